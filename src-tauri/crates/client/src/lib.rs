@@ -1,0 +1,1 @@
+//! Finds or starts the core, and speaks the bus.

@@ -1,0 +1,1 @@
+//! The one writer of a home folder: bus, mailboxes and turns.

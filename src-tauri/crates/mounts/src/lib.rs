@@ -1,0 +1,1 @@
+//! Confined access to the folders that agents can write.

@@ -1,0 +1,1 @@
+//! The built UI, embedded for the core to serve.

@@ -1,0 +1,161 @@
+//! Cities, and the core that serves them.
+
+use std::path::PathBuf;
+
+use crate::{
+    CityId, ConversationId, Error, PermissionId, Slug, Text, Time,
+    agent::{AgentStatus, Runtime, ToolKind},
+    committee::Summary,
+};
+
+words! {
+    pub enum Answer {
+        Allow = "allow",
+        Deny = "deny",
+    }
+}
+
+wire! {
+    pub struct City {
+        pub id: CityId,
+        pub name: String,
+        pub slug: Slug,
+        pub owner: Slug,
+        /// `owner/slug`.
+        pub address: String,
+        pub path: PathBuf,
+        pub domain: Slug,
+        /// `#rrggbb`, the accent of its screens.
+        pub colour: String,
+        /// A throw-away city of scripted agents.
+        pub demo: bool,
+        /// False when `city.yml` lacks our format version, or has a later one.
+        pub writable: bool,
+    }
+
+    /// All that the Hall shows of a city at a glance.
+    pub struct Overview {
+        pub city: City,
+        pub seat: AgentStatus,
+        pub agents: Vec<AgentStatus>,
+        /// Committees that are neither closed nor cancelled, newest first.
+        pub committees: Vec<Summary>,
+        pub permissions: Vec<Permission>,
+        pub faults: Vec<Fault>,
+    }
+
+    /// An agent waits for the owner's leave to do something.
+    pub struct Permission {
+        pub id: PermissionId,
+        pub agent: Slug,
+        pub conversation: ConversationId,
+        pub kind: ToolKind,
+        /// The command, path or address concerned.
+        pub title: String,
+        /// The rest of what the runtime said, such as the text to be written.
+        pub detail: String,
+        pub asked_at: Time,
+    }
+
+    /// A file that cannot be trusted or read. It is left as it is.
+    pub struct Fault {
+        pub path: PathBuf,
+        pub line: Option<u32>,
+        pub message: String,
+    }
+
+    pub struct Audit {
+        pub ok: bool,
+        pub journals: u32,
+        pub events: u32,
+        pub faults: Vec<Fault>,
+    }
+
+    pub struct Catalogue {
+        pub domains: Vec<Domain>,
+        pub roles: Vec<Role>,
+    }
+
+    pub struct Domain {
+        pub id: Slug,
+        pub name: String,
+        pub summary: String,
+        /// The first is the chair's role, unless the owner picks another.
+        pub roles: Vec<Slug>,
+    }
+
+    pub struct Role {
+        pub id: Slug,
+        pub name: String,
+        pub summary: String,
+    }
+
+    pub struct CoreStatus {
+        pub running: bool,
+        pub pid: u32,
+        pub version: String,
+        pub owner: Slug,
+        /// Turns that are running, over all cities.
+        pub turns: u32,
+    }
+
+    pub struct BrowserAddress {
+        /// `http://127.0.0.1:PORT/#code=CODE&city=ID`. The code works once.
+        pub url: String,
+    }
+
+    /// What `POST /session` takes from a browser. It answers with a token.
+    pub struct BrowserCode {
+        pub code: String,
+    }
+
+    /// The body of an HTTP refusal, and what `--json` prints for a failure.
+    pub struct Failure {
+        pub error: Error,
+    }
+}
+
+input! {
+    pub struct CreateCity {
+        pub name: Text,
+        pub domain: Option<Slug>,
+        /// The chair's role.
+        pub role: Option<Slug>,
+        /// The chair's runtime. Without one, the owner chairs.
+        pub runtime: Option<Runtime>,
+    }
+
+    #[derive(Default)]
+    pub struct ListCities {
+        /// List the archived cities instead.
+        pub archived: Option<bool>,
+        /// Also list demo cities.
+        pub demos: Option<bool>,
+    }
+
+    pub struct CityName {
+        pub name: Text,
+    }
+
+    #[derive(Default)]
+    pub struct StopCore {
+        /// Refuse while a turn is running.
+        pub only_if_idle: Option<bool>,
+    }
+
+    #[derive(Default)]
+    pub struct OpenBrowser {
+        pub city: Option<CityId>,
+    }
+
+    #[derive(Default)]
+    pub struct StartDemo {
+        /// Play without the pauses that let a person follow.
+        pub fast: Option<bool>,
+    }
+
+    pub struct AnswerPermission {
+        pub id: PermissionId,
+        pub answer: Answer,
+    }
+}

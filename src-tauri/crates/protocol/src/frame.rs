@@ -1,0 +1,131 @@
+//! What travels over the WebSocket at `/bus`: one JSON object in each text frame.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::{
+    Actor, CityId, Code, ConversationId, DeliberationId, EnvelopeId, Error, Slug,
+    conversation::{Entry, Envelope, Outcome},
+};
+
+/// The most that a client may send in one frame.
+pub const MAX_FRAME_BYTES: usize = 1024 * 1024;
+
+pub fn frame_too_large() -> Error {
+    Error::new(
+        Code::TooLarge,
+        "This message is larger than 1 MiB, the most that the bus carries.",
+        "Shorten it, or put the long part in a file that the agent can read.",
+    )
+}
+
+/// The environment variables that tie a client to a core.
+pub mod variable {
+    pub const HOME: &str = "AGENTS_CITY_HOME";
+    pub const USER: &str = "AGENTS_CITY_USER";
+    pub const DATA: &str = "AGENTS_CITY_DATA";
+    pub const TOKEN: &str = "AGENTS_CITY_TOKEN";
+    /// The bus's `ws://` address. The core gives it to the agents that it launches.
+    pub const BUS: &str = "AGENTS_CITY_BUS";
+    pub const RUNTIME_PATH: &str = "AGENTS_CITY_RUNTIME_PATH";
+}
+
+wire! {
+    /// `.runtime/core.json`, mode 0600: how the owner's clients reach the running core.
+    pub struct Endpoint {
+        /// `ws://127.0.0.1:PORT/bus`.
+        pub url: String,
+        /// The owner's token.
+        pub token: String,
+        pub pid: u32,
+        pub version: String,
+    }
+
+    #[serde(tag = "type")]
+    pub enum ClientFrame {
+        /// The first frame. The token alone decides who the client is.
+        Hello {
+            token: String,
+            /// For the owner's token: whose cities to serve, if not the core's default.
+            #[serde(default)]
+            #[ts(optional = nullable)]
+            owner: Option<String>,
+            /// Whether to be sent events.
+            #[serde(default)]
+            watch: bool,
+        },
+        Request(Request),
+    }
+
+    #[ts(optional_fields = nullable)]
+    #[ts(rename = "BusRequest")]
+    pub struct Request {
+        /// Chosen by the client, and unique. Sending it again repeats the reply, not the effect.
+        pub id: String,
+        pub command: String,
+        /// An id, name, slug or absolute path. The selected city unless given.
+        pub city: Option<String>,
+        /// The `external` agent for which the owner acts.
+        #[serde(rename = "as")]
+        pub acting_as: Option<String>,
+        #[serde(default)]
+        pub input: Value,
+    }
+
+    #[serde(tag = "type")]
+    pub enum CoreFrame {
+        Welcome(Welcome),
+        Reply { id: String, result: Value },
+        /// With no `id`, it refuses a frame that could not be read, or the connection itself.
+        Failure { id: Option<String>, error: Error },
+        Event { city: CityId, event: Event },
+    }
+
+    pub struct Welcome {
+        pub actor: Actor,
+        /// Whether the core launched this agent, and so brings it its envelopes.
+        pub launched: bool,
+        pub version: String,
+    }
+
+    /// News for a client that watches. One that falls behind is disconnected, and reads afresh.
+    #[serde(tag = "type", rename_all_fields = "camelCase")]
+    #[ts(rename = "BusEvent")]
+    pub enum Event {
+        /// The city was made, renamed, archived or restored.
+        CitiesChanged,
+        /// What `city.status` returns has changed.
+        CityChanged,
+        CommitteeChanged { deliberation_id: DeliberationId },
+        /// A new entry, or a new revision of one.
+        Entry { agent: Slug, conversation: ConversationId, entry: Entry },
+        /// More text for a `said` entry. It follows on from `revision - 1`.
+        EntryGrew {
+            agent: Slug,
+            conversation: ConversationId,
+            id: u32,
+            revision: u32,
+            text: String,
+        },
+        /// One of the owner's questions has had its turn.
+        Finished { envelope_id: EnvelopeId, outcome: Outcome },
+        /// Sent only to the `external` agent that it is for.
+        Envelope { envelope: Envelope },
+    }
+}
+
+impl Endpoint {
+    pub fn path(home: &Path) -> PathBuf {
+        runtime_folder(home).join("core.json")
+    }
+}
+
+/// The core's private folder in a home folder.
+pub fn runtime_folder(home: &Path) -> PathBuf {
+    home.join(".runtime")
+}
+
+pub fn log_path(home: &Path) -> PathBuf {
+    runtime_folder(home).join("core.log")
+}

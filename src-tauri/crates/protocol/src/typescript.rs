@@ -1,0 +1,65 @@
+//! Writes the bus's types as one TypeScript module.
+
+use std::{any::TypeId, collections::BTreeMap, collections::HashSet, fmt::Write};
+
+use ts_rs::{Config, TS, TypeVisitor};
+
+use crate::{
+    MAX_TEXT_CHARS,
+    agent::Token,
+    city::{BrowserCode, Failure},
+    commands,
+    frame::{ClientFrame, CoreFrame, Endpoint, MAX_FRAME_BYTES},
+};
+
+#[derive(Default)]
+pub(crate) struct Bindings {
+    config: Config,
+    seen: HashSet<TypeId>,
+    types: BTreeMap<String, String>,
+    commands: String,
+}
+
+impl Bindings {
+    pub(crate) fn command<Input: TS + 'static, Reply: TS + 'static>(&mut self, name: &str) {
+        self.visit::<Input>();
+        self.visit::<Reply>();
+        let (input, reply) = (Input::name(&self.config), Reply::name(&self.config));
+        _ = writeln!(self.commands, "  \"{name}\": {{ input: {input}; reply: {reply} }};");
+    }
+}
+
+impl TypeVisitor for Bindings {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        if !self.seen.insert(TypeId::of::<T>()) {
+            return;
+        }
+        if T::output_path().is_some() {
+            let docs = T::docs().unwrap_or_default();
+            let declaration = format!("{docs}export {}\n", T::decl(&self.config));
+            self.types.insert(T::ident(&self.config), declaration);
+        }
+        T::visit_generics(self);
+        T::visit_dependencies(self);
+    }
+}
+
+/// The text of `ui/src/bus/protocol.generated.ts`.
+pub fn module() -> String {
+    let mut bindings = Bindings::default();
+    commands::declare_all(&mut bindings);
+    bindings.visit::<ClientFrame>();
+    bindings.visit::<CoreFrame>();
+    bindings.visit::<Endpoint>();
+    bindings.visit::<BrowserCode>();
+    bindings.visit::<Failure>();
+    bindings.visit::<Token>();
+    let types = bindings.types.into_values().collect::<Vec<_>>().join("\n");
+    format!(
+        "// Generated from the protocol crate by `./dev generate`. Do not edit.\n\n\
+         export const MAX_TEXT_CHARS = {MAX_TEXT_CHARS};\n\
+         export const MAX_FRAME_BYTES = {MAX_FRAME_BYTES};\n\n\
+         {types}\nexport type Commands = {{\n{}}};\n",
+        bindings.commands
+    )
+}

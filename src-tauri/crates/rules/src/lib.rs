@@ -1,0 +1,1 @@
+//! The rules of a city, with no I/O, clock or async.

@@ -1,0 +1,1 @@
+//! Drivers for the programs that agents run on.

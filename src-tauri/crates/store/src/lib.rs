@@ -1,0 +1,1 @@
+//! A city's files, journals and private database.

@@ -1,0 +1,995 @@
+// Generated from the protocol crate by `./dev generate`. Do not edit.
+
+export const MAX_TEXT_CHARS = 64000;
+export const MAX_FRAME_BYTES = 1048576;
+
+export type Access = "read" | "write";
+
+export type Act = { markdown: string, path: string, };
+
+export type ActiveFloor = { requestId: FloorId, actor: Slug, grantedAt: Time, };
+
+/**
+ * Who did something: `owner`, `core`, `seat` or an agent's slug.
+ */
+export type Actor = string;
+
+export type AddAgent = { name: Text, kind?: Kind | null, role?: Slug | null, runtime?: Runtime | null, model?: Text | null, tags: { [key in string]: number }, mounts: Array<NewMount>, };
+
+/**
+ * Mounting a target again changes its access.
+ */
+export type AddMount = { agent: Text, 
+/**
+ * An absolute path, or one that begins with `~`.
+ */
+src: string, name?: Text | null, access?: Access | null, };
+
+/**
+ * An agent as its city's card describes it. The chair is one too, with the slug `seat`.
+ */
+export type Agent = { name: string, slug: Slug, kind: Kind, role: Slug, runtime: Runtime, model: string | null, 
+/**
+ * Its own rating, 1 to 5, for each sort of task.
+ */
+tags: { [key in string]: number }, mounts: Array<Mount>, };
+
+/**
+ * An agent, and what it is doing now.
+ */
+export type AgentStatus = { presence: Presence, turn: Turn | null, 
+/**
+ * Envelopes that wait for a turn.
+ */
+queued: number, 
+/**
+ * Why its last turn failed, until one succeeds.
+ */
+trouble: BusError | null, name: string, slug: Slug, kind: Kind, role: Slug, runtime: Runtime, model: string | null, 
+/**
+ * Its own rating, 1 to 5, for each sort of task.
+ */
+tags: { [key in string]: number }, mounts: Array<Mount>, };
+
+export type Answer = "allow" | "deny";
+
+export type AnswerPermission = { id: PermissionId, answer: Answer, };
+
+export type Ask = { 
+/**
+ * The agent's slug. The owner may leave it out to ask the chair.
+ */
+agent?: Text | null, 
+/**
+ * The question, with all the context that the agent needs.
+ */
+text: Text, };
+
+export type Audit = { ok: boolean, journals: number, events: number, faults: Array<Fault>, };
+
+export type Authority = "recommend" | "decide" | "execute";
+
+export type Basis = "new_evidence" | "contradiction" | "risk" | "dependency" | "misrepresented";
+
+export type Because = { 
+/**
+ * Leave out inside the committee's own conversation.
+ */
+deliberationId?: DeliberationId | null, 
+/**
+ * Why. It goes in the act.
+ */
+reason: Text, };
+
+export type Brief = { question: Text, desiredOutcome: Text, context: Note, constraints: List, definitionOfDone: NonEmpty, authority: Authority, participants: Array<Slug>, maxRebuttals: number, deadlineSeconds: number, };
+
+export type BrowserAddress = { 
+/**
+ * `http://127.0.0.1:PORT/#code=CODE&city=ID`. The code works once.
+ */
+url: string, };
+
+/**
+ * What `POST /session` takes from a browser. It answers with a token.
+ */
+export type BrowserCode = { code: string, };
+
+export type BusError = { code: Code, 
+/**
+ * What happened, as a sentence.
+ */
+message: string, 
+/**
+ * What to do next, as a sentence.
+ */
+hint: string, };
+
+/**
+ * News for a client that watches. One that falls behind is disconnected, and reads afresh.
+ */
+export type BusEvent = { "type": "citiesChanged" } | { "type": "cityChanged" } | { "type": "committeeChanged", deliberationId: DeliberationId, } | { "type": "entry", agent: Slug, conversation: ConversationId, entry: Entry, } | { "type": "entryGrew", agent: Slug, conversation: ConversationId, id: number, revision: number, text: string, } | { "type": "finished", envelopeId: EnvelopeId, outcome: Outcome, } | { "type": "envelope", envelope: Envelope, };
+
+export type BusRequest = { 
+/**
+ * Chosen by the client, and unique. Sending it again repeats the reply, not the effect.
+ */
+id: string, command: string, 
+/**
+ * An id, name, slug or absolute path. The selected city unless given.
+ */
+city?: string | null, 
+/**
+ * The `external` agent for which the owner acts.
+ */
+as?: string | null, input: JsonValue, };
+
+export type Cancellation = { reason: Text, cancelledBy: Actor, cancelledAt: Time, };
+
+export type Catalogue = { domains: Array<Domain>, roles: Array<Role>, };
+
+/**
+ * A `mount/path:line` in some evidence, checked by the core against its author's mounts.
+ */
+export type Citation = { 
+/**
+ * Exactly as the evidence spells it.
+ */
+reference: string, found: boolean, 
+/**
+ * The cited lines as they were then. Empty when not found.
+ */
+excerpt: string, 
+/**
+ * Why it was not found, beginning "not found". Empty when found.
+ */
+problem: string, };
+
+export type City = { id: CityId, name: string, slug: Slug, owner: Slug, 
+/**
+ * `owner/slug`.
+ */
+address: string, path: string, domain: Slug, 
+/**
+ * `#rrggbb`, the accent of its screens.
+ */
+colour: string, 
+/**
+ * A throw-away city of scripted agents.
+ */
+demo: boolean, 
+/**
+ * False when `city.yml` lacks our format version, or has a later one.
+ */
+writable: boolean, };
+
+export type CityId = string;
+
+export type CityName = { name: Text, };
+
+export type CityRef = { id: CityId, address: string, name: string, };
+
+export type ClientFrame = { "type": "hello", token: string, 
+/**
+ * For the owner's token: whose cities to serve, if not the core's default.
+ */
+owner?: string | null, 
+/**
+ * Whether to be sent events.
+ */
+watch: boolean, } | { "type": "request" } & BusRequest;
+
+export type Close = { 
+/**
+ * Leave out inside the committee's own conversation.
+ */
+deliberationId?: DeliberationId | null, 
+/**
+ * The result, in plain words for the owner.
+ */
+summary: Text, learnings: List, followups: List, };
+
+export type Closure = { summary: Text, learnings: List, followups: List, 
+/**
+ * False when the owner accepted a decision that failed its check.
+ */
+verified: boolean, closedBy: Actor, closedAt: Time, };
+
+/**
+ * What kind of thing went wrong. Programs match on this, never on the message.
+ */
+export type Code = "invalid_input" | "too_large" | "unknown_command" | "unauthenticated" | "forbidden" | "not_found" | "conflict" | "wrong_state" | "sealed" | "read_only" | "damaged" | "runtime_missing" | "signed_out" | "runtime_failed" | "unavailable" | "io" | "internal";
+
+/**
+ * One of an agent's conversations: `chat:NAME`, `committee:ID` or `task:ID`.
+ */
+export type ConversationId = string;
+
+export type CoreFrame = { "type": "welcome" } & Welcome | { "type": "reply", id: string, result: JsonValue, } | { "type": "failure", id: string | null, error: BusError, } | { "type": "event", city: CityId, event: BusEvent, };
+
+export type CoreStatus = { running: boolean, pid: number, version: string, owner: Slug, 
+/**
+ * Turns that are running, over all cities.
+ */
+turns: number, };
+
+export type CreateCity = { name: Text, domain?: Slug | null, 
+/**
+ * The chair's role.
+ */
+role?: Slug | null, 
+/**
+ * The chair's runtime. Without one, the owner chairs.
+ */
+runtime?: Runtime | null, };
+
+export type Decide = { 
+/**
+ * Leave out inside the committee's own conversation.
+ */
+deliberationId?: DeliberationId | null, 
+/**
+ * What is decided, in one sentence.
+ */
+outcome: Text, rationale: Text, 
+/**
+ * Who answers for the result.
+ */
+owner: Text, 
+/**
+ * The slug of the agent that carries it out. The default is `seat`.
+ */
+executor?: Text | null, 
+/**
+ * The slug of the agent that checks it, or `seat`. Never the executor.
+ */
+verifier: Text, 
+/**
+ * The question that the verifier must answer with pass or fail.
+ */
+verificationQuestion: Text, selectedEvidence: NonEmpty, 
+/**
+ * Slugs of the members whose evidence decided it, or `seat`.
+ */
+decisiveContributors: NonEmpty, 
+/**
+ * Events that would make this worth deciding again.
+ */
+reopenIf: NonEmpty, rejectedOptions: List, 
+/**
+ * Who still disagrees, and why.
+ */
+dissent: List, };
+
+export type Decision = { id: DecisionId, outcome: Text, rationale: Text, owner: Text, executor: Slug, verifier: Slug, verificationQuestion: Text, selectedEvidence: NonEmpty, citations: Array<Citation>, decisiveContributors: Array<Slug>, rejectedOptions: List, dissent: List, reopenIf: NonEmpty, decidedBy: Actor, decidedAt: Time, 
+/**
+ * With authority `execute`, the task that it became.
+ */
+taskId?: TaskId | null, submission?: Submission | null, verification?: Verification | null, };
+
+export type DecisionId = string;
+
+export type Deliberation = { schema: string, id: DeliberationId, status: Status, createdAt: Time, updatedAt: Time, city: CityRef, parent: DeliberationId | null, 
+/**
+ * The parent's reopen condition that came true.
+ */
+reopenedBy: Text | null, openedBy: Actor, 
+/**
+ * The seat's conversation from which it was opened.
+ */
+origin: ConversationId | null, chair: Holder, brief: Brief, 
+/**
+ * Each participant's name.
+ */
+participantRepos: { [key in Slug]: string }, participantRoles: { [key in Slug]: Slug }, 
+/**
+ * The name of everyone who has had a part, executors and verifiers too.
+ */
+names: { [key in Slug]: string }, 
+/**
+ * Who has given a position.
+ */
+sealed: { [key in Slug]: Seal }, reveal: Reveal | null, 
+/**
+ * Empty until the reveal.
+ */
+positions: { [key in Slug]: Position }, synthesis: Synthesis | null, floor: Floor, 
+/**
+ * What each replan cleared, oldest first. Round N ended with decision N.
+ */
+earlierRounds: Array<Round>, decisions: Array<Decision>, closure: Closure | null, cancellation: Cancellation | null, 
+/**
+ * What it waits for. Empty only when it is over.
+ */
+waiting: Array<Duty>, 
+/**
+ * Missed deadlines, changes of chair and the like, oldest first.
+ */
+incidents: Array<Incident>, progress: Progress, };
+
+export type DeliberationId = string;
+
+export type DenyFloor = { 
+/**
+ * Leave out inside the committee's own conversation.
+ */
+deliberationId?: DeliberationId | null, requestId: FloorId, reason: Text, };
+
+export type Domain = { id: Slug, name: string, summary: string, 
+/**
+ * The first is the chair's role, unless the owner picks another.
+ */
+roles: Array<Slug>, };
+
+/**
+ * A step that someone owes.
+ */
+export type Duty = { actor: Actor, step: Step, 
+/**
+ * The number of the event at which it arose.
+ */
+seq: number, since: Time, overdue: Lapse | null, };
+
+/**
+ * `.runtime/core.json`, mode 0600: how the owner's clients reach the running core.
+ */
+export type Endpoint = { 
+/**
+ * `ws://127.0.0.1:PORT/bus`.
+ */
+url: string, 
+/**
+ * The owner's token.
+ */
+token: string, pid: number, version: string, };
+
+export type Entry = { 
+/**
+ * Rises through a conversation.
+ */
+id: number, 
+/**
+ * Rises with each change to this entry.
+ */
+revision: number, at: Time, body: EntryBody, };
+
+export type EntryBody = { "type": "received", from: Actor, kind: EnvelopeKind, text: string, } | { "type": "said", text: string, } | { "type": "tool", kind: ToolKind, title: string, status: ToolStatus, } | { "type": "committee", deliberationId: DeliberationId, } | { "type": "notice", text: string, } | { "type": "failed", error: BusError, };
+
+export type Envelope = { id: EnvelopeId, kind: EnvelopeKind, from: Actor, to: Slug, conversation: ConversationId, deliberationId: DeliberationId | null, sentAt: Time, 
+/**
+ * What is wanted, in the words that a launched agent gets as its prompt.
+ */
+text: string, };
+
+export type EnvelopeId = string;
+
+export type EnvelopeKind = "question" | "answer" | "committee.assignment" | "committee.position_received" | "committee.positions_ready" | "committee.synthesis" | "committee.floor.requested" | "committee.floor.granted" | "committee.floor.denied" | "committee.floor.revoked" | "committee.floor.quiet" | "committee.reply.received" | "committee.reply.heard" | "task.assigned" | "committee.verification.assigned" | "committee.verification.passed" | "committee.verification.failed" | "committee.overdue" | "committee.closed" | "committee.cancelled";
+
+/**
+ * The body of an HTTP refusal, and what `--json` prints for a failure.
+ */
+export type Failure = { error: BusError, };
+
+/**
+ * A file that cannot be trusted or read. It is left as it is.
+ */
+export type Fault = { path: string, line: number | null, message: string, };
+
+export type FinishEnvelope = { envelopeId: EnvelopeId, 
+/**
+ * Your answer, if the envelope is a question.
+ */
+text?: Note | null, };
+
+export type Floor = { requests: Array<FloorRequest>, active: ActiveFloor | null, replies: Array<FloorReply>, 
+/**
+ * Members who have yet to ask for the floor or pass.
+ */
+considering: Array<Slug>, };
+
+export type FloorId = string;
+
+export type FloorReply = { requestId: FloorId, actor: Slug, claim: Text, evidence: NonEmpty, citations: Array<Citation>, consequence: Text, repliedAt: Time, };
+
+export type FloorRequest = { id: FloorId, actor: Slug, basis: Basis, reason: Text, evidence: List, citations: Array<Citation>, 
+/**
+ * The member's own position, when it says that it was misrepresented.
+ */
+position?: Position | null, status: FloorStatus, requestedAt: Time, decidedAt?: Time | null, decisionReason?: Text | null, };
+
+export type FloorStatus = "pending" | "granted" | "used" | "denied" | "revoked";
+
+export type GrantFloor = { 
+/**
+ * Leave out inside the committee's own conversation.
+ */
+deliberationId?: DeliberationId | null, requestId: FloorId, };
+
+export type History = { 
+/**
+ * The last eight, newest first.
+ */
+decisions: Array<PastDecision>, 
+/**
+ * For each agent, the decisions to which it was decisive.
+ */
+contributions: { [key in Slug]: number }, };
+
+/**
+ * Who holds a committee's chair.
+ */
+export type Holder = "seat" | "owner";
+
+export type Incident = { at: Time, 
+/**
+ * A sentence, by the core.
+ */
+text: string, 
+/**
+ * The reason that was given, or the last words of an agent that made no call.
+ */
+detail: string, };
+
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+/**
+ * The sort of work that an agent does. It grants no authority.
+ */
+export type Kind = "code" | "knowledge" | "coordinator";
+
+/**
+ * Why a step was not taken in time.
+ */
+export type Lapse = "deadline" | "no_call" | "failed" | "stopped" | "removed";
+
+/**
+ * A list of texts with no repeats. One text on its own is read as a list of one.
+ */
+export type List = Array<Text>;
+
+export type ListAgents = { 
+/**
+ * The owner's card, for callers that name it. It must be this city's.
+ */
+card?: string | null, };
+
+export type ListCities = { 
+/**
+ * List the archived cities instead.
+ */
+archived?: boolean | null, 
+/**
+ * Also list demo cities.
+ */
+demos?: boolean | null, };
+
+export type Mount = { name: Slug, 
+/**
+ * The real path, with no link in it.
+ */
+target: string, access: Access, kind: MountKind, missing: boolean, };
+
+export type MountKind = "repository" | "worktree" | "folder" | "file";
+
+/**
+ * The reply to every verb.
+ */
+export type Moved = { deliberationId: DeliberationId, status: Status, 
+/**
+ * The floor request that the verb made.
+ */
+requestId?: FloorId | null, 
+/**
+ * What the caller should do now.
+ */
+next: string, };
+
+export type NewMount = { 
+/**
+ * An absolute path, or one that begins with `~`.
+ */
+src: string, name?: Text | null, access?: Access | null, };
+
+/**
+ * A [`List`] with at least one item.
+ */
+export type NonEmpty = List;
+
+/**
+ * Trimmed text of at most [`MAX_TEXT_CHARS`] characters. It may be empty.
+ */
+export type Note = string;
+
+/**
+ * The input or reply of a command that has none.
+ */
+export type Nothing = Record<symbol, never>;
+
+export type Open = { 
+/**
+ * The one question to decide.
+ */
+question: Text, 
+/**
+ * What a good result achieves.
+ */
+desiredOutcome: Text, 
+/**
+ * Checks that will show it was achieved.
+ */
+definitionOfDone: NonEmpty, 
+/**
+ * Slugs of the agents whose evidence could change the decision.
+ */
+participants: NonEmpty, 
+/**
+ * Facts that members need. Leave your own view out.
+ */
+context: Note, constraints: List, 
+/**
+ * `execute` has an agent carry the decision out. The default is `recommend`.
+ */
+authority?: Authority | null, 
+/**
+ * Replies that each member may speak, 0 to 5. The default is 2.
+ */
+maxRebuttals?: number | null, 
+/**
+ * Seconds for each step, from the start of its turn. The default is 900.
+ */
+deadlineSeconds?: number | null, 
+/**
+ * An earlier committee that this one follows from.
+ */
+parent?: DeliberationId | null, };
+
+export type OpenBrowser = { city?: CityId | null, };
+
+/**
+ * How far an envelope has come.
+ */
+export type Outcome = { "state": "queued" } | { "state": "running" } | { "state": "done", text: string, } | { "state": "stopped" } | { "state": "failed", error: BusError, };
+
+/**
+ * All that the Hall shows of a city at a glance.
+ */
+export type Overview = { city: City, seat: AgentStatus, agents: Array<AgentStatus>, 
+/**
+ * Committees that are neither closed nor cancelled, newest first.
+ */
+committees: Array<Summary>, permissions: Array<Permission>, faults: Array<Fault>, };
+
+export type PastDecision = { deliberationId: DeliberationId, question: Text, outcome: Text, result: Verdict | null, decisiveContributors: Array<Slug>, reopenIf: NonEmpty, decidedAt: Time, };
+
+/**
+ * An agent waits for the owner's leave to do something.
+ */
+export type Permission = { id: PermissionId, agent: Slug, conversation: ConversationId, kind: ToolKind, 
+/**
+ * The command, path or address concerned.
+ */
+title: string, 
+/**
+ * The rest of what the runtime said, such as the text to be written.
+ */
+detail: string, askedAt: Time, };
+
+export type PermissionId = string;
+
+export type Position = { stance: Stance, recommendation: Note, 
+/**
+ * Why the member abstained.
+ */
+reason: Note, evidence: List, onlyICanSee: List, citations: Array<Citation>, expectedImpact: Note, visibleWhen: Note, withdrawIf: Note, risks: List, unknowns: List, submittedAt: Time, };
+
+export type Presence = "asleep" | "working" | "needs_you" | "trouble" | "external";
+
+export type Progress = { revision: number, failedVerifications: number, 
+/**
+ * How often the seat has asked again or named someone else.
+ */
+retries: number, };
+
+export type ReadConversation = { agent: Text, 
+/**
+ * `chat:main` unless given.
+ */
+conversation?: ConversationId | null, 
+/**
+ * Only entries before this one.
+ */
+before?: number | null, 
+/**
+ * At most this many, counted from the end: 200 unless given.
+ */
+limit?: number | null, };
+
+export type Reassign = { 
+/**
+ * Leave out inside the committee's own conversation.
+ */
+deliberationId?: DeliberationId | null, 
+/**
+ * The slug of the new verifier.
+ */
+verifier?: Text | null, 
+/**
+ * The slug of the new executor, while the work is not yet submitted.
+ */
+executor?: Text | null, reason: Text, };
+
+export type RemoveMount = { agent: Text, name: Text, };
+
+export type Reopen = { 
+/**
+ * Leave out inside the committee's own conversation.
+ */
+deliberationId?: DeliberationId | null, 
+/**
+ * The reopen condition that came true: its text, or its number from 1.
+ */
+condition: Text, 
+/**
+ * What happened.
+ */
+reason: Note, 
+/**
+ * The default is the earlier question.
+ */
+question?: Text | null, 
+/**
+ * The default is the earlier members.
+ */
+participants: List, };
+
+export type RequestFloor = { 
+/**
+ * Leave out inside the committee's own conversation.
+ */
+deliberationId?: DeliberationId | null, 
+/**
+ * `misrepresented` means that the synthesis misstates your position.
+ */
+basis: Basis, reason: Text, 
+/**
+ * Required, except for `misrepresented`.
+ */
+evidence: List, };
+
+export type Respond = { 
+/**
+ * Leave out inside the committee's own conversation.
+ */
+deliberationId?: DeliberationId | null, stance: Stance, 
+/**
+ * What you advise. Required unless you abstain.
+ */
+recommendation: Note, 
+/**
+ * One fact per item, citing files as mount/path:line. Required unless you abstain.
+ */
+evidence: List, 
+/**
+ * Why you abstain. An abstention needs nothing else.
+ */
+reason: Note, 
+/**
+ * Facts from your own folders that the others probably lack.
+ */
+onlyICanSee: List, expectedImpact: Note, 
+/**
+ * When that impact would show.
+ */
+visibleWhen: Note, 
+/**
+ * What would make you withdraw this position.
+ */
+withdrawIf: Note, risks: List, unknowns: List, };
+
+export type Reveal = { 
+/**
+ * Why collection ended early. Empty when everyone answered.
+ */
+reason: Note, missing: Array<Slug>, revealedAt: Time, };
+
+export type Role = { id: Slug, name: string, summary: string, };
+
+export type Round = { synthesis: Synthesis | null, floor: Floor, replanReason: Text, replannedBy: Actor, replannedAt: Time, };
+
+/**
+ * The program that an agent runs on: `claude`, `codex`, `opencode`, `kimi`, `gemini`,
+ * `acp:COMMAND`, `terminal:COMMAND` or `external`.
+ */
+export type Runtime = string;
+
+export type RuntimeStatus = { runtime: Runtime, 
+/**
+ * Its maker's name for it.
+ */
+name: string, 
+/**
+ * Where its program is, if it is installed.
+ */
+path: string | null, };
+
+export type Seal = { 
+/**
+ * The salted hash of the position.
+ */
+digest: string, sealedAt: Time, };
+
+export type Sent = { envelopeId: EnvelopeId, agent: Slug, conversation: ConversationId, 
+/**
+ * What the sender should do now.
+ */
+next: string, };
+
+/**
+ * A field that is left out stays as it is.
+ */
+export type SetSeat = { runtime?: Runtime | null, role?: Slug | null, domain?: Slug | null, 
+/**
+ * Empty for the runtime's own choice.
+ */
+model?: Note | null, };
+
+/**
+ * The stored short name of an owner, city, agent, role, domain or mount.
+ */
+export type Slug = string;
+
+export type Speak = { 
+/**
+ * Leave out inside the committee's own conversation.
+ */
+deliberationId?: DeliberationId | null, claim: Text, 
+/**
+ * Cite files as mount/path:line.
+ */
+evidence: NonEmpty, 
+/**
+ * What it changes for the decision.
+ */
+consequence: Text, };
+
+export type Stance = "support" | "oppose" | "conditional" | "abstain";
+
+export type StartDemo = { 
+/**
+ * Play without the pauses that let a person follow.
+ */
+fast?: boolean | null, };
+
+export type Status = "collecting" | "review" | "deliberating" | "executing" | "verifying" | "verified" | "verification_failed" | "closed" | "cancelled";
+
+/**
+ * Something that a committee waits for.
+ */
+export type Step = "respond" | "synthesize" | "consider" | "rule_on_floor" | "reply" | "decide" | "execute" | "verify" | "replan" | "close" | "unblock";
+
+export type StopCore = { 
+/**
+ * Refuse while a turn is running.
+ */
+onlyIfIdle?: boolean | null, };
+
+export type Submission = { summary: Text, files: List, evidence: List, citations: Array<Citation>, 
+/**
+ * The executor's mounts that hold the result. The verifier may read them for its check.
+ */
+mounts: Array<Slug>, submittedBy: Actor, submittedAt: Time, };
+
+export type Submit = { 
+/**
+ * Leave out for the task that you were given.
+ */
+taskId?: TaskId | null, 
+/**
+ * What you did, and anything that you could not do.
+ */
+summary: Text, 
+/**
+ * Each file that you made or changed, as mount/path. The verifier may read those mounts.
+ */
+files: List, 
+/**
+ * Why you hold it done. Cite files as mount/path:line.
+ */
+evidence: List, };
+
+/**
+ * A committee in a list.
+ */
+export type Summary = { id: DeliberationId, 
+/**
+ * The same as `id`, under the name that the verbs' replies use.
+ */
+deliberationId: DeliberationId, status: Status, question: Text, authority: Authority, participants: Array<Slug>, 
+/**
+ * The latest decision.
+ */
+outcome: Text | null, waiting: Array<Duty>, 
+/**
+ * Nothing moves until the owner acts.
+ */
+needsOwner: boolean, createdAt: Time, updatedAt: Time, };
+
+export type Synthesis = { summary: Text, agreements: List, conflicts: List, unknowns: List, missing: Array<Slug>, proceedWithout: Note, publishedBy: Actor, publishedAt: Time, };
+
+export type Synthesize = { 
+/**
+ * Leave out inside the committee's own conversation.
+ */
+deliberationId?: DeliberationId | null, 
+/**
+ * The evidence compared, not the votes counted.
+ */
+summary: Text, agreements: List, conflicts: List, unknowns: List, 
+/**
+ * Why you go on without missing members. The default is the reason given to reveal.
+ */
+proceedWithout: Note, };
+
+export type TakeChair = { 
+/**
+ * Leave out inside the committee's own conversation.
+ */
+deliberationId?: DeliberationId | null, 
+/**
+ * `owner` takes the chair, and `seat` hands it back. The default is `owner`.
+ */
+holder?: Holder | null, };
+
+export type Task = { id: TaskId, title: Text, status: TaskStatus, 
+/**
+ * The agent that carries it out.
+ */
+owner: Slug, 
+/**
+ * What must be true when it is done.
+ */
+done: List, deliberationId: DeliberationId | null, decisionId: DecisionId | null, submission: Submission | null, openedAt: Time, updatedAt: Time, };
+
+export type TaskId = string;
+
+export type TaskStatus = "open" | "submitted" | "settled" | "abandoned";
+
+/**
+ * A [`Note`] that is not empty.
+ */
+export type Text = string;
+
+/**
+ * An instant, written as ISO 8601 in UTC with milliseconds.
+ */
+export type Time = string;
+
+export type Token = { token: string, };
+
+/**
+ * What a runtime's tool does, in words that give nothing of its content away.
+ */
+export type ToolKind = "read" | "search" | "edit" | "run" | "fetch" | "city" | "other";
+
+export type ToolStatus = "running" | "done" | "failed";
+
+export type Transcript = { 
+/**
+ * Oldest first.
+ */
+entries: Array<Entry>, 
+/**
+ * Whether there are entries before these.
+ */
+earlier: boolean, };
+
+export type Turn = { conversation: ConversationId, startedAt: Time, doing: ToolKind | null, };
+
+/**
+ * A field that is left out stays as it is.
+ */
+export type UpdateAgent = { agent: Text, name?: Text | null, kind?: Kind | null, role?: Slug | null, runtime?: Runtime | null, 
+/**
+ * Empty for the runtime's own choice.
+ */
+model?: Note | null, };
+
+export type Verdict = "pass" | "fail";
+
+export type Verification = { result: Verdict, evidence: NonEmpty, citations: Array<Citation>, checks: NonEmpty, residualRisks: List, verifiedBy: Actor, verifiedAt: Time, };
+
+export type Verify = { 
+/**
+ * Leave out inside the committee's own conversation.
+ */
+deliberationId?: DeliberationId | null, result: Verdict, 
+/**
+ * What you saw yourself. Cite files as mount/path:line.
+ */
+evidence: NonEmpty, 
+/**
+ * Each check that you made.
+ */
+checks: NonEmpty, residualRisks: List, };
+
+export type Welcome = { actor: Actor, 
+/**
+ * Whether the core launched this agent, and so brings it its envelopes.
+ */
+launched: boolean, version: string, };
+
+export type Which = { 
+/**
+ * Leave out inside the committee's own conversation.
+ */
+deliberationId?: DeliberationId | null, };
+
+export type WhichAgent = { 
+/**
+ * A slug or a name.
+ */
+agent: Text, };
+
+export type WhichEnvelope = { envelopeId: EnvelopeId, };
+
+export type WhichTask = { taskId: TaskId, };
+
+export type Commands = {
+  "core.status": { input: Nothing; reply: CoreStatus };
+  "core.stop": { input: StopCore; reply: Nothing };
+  "core.browser": { input: OpenBrowser; reply: BrowserAddress };
+  "catalogue": { input: Nothing; reply: Catalogue };
+  "runtimes.list": { input: Nothing; reply: Array<RuntimeStatus> };
+  "cities.create": { input: CreateCity; reply: City };
+  "cities.list": { input: ListCities; reply: Array<City> };
+  "cities.use": { input: Nothing; reply: City };
+  "cities.archive": { input: Nothing; reply: City };
+  "cities.restore": { input: CityName; reply: City };
+  "demo.start": { input: StartDemo; reply: City };
+  "cities.current": { input: Nothing; reply: City };
+  "cities.rename": { input: CityName; reply: City };
+  "city.status": { input: Nothing; reply: Overview };
+  "city.verify": { input: Nothing; reply: Audit };
+  "seat.set": { input: SetSeat; reply: Agent };
+  "agents.add": { input: AddAgent; reply: Agent };
+  "agents.list": { input: ListAgents; reply: Array<Agent> };
+  "agents.update": { input: UpdateAgent; reply: Agent };
+  "agents.remove": { input: WhichAgent; reply: Agent };
+  "agents.mount": { input: AddMount; reply: Mount };
+  "agents.mounts": { input: WhichAgent; reply: Array<Mount> };
+  "agents.unmount": { input: RemoveMount; reply: Mount };
+  "agents.token": { input: WhichAgent; reply: Token };
+  "agents.stop": { input: WhichAgent; reply: Nothing };
+  "agents.retry": { input: WhichAgent; reply: Nothing };
+  "ask": { input: Ask; reply: Sent };
+  "ask.outcome": { input: WhichEnvelope; reply: Outcome };
+  "conversation.read": { input: ReadConversation; reply: Transcript };
+  "permission.answer": { input: AnswerPermission; reply: Nothing };
+  "mailbox.read": { input: Nothing; reply: Array<Envelope> };
+  "mailbox.finish": { input: FinishEnvelope; reply: Nothing };
+  "committee.open": { input: Open; reply: Moved };
+  "committee.respond": { input: Respond; reply: Moved };
+  "committee.reveal": { input: Because; reply: Moved };
+  "committee.synthesize": { input: Synthesize; reply: Moved };
+  "committee.floor.request": { input: RequestFloor; reply: Moved };
+  "committee.floor.pass": { input: Which; reply: Moved };
+  "committee.floor.grant": { input: GrantFloor; reply: Moved };
+  "committee.floor.deny": { input: DenyFloor; reply: Moved };
+  "committee.floor.revoke": { input: Because; reply: Moved };
+  "committee.reply": { input: Speak; reply: Moved };
+  "committee.decide": { input: Decide; reply: Moved };
+  "committee.verify": { input: Verify; reply: Moved };
+  "committee.reassign": { input: Reassign; reply: Moved };
+  "committee.remind": { input: Which; reply: Moved };
+  "committee.replan": { input: Because; reply: Moved };
+  "committee.close": { input: Close; reply: Moved };
+  "committee.cancel": { input: Because; reply: Moved };
+  "committee.reopen": { input: Reopen; reply: Moved };
+  "committee.chair": { input: TakeChair; reply: Moved };
+  "committee.get": { input: Which; reply: Deliberation };
+  "committee.list": { input: Nothing; reply: Array<Summary> };
+  "committee.history": { input: Nothing; reply: History };
+  "committee.act": { input: Which; reply: Act };
+  "task.list": { input: Nothing; reply: Array<Task> };
+  "task.show": { input: WhichTask; reply: Task };
+  "task.submit": { input: Submit; reply: Moved };
+};
