@@ -1,0 +1,50 @@
+//! A running agent, whichever program it runs on.
+
+use async_trait::async_trait;
+use city_protocol::{Result, agent::ToolKind, city::Answer, conversation::ToolStatus};
+use tokio::sync::{mpsc, oneshot};
+use tokio_util::sync::CancellationToken;
+
+pub struct Started {
+    pub session: Box<dyn Session>,
+    /// False for a new conversation, also when the one that was asked for no longer exists.
+    pub resumed: bool,
+}
+
+/// One process that holds one conversation. Dropping it kills the process and its children.
+#[async_trait]
+pub trait Session: Send {
+    /// The id to resume this conversation with.
+    fn conversation(&self) -> Option<&str>;
+
+    /// Sends a prompt and reports what follows until the agent has finished.
+    ///
+    /// `stop` ends the turn within five seconds. A runtime that ignores it is killed, and later
+    /// turns then fail with `Code::Unavailable`.
+    async fn turn(
+        &mut self,
+        prompt: &str,
+        progress: mpsc::Sender<Progress>,
+        stop: CancellationToken,
+    ) -> Result<TurnEnd>;
+
+    /// Asks the process to leave, then kills whatever is left.
+    async fn close(self: Box<Self>);
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TurnEnd {
+    Finished,
+    Stopped,
+}
+
+#[derive(Debug)]
+pub enum Progress {
+    /// The next piece of the reply.
+    Text(String),
+    /// A tool call, which replaces any earlier one with the same `id`. A city tool's title is its
+    /// bare name, because its arguments may hold a sealed position.
+    Tool { id: String, kind: ToolKind, title: String, status: ToolStatus },
+    /// A question for the owner. Several may be open at once, and dropping `answer` denies.
+    Permission { kind: ToolKind, title: String, detail: String, answer: oneshot::Sender<Answer> },
+}
