@@ -129,3 +129,8 @@ pub fn runtime_folder(home: &Path) -> PathBuf {
 pub fn log_path(home: &Path) -> PathBuf {
     runtime_folder(home).join("core.log")
 }
+
+/// The file on which a core holds an exclusive lock, from its start until it has gone.
+pub fn lock_path(home: &Path) -> PathBuf {
+    runtime_folder(home).join("core.lock")
+}
