@@ -1,0 +1,187 @@
+//! Calls that outlast a dropped connection.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use city_protocol::{
+    Code, Command, Error, Result,
+    frame::{ClientFrame, Request, Welcome},
+};
+use serde_json::Value;
+use tokio::sync::Mutex;
+
+use crate::{
+    Events, Hello,
+    connection::{Connection, encode, request, unreachable, unreadable},
+    home::listed_endpoint,
+    start::{POLL, find_or_start},
+};
+
+/// How often one request is sent, so that a request that kills the core does not do so for ever.
+const SENDINGS: u32 = 3;
+/// How long an agent waits for the owner to bring a lost core back.
+const RETURN_PATIENCE: Duration = Duration::from_secs(5);
+
+/// How a client comes by the core's address.
+enum Route {
+    /// It was told.
+    Given { url: String },
+    /// It reads the address, and never the token, from `core.json`.
+    Listed { home: PathBuf },
+    /// It is the owner's, and starts the core if it must.
+    Started { home: PathBuf, program: PathBuf },
+}
+
+impl Route {
+    async fn open(&self, hello: &Hello) -> Result<Connection> {
+        match self {
+            Self::Given { url } => Connection::open(url, hello.clone()).await,
+            Self::Listed { home } => {
+                let core = listed_endpoint(home).ok_or_else(|| unreachable("it is not running"))?;
+                Connection::open(&core.url, hello.clone()).await
+            }
+            Self::Started { home, program } => {
+                let mut found = 0;
+                loop {
+                    let core = find_or_start(home, program).await?;
+                    found += 1;
+                    match Connection::open(&core.url, Hello { token: core.token, ..hello.clone() })
+                        .await
+                    {
+                        // It was found just as it was exiting.
+                        Err(error) if error.code == Code::Unavailable && found < SENDINGS => {}
+                        opened => return opened,
+                    }
+                }
+            }
+        }
+    }
+
+    async fn reopen(&self, hello: &Hello) -> Result<Connection> {
+        let deadline = Instant::now() + RETURN_PATIENCE;
+        loop {
+            let opened = self.open(hello).await;
+            let may_return = matches!(self, Self::Listed { .. }) && Instant::now() < deadline;
+            match opened {
+                Err(error) if error.code == Code::Unavailable && may_return => {}
+                opened => return opened,
+            }
+            tokio::time::sleep(POLL).await;
+        }
+    }
+}
+
+struct Line {
+    route: Route,
+    hello: Hello,
+    welcome: Welcome,
+    connection: Mutex<Connection>,
+}
+
+/// A client of the bus. Clones share one connection, and their calls may overlap.
+///
+/// When the connection drops, the next call opens another. A request that had no reply is sent
+/// again under the same id, which the core takes as one command.
+#[derive(Clone)]
+pub struct Client {
+    line: Arc<Line>,
+    city: Option<String>,
+    acting_as: Option<String>,
+}
+
+impl Client {
+    /// A client of the core at this address, and of no other.
+    pub async fn connect(url: &str, hello: Hello) -> Result<Self> {
+        Self::over(Route::Given { url: url.to_owned() }, hello).await
+    }
+
+    /// The owner's client, which starts `program serve` whenever no core answers.
+    pub async fn owner(
+        home: &Path,
+        program: &Path,
+        owner: Option<String>,
+        watch: bool,
+    ) -> Result<Self> {
+        let route = Route::Started { home: home.to_owned(), program: program.to_owned() };
+        Self::over(route, Hello { token: String::new(), owner, watch }).await
+    }
+
+    /// An external agent's client. It follows the core through a restart, and never starts it.
+    pub async fn agent(home: &Path, hello: Hello) -> Result<Self> {
+        Self::over(Route::Listed { home: home.to_owned() }, hello).await
+    }
+
+    async fn over(route: Route, hello: Hello) -> Result<Self> {
+        let connection = route.open(&hello).await?;
+        let welcome = connection.welcome.clone();
+        let line = Line { route, hello, welcome, connection: Mutex::new(connection) };
+        Ok(Self { line: Arc::new(line), city: None, acting_as: None })
+    }
+
+    /// Who the core took this client to be.
+    pub fn welcome(&self) -> &Welcome {
+        &self.line.welcome
+    }
+
+    /// The same client, for the city with this id, name, slug or absolute path.
+    #[must_use]
+    pub fn in_city(&self, city: impl Into<String>) -> Self {
+        Self { city: Some(city.into()), ..self.clone() }
+    }
+
+    /// The owner's client, acting for an `external` agent.
+    #[must_use]
+    pub fn acting_as(&self, agent: impl Into<String>) -> Self {
+        Self { acting_as: Some(agent.into()), ..self.clone() }
+    }
+
+    pub async fn call<C: Command>(&self, input: &C::Input) -> Result<C::Reply> {
+        let input = serde_json::to_value(input).map_err(|cause| {
+            Error::new(
+                Code::InvalidInput,
+                format!("The input could not be sent: {cause}."),
+                "Use names and paths that are valid Unicode.",
+            )
+        })?;
+        serde_json::from_value(self.call_raw(C::NAME, input).await?).map_err(unreadable)
+    }
+
+    pub async fn call_raw(&self, command: &str, input: Value) -> Result<Value> {
+        let (city, acting_as) = (self.city.clone(), self.acting_as.clone());
+        self.send(Request { city, acting_as, ..request(command, input) }).await
+    }
+
+    /// Sends a request just as it is: its own id, city and agent apply.
+    pub async fn send(&self, request: Request) -> Result<Value> {
+        let id = request.id.clone();
+        let frame = encode(&ClientFrame::Request(request))?;
+        for _ in 0..SENDINGS {
+            if let Some(reply) = self.connection().await?.exchange(&id, frame.clone()).await {
+                return reply;
+            }
+        }
+        Err(Error::new(
+            Code::Unavailable,
+            "The core dropped the connection each time, so the command may or may not be done.",
+            "Look at `agents-city status` and `agents-city logs` before you try again.",
+        ))
+    }
+
+    /// The events from now on, for a client that said `watch`. Ask for them before reading the
+    /// state that they change, so that nothing falls between the two.
+    pub async fn events(&self) -> Result<Events> {
+        Ok(Events::new(self.clone(), self.connection().await?.subscribe()))
+    }
+
+    pub(crate) async fn connection(&self) -> Result<Connection> {
+        let Line { route, hello, connection, .. } = &*self.line;
+        let mut connection = connection.lock().await;
+        if !connection.is_open() {
+            *connection = route.reopen(hello).await?;
+        }
+        Ok(connection.clone())
+    }
+}
