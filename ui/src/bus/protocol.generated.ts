@@ -847,7 +847,11 @@ owner: Slug,
 /**
  * What must be true when it is done.
  */
-done: List, deliberationId: DeliberationId | null, decisionId: DecisionId | null, submission: Submission | null, openedAt: Time, updatedAt: Time, };
+done: List, deliberationId: DeliberationId | null, decisionId: DecisionId | null, submission: Submission | null, 
+/**
+ * The verdict with which it was settled.
+ */
+result: Verdict | null, openedAt: Time, updatedAt: Time, };
 
 export type TaskId = string;
 

@@ -1,6 +1,9 @@
 //! Tasks: the work that a decision with authority `execute` becomes.
 
-use crate::{DecisionId, DeliberationId, List, Slug, TaskId, Text, Time, committee::Submission};
+use crate::{
+    DecisionId, DeliberationId, List, Slug, TaskId, Text, Time,
+    committee::{Submission, Verdict},
+};
 
 words! {
     pub enum TaskStatus {
@@ -23,6 +26,8 @@ wire! {
         pub deliberation_id: Option<DeliberationId>,
         pub decision_id: Option<DecisionId>,
         pub submission: Option<Submission>,
+        /// The verdict with which it was settled.
+        pub result: Option<Verdict>,
         pub opened_at: Time,
         pub updated_at: Time,
     }

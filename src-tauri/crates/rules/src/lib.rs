@@ -1,1 +1,21 @@
 //! The rules of a city, with no I/O, clock or async.
+//!
+//! A rule takes a state and a command, and gives an event or a refusal. A state is nothing but its
+//! events, applied in order.
+
+pub mod committee;
+pub mod task;
+
+use city_protocol::{Actor, Time};
+use serde::{Deserialize, Serialize};
+
+/// An event with its place in a journal.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Record<E> {
+    /// Counts from 1.
+    pub seq: u32,
+    pub at: Time,
+    pub actor: Actor,
+    #[serde(flatten)]
+    pub event: E,
+}

@@ -1,0 +1,198 @@
+//! The decision, its execution and its check.
+
+use std::collections::BTreeMap;
+
+use city_protocol::{
+    Actor, Code, DecisionId, Result, Slug, TaskId, Text,
+    committee::{
+        Authority, Because, Citation, Close, Closure, Decide, Decision, Reassign, Status, Step,
+        Submission, Verification, Verify,
+    },
+    task::Submit,
+};
+
+use super::{Committee, Context, Event, refusal::invalid};
+
+impl Committee {
+    pub(super) fn decide(&self, context: &Context, input: Decide) -> Result<Event> {
+        let actor = context.actor;
+        self.chair(actor)?;
+        self.only_in(actor, "decide", &[Status::Deliberating])?;
+        if self.record.floor.active.is_some() || self.pending_requests().next().is_some() {
+            let message = "The floor is not clear: a member holds it, or has asked for it.";
+            return Err(self.refuse(actor, Code::WrongState, message));
+        }
+        let executor = context.named("executor", input.executor.as_ref(), &Slug::seat())?;
+        let verifier = context.agent("verifier", &input.verifier)?.slug.clone();
+        let names = context.independent(&executor, &verifier)?;
+        let executes = self.record.brief.authority == Authority::Execute;
+        let decision = Decision {
+            id: DecisionId::from_random(context.random),
+            outcome: input.outcome,
+            rationale: input.rationale,
+            owner: input.owner,
+            executor,
+            verifier,
+            verification_question: input.verification_question,
+            citations: self.selected_citations(context, &input.selected_evidence),
+            selected_evidence: input.selected_evidence,
+            decisive_contributors: self.contributors(&input.decisive_contributors)?,
+            rejected_options: input.rejected_options,
+            dissent: input.dissent,
+            reopen_if: input.reopen_if,
+            decided_by: actor.clone(),
+            decided_at: context.at,
+            task_id: executes.then(|| TaskId::from_random(context.random)),
+            submission: None,
+            verification: None,
+        };
+        Ok(Event::Decided { decision: Box::new(decision), names })
+    }
+
+    /// Looks in the record and not the roster, since a member may have left the city.
+    fn contributors(&self, queries: &[Text]) -> Result<Vec<Slug>> {
+        let record = &self.record;
+        let seat = Slug::seat();
+        let known = || record.brief.participants.iter().chain([&seat]);
+        let mut contributors = Vec::new();
+        for query in queries {
+            let named = |slug: &&Slug| {
+                record.names.get(slug).is_some_and(|it| it.to_lowercase() == query.to_lowercase())
+            };
+            let found = known().find(|slug| slug.as_str() == &**query).or(known().find(named));
+            let slug = found.ok_or_else(|| {
+                let known: Vec<_> = known().map(Slug::as_str).collect();
+                let hint = format!("Choose from: {}.", known.join(", "));
+                invalid("decisiveContributors", "each must be a participant or the seat", hint)
+            })?;
+            if !contributors.contains(slug) {
+                contributors.push(slug.clone());
+            }
+        }
+        Ok(contributors)
+    }
+
+    /// The chair selects from what others cited, in mounts that it need not have. So a citation
+    /// that was found when they made it stays found.
+    fn selected_citations(&self, context: &Context, selected: &[Text]) -> Vec<Citation> {
+        let record = &self.record;
+        let earlier = (record.positions.values().map(|position| &position.citations))
+            .chain(record.floor.requests.iter().map(|request| &request.citations))
+            .chain(record.floor.replies.iter().map(|reply| &reply.citations))
+            .chain(record.decisions.iter().flat_map(|it| &it.verification).map(|it| &it.citations))
+            .flatten()
+            .filter(|citation| citation.found);
+        let known = |own: &Citation| {
+            // Without the mount, a path that has spaces was only recognised from its last word.
+            earlier.clone().find(|known| {
+                let rest = known.reference.strip_suffix(&own.reference);
+                rest.is_some() && selected.iter().any(|text| text.contains(&known.reference))
+            })
+        };
+        let checked = context.citations.iter();
+        checked.map(|own| known(own).filter(|_| !own.found).unwrap_or(own).clone()).collect()
+    }
+
+    pub(super) fn submit(
+        &self,
+        context: &Context,
+        input: Submit,
+        mounts: Vec<Slug>,
+    ) -> Result<Event> {
+        let actor = context.actor;
+        self.only_in(actor, "task submit", &[Status::Executing])?;
+        if !self.owed_by(actor, Step::Execute) {
+            return Err(self.refuse(actor, Code::Forbidden, "Only the executor can submit."));
+        }
+        Ok(Event::Submitted(Box::new(Submission {
+            summary: input.summary,
+            files: input.files,
+            evidence: input.evidence,
+            citations: context.citations.to_vec(),
+            mounts,
+            submitted_by: actor.clone(),
+            submitted_at: context.at,
+        })))
+    }
+
+    pub(super) fn verify(&self, context: &Context, input: Verify) -> Result<Event> {
+        let actor = context.actor;
+        self.only_in(actor, "verify", &[Status::Verifying])?;
+        if !self.owed_by(actor, Step::Verify) {
+            let message = "Only the verifier that the decision names can give the verdict.";
+            return Err(self.refuse(actor, Code::Forbidden, message));
+        }
+        Ok(Event::Verified(Box::new(Verification {
+            result: input.result,
+            evidence: input.evidence,
+            citations: context.citations.to_vec(),
+            checks: input.checks,
+            residual_risks: input.residual_risks,
+            verified_by: actor.clone(),
+            verified_at: context.at,
+        })))
+    }
+
+    pub(super) fn reassign(&self, context: &Context, input: Reassign) -> Result<Event> {
+        let (actor, status) = (context.actor, self.record.status);
+        self.chair(actor)?;
+        self.only_in(actor, "reassign", &[Status::Executing, Status::Verifying])?;
+        self.may_retry(actor)?;
+        let Some(decision) = self.latest_decision() else {
+            return Err(self.refuse(actor, Code::WrongState, "Nothing has been decided."));
+        };
+        let executor = context.named("executor", input.executor.as_ref(), &decision.executor)?;
+        let verifier = context.named("verifier", input.verifier.as_ref(), &decision.verifier)?;
+        if executor != decision.executor && status != Status::Executing {
+            let hint = "Name only a verifier.";
+            return Err(invalid("executor", "it cannot change once the check has begun", hint));
+        }
+        if executor == decision.executor && verifier == decision.verifier {
+            let hint = "Name someone else, or use `remind` to ask the same agent again.";
+            return Err(invalid("verifier", "nobody new is named", hint));
+        }
+        let names = context.independent(&executor, &verifier)?;
+        Ok(Event::Reassigned { executor, verifier, reason: input.reason, names })
+    }
+
+    pub(super) fn replan(&self, actor: &Actor, input: Because) -> Result<Event> {
+        self.chair(actor)?;
+        self.only_in(actor, "replan", &[Status::VerificationFailed])?;
+        self.has_last_word(actor)?;
+        Ok(Event::Replanned { reason: input.reason })
+    }
+
+    pub(super) fn close(&self, context: &Context, input: Close) -> Result<Event> {
+        let actor = context.actor;
+        self.chair(actor)?;
+        if !self.owner_may_accept(actor) {
+            self.only_in(actor, "close", &[Status::Verified])?;
+        }
+        Ok(Event::Closed(Box::new(Closure {
+            summary: input.summary,
+            learnings: input.learnings,
+            followups: input.followups,
+            verified: self.record.status == Status::Verified,
+            closed_by: actor.clone(),
+            closed_at: context.at,
+        })))
+    }
+}
+
+impl Context<'_> {
+    fn named(&self, field: &str, query: Option<&Text>, default: &Slug) -> Result<Slug> {
+        query.map_or(Ok(default), |query| Ok(&self.agent(field, query)?.slug)).cloned()
+    }
+
+    /// Refuses a verifier who would check their own work, and gives the names of the two.
+    fn independent(&self, executor: &Slug, verifier: &Slug) -> Result<BTreeMap<Slug, String>> {
+        let others = self.roster.iter().filter(|agent| agent.slug != *executor);
+        let others: Vec<_> = others.map(|agent| agent.slug.as_str()).collect();
+        if executor == verifier && !others.is_empty() {
+            let hint = format!("Choose from: {}.", others.join(", "));
+            return Err(invalid("verifier", &format!("`{executor}` is the executor"), hint));
+        }
+        let both = self.roster.iter().filter(|one| [executor, verifier].contains(&&one.slug));
+        Ok(both.map(|agent| (agent.slug.clone(), agent.name.clone())).collect())
+    }
+}

@@ -1,0 +1,146 @@
+//! The floor: one member at a time, one reply for each grant.
+
+use city_protocol::{
+    Actor, Code, FloorId, Result, Slug,
+    committee::{
+        Basis, Because, DenyFloor, FloorReply, FloorRequest, FloorStatus, GrantFloor, RequestFloor,
+        Speak, Status,
+    },
+};
+
+use super::{Committee, Context, Event, refusal::invalid};
+
+impl Committee {
+    pub(super) fn request_floor(&self, context: &Context, input: RequestFloor) -> Result<Event> {
+        let actor = context.actor;
+        let member = self.member(actor)?;
+        self.only_in(actor, "floor-request", &[Status::Deliberating])?;
+        if self.has_open_request(member) {
+            let message = "You already have a request open.";
+            return Err(self.refuse(actor, Code::Conflict, message));
+        }
+        let corrects = input.basis == Basis::Misrepresented;
+        if corrects && !self.may_correct(member) {
+            let message = "`misrepresented` needs a position of yours, and can be raised once for \
+                           each synthesis.";
+            return Err(self.refuse(actor, Code::Conflict, message));
+        }
+        if !corrects && self.rebuttals_left(member) == 0 {
+            let limit = self.record.brief.max_rebuttals;
+            let message = format!("You have no reply left: the brief allows {limit}.");
+            return Err(self.refuse(actor, Code::Conflict, message));
+        }
+        if !corrects && input.evidence.is_empty() {
+            let hint = "Give the evidence that you would speak to.";
+            return Err(invalid("evidence", "it needs at least one item", hint));
+        }
+        Ok(Event::FloorRequested(Box::new(FloorRequest {
+            id: FloorId::from_random(context.random),
+            actor: member.clone(),
+            basis: input.basis,
+            reason: input.reason,
+            evidence: input.evidence,
+            citations: context.citations.to_vec(),
+            position: self.record.positions.get(member).filter(|_| corrects).cloned(),
+            status: FloorStatus::Pending,
+            requested_at: context.at,
+            decided_at: None,
+            decision_reason: None,
+        })))
+    }
+
+    pub(super) fn pass(&self, actor: &Actor) -> Result<Event> {
+        let member = self.member(actor)?;
+        self.only_in(actor, "floor-pass", &[Status::Deliberating])?;
+        if !self.record.floor.considering.contains(member) {
+            return Err(self.refuse(actor, Code::WrongState, "Nobody is waiting for you to pass."));
+        }
+        Ok(Event::Passed { member: member.clone() })
+    }
+
+    pub(super) fn grant_floor(&self, actor: &Actor, input: GrantFloor) -> Result<Event> {
+        self.chair(actor)?;
+        self.only_in(actor, "floor-grant", &[Status::Deliberating])?;
+        if let Some(active) = &self.record.floor.active {
+            let message = format!("`{}` holds the floor.", active.actor);
+            return Err(self.refuse(actor, Code::WrongState, message));
+        }
+        self.pending(&input.request_id)?;
+        Ok(Event::FloorGranted { request_id: input.request_id })
+    }
+
+    pub(super) fn deny_floor(&self, actor: &Actor, input: DenyFloor) -> Result<Event> {
+        self.chair(actor)?;
+        self.only_in(actor, "floor-deny", &[Status::Deliberating])?;
+        self.pending(&input.request_id)?;
+        Ok(Event::FloorDenied { request_id: input.request_id, reason: input.reason })
+    }
+
+    pub(super) fn revoke_floor(&self, actor: &Actor, input: Because) -> Result<Event> {
+        self.chair(actor)?;
+        let Some(active) = &self.record.floor.active else {
+            return Err(self.refuse(actor, Code::WrongState, "Nobody holds the floor."));
+        };
+        Ok(Event::FloorRevoked { request_id: active.request_id.clone(), reason: input.reason })
+    }
+
+    pub(super) fn reply(&self, context: &Context, input: Speak) -> Result<Event> {
+        let actor = context.actor;
+        let member = self.member(actor)?;
+        let held = self.record.floor.active.as_ref().filter(|active| active.actor == *member);
+        let Some(active) = held else {
+            return Err(self.refuse(actor, Code::WrongState, "You do not hold the floor."));
+        };
+        Ok(Event::Replied(Box::new(FloorReply {
+            request_id: active.request_id.clone(),
+            actor: member.clone(),
+            claim: input.claim,
+            evidence: input.evidence,
+            citations: context.citations.to_vec(),
+            consequence: input.consequence,
+            replied_at: context.at,
+        })))
+    }
+
+    pub(super) fn pending_requests(&self) -> impl Iterator<Item = &FloorRequest> {
+        self.record.floor.requests.iter().filter(|request| request.status == FloorStatus::Pending)
+    }
+
+    fn pending(&self, id: &FloorId) -> Result<()> {
+        let pending: Vec<_> = self.pending_requests().map(|request| request.id.as_str()).collect();
+        let hint = match pending.as_slice() {
+            pending if pending.contains(&id.as_str()) => return Ok(()),
+            [] => "No request is pending.".to_owned(),
+            pending => format!("Pending: {}.", pending.join(", ")),
+        };
+        Err(invalid("requestId", "it is not a pending request", hint))
+    }
+
+    pub(super) fn may_ask_for_floor(&self, member: &Slug) -> bool {
+        self.record.status == Status::Deliberating
+            && !self.has_open_request(member)
+            && (self.rebuttals_left(member) > 0 || self.may_correct(member))
+    }
+
+    pub(super) fn has_open_request(&self, member: &Slug) -> bool {
+        self.requests_of(member)
+            .any(|request| matches!(request.status, FloorStatus::Pending | FloorStatus::Granted))
+    }
+
+    /// Only replies that were spoken count, and a correction is free.
+    pub fn rebuttals_left(&self, member: &Slug) -> u32 {
+        let spoken = self.requests_of(member).filter(|request| {
+            request.status == FloorStatus::Used && request.basis != Basis::Misrepresented
+        });
+        self.record.brief.max_rebuttals.saturating_sub(spoken.count() as u32)
+    }
+
+    fn may_correct(&self, member: &Slug) -> bool {
+        self.record.positions.contains_key(member)
+            && self.requests_of(member).all(|request| request.basis != Basis::Misrepresented)
+    }
+
+    fn requests_of(&self, member: &Slug) -> impl Iterator<Item = &FloorRequest> {
+        self.record.floor.requests.iter().filter(move |request| request.actor == *member)
+    }
+}

@@ -1,0 +1,125 @@
+//! Opening a committee, afresh or from another's reopen condition.
+
+use city_protocol::{
+    Code, ConversationId, DeliberationId, List, MAX_TEXT_CHARS, Result, Text,
+    committee::{Brief, CityRef, Open, Reopen},
+};
+
+use super::{
+    Committee, Context, Opening,
+    refusal::{invalid, only_the_chair},
+};
+
+const DEFAULT_REBUTTALS: u32 = 2;
+const MAX_REBUTTALS: u32 = 5;
+const DEFAULT_DEADLINE_SECONDS: u32 = 15 * 60;
+const MAX_DEADLINE_SECONDS: u32 = 7 * 24 * 60 * 60;
+
+pub fn open(
+    context: &Context,
+    city: CityRef,
+    origin: Option<ConversationId>,
+    input: Open,
+) -> Result<Opening> {
+    if !context.actor.may_chair() {
+        return Err(only_the_chair());
+    }
+    let max_rebuttals = input.max_rebuttals.unwrap_or(DEFAULT_REBUTTALS);
+    if max_rebuttals > MAX_REBUTTALS {
+        return Err(invalid("maxRebuttals", "it is above 5", "Give a number from 0 to 5."));
+    }
+    let deadline_seconds = input.deadline_seconds.unwrap_or(DEFAULT_DEADLINE_SECONDS);
+    if !(1..=MAX_DEADLINE_SECONDS).contains(&deadline_seconds) {
+        let hint = "Give a number from 1 to 604800, which is a week.";
+        return Err(invalid("deadlineSeconds", "it is out of range", hint));
+    }
+
+    let mut members = Vec::new();
+    for query in input.participants.iter() {
+        let agent = context.agent("participants", query)?;
+        if agent.slug.is_seat() {
+            return Err(invalid("participants", "the chair is not a member", "Leave `seat` out."));
+        }
+        if !members.contains(&agent) {
+            members.push(agent);
+        }
+    }
+    let seat = context.roster.iter().filter(|agent| agent.slug.is_seat());
+    let named = members.iter().copied().chain(seat);
+
+    Ok(Opening {
+        id: DeliberationId::new(context.at, context.random as u32),
+        city,
+        parent: input.parent,
+        reopened_by: None,
+        origin,
+        names: named.map(|agent| (agent.slug.clone(), agent.name.clone())).collect(),
+        roles: members.iter().map(|agent| (agent.slug.clone(), agent.role.clone())).collect(),
+        brief: Brief {
+            question: input.question,
+            desired_outcome: input.desired_outcome,
+            context: input.context,
+            constraints: input.constraints,
+            definition_of_done: input.definition_of_done,
+            authority: input.authority.unwrap_or_default(),
+            participants: members.iter().map(|agent| agent.slug.clone()).collect(),
+            max_rebuttals,
+            deadline_seconds,
+        },
+    })
+}
+
+pub fn reopen(
+    context: &Context,
+    city: CityRef,
+    origin: Option<ConversationId>,
+    parent: &Committee,
+    input: Reopen,
+) -> Result<Opening> {
+    let Some(decision) = parent.latest_decision().filter(|_| parent.record.status.is_over()) else {
+        let message = "Only a committee that ended with a decision can be reopened.";
+        return Err(parent.refuse(context.actor, Code::WrongState, message));
+    };
+    let condition = find_condition(&decision.reopen_if, &input.condition)?;
+
+    let brief = parent.record.brief.clone();
+    let participants = if input.participants.is_empty() {
+        let remaining = context.roster.iter().filter(|one| brief.participants.contains(&one.slug));
+        remaining.filter_map(|agent| agent.slug.as_str().parse().ok()).collect()
+    } else {
+        input.participants
+    };
+    let participants = participants.try_into().map_err(|_| {
+        invalid("participants", "none of the earlier members is left", "Name the members.")
+    })?;
+    let story = format!(
+        "An earlier committee decided: {}\nIt is reopened because: {condition}\n{}\n\n{}",
+        decision.outcome, input.reason, brief.context
+    );
+    let story: String = story.chars().take(MAX_TEXT_CHARS).collect();
+
+    let again = Open {
+        question: input.question.unwrap_or(brief.question),
+        desired_outcome: brief.desired_outcome,
+        definition_of_done: brief.definition_of_done,
+        participants,
+        context: story.try_into().unwrap_or_default(),
+        constraints: brief.constraints,
+        authority: Some(brief.authority),
+        max_rebuttals: Some(brief.max_rebuttals),
+        deadline_seconds: Some(brief.deadline_seconds),
+        parent: Some(parent.record.id.clone()),
+    };
+    Ok(Opening { reopened_by: Some(condition.clone()), ..open(context, city, origin, again)? })
+}
+
+fn find_condition<'a>(conditions: &'a List, query: &str) -> Result<&'a Text> {
+    let by_text = conditions.iter().find(|known| known.to_lowercase() == query.to_lowercase());
+    let by_number = || conditions.get(query.parse::<usize>().ok()?.checked_sub(1)?);
+    by_text.or_else(by_number).ok_or_else(|| {
+        let known: Vec<_> =
+            conditions.iter().zip(1..).map(|(known, n)| format!("{n}. {known}")).collect();
+        let hint = format!("Give one of these, or its number: {}", known.join(" "));
+        invalid("condition", "it is not one of the decision's reopen conditions", hint)
+    })
+}

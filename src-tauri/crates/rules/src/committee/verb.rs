@@ -1,0 +1,116 @@
+//! The one door through which a command changes a committee.
+
+use city_protocol::{
+    Actor, Code, Result, Slug,
+    committee::{
+        Because, Close, Decide, DenyFloor, GrantFloor, Holder, Reassign, RequestFloor, Respond,
+        Speak, Synthesize, Verify,
+    },
+    task::Submit,
+};
+
+use super::{Committee, Context, Event, Sealed};
+
+#[derive(Debug, Clone)]
+pub enum Verb {
+    Respond(Respond),
+    Reveal(Because),
+    Synthesize(Synthesize),
+    RequestFloor(RequestFloor),
+    Pass,
+    GrantFloor(GrantFloor),
+    DenyFloor(DenyFloor),
+    RevokeFloor(Because),
+    Reply(Speak),
+    Decide(Decide),
+    /// With the executor's mounts that hold the result.
+    Submit(Submit, Vec<Slug>),
+    Verify(Verify),
+    Reassign(Reassign),
+    Remind,
+    Replan(Because),
+    Close(Close),
+    Cancel(Because),
+    TakeChair(Holder),
+}
+
+/// An accepted verb.
+#[derive(Debug, Clone)]
+pub struct Ruling {
+    pub event: Event,
+    /// A position that must be in the vault before the event is stored.
+    pub seal: Option<(Slug, Sealed)>,
+}
+
+impl Verb {
+    /// The texts whose citations the core must check.
+    pub fn evidence(&self) -> Vec<&str> {
+        let (first, second): (&[_], &[_]) = match self {
+            Self::Respond(input) => (&input.evidence, &input.only_i_can_see),
+            Self::RequestFloor(input) => (&input.evidence, &[]),
+            Self::Reply(input) => (&input.evidence, &[]),
+            Self::Decide(input) => (&input.selected_evidence, &[]),
+            Self::Submit(input, _) => (&input.evidence, &[]),
+            Self::Verify(input) => (&input.evidence, &input.checks),
+            _ => (&[], &[]),
+        };
+        first.iter().chain(second).map(|text| &**text).collect()
+    }
+}
+
+impl Committee {
+    pub fn rule(&self, context: &Context, verb: Verb) -> Result<Ruling> {
+        let actor = context.actor;
+        if self.record.status.is_over() {
+            let message = format!("This committee is {}.", self.record.status);
+            return Err(self.refuse(actor, Code::WrongState, message));
+        }
+        let event = match verb {
+            Verb::Respond(input) => return self.respond(context, input),
+            Verb::Reveal(input) => self.reveal(context, input),
+            Verb::Synthesize(input) => self.synthesize(context, input),
+            Verb::RequestFloor(input) => self.request_floor(context, input),
+            Verb::Pass => self.pass(actor),
+            Verb::GrantFloor(input) => self.grant_floor(actor, input),
+            Verb::DenyFloor(input) => self.deny_floor(actor, input),
+            Verb::RevokeFloor(input) => self.revoke_floor(actor, input),
+            Verb::Reply(input) => self.reply(context, input),
+            Verb::Decide(input) => self.decide(context, input),
+            Verb::Submit(input, mounts) => self.submit(context, input, mounts),
+            Verb::Verify(input) => self.verify(context, input),
+            Verb::Reassign(input) => self.reassign(context, input),
+            Verb::Remind => self.remind(actor),
+            Verb::Replan(input) => self.replan(actor, input),
+            Verb::Close(input) => self.close(context, input),
+            Verb::Cancel(input) => self.cancel(actor, input),
+            Verb::TakeChair(holder) => self.take_chair(actor, holder),
+        }?;
+        Ok(Ruling { event, seal: None })
+    }
+
+    fn remind(&self, actor: &Actor) -> Result<Event> {
+        self.chair(actor)?;
+        self.may_retry(actor)?;
+        if self.record.waiting.iter().all(|duty| duty.overdue.is_none()) {
+            return Err(self.refuse(actor, Code::WrongState, "Nobody is overdue."));
+        }
+        Ok(Event::Reminded {})
+    }
+
+    fn cancel(&self, actor: &Actor, input: Because) -> Result<Event> {
+        self.chair(actor)?;
+        self.has_last_word(actor)?;
+        Ok(Event::Cancelled { reason: input.reason })
+    }
+
+    fn take_chair(&self, actor: &Actor, holder: Holder) -> Result<Event> {
+        if *actor != Actor::Owner {
+            return Err(self.refuse(actor, Code::Forbidden, "Only the owner can move the chair."));
+        }
+        if self.record.chair == holder {
+            let message = format!("The {holder} already holds the chair.");
+            return Err(self.refuse(actor, Code::WrongState, message));
+        }
+        Ok(Event::ChairTaken { holder })
+    }
+}
