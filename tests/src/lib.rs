@@ -1,1 +1,3 @@
 //! Whole-product tests and the scripted model.
+
+pub mod sandbox;
