@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use city_protocol::agent::{Access, Runtime};
+use city_protocol::{
+    Error, Result,
+    agent::{Access, Runtime},
+};
 
 /// Everything that is fixed for the life of a runtime's process.
 #[derive(Debug, Clone, PartialEq)]
@@ -16,6 +19,17 @@ pub struct Launch {
     /// The agent's role. A change takes effect at the next start, also in a resumed conversation.
     pub instructions: String,
     pub folders: Vec<Folder>,
+}
+
+impl Launch {
+    /// Puts the role in a file, because any user of the machine can read a command line.
+    pub(crate) async fn write_role(&self) -> Result<PathBuf> {
+        let path = self.scratch.join("role.md");
+        tokio::fs::write(&path, &self.instructions)
+            .await
+            .map_err(|cause| Error::io("write", &path, cause))?;
+        Ok(path)
+    }
 }
 
 /// A folder that the agent may use, or a single file, which grants nothing of its parent.
@@ -32,4 +46,8 @@ pub struct ToolServer {
     pub command: PathBuf,
     pub args: Vec<String>,
     pub env: Vec<(String, String)>,
+}
+
+impl ToolServer {
+    pub(crate) const NAME: &str = "city";
 }

@@ -2,9 +2,20 @@
 //!
 //! A [`Host`] finds a runtime and starts it as a [`Session`], which takes one turn at a time.
 //! Nothing here knows what the turns are for.
+//!
+//! A driver only translates its runtime's protocol. Stopping, permissions and the death of the
+//! process are handled once, for all of them, in `running`.
 
+mod acp;
+mod action;
+mod claude;
+mod driver;
+mod failure;
+mod guard;
 mod host;
 mod launch;
+mod process;
+mod running;
 mod session;
 
 pub use host::Host;

@@ -1,9 +1,15 @@
 //! An ACP agent that follows a script, for the demo and the tests.
+//!
+//! It has no model, but all else is real: it starts the MCP server that it is given, calls its
+//! tools, reads and writes files, and asks for permission. [`Script`] describes the format.
 
-use std::str::FromStr;
+mod agent;
+mod script;
+mod steps;
+mod tools;
 
-#[derive(Debug, Clone, serde::Deserialize)]
-pub struct Script {}
+pub use agent::serve;
+pub use script::Script;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -11,17 +17,4 @@ pub enum Error {
     Script(#[from] serde_json::Error),
     #[error("the connection to the client failed: {0}")]
     Connection(#[from] agent_client_protocol::Error),
-}
-
-impl FromStr for Script {
-    type Err = Error;
-
-    fn from_str(json: &str) -> Result<Self, Error> {
-        Ok(serde_json::from_str(json)?)
-    }
-}
-
-/// Speaks ACP on standard input and output until the input closes.
-pub async fn serve(_script: Script) -> Result<(), Error> {
-    Err(agent_client_protocol::Error::method_not_found().into())
 }

@@ -1,0 +1,98 @@
+//! A tool call, in terms that are the same for every runtime.
+
+use std::path::PathBuf;
+
+use city_protocol::agent::ToolKind;
+
+const TITLE_CHARS: usize = 200;
+const DETAIL_CHARS: usize = 16_000;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Action {
+    pub kind: ToolKind,
+    /// One line for the owner.
+    pub title: String,
+    /// What the owner needs in order to allow it: the whole command, or the change.
+    pub detail: String,
+    /// The files and folders that it touches, as the model spelt them. Empty when unknown.
+    pub paths: Vec<PathBuf>,
+}
+
+impl Action {
+    pub fn new(kind: ToolKind, title: &str, detail: &str, paths: Vec<PathBuf>) -> Self {
+        let title = title.split_whitespace().collect::<Vec<_>>().join(" ");
+        Self {
+            kind,
+            title: shorten(&title, TITLE_CHARS),
+            detail: shorten(detail, DETAIL_CHARS),
+            paths,
+        }
+    }
+
+    /// It takes no arguments, because they may hold a sealed position.
+    pub fn city(tool: &str) -> Self {
+        Self::new(ToolKind::City, tool, "", Vec::new())
+    }
+
+    pub fn read(paths: Vec<PathBuf>) -> Self {
+        Self::new(ToolKind::Read, &format!("Read {}", names(&paths)), &list(&paths), paths)
+    }
+
+    pub fn search(pattern: &str, paths: Vec<PathBuf>) -> Self {
+        Self::new(ToolKind::Search, &format!("Search for “{pattern}”"), &list(&paths), paths)
+    }
+
+    pub fn edit(paths: Vec<PathBuf>, change: &str) -> Self {
+        let detail = format!("{}\n\n{change}", list(&paths));
+        Self::new(ToolKind::Edit, &format!("Change {}", names(&paths)), detail.trim_end(), paths)
+    }
+
+    pub fn run(command: &str) -> Self {
+        Self::new(ToolKind::Run, &format!("Run {command}"), command, Vec::new())
+    }
+
+    pub fn fetch(url: &str) -> Self {
+        Self::new(ToolKind::Fetch, &format!("Open {url}"), url, Vec::new())
+    }
+}
+
+/// A change as the owner sees it: the lines that go, then the lines that come.
+pub fn replacement(old: &str, new: &str) -> String {
+    let gone = old.lines().map(|line| format!("- {line}\n"));
+    gone.chain(new.lines().map(|line| format!("+ {line}\n"))).collect()
+}
+
+/// Says how much is cut, so that nobody allows a command believing that they have read all of it.
+pub fn shorten(text: &str, limit: usize) -> String {
+    let kept: String = text.chars().take(limit).collect();
+    match text.chars().count().saturating_sub(limit) {
+        0 => kept,
+        more => format!("{kept}… ({more} more characters)"),
+    }
+}
+
+fn names(paths: &[PathBuf]) -> String {
+    let names = paths.iter().map(|path| path.file_name().unwrap_or(path.as_os_str()));
+    names.map(|name| name.to_string_lossy()).collect::<Vec<_>>().join(", ")
+}
+
+fn list(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_text_is_cut_between_characters() {
+        assert_eq!(shorten("市役所の記録", 3), "市役所… (3 more characters)");
+        assert_eq!(shorten("市役所", 3), "市役所");
+    }
+
+    #[test]
+    fn a_title_is_one_line_and_the_detail_is_whole() {
+        let action = Action::run("ls\nrm notes");
+        assert_eq!((&*action.title, &*action.detail), ("Run ls rm notes", "ls\nrm notes"));
+    }
+}

@@ -1,0 +1,40 @@
+//! Claude Code's own tools, and what a call to each one does.
+
+use std::path::{Path, PathBuf};
+
+use city_protocol::agent::ToolKind;
+use serde_json::Value;
+
+use crate::action::{Action, replacement};
+
+/// The rest either need Claude Code's own screen, or start and message agents outside the city.
+pub const BUILT_IN: &[&str] =
+    &["Read", "Grep", "Glob", "Write", "Edit", "NotebookEdit", "Bash", "WebFetch", "WebSearch"];
+
+pub fn describe(tool: &str, input: &Value) -> Action {
+    if let Some(tool) = tool.strip_prefix("mcp__city__") {
+        return Action::city(tool);
+    }
+    let text = |key: &str| input[key].as_str().unwrap_or_default();
+    let path = |key: &str| Vec::from_iter(input[key].as_str().map(PathBuf::from));
+    let folder = Path::new(input["path"].as_str().unwrap_or("."));
+    match tool {
+        "Read" => Action::read(path("file_path")),
+        "Grep" => Action::search(text("pattern"), vec![folder.to_owned()]),
+        // An absolute pattern takes the place of the folder.
+        "Glob" => Action::search(text("pattern"), vec![folder.join(text("pattern"))]),
+        "Write" => Action::edit(path("file_path"), &replacement("", text("content"))),
+        "Edit" => {
+            Action::edit(path("file_path"), &replacement(text("old_string"), text("new_string")))
+        }
+        "NotebookEdit" => Action::edit(path("notebook_path"), &replacement("", text("new_source"))),
+        "Bash" => Action::run(text("command")),
+        "WebFetch" => Action::fetch(text("url")),
+        "WebSearch" => {
+            let title = format!("Search the web for “{}”", text("query"));
+            Action::new(ToolKind::Fetch, &title, text("query"), Vec::new())
+        }
+        // A misspelt city tool lands here, so the arguments stay out.
+        _ => Action::new(ToolKind::Other, &format!("Use {tool}"), "", Vec::new()),
+    }
+}

@@ -1,0 +1,88 @@
+//! What a driver and its session say to each other.
+//!
+//! A driver is a task that owns the runtime's pipes. It takes [`Order`]s, gives [`Event`]s, and
+//! ends when the runtime's output does.
+
+use city_protocol::{Error, Result, agent::Runtime, conversation::ToolStatus};
+use tokio::sync::{mpsc, oneshot};
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::{TurnEnd, action::Action, failure, process::Process};
+
+pub const QUEUE: usize = 64;
+
+pub enum Order {
+    Prompt(String),
+    Interrupt,
+}
+
+pub enum Event {
+    Text(String),
+    Tool {
+        id: String,
+        action: Action,
+        status: ToolStatus,
+    },
+    /// The runtime waits for leave to act. Dropping `ruling` denies it.
+    Request {
+        action: Action,
+        ruling: oneshot::Sender<Ruling>,
+    },
+    End(Result<TurnEnd>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ruling {
+    Allowed,
+    Denied,
+    ReadOnly,
+}
+
+/// The session's end. Dropping it closes the runtime's input.
+pub struct Driver {
+    pub orders: mpsc::Sender<Order>,
+    pub events: mpsc::Receiver<Event>,
+    _task: AbortOnDropHandle<()>,
+}
+
+/// The driver's end.
+pub struct Link {
+    pub orders: mpsc::Receiver<Order>,
+    pub events: mpsc::Sender<Event>,
+}
+
+impl Driver {
+    pub fn spawn<F>(drive: impl FnOnce(Link) -> F) -> Self
+    where
+        F: Future<Output = Result<(), Hangup>> + Send + 'static,
+    {
+        let (orders, order_queue) = mpsc::channel(QUEUE);
+        let (event_queue, events) = mpsc::channel(QUEUE);
+        let driving = drive(Link { orders: order_queue, events: event_queue });
+        // The session learns of a hang-up from the closed queue.
+        let task = tokio::spawn(async { _ = driving.await });
+        Self { orders, events, _task: AbortOnDropHandle::new(task) }
+    }
+}
+
+/// The runtime or the session has gone.
+pub struct Hangup;
+
+impl<T> From<mpsc::error::SendError<T>> for Hangup {
+    fn from(_: mpsc::error::SendError<T>) -> Self {
+        Self
+    }
+}
+
+impl From<std::io::Error> for Hangup {
+    fn from(cause: std::io::Error) -> Self {
+        tracing::debug!(%cause, "a runtime's pipe failed");
+        Self
+    }
+}
+
+impl Hangup {
+    pub async fn explain(self, runtime: &Runtime, process: &mut Process) -> Error {
+        failure::died(runtime, &process.last_words().await)
+    }
+}

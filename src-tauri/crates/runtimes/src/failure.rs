@@ -1,0 +1,91 @@
+//! What the owner is told when a runtime does not work.
+
+use std::fmt::Display;
+
+use city_protocol::{Code, Error, agent::Runtime};
+
+use crate::action::shorten;
+
+const CAUSE_CHARS: usize = 1_000;
+
+/// Its maker's name for a runtime.
+pub fn name(runtime: &Runtime) -> &'static str {
+    match runtime {
+        Runtime::Claude => "Claude Code",
+        Runtime::Codex => "Codex",
+        Runtime::OpenCode => "OpenCode",
+        Runtime::Kimi => "Kimi Code",
+        Runtime::Gemini => "Gemini CLI",
+        Runtime::Acp(_) | Runtime::Terminal(_) | Runtime::External => "The agent's program",
+    }
+}
+
+pub fn not_installed(runtime: &Runtime, program: &str) -> Error {
+    let (message, hint) = match runtime {
+        Runtime::Acp(_) => (
+            format!("The program `{program}` was not found on this computer."),
+            "Install it, or give its full path in the agent's settings.",
+        ),
+        _ => (
+            format!("{} is not installed on this computer.", name(runtime)),
+            "Install it and sign in, or choose another runtime for this agent.",
+        ),
+    };
+    Error::new(Code::RuntimeMissing, message, hint)
+}
+
+pub fn not_supported(runtime: &Runtime) -> Error {
+    let what = match runtime {
+        Runtime::Terminal(_) => "an agent in a terminal",
+        Runtime::External => "an agent that joins from outside",
+        _ => name(runtime),
+    };
+    Error::new(
+        Code::RuntimeMissing,
+        format!("This version of City Hall cannot start {what}."),
+        "Choose Claude Code or OpenCode for this agent.",
+    )
+}
+
+pub fn signed_out(runtime: &Runtime) -> Error {
+    Error::new(
+        Code::SignedOut,
+        format!("{} is not signed in.", name(runtime)),
+        "Open it and sign in to your account, then try again.",
+    )
+}
+
+pub fn died(runtime: &Runtime, last_words: &str) -> Error {
+    let mut message = format!("{} stopped unexpectedly.", name(runtime));
+    if !last_words.is_empty() {
+        message += &format!(" It last said: {last_words}");
+    }
+    Error::new(Code::Unavailable, message, "Try again. If it keeps stopping, update it.")
+}
+
+pub fn too_slow(runtime: &Runtime) -> Error {
+    Error::new(
+        Code::RuntimeFailed,
+        format!("{} took too long to start.", name(runtime)),
+        "Open it to see whether it is waiting for you, then try again.",
+    )
+}
+
+/// `doing` completes "could not …", as in `"finish"`.
+pub fn could_not(runtime: &Runtime, doing: &str, cause: impl Display) -> Error {
+    let cause = shorten(cause.to_string().trim().trim_end_matches('.'), CAUSE_CHARS);
+    Error::new(
+        Code::RuntimeFailed,
+        format!("{} could not {doing}: {cause}.", name(runtime)),
+        "Check that it is signed in, that your plan has usage left and that the agent's model \
+         exists, then try again.",
+    )
+}
+
+pub fn declined(runtime: &Runtime) -> Error {
+    Error::new(
+        Code::RuntimeFailed,
+        format!("{} stopped because its model declined the request.", name(runtime)),
+        "Put the request another way, or choose another model for this agent.",
+    )
+}

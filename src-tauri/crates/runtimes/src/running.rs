@@ -1,0 +1,199 @@
+//! A turn, from the prompt to its end, on any driver.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use async_trait::async_trait;
+use city_protocol::{
+    Result,
+    agent::{Runtime, ToolKind},
+    city::Answer,
+    conversation::ToolStatus,
+};
+use tokio::{
+    sync::{mpsc, oneshot},
+    task::JoinSet,
+    time::sleep,
+};
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    Launch, Progress, Session, TurnEnd,
+    action::Action,
+    driver::{Driver, Event, Hangup, Order, Ruling},
+    guard::{Guard, Verdict},
+    process::Process,
+};
+
+const STOP_LIMIT: Duration = Duration::from_secs(4);
+const CLOSE_LIMIT: Duration = Duration::from_secs(3);
+/// How long a dead runtime's output may stay open before we stop reading it.
+const DRAIN_LIMIT: Duration = Duration::from_secs(2);
+
+pub struct Running {
+    runtime: Runtime,
+    conversation: String,
+    guard: Guard,
+    // Before the driver, so that a drop finds the process alive and its descendants with it.
+    process: Process,
+    driver: Driver,
+    /// Still set after a turn that was dropped, killed or cut short, whose remains would be taken
+    /// for the next turn's.
+    mid_turn: bool,
+}
+
+impl Running {
+    pub fn new(launch: &Launch, conversation: String, process: Process, driver: Driver) -> Self {
+        let (runtime, guard) = (launch.runtime.clone(), Guard::new(launch));
+        Self { runtime, conversation, guard, process, driver, mid_turn: false }
+    }
+
+    /// Relays events until the turn ends. Questions that are open when it returns, or when it is
+    /// dropped, are denied.
+    async fn relay(&mut self, report: &mut Report) -> Result<Result<TurnEnd>, Hangup> {
+        let mut questions = JoinSet::new();
+        loop {
+            match self.next_event().await? {
+                Event::Text(text) => report.send(Progress::Text(text)).await,
+                Event::Tool { id, action, status } => report.tool(id, action, status).await,
+                Event::Request { action, ruling } => match self.guard.judge(&action) {
+                    Verdict::Allow => _ = ruling.send(Ruling::Allowed),
+                    Verdict::ReadOnly => _ = ruling.send(Ruling::ReadOnly),
+                    Verdict::Ask => {
+                        let answer = report.ask(action).await;
+                        questions.spawn(async {
+                            if answer.await == Ok(Answer::Allow) {
+                                let _ = ruling.send(Ruling::Allowed);
+                            }
+                        });
+                    }
+                },
+                Event::End(end) => {
+                    self.mid_turn = false;
+                    return Ok(end);
+                }
+            }
+        }
+    }
+
+    async fn next_event(&mut self) -> Result<Event, Hangup> {
+        let dead = async {
+            self.process.exited().await;
+            sleep(DRAIN_LIMIT).await;
+        };
+        tokio::select! {
+            biased;
+            event = self.driver.events.recv() => event.ok_or(Hangup),
+            () = dead => Err(Hangup),
+        }
+    }
+
+    /// Waits for an interrupted turn to end, and kills a runtime that carries on.
+    async fn wind_down(&mut self) {
+        let ended = async {
+            while !matches!(self.next_event().await?, Event::End(_)) {}
+            Ok::<_, Hangup>(())
+        };
+        match tokio::time::timeout(STOP_LIMIT, ended).await {
+            Ok(Ok(())) => self.mid_turn = false,
+            _ => self.process.kill(),
+        }
+    }
+}
+
+#[async_trait]
+impl Session for Running {
+    fn conversation(&self) -> Option<&str> {
+        Some(&self.conversation)
+    }
+
+    async fn turn(
+        &mut self,
+        prompt: &str,
+        progress: mpsc::Sender<Progress>,
+        stop: CancellationToken,
+    ) -> Result<TurnEnd> {
+        if self.mid_turn || self.process.is_killed() {
+            return Err(Hangup.explain(&self.runtime, &mut self.process).await);
+        }
+        if stop.is_cancelled() {
+            return Ok(TurnEnd::Stopped);
+        }
+        while self.driver.events.try_recv().is_ok() {}
+        self.mid_turn = true;
+        // A driver that has gone shows in the events.
+        let orders = self.driver.orders.clone();
+        let _ = orders.try_send(Order::Prompt(as_text(prompt)));
+
+        let mut report = Report { progress, unfinished: BTreeMap::new() };
+        let relayed = tokio::select! {
+            biased;
+            () = async {
+                stop.cancelled().await;
+                // Before the open questions are denied, or the model would answer the denial.
+                let _ = orders.try_send(Order::Interrupt);
+            } => None,
+            relayed = self.relay(&mut report) => Some(relayed),
+        };
+        let end = match relayed {
+            Some(Ok(end)) => end,
+            Some(Err(hangup)) => Err(hangup.explain(&self.runtime, &mut self.process).await),
+            None => {
+                self.wind_down().await;
+                Ok(TurnEnd::Stopped)
+            }
+        };
+        report.fail_unfinished();
+        end
+    }
+
+    async fn close(self: Box<Self>) {
+        let Self { mut process, driver, .. } = *self;
+        process.end(CLOSE_LIMIT, || drop(driver)).await;
+    }
+}
+
+/// Runtimes take a prompt that starts with a slash for one of their own commands.
+fn as_text(prompt: &str) -> String {
+    match prompt.trim_start_matches(|it: char| it.is_whitespace() || it == '\u{feff}') {
+        start if start.starts_with('/') => format!("Message:\n{prompt}"),
+        _ => prompt.to_owned(),
+    }
+}
+
+/// What the caller is told of one turn. The turn goes on if the caller stops listening.
+struct Report {
+    progress: mpsc::Sender<Progress>,
+    unfinished: BTreeMap<String, (ToolKind, String)>,
+}
+
+impl Report {
+    async fn send(&self, progress: Progress) {
+        let _ = self.progress.send(progress).await;
+    }
+
+    async fn tool(&mut self, id: String, Action { kind, title, .. }: Action, status: ToolStatus) {
+        if status == ToolStatus::Running {
+            let shown = (kind, title.clone());
+            if self.unfinished.insert(id.clone(), shown.clone()) == Some(shown) {
+                return;
+            }
+        } else {
+            self.unfinished.remove(&id);
+        }
+        self.send(Progress::Tool { id, kind, title, status }).await;
+    }
+
+    async fn ask(&self, Action { kind, title, detail, .. }: Action) -> oneshot::Receiver<Answer> {
+        let (answer, answered) = oneshot::channel();
+        self.send(Progress::Permission { kind, title, detail, answer }).await;
+        answered
+    }
+
+    /// Never waits, so that a caller who has stopped reading cannot hold up a stop.
+    fn fail_unfinished(self) {
+        for (id, (kind, title)) in self.unfinished {
+            let status = ToolStatus::Failed;
+            let _ = self.progress.try_send(Progress::Tool { id, kind, title, status });
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! The format of a script.
+
+use std::{path::PathBuf, str::FromStr, sync::LazyLock};
+
+use regex::Regex;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::Error;
+
+/// What the agent does with each prompt, as JSON:
+///
+/// ```json
+/// {"pace": 30, "log": "/tmp/agent.jsonl", "rules": [
+///   {"when": ["Your position"], "unless": ["Reminder"], "steps": [{"say": "Let me look."}]}
+/// ]}
+/// ```
+///
+/// The first rule whose `when` texts are all in the prompt, and whose `unless` texts are not, is
+/// played. With no such rule the turn ends in silence. `pace` is the milliseconds between streamed
+/// words. `log` gains a line `{session, resumed, prompt}` for each prompt, role included, and
+/// `{tool, result, isError}` for each call.
+///
+/// | Step | Does |
+/// |---|---|
+/// | `{"say": TEXT}` | streams the text |
+/// | `{"call": TOOL, "input": {…}, "mayFail": false}` | calls a tool; a refusal fails the turn unless it may fail |
+/// | `{"read": PATH}`, `{"write": PATH, "text": TEXT}` | reads or writes a file, without asking |
+/// | `{"permission": TITLE, "allowed": […], "denied": […]}` | asks, then plays one of the lists |
+/// | `{"sleep": MS}`, `{"waitFor": PATH}`, `{"hang": true}` | waits for a time, a file or a cancellation |
+/// | `{"exit": CODE}`, `{"fail": MESSAGE}` | ends the process, or fails the turn |
+///
+/// In the strings of an `input`, `$committee`, `$floor` and `$task` stand for the last id of that
+/// kind in the prompt.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Script {
+    #[serde(default)]
+    pub(crate) pace: u64,
+    pub(crate) log: Option<PathBuf>,
+    #[serde(default)]
+    rules: Vec<Rule>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Rule {
+    #[serde(default)]
+    when: Vec<String>,
+    #[serde(default)]
+    unless: Vec<String>,
+    steps: Vec<Step>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(untagged, deny_unknown_fields, rename_all_fields = "camelCase")]
+#[serde(expecting = "a step must be one of say, call, read, write, permission, sleep, waitFor, \
+                     hang, exit and fail, with only that step's keys")]
+pub enum Step {
+    Say {
+        say: String,
+    },
+    Call {
+        call: String,
+        #[serde(default)]
+        input: Map<String, Value>,
+        #[serde(default)]
+        may_fail: bool,
+    },
+    Read {
+        read: PathBuf,
+    },
+    Write {
+        write: PathBuf,
+        text: String,
+    },
+    Permission {
+        permission: String,
+        #[serde(default)]
+        allowed: Vec<Step>,
+        #[serde(default)]
+        denied: Vec<Step>,
+    },
+    Sleep {
+        sleep: u64,
+    },
+    WaitFor {
+        wait_for: PathBuf,
+    },
+    Hang {
+        hang: bool,
+    },
+    Exit {
+        exit: i32,
+    },
+    Fail {
+        fail: String,
+    },
+}
+
+impl FromStr for Script {
+    type Err = Error;
+
+    fn from_str(json: &str) -> Result<Self, Error> {
+        Ok(serde_json::from_str(json.trim_start_matches('\u{feff}'))?)
+    }
+}
+
+impl Script {
+    pub(crate) fn steps_for(&self, prompt: &str) -> &[Step] {
+        let found = |text: &String| prompt.contains(text);
+        let mut rules = self.rules.iter();
+        let rule = rules.find(|rule| rule.when.iter().all(found) && !rule.unless.iter().any(found));
+        rule.map_or(&[], |rule| &rule.steps)
+    }
+}
+
+static IDS: LazyLock<[(&str, Regex); 3]> = LazyLock::new(|| {
+    [
+        ("$committee", "delib_[a-z0-9_]+"),
+        ("$floor", "floor_[0-9a-f]{32}"),
+        ("$task", "task_[0-9a-f]{32}"),
+    ]
+    .map(|(name, id)| (name, Regex::new(id).expect("the patterns are valid")))
+});
+
+/// A placeholder whose id is not in the prompt stays, and the tool's refusal then names it.
+pub fn fill_in_ids(input: &mut Value, prompt: &str) {
+    match input {
+        Value::String(text) => {
+            for (placeholder, pattern) in &*IDS {
+                if let Some(id) = pattern.find_iter(prompt).last() {
+                    *text = text.replace(placeholder, id.as_str());
+                }
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| fill_in_ids(item, prompt)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| fill_in_ids(field, prompt)),
+        _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn the_first_rule_that_matches_is_played() {
+        let script: Script = r#"{"rules": [
+            {"when": ["a", "b"], "unless": ["c"], "steps": [{"exit": 1}]},
+            {"when": ["a"], "steps": [{"exit": 2}]}
+        ]}"#
+        .parse()
+        .unwrap();
+        assert!(matches!(script.steps_for("a b"), [Step::Exit { exit: 1 }]));
+        assert!(matches!(script.steps_for("a b c"), [Step::Exit { exit: 2 }]));
+        assert!(script.steps_for("b").is_empty());
+    }
+
+    #[test]
+    fn a_misspelt_key_is_refused() {
+        let error = r#"{"rules": [{"steps": [{"call": "x", "mayfail": true}]}]}"#.parse::<Script>();
+        assert!(error.unwrap_err().to_string().contains("a step must be one of"));
+    }
+
+    #[test]
+    fn placeholders_become_the_last_id_of_their_kind() {
+        let task = format!("task_{}", "a".repeat(32));
+        let mut input = json!({ "id": "$committee", "refs": [{ "to": "see $task" }, "$floor", 1] });
+        fill_in_ids(&mut input, &format!("delib_1_old, then delib_2_new. {task}"));
+        let refs = json!([{ "to": format!("see {task}") }, "$floor", 1]);
+        assert_eq!(input, json!({ "id": "delib_2_new", "refs": refs }));
+    }
+}
