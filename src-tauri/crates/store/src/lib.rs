@@ -1,1 +1,21 @@
 //! A city's files, journals and private database.
+//!
+//! [`Home`] finds, founds and archives an owner's cities. [`CityFiles`] reads and edits one of them.
+
+mod card;
+mod catalogue;
+mod city;
+pub mod files;
+mod flat;
+mod founding;
+mod home;
+mod names;
+mod settings;
+mod targets;
+mod value;
+mod workspace;
+
+pub use catalogue::catalogue;
+pub use city::{CityFiles, Guidance};
+pub use home::Home;
+pub use names::owner_slug;

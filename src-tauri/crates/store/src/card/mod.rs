@@ -1,0 +1,173 @@
+//! The card, `<owner>.md`: who works in a city, on what, and what each may touch.
+
+mod body;
+mod mounts;
+mod roster;
+mod runs;
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use city_protocol::{
+    Code, Error, Result, Slug,
+    agent::{Agent, Kind},
+    city::{City, Fault},
+};
+
+use crate::{flat::FlatFile, names, targets::Bounds};
+
+const CHAIR: &str = "Chair";
+
+pub fn path(city: &City) -> PathBuf {
+    city.path.join(format!("{}.md", city.owner))
+}
+
+/// The card's text, with the edits that can be made to it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Card(pub FlatFile);
+
+/// What a card says.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Team {
+    pub seat: Agent,
+    pub agents: Vec<Agent>,
+    pub goal: String,
+    /// Values that were set aside. The rest of the card stands.
+    pub faults: Vec<Fault>,
+}
+
+impl Team {
+    /// The team of a city whose card has never been read: the owner chairs, alone.
+    pub fn unknown() -> Self {
+        let seat = Agent {
+            name: CHAIR.to_owned(),
+            slug: Slug::seat(),
+            kind: Kind::Coordinator,
+            role: Slug::blank(),
+            runtime: city_protocol::agent::Runtime::External,
+            model: None,
+            tags: BTreeMap::new(),
+            mounts: Vec::new(),
+        };
+        Self { seat, agents: Vec::new(), goal: String::new(), faults: Vec::new() }
+    }
+
+    pub fn everyone(&self) -> impl Iterator<Item = &Agent> {
+        std::iter::once(&self.seat).chain(&self.agents)
+    }
+
+    pub fn find(&self, query: &str) -> Result<&Agent> {
+        let query = query.trim();
+        self.everyone()
+            .find(|agent| agent.slug.as_str() == query)
+            .or_else(|| self.agents.iter().find(|agent| names::same(&agent.name, query)))
+            .or_else(|| self.everyone().find(|agent| names::same(agent.slug.as_str(), query)))
+            .or_else(|| names::same(CHAIR, query).then_some(&self.seat))
+            .ok_or_else(|| self.no_agent(query))
+    }
+
+    pub fn no_agent(&self, query: &str) -> Error {
+        let known = self.everyone().map(|agent| format!("{} ({})", agent.name, agent.slug));
+        Error::new(
+            Code::NotFound,
+            format!("This city has no agent called {}.", names::quoted(query)),
+            format!("Choose one of: {}.", names::listed(known)),
+        )
+    }
+}
+
+fn role_key(agent: &Slug) -> String {
+    if agent.is_seat() { "role".to_owned() } else { format!("role.{agent}") }
+}
+
+impl Card {
+    pub fn team(&self, bounds: &Bounds) -> Result<Team, Fault> {
+        let mut faults = Vec::new();
+        let seat = self.agent(CHAIR.to_owned(), Slug::seat(), bounds, &mut faults)?;
+        let agents = (self.roster(&mut faults)?.into_iter())
+            .map(|(name, slug)| self.agent(name, slug, bounds, &mut faults))
+            .collect::<Result<_, _>>()?;
+        Ok(Team { seat, agents, goal: self.goal(), faults })
+    }
+
+    fn agent(
+        &self,
+        name: String,
+        slug: Slug,
+        bounds: &Bounds,
+        faults: &mut Vec<Fault>,
+    ) -> Result<Agent, Fault> {
+        let (kind, default_role) = if slug.is_seat() {
+            (Kind::Coordinator, names::known("dev"))
+        } else {
+            (self.word(&format!("kind.{slug}"), faults).unwrap_or_default(), Slug::blank())
+        };
+        Ok(Agent {
+            kind,
+            role: self.word(&role_key(&slug), faults).unwrap_or(default_role),
+            runtime: self.runtime(&slug, faults),
+            model: self.model(&slug),
+            tags: self.tags(&slug, faults)?,
+            mounts: self.mounts(&slug, bounds, faults)?,
+            name,
+            slug,
+        })
+    }
+
+    fn word<T: std::str::FromStr<Err = String>>(
+        &self,
+        key: &str,
+        faults: &mut Vec<Fault>,
+    ) -> Option<T> {
+        let word = self.0.get(key).filter(|word| !word.is_empty())?.to_lowercase();
+        word.parse().map_err(|problem| faults.push(self.0.fault(key, format!("{problem}.")))).ok()
+    }
+
+    fn tags(&self, agent: &Slug, faults: &mut Vec<Fault>) -> Result<BTreeMap<String, u8>, Fault> {
+        let key = format!("tags.{agent}");
+        let mut tags = BTreeMap::new();
+        for item in self.0.list(&key)? {
+            match item.rsplit_once('=').map(|(tag, rating)| (tag.trim(), rating.trim().parse())) {
+                Some((tag, Ok(rating @ 1..=5))) => _ = tags.insert(tag.to_owned(), rating),
+                _ => {
+                    let problem =
+                        format!("{} is not like `tag=1` to `tag=5`.", names::quoted(&item));
+                    faults.push(self.0.fault(&key, problem));
+                }
+            }
+        }
+        Ok(tags)
+    }
+
+    pub fn set_kind(&mut self, agent: &Slug, kind: Kind) {
+        self.0.set(&format!("kind.{agent}"), kind);
+    }
+
+    pub fn set_role(&mut self, agent: &Slug, role: &Slug) {
+        self.0.set(&role_key(agent), role);
+    }
+
+    pub fn set_tags(&mut self, agent: &Slug, tags: &BTreeMap<String, u8>) -> Result<()> {
+        let mut items = Vec::new();
+        for (tag, rating) in tags {
+            names::check("A tag", tag)?;
+            if !(1..=5).contains(rating) {
+                return Err(Error::new(
+                    Code::InvalidInput,
+                    format!("The tag {} is rated {rating}.", names::quoted(tag)),
+                    "Rate each tag from 1 to 5.",
+                ));
+            }
+            items.push(format!("{}={rating}", tag.trim()));
+        }
+        self.set_or_omit(&format!("tags.{agent}"), &items);
+        Ok(())
+    }
+
+    fn set_or_omit(&mut self, key: &str, items: &[String]) {
+        if items.is_empty() {
+            self.0.remove(key);
+        } else {
+            self.0.set_list(key, items);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! What an agent may touch.
+//!
+//! `mounts.<slug>: [paths]` grants, and `mount.<slug>.<name>: <access> <path>` gives one of those
+//! paths its name and access.
+
+use std::path::{Path, PathBuf};
+
+use city_protocol::{
+    Code, Error, Result, Slug,
+    agent::{Access, Mount, NewMount},
+    city::Fault,
+};
+
+use super::Card;
+use crate::{
+    flat::damaged,
+    names,
+    targets::{self, Bounds},
+};
+
+struct Record {
+    key: String,
+    name: Slug,
+    /// `None` if it is misspelt.
+    access: Option<Access>,
+    target: PathBuf,
+}
+
+/// What an entry of the list leads to. A recorded target was real when it was granted, and is not
+/// resolved again.
+fn follow<'r>(
+    entry: &str,
+    records: &'r [Record],
+    bounds: &Bounds,
+) -> (PathBuf, Option<&'r Record>) {
+    let path = bounds.home.expand(Path::new(entry));
+    if !path.is_absolute() {
+        return (path, None);
+    }
+    let real = targets::real(&path);
+    let recorded = |path: &Path| records.iter().find(|record| record.target == path);
+    match recorded(&path).or_else(|| recorded(&real)) {
+        Some(record) => (record.target.clone(), Some(record)),
+        None => (real, None),
+    }
+}
+
+impl Card {
+    fn records(&self, agent: &Slug, bounds: &Bounds) -> Result<Vec<Record>, Fault> {
+        let prefix = format!("mount.{agent}.");
+        let mut records = Vec::new();
+        for key in self.0.keys() {
+            let Some(name) = key.strip_prefix(&prefix) else { continue };
+            let value = self.0.get(key).unwrap_or_default();
+            // Skipping a bad record would turn a read mount into a write mount.
+            let (Ok(name), Some((access, path))) = (name.parse(), value.split_once(' ')) else {
+                let problem = "A mount is written `mount.agent.short-name: read /full/path`.";
+                return Err(self.0.fault(key, problem));
+            };
+            records.push(Record {
+                key: key.to_owned(),
+                name,
+                access: access.to_lowercase().parse().ok(),
+                target: bounds.home.expand(Path::new(path.trim_start())),
+            });
+        }
+        Ok(records)
+    }
+
+    pub(super) fn mounts(
+        &self,
+        agent: &Slug,
+        bounds: &Bounds,
+        faults: &mut Vec<Fault>,
+    ) -> Result<Vec<Mount>, Fault> {
+        let key = format!("mounts.{agent}");
+        let records = self.records(agent, bounds)?;
+        let mut mounts: Vec<Mount> = Vec::new();
+        for entry in self.0.list(&key)? {
+            let (target, record) = follow(&entry, &records, bounds);
+            if mounts.iter().any(|mount| mount.target == target) {
+                continue;
+            }
+            let mut fault = |key, problem: String| faults.push(self.0.fault(key, problem));
+            if !target.is_absolute() {
+                let entry = names::quoted(&entry);
+                fault(&key, format!("{entry} is not a full path, so it is not mounted."));
+                continue;
+            }
+            if let Err(refusal) = bounds.check(&target, Access::Read) {
+                fault(&key, format!("{} It is not mounted.", refusal.message));
+                continue;
+            }
+            let mut access = record.map_or(Access::Write, |record| {
+                record.access.unwrap_or_else(|| {
+                    fault(
+                        &record.key,
+                        "Access is `read` or `write`. This counts as `read`.".into(),
+                    );
+                    Access::Read
+                })
+            });
+            if let Err(refusal) = bounds.check(&target, access) {
+                fault(&key, format!("{} It can only be read.", refusal.message));
+                access = Access::Read;
+            }
+            let name = record.map(|record| record.name.clone()).unwrap_or_else(|| {
+                targets::label(&target, |name| {
+                    let is_elsewhere = |r: &Record| r.name == *name && r.target != target;
+                    records.iter().any(is_elsewhere) || mounts.iter().any(|m| m.name == *name)
+                })
+            });
+            mounts.push(targets::inspect(name, target, access));
+        }
+        Ok(mounts)
+    }
+
+    /// Grants a target, or changes the name or access of one that is granted already.
+    pub fn mount(&mut self, agent: &Slug, new: &NewMount, bounds: &Bounds) -> Result<Mount> {
+        let target = bounds.resolve(&new.src)?;
+        let mounts = self.mounts(agent, bounds, &mut Vec::new()).map_err(|f| damaged(&f))?;
+        let old = mounts.iter().find(|mount| mount.target == target);
+        let access = new.access.or(old.map(|old| old.access)).unwrap_or_default();
+        bounds.check(&target, access)?;
+
+        let holder = |name: &Slug| mounts.iter().find(|m| m.name == *name && m.target != target);
+        let name = match (&new.name, old) {
+            (Some(name), _) => {
+                names::check("A mount's name", name)?;
+                names::spoken_slug(name, "repo")
+            }
+            (None, Some(old)) => old.name.clone(),
+            (None, None) => targets::label(&target, |name| holder(name).is_some()),
+        };
+        if let Some(other) = holder(&name) {
+            return Err(Error::new(
+                Code::Conflict,
+                format!("The name `{name}` already stands for {}.", other.target.display()),
+                "Choose another name, or unmount that one first.",
+            ));
+        }
+        let mount = targets::inspect(name, target, access);
+        self.regrant(agent, &mount.target, Some(&mount), bounds).map_err(|f| damaged(&f))?;
+        Ok(mount)
+    }
+
+    pub fn unmount(&mut self, agent: &Slug, target: &Path, bounds: &Bounds) -> Result<()> {
+        self.regrant(agent, target, None, bounds).map_err(|fault| damaged(&fault))
+    }
+
+    /// Replaces all that the card says about one target. Other entries keep their spelling.
+    fn regrant(
+        &mut self,
+        agent: &Slug,
+        target: &Path,
+        mount: Option<&Mount>,
+        bounds: &Bounds,
+    ) -> Result<(), Fault> {
+        let key = format!("mounts.{agent}");
+        let records = self.records(agent, bounds)?;
+        let mut entries = self.0.list(&key)?;
+        let leads_there = |entry: &String| follow(entry, &records, bounds).0 == target;
+        let place = entries.iter().position(leads_there).unwrap_or(entries.len());
+        entries.retain(|entry| !leads_there(entry));
+        entries.splice(place..place, mount.map(|_| target.display().to_string()));
+        self.set_or_omit(&key, &entries);
+
+        let name = mount.map(|mount| &mount.name);
+        for stale in records.iter().filter(|r| r.target == target && Some(&r.name) != name) {
+            self.0.remove(&stale.key);
+        }
+        if let Some(Mount { name, access, .. }) = mount {
+            self.0.set(&format!("mount.{agent}.{name}"), format!("{access} {}", target.display()));
+        }
+        Ok(())
+    }
+}

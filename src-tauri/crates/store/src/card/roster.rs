@@ -1,0 +1,154 @@
+//! Who the agents are.
+//!
+//! `agents: [names]` says who is in the city, and `name.<slug>: name` ties each name to its slug, so
+//! the list can be edited by hand in any order. `retired: [slugs]` keeps a slug from being given out
+//! twice, since records and mailboxes are keyed by it.
+
+use std::collections::HashSet;
+
+use city_protocol::{Code, Error, Result, Slug, agent::Agent, city::Fault};
+
+use super::Card;
+use crate::{flat::damaged, names};
+
+const AGENTS: &str = "agents";
+const RETIRED: &str = "retired";
+
+/// The keys that can end in an agent's slug.
+const FAMILIES: [&str; 11] =
+    ["name", "kind", "role", "runs", "model", "effort", "ui", "avatar", "tags", "mounts", "mount"];
+
+/// The slug of the agent that a key belongs to, as in `role.<slug>` or `mount.<slug>.<name>`.
+fn holder(key: &str) -> Option<&str> {
+    let mut parts = key.split('.');
+    parts.next().filter(|family| FAMILIES.contains(family)).and(parts.next())
+}
+
+impl Card {
+    /// Each agent's name and slug.
+    pub(super) fn roster(&self, faults: &mut Vec<Fault>) -> Result<Vec<(String, Slug)>, Fault> {
+        let key = self.roster_key()?;
+        let mut used = self.withheld()?;
+        let stored = self.stored_names();
+        let mut roster: Vec<(String, Option<Slug>)> = Vec::new();
+        for name in self.0.list(key)? {
+            if roster.iter().any(|(other, _)| names::same(other, &name)) {
+                let problem = format!("{} is listed twice.", names::quoted(&name));
+                faults.push(self.0.fault(key, problem));
+                continue;
+            }
+            let slug = (stored.iter())
+                .find(|(slug, stored)| names::same(stored, &name) && !used.contains(slug.as_str()))
+                .map(|(slug, _)| slug.clone());
+            used.extend(slug.as_ref().map(Slug::to_string));
+            roster.push((name, slug));
+        }
+
+        // In order of name, so that reordering the list cannot swap two slugs.
+        let mut unstored: Vec<_> = roster.iter_mut().filter(|(_, slug)| slug.is_none()).collect();
+        unstored.sort();
+        for (name, slug) in unstored {
+            let base = names::plain_slug(name, "repo");
+            let free = names::numbered(&base, |slug| used.contains(slug.as_str()));
+            used.insert(free.to_string());
+            *slug = Some(free);
+        }
+        Ok(roster.into_iter().filter_map(|(name, slug)| Some((name, slug?))).collect())
+    }
+
+    /// Older cards list repositories instead. Those must not return when the last agent is removed.
+    fn roster_key(&self) -> Result<&'static str, Fault> {
+        let unused = self.0.list(AGENTS)?.is_empty() && self.0.keys().all(|key| key != RETIRED);
+        Ok(if unused { "repos" } else { AGENTS })
+    }
+
+    fn withheld(&self) -> Result<HashSet<String>, Fault> {
+        Ok(self.0.list(RETIRED)?.into_iter().chain(Slug::RESERVED.map(str::to_owned)).collect())
+    }
+
+    fn stored_names(&self) -> Vec<(Slug, String)> {
+        (self.0.keys())
+            .filter_map(|key| Some((key.strip_prefix("name.")?.parse().ok()?, self.0.get(key)?)))
+            .collect()
+    }
+
+    /// Stores the slugs of agents that were added by hand, so that they stay as they are.
+    pub fn pin(&mut self, agents: &[Agent]) {
+        for agent in agents {
+            self.0.set(&format!("name.{}", agent.slug), &agent.name);
+        }
+    }
+
+    /// Adds an agent under a slug that has never been used. The roster must be pinned.
+    pub fn enrol(
+        &mut self,
+        agents: &[Agent],
+        name: &str,
+        has_workspace: impl Fn(&Slug) -> bool,
+    ) -> Result<Slug> {
+        check_name(name, agents.iter())?;
+        let withheld = self.withheld().map_err(|fault| damaged(&fault))?;
+        let slug = names::numbered(&names::spoken_slug(name, "agent"), |slug| {
+            withheld.contains(slug.as_str())
+                || self.0.keys().any(|key| holder(key) == Some(slug.as_str()))
+                || has_workspace(slug)
+        });
+        let names = agents.iter().map(|agent| agent.name.as_str()).chain([name]);
+        self.give_name(&slug, name, names)?;
+        Ok(slug)
+    }
+
+    pub fn rename(&mut self, agents: &[Agent], slug: &Slug, name: &str) -> Result<()> {
+        check_name(name, agents.iter().filter(|agent| agent.slug != *slug))?;
+        let names = agents.iter().map(|agent| if agent.slug == *slug { name } else { &agent.name });
+        self.give_name(slug, name, names)
+    }
+
+    fn give_name<'a>(
+        &mut self,
+        slug: &Slug,
+        name: &str,
+        roster: impl Iterator<Item = &'a str>,
+    ) -> Result<()> {
+        // An agent that was struck off the list by hand must not come back under this name.
+        for (other, stored) in self.stored_names() {
+            if other != *slug && names::same(&stored, name) {
+                self.withhold(&other)?;
+            }
+        }
+        self.0.set_list(AGENTS, &roster.map(str::to_owned).collect::<Vec<_>>());
+        self.0.set(&format!("name.{slug}"), name);
+        Ok(())
+    }
+
+    /// Takes an agent off the card for good, and returns its lines.
+    pub fn retire(&mut self, agents: &[Agent], slug: &Slug) -> Result<String> {
+        let others = agents.iter().filter(|agent| agent.slug != *slug);
+        self.0.set_list(AGENTS, &others.map(|agent| agent.name.clone()).collect::<Vec<_>>());
+        self.withhold(slug)?;
+        let keys = self.0.keys().filter(|key| holder(key) == Some(slug.as_str()));
+        let keys: Vec<_> = keys.map(str::to_owned).collect();
+        Ok(keys.iter().map(|key| self.0.remove(key)).collect())
+    }
+
+    fn withhold(&mut self, slug: &Slug) -> Result<()> {
+        let mut retired = self.0.list(RETIRED).map_err(|fault| damaged(&fault))?;
+        if !retired.contains(&slug.to_string()) {
+            retired.push(slug.to_string());
+            self.0.set_list(RETIRED, &retired);
+        }
+        Ok(())
+    }
+}
+
+fn check_name<'a>(name: &str, mut others: impl Iterator<Item = &'a Agent>) -> Result<()> {
+    names::check("An agent's name", name)?;
+    let (code, message) = if names::same(name, Slug::seat().as_str()) {
+        (Code::InvalidInput, "`seat` is the chair's address.".to_owned())
+    } else if let Some(other) = others.find(|other| names::same(&other.name, name)) {
+        (Code::Conflict, format!("This city already has an agent {}.", names::quoted(&other.name)))
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(code, message, "Choose another name."))
+}

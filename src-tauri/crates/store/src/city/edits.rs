@@ -1,0 +1,182 @@
+//! Changes to a city. Each is checked in full on a draft before anything is written.
+
+use city_protocol::{
+    Code, Error, Result, Slug, Text,
+    agent::{
+        AddAgent, AddMount, Agent, Mount, NewMount, RemoveMount, Runtime, SetSeat, UpdateAgent,
+    },
+    city::City,
+};
+
+use super::CityFiles;
+use crate::{
+    card::Card,
+    catalogue::{self, ROLES},
+    files,
+    flat::{FlatFile, damaged},
+    names,
+    targets::Bounds,
+    workspace,
+};
+
+impl CityFiles {
+    /// Changes the display name. The slug, and so the address and the folder, stay.
+    pub fn rename(&mut self, name: &Text) -> Result<City> {
+        let mut settings = self.draft_settings()?;
+        self.home.check_name(name, Some(&self.city().id))?;
+        settings.set("name", name);
+        settings.save()?;
+        self.reload();
+        Ok(self.city().clone())
+    }
+
+    pub fn set_seat(&mut self, input: &SetSeat) -> Result<Agent> {
+        let seat = Slug::seat();
+        let mut card = self.draft_card()?;
+        card.set_runs(&seat, input.runtime.as_ref(), input.model.as_deref())?;
+        if let Some(role) = &input.role {
+            card.set_role(&seat, role);
+        }
+        if let Some(domain) = &input.domain {
+            let mut settings = self.draft_settings()?;
+            catalogue::adopt_domain(&self.city().path, domain)?;
+            settings.set("domain", domain);
+            settings.save()?;
+        }
+        self.save_agent(card, &seat, input.role.as_ref())
+    }
+
+    pub fn add_agent(&mut self, input: &AddAgent) -> Result<Agent> {
+        let mut card = self.draft_card()?;
+        let has_workspace = |slug: &_| files::is_taken(&workspace::path(&self.city().path, slug));
+        let slug = card.enrol(self.agents(), &input.name, has_workspace)?;
+        let role = input.role.clone().unwrap_or_else(Slug::blank);
+        let runtime = input.runtime.as_ref().unwrap_or(&Runtime::Claude);
+        card.set_kind(&slug, input.kind.unwrap_or_default());
+        card.set_role(&slug, &role);
+        card.set_runs(&slug, Some(runtime), input.model.as_deref())?;
+        card.set_tags(&slug, &input.tags)?;
+        for mount in &input.mounts {
+            card.mount(&slug, mount, &self.bounds())?;
+        }
+        self.save_agent(card, &slug, Some(&role))
+    }
+
+    pub fn update_agent(&mut self, input: &UpdateAgent) -> Result<Agent> {
+        let mut card = self.draft_card()?;
+        let agent = self.agent(&input.agent)?.clone();
+        let name = input.name.as_deref().filter(|name| *name != agent.name);
+        let kind = input.kind.filter(|kind| *kind != agent.kind);
+        if agent.slug.is_seat() && (name.is_some() || kind.is_some()) {
+            return Err(Error::new(
+                Code::InvalidInput,
+                "The chair's name and kind are fixed.",
+                "You can change its role, runtime and model.",
+            ));
+        }
+        if let Some(name) = name {
+            card.rename(self.agents(), &agent.slug, name)?;
+        }
+        if let Some(kind) = kind {
+            card.set_kind(&agent.slug, kind);
+        }
+        if let Some(role) = &input.role {
+            card.set_role(&agent.slug, role);
+        }
+        card.set_runs(&agent.slug, input.runtime.as_ref(), input.model.as_deref())?;
+        self.save_agent(card, &agent.slug, input.role.as_ref())
+    }
+
+    /// Moves an agent's workspace and its lines of the card to the city's `.backups/`.
+    pub fn remove_agent(&mut self, query: &str) -> Result<Agent> {
+        let mut card = self.draft_card()?;
+        let agent = self.agent(query)?.clone();
+        if agent.slug.is_seat() {
+            return Err(Error::new(
+                Code::InvalidInput,
+                "A city cannot be without its chair.",
+                "To chair it yourself, set the chair's runtime to `external`.",
+            ));
+        }
+        let lines = card.retire(self.agents(), &agent.slug)?;
+        let backup = files::backup_path(&self.city().path, &format!("agent-{}", agent.slug))?;
+        files::create_private_folder(&backup)?;
+        files::write(&backup.join("card.txt"), lines.as_bytes())?;
+        self.save_card(card)?;
+        workspace::move_away(&self.city().path, &agent.slug, &backup.join("workspace"))?;
+        Ok(agent)
+    }
+
+    /// Mounting a target again changes the name or access that is given, and keeps the other.
+    pub fn mount(&mut self, input: &AddMount) -> Result<Mount> {
+        let mut card = self.draft_card()?;
+        let slug = self.agent(&input.agent)?.slug.clone();
+        let new =
+            NewMount { src: input.src.clone(), name: input.name.clone(), access: input.access };
+        let mount = card.mount(&slug, &new, &self.bounds())?;
+        self.save_agent(card, &slug, None)?;
+        Ok(mount)
+    }
+
+    pub fn unmount(&mut self, input: &RemoveMount) -> Result<Mount> {
+        let mut card = self.draft_card()?;
+        let agent = self.agent(&input.agent)?.clone();
+        let named = |name: &str| agent.mounts.iter().find(|mount| mount.name.as_str() == name);
+        let mount = named(&input.name)
+            .or_else(|| named(names::spoken_slug(&input.name, "repo").as_str()))
+            .ok_or_else(|| no_mount(&agent, &input.name))?;
+        card.unmount(&agent.slug, &mount.target, &self.bounds())?;
+        self.save_agent(card, &agent.slug, None)?;
+        Ok(mount.clone())
+    }
+
+    fn bounds(&self) -> Bounds<'_> {
+        Bounds::new(&self.home, self.city())
+    }
+
+    fn draft_settings(&mut self) -> Result<FlatFile> {
+        self.reload();
+        self.check_writable()?;
+        Ok(self.settings.current()?.file.clone())
+    }
+
+    fn draft_card(&mut self) -> Result<Card> {
+        self.reload();
+        self.check_writable()?;
+        let card = self.card.current()?.clone();
+        let mut card = card.ok_or_else(|| Error::internal("a writable city has no card"))?;
+        card.pin(self.agents());
+        Ok(card)
+    }
+
+    fn save_card(&mut self, mut card: Card) -> Result<()> {
+        let team = card.team(&self.bounds()).map_err(|fault| damaged(&fault))?;
+        card.sum_up(&team);
+        if self.card.good.as_ref() != Some(&card) {
+            card.0.save()?;
+        }
+        self.reload();
+        Ok(())
+    }
+
+    fn save_agent(&mut self, card: Card, slug: &Slug, role: Option<&Slug>) -> Result<Agent> {
+        if let Some(role) = role {
+            ROLES.copy_once(&self.city().path, role)?;
+        }
+        self.save_card(card)?;
+        // The change stands without its links, which are made again before the agent starts.
+        if let Err(error) = self.workspace(slug) {
+            tracing::warn!(agent = %slug, %error, "a workspace was not brought up to date");
+        }
+        self.agent(slug.as_str()).cloned()
+    }
+}
+
+fn no_mount(agent: &Agent, name: &str) -> Error {
+    let hint = match agent.mounts.as_slice() {
+        [] => "It has no mounts, so there is nothing to remove.".to_owned(),
+        mounts => format!("Choose one of: {}.", names::listed(mounts.iter().map(|m| &m.name))),
+    };
+    let message = format!("{} has no mount called {}.", agent.name, names::quoted(name));
+    Error::new(Code::NotFound, message, hint)
+}

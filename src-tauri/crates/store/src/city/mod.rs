@@ -1,0 +1,150 @@
+//! One city's files, as they were last read.
+
+mod edits;
+mod guidance;
+
+use std::path::PathBuf;
+
+use city_protocol::{
+    Result, Slug,
+    agent::Agent,
+    city::{City, Fault},
+};
+pub use guidance::Guidance;
+
+use crate::{
+    Home,
+    card::{self, Card, Team},
+    files,
+    flat::{self, FlatFile},
+    settings::{self, Settings},
+    targets::Bounds,
+    workspace,
+};
+
+/// A file's last good reading, and why it cannot be read now.
+#[derive(Debug)]
+struct Reading<T> {
+    good: T,
+    fault: Option<Fault>,
+}
+
+impl<T> Reading<T> {
+    fn update(&mut self, now: Result<T, Fault>) {
+        match now {
+            Ok(good) => *self = Self { good, fault: None },
+            Err(fault) => self.fault = Some(fault),
+        }
+    }
+
+    fn current(&self) -> Result<&T> {
+        self.fault.as_ref().map_or(Ok(&self.good), |fault| Err(flat::damaged(fault)))
+    }
+}
+
+/// Reads and edits a city. Every edit starts from the files as they are on disk.
+#[derive(Debug)]
+pub struct CityFiles {
+    home: Home,
+    settings: Reading<Settings>,
+    card: Reading<Option<Card>>,
+    team: Team,
+    faults: Vec<Fault>,
+}
+
+impl CityFiles {
+    pub(crate) fn new(home: Home, settings: Settings) -> Self {
+        let mut files = Self {
+            home,
+            settings: Reading { good: settings, fault: None },
+            card: Reading { good: None, fault: None },
+            team: Team::unknown(),
+            faults: Vec::new(),
+        };
+        files.reload();
+        files
+    }
+
+    /// Reads `city.yml` and the card again, and looks at the mounts. True if anything changed.
+    pub fn reload(&mut self) -> bool {
+        let before = (self.city().clone(), self.team.clone(), std::mem::take(&mut self.faults));
+        self.settings.update(self.read_settings());
+
+        let bounds = Bounds::new(&self.home, &self.settings.good.city);
+        let team_of = |card: &Option<Card>| card.as_ref().map(|c| c.team(&bounds)).transpose();
+        let (card, team) = match self.read_card().and_then(|card| Ok((team_of(&card)?, card))) {
+            Ok((team, card)) => (Ok(card), team),
+            // The mounts of the last good card may still have come or gone.
+            Err(fault) => (Err(fault), team_of(&self.card.good).unwrap_or_default()),
+        };
+        self.card.update(card);
+        self.team = team.unwrap_or_else(Team::unknown);
+
+        let unreadable = self.settings.fault.iter().chain(&self.card.fault);
+        let set_aside = self.settings.good.faults.iter().chain(&self.team.faults);
+        self.faults = unreadable.chain(set_aside).cloned().chain(self.guidance_faults()).collect();
+        (&before.0, &before.1, &before.2) != (self.city(), &self.team, &self.faults)
+    }
+
+    fn read_settings(&self) -> Result<Settings, Fault> {
+        let City { id, path, .. } = self.city();
+        let settings = Settings::read(path, self.home.owner())?;
+        if settings.city.id == *id {
+            return Ok(settings);
+        }
+        let problem = if files::is_taken(&path.join(settings::FILE)) {
+            format!("It must keep the line `id: {id}`.")
+        } else {
+            "It is no longer there.".to_owned()
+        };
+        Err(settings.file.fault("id", problem))
+    }
+
+    fn read_card(&self) -> Result<Option<Card>, Fault> {
+        let path = self.card_path();
+        // Other programs write the card only once their set-up is finished.
+        if !self.city().writable && self.card.good.is_none() && !files::is_taken(&path) {
+            return Ok(None);
+        }
+        Ok(Some(Card(FlatFile::fenced(&path, &flat::read_text(&path)?)?)))
+    }
+
+    pub fn city(&self) -> &City {
+        &self.settings.good.city
+    }
+
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
+    }
+
+    pub fn card_path(&self) -> PathBuf {
+        card::path(self.city())
+    }
+
+    /// Refuses a city in a format that is not ours.
+    pub fn check_writable(&self) -> Result<()> {
+        self.settings.good.check_writable()
+    }
+
+    pub fn seat(&self) -> &Agent {
+        &self.team.seat
+    }
+
+    /// Everyone but the chair, in the card's order.
+    pub fn agents(&self) -> &[Agent] {
+        &self.team.agents
+    }
+
+    /// Finds an agent or the chair, by slug or by name.
+    pub fn agent(&self, query: &str) -> Result<&Agent> {
+        self.team.find(query)
+    }
+
+    /// An agent's working folder, made if missing, with links that match the card.
+    pub fn workspace(&self, agent: &Slug) -> Result<PathBuf> {
+        self.check_writable()?;
+        let found = self.team.everyone().find(|known| known.slug == *agent);
+        let found = found.ok_or_else(|| self.team.no_agent(agent.as_str()))?;
+        workspace::prepare(&self.city().path, agent, &found.mounts)
+    }
+}

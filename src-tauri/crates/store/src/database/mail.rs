@@ -1,0 +1,101 @@
+//! The mailboxes.
+
+use city_protocol::{
+    Actor, ConversationId, DeliberationId, EnvelopeId, Result, Slug, Time,
+    conversation::{EnvelopeKind, Outcome},
+};
+use serde::{Deserialize, Serialize};
+
+use super::{Database, json};
+
+/// An envelope as it is stored.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Mail {
+    pub id: EnvelopeId,
+    pub kind: EnvelopeKind,
+    pub from: Actor,
+    pub to: Slug,
+    pub conversation: ConversationId,
+    pub sent_at: Time,
+    pub purpose: Purpose,
+    /// A turn began on it and did not end.
+    pub begun: bool,
+    /// A turn ended without the call that it asks for.
+    pub reminded: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Purpose {
+    /// With `reply_to`, the answer goes to that conversation of the seat's.
+    Question { text: String, reply_to: Option<ConversationId> },
+    Answer { text: String },
+    /// Its words are written when its turn begins, from the committee as it is then.
+    Duty { committee: DeliberationId, seq: u32 },
+    /// Wakes nobody. It is read out at the start of the conversation's next turn.
+    News { committee: DeliberationId, text: String },
+}
+
+impl Mail {
+    pub fn committee(&self) -> Option<&DeliberationId> {
+        match &self.purpose {
+            Purpose::Duty { committee, .. } | Purpose::News { committee, .. } => Some(committee),
+            Purpose::Question { .. } | Purpose::Answer { .. } => None,
+        }
+    }
+
+    pub fn wakes(&self) -> bool {
+        !matches!(self.purpose, Purpose::News { .. })
+    }
+}
+
+impl Database {
+    /// Puts an envelope in its mailbox, or stores a change to one, which keeps its place.
+    pub fn put_mail(&self, mail: &Mail) -> Result<()> {
+        self.execute(
+            "INSERT INTO envelopes (id, agent, mail) VALUES (?, ?, ?)
+             ON CONFLICT (id) DO UPDATE SET mail = excluded.mail, outcome = NULL",
+            [mail.id.as_str(), mail.to.as_str(), &json(mail)?],
+        )
+    }
+
+    pub fn finish_mail(&self, id: &EnvelopeId, outcome: &Outcome) -> Result<()> {
+        self.execute("UPDATE envelopes SET outcome = ? WHERE id = ?", [&json(outcome)?, id.as_str()])
+    }
+
+    /// Everything that is in any mailbox, oldest first.
+    pub fn unfinished_mail(&self) -> Result<Vec<Mail>> {
+        self.values("SELECT mail FROM envelopes WHERE outcome IS NULL ORDER BY place", [])
+    }
+
+    /// The outcome of a finished question of the owner's. No other is given out: a committee's
+    /// envelope may have ended in words that are sealed.
+    pub fn outcome(&self, id: &EnvelopeId) -> Result<Option<Outcome>> {
+        let sql = "SELECT outcome FROM envelopes WHERE id = ? AND outcome IS NOT NULL
+                   AND mail ->> 'from' = 'owner' AND mail ->> 'kind' = 'question'";
+        Ok(self.values(sql, [id.as_str()])?.pop())
+    }
+
+    /// The questions and answers on which an agent has failed since it last finished one.
+    pub fn failed_mail(&self, agent: &Slug) -> Result<Vec<Mail>> {
+        self.values(
+            "WITH talk AS (SELECT place, mail, outcome ->> 'state' AS state FROM envelopes
+                           WHERE agent = ? AND mail ->> 'kind' IN ('question', 'answer'))
+             SELECT mail FROM talk WHERE state = 'failed'
+             AND place > (SELECT ifnull(max(place), 0) FROM talk WHERE state = 'done')
+             ORDER BY place",
+            [agent.as_str()],
+        )
+    }
+
+    /// A backup cannot know which of its questions were answered after it was taken, and to ask
+    /// again could repeat work in the owner's folders.
+    pub(super) fn forget_unanswered(&self) -> Result<()> {
+        self.execute(
+            "UPDATE envelopes SET outcome = ?
+             WHERE outcome IS NULL AND mail ->> 'kind' IN ('question', 'answer')",
+            [json(&Outcome::Stopped)?],
+        )
+    }
+}

@@ -1,0 +1,62 @@
+//! What was said in each conversation, and how to resume it.
+
+use city_protocol::{ConversationId, Result, Slug, agent::Runtime, conversation::Entry};
+use rusqlite::params;
+use serde::{Deserialize, Serialize};
+
+use super::{Database, json};
+
+/// A runtime's own id for a conversation. It means nothing to another runtime.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Bookmark {
+    pub runtime: Runtime,
+    pub id: String,
+}
+
+impl Database {
+    pub fn next_entry_id(&self, agent: &Slug, conversation: &ConversationId) -> Result<u32> {
+        let sql = "SELECT max(id) FROM entries WHERE agent = ? AND conversation = ?";
+        let key = [agent.as_str(), conversation.as_str()];
+        let last: Vec<Option<u32>> = self.rows(sql, key, |row| row.get(0))?;
+        Ok(last.into_iter().flatten().next().unwrap_or(0) + 1)
+    }
+
+    pub fn put_entry(&self, agent: &Slug, conversation: &ConversationId, entry: &Entry) -> Result<()> {
+        self.execute(
+            "REPLACE INTO entries VALUES (?, ?, ?, ?)",
+            params![agent.as_str(), conversation.as_str(), entry.id, json(entry)?],
+        )
+    }
+
+    /// The last `limit` entries with an id below `before`, oldest first.
+    pub fn entries(
+        &self,
+        agent: &Slug,
+        conversation: &ConversationId,
+        before: u32,
+        limit: u32,
+    ) -> Result<Vec<Entry>> {
+        let mut entries = self.values(
+            "SELECT entry FROM entries WHERE agent = ? AND conversation = ? AND id < ?
+             ORDER BY id DESC LIMIT ?",
+            params![agent.as_str(), conversation.as_str(), before, limit],
+        )?;
+        entries.reverse();
+        Ok(entries)
+    }
+
+    pub fn bookmark(&self, agent: &Slug, conversation: &ConversationId) -> Result<Option<Bookmark>> {
+        let sql = "SELECT bookmark FROM bookmarks WHERE agent = ? AND conversation = ?";
+        Ok(self.values(sql, [agent.as_str(), conversation.as_str()])?.pop())
+    }
+
+    pub fn set_bookmark(
+        &self,
+        agent: &Slug,
+        conversation: &ConversationId,
+        bookmark: &Bookmark,
+    ) -> Result<()> {
+        let row = [agent.as_str(), conversation.as_str(), &json(bookmark)?];
+        self.execute("REPLACE INTO bookmarks VALUES (?, ?, ?)", row)
+    }
+}

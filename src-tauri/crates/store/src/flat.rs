@@ -1,0 +1,231 @@
+//! The line editor for `city.yml` and for front matter, which look like YAML and are not.
+//!
+//! Every line that is not edited is written back byte for byte.
+
+use std::{
+    fs,
+    ops::Range,
+    path::{Path, PathBuf},
+};
+
+use city_protocol::{Code, Error, Result, city::Fault};
+
+use crate::{files, value};
+
+pub const BOM: &str = "\u{feff}";
+const MAX_BYTES: u64 = 1 << 20;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct FlatFile {
+    path: PathBuf,
+    bom: &'static str,
+    ending: &'static str,
+    /// The opening fence and what precedes it.
+    head: String,
+    /// The lines that may hold keys, each with its ending.
+    keys: Vec<String>,
+    /// The closing fence.
+    fence: String,
+    /// The lines after it, each with its ending.
+    body: Vec<String>,
+}
+
+/// Reads one of a city's own text files.
+pub fn read_text(path: &Path) -> Result<String, Fault> {
+    let fault = |line, message| Fault { path: path.to_owned(), line, message };
+    let unreadable = |cause| fault(None, format!("It cannot be read: {cause}."));
+    let metadata = fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() || metadata.len() > MAX_BYTES {
+        return Err(fault(None, "It is not a text file of at most 1 MiB.".to_owned()));
+    }
+    String::from_utf8(fs::read(path).map_err(unreadable)?).map_err(|error| {
+        let good = error.as_bytes().iter().take(error.utf8_error().valid_up_to());
+        let line = line_number(good.filter(|byte| **byte == b'\n').count());
+        fault(line, "It is not UTF-8 text. Save it again as UTF-8.".to_owned())
+    })
+}
+
+/// The refusal to go on with a file that cannot be read.
+pub fn damaged(fault: &Fault) -> Error {
+    let line = fault.line.map(|line| format!(", line {line}")).unwrap_or_default();
+    Error::new(
+        Code::Damaged,
+        format!("{}{line}: {}", fault.path.display(), fault.message),
+        "The file was left as it is. Mend it or put back a copy, then try again.",
+    )
+}
+
+fn line_number(index: usize) -> Option<u32> {
+    u32::try_from(index + 1).ok()
+}
+
+fn is_fence(line: &str) -> bool {
+    line.trim_end() == "---"
+}
+
+fn entry(line: &str) -> Option<(&str, &str)> {
+    let (key, raw) = line.split_once(':')?;
+    key.starts_with(|first: char| first.is_ascii_lowercase()).then(|| (key.trim_end(), raw.trim()))
+}
+
+fn bullet(line: &str) -> Option<&str> {
+    line.trim().strip_prefix("- ").map(str::trim_start)
+}
+
+impl FlatFile {
+    /// A file that is keys from top to bottom.
+    pub fn plain(path: &Path, text: &str) -> Self {
+        let (bom, text) = text.strip_prefix(BOM).map_or(("", text), |rest| (BOM, rest));
+        let keys: Vec<_> = text.split_inclusive('\n').map(str::to_owned).collect();
+        let crlf = keys.first().is_some_and(|line| line.ends_with("\r\n"));
+        Self {
+            path: path.to_owned(),
+            bom,
+            ending: if crlf { "\r\n" } else { "\n" },
+            head: String::new(),
+            keys,
+            fence: String::new(),
+            body: Vec::new(),
+        }
+    }
+
+    /// Markdown whose keys sit between two `---` lines.
+    pub fn fenced(path: &Path, text: &str) -> Result<Self, Fault> {
+        let mut file = Self::plain(path, text);
+        let fault = |index, message: &str| Fault {
+            path: path.to_owned(),
+            line: line_number(index),
+            message: message.to_owned(),
+        };
+        let open = file.keys.iter().position(|line| !line.trim().is_empty()).unwrap_or(0);
+        if !file.keys.get(open).is_some_and(|line| is_fence(line)) {
+            return Err(fault(open, "It must begin with a `---` line."));
+        }
+        file.head = file.keys.drain(..=open).collect();
+        let Some(close) = file.keys.iter().position(|line| is_fence(line)) else {
+            return Err(fault(open, "No second `---` line closes this one."));
+        };
+        file.body = file.keys.split_off(close + 1);
+        file.fence = file.keys.remove(close);
+        Ok(file)
+    }
+
+    pub fn text(&self) -> String {
+        [self.bom, &self.head, &self.keys.concat(), &self.fence, &self.body.concat()].concat()
+    }
+
+    pub fn save(&self) -> Result<()> {
+        let text = self.text();
+        if text.len() as u64 > MAX_BYTES {
+            return Err(Error::new(
+                Code::TooLarge,
+                format!("This would make {} larger than 1 MiB.", self.path.display()),
+                "Move some of its text to another file, then try again.",
+            ));
+        }
+        // An owner may keep the file elsewhere, under version control, and link to it.
+        let real = dunce::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
+        files::write(&real, text.as_bytes())
+    }
+
+    pub fn fault(&self, key: &str, message: impl Into<String>) -> Fault {
+        let above = self.head.lines().count();
+        let line = self.find(key).and_then(|(lines, _)| line_number(above + lines.start));
+        Fault { path: self.path.clone(), line, message: message.into() }
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.keys.iter().filter_map(|line| Some(entry(line)?.0))
+    }
+
+    /// The first entry for a key: its line with any dash list below it, and its raw value.
+    fn find(&self, key: &str) -> Option<(Range<usize>, &str)> {
+        let (start, raw) = self.keys.iter().enumerate().find_map(|(index, line)| {
+            let (found, raw) = line.starts_with(key).then(|| entry(line))??;
+            (found == key).then_some((index, raw))
+        })?;
+        let below = self.keys.iter().skip(start + 1);
+        let bullets = below.take_while(|line| raw.is_empty() && bullet(line).is_some()).count();
+        Some((start..start + 1 + bullets, raw))
+    }
+
+    /// A key with nothing after it counts as absent.
+    pub fn get(&self, key: &str) -> Option<String> {
+        self.find(key).filter(|(_, raw)| !raw.is_empty()).map(|(_, raw)| value::read(raw))
+    }
+
+    /// `[a, b]`, or the dash list that Markdown editors turn it into.
+    pub fn list(&self, key: &str) -> Result<Vec<String>, Fault> {
+        match self.find(key) {
+            None => Ok(Vec::new()),
+            Some((lines, "")) => Ok(self.keys[lines]
+                .iter()
+                .filter_map(|line| bullet(line))
+                .map(value::read)
+                .collect()),
+            Some((_, raw)) => value::read_list(raw).map(|(items, _)| items).ok_or_else(|| {
+                self.fault(key, format!("The list `{key}` must end with `]` on the same line."))
+            }),
+        }
+    }
+
+    pub fn set(&mut self, key: &str, value: impl ToString) {
+        let value = value.to_string();
+        if self.get(key).as_ref() != Some(&value) {
+            self.put(key, &value::spell(&value));
+        }
+    }
+
+    pub fn set_list(&mut self, key: &str, items: &[String]) {
+        if self.find(key).is_some() && self.list(key).is_ok_and(|old| old == items) {
+            return;
+        }
+        let old = self.find(key).and_then(|(_, raw)| value::read_list(raw));
+        let comment = old.map(|(_, comment)| comment).unwrap_or_default();
+        self.put(key, &format!("{}{comment}", value::spell_list(items)));
+    }
+
+    fn put(&mut self, key: &str, raw: &str) {
+        let line = format!("{key}: {raw}{}", self.ending);
+        if let Some((lines, _)) = self.find(key) {
+            self.keys.splice(lines, [line]);
+        } else {
+            end_last_line(&mut self.keys, self.ending);
+            self.keys.push(line);
+        }
+    }
+
+    /// Removes every entry for a key, and returns their lines.
+    pub fn remove(&mut self, key: &str) -> String {
+        let mut removed = String::new();
+        while let Some((lines, _)) = self.find(key) {
+            removed.extend(self.keys.drain(lines));
+        }
+        removed
+    }
+
+    pub fn body(&self) -> impl Iterator<Item = &str> {
+        self.body.iter().map(|line| line.trim_end())
+    }
+
+    /// The body's lines below a `##` heading that is one of `titles`.
+    pub fn section(&self, titles: &[&str]) -> Option<Range<usize>> {
+        let is_wanted = |line: &str| line.strip_prefix("## ").is_some_and(|t| titles.contains(&t));
+        let start = self.body().position(is_wanted)? + 1;
+        let is_heading = |line: &str| line.starts_with("## ") || line.starts_with("# ");
+        Some(start..start + self.body().skip(start).take_while(|line| !is_heading(line)).count())
+    }
+
+    pub fn splice_body(&mut self, lines: Range<usize>, new: impl IntoIterator<Item = String>) {
+        if lines.start == self.body.len() {
+            end_last_line(&mut self.body, self.ending);
+        }
+        self.body.splice(lines, new.into_iter().map(|line| line + self.ending));
+    }
+}
+
+fn end_last_line(lines: &mut [String], ending: &str) {
+    if let Some(last) = lines.last_mut().filter(|last| !last.ends_with('\n')) {
+        last.push_str(ending);
+    }
+}

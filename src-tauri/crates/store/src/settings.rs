@@ -1,0 +1,142 @@
+//! `city.yml`: which city a folder is.
+
+use std::path::Path;
+
+use city_protocol::{
+    CityId, Code, Error, Result, Slug,
+    city::{City, Fault},
+};
+use sha2::{Digest, Sha256};
+
+use crate::{
+    catalogue::{self, DOMAINS},
+    files,
+    flat::{self, FlatFile},
+    names,
+};
+
+pub const FILE: &str = "city.yml";
+/// The version of the city's files that this program writes.
+pub const FORMAT: u32 = 1;
+
+const PALETTE: [&str; 8] =
+    ["#1f7a6d", "#2f6690", "#5a5aa8", "#84508f", "#a3475f", "#a8522d", "#85661a", "#4a7337"];
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Settings {
+    pub file: FlatFile,
+    pub city: City,
+    /// Values that were set aside. The rest of the file stands.
+    pub faults: Vec<Fault>,
+}
+
+/// Whether a folder is a city. Older ones may have no `city.yml`.
+pub fn is_city(folder: &Path) -> bool {
+    folder.read_dir().into_iter().flatten().flatten().any(|entry| {
+        entry.file_name().to_str().is_some_and(|name| {
+            [FILE, "units.yml", "parcels.yml"].contains(&name)
+                || name.ends_with(".md") && !name.starts_with("README")
+        })
+    })
+}
+
+impl Settings {
+    /// `folder` is a real path. `owner` stands in when the file names none.
+    pub fn read(folder: &Path, owner: &Slug) -> Result<Self, Fault> {
+        let path = folder.join(FILE);
+        let text = if files::is_taken(&path) { flat::read_text(&path)? } else { String::new() };
+        let file = FlatFile::plain(&path, &text);
+        let mut faults = Vec::new();
+
+        let id = id(&file, folder)?;
+        let text = |key| file.get(key).filter(|value| !value.is_empty());
+        let name = text("name")
+            .unwrap_or_else(|| folder.file_name().unwrap_or_default().to_string_lossy().into());
+        let slug = names::plain_slug(text("slug").as_ref().unwrap_or(&name), "city");
+        let owner = text("owner").map_or_else(|| owner.clone(), |o| names::plain_slug(&o, "me"));
+        let city = City {
+            address: format!("{owner}/{slug}"),
+            path: folder.to_owned(),
+            domain: domain(&file, folder, &mut faults),
+            colour: colour(&file, &id, &mut faults),
+            demo: id.is_demo(),
+            writable: format(&file) == Some(FORMAT),
+            id,
+            name,
+            slug,
+            owner,
+        };
+        Ok(Self { file, city, faults })
+    }
+
+    pub fn check_writable(&self) -> Result<()> {
+        let name = names::quoted(&self.city.name);
+        let (message, hint) = match format(&self.file) {
+            Some(FORMAT) => return Ok(()),
+            Some(later) if later > FORMAT => (
+                format!("{name} was saved by a newer City Hall, in format {later}."),
+                "Update City Hall to make changes to it.",
+            ),
+            _ => (
+                format!("{name} is read-only, because its city.yml lacks `format: {FORMAT}`."),
+                "Keep using the program that made it, or create a new city to work in.",
+            ),
+        };
+        Err(Error::new(Code::ReadOnly, message, hint))
+    }
+}
+
+fn format(file: &FlatFile) -> Option<u32> {
+    file.get("format")?.parse().ok()
+}
+
+fn id(file: &FlatFile, folder: &Path) -> Result<CityId, Fault> {
+    let id = match file.get("id") {
+        Some(id) => id,
+        None if format(file).is_some() => return Err(file.fault("id", "Its `id` is missing.")),
+        None => {
+            let digest = Sha256::digest(folder.as_os_str().as_encoded_bytes());
+            format!("legacy_{}", hex::encode(&digest[..8]))
+        }
+    };
+    id.parse().map_err(|problem| file.fault("id", format!("{problem}.")))
+}
+
+fn domain(file: &FlatFile, folder: &Path, faults: &mut Vec<Fault>) -> Slug {
+    let key = if file.get("domain").is_some() { "domain" } else { "kind" };
+    let written = file.get(key);
+    let id = match written.as_deref() {
+        None | Some("product") => return catalogue::default_domain(),
+        Some("blank") => "custom",
+        Some(id) => id,
+    };
+    let exists = |id: &Slug| catalogue::domain(id).is_ok() || DOMAINS.path(folder, id).is_file();
+    id.to_lowercase().parse().ok().filter(exists).unwrap_or_else(|| {
+        let problem = format!("There is no domain {}, so `software` is used.", names::quoted(id));
+        faults.push(file.fault(key, problem));
+        catalogue::default_domain()
+    })
+}
+
+fn colour(file: &FlatFile, id: &CityId, faults: &mut Vec<Fault>) -> String {
+    if let Some(chosen) = file.get("colour") {
+        match hex::decode(chosen.trim_start_matches('#')) {
+            Ok(rgb) if rgb.len() == 3 => return format!("#{}", hex::encode(rgb)),
+            _ => faults.push(file.fault("colour", "A colour is written like `#1f7a6d`.")),
+        }
+    }
+    PALETTE[usize::from(Sha256::digest(id.as_str())[0]) % PALETTE.len()].to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn white_text_has_aa_contrast_on_every_accent() {
+        for colour in super::PALETTE {
+            let rgb = hex::decode(colour.trim_start_matches('#')).unwrap();
+            let linear = rgb.iter().map(|c| ((f64::from(*c) / 255.0 + 0.055) / 1.055).powf(2.4));
+            let luminance: f64 = linear.zip([0.2126, 0.7152, 0.0722]).map(|(c, w)| c * w).sum();
+            assert!(1.05 / (luminance + 0.05) >= 4.5, "{colour}");
+        }
+    }
+}

@@ -1,0 +1,1 @@
+# One `key: value` on each line. The id never changes.
