@@ -1,0 +1,155 @@
+//! Finds what looks like `path:line` in prose.
+//!
+//! A path may hold spaces and punctuation, so prose alone cannot say where one begins. Each `:line`
+//! is therefore offered with every reading that begins at a mount's name, for the disk to settle.
+
+use std::{ops::RangeInclusive, path::is_separator, sync::LazyLock};
+
+use city_protocol::agent::Mount;
+use regex::Regex;
+
+use crate::locate::{self, Place};
+
+const MAX_PATH_BYTES: usize = 1024;
+const MAX_READINGS: usize = 4;
+
+/// Endings that make `name.ending:80` a host and port. None is a usual file extension.
+const HOST_ENDINGS: &str = "ai app cloud co com corp de dev edu es eu example fr gov home info \
+    internal invalid io lan local localdomain localhost me net nl org svc tech test uk us xyz";
+
+const PUNCTUATION: &str = "!\"#$&'()*,:;<=>?[]^`{|}“”‘’«»「」『』（）【】、。，：；—…";
+
+/// A `:line`, or something that no path reaches back across.
+static MARKS: LazyLock<Regex> = LazyLock::new(|| {
+    let url = r#"://[^\s<>"`)\]，。；）]*"#;
+    let line = r"`?:(?<first>[0-9]+)(?:[-–](?<last>[0-9]+)|:[0-9]+)?";
+    Regex::new(&format!(r"{url}|\n|{line}")).expect("the pattern is valid")
+});
+
+/// One `:line`, and what may stand before it.
+pub struct Mention<'m, 't> {
+    pub lines: RangeInclusive<usize>,
+    /// Longest first.
+    pub readings: Vec<Reading<'m, 't>>,
+    /// The likeliest reading if none is a file. `None` if it then does not look like a citation.
+    pub guess: Option<Guess<'m, 't>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Reading<'m, 't> {
+    pub reference: &'t str,
+    pub path: &'t str,
+    pub place: Place<'m, 't>,
+}
+
+pub struct Guess<'m, 't> {
+    pub reference: &'t str,
+    pub place: Option<Place<'m, 't>>,
+}
+
+pub fn mentions<'m, 't>(
+    mounts: &'m [Mount],
+    text: &'t str,
+) -> impl Iterator<Item = Mention<'m, 't>> {
+    let starts = starts(mounts, text);
+    let mut floor = 0;
+    MARKS.captures_iter(text).filter_map(move |found| {
+        let mark = found.get(0)?.range();
+        let Some(first) = found.name("first") else {
+            floor = mark.end;
+            return None;
+        };
+        let after = text.get(mark.end..)?;
+        if after.starts_with(|next: char| next.is_ascii_alphanumeric()) {
+            return None;
+        }
+        let number = |digits: regex::Match| digits.as_str().parse().unwrap_or(usize::MAX);
+        let lines = number(first)..=number(found.name("last").unwrap_or(first));
+
+        let earliest = floor.max(mark.start.saturating_sub(MAX_PATH_BYTES));
+        let nearest = starts[..starts.partition_point(|start| *start < mark.start)].iter().rev();
+        let mut readings: Vec<_> = (nearest.take(MAX_READINGS))
+            .take_while(|start| **start >= earliest)
+            .filter_map(|&start| {
+                let path = text.get(start..mark.start)?;
+                let place = locate::locate(mounts, path)?;
+                let is_file = !place.within.is_empty() || locate::file_name(place.mount).is_some();
+                is_file.then_some(Reading { reference: text.get(start..mark.end)?, path, place })
+            })
+            .collect();
+        readings.reverse();
+
+        let word = last_word(text.get(floor..mark.start)?);
+        let is_time = first.len() == 2 && word.ends_with(|c: char| c.is_ascii_digit());
+        let goes_on = (after.strip_prefix(['.', '/']))
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_alphanumeric()));
+        let guess = if (is_time || goes_on) && extension(word).is_none() {
+            None
+        } else {
+            guess(&readings, word, text.get(mark.start - word.len()..mark.end)?)
+        };
+        if guess.is_some() {
+            floor = mark.end;
+        }
+        Some(Mention { lines, readings, guess })
+    })
+}
+
+/// Where in a text a mount is named at the start of a path.
+fn starts(mounts: &[Mount], text: &str) -> Vec<usize> {
+    let mut starts = Vec::new();
+    let mut in_path = false;
+    for (at, c) in text.char_indices() {
+        if !in_path && text.get(at..).is_some_and(|rest| locate::begins_with_mount(mounts, rest)) {
+            starts.push(at);
+        }
+        // Only ASCII counts, since Chinese and Japanese put no space before a path.
+        // `_` and `-` join a name, but on their own they are Markdown.
+        if !matches!(c, '_' | '-') {
+            in_path = c.is_ascii_alphanumeric() || matches!(c, '/' | '\\' | '.' | '~');
+        }
+    }
+    starts
+}
+
+fn guess<'m, 't>(
+    readings: &[Reading<'m, 't>],
+    word: &str,
+    reference: &'t str,
+) -> Option<Guess<'m, 't>> {
+    let is_one_path = |path: &str| {
+        let Some((before, _)) = path.rsplit_once(char::is_whitespace) else { return true };
+        let ends_phrase = |word: &str| word.ends_with(['.', ';', ':']) || extension(word).is_some();
+        let mut words = before.split_whitespace().map(|word| word.trim_end_matches([',', ')']));
+        is_path(word) && !path.contains('`') && !words.any(ends_phrase)
+    };
+    match readings.last().filter(|nearest| is_one_path(nearest.path)) {
+        Some(nearest) => Some(Guess { reference: nearest.reference, place: Some(nearest.place) }),
+        None => is_path(word).then_some(Guess { reference, place: None }),
+    }
+}
+
+fn last_word(text: &str) -> &str {
+    let ends_word = |c: char| c.is_whitespace() || PUNCTUATION.contains(c);
+    text.rsplit(ends_word).next().unwrap_or_default().trim_start_matches(['_', '-'])
+}
+
+fn extension(path: &str) -> Option<&str> {
+    let (_, extension) = path.rsplit_once('.')?;
+    let is_plain = extension.len() <= 12 && extension.bytes().all(|b| b.is_ascii_alphanumeric());
+    (is_plain && extension.starts_with(|c: char| c.is_ascii_alphabetic())).then_some(extension)
+}
+
+/// Whether a word is shaped like `a/b` or `file.ext`, and unlike a host, a date or a number.
+fn is_path(word: &str) -> bool {
+    let is_host = |name: &str| {
+        extension(name).is_some_and(|e| HOST_ENDINGS.split(' ').any(|h| h.eq_ignore_ascii_case(e)))
+    };
+    match word.split_once(is_separator) {
+        Some((first, _)) if is_host(first) => false,
+        Some(_) => {
+            word.rsplit(is_separator).next().is_some_and(|n| n.contains(char::is_alphabetic))
+        }
+        None => extension(word).is_some() && !is_host(word) && !word.contains('@'),
+    }
+}
