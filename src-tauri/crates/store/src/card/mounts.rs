@@ -76,14 +76,16 @@ impl Card {
         let key = format!("mounts.{agent}");
         let records = self.records(agent, bounds)?;
         let mut mounts: Vec<Mount> = Vec::new();
-        for entry in self.0.list(&key)? {
-            let (target, record) = follow(&entry, &records, bounds);
+        let entries = self.0.list(&key)?;
+        let followed: Vec<_> = entries.iter().map(|e| follow(e, &records, bounds)).collect();
+        let is_unlisted = |record: &Record| followed.iter().all(|(path, _)| *path != record.target);
+        for (entry, (target, record)) in entries.iter().zip(followed.iter().cloned()) {
             if mounts.iter().any(|mount| mount.target == target) {
                 continue;
             }
             let mut fault = |key, problem: String| faults.push(self.0.fault(key, problem));
             if !target.is_absolute() {
-                let entry = names::quoted(&entry);
+                let entry = names::quoted(entry);
                 fault(&key, format!("{entry} is not a full path, so it is not mounted."));
                 continue;
             }
@@ -100,6 +102,17 @@ impl Card {
                     Access::Read
                 })
             });
+            // A folder that was moved, and corrected in the list only, must not become writable.
+            let moved = records.iter().find(|old| {
+                old.access != Some(Access::Write)
+                    && old.target.file_name() == target.file_name()
+                    && is_unlisted(old)
+            });
+            if let (None, Some(old)) = (record, moved) {
+                let now = target.display();
+                fault(&old.key, format!("If this is now {now}, change it here too, or remove it."));
+                access = Access::Read;
+            }
             if let Err(refusal) = bounds.check(&target, access) {
                 fault(&key, format!("{} It can only be read.", refusal.message));
                 access = Access::Read;
