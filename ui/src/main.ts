@@ -1,1 +1,9 @@
-document.body.textContent = "City Hall";
+import "@fontsource-variable/inter";
+import "./styles/theme.css";
+import "./styles/base.css";
+import "./styles/controls.css";
+
+import { mount } from "svelte";
+import App from "./App.svelte";
+
+mount(App, { target: document.body });

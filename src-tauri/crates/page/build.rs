@@ -26,11 +26,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn npm(root: &Path, arguments: &[&str]) -> Result<(), Box<dyn Error>> {
     let program = if cfg!(windows) { "npm.cmd" } else { "npm" };
-    let status = Command::new(program)
-        .args(arguments)
-        .current_dir(root)
-        .status()
-        .map_err(|cause| format!("npm did not start ({cause}). Install Node 20.19 or later."))?;
+    let status =
+        Command::new(program).args(arguments).current_dir(root).status().map_err(|cause| {
+            format!("npm did not start ({cause}). Install Node 20.19 or later.")
+        })?;
     if !status.success() {
         return Err(format!("`npm {}` failed. Its output is above.", arguments.join(" ")).into());
     }

@@ -1,0 +1,51 @@
+//! All that the page may ask of the shell. `ui/src/host.ts` is the other side.
+
+use std::{env, path::Path};
+
+use city_protocol::{Code, Error, Result, frame::Endpoint};
+use serde::Deserialize;
+use tauri::{Url, Window};
+use tauri_plugin_dialog::{DialogExt, FilePath};
+use tokio::sync::oneshot;
+
+/// The running core's address and the owner's token. It starts a core if none runs.
+#[tauri::command]
+pub async fn endpoint() -> Result<Endpoint> {
+    let shell = env::current_exe().map_err(Error::internal)?;
+    let program = shell.with_file_name(format!("agents-city{}", env::consts::EXE_SUFFIX));
+    city_client::find_or_start(&city_client::home_folder()?, &program).await
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Wanted {
+    Folders,
+    Files,
+}
+
+/// Shows the system's dialog. Cancelling it chooses nothing.
+#[tauri::command]
+pub async fn choose(window: Window, wanted: Wanted) -> Result<Vec<FilePath>> {
+    let (answer, chosen) = oneshot::channel();
+    let answer = move |paths| drop(answer.send(paths));
+    let dialog = window.dialog().file().set_parent(&window);
+    match wanted {
+        Wanted::Folders => dialog.set_title("Choose a folder").pick_folders(answer),
+        Wanted::Files => dialog.set_title("Choose a file").pick_files(answer),
+    }
+    Ok(chosen.await.map_err(Error::internal)?.unwrap_or_default())
+}
+
+/// Opens a web address in the system's browser.
+#[tauri::command]
+pub fn open_link(url: Url) -> Result<()> {
+    if !matches!(url.scheme(), "http" | "https") {
+        return Err(Error::new(
+            Code::Forbidden,
+            "This link is not a web address.",
+            "Only links that begin with http or https are opened.",
+        ));
+    }
+    open::that_detached(url.as_str())
+        .map_err(|cause| Error::io("open", Path::new(url.as_str()), cause))
+}

@@ -1,0 +1,62 @@
+<script lang="ts">
+  import { bus, connection } from "./bus/core.svelte";
+  import { Live } from "./bus/live.svelte";
+  import CityFrame from "./city/CityFrame.svelte";
+  import { host } from "./host";
+  import Problem from "./kit/Problem.svelte";
+  import { here } from "./route";
+  import Splash from "./welcome/Splash.svelte";
+  import Welcome from "./welcome/Welcome.svelte";
+
+  const LAST_CITY = "last-city";
+
+  const cities = new Live(
+    () => bus.call("cities.list", { demos: true }),
+    (event) => event.type === "citiesChanged",
+  );
+  const catalogue = new Live(() => bus.call("catalogue", {}));
+  const runtimes = new Live(() => bus.call("runtimes.list", {}));
+
+  const link = $derived(connection.link);
+  const place = $derived(here());
+  const own = $derived(cities.value?.filter((city) => !city.demo) ?? []);
+  const cityId = $derived(
+    place.city ?? (own.find(({ id }) => id === localStorage.getItem(LAST_CITY)) ?? own[0])?.id,
+  );
+  const unread = $derived([cities, catalogue, runtimes].find((live) => live.error));
+
+  $effect(() => {
+    if (cityId && own.some(({ id }) => id === cityId)) localStorage.setItem(LAST_CITY, cityId);
+  });
+</script>
+
+{#if link.state === "shut"}
+  <Splash><Problem error={link.error} /></Splash>
+{:else if cities.value && catalogue.value && runtimes.value}
+  {#if link.state === "lost"}
+    <p class="banner warn" role="status">
+      <span>
+        <strong>Reconnecting…</strong>
+        {link.error ? `${link.error.message} ${link.error.hint}` : host.whileAway}
+      </span>
+    </p>
+  {/if}
+  {#if cityId && place.view !== "new-city"}
+    {#key cityId}
+      <CityFrame id={cityId} cities={cities.value} catalogue={catalogue.value} {runtimes} />
+    {/key}
+  {:else}
+    <Welcome catalogue={catalogue.value} {runtimes} cameFrom={cityId} />
+  {/if}
+{:else}
+  <Splash>
+    {#if link.state === "lost" && link.error}
+      <Problem error={link.error} />
+      <p class="muted" role="status">Trying again…</p>
+    {:else if unread}
+      <Problem error={unread.error} retry={unread.refresh} />
+    {:else}
+      <p class="muted" role="status">Opening City Hall…</p>
+    {/if}
+  </Splash>
+{/if}

@@ -1,0 +1,108 @@
+<script lang="ts">
+  import type { Access, AgentStatus } from "../bus/protocol.generated";
+  import { EXTERNAL, getCity, SEAT } from "../city/city";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Modal from "../kit/Modal.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import AgentSettings from "./AgentSettings.svelte";
+  import Folder from "./Folder.svelte";
+  import FolderPicker from "./FolderPicker.svelte";
+  import Reach from "./Reach.svelte";
+  import { KINDS } from "./words";
+
+  const { agent }: { agent: AgentStatus } = $props();
+  const city = getCity();
+
+  const changing = new Attempt();
+  const removing = new Attempt();
+  let editing = $state(false);
+  let confirming = $state(false);
+
+  const isChair = $derived(agent.slug === SEAT);
+  const facts = $derived([
+    ...(isChair ? [] : [["Work", KINDS.find(({ value }) => value === agent.kind)?.label]]),
+    ["Role", city.roleName(agent.role)],
+    ["Runtime", isChair && city.ownerChairs ? "None: you chair" : city.runtimeName(agent.runtime)],
+    ...(agent.runtime === EXTERNAL ? [] : [["Model", agent.model ?? "The runtime’s choice"]]),
+  ]);
+
+  const mount = (src: string, access: Access) =>
+    city.call("agents.mount", { agent: agent.slug, src, access });
+  const unmount = (name: string) => city.call("agents.unmount", { agent: agent.slug, name });
+
+  async function remove() {
+    await city.call("agents.remove", { agent: agent.slug });
+    city.go("hall");
+  }
+</script>
+
+<aside aria-label="About {agent.name}">
+  <fieldset class="stack loose" disabled={!city.overview.city.writable}>
+    <section class="stack">
+      <div class="row">
+        <h2 class="eyebrow grow">About</h2>
+        <button class="button small" onclick={() => (editing = true)}>Change…</button>
+      </div>
+      <dl>
+        {#each facts as [term, value] (term)}
+          <dt class="muted">{term}</dt>
+          <dd>{value}</dd>
+        {/each}
+      </dl>
+    </section>
+
+    {#if !isChair}
+      <section class="stack">
+        <h2 class="eyebrow">Folders</h2>
+        <!-- After a refusal, each menu goes back to the access that the folder really has. -->
+        {#key changing.error}
+          <ul class="plain stack" aria-label="Folders">
+            {#each agent.mounts as { name, target, access, kind, missing } (name)}
+              <Folder
+                path={target}
+                {kind}
+                {missing}
+                bind:access={() => access, (access) => changing.run(() => mount(target, access))}
+                onremove={() => changing.run(() => unmount(name))}
+              />
+            {/each}
+          </ul>
+        {/key}
+        <Problem error={changing.error} />
+        <FolderPicker onpick={(path) => mount(path, "read")} />
+        <Reach external={agent.runtime === EXTERNAL} />
+      </section>
+      <button class="button danger" onclick={() => (confirming = true)}>Remove this agent…</button>
+    {/if}
+  </fieldset>
+</aside>
+
+<Modal bind:open={editing} title="Change {agent.name}">
+  <AgentSettings {agent} ondone={() => (editing = false)} />
+</Modal>
+
+<Modal bind:open={confirming} title="Remove {agent.name}?">
+  <p>
+    It leaves the city, and its own notes move to the city’s backups. The folders that you gave it
+    are not touched, and past decisions keep its name.
+  </p>
+  <Problem error={removing.error} />
+  <div class="row">
+    <button class="button" onclick={() => (confirming = false)}>Keep it</button>
+    <button class="button danger" disabled={removing.busy} onclick={() => removing.run(remove)}>
+      Remove the agent
+    </button>
+  </div>
+</Modal>
+
+<style>
+  dl {
+    display: grid;
+    grid-template-columns: auto 1fr;
+    gap: 6px 16px;
+  }
+
+  ul:empty {
+    display: none;
+  }
+</style>

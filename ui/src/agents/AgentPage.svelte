@@ -1,0 +1,72 @@
+<script lang="ts">
+  import MessageCircle from "@lucide/svelte/icons/message-circle";
+  import UserX from "@lucide/svelte/icons/user-x";
+  import { EXTERNAL, getCity, SEAT } from "../city/city";
+  import Conversation from "../conversation/Conversation.svelte";
+  import { MAIN, WITH_CHAIR } from "../conversation/ids";
+  import OwnerChairs from "../hall/OwnerChairs.svelte";
+  import Empty from "../kit/Empty.svelte";
+  import AgentDetails from "./AgentDetails.svelte";
+  import AgentHeader from "./AgentHeader.svelte";
+
+  const { slug }: { slug: string } = $props();
+  const city = getCity();
+
+  const agent = $derived(city.agent(slug));
+  const withChair = city.live(
+    () => city.call("conversation.read", { agent: slug, conversation: WITH_CHAIR, limit: 1 }),
+    (event) => event.type === "entry" && event.agent === slug && event.conversation === WITH_CHAIR,
+  );
+  const TABS = { [MAIN]: "With you", [WITH_CHAIR]: "With the chair" };
+  let conversation = $state(MAIN);
+</script>
+
+{#if agent}
+  <div class="split">
+    <div>
+      <AgentHeader {agent}>
+        {#if withChair.value?.entries.length}
+          {#each Object.entries(TABS) as [id, label] (id)}
+            <button
+              class="button small"
+              aria-pressed={conversation === id}
+              onclick={() => (conversation = id)}
+            >
+              {label}
+            </button>
+          {/each}
+        {/if}
+      </AgentHeader>
+      {#if slug === SEAT && city.ownerChairs}
+        <OwnerChairs />
+      {:else}
+        {#key conversation}
+          <Conversation {agent} {conversation}>
+            <Empty
+              icon={MessageCircle}
+              title="Talk to {agent.name}"
+              text={agent.runtime === EXTERNAL
+                ? "It joins from outside, so your message waits until it next looks."
+                : agent.mounts.length > 0
+                  ? "Ask about anything in its folders."
+                  : "It has no folders yet. Give it one, and it can answer from your own files."}
+            />
+          </Conversation>
+        {/key}
+      {/if}
+    </div>
+    <AgentDetails {agent} />
+  </div>
+{:else}
+  <Empty icon={UserX} title="This agent is not in the city" text="It may have been removed.">
+    <a class="button primary" href={city.href("hall")}>Go to the Hall</a>
+  </Empty>
+{/if}
+
+<style>
+  button[aria-pressed="true"] {
+    border-color: var(--accent);
+    background: var(--accent-soft);
+    color: var(--accent);
+  }
+</style>

@@ -1,0 +1,23 @@
+import type { BusError, Code } from "./protocol.generated";
+
+/** A `BusError` that can be thrown. */
+export class Refusal extends Error implements BusError {
+  readonly code: Code;
+  readonly hint: string;
+
+  constructor({ code, message, hint }: BusError) {
+    super(message);
+    this.code = code;
+    this.hint = hint;
+  }
+}
+
+/** Whatever was thrown, in the shape that the screens show. */
+export function asBusError(thrown: unknown): BusError {
+  if (typeof thrown === "object" && thrown !== null && "hint" in thrown) return thrown as BusError;
+  return {
+    code: "internal",
+    message: thrown instanceof Error ? thrown.message : String(thrown),
+    hint: "Try again. If it keeps happening, close City Hall and open it again.",
+  };
+}

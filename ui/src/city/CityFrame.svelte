@@ -1,0 +1,39 @@
+<script lang="ts">
+  import { bus } from "../bus/core.svelte";
+  import { Live } from "../bus/live.svelte";
+  import type { Catalogue, City, Overview, RuntimeStatus } from "../bus/protocol.generated";
+  import Problem from "../kit/Problem.svelte";
+  import { href } from "../route";
+  import Splash from "../welcome/Splash.svelte";
+  import CityScreens from "./CityScreens.svelte";
+
+  type Props = {
+    id: string;
+    cities: City[];
+    catalogue: Catalogue;
+    runtimes: Live<RuntimeStatus[]>;
+  };
+  const { id, cities, catalogue, runtimes }: Props = $props();
+
+  const overview: Live<Overview> = new Live(
+    () => bus.call("city.status", {}, id),
+    (event, city) =>
+      event.type === "citiesChanged" ||
+      (city === (overview.value?.city.id ?? id) &&
+        (event.type === "cityChanged" || event.type === "committeeChanged")),
+  );
+</script>
+
+{#if overview.error}
+  <Splash>
+    <Problem error={overview.error} retry={overview.refresh} />
+    <div class="row wrap">
+      {#each cities.filter((city) => city.id !== id) as city (city.id)}
+        <a class="button" href={href({ city: city.id, view: "hall" })}>Open {city.name}</a>
+      {/each}
+      <a class="button" href={href({ view: "new-city" })}>New city</a>
+    </div>
+  </Splash>
+{:else if overview.value}
+  <CityScreens overview={overview.value} {cities} {catalogue} {runtimes} />
+{/if}

@@ -1,0 +1,78 @@
+<script lang="ts">
+  import Lock from "@lucide/svelte/icons/lock";
+  import AddAgent from "../agents/AddAgent.svelte";
+  import AgentPage from "../agents/AgentPage.svelte";
+  import type { City } from "../bus/protocol.generated";
+  import CommitteePage from "../committee/CommitteePage.svelte";
+  import Decisions from "../committee/Decisions.svelte";
+  import NewCommittee from "../committee/NewCommittee.svelte";
+  import Hall from "../hall/Hall.svelte";
+  import NeedsYou from "../needs/NeedsYou.svelte";
+  import { here } from "../route";
+  import { OpenCity, setCity, type Known } from "./city";
+  import DemoBanner from "./DemoBanner.svelte";
+  import Sidebar from "./Sidebar.svelte";
+
+  const { cities, ...known }: Known & { cities: City[] } = $props();
+
+  // svelte-ignore state_referenced_locally (its fields stay reactive)
+  const city = setCity(new OpenCity(known));
+  const { view, id } = $derived(here());
+  const { name, colour, demo, writable } = $derived(city.overview.city);
+
+  // Menus and dialogs are drawn outside this component, so the colour goes on the document.
+  $effect(() => {
+    const { style } = document.documentElement;
+    style.setProperty("--city", colour);
+    return () => style.removeProperty("--city");
+  });
+</script>
+
+<svelte:head><title>{name} · City Hall</title></svelte:head>
+
+<div class="city">
+  <Sidebar {cities} />
+  <main>
+    {#if demo}<DemoBanner />{/if}
+    {#if !writable}
+      <p class="banner warn">
+        <Lock size={16} />
+        <span>
+          <strong>This city is read-only.</strong>
+          It was made by another program or by a newer City Hall, so its files are left as they are.
+        </span>
+      </p>
+    {/if}
+    {#key id}
+      {#if view === "committee" && id}
+        <CommitteePage {id} />
+      {:else if view === "agent" && id}
+        <AgentPage slug={id} />
+      {:else if view === "new-agent"}
+        <AddAgent />
+      {:else if view === "decisions"}
+        <Decisions />
+      {:else if view === "new-committee"}
+        <NewCommittee />
+      {:else if view === "needs-you"}
+        <NeedsYou />
+      {:else}
+        <Hall />
+      {/if}
+    {/key}
+  </main>
+</div>
+
+<style>
+  .city {
+    display: grid;
+    grid-template: minmax(0, 1fr) / clamp(200px, 16vw, 232px) 1fr;
+    flex: 1;
+    min-height: 0;
+  }
+
+  main {
+    display: flex;
+    flex-direction: column;
+  }
+</style>

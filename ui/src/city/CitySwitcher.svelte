@@ -1,0 +1,72 @@
+<script lang="ts">
+  import Check from "@lucide/svelte/icons/check";
+  import ChevronDown from "@lucide/svelte/icons/chevron-down";
+  import Play from "@lucide/svelte/icons/play";
+  import Plus from "@lucide/svelte/icons/plus";
+  import { DropdownMenu } from "bits-ui";
+  import type { City } from "../bus/protocol.generated";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import Tile from "../kit/Tile.svelte";
+  import { go } from "../route";
+  import { watchDemo } from "../welcome/demo";
+  import { getCity } from "./city";
+
+  const { cities }: { cities: City[] } = $props();
+  const city = getCity();
+  const starting = new Attempt();
+
+  const { name, colour, domain } = $derived(city.overview.city);
+  const domainName = $derived(city.catalogue.domains.find(({ id }) => id === domain)?.name);
+</script>
+
+<DropdownMenu.Root>
+  <DropdownMenu.Trigger>
+    {#snippet child({ props })}
+      <button {...props} class="row" aria-label="{name}: switch city">
+        <Tile {name} {colour} size={36} />
+        <span class="grow">
+          <strong class="clip">{name}</strong>
+          <span class="clip muted small">{domainName}</span>
+        </span>
+        <ChevronDown size={16} />
+      </button>
+    {/snippet}
+  </DropdownMenu.Trigger>
+  <DropdownMenu.Portal>
+    <DropdownMenu.Content class="menu" align="start" sideOffset={4} preventScroll={false}>
+      {#each cities as other (other.id)}
+        <DropdownMenu.Item class="row" onSelect={() => go({ city: other.id, view: "hall" })}>
+          <Tile name={other.name} colour={other.colour} />
+          <span class="grow clip">{other.name}</span>
+          {#if other.demo}<span class="pill">Demo</span>{/if}
+          {#if other.id === city.id}<Check size={16} />{/if}
+        </DropdownMenu.Item>
+      {/each}
+      <DropdownMenu.Separator />
+      <DropdownMenu.Item class="row" onSelect={() => city.go("new-city")}>
+        <Plus size={16} /> New city
+      </DropdownMenu.Item>
+      <DropdownMenu.Item class="row" onSelect={() => starting.run(watchDemo)}>
+        <Play size={16} /> Watch a demo
+      </DropdownMenu.Item>
+    </DropdownMenu.Content>
+  </DropdownMenu.Portal>
+</DropdownMenu.Root>
+<Problem error={starting.error} />
+
+<style>
+  button {
+    padding: 8px;
+    border-radius: 10px;
+  }
+
+  button:hover {
+    background: var(--sunk);
+  }
+
+  button .clip {
+    display: block;
+    line-height: 1.35;
+  }
+</style>

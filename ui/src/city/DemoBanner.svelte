@@ -1,0 +1,34 @@
+<script lang="ts">
+  import Clapperboard from "@lucide/svelte/icons/clapperboard";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { go, here } from "../route";
+  import { getCity } from "./city";
+
+  const city = getCity();
+  const leaving = new Attempt();
+
+  // The demo leads its watcher to the committee once, and never away from another screen.
+  $effect(() => {
+    const [committee] = city.overview.committees;
+    if (!committee || sessionStorage.getItem(committee.id)) return;
+    sessionStorage.setItem(committee.id, "shown");
+    if (here().view === "hall") city.go("committee", committee.id);
+  });
+
+  async function leave() {
+    await city.call("cities.archive", {});
+    go({ view: "hall" });
+  }
+</script>
+
+<section class="banner accent" aria-label="Demo">
+  <Clapperboard size={16} />
+  <p class="grow">
+    <strong>This is a demo.</strong> Its agents are scripted and no model is involved.
+  </p>
+  <button class="button small" disabled={leaving.busy} onclick={() => leaving.run(leave)}>
+    Leave the demo
+  </button>
+</section>
+<Problem error={leaving.error} />

@@ -1,0 +1,120 @@
+<script lang="ts">
+  import Bell from "@lucide/svelte/icons/bell";
+  import Landmark from "@lucide/svelte/icons/landmark";
+  import Plus from "@lucide/svelte/icons/plus";
+  import Scale from "@lucide/svelte/icons/scale";
+  import { presence } from "../agents/words";
+  import type { City } from "../bus/protocol.generated";
+  import { here, type View } from "../route";
+  import Avatar from "./Avatar.svelte";
+  import { getCity } from "./city";
+  import CitySwitcher from "./CitySwitcher.svelte";
+
+  const { cities }: { cities: City[] } = $props();
+  const city = getCity();
+
+  const current = (...views: View[]) => (views.includes(here().view) ? "page" : undefined);
+</script>
+
+<nav aria-label="City">
+  <CitySwitcher {cities} />
+
+  <div class="links">
+    <a href={city.href("hall")} aria-current={current("hall")}><Landmark size={17} /> Hall</a>
+    <a href={city.href("needs-you")} aria-current={current("needs-you")}>
+      <Bell size={17} />
+      <span class="grow">Needs you</span>
+      {#if city.needs.count > 0}<span class="pill warn">{city.needs.count}</span>{/if}
+    </a>
+    <a
+      href={city.href("decisions")}
+      aria-current={current("decisions", "committee", "new-committee")}
+    >
+      <Scale size={17} /> Decisions
+    </a>
+  </div>
+
+  <div class="links">
+    <h2 class="eyebrow">Agents</h2>
+    {#each city.everyone as agent (agent.slug)}
+      {const { text, tone } = $derived(presence(agent))}
+      <a
+        href={city.href("agent", agent.slug)}
+        aria-current={here().id === agent.slug ? current("agent") : undefined}
+      >
+        <Avatar actor={agent.slug} />
+        <span class="grow clip" title={agent.name}>{agent.name}</span>
+        <span class="presence {tone}">{text}</span>
+      </a>
+    {/each}
+    {#if city.overview.city.writable}
+      <a class="add" href={city.href("new-agent")} aria-current={current("new-agent")}>
+        <Plus size={17} /> Add an agent
+      </a>
+    {/if}
+  </div>
+</nav>
+
+<style>
+  nav {
+    display: grid;
+    align-content: start;
+    gap: 16px;
+    overflow-y: auto;
+    padding: 14px 12px;
+    border-right: 1px solid var(--line);
+  }
+
+  .links {
+    display: grid;
+    gap: 2px;
+  }
+
+  h2 {
+    padding: 6px 10px;
+  }
+
+  a {
+    display: flex;
+    align-items: center;
+    gap: 9px;
+    height: 37px;
+    padding-inline: 10px;
+    border-radius: 9px;
+    color: inherit;
+    text-decoration: none;
+  }
+
+  a:hover {
+    background: var(--sunk);
+  }
+
+  a[aria-current] {
+    background: var(--accent-soft);
+  }
+
+  a[aria-current],
+  .add {
+    color: var(--accent);
+    font-weight: 600;
+  }
+
+  .presence {
+    flex: none;
+    color: var(--muted);
+    font-size: 12px;
+    font-weight: 400;
+  }
+
+  .accent {
+    color: var(--accent);
+  }
+
+  .warn {
+    color: var(--warn);
+  }
+
+  .bad {
+    color: var(--bad);
+  }
+</style>

@@ -1,0 +1,118 @@
+import { createContext } from "svelte";
+import type { Command, Input, Reply } from "../bus/bus";
+import { bus } from "../bus/core.svelte";
+import { Live } from "../bus/live.svelte";
+import type {
+  Actor,
+  AgentStatus,
+  BusEvent,
+  Catalogue,
+  CityId,
+  Overview,
+  Runtime,
+  RuntimeStatus,
+  Slug,
+} from "../bus/protocol.generated";
+import { go, href, type View } from "../route";
+
+export const SEAT = "seat";
+export const OWNER = "owner";
+export const EXTERNAL = "external";
+export const BLANK_ROLE = "blank";
+
+const AGENT_COLOURS = ["#3a6fd8", "#b8622c", "#b23f60", "#8655c4", "#5c8a2e", "#2589a8", "#9a7a14"];
+const NOBODY_COLOUR = "#77736a";
+
+export type Known = {
+  overview: Overview;
+  catalogue: Catalogue;
+  runtimes: Live<RuntimeStatus[]>;
+};
+
+/** The city on the screen: what is known of it, and the way to command it. */
+export class OpenCity {
+  constructor(private known: Known) {}
+
+  get overview(): Overview {
+    return this.known.overview;
+  }
+
+  get id(): CityId {
+    return this.overview.city.id;
+  }
+
+  get catalogue(): Catalogue {
+    return this.known.catalogue;
+  }
+
+  get runtimes(): Live<RuntimeStatus[]> {
+    return this.known.runtimes;
+  }
+
+  /** The chair, then the other agents. */
+  get everyone(): AgentStatus[] {
+    return [this.overview.seat, ...this.overview.agents];
+  }
+
+  get ownerChairs(): boolean {
+    return this.overview.seat.runtime === EXTERNAL;
+  }
+
+  get needs() {
+    const { permissions, faults } = this.overview;
+    const committees = this.overview.committees.filter((committee) => committee.needsOwner);
+    const troubled = this.everyone.filter((agent) => agent.trouble);
+    const count = permissions.length + committees.length + troubled.length + faults.length;
+    return { permissions, committees, troubled, faults, count };
+  }
+
+  call<C extends Command>(command: C, input: Input<C>): Promise<Reply<C>> {
+    return bus.call(command, input, this.id);
+  }
+
+  live<T>(read: () => Promise<T>, staleAfter: (event: BusEvent) => boolean): Live<T> {
+    return new Live(read, (event, city) => city === this.id && staleAfter(event));
+  }
+
+  href(view: View, id?: string): string {
+    return href({ city: this.id, view, id });
+  }
+
+  go(view: View, id?: string) {
+    go({ city: this.id, view, id });
+  }
+
+  agent(slug: Slug): AgentStatus | undefined {
+    return this.everyone.find((agent) => agent.slug === slug);
+  }
+
+  /** `former` holds the names of agents that may since have been removed. */
+  nameOf(actor: Actor, former: Record<Slug, string> = {}): string {
+    if (actor === OWNER) return "You";
+    if (actor === "core") return "City Hall";
+    return this.agent(actor)?.name ?? new Map(Object.entries(former)).get(actor) ?? actor;
+  }
+
+  colourOf(actor: Actor): string {
+    if (actor === SEAT || actor === OWNER) return this.overview.city.colour;
+    const index = this.overview.agents.findIndex((agent) => agent.slug === actor);
+    return AGENT_COLOURS[index % AGENT_COLOURS.length] ?? NOBODY_COLOUR;
+  }
+
+  get nextColour(): string {
+    return AGENT_COLOURS[this.overview.agents.length % AGENT_COLOURS.length] ?? NOBODY_COLOUR;
+  }
+
+  roleName(role: Slug): string {
+    if (role === BLANK_ROLE) return "No set role";
+    return this.catalogue.roles.find(({ id }) => id === role)?.name ?? role.replaceAll("-", " ");
+  }
+
+  runtimeName(runtime: Runtime): string {
+    if (this.overview.city.demo) return "Scripted";
+    if (runtime === EXTERNAL) return "Joins from outside";
+    return this.runtimes.value?.find((one) => one.runtime === runtime)?.name ?? "Custom program";
+  }
+}
+
+export const [getCity, setCity] = createContext<OpenCity>();

@@ -1,0 +1,22 @@
+<script lang="ts">
+  import { getCity } from "../city/city";
+  import Markdown from "../kit/Markdown.svelte";
+  import Problem from "../kit/Problem.svelte";
+
+  const { id }: { id: string } = $props();
+  const city = getCity();
+
+  const act = city.live(
+    () => city.call("committee.act", { deliberationId: id }),
+    (event) => event.type === "committeeChanged" && event.deliberationId === id,
+  );
+</script>
+
+<Problem error={act.error} retry={act.refresh} />
+{#if act.value}
+  <Markdown text={act.value.markdown} />
+  <details class="muted small">
+    <summary>Where it is kept</summary>
+    <code>{act.value.path}</code>
+  </details>
+{/if}

@@ -1,0 +1,117 @@
+<script lang="ts">
+  import { untrack } from "svelte";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Choices from "../kit/Choices.svelte";
+  import { Draft } from "../kit/draft.svelte";
+  import Field from "../kit/Field.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { Answers, blankValues, type Move, type Question } from "./form";
+
+  const { move, onclose }: { move: Move; onclose?: () => void } = $props();
+
+  const draft = untrack(() => new Draft(move.key, blankValues(move.questions)));
+  const sending = new Attempt();
+  const answers = $derived(new Answers(draft.value));
+
+  function toggle(name: string, item: string): string[] {
+    const items = answers.list(name);
+    return items.includes(item) ? items.filter((other) => other !== item) : [...items, item];
+  }
+
+  function send(event: SubmitEvent) {
+    event.preventDefault();
+    void sending.run(async () => {
+      await move.send(answers);
+      draft.clear();
+      onclose?.();
+    });
+  }
+</script>
+
+{#snippet ask(question: Question)}
+  {const { name, label, optional } = $derived(question)}
+  {#if question.kind === "one" || question.kind === "many"}
+    {const many = $derived(question.kind === "many")}
+    <Choices
+      legend={label}
+      options={question.options(answers)}
+      chosen={many ? answers.list(name) : answers.text(name)}
+      onchoose={(value) => (draft.value[name] = many ? toggle(name, value) : value)}
+    />
+  {:else}
+    {const hint = $derived(question.kind === "lines" ? "One on each line." : undefined)}
+    <Field {label} {optional} hint={question.hint ?? hint}>
+      {#snippet children(tied)}
+        {const control = $derived({ ...tied, name, required: !optional })}
+        {#if question.kind === "menu"}
+          <select {...control} bind:value={draft.value[name]}>
+            <option value="" disabled>Choose…</option>
+            {#each question.options(answers) as { value, label } (value)}
+              <option {value}>{label}</option>
+            {/each}
+          </select>
+        {:else if question.kind === "line"}
+          <input {...control} autocomplete="off" bind:value={draft.value[name]} />
+        {:else}
+          <textarea {...control} rows="2" bind:value={draft.value[name]}></textarea>
+        {/if}
+      {/snippet}
+    </Field>
+    {#if question.kind === "lines" && question.suggestions?.length}
+      <details>
+        <summary class="small">Pick from the record</summary>
+        {#each question.suggestions as item (item)}
+          <label class="row small">
+            <input
+              type="checkbox"
+              checked={answers.list(name).includes(item)}
+              onchange={() => (draft.value[name] = toggle(name, item).join("\n"))}
+            />
+            <span class="grow">{item}</span>
+          </label>
+        {/each}
+      </details>
+    {/if}
+  {/if}
+{/snippet}
+
+<form aria-label={move.label} onsubmit={send}>
+  {#each move.questions as question (question.name)}
+    <div class={["stack tight", { half: question.optional || question.kind === "menu" }]}>
+      {@render ask(question)}
+    </div>
+  {/each}
+  <div class="stack">
+    <Problem error={sending.error} />
+    <div class="row">
+      <button class="button {move.tone ?? 'primary'}" disabled={sending.busy}>{move.label}</button>
+      {#if onclose}<button type="button" class="button quiet" onclick={onclose}>
+          Not now
+        </button>{/if}
+    </div>
+  </div>
+</form>
+
+<style>
+  form {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 16px;
+  }
+
+  form > div {
+    flex: 1 1 100%;
+  }
+
+  form > .half {
+    flex-basis: 240px;
+  }
+
+  summary {
+    color: var(--accent);
+  }
+
+  label {
+    padding-top: 6px;
+  }
+</style>

@@ -1,0 +1,83 @@
+<script lang="ts">
+  import Users from "@lucide/svelte/icons/users";
+  import type { Authority } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import Empty from "../kit/Empty.svelte";
+  import type { Option } from "../kit/words";
+  import type { Move } from "./form";
+  import MoveForm from "./MoveForm.svelte";
+
+  const AUTHORITIES: Option<Authority>[] = [
+    { value: "recommend", label: "Recommend", hint: "It advises you." },
+    { value: "decide", label: "Decide", hint: "It settles the question." },
+    { value: "execute", label: "Decide and do it", hint: "An agent carries it out." },
+  ];
+
+  const city = getCity();
+
+  const opening: Move = {
+    key: `${city.id}:new-committee`,
+    label: "Open the committee",
+    questions: [
+      { kind: "line", name: "question", label: "The question to decide" },
+      { kind: "text", name: "desiredOutcome", label: "What a good result achieves" },
+      { kind: "lines", name: "definitionOfDone", label: "How you will know it is done" },
+      {
+        kind: "many",
+        name: "participants",
+        label: "Whose evidence could change the answer?",
+        options: () =>
+          city.overview.agents.map(({ slug, name, role }) => ({
+            value: slug,
+            label: name,
+            hint: city.roleName(role),
+          })),
+      },
+      {
+        kind: "one",
+        name: "authority",
+        label: "How far may it go?",
+        initial: "recommend",
+        options: () => AUTHORITIES,
+      },
+      {
+        kind: "text",
+        name: "context",
+        label: "Background",
+        hint: "Facts that members need. Leave your own view out.",
+        optional: true,
+      },
+      { kind: "lines", name: "constraints", label: "Limits to respect", optional: true },
+    ],
+    async send(answers) {
+      const opened = await city.call("committee.open", {
+        question: answers.text("question"),
+        desiredOutcome: answers.text("desiredOutcome"),
+        definitionOfDone: answers.list("definitionOfDone"),
+        participants: answers.list("participants").filter((slug) => city.agent(slug)),
+        authority: AUTHORITIES.find(({ value }) => value === answers.text("authority"))?.value,
+        context: answers.text("context"),
+        constraints: answers.list("constraints"),
+      });
+      city.go("committee", opened.deliberationId);
+    },
+  };
+</script>
+
+<div class="scroll">
+  <div class="page narrow stack loose">
+    <header class="stack tight">
+      <h1>Open a committee</h1>
+      <p class="muted">
+        Each member answers alone. Nobody sees a view until they are all revealed.
+      </p>
+    </header>
+    {#if city.overview.agents.length > 0}
+      <MoveForm move={opening} />
+    {:else}
+      <Empty icon={Users} title="A committee needs members" text="This city has no agents yet.">
+        <a class="button primary" href={city.href("new-agent")}>Add your first agent</a>
+      </Empty>
+    {/if}
+  </div>
+</div>

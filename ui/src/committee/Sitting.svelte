@@ -1,0 +1,162 @@
+<script lang="ts">
+  import type { Deliberation } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import { belongsTo } from "../conversation/ids";
+  import PermissionCard from "../conversation/PermissionCard.svelte";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Modal from "../kit/Modal.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import Steps from "../kit/Steps.svelte";
+  import Act from "./Act.svelte";
+  import { Answers, type Move } from "./form";
+  import MoveForm from "./MoveForm.svelte";
+  import { legalMoves } from "./moves";
+  import Record from "./Record.svelte";
+  import Waiting from "./Waiting.svelte";
+  import { AUTHORITY, isOver, STEPS, stepsDone } from "./words";
+
+  const { committee }: { committee: Deliberation } = $props();
+  const city = getCity();
+
+  const moving = new Attempt();
+  let readingAct = $state(false);
+  // It stays open if the committee moves on meanwhile, so that nothing vanishes in mid-sentence.
+  let form = $state.raw<Move>();
+
+  const over = $derived(isOver(committee.status));
+  const moves = $derived(legalMoves(committee, city));
+  const permissions = $derived(
+    city.overview.permissions.filter(
+      ({ agent, conversation }) =>
+        belongsTo(conversation, committee) ||
+        committee.waiting.some(({ actor }) => actor === agent),
+    ),
+  );
+
+  function choose(move: Move) {
+    if (move.questions.length > 0) form = move;
+    else void moving.run(() => move.send(new Answers({})));
+  }
+
+  function changeChair() {
+    const holder = committee.chair === "seat" ? "owner" : "seat";
+    return city.call("committee.chair", { deliberationId: committee.id, holder });
+  }
+
+  function bringIntoView(panel: HTMLElement) {
+    panel.querySelector<HTMLElement>("input, select, textarea")?.focus({ preventScroll: true });
+    panel.scrollIntoView({ block: "nearest" });
+  }
+</script>
+
+<header class="page stack">
+  <div class="row">
+    <div class="grow">
+      <p class="eyebrow">
+        Committee · {AUTHORITY[committee.brief.authority]}
+        {#if !over && (committee.chair === "owner" || city.ownerChairs)}· you chair{/if}
+      </p>
+      <h1>{committee.brief.question}</h1>
+    </div>
+    <button class="button" onclick={() => (readingAct = true)}>Open the act</button>
+    {#if !over && !city.ownerChairs && city.overview.city.writable}
+      <button class="button" disabled={moving.busy} onclick={() => moving.run(changeChair)}>
+        {committee.chair === "seat" ? "Take the chair" : "Hand it back"}
+      </button>
+    {/if}
+  </div>
+  <Steps label="Progress" steps={STEPS} done={stepsDone(committee)} ended={over} />
+</header>
+
+<div class="scroll">
+  <div class="page stack record">
+    {#if committee.parent}
+      <p>
+        Follows from <a href={city.href("committee", committee.parent)}>
+          an earlier committee
+        </a>{committee.reopenedBy ? `, reopened because: ${committee.reopenedBy}` : "."}
+      </p>
+    {/if}
+    <Record {committee} />
+    {#if form}
+      {#key form.key}
+        <section class="card stack move" {@attach bringIntoView}>
+          <div class="stack tight">
+            <h2>{form.label}</h2>
+            {#if form.about}<p class="muted">{form.about}</p>{/if}
+          </div>
+          <MoveForm move={form} onclose={() => (form = undefined)} />
+        </section>
+      {/key}
+    {/if}
+  </div>
+</div>
+
+{#if !over || moves.length > 0}
+  <footer>
+    <div class="page stack">
+      {#each permissions as permission (permission.id)}<PermissionCard {permission} />{/each}
+      <Problem error={moving.error} />
+      <div class="row wrap">
+        {#if over}
+          <p class="muted small grow">
+            If a reopen condition comes true, take the question up again.
+          </p>
+        {:else}
+          <Waiting {committee} />
+        {/if}
+        <fieldset class="row wrap" aria-label="Your moves" disabled={moving.busy}>
+          {#each moves.filter(({ key }) => key !== form?.key) as move (move.label + move.key)}
+            <button
+              class="button {move.tone === 'danger' ? 'quiet' : move.tone}"
+              onclick={() => choose(move)}
+            >
+              {move.label}{move.questions.length > 0 ? "…" : ""}
+            </button>
+          {/each}
+        </fieldset>
+      </div>
+    </div>
+  </footer>
+{/if}
+
+<Modal bind:open={readingAct} title="The act" wide><Act id={committee.id} /></Modal>
+
+<style>
+  header.page {
+    gap: 16px;
+    width: 100%;
+    padding-block: clamp(14px, 3vh, 28px) 10px;
+  }
+
+  h1 {
+    max-height: 2.6em;
+    overflow-y: auto;
+    font-size: clamp(19px, 1.8vw, 24px);
+    line-height: 1.3;
+  }
+
+  .record {
+    gap: 14px;
+    padding-block: 6px 24px;
+  }
+
+  .move {
+    padding: 20px;
+    border-color: var(--accent);
+    scroll-margin: 16px;
+  }
+
+  footer {
+    position: relative;
+    flex: none;
+    max-height: 45vh;
+    overflow-y: auto;
+    border-top: 1px solid var(--line);
+    background: var(--card);
+  }
+
+  footer .page {
+    padding-block: 10px;
+  }
+</style>

@@ -1,0 +1,94 @@
+<script lang="ts">
+  import type { Deliberation, Position } from "../bus/protocol.generated";
+  import Avatar from "../city/Avatar.svelte";
+  import { getCity } from "../city/city";
+  import Facts from "./Facts.svelte";
+  import Progress from "./Progress.svelte";
+  import { STANCE } from "./words";
+
+  const { committee }: { committee: Deliberation } = $props();
+  const city = getCity();
+
+  const members = $derived(committee.brief.participants);
+  const positions = $derived(new Map(Object.entries(committee.positions)));
+  const split = $derived(
+    Object.entries(STANCE)
+      .map(([stance, { text }]) => {
+        const count = [...positions.values()].filter((one) => one.stance === stance).length;
+        return count > 0 && `${text}: ${count}`;
+      })
+      .filter((part) => part)
+      .join(" · "),
+  );
+
+  const reservations = (position: Position) =>
+    Object.entries({
+      "Expected effect": [position.expectedImpact],
+      "It would show": [position.visibleWhen],
+      "Would withdraw if": [position.withdrawIf],
+      Risks: position.risks,
+      Unknown: position.unknowns,
+    }).filter(([, items]) => items[0]);
+</script>
+
+<section class="stack" aria-label="Separate views">
+  <header class="row wrap">
+    <h2 class="eyebrow grow">Separate views</h2>
+    <p class="muted small">
+      {#if !committee.reveal}
+        {Object.keys(committee.sealed).length} of {members.length} sealed. Nobody, not even you, can read
+        one before the reveal.
+      {:else if split}
+        First round · {split}
+      {/if}
+    </p>
+  </header>
+
+  <div class="views">
+    {#each members as member (member)}
+      {const name = $derived(city.nameOf(member, committee.names))}
+      {const position = $derived(positions.get(member))}
+      <article class="card stack" aria-label={name}>
+        <header class="row">
+          <Avatar actor={member} />
+          <h3 class="grow clip">{name}</h3>
+          <Progress {committee} {member} />
+        </header>
+        {#if position}
+          {const { citations } = $derived(position)}
+          <p class="typed">{position.recommendation || position.reason}</p>
+          <Facts title="Evidence" of={position.evidence} {citations} />
+          <Facts title="Only I can see" of={position.onlyICanSee} {citations} />
+          {#if reservations(position).length > 0}
+            <details>
+              <summary class="muted small">Risks and conditions</summary>
+              <div class="stack more">
+                {#each reservations(position) as [title, of] (title)}<Facts {title} {of} />{/each}
+              </div>
+            </details>
+          {/if}
+        {/if}
+      </article>
+    {/each}
+  </div>
+
+  {#if committee.reveal?.reason}
+    <p class="muted small typed">Revealed early: {committee.reveal.reason}</p>
+  {/if}
+</section>
+
+<style>
+  section {
+    gap: 8px;
+  }
+
+  .views {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(270px, 1fr));
+    gap: 14px;
+  }
+
+  .more {
+    margin-top: 8px;
+  }
+</style>

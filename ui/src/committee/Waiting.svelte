@@ -1,0 +1,50 @@
+<script lang="ts">
+  import { doing } from "../agents/words";
+  import type { Deliberation } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import { belongsTo } from "../conversation/ids";
+  import Stop from "../conversation/Stop.svelte";
+  import Elapsed from "../kit/Elapsed.svelte";
+  import Pill from "../kit/Pill.svelte";
+  import { DEED, fallsToOwner, LAPSE } from "./words";
+
+  const { committee }: { committee: Deliberation } = $props();
+  const city = getCity();
+</script>
+
+<ul class="plain stack tight" aria-label="Waiting for" aria-live="polite">
+  {#each committee.waiting as duty (`${duty.actor} ${duty.step}`)}
+    {const agent = $derived(city.agent(duty.actor))}
+    {const turn = $derived(
+      agent?.turn && belongsTo(agent.turn.conversation, committee) ? agent.turn : null,
+    )}
+    <li class="row">
+      {#if turn}<span class="pulse"></span>{/if}
+      <p>
+        Waiting for
+        <strong>
+          {fallsToOwner(duty, city) ? "you" : city.nameOf(duty.actor, committee.names)}
+        </strong>
+        to {DEED[duty.step]}
+        <span class="muted">
+          {#if agent && turn}· {doing(agent, turn)}{/if}
+          · <Elapsed since={duty.since} />
+        </span>
+      </p>
+      {#if duty.overdue}<Pill text={LAPSE[duty.overdue]} tone="bad" />{/if}
+      {#if agent?.trouble && !turn}<a href={city.href("needs-you")}>See why</a>{/if}
+      {#if agent && turn}<Stop {agent} />{/if}
+    </li>
+  {/each}
+</ul>
+
+<style>
+  ul {
+    flex: 1 1 auto;
+  }
+
+  li {
+    min-height: 28px;
+    font-size: 13px;
+  }
+</style>

@@ -1,0 +1,10 @@
+import type { Live } from "../bus/live.svelte";
+import type { Deliberation, DeliberationId } from "../bus/protocol.generated";
+import type { OpenCity } from "../city/city";
+
+export function liveCommittee(city: OpenCity, id: () => DeliberationId): Live<Deliberation> {
+  return city.live(
+    () => city.call("committee.get", { deliberationId: id() }),
+    (event) => event.type === "committeeChanged" && event.deliberationId === id(),
+  );
+}

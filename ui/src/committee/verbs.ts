@@ -1,0 +1,292 @@
+// The chair's verbs, as forms.
+
+import type {
+  ActiveFloor,
+  Decision,
+  Deliberation,
+  FloorRequest,
+  Slug,
+} from "../bus/protocol.generated";
+import { SEAT, type OpenCity } from "../city/city";
+import type { Option } from "../kit/words";
+import type { Answers, Move, Question } from "./form";
+
+const text = (name: string, label: string): Question => ({ kind: "text", name, label });
+const lines = (name: string, label: string): Question => ({ kind: "lines", name, label });
+const optional = (question: Question): Question => ({ ...question, optional: true });
+
+const WHY: Question = { ...text("reason", "Why"), hint: "It goes in the act." };
+const CITING = "One on each line. Cite a file as folder/file:line.";
+
+export function verbs(committee: Deliberation, city: OpenCity) {
+  const deliberationId = committee.id;
+  const key = (verb: string) => `${deliberationId}:${committee.progress.revision}:${verb}`;
+  const nameOf = (slug: Slug) => city.nameOf(slug, committee.names);
+  const because = (answers: Answers) => ({ deliberationId, reason: answers.text("reason") });
+
+  const option = (slug: Slug): Option => ({
+    value: slug,
+    label: slug === SEAT && city.ownerChairs ? "You, as chair" : nameOf(slug),
+  });
+  const everyone = city.everyone.map(({ slug }) => option(slug));
+
+  const executor = (initial: Slug): Question => ({
+    kind: "menu",
+    name: "executor",
+    label: "Carried out by",
+    initial,
+    options: () => everyone,
+  });
+  const verifier = (initial: Slug, standingExecutor?: Slug): Question => ({
+    kind: "menu",
+    name: "verifier",
+    label: "Verified by",
+    hint: "Nobody checks their own work.",
+    initial,
+    options: (answers) => {
+      const doer = standingExecutor ?? answers.text("executor");
+      return everyone.filter(({ value }) => value !== doer || everyone.length === 1);
+    },
+  });
+
+  const close = (): Move => ({
+    key: key("close"),
+    label: "Close the committee",
+    tone: "primary",
+    questions: [
+      text("summary", "The result, in plain words"),
+      optional(lines("learnings", "Lessons")),
+      optional(lines("followups", "Follow-ups")),
+    ],
+    send: (answers) =>
+      city.call("committee.close", {
+        deliberationId,
+        summary: answers.text("summary"),
+        learnings: answers.list("learnings"),
+        followups: answers.list("followups"),
+      }),
+  });
+
+  return {
+    close,
+
+    reveal: (): Move => ({
+      key: key("reveal"),
+      label: "Reveal the views now",
+      about: "Members who have not answered can no longer give a view.",
+      questions: [WHY],
+      send: (answers) => city.call("committee.reveal", because(answers)),
+    }),
+
+    synthesize: (): Move => ({
+      key: key("synthesize"),
+      label: "Sum up",
+      about: "Compare the evidence, rather than counting votes. Members may then ask to speak.",
+      tone: "primary",
+      questions: [
+        text("summary", "Summary"),
+        optional(lines("agreements", "Agreed")),
+        optional(lines("conflicts", "In conflict")),
+        optional(lines("unknowns", "Unknown")),
+      ],
+      send: (answers) =>
+        city.call("committee.synthesize", {
+          deliberationId,
+          summary: answers.text("summary"),
+          agreements: answers.list("agreements"),
+          conflicts: answers.list("conflicts"),
+          unknowns: answers.list("unknowns"),
+          proceedWithout: "",
+        }),
+    }),
+
+    grant: ({ id, actor }: FloorRequest): Move => ({
+      key: key(`grant:${id}`),
+      label: `Let ${nameOf(actor)} speak`,
+      tone: "primary",
+      questions: [],
+      send: () => city.call("committee.floor.grant", { deliberationId, requestId: id }),
+    }),
+
+    deny: ({ id, actor }: FloorRequest): Move => ({
+      key: key(`deny:${id}`),
+      label: `Deny ${nameOf(actor)} the floor`,
+      questions: [WHY],
+      send: (answers) => city.call("committee.floor.deny", { ...because(answers), requestId: id }),
+    }),
+
+    revoke: ({ actor }: ActiveFloor): Move => ({
+      key: key("revoke"),
+      label: "Take back the floor",
+      about: `${nameOf(actor)} loses this turn to speak.`,
+      questions: [WHY],
+      send: (answers) => city.call("committee.floor.revoke", because(answers)),
+    }),
+
+    decide: (): Move => ({
+      key: key("decide"),
+      label: "Decide",
+      tone: "primary",
+      questions: [
+        { kind: "line", name: "outcome", label: "The decision, in one sentence" },
+        text("rationale", "Why"),
+        {
+          kind: "lines",
+          name: "selectedEvidence",
+          label: "Evidence that decided it",
+          suggestions: evidenceHeard(committee),
+        },
+        {
+          kind: "many",
+          name: "decisiveContributors",
+          label: "Whose evidence decided it",
+          options: () => [...committee.brief.participants, SEAT].map(option),
+        },
+        executor(SEAT),
+        verifier(""),
+        { kind: "line", name: "verificationQuestion", label: "What the verifier must check" },
+        lines("reopenIf", "Reopen if"),
+        { kind: "line", name: "owner", label: "Who answers for it", initial: "The owner" },
+        optional(lines("rejectedOptions", "Options turned down")),
+        optional(lines("dissent", "Dissent")),
+      ],
+      send: (answers) =>
+        city.call("committee.decide", {
+          deliberationId,
+          outcome: answers.text("outcome"),
+          rationale: answers.text("rationale"),
+          owner: answers.text("owner"),
+          executor: answers.text("executor"),
+          verifier: answers.text("verifier"),
+          verificationQuestion: answers.text("verificationQuestion"),
+          selectedEvidence: answers.list("selectedEvidence"),
+          decisiveContributors: answers.list("decisiveContributors"),
+          reopenIf: answers.list("reopenIf"),
+          rejectedOptions: answers.list("rejectedOptions"),
+          dissent: answers.list("dissent"),
+        }),
+    }),
+
+    submit: ({ taskId }: Decision): Move => ({
+      key: key("submit"),
+      label: "Hand in the work",
+      tone: "primary",
+      questions: [
+        text("summary", "What you did"),
+        optional({ ...lines("evidence", "Why it is done"), hint: CITING }),
+      ],
+      send: (answers) =>
+        city.call("task.submit", {
+          taskId,
+          summary: answers.text("summary"),
+          files: [],
+          evidence: answers.list("evidence"),
+        }),
+    }),
+
+    verify: ({ verificationQuestion }: Decision): Move => ({
+      key: key("verify"),
+      label: "Give the verdict",
+      about: verificationQuestion,
+      tone: "primary",
+      questions: [
+        {
+          kind: "one",
+          name: "result",
+          label: "Verdict",
+          options: () => [
+            { value: "pass", label: "It passes" },
+            { value: "fail", label: "It fails" },
+          ],
+        },
+        lines("checks", "What you checked"),
+        lines("evidence", "What you saw"),
+        optional(lines("residualRisks", "Risks that remain")),
+      ],
+      send: (answers) =>
+        city.call("committee.verify", {
+          deliberationId,
+          result: answers.text("result") === "pass" ? "pass" : "fail",
+          checks: answers.list("checks"),
+          evidence: answers.list("evidence"),
+          residualRisks: answers.list("residualRisks"),
+        }),
+    }),
+
+    reassign: (decision: Decision): Move => ({
+      key: key(`reassign:${committee.status}`),
+      label: "Name someone else",
+      questions:
+        committee.status === "executing"
+          ? [executor(decision.executor), verifier(decision.verifier), WHY]
+          : [verifier("", decision.executor), WHY],
+      send: (answers) =>
+        city.call("committee.reassign", {
+          ...because(answers),
+          executor: answers.text("executor") || null,
+          verifier: answers.text("verifier"),
+        }),
+    }),
+
+    remind: (): Move => ({
+      key: key("remind"),
+      label: "Ask again",
+      questions: [],
+      send: () => city.call("committee.remind", { deliberationId }),
+    }),
+
+    replan: (): Move => ({
+      key: key("replan"),
+      label: "Replan",
+      about: "The views stand. You sum up again, and a new decision follows.",
+      tone: "primary",
+      questions: [WHY],
+      send: (answers) => city.call("committee.replan", because(answers)),
+    }),
+
+    acceptUnverified: (): Move => ({
+      ...close(),
+      label: "Accept it unverified",
+      about: "The act will say that the decision failed its check, and that you accepted it.",
+      tone: undefined,
+    }),
+
+    cancel: (): Move => ({
+      key: key("cancel"),
+      label: "Cancel the committee",
+      about: "It ends with no result, and this cannot be undone. Its record is kept.",
+      tone: "danger",
+      questions: [WHY],
+      send: (answers) => city.call("committee.cancel", because(answers)),
+    }),
+
+    reopen: ({ reopenIf }: Decision): Move => ({
+      key: key("reopen"),
+      label: "Reopen",
+      about: "A new committee takes the question up again, linked to this one.",
+      questions: [
+        {
+          kind: "one",
+          name: "condition",
+          label: "Which condition came true?",
+          options: () => reopenIf.map((condition) => ({ value: condition, label: condition })),
+        },
+        optional(text("reason", "What happened")),
+      ],
+      send: async (answers) => {
+        const input = { ...because(answers), condition: answers.text("condition") };
+        const reopened = await city.call("committee.reopen", { ...input, participants: [] });
+        city.go("committee", reopened.deliberationId);
+      },
+    }),
+  };
+}
+
+function evidenceHeard({ positions, floor, decisions }: Deliberation): string[] {
+  const heard = [
+    ...Object.values(positions).flatMap((view) => [...view.evidence, ...view.onlyICanSee]),
+    ...floor.replies.flatMap((reply) => reply.evidence),
+    ...decisions.flatMap((decision) => decision.verification?.evidence ?? []),
+  ];
+  return [...new Set(heard.map((item) => item.replaceAll("\n", " ")))];
+}

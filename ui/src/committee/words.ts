@@ -1,0 +1,102 @@
+import type {
+  Authority,
+  Basis,
+  Deliberation,
+  Duty,
+  FloorStatus,
+  Lapse,
+  Stance,
+  Status,
+  Step,
+} from "../bus/protocol.generated";
+import { OWNER, SEAT, type OpenCity } from "../city/city";
+import type { Badge } from "../kit/words";
+
+export const STEPS = ["Brief", "Separate views", "Synthesis", "Floor", "Decision", "Verification"];
+export const SHORT_STEPS = ["Brief", "Views", "Sum up", "Floor", "Decide", "Verify"];
+
+export const STATUS: Record<Status, Badge> = {
+  collecting: { text: "Gathering views", tone: "accent" },
+  review: { text: "Summing up", tone: "accent" },
+  deliberating: { text: "Floor open", tone: "accent" },
+  executing: { text: "Being carried out", tone: "warn" },
+  verifying: { text: "Being verified", tone: "warn" },
+  verified: { text: "Verified", tone: "good" },
+  verification_failed: { text: "Failed its check", tone: "bad" },
+  closed: { text: "Closed", tone: "good" },
+  cancelled: { text: "Cancelled", tone: "plain" },
+};
+
+export const STANCE: Record<Stance, Badge> = {
+  support: { text: "Supports", tone: "good" },
+  conditional: { text: "Conditional", tone: "warn" },
+  oppose: { text: "Opposes", tone: "bad" },
+  abstain: { text: "Abstains", tone: "plain" },
+};
+
+export const AUTHORITY: Record<Authority, string> = {
+  recommend: "recommends",
+  decide: "may decide",
+  execute: "may execute",
+};
+
+export const BASIS: Record<Basis, string> = {
+  new_evidence: "new evidence",
+  contradiction: "a contradiction",
+  risk: "a risk",
+  dependency: "a dependency",
+  misrepresented: "misrepresented",
+};
+
+export const FLOOR_STATUS: Record<FloorStatus, Badge> = {
+  pending: { text: "Asks to speak", tone: "warn" },
+  granted: { text: "Has the floor", tone: "accent" },
+  used: { text: "Spoke", tone: "plain" },
+  denied: { text: "Denied", tone: "plain" },
+  revoked: { text: "Taken back", tone: "plain" },
+};
+
+/** Completes "Waiting for someone to …". */
+export const DEED: Record<Step, string> = {
+  respond: "give a view",
+  synthesize: "sum up",
+  consider: "ask for the floor or pass",
+  rule_on_floor: "rule on a request to speak",
+  reply: "speak",
+  decide: "decide",
+  execute: "carry it out",
+  verify: "verify it",
+  replan: "say what happens next",
+  close: "close the committee",
+  unblock: "move things on",
+};
+
+export const LAPSE: Record<Lapse, string> = {
+  deadline: "Overdue",
+  no_call: "Did not answer",
+  failed: "Could not finish",
+  stopped: "Stopped by you",
+  removed: "Left the city",
+};
+
+export const isOver = (status: Status) => status === "closed" || status === "cancelled";
+
+/** With no runtime in the seat, its duties are the owner's. */
+export function fallsToOwner({ actor }: Duty, city: OpenCity): boolean {
+  return actor === OWNER || (actor === SEAT && city.ownerChairs);
+}
+
+/** How many of `STEPS` are behind it. */
+export function stepsDone(committee: Deliberation): number {
+  const { status, decisions, earlierRounds, synthesis, reveal, waiting } = committee;
+  if (status === "verified" || committee.closure?.verified) return 6;
+  if (decisions.length > earlierRounds.length) return status === "executing" ? 4 : 5;
+  if (synthesis) return waiting.some(({ step }) => step === "decide") ? 4 : 3;
+  return reveal ? 2 : 1;
+}
+
+export function standing({ status, closure }: Deliberation): Badge {
+  return closure && !closure.verified
+    ? { text: "Closed unverified", tone: "warn" }
+    : STATUS[status];
+}

@@ -1,0 +1,112 @@
+<script lang="ts">
+  import { tick, untrack, type Snippet } from "svelte";
+  import type { AgentStatus, ConversationId } from "../bus/protocol.generated";
+  import { getCity, SEAT } from "../city/city";
+  import Problem from "../kit/Problem.svelte";
+  import Composer from "./Composer.svelte";
+  import { passages } from "./entries";
+  import { MAIN } from "./ids";
+  import Passage from "./Passage.svelte";
+  import PermissionCard from "./PermissionCard.svelte";
+  import { LiveTranscript } from "./transcript.svelte";
+  import Trouble from "./Trouble.svelte";
+  import Working from "./Working.svelte";
+
+  type Props = {
+    agent: AgentStatus;
+    conversation: ConversationId;
+    /** Shown until something has been said. */
+    children: Snippet;
+  };
+  const { agent, conversation, children }: Props = $props();
+  const city = getCity();
+  const transcript = untrack(() => new LiveTranscript(city, agent.slug, conversation));
+
+  // What the chair has set going stalls until its agents' requests are answered.
+  const permissions = $derived(
+    city.overview.permissions.filter((one) => agent.slug === SEAT || one.agent === agent.slug),
+  );
+  const troubled = $derived(agent.trouble !== null && agent.turn === null);
+  // The latest failure is shown once, with its "Try again".
+  const entries = $derived.by(() => {
+    const all = transcript.entries ?? [];
+    return troubled && all.at(-1)?.body.type === "failed" ? all.slice(0, -1) : all;
+  });
+
+  const NEAR_END_PX = 60;
+  let scroller: HTMLElement;
+  let following = true;
+  let lastTop = 0;
+
+  function toEnd() {
+    following = true;
+    scroller.scrollTop = scroller.scrollHeight;
+  }
+
+  function noteScroll() {
+    const { scrollTop, scrollHeight, clientHeight } = scroller;
+    const nearEnd = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+    following = nearEnd || (following && scrollTop >= lastTop);
+    lastTop = scrollTop;
+  }
+
+  function follow(element: Element) {
+    const observer = new ResizeObserver(() => following && toEnd());
+    observer.observe(element);
+    return () => observer.disconnect();
+  }
+
+  async function showEarlier() {
+    following = false;
+    const fromEnd = scroller.scrollHeight - scroller.scrollTop;
+    await transcript.readEarlier();
+    await tick();
+    scroller.scrollTop = scroller.scrollHeight - fromEnd;
+  }
+</script>
+
+<div class="scroll" bind:this={scroller} onscroll={noteScroll} {@attach follow}>
+  <div class="column stack log" role="log" aria-label="Conversation" {@attach follow}>
+    {#if transcript.hasEarlier}
+      <button class="button small earlier" onclick={showEarlier}>Show earlier messages</button>
+    {/if}
+    {#each passages(entries) as { entry, tools } (entry.id)}
+      <Passage {entry} {tools} />
+    {:else}
+      {#if transcript.entries}<div class="nothing-yet">{@render children()}</div>{/if}
+    {/each}
+    <Problem error={transcript.error} retry={transcript.refresh} />
+    {#if troubled}<Trouble {agent} />{/if}
+    {#each permissions as permission (permission.id)}<PermissionCard {permission} />{/each}
+  </div>
+</div>
+
+<footer class="column stack">
+  <Working {agent} here={conversation} />
+  {#if conversation === MAIN}<Composer {agent} onsent={toEnd} />{/if}
+</footer>
+
+<style>
+  .column {
+    width: min(760px, 100%);
+    margin-inline: auto;
+    padding: 24px;
+  }
+
+  .log {
+    gap: 14px;
+  }
+
+  .nothing-yet {
+    padding-top: max(0px, 30vh - 170px);
+  }
+
+  .earlier {
+    justify-self: center;
+  }
+
+  footer {
+    gap: 8px;
+    padding-block: 6px 20px;
+  }
+</style>

@@ -1,0 +1,55 @@
+<script lang="ts">
+  import type { Answer, Permission, ToolKind } from "../bus/protocol.generated";
+  import Avatar from "../city/Avatar.svelte";
+  import { getCity } from "../city/city";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Elapsed from "../kit/Elapsed.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { purpose } from "./ids";
+
+  const WANTS: Record<ToolKind, string> = {
+    read: "read outside its folders",
+    search: "search outside its folders",
+    edit: "change a file",
+    run: "run a command",
+    fetch: "look on the web",
+    city: "act in the city",
+    other: "use a tool",
+  };
+
+  const { permission }: { permission: Permission } = $props();
+  const city = getCity();
+  const answering = new Attempt();
+
+  const heading = $derived(`${city.nameOf(permission.agent)} wants to ${WANTS[permission.kind]}`);
+  const answer = (answer: Answer) =>
+    answering.run(() => city.call("permission.answer", { id: permission.id, answer }));
+</script>
+
+<section class="card warn stack" aria-label={heading}>
+  <div class="row">
+    <Avatar actor={permission.agent} />
+    <h3>{heading}</h3>
+  </div>
+  <pre class="excerpt">{permission.title}</pre>
+  {#if permission.detail}
+    <details>
+      <summary class="muted small">Details</summary>
+      <pre class="excerpt">{permission.detail}</pre>
+    </details>
+  {/if}
+  <Problem error={answering.error} />
+  <fieldset class="row wrap" disabled={answering.busy}>
+    <button class="button primary" onclick={() => answer("allow")}>Allow</button>
+    <button class="button" onclick={() => answer("deny")}>Deny</button>
+    <p class="muted small">
+      Working {purpose(permission.conversation)} · waiting <Elapsed since={permission.askedAt} />
+    </p>
+  </fieldset>
+</section>
+
+<style>
+  section {
+    gap: 9px;
+  }
+</style>

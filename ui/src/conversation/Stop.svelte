@@ -1,0 +1,20 @@
+<script lang="ts">
+  import type { AgentStatus } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Problem from "../kit/Problem.svelte";
+
+  const { agent }: { agent: AgentStatus } = $props();
+  const city = getCity();
+  const stopping = new Attempt();
+</script>
+
+<button
+  class="button small"
+  aria-label="Stop {agent.name}"
+  disabled={stopping.busy}
+  onclick={() => stopping.run(() => city.call("agents.stop", { agent: agent.slug }))}
+>
+  Stop
+</button>
+<Problem error={stopping.error} />

@@ -1,0 +1,46 @@
+<script lang="ts">
+  import Gavel from "@lucide/svelte/icons/gavel";
+  import AgentSettings from "../agents/AgentSettings.svelte";
+  import { getCity } from "../city/city";
+  import PermissionCard from "../conversation/PermissionCard.svelte";
+  import Empty from "../kit/Empty.svelte";
+  import Modal from "../kit/Modal.svelte";
+
+  const city = getCity();
+  let choosing = $state(false);
+</script>
+
+<div class="scroll">
+  <div class="page narrow stack">
+    {#each city.overview.permissions as permission (permission.id)}
+      <PermissionCard {permission} />
+    {/each}
+    <Empty
+      icon={Gavel}
+      title="You chair this city"
+      text="Put a question to a committee of your agents, read their separate views, and decide. Or give the chair a runtime, and it does that for you."
+    >
+      {#if city.overview.city.writable}
+        {#if city.overview.agents.length > 0}
+          <a class="button primary" href={city.href("new-committee")}>Open a committee</a>
+        {:else}
+          <a class="button primary" href={city.href("new-agent")}>Add your first agent</a>
+        {/if}
+        <button class="button" onclick={() => (choosing = true)}>
+          Choose a runtime for the chair
+        </button>
+      {/if}
+    </Empty>
+  </div>
+</div>
+
+<Modal bind:open={choosing} title="Choose a runtime for the chair">
+  <AgentSettings agent={city.overview.seat} ondone={() => (choosing = false)} />
+</Modal>
+
+<style>
+  .page {
+    align-content: center;
+    min-height: 100%;
+  }
+</style>

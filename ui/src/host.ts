@@ -1,0 +1,76 @@
+// The only module that knows whether the UI is in the desktop window or in a browser.
+
+import { invoke, isTauri } from "@tauri-apps/api/core";
+import type { Door, Locate } from "./bus/bus";
+import type { BrowserCode, Endpoint, Failure, Token } from "./bus/protocol.generated";
+import { Refusal } from "./bus/refusal";
+
+export type Wanted = "folders" | "files";
+
+type Host = {
+  locate: Locate;
+  /** The system's dialog. A browser has none that gives a path. */
+  choose?: (wanted: Wanted) => Promise<string[]>;
+  openLink: (url: string) => Promise<void>;
+  /** What to tell the owner while the core cannot be reached. */
+  whileAway: string;
+};
+
+function desktop(): Host {
+  return {
+    locate: () => invoke<Endpoint>("endpoint"),
+    choose: (wanted) => invoke("choose", { wanted }),
+    openLink: (url) => invoke("open_link", { url }),
+    whileAway: "Nothing that you typed is lost.",
+  };
+}
+
+const TOKEN = "token";
+const OPEN_AGAIN = "Open the City Hall app, or get a new link with “agents-city hall --browser”.";
+
+function browser(): Host {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  let code = fragment.get("code");
+  fragment.delete("code");
+  history.replaceState(null, "", `#${fragment}`);
+
+  const shutOut = (message: string) =>
+    new Refusal({ code: "unauthenticated", message, hint: OPEN_AGAIN });
+
+  async function trade(input: BrowserCode) {
+    const response = await fetch("/session", {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(input),
+    });
+    const reply: Token | Failure = await response.json();
+    if ("token" in reply) sessionStorage.setItem(TOKEN, reply.token);
+    else if (reply.error.code !== "unauthenticated") throw new Refusal(reply.error);
+  }
+
+  async function locate(refused?: Door): Promise<Door> {
+    if (refused) {
+      sessionStorage.removeItem(TOKEN);
+      throw shutOut("This tab is no longer signed in, because City Hall was restarted.");
+    }
+    if (code) await trade({ code });
+    const token = sessionStorage.getItem(TOKEN);
+    if (!token) {
+      throw shutOut(
+        code
+          ? "This link has been used already, or is too old. Each link works once."
+          : "This tab is not signed in to City Hall.",
+      );
+    }
+    code = null;
+    return { url: `ws://${location.host}/bus`, token };
+  }
+
+  return {
+    locate,
+    openLink: async (url) => void open(url, "_blank", "noopener,noreferrer"),
+    whileAway: `If this lasts, City Hall has stopped. ${OPEN_AGAIN}`,
+  };
+}
+
+export const host = isTauri() ? desktop() : browser();

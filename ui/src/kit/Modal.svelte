@@ -1,0 +1,70 @@
+<script lang="ts">
+  import X from "@lucide/svelte/icons/x";
+  import { Dialog } from "bits-ui";
+  import type { Snippet } from "svelte";
+
+  type Props = { open: boolean; title: string; wide?: boolean; children: Snippet };
+  let { open = $bindable(), title, wide = false, children }: Props = $props();
+</script>
+
+<Dialog.Root bind:open>
+  <Dialog.Portal>
+    <Dialog.Overlay>
+      {#snippet child({ props })}<div {...props} class="overlay"></div>{/snippet}
+    </Dialog.Overlay>
+    <Dialog.Content preventScroll={false}>
+      {#snippet child({ props })}
+        <div {...props} class={["modal", { wide }]}>
+          <header class="row">
+            <Dialog.Title class="grow" level={2}>{title}</Dialog.Title>
+            <Dialog.Close class="button quiet" aria-label="Close"><X size={18} /></Dialog.Close>
+          </header>
+          <div class="body stack loose">{@render children()}</div>
+        </div>
+      {/snippet}
+    </Dialog.Content>
+  </Dialog.Portal>
+</Dialog.Root>
+
+<style>
+  .overlay {
+    position: fixed;
+    inset: 0;
+    z-index: 20;
+    background: rgb(20 18 12 / 0.5);
+  }
+
+  .modal {
+    position: fixed;
+    top: 50%;
+    left: 50%;
+    z-index: 21;
+    display: flex;
+    flex-direction: column;
+    width: min(560px, 92vw);
+    max-height: 90vh;
+    border: 1px solid var(--line);
+    border-radius: 16px;
+    outline: none;
+    background: var(--card);
+    box-shadow: var(--shadow);
+    translate: -50% -50%;
+  }
+
+  .wide {
+    width: min(840px, 92vw);
+  }
+
+  header {
+    padding: 12px 14px 12px 24px;
+    border-bottom: 1px solid var(--line);
+    font-size: 16px;
+    font-weight: 650;
+  }
+
+  .body {
+    position: relative;
+    overflow-y: auto;
+    padding: 20px 24px 24px;
+  }
+</style>

@@ -1,0 +1,7 @@
+<script lang="ts">
+  import type { Badge } from "./words";
+
+  const { text, tone }: Badge = $props();
+</script>
+
+<span class="pill {tone}">{text}</span>

@@ -1,0 +1,28 @@
+<script lang="ts">
+  const { name, colour, size = 24 }: { name: string; colour: string; size?: number } = $props();
+
+  const initial = $derived(new Intl.Segmenter().segment(name).containing(0)?.segment.toUpperCase());
+</script>
+
+<span aria-hidden="true" data-initial={initial} style:--colour={colour} style:--size="{size}px"
+></span>
+
+<style>
+  span {
+    display: grid;
+    flex: none;
+    place-items: center;
+    width: var(--size);
+    height: var(--size);
+    border-radius: 30%;
+    background: oklch(from var(--colour) 0.52 min(c, 0.16) h);
+    color: #fff;
+    font-size: calc(var(--size) * 0.48);
+    font-weight: 700;
+    line-height: 1;
+  }
+
+  span::before {
+    content: attr(data-initial);
+  }
+</style>

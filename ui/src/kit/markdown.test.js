@@ -1,0 +1,51 @@
+import { expect, test } from "vitest";
+import { blocks, sanitise } from "./markdown";
+
+function shown(text) {
+  const element = document.createElement("div");
+  element.innerHTML = blocks(text).map(sanitise).join("");
+  return element;
+}
+
+test("ordinary Markdown is rendered", () => {
+  const page = shown("# Plan\n\n3. **Fix** `a < b`\n\n| A |\n|---|\n| 1 |\n\n- [x] done");
+  expect(page.querySelector("h1").textContent).toBe("Plan");
+  expect(page.querySelector("ol[start='3'] strong").textContent).toBe("Fix");
+  expect(page.querySelector("code").textContent).toBe("a < b");
+  expect(page.querySelector("td").textContent).toBe("1");
+  expect(page.querySelector("ul").textContent).toContain("☑ done");
+});
+
+test.each([
+  "<script>alert(1)</script>",
+  "<img src=x onerror=alert(1)>",
+  "Use Vec<String> in <b>this</b> <pre><iframe src=x></pre>",
+  "<style>body { display: none }</style>",
+])("HTML stays the text that was written: %s", (text) => {
+  const page = shown(text);
+  expect(page.querySelector(":not(p)")).toBeNull();
+  expect(page.textContent.trim()).toBe(text);
+});
+
+test.each([
+  "javascript:alert(1)",
+  "JaVaScRiPt:alert(1)",
+  "data:text/html,x",
+  "file:///a",
+  "#x",
+  "/x",
+])("a link to %s leads nowhere", (address) => {
+  const page = shown(`[Click](${address})`);
+  expect(page.querySelector("[href]")).toBeNull();
+  expect(page.textContent).toContain("Click");
+});
+
+test("a web link shows where it really leads", () => {
+  const link = shown('[Docs](https://example.com/a "Your bank")').querySelector("a");
+  expect([link.href, link.title]).toEqual(["https://example.com/a", "https://example.com/a"]);
+});
+
+test("an image is only its description", () => {
+  const page = shown("![A chart](https://example.com/pixel.png)");
+  expect(page.innerHTML.trim()).toBe("<p>A chart</p>");
+});

@@ -1,0 +1,24 @@
+export type Tone = "plain" | "accent" | "good" | "warn" | "bad";
+export type Badge = { text: string; tone: Tone };
+export type Option<T extends string = string> = {
+  value: T;
+  label: string;
+  hint?: string;
+  disabled?: boolean;
+};
+
+const LIST = new Intl.ListFormat("en-GB");
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export const listed = (items: string[]) => LIST.format(items);
+export const moment = (time: string) => MOMENT.format(new Date(time));
+export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export function duration(milliseconds: number): string {
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
+  if (seconds < 60) return `${seconds} s`;
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 60) return `${minutes} min`;
+  const hours = Math.floor(minutes / 60);
+  return hours < 48 ? `${hours} h ${minutes % 60} min` : `${Math.floor(hours / 24)} days`;
+}

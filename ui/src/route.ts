@@ -1,0 +1,38 @@
+// Where the owner is. It lives in the address, so that reloading and going back both work.
+
+import { createSubscriber } from "svelte/reactivity";
+import { on } from "svelte/events";
+
+const VIEWS = [
+  "hall",
+  "needs-you",
+  "decisions",
+  "new-committee",
+  "committee",
+  "agent",
+  "new-agent",
+  "new-city",
+] as const;
+
+export type View = (typeof VIEWS)[number];
+export type Place = { city?: string; view: View; id?: string };
+
+const subscribe = createSubscriber((update) => on(window, "hashchange", update));
+
+export function here(): Place {
+  subscribe();
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  return {
+    city: fragment.get("city") ?? undefined,
+    view: VIEWS.find((view) => view === fragment.get("view")) ?? "hall",
+    id: fragment.get("id") ?? undefined,
+  };
+}
+
+export function href(place: Place): string {
+  return `#${new URLSearchParams(Object.entries(place).filter(([, value]) => value))}`;
+}
+
+export function go(place: Place) {
+  location.hash = href(place);
+}

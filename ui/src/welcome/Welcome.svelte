@@ -1,0 +1,99 @@
+<script lang="ts">
+  import ArrowLeft from "@lucide/svelte/icons/arrow-left";
+  import Play from "@lucide/svelte/icons/play";
+  import icon from "../../../icons/icon.svg";
+  import type { Live } from "../bus/live.svelte";
+  import type { Catalogue, RuntimeStatus } from "../bus/protocol.generated";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { href } from "../route";
+  import CreateCity from "./CreateCity.svelte";
+  import { watchDemo } from "./demo";
+
+  type Props = { catalogue: Catalogue; runtimes: Live<RuntimeStatus[]>; cameFrom?: string };
+  const { catalogue, runtimes, cameFrom }: Props = $props();
+
+  const starting = new Attempt();
+  const noRuntime = $derived(!runtimes.value?.some(({ path }) => path));
+
+  const HOW = [
+    [
+      "Give each agent its own folders",
+      "Contracts for one, code for another, figures for a third.",
+    ],
+    ["Ask the chair a question", "When it matters, agents answer separately, with evidence."],
+    ["Get a checked decision", "Another agent verifies it, and you keep a readable record."],
+  ];
+</script>
+
+<main class="scroll">
+  <div class="welcome">
+    <section class="stack loose">
+      {#if cameFrom}
+        <a class="button quiet" href={href({ city: cameFrom, view: "hall" })}>
+          <ArrowLeft size={16} /> Back
+        </a>
+      {/if}
+      <img src={icon} alt="" width="52" height="52" />
+      <div class="stack tight">
+        <h1>{cameFrom ? "Another city" : "Welcome to City Hall"}</h1>
+        <p class="muted">A city is a team of AI agents that thinks a question through with you.</p>
+      </div>
+      <ol class="plain stack">
+        {#each HOW as [title, text], index (title)}
+          <li class="row">
+            <span class="number">{index + 1}</span>
+            <p><span class="label">{title}</span><br /><span class="muted small">{text}</span></p>
+          </li>
+        {/each}
+      </ol>
+      <div class="stack tight">
+        <button
+          class={["button", { primary: noRuntime }]}
+          disabled={starting.busy}
+          onclick={() => starting.run(watchDemo)}
+        >
+          <Play size={15} /> Watch a demo
+        </button>
+        <p class="muted small">
+          Scripted agents play out a decision. It needs no account or set-up.
+        </p>
+      </div>
+      <Problem error={starting.error} />
+    </section>
+    <CreateCity {catalogue} {runtimes} primary={!noRuntime} />
+  </div>
+</main>
+
+<style>
+  main {
+    display: flex;
+  }
+
+  .welcome {
+    display: grid;
+    grid-template-columns: 4fr 5fr;
+    align-items: center;
+    gap: clamp(28px, 5vw, 72px);
+    width: min(1060px, 100%);
+    margin: auto;
+    padding: 28px 32px;
+  }
+
+  h1 {
+    font-size: 30px;
+  }
+
+  .number {
+    display: grid;
+    flex: none;
+    place-items: center;
+    align-self: start;
+    width: 28px;
+    height: 28px;
+    border-radius: 50%;
+    background: var(--accent-soft);
+    color: var(--accent);
+    font-weight: 650;
+  }
+</style>
