@@ -51,6 +51,11 @@ impl Action {
         Self::new(ToolKind::Run, &format!("Run {command}"), command, Vec::new())
     }
 
+    /// The same read or search, in other places.
+    pub fn at(self, paths: Vec<PathBuf>) -> Self {
+        Self { detail: shorten(&list(&paths), DETAIL_CHARS), paths, ..self }
+    }
+
     pub fn fetch(url: &str) -> Self {
         Self::new(ToolKind::Fetch, &format!("Open {url}"), url, Vec::new())
     }

@@ -6,7 +6,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use city_protocol::agent::{Access, ToolKind};
+use city_protocol::agent::{Access, Runtime, ToolKind};
 
 use crate::{Folder, Launch, action::Action};
 
@@ -21,6 +21,7 @@ pub enum Verdict {
 }
 
 pub struct Guard {
+    runtime: Runtime,
     workspace: PathBuf,
     folders: Vec<Folder>,
 }
@@ -32,7 +33,27 @@ impl Guard {
         Self {
             folders: launch.folders.iter().chain([&workspace]).filter_map(real).collect(),
             workspace: workspace.path,
+            runtime: launch.runtime.clone(),
         }
+    }
+
+    /// What a call would really touch. Told to search a file, OpenCode searches the whole folder
+    /// around it.
+    pub fn reach(&self, action: Action) -> Action {
+        if self.runtime != Runtime::OpenCode || action.kind != ToolKind::Search {
+            return action;
+        }
+        let mut searched = Vec::new();
+        for path in action.paths.iter().map(|path| tidy(&self.workspace.join(path))) {
+            if path.is_dir() {
+                searched.push(path);
+            } else {
+                let places = real_path(&path).into_iter().chain([path]);
+                searched.extend(places.map(|file| tidy(&file.join(".."))));
+            }
+        }
+        searched.dedup();
+        action.at(searched)
     }
 
     pub fn judge(&self, action: &Action) -> Verdict {
@@ -94,8 +115,6 @@ fn real_path(path: &Path) -> Option<PathBuf> {
 #[cfg(unix)]
 mod tests {
     use std::{fs, os::unix::fs::symlink};
-
-    use city_protocol::agent::Runtime;
 
     use super::{Verdict::*, *};
 

@@ -24,10 +24,12 @@ pub struct Launch {
 impl Launch {
     /// Puts the role in a file, because any user of the machine can read a command line.
     pub(crate) async fn write_role(&self) -> Result<PathBuf> {
-        let path = self.scratch.join("role.md");
-        tokio::fs::write(&path, &self.instructions)
-            .await
-            .map_err(|cause| Error::io("write", &path, cause))?;
+        self.write("role.md", &self.instructions).await
+    }
+
+    pub(crate) async fn write(&self, name: &str, text: &str) -> Result<PathBuf> {
+        let path = self.scratch.join(name);
+        tokio::fs::write(&path, text).await.map_err(|cause| Error::io("write", &path, cause))?;
         Ok(path)
     }
 }

@@ -55,18 +55,21 @@ impl Running {
             match self.next_event().await? {
                 Event::Text(text) => report.send(Progress::Text(text)).await,
                 Event::Tool { id, action, status } => report.tool(id, action, status).await,
-                Event::Request { action, ruling } => match self.guard.judge(&action) {
-                    Verdict::Allow => _ = ruling.send(Ruling::Allowed),
-                    Verdict::ReadOnly => _ = ruling.send(Ruling::ReadOnly),
-                    Verdict::Ask => {
-                        let answer = report.ask(action).await;
-                        questions.spawn(async {
-                            if answer.await == Ok(Answer::Allow) {
-                                let _ = ruling.send(Ruling::Allowed);
-                            }
-                        });
+                Event::Request { action, ruling } => {
+                    let action = self.guard.reach(action);
+                    match self.guard.judge(&action) {
+                        Verdict::Allow => _ = ruling.send(Ruling::Allowed),
+                        Verdict::ReadOnly => _ = ruling.send(Ruling::ReadOnly),
+                        Verdict::Ask => {
+                            let answer = report.ask(action).await;
+                            questions.spawn(async {
+                                if answer.await == Ok(Answer::Allow) {
+                                    let _ = ruling.send(Ruling::Allowed);
+                                }
+                            });
+                        }
                     }
-                },
+                }
                 Event::End(end) => {
                     self.mid_turn = false;
                     return Ok(end);

@@ -8,6 +8,7 @@ use agent_client_protocol::v1::schema::{
 use city_protocol::{agent::ToolKind, conversation::ToolStatus};
 use serde_json::{Map, Value};
 
+use super::opencode;
 use crate::action::{Action, replacement};
 
 /// How agents name a tool of the MCP server `city`.
@@ -86,7 +87,15 @@ impl Call {
                 let here = || vec![text("path").unwrap_or(".").into()];
                 Action::search(pattern, if paths.is_empty() { here() } else { paths })
             }),
-            Kind::Execute => text("command").map(Action::run),
+            Kind::Execute => text("command").map(|line| {
+                let line = line.strip_prefix(opencode::PADDING).unwrap_or(line);
+                match text("workdir") {
+                    Some(folder) => {
+                        Action::run(&format!("cd {}\n{line}", shell_words::quote(folder)))
+                    }
+                    None => Action::run(line),
+                }
+            }),
             Kind::Fetch => text("url").map(Action::fetch),
             _ => None,
         };

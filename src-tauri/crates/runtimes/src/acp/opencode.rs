@@ -7,6 +7,10 @@ use uuid::Uuid;
 
 use crate::{Launch, ToolServer};
 
+const PLUGIN: &str = include_str!("always-ask.js");
+/// What the plugin puts before each shell line.
+pub const PADDING: &str = "true\n";
+
 pub async fn configure(mut command: Command, launch: &Launch) -> Result<Command> {
     // An agent's rules outrank the user's general ones, and among them the last match wins. A
     // denied tool is not offered to the model.
@@ -26,6 +30,7 @@ pub async fn configure(mut command: Command, launch: &Launch) -> Result<Command>
     });
     let config = json!({
         "instructions": [launch.write_role().await?.to_string_lossy()],
+        "plugin": [launch.write("always-ask.js", PLUGIN).await?.to_string_lossy()],
         "default_agent": "city-hall",
         "agent": { "city-hall": { "mode": "primary", "permission": permission } },
         // These would publish the conversation, or copy and run things that nobody allowed.
