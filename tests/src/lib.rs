@@ -1,3 +1,11 @@
 //! Whole-product tests and the scripted model.
 
 pub mod sandbox;
+#[cfg(target_os = "linux")]
+mod isolation;
+pub mod model;
+#[cfg(target_os = "linux")]
+pub mod vendors;
+
+#[cfg(target_os = "linux")]
+pub use isolation::{isolated, isolated_async};

@@ -1,0 +1,164 @@
+//! One agent's folders, and a way to watch its turns.
+
+#![expect(clippy::unwrap_used, reason = "a harness fails its test by panicking")]
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use city_protocol::{
+    Error, Result,
+    agent::{Runtime, ToolKind},
+    city::Answer,
+    conversation::ToolStatus,
+};
+use city_runtimes::{Host, Launch, Progress, Session, Started, ToolServer, TurnEnd};
+use tempfile::TempDir;
+use tokio::{sync::mpsc, time::timeout};
+use tokio_util::sync::CancellationToken;
+
+pub const STAND_IN: &str = env!("CARGO_BIN_EXE_stand-in");
+pub const TOKEN: &str = "the-agents-token";
+pub const STRAY_KEY: &str = "a-stray-key";
+pub const ROLE: &str = "You keep the harbour's accounts.";
+/// It only turns a hang into a failure.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub struct Bench {
+    pub home: PathBuf,
+    pub launch: Launch,
+    host: Host,
+    _scratch: TempDir,
+}
+
+impl Bench {
+    pub fn new(runtime: Runtime) -> Self {
+        let scratch = TempDir::with_prefix("city-").unwrap();
+        let home = dunce::canonicalize(scratch.path()).unwrap().join("Zoë's \"home\", 市 [1]");
+        let folder = |name| {
+            fs::create_dir_all(home.join(name)).unwrap();
+            home.join(name)
+        };
+        let environment = [
+            ("HOME", home.clone()),
+            ("TMPDIR", folder("tmp")),
+            ("PATH", "/usr/bin:/bin".into()),
+            ("AGENTS_CITY_RUNTIME_PATH", folder("runtimes")),
+            ("ANTHROPIC_API_KEY", STRAY_KEY.into()),
+            ("OPENAI_API_KEY", STRAY_KEY.into()),
+        ];
+        let host = Host::new(environment.map(|(name, value)| (name.into(), value.into())));
+        let launch = Launch {
+            runtime,
+            model: None,
+            workspace: folder("workspace"),
+            scratch: folder("private"),
+            instructions: ROLE.to_owned(),
+            folders: Vec::new(),
+        };
+        Self { home, launch, host, _scratch: scratch }
+    }
+
+    pub fn write(&self, path: impl AsRef<Path>, text: &str) -> PathBuf {
+        let path = self.home.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, text).unwrap();
+        path
+    }
+
+    pub async fn try_start(&self, resume: Option<&str>) -> Result<Started> {
+        let tools = ToolServer {
+            command: STAND_IN.into(),
+            args: vec!["tools".to_owned()],
+            env: vec![("TOKEN".to_owned(), TOKEN.to_owned())],
+        };
+        self.host.start(&self.launch, &tools, resume).await
+    }
+
+    pub async fn start(&self) -> Box<dyn Session> {
+        let started = self.try_start(None).await.unwrap();
+        assert!(!started.resumed);
+        started.session
+    }
+}
+
+/// What the owner does during a turn.
+#[derive(Clone, Copy)]
+pub enum Owner<'a> {
+    Answers(Answer),
+    WalksAway,
+    StopsWhenAsked,
+    /// Allows everything, and stops the turn once this holds.
+    StopsWhen(&'a dyn Fn() -> bool),
+}
+
+pub const ALLOWS: Owner = Owner::Answers(Answer::Allow);
+pub const DENIES: Owner = Owner::Answers(Answer::Deny);
+
+#[derive(Debug)]
+pub struct Seen {
+    pub end: Result<TurnEnd>,
+    pub pieces: Vec<String>,
+    /// Each call as it was last reported, in the order that they began.
+    pub tools: Vec<(ToolKind, String, ToolStatus)>,
+    /// The kind, title and detail of each permission request.
+    pub asked: Vec<(ToolKind, String, String)>,
+}
+
+impl Seen {
+    #[track_caller]
+    pub fn finished(self) -> Self {
+        assert_eq!(self.end, Ok(TurnEnd::Finished), "{self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn failed(self) -> Error {
+        self.end.unwrap_err()
+    }
+
+    pub fn kinds_asked(&self) -> Vec<ToolKind> {
+        self.asked.iter().map(|&(kind, ..)| kind).collect()
+    }
+}
+
+pub async fn turn(session: &mut Box<dyn Session>, prompt: &str, owner: Owner<'_>) -> Seen {
+    let (progress, mut reports) = mpsc::channel(16);
+    let stop = CancellationToken::new();
+    let (mut pieces, mut tools, mut asked) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut places, mut unanswered) = (BTreeMap::new(), Vec::new());
+    let watch = async {
+        loop {
+            if matches!(owner, Owner::StopsWhen(ready) if ready()) {
+                stop.cancel();
+            }
+            match timeout(Duration::from_millis(20), reports.recv()).await {
+                Err(_) => {}
+                Ok(None) => break,
+                Ok(Some(Progress::Text(text))) => pieces.push(text),
+                Ok(Some(Progress::Tool { id, kind, title, status })) => {
+                    let place = *places.entry(id).or_insert(tools.len());
+                    tools.splice(place..tools.len().min(place + 1), [(kind, title, status)]);
+                }
+                Ok(Some(Progress::Permission { kind, title, detail, answer })) => {
+                    asked.push((kind, title, detail));
+                    match owner {
+                        Owner::Answers(with) => answer.send(with).unwrap(),
+                        Owner::StopsWhen(_) => answer.send(Answer::Allow).unwrap(),
+                        Owner::WalksAway => drop(answer),
+                        Owner::StopsWhenAsked => {
+                            unanswered.push(answer);
+                            stop.cancel();
+                        }
+                    }
+                }
+            }
+        }
+    };
+    let both = async { tokio::join!(session.turn(prompt, progress, stop.clone()), watch) };
+    let (end, ()) = timeout(PATIENCE, both).await.expect("the turn never ended");
+    Seen { end, pieces, tools, asked }
+}
