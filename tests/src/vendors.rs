@@ -28,8 +28,7 @@ pub fn install(home: &Path, runtimes: &Path, model: &Model) {
     // OpenCode takes these only from its environment, which the product does not pass on.
     let wrapper = format!(
         "#!/bin/sh\n\
-         export OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_DEFAULT_PLUGINS=1 \
-         npm_config_offline=true\n\
+         export OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_DEFAULT_PLUGINS=1\n\
          exec {} \"$@\"\n",
         shell_words::quote(pinned("opencode").to_str().unwrap())
     );

@@ -43,6 +43,8 @@ pub async fn configure(mut command: Command, launch: &Launch) -> Result<Command>
     command
         .arg("acp")
         .env("OPENCODE_CONFIG_CONTENT", config.to_string())
+        // Before it loads a plugin it waits for an npm install, which offline retries for minutes.
+        .env("npm_config_fetch_retries", "0")
         // It also serves HTTP on loopback, to anyone unless it has a password.
         .env("OPENCODE_SERVER_PASSWORD", Uuid::new_v4().to_string());
     Ok(command)
