@@ -3,6 +3,8 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
+#[cfg(target_os = "linux")]
+mod graphics;
 mod window;
 
 use std::{error::Error, path::Path, process::ExitCode};
@@ -20,6 +22,8 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
+    #[cfg(target_os = "linux")]
+    graphics::avoid_blank_window();
     match run(Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(cause) => {

@@ -33,6 +33,8 @@ function browser(): Host {
   let code = fragment.get("code");
   fragment.delete("code");
   history.replaceState(null, "", `#${fragment}`);
+  // A new link pasted into this tab changes only the fragment, which loads nothing.
+  addEventListener("hashchange", () => location.hash.startsWith("#code=") && location.reload());
 
   const shutOut = (message: string) =>
     new Refusal({ code: "unauthenticated", message, hint: OPEN_AGAIN });

@@ -2,6 +2,7 @@
   import FolderIcon from "@lucide/svelte/icons/folder";
   import FileIcon from "@lucide/svelte/icons/file";
   import FolderGit from "@lucide/svelte/icons/folder-git-2";
+  import X from "@lucide/svelte/icons/x";
   import type { Access, MountKind } from "../bus/protocol.generated";
   import { fileName } from "./words";
 
@@ -32,8 +33,14 @@
       <option value="read">Can read</option>
       <option value="write">Can change</option>
     </select>
-    <button type="button" class="button" aria-label="Remove {name}" onclick={onremove}>
-      Remove
+    <button
+      type="button"
+      class="button quiet"
+      aria-label="Remove {name}"
+      title="Take it away from this agent. Nothing is deleted."
+      onclick={onremove}
+    >
+      <X size={17} />
     </button>
   </div>
   {#if missing}
@@ -49,7 +56,7 @@
   }
 
   .what {
-    flex: 1 1 200px;
+    flex: 1 1 150px;
   }
 
   .icon {

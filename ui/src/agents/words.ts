@@ -41,7 +41,7 @@ export function presence(agent: AgentStatus): Badge {
 
 /** Completes "The agent is …". */
 export function doing(agent: AgentStatus, turn: Turn): string {
-  if (agent.presence === "needs_you") return "waiting for you";
+  if (agent.presence === "needs_you") return "asking your permission";
   return turn.doing ? DOING[turn.doing] : "thinking";
 }
 

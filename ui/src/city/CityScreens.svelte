@@ -66,7 +66,7 @@
 <style>
   .city {
     display: grid;
-    grid-template: minmax(0, 1fr) / clamp(200px, 16vw, 232px) 1fr;
+    grid-template: minmax(0, 1fr) / clamp(216px, 16vw, 232px) 1fr;
     flex: 1;
     min-height: 0;
   }

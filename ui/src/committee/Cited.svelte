@@ -38,6 +38,10 @@
     text-decoration: underline;
   }
 
+  button :global(svg) {
+    vertical-align: -1px;
+  }
+
   .missing {
     color: var(--bad);
   }

@@ -57,6 +57,7 @@
   }
 
   .members {
+    flex-basis: auto;
     gap: 4px;
   }
 </style>

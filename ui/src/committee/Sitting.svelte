@@ -4,6 +4,7 @@
   import { belongsTo } from "../conversation/ids";
   import PermissionCard from "../conversation/PermissionCard.svelte";
   import { Attempt } from "../kit/attempt.svelte";
+  import { Follower } from "../kit/follower";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import Steps from "../kit/Steps.svelte";
@@ -33,6 +34,12 @@
     ),
   );
 
+  const follower = new Follower("start");
+  // The result heads the record.
+  $effect(() => {
+    if (over) follower.toStart();
+  });
+
   function choose(move: Move) {
     if (move.questions.length > 0) form = move;
     else void moving.run(() => move.send(new Answers({})));
@@ -44,6 +51,7 @@
   }
 
   function bringIntoView(panel: HTMLElement) {
+    follower.pause();
     panel.querySelector<HTMLElement>("input, select, textarea")?.focus({ preventScroll: true });
     panel.scrollIntoView({ block: "nearest" });
   }
@@ -68,7 +76,7 @@
   <Steps label="Progress" steps={STEPS} done={stepsDone(committee)} ended={over} />
 </header>
 
-<div class="scroll">
+<div class="scroll" {@attach follower.attach}>
   <div class="page stack record">
     {#if committee.parent}
       <p>

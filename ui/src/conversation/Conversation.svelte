@@ -2,6 +2,7 @@
   import { tick, untrack, type Snippet } from "svelte";
   import type { AgentStatus, ConversationId } from "../bus/protocol.generated";
   import { getCity, SEAT } from "../city/city";
+  import { Follower } from "../kit/follower";
   import Problem from "../kit/Problem.svelte";
   import Composer from "./Composer.svelte";
   import { passages } from "./entries";
@@ -33,40 +34,12 @@
     return troubled && all.at(-1)?.body.type === "failed" ? all.slice(0, -1) : all;
   });
 
-  const NEAR_END_PX = 60;
-  let scroller: HTMLElement;
-  let following = true;
-  let lastTop = 0;
-
-  function toEnd() {
-    following = true;
-    scroller.scrollTop = scroller.scrollHeight;
-  }
-
-  function noteScroll() {
-    const { scrollTop, scrollHeight, clientHeight } = scroller;
-    const nearEnd = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
-    following = nearEnd || (following && scrollTop >= lastTop);
-    lastTop = scrollTop;
-  }
-
-  function follow(element: Element) {
-    const observer = new ResizeObserver(() => following && toEnd());
-    observer.observe(element);
-    return () => observer.disconnect();
-  }
-
-  async function showEarlier() {
-    following = false;
-    const fromEnd = scroller.scrollHeight - scroller.scrollTop;
-    await transcript.readEarlier();
-    await tick();
-    scroller.scrollTop = scroller.scrollHeight - fromEnd;
-  }
+  const follower = new Follower("end");
+  const showEarlier = () => follower.holding(() => transcript.readEarlier().then(tick));
 </script>
 
-<div class="scroll" bind:this={scroller} onscroll={noteScroll} {@attach follow}>
-  <div class="column stack log" role="log" aria-label="Conversation" {@attach follow}>
+<div class="scroll" {@attach follower.attach}>
+  <div class="column stack log" role="log" aria-label="Conversation">
     {#if transcript.hasEarlier}
       <button class="button small earlier" onclick={showEarlier}>Show earlier messages</button>
     {/if}
@@ -83,7 +56,7 @@
 
 <footer class="column stack">
   <Working {agent} here={conversation} />
-  {#if conversation === MAIN}<Composer {agent} onsent={toEnd} />{/if}
+  {#if conversation === MAIN}<Composer {agent} onsent={() => follower.toEnd()} />{/if}
 </footer>
 
 <style>

@@ -33,7 +33,7 @@
   </div>
   <pre class="excerpt">{permission.title}</pre>
   {#if permission.detail}
-    <details>
+    <details open={permission.kind === "edit"}>
       <summary class="muted small">Details</summary>
       <pre class="excerpt">{permission.detail}</pre>
     </details>
@@ -51,5 +51,9 @@
 <style>
   section {
     gap: 9px;
+  }
+
+  .excerpt {
+    max-height: 18vh;
   }
 </style>

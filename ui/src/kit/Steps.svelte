@@ -26,6 +26,8 @@
 
   li {
     flex: 1;
+    min-width: max-content;
+    padding-right: 6px;
     padding-top: 5px;
     border-top: 4px solid var(--line);
     color: var(--muted);

@@ -72,12 +72,12 @@
 
   .welcome {
     display: grid;
-    grid-template-columns: 4fr 5fr;
+    grid-template-columns: 2fr 3fr;
     align-items: center;
     gap: clamp(28px, 5vw, 72px);
     width: min(1060px, 100%);
     margin: auto;
-    padding: 28px 32px;
+    padding: 20px 32px;
   }
 
   h1 {
