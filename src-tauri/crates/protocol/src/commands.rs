@@ -54,6 +54,8 @@ impl Who {
 pub struct Declaration {
     pub name: &'static str,
     pub who: Who,
+    /// Whether one city's writer answers it.
+    pub concerns_city: bool,
     /// The name of its MCP tool, if it has one.
     pub tool: Option<&'static str>,
     about: &'static [&'static str],
@@ -161,6 +163,7 @@ macro_rules! commands {
             Declaration {
                 name: $name,
                 who: Who::$who,
+                concerns_city: commands!(@concerns_city $group),
                 tool: commands!(@tool $($tool)?),
                 about: &[$($doc),*],
                 schema: schema_of::<$input>,
@@ -171,6 +174,8 @@ macro_rules! commands {
             $($(bindings.command::<$input, $reply>($name);)*)*
         }
     };
+    (@concerns_city HomeCall) => { false };
+    (@concerns_city CityCall) => { true };
     (@tool) => { None };
     (@tool $tool:literal) => { Some($tool) };
 }

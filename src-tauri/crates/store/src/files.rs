@@ -90,3 +90,18 @@ pub(crate) const BACKUPS: &str = ".backups";
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
+
+/// Replaces a private file that is rebuilt from a journal, unless it is already right. It is not
+/// synced, since the next start rebuilds it anyway.
+pub fn write_derived(path: &Path, text: &str) -> Result<()> {
+    if fs::read(path).is_ok_and(|stored| stored == text.as_bytes()) {
+        return Ok(());
+    }
+    let attempt = || -> io::Result<()> {
+        let mut draft = tempfile::NamedTempFile::new_in(folder_of(path))?;
+        draft.write_all(text.as_bytes())?;
+        draft.persist(path)?;
+        Ok(())
+    };
+    attempt().map_err(|cause| Error::io("write", path, cause))
+}

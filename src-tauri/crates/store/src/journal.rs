@@ -100,17 +100,24 @@ impl Journal {
     }
 
     /// Takes `text` as the next line, or says why it cannot be.
-    fn follow<E: DeserializeOwned>(&mut self, text: &str, witnessed: &Head) -> Result<Line<E>, String> {
+    fn follow<E: DeserializeOwned>(
+        &mut self,
+        text: &str,
+        witnessed: &Head,
+    ) -> Result<Line<E>, String> {
         let seq = self.head.seq + 1;
         let edited = || format!("Event {seq} was edited: it does not match its hash.");
         let (body, hash) = text.rsplit_once(HASH_KEY).ok_or_else(edited)?;
-        let hash = hash.strip_suffix("\"}").filter(|hash| *hash == digest(body)).ok_or_else(edited)?;
+        let hash =
+            hash.strip_suffix("\"}").filter(|hash| *hash == digest(body)).ok_or_else(edited)?;
         let line: Line<E> = serde_json::from_str(text).map_err(|error| {
             format!("Event {seq} is not one that this version of City Hall knows: {error}.")
         })?;
         if line.record.seq != seq {
             let found = line.record.seq;
-            return Err(format!("Event {seq} was removed or moved: event {found} is in its place."));
+            return Err(format!(
+                "Event {seq} was removed or moved: event {found} is in its place."
+            ));
         }
         if line.prev != self.head.hash {
             return Err(format!("Event {seq} does not follow the one above: one was rewritten."));
@@ -225,7 +232,11 @@ mod tests {
             append(&mut journal, reason).unwrap();
         }
         let text = fs::read_to_string(journal.path()).unwrap();
-        Written { _folder: folder, journal, lines: text.lines().map(|l| format!("{l}\n")).collect() }
+        Written {
+            _folder: folder,
+            journal,
+            lines: text.lines().map(|l| format!("{l}\n")).collect(),
+        }
     }
 
     impl Written {

@@ -5,10 +5,12 @@
 mod card;
 mod catalogue;
 mod city;
+pub mod database;
 pub mod files;
 mod flat;
 mod founding;
 mod home;
+pub mod journal;
 mod names;
 mod settings;
 mod targets;

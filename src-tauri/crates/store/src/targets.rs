@@ -78,13 +78,14 @@ impl<'a> Bounds<'a> {
         let refuse = |problem, hint| {
             Err(Error::new(Code::Forbidden, format!("{} {problem}.", target.display()), hint))
         };
-        if target.starts_with(&self.runtime) {
+        let overlaps = |place: &PathBuf| place.starts_with(target) || target.starts_with(place);
+        // They hold the owner's token and the sealed positions, and a runtime reads a mount whole.
+        if overlaps(&self.runtime) {
             return refuse(
-                "is among City Hall's private files, which no agent may see",
-                "Choose a folder of your own.",
+                "would show City Hall's private files, which no agent may see",
+                "Choose a folder that holds only the work, such as one in Documents.",
             );
         }
-        let overlaps = |place: &PathBuf| place.starts_with(target) || target.starts_with(place);
         let reaches_a_city = overlaps(&self.cities) && !target.starts_with(&self.city);
         if access == Access::Write && (reaches_a_city || self.records.iter().any(overlaps)) {
             return refuse(

@@ -29,12 +29,23 @@ pub struct Mail {
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Purpose {
     /// With `reply_to`, the answer goes to that conversation of the seat's.
-    Question { text: String, reply_to: Option<ConversationId> },
-    Answer { text: String },
+    Question {
+        text: String,
+        reply_to: Option<ConversationId>,
+    },
+    Answer {
+        text: String,
+    },
     /// Its words are written when its turn begins, from the committee as it is then.
-    Duty { committee: DeliberationId, seq: u32 },
+    Duty {
+        committee: DeliberationId,
+        seq: u32,
+    },
     /// Wakes nobody. It is read out at the start of the conversation's next turn.
-    News { committee: DeliberationId, text: String },
+    News {
+        committee: DeliberationId,
+        text: String,
+    },
 }
 
 impl Mail {
@@ -61,7 +72,10 @@ impl Database {
     }
 
     pub fn finish_mail(&self, id: &EnvelopeId, outcome: &Outcome) -> Result<()> {
-        self.execute("UPDATE envelopes SET outcome = ? WHERE id = ?", [&json(outcome)?, id.as_str()])
+        self.execute(
+            "UPDATE envelopes SET outcome = ? WHERE id = ?",
+            [&json(outcome)?, id.as_str()],
+        )
     }
 
     /// Everything that is in any mailbox, oldest first.

@@ -61,7 +61,10 @@ impl Database {
             None => {
                 set_aside(&path)?;
                 let empty = Self::open_if_sound(&path)?;
-                (empty.ok_or_else(|| Error::io("create", &path, "it is damaged"))?, "Conversations start afresh")
+                (
+                    empty.ok_or_else(|| Error::io("create", &path, "it is damaged"))?,
+                    "Conversations start afresh",
+                )
             }
         };
         let message = format!("It was damaged, and is set aside. {loss}. Decisions are whole.");
@@ -85,7 +88,8 @@ impl Database {
         };
         let database = Self { connection, path: path.to_owned() };
         match format {
-            0 => database.transaction(Durability::Synced, |new| new.batch(include_str!("schema.sql")))?,
+            0 => database
+                .transaction(Durability::Synced, |new| new.batch(include_str!("schema.sql")))?,
             FORMAT => {}
             _ => {
                 let message = format!("{} was written by a later City Hall.", path.display());
@@ -146,7 +150,10 @@ impl Database {
     }
 
     pub fn set_reply(&self, request: &str, reply: &impl Serialize) -> Result<()> {
-        self.execute("REPLACE INTO replies (request, reply) VALUES (?, ?)", [request, &json(reply)?])
+        self.execute(
+            "REPLACE INTO replies (request, reply) VALUES (?, ?)",
+            [request, &json(reply)?],
+        )
     }
 
     fn failure(&self) -> impl Fn(rusqlite::Error) -> Error {

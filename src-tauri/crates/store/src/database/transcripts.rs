@@ -21,7 +21,12 @@ impl Database {
         Ok(last.into_iter().flatten().next().unwrap_or(0) + 1)
     }
 
-    pub fn put_entry(&self, agent: &Slug, conversation: &ConversationId, entry: &Entry) -> Result<()> {
+    pub fn put_entry(
+        &self,
+        agent: &Slug,
+        conversation: &ConversationId,
+        entry: &Entry,
+    ) -> Result<()> {
         self.execute(
             "REPLACE INTO entries VALUES (?, ?, ?, ?)",
             params![agent.as_str(), conversation.as_str(), entry.id, json(entry)?],
@@ -45,7 +50,11 @@ impl Database {
         Ok(entries)
     }
 
-    pub fn bookmark(&self, agent: &Slug, conversation: &ConversationId) -> Result<Option<Bookmark>> {
+    pub fn bookmark(
+        &self,
+        agent: &Slug,
+        conversation: &ConversationId,
+    ) -> Result<Option<Bookmark>> {
         let sql = "SELECT bookmark FROM bookmarks WHERE agent = ? AND conversation = ?";
         Ok(self.values(sql, [agent.as_str(), conversation.as_str()])?.pop())
     }

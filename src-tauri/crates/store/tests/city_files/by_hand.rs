@@ -106,8 +106,8 @@ fn mounts_written_by_hand_obey_the_same_limits() {
     s.files.reload();
     let mounts = &s.files.agents()[0].mounts;
     let seen: Vec<_> = mounts.iter().map(|mount| (&mount.target, mount.access)).collect();
-    assert_eq!(seen, [(&docs, Access::Write), (&s.user, Access::Read), (&notes, Access::Read)]);
-    assert_eq!([mounts[0].name.as_str(), mounts[2].name.as_str()], ["my-docs", "jottings"]);
+    assert_eq!(seen, [(&docs, Access::Write), (&notes, Access::Read)]);
+    assert_eq!([mounts[0].name.as_str(), mounts[1].name.as_str()], ["my-docs", "jottings"]);
     assert_eq!(s.files.faults().len(), 4);
 
     s.files.unmount(&input(json!({ "agent": "writer", "name": "jottings" }))).unwrap();

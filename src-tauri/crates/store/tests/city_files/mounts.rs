@@ -51,11 +51,12 @@ fn mounting_again_changes_only_what_is_given() {
 fn no_agent_may_write_a_card_or_see_the_private_files() {
     let mut s = with_writer();
     let other = s.create("Other").unwrap().path;
-    for target in [s.path(""), s.path("ada.md"), s.path("roles"), s.user.clone(), other] {
+    for target in [s.path(""), s.path("ada.md"), s.path("roles"), other] {
         refused(s.mount(&target, None, None), Code::Forbidden);
         s.mount(&target, None, Some("read")).unwrap();
     }
     refused(s.mount(s.folder(".agents-city/.runtime/bus"), None, Some("read")), Code::Forbidden);
+    refused(s.mount(s.user.clone(), None, Some("read")), Code::Forbidden);
     refused(s.mount("docs", None, None), Code::InvalidInput);
     refused(s.mount("~/nowhere", None, None), Code::NotFound);
 }

@@ -1,0 +1,56 @@
+//! The deadline of each committee step.
+//!
+//! It is counted from the start of the agent's turn, so that time in a queue costs nothing. A step
+//! that waits behind another turn is counted from that turn's start, so that a hung chat cannot
+//! stall a committee. Time spent waiting for the owner is not counted.
+
+use std::time::{Duration, Instant};
+
+use city_protocol::committee::{Duty, Lapse};
+use city_rules::committee::Committee;
+use city_store::database::{Mail, Purpose};
+
+use super::Writer;
+
+impl Writer {
+    /// The step that an envelope asks for, if it is still owed.
+    pub(super) fn duty_of(&self, mail: &Mail) -> Option<(&Committee, &Duty)> {
+        let Purpose::Duty { committee, seq } = &mail.purpose else { return None };
+        let committee = &self.committees.get(committee)?.committee;
+        Some((committee, committee.duty(&mail.to, *seq)?))
+    }
+
+    fn deadlines(&self) -> impl Iterator<Item = (Instant, &Mail)> {
+        // An external seat is the owner, whose absence is shown and never timed.
+        let timed = self.desks.iter().filter(|(agent, desk)| {
+            let waits_for_owner = desk.turn.as_ref().is_some_and(|turn| turn.paused.is_some());
+            !(waits_for_owner || agent.is_seat() && self.is_external(agent))
+        });
+        timed.flat_map(move |(_, desk)| {
+            desk.mailbox.iter().filter_map(move |queued| {
+                let (committee, _) =
+                    self.duty_of(&queued.mail).filter(|(_, it)| it.overdue.is_none())?;
+                let start =
+                    desk.turn.iter().map(|turn| turn.clock).fold(queued.since, Instant::max);
+                let allowed = Duration::from_secs(committee.record().brief.deadline_seconds.into());
+                Some((start + allowed, &queued.mail))
+            })
+        })
+    }
+
+    pub(super) fn next_deadline(&self) -> Option<Instant> {
+        self.deadlines().map(|(due, _)| due).min()
+    }
+
+    /// A turn is not stopped for being late: the chair is told, and chooses.
+    pub(super) fn enforce_deadlines(&mut self) {
+        let now = Instant::now();
+        let missed = self.deadlines().filter(|(due, _)| *due <= now).map(|(_, mail)| mail.clone());
+        for mail in missed.collect::<Vec<_>>() {
+            self.lapse_duty(&mail, Lapse::Deadline, "");
+            // If that could not be recorded, it is tried a deadline later and not at once.
+            let desk = self.desks.get_mut(&mail.to);
+            desk.and_then(|desk| desk.queued(&mail.id)).into_iter().for_each(|it| it.since = now);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Takes each of a city's commands to its handler.
+
+use city_protocol::{
+    Error, Nothing, Result,
+    commands::{Call, CityCall, Declaration},
+    committee::Holder,
+    frame::{Event, Request},
+};
+use city_rules::committee::{Verb, history};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::{Caller, Credential, Writer};
+use crate::logged;
+
+impl Writer {
+    pub(super) fn request(&mut self, credential: &Credential, request: Request) -> Result<Value> {
+        let command = Declaration::find(&request.command)?;
+        let mut caller = self.authorise(credential, request.acting_as.as_deref(), command)?;
+        // The key is written to journals. The salt keeps it from confirming a guess at a position.
+        let whole = json!([self.salt, caller.actor, request.id, command.name, request.input]);
+        let Call::CityCall(call) = Call::read(command.name, request.input)? else {
+            return Err(Error::internal("a command for the home went to a city"));
+        };
+        if only_reads(&call) {
+            return self.dispatch(&caller, *call);
+        }
+
+        let key = hex::encode(Sha256::digest(whole.to_string()));
+        if let Some(reply) = self.database.reply(&key)? {
+            return Ok(reply);
+        }
+        self.files.check_writable()?;
+        caller.request = Some(key.clone());
+        let reply = self.dispatch(&caller, *call)?;
+        logged(self.database.set_reply(&key, &reply));
+        self.changed = true;
+        Ok(reply)
+    }
+
+    fn dispatch(&mut self, caller: &Caller, call: CityCall) -> Result<Value> {
+        use CityCall::*;
+        let done = Nothing {};
+        // Every verb's input names its committee in the same field.
+        macro_rules! verb {
+            ($input:ident, $verb:expr) => {
+                self.verb(caller, $input.deliberation_id.clone(), $verb)?
+            };
+        }
+        match call {
+            CitiesCurrent(_, reply) => reply.with(self.fresh_files().city().clone()),
+            CitiesRename(input, reply) => {
+                let city = self.files.rename(&input.name)?;
+                self.tell_owner(Event::CitiesChanged);
+                reply.with(city)
+            }
+            CityStatus(_, reply) => reply.with(self.overview()),
+            CityVerify(_, reply) => reply.with(self.audit()?),
+            SeatSet(input, reply) => reply.with(self.edit(|files| files.set_seat(&input))?),
+
+            AgentsAdd(input, reply) => reply.with(self.edit(|files| files.add_agent(&input))?),
+            AgentsList(input, reply) => reply.with(self.list_agents(&input)?),
+            AgentsUpdate(input, reply) => {
+                reply.with(self.edit(|files| files.update_agent(&input))?)
+            }
+            AgentsRemove(input, reply) => reply.with(self.remove_agent(&input.agent)?),
+            AgentsMount(input, reply) => reply.with(self.edit(|files| files.mount(&input))?),
+            AgentsUnmount(input, reply) => reply.with(self.edit(|files| files.unmount(&input))?),
+            AgentsMounts(input, reply) => {
+                reply.with(self.fresh_files().agent(&input.agent)?.mounts.clone())
+            }
+            AgentsToken(input, reply) => reply.with(self.external_token(&input.agent)?),
+            AgentsStop(input, reply) => self.stop(&input.agent).and(reply.with(done)),
+            AgentsRetry(input, reply) => self.retry(&input.agent).and(reply.with(done)),
+
+            Ask(input, reply) => reply.with(self.ask(caller, input)?),
+            AskOutcome(input, reply) => reply.with(self.outcome(&input.envelope_id)?),
+            ConversationRead(input, reply) => reply.with(self.transcript(&input)?),
+            PermissionAnswer(input, reply) => self.answer_permission(&input).and(reply.with(done)),
+            MailboxRead(_, reply) => reply.with(self.read_mailbox(caller)?),
+            MailboxFinish(input, reply) => self.finish_by_hand(caller, input).and(reply.with(done)),
+
+            CommitteeOpen(input, reply) => reply.with(self.open_committee(caller, input)?),
+            CommitteeReopen(input, reply) => reply.with(self.reopen_committee(caller, input)?),
+            CommitteeRespond(it, reply) => reply.with(verb!(it, Verb::Respond(it))),
+            CommitteeReveal(it, reply) => reply.with(verb!(it, Verb::Reveal(it))),
+            CommitteeSynthesize(it, reply) => reply.with(verb!(it, Verb::Synthesize(it))),
+            CommitteeFloorRequest(it, reply) => reply.with(verb!(it, Verb::RequestFloor(it))),
+            CommitteeFloorPass(it, reply) => reply.with(verb!(it, Verb::Pass)),
+            CommitteeFloorGrant(it, reply) => reply.with(verb!(it, Verb::GrantFloor(it))),
+            CommitteeFloorDeny(it, reply) => reply.with(verb!(it, Verb::DenyFloor(it))),
+            CommitteeFloorRevoke(it, reply) => reply.with(verb!(it, Verb::RevokeFloor(it))),
+            CommitteeReply(it, reply) => reply.with(verb!(it, Verb::Reply(it))),
+            CommitteeDecide(it, reply) => reply.with(verb!(it, Verb::Decide(it))),
+            CommitteeVerify(it, reply) => reply.with(verb!(it, Verb::Verify(it))),
+            CommitteeReassign(it, reply) => reply.with(verb!(it, Verb::Reassign(it))),
+            CommitteeRemind(it, reply) => reply.with(verb!(it, Verb::Remind)),
+            CommitteeReplan(it, reply) => reply.with(verb!(it, Verb::Replan(it))),
+            CommitteeClose(it, reply) => reply.with(verb!(it, Verb::Close(it))),
+            CommitteeCancel(it, reply) => reply.with(verb!(it, Verb::Cancel(it))),
+            CommitteeChair(it, reply) => {
+                reply.with(verb!(it, Verb::TakeChair(it.holder.unwrap_or(Holder::Owner))))
+            }
+            CommitteeGet(input, reply) => {
+                reply.with(self.visible(caller, input.deliberation_id)?.record().clone())
+            }
+            CommitteeAct(input, reply) => {
+                reply.with(self.act(self.visible(caller, input.deliberation_id)?)?)
+            }
+            CommitteeList(_, reply) => reply.with(self.summaries(&caller.actor).collect()),
+            CommitteeHistory(_, reply) => {
+                reply.with(history(self.committees.values().map(|sitting| &sitting.committee)))
+            }
+
+            TaskList(_, reply) => reply.with(self.tasks(caller)?),
+            TaskShow(input, reply) => reply.with(self.task(caller, &input.task_id)?),
+            TaskSubmit(input, reply) => reply.with(self.submit(caller, input)?),
+        }
+    }
+}
+
+/// These can be answered any number of times, and in a city that is read-only.
+fn only_reads(call: &CityCall) -> bool {
+    use CityCall::*;
+    matches!(
+        call,
+        CitiesCurrent(..)
+            | CityStatus(..)
+            | CityVerify(..)
+            | AgentsList(..)
+            | AgentsMounts(..)
+            | AskOutcome(..)
+            | ConversationRead(..)
+            | MailboxRead(..)
+            | CommitteeGet(..)
+            | CommitteeAct(..)
+            | CommitteeList(..)
+            | CommitteeHistory(..)
+            | TaskList(..)
+            | TaskShow(..)
+    )
+}

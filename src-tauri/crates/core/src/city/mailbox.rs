@@ -1,0 +1,257 @@
+//! Each actor's first-in, first-out mailbox, and the questions that travel through it.
+
+use std::time::{Duration, Instant};
+
+use city_protocol::{
+    Actor, Code, ConversationId, EnvelopeId, Error, MAX_TEXT_CHARS, Result, Slug,
+    conversation::{Ask, EntryBody, Envelope, EnvelopeKind, FinishEnvelope, Outcome, Sent},
+    frame::Event,
+};
+use city_rules::committee::Verb;
+use city_store::database::{Durability, Mail, Purpose};
+
+use super::{Caller, Writer, desk::Queued};
+use crate::{logged, now, random};
+
+impl Writer {
+    pub(super) fn load_mail(&mut self) -> Result<()> {
+        self.database.unfinished_mail()?.into_iter().for_each(|mail| self.post(mail));
+        Ok(())
+    }
+
+    /// Puts a stored envelope in its mailbox, and tells an external agent that is listening.
+    pub(super) fn post(&mut self, mail: Mail) {
+        let mut since = Instant::now();
+        if self.is_external(&mail.to) {
+            // It has no turn whose start we see, so its time runs from sending, across restarts.
+            let age = jiff::Timestamp::now().duration_since(mail.sent_at.into());
+            since = since.checked_sub(age.try_into().unwrap_or(Duration::ZERO)).unwrap_or(since);
+            if let Ok(envelope) = self.envelope(&mail) {
+                self.hub.publish(
+                    &self.place,
+                    Actor::Agent(mail.to.clone()),
+                    Event::Envelope { envelope },
+                );
+            }
+        }
+        self.desks.entry(mail.to.clone()).or_default().mailbox.push_back(Queued { mail, since });
+        self.changed = true;
+    }
+
+    pub(super) fn is_in_mailbox(&self, mail: &Mail) -> bool {
+        self.desks.get(&mail.to).is_some_and(|desk| desk.mails().any(|other| other.id == mail.id))
+    }
+
+    pub(super) fn take_out(&mut self, mail: &Mail) {
+        if let Some(desk) = self.desks.get_mut(&mail.to) {
+            desk.mailbox.retain(|queued| queued.mail.id != mail.id);
+            self.changed = true;
+        }
+    }
+
+    /// Stores a change to an envelope that stays where it is.
+    pub(super) fn update_mail(&mut self, mail: Mail) -> Result<()> {
+        let desk = self.desks.get_mut(&mail.to);
+        let Some(queued) = desk.and_then(|desk| desk.queued(&mail.id)) else { return Ok(()) };
+        *queued = Queued { mail, since: Instant::now() };
+        self.database.put_mail(&queued.mail)
+    }
+
+    /// Finishes an envelope, and takes the answer to whoever asked.
+    pub(super) fn finish(&mut self, mail: &Mail, outcome: Outcome) -> Result<()> {
+        if !self.is_in_mailbox(mail) {
+            return Ok(());
+        }
+        self.take_out(mail);
+        let answer = answer_to(mail, &outcome);
+        let durability = match mail.committee() {
+            Some(_) => Durability::Derived,
+            None => Durability::Synced,
+        };
+        let stored = self.database.transaction(durability, |database| {
+            answer.iter().try_for_each(|answer| self.store_talk(answer))?;
+            database.finish_mail(&mail.id, &outcome)
+        });
+        answer.into_iter().for_each(|answer| self.post(answer));
+        if mail.kind == EnvelopeKind::Question && mail.from == Actor::Owner {
+            self.tell_owner(Event::Finished { envelope_id: mail.id.clone(), outcome });
+        }
+        stored
+    }
+
+    /// Stores a question or an answer, which shows in the transcript while it waits for its turn.
+    fn store_talk(&self, mail: &Mail) -> Result<()> {
+        if let Purpose::Question { text, .. } | Purpose::Answer { text } = &mail.purpose {
+            let (from, kind, text) = (mail.from.clone(), mail.kind, text.clone());
+            self.add_entry(&mail.to, &mail.conversation, EntryBody::Received { from, kind, text })?;
+        }
+        self.database.put_mail(mail)
+    }
+
+    pub(super) fn ask(&mut self, caller: &Caller, input: Ask) -> Result<Sent> {
+        let to = self.files.agent(input.agent.as_deref().unwrap_or("seat"))?.slug.clone();
+        let by_owner = caller.actor == Actor::Owner;
+        if to.is_seat() && !by_owner {
+            let hint = "Give the slug of one of the city's agents.";
+            return Err(Error::new(Code::InvalidInput, "`agent` must name someone else.", hint));
+        }
+        if to.is_seat() && self.is_external(&to) && self.database.token(&to)?.is_none() {
+            return Err(Error::new(
+                Code::WrongState,
+                "You chair this city yourself, so there is no chair to ask.",
+                "Ask one of the agents, or choose a runtime for the chair.",
+            ));
+        }
+        let conversation =
+            if by_owner { ConversationId::main() } else { ConversationId::with_chair() };
+        let reply_to = caller.conversation.clone().unwrap_or_else(ConversationId::main);
+        let mail = Mail {
+            id: EnvelopeId::from_random(random()),
+            kind: EnvelopeKind::Question,
+            from: caller.actor.clone(),
+            to: to.clone(),
+            conversation: conversation.clone(),
+            sent_at: now(),
+            purpose: Purpose::Question {
+                text: input.text.to_string(),
+                reply_to: (!by_owner).then_some(reply_to),
+            },
+            begun: false,
+            reminded: false,
+        };
+        let next = if by_owner {
+            "The answer will be in its conversation."
+        } else {
+            "End your turn: the answer wakes you."
+        };
+        let sent =
+            Sent { envelope_id: mail.id.clone(), agent: to, conversation, next: next.to_owned() };
+        self.database.transaction(Durability::Synced, |database| {
+            caller.request.iter().try_for_each(|key| database.set_reply(key, &sent))?;
+            self.store_talk(&mail)
+        })?;
+        self.post(mail);
+        Ok(sent)
+    }
+
+    pub(super) fn outcome(&self, id: &EnvelopeId) -> Result<Outcome> {
+        match self.desks.values().find(|desk| desk.mails().any(|mail| mail.id == *id)) {
+            Some(desk) if desk.is_working_on(id) => Ok(Outcome::Running),
+            Some(_) => Ok(Outcome::Queued),
+            None => self.database.outcome(id)?.ok_or_else(|| {
+                let message = format!("You have asked no question {id}.");
+                Error::new(Code::NotFound, message, "Use the id that `ask` gave.")
+            }),
+        }
+    }
+
+    /// Delivers again what an agent failed on, and asks again wherever it is overdue.
+    pub(super) fn retry(&mut self, query: &str) -> Result<()> {
+        let agent = self.files.agent(query)?.slug.clone();
+        self.desks.entry(agent.clone()).or_default().trouble = None;
+        for mail in self.database.failed_mail(&agent)? {
+            let mail = Mail { begun: false, ..mail };
+            self.database.transaction(Durability::Synced, |database| database.put_mail(&mail))?;
+            self.post(mail);
+        }
+        let is_late = |duty: &city_protocol::committee::Duty| {
+            duty.actor.agent() == Some(&agent) && duty.overdue.is_some()
+        };
+        for summary in self.summaries(&Actor::Owner).filter(|it| it.waiting.iter().any(is_late)) {
+            self.verb(&Caller::new(Actor::Owner, None), Some(summary.id), Verb::Remind)?;
+        }
+        Ok(())
+    }
+
+    fn envelope(&self, mail: &Mail) -> Result<Envelope> {
+        Ok(Envelope {
+            id: mail.id.clone(),
+            kind: mail.kind,
+            from: mail.from.clone(),
+            to: mail.to.clone(),
+            conversation: mail.conversation.clone(),
+            deliberation_id: mail.committee().cloned(),
+            sent_at: mail.sent_at,
+            text: self.words_of(mail)?,
+        })
+    }
+
+    pub(super) fn read_mailbox(&self, caller: &Caller) -> Result<Vec<Envelope>> {
+        let mails = self.desks.get(&caller.slug()).into_iter().flat_map(|desk| desk.mails());
+        mails.filter(|mail| self.is_deliverable(mail)).map(|mail| self.envelope(mail)).collect()
+    }
+
+    /// An envelope of a committee whose journal is damaged waits until that is put right.
+    pub(super) fn is_deliverable(&self, mail: &Mail) -> bool {
+        mail.committee().is_none_or(|id| self.committees.contains_key(id))
+    }
+
+    /// An external agent's way to end its turn.
+    pub(super) fn finish_by_hand(&mut self, caller: &Caller, input: FinishEnvelope) -> Result<()> {
+        let desk = self.desks.get_mut(&caller.slug());
+        let Some(Queued { mail, .. }) = desk.and_then(|desk| desk.queued(&input.envelope_id))
+        else {
+            let message = format!("Envelope {} is not in your mailbox.", input.envelope_id);
+            return Err(Error::new(Code::NotFound, message, "Read the mailbox to see what is."));
+        };
+        let (mail, text) = (mail.clone(), input.text.unwrap_or_default().to_string());
+        match &mail.purpose {
+            Purpose::Duty { committee, .. } => {
+                let advice = self.visible(caller, Some(committee.clone()))?.advice(&caller.actor);
+                let message = "This envelope is finished by taking the step that it asks for.";
+                return Err(Error::new(Code::WrongState, message, advice));
+            }
+            Purpose::Question { .. } if text.is_empty() => {
+                let message = "`text` is missing: this envelope is a question.";
+                return Err(Error::new(Code::InvalidInput, message, "Give your answer."));
+            }
+            _ if text.is_empty() => {}
+            _ => {
+                _ = logged(self.add_entry(
+                    &mail.to,
+                    &mail.conversation,
+                    EntryBody::Said { text: text.clone() },
+                ))
+            }
+        }
+        self.finish(&mail, Outcome::Done { text })
+    }
+}
+
+/// The envelope that takes the end of one of the chair's questions back to it.
+fn answer_to(question: &Mail, outcome: &Outcome) -> Option<Mail> {
+    let Purpose::Question { reply_to: Some(conversation), .. } = &question.purpose else {
+        return None;
+    };
+    let agent = &question.to;
+    let (from, text) = match outcome {
+        Outcome::Done { text } if text.is_empty() => {
+            (Actor::Core, format!("`{agent}` said nothing."))
+        }
+        Outcome::Done { text } => (Actor::Agent(agent.clone()), clipped(text)),
+        Outcome::Failed { error } => {
+            (Actor::Core, format!("`{agent}` could not answer. {}", error.message))
+        }
+        _ => (Actor::Core, format!("`{agent}` was stopped before it answered.")),
+    };
+    Some(Mail {
+        id: EnvelopeId::from_random(random()),
+        kind: EnvelopeKind::Answer,
+        from,
+        to: Slug::seat(),
+        conversation: conversation.clone(),
+        sent_at: now(),
+        purpose: Purpose::Answer { text },
+        begun: false,
+        reminded: false,
+    })
+}
+
+/// Holds an agent's own words to the limit of any text on the bus. Its transcript has them whole.
+pub(super) fn clipped(text: &str) -> String {
+    const MARK: &str = " [cut short]";
+    if text.chars().count() <= MAX_TEXT_CHARS {
+        return text.to_owned();
+    }
+    text.chars().take(MAX_TEXT_CHARS - MARK.len()).chain(MARK.chars()).collect()
+}

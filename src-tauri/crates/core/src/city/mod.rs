@@ -1,0 +1,192 @@
+//! A city's writer: the one thread that changes it. A slow or broken city so blocks no other.
+
+mod access;
+mod agents;
+mod committees;
+mod deadlines;
+mod deliveries;
+mod desk;
+mod dispatch;
+mod endings;
+mod handle;
+mod mailbox;
+mod prompts;
+mod reach;
+mod records;
+mod transcript;
+mod turns;
+
+use std::{
+    collections::BTreeMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use city_protocol::{
+    Actor, Code, DeliberationId, Error, Result, Slug,
+    city::Fault,
+    frame::{Event, Request},
+};
+use city_store::{CityFiles, database::Database};
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use serde_json::Value;
+use tokio::{
+    runtime::Handle,
+    sync::{mpsc, oneshot},
+};
+
+use crate::{
+    gauge::Hold,
+    hub::{Hub, Place},
+    logged,
+    session::Report,
+};
+pub use access::{Caller, Credential, forbidden, token_city, unknown_token};
+use desk::Desk;
+pub use handle::CityHandle;
+use records::{Ledger, Sitting};
+
+/// How often an idle writer wakes, to see whether its database is due a backup.
+const ROUNDS: Duration = Duration::from_secs(60 * 60);
+
+pub enum Message {
+    Request {
+        credential: Credential,
+        request: Request,
+        reply: oneshot::Sender<Result<Value>>,
+    },
+    Identify {
+        token: String,
+        reply: oneshot::Sender<Result<Caller>>,
+    },
+    Report {
+        agent: Slug,
+        report: Report,
+    },
+    /// The city's files may have been edited by hand.
+    Refresh,
+    Close,
+}
+
+struct Writer {
+    hub: Arc<Hub>,
+    place: Place,
+    runtime: Handle,
+    /// For the tasks that report back.
+    inbox: mpsc::Sender<Message>,
+    files: CityFiles,
+    database: Database,
+    salt: String,
+    committees: BTreeMap<DeliberationId, Sitting>,
+    ledger: Option<Ledger>,
+    /// The journals that cannot be trusted, by name.
+    damaged: BTreeMap<String, Fault>,
+    database_fault: Option<Fault>,
+    desks: BTreeMap<Slug, Desk>,
+    /// Whether the overview has changed since the owner's clients last heard so.
+    changed: bool,
+    busy: Option<Hold>,
+    next_round: Instant,
+    _watcher: Option<RecommendedWatcher>,
+}
+
+impl Writer {
+    fn open(
+        hub: &Arc<Hub>,
+        place: &Place,
+        runtime: &Handle,
+        inbox: &mpsc::Sender<Message>,
+    ) -> Result<Self> {
+        let files = hub.home_of(&place.id, &place.owner).open(&place.path)?;
+        if files.city().id != place.id {
+            let message = format!("{} now holds another city.", place.path.display());
+            return Err(Error::new(Code::NotFound, message, "Choose the city again."));
+        }
+        let (database, database_fault) = Database::open(&hub.private_folder(&place.id))?;
+        hub.remember(place)?;
+        let mut writer = Self {
+            hub: hub.clone(),
+            place: place.clone(),
+            runtime: runtime.clone(),
+            inbox: inbox.clone(),
+            files,
+            salt: database.salt()?,
+            database,
+            committees: BTreeMap::new(),
+            ledger: None,
+            damaged: BTreeMap::new(),
+            database_fault,
+            desks: BTreeMap::new(),
+            changed: true,
+            busy: None,
+            next_round: Instant::now(),
+            _watcher: watch(place, inbox.clone()),
+        };
+        writer.load_mail()?;
+        writer.load_journals()?;
+        Ok(writer)
+    }
+
+    fn run(mut self, first: Message, inbox: &mut mpsc::Receiver<Message>) {
+        let mut next = Some(first);
+        loop {
+            match next {
+                Some(Message::Request { credential, request, reply }) => {
+                    reply.send(self.request(&credential, request)).ok();
+                }
+                Some(Message::Identify { token, reply }) => {
+                    reply.send(self.identify(&token)).ok();
+                }
+                Some(Message::Report { agent, report }) => self.report(&agent, report),
+                Some(Message::Refresh) => self.refresh(),
+                Some(Message::Close) => return self.leave_desks(),
+                None => {}
+            }
+            let wake = self.advance();
+            let message = async { tokio::time::timeout_at(wake.into(), inbox.recv()).await };
+            next = self.runtime.block_on(message).ok().flatten();
+        }
+    }
+
+    /// Does all that is due, and says when more will be.
+    fn advance(&mut self) -> Instant {
+        let mut deadline = None;
+        if self.files.city().writable {
+            self.enforce_deadlines();
+            self.begin_turns();
+            deadline = self.next_deadline();
+        }
+        let bedtime = self.send_idle_to_sleep();
+        if self.next_round <= Instant::now() {
+            logged(self.database.back_up_if_due());
+            self.next_round = Instant::now() + ROUNDS;
+        }
+
+        let working = deadline.is_some() || self.desks.values().any(|desk| desk.turn.is_some());
+        if working != self.busy.is_some() {
+            self.busy = working.then(|| self.hub.busy.hold());
+        }
+        if std::mem::take(&mut self.changed) {
+            self.tell_owner(Event::CityChanged);
+        }
+        deadline.into_iter().chain(bedtime).fold(self.next_round, Instant::min)
+    }
+
+    fn tell_owner(&self, event: Event) {
+        self.hub.publish(&self.place, Actor::Owner, event);
+    }
+}
+
+/// Without a watcher, an edit by hand still shows at the next look or turn.
+fn watch(place: &Place, inbox: mpsc::Sender<Message>) -> Option<RecommendedWatcher> {
+    let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        // Reading a file is an event too, and answering it would never end.
+        if event.is_ok_and(|event| !event.kind.is_access()) {
+            inbox.try_send(Message::Refresh).ok();
+        }
+    });
+    let watching = watcher.and_then(|mut watcher| {
+        watcher.watch(&place.path, RecursiveMode::NonRecursive).and(Ok(watcher))
+    });
+    logged(watching.map_err(|error| Error::io("watch", &place.path, error)))
+}

@@ -1,0 +1,130 @@
+//! Gathers what each template may show. A committee's record never holds a sealed position, so
+//! no template that is given only the record can leak one.
+
+use std::collections::BTreeMap;
+
+use city_protocol::{
+    Actor, ConversationId, Error, Result, Slug,
+    agent::Agent,
+    committee::{Duty, Step},
+    conversation::{EntryBody, EnvelopeKind},
+};
+use city_rules::{
+    Record,
+    committee::{Committee, Event, MAX_FAILED_VERIFICATIONS},
+};
+use city_store::database::{Mail, Purpose};
+use serde_json::json;
+
+use super::{Writer, mailbox::clipped};
+use crate::words::render;
+
+const RECAP_ENTRIES: u32 = 20;
+const RECAP_CHARS_EACH: usize = 2000;
+
+pub fn news(committee: &Committee, record: &Record<Event>, kind: EnvelopeKind) -> Result<String> {
+    let news = json!({ "kind": kind, "c": committee.record(), "event": record.event });
+    render("news.md", news).map(|text| clipped(&text))
+}
+
+pub fn act(committee: &Committee) -> Result<String> {
+    let act = json!({ "c": committee.record(), "maxFailures": MAX_FAILED_VERIFICATIONS });
+    Ok(render("act.md", act)? + "\n")
+}
+
+impl Writer {
+    /// What an agent is told once, when its runtime starts.
+    pub(super) fn instructions(&self, agent: &Agent) -> Result<String> {
+        let guidance = self.files.guidance(agent);
+        let chairs = agent.slug.is_seat();
+        let team = self.files.agents().iter().filter(|_| chairs).map(|member| {
+            let mounts: Vec<_> = member.mounts.iter().map(|it| json!([it.name, it.access])).collect();
+            json!({ "slug": member.slug, "name": member.name, "role": member.role, "mounts": mounts })
+        });
+        let context = json!({
+            "city": self.files.city().name,
+            "agent": agent,
+            "chairs": chairs,
+            "team": team.collect::<Vec<_>>(),
+            "standing": guidance.city,
+            "domain": guidance.domain,
+            "role": guidance.role,
+            "goal": guidance.goal,
+        });
+        render("instructions.md", context)
+    }
+
+    /// The prompt for one turn of a launched agent.
+    pub(super) fn prompt(&self, mail: &Mail, news: &[Mail]) -> Result<String> {
+        let news: Vec<_> = news.iter().map(|news| self.words_of(news)).collect::<Result<_>>()?;
+        let words = self.words_of(mail)?;
+        render(
+            "turn.md",
+            json!({ "again": mail.begun, "reminded": mail.reminded, "news": news, "words": words }),
+        )
+    }
+
+    /// What an envelope says, to a launched agent and an external one alike.
+    pub(super) fn words_of(&self, mail: &Mail) -> Result<String> {
+        let name = mail.from.agent().and_then(|slug| self.agent(slug)).map(|agent| &agent.name);
+        let talk = |text| json!({ "from": mail.from, "name": name, "text": text });
+        match &mail.purpose {
+            Purpose::Question { text, .. } => render("question.md", talk(text)),
+            Purpose::Answer { text } => render("answer.md", talk(text)),
+            Purpose::News { text, .. } => Ok(text.clone()),
+            Purpose::Duty { .. } => {
+                let (committee, duty) =
+                    self.duty_of(mail).ok_or_else(|| Error::internal("no duty"))?;
+                self.duty_words(&mail.to, committee, duty)
+            }
+        }
+    }
+
+    fn duty_words(&self, agent: &Slug, committee: &Committee, duty: &Duty) -> Result<String> {
+        let record = committee.record();
+        let context = json!({
+            "c": record,
+            "step": duty.step,
+            "me": agent,
+            "decision": committee.latest_decision(),
+            "mounts": self.reach(agent, None),
+            "lent": self.lent(agent, &record.id),
+            "rebuttals": committee.rebuttals_left(agent),
+            "moves": committee.moves(&Actor::Agent(agent.clone())),
+            "lastWords": (duty.step == Step::Synthesize).then(|| self.last_words(committee)),
+        });
+        render("duty.md", context)
+    }
+
+    /// What each member that gave no position said instead. It was sealed until the reveal.
+    fn last_words(&self, committee: &Committee) -> BTreeMap<Slug, String> {
+        let conversation = ConversationId::of_committee(&committee.record().id);
+        let missing = committee.record().reveal.iter().flat_map(|reveal| &reveal.missing);
+        let last_words = |member: &Slug| {
+            let entries =
+                self.database.entries(member, &conversation, u32::MAX, RECAP_ENTRIES).ok()?;
+            entries.into_iter().rev().find_map(|entry| match entry.body {
+                EntryBody::Said { text } => Some((member.clone(), clipped(&text))),
+                _ => None,
+            })
+        };
+        missing.filter_map(last_words).collect()
+    }
+
+    /// The end of a conversation, for a runtime that cannot resume it.
+    pub(super) fn recap(&self, agent: &Slug, conversation: &ConversationId) -> Result<String> {
+        let mut entries = self.database.entries(agent, conversation, u32::MAX, RECAP_ENTRIES)?;
+        // What came after the agent's last words is still to be delivered.
+        let last_said = entries.iter().rposition(|it| matches!(it.body, EntryBody::Said { .. }));
+        entries.truncate(last_said.map_or(0, |at| at + 1));
+        let said = entries.into_iter().filter_map(|entry| match entry.body {
+            EntryBody::Received { from, text, .. } => Some((Some(from), text)),
+            EntryBody::Said { text } => Some((None, text)),
+            _ => None,
+        });
+        let said: Vec<(_, String)> = said
+            .map(|(from, text)| (from, text.chars().take(RECAP_CHARS_EACH).collect()))
+            .collect();
+        render("recap.md", json!({ "said": said, "committee": conversation.committee() }))
+    }
+}

@@ -1,0 +1,74 @@
+//! Which mounts an agent can reach.
+
+use city_protocol::{
+    Code, DeliberationId, Error, Result, Slug, Text,
+    agent::{Access, Mount},
+    committee::Status,
+};
+
+use super::Writer;
+
+impl Writer {
+    /// An agent's own mounts and, while it verifies for `committee`, those that hold the result.
+    pub(super) fn reach(&self, agent: &Slug, committee: Option<&DeliberationId>) -> Vec<Mount> {
+        let mut mounts = self.agent(agent).map(|agent| agent.mounts.clone()).unwrap_or_default();
+        mounts.extend(committee.map(|committee| self.lent(agent, committee)).unwrap_or_default());
+        mounts
+    }
+
+    /// The executor's mounts that `verifier` may read until its verdict, and does not have itself.
+    pub(super) fn lent(&self, verifier: &Slug, committee: &DeliberationId) -> Vec<Mount> {
+        let lent = || {
+            let committee = &self.committees.get(committee)?.committee;
+            let decision = committee.latest_decision().filter(|decision| {
+                committee.record().status == Status::Verifying && decision.verifier == *verifier
+            })?;
+            let (result, own) =
+                (&decision.submission.as_ref()?.mounts, &self.agent(verifier)?.mounts);
+            let theirs = self.agent(&decision.executor)?.mounts.iter();
+            let lent = theirs.filter(|mount| result.contains(&mount.name)).filter_map(|mount| {
+                let name = match own.iter().find(|own| own.name == mount.name) {
+                    Some(own) if own.target == mount.target => return None,
+                    Some(_) => renamed(&mount.name, own)?,
+                    None => mount.name.clone(),
+                };
+                Some(Mount { name, access: Access::Read, ..mount.clone() })
+            });
+            Some(lent.collect())
+        };
+        lent().unwrap_or_default()
+    }
+
+    /// The write mounts that hold `files`. With no file named, the result could be in any of them.
+    pub(super) fn result_mounts(&self, executor: &Slug, files: &[Text]) -> Result<Vec<Slug>> {
+        let mut writable = self.reach(executor, None);
+        writable.retain(|mount| mount.access == Access::Write);
+        let mut names = Vec::new();
+        for file in files {
+            let mount =
+                city_mounts::mount_of(&writable, file).ok_or_else(|| outside(file, &writable))?;
+            names.push(mount.name.clone());
+        }
+        writable.retain(|mount| files.is_empty() || names.contains(&mount.name));
+        Ok(writable.into_iter().map(|mount| mount.name).collect())
+    }
+}
+
+fn renamed(name: &Slug, own: &[Mount]) -> Option<Slug> {
+    let name: String = name.as_str().chars().take(60).collect();
+    let candidates = (1..=own.len() + 1).filter_map(|n| format!("result-{n}-{name}").parse().ok());
+    candidates.into_iter().find(|candidate| own.iter().all(|mount| mount.name != *candidate))
+}
+
+fn outside(file: &str, writable: &[Mount]) -> Error {
+    let file: String = file.chars().take(200).collect();
+    let names: Vec<_> = writable.iter().map(|mount| mount.name.as_str()).collect();
+    let hint = match names.as_slice() {
+        [] => {
+            "You have none: leave `files` out, and put the result itself in `summary`.".to_owned()
+        }
+        names => format!("Write each as mount/path, with one of: {}.", names.join(", ")),
+    };
+    let message = format!("`files` was refused: `{file}` is not in a mount that you can change.");
+    Error::new(Code::InvalidInput, message, hint)
+}

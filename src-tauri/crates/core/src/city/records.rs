@@ -1,0 +1,211 @@
+//! The city's journals on disk: loading them, checking them, and the files derived from them.
+
+use std::{collections::BTreeSet, fs, path::PathBuf};
+
+use city_protocol::{
+    Actor, Code, DeliberationId, Error, Result,
+    city::{Audit, Fault},
+    committee::Act,
+};
+use city_rules::{
+    committee::{Committee, Event, Vault},
+    task::{self, Tasks},
+};
+use city_store::{
+    database::Purpose,
+    files,
+    journal::{Head, Journal},
+};
+use serde::de::DeserializeOwned;
+
+use super::{
+    Writer,
+    deliveries::{Consequences, mails},
+    prompts,
+};
+use crate::now;
+
+const LEDGER: &str = "journal.jsonl";
+const DELIBERATIONS: &str = "deliberations";
+
+pub struct Sitting {
+    pub committee: Committee,
+    pub journal: Journal,
+    pub vault: Vault,
+}
+
+pub struct Ledger {
+    pub tasks: Tasks,
+    journal: Journal,
+}
+
+/// A committee's journal, by its path in the city's folder.
+pub fn journal_name(id: &DeliberationId) -> String {
+    format!("{DELIBERATIONS}/{id}/events.jsonl")
+}
+
+impl Writer {
+    pub(super) fn committee_folder(&self, id: &DeliberationId) -> PathBuf {
+        self.place.path.join(DELIBERATIONS).join(id.as_str())
+    }
+
+    /// Loads each journal that is not yet loaded, damaged ones too: they may have been put right.
+    pub(super) fn load_journals(&mut self) -> Result<()> {
+        self.damaged.clear();
+        if self.ledger.is_none() {
+            self.load_ledger()?;
+        }
+        // The database also knows of journals whose whole folder was removed.
+        let written = self.database.journals()?;
+        let written = written.iter().filter_map(|name| name.split('/').nth(1)?.parse().ok());
+        let folders = fs::read_dir(self.place.path.join(DELIBERATIONS)).into_iter().flatten();
+        let found = folders.filter_map(|folder| folder.ok()?.file_name().to_str()?.parse().ok());
+        for id in written.chain(found).collect::<BTreeSet<DeliberationId>>() {
+            if !self.committees.contains_key(&id) {
+                self.load_committee(id)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn load_ledger(&mut self) -> Result<()> {
+        match Journal::read(&self.place.path.join(LEDGER), &self.database.head(LEDGER)?) {
+            Ok((journal, lines)) => {
+                let mut tasks = Tasks::default();
+                lines.iter().for_each(|line| tasks.apply(&line.record));
+                self.database.set_head(LEDGER, journal.head())?;
+                self.ledger = Some(Ledger { tasks, journal });
+            }
+            Err(fault) => _ = self.damaged.insert(LEDGER.to_owned(), fault),
+        }
+        Ok(())
+    }
+
+    fn load_committee(&mut self, id: DeliberationId) -> Result<()> {
+        let name = journal_name(&id);
+        let (path, witnessed) = (self.place.path.join(&name), self.database.head(&name)?);
+        let (journal, lines) = match Journal::read::<Event>(&path, &witnessed) {
+            Ok(read) => read,
+            Err(mut fault) => {
+                if witnessed.seq == 0 && !self.files.city().writable {
+                    fault.message =
+                        "Another tool wrote it, and this version cannot open it.".into();
+                }
+                self.damaged.insert(name, fault);
+                return Ok(());
+            }
+        };
+        // With no line, it is the folder of an opening that was never acknowledged.
+        let Some(first) = lines.first() else { return Ok(()) };
+        let Some(mut committee) = Committee::begin(&first.record).filter(|it| it.record().id == id)
+        else {
+            let message = "Its first event does not open this committee.".to_owned();
+            self.damaged.insert(name, Fault { path, line: Some(1), message });
+            return Ok(());
+        };
+
+        let mut undelivered = Vec::new();
+        for line in &lines {
+            if line.record.seq > 1 {
+                committee.apply(&line.record);
+            }
+            undelivered.push(if line.record.seq > witnessed.seq {
+                self.consequences(&committee, &line.record, line.request.as_deref())
+            } else {
+                // Whatever became of the database, a step that is owed must be in a mailbox.
+                Consequences::only(mails(&committee, &line.record, |delivery| delivery.owed))
+            });
+        }
+        for consequences in &mut undelivered {
+            consequences.mails.retain(|mail| match mail.purpose {
+                _ if self.is_in_mailbox(mail) => false,
+                Purpose::Duty { seq, .. } => {
+                    committee.duty(&mail.to, seq).is_some_and(|duty| duty.overdue.is_none())
+                }
+                _ => witnessed.seq > 0 || !committee.record().status.is_over(),
+            });
+        }
+        let vault = self.database.vault(&id)?;
+        self.committees.insert(id.clone(), Sitting { committee, journal, vault });
+        self.deliver(&id, undelivered);
+        self.follow_through(&id);
+        Ok(())
+    }
+
+    pub(super) fn check_sound(&self, journal: &str) -> Result<()> {
+        let Some(Fault { path, line, message }) = self.damaged.get(journal) else { return Ok(()) };
+        let line = line.map(|line| format!(", line {line}")).unwrap_or_default();
+        Err(Error::new(
+            Code::Damaged,
+            format!("{}{line}: {message}", path.display()),
+            "Put the file back as it was, from a backup, then run `agents-city verify`.",
+        ))
+    }
+
+    pub(super) fn sound_ledger(&self) -> Result<&Ledger> {
+        self.check_sound(LEDGER)?;
+        self.ledger.as_ref().ok_or_else(|| Error::internal("the ledger is not loaded"))
+    }
+
+    pub(super) fn follow_with_tasks(&mut self, id: &DeliberationId) -> Result<()> {
+        let (Some(ledger), Some(sitting)) = (&mut self.ledger, self.committees.get(id)) else {
+            return Ok(());
+        };
+        while let Some(event) = ledger.tasks.follow(sitting.committee.record()) {
+            ledger.tasks.apply(&ledger.journal.append(now(), &Actor::Core, event, None)?);
+            self.database.set_head(LEDGER, ledger.journal.head())?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn act(&self, committee: &Committee) -> Result<Act> {
+        let path = self.committee_folder(&committee.record().id).join("ACT.md");
+        Ok(Act { markdown: prompts::act(committee)?, path })
+    }
+
+    /// Writes `state.json` and `ACT.md`. Neither is ever read back as state.
+    pub(super) fn write_derived(&self, id: &DeliberationId) -> Result<()> {
+        let Some(Sitting { committee, .. }) = self.committees.get(id) else { return Ok(()) };
+        let state = serde_json::to_string_pretty(committee.record()).map_err(Error::internal)?;
+        files::write_derived(&self.committee_folder(id).join("state.json"), &format!("{state}\n"))?;
+        let act = self.act(committee)?;
+        files::write_derived(&act.path, &act.markdown)
+    }
+
+    /// Reads every journal from disk again, and holds it against what this core wrote.
+    pub(super) fn audit(&mut self) -> Result<Audit> {
+        self.refresh();
+        let mut faults: Vec<_> = self.files.faults().to_vec();
+        let (mut journals, mut events) = (0, 0);
+        let mut count = |checked: Result<Head, Fault>| match checked {
+            Ok(head) => {
+                (journals, events) = (journals + u32::from(head.seq > 0), events + head.seq)
+            }
+            Err(fault) => faults.push(fault),
+        };
+        self.load_journals()?;
+        self.ledger.iter().for_each(|ledger| count(check::<task::Event>(&ledger.journal)));
+        for (id, sitting) in &self.committees {
+            let checked = check::<Event>(&sitting.journal);
+            if checked.is_ok() && self.files.city().writable {
+                self.write_derived(id)?;
+            }
+            count(checked);
+        }
+        faults.extend(self.damaged.values().cloned());
+        Ok(Audit { ok: faults.is_empty(), journals, events, faults })
+    }
+}
+
+fn check<E: DeserializeOwned>(journal: &Journal) -> Result<Head, Fault> {
+    let (on_disk, _) = Journal::read::<E>(journal.path(), journal.head())?;
+    if on_disk.head() != journal.head() {
+        let message = "Events were added to it that City Hall did not write.".to_owned();
+        return Err(Fault {
+            path: journal.path().to_owned(),
+            line: Some(journal.head().seq + 1),
+            message,
+        });
+    }
+    Ok(on_disk.head().clone())
+}

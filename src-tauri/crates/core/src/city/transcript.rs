@@ -1,0 +1,172 @@
+//! Writes down what happens in a turn, and shows it to the owner unless it is sealed.
+
+use std::time::Instant;
+
+use city_protocol::{
+    Code, ConversationId, Error, PermissionId, Result, Slug,
+    agent::ToolKind,
+    city::Permission,
+    conversation::{Entry, EntryBody, ReadConversation, ToolStatus, Transcript},
+    frame::Event,
+};
+use city_runtimes::Progress;
+use city_store::database::Mail;
+
+use super::{Writer, desk::Turn, mailbox::clipped};
+use crate::{logged, now, random};
+
+const PAGE: u32 = 200;
+const LARGEST_PAGE: u32 = 1000;
+
+impl Writer {
+    /// A committee that cannot be loaded is taken to be sealed.
+    fn is_sealed(&self, agent: &Slug, conversation: &ConversationId) -> bool {
+        conversation.committee().is_some_and(|id| {
+            self.committees.get(&id).is_none_or(|sitting| sitting.committee.hides(agent))
+        })
+    }
+
+    pub(super) fn transcript(&self, input: &ReadConversation) -> Result<Transcript> {
+        let agent = self.files.agent(&input.agent)?;
+        let conversation = input.conversation.clone().unwrap_or_else(ConversationId::main);
+        if self.is_sealed(&agent.slug, &conversation) {
+            let message = format!("What {} says in this committee is sealed.", agent.name);
+            return Err(Error::new(Code::Sealed, message, "It opens when positions are revealed."));
+        }
+        let (before, limit) = (input.before.unwrap_or(u32::MAX), input.limit.unwrap_or(PAGE));
+        let mut entries =
+            self.database.entries(&agent.slug, &conversation, before, limit.min(LARGEST_PAGE))?;
+        let turn = self.desks.get(&agent.slug).and_then(|desk| desk.turn.as_ref());
+        let saying = turn.filter(|turn| turn.mail.conversation == conversation);
+        if let Some(saying) = saying.and_then(|turn| turn.saying.as_ref()) {
+            entries.iter_mut().filter(|it| it.id == saying.id).for_each(|it| *it = saying.clone());
+        }
+        Ok(Transcript { earlier: entries.first().is_some_and(|first| first.id > 1), entries })
+    }
+
+    pub(super) fn add_entry(
+        &self,
+        agent: &Slug,
+        conversation: &ConversationId,
+        body: EntryBody,
+    ) -> Result<Entry> {
+        let id = self.database.next_entry_id(agent, conversation)?;
+        let entry = Entry { id, revision: 1, at: now(), body };
+        self.put_entry(agent, conversation, &entry).and(Ok(entry))
+    }
+
+    fn put_entry(&self, agent: &Slug, conversation: &ConversationId, entry: &Entry) -> Result<()> {
+        self.database.put_entry(agent, conversation, entry)?;
+        if !self.is_sealed(agent, conversation) {
+            let (agent, conversation) = (agent.clone(), conversation.clone());
+            self.tell_owner(Event::Entry { agent, conversation, entry: entry.clone() });
+        }
+        Ok(())
+    }
+
+    pub(super) fn notice(&self, about: &Mail, text: &str) {
+        let body = EntryBody::Notice { text: text.to_owned() };
+        logged(self.add_entry(&about.to, &about.conversation, body));
+    }
+
+    pub(super) fn progress(&mut self, agent: &Slug, progress: Progress) -> Result<()> {
+        self.with_turn(agent, |writer, turn| match progress {
+            Progress::Text(text) => writer.say(turn, text),
+            Progress::Tool { id, kind, title, status } => {
+                writer.tool(turn, id, kind, title, status)
+            }
+            // Dropping the answer of a turn that is stopping denies it.
+            Progress::Permission { .. } if turn.halt.is_some() => Ok(()),
+            Progress::Permission { kind, title, detail, answer } => {
+                let permission = Permission {
+                    id: PermissionId::from_random(random()),
+                    agent: agent.clone(),
+                    conversation: turn.mail.conversation.clone(),
+                    kind,
+                    title: clipped(&title),
+                    detail: clipped(&detail),
+                    asked_at: now(),
+                };
+                turn.permissions.push((permission, answer));
+                turn.paused.get_or_insert_with(Instant::now);
+                writer.changed = true;
+                Ok(())
+            }
+        })
+    }
+
+    /// Stores the text that was streaming, and ends the tools that never reported their end.
+    pub(super) fn close_entries(&mut self, agent: &Slug) {
+        logged(self.with_turn(agent, |writer, turn| {
+            writer.stop_saying(turn)?;
+            for mut entry in std::mem::take(&mut turn.tools).into_values() {
+                if let EntryBody::Tool { status: status @ ToolStatus::Running, .. } =
+                    &mut entry.body
+                {
+                    (*status, entry.revision) = (ToolStatus::Failed, entry.revision + 1);
+                    writer.put_entry(agent, &turn.mail.conversation, &entry)?;
+                }
+            }
+            Ok(())
+        }));
+    }
+
+    fn with_turn(
+        &mut self,
+        agent: &Slug,
+        work: impl FnOnce(&mut Self, &mut Turn) -> Result<()>,
+    ) -> Result<()> {
+        let Some(mut turn) = self.desks.get_mut(agent).and_then(|desk| desk.turn.take()) else {
+            return Ok(());
+        };
+        let done = work(self, &mut turn);
+        self.desks.entry(agent.clone()).or_default().turn = Some(turn);
+        done
+    }
+
+    fn say(&mut self, turn: &mut Turn, text: String) -> Result<()> {
+        let (agent, conversation) = (turn.mail.to.clone(), turn.mail.conversation.clone());
+        self.changed |= turn.doing.take().is_some();
+        if let Some(Entry { id, revision, body: EntryBody::Said { text: so_far }, .. }) =
+            &mut turn.saying
+        {
+            so_far.push_str(&text);
+            turn.said.push_str(&text);
+            *revision += 1;
+            if !self.is_sealed(&agent, &conversation) {
+                let (id, revision) = (*id, *revision);
+                self.tell_owner(Event::EntryGrew { agent, conversation, id, revision, text });
+            }
+        } else if !text.trim().is_empty() {
+            turn.said.push_str(if turn.said.is_empty() { "" } else { "\n\n" });
+            turn.said.push_str(&text);
+            turn.saying = Some(self.add_entry(&agent, &conversation, EntryBody::Said { text })?);
+        }
+        Ok(())
+    }
+
+    fn stop_saying(&self, turn: &mut Turn) -> Result<()> {
+        let Mail { to, conversation, .. } = &turn.mail;
+        turn.saying.take().map_or(Ok(()), |said| self.database.put_entry(to, conversation, &said))
+    }
+
+    fn tool(
+        &mut self,
+        turn: &mut Turn,
+        id: String,
+        kind: ToolKind,
+        title: String,
+        status: ToolStatus,
+    ) -> Result<()> {
+        let body = EntryBody::Tool { kind, title: clipped(&title), status };
+        let doing = (status == ToolStatus::Running).then_some(kind);
+        self.changed |= std::mem::replace(&mut turn.doing, doing) != doing;
+        if let Some(entry) = turn.tools.get_mut(&id) {
+            (entry.body, entry.revision) = (body, entry.revision + 1);
+            return self.put_entry(&turn.mail.to, &turn.mail.conversation, entry);
+        }
+        self.stop_saying(turn)?;
+        turn.tools.insert(id, self.add_entry(&turn.mail.to, &turn.mail.conversation, body)?);
+        Ok(())
+    }
+}

@@ -1,0 +1,121 @@
+//! The demo: a throw-away city whose agents follow scripts, over the real bus and rules.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use city_protocol::{
+    CityId, Error, Result, Slug,
+    agent::{AddAgent, Runtime},
+    city::{City, CreateCity},
+    commands::{self, Command},
+    frame::{self, Request},
+};
+use city_store::files;
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{
+    city::Credential,
+    hub::{Hub, blocking},
+    random, secret,
+};
+
+static FOLDERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../../templates/demo/folders");
+const STORY: &str = include_str!("../../../../templates/demo/story.json");
+
+#[derive(Deserialize)]
+struct Story {
+    city: CreateCity,
+    question: String,
+    chair: Value,
+    agents: Vec<Part>,
+}
+
+#[derive(Deserialize)]
+struct Part {
+    /// Its mounts are named relative to the story's folders.
+    agent: AddAgent,
+    script: Value,
+}
+
+fn all_demos(home: &Path) -> PathBuf {
+    frame::runtime_folder(home).join("demos")
+}
+
+pub fn root(home: &Path, city: &CityId) -> PathBuf {
+    all_demos(home).join(city.as_str())
+}
+
+pub fn clear(home: &Path) {
+    remove(&all_demos(home));
+}
+
+/// Links are removed as links, so a folder that the owner mounted in a demo is safe.
+pub fn remove(folder: &Path) {
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            tracing::warn!("could not remove {}: {error}", folder.display());
+        }
+        _ => {}
+    }
+}
+
+pub async fn start(hub: &Arc<Hub>, owner: &Slug, fast: bool) -> Result<City> {
+    let story: Story = serde_json::from_str(STORY).map_err(Error::internal)?;
+    let question = json!({ "text": story.question });
+    let (shared, owner) = (hub.clone(), owner.clone());
+    let city = blocking(move || build(&shared, &owner, story, fast)).await?;
+    let ask = Request {
+        id: secret(),
+        command: commands::Ask::NAME.to_owned(),
+        city: None,
+        acting_as: None,
+        input: question,
+    };
+    hub.open(&city)?.request(Credential::Owner, ask).await?;
+    Ok(city)
+}
+
+fn build(hub: &Hub, owner: &Slug, mut story: Story, fast: bool) -> Result<City> {
+    let id = CityId::demo(random());
+    let root = hub.root_of(&id);
+    let folders = root.join("folders");
+    files::create_private_folder(&folders)?;
+    FOLDERS.extract(&folders).map_err(|error| Error::io("write", &folders, error))?;
+
+    let scripted = |number: usize, mut script: Value| -> Result<Option<Runtime>> {
+        if fast {
+            hurry(&mut script);
+        }
+        let path = root.join(format!("script-{number}.json"));
+        files::write(&path, script.to_string().as_bytes())?;
+        let (program, path) = (hub.config.program.to_string_lossy(), path.to_string_lossy());
+        Ok(Some(Runtime::Acp(shell_words::join([&*program, "scripted-agent", &*path]))))
+    };
+    story.city.runtime = scripted(0, story.chair)?;
+    let home = hub.home_of(&id, owner);
+    let city = home.create_at(&root.join("city"), id, &story.city)?;
+    let mut city_files = home.open(&city.path)?;
+    for (Part { mut agent, script }, number) in story.agents.into_iter().zip(1..) {
+        agent.runtime = scripted(number, script)?;
+        agent.mounts.iter_mut().for_each(|mount| mount.src = folders.join(&mount.src));
+        city_files.add_agent(&agent)?;
+    }
+    Ok(city)
+}
+
+/// Takes the pauses out of a script.
+fn hurry(script: &mut Value) {
+    match script {
+        Value::Array(items) => items.iter_mut().for_each(hurry),
+        Value::Object(fields) => fields.iter_mut().for_each(|(key, value)| match key.as_str() {
+            "pace" | "sleep" => *value = json!(0),
+            _ => hurry(value),
+        }),
+        _ => {}
+    }
+}

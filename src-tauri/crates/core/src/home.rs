@@ -1,0 +1,131 @@
+//! The commands that concern the whole home folder.
+
+use std::sync::Arc;
+
+use city_protocol::{
+    Actor, Code, Error, Nothing, Result, Slug, VERSION,
+    city::{BrowserAddress, City, CoreStatus, ListCities},
+    commands::HomeCall,
+    frame::Event,
+};
+use city_store::Home;
+use serde_json::Value;
+
+use crate::{
+    demo,
+    hub::{Hub, Place, blocking},
+};
+
+pub async fn answer(
+    hub: Arc<Hub>,
+    owner: Slug,
+    city: Option<String>,
+    call: HomeCall,
+) -> Result<Value> {
+    match call {
+        HomeCall::CoreStatus(_, reply) => reply.with(CoreStatus {
+            running: true,
+            pid: std::process::id(),
+            version: VERSION.to_owned(),
+            owner,
+            turns: hub.turns.count(),
+        }),
+        HomeCall::CoreStop(input, reply) => {
+            if input.only_if_idle == Some(true) && hub.turns.count() > 0 {
+                let hint = "Try again when the agents have finished.";
+                return Err(Error::new(Code::WrongState, "An agent is in mid-turn.", hint));
+            }
+            hub.stopping.cancel();
+            reply.with(Nothing {})
+        }
+        HomeCall::CoreBrowser(input, reply) => {
+            let code = hub.browsers.issue_code(owner);
+            let city = input.city.map(|id| format!("&city={id}")).unwrap_or_default();
+            reply.with(BrowserAddress {
+                url: format!("http://127.0.0.1:{}/#code={code}{city}", hub.port),
+            })
+        }
+        HomeCall::Catalogue(_, reply) => reply.with(city_store::catalogue().clone()),
+        HomeCall::RuntimesList(_, reply) => {
+            reply.with(blocking(move || Ok(hub.host.survey())).await?)
+        }
+        HomeCall::CitiesList(input, reply) => {
+            reply.with(blocking(move || Ok(list(&hub, &owner, &input))).await?)
+        }
+        HomeCall::CitiesCreate(input, reply) => {
+            reply.with(rearrange(&hub, &owner, move |home| home.create(&input)).await?)
+        }
+        HomeCall::CitiesRestore(input, reply) => {
+            let restored = rearrange(&hub, &owner, move |home| home.restore(&input.name)).await?;
+            hub.open(&restored)?;
+            reply.with(restored)
+        }
+        HomeCall::CitiesUse(_, reply) => {
+            let select = move |home: Home| {
+                let city = city.map_or_else(|| home.selected(), |query| home.find(&query))?;
+                home.select(&city).and(Ok(city))
+            };
+            reply.with(rearrange(&hub, &owner, select).await?)
+        }
+        HomeCall::CitiesArchive(_, reply) => reply.with(archive(&hub, &owner, city).await?),
+        HomeCall::DemoStart(input, reply) => {
+            let city = demo::start(&hub, &owner, input.fast == Some(true)).await?;
+            announce(&hub, &owner, &city);
+            reply.with(city)
+        }
+    }
+}
+
+fn list(hub: &Hub, owner: &Slug, input: &ListCities) -> Vec<City> {
+    let home = hub.home(owner);
+    if input.archived == Some(true) {
+        return home.archived();
+    }
+    let (mut cities, faults) = home.cities();
+    for fault in faults {
+        tracing::warn!("{}: {}", fault.path.display(), fault.message);
+    }
+    if input.demos == Some(true) {
+        cities.extend(hub.demos(owner).iter().filter_map(|place| read(hub, place).ok()));
+    }
+    cities
+}
+
+fn read(hub: &Hub, place: &Place) -> Result<City> {
+    Ok(hub.home_of(&place.id, &place.owner).open(&place.path)?.city().clone())
+}
+
+async fn rearrange(
+    hub: &Hub,
+    owner: &Slug,
+    change: impl FnOnce(Home) -> Result<City> + Send + 'static,
+) -> Result<City> {
+    let _alone = hub.rearranging.lock().await;
+    let home = hub.home(owner);
+    let city = blocking(move || change(home)).await?;
+    announce(hub, owner, &city);
+    Ok(city)
+}
+
+async fn archive(hub: &Arc<Hub>, owner: &Slug, query: Option<String>) -> Result<City> {
+    let writer = hub.city(owner, query).await?;
+    let place = writer.place().clone();
+    writer.close().await;
+    let shared = hub.clone();
+    let moved = rearrange(hub, owner, move |home| {
+        let city = read(&shared, &place)?;
+        if !city.demo {
+            return home.archive(&city);
+        }
+        demo::remove(&shared.root_of(&city.id));
+        Ok(city)
+    });
+    let moved = moved.await;
+    hub.forget(&writer.place().id);
+    moved
+}
+
+fn announce(hub: &Hub, owner: &Slug, city: &City) {
+    let place = Place { id: city.id.clone(), owner: owner.clone(), path: city.path.clone() };
+    hub.publish(&place, Actor::Owner, Event::CitiesChanged);
+}

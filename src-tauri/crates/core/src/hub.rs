@@ -1,0 +1,228 @@
+//! What all connections and cities share: the open cities, and the news that they publish.
+
+use std::{
+    collections::HashMap,
+    fs,
+    path::PathBuf,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use axum::extract::ws::Utf8Bytes;
+use city_protocol::{
+    Actor, CityId, Code, Error, Result, Slug,
+    city::City,
+    frame::{self, CoreFrame, Event},
+};
+use city_runtimes::Host;
+use city_store::{Home, files, owner_slug};
+use serde::{Deserialize, Serialize};
+use tokio::sync::broadcast;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use crate::{Config, bus::Browsers, city::CityHandle, demo, gauge::Gauge, logged, secret};
+
+/// A client that is this far behind the news is disconnected.
+const NEWS_BACKLOG: usize = 4096;
+const CLOSING_TIME: Duration = Duration::from_secs(10);
+const PLACE_FILE: &str = "place.json";
+
+pub struct Hub {
+    pub config: Config,
+    pub port: u16,
+    pub owner_token: String,
+    pub host: Host,
+    pub browsers: Browsers,
+    /// Clients, turns and deadlines: the reasons for the core to stay.
+    pub busy: Gauge,
+    pub turns: Gauge,
+    pub stopping: CancellationToken,
+    /// Every runtime that is awake.
+    pub sessions: TaskTracker,
+    /// Held while a city is made, moved or selected.
+    pub rearranging: tokio::sync::Mutex<()>,
+    cities: Mutex<HashMap<CityId, CityHandle>>,
+    news: broadcast::Sender<Arc<News>>,
+}
+
+/// An event, encoded once for all who may hear it.
+#[derive(Debug)]
+pub struct News {
+    pub owner: Slug,
+    pub city: CityId,
+    pub audience: Actor,
+    pub frame: Utf8Bytes,
+}
+
+/// Where a city is. It is kept so that a new core can take up the city's work unasked.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub id: CityId,
+    pub owner: Slug,
+    pub path: PathBuf,
+}
+
+impl Hub {
+    pub fn new(config: Config, port: u16) -> Self {
+        Self {
+            host: Host::new(config.environment.clone()),
+            config,
+            port,
+            owner_token: secret(),
+            browsers: Browsers::default(),
+            busy: Gauge::default(),
+            turns: Gauge::default(),
+            stopping: CancellationToken::new(),
+            sessions: TaskTracker::new(),
+            rearranging: Default::default(),
+            cities: Default::default(),
+            news: broadcast::Sender::new(NEWS_BACKLOG),
+        }
+    }
+
+    pub fn bus_url(&self) -> String {
+        format!("ws://127.0.0.1:{}/bus", self.port)
+    }
+
+    pub fn owner(&self, named: Option<&str>) -> Slug {
+        owner_slug(named.unwrap_or(&self.config.owner))
+    }
+
+    pub fn home(&self, owner: &Slug) -> Home {
+        Home::new(self.config.home.clone(), owner.clone(), self.config.user_home.clone())
+    }
+
+    /// A demo has a home folder of its own, so that it leaves no trace in the owner's.
+    pub fn root_of(&self, city: &CityId) -> PathBuf {
+        if city.is_demo() { demo::root(&self.config.home, city) } else { self.config.home.clone() }
+    }
+
+    pub fn home_of(&self, city: &CityId, owner: &Slug) -> Home {
+        Home::new(self.root_of(city), owner.clone(), self.config.user_home.clone())
+    }
+
+    /// The folder of a city's database.
+    pub fn private_folder(&self, city: &CityId) -> PathBuf {
+        frame::runtime_folder(&self.root_of(city)).join("cities").join(city.as_str())
+    }
+
+    fn cities(&self) -> MutexGuard<'_, HashMap<CityId, CityHandle>> {
+        self.cities.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn open_city(&self, id: &CityId) -> Option<CityHandle> {
+        self.cities().get(id).cloned()
+    }
+
+    pub fn demos(&self, owner: &Slug) -> Vec<Place> {
+        let cities = self.cities();
+        let places = cities.values().map(CityHandle::place);
+        places.filter(|place| place.id.is_demo() && place.owner == *owner).cloned().collect()
+    }
+
+    /// The writer of the city that `query` names, or of the selected city.
+    pub async fn city(self: &Arc<Self>, owner: &Slug, query: Option<String>) -> Result<CityHandle> {
+        let by_id = query.as_ref().and_then(|query| self.open_city(&query.parse().ok()?));
+        if let Some(open) = by_id.filter(|open| open.place().owner == *owner && open.is_there()) {
+            return Ok(open);
+        }
+        let (hub, owner) = (self.clone(), owner.clone());
+        blocking(move || {
+            let home = hub.home(&owner);
+            hub.open(&query.map_or_else(|| home.selected(), |query| home.find(&query))?)
+        })
+        .await
+    }
+
+    pub fn open(self: &Arc<Self>, city: &City) -> Result<CityHandle> {
+        self.open_at(Place {
+            id: city.id.clone(),
+            owner: city.owner.clone(),
+            path: city.path.clone(),
+        })
+    }
+
+    fn open_at(self: &Arc<Self>, place: Place) -> Result<CityHandle> {
+        let mut cities = self.cities();
+        let former = match cities.get(&place.id) {
+            Some(open) if *open.place() == place && open.is_alive() => return Ok(open.clone()),
+            Some(open) if open.place().path != place.path && open.is_there() => {
+                return Err(twins(open.place(), &place));
+            }
+            former => former.cloned(),
+        };
+        let city = CityHandle::start(self.clone(), place.clone(), former)?;
+        cities.insert(place.id, city.clone());
+        Ok(city)
+    }
+
+    pub fn remember(&self, place: &Place) -> Result<()> {
+        let path = self.private_folder(&place.id).join(PLACE_FILE);
+        let json = serde_json::to_vec(place).map_err(Error::internal)?;
+        if fs::read(&path).is_ok_and(|stored| stored == json) {
+            return Ok(());
+        }
+        files::write_private(&path, &json)
+    }
+
+    /// Opens each city that an earlier core served, so that its unfinished work goes on.
+    pub fn reopen_cities(self: &Arc<Self>) {
+        let folders = fs::read_dir(frame::runtime_folder(&self.config.home).join("cities"));
+        for folder in folders.into_iter().flatten().flatten() {
+            let stored = fs::read(folder.path().join(PLACE_FILE)).unwrap_or_default();
+            let place = serde_json::from_slice::<Place>(&stored).ok();
+            if let Some(place) = place.filter(|place| place.path.exists()) {
+                logged(self.open_at(place));
+            }
+        }
+    }
+
+    pub fn forget(&self, city: &CityId) {
+        self.cities().remove(city);
+    }
+
+    pub fn publish(&self, place: &Place, audience: Actor, event: Event) {
+        if self.news.receiver_count() == 0 {
+            return;
+        }
+        let frame = CoreFrame::Event { city: place.id.clone(), event };
+        if let Some(frame) = logged(serde_json::to_string(&frame).map_err(Error::internal)) {
+            let (owner, city) = (place.owner.clone(), place.id.clone());
+            self.news.send(Arc::new(News { owner, city, audience, frame: frame.into() })).ok();
+        }
+    }
+
+    pub fn news(&self) -> broadcast::Receiver<Arc<News>> {
+        self.news.subscribe()
+    }
+
+    /// Closes every city, and waits for their runtimes to end.
+    pub async fn close(&self) {
+        self.stopping.cancel();
+        let cities: Vec<_> = self.cities().drain().map(|(_, city)| city).collect();
+        let closed = async {
+            futures_util::future::join_all(cities.iter().map(CityHandle::close)).await;
+            self.sessions.close();
+            self.sessions.wait().await;
+        };
+        if tokio::time::timeout(CLOSING_TIME, closed).await.is_err() {
+            tracing::warn!("a city or a runtime did not close in time");
+        }
+    }
+}
+
+fn twins(open: &Place, other: &Place) -> Error {
+    let (open, other) = (open.path.display(), other.path.display());
+    Error::new(
+        Code::Conflict,
+        format!("{other} has the same id as {open}, so one is a copy of the other."),
+        "Move the copy away, or give it another `id` in its city.yml.",
+    )
+}
+
+/// Runs file work off the threads that serve the bus.
+pub async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(Error::internal)?
+}

@@ -1,0 +1,125 @@
+//! A runtime that is awake for one conversation, and the task that tends it.
+
+use std::{sync::Arc, time::Duration};
+
+use city_protocol::{Result, Slug};
+use city_runtimes::{Launch, Progress, Session, ToolServer, TurnEnd};
+use tokio::{
+    sync::mpsc,
+    task::JoinHandle,
+    time::{Instant, sleep_until},
+};
+use tokio_util::sync::CancellationToken;
+
+use crate::{city::Message, hub::Hub};
+
+/// Streamed text is gathered for this long, so that a fast model cannot flood the window.
+const GATHER_TEXT: Duration = Duration::from_millis(40);
+
+pub struct Order {
+    pub prompt: String,
+    pub stop: CancellationToken,
+}
+
+pub enum Report {
+    /// The runtime's id for the conversation, and whether it had to begin a new one.
+    Awoke {
+        bookmark: Option<String>,
+        forgot: bool,
+    },
+    Progress(Progress),
+    Ended {
+        end: Result<TurnEnd>,
+        bookmark: Option<String>,
+    },
+}
+
+pub struct Awakening {
+    pub hub: Arc<Hub>,
+    pub agent: Slug,
+    pub launch: Launch,
+    pub tools: ToolServer,
+    pub resume: Option<String>,
+    /// Put before the first prompt if the conversation cannot be resumed.
+    pub recap: Option<String>,
+    pub writer: mpsc::Sender<Message>,
+    /// The agent's last runtime, which may still be closing the same conversation.
+    pub after: Option<JoinHandle<()>>,
+}
+
+impl Awakening {
+    /// Takes one turn for each order, and sleeps when `orders` closes or a turn fails.
+    pub async fn run(mut self, mut orders: mpsc::Receiver<Order>) {
+        if let Some(former) = self.after.take() {
+            former.await.ok();
+        }
+        let Some(mut order) = orders.recv().await else { return };
+        let start = self.hub.host.start(&self.launch, &self.tools, self.resume.as_deref());
+        let started = match order.stop.run_until_cancelled(start).await {
+            Some(Ok(started)) => started,
+            Some(Err(error)) => return self.ended(Err(error), None).await,
+            None => return self.ended(Ok(TurnEnd::Stopped), None).await,
+        };
+        let mut session = started.session;
+        let recap = self.recap.take().filter(|_| !started.resumed);
+        let bookmark = session.conversation().map(str::to_owned);
+        self.report(Report::Awoke { bookmark, forgot: recap.is_some() }).await;
+        if let Some(recap) = recap {
+            order.prompt = format!("{recap}\n\n{}", order.prompt);
+        }
+        loop {
+            let end = self.turn(&mut *session, order).await;
+            self.ended(end, session.conversation().map(str::to_owned)).await;
+            match orders.recv().await {
+                Some(next) => order = next,
+                None => return session.close().await,
+            }
+        }
+    }
+
+    async fn turn(&self, session: &mut dyn Session, order: Order) -> Result<TurnEnd> {
+        let (progress, mut reported) = mpsc::channel(64);
+        let mut turn = session.turn(&order.prompt, progress, order.stop);
+        let (mut text, mut due) = (String::new(), None);
+        let end = loop {
+            tokio::select! {
+                end = &mut turn => break end,
+                Some(next) = reported.recv() => {
+                    self.pass_on(next, &mut text).await;
+                    due = due.or_else(|| Some(Instant::now() + GATHER_TEXT));
+                }
+                () = sleep_until(due.unwrap_or_else(Instant::now)), if due.is_some() => {
+                    self.flush(&mut text).await;
+                    due = None;
+                }
+            }
+        };
+        while let Ok(next) = reported.try_recv() {
+            self.pass_on(next, &mut text).await;
+        }
+        self.flush(&mut text).await;
+        end
+    }
+
+    async fn pass_on(&self, progress: Progress, text: &mut String) {
+        if let Progress::Text(more) = progress {
+            return text.push_str(&more);
+        }
+        self.flush(text).await;
+        self.report(Report::Progress(progress)).await;
+    }
+
+    async fn flush(&self, text: &mut String) {
+        if !text.is_empty() {
+            self.report(Report::Progress(Progress::Text(std::mem::take(text)))).await;
+        }
+    }
+
+    async fn ended(&self, end: Result<TurnEnd>, bookmark: Option<String>) {
+        self.report(Report::Ended { end, bookmark }).await;
+    }
+
+    async fn report(&self, report: Report) {
+        self.writer.send(Message::Report { agent: self.agent.clone(), report }).await.ok();
+    }
+}
