@@ -138,6 +138,12 @@ impl Client {
         Self { acting_as: Some(agent.into()), ..self.clone() }
     }
 
+    /// The same client, acting for nobody else.
+    #[must_use]
+    pub fn as_itself(&self) -> Self {
+        Self { acting_as: None, ..self.clone() }
+    }
+
     pub async fn call<C: Command>(&self, input: &C::Input) -> Result<C::Reply> {
         let input = serde_json::to_value(input).map_err(|cause| {
             Error::new(

@@ -48,13 +48,12 @@ pub async fn find_or_start(home: &Path, program: &Path) -> Result<Endpoint> {
 
 /// Stops a core, and waits until it has gone.
 pub async fn stop(home: &Path, core: &Endpoint, how: &StopCore) -> Result<()> {
-    let input = serde_json::to_value(how).map_err(Error::internal)?;
-    let request = request(CoreStop::NAME, input);
-    let connection = Connection::open(&core.url, as_owner(core)).await?;
+    let request = request(CoreStop::NAME, serde_json::to_value(how).map_err(Error::internal)?);
     let frame = encode(&ClientFrame::Request(request.clone()))?;
-    // No reply is no refusal: it may close the connection before its reply is out.
-    connection.exchange(&request.id, frame).await.transpose()?;
-    drop(connection);
+    // Silence is no refusal: it may be stopping already, or close before its reply is out.
+    if let Ok(connection) = Connection::open(&core.url, as_owner(core)).await {
+        connection.exchange(&request.id, frame).await.transpose()?;
+    }
 
     let deadline = Instant::now() + PATIENCE;
     while core_holds_lock(home) && listed_endpoint(home).is_none_or(|now| now == *core) {

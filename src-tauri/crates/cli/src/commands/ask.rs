@@ -1,0 +1,106 @@
+//! Asking the chair or an agent, and waiting for the answer.
+
+use std::collections::HashSet;
+
+use city_client::{Client, Events, News};
+use city_protocol::{
+    Code, Error, Nothing, Result,
+    agent::Presence,
+    commands::{self, AskOutcome, CitiesCurrent, CityStatus, read_input},
+    conversation::{Outcome, Sent, WhichEnvelope},
+    frame::Event,
+};
+use clap::Args;
+use serde_json::json;
+
+use super::permissions;
+use crate::{
+    context::Context,
+    line::prose,
+    report::{Report, tell},
+};
+
+#[derive(Debug, Args)]
+pub struct Ask {
+    /// The agent's slug or name. The chair unless given
+    #[arg(long)]
+    agent: Option<String>,
+    /// Wait until its turn ends, and print its answer
+    #[arg(long)]
+    wait: bool,
+    /// The question
+    #[arg(allow_hyphen_values = true, value_parser = prose)]
+    text: String,
+}
+
+impl Ask {
+    pub async fn run(self, context: &Context) -> Result<Report> {
+        let question = read_input(json!({ "agent": self.agent, "text": self.text }))?;
+        if !self.wait {
+            let sent = context.client().await?.call::<commands::Ask>(&question).await?;
+            let Sent { agent, conversation, .. } = &sent;
+            let text = format!(
+                "Sent to {agent}. Read the answer with \
+                 `agents-city conversation --agent {agent} --id {conversation}`."
+            );
+            return Report::new(&sent, text);
+        }
+
+        context.require_owner("wait for an answer; an agent's comes to its mailbox")?;
+        let client = context.watcher().await?;
+        // Another city may be selected while this waits.
+        let client = client.in_city(client.call::<CitiesCurrent>(&Nothing {}).await?.id.as_str());
+        let events = client.events().await?;
+        let sent = client.call::<commands::Ask>(&question).await?;
+        let text = answer(&client, events, &sent).await?;
+        let Sent { envelope_id, agent, conversation, .. } = sent;
+        let json = json!({
+            "text": text, "envelopeId": envelope_id, "agent": agent, "conversation": conversation,
+        });
+        Report::new(&json, text)
+    }
+}
+
+async fn answer(client: &Client, mut events: Events, sent: &Sent) -> Result<String> {
+    let which = WhichEnvelope { envelope_id: sent.envelope_id.clone() };
+    let mut told = HashSet::new();
+    loop {
+        match client.call::<AskOutcome>(&which).await? {
+            Outcome::Done { text } => return Ok(text),
+            Outcome::Failed { error } => return Err(error),
+            Outcome::Stopped => {
+                let message = format!("{} was stopped before it had answered.", sent.agent);
+                return Err(Error::new(Code::WrongState, message, "Ask again when you are ready."));
+            }
+            Outcome::Queued | Outcome::Running => {}
+        }
+        for reason in reasons_to_wait(client, sent).await? {
+            if told.insert(reason.clone()) {
+                tell(&reason);
+            }
+        }
+        while !may_have_moved(&events.next().await?) {}
+    }
+}
+
+fn may_have_moved(news: &News) -> bool {
+    match news {
+        News::Gap => true,
+        News::Event { event, .. } => {
+            matches!(**event, Event::Finished { .. } | Event::CityChanged | Event::CitiesChanged)
+        }
+    }
+}
+
+/// What holds the answer up until a person acts.
+async fn reasons_to_wait(client: &Client, sent: &Sent) -> Result<Vec<String>> {
+    let city = client.call::<CityStatus>(&Nothing {}).await?;
+    let agent = &sent.agent;
+    let permissions = city.permissions.iter().filter(|permission| permission.agent == *agent);
+    let mut reasons: Vec<_> = permissions.map(permissions::described).collect();
+    let mut agents = city.agents.iter().chain([&city.seat]);
+    if agents.any(|it| it.agent.slug == *agent && it.presence == Presence::External) {
+        reasons.push(format!("{agent} is external: this waits for it to read its mailbox."));
+    }
+    Ok(reasons)
+}

@@ -1,0 +1,156 @@
+//! An owner's cities.
+
+use city_client::Client;
+use city_protocol::{
+    Nothing, Result, Slug, Text,
+    agent::Runtime,
+    city::{City, CityName, CreateCity, ListCities},
+    commands::{
+        CitiesArchive, CitiesCreate, CitiesCurrent, CitiesList, CitiesRename, CitiesRestore,
+        CitiesUse,
+    },
+    frame::variable,
+};
+use clap::Subcommand;
+
+use crate::{
+    context::{Context, setting},
+    layout::{columns, table},
+    paths,
+    report::{Report, tell},
+};
+
+#[derive(Debug, Subcommand)]
+pub enum Cities {
+    /// Create a city. The first one becomes the selected city
+    Create {
+        /// Its name, in any script
+        name: Text,
+        /// Its field of work, such as software or legal
+        #[arg(long)]
+        domain: Option<Slug>,
+        /// The chair's role
+        #[arg(long)]
+        role: Option<Slug>,
+        /// The chair's runtime. Without one, you chair
+        #[arg(long)]
+        runtime: Option<Runtime>,
+    },
+    /// List your cities
+    List {
+        /// List the archived cities instead
+        #[arg(long)]
+        archived: bool,
+    },
+    /// Select the city that commands act on
+    Use {
+        /// Its name, slug, id or path
+        #[arg(value_name = "CITY")]
+        which: String,
+    },
+    /// Describe the selected city
+    Current,
+    /// Give a city another name. Its id, slug and folder stay
+    #[command(allow_missing_positional = true)]
+    Rename {
+        /// The selected city unless given
+        #[arg(value_name = "CITY")]
+        which: Option<String>,
+        /// Its new name
+        new: Text,
+    },
+    /// Move a city to the backups. What its agents had mounted is not touched
+    Archive {
+        /// The selected city unless given
+        #[arg(value_name = "CITY")]
+        which: Option<String>,
+    },
+    /// Bring an archived city back
+    Restore {
+        /// As `cities list --archived` names it
+        #[arg(value_name = "CITY")]
+        name: Text,
+    },
+}
+
+impl Cities {
+    pub async fn run(self, context: &Context) -> Result<Report> {
+        let client = context.client().await?;
+        let about = |which: Option<String>| -> Result<Client> {
+            which.map_or(Ok(client.clone()), |which| Ok(client.in_city(paths::city(&which)?)))
+        };
+        match self {
+            Self::Create { name, domain, role, runtime } => {
+                let input = CreateCity { name, domain, role, runtime };
+                let city = client.call::<CitiesCreate>(&input).await?;
+                let text = format!(
+                    "Created {} in {}.\nAdd its agents with `agents-city seat --agents --city {}`.",
+                    city.name,
+                    city.path.display(),
+                    city.slug,
+                );
+                Report::new(&city, text)
+            }
+            Self::List { archived } => list(&client, archived).await,
+            Self::Use { which } => {
+                let city = about(Some(which))?.call::<CitiesUse>(&Nothing {}).await?;
+                if setting(variable::DATA).is_some() {
+                    tell("AGENTS_CITY_DATA is set, and comes first until you unset it.");
+                }
+                Report::new(&city, format!("{} is now the selected city.", city.name))
+            }
+            Self::Current => {
+                let city = client.call::<CitiesCurrent>(&Nothing {}).await?;
+                Report::new(&city, described(&city))
+            }
+            Self::Rename { which, new } => {
+                let city = about(which)?.call::<CitiesRename>(&CityName { name: new }).await?;
+                Report::new(&city, format!("{} is now called {}.", city.address, city.name))
+            }
+            Self::Archive { which } => {
+                let city = about(which)?.call::<CitiesArchive>(&Nothing {}).await?;
+                let (name, slug) = (&city.name, &city.slug);
+                let text = if city.demo {
+                    format!("Threw away the demo city {name}.")
+                } else {
+                    format!("Archived {name}. `agents-city cities restore {slug}` brings it back.")
+                };
+                Report::new(&city, text)
+            }
+            Self::Restore { name } => {
+                let city = client.call::<CitiesRestore>(&CityName { name }).await?;
+                Report::new(&city, format!("Restored {} to {}.", city.name, city.path.display()))
+            }
+        }
+    }
+}
+
+async fn list(client: &Client, archived: bool) -> Result<Report> {
+    let input = ListCities { archived: Some(archived), demos: None };
+    let cities = client.call::<CitiesList>(&input).await?;
+    // A broken or missing selection must not hide the list from which to choose another.
+    let selected = client.call::<CitiesCurrent>(&Nothing {}).await.ok().map(|city| city.path);
+    let rows = cities.iter().map(|city| {
+        let mark = if selected.as_ref() == Some(&city.path) { "*" } else { "" };
+        let (address, path) = (city.address.clone(), city.path.display().to_string());
+        [mark.to_owned(), city.name.clone(), address, city.domain.to_string(), path]
+    });
+    let none = match archived {
+        true => "No city is archived.",
+        false => "You have no city yet. Make one with `agents-city cities create NAME`.",
+    };
+    Report::new(&cities, table(["", "City", "Address", "Domain", "Folder"], rows, none))
+}
+
+fn described(city: &City) -> String {
+    let mut rows = vec![
+        ("City", city.name.clone()),
+        ("Address", city.address.clone()),
+        ("Domain", city.domain.to_string()),
+        ("Folder", city.path.display().to_string()),
+    ];
+    if !city.writable {
+        rows.push(("Read only", "its files are not in this release's format".to_owned()));
+    }
+    columns(rows.into_iter().map(|(label, value)| [label.to_owned(), value]))
+}

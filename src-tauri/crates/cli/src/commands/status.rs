@@ -1,0 +1,53 @@
+//! A city at a glance.
+
+use city_protocol::{
+    Nothing, Result,
+    agent::{AgentStatus, Presence},
+    commands::CityStatus,
+};
+
+use super::{committee, doctor, permissions};
+use crate::{
+    context::Context,
+    layout::{counted, excerpt, joined, local, spaced, table},
+    report::Report,
+};
+
+pub async fn status(context: &Context) -> Result<Report> {
+    let overview = context.client().await?.call::<CityStatus>(&Nothing {}).await?;
+    let city = &overview.city;
+    let agents = || [&overview.seat].into_iter().chain(&overview.agents);
+    let rows = agents().map(|status| {
+        let agent = &status.agent;
+        let runtime = excerpt(&agent.runtime.to_string());
+        [agent.name.clone(), agent.slug.to_string(), runtime, activity(status)]
+    });
+
+    let scripted = if city.demo { ", a scripted demo" } else { "" };
+    let mut parts = vec![
+        format!("{} ({}){scripted}", city.name, city.address),
+        table(["Agent", "Slug", "Runtime", "Now"], rows, ""),
+        committee::listed(&overview.committees, "No committee is open."),
+    ];
+    let for_owner = overview.committees.iter().filter(|committee| committee.needs_owner);
+    parts.extend(for_owner.map(|it| format!("Needs you: `agents-city committee show {}`", it.id)));
+    parts.extend(overview.permissions.iter().map(permissions::described));
+    parts.extend(agents().filter_map(|status| {
+        Some(format!("{} is in trouble: {}", status.agent.name, status.trouble.as_ref()?))
+    }));
+    parts.extend(overview.faults.iter().map(doctor::located));
+    let parts: Vec<_> = parts.iter().map(|part| part.trim_end()).collect();
+    Report::new(&overview, parts.join("\n\n"))
+}
+
+fn activity(status: &AgentStatus) -> String {
+    let presence = match (&status.turn, status.presence) {
+        (Some(turn), Presence::Working) => {
+            format!("working in {} since {}", turn.conversation, local(turn.started_at))
+        }
+        (_, presence) => spaced(presence),
+    };
+    let queued = status.queued as usize;
+    let queued = (queued > 0).then(|| format!("{} waiting", counted(queued, "envelope")));
+    joined([presence].into_iter().chain(queued))
+}

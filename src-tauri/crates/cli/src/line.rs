@@ -1,0 +1,53 @@
+//! The command line as a whole, and the flags that go anywhere on it.
+
+use std::ffi::OsString;
+
+use clap::{CommandFactory, Parser, error::ErrorKind};
+
+use crate::{commands::Action, report::Format};
+
+/// Run cities of AI agents. With no command, it opens the Hall.
+#[derive(Debug, Parser)]
+#[command(name = "agents-city", version, max_term_width = 100)]
+pub struct Line {
+    #[command(subcommand)]
+    pub action: Option<Action>,
+
+    /// The city to act on, instead of the selected one
+    #[arg(long, visible_alias = "data", value_name = "NAME|PATH")]
+    #[arg(global = true, help_heading = "Everywhere")]
+    pub city: Option<String>,
+
+    /// Act for an external agent
+    #[arg(long = "as", value_name = "AGENT", global = true, help_heading = "Everywhere")]
+    pub acting_as: Option<String>,
+
+    /// Print one JSON value, for a failure too
+    #[arg(long, global = true, help_heading = "Everywhere")]
+    json: bool,
+}
+
+impl Line {
+    pub fn read(words: &[OsString]) -> Result<Self, clap::Error> {
+        let line = Self::try_parse_from(words)?;
+        if line.json && matches!(&line.action, Some(Action::Logs(logs)) if logs.follow) {
+            let why = "--follow never ends, so it cannot be used with --json";
+            return Err(Self::command().error(ErrorKind::ArgumentConflict, why));
+        }
+        Ok(line)
+    }
+
+    pub fn format(&self) -> Format {
+        if self.json { Format::Json } else { Format::People }
+    }
+}
+
+/// Reads an argument that may begin with a hyphen, as in "-5% errors". A lone `--word` is far more
+/// likely a misspelt flag, or the flag that follows a forgotten value.
+pub fn prose(text: &str) -> Result<String, &'static str> {
+    let is_word = |word: &str| word.chars().all(|c| c.is_ascii_alphabetic() || c == '-');
+    match text.strip_prefix("--") {
+        Some(word) if is_word(word) => Err("this looks like a flag, where text was expected"),
+        _ => Ok(text.to_owned()),
+    }
+}

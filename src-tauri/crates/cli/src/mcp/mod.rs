@@ -1,0 +1,183 @@
+//! The bus's commands as MCP tools, for one agent, on standard input and output.
+
+pub mod schema;
+
+use city_client::Client;
+use city_protocol::{
+    Actor, Code, Error, Nothing, Result, VERSION,
+    commands::{ALL, CitiesCurrent, CityStatus, Declaration, MailboxRead},
+};
+use clap::{Args, ValueEnum};
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler, ServiceExt,
+    model::{
+        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+        ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    },
+    service::{RequestContext, ServerInitializeError},
+};
+use serde_json::Value;
+
+use crate::{context::Context, layout::joined, report::Report};
+
+#[derive(Debug, Args)]
+pub struct Mcp {
+    /// The set of tools to offer
+    #[arg(long, value_enum, default_value_t = Toolset::City)]
+    toolset: Toolset,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum Toolset {
+    City,
+}
+
+impl Mcp {
+    pub async fn run(self, context: &Context) -> Result<Report> {
+        let server = match self.toolset {
+            Toolset::City => CityTools::of_caller(context).await?,
+        };
+        match server.serve(rmcp::transport::stdio()).await {
+            Ok(running) => drop(running.waiting().await.map_err(Error::internal)?),
+            Err(ServerInitializeError::ConnectionClosed(_)) => {}
+            Err(cause) => {
+                return Err(Error::new(
+                    Code::InvalidInput,
+                    format!("The MCP client could not be served: {cause}."),
+                    "Have an MCP client start this command, and speak to it on standard input.",
+                ));
+            }
+        }
+        Ok(Report::silent())
+    }
+}
+
+struct CityTools {
+    client: Client,
+    actor: Actor,
+    launched: bool,
+}
+
+impl CityTools {
+    async fn of_caller(context: &Context) -> Result<Self> {
+        if context.token.is_none() && context.acting_as.is_none() {
+            return Err(not_for_the_owner());
+        }
+        let client = context.client().await?;
+        let welcome = client.welcome().clone();
+        match &context.acting_as {
+            Some(agent) => Self::acting_for(agent, client).await,
+            None if welcome.actor == Actor::Owner => Err(not_for_the_owner()),
+            None => Ok(Self { client, actor: welcome.actor, launched: welcome.launched }),
+        }
+    }
+
+    async fn acting_for(name: &str, client: Client) -> Result<Self> {
+        // The core refuses this unless the caller is the owner and the agent is external.
+        client.call::<MailboxRead>(&Nothing {}).await?;
+        // Selecting another city later must not move an editor that is already at work.
+        let client = client.in_city(client.call::<CitiesCurrent>(&Nothing {}).await?.id.as_str());
+        let city = client.as_itself().call::<CityStatus>(&Nothing {}).await?;
+        let name = name.trim().to_lowercase();
+        let agents = || city.agents.iter().chain([&city.seat]).map(|status| &status.agent);
+        let agent = agents()
+            .find(|agent| agent.slug.as_str() == name)
+            .or_else(|| agents().find(|agent| agent.name.to_lowercase() == name))
+            .ok_or_else(|| {
+                let slugs = joined(agents().map(|agent| &agent.slug));
+                Error::new(
+                    Code::NotFound,
+                    format!("No agent is `{name}`."),
+                    format!("Use: {slugs}."),
+                )
+            })?;
+        Ok(Self { actor: Actor::Agent(agent.slug.clone()), launched: false, client })
+    }
+
+    async fn call(&self, tool: &str, input: Value) -> Result<Value> {
+        // A tool that was not offered goes to the core too, whose refusal says why.
+        match ALL.iter().find(|command| command.tool == Some(tool)) {
+            Some(command) => self.client.call_raw(command.name, input).await,
+            None => Err(Error::new(
+                Code::UnknownCommand,
+                format!("There is no tool `{tool}`."),
+                format!("Use one of: {}.", joined(self.tools().map(|tool| tool.name))),
+            )),
+        }
+    }
+
+    fn tools(&self) -> impl Iterator<Item = Tool> {
+        tools_of(&self.actor, self.launched)
+    }
+}
+
+fn not_for_the_owner() -> Error {
+    Error::new(
+        Code::Forbidden,
+        "`mcp` serves one agent, and never with the owner's authority.",
+        "Add an agent with `agents-city agents add NAME --runtime external`, then run \
+         `agents-city mcp --as NAME`, or set AGENTS_CITY_TOKEN to its token.",
+    )
+}
+
+fn tools_of(actor: &Actor, launched: bool) -> impl Iterator<Item = Tool> {
+    let tool = |command: &Declaration| {
+        Some(Tool::new(command.tool?, command.about(), schema::compact(command.schema())))
+    };
+    ALL.iter().filter(move |command| command.who.admits(actor, launched)).filter_map(tool)
+}
+
+impl ServerHandler for CityTools {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("agents-city", VERSION))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.tools().collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let input = request.arguments.unwrap_or_default().into();
+        // A model reads a result, and may never see a protocol error.
+        Ok(CallToolResponse::from(match self.call(&request.name, input).await {
+            Ok(reply) => CallToolResult::success(vec![ContentBlock::text(reply.to_string())]),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_of_a_members_tools_fit_in_seven_kilobytes() {
+        let member = Actor::Agent("writer".parse().unwrap());
+        for launched in [true, false] {
+            let tools: Vec<_> = tools_of(&member, launched).collect();
+            let size = serde_json::to_string(&tools).unwrap().len();
+            assert!(tools.iter().any(|tool| tool.name == "committee_respond"));
+            assert!(size < 7000, "{size} bytes");
+        }
+    }
+
+    #[test]
+    fn no_tool_has_a_union_which_some_models_refuse() {
+        let member = Actor::Agent("writer".parse().unwrap());
+        for tool in tools_of(&Actor::seat(), false).chain(tools_of(&member, false)) {
+            let schema = serde_json::to_string(&tool.input_schema).unwrap();
+            for union in ["anyOf", "oneOf", "null", "$ref"] {
+                assert!(!schema.contains(union), "{}: {schema}", tool.name);
+            }
+        }
+    }
+}
