@@ -22,6 +22,7 @@ use crate::{
 
 /// How often one request is sent, so that a request that kills the core does not do so for ever.
 const SENDINGS: u32 = 3;
+const CLOSING_PAUSE: Duration = Duration::from_millis(100);
 /// How long an agent waits for the owner to bring a lost core back.
 const RETURN_PATIENCE: Duration = Duration::from_secs(5);
 
@@ -164,9 +165,14 @@ impl Client {
     pub async fn send(&self, request: Request) -> Result<Value> {
         let id = request.id.clone();
         let frame = encode(&ClientFrame::Request(request))?;
-        for _ in 0..SENDINGS {
-            if let Some(reply) = self.connection().await?.exchange(&id, frame.clone()).await {
-                return reply;
+        for sending in 1..=SENDINGS {
+            match self.connection().await?.exchange(&id, frame.clone()).await {
+                // A stopping core's cities may say so just before the connection drops.
+                Some(Err(error)) if error.code == Code::Unavailable && sending < SENDINGS => {
+                    tokio::time::sleep(CLOSING_PAUSE).await;
+                }
+                Some(reply) => return reply,
+                None => {}
             }
         }
         Err(Error::new(

@@ -108,7 +108,12 @@ impl Cities {
                 Report::new(&city, format!("{} is now called {}.", city.address, city.name))
             }
             Self::Archive { which } => {
-                let city = about(which)?.call::<CitiesArchive>(&Nothing {}).await?;
+                // Sent again after a restart, a request that names no city would take the next one.
+                let which = match which.or_else(|| context.city.clone()) {
+                    None => client.call::<CitiesCurrent>(&Nothing {}).await?.id.to_string(),
+                    Some(named) => named,
+                };
+                let city = about(Some(which))?.call::<CitiesArchive>(&Nothing {}).await?;
                 let (name, slug) = (&city.name, &city.slug);
                 let text = if city.demo {
                     format!("Threw away the demo city {name}.")

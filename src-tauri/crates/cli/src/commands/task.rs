@@ -19,7 +19,7 @@ use crate::{
 pub enum Tasks {
     /// List the tasks that you may see, newest first
     List {
-        /// Only these. A task is open until its check has passed
+        /// Only these. A task is open until it has been checked
         #[arg(long, value_enum)]
         state: Option<State>,
     },
