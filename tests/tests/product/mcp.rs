@@ -1,0 +1,135 @@
+//! `agents-city mcp`, spoken to as an editor speaks to it.
+
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+use std::{
+    io::{BufRead, BufReader, Write},
+    process::{Child, ChildStdout},
+};
+
+use city_protocol::Code;
+use city_tests::sandbox::{Invocation, Sandbox};
+use serde_json::{Value, json};
+
+use crate::cli::each;
+
+struct Editor {
+    server: Child,
+    replies: BufReader<ChildStdout>,
+    sent: u32,
+}
+
+impl Editor {
+    fn start(server: Invocation) -> Self {
+        let mut server = server.spawn();
+        let replies = BufReader::new(server.stdout.take().unwrap());
+        let mut editor = Self { server, replies, sent: 0 };
+        editor.request("server/discover", json!({}));
+        let hello = json!({
+            "protocolVersion": "2025-06-18",
+            "capabilities": {},
+            "clientInfo": { "name": "editor", "version": "1" },
+        });
+        assert_eq!(editor.request("initialize", hello)["protocolVersion"], "2025-06-18");
+        editor.write(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
+        editor
+    }
+
+    fn write(&mut self, message: Value) {
+        writeln!(self.server.stdin.as_mut().unwrap(), "{message}").unwrap();
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Value {
+        self.sent += 1;
+        self.write(
+            json!({ "jsonrpc": "2.0", "id": self.sent, "method": method, "params": params }),
+        );
+        let mut line = String::new();
+        self.replies.read_line(&mut line).unwrap();
+        let mut reply: Value = serde_json::from_str(&line).unwrap();
+        assert_eq!(reply["id"], self.sent);
+        reply["result"].take()
+    }
+
+    fn tools(&mut self) -> Vec<String> {
+        let list = self.request("tools/list", json!({}));
+        each(&list["tools"], "name").into_iter().map(str::to_owned).collect()
+    }
+
+    /// The tool's reply, or the text of its refusal.
+    fn call(&mut self, tool: &str, input: Value) -> Result<Value, String> {
+        let result = self.request("tools/call", json!({ "name": tool, "arguments": input }));
+        let text = each(&result["content"], "text").concat();
+        if result["isError"] == true { Err(text) } else { Ok(serde_json::from_str(&text).unwrap()) }
+    }
+
+    fn close(mut self) {
+        assert!(self.server.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn each_agent_is_offered_only_what_it_may_call() {
+    let sandbox = Sandbox::with_city();
+    let token = sandbox.add_external("Lead Writer");
+    sandbox.json(["agents", "update", "--agent", "lead-writer", "--kind", "coordinator"]);
+    let tools = |server| {
+        let mut editor = Editor::start(server);
+        let tools = editor.tools();
+        editor.close();
+        tools
+    };
+
+    let member = tools(sandbox.cli(["mcp"]).token(&token));
+    let expected = "mailbox_read mailbox_finish committee_respond committee_floor_request \
+                    committee_floor_pass committee_reply committee_verify committee_show \
+                    committee_list task_submit";
+    assert_eq!(member.join(" "), expected);
+    assert_eq!(tools(sandbox.cli(["mcp", "--toolset", "city", "--as", "Lead Writer"])), member);
+
+    let chair = tools(sandbox.cli(["mcp", "--as", "seat"]));
+    let has = |tool: &str| chair.iter().any(|offered| offered == tool);
+    assert!(has("committee_open") && has("ask_agent") && !has("committee_respond"));
+}
+
+#[test]
+fn an_editor_never_gets_the_owners_authority_or_a_launched_agents() {
+    let sandbox = Sandbox::with_city();
+    sandbox.add_scripted("Builder", &json!({}));
+    let error = sandbox.refusal(["mcp"]);
+    assert!(error.code == Code::Forbidden && error.hint.contains("--as"));
+    let owners = sandbox.endpoint().token;
+    assert_eq!(sandbox.cli(["mcp"]).token(&owners).refusal().code, Code::Forbidden);
+    assert_eq!(sandbox.cli(["mcp"]).token("wrong").refusal().code, Code::Unauthenticated);
+    assert_eq!(sandbox.refusal(["mcp", "--as", "builder"]).code, Code::Forbidden);
+}
+
+#[test]
+fn tools_work_across_a_restart_and_a_refusal_says_what_to_do() {
+    let sandbox = Sandbox::with_city();
+    let token = sandbox.add_external("Writer");
+    let mut chair = Editor::start(sandbox.cli(["mcp", "--as", "seat"]));
+    let mut writer = Editor::start(sandbox.cli(["mcp"]).token(&token));
+    let brief = json!({
+        "question": "Ship?", "desiredOutcome": "A date",
+        "definitionOfDone": ["Agreed"], "participants": ["writer"],
+    });
+    assert!(writer.call("committee_open", brief.clone()).is_err());
+    assert!(writer.call("vote", json!({})).unwrap_err().contains("committee_respond"));
+
+    sandbox.kill_core();
+    let id = chair.call("committee_open", brief).unwrap()["deliberationId"].take();
+    assert_eq!(writer.call("mailbox_read", json!({})).unwrap()[0]["deliberationId"], id);
+    let position = |stance| json!({ "deliberationId": id, "stance": stance, "reason": "No view" });
+    let refusal = writer.call("committee_respond", position("maybe")).unwrap_err();
+    assert!(refusal.contains("`stance`") && refusal.contains("send it again"), "{refusal}");
+    assert_eq!(writer.call("committee_respond", position("abstain")).unwrap()["status"], "review");
+    chair.close();
+    writer.close();
+}
+
+#[test]
+fn it_exits_when_its_input_closes_before_a_word() {
+    let sandbox = Sandbox::with_city();
+    assert_eq!(sandbox.cli(["mcp", "--as", "seat"]).text(), "");
+}
