@@ -4,7 +4,7 @@
 
 {#if external}
   <p class="muted small">
-    City Hall does not start this agent, and cannot limit what the program that joins as it does.
+    City Hall does not start this agent, and cannot limit what it reads or changes.
   </p>
 {:else}
   <p class="muted small">

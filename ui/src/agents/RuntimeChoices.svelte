@@ -3,7 +3,13 @@
   import type { RuntimeStatus } from "../bus/protocol.generated";
   import { EXTERNAL } from "../city/city";
   import Choices from "../kit/Choices.svelte";
-  import { listed, type Option } from "../kit/words";
+  import Markdown from "../kit/Markdown.svelte";
+  import type { Option } from "../kit/words";
+
+  const MAKERS: Record<string, string> = {
+    claude: "https://claude.com/product/claude-code",
+    opencode: "https://opencode.ai",
+  };
 
   type Props = {
     legend: string;
@@ -19,6 +25,11 @@
 
   const all = $derived(runtimes.value ?? []);
   const absent = $derived(all.filter((one) => !one.path && one.runtime !== atFirst));
+  const toInstall = $derived(
+    absent
+      .map(({ runtime, name }) => (MAKERS[runtime] ? `[${name}](${MAKERS[runtime]})` : name))
+      .join(" or "),
+  );
   const options = $derived.by(() => {
     const options: Option[] = all
       .filter((one) => !absent.includes(one))
@@ -41,19 +52,18 @@
   });
 </script>
 
-<div class="stack tight">
+<div class="stack">
   <Choices {legend} {hideLegend} {options} chosen={runtime} onchoose={(one) => (runtime = one)} />
   {#if absent.length > 0}
-    <div class="row">
-      <p class="muted small grow">
-        {#if absent.length === all.length}
-          Agents think with an AI program, called a runtime, and none is on this computer yet.
-          Install one and sign in to it:
-        {:else}
-          Not on this computer:
-        {/if}
-        {listed(absent.map(({ name }) => name))}.
-      </p>
+    {const none = $derived(absent.length === all.length)}
+    <div class={["row small", none ? "card warn" : "muted"]}>
+      <div class="grow">
+        <Markdown
+          text={none
+            ? `Agents think with an AI program, called a runtime, and this computer has none yet. Install ${toInstall}, and sign in to it.`
+            : `You could also install ${toInstall}.`}
+        />
+      </div>
       <button type="button" class="button small" onclick={runtimes.refresh}>Look again</button>
     </div>
   {/if}

@@ -57,6 +57,19 @@
   }
 </script>
 
+{#snippet yourMoves()}
+  <fieldset class="row wrap" aria-label="Your moves" disabled={moving.busy}>
+    {#each moves.filter(({ key }) => key !== form?.key) as move (move.label + move.key)}
+      <button
+        class={["button", move.tone === "danger" ? "quiet" : move.tone]}
+        onclick={() => choose(move)}
+      >
+        {move.label}{move.questions.length > 0 ? "…" : ""}
+      </button>
+    {/each}
+  </fieldset>
+{/snippet}
+
 <header class="page stack">
   <div class="row">
     <div class="grow">
@@ -67,7 +80,9 @@
       <h1>{committee.brief.question}</h1>
     </div>
     <button class="button" onclick={() => (readingAct = true)}>Open the act</button>
-    {#if !over && !city.ownerChairs && city.overview.city.writable}
+    {#if over}
+      {@render yourMoves()}
+    {:else if !city.ownerChairs && city.overview.city.writable}
       <button class="button" disabled={moving.busy} onclick={() => moving.run(changeChair)}>
         {committee.chair === "seat" ? "Take the chair" : "Hand it back"}
       </button>
@@ -100,29 +115,14 @@
   </div>
 </div>
 
-{#if !over || moves.length > 0}
+{#if !over}
   <footer>
     <div class="page stack">
       {#each permissions as permission (permission.id)}<PermissionCard {permission} />{/each}
       <Problem error={moving.error} />
       <div class="row wrap">
-        {#if over}
-          <p class="muted small grow">
-            If a reopen condition comes true, take the question up again.
-          </p>
-        {:else}
-          <Waiting {committee} />
-        {/if}
-        <fieldset class="row wrap" aria-label="Your moves" disabled={moving.busy}>
-          {#each moves.filter(({ key }) => key !== form?.key) as move (move.label + move.key)}
-            <button
-              class="button {move.tone === 'danger' ? 'quiet' : move.tone}"
-              onclick={() => choose(move)}
-            >
-              {move.label}{move.questions.length > 0 ? "…" : ""}
-            </button>
-          {/each}
-        </fieldset>
+        <Waiting {committee} />
+        {@render yourMoves()}
       </div>
     </div>
   </footer>
@@ -131,7 +131,10 @@
 <Modal bind:open={readingAct} title="The act" wide><Act id={committee.id} /></Modal>
 
 <style>
+  /* The record fades out as it scrolls under the steps. */
   header.page {
+    z-index: 1;
+    box-shadow: 0 4px 4px var(--paper);
     gap: 16px;
     width: 100%;
     padding-block: clamp(14px, 3vh, 28px) 10px;

@@ -96,7 +96,8 @@ export function stepsDone(committee: Deliberation): number {
 }
 
 export function standing({ status, closure }: Deliberation): Badge {
-  return closure && !closure.verified
-    ? { text: "Closed unverified", tone: "warn" }
-    : STATUS[status];
+  if (!closure) return STATUS[status];
+  return closure.verified
+    ? { text: "Closed and verified", tone: "good" }
+    : { text: "Closed unverified", tone: "warn" };
 }

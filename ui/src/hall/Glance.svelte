@@ -12,7 +12,7 @@
   const { committees, agents } = $derived(city.overview);
 </script>
 
-<aside class="stack loose" aria-label="At a glance">
+<aside class="stack" aria-label="At a glance">
   <section class="stack">
     <h2 class="eyebrow">Open committees</h2>
     {#each committees as committee (committee.id)}

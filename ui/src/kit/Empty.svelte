@@ -20,6 +20,7 @@
     margin: auto;
     padding-block: 40px;
     text-align: center;
+    text-wrap: balance;
   }
 
   .icon {

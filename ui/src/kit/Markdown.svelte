@@ -2,7 +2,7 @@
   import { on } from "svelte/events";
   import { host } from "../host";
   import { Attempt } from "./attempt.svelte";
-  import { blocks, sanitise } from "./markdown";
+  import { sections, sanitise } from "./markdown";
   import Problem from "./Problem.svelte";
 
   const { text }: { text: string } = $props();
@@ -17,9 +17,9 @@
 </script>
 
 <div class="markdown" {@attach (element) => on(element, "click", follow)}>
-  {#each blocks(text) as block, index (index)}
+  {#each sections(text) as section, index (index)}
     <!-- eslint-disable-next-line svelte/no-at-html-tags -- it is sanitised here -->
-    {@html sanitise(block)}
+    {@html sanitise(section)}
   {/each}
 </div>
 <Problem error={opening.error} />

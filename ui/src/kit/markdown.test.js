@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { blocks, sanitise } from "./markdown";
+import { sections, sanitise } from "./markdown";
 
 function shown(text) {
   const element = document.createElement("div");
-  element.innerHTML = blocks(text).map(sanitise).join("");
+  element.innerHTML = sections(text).map(sanitise).join("");
   return element;
 }
 

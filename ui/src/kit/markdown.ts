@@ -22,12 +22,17 @@ DOMPurify.addHook("afterSanitizeAttributes", (element) => {
   if (address) element.setAttribute("title", address);
 });
 
+const BLOCKS_IN_A_SECTION = 40;
+
 /**
- * Unsanitised HTML for each top-level block. While text streams in only the last block changes,
- * so the others are not sanitised or drawn again.
+ * Unsanitised HTML, in sections of whole blocks. While text streams in only the last section
+ * changes, so the others are not sanitised or drawn again.
  */
-export function blocks(text: string): string[] {
-  return marked.lexer(text).map((token) => marked.parser([token]));
+export function sections(text: string): string[] {
+  const blocks = marked.lexer(text);
+  return Array.from({ length: Math.ceil(blocks.length / BLOCKS_IN_A_SECTION) }, (_, n) =>
+    marked.parser(blocks.slice(n * BLOCKS_IN_A_SECTION, (n + 1) * BLOCKS_IN_A_SECTION)),
+  );
 }
 
 /** Leaves nothing that runs or loads, and only links to web addresses. */
