@@ -39,6 +39,14 @@ pub struct Queued {
     pub mail: Mail,
     /// No deadline is counted from before this.
     pub since: Instant,
+    /// Its turn is over, but its lapse could not be recorded. It stays for its deadline alone.
+    pub held: bool,
+}
+
+impl Queued {
+    pub fn new(mail: Mail, since: Instant) -> Self {
+        Self { mail, since, held: false }
+    }
 }
 
 /// Dropping it sends the runtime to sleep, and ends its token.

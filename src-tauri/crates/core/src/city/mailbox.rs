@@ -34,7 +34,7 @@ impl Writer {
                 );
             }
         }
-        self.desks.entry(mail.to.clone()).or_default().mailbox.push_back(Queued { mail, since });
+        self.desks.entry(mail.to.clone()).or_default().mailbox.push_back(Queued::new(mail, since));
         self.changed = true;
     }
 
@@ -53,13 +53,18 @@ impl Writer {
     pub(super) fn update_mail(&mut self, mail: Mail) -> Result<()> {
         let desk = self.desks.get_mut(&mail.to);
         let Some(queued) = desk.and_then(|desk| desk.queued(&mail.id)) else { return Ok(()) };
-        *queued = Queued { mail, since: Instant::now() };
+        *queued = Queued::new(mail, Instant::now());
         self.database.put_mail(&queued.mail)
     }
 
     /// Finishes an envelope, and takes the answer to whoever asked.
     pub(super) fn finish(&mut self, mail: &Mail, outcome: Outcome) -> Result<()> {
         if !self.is_in_mailbox(mail) {
+            return Ok(());
+        }
+        if self.duty_of(mail).is_some_and(|(_, duty)| duty.overdue.is_none()) {
+            let desk = self.desks.get_mut(&mail.to);
+            desk.and_then(|desk| desk.queued(&mail.id)).into_iter().for_each(|it| it.held = true);
             return Ok(());
         }
         self.take_out(mail);

@@ -152,6 +152,8 @@ impl Writer {
     fn advance(&mut self) -> Instant {
         let mut deadline = None;
         if self.files.city().writable {
+            // A step whose turn can begin now is not late, however long it has queued.
+            self.begin_turns();
             self.enforce_deadlines();
             self.begin_turns();
             deadline = self.next_deadline();

@@ -42,7 +42,8 @@ impl Writer {
                 && self.is_deliverable(mail)
                 && !(mail.reminded && self.awaits_answer(mail))
         };
-        desk.mails().find(ready).filter(|mail| self.is_launched(&mail.to))
+        let mut mails = desk.mailbox.iter().filter(|it| !it.held).map(|it| &it.mail);
+        mails.find(ready).filter(|mail| self.is_launched(&mail.to))
     }
 
     /// A chair that has asked an agent something is right to end its turn, so its reminder waits.
