@@ -155,6 +155,7 @@ impl Writer {
         request: Option<&str>,
     ) -> Result<Event> {
         self.files.check_writable()?;
+        self.check_sound(&journal_name(id))?;
         let Sitting { committee, journal, .. } =
             self.committees.get_mut(id).ok_or_else(vanished)?;
         let record = journal.append(at, actor, event, request)?;

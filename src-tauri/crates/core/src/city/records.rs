@@ -11,11 +11,7 @@ use city_rules::{
     committee::{Committee, Event, Vault},
     task::{self, Tasks},
 };
-use city_store::{
-    database::Purpose,
-    files,
-    journal::{Head, Journal},
-};
+use city_store::{database::Purpose, files, journal::Journal};
 use serde::de::DeserializeOwned;
 
 use super::{
@@ -148,7 +144,8 @@ impl Writer {
     }
 
     pub(super) fn follow_with_tasks(&mut self, id: &DeliberationId) -> Result<()> {
-        let (Some(ledger), Some(sitting)) = (&mut self.ledger, self.committees.get(id)) else {
+        let ledger = self.ledger.as_mut().filter(|_| !self.damaged.contains_key(LEDGER));
+        let (Some(ledger), Some(sitting)) = (ledger, self.committees.get(id)) else {
             return Ok(());
         };
         while let Some(event) = ledger.tasks.follow(sitting.committee.record()) {
@@ -175,29 +172,31 @@ impl Writer {
     /// Reads every journal from disk again, and holds it against what this core wrote.
     pub(super) fn audit(&mut self) -> Result<Audit> {
         self.refresh();
-        let mut faults: Vec<_> = self.files.faults().to_vec();
-        let (mut journals, mut events) = (0, 0);
-        let mut count = |checked: Result<Head, Fault>| match checked {
-            Ok(head) => {
-                (journals, events) = (journals + u32::from(head.seq > 0), events + head.seq)
-            }
-            Err(fault) => faults.push(fault),
-        };
         self.load_journals()?;
-        self.ledger.iter().for_each(|ledger| count(check::<task::Event>(&ledger.journal)));
-        for (id, sitting) in &self.committees {
-            let checked = check::<Event>(&sitting.journal);
-            if checked.is_ok() && self.files.city().writable {
-                self.write_derived(id)?;
-            }
-            count(checked);
+        let (mut journals, mut events) = (0, 0);
+        let mut count = |name: String, checked: Result<u32, Fault>| match checked {
+            Ok(seq) => (journals, events) = (journals + u32::from(seq > 0), events + seq),
+            // Nothing more is written to it, so that putting a backup in its place loses nothing.
+            Err(fault) => _ = self.damaged.insert(name, fault),
+        };
+        if let Some(ledger) = &mut self.ledger {
+            count(LEDGER.to_owned(), check::<task::Event>(&mut ledger.journal));
         }
+        for (id, sitting) in &mut self.committees {
+            count(journal_name(id), check::<Event>(&mut sitting.journal));
+        }
+        let ids = self.committees.keys().filter(|id| self.check_sound(&journal_name(id)).is_ok());
+        ids.cloned().collect::<Vec<_>>().iter().for_each(|id| self.follow_through(id));
+        self.changed = true;
+
+        let mut faults = self.files.faults().to_vec();
         faults.extend(self.damaged.values().cloned());
         Ok(Audit { ok: faults.is_empty(), journals, events, faults })
     }
 }
 
-fn check<E: DeserializeOwned>(journal: &Journal) -> Result<Head, Fault> {
+/// Counts a sound journal's events, and takes it as it now is: an editor may have saved it again.
+fn check<E: DeserializeOwned>(journal: &mut Journal) -> Result<u32, Fault> {
     let (on_disk, _) = Journal::read::<E>(journal.path(), journal.head())?;
     if on_disk.head() != journal.head() {
         let message = "Events were added to it that City Hall did not write.".to_owned();
@@ -207,5 +206,6 @@ fn check<E: DeserializeOwned>(journal: &Journal) -> Result<Head, Fault> {
             message,
         });
     }
-    Ok(on_disk.head().clone())
+    *journal = on_disk;
+    Ok(journal.head().seq)
 }
