@@ -94,7 +94,12 @@ impl Writer {
             EntryBody::Failed { error: error.clone() },
         ));
         if !self.is_spent(mail) {
-            self.desks.entry(mail.to.clone()).or_default().trouble = Some(error.clone());
+            let mut trouble = error.clone();
+            // The error quotes the dead runtime's last output, which may hold its position.
+            if error.code == Code::Unavailable && self.is_sealed(&mail.to, &mail.conversation) {
+                trouble.message = "It stopped unexpectedly. What it last said is sealed.".into();
+            }
+            self.desks.entry(mail.to.clone()).or_default().trouble = Some(trouble);
         }
         self.lapse_duty(mail, Lapse::Failed, &error.message);
         self.finish(mail, Outcome::Failed { error })

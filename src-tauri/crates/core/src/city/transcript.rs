@@ -20,7 +20,7 @@ const LARGEST_PAGE: u32 = 1000;
 
 impl Writer {
     /// A committee that cannot be loaded is taken to be sealed.
-    fn is_sealed(&self, agent: &Slug, conversation: &ConversationId) -> bool {
+    pub(super) fn is_sealed(&self, agent: &Slug, conversation: &ConversationId) -> bool {
         conversation.committee().is_some_and(|id| {
             self.committees.get(&id).is_none_or(|sitting| sitting.committee.hides(agent))
         })
