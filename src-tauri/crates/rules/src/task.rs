@@ -34,7 +34,7 @@ pub enum Event {
     Abandoned { task_id: TaskId },
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Tasks(BTreeMap<TaskId, Task>);
 
 impl Tasks {

@@ -10,6 +10,7 @@ use city_protocol::{
     },
     task::Submit,
 };
+use sha2::{Digest, Sha256};
 
 use super::{Committee, Context, Event, refusal::invalid};
 
@@ -22,10 +23,18 @@ impl Committee {
             let message = "The floor is not clear: a member holds it, or has asked for it.";
             return Err(self.refuse(actor, Code::WrongState, message));
         }
-        let executor = context.named("executor", input.executor.as_ref(), &Slug::seat())?;
-        let verifier = context.agent("verifier", &input.verifier)?.slug.clone();
-        let names = context.independent(&executor, &verifier)?;
         let executes = self.record.brief.authority == Authority::Execute;
+        let named = context.named("executor", input.executor.as_ref(), &Slug::seat());
+        let executor = match (named, &input.executor) {
+            // Nobody is asked to do the work, so it may be left to someone outside the city.
+            (Err(refusal), Some(name)) if !executes => outsider(name).ok_or(refusal)?,
+            (named, _) => named?,
+        };
+        let verifier = context.agent("verifier", &input.verifier)?.slug.clone();
+        let mut names = context.independent(&executor, &verifier)?;
+        if let Some(name) = input.executor.filter(|_| !self.record.names.contains_key(&executor)) {
+            names.entry(executor.clone()).or_insert_with(|| name.to_string());
+        }
         let decision = Decision {
             id: DecisionId::from_random(context.random),
             outcome: input.outcome,
@@ -76,9 +85,11 @@ impl Committee {
     /// that was found when they made it stays found.
     fn selected_citations(&self, context: &Context, selected: &[Text]) -> Vec<Citation> {
         let record = &self.record;
+        let floors = record.earlier_rounds.iter().map(|round| &round.floor).chain([&record.floor]);
         let earlier = (record.positions.values().map(|position| &position.citations))
-            .chain(record.floor.requests.iter().map(|request| &request.citations))
-            .chain(record.floor.replies.iter().map(|reply| &reply.citations))
+            .chain(floors.clone().flat_map(|floor| &floor.requests).map(|it| &it.citations))
+            .chain(floors.flat_map(|floor| &floor.replies).map(|it| &it.citations))
+            .chain(record.decisions.iter().flat_map(|it| &it.submission).map(|it| &it.citations))
             .chain(record.decisions.iter().flat_map(|it| &it.verification).map(|it| &it.citations))
             .flatten()
             .filter(|citation| citation.found);
@@ -86,7 +97,8 @@ impl Committee {
             // Without the mount, a path that has spaces was only recognised from its last word.
             earlier.clone().find(|known| {
                 let rest = known.reference.strip_suffix(&own.reference);
-                rest.is_some() && selected.iter().any(|text| text.contains(&known.reference))
+                rest.is_some_and(|rest| !rest.ends_with(is_part_of_a_word))
+                    && selected.iter().any(|text| text.contains(&known.reference))
             })
         };
         let checked = context.citations.iter();
@@ -177,6 +189,19 @@ impl Committee {
             closed_at: context.at,
         })))
     }
+}
+
+fn is_part_of_a_word(letter: char) -> bool {
+    letter.is_alphanumeric() || "-_./".contains(letter)
+}
+
+/// The slug under which the record names an executor that is not an agent.
+fn outsider(name: &str) -> Option<Slug> {
+    let words = name.split(|letter: char| !letter.is_ascii_alphanumeric());
+    let slug = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+    let slug: String = slug.to_lowercase().chars().take(80).collect();
+    let by_hash = || format!("outside-{:.8}", hex::encode(Sha256::digest(name))).parse().ok();
+    slug.parse().ok().filter(|_| name.is_ascii()).or_else(by_hash)
 }
 
 impl Context<'_> {

@@ -74,9 +74,10 @@ impl Committee {
         actor.may_chair()
             || actor.agent().is_some_and(|agent| {
                 self.record.brief.participants.contains(agent)
-                    || self
-                        .latest_decision()
-                        .is_some_and(|last| last.verifier == *agent || last.executor == *agent)
+                    || self.latest_decision().is_some_and(|last| {
+                        last.verifier == *agent
+                            || (last.executor == *agent && last.task_id.is_some())
+                    })
             })
     }
 

@@ -53,11 +53,12 @@ impl Committee {
         let member = actor.agent().filter(|agent| record.brief.participants.contains(agent));
         let owes = |step| self.owed_by(actor, step);
         let pending = floor.requests.iter().any(|request| request.status == FloorStatus::Pending);
+        let nothing_to_reveal = status == Collecting && record.sealed.is_empty();
         let open_floor = chairs && status == Deliberating;
         [
             ("respond", owes(Step::Respond)),
             ("reveal", chairs && status == Collecting),
-            ("synthesize", chairs && status == Review),
+            ("synthesize", chairs && (status == Review || nothing_to_reveal)),
             ("floor-request", member.is_some_and(|member| self.may_ask_for_floor(member))),
             ("floor-pass", owes(Step::Consider)),
             ("floor-grant", open_floor && pending && floor.active.is_none()),

@@ -1,0 +1,196 @@
+use city_protocol::{
+    Code::*,
+    committee::{Citation, Lapse, Status, Step, Verdict},
+    task::TaskStatus,
+};
+use serde_json::{Value, json};
+
+use crate::bench::{Bench, actor, assert_refused, slug};
+
+fn executes() -> Value {
+    json!({ "authority": "execute" })
+}
+
+fn fail(bench: &mut Bench) {
+    bench.act("bo", "verify", json!({ "result": "fail" })).unwrap();
+}
+
+#[test]
+fn a_bad_decision_names_its_field() {
+    let bench = Bench::deliberating(executes());
+    for (field, value) in [
+        ("verifier", json!("ana")),
+        ("verifier", json!("Agent ANA")),
+        ("verifier", json!("stranger")),
+        ("executor", json!("stranger")),
+        ("decisiveContributors", json!("dee")),
+        ("selectedEvidence", json!([])),
+        ("reopenIf", json!([])),
+        ("owner", json!(null)),
+    ] {
+        assert_refused(bench.rule("seat", "decide", json!({ field: value })), InvalidInput, field);
+    }
+}
+
+#[test]
+fn the_seat_executes_by_default_and_checks_itself_only_when_it_is_alone() {
+    let mut bench = Bench::deliberating(json!({}));
+    let itself = || json!({ "executor": null, "verifier": "seat" });
+    ["ana", "bo", "cy"].into_iter().for_each(|member| bench.remove(member));
+    assert_refused(bench.rule("seat", "decide", itself()), InvalidInput, "Choose from: dee.");
+    bench.remove("dee");
+    bench.act("seat", "decide", itself()).unwrap();
+    assert_eq!(bench.record().decisions[0].executor, slug("seat"));
+}
+
+#[test]
+fn work_that_nobody_is_asked_to_do_may_be_left_to_someone_outside_the_city() {
+    for name in ["Platform team", "owner", "経理部"] {
+        let mut bench = Bench::deliberating(json!({}));
+        bench.act("seat", "decide", json!({ "executor": name })).unwrap();
+        let record = bench.record();
+        assert_eq!(record.names[&record.decisions[0].executor], name);
+        assert_eq!(bench.delivered(), ["bo verification.assigned"]);
+    }
+}
+
+#[test]
+fn an_outsider_sees_a_committee_only_while_it_has_work_in_it() {
+    let sees = |brief, decision| {
+        let mut bench = Bench::deliberating(brief);
+        assert!(!bench.committee.is_visible_to(&actor("dee")));
+        bench.act("seat", "decide", decision).unwrap();
+        bench.committee.is_visible_to(&actor("dee"))
+    };
+    assert!(sees(json!({}), json!({ "verifier": "dee" })));
+    assert!(sees(executes(), json!({ "executor": "dee" })));
+    assert!(!sees(json!({}), json!({ "executor": "dee" })));
+}
+
+#[test]
+fn a_decision_becomes_a_task_that_one_verdict_settles() {
+    let mut bench = Bench::deliberating(executes());
+    let task = |bench: &Bench| bench.tasks.iter().next().unwrap().clone();
+    bench.play(&[("seat", "decide")]);
+    assert_eq!(bench.delivered(), ["ana task.assigned"]);
+    assert_refused(bench.rule("bo", "verify", json!({})), WrongState, "executing");
+    assert_refused(bench.rule("owner", "task submit", json!({})), Forbidden, "executor");
+
+    bench.act("seat", "reassign", json!({ "executor": "dee" })).unwrap();
+    assert_eq!((task(&bench).status, task(&bench).owner), (TaskStatus::Open, slug("dee")));
+    bench.play(&[("dee", "task submit")]);
+    assert_eq!(bench.delivered(), ["bo verification.assigned"]);
+    for other in ["dee", "seat", "owner"] {
+        assert_refused(bench.rule(other, "verify", json!({})), Forbidden, "Only the verifier");
+    }
+    for (names, field) in [("dee", "verifier"), ("bo", "verifier"), ("cy", "executor")] {
+        assert_refused(
+            bench.rule("seat", "reassign", json!({ field: names })),
+            InvalidInput,
+            field,
+        );
+    }
+    bench.play(&[("bo", "verify")]);
+    assert_refused(bench.rule("bo", "verify", json!({})), WrongState, "verified");
+    assert_eq!(task(&bench).result, Some(Verdict::Pass));
+}
+
+#[test]
+fn a_replan_clears_the_floor_and_keeps_positions_and_decisions() {
+    let mut bench = Bench::deliberating(json!({ "maxRebuttals": 1 }));
+    bench.play(&[("ana", "floor-request"), ("seat", "floor-grant"), ("ana", "reply")]);
+    bench.play(&[("seat", "decide")]);
+    fail(&mut bench);
+    assert_refused(bench.rule("seat", "close", json!({})), WrongState, "replan, cancel");
+    bench.play(&[("seat", "replan")]);
+    let record = bench.record();
+    assert_eq!(
+        (record.status, record.positions.len(), record.decisions.len()),
+        (Status::Review, 3, 1)
+    );
+    assert_eq!((record.progress.revision, record.progress.failed_verifications), (2, 1));
+    assert!(record.synthesis.is_none() && record.floor.requests.is_empty());
+    assert_eq!(bench.committee.rebuttals_left(&slug("ana")), 1);
+}
+
+#[test]
+fn after_three_failed_verifications_the_owner_decides() {
+    let mut bench = Bench::deliberating(json!({}));
+    for round in 1..=4 {
+        bench.play(&[("seat", "decide")]);
+        fail(&mut bench);
+        assert_eq!(bench.needs_owner(), round >= 3);
+        let accepted = bench.clone().act("owner", "close", json!({}));
+        assert_eq!(accepted.is_ok(), round >= 3);
+        for verb in ["replan", "cancel"] {
+            assert_eq!(bench.rule("seat", verb, json!({})).is_ok(), round < 3);
+        }
+        bench.play(&[("owner", "replan"), ("seat", "synthesize")]);
+    }
+}
+
+#[test]
+fn the_owner_takes_the_chair_and_hands_it_back() {
+    let mut bench = Bench::deliberating(json!({}));
+    assert_refused(bench.rule("seat", "chair", json!({})), Forbidden, "Only the owner");
+    bench.play(&[("owner", "chair")]);
+    assert_refused(bench.rule("seat", "decide", json!({})), Forbidden, "taken");
+    bench.play(&[("owner", "decide"), ("bo", "verify")]);
+    assert!(bench.delivered().is_empty() && bench.needs_owner());
+    assert_eq!(bench.record().decisions[0].decided_by, actor("owner"));
+    bench.act("owner", "chair", json!({ "holder": "seat" })).unwrap();
+    assert_eq!(bench.delivered(), ["seat verification.passed"]);
+}
+
+#[test]
+fn a_seat_that_fails_its_own_work_passes_the_wait_to_the_owner() {
+    let mut bench = Bench::deliberating(executes());
+    bench.act("seat", "decide", json!({ "executor": "seat" })).unwrap();
+    bench.lapse("seat", Lapse::Failed, "");
+    assert_eq!(bench.waiting(), [("seat", Step::Execute), ("owner", Step::Unblock)]);
+    bench.play(&[("owner", "task submit")]);
+}
+
+fn citation(reference: &str, found: bool) -> Citation {
+    let (excerpt, problem) = if found { ("A line", "") } else { ("", "not found") };
+    Citation {
+        reference: reference.into(),
+        found,
+        excerpt: excerpt.into(),
+        problem: problem.into(),
+    }
+}
+
+/// Whether each reference counts as found when a chair with no mount selects `evidence`.
+fn selects(bench: &mut Bench, evidence: &str, references: &[&str]) -> Vec<bool> {
+    bench.citations = references.iter().map(|it| citation(it, false)).collect();
+    bench.act("seat", "decide", json!({ "selectedEvidence": evidence })).unwrap();
+    bench.record().decisions.last().unwrap().citations.iter().map(|it| it.found).collect()
+}
+
+#[test]
+fn what_was_found_in_any_round_stays_found_when_the_chair_selects_it() {
+    let mut bench = Bench::deliberating(executes());
+    let references = ["app/asked.md:1", "app/said.md:2", "app/made.md:3", "app/seen.md:4"];
+    let cite = |bench: &mut Bench, n: usize| bench.citations = vec![citation(references[n], true)];
+    cite(&mut bench, 0);
+    bench.play(&[("ana", "floor-request"), ("seat", "floor-grant")]);
+    cite(&mut bench, 1);
+    bench.play(&[("ana", "reply"), ("seat", "decide")]);
+    cite(&mut bench, 2);
+    bench.play(&[("ana", "task submit")]);
+    cite(&mut bench, 3);
+    fail(&mut bench);
+    bench.play(&[("seat", "replan"), ("seat", "synthesize")]);
+    assert_eq!(selects(&mut bench, &references.join(" "), &references), [true; 4]);
+}
+
+#[test]
+fn an_invented_citation_cannot_hide_behind_the_end_of_a_real_one() {
+    let mut bench = Bench::deliberating(json!({}));
+    bench.citations = vec![citation("web-app/a.md:1", true), citation("app/my notes.md:2", true)];
+    bench.play(&[("ana", "floor-request"), ("seat", "floor-deny")]);
+    let evidence = "web-app/a.md:1, app/a.md:1 and app/my notes.md:2";
+    let found = selects(&mut bench, evidence, &["web-app/a.md:1", "app/a.md:1", "notes.md:2"]);
+    assert_eq!(found, [true, false, true]);
+}

@@ -1,0 +1,11 @@
+//! The committee's rules, with no core around them.
+
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod bench;
+mod decision;
+mod floor;
+mod opening;
+mod positions;
+mod property;
+mod stored;
