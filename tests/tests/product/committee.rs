@@ -1,0 +1,9 @@
+//! Committees on the real core.
+
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod chairing;
+mod deadlines;
+mod evidence;
+mod records;
+mod sealing;
