@@ -1,9 +1,9 @@
 //! Whole-product tests and the scripted model.
 
-pub mod sandbox;
 #[cfg(target_os = "linux")]
 mod isolation;
 pub mod model;
+pub mod sandbox;
 #[cfg(target_os = "linux")]
 pub mod vendors;
 
