@@ -5,6 +5,15 @@ export const MAX_FRAME_BYTES = 1048576;
 
 export type Access = "read" | "write";
 
+/**
+ * Who pays for a runtime's turns.
+ */
+export type Account = { billing: Billing, 
+/**
+ * In words for the owner: the plan and address, the provider, or where the key is from.
+ */
+label: string, };
+
 export type Act = { markdown: string, path: string, };
 
 export type ActiveFloor = { requestId: FloorId, actor: Slug, grantedAt: Time, };
@@ -14,7 +23,16 @@ export type ActiveFloor = { requestId: FloorId, actor: Slug, grantedAt: Time, };
  */
 export type Actor = string;
 
-export type AddAgent = { name: Text, kind?: Kind | null, role?: Slug | null, runtime?: Runtime | null, model?: Text | null, tags: { [key in string]: number }, mounts: Array<NewMount>, };
+export type AddAgent = { name: Text, kind?: Kind | null, role?: Slug | null, runtime?: Runtime | null, model?: Text | null, effort?: Text | null, approvals?: Approvals | null, tags: { [key in string]: number }, mounts: Array<NewMount>, };
+
+/**
+ * Granting a variable or a server again replaces the earlier one of that name.
+ */
+export type AddGrant = { agent: Text, grant: Grant, 
+/**
+ * A variable's value. It goes in the keychain.
+ */
+value?: Secret | null, };
 
 /**
  * Mounting a target again changes its access.
@@ -26,13 +44,48 @@ export type AddMount = { agent: Text,
 src: string, name?: Text | null, access?: Access | null, };
 
 /**
+ * Adding a skill again replaces the copy that the agent has.
+ */
+export type AddSkill = { agent: Text, 
+/**
+ * A folder or a zip: an absolute path, or one that begins with `~`.
+ */
+src: string, };
+
+/**
  * An agent as its city's card describes it. The chair is one too, with the slug `seat`.
  */
-export type Agent = { name: string, slug: Slug, kind: Kind, role: Slug, runtime: Runtime, model: string | null, 
+export type Agent = { name: string, slug: Slug, kind: Kind, role: Slug, runtime: Runtime, model: string | null, effort: string | null, 
+/**
+ * Unless the owner has chosen: `free` in the cage, and `ask` outside it.
+ */
+approvals: Approvals | null, 
+/**
+ * False if the owner has let it out of the cage.
+ */
+caged: boolean, grants: Array<Grant>, always: Array<Allowance>, 
 /**
  * Its own rating, 1 to 5, for each sort of task.
  */
 tags: { [key in string]: number }, mounts: Array<Mount>, };
+
+export type AgentSpend = { agent: Slug, name: string, turns: number, 
+/**
+ * Input and output, without what was read from the provider's cache.
+ */
+tokens: number | null, cachedTokens: number | null, 
+/**
+ * In US dollars, as the runtimes price it. A subscription is not billed this.
+ */
+cost: number | null, 
+/**
+ * The turns that `tokens` leaves out, because their runtime reported none.
+ */
+turnsWithoutTokens: number, 
+/**
+ * The turns that `cost` leaves out.
+ */
+turnsWithoutCost: number, };
 
 /**
  * An agent, and what it is doing now.
@@ -45,15 +98,51 @@ queued: number,
 /**
  * Why its last turn failed, until one succeeds.
  */
-trouble: BusError | null, name: string, slug: Slug, kind: Kind, role: Slug, runtime: Runtime, model: string | null, 
+trouble: BusError | null, 
+/**
+ * When it tries again, after meeting its provider's rate limit.
+ */
+limitedUntil: Time | null, name: string, slug: Slug, kind: Kind, role: Slug, runtime: Runtime, model: string | null, effort: string | null, 
+/**
+ * Unless the owner has chosen: `free` in the cage, and `ask` outside it.
+ */
+approvals: Approvals | null, 
+/**
+ * False if the owner has let it out of the cage.
+ */
+caged: boolean, grants: Array<Grant>, always: Array<Allowance>, 
 /**
  * Its own rating, 1 to 5, for each sort of task.
  */
 tags: { [key in string]: number }, mounts: Array<Mount>, };
 
+/**
+ * An "Always here": one sort of request that is allowed without asking.
+ */
+export type Allowance = { kind: ToolKind, 
+/**
+ * The folder, the whole command, the web host or the tool's name.
+ */
+place: string, };
+
 export type Answer = "allow" | "deny";
 
-export type AnswerPermission = { id: PermissionId, answer: Answer, };
+export type AnswerChain = { envelopeId: EnvelopeId, 
+/**
+ * `allow` lets the chain go on. `deny` ends it here.
+ */
+answer: Answer, };
+
+export type AnswerPermission = { id: PermissionId, answer: Answer, 
+/**
+ * With `allow`: remember the request's allowance.
+ */
+always?: boolean | null, };
+
+/**
+ * When an agent asks the owner. It never asks to read its mounts or to use a city tool.
+ */
+export type Approvals = "ask" | "free" | "never";
 
 export type Ask = { 
 /**
@@ -81,6 +170,11 @@ deliberationId?: DeliberationId | null,
  */
 reason: Text, };
 
+/**
+ * How a runtime's use is paid for.
+ */
+export type Billing = "subscription" | "api_key" | "free" | "unknown";
+
 export type Brief = { question: Text, desiredOutcome: Text, context: Note, constraints: List, definitionOfDone: NonEmpty, authority: Authority, participants: Array<Slug>, maxRebuttals: number, deadlineSeconds: number, };
 
 export type BrowserAddress = { 
@@ -93,6 +187,27 @@ url: string, };
  * What `POST /session` takes from a browser. It answers with a token.
  */
 export type BrowserCode = { code: string, };
+
+/**
+ * What a city may use in a day. Null is no limit.
+ */
+export type Budget = { turns: number | null, tokens: number | null, 
+/**
+ * In US dollars.
+ */
+cost: number | null, 
+/**
+ * How many turns may cause each other with no word from the owner.
+ */
+depth: number, };
+
+export type BudgetLevel = "fine" | "warning" | "spent";
+
+export type BudgetStatus = { limits: Budget, today: Spend, 
+/**
+ * How much of the tightest limit is used, from 0. `city.resume` begins it again.
+ */
+used: number, level: BudgetLevel, };
 
 export type BusError = { code: Code, 
 /**
@@ -107,7 +222,7 @@ hint: string, };
 /**
  * News for a client that watches. One that falls behind is disconnected, and reads afresh.
  */
-export type BusEvent = { "type": "citiesChanged" } | { "type": "cityChanged" } | { "type": "committeeChanged", deliberationId: DeliberationId, } | { "type": "entry", agent: Slug, conversation: ConversationId, entry: Entry, } | { "type": "entryGrew", agent: Slug, conversation: ConversationId, id: number, revision: number, text: string, } | { "type": "finished", envelopeId: EnvelopeId, outcome: Outcome, } | { "type": "envelope", envelope: Envelope, };
+export type BusEvent = { "type": "citiesChanged" } | { "type": "cityChanged" } | { "type": "committeeChanged", deliberationId: DeliberationId, } | { "type": "entry", agent: Slug, conversation: ConversationId, entry: Entry, } | { "type": "entryGrew", agent: Slug, conversation: ConversationId, id: number, revision: number, text: string, } | { "type": "finished", envelopeId: EnvelopeId, outcome: Outcome, } | { "type": "terminal", agent: Slug, revision: number, text: string, } | { "type": "envelope", envelope: Envelope, };
 
 export type BusRequest = { 
 /**
@@ -123,9 +238,34 @@ city?: string | null,
  */
 as?: string | null, input: JsonValue, };
 
+export type CageKind = "bubblewrap" | "seatbelt" | "none";
+
+/**
+ * The cage that is in force.
+ */
+export type CageStatus = { kind: CageKind, 
+/**
+ * Why there is none.
+ */
+problem: BusError | null, 
+/**
+ * A command line that would mend that.
+ */
+fix: string | null, };
+
 export type Cancellation = { reason: Text, cancelledBy: Actor, cancelledAt: Time, };
 
 export type Catalogue = { domains: Array<Domain>, roles: Array<Role>, };
+
+/**
+ * An envelope at the end of too long a chain of turns. It waits for the owner.
+ */
+export type Chain = { envelopeId: EnvelopeId, agent: Slug, conversation: ConversationId, depth: number, };
+
+/**
+ * A field that is left out stays as it is.
+ */
+export type ChangeSettings = { maxAwake?: number | null, stalledAfterSeconds?: number | null, };
 
 /**
  * A `mount/path:line` in some evidence, checked by the core against its author's mounts.
@@ -197,7 +337,25 @@ verified: boolean, closedBy: Actor, closedAt: Time, };
 /**
  * What kind of thing went wrong. Programs match on this, never on the message.
  */
-export type Code = "invalid_input" | "too_large" | "unknown_command" | "unauthenticated" | "forbidden" | "not_found" | "conflict" | "wrong_state" | "sealed" | "read_only" | "damaged" | "runtime_missing" | "signed_out" | "runtime_failed" | "unavailable" | "io" | "internal";
+export type Code = "invalid_input" | "too_large" | "unknown_command" | "unauthenticated" | "forbidden" | "not_found" | "conflict" | "wrong_state" | "sealed" | "read_only" | "damaged" | "runtime_missing" | "signed_out" | "too_old" | "rate_limited" | "cage_failed" | "no_keychain" | "runtime_failed" | "unavailable" | "io" | "internal";
+
+export type CommitteeSpend = { deliberationId: DeliberationId, question: string, turns: number, 
+/**
+ * Input and output, without what was read from the provider's cache.
+ */
+tokens: number | null, cachedTokens: number | null, 
+/**
+ * In US dollars, as the runtimes price it. A subscription is not billed this.
+ */
+cost: number | null, 
+/**
+ * The turns that `tokens` leaves out, because their runtime reported none.
+ */
+turnsWithoutTokens: number, 
+/**
+ * The turns that `cost` leaves out.
+ */
+turnsWithoutCost: number, };
 
 /**
  * One of an agent's conversations: `chat:NAME`, `committee:ID` or `task:ID`.
@@ -221,6 +379,28 @@ role?: Slug | null,
  * The chair's runtime. Without one, the owner chairs.
  */
 runtime?: Runtime | null, };
+
+export type DaySpend = { 
+/**
+ * `YYYY-MM-DD`, in this computer's time zone.
+ */
+day: string, turns: number, 
+/**
+ * Input and output, without what was read from the provider's cache.
+ */
+tokens: number | null, cachedTokens: number | null, 
+/**
+ * In US dollars, as the runtimes price it. A subscription is not billed this.
+ */
+cost: number | null, 
+/**
+ * The turns that `tokens` leaves out, because their runtime reported none.
+ */
+turnsWithoutTokens: number, 
+/**
+ * The turns that `cost` leaves out.
+ */
+turnsWithoutCost: number, };
 
 export type Decide = { 
 /**
@@ -398,6 +578,17 @@ position?: Position | null, status: FloorStatus, requestedAt: Time, decidedAt?: 
 
 export type FloorStatus = "pending" | "granted" | "used" | "denied" | "revoked";
 
+export type GetUsage = { 
+/**
+ * Today and the days before it: 30 unless given.
+ */
+days?: number | null, };
+
+/**
+ * Something from outside the cage that one agent may use.
+ */
+export type Grant = { "type": "variable", name: string, } | { "type": "folder", path: string, } | { "type": "socket", path: string, } | { "type": "server", name: Slug, command: string, };
+
 export type GrantFloor = { 
 /**
  * Leave out inside the committee's own conversation.
@@ -461,6 +652,22 @@ archived?: boolean | null,
  * Also list demo cities.
  */
 demos?: boolean | null, };
+
+export type ListSkills = { 
+/**
+ * Every agent unless given.
+ */
+agent?: Text | null, };
+
+export type Model = { id: string, name: string, 
+/**
+ * Whether the runtime uses it when none is chosen.
+ */
+default: boolean, 
+/**
+ * The levels of effort that it takes, if any.
+ */
+efforts: Array<string>, };
 
 export type Mount = { name: Slug, 
 /**
@@ -556,9 +763,18 @@ export type Overview = { city: City, seat: AgentStatus, agents: Array<AgentStatu
 /**
  * Committees that are neither closed nor cancelled, newest first.
  */
-committees: Array<Summary>, permissions: Array<Permission>, faults: Array<Fault>, };
+committees: Array<Summary>, permissions: Array<Permission>, faults: Array<Fault>, paused: Pause | null, budget: BudgetStatus, chains: Array<Chain>, 
+/**
+ * Null until the first launch or `cage.check`.
+ */
+cage: CageStatus | null, };
 
 export type PastDecision = { deliberationId: DeliberationId, question: Text, outcome: Text, result: Verdict | null, decisiveContributors: Array<Slug>, reopenIf: NonEmpty, decidedAt: Time, };
+
+/**
+ * Why no turn starts in a city.
+ */
+export type Pause = "owner" | "budget";
 
 /**
  * An agent waits for the owner's leave to do something.
@@ -571,9 +787,19 @@ title: string,
 /**
  * The rest of what the runtime said, such as the text to be written.
  */
-detail: string, askedAt: Time, };
+detail: string, 
+/**
+ * What "Always here" would allow from now on, where it is offered.
+ */
+allowance: Allowance | null, askedAt: Time, };
 
 export type PermissionId = string;
+
+export type PickRuntime = { runtime: Runtime, 
+/**
+ * Its program. Without one, it is searched for again.
+ */
+path?: string | null, };
 
 export type Position = { stance: Stance, recommendation: Note, 
 /**
@@ -581,7 +807,7 @@ export type Position = { stance: Stance, recommendation: Note,
  */
 reason: Note, evidence: List, onlyICanSee: List, citations: Array<Citation>, expectedImpact: Note, visibleWhen: Note, withdrawIf: Note, risks: List, unknowns: List, submittedAt: Time, };
 
-export type Presence = "asleep" | "working" | "needs_you" | "trouble" | "external";
+export type Presence = "asleep" | "queued" | "working" | "stalled" | "limited" | "paused" | "needs_you" | "trouble" | "external";
 
 export type Progress = { revision: number, failedVerifications: number, 
 /**
@@ -603,6 +829,8 @@ before?: number | null,
  */
 limit?: number | null, };
 
+export type Readiness = "missing" | "unchecked" | "too_old" | "signed_out" | "broken" | "ready";
+
 export type Reassign = { 
 /**
  * Leave out inside the committee's own conversation.
@@ -617,7 +845,13 @@ verifier?: Text | null,
  */
 executor?: Text | null, reason: Text, };
 
+export type RemoveAllowance = { agent: Text, allowance: Allowance, };
+
+export type RemoveGrant = { agent: Text, grant: Grant, };
+
 export type RemoveMount = { agent: Text, name: Text, };
+
+export type RemoveSkill = { agent: Text, name: Text, };
 
 export type Reopen = { 
 /**
@@ -654,6 +888,8 @@ basis: Basis, reason: Text,
  * Required, except for `misrepresented`.
  */
 evidence: List, };
+
+export type ResizeTerminal = { agent: Text, columns: number, rows: number, };
 
 export type Respond = { 
 /**
@@ -709,13 +945,64 @@ name: string,
 /**
  * Where its program is, if it is installed.
  */
-path: string | null, };
+path: string | null, 
+/**
+ * Whether the owner picked that path.
+ */
+picked: boolean, 
+/**
+ * `unchecked` for one that is installed, until `runtimes.check` has run it.
+ */
+readiness: Readiness, 
+/**
+ * Why it is not ready, and what to do.
+ */
+problem: BusError | null, version: string | null, account: Account | null, 
+/**
+ * Whether the owner has given it an API key.
+ */
+hasKey: boolean, 
+/**
+ * The runtime's own list.
+ */
+models: Array<Model>, 
+/**
+ * The command line that signs in.
+ */
+signIn: string, checkedAt: Time | null, };
+
+export type Screen = { 
+/**
+ * False while the agent sleeps.
+ */
+running: boolean, 
+/**
+ * The end of what the program has written, escape sequences included.
+ */
+text: string, 
+/**
+ * The last `terminal` event that `text` includes.
+ */
+revision: number, };
 
 export type Seal = { 
 /**
  * The salted hash of the position.
  */
 digest: string, sealedAt: Time, };
+
+/**
+ * A key or a password. It has no `Display`, and its `Debug` shows nothing of it.
+ */
+export type Secret = string;
+
+export type SecretStore = "keychain" | "file";
+
+export type SecretsStatus = { store: SecretStore, 
+/**
+ * Why nothing can be kept there.
+ */
+problem: BusError | null, };
 
 export type Sent = { envelopeId: EnvelopeId, agent: Slug, conversation: ConversationId, 
 /**
@@ -724,13 +1011,51 @@ export type Sent = { envelopeId: EnvelopeId, agent: Slug, conversation: Conversa
 next: string, };
 
 /**
+ * A field that is left out stays as it is. Zero lifts a limit, but not `depth`.
+ */
+export type SetBudget = { turns?: number | null, tokens?: number | null, cost?: number | null, depth?: number | null, };
+
+export type SetKey = { runtime: Runtime, 
+/**
+ * Without one, the stored key is removed.
+ */
+key?: Secret | null, };
+
+/**
  * A field that is left out stays as it is.
  */
 export type SetSeat = { runtime?: Runtime | null, role?: Slug | null, domain?: Slug | null, 
 /**
  * Empty for the runtime's own choice.
  */
-model?: Note | null, };
+model?: Note | null, 
+/**
+ * Empty for the runtime's own choice.
+ */
+effort?: Note | null, approvals?: Approvals | null, caged?: boolean | null, };
+
+/**
+ * What holds for all the cities in a home folder.
+ */
+export type Settings = { 
+/**
+ * How many runtimes work at once.
+ */
+maxAwake: number, 
+/**
+ * The silence after which a turn shows as stalled.
+ */
+stalledAfterSeconds: number, };
+
+export type Skill = { agent: Slug, name: string, description: string, 
+/**
+ * Its folder.
+ */
+path: string, 
+/**
+ * The mount in which it was found. Such a skill is listed, and not installed.
+ */
+mount: Slug | null, };
 
 /**
  * The stored short name of an owner, city, agent, role, domain or mount.
@@ -750,6 +1075,27 @@ evidence: NonEmpty,
  * What it changes for the decision.
  */
 consequence: Text, };
+
+/**
+ * A figure that no turn reported is null, never zero.
+ */
+export type Spend = { turns: number, 
+/**
+ * Input and output, without what was read from the provider's cache.
+ */
+tokens: number | null, cachedTokens: number | null, 
+/**
+ * In US dollars, as the runtimes price it. A subscription is not billed this.
+ */
+cost: number | null, 
+/**
+ * The turns that `tokens` leaves out, because their runtime reported none.
+ */
+turnsWithoutTokens: number, 
+/**
+ * The turns that `cost` leaves out.
+ */
+turnsWithoutCost: number, };
 
 export type Stance = "support" | "oppose" | "conditional" | "abstain";
 
@@ -886,7 +1232,17 @@ entries: Array<Entry>,
  */
 earlier: boolean, };
 
-export type Turn = { conversation: ConversationId, startedAt: Time, doing: ToolKind | null, };
+export type Turn = { conversation: ConversationId, startedAt: Time, doing: ToolKind | null, 
+/**
+ * Set once it has been silent for long enough to count as stalled.
+ */
+silentSince: Time | null, };
+
+export type TypeKeys = { agent: Text, 
+/**
+ * Sent as it is, control characters included.
+ */
+keys: string, };
 
 /**
  * A field that is left out stays as it is.
@@ -895,7 +1251,25 @@ export type UpdateAgent = { agent: Text, name?: Text | null, kind?: Kind | null,
 /**
  * Empty for the runtime's own choice.
  */
-model?: Note | null, };
+model?: Note | null, 
+/**
+ * Empty for the runtime's own choice.
+ */
+effort?: Note | null, approvals?: Approvals | null, caged?: boolean | null, };
+
+export type Usage = { days: number, total: Spend, 
+/**
+ * Most turns first.
+ */
+byAgent: Array<AgentSpend>, 
+/**
+ * Most turns first.
+ */
+byCommittee: Array<CommitteeSpend>, 
+/**
+ * Oldest first. A day with no turn is left out.
+ */
+byDay: Array<DaySpend>, budget: BudgetStatus, };
 
 export type Verdict = "pass" | "fail";
 
@@ -935,6 +1309,8 @@ agent: Text, };
 
 export type WhichEnvelope = { envelopeId: EnvelopeId, };
 
+export type WhichRuntime = { runtime: Runtime, };
+
 export type WhichTask = { taskId: TaskId, };
 
 export type Commands = {
@@ -943,6 +1319,13 @@ export type Commands = {
   "core.browser": { input: OpenBrowser; reply: BrowserAddress };
   "catalogue": { input: Nothing; reply: Catalogue };
   "runtimes.list": { input: Nothing; reply: Array<RuntimeStatus> };
+  "runtimes.check": { input: WhichRuntime; reply: RuntimeStatus };
+  "runtimes.pick": { input: PickRuntime; reply: RuntimeStatus };
+  "runtimes.key": { input: SetKey; reply: RuntimeStatus };
+  "cage.check": { input: Nothing; reply: CageStatus };
+  "secrets.check": { input: Nothing; reply: SecretsStatus };
+  "settings.get": { input: Nothing; reply: Settings };
+  "settings.set": { input: ChangeSettings; reply: Settings };
   "cities.create": { input: CreateCity; reply: City };
   "cities.list": { input: ListCities; reply: Array<City> };
   "cities.use": { input: Nothing; reply: City };
@@ -953,6 +1336,11 @@ export type Commands = {
   "cities.rename": { input: CityName; reply: City };
   "city.status": { input: Nothing; reply: Overview };
   "city.verify": { input: Nothing; reply: Audit };
+  "city.pause": { input: Nothing; reply: Nothing };
+  "city.resume": { input: Nothing; reply: Nothing };
+  "usage.get": { input: GetUsage; reply: Usage };
+  "budget.set": { input: SetBudget; reply: BudgetStatus };
+  "chain.answer": { input: AnswerChain; reply: Nothing };
   "seat.set": { input: SetSeat; reply: Agent };
   "agents.add": { input: AddAgent; reply: Agent };
   "agents.list": { input: ListAgents; reply: Array<Agent> };
@@ -962,8 +1350,17 @@ export type Commands = {
   "agents.mounts": { input: WhichAgent; reply: Array<Mount> };
   "agents.unmount": { input: RemoveMount; reply: Mount };
   "agents.token": { input: WhichAgent; reply: Token };
+  "agents.grant": { input: AddGrant; reply: Agent };
+  "agents.revoke": { input: RemoveGrant; reply: Agent };
+  "agents.forget": { input: RemoveAllowance; reply: Agent };
   "agents.stop": { input: WhichAgent; reply: Nothing };
   "agents.retry": { input: WhichAgent; reply: Nothing };
+  "skills.list": { input: ListSkills; reply: Array<Skill> };
+  "skills.add": { input: AddSkill; reply: Skill };
+  "skills.remove": { input: RemoveSkill; reply: Skill };
+  "terminal.read": { input: WhichAgent; reply: Screen };
+  "terminal.type": { input: TypeKeys; reply: Nothing };
+  "terminal.resize": { input: ResizeTerminal; reply: Nothing };
   "ask": { input: Ask; reply: Sent };
   "ask.outcome": { input: WhichEnvelope; reply: Outcome };
   "conversation.read": { input: ReadConversation; reply: Transcript };

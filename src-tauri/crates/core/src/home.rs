@@ -67,6 +67,13 @@ pub async fn answer(
             };
             reply.with(rearrange(&hub, &owner, select).await?)
         }
+        HomeCall::RuntimesCheck(..)
+        | HomeCall::RuntimesPick(..)
+        | HomeCall::RuntimesKey(..)
+        | HomeCall::CageCheck(..)
+        | HomeCall::SecretsCheck(..)
+        | HomeCall::SettingsGet(..)
+        | HomeCall::SettingsSet(..) => Err(Error::internal("this command has no handler")),
         HomeCall::CitiesArchive(_, reply) => reply.with(archive(&hub, &owner, city).await?),
         HomeCall::DemoStart(input, reply) => {
             let city = demo::start(&hub, &owner, input.fast == Some(true)).await?;

@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeMap, fmt, path::PathBuf, str::FromStr};
 
-use crate::{ConversationId, Error, Note, Slug, Text, Time};
+use crate::{
+    ConversationId, Error, Note, Slug, Text, Time,
+    leave::{Allowance, Approvals, Grant},
+};
 
 words! {
     /// The sort of work that an agent does. It grants no authority.
@@ -59,6 +62,16 @@ pub enum Runtime {
     External,
 }
 
+impl Runtime {
+    /// The runtimes that are known by name. They are also the ones that read skills.
+    pub const NAMED: [Self; 5] =
+        [Self::Claude, Self::Codex, Self::OpenCode, Self::Kimi, Self::Gemini];
+
+    pub fn is_named(&self) -> bool {
+        Self::NAMED.contains(self)
+    }
+}
+
 impl FromStr for Runtime {
     type Err = String;
 
@@ -113,7 +126,11 @@ impl From<Runtime> for String {
 words! {
     pub enum Presence {
         Asleep = "asleep",
+        Queued = "queued",
         Working = "working",
+        Stalled = "stalled",
+        Limited = "limited",
+        Paused = "paused",
         NeedsYou = "needs_you",
         Trouble = "trouble",
         External = "external",
@@ -142,6 +159,13 @@ wire! {
         pub role: Slug,
         pub runtime: Runtime,
         pub model: Option<String>,
+        pub effort: Option<String>,
+        /// Unless the owner has chosen: `free` in the cage, and `ask` outside it.
+        pub approvals: Option<Approvals>,
+        /// False if the owner has let it out of the cage.
+        pub caged: bool,
+        pub grants: Vec<Grant>,
+        pub always: Vec<Allowance>,
         /// Its own rating, 1 to 5, for each sort of task.
         pub tags: BTreeMap<String, u8>,
         pub mounts: Vec<Mount>,
@@ -166,20 +190,16 @@ wire! {
         pub queued: u32,
         /// Why its last turn failed, until one succeeds.
         pub trouble: Option<Error>,
+        /// When it tries again, after meeting its provider's rate limit.
+        pub limited_until: Option<Time>,
     }
 
     pub struct Turn {
         pub conversation: ConversationId,
         pub started_at: Time,
         pub doing: Option<ToolKind>,
-    }
-
-    pub struct RuntimeStatus {
-        pub runtime: Runtime,
-        /// Its maker's name for it.
-        pub name: String,
-        /// Where its program is, if it is installed.
-        pub path: Option<PathBuf>,
+        /// Set once it has been silent for long enough to count as stalled.
+        pub silent_since: Option<Time>,
     }
 
     pub struct Token {
@@ -194,6 +214,8 @@ input! {
         pub role: Option<Slug>,
         pub runtime: Option<Runtime>,
         pub model: Option<Text>,
+        pub effort: Option<Text>,
+        pub approvals: Option<Approvals>,
         #[serde(default)]
         pub tags: BTreeMap<String, u8>,
         #[serde(default)]
@@ -216,6 +238,10 @@ input! {
         pub runtime: Option<Runtime>,
         /// Empty for the runtime's own choice.
         pub model: Option<Note>,
+        /// Empty for the runtime's own choice.
+        pub effort: Option<Note>,
+        pub approvals: Option<Approvals>,
+        pub caged: Option<bool>,
     }
 
     /// A field that is left out stays as it is.
@@ -225,6 +251,10 @@ input! {
         pub domain: Option<Slug>,
         /// Empty for the runtime's own choice.
         pub model: Option<Note>,
+        /// Empty for the runtime's own choice.
+        pub effort: Option<Note>,
+        pub approvals: Option<Approvals>,
+        pub caged: Option<bool>,
     }
 
     pub struct ListAgents {

@@ -6,6 +6,9 @@ use crate::{
     CityId, ConversationId, Error, PermissionId, Slug, Text, Time,
     agent::{AgentStatus, Runtime, ToolKind},
     committee::Summary,
+    leave::Allowance,
+    machine::CageStatus,
+    usage::{BudgetStatus, Chain, Pause},
 };
 
 words! {
@@ -42,6 +45,11 @@ wire! {
         pub committees: Vec<Summary>,
         pub permissions: Vec<Permission>,
         pub faults: Vec<Fault>,
+        pub paused: Option<Pause>,
+        pub budget: BudgetStatus,
+        pub chains: Vec<Chain>,
+        /// Null until the first launch or `cage.check`.
+        pub cage: Option<CageStatus>,
     }
 
     /// An agent waits for the owner's leave to do something.
@@ -54,6 +62,8 @@ wire! {
         pub title: String,
         /// The rest of what the runtime said, such as the text to be written.
         pub detail: String,
+        /// What "Always here" would allow from now on, where it is offered.
+        pub allowance: Option<Allowance>,
         pub asked_at: Time,
     }
 
@@ -157,5 +167,7 @@ input! {
     pub struct AnswerPermission {
         pub id: PermissionId,
         pub answer: Answer,
+        /// With `allow`: remember the request's allowance.
+        pub always: Option<bool>,
     }
 }

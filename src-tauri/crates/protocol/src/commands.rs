@@ -9,13 +9,18 @@ use serde_json::{Map, Value};
 
 use crate::{
     Actor, Code, Error, Nothing, Result,
-    agent::{self, Agent, Mount, RuntimeStatus, Token, WhichAgent},
+    agent::{self, Agent, Mount, Token, WhichAgent},
     city::{self, City, CityName},
     committee::{self, Because, Moved, Which},
     conversation::{self, Envelope, Outcome},
+    leave,
+    machine::{self, RuntimeStatus},
+    skill::{self, Skill},
     task::{self, Task},
+    terminal,
     text::TOO_LONG,
     typescript::Bindings,
+    usage,
 };
 
 /// A command, as a type: `client.call::<CitiesList>(&input)`.
@@ -33,7 +38,7 @@ pub enum Who {
     Chair,
     /// Any agent but the seat.
     Member,
-    /// An agent that the core does not launch.
+    /// An agent that ends its own turns: one that is `external`, or runs in a terminal.
     External,
     Anyone,
 }
@@ -201,8 +206,22 @@ commands! {
         CoreBrowser "core.browser" (city::OpenBrowser) -> city::BrowserAddress, Owner;
         /// List the domains and roles that City Hall ships.
         Catalogue "catalogue" (Nothing) -> city::Catalogue, Owner;
-        /// List the runtimes that can be launched, and where each is installed.
+        /// List the named runtimes: where each is installed, and what its last check found.
         RuntimesList "runtimes.list" (Nothing) -> Vec<RuntimeStatus>, Owner;
+        /// Run a runtime, with no model call, to learn its version, account and models.
+        RuntimesCheck "runtimes.check" (machine::WhichRuntime) -> RuntimeStatus, Owner;
+        /// Say where a runtime's program is, and check it.
+        RuntimesPick "runtimes.pick" (machine::PickRuntime) -> RuntimeStatus, Owner;
+        /// Give a runtime an API key to use in place of its sign-in, or take it away, and check it.
+        RuntimesKey "runtimes.key" (machine::SetKey) -> RuntimeStatus, Owner;
+        /// Try the cage afresh, and say which is in force.
+        CageCheck "cage.check" (Nothing) -> machine::CageStatus, Owner;
+        /// Say where secrets are kept, and whether that works.
+        SecretsCheck "secrets.check" (Nothing) -> machine::SecretsStatus, Owner;
+        /// Show the settings that hold for all cities.
+        SettingsGet "settings.get" (Nothing) -> machine::Settings, Owner;
+        /// Change the settings that hold for all cities.
+        SettingsSet "settings.set" (machine::ChangeSettings) -> machine::Settings, Owner;
         /// Create a city. The first one becomes the selected city.
         CitiesCreate "cities.create" (city::CreateCity) -> City, Owner;
         /// List the owner's cities.
@@ -227,6 +246,16 @@ commands! {
         CityStatus "city.status" (Nothing) -> city::Overview, Owner;
         /// Check every journal and the card.
         CityVerify "city.verify" (Nothing) -> city::Audit, Owner;
+        /// Stop every turn, and start none until the city is resumed. No envelope is lost.
+        CityPause "city.pause" (Nothing) -> Nothing, Owner;
+        /// End a pause. If today's budget is spent, allow as much again.
+        CityResume "city.resume" (Nothing) -> Nothing, Owner;
+        /// Show what has been used, by agent, committee and day.
+        UsageGet "usage.get" (usage::GetUsage) -> usage::Usage, Owner;
+        /// Change the city's daily budget.
+        BudgetSet "budget.set" (usage::SetBudget) -> usage::BudgetStatus, Owner;
+        /// Let a chain of turns that has reached the depth limit go on, or end it.
+        ChainAnswer "chain.answer" (usage::AnswerChain) -> Nothing, Owner;
         /// Set the chair's runtime, role or model, or the city's domain.
         SeatSet "seat.set" (agent::SetSeat) -> Agent, Owner;
 
@@ -246,10 +275,30 @@ commands! {
         AgentsUnmount "agents.unmount" (agent::RemoveMount) -> Mount, Owner;
         /// Give the token of an `external` agent.
         AgentsToken "agents.token" (WhichAgent) -> Token, Owner;
+        /// Let an agent use a variable, folder, socket or MCP server from outside its cage.
+        AgentsGrant "agents.grant" (leave::AddGrant) -> Agent, Owner;
+        /// Take a grant away.
+        AgentsRevoke "agents.revoke" (leave::RemoveGrant) -> Agent, Owner;
+        /// Take an "Always here" away.
+        AgentsForget "agents.forget" (leave::RemoveAllowance) -> Agent, Owner;
         /// Stop an agent's running turn.
         AgentsStop "agents.stop" (WhichAgent) -> Nothing, Owner;
         /// Deliver again what an agent's failed turns were sent.
         AgentsRetry "agents.retry" (WhichAgent) -> Nothing, Owner;
+
+        /// List the skills that agents were given, and those that lie in their mounts.
+        SkillsList "skills.list" (skill::ListSkills) -> Vec<Skill>, Owner;
+        /// Give an agent a copy of a skill.
+        SkillsAdd "skills.add" (skill::AddSkill) -> Skill, Owner;
+        /// Take a skill away. What it was copied from is not touched.
+        SkillsRemove "skills.remove" (skill::RemoveSkill) -> Skill, Owner;
+
+        /// Read a terminal agent's screen.
+        TerminalRead "terminal.read" (WhichAgent) -> terminal::Screen, Owner;
+        /// Type into a terminal agent's program.
+        TerminalType "terminal.type" (terminal::TypeKeys) -> Nothing, Owner;
+        /// Tell a terminal agent's program the size of its screen.
+        TerminalResize "terminal.resize" (terminal::ResizeTerminal) -> Nothing, Owner;
 
         /// Ask one agent. Then end your turn: its answer wakes you.
         Ask "ask" (conversation::Ask) -> conversation::Sent, Chair, tool "ask_agent";

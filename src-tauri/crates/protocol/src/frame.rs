@@ -28,6 +28,8 @@ pub mod variable {
     pub const TOKEN: &str = "AGENTS_CITY_TOKEN";
     /// The bus's `ws://` address. The core gives it to the agents that it launches.
     pub const BUS: &str = "AGENTS_CITY_BUS";
+    /// `file` keeps secrets in a file that only the owner can read.
+    pub const SECRETS: &str = "AGENTS_CITY_SECRETS";
     pub const RUNTIME_PATH: &str = "AGENTS_CITY_RUNTIME_PATH";
 }
 
@@ -110,6 +112,9 @@ wire! {
         },
         /// One of the owner's questions has had its turn.
         Finished { envelope_id: EnvelopeId, outcome: Outcome },
+        /// More of what a terminal agent's program has written. It follows on from `revision - 1`,
+        /// and revision 1 begins a new screen.
+        Terminal { agent: Slug, revision: u32, text: String },
         /// Sent only to the `external` agent that it is for.
         Envelope { envelope: Envelope },
     }

@@ -71,9 +71,15 @@ pub mod conversation;
 mod error;
 pub mod frame;
 mod ids;
+pub mod leave;
+pub mod machine;
+mod secret;
+pub mod skill;
 pub mod task;
+pub mod terminal;
 mod text;
 pub mod typescript;
+pub mod usage;
 
 pub use commands::Command;
 pub use error::{Code, Error, Result};
@@ -81,6 +87,7 @@ pub use ids::{
     Actor, CityId, ConversationId, DecisionId, DeliberationId, EnvelopeId, FloorId, PermissionId,
     Slug, TaskId, Time,
 };
+pub use secret::Secret;
 pub use text::{List, MAX_TEXT_CHARS, NonEmpty, Note, Text};
 
 /// The release that this code belongs to.

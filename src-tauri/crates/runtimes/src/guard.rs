@@ -137,12 +137,9 @@ mod tests {
             ("loose/one.txt", Access::Read),
         ];
         Guard::new(&Launch {
-            runtime: Runtime::Claude,
-            model: None,
-            workspace: root.join("work"),
-            scratch: root.to_owned(),
-            instructions: String::new(),
             folders: folders.map(|(path, access)| Folder { path: root.join(path), access }).into(),
+            caged: false,
+            ..Launch::new(Runtime::Claude, root.join("work"), root.to_owned())
         })
     }
 

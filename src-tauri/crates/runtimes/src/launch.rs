@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use city_protocol::{
-    Error, Result,
+    Error, Result, Secret,
     agent::{Access, Runtime},
+    leave::{Approvals, Grant},
 };
 
 /// Everything that is fixed for the life of a runtime's process.
@@ -12,6 +13,11 @@ use city_protocol::{
 pub struct Launch {
     pub runtime: Runtime,
     pub model: Option<String>,
+    pub effort: Option<String>,
+    /// The owner's choice, if they have made one.
+    pub approvals: Option<Approvals>,
+    /// Whether to run in the cage. A driver sees it false where the computer has none.
+    pub caged: bool,
     /// The working directory. It must exist.
     pub workspace: PathBuf,
     /// An existing folder that is private to this agent, for the files that configure its runtime.
@@ -19,9 +25,42 @@ pub struct Launch {
     /// The agent's role. A change takes effect at the next start, also in a resumed conversation.
     pub instructions: String,
     pub folders: Vec<Folder>,
+    /// Real paths that the agent must not see, even inside one of its folders. What it is given
+    /// deeper inside one of them, such as its workspace, it does see.
+    pub hidden: Vec<PathBuf>,
+    /// The real folders of its skills, to which the workspace has links.
+    pub skills: Vec<PathBuf>,
+    pub grants: Vec<Grant>,
+    /// The values that the owner gave for granted variables.
+    pub values: Vec<(String, Secret)>,
+    /// The API key that the owner gave this runtime on purpose.
+    pub key: Option<Secret>,
+    /// The runtime's program, if the owner picked one.
+    pub program: Option<PathBuf>,
 }
 
 impl Launch {
+    /// A caged launch with no role and nothing beyond its workspace.
+    pub fn new(runtime: Runtime, workspace: PathBuf, scratch: PathBuf) -> Self {
+        Self {
+            runtime,
+            model: None,
+            effort: None,
+            approvals: None,
+            caged: true,
+            workspace,
+            scratch,
+            instructions: String::new(),
+            folders: Vec::new(),
+            hidden: Vec::new(),
+            skills: Vec::new(),
+            grants: Vec::new(),
+            values: Vec::new(),
+            key: None,
+            program: None,
+        }
+    }
+
     /// Puts the role in a file, because any user of the machine can read a command line.
     pub(crate) async fn write_role(&self) -> Result<PathBuf> {
         self.write("role.md", &self.instructions).await

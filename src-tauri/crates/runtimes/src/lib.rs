@@ -10,6 +10,8 @@ mod acp;
 mod action;
 mod claude;
 mod driver;
+mod drivers;
+mod environment;
 mod failure;
 mod guard;
 mod host;
@@ -20,4 +22,4 @@ mod session;
 
 pub use host::Host;
 pub use launch::{Folder, Launch, ToolServer};
-pub use session::{Progress, Session, Started, TurnEnd};
+pub use session::{Progress, Session, Started, Tokens, TurnEnd};

@@ -188,7 +188,7 @@ impl Report {
 
     async fn ask(&self, Action { kind, title, detail, .. }: Action) -> oneshot::Receiver<Answer> {
         let (answer, answered) = oneshot::channel();
-        self.send(Progress::Permission { kind, title, detail, answer }).await;
+        self.send(Progress::Permission { kind, title, detail, allowance: None, answer }).await;
         answered
     }
 

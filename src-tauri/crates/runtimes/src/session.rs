@@ -1,7 +1,9 @@
 //! A running agent, whichever program it runs on.
 
 use async_trait::async_trait;
-use city_protocol::{Result, agent::ToolKind, city::Answer, conversation::ToolStatus};
+use city_protocol::{
+    Result, Time, agent::ToolKind, city::Answer, conversation::ToolStatus, leave::Allowance,
+};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
@@ -36,6 +38,10 @@ pub trait Session: Send {
 pub enum TurnEnd {
     Finished,
     Stopped,
+    /// The provider's rate limit cut it short, and may have said when it resets.
+    Limited {
+        until: Option<Time>,
+    },
 }
 
 #[derive(Debug)]
@@ -46,5 +52,27 @@ pub enum Progress {
     /// bare name, because its arguments may hold a sealed position.
     Tool { id: String, kind: ToolKind, title: String, status: ToolStatus },
     /// A question for the owner. Several may be open at once, and dropping `answer` denies.
-    Permission { kind: ToolKind, title: String, detail: String, answer: oneshot::Sender<Answer> },
+    /// Requests that one "Always here" should cover have equal allowances.
+    Permission {
+        kind: ToolKind,
+        title: String,
+        detail: String,
+        allowance: Option<Allowance>,
+        answer: oneshot::Sender<Answer>,
+    },
+    /// Tokens that no earlier report has counted.
+    Tokens(Tokens),
+    /// What the whole conversation has cost so far, in US dollars.
+    Cost(f64),
+    /// A sign of life with nothing to show, such as thinking.
+    Alive,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Tokens {
+    /// Without `cached`.
+    pub input: u64,
+    /// Input that was read from the provider's cache.
+    pub cached: u64,
+    pub output: u64,
 }

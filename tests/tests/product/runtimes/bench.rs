@@ -52,12 +52,8 @@ impl Bench {
         ];
         let host = Host::new(environment.map(|(name, value)| (name.into(), value.into())));
         let launch = Launch {
-            runtime,
-            model: None,
-            workspace: folder("workspace"),
-            scratch: folder("private"),
             instructions: ROLE.to_owned(),
-            folders: Vec::new(),
+            ..Launch::new(runtime, folder("workspace"), folder("private"))
         };
         Self { home, launch, host, _scratch: scratch }
     }
@@ -136,14 +132,14 @@ pub async fn turn(session: &mut Box<dyn Session>, prompt: &str, owner: Owner<'_>
                 stop.cancel();
             }
             match timeout(Duration::from_millis(20), reports.recv()).await {
-                Err(_) => {}
+                Err(_) | Ok(Some(Progress::Tokens(_) | Progress::Cost(_) | Progress::Alive)) => {}
                 Ok(None) => break,
                 Ok(Some(Progress::Text(text))) => pieces.push(text),
                 Ok(Some(Progress::Tool { id, kind, title, status })) => {
                     let place = *places.entry(id).or_insert(tools.len());
                     tools.splice(place..tools.len().min(place + 1), [(kind, title, status)]);
                 }
-                Ok(Some(Progress::Permission { kind, title, detail, answer })) => {
+                Ok(Some(Progress::Permission { kind, title, detail, answer, .. })) => {
                     asked.push((kind, title, detail));
                     match owner {
                         Owner::Answers(with) => answer.send(with).unwrap(),

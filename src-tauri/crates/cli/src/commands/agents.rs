@@ -129,7 +129,17 @@ impl Agents {
         match self {
             Self::Add { name, profile: Profile { kind, role, runtime }, model, tags } => {
                 let tags = tags.into_iter().collect();
-                let input = AddAgent { name, kind, role, runtime, model, tags, mounts: Vec::new() };
+                let input = AddAgent {
+                    name,
+                    kind,
+                    role,
+                    runtime,
+                    model,
+                    effort: None,
+                    approvals: None,
+                    tags,
+                    mounts: Vec::new(),
+                };
                 let agent = client.call::<AgentsAdd>(&input).await?;
                 let Agent { name, slug, runtime, .. } = &agent;
                 let text = format!(
@@ -146,7 +156,17 @@ impl Agents {
                 Report::new(&agents, listed(&agents, none))
             }
             Self::Update { which, name, profile: Profile { kind, role, runtime }, model } => {
-                let input = UpdateAgent { agent: which.agent, name, kind, role, runtime, model };
+                let input = UpdateAgent {
+                    agent: which.agent,
+                    name,
+                    kind,
+                    role,
+                    runtime,
+                    model,
+                    effort: None,
+                    approvals: None,
+                    caged: None,
+                };
                 let agent = client.call::<AgentsUpdate>(&input).await?;
                 Report::new(&agent, listed(std::slice::from_ref(&agent), ""))
             }

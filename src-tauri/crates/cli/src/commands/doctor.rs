@@ -5,9 +5,10 @@ use std::path::Path;
 use city_client::Client;
 use city_protocol::{
     Code, Error, Nothing, Result,
-    agent::{Agent, AgentStatus, Runtime, RuntimeStatus},
+    agent::{Agent, AgentStatus, Runtime},
     city::{self, City, Fault},
     commands::{CityStatus, CityVerify, CoreStatus, RuntimesList},
+    machine::RuntimeStatus,
 };
 use serde::Serialize;
 

@@ -44,7 +44,12 @@ impl Permissions {
                 return Report::new(&waiting, text);
             }
         };
-        Report::new(&client.call::<PermissionAnswer>(&AnswerPermission { id, answer }).await?, text)
+        Report::new(
+            &client
+                .call::<PermissionAnswer>(&AnswerPermission { id, answer, always: None })
+                .await?,
+            text,
+        )
     }
 }
 

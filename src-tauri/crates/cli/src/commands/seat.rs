@@ -36,9 +36,10 @@ impl Seat {
         if agents {
             wizard::ensure_city(context, &client).await?;
         }
-        let change = SetSeat { runtime, role, domain, model };
+        let change =
+            SetSeat { runtime, role, domain, model, effort: None, approvals: None, caged: None };
         let seat = match change {
-            SetSeat { runtime: None, role: None, domain: None, model: None } => {
+            SetSeat { runtime: None, role: None, domain: None, model: None, .. } => {
                 client.call::<CityStatus>(&Nothing {}).await?.seat.agent
             }
             _ => client.call::<SeatSet>(&change).await?,

@@ -12,9 +12,10 @@ use std::{
 use city_client::Client;
 use city_protocol::{
     Error, Nothing, Result, Slug, Text,
-    agent::{Access, AddAgent, Agent, Kind, NewMount, Runtime, RuntimeStatus},
+    agent::{Access, AddAgent, Agent, Kind, NewMount, Runtime},
     city::{City, CreateCity, Role},
     commands::{AgentsAdd, Catalogue, CitiesCreate, RuntimesList},
+    machine::RuntimeStatus,
 };
 use tokio::io::{AsyncBufReadExt, BufReader, Lines, Stdin};
 
@@ -98,6 +99,8 @@ impl Wizard {
                 mounts: self.mounts().await?,
                 runtime: Some(self.runtime().await?),
                 model: None,
+                effort: None,
+                approvals: None,
                 tags: Default::default(),
             };
             tell("\n6. Skills");

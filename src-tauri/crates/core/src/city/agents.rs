@@ -129,6 +129,15 @@ impl Writer {
             committees: self.summaries(&Actor::Owner).filter(|it| !it.status.is_over()).collect(),
             permissions,
             faults: faults.chain(&self.database_fault).cloned().collect(),
+            paused: None,
+            chains: Vec::new(),
+            cage: None,
+            budget: city_protocol::usage::BudgetStatus {
+                limits: Default::default(),
+                today: Default::default(),
+                used: 0.0,
+                level: city_protocol::usage::BudgetLevel::Fine,
+            },
         }
     }
 
@@ -152,9 +161,11 @@ impl Writer {
                 conversation: turn.mail.conversation.clone(),
                 started_at: turn.started_at,
                 doing: turn.doing,
+                silent_since: None,
             }),
             queued: waiting as u32,
             trouble,
+            limited_until: None,
         }
     }
 

@@ -115,6 +115,7 @@ impl Writer {
             TaskList(_, reply) => reply.with(self.tasks(caller)?),
             TaskShow(input, reply) => reply.with(self.task(caller, &input.task_id)?),
             TaskSubmit(input, reply) => reply.with(self.submit(caller, input)?),
+            _ => Err(Error::internal("this command has no handler")),
         }
     }
 }

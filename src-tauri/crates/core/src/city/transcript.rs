@@ -75,9 +75,10 @@ impl Writer {
             Progress::Tool { id, kind, title, status } => {
                 writer.tool(turn, id, kind, title, status)
             }
+            Progress::Tokens(_) | Progress::Cost(_) | Progress::Alive => Ok(()),
             // Dropping the answer of a turn that is stopping denies it.
             Progress::Permission { .. } if turn.halt.is_some() => Ok(()),
-            Progress::Permission { kind, title, detail, answer } => {
+            Progress::Permission { kind, title, detail, allowance, answer } => {
                 let permission = Permission {
                     id: PermissionId::from_random(random()),
                     agent: agent.clone(),
@@ -85,6 +86,7 @@ impl Writer {
                     kind,
                     title: clipped(&title),
                     detail: clipped(&detail),
+                    allowance,
                     asked_at: now(),
                 };
                 turn.permissions.push((permission, answer));

@@ -150,14 +150,12 @@ impl Writer {
         let reach = self.reach(&agent.slug, mail.conversation.committee().as_ref());
         let present = reach.into_iter().filter(|mount| !mount.missing);
         Ok(Launch {
-            runtime: agent.runtime.clone(),
             model: agent.model.clone(),
-            workspace: self.files.workspace(&agent.slug)?,
-            scratch,
             instructions: self.instructions(agent)?,
             folders: present
                 .map(|mount| Folder { path: mount.target, access: mount.access })
                 .collect(),
+            ..Launch::new(agent.runtime.clone(), self.files.workspace(&agent.slug)?, scratch)
         })
     }
 

@@ -44,7 +44,8 @@ fn time(seq: usize) -> Time {
 fn agent(slug: &str) -> Agent {
     let name = format!("Agent {}", slug.to_uppercase());
     let agent = json!({ "name": name, "slug": slug, "kind": "coordinator", "role": "blank",
-        "runtime": "external", "tags": {}, "mounts": [] });
+        "runtime": "external", "caged": true, "grants": [], "always": [], "tags": {},
+        "mounts": [] });
     read_input(agent).unwrap()
 }
 
