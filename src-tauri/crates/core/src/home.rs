@@ -47,7 +47,11 @@ pub async fn answer(
         }
         HomeCall::Catalogue(_, reply) => reply.with(city_store::catalogue().clone()),
         HomeCall::RuntimesList(_, reply) => {
-            reply.with(blocking(move || Ok(hub.host.survey())).await?)
+            let mut found = Vec::new();
+            for runtime in &city_protocol::agent::Runtime::NAMED {
+                found.push(hub.host.locate(runtime, None).await);
+            }
+            reply.with(found)
         }
         HomeCall::CitiesList(input, reply) => {
             reply.with(blocking(move || Ok(list(&hub, &owner, &input))).await?)

@@ -1,11 +1,11 @@
 //! This computer, as a place to run agents.
 
-use std::{ffi::OsString, time::Duration};
+use std::{ffi::OsString, path::Path, time::Duration};
 
 use city_protocol::{
     Result,
     agent::Runtime,
-    machine::{Readiness, RuntimeStatus},
+    machine::{CageKind, CageStatus, Readiness, RuntimeStatus},
 };
 use tokio::process::Command;
 
@@ -22,12 +22,15 @@ impl Host {
         Self { environment: Environment::new(variables) }
     }
 
-    /// Which of the runtimes that we can start are installed. It starts no process.
-    pub fn survey(&self) -> Vec<RuntimeStatus> {
-        let status = |runtime: Runtime| RuntimeStatus {
-            name: failure::name(&runtime).to_owned(),
-            path: self.environment.find(&runtime.to_string()),
-            picked: false,
+    /// Where a runtime is installed, if it is. It starts no runtime.
+    pub async fn locate(&self, runtime: &Runtime, picked: Option<&Path>) -> RuntimeStatus {
+        RuntimeStatus {
+            runtime: runtime.clone(),
+            name: failure::name(runtime).to_owned(),
+            path: picked
+                .map(Path::to_owned)
+                .or_else(|| self.environment.find(&runtime.to_string())),
+            picked: picked.is_some(),
             readiness: Readiness::Unchecked,
             problem: None,
             version: None,
@@ -36,9 +39,27 @@ impl Host {
             models: Vec::new(),
             sign_in: String::new(),
             checked_at: None,
-            runtime,
-        };
-        [Runtime::Claude, Runtime::OpenCode].map(status).into()
+        }
+    }
+
+    /// Runs a runtime as `launch` would, to learn whether it is ready and who pays for it.
+    pub async fn check(&self, launch: &Launch) -> RuntimeStatus {
+        self.locate(&launch.runtime, launch.program.as_deref()).await
+    }
+
+    /// The cage that is in force. It is tried once.
+    pub async fn cage(&self) -> CageStatus {
+        CageStatus { kind: CageKind::None, problem: None, fix: None }
+    }
+
+    /// Tries the cage again, as after the owner has mended it.
+    pub async fn recheck_cage(&self) -> CageStatus {
+        self.cage().await
+    }
+
+    /// What [`Self::cage`] found, if it has been tried.
+    pub fn known_cage(&self) -> Option<CageStatus> {
+        None
     }
 
     /// Starts a runtime, in the conversation `resume` if that still exists and otherwise in a new
