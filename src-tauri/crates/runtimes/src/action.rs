@@ -1,8 +1,10 @@
 //! A tool call, in terms that are the same for every runtime.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use city_protocol::agent::ToolKind;
+use serde_json::Value;
+use url::Url;
 
 const TITLE_CHARS: usize = 200;
 const DETAIL_CHARS: usize = 16_000;
@@ -16,6 +18,8 @@ pub struct Action {
     pub detail: String,
     /// The files and folders that it touches, as the model spelt them. Empty when unknown.
     pub paths: Vec<PathBuf>,
+    /// The whole command, the web host or the tool's name, if one answer can cover all like it.
+    pub subject: Option<String>,
 }
 
 impl Action {
@@ -26,6 +30,7 @@ impl Action {
             title: shorten(&title, TITLE_CHARS),
             detail: shorten(detail, DETAIL_CHARS),
             paths,
+            subject: None,
         }
     }
 
@@ -48,7 +53,9 @@ impl Action {
     }
 
     pub fn run(command: &str) -> Self {
-        Self::new(ToolKind::Run, &format!("Run {command}"), command, Vec::new())
+        let run = Self::new(ToolKind::Run, &format!("Run {command}"), command, Vec::new());
+        // The owner has not seen all of a command that is cut short.
+        Self { subject: (run.detail == command).then(|| command.to_owned()), ..run }
     }
 
     /// The same read or search, in other places.
@@ -57,7 +64,26 @@ impl Action {
     }
 
     pub fn fetch(url: &str) -> Self {
-        Self::new(ToolKind::Fetch, &format!("Open {url}"), url, Vec::new())
+        let subject = Url::parse(url).ok().and_then(|url| url.host_str().map(str::to_owned));
+        Self { subject, ..Self::new(ToolKind::Fetch, &format!("Open {url}"), url, Vec::new()) }
+    }
+
+    pub fn web_search(query: &str) -> Self {
+        let title = format!("Search the web for “{query}”");
+        let subject = Some("web search".to_owned());
+        Self { subject, ..Self::new(ToolKind::Fetch, &title, query, Vec::new()) }
+    }
+
+    /// Opening a skill, which is reading the folder that the workspace links to.
+    pub fn skill(name: &str) -> Self {
+        let folder = Path::new(".agents/skills").join(name);
+        Self::new(ToolKind::Read, &format!("Use the skill {name}"), name, vec![folder])
+    }
+
+    /// Any other tool, such as one of the owner's MCP servers.
+    pub fn other(tool: &str, input: &Value) -> Self {
+        let other = Self::new(ToolKind::Other, &format!("Use {tool}"), &fields(input), Vec::new());
+        Self { subject: Some(tool.to_owned()), ..other }
     }
 }
 
@@ -74,6 +100,15 @@ pub fn shorten(text: &str, limit: usize) -> String {
         0 => kept,
         more => format!("{kept}… ({more} more characters)"),
     }
+}
+
+/// A tool's arguments, one to a line.
+pub fn fields(input: &Value) -> String {
+    let lines = input.as_object().into_iter().flatten().map(|(name, value)| match value {
+        Value::String(text) => format!("{name}: {text}"),
+        value => format!("{name}: {value}"),
+    });
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 fn names(paths: &[PathBuf]) -> String {

@@ -7,7 +7,7 @@ use city_protocol::{Error, Result, agent::Runtime, conversation::ToolStatus};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::{TurnEnd, action::Action, failure, process::Process};
+use crate::{Tokens, TurnEnd, action::Action, failure, process::Process};
 
 pub const QUEUE: usize = 64;
 
@@ -28,6 +28,9 @@ pub enum Event {
         action: Action,
         ruling: oneshot::Sender<Ruling>,
     },
+    Tokens(Tokens),
+    Cost(f64),
+    Alive,
     End(Result<TurnEnd>),
 }
 
@@ -36,6 +39,19 @@ pub enum Ruling {
     Allowed,
     Denied,
     ReadOnly,
+    Hidden,
+}
+
+impl Ruling {
+    /// What the model is told of a refusal, where the runtime can pass that on.
+    pub fn reason(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Allowed => return None,
+            Self::Denied => "The owner did not allow this. Carry on without it, and say so.",
+            Self::ReadOnly => "You may read this folder but not change it. Do not try another way.",
+            Self::Hidden => "This place is, or holds, one that is closed to you. Leave that out.",
+        })
+    }
 }
 
 /// The session's end. Dropping it closes the runtime's input.

@@ -3,7 +3,16 @@
 use city_protocol::{Result, agent::Runtime};
 use tokio::process::Command;
 
-use crate::{Launch, Started, ToolServer, acp, claude, failure};
+pub use crate::inquiry::Inquiry;
+use crate::{Launch, Started, ToolServer, acp, claude, equipment, failure};
+
+/// Asks a named runtime who pays and which models it has, without calling a model.
+pub async fn inquire(command: impl Fn() -> Result<Command>, launch: &Launch) -> Result<Inquiry> {
+    match &launch.runtime {
+        Runtime::Claude => claude::inquire(command()?, launch).await,
+        other => Err(failure::not_supported(other)),
+    }
+}
 
 /// `command` gives the runtime's program, in its cage. A driver adds arguments and variables.
 pub async fn start(
@@ -13,7 +22,9 @@ pub async fn start(
     resume: Option<&str>,
 ) -> Result<Started> {
     match &launch.runtime {
-        Runtime::Claude => claude::start(command, launch, tools, resume).await,
+        Runtime::Claude => {
+            claude::start(command, launch, &equipment::servers(launch, tools)?, resume).await
+        }
         Runtime::OpenCode => {
             let command = acp::opencode::configure(command()?, launch).await?;
             acp::start(command, launch, tools, resume, None).await

@@ -48,11 +48,23 @@ pub fn not_supported(runtime: &Runtime) -> Error {
 }
 
 pub fn signed_out(runtime: &Runtime) -> Error {
-    Error::new(
-        Code::SignedOut,
-        format!("{} is not signed in.", name(runtime)),
-        "Open it and sign in to your account, then try again.",
-    )
+    let hint = match sign_in(runtime) {
+        Some(command) => format!("Sign in with `{command}`, then try again."),
+        None => "Open it and sign in to your account, then try again.".to_owned(),
+    };
+    Error::new(Code::SignedOut, format!("{} is not signed in.", name(runtime)), hint)
+}
+
+/// The command line that signs in.
+pub fn sign_in(runtime: &Runtime) -> Option<&'static str> {
+    match runtime {
+        Runtime::Claude => Some("claude auth login"),
+        Runtime::Codex => Some("codex login"),
+        Runtime::OpenCode => Some("opencode auth login"),
+        Runtime::Kimi => Some("kimi login"),
+        Runtime::Gemini => Some("gemini"),
+        Runtime::Acp(_) | Runtime::Terminal(_) | Runtime::External => None,
+    }
 }
 
 pub fn died(runtime: &Runtime, last_words: &str) -> Error {

@@ -4,37 +4,85 @@
 //! are glob patterns, which trip over odd names, cannot grant one file, and judge a link by where
 //! it is and not by where it leads.
 
+#[cfg(test)]
+#[cfg(unix)]
+mod tests;
+
 use std::path::{Component, Path, PathBuf};
 
-use city_protocol::agent::{Access, Runtime, ToolKind};
+use city_protocol::{
+    agent::{Access, Runtime, ToolKind},
+    leave::{Allowance, Approvals, Grant},
+};
 
-use crate::{Folder, Launch, action::Action};
+use crate::{Launch, action::Action};
 
 /// As many links as Linux follows in one path.
 const MAX_LINKS: usize = 40;
+/// What in a workspace sets up a runtime, and so would decide what its next start may do.
+const SETTINGS: &[&str] = &[
+    ".agents",
+    ".claude",
+    ".codex",
+    ".gemini",
+    ".kimi-code",
+    ".mcp.json",
+    ".opencode",
+    "opencode.json",
+    "opencode.jsonc",
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
     Allow,
     Ask,
     ReadOnly,
+    Hidden,
+}
+
+/// Of two that are said of the same path, the later one holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    Outside,
+    Hidden,
+    Write,
+    Read,
 }
 
 pub struct Guard {
     runtime: Runtime,
     workspace: PathBuf,
-    folders: Vec<Folder>,
+    approvals: Approvals,
+    caged: bool,
+    /// Real paths. The deepest one around a path decides.
+    places: Vec<(PathBuf, Standing)>,
+}
+
+/// The owner's choice, or else as much freedom as the cage makes safe.
+pub fn approvals(launch: &Launch) -> Approvals {
+    launch.approvals.unwrap_or(if launch.caged { Approvals::Free } else { Approvals::Ask })
 }
 
 impl Guard {
     pub fn new(launch: &Launch) -> Self {
-        let workspace = Folder { path: launch.workspace.clone(), access: Access::Write };
-        let real = |folder: &Folder| Some(Folder { path: real_path(&folder.path)?, ..*folder });
-        Self {
-            folders: launch.folders.iter().chain([&workspace]).filter_map(real).collect(),
-            workspace: workspace.path,
-            runtime: launch.runtime.clone(),
-        }
+        let mut places = vec![(launch.workspace.clone(), Standing::Write)];
+        places.extend(launch.folders.iter().map(|folder| match folder.access {
+            Access::Read => (folder.path.clone(), Standing::Read),
+            Access::Write => (folder.path.clone(), Standing::Write),
+        }));
+        places.extend(launch.grants.iter().filter_map(|grant| match grant {
+            Grant::Folder { path } => Some((path.clone(), Standing::Write)),
+            _ => None,
+        }));
+        places.extend(launch.skills.iter().map(|path| (path.clone(), Standing::Read)));
+        places.extend(launch.hidden.iter().map(|path| (path.clone(), Standing::Hidden)));
+        let mut places: Vec<_> =
+            places.into_iter().filter_map(|(path, it)| Some((real_path(&path)?, it))).collect();
+        // Not where these lead: the agent may have made them links.
+        let workspace = real_path(&launch.workspace).unwrap_or_else(|| launch.workspace.clone());
+        places.extend(SETTINGS.iter().map(|name| (workspace.join(name), Standing::Read)));
+        let (runtime, approvals) = (launch.runtime.clone(), approvals(launch));
+        Self { runtime, workspace, approvals, caged: launch.caged, places }
     }
 
     /// What a call would really touch. Told to search a file, OpenCode searches the whole folder
@@ -57,31 +105,72 @@ impl Guard {
     }
 
     pub fn judge(&self, action: &Action) -> Verdict {
-        let access: Vec<_> = action.paths.iter().flat_map(|path| self.access(path)).collect();
-        let granted = !access.is_empty() && access.iter().all(Option::is_some);
-        match action.kind {
-            ToolKind::City => Verdict::Allow,
-            ToolKind::Read | ToolKind::Search if granted => Verdict::Allow,
-            ToolKind::Edit if access.contains(&Some(Access::Read)) => Verdict::ReadOnly,
+        let paths = self.destinations(action);
+        let standings: Vec<_> = paths.iter().map(|path| self.standing(path.as_deref())).collect();
+        if standings.contains(&Standing::Hidden) || self.searches_hidden(action.kind, &paths) {
+            return Verdict::Hidden;
+        }
+        let granted = !standings.is_empty() && !standings.contains(&Standing::Outside);
+        match (action.kind, self.approvals) {
+            (ToolKind::Edit, _) if standings.contains(&Standing::Read) => Verdict::ReadOnly,
+            (ToolKind::City, _) | (_, Approvals::Never) => Verdict::Allow,
+            (ToolKind::Read | ToolKind::Search, _) if granted => Verdict::Allow,
+            (ToolKind::Edit, Approvals::Free) if granted => Verdict::Allow,
+            (ToolKind::Run, Approvals::Free) if self.caged => Verdict::Allow,
             _ => Verdict::Ask,
         }
     }
 
-    /// The access to a path in both of its readings: `link/..` is one place to the system, and
-    /// another to a runtime that tidies the path first.
-    fn access(&self, spelt: &Path) -> [Option<Access>; 2] {
-        // A runtime may trim a path, and expand `~`.
-        let spelt = spelt.to_string_lossy();
-        if spelt.trim().starts_with('~') {
-            return [None; 2];
-        }
-        let path = self.workspace.join(spelt.trim());
-        [tidy(&path), path].map(|path| {
-            let path = real_path(&path)?;
-            let around = self.folders.iter().filter(|folder| path.starts_with(&folder.path));
-            let nearest = around.max_by_key(|it| (it.path.components().count(), it.access))?;
-            Some(nearest.access)
-        })
+    /// What an "Always here" would cover.
+    pub fn allowance(&self, action: &Action) -> Option<Allowance> {
+        let place = match action.kind {
+            ToolKind::Read | ToolKind::Search | ToolKind::Edit => {
+                let paths = self.destinations(action).into_iter();
+                let mut folders = paths.map(|path| self.folder_of(&path?));
+                let first = folders.next()??;
+                let alone = folders.all(|other| other.as_ref() == Some(&first));
+                alone.then(|| first.to_str().map(str::to_owned))??
+            }
+            _ => action.subject.clone()?,
+        };
+        Some(Allowance { kind: action.kind, place })
+    }
+
+    fn folder_of(&self, path: &Path) -> Option<PathBuf> {
+        let place = self.place(path).map(|(place, _)| place.as_path());
+        Some(place.or(if path.is_dir() { Some(path) } else { path.parent() })?.to_owned())
+    }
+
+    /// With no cage, a search goes into whatever lies below its folder.
+    fn searches_hidden(&self, kind: ToolKind, paths: &[Option<PathBuf>]) -> bool {
+        let mut hidden = self.places.iter().filter(|&&(_, it)| it == Standing::Hidden);
+        kind == ToolKind::Search
+            && !self.caged
+            && hidden.any(|(place, _)| paths.iter().flatten().any(|path| place.starts_with(path)))
+    }
+
+    /// Where each path leads in both of its readings: `link/..` is one place to the system, and
+    /// another to a runtime that tidies the path first. `None` where that cannot be told.
+    fn destinations(&self, action: &Action) -> Vec<Option<PathBuf>> {
+        let readings = |spelt: &PathBuf| {
+            // A runtime may trim a path, and expand `~`.
+            let spelt = spelt.to_string_lossy();
+            if spelt.trim().starts_with('~') {
+                return [None, None];
+            }
+            let path = self.workspace.join(spelt.trim());
+            [real_path(&tidy(&path)), real_path(&path)]
+        };
+        action.paths.iter().flat_map(readings).collect()
+    }
+
+    fn standing(&self, path: Option<&Path>) -> Standing {
+        path.and_then(|path| self.place(path)).map_or(Standing::Outside, |&(_, it)| it)
+    }
+
+    fn place(&self, path: &Path) -> Option<&(PathBuf, Standing)> {
+        let around = self.places.iter().filter(|(place, _)| path.starts_with(place));
+        around.max_by_key(|(place, standing)| (place.components().count(), *standing))
     }
 }
 
@@ -109,74 +198,4 @@ fn real_path(path: &Path) -> Option<PathBuf> {
             existing.parent()?.join(existing.read_link().ok()?).join(rest).components().collect();
     }
     None
-}
-
-#[cfg(test)]
-#[cfg(unix)]
-mod tests {
-    use std::{fs, os::unix::fs::symlink};
-
-    use super::{Verdict::*, *};
-
-    fn guard(root: &Path) -> Guard {
-        for folder in ["work", "docs/drafts", "docs-private", "loose"] {
-            fs::create_dir_all(root.join(folder)).unwrap();
-        }
-        fs::write(root.join("loose/one.txt"), "").unwrap();
-        for (link, target) in [
-            ("work/docs", "docs"),
-            ("work/dangling", "docs/new.txt"),
-            ("work/loop", "work/loop"),
-            ("docs/out", "docs-private"),
-        ] {
-            symlink(root.join(target), root.join(link)).unwrap();
-        }
-        let folders = [
-            ("docs", Access::Read),
-            ("docs/drafts", Access::Write),
-            ("loose/one.txt", Access::Read),
-        ];
-        Guard::new(&Launch {
-            folders: folders.map(|(path, access)| Folder { path: root.join(path), access }).into(),
-            caged: false,
-            ..Launch::new(Runtime::Claude, root.join("work"), root.to_owned())
-        })
-    }
-
-    #[test]
-    fn a_path_is_judged_by_where_it_leads() {
-        let root = tempfile::tempdir().unwrap();
-        let guard = guard(root.path());
-        for (path, read, edit) in [
-            ("notes.txt", Allow, Ask),
-            ("../docs/a.txt", Allow, ReadOnly),
-            ("docs/new/a.txt", Allow, ReadOnly),
-            ("dangling", Allow, ReadOnly),
-            ("../docs/drafts/a.txt", Allow, Ask),
-            ("../loose/one.txt", Allow, ReadOnly),
-            ("../loose/two.txt", Ask, Ask),
-            ("../loose", Ask, Ask),
-            ("../docs-private/a.txt", Ask, Ask),
-            ("docs/out/a.txt", Ask, Ask),
-            ("docs/../loose/two.txt", Ask, Ask),
-            ("missing/../docs/out/a.txt", Ask, Ask),
-            ("loop", Ask, Ask),
-            ("~/a.txt", Ask, Ask),
-            (" /a.txt", Ask, Ask),
-        ] {
-            assert_eq!(guard.judge(&Action::read(vec![path.into()])), read, "reading {path}");
-            assert_eq!(guard.judge(&Action::edit(vec![path.into()], "")), edit, "editing {path}");
-        }
-    }
-
-    #[test]
-    fn the_strictest_path_decides_and_no_path_asks() {
-        let root = tempfile::tempdir().unwrap();
-        let guard = guard(root.path());
-        assert_eq!(guard.judge(&Action::read(vec!["a".into(), "../loose".into()])), Ask);
-        assert_eq!(guard.judge(&Action::edit(vec!["a".into(), "docs/a".into()], "")), ReadOnly);
-        assert_eq!(guard.judge(&Action::read(Vec::new())), Ask);
-        assert_eq!(guard.judge(&Action::run("ls")), Ask);
-        assert_eq!(guard.judge(&Action::city("ask")), Allow);
-    }
 }

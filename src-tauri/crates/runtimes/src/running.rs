@@ -8,6 +8,7 @@ use city_protocol::{
     agent::{Runtime, ToolKind},
     city::Answer,
     conversation::ToolStatus,
+    leave::Allowance,
 };
 use tokio::{
     sync::{mpsc, oneshot},
@@ -55,13 +56,17 @@ impl Running {
             match self.next_event().await? {
                 Event::Text(text) => report.send(Progress::Text(text)).await,
                 Event::Tool { id, action, status } => report.tool(id, action, status).await,
+                Event::Tokens(tokens) => report.send(Progress::Tokens(tokens)).await,
+                Event::Cost(total) => report.send(Progress::Cost(total)).await,
+                Event::Alive => _ = report.progress.try_send(Progress::Alive),
                 Event::Request { action, ruling } => {
                     let action = self.guard.reach(action);
                     match self.guard.judge(&action) {
                         Verdict::Allow => _ = ruling.send(Ruling::Allowed),
                         Verdict::ReadOnly => _ = ruling.send(Ruling::ReadOnly),
+                        Verdict::Hidden => _ = ruling.send(Ruling::Hidden),
                         Verdict::Ask => {
-                            let answer = report.ask(action).await;
+                            let answer = report.ask(self.guard.allowance(&action), action).await;
                             questions.spawn(async {
                                 if answer.await == Ok(Answer::Allow) {
                                     let _ = ruling.send(Ruling::Allowed);
@@ -91,10 +96,17 @@ impl Running {
     }
 
     /// Waits for an interrupted turn to end, and kills a runtime that carries on.
-    async fn wind_down(&mut self) {
+    async fn wind_down(&mut self, report: &Report) {
         let ended = async {
-            while !matches!(self.next_event().await?, Event::End(_)) {}
-            Ok::<_, Hangup>(())
+            loop {
+                let spent = match self.next_event().await? {
+                    Event::End(_) => return Ok::<_, Hangup>(()),
+                    Event::Tokens(tokens) => Progress::Tokens(tokens),
+                    Event::Cost(total) => Progress::Cost(total),
+                    _ => continue,
+                };
+                let _ = report.progress.try_send(spent);
+            }
         };
         match tokio::time::timeout(STOP_LIMIT, ended).await {
             Ok(Ok(())) => self.mid_turn = false,
@@ -141,7 +153,7 @@ impl Session for Running {
             Some(Ok(end)) => end,
             Some(Err(hangup)) => Err(hangup.explain(&self.runtime, &mut self.process).await),
             None => {
-                self.wind_down().await;
+                self.wind_down(&report).await;
                 Ok(TurnEnd::Stopped)
             }
         };
@@ -155,10 +167,10 @@ impl Session for Running {
     }
 }
 
-/// Runtimes take a prompt that starts with a slash for one of their own commands.
+/// Runtimes take a prompt that starts with `/` or `$` for one of their own commands.
 fn as_text(prompt: &str) -> String {
     match prompt.trim_start_matches(|it: char| it.is_whitespace() || it == '\u{feff}') {
-        start if start.starts_with('/') => format!("Message:\n{prompt}"),
+        start if start.starts_with(['/', '$']) => format!("Message:\n{prompt}"),
         _ => prompt.to_owned(),
     }
 }
@@ -186,9 +198,10 @@ impl Report {
         self.send(Progress::Tool { id, kind, title, status }).await;
     }
 
-    async fn ask(&self, Action { kind, title, detail, .. }: Action) -> oneshot::Receiver<Answer> {
+    async fn ask(&self, allowance: Option<Allowance>, action: Action) -> oneshot::Receiver<Answer> {
+        let Action { kind, title, detail, .. } = action;
         let (answer, answered) = oneshot::channel();
-        self.send(Progress::Permission { kind, title, detail, allowance: None, answer }).await;
+        self.send(Progress::Permission { kind, title, detail, allowance, answer }).await;
         answered
     }
 

@@ -4,6 +4,7 @@ use async_trait::async_trait;
 use city_protocol::{
     Result, Time, agent::ToolKind, city::Answer, conversation::ToolStatus, leave::Allowance,
 };
+use serde::Deserialize;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
@@ -68,11 +69,30 @@ pub enum Progress {
     Alive,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 pub struct Tokens {
     /// Without `cached`.
     pub input: u64,
     /// Input that was read from the provider's cache.
     pub cached: u64,
     pub output: u64,
+}
+
+impl Tokens {
+    /// Raises a running count to `total`, and returns what that added, if anything.
+    pub(crate) fn raise_to(&mut self, total: Self) -> Option<Self> {
+        let more = Self {
+            input: total.input.saturating_sub(self.input),
+            cached: total.cached.saturating_sub(self.cached),
+            output: total.output.saturating_sub(self.output),
+        };
+        self.add(more);
+        (more != Self::default()).then_some(more)
+    }
+
+    pub(crate) fn add(&mut self, more: Self) {
+        self.input = self.input.saturating_add(more.input);
+        self.cached = self.cached.saturating_add(more.cached);
+        self.output = self.output.saturating_add(more.output);
+    }
 }

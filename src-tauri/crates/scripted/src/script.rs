@@ -2,8 +2,9 @@
 
 use std::{path::PathBuf, str::FromStr, sync::LazyLock};
 
+use agent_client_protocol::v1::schema::ToolKind;
 use regex::Regex;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de::IntoDeserializer};
 use serde_json::{Map, Value};
 
 use crate::Error;
@@ -26,9 +27,14 @@ use crate::Error;
 /// | `{"say": TEXT}` | streams the text |
 /// | `{"call": TOOL, "input": {…}, "mayFail": false}` | calls a tool; a refusal fails the turn unless it may fail |
 /// | `{"read": PATH}`, `{"write": PATH, "text": TEXT}` | reads or writes a file, without asking |
-/// | `{"permission": TITLE, "allowed": […], "denied": […]}` | asks, then plays one of the lists |
+/// | `{"permission": TITLE, "allowed": […], "denied": […], "kind": KIND}` | asks, then plays one of the lists |
+/// | `{"spend": {"input": N, "output": N, "cost": TOTAL}}` | reports tokens, and the conversation's cost so far |
+/// | `{"limit": SECONDS}` | ends the turn at a rate limit; with `null` it names no reset |
 /// | `{"sleep": MS}`, `{"waitFor": PATH}`, `{"hang": true}` | waits for a time, a file or a cancellation |
 /// | `{"exit": CODE}`, `{"fail": MESSAGE}` | ends the process, or fails the turn |
+///
+/// A permission's `kind` is one of ACP's, `execute` unless given, or `run`. Its title is also the
+/// command, address or path that it asks about.
 ///
 /// In the strings of an `input`, `$committee`, `$floor` and `$task` stand for the last id of that
 /// kind in the prompt.
@@ -55,7 +61,7 @@ struct Rule {
 #[derive(Debug, Clone, Deserialize)]
 #[serde(untagged, deny_unknown_fields, rename_all_fields = "camelCase")]
 #[serde(expecting = "a step must be one of say, call, read, write, permission, sleep, waitFor, \
-                     hang, exit and fail, with only that step's keys")]
+                     hang, spend, limit, exit and fail, with only that step's keys")]
 pub enum Step {
     Say {
         say: String,
@@ -76,6 +82,8 @@ pub enum Step {
     },
     Permission {
         permission: String,
+        #[serde(default = "execute", deserialize_with = "kind")]
+        kind: ToolKind,
         #[serde(default)]
         allowed: Vec<Step>,
         #[serde(default)]
@@ -90,12 +98,40 @@ pub enum Step {
     Hang {
         hang: bool,
     },
+    Spend {
+        spend: Spend,
+    },
+    Limit {
+        // Required, or an empty step would be a limit.
+        #[serde(deserialize_with = "Option::deserialize")]
+        limit: Option<f64>,
+    },
     Exit {
         exit: i32,
     },
     Fail {
         fail: String,
     },
+}
+
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Spend {
+    pub input: u64,
+    pub cached: u64,
+    pub output: u64,
+    pub cost: Option<f64>,
+}
+
+fn execute() -> ToolKind {
+    ToolKind::Execute
+}
+
+fn kind<'de, D: Deserializer<'de>>(from: D) -> Result<ToolKind, D::Error> {
+    match String::deserialize(from)? {
+        word if word == "run" => Ok(ToolKind::Execute),
+        word => ToolKind::deserialize(word.into_deserializer()),
+    }
 }
 
 impl FromStr for Script {

@@ -7,21 +7,21 @@ use agent_client_protocol::{
     v1::{
         ConnectionTo,
         schema::{
-            ContentBlock, ContentChunk, PermissionOption, PermissionOptionKind,
+            ContentBlock, ContentChunk, Cost, PermissionOption, PermissionOptionKind,
             RequestPermissionOutcome, RequestPermissionRequest, SessionNotification, SessionUpdate,
             ToolCall, ToolCallId, ToolCallLocation, ToolCallStatus, ToolCallUpdate,
-            ToolCallUpdateFields, ToolKind,
+            ToolCallUpdateFields, ToolKind, UsageUpdate,
         },
     },
 };
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use tokio::time::sleep;
 use uuid::Uuid;
 
 use crate::{
     Script,
     agent::Conversation,
-    script::{Step, fill_in_ids},
+    script::{Spend, Step, fill_in_ids},
 };
 
 const POLL: Duration = Duration::from_millis(20);
@@ -74,8 +74,8 @@ impl Turn<'_> {
                     path.parent().map_or(Ok(()), fs::create_dir_all)?;
                     fs::write(path, text)
                 })?,
-                Step::Permission { permission, allowed, denied } => {
-                    let next = if self.ask(permission).await? { allowed } else { denied };
+                Step::Permission { permission, kind, allowed, denied } => {
+                    let next = if self.ask(permission, *kind).await? { allowed } else { denied };
                     Box::pin(self.steps(next)).await?;
                 }
                 Step::Sleep { sleep: millis } => sleep(Duration::from_millis(*millis)).await,
@@ -86,6 +86,11 @@ impl Turn<'_> {
                 }
                 Step::Hang { hang: true } => std::future::pending().await,
                 Step::Hang { hang: false } => {}
+                Step::Spend { spend } => self.spend(*spend)?,
+                Step::Limit { limit } => {
+                    let error = Error::new(429, "The script's rate limit is reached.");
+                    return Err(error.data(json!({ "retryAfterSeconds": limit })));
+                }
                 Step::Exit { exit } => {
                     eprintln!("The script ends here, with status {exit}.");
                     std::process::exit(*exit);
@@ -131,10 +136,27 @@ impl Turn<'_> {
         done.map_err(|cause| failure(format!("{}: {cause}", path.display())))
     }
 
-    async fn ask(&self, title: &str) -> Result<bool> {
+    fn spend(&self, Spend { input, cached, output, cost }: Spend) -> Result<()> {
+        let tokens = json!({ "tokens": { "input": input, "cached": cached, "output": output } });
+        let usage = UsageUpdate::new(0, 0)
+            .cost(cost.map(|total| Cost::new(total, "USD")))
+            .meta(Map::from_iter([("cityHall".to_owned(), tokens)]));
+        self.report(SessionUpdate::UsageUpdate(usage))
+    }
+
+    async fn ask(&self, title: &str, kind: ToolKind) -> Result<bool> {
+        let call = new_call(title).kind(kind);
+        let call = match kind {
+            ToolKind::Execute => call.raw_input(json!({ "command": title })),
+            ToolKind::Fetch => call.raw_input(json!({ "url": title })),
+            ToolKind::Read | ToolKind::Search | ToolKind::Edit => {
+                call.locations(vec![ToolCallLocation::new(self.conversation.workspace.join(title))])
+            }
+            _ => call,
+        };
         let request = RequestPermissionRequest::new(
             self.conversation.id.clone(),
-            new_call(title).kind(ToolKind::Execute).into(),
+            call.into(),
             vec![
                 PermissionOption::new("allow", "Allow", PermissionOptionKind::AllowOnce),
                 PermissionOption::new("deny", "Deny", PermissionOptionKind::RejectOnce),

@@ -29,7 +29,7 @@ use super::{
 use crate::{
     TurnEnd,
     driver::{Event, Hangup, Link, Order, Ruling},
-    failure,
+    failure, limit,
 };
 
 /// How long a request waits for its path before the owner is asked without one.
@@ -71,6 +71,12 @@ pub async fn drive(
 }
 
 fn end(runtime: &Runtime, answer: acp::Result<PromptResponse>) -> Result<TurnEnd> {
+    if let Err(cause) = &answer
+        && cause.code.value() == 429
+    {
+        let wait = cause.data.as_ref().and_then(|data| data["retryAfterSeconds"].as_f64());
+        return Ok(wait.map_or(limit::UNSTATED, limit::after));
+    }
     match answer.map_err(|cause| explain(runtime, "finish", &cause))?.stop_reason {
         StopReason::Cancelled => Ok(TurnEnd::Stopped),
         StopReason::Refusal => Err(failure::declined(runtime)),
@@ -135,7 +141,16 @@ impl Turn {
             },
             SessionUpdate::ToolCall(call) => self.tool(call.into()),
             SessionUpdate::ToolCallUpdate(update) => self.tool(update),
-            _ => return Ok(()),
+            SessionUpdate::UsageUpdate(usage) => {
+                let ours = usage.meta.as_ref().and_then(|meta| meta.get("cityHall"));
+                if let Some(Ok(tokens)) =
+                    ours.map(|it| serde_json::from_value(it["tokens"].clone()))
+                {
+                    self.events.send(Event::Tokens(tokens)).await?;
+                }
+                usage.cost.map_or(Event::Alive, |cost| Event::Cost(cost.amount))
+            }
+            _ => Event::Alive,
         };
         Ok(self.events.send(event).await?)
     }
@@ -172,7 +187,7 @@ impl Question {
     fn answer(self, ruling: Ruling) {
         let wanted = match ruling {
             Ruling::Allowed => PermissionOptionKind::AllowOnce,
-            Ruling::Denied | Ruling::ReadOnly => PermissionOptionKind::RejectOnce,
+            _ => PermissionOptionKind::RejectOnce,
         };
         match self.options.iter().find(|option| option.kind == wanted) {
             Some(option) => {

@@ -12,14 +12,14 @@ use super::{
     wire::{ApiError, Block, Delta, Line, Notice, Outcome, Request, Stream, Wire},
 };
 use crate::{
-    TurnEnd,
+    Tokens, TurnEnd,
     action::Action,
     driver::{Event, Hangup, Link, Order, Ruling},
-    failure,
+    failure, limit,
 };
 
 /// Claude Code retries a rejected sign-in for minutes. Two retries leave room to renew a token.
-const SIGN_IN_ATTEMPTS: u32 = 3;
+const SIGN_IN_ATTEMPTS: u64 = 3;
 
 pub async fn drive(mut wire: Wire, mut link: Link) -> Result<(), Hangup> {
     let mut turn = Turn::default();
@@ -50,12 +50,11 @@ pub async fn drive(mut wire: Wire, mut link: Link) -> Result<(), Hangup> {
                     }
                     Request::Other => wire.reply(&request_id, Err("Not supported.")).await?,
                 },
-                Line::System(Notice::ApiRetry {
-                    attempt: SIGN_IN_ATTEMPTS..,
-                    error: ApiError::AuthenticationFailed,
-                }) => {
-                    turn.signed_out = true;
-                    wire.interrupt().await?;
+                Line::System(notice) => {
+                    link.events.send(Event::Alive).await?;
+                    if turn.gives_up(&notice) {
+                        wire.interrupt().await?;
+                    }
                 }
                 line => {
                     for event in turn.read(line) {
@@ -68,12 +67,10 @@ pub async fn drive(mut wire: Wire, mut link: Link) -> Result<(), Hangup> {
 }
 
 fn behaviour(ruling: Ruling, input: Value) -> Value {
-    let message = match ruling {
-        Ruling::Allowed => return json!({ "behavior": "allow", "updatedInput": input }),
-        Ruling::Denied => "The owner did not allow this. Carry on without it, and say so.",
-        Ruling::ReadOnly => "You may read this folder but not change it. Do not try another way.",
-    };
-    json!({ "behavior": "deny", "message": message })
+    match ruling.reason() {
+        None => json!({ "behavior": "allow", "updatedInput": input }),
+        Some(message) => json!({ "behavior": "deny", "message": message }),
+    }
 }
 
 #[derive(Default)]
@@ -83,15 +80,51 @@ struct Turn {
     /// Claude Code asks again without streaming, and the block comes only whole.
     streamed: bool,
     signed_out: bool,
+    /// The limit at which we interrupted it.
+    limited: Option<TurnEnd>,
+    /// When the subscription's limit resets, if that has refused a request.
+    reset: Option<i64>,
+    /// What has been reported of the latest request, and of the whole turn.
+    request: Tokens,
+    whole: Tokens,
 }
 
 impl Turn {
+    fn gives_up(
+        &mut self,
+        &Notice::ApiRetry { attempt, retry_delay_ms, ref error }: &Notice,
+    ) -> bool {
+        match error {
+            ApiError::AuthenticationFailed => self.signed_out |= attempt >= SIGN_IN_ATTEMPTS,
+            ApiError::RateLimit => self.limited = limit::on_retry(attempt, retry_delay_ms / 1e3),
+            ApiError::Other => {}
+        }
+        self.signed_out || self.limited.is_some()
+    }
+
+    fn count(&mut self, request: Tokens) -> Vec<Event> {
+        let more = self.request.raise_to(request);
+        self.whole.add(more.unwrap_or_default());
+        Vec::from_iter(more.map(Event::Tokens))
+    }
+
     fn read(&mut self, line: Line) -> Vec<Event> {
         match line {
             Line::StreamEvent { event: Stream::ContentBlockDelta { delta } } => {
                 let Delta::TextDelta { text } = delta;
                 self.streamed = true;
                 vec![Event::Text(text)]
+            }
+            Line::StreamEvent { event: Stream::MessageStart { message } } => {
+                self.request = Tokens::default();
+                self.count((&message.usage).into())
+            }
+            Line::StreamEvent { event: Stream::MessageDelta { usage } } => {
+                self.count((&usage).into())
+            }
+            Line::RateLimitEvent { rate_limit_info: quota } => {
+                self.reset = quota.resets_at.filter(|_| quota.status == "rejected");
+                Vec::new()
             }
             // Its text is Claude Code's, not the model's, and the outcome repeats it.
             Line::Assistant { error: Some(error), .. } => {
@@ -104,8 +137,12 @@ impl Turn {
             Line::User { message } => {
                 message.content.into_iter().filter_map(|block| self.heard(block)).collect()
             }
-            Line::Result(outcome) => vec![Event::End(self.end(outcome))],
-            _ => Vec::new(),
+            Line::Result(outcome) => {
+                let unstreamed = self.whole.raise_to((&outcome.usage).into()).map(Event::Tokens);
+                let cost = outcome.total_cost_usd.filter(|&total| total > 0.0).map(Event::Cost);
+                unstreamed.into_iter().chain(cost).chain([Event::End(self.end(outcome))]).collect()
+            }
+            _ => vec![Event::Alive],
         }
     }
 
@@ -132,6 +169,10 @@ impl Turn {
     fn end(&self, outcome: Outcome) -> Result<TurnEnd> {
         if self.signed_out || outcome.api_error_status == Some(401) {
             Err(failure::signed_out(RUNTIME))
+        } else if outcome.is_error
+            && (self.limited.is_some() || outcome.api_error_status == Some(429))
+        {
+            Ok(self.reset.map(limit::at).or(self.limited).unwrap_or(limit::UNSTATED))
         } else if outcome.stop_reason.as_deref() == Some("refusal") {
             Err(failure::declined(RUNTIME))
         } else if outcome.is_error {

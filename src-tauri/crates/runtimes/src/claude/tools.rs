@@ -2,14 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
-use city_protocol::agent::ToolKind;
 use serde_json::Value;
 
 use crate::action::{Action, replacement};
 
 /// The rest either need Claude Code's own screen, or start and message agents outside the city.
-pub const BUILT_IN: &[&str] =
-    &["Read", "Grep", "Glob", "Write", "Edit", "NotebookEdit", "Bash", "WebFetch", "WebSearch"];
+pub const BUILT_IN: &[&str] = &[
+    "Read",
+    "Grep",
+    "Glob",
+    "Write",
+    "Edit",
+    "NotebookEdit",
+    "Bash",
+    "WebFetch",
+    "WebSearch",
+    "Skill",
+];
 
 pub fn describe(tool: &str, input: &Value) -> Action {
     if let Some(tool) = tool.strip_prefix("mcp__city__") {
@@ -30,11 +39,8 @@ pub fn describe(tool: &str, input: &Value) -> Action {
         "NotebookEdit" => Action::edit(path("notebook_path"), &replacement("", text("new_source"))),
         "Bash" => Action::run(text("command")),
         "WebFetch" => Action::fetch(text("url")),
-        "WebSearch" => {
-            let title = format!("Search the web for “{}”", text("query"));
-            Action::new(ToolKind::Fetch, &title, text("query"), Vec::new())
-        }
-        // A misspelt city tool lands here, so the arguments stay out.
-        _ => Action::new(ToolKind::Other, &format!("Use {tool}"), "", Vec::new()),
+        "WebSearch" => Action::web_search(text("query")),
+        "Skill" => Action::skill(text("skill")),
+        _ => Action::other(tool, input),
     }
 }

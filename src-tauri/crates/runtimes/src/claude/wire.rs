@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use crate::{driver::Hangup, process::Pipes};
+use crate::{Tokens, driver::Hangup, process::Pipes};
 
 pub struct Wire(pub Pipes);
 
@@ -64,6 +64,9 @@ pub enum Line {
     User {
         message: Message,
     },
+    RateLimitEvent {
+        rate_limit_info: Quota,
+    },
     Result(Outcome),
     #[serde(other)]
     Other,
@@ -95,13 +98,14 @@ pub enum Reply {
 #[derive(Deserialize)]
 #[serde(tag = "subtype", rename_all = "snake_case")]
 pub enum Notice {
-    ApiRetry { attempt: u32, error: ApiError },
+    ApiRetry { attempt: u64, retry_delay_ms: f64, error: ApiError },
 }
 
 #[derive(Deserialize, PartialEq)]
 #[serde(rename_all = "snake_case")]
 pub enum ApiError {
     AuthenticationFailed,
+    RateLimit,
     #[serde(other)]
     Other,
 }
@@ -109,7 +113,41 @@ pub enum ApiError {
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Stream {
+    MessageStart { message: Opening },
     ContentBlockDelta { delta: Delta },
+    MessageDelta { usage: Usage },
+}
+
+#[derive(Deserialize)]
+pub struct Opening {
+    pub usage: Usage,
+}
+
+#[derive(Deserialize, Default)]
+pub struct Usage {
+    input_tokens: Option<u64>,
+    cache_creation_input_tokens: Option<u64>,
+    cache_read_input_tokens: Option<u64>,
+    output_tokens: Option<u64>,
+}
+
+impl From<&Usage> for Tokens {
+    fn from(usage: &Usage) -> Self {
+        let stored = usage.cache_creation_input_tokens.unwrap_or(0);
+        Self {
+            input: usage.input_tokens.unwrap_or(0).saturating_add(stored),
+            cached: usage.cache_read_input_tokens.unwrap_or(0),
+            output: usage.output_tokens.unwrap_or(0),
+        }
+    }
+}
+
+/// Where a subscription stands with its limits.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Quota {
+    pub status: String,
+    pub resets_at: Option<i64>,
 }
 
 #[derive(Deserialize)]
@@ -148,6 +186,9 @@ pub struct Outcome {
     pub is_error: bool,
     pub api_error_status: Option<u16>,
     pub stop_reason: Option<String>,
+    #[serde(default)]
+    pub usage: Usage,
+    pub total_cost_usd: Option<f64>,
     result: Option<String>,
     #[serde(default)]
     errors: Vec<String>,
