@@ -4,6 +4,7 @@
   import CityFrame from "./city/CityFrame.svelte";
   import { host } from "./host";
   import Problem from "./kit/Problem.svelte";
+  import { Machine, setMachine } from "./machine/machine.svelte";
   import { here } from "./route";
   import Splash from "./welcome/Splash.svelte";
   import Welcome from "./welcome/Welcome.svelte";
@@ -15,7 +16,7 @@
     (event) => event.type === "citiesChanged",
   );
   const catalogue = new Live(() => bus.call("catalogue", {}));
-  const runtimes = new Live(() => bus.call("runtimes.list", {}));
+  const runtimes = setMachine(new Machine()).listing;
 
   const link = $derived(connection.link);
   const place = $derived(here());
@@ -43,10 +44,10 @@
   {/if}
   {#if cityId && place.view !== "new-city"}
     {#key cityId}
-      <CityFrame id={cityId} cities={cities.value} catalogue={catalogue.value} {runtimes} />
+      <CityFrame id={cityId} cities={cities.value} catalogue={catalogue.value} />
     {/key}
   {:else}
-    <Welcome catalogue={catalogue.value} {runtimes} cameFrom={cityId} />
+    <Welcome catalogue={catalogue.value} cameFrom={cityId} />
   {/if}
 {:else}
   <Splash>

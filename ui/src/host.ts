@@ -5,7 +5,7 @@ import type { Door, Locate } from "./bus/bus";
 import type { BrowserCode, Endpoint, Failure, Token } from "./bus/protocol.generated";
 import { Refusal } from "./bus/refusal";
 
-export type Wanted = "folders" | "files";
+export type Wanted = "folders" | "files" | "zips" | "program";
 
 type Host = {
   locate: Locate;

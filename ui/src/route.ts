@@ -12,6 +12,8 @@ const VIEWS = [
   "agent",
   "new-agent",
   "new-city",
+  "usage",
+  "settings",
 ] as const;
 
 export type View = (typeof VIEWS)[number];

@@ -1,17 +1,23 @@
 <script lang="ts">
   import type { Access, AgentStatus } from "../bus/protocol.generated";
-  import { EXTERNAL, getCity, SEAT } from "../city/city";
+  import { getCity, SEAT } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { capitalised } from "../kit/words";
+  import Advanced from "../leave/Advanced.svelte";
+  import Approvals from "../leave/Approvals.svelte";
+  import { getMachine } from "../machine/machine.svelte";
+  import { EXTERNAL, hasModel } from "../machine/words";
+  import Skills from "../skills/Skills.svelte";
   import AgentSettings from "./AgentSettings.svelte";
   import Folder from "./Folder.svelte";
   import FolderPicker from "./FolderPicker.svelte";
-  import Reach from "./Reach.svelte";
   import { KINDS } from "./words";
 
   const { agent }: { agent: AgentStatus } = $props();
   const city = getCity();
+  const machine = getMachine();
 
   const changing = new Attempt();
   const removing = new Attempt();
@@ -19,11 +25,14 @@
   let confirming = $state(false);
 
   const isChair = $derived(agent.slug === SEAT);
+  const named = $derived(machine.named(agent.runtime));
+  const model = $derived(named?.models.find(({ id }) => id === agent.model)?.name ?? agent.model);
   const facts = $derived([
     ...(isChair ? [] : [["Work", KINDS.find(({ value }) => value === agent.kind)?.label]]),
     ["Role", city.roleName(agent.role)],
     ["Runtime", isChair && city.ownerChairs ? "None: you chair" : city.runtimeName(agent.runtime)],
-    ...(agent.runtime === EXTERNAL ? [] : [["Model", agent.model ?? "The runtime’s choice"]]),
+    ...(hasModel(agent.runtime) ? [["Model", model ?? "The runtime’s choice"]] : []),
+    ...(agent.effort ? [["Effort", capitalised(agent.effort)]] : []),
   ]);
 
   const mount = (src: string, access: Access) =>
@@ -70,8 +79,14 @@
         {/key}
         <Problem error={changing.error} />
         <FolderPicker onpick={(path) => mount(path, "read")} />
-        <Reach external={agent.runtime === EXTERNAL} />
       </section>
+    {/if}
+
+    {#if !(isChair && city.ownerChairs)}<Approvals {agent} />{/if}
+    {#if named}<Skills agent={agent.slug} />{/if}
+    {#if agent.runtime !== EXTERNAL}<Advanced {agent} />{/if}
+
+    {#if !isChair}
       <button class="button danger" onclick={() => (confirming = true)}>Remove this agent…</button>
     {/if}
   </fieldset>

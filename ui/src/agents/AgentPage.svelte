@@ -1,11 +1,14 @@
 <script lang="ts">
   import MessageCircle from "@lucide/svelte/icons/message-circle";
   import UserX from "@lucide/svelte/icons/user-x";
-  import { EXTERNAL, getCity, SEAT } from "../city/city";
+  import { asBusError } from "../bus/refusal";
+  import { getCity, SEAT } from "../city/city";
   import Conversation from "../conversation/Conversation.svelte";
   import { MAIN, WITH_CHAIR } from "../conversation/ids";
   import OwnerChairs from "../hall/OwnerChairs.svelte";
   import Empty from "../kit/Empty.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { EXTERNAL, TERMINAL } from "../machine/words";
   import AgentDetails from "./AgentDetails.svelte";
   import AgentHeader from "./AgentHeader.svelte";
 
@@ -17,21 +20,25 @@
     () => city.call("conversation.read", { agent: slug, conversation: WITH_CHAIR, limit: 1 }),
     (event) => event.type === "entry" && event.agent === slug && event.conversation === WITH_CHAIR,
   );
-  const TABS = { [MAIN]: "With you", [WITH_CHAIR]: "With the chair" };
-  let conversation = $state(MAIN);
+  const tabs = $derived([
+    ...(agent?.runtime.startsWith(TERMINAL) ? [{ id: TERMINAL, label: "Terminal" }] : []),
+    { id: MAIN, label: "With you" },
+    ...(withChair.value?.entries.length ? [{ id: WITH_CHAIR, label: "With the chair" }] : []),
+  ]);
+  let chosen = $state<string>();
+  const tab = $derived((tabs.find(({ id }) => id === chosen) ?? tabs[0])?.id ?? MAIN);
 </script>
 
 {#if agent}
   <div class="split">
     <div>
       <AgentHeader {agent}>
-        {#if withChair.value?.entries.length}
-          {#each Object.entries(TABS) as [id, label] (id)}
-            <button
-              class="button small"
-              aria-pressed={conversation === id}
-              onclick={() => (conversation = id)}
-            >
+        {#if !agent.caged && agent.runtime !== EXTERNAL}<span class="pill warn">
+            Not caged
+          </span>{/if}
+        {#if tabs.length > 1}
+          {#each tabs as { id, label } (id)}
+            <button class="button small" aria-pressed={tab === id} onclick={() => (chosen = id)}>
               {label}
             </button>
           {/each}
@@ -39,9 +46,15 @@
       </AgentHeader>
       {#if slug === SEAT && city.ownerChairs}
         <OwnerChairs />
+      {:else if tab === TERMINAL}
+        {#await import("../terminal/Terminal.svelte") then { default: Terminal }}
+          <Terminal {agent} />
+        {:catch thrown}
+          <Problem error={asBusError(thrown)} />
+        {/await}
       {:else}
-        {#key conversation}
-          <Conversation {agent} {conversation}>
+        {#key tab}
+          <Conversation {agent} conversation={tab}>
             <Empty
               icon={MessageCircle}
               title="Talk to {agent.name}"

@@ -1,10 +1,12 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import type { AgentStatus } from "../bus/protocol.generated";
-  import { EXTERNAL, getCity, SEAT } from "../city/city";
+  import { getCity, SEAT } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { hasModel } from "../machine/words";
+  import ModelFields from "./ModelFields.svelte";
   import RoleSelect from "./RoleSelect.svelte";
   import RuntimeChoices from "./RuntimeChoices.svelte";
 
@@ -19,12 +21,12 @@
   let runtime = $state(before.runtime);
   // One runtime's model means nothing to another.
   let model = $derived(runtime === before.runtime ? (before.model ?? "") : "");
+  let effort = $derived(runtime === before.runtime ? (before.effort ?? "") : "");
 
   function save(event: SubmitEvent) {
     event.preventDefault();
     void saving.run(async () => {
-      if (isChair) await city.call("seat.set", { role, runtime, model });
-      else await city.call("agents.update", { agent: before.slug, name, role, runtime, model });
+      await city.change(before.slug, { name, role, runtime, model, effort });
       ondone();
     });
   }
@@ -36,18 +38,14 @@
       {#snippet children(control)}<input {...control} required bind:value={name} />{/snippet}
     </Field>
   {/if}
-  <RuntimeChoices legend="Runtime" chair={isChair} runtimes={city.runtimes} bind:runtime />
+  <RuntimeChoices legend="Runtime" chair={isChair} bind:runtime />
+  {#if hasModel(runtime)}<ModelFields {runtime} bind:model bind:effort />{/if}
   <RoleSelect
     label="Role"
     catalogue={city.catalogue}
     domain={city.overview.city.domain}
     bind:role
   />
-  {#if runtime !== EXTERNAL}
-    <Field label="Model" optional hint="Leave it empty, and the runtime chooses.">
-      {#snippet children(control)}<input {...control} bind:value={model} />{/snippet}
-    </Field>
-  {/if}
   <Problem error={saving.error} />
   <button class="button primary" disabled={saving.busy}>Save</button>
 </form>

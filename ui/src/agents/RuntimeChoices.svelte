@@ -1,70 +1,122 @@
 <script lang="ts">
-  import type { Live } from "../bus/live.svelte";
   import type { RuntimeStatus } from "../bus/protocol.generated";
-  import { EXTERNAL } from "../city/city";
+  import Busy from "../kit/Busy.svelte";
   import Choices from "../kit/Choices.svelte";
-  import Markdown from "../kit/Markdown.svelte";
+  import Field from "../kit/Field.svelte";
+  import Modal from "../kit/Modal.svelte";
   import type { Option } from "../kit/words";
+  import { getMachine } from "../machine/machine.svelte";
+  import RuntimeMend from "../machine/RuntimeMend.svelte";
+  import Runtimes from "../machine/Runtimes.svelte";
+  import { ACP, EXTERNAL, READINESS, TERMINAL, whoPays } from "../machine/words";
 
-  const MAKERS: Record<string, string> = {
-    claude: "https://claude.com/product/claude-code",
-    opencode: "https://opencode.ai",
-  };
+  type Props = { legend: string; hideLegend?: boolean; chair?: boolean; runtime: string };
+  let { legend, hideLegend, chair = false, runtime = $bindable() }: Props = $props();
 
-  type Props = {
-    legend: string;
-    hideLegend?: boolean;
-    chair?: boolean;
-    runtimes: Live<RuntimeStatus[]>;
-    runtime: string;
-  };
-  let { legend, hideLegend, chair = false, runtimes, runtime = $bindable() }: Props = $props();
+  const machine = getMachine();
+  machine.checkWhileShown();
 
-  // A custom program stays on offer after the owner has tried another choice.
+  const PROGRAMS: Option[] = [
+    { value: ACP, label: "An ACP program", hint: "One that speaks the Agent Client Protocol." },
+    { value: TERMINAL, label: "A terminal program", hint: "You watch it, and can type into it." },
+  ];
+  const programOf = (runtime: string) =>
+    PROGRAMS.find(({ value }) => runtime.startsWith(value))?.value;
+
+  // What it runs on now stays on offer, with its command, after another choice has been tried.
   const atFirst = runtime;
+  const typed: Record<string, string> = { [programOf(atFirst) ?? ""]: atFirst };
 
-  const all = $derived(runtimes.value ?? []);
-  const absent = $derived(all.filter((one) => !one.path && one.runtime !== atFirst));
-  const toInstall = $derived(
-    absent
-      .map(({ runtime, name }) => (MAKERS[runtime] ? `[${name}](${MAKERS[runtime]})` : name))
-      .join(" or "),
-  );
-  const options = $derived.by(() => {
-    const options: Option[] = all
-      .filter((one) => !absent.includes(one))
-      .map(({ runtime, name, path }) => ({
-        value: runtime,
-        label: name,
-        hint: path ? "Uses the account that it is signed in to." : "Not installed.",
-      }));
-    options.push({
+  let advanced = $state(programOf(atFirst) !== undefined);
+  let settingUp = $state(false);
+
+  const program = $derived(programOf(runtime));
+  const chosen = $derived(machine.named(runtime));
+  const options = $derived([
+    ...machine.runtimes.map((status) => ({
+      value: status.runtime,
+      label: status.name,
+      hint: facts(status),
+      disabled: !status.path && status.runtime !== atFirst,
+    })),
+    {
       value: EXTERNAL,
       label: chair ? "I will chair it myself" : "I will connect it myself",
-      hint: chair
-        ? "You open committees and decide."
-        : "For an editor or another program that joins from outside.",
-    });
-    if (!options.some(({ value }) => value === atFirst)) {
-      options.push({ value: atFirst, label: "Custom program", hint: "What it runs on now." });
-    }
-    return options;
-  });
+      hint: chair ? "You open committees and decide." : "It joins from another program.",
+    },
+    ...PROGRAMS.filter(({ value }) => advanced && !(chair && value === TERMINAL)),
+  ]);
+
+  function facts(status: RuntimeStatus) {
+    if (machine.checking.has(status.runtime)) return "Checking…";
+    const { text } = READINESS[status.readiness];
+    return status.readiness === "ready" ? `${text}. ${whoPays(status)}` : text;
+  }
 </script>
 
 <div class="stack">
-  <Choices {legend} {hideLegend} {options} chosen={runtime} onchoose={(one) => (runtime = one)} />
-  {#if absent.length > 0}
-    {const none = $derived(absent.length === all.length)}
-    <div class={["row small", none ? "card warn" : "muted"]}>
-      <div class="grow">
-        <Markdown
-          text={none
-            ? `Agents think with an AI program, called a runtime, and this computer has none yet. Install ${toInstall}, and sign in to it.`
-            : `You could also install ${toInstall}.`}
+  <Choices
+    {legend}
+    {hideLegend}
+    {options}
+    chosen={program ?? runtime}
+    onchoose={(one) => (runtime = typed[one] ?? one)}
+  />
+
+  {#if program}
+    <Field
+      label="Its command"
+      hint={program === TERMINAL
+        ? "City Hall cannot make it ask you first, or count its tokens."
+        : "The line that starts it, with its arguments."}
+    >
+      {#snippet children(control)}
+        <input
+          {...control}
+          required
+          pattern=".*\S.*"
+          spellcheck="false"
+          bind:value={
+            () => runtime.slice(program.length),
+            (command) => (runtime = typed[program] = program + command)
+          }
         />
+      {/snippet}
+    </Field>
+  {:else if chosen && chosen.readiness !== "ready" && chosen.readiness !== "unchecked"}
+    <div class="card warn stack">
+      <div class="row">
+        <p class="label grow">{chosen.name} cannot work yet</p>
+        {#if machine.checking.has(runtime)}<Busy text="Checking…" />{/if}
+        <button type="button" class="button small" onclick={() => machine.check(runtime)}>
+          Check again
+        </button>
       </div>
-      <button type="button" class="button small" onclick={runtimes.refresh}>Look again</button>
+      <RuntimeMend status={chosen} />
     </div>
+  {:else if machine.runtimes.every(({ path }) => !path)}
+    <p class="card warn small">
+      Agents think with an AI program, called a runtime, and this computer has none yet.
+    </p>
   {/if}
+
+  <div class="row wrap">
+    <button type="button" class="button small" onclick={() => (settingUp = true)}>
+      Set up a runtime…
+    </button>
+    {#if !advanced}
+      <button type="button" class="button small quiet" onclick={() => (advanced = true)}>
+        Show advanced choices
+      </button>
+    {/if}
+  </div>
 </div>
+
+<Modal bind:open={settingUp} title="Set up a runtime"><Runtimes /></Modal>
+
+<style>
+  .card {
+    gap: 6px;
+    padding: 10px 12px;
+  }
+</style>

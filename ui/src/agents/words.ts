@@ -1,14 +1,7 @@
-import type {
-  AgentStatus,
-  Kind,
-  Presence,
-  Runtime,
-  RuntimeStatus,
-  ToolKind,
-  Turn,
-} from "../bus/protocol.generated";
-import { EXTERNAL, SEAT } from "../city/city";
-import type { Badge, Option } from "../kit/words";
+import type { AgentStatus, Kind, Presence, ToolKind, Turn } from "../bus/protocol.generated";
+import { SEAT } from "../city/city";
+import { clock, type Badge, type Option } from "../kit/words";
+import { EXTERNAL } from "../machine/words";
 
 export const KINDS: Option<Kind>[] = [
   { value: "knowledge", label: "Knowledge", hint: "Reads, researches and writes documents." },
@@ -18,7 +11,11 @@ export const KINDS: Option<Kind>[] = [
 
 const PRESENCE: Record<Presence, Badge> = {
   asleep: { text: "asleep", tone: "plain" },
+  queued: { text: "queued", tone: "plain" },
   working: { text: "working", tone: "accent" },
+  stalled: { text: "stalled", tone: "warn" },
+  limited: { text: "limited", tone: "warn" },
+  paused: { text: "paused", tone: "plain" },
   needs_you: { text: "needs you", tone: "warn" },
   trouble: { text: "in trouble", tone: "bad" },
   external: { text: "outside", tone: "plain" },
@@ -42,11 +39,15 @@ export function presence(agent: AgentStatus): Badge {
 /** Completes "The agent is …". */
 export function doing(agent: AgentStatus, turn: Turn): string {
   if (agent.presence === "needs_you") return "asking your permission";
+  if (turn.silentSince) return `stalled, silent since ${clock(turn.silentSince)}`;
   return turn.doing ? DOING[turn.doing] : "thinking";
 }
 
-export function firstInstalled(runtimes: RuntimeStatus[] = []): Runtime {
-  return runtimes.find(({ path }) => path)?.runtime ?? EXTERNAL;
+/** Completes "The agent is …" for one that cannot start a turn now. */
+export function heldUp({ presence, limitedUntil }: AgentStatus): string | undefined {
+  if (presence === "paused") return "paused with the city";
+  if (presence === "queued") return "waiting for a place";
+  if (limitedUntil) return `at its provider’s limit until ${clock(limitedUntil)}`;
 }
 
 export function fileName(path: string): string {

@@ -1,19 +1,16 @@
 <script lang="ts">
   import { bus } from "../bus/core.svelte";
   import { Live } from "../bus/live.svelte";
-  import type { Catalogue, City, Overview, RuntimeStatus } from "../bus/protocol.generated";
+  import type { Catalogue, City, Overview } from "../bus/protocol.generated";
   import Problem from "../kit/Problem.svelte";
+  import { getMachine } from "../machine/machine.svelte";
   import { href } from "../route";
   import Splash from "../welcome/Splash.svelte";
   import CityScreens from "./CityScreens.svelte";
 
-  type Props = {
-    id: string;
-    cities: City[];
-    catalogue: Catalogue;
-    runtimes: Live<RuntimeStatus[]>;
-  };
-  const { id, cities, catalogue, runtimes }: Props = $props();
+  type Props = { id: string; cities: City[]; catalogue: Catalogue };
+  const { id, cities, catalogue }: Props = $props();
+  const machine = getMachine();
 
   const overview: Live<Overview> = new Live(
     () => bus.call("city.status", {}, id),
@@ -22,6 +19,10 @@
       (city === (overview.value?.city.id ?? id) &&
         (event.type === "cityChanged" || event.type === "committeeChanged")),
   );
+
+  $effect(() => {
+    if (machine.cage) overview.refresh();
+  });
 </script>
 
 {#if overview.error}
@@ -35,5 +36,5 @@
     </div>
   </Splash>
 {:else if overview.value}
-  <CityScreens overview={overview.value} {cities} {catalogue} {runtimes} />
+  <CityScreens overview={overview.value} {cities} {catalogue} {machine} />
 {/if}

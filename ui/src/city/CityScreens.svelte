@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Lock from "@lucide/svelte/icons/lock";
+  import { onMount } from "svelte";
   import AddAgent from "../agents/AddAgent.svelte";
   import AgentPage from "../agents/AgentPage.svelte";
   import type { City } from "../bus/protocol.generated";
@@ -7,10 +7,13 @@
   import Decisions from "../committee/Decisions.svelte";
   import NewCommittee from "../committee/NewCommittee.svelte";
   import Hall from "../hall/Hall.svelte";
+  import Settings from "../machine/Settings.svelte";
   import NeedsYou from "../needs/NeedsYou.svelte";
   import { here } from "../route";
+  import Usage from "../usage/Usage.svelte";
   import { OpenCity, setCity, type Known } from "./city";
   import DemoBanner from "./DemoBanner.svelte";
+  import Notices from "./Notices.svelte";
   import Sidebar from "./Sidebar.svelte";
 
   const { cities, ...known }: Known & { cities: City[] } = $props();
@@ -18,7 +21,12 @@
   // svelte-ignore state_referenced_locally (its fields stay reactive)
   const city = setCity(new OpenCity(known));
   const { view, id } = $derived(here());
-  const { name, colour, demo, writable } = $derived(city.overview.city);
+  const { name, colour, demo } = $derived(city.overview.city);
+
+  // The owner hears of a missing cage before any agent has run without one.
+  onMount(() => {
+    if (!city.cage) void known.machine.checkCage();
+  });
 
   // Menus and dialogs are drawn outside this component, so the colour goes on the document.
   $effect(() => {
@@ -34,15 +42,7 @@
   <Sidebar {cities} />
   <main>
     {#if demo}<DemoBanner />{/if}
-    {#if !writable}
-      <p class="banner warn">
-        <Lock size={16} />
-        <span>
-          <strong>This city is read-only.</strong>
-          It was made by another program or by a newer City Hall, so its files are left as they are.
-        </span>
-      </p>
-    {/if}
+    <Notices />
     {#key id}
       {#if view === "committee" && id}
         <CommitteePage {id} />
@@ -56,6 +56,10 @@
         <NewCommittee />
       {:else if view === "needs-you"}
         <NeedsYou />
+      {:else if view === "usage"}
+        <Usage />
+      {:else if view === "settings"}
+        <Settings />
       {:else}
         <Hall />
       {/if}

@@ -3,12 +3,15 @@
   import Landmark from "@lucide/svelte/icons/landmark";
   import Plus from "@lucide/svelte/icons/plus";
   import Scale from "@lucide/svelte/icons/scale";
+  import Settings from "@lucide/svelte/icons/settings";
   import { presence } from "../agents/words";
   import type { City } from "../bus/protocol.generated";
   import { here, type View } from "../route";
+  import TodayLink from "../usage/TodayLink.svelte";
   import Avatar from "./Avatar.svelte";
   import { getCity } from "./city";
   import CitySwitcher from "./CitySwitcher.svelte";
+  import PauseButton from "./PauseButton.svelte";
 
   const { cities }: { cities: City[] } = $props();
   const city = getCity();
@@ -16,53 +19,69 @@
   const current = (...views: View[]) => (views.includes(here().view) ? "page" : undefined);
 </script>
 
-<nav aria-label="City">
-  <CitySwitcher {cities} />
+<div class="sidebar">
+  <nav aria-label="City">
+    <CitySwitcher {cities} />
 
-  <div class="links">
-    <a href={city.href("hall")} aria-current={current("hall")}><Landmark size={17} /> Hall</a>
-    <a href={city.href("needs-you")} aria-current={current("needs-you")}>
-      <Bell size={17} />
-      <span class="grow">Needs you</span>
-      {#if city.needs.count > 0}<span class="pill warn">{city.needs.count}</span>{/if}
-    </a>
-    <a
-      href={city.href("decisions")}
-      aria-current={current("decisions", "committee", "new-committee")}
-    >
-      <Scale size={17} /> Decisions
-    </a>
-  </div>
-
-  <div class="links">
-    <h2 class="eyebrow">Agents</h2>
-    {#each city.everyone as agent (agent.slug)}
-      {const { text, tone } = $derived(presence(agent))}
+    <div class="links">
+      <a href={city.href("hall")} aria-current={current("hall")}><Landmark size={17} /> Hall</a>
+      <a href={city.href("needs-you")} aria-current={current("needs-you")}>
+        <Bell size={17} />
+        <span class="grow">Needs you</span>
+        {#if city.needs.count > 0}<span class="pill warn">{city.needs.count}</span>{/if}
+      </a>
       <a
-        href={city.href("agent", agent.slug)}
-        aria-current={here().id === agent.slug ? current("agent") : undefined}
+        href={city.href("decisions")}
+        aria-current={current("decisions", "committee", "new-committee")}
       >
-        <Avatar actor={agent.slug} />
-        <span class="grow clip" title={agent.name}>{agent.name}</span>
-        <span class="presence {tone}">{text}</span>
+        <Scale size={17} /> Decisions
       </a>
-    {/each}
-    {#if city.overview.city.writable}
-      <a class="add" href={city.href("new-agent")} aria-current={current("new-agent")}>
-        <Plus size={17} /> Add an agent
+      <a href={city.href("settings")} aria-current={current("settings")}>
+        <Settings size={17} /> Settings
       </a>
-    {/if}
-  </div>
-</nav>
+    </div>
+
+    <div class="links">
+      <h2 class="eyebrow">Agents</h2>
+      {#each city.everyone as agent (agent.slug)}
+        {const { text, tone } = $derived(presence(agent))}
+        <a
+          href={city.href("agent", agent.slug)}
+          aria-current={here().id === agent.slug ? current("agent") : undefined}
+        >
+          <Avatar actor={agent.slug} />
+          <span class="grow clip" title={agent.name}>{agent.name}</span>
+          <span class="presence {tone}">{text}</span>
+        </a>
+      {/each}
+      {#if city.overview.city.writable}
+        <a class="add" href={city.href("new-agent")} aria-current={current("new-agent")}>
+          <Plus size={17} /> Add an agent
+        </a>
+      {/if}
+    </div>
+  </nav>
+  <footer class="stack"><TodayLink /><PauseButton /></footer>
+</div>
 
 <style>
+  .sidebar {
+    display: grid;
+    grid-template-rows: minmax(0, 1fr) auto;
+    border-right: 1px solid var(--line);
+  }
+
+  footer {
+    gap: 8px;
+    padding: 8px 12px 12px;
+  }
+
   nav {
     display: grid;
     align-content: start;
     gap: 16px;
     overflow-y: auto;
     padding: 14px 12px;
-    border-right: 1px solid var(--line);
   }
 
   .links {

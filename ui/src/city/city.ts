@@ -6,18 +6,20 @@ import type {
   Actor,
   AgentStatus,
   BusEvent,
+  CageStatus,
   Catalogue,
   CityId,
   Overview,
   Runtime,
-  RuntimeStatus,
   Slug,
+  UpdateAgent,
 } from "../bus/protocol.generated";
+import type { Machine } from "../machine/machine.svelte";
+import { EXTERNAL, TERMINAL } from "../machine/words";
 import { go, href, type View } from "../route";
 
 export const SEAT = "seat";
 export const OWNER = "owner";
-export const EXTERNAL = "external";
 export const BLANK_ROLE = "blank";
 
 const AGENT_COLOURS = ["#3a6fd8", "#b8622c", "#b23f60", "#8655c4", "#5c8a2e", "#2589a8", "#9a7a14"];
@@ -26,7 +28,7 @@ const NOBODY_COLOUR = "#77736a";
 export type Known = {
   overview: Overview;
   catalogue: Catalogue;
-  runtimes: Live<RuntimeStatus[]>;
+  machine: Machine;
 };
 
 /** The city on the screen: what is known of it, and the way to command it. */
@@ -45,8 +47,9 @@ export class OpenCity {
     return this.known.catalogue;
   }
 
-  get runtimes(): Live<RuntimeStatus[]> {
-    return this.known.runtimes;
+  /** Unknown until it has been tried. */
+  get cage(): CageStatus | undefined {
+    return this.overview.cage ?? this.known.machine.cage;
   }
 
   /** The chair, then the other agents. */
@@ -59,15 +62,22 @@ export class OpenCity {
   }
 
   get needs() {
-    const { permissions, faults } = this.overview;
+    const { permissions, chains, faults } = this.overview;
     const committees = this.overview.committees.filter((committee) => committee.needsOwner);
-    const troubled = this.everyone.filter((agent) => agent.trouble);
-    const count = permissions.length + committees.length + troubled.length + faults.length;
-    return { permissions, committees, troubled, faults, count };
+    const stalled = this.everyone.filter((agent) => agent.presence === "stalled");
+    const troubled = this.everyone.filter((agent) => agent.trouble && !agent.limitedUntil);
+    const needs = { permissions, chains, committees, stalled, troubled, faults };
+    return { ...needs, count: Object.values(needs).flat().length };
   }
 
   call<C extends Command>(command: C, input: Input<C>): Promise<Reply<C>> {
     return bus.call(command, input, this.id);
+  }
+
+  /** The chair keeps its name and kind. */
+  change(agent: Slug, { name, kind, ...rest }: Omit<UpdateAgent, "agent">) {
+    if (agent === SEAT) return this.call("seat.set", rest);
+    return this.call("agents.update", { agent, name, kind, ...rest });
   }
 
   live<T>(read: () => Promise<T>, staleAfter: (event: BusEvent) => boolean): Live<T> {
@@ -111,7 +121,8 @@ export class OpenCity {
   runtimeName(runtime: Runtime): string {
     if (this.overview.city.demo) return "Scripted";
     if (runtime === EXTERNAL) return "Joins from outside";
-    return this.runtimes.value?.find((one) => one.runtime === runtime)?.name ?? "Custom program";
+    if (runtime.startsWith(TERMINAL)) return "A terminal program";
+    return this.known.machine.named(runtime)?.name ?? "An ACP program";
   }
 }
 

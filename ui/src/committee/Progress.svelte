@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { doing } from "../agents/words";
+  import { doing, heldUp, presence } from "../agents/words";
   import type { Deliberation } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { belongsTo } from "../conversation/ids";
@@ -28,6 +28,10 @@
   <Pill text="Waiting for you" tone="warn" />
 {:else if duty.overdue}
   <Pill text={LAPSE[duty.overdue]} tone="bad" />
+{:else if agent && (agent.presence === "stalled" || heldUp(agent))}
+  <span class="pill doing {presence(agent).tone}" title={heldUp(agent)}>
+    {presence(agent).text}
+  </span>
 {:else if agent?.turn && belongsTo(agent.turn.conversation, committee)}
   <span class="pill doing">
     {doing(agent, agent.turn)} · <Elapsed since={agent.turn.startedAt} />

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { doing } from "../agents/words";
+  import { doing, heldUp } from "../agents/words";
   import type { Deliberation } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { belongsTo } from "../conversation/ids";
@@ -27,7 +27,9 @@
         </strong>
         to {DEED[duty.step]}
         <span class="muted">
-          {#if agent && turn}· {doing(agent, turn)}{/if}
+          {#if agent && turn}· {doing(agent, turn)}{:else if agent && heldUp(agent)}· {heldUp(
+              agent,
+            )}{/if}
           · <Elapsed since={duty.since} />
         </span>
       </p>

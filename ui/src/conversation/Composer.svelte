@@ -8,7 +8,7 @@
   import Problem from "../kit/Problem.svelte";
   import { EnterKey } from "./enter";
 
-  const { agent, onsent }: { agent: AgentStatus; onsent: () => void } = $props();
+  const { agent, onsent }: { agent: AgentStatus; onsent?: () => void } = $props();
   const city = getCity();
 
   const draft = new Draft(`${city.id}:chat:${untrack(() => agent.slug)}`, { text: "" });
@@ -30,7 +30,7 @@
     const typed = draft.value.text;
     if (typed === text) draft.clear();
     else if (typed.startsWith(text)) draft.value.text = typed.slice(text.length);
-    onsent();
+    onsent?.();
   }
 
   function submit(event: Event) {

@@ -4,6 +4,7 @@
   import { getCity, SEAT } from "../city/city";
   import { Follower } from "../kit/follower";
   import Problem from "../kit/Problem.svelte";
+  import ChainCard from "../needs/ChainCard.svelte";
   import Composer from "./Composer.svelte";
   import { passages } from "./entries";
   import { MAIN } from "./ids";
@@ -24,10 +25,10 @@
   const transcript = untrack(() => new LiveTranscript(city, agent.slug, conversation));
 
   // What the chair has set going stalls until its agents' requests are answered.
-  const permissions = $derived(
-    city.overview.permissions.filter((one) => agent.slug === SEAT || one.agent === agent.slug),
-  );
-  const troubled = $derived(agent.trouble !== null && agent.turn === null);
+  const concernsIt = (one: { agent: string }) => agent.slug === SEAT || one.agent === agent.slug;
+  const permissions = $derived(city.overview.permissions.filter(concernsIt));
+  const chains = $derived(city.overview.chains.filter(concernsIt));
+  const troubled = $derived(agent.trouble !== null && !agent.turn && !agent.limitedUntil);
   // The latest failure is shown once, with its "Try again".
   const entries = $derived.by(() => {
     const all = transcript.entries ?? [];
@@ -51,6 +52,7 @@
     <Problem error={transcript.error} retry={transcript.refresh} />
     {#if troubled}<Trouble {agent} />{/if}
     {#each permissions as permission (permission.id)}<PermissionCard {permission} />{/each}
+    {#each chains as chain (chain.envelopeId)}<ChainCard {chain} />{/each}
   </div>
 </div>
 

@@ -5,6 +5,7 @@
   import { Attempt } from "../kit/attempt.svelte";
   import Elapsed from "../kit/Elapsed.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { COVERS } from "../leave/words";
   import { purpose } from "./ids";
 
   const WANTS: Record<ToolKind, string> = {
@@ -20,10 +21,11 @@
   const { permission }: { permission: Permission } = $props();
   const city = getCity();
   const answering = new Attempt();
+  const covers = $props.id();
 
   const heading = $derived(`${city.nameOf(permission.agent)} wants to ${WANTS[permission.kind]}`);
-  const answer = (answer: Answer) =>
-    answering.run(() => city.call("permission.answer", { id: permission.id, answer }));
+  const answer = (answer: Answer, always = false) =>
+    answering.run(() => city.call("permission.answer", { id: permission.id, answer, always }));
 </script>
 
 <section class="card warn stack" aria-label={heading}>
@@ -41,11 +43,25 @@
   <Problem error={answering.error} />
   <fieldset class="row wrap" disabled={answering.busy}>
     <button class="button primary" onclick={() => answer("allow")}>Allow</button>
+    {#if permission.allowance}
+      <button class="button" aria-describedby={covers} onclick={() => answer("allow", true)}>
+        Always here
+      </button>
+    {/if}
     <button class="button" onclick={() => answer("deny")}>Deny</button>
     <p class="muted small">
       Working {purpose(permission.conversation)} · waiting <Elapsed since={permission.askedAt} />
     </p>
   </fieldset>
+  {#if permission.allowance}
+    {const { kind, place } = $derived(permission.allowance)}
+    <p id={covers} class="muted small">
+      “Always here” stops it asking before {COVERS[kind].toLowerCase()}
+      {#if kind === "run" && place === permission.title}this command{:else}<code>
+          {place}
+        </code>{/if}. You can revoke that on its page.
+    </p>
+  {/if}
 </section>
 
 <style>

@@ -1,17 +1,34 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
-  import type { AgentStatus } from "../bus/protocol.generated";
+  import type { AgentStatus, Code } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { getMachine } from "../machine/machine.svelte";
+
+  const RUNTIME_CURES: Partial<Record<Code, string>> = {
+    signed_out: "Sign in",
+    runtime_missing: "Set up its runtime",
+    too_old: "Update its runtime",
+  };
 
   const { agent, children }: { agent: AgentStatus; children?: Snippet } = $props();
   const city = getCity();
+  const machine = getMachine();
   const retrying = new Attempt();
+
+  const error = $derived(retrying.error ?? agent.trouble);
+  // Settings can do nothing for a program of the owner's own.
+  const runtimeCure = $derived(error && machine.named(agent.runtime) && RUNTIME_CURES[error.code]);
+  const cure = $derived(error?.code === "cage_failed" ? "Check the cage" : runtimeCure);
+
+  // What Settings last learnt may be older than this failure.
+  const recheck = () => (runtimeCure ? machine.check(agent.runtime) : machine.checkCage());
+  const retry = () => retrying.run(() => city.call("agents.retry", { agent: agent.slug }));
 </script>
 
-<Problem
-  error={retrying.error ?? agent.trouble}
-  retry={() => retrying.run(() => city.call("agents.retry", { agent: agent.slug }))}
-  {children}
-/>
+<Problem {error}>
+  {#if cure}<a class="button primary" href={city.href("settings")} onclick={recheck}>{cure}</a>{/if}
+  <button class="button" onclick={retry}>Try again</button>
+  {@render children?.()}
+</Problem>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { doing } from "../agents/words";
+  import { doing, heldUp } from "../agents/words";
   import type { AgentStatus, ConversationId } from "../bus/protocol.generated";
   import Elapsed from "../kit/Elapsed.svelte";
   import { counted } from "../kit/words";
@@ -7,19 +7,28 @@
   import Stop from "./Stop.svelte";
 
   const { agent, here }: { agent: AgentStatus; here?: ConversationId } = $props();
+
+  const stalled = $derived(agent.presence === "stalled");
+  const held = $derived(heldUp(agent));
 </script>
 
 {#if agent.turn}
-  <div class="row small" role="status">
-    <span class="pulse"></span>
+  <div class={["row small", { "card warn": stalled }]} role="status">
+    {#if !stalled}<span class="pulse"></span>{/if}
     <p class="grow muted">
       <strong>{agent.name}</strong> is {doing(agent, agent.turn)}
       {#if agent.turn.conversation !== here}({purpose(agent.turn.conversation)}){/if}
       · <Elapsed since={agent.turn.startedAt} />
       {#if agent.queued > 0}· {counted(agent.queued, "message")} queued{/if}
+      {#if stalled}<br />It may be busy with a long job. You can wait, or stop it.{/if}
     </p>
     <Stop {agent} />
   </div>
+{:else if held && (agent.queued > 0 || agent.presence !== "paused")}
+  <p class="muted small" role="status">
+    <strong>{agent.name}</strong> is {held}
+    {#if agent.queued > 0}· {counted(agent.queued, "message")} queued{/if}
+  </p>
 {:else if agent.queued > 0}
   <p class="muted small" role="status">
     {counted(agent.queued, "message")} queued for {agent.name}.

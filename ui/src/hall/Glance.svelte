@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { doing, presence } from "../agents/words";
+  import { doing, heldUp, presence } from "../agents/words";
   import Avatar from "../city/Avatar.svelte";
   import { getCity } from "../city/city";
   import CommitteeLink from "../committee/CommitteeLink.svelte";
@@ -32,9 +32,11 @@
         <Avatar actor={agent.slug} size={32} />
         <div class="grow">
           <a class="label clip" href={city.href("agent", agent.slug)}>{agent.name}</a>
-          <p class="muted small clip">
+          <p class={["muted small", { clip: !agent.turn?.silentSince && !heldUp(agent) }]}>
             {#if agent.turn}
               {doing(agent, agent.turn)} · <Elapsed since={agent.turn.startedAt} />
+            {:else if heldUp(agent)}
+              {heldUp(agent)}
             {:else}
               {counted(agent.mounts.length, "folder")} · {city.roleName(agent.role)}
             {/if}

@@ -5,11 +5,20 @@
     legend: string;
     /** For a screen whose heading already asks the question. */
     hideLegend?: boolean;
+    /** One under another, for options that form a scale. */
+    stacked?: boolean;
     options: Option<T>[];
     chosen: T | T[];
     onchoose: (value: T) => void;
   };
-  const { legend, hideLegend = false, options, chosen, onchoose }: Props = $props();
+  const {
+    legend,
+    hideLegend = false,
+    stacked = false,
+    options,
+    chosen,
+    onchoose,
+  }: Props = $props();
   const name = $props.id();
 
   const many = $derived(Array.isArray(chosen));
@@ -19,7 +28,7 @@
 
 <fieldset>
   <legend class={hideLegend ? "unseen" : "label"}>{legend}</legend>
-  <div class="choices">
+  <div class={["choices", { stacked }]}>
     {#each options as { value, label, hint, disabled }, index (value)}
       <label class={{ chosen: isChosen(value), disabled }}>
         <input
@@ -47,6 +56,10 @@
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(200px, 1fr));
     gap: 8px;
+  }
+
+  .stacked {
+    grid-template-columns: 1fr;
   }
 
   label {

@@ -38,7 +38,7 @@
     position: fixed;
     top: 50%;
     left: 50%;
-    z-index: 21;
+    z-index: 20;
     display: flex;
     flex-direction: column;
     width: min(560px, 92vw);

@@ -9,10 +9,18 @@ export type Option<T extends string = string> = {
 
 const LIST = new Intl.ListFormat("en-GB");
 const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
 export const listed = (items: string[]) => LIST.format(items);
 export const moment = (time: string) => MOMENT.format(new Date(time));
 export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** The time of day, with its date unless that is today's. */
+export function clock(time: string): string {
+  const date = new Date(time);
+  return (date.toDateString() === new Date().toDateString() ? CLOCK : MOMENT).format(date);
+}
 
 export function duration(milliseconds: number): string {
   const seconds = Math.max(0, Math.floor(milliseconds / 1000));

@@ -5,10 +5,14 @@
   import CommitteeLink from "../committee/CommitteeLink.svelte";
   import PermissionCard from "../conversation/PermissionCard.svelte";
   import Trouble from "../conversation/Trouble.svelte";
+  import Working from "../conversation/Working.svelte";
   import Empty from "../kit/Empty.svelte";
+  import ChainCard from "./ChainCard.svelte";
 
   const city = getCity();
-  const { permissions, committees, troubled, faults, count } = $derived(city.needs);
+  const { permissions, chains, committees, stalled, troubled, faults, count } = $derived(
+    city.needs,
+  );
 </script>
 
 <div class="scroll">
@@ -32,10 +36,24 @@
       </section>
     {/if}
 
+    {#if chains.length > 0}
+      <section class="stack">
+        <h2 class="eyebrow">Long exchanges</h2>
+        {#each chains as chain (chain.envelopeId)}<ChainCard {chain} />{/each}
+      </section>
+    {/if}
+
     {#if committees.length > 0}
       <section class="stack">
         <h2 class="eyebrow">Committees waiting for you</h2>
         {#each committees as committee (committee.id)}<CommitteeLink {committee} />{/each}
+      </section>
+    {/if}
+
+    {#if stalled.length > 0}
+      <section class="stack">
+        <h2 class="eyebrow">Agents that have gone silent</h2>
+        {#each stalled as agent (agent.slug)}<Working {agent} />{/each}
       </section>
     {/if}
 

@@ -1,19 +1,20 @@
 <script lang="ts">
   import RoleSelect from "../agents/RoleSelect.svelte";
   import RuntimeChoices from "../agents/RuntimeChoices.svelte";
-  import { firstInstalled } from "../agents/words";
   import { bus } from "../bus/core.svelte";
-  import type { Live } from "../bus/live.svelte";
-  import type { Catalogue, RuntimeStatus } from "../bus/protocol.generated";
+  import type { Catalogue } from "../bus/protocol.generated";
   import { BLANK_ROLE } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import { Draft } from "../kit/draft.svelte";
   import Field from "../kit/Field.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { getMachine } from "../machine/machine.svelte";
+  import { likeliest } from "../machine/words";
   import { go } from "../route";
 
-  type Props = { catalogue: Catalogue; runtimes: Live<RuntimeStatus[]>; primary: boolean };
-  const { catalogue, runtimes, primary }: Props = $props();
+  type Props = { catalogue: Catalogue; primary: boolean };
+  const { catalogue, primary }: Props = $props();
+  const machine = getMachine();
 
   const draft = new Draft("new-city", { name: "", domain: "", role: "", runtime: "" });
   const creating = new Attempt();
@@ -22,7 +23,7 @@
     catalogue.domains.find(({ id }) => id === draft.value.domain) ?? catalogue.domains[0],
   );
   const role = $derived(draft.value.role || (domain?.roles[0] ?? BLANK_ROLE));
-  const runtime = $derived(draft.value.runtime || firstInstalled(runtimes.value));
+  const runtime = $derived(draft.value.runtime || likeliest(machine.runtimes));
 
   function create(event: SubmitEvent) {
     event.preventDefault();
@@ -73,7 +74,6 @@
   <RuntimeChoices
     legend="Who chairs it?"
     chair
-    {runtimes}
     bind:runtime={() => runtime, (runtime) => (draft.value.runtime = runtime)}
   />
   <Problem error={creating.error} />

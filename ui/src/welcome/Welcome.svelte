@@ -2,19 +2,20 @@
   import ArrowLeft from "@lucide/svelte/icons/arrow-left";
   import Play from "@lucide/svelte/icons/play";
   import icon from "../../../icons/icon.svg";
-  import type { Live } from "../bus/live.svelte";
-  import type { Catalogue, RuntimeStatus } from "../bus/protocol.generated";
+  import type { Catalogue } from "../bus/protocol.generated";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { getMachine } from "../machine/machine.svelte";
   import { href } from "../route";
   import CreateCity from "./CreateCity.svelte";
   import { watchDemo } from "./demo";
 
-  type Props = { catalogue: Catalogue; runtimes: Live<RuntimeStatus[]>; cameFrom?: string };
-  const { catalogue, runtimes, cameFrom }: Props = $props();
+  type Props = { catalogue: Catalogue; cameFrom?: string };
+  const { catalogue, cameFrom }: Props = $props();
+  const machine = getMachine();
 
   const starting = new Attempt();
-  const noRuntime = $derived(!runtimes.value?.some(({ path }) => path));
+  const noRuntime = $derived(!machine.runtimes.some(({ path }) => path));
 
   const HOW = [
     [
@@ -61,7 +62,7 @@
       </div>
       <Problem error={starting.error} />
     </section>
-    <CreateCity {catalogue} {runtimes} primary={!noRuntime} />
+    <CreateCity {catalogue} primary={!noRuntime} />
   </div>
 </main>
 

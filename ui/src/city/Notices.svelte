@@ -1,0 +1,76 @@
+<script lang="ts">
+  import Gauge from "@lucide/svelte/icons/gauge";
+  import Lock from "@lucide/svelte/icons/lock";
+  import Pause from "@lucide/svelte/icons/pause";
+  import ShieldOff from "@lucide/svelte/icons/shield-off";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { here } from "../route";
+  import { percent } from "../usage/words";
+  import { getCity } from "./city";
+
+  const city = getCity();
+  const resuming = new Attempt();
+
+  const { paused, budget } = $derived(city.overview);
+  const { demo, writable } = $derived(city.overview.city);
+  const spent = $derived(budget.level === "spent");
+</script>
+
+{#snippet leadTo(view: "usage" | "settings", label: string)}
+  {#if here().view !== view}<a class="button small" href={city.href(view)}>{label}</a>{/if}
+{/snippet}
+
+<div aria-live="polite">
+  {#if !writable}
+    <p class="banner warn">
+      <Lock size={16} />
+      <span>
+        <strong>This city is read-only.</strong>
+        It was made by another program or by a newer City Hall, so its files are left as they are.
+      </span>
+    </p>
+  {/if}
+
+  {#if paused}
+    <section class="banner warn" aria-label="Paused">
+      <Pause size={16} />
+      <p class="grow">
+        {#if spent}
+          <strong>Today’s budget is spent, so the city is paused.</strong>
+          Resuming allows as much again today.
+        {:else}
+          <strong>The city is paused.</strong> No agent works, and messages wait until you resume.
+        {/if}
+      </p>
+      {#if spent}{@render leadTo("usage", "See usage")}{/if}
+      <button
+        class="button small primary"
+        disabled={resuming.busy}
+        onclick={() => resuming.run(() => city.call("city.resume", {}))}
+      >
+        Resume
+      </button>
+    </section>
+    <Problem error={resuming.error} />
+  {:else if budget.level !== "fine"}
+    <section class="banner warn" aria-label="Budget">
+      <Gauge size={16} />
+      <p class="grow">
+        <strong>{percent(budget.used)} of today’s budget is used.</strong>
+        When it is spent, the city pauses.
+      </p>
+      {@render leadTo("usage", "See usage")}
+    </section>
+  {/if}
+
+  {#if city.cage?.kind === "none" && !demo}
+    <section class="banner warn" aria-label="No cage">
+      <ShieldOff size={16} />
+      <p class="grow">
+        <strong>Agents are not caged.</strong> They have your power over this computer.
+      </p>
+      {@render leadTo("settings", "See why")}
+    </section>
+  {/if}
+</div>

@@ -1,0 +1,69 @@
+<script lang="ts">
+  import type { AgentStatus, Grant } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Item from "../kit/Item.svelte";
+  import Modal from "../kit/Modal.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import GrantForm from "./GrantForm.svelte";
+  import Reach from "./Reach.svelte";
+  import { described } from "./words";
+
+  const { agent }: { agent: AgentStatus } = $props();
+  const city = getCity();
+  const changing = new Attempt();
+  let granting = $state(false);
+  let confirming = $state(false);
+
+  const revoke = (grant: Grant) =>
+    changing.run(() => city.call("agents.revoke", { agent: agent.slug, grant }));
+
+  const setCaged = (caged: boolean) =>
+    changing.run(async () => {
+      await city.change(agent.slug, { caged });
+      confirming = false;
+    });
+</script>
+
+<details>
+  <summary class="eyebrow">Advanced</summary>
+  <div class="stack">
+    <p class="muted small">Grant what its tools need from outside the cage.</p>
+    {#if agent.grants.length > 0}
+      <ul class="plain stack" aria-label="Grants">
+        {#each agent.grants as grant, index (index)}
+          <Item {...described(grant)}>
+            <button class="button small" onclick={() => revoke(grant)}>Revoke</button>
+          </Item>
+        {/each}
+      </ul>
+    {/if}
+    <button class="button small" onclick={() => (granting = true)}>Grant something…</button>
+    <button
+      class={["button small", { danger: agent.caged }]}
+      onclick={() => (agent.caged ? (confirming = true) : setCaged(true))}
+    >
+      {agent.caged ? "Let it out of the cage…" : "Put it back in the cage"}
+    </button>
+    {#if !confirming}<Problem error={changing.error} />{/if}
+  </div>
+</details>
+
+<Modal bind:open={granting} title="Grant {agent.name} something">
+  <GrantForm {agent} ondone={() => (granting = false)} />
+</Modal>
+
+<Modal bind:open={confirming} title="Let {agent.name} out of the cage?">
+  <p class="card warn">
+    <strong>It will have all your power on this computer.</strong> A command that it runs can read, change
+    or delete any of your files, reach your passwords, and act as you in City Hall.
+  </p>
+  <div class="stack tight"><Reach leave={{ ...agent, caged: false }} /></div>
+  <Problem error={changing.error} />
+  <div class="row">
+    <button class="button" onclick={() => (confirming = false)}>Keep it caged</button>
+    <button class="button danger" disabled={changing.busy} onclick={() => setCaged(false)}>
+      Let it out
+    </button>
+  </div>
+</Modal>

@@ -1,0 +1,92 @@
+import type { Agent, Allowance, Approvals, CageStatus, Grant } from "../bus/protocol.generated";
+import type { Option } from "../kit/words";
+import { ACP, EXTERNAL, TERMINAL } from "../machine/words";
+
+/** What decides how far an agent can reach. */
+export type Leave = Pick<Agent, "runtime" | "approvals" | "caged" | "grants" | "always">;
+
+export const APPROVALS: Option<Approvals>[] = [
+  { value: "ask", label: "Ask before every change or command", hint: "You see each one first." },
+  {
+    value: "free",
+    label: "Work freely inside its folders",
+    hint: "It asks about the rest.",
+  },
+  { value: "never", label: "Never ask", hint: "Whatever it asks for is allowed." },
+];
+
+export const GRANTS: Option<Grant["type"]>[] = [
+  { value: "variable", label: "A variable", hint: "A setting or a token that its tools read." },
+  { value: "folder", label: "A cache folder", hint: "It may read and change all of it." },
+  { value: "socket", label: "A socket", hint: "It gets the power of whatever listens there." },
+  { value: "server", label: "An MCP server", hint: "Tools of your own. They run in its cage." },
+];
+
+export const isCaged = (leave: Leave, cage: CageStatus) => leave.caged && cage.kind !== "none";
+
+export function approvalsOf(leave: Leave, cage: CageStatus): Approvals {
+  return leave.approvals ?? (isCaged(leave, cage) ? "free" : "ask");
+}
+
+function asking(leave: Leave, cage: CageStatus): string {
+  if (leave.runtime.startsWith(TERMINAL)) return "City Hall cannot make it ask before it acts.";
+  const approvals = approvalsOf(leave, cage);
+  if (approvals === "never") return "It changes files and runs commands, and never asks you.";
+  const free = isCaged(leave, cage)
+    ? "It works in its folders and runs commands without asking you. It asks before it uses other tools."
+    : "It works in its folders without asking you, and asks before a command or another tool.";
+  return [
+    approvals === "free"
+      ? free
+      : "It reads its folders freely, and asks you before it changes a file or runs a command.",
+    leave.always.length > 0 && "It does not ask for what you always allow.",
+    leave.runtime.startsWith(ACP) && "City Hall relies on its program to ask.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function confinement(leave: Leave, cage: CageStatus): string {
+  if (!isCaged(leave, cage)) {
+    const why = leave.caged ? "This computer has no cage" : "It is out of the cage";
+    return `${why}, so it has your power: a command that it runs can reach any of your files.`;
+  }
+  const granted = leave.grants.length > 0 ? ", apart from what you granted" : "";
+  return `The cage hides the rest of your home folder from it${granted}. It can use the internet.`;
+}
+
+/** What an agent can do, as paragraphs. */
+export function reach(leave: Leave, cage: CageStatus): string[] {
+  if (leave.runtime === EXTERNAL) {
+    return ["City Hall does not start this agent, and cannot limit what it reads or changes."];
+  }
+  return [
+    asking(leave, cage),
+    confinement(leave, cage),
+    "Its changes cannot be undone here, and what it reads goes to its model’s provider.",
+  ];
+}
+
+/** What an allowance covers, to be followed by its place. */
+export const COVERS: Record<Allowance["kind"], string> = {
+  read: "Reading in",
+  search: "Searching in",
+  edit: "Changing files in",
+  run: "Running exactly",
+  fetch: "Looking at",
+  city: "Using",
+  other: "Using",
+};
+
+export function described(grant: Grant): { title: string; detail: string } {
+  switch (grant.type) {
+    case "variable":
+      return { title: "Variable", detail: grant.name };
+    case "folder":
+      return { title: "Cache folder", detail: grant.path };
+    case "socket":
+      return { title: "Socket", detail: grant.path };
+    case "server":
+      return { title: `MCP server ${grant.name}`, detail: grant.command };
+  }
+}

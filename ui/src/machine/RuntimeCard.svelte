@@ -1,0 +1,96 @@
+<script lang="ts">
+  import type { RuntimeStatus } from "../bus/protocol.generated";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Busy from "../kit/Busy.svelte";
+  import Copyable from "../kit/Copyable.svelte";
+  import Modal from "../kit/Modal.svelte";
+  import PathPicker from "../kit/PathPicker.svelte";
+  import Pill from "../kit/Pill.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import KeyForm from "./KeyForm.svelte";
+  import { getMachine } from "./machine.svelte";
+  import RuntimeMend from "./RuntimeMend.svelte";
+  import { READINESS, whoPays } from "./words";
+
+  const { status }: { status: RuntimeStatus } = $props();
+  const machine = getMachine();
+  const changing = new Attempt();
+  let keying = $state(false);
+
+  const { runtime, name, readiness, version, path, picked, hasKey, signIn } = $derived(status);
+</script>
+
+<li class="card stack" aria-label={name}>
+  <div class="row">
+    <h3>{name}</h3>
+    {#if machine.checking.has(runtime)}
+      <Busy text="Checking…" />
+    {:else}
+      <Pill {...READINESS[readiness]} />
+    {/if}
+    <span class="grow"></span>
+    <button type="button" class="button small" onclick={() => machine.check(runtime)}>
+      Check again
+    </button>
+  </div>
+  {#if readiness === "ready"}<p>{whoPays(status)}</p>{/if}
+  <RuntimeMend {status} />
+  <Problem error={machine.refusals.get(runtime) ?? changing.error} />
+
+  <details>
+    <summary class="muted small">
+      {path ? "Program and account" : "It is installed already"}
+    </summary>
+    <div class="stack">
+      <p class="small">
+        {#if path}
+          {picked ? "You chose" : "Found at"}
+          <code>{path}</code>{#if version}, version {version}{/if}.
+        {:else}
+          Show City Hall where its program is.
+        {/if}
+      </p>
+      <PathPicker
+        dialogs={[["program", "Choose its program…"]]}
+        typing={{
+          label: "Path of its program",
+          placeholder: `~/.local/bin/${runtime}`,
+          action: "Use this program",
+        }}
+        onpick={(path) => machine.pick(runtime, path)}
+      />
+      {#if readiness === "ready" && !hasKey}
+        <p class="small">To use another account, run this in your computer’s Terminal app.</p>
+        <Copyable text={signIn} />
+      {/if}
+      <fieldset class="row wrap" disabled={changing.busy}>
+        {#if picked}
+          <button class="button" onclick={() => changing.run(() => machine.pick(runtime, null))}>
+            Find it automatically
+          </button>
+        {/if}
+        {#if path}
+          <button class="button" onclick={() => (keying = true)}>
+            {hasKey ? "Replace the API key…" : "Give an API key…"}
+          </button>
+        {/if}
+        {#if hasKey}
+          <button class="button" onclick={() => changing.run(() => machine.setKey(runtime, null))}>
+            Remove the API key
+          </button>
+        {/if}
+      </fieldset>
+    </div>
+  </details>
+</li>
+
+<Modal bind:open={keying} title="An API key for {name}">
+  <KeyForm {status} ondone={() => (keying = false)} />
+</Modal>
+
+<style>
+  li {
+    gap: 6px;
+    padding-block: 12px;
+  }
+</style>

@@ -1,0 +1,40 @@
+<script lang="ts">
+  import { getCity } from "../city/city";
+  import Cage from "./Cage.svelte";
+  import Pace from "./Pace.svelte";
+  import Runtimes from "./Runtimes.svelte";
+
+  const city = getCity();
+</script>
+
+<div class="scroll">
+  <div class="page narrow stack loose">
+    <header class="stack tight">
+      <h1>Settings</h1>
+      <p class="muted">These hold for all your cities on this computer.</p>
+    </header>
+
+    <section class="stack" aria-label="The cage">
+      <div class="stack tight">
+        <h2 class="eyebrow">The cage</h2>
+        <p class="muted small">
+          It shows each agent its own folders, and hides the rest of your files.
+        </p>
+      </div>
+      <Cage cage={city.cage} />
+    </section>
+
+    <section class="stack">
+      <div class="stack tight">
+        <h2 class="eyebrow">Runtimes</h2>
+        <p class="muted small">The AI programs that agents think with. One is enough.</p>
+      </div>
+      <Runtimes />
+    </section>
+
+    <section class="stack">
+      <h2 class="eyebrow">Pace</h2>
+      <Pace />
+    </section>
+  </div>
+</div>

@@ -1,0 +1,69 @@
+import { createContext, untrack } from "svelte";
+import { SvelteMap, SvelteSet } from "svelte/reactivity";
+import { bus } from "../bus/core.svelte";
+import { Live } from "../bus/live.svelte";
+import type { BusError, CageStatus, Runtime, RuntimeStatus } from "../bus/protocol.generated";
+import { asBusError } from "../bus/refusal";
+import { Attempt } from "../kit/attempt.svelte";
+
+/** This computer's runtimes and cage. Checking a runtime runs it, so that waits until one is shown. */
+export class Machine {
+  readonly listing = new Live(() => bus.call("runtimes.list", {}));
+  readonly checking = new SvelteSet<Runtime>();
+  readonly refusals = new SvelteMap<Runtime, BusError>();
+  readonly cageCheck = new Attempt();
+  cage = $state.raw<CageStatus>();
+
+  get runtimes(): RuntimeStatus[] {
+    return this.listing.value ?? [];
+  }
+
+  /** Nothing for a program of the owner's own, or for an agent that joins from outside. */
+  named(runtime: Runtime): RuntimeStatus | undefined {
+    return this.runtimes.find((one) => one.runtime === runtime);
+  }
+
+  /** Checks each runtime that is found, for as long as the calling component lives. */
+  checkWhileShown() {
+    $effect(() => {
+      for (const { runtime, readiness } of this.runtimes) {
+        if (readiness !== "unchecked") continue;
+        untrack(() => this.refusals.has(runtime) || void this.check(runtime));
+      }
+    });
+  }
+
+  async check(runtime: Runtime) {
+    if (this.checking.has(runtime)) return;
+    try {
+      await this.#learn(runtime, bus.call("runtimes.check", { runtime }));
+    } catch (thrown) {
+      this.refusals.set(runtime, asBusError(thrown));
+    }
+  }
+
+  pick(runtime: Runtime, path: string | null) {
+    return this.#learn(runtime, bus.call("runtimes.pick", { runtime, path }));
+  }
+
+  setKey(runtime: Runtime, key: string | null) {
+    return this.#learn(runtime, bus.call("runtimes.key", { runtime, key }));
+  }
+
+  checkCage() {
+    return this.cageCheck.run(async () => (this.cage = await bus.call("cage.check", {})));
+  }
+
+  async #learn(runtime: Runtime, reply: Promise<RuntimeStatus>) {
+    this.checking.add(runtime);
+    this.refusals.delete(runtime);
+    try {
+      const status = await reply;
+      this.listing.value = this.runtimes.map((one) => (one.runtime === runtime ? status : one));
+    } finally {
+      this.checking.delete(runtime);
+    }
+  }
+}
+
+export const [getMachine, setMachine] = createContext<Machine>();

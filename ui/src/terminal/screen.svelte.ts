@@ -1,0 +1,127 @@
+import { FitAddon } from "@xterm/addon-fit";
+import { Terminal } from "@xterm/xterm";
+import "@xterm/xterm/css/xterm.css";
+import { coalesce } from "../bus/coalesce";
+import { bus } from "../bus/core.svelte";
+import type { BusError, BusEvent, Slug } from "../bus/protocol.generated";
+import { asBusError } from "../bus/refusal";
+import type { OpenCity } from "../city/city";
+
+type Output = Extract<BusEvent, { type: "terminal" }>;
+
+/** The program takes every other key, Tab included. */
+export const LEAVE_KEY = "F6";
+
+/** A terminal agent's screen, kept in step with its program. */
+export class LiveScreen {
+  running = $state(false);
+  error = $state.raw<BusError>();
+
+  #terminal = new Terminal({ fontSize: 13, disableStdin: true, screenReaderMode: true });
+  #revision?: number;
+  /** What arrives while the screen is being read. */
+  #held?: Output[];
+  #replaying = false;
+
+  constructor(
+    private city: OpenCity,
+    private agent: Slug,
+  ) {}
+
+  /** Draws it in `element`, and returns the function that takes it away. */
+  show(element: HTMLElement, onleave: () => void): () => void {
+    const terminal = this.#terminal;
+    const fit = new FitAddon();
+    const { fontFamily, color, backgroundColor } = getComputedStyle(element);
+    terminal.options.fontFamily = fontFamily;
+    terminal.options.theme = { foreground: color, background: backgroundColor };
+    terminal.loadAddon(fit);
+    terminal.open(element);
+    terminal.attachCustomKeyEventHandler((event) => {
+      if (event.key !== LEAVE_KEY) return true;
+      event.preventDefault();
+      onleave();
+      return false;
+    });
+    terminal.onData((keys) => this.#type(keys));
+    terminal.onResize(() => this.#tellSize());
+    fit.fit();
+
+    const sizes = new ResizeObserver(() => fit.fit());
+    sizes.observe(element);
+    const unwatch = bus.watch({
+      event: (city, event) => city === this.city.id && this.#hear(event),
+      reconnected: () => {
+        this.#revision = undefined;
+        this.refresh();
+      },
+    });
+    this.refresh();
+    return () => {
+      unwatch();
+      sizes.disconnect();
+      terminal.dispose();
+    };
+  }
+
+  readonly refresh = coalesce(() => this.#read());
+
+  async #read() {
+    const held: Output[] = (this.#held = []);
+    try {
+      const screen = await this.city.call("terminal.read", { agent: this.agent });
+      if (screen.revision !== this.#revision) this.#replay(screen.text, screen.revision);
+      this.#held = undefined;
+      held.filter(({ revision }) => revision > screen.revision).forEach((one) => this.#write(one));
+      this.error = undefined;
+      this.#setRunning(screen.running);
+    } catch (thrown) {
+      this.#held = undefined;
+      this.error = asBusError(thrown);
+      this.#replay("");
+      this.#setRunning(false);
+    }
+  }
+
+  #replay(text: string, revision?: number) {
+    this.#revision = revision;
+    // Old output may hold questions to the terminal, which must not be answered a second time.
+    this.#replaying = true;
+    this.#terminal.write(`\x1bc${text}`, () => (this.#replaying = false));
+  }
+
+  #hear(event: BusEvent) {
+    if (event.type === "cityChanged" || event.type === "committeeChanged") return this.refresh();
+    if (event.type !== "terminal" || event.agent !== this.agent) return;
+    if (this.#held) this.#held.push(event);
+    else if (this.running) this.#write(event);
+    else this.refresh();
+  }
+
+  #write({ revision, text }: Output) {
+    if (revision - 1 !== this.#revision) return this.refresh();
+    this.#revision = revision;
+    this.#terminal.write(text);
+  }
+
+  #setRunning(running: boolean) {
+    const woke = running && !this.running;
+    this.running = running;
+    this.#terminal.options.disableStdin = !running;
+    if (woke) this.#tellSize();
+  }
+
+  #type(keys: string) {
+    if (!this.#replaying) this.#send(this.city.call("terminal.type", { agent: this.agent, keys }));
+  }
+
+  #tellSize() {
+    if (!this.running) return;
+    const { cols: columns, rows } = this.#terminal;
+    this.#send(this.city.call("terminal.resize", { agent: this.agent, columns, rows }));
+  }
+
+  #send(request: Promise<unknown>) {
+    request.catch((thrown) => (this.error = asBusError(thrown)));
+  }
+}

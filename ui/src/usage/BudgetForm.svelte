@@ -1,0 +1,52 @@
+<script lang="ts">
+  import { getCity } from "../city/city";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Field from "../kit/Field.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import type { Measure } from "./words";
+
+  const { ondone }: { ondone: () => void } = $props();
+  const city = getCity();
+  const saving = new Attempt();
+  const limits = $state({ ...city.overview.budget.limits });
+
+  const FIELDS: [Measure, string, string][] = [
+    ["turns", "Turns a day", "Counts every agent."],
+    ["tokens", "Tokens a day", "Counts what runtimes report."],
+    ["cost", "US dollars a day", "Counts what runtimes estimate."],
+  ];
+
+  function save(event: SubmitEvent) {
+    event.preventDefault();
+    const { turns, tokens, cost, depth } = limits;
+    const input = { turns: turns ?? 0, tokens: tokens ?? 0, cost: cost ?? 0, depth };
+    void saving.run(() => city.call("budget.set", input).then(ondone));
+  }
+</script>
+
+<form class="stack loose" onsubmit={save}>
+  <p>The city pauses when it reaches any of these. Leave one empty for no limit.</p>
+  <div class="columns">
+    {#each FIELDS as [measure, label, hint] (measure)}
+      <Field {label} {hint}>
+        {#snippet children(control)}
+          <input
+            {...control}
+            type="number"
+            min={measure === "cost" ? 0.01 : 1}
+            step={measure === "cost" ? "any" : 1}
+            placeholder="No limit"
+            bind:value={limits[measure]}
+          />
+        {/snippet}
+      </Field>
+    {/each}
+    <Field label="Turns in a row without you" hint="Agents that keep waking each other then ask.">
+      {#snippet children(control)}
+        <input {...control} type="number" required min="1" bind:value={limits.depth} />
+      {/snippet}
+    </Field>
+  </div>
+  <Problem error={saving.error} />
+  <button class="button primary" disabled={saving.busy}>Save</button>
+</form>

@@ -1,0 +1,58 @@
+import type { BudgetStatus, DaySpend, Spend } from "../bus/protocol.generated";
+
+export const MEASURES = ["turns", "tokens", "cost"] as const;
+export type Measure = (typeof MEASURES)[number];
+
+export const NAMES: Record<Measure, string> = {
+  turns: "Turns",
+  tokens: "Tokens",
+  cost: "Estimated cost",
+};
+
+const WHOLE = new Intl.NumberFormat("en-US");
+const ROUGH = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
+const DOLLARS = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
+const DAY = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", timeZone: "UTC" });
+
+export function amount(measure: Measure, value: number): string {
+  if (measure === "cost") return value > 0 && value < 0.005 ? "<$0.01" : DOLLARS.format(value);
+  return (measure === "tokens" ? ROUGH : WHOLE).format(value);
+}
+
+/** The turns whose runtime did not report this measure. */
+export function leftOut(spend: Spend, measure: Measure): number {
+  return { turns: 0, tokens: spend.turnsWithoutTokens, cost: spend.turnsWithoutCost }[measure];
+}
+
+export function figure(spend: Spend, measure: Measure): string {
+  const value = spend[measure];
+  if (value === null) return spend.turns === 0 ? "None" : "Unknown";
+  return `${leftOut(spend, measure) > 0 ? "At least " : ""}${amount(measure, value)}`;
+}
+
+function share({ today, limits }: BudgetStatus, measure: Measure): number {
+  const limit = limits[measure];
+  return limit ? (today[measure] ?? 0) / limit : -1;
+}
+
+/** The limit that today's use is nearest to. */
+export function tightest(budget: BudgetStatus): Measure {
+  return MEASURES.reduce((a, b) => (share(budget, b) > share(budget, a) ? b : a));
+}
+
+/** Whether the owner has let the city go on past today's budget. */
+export function isExtended(budget: BudgetStatus): boolean {
+  return share(budget, tightest(budget)) > budget.used + 1e-6;
+}
+
+export const percent = (used: number) => `${Math.min(100, Math.floor(used * 100 + 1e-6))}%`;
+export const dayName = (day: string) => DAY.format(new Date(day));
+
+/** Each of the last `count` days, oldest first, with its use if it had any. */
+export function calendar(used: DaySpend[], count: number, now: Date) {
+  return Array.from({ length: count }, (_, index) => {
+    const date = Date.UTC(now.getFullYear(), now.getMonth(), now.getDate() - (count - 1 - index));
+    const day = new Date(date).toISOString().slice(0, 10);
+    return { day, spend: used.find((one) => one.day === day) };
+  });
+}
