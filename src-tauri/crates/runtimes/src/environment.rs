@@ -1,71 +1,30 @@
 //! Where runtimes are found, and what they may learn of our environment.
 
+mod login;
+mod places;
+mod variables;
+
 use std::{
     collections::BTreeMap,
     env,
-    ffi::{OsStr, OsString},
+    ffi::OsString,
     path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
 };
 
-use city_protocol::{Code, Error, Result, agent::Runtime};
+use city_protocol::{
+    Code, Error, Result,
+    agent::Runtime,
+    frame::variable,
+    machine::{Readiness, RuntimeStatus},
+};
+use tokio::{process::Command, sync::OnceCell};
 
+use self::variables::Variables;
 use crate::{Launch, failure};
 
-/// Where the makers' installers put their programs. An app that is opened from the desktop often
-/// has none of these on its PATH.
-const HOME_FOLDERS: &[&str] = &[
-    ".local/bin",
-    ".claude/local",
-    ".opencode/bin",
-    ".bun/bin",
-    ".npm-global/bin",
-    ".volta/bin",
-    "AppData/Roaming/npm",
-];
-const SYSTEM_FOLDERS: &[&str] = &["/opt/homebrew/bin", "/usr/local/bin"];
-
-/// All that a runtime inherits. A stray API key would move a subscription onto paid use.
-const INHERITED: &[&str] = &[
-    // The user and the locale.
-    "HOME",
-    "USER",
-    "LOGNAME",
-    "SHELL",
-    "PATH",
-    "TMPDIR",
-    "TZ",
-    "LANG",
-    "LANGUAGE",
-    // The way to the network.
-    "HTTP_PROXY",
-    "HTTPS_PROXY",
-    "ALL_PROXY",
-    "NO_PROXY",
-    "SSL_CERT_FILE",
-    "SSL_CERT_DIR",
-    "NODE_EXTRA_CA_CERTS",
-    // Where the runtimes keep their own settings and sign-in.
-    "CLAUDE_CONFIG_DIR",
-    "OPENCODE_CONFIG",
-    "OPENCODE_CONFIG_DIR",
-    // Windows.
-    "USERPROFILE",
-    "USERNAME",
-    "HOMEDRIVE",
-    "HOMEPATH",
-    "APPDATA",
-    "LOCALAPPDATA",
-    "PROGRAMDATA",
-    "PROGRAMFILES",
-    "SYSTEMROOT",
-    "SYSTEMDRIVE",
-    "WINDIR",
-    "COMSPEC",
-    "PATHEXT",
-    "TEMP",
-    "TMP",
-];
-const INHERITED_PREFIXES: &[&str] = &["LC_", "XDG_"];
+const SHELL_LIMIT: Duration = Duration::from_secs(10);
 
 /// A runtime's program as it would be started with no cage.
 #[derive(Clone)]
@@ -77,56 +36,160 @@ pub struct Program {
     pub variables: BTreeMap<OsString, OsString>,
 }
 
+impl Program {
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.path);
+        command.args(&self.args).env_clear().envs(&self.variables);
+        command
+    }
+}
+
 #[derive(Clone)]
 pub struct Environment {
-    search_path: Vec<PathBuf>,
-    inherited: BTreeMap<OsString, OsString>,
+    own: Variables,
+    /// Our own variables, completed by the login shell's.
+    owners: Arc<OnceCell<Variables>>,
+    /// The only folders to look in, if the owner has named them.
+    only: Option<Vec<PathBuf>>,
+    system_folders: Vec<PathBuf>,
+    shell_limit: Duration,
 }
 
 impl Environment {
     pub fn new(variables: impl IntoIterator<Item = (OsString, OsString)>) -> Self {
-        let mut inherited: BTreeMap<_, _> = variables.into_iter().collect();
-        let search_path = search_path(&inherited);
-        inherited.retain(|name, _| is_inherited(name));
-        Self { search_path, inherited }
+        let all = Variables::from_iter(variables);
+        let only = all.get(variable::RUNTIME_PATH).map(|list| {
+            env::split_paths(list).filter_map(|path| std::path::absolute(path).ok()).collect()
+        });
+        Self {
+            own: all.without_ours(),
+            owners: Arc::default(),
+            only,
+            system_folders: places::SYSTEM.iter().map(PathBuf::from).collect(),
+            shell_limit: SHELL_LIMIT,
+        }
+    }
+
+    /// Replaces the usual folders that are outside the home folder, such as Homebrew's.
+    #[must_use]
+    pub fn with_system_folders(self, system_folders: Vec<PathBuf>) -> Self {
+        Self { system_folders, ..self }
+    }
+
+    /// How long the login shell may take.
+    #[must_use]
+    pub fn with_shell_limit(self, shell_limit: Duration) -> Self {
+        Self { shell_limit, ..self }
+    }
+
+    /// Whether a runtime is installed, and where. The runtime is not started.
+    pub async fn locate(&self, runtime: &Runtime, picked: Option<&Path>) -> RuntimeStatus {
+        let found = self.command_line(runtime, picked).await.map(|(path, _)| path);
+        let readiness = if found.is_ok() { Readiness::Unchecked } else { Readiness::Missing };
+        RuntimeStatus {
+            runtime: runtime.clone(),
+            name: failure::name(runtime).to_owned(),
+            sign_in: sign_in(runtime, found.as_deref().ok()),
+            problem: found.as_ref().err().cloned(),
+            path: found.ok(),
+            picked: picked.is_some(),
+            readiness,
+            version: None,
+            account: None,
+            has_key: false,
+            models: Vec::new(),
+            checked_at: None,
+        }
     }
 
     pub async fn program(&self, launch: &Launch) -> Result<Program> {
-        let (name, args) = match &launch.runtime {
+        let (path, args) = self.command_line(&launch.runtime, launch.program.as_deref()).await?;
+        let owners = self.owners().await;
+        let mut variables = owners.passed_on(launch);
+        let folders = places::of_its_node(&path)
+            .into_iter()
+            .chain(self.search_path(&variables))
+            .chain(variables.path());
+        variables.set_path(folders.collect());
+        Ok(Program { path, args, variables: variables.into() })
+    }
+
+    /// Looks afresh each time, so a program is found as soon as it is installed. The login shell's
+    /// folders count only once something else has asked for them.
+    pub fn find(&self, program: &str) -> Option<PathBuf> {
+        let variables = self.owners.get().unwrap_or(&self.own);
+        let program = match (program.strip_prefix("~/"), variables.home()) {
+            (Some(below), Some(home)) => home.join(below),
+            _ => program.into(),
+        };
+        // Never relative to the workspace, which the agent can write.
+        which::which_in(program, Some(variables::join(self.search_path(variables))), "/").ok()
+    }
+
+    async fn command_line(
+        &self,
+        runtime: &Runtime,
+        picked: Option<&Path>,
+    ) -> Result<(PathBuf, Vec<String>)> {
+        let (name, args) = match runtime {
             Runtime::Acp(line) | Runtime::Terminal(line) => split(line)?,
             named => (named.to_string(), Vec::new()),
         };
-        let path =
-            self.find(&name).ok_or_else(|| failure::not_installed(&launch.runtime, &name))?;
-        Ok(Program { path, args, variables: self.inherited.clone() })
+        let path = match picked {
+            Some(path) => usable(runtime, path)?,
+            None => {
+                self.owners().await;
+                self.find(&name).ok_or_else(|| failure::not_installed(runtime, &name))?
+            }
+        };
+        Ok((path, args))
     }
 
-    pub fn find(&self, program: &str) -> Option<PathBuf> {
-        // Never relative to the workspace, which the agent can write.
-        which::which_in(program, env::join_paths(&self.search_path).ok(), "/").ok()
+    async fn owners(&self) -> &Variables {
+        let ask = || async {
+            match self.only {
+                Some(_) => self.own.clone(),
+                None => self.own.completed_by(login::variables(&self.own, self.shell_limit).await),
+            }
+        };
+        self.owners.get_or_init(ask).await
+    }
+
+    fn search_path(&self, variables: &Variables) -> Vec<PathBuf> {
+        self.only.clone().unwrap_or_else(|| {
+            let usual = places::in_home(variables).into_iter().chain(self.system_folders.clone());
+            variables.path().into_iter().chain(usual.filter(|folder| folder.is_dir())).collect()
+        })
     }
 }
 
-fn search_path(environment: &BTreeMap<OsString, OsString>) -> Vec<PathBuf> {
-    let variable = |wanted: &str| {
-        let mut variables = environment.iter();
-        variables.find_map(|(name, value)| name.eq_ignore_ascii_case(wanted).then_some(value))
+fn usable(runtime: &Runtime, picked: &Path) -> Result<PathBuf> {
+    let fault = if !picked.is_absolute() {
+        "is not a full path"
+    } else if !picked.exists() {
+        "is not there"
+    } else if which::which_in(picked, None::<&str>, "/").is_err() {
+        "is not a program that can be run"
+    } else {
+        return Ok(picked.to_owned());
     };
-    if let Some(only) = variable("AGENTS_CITY_RUNTIME_PATH") {
-        return env::split_paths(only).filter_map(|path| std::path::absolute(path).ok()).collect();
-    }
-    let home = variable("HOME").or_else(|| variable("USERPROFILE")).map(Path::new);
-    let path = variable("PATH").into_iter().flat_map(env::split_paths);
-    path.chain(HOME_FOLDERS.iter().filter_map(|folder| Some(home?.join(folder))))
-        .chain(SYSTEM_FOLDERS.iter().map(PathBuf::from))
-        .filter(|folder| folder.is_absolute())
-        .collect()
+    Err(Error::new(
+        Code::RuntimeMissing,
+        format!("{}, which was picked for {}, {fault}.", picked.display(), failure::name(runtime)),
+        "Pick its program again, or let City Hall search for it.",
+    ))
 }
 
-fn is_inherited(name: &OsStr) -> bool {
-    let name = name.to_string_lossy().to_ascii_uppercase();
-    INHERITED.contains(&name.as_str())
-        || INHERITED_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+/// By its full path, since the owner's terminal may not find what we have found.
+fn sign_in(runtime: &Runtime, program: Option<&Path>) -> String {
+    let words: &[&str] = match runtime {
+        Runtime::Claude | Runtime::OpenCode => &["auth", "login"],
+        Runtime::Codex | Runtime::Kimi => &["login"],
+        Runtime::Gemini => &[],
+        Runtime::Acp(_) | Runtime::Terminal(_) | Runtime::External => return String::new(),
+    };
+    let program = program.map_or_else(|| runtime.to_string(), |path| path.display().to_string());
+    shell_words::join([program.as_str()].iter().chain(words))
 }
 
 fn split(line: &str) -> Result<(String, Vec<String>)> {
@@ -139,57 +202,4 @@ fn split(line: &str) -> Result<(String, Vec<String>)> {
         )
     })?;
     Ok((program, words.collect()))
-}
-
-#[cfg(test)]
-#[cfg(unix)]
-mod tests {
-    use std::{fs, os::unix::fs::PermissionsExt};
-
-    use super::*;
-
-    fn host(variables: &[(&str, &Path)]) -> Environment {
-        Environment::new(variables.iter().map(|&(name, value)| (name.into(), value.into())))
-    }
-
-    fn install(path: PathBuf) -> PathBuf {
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(&path, "").unwrap();
-        fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
-        path
-    }
-
-    #[test]
-    fn the_runtime_path_replaces_the_path_and_the_usual_folders() {
-        let home = tempfile::tempdir().unwrap();
-        let home = home.path();
-        let on_path = install(home.join("tools/claude"));
-        let usual = install(home.join(".opencode/bin/opencode"));
-        let pinned = install(home.join("pinned/claude"));
-        let (path, only) = (home.join("tools"), home.join("pinned"));
-        let found = |variables: &[(&str, &Path)]| {
-            ["claude", "opencode"].map(|program| host(variables).find(program))
-        };
-
-        assert_eq!(found(&[("HOME", home), ("PATH", &path)]), [Some(on_path), Some(usual)]);
-        assert_eq!(
-            found(&[("HOME", home), ("PATH", &path), ("AGENTS_CITY_RUNTIME_PATH", &only)]),
-            [Some(pinned), None]
-        );
-    }
-
-    #[test]
-    fn keys_and_our_own_variables_are_not_inherited() {
-        let names = [
-            "AGENTS_CITY_TOKEN",
-            "ANTHROPIC_API_KEY",
-            "HOME",
-            "LC_ALL",
-            "LD_LIBRARY_PATH",
-            "OPENAI_API_KEY",
-            "https_proxy",
-        ];
-        let host = host(&names.map(|name| (name, Path::new("/x"))));
-        assert_eq!(Vec::from_iter(host.inherited.into_keys()), ["HOME", "LC_ALL", "https_proxy"]);
-    }
 }

@@ -22,7 +22,11 @@ mod limit;
 mod process;
 mod running;
 mod session;
+mod terminal;
+pub mod version;
 
+pub use environment::{Environment, Program};
 pub use host::Host;
 pub use launch::{Folder, Launch, ToolServer};
 pub use session::{Progress, Session, Started, Tokens, TurnEnd};
+pub use terminal::{Keyboard, Terminal};

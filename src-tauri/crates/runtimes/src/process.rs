@@ -1,10 +1,14 @@
 //! A runtime's process, with everything that it starts.
 
+#[cfg(unix)]
+mod reaper;
+
 use std::{
     collections::VecDeque,
     io,
-    process::Stdio,
-    sync::{Arc, Mutex, PoisonError},
+    process::{ExitStatus, Stdio},
+    sync::{Arc, LazyLock, Mutex, PoisonError, mpsc},
+    thread,
     time::Duration,
 };
 
@@ -12,14 +16,21 @@ use futures_util::{Sink, SinkExt, StreamExt, TryStreamExt, stream::BoxStream};
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use tokio::{
     io::AsyncReadExt,
-    process::{ChildStderr, Command},
+    process::{ChildStderr, ChildStdin, ChildStdout, Command},
+    runtime::Handle,
     task::JoinHandle,
-    time::timeout,
+    time::{sleep, timeout},
 };
 use tokio_util::codec::{FramedRead, FramedWrite, LinesCodec};
 
+#[cfg(unix)]
+pub use self::reaper::Reaper;
+
 /// A runtime echoes a picture or a PDF that it has read as one line of base64.
 const MAX_LINE_BYTES: usize = 64 << 20;
+const MAX_PRINTED_BYTES: u64 = 4 << 20;
+/// Where `ps` and `awk` are, NixOS included.
+pub const SYSTEM_PATH: &str = "/usr/bin:/bin:/run/current-system/sw/bin";
 const TAIL_BYTES: usize = 1_500;
 const EXIT_LIMIT: Duration = Duration::from_millis(500);
 
@@ -28,10 +39,11 @@ pub struct Pipes {
     pub output: BoxStream<'static, io::Result<String>>,
 }
 
-/// Killed, with its descendants, when it is dropped.
+/// Killed, with its descendants, when it is dropped or when we die.
 pub struct Process {
+    #[cfg(unix)]
+    reaper: Reaper,
     child: Box<dyn ChildWrapper>,
-    /// Once it is dead its id may be given to another process, so it is signalled only once.
     killed: bool,
     stderr_tail: Arc<Mutex<VecDeque<u8>>>,
     stderr_reader: JoinHandle<()>,
@@ -39,17 +51,9 @@ pub struct Process {
 
 impl Process {
     pub fn spawn(mut command: Command) -> io::Result<(Self, Pipes)> {
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut command = CommandWrap::from(command);
-        #[cfg(unix)]
-        command.wrap(process_wrap::tokio::ProcessGroup::leader());
-        #[cfg(windows)]
-        command.wrap(process_wrap::tokio::JobObject);
-        let mut child = command.spawn()?;
-
-        let pipes = (child.stdin().take(), child.stdout().take(), child.stderr().take());
-        let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
-            unreachable!("all three streams are piped");
+        command.stdin(Stdio::piped());
+        let (process, Some(stdin), stdout) = Self::start(command)? else {
+            unreachable!("its input is piped");
         };
         let input = FramedWrite::new(stdin, LinesCodec::new());
         let output = FramedRead::new(stdout, LinesCodec::new_with_max_length(MAX_LINE_BYTES));
@@ -57,10 +61,42 @@ impl Process {
             input: Box::pin(SinkExt::<String>::sink_map_err(input, io::Error::other)),
             output: output.map_err(io::Error::other).boxed(),
         };
+        Ok((process, pipes))
+    }
+
+    fn start(mut command: Command) -> io::Result<(Self, Option<ChildStdin>, ChildStdout)> {
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = on_lasting_thread(move || {
+            let mut command = CommandWrap::from(command);
+            // In a session of its own it cannot reach a terminal that we were started from.
+            #[cfg(unix)]
+            command.wrap(process_wrap::tokio::ProcessSession);
+            #[cfg(windows)]
+            command.wrap(process_wrap::tokio::KillOnDrop).wrap(process_wrap::tokio::JobObject);
+            command.spawn()
+        })?;
+        let streams = (child.stdin().take(), child.stdout().take(), child.stderr().take());
+        let (stdin, Some(stdout), Some(stderr)) = streams else {
+            unreachable!("both outputs are piped");
+        };
+        #[cfg(unix)]
+        let reaper = {
+            use std::os::fd::{AsFd, AsRawFd};
+            let ends = [Some(stdout.as_fd()), stdin.as_ref().map(AsFd::as_fd)];
+            Reaper::watch(child.id(), ends.map(|end| end.map(|end| end.as_raw_fd())))?
+        };
 
         let stderr_tail = Arc::default();
         let stderr_reader = tokio::spawn(keep_tail(stderr, Arc::clone(&stderr_tail)));
-        Ok((Self { child, killed: false, stderr_tail, stderr_reader }, pipes))
+        let process = Self {
+            #[cfg(unix)]
+            reaper,
+            child,
+            killed: false,
+            stderr_tail,
+            stderr_reader,
+        };
+        Ok((process, stdin, stdout))
     }
 
     pub fn is_killed(&self) -> bool {
@@ -75,21 +111,22 @@ impl Process {
     }
 
     pub fn kill(&mut self) {
-        if !std::mem::replace(&mut self.killed, true) {
-            let descendants = self.descendants();
-            let _ = self.child.start_kill();
-            descendants.kill();
-        }
+        self.killed = true;
+        #[cfg(unix)]
+        self.reaper.kill();
+        #[cfg(windows)]
+        let _ = self.child.start_kill();
     }
 
     /// Asks the runtime to exit, gives it `patience` to do so, and returns when it is gone.
     pub async fn end(&mut self, patience: Duration, ask: impl FnOnce()) {
-        // When it has exited, nothing shows any longer which processes were its own.
-        let descendants = self.descendants();
+        #[cfg(unix)]
+        self.reaper.let_go();
         ask();
         let _ = timeout(patience, self.child.wait()).await;
         self.kill();
-        descendants.kill();
+        #[cfg(unix)]
+        self.reaper.finished().await;
         let _ = timeout(EXIT_LIMIT, self.child.wait()).await;
     }
 
@@ -102,10 +139,6 @@ impl Process {
         let mut tail = self.stderr_tail.lock().unwrap_or_else(PoisonError::into_inner);
         String::from_utf8_lossy(tail.make_contiguous()).trim().to_owned()
     }
-
-    fn descendants(&self) -> Descendants {
-        Descendants(self.child.id().map(descendants_of).unwrap_or_default())
-    }
 }
 
 impl Drop for Process {
@@ -113,6 +146,59 @@ impl Drop for Process {
         self.kill();
         self.stderr_reader.abort();
     }
+}
+
+/// How a short command went.
+pub struct Ran {
+    /// `None` if it was killed for outlasting its limit.
+    pub status: Option<ExitStatus>,
+    pub stdout: String,
+    /// Only the last of it.
+    pub stderr: String,
+}
+
+/// Runs a command with no input, and kills whatever it leaves behind.
+pub async fn run(mut command: Command, limit: Duration) -> io::Result<Ran> {
+    command.stdin(Stdio::null());
+    let (mut process, _, stdout) = Process::start(command)?;
+    let (mut stdout, mut printed) = (stdout.take(MAX_PRINTED_BYTES), Vec::new());
+    let exit = async {
+        process.exited().await;
+        // A daemon that it has started may keep its output open for good.
+        sleep(EXIT_LIMIT).await;
+    };
+    let status = timeout(limit, async {
+        tokio::select! {
+            biased;
+            _ = stdout.read_to_end(&mut printed) => {}
+            () = exit => {}
+        }
+    });
+    let status = match status.await {
+        Ok(()) => timeout(limit, process.child.wait()).await.ok().transpose()?,
+        Err(_) => None,
+    };
+    process.kill();
+    let stdout = String::from_utf8_lossy(&printed).into_owned();
+    Ok(Ran { status, stdout, stderr: process.last_words().await })
+}
+
+/// bubblewrap kills its cage when the thread that started it ends, and Tokio's threads may end.
+pub fn on_lasting_thread<T: Send + 'static>(
+    spawn: impl FnOnce() -> io::Result<T> + Send + 'static,
+) -> io::Result<T> {
+    type Job = Box<dyn FnOnce() + Send>;
+    static JOBS: LazyLock<mpsc::Sender<Job>> = LazyLock::new(|| {
+        let (jobs, queue) = mpsc::channel::<Job>();
+        thread::spawn(move || queue.into_iter().for_each(|job| job()));
+        jobs
+    });
+    let (runtime, (answer, answered)) = (Handle::current(), mpsc::channel());
+    let _ = JOBS.send(Box::new(move || {
+        let _inside = runtime.enter();
+        let _ = answer.send(spawn());
+    }));
+    answered.recv().map_err(io::Error::other)?
 }
 
 async fn keep_tail(mut stderr: ChildStderr, tail: Arc<Mutex<VecDeque<u8>>>) {
@@ -123,31 +209,4 @@ async fn keep_tail(mut stderr: ChildStderr, tail: Arc<Mutex<VecDeque<u8>>>) {
         let excess = tail.len().saturating_sub(TAIL_BYTES);
         tail.drain(..excess);
     }
-}
-
-/// Both Claude Code and OpenCode give each shell command a process group of its own, which a
-/// signal to the runtime's group misses.
-struct Descendants(Vec<u32>);
-
-impl Descendants {
-    fn kill(self) {
-        #[cfg(unix)]
-        for id in self.0 {
-            use nix::sys::signal::{Signal, killpg};
-            // This fails for those that lead no group, and they die with the group they are in.
-            let _ = killpg(nix::unistd::Pid::from_raw(id.cast_signed()), Signal::SIGKILL);
-        }
-    }
-}
-
-/// Only Linux lists a process's children. On Windows the job object holds them all.
-fn descendants_of(id: u32) -> Vec<u32> {
-    let threads = std::fs::read_dir(format!("/proc/{id}/task")).into_iter().flatten().flatten();
-    let lists = threads.filter_map(|it| std::fs::read_to_string(it.path().join("children")).ok());
-    let mut found = Vec::new();
-    for child in lists.collect::<String>().split_whitespace().filter_map(|id| id.parse().ok()) {
-        found.push(child);
-        found.extend(descendants_of(child));
-    }
-    found
 }

@@ -8,10 +8,14 @@ use serde::Deserialize;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
+use crate::Terminal;
+
 pub struct Started {
     pub session: Box<dyn Session>,
     /// False for a new conversation, also when the one that was asked for no longer exists.
     pub resumed: bool,
+    /// The screen and keyboard of a `terminal:` runtime.
+    pub terminal: Option<Terminal>,
 }
 
 /// One process that holds one conversation. Dropping it kills the process and its children.

@@ -1,0 +1,5 @@
+//! What City Hall asks of the desktop: its keychain.
+
+mod secrets;
+
+pub use secrets::Secrets;
