@@ -59,7 +59,7 @@ fn a_reopen_condition_starts_a_linked_committee() {
     assert_eq!(town.show(text(&again))["parent"], id);
     assert_has(
         &town.read(text(&again), "ACT.md"),
-        &format!("{id}, reopened because: Data is lost"),
+        "“Ship on Monday?”, reopened because: Data is lost",
     );
     assert_has(text(&town.mailbox("ana").last().unwrap()["text"]), "decided: Ship it");
 }

@@ -10,6 +10,7 @@ use crate::town::{Town, assert_has, assert_refused, items, text};
 fn the_act_tells_all_of_it() {
     let town = Town::with(&["Ana", "Bo", "Cy", "Dee"]);
     town.mount("ana", "api/retry.md", "Retries are off\n");
+    town.must("agents.update", json!({ "agent": "ana", "role": "data-engineer" }));
     let id = town.open(json!({ "authority": "execute", "context": "Sales promised it.",
         "constraints": "No downtime", "participants": ["ana", "bo", "cy", "dee"] }));
     let story = json!([
@@ -47,7 +48,7 @@ fn the_act_tells_all_of_it() {
     let act = town.read(&id, "ACT.md");
     assert_eq!(town.must("committee.act", json!({ "deliberationId": id }))["markdown"], act);
     let times = Regex::new(r"\d{4}-\d\d-\d\d \d\d:\d\d UTC").unwrap();
-    insta::assert_snapshot!("act", times.replace_all(&act.replace(&id, "ID"), "TIME"));
+    insta::assert_snapshot!("act", times.replace_all(&act, "TIME"));
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use city_protocol::{
-    Actor, Code, DecisionId, Result, Slug, TaskId, Text,
+    Code, DecisionId, Result, Slug, TaskId, Text,
+    agent::Agent,
     committee::{
         Authority, Because, Citation, Close, Closure, Decide, Decision, Reassign, Status, Step,
         Submission, Verification, Verify,
@@ -12,16 +13,16 @@ use city_protocol::{
 };
 use sha2::{Digest, Sha256};
 
-use super::{Committee, Context, Event, refusal::invalid};
+use super::{Committee, Context, Event};
 
 impl Committee {
     pub(super) fn decide(&self, context: &Context, input: Decide) -> Result<Event> {
         let actor = context.actor;
         self.chair(actor)?;
-        self.only_in(actor, "decide", &[Status::Deliberating])?;
+        self.only_in(context, "decide", &[Status::Deliberating])?;
         if self.record.floor.active.is_some() || self.pending_requests().next().is_some() {
             let message = "The floor is not clear: a member holds it, or has asked for it.";
-            return Err(self.refuse(actor, Code::WrongState, message));
+            return Err(self.refuse(context, Code::WrongState, message));
         }
         let executes = self.record.brief.authority == Authority::Execute;
         let named = context.named("executor", input.executor.as_ref(), &Slug::seat());
@@ -45,7 +46,7 @@ impl Committee {
             verification_question: input.verification_question,
             citations: self.selected_citations(context, &input.selected_evidence),
             selected_evidence: input.selected_evidence,
-            decisive_contributors: self.contributors(&input.decisive_contributors)?,
+            decisive_contributors: self.contributors(context, &input.decisive_contributors)?,
             rejected_options: input.rejected_options,
             dissent: input.dissent,
             reopen_if: input.reopen_if,
@@ -59,7 +60,7 @@ impl Committee {
     }
 
     /// Looks in the record and not the roster, since a member may have left the city.
-    fn contributors(&self, queries: &[Text]) -> Result<Vec<Slug>> {
+    fn contributors(&self, context: &Context, queries: &[Text]) -> Result<Vec<Slug>> {
         let record = &self.record;
         let seat = Slug::seat();
         let known = || record.brief.participants.iter().chain([&seat]);
@@ -70,9 +71,8 @@ impl Committee {
             };
             let found = known().find(|slug| slug.as_str() == &**query).or(known().find(named));
             let slug = found.ok_or_else(|| {
-                let known: Vec<_> = known().map(Slug::as_str).collect();
-                let hint = format!("Choose from: {}.", known.join(", "));
-                invalid("decisiveContributors", "each must be a participant or the seat", hint)
+                let message = "Decisive evidence must come from a member or the chair.";
+                context.invalid("decisiveContributors", message, context.choose_from(known()))
             })?;
             if !contributors.contains(slug) {
                 contributors.push(slug.clone());
@@ -112,9 +112,9 @@ impl Committee {
         mounts: Vec<Slug>,
     ) -> Result<Event> {
         let actor = context.actor;
-        self.only_in(actor, "task submit", &[Status::Executing])?;
+        self.only_in(context, "task submit", &[Status::Executing])?;
         if !self.owed_by(actor, Step::Execute) {
-            return Err(self.refuse(actor, Code::Forbidden, "Only the executor can submit."));
+            return Err(self.refuse(context, Code::Forbidden, "Only the executor can submit."));
         }
         Ok(Event::Submitted(Box::new(Submission {
             summary: input.summary,
@@ -129,10 +129,10 @@ impl Committee {
 
     pub(super) fn verify(&self, context: &Context, input: Verify) -> Result<Event> {
         let actor = context.actor;
-        self.only_in(actor, "verify", &[Status::Verifying])?;
+        self.only_in(context, "verify", &[Status::Verifying])?;
         if !self.owed_by(actor, Step::Verify) {
             let message = "Only the verifier that the decision names can give the verdict.";
-            return Err(self.refuse(actor, Code::Forbidden, message));
+            return Err(self.refuse(context, Code::Forbidden, message));
         }
         Ok(Event::Verified(Box::new(Verification {
             result: input.result,
@@ -148,28 +148,49 @@ impl Committee {
     pub(super) fn reassign(&self, context: &Context, input: Reassign) -> Result<Event> {
         let (actor, status) = (context.actor, self.record.status);
         self.chair(actor)?;
-        self.only_in(actor, "reassign", &[Status::Executing, Status::Verifying])?;
+        self.only_in(context, "reassign", &[Status::Executing, Status::Verifying])?;
         self.may_retry(actor)?;
         let Some(decision) = self.latest_decision() else {
-            return Err(self.refuse(actor, Code::WrongState, "Nothing has been decided."));
+            return Err(self.refuse(context, Code::WrongState, "Nothing has been decided."));
         };
+        if !self.has_stand_in(context.roster) {
+            let message = "The city has nobody else who could take this on.";
+            return Err(self.refuse(context, Code::WrongState, message));
+        }
         let executor = context.named("executor", input.executor.as_ref(), &decision.executor)?;
         let verifier = context.named("verifier", input.verifier.as_ref(), &decision.verifier)?;
         if executor != decision.executor && status != Status::Executing {
-            let hint = "Name only a verifier.";
-            return Err(invalid("executor", "it cannot change once the check has begun", hint));
+            let message = "The executor cannot change once the check has begun.";
+            return Err(context.invalid("executor", message, "Name only a verifier."));
         }
         if executor == decision.executor && verifier == decision.verifier {
-            let hint = "Name someone else, or use `remind` to ask the same agent again.";
-            return Err(invalid("verifier", "nobody new is named", hint));
+            let hint = "Name someone else, or remind the same agent.";
+            return Err(context.invalid("verifier", "Nobody new is named.", hint));
         }
         let names = context.independent(&executor, &verifier)?;
         Ok(Event::Reassigned { executor, verifier, reason: input.reason, names })
     }
 
-    pub(super) fn replan(&self, actor: &Actor, input: Because) -> Result<Event> {
+    /// Whether `reassign` has anyone to name.
+    pub(super) fn has_stand_in(&self, roster: &[Agent]) -> bool {
+        let Some(Decision { executor, verifier, .. }) = self.latest_decision() else {
+            return false;
+        };
+        let mut agents = roster.iter().map(|agent| &agent.slug);
+        match self.record.status {
+            // Any two agents can at least change places.
+            Status::Executing => agents.any(|it| it != executor || it != verifier),
+            Status::Verifying => {
+                agents.any(|it| it != verifier && (it != executor || roster.len() == 1))
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn replan(&self, context: &Context, input: Because) -> Result<Event> {
+        let actor = context.actor;
         self.chair(actor)?;
-        self.only_in(actor, "replan", &[Status::VerificationFailed])?;
+        self.only_in(context, "replan", &[Status::VerificationFailed])?;
         self.has_last_word(actor)?;
         Ok(Event::Replanned { reason: input.reason })
     }
@@ -178,7 +199,7 @@ impl Committee {
         let actor = context.actor;
         self.chair(actor)?;
         if !self.owner_may_accept(actor) {
-            self.only_in(actor, "close", &[Status::Verified])?;
+            self.only_in(context, "close", &[Status::Verified])?;
         }
         Ok(Event::Closed(Box::new(Closure {
             summary: input.summary,
@@ -211,11 +232,11 @@ impl Context<'_> {
 
     /// Refuses a verifier who would check their own work, and gives the names of the two.
     fn independent(&self, executor: &Slug, verifier: &Slug) -> Result<BTreeMap<Slug, String>> {
-        let others = self.roster.iter().filter(|agent| agent.slug != *executor);
-        let others: Vec<_> = others.map(|agent| agent.slug.as_str()).collect();
-        if executor == verifier && !others.is_empty() {
-            let hint = format!("Choose from: {}.", others.join(", "));
-            return Err(invalid("verifier", &format!("`{executor}` is the executor"), hint));
+        let others = || self.roster.iter().map(|agent| &agent.slug).filter(|it| *it != executor);
+        if executor == verifier && others().next().is_some() {
+            let message =
+                format!("{} is the executor, and so cannot be the verifier.", self.call(executor));
+            return Err(self.invalid("verifier", &message, self.choose_from(others())));
         }
         let both = self.roster.iter().filter(|one| [executor, verifier].contains(&&one.slug));
         Ok(both.map(|agent| (agent.slug.clone(), agent.name.clone())).collect())

@@ -8,31 +8,30 @@ use city_protocol::{
     },
 };
 
-use super::{Committee, Context, Event, refusal::invalid};
+use super::{Committee, Context, Event};
 
 impl Committee {
     pub(super) fn request_floor(&self, context: &Context, input: RequestFloor) -> Result<Event> {
-        let actor = context.actor;
-        let member = self.member(actor)?;
-        self.only_in(actor, "floor-request", &[Status::Deliberating])?;
+        let member = self.member(context)?;
+        self.only_in(context, "floor-request", &[Status::Deliberating])?;
         if self.has_open_request(member) {
             let message = "You already have a request open.";
-            return Err(self.refuse(actor, Code::Conflict, message));
+            return Err(self.refuse(context, Code::Conflict, message));
         }
         let corrects = input.basis == Basis::Misrepresented;
         if corrects && !self.may_correct(member) {
             let message = "`misrepresented` needs a position of yours, and can be raised once for \
                            each synthesis.";
-            return Err(self.refuse(actor, Code::Conflict, message));
+            return Err(self.refuse(context, Code::Conflict, message));
         }
         if !corrects && self.rebuttals_left(member) == 0 {
             let limit = self.record.brief.max_rebuttals;
             let message = format!("You have no reply left: the brief allows {limit}.");
-            return Err(self.refuse(actor, Code::Conflict, message));
+            return Err(self.refuse(context, Code::Conflict, message));
         }
         if !corrects && input.evidence.is_empty() {
             let hint = "Give the evidence that you would speak to.";
-            return Err(invalid("evidence", "it needs at least one item", hint));
+            return Err(context.invalid("evidence", "No evidence is given.", hint));
         }
         Ok(Event::FloorRequested(Box::new(FloorRequest {
             id: FloorId::from_random(context.random),
@@ -49,47 +48,50 @@ impl Committee {
         })))
     }
 
-    pub(super) fn pass(&self, actor: &Actor) -> Result<Event> {
-        let member = self.member(actor)?;
-        self.only_in(actor, "floor-pass", &[Status::Deliberating])?;
+    pub(super) fn pass(&self, context: &Context) -> Result<Event> {
+        let member = self.member(context)?;
+        self.only_in(context, "floor-pass", &[Status::Deliberating])?;
         if !self.record.floor.considering.contains(member) {
-            return Err(self.refuse(actor, Code::WrongState, "Nobody is waiting for you to pass."));
+            return Err(self.refuse(
+                context,
+                Code::WrongState,
+                "Nobody is waiting for you to pass.",
+            ));
         }
         Ok(Event::Passed { member: member.clone() })
     }
 
-    pub(super) fn grant_floor(&self, actor: &Actor, input: GrantFloor) -> Result<Event> {
-        self.chair(actor)?;
-        self.only_in(actor, "floor-grant", &[Status::Deliberating])?;
+    pub(super) fn grant_floor(&self, context: &Context, input: GrantFloor) -> Result<Event> {
+        self.chair(context.actor)?;
+        self.only_in(context, "floor-grant", &[Status::Deliberating])?;
         if let Some(active) = &self.record.floor.active {
-            let message = format!("`{}` holds the floor.", active.actor);
-            return Err(self.refuse(actor, Code::WrongState, message));
+            let message = format!("{} holds the floor.", context.call(&active.actor));
+            return Err(self.refuse(context, Code::WrongState, message));
         }
-        self.pending(&input.request_id)?;
+        self.pending(context, &input.request_id)?;
         Ok(Event::FloorGranted { request_id: input.request_id })
     }
 
-    pub(super) fn deny_floor(&self, actor: &Actor, input: DenyFloor) -> Result<Event> {
-        self.chair(actor)?;
-        self.only_in(actor, "floor-deny", &[Status::Deliberating])?;
-        self.pending(&input.request_id)?;
+    pub(super) fn deny_floor(&self, context: &Context, input: DenyFloor) -> Result<Event> {
+        self.chair(context.actor)?;
+        self.only_in(context, "floor-deny", &[Status::Deliberating])?;
+        self.pending(context, &input.request_id)?;
         Ok(Event::FloorDenied { request_id: input.request_id, reason: input.reason })
     }
 
-    pub(super) fn revoke_floor(&self, actor: &Actor, input: Because) -> Result<Event> {
-        self.chair(actor)?;
+    pub(super) fn revoke_floor(&self, context: &Context, input: Because) -> Result<Event> {
+        self.chair(context.actor)?;
         let Some(active) = &self.record.floor.active else {
-            return Err(self.refuse(actor, Code::WrongState, "Nobody holds the floor."));
+            return Err(self.refuse(context, Code::WrongState, "Nobody holds the floor."));
         };
         Ok(Event::FloorRevoked { request_id: active.request_id.clone(), reason: input.reason })
     }
 
     pub(super) fn reply(&self, context: &Context, input: Speak) -> Result<Event> {
-        let actor = context.actor;
-        let member = self.member(actor)?;
+        let member = self.member(context)?;
         let held = self.record.floor.active.as_ref().filter(|active| active.actor == *member);
         let Some(active) = held else {
-            return Err(self.refuse(actor, Code::WrongState, "You do not hold the floor."));
+            return Err(self.refuse(context, Code::WrongState, "You do not hold the floor."));
         };
         Ok(Event::Replied(Box::new(FloorReply {
             request_id: active.request_id.clone(),
@@ -106,14 +108,15 @@ impl Committee {
         self.record.floor.requests.iter().filter(|request| request.status == FloorStatus::Pending)
     }
 
-    fn pending(&self, id: &FloorId) -> Result<()> {
+    fn pending(&self, context: &Context, id: &FloorId) -> Result<()> {
         let pending: Vec<_> = self.pending_requests().map(|request| request.id.as_str()).collect();
         let hint = match pending.as_slice() {
             pending if pending.contains(&id.as_str()) => return Ok(()),
             [] => "No request is pending.".to_owned(),
+            _ if *context.actor == Actor::Owner => "Choose one that is still open.".to_owned(),
             pending => format!("Pending: {}.", pending.join(", ")),
         };
-        Err(invalid("requestId", "it is not a pending request", hint))
+        Err(context.invalid("requestId", "That request for the floor is not pending.", hint))
     }
 
     pub(super) fn may_ask_for_floor(&self, member: &Slug) -> bool {

@@ -1,5 +1,6 @@
 //! The committee: brief, sealed positions, synthesis, floor, decision and verification.
 
+mod advice;
 mod apply;
 mod decision;
 mod deliveries;

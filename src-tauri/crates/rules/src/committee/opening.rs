@@ -5,10 +5,7 @@ use city_protocol::{
     committee::{Brief, CityRef, Open, Reopen},
 };
 
-use super::{
-    Committee, Context, Opening,
-    refusal::{invalid, only_the_chair},
-};
+use super::{Committee, Context, Opening, refusal::only_the_chair};
 
 const DEFAULT_REBUTTALS: u32 = 2;
 const MAX_REBUTTALS: u32 = 5;
@@ -26,19 +23,21 @@ pub fn open(
     }
     let max_rebuttals = input.max_rebuttals.unwrap_or(DEFAULT_REBUTTALS);
     if max_rebuttals > MAX_REBUTTALS {
-        return Err(invalid("maxRebuttals", "it is above 5", "Give a number from 0 to 5."));
+        let hint = "Give a number from 0 to 5.";
+        return Err(context.invalid("maxRebuttals", "`maxRebuttals` is too high.", hint));
     }
     let deadline_seconds = input.deadline_seconds.unwrap_or(DEFAULT_DEADLINE_SECONDS);
     if !(1..=MAX_DEADLINE_SECONDS).contains(&deadline_seconds) {
         let hint = "Give a number from 1 to 604800, which is a week.";
-        return Err(invalid("deadlineSeconds", "it is out of range", hint));
+        return Err(context.invalid("deadlineSeconds", "`deadlineSeconds` is out of range.", hint));
     }
 
     let mut members = Vec::new();
     for query in input.participants.iter() {
         let agent = context.agent("participants", query)?;
         if agent.slug.is_seat() {
-            return Err(invalid("participants", "the chair is not a member", "Leave `seat` out."));
+            let hint = format!("Leave {} out.", context.call(&agent.slug));
+            return Err(context.invalid("participants", "The chair cannot be a member.", hint));
         }
         if !members.contains(&agent) {
             members.push(agent);
@@ -78,9 +77,9 @@ pub fn reopen(
 ) -> Result<Opening> {
     let Some(decision) = parent.latest_decision().filter(|_| parent.record.status.is_over()) else {
         let message = "Only a committee that ended with a decision can be reopened.";
-        return Err(parent.refuse(context.actor, Code::WrongState, message));
+        return Err(parent.refuse(context, Code::WrongState, message));
     };
-    let condition = find_condition(&decision.reopen_if, &input.condition)?;
+    let condition = find_condition(context, &decision.reopen_if, &input.condition)?;
 
     let brief = parent.record.brief.clone();
     let participants = if input.participants.is_empty() {
@@ -90,7 +89,8 @@ pub fn reopen(
         input.participants
     };
     let participants = participants.try_into().map_err(|_| {
-        invalid("participants", "none of the earlier members is left", "Name the members.")
+        let message = "None of the earlier members is still in the city.";
+        context.invalid("participants", message, "Name the members.")
     })?;
     let story = format!(
         "An earlier committee decided: {}\nIt is reopened because: {condition}\n{}\n\n{}",
@@ -113,13 +113,13 @@ pub fn reopen(
     Ok(Opening { reopened_by: Some(condition.clone()), ..open(context, city, origin, again)? })
 }
 
-fn find_condition<'a>(conditions: &'a List, query: &str) -> Result<&'a Text> {
+fn find_condition<'a>(context: &Context, conditions: &'a List, query: &str) -> Result<&'a Text> {
     let by_text = conditions.iter().find(|known| known.to_lowercase() == query.to_lowercase());
     let by_number = || conditions.get(query.parse::<usize>().ok()?.checked_sub(1)?);
     by_text.or_else(by_number).ok_or_else(|| {
         let known: Vec<_> =
             conditions.iter().zip(1..).map(|(known, n)| format!("{n}. {known}")).collect();
         let hint = format!("Give one of these, or its number: {}", known.join(" "));
-        invalid("condition", "it is not one of the decision's reopen conditions", hint)
+        context.invalid("condition", "That is not one of the decision's reopen conditions.", hint)
     })
 }

@@ -7,7 +7,7 @@ use city_protocol::{
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Committee, Context, Event, Ruling, Vault, refusal::invalid};
+use super::{Committee, Context, Event, Ruling, Vault};
 
 /// A position with the salt of its hash. The reveal publishes both, so anyone can check that the
 /// position is the one that was sealed.
@@ -27,23 +27,24 @@ impl Sealed {
 
 impl Committee {
     pub(super) fn respond(&self, context: &Context, input: Respond) -> Result<Ruling> {
-        let actor = context.actor;
-        let member = self.member(actor)?;
-        self.only_in(actor, "respond", &[Status::Collecting])?;
+        let member = self.member(context)?;
+        self.only_in(context, "respond", &[Status::Collecting])?;
         if self.record.sealed.contains_key(member) {
             let message = "You have given your position, and it is final.";
-            return Err(self.refuse(actor, Code::Conflict, message));
+            return Err(self.refuse(context, Code::Conflict, message));
         }
         if input.stance == Stance::Abstain {
             // The original tool has abstainers put their reason in `recommendation`.
             if input.reason.is_empty() && input.recommendation.is_empty() {
-                return Err(invalid("reason", "an abstention needs one", "Say why you abstain."));
+                let hint = "Say why you abstain.";
+                return Err(context.invalid("reason", "An abstention needs a reason.", hint));
             }
         } else if input.recommendation.is_empty() {
-            return Err(invalid("recommendation", "it is missing", "Say what you advise."));
+            let hint = "Say what you advise.";
+            return Err(context.invalid("recommendation", "No recommendation is given.", hint));
         } else if input.evidence.is_empty() {
             let hint = "Give what you found, or abstain with a reason.";
-            return Err(invalid("evidence", "it needs at least one item", hint));
+            return Err(context.invalid("evidence", "No evidence is given.", hint));
         }
 
         let position = Position {
@@ -67,7 +68,7 @@ impl Committee {
 
     pub(super) fn reveal(&self, context: &Context, input: Because) -> Result<Event> {
         self.chair(context.actor)?;
-        self.only_in(context.actor, "reveal", &[Status::Collecting])?;
+        self.only_in(context, "reveal", &[Status::Collecting])?;
         Ok(self.revelation(context.vault, input.reason.into()))
     }
 
@@ -112,7 +113,7 @@ impl Committee {
     pub(super) fn synthesize(&self, context: &Context, input: Synthesize) -> Result<Event> {
         let (actor, record) = (context.actor, &self.record);
         self.chair(actor)?;
-        self.only_in(actor, "synthesize", &[Status::Collecting, Status::Review])?;
+        self.only_in(context, "synthesize", &[Status::Collecting, Status::Review])?;
         let proceed_without = match &record.reveal {
             Some(reveal) if input.proceed_without.is_empty() => reveal.reason.clone(),
             Some(_) => input.proceed_without,
@@ -123,11 +124,11 @@ impl Committee {
             None => {
                 let message = format!(
                     "Positions are still sealed, and {} of {} are missing. To go on without them, \
-                     `reveal` with a reason, read the positions, and then synthesize.",
+                     reveal with a reason, read the positions, and then synthesize.",
                     self.missing().len(),
                     record.brief.participants.len()
                 );
-                return Err(self.refuse(actor, Code::WrongState, message));
+                return Err(self.refuse(context, Code::WrongState, message));
             }
         };
         Ok(Event::Synthesized(Box::new(Synthesis {

@@ -3,94 +3,66 @@
 use city_protocol::{
     Actor, Code, Error, Result, Slug,
     agent::Agent,
-    committee::{FloorStatus, Holder, Status, Step},
+    committee::{Holder, Status, Step},
 };
 
 use super::{Committee, Context, MAX_FAILED_VERIFICATIONS, MAX_RETRIES};
 
-pub(super) fn invalid(field: &str, problem: &str, hint: impl Into<String>) -> Error {
-    Error::new(Code::InvalidInput, format!("`{field}` was refused: {problem}."), hint)
-}
-
 impl<'a> Context<'a> {
+    /// Refuses a field. An agent is also told its name, which the owner's forms do not show.
+    pub(super) fn invalid(&self, field: &str, message: &str, hint: impl Into<String>) -> Error {
+        let field = format!("`{field}`");
+        if *self.actor == Actor::Owner || message.contains(&field) {
+            return Error::new(Code::InvalidInput, message, hint);
+        }
+        Error::new(Code::InvalidInput, format!("{field} was refused. {message}"), hint)
+    }
+
+    /// The owner knows an agent by its name, and other agents by its slug.
+    pub(super) fn call(&self, slug: &Slug) -> String {
+        let agent = self.roster.iter().find(|agent| agent.slug == *slug);
+        let named = agent.filter(|_| *self.actor == Actor::Owner);
+        named.map_or_else(|| format!("`{slug}`"), |agent| agent.name.clone())
+    }
+
+    pub(super) fn choose_from<'s>(&self, slugs: impl Iterator<Item = &'s Slug>) -> String {
+        let choices: Vec<_> = slugs.map(|slug| self.call(slug)).collect();
+        format!("Choose from: {}.", choices.join(", "))
+    }
+
     /// The agent, or the seat, that a field names by slug or by name.
     pub(super) fn agent(&self, field: &str, query: &str) -> Result<&'a Agent> {
         let lower = query.to_lowercase();
         let by_slug = self.roster.iter().find(|agent| agent.slug.as_str() == query);
         let by_name = || self.roster.iter().find(|agent| agent.name.to_lowercase() == lower);
         by_slug.or_else(by_name).ok_or_else(|| {
-            let query: String = query.chars().take(80).collect();
-            let slugs: Vec<_> = self.roster.iter().map(|agent| agent.slug.as_str()).collect();
-            let hint = format!("This city has: {}.", slugs.join(", "));
-            invalid(field, &format!("the city has no agent `{query}`"), hint)
+            let message = format!("The city has no agent called “{query:.80}”.");
+            let hint = self.choose_from(self.roster.iter().map(|agent| &agent.slug));
+            self.invalid(field, &message, hint)
         })
     }
 }
 
 impl Committee {
-    /// What `actor` should do now, as a sentence.
-    pub fn advice(&self, actor: &Actor) -> String {
-        let owes = |wanted: &Actor| self.record.waiting.iter().any(|duty| duty.actor == *wanted);
-        let moves = self.moves(actor).join(", ");
-        match actor {
-            _ if moves.is_empty() && self.record.status.is_over() => "It is over.".to_owned(),
-            _ if moves.is_empty() => "You have no move now. End your turn.".to_owned(),
-            Actor::Agent(_) if !owes(actor) => {
-                format!("End your turn: you are woken when you are needed. Still legal: {moves}.")
-            }
-            _ => format!("Legal next moves: {moves}."),
-        }
+    pub(super) fn refuse(
+        &self,
+        context: &Context,
+        code: Code,
+        message: impl Into<String>,
+    ) -> Error {
+        Error::new(code, message, self.advice(context.actor, context.roster))
     }
 
-    /// The verbs that `actor` could use now, given the right fields.
-    pub fn moves(&self, actor: &Actor) -> Vec<&'static str> {
-        use Status::*;
-        let record = &self.record;
-        let (status, floor) = (record.status, &record.floor);
-        let chairs = self.chair(actor).is_ok();
-        let retries = chairs && self.may_retry(actor).is_ok();
-        let last_word = chairs && self.has_last_word(actor).is_ok();
-        let member = actor.agent().filter(|agent| record.brief.participants.contains(agent));
-        let owes = |step| self.owed_by(actor, step);
-        let pending = floor.requests.iter().any(|request| request.status == FloorStatus::Pending);
-        let nothing_to_reveal = status == Collecting && record.sealed.is_empty();
-        let open_floor = chairs && status == Deliberating;
-        [
-            ("respond", owes(Step::Respond)),
-            ("reveal", chairs && status == Collecting),
-            ("synthesize", chairs && (status == Review || nothing_to_reveal)),
-            ("floor-request", member.is_some_and(|member| self.may_ask_for_floor(member))),
-            ("floor-pass", owes(Step::Consider)),
-            ("floor-grant", open_floor && pending && floor.active.is_none()),
-            ("floor-deny", open_floor && pending),
-            ("floor-revoke", open_floor && floor.active.is_some()),
-            ("reply", owes(Step::Reply)),
-            ("decide", open_floor && !pending && floor.active.is_none()),
-            ("task submit", owes(Step::Execute)),
-            ("verify", owes(Step::Verify)),
-            ("reassign", retries && matches!(status, Executing | Verifying)),
-            ("remind", retries && record.waiting.iter().any(|duty| duty.overdue.is_some())),
-            ("replan", last_word && status == VerificationFailed),
-            ("close", chairs && (status == Verified || self.owner_may_accept(actor))),
-            ("cancel", last_word && !status.is_over()),
-            ("reopen", actor.may_chair() && status.is_over() && !record.decisions.is_empty()),
-        ]
-        .into_iter()
-        .filter_map(|(verb, legal)| legal.then_some(verb))
-        .collect()
-    }
-
-    pub(super) fn refuse(&self, actor: &Actor, code: Code, message: impl Into<String>) -> Error {
-        Error::new(code, message, self.advice(actor))
-    }
-
-    pub(super) fn only_in(&self, actor: &Actor, verb: &str, legal: &[Status]) -> Result<()> {
+    pub(super) fn only_in(&self, context: &Context, verb: &str, legal: &[Status]) -> Result<()> {
         let status = self.record.status;
         if legal.contains(&status) {
             return Ok(());
         }
-        let message = format!("`{verb}` is not possible while the committee's status is {status}.");
-        Err(self.refuse(actor, Code::WrongState, message))
+        let message = match context.actor {
+            Actor::Owner => format!("That cannot be done now: the committee {}.", doing(status)),
+            _ => format!("`{verb}` is not possible while the committee's status is {status}."),
+        };
+        Err(self.refuse(context, Code::WrongState, message))
     }
 
     pub(super) fn chair(&self, actor: &Actor) -> Result<()> {
@@ -106,10 +78,11 @@ impl Committee {
         }
     }
 
-    pub(super) fn member<'a>(&self, actor: &'a Actor) -> Result<&'a Slug> {
-        let member = actor.agent().filter(|agent| self.record.brief.participants.contains(agent));
+    pub(super) fn member<'a>(&self, context: &Context<'a>) -> Result<&'a Slug> {
+        let member =
+            context.actor.agent().filter(|agent| self.record.brief.participants.contains(agent));
         member.ok_or_else(|| {
-            self.refuse(actor, Code::Forbidden, "Only this committee's participants can do that.")
+            self.refuse(context, Code::Forbidden, "Only this committee's participants can do that.")
         })
     }
 
@@ -142,6 +115,21 @@ impl Committee {
             return Err(owners_call("The chair has asked again or reassigned as often as it may."));
         }
         Ok(())
+    }
+}
+
+/// Completes "The committee …".
+fn doing(status: Status) -> &'static str {
+    match status {
+        Status::Collecting => "is collecting positions",
+        Status::Review => "is waiting for its synthesis",
+        Status::Deliberating => "is deliberating",
+        Status::Executing => "is waiting for the work to be done",
+        Status::Verifying => "is waiting for its verifier",
+        Status::Verified => "has passed its check",
+        Status::VerificationFailed => "has failed its check",
+        Status::Closed => "is closed",
+        Status::Cancelled => "is cancelled",
     }
 }
 

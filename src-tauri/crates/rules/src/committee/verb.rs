@@ -60,56 +60,64 @@ impl Verb {
 
 impl Committee {
     pub fn rule(&self, context: &Context, verb: Verb) -> Result<Ruling> {
-        let actor = context.actor;
         if self.record.status.is_over() {
             let message = format!("This committee is {}.", self.record.status);
-            return Err(self.refuse(actor, Code::WrongState, message));
+            return Err(self.refuse(context, Code::WrongState, message));
         }
         let event = match verb {
             Verb::Respond(input) => return self.respond(context, input),
             Verb::Reveal(input) => self.reveal(context, input),
             Verb::Synthesize(input) => self.synthesize(context, input),
             Verb::RequestFloor(input) => self.request_floor(context, input),
-            Verb::Pass => self.pass(actor),
-            Verb::GrantFloor(input) => self.grant_floor(actor, input),
-            Verb::DenyFloor(input) => self.deny_floor(actor, input),
-            Verb::RevokeFloor(input) => self.revoke_floor(actor, input),
+            Verb::Pass => self.pass(context),
+            Verb::GrantFloor(input) => self.grant_floor(context, input),
+            Verb::DenyFloor(input) => self.deny_floor(context, input),
+            Verb::RevokeFloor(input) => self.revoke_floor(context, input),
             Verb::Reply(input) => self.reply(context, input),
             Verb::Decide(input) => self.decide(context, input),
             Verb::Submit(input, mounts) => self.submit(context, input, mounts),
             Verb::Verify(input) => self.verify(context, input),
             Verb::Reassign(input) => self.reassign(context, input),
-            Verb::Remind => self.remind(actor),
-            Verb::Replan(input) => self.replan(actor, input),
+            Verb::Remind => self.remind(context),
+            Verb::Replan(input) => self.replan(context, input),
             Verb::Close(input) => self.close(context, input),
-            Verb::Cancel(input) => self.cancel(actor, input),
-            Verb::TakeChair(holder) => self.take_chair(actor, holder),
+            Verb::Cancel(input) => self.cancel(context, input),
+            Verb::TakeChair(holder) => self.take_chair(context, holder),
         }?;
         Ok(Ruling { event, seal: None })
     }
 
-    fn remind(&self, actor: &Actor) -> Result<Event> {
+    fn remind(&self, context: &Context) -> Result<Event> {
+        let actor = context.actor;
         self.chair(actor)?;
         self.may_retry(actor)?;
         if self.record.waiting.iter().all(|duty| duty.overdue.is_none()) {
-            return Err(self.refuse(actor, Code::WrongState, "Nobody is overdue."));
+            return Err(self.refuse(context, Code::WrongState, "Nobody is overdue."));
         }
         Ok(Event::Reminded {})
     }
 
-    fn cancel(&self, actor: &Actor, input: Because) -> Result<Event> {
+    fn cancel(&self, context: &Context, input: Because) -> Result<Event> {
+        let actor = context.actor;
         self.chair(actor)?;
         self.has_last_word(actor)?;
         Ok(Event::Cancelled { reason: input.reason })
     }
 
-    fn take_chair(&self, actor: &Actor, holder: Holder) -> Result<Event> {
-        if *actor != Actor::Owner {
-            return Err(self.refuse(actor, Code::Forbidden, "Only the owner can move the chair."));
+    fn take_chair(&self, context: &Context, holder: Holder) -> Result<Event> {
+        if *context.actor != Actor::Owner {
+            return Err(self.refuse(
+                context,
+                Code::Forbidden,
+                "Only the owner can move the chair.",
+            ));
         }
         if self.record.chair == holder {
-            let message = format!("The {holder} already holds the chair.");
-            return Err(self.refuse(actor, Code::WrongState, message));
+            let message = match holder {
+                Holder::Owner => "You already hold the chair.",
+                Holder::Seat => "The chair has already been handed back.",
+            };
+            return Err(self.refuse(context, Code::WrongState, message));
         }
         Ok(Event::ChairTaken { holder })
     }

@@ -37,7 +37,7 @@ fn the_seat_executes_by_default_and_checks_itself_only_when_it_is_alone() {
     let mut bench = Bench::deliberating(json!({}));
     let itself = || json!({ "executor": null, "verifier": "seat" });
     ["ana", "bo", "cy"].into_iter().for_each(|member| bench.remove(member));
-    assert_refused(bench.rule("seat", "decide", itself()), InvalidInput, "Choose from: dee.");
+    assert_refused(bench.rule("seat", "decide", itself()), InvalidInput, "Choose from: `dee`.");
     bench.remove("dee");
     bench.act("seat", "decide", itself()).unwrap();
     assert_eq!(bench.record().decisions[0].executor, slug("seat"));

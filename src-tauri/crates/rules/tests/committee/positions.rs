@@ -49,7 +49,7 @@ fn the_chair_never_sums_up_blind() {
     let mut bench = Bench::open(json!({}));
     bench.play(&[("ana", "respond")]);
     let blind = bench.rule("seat", "synthesize", json!({ "proceedWithout": "Late" }));
-    assert_refused(blind, WrongState, "`reveal`");
+    assert_refused(blind, WrongState, "reveal with a reason");
     assert_refused(bench.rule("seat", "reveal", json!({ "reason": null })), InvalidInput, "reason");
 
     bench.play(&[("seat", "reveal"), ("seat", "synthesize")]);

@@ -7,6 +7,7 @@ use city_protocol::{
     committee::{Authority, Deliberation, Duty, Holder, Lapse, Status, Status::*, Step},
     task::TaskStatus,
 };
+use city_rules::committee::Committee;
 use proptest::{
     collection::vec,
     prelude::*,
@@ -168,7 +169,7 @@ fn play(bench: &mut Bench, next: &Move) {
             }
         }
         Move::Chairs(n) => {
-            let mut verbs = bench.committee.moves(&Actor::seat());
+            let mut verbs = bench.committee.moves(&Actor::seat(), &bench.roster);
             verbs.retain(|verb| !["cancel", "reopen"].contains(verb));
             nth(&verbs, n).into_iter().for_each(|verb| attempt(bench, "seat", verb, n / 4));
         }
@@ -234,18 +235,31 @@ fn assert_sound(bench: &Bench) {
 }
 
 fn assert_moves_are_true(bench: &Bench, who: &str) {
-    let offered = bench.committee.moves(&actor(who));
+    let offered = bench.committee.moves(&actor(who), &bench.roster);
     for verb in TABLE.iter().map(|row| row.0).filter(|verb| *verb != "chair") {
-        let mut refusals = variants(verb).into_iter().map(|it| bench.rule(who, verb, it).err());
-        // `moves` cannot see the roster, so it offers `reassign` even when nobody is left to name.
-        let nobody_to_name = |it: &city_protocol::Error| {
-            verb == "reassign" && bench.roster.len() < 3 && it.message.contains("`verifier`")
-        };
-        let accepted = refusals.any(|refusal| refusal.as_ref().is_none_or(nobody_to_name));
+        let accepted = variants(verb).into_iter().any(|it| bench.rule(who, verb, it).is_ok());
         assert_eq!(offered.contains(&verb), accepted, "{who} {verb} {:#?}", bench.record());
     }
     let reopens = bench.reopen(who, json!({ "condition": "1", "participants": "dee" }));
     assert!(offered.contains(&"reopen") == reopens.is_ok() || !is_present(bench, "dee"));
+}
+
+/// An agent is woken only for a step that it then owes, and its own move never hands it the step
+/// that it has just taken, unless another member's request is next in line.
+fn assert_only_a_new_step_wakes(bench: &Bench) {
+    let mut committee = Committee::begin(&bench.journal[0]).unwrap();
+    for record in &bench.journal[1..] {
+        let before = committee.record().waiting.clone();
+        committee.apply(record);
+        for woken in committee.deliveries(&record.event).iter().filter(|it| it.owed) {
+            let duty = committee.duty(&woken.to, record.seq).expect("it was woken for nothing");
+            let owed_already = before
+                .iter()
+                .any(|it| (&it.actor, it.step) == (&duty.actor, duty.step) && it.overdue.is_none());
+            let repeats = owed_already && duty.step != Step::RuleOnFloor;
+            assert!(duty.actor != record.actor || !repeats, "{record:?} woke {duty:?}");
+        }
+    }
 }
 
 /// Nobody who is overdue ever acts unasked, and the owner acts only when shown that it must.
@@ -310,6 +324,7 @@ fn no_illegal_transition_no_leak_and_no_dead_end() {
             }
         }
         assert_eq!(replay(&bench.stored()), bench.committee);
+        assert_only_a_new_step_wakes(&bench);
         reached.extend(bench.journal.iter().map(|record| json!(record)["type"].to_string()));
         Ok(())
     };
