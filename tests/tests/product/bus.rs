@@ -230,3 +230,14 @@ fn the_core_finishes_its_work_with_no_client_and_then_exits() {
         runtime.block_on(async { sandbox.client().await.call_raw("ask.outcome", input).await });
     assert_eq!(outcome.unwrap()["text"], "Finished alone.");
 }
+
+#[test]
+fn an_archive_that_is_sent_again_takes_no_second_city_even_across_a_kill() {
+    let mut town = Town::with(&[]);
+    let create = |town: &Town| town.send("one", "owner", "cities.create", json!({ "name": "Two" }));
+    assert_eq!(create(&town).unwrap(), create(&town).unwrap());
+    let archived = town.send("two", "owner", "cities.archive", json!({})).unwrap();
+    town.kill();
+    assert_eq!(town.send("two", "owner", "cities.archive", json!({})).unwrap(), archived);
+    assert_eq!(town.must("cities.list", json!({}))[0]["name"], "Two");
+}

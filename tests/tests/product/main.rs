@@ -4,7 +4,21 @@ mod bus;
 mod cli;
 mod committee;
 mod crash;
+mod cue;
+#[cfg(unix)]
+mod finding;
 mod mcp;
+#[cfg(target_os = "linux")]
+mod orphans;
 mod runtimes;
+mod failures;
+mod leave;
+mod room;
+mod spending;
+#[cfg(target_os = "linux")]
+mod secrets;
+#[cfg(unix)]
+mod terminal;
 mod town;
 mod turns;
+mod window;

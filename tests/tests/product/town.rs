@@ -59,6 +59,11 @@ pub fn uses(verb: &str, changes: Value) -> Value {
     json!({ "call": tool, "input": fields(verb, changes) })
 }
 
+/// The rules of a script that does the same whatever it is told.
+pub fn always(steps: Value) -> Value {
+    json!([{ "steps": steps }])
+}
+
 /// A script's rule for one step of a committee.
 pub fn on(step: &str, steps: Value) -> Value {
     json!({ "when": [format!("Your step: {step}.")], "steps": steps })
@@ -105,19 +110,23 @@ pub fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 impl Town {
     /// A city with these external agents, which its owner chairs.
     pub fn with(externals: &[&str]) -> Self {
-        let (sandbox, runtime) = (Sandbox::new(), Runtime::new().unwrap());
+        let town = Self::in_sandbox(Sandbox::new());
+        for name in externals {
+            town.must("agents.add", json!({ "name": name, "runtime": "external" }));
+        }
+        town
+    }
+
+    pub fn in_sandbox(sandbox: Sandbox) -> Self {
+        let runtime = Runtime::new().unwrap();
         let city = sandbox.json(["cities", "create", "Product"]);
-        let town = Self {
+        Self {
             client: runtime.block_on(sandbox.client()),
             runtime,
             folder: text(&city["path"]).into(),
             private: sandbox.home().join(".runtime/cities").join(text(&city["id"])),
             sandbox,
-        };
-        for name in externals {
-            town.must("agents.add", json!({ "name": name, "runtime": "external" }));
         }
-        town
     }
 
     /// Adds an agent that follows these rules. `seat` scripts the chair.
@@ -274,6 +283,11 @@ impl Town {
     pub fn until_idle(&self, agent: &str) -> Value {
         let is_idle = |it: &Value| it["turn"].is_null() && it["queued"] == 0;
         wait_for("an idle agent", || Some(self.status_of(agent)).filter(is_idle))
+    }
+
+    #[track_caller]
+    pub fn until_presence(&self, agent: &str, presence: &str) -> Value {
+        wait_for(presence, || Some(self.status_of(agent)).filter(|it| it["presence"] == presence))
     }
 
     #[track_caller]

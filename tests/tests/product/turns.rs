@@ -9,11 +9,7 @@ use city_protocol::{
 use city_tests::sandbox::wait_for;
 use serde_json::{Value, json};
 
-use crate::town::{Town, assert_has, items, on, takes, text, uses};
-
-fn always(steps: Value) -> Value {
-    json!([{ "steps": steps }])
-}
+use crate::town::{Town, always, assert_has, items, on, takes, text, uses};
 
 #[test]
 fn an_agent_takes_one_turn_at_a_time_in_the_order_asked_even_across_a_kill() {
@@ -97,10 +93,11 @@ fn the_owner_allows_denies_and_stops() {
     let town = Town::with(&[]);
     let asks = json!({ "permission": "rm old.txt", "allowed": [{ "say": "Yes" }], "denied": [{ "say": "No" }] });
     town.script("ana", always(json!([asks])));
+    town.must("agents.update", json!({ "agent": "ana", "approvals": "ask" }));
     for (answer, says) in [("allow", "Yes"), ("deny", "No")] {
         let asked = town.ask("ana", "Tidy up.");
         let permission = town.until_permission();
-        assert_eq!(permission["title"], "rm old.txt");
+        assert_eq!(permission["title"], "Run rm old.txt");
         assert_eq!(town.status_of("ana")["presence"], "needs_you");
         let answer = json!({ "id": permission["id"], "answer": answer });
         town.must("permission.answer", answer.clone());

@@ -5,23 +5,34 @@ use std::sync::Arc;
 use city_protocol::{
     Actor, Code, Error, Nothing, Result, Slug, VERSION,
     city::{BrowserAddress, City, CoreStatus, ListCities},
-    commands::HomeCall,
-    frame::Event,
+    commands::{Call, HomeCall},
+    frame::{Event, Request},
 };
 use city_store::Home;
-use serde_json::Value;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::{
     demo,
     hub::{Hub, Place, blocking},
 };
 
-pub async fn answer(
-    hub: Arc<Hub>,
-    owner: Slug,
-    city: Option<String>,
-    call: HomeCall,
-) -> Result<Value> {
+pub async fn request(hub: Arc<Hub>, owner: Slug, request: Request) -> Result<Value> {
+    use HomeCall::*;
+    let whole = json!([owner, request]);
+    let Call::HomeCall(call) = Call::read(&request.command, request.input)? else {
+        return Err(Error::internal("a city's command went to the home"));
+    };
+    let is_repeatable =
+        !matches!(*call, CitiesCreate(..) | CitiesArchive(..) | CitiesRestore(..) | DemoStart(..));
+    let answer = answer(hub.clone(), owner, request.city, *call);
+    if is_repeatable {
+        return answer.await;
+    }
+    hub.replies.once(hex::encode(Sha256::digest(whole.to_string())), answer).await
+}
+
+async fn answer(hub: Arc<Hub>, owner: Slug, city: Option<String>, call: HomeCall) -> Result<Value> {
     match call {
         HomeCall::CoreStatus(_, reply) => reply.with(CoreStatus {
             running: true,
@@ -46,12 +57,27 @@ pub async fn answer(
             })
         }
         HomeCall::Catalogue(_, reply) => reply.with(city_store::catalogue().clone()),
-        HomeCall::RuntimesList(_, reply) => {
-            let mut found = Vec::new();
-            for runtime in &city_protocol::agent::Runtime::NAMED {
-                found.push(hub.host.locate(runtime, None).await);
-            }
-            reply.with(found)
+        HomeCall::RuntimesList(_, reply) => reply.with(hub.machine.runtimes().await),
+        HomeCall::RuntimesCheck(input, reply) => {
+            reply.with(hub.machine.check(input.runtime).await?)
+        }
+        HomeCall::RuntimesPick(input, reply) => reply.with(hub.machine.pick(input).await?),
+        HomeCall::RuntimesKey(input, reply) => reply.with(hub.machine.set_key(input).await?),
+        HomeCall::CageCheck(_, reply) => {
+            let cage = hub.machine.host.recheck_cage().await;
+            hub.nudge_cities();
+            reply.with(cage)
+        }
+        HomeCall::SecretsCheck(_, reply) => {
+            reply.with(blocking(move || Ok(hub.machine.preferences.secrets.status())).await?)
+        }
+        HomeCall::SettingsGet(_, reply) => reply.with(hub.machine.preferences.settings()),
+        HomeCall::SettingsSet(input, reply) => {
+            let machine = hub.machine.clone();
+            let settings = blocking(move || machine.preferences.change(&input)).await?;
+            hub.room.set_limit(settings.max_awake);
+            hub.nudge_cities();
+            reply.with(settings)
         }
         HomeCall::CitiesList(input, reply) => {
             reply.with(blocking(move || Ok(list(&hub, &owner, &input))).await?)
@@ -71,13 +97,6 @@ pub async fn answer(
             };
             reply.with(rearrange(&hub, &owner, select).await?)
         }
-        HomeCall::RuntimesCheck(..)
-        | HomeCall::RuntimesPick(..)
-        | HomeCall::RuntimesKey(..)
-        | HomeCall::CageCheck(..)
-        | HomeCall::SecretsCheck(..)
-        | HomeCall::SettingsGet(..)
-        | HomeCall::SettingsSet(..) => Err(Error::internal("this command has no handler")),
         HomeCall::CitiesArchive(_, reply) => reply.with(archive(&hub, &owner, city).await?),
         HomeCall::DemoStart(input, reply) => {
             let city = demo::start(&hub, &owner, input.fast == Some(true)).await?;

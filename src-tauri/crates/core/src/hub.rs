@@ -14,13 +14,15 @@ use city_protocol::{
     city::City,
     frame::{self, CoreFrame, Event},
 };
-use city_runtimes::Host;
 use city_store::{Home, files, owner_slug};
 use serde::{Deserialize, Serialize};
 use tokio::sync::broadcast;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use crate::{Config, bus::Browsers, city::CityHandle, demo, gauge::Gauge, logged, secret};
+use crate::{
+    Config, bus::Browsers, city::CityHandle, demo, gauge::Gauge, logged, machine::Machine,
+    replies::Replies, room::Room, secret,
+};
 
 /// A client that is this far behind the news is disconnected.
 const NEWS_BACKLOG: usize = 4096;
@@ -31,7 +33,9 @@ pub struct Hub {
     pub config: Config,
     pub port: u16,
     pub owner_token: String,
-    pub host: Host,
+    pub machine: Arc<Machine>,
+    pub room: Room,
+    pub replies: Replies,
     pub browsers: Browsers,
     /// Clients, turns and deadlines: the reasons for the core to stay.
     pub busy: Gauge,
@@ -64,8 +68,11 @@ pub struct Place {
 
 impl Hub {
     pub fn new(config: Config, port: u16) -> Self {
+        let machine = Arc::new(Machine::new(&config));
         Self {
-            host: Host::new(config.environment.clone()),
+            room: Room::new(machine.preferences.settings().max_awake),
+            machine,
+            replies: Replies::new(frame::runtime_folder(&config.home).join("replies.json")),
             config,
             port,
             owner_token: secret(),
@@ -175,6 +182,11 @@ impl Hub {
                 logged(self.open_at(place));
             }
         }
+    }
+
+    /// Has every city look again at what holds for the whole home folder.
+    pub fn nudge_cities(&self) {
+        self.cities().values().for_each(CityHandle::nudge);
     }
 
     pub fn forget(&self, city: &CityId) {

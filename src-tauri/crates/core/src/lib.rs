@@ -9,6 +9,10 @@ mod demo;
 mod gauge;
 mod home;
 mod hub;
+mod machine;
+mod preferences;
+mod replies;
+mod room;
 mod session;
 mod words;
 

@@ -2,16 +2,20 @@
 
 use std::{sync::Arc, time::Duration};
 
-use city_protocol::{Result, Slug};
-use city_runtimes::{Launch, Progress, Session, ToolServer, TurnEnd};
+use city_protocol::{CityId, Error, Result, Slug};
+use city_runtimes::{Keyboard, Launch, Progress, Session, Started, Terminal, ToolServer, TurnEnd};
 use tokio::{
     sync::mpsc,
     task::JoinHandle,
     time::{Instant, sleep_until},
 };
-use tokio_util::sync::CancellationToken;
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
-use crate::{city::Message, hub::Hub};
+use crate::{
+    city::Message,
+    hub::{Hub, blocking},
+    room::Ticket,
+};
 
 /// Streamed text is gathered for this long, so that a fast model cannot flood the window.
 const GATHER_TEXT: Duration = Duration::from_millis(40);
@@ -19,6 +23,8 @@ const GATHER_TEXT: Duration = Duration::from_millis(40);
 pub struct Order {
     pub prompt: String,
     pub stop: CancellationToken,
+    /// Ends the turn of a terminal, which cannot end it itself.
+    pub done: CancellationToken,
 }
 
 pub enum Report {
@@ -26,7 +32,12 @@ pub enum Report {
     Awoke {
         bookmark: Option<String>,
         forgot: bool,
+        /// Why it runs with no cage, when it should have had one.
+        uncaged: Option<Error>,
+        keyboard: Option<Keyboard>,
     },
+    /// What a terminal's program has written.
+    Output(String),
     Progress(Progress),
     Ended {
         end: Result<TurnEnd>,
@@ -36,6 +47,7 @@ pub enum Report {
 
 pub struct Awakening {
     pub hub: Arc<Hub>,
+    pub city: CityId,
     pub agent: Slug,
     pub launch: Launch,
     pub tools: ToolServer,
@@ -45,6 +57,8 @@ pub struct Awakening {
     pub writer: mpsc::Sender<Message>,
     /// The agent's last runtime, which may still be closing the same conversation.
     pub after: Option<JoinHandle<()>>,
+    /// Its place is not free until its process has gone.
+    pub _ticket: Arc<Ticket>,
 }
 
 impl Awakening {
@@ -54,8 +68,7 @@ impl Awakening {
             former.await.ok();
         }
         let Some(mut order) = orders.recv().await else { return };
-        let start = self.hub.host.start(&self.launch, &self.tools, self.resume.as_deref());
-        let started = match order.stop.run_until_cancelled(start).await {
+        let started = match order.stop.run_until_cancelled(self.start()).await {
             Some(Ok(started)) => started,
             Some(Err(error)) => return self.ended(Err(error), None).await,
             None => return self.ended(Ok(TurnEnd::Stopped), None).await,
@@ -63,7 +76,11 @@ impl Awakening {
         let mut session = started.session;
         let recap = self.recap.take().filter(|_| !started.resumed);
         let bookmark = session.conversation().map(str::to_owned);
-        self.report(Report::Awoke { bookmark, forgot: recap.is_some() }).await;
+        let cage = self.hub.machine.host.known_cage().filter(|_| self.launch.caged);
+        let (forgot, uncaged) = (recap.is_some(), cage.and_then(|cage| cage.problem));
+        let keyboard = started.terminal.as_ref().map(|terminal| terminal.keyboard.clone());
+        self.report(Report::Awoke { bookmark, forgot, uncaged, keyboard }).await;
+        let _showing = started.terminal.map(|terminal| self.show(terminal));
         if let Some(recap) = recap {
             order.prompt = format!("{recap}\n\n{}", order.prompt);
         }
@@ -77,6 +94,29 @@ impl Awakening {
         }
     }
 
+    /// The keychain is read here, since a locked one would hold up the city's writer.
+    async fn start(&self) -> Result<Started> {
+        let (machine, launch) = (self.hub.machine.clone(), self.launch.clone());
+        let (city, agent) = (self.city.clone(), self.agent.clone());
+        let launch = blocking(move || {
+            machine
+                .equip(Launch { values: machine.values(&city, &agent, &launch.grants)?, ..launch })
+        });
+        self.hub.machine.host.start(&launch.await?, &self.tools, self.resume.as_deref()).await
+    }
+
+    fn show(&self, mut terminal: Terminal) -> AbortOnDropHandle<()> {
+        let (writer, agent) = (self.writer.clone(), self.agent.clone());
+        AbortOnDropHandle::new(tokio::spawn(async move {
+            let mut pieces = Vec::new();
+            while terminal.output.recv_many(&mut pieces, usize::MAX).await > 0 {
+                let report = Report::Output(pieces.drain(..).collect());
+                writer.send(Message::Report { agent: agent.clone(), report }).await.ok();
+                tokio::time::sleep(GATHER_TEXT).await;
+            }
+        }))
+    }
+
     async fn turn(&self, session: &mut dyn Session, order: Order) -> Result<TurnEnd> {
         let (progress, mut reported) = mpsc::channel(64);
         let mut turn = session.turn(&order.prompt, progress, order.stop);
@@ -84,6 +124,7 @@ impl Awakening {
         let end = loop {
             tokio::select! {
                 end = &mut turn => break end,
+                () = order.done.cancelled() => break Ok(TurnEnd::Finished),
                 Some(next) = reported.recv() => {
                     self.pass_on(next, &mut text).await;
                     due = due.or_else(|| Some(Instant::now() + GATHER_TEXT));
@@ -102,10 +143,11 @@ impl Awakening {
     }
 
     async fn pass_on(&self, progress: Progress, text: &mut String) {
-        if let Progress::Text(more) = progress {
-            return text.push_str(&more);
+        match &progress {
+            Progress::Text(more) => return text.push_str(more),
+            Progress::Alive => {}
+            _ => self.flush(text).await,
         }
-        self.flush(text).await;
         self.report(Report::Progress(progress)).await;
     }
 

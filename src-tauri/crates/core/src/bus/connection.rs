@@ -5,7 +5,7 @@ use std::{future::ready, sync::Arc, time::Duration};
 use axum::extract::ws::{Message, WebSocket};
 use city_protocol::{
     Actor, Code, Error, Result, Slug, VERSION,
-    commands::{Call, Declaration},
+    commands::Declaration,
     frame::{ClientFrame, CoreFrame, MAX_FRAME_BYTES, Request, Welcome, frame_too_large},
 };
 use futures_util::{FutureExt, StreamExt, future::BoxFuture, stream::FuturesUnordered};
@@ -16,7 +16,7 @@ use tokio::{sync::broadcast, time::timeout};
 use tokio_tungstenite::tungstenite;
 
 use crate::{
-    city::{CityHandle, Credential, forbidden, token_city, unknown_token},
+    city::{CityHandle, Credential, forbidden, token_city, unavailable, unknown_token},
     home,
     hub::{Hub, News},
 };
@@ -79,9 +79,12 @@ async fn greet(hub: &Hub, first: Result<ClientFrame, Refused>) -> Result<(Client
     if let Some(owner) = owner.or_else(|| hub.browsers.owner_of(&token)) {
         return Ok((Client::Owner(owner), welcome(Actor::Owner, false), watch));
     }
-    let city = token_city(&token).and_then(|id| hub.open_city(&id)).ok_or_else(unknown_token)?;
+    let city = token_city(&token).and_then(|id| hub.open_city(&id));
+    // A core that is stopping has let go of its cities, which says nothing of the token.
+    let city =
+        city.ok_or_else(if hub.stopping.is_cancelled() { unavailable } else { unknown_token })?;
     let caller = city.identify(token.clone()).await?;
-    let welcome = welcome(caller.actor.clone(), caller.is_launched());
+    let welcome = welcome(caller.actor.clone(), caller.is_driven);
     Ok((Client::Agent { city, token, actor: caller.actor }, welcome, watch))
 }
 
@@ -128,12 +131,8 @@ impl Client {
                 Ok(city.request(Credential::Owner, request).boxed())
             }
             Self::Owner(owner) if request.acting_as.is_none() => {
-                let Call::HomeCall(call) = Call::read(command.name, request.input)? else {
-                    return Err(Error::internal("a city's command went to the home"));
-                };
                 // A task of its own, so that a client that leaves cannot cut it short.
-                let task =
-                    tokio::spawn(home::answer(hub.clone(), owner.clone(), request.city, *call));
+                let task = tokio::spawn(home::request(hub.clone(), owner.clone(), request));
                 Ok(task.map(|ended| ended.map_err(Error::internal)?).boxed())
             }
             Self::Agent { city, token, .. } if command.concerns_city => {

@@ -21,17 +21,15 @@ pub struct Caller {
     pub actor: Actor,
     /// For a launched agent, the conversation that its runtime was woken for.
     pub conversation: Option<ConversationId>,
+    /// Whether the core both brings it its envelopes and sees its turns end.
+    pub is_driven: bool,
     /// The key under which the reply to the present request is remembered.
     pub request: Option<String>,
 }
 
 impl Caller {
     pub fn new(actor: Actor, conversation: Option<ConversationId>) -> Self {
-        Self { actor, conversation, request: None }
-    }
-
-    pub fn is_launched(&self) -> bool {
-        self.conversation.is_some()
+        Self { actor, conversation, is_driven: false, request: None }
     }
 
     /// The agent whose mounts and mailbox the caller uses. The owner uses the seat's.
@@ -71,7 +69,8 @@ impl Writer {
     pub(super) fn identify(&self, token: &str) -> Result<Caller> {
         let launched = self.desks.iter().find_map(|(agent, desk)| {
             let awake = desk.awake.as_ref().filter(|awake| awake.token == token)?;
-            Some(Caller::new(Actor::Agent(agent.clone()), Some(awake.conversation.clone())))
+            let caller = Caller::new(Actor::Agent(agent.clone()), Some(awake.conversation.clone()));
+            Some(Caller { is_driven: !self.is_terminal(agent), ..caller })
         });
         if let Some(caller) = launched {
             return Ok(caller);
@@ -99,7 +98,7 @@ impl Writer {
             let message = "Only the owner can act for another agent.";
             return Err(Error::new(Code::Forbidden, message, "Leave `--as` out."));
         }
-        if !command.who.admits(&caller.actor, caller.is_launched()) {
+        if !command.who.admits(&caller.actor, caller.is_driven) {
             return Err(forbidden(command));
         }
         Ok(caller)

@@ -5,13 +5,17 @@ use std::iter::once;
 use city_protocol::{
     Actor, Code, Error, Result, Slug,
     agent::{self, Agent, AgentStatus, ListAgents, Presence, Runtime},
-    city::{AnswerPermission, Overview},
+    city::Overview,
     conversation::Outcome,
     frame::Event,
+    skill::Skill,
 };
 use city_store::CityFiles;
 
-use super::{Writer, desk::Halt};
+use super::{
+    Caller, Writer,
+    desk::{Desk, Halt},
+};
 use crate::logged;
 
 impl Writer {
@@ -73,7 +77,7 @@ impl Writer {
                 logged(self.database.revoke_token(&was.slug));
             }
             let desk = self.desks.entry(was.slug.clone()).or_default();
-            desk.trouble = None;
+            (desk.trouble, desk.limited_until, desk.parked) = (None, None, None);
             if !launched {
                 desk.turn.iter_mut().for_each(|turn| turn.halt(Halt::Gone));
                 desk.awake = None;
@@ -91,6 +95,7 @@ impl Writer {
     pub(super) fn remove_agent(&mut self, query: &str) -> Result<Agent> {
         let agent = self.edit(|files| files.remove_agent(query))?;
         self.database.revoke_token(&agent.slug)?;
+        agent.grants.iter().for_each(|grant| self.forget_value(&agent.slug, grant));
         let message = format!("{} was removed from the city.", agent.name);
         let error = Error::new(Code::NotFound, message, "Ask another agent.");
         let desk = self.desks.entry(agent.slug.clone()).or_default();
@@ -100,7 +105,11 @@ impl Writer {
         Ok(agent)
     }
 
-    pub(super) fn list_agents(&mut self, input: &ListAgents) -> Result<Vec<Agent>> {
+    pub(super) fn list_agents(
+        &mut self,
+        caller: &Caller,
+        input: &ListAgents,
+    ) -> Result<Vec<Agent>> {
         let ours = self.fresh_files().card_path();
         let real = |path: &std::path::Path| dunce::canonicalize(path).ok();
         // A bare file name is taken to be in the city's folder, wherever the caller stands.
@@ -112,80 +121,85 @@ impl Writer {
             let hint = format!("Its card is {}. `--card` can be left out.", ours.display());
             return Err(Error::new(Code::InvalidInput, "That is not this city's card.", hint));
         }
-        Ok(self.files.agents().to_vec())
+        let mut agents = self.files.agents().to_vec();
+        // A server's command line, or a command that is always allowed, may hold a password.
+        for agent in agents.iter_mut().filter(|_| caller.actor != Actor::Owner) {
+            (agent.grants, agent.always) = Default::default();
+        }
+        Ok(agents)
+    }
+
+    /// The skills that were given to one agent or to all, then those that lie in their mounts.
+    pub(super) fn skills(&mut self, query: Option<&str>) -> Result<Vec<Skill>> {
+        self.refresh();
+        let agents = match query {
+            Some(query) => vec![self.files.agent(query)?.clone()],
+            None => self.roster(),
+        };
+        let given = agents.iter().flat_map(|agent| self.files.skills(&agent.slug));
+        Ok(given.chain(agents.iter().flat_map(city_mounts::skills_in)).collect())
     }
 
     pub(super) fn overview(&mut self) -> Overview {
         self.refresh();
-        let turns = self.desks.values().filter_map(|desk| desk.turn.as_ref());
-        let mut permissions: Vec<_> =
-            turns.flat_map(|turn| &turn.permissions).map(|(asked, _)| asked.clone()).collect();
-        permissions.sort_by_key(|permission| permission.asked_at);
+        self.turn_the_day();
         let faults = self.files.faults().iter().chain(self.damaged.values());
         Overview {
             city: self.files.city().clone(),
             seat: self.status(self.files.seat()),
             agents: self.files.agents().iter().map(|agent| self.status(agent)).collect(),
             committees: self.summaries(&Actor::Owner).filter(|it| !it.status.is_over()).collect(),
-            permissions,
+            permissions: self.permissions(),
             faults: faults.chain(&self.database_fault).cloned().collect(),
-            paused: None,
-            chains: Vec::new(),
-            cage: None,
-            budget: city_protocol::usage::BudgetStatus {
-                limits: Default::default(),
-                today: Default::default(),
-                used: 0.0,
-                level: city_protocol::usage::BudgetLevel::Fine,
-            },
+            paused: self.paused(),
+            budget: self.budget(),
+            chains: self.chains(),
+            cage: self.hub.machine.host.known_cage(),
         }
     }
 
     fn status(&self, agent: &Agent) -> AgentStatus {
-        let desk = self.desks.get(&agent.slug);
-        let turn = desk.and_then(|desk| desk.turn.as_ref());
-        let trouble = desk.and_then(|desk| desk.trouble.clone());
-        let waiting = desk.map_or(0, |desk| {
-            desk.mails().filter(|mail| mail.wakes() && !desk.is_working_on(&mail.id)).count()
-        });
+        let unused = Desk::default();
+        let desk = self.desks.get(&agent.slug).unwrap_or(&unused);
+        let has_mail = desk.waiting().next().is_some();
         AgentStatus {
-            presence: match turn {
-                Some(turn) if !turn.permissions.is_empty() => Presence::NeedsYou,
+            presence: match &desk.turn {
+                _ if desk.asked().next().is_some() => Presence::NeedsYou,
+                Some(turn) if turn.stalled => Presence::Stalled,
                 Some(_) => Presence::Working,
                 None if agent.runtime == Runtime::External => Presence::External,
-                None if trouble.is_some() => Presence::Trouble,
+                None if has_mail && self.paused().is_some() => Presence::Paused,
+                None if has_mail && desk.is_limited() => Presence::Limited,
+                None if self.next_mail(&agent.slug).is_some() => Presence::Queued,
+                None if desk.waiting().any(|mail| self.is_too_deep(mail)) => Presence::NeedsYou,
+                None if desk.trouble.is_some() => Presence::Trouble,
                 None => Presence::Asleep,
             },
             agent: agent.clone(),
-            turn: turn.map(|turn| agent::Turn {
+            turn: desk.turn.as_ref().map(|turn| agent::Turn {
                 conversation: turn.mail.conversation.clone(),
                 started_at: turn.started_at,
                 doing: turn.doing,
-                silent_since: None,
+                silent_since: (turn.stalled)
+                    .then(|| (jiff::Timestamp::now() - turn.heard.elapsed()).into()),
             }),
-            queued: waiting as u32,
-            trouble,
-            limited_until: None,
+            queued: desk.waiting().count() as u32,
+            trouble: desk.trouble.clone(),
+            limited_until: desk.limited_until,
         }
     }
 
+    /// Stops the agent's turn or, if it has none, the one that it is waiting to take.
     pub(super) fn stop(&mut self, query: &str) -> Result<()> {
-        let desk = self.desks.get_mut(&self.files.agent(query)?.slug);
-        if let Some(turn) = desk.and_then(|desk| desk.turn.as_mut()) {
+        let agent = self.files.agent(query)?.slug.clone();
+        let desk = self.desks.entry(agent.clone()).or_default();
+        if let Some(turn) = &mut desk.turn {
+            turn.halt = Some(Halt::Owner);
             turn.halt(Halt::Owner);
+            return Ok(());
         }
-        Ok(())
-    }
-
-    pub(super) fn answer_permission(&mut self, input: &AnswerPermission) -> Result<()> {
-        for turn in self.desks.values_mut().filter_map(|desk| desk.turn.as_mut()) {
-            if let Some(at) = turn.permissions.iter().position(|(asked, _)| asked.id == input.id) {
-                turn.permissions.remove(at).1.send(input.answer).ok();
-                turn.resume_clock();
-                return Ok(());
-            }
-        }
-        let hint = "It was answered already, or the turn that asked has ended.";
-        Err(Error::new(Code::NotFound, "That request is no longer waiting.", hint))
+        let next = self.desks.get(&agent).and_then(|desk| self.first_mail(desk));
+        let next = next.filter(|_| self.is_launched(&agent)).cloned();
+        next.map_or(Ok(()), |mail| self.stopped(&mail, Halt::Owner))
     }
 }

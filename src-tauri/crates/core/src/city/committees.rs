@@ -88,7 +88,7 @@ impl Writer {
         let record = journal.append(at, actor, Event::Opened(Box::new(opening)), request)?;
         let committee = Committee::begin(&record).ok_or_else(|| Error::internal("no opening"))?;
         let consequences = self.consequences(&committee, &record, request);
-        let reply = moved(&committee, actor, &record.event);
+        let reply = self.moved(&committee, actor, &record.event);
         self.committees.insert(id.clone(), Sitting { committee, journal, vault });
         self.deliver(&id, vec![consequences]);
         self.follow_through(&id);
@@ -114,7 +114,7 @@ impl Writer {
             ));
         }
         let reach = self.reach(&caller.slug(), Some(&id));
-        let citations = city_mounts::check_citations(&reach, verb.evidence());
+        let citations = city_mounts::check_citations(&reach, &self.files.hidden(), verb.evidence());
         let (roster, at) = (self.roster(), now());
         let Sitting { committee, vault, .. } = self.committees.get_mut(&id).ok_or_else(vanished)?;
         let actor = &caller.actor;
@@ -127,7 +127,7 @@ impl Writer {
         }
         let event = self.record(&id, at, actor, ruling.event, caller.request.as_deref())?;
         self.follow_through(&id);
-        Ok(moved(&self.committees.get(&id).ok_or_else(vanished)?.committee, actor, &event))
+        Ok(self.moved(&self.committees.get(&id).ok_or_else(vanished)?.committee, actor, &event))
     }
 
     /// Records that `agent` did not do the duty that arose at `seq`, if it is still owed.
@@ -258,18 +258,18 @@ impl Writer {
         let mounts = self.result_mounts(&caller.slug(), &input.files)?;
         self.verb(caller, Some(committee), Verb::Submit(input, mounts))
     }
-}
 
-/// The reply to the verb that caused `event`.
-pub(super) fn moved(committee: &Committee, actor: &Actor, event: &Event) -> Moved {
-    Moved {
-        deliberation_id: committee.record().id.clone(),
-        status: committee.record().status,
-        request_id: match event {
-            Event::FloorRequested(request) => Some(request.id.clone()),
-            _ => None,
-        },
-        next: committee.advice(actor),
+    /// The reply to the verb that caused `event`.
+    pub(super) fn moved(&self, committee: &Committee, actor: &Actor, event: &Event) -> Moved {
+        Moved {
+            deliberation_id: committee.record().id.clone(),
+            status: committee.record().status,
+            request_id: match event {
+                Event::FloorRequested(request) => Some(request.id.clone()),
+                _ => None,
+            },
+            next: committee.advice(actor, &self.roster()),
+        }
     }
 }
 

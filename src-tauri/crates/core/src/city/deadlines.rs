@@ -2,11 +2,14 @@
 //!
 //! It is counted from the start of the agent's turn, so that time in a queue costs nothing. A step
 //! that waits behind another turn is counted from that turn's start, so that a hung chat cannot
-//! stall a committee. Time spent waiting for the owner is not counted.
+//! stall a committee. Time spent waiting for the owner, for a place or in a pause is not counted.
 
 use std::time::{Duration, Instant};
 
-use city_protocol::committee::{Duty, Lapse};
+use city_protocol::{
+    committee::{Duty, Lapse},
+    usage::Pause,
+};
 use city_rules::committee::Committee;
 use city_store::database::{Mail, Purpose};
 
@@ -21,20 +24,25 @@ impl Writer {
     }
 
     fn deadlines(&self) -> impl Iterator<Item = (Instant, &Mail)> {
-        // An external seat is the owner, whose absence is shown and never timed.
-        let timed = self.desks.iter().filter(|(agent, desk)| {
-            let waits_for_owner = desk.turn.as_ref().is_some_and(|turn| turn.paused.is_some());
-            !(waits_for_owner || agent.is_seat() && self.is_external(agent))
+        let paused = self.paused();
+        let timed = self.desks.iter().filter(move |(agent, desk)| match &desk.turn {
+            Some(turn) => turn.paused.is_none(),
+            // An external seat is the owner, whose absence is shown and never timed.
+            None if self.is_external(agent) => !agent.is_seat() && paused != Some(Pause::Owner),
+            None => paused.is_none() && desk.parked.is_none() && self.next_mail(agent).is_none(),
         });
         timed.flat_map(move |(_, desk)| {
-            desk.mailbox.iter().filter_map(move |queued| {
-                let (committee, _) =
-                    self.duty_of(&queued.mail).filter(|(_, it)| it.overdue.is_none())?;
-                let start =
-                    desk.turn.iter().map(|turn| turn.clock).fold(queued.since, Instant::max);
-                let allowed = Duration::from_secs(committee.record().brief.deadline_seconds.into());
-                Some((start + allowed, &queued.mail))
-            })
+            desk.mailbox.iter().filter(|queued| !self.is_too_deep(&queued.mail)).filter_map(
+                move |queued| {
+                    let (committee, _) =
+                        self.duty_of(&queued.mail).filter(|(_, it)| it.overdue.is_none())?;
+                    let start =
+                        desk.turn.iter().map(|turn| turn.clock).fold(queued.since, Instant::max);
+                    let allowed =
+                        Duration::from_secs(committee.record().brief.deadline_seconds.into());
+                    Some((start + allowed, &queued.mail))
+                },
+            )
         })
     }
 

@@ -17,7 +17,7 @@ use city_rules::{
 use city_store::database::{Durability, Mail, Purpose};
 use sha2::{Digest, Sha256};
 
-use super::{Writer, committees::moved, prompts, records::journal_name};
+use super::{Writer, prompts, records::journal_name};
 use crate::logged;
 
 #[derive(Default)]
@@ -56,7 +56,7 @@ impl Writer {
             mails: mails(committee, record, |_| true),
             entry: committee.record().origin.clone().zip(entry),
             reply: request
-                .map(|key| (key.to_owned(), moved(committee, &record.actor, &record.event))),
+                .map(|key| (key.to_owned(), self.moved(committee, &record.actor, &record.event))),
         }
     }
 
@@ -64,6 +64,7 @@ impl Writer {
     pub(super) fn deliver(&mut self, id: &DeliberationId, mut all: Vec<Consequences>) {
         let Some(sitting) = self.committees.get(id) else { return };
         all.iter_mut().for_each(|it| it.mails.retain(|mail| !self.is_spent(mail)));
+        all.iter_mut().flat_map(|it| &mut it.mails).for_each(|mail| mail.depth = self.depth);
         let waiting = self.desks.values().flat_map(|desk| {
             desk.mails()
                 .filter(|mail| mail.committee() == Some(id) && !desk.is_working_on(&mail.id))
@@ -139,6 +140,7 @@ pub(super) fn mails(
             purpose,
             begun: false,
             reminded: false,
+            depth: 0,
         }
     };
     committee.deliveries(&record.event).into_iter().filter(wanted).map(mail).collect()

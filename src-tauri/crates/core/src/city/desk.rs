@@ -2,6 +2,7 @@
 
 use std::{
     collections::{HashMap, VecDeque},
+    sync::Arc,
     time::Instant,
 };
 
@@ -13,14 +14,19 @@ use city_protocol::{
     conversation::Entry,
 };
 use city_runtimes::Launch;
-use city_store::database::Mail;
+use city_store::database::{Mail, TurnId};
 use tokio::{
     sync::{mpsc, oneshot},
     task::JoinHandle,
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::{gauge::Hold, session::Order};
+use super::terminal::Screen;
+use crate::{
+    gauge::Hold,
+    room::{Standing, Ticket},
+    session::Order,
+};
 
 #[derive(Default)]
 pub struct Desk {
@@ -33,6 +39,23 @@ pub struct Desk {
     pub trouble: Option<Error>,
     /// How often in a row its runtime has died in mid-turn.
     pub crashes: u32,
+    /// How often in a row it has met a rate limit.
+    pub limits: u32,
+    pub limited_until: Option<Time>,
+    /// Its place among the runtimes that are awake, or in the queue for one.
+    pub ticket: Option<Arc<Ticket>>,
+    pub parked: Option<Parked>,
+    /// What the owner answered while it was parked. Each is good for the same request, once.
+    pub answers: Vec<(Permission, Answer)>,
+    /// Whether the owner has been told that it runs with no cage.
+    pub told_uncaged: bool,
+}
+
+/// A turn that waited for the owner, and was ended to free its place. It is taken again once the
+/// owner has answered.
+pub struct Parked {
+    pub envelope: EnvelopeId,
+    pub asked: Vec<Permission>,
 }
 
 pub struct Queued {
@@ -56,6 +79,9 @@ pub struct Awake {
     pub launch: Launch,
     pub orders: mpsc::Sender<Order>,
     pub last_used: Instant,
+    /// The owner's programs and secrets as they were when it woke, and whether there was a cage.
+    pub machine: (u32, bool),
+    pub screen: Option<Screen>,
 }
 
 pub struct Turn {
@@ -68,7 +94,15 @@ pub struct Turn {
     /// When it began, moved on by any time spent waiting for the owner.
     pub clock: Instant,
     pub stop: CancellationToken,
+    pub done: CancellationToken,
     pub halt: Option<Halt>,
+    /// Its line in the usage.
+    pub counted: Option<TurnId>,
+    /// Whether a model has been seen to work on it.
+    pub worked: bool,
+    /// When it last gave a sign of life.
+    pub heard: Instant,
+    pub stalled: bool,
     /// All that it has said.
     pub said: String,
     /// The entry into which text is streaming. It is stored when it is complete.
@@ -79,7 +113,7 @@ pub struct Turn {
     pub permissions: Vec<(Permission, oneshot::Sender<Answer>)>,
     /// Since when it has been waiting for the owner.
     pub paused: Option<Instant>,
-    pub _counted: Hold,
+    pub _running: Hold,
 }
 
 /// Why the core stopped a turn.
@@ -90,6 +124,11 @@ pub enum Halt {
     Moot,
     /// The agent was removed, or is no longer launched by the core.
     Gone,
+    /// The city was paused. The turn is taken again when it resumes.
+    Paused,
+    Parked,
+    /// It had long been silent, and its place was wanted.
+    Silent,
 }
 
 impl Desk {
@@ -99,6 +138,44 @@ impl Desk {
 
     pub fn queued(&mut self, id: &EnvelopeId) -> Option<&mut Queued> {
         self.mailbox.iter_mut().find(|queued| queued.mail.id == *id)
+    }
+
+    /// The envelopes that wait for a turn, oldest first.
+    pub fn waiting(&self) -> impl Iterator<Item = &Mail> {
+        let mails = self.mailbox.iter().filter(|queued| !queued.held).map(|queued| &queued.mail);
+        mails.filter(|mail| mail.wakes() && !self.is_working_on(&mail.id))
+    }
+
+    /// Its requests that wait for the owner.
+    pub fn asked(&self) -> impl Iterator<Item = &Permission> {
+        let live = self.turn.iter().flat_map(|turn| &turn.permissions).map(|(asked, _)| asked);
+        live.chain(self.parked.iter().flat_map(|parked| &parked.asked))
+    }
+
+    pub fn is_limited(&self) -> bool {
+        self.limited_until.is_some()
+    }
+
+    pub fn halt(&mut self, why: Halt) {
+        let Some(turn) = &mut self.turn else { return };
+        if why == Halt::Parked && turn.halt.is_none() {
+            let asked = turn.permissions.iter().map(|(asked, _)| asked.clone()).collect();
+            self.parked = Some(Parked { envelope: turn.mail.id.clone(), asked });
+        }
+        turn.halt(why);
+    }
+
+    /// Drops a parked turn whose envelope has been finished, and says whether there was one.
+    pub fn forget_moot_requests(&mut self) -> bool {
+        let mailbox = &self.mailbox;
+        let moot = self.parked.take_if(|it| mailbox.iter().all(|at| at.mail.id != it.envelope));
+        moot.inspect(|_| self.answers.clear()).is_some()
+    }
+
+    /// Sends its runtime to sleep, and gives up its place.
+    pub fn leave(&mut self) {
+        self.awake = None;
+        self.ticket.take().map(|ticket| ticket.stand(Standing::Leaving));
     }
 
     pub fn is_working_on(&self, id: &EnvelopeId) -> bool {
@@ -118,6 +195,7 @@ impl Turn {
     pub fn resume_clock(&mut self) {
         if let Some(since) = self.paused.take_if(|_| self.permissions.is_empty()) {
             self.clock += since.elapsed();
+            self.heard = Instant::now();
         }
     }
 }

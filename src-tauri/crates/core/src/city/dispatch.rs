@@ -22,7 +22,7 @@ impl Writer {
         let Call::CityCall(call) = Call::read(command.name, request.input)? else {
             return Err(Error::internal("a command for the home went to a city"));
         };
-        if only_reads(&call) {
+        if stores_nothing(&call) {
             return self.dispatch(&caller, *call);
         }
 
@@ -32,7 +32,10 @@ impl Writer {
         }
         self.files.check_writable()?;
         caller.request = Some(key.clone());
-        let reply = self.dispatch(&caller, *call)?;
+        self.depth = self.depth_after(credential, &caller);
+        let reply = self.dispatch(&caller, *call);
+        self.depth = 0;
+        let reply = reply?;
         logged(self.database.set_reply(&key, &reply));
         self.changed = true;
         Ok(reply)
@@ -56,10 +59,15 @@ impl Writer {
             }
             CityStatus(_, reply) => reply.with(self.overview()),
             CityVerify(_, reply) => reply.with(self.audit()?),
+            CityPause(_, reply) => self.pause().and(reply.with(done)),
+            CityResume(_, reply) => self.resume().and(reply.with(done)),
+            UsageGet(input, reply) => reply.with(self.usage(&input)?),
+            BudgetSet(input, reply) => reply.with(self.set_budget(&input)?),
+            ChainAnswer(input, reply) => self.answer_chain(&input).and(reply.with(done)),
             SeatSet(input, reply) => reply.with(self.edit(|files| files.set_seat(&input))?),
 
             AgentsAdd(input, reply) => reply.with(self.edit(|files| files.add_agent(&input))?),
-            AgentsList(input, reply) => reply.with(self.list_agents(&input)?),
+            AgentsList(input, reply) => reply.with(self.list_agents(caller, &input)?),
             AgentsUpdate(input, reply) => {
                 reply.with(self.edit(|files| files.update_agent(&input))?)
             }
@@ -70,8 +78,23 @@ impl Writer {
                 reply.with(self.fresh_files().agent(&input.agent)?.mounts.clone())
             }
             AgentsToken(input, reply) => reply.with(self.external_token(&input.agent)?),
+            AgentsGrant(input, reply) => reply.with(self.grant(&input)?),
+            AgentsRevoke(input, reply) => reply.with(self.revoke(&input)?),
+            AgentsForget(input, reply) => {
+                reply.with(self.edit(|files| files.forget(&input.agent, &input.allowance))?)
+            }
             AgentsStop(input, reply) => self.stop(&input.agent).and(reply.with(done)),
             AgentsRetry(input, reply) => self.retry(&input.agent).and(reply.with(done)),
+
+            SkillsList(input, reply) => reply.with(self.skills(input.agent.as_deref())?),
+            SkillsAdd(input, reply) => reply.with(self.edit(|files| files.add_skill(&input))?),
+            SkillsRemove(input, reply) => {
+                reply.with(self.edit(|files| files.remove_skill(&input))?)
+            }
+
+            TerminalRead(input, reply) => reply.with(self.read_screen(&input.agent)?),
+            TerminalType(input, reply) => self.type_keys(&input).and(reply.with(done)),
+            TerminalResize(input, reply) => self.resize_screen(&input).and(reply.with(done)),
 
             Ask(input, reply) => reply.with(self.ask(caller, input)?),
             AskOutcome(input, reply) => reply.with(self.outcome(&input.envelope_id)?),
@@ -115,19 +138,23 @@ impl Writer {
             TaskList(_, reply) => reply.with(self.tasks(caller)?),
             TaskShow(input, reply) => reply.with(self.task(caller, &input.task_id)?),
             TaskSubmit(input, reply) => reply.with(self.submit(caller, input)?),
-            _ => Err(Error::internal("this command has no handler")),
         }
     }
 }
 
-/// These can be answered any number of times, and in a city that is read-only.
-fn only_reads(call: &CityCall) -> bool {
+/// No reply to these is remembered, and they are answered in a city that is read-only.
+fn stores_nothing(call: &CityCall) -> bool {
     use CityCall::*;
     matches!(
         call,
         CitiesCurrent(..)
             | CityStatus(..)
             | CityVerify(..)
+            | UsageGet(..)
+            | SkillsList(..)
+            | TerminalRead(..)
+            | TerminalType(..)
+            | TerminalResize(..)
             | AgentsList(..)
             | AgentsMounts(..)
             | AskOutcome(..)

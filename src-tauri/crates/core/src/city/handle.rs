@@ -76,6 +76,10 @@ impl CityHandle {
         replied.await.map_err(|_| unavailable())?
     }
 
+    pub fn nudge(&self) {
+        self.inbox.try_send(Message::Nudge).ok();
+    }
+
     /// Returns once the writer has let go of the city's files.
     pub async fn close(&self) {
         self.inbox.send(Message::Close).await.ok();
@@ -83,6 +87,6 @@ impl CityHandle {
     }
 }
 
-fn unavailable() -> Error {
+pub fn unavailable() -> Error {
     Error::new(Code::Unavailable, "This city is busy or closing.", "Try again in a moment.")
 }

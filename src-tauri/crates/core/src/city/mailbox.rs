@@ -15,7 +15,12 @@ use crate::{logged, now, random};
 
 impl Writer {
     pub(super) fn load_mail(&mut self) -> Result<()> {
-        self.database.unfinished_mail()?.into_iter().for_each(|mail| self.post(mail));
+        for mail in self.database.unfinished_mail()? {
+            if mail.begun {
+                logged(self.close_entries_left(&mail));
+            }
+            self.post(mail);
+        }
         Ok(())
     }
 
@@ -123,6 +128,7 @@ impl Writer {
             },
             begun: false,
             reminded: false,
+            depth: self.depth,
         };
         let next = if by_owner {
             "The answer will be in its conversation."
@@ -153,9 +159,10 @@ impl Writer {
     /// Delivers again what an agent failed on, and asks again wherever it is overdue.
     pub(super) fn retry(&mut self, query: &str) -> Result<()> {
         let agent = self.files.agent(query)?.slug.clone();
-        self.desks.entry(agent.clone()).or_default().trouble = None;
+        let desk = self.desks.entry(agent.clone()).or_default();
+        (desk.trouble, desk.limited_until) = (None, None);
         for mail in self.database.failed_mail(&agent)? {
-            let mail = Mail { begun: false, ..mail };
+            let mail = Mail { begun: false, depth: 0, ..mail };
             self.database.transaction(Durability::Synced, |database| database.put_mail(&mail))?;
             self.post(mail);
         }
@@ -202,7 +209,9 @@ impl Writer {
         let (mail, text) = (mail.clone(), input.text.unwrap_or_default().to_string());
         match &mail.purpose {
             Purpose::Duty { committee, .. } => {
-                let advice = self.visible(caller, Some(committee.clone()))?.advice(&caller.actor);
+                let advice = self
+                    .visible(caller, Some(committee.clone()))?
+                    .advice(&caller.actor, &self.roster());
                 let message = "This envelope is finished by taking the step that it asks for.";
                 return Err(Error::new(Code::WrongState, message, advice));
             }
@@ -249,6 +258,7 @@ fn answer_to(question: &Mail, outcome: &Outcome) -> Option<Mail> {
         purpose: Purpose::Answer { text },
         begun: false,
         reminded: false,
+        depth: question.depth.saturating_add(1),
     })
 }
 

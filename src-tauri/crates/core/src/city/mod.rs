@@ -2,6 +2,8 @@
 
 mod access;
 mod agents;
+mod budget;
+mod chains;
 mod committees;
 mod deadlines;
 mod deliveries;
@@ -10,9 +12,12 @@ mod dispatch;
 mod endings;
 mod handle;
 mod mailbox;
+mod permissions;
 mod prompts;
 mod reach;
 mod records;
+mod schedule;
+mod terminal;
 mod transcript;
 mod turns;
 
@@ -42,8 +47,9 @@ use crate::{
     session::Report,
 };
 pub use access::{Caller, Credential, forbidden, token_city, unknown_token};
+use budget::Meter;
 use desk::Desk;
-pub use handle::CityHandle;
+pub use handle::{CityHandle, unavailable};
 use records::{Ledger, Sitting};
 
 /// How often an idle writer wakes, to see whether its database is due a backup.
@@ -65,6 +71,8 @@ pub enum Message {
     },
     /// The city's files may have been edited by hand.
     Refresh,
+    /// Something that all cities share has changed, such as the queue for a place.
+    Nudge,
     Close,
 }
 
@@ -83,6 +91,9 @@ struct Writer {
     damaged: BTreeMap<String, Fault>,
     database_fault: Option<Fault>,
     desks: BTreeMap<Slug, Desk>,
+    meter: Meter,
+    /// The depth of the envelopes that the message in hand gives rise to.
+    depth: u32,
     /// Whether the overview has changed since the owner's clients last heard so.
     changed: bool,
     busy: Option<Hold>,
@@ -111,6 +122,8 @@ impl Writer {
             inbox: inbox.clone(),
             files,
             salt: database.salt()?,
+            meter: Meter::read(&database)?,
+            depth: 0,
             database,
             committees: BTreeMap::new(),
             ledger: None,
@@ -139,6 +152,7 @@ impl Writer {
                 }
                 Some(Message::Report { agent, report }) => self.report(&agent, report),
                 Some(Message::Refresh) => self.refresh(),
+                Some(Message::Nudge) => self.changed = true,
                 Some(Message::Close) => return self.leave_desks(),
                 None => {}
             }
@@ -150,7 +164,8 @@ impl Writer {
 
     /// Does all that is due, and says when more will be.
     fn advance(&mut self) -> Instant {
-        let mut deadline = None;
+        let (mut deadline, wait) = (None, self.end_waits());
+        self.end_terminal_turns();
         if self.files.city().writable {
             // A step whose turn can begin now is not late, however long it has queued.
             self.begin_turns();
@@ -158,20 +173,20 @@ impl Writer {
             self.begin_turns();
             deadline = self.next_deadline();
         }
-        let bedtime = self.send_idle_to_sleep();
+        let bedtime = self.make_way();
         if self.next_round <= Instant::now() {
             logged(self.database.back_up_if_due());
             self.next_round = Instant::now() + ROUNDS;
         }
 
-        let working = deadline.is_some() || self.desks.values().any(|desk| desk.turn.is_some());
+        let working = deadline.is_some() || self.has_work();
         if working != self.busy.is_some() {
             self.busy = working.then(|| self.hub.busy.hold());
         }
         if std::mem::take(&mut self.changed) {
             self.tell_owner(Event::CityChanged);
         }
-        deadline.into_iter().chain(bedtime).fold(self.next_round, Instant::min)
+        [deadline, bedtime, wait].into_iter().flatten().fold(self.next_round, Instant::min)
     }
 
     fn tell_owner(&self, event: Event) {

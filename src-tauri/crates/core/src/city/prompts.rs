@@ -27,8 +27,14 @@ pub fn news(committee: &Committee, record: &Record<Event>, kind: EnvelopeKind) -
     render("news.md", news).map(|text| clipped(&text))
 }
 
-pub fn act(committee: &Committee) -> Result<String> {
-    let act = json!({ "c": committee.record(), "maxFailures": MAX_FAILED_VERIFICATIONS });
+pub fn act(committee: &Committee, parent: Option<&Committee>) -> Result<String> {
+    let roles = city_store::catalogue().roles.iter().map(|role| (&role.id, &role.name));
+    let act = json!({
+        "c": committee.record(),
+        "earlierQuestion": parent.map(|parent| &parent.record().brief.question),
+        "roleNames": roles.collect::<BTreeMap<_, _>>(),
+        "maxFailures": MAX_FAILED_VERIFICATIONS,
+    });
     Ok(render("act.md", act)? + "\n")
 }
 
@@ -58,10 +64,15 @@ impl Writer {
     pub(super) fn prompt(&self, mail: &Mail, news: &[Mail]) -> Result<String> {
         let news: Vec<_> = news.iter().map(|news| self.words_of(news)).collect::<Result<_>>()?;
         let words = self.words_of(mail)?;
-        render(
-            "turn.md",
-            json!({ "again": mail.begun, "reminded": mail.reminded, "news": news, "words": words }),
-        )
+        let terminal = self.is_terminal(&mail.to).then_some(mail);
+        let context = json!({
+            "again": mail.begun,
+            "reminded": mail.reminded,
+            "news": news,
+            "words": words,
+            "terminal": terminal.map(|mail| json!({ "envelope": mail.id, "committee": mail.committee() })),
+        });
+        render("turn.md", context)
     }
 
     /// What an envelope says, to a launched agent and an external one alike.
@@ -90,7 +101,7 @@ impl Writer {
             "mounts": self.reach(agent, None),
             "lent": self.lent(agent, &record.id),
             "rebuttals": committee.rebuttals_left(agent),
-            "moves": committee.moves(&Actor::Agent(agent.clone())),
+            "moves": committee.moves(&Actor::Agent(agent.clone()), &self.roster()),
             "lastWords": (duty.step == Step::Synthesize).then(|| self.last_words(committee)),
         });
         render("duty.md", context)
@@ -111,8 +122,12 @@ impl Writer {
         missing.filter_map(last_words).collect()
     }
 
-    /// The end of a conversation, for a runtime that cannot resume it.
-    pub(super) fn recap(&self, agent: &Slug, conversation: &ConversationId) -> Result<String> {
+    /// The end of a conversation, for a runtime that cannot resume it. A new one has none.
+    pub(super) fn recap(
+        &self,
+        agent: &Slug,
+        conversation: &ConversationId,
+    ) -> Result<Option<String>> {
         let mut entries = self.database.entries(agent, conversation, u32::MAX, RECAP_ENTRIES)?;
         // What came after the agent's last words is still to be delivered.
         let last_said = entries.iter().rposition(|it| matches!(it.body, EntryBody::Said { .. }));
@@ -125,6 +140,10 @@ impl Writer {
         let said: Vec<(_, String)> = said
             .map(|(from, text)| (from, text.chars().take(RECAP_CHARS_EACH).collect()))
             .collect();
-        render("recap.md", json!({ "said": said, "committee": conversation.committee() }))
+        let committee = conversation.committee();
+        if said.is_empty() && self.database.bookmark(agent, conversation)?.is_none() {
+            return Ok(None);
+        }
+        render("recap.md", json!({ "said": said, "committee": committee })).map(Some)
     }
 }

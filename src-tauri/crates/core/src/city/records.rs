@@ -157,7 +157,8 @@ impl Writer {
 
     pub(super) fn act(&self, committee: &Committee) -> Result<Act> {
         let path = self.committee_folder(&committee.record().id).join("ACT.md");
-        Ok(Act { markdown: prompts::act(committee)?, path })
+        let parent = committee.record().parent.as_ref().and_then(|id| self.committees.get(id));
+        Ok(Act { markdown: prompts::act(committee, parent.map(|it| &it.committee))?, path })
     }
 
     /// Writes `state.json` and `ACT.md`. Neither is ever read back as state.

@@ -12,7 +12,11 @@ use city_protocol::{
 use city_runtimes::Progress;
 use city_store::database::Mail;
 
-use super::{Writer, desk::Turn, mailbox::clipped};
+use super::{
+    Writer,
+    desk::{Halt, Turn},
+    mailbox::clipped,
+};
 use crate::{logged, now, random};
 
 const PAGE: u32 = 200;
@@ -70,18 +74,31 @@ impl Writer {
     }
 
     pub(super) fn progress(&mut self, agent: &Slug, progress: Progress) -> Result<()> {
-        self.with_turn(agent, |writer, turn| match progress {
-            Progress::Text(text) => writer.say(turn, text),
+        self.with_turn(agent, |writer, turn| {
+            turn.heard = Instant::now();
+            turn.worked |= !matches!(progress, Progress::Alive | Progress::Cost(_));
+            writer.take_in(turn, progress)
+        })
+    }
+
+    fn take_in(&mut self, turn: &mut Turn, progress: Progress) -> Result<()> {
+        match progress {
+            Progress::Text(text) => self.say(turn, text),
             Progress::Tool { id, kind, title, status } => {
-                writer.tool(turn, id, kind, title, status)
+                if status == ToolStatus::Running && kind != ToolKind::City && self.is_overdrawn() {
+                    turn.halt(Halt::Paused);
+                }
+                self.tool(turn, id, kind, title, status)
             }
-            Progress::Tokens(_) | Progress::Cost(_) | Progress::Alive => Ok(()),
+            Progress::Tokens(tokens) => self.count_tokens(turn, tokens),
+            Progress::Cost(total) => self.count_cost(turn, total),
+            Progress::Alive => Ok(()),
             // Dropping the answer of a turn that is stopping denies it.
             Progress::Permission { .. } if turn.halt.is_some() => Ok(()),
             Progress::Permission { kind, title, detail, allowance, answer } => {
                 let permission = Permission {
                     id: PermissionId::from_random(random()),
-                    agent: agent.clone(),
+                    agent: turn.mail.to.clone(),
                     conversation: turn.mail.conversation.clone(),
                     kind,
                     title: clipped(&title),
@@ -89,27 +106,32 @@ impl Writer {
                     allowance,
                     asked_at: now(),
                 };
-                turn.permissions.push((permission, answer));
-                turn.paused.get_or_insert_with(Instant::now);
-                writer.changed = true;
+                self.put_to_owner(turn, permission, answer);
                 Ok(())
             }
-        })
+        }
+    }
+
+    /// Ends the tools that were running in a turn when the last core died.
+    pub(super) fn close_entries_left(&self, mail: &Mail) -> Result<()> {
+        let entries = self.database.entries(&mail.to, &mail.conversation, u32::MAX, PAGE)?;
+        entries.into_iter().try_for_each(|entry| self.fail_if_running(mail, entry))
+    }
+
+    fn fail_if_running(&self, mail: &Mail, mut entry: Entry) -> Result<()> {
+        let EntryBody::Tool { status: status @ ToolStatus::Running, .. } = &mut entry.body else {
+            return Ok(());
+        };
+        (*status, entry.revision) = (ToolStatus::Failed, entry.revision + 1);
+        self.put_entry(&mail.to, &mail.conversation, &entry)
     }
 
     /// Stores the text that was streaming, and ends the tools that never reported their end.
     pub(super) fn close_entries(&mut self, agent: &Slug) {
         logged(self.with_turn(agent, |writer, turn| {
             writer.stop_saying(turn)?;
-            for mut entry in std::mem::take(&mut turn.tools).into_values() {
-                if let EntryBody::Tool { status: status @ ToolStatus::Running, .. } =
-                    &mut entry.body
-                {
-                    (*status, entry.revision) = (ToolStatus::Failed, entry.revision + 1);
-                    writer.put_entry(agent, &turn.mail.conversation, &entry)?;
-                }
-            }
-            Ok(())
+            let mut tools = std::mem::take(&mut turn.tools).into_values();
+            tools.try_for_each(|entry| writer.fail_if_running(&turn.mail, entry))
         }));
     }
 

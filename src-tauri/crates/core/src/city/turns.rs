@@ -1,70 +1,32 @@
-//! Waking an agent for its next envelope, and sending it back to sleep.
+//! Waking an agent for its next envelope.
 
-use std::time::{Duration, Instant};
+use std::{path::PathBuf, time::Instant};
 
 use city_protocol::{Error, Result, Slug, agent::Agent, conversation::EntryBody, frame::variable};
 use city_runtimes::{Folder, Launch, ToolServer};
-use city_store::{
-    database::{Mail, Purpose},
-    files,
-};
+use city_store::{database::Mail, files};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use super::{
     Writer,
-    desk::{Awake, Desk, Turn},
+    desk::{Awake, Turn},
 };
 use crate::{
     logged, now,
     session::{Awakening, Order},
 };
 
-/// A runtime holds hundreds of megabytes, and waking one takes seconds.
-const SLEEP_AFTER: Duration = Duration::from_secs(60);
-
 impl Writer {
-    pub(super) fn begin_turns(&mut self) {
-        while let Some(mail) = self.desks.values().find_map(|desk| self.next_mail(desk)).cloned() {
-            let agent = mail.to.clone();
-            if let Err(error) = self.begin_turn(mail) {
-                self.end_turn(&agent, Err(error));
-            }
-        }
-    }
-
-    fn next_mail<'a>(&self, desk: &'a Desk) -> Option<&'a Mail> {
-        if desk.turn.is_some() || self.hub.stopping.is_cancelled() {
-            return None;
-        }
-        let ready = |mail: &&Mail| {
-            mail.wakes()
-                && self.is_deliverable(mail)
-                && !(mail.reminded && self.awaits_answer(mail))
-        };
-        let mut mails = desk.mailbox.iter().filter(|it| !it.held).map(|it| &it.mail);
-        mails.find(ready).filter(|mail| self.is_launched(&mail.to))
-    }
-
-    /// A chair that has asked an agent something is right to end its turn, so its reminder waits.
-    fn awaits_answer(&self, duty: &Mail) -> bool {
-        let mut mails = self.desks.values().flat_map(Desk::mails);
-        duty.to.is_seat()
-            && mails.any(|mail| match &mail.purpose {
-                Purpose::Question { reply_to, .. } => reply_to.as_ref() == Some(&duty.conversation),
-                Purpose::Answer { .. } => mail.conversation == duty.conversation,
-                _ => false,
-            })
-    }
-
-    fn begin_turn(&mut self, mail: Mail) -> Result<()> {
+    /// The agent must have claimed a place.
+    pub(super) fn begin_turn(&mut self, mail: Mail) -> Result<()> {
         let slug = mail.to.clone();
         let step = self.duty_of(&mail).map(|(_, duty)| duty.step);
         let desk = self.desks.entry(slug.clone()).or_default();
         let news =
             desk.mails().filter(|news| !news.wakes() && news.conversation == mail.conversation);
         let news: Vec<_> = news.cloned().collect();
-        let stop = CancellationToken::new();
+        let (stop, done) = (CancellationToken::new(), CancellationToken::new());
         desk.turn = Some(Turn {
             mail: mail.clone(),
             step,
@@ -72,14 +34,19 @@ impl Writer {
             started_at: now(),
             clock: Instant::now(),
             stop: stop.clone(),
+            done: done.clone(),
             halt: None,
+            counted: None,
+            worked: false,
+            heard: Instant::now(),
+            stalled: false,
             said: String::new(),
             saying: None,
             tools: Default::default(),
             doing: None,
             permissions: Vec::new(),
             paused: None,
-            _counted: self.hub.turns.hold(),
+            _running: self.hub.turns.hold(),
         });
         self.changed = true;
         self.refresh();
@@ -95,28 +62,36 @@ impl Writer {
             self.add_entry(&slug, &mail.conversation, EntryBody::Received { from, kind, text })?;
         }
         // Stored first, so that a crash from here on is known for what it was.
-        self.update_mail(Mail { begun: true, ..mail })?;
-        orders.try_send(Order { prompt, stop }).map_err(|_| Error::internal("a runtime was lost"))
+        self.update_mail(Mail { begun: true, ..mail.clone() })?;
+        let counted = self.count_turn(&mail)?;
+        let turn = self.desks.get_mut(&slug).and_then(|desk| desk.turn.as_mut());
+        turn.into_iter().for_each(|turn| turn.counted = Some(counted));
+        orders
+            .try_send(Order { prompt, stop, done })
+            .map_err(|_| Error::internal("a runtime was lost"))
     }
 
-    /// Reuses the runtime that is awake, unless its conversation, role or mounts have changed.
+    /// Reuses the runtime that is awake, unless anything that it was started with has changed.
     fn wake(&mut self, agent: &Agent, mail: &Mail) -> Result<mpsc::Sender<Order>> {
         let (slug, conversation) = (&agent.slug, &mail.conversation);
         let launch = self.launch(agent, mail)?;
         let awake = self.desks.get(slug).and_then(|desk| desk.awake.as_ref());
-        if let Some(awake) =
-            awake.filter(|it| it.launch == launch && it.conversation == *conversation)
-        {
+        let machine = self.hub.machine.fingerprint();
+        if let Some(awake) = awake.filter(|it| {
+            (&it.launch, &it.conversation, it.machine) == (&launch, conversation, machine)
+        }) {
             return Ok(awake.orders.clone());
         }
 
         let bookmark = self.database.bookmark(slug, conversation)?;
-        let recap = bookmark.as_ref().and_then(|_| logged(self.recap(slug, conversation)));
+        let recap = logged(self.recap(slug, conversation)).flatten();
         let token = self.fresh_token();
         let (orders, ordered) = mpsc::channel(1);
         let desk = self.desks.entry(slug.clone()).or_default();
         let awakening = Awakening {
+            _ticket: desk.ticket.clone().ok_or_else(|| Error::internal("a turn has no place"))?,
             hub: self.hub.clone(),
+            city: self.place.id.clone(),
             agent: slug.clone(),
             launch: launch.clone(),
             tools: ToolServer {
@@ -139,6 +114,8 @@ impl Writer {
             launch,
             orders: orders.clone(),
             last_used: Instant::now(),
+            machine,
+            screen: None,
         });
         Ok(orders)
     }
@@ -151,6 +128,12 @@ impl Writer {
         let present = reach.into_iter().filter(|mount| !mount.missing);
         Ok(Launch {
             model: agent.model.clone(),
+            effort: agent.effort.clone(),
+            approvals: agent.approvals,
+            caged: agent.caged,
+            grants: agent.grants.clone(),
+            hidden: self.hidden(),
+            skills: self.files.skills(&agent.slug).into_iter().map(|skill| skill.path).collect(),
             instructions: self.instructions(agent)?,
             folders: present
                 .map(|mount| Folder { path: mount.target, access: mount.access })
@@ -159,14 +142,11 @@ impl Writer {
         })
     }
 
-    /// Gives the time at which the next runtime will have been idle for long enough.
-    pub(super) fn send_idle_to_sleep(&mut self) -> Option<Instant> {
-        let idle = self.desks.values_mut().filter(|desk| desk.turn.is_none());
-        idle.filter_map(|desk| {
-            desk.awake.take_if(|awake| awake.last_used.elapsed() >= SLEEP_AFTER);
-            Some(desk.awake.as_ref()?.last_used + SLEEP_AFTER)
-        })
-        .min()
+    /// A demo's own home folder lies inside the owner's, which is as private from it.
+    pub(super) fn hidden(&self) -> Vec<PathBuf> {
+        let mut hidden = self.files.hidden();
+        hidden.extend(self.place.id.is_demo().then(|| self.hub.config.home.clone()));
+        hidden
     }
 
     /// Stops every runtime and finishes no envelope, so that the next core delivers them again.

@@ -23,6 +23,8 @@ pub struct Mail {
     pub begun: bool,
     /// A turn ended without the call that it asks for.
     pub reminded: bool,
+    /// How many turns have led to it since the owner's last word.
+    pub depth: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

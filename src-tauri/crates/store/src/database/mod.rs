@@ -3,6 +3,7 @@
 mod mail;
 mod secrets;
 mod transcripts;
+mod usage;
 
 use std::{
     fs,
@@ -18,6 +19,7 @@ use serde_json::Value;
 use crate::{files, journal::Head};
 pub use mail::{Mail, Purpose};
 pub use transcripts::Bookmark;
+pub use usage::{Brake, TurnId};
 
 const FORMAT: u32 = 1;
 const FILE: &str = "city.sqlite3";

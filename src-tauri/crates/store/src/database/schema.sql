@@ -43,6 +43,21 @@ CREATE TABLE replies (
 
 CREATE TABLE tokens (agent TEXT PRIMARY KEY, token TEXT NOT NULL UNIQUE) STRICT;
 
+-- A figure is null until the runtime reports it.
+CREATE TABLE turns (
+    id INTEGER PRIMARY KEY,
+    day TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    committee TEXT,
+    tokens INTEGER,
+    cached INTEGER,
+    cost REAL
+) STRICT;
+CREATE INDEX by_day ON turns (day);
+
+CREATE TABLE brake (brake TEXT NOT NULL) STRICT;
+INSERT INTO brake VALUES ('{}');
+
 CREATE TABLE salt (salt TEXT NOT NULL) STRICT;
 INSERT INTO salt VALUES (hex(randomblob(16)));
 

@@ -11,6 +11,8 @@ use super::{Database, json};
 pub struct Bookmark {
     pub runtime: Runtime,
     pub id: String,
+    /// What the conversation had cost when the runtime last said.
+    pub cost: f64,
 }
 
 impl Database {

@@ -1,0 +1,173 @@
+//! This computer's runtimes, with the programs and keys that the owner has given them.
+
+use std::{
+    collections::HashMap,
+    ffi::OsString,
+    path::PathBuf,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use city_protocol::{
+    CityId, Code, Error, Result, Secret, Slug,
+    agent::Runtime,
+    frame,
+    leave::Grant,
+    machine::{PickRuntime, RuntimeStatus, SetKey},
+};
+use city_runtimes::{Host, Launch};
+use city_store::files;
+use futures_util::future::join_all;
+
+use crate::{Config, hub::blocking, preferences::Preferences};
+
+const MAX_KEY_BYTES: usize = 2048;
+
+pub struct Machine {
+    pub host: Host,
+    pub preferences: Preferences,
+    home: PathBuf,
+    user_home: PathBuf,
+    /// What the last check of each runtime found.
+    checked: Mutex<HashMap<String, RuntimeStatus>>,
+    /// One for each of [`Runtime::NAMED`], held while it is checked.
+    checking: [tokio::sync::Mutex<()>; Runtime::NAMED.len()],
+}
+
+/// The name in the keychain of a value that the owner gave for an agent's variable.
+pub fn variable_item(city: &CityId, agent: &Slug, name: &str) -> String {
+    format!("variable/{city}/{agent}/{name}")
+}
+
+fn key_item(runtime: &Runtime) -> String {
+    format!("key/{runtime}")
+}
+
+impl Machine {
+    pub fn new(config: &Config) -> Self {
+        let variables: Vec<(OsString, OsString)> = config.environment.clone();
+        Self {
+            preferences: Preferences::open(&config.home, &variables),
+            host: Host::new(variables),
+            home: config.home.clone(),
+            user_home: config.user_home.clone(),
+            checked: Mutex::default(),
+            checking: Default::default(),
+        }
+    }
+
+    fn checked(&self) -> MutexGuard<'_, HashMap<String, RuntimeStatus>> {
+        self.checked.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub async fn runtimes(&self) -> Vec<RuntimeStatus> {
+        let status = async |runtime: Runtime| {
+            let picked = self.preferences.program(&runtime);
+            let found = self.host.locate(&runtime, picked.as_deref()).await;
+            let checked = self.checked().get(&runtime.to_string()).cloned();
+            RuntimeStatus {
+                has_key: self.preferences.has_secret(&key_item(&runtime)),
+                ..checked.filter(|it| it.path == found.path).unwrap_or(found)
+            }
+        };
+        join_all(Runtime::NAMED.map(status)).await
+    }
+
+    /// Changes when a runtime that is awake would no longer be started as it was.
+    pub fn fingerprint(&self) -> (u32, bool) {
+        let cageless = self.host.known_cage().is_some_and(|cage| cage.problem.is_some());
+        (self.preferences.revision(), cageless)
+    }
+
+    /// For when a turn has shown that the last check no longer holds.
+    pub fn doubt(&self, runtime: &Runtime) {
+        self.checked().remove(&runtime.to_string());
+    }
+
+    pub async fn check(self: &Arc<Self>, runtime: Runtime) -> Result<RuntimeStatus> {
+        let _alone = self.checking[position(&runtime)?].lock().await;
+        let folder = frame::runtime_folder(&self.home).join("checks").join(runtime.to_string());
+        let (machine, checking) = (self.clone(), runtime.clone());
+        let launch = blocking(move || {
+            let [workspace, scratch] = ["workspace", "scratch"].map(|name| folder.join(name));
+            files::create_private_folder(&workspace)?;
+            files::create_private_folder(&scratch)?;
+            let hidden = vec![machine.home.clone()];
+            machine.equip(Launch { hidden, ..Launch::new(checking, workspace, scratch) })
+        });
+        let status = self.host.check(&launch.await?).await;
+        self.checked().insert(runtime.to_string(), status.clone());
+        Ok(status)
+    }
+
+    pub async fn pick(self: &Arc<Self>, input: PickRuntime) -> Result<RuntimeStatus> {
+        position(&input.runtime)?;
+        let (machine, runtime) = (self.clone(), input.runtime.clone());
+        let pick = move || {
+            let path = input.path.map(|path| machine.program_at(path)).transpose()?;
+            machine.preferences.set_program(&input.runtime, path)
+        };
+        blocking(pick).await?;
+        self.check(runtime).await
+    }
+
+    /// Links are kept, since an update moves the program behind its link.
+    fn program_at(&self, path: PathBuf) -> Result<PathBuf> {
+        let path = path.strip_prefix("~").map_or(path.clone(), |rest| self.user_home.join(rest));
+        if path.is_absolute() && path.is_file() {
+            return Ok(path);
+        }
+        let message = format!("There is no program at {}.", path.display());
+        Err(Error::new(Code::NotFound, message, "Give the whole path of the program's own file."))
+    }
+
+    pub async fn set_key(self: &Arc<Self>, input: SetKey) -> Result<RuntimeStatus> {
+        position(&input.runtime)?;
+        let key = input.key.as_ref().map(tidy_key).transpose()?;
+        let (machine, item) = (self.clone(), key_item(&input.runtime));
+        blocking(move || machine.preferences.set_secret(&item, key.as_ref())).await?;
+        self.check(input.runtime).await
+    }
+
+    /// Adds the program and the key that the owner gave the runtime. It may wait on the keychain.
+    pub fn equip(&self, launch: Launch) -> Result<Launch> {
+        let key = self.preferences.secret(&key_item(&launch.runtime))?;
+        Ok(Launch { key, program: self.preferences.program(&launch.runtime), ..launch })
+    }
+
+    /// The values that the owner gave for an agent's variables. It may wait on the keychain.
+    pub fn values(
+        &self,
+        city: &CityId,
+        agent: &Slug,
+        grants: &[Grant],
+    ) -> Result<Vec<(String, Secret)>> {
+        let mut values = Vec::new();
+        for grant in grants {
+            if let Grant::Variable { name } = grant {
+                let value = self.preferences.secret(&variable_item(city, agent, name))?;
+                values.extend(value.map(|value| (name.clone(), value)));
+            }
+        }
+        Ok(values)
+    }
+}
+
+fn position(runtime: &Runtime) -> Result<usize> {
+    Runtime::NAMED.iter().position(|named| named == runtime).ok_or_else(|| {
+        let hint = "Choose one of: claude, codex, opencode, kimi, gemini.";
+        Error::new(Code::InvalidInput, "That runtime is not one that is known by name.", hint)
+    })
+}
+
+/// A pasted key often brings a line break with it.
+fn tidy_key(key: &Secret) -> Result<Secret> {
+    let key = key.expose().trim().trim_start_matches('\u{feff}');
+    if (1..=MAX_KEY_BYTES).contains(&key.len()) && key.bytes().all(|it| it.is_ascii_graphic()) {
+        return Ok(key.to_owned().into());
+    }
+    Err(Error::new(
+        Code::InvalidInput,
+        "That is not an API key: a key is one word of up to 2,048 letters, digits and signs.",
+        "Copy it again from its maker's website.",
+    ))
+}

@@ -1,0 +1,172 @@
+//! `.runtime/settings.json`: what the owner has chosen for all the cities in a home folder.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ffi::OsString,
+    fs, io,
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicU32, Ordering},
+    },
+};
+
+use city_desktop::Secrets;
+use city_protocol::{
+    Code, Error, Result, Secret,
+    agent::Runtime,
+    frame::{self, variable},
+    machine::{ChangeSettings, SecretStore, Settings},
+};
+use city_store::files;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+const MAX_AWAKE: RangeInclusive<u32> = 1..=64;
+const STALLED_AFTER_SECONDS: RangeInclusive<u32> = 1..=86_400;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Stored {
+    max_awake: Option<u32>,
+    stalled_after_seconds: Option<u32>,
+    programs: BTreeMap<String, PathBuf>,
+    /// The names of our items in the keychain. Asking a locked one for any other would put a
+    /// password prompt before an owner who never gave a key.
+    secrets: BTreeSet<String>,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+pub struct Preferences {
+    pub secrets: Secrets,
+    path: PathBuf,
+    stored: Mutex<Stored>,
+    revision: AtomicU32,
+}
+
+impl Preferences {
+    /// A file that cannot be read gives the defaults, and is never written over.
+    pub fn open(home: &Path, variables: &[(OsString, OsString)]) -> Self {
+        let in_file =
+            variables.iter().any(|(name, value)| name == variable::SECRETS && value == "file");
+        let store = if in_file { SecretStore::File } else { SecretStore::Keychain };
+        let path = frame::runtime_folder(home).join("settings.json");
+        Self {
+            secrets: Secrets::new(store, home),
+            stored: Mutex::new(crate::logged(read(&path)).unwrap_or_default()),
+            path,
+            revision: AtomicU32::new(0),
+        }
+    }
+
+    fn stored(&self) -> MutexGuard<'_, Stored> {
+        self.stored.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn edit(&self, change: impl FnOnce(&mut Stored)) -> Result<()> {
+        let mut stored = self.stored();
+        let mut draft = read(&self.path)?;
+        change(&mut draft);
+        let json = serde_json::to_vec_pretty(&draft).map_err(Error::internal)?;
+        files::write_private(&self.path, &json)?;
+        *stored = draft;
+        Ok(())
+    }
+
+    /// Rises when a program or a secret changes, which a runtime that is awake would miss.
+    pub fn revision(&self) -> u32 {
+        self.revision.load(Ordering::Relaxed)
+    }
+
+    pub fn settings(&self) -> Settings {
+        let stored = self.stored();
+        Settings {
+            max_awake: stored.max_awake.filter(|it| MAX_AWAKE.contains(it)).unwrap_or(4),
+            stalled_after_seconds: (stored.stalled_after_seconds)
+                .filter(|it| STALLED_AFTER_SECONDS.contains(it))
+                .unwrap_or(120),
+        }
+    }
+
+    pub fn change(&self, change: &ChangeSettings) -> Result<Settings> {
+        within("The number of runtimes awake", change.max_awake, &MAX_AWAKE)?;
+        within("The seconds of silence", change.stalled_after_seconds, &STALLED_AFTER_SECONDS)?;
+        self.edit(|stored| {
+            stored.max_awake = change.max_awake.or(stored.max_awake);
+            stored.stalled_after_seconds =
+                change.stalled_after_seconds.or(stored.stalled_after_seconds);
+        })?;
+        Ok(self.settings())
+    }
+
+    pub fn program(&self, runtime: &Runtime) -> Option<PathBuf> {
+        self.stored().programs.get(&runtime.to_string()).cloned()
+    }
+
+    pub fn set_program(&self, runtime: &Runtime, path: Option<PathBuf>) -> Result<()> {
+        self.edit(|stored| match path {
+            Some(path) => _ = stored.programs.insert(runtime.to_string(), path),
+            None => _ = stored.programs.remove(&runtime.to_string()),
+        })?;
+        self.revision.fetch_add(1, Ordering::Relaxed);
+        Ok(())
+    }
+
+    pub fn has_secret(&self, name: &str) -> bool {
+        self.stored().secrets.contains(name)
+    }
+
+    /// A secret that has gone is an error: to go on without it would change who pays.
+    pub fn secret(&self, name: &str) -> Result<Option<Secret>> {
+        if !self.has_secret(name) {
+            return Ok(None);
+        }
+        let secret = self.secrets.get(name)?.ok_or_else(|| {
+            let message = format!("The secret `{name}` is no longer in the keychain.");
+            Error::new(Code::NoKeychain, message, "Give it again, or remove it in the settings.")
+        })?;
+        Ok(Some(secret))
+    }
+
+    pub fn set_secret(&self, name: &str, secret: Option<&Secret>) -> Result<()> {
+        match secret {
+            Some(secret) => {
+                self.secrets.set(name, secret)?;
+                self.edit(|stored| _ = stored.secrets.insert(name.to_owned()))?;
+            }
+            None if self.has_secret(name) => {
+                // It is out of use from here on, even if the keychain is not there to delete it.
+                self.edit(|stored| _ = stored.secrets.remove(name))?;
+                self.revision.fetch_add(1, Ordering::Relaxed);
+                return self.secrets.remove(name);
+            }
+            None => return Ok(()),
+        }
+        self.revision.fetch_add(1, Ordering::Relaxed);
+        Ok(())
+    }
+}
+
+fn read(path: &Path) -> Result<Stored> {
+    match fs::read(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Stored::default()),
+        Err(cause) => Err(Error::io("read", path, cause)),
+        Ok(json) => serde_json::from_slice(&json).map_err(|cause| {
+            let message = format!("{} cannot be read: {cause}.", path.display());
+            Error::new(Code::Damaged, message, "Correct it, or move it away to start afresh.")
+        }),
+    }
+}
+
+fn within(what: &str, value: Option<u32>, range: &RangeInclusive<u32>) -> Result<()> {
+    match value {
+        Some(value) if !range.contains(&value) => Err(Error::new(
+            Code::InvalidInput,
+            format!("{what} cannot be {value}."),
+            format!("Choose from {} to {}.", range.start(), range.end()),
+        )),
+        _ => Ok(()),
+    }
+}

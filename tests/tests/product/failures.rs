@@ -1,0 +1,100 @@
+//! Rate limits, silence, and failures that must stay one agent's own.
+
+use city_tests::sandbox::wait_for;
+use serde_json::json;
+
+use crate::town::{Town, always, assert_has, items, on, takes, text};
+
+#[test]
+fn a_rate_limit_is_no_success_and_is_waited_out_to_its_stated_reset() {
+    let town = Town::with(&[]);
+    town.script("ana", always(json!([{ "limit": 7200 }])));
+    town.script("bo", always(json!([{ "say": "Here." }])));
+    let before = jiff::Timestamp::now();
+    let asked = town.ask("ana", "Hello");
+    let status = town.until_presence("ana", "limited");
+    let until: jiff::Timestamp = text(&status["limitedUntil"]).parse().unwrap();
+    let stated = jiff::SignedDuration::from_secs(7200);
+    let second = jiff::SignedDuration::from_secs(1);
+    assert!((before + stated - second..=jiff::Timestamp::now() + stated + second).contains(&until));
+    assert_eq!(town.must("ask.outcome", json!({ "envelopeId": asked }))["state"], "queued");
+    assert_eq!(town.must("usage.get", json!({}))["total"]["turns"], 0);
+    assert_eq!(town.outcome(&town.ask("bo", "Hello"))["text"], "Here.");
+
+    town.must("agents.stop", json!({ "agent": "ana" }));
+    assert_eq!(town.outcome(&asked)["state"], "stopped");
+    assert_eq!(town.prompts("ana").len(), 1);
+}
+
+#[test]
+fn the_turn_is_taken_again_unasked_when_the_limit_resets() {
+    let town = Town::with(&[]);
+    town.script(
+        "ana",
+        json!([
+            { "when": ["delivered again"], "steps": [{ "say": "Done." }] },
+            { "steps": [{ "say": "Starting." }, { "limit": 1 }] },
+        ]),
+    );
+    assert_eq!(town.outcome(&town.ask("ana", "Hello"))["text"], "Done.");
+    assert_has(&town.transcript("ana", "chat:main").unwrap().to_string(), "rate limit");
+}
+
+#[test]
+fn a_limited_member_does_not_stall_its_committee() {
+    let town = Town::with(&["bo"]);
+    town.script("ana", json!([on("respond", json!([{ "limit": null }]))]));
+    let id = town.open(json!({ "deadlineSeconds": 2 }));
+    assert_eq!(town.until_overdue(&id, "ana"), "deadline");
+}
+
+#[test]
+fn silence_shows_as_stalled_until_there_is_a_word_or_a_stop() {
+    let town = Town::with(&[]);
+    town.must("settings.set", json!({ "stalledAfterSeconds": 1 }));
+    town.script("ana", always(json!([{ "waitFor": "go" }, { "say": "Back." }, { "hang": true }])));
+    let asked = town.ask("ana", "Hello");
+    town.prompt("ana", "Hello");
+    assert!(town.until_presence("ana", "stalled")["turn"]["silentSince"].is_string());
+
+    town.must("settings.set", json!({ "stalledAfterSeconds": 600 }));
+    town.release("ana");
+    assert!(town.until_presence("ana", "working")["turn"]["silentSince"].is_null());
+    town.must("agents.stop", json!({ "agent": "ana" }));
+    assert_eq!(town.outcome(&asked)["state"], "stopped");
+}
+
+#[test]
+fn an_agent_that_cannot_start_says_why_stays_editable_and_holds_up_nobody() {
+    let town = Town::with(&[]);
+    let broken = "acp:/bin/sh -c 'echo the model was retired >&2; exit 1'";
+    town.must("agents.add", json!({ "name": "ana", "runtime": broken }));
+    town.script("bo", json!([takes("respond", "respond")]));
+    let asked = town.ask("ana", "Hello");
+    assert_has(text(&town.outcome(&asked)["error"]["message"]), "the model was retired");
+    let id = town.open(json!({}));
+    assert_eq!(town.until_overdue(&id, "ana"), "failed");
+    town.until(&id, "the other seal", |it| it["sealed"]["bo"].is_object());
+    assert_eq!(items(&town.must("usage.get", json!({}))["byAgent"]).len(), 1);
+
+    let rules = json!([takes("respond", "respond"), { "steps": [{ "say": "Hello." }] }]);
+    let mended = town.sandbox.scripted_runtime("ana", &json!({ "rules": rules }));
+    town.must("agents.update", json!({ "agent": "ana", "runtime": mended }));
+    town.must("agents.retry", json!({ "agent": "ana" }));
+    assert_eq!(town.outcome(&asked)["text"], "Hello.");
+    town.until_status(&id, "review");
+}
+
+#[test]
+fn a_tool_that_was_running_when_the_core_died_is_not_shown_as_running() {
+    let mut town = Town::with(&[]);
+    town.script("ana", json!([{ "unless": ["delivered again"], "steps": [{ "read": "pipe" }] }]));
+    let pipe = town.folder.join("agents/ana/pipe");
+    assert!(town.sandbox.command("mkfifo").arg(pipe).status().unwrap().success());
+    let asked = town.ask("ana", "Hello");
+    let tool = |town: &Town| town.transcript("ana", "chat:main").unwrap()["entries"][1].take();
+    wait_for("the tool", || (tool(&town)["body"]["status"] == "running").then_some(()));
+    town.kill();
+    town.outcome(&asked);
+    assert_eq!(tool(&town)["body"]["status"], "failed");
+}
