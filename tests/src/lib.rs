@@ -6,6 +6,8 @@ pub mod model;
 pub mod sandbox;
 #[cfg(target_os = "linux")]
 pub mod vendors;
+#[cfg(target_os = "linux")]
+pub mod window;
 
 #[cfg(target_os = "linux")]
 pub use isolation::{isolated, isolated_async};

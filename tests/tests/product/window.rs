@@ -1,0 +1,43 @@
+//! The real window, on the real core.
+
+#![cfg(target_os = "linux")]
+
+mod decision;
+
+use city_tests::{
+    isolated,
+    sandbox::{Sandbox, wait_for},
+    window::Window,
+};
+
+const MESSAGE: &str = "textarea[aria-label='Message to Chair']";
+
+#[test]
+fn the_demo_says_that_it_is_scripted_and_the_window_outlives_its_core() {
+    isolated(|| {
+        let sandbox = Sandbox::new();
+        let window = Window::open(&sandbox);
+        window.press("Watch a demo");
+        window.shows("section[aria-label=Demo]", "scripted and no model is involved");
+        window.shows("section[aria-label='Separate views']", "sealed");
+        window.screenshot("window/demo");
+        window.press("Leave the demo");
+
+        sandbox.json(["cities", "create", "Bakery"]);
+        sandbox.add_scripted(
+            "seat",
+            &serde_json::json!({ "rules": [{ "steps": [{ "say": "Still here." }] }] }),
+        );
+        window.type_into(MESSAGE, "Are you there?");
+
+        // `core status` starts nothing, so the next core is one that the window started.
+        sandbox.kill_core();
+        wait_for("a new core", || sandbox.json(["core", "status"])["pid"].as_u64());
+        wait_for("the window to reconnect", || {
+            window.text("body").filter(|page| !page.contains("Reconnecting"))
+        });
+        window.shows(MESSAGE, "Are you there?");
+        window.press("Send");
+        window.shows("main", "Still here.");
+    });
+}
