@@ -104,6 +104,9 @@ impl<'a> Window<'a> {
 
     /// Saves the page as `test-results/NAME.png`.
     pub fn screenshot(&self, name: &str) {
+        // The screen lags the page by a frame or two, and then by any transition.
+        let painted = "requestAnimationFrame(() => setTimeout(arguments[0], 250))";
+        self.post("execute/async", json!({ "script": painted, "args": [] }));
         let image = send(Method::Get, &format!("{}/screenshot", self.session), None).unwrap();
         fs::write(picture(name), BASE64_STANDARD.decode(image.as_str().unwrap()).unwrap()).unwrap();
     }

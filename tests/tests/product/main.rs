@@ -8,6 +8,7 @@ mod cue;
 #[cfg(unix)]
 mod finding;
 mod mcp;
+mod mixed;
 #[cfg(target_os = "linux")]
 mod orphans;
 mod runtimes;

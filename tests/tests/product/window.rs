@@ -9,6 +9,7 @@ use city_tests::{
     sandbox::{Sandbox, wait_for},
     window::Window,
 };
+use serde_json::json;
 
 const MESSAGE: &str = "textarea[aria-label='Message to Chair']";
 
@@ -19,15 +20,13 @@ fn the_demo_says_that_it_is_scripted_and_the_window_outlives_its_core() {
         let window = Window::open(&sandbox);
         window.press("Watch a demo");
         window.shows("section[aria-label=Demo]", "scripted and no model is involved");
-        window.shows("section[aria-label='Separate views']", "sealed");
+        window.shows("main", "Open the act");
         window.screenshot("window/demo");
         window.press("Leave the demo");
 
         sandbox.json(["cities", "create", "Bakery"]);
-        sandbox.add_scripted(
-            "seat",
-            &serde_json::json!({ "rules": [{ "steps": [{ "say": "Still here." }] }] }),
-        );
+        sandbox
+            .add_scripted("seat", &json!({ "rules": [{ "steps": [{ "say": "Still here." }] }] }));
         window.type_into(MESSAGE, "Are you there?");
 
         // `core status` starts nothing, so the next core is one that the window started.
