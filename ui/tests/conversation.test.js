@@ -1,26 +1,12 @@
-import { join } from "node:path";
 import { expect } from "vitest";
-import { field, follow, press, shows, test } from "./hall";
-
-async function openWithChair(home, page, rules) {
-  await home.run(["cities", "create", "Product"]);
-  await home.run(["seat", "--runtime", await home.scripted("chair", rules)]);
-  await page.goto(await home.address());
-  const message = page.getByLabel("Message to");
-  const ask = async (text) => {
-    await expect.poll(() => message.inputValue(), { timeout: 20_000 }).toBe("");
-    await message.fill(text);
-    await message.press("Enter");
-  };
-  return { message, ask, log: page.getByRole("log") };
-}
+import { field, follow, openWithChair, press, shows, test } from "./hall";
 
 test("a reply streams in as harmless Markdown, and a draft is kept", async ({ home, page }) => {
   const { message, ask, log } = await openWithChair(home, page, [
     {
       steps: [
         { say: "The **first** half. " },
-        { waitFor: join(home.path, "go-on") },
+        { waitFor: home.shared("go-on") },
         { say: "Then <img src=x onerror=alert(1)> ![a chart](http://127.0.0.1/x.png) the end." },
       ],
     },
@@ -33,7 +19,7 @@ test("a reply streams in as harmless Markdown, and a draft is kept", async ({ ho
   await message.fill("Half a thought");
   await page.reload();
   await shows(log, "The first half.");
-  await home.write("go-on", "");
+  await home.write("shared/go-on", "");
   await shows(log, "The first half. Then <img src=x onerror=alert(1)> a chart the end.");
   expect(await log.locator("img, i").count()).toBe(0);
   expect(await message.inputValue()).toBe("Half a thought");
@@ -44,6 +30,7 @@ test("a request is allowed in the Hall, and denied in Needs you", async ({ home,
   const { ask, log } = await openWithChair(home, page, [
     { steps: [{ permission: "cargo test -p saves", ...outcomes }] },
   ]);
+  await home.call("seat.set", { approvals: "ask" });
   await ask("Run the tests");
   await shows(page.getByRole("region", { name: "wants to" }), "cargo test -p saves");
   await press(page, "Allow");
@@ -71,13 +58,13 @@ test("Stop ends a turn, and the queued message has the next", async ({ home, pag
 });
 
 test("a failure says why, and Try again delivers the message again", async ({ home, page }) => {
-  const note = join(home.path, "note.txt");
+  const note = home.shared("note.txt");
   const { ask, log } = await openWithChair(home, page, [
     { steps: [{ read: note }, { say: "Now I can." }] },
   ]);
   await ask("Read my note");
   await page.getByRole("link", { name: "Needs you 1" }).waitFor();
-  await home.write("note.txt", "Here.");
+  await home.write("shared/note.txt", "Here.");
   await press(page, "Try again");
   await shows(log, "Now I can.");
 });
@@ -99,7 +86,7 @@ test("what the chair asked an agent is on that agent's page", async ({ home, pag
 });
 
 test("a long conversation opens at its end, and goes back on demand", async ({ home, page }) => {
-  const note = await home.write("note.txt", "Here.");
+  const note = await home.write("shared/note.txt", "Here.");
   const parts = Array.from({ length: 50 }, (_, n) => [{ say: `Part ${n}.` }, { read: note }]);
   const essay = "A paragraph with **bold** words, some `code` and more.\n\n".repeat(4000);
   const { ask, log } = await openWithChair(home, page, [

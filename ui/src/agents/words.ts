@@ -47,7 +47,8 @@ export function doing(agent: AgentStatus, turn: Turn): string {
 export function heldUp({ presence, limitedUntil }: AgentStatus): string | undefined {
   if (presence === "paused") return "paused with the city";
   if (presence === "queued") return "waiting for a place";
-  if (limitedUntil) return `at its provider’s limit until ${clock(limitedUntil)}`;
+  if (presence === "limited" && limitedUntil)
+    return `at its provider’s limit until ${clock(limitedUntil)}`;
 }
 
 export function fileName(path: string): string {

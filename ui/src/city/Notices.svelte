@@ -14,7 +14,7 @@
 
   const { paused, budget } = $derived(city.overview);
   const { demo, writable } = $derived(city.overview.city);
-  const spent = $derived(budget.level === "spent");
+  const spent = $derived(paused === "budget");
 </script>
 
 {#snippet leadTo(view: "usage" | "settings", label: string)}

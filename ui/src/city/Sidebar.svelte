@@ -73,7 +73,8 @@
 
   footer {
     gap: 8px;
-    padding: 8px 12px 12px;
+    padding: 10px 12px 12px;
+    border-top: 1px solid var(--line);
   }
 
   nav {

@@ -65,7 +65,7 @@ export class OpenCity {
     const { permissions, chains, faults } = this.overview;
     const committees = this.overview.committees.filter((committee) => committee.needsOwner);
     const stalled = this.everyone.filter((agent) => agent.presence === "stalled");
-    const troubled = this.everyone.filter((agent) => agent.trouble && !agent.limitedUntil);
+    const troubled = this.everyone.filter((agent) => agent.trouble && agent.presence !== "limited");
     const needs = { permissions, chains, committees, stalled, troubled, faults };
     return { ...needs, count: Object.values(needs).flat().length };
   }

@@ -28,7 +28,7 @@
   const concernsIt = (one: { agent: string }) => agent.slug === SEAT || one.agent === agent.slug;
   const permissions = $derived(city.overview.permissions.filter(concernsIt));
   const chains = $derived(city.overview.chains.filter(concernsIt));
-  const troubled = $derived(agent.trouble !== null && !agent.turn && !agent.limitedUntil);
+  const troubled = $derived(agent.trouble !== null && !agent.turn && agent.presence !== "limited");
   // The latest failure is shown once, with its "Try again".
   const entries = $derived.by(() => {
     const all = transcript.entries ?? [];
@@ -51,8 +51,8 @@
     {/each}
     <Problem error={transcript.error} retry={transcript.refresh} />
     {#if troubled}<Trouble {agent} />{/if}
-    {#each permissions as permission (permission.id)}<PermissionCard {permission} />{/each}
     {#each chains as chain (chain.envelopeId)}<ChainCard {chain} />{/each}
+    {#each permissions as permission (permission.id)}<PermissionCard {permission} />{/each}
   </div>
 </div>
 

@@ -55,11 +55,9 @@
   </fieldset>
   {#if permission.allowance}
     {const { kind, place } = $derived(permission.allowance)}
-    <p id={covers} class="muted small">
+    <p id={covers} class="covers muted small">
       “Always here” stops it asking before {COVERS[kind].toLowerCase()}
-      {#if kind === "run" && place === permission.title}this command{:else}<code>
-          {place}
-        </code>{/if}. You can revoke that on its page.
+      <code>{place}</code>. You can revoke that on its page.
     </p>
   {/if}
 </section>
@@ -69,7 +67,9 @@
     gap: 9px;
   }
 
-  .excerpt {
+  .excerpt,
+  .covers {
     max-height: 18vh;
+    overflow-y: auto;
   }
 </style>

@@ -24,11 +24,13 @@
     </p>
     <Stop {agent} />
   </div>
-{:else if held && (agent.queued > 0 || agent.presence !== "paused")}
-  <p class="muted small" role="status">
-    <strong>{agent.name}</strong> is {held}
-    {#if agent.queued > 0}· {counted(agent.queued, "message")} queued{/if}
-  </p>
+{:else if held}
+  <div class="row small" role="status">
+    <p class="grow muted">
+      <strong>{agent.name}</strong> is {held} · {counted(agent.queued, "message")} queued
+    </p>
+    <Stop {agent} />
+  </div>
 {:else if agent.queued > 0}
   <p class="muted small" role="status">
     {counted(agent.queued, "message")} queued for {agent.name}.

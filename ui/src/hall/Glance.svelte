@@ -33,7 +33,9 @@
         <div class="grow">
           <a class="label clip" href={city.href("agent", agent.slug)}>{agent.name}</a>
           <p class={["muted small", { clip: !agent.turn?.silentSince && !heldUp(agent) }]}>
-            {#if agent.turn}
+            {#if agent.turn?.silentSince}
+              {doing(agent, agent.turn)}
+            {:else if agent.turn}
               {doing(agent, agent.turn)} · <Elapsed since={agent.turn.startedAt} />
             {:else if heldUp(agent)}
               {heldUp(agent)}

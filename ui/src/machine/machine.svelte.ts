@@ -1,4 +1,4 @@
-import { createContext, untrack } from "svelte";
+import { createContext, onMount, untrack } from "svelte";
 import { SvelteMap, SvelteSet } from "svelte/reactivity";
 import { bus } from "../bus/core.svelte";
 import { Live } from "../bus/live.svelte";
@@ -25,10 +25,13 @@ export class Machine {
 
   /** Checks each runtime that is found, for as long as the calling component lives. */
   checkWhileShown() {
+    const asked: Runtime[] = [];
+    onMount(() => void this.listing.refresh());
     $effect(() => {
       for (const { runtime, readiness } of this.runtimes) {
-        if (readiness !== "unchecked") continue;
-        untrack(() => this.refusals.has(runtime) || void this.check(runtime));
+        if (readiness !== "unchecked" || asked.includes(runtime)) continue;
+        asked.push(runtime);
+        untrack(() => void this.check(runtime));
       }
     });
   }
@@ -60,6 +63,8 @@ export class Machine {
     try {
       const status = await reply;
       this.listing.value = this.runtimes.map((one) => (one.runtime === runtime ? status : one));
+      // A list that was already on its way may be older than this check.
+      this.listing.refresh();
     } finally {
       this.checking.delete(runtime);
     }

@@ -51,10 +51,7 @@ export class LiveScreen {
     sizes.observe(element);
     const unwatch = bus.watch({
       event: (city, event) => city === this.city.id && this.#hear(event),
-      reconnected: () => {
-        this.#revision = undefined;
-        this.refresh();
-      },
+      reconnected: () => this.#startOver(),
     });
     this.refresh();
     return () => {
@@ -66,11 +63,18 @@ export class LiveScreen {
 
   readonly refresh = coalesce(() => this.#read());
 
+  #startOver() {
+    this.#revision = undefined;
+    this.refresh();
+  }
+
   async #read() {
     const held: Output[] = (this.#held = []);
     try {
       const screen = await this.city.call("terminal.read", { agent: this.agent });
-      if (screen.revision !== this.#revision) this.#replay(screen.text, screen.revision);
+      // A program's last words stay on the screen after it has gone.
+      if (!screen.running) this.#revision = undefined;
+      else if (screen.revision !== this.#revision) this.#replay(screen.text, screen.revision);
       this.#held = undefined;
       held.filter(({ revision }) => revision > screen.revision).forEach((one) => this.#write(one));
       this.error = undefined;
@@ -99,7 +103,7 @@ export class LiveScreen {
   }
 
   #write({ revision, text }: Output) {
-    if (revision - 1 !== this.#revision) return this.refresh();
+    if (revision - 1 !== this.#revision) return this.#startOver();
     this.#revision = revision;
     this.#terminal.write(text);
   }

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Budget } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
@@ -8,7 +9,8 @@
   const { ondone }: { ondone: () => void } = $props();
   const city = getCity();
   const saving = new Attempt();
-  const limits = $state({ ...city.overview.budget.limits });
+  const before = city.overview.budget.limits;
+  const limits = $state({ ...before });
 
   const FIELDS: [Measure, string, string][] = [
     ["turns", "Turns a day", "Counts every agent."],
@@ -18,8 +20,15 @@
 
   function save(event: SubmitEvent) {
     event.preventDefault();
-    const { turns, tokens, cost, depth } = limits;
-    const input = { turns: turns ?? 0, tokens: tokens ?? 0, cost: cost ?? 0, depth };
+    // Sending a limit, even an unchanged one, takes back what Resume allowed today.
+    const changed = (key: keyof Budget) =>
+      limits[key] === before[key] ? null : (limits[key] ?? 0);
+    const input = {
+      turns: changed("turns"),
+      tokens: changed("tokens"),
+      cost: changed("cost"),
+      depth: changed("depth"),
+    };
     void saving.run(() => city.call("budget.set", input).then(ondone));
   }
 </script>

@@ -2,7 +2,7 @@
   import { getCity } from "../city/city";
   import { here } from "../route";
   import Bar from "./Bar.svelte";
-  import { amount, figure, isExtended, tightest } from "./words";
+  import { amount, brief, figure, isExtended, tightest } from "./words";
 
   const city = getCity();
   const { budget } = $derived(city.overview);
@@ -17,7 +17,7 @@
 >
   <span class="muted small">Usage today</span>
   <span class="muted small">
-    <strong>{figure(budget.today, measure)}</strong>
+    <strong title={figure(budget.today, measure)}>{brief(budget.today, measure)}</strong>
     {#if limit && !isExtended(budget)}of {amount(measure, limit)}{/if}
     {measure === "cost" ? "estimated" : measure}
   </span>

@@ -25,10 +25,7 @@
   <div class="page narrow stack loose">
     <header class="stack tight">
       <h1>Usage</h1>
-      <p class="muted">
-        A turn is one agent’s go at one message. Tokens measure the text that its model read and
-        wrote.
-      </p>
+      <p class="muted">A turn is one agent’s go at one message. Tokens measure a model’s work.</p>
     </header>
 
     <Today />

@@ -30,6 +30,13 @@ export function figure(spend: Spend, measure: Measure): string {
   return `${leftOut(spend, measure) > 0 ? "At least " : ""}${amount(measure, value)}`;
 }
 
+/** The same, where there is little room. */
+export function brief(spend: Spend, measure: Measure): string {
+  const value = spend[measure];
+  const partial = value !== null && leftOut(spend, measure) > 0;
+  return partial ? `${amount(measure, value)}+` : figure(spend, measure);
+}
+
 function share({ today, limits }: BudgetStatus, measure: Measure): number {
   const limit = limits[measure];
   return limit ? (today[measure] ?? 0) / limit : -1;
