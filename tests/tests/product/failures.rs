@@ -92,7 +92,7 @@ fn a_tool_that_was_running_when_the_core_died_is_not_shown_as_running() {
     let pipe = town.folder.join("agents/ana/pipe");
     assert!(town.sandbox.command("mkfifo").arg(pipe).status().unwrap().success());
     let asked = town.ask("ana", "Hello");
-    let tool = |town: &Town| town.transcript("ana", "chat:main").unwrap()["entries"][1].take();
+    let tool = |town: &Town| town.transcript("ana", "chat:main").unwrap()["entries"][1].clone();
     wait_for("the tool", || (tool(&town)["body"]["status"] == "running").then_some(()));
     town.kill();
     town.outcome(&asked);

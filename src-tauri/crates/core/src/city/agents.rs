@@ -130,14 +130,19 @@ impl Writer {
     }
 
     /// The skills that were given to one agent or to all, then those that lie in their mounts.
-    pub(super) fn skills(&mut self, query: Option<&str>) -> Result<Vec<Skill>> {
+    pub(super) fn skills(
+        &mut self,
+        query: Option<&str>,
+    ) -> Result<impl FnOnce() -> Vec<Skill> + use<>> {
         self.refresh();
         let agents = match query {
             Some(query) => vec![self.files.agent(query)?.clone()],
             None => self.roster(),
         };
-        let given = agents.iter().flat_map(|agent| self.files.skills(&agent.slug));
-        Ok(given.chain(agents.iter().flat_map(city_mounts::skills_in)).collect())
+        let given: Vec<_> = agents.iter().flat_map(|it| self.files.skills(&it.slug)).collect();
+        Ok(move || {
+            given.into_iter().chain(agents.iter().flat_map(city_mounts::skills_in)).collect()
+        })
     }
 
     pub(super) fn overview(&mut self) -> Overview {

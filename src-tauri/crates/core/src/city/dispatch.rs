@@ -13,8 +13,19 @@ use sha2::{Digest, Sha256};
 use super::{Caller, Credential, Writer};
 use crate::logged;
 
+pub enum Reply {
+    Now(Value),
+    /// Work that is too slow for the writer's thread. Its reply is not remembered, so it must be
+    /// harmless to repeat.
+    Later(Box<dyn FnOnce() -> Result<Value> + Send>),
+}
+
+pub fn later(work: impl FnOnce() -> Result<Value> + Send + 'static) -> Result<Reply> {
+    Ok(Reply::Later(Box::new(work)))
+}
+
 impl Writer {
-    pub(super) fn request(&mut self, credential: &Credential, request: Request) -> Result<Value> {
+    pub(super) fn request(&mut self, credential: &Credential, request: Request) -> Result<Reply> {
         let command = Declaration::find(&request.command)?;
         let mut caller = self.authorise(credential, request.acting_as.as_deref(), command)?;
         // The key is written to journals. The salt keeps it from confirming a guess at a position.
@@ -28,7 +39,7 @@ impl Writer {
 
         let key = hex::encode(Sha256::digest(whole.to_string()));
         if let Some(reply) = self.database.reply(&key)? {
-            return Ok(reply);
+            return Ok(Reply::Now(reply));
         }
         self.files.check_writable()?;
         caller.request = Some(key.clone());
@@ -36,12 +47,14 @@ impl Writer {
         let reply = self.dispatch(&caller, *call);
         self.depth = 0;
         let reply = reply?;
-        logged(self.database.set_reply(&key, &reply));
+        if let Reply::Now(reply) = &reply {
+            logged(self.database.set_reply(&key, reply));
+        }
         self.changed = true;
         Ok(reply)
     }
 
-    fn dispatch(&mut self, caller: &Caller, call: CityCall) -> Result<Value> {
+    fn dispatch(&mut self, caller: &Caller, call: CityCall) -> Result<Reply> {
         use CityCall::*;
         let done = Nothing {};
         // Every verb's input names its committee in the same field.
@@ -50,7 +63,7 @@ impl Writer {
                 self.verb(caller, $input.deliberation_id.clone(), $verb)?
             };
         }
-        match call {
+        let now = match call {
             CitiesCurrent(_, reply) => reply.with(self.fresh_files().city().clone()),
             CitiesRename(input, reply) => {
                 let city = self.files.rename(&input.name)?;
@@ -86,7 +99,10 @@ impl Writer {
             AgentsStop(input, reply) => self.stop(&input.agent).and(reply.with(done)),
             AgentsRetry(input, reply) => self.retry(&input.agent).and(reply.with(done)),
 
-            SkillsList(input, reply) => reply.with(self.skills(input.agent.as_deref())?),
+            SkillsList(input, reply) => {
+                let skills = self.skills(input.agent.as_deref())?;
+                return later(move || reply.with(skills()));
+            }
             SkillsAdd(input, reply) => reply.with(self.edit(|files| files.add_skill(&input))?),
             SkillsRemove(input, reply) => {
                 reply.with(self.edit(|files| files.remove_skill(&input))?)
@@ -138,7 +154,8 @@ impl Writer {
             TaskList(_, reply) => reply.with(self.tasks(caller)?),
             TaskShow(input, reply) => reply.with(self.task(caller, &input.task_id)?),
             TaskSubmit(input, reply) => reply.with(self.submit(caller, input)?),
-        }
+        };
+        now.map(Reply::Now)
     }
 }
 

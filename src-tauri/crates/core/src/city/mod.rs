@@ -49,6 +49,7 @@ use crate::{
 pub use access::{Caller, Credential, forbidden, token_city, unknown_token};
 use budget::Meter;
 use desk::Desk;
+use dispatch::Reply;
 pub use handle::{CityHandle, unavailable};
 use records::{Ledger, Sitting};
 
@@ -145,7 +146,13 @@ impl Writer {
         loop {
             match next {
                 Some(Message::Request { credential, request, reply }) => {
-                    reply.send(self.request(&credential, request)).ok();
+                    match self.request(&credential, request) {
+                        Ok(Reply::Now(value)) => _ = reply.send(Ok(value)),
+                        Ok(Reply::Later(work)) => {
+                            self.runtime.spawn_blocking(|| reply.send(work()));
+                        }
+                        Err(error) => _ = reply.send(Err(error)),
+                    }
                 }
                 Some(Message::Identify { token, reply }) => {
                     reply.send(self.identify(&token)).ok();
