@@ -2,9 +2,9 @@
 # What ./dev installs. Sourced from the root of the checkout.
 
 BUILD_PACKAGES=(build-essential pkg-config libwebkit2gtk-4.1-dev librsvg2-dev libxdo-dev
-    libssl-dev libdbus-1-dev bubblewrap)
+    libssl-dev libdbus-1-dev bubblewrap procps)
 TEST_PACKAGES=(webkit2gtk-driver xvfb xauth xdotool dbus-x11 gnome-keyring libsecret-tools
-    iproute2 util-linux ripgrep git fish imagemagick adwaita-icon-theme fonts-noto-color-emoji
+    iproute2 util-linux ripgrep git fish zsh imagemagick adwaita-icon-theme fonts-noto-color-emoji
     fonts-wqy-microhei)
 NEXTEST_VERSION=0.9.143
 

@@ -27,6 +27,10 @@ use crate::{
 
 fn main() -> ExitCode {
     let words: Vec<_> = env::args_os().collect();
+    #[cfg(target_os = "linux")]
+    if let Some(code) = city_core::keeper::serve(&words) {
+        return code;
+    }
     match Line::read(&words) {
         Ok(line) => line.format().print(run(line)),
         Err(usage) => Format::asked_for_in(&words).print_usage(&usage),
@@ -36,6 +40,8 @@ fn main() -> ExitCode {
 fn run(line: Line) -> Result<Report> {
     // Every agent starts an `mcp` of its own, so only the core pays for worker threads.
     let mut runtime = match line.action {
+        // It is started with no environment, so it has no home folder to find.
+        Some(Action::ParseDocuments) => return commands::parse_documents(),
         Some(Action::Serve(_)) => runtime::Builder::new_multi_thread(),
         _ => runtime::Builder::new_current_thread(),
     };

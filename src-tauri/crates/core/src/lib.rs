@@ -30,6 +30,8 @@ use city_protocol::{
     Code, Error, Result, Time, VERSION,
     frame::{self, Endpoint},
 };
+#[cfg(target_os = "linux")]
+pub use city_runtimes::keeper;
 use city_store::files;
 use tokio::net::TcpListener;
 

@@ -108,6 +108,19 @@ impl InTerminal {
             sleep(BETWEEN_SIGNS_OF_LIFE).await;
         }
     }
+
+    async fn gone(&self, status: &ExitStatus) -> Error {
+        let how = match status.signal() {
+            Some(signal) => signal.to_lowercase(),
+            None => format!("exit code {}", status.exit_code()),
+        };
+        let mut message = format!("The program in the agent's terminal has ended ({how}).");
+        let last_words = self.pty.screen().last_words().await;
+        if !last_words.is_empty() {
+            message += &format!(" Its screen last showed: {last_words}");
+        }
+        Error::new(Code::Unavailable, message, "Check its command, then try again.")
+    }
 }
 
 #[async_trait]
@@ -124,7 +137,7 @@ impl Session for InTerminal {
     ) -> Result<TurnEnd> {
         let exit = self.pty.exit();
         if let Some(status) = exit.so_far() {
-            return Err(gone(&status));
+            return Err(self.gone(&status).await);
         }
         if stop.is_cancelled() {
             return Ok(TurnEnd::Stopped);
@@ -133,7 +146,10 @@ impl Session for InTerminal {
             biased;
             () = stop.cancelled() => {}
             status = exit.wait() => {
-                return if status.success() { Ok(TurnEnd::Finished) } else { Err(gone(&status)) };
+                if status.success() {
+                    return Ok(TurnEnd::Finished);
+                }
+                return Err(self.gone(&status).await);
             }
             () = self.attend(prompt, &progress) => {}
         }
@@ -147,17 +163,4 @@ impl Session for InTerminal {
     async fn close(self: Box<Self>) {
         self.pty.kill(INTERRUPT_LIMIT).await;
     }
-}
-
-/// Quotes nothing from the screen, which may show a sealed position.
-fn gone(status: &ExitStatus) -> Error {
-    let how = match status.signal() {
-        Some(signal) => signal.to_lowercase(),
-        None => format!("exit code {}", status.exit_code()),
-    };
-    Error::new(
-        Code::Unavailable,
-        format!("The program in the agent's terminal has ended ({how})."),
-        "Look at its terminal to see why, then try again.",
-    )
 }

@@ -23,6 +23,10 @@ pub async fn variables(own: &Variables, limit: Duration) -> Variables {
     let print = format!("/bin/sh -c 'printf {MARK}; /usr/bin/env -0; printf {MARK}'");
     command.args(["-i", "-c", &print]);
     command.env_clear().envs(BTreeMap::from(own.clone())).current_dir(home);
+    // An app that is opened from an icon may have no locale, and then fish garbles accented paths.
+    if ["LANG", "LC_ALL", "LC_CTYPE"].iter().all(|name| own.get(name).is_none()) {
+        command.env("LC_CTYPE", if cfg!(target_os = "macos") { "UTF-8" } else { "C.UTF-8" });
+    }
 
     let printed = process::run(command, limit).await.map(|ran| ran.stdout).unwrap_or_default();
     between_marks(&printed).unwrap_or_else(|| {

@@ -21,12 +21,12 @@ const GREETING_LIMIT: Duration = Duration::from_secs(5);
 const QUIET: Duration = Duration::from_millis(700);
 /// Some screens never stop moving.
 const SETTLE_LIMIT: Duration = Duration::from_secs(10);
-/// Longer than any sequence that switches modes.
-const SEQUENCE_BYTES: usize = 64;
+const DRAIN_LIMIT: Duration = Duration::from_secs(1);
+const RECENT_BYTES: usize = 1_000;
 
 /// `None` until the program has written something.
 #[derive(Clone)]
-pub struct Screen(watch::Receiver<Option<Pasting>>);
+pub struct Screen(watch::Receiver<Option<Decoder>>);
 
 impl Screen {
     /// Passes the program's output on. It is still read when nobody listens any longer.
@@ -39,7 +39,7 @@ impl Screen {
             let (mut decoder, mut chunk) = (Decoder::default(), [0; 16 << 10]);
             while let Ok(count @ 1..) = program.read(&mut chunk) {
                 let text = decoder.decode(&chunk[..count]);
-                seen.send_replace(Some(decoder.pasting));
+                seen.send_replace(Some(decoder.clone()));
                 if !text.is_empty() {
                     let _ = output.blocking_send(text);
                 }
@@ -63,12 +63,25 @@ impl Screen {
     }
 
     pub fn pasting(&self) -> Pasting {
-        self.0.borrow().unwrap_or_default()
+        self.0.borrow().as_ref().map(|seen| seen.pasting).unwrap_or_default()
+    }
+
+    /// The last of what a program that has gone wrote, as plain text.
+    pub async fn last_words(mut self) -> String {
+        static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*|[ -/]*[0-~])")
+                .expect("the pattern is valid")
+        });
+        let _ = timeout(DRAIN_LIMIT, self.0.wait_for(|_| false)).await;
+        let recent = self.0.borrow().clone().unwrap_or_default().recent;
+        let plain = ESCAPE.replace_all(&recent, b"");
+        let plain = String::from_utf8_lossy(&plain);
+        plain.replace(|it: char| it.is_control() && it != '\n', "").trim().to_owned()
     }
 }
 
 /// A read may end anywhere: inside a character, or inside an escape sequence.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Decoder {
     unfinished: Vec<u8>,
     recent: Vec<u8>,
@@ -96,7 +109,7 @@ impl Decoder {
             let on = switch.as_bytes().ends_with(b"h");
             self.pasting = if on { Pasting::Bracketed } else { Pasting::Plain };
         }
-        self.recent.drain(..self.recent.len().saturating_sub(SEQUENCE_BYTES));
+        self.recent.drain(..self.recent.len().saturating_sub(RECENT_BYTES));
     }
 }
 

@@ -1,0 +1,4 @@
+//! Agents in a real pseudo-terminal.
+
+mod city;
+mod session;
