@@ -11,6 +11,7 @@ mod doctor;
 mod hall;
 mod logs;
 mod mailbox;
+mod parse_documents;
 mod permissions;
 mod seat;
 mod serve;
@@ -26,6 +27,7 @@ use std::{
 use city_protocol::{Code, Error, Result};
 use clap::Subcommand;
 
+pub use self::parse_documents::parse_documents;
 use crate::{context::Context, mcp, report::Report};
 
 #[derive(Debug, Subcommand)]
@@ -76,6 +78,9 @@ pub enum Action {
     /// Be an ACP agent that follows a script
     #[command(hide = true)]
     ScriptedAgent { file: PathBuf },
+    /// Parse the documents that the core sends on standard input
+    #[command(hide = true)]
+    ParseDocuments,
 }
 
 impl Default for Action {
@@ -106,6 +111,7 @@ impl Action {
             Self::Serve(serve) => serve.run(context).await,
             Self::Core(core) => core.run(context).await,
             Self::ScriptedAgent { file } => follow_script(&file).await,
+            Self::ParseDocuments => parse_documents(),
         }
     }
 }

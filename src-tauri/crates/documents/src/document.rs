@@ -1,0 +1,76 @@
+//! What reading a file gives.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Place, Unread};
+
+/// A larger file is [`Unread::TooLarge`].
+pub const MAX_FILE_BYTES: u64 = 100 << 20;
+const MAX_PASSAGES: usize = 1_000_000;
+pub(crate) const MAX_TEXT_BYTES: usize = 64 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    Pdf,
+    Docx,
+    Xlsx,
+    Pptx,
+    Csv,
+    Text,
+}
+
+impl Format {
+    /// By the name's ending. Any other ending is text until its content shows otherwise.
+    pub fn of(file_name: &str) -> Self {
+        let ending = file_name.rsplit_once('.').map_or("", |(_, ending)| ending);
+        match ending.to_ascii_lowercase().as_str() {
+            "pdf" => Self::Pdf,
+            "docx" | "docm" | "dotx" => Self::Docx,
+            "xlsx" | "xlsm" | "xltx" => Self::Xlsx,
+            "pptx" | "pptm" | "ppsx" | "potx" => Self::Pptx,
+            "csv" | "tsv" => Self::Csv,
+            _ => Self::Text,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Document {
+    /// In reading order, one for each place that holds text.
+    pub passages: Vec<Passage>,
+    /// Sentences on what the passages do not show, such as which pages are scans.
+    pub gaps: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Passage {
+    pub place: Place,
+    pub text: String,
+}
+
+/// A document being read, which refuses to outgrow the limits.
+#[derive(Default)]
+pub(crate) struct Reading {
+    document: Document,
+    text_bytes: usize,
+}
+
+impl Reading {
+    /// Blank text is left out.
+    pub fn add(&mut self, place: Place, text: &str) -> Result<(), Unread> {
+        if text.trim().is_empty() {
+            return Ok(());
+        }
+        self.text_bytes += text.len();
+        if self.text_bytes > MAX_TEXT_BYTES || self.document.passages.len() == MAX_PASSAGES {
+            return Err(Unread::TooLarge);
+        }
+        self.document.passages.push(Passage { place, text: text.to_owned() });
+        Ok(())
+    }
+
+    pub fn finish(self) -> Document {
+        self.document
+    }
+}
