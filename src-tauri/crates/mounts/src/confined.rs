@@ -15,7 +15,17 @@ const MAX_FILE_BYTES: u64 = 16 << 20;
 /// Names looked up for one path, counting those inside links.
 const MAX_STEPS: usize = 128;
 
-/// Why a citation is not found. Each completes "not found: ".
+const HOW_TO_ALLOW: &str = if cfg!(target_os = "macos") {
+    "allow City Hall in System Settings, under Privacy & Security, Files and Folders, and check \
+     Sharing & Permissions in the folder's Get Info"
+} else if cfg!(windows) {
+    "check the Security tab of its Properties, and allow City Hall in Windows Security, under \
+     Controlled folder access"
+} else {
+    "give your user access to it, in the Permissions of its Properties or with chmod"
+};
+
+/// Why a file is not found, read or saved. Each completes a sentence after a colon.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Problem {
     #[error("it names no mount of this agent")]
@@ -38,6 +48,30 @@ pub enum Problem {
     Binary,
     #[error("the file cannot be read ({0})")]
     Unreadable(ErrorKind),
+    #[error("the file cannot be written ({0})")]
+    Unwritable(ErrorKind),
+    #[error("the system denies access; {HOW_TO_ALLOW}")]
+    Denied,
+    #[error("the disk is full; free some space, then try again")]
+    DiskFull,
+    #[error("the file is larger than {} MiB", .0.div_ceil(1 << 20))]
+    LargerThan(u64),
+    #[error("it is online only; have your cloud app keep it on this computer, then try again")]
+    OnlineOnly,
+    #[error("it is open in an office program; close it, or if it is closed, delete {0} beside it")]
+    Open(String),
+    #[error("another program has it open; close it there, then try again")]
+    InUse,
+    #[error("the file is marked read-only; choose another name, or allow changes to it")]
+    ReadOnly,
+    #[error("it is inside .git, which only git may change")]
+    InGit,
+    #[error("it is in a folder that is private to City Hall")]
+    Private,
+    #[error("a folder on the way to it is a link, which is never followed")]
+    ThroughLink,
+    #[error("a file stands where a folder on the way to it should be")]
+    NotFolder,
     #[error("lines are counted from 1")]
     LineZero,
     #[error("the range of lines ends before it begins")]
@@ -50,7 +84,15 @@ pub enum Problem {
 
 impl From<io::Error> for Problem {
     fn from(error: io::Error) -> Self {
-        match error.kind() {
+        error.kind().into()
+    }
+}
+
+impl From<ErrorKind> for Problem {
+    fn from(kind: ErrorKind) -> Self {
+        match kind {
+            ErrorKind::PermissionDenied => Self::Denied,
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Self::DiskFull,
             ErrorKind::NotFound
             | ErrorKind::NotADirectory
             | ErrorKind::InvalidFilename
@@ -60,13 +102,21 @@ impl From<io::Error> for Problem {
     }
 }
 
-/// The real path of a place, once its links and `..` are known to stay inside the mount.
-pub fn resolve(place: Place) -> Result<PathBuf, Problem> {
+/// The real path of a place, once its links and `..` are known to stay inside the mount. A `hidden`
+/// path in the mount is as good as absent.
+pub fn resolve(place: Place, hidden: &[PathBuf]) -> Result<PathBuf, Problem> {
     let target = &place.mount.target;
     let (folder, path) = enter(target)?;
     if !path.as_os_str().is_empty() {
         return if place.within.is_empty() { Ok(path) } else { Err(Problem::NoFile) };
     }
+    let hidden: Vec<_> = hidden.iter().filter(|hidden| hidden.starts_with(target)).collect();
+    // Asking the system for the spelling covers the ones that ignore case.
+    let is_hidden = |path: &Path| {
+        !hidden.is_empty()
+            && dunce::canonicalize(target.join(path))
+                .map_or(true, |real| hidden.iter().any(|hidden| real.starts_with(hidden)))
+    };
     // cap-std would follow relative links by itself, but it refuses every absolute one.
     let mut resolved = PathBuf::new();
     let mut pending = steps(Path::new(place.within))?;
@@ -88,6 +138,8 @@ pub fn resolve(place: Place) -> Result<PathBuf, Problem> {
                 resolved.pop();
                 pending.extend(steps(&link)?);
             }
+        } else if is_hidden(&resolved) {
+            return Err(Problem::NoFile);
         }
     }
     Err(Problem::Endless)
@@ -104,10 +156,13 @@ fn steps(path: &Path) -> Result<Vec<OsString>, Problem> {
         .collect()
 }
 
-/// Reads a [resolved](resolve) text file, and takes its size from `budget`.
+/// Reads a text file by a path with no link in it, and takes its size from `budget`.
 pub fn read(target: &Path, path: &Path, budget: &mut u64) -> Result<Vec<u8>, Problem> {
-    let (folder, _) = enter(target)?;
-    if path.as_os_str().is_empty() || !folder.symlink_metadata(path)?.is_file() {
+    let (Some(above), Some(path)) = (path.parent(), path.file_name()) else {
+        return Err(Problem::NotRegular);
+    };
+    let folder = descend(target, above)?;
+    if !folder.symlink_metadata(path)?.is_file() {
         return Err(Problem::NotRegular);
     }
     // It may have been swapped for a link or a FIFO since that look.
@@ -127,9 +182,23 @@ pub fn read(target: &Path, path: &Path, budget: &mut u64) -> Result<Vec<u8>, Pro
     if bytes.contains(&0) { Err(Problem::Binary) } else { Ok(bytes) }
 }
 
+/// The first `limit` names in a folder whose path has no link in it.
+pub fn names(target: &Path, path: &Path, limit: usize) -> Result<Vec<OsString>, Problem> {
+    let entries = descend(target, path)?.entries()?.take(limit);
+    Ok(entries.flatten().map(|entry| entry.file_name()).collect())
+}
+
+fn descend(target: &Path, path: &Path) -> Result<Dir, Problem> {
+    let (folder, file) = enter(target)?;
+    if !file.as_os_str().is_empty() && !path.as_os_str().is_empty() {
+        return Err(Problem::NoFile);
+    }
+    Ok(path.iter().try_fold(folder, |folder, name| folder.open_dir_nofollow(name))?)
+}
+
 /// Opens a mount one name at a time, through no link. A folder comes with an empty path; a single
 /// file comes as the folder around it and its name.
-fn enter(target: &Path) -> Result<(Dir, PathBuf), Problem> {
+pub fn enter(target: &Path) -> Result<(Dir, PathBuf), Problem> {
     let gone = |error| match Problem::from(error) {
         Problem::NoFile => Problem::MountGone,
         other => other,
