@@ -21,17 +21,25 @@ pub async fn endpoint() -> Result<Endpoint> {
 pub enum Wanted {
     Folders,
     Files,
+    Zips,
+    Program,
 }
 
 /// Shows the system's dialog. Cancelling it chooses nothing.
 #[tauri::command]
 pub async fn choose(window: Window, wanted: Wanted) -> Result<Vec<FilePath>> {
     let (answer, chosen) = oneshot::channel();
-    let answer = move |paths| drop(answer.send(paths));
+    let answer = move |paths: Option<Vec<FilePath>>| drop(answer.send(paths));
     let dialog = window.dialog().file().set_parent(&window);
     match wanted {
         Wanted::Folders => dialog.set_title("Choose a folder").pick_folders(answer),
         Wanted::Files => dialog.set_title("Choose a file").pick_files(answer),
+        Wanted::Zips => {
+            dialog.set_title("Choose a zip").add_filter("Zip", &["zip"]).pick_files(answer);
+        }
+        Wanted::Program => {
+            dialog.set_title("Choose its program").pick_file(|path| answer(path.map(|p| vec![p])));
+        }
     }
     Ok(chosen.await.map_err(Error::internal)?.unwrap_or_default())
 }

@@ -24,11 +24,13 @@ const EXCERPT_CHARS: usize = 600;
 type File<'m> = (&'m Path, PathBuf);
 
 /// Checks each `mount/path:line` in the texts, once, in the order in which they first appear.
+/// Nothing is read from a `hidden` path that lies inside a mount.
 pub fn check_citations<'a>(
     mounts: &[Mount],
+    hidden: &[PathBuf],
     texts: impl IntoIterator<Item = &'a str>,
 ) -> Vec<Citation> {
-    let mut finder = Finder::default();
+    let mut finder = Finder { hidden, known: HashMap::new() };
     let mut seen = HashSet::new();
     let mut cited = Vec::new();
     for mention in texts.into_iter().flat_map(|text| references::mentions(mounts, text)) {
@@ -66,8 +68,8 @@ pub fn check_citations<'a>(
 }
 
 /// Asks the disk which reading of a mention is meant.
-#[derive(Default)]
 struct Finder<'m, 't> {
+    hidden: &'m [PathBuf],
     known: HashMap<(&'m Path, &'t str), Result<PathBuf, Problem>>,
 }
 
@@ -90,7 +92,8 @@ impl<'m, 't> Finder<'m, 't> {
         if self.known.len() >= MAX_LOOK_UPS && !self.known.contains_key(&key) {
             return Err(Problem::NotChecked);
         }
-        Ok((key.0, self.known.entry(key).or_insert_with(|| confined::resolve(place)).clone()?))
+        let found = self.known.entry(key).or_insert_with(|| confined::resolve(place, self.hidden));
+        Ok((key.0, found.clone()?))
     }
 }
 

@@ -4,6 +4,7 @@
 //! events, applied in order.
 
 pub mod committee;
+pub mod skill;
 pub mod task;
 
 use city_protocol::{Actor, Time};

@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use city_protocol::{Error, Result};
+use city_protocol::{Code, Error, Result};
 
 /// Replaces a file's content. An existing file keeps its mode.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -47,6 +47,18 @@ pub fn create_private_folder(path: &Path) -> Result<()> {
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(path).map_err(|cause| Error::io("create", path, cause))?;
     missing.into_iter().try_for_each(|made| sync_folder(folder_of(made)))
+}
+
+/// Makes one of a city's own folders, and refuses a link in its place.
+pub(crate) fn create_real_folder(path: &Path) -> Result<()> {
+    if path.is_symlink() {
+        return Err(Error::new(
+            Code::Damaged,
+            format!("{} is a link, where a folder should be.", path.display()),
+            "Remove the link. To let an agent use what it leads to, mount that instead.",
+        ));
+    }
+    create_private_folder(path)
 }
 
 /// Makes a folder's list of names durable. Windows has no such call.

@@ -5,6 +5,7 @@ use std::path::Path;
 use city_protocol::{CityId, Error, Result, Slug, agent::Runtime, city::CreateCity};
 
 use crate::{
+    card,
     catalogue::{self, DOMAINS, ROLES},
     files,
     flat::FlatFile,
@@ -28,6 +29,9 @@ impl Charter<'_> {
     /// Builds the city beside `path` and renames it into place, so that it is whole or absent.
     pub fn found(&self, path: &Path) -> Result<()> {
         let domain = self.input.domain.clone().unwrap_or_else(catalogue::default_domain);
+        if let Some(runtime) = &self.input.runtime {
+            card::check_chair(&Slug::seat(), runtime)?;
+        }
         let first_role = catalogue::domain(&domain)?.roles.first();
         let role = self.input.role.as_ref().or(first_role).cloned().unwrap_or_else(Slug::blank);
 

@@ -20,6 +20,7 @@ use crate::{
     targets,
 };
 
+pub(crate) const RUNTIME: &str = ".runtime";
 const CURRENT: &str = ".current";
 /// How the format begins the name of an archived city's folder.
 const ARCHIVED: &str = "archivada-";
@@ -29,6 +30,7 @@ pub struct Home {
     root: PathBuf,
     owner: Slug,
     user_home: PathBuf,
+    session_bus: Option<PathBuf>,
     /// Held from the check that a name is free until its folder is there.
     naming: Arc<Mutex<()>>,
 }
@@ -36,7 +38,14 @@ pub struct Home {
 impl Home {
     /// `user_home` is what `~` stands for.
     pub fn new(root: PathBuf, owner: Slug, user_home: PathBuf) -> Self {
-        Self { root, owner, user_home, naming: Arc::default() }
+        Self { root, owner, user_home, session_bus: None, naming: Arc::default() }
+    }
+
+    /// Takes the session bus's D-Bus address, so that no mount or grant can lead to it.
+    pub fn with_session_bus(mut self, address: &str) -> Self {
+        let path = address.split([':', ',', ';']).find_map(|part| part.strip_prefix("path="));
+        self.session_bus = path.map(PathBuf::from);
+        self
     }
 
     pub fn owner(&self) -> &Slug {
@@ -183,8 +192,12 @@ impl Home {
         self.root.join(self.owner.as_str())
     }
 
-    pub(crate) fn runtime(&self) -> PathBuf {
-        self.root.join(".runtime")
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub(crate) fn session_bus(&self) -> Option<&Path> {
+        self.session_bus.as_deref()
     }
 
     pub(crate) fn expand(&self, path: &Path) -> PathBuf {

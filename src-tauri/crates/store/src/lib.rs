@@ -2,6 +2,8 @@
 //!
 //! [`Home`] finds, founds and archives an owner's cities. [`CityFiles`] reads and edits one of them.
 
+mod bounds;
+mod budget;
 mod card;
 mod catalogue;
 mod city;
@@ -9,10 +11,12 @@ pub mod database;
 pub mod files;
 mod flat;
 mod founding;
+mod grants;
 mod home;
 pub mod journal;
 mod names;
 mod settings;
+mod skills;
 mod targets;
 mod value;
 mod workspace;

@@ -5,10 +5,12 @@ use std::path::Path;
 use city_protocol::{
     CityId, Code, Error, Result, Slug,
     city::{City, Fault},
+    usage::Budget,
 };
 use sha2::{Digest, Sha256};
 
 use crate::{
+    budget,
     catalogue::{self, DOMAINS},
     files,
     flat::{self, FlatFile},
@@ -26,6 +28,7 @@ const PALETTE: [&str; 8] =
 pub struct Settings {
     pub file: FlatFile,
     pub city: City,
+    pub budget: Budget,
     /// Values that were set aside. The rest of the file stands.
     pub faults: Vec<Fault>,
 }
@@ -66,7 +69,7 @@ impl Settings {
             slug,
             owner,
         };
-        Ok(Self { file, city, faults })
+        Ok(Self { budget: budget::read(&file, &mut faults), file, city, faults })
     }
 
     pub fn check_writable(&self) -> Result<()> {

@@ -8,93 +8,43 @@ use std::{
 use city_protocol::{
     Code, Error, Result, Slug,
     agent::{Access, Mount, MountKind},
-    city::City,
 };
 use sha2::{Digest, Sha256};
 
-use crate::{Home, card, files, names, settings};
+use crate::{Home, names};
 
-/// What a city keeps for itself, besides the card.
-const RECORDS: [&str; 8] = [
-    settings::FILE,
-    "AGENTS.md",
-    "roads.json",
-    "agents",
-    "deliberations",
-    "domains",
-    "roles",
-    files::BACKUPS,
-];
-
-/// The limits on one city's mounts. Every path in it is real.
-pub struct Bounds<'a> {
-    pub home: &'a Home,
-    runtime: PathBuf,
-    cities: PathBuf,
-    city: PathBuf,
-    records: Vec<PathBuf>,
+/// The real path of something that the owner named.
+pub fn find(home: &Home, src: &Path) -> Result<PathBuf> {
+    let path = home.expand(src);
+    if !path.is_absolute() {
+        let hint = "Give the whole path, or one that begins with `~`.";
+        return Err(refusal(Code::InvalidInput, src, "is not a full path", hint));
+    }
+    let target = dunce::canonicalize(&path).map_err(|cause| match cause.kind() {
+        ErrorKind::NotFound => {
+            refusal(Code::NotFound, src, "does not exist", "Choose a folder or file that is there.")
+        }
+        _ => Error::io("open", &path, cause),
+    })?;
+    if target.to_str().is_none() {
+        let hint = "Rename it, then try again.";
+        return Err(refusal(Code::InvalidInput, src, "has a name that is not Unicode text", hint));
+    }
+    Ok(target)
 }
 
-impl<'a> Bounds<'a> {
-    pub fn new(home: &'a Home, city: &City) -> Self {
-        let records = RECORDS.iter().map(|name| city.path.join(name)).chain([card::path(city)]);
-        Self {
-            home,
-            runtime: real(&home.runtime()),
-            cities: real(&home.folder()),
-            city: city.path.clone(),
-            records: records.map(|path| real(&path)).collect(),
-        }
+/// The real path of a folder or an ordinary file that the owner named.
+pub fn resolve(home: &Home, src: &Path) -> Result<PathBuf> {
+    let target = find(home, src)?;
+    if !target.is_dir() && !target.is_file() {
+        let hint = "Choose a folder or an ordinary file.";
+        return Err(refusal(Code::InvalidInput, src, "is neither a folder nor a file", hint));
     }
+    Ok(target)
+}
 
-    /// The real path of something that the owner wants to mount.
-    pub fn resolve(&self, src: &Path) -> Result<PathBuf> {
-        let path = self.home.expand(src);
-        let refuse = |code, problem: &str, hint| {
-            Error::new(code, format!("{} {problem}.", names::quoted(&src.to_string_lossy())), hint)
-        };
-        if !path.is_absolute() {
-            let hint = "Give the whole path, or one that begins with `~`.";
-            return Err(refuse(Code::InvalidInput, "is not a full path", hint));
-        }
-        let target = dunce::canonicalize(&path).map_err(|cause| match cause.kind() {
-            ErrorKind::NotFound => {
-                refuse(Code::NotFound, "does not exist", "Choose a folder or file that is there.")
-            }
-            _ => Error::io("open", &path, cause),
-        })?;
-        if !target.is_dir() && !target.is_file() {
-            let hint = "Choose a folder or an ordinary file.";
-            return Err(refuse(Code::InvalidInput, "is neither a folder nor a file", hint));
-        }
-        if target.to_str().is_none() {
-            let hint = "Rename it, then try again.";
-            return Err(refuse(Code::InvalidInput, "has a name that is not Unicode text", hint));
-        }
-        Ok(target)
-    }
-
-    pub fn check(&self, target: &Path, access: Access) -> Result<()> {
-        let refuse = |problem, hint| {
-            Err(Error::new(Code::Forbidden, format!("{} {problem}.", target.display()), hint))
-        };
-        let overlaps = |place: &PathBuf| place.starts_with(target) || target.starts_with(place);
-        // They hold the owner's token and the sealed positions, and a runtime reads a mount whole.
-        if overlaps(&self.runtime) {
-            return refuse(
-                "would show City Hall's private files, which no agent may see",
-                "Choose a folder that holds only the work, such as one in Documents.",
-            );
-        }
-        let reaches_a_city = overlaps(&self.cities) && !target.starts_with(&self.city);
-        if access == Access::Write && (reaches_a_city || self.records.iter().any(overlaps)) {
-            return refuse(
-                "holds a city's own files, where an agent could change its own permissions",
-                "Give read access instead, or choose a folder that holds only the work.",
-            );
-        }
-        Ok(())
-    }
+fn refusal(code: Code, src: &Path, problem: &str, hint: &str) -> Error {
+    Error::new(code, format!("{} {problem}.", names::quoted(&src.to_string_lossy())), hint)
 }
 
 /// A path with its links resolved, as far as it exists.

@@ -6,35 +6,32 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use cap_fs_ext::DirExt;
 use cap_std::fs::Dir;
-use city_protocol::{Code, Error, Result, Slug, agent::Mount};
+use city_protocol::{Error, Result, Slug, agent::Mount, skill::Skill};
 
-use crate::{files, targets};
+use crate::{files, skills, targets};
 
-const LINKS: &str = "mounts";
+pub const FOLDER: &str = "agents";
+const MOUNTS: &str = "mounts";
+/// Between them, these are read by every named runtime.
+const SKILLS: [&str; 2] = [".claude/skills", ".agents/skills"];
+/// Marks a folder that stands in for a link, so that it can be told from the agent's own work.
+const COPY: &str = ".city-copy";
 
 pub fn path(city: &Path, agent: &Slug) -> PathBuf {
-    city.join("agents").join(agent.as_str())
+    city.join(FOLDER).join(agent.as_str())
 }
 
-/// Makes the workspace if it is missing, with one link for each mount and no other.
-pub fn prepare(city: &Path, agent: &Slug, mounts: &[Mount]) -> Result<PathBuf> {
+/// Makes the workspace if it is missing, with one link for each mount and skill, and no other.
+pub fn prepare(city: &Path, agent: &Slug, mounts: &[Mount], skills: &[Skill]) -> Result<PathBuf> {
     let workspace = path(city, agent);
     if !targets::is_real(city) {
         return Err(Error::io("open", city, "the city is no longer there"));
     }
-    for folder in [files::folder_of(&workspace), &workspace] {
-        if folder.is_symlink() {
-            return Err(Error::new(
-                Code::Damaged,
-                format!("{} is a link, where a folder should be.", folder.display()),
-                "Remove the link. To let an agent use what it leads to, mount that instead.",
-            ));
-        }
-        files::create_private_folder(folder)?;
-    }
-    relink(&workspace, mounts)
-        .map_err(|cause| Error::io("update", &workspace.join(LINKS), cause))?;
+    files::create_real_folder(files::folder_of(&workspace))?;
+    files::create_real_folder(&workspace)?;
+    furnish(&workspace, mounts, skills).map_err(|cause| Error::io("update", &workspace, cause))?;
     Ok(workspace)
 }
 
@@ -45,40 +42,119 @@ pub fn move_away(city: &Path, agent: &Slug, to: &Path) -> Result<()> {
         return Ok(());
     }
     if !workspace.is_symlink()
-        && let Err(cause) = relink(&workspace, &[])
+        && let Err(cause) = furnish(&workspace, &[], &[])
     {
         tracing::warn!(%agent, %cause, "a removed agent's links were kept");
     }
     files::relocate(&workspace, to)
 }
 
-fn relink(workspace: &Path, mounts: &[Mount]) -> io::Result<()> {
+fn furnish(workspace: &Path, mounts: &[Mount], skills: &[Skill]) -> io::Result<()> {
     let workspace = Dir::open_ambient_dir(workspace, cap_std::ambient_authority())?;
-    if workspace.symlink_metadata(LINKS).is_ok_and(|metadata| metadata.is_symlink()) {
-        workspace.remove_file(LINKS)?;
+    let present = mounts.iter().filter(|mount| !mount.missing);
+    let links: Vec<_> = present.map(|mount| (mount.name.as_str(), &*mount.target)).collect();
+    relink(&enter(&workspace, MOUNTS)?, &links)?;
+
+    let links: Vec<_> = skills.iter().map(|skill| (skill.name.as_str(), &*skill.path)).collect();
+    for place in SKILLS {
+        if skills.is_empty() && !workspace.is_dir(place) {
+            continue;
+        }
+        let folder = enter(&workspace, place)?;
+        clear_copies(&folder)?;
+        for (name, _) in &links {
+            if folder.symlink_metadata(name).is_ok_and(|found| !found.is_symlink()) {
+                set_aside(&folder, name, &workspace)?;
+            }
+        }
+        relink(&folder, &links)?;
+        if cfg!(not(unix)) {
+            copy_in(&folder, skills)?;
+        }
     }
+    Ok(())
+}
+
+/// Opens a folder below the workspace, making it in place of whatever else has its name.
+fn enter(workspace: &Dir, path: &str) -> io::Result<Dir> {
     let mut builder = cap_std::fs::DirBuilder::new();
+    builder.recursive(true);
     #[cfg(unix)]
     cap_std::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    workspace.create_dir_with(LINKS, builder.recursive(true))?;
-    let links = workspace.open_dir(LINKS)?;
+    path.split('/').try_fold(workspace.try_clone()?, |folder, name| {
+        match folder.symlink_metadata(name) {
+            Ok(found) if found.is_symlink() => folder.remove_file_or_symlink(name)?,
+            Ok(found) if !found.is_dir() => set_aside(&folder, name, workspace)?,
+            _ => {}
+        }
+        folder.create_dir_with(name, &builder)?;
+        folder.open_dir_nofollow(name)
+    })
+}
 
-    let present = || mounts.iter().filter(|mount| !mount.missing);
-    for entry in links.entries()? {
+/// Moves something of the agent's out of the way, to the top of its workspace.
+fn set_aside(folder: &Dir, name: &str, workspace: &Dir) -> io::Result<()> {
+    let unique = uuid::Uuid::new_v4().as_fields().0;
+    folder.rename(name, workspace, format!("set-aside-{unique:08x}-{name}"))
+}
+
+fn relink(folder: &Dir, links: &[(&str, &Path)]) -> io::Result<()> {
+    for entry in folder.entries()? {
         let name = entry?.file_name();
-        if let Ok(target) = links.read_link_contents(&name)
-            && !present().any(|mount| name == mount.name.as_str() && target == mount.target)
+        if let Ok(target) = folder.read_link_contents(&name)
+            && !links.iter().any(|link| name == link.0 && target == link.1)
         {
-            links.remove_file(&name)?;
+            folder.remove_file_or_symlink(&name)?;
         }
     }
     // Windows lets only administrators make links, and agents are given real paths in any case.
     #[cfg(unix)]
-    for mount in present() {
-        match links.symlink_contents(&mount.target, mount.name.as_str()) {
+    for (name, target) in links {
+        match folder.symlink_contents(target, name) {
             Err(cause) if cause.kind() != io::ErrorKind::AlreadyExists => return Err(cause),
             _ => {}
         }
     }
     Ok(())
+}
+
+fn copy_in(folder: &Dir, skills: &[Skill]) -> io::Result<()> {
+    for skill in skills {
+        folder.create_dir(&skill.name)?;
+        let copy = folder.open_dir_nofollow(&skill.name)?;
+        copy.write(COPY, "")?;
+        skills::copy(&skill.path, copy).map_err(io::Error::other)?;
+    }
+    Ok(())
+}
+
+fn clear_copies(folder: &Dir) -> io::Result<()> {
+    for entry in folder.entries()? {
+        let name = entry?.file_name();
+        if folder.open_dir_nofollow(&name).is_ok_and(|found| found.is_file(COPY)) {
+            folder.remove_dir_all(&name)?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn copies_are_cleared_and_the_agents_own_folders_are_not() {
+        let scratch = tempfile::tempdir().unwrap();
+        let top = Dir::open_ambient_dir(scratch.path(), cap_std::ambient_authority()).unwrap();
+        enter(&top, "tone").unwrap().write("SKILL.md", "Warm").unwrap();
+        enter(&top, "skills/own").unwrap();
+        let folder = enter(&top, "skills").unwrap();
+        let (name, path) = ("tone".to_owned(), scratch.path().join("tone"));
+        let skill = Skill { agent: Slug::seat(), name, description: "".into(), path, mount: None };
+
+        copy_in(&folder, &[skill]).unwrap();
+        assert_eq!(folder.read_to_string("tone/SKILL.md").unwrap(), "Warm");
+        clear_copies(&folder).unwrap();
+        assert_eq!((folder.exists("tone"), folder.exists("own")), (false, true));
+    }
 }

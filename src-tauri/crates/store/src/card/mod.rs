@@ -1,6 +1,7 @@
 //! The card, `<owner>.md`: who works in a city, on what, and what each may touch.
 
 mod body;
+mod leave;
 mod mounts;
 mod roster;
 mod runs;
@@ -12,8 +13,10 @@ use city_protocol::{
     agent::{Agent, Kind},
     city::{City, Fault},
 };
+use runs::Choice;
+pub use runs::check_chair;
 
-use crate::{flat::FlatFile, names, targets::Bounds};
+use crate::{bounds::Bounds, flat::FlatFile, names};
 
 const CHAIR: &str = "Chair";
 
@@ -110,12 +113,12 @@ impl Card {
             kind,
             role: self.word(&role_key(&slug), faults).unwrap_or(default_role),
             runtime: self.runtime(&slug, faults),
-            model: self.model(&slug),
-            effort: None,
-            approvals: None,
-            caged: true,
-            grants: Vec::new(),
-            always: Vec::new(),
+            model: self.choice(Choice::Model, &slug, faults),
+            effort: self.choice(Choice::Effort, &slug, faults),
+            approvals: self.approvals(&slug, faults),
+            caged: self.caged(&slug, faults),
+            grants: self.grants(&slug, bounds, faults),
+            always: self.always(&slug, faults),
             tags: self.tags(&slug, faults)?,
             mounts: self.mounts(&slug, bounds, faults)?,
             name,

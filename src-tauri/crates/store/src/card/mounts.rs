@@ -12,11 +12,7 @@ use city_protocol::{
 };
 
 use super::Card;
-use crate::{
-    flat::damaged,
-    names,
-    targets::{self, Bounds},
-};
+use crate::{bounds::Bounds, flat::damaged, names, targets};
 
 struct Record {
     key: String,
@@ -89,7 +85,7 @@ impl Card {
                 fault(&key, format!("{entry} is not a full path, so it is not mounted."));
                 continue;
             }
-            if let Err(refusal) = bounds.check(&target, Access::Read) {
+            if let Err(refusal) = bounds.check_mount(&target, Access::Read) {
                 fault(&key, format!("{} It is not mounted.", refusal.message));
                 continue;
             }
@@ -113,7 +109,7 @@ impl Card {
                 fault(&old.key, format!("If this is now {now}, change it here too, or remove it."));
                 access = Access::Read;
             }
-            if let Err(refusal) = bounds.check(&target, access) {
+            if let Err(refusal) = bounds.check_mount(&target, access) {
                 fault(&key, format!("{} It can only be read.", refusal.message));
                 access = Access::Read;
             }
@@ -130,11 +126,11 @@ impl Card {
 
     /// Grants a target, or changes the name or access of one that is granted already.
     pub fn mount(&mut self, agent: &Slug, new: &NewMount, bounds: &Bounds) -> Result<Mount> {
-        let target = bounds.resolve(&new.src)?;
+        let target = targets::resolve(bounds.home, &new.src)?;
         let mounts = self.mounts(agent, bounds, &mut Vec::new()).map_err(|f| damaged(&f))?;
         let old = mounts.iter().find(|mount| mount.target == target);
         let access = new.access.or(old.map(|old| old.access)).unwrap_or_default();
-        bounds.check(&target, access)?;
+        bounds.check_mount(&target, access)?;
 
         let holder = |name: &Slug| mounts.iter().find(|m| m.name == *name && m.target != target);
         let name = match (&new.name, old) {

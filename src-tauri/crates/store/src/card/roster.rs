@@ -15,8 +15,23 @@ const AGENTS: &str = "agents";
 const RETIRED: &str = "retired";
 
 /// The keys that can end in an agent's slug.
-const FAMILIES: [&str; 11] =
-    ["name", "kind", "role", "runs", "model", "effort", "ui", "avatar", "tags", "mounts", "mount"];
+const FAMILIES: [&str; 15] = [
+    "name",
+    "kind",
+    "role",
+    "runs",
+    "model",
+    "effort",
+    "ui",
+    "avatar",
+    "tags",
+    "mounts",
+    "mount",
+    "approvals",
+    "cage",
+    "grants",
+    "always",
+];
 
 /// The slug of the agent that a key belongs to, as in `role.<slug>` or `mount.<slug>.<name>`.
 fn holder(key: &str) -> Option<&str> {

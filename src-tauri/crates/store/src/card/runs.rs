@@ -1,20 +1,63 @@
-//! What an agent runs on. `runs.<slug>` is a whole command line, which may name the model too.
+//! What an agent runs on. `runs.<slug>` is a whole command line, which may name the model and the
+//! effort too.
 
 use city_protocol::{Code, Error, Result, Slug, agent::Runtime, city::Fault};
 
 use super::Card;
 use crate::names;
 
+const CANNOT_CHAIR: &str = "A terminal program cannot be the chair.";
+
+/// Something that is chosen from the runtime's own list.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Choice {
+    Model,
+    Effort,
+}
+
+impl Choice {
+    const ALL: [Self; 2] = [Self::Model, Self::Effort];
+
+    /// Its key on the card, and its flag.
+    fn word(self) -> &'static str {
+        match self {
+            Self::Model => "model",
+            Self::Effort => "effort",
+        }
+    }
+
+    fn key(self, agent: &Slug) -> String {
+        format!("{}.{agent}", self.word())
+    }
+
+    /// The value as a runtime is given it, or why it cannot be.
+    fn read(self, value: &str) -> Result<String, String> {
+        let (value, is_fit, what) = match self {
+            Self::Model => {
+                (value.to_owned(), !value.contains(char::is_control), "the name of a model")
+            }
+            Self::Effort => {
+                let is_word = value.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+                (value.to_lowercase(), is_word, "a level of effort")
+            }
+        };
+        if is_fit && !value.starts_with('-') && value.len() <= 256 {
+            return Ok(value);
+        }
+        Err(format!("{} is not {what}.", names::quoted(&value)))
+    }
+}
+
 struct Runs {
     runtime: Runtime,
-    model: Option<String>,
-    /// The command line without the model.
+    flags: Vec<(Choice, String)>,
+    /// The command line without those flags.
     rest: String,
 }
 
 fn parse(line: &str) -> Option<Runs> {
     if let Ok(runtime) = line.parse() {
-        return Some(Runs { runtime, model: None, rest: line.to_owned() });
+        return Some(Runs { runtime, flags: Vec::new(), rest: line.to_owned() });
     }
     // A backslash here is far likelier to be part of a Windows path than an escape.
     let mut words = shell_words::split(&line.replace('\\', r"\\")).ok()?.into_iter();
@@ -25,15 +68,23 @@ fn parse(line: &str) -> Option<Runs> {
         "kimi-code" => Runtime::Kimi,
         name => name.parse().ok()?,
     };
-    let (mut model, mut rest) = (None, vec![program]);
+    let (mut flags, mut rest) = (Vec::new(), vec![program]);
     while let Some(word) = words.next() {
-        match word.strip_prefix("--model=") {
-            Some(name) => model = Some(name.to_owned()),
-            None if word == "--model" => model = words.next(),
+        let (flag, value) = word.split_once('=').map_or((&*word, None), |(f, v)| (f, Some(v)));
+        match Choice::ALL.into_iter().find(|choice| flag.strip_prefix("--") == Some(choice.word()))
+        {
+            Some(choice) => {
+                let value = value.map(str::to_owned).or_else(|| words.next());
+                flags.extend(value.map(|value| (choice, value)));
+            }
             None => rest.push(word),
         }
     }
-    Some(Runs { runtime, model, rest: shell_words::join(rest) })
+    Some(Runs { runtime, flags, rest: shell_words::join(rest) })
+}
+
+fn cannot_chair(agent: &Slug, runtime: &Runtime) -> bool {
+    agent.is_seat() && matches!(runtime, Runtime::Terminal(_))
 }
 
 impl Card {
@@ -44,63 +95,97 @@ impl Card {
     pub(super) fn runtime(&self, agent: &Slug, faults: &mut Vec<Fault>) -> Runtime {
         let key = format!("runs.{agent}");
         let Some(line) = self.0.get(&key) else { return Runtime::Claude };
-        parse(&line).map(|runs| runs.runtime).unwrap_or_else(|| {
-            let problem = format!(
+        let problem = match parse(&line) {
+            Some(runs) if !cannot_chair(agent, &runs.runtime) => return runs.runtime,
+            Some(_) => format!("{CANNOT_CHAIR} You chair until you choose another runtime."),
+            None => format!(
                 "{} is not a runtime, so `{agent}` will not be started. Use claude, codex, \
                  opencode, kimi, gemini, acp:COMMAND, terminal:COMMAND or external.",
                 names::quoted(&line)
-            );
-            faults.push(self.0.fault(&key, problem));
-            Runtime::External
-        })
+            ),
+        };
+        faults.push(self.0.fault(&key, problem));
+        Runtime::External
     }
 
-    pub(super) fn model(&self, agent: &Slug) -> Option<String> {
-        (self.runs(agent).and_then(|runs| runs.model))
-            .or_else(|| self.0.get(&format!("model.{agent}")))
-            .or_else(|| self.0.get("model"))
-            .filter(|model| !model.is_empty())
+    /// A flag wins over the agent's own key, and that over the key for everyone.
+    pub(super) fn choice(
+        &self,
+        choice: Choice,
+        agent: &Slug,
+        faults: &mut Vec<Fault>,
+    ) -> Option<String> {
+        let flags = self.runs(agent).map(|runs| runs.flags).unwrap_or_default();
+        let flag = flags.into_iter().rfind(|(flagged, _)| *flagged == choice);
+        let keyed = |key: String| self.0.get(&key).map(|value| (key, value));
+        let (key, value) = (flag.map(|(_, value)| (format!("runs.{agent}"), value)))
+            .or_else(|| keyed(choice.key(agent)))
+            .or_else(|| keyed(choice.word().to_owned()))?;
+        let value = choice.read(&value).map_err(|problem| {
+            let fault = self.0.fault(&key, format!("{problem} The runtime's own is used."));
+            if !faults.contains(&fault) {
+                faults.push(fault);
+            }
+        });
+        value.ok().filter(|value| !value.is_empty())
     }
 
-    /// Changes either or both. An empty model leaves the choice to the runtime.
+    /// Changes what is given. An empty model or effort leaves the choice to the runtime, and so does
+    /// a change of runtime, since one runtime's names mean nothing to another.
     pub fn set_runs(
         &mut self,
         agent: &Slug,
         runtime: Option<&Runtime>,
         model: Option<&str>,
+        effort: Option<&str>,
     ) -> Result<()> {
+        if let Some(runtime) = runtime {
+            check_chair(agent, runtime)?;
+        }
         let key = format!("runs.{agent}");
         let old = self.runs(agent);
         let runtime = runtime.filter(|new| old.as_ref().is_none_or(|old| old.runtime != **new));
-        if runtime.is_none() && model.is_none() {
+        if runtime.is_none() && model.is_none() && effort.is_none() {
             return Ok(());
         }
-        // A model on the command line would win over the key, so it moves there.
-        if let Some(Runs { model: Some(flagged), rest, .. }) = old {
+        let is_moving = runtime.is_some_and(|new| *new != self.runtime(agent, &mut Vec::new()));
+        // A flag on the command line would win over its key, so it moves there.
+        if let Some(Runs { flags, rest, .. }) = old.filter(|old| !old.flags.is_empty()) {
             self.0.set(&key, rest);
-            self.0.set(&format!("model.{agent}"), flagged);
+            for (choice, value) in flags {
+                self.0.set(&choice.key(agent), value);
+            }
         }
         if let Some(runtime) = runtime {
             self.0.set(&key, runtime);
         }
-        model.map_or(Ok(()), |model| self.set_model(agent, model))
-    }
-
-    fn set_model(&mut self, agent: &Slug, model: &str) -> Result<()> {
-        let key = format!("model.{agent}");
-        if model.starts_with('-') || model.contains(char::is_control) || model.len() > 256 {
-            return Err(Error::new(
-                Code::InvalidInput,
-                format!("{} is not the name of a model.", names::quoted(model)),
-                "Give the name that the runtime uses for it, or leave it empty.",
-            ));
-        }
-        // An empty value is kept only to set aside the model that the card names for everyone.
-        if model.is_empty() && self.0.get("model").is_none() {
-            self.0.remove(&key);
-        } else {
-            self.0.set(&key, model);
+        for (choice, value) in [(Choice::Model, model), (Choice::Effort, effort)] {
+            if let Some(value) = value.or(is_moving.then_some("")) {
+                self.choose(choice, agent, value)?;
+            }
         }
         Ok(())
     }
+
+    fn choose(&mut self, choice: Choice, agent: &Slug, value: &str) -> Result<()> {
+        let value = choice.read(value).map_err(|problem| {
+            let hint = "Give the name that the runtime uses for it, or leave it empty.";
+            Error::new(Code::InvalidInput, problem, hint)
+        })?;
+        // An empty value is kept only to set aside what the card names for everyone.
+        if value.is_empty() && self.0.get(choice.word()).is_none() {
+            self.0.remove(&choice.key(agent));
+        } else {
+            self.0.set(&choice.key(agent), value);
+        }
+        Ok(())
+    }
+}
+
+pub fn check_chair(agent: &Slug, runtime: &Runtime) -> Result<()> {
+    if cannot_chair(agent, runtime) {
+        let hint = "Choose claude, codex, opencode, kimi, gemini, acp:COMMAND or external.";
+        return Err(Error::new(Code::InvalidInput, CANNOT_CHAIR, hint));
+    }
+    Ok(())
 }

@@ -6,17 +6,17 @@ use city_protocol::{
         AddAgent, AddMount, Agent, Mount, NewMount, RemoveMount, Runtime, SetSeat, UpdateAgent,
     },
     city::City,
+    usage::SetBudget,
 };
 
 use super::CityFiles;
 use crate::{
+    budget,
     card::Card,
     catalogue::{self, ROLES},
     files,
     flat::{FlatFile, damaged},
-    names,
-    targets::Bounds,
-    workspace,
+    names, workspace,
 };
 
 impl CityFiles {
@@ -30,10 +30,20 @@ impl CityFiles {
         Ok(self.city().clone())
     }
 
+    pub fn set_budget(&mut self, change: &SetBudget) -> Result<()> {
+        let mut settings = self.draft_settings()?;
+        budget::write(&mut settings, change)?;
+        settings.save()?;
+        self.reload();
+        Ok(())
+    }
+
     pub fn set_seat(&mut self, input: &SetSeat) -> Result<Agent> {
         let seat = Slug::seat();
         let mut card = self.draft_card()?;
-        card.set_runs(&seat, input.runtime.as_ref(), input.model.as_deref())?;
+        let (model, effort) = (input.model.as_deref(), input.effort.as_deref());
+        card.set_runs(&seat, input.runtime.as_ref(), model, effort)?;
+        card.set_leave(&seat, input.approvals, input.caged);
         if let Some(role) = &input.role {
             card.set_role(&seat, role);
         }
@@ -54,7 +64,8 @@ impl CityFiles {
         let runtime = input.runtime.as_ref().unwrap_or(&Runtime::Claude);
         card.set_kind(&slug, input.kind.unwrap_or_default());
         card.set_role(&slug, &role);
-        card.set_runs(&slug, Some(runtime), input.model.as_deref())?;
+        card.set_runs(&slug, Some(runtime), input.model.as_deref(), input.effort.as_deref())?;
+        card.set_leave(&slug, input.approvals, None);
         card.set_tags(&slug, &input.tags)?;
         for mount in &input.mounts {
             card.mount(&slug, mount, &self.bounds())?;
@@ -83,11 +94,13 @@ impl CityFiles {
         if let Some(role) = &input.role {
             card.set_role(&agent.slug, role);
         }
-        card.set_runs(&agent.slug, input.runtime.as_ref(), input.model.as_deref())?;
+        let (model, effort) = (input.model.as_deref(), input.effort.as_deref());
+        card.set_runs(&agent.slug, input.runtime.as_ref(), model, effort)?;
+        card.set_leave(&agent.slug, input.approvals, input.caged);
         self.save_agent(card, &agent.slug, input.role.as_ref())
     }
 
-    /// Moves an agent's workspace and its lines of the card to the city's `.backups/`.
+    /// Moves an agent's workspace, its skills and its lines of the card to the city's `.backups/`.
     pub fn remove_agent(&mut self, query: &str) -> Result<Agent> {
         let mut card = self.draft_card()?;
         let agent = self.agent(query)?.clone();
@@ -104,6 +117,7 @@ impl CityFiles {
         files::write(&backup.join("card.txt"), lines.as_bytes())?;
         self.save_card(card)?;
         workspace::move_away(&self.city().path, &agent.slug, &backup.join("workspace"))?;
+        self.shelf(&agent.slug).move_away(&backup.join("skills"))?;
         Ok(agent)
     }
 
@@ -130,17 +144,13 @@ impl CityFiles {
         Ok(mount.clone())
     }
 
-    fn bounds(&self) -> Bounds<'_> {
-        Bounds::new(&self.home, self.city())
-    }
-
     fn draft_settings(&mut self) -> Result<FlatFile> {
         self.reload();
         self.check_writable()?;
         Ok(self.settings.current()?.file.clone())
     }
 
-    fn draft_card(&mut self) -> Result<Card> {
+    pub(super) fn draft_card(&mut self) -> Result<Card> {
         self.reload();
         self.check_writable()?;
         let card = self.card.current()?.clone();
@@ -159,15 +169,17 @@ impl CityFiles {
         Ok(())
     }
 
-    fn save_agent(&mut self, card: Card, slug: &Slug, role: Option<&Slug>) -> Result<Agent> {
+    pub(super) fn save_agent(
+        &mut self,
+        card: Card,
+        slug: &Slug,
+        role: Option<&Slug>,
+    ) -> Result<Agent> {
         if let Some(role) = role {
             ROLES.copy_once(&self.city().path, role)?;
         }
         self.save_card(card)?;
-        // The change stands without its links, which are made again before the agent starts.
-        if let Err(error) = self.workspace(slug) {
-            tracing::warn!(agent = %slug, %error, "a workspace was not brought up to date");
-        }
+        self.refresh_workspace(slug);
         self.agent(slug.as_str()).cloned()
     }
 }

@@ -2,6 +2,8 @@
 
 mod edits;
 mod guidance;
+mod leave;
+mod skills;
 
 use std::path::PathBuf;
 
@@ -9,16 +11,17 @@ use city_protocol::{
     Result, Slug,
     agent::Agent,
     city::{City, Fault},
+    usage::Budget,
 };
 pub use guidance::Guidance;
 
 use crate::{
     Home,
+    bounds::Bounds,
     card::{self, Card, Team},
     files,
     flat::{self, FlatFile},
     settings::{self, Settings},
-    targets::Bounds,
     workspace,
 };
 
@@ -67,7 +70,7 @@ impl CityFiles {
 
     /// Reads `city.yml` and the card again, and looks at the mounts. True if anything changed.
     pub fn reload(&mut self) -> bool {
-        let before = (self.city().clone(), self.team.clone(), std::mem::take(&mut self.faults));
+        let before = self.snapshot();
         self.settings.update(self.read_settings());
 
         let bounds = Bounds::new(&self.home, &self.settings.good.city);
@@ -83,7 +86,11 @@ impl CityFiles {
         let unreadable = self.settings.fault.iter().chain(&self.card.fault);
         let set_aside = self.settings.good.faults.iter().chain(&self.team.faults);
         self.faults = unreadable.chain(set_aside).cloned().chain(self.guidance_faults()).collect();
-        (&before.0, &before.1, &before.2) != (self.city(), &self.team, &self.faults)
+        before != self.snapshot()
+    }
+
+    fn snapshot(&self) -> (City, Budget, Team, Vec<Fault>) {
+        (self.city().clone(), self.budget(), self.team.clone(), self.faults.clone())
     }
 
     fn read_settings(&self) -> Result<Settings, Fault> {
@@ -113,6 +120,20 @@ impl CityFiles {
         &self.settings.good.city
     }
 
+    pub fn budget(&self) -> Budget {
+        self.settings.good.budget.clone()
+    }
+
+    /// The real paths that no agent may see, even inside a mount: the app's home, its `.runtime`,
+    /// this city's folder, and any city that is linked into the home from elsewhere.
+    pub fn hidden(&self) -> Vec<PathBuf> {
+        self.bounds().hidden()
+    }
+
+    fn bounds(&self) -> Bounds<'_> {
+        Bounds::new(&self.home, self.city())
+    }
+
     pub fn faults(&self) -> &[Fault] {
         &self.faults
     }
@@ -140,11 +161,19 @@ impl CityFiles {
         self.team.find(query)
     }
 
-    /// An agent's working folder, made if missing, with links that match the card.
+    /// An agent's working folder, made if missing, with links to its mounts and skills.
     pub fn workspace(&self, agent: &Slug) -> Result<PathBuf> {
         self.check_writable()?;
         let found = self.team.everyone().find(|known| known.slug == *agent);
         let found = found.ok_or_else(|| self.team.no_agent(agent.as_str()))?;
-        workspace::prepare(&self.city().path, agent, &found.mounts)
+        let skills = if found.runtime.is_named() { self.skills(agent) } else { Vec::new() };
+        workspace::prepare(&self.city().path, agent, &found.mounts, &skills)
+    }
+
+    /// A change stands without its links, which are made again before the agent starts.
+    fn refresh_workspace(&self, agent: &Slug) {
+        if let Err(error) = self.workspace(agent) {
+            tracing::warn!(%agent, %error, "a workspace was not brought up to date");
+        }
     }
 }

@@ -1,0 +1,71 @@
+//! The skills that the owner gives an agent.
+
+use city_protocol::{
+    Code, Error, Result, Slug,
+    agent::Agent,
+    skill::{AddSkill, RemoveSkill, Skill},
+};
+
+use super::CityFiles;
+use crate::{names, skills::Shelf, targets};
+
+impl CityFiles {
+    /// The skills that an agent was given, in order of name.
+    pub fn skills(&self, agent: &Slug) -> Vec<Skill> {
+        self.shelf(agent).skills()
+    }
+
+    /// An earlier copy of the same name goes to the city's `.backups/`.
+    pub fn add_skill(&mut self, input: &AddSkill) -> Result<Skill> {
+        let agent = self.learner(&input.agent)?;
+        if !agent.runtime.is_named() {
+            return Err(Error::new(
+                Code::InvalidInput,
+                format!("{} runs on a program that is not known to read skills.", agent.name),
+                "Choose claude, codex, opencode, kimi or gemini as its runtime first.",
+            ));
+        }
+        let source = targets::resolve(&self.home, &input.src)?;
+        if self.bounds().holds_secrets(&source) {
+            return Err(Error::new(
+                Code::Forbidden,
+                format!("A copy of {} would hold City Hall's private files.", source.display()),
+                "Choose the skill's own folder.",
+            ));
+        }
+        let skill = self.shelf(&agent.slug).add(&source)?;
+        self.refresh_workspace(&agent.slug);
+        Ok(skill)
+    }
+
+    /// Moves the agent's copy to the city's `.backups/`.
+    pub fn remove_skill(&mut self, input: &RemoveSkill) -> Result<Skill> {
+        let agent = self.learner(&input.agent)?;
+        let skills = self.skills(&agent.slug);
+        let named = |name: &str| skills.iter().find(|skill| skill.name == name);
+        let skill = named(&input.name)
+            .or_else(|| named(crate::skills::name(&input.name).as_str()))
+            .ok_or_else(|| no_skill(&agent, &input.name, &skills))?;
+        self.shelf(&agent.slug).retire(&skill.name)?;
+        self.refresh_workspace(&agent.slug);
+        Ok(skill.clone())
+    }
+
+    pub(super) fn shelf<'a>(&'a self, agent: &'a Slug) -> Shelf<'a> {
+        Shelf { city: &self.city().path, agent }
+    }
+
+    fn learner(&mut self, query: &str) -> Result<Agent> {
+        self.draft_card()?;
+        self.agent(query).cloned()
+    }
+}
+
+fn no_skill(agent: &Agent, name: &str, skills: &[Skill]) -> Error {
+    let hint = match skills {
+        [] => "It was given none. A skill in one of its mounts goes with that mount.".to_owned(),
+        skills => format!("Choose one of: {}.", names::listed(skills.iter().map(|s| &s.name))),
+    };
+    let message = format!("{} was given no skill called {}.", agent.name, names::quoted(name));
+    Error::new(Code::NotFound, message, hint)
+}
