@@ -5,6 +5,11 @@ mod cli;
 mod committee;
 mod crash;
 mod cue;
+mod documents;
+mod install;
+mod map;
+mod setup;
+mod undo;
 #[cfg(unix)]
 mod finding;
 mod mcp;

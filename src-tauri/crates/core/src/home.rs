@@ -5,7 +5,7 @@ use std::sync::Arc;
 use city_protocol::{
     Actor, Code, Error, Nothing, Result, Slug, VERSION,
     city::{BrowserAddress, City, CoreStatus, ListCities},
-    commands::{Call, HomeCall},
+    commands::{CoreCall, Declaration, HomeCall},
     frame::{Event, Request},
 };
 use city_store::Home;
@@ -13,35 +13,41 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::{
-    demo,
+    demo, door,
     hub::{Hub, Place, blocking},
+    keeping, overview, setup,
 };
 
 pub async fn request(hub: Arc<Hub>, owner: Slug, request: Request) -> Result<Value> {
-    use HomeCall::*;
     let whole = json!([owner, request]);
-    let Call::HomeCall(call) = Call::read(&request.command, request.input)? else {
-        return Err(Error::internal("a city's command went to the home"));
+    let command = Declaration::find(&request.command)?;
+    let call = HomeCall::read(command.name, request.input)?;
+    let (shared, city) = (hub.clone(), request.city);
+    let answer = async {
+        match call {
+            HomeCall::Core(call) => answer(shared, owner, city, *call).await,
+            HomeCall::Setup(call) => setup::answer(shared, owner, city, *call).await,
+            HomeCall::Overview(call) => overview::answer(shared, owner, city, *call).await,
+            HomeCall::Door(call) => door::answer(shared, owner, city, *call).await,
+            HomeCall::Keeping(call) => keeping::answer(shared, owner, city, *call).await,
+        }
     };
-    let is_repeatable =
-        !matches!(*call, CitiesCreate(..) | CitiesArchive(..) | CitiesRestore(..) | DemoStart(..));
-    let answer = answer(hub.clone(), owner, request.city, *call);
-    if is_repeatable {
+    if command.repeatable {
         return answer.await;
     }
     hub.replies.once(hex::encode(Sha256::digest(whole.to_string())), answer).await
 }
 
-async fn answer(hub: Arc<Hub>, owner: Slug, city: Option<String>, call: HomeCall) -> Result<Value> {
+async fn answer(hub: Arc<Hub>, owner: Slug, city: Option<String>, call: CoreCall) -> Result<Value> {
     match call {
-        HomeCall::CoreStatus(_, reply) => reply.with(CoreStatus {
+        CoreCall::CoreStatus(_, reply) => reply.with(CoreStatus {
             running: true,
             pid: std::process::id(),
             version: VERSION.to_owned(),
             owner,
             turns: hub.turns.count(),
         }),
-        HomeCall::CoreStop(input, reply) => {
+        CoreCall::CoreStop(input, reply) => {
             if input.only_if_idle == Some(true) && hub.turns.count() > 0 {
                 let hint = "Try again when the agents have finished.";
                 return Err(Error::new(Code::WrongState, "An agent is in mid-turn.", hint));
@@ -49,56 +55,56 @@ async fn answer(hub: Arc<Hub>, owner: Slug, city: Option<String>, call: HomeCall
             hub.stopping.cancel();
             reply.with(Nothing {})
         }
-        HomeCall::CoreBrowser(input, reply) => {
+        CoreCall::CoreBrowser(input, reply) => {
             let code = hub.browsers.issue_code(owner);
             let city = input.city.map(|id| format!("&city={id}")).unwrap_or_default();
             reply.with(BrowserAddress {
                 url: format!("http://127.0.0.1:{}/#code={code}{city}", hub.port),
             })
         }
-        HomeCall::Catalogue(_, reply) => reply.with(city_store::catalogue().clone()),
-        HomeCall::RuntimesList(_, reply) => reply.with(hub.machine.runtimes().await),
-        HomeCall::RuntimesCheck(input, reply) => {
+        CoreCall::Catalogue(_, reply) => reply.with(city_store::catalogue().clone()),
+        CoreCall::RuntimesList(_, reply) => reply.with(hub.machine.runtimes().await),
+        CoreCall::RuntimesCheck(input, reply) => {
             reply.with(hub.machine.check(input.runtime).await?)
         }
-        HomeCall::RuntimesPick(input, reply) => reply.with(hub.machine.pick(input).await?),
-        HomeCall::RuntimesKey(input, reply) => reply.with(hub.machine.set_key(input).await?),
-        HomeCall::CageCheck(_, reply) => {
+        CoreCall::RuntimesPick(input, reply) => reply.with(hub.machine.pick(input).await?),
+        CoreCall::RuntimesKey(input, reply) => reply.with(hub.machine.set_key(input).await?),
+        CoreCall::CageCheck(_, reply) => {
             let cage = hub.machine.host.recheck_cage().await;
             hub.nudge_cities();
             reply.with(cage)
         }
-        HomeCall::SecretsCheck(_, reply) => {
+        CoreCall::SecretsCheck(_, reply) => {
             reply.with(blocking(move || Ok(hub.machine.preferences.secrets.status())).await?)
         }
-        HomeCall::SettingsGet(_, reply) => reply.with(hub.machine.preferences.settings()),
-        HomeCall::SettingsSet(input, reply) => {
+        CoreCall::SettingsGet(_, reply) => reply.with(hub.machine.preferences.settings()),
+        CoreCall::SettingsSet(input, reply) => {
             let machine = hub.machine.clone();
             let settings = blocking(move || machine.preferences.change(&input)).await?;
             hub.room.set_limit(settings.max_awake);
             hub.nudge_cities();
             reply.with(settings)
         }
-        HomeCall::CitiesList(input, reply) => {
+        CoreCall::CitiesList(input, reply) => {
             reply.with(blocking(move || Ok(list(&hub, &owner, &input))).await?)
         }
-        HomeCall::CitiesCreate(input, reply) => {
+        CoreCall::CitiesCreate(input, reply) => {
             reply.with(rearrange(&hub, &owner, move |home| home.create(&input)).await?)
         }
-        HomeCall::CitiesRestore(input, reply) => {
+        CoreCall::CitiesRestore(input, reply) => {
             let restored = rearrange(&hub, &owner, move |home| home.restore(&input.name)).await?;
             hub.open(&restored)?;
             reply.with(restored)
         }
-        HomeCall::CitiesUse(_, reply) => {
+        CoreCall::CitiesUse(_, reply) => {
             let select = move |home: Home| {
                 let city = city.map_or_else(|| home.selected(), |query| home.find(&query))?;
                 home.select(&city).and(Ok(city))
             };
             reply.with(rearrange(&hub, &owner, select).await?)
         }
-        HomeCall::CitiesArchive(_, reply) => reply.with(archive(&hub, &owner, city).await?),
-        HomeCall::DemoStart(input, reply) => {
+        CoreCall::CitiesArchive(_, reply) => reply.with(archive(&hub, &owner, city).await?),
+        CoreCall::DemoStart(input, reply) => {
             let city = demo::start(&hub, &owner, input.fast == Some(true)).await?;
             announce(&hub, &owner, &city);
             reply.with(city)

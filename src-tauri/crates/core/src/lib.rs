@@ -6,14 +6,18 @@
 mod bus;
 mod city;
 mod demo;
+mod door;
 mod gauge;
 mod home;
 mod hub;
+mod keeping;
 mod machine;
+mod overview;
 mod preferences;
 mod replies;
 mod room;
 mod session;
+mod setup;
 mod words;
 
 use std::{

@@ -64,16 +64,24 @@ macro_rules! words {
 }
 
 pub mod agent;
+pub mod change;
 pub mod city;
 pub mod commands;
 pub mod committee;
 pub mod conversation;
+pub mod document;
+pub mod door;
 mod error;
 pub mod frame;
 mod ids;
+pub mod keeping;
+pub mod knowledge;
 pub mod leave;
 pub mod machine;
+pub mod map;
+pub mod overview;
 mod secret;
+pub mod setup;
 pub mod skill;
 pub mod task;
 pub mod terminal;

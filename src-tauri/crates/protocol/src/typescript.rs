@@ -47,7 +47,7 @@ impl TypeVisitor for Bindings {
 /// The text of `ui/src/bus/protocol.generated.ts`.
 pub fn module() -> String {
     let mut bindings = Bindings::default();
-    commands::declare_all(&mut bindings);
+    commands::ALL.iter().for_each(|command| (command.bind)(&mut bindings, command.name));
     bindings.visit::<ClientFrame>();
     bindings.visit::<CoreFrame>();
     bindings.visit::<Endpoint>();

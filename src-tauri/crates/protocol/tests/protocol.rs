@@ -2,7 +2,7 @@ use std::{env, fs, path::Path};
 
 use city_protocol::{
     Actor, Code, DeliberationId, Error, Time,
-    commands::{ALL, Call, read_input},
+    commands::{ALL, CityCall, read_input},
     committee::Open,
     typescript,
 };
@@ -78,11 +78,11 @@ fn times_have_milliseconds_and_actors_are_words() {
 
 #[test]
 fn every_command_is_described_and_has_a_whole_schema() {
-    for command in ALL {
+    for command in ALL.iter() {
         assert!(!command.about().is_empty(), "{}", command.name);
         let schema = Value::from(command.schema());
         assert_eq!(schema["type"], "object", "{}", command.name);
         assert!(!schema.to_string().contains("$ref"), "{}", command.name);
     }
-    assert_eq!(Call::read("nope", json!({})).unwrap_err().code, Code::UnknownCommand);
+    assert_eq!(CityCall::read("nope", json!({})).unwrap_err().code, Code::UnknownCommand);
 }

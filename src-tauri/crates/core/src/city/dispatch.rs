@@ -1,8 +1,8 @@
 //! Takes each of a city's commands to its handler.
 
 use city_protocol::{
-    Error, Nothing, Result,
-    commands::{Call, CityCall, Declaration},
+    Nothing, Result,
+    commands::{AgentsCall, CityCall, CommitteeCall, Declaration, WholeCall},
     committee::Holder,
     frame::{Event, Request},
 };
@@ -30,11 +30,9 @@ impl Writer {
         let mut caller = self.authorise(credential, request.acting_as.as_deref(), command)?;
         // The key is written to journals. The salt keeps it from confirming a guess at a position.
         let whole = json!([self.salt, caller.actor, request.id, command.name, request.input]);
-        let Call::CityCall(call) = Call::read(command.name, request.input)? else {
-            return Err(Error::internal("a command for the home went to a city"));
-        };
-        if stores_nothing(&call) {
-            return self.dispatch(&caller, *call);
+        let call = CityCall::read(command.name, request.input)?;
+        if command.repeatable {
+            return self.dispatch(&caller, call);
         }
 
         let key = hex::encode(Sha256::digest(whole.to_string()));
@@ -44,7 +42,7 @@ impl Writer {
         self.files.check_writable()?;
         caller.request = Some(key.clone());
         self.depth = self.depth_after(credential, &caller);
-        let reply = self.dispatch(&caller, *call);
+        let reply = self.dispatch(&caller, call);
         self.depth = 0;
         let reply = reply?;
         if let Reply::Now(reply) = &reply {
@@ -55,15 +53,22 @@ impl Writer {
     }
 
     fn dispatch(&mut self, caller: &Caller, call: CityCall) -> Result<Reply> {
-        use CityCall::*;
-        let done = Nothing {};
-        // Every verb's input names its committee in the same field.
-        macro_rules! verb {
-            ($input:ident, $verb:expr) => {
-                self.verb(caller, $input.deliberation_id.clone(), $verb)?
-            };
+        match call {
+            CityCall::Whole(call) => self.answer_whole(*call).map(Reply::Now),
+            CityCall::Agents(call) => self.answer_agents(caller, *call),
+            CityCall::Talk(call) => self.answer_talk(caller, *call),
+            CityCall::Committee(call) => self.answer_committee(caller, *call).map(Reply::Now),
+            CityCall::Documents(call) => self.answer_documents(caller, *call),
+            CityCall::Changes(call) => self.answer_changes(caller, *call),
+            CityCall::Map(call) => self.answer_map(*call),
+            CityCall::Knowledge(call) => self.answer_knowledge(*call),
         }
-        let now = match call {
+    }
+
+    fn answer_whole(&mut self, call: WholeCall) -> Result<Value> {
+        use WholeCall::*;
+        let done = Nothing {};
+        match call {
             CitiesCurrent(_, reply) => reply.with(self.fresh_files().city().clone()),
             CitiesRename(input, reply) => {
                 let city = self.files.rename(&input.name)?;
@@ -77,6 +82,13 @@ impl Writer {
             UsageGet(input, reply) => reply.with(self.usage(&input)?),
             BudgetSet(input, reply) => reply.with(self.set_budget(&input)?),
             ChainAnswer(input, reply) => self.answer_chain(&input).and(reply.with(done)),
+        }
+    }
+
+    fn answer_agents(&mut self, caller: &Caller, call: AgentsCall) -> Result<Reply> {
+        use AgentsCall::*;
+        let done = Nothing {};
+        let now = match call {
             SeatSet(input, reply) => reply.with(self.edit(|files| files.set_seat(&input))?),
 
             AgentsAdd(input, reply) => reply.with(self.edit(|files| files.add_agent(&input))?),
@@ -111,14 +123,19 @@ impl Writer {
             TerminalRead(input, reply) => reply.with(self.read_screen(&input.agent)?),
             TerminalType(input, reply) => self.type_keys(&input).and(reply.with(done)),
             TerminalResize(input, reply) => self.resize_screen(&input).and(reply.with(done)),
+        };
+        now.map(Reply::Now)
+    }
 
-            Ask(input, reply) => reply.with(self.ask(caller, input)?),
-            AskOutcome(input, reply) => reply.with(self.outcome(&input.envelope_id)?),
-            ConversationRead(input, reply) => reply.with(self.transcript(&input)?),
-            PermissionAnswer(input, reply) => self.answer_permission(&input).and(reply.with(done)),
-            MailboxRead(_, reply) => reply.with(self.read_mailbox(caller)?),
-            MailboxFinish(input, reply) => self.finish_by_hand(caller, input).and(reply.with(done)),
-
+    fn answer_committee(&mut self, caller: &Caller, call: CommitteeCall) -> Result<Value> {
+        use CommitteeCall::*;
+        // Every verb's input names its committee in the same field.
+        macro_rules! verb {
+            ($input:ident, $verb:expr) => {
+                self.verb(caller, $input.deliberation_id.clone(), $verb)?
+            };
+        }
+        match call {
             CommitteeOpen(input, reply) => reply.with(self.open_committee(caller, input)?),
             CommitteeReopen(input, reply) => reply.with(self.reopen_committee(caller, input)?),
             CommitteeRespond(it, reply) => reply.with(verb!(it, Verb::Respond(it))),
@@ -154,34 +171,6 @@ impl Writer {
             TaskList(_, reply) => reply.with(self.tasks(caller)?),
             TaskShow(input, reply) => reply.with(self.task(caller, &input.task_id)?),
             TaskSubmit(input, reply) => reply.with(self.submit(caller, input)?),
-        };
-        now.map(Reply::Now)
+        }
     }
-}
-
-/// No reply to these is remembered, and they are answered in a city that is read-only.
-fn stores_nothing(call: &CityCall) -> bool {
-    use CityCall::*;
-    matches!(
-        call,
-        CitiesCurrent(..)
-            | CityStatus(..)
-            | CityVerify(..)
-            | UsageGet(..)
-            | SkillsList(..)
-            | TerminalRead(..)
-            | TerminalType(..)
-            | TerminalResize(..)
-            | AgentsList(..)
-            | AgentsMounts(..)
-            | AskOutcome(..)
-            | ConversationRead(..)
-            | MailboxRead(..)
-            | CommitteeGet(..)
-            | CommitteeAct(..)
-            | CommitteeList(..)
-            | CommitteeHistory(..)
-            | TaskList(..)
-            | TaskShow(..)
-    )
 }

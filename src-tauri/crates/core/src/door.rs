@@ -1,0 +1,12 @@
+//! Cities' icons and shortcuts.
+
+use std::sync::Arc;
+
+use city_protocol::{Result, Slug, commands::DoorCall};
+use serde_json::Value;
+
+use crate::hub::Hub;
+
+pub async fn answer(_: Arc<Hub>, _: Slug, _: Option<String>, call: DoorCall) -> Result<Value> {
+    match call {}
+}

@@ -1,0 +1,6 @@
+//! What turns changed in mounts, and undoing it.
+
+commands! {
+    ChangesCall {
+    }
+}

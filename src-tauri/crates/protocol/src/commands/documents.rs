@@ -1,0 +1,24 @@
+//! Reading, searching and writing the documents in mounts.
+
+use crate::{Nothing, document};
+
+commands! {
+    DocumentsCall {
+        /// List the files in your folders.
+        DocumentsList "documents.list" (document::ListDocuments) -> document::Listing, Anyone (repeatable), tool "documents_list";
+        /// Read a PDF, Word, Excel, PowerPoint or text file, with the places to cite.
+        DocumentsRead "documents.read" (document::ReadDocument) -> document::Part, Anyone (repeatable), tool "documents_read";
+        /// Search the text of all files in your folders, PDF and Office files included.
+        DocumentsSearch "documents.search" (document::SearchDocuments) -> document::Findings, Anyone (repeatable), tool "documents_search";
+        /// Save a .docx from `markdown`, or an .xlsx from `rows`, in a folder that you can change.
+        DocumentsSave "documents.save" (document::SaveDocument) -> document::Saved, Anyone (repeatable), tool "documents_save";
+        /// Say how far the index of each mount has come, and which files are unread.
+        DocumentsStatus "documents.status" (document::WhoseDocuments) -> Vec<document::Progress>, Owner (repeatable);
+        /// Show a cited place of a file, with what stands around it.
+        DocumentsPreview "documents.preview" (document::PreviewDocument) -> document::Preview, Owner (repeatable);
+        /// Open a file of a mount in its own app.
+        DocumentsOpen "documents.open" (document::OpenDocument) -> Nothing, Owner (repeatable);
+        /// Turn a committee's act or an agent's answer into a Word file.
+        DocumentsExport "documents.export" (document::Export) -> document::Exported, Owner (repeatable);
+    }
+}

@@ -1,0 +1,6 @@
+//! Cities' icons and shortcuts.
+
+commands! {
+    DoorCall {
+    }
+}

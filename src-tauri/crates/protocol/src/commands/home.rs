@@ -1,0 +1,48 @@
+//! The core, this computer and the list of cities.
+
+use crate::{
+    Nothing,
+    city::{self, City, CityName},
+    machine::{self, RuntimeStatus},
+};
+
+commands! {
+    CoreCall {
+        /// Say whether the core runs, and as which process.
+        CoreStatus "core.status" (Nothing) -> city::CoreStatus, Owner (repeatable);
+        /// Stop the core. Unfinished turns are delivered again when it next starts.
+        CoreStop "core.stop" (city::StopCore) -> Nothing, Owner (repeatable);
+        /// Give an address that opens the Hall in a browser, once.
+        CoreBrowser "core.browser" (city::OpenBrowser) -> city::BrowserAddress, Owner (repeatable);
+        /// List the domains and roles that City Hall ships.
+        Catalogue "catalogue" (Nothing) -> city::Catalogue, Owner (repeatable);
+        /// List the named runtimes: where each is installed, and what its last check found.
+        RuntimesList "runtimes.list" (Nothing) -> Vec<RuntimeStatus>, Owner (repeatable);
+        /// Run a runtime, with no model call, to learn its version, account and models.
+        RuntimesCheck "runtimes.check" (machine::WhichRuntime) -> RuntimeStatus, Owner (repeatable);
+        /// Say where a runtime's program is, and check it.
+        RuntimesPick "runtimes.pick" (machine::PickRuntime) -> RuntimeStatus, Owner (repeatable);
+        /// Give a runtime an API key to use in place of its sign-in, or take it away, and check it.
+        RuntimesKey "runtimes.key" (machine::SetKey) -> RuntimeStatus, Owner (repeatable);
+        /// Try the cage afresh, and say which is in force.
+        CageCheck "cage.check" (Nothing) -> machine::CageStatus, Owner (repeatable);
+        /// Say where secrets are kept, and whether that works.
+        SecretsCheck "secrets.check" (Nothing) -> machine::SecretsStatus, Owner (repeatable);
+        /// Show the settings that hold for all cities.
+        SettingsGet "settings.get" (Nothing) -> machine::Settings, Owner (repeatable);
+        /// Change the settings that hold for all cities.
+        SettingsSet "settings.set" (machine::ChangeSettings) -> machine::Settings, Owner (repeatable);
+        /// Create a city. The first one becomes the selected city.
+        CitiesCreate "cities.create" (city::CreateCity) -> City, Owner;
+        /// List the owner's cities.
+        CitiesList "cities.list" (city::ListCities) -> Vec<City>, Owner (repeatable);
+        /// Make the request's city the selected one.
+        CitiesUse "cities.use" (Nothing) -> City, Owner (repeatable);
+        /// Move the request's city to the backups. A demo city is thrown away.
+        CitiesArchive "cities.archive" (Nothing) -> City, Owner;
+        /// Bring an archived city back.
+        CitiesRestore "cities.restore" (CityName) -> City, Owner;
+        /// Make a throw-away city of scripted agents, and put a question to its chair.
+        DemoStart "demo.start" (city::StartDemo) -> City, Owner;
+    }
+}

@@ -1,0 +1,6 @@
+//! Resetting, exporting and importing cities.
+
+commands! {
+    KeepingCall {
+    }
+}

@@ -1,0 +1,6 @@
+//! The city's instructions, domains, roles and goal.
+
+commands! {
+    KnowledgeCall {
+    }
+}

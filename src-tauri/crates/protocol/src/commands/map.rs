@@ -1,0 +1,6 @@
+//! What the map draws.
+
+commands! {
+    MapCall {
+    }
+}

@@ -1,0 +1,253 @@
+//! The commands, in a list for each feature.
+//!
+//! To add one: give it a line in its list, handle its variant in the core (which fails to compile until
+//! you do), and run `./dev generate`. Its comment is the description of its MCP tool.
+
+use std::sync::LazyLock;
+
+use schemars::{JsonSchema, generate::SchemaSettings};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
+
+use crate::{Actor, Code, Error, Result, text::TOO_LONG, typescript::Bindings};
+
+/// A command, as a type: `client.call::<CitiesList>(&input)`.
+pub trait Command {
+    const NAME: &'static str;
+    type Input: Serialize + DeserializeOwned;
+    type Reply: Serialize + DeserializeOwned;
+}
+
+/// Who may call a command. No kind or role appears here: neither grants anything.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Who {
+    Owner,
+    /// The seat, or the owner.
+    Chair,
+    /// Any agent but the seat.
+    Member,
+    /// An agent that ends its own turns: one that is `external`, or runs in a terminal.
+    External,
+    Anyone,
+}
+
+impl Who {
+    pub fn admits(self, actor: &Actor, launched: bool) -> bool {
+        match self {
+            Self::Owner => *actor == Actor::Owner,
+            Self::Chair => actor.may_chair(),
+            Self::Member => actor.agent().is_some_and(|slug| !slug.is_seat()),
+            Self::External => actor.agent().is_some() && !launched,
+            Self::Anyone => true,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Declaration {
+    pub name: &'static str,
+    pub who: Who,
+    /// Whether one city's writer answers it.
+    pub concerns_city: bool,
+    /// Whether it is harmless to do twice. Its reply is then not remembered, and a city that is
+    /// read-only still answers it.
+    pub repeatable: bool,
+    /// The name of its MCP tool, if it has one.
+    pub tool: Option<&'static str>,
+    about: &'static [&'static str],
+    schema: fn() -> Map<String, Value>,
+    pub(crate) bind: fn(&mut Bindings, &str),
+}
+
+impl Declaration {
+    pub fn find(name: &str) -> Result<&'static Self> {
+        ALL.iter().find(|command| command.name == name).ok_or_else(|| unknown(name))
+    }
+
+    pub fn about(&self) -> String {
+        self.about.concat().trim().to_owned()
+    }
+
+    /// The JSON Schema of its input, with no references in it.
+    pub fn schema(&self) -> Map<String, Value> {
+        (self.schema)()
+    }
+}
+
+fn schema_of<T: JsonSchema>() -> Map<String, Value> {
+    let settings =
+        SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
+    let mut schema = settings.into_generator().into_root_schema_for::<T>();
+    let mut schema = std::mem::take(schema.ensure_object());
+    schema.entry("properties").or_insert_with(|| Map::new().into());
+    schema
+}
+
+fn unknown(name: &str) -> Error {
+    let name: String = name.chars().take(80).collect();
+    Error::new(
+        Code::UnknownCommand,
+        format!("There is no command `{name}`."),
+        "Check its spelling. If it is new, update City Hall.",
+    )
+}
+
+/// Reads a command's input. A refusal names the field at fault.
+pub fn read_input<T: DeserializeOwned>(input: Value) -> Result<T> {
+    let input = if input.is_null() { Map::new().into() } else { input };
+    serde_path_to_error::deserialize(input).map_err(|error| {
+        let cause: String = error.inner().to_string().chars().take(600).collect();
+        let field = match error.path().to_string().as_str() {
+            "." => "The input".to_owned(),
+            path => format!("`{}`", path.chars().take(80).collect::<String>()),
+        };
+        let (code, hint) = if cause.starts_with(TOO_LONG) {
+            (Code::TooLarge, "Shorten it, or put the long part in a file and name that file.")
+        } else {
+            (Code::InvalidInput, "Correct that field and send it again.")
+        };
+        Error::new(code, format!("{field} was refused: {cause}."), hint)
+    })
+}
+
+/// Holds a handler to the reply that its command declares.
+#[derive(Debug, Clone)]
+pub struct Returns<T>(std::marker::PhantomData<T>);
+
+impl<T: Serialize> Returns<T> {
+    pub fn with(self, reply: T) -> Result<Value> {
+        serde_json::to_value(reply).map_err(Error::internal)
+    }
+}
+
+/// Declares one feature's commands: a type for each, and an enum of them for its handler to match.
+macro_rules! commands {
+    ($list:ident {$(
+        $(#[doc = $doc:literal])*
+        $command:ident $name:literal ($input:ty) -> $reply:ty,
+            $who:ident $(($repeatable:ident))? $(, tool $tool:literal)?;
+    )*}) => {
+        $(
+            $(#[doc = $doc])*
+            #[derive(Debug)]
+            pub enum $command {}
+
+            impl super::Command for $command {
+                const NAME: &'static str = $name;
+                type Input = $input;
+                type Reply = $reply;
+            }
+        )*
+
+        #[derive(Debug, Clone)]
+        #[allow(clippy::large_enum_variant, reason = "it is boxed whole")]
+        pub enum $list {
+            $($command($input, super::Returns<$reply>),)*
+        }
+
+        impl $list {
+            pub(super) const DECLARED: &[super::Declaration] = &[$(super::Declaration {
+                name: $name,
+                who: super::Who::$who,
+                concerns_city: false,
+                repeatable: commands!(@repeatable $($repeatable)?),
+                tool: commands!(@tool $($tool)?),
+                about: &[$($doc),*],
+                schema: super::schema_of::<$input>,
+                bind: super::Bindings::command::<$input, $reply>,
+            }),*];
+
+            pub(super) const READERS: &[(&str, super::Reader<Self>)] = &[$(($name, |input| {
+                Ok(Self::$command(super::read_input(input)?, super::Returns(Default::default())))
+            })),*];
+        }
+    };
+    (@repeatable) => { false };
+    (@repeatable repeatable) => { true };
+    (@tool) => { None };
+    (@tool $tool:literal) => { Some($tool) };
+}
+
+type Reader<List> = fn(Value) -> Result<List>;
+
+/// Joins the lists that one part of the core answers.
+macro_rules! scope {
+    ($(#[$doc:meta])* $scope:ident { $($variant:ident($list:ident),)* }) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone)]
+        pub enum $scope {
+            $($variant(Box<$list>),)*
+        }
+
+        impl $scope {
+            const LISTS: &[&[Declaration]] = &[$($list::DECLARED),*];
+
+            /// Reads and checks a command's input.
+            pub fn read(name: &str, input: Value) -> Result<Self> {
+                $(if let Some((_, read)) = $list::READERS.iter().find(|(it, _)| *it == name) {
+                    return read(input).map(Box::new).map(Self::$variant);
+                })*
+                Err(unknown(name))
+            }
+        }
+    };
+}
+
+mod agents;
+mod changes;
+mod city;
+mod committee;
+mod documents;
+mod door;
+mod home;
+mod keeping;
+mod knowledge;
+mod map;
+mod overview;
+mod setup;
+mod talk;
+
+pub use agents::*;
+pub use changes::*;
+pub use city::*;
+pub use committee::*;
+pub use documents::*;
+pub use door::*;
+pub use home::*;
+pub use keeping::*;
+pub use knowledge::*;
+pub use map::*;
+pub use overview::*;
+pub use setup::*;
+pub use talk::*;
+
+scope! {
+    /// The commands that the core answers for the whole home folder.
+    HomeCall {
+        Core(CoreCall),
+        Setup(SetupCall),
+        Overview(OverviewCall),
+        Door(DoorCall),
+        Keeping(KeepingCall),
+    }
+}
+
+scope! {
+    /// The commands that one city's writer answers.
+    CityCall {
+        Whole(WholeCall),
+        Agents(AgentsCall),
+        Talk(TalkCall),
+        Committee(CommitteeCall),
+        Documents(DocumentsCall),
+        Changes(ChangesCall),
+        Map(MapCall),
+        Knowledge(KnowledgeCall),
+    }
+}
+
+pub static ALL: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
+    let of_city = CityCall::LISTS.iter().copied().flatten();
+    let of_city = of_city.map(|command| Declaration { concerns_city: true, ..*command });
+    HomeCall::LISTS.concat().into_iter().chain(of_city).collect()
+});

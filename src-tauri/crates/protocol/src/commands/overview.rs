@@ -1,0 +1,6 @@
+//! What spans all cities: the inbox, the news and the search.
+
+commands! {
+    OverviewCall {
+    }
+}

@@ -1,0 +1,193 @@
+//! The documents in mounts: their text, the index over it, and saving new ones.
+//!
+//! A path is written `mount/path`. A place is `line 7`, `page 3`, `paragraph 12`, `slide 2` or
+//! `Costs!B4`. Only the owner may name an `agent`, whose mounts are then meant.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::{ConversationId, DeliberationId, Slug, Text};
+
+wire! {
+    /// One part of a list of files.
+    #[ts(rename = "DocumentList")]
+    pub struct Listing {
+        pub files: Vec<Listed>,
+        pub part: u32,
+        pub parts: u32,
+        /// What the list does not show.
+        pub notes: Vec<String>,
+    }
+
+    #[ts(rename = "ListedFile")]
+    pub struct Listed {
+        pub path: String,
+        /// Why its text cannot be read, where that is known.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub unread: Option<String>,
+    }
+
+    /// As much of a document as fits a model's context.
+    #[ts(rename = "DocumentPart")]
+    pub struct Part {
+        pub path: String,
+        /// Each passage begins with its place, in square brackets.
+        pub text: String,
+        pub part: u32,
+        pub parts: u32,
+        /// What the text does not show, such as which pages are scans.
+        pub notes: Vec<String>,
+    }
+
+    #[ts(rename = "DocumentHits")]
+    pub struct Findings {
+        /// Those that hold the words in order come first.
+        pub hits: Vec<Hit>,
+        /// Whether there are more hits than these.
+        pub more: bool,
+        /// False while the index is still being built.
+        pub complete: bool,
+        /// What was not searched.
+        pub notes: Vec<String>,
+    }
+
+    #[ts(rename = "DocumentHit")]
+    pub struct Hit {
+        pub path: String,
+        pub place: String,
+        pub excerpt: String,
+    }
+
+    #[ts(rename = "SavedDocument")]
+    pub struct Saved {
+        pub path: String,
+        pub bytes: u32,
+    }
+
+    /// How far the index of one mount has come.
+    #[ts(rename = "IndexProgress")]
+    pub struct Progress {
+        pub mount: Slug,
+        pub files: u32,
+        /// Files that are still to be indexed.
+        pub waiting: u32,
+        /// False while it is counting or indexing.
+        pub ready: bool,
+        pub online_only: u32,
+        pub unread: u32,
+        /// The first of the files that are unread or online only.
+        pub examples: Vec<Listed>,
+        /// Why the mount, or some of it, is not indexed.
+        pub problem: Option<String>,
+    }
+
+    #[ts(rename = "DocumentPreview")]
+    pub struct Preview {
+        pub path: String,
+        /// Where the file is on this computer.
+        pub file: PathBuf,
+        pub passages: Vec<Shown>,
+        pub notes: Vec<String>,
+    }
+
+    #[ts(rename = "PreviewPassage")]
+    pub struct Shown {
+        pub place: String,
+        pub text: String,
+        /// False for what only stands around the cited place.
+        pub cited: bool,
+    }
+
+    #[ts(rename = "ExportedDocument")]
+    pub struct Exported {
+        /// A file name to suggest.
+        pub name: String,
+        /// The file, unless it was written to `to`.
+        pub base64: Option<String>,
+    }
+}
+
+input! {
+    pub struct ListDocuments {
+        #[schemars(skip)]
+        pub agent: Option<Text>,
+        /// Only below this mount/folder.
+        pub path: Option<Text>,
+        pub part: Option<u32>,
+    }
+
+    pub struct ReadDocument {
+        #[schemars(skip)]
+        pub agent: Option<Text>,
+        /// mount/path
+        pub path: Text,
+        pub part: Option<u32>,
+        /// Read the part with this place, such as `page 3`.
+        pub place: Option<Text>,
+    }
+
+    pub struct SearchDocuments {
+        #[schemars(skip)]
+        pub agent: Option<Text>,
+        /// Words that must all appear.
+        pub text: Text,
+        /// Only below this mount/folder.
+        pub path: Option<Text>,
+        /// At most this many hits: 20 unless given, and at most 200.
+        #[schemars(skip)]
+        pub limit: Option<u32>,
+    }
+
+    pub struct SaveDocument {
+        #[schemars(skip)]
+        pub agent: Option<Text>,
+        /// mount/path
+        pub path: Text,
+        pub markdown: Option<Text>,
+        /// The header row first.
+        #[schemars(with = "Option<Vec<Vec<String>>>")]
+        pub rows: Option<Vec<Vec<Value>>>,
+        /// Make cells that begin with = formulas.
+        pub formulas: Option<bool>,
+        /// Replace an existing file.
+        pub replace: Option<bool>,
+    }
+
+    pub struct WhoseDocuments {
+        pub agent: Text,
+    }
+
+    pub struct PreviewDocument {
+        pub agent: Text,
+        /// A citation, or a path alone for the start of the file.
+        pub reference: Text,
+    }
+
+    pub struct OpenDocument {
+        pub agent: Text,
+        /// A citation or a path.
+        pub reference: Text,
+        /// Show the folder that holds it instead.
+        pub folder: Option<bool>,
+    }
+
+    #[ts(rename = "ExportDocument")]
+    pub struct Export {
+        pub source: Source,
+        /// An absolute path to write to. A file that is there is replaced only with `replace`.
+        pub to: Option<PathBuf>,
+        pub replace: Option<bool>,
+    }
+}
+
+wire! {
+    #[serde(tag = "type", rename_all_fields = "camelCase")]
+    #[ts(rename = "ExportSource")]
+    pub enum Source {
+        Act { deliberation_id: DeliberationId },
+        /// What an agent said: the entry `id`, or else its last answer in the conversation.
+        Answer { agent: Text, conversation: Option<ConversationId>, id: Option<u32> },
+    }
+}

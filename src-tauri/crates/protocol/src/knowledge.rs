@@ -1,0 +1,1 @@
+//! The texts that guide a city.

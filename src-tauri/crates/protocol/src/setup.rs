@@ -1,0 +1,1 @@
+//! What the wizard needs to know of this computer.

@@ -1,0 +1,1 @@
+//! Reading, searching, citing and saving documents.

@@ -1,0 +1,1 @@
+//! Installing runtimes, and signing in to them.

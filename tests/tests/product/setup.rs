@@ -1,0 +1,1 @@
+//! What the wizard asks of the core.

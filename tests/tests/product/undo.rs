@@ -1,0 +1,1 @@
+//! Checkpoints, and undoing what a turn changed.
