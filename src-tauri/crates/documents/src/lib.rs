@@ -7,6 +7,8 @@ mod parser;
 mod place;
 mod read;
 mod unread;
+mod unwritten;
+mod write;
 
 pub use child::serve;
 pub use differences::{Difference, differences};
@@ -15,3 +17,5 @@ pub use parser::Parser;
 pub use place::{NotAPlace, Place};
 pub use read::extract;
 pub use unread::Unread;
+pub use unwritten::Unwritten;
+pub use write::{docx, xlsx};
