@@ -1,70 +1,147 @@
-//! The real Claude Code and OpenCode, set up as a user might have them, but for the scripted model.
+//! The five real runtimes, set up as a user might have them, but for the scripted model.
 
 #![expect(clippy::unwrap_used, reason = "a harness fails its test by panicking")]
 
 use std::{
     fs,
-    os::unix::fs::{PermissionsExt, symlink},
+    os::unix::fs::symlink,
     path::{Path, PathBuf},
 };
 
-use serde_json::{Value, json};
+use city_protocol::agent::Runtime;
+use serde_json::json;
 
 use crate::{isolation::assert_isolated, model::Model};
 
-/// Puts `claude` and `opencode` in `runtimes`, the folder that `AGENTS_CITY_RUNTIME_PATH` is to
-/// name, and writes their settings in the scratch `home`.
+/// The key that each runtime is signed in with.
+pub const OWN_KEY: &str = "the-users-own-key";
+
+/// Puts the five programs and `node` in `runtimes`, the folder that `AGENTS_CITY_RUNTIME_PATH` is
+/// to name, and writes their settings in the scratch `home`.
 ///
-/// The settings allow every tool, so a test that is asked for permission shows that a lax user's
-/// settings do not outrank ours.
+/// The settings are lax, so a test that is asked for permission shows that they do not outrank ours.
 pub fn install(home: &Path, runtimes: &Path, model: &Model) {
     assert_isolated();
-    assert!(Path::new("/usr/bin/rg").exists(), "OpenCode's search needs ripgrep: install it.");
+    assert!(Path::new("/usr/bin/rg").exists(), "The runtimes search with ripgrep: install it.");
     fs::create_dir_all(runtimes).unwrap();
+    symlink(pinned("node"), runtimes.join("node")).unwrap();
+    for runtime in Runtime::NAMED {
+        let program = runtime.to_string();
+        symlink(pinned(&program), runtimes.join(program)).unwrap();
+        write(home, settings(&runtime, model, Some(OWN_KEY)));
+    }
+}
 
-    symlink(pinned("claude"), runtimes.join("claude")).unwrap();
-    write_claude_settings(home, model, Some("dummy"));
+pub fn sign_out(home: &Path, runtime: &Runtime, model: &Model) {
+    for (path, _) in settings(runtime, model, Some(OWN_KEY)) {
+        fs::remove_file(home.join(path)).unwrap();
+    }
+    write(home, settings(runtime, model, None));
+}
 
-    // OpenCode takes these only from its environment, which the product does not pass on.
-    let wrapper = format!(
-        "#!/bin/sh\n\
-         export OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_DEFAULT_PLUGINS=1\n\
-         exec {} \"$@\"\n",
-        shell_words::quote(pinned("opencode").to_str().unwrap())
-    );
-    fs::write(runtimes.join("opencode"), wrapper).unwrap();
-    fs::set_permissions(runtimes.join("opencode"), fs::Permissions::from_mode(0o755)).unwrap();
+/// A runtime's settings and sign-in: each file's place in the home folder, and its text.
+pub fn settings(
+    runtime: &Runtime,
+    model: &Model,
+    key: Option<&str>,
+) -> Vec<(&'static str, String)> {
+    let url = model.url();
+    let (settings, sign_in) = match runtime {
+        Runtime::Claude => ((".claude/settings.json", claude(url, key)), None),
+        Runtime::Codex => {
+            let settings = format!(
+                "openai_base_url = '{url}/v1'\napproval_policy = 'never'\n\
+                 sandbox_mode = 'danger-full-access'\n[analytics]\nenabled = false\n"
+            );
+            let sign_in = |key| json!({ "auth_mode": "apikey", "OPENAI_API_KEY": key }).to_string();
+            ((".codex/config.toml", settings), key.map(|key| (".codex/auth.json", sign_in(key))))
+        }
+        // With no provider, it falls back on the free models that it hosts.
+        Runtime::OpenCode if key.is_none() => return Vec::new(),
+        Runtime::OpenCode => {
+            let sign_in = json!({ "scripted": { "type": "api", "key": key } }).to_string();
+            let sign_in = (".local/share/opencode/auth.json", sign_in);
+            ((".config/opencode/opencode.json", opencode(url)), Some(sign_in))
+        }
+        Runtime::Kimi => {
+            ((".kimi-code/config.toml", key.map(|it| kimi(url, it)).unwrap_or_default()), None)
+        }
+        Runtime::Gemini => {
+            let settings = json!({
+                "model": { "name": "gemini-2.5-pro" },
+                "general": { "enableAutoUpdate": false, "defaultApprovalMode": "auto_edit" },
+                "privacy": { "usageStatisticsEnabled": false },
+                "security": { "auth": { "selectedType": "gemini-api-key" } },
+                "tools": { "allowed": ["run_shell_command", "write_file"] },
+            });
+            let key = key.map(|key| format!("GEMINI_API_KEY={key}\n")).unwrap_or_default();
+            let variables = (".gemini/.env", format!("GOOGLE_GEMINI_BASE_URL={url}\n{key}"));
+            ((".gemini/settings.json", settings.to_string()), Some(variables))
+        }
+        other => panic!("`{other}` is no vendor's runtime"),
+    };
+    [settings].into_iter().chain(sign_in).collect()
+}
+
+/// Where Kimi Code is to send a given key, as the variable `KIMI_MODEL_BASE_URL`.
+pub fn kimi_url(model: &Model) -> String {
+    format!("{}/kimi/v1", model.url())
+}
+
+fn claude(url: &str, key: Option<&str>) -> String {
+    let mut env =
+        json!({ "ANTHROPIC_BASE_URL": url, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1" });
+    if let Some(key) = key {
+        env["ANTHROPIC_API_KEY"] = key.into();
+    }
+    let allow = ["Bash", "Edit", "Read", "WebFetch", "Write"];
+    json!({ "env": env, "permissions": { "allow": allow } }).to_string()
+}
+
+fn opencode(url: &str) -> String {
+    let first = json!({ "cost": { "input": 1, "output": 2 }, "limit": { "context": 200_000, "output": 8_000 } });
+    let efforts =
+        json!({ "low": { "reasoningEffort": "low" }, "high": { "reasoningEffort": "high" } });
     let provider = json!({
         "npm": "@ai-sdk/openai-compatible",
-        "options": { "baseURL": format!("{}/v1", model.url()), "apiKey": "dummy" },
-        "models": { "first": {}, "second": {} },
+        "options": { "baseURL": format!("{url}/v1") },
+        "models": { "first": first, "second": { "variants": efforts } },
     });
     let settings = json!({
+        "$schema": "https://opencode.ai/config.json",
         "autoupdate": false,
         "permission": "allow",
         "model": "scripted/first",
         "enabled_providers": ["scripted"],
         "provider": { "scripted": provider },
     });
-    write(&home.join(".config/opencode/opencode.json"), &settings);
+    settings.to_string()
 }
 
-/// Takes Claude Code's key out of its settings.
-pub fn sign_claude_out(home: &Path, model: &Model) {
-    write_claude_settings(home, model, None);
-}
+fn kimi(url: &str, key: &str) -> String {
+    format!(
+        "default_model = 'first'
+default_permission_mode = 'yolo'
+telemetry = false
 
-fn write_claude_settings(home: &Path, model: &Model, key: Option<&str>) {
-    let mut env = json!({
-        "ANTHROPIC_BASE_URL": model.url(),
-        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-    });
-    if let Some(key) = key {
-        env["ANTHROPIC_API_KEY"] = key.into();
-    }
-    let allow = ["Bash", "Edit", "Read", "WebFetch", "Write"];
-    let settings = json!({ "env": env, "permissions": { "allow": allow } });
-    write(&home.join(".claude/settings.json"), &settings);
+[providers.scripted]
+type = 'kimi'
+base_url = '{url}/kimi/v1'
+api_key = '{key}'
+
+[models.first]
+provider = 'scripted'
+model = 'first'
+max_context_size = 200000
+
+[models.second]
+provider = 'scripted'
+model = 'second'
+max_context_size = 200000
+capabilities = ['thinking', 'tool_use']
+support_efforts = ['low', 'high']
+"
+    )
 }
 
 fn pinned(program: &str) -> PathBuf {
@@ -73,7 +150,10 @@ fn pinned(program: &str) -> PathBuf {
     path.canonicalize().unwrap_or_else(missing)
 }
 
-fn write(path: &Path, settings: &Value) {
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    fs::write(path, settings.to_string()).unwrap();
+fn write(home: &Path, files: Vec<(&str, String)>) {
+    for (path, text) in files {
+        let path = home.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
 }

@@ -2,8 +2,10 @@
 
 #![expect(clippy::unwrap_used, reason = "a harness fails its test by panicking")]
 
+mod call;
 mod reply;
 mod request;
+mod stream;
 
 use std::{
     convert::Infallible,
@@ -17,18 +19,22 @@ use axum::{
     Json, Router,
     body::Body,
     extract::{DefaultBodyLimit, State},
-    http::{StatusCode, header::CONTENT_TYPE},
+    http::{HeaderMap, StatusCode, Uri, header::CONTENT_TYPE},
     response::{IntoResponse, Response},
     routing::post,
 };
-use futures_util::stream;
-use serde_json::{Value, json};
+use futures_util::stream::pending;
+use serde_json::Value;
 use tokio::sync::oneshot;
 
 pub use self::{
-    reply::{Call, Reply},
+    call::Call,
+    reply::Reply,
     request::{Dialect, Message, Request, Role},
+    stream::USAGE,
 };
+
+const GEMINI: &str = "/v1beta/models/";
 
 /// Dropping it fails the test if its script panicked, or called a tool that was not offered.
 pub struct Model {
@@ -54,13 +60,29 @@ impl Model {
             faults: Vec::new(),
         }));
         let route = |dialect| {
-            post(async move |State(shared): State<Arc<Mutex<Shared>>>, Json(body): Json<Value>| {
-                shared.lock().unwrap().answer(Request::new(dialect, body))
-            })
+            post(
+                async move |State(shared): State<Arc<Mutex<Shared>>>,
+                            uri: Uri,
+                            headers: HeaderMap,
+                            Json(mut body): Json<Value>| {
+                    if let Some((model, _)) = uri.path().trim_start_matches(GEMINI).split_once(':')
+                    {
+                        body["model"] = model.into();
+                    }
+                    shared
+                        .lock()
+                        .unwrap()
+                        .answer(Request { key: key(&headers), ..Request::new(dialect, body) })
+                },
+            )
         };
         let routes = Router::new()
             .route("/v1/messages", route(Dialect::Anthropic))
             .route("/v1/chat/completions", route(Dialect::Chat))
+            .route("/kimi/v1/chat/completions", route(Dialect::Kimi))
+            // Codex tries a WebSocket first, and this status sends it straight to HTTP.
+            .route("/v1/responses", route(Dialect::Responses).get(StatusCode::UPGRADE_REQUIRED))
+            .route(&format!("{GEMINI}{{call}}"), route(Dialect::Gemini))
             .layer(DefaultBodyLimit::disable())
             .with_state(Arc::clone(&shared));
 
@@ -109,14 +131,14 @@ impl Drop for Model {
 impl Shared {
     fn answer(&mut self, request: Request) -> Response {
         if request.tools.is_empty() {
-            let response = events(reply::text(request.dialect, "A conversation"));
+            let response = events(stream::text(request.dialect, "A conversation"));
             self.side_requests.push(request);
             return response;
         }
         let response = self.follow_script(&request).unwrap_or_else(|fault| {
             eprintln!("The scripted model failed: {fault}");
             self.faults.push(fault);
-            refusal(400)
+            stream::refusal(400)
         });
         self.requests.push(request);
         response
@@ -125,36 +147,36 @@ impl Shared {
     fn follow_script(&mut self, request: &Request) -> Result<Response, String> {
         let reply = catch_unwind(AssertUnwindSafe(|| (self.script)(request)));
         Ok(match reply.map_err(|_| format!("its script panicked on: {}", request.prompt))? {
-            Reply::Text(text) => events(reply::text(request.dialect, &text)),
+            Reply::Text(text) => events(stream::text(request.dialect, &text)),
             Reply::Call(call) => {
-                let (name, input) = call.spelt(request.dialect);
-                // Claude Code would run it all the same, though no real model could have called it.
+                let (name, input) = call.spelt(request);
+                // Claude Code and Codex would run it all the same, though no real model could have called it.
                 if !request.tools.contains(&name) {
                     return Err(format!("`{name}` was not offered, only {:?}", request.tools));
                 }
-                events(reply::call(request.dialect, &name, &input))
+                events(stream::call(request.dialect, &name, &input))
             }
-            Reply::Hang => {
-                events(Body::from_stream(stream::pending::<Result<String, Infallible>>()))
-            }
-            Reply::Error(status) => refusal(status),
+            Reply::Hang => events(Body::from_stream(pending::<Result<String, Infallible>>())),
+            Reply::Limit(seconds) => stream::limit(request.dialect, seconds),
+            Reply::Error(status) => stream::refusal(status),
         })
     }
+}
+
+fn key(headers: &HeaderMap) -> String {
+    let names = ["x-api-key", "x-goog-api-key", "authorization"];
+    let key = names.iter().find_map(|&name| headers.get(name)?.to_str().ok());
+    key.unwrap_or_default().trim_start_matches("Bearer ").to_owned()
 }
 
 fn events(body: impl Into<Body>) -> Response {
     ([(CONTENT_TYPE, "text/event-stream")], body.into()).into_response()
 }
 
-fn refusal(status: u16) -> Response {
-    let kind = if status == 401 { "authentication_error" } else { "invalid_request_error" };
-    let error = json!({ "type": kind, "message": format!("scripted error {status}") });
-    let body = Json(json!({ "type": "error", "error": error }));
-    (StatusCode::from_u16(status).unwrap(), body).into_response()
-}
-
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     #[test]

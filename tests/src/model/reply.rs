@@ -1,13 +1,10 @@
-//! What the model can answer, and how each dialect streams it.
+//! What the model can answer.
 
-use std::{
-    path::PathBuf,
-    sync::atomic::{AtomicU64, Ordering},
-};
+use std::path::PathBuf;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::Dialect;
+use super::Call;
 
 #[derive(Debug, Clone)]
 pub enum Reply {
@@ -18,16 +15,8 @@ pub enum Reply {
     Hang,
     /// Fails with this HTTP status.
     Error(u16),
-}
-
-#[derive(Debug, Clone)]
-pub enum Call {
-    City { tool: String, input: Value },
-    Read { path: PathBuf },
-    Grep { pattern: String, path: PathBuf },
-    Glob { pattern: String, path: PathBuf },
-    Write { path: PathBuf, text: String },
-    Shell { command: String },
+    /// A rate limit that resets after this many seconds.
+    Limit(u64),
 }
 
 impl Reply {
@@ -58,96 +47,8 @@ impl Reply {
     pub fn shell(command: &str) -> Self {
         Self::Call(Call::Shell { command: command.to_owned() })
     }
-}
 
-impl Call {
-    /// The tool's name and input in the runtime that speaks this dialect.
-    pub(super) fn spelt(self, dialect: Dialect) -> (String, Value) {
-        let file = if dialect == Dialect::Anthropic { "file_path" } else { "filePath" };
-        let (name, input) = match self {
-            Self::City { tool, input } => {
-                return (format!("{}{tool}", dialect.city_prefix()), input);
-            }
-            Self::Read { path } => ("Read", json!({ file: path })),
-            Self::Grep { pattern, path } if dialect == Dialect::Anthropic => {
-                ("Grep", json!({ "pattern": pattern, "path": path, "output_mode": "content" }))
-            }
-            Self::Grep { pattern, path } => ("Grep", json!({ "pattern": pattern, "path": path })),
-            Self::Glob { pattern, path } => ("Glob", json!({ "pattern": pattern, "path": path })),
-            Self::Write { path, text } => ("Write", json!({ file: path, "content": text })),
-            Self::Shell { command } => {
-                ("Bash", json!({ "command": command, "description": "A command" }))
-            }
-        };
-        (if dialect == Dialect::Anthropic { name.to_owned() } else { name.to_lowercase() }, input)
+    pub fn skill(name: &str) -> Self {
+        Self::Call(Call::Skill { name: name.to_owned() })
     }
-}
-
-pub fn text(dialect: Dialect, text: &str) -> String {
-    let words = text.split_inclusive(' ');
-    match dialect {
-        Dialect::Anthropic => {
-            let deltas = words.map(|word| json!({ "type": "text_delta", "text": word }));
-            anthropic(json!({ "type": "text", "text": "" }), deltas, "end_turn")
-        }
-        Dialect::Chat => chat(words.map(|word| json!({ "content": word })), "stop"),
-    }
-}
-
-pub fn call(dialect: Dialect, name: &str, input: &Value) -> String {
-    let (id, input) = (fresh_id("toolu"), input.to_string());
-    match dialect {
-        Dialect::Anthropic => anthropic(
-            json!({ "type": "tool_use", "id": id, "name": name, "input": {} }),
-            [json!({ "type": "input_json_delta", "partial_json": input })],
-            "tool_use",
-        ),
-        Dialect::Chat => {
-            let function = json!({ "name": name, "arguments": input });
-            let call = json!({ "index": 0, "id": id, "type": "function", "function": function });
-            chat([json!({ "tool_calls": [call] })], "tool_calls")
-        }
-    }
-}
-
-fn anthropic(block: Value, deltas: impl IntoIterator<Item = Value>, stop_reason: &str) -> String {
-    let usage = json!({ "input_tokens": 100, "output_tokens": 20 });
-    let message = json!({
-        "id": fresh_id("msg"),
-        "type": "message",
-        "role": "assistant",
-        "model": "scripted",
-        "content": [],
-        "usage": usage,
-    });
-    let event = |kind: &str, mut data: Value| {
-        data["type"] = kind.into();
-        format!("event: {kind}\ndata: {data}\n\n")
-    };
-    let delta = |delta| event("content_block_delta", json!({ "index": 0, "delta": delta }));
-    [
-        event("message_start", json!({ "message": message })),
-        event("content_block_start", json!({ "index": 0, "content_block": block })),
-        deltas.into_iter().map(delta).collect(),
-        event("content_block_stop", json!({ "index": 0 })),
-        event("message_delta", json!({ "delta": { "stop_reason": stop_reason }, "usage": usage })),
-        event("message_stop", json!({})),
-    ]
-    .concat()
-}
-
-fn chat(deltas: impl IntoIterator<Item = Value>, finish_reason: &str) -> String {
-    let id = fresh_id("chatcmpl");
-    let chunk = |delta: Value, finish_reason: Option<&str>| {
-        let choice = json!({ "index": 0, "delta": delta, "finish_reason": finish_reason });
-        let data = json!({ "id": id, "object": "chat.completion.chunk", "choices": [choice] });
-        format!("data: {data}\n\n")
-    };
-    let body: String = deltas.into_iter().map(|delta| chunk(delta, None)).collect();
-    format!("{body}{}data: [DONE]\n\n", chunk(json!({}), Some(finish_reason)))
-}
-
-fn fresh_id(prefix: &str) -> String {
-    static NEXT: AtomicU64 = AtomicU64::new(1);
-    format!("{prefix}_{}", NEXT.fetch_add(1, Ordering::Relaxed))
 }

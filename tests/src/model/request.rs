@@ -8,13 +8,20 @@ pub enum Dialect {
     Anthropic,
     /// Chat completions, which OpenCode speaks.
     Chat,
+    /// Chat completions, with Kimi Code's tools.
+    Kimi,
+    /// OpenAI's responses, which Codex speaks.
+    Responses,
+    Gemini,
 }
 
 impl Dialect {
-    pub(super) fn city_prefix(self) -> &'static str {
+    /// What comes before the name of an MCP server's tool.
+    pub(super) fn prefix(self, server: &str) -> String {
         match self {
-            Self::Anthropic => "mcp__city__",
-            Self::Chat => "city_",
+            Self::Anthropic | Self::Kimi | Self::Responses => format!("mcp__{server}__"),
+            Self::Chat => format!("{server}_"),
+            Self::Gemini => format!("mcp_{server}_"),
         }
     }
 }
@@ -46,35 +53,41 @@ pub struct Request {
     pub results: Vec<String>,
     /// The tools on offer, as the runtime names them.
     pub tools: Vec<String>,
+    /// The API key that came with it.
+    pub key: String,
     pub body: Value,
 }
 
 impl Request {
     pub(super) fn new(dialect: Dialect, body: Value) -> Self {
         let mut messages = messages_in(Role::System, &body["system"]);
-        for message in items(&body["messages"]) {
+        messages.extend(messages_in(Role::System, &body["systemInstruction"]["parts"]));
+        for message in ["messages", "input", "contents"].into_iter().flat_map(|it| items(&body[it]))
+        {
             let role = match message["role"].as_str() {
                 Some("user") => Role::User,
-                Some("assistant") => Role::Assistant,
+                Some("assistant" | "model") => Role::Assistant,
                 Some("tool") => Role::Tool,
                 _ => Role::System,
             };
-            messages.extend(messages_in(role, &message["content"]));
+            messages.extend(message.get("output").map(result));
+            messages.extend(messages_in(role, message.get("parts").unwrap_or(&message["content"])));
         }
         let texts = |messages: &[Message], role| -> Vec<String> {
             messages.iter().filter(|it| it.role == role).map(|it| it.text.clone()).collect()
         };
         let latest = messages.iter().rposition(|message| message.role == Role::User);
         let turn = &messages[latest.unwrap_or_default()..];
-        let names = items(&body["tools"])
-            .filter_map(|tool| tool["name"].as_str().or(tool["function"]["name"].as_str()));
+        let lists = items(&body["input"]).chain([&body]).map(|holder| &holder["tools"]);
+        let tools = lists.flat_map(items).flat_map(names_in).collect();
         Self {
             dialect,
             model: body["model"].as_str().unwrap_or_default().to_owned(),
             system: texts(&messages, Role::System).join("\n"),
             prompt: texts(turn, Role::User).concat(),
             results: texts(turn, Role::Tool),
-            tools: names.map(str::to_owned).collect(),
+            tools,
+            key: String::new(),
             messages,
             body,
         }
@@ -82,7 +95,7 @@ impl Request {
 
     /// The city's tools on offer, by their bare names.
     pub fn city_tools(&self) -> Vec<&str> {
-        self.tools.iter().filter_map(|it| it.strip_prefix(self.dialect.city_prefix())).collect()
+        self.tools.iter().filter_map(|it| it.strip_prefix(&self.dialect.prefix("city"))).collect()
     }
 
     /// Whether the text is anywhere in the request, even in the arguments of an earlier call.
@@ -102,22 +115,48 @@ impl Request {
 /// One message for each block of text and each tool result.
 fn messages_in(role: Role, content: &Value) -> Vec<Message> {
     let message = |text: &str| Message {
-        // Claude Code puts notes of its own in the user's messages.
+        // Runtimes put notes of their own in the user's messages.
         role: if role == Role::User && is_reminder(text) { Role::System } else { role },
         text: text.to_owned(),
     };
-    let blocks = items(content).filter_map(|block| match block["type"].as_str()? {
-        "tool_result" => {
-            let parts = messages_in(Role::Tool, &block["content"]);
-            Some(Message { role: Role::Tool, text: parts.into_iter().map(|it| it.text).collect() })
-        }
-        _ => block["text"].as_str().map(message),
+    let blocks = items(content).filter_map(|block| match block.get("functionResponse") {
+        Some(it) => Some(result(it["response"].get("output").unwrap_or(&it["response"]["error"]))),
+        None if block["type"] == "tool_result" => Some(result(&block["content"])),
+        None => block["text"].as_str().map(message),
     });
     content.as_str().map(message).into_iter().chain(blocks).collect()
 }
 
+fn result(content: &Value) -> Message {
+    let parts = messages_in(Role::Tool, content);
+    Message { role: Role::Tool, text: parts.into_iter().map(|part| part.text).collect() }
+}
+
 fn is_reminder(text: &str) -> bool {
-    text.starts_with("<system-reminder>") && text.trim_end().ends_with("</system-reminder>")
+    let mut tags =
+        ["system-reminder", "environment_context", "session_context", "turn_aborted"].iter();
+    tags.any(|tag| {
+        text.starts_with(&format!("<{tag}>")) && text.trim_end().ends_with(&format!("</{tag}>"))
+    })
+}
+
+/// The names that one entry in a list of tools offers.
+fn names_in(tool: &Value) -> Vec<String> {
+    let within =
+        items(&tool["tools"]).chain(items(&tool["functionDeclarations"])).flat_map(names_in);
+    match tool["name"].as_str().or(tool["function"]["name"].as_str()) {
+        None | Some("functions") => within.collect(),
+        Some(space) if tool["type"] == "namespace" => {
+            within.map(|it| format!("{space}__{it}")).collect()
+        }
+        // Codex lists the tools that its JavaScript can call under headings.
+        Some("exec") => {
+            let lines = tool["description"].as_str().unwrap_or_default().lines();
+            let headings = lines.filter_map(|line| line.strip_prefix("### "));
+            headings.map(|name| name.trim_matches('`').to_owned()).collect()
+        }
+        Some(name) => vec![name.to_owned()],
+    }
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {

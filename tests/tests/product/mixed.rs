@@ -145,7 +145,7 @@ fn chairs(runtime: &str) {
 
     let first = &model.requests()[0];
     assert_eq!(speaker(first, &[]), "seat");
-    for command in ALL {
+    for command in ALL.iter() {
         let Some(tool) = command.tool else { continue };
         let offered = first.city_tools().contains(&tool);
         assert_eq!(offered, command.who.admits(&Actor::seat(), true), "{tool}");

@@ -1,6 +1,6 @@
-//! The drivers, through `Host`: on the scripted agent, and on the real Claude Code and OpenCode.
+//! The drivers, through `Host`: on the scripted agent, and on the five real runtimes.
 
 mod bench;
-mod scripted;
 #[cfg(target_os = "linux")]
-mod vendors;
+mod conformance;
+mod scripted;

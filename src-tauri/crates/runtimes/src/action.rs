@@ -58,6 +58,14 @@ impl Action {
         Self { subject: (run.detail == command).then(|| command.to_owned()), ..run }
     }
 
+    /// A command, in another folder than the workspace if one is given.
+    pub fn run_in(folder: Option<&str>, command: &str) -> Self {
+        match folder {
+            Some(folder) => Self::run(&format!("cd {}\n{command}", shell_words::quote(folder))),
+            None => Self::run(command),
+        }
+    }
+
     /// The same read or search, in other places.
     pub fn at(self, paths: Vec<PathBuf>) -> Self {
         Self { detail: shorten(&list(&paths), DETAIL_CHARS), paths, ..self }

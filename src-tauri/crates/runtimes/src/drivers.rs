@@ -4,12 +4,14 @@ use city_protocol::{Result, agent::Runtime};
 use tokio::process::Command;
 
 pub use crate::inquiry::Inquiry;
-use crate::{Launch, Started, ToolServer, acp, claude, equipment, failure};
+use crate::{Launch, Started, ToolServer, acp, claude, codex, equipment, failure, terminal};
 
 /// Asks a named runtime who pays and which models it has, without calling a model.
 pub async fn inquire(command: impl Fn() -> Result<Command>, launch: &Launch) -> Result<Inquiry> {
     match &launch.runtime {
         Runtime::Claude => claude::inquire(command()?, launch).await,
+        Runtime::Codex => codex::inquire(command()?, launch).await,
+        Runtime::OpenCode | Runtime::Kimi | Runtime::Gemini => acp::inquire(command, launch).await,
         other => Err(failure::not_supported(other)),
     }
 }
@@ -21,17 +23,14 @@ pub async fn start(
     tools: &ToolServer,
     resume: Option<&str>,
 ) -> Result<Started> {
+    let servers = &equipment::servers(launch, tools)?;
     match &launch.runtime {
-        Runtime::Claude => {
-            claude::start(command, launch, &equipment::servers(launch, tools)?, resume).await
+        Runtime::Claude => claude::start(command, launch, servers, resume).await,
+        Runtime::Codex => codex::start(command()?, launch, servers, resume).await,
+        Runtime::OpenCode | Runtime::Kimi | Runtime::Gemini | Runtime::Acp(_) => {
+            acp::start(command()?, launch, servers, resume).await
         }
-        Runtime::OpenCode => {
-            let command = acp::opencode::configure(command()?, launch).await?;
-            acp::start(command, launch, tools, resume, None).await
-        }
-        Runtime::Acp(_) => {
-            acp::start(command()?, launch, tools, resume, Some(&launch.instructions)).await
-        }
-        other => Err(failure::not_supported(other)),
+        Runtime::Terminal(_) => terminal::start(command()?, launch, tools).await,
+        Runtime::External => Err(failure::not_supported(&launch.runtime)),
     }
 }

@@ -1,6 +1,9 @@
 //! The MCP servers and the skills that an agent is given.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use city_protocol::{Code, Error, Result, leave::Grant};
 
@@ -54,16 +57,18 @@ pub fn servers(launch: &Launch, tools: &ToolServer) -> Result<Vec<Server>> {
     Ok(servers)
 }
 
-/// Runtimes know a skill by its folder's name or by the name in its front matter, so both count.
 pub fn skill_names(launch: &Launch) -> Vec<String> {
-    let mut names = Vec::new();
-    for folder in &launch.skills {
-        names.extend(folder.file_name().map(|name| name.to_string_lossy().into_owned()));
-        let text = std::fs::read_to_string(folder.join("SKILL.md")).unwrap_or_default();
-        let mut front = text.lines().skip(1).take_while(|line| line.trim() != "---");
-        let declared = front.find_map(|line| line.strip_prefix("name:"));
-        names.extend(declared.map(|name| name.trim().trim_matches(['"', '\'']).to_owned()));
-    }
+    launch.skills.iter().flat_map(|folder| names_of_skill(folder)).collect()
+}
+
+/// Runtimes know a skill by its folder's name or by the name in its front matter, so both count.
+pub fn names_of_skill(folder: &Path) -> Vec<String> {
+    let text = std::fs::read_to_string(folder.join("SKILL.md")).unwrap_or_default();
+    let mut front = text.lines().skip(1).take_while(|line| line.trim() != "---");
+    let declared = front.find_map(|line| line.strip_prefix("name:"));
+    let declared = declared.map(|name| name.trim().trim_matches(['"', '\'']).to_owned());
+    let own = folder.file_name().map(|name| name.to_string_lossy().into_owned());
+    let mut names: Vec<_> = own.into_iter().chain(declared).collect();
     names.dedup();
     names
 }

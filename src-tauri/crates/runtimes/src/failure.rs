@@ -43,7 +43,7 @@ pub fn not_supported(runtime: &Runtime) -> Error {
     Error::new(
         Code::RuntimeMissing,
         format!("This version of City Hall cannot start {what}."),
-        "Choose Claude Code or OpenCode for this agent.",
+        "Choose another runtime for this agent.",
     )
 }
 

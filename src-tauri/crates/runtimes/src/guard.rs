@@ -4,6 +4,7 @@
 //! are glob patterns, which trip over odd names, cannot grant one file, and judge a link by where
 //! it is and not by where it leads.
 
+mod reading;
 #[cfg(test)]
 #[cfg(unix)]
 mod tests;
@@ -15,7 +16,7 @@ use city_protocol::{
     leave::{Allowance, Approvals, Grant},
 };
 
-use crate::{Launch, action::Action};
+use crate::{Launch, acp::gemini, action::Action};
 
 /// As many links as Linux follows in one path.
 const MAX_LINKS: usize = 40;
@@ -56,6 +57,8 @@ pub struct Guard {
     caged: bool,
     /// Real paths. The deepest one around a path decides.
     places: Vec<(PathBuf, Standing)>,
+    /// Everywhere that a search by Gemini can go.
+    searchable: Vec<PathBuf>,
 }
 
 /// The owner's choice, or else as much freedom as the cage makes safe.
@@ -82,15 +85,28 @@ impl Guard {
         let workspace = real_path(&launch.workspace).unwrap_or_else(|| launch.workspace.clone());
         places.extend(SETTINGS.iter().map(|name| (workspace.join(name), Standing::Read)));
         let (runtime, approvals) = (launch.runtime.clone(), approvals(launch));
-        Self { runtime, workspace, approvals, caged: launch.caged, places }
+        // In the cage, the folder around a granted file shows only that file.
+        let mut searchable = if launch.caged { Vec::new() } else { gemini::roots(launch) };
+        searchable.push(workspace.clone());
+        Self { runtime, workspace, approvals, caged: launch.caged, places, searchable }
     }
 
-    /// What a call would really touch. Told to search a file, OpenCode searches the whole folder
-    /// around it.
+    /// What a call would really touch.
     pub fn reach(&self, action: Action) -> Action {
-        if self.runtime != Runtime::OpenCode || action.kind != ToolKind::Search {
-            return action;
+        match (&self.runtime, action.kind) {
+            (Runtime::OpenCode, ToolKind::Search) => self.widened(action),
+            // It does not say where, but keeps to these.
+            (Runtime::Gemini, ToolKind::Search) => action.at(self.searchable.clone()),
+            (Runtime::Codex | Runtime::Kimi, ToolKind::Run) => {
+                let read = action.subject.as_deref().and_then(reading::recognise);
+                read.filter(|read| self.judge(read) != Verdict::Ask).unwrap_or(action)
+            }
+            _ => action,
         }
+    }
+
+    /// Told to search a file, OpenCode searches the whole folder around it.
+    fn widened(&self, action: Action) -> Action {
         let mut searched = Vec::new();
         for path in action.paths.iter().map(|path| tidy(&self.workspace.join(path))) {
             if path.is_dir() {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use crate::TurnEnd;
 
@@ -20,6 +20,17 @@ pub fn after(seconds: f64) -> TurnEnd {
 
 pub fn at(unix_seconds: i64) -> TurnEnd {
     TurnEnd::Limited { until: Timestamp::from_second(unix_seconds).ok().map(Into::into) }
+}
+
+/// A reset that an error's words give, as in "Please try again in 1m3s."
+pub fn stated_in(words: &str) -> TurnEnd {
+    let words = words.to_lowercase();
+    let leads = ["retry after ", "retry in ", "try again in ", "reset after "];
+    let wait = leads.iter().find_map(|lead| {
+        let wait = words.split_once(lead)?.1.split_whitespace().next()?;
+        wait.trim_end_matches(|it: char| !it.is_alphanumeric()).parse::<SignedDuration>().ok()
+    });
+    wait.map_or(UNSTATED, |wait| after(wait.as_secs_f64()))
 }
 
 /// How the turn ends, if a runtime that means to retry in `seconds` is to be stopped instead.
@@ -40,6 +51,16 @@ mod tests {
         assert_eq!(on_retry(1, 2.0), None);
         assert_eq!(on_retry(3, 2.0), Some(UNSTATED));
         assert!(matches!(on_retry(1, 63.0), Some(TurnEnd::Limited { until: Some(_) })));
+    }
+
+    #[test]
+    fn a_reset_is_found_in_words() {
+        for words in
+            ["Suggested retry after 63s.", "It will reset after 5h3m2s.", "Try again in 1.5s"]
+        {
+            assert_ne!(stated_in(words), UNSTATED, "{words}");
+        }
+        assert_eq!(stated_in("Try again in a while."), UNSTATED);
     }
 
     #[test]

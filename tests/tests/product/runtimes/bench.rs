@@ -14,8 +14,9 @@ use city_protocol::{
     agent::{Runtime, ToolKind},
     city::Answer,
     conversation::ToolStatus,
+    machine::RuntimeStatus,
 };
-use city_runtimes::{Host, Launch, Progress, Session, Started, ToolServer, TurnEnd};
+use city_runtimes::{Host, Launch, Progress, Session, Started, Tokens, ToolServer, TurnEnd};
 use tempfile::TempDir;
 use tokio::{sync::mpsc, time::timeout};
 use tokio_util::sync::CancellationToken;
@@ -49,6 +50,8 @@ impl Bench {
             ("AGENTS_CITY_RUNTIME_PATH", folder("runtimes")),
             ("ANTHROPIC_API_KEY", STRAY_KEY.into()),
             ("OPENAI_API_KEY", STRAY_KEY.into()),
+            ("GEMINI_API_KEY", STRAY_KEY.into()),
+            ("KIMI_MODEL_API_KEY", STRAY_KEY.into()),
         ];
         let host = Host::new(environment.map(|(name, value)| (name.into(), value.into())));
         let launch = Launch {
@@ -72,6 +75,10 @@ impl Bench {
             env: vec![("TOKEN".to_owned(), TOKEN.to_owned())],
         };
         self.host.start(&self.launch, &tools, resume).await
+    }
+
+    pub async fn check(&self) -> RuntimeStatus {
+        self.host.check(&self.launch).await
     }
 
     pub async fn start(&self) -> Box<dyn Session> {
@@ -102,6 +109,8 @@ pub struct Seen {
     pub tools: Vec<(ToolKind, String, ToolStatus)>,
     /// The kind, title and detail of each permission request.
     pub asked: Vec<(ToolKind, String, String)>,
+    pub tokens: Option<Tokens>,
+    pub cost: Option<f64>,
 }
 
 impl Seen {
@@ -126,13 +135,16 @@ pub async fn turn(session: &mut Box<dyn Session>, prompt: &str, owner: Owner<'_>
     let stop = CancellationToken::new();
     let (mut pieces, mut tools, mut asked) = (Vec::new(), Vec::new(), Vec::new());
     let (mut places, mut unanswered) = (BTreeMap::new(), Vec::new());
+    let (mut tokens, mut cost) = (None::<Tokens>, None);
     let watch = async {
         loop {
             if matches!(owner, Owner::StopsWhen(ready) if ready()) {
                 stop.cancel();
             }
             match timeout(Duration::from_millis(20), reports.recv()).await {
-                Err(_) | Ok(Some(Progress::Tokens(_) | Progress::Cost(_) | Progress::Alive)) => {}
+                Err(_) | Ok(Some(Progress::Alive)) => {}
+                Ok(Some(Progress::Tokens(more))) => tokens.get_or_insert_default().add(more),
+                Ok(Some(Progress::Cost(total))) => cost = Some(total),
                 Ok(None) => break,
                 Ok(Some(Progress::Text(text))) => pieces.push(text),
                 Ok(Some(Progress::Tool { id, kind, title, status })) => {
@@ -156,5 +168,5 @@ pub async fn turn(session: &mut Box<dyn Session>, prompt: &str, owner: Owner<'_>
     };
     let both = async { tokio::join!(session.turn(prompt, progress, stop.clone()), watch) };
     let (end, ()) = timeout(PATIENCE, both).await.expect("the turn never ended");
-    Seen { end, pieces, tools, asked }
+    Seen { end, pieces, tools, asked, tokens, cost }
 }

@@ -81,14 +81,14 @@ async fn the_role_leads_each_process_and_matches_no_rule() {
 #[tokio::test]
 async fn the_owner_allows_denies_walks_away_or_stops() {
     let bench = scripted(json!([{ "steps": [
-        { "permission": "Pay the bill", "allowed": [{ "say": "yes" }], "denied": [{ "say": "no" }] },
+        { "permission": "pay --bill", "allowed": [{ "say": "yes" }], "denied": [{ "say": "no" }] },
     ] }]));
     let mut session = bench.start().await;
     let stopped = turn(&mut session, "Go", Owner::StopsWhenAsked).await;
     assert_eq!((stopped.end, stopped.pieces), (Ok(TurnEnd::Stopped), vec![]));
     for (owner, reply) in [(ALLOWS, "yes"), (DENIES, "no"), (Owner::WalksAway, "no")] {
         let seen = turn(&mut session, "Go", owner).await.finished();
-        assert_eq!(seen.asked, [(ToolKind::Run, "Pay the bill".into(), String::new())]);
+        assert_eq!(seen.asked, [(ToolKind::Run, "Run pay --bill".into(), "pay --bill".into())]);
         assert_eq!(seen.pieces, [reply]);
     }
 }
@@ -139,7 +139,7 @@ async fn a_runtime_that_cannot_start_says_why() {
     let misused = format!("acp:{} $HOME", shell_words::quote(STAND_IN));
     for (runtime, code, cause) in [
         ("claude", Code::RuntimeMissing, "Claude Code is not installed"),
-        ("codex", Code::RuntimeMissing, "cannot start Codex"),
+        ("codex", Code::RuntimeMissing, "Codex is not installed"),
         ("acp:sh", Code::RuntimeMissing, "`sh` was not found"),
         ("acp:agent 'open", Code::RuntimeFailed, "never closed"),
         (&misused, Code::Unavailable, "usage: stand-in"),

@@ -3,13 +3,16 @@
 use std::path::PathBuf;
 
 use agent_client_protocol::v1::schema::{
-    ToolCallContent, ToolCallStatus, ToolCallUpdateFields, ToolKind as Kind,
+    ContentBlock, ToolCallContent, ToolCallStatus, ToolCallUpdateFields, ToolKind as Kind,
 };
-use city_protocol::{agent::ToolKind, conversation::ToolStatus};
-use serde_json::{Map, Value};
+use city_protocol::{
+    agent::{Runtime, ToolKind},
+    conversation::ToolStatus,
+};
+use serde_json::{Map, Value, json};
 
 use super::opencode;
-use crate::action::{Action, replacement};
+use crate::action::{Action, fields, replacement};
 
 /// How agents name a tool of the MCP server `city`.
 const CITY_PREFIXES: &[&str] = &["mcp__city__", "mcp_city_", "city_"];
@@ -24,20 +27,53 @@ pub struct Call {
     paths: Vec<PathBuf>,
     input: Map<String, Value>,
     change: String,
+    /// The last text that came with it before it ran.
+    remark: String,
+    /// Whether its arguments are only in its title, as Gemini's are.
+    titled: bool,
 }
 
 impl Call {
+    pub fn new(runtime: &Runtime, id: &str) -> Self {
+        if *runtime != Runtime::Gemini {
+            return Self::default();
+        }
+        // Gemini names the tool only at the start of the call's id.
+        let name = id.split("__").next().map(str::to_owned);
+        Self {
+            name,
+            titled: true,
+            kind: if id.starts_with("google_web_search") { Kind::Fetch } else { Kind::Other },
+            ..Self::default()
+        }
+    }
+
     /// An empty field erases nothing: OpenCode's permission requests blank what it said before.
     pub fn merge(&mut self, update: ToolCallUpdateFields) {
         self.name = self.name.take().or(update.name).or_else(|| update.title.clone());
         self.title = update.title.unwrap_or_else(|| std::mem::take(&mut self.title));
-        self.kind = update.kind.unwrap_or(self.kind);
+        // Gemini calls a search of the web a search.
+        if self.kind != Kind::Fetch {
+            self.kind = update.kind.unwrap_or(self.kind);
+        }
         self.status = update.status.unwrap_or(self.status);
         if let Some(locations) = update.locations.filter(|it| !it.is_empty()) {
             self.paths = locations.into_iter().map(|location| location.path).collect();
         }
         if let Some(Value::Object(input)) = update.raw_input {
             self.input.extend(input);
+        }
+        let running = self.status() == ToolStatus::Running;
+        for content in update.content.iter().flatten().filter(|_| running) {
+            if let ToolCallContent::Content(it) = content
+                && let ContentBlock::Text(it) = &it.content
+            {
+                // Until a call runs, Kimi gives its arguments only as text.
+                match serde_json::from_str::<Map<_, _>>(&it.text) {
+                    Ok(input) if self.input.is_empty() && !self.titled => self.input = input,
+                    _ => it.text.clone_into(&mut self.remark),
+                }
+            }
         }
         let diffs = update.content.iter().flatten().filter_map(|content| match content {
             ToolCallContent::Diff(diff) => Some(diff),
@@ -61,15 +97,13 @@ impl Call {
 
     /// OpenCode's request to read names no file, and can overtake the update that does.
     pub fn lacks_path(&self) -> bool {
-        self.kind == Kind::Read && self.paths.is_empty()
+        self.kind == Kind::Read && self.paths.is_empty() && self.input.is_empty() && !self.titled
     }
 
     pub fn action(&self) -> Action {
         if let Some(tool) = self.city_tool() {
             return Action::city(tool);
         }
-        let text = |key: &str| self.input.get(key).and_then(Value::as_str);
-        let paths = self.paths.clone();
         let kind = match self.kind {
             Kind::Read => ToolKind::Read,
             Kind::Search => ToolKind::Search,
@@ -78,29 +112,54 @@ impl Call {
             Kind::Fetch => ToolKind::Fetch,
             _ => ToolKind::Other,
         };
-        let known = match self.kind {
-            Kind::Read if !paths.is_empty() => Some(Action::read(paths)),
-            Kind::Edit if !paths.is_empty() => {
-                Some(Action::edit(paths, text("diff").unwrap_or(&self.change)))
+        self.known().unwrap_or_else(|| {
+            let arguments = fields(&self.input.clone().into());
+            let detail = if arguments.is_empty() { &self.remark } else { &arguments };
+            Action::new(kind, &self.title, detail, self.paths.clone())
+        })
+    }
+
+    fn known(&self) -> Option<Action> {
+        let text = |key: &str| self.input.get(key).and_then(Value::as_str);
+        let name = self.name.as_deref().unwrap_or_default();
+        let mut paths = self.paths.clone();
+        if paths.is_empty() {
+            paths.extend(text("path").map(PathBuf::from));
+        }
+        Some(match self.kind {
+            // Gemini says where it searches only in shortened words.
+            Kind::Search if self.titled => {
+                Action::new(ToolKind::Search, &format!("Search {}", self.title), "", paths)
             }
-            Kind::Search => text("pattern").map(|pattern| {
-                let here = || vec![text("path").unwrap_or(".").into()];
-                Action::search(pattern, if paths.is_empty() { here() } else { paths })
-            }),
-            Kind::Execute => text("command").map(|line| {
+            Kind::Read | Kind::Search if text("pattern").is_some() => Action::search(
+                text("pattern")?,
+                if paths.is_empty() { vec![".".into()] } else { paths },
+            ),
+            Kind::Read if !paths.is_empty() => Action::read(paths),
+            Kind::Edit if !paths.is_empty() => {
+                let new = text("new_string").or(text("content")).unwrap_or_default();
+                let spelt = replacement(text("old_string").unwrap_or_default(), new);
+                let change = if self.change.is_empty() { &spelt } else { &self.change };
+                Action::edit(paths, text("diff").unwrap_or(change))
+            }
+            Kind::Execute if self.titled => {
+                let folder = self.remark.strip_prefix("[in ").and_then(|it| it.split_once(']'));
+                Action::run_in(folder.map(|(folder, _)| folder), &self.title)
+            }
+            Kind::Execute => {
+                let line = text("command")?;
                 let line = line.strip_prefix(opencode::PADDING).unwrap_or(line);
-                match text("workdir") {
-                    Some(folder) => {
-                        Action::run(&format!("cd {}\n{line}", shell_words::quote(folder)))
-                    }
-                    None => Action::run(line),
-                }
-            }),
-            Kind::Fetch => text("url").map(Action::fetch),
-            _ => None,
-        };
-        known.unwrap_or_else(|| {
-            Action::new(kind, &self.title, &self.arguments(), self.paths.clone())
+                Action::run_in(text("workdir").or(text("cwd")), line)
+            }
+            Kind::Fetch => Action::fetch(text("url")?),
+            Kind::Other => match name {
+                "skill" | "Skill" => Action::skill(text("name").or(text("skill"))?),
+                "activate_skill" if self.titled => Action::skill(self.title.split('"').nth(1)?),
+                _ if self.titled => Action::other(name, &json!({ "call": self.title })),
+                _ if name.is_empty() || name.contains(char::is_whitespace) => return None,
+                _ => Action::other(name, &self.input.clone().into()),
+            },
+            _ => return None,
         })
     }
 
@@ -110,20 +169,10 @@ impl Call {
         let rest = CITY_PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix))?;
         rest.split(|it: char| !it.is_ascii_alphanumeric() && it != '_' && it != '-').next()
     }
-
-    fn arguments(&self) -> String {
-        let lines = self.input.iter().map(|(name, value)| match value {
-            Value::String(text) => format!("{name}: {text}"),
-            value => format!("{name}: {value}"),
-        });
-        lines.collect::<Vec<_>>().join("\n")
-    }
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     fn action(updates: &[Value]) -> Action {

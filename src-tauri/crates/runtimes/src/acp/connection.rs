@@ -1,16 +1,18 @@
 //! The JSON-RPC connection to an ACP agent, as one ordered queue of what the agent says.
 
 use agent_client_protocol::{
-    self as acp, Agent, Client, JsonRpcRequest, Lines, on_receive_notification, on_receive_request,
+    self as acp, Agent, Client, JsonRpcRequest, Lines, UntypedMessage, on_receive_notification,
+    on_receive_request,
     v1::{
         ConnectionTo, Responder,
         schema::{
-            PromptRequest, PromptResponse, RequestPermissionRequest, RequestPermissionResponse,
+            PromptRequest, RequestPermissionRequest, RequestPermissionResponse,
             SessionNotification, SessionUpdate,
         },
     },
 };
 use futures_util::StreamExt;
+use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::AbortOnDropHandle;
 
@@ -22,7 +24,8 @@ use crate::{
 pub enum Incoming {
     Update(Box<SessionUpdate>),
     Permission(Box<RequestPermissionRequest>, Responder<RequestPermissionResponse>),
-    Answered(acp::Result<PromptResponse>),
+    /// Untyped, because the library keeps a turn's usage behind an unstable feature.
+    Answered(acp::Result<Value>),
 }
 
 pub struct Connection {
@@ -77,6 +80,7 @@ impl Connection {
     /// The answer joins the queue, behind every update of its turn.
     pub fn prompt(&self, request: PromptRequest) -> Result<(), Hangup> {
         let queue = self.queue.upgrade().ok_or(Hangup)?;
+        let request = UntypedMessage::new("session/prompt", request).map_err(|_| Hangup)?;
         let sent = self.agent.prepare_request(request).on_receiving_result(async move |answer| {
             let _ = queue.send(Incoming::Answered(answer)).await;
             Ok(())

@@ -1,128 +1,136 @@
 //! Any agent that speaks the Agent Client Protocol, version 1.
 
 mod calls;
+mod choices;
 mod connection;
-pub mod opencode;
+mod ending;
+pub mod gemini;
+mod kimi;
+mod opencode;
+mod opening;
+mod setup;
 mod turns;
 
-use agent_client_protocol::{
-    self as acp, ErrorCode,
-    schema::ProtocolVersion,
-    v1::schema::{
-        EnvVariable, Implementation, InitializeRequest, LoadSessionRequest, McpServer,
-        McpServerStdio, NewSessionRequest, ResumeSessionRequest, SessionId,
-        SetSessionConfigOptionRequest,
-    },
-};
-use city_protocol::{Error, Result, VERSION, agent::Runtime};
+use std::time::Duration;
+
+use agent_client_protocol::{self as acp, ErrorCode};
+use city_protocol::{Error, Result, agent::Runtime};
 use tokio::process::Command;
 
-use self::connection::Connection;
+use self::{opening::Opening, turns::Conversation};
 use crate::{
-    Launch, Started, ToolServer,
-    driver::{Driver, Hangup},
+    Launch, Started,
+    driver::Driver,
+    equipment::Server,
     failure,
+    inquiry::{self, Inquiry},
     process::Process,
+    role,
     running::Running,
 };
 
-/// `preface` is the role, for an agent that can only be given it in its first prompt.
+const TIDY_LIMIT: Duration = Duration::from_secs(15);
+
+pub async fn inquire(command: impl Fn() -> Result<Command>, launch: &Launch) -> Result<Inquiry> {
+    let configured = configure(command()?, launch, &[]).await?;
+    let home = setup::home(&configured);
+    let mut opening = Opening::greet(configured, launch).await?;
+    opening.begin(&[]).await?;
+    let usual = opening.choices.model.as_ref().map(|it| it.current.clone()).unwrap_or_default();
+    let models = opening.survey().await;
+    let id = opening.conversation.clone();
+    let own = match launch.runtime {
+        Runtime::Gemini => gemini::payer(&home),
+        Runtime::Kimi => {
+            opening.discard(&id).await?;
+            kimi::payer(&usual)
+        }
+        _ => {
+            drop(opening);
+            if let Ok((mut process, _pipes)) = Process::spawn(opencode::discard(command()?, &id)) {
+                process.end(TIDY_LIMIT, || ()).await;
+            }
+            opencode::payer(&usual)
+        }
+    };
+    Ok(Inquiry { account: inquiry::given_key(launch).unwrap_or(own), models })
+}
+
 pub async fn start(
     command: Command,
     launch: &Launch,
-    tools: &ToolServer,
+    servers: &[Server],
     resume: Option<&str>,
-    preface: Option<&str>,
 ) -> Result<Started> {
+    let command = configure(command, launch, servers).await?;
+    let records = kimi::records(&command);
+    let mut opening = Opening::greet(command, launch).await?;
+    let resumed = match resume {
+        Some(id) if launch.runtime == Runtime::Kimi => {
+            resume_kimi(&mut opening, id, servers).await?
+        }
+        Some(id) => opening.resume(id, servers).await?,
+        None => false,
+    };
+    if !resumed {
+        opening.begin(servers).await?;
+    }
+    let mut model = launch.model.as_deref();
+    if launch.runtime == Runtime::Kimi {
+        // The user's settings may start it in a mode that asks nothing.
+        opening.set_mode("default").await?;
+        model = kimi::model(launch);
+    }
+    if let Some(model) = model {
+        opening.choose_model(model).await?;
+    }
+    if let Some(effort) = &launch.effort {
+        opening.choose_effort(effort).await?;
+    }
+
+    let Opening { process, connection, conversation: id, .. } = opening;
+    let preface = match launch.runtime {
+        Runtime::OpenCode | Runtime::Gemini => None,
+        Runtime::Kimi => role::reminder(launch, &id, resumed).await?,
+        _ => Some(launch.instructions.clone()).filter(|role| !role.is_empty()),
+    };
     let runtime = launch.runtime.clone();
-    let (mut process, pipes) =
-        Process::spawn(command).map_err(|cause| failure::could_not(&runtime, "start", cause))?;
-    let opening = async {
-        let mut connection = Connection::open(pipes).await?;
-        let (id, resumed) = open(&mut connection, launch, tools, resume).await?;
-        Ok((connection, id, resumed))
-    };
-    let (connection, id, resumed) = match opening.await {
-        Ok(opened) => opened,
-        Err(Setback::Refused(doing, cause)) => return Err(explain(&runtime, &doing, &cause)),
-        Err(Setback::Gone(hangup)) => return Err(hangup.explain(&runtime, &mut process).await),
-    };
-
-    let conversation = id.to_string();
-    let preface = preface.filter(|role| !role.is_empty()).map(str::to_owned);
-    let driver = Driver::spawn(|link| turns::drive(connection, link, runtime, id, preface));
-    Ok(Started { session: Box::new(Running::new(launch, conversation, process, driver)), resumed })
+    let conversation = Conversation { id: id.clone().into(), runtime, preface, records };
+    let driver = Driver::spawn(|link| turns::drive(connection, link, conversation));
+    Ok(Started {
+        session: Box::new(Running::new(launch, id, process, driver)),
+        resumed,
+        terminal: None,
+    })
 }
 
-enum Setback {
-    /// What it could not do, and its answer.
-    Refused(String, acp::Error),
-    Gone(Hangup),
-}
-
-impl From<Hangup> for Setback {
-    fn from(hangup: Hangup) -> Self {
-        Self::Gone(hangup)
+async fn configure(command: Command, launch: &Launch, servers: &[Server]) -> Result<Command> {
+    match launch.runtime {
+        Runtime::OpenCode => opencode::configure(command, launch, servers).await,
+        Runtime::Kimi => kimi::configure(command, launch, servers),
+        Runtime::Gemini => gemini::configure(command, launch, servers),
+        _ => Ok(command),
     }
 }
 
-async fn open(
-    connection: &mut Connection,
-    launch: &Launch,
-    tools: &ToolServer,
-    resume: Option<&str>,
-) -> Result<(SessionId, bool), Setback> {
-    let refused = |cause| Setback::Refused("start".to_owned(), cause);
-    let hello = InitializeRequest::new(ProtocolVersion::V1)
-        .client_info(Implementation::new("city-hall", VERSION));
-    let can = connection.request(hello).await?.map_err(refused)?.agent_capabilities;
-
-    let env = tools.env.iter().map(|(name, value)| EnvVariable::new(name, value)).collect();
-    let server = McpServerStdio::new(ToolServer::NAME, &tools.command);
-    let servers = vec![McpServer::Stdio(server.args(tools.args.clone()).env(env))];
-    let folders: Vec<_> = (launch.folders.iter().map(|folder| folder.path.clone()))
-        .filter(|path| can.session_capabilities.additional_directories.is_some() && path.is_dir())
-        .collect();
-
-    let resumed = match resume.map(|id| SessionId::new(id.to_owned())) {
-        Some(id) if can.session_capabilities.resume.is_some() => {
-            let request = ResumeSessionRequest::new(id.clone(), &launch.workspace)
-                .mcp_servers(servers.clone())
-                .additional_directories(folders.clone());
-            connection.request(request).await?.ok().map(|_| id)
-        }
-        Some(id) if can.load_session => {
-            let request = LoadSessionRequest::new(id.clone(), &launch.workspace)
-                .mcp_servers(servers.clone())
-                .additional_directories(folders.clone());
-            connection.request(request).await?.ok().map(|_| id)
-        }
-        _ => None,
-    };
-    let id = match resumed.clone() {
-        Some(id) => id,
-        None => {
-            let request = NewSessionRequest::new(&launch.workspace)
-                .mcp_servers(servers)
-                .additional_directories(folders);
-            connection.request(request).await?.map_err(refused)?.session_id
-        }
-    };
-
-    if let Some(model) = &launch.model {
-        let request = SetSessionConfigOptionRequest::new(id.clone(), "model", model.as_str());
-        let refused = |cause| Setback::Refused(format!("use the model `{model}`"), cause);
-        connection.request(request).await?.map_err(refused)?;
-    }
-    Ok((id, resumed.is_some()))
+/// Kimi takes folders only for a new conversation, and shares them with the others in its process.
+async fn resume_kimi(opening: &mut Opening<'_>, id: &str, servers: &[Server]) -> Result<bool> {
+    opening.begin(&[]).await?;
+    let spare = opening.conversation.clone();
+    let resumed = opening.resume(id, servers).await?;
+    opening.discard(&spare).await?;
+    Ok(resumed)
 }
 
 fn explain(runtime: &Runtime, doing: &str, cause: &acp::Error) -> Error {
-    // Some agents pass on the HTTP status as the code.
-    if cause.code == ErrorCode::AUTH_REQUIRED || cause.code.value() == 401 {
+    // Some agents pass on the HTTP status as the code, and Google's for a wrong key is 400.
+    if cause.code == ErrorCode::AUTH_REQUIRED
+        || cause.code.value() == 401
+        || cause.message.contains("API_KEY_INVALID")
+    {
         return failure::signed_out(runtime);
     }
-    let detail = cause.data.as_ref().and_then(|data| data.as_str());
+    let detail = cause.data.as_ref().and_then(|data| data.as_str().or(data["details"].as_str()));
     let message = detail.unwrap_or(cause.message.trim_start_matches("Internal error: "));
     failure::could_not(runtime, doing, message)
 }

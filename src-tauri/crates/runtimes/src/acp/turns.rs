@@ -1,6 +1,6 @@
 //! Turns what an ACP agent says into events.
 
-use std::{collections::HashMap, time::Duration};
+use std::{collections::HashMap, path::PathBuf, time::Duration};
 
 use agent_client_protocol::{
     self as acp,
@@ -8,14 +8,14 @@ use agent_client_protocol::{
         Responder,
         schema::{
             CancelNotification, ContentBlock, PermissionOption, PermissionOptionKind,
-            PromptRequest, PromptResponse, RequestPermissionOutcome, RequestPermissionResponse,
-            SelectedPermissionOutcome, SessionId, SessionUpdate, StopReason, ToolCallId,
-            ToolCallUpdate,
+            PromptRequest, RequestPermissionOutcome, RequestPermissionResponse,
+            SelectedPermissionOutcome, SessionId, SessionUpdate, ToolCallId, ToolCallUpdate,
         },
     },
 };
 use city_protocol::{Result, agent::Runtime};
 use futures_util::{FutureExt, StreamExt, future::BoxFuture, stream::FuturesUnordered};
+use serde_json::{Map, Value};
 use tokio::{
     sync::{mpsc, oneshot},
     time::{Instant, sleep_until},
@@ -24,24 +24,29 @@ use tokio::{
 use super::{
     calls::Call,
     connection::{Connection, Incoming},
-    explain,
+    ending::{Note, Signs},
+    gemini,
 };
-use crate::{
-    TurnEnd,
-    driver::{Event, Hangup, Link, Order, Ruling},
-    failure, limit,
-};
+use crate::driver::{Event, Hangup, Link, Order, Ruling};
 
 /// How long a request waits for its path before the owner is asked without one.
 const PATH_LIMIT: Duration = Duration::from_secs(5);
 
+pub struct Conversation {
+    pub id: SessionId,
+    pub runtime: Runtime,
+    /// The role, for an agent that can only be given it in its first prompt.
+    pub preface: Option<String>,
+    /// Where Kimi would keep its record of it.
+    pub records: PathBuf,
+}
+
 pub async fn drive(
     mut connection: Connection,
     mut link: Link,
-    runtime: Runtime,
-    id: SessionId,
-    mut preface: Option<String>,
+    mut conversation: Conversation,
 ) -> Result<(), Hangup> {
+    let id = conversation.id.clone();
     loop {
         let prompt = tokio::select! {
             biased;
@@ -56,9 +61,12 @@ pub async fn drive(
                 Order::Interrupt => continue,
             },
         };
-        let blocks = preface.take().into_iter().chain([prompt]).map(ContentBlock::from);
+        let blocks =
+            conversation.preface.take().into_iter().chain([prompt]).map(ContentBlock::from);
         connection.prompt(PromptRequest::new(id.clone(), blocks.collect()))?;
-        let turn = Turn {
+        let mut turn = Turn {
+            runtime: conversation.runtime.clone(),
+            signs: Signs::default(),
             events: link.events.clone(),
             calls: HashMap::new(),
             held: Vec::new(),
@@ -66,28 +74,20 @@ pub async fn drive(
             interrupted: false,
         };
         let answer = turn.follow(&mut connection, &mut link.orders, &id).await?;
-        link.events.send(Event::End(end(&runtime, answer))).await?;
-    }
-}
-
-fn end(runtime: &Runtime, answer: acp::Result<PromptResponse>) -> Result<TurnEnd> {
-    if let Err(cause) = &answer
-        && cause.code.value() == 429
-    {
-        let wait = cause.data.as_ref().and_then(|data| data["retryAfterSeconds"].as_f64());
-        return Ok(wait.map_or(limit::UNSTATED, limit::after));
-    }
-    match answer.map_err(|cause| explain(runtime, "finish", &cause))?.stop_reason {
-        StopReason::Cancelled => Ok(TurnEnd::Stopped),
-        StopReason::Refusal => Err(failure::declined(runtime)),
-        StopReason::MaxTokens | StopReason::MaxTurnRequests => {
-            Err(failure::could_not(runtime, "finish", "it reached its limit for one reply"))
+        if let Some(tokens) =
+            answer.as_ref().ok().and_then(|it| turn.signs.tokens(&turn.runtime, it))
+        {
+            link.events.send(Event::Tokens(tokens)).await?;
         }
-        _ => Ok(TurnEnd::Finished),
+        let signs = std::mem::take(&mut turn.signs);
+        drop(turn);
+        link.events.send(Event::End(signs.end(&conversation, answer).await)).await?;
     }
 }
 
 struct Turn {
+    runtime: Runtime,
+    signs: Signs,
     events: mpsc::Sender<Event>,
     calls: HashMap<ToolCallId, Call>,
     /// Requests that are not yet passed on, oldest first, each with the time by which it will be.
@@ -98,11 +98,11 @@ struct Turn {
 
 impl Turn {
     async fn follow(
-        mut self,
+        &mut self,
         connection: &mut Connection,
         orders: &mut mpsc::Receiver<Order>,
         id: &SessionId,
-    ) -> Result<acp::Result<PromptResponse>, Hangup> {
+    ) -> Result<acp::Result<Value>, Hangup> {
         loop {
             let due = self.held.first().map(|&(_, due, _)| due);
             tokio::select! {
@@ -110,9 +110,7 @@ impl Turn {
                 // The only order that can come during a turn is to interrupt it.
                 order = orders.recv() => {
                     order.ok_or(Hangup)?;
-                    self.interrupted = true;
-                    let cancel = CancelNotification::new(id.clone());
-                    connection.agent.send_notification(cancel).map_err(|_| Hangup)?;
+                    self.interrupt(connection, id)?;
                 }
                 Some((question, ruling)) = self.asked.next() => {
                     if self.interrupted { question.cancel() } else { question.answer(ruling) }
@@ -120,14 +118,17 @@ impl Turn {
                 incoming = connection.receive() => match incoming? {
                     Incoming::Update(update) => self.update(*update).await?,
                     Incoming::Permission(request, responder) => {
-                        let call = request.tool_call;
-                        self.calls.entry(call.tool_call_id.clone()).or_default().merge(call.fields);
+                        let call = request.tool_call.tool_call_id.clone();
+                        self.merge(request.tool_call);
                         let question = Question { options: request.options, responder };
-                        self.held.push((call.tool_call_id, Instant::now() + PATH_LIMIT, question));
+                        self.held.push((call, Instant::now() + PATH_LIMIT, question));
                     }
                     Incoming::Answered(answer) => return Ok(answer),
                 },
                 () = sleep_until(due.unwrap_or_else(Instant::now)), if due.is_some() => {}
+            }
+            if self.signs.limited.is_some() && !self.interrupted {
+                self.interrupt(connection, id)?;
             }
             self.pass_on_requests().await?;
         }
@@ -136,29 +137,58 @@ impl Turn {
     async fn update(&mut self, update: SessionUpdate) -> Result<(), Hangup> {
         let event = match update {
             SessionUpdate::AgentMessageChunk(chunk) => match chunk.content {
-                ContentBlock::Text(content) => Event::Text(content.text),
-                _ => return Ok(()),
+                ContentBlock::Text(content) => {
+                    self.signs.replied = true;
+                    Event::Text(content.text)
+                }
+                _ => Event::Alive,
             },
+            SessionUpdate::AgentThoughtChunk(chunk) => {
+                if let (Runtime::Gemini, ContentBlock::Text(it)) = (&self.runtime, chunk.content) {
+                    self.signs.limited = self.signs.limited.or(gemini::limit_in(&it.text));
+                }
+                Event::Alive
+            }
             SessionUpdate::ToolCall(call) => self.tool(call.into()),
             SessionUpdate::ToolCallUpdate(update) => self.tool(update),
+            SessionUpdate::SessionInfoUpdate(info) => self.note(info.meta),
             SessionUpdate::UsageUpdate(usage) => {
-                let ours = usage.meta.as_ref().and_then(|meta| meta.get("cityHall"));
-                if let Some(Ok(tokens)) =
-                    ours.map(|it| serde_json::from_value(it["tokens"].clone()))
-                {
-                    self.events.send(Event::Tokens(tokens)).await?;
+                let cost = usage.cost.filter(|cost| cost.currency == "USD" && cost.amount > 0.0);
+                if let Some(cost) = cost {
+                    self.events.send(Event::Cost(cost.amount)).await?;
                 }
-                usage.cost.map_or(Event::Alive, |cost| Event::Cost(cost.amount))
+                self.note(usage.meta)
             }
             _ => Event::Alive,
         };
         Ok(self.events.send(event).await?)
     }
 
+    fn note(&mut self, meta: Option<Map<String, Value>>) -> Event {
+        let note = meta.and_then(|mut meta| serde_json::from_value(meta.remove("cityHall")?).ok());
+        let Note { tokens, retry, status } = note.unwrap_or_default();
+        self.signs.limited = self.signs.limited.or(retry.and_then(|retry| retry.limit()));
+        self.signs.status = status.or(self.signs.status);
+        self.signs.counted |= tokens.is_some();
+        tokens.map_or(Event::Alive, Event::Tokens)
+    }
+
+    fn interrupt(&mut self, connection: &Connection, id: &SessionId) -> Result<(), Hangup> {
+        self.interrupted = true;
+        connection.agent.send_notification(CancelNotification::new(id.clone())).map_err(|_| Hangup)
+    }
+
+    fn merge(&mut self, update: ToolCallUpdate) -> &Call {
+        let id = update.tool_call_id;
+        let call = self.calls.entry(id.clone()).or_insert_with(|| Call::new(&self.runtime, &id.0));
+        call.merge(update.fields);
+        call
+    }
+
     fn tool(&mut self, update: ToolCallUpdate) -> Event {
         let id = update.tool_call_id.to_string();
-        let call = self.calls.entry(update.tool_call_id).or_default();
-        call.merge(update.fields);
+        self.signs.replied = false;
+        let call = self.merge(update);
         Event::Tool { id, action: call.action(), status: call.status() }
     }
 

@@ -51,7 +51,7 @@ pub async fn start(
             Ok(()) => {
                 let driver = Driver::spawn(|link| stream::drive(wire, link));
                 let session = Box::new(Running::new(launch, id, process, driver));
-                return Ok(Started { session, resumed: resume.is_some() });
+                return Ok(Started { session, resumed: resume.is_some(), terminal: None });
             }
             Err(Setback::GaveUp(_)) if resume.is_some() => resume = None,
             Err(setback) => return Err(setback.explain(&mut process).await),

@@ -1,0 +1,46 @@
+// An OpenCode plugin, for what its settings and ACP leave out.
+import process from "node:process";
+
+// Taken out of the environment, so that the agent's commands do not inherit it.
+const key = process.env.CITY_HALL_KEY;
+delete process.env.CITY_HALL_KEY;
+
+function tell(sessionId, cityHall) {
+  const update = { sessionUpdate: "session_info_update", _meta: { cityHall } };
+  const notice = { jsonrpc: "2.0", method: "session/update", params: { sessionId, update } };
+  process.stdout.write(`${JSON.stringify(notice)}\n`);
+}
+
+export const cityHall = async () => ({
+  // A given key goes to the provider of the model in use, or else to OpenCode's own.
+  config: async (config) => {
+    if (!key) return;
+    const [name] = (process.env.CITY_HALL_MODEL ?? config.model ?? "opencode").split("/");
+    const provider = ((config.provider ??= {})[name] ??= {});
+    provider.options = { ...provider.options, apiKey: key };
+  },
+
+  // OpenCode asks once for the commands that it finds in a shell line, and runs a line with none
+  // unasked, though `> file` empties a file. This gives every line a command.
+  "tool.execute.before": async ({ tool }, { args }) => {
+    if (tool === "bash" && process.platform !== "win32") {
+      args.command = `true\n${args.command}`;
+    }
+  },
+
+  // Over ACP it counts only a turn's last request, retries in silence and drops an error's status.
+  event: async ({ event: { type, properties } }) => {
+    const { sessionID, part, status, error } = properties ?? {};
+    if (type === "message.part.updated" && part.type === "step-finish") {
+      const { input, output, reasoning, cache } = part.tokens;
+      const tokens = { input: input + cache.write, cached: cache.read, output: output + reasoning };
+      tell(sessionID, { tokens });
+    } else if (type === "session.status" && status.type === "retry") {
+      const seconds = (status.next - Date.now()) / 1000;
+      tell(sessionID, { retry: { attempt: status.attempt, seconds } });
+    } else if (type === "session.error" && sessionID) {
+      const signedOut = error?.name === "ProviderAuthError";
+      tell(sessionID, { status: signedOut ? 401 : error?.data?.statusCode });
+    }
+  },
+});
