@@ -47,7 +47,7 @@ impl Machine {
         let variables: Vec<(OsString, OsString)> = config.environment.clone();
         Self {
             preferences: Preferences::open(&config.home, &variables),
-            host: Host::new(variables),
+            host: Host::new(variables).with_keeper(config.program.clone()),
             home: config.home.clone(),
             user_home: config.user_home.clone(),
             checked: Mutex::default(),

@@ -1,65 +1,115 @@
 //! This computer, as a place to run agents.
 
-use std::{ffi::OsString, path::Path, time::Duration};
+use std::{
+    collections::HashSet,
+    ffi::OsString,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use city_protocol::{
-    Result,
+    Code, Error, Result,
     agent::Runtime,
-    machine::{CageKind, CageStatus, Readiness, RuntimeStatus},
+    leave::{Approvals, Grant},
+    machine::{CageStatus, Readiness, RuntimeStatus},
 };
-use tokio::process::Command;
+use tokio::{process::Command, sync::Mutex, task::spawn_blocking};
 
-use crate::{Launch, Started, ToolServer, drivers, environment::Environment, failure};
+use crate::{
+    Launch, Program, Started, ToolServer,
+    cage::{self, Computer, Enclosure, Needs, refusal},
+    drivers::{self, Inquiry},
+    environment::Environment,
+    failure, version,
+};
 
 const START_LIMIT: Duration = Duration::from_secs(120);
 
 pub struct Host {
     environment: Environment,
+    computer: Computer,
+    keeper: Option<PathBuf>,
+    /// The programs that were found to be new enough.
+    new_enough: Mutex<HashSet<PathBuf>>,
+}
+
+/// A launch as this computer can grant it, ready to run.
+struct Prepared {
+    launch: Launch,
+    program: Program,
+    enclosure: Option<Enclosure>,
+}
+
+impl Prepared {
+    fn command(&self) -> Command {
+        let Some(enclosure) = &self.enclosure else {
+            let mut command = self.program.command();
+            command.current_dir(&self.launch.workspace);
+            return command;
+        };
+        let stdio = match self.launch.runtime {
+            Runtime::Terminal(_) => cage::Stdio::Terminal,
+            _ => cage::Stdio::Pipes,
+        };
+        let mut command = Command::from(enclosure.command(&self.program.path, stdio));
+        command.args(&self.program.args);
+        command
+    }
+
+    async fn inquire(&self) -> Result<Inquiry> {
+        in_time(&self.launch, drivers::inquire(|| Ok(self.command()), &self.launch)).await
+    }
 }
 
 impl Host {
     pub fn new(variables: impl IntoIterator<Item = (OsString, OsString)>) -> Self {
-        Self { environment: Environment::new(variables) }
+        Self {
+            environment: Environment::new(variables),
+            computer: Computer::default(),
+            keeper: None,
+            new_enough: Mutex::default(),
+        }
+    }
+
+    /// Names the program that is to be the parent of each uncaged runtime on Linux.
+    #[must_use]
+    pub fn with_keeper(self, keeper: PathBuf) -> Self {
+        Self { keeper: Some(keeper), ..self }
     }
 
     /// Where a runtime is installed, if it is. It starts no runtime.
     pub async fn locate(&self, runtime: &Runtime, picked: Option<&Path>) -> RuntimeStatus {
-        RuntimeStatus {
-            runtime: runtime.clone(),
-            name: failure::name(runtime).to_owned(),
-            path: picked
-                .map(Path::to_owned)
-                .or_else(|| self.environment.find(&runtime.to_string())),
-            picked: picked.is_some(),
-            readiness: Readiness::Unchecked,
-            problem: None,
-            version: None,
-            account: None,
-            has_key: false,
-            models: Vec::new(),
-            sign_in: String::new(),
-            checked_at: None,
-        }
+        self.environment.locate(runtime, picked).await
     }
 
     /// Runs a runtime as `launch` would, to learn whether it is ready and who pays for it.
     pub async fn check(&self, launch: &Launch) -> RuntimeStatus {
-        self.locate(&launch.runtime, launch.program.as_deref()).await
+        let mut status = self.locate(&launch.runtime, launch.program.as_deref()).await;
+        let problem = self.examine(launch, &mut status).await.err();
+        let readiness = match problem.as_ref().map(|problem| problem.code) {
+            None => Readiness::Ready,
+            Some(Code::RuntimeMissing) => Readiness::Missing,
+            Some(Code::TooOld) => Readiness::TooOld,
+            Some(Code::SignedOut) => Readiness::SignedOut,
+            Some(_) => Readiness::Broken,
+        };
+        let (has_key, checked_at) = (launch.key.is_some(), Some(jiff::Timestamp::now().into()));
+        RuntimeStatus { readiness, problem, has_key, checked_at, ..status }
     }
 
     /// The cage that is in force. It is tried once.
     pub async fn cage(&self) -> CageStatus {
-        CageStatus { kind: CageKind::None, problem: None, fix: None }
+        cage::status(&self.computer.cage().await)
     }
 
     /// Tries the cage again, as after the owner has mended it.
     pub async fn recheck_cage(&self) -> CageStatus {
-        self.cage().await
+        cage::status(&self.computer.retry().await)
     }
 
     /// What [`Self::cage`] found, if it has been tried.
     pub fn known_cage(&self) -> Option<CageStatus> {
-        None
+        self.computer.known().as_ref().map(cage::status)
     }
 
     /// Starts a runtime, in the conversation `resume` if that still exists and otherwise in a new
@@ -70,16 +120,99 @@ impl Host {
         tools: &ToolServer,
         resume: Option<&str>,
     ) -> Result<Started> {
-        let launch = &Launch { caged: false, ..launch.clone() };
         let program = self.environment.program(launch).await?;
-        let command = || {
-            let mut command = Command::new(&program.path);
-            command.args(&program.args).current_dir(&launch.workspace);
-            command.env_clear().envs(&program.variables);
-            Ok(command)
-        };
-        let start = drivers::start(command, launch, tools, resume);
-        let started = tokio::time::timeout(START_LIMIT, start).await;
-        started.map_err(|_| failure::too_slow(&launch.runtime))?
+        let ready = self.prepare(launch, program.clone(), Some(tools.command.clone())).await?;
+        // After the cage has made sure that the agent did not choose this program.
+        if launch.runtime.is_named() && !self.new_enough.lock().await.contains(&program.path) {
+            self.version(&program, &launch.runtime).await?;
+        }
+        let start = drivers::start(|| Ok(ready.command()), &ready.launch, tools, resume);
+        match in_time(launch, start).await {
+            Ok(started) => Ok(started),
+            Err(error) => Err(self.explain(error, &ready.launch).await),
+        }
     }
+
+    /// Fills in `status` as far as it gets.
+    async fn examine(&self, launch: &Launch, status: &mut RuntimeStatus) -> Result<()> {
+        let program = self.environment.program(launch).await?;
+        status.version = Some(self.version(&program, &launch.runtime).await?);
+        let ready = self.prepare(launch, program, None).await?;
+        match ready.inquire().await {
+            Ok(found) => (status.account, status.models) = (Some(found.account), found.models),
+            Err(error) => return Err(self.explain(error, &ready.launch).await),
+        }
+        Ok(())
+    }
+
+    async fn version(&self, program: &Program, runtime: &Runtime) -> Result<String> {
+        let version = version::check(program, runtime).await?;
+        self.new_enough.lock().await.insert(program.path.clone());
+        Ok(version)
+    }
+
+    /// Only a computer with no cage lets a launch out. One whose own cage fails does not start.
+    async fn prepare(
+        &self,
+        launch: &Launch,
+        program: Program,
+        tools: Option<PathBuf>,
+    ) -> Result<Prepared> {
+        if !launch.caged {
+            return Ok(self.uncaged(launch.clone(), program));
+        }
+        let Ok(cage) = self.computer.cage().await else {
+            // The owner chose never to be asked by an agent that was in a cage.
+            let tamed = |it| if it == Approvals::Never { Approvals::Free } else { it };
+            let approvals = launch.approvals.map(tamed);
+            return Ok(self.uncaged(Launch { approvals, ..launch.clone() }, program));
+        };
+        let installed = |runtime: &Runtime| self.environment.find(&runtime.to_string());
+        let runtimes = Runtime::NAMED.iter().filter_map(installed).collect();
+        let (planned, needs) =
+            (launch.clone(), Needs { program: program.clone(), tools, runtimes });
+        let enclosure = spawn_blocking(move || cage.enclose(&planned, &needs));
+        let enclosure = enclosure.await.map_err(Error::internal)??;
+        enclosure.test(launch).await?;
+        Ok(Prepared { launch: launch.clone(), program, enclosure: Some(enclosure) })
+    }
+
+    fn uncaged(&self, launch: Launch, program: Program) -> Prepared {
+        let program = match &self.keeper {
+            #[cfg(target_os = "linux")]
+            Some(keeper) => crate::keeper::kept(&program, keeper),
+            _ => program,
+        };
+        Prepared { launch: Launch { caged: false, ..launch }, program, enclosure: None }
+    }
+
+    /// Signing in again does not help a runtime whose sign-in the cage hides.
+    async fn explain(&self, error: Error, launch: &Launch) -> Error {
+        let is_in_doubt =
+            error.code == Code::SignedOut && launch.caged && launch.runtime.is_named();
+        if is_in_doubt && self.inquire_outside(launch).await.is_ok() {
+            return refusal::signed_out_inside(&launch.runtime);
+        }
+        error
+    }
+
+    /// It runs in an empty folder, since a runtime obeys the files of the one that it starts in.
+    async fn inquire_outside(&self, launch: &Launch) -> Result<Inquiry> {
+        let empty = cage::private_folder(&launch.scratch.join("outside"))?;
+        let variables = launch.grants.iter().filter(|it| matches!(it, Grant::Variable { .. }));
+        let launch = Launch {
+            grants: variables.cloned().collect(),
+            values: launch.values.clone(),
+            key: launch.key.clone(),
+            program: launch.program.clone(),
+            ..Launch::new(launch.runtime.clone(), empty.clone(), empty)
+        };
+        let program = self.environment.program(&launch).await?;
+        self.uncaged(launch, program).inquire().await
+    }
+}
+
+async fn in_time<T>(launch: &Launch, work: impl Future<Output = Result<T>>) -> Result<T> {
+    let done = tokio::time::timeout(START_LIMIT, work).await;
+    done.map_err(|_| failure::too_slow(&launch.runtime))?
 }

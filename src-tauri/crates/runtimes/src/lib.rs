@@ -8,7 +8,9 @@
 
 mod acp;
 mod action;
+mod cage;
 mod claude;
+mod codex;
 mod driver;
 mod drivers;
 mod environment;
@@ -17,9 +19,12 @@ mod failure;
 mod guard;
 mod host;
 mod inquiry;
+#[cfg(target_os = "linux")]
+pub mod keeper;
 mod launch;
 mod limit;
 mod process;
+mod role;
 mod running;
 mod session;
 mod terminal;

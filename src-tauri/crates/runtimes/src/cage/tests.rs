@@ -1,0 +1,128 @@
+//! What Seatbelt is told. No test here runs it.
+
+use std::{ffi::OsStr, os::unix::fs::symlink};
+
+use city_protocol::agent::{Access, Runtime};
+use tempfile::TempDir;
+
+use super::*;
+use crate::Folder;
+
+struct Mac {
+    home: PathBuf,
+    launch: Launch,
+    _scratch: TempDir,
+}
+
+impl Mac {
+    fn new(runtime: Runtime) -> Self {
+        let scratch = TempDir::new().unwrap();
+        let home = scratch.path().canonicalize().unwrap().join("Zoë\")(allow default) @=");
+        let folder = |name| private_folder(&home.join(name)).unwrap();
+        let mount = |name, access| Folder { path: folder(name), access };
+        let launch = Launch {
+            folders: vec![mount("work", Access::Write), mount("work/read", Access::Read)],
+            hidden: vec![folder("work/app")],
+            ..Launch::new(runtime, folder("work/app/ana"), folder("work/app/private"))
+        };
+        for file in [".claude/.credentials.json", ".claude/settings.json", "Library/Keychains/db"] {
+            let path = home.join(file);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, "").unwrap();
+        }
+        Self { home, launch, _scratch: scratch }
+    }
+
+    fn command(&self) -> Result<Command> {
+        let variables = [("HOME".into(), self.home.clone().into())].into();
+        let program = Program { path: "/bin/sh".into(), args: Vec::new(), variables };
+        let needs = Needs { program, tools: None, runtimes: Vec::new() };
+        let enclosure = Cage::Seatbelt("sandbox-exec".into()).enclose(&self.launch, &needs)?;
+        Ok(enclosure.command("/bin/sh".as_ref(), Stdio::Pipes))
+    }
+
+    /// `r` and `w`, as the last line of the profile that matches has it.
+    fn leave(&self, path: &str) -> String {
+        let (command, path) = (self.command().unwrap(), self.home.join(path));
+        let parameters = command.get_args().filter_map(|word| word.to_str()?.split_once('='));
+        let mut filters = Vec::new();
+        for (name, place) in parameters {
+            filters
+                .extend(path.starts_with(place).then(|| format!("(subpath (param \"{name}\"))")));
+            filters.extend(
+                (path == Path::new(place)).then(|| format!("(literal (param \"{name}\"))")),
+            );
+        }
+        let allows = |operation| {
+            let mut lines = profile(&command).lines().rev();
+            let last =
+                lines.find(|it| it.contains(operation) && filters.iter().any(|f| it.contains(f)));
+            last.is_some_and(|line| line.starts_with("(allow "))
+        };
+        let operations = [("file-read*", "r"), ("file-write*", "w")].into_iter();
+        operations.filter(|(operation, _)| allows(*operation)).map(|(_, letter)| letter).collect()
+    }
+}
+
+fn profile(command: &Command) -> &str {
+    command.get_args().skip_while(|word| *word != "-p").nth(1).unwrap().to_str().unwrap()
+}
+
+#[test]
+fn the_profile_denies_by_default_and_holds_no_path_of_the_owners() {
+    let command = Mac::new(Runtime::Claude).command().unwrap();
+    let profile = profile(&command);
+    assert!(profile.starts_with("(version 1)\n(deny default)\n"), "{profile}");
+    for absent in ["Zoë", "(allow default)", "launchservices", "appleevent", "pasteboard"] {
+        assert!(!profile.contains(absent), "{absent} is in {profile}");
+    }
+    assert_eq!(profile.matches('(').count(), profile.matches(')').count());
+}
+
+#[test]
+fn the_profile_gives_each_place_the_leave_that_was_planned() {
+    let mac = Mac::new(Runtime::Claude);
+    for (path, leave) in [
+        ("work/plan.md", "rw"),
+        ("work/read/plan.md", "r"),
+        ("work/app/token", ""),
+        ("work/app/bo/notes.md", ""),
+        ("work/app/ana/notes.md", "rw"),
+        ("work/app/ana/.claude/settings.json", "r"),
+        ("work/app/private/role.md", "r"),
+        (".ssh/id_ed25519", ""),
+        (".claude/projects/earlier.jsonl", ""),
+        (".claude/settings.json", "r"),
+        (".claude/.credentials.json", "rw"),
+        ("/Volumes/Backup/plan.md", ""),
+        ("/usr/bin/env", "r"),
+    ] {
+        assert_eq!(mac.leave(path), leave, "{path}");
+    }
+}
+
+#[test]
+fn only_claude_code_can_open_the_keychains_file() {
+    let leave = |runtime| Mac::new(runtime).leave("Library/Keychains/db");
+    assert_eq!([Runtime::Claude, Runtime::Codex].map(leave), ["rw", ""]);
+}
+
+#[test]
+fn the_stand_in_home_leads_to_the_real_sign_in_and_the_agents_own_conversations() {
+    let mac = Mac::new(Runtime::Claude);
+    let command = mac.command().unwrap();
+    let (_, home) = command.get_envs().find(|(name, _)| *name == OsStr::new("HOME")).unwrap();
+    let real = |path| Path::new(home.unwrap()).join(path).canonicalize().unwrap();
+    assert_eq!(real(".claude/.credentials.json"), mac.home.join(".claude/.credentials.json"));
+    assert_eq!(real(".claude/projects"), own_folder(&mac.launch).join("projects"));
+}
+
+#[test]
+fn a_link_that_the_agent_could_have_made_opens_nothing() {
+    let mut mac = Mac::new(Runtime::Codex);
+    let link = mac.home.join("work/link");
+    symlink(mac.home.join("Library"), &link).unwrap();
+    mac.launch.folders.push(Folder { path: link, access: Access::Read });
+    let message = mac.command().unwrap_err().message;
+    assert!(message.contains("work/link, which the agent can change"), "{message}");
+}
