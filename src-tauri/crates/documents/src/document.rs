@@ -6,7 +6,7 @@ use crate::{Place, Unread};
 
 /// A larger file is [`Unread::TooLarge`].
 pub const MAX_FILE_BYTES: u64 = 100 << 20;
-const MAX_PASSAGES: usize = 1_000_000;
+pub(crate) const MAX_PASSAGES: usize = 1_000_000;
 pub(crate) const MAX_TEXT_BYTES: usize = 64 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -68,6 +68,28 @@ impl Reading {
         }
         self.document.passages.push(Passage { place, text: text.to_owned() });
         Ok(())
+    }
+
+    pub fn gap(&mut self, sentence: &str) {
+        self.document.gaps.push(sentence.to_owned());
+    }
+
+    /// A sentence on some pages or slides, as in "Pages 2, 5-9 are damaged."
+    pub fn gap_at(&mut self, noun: &str, numbers: &[u32], [one, many]: [&str; 2], rest: &str) {
+        let spans = numbers.chunk_by(|this, next| this + 1 == *next).map(|span| match span {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => span[0].to_string(),
+        });
+        let list = spans.collect::<Vec<_>>().join(", ");
+        match numbers.len() {
+            0 => {}
+            1 => self.gap(&format!("{noun} {list} {one} {rest}.")),
+            _ => self.gap(&format!("{noun}s {list} {many} {rest}.")),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.document.passages.is_empty()
     }
 
     pub fn finish(self) -> Document {

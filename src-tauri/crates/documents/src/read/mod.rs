@@ -1,16 +1,55 @@
 //! Turns the bytes of a file into passages.
 
+mod docx;
+mod drawing;
+mod package;
+mod pdf;
+mod pptx;
 mod text;
+mod xlsx;
+mod xml;
 
+use self::package::Package;
 use crate::{Document, Format, MAX_FILE_BYTES, Unread};
+
+/// How the old Office formats begin, and also a new one that is wrapped in a password.
+const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
+/// A PDF may have this much before its first line.
+const PREAMBLE: usize = 1024;
 
 /// Reads in this process, which a bad file can stall or end. The product uses [`crate::Parser`].
 pub fn extract(format: Format, bytes: &[u8]) -> Result<Document, Unread> {
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(Unread::TooLarge);
     }
-    match format {
-        Format::Csv | Format::Text => text::read(bytes),
-        Format::Pdf | Format::Docx | Format::Xlsx | Format::Pptx => Err(Unread::UnknownFormat),
+    if matches!(format, Format::Csv | Format::Text) {
+        return text::read(bytes);
     }
+    // Among the other formats the content decides, since people rename files.
+    match bytes {
+        [] => Err(Unread::Damaged),
+        [b'P', b'K', ..] => office(bytes),
+        _ if bytes.starts_with(COMPOUND_FILE) => {
+            let name: Vec<_> =
+                "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes).collect();
+            Err(if holds(bytes, &name) { Unread::Locked } else { Unread::UnknownFormat })
+        }
+        _ if holds(bytes.get(..PREAMBLE).unwrap_or(bytes), b"%PDF-") => pdf::read(bytes),
+        _ => Err(Unread::UnknownFormat),
+    }
+}
+
+fn office(bytes: &[u8]) -> Result<Document, Unread> {
+    let mut package = Package::open(bytes)?;
+    let main = package.main()?;
+    match main.split_once('/') {
+        Some(("word", _)) => docx::read(&mut package, &main),
+        Some(("xl", name)) if name.ends_with(".xml") => xlsx::read(&mut package, &main, bytes),
+        Some(("ppt", _)) => pptx::read(&mut package, &main),
+        _ => Err(Unread::UnknownFormat),
+    }
+}
+
+fn holds(bytes: &[u8], part: &[u8]) -> bool {
+    bytes.windows(part.len()).any(|window| window == part)
 }

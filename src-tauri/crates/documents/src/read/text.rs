@@ -9,6 +9,10 @@ use crate::{Document, Place, Unread, document::Reading};
 const SAMPLE: usize = 16 << 10;
 
 pub fn read(bytes: &[u8]) -> Result<Document, Unread> {
+    // These can be made of letters throughout, which are not the words that they show.
+    if bytes.starts_with(b"%PDF-") || bytes.starts_with(b"{\\rtf") {
+        return Err(Unread::UnknownFormat);
+    }
     let sample = bytes.get(..SAMPLE).unwrap_or(bytes);
     let wide =
         Encoding::for_bom(bytes).map(|(marked, _)| marked).or_else(|| unmarked_utf16(sample));
