@@ -8,7 +8,6 @@ test("a runtime is picked, given a key, and its own models are offered", async (
   home.env.AGENTS_CITY_SECRETS = "file";
   const program = await home.install("claude", "elsewhere");
   await home.run(["cities", "create", "Product"]);
-  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await page.goto(await home.address());
   await follow(page, "Settings");
   await shows(field(page, "The cage"), "In force");
@@ -22,9 +21,7 @@ test("a runtime is picked, given a key, and its own models are offered", async (
   await field(card, "Path of its program").fill(program);
   await press(card, "Use this program");
   await shows(card, "Signed out");
-  await press(card, "Copy");
   const claude = async () => (await home.call("runtimes.list"))[0];
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe((await claude()).signIn);
 
   await press(card, "Give an API key…");
   await shows(page.getByRole("dialog"), "billed for each use");

@@ -5,9 +5,10 @@
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
   import { getMachine } from "../machine/machine.svelte";
+  import SignIn from "../machine/SignIn.svelte";
 
   const RUNTIME_CURES: Partial<Record<Code, string>> = {
-    signed_out: "Sign in",
+    signed_out: "Check its API key",
     runtime_missing: "Set up its runtime",
     too_old: "Update its runtime",
   };
@@ -18,8 +19,9 @@
   const retrying = new Attempt();
 
   const error = $derived(retrying.error ?? agent.trouble);
+  const status = $derived(machine.named(agent.runtime));
   // Settings can do nothing for a program of the owner's own.
-  const runtimeCure = $derived(error && machine.named(agent.runtime) && RUNTIME_CURES[error.code]);
+  const runtimeCure = $derived(error && status && RUNTIME_CURES[error.code]);
   const cure = $derived(error?.code === "cage_failed" ? "Check the cage" : runtimeCure);
 
   // What Settings last learnt may be older than this failure.
@@ -28,7 +30,11 @@
 </script>
 
 <Problem {error}>
-  {#if cure}<a class="button primary" href={city.href("settings")} onclick={recheck}>{cure}</a>{/if}
+  {#if error?.code === "signed_out" && status && !status.hasKey}
+    <SignIn {status} label="Sign in" primary onready={retry} />
+  {:else if cure}<a class="button primary" href={city.href("settings")} onclick={recheck}>
+      {cure}
+    </a>{/if}
   <button class="button" onclick={retry}>Try again</button>
   {@render children?.()}
 </Problem>

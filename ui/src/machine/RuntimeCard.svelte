@@ -2,7 +2,6 @@
   import type { RuntimeStatus } from "../bus/protocol.generated";
   import { Attempt } from "../kit/attempt.svelte";
   import Busy from "../kit/Busy.svelte";
-  import Copyable from "../kit/Copyable.svelte";
   import Modal from "../kit/Modal.svelte";
   import PathPicker from "../kit/PathPicker.svelte";
   import Pill from "../kit/Pill.svelte";
@@ -10,6 +9,7 @@
   import KeyForm from "./KeyForm.svelte";
   import { getMachine } from "./machine.svelte";
   import RuntimeMend from "./RuntimeMend.svelte";
+  import SignIn from "./SignIn.svelte";
   import { READINESS, whoPays } from "./words";
 
   const { status }: { status: RuntimeStatus } = $props();
@@ -17,7 +17,7 @@
   const changing = new Attempt();
   let keying = $state(false);
 
-  const { runtime, name, readiness, version, path, picked, hasKey, signIn } = $derived(status);
+  const { runtime, name, readiness, version, path, picked, hasKey } = $derived(status);
 </script>
 
 <li class="card stack" aria-label={name}>
@@ -44,7 +44,7 @@
     <div class="stack">
       <p class="small">
         {#if path}
-          {picked ? "You chose" : "Found at"}
+          {picked ? "Set to" : "Found at"}
           <code>{path}</code>{#if version}, version {version}{/if}.
         {:else}
           Show City Hall where its program is.
@@ -59,11 +59,8 @@
         }}
         onpick={(path) => machine.pick(runtime, path)}
       />
-      {#if readiness === "ready" && !hasKey}
-        <p class="small">To use another account, run this in your computer’s Terminal app.</p>
-        <Copyable text={signIn} />
-      {/if}
       <fieldset class="row wrap" disabled={changing.busy}>
+        {#if readiness === "ready" && !hasKey}<SignIn {status} label="Sign in again…" />{/if}
         {#if picked}
           <button class="button" onclick={() => changing.run(() => machine.pick(runtime, null))}>
             Find it automatically

@@ -1,25 +1,25 @@
 <script lang="ts">
   import type { RuntimeStatus } from "../bus/protocol.generated";
-  import Copyable from "../kit/Copyable.svelte";
-  import Markdown from "../kit/Markdown.svelte";
-  import { INSTALL_GUIDES } from "./words";
+  import Install from "./Install.svelte";
+  import { getMachine } from "./machine.svelte";
+  import SignIn from "./SignIn.svelte";
 
   /** Why a runtime is not ready, and the way to make it so. */
   const { status }: { status: RuntimeStatus } = $props();
-  const { runtime, name, readiness, problem, signIn, hasKey, picked } = $derived(status);
+  const { runtime, name, readiness, problem, hasKey, picked, version } = $derived(status);
+  const machine = getMachine();
 
-  const guide = $derived(`[How to install ${name}](${INSTALL_GUIDES[runtime]})`);
+  const installing = $derived(machine.installs.progress.has(runtime));
+  // One that told its version runs, so another copy would do no better.
+  const needsCopy = $derived(problem && !version);
 </script>
 
-{#if readiness === "signed_out" && !hasKey}
-  <p class="small">
-    To sign in, open your computer’s Terminal app, paste this line and press Enter. Then check
-    again.
+{#if !installing && readiness === "signed_out" && !hasKey}
+  <SignIn {status} label="Sign in to {name}" primary />
+{:else if !installing && problem && (readiness !== "missing" || picked)}
+  <p class="small typed">
+    {problem.message}
+    {#if !needsCopy}{problem.hint}{/if}
   </p>
-  <Copyable text={signIn} />
-{:else if problem && (readiness !== "missing" || picked)}
-  <p class="small typed">{problem.message} {problem.hint}</p>
 {/if}
-{#if readiness === "missing" || readiness === "too_old"}
-  <div class="small"><Markdown text={guide} /></div>
-{/if}
+{#if installing || needsCopy}<Install {status} />{/if}

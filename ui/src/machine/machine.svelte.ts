@@ -5,12 +5,14 @@ import { Live } from "../bus/live.svelte";
 import type { BusError, CageStatus, Runtime, RuntimeStatus } from "../bus/protocol.generated";
 import { asBusError } from "../bus/refusal";
 import { Attempt } from "../kit/attempt.svelte";
+import { Installs } from "./installs.svelte";
 
 /** This computer's runtimes and cage. Checking a runtime runs it, so that waits until one is shown. */
 export class Machine {
   readonly listing = new Live(() => bus.call("runtimes.list", {}));
   readonly checking = new SvelteSet<Runtime>();
   readonly refusals = new SvelteMap<Runtime, BusError>();
+  readonly installs = new Installs((status) => this.note(status));
   readonly cageCheck = new Attempt();
   cage = $state.raw<CageStatus>();
 
@@ -26,7 +28,10 @@ export class Machine {
   /** Checks each runtime that is found, for as long as the calling component lives. */
   checkWhileShown() {
     const asked: Runtime[] = [];
-    onMount(() => void this.listing.refresh());
+    onMount(() => {
+      this.listing.refresh();
+      void this.installs.join();
+    });
     $effect(() => {
       for (const { runtime, readiness } of this.runtimes) {
         if (readiness !== "unchecked" || asked.includes(runtime)) continue;
@@ -57,14 +62,18 @@ export class Machine {
     return this.cageCheck.run(async () => (this.cage = await bus.call("cage.check", {})));
   }
 
+  note(status: RuntimeStatus) {
+    const { runtime } = status;
+    this.listing.value = this.runtimes.map((one) => (one.runtime === runtime ? status : one));
+    // A list that was already on its way may be older than this check.
+    this.listing.refresh();
+  }
+
   async #learn(runtime: Runtime, reply: Promise<RuntimeStatus>) {
     this.checking.add(runtime);
     this.refusals.delete(runtime);
     try {
-      const status = await reply;
-      this.listing.value = this.runtimes.map((one) => (one.runtime === runtime ? status : one));
-      // A list that was already on its way may be older than this check.
-      this.listing.refresh();
+      this.note(await reply);
     } finally {
       this.checking.delete(runtime);
     }

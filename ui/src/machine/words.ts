@@ -1,4 +1,10 @@
-import type { Billing, Readiness, Runtime, RuntimeStatus } from "../bus/protocol.generated";
+import type {
+  Billing,
+  Installing,
+  Readiness,
+  Runtime,
+  RuntimeStatus,
+} from "../bus/protocol.generated";
 import type { Badge } from "../kit/words";
 
 export const EXTERNAL = "external";
@@ -12,6 +18,22 @@ export const INSTALL_GUIDES: Record<Runtime, string> = {
   kimi: "https://moonshotai.github.io/kimi-code/en/guides/getting-started",
   gemini: "https://geminicli.com/docs/get-started/installation/",
 };
+
+export const NEEDS_NODE: Runtime[] = ["kimi", "gemini"];
+export const NODE_DOWNLOAD = "https://nodejs.org/en/download";
+
+/** What an install is doing, and how much of its bar that fills. */
+export function installStep({ stage, receivedBytes, expectedBytes }: Installing) {
+  const megabytes = (bytes: number) => Math.ceil(bytes / 1e6);
+  if (stage === "unpacking") return { text: "Unpacking…", share: 0.85 };
+  if (stage === "checking") return { text: "Checking that it runs…", share: 0.95 };
+  if (receivedBytes === 0) return { text: "Connecting…", share: 0 };
+  const of = expectedBytes ? ` of ${megabytes(expectedBytes)}` : "";
+  return {
+    text: `Downloading its maker’s package: ${megabytes(receivedBytes)}${of} MB`,
+    share: expectedBytes ? (0.8 * receivedBytes) / expectedBytes : 0,
+  };
+}
 
 export const READINESS: Record<Readiness, Badge> = {
   missing: { text: "Not installed", tone: "plain" },

@@ -1,23 +1,19 @@
 import { FitAddon } from "@xterm/addon-fit";
-import { Terminal } from "@xterm/xterm";
-import "@xterm/xterm/css/xterm.css";
 import { coalesce } from "../bus/coalesce";
 import { bus } from "../bus/core.svelte";
 import type { BusError, BusEvent, Slug } from "../bus/protocol.generated";
 import { asBusError } from "../bus/refusal";
 import type { OpenCity } from "../city/city";
+import { draw, newTerminal } from "./draw";
 
 type Output = Extract<BusEvent, { type: "terminal" }>;
-
-/** The program takes every other key, Tab included. */
-export const LEAVE_KEY = "F6";
 
 /** A terminal agent's screen, kept in step with its program. */
 export class LiveScreen {
   running = $state(false);
   error = $state.raw<BusError>();
 
-  #terminal = new Terminal({ fontSize: 13, disableStdin: true, screenReaderMode: true });
+  #terminal = newTerminal();
   #revision?: number;
   /** What arrives while the screen is being read. */
   #held?: Output[];
@@ -32,17 +28,9 @@ export class LiveScreen {
   show(element: HTMLElement, onleave: () => void): () => void {
     const terminal = this.#terminal;
     const fit = new FitAddon();
-    const { fontFamily, color, backgroundColor } = getComputedStyle(element);
-    terminal.options.fontFamily = fontFamily;
-    terminal.options.theme = { foreground: color, background: backgroundColor };
+    terminal.options.disableStdin = true;
     terminal.loadAddon(fit);
-    terminal.open(element);
-    terminal.attachCustomKeyEventHandler((event) => {
-      if (event.key !== LEAVE_KEY) return true;
-      event.preventDefault();
-      onleave();
-      return false;
-    });
+    draw(terminal, element, onleave);
     terminal.onData((keys) => this.#type(keys));
     terminal.onResize(() => this.#tellSize());
     fit.fit();

@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 use crate::{
     demo, door,
     hub::{Hub, Place, blocking},
-    keeping, overview, setup,
+    install, keeping, overview, setup,
 };
 
 pub async fn request(hub: Arc<Hub>, owner: Slug, request: Request) -> Result<Value> {
@@ -69,6 +69,30 @@ async fn answer(hub: Arc<Hub>, owner: Slug, city: Option<String>, call: CoreCall
         }
         CoreCall::RuntimesPick(input, reply) => reply.with(hub.machine.pick(input).await?),
         CoreCall::RuntimesKey(input, reply) => reply.with(hub.machine.set_key(input).await?),
+        CoreCall::RuntimesInstall(input, reply) => {
+            reply.with(install::install(&hub, input.runtime).await?)
+        }
+        CoreCall::InstallsList(_, reply) => reply.with(hub.installs.under_way()),
+        CoreCall::InstallsCancel(input, reply) => {
+            hub.installs.cancel(&input.runtime).await;
+            reply.with(Nothing {})
+        }
+        CoreCall::SignInStart(input, reply) => {
+            reply.with(hub.sign_ins.start(&hub, input.runtime).await?)
+        }
+        CoreCall::SignInRead(input, reply) => reply.with(hub.sign_ins.read(input).await?),
+        CoreCall::SignInAnswer(input, reply) => {
+            hub.sign_ins.answer(input).await?;
+            reply.with(Nothing {})
+        }
+        CoreCall::SignInType(input, reply) => {
+            hub.sign_ins.type_keys(input).await?;
+            reply.with(Nothing {})
+        }
+        CoreCall::SignInCancel(input, reply) => {
+            hub.sign_ins.cancel(&input.runtime).await;
+            reply.with(Nothing {})
+        }
         CoreCall::CageCheck(_, reply) => {
             let cage = hub.machine.host.recheck_cage().await;
             hub.nudge_cities();

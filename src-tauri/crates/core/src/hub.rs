@@ -9,6 +9,7 @@ use std::{
 };
 
 use axum::extract::ws::Utf8Bytes;
+use city_documents::Parser;
 use city_protocol::{
     Actor, CityId, Code, Error, Result, Slug,
     city::City,
@@ -34,6 +35,10 @@ pub struct Hub {
     pub port: u16,
     pub owner_token: String,
     pub machine: Arc<Machine>,
+    pub environment: city_runtimes::Environment,
+    pub installs: crate::install::Installs,
+    pub sign_ins: crate::sign_in::SignIns,
+    pub parser: Arc<Parser>,
     pub room: Room,
     pub replies: Replies,
     pub browsers: Browsers,
@@ -72,6 +77,10 @@ impl Hub {
         Self {
             room: Room::new(machine.preferences.settings().max_awake),
             machine,
+            parser: Arc::new(Parser::new(config.program.clone())),
+            environment: city_runtimes::Environment::new(config.environment.clone()),
+            installs: Default::default(),
+            sign_ins: Default::default(),
             replies: Replies::new(frame::runtime_folder(&config.home).join("replies.json")),
             config,
             port,

@@ -8,8 +8,10 @@ mod city;
 mod demo;
 mod door;
 mod gauge;
+mod handing;
 mod home;
 mod hub;
+mod install;
 mod keeping;
 mod machine;
 mod overview;
@@ -18,6 +20,7 @@ mod replies;
 mod room;
 mod session;
 mod setup;
+mod sign_in;
 mod words;
 
 use std::{
@@ -79,6 +82,7 @@ pub async fn serve(mut config: Config) -> Result<()> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(cannot_listen)?;
     let hub = Arc::new(Hub::new(config, listener.local_addr().map_err(cannot_listen)?.port()));
     demo::clear(&hub.config.home);
+    install::sweep(&hub);
     hub.reopen_cities();
 
     let listing = Endpoint::path(&hub.config.home);

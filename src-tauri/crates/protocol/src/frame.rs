@@ -31,6 +31,8 @@ pub mod variable {
     /// `file` keeps secrets in a file that only the owner can read.
     pub const SECRETS: &str = "AGENTS_CITY_SECRETS";
     pub const RUNTIME_PATH: &str = "AGENTS_CITY_RUNTIME_PATH";
+    /// An npm lock file, whose versions are installed in place of those that the tests drive.
+    pub const RUNTIME_PINS: &str = "AGENTS_CITY_RUNTIME_PINS";
 }
 
 wire! {

@@ -40,6 +40,23 @@ words! {
     }
 }
 
+words! {
+    pub enum InstallStage {
+        Downloading = "downloading",
+        Unpacking = "unpacking",
+        Checking = "checking",
+    }
+}
+
+words! {
+    pub enum SignInStage {
+        Running = "running",
+        Checking = "checking",
+        Ended = "ended",
+        Cancelled = "cancelled",
+    }
+}
+
 wire! {
     pub struct RuntimeStatus {
         pub runtime: Runtime,
@@ -78,6 +95,40 @@ wire! {
         pub default: bool,
         /// The levels of effort that it takes, if any.
         pub efforts: Vec<String>,
+    }
+
+    /// An install that is under way.
+    pub struct Installing {
+        pub runtime: Runtime,
+        pub stage: InstallStage,
+        pub received_bytes: u32,
+        /// It grows a little as a runtime's smaller packages follow its own.
+        pub expected_bytes: Option<u32>,
+    }
+
+    /// A runtime's own sign-in command, in a terminal.
+    pub struct SignIn {
+        pub stage: SignInStage,
+        pub asks: SignInAsks,
+        /// What it has written after the revision that was asked for, escape sequences included.
+        pub text: String,
+        pub revision: u32,
+        /// The last lines on its screen, once it has ended.
+        pub last_words: Option<String>,
+        /// What the check that followed found.
+        pub status: Option<RuntimeStatus>,
+    }
+
+    /// What a sign-in's screen wants of the owner, as far as that can be read from it.
+    #[derive(Default)]
+    pub struct SignInAsks {
+        /// An `https` address to open.
+        pub link: Option<String>,
+        /// A code to enter there.
+        pub code: Option<String>,
+        pub question: Option<String>,
+        /// The answers to choose from. With none, the answer is typed.
+        pub choices: Vec<String>,
     }
 
     /// The cage that is in force.
@@ -119,6 +170,17 @@ input! {
         pub runtime: Runtime,
         /// Without one, the stored key is removed.
         pub key: Option<Secret>,
+    }
+
+    pub struct ReadSignIn {
+        pub runtime: Runtime,
+        /// The last revision that was read. The reply waits for a later one, or for the end.
+        pub after: Option<u32>,
+    }
+
+    pub struct TellSignIn {
+        pub runtime: Runtime,
+        pub text: Secret,
     }
 
     /// A field that is left out stays as it is.

@@ -24,6 +24,22 @@ commands! {
         RuntimesPick "runtimes.pick" (machine::PickRuntime) -> RuntimeStatus, Owner (repeatable);
         /// Give a runtime an API key to use in place of its sign-in, or take it away, and check it.
         RuntimesKey "runtimes.key" (machine::SetKey) -> RuntimeStatus, Owner (repeatable);
+        /// Install the tested version of a runtime from its maker's package, pick it and check it.
+        RuntimesInstall "runtimes.install" (machine::WhichRuntime) -> RuntimeStatus, Owner (repeatable);
+        /// List the installs that are under way, and how far each has come.
+        InstallsList "installs.list" (Nothing) -> Vec<machine::Installing>, Owner (repeatable);
+        /// Give up a runtime's install, which then fails with `wrong_state`.
+        InstallsCancel "installs.cancel" (machine::WhichRuntime) -> Nothing, Owner (repeatable);
+        /// Run a runtime's own sign-in command in a terminal, unless it is running.
+        SignInStart "signin.start" (machine::WhichRuntime) -> machine::SignIn, Owner (repeatable);
+        /// Wait for news of a runtime's sign-in.
+        SignInRead "signin.read" (machine::ReadSignIn) -> machine::SignIn, Owner (repeatable);
+        /// Answer a sign-in's question, with one of its choices or with a line of text.
+        SignInAnswer "signin.answer" (machine::TellSignIn) -> Nothing, Owner (repeatable);
+        /// Send keys to a sign-in's terminal, as they are.
+        SignInType "signin.type" (machine::TellSignIn) -> Nothing, Owner (repeatable);
+        /// End a runtime's sign-in command.
+        SignInCancel "signin.cancel" (machine::WhichRuntime) -> Nothing, Owner (repeatable);
         /// Try the cage afresh, and say which is in force.
         CageCheck "cage.check" (Nothing) -> machine::CageStatus, Owner (repeatable);
         /// Say where secrets are kept, and whether that works.

@@ -1,0 +1,187 @@
+//! Installs a runtime from its maker's package, and makes it that runtime's program.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    thread,
+};
+
+use city_installer::{Pins, Platform, Progress, Registry, Release, Unpacked};
+use city_protocol::{
+    Code, Error, Result,
+    agent::Runtime,
+    frame::{self, variable},
+    machine::{InstallStage, Installing, PickRuntime, Readiness, RuntimeStatus},
+};
+use city_runtimes::{Launch, version};
+use futures_util::{
+    FutureExt,
+    future::{BoxFuture, Shared},
+};
+use tokio::sync::{oneshot, watch};
+use tokio_util::sync::CancellationToken;
+
+use crate::hub::{Hub, blocking};
+
+/// The installs that are under way, by runtime.
+#[derive(Default)]
+pub struct Installs(Mutex<BTreeMap<String, Install>>);
+
+#[derive(Clone)]
+struct Install {
+    progress: watch::Receiver<Installing>,
+    cancel: CancellationToken,
+    outcome: Shared<BoxFuture<'static, Result<RuntimeStatus>>>,
+}
+
+impl Installs {
+    fn all(&self) -> MutexGuard<'_, BTreeMap<String, Install>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn under_way(&self) -> Vec<Installing> {
+        self.all().values().map(|install| install.progress.borrow().clone()).collect()
+    }
+
+    pub async fn cancel(&self, runtime: &Runtime) {
+        let Some(install) = self.all().get(&runtime.to_string()).cloned() else { return };
+        install.cancel.cancel();
+        install.outcome.await.ok();
+    }
+}
+
+/// Joins the runtime's install if one is under way.
+pub async fn install(hub: &Arc<Hub>, runtime: Runtime) -> Result<RuntimeStatus> {
+    let key = runtime.to_string();
+    let install = hub.installs.all().entry(key).or_insert_with(|| begin(hub, runtime)).clone();
+    install.outcome.await
+}
+
+/// Removes each install that is no runtime's program. It waits for a new core, since an agent may
+/// still be running the copy that an update has replaced.
+pub fn sweep(hub: &Hub) {
+    let picked = Runtime::NAMED.iter().filter_map(|it| hub.machine.preferences.program(it));
+    let picked: Vec<_> = picked.map(|path| dunce::canonicalize(&path).unwrap_or(path)).collect();
+    for install in fs::read_dir(folder(hub)).into_iter().flatten().flatten() {
+        if !picked.iter().any(|program| program.starts_with(install.path())) {
+            fs::remove_dir_all(install.path()).ok();
+        }
+    }
+}
+
+fn folder(hub: &Hub) -> PathBuf {
+    frame::runtime_folder(&hub.config.home).join("programs")
+}
+
+fn setting<'a>(hub: &'a Hub, name: &str) -> Option<&'a str> {
+    let mut variables = hub.config.environment.iter();
+    let (_, value) =
+        variables.find(|(key, it)| key.eq_ignore_ascii_case(name) && !it.is_empty())?;
+    value.to_str()
+}
+
+fn begin(hub: &Arc<Hub>, runtime: Runtime) -> Install {
+    let (report, progress) = watch::channel(Installing {
+        runtime: runtime.clone(),
+        stage: InstallStage::Downloading,
+        received_bytes: 0,
+        expected_bytes: None,
+    });
+    let (hub, cancel) = (hub.clone(), hub.stopping.child_token());
+    let cancelled = cancel.clone();
+    let outcome = async move {
+        let _busy = hub.busy.hold();
+        let outcome = run(&hub, &runtime, report, cancelled).await;
+        hub.installs.all().remove(&runtime.to_string());
+        outcome
+    };
+    Install { progress, cancel, outcome: outcome.boxed().shared() }
+}
+
+async fn run(
+    hub: &Arc<Hub>,
+    runtime: &Runtime,
+    report: watch::Sender<Installing>,
+    cancel: CancellationToken,
+) -> Result<RuntimeStatus> {
+    let pins = setting(hub, variable::RUNTIME_PINS).map(|path| Pins::read(Path::new(path)));
+    let release = pins.unwrap_or_else(|| Ok(Pins::tested()))?.release(runtime, Platform::here())?;
+    let former = hub.machine.preferences.program(runtime);
+    if former.as_ref().is_some_and(|program| release.is_at(program, &folder(hub))) {
+        let status = hub.machine.check(runtime.clone()).await?;
+        if matches!(status.readiness, Readiness::Ready | Readiness::SignedOut) {
+            return Ok(status);
+        }
+    }
+    if let Some(oldest) = release.node {
+        require_node(hub, runtime, oldest).await?;
+    }
+    let fetched = cancel.run_until_cancelled(fetch(hub, release, report.clone())).await;
+    let unpacked = fetched.ok_or_else(city_installer::cancelled)??;
+
+    report.send_modify(|progress| progress.stage = InstallStage::Checking);
+    let pick = PickRuntime { runtime: runtime.clone(), path: Some(unpacked.program.clone()) };
+    let checked = hub.machine.pick(pick).await.and_then(|status| match status {
+        // It does not even run, so the program that the runtime had is no worse.
+        RuntimeStatus { version: None, problem: Some(problem), .. } => Err(Error {
+            hint: "It was removed again. Install it by its maker's own guide.".to_owned(),
+            ..problem
+        }),
+        _ if cancel.is_cancelled() => Err(city_installer::cancelled()),
+        status => Ok(status),
+    });
+    let (machine, runtime) = (hub.machine.clone(), runtime.clone());
+    blocking(move || {
+        match checked {
+            Ok(_) => unpacked.keep(),
+            Err(_) => machine.preferences.set_program(&runtime, former)?,
+        }
+        checked
+    })
+    .await
+}
+
+/// On a thread that nothing waits for, so that a silent network holds up neither Cancel nor the
+/// core's end. The thread gives up once this future is dropped.
+async fn fetch(hub: &Hub, release: Release, report: watch::Sender<Installing>) -> Result<Unpacked> {
+    let (registry, parent) = (Registry::new(setting(hub, "npm_config_registry"))?, folder(hub));
+    let (done, outcome) = oneshot::channel();
+    let bytes = |count| u32::try_from(count).unwrap_or(u32::MAX);
+    let work = move || {
+        let watch = |Progress { stage, received, expected }| {
+            report.send_modify(|it| {
+                (it.stage, it.received_bytes) = (stage, bytes(received));
+                it.expected_bytes = expected.map(bytes);
+            });
+            if done.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let unpacked = city_installer::install(&release, &registry, &parent, watch);
+        done.send(unpacked).ok();
+    };
+    thread::Builder::new().spawn(work).map_err(Error::internal)?;
+    outcome.await.map_err(Error::internal)?
+}
+
+/// Before the download, which would be of no use without it.
+async fn require_node(hub: &Hub, runtime: &Runtime, oldest: (u32, u32)) -> Result<()> {
+    let node = Launch::new(Runtime::Terminal("node".to_owned()), folder(hub), folder(hub));
+    let found = async {
+        version::check(&hub.environment.program(&node).await.ok()?, &node.runtime).await.ok()
+    };
+    let (code, lack) = match found.await {
+        Some(found) if found.split('.').flat_map(str::parse::<u32>).ge([oldest.0, oldest.1]) => {
+            return Ok(());
+        }
+        Some(found) => (Code::TooOld, format!("this computer has {found}")),
+        None => (Code::RuntimeMissing, "this computer has none".to_owned()),
+    };
+    let (name, (major, minor)) = (hub.machine.host.locate(runtime, None).await.name, oldest);
+    Err(Error::new(
+        code,
+        format!("{name} needs a program called Node.js, {major}.{minor} or later, and {lack}."),
+        "Install Node.js from nodejs.org, then try again. Claude Code, Codex and OpenCode need none.",
+    ))
+}

@@ -1,0 +1,223 @@
+//! Which packages make up each runtime, read from the lock file of the versions that the tests drive.
+
+use std::{
+    collections::BTreeMap,
+    env, fs,
+    path::{Path, PathBuf},
+};
+
+use city_protocol::{Code, Error, Result, agent::Runtime};
+use serde::Deserialize;
+
+const TESTED: &str = include_str!("../../../../tools/runtimes/package-lock.json");
+
+/// An npm lock file.
+#[derive(Debug, Deserialize)]
+pub struct Pins {
+    /// By where each is installed, such as `node_modules/ws`.
+    packages: BTreeMap<String, Pin>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Pin {
+    /// Its name in the registry, if it is installed under another.
+    name: Option<String>,
+    version: String,
+    integrity: String,
+    os: Vec<String>,
+    cpu: Vec<String>,
+    has_install_script: bool,
+    dependencies: BTreeMap<String, String>,
+    optional_dependencies: BTreeMap<String, String>,
+}
+
+/// In npm's words.
+#[derive(Debug, Clone, Copy)]
+pub struct Platform {
+    pub os: &'static str,
+    pub cpu: &'static str,
+}
+
+impl Platform {
+    pub fn here() -> Self {
+        let in_npms_words = |word| match word {
+            "macos" => "darwin",
+            "windows" => "win32",
+            "x86_64" => "x64",
+            "aarch64" => "arm64",
+            same => same,
+        };
+        Self { os: in_npms_words(env::consts::OS), cpu: in_npms_words(env::consts::ARCH) }
+    }
+}
+
+/// All that one runtime needs on one platform.
+#[derive(Debug, Clone)]
+pub struct Release {
+    runtime: Runtime,
+    /// The maker's own package comes first.
+    pub(crate) packages: Vec<Package>,
+    pub(crate) program: PathBuf,
+    /// The oldest Node.js that it runs on, as major and minor, unless it is a native build.
+    pub node: Option<(u32, u32)>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Package {
+    pub name: String,
+    pub version: String,
+    pub integrity: String,
+    /// Where it goes in the install's folder.
+    pub place: String,
+}
+
+impl Release {
+    /// How the name of an install's folder begins.
+    pub(crate) fn prefix(&self) -> String {
+        format!("{}-{}-", self.runtime, self.packages[0].version)
+    }
+
+    /// Whether a program is that of an install of this release in `parent`.
+    pub fn is_at(&self, program: &Path, parent: &Path) -> bool {
+        let below = program.strip_prefix(parent);
+        below.is_ok_and(|below| below.to_string_lossy().starts_with(&self.prefix()))
+    }
+}
+
+impl Pins {
+    pub fn tested() -> Self {
+        serde_json::from_str(TESTED).expect("npm wrote the lock file")
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = fs::read_to_string(path).map_err(|cause| Error::io("read", path, cause))?;
+        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
+            let message = format!("{} is not an npm lock file: {cause}.", path.display());
+            Error::new(Code::InvalidInput, message, "Name a package-lock.json that npm wrote.")
+        })
+    }
+
+    pub fn release(&self, runtime: &Runtime, platform: Platform) -> Result<Release> {
+        let release = || {
+            let (name, program, node) = source(runtime, platform)?;
+            let place = format!("node_modules/{name}");
+            let (program, mut packages) = (Path::new(&place).join(program), Vec::new());
+            self.gather(&place, platform, &mut packages)?;
+            Some(Release { runtime: runtime.clone(), packages, program, node })
+        };
+        release().ok_or_else(|| {
+            let Platform { os, cpu } = platform;
+            Error::new(
+                Code::NotFound,
+                format!("City Hall knows no build of `{runtime}` for this computer ({os}-{cpu})."),
+                "Install it by its maker's own guide. City Hall then finds it.",
+            )
+        })
+    }
+
+    /// Adds a package and what it needs, as `npm ci --ignore-scripts` would.
+    fn gather(&self, place: &str, platform: Platform, found: &mut Vec<Package>) -> Option<()> {
+        if found.iter().any(|package| package.place == place) {
+            return Some(());
+        }
+        let pin = self.packages.get(place).filter(|_| !place.split('/').any(|it| it == ".."))?;
+        let (_, alias) = place.rsplit_once("node_modules/")?;
+        found.push(Package {
+            name: pin.name.as_deref().unwrap_or(alias).to_owned(),
+            version: pin.version.clone(),
+            integrity: pin.integrity.clone(),
+            place: place.to_owned(),
+        });
+        for name in pin.dependencies.keys() {
+            self.gather(self.nearest(place, name)?.0, platform, found)?;
+        }
+        let optional = pin.optional_dependencies.keys().filter_map(|it| self.nearest(place, it));
+        for (place, _) in optional.filter(|(_, pin)| pin.works_on(platform)) {
+            self.gather(place, platform, found)?;
+        }
+        Some(())
+    }
+
+    /// The package that Node would load for `name` from the one at `place`.
+    fn nearest(&self, mut place: &str, name: &str) -> Option<(&String, &Pin)> {
+        loop {
+            let nested = self.packages.get_key_value(&format!("{place}/node_modules/{name}"));
+            match (nested, place.rsplit_once("/node_modules/")) {
+                (Some(nested), _) => return Some(nested),
+                (None, Some((outer, _))) => place = outer,
+                (None, None) => {
+                    return self.packages.get_key_value(&format!("node_modules/{name}"));
+                }
+            }
+        }
+    }
+}
+
+impl Pin {
+    fn works_on(&self, platform: Platform) -> bool {
+        let allows = |list: &[String], word| list.is_empty() || list.iter().any(|it| it == word);
+        !self.has_install_script && allows(&self.os, platform.os) && allows(&self.cpu, platform.cpu)
+    }
+}
+
+type Source = (String, String, Option<(u32, u32)>);
+
+/// The maker's package, the program in it, and the Node.js that it needs.
+fn source(runtime: &Runtime, Platform { os, cpu }: Platform) -> Option<Source> {
+    let system = match os {
+        "linux" => "unknown-linux-musl",
+        "darwin" => "apple-darwin",
+        _ => return None,
+    };
+    let processor = if cpu == "x64" { "x86_64" } else { "aarch64" };
+    let native = |maker: &str, program: &str| (format!("{maker}-{os}-{cpu}"), program.into(), None);
+    let script = |name: &str, program: &str, node| (name.into(), program.into(), Some(node));
+    Some(match runtime {
+        Runtime::Claude => native("@anthropic-ai/claude-code", "claude"),
+        Runtime::Codex => {
+            native("@openai/codex", &format!("vendor/{processor}-{system}/bin/codex"))
+        }
+        Runtime::OpenCode => native("opencode", "bin/opencode"),
+        Runtime::Kimi => script("@moonshot-ai/kimi-code", "dist/main.mjs", (22, 19)),
+        Runtime::Gemini => script("@google/gemini-cli", "bundle/gemini.js", (20, 0)),
+        Runtime::Acp(_) | Runtime::Terminal(_) | Runtime::External => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MAC: Platform = Platform { os: "darwin", cpu: "arm64" };
+
+    fn names(runtime: &Runtime) -> Vec<String> {
+        let release = Pins::tested().release(runtime, MAC).expect("it is pinned");
+        release.packages.into_iter().map(|package| package.name).collect()
+    }
+
+    #[test]
+    fn every_package_has_a_hash_on_linux_and_macos() {
+        let pins = Pins::tested();
+        for (os, cpu) in
+            [("linux", "x64"), ("linux", "arm64"), ("darwin", "x64"), (MAC.os, MAC.cpu)]
+        {
+            for runtime in Runtime::NAMED {
+                let release = pins.release(&runtime, Platform { os, cpu }).expect("it is pinned");
+                assert!(release.packages.iter().all(|it| it.integrity.starts_with("sha512-")));
+            }
+        }
+        let elsewhere = pins.release(&Runtime::Claude, Platform { os: "linux", cpu: "riscv64" });
+        assert_eq!(elsewhere.expect_err("it is not pinned").code, Code::NotFound);
+    }
+
+    #[test]
+    fn a_script_brings_what_it_needs_and_nothing_that_must_be_built() {
+        assert_eq!(names(&Runtime::Codex), ["@openai/codex"]);
+        assert!(names(&Runtime::Kimi).iter().any(|name| name == "pngjs"));
+        assert_eq!(
+            names(&Runtime::Gemini),
+            ["@google/gemini-cli", "@lydell/node-pty", "@lydell/node-pty-darwin-arm64"]
+        );
+    }
+}

@@ -1,0 +1,68 @@
+<script lang="ts">
+  import type { RuntimeStatus } from "../bus/protocol.generated";
+  import Markdown from "../kit/Markdown.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { getMachine } from "./machine.svelte";
+  import { INSTALL_GUIDES, installStep, NEEDS_NODE, NODE_DOWNLOAD } from "./words";
+
+  const { status }: { status: RuntimeStatus } = $props();
+  const { runtime, name, readiness } = $derived(status);
+  const { installs } = getMachine();
+
+  const progress = $derived(installs.progress.get(runtime));
+  const action = $derived(
+    readiness === "missing"
+      ? `Install ${name}`
+      : readiness === "too_old"
+        ? `Update ${name}`
+        : "Install a fresh copy",
+  );
+  const guide = $derived(`[How to install ${name} yourself](${INSTALL_GUIDES[runtime]})`);
+  const note = $derived(
+    NEEDS_NODE.includes(runtime) ? `It needs [Node.js](${NODE_DOWNLOAD}). ${guide}` : guide,
+  );
+</script>
+
+<!-- One button for both, so that the focus stays where it is. -->
+<div class="row wrap">
+  <button
+    type="button"
+    class={["button", { primary: !progress && readiness === "too_old" }]}
+    onclick={() => (progress ? installs.cancel(runtime) : installs.start(runtime))}
+  >
+    {progress ? "Cancel" : action}
+  </button>
+  {#if progress}
+    {@const { text, share } = installStep(progress)}
+    <div class="stack tight grow">
+      <span class="muted small">{text}</span>
+      <div
+        class="track"
+        role="progressbar"
+        aria-label="Installing {name}"
+        aria-valuenow={Math.round(share * 100)}
+        aria-valuetext={text}
+      >
+        <div style:width="{share * 100}%"></div>
+      </div>
+    </div>
+  {:else}
+    <div class="muted small"><Markdown text={note} /></div>
+  {/if}
+</div>
+<Problem error={installs.failures.get(runtime)} />
+
+<style>
+  .track {
+    overflow: hidden;
+    height: 6px;
+    border-radius: 3px;
+    background: var(--sunk);
+  }
+
+  .track div {
+    height: 100%;
+    background: var(--accent);
+    transition: width 0.3s linear;
+  }
+</style>
