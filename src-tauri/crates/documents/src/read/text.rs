@@ -20,6 +20,7 @@ pub fn read(bytes: &[u8]) -> Result<Document, Unread> {
         return Err(Unread::UnknownFormat);
     }
     let (text, ..) = wide.unwrap_or_else(|| narrow_encoding(bytes)).decode(bytes);
+    let text = text.replace('\0', "");
     // Elsewhere a lone carriage return ends no line, so that numbers agree with other tools'.
     let ending = if text.contains('\n') { '\n' } else { '\r' };
     let mut reading = Reading::default();
@@ -30,8 +31,8 @@ pub fn read(bytes: &[u8]) -> Result<Document, Unread> {
 }
 
 fn is_binary(sample: &str) -> bool {
-    let strange = |byte: &u8| matches!(byte, 1..=6 | 14..=25 | 28..=31);
-    sample.contains('\0') || sample.bytes().filter(strange).count() > 1 + sample.len() / 50
+    let strange = |byte: &u8| matches!(byte, 0..=6 | 14..=25 | 28..=31);
+    sample.bytes().filter(strange).count() > 1 + sample.len() / 50
 }
 
 /// Mostly Latin text in UTF-16 has a zero in every other byte.

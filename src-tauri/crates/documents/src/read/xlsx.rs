@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, io::Cursor};
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Style, Xlsx, XlsxError};
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
-use super::package::Package;
+use super::{package::Package, xml::Element};
 use crate::{
     Document, Place, Unread,
     document::{MAX_PASSAGES, MAX_TEXT_BYTES, Reading},
@@ -18,13 +18,17 @@ type Cells = BTreeMap<(u32, u32), String>;
 pub fn read(package: &mut Package, main: &str, bytes: &[u8]) -> Result<Document, Unread> {
     let mut workbook = Workbook::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut reading = Reading::default();
+    let never_calculated = package.with(main, |root| {
+        let on_opening = root.child("calcPr").and_then(|settings| settings.get("fullCalcOnLoad"));
+        Ok(matches!(on_opening, Some("1" | "true")))
+    })?;
     let mut uncalculated = false;
     for sheet in workbook.sheets_metadata().to_vec() {
         if sheet.typ != SheetType::WorkSheet {
             continue;
         }
         let mut cells = values(&mut workbook, &sheet.name)?;
-        uncalculated |= add_formulas(&mut workbook, &sheet.name, &mut cells)?;
+        uncalculated |= add_formulas(&mut workbook, &sheet.name, &mut cells, never_calculated)?;
         if sheet.visible != SheetVisible::Visible && !cells.is_empty() {
             reading.gap(&format!("The sheet “{}” is hidden in Excel.", sheet.name));
         }
@@ -89,15 +93,29 @@ fn values(workbook: &mut Workbook, sheet: &str) -> Result<Cells, Unread> {
 }
 
 /// Libraries save formulas without calculating them. Tells whether there were any such.
-fn add_formulas(workbook: &mut Workbook, sheet: &str, cells: &mut Cells) -> Result<bool, Unread> {
-    let calculated = cells.len();
+fn add_formulas(
+    workbook: &mut Workbook,
+    sheet: &str,
+    cells: &mut Cells,
+    never_calculated: bool,
+) -> Result<bool, Unread> {
+    let mut added = false;
     let mut stream = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
-    while let Some(cell) = stream.next_formula().map_err(damaged)? {
-        if !cell.get_value().is_empty() {
-            cells.entry(cell.get_position()).or_insert_with(|| format!("={}", cell.get_value()));
+    while let Some(cell) = stream.next_cell_with_formula().map_err(damaged)? {
+        let has_result = match &cell.value {
+            DataRef::Empty => false,
+            // What some libraries put in place of a result.
+            DataRef::Float(0.0) => !never_calculated,
+            DataRef::DateTime(date) if date.as_f64() == 0.0 => !never_calculated,
+            DataRef::String(text) if text.is_empty() => !never_calculated,
+            _ => true,
+        };
+        if let Some(formula) = cell.formula.filter(|_| !has_result) {
+            cells.insert(cell.pos, format!("={formula}"));
+            added = true;
         }
     }
-    Ok(cells.len() > calculated)
+    Ok(added)
 }
 
 fn format(style: &Style) -> Option<NumberFormat> {

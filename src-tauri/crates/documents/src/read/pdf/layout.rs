@@ -38,10 +38,14 @@ fn line(letters: &[Letter]) -> String {
         }
     }
     let right_to_left = placed.iter().any(|letter| is_right_to_left(&letter.text));
-    if right_to_left {
-        placed.sort_by(|one, other| along(one).total_cmp(&along(other)));
-    }
-    let mut pieces = spaced(&placed);
+    // A letter that the font lacks may be drawn after the rest of its line. Letters that touch
+    // move together, or texts that overlap would be shuffled into each other.
+    let touch = |this: &&Letter, next: &&Letter| {
+        !right_to_left && this.end.distance(next.start) < WORD_GAP * this.size
+    };
+    let mut runs: Vec<_> = placed.chunk_by(touch).collect();
+    runs.sort_by(|one, other| along(one[0]).total_cmp(&along(other[0])));
+    let mut pieces = spaced(&runs.concat());
     if right_to_left {
         pieces = in_reading_order(&pieces);
     }

@@ -1,0 +1,103 @@
+use city_documents::{Format, extract};
+use rust_xlsxwriter::{Format as Look, Formula, Note, Workbook};
+
+use crate::{placed, read, texts};
+
+#[test]
+fn cells_read_as_they_are_displayed() {
+    let costs = read("costs.xlsx").unwrap();
+    assert_eq!(
+        placed(&costs)[5..],
+        [
+            "Costs!A2: Roof",
+            "Costs!B2: 12,400.00",
+            "Costs!C2: 2025-03-14",
+            "Costs!D2: 80.0%",
+            "Costs!E2: TRUE",
+            "Costs!A3: Café",
+            "Costs!B3: 3,100.50",
+            "Costs!C3: 2025-11-02",
+            "Costs!D3: 20.0%",
+            "Costs!E3: FALSE",
+            "Costs!A4: Total",
+            "Costs!B4: 15,500.50",
+            "Costs!A6: Prices include tax",
+            "'Other kinds'!A1: (1,234.50 €)",
+            "'Other kinds'!A2: 4 Mar 2025 15:30",
+            "'Other kinds'!A3: 3/4/2025",
+            "'Other kinds'!A4: 30:15",
+            "'Other kinds'!A5: 00042",
+            "'Other kinds'!A6: 0.3",
+            "'Other kinds'!A7: $1,234.50",
+            "'Other kinds'!A8: 7",
+            "'Other kinds'!A9: #DIV/0!",
+            "'Other kinds'!A10: Café, niño, Straße, Łódź and the first office. \
+             Ελληνικά και русский язык. 租金每月支付。",
+            "Margins!A1: Lowest offer",
+        ]
+    );
+    assert_eq!(costs.gaps, ["The sheet “Margins” is hidden in Excel."]);
+}
+
+#[test]
+fn a_library_s_workbook_differs_only_where_it_says_less() {
+    let (library, office) = (read("costs-python.xlsx").unwrap(), read("costs.xlsx").unwrap());
+    let mut own = placed(&library);
+    own.retain(|cell| !placed(&office).contains(cell));
+    assert_eq!(
+        own,
+        ["Costs!B4: =SUM(B2:B3)", "'Other kinds'!A3: 2025-03-04", "'Other kinds'!A9: =1/0"]
+    );
+    assert!(library.gaps[1].starts_with("Some formulas were saved without a result"));
+}
+
+#[test]
+fn numbers_follow_their_format() {
+    let cases = [
+        (1234.567, "#,##0", "1,235"),
+        (2.675, "0.00", "2.68"),
+        (-0.256, "0%", "-26%"),
+        (-5.0, "#,##0.00;[Red]-#,##0.00", "-5.00"),
+        (1234.5, "#,##0.00\\ \"€\"", "1,234.50 €"),
+        (1234.5, "[$£-809]#,##0.00", "£1,234.50"),
+        (12_345_678.0, "0.00E+00", "1.23E+07"),
+        (2_500_000.0, "0.0,,\"M\"", "2.5M"),
+        (5_551_234.0, "000-0000", "555-1234"),
+        (45_730.0, "dd/mm/yyyy;@", "14/03/2025"),
+        (45_730.0, "dd\\.mm\\.yyyy", "14.03.2025"),
+        (45_730.0, "[$-F800]dddd\\,\\ mmmm\\ dd\\,\\ yyyy", "Friday, March 14, 2025"),
+        (45_730.0, "yyyy\"年\"m\"月\"d\"日\"", "2025年3月14日"),
+        (0.75, "h:mm AM/PM", "6:00 PM"),
+        (123_456_789_012.0, "General", "123456789012"),
+        (1e300, "General", "1e300"),
+        (1e300, "yyyy-mm-dd", "1e300"),
+    ];
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
+    for (row, (value, code, _)) in (0..).zip(cases) {
+        sheet.write_number_with_format(row, 0, value, &Look::new().set_num_format(code)).unwrap();
+    }
+    let document = extract(Format::Xlsx, &workbook.save_to_buffer().unwrap()).unwrap();
+    assert_eq!(texts(&document), cases.map(|case| case.2));
+}
+
+#[test]
+fn the_farthest_cell_is_read_and_a_comment_is_owned_up_to() {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
+    sheet.write(0, 0, "near").unwrap().write(1_048_575, 16_383, "far").unwrap();
+    sheet.insert_note(0, 0, &Note::new("Ask first")).unwrap();
+    let document = extract(Format::Xlsx, &workbook.save_to_buffer().unwrap()).unwrap();
+    assert_eq!(placed(&document), ["Sheet1!A1: near", "Sheet1!XFD1048576: far"]);
+    assert_eq!(document.gaps, ["Its pictures, charts, text boxes and comments are not read."]);
+}
+
+#[test]
+fn a_library_s_zero_does_not_pass_for_a_result() {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
+    sheet.write_row(0, 0, [Formula::new("=2+2"), Formula::new("=3+3").set_result("6")]).unwrap();
+    sheet.write(0, 2, 0).unwrap();
+    let document = extract(Format::Xlsx, &workbook.save_to_buffer().unwrap()).unwrap();
+    assert_eq!(texts(&document), ["=2+2", "6", "0"]);
+}

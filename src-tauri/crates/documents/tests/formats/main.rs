@@ -1,0 +1,46 @@
+//! Reading, writing and comparing, on the files in `fixtures` and on small ones made here.
+#![cfg(test)]
+
+mod differences;
+mod excel;
+mod pdf;
+mod places;
+mod slides;
+mod text;
+mod unread;
+mod word;
+mod writing;
+
+use std::{
+    fs,
+    io::{Cursor, Write},
+};
+
+use city_documents::{Document, Format, Unread, extract};
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+fn fixture(name: &str) -> Vec<u8> {
+    fs::read(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn read(name: &str) -> Result<Document, Unread> {
+    extract(Format::of(name), &fixture(name))
+}
+
+fn texts(document: &Document) -> Vec<&str> {
+    document.passages.iter().map(|passage| passage.text.as_str()).collect()
+}
+
+/// As in `page 2: The tenant…`.
+fn placed(document: &Document) -> Vec<String> {
+    document.passages.iter().map(|found| format!("{}: {}", found.place, found.text)).collect()
+}
+
+fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in parts {
+        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(content.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}

@@ -1,0 +1,47 @@
+use city_documents::{Document, Format, extract};
+use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+
+use crate::{placed, texts};
+
+#[test]
+fn a_table_reads_the_same_however_it_was_saved() {
+    let clean = "name;town\n\nJosé;Málaga, España\n";
+    let wide = |order: fn(u16) -> [u8; 2], mark: &str| {
+        format!("{mark}{clean}").encode_utf16().flat_map(order).collect()
+    };
+    let saved: [Vec<u8>; 8] = [
+        clean.into(),
+        format!("\u{feff}{clean}").into(),
+        clean.replace('\n', "\r\n").into(),
+        clean.replace('\n', "\r").into(),
+        WINDOWS_1252.encode(clean).0.into(),
+        wide(u16::to_le_bytes, "\u{feff}"),
+        wide(u16::to_be_bytes, "\u{feff}"),
+        wide(u16::to_le_bytes, ""),
+    ];
+    for bytes in saved {
+        let table = extract(Format::Csv, &bytes).unwrap();
+        assert_eq!(placed(&table), ["line 1: name;town", "line 3: José;Málaga, España"]);
+    }
+}
+
+#[test]
+fn older_encodings_of_other_scripts_are_recognised() {
+    for (encoding, text) in [
+        (WINDOWS_1251, "Арендная плата вносится каждый месяц."),
+        (SHIFT_JIS, "家賃は毎月お支払いください。"),
+    ] {
+        assert_eq!(texts(&extract(Format::Text, &encoding.encode(text).0).unwrap()), [text]);
+    }
+}
+
+#[test]
+fn a_stray_byte_costs_only_itself() {
+    let bytes = ["café, ni\0ño, año ".as_bytes(), b"\xff"].concat();
+    assert_eq!(texts(&extract(Format::Text, &bytes).unwrap()), ["café, niño, año \u{fffd}"]);
+}
+
+#[test]
+fn an_empty_text_file_is_empty() {
+    assert_eq!(extract(Format::Text, b""), Ok(Document::default()));
+}

@@ -1,0 +1,111 @@
+use city_documents::{Document, Format, Unread, extract};
+
+use crate::{placed, read, texts, zipped};
+
+/// `parts` are the kinds and contents of the body's neighbours.
+fn word(body: &str, parts: &[(&str, &str)]) -> Result<Document, Unread> {
+    let link = |kind: &str, target: &str| {
+        format!(r#"<Relationship Id="{kind}" Type="x/{kind}" Target="{target}"/>"#)
+    };
+    let main = format!("<R>{}</R>", link("officeDocument", "/word/document.xml"));
+    let links: String = parts.iter().map(|(kind, _)| link(kind, &format!("../{kind}"))).collect();
+    let (links, body) = (format!("<R>{links}</R>"), format!("<document>{body}</document>"));
+    let own = [
+        ("_rels/.rels", main.as_str()),
+        ("word/_rels/document.xml.rels", &links),
+        ("word/document.xml", &body),
+    ];
+    extract(Format::Docx, &zipped(&[&own, parts].concat()))
+}
+
+#[test]
+fn every_part_of_a_document_is_read_whoever_wrote_it() {
+    for name in ["minutes.docx", "minutes-python.docx"] {
+        let minutes = read(name).unwrap();
+        assert_eq!(
+            texts(&minutes),
+            [
+                "Minutes of the March meeting",
+                "The board agreed to repair the roof before winter.",
+                "The fee rises to fifty euros.",
+                "1. Ask for three quotes.",
+                "2. Choose a builder.",
+                "Planned work",
+                "Roof\t12,400",
+                "The meeting closed at nine.",
+                "Next meeting: 9 April",
+                "Café, niño, Straße, Łódź and the first office. Ελληνικά και русский язык. \
+                 租金每月支付。 שכר הדירה הוא 1450 שקלים يدفع الإيجار كل شهر",
+                "Footnote 1 (after “the roof before winter.”): Two members abstained.",
+                "Endnote 1 (after “The fee rises to fifty euros.”): The fee last rose in 2019.",
+                "Comment 1 (after “The meeting closed at nine.”): Check the time.",
+                "Header: Harbour Street Association",
+                "Footer: For members only",
+            ],
+            "{name}"
+        );
+        assert_eq!(
+            minutes.gaps,
+            ["It has tracked changes, and is read as if all of them were accepted."]
+        );
+    }
+}
+
+#[test]
+fn moved_text_deleted_rows_and_joined_paragraphs_read_as_accepted() {
+    let body = "<p><moveFrom><r><t>Last.</t></r></moveFrom></p>\
+        <p><pPr><rPr><del/></rPr></pPr><r><t>One </t></r></p><p><r><t>sentence.</t></r></p>\
+        <tbl><tr><trPr><del/></trPr><tc><p><r><t>Gone</t></r></p></tc></tr>\
+        <tr><tc><p/></tc><tc><p><r><t>Kept</t></r></p></tc></tr></tbl>\
+        <p><moveTo><r><t>Last.</t></r></moveTo></p>";
+    assert_eq!(
+        placed(&word(body, &[]).unwrap()),
+        ["paragraph 1: One sentence.", "paragraph 2: \tKept", "paragraph 3: Last."]
+    );
+}
+
+#[test]
+fn only_what_is_seen_is_text() {
+    let body = r#"<p><pPr><tabs><tab/></tabs></pPr><r><instrText>PAGE</instrText></r>
+        <r><rPr><vanish/></rPr><t>hidden</t></r><r><rPr><vanish val="0"/></rPr><t>R&amp;D</t></r>
+        <sdt><sdtContent><r><tab/><t>e</t><noBreakHyphen/><t>mail</t></r></sdtContent></sdt></p>"#;
+    assert_eq!(texts(&word(body, &[]).unwrap()), ["R&D\te-mail"]);
+}
+
+#[test]
+fn clauses_have_the_numbers_that_word_shows() {
+    let numbering = r#"<numbering><abstractNum abstractNumId="4">
+        <lvl ilvl="0"><start val="9"/><numFmt val="upperRoman"/><lvlText val="Article %1"/></lvl>
+        <lvl ilvl="1"><start val="1"/><pStyle val="Clause"/><isLgl/><lvlText val="%1.%2"/></lvl>
+        <lvl ilvl="2"><start val="1"/><numFmt val="lowerLetter"/><lvlText val="(%3)"/></lvl>
+        </abstractNum><num numId="1"><abstractNumId val="4"/></num></numbering>"#;
+    let styles = r#"<styles><style styleId="Clause"><basedOn val="Article"/></style>
+        <style styleId="Article"><pPr><numPr><numId val="1"/></numPr></pPr></style>
+        <style styleId="Circle"><basedOn val="Circle"/></style></styles>"#;
+    let [article, clause, circle] =
+        ["Article", "Clause", "Circle"].map(|style| format!(r#"<pStyle val="{style}"/>"#));
+    let point = r#"<numPr><ilvl val="2"/><numId val="1"/></numPr>"#;
+    let unnumbered = format!(r#"{clause}<numPr><numId val="0"/></numPr>"#);
+    let body = [&article, &clause, point, point, &unnumbered, &clause, &article, &clause, &circle]
+        .map(|settings| format!("<p><pPr>{settings}</pPr><r><t>x</t></r></p>"));
+    let document = word(&body.concat(), &[("numbering", numbering), ("styles", styles)]).unwrap();
+    assert_eq!(
+        texts(&document),
+        ["Article IX x", "9.1 x", "(a) x", "(b) x", "x", "9.2 x", "Article X x", "10.1 x", "x"]
+    );
+}
+
+#[test]
+fn pictures_alone_are_a_scan_and_nothing_at_all_is_empty() {
+    assert_eq!(word("<p/>", &[("image", "")]), Err(Unread::Scan));
+    assert_eq!(word("<p/>", &[("aFChunk", "")]), Err(Unread::UnknownFormat));
+    assert_eq!(word("<p/>", &[]), Ok(Document::default()));
+    let illustrated = word("<p><r><t>Plan</t></r></p>", &[("image", "")]).unwrap();
+    assert_eq!(illustrated.gaps, ["Its pictures are not read."]);
+}
+
+#[test]
+fn entities_are_never_expanded() {
+    let header = r#"<!DOCTYPE hdr [<!ENTITY a "aaaa">]><hdr><p><t>&a;</t></p></hdr>"#;
+    assert_eq!(word("<p/>", &[("header", header)]), Err(Unread::Damaged));
+}

@@ -1,0 +1,83 @@
+//! A bad file costs only itself, with the real `agents-city parse-documents`.
+
+use std::{thread, time::Duration};
+
+use city_documents::{Format, Parser, Unread, docx, extract};
+use city_tests::sandbox::program;
+
+const LEASE: &[u8] =
+    include_bytes!("../../../../src-tauri/crates/documents/tests/fixtures/lease.pdf");
+const LOCKED: &[u8] =
+    include_bytes!("../../../../src-tauri/crates/documents/tests/fixtures/locked.pdf");
+
+fn parser() -> Parser {
+    Parser::new(program("agents-city"))
+}
+
+fn still_reads(parser: &Parser, words: &str) {
+    let document = parser.parse(Format::Docx, &docx(words).unwrap()).unwrap();
+    assert_eq!(document.passages[0].text, words);
+}
+
+/// One page with these entries, and the streams, which are numbered from 4.
+fn pdf(page: &str, streams: impl IntoIterator<Item = (String, String)>) -> Vec<u8> {
+    let mut file = format!(
+        "%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n\
+         2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj\n\
+         3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]{page}>> endobj\n"
+    );
+    for (number, (entries, content)) in (4..).zip(streams) {
+        let length = content.len();
+        file += &format!(
+            "{number} 0 obj <</Length {length}{entries}>> stream\n{content}\nendstream endobj\n"
+        );
+    }
+    (file + "trailer <</Root 1 0 R>>\n%%EOF").into_bytes()
+}
+
+#[test]
+fn a_child_gives_what_reading_in_place_gives() {
+    let parser = parser();
+    assert_eq!(parser.parse(Format::Pdf, LEASE).unwrap(), extract(Format::Pdf, LEASE).unwrap());
+    assert_eq!(parser.parse(Format::Pdf, LOCKED), Err(Unread::Locked));
+}
+
+#[test]
+fn many_callers_each_get_their_own_answer() {
+    let parser = &parser();
+    thread::scope(|scope| {
+        for caller in 0..12 {
+            scope.spawn(move || still_reads(parser, &format!("Caller {caller}")));
+        }
+    });
+}
+
+#[test]
+fn a_file_that_never_ends_is_given_up() {
+    // Each drawing repeats the next a hundred times, eight deep.
+    let next = |number: u32| format!("/Resources<</XObject<</Next {} 0 R>>>>", number + 1);
+    let form = |number| format!("/Subtype/Form/BBox[0 0 9 9]{}", next(number));
+    let drawings = (4..12).map(|number| (form(number), "/Next Do ".repeat(100)));
+    let endless = pdf(&format!("/Contents 4 0 R{}", next(4)), drawings);
+
+    let parser = parser().with_time_limit(Duration::from_secs(4));
+    assert_eq!(parser.parse(Format::Pdf, &endless), Err(Unread::TooSlow));
+    still_reads(&parser, "The next file");
+}
+
+#[test]
+fn a_file_that_fills_the_memory_is_given_up() {
+    // The page's content is the same megabyte, four thousand times.
+    let page = format!("/Contents[{}]", "4 0 R ".repeat(4000));
+    let swelling = pdf(&page, [(String::new(), " ".repeat(1 << 20))]);
+
+    let parser = parser();
+    assert_eq!(parser.parse(Format::Pdf, &swelling), Err(Unread::TooLarge));
+    still_reads(&parser, "The next file");
+}
+
+#[test]
+fn a_missing_program_says_nothing_against_the_file() {
+    let parser = Parser::new(program("agents-city").with_file_name("missing"));
+    assert_eq!(parser.parse(Format::Pdf, LEASE), Err(Unread::Unavailable));
+}
