@@ -6,12 +6,15 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
-use cap_std::fs::{Dir, OpenOptions};
+use cap_fs_ext::DirExt;
+use cap_std::fs::{Dir, File};
 
-use crate::locate::Place;
+use crate::{
+    Stamp, cloud, files,
+    locate::Place,
+    spot::{Missing, Spot},
+};
 
-const MAX_FILE_BYTES: u64 = 16 << 20;
 /// Names looked up for one path, counting those inside links.
 const MAX_STEPS: usize = 128;
 
@@ -42,10 +45,6 @@ pub enum Problem {
     Endless,
     #[error("it is not a regular file")]
     NotRegular,
-    #[error("the file is larger than 16 MiB")]
-    TooLarge,
-    #[error("the file is binary, not plain text")]
-    Binary,
     #[error("the file cannot be read ({0})")]
     Unreadable(ErrorKind),
     #[error("the file cannot be written ({0})")]
@@ -72,14 +71,6 @@ pub enum Problem {
     ThroughLink,
     #[error("a file stands where a folder on the way to it should be")]
     NotFolder,
-    #[error("lines are counted from 1")]
-    LineZero,
-    #[error("the range of lines ends before it begins")]
-    Backwards,
-    #[error("there is no such line; the file has {0}")]
-    NoLine(usize),
-    #[error("not checked, because the evidence cites more than can be checked at once")]
-    NotChecked,
 }
 
 impl From<io::Error> for Problem {
@@ -106,7 +97,10 @@ impl From<ErrorKind> for Problem {
 /// path in the mount is as good as absent.
 pub fn resolve(place: Place, hidden: &[PathBuf]) -> Result<PathBuf, Problem> {
     let target = &place.mount.target;
-    let (folder, path) = enter(target)?;
+    let (folder, path) = match enter(target) {
+        Err(Problem::MountGone) if files::has_stub(target) => return Err(Problem::OnlineOnly),
+        entered => entered?,
+    };
     if !path.as_os_str().is_empty() {
         return if place.within.is_empty() { Ok(path) } else { Err(Problem::NoFile) };
     }
@@ -128,8 +122,12 @@ pub fn resolve(place: Place, hidden: &[PathBuf]) -> Result<PathBuf, Problem> {
             }
             continue;
         }
+        let stub = resolved.join(cloud::stub_of(&step));
         resolved.push(step);
-        if folder.symlink_metadata(&resolved)?.is_symlink() {
+        let metadata = folder.symlink_metadata(&resolved).map_err(|error| {
+            folder.symlink_metadata(stub).map_or_else(|_| error.into(), |_| Problem::OnlineOnly)
+        });
+        if metadata?.is_symlink() {
             let link = folder.read_link_contents(&resolved)?;
             if let Ok(inside) = link.strip_prefix(target) {
                 resolved.clear();
@@ -156,30 +154,21 @@ fn steps(path: &Path) -> Result<Vec<OsString>, Problem> {
         .collect()
 }
 
-/// Reads a text file by a path with no link in it, and takes its size from `budget`.
-pub fn read(target: &Path, path: &Path, budget: &mut u64) -> Result<Vec<u8>, Problem> {
-    let (Some(above), Some(path)) = (path.parent(), path.file_name()) else {
-        return Err(Problem::NotRegular);
-    };
-    let folder = descend(target, above)?;
-    if !folder.symlink_metadata(path)?.is_file() {
-        return Err(Problem::NotRegular);
-    }
-    // It may have been swapped for a link or a FIFO since that look.
-    let mut options = OpenOptions::new();
-    let file =
-        folder.open_with(path, options.read(true).nonblock(true).follow(FollowSymlinks::No))?;
-    let metadata = file.metadata()?;
-    if !metadata.is_file() {
-        return Err(Problem::NotRegular);
-    }
-    if metadata.len() > MAX_FILE_BYTES {
-        return Err(Problem::TooLarge);
-    }
-    *budget = budget.checked_sub(metadata.len()).ok_or(Problem::NotChecked)?;
+/// The stamp of a file, by a path with no link in it. It opens nothing that is online only.
+pub fn stamp(target: &Path, path: &Path) -> Result<Stamp, Problem> {
+    open(target, path).map(|(_, stamp)| stamp)
+}
+
+/// The first `limit` bytes of a file, by a path with no link in it.
+pub fn read_start(target: &Path, path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
     let mut bytes = Vec::new();
-    file.take(metadata.len()).read_to_end(&mut bytes)?;
-    if bytes.contains(&0) { Err(Problem::Binary) } else { Ok(bytes) }
+    open(target, path)?.0.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn open(target: &Path, path: &Path) -> Result<(File, Stamp), Problem> {
+    let spot = Spot::reach(target, path, Missing::Refuse)?;
+    files::open_in(&spot.folder, &spot.above, &spot.name)
 }
 
 /// The first `limit` names in a folder whose path has no link in it.

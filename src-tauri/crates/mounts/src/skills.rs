@@ -20,7 +20,8 @@ const FOLDERS: [&str; 7] = [
     "skills",
 ];
 const MAX_ENTRIES: usize = 500;
-const MAX_BYTES_READ: u64 = 16 << 20;
+/// Only the front matter of a skill is needed.
+const MAX_BYTES_READ: u64 = 64 << 10;
 
 /// The skills in the folders where runtimes look for them, by mount and then by name. No link is
 /// followed.
@@ -29,13 +30,13 @@ pub fn skills_in(agent: &Agent) -> Vec<Skill> {
 }
 
 fn in_mount(agent: &Agent, mount: &Mount) -> Vec<Skill> {
-    let mut budget = MAX_BYTES_READ;
     let candidates = FOLDERS.iter().map(Path::new).flat_map(|folder| {
         let names = confined::names(&mount.target, folder, MAX_ENTRIES).unwrap_or_default();
         names.into_iter().map(|name| folder.join(name))
     });
     let found = candidates.filter_map(|folder| {
-        let bytes = confined::read(&mount.target, &folder.join(skill::FILE), &mut budget).ok()?;
+        let bytes =
+            confined::read_start(&mount.target, &folder.join(skill::FILE), MAX_BYTES_READ).ok()?;
         let manifest = Manifest::read(&String::from_utf8_lossy(&bytes));
         Some(Skill {
             agent: agent.slug.clone(),

@@ -16,6 +16,7 @@ words! {
         Sealed = "sealed",
         ReadOnly = "read_only",
         Damaged = "damaged",
+        Unread = "unread",
         RuntimeMissing = "runtime_missing",
         SignedOut = "signed_out",
         TooOld = "too_old",

@@ -65,6 +65,7 @@ impl Writer {
     /// Lets go of what belonged to agents that have left, or that now run on something else.
     fn follow_roster(&mut self, before: &[Agent]) {
         self.changed = true;
+        self.follow_mounts(before);
         let mut someone_left = false;
         for was in before {
             let runtime = self.agent(&was.slug).map(|agent| agent.runtime.clone());

@@ -114,7 +114,7 @@ impl Writer {
             ));
         }
         let reach = self.reach(&caller.slug(), Some(&id));
-        let citations = city_mounts::check_citations(&reach, &self.files.hidden(), verb.evidence());
+        let citations = self.library.reader(reach).check_citations(verb.evidence());
         let (roster, at) = (self.roster(), now());
         let Sitting { committee, vault, .. } = self.committees.get_mut(&id).ok_or_else(vanished)?;
         let actor = &caller.actor;

@@ -9,9 +9,12 @@ use city_protocol::{
 use city_rules::committee::{Verb, history};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
+use tokio::sync::oneshot;
 
-use super::{Caller, Credential, Writer};
+use super::{Caller, Credential, Message, Writer};
 use crate::logged;
+
+type Answer = oneshot::Sender<Result<Value>>;
 
 pub enum Reply {
     Now(Value),
@@ -25,7 +28,27 @@ pub fn later(work: impl FnOnce() -> Result<Value> + Send + 'static) -> Result<Re
 }
 
 impl Writer {
-    pub(super) fn request(&mut self, credential: &Credential, request: Request) -> Result<Reply> {
+    /// Reading an office file can take a minute, so that is done elsewhere, before the command.
+    pub(super) fn prepare(&mut self, credential: Credential, request: Request, reply: Answer) {
+        let Some(read) = self.cited_documents(&credential, &request) else {
+            return self.answer(&credential, request, reply);
+        };
+        let inbox = self.inbox.clone();
+        self.runtime.spawn_blocking(move || {
+            read();
+            inbox.blocking_send(Message::Prepared { credential, request, reply }).ok();
+        });
+    }
+
+    pub(super) fn answer(&mut self, credential: &Credential, request: Request, reply: Answer) {
+        match self.request(credential, request) {
+            Ok(Reply::Now(value)) => _ = reply.send(Ok(value)),
+            Ok(Reply::Later(work)) => _ = self.runtime.spawn_blocking(|| reply.send(work())),
+            Err(error) => _ = reply.send(Err(error)),
+        }
+    }
+
+    fn request(&mut self, credential: &Credential, request: Request) -> Result<Reply> {
         let command = Declaration::find(&request.command)?;
         let mut caller = self.authorise(credential, request.acting_as.as_deref(), command)?;
         // The key is written to journals. The salt keeps it from confirming a guess at a position.

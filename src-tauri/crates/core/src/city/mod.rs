@@ -32,6 +32,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use city_library::Library;
 use city_protocol::{
     Actor, Code, DeliberationId, Error, Result, Slug,
     city::Fault,
@@ -55,6 +56,7 @@ pub use access::{Caller, Credential, forbidden, token_city, unknown_token};
 use budget::Meter;
 use desk::Desk;
 use dispatch::Reply;
+pub use changes::{Plan, Watch};
 pub use handle::{CityHandle, unavailable};
 use records::{Ledger, Sitting};
 
@@ -63,6 +65,12 @@ const ROUNDS: Duration = Duration::from_secs(60 * 60);
 
 pub enum Message {
     Request {
+        credential: Credential,
+        request: Request,
+        reply: oneshot::Sender<Result<Value>>,
+    },
+    /// A request that comes back, now that the documents which it cites have been read.
+    Prepared {
         credential: Credential,
         request: Request,
         reply: oneshot::Sender<Result<Value>>,
@@ -90,6 +98,7 @@ struct Writer {
     inbox: mpsc::Sender<Message>,
     files: CityFiles,
     database: Database,
+    library: Arc<Library>,
     salt: String,
     committees: BTreeMap<DeliberationId, Sitting>,
     ledger: Option<Ledger>,
@@ -126,6 +135,7 @@ impl Writer {
             place: place.clone(),
             runtime: runtime.clone(),
             inbox: inbox.clone(),
+            library: documents::library(hub, place, &files),
             files,
             salt: database.salt()?,
             meter: Meter::read(&database)?,
@@ -143,6 +153,7 @@ impl Writer {
         };
         writer.load_mail()?;
         writer.load_journals()?;
+        writer.recover_changes();
         Ok(writer)
     }
 
@@ -151,13 +162,10 @@ impl Writer {
         loop {
             match next {
                 Some(Message::Request { credential, request, reply }) => {
-                    match self.request(&credential, request) {
-                        Ok(Reply::Now(value)) => _ = reply.send(Ok(value)),
-                        Ok(Reply::Later(work)) => {
-                            self.runtime.spawn_blocking(|| reply.send(work()));
-                        }
-                        Err(error) => _ = reply.send(Err(error)),
-                    }
+                    self.prepare(credential, request, reply);
+                }
+                Some(Message::Prepared { credential, request, reply }) => {
+                    self.answer(&credential, request, reply);
                 }
                 Some(Message::Identify { token, reply }) => {
                     reply.send(self.identify(&token)).ok();
@@ -165,7 +173,10 @@ impl Writer {
                 Some(Message::Report { agent, report }) => self.report(&agent, report),
                 Some(Message::Refresh) => self.refresh(),
                 Some(Message::Nudge) => self.changed = true,
-                Some(Message::Close) => return self.leave_desks(),
+                Some(Message::Close) => {
+                    self.library.close();
+                    return self.leave_desks();
+                }
                 None => {}
             }
             let wake = self.advance();

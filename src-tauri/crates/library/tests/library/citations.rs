@@ -1,69 +1,9 @@
-#![cfg(test)]
+use std::fs;
 
-use std::{fs, path::PathBuf};
+use city_mounts::mount_of;
+use city_protocol::agent::MountKind;
 
-use city_mounts::{check_citations, mount_of};
-use city_protocol::{
-    agent::{Access, Mount, MountKind},
-    committee::Citation,
-};
-
-/// The folder `docs`, the single file `budget`, and a secret beside them.
-struct Desk {
-    _scratch: tempfile::TempDir,
-    root: PathBuf,
-    mounts: Vec<Mount>,
-}
-
-impl Desk {
-    fn new() -> Self {
-        let scratch = tempfile::tempdir().unwrap();
-        let root = dunce::canonicalize(scratch.path()).unwrap();
-        let mut desk = Self { _scratch: scratch, root, mounts: Vec::new() };
-        desk.put("a.md", (1..=20).map(|n| format!("line {n}\n")).collect::<String>());
-        fs::write(desk.root.join("secret.txt"), "SECRET").unwrap();
-        fs::write(desk.root.join("Q3 plan.csv"), "item,cost\nrent,900").unwrap();
-        desk.mount("docs", desk.docs(), MountKind::Folder);
-        desk.mount("budget", desk.root.join("Q3 plan.csv"), MountKind::File);
-        desk
-    }
-
-    fn mount(&mut self, name: &str, target: PathBuf, kind: MountKind) {
-        let name = name.parse().unwrap();
-        self.mounts.push(Mount { name, target, access: Access::Read, kind, missing: false });
-    }
-
-    fn docs(&self) -> PathBuf {
-        self.root.join("work/My, docs")
-    }
-
-    fn put(&self, path: &str, content: impl AsRef<[u8]>) {
-        let path = self.docs().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content).unwrap();
-    }
-
-    fn check(&self, text: &str) -> Vec<Citation> {
-        check_citations(&self.mounts, &[], [text])
-    }
-
-    #[track_caller]
-    fn finds(&self, text: &str, reference: &str, excerpt: &str) {
-        let (reference, excerpt) = (reference.to_owned(), excerpt.to_owned());
-        let expected = Citation { reference, found: true, excerpt, problem: String::new() };
-        assert_eq!(self.check(text), [expected], "{text}");
-    }
-
-    #[track_caller]
-    fn misses(&self, reference: &str, why: &str) {
-        let citations = self.check(&format!("As shown in {reference}, it holds."));
-        let [citation] = citations.as_slice() else { panic!("{reference}: {citations:?}") };
-        assert_eq!(citation.reference, reference);
-        assert!(!citation.found && citation.excerpt.is_empty(), "{citation:?}");
-        assert!(citation.problem.starts_with("not found: "), "{citation:?}");
-        assert!(citation.problem.contains(why), "{citation:?}");
-    }
-}
+use crate::Desk;
 
 #[test]
 fn a_citation_is_found_in_any_surroundings() {
@@ -127,7 +67,7 @@ fn a_single_file_goes_by_its_mount_or_its_own_name() {
 fn citations_keep_their_order_and_are_not_repeated() {
     let desk = Desk::new();
     let texts = ["docs/a.md:3,docs/a.md:1 and src/x.rs:4", "docs/a.md:3, then docs/a.md, y.rs:1"];
-    let citations = check_citations(&desk.mounts, &[], texts);
+    let citations = desk.reader().check_citations(texts);
     let seen: Vec<_> = citations.iter().map(|c| (c.reference.as_str(), c.found)).collect();
     let expected =
         [("docs/a.md:3", true), ("docs/a.md:1", true), ("src/x.rs:4", false), ("y.rs:1", false)];
@@ -172,10 +112,10 @@ fn only_text_files_of_a_fair_size_are_read() {
     let desk = Desk::new();
     desk.put("sub/photo.png", b"\x89PNG\r\n\0\0");
     desk.put("empty.md", "");
-    fs::File::create(desk.docs().join("big.log")).unwrap().set_len((16 << 20) + 1).unwrap();
-    desk.misses("docs/sub/photo.png:1", "binary");
+    desk.put("big.log", "1234567\n".repeat((2 << 20) + 1));
+    desk.misses("docs/sub/photo.png:1", "format is unknown");
     desk.misses("docs/empty.md:1", "the file has 0");
-    desk.misses("docs/big.log:1", "16 MiB");
+    desk.misses("docs/big.log:1", "too large");
     desk.misses("docs/sub:1", "not a regular file");
     fs::remove_dir_all(desk.docs()).unwrap();
     desk.misses("docs/a.md:1", "no longer there");
@@ -185,7 +125,7 @@ fn only_text_files_of_a_fair_size_are_read() {
 fn an_excerpt_is_clean_and_short() {
     let desk = Desk::new();
     desk.put("windows.txt", b"\xef\xbb\xbfone\r\ncaf\xe9\r\nlast");
-    desk.finds("docs/windows.txt:1-3", "docs/windows.txt:1-3", "one\ncaf\u{fffd}\nlast");
+    desk.finds("docs/windows.txt:1-3", "docs/windows.txt:1-3", "one\ncafé\nlast");
     desk.put("wide.txt", format!("a{}", "𠮷".repeat(5_000)));
     desk.finds("docs/wide.txt:1", "docs/wide.txt:1", &format!("a{}…", "𠮷".repeat(598)));
     let six = "line 1\nline 2\nline 3\nline 4\nline 5\nline 6…";
@@ -194,7 +134,7 @@ fn an_excerpt_is_clean_and_short() {
 
 #[cfg(unix)]
 mod links {
-    use std::os::unix::fs::symlink;
+    use std::{os::unix::fs::symlink, path::PathBuf};
 
     use super::*;
 
@@ -253,11 +193,12 @@ fn citations_past_the_two_hundredth_are_not_checked() {
 fn each_file_counts_once_towards_the_reading_limit() {
     let desk = Desk::new();
     for n in 1..=5 {
-        fs::File::create(desk.docs().join(format!("{n}.bin"))).unwrap().set_len(16 << 20).unwrap();
+        fs::File::create(desk.docs().join(format!("{n}.bin"))).unwrap().set_len(32 << 20).unwrap();
     }
     let text = "docs/1.bin:1 docs/1.bin:2 docs/./1.bin:3 docs/2.bin:1 docs/3.bin:1 docs/4.bin:1 \
                 docs/5.bin:1";
-    let was_read: Vec<_> = desk.check(text).iter().map(|c| c.problem.contains("binary")).collect();
+    let was_read: Vec<_> =
+        desk.check(text).iter().map(|c| c.problem.contains("format is unknown")).collect();
     assert_eq!(was_read, [true, true, true, true, true, true, false]);
 }
 

@@ -1,14 +1,15 @@
-//! Finds what looks like `path:line` in prose.
+//! Finds what looks like `path:line`, `path:page 3` or `path:Sheet!B4` in prose.
 //!
-//! A path may hold spaces and punctuation, so prose alone cannot say where one begins. Each `:line`
+//! A path may hold spaces and punctuation, so prose alone cannot say where one begins. Each place
 //! is therefore offered with every reading that begins at a mount's name, for the disk to settle.
 
-use std::{ops::RangeInclusive, path::is_separator, sync::LazyLock};
+use std::{path::is_separator, sync::LazyLock};
 
+use city_mounts::locate::{self, Place};
 use city_protocol::agent::Mount;
 use regex::Regex;
 
-use crate::locate::{self, Place};
+use super::span::{CELLS, NUMBERED, Span};
 
 const MAX_PATH_BYTES: usize = 1024;
 const MAX_READINGS: usize = 4;
@@ -19,16 +20,37 @@ const HOST_ENDINGS: &str = "ai app cloud co com corp de dev edu es eu example fr
 
 const PUNCTUATION: &str = "!\"#$&'()*,:;<=>?[]^`{|}“”‘’«»「」『』（）【】、。，：；—…";
 
-/// A `:line`, or something that no path reaches back across.
+const OFFICE_ENDING: &str = r"\.(?i:pdf|do[ct][xm]|xl[st][xm]|p(?:pt|ps|ot)[xm])\b";
+
+static OFFICE_FILE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(OFFICE_ENDING).expect("the pattern is valid"));
+
+/// A place, or something that no path reaches back across.
 static MARKS: LazyLock<Regex> = LazyLock::new(|| {
     let url = r#"://[^\s<>"`)\]，。；）]*"#;
-    let line = r"`?:(?<first>[0-9]+)(?:[-–](?<last>[0-9]+)|:[0-9]+)?";
-    Regex::new(&format!(r"{url}|\n|{line}")).expect("the pattern is valid")
+    let sheet = r"'(?:[^'\n]|''){1,31}'|[^\s!:/\\#`(]{1,31}";
+    let spaced_sheet = r"[^\n!:/\\#`(.,]{1,31}";
+    let line = "[0-9]+(?:[-–][0-9]+|:[0-9]+)?";
+    // After an office file's name a place is unmistakable, however it is joined on.
+    let loose = format!(
+        r"{OFFICE_ENDING}(?<joint>`?(?:[:#] ?|,? \(?)(?:cell |sheet )?)(?<loose>(?:{sheet})!{CELLS}|{NUMBERED})"
+    );
+    let sheets =
+        format!(r"\.(?i:xl[st][xm])(?<colon>`?[:#])(?<cells>(?:{spaced_sheet})!{CELLS}|{CELLS})");
+    let exact = format!("`?(?::(?<exact>(?:{sheet})!{CELLS}|{NUMBERED}|{line}))");
+    Regex::new(&format!(r"{url}|\n|{loose}|{sheets}|{exact}")).expect("the pattern is valid")
 });
 
-/// One `:line`, and what may stand before it.
+/// Whether a text names an office file, which can take a minute to read.
+pub fn cites_documents(text: &str) -> bool {
+    OFFICE_FILE.is_match(text)
+}
+
+/// One place, and what may stand before it.
 pub struct Mention<'m, 't> {
-    pub lines: RangeInclusive<usize>,
+    pub span: Span,
+    /// Where in the text it ends.
+    pub end: usize,
     /// Longest first.
     pub readings: Vec<Reading<'m, 't>>,
     /// The likeliest reading if none is a file. `None` if it then does not look like a citation.
@@ -54,8 +76,10 @@ pub fn mentions<'m, 't>(
     let starts = starts(mounts, text);
     let mut floor = 0;
     MARKS.captures_iter(text).filter_map(move |found| {
-        let mark = found.get(0)?.range();
-        let Some(first) = found.name("first") else {
+        let any = |names: &[&str]| names.iter().find_map(|name| found.name(name));
+        let whole = found.get(0)?;
+        let mark = any(&["joint", "colon"]).unwrap_or(whole).start()..whole.end();
+        let Some(place) = any(&["loose", "cells", "exact"]).map(|place| place.as_str()) else {
             floor = mark.end;
             return None;
         };
@@ -63,8 +87,7 @@ pub fn mentions<'m, 't>(
         if after.starts_with(|next: char| next.is_ascii_alphanumeric()) {
             return None;
         }
-        let number = |digits: regex::Match| digits.as_str().parse().unwrap_or(usize::MAX);
-        let lines = number(first)..=number(found.name("last").unwrap_or(first));
+        let span = Span::read(place)?;
 
         let earliest = floor.max(mark.start.saturating_sub(MAX_PATH_BYTES));
         let nearest = starts[..starts.partition_point(|start| *start < mark.start)].iter().rev();
@@ -80,7 +103,8 @@ pub fn mentions<'m, 't>(
         readings.reverse();
 
         let word = last_word(text.get(floor..mark.start)?);
-        let is_time = first.len() == 2 && word.ends_with(|c: char| c.is_ascii_digit());
+        let digits = place.bytes().take_while(u8::is_ascii_digit).count();
+        let is_time = digits == 2 && word.ends_with(|c: char| c.is_ascii_digit());
         let goes_on = (after.strip_prefix(['.', '/']))
             .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_alphanumeric()));
         let guess = if (is_time || goes_on) && extension(word).is_none() {
@@ -91,7 +115,7 @@ pub fn mentions<'m, 't>(
         if guess.is_some() {
             floor = mark.end;
         }
-        Some(Mention { lines, readings, guess })
+        Some(Mention { span, end: mark.end, readings, guess })
     })
 }
 

@@ -1,0 +1,63 @@
+//! Hands a file to the owner: in its own app, or as a Word file to keep.
+
+use std::path::Path;
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use city_protocol::{
+    Code, Error, Result,
+    document::{Export, Exported},
+};
+
+/// An agent may have written the file, so only kinds that no system runs are opened.
+const HARMLESS: &str = "pdf docx xlsx pptx doc xls ppt odt ods odp rtf pages numbers key txt md \
+    csv tsv log json yml yaml toml png jpg jpeg gif webp heic";
+const MAX_NAME_CHARS: usize = 60;
+
+pub fn open(file: &Path, its_folder: bool) -> Result<()> {
+    let ending = file.extension().unwrap_or_default().to_ascii_lowercase();
+    let shown = if its_folder {
+        // To macOS a folder with an ending may be a program.
+        let is_plain = |it: &&Path| !cfg!(target_os = "macos") || it.extension().is_none();
+        file.ancestors().skip(1).find(is_plain).unwrap_or(Path::new("/"))
+    } else if file.is_file() && HARMLESS.split(' ').any(|known| ending == known) {
+        file
+    } else {
+        return Err(Error::new(
+            Code::Forbidden,
+            "City Hall does not open this kind of file, because opening it could run it.",
+            "Show its folder, and open it from there if you trust it.",
+        ));
+    };
+    open::that_detached(shown).map_err(|cause| {
+        let message = format!("No app opened {}: {cause}.", shown.display());
+        Error::new(Code::Unavailable, message, "Open it from your file manager.")
+    })
+}
+
+pub fn export(title: &str, markdown: &str, input: &Export) -> Result<Exported> {
+    let bytes = city_documents::docx(markdown).map_err(|why| {
+        let message = format!("It could not be made a Word file: {why}.");
+        Error::new(Code::TooLarge, message, "Copy the part that you need instead.")
+    })?;
+    let words = title.split(|letter: char| !letter.is_alphanumeric()).filter(|it| !it.is_empty());
+    let name: String = words.collect::<Vec<_>>().join(" ").chars().take(MAX_NAME_CHARS).collect();
+    let name = format!("{}.docx", Some(name.trim()).filter(|it| !it.is_empty()).unwrap_or("Act"));
+    match &input.to {
+        Some(to) => write(to, &bytes, input.replace == Some(true))?,
+        None => return Ok(Exported { name, base64: Some(BASE64_STANDARD.encode(bytes)) }),
+    }
+    Ok(Exported { name, base64: None })
+}
+
+fn write(to: &Path, bytes: &[u8], replace: bool) -> Result<()> {
+    let (Some(folder), Some(name), true) = (to.parent(), to.file_name(), to.is_absolute()) else {
+        let message = "`to` was refused: it is not the whole path of a file.";
+        return Err(Error::new(Code::InvalidInput, message, "Give an absolute path."));
+    };
+    if !replace && to.symlink_metadata().is_ok() {
+        let hint = "Choose another name, or ask to replace it.";
+        return Err(Error::new(Code::Conflict, format!("{} exists.", to.display()), hint));
+    }
+    let folder = dunce::canonicalize(folder).map_err(|cause| Error::io("open", folder, cause))?;
+    city_mounts::save(&folder, name.as_ref(), &[], bytes).map_err(|why| Error::io("save", to, why))
+}

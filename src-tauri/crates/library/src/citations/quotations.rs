@@ -1,0 +1,86 @@
+//! Which quotations belong to which citation, and whether a passage holds them.
+
+use std::{ops::Range, sync::LazyLock};
+
+use city_documents::Passage;
+use regex::Regex;
+
+use crate::words::{run_together, words};
+
+/// What may stand between a citation and any quotation of it, however short.
+const LINKS: &str = "says said reads read states shows is has gives in at on from see per of";
+/// A quotation of this many words is taken for a document's, if it is this near in the sentence.
+const LOOSE: (usize, usize) = (4, 60);
+const MAX_QUOTATIONS: usize = 400;
+
+static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#""[^"]+"|[“„][^“”„]+[”“]|«[^«»]+»|「[^「」]+」"#).expect("the pattern is valid")
+});
+
+/// What a writer may put in a quotation for what they left out or changed.
+static OMISSION: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"…|\.\.\.|\[[^\]]*\]").expect("the pattern is valid"));
+
+/// A citation's extent in a text. Prose about code quotes names and messages freely, so only a
+/// document takes a quotation `loosely`.
+pub struct Anchor {
+    pub at: Range<usize>,
+    pub loosely: bool,
+}
+
+/// The quotations of each anchor. Anchors are in order, and one quotation belongs to one at most.
+pub fn attach<'t>(text: &'t str, anchors: &[Anchor]) -> Vec<Vec<&'t str>> {
+    let mut attached = vec![Vec::new(); anchors.len()];
+    for quoted in QUOTED.find_iter(text).take(MAX_QUOTATIONS) {
+        let next = anchors.partition_point(|anchor| anchor.at.end <= quoted.start());
+        if anchors.get(next).is_some_and(|anchor| anchor.at.start < quoted.end()) {
+            continue;
+        }
+        let mut inner = quoted.as_str().chars();
+        _ = (inner.next(), inner.next_back());
+        let is_long = words(inner.as_str()).nth(LOOSE.0 - 1).is_some();
+        let before = next.checked_sub(1).map(|it| (it, anchors[it].at.end..quoted.start()));
+        let after = anchors.get(next).map(|anchor| (next, quoted.end()..anchor.at.start));
+        let distances = before.into_iter().chain(after).filter_map(|(index, between)| {
+            let between = text.get(between).filter(|it| it.len() <= LOOSE.1)?;
+            let is_link = |word: &str| LINKS.split(' ').any(|link| link == word);
+            let is_tight = words(between).all(|word| is_link(&word.folded));
+            let is_apart = between.contains(['\n', ';', '"', '”', '。']) || between.contains(". ");
+            // In a list, each comma parts one citation and its quotation from the next.
+            let distance = (!is_tight, between.contains(','), between.len());
+            (!is_apart && (is_tight || (is_long && anchors[index].loosely)))
+                .then_some((distance, index))
+        });
+        if let Some((_, index)) = distances.min() {
+            attached[index].push(inner.as_str());
+        }
+    }
+    attached
+}
+
+/// Some passages as one run of words.
+pub struct Haystack(String);
+
+impl Haystack {
+    pub fn of<'p>(passages: impl IntoIterator<Item = &'p Passage>) -> Self {
+        Self(passages.into_iter().map(|passage| run_together(&passage.text)).collect())
+    }
+
+    pub fn holds(&self, quotation: &str) -> bool {
+        let in_order = OMISSION.split(quotation).try_fold(self.0.as_str(), |rest, piece| {
+            rest.split_once(&run_together(piece)).map(|(_, rest)| rest)
+        });
+        in_order.is_some()
+    }
+}
+
+/// The byte of `text` at which a quotation begins.
+pub fn start_in(text: &str, quotation: &str) -> Option<usize> {
+    let piece = OMISSION.split(quotation).map(run_together).find(|piece| !piece.is_empty())?;
+    let mut left = run_together(text).find(&piece)?;
+    let first = words(text).find(|word| {
+        let rest = left.checked_sub(run_together(&word.folded).len());
+        rest.inspect(|rest| left = *rest).is_none()
+    });
+    Some(first?.at.start)
+}

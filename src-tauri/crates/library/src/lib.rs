@@ -1,0 +1,29 @@
+//! Lists, reads, searches and cites the documents in mounts.
+//!
+//! A city's [`Library`] keeps a shelf for each mounted folder: an index, and the thread that tends
+//! it. Everything is asked of a [`Reader`], which holds one agent's mounts and so can open no other
+//! shelf.
+
+mod citations;
+mod index;
+mod library;
+mod listing;
+mod parts;
+mod preview;
+mod reader;
+mod saving;
+mod search;
+mod shelf;
+mod trouble;
+mod watch;
+mod words;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use citations::cites_documents;
+pub use library::Library;
+pub use reader::Reader;
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

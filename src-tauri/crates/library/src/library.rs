@@ -1,0 +1,75 @@
+//! A city's shelves, one for each folder that any of its agents has.
+
+use std::{
+    collections::{HashMap, HashSet},
+    fs,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, Weak},
+};
+
+use city_documents::Parser;
+use city_protocol::{Result, agent::Mount};
+use sha2::{Digest, Sha256};
+
+use crate::{Reader, locked, shelf::Shelf};
+
+/// It holds no thread, watch or open file until it is used.
+pub struct Library {
+    folder: PathBuf,
+    hidden: Vec<PathBuf>,
+    parser: Arc<Parser>,
+    shelves: Mutex<HashMap<String, Weak<Shelf>>>,
+}
+
+impl Library {
+    /// The indexes go in `folder`, whose parent must be private. Nothing is read from a `hidden`
+    /// path that lies inside a mount.
+    pub fn new(folder: PathBuf, hidden: Vec<PathBuf>, parser: Arc<Parser>) -> Arc<Self> {
+        Arc::new(Self { folder, hidden, parser, shelves: Mutex::default() })
+    }
+
+    pub fn reader(self: &Arc<Self>, mounts: Vec<Mount>) -> Reader {
+        Reader { library: self.clone(), mounts }
+    }
+
+    /// Indexes a mount in the background.
+    pub fn take_in(&self, target: &Path) -> Result<()> {
+        self.shelf(target)?.index_once()
+    }
+
+    /// Erases the index, and so the text, of every folder but these.
+    pub fn keep_only<'a>(&self, targets: impl Iterator<Item = &'a Path>) {
+        let kept: HashSet<_> = targets.map(key).collect();
+        let mut shelves = locked(&self.shelves);
+        let gone = shelves.extract_if(|key, _| !kept.contains(key));
+        gone.filter_map(|(_, shelf)| shelf.upgrade()).for_each(|shelf| shelf.close());
+        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            if !entry.file_name().to_str().is_some_and(|name| kept.contains(name)) {
+                fs::remove_dir_all(entry.path()).ok();
+            }
+        }
+    }
+
+    /// Stops all indexing, and answers those who wait for it. The next library carries on.
+    pub fn close(&self) {
+        locked(&self.shelves).values().filter_map(Weak::upgrade).for_each(|shelf| shelf.close());
+    }
+
+    pub(crate) fn hidden(&self) -> &[PathBuf] {
+        &self.hidden
+    }
+
+    pub(crate) fn shelf(&self, target: &Path) -> Result<Arc<Shelf>> {
+        let (mut shelves, key) = (locked(&self.shelves), key(target));
+        if let Some(open) = shelves.get(&key).and_then(Weak::upgrade) {
+            return Ok(open);
+        }
+        let shelf = Shelf::open(self.folder.join(&key), target, &self.hidden, &self.parser)?;
+        shelves.insert(key, Arc::downgrade(&shelf));
+        Ok(shelf)
+    }
+}
+
+fn key(target: &Path) -> String {
+    hex::encode(&Sha256::digest(target.as_os_str().as_encoded_bytes())[..16])
+}

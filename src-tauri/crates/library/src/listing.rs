@@ -1,0 +1,111 @@
+//! Which files there are, and how far their index has come.
+
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
+
+use city_mounts::{Found, Problem};
+use city_protocol::{
+    Result,
+    agent::Mount,
+    document::{ListDocuments, Listed, Listing, Progress},
+};
+
+use crate::{
+    Reader,
+    parts::{PART_BYTES, part_index},
+    reader::{Within, named},
+    shelf::{MAX_ENTRIES, slashed},
+};
+
+/// A small folder is indexed within this, so the first answer about it is also the last.
+const MOMENT: Duration = Duration::from_millis(500);
+const EXAMPLES: u32 = 50;
+
+impl Reader {
+    pub fn list(&self, input: &ListDocuments) -> Result<Listing> {
+        let (mut files, mut notes) = (Vec::new(), Vec::new());
+        let until = Instant::now() + MOMENT;
+        for folder in self.scope(input.path.as_deref())? {
+            self.list_in(&folder, until, &mut files, &mut notes)?;
+        }
+        notes.extend(self.mounts.is_empty().then(|| "This agent has no folders.".to_owned()));
+
+        let mut bytes = 0;
+        let parts = files.chunk_by(|file, _| {
+            bytes += 24 + file.path.len() + file.unread.as_ref().map_or(0, String::len);
+            bytes *= usize::from(bytes < PART_BYTES);
+            bytes > 0
+        });
+        let parts: Vec<_> = parts.collect();
+        let index = part_index(input.part, parts.len().max(1))?;
+        Ok(Listing {
+            files: parts.get(index).map(|part| part.to_vec()).unwrap_or_default(),
+            part: index as u32 + 1,
+            parts: parts.len().max(1) as u32,
+            notes,
+        })
+    }
+
+    fn list_in(
+        &self,
+        Within { mount, path: below }: &Within,
+        until: Instant,
+        files: &mut Vec<Listed>,
+        notes: &mut Vec<String>,
+    ) -> Result<()> {
+        let walk = match city_mounts::walk(&mount.target, self.library.hidden(), MAX_ENTRIES) {
+            Ok(walk) => walk,
+            Err(why) => {
+                notes.push(format!("`{}` is not listed: {why}.", mount.name));
+                return Ok(());
+            }
+        };
+        if !walk.complete {
+            notes.push(format!("Only the first 200,000 entries of `{}` are listed.", mount.name));
+        }
+        let shelf = self.library.shelf(&mount.target)?;
+        shelf.wait_for(shelf.catch_up()?, until);
+        let unread = shelf.with_index(|index| index.unread(&slashed(below), u32::MAX))?;
+        let mut unread: HashMap<_, _> = unread.into_iter().collect();
+        for entry in walk.entries.iter().filter(|entry| entry.path.starts_with(below)) {
+            let path = slashed(&entry.path);
+            let why = match &entry.found {
+                Found::File(_) => unread.remove(&path),
+                Found::OnlineOnly => Some(Problem::OnlineOnly.to_string()),
+                Found::Denied(kind) => Some(Problem::from(*kind).to_string()),
+                Found::Folder | Found::Link(_) => continue,
+            };
+            // What to do about it is said when the file is read, not once for each photograph.
+            let why = why.and_then(|why| why.split(';').next().map(str::to_owned));
+            files.push(Listed { path: named(mount, &path), unread: why });
+        }
+        Ok(())
+    }
+
+    pub fn status(&self) -> Result<Vec<Progress>> {
+        let until = Instant::now() + MOMENT;
+        self.mounts.iter().map(|mount| self.progress(mount, until)).collect()
+    }
+
+    fn progress(&self, mount: &Mount, until: Instant) -> Result<Progress> {
+        let shelf = self.library.shelf(&mount.target)?;
+        let ready = shelf.wait_for(shelf.glance()?, until);
+        let (files, tally, examples) = shelf.with_index(|index| {
+            Ok((index.files()?, index.tally("")?, index.unread("", EXAMPLES)?))
+        })?;
+        let example =
+            |(path, why): (String, _)| Listed { path: named(mount, &path), unread: Some(why) };
+        Ok(Progress {
+            mount: mount.name.clone(),
+            files,
+            waiting: tally.waiting,
+            ready,
+            online_only: tally.online_only,
+            unread: tally.unread,
+            examples: examples.into_iter().map(example).collect(),
+            problem: shelf.problem(),
+        })
+    }
+}

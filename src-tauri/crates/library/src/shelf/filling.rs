@@ -1,0 +1,138 @@
+//! Reads a mount's files into its index.
+
+use std::{
+    path::Path,
+    sync::{Mutex, mpsc},
+    thread,
+    time::{Duration, Instant},
+};
+
+use city_documents::{Document, Format, MAX_FILE_BYTES, Unread};
+use city_mounts::{Found, Problem, Stamp};
+
+use super::Shelf;
+use crate::{
+    index::{Reading, Seen},
+    locked,
+    trouble::Trouble,
+};
+
+pub const MAX_ENTRIES: usize = 200_000;
+const MAX_INDEX_BYTES: i64 = 2 << 30;
+const MAX_TEXT_FILE_BYTES: u64 = 16 << 20;
+/// Enough of a file to tell text from a film.
+const SAMPLE_BYTES: u64 = 16 << 10;
+const READERS: usize = 2;
+/// Files are written to the index in batches of at most this much time, or this many bytes.
+const BATCH: (Duration, u64) = (Duration::from_millis(300), 4 << 20);
+
+/// A path within a mount, as it is written on every system.
+pub fn slashed(path: &Path) -> String {
+    path.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+impl Shelf {
+    /// A file as it is now. An office file is parsed once, and then comes from the index.
+    pub fn document(&self, path: &Path) -> Result<Document, Trouble> {
+        let (name, stamp) = (slashed(path), city_mounts::stamp(&self.target, path)?);
+        if matches!(Format::of(&name), Format::Text | Format::Csv) {
+            return self.parse(path, stamp).document;
+        }
+        if let Ok(Some(known)) = self.with_index(|index| index.recall(&name, &stamp)) {
+            return Ok(known?);
+        }
+        let reading = self.parse(path, stamp);
+        if let Err(error) = self.with_index(|index| index.put(std::slice::from_ref(&reading))) {
+            tracing::warn!("{error}");
+        }
+        reading.document
+    }
+
+    fn parse(&self, path: &Path, mut stamp: Stamp) -> Reading {
+        let name = slashed(path);
+        let format = Format::of(&name);
+        let is_text = matches!(format, Format::Text | Format::Csv);
+        let mut read = || {
+            if is_text && stamp.size > SAMPLE_BYTES {
+                let start = city_mounts::read_start(&self.target, path, SAMPLE_BYTES)?;
+                self.parser.parse(format, &start)?;
+            }
+            if stamp.size > if is_text { MAX_TEXT_FILE_BYTES } else { MAX_FILE_BYTES } {
+                return Err(Unread::TooLarge.into());
+            }
+            let bytes;
+            (bytes, stamp) = city_mounts::read_bytes(&self.target, path, MAX_FILE_BYTES)?;
+            Ok(self.parser.parse(format, &bytes)?)
+        };
+        let document = read();
+        Reading { path: name, stamp, document }
+    }
+
+    /// Brings the index level with the mount, or says why it is not.
+    pub(super) fn fill(&self) -> Result<(), String> {
+        let walk = city_mounts::walk(&self.target, &self.hidden, MAX_ENTRIES);
+        let (mut seen, mut paths, mut folders) = (Vec::new(), Vec::new(), Vec::new());
+        for entry in walk.iter().flat_map(|walk| &walk.entries) {
+            let what = match &entry.found {
+                Found::File(stamp) => Seen::File(*stamp),
+                Found::OnlineOnly => Seen::OnlineOnly,
+                Found::Denied(kind) => Seen::Unread(Problem::from(*kind).into()),
+                Found::Link(_) => continue,
+                Found::Folder => {
+                    folders.push(self.target.join(&entry.path));
+                    continue;
+                }
+            };
+            seen.push((slashed(&entry.path), what));
+            paths.push(&entry.path);
+        }
+        let complete = walk.as_ref().map_err(Problem::to_string)?.complete;
+        self.watch(folders);
+
+        let waiting = self.with_index(|index| index.level_with(&seen)).map_err(|it| it.message)?;
+        self.read_all(waiting.into_iter().filter_map(|number| match seen[number].1 {
+            Seen::File(stamp) => Some((paths[number].as_path(), stamp)),
+            _ => None,
+        }))?;
+        let too_many = "it holds more than 200,000 files and folders; mount the smaller ones in it";
+        complete.then_some(()).ok_or_else(|| too_many.to_owned())
+    }
+
+    fn read_all<'a>(
+        &self,
+        files: impl Iterator<Item = (&'a Path, Stamp)> + Send,
+    ) -> Result<(), String> {
+        let files = &Mutex::new(files);
+        let (read, readings) = mpsc::sync_channel(READERS);
+        thread::scope(move |scope| {
+            for read in vec![read; READERS] {
+                let next = || locked(files).next().filter(|_| !locked(&self.state).closed);
+                scope.spawn(move || {
+                    std::iter::from_fn(next)
+                        .try_for_each(|(path, stamp)| read.send(self.parse(path, stamp)).ok())
+                });
+            }
+            while let Ok(first) = readings.recv() {
+                let (until, mut bytes) = (Instant::now() + BATCH.0, first.stamp.size);
+                let mut batch = vec![first];
+                while let Some(left) = until.checked_duration_since(Instant::now())
+                    && bytes < BATCH.1
+                    && let Ok(next) = readings.recv_timeout(left)
+                {
+                    bytes += next.stamp.size;
+                    batch.push(next);
+                }
+                let has_room = self.with_index(|index| match index.bytes()? {
+                    ..MAX_INDEX_BYTES => index.put(&batch).and(Ok(true)),
+                    _ => Ok(false),
+                });
+                if !has_room.map_err(|error| error.message)? {
+                    return Err(
+                        "its index has reached 2 GiB; mount the smaller folders in it".into()
+                    );
+                }
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,56 @@
+//! Why a document, or a place in one, is not to be had.
+
+use city_documents::Unread;
+use city_mounts::Problem;
+use city_protocol::{Code, Error};
+
+/// Each completes a sentence after a colon.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Trouble {
+    #[error(transparent)]
+    File(#[from] Problem),
+    #[error(transparent)]
+    Unread(#[from] Unread),
+    #[error("{0}s are counted from 1")]
+    Zero(&'static str),
+    #[error("the range ends before it begins")]
+    Backwards,
+    #[error("there is no text at that {0}; the file has {1}")]
+    Beyond(&'static str, u32),
+    #[error("there is no text at that place")]
+    Blank,
+    #[error("there is no such sheet; the file has {0}")]
+    NoSheet(String),
+    #[error("this file is cited by {0}")]
+    OtherUnit(&'static str),
+    #[error("the quotation “{0}” is not in the file")]
+    Unquoted(String),
+    #[error("the quotation “{0}” is not there, but at {1}")]
+    Elsewhere(String, String),
+    #[error("not checked, because the evidence cites more than can be checked at once")]
+    NotChecked,
+}
+
+impl Trouble {
+    /// `done` completes "… was not", as in `"read"`.
+    pub fn error(&self, path: &str, done: &str) -> Error {
+        let (code, hint) = match self {
+            Self::Unread(_) | Self::File(Problem::OnlineOnly | Problem::LargerThan(_)) => {
+                (Code::Unread, "Its content is unknown, so do not take it for empty.")
+            }
+            Self::File(Problem::NoMount | Problem::NoFile | Problem::MountGone) => {
+                (Code::NotFound, "Write it as mount/path. List the documents to see them.")
+            }
+            Self::File(Problem::Open(_) | Problem::InUse) => {
+                (Code::Conflict, "Nothing was changed. Another name can be used meanwhile.")
+            }
+            Self::File(Problem::Outside | Problem::Private | Problem::InGit) => {
+                (Code::Forbidden, "Choose a path inside a mount.")
+            }
+            Self::File(_) => (Code::Io, "Mend that, or choose another file."),
+            _ => (Code::NotFound, "Choose another place in it."),
+        };
+        let path: String = path.chars().take(300).collect();
+        Error::new(code, format!("`{path}` was not {done}: {self}."), hint)
+    }
+}
