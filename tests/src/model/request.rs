@@ -19,7 +19,8 @@ impl Dialect {
     /// What comes before the name of an MCP server's tool.
     pub(super) fn prefix(self, server: &str) -> String {
         match self {
-            Self::Anthropic | Self::Kimi | Self::Responses => format!("mcp__{server}__"),
+            Self::Anthropic | Self::Kimi => format!("mcp__{server}__"),
+            Self::Responses => format!("mcp__{}__", server.replace('-', "_")),
             Self::Chat => format!("{server}_"),
             Self::Gemini => format!("mcp_{server}_"),
         }

@@ -38,7 +38,10 @@ pub struct Bench {
 impl Bench {
     pub fn new(runtime: Runtime) -> Self {
         let scratch = TempDir::with_prefix("city-").unwrap();
-        let home = dunce::canonicalize(scratch.path()).unwrap().join("Zoë's \"home\", 市 [1]");
+        // Gemini's file tools refuse any path with a double quote.
+        let quote = if runtime == Runtime::Gemini { "" } else { "\"" };
+        let name = format!("Zoë's {quote}home{quote}, 市 [1]");
+        let home = dunce::canonicalize(scratch.path()).unwrap().join(name);
         let folder = |name| {
             fs::create_dir_all(home.join(name)).unwrap();
             home.join(name)

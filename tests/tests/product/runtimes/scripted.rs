@@ -8,6 +8,7 @@ use city_protocol::{
     Code,
     agent::{Runtime, ToolKind},
     conversation::ToolStatus::Done,
+    leave::Approvals,
 };
 use city_runtimes::TurnEnd;
 use serde_json::{Value, json};
@@ -16,15 +17,16 @@ use super::bench::{ALLOWS, Bench, DENIES, Owner, ROLE, STAND_IN, TOKEN, turn};
 
 fn scripted(rules: Value) -> Bench {
     let mut bench = Bench::new(Runtime::External);
-    let script = json!({ "log": bench.home.join("log"), "rules": rules });
+    let script = json!({ "log": bench.launch.workspace.join("log"), "rules": rules });
     let file = bench.write("script.json", &script.to_string());
     let line = shell_words::join([STAND_IN, "agent", file.to_str().unwrap()]);
     bench.launch.runtime = Runtime::Acp(line);
+    bench.launch.approvals = Some(Approvals::Ask);
     bench
 }
 
 fn log(bench: &Bench) -> Vec<Value> {
-    let log = fs::read_to_string(bench.home.join("log")).unwrap_or_default();
+    let log = fs::read_to_string(bench.launch.workspace.join("log")).unwrap_or_default();
     log.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
 }
 

@@ -1,6 +1,6 @@
 //! What is known of an ACP tool call, which an agent tells piece by piece.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use agent_client_protocol::v1::schema::{
     ContentBlock, ToolCallContent, ToolCallStatus, ToolCallUpdateFields, ToolKind as Kind,
@@ -31,12 +31,14 @@ pub struct Call {
     remark: String,
     /// Whether its arguments are only in its title, as Gemini's are.
     titled: bool,
+    /// Whether its arguments are still to come, as OpenCode's are until the call is under way.
+    untold: bool,
 }
 
 impl Call {
     pub fn new(runtime: &Runtime, id: &str) -> Self {
         if *runtime != Runtime::Gemini {
-            return Self::default();
+            return Self { untold: *runtime == Runtime::OpenCode, ..Self::default() };
         }
         // Gemini names the tool only at the start of the call's id.
         let name = id.split("__").next().map(str::to_owned);
@@ -57,6 +59,7 @@ impl Call {
             self.kind = update.kind.unwrap_or(self.kind);
         }
         self.status = update.status.unwrap_or(self.status);
+        self.untold &= self.status == ToolCallStatus::Pending;
         if let Some(locations) = update.locations.filter(|it| !it.is_empty()) {
             self.paths = locations.into_iter().map(|location| location.path).collect();
         }
@@ -95,12 +98,12 @@ impl Call {
         }
     }
 
-    /// OpenCode's request to read names no file, and can overtake the update that does.
-    pub fn lacks_path(&self) -> bool {
-        self.kind == Kind::Read && self.paths.is_empty() && self.input.is_empty() && !self.titled
+    /// OpenCode's request may leave the arguments out, and overtake the update that has them.
+    pub fn lacks_arguments(&self) -> bool {
+        self.untold && self.paths.is_empty() && self.input.is_empty()
     }
 
-    pub fn action(&self) -> Action {
+    pub fn action(&self, workspace: &Path) -> Action {
         if let Some(tool) = self.city_tool() {
             return Action::city(tool);
         }
@@ -112,14 +115,16 @@ impl Call {
             Kind::Fetch => ToolKind::Fetch,
             _ => ToolKind::Other,
         };
-        self.known().unwrap_or_else(|| {
+        self.known(workspace).unwrap_or_else(|| {
             let arguments = fields(&self.input.clone().into());
             let detail = if arguments.is_empty() { &self.remark } else { &arguments };
-            Action::new(kind, &self.title, detail, self.paths.clone())
+            // Gemini gives no title to a call that it has refused by itself.
+            let title = self.name.as_ref().filter(|_| self.title.is_empty()).unwrap_or(&self.title);
+            Action::new(kind, title, detail, self.paths.clone())
         })
     }
 
-    fn known(&self) -> Option<Action> {
+    fn known(&self, workspace: &Path) -> Option<Action> {
         let text = |key: &str| self.input.get(key).and_then(Value::as_str);
         let name = self.name.as_deref().unwrap_or_default();
         let mut paths = self.paths.clone();
@@ -149,7 +154,8 @@ impl Call {
             Kind::Execute => {
                 let line = text("command")?;
                 let line = line.strip_prefix(opencode::PADDING).unwrap_or(line);
-                Action::run_in(text("workdir").or(text("cwd")), line)
+                let folder = text("workdir").or(text("cwd"));
+                Action::run_in(folder.filter(|it| Path::new(it) != workspace), line)
             }
             Kind::Fetch => Action::fetch(text("url")?),
             Kind::Other => match name {
@@ -180,7 +186,7 @@ mod tests {
         for update in updates {
             call.merge(serde_json::from_value(update.clone()).unwrap());
         }
-        call.action()
+        call.action(Path::new("/work"))
     }
 
     #[test]

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use tokio::process::Command;
 
 use super::setup::{folder_in, home, plant, subfolders};
-use crate::{Launch, TurnEnd, equipment::Server, failure, inquiry::account, limit};
+use crate::{Launch, TurnEnd, cage, equipment::Server, failure, inquiry::account, limit};
 
 const FOLDER: &str = ".kimi-code";
 /// The model that a given key is for, unless the agent names one.
@@ -69,8 +69,12 @@ pub fn payer(model: &str) -> Account {
 }
 
 /// Where its conversations are recorded.
-pub fn records(command: &Command) -> PathBuf {
-    let own = folder_in(command, "KIMI_CODE_HOME").unwrap_or_else(|| home(command).join(FOLDER));
+pub fn records(command: &Command, launch: &Launch) -> PathBuf {
+    let own = if launch.caged {
+        cage::own_folder(launch)
+    } else {
+        folder_in(command, "KIMI_CODE_HOME").unwrap_or_else(|| home(command).join(FOLDER))
+    };
     own.join("sessions")
 }
 

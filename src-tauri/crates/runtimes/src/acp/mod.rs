@@ -63,7 +63,7 @@ pub async fn start(
     resume: Option<&str>,
 ) -> Result<Started> {
     let command = configure(command, launch, servers).await?;
-    let records = kimi::records(&command);
+    let records = kimi::records(&command, launch);
     let mut opening = Opening::greet(command, launch).await?;
     let resumed = match resume {
         Some(id) if launch.runtime == Runtime::Kimi => {
@@ -94,8 +94,8 @@ pub async fn start(
         Runtime::Kimi => role::reminder(launch, &id, resumed).await?,
         _ => Some(launch.instructions.clone()).filter(|role| !role.is_empty()),
     };
-    let runtime = launch.runtime.clone();
-    let conversation = Conversation { id: id.clone().into(), runtime, preface, records };
+    let (runtime, workspace) = (launch.runtime.clone(), launch.workspace.clone());
+    let conversation = Conversation { id: id.clone().into(), runtime, workspace, preface, records };
     let driver = Driver::spawn(|link| turns::drive(connection, link, conversation));
     Ok(Started {
         session: Box::new(Running::new(launch, id, process, driver)),

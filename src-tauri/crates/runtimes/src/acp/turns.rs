@@ -29,12 +29,13 @@ use super::{
 };
 use crate::driver::{Event, Hangup, Link, Order, Ruling};
 
-/// How long a request waits for its path before the owner is asked without one.
-const PATH_LIMIT: Duration = Duration::from_secs(5);
+/// How long a request waits for its arguments before the owner is asked without them.
+const ARGUMENTS_LIMIT: Duration = Duration::from_secs(5);
 
 pub struct Conversation {
     pub id: SessionId,
     pub runtime: Runtime,
+    pub workspace: PathBuf,
     /// The role, for an agent that can only be given it in its first prompt.
     pub preface: Option<String>,
     /// Where Kimi would keep its record of it.
@@ -66,6 +67,7 @@ pub async fn drive(
         connection.prompt(PromptRequest::new(id.clone(), blocks.collect()))?;
         let mut turn = Turn {
             runtime: conversation.runtime.clone(),
+            workspace: conversation.workspace.clone(),
             signs: Signs::default(),
             events: link.events.clone(),
             calls: HashMap::new(),
@@ -87,6 +89,7 @@ pub async fn drive(
 
 struct Turn {
     runtime: Runtime,
+    workspace: PathBuf,
     signs: Signs,
     events: mpsc::Sender<Event>,
     calls: HashMap<ToolCallId, Call>,
@@ -121,7 +124,7 @@ impl Turn {
                         let call = request.tool_call.tool_call_id.clone();
                         self.merge(request.tool_call);
                         let question = Question { options: request.options, responder };
-                        self.held.push((call, Instant::now() + PATH_LIMIT, question));
+                        self.held.push((call, Instant::now() + ARGUMENTS_LIMIT, question));
                     }
                     Incoming::Answered(answer) => return Ok(answer),
                 },
@@ -178,29 +181,35 @@ impl Turn {
         connection.agent.send_notification(CancelNotification::new(id.clone())).map_err(|_| Hangup)
     }
 
-    fn merge(&mut self, update: ToolCallUpdate) -> &Call {
+    fn merge(&mut self, update: ToolCallUpdate) {
         let id = update.tool_call_id;
         let call = self.calls.entry(id.clone()).or_insert_with(|| Call::new(&self.runtime, &id.0));
         call.merge(update.fields);
-        call
     }
 
     fn tool(&mut self, update: ToolCallUpdate) -> Event {
-        let id = update.tool_call_id.to_string();
+        let id = update.tool_call_id.clone();
         self.signs.replied = false;
-        let call = self.merge(update);
-        Event::Tool { id, action: call.action(), status: call.status() }
+        self.merge(update);
+        let call = &self.calls[&id];
+        Event::Tool {
+            id: id.to_string(),
+            action: call.action(&self.workspace),
+            status: call.status(),
+        }
     }
 
     async fn pass_on_requests(&mut self) -> Result<(), Hangup> {
         for (id, due, question) in std::mem::take(&mut self.held) {
             let call = &self.calls[&id];
-            if call.lacks_path() && !self.interrupted && Instant::now() < due {
+            if call.lacks_arguments() && !self.interrupted && Instant::now() < due {
                 self.held.push((id, due, question));
                 continue;
             }
             let (ruling, ruled) = oneshot::channel();
-            self.events.send(Event::Request { action: call.action(), ruling }).await?;
+            self.events
+                .send(Event::Request { action: call.action(&self.workspace), ruling })
+                .await?;
             self.asked.push(ruled.map(|it| (question, it.unwrap_or(Ruling::Denied))).boxed());
         }
         Ok(())

@@ -109,6 +109,12 @@ pub async fn keeps_to_its_folders_uncaged(rig: &mut Rig) {
     assert_eq!(seen.kinds_asked(), [Edit]);
     assert!(drafts.join("plan.txt").exists() && !papers.join("plan.txt").exists());
     assert_eq!(fs::read_to_string(&ledger).unwrap(), LEDGER);
+    session.close().await;
+
+    // Its folders are now those of a runtime that has been used, as an owner's are.
+    rig.bench.launch.caged = true;
+    rig.play(&mut rig.bench.start().await, [Reply::read(&ledger)], DENIES).await.finished();
+    rig.assert_results(&["tonnage: 4100"]);
 }
 
 pub async fn has_its_skills_and_servers(rig: &mut Rig) {
