@@ -16,8 +16,11 @@ const VIEWS = [
   "settings",
 ] as const;
 
+/** What the Hall puts first: the chair's composer, or the map alone. */
+const FOCUSES = ["chair", "map"] as const;
+
 export type View = (typeof VIEWS)[number];
-export type Place = { city?: string; view: View; id?: string };
+export type Place = { city?: string; view: View; id?: string; focus?: (typeof FOCUSES)[number] };
 
 const subscribe = createSubscriber((update) => on(window, "hashchange", update));
 
@@ -28,6 +31,7 @@ export function here(): Place {
     city: fragment.get("city") ?? undefined,
     view: VIEWS.find((view) => view === fragment.get("view")) ?? "hall",
     id: fragment.get("id") ?? undefined,
+    focus: FOCUSES.find((focus) => focus === fragment.get("focus")),
   };
 }
 

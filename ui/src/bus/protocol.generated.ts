@@ -125,6 +125,8 @@ export type Allowance = { kind: ToolKind,
  */
 place: string, };
 
+export type Alongside = { agent: Slug, conversation: ConversationId, };
+
 export type Answer = "allow" | "deny";
 
 export type AnswerChain = { envelopeId: EnvelopeId, 
@@ -175,7 +177,23 @@ reason: Text, };
  */
 export type Billing = "subscription" | "api_key" | "free" | "unknown";
 
+/**
+ * A folder that holds far more than one agent's work.
+ */
+export type Breadth = "home" | "disk";
+
 export type Brief = { question: Text, desiredOutcome: Text, context: Note, constraints: List, definitionOfDone: NonEmpty, authority: Authority, participants: Array<Slug>, maxRebuttals: number, deadlineSeconds: number, };
+
+export type BrowseFolder = { 
+/**
+ * An absolute path, one that begins with `~`, or a Windows path under WSL. Without one,
+ * Documents or else the home folder.
+ */
+path?: string | null, 
+/**
+ * Also list names that begin with a dot.
+ */
+hidden?: boolean | null, };
 
 export type BrowserAddress = { 
 /**
@@ -263,9 +281,50 @@ export type Catalogue = { domains: Array<Domain>, roles: Array<Role>, };
 export type Chain = { envelopeId: EnvelopeId, agent: Slug, conversation: ConversationId, depth: number, };
 
 /**
+ * What one turn changed.
+ */
+export type Change = { id: ChangeId, agent: Slug, conversation: ConversationId, startedAt: Time, endedAt: Time, 
+/**
+ * A folder counts only when nothing inside it does.
+ */
+files: number, 
+/**
+ * How many of them have been undone.
+ */
+undone: number, 
+/**
+ * The turns that ran in the same folder meanwhile. Some of the files may be their work.
+ */
+alongside: Array<Alongside>, 
+/**
+ * Whether the core ended during the turn, so that the files were compared only later.
+ */
+cutShort: boolean, 
+/**
+ * False if the turn added more files than can be recorded.
+ */
+complete: boolean, };
+
+export type ChangeId = string;
+
+export type ChangeKind = "added" | "changed" | "removed";
+
+/**
  * A field that is left out stays as it is.
  */
 export type ChangeSettings = { maxAwake?: number | null, stalledAfterSeconds?: number | null, };
+
+export type ChangedFile = { path: string, kind: ChangeKind, item: ItemKind, undo: UndoState, 
+/**
+ * Sentences on why it is not simply undone.
+ */
+note: string | null, };
+
+export type ChangedFiles = { change: Change, 
+/**
+ * At most 500, in the order of their paths.
+ */
+files: Array<ChangedFile>, };
 
 /**
  * A `mount/path:line` in some evidence, checked by the core against its author's mounts.
@@ -304,6 +363,27 @@ writable: boolean, };
 
 export type CityId = string;
 
+/**
+ * What the map needs beside `city.status`.
+ */
+export type CityMap = { 
+/**
+ * The title of the city's first goal.
+ */
+goal: string | null, 
+/**
+ * In their own order, empty ones too. An agent is in at most one.
+ */
+districts: Array<District>, gates: Array<Gate>, 
+/**
+ * How many pieces of each agent's work passed verification. One with none is left out.
+ */
+verifiedWork: { [key in Slug]: number }, 
+/**
+ * What was set aside in `units.yml`, `parcels.yml` and `roads.json`.
+ */
+faults: Array<Fault>, };
+
 export type CityName = { name: Text, };
 
 export type CityRef = { id: CityId, address: string, name: string, };
@@ -337,7 +417,7 @@ verified: boolean, closedBy: Actor, closedAt: Time, };
 /**
  * What kind of thing went wrong. Programs match on this, never on the message.
  */
-export type Code = "invalid_input" | "too_large" | "unknown_command" | "unauthenticated" | "forbidden" | "not_found" | "conflict" | "wrong_state" | "sealed" | "read_only" | "damaged" | "runtime_missing" | "signed_out" | "too_old" | "rate_limited" | "cage_failed" | "no_keychain" | "runtime_failed" | "unavailable" | "io" | "internal";
+export type Code = "invalid_input" | "too_large" | "unknown_command" | "unauthenticated" | "forbidden" | "not_found" | "conflict" | "wrong_state" | "sealed" | "read_only" | "damaged" | "unread" | "runtime_missing" | "signed_out" | "too_old" | "rate_limited" | "cage_failed" | "no_keychain" | "runtime_failed" | "unavailable" | "io" | "internal";
 
 export type CommitteeSpend = { deliberationId: DeliberationId, question: string, turns: number, 
 /**
@@ -378,7 +458,11 @@ role?: Slug | null,
 /**
  * The chair's runtime. Without one, the owner chairs.
  */
-runtime?: Runtime | null, };
+runtime?: Runtime | null, 
+/**
+ * What the city works towards, in a sentence. Every agent is told.
+ */
+goal?: Note | null, };
 
 export type DaySpend = { 
 /**
@@ -494,11 +578,80 @@ export type DenyFloor = {
  */
 deliberationId?: DeliberationId | null, requestId: FloorId, reason: Text, };
 
+export type DiffFile = { changeId: ChangeId, path: string, };
+
+export type DiffPassage = { 
+/**
+ * Such as `line 7`, `paragraph 12` or `Costs!B4`.
+ */
+place: string, before: string | null, after: string | null, };
+
+/**
+ * A unit of `units.yml`, with the agents that `parcels.yml` puts in it.
+ */
+export type District = { id: string, name: string, 
+/**
+ * `#rrggbb`.
+ */
+colour: string, agents: Array<Slug>, };
+
+export type DocumentHit = { path: string, place: string, excerpt: string, };
+
+export type DocumentHits = { 
+/**
+ * Those that hold the words in order come first.
+ */
+hits: Array<DocumentHit>, 
+/**
+ * Whether there are more hits than these.
+ */
+more: boolean, 
+/**
+ * False while the index is still being built.
+ */
+complete: boolean, 
+/**
+ * What was not searched.
+ */
+notes: Array<string>, };
+
+/**
+ * One part of a list of files.
+ */
+export type DocumentList = { files: Array<ListedFile>, part: number, parts: number, 
+/**
+ * What the list does not show.
+ */
+notes: Array<string>, };
+
+/**
+ * As much of a document as fits a model's context.
+ */
+export type DocumentPart = { path: string, 
+/**
+ * Each passage begins with its place, in square brackets.
+ */
+text: string, part: number, parts: number, 
+/**
+ * What the text does not show, such as which pages are scans.
+ */
+notes: Array<string>, };
+
+export type DocumentPreview = { path: string, 
+/**
+ * Where the file is on this computer.
+ */
+file: string, passages: Array<PreviewPassage>, notes: Array<string>, };
+
 export type Domain = { id: Slug, name: string, summary: string, 
 /**
  * The first is the chair's role, unless the owner picks another.
  */
-roles: Array<Slug>, };
+roles: Array<Slug>, 
+/**
+ * The agents that a new city of this domain is offered.
+ */
+team: Array<Starter>, };
 
 /**
  * A step that someone owes.
@@ -532,7 +685,7 @@ id: number,
  */
 revision: number, at: Time, body: EntryBody, };
 
-export type EntryBody = { "type": "received", from: Actor, kind: EnvelopeKind, text: string, } | { "type": "said", text: string, } | { "type": "tool", kind: ToolKind, title: string, status: ToolStatus, } | { "type": "committee", deliberationId: DeliberationId, } | { "type": "notice", text: string, } | { "type": "failed", error: BusError, };
+export type EntryBody = { "type": "received", from: Actor, kind: EnvelopeKind, text: string, } | { "type": "said", text: string, } | { "type": "tool", kind: ToolKind, title: string, status: ToolStatus, } | { "type": "committee", deliberationId: DeliberationId, } | { "type": "changed", changeId: ChangeId, files: number, undone: number, } | { "type": "notice", text: string, } | { "type": "failed", error: BusError, };
 
 export type Envelope = { id: EnvelopeId, kind: EnvelopeKind, from: Actor, to: Slug, conversation: ConversationId, deliberationId: DeliberationId | null, sentAt: Time, 
 /**
@@ -544,6 +697,24 @@ export type EnvelopeId = string;
 
 export type EnvelopeKind = "question" | "answer" | "committee.assignment" | "committee.position_received" | "committee.positions_ready" | "committee.synthesis" | "committee.floor.requested" | "committee.floor.granted" | "committee.floor.denied" | "committee.floor.revoked" | "committee.floor.quiet" | "committee.reply.received" | "committee.reply.heard" | "task.assigned" | "committee.verification.assigned" | "committee.verification.passed" | "committee.verification.failed" | "committee.overdue" | "committee.closed" | "committee.cancelled";
 
+export type ExportDocument = { source: ExportSource, 
+/**
+ * An absolute path to write to. A file that is there is replaced only with `replace`.
+ */
+to?: string | null, replace?: boolean | null, };
+
+export type ExportSource = { "type": "act", deliberationId: DeliberationId, } | { "type": "answer", agent: Text, conversation: ConversationId | null, id: number | null, };
+
+export type ExportedDocument = { 
+/**
+ * A file name to suggest.
+ */
+name: string, 
+/**
+ * The file, unless it was written to `to`.
+ */
+base64: string | null, };
+
 /**
  * The body of an HTTP refusal, and what `--json` prints for a failure.
  */
@@ -553,6 +724,16 @@ export type Failure = { error: BusError, };
  * A file that cannot be trusted or read. It is left as it is.
  */
 export type Fault = { path: string, line: number | null, message: string, };
+
+export type FileDiff = { differences: Array<DiffPassage>, 
+/**
+ * How many more differences there are.
+ */
+more: number, 
+/**
+ * What the differences do not show.
+ */
+notes: Array<string>, };
 
 export type FinishEnvelope = { envelopeId: EnvelopeId, 
 /**
@@ -577,6 +758,53 @@ export type FloorRequest = { id: FloorId, actor: Slug, basis: Basis, reason: Tex
 position?: Position | null, status: FloorStatus, requestedAt: Time, decidedAt?: Time | null, decisionReason?: Text | null, };
 
 export type FloorStatus = "pending" | "granted" | "used" | "denied" | "revoked";
+
+/**
+ * Counted without opening or downloading a file, and without what a repository ignores.
+ */
+export type FolderContents = { files: number, 
+/**
+ * The files that are prose, slides or tables.
+ */
+documents: number, 
+/**
+ * Files and folders that a cloud app has not brought to this computer.
+ */
+onlineOnly: number, 
+/**
+ * Files and folders that the system does not let City Hall open.
+ */
+denied: number, 
+/**
+ * False if it holds more than was counted.
+ */
+complete: boolean, };
+
+/**
+ * One folder, as a picker shows it.
+ */
+export type FolderView = { 
+/**
+ * The way to it, from the home folder or the top of its disk. The last is the folder.
+ */
+trail: Array<NamedPath>, folders: Array<NamedPath>, files: Array<NamedPath>, 
+/**
+ * False if it holds more than is listed.
+ */
+complete: boolean, 
+/**
+ * Home, Documents, Desktop, cloud folders and drives, as far as this computer has them.
+ */
+places: Array<NamedPath>, };
+
+/**
+ * The city at the far end of a road.
+ */
+export type Gate = { name: string, 
+/**
+ * `owner/city`.
+ */
+address: string, };
 
 export type GetUsage = { 
 /**
@@ -620,6 +848,75 @@ text: string,
  */
 detail: string, };
 
+/**
+ * How far the index of one mount has come.
+ */
+export type IndexProgress = { mount: Slug, files: number, 
+/**
+ * Files that are still to be indexed.
+ */
+waiting: number, 
+/**
+ * False while it is counting or indexing.
+ */
+ready: boolean, onlineOnly: number, unread: number, 
+/**
+ * The first of the files that are unread or online only.
+ */
+examples: Array<ListedFile>, 
+/**
+ * Why the mount, or some of it, is not indexed.
+ */
+problem: string | null, };
+
+export type InspectFolder = { 
+/**
+ * An absolute path, one that begins with `~`, or a Windows path under WSL.
+ */
+path: string, 
+/**
+ * Do not count what it holds.
+ */
+quick?: boolean | null, };
+
+/**
+ * A folder or file that may be mounted.
+ */
+export type Inspection = { 
+/**
+ * The real path, with no link in it.
+ */
+path: string, 
+/**
+ * The path for people: from the home folder, if it lies there.
+ */
+shown: string, kind: MountKind, 
+/**
+ * What a repository or worktree has checked out, if that is a branch.
+ */
+branch: string | null, whole: Breadth | null, 
+/**
+ * Why it may only be read.
+ */
+readOnly: BusError | null, 
+/**
+ * Null for a quick look, and for a whole home folder or disk.
+ */
+contents: FolderContents | null, };
+
+export type InstallStage = "downloading" | "unpacking" | "checking";
+
+/**
+ * An install that is under way.
+ */
+export type Installing = { runtime: Runtime, stage: InstallStage, receivedBytes: number, 
+/**
+ * It grows a little as a runtime's smaller packages follow its own.
+ */
+expectedBytes: number | null, };
+
+export type ItemKind = "file" | "folder" | "link";
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
 /**
@@ -643,6 +940,16 @@ export type ListAgents = {
  */
 card?: string | null, };
 
+export type ListChanges = { 
+/**
+ * Only this agent's.
+ */
+agent?: Text | null, 
+/**
+ * Only those made in this conversation.
+ */
+conversation?: ConversationId | null, };
+
 export type ListCities = { 
 /**
  * List the archived cities instead.
@@ -653,11 +960,23 @@ archived?: boolean | null,
  */
 demos?: boolean | null, };
 
+export type ListDocuments = { agent?: Text | null, 
+/**
+ * Only below this mount/folder.
+ */
+path?: Text | null, part?: number | null, };
+
 export type ListSkills = { 
 /**
  * Every agent unless given.
  */
 agent?: Text | null, };
+
+export type ListedFile = { path: string, 
+/**
+ * Why its text cannot be read, where that is known.
+ */
+unread?: string, };
 
 export type Model = { id: string, name: string, 
 /**
@@ -689,6 +1008,8 @@ requestId?: FloorId | null,
  * What the caller should do now.
  */
 next: string, };
+
+export type NamedPath = { name: string, path: string, };
 
 export type NewMount = { 
 /**
@@ -751,6 +1072,16 @@ parent?: DeliberationId | null, };
 
 export type OpenBrowser = { city?: CityId | null, };
 
+export type OpenDocument = { agent: Text, 
+/**
+ * A citation or a path.
+ */
+reference: Text, 
+/**
+ * Show the folder that holds it instead.
+ */
+folder?: boolean | null, };
+
 /**
  * How far an envelope has come.
  */
@@ -809,11 +1140,32 @@ reason: Note, evidence: List, onlyICanSee: List, citations: Array<Citation>, exp
 
 export type Presence = "asleep" | "queued" | "working" | "stalled" | "limited" | "paused" | "needs_you" | "trouble" | "external";
 
+export type PreviewDocument = { agent: Text, 
+/**
+ * A citation, or a path alone for the start of the file.
+ */
+reference: Text, };
+
+export type PreviewPassage = { place: string, text: string, 
+/**
+ * False for what only stands around the cited place.
+ */
+cited: boolean, };
+
 export type Progress = { revision: number, failedVerifications: number, 
 /**
  * How often the seat has asked again or named someone else.
  */
 retries: number, };
+
+/**
+ * How far a checkpoint would cover a write mount.
+ */
+export type Protection = { mount: Slug, protected: boolean, 
+/**
+ * Sentences on why it is not, or on the files that are left out.
+ */
+notes: Array<string>, };
 
 export type ReadConversation = { agent: Text, 
 /**
@@ -828,6 +1180,22 @@ before?: number | null,
  * At most this many, counted from the end: 200 unless given.
  */
 limit?: number | null, };
+
+export type ReadDocument = { agent?: Text | null, 
+/**
+ * mount/path
+ */
+path: Text, part?: number | null, 
+/**
+ * Read the part with this place, such as `page 3`.
+ */
+place?: Text | null, };
+
+export type ReadSignIn = { runtime: Runtime, 
+/**
+ * The last revision that was read. The reply waits for a later one, or for the end.
+ */
+after?: number | null, };
 
 export type Readiness = "missing" | "unchecked" | "too_old" | "signed_out" | "broken" | "ready";
 
@@ -971,6 +1339,26 @@ models: Array<Model>,
  */
 signIn: string, checkedAt: Time | null, };
 
+export type SaveDocument = { agent?: Text | null, 
+/**
+ * mount/path
+ */
+path: Text, markdown?: Text | null, 
+/**
+ * The header row first.
+ */
+rows?: Array<Array<JsonValue>> | null, 
+/**
+ * Make cells that begin with = formulas.
+ */
+formulas?: boolean | null, 
+/**
+ * Replace an existing file.
+ */
+replace?: boolean | null, };
+
+export type SavedDocument = { path: string, bytes: number, };
+
 export type Screen = { 
 /**
  * False while the agent sleeps.
@@ -990,6 +1378,20 @@ export type Seal = {
  * The salted hash of the position.
  */
 digest: string, sealedAt: Time, };
+
+export type SearchDocuments = { agent?: Text | null, 
+/**
+ * Words that must all appear.
+ */
+text: Text, 
+/**
+ * Only below this mount/folder.
+ */
+path?: Text | null, 
+/**
+ * At most this many hits: 20 unless given, and at most 200.
+ */
+limit?: number | null, };
 
 /**
  * A key or a password. It has no `Display`, and its `Debug` shows nothing of it.
@@ -1014,6 +1416,12 @@ next: string, };
  * A field that is left out stays as it is. Zero lifts a limit, but not `depth`.
  */
 export type SetBudget = { turns?: number | null, tokens?: number | null, cost?: number | null, depth?: number | null, };
+
+export type SetDraft = { name: Slug, 
+/**
+ * Null throws the draft away.
+ */
+value: JsonValue, };
 
 export type SetKey = { runtime: Runtime, 
 /**
@@ -1046,6 +1454,48 @@ maxAwake: number,
  * The silence after which a turn shows as stalled.
  */
 stalledAfterSeconds: number, };
+
+export type ShowChange = { changeId: ChangeId, 
+/**
+ * How many files to pass over.
+ */
+skip?: number | null, };
+
+/**
+ * A runtime's own sign-in command, in a terminal.
+ */
+export type SignIn = { stage: SignInStage, asks: SignInAsks, 
+/**
+ * What it has written after the revision that was asked for, escape sequences included.
+ */
+text: string, revision: number, 
+/**
+ * The last lines on its screen, once it has ended.
+ */
+lastWords: string | null, 
+/**
+ * What the check that followed found.
+ */
+status: RuntimeStatus | null, };
+
+/**
+ * What a sign-in's screen wants of the owner, as far as that can be read from it.
+ */
+export type SignInAsks = { 
+/**
+ * An `https` address to open.
+ */
+link: string | null, 
+/**
+ * A code to enter there.
+ */
+code: string | null, question: string | null, 
+/**
+ * The answers to choose from. With none, the answer is typed.
+ */
+choices: Array<string>, };
+
+export type SignInStage = "running" | "checking" | "ended" | "cancelled";
 
 export type Skill = { agent: Slug, name: string, description: string, 
 /**
@@ -1104,6 +1554,12 @@ export type StartDemo = {
  * Play without the pauses that let a person follow.
  */
 fast?: boolean | null, };
+
+export type Starter = { name: string, kind: Kind, role: Slug, 
+/**
+ * What to give it. It completes "Give it …".
+ */
+folders: string, };
 
 export type Status = "collecting" | "review" | "deliberating" | "executing" | "verifying" | "verified" | "verification_failed" | "closed" | "cancelled";
 
@@ -1203,6 +1659,8 @@ export type TaskId = string;
 
 export type TaskStatus = "open" | "submitted" | "settled" | "abandoned";
 
+export type TellSignIn = { runtime: Runtime, text: Secret, };
+
 /**
  * A [`Note`] that is not empty.
  */
@@ -1243,6 +1701,27 @@ export type TypeKeys = { agent: Text,
  * Sent as it is, control characters included.
  */
 keys: string, };
+
+export type UndoChange = { changeId: ChangeId, 
+/**
+ * Only this file, or what is in this folder.
+ */
+path?: string | null, };
+
+/**
+ * What one call of undo did.
+ */
+export type UndoReport = { undone: number, 
+/**
+ * How many files were not simply undone.
+ */
+notUndone: number, 
+/**
+ * The first 500 of those.
+ */
+exceptions: Array<ChangedFile>, };
+
+export type UndoState = "possible" | "impossible" | "undone" | "kept_both" | "kept" | "failed";
 
 /**
  * A field that is left out stays as it is.
@@ -1307,11 +1786,17 @@ export type WhichAgent = {
  */
 agent: Text, };
 
+export type WhichDraft = { name: Slug, };
+
 export type WhichEnvelope = { envelopeId: EnvelopeId, };
 
 export type WhichRuntime = { runtime: Runtime, };
 
 export type WhichTask = { taskId: TaskId, };
+
+export type WhoseDocuments = { agent: Text, };
+
+export type WhoseProtection = { agent: Text, };
 
 export type Commands = {
   "core.status": { input: Nothing; reply: CoreStatus };
@@ -1322,6 +1807,14 @@ export type Commands = {
   "runtimes.check": { input: WhichRuntime; reply: RuntimeStatus };
   "runtimes.pick": { input: PickRuntime; reply: RuntimeStatus };
   "runtimes.key": { input: SetKey; reply: RuntimeStatus };
+  "runtimes.install": { input: WhichRuntime; reply: RuntimeStatus };
+  "installs.list": { input: Nothing; reply: Array<Installing> };
+  "installs.cancel": { input: WhichRuntime; reply: Nothing };
+  "signin.start": { input: WhichRuntime; reply: SignIn };
+  "signin.read": { input: ReadSignIn; reply: SignIn };
+  "signin.answer": { input: TellSignIn; reply: Nothing };
+  "signin.type": { input: TellSignIn; reply: Nothing };
+  "signin.cancel": { input: WhichRuntime; reply: Nothing };
   "cage.check": { input: Nothing; reply: CageStatus };
   "secrets.check": { input: Nothing; reply: SecretsStatus };
   "settings.get": { input: Nothing; reply: Settings };
@@ -1332,6 +1825,10 @@ export type Commands = {
   "cities.archive": { input: Nothing; reply: City };
   "cities.restore": { input: CityName; reply: City };
   "demo.start": { input: StartDemo; reply: City };
+  "folders.browse": { input: BrowseFolder; reply: FolderView };
+  "folders.inspect": { input: InspectFolder; reply: Inspection };
+  "drafts.get": { input: WhichDraft; reply: JsonValue };
+  "drafts.set": { input: SetDraft; reply: Nothing };
   "cities.current": { input: Nothing; reply: City };
   "cities.rename": { input: CityName; reply: City };
   "city.status": { input: Nothing; reply: Overview };
@@ -1393,4 +1890,18 @@ export type Commands = {
   "task.list": { input: Nothing; reply: Array<Task> };
   "task.show": { input: WhichTask; reply: Task };
   "task.submit": { input: Submit; reply: Moved };
+  "documents.list": { input: ListDocuments; reply: DocumentList };
+  "documents.read": { input: ReadDocument; reply: DocumentPart };
+  "documents.search": { input: SearchDocuments; reply: DocumentHits };
+  "documents.save": { input: SaveDocument; reply: SavedDocument };
+  "documents.status": { input: WhoseDocuments; reply: Array<IndexProgress> };
+  "documents.preview": { input: PreviewDocument; reply: DocumentPreview };
+  "documents.open": { input: OpenDocument; reply: Nothing };
+  "documents.export": { input: ExportDocument; reply: ExportedDocument };
+  "changes.list": { input: ListChanges; reply: Array<Change> };
+  "changes.show": { input: ShowChange; reply: ChangedFiles };
+  "changes.diff": { input: DiffFile; reply: FileDiff };
+  "changes.undo": { input: UndoChange; reply: UndoReport };
+  "changes.protection": { input: WhoseProtection; reply: Array<Protection> };
+  "map.get": { input: Nothing; reply: CityMap };
 };

@@ -1,43 +1,70 @@
 <script lang="ts">
-  import Landmark from "@lucide/svelte/icons/landmark";
-  import AgentHeader from "../agents/AgentHeader.svelte";
+  import PanelRightClose from "@lucide/svelte/icons/panel-right-close";
+  import PanelRightOpen from "@lucide/svelte/icons/panel-right-open";
   import { getCity } from "../city/city";
-  import Conversation from "../conversation/Conversation.svelte";
-  import { MAIN } from "../conversation/ids";
-  import Empty from "../kit/Empty.svelte";
-  import Glance from "./Glance.svelte";
-  import OwnerChairs from "./OwnerChairs.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import CityMap from "../map/CityMap.svelte";
+  import { go, here } from "../route";
+  import Chair from "./Chair.svelte";
+  import Heading from "./Heading.svelte";
 
   const city = getCity();
-  const { seat, agents } = $derived(city.overview);
+  const map = city.live(
+    () => city.call("map.get", {}),
+    ({ type }) => type === "cityChanged" || type === "committeeChanged",
+  );
+
+  const alone = $derived(here().focus === "map");
+  const switchLabel = $derived(alone ? "Show the chair" : "Give the map the room");
 </script>
 
-<div class="split">
-  <div>
-    <AgentHeader agent={seat}>
-      <span class="pill">{city.ownerChairs ? "You chair" : city.runtimeName(seat.runtime)}</span>
-    </AgentHeader>
-    {#if city.ownerChairs}
-      <OwnerChairs />
-    {:else}
-      <Conversation agent={seat} conversation={MAIN}>
-        {#if agents.length > 0}
-          <Empty
-            icon={Landmark}
-            title="What shall we decide?"
-            text="The chair answers, asks one agent, or opens a committee when their evidence could change the answer."
-          />
-        {:else}
-          <Empty
-            icon={Landmark}
-            title="Your city has a chair"
-            text="You can talk to it now. Add two or three agents, each with its own folders, and it can put your questions to them."
-          >
+<!-- The owner may have been away in an editor, changing the districts. -->
+<svelte:window onfocus={map.refresh} />
+
+<div class="hall">
+  <section aria-label="The city">
+    <Heading map={map.value}>
+      <button
+        class="button quiet"
+        aria-label={switchLabel}
+        title={switchLabel}
+        onclick={() => go({ city: city.id, view: "hall", focus: alone ? "chair" : "map" })}
+      >
+        {#if alone}<PanelRightOpen size={18} /> Chair{:else}<PanelRightClose size={18} />{/if}
+      </button>
+    </Heading>
+    {#if map.error}
+      <div class="page"><Problem error={map.error} retry={map.refresh} /></div>
+    {:else if map.value}
+      <CityMap map={map.value}>
+        {#if city.overview.city.writable}
+          {#if city.overview.agents.length > 0}
+            <a class="button primary" href={city.href("new-committee")}>Open a committee</a>
+          {:else}
             <a class="button primary" href={city.href("new-agent")}>Add your first agent</a>
-          </Empty>
+          {/if}
         {/if}
-      </Conversation>
+      </CityMap>
     {/if}
-  </div>
-  <Glance />
+  </section>
+  {#if !alone}<Chair />{/if}
 </div>
+
+<style>
+  .hall {
+    display: flex;
+    flex: 1;
+    min-height: 0;
+  }
+
+  section {
+    --gutter: clamp(12px, 3.4cqw, 28px);
+
+    container-type: inline-size;
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    overflow: clip;
+    background: radial-gradient(closest-side at 50% 55%, var(--card), var(--paper));
+  }
+</style>

@@ -2,6 +2,7 @@
   import Gavel from "@lucide/svelte/icons/gavel";
   import AgentSettings from "../agents/AgentSettings.svelte";
   import { getCity } from "../city/city";
+  import CommitteeLink from "../committee/CommitteeLink.svelte";
   import PermissionCard from "../conversation/PermissionCard.svelte";
   import Empty from "../kit/Empty.svelte";
   import Modal from "../kit/Modal.svelte";
@@ -15,17 +16,15 @@
     {#each city.overview.permissions as permission (permission.id)}
       <PermissionCard {permission} />
     {/each}
+    {#each city.overview.committees as committee (committee.id)}
+      <CommitteeLink {committee} />
+    {/each}
     <Empty
       icon={Gavel}
       title="You chair this city"
       text="Put a question to a committee of your agents, read their separate views, and decide. Or give the chair a runtime, and it does that for you."
     >
       {#if city.overview.city.writable}
-        {#if city.overview.agents.length > 0}
-          <a class="button primary" href={city.href("new-committee")}>Open a committee</a>
-        {:else}
-          <a class="button primary" href={city.href("new-agent")}>Add your first agent</a>
-        {/if}
         <button class="button" onclick={() => (choosing = true)}>
           Choose a runtime for the chair
         </button>
@@ -42,5 +41,6 @@
   .page {
     align-content: center;
     min-height: 100%;
+    padding: 18px;
   }
 </style>

@@ -1,11 +1,45 @@
 //! What the map draws.
 
-use city_protocol::{Result, commands::MapCall};
+use std::collections::{BTreeMap, BTreeSet};
+
+use city_protocol::{Result, Slug, commands::MapCall, committee::Verdict, map::CityMap};
 
 use super::{Reply, Writer};
 
 impl Writer {
     pub(super) fn answer_map(&mut self, call: MapCall) -> Result<Reply> {
-        match call {}
+        match call {
+            MapCall::MapGet(_, reply) => reply.with(self.map()).map(Reply::Now),
+        }
+    }
+
+    fn map(&mut self) -> CityMap {
+        let verified_work = self.verified_work();
+        let files = self.fresh_files();
+        let mut faults = Vec::new();
+        CityMap {
+            goal: files.goal_title(),
+            districts: files.districts(&mut faults),
+            gates: files.gates(&mut faults),
+            verified_work,
+            faults,
+        }
+    }
+
+    /// What makes a building grow: each decision that passed its check counts once for whoever
+    /// carried it out or gave decisive evidence.
+    fn verified_work(&self) -> BTreeMap<Slug, u32> {
+        let decisions = self.committees.values().flat_map(|it| &it.committee.record().decisions);
+        let passed = decisions.filter(|decision| {
+            decision.verification.as_ref().is_some_and(|check| check.result == Verdict::Pass)
+        });
+        let mut counts = BTreeMap::new();
+        for decision in passed {
+            let credited = decision.decisive_contributors.iter().chain([&decision.executor]);
+            for agent in credited.collect::<BTreeSet<_>>() {
+                *counts.entry(agent.clone()).or_default() += 1;
+            }
+        }
+        counts
     }
 }

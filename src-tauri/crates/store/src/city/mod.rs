@@ -1,8 +1,10 @@
 //! One city's files, as they were last read.
 
+mod districts;
 mod edits;
 mod guidance;
 mod leave;
+mod offer;
 mod skills;
 
 use std::path::PathBuf;
