@@ -1,4 +1,5 @@
 <script lang="ts">
+  import ChangeCard from "../changes/ChangeCard.svelte";
   import { getCity, OWNER } from "../city/city";
   import CommitteeCard from "../committee/CommitteeCard.svelte";
   import Markdown from "../kit/Markdown.svelte";
@@ -19,6 +20,8 @@
   <ToolActivity {tools} />
 {:else if body.type === "committee"}
   <CommitteeCard id={body.deliberationId} />
+{:else if body.type === "changed"}
+  <ChangeCard changeId={body.changeId} files={body.files} />
 {:else if body.type === "failed"}
   <Problem error={body.error} />
 {:else if body.type === "notice"}

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use city_protocol::{CityId, Error, Result, Slug};
+use city_protocol::{CityId, Error, Result, Slug, change::Change};
 use city_runtimes::{Keyboard, Launch, Progress, Session, Started, Terminal, ToolServer, TurnEnd};
 use tokio::{
     sync::mpsc,
@@ -12,7 +12,7 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use crate::{
-    city::Message,
+    city::{Message, Plan, Watch},
     hub::{Hub, blocking},
     room::Ticket,
 };
@@ -25,6 +25,7 @@ pub struct Order {
     pub stop: CancellationToken,
     /// Ends the turn of a terminal, which cannot end it itself.
     pub done: CancellationToken,
+    pub checkpoint: Option<Plan>,
 }
 
 pub enum Report {
@@ -39,6 +40,10 @@ pub enum Report {
     /// What a terminal's program has written.
     Output(String),
     Progress(Progress),
+    /// What this or an earlier turn changed in mounts.
+    Changed(Change),
+    /// For the conversation of the turn that is running.
+    Notice(String),
     Ended {
         end: Result<TurnEnd>,
         bookmark: Option<String>,
@@ -68,10 +73,12 @@ impl Awakening {
             former.await.ok();
         }
         let Some(mut order) = orders.recv().await else { return };
+        // A terminal's program may write as soon as it starts.
+        let mut watch = self.watch(&mut order).await;
         let started = match order.stop.run_until_cancelled(self.start()).await {
             Some(Ok(started)) => started,
-            Some(Err(error)) => return self.ended(Err(error), None).await,
-            None => return self.ended(Ok(TurnEnd::Stopped), None).await,
+            Some(Err(error)) => return self.ended(watch, Err(error), None).await,
+            None => return self.ended(watch, Ok(TurnEnd::Stopped), None).await,
         };
         let mut session = started.session;
         let recap = self.recap.take().filter(|_| !started.resumed);
@@ -85,13 +92,22 @@ impl Awakening {
             order.prompt = format!("{recap}\n\n{}", order.prompt);
         }
         loop {
-            let end = self.turn(&mut *session, order).await;
-            self.ended(end, session.conversation().map(str::to_owned)).await;
+            let end = Watch::during(&mut watch, self.turn(&mut *session, order)).await;
+            self.ended(watch, end, session.conversation().map(str::to_owned)).await;
             match orders.recv().await {
                 Some(next) => order = next,
                 None => return session.close().await,
             }
+            watch = self.watch(&mut order).await;
         }
+    }
+
+    async fn watch(&self, order: &mut Order) -> Option<Watch> {
+        let (watch, reports) = Watch::begin(order.checkpoint.take()?, order.stop.clone()).await;
+        for report in reports {
+            self.report(report).await;
+        }
+        watch
     }
 
     /// The keychain is read here, since a locked one would hold up the city's writer.
@@ -118,6 +134,10 @@ impl Awakening {
     }
 
     async fn turn(&self, session: &mut dyn Session, order: Order) -> Result<TurnEnd> {
+        // Its checkpoint may have been left unfinished.
+        if order.stop.is_cancelled() {
+            return Ok(TurnEnd::Stopped);
+        }
         let (progress, mut reported) = mpsc::channel(64);
         let mut turn = session.turn(&order.prompt, progress, order.stop);
         let (mut text, mut due) = (String::new(), None);
@@ -157,7 +177,12 @@ impl Awakening {
         }
     }
 
-    async fn ended(&self, end: Result<TurnEnd>, bookmark: Option<String>) {
+    async fn ended(&self, watch: Option<Watch>, end: Result<TurnEnd>, bookmark: Option<String>) {
+        if let Some(watch) = watch
+            && let Some(report) = watch.end().await
+        {
+            self.report(report).await;
+        }
         self.report(Report::Ended { end, bookmark }).await;
     }
 

@@ -1,21 +1,20 @@
 //! Reads and replaces one file of a mount, through no link.
 
 use std::{
-    ffi::{OsStr, OsString},
-    io::{self, ErrorKind, Read, Write},
-    path::{Component, Path, PathBuf},
+    ffi::OsStr,
+    io::{ErrorKind, Read},
+    path::{Path, PathBuf},
 };
 
-use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
+use cap_fs_ext::{FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, File, OpenOptions};
 
 use crate::{
     cloud,
-    confined::{self, Problem},
+    confined::Problem,
+    spot::{Missing, Spot, TEMPORARY},
     walk::{self, Found, Stamp},
 };
-
-const TEMPORARY: &str = ".agents-city-tmp-";
 
 /// Reads a file of at most `limit` bytes, by a path that [`walk`](crate::walk()) gave.
 pub fn read_bytes(target: &Path, path: &Path, limit: u64) -> Result<(Vec<u8>, Stamp), Problem> {
@@ -34,8 +33,7 @@ pub fn save(target: &Path, path: &Path, hidden: &[PathBuf], bytes: &[u8]) -> Res
         Some(Found::OnlineOnly) => return Err(Problem::OnlineOnly),
         Some(_) => return Err(Problem::NotRegular),
     };
-    spot.refuse_open()?;
-    spot.replace(mode, |file| Ok(file.write_all(bytes)?))
+    spot.replace(mode, bytes, || spot.refuse_open())
 }
 
 /// Refuses a path inside `.git` or a `hidden` one, however it is spelt.
@@ -106,7 +104,7 @@ pub(crate) fn open_in(folder: &Dir, above: &Path, name: &OsStr) -> Result<(File,
     if metadata.is_file() { Ok((file, Stamp::of(&metadata))) } else { Err(Problem::NotRegular) }
 }
 
-fn look_in(folder: &Dir, above: &Path, name: &OsStr) -> Result<Option<Found>, Problem> {
+pub(crate) fn look_in(folder: &Dir, above: &Path, name: &OsStr) -> Result<Option<Found>, Problem> {
     match folder.symlink_metadata(name) {
         Ok(metadata) => {
             walk::classify(folder, above, name, &metadata).map(Some).ok_or(Problem::NotRegular)
@@ -115,119 +113,5 @@ fn look_in(folder: &Dir, above: &Path, name: &OsStr) -> Result<Option<Found>, Pr
             Ok(folder.symlink_metadata(cloud::stub_of(name)).ok().map(|_| Found::OnlineOnly))
         }
         Err(error) => Err(error.into()),
-    }
-}
-
-/// What to do about a folder that is missing on the way to a file.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Missing {
-    Refuse,
-    Make,
-}
-
-/// A name in an open folder. Nothing need be there.
-pub(crate) struct Spot {
-    pub folder: Dir,
-    pub above: PathBuf,
-    pub name: OsString,
-}
-
-impl Spot {
-    pub fn reach(target: &Path, path: &Path, missing: Missing) -> Result<Self, Problem> {
-        let names = path.components().filter(|part| *part != Component::CurDir).map(|part| {
-            let Component::Normal(name) = part else { return Err(Problem::Outside) };
-            Ok(name)
-        });
-        let mut names = names.collect::<Result<Vec<_>, _>>()?;
-        let (mut folder, file) = match confined::enter(target) {
-            Err(Problem::MountGone) if has_stub(target) => return Err(Problem::OnlineOnly),
-            entered => entered?,
-        };
-        if !file.as_os_str().is_empty() {
-            if !names.is_empty() && names != [file.as_os_str()] {
-                return Err(Problem::NoFile);
-            }
-            let above = target.parent().unwrap_or(target).to_owned();
-            return Ok(Self { folder, above, name: file.into() });
-        }
-        let name = names.pop().ok_or(Problem::NotRegular)?.to_owned();
-        let mut above = target.to_owned();
-        for step in names {
-            match look_in(&folder, &above, step)? {
-                Some(Found::Folder) => {}
-                Some(Found::OnlineOnly) => return Err(Problem::OnlineOnly),
-                Some(Found::Link(_)) => return Err(Problem::ThroughLink),
-                Some(_) => return Err(Problem::NotFolder),
-                None if missing == Missing::Make => folder.create_dir(step).map_err(unwritable)?,
-                None => return Err(Problem::NoFile),
-            }
-            folder = folder.open_dir_nofollow(step)?;
-            above.push(step);
-        }
-        Ok(Self { folder, above, name })
-    }
-
-    pub fn look(&self) -> Result<Option<Found>, Problem> {
-        look_in(&self.folder, &self.above, &self.name)
-    }
-
-    /// Refuses a file that an office program has marked as open.
-    pub fn refuse_open(&self) -> Result<(), Problem> {
-        let name = self.name.to_string_lossy();
-        let stem = Path::new(&*name).file_stem().unwrap_or_default().to_string_lossy();
-        // Word makes room for its `~$` in a long name by dropping the first letters.
-        let dropped = stem.chars().count().saturating_sub(6).min(2);
-        let short: String = name.chars().skip(dropped).collect();
-        let locks = [format!(".~lock.{name}#"), format!("~${name}"), format!("~${short}")];
-        match locks.into_iter().find(|lock| self.folder.symlink_metadata(lock).is_ok()) {
-            Some(lock) => Err(Problem::Open(lock)),
-            None => Ok(()),
-        }
-    }
-
-    /// Puts a file here in one step, once `fill` has written all of it.
-    pub fn replace(
-        &self,
-        mode: Option<u32>,
-        fill: impl FnOnce(&mut File) -> Result<(), Problem>,
-    ) -> Result<(), Problem> {
-        let temporary = temporary_name();
-        let mut options = OpenOptions::new();
-        let file = self.folder.open_with(&temporary, options.write(true).create_new(true));
-        let mut file = file.map_err(unwritable)?;
-        if let Some(mode) = mode {
-            // Some drives have no modes, and the content matters more.
-            let _ = set_mode(&file, mode);
-        }
-        let written = fill(&mut file).and_then(|()| file.sync_all().map_err(unwritable));
-        drop(file);
-        let placed = written.and_then(|()| {
-            self.folder.rename(&temporary, &self.folder, &self.name).map_err(unwritable)
-        });
-        placed.inspect_err(|_| drop(self.folder.remove_file(&temporary)))
-    }
-}
-
-pub(crate) fn temporary_name() -> String {
-    format!("{TEMPORARY}{}", uuid::Uuid::new_v4().simple())
-}
-
-pub(crate) fn set_mode(file: &File, mode: u32) -> io::Result<()> {
-    let mut permissions = file.metadata()?.permissions();
-    #[cfg(unix)]
-    cap_std::fs::PermissionsExt::set_mode(&mut permissions, mode);
-    #[cfg(not(unix))]
-    permissions.set_readonly(mode & 0o200 == 0);
-    file.set_permissions(permissions)
-}
-
-pub(crate) fn unwritable(error: io::Error) -> Problem {
-    const SHARING_VIOLATION: i32 = 32;
-    if cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION) {
-        return Problem::InUse;
-    }
-    match Problem::from(error.kind()) {
-        problem @ (Problem::Denied | Problem::DiskFull) => problem,
-        _ => Problem::Unwritable(error.kind()),
     }
 }

@@ -1,17 +1,16 @@
 //! Confined access to the folders that agents can write.
 
-mod citations;
+pub mod checkpoints;
 mod cloud;
 mod confined;
 mod files;
 mod ignored;
-mod locate;
-mod references;
+pub mod locate;
 mod skills;
+mod spot;
 mod walk;
 
-pub use citations::check_citations;
-pub use confined::Problem;
+pub use confined::{Problem, read_start, resolve, stamp};
 pub use files::{read_bytes, save};
 pub use locate::mount_of;
 pub use skills::skills_in;

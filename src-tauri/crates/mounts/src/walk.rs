@@ -18,6 +18,9 @@ use crate::{
 };
 
 const MAX_DEPTH: usize = 100;
+/// In nanoseconds, the longest that a file system's clock stands still: FAT's, and any finer one's.
+pub(crate) const COARSE_TICK: i64 = 2_100_000_000;
+const FINE_TICK: i64 = 50_000_000;
 
 /// Changes whenever a file's content may have.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -31,6 +34,16 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    pub(crate) fn touched(&self) -> i64 {
+        self.modified.max(self.changed)
+    }
+
+    /// Whether any write after `now` must change it. One within the same tick might not.
+    pub(crate) fn is_settled(&self, now: i64) -> bool {
+        let is_coarse = [self.modified, self.changed].iter().any(|at| at % 1_000_000_000 == 0);
+        self.touched().saturating_add(if is_coarse { COARSE_TICK } else { FINE_TICK }) < now
+    }
+
     #[cfg(unix)]
     pub(crate) fn of(metadata: &Metadata) -> Self {
         use cap_std::fs::MetadataExt;
@@ -223,5 +236,22 @@ pub(crate) fn classify(
         Some(Found::Folder)
     } else {
         metadata.is_file().then(|| Found::File(Stamp::of(metadata)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stamp_is_trusted_only_once_its_clock_has_moved_on() {
+        const SECOND: i64 = 1_000_000_000;
+        let stamp = |at| Stamp { size: 1, modified: at, changed: at, inode: 1, mode: 0o644 };
+        let (fine, coarse) = (stamp(10 * SECOND + 7), stamp(10 * SECOND));
+        assert!(!fine.is_settled(10 * SECOND + SECOND / 100));
+        assert!(fine.is_settled(11 * SECOND));
+        assert!(!coarse.is_settled(11 * SECOND));
+        assert!(coarse.is_settled(13 * SECOND));
+        assert!(!Stamp { modified: 1, ..fine }.is_settled(10 * SECOND));
     }
 }

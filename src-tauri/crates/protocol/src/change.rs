@@ -1,1 +1,177 @@
-//! What a turn changed in a mount.
+//! What a turn changed in an agent's write mounts, and undoing it.
+//!
+//! A path is written `mount/path`, or just `mount` for the mount itself.
+
+use std::fmt;
+
+use crate::{ConversationId, Slug, Text, Time};
+
+#[derive(
+    Debug,
+    Clone,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    serde::Deserialize,
+    schemars::JsonSchema,
+    ts_rs::TS,
+)]
+pub struct ChangeId(String);
+
+impl ChangeId {
+    /// Short enough to type, since it need be unique only in one city.
+    pub fn from_random(random: u128) -> Self {
+        Self(format!("change_{:012x}", random >> 80))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<String> for ChangeId {
+    fn from(id: String) -> Self {
+        Self(id)
+    }
+}
+
+impl fmt::Display for ChangeId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+words! {
+    pub enum ChangeKind {
+        Added = "added",
+        Changed = "changed",
+        Removed = "removed",
+    }
+}
+
+words! {
+    pub enum ItemKind {
+        File = "file",
+        Folder = "folder",
+        Link = "link",
+    }
+}
+
+words! {
+    pub enum UndoState {
+        /// It has not been tried.
+        Possible = "possible",
+        /// The checkpoint lacks the copy that it would take.
+        Impossible = "impossible",
+        Undone = "undone",
+        /// It was edited again, so the earlier version was put beside it.
+        KeptBoth = "kept_both",
+        /// It was edited again, and there is no earlier version to put beside it.
+        Kept = "kept",
+        /// It can be tried again.
+        Failed = "failed",
+    }
+}
+
+wire! {
+    /// What one turn changed.
+    pub struct Change {
+        pub id: ChangeId,
+        pub agent: Slug,
+        pub conversation: ConversationId,
+        pub started_at: Time,
+        pub ended_at: Time,
+        /// A folder counts only when nothing inside it does.
+        pub files: u32,
+        /// How many of them have been undone.
+        pub undone: u32,
+        /// The turns that ran in the same folder meanwhile. Some of the files may be their work.
+        pub alongside: Vec<Alongside>,
+        /// Whether the core ended during the turn, so that the files were compared only later.
+        pub cut_short: bool,
+        /// False if the turn added more files than can be recorded.
+        pub complete: bool,
+    }
+
+    pub struct Alongside {
+        pub agent: Slug,
+        pub conversation: ConversationId,
+    }
+
+    pub struct ChangedFiles {
+        pub change: Change,
+        /// At most 500, in the order of their paths.
+        pub files: Vec<ChangedFile>,
+    }
+
+    pub struct ChangedFile {
+        pub path: String,
+        pub kind: ChangeKind,
+        pub item: ItemKind,
+        pub undo: UndoState,
+        /// Sentences on why it is not simply undone.
+        pub note: Option<String>,
+    }
+
+    pub struct FileDiff {
+        pub differences: Vec<DiffPassage>,
+        /// How many more differences there are.
+        pub more: u32,
+        /// What the differences do not show.
+        pub notes: Vec<String>,
+    }
+
+    pub struct DiffPassage {
+        /// Such as `line 7`, `paragraph 12` or `Costs!B4`.
+        pub place: String,
+        pub before: Option<String>,
+        pub after: Option<String>,
+    }
+
+    /// What one call of undo did.
+    pub struct UndoReport {
+        pub undone: u32,
+        /// How many files were not simply undone.
+        pub not_undone: u32,
+        /// The first 500 of those.
+        pub exceptions: Vec<ChangedFile>,
+    }
+
+    /// How far a checkpoint would cover a write mount.
+    pub struct Protection {
+        pub mount: Slug,
+        pub protected: bool,
+        /// Sentences on why it is not, or on the files that are left out.
+        pub notes: Vec<String>,
+    }
+}
+
+input! {
+    pub struct ListChanges {
+        /// Only this agent's.
+        pub agent: Option<Text>,
+        /// Only those made in this conversation.
+        pub conversation: Option<ConversationId>,
+    }
+
+    pub struct ShowChange {
+        pub change_id: ChangeId,
+        /// How many files to pass over.
+        pub skip: Option<u32>,
+    }
+
+    pub struct DiffFile {
+        pub change_id: ChangeId,
+        pub path: String,
+    }
+
+    pub struct UndoChange {
+        pub change_id: ChangeId,
+        /// Only this file, or what is in this folder.
+        pub path: Option<String>,
+    }
+
+    pub struct WhoseProtection {
+        pub agent: Text,
+    }
+}

@@ -2,7 +2,7 @@
 
 use crate::{
     Actor, ConversationId, DeliberationId, EnvelopeId, Error, Note, Slug, Text, Time,
-    agent::ToolKind,
+    agent::ToolKind, change::ChangeId,
 };
 
 words! {
@@ -94,6 +94,8 @@ wire! {
         Tool { kind: ToolKind, title: String, status: ToolStatus },
         /// A committee that was opened from this conversation.
         Committee { deliberation_id: DeliberationId },
+        /// The turn changed files in its mounts, of which some may since have been undone.
+        Changed { change_id: ChangeId, files: u32, undone: u32 },
         /// A word from the core, such as "Stopped."
         Notice { text: String },
         Failed { error: Error },

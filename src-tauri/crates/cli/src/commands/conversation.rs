@@ -58,6 +58,9 @@ fn described(entry: &Entry, agent: &str) -> String {
         EntryBody::Committee { deliberation_id } => {
             ("A committee is opened".to_owned(), deliberation_id.to_string())
         }
+        EntryBody::Changed { change_id, files, undone } => {
+            (format!("{agent} changed files ({files}, {undone} undone)"), change_id.to_string())
+        }
         EntryBody::Notice { text } => ("City Hall".to_owned(), text.clone()),
         EntryBody::Failed { error } => ("The turn failed".to_owned(), error.to_string()),
     };

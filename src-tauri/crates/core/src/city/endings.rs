@@ -50,6 +50,11 @@ impl Writer {
             }
             Report::Output(text) => self.show_output(agent, text),
             Report::Progress(progress) => _ = logged(self.progress(agent, progress)),
+            Report::Changed(change) => _ = logged(self.show_change(&change)),
+            Report::Notice(text) => {
+                let turn = self.desks.get(agent).and_then(|desk| desk.turn.as_ref());
+                turn.into_iter().for_each(|turn| self.notice(&turn.mail, &text));
+            }
             Report::Ended { end, bookmark } => {
                 self.keep_bookmark(agent, bookmark);
                 self.end_turn(agent, end);

@@ -5,6 +5,7 @@ use std::time::Instant;
 use city_protocol::{
     Code, ConversationId, Error, PermissionId, Result, Slug,
     agent::ToolKind,
+    change::Change,
     city::Permission,
     conversation::{Entry, EntryBody, ReadConversation, ToolStatus, Transcript},
     frame::Event,
@@ -71,6 +72,25 @@ impl Writer {
     pub(super) fn notice(&self, about: &Mail, text: &str) {
         let body = EntryBody::Notice { text: text.to_owned() };
         logged(self.add_entry(&about.to, &about.conversation, body));
+    }
+
+    /// Gives a change its entry, or brings that up to date. One too far back to find is left.
+    pub(super) fn show_change(&self, change: &Change) -> Result<()> {
+        let Change { id, agent, conversation, files, undone, ended_at, .. } = change;
+        let body = EntryBody::Changed { change_id: id.clone(), files: *files, undone: *undone };
+        let entries = self.database.entries(agent, conversation, u32::MAX, PAGE)?;
+        let is_far_back = entries.first().is_some_and(|first| first.at > *ended_at);
+        let shown = entries.into_iter().find(
+            |entry| matches!(&entry.body, EntryBody::Changed { change_id, .. } if change_id == id),
+        );
+        match shown {
+            Some(entry) if entry.body != body => {
+                let revision = entry.revision + 1;
+                self.put_entry(agent, conversation, &Entry { revision, body, ..entry })
+            }
+            None if !is_far_back => self.add_entry(agent, conversation, body).map(drop),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn progress(&mut self, agent: &Slug, progress: Progress) -> Result<()> {

@@ -66,8 +66,9 @@ impl Writer {
         let counted = self.count_turn(&mail)?;
         let turn = self.desks.get_mut(&slug).and_then(|desk| desk.turn.as_mut());
         turn.into_iter().for_each(|turn| turn.counted = Some(counted));
+        let checkpoint = self.plan_checkpoint(&agent, &mail.conversation);
         orders
-            .try_send(Order { prompt, stop, done })
+            .try_send(Order { prompt, stop, done, checkpoint })
             .map_err(|_| Error::internal("a runtime was lost"))
     }
 

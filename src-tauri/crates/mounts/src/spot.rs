@@ -1,0 +1,195 @@
+//! One name in a mount, reached through no link, and what can be done to it.
+
+use std::{
+    ffi::OsString,
+    io::{self, Write},
+    path::{Component, Path, PathBuf},
+};
+
+use cap_fs_ext::DirExt;
+use cap_std::fs::{Dir, File, OpenOptions};
+
+use crate::{
+    confined::{self, Problem},
+    files::{has_stub, look_in},
+    walk::{Found, Stamp},
+};
+
+pub const TEMPORARY: &str = ".agents-city-tmp-";
+
+/// What to do about a folder that is missing on the way to a file.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Missing {
+    Refuse,
+    Make,
+}
+
+/// A name in an open folder. Nothing need be there.
+pub(crate) struct Spot {
+    pub folder: Dir,
+    pub above: PathBuf,
+    pub name: OsString,
+}
+
+impl Spot {
+    pub fn reach(target: &Path, path: &Path, missing: Missing) -> Result<Self, Problem> {
+        let names = path.components().filter(|part| *part != Component::CurDir).map(|part| {
+            let Component::Normal(name) = part else { return Err(Problem::Outside) };
+            Ok(name)
+        });
+        let mut names = names.collect::<Result<Vec<_>, _>>()?;
+        let (mut folder, file) = match confined::enter(target) {
+            Err(Problem::MountGone) if has_stub(target) => return Err(Problem::OnlineOnly),
+            entered => entered?,
+        };
+        if !file.as_os_str().is_empty() {
+            if !names.is_empty() && names != [file.as_os_str()] {
+                return Err(Problem::NoFile);
+            }
+            let above = target.parent().unwrap_or(target).to_owned();
+            return Ok(Self { folder, above, name: file.into() });
+        }
+        let name = names.pop().ok_or(Problem::NotRegular)?.to_owned();
+        let mut above = target.to_owned();
+        for step in names {
+            match look_in(&folder, &above, step)? {
+                Some(Found::Folder) => {}
+                Some(Found::OnlineOnly) => return Err(Problem::OnlineOnly),
+                Some(Found::Link(_)) => return Err(Problem::ThroughLink),
+                Some(_) => return Err(Problem::NotFolder),
+                None if missing == Missing::Make => folder.create_dir(step).map_err(unwritable)?,
+                None => return Err(Problem::NoFile),
+            }
+            folder = folder.open_dir_nofollow(step)?;
+            above.push(step);
+        }
+        Ok(Self { folder, above, name })
+    }
+
+    pub fn look(&self) -> Result<Option<Found>, Problem> {
+        look_in(&self.folder, &self.above, &self.name)
+    }
+
+    /// Refuses a file that an office program has marked as open.
+    pub fn refuse_open(&self) -> Result<(), Problem> {
+        let name = self.name.to_string_lossy();
+        let stem = Path::new(&*name).file_stem().unwrap_or_default().to_string_lossy();
+        // Word makes room for its `~$` in a long name by dropping the first letters.
+        let dropped = stem.chars().count().saturating_sub(6).min(2);
+        let short: String = name.chars().skip(dropped).collect();
+        let locks = [format!(".~lock.{name}#"), format!("~${name}"), format!("~${short}")];
+        match locks.into_iter().find(|lock| self.folder.symlink_metadata(lock).is_ok()) {
+            Some(lock) => Err(Problem::Open(lock)),
+            None => Ok(()),
+        }
+    }
+
+    /// Puts a file here in one step, unless `check` refuses at the last moment.
+    pub fn replace(
+        &self,
+        mode: Option<u32>,
+        bytes: &[u8],
+        check: impl FnOnce() -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        let temporary = temporary_name();
+        let mut options = OpenOptions::new();
+        let file = self.folder.open_with(&temporary, options.write(true).create_new(true));
+        let mut file = file.map_err(unwritable)?;
+        if let Some(mode) = mode {
+            // Some drives have no modes, and the content matters more.
+            let _ = set_mode(&file, mode);
+        }
+        let written = file.write_all(bytes).and_then(|()| file.sync_all()).map_err(unwritable);
+        drop(file);
+        self.take_over(&temporary, written.and_then(|()| check()))
+    }
+
+    /// Puts a link here in one step.
+    pub fn link(&self, to: &Path) -> Result<(), Problem> {
+        let temporary = temporary_name();
+        #[cfg(unix)]
+        let made = self.folder.symlink_contents(to, &temporary);
+        #[cfg(not(unix))]
+        let made = DirExt::symlink(&self.folder, to, &temporary);
+        self.take_over(&temporary, made.map_err(unwritable))
+    }
+
+    fn take_over(&self, temporary: &str, ready: Result<(), Problem>) -> Result<(), Problem> {
+        let placed = ready.and_then(|()| {
+            self.folder.rename(temporary, &self.folder, &self.name).map_err(unwritable)
+        });
+        placed.inspect_err(|_| drop(self.folder.remove_file(temporary)))
+    }
+
+    /// Refuses if what is here is open, or is no longer what was `seen`.
+    pub fn refuse_disturbed(&self, seen: &Option<Found>) -> Result<(), Problem> {
+        self.refuse_open()?;
+        if self.look()? == *seen { Ok(()) } else { Err(Problem::InUse) }
+    }
+
+    /// Removes the temporary files that an interrupted write left beside it.
+    pub fn sweep(&self) {
+        for entry in self.folder.entries().into_iter().flatten().flatten() {
+            if entry.file_name().as_encoded_bytes().starts_with(TEMPORARY.as_bytes()) {
+                let _ = entry.remove_file();
+            }
+        }
+    }
+
+    /// Removes a folder that is empty, but for the note that the Finder leaves in each one it shows.
+    pub fn remove_folder(&self) -> Result<(), Problem> {
+        let inner = self.folder.open_dir_nofollow(&self.name)?;
+        if inner.entries()?.count() == 1 {
+            let _ = inner.remove_file(".DS_Store");
+        }
+        drop(inner);
+        self.folder.remove_dir(&self.name).map_err(unwritable)
+    }
+
+    pub fn mode(&self) -> Result<u32, Problem> {
+        Ok(Stamp::of(&self.folder.symlink_metadata(&self.name)?).mode)
+    }
+
+    /// Changes who may use the folder that is here.
+    #[cfg(unix)]
+    pub fn set_folder_mode(&self, change: impl FnOnce(u32) -> u32) -> Result<(), Problem> {
+        use cap_std::fs::PermissionsExt;
+        let inner = self.folder.open_dir_nofollow(&self.name)?;
+        let mut permissions = inner.dir_metadata()?.permissions();
+        let old = permissions.mode();
+        permissions.set_mode(old & !0o777 | change(old & 0o777));
+        if permissions.mode() == old {
+            return Ok(());
+        }
+        inner.set_permissions(".", permissions).map_err(unwritable)
+    }
+
+    #[cfg(not(unix))]
+    pub fn set_folder_mode(&self, _: impl FnOnce(u32) -> u32) -> Result<(), Problem> {
+        Ok(())
+    }
+}
+
+fn temporary_name() -> String {
+    format!("{TEMPORARY}{}", uuid::Uuid::new_v4().simple())
+}
+
+fn set_mode(file: &File, mode: u32) -> io::Result<()> {
+    let mut permissions = file.metadata()?.permissions();
+    #[cfg(unix)]
+    cap_std::fs::PermissionsExt::set_mode(&mut permissions, mode);
+    #[cfg(not(unix))]
+    permissions.set_readonly(mode & 0o200 == 0);
+    file.set_permissions(permissions)
+}
+
+pub(crate) fn unwritable(error: io::Error) -> Problem {
+    const SHARING_VIOLATION: i32 = 32;
+    if cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION) {
+        return Problem::InUse;
+    }
+    match Problem::from(error.kind()) {
+        problem @ (Problem::Denied | Problem::DiskFull) => problem,
+        _ => Problem::Unwritable(error.kind()),
+    }
+}

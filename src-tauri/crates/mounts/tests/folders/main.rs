@@ -1,0 +1,9 @@
+//! Walking, saving, checkpoints and undo, on real folders.
+
+#![cfg(all(test, unix))]
+
+mod desk;
+mod limits;
+mod property;
+mod undo;
+mod walking;

@@ -1,0 +1,45 @@
+import { readdir, readFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { expect } from "vitest";
+import { field, follow, openWithChair, press, shows, test } from "./hall";
+
+test("a turn's changes are read and undone, and a later edit is kept", async ({ home, page }) => {
+  const lease = "The rent is 900 a month.\nIt is due on the first Monday.\n";
+  const docs = dirname(await home.write("contracts/lease.md", lease));
+  await home.write("contracts/notes.txt", "Mine.");
+  const read = (name) => readFile(join(docs, name), "utf8");
+  const writes = (name, text) => ({ write: join(docs, name), text });
+  const steps = [
+    writes("lease.md", `${lease.replace("900", "950")}<b>Pets</b> are welcome.\n`),
+    writes("notes.txt", "Rewritten."),
+    writes("summary.md", "A summary."),
+    { say: "I raised the rent." },
+  ];
+  const { log } = await openWithChair(home, page, []);
+  const runtime = await home.scripted("legal", [{ steps }]);
+  await home.run(["agents", "add", "Legal", "--runtime", runtime]);
+  await home.call("agents.mount", { agent: "legal", src: docs, access: "write" });
+  await follow(page.getByRole("navigation"), "Legal");
+  await field(page, "Message to Legal").fill("Raise the rent");
+  await page.keyboard.press("Enter");
+
+  const card = log.getByRole("region", { name: "Changed 3 files" });
+  await card.getByRole("button", { name: "lease.md in contracts" }).click();
+  const diff = page.getByRole("dialog");
+  await shows(diff, "<b>Pets</b> are welcome.");
+  expect(await diff.locator("mark").allInnerTexts()).toEqual(["900", "950"]);
+  await page.keyboard.press("Escape");
+
+  await press(card, "Undo lease.md");
+  await shows(card, "1 file is back as before.");
+  expect(await read("lease.md")).toBe(lease);
+
+  await home.write("contracts/notes.txt", "Edited afterwards.");
+  await press(card, "Undo all");
+  await shows(card, "1 file was left as found");
+  await page.reload();
+  await shows(card, "The earlier version is beside it, as “notes (earlier version).txt”.");
+  expect(await readdir(docs)).toEqual(["lease.md", "notes (earlier version).txt", "notes.txt"]);
+  expect(await read("notes.txt")).toBe("Edited afterwards.");
+  expect(await read("notes (earlier version).txt")).toBe("Mine.");
+});
