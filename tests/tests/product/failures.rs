@@ -88,13 +88,32 @@ fn an_agent_that_cannot_start_says_why_stays_editable_and_holds_up_nobody() {
 #[test]
 fn a_tool_that_was_running_when_the_core_died_is_not_shown_as_running() {
     let mut town = Town::with(&[]);
-    town.script("ana", json!([{ "unless": ["delivered again"], "steps": [{ "read": "pipe" }] }]));
-    let pipe = town.folder.join("agents/ana/pipe");
-    assert!(town.sandbox.command("mkfifo").arg(pipe).status().unwrap().success());
+    let endless = json!({ "tool": "make", "during": [{ "hang": true }] });
+    town.script("ana", json!([{ "unless": ["delivered again"], "steps": [endless] }]));
     let asked = town.ask("ana", "Hello");
     let tool = |town: &Town| town.transcript("ana", "chat:main").unwrap()["entries"][1].clone();
     wait_for("the tool", || (tool(&town)["body"]["status"] == "running").then_some(()));
     town.kill();
     town.outcome(&asked);
     assert_eq!(tool(&town)["body"]["status"], "failed");
+}
+
+#[test]
+fn a_conversation_that_its_runtime_has_lost_starts_afresh_with_a_recap_and_says_so() {
+    let mut town = Town::with(&[]);
+    let rules = always(json!([{ "say": "It is teal." }]));
+    let script = json!({ "log": "log.jsonl", "forgets": true, "rules": rules });
+    town.sandbox.add_scripted("ana", &script);
+    town.outcome(&town.ask("ana", "Pick a colour"));
+    town.while_stopped(|_| ());
+    assert_eq!(town.outcome(&town.ask("ana", "Which was it?"))["state"], "done");
+
+    let log = town.log("ana");
+    assert_eq!(log.len(), 2);
+    assert_ne!(log[0]["session"], log[1]["session"]);
+    for words in ["Pick a colour", "It is teal.", "Which was it?"] {
+        assert_has(text(&log[1]["prompt"]), words);
+    }
+    let transcript = town.transcript("ana", "chat:main").unwrap();
+    assert!(items(&transcript["entries"]).iter().any(|it| it["body"]["type"] == "notice"));
 }

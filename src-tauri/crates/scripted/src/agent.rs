@@ -53,12 +53,14 @@ struct Open {
     cancel: CancellationToken,
 }
 
-#[derive(Default)]
-struct Conversations(Mutex<HashMap<SessionId, Open>>);
+struct Conversations {
+    open: Mutex<HashMap<SessionId, Open>>,
+    forgets: bool,
+}
 
 impl Conversations {
     fn lock(&self) -> MutexGuard<'_, HashMap<SessionId, Open>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.open.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn open(
@@ -69,7 +71,7 @@ impl Conversations {
     ) -> acp::Result<SessionId> {
         let resumed = resume.is_some();
         let id = resume.unwrap_or_else(|| format!("{ID_PREFIX}{}", Uuid::new_v4().simple()).into());
-        if !id.0.starts_with(ID_PREFIX) {
+        if !id.0.starts_with(ID_PREFIX) || resumed && self.forgets {
             return Err(ErrorCode::RESOURCE_NOT_FOUND.into());
         }
         let server = servers.into_iter().find_map(|server| match server {
@@ -94,7 +96,7 @@ impl Conversations {
 /// Speaks ACP on standard input and output until the input closes.
 pub async fn serve(script: Script) -> Result<(), Error> {
     let script = Arc::new(script);
-    let all = &Conversations::default();
+    let all = &Conversations { open: Mutex::default(), forgets: script.forgets };
     let stdio = ByteStreams::new(tokio::io::stdout().compat_write(), tokio::io::stdin().compat());
     Agent
         .v1()

@@ -20,13 +20,14 @@ use crate::Error;
 /// The first rule whose `when` texts are all in the prompt, and whose `unless` texts are not, is
 /// played. With no such rule the turn ends in silence. `pace` is the milliseconds between streamed
 /// words. `log` gains a line `{session, resumed, prompt}` for each prompt, role included, and
-/// `{tool, result, isError}` for each call.
+/// `{tool, result, isError}` for each call. With `"forgets": true`, no conversation can be resumed.
 ///
 /// | Step | Does |
 /// |---|---|
 /// | `{"say": TEXT}` | streams the text |
 /// | `{"call": TOOL, "input": {…}, "mayFail": false}` | calls a tool; a refusal fails the turn unless it may fail |
 /// | `{"read": PATH}`, `{"write": PATH, "text": TEXT}` | reads or writes a file, without asking |
+/// | `{"tool": TITLE, "during": […]}` | shows a tool as running while it plays the list |
 /// | `{"permission": TITLE, "allowed": […], "denied": […], "kind": KIND}` | asks, then plays one of the lists |
 /// | `{"spend": {"input": N, "output": N, "cost": TOTAL}}` | reports tokens, and the conversation's cost so far |
 /// | `{"limit": SECONDS}` | ends the turn at a rate limit; with `null` it names no reset |
@@ -45,6 +46,8 @@ pub struct Script {
     pub(crate) pace: u64,
     pub(crate) log: Option<PathBuf>,
     #[serde(default)]
+    pub(crate) forgets: bool,
+    #[serde(default)]
     rules: Vec<Rule>,
 }
 
@@ -60,8 +63,8 @@ struct Rule {
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(untagged, deny_unknown_fields, rename_all_fields = "camelCase")]
-#[serde(expecting = "a step must be one of say, call, read, write, permission, sleep, waitFor, \
-                     hang, spend, limit, exit and fail, with only that step's keys")]
+#[serde(expecting = "a step must be one of say, call, read, write, tool, permission, sleep, \
+                     waitFor, hang, spend, limit, exit and fail, with only that step's keys")]
 pub enum Step {
     Say {
         say: String,
@@ -79,6 +82,10 @@ pub enum Step {
     Write {
         write: PathBuf,
         text: String,
+    },
+    Tool {
+        tool: String,
+        during: Vec<Step>,
     },
     Permission {
         permission: String,

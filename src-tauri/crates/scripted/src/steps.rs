@@ -74,6 +74,12 @@ impl Turn<'_> {
                     path.parent().map_or(Ok(()), fs::create_dir_all)?;
                     fs::write(path, text)
                 })?,
+                Step::Tool { tool, during } => {
+                    let id = self.begin(new_call(tool))?;
+                    let played = Box::pin(self.steps(during)).await;
+                    self.finish(id, played.is_ok())?;
+                    played?;
+                }
                 Step::Permission { permission, kind, allowed, denied } => {
                     let next = if self.ask(permission, *kind).await? { allowed } else { denied };
                     Box::pin(self.steps(next)).await?;

@@ -7,7 +7,7 @@ use std::{
 
 use city_protocol::{
     Code, Error, Result, Slug,
-    city::{Catalogue, Domain, Role},
+    city::{Catalogue, Domain, Role, Starter},
 };
 use include_dir::{Dir, include_dir};
 
@@ -84,8 +84,20 @@ fn read_domain(file: &FlatFile) -> Option<(u32, Domain)> {
         name: file.get("name")?,
         summary: file.get("summary")?,
         roles: roles.collect::<Option<_>>()?,
+        team: file.list("team").ok()?.iter().map(|row| read_starter(row)).collect::<Option<_>>()?,
     };
     Some((file.get("order")?.parse().ok()?, domain))
+}
+
+/// A row is `Name ; kind ; role ; what to give it`.
+fn read_starter(row: &str) -> Option<Starter> {
+    let mut parts = row.split(" ; ");
+    Some(Starter {
+        name: parts.next()?.to_owned(),
+        kind: parts.next()?.parse().ok()?,
+        role: parts.next()?.parse().ok()?,
+        folders: parts.next()?.to_owned(),
+    })
 }
 
 fn read_role(id: &Slug) -> Option<Role> {
@@ -117,5 +129,20 @@ pub fn adopt_domain(city: &Path, id: &Slug) -> Result<()> {
         }
         Err(_) if DOMAINS.path(city, id).is_file() => Ok(()),
         Err(unknown) => Err(unknown),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_domain_suggests_a_team_from_its_own_roles() {
+        assert_eq!(catalogue().domains.len(), DOMAINS.shipped.files().count());
+        for Domain { id, roles, team, .. } in &catalogue().domains {
+            let of_agents = roles.iter().skip(1);
+            let filled = of_agents.filter(|role| team.iter().any(|it| it.role == **role)).count();
+            assert_eq!((team.len(), filled), (3, 3), "{id}");
+        }
     }
 }

@@ -81,9 +81,19 @@ impl Charter<'_> {
         file.set("role", role);
         file.set("agent", format!("{owner}/{}", self.slug));
         file.set("runs.seat", self.input.runtime.as_ref().unwrap_or(&Runtime::External));
-        file.set("goals_defined", false);
+        let goal = self.goal();
+        file.set("goals_defined", goal.is_some());
         file.set_list("agents", &[]);
+        if let (Some(goal), Some(section)) = (goal, file.section(&["Current goals"])) {
+            file.splice_body(section.start..section.start, [String::new(), goal]);
+        }
         Ok(file)
+    }
+
+    /// The goal's heading. It is one line, so that no text in it can begin another section.
+    fn goal(&self) -> Option<String> {
+        let words: Vec<_> = self.input.goal.as_deref()?.split_whitespace().collect();
+        (!words.is_empty()).then(|| format!("### O1 — {}", words.join(" ")))
     }
 }
 

@@ -17,7 +17,7 @@ use crate::{
     founding::Charter,
     names,
     settings::{self, Settings},
-    targets,
+    targets, workspace,
 };
 
 pub(crate) const RUNTIME: &str = ".runtime";
@@ -156,6 +156,7 @@ impl Home {
         let was_selected = self.current().is_some_and(|current| targets::real(&current) == path);
         let backup = files::backup_path(&self.folder(), &format!("{ARCHIVED}{slug}"))?;
         files::relocate(&path, &backup)?;
+        workspace::unlink_all(&targets::real(&backup));
         if was_selected {
             let current = self.folder().join(CURRENT);
             std::fs::remove_file(&current).map_err(|cause| Error::io("remove", &current, cause))?;

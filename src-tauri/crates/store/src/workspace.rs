@@ -41,12 +41,24 @@ pub fn move_away(city: &Path, agent: &Slug, to: &Path) -> Result<()> {
     if !targets::is_real(files::folder_of(&workspace)) || !files::is_taken(&workspace) {
         return Ok(());
     }
-    if !workspace.is_symlink()
-        && let Err(cause) = furnish(&workspace, &[], &[])
-    {
-        tracing::warn!(%agent, %cause, "a removed agent's links were kept");
-    }
+    unlink(&workspace);
     files::relocate(&workspace, to)
+}
+
+/// Takes the links out of every workspace of a city, for the same reason.
+pub fn unlink_all(city: &Path) {
+    for entry in city.join(FOLDER).read_dir().into_iter().flatten().flatten() {
+        unlink(&entry.path());
+    }
+}
+
+fn unlink(workspace: &Path) {
+    if targets::is_real(workspace)
+        && workspace.is_dir()
+        && let Err(cause) = furnish(workspace, &[], &[])
+    {
+        tracing::warn!(workspace = %workspace.display(), %cause, "links were kept in a backup");
+    }
 }
 
 fn furnish(workspace: &Path, mounts: &[Mount], skills: &[Skill]) -> io::Result<()> {

@@ -62,6 +62,10 @@ pub fn zip(source: &Path, parcel: &mut Parcel) -> Result<(), Unfit> {
     if archive.len() > MAX_ENTRIES {
         return Err(Unfit::TooMany);
     }
+    // A zip may lie about this, so what is really unpacked is counted too.
+    if archive.decompressed_size().is_some_and(|bytes| bytes > MAX_BYTES.into()) {
+        return Err(Unfit::TooLarge);
+    }
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(unreadable)?;
         let name = entry.name().map_err(unreadable)?.into_owned();

@@ -76,7 +76,8 @@ fn runs_is_a_whole_command_line() {
         ("codex --model gpt-5", Runtime::Codex, "gpt-5"),
         ("\"/my tools/kimi-code\" --model=\"k2\"", Runtime::Kimi, "k2"),
         (r"C:\bin\opencode.exe", Runtime::OpenCode, "shared"),
-        ("terminal:aider --model x", Runtime::Terminal("aider --model x".into()), "shared"),
+        ("acp:agent --model x", Runtime::Acp("agent --model x".into()), "shared"),
+        ("terminal:aider", Runtime::External, "shared"),
         ("vim", Runtime::External, "shared"),
     ] {
         fs::write(s.path("ada.md"), card.replace("external", runs)).unwrap();
@@ -85,7 +86,7 @@ fn runs_is_a_whole_command_line() {
             (&s.files.seat().runtime, s.files.seat().model.as_deref()),
             (&runtime, Some(model))
         );
-        assert_eq!(s.files.faults().len(), usize::from(runs == "vim"));
+        assert_eq!(s.files.faults().len(), usize::from(runtime == Runtime::External));
     }
 
     s.edit("ada.md", "vim", "codex --model old --search");
@@ -100,7 +101,7 @@ fn mounts_written_by_hand_obey_the_same_limits() {
     let mut s = Scratch::new();
     s.add("Writer");
     let (docs, notes) = (s.folder("My Docs"), s.folder("notes"));
-    let lines = "mounts.writer: [~/My Docs, ~, ~/.agents-city/.runtime/x, api, ~/notes]\n\
+    let lines = "mounts.writer: [~/My Docs, ~/.agents-city, ~/.agents-city/.runtime/x, api, ~/notes]\n\
                  mount.writer.jottings: raed ~/notes\nkind.writer:";
     s.edit("ada.md", "kind.writer:", lines);
     s.files.reload();
@@ -111,7 +112,10 @@ fn mounts_written_by_hand_obey_the_same_limits() {
     assert_eq!(s.files.faults().len(), 4);
 
     s.files.unmount(&input(json!({ "agent": "writer", "name": "jottings" }))).unwrap();
-    assert!(s.text("ada.md").contains("[~/My Docs, ~, ~/.agents-city/.runtime/x, api]\nkind"));
+    assert!(
+        s.text("ada.md")
+            .contains("[~/My Docs, ~/.agents-city, ~/.agents-city/.runtime/x, api]\nkind")
+    );
 }
 
 #[test]

@@ -3,7 +3,9 @@
 mod agents;
 mod by_hand;
 mod cities;
+mod leave;
 mod mounts;
+mod skills;
 
 use std::{
     fs,
@@ -33,6 +35,12 @@ impl Scratch {
         let home = Home::new(user.join(".agents-city"), "ada".parse().unwrap(), user.clone());
         let city = home.create(&input(json!({ "name": "Product" }))).unwrap();
         Self { files: home.open(&city.path).unwrap(), _folder: folder, user, home }
+    }
+
+    fn with_writer() -> Self {
+        let mut scratch = Self::new();
+        scratch.add("Writer");
+        scratch
     }
 
     fn create(&self, name: &str) -> Result<City> {

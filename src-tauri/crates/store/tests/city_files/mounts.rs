@@ -2,15 +2,9 @@ use city_protocol::agent::{Access, MountKind};
 
 use super::*;
 
-fn with_writer() -> Scratch {
-    let mut s = Scratch::new();
-    s.add("Writer");
-    s
-}
-
 #[test]
 fn a_mount_knows_its_kind_and_when_it_is_missing() {
-    let mut s = with_writer();
+    let mut s = Scratch::with_writer();
     let (repository, worktree) = (s.folder("api"), s.folder("branch"));
     fs::create_dir(repository.join(".git")).unwrap();
     fs::write(worktree.join(".git"), "gitdir: ../api/.git").unwrap();
@@ -29,7 +23,7 @@ fn a_mount_knows_its_kind_and_when_it_is_missing() {
 
 #[test]
 fn mounting_again_changes_only_what_is_given() {
-    let mut s = with_writer();
+    let mut s = Scratch::with_writer();
     let (one, two) = (s.folder("a/docs"), s.folder("b/docs"));
     assert_eq!(s.mount(&one, None, None).unwrap().access, Access::Write);
     let second = s.mount(&two, None, None).unwrap();
@@ -49,16 +43,24 @@ fn mounting_again_changes_only_what_is_given() {
 
 #[test]
 fn no_agent_may_write_a_card_or_see_the_private_files() {
-    let mut s = with_writer();
+    let mut s = Scratch::with_writer();
     let other = s.create("Other").unwrap().path;
-    for target in [s.path(""), s.path("ada.md"), s.path("roles"), other] {
+    for target in [s.path("ada.md"), s.path("roles"), other.join("ada.md")] {
         refused(s.mount(&target, None, None), Code::Forbidden);
         s.mount(&target, None, Some("read")).unwrap();
     }
-    refused(s.mount(s.folder(".agents-city/.runtime/bus"), None, Some("read")), Code::Forbidden);
-    refused(s.mount(s.user.clone(), None, Some("read")), Code::Forbidden);
+    for target in [s.folder(".agents-city/.runtime/bus"), s.path(""), s.path("agents"), other] {
+        refused(s.mount(&target, None, Some("read")), Code::Forbidden);
+    }
     refused(s.mount("docs", None, None), Code::InvalidInput);
     refused(s.mount("~/nowhere", None, None), Code::NotFound);
+}
+
+#[test]
+fn a_folder_that_holds_the_apps_home_may_be_mounted_and_the_home_is_marked_hidden() {
+    let mut s = Scratch::with_writer();
+    assert_eq!(s.mount("~", None, None).unwrap().access, Access::Write);
+    assert!(s.files.hidden().contains(&s.user.join(".agents-city")));
 }
 
 #[test]
@@ -83,7 +85,7 @@ mod links {
 
     #[test]
     fn awkward_paths_survive_a_restart() {
-        let mut s = with_writer();
+        let mut s = Scratch::with_writer();
         let names =
             ["a, b", "say \"hi\"", "it's", "c: d", "[e]", "f\ng: h", "end ", "研究", r"i\n"];
         let mounts = names.map(|name| s.mount(s.folder(name), None, Some("read")).unwrap());
@@ -95,7 +97,7 @@ mod links {
 
     #[test]
     fn a_link_in_the_workspace_grants_nothing() {
-        let mut s = with_writer();
+        let mut s = Scratch::with_writer();
         let (docs, private) = (s.folder("docs"), s.folder("private"));
         s.mount(&docs, None, None).unwrap();
         let links = s.path("agents/writer/mounts");
@@ -114,7 +116,7 @@ mod links {
     #[test]
     fn nothing_is_removed_or_made_through_a_link() {
         for swapped in ["agents/writer/mounts", "agents/writer", "agents"] {
-            let mut s = with_writer();
+            let mut s = Scratch::with_writer();
             s.mount(s.folder("docs"), None, None).unwrap();
             let private = s.folder("private");
             for folder in ["", "mounts", "writer"] {
@@ -133,8 +135,20 @@ mod links {
     }
 
     #[test]
+    fn an_archive_holds_no_link_to_a_mount_and_gets_them_back() {
+        let mut s = Scratch::with_writer();
+        let docs = s.mount(s.folder("docs"), None, None).unwrap().target;
+        let archived = s.home.archive(s.files.city()).unwrap().path;
+        assert_eq!(names_in(&archived.join("agents/writer/mounts")), [""; 0]);
+        assert_alive(&docs);
+
+        s.home.restore("product").unwrap();
+        assert_alive(&workspace(&s).unwrap().join("mounts/docs"));
+    }
+
+    #[test]
     fn a_target_is_resolved_once_and_never_again() {
-        let mut s = with_writer();
+        let mut s = Scratch::with_writer();
         let (docs, private) = (s.folder("docs"), s.folder("private"));
         symlink(&docs, s.user.join("shortcut")).unwrap();
         assert_eq!(s.mount("~/shortcut", None, None).unwrap().target, docs);
@@ -149,7 +163,7 @@ mod links {
 
     #[test]
     fn a_card_kept_elsewhere_is_edited_and_guarded_there() {
-        let mut s = with_writer();
+        let mut s = Scratch::with_writer();
         let dotfiles = s.folder("dotfiles");
         fs::rename(s.path("ada.md"), dotfiles.join("card.md")).unwrap();
         symlink(dotfiles.join("card.md"), s.path("ada.md")).unwrap();
