@@ -1,12 +1,12 @@
-//! The JSON object that `--input` names.
+//! What does not come on the command line: the JSON object that `--input` names, and secrets.
 
 use std::{
     fs::File,
-    io::{self, Read},
+    io::{self, IsTerminal, Read},
     path::Path,
 };
 
-use city_protocol::{Code, Error, Result, frame::MAX_FRAME_BYTES};
+use city_protocol::{Code, Error, Result, Secret, frame::MAX_FRAME_BYTES};
 use serde_json::{Map, Value};
 
 /// Reads a file, or standard input for `-`.
@@ -17,7 +17,31 @@ pub fn read(path: &Path) -> Result<Map<String, Value>> {
     parse(path, File::open(path).map_err(|cause| Error::io("read", path, cause))?)
 }
 
-fn parse(name: &Path, source: impl Read) -> Result<Map<String, Value>> {
+/// Reads a secret from standard input, since a command line is seen by every process. In a
+/// terminal it asks, and does not show what is typed.
+pub fn secret(what: &str) -> Result<Secret> {
+    let name = Path::new("standard input");
+    if io::stdin().is_terminal() {
+        let typed = rpassword::prompt_password(format!("{what} (it is not shown): "));
+        return secret_in(name, typed.map_err(|it| Error::io("read", name, it))?.as_bytes());
+    }
+    secret_in(name, io::stdin().lock())
+}
+
+fn secret_in(name: &Path, source: impl Read) -> Result<Secret> {
+    let text = String::from_utf8(bounded(name, source)?).unwrap_or_default();
+    match text.trim_end_matches(['\r', '\n']) {
+        "" => Err(Error::new(
+            Code::InvalidInput,
+            "No secret came on standard input, as UTF-8 text.",
+            "Pipe it in, or run the command in a terminal and paste it.",
+        )),
+        secret => Ok(secret.to_owned().into()),
+    }
+}
+
+/// All of a source, without its byte order mark.
+fn bounded(name: &Path, source: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut source = source.take(MAX_FRAME_BYTES as u64 + 1);
     source.read_to_end(&mut bytes).map_err(|cause| Error::io("read", name, cause))?;
@@ -29,8 +53,12 @@ fn parse(name: &Path, source: impl Read) -> Result<Map<String, Value>> {
             "Shorten it, or put the long part in a file that the agent can read.",
         ));
     }
-    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-    serde_json::from_slice(json).map_err(|cause| {
+    Ok(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).to_vec())
+}
+
+fn parse(name: &Path, source: impl Read) -> Result<Map<String, Value>> {
+    serde_json::from_slice(&bounded(name, source)?).map_err(|cause| {
+        let name = name.display();
         Error::new(
             Code::InvalidInput,
             format!("The input in {name} is not a JSON object: {cause}."),
@@ -57,6 +85,13 @@ mod tests {
     fn bad_json_is_placed_by_file_line_and_column() {
         let message = parsed("{\n  \"a\": 1,\n}".as_bytes()).unwrap_err().message;
         assert!(message.contains("proposal.json") && message.contains("line 3 column 1"));
+    }
+
+    #[test]
+    fn a_secret_loses_only_what_a_file_or_a_pipe_adds() {
+        let read = |text: &str| secret_in(Path::new("-"), text.as_bytes());
+        assert_eq!(read("\u{feff} two\nlines \r\n").unwrap().expose(), " two\nlines ");
+        assert_eq!(read("\n").unwrap_err().code, Code::InvalidInput);
     }
 
     #[test]

@@ -42,6 +42,19 @@ pub fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
+/// With a comma between thousands.
+pub fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// To the cent, and never rounded down to nothing.
+pub fn dollars(amount: f64) -> String {
+    if amount > 0.0 && amount < 0.01 { "under $0.01".to_owned() } else { format!("${amount:.2}") }
+}
+
 /// To the minute, in this computer's time zone.
 pub fn local(time: Time) -> String {
     let zoned = jiff::Timestamp::from(time).to_zoned_datetime(jiff::tz::TimeZone::system());
@@ -65,6 +78,11 @@ pub fn columns<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> S
     rows.iter().map(|row| line(row).trim_end().to_owned() + "\n").collect()
 }
 
+/// A row for each label that has a value.
+pub fn labelled<'a>(rows: impl IntoIterator<Item = (&'a str, Option<String>)>) -> String {
+    columns(rows.into_iter().filter_map(|(label, value)| Some([label.to_owned(), value?])))
+}
+
 /// [`columns`] under headings, or what to say when there are no rows.
 pub fn table<const N: usize>(
     headings: [&str; N],
@@ -86,6 +104,12 @@ mod tests {
     fn control_characters_never_reach_the_terminal() {
         let text = "a\x1b]52;c;aGk=\x07b\rc\u{9b}2J\u{202e}\r\n\tż";
         assert_eq!(harmless(text), "a�]52;c;aGk=�b�c�2J�\n\tż");
+    }
+
+    #[test]
+    fn figures_are_easy_to_read_and_a_small_price_is_not_free() {
+        assert_eq!([0, 999, 10_000_050].map(grouped), ["0", "999", "10,000,050"]);
+        assert_eq!([0.0, 0.004, 2.5].map(dollars), ["$0.00", "under $0.01", "$2.50"]);
     }
 
     #[test]

@@ -21,7 +21,7 @@ fn agents_are_added_one_at_a_time_and_a_bad_answer_is_asked_again() {
     let typed = sandbox.shell("agents-city seat --agents").stdin(answers.concat().join("\r\n"));
     let ended = typed.run().with_code(0);
     assert!(ended.stderr.contains("there is nothing at nowhere"), "{ended:#?}");
-    assert!(ended.stderr.contains("None is installed"));
+    assert!(ended.stderr.contains("none is installed"));
 
     assert_eq!(sandbox.json(["cities", "current"])["slug"], "home");
     let agents = sandbox.json(["agents", "list"]);

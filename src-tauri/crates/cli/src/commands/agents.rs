@@ -2,19 +2,22 @@
 
 use std::path::PathBuf;
 
+use city_client::Client;
 use city_protocol::{
-    Note, Result, Slug, Text,
+    Code, Error, Note, Nothing, Result, Slug, Text,
     agent::{
         Access, AddAgent, AddMount, Agent, Kind, ListAgents, Mount, RemoveMount, Runtime,
         UpdateAgent, WhichAgent,
     },
     commands::{
         AgentsAdd, AgentsList, AgentsMount, AgentsMounts, AgentsRemove, AgentsRetry, AgentsStop,
-        AgentsToken, AgentsUnmount, AgentsUpdate,
+        AgentsToken, AgentsUnmount, AgentsUpdate, CityStatus, read_input,
     },
 };
 use clap::{Args, Subcommand};
+use serde_json::json;
 
+use super::leave::{self, Leave};
 use crate::{
     context::Context,
     layout::{excerpt, joined, table},
@@ -33,6 +36,11 @@ pub enum Agents {
         /// Its model, if not the runtime's own choice
         #[arg(long)]
         model: Option<Text>,
+        /// How hard its model thinks, as `runtimes check` lists it
+        #[arg(long)]
+        effort: Option<Text>,
+        #[command(flatten)]
+        leave: Leave,
         /// How good it is at a sort of task. Repeat for each
         #[arg(long = "tag", value_name = "TAG=1..5", value_parser = rating)]
         tags: Vec<(String, u8)>,
@@ -43,6 +51,8 @@ pub enum Agents {
         #[arg(long, value_name = "FILE")]
         card: Option<PathBuf>,
     },
+    /// Show what an agent runs on, and all that it may do
+    Show(Which),
     /// Change an agent. Its slug stays
     Update {
         #[command(flatten)]
@@ -55,6 +65,11 @@ pub enum Agents {
         /// Its model. Empty for the runtime's own choice
         #[arg(long)]
         model: Option<Note>,
+        /// How hard its model thinks. Empty for the runtime's own choice
+        #[arg(long)]
+        effort: Option<Note>,
+        #[command(flatten)]
+        leave: Leave,
     },
     /// Move an agent to the backups. What it had mounted is not touched
     Remove(Which),
@@ -82,6 +97,12 @@ pub enum Agents {
         #[arg(long)]
         name: Text,
     },
+    /// Let an agent use a variable, folder, socket or MCP server from outside its cage
+    Grant(leave::Give),
+    /// Take a grant away
+    Revoke(leave::Revoke),
+    /// Take an "Always here" away, so that the agent asks again
+    Forget(leave::Forget),
     /// Print an external agent's token, for AGENTS_CITY_TOKEN
     Token(Which),
     /// Stop an agent's running turn
@@ -94,11 +115,11 @@ pub enum Agents {
 pub struct Which {
     /// The agent's slug or name
     #[arg(long)]
-    agent: Text,
+    pub agent: Text,
 }
 
 impl Which {
-    fn input(&self) -> WhichAgent {
+    pub fn input(&self) -> WhichAgent {
         WhichAgent { agent: self.agent.clone() }
     }
 }
@@ -111,7 +132,7 @@ pub struct Profile {
     /// Its speciality, from any domain
     #[arg(long)]
     role: Option<Slug>,
-    /// What it runs on, such as claude, opencode, acp:COMMAND or external
+    /// What it runs on: claude, codex, opencode, kimi, gemini, acp:COMMAND, terminal:COMMAND or external
     #[arg(long)]
     runtime: Option<Runtime>,
 }
@@ -127,7 +148,8 @@ impl Agents {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let client = context.client().await?;
         match self {
-            Self::Add { name, profile: Profile { kind, role, runtime }, model, tags } => {
+            Self::Add { name, profile, model, effort, leave, tags } => {
+                let Profile { kind, role, runtime } = profile;
                 let tags = tags.into_iter().collect();
                 let input = AddAgent {
                     name,
@@ -135,12 +157,18 @@ impl Agents {
                     role,
                     runtime,
                     model,
-                    effort: None,
-                    approvals: None,
+                    effort,
+                    approvals: leave.approvals,
                     tags,
                     mounts: Vec::new(),
                 };
-                let agent = client.call::<AgentsAdd>(&input).await?;
+                let mut agent = client.call::<AgentsAdd>(&input).await?;
+                // Every agent is born in the cage.
+                if leave.caged == Some(false) {
+                    let input = read_input(json!({ "agent": agent.slug, "caged": false }))?;
+                    agent = client.call::<AgentsUpdate>(&input).await?;
+                }
+                leave.warn_of(&agent);
                 let Agent { name, slug, runtime, .. } = &agent;
                 let text = format!(
                     "Added {name} as `{slug}`, on {runtime}.\n\
@@ -155,7 +183,12 @@ impl Agents {
                     "This city has only its chair. Add agents with `agents-city seat --agents`.";
                 Report::new(&agents, listed(&agents, none))
             }
-            Self::Update { which, name, profile: Profile { kind, role, runtime }, model } => {
+            Self::Show(which) => {
+                let agent = find(&client, &which.agent).await?;
+                Report::new(&agent, described(&agent))
+            }
+            Self::Update { which, name, profile, model, effort, leave } => {
+                let Profile { kind, role, runtime } = profile;
                 let input = UpdateAgent {
                     agent: which.agent,
                     name,
@@ -163,12 +196,13 @@ impl Agents {
                     role,
                     runtime,
                     model,
-                    effort: None,
-                    approvals: None,
-                    caged: None,
+                    effort,
+                    approvals: leave.approvals,
+                    caged: leave.caged,
                 };
                 let agent = client.call::<AgentsUpdate>(&input).await?;
-                Report::new(&agent, listed(std::slice::from_ref(&agent), ""))
+                leave.warn_of(&agent);
+                Report::new(&agent, described(&agent))
             }
             Self::Remove(which) => {
                 let agent = client.call::<AgentsRemove>(&which.input()).await?;
@@ -197,6 +231,9 @@ impl Agents {
                 let text = format!("Unmounted {}, which is as it was.", mount.target.display());
                 Report::new(&mount, text)
             }
+            Self::Grant(give) => give.run(&client).await,
+            Self::Revoke(revoke) => revoke.run(&client).await,
+            Self::Forget(forget) => forget.run(&client).await,
             Self::Token(which) => {
                 let token = client.call::<AgentsToken>(&which.input()).await?;
                 Report::new(&token, &token.token)
@@ -211,6 +248,31 @@ impl Agents {
             }
         }
     }
+}
+
+/// A slug comes before a name, as it does in the core.
+async fn find(client: &Client, query: &str) -> Result<Agent> {
+    let city = client.call::<CityStatus>(&Nothing {}).await?;
+    let all = || city.agents.iter().chain([&city.seat]).map(|status| &status.agent);
+    let is_query = |word: &str| word.to_lowercase() == query.to_lowercase();
+    let found = (all().find(|agent| agent.slug.as_str() == query))
+        .or_else(|| all().find(|agent| is_query(&agent.name) || is_query(agent.slug.as_str())));
+    found.cloned().ok_or_else(|| {
+        let hint = format!("Choose one of: {}.", joined(all().map(|agent| &agent.slug)));
+        Error::new(Code::NotFound, format!("This city has no agent called “{query}”."), hint)
+    })
+}
+
+fn described(agent: &Agent) -> String {
+    let mounts = agent.mounts.iter().map(|mount| format!("{} ({})", mount.name, mount.access));
+    let who = [
+        ("Agent", Some(format!("{} (`{}`)", agent.name, agent.slug))),
+        ("Kind", Some(agent.kind.to_string())),
+        ("Role", Some(agent.role.to_string())),
+        ("Mounts", Some(joined(mounts)).filter(|mounts| !mounts.is_empty())),
+        ("Runtime", Some(agent.runtime.to_string())),
+    ];
+    leave::described(who, agent)
 }
 
 pub fn listed(agents: &[Agent], when_empty: &str) -> String {

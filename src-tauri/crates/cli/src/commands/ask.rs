@@ -13,9 +13,10 @@ use city_protocol::{
 use clap::Args;
 use serde_json::json;
 
-use super::permissions;
+use super::{budget, permissions};
 use crate::{
     context::Context,
+    layout::local,
     line::prose,
     report::{Report, tell},
 };
@@ -92,15 +93,25 @@ fn may_have_moved(news: &News) -> bool {
     }
 }
 
-/// What holds the answer up until a person acts.
+/// What holds the answer up, other than work.
 async fn reasons_to_wait(client: &Client, sent: &Sent) -> Result<Vec<String>> {
     let city = client.call::<CityStatus>(&Nothing {}).await?;
     let agent = &sent.agent;
     let permissions = city.permissions.iter().filter(|permission| permission.agent == *agent);
     let mut reasons: Vec<_> = permissions.map(permissions::described).collect();
-    let mut agents = city.agents.iter().chain([&city.seat]);
-    if agents.any(|it| it.agent.slug == *agent && it.presence == Presence::External) {
-        reasons.push(format!("{agent} is external: this waits for it to read its mailbox."));
-    }
+    reasons.extend(city.paused.map(|pause| budget::paused(pause).to_owned()));
+    let status = city.agents.iter().chain([&city.seat]).find(|it| it.agent.slug == *agent);
+    reasons.extend(status.and_then(|status| match status.presence {
+        Presence::External => {
+            Some(format!("{agent} is external: this waits for it to read its mailbox."))
+        }
+        Presence::Limited => {
+            Some(format!("{agent} is rate limited until {}.", local(status.limited_until?)))
+        }
+        Presence::Stalled => Some(format!(
+            "{agent} has gone silent. `agents-city agents stop --agent {agent}` stops it."
+        )),
+        _ => None,
+    }));
     Ok(reasons)
 }

@@ -81,7 +81,7 @@ impl Cities {
         };
         match self {
             Self::Create { name, domain, role, runtime } => {
-                let input = CreateCity { name, domain, role, runtime };
+                let input = CreateCity { name, domain, role, runtime, goal: None };
                 let city = client.call::<CitiesCreate>(&input).await?;
                 let text = format!(
                     "Created {} in {}.\nAdd its agents with `agents-city seat --agents --city {}`.",

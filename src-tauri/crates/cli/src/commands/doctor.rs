@@ -7,14 +7,15 @@ use city_protocol::{
     Code, Error, Nothing, Result,
     agent::{Agent, AgentStatus, Runtime},
     city::{self, City, Fault},
-    commands::{CityStatus, CityVerify, CoreStatus, RuntimesList},
-    machine::RuntimeStatus,
+    commands::{CageCheck, CityStatus, CityVerify, CoreStatus, SecretsCheck},
+    machine::{CageKind, CageStatus, RuntimeStatus, SecretStore, SecretsStatus},
 };
 use serde::Serialize;
 
+use super::runtimes;
 use crate::{
     context::Context,
-    layout::{columns, counted, indented},
+    layout::{counted, indented, labelled},
     report::Report,
 };
 
@@ -44,8 +45,12 @@ struct Findings {
     ok: bool,
     core: Option<city::CoreStatus>,
     runtimes: Vec<RuntimeStatus>,
+    cage: Option<CageStatus>,
+    secrets: Option<SecretsStatus>,
     city: Option<City>,
     faults: Vec<Error>,
+    /// What the owner should know, though it holds up no agent of this city.
+    warnings: Vec<Error>,
 }
 
 pub async fn doctor(context: &Context) -> Result<Report> {
@@ -62,7 +67,12 @@ impl Findings {
     async fn examine(&mut self, context: &Context) -> Result<()> {
         let client = context.client().await?;
         self.core = Some(client.call::<CoreStatus>(&Nothing {}).await?);
-        self.runtimes = client.call::<RuntimesList>(&Nothing {}).await?;
+        // First, since the runtimes are checked inside it.
+        self.cage = Some(client.call::<CageCheck>(&Nothing {}).await?);
+        self.runtimes = runtimes::check_all(&client).await?;
+        self.secrets = Some(client.call::<SecretsCheck>(&Nothing {}).await?);
+        self.warnings.extend(self.cage.as_ref().and_then(cage_problem));
+        self.warnings.extend(self.secrets.as_ref().and_then(|secrets| secrets.problem.clone()));
         self.city = context.city_if_any(&client).await?;
         if self.city.is_some() {
             self.examine_city(&client).await?;
@@ -78,7 +88,8 @@ impl Findings {
                 message: format!("The last turn of {} failed. {}", agent.name, error.message),
                 ..error
             });
-            self.faults.extend(missing_runtime(&agent, &self.runtimes).or(last_turn));
+            self.faults.extend(unready_runtime(&agent, &self.runtimes).or(last_turn));
+            self.warnings.extend(uncaged(&agent));
             self.faults.extend(missing_mounts(&agent));
         }
 
@@ -97,47 +108,83 @@ impl Findings {
         let core = self.core.as_ref().map_or("not running".to_owned(), |core| {
             format!("{}, process {}", core.version, core.pid)
         });
-        let runtimes = self.runtimes.iter().map(|runtime| {
-            let path = runtime.path.as_ref().map(|path| path.display().to_string());
-            [runtime.name.clone(), path.unwrap_or("not installed".to_owned())]
-        });
         let city = self.city.as_ref().map(|city| format!("{} ({})", city.name, city.address));
-        let rows = [
-            ["Home".to_owned(), home.display().to_string()],
-            ["Core".to_owned(), core],
-            ["City".to_owned(), city.unwrap_or("none".to_owned())],
-        ];
-        let faults =
-            self.faults.iter().map(|it| format!("{}\n{}\n", it.message, indented(&it.hint)));
+        let cage = self.cage.as_ref().map(|cage| match cage.kind {
+            CageKind::None => "none: agents can do all that you can".to_owned(),
+            kind => kind.to_string(),
+        });
+        let secrets = self.secrets.as_ref().map(|it| match (it.store, &it.problem) {
+            (SecretStore::Keychain, None) => "in the system's keychain",
+            (SecretStore::Keychain, Some(_)) => "the keychain cannot be used",
+            (SecretStore::File, None) => "in a file that only you can read, unencrypted",
+            (SecretStore::File, Some(_)) => "their file cannot be used",
+        });
+        let facts = labelled([
+            ("Home", Some(home.display().to_string())),
+            ("Core", Some(core)),
+            ("City", city.or(Some("none".to_owned()))),
+            ("Cage", cage),
+            ("Secrets", secrets.map(str::to_owned)),
+        ]);
+        let told = |sort: &str, all: &[Error]| -> String {
+            all.iter()
+                .map(|it| format!("{sort}: {}\n{}\n", it.message, indented(&it.hint)))
+                .collect()
+        };
         format!(
-            "{}\n{}Found {}.",
-            columns(rows.into_iter().chain(runtimes)),
-            faults.collect::<String>(),
+            "{facts}\n{}\n{}{}Found {}.",
+            runtimes::listed(&self.runtimes),
+            told("Warning", &self.warnings),
+            told("Fault", &self.faults),
             tally(self.faults.len()),
         )
     }
 }
 
-fn missing_runtime(agent: &Agent, runtimes: &[RuntimeStatus]) -> Option<Error> {
-    let problem = match (&agent.runtime, runtimes.iter().find(|it| it.runtime == agent.runtime)) {
-        (Runtime::External, _) | (_, Some(RuntimeStatus { path: Some(_), .. })) => return None,
-        (_, Some(known)) => format!("{}, which is not installed", known.name),
+/// Why there is no cage, with the command that would mend it.
+pub fn cage_problem(cage: &CageStatus) -> Option<Error> {
+    let mut problem = cage.problem.clone()?;
+    if let Some(fix) = &cage.fix {
+        problem.hint = format!("{}\nThe fix: {fix}", problem.hint);
+    }
+    Some(problem)
+}
+
+/// The command that changes an agent, without its flags.
+fn change(agent: &Agent) -> String {
+    match agent.slug.is_seat() {
+        true => "agents-city seat".to_owned(),
+        false => format!("agents-city agents update --agent {}", agent.slug),
+    }
+}
+
+fn uncaged(agent: &Agent) -> Option<Error> {
+    (!agent.caged && agent.runtime != Runtime::External).then(|| {
+        let message = format!("{} is out of the cage, and can do all that you can.", agent.name);
+        Error::new(
+            Code::CageFailed,
+            message,
+            format!("`{} --cage on` puts it back.", change(agent)),
+        )
+    })
+}
+
+fn unready_runtime(agent: &Agent, runtimes: &[RuntimeStatus]) -> Option<Error> {
+    let problem = match &agent.runtime {
         // Only the core knows where it looks for a bare name, and it says so when a turn fails.
-        (Runtime::Acp(command), None) => {
+        Runtime::Acp(command) | Runtime::Terminal(command) => {
             let program = shell_words::split(command).ok()?.into_iter().next()?;
             let gone = Path::new(&program).is_absolute() && !Path::new(&program).is_file();
-            gone.then(|| format!("{program}, which is not there"))?
+            let message = gone.then(|| format!("{program} is not there."))?;
+            Error::new(Code::RuntimeMissing, message, "Install it.")
         }
-        (other, None) => format!("{other}, which this release cannot launch"),
+        runtime => runtimes.iter().find(|it| it.runtime == *runtime)?.problem.clone()?,
     };
-    let change = match agent.slug.is_seat() {
-        true => "seat".to_owned(),
-        false => format!("agents update --agent {}", agent.slug),
-    };
+    let Error { code, message, hint } = problem;
     Some(Error::new(
-        Code::RuntimeMissing,
-        format!("{} runs on {problem}.", agent.name),
-        format!("Install it, or choose another with `agents-city {change} --runtime RUNTIME`."),
+        code,
+        format!("{} cannot start. {message}", agent.name),
+        format!("{hint} Or choose another with `{} --runtime RUNTIME`.", change(agent)),
     ))
 }
 

@@ -2,21 +2,32 @@
 
 mod agents;
 mod ask;
+mod budget;
+mod chains;
+mod changes;
 mod cities;
 mod committee;
 mod conversation;
 mod core;
 mod demo;
 mod doctor;
+mod documents;
 mod hall;
+mod install;
+mod leave;
 mod logs;
 mod mailbox;
 mod parse_documents;
 mod permissions;
+mod runtimes;
 mod seat;
 mod serve;
+mod settings;
+mod skills;
 mod status;
 mod task;
+mod terminal;
+mod usage;
 mod wizard;
 
 use std::{
@@ -44,6 +55,16 @@ pub enum Action {
     /// Add and change agents, and give them folders
     #[command(subcommand)]
     Agents(agents::Agents),
+    /// List, give and take away skills
+    Skills(skills::Skills),
+    /// List, read and search the files in an agent's folders, or export to Word
+    #[command(subcommand)]
+    Documents(documents::Documents),
+    /// See what turns changed in folders, and undo it
+    #[command(subcommand)]
+    Changes(changes::Changes),
+    /// Install a runtime from its maker's package
+    Install(install::Install),
     /// Ask the chair, or one agent
     Ask(ask::Ask),
     /// Read the end of an agent's conversation
@@ -51,6 +72,9 @@ pub enum Action {
     /// See and answer what agents ask leave to do
     #[command(subcommand)]
     Permissions(permissions::Permissions),
+    /// Read or type into an agent that runs in a terminal
+    #[command(subcommand)]
+    Terminal(terminal::Terminal),
     /// Open a committee, take a step in one, or read its record
     #[command(subcommand)]
     Committee(committee::Committee),
@@ -62,9 +86,29 @@ pub enum Action {
     Mailbox(mailbox::Mailbox),
     /// Show who is doing what, and what waits for you
     Status,
+    /// Show turns, tokens and money by agent, committee and day
+    Usage(usage::Usage),
+    /// Show or change what the city may use in a day
+    Budget(budget::Budget),
+    /// Stop every turn, and start none until the city is resumed. Nothing is lost
+    Pause,
+    /// End a pause. If today's budget is what paused the city, allow as much again
+    Resume,
+    /// See and answer chains of turns that have gone on long with no word from you
+    Chains {
+        #[command(subcommand)]
+        verb: Option<chains::Chains>,
+    },
+    /// See this computer's runtimes and who pays for them, or give one a path or a key
+    Runtimes {
+        #[command(subcommand)]
+        verb: Option<runtimes::Runtimes>,
+    },
+    /// Show or change what holds for all your cities
+    Settings(settings::Settings),
     /// Check the city's journals and its card, and exit 1 on a fault
     Verify,
-    /// Check the core, the runtimes and the city, and exit 1 on a fault
+    /// Check the core, the runtimes, the cage, the keychain and the city, and exit 1 on a fault
     Doctor,
     /// Print the end of the core's log
     Logs(logs::Logs),
@@ -97,13 +141,25 @@ impl Action {
             Self::Cities(cities) => cities.run(context).await,
             Self::Seat(seat) => seat.run(context).await,
             Self::Agents(agents) => agents.run(context).await,
+            Self::Skills(skills) => skills.run(context).await,
+            Self::Documents(documents) => documents.run(context).await,
+            Self::Changes(changes) => changes.run(context).await,
+            Self::Install(install) => install.run(context).await,
             Self::Ask(ask) => ask.run(context).await,
             Self::Conversation(conversation) => conversation.run(context).await,
             Self::Permissions(permissions) => permissions.run(context).await,
+            Self::Terminal(terminal) => terminal.run(context).await,
             Self::Committee(committee) => committee.run(context).await,
             Self::Task(tasks) => tasks.run(context).await,
             Self::Mailbox(mailbox) => mailbox.run(context).await,
             Self::Status => status::status(context).await,
+            Self::Usage(usage) => usage.run(context).await,
+            Self::Budget(budget) => budget.run(context).await,
+            Self::Pause => budget::pause(context).await,
+            Self::Resume => budget::resume(context).await,
+            Self::Chains { verb } => verb.unwrap_or_default().run(context).await,
+            Self::Runtimes { verb } => verb.unwrap_or_default().run(context).await,
+            Self::Settings(settings) => settings.run(context).await,
             Self::Verify => doctor::verify(context).await,
             Self::Doctor => doctor::doctor(context).await,
             Self::Logs(logs) => logs.run(context).await,

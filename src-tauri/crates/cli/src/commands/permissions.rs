@@ -7,6 +7,7 @@ use city_protocol::{
 };
 use clap::Subcommand;
 
+use super::leave;
 use crate::{
     context::Context,
     layout::{indented, one_line},
@@ -17,10 +18,13 @@ use crate::{
 pub enum Permissions {
     /// List the requests that wait for you
     List,
-    /// Let the agent do it, this once
+    /// Let the agent do it
     Allow {
         /// The request's id
         id: PermissionId,
+        /// "Always here": do not ask about the like again, until `agents forget`
+        #[arg(long)]
+        always: bool,
     },
     /// Refuse it. The agent's turn goes on
     Deny {
@@ -32,9 +36,10 @@ pub enum Permissions {
 impl Permissions {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let client = context.client().await?;
-        let (id, answer, text) = match self {
-            Self::Allow { id } => (id, Answer::Allow, "Allowed."),
-            Self::Deny { id } => (id, Answer::Deny, "Denied."),
+        let (id, answer, always, text) = match self {
+            Self::Allow { id, always: false } => (id, Answer::Allow, None, "Allowed."),
+            Self::Allow { id, always: true } => (id, Answer::Allow, Some(true), "Always allowed."),
+            Self::Deny { id } => (id, Answer::Deny, None, "Denied."),
             Self::List => {
                 let waiting = client.call::<CityStatus>(&Nothing {}).await?.permissions;
                 let text = match waiting.as_slice() {
@@ -44,20 +49,21 @@ impl Permissions {
                 return Report::new(&waiting, text);
             }
         };
-        Report::new(
-            &client
-                .call::<PermissionAnswer>(&AnswerPermission { id, answer, always: None })
-                .await?,
-            text,
-        )
+        let input = AnswerPermission { id, answer, always };
+        Report::new(&client.call::<PermissionAnswer>(&input).await?, text)
     }
 }
 
-pub fn described(Permission { id, agent, kind, title, detail, .. }: &Permission) -> String {
+pub fn described(permission: &Permission) -> String {
+    let Permission { id, agent, kind, title, detail, allowance, .. } = permission;
+    let always = allowance.as_ref().map(|allowance| {
+        format!("\nAdding --always allows from now on: {}", one_line(&leave::spelt(allowance)))
+    });
     format!(
         "{agent} asks for permission ({kind}): {}\n{}\
-         Answer with `agents-city permissions allow {id}`, or `deny`.",
+         Answer with `agents-city permissions allow {id}`, or `deny`.{}",
         one_line(title),
         indented(detail),
+        always.unwrap_or_default(),
     )
 }

@@ -7,8 +7,11 @@ use city_protocol::{
 };
 use clap::Args;
 
-use super::wizard;
-use crate::{context::Context, layout::columns, report::Report};
+use super::{
+    leave::{self, Leave},
+    wizard,
+};
+use crate::{context::Context, report::Report};
 
 #[derive(Debug, Args)]
 pub struct Seat {
@@ -24,6 +27,11 @@ pub struct Seat {
     /// The chair's model. Empty for the runtime's own choice
     #[arg(long)]
     model: Option<Note>,
+    /// How hard its model thinks. Empty for the runtime's own choice
+    #[arg(long)]
+    effort: Option<Note>,
+    #[command(flatten)]
+    leave: Leave,
     /// Add agents one at a time, by answering questions
     #[arg(long)]
     agents: bool,
@@ -31,19 +39,26 @@ pub struct Seat {
 
 impl Seat {
     pub async fn run(self, context: &Context) -> Result<Report> {
-        let Self { runtime, role, domain, model, agents } = self;
+        let Self { runtime, role, domain, model, effort, leave, agents } = self;
         let client = context.client().await?;
         if agents {
             wizard::ensure_city(context, &client).await?;
         }
-        let change =
-            SetSeat { runtime, role, domain, model, effort: None, approvals: None, caged: None };
+        let Leave { approvals, caged } = leave;
+        let change = SetSeat { runtime, role, domain, model, effort, approvals, caged };
         let seat = match change {
-            SetSeat { runtime: None, role: None, domain: None, model: None, .. } => {
-                client.call::<CityStatus>(&Nothing {}).await?.seat.agent
-            }
+            SetSeat {
+                runtime: None,
+                role: None,
+                domain: None,
+                model: None,
+                effort: None,
+                approvals: None,
+                caged: None,
+            } => client.call::<CityStatus>(&Nothing {}).await?.seat.agent,
             _ => client.call::<SeatSet>(&change).await?,
         };
+        leave.warn_of(&seat);
         let city = client.call::<CitiesCurrent>(&Nothing {}).await?;
         if agents {
             return wizard::run(&client, &city).await;
@@ -58,9 +73,7 @@ impl Seat {
             ("Domain", Some(city.domain.to_string())),
             ("Role", Some(seat.role.to_string())),
             ("Runtime", Some(runtime)),
-            ("Model", seat.model.clone()),
         ];
-        let rows = rows.into_iter().filter_map(|(label, value)| Some([label.to_owned(), value?]));
-        Report::new(&seat, columns(rows))
+        Report::new(&seat, leave::described(rows, &seat))
     }
 }

@@ -2,11 +2,12 @@
 
 use city_protocol::{
     Nothing, Result,
-    agent::{AgentStatus, Presence},
+    agent::{AgentStatus, Presence, Turn},
     commands::CityStatus,
+    usage::BudgetLevel,
 };
 
-use super::{committee, doctor, permissions};
+use super::{budget, chains, committee, doctor, permissions};
 use crate::{
     context::Context,
     layout::{counted, excerpt, joined, local, spaced, table},
@@ -29,6 +30,14 @@ pub async fn status(context: &Context) -> Result<Report> {
         table(["Agent", "Slug", "Runtime", "Now"], rows, ""),
         committee::listed(&overview.committees, "No committee is open."),
     ];
+    parts.extend(match (overview.paused, overview.budget.level) {
+        (Some(pause), _) => Some(budget::paused(pause).to_owned()),
+        (None, BudgetLevel::Fine) => None,
+        (None, _) => Some(budget::summary(&overview.budget)),
+    });
+    let no_cage = overview.cage.iter().filter_map(doctor::cage_problem);
+    parts.extend(no_cage.map(|problem| problem.to_string()));
+    parts.extend(overview.chains.iter().map(chains::described));
     let for_owner = overview.committees.iter().filter(|committee| committee.needs_owner);
     parts.extend(for_owner.map(|it| format!("Needs you: `agents-city committee show {}`", it.id)));
     parts.extend(overview.permissions.iter().map(permissions::described));
@@ -45,8 +54,13 @@ fn activity(status: &AgentStatus) -> String {
         (Some(turn), Presence::Working) => {
             format!("working in {} since {}", turn.conversation, local(turn.started_at))
         }
+        (Some(Turn { silent_since: Some(since), .. }), Presence::Stalled) => {
+            format!("stalled, silent since {}", local(*since))
+        }
         (_, presence) => spaced(presence),
     };
+    let limited = status.limited_until.filter(|_| status.presence == Presence::Limited);
+    let presence = limited.map_or(presence, |until| format!("rate limited until {}", local(until)));
     let queued = status.queued as usize;
     let queued = (queued > 0).then(|| format!("{} waiting", counted(queued, "envelope")));
     joined([presence].into_iter().chain(queued))

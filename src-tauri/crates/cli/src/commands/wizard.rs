@@ -1,7 +1,8 @@
 //! `seat --agents`: one agent at a time, a line for each answer.
 //!
 //! Questions go to standard error, so that `--json` still prints one value. An agent is added by
-//! one command after its last answer, so input that ends early leaves no part of it behind.
+//! one command after its last answer, and then given its skills, so input that ends early leaves
+//! no part of an agent behind.
 
 use std::{
     io::{self, IsTerminal, Write},
@@ -14,12 +15,13 @@ use city_protocol::{
     Error, Nothing, Result, Slug, Text,
     agent::{Access, AddAgent, Agent, Kind, NewMount, Runtime},
     city::{City, CreateCity, Role},
-    commands::{AgentsAdd, Catalogue, CitiesCreate, RuntimesList},
+    commands::{AgentsAdd, Catalogue, CitiesCreate, RuntimesList, SkillsAdd, SkillsList},
     machine::RuntimeStatus,
+    skill::{AddSkill, ListSkills},
 };
 use tokio::io::{AsyncBufReadExt, BufReader, Lines, Stdin};
 
-use super::agents;
+use super::{agents, skills};
 use crate::{
     context::Context,
     layout::{columns, excerpt, harmless, indented},
@@ -38,7 +40,7 @@ const ACCESSES: [(Access, &str); 2] =
 pub async fn ensure_city(context: &Context, client: &Client) -> Result<()> {
     if context.city_if_any(client).await?.is_none() {
         let name = "home".parse().map_err(Error::internal)?;
-        let input = CreateCity { name, domain: None, role: None, runtime: None };
+        let input = CreateCity { name, domain: None, role: None, runtime: None, goal: None };
         let city = client.call::<CitiesCreate>(&input).await?;
         tell(&format!("You had no city, so `home` was created in {}.", city.path.display()));
     }
@@ -76,6 +78,12 @@ enum Halt {
     Failed(Error),
 }
 
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
 struct Wizard {
     client: Client,
     roles: Vec<Role>,
@@ -103,29 +111,28 @@ impl Wizard {
                 approvals: None,
                 tags: Default::default(),
             };
-            tell("\n6. Skills");
-            tell(
-                "  None is installed. Any already in its folders are used as its runtime finds them.",
-            );
-            if self.confirm(&format!("Add {}?", agent.name)).await? {
-                self.add(agent).await?;
+            let skills = self.skills(&agent).await?;
+            if self.confirm(&format!("Add {}?", agent.name)).await?
+                && let Some(added) = self.add(agent).await?
+            {
+                self.teach(&added, skills).await?;
+                self.added.push(added);
             }
         }
     }
 
     /// A refusal keeps the answers, and offers to change the two that can cause one.
-    async fn add(&mut self, mut agent: AddAgent) -> Result<(), Halt> {
+    async fn add(&mut self, mut agent: AddAgent) -> Result<Option<Agent>, Halt> {
         loop {
             match self.client.call::<AgentsAdd>(&agent).await {
                 Ok(added) => {
                     tell(&format!("Added {} as `{}`.", added.name, added.slug));
-                    self.added.push(added);
-                    return Ok(());
+                    return Ok(Some(added));
                 }
                 Err(refusal) => tell_error(&refusal),
             }
             if !self.confirm("Try again, with another name or other folders?").await? {
-                return Ok(());
+                return Ok(None);
             }
             let name = self.name(&format!("Name [{}]", agent.name)).await?;
             agent.name = name.unwrap_or(agent.name);
@@ -133,6 +140,25 @@ impl Wizard {
                 agent.mounts = self.mounts().await?;
             }
         }
+    }
+
+    /// Another path may be given for a skill that is refused. The agent stays either way.
+    async fn teach(&mut self, agent: &Agent, sources: Vec<PathBuf>) -> Result<(), Halt> {
+        let agent: Text = agent.slug.as_str().parse().map_err(Error::internal)?;
+        for src in sources {
+            let mut input = AddSkill { agent: agent.clone(), src };
+            while let Err(refusal) = self.client.call::<SkillsAdd>(&input).await {
+                tell_error(&refusal);
+                input.src = match self.ask("Another path (empty to go on)", existing_path).await {
+                    Ok(Some(src)) => src,
+                    Ok(None) | Err(Halt::EndOfInput) => break,
+                    Err(halt) => return Err(halt),
+                };
+            }
+        }
+        let skills = self.client.call::<SkillsList>(&ListSkills { agent: Some(agent) }).await?;
+        tell(indented(&skills::listed(&skills, "It has no skills.")).trim_end());
+        Ok(())
     }
 
     async fn name(&mut self, question: &str) -> Result<Option<Text>, Halt> {
@@ -164,7 +190,20 @@ impl Wizard {
         let external = (Runtime::External, "joins by itself, through the CLI or MCP".to_owned());
         let runtimes = choices(true, "installed").chain([external]);
         let runtimes: Vec<_> = runtimes.chain(choices(false, "not installed")).collect();
-        self.choose("5. Runtime, or acp:COMMAND for any other", &runtimes).await
+        self.choose("5. Runtime, or acp:COMMAND or terminal:COMMAND for any other", &runtimes).await
+    }
+
+    async fn skills(&mut self, agent: &AddAgent) -> Result<Vec<PathBuf>, Halt> {
+        if !agent.runtime.as_ref().is_some_and(Runtime::is_named) {
+            tell("\n6. Skills: none is installed, since that runtime is not known to read them");
+            return Ok(Vec::new());
+        }
+        tell("\n6. Skills: any folders or zips with a SKILL.md. Only those are installed");
+        let mut sources = Vec::new();
+        while let Some(src) = self.ask("Path (empty to go on)", existing_path).await? {
+            sources.push(src);
+        }
+        Ok(sources)
     }
 
     /// Takes a choice's number, any value by its word, or an empty answer for the first choice.
@@ -203,9 +242,11 @@ impl Wizard {
     ) -> Result<T, Halt> {
         loop {
             write!(io::stderr(), "{}: ", harmless(question)).ok();
-            let answer = self.answers.next_line().await.map_err(|cause| {
-                Halt::Failed(Error::io("read", Path::new("standard input"), cause))
-            })?;
+            let answer = self
+                .answers
+                .next_line()
+                .await
+                .map_err(|cause| Error::io("read", Path::new("standard input"), cause))?;
             // A terminal has echoed the end of the line, and nothing else does.
             if answer.is_none() || !io::stdin().is_terminal() {
                 tell("");

@@ -1,0 +1,154 @@
+//! The programs that agents run on, as this computer has them.
+
+use std::path::PathBuf;
+
+use city_client::Client;
+use city_protocol::{
+    Nothing, Result,
+    agent::Runtime,
+    commands::{RuntimesCheck, RuntimesKey, RuntimesList, RuntimesPick},
+    machine::{Account, Billing, PickRuntime, Readiness, RuntimeStatus, SetKey, WhichRuntime},
+};
+use clap::Subcommand;
+use futures_util::future::{join_all, try_join_all};
+
+use crate::{
+    context::Context,
+    input,
+    layout::{indented, joined, labelled, spaced, table},
+    paths,
+    report::Report,
+};
+
+#[derive(Debug, Default, Subcommand)]
+pub enum Runtimes {
+    /// List them, with what each one's last check found. This is the default
+    #[default]
+    List,
+    /// Run them, with no model call, to learn each one's state, account and models
+    Check {
+        /// Every runtime unless given. Exits 1 if one that is given is not ready
+        #[arg(value_name = "RUNTIME")]
+        which: Vec<Runtime>,
+    },
+    /// Say where a runtime's program is
+    Pick {
+        /// claude, codex, opencode, kimi or gemini
+        runtime: Runtime,
+        /// Its program. Without one, it is searched for again
+        path: Option<PathBuf>,
+    },
+    /// Give a runtime an API key, on standard input, to pay in place of its sign-in
+    Key {
+        /// claude, codex, opencode, kimi or gemini
+        runtime: Runtime,
+        /// Take its key away instead
+        #[arg(long)]
+        remove: bool,
+    },
+}
+
+impl Runtimes {
+    pub async fn run(self, context: &Context) -> Result<Report> {
+        let client = context.client().await?;
+        match self {
+            Self::List => {
+                let runtimes = client.call::<RuntimesList>(&Nothing {}).await?;
+                let text = format!(
+                    "{}\n`agents-city runtimes check` runs them, and lists their models.",
+                    listed(&runtimes)
+                );
+                Report::new(&runtimes, text)
+            }
+            Self::Check { which } => {
+                let checked = match which.as_slice() {
+                    [] => check_all(&client).await?,
+                    which => try_join_all(which.iter().map(|it| check(&client, it))).await?,
+                };
+                let ready = checked.iter().all(|it| it.readiness == Readiness::Ready);
+                let text = checked.iter().map(described).collect::<Vec<_>>().join("\n");
+                Ok(Report::new(&checked, text)?.passing_if(ready || which.is_empty()))
+            }
+            Self::Pick { runtime, path } => {
+                let path = path.as_deref().map(paths::absolute).transpose()?;
+                let status = client.call::<RuntimesPick>(&PickRuntime { runtime, path }).await?;
+                Report::new(&status, described(&status))
+            }
+            Self::Key { runtime, remove } => {
+                let key = (!remove).then(|| input::secret("API key")).transpose()?;
+                let status = client.call::<RuntimesKey>(&SetKey { runtime, key }).await?;
+                let done = if remove { "It has no key of yours now." } else { "The key is kept." };
+                Report::new(&status, format!("{}\n{done}", described(&status)))
+            }
+        }
+    }
+}
+
+async fn check(client: &Client, runtime: &Runtime) -> Result<RuntimeStatus> {
+    client.call::<RuntimesCheck>(&WhichRuntime { runtime: runtime.clone() }).await
+}
+
+/// One that cannot even be checked, as when its key has left the keychain, hides no other.
+pub async fn check_all(client: &Client) -> Result<Vec<RuntimeStatus>> {
+    let checked = async |found: RuntimeStatus| {
+        check(client, &found.runtime).await.unwrap_or_else(|problem| RuntimeStatus {
+            readiness: Readiness::Broken,
+            problem: Some(problem),
+            account: None,
+            ..found
+        })
+    };
+    Ok(join_all(client.call::<RuntimesList>(&Nothing {}).await?.into_iter().map(checked)).await)
+}
+
+pub fn listed(runtimes: &[RuntimeStatus]) -> String {
+    let rows = runtimes.iter().map(|status| {
+        [
+            status.runtime.to_string(),
+            spaced(status.readiness),
+            status.version.clone().unwrap_or_default(),
+            payer(status).unwrap_or_default(),
+            program(status).unwrap_or_default(),
+        ]
+    });
+    table(["Runtime", "State", "Version", "Who pays", "Program"], rows, "")
+}
+
+fn described(status: &RuntimeStatus) -> String {
+    let signed_out = status.readiness == Readiness::SignedOut;
+    let facts = labelled([
+        ("Version", status.version.clone()),
+        ("Program", program(status)),
+        ("Who pays", payer(status)),
+        ("Problem", status.problem.as_ref().map(ToString::to_string)),
+        ("Sign in with", signed_out.then(|| status.sign_in.clone())),
+    ]);
+    let models = status.models.iter().map(|model| {
+        let default = if model.default { " (default)" } else { "" };
+        [model.id.clone(), format!("{}{default}", model.name), joined(&model.efforts)]
+    });
+    let details = facts + table(["Model", "Name", "Efforts"], models, "").trim_end();
+    let RuntimeStatus { name, runtime, readiness, .. } = status;
+    format!("{name} (`{runtime}`): {}\n{}", spaced(readiness), indented(&details))
+}
+
+fn program(status: &RuntimeStatus) -> Option<String> {
+    let picked = if status.picked { " (picked)" } else { "" };
+    Some(format!("{}{picked}", status.path.as_ref()?.display()))
+}
+
+fn payer(status: &RuntimeStatus) -> Option<String> {
+    let Some(Account { billing, label }) = &status.account else {
+        return match status.has_key {
+            true => Some("the API key that you gave".to_owned()),
+            false => (status.readiness == Readiness::Ready).then(|| "unknown".to_owned()),
+        };
+    };
+    let how = match billing {
+        Billing::Subscription => "subscription",
+        Billing::ApiKey => "billed by use",
+        Billing::Free => "free",
+        Billing::Unknown => "billing unknown",
+    };
+    Some(format!("{label} ({how})"))
+}
