@@ -97,9 +97,10 @@ impl Sandbox {
         &self.user_home
     }
 
-    /// `~/.agents-city`.
+    /// `~/.agents-city`, unless it has been moved.
     pub fn home(&self) -> PathBuf {
-        self.user_home.join(".agents-city")
+        let moved = self.environment.get(&OsString::from(variable::HOME));
+        moved.map_or_else(|| self.user_home.join(".agents-city"), PathBuf::from)
     }
 
     /// Makes a folder below `~`.

@@ -1,6 +1,8 @@
 //! Every whole-product test, in one binary.
 
 mod bus;
+#[cfg(target_os = "linux")]
+mod cage;
 mod cli;
 mod committee;
 mod crash;

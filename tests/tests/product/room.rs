@@ -19,7 +19,7 @@ fn responds_after(first: Value) -> Value {
 #[cfg(target_os = "linux")]
 fn awake(town: &Town) -> usize {
     let scripts = town.sandbox.user_home().join("scripts");
-    let lines = std::fs::read_dir("/proc").unwrap().flatten();
+    let lines = std::fs::read_dir("/proc").expect("Linux has /proc").flatten();
     let lines =
         lines.filter_map(|process| std::fs::read_to_string(process.path().join("cmdline")).ok());
     let script = |line: String| match line.split('\0').collect::<Vec<_>>()[..] {

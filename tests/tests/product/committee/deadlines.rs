@@ -53,6 +53,7 @@ fn time_spent_waiting_for_the_owner_is_not_counted() {
     let town = Town::with(&["bo"]);
     let asks = json!({ "when": ["The owner says"], "steps": [{ "permission": "Run it" }] });
     town.script("ana", json!([asks, takes("respond", "respond")]));
+    town.must("agents.update", json!({ "agent": "ana", "approvals": "ask" }));
     town.ask("ana", "Run it.");
     let permission = town.until_permission();
     let id = town.open(json!({ "deadlineSeconds": 1 }));

@@ -106,8 +106,9 @@ fn furnish(plan: Plan, root: &Path, used: &Path) -> io::Result<Plan> {
                 source.clone()
             }
         };
-        twin(path).parent().map_or(Ok(()), fs::create_dir_all)?;
-        link(&target, &twin(path))?;
+        let place = twin(path);
+        place.parent().map_or(Ok(()), fs::create_dir_all)?;
+        link(&target, &place)?;
     }
 
     let mut variables = plan.variables;
@@ -130,7 +131,9 @@ fn furnish(plan: Plan, root: &Path, used: &Path) -> io::Result<Plan> {
 }
 
 #[cfg(unix)]
-use std::os::unix::fs::symlink as link;
+fn link(target: &Path, place: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, place)
+}
 
 #[cfg(not(unix))]
 fn link(_: &Path, _: &Path) -> io::Result<()> {
