@@ -44,6 +44,15 @@ pub async fn choose(window: Window, wanted: Wanted) -> Result<Vec<FilePath>> {
     Ok(chosen.await.map_err(Error::internal)?.unwrap_or_default())
 }
 
+/// Shows the system's dialog for saving, which asks before a file is replaced.
+#[tauri::command]
+pub async fn choose_destination(window: Window, name: String) -> Result<Option<FilePath>> {
+    let (answer, chosen) = oneshot::channel();
+    let dialog = window.dialog().file().set_parent(&window).set_title("Save as");
+    dialog.set_file_name(name).save_file(|path| drop(answer.send(path)));
+    chosen.await.map_err(Error::internal)
+}
+
 /// Opens a web address in the system's browser.
 #[tauri::command]
 pub fn open_link(url: Url) -> Result<()> {

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { getCity } from "../city/city";
+  import Export from "../documents/Export.svelte";
   import Markdown from "../kit/Markdown.svelte";
   import Problem from "../kit/Problem.svelte";
 
@@ -14,6 +15,7 @@
 
 <Problem error={act.error} retry={act.refresh} />
 {#if act.value}
+  <Export source={{ type: "act", deliberationId: id }} markdown={act.value.markdown} />
   <Markdown text={act.value.markdown} />
   <details class="muted small">
     <summary>Where it is kept</summary>

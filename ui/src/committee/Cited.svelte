@@ -1,12 +1,27 @@
 <script lang="ts">
   import Check from "@lucide/svelte/icons/check";
-  import type { Citation } from "../bus/protocol.generated";
+  import type { Actor, Citation } from "../bus/protocol.generated";
+  import { getCity, OWNER, SEAT } from "../city/city";
+  import Preview from "../documents/Preview.svelte";
+  import Modal from "../kit/Modal.svelte";
   import { pieces } from "./citations";
 
-  const { evidence, citations }: { evidence: string; citations: Citation[] } = $props();
+  type Props = { evidence: string; citations: Citation[]; by?: Actor };
+  const { evidence, citations, by }: Props = $props();
+  const city = getCity();
 
+  let previewing = $state(false);
   let opened = $state<string>();
   const shown = $derived(citations.find(({ reference }) => reference === opened));
+  // The chair may cite what a member found, so the file may be in the folders of either.
+  const holder = $derived.by(() => {
+    const mount = opened?.split(/[/:]/)[0];
+    const author = city.agent(by === OWNER ? SEAT : (by ?? SEAT));
+    const holders = [author, ...city.everyone].filter((it) =>
+      it?.mounts.some(({ name }) => name === mount),
+    );
+    return (holders[0] ?? author)?.slug;
+  });
 </script>
 
 <!-- prettier-ignore -->
@@ -18,7 +33,13 @@
       ><code>{text}</code> {#if citation.found}<Check size={12} />{:else}<span class="pill bad">not found</span>{/if}</button
       >{:else}<span class="typed">{text}</span>{/if}{/each}</p>
 {#if shown?.found}
-  <pre class="excerpt">{shown.excerpt}</pre>
+  <pre class="excerpt" dir="auto">{shown.excerpt}</pre>
+  {#if holder}
+    <button class="small label" onclick={() => (previewing = true)}>Show it in the file</button>
+    <Modal bind:open={previewing} title={shown.reference} wide>
+      <Preview agent={holder} reference={shown.reference} />
+    </Modal>
+  {/if}
 {:else if shown}
   <p class="excerpt small">This was {shown.problem}</p>
 {/if}

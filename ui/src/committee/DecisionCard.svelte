@@ -34,7 +34,12 @@
   <details>
     <summary class="muted small">Evidence and options</summary>
     <div class="columns more">
-      <Facts title="Evidence" of={decision.selectedEvidence} citations={decision.citations} />
+      <Facts
+        title="Evidence"
+        of={decision.selectedEvidence}
+        citations={decision.citations}
+        by={decision.decidedBy}
+      />
       <Facts title="Decisive" of={listed(decision.decisiveContributors.map(nameOf))} />
       <Facts title="Turned down" of={decision.rejectedOptions} />
       <Facts title="Answers for it" of={nameOf(decision.owner)} />
@@ -51,7 +56,12 @@
       <Markdown text={submission.summary} />
       <div class="columns">
         <Facts title="Files" of={submission.files} />
-        <Facts title="Evidence" of={submission.evidence} citations={submission.citations} />
+        <Facts
+          title="Evidence"
+          of={submission.evidence}
+          citations={submission.citations}
+          by={submission.submittedBy}
+        />
       </div>
     </div>
   {/if}
@@ -64,8 +74,18 @@
       </h3>
       <p class="muted typed">{decision.verificationQuestion}</p>
       <div class="columns">
-        <Facts title="Checks" of={verification.checks} />
-        <Facts title="Evidence" of={verification.evidence} citations={verification.citations} />
+        <Facts
+          title="Checks"
+          of={verification.checks}
+          citations={verification.citations}
+          by={verification.verifiedBy}
+        />
+        <Facts
+          title="Evidence"
+          of={verification.evidence}
+          citations={verification.citations}
+          by={verification.verifiedBy}
+        />
         <Facts title="Risks that remain" of={verification.residualRisks} />
       </div>
     </div>

@@ -53,10 +53,20 @@
     <div class="columns">
       {#if reply}
         <Facts title="Asked to speak because" of={request.reason} />
-        <Facts title="Evidence" of={reply.evidence} citations={reply.citations} />
+        <Facts
+          title="Evidence"
+          of={reply.evidence}
+          citations={reply.citations}
+          by={request.actor}
+        />
         <Facts title="What it changes" of={reply.consequence} />
       {:else}
-        <Facts title="Evidence" of={request.evidence} citations={request.citations} />
+        <Facts
+          title="Evidence"
+          of={request.evidence}
+          citations={request.citations}
+          by={request.actor}
+        />
       {/if}
       <Facts title="Its own words" of={request.position?.recommendation ?? ""} />
       <Facts title="The chair’s reason" of={request.decisionReason ?? ""} />

@@ -57,8 +57,8 @@
         {#if position}
           {const { citations } = $derived(position)}
           <p class="typed">{position.recommendation || position.reason}</p>
-          <Facts title="Evidence" of={position.evidence} {citations} />
-          <Facts title="Only I can see" of={position.onlyICanSee} {citations} />
+          <Facts title="Evidence" of={position.evidence} {citations} by={member} />
+          <Facts title="Only I can see" of={position.onlyICanSee} {citations} by={member} />
           {#if reservations(position).length > 0}
             <details>
               <summary class="muted small">Risks and conditions</summary>

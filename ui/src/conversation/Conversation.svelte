@@ -1,7 +1,8 @@
 <script lang="ts">
   import { tick, untrack, type Snippet } from "svelte";
-  import type { AgentStatus, ConversationId } from "../bus/protocol.generated";
+  import type { AgentStatus, ConversationId, Entry } from "../bus/protocol.generated";
   import { getCity, SEAT } from "../city/city";
+  import Export from "../documents/Export.svelte";
   import { Follower } from "../kit/follower";
   import Problem from "../kit/Problem.svelte";
   import ChainCard from "../needs/ChainCard.svelte";
@@ -35,6 +36,12 @@
     return troubled && all.at(-1)?.body.type === "failed" ? all.slice(0, -1) : all;
   });
 
+  /** The words that ended a turn, as opposed to those said on the way. */
+  function isAnswer({ id }: Entry): boolean {
+    const next = entries.find((entry) => entry.id > id);
+    return next ? next.body.type !== "tool" : agent.turn?.conversation !== conversation;
+  }
+
   const follower = new Follower("end");
   const showEarlier = () => follower.holding(() => transcript.readEarlier().then(tick));
 </script>
@@ -46,6 +53,13 @@
     {/if}
     {#each passages(entries) as { entry, tools } (entry.id)}
       <Passage {entry} {tools} />
+      {#if entry.body.type === "said" && isAnswer(entry)}
+        <Export
+          source={{ type: "answer", agent: agent.slug, conversation, id: entry.id }}
+          markdown={entry.body.text}
+          quiet
+        />
+      {/if}
     {:else}
       {#if transcript.entries}<div class="nothing-yet">{@render children()}</div>{/if}
     {/each}
