@@ -95,5 +95,5 @@ fn always_here_is_offered_remembered_and_forgotten() {
     town.sandbox.json(["agents", "forget", "--agent", "ana", "run", "make test"]);
     town.ask("ana", "Once more");
     town.until_permission();
-    assert_eq!(each(&cli("permissions list").json(), "title"), ["make test"]);
+    assert_eq!(each(&cli("permissions list").json(), "title"), ["Run make test"]);
 }
