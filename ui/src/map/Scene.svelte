@@ -38,7 +38,7 @@
   <a href={city.href("new-agent")} aria-label="Room for an agent">
     <g class="plot" transform={translate(project(onGround(town.plot)))}>
       <path d={plot()} />
-      <path class="plus" d="m-9-5.2 18 10.4m0-10.4-18 10.4" />
+      <path class="plus" d="M-8 0H8M0-8V8" />
     </g>
   </a>
 {/if}

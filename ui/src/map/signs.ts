@@ -10,7 +10,7 @@ import type { House, Town } from "./town";
 
 /** In a large city, the scales from which those at work are named, and then everyone. */
 const BUSY_FROM = 0.55;
-const NAMES_FROM = 0.9;
+const NAMES_FROM = 0.8;
 /** Below this scale, a label's dot alone tells of anything that is not pressing. */
 const NOTES_FROM = 1.05;
 const SMALL_CITY = 13;
@@ -30,7 +30,11 @@ function ofHouse(house: House, close: boolean): Label {
     tone: state.tone,
     urgent: calls,
     href,
-    anchors: [above(peak), below({ x: origin.x, y: origin.y + shape.foot })],
+    anchors: [
+      above(peak),
+      below({ x: origin.x, y: origin.y + shape.foot }),
+      above({ x: origin.x, y: origin.y - shape.top / 3 }),
+    ],
   };
 }
 
@@ -45,7 +49,7 @@ function ofSquare({ play, plot }: Town, city: OpenCity): Label[] {
       tone: play.tone,
       urgent: true,
       href: city.href("committee", play.committee.id),
-      anchors: [below(project(onGround(SQUARE), -26))],
+      anchors: [below(project(onGround(SQUARE), -26)), above(project(onGround(SQUARE), 44))],
     });
   }
   if (plot) {
@@ -95,8 +99,8 @@ export function signs(town: Town, city: OpenCity, scale: number, attended?: stri
     ...asked.map((house) => ({ ...ofHouse(house, true), urgent: true })),
     ...ofSquare(town, city),
     ...houses.filter(isNamed).map(label),
-    ...districts,
     ...gates,
+    ...districts,
     ...rest.map(label),
   ];
   return labels.filter(({ key }, index) => index === 0 || key !== labels[0]?.key);
