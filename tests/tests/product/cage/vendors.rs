@@ -53,10 +53,22 @@ fn install(town: &Town, name: &str, script: &str) {
 
 fn has_its_own_state_and_no_other(runtime: &str) {
     let (town, model) = town();
+    let look = |agent: &str, question: &str, lines: &str| {
+        town.must("agents.add", json!({ "name": agent, "runtime": runtime }));
+        let leave = json!({ "agent": agent, "caged": agent != "uncaged", "approvals": "never" });
+        town.must("agents.update", leave);
+        town.sandbox.write(town.folder.join("agents").join(agent).join("look.sh"), lines);
+        let outcome = town.outcome(&town.ask(agent, question));
+        assert_eq!(outcome["text"], "I have looked.", "{outcome}");
+        model.requests().last().unwrap().results[0].clone()
+    };
+    // It leaves the runtime's folder as an owner who has used the runtime has it.
+    look("uncaged", CANARY, "echo Looked.");
+    let requests = model.requests().len();
     let status = check(&town, runtime);
     assert_eq!(status["readiness"], "ready", "{status}");
     assert!(status["version"].is_string() && status["account"]["label"].is_string(), "{status}");
-    assert!(!items(&status["models"]).is_empty() && model.requests().is_empty());
+    assert!(!items(&status["models"]).is_empty() && model.requests().len() == requests);
 
     let home = town.sandbox.user_home();
     let mut places = Vec::new();
@@ -70,13 +82,6 @@ fn has_its_own_state_and_no_other(runtime: &str) {
         }
     }
     let expected: Vec<_> = places.iter().map(|(path, leave)| (path.as_path(), *leave)).collect();
-    let look = |agent: &str, question: &str, lines: &str| {
-        town.must("agents.add", json!({ "name": agent, "runtime": runtime }));
-        town.sandbox.write(town.folder.join("agents").join(agent).join("look.sh"), lines);
-        let outcome = town.outcome(&town.ask(agent, question));
-        assert_eq!(outcome["text"], "I have looked.", "{outcome}");
-        model.requests().last().unwrap().results[0].clone()
-    };
     let paths: Vec<_> = expected.iter().map(|(path, _)| *path).collect();
     let (sign_in, _) = expected.iter().find(|(_, leave)| *leave == "rw").unwrap();
     let refresh = format!("printf '\\n\\n\\n' >> {}", quoted(sign_in));
@@ -100,7 +105,7 @@ macro_rules! state {
 }
 
 state! {
-    claude_has_its_own_state_and_no_other: "claude",
+    full_claude_has_its_own_state_and_no_other: "claude",
     codex_has_its_own_state_and_no_other: "codex",
     full_opencode_has_its_own_state_and_no_other: "opencode",
     full_kimi_has_its_own_state_and_no_other: "kimi",

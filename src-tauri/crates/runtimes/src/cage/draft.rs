@@ -121,8 +121,10 @@ impl Draft {
     }
 
     fn is_private(&self, path: &Path) -> bool {
+        // The app's home also holds the demo's scripts, and the runtimes that the app installs.
+        let is_a_programs = !path.is_dir() || path.ends_with("node_modules");
         let is_hidden = |hidden: &PathBuf| {
-            hidden.starts_with(path) || (path.starts_with(hidden) && path.is_dir())
+            hidden.starts_with(path) || (path.starts_with(hidden) && !is_a_programs)
         };
         self.home.starts_with(path)
             || self.hidden.iter().any(is_hidden)

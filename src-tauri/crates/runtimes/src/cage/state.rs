@@ -37,12 +37,12 @@ const CLAUDE: &[Entry] = &[
     Setting(".claude.json"),
     Conversations("projects"),
 ];
+/// Not its `installation_id`, which it must open for writing.
 const CODEX: &[Entry] = &[
     SignIn("auth.json"),
     Setting("config.toml"),
     Setting("managed_config.toml"),
     Setting(".env"),
-    Setting("installation_id"),
     Conversations("sessions"),
     Database("CODEX_SQLITE_HOME", ""),
 ];
