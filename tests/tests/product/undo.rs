@@ -131,6 +131,20 @@ fn a_turn_that_is_stopped_or_fails_is_recorded_and_one_that_only_talks_is_not() 
 }
 
 #[test]
+fn an_agent_is_told_once_that_its_last_turn_was_undone() {
+    let (town, _) = town_with(
+        |docs| json!([{ "when": ["Write"], "steps": [writes(docs, "new")] }, { "steps": [{ "say": "Hi" }] }]),
+    );
+    town.outcome(&town.ask("ana", "Write it"));
+    undo(&town, &entries(&town, "ana", "changed")[0]["changeId"]);
+    for question in ["Next", "Last"] {
+        town.outcome(&town.ask("ana", question));
+    }
+    let told = town.prompts("ana").into_iter().map(|it| it.contains("undid 1 of the 1 file"));
+    assert_eq!(Vec::from_iter(told), [false, true, false]);
+}
+
+#[test]
 fn a_turn_that_a_kill_cut_short_is_recorded_once_by_the_next_core() {
     let (mut town, docs) = town_with(|docs| {
         json!([

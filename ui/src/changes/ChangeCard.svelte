@@ -1,6 +1,7 @@
 <script lang="ts">
   import FilePen from "@lucide/svelte/icons/file-pen";
   import Undo2 from "@lucide/svelte/icons/undo-2";
+  import type { Live } from "../bus/live.svelte";
   import type { ChangeId, ChangedFiles } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
@@ -33,7 +34,7 @@
     return { change, files };
   }
 
-  const live = city.live(read, (event) => {
+  const live: Live<ChangedFiles> = city.live(read, (event) => {
     if (event.type === "committeeChanged") return !live.value;
     const body = event.type === "entry" ? event.entry.body : undefined;
     return body?.type === "changed" && body.changeId === changeId;

@@ -21,6 +21,7 @@ use super::{
 use crate::{logged, now, random};
 
 const PAGE: u32 = 200;
+const LATELY: u32 = 20;
 const LARGEST_PAGE: u32 = 1000;
 
 impl Writer {
@@ -91,6 +92,22 @@ impl Writer {
             None if !is_far_back => self.add_entry(agent, conversation, body).map(drop),
             _ => Ok(()),
         }
+    }
+
+    /// What an agent must be told if its last turn here was undone, since it remembers its edits.
+    pub(super) fn word_of_undo(&self, mail: &Mail) -> Result<Option<String>> {
+        let entries = self.database.entries(&mail.to, &mail.conversation, u32::MAX, LATELY)?;
+        let last_turn = entries.into_iter().rev().find_map(|entry| match entry.body {
+            EntryBody::Changed { files, undone, .. } => Some((files, undone)),
+            EntryBody::Said { .. } | EntryBody::Tool { .. } => Some((0, 0)),
+            _ => None,
+        });
+        Ok(last_turn.filter(|(_, undone)| *undone > 0).map(|(files, undone)| {
+            format!(
+                "\n\nThe owner undid {undone} of the {files} file changes of your last turn. Read a \
+                 file again before you rely on it, and redo nothing unless you are asked to."
+            )
+        }))
     }
 
     pub(super) fn progress(&mut self, agent: &Slug, progress: Progress) -> Result<()> {

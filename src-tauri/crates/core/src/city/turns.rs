@@ -53,7 +53,8 @@ impl Writer {
 
         let agent = self.files.agent(slug.as_str())?.clone();
         let orders = self.wake(&agent, &mail)?;
-        let prompt = self.prompt(&mail, &news)?;
+        let mut prompt = self.prompt(&mail, &news)?;
+        prompt.extend(logged(self.word_of_undo(&mail)).flatten());
         if mail.begun {
             self.notice(&mail, "The last turn was cut short, so this was delivered again.");
         }

@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 use super::{
     record::Watched,
     store::Digest,
-    tree::{Item, Lack, Node, Tree},
+    tree::{Item, Lack, Node, Tree, spot},
 };
-use crate::{confined::Problem, walk::COARSE_TICK};
+use crate::{confined::Problem, spot::Missing, walk::COARSE_TICK};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Edit {
@@ -36,6 +36,8 @@ pub enum Doubt {
     Later,
     /// It is older than the turn, which may have moved it from a place that has no copy.
     OnlyCopy,
+    /// It was open in an office program, where the owner may have saved it.
+    Open,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -134,6 +136,16 @@ impl Edit {
         self.before.iter().chain(&self.after).filter_map(Item::content)
     }
 
+    pub fn doubt_if_open(&mut self, mounts: &[Watched]) {
+        let is_open = || {
+            let spot = spot(&mounts[self.mount].target, &self.path, Missing::Refuse);
+            spot.is_ok_and(|spot| spot.refuse_open().is_err())
+        };
+        if matches!(self.after, Some(Item::File { .. })) && is_open() {
+            self.doubt = Some(Doubt::Open);
+        }
+    }
+
     /// Why undo cannot touch it.
     pub fn obstacle(&self) -> Option<String> {
         match (&self.before, &self.after) {
@@ -143,13 +155,14 @@ impl Edit {
             (None, Some(Item::Uncopied(lack))) => {
                 Some(format!("Undo leaves it, having no copy of it. {}", lack.explained()))
             }
-            (None, _) => Some(match self.doubt? {
-                Doubt::Later => "Undo leaves it, since it may have been added after the turn.",
-                Doubt::OnlyCopy => {
-                    "Undo leaves it, since it may have been moved from a place that has no copy."
-                }
-            })
-            .map(str::to_owned),
+            (None, _) => {
+                let why = match self.doubt? {
+                    Doubt::Later => "it may have been added after the turn",
+                    Doubt::Open => "you had it open and it may hold your work",
+                    Doubt::OnlyCopy => "it may have been moved from a place that has no copy",
+                };
+                Some(format!("Undo leaves it, since {why}."))
+            }
             _ => None,
         }
     }
@@ -161,7 +174,7 @@ impl Edit {
             (Some(Outcome::Undone), _) => (UndoState::Undone, None),
             (Some(Outcome::KeptBoth(copy)), _) => {
                 let note = format!(
-                    "It may hold a later edit, so it was left as it is. The earlier version is \
+                    "It may hold someone else's edit, so it was left as it is. The earlier version is \
                      beside it, as “{copy}”."
                 );
                 (UndoState::KeptBoth, Some(note))

@@ -185,6 +185,7 @@ impl Checkpoints {
         // One mount may lie inside another.
         edits.sort_by_cached_key(|edit| edit.whole_path(&record.mounts));
         edits.dedup_by_key(|edit| edit.whole_path(&record.mounts));
+        edits.iter_mut().for_each(|edit| edit.doubt_if_open(&record.mounts));
         if edits.is_empty() {
             return self.store.forget_record(&record.id).and(Ok(None));
         }

@@ -92,6 +92,14 @@ impl Store {
         postcard::from_bytes(&self.get(digest)?).map_err(fault)
     }
 
+    /// An empty value stands in for a damaged one.
+    pub fn value_if_whole<T: DeserializeOwned + Default>(&self, digest: &Digest) -> Result<T> {
+        match self.value(digest) {
+            Err(error) if error.code == Code::Damaged => Ok(T::default()),
+            read => read,
+        }
+    }
+
     pub fn sizes(&self) -> Result<Vec<(Digest, u32)>> {
         self.rows("SELECT digest, length(bytes) FROM contents", [], |row| row.try_into())
     }

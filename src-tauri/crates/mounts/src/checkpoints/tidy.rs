@@ -34,8 +34,8 @@ impl Checkpoints {
     /// running keeps its checkpoint, and the newest change is never dropped for its size.
     pub fn tidy(&self, now: Time) -> Result<()> {
         let store = &self.store;
-        let of_tree = |digest: Digest| -> HashSet<Digest> {
-            store.value::<Tree>(&digest).unwrap_or_default().contents().chain([digest]).collect()
+        let of_tree = |digest: Digest| -> Result<HashSet<Digest>> {
+            Ok(store.value_if_whole::<Tree>(&digest)?.contents().chain([digest]).collect())
         };
         store.writing(|| {
             store.forget_before((Timestamp::from(now) - self.limits.age).into())?;
@@ -43,7 +43,7 @@ impl Checkpoints {
 
             let mut room = self.limits.copies_bytes;
             for tree in store.latest_trees()? {
-                if !unclaimed.claim(of_tree(tree), &mut room) {
+                if !unclaimed.claim(of_tree(tree)?, &mut room) {
                     store.forget_latest(&tree)?;
                 }
             }
@@ -51,7 +51,7 @@ impl Checkpoints {
             let (mut room, mut is_full) = (self.limits.history_bytes, false);
             for (age, record) in store.finished()?.into_iter().enumerate() {
                 let Some(ending) = record.ending else { continue };
-                let edits: Vec<Edit> = store.value(&ending.edits).unwrap_or_default();
+                let edits: Vec<Edit> = store.value_if_whole(&ending.edits)?;
                 let contents: HashSet<_> =
                     edits.iter().flat_map(Edit::contents).chain([ending.edits]).collect();
                 is_full = is_full || !unclaimed.claim(contents.clone(), &mut room);
@@ -64,7 +64,7 @@ impl Checkpoints {
 
             let unfinished = store.unfinished()?;
             for tree in unfinished.iter().flat_map(|it| &it.mounts).filter_map(|it| it.before) {
-                unclaimed.claim(of_tree(tree), &mut { u64::MAX });
+                unclaimed.claim(of_tree(tree)?, &mut { u64::MAX });
             }
             for marker in fs::read_dir(&self.markers).map_err(fault)?.flatten() {
                 if unfinished.iter().all(|record| marker.file_name() != record.id.as_str()) {

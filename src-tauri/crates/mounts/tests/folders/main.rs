@@ -2,6 +2,7 @@
 
 #![cfg(all(test, unix))]
 
+mod denied;
 mod desk;
 mod limits;
 mod property;

@@ -131,7 +131,7 @@ fn a_repository_s_own_and_ignored_files_are_left_whatever_becomes_of_its_rules()
 #[test]
 fn a_file_that_was_moved_from_where_no_copy_is_kept_stays() {
     let desk = Desk::with(&[".git/index", ".env", "a.txt"]);
-    desk.put(".gitignore", ".env");
+    desk.put(".gitignore", "/.env");
     let change = desk.turn(|| {
         for (from, to) in [(".env", "settings"), ("a.txt", "b.txt")] {
             desk.backdate(from);
@@ -246,4 +246,14 @@ fn a_rewrite_that_keeps_the_size_and_the_date_is_seen() {
     for number in 1..20 {
         assert_eq!(desk.turn(|| write(number)).files, 1);
     }
+}
+
+#[test]
+fn what_the_owner_saved_from_an_office_program_during_the_turn_is_kept() {
+    let desk = Desk::with(&["a.docx", "~$a.docx", "~$b.xlsx"]);
+    let change = desk.turn(|| ["a.docx", "b.xlsx"].iter().for_each(|it| desk.put(it, "owner")));
+    ["~$a.docx", "~$b.xlsx"].iter().for_each(|lock| desk.remove(lock));
+    desk.undo(&change);
+    let texts = ["a.docx", "b.xlsx", "a (earlier version).docx"].map(|path| desk.text(path));
+    assert_eq!(texts, ["owner", "owner", "a.docx"]);
 }

@@ -1,6 +1,6 @@
 //! Listing, reading and saving.
 
-use std::{fs, io::ErrorKind, os::unix::fs::PermissionsExt, path::Path};
+use std::{fs, os::unix::fs::PermissionsExt, path::Path};
 
 use city_mounts::{Found, Problem, read_bytes, save, walk};
 
@@ -71,10 +71,4 @@ fn a_save_keeps_the_mode_and_refuses_what_is_open_private_or_outside() {
     assert_eq!(desk.text("new/folder/a.txt"), "new");
     assert_eq!(fs::metadata(desk.at("run.sh")).unwrap().permissions().mode() & 0o777, 0o750);
     assert_eq!(read_bytes(&desk.docs(), Path::new("run.sh"), 2), Err(Problem::LargerThan(2)));
-}
-
-#[test]
-fn denied_access_says_what_to_do() {
-    let problem = Problem::from(ErrorKind::PermissionDenied).to_string();
-    assert!(problem.contains("denies access") && problem.contains("Permissions"), "{problem}");
 }
