@@ -11,7 +11,7 @@
   import { counted, listed } from "../kit/words";
   import Diff from "./Diff.svelte";
   import FileRow from "./FileRow.svelte";
-  import { mayUndo, result } from "./words";
+  import { result } from "./words";
 
   const FEW = 6;
   const MORE = 100;
@@ -72,7 +72,7 @@
     <h3 class="grow">{heading}</h3>
     {#if change?.undone === count}
       <Pill text="Undone" tone="good" />
-    {:else if change && (files.length < count || files.some(({ undo }) => mayUndo(undo)))}
+    {:else if change && (files.length < count || files.some(({ undo }) => undo === "possible"))}
       <button class="button small" aria-disabled={undoing.busy} onclick={() => undo()}>
         <Undo2 size={14} />
         {undoing.busy ? "Undoing…" : count === 1 ? "Undo" : "Undo all"}
@@ -107,7 +107,7 @@
         <FileRow
           {file}
           onview={() => (viewed = file.path)}
-          onundo={count > 1 ? () => undo(file.path) : undefined}
+          onundo={count > 1 || file.undo !== "possible" ? () => undo(file.path) : undefined}
         />
       {/each}
     </ul>

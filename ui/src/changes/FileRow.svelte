@@ -23,7 +23,8 @@
     </button>
     {#if badge}<Pill {...badge} />{/if}
     {#if onundo && mayUndo(file.undo)}
-      <button class="button small quiet" aria-label="Undo {name}" onclick={onundo}>Undo</button>
+      {const verb = $derived(file.undo === "possible" ? "Undo" : "Try again")}
+      <button class="button small quiet" aria-label="{verb} {name}" onclick={onundo}>{verb}</button>
     {/if}
   </div>
   {#if file.note}<p class="note muted small">{file.note}</p>{/if}
@@ -33,6 +34,10 @@
   li {
     padding-block: 3px;
     border-top: 1px solid var(--line);
+  }
+
+  .path {
+    color: var(--muted);
   }
 
   .row {
