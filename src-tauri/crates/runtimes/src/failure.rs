@@ -1,8 +1,9 @@
 //! What the owner is told when a runtime does not work.
 
-use std::fmt::Display;
+use std::{fmt::Display, sync::LazyLock};
 
 use city_protocol::{Code, Error, agent::Runtime};
+use regex::bytes::Regex;
 
 use crate::action::shorten;
 
@@ -75,6 +76,17 @@ pub fn died(runtime: &Runtime, last_words: &str) -> Error {
     Error::new(Code::Unavailable, message, "Try again. If it keeps stopping, update it.")
 }
 
+/// What a program wrote, without its colours and other orders to a terminal.
+pub fn plain(written: &[u8]) -> String {
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*|[ -/]*[0-~])")
+            .expect("the pattern is valid")
+    });
+    let plain = ESCAPE.replace_all(written, b"");
+    let plain = String::from_utf8_lossy(&plain);
+    plain.replace(|it: char| it.is_control() && it != '\n', "").trim().to_owned()
+}
+
 pub fn too_slow(runtime: &Runtime) -> Error {
     Error::new(
         Code::RuntimeFailed,
@@ -100,4 +112,12 @@ pub fn declined(runtime: &Runtime) -> Error {
         format!("{} stopped because its model declined the request.", name(runtime)),
         "Put the request another way, or choose another model for this agent.",
     )
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn last_words_lose_their_colours() {
+        assert_eq!(super::plain(b"\x1b[31mERROR\x1b[0m full\r\nbye\n"), "ERROR full\nbye");
+    }
 }

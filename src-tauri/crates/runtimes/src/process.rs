@@ -137,7 +137,7 @@ impl Process {
             let _ = timeout(EXIT_LIMIT, &mut self.stderr_reader).await;
         }
         let mut tail = self.stderr_tail.lock().unwrap_or_else(PoisonError::into_inner);
-        String::from_utf8_lossy(tail.make_contiguous()).trim().to_owned()
+        crate::failure::plain(tail.make_contiguous())
     }
 }
 

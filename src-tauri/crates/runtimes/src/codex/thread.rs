@@ -27,6 +27,7 @@ const FEATURES_OFF: &[&str] = &[
     "plugins",
     "shell_snapshot",
     "skill_mcp_dependency_install",
+    "sleep_tool",
     "tool_suggest",
     "unbounded_connection_retries",
 ];

@@ -15,6 +15,7 @@ use tokio::{
 };
 
 use super::paste::Pasting;
+use crate::failure;
 
 /// A program that has written nothing by now may be one that never greets.
 const GREETING_LIMIT: Duration = Duration::from_secs(5);
@@ -68,15 +69,9 @@ impl Screen {
 
     /// The last of what a program that has gone wrote, as plain text.
     pub async fn last_words(mut self) -> String {
-        static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*|[ -/]*[0-~])")
-                .expect("the pattern is valid")
-        });
         let _ = timeout(DRAIN_LIMIT, self.0.wait_for(|_| false)).await;
         let recent = self.0.borrow().clone().unwrap_or_default().recent;
-        let plain = ESCAPE.replace_all(&recent, b"");
-        let plain = String::from_utf8_lossy(&plain);
-        plain.replace(|it: char| it.is_control() && it != '\n', "").trim().to_owned()
+        failure::plain(&recent)
     }
 }
 
