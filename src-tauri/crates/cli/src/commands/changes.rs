@@ -76,8 +76,8 @@ impl Changes {
                 Report::new(&shown, listed(&shown, skip.unwrap_or(0)))
             }
             Self::Diff { id, path } => {
-                let diff = client.call::<ChangesDiff>(&DiffFile { change_id: id.into(), path });
-                let diff = diff.await?;
+                let input = DiffFile { change_id: id.into(), path };
+                let diff = client.call::<ChangesDiff>(&input).await?;
                 Report::new(&diff, compared(&diff))
             }
             Self::Undo { id, path } => {
