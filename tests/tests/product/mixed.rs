@@ -73,7 +73,7 @@ fn sits(home: &Path, request: &Request) -> Reply {
 }
 
 #[test]
-fn four_runtimes_close_one_committee_in_the_cage() {
+fn full_four_runtimes_close_one_committee_in_the_cage() {
     isolated(|| {
         let town = Town::with(&[]);
         let home = town.sandbox.user_home().to_owned();
