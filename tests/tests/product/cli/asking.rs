@@ -32,6 +32,7 @@ fn a_wait_tells_of_a_permission_request() {
     let sandbox = Sandbox::with_city();
     let step = json!({ "permission": "rm -r build", "denied": [{ "say": "I left it." }] });
     sandbox.add_scripted("Builder", &always(json!([step])));
+    sandbox.json(["agents", "update", "--agent", "builder", "--approvals", "ask"]);
     let mut waiting = sandbox.cli(["ask", "--agent", "builder", "--wait", "Tidy up"]).spawn();
     let mut notice = String::new();
     let mut stderr = BufReader::new(waiting.stderr.take().unwrap());
