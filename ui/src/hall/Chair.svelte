@@ -46,13 +46,13 @@
     display: flex;
     flex: none;
     flex-direction: column;
-    width: clamp(310px, 28vw, 560px);
+    width: clamp(324px, 28vw, 560px);
     border-left: 1px solid var(--line);
     background: var(--card);
   }
 
   section > :global(header.row),
   section :global(.column.stack) {
-    padding-inline: 18px;
+    padding-inline: clamp(12px, 3vw - 22px, 20px);
   }
 </style>

@@ -73,6 +73,10 @@
   }
 
   @container (width < 520px) {
+    footer {
+      gap: 6px;
+    }
+
     .switch {
       padding-inline: 8px;
     }

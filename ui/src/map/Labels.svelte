@@ -185,6 +185,13 @@
     scale: 0.85;
   }
 
+  /* At rest, a ring in its building's colour says whose label it is. */
+  .agent.plain .dot {
+    border: 2px solid var(--dot);
+    background: none;
+    scale: 1.15;
+  }
+
   .gate .dot {
     border: solid var(--muted);
     border-width: 2px 2px 0;

@@ -29,6 +29,7 @@ function ofHouse(house: House, close: boolean): Label {
     note: close || calls ? state.text : undefined,
     tone: state.tone,
     urgent: calls,
+    colour: state.tone === "plain" ? house.colour : undefined,
     href,
     anchors: [
       above(peak),
