@@ -3,6 +3,7 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
+mod drops;
 #[cfg(target_os = "linux")]
 mod graphics;
 mod window;
@@ -50,8 +51,10 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
         .invoke_handler(tauri::generate_handler![
             commands::endpoint,
             commands::choose,
+            commands::choose_destination,
             commands::open_link
         ])
+        .on_window_event(drops::tell_page)
         .setup(move |app| Ok(window::open(app.handle(), arguments.city.as_deref())?))
         .run(context)?;
     Ok(())

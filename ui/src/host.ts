@@ -1,16 +1,27 @@
 // The only module that knows whether the UI is in the desktop window or in a browser.
 
 import { invoke, isTauri } from "@tauri-apps/api/core";
+import { on } from "svelte/events";
 import type { Door, Locate } from "./bus/bus";
 import type { BrowserCode, Endpoint, Failure, Token } from "./bus/protocol.generated";
 import { Refusal } from "./bus/refusal";
 
 export type Wanted = "folders" | "files" | "zips" | "program";
 
+/** Files from the desktop: where they are held, unless they have left, and their paths once let go. */
+export type Drag = { at: { x: number; y: number } | null; dropped: string[] };
+
+/** A file for the owner to keep, and how to have the core write it at a path. */
+type Offer = { name: string; base64: string; write: (path: string) => Promise<unknown> };
+
 type Host = {
   locate: Locate;
   /** The system's dialog. A browser has none that gives a path. */
   choose?: (wanted: Wanted) => Promise<string[]>;
+  /** Returns the function that stops watching. A browser never tells a dropped file's path. */
+  watchDrags?: (watcher: (drag: Drag) => void) => () => void;
+  /** Gives the path, where that is known. */
+  saveAs: (offer: Offer) => Promise<string | undefined>;
   openLink: (url: string) => Promise<void>;
   /** What to tell the owner while the core cannot be reached. */
   whileAway: string;
@@ -20,6 +31,13 @@ function desktop(): Host {
   return {
     locate: () => invoke<Endpoint>("endpoint"),
     choose: (wanted) => invoke("choose", { wanted }),
+    watchDrags: (watcher) =>
+      on(window, "hostdrag", (event) => watcher((event as CustomEvent<Drag>).detail)),
+    async saveAs({ name, write }) {
+      const path = await invoke<string | null>("choose_destination", { name });
+      if (path) await write(path);
+      return path ?? undefined;
+    },
     openLink: (url) => invoke("open_link", { url }),
     whileAway: "Nothing that you typed is lost.",
   };
@@ -70,6 +88,11 @@ function browser(): Host {
 
   return {
     locate,
+    async saveAs({ name, base64 }) {
+      const href = `data:application/octet-stream;base64,${base64}`;
+      Object.assign(document.createElement("a"), { href, download: name }).click();
+      return undefined;
+    },
     openLink: async (url) => void open(url, "_blank", "noopener,noreferrer"),
     whileAway: `If this lasts, City Hall has stopped. ${OPEN_AGAIN}`,
   };

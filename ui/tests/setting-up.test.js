@@ -1,65 +1,60 @@
-import { readFile, rm, writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { field, follow, press, shows, test } from "./hall";
 
-test("a city is created, and an agent is added, changed and removed", async ({ home, page }) => {
-  const handbook = dirname(await home.write('Hand, "book"/policy.md', "Two years.\n"));
+test("first run leads from a starter team to an agent with a folder", async ({ home, page }) => {
+  await home.install("claude");
+  const contracts = dirname(await home.write("Documents/Contracts/lease.md", "Two years.\n"));
+  const main = page.getByRole("main");
   await page.goto(await home.address());
   await field(page, "City name").fill("Produit <b>été</b>");
   await field(page, "Field of work").selectOption({ label: "Legal" });
+  await field(page, "Goal").fill("Miss no deadline");
+  await press(page, "Next: the chair");
+  await field(page, "Chair’s role").selectOption("compliance");
+  await press(page, "Back");
+  expect(await field(page, "Goal").inputValue()).toBe("Miss no deadline");
+  await press(page, "Next: the chair");
+  await press(page, "Create the city");
+
+  await press(page, "Set up Contracts");
+  await press(page, "Choose a folder…");
+  await press(page.getByRole("dialog"), "Contracts");
+  await press(page, "Choose “Contracts”");
+  await shows(field(page, "Folders"), "Documents/Contracts · 1 document");
+  for (const button of ["Next: runtime", "Next: skills", "Add the agent"])
+    await press(page, button);
+  await shows(field(page, "In the city"), "Contracts");
+  expect(await field(page, "Suggested").getByRole("listitem").count()).toBe(2);
+  await follow(page, "That is everyone for now");
+  await shows(main, "is nearly ready");
+  await shows(main, "Claude Code cannot work yet");
+  await follow(page, "Talk to Contracts");
+  await field(page, "Message to Contracts").waitFor();
+
+  const { city, seat, agents } = await home.call("city.status");
+  expect(city).toMatchObject({ name: "Produit <b>été</b>", domain: "legal" });
+  expect(seat).toMatchObject({ role: "compliance", runtime: "claude" });
+  expect(agents).toMatchObject([
+    { role: "associate", runtime: "claude", mounts: [{ target: contracts, access: "read" }] },
+  ]);
+  expect(await readFile(join(city.path, `${city.owner}.md`), "utf8")).toContain("Miss no deadline");
+});
+
+test("a city may begin with no agent and no runtime", async ({ home, page }) => {
+  await page.goto(await home.address());
+  await field(page, "City name").fill("Home");
+  await page.keyboard.press("Enter");
+  await field(page, "Codex").check();
+  await shows(page.getByRole("main"), "Codex cannot work yet");
   await field(page, "I will chair it myself").check();
   await press(page, "Create the city");
+  await follow(page, "Go on with only the chair");
+  await shows(page.getByRole("main"), "Home is ready");
+  await follow(page, "Go to the Hall");
   await shows(page.getByRole("main"), "You chair this city");
-  expect(await home.run(["cities", "list"])).toMatchObject([
-    { name: "Produit <b>été</b>", domain: "legal" },
-  ]);
-
-  await follow(page, "Add your first agent");
-  await field(page, "Agent name").fill("研究");
-  await press(page, "Next: kind of work");
-  await field(page, "Coordinator").check();
-  await press(page, "Next: role");
-  await field(page, "Show roles from").selectOption({ label: "Research" });
-  await page.locator("[value=methods]").check();
-  await press(page, "Next: folders");
-  for (const path of [handbook, "~/nowhere"]) {
-    await field(page, "Path of a folder or file").fill(path);
-    await press(page, "Add this path");
-  }
-  await press(page, "Next: runtime");
-  await press(page, "Add the agent");
-  await shows(page.getByRole("alert"), "nowhere");
   expect(await home.run(["agents", "list"])).toEqual([]);
-
-  await page.reload();
-  await press(page, "Back");
-  await press(page, "Remove nowhere");
-  await press(page, "Next: runtime");
-  await press(page, "Add the agent");
-  const about = field(page, "About 研究");
-  await shows(about, "Coordinator");
-  const agent = async () => (await home.run(["agents", "list"]))[0];
-  expect(await agent()).toMatchObject({
-    name: "研究",
-    role: "methods",
-    mounts: [{ target: handbook, access: "read" }],
-  });
-
-  await field(about, 'Access to Hand, "book"').selectOption({ label: "Can change" });
-  await expect.poll(agent, { timeout: 20_000 }).toMatchObject({ mounts: [{ access: "write" }] });
-  await press(about, "Change…");
-  await field(page, "Agent name").fill("Methods");
-  await press(page, "Save");
-  await shows(page.getByRole("navigation"), "Methods");
-
-  await rm(handbook, { recursive: true });
-  await page.reload();
-  await shows(field(page, "Folders"), "Missing");
-  await press(page, "Remove this agent…");
-  await press(page, "Remove the agent");
-  await shows(page.getByRole("main"), "No agents yet");
-  expect(await agent()).toBeUndefined();
 });
 
 test("a link signs in one tab, once, and leaves no code behind", async ({ home, page }) => {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Access, AgentStatus } from "../bus/protocol.generated";
+  import type { AgentStatus } from "../bus/protocol.generated";
   import { getCity, SEAT } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Modal from "../kit/Modal.svelte";
@@ -10,16 +10,14 @@
   import { getMachine } from "../machine/machine.svelte";
   import { EXTERNAL, hasModel } from "../machine/words";
   import Skills from "../skills/Skills.svelte";
+  import AgentFolders from "./AgentFolders.svelte";
   import AgentSettings from "./AgentSettings.svelte";
-  import Folder from "./Folder.svelte";
-  import FolderPicker from "./FolderPicker.svelte";
   import { KINDS } from "./words";
 
   const { agent }: { agent: AgentStatus } = $props();
   const city = getCity();
   const machine = getMachine();
 
-  const changing = new Attempt();
   const removing = new Attempt();
   let editing = $state(false);
   let confirming = $state(false);
@@ -34,10 +32,6 @@
     ...(hasModel(agent.runtime) ? [["Model", model ?? "The runtime’s choice"]] : []),
     ...(agent.effort ? [["Effort", capitalised(agent.effort)]] : []),
   ]);
-
-  const mount = (src: string, access: Access) =>
-    city.call("agents.mount", { agent: agent.slug, src, access });
-  const unmount = (name: string) => city.call("agents.unmount", { agent: agent.slug, name });
 
   async function remove() {
     await city.call("agents.remove", { agent: agent.slug });
@@ -60,29 +54,10 @@
       </dl>
     </section>
 
-    {#if !isChair}
-      <section class="stack">
-        <h2 class="eyebrow">Folders</h2>
-        <!-- After a refusal, each menu goes back to the access that the folder really has. -->
-        {#key changing.error}
-          <ul class="plain stack" aria-label="Folders">
-            {#each agent.mounts as { name, target, access, kind, missing } (name)}
-              <Folder
-                path={target}
-                {kind}
-                {missing}
-                bind:access={() => access, (access) => changing.run(() => mount(target, access))}
-                onremove={() => changing.run(() => unmount(name))}
-              />
-            {/each}
-          </ul>
-        {/key}
-        <Problem error={changing.error} />
-        <FolderPicker onpick={(path) => mount(path, "read")} />
-      </section>
+    {#if !(isChair && city.ownerChairs)}
+      <AgentFolders {agent} />
+      <Approvals {agent} />
     {/if}
-
-    {#if !(isChair && city.ownerChairs)}<Approvals {agent} />{/if}
     {#if named}<Skills agent={agent.slug} />{/if}
     {#if agent.runtime !== EXTERNAL}<Advanced {agent} />{/if}
 
@@ -115,9 +90,5 @@
     display: grid;
     grid-template-columns: auto 1fr;
     gap: 6px 16px;
-  }
-
-  ul:empty {
-    display: none;
   }
 </style>

@@ -3,12 +3,14 @@
   import type { AgentStatus } from "../bus/protocol.generated";
   import { getCity, SEAT } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import Choices from "../kit/Choices.svelte";
   import Field from "../kit/Field.svelte";
   import Problem from "../kit/Problem.svelte";
   import { hasModel } from "../machine/words";
   import ModelFields from "./ModelFields.svelte";
   import RoleSelect from "./RoleSelect.svelte";
   import RuntimeChoices from "./RuntimeChoices.svelte";
+  import { KINDS } from "./words";
 
   const { agent, ondone }: { agent: AgentStatus; ondone: () => void } = $props();
   const city = getCity();
@@ -17,6 +19,7 @@
   const before = untrack(() => agent);
   const isChair = before.slug === SEAT;
   let name = $state(before.name);
+  let kind = $state(before.kind);
   let role = $state(before.role);
   let runtime = $state(before.runtime);
   // One runtime's model means nothing to another.
@@ -26,7 +29,7 @@
   function save(event: SubmitEvent) {
     event.preventDefault();
     void saving.run(async () => {
-      await city.change(before.slug, { name, role, runtime, model, effort });
+      await city.change(before.slug, { name, kind, role, runtime, model, effort });
       ondone();
     });
   }
@@ -37,6 +40,7 @@
     <Field label="Agent name">
       {#snippet children(control)}<input {...control} required bind:value={name} />{/snippet}
     </Field>
+    <Choices legend="Kind of work" options={KINDS} chosen={kind} onchoose={(one) => (kind = one)} />
   {/if}
   <RuntimeChoices legend="Runtime" chair={isChair} bind:runtime />
   {#if hasModel(runtime)}<ModelFields {runtime} bind:model bind:effort />{/if}

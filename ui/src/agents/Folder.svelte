@@ -1,62 +1,132 @@
 <script lang="ts">
-  import FolderIcon from "@lucide/svelte/icons/folder";
   import FileIcon from "@lucide/svelte/icons/file";
+  import FolderIcon from "@lucide/svelte/icons/folder";
   import FolderGit from "@lucide/svelte/icons/folder-git-2";
+  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import X from "@lucide/svelte/icons/x";
-  import type { Access, MountKind } from "../bus/protocol.generated";
+  import type { Access, MountKind, Protection } from "../bus/protocol.generated";
+  import { Live } from "../bus/live.svelte";
+  import { getCity } from "../city/city";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Chooser from "../kit/Chooser.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { recognised, warnings } from "./folders";
   import { fileName } from "./words";
 
   type Props = {
     path: string;
+    kind: MountKind;
     access: Access;
-    kind?: MountKind;
     missing?: boolean;
+    /** Leaves out what takes counting. */
+    quick?: boolean;
+    protection?: Protection;
+    /** The owner has shown where it is now. */
+    onfound: (path: string) => Promise<unknown>;
     onremove: () => void;
   };
-  let { path, access = $bindable(), kind = "folder", missing = false, onremove }: Props = $props();
+  let {
+    path,
+    kind,
+    access = $bindable(),
+    missing,
+    quick,
+    protection,
+    onfound,
+    onremove,
+  }: Props = $props();
+  const city = getCity();
 
   const ICONS = { folder: FolderIcon, file: FileIcon, repository: FolderGit, worktree: FolderGit };
-  const Icon = $derived(ICONS[kind]);
+
+  const finding = new Attempt();
+  const looked = new Live(() => city.call("folders.inspect", { path, quick }));
+  const gone = $derived(missing || looked.error?.code === "not_found");
+  const found = $derived(gone || looked.error ? undefined : looked.value);
   const name = $derived(fileName(path));
+  const Icon = $derived(ICONS[found?.kind ?? kind]);
+  const cautions = $derived(found ? warnings({ ...found, protection: protection ?? null }) : []);
+  const facts = $derived(
+    found
+      ? [found.shown, ...recognised(found)]
+      : gone || looked.error
+        ? [path]
+        : ["Looking inside…"],
+  );
+  // Of something that is gone, only the name says whether it was a file.
+  const wanted = $derived(kind === "file" || /\.[a-z]\w{1,3}$/i.test(name) ? "files" : "folders");
+
+  const find = (paths: Promise<string[]>) =>
+    finding.run(async () => {
+      const [now] = await paths;
+      if (now) await onfound(now).then(looked.refresh);
+    });
 </script>
 
-<li class={["card row wrap", { warn: missing }]} aria-label={name}>
-  <div class="row what">
-    <span class="icon"><Icon size={18} /></span>
-    <div>
-      <p class="label clip">{name}</p>
-      <p class="muted small clip" title={path}>{path}</p>
+<svelte:window onfocus={() => (gone || looked.error || quick) && looked.refresh()} />
+
+<li class={["card stack", { warn: gone || cautions.length > 0 }]} aria-label={name}>
+  <div class="row wrap">
+    <div class="row what">
+      <span class="icon"><Icon size={18} /></span>
+      <div>
+        <p class="label clip">{name}</p>
+        <p class="muted small" title={path}>{facts.join(" · ")}</p>
+      </div>
+    </div>
+    <div class="row actions">
+      <select class="input" aria-label="Access to {name}" disabled={gone} bind:value={access}>
+        <option value="read">Can read</option>
+        <option value="write" disabled={!!found?.readOnly}>Can change</option>
+      </select>
+      <button
+        type="button"
+        class="button quiet"
+        aria-label="Remove {name}"
+        title="Take it away from this agent. Nothing is deleted."
+        onclick={onremove}
+      >
+        <X size={17} />
+      </button>
     </div>
   </div>
-  <div class="row">
-    <select class="input" aria-label="Access to {name}" bind:value={access}>
-      <option value="read">Can read</option>
-      <option value="write">Can change</option>
-    </select>
-    <button
-      type="button"
-      class="button quiet"
-      aria-label="Remove {name}"
-      title="Take it away from this agent. Nothing is deleted."
-      onclick={onremove}
-    >
-      <X size={17} />
-    </button>
-  </div>
-  {#if missing}
-    <p class="small missing">
-      <strong>Missing.</strong> It was moved or deleted, or its drive is not connected.
+  {#if gone}
+    <p class="small">
+      <strong>Missing.</strong> It was moved, renamed or deleted, or its drive is not connected.
     </p>
+    <div class="row wrap">
+      <Chooser {wanted} label="Find it…" onchoose={find} />
+      {#if wanted === "files" && kind !== "file"}
+        <Chooser wanted="folders" label="It is a folder…" quiet onchoose={find} />
+      {/if}
+    </div>
+    <Problem error={finding.error} />
+  {:else}
+    <Problem error={looked.error} retry={looked.refresh} />
+  {/if}
+  {#each cautions as caution (caution)}
+    <p class="row small caution" role="status">
+      <TriangleAlert size={16} color="var(--warn)" />{caution}
+    </p>
+  {/each}
+  {#if found?.readOnly}
+    <p class="muted small">It can only be read: {found.readOnly.message}</p>
   {/if}
 </li>
 
 <style>
   li {
-    padding: 12px;
+    gap: 10px;
+    padding: 13px 14px;
   }
 
   .what {
-    flex: 1 1 150px;
+    flex: 1 1 190px;
+    gap: 12px;
+  }
+
+  .actions {
+    gap: 4px;
   }
 
   .icon {
@@ -71,9 +141,11 @@
   select {
     padding-block: 5.5px;
     font-size: 13.5px;
+    font-weight: 600;
   }
 
-  .missing {
-    width: 100%;
+  .caution {
+    align-items: start;
+    gap: 8px;
   }
 </style>

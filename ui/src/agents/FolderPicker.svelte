@@ -1,8 +1,7 @@
 <script lang="ts">
-  import type { MountKind } from "../bus/protocol.generated";
   import PathPicker from "../kit/PathPicker.svelte";
 
-  type Props = { onpick: (path: string, kind: MountKind) => unknown; typed?: string };
+  type Props = { onpick: (path: string) => unknown; typed?: string };
   let { onpick, typed = $bindable("") }: Props = $props();
 </script>
 
@@ -13,9 +12,10 @@
   ]}
   typing={{
     label: "Path of a folder or file",
-    placeholder: "~/Documents/Handbook",
+    placeholder: "Or paste its path",
     action: "Add this path",
   }}
-  onpick={(path, wanted) => onpick(path, wanted === "files" ? "file" : "folder")}
+  drop="Drop folders here"
+  {onpick}
   bind:typed
 />

@@ -1,14 +1,13 @@
 <script lang="ts">
   import type { RuntimeStatus } from "../bus/protocol.generated";
-  import Busy from "../kit/Busy.svelte";
   import Choices from "../kit/Choices.svelte";
   import Field from "../kit/Field.svelte";
   import Modal from "../kit/Modal.svelte";
   import type { Option } from "../kit/words";
   import { getMachine } from "../machine/machine.svelte";
-  import RuntimeMend from "../machine/RuntimeMend.svelte";
   import Runtimes from "../machine/Runtimes.svelte";
   import { ACP, EXTERNAL, READINESS, TERMINAL, whoPays } from "../machine/words";
+  import RuntimeHitch from "./RuntimeHitch.svelte";
 
   type Props = { legend: string; hideLegend?: boolean; chair?: boolean; runtime: string };
   let { legend, hideLegend, chair = false, runtime = $bindable() }: Props = $props();
@@ -24,20 +23,17 @@
     PROGRAMS.find(({ value }) => runtime.startsWith(value))?.value;
 
   // What it runs on now stays on offer, with its command, after another choice has been tried.
-  const atFirst = runtime;
-  const typed: Record<string, string> = { [programOf(atFirst) ?? ""]: atFirst };
+  const typed: Record<string, string> = { [programOf(runtime) ?? ""]: runtime };
 
-  let advanced = $state(programOf(atFirst) !== undefined);
+  let advanced = $state(programOf(runtime) !== undefined);
   let settingUp = $state(false);
 
   const program = $derived(programOf(runtime));
-  const chosen = $derived(machine.named(runtime));
   const options = $derived([
     ...machine.runtimes.map((status) => ({
       value: status.runtime,
       label: status.name,
       hint: facts(status),
-      disabled: !status.path && status.runtime !== atFirst,
     })),
     {
       value: EXTERNAL,
@@ -83,21 +79,8 @@
         />
       {/snippet}
     </Field>
-  {:else if chosen && chosen.readiness !== "ready" && chosen.readiness !== "unchecked"}
-    <div class="card warn stack">
-      <div class="row">
-        <p class="label grow">{chosen.name} cannot work yet</p>
-        {#if machine.checking.has(runtime)}<Busy text="Checking…" />{/if}
-        <button type="button" class="button small" onclick={() => machine.check(runtime)}>
-          Check again
-        </button>
-      </div>
-      <RuntimeMend status={chosen} />
-    </div>
-  {:else if machine.runtimes.every(({ path }) => !path)}
-    <p class="card warn small">
-      Agents think with an AI program, called a runtime, and this computer has none yet.
-    </p>
+  {:else}
+    <RuntimeHitch {runtime} />
   {/if}
 
   <div class="row wrap">
@@ -113,10 +96,3 @@
 </div>
 
 <Modal bind:open={settingUp} title="Set up a runtime"><Runtimes /></Modal>
-
-<style>
-  .card {
-    gap: 6px;
-    padding: 10px 12px;
-  }
-</style>

@@ -1,7 +1,14 @@
-import type { AgentStatus, Kind, Presence, ToolKind, Turn } from "../bus/protocol.generated";
+import type {
+  AgentStatus,
+  Kind,
+  Presence,
+  RuntimeStatus,
+  ToolKind,
+  Turn,
+} from "../bus/protocol.generated";
 import { SEAT } from "../city/city";
 import { clock, type Badge, type Option } from "../kit/words";
-import { EXTERNAL } from "../machine/words";
+import { EXTERNAL, likeliest } from "../machine/words";
 
 export const KINDS: Option<Kind>[] = [
   { value: "knowledge", label: "Knowledge", hint: "Reads, researches and writes documents." },
@@ -49,6 +56,17 @@ export function heldUp({ presence, limitedUntil }: AgentStatus): string | undefi
   if (presence === "queued") return "waiting for a place";
   if (presence === "limited" && limitedUntil)
     return `at its provider’s limit until ${clock(limitedUntil)}`;
+}
+
+export const cannotWork = ({ readiness }: RuntimeStatus) =>
+  readiness !== "ready" && readiness !== "unchecked";
+
+/** The chair's runtime if it works, else the likeliest, else one that can be installed here. */
+export function runtimeToOffer(runtimes: RuntimeStatus[], ofChair?: string): string {
+  const chair = runtimes.find(({ runtime }) => runtime === ofChair);
+  if (chair && !cannotWork(chair)) return chair.runtime;
+  const likely = likeliest(runtimes);
+  return likely === EXTERNAL ? ((chair ?? runtimes[0])?.runtime ?? likely) : likely;
 }
 
 export function fileName(path: string): string {

@@ -877,7 +877,11 @@ path: string,
 /**
  * Do not count what it holds.
  */
-quick?: boolean | null, };
+quick?: boolean | null, 
+/**
+ * The access that it would get.
+ */
+access?: Access | null, };
 
 /**
  * A folder or file that may be mounted.
@@ -902,7 +906,11 @@ readOnly: BusError | null,
 /**
  * Null for a quick look, and for a whole home folder or disk.
  */
-contents: FolderContents | null, };
+contents: FolderContents | null, 
+/**
+ * How far its changes could be undone. Null unless write access was asked about.
+ */
+protection: Protection | null, };
 
 export type InstallStage = "downloading" | "unpacking" | "checking";
 

@@ -1,61 +1,105 @@
 <script lang="ts">
+  import type { BusError } from "../bus/protocol.generated";
+  import { asBusError } from "../bus/refusal";
   import { host, type Wanted } from "../host";
-  import { Attempt } from "./attempt.svelte";
+  import Busy from "./Busy.svelte";
+  import Chooser from "./Chooser.svelte";
   import Problem from "./Problem.svelte";
 
   type Props = {
-    /** The system's dialogs on offer, each with its button's label. */
+    /** The dialogs on offer, each with its button's label. The first is the usual one. */
     dialogs: [Wanted, string][];
-    /** A browser has no such dialog, so there the path is typed. */
+    /** A browser takes no drop, so there a path can be pasted instead. */
     typing: { label: string; placeholder: string; action: string };
-    onpick: (path: string, wanted?: Wanted) => unknown;
+    /** Invites a drop, which counts anywhere on the form or section around the picker. */
+    drop?: string;
+    onpick: (path: string) => unknown;
     typed?: string;
   };
-  let { dialogs, typing, onpick, typed = $bindable("") }: Props = $props();
+  let { dialogs, typing, drop, onpick, typed = $bindable("") }: Props = $props();
 
-  const { choose } = host;
-  const picking = new Attempt();
+  let refusals = $state.raw<BusError[]>([]);
+  let looking = $state(0);
+  let hovered = $state(false);
 
-  function pick(wanted: Wanted) {
-    return picking.run(async () => {
-      for (const path of (await choose?.(wanted)) ?? []) await onpick(path, wanted);
-    });
+  /** One path that is refused does not hold up the others. */
+  async function take(asked: string[] | Promise<string[]>) {
+    const refused = (thrown: unknown) => void (refusals = [...refusals, asBusError(thrown)]);
+    refusals = [];
+    const paths = (await Promise.resolve(asked).catch(refused)) ?? [];
+    looking += 1;
+    for (const path of paths) await Promise.resolve(onpick(path)).catch(refused);
+    looking -= 1;
   }
 
-  function addTyped(event: Event) {
+  async function addTyped(event: Event) {
     event.preventDefault();
-    if (!typed.trim()) return;
-    void picking.run(async () => {
-      await onpick(typed.trim());
-      typed = "";
+    const sent = typed;
+    if (!sent.trim()) return;
+    typed = "";
+    await take([sent.trim()]);
+    if (refusals.length > 0) typed ||= sent;
+  }
+
+  function catchDrops(picker: HTMLElement) {
+    if (!drop) return;
+    const zone = picker.closest("form, section") ?? picker;
+    return host.watchDrags?.(({ at, dropped }) => {
+      const over = at !== null && zone.contains(document.elementFromPoint(at.x, at.y));
+      hovered = over && dropped.length === 0;
+      if (over && dropped.length > 0) void take(dropped);
     });
   }
 </script>
 
-<fieldset class="row wrap" disabled={picking.busy}>
-  {#if choose}
-    {#each dialogs as [wanted, label] (wanted)}
-      <button type="button" class="button" onclick={() => pick(wanted)}>{label}</button>
+<div class={["picker stack", { hovered }]} {@attach catchDrops}>
+  {#if drop && host.watchDrags}<p class="label">{drop}</p>{/if}
+  <div class="row wrap">
+    {#each dialogs as [wanted, label], index (wanted)}
+      <Chooser {wanted} {label} quiet={index > 0} onchoose={take} />
     {/each}
-  {:else}
-    <input
-      class="input"
-      aria-label={typing.label}
-      placeholder={typing.placeholder}
-      bind:value={typed}
-      onkeydown={(event) => event.key === "Enter" && !event.isComposing && addTyped(event)}
-    />
-    <button type="button" class="button" onclick={addTyped}>{typing.action}</button>
+  </div>
+  {#if !host.choose}
+    <div class="row wrap typing">
+      <input
+        class="input small"
+        aria-label={typing.label}
+        placeholder={typing.placeholder}
+        spellcheck="false"
+        bind:value={typed}
+        onkeydown={(event) => event.key === "Enter" && !event.isComposing && addTyped(event)}
+      />
+      {#if typed}
+        <button type="button" class="button" onclick={addTyped}>{typing.action}</button>
+      {/if}
+    </div>
   {/if}
-</fieldset>
-<Problem error={picking.error} />
+  {#if looking > 0}<Busy text="Looking at it…" />{/if}
+</div>
+{#each refusals as error (error)}<Problem {error} />{/each}
 
 <style>
-  fieldset {
-    justify-content: center;
-    padding: clamp(14px, 5%, 32px);
+  .picker {
+    justify-items: center;
+    gap: 10px;
+    padding: clamp(14px, 4.5%, 32px);
     border: 1.5px dashed var(--edge);
     border-radius: var(--radius);
+    transition: background 0.12s;
+  }
+
+  .hovered {
+    border: 1.5px solid var(--accent);
+    background: var(--accent-soft);
+  }
+
+  .row {
+    justify-content: center;
+    gap: 6px;
+  }
+
+  .typing {
+    width: min(420px, 100%);
   }
 
   input {

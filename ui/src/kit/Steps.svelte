@@ -6,14 +6,22 @@
     done: number;
     /** Nothing more will happen, so no step is the current one. */
     ended?: boolean;
+    /** Makes each step that is behind a way back to it. */
+    onback?: (index: number) => void;
   };
-  const { label, steps, done, ended = false }: Props = $props();
+  const { label, steps, done, ended = false, onback }: Props = $props();
 </script>
 
 <ol class="plain" aria-label={label}>
   {#each steps as step, index (step)}
     <li class={{ done: index < done }} aria-current={index === done && !ended ? "step" : undefined}>
-      {step}
+      {#if onback && index < done}
+        <button type="button" aria-label="Back to {step}" onclick={() => onback(index)}>
+          {step}
+        </button>
+      {:else}
+        {step}
+      {/if}
     </li>
   {/each}
 </ol>
@@ -34,6 +42,17 @@
     font-size: 12px;
     white-space: nowrap;
     transition: border-color 0.3s;
+  }
+
+  button {
+    width: 100%;
+    min-height: 24px;
+    margin-block: -3px;
+  }
+
+  button:hover {
+    color: var(--ink);
+    text-decoration: underline;
   }
 
   .done {

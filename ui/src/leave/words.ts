@@ -63,7 +63,7 @@ export function reach(leave: Leave, cage: CageStatus): string[] {
   return [
     asking(leave, cage),
     confinement(leave, cage),
-    "Its changes cannot be undone here, and what it reads goes to its model’s provider.",
+    "What it reads goes to its model’s provider.",
   ];
 }
 

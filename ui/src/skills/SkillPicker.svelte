@@ -12,9 +12,10 @@
   ]}
   typing={{
     label: "Path of a skill’s folder or zip",
-    placeholder: "~/Downloads/skill.zip",
+    placeholder: "Or paste its path",
     action: "Add this skill",
   }}
+  drop="Drop a skill here"
   {onpick}
   bind:typed
 />

@@ -1,93 +1,147 @@
 <script lang="ts">
   import RoleSelect from "../agents/RoleSelect.svelte";
   import RuntimeChoices from "../agents/RuntimeChoices.svelte";
+  import { runtimeToOffer } from "../agents/words";
   import { bus } from "../bus/core.svelte";
   import type { Catalogue } from "../bus/protocol.generated";
   import { BLANK_ROLE } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
-  import { Draft } from "../kit/draft.svelte";
   import Field from "../kit/Field.svelte";
+  import { KeptDraft } from "../kit/kept.svelte";
   import Problem from "../kit/Problem.svelte";
+  import Steps from "../kit/Steps.svelte";
   import { getMachine } from "../machine/machine.svelte";
-  import { likeliest } from "../machine/words";
   import { go } from "../route";
+  import { STAGES, TEAM } from "./first-run";
 
-  type Props = { catalogue: Catalogue; primary: boolean };
-  const { catalogue, primary }: Props = $props();
+  const { catalogue }: { catalogue: Catalogue } = $props();
   const machine = getMachine();
 
-  const draft = new Draft("new-city", { name: "", domain: "", role: "", runtime: "" });
+  const blank = { at: 0, name: "", domain: "", goal: "", role: "", runtime: "" };
+  const draft = new KeptDraft("new-city", blank);
   const creating = new Attempt();
 
+  const answers = $derived(draft.value);
   const domain = $derived(
-    catalogue.domains.find(({ id }) => id === draft.value.domain) ?? catalogue.domains[0],
+    catalogue.domains.find(({ id }) => id === answers.domain) ?? catalogue.domains[0],
   );
-  const role = $derived(draft.value.role || (domain?.roles[0] ?? BLANK_ROLE));
-  const runtime = $derived(draft.value.runtime || likeliest(machine.runtimes));
+  const role = $derived(answers.role || (domain?.roles[0] ?? BLANK_ROLE));
+  const runtime = $derived(answers.runtime || runtimeToOffer(machine.runtimes));
 
-  function create(event: SubmitEvent) {
+  const focus = (element: HTMLElement) => element.focus();
+
+  function advance(event: SubmitEvent) {
     event.preventDefault();
-    void creating.run(async () => {
-      const { name } = draft.value;
-      const city = await bus.call("cities.create", { name, domain: domain?.id, role, runtime });
-      draft.clear();
-      go({ city: city.id, view: "hall" });
-    });
+    if (answers.at > 0) return void creating.run(create);
+    creating.error = undefined;
+    answers.at = 1;
+  }
+
+  async function create() {
+    const { name, goal } = answers;
+    const city = await bus.call("cities.create", { name, goal, domain: domain?.id, role, runtime });
+    draft.finish();
+    go({ city: city.id, view: "new-agent", id: TEAM });
   }
 </script>
 
-<form class="card stack" aria-label="Create a city" onsubmit={create}>
-  <h2>Create a city</h2>
-  <Field label="City name">
-    {#snippet children(control)}
-      <input
-        {...control}
-        name="name"
-        required
-        autocomplete="off"
-        placeholder="Product, Legal, Home…"
-        bind:value={draft.value.name}
-      />
-    {/snippet}
-  </Field>
-  <div class="columns">
-    <Field label="Field of work" hint={domain?.summary}>
-      {#snippet children(control)}
-        <select
-          {...control}
-          name="domain"
-          bind:value={
-            () => domain?.id, (domain) => Object.assign(draft.value, { domain, role: "" })
-          }
-        >
-          {#each catalogue.domains as { id, name } (id)}<option value={id}>{name}</option>{/each}
-        </select>
-      {/snippet}
-    </Field>
-    <RoleSelect
-      label="Chair’s role"
-      {catalogue}
-      domain={domain?.id}
-      bind:role={() => role, (role) => (draft.value.role = role)}
-    />
-  </div>
-  <RuntimeChoices
-    legend="Who chairs it?"
-    chair
-    bind:runtime={() => runtime, (runtime) => (draft.value.runtime = runtime)}
-  />
-  <Problem error={creating.error} />
-  <button class={["button", { primary }]} disabled={creating.busy}>Create the city</button>
-</form>
+{#if draft.loaded}
+  <form class="card" aria-label="Create a city" onsubmit={advance}>
+    <Steps label="Setting up" steps={STAGES} done={answers.at} onback={(at) => (answers.at = at)} />
+    <div class="scroll stack">
+      {#if answers.at === 0}
+        <h2>Create a city</h2>
+        <Field label="City name">
+          {#snippet children(control)}
+            <input
+              {...control}
+              name="name"
+              required
+              pattern=".*\S.*"
+              autocomplete="off"
+              placeholder="Product, Legal, Home…"
+              bind:value={answers.name}
+              {@attach focus}
+            />
+          {/snippet}
+        </Field>
+        <Field label="Field of work" hint={domain?.summary}>
+          {#snippet children(control)}
+            <select
+              {...control}
+              name="domain"
+              bind:value={() => domain?.id, (id) => (answers.domain = id ?? "")}
+            >
+              {#each catalogue.domains as { id, name } (id)}<option value={id}>
+                  {name}
+                </option>{/each}
+            </select>
+          {/snippet}
+        </Field>
+        <Field label="Goal" optional hint="Every agent keeps it in mind.">
+          {#snippet children(control)}
+            <input
+              {...control}
+              name="goal"
+              autocomplete="off"
+              placeholder="Answer every customer within a day"
+              bind:value={answers.goal}
+            />
+          {/snippet}
+        </Field>
+      {:else}
+        <div class="stack tight">
+          <h2 tabindex="-1" {@attach focus}>Who chairs {answers.name}?</h2>
+          <p class="muted small">
+            The chair answers you and leads the others. It thinks with an AI program, its runtime.
+          </p>
+        </div>
+        <RoleSelect
+          label="Chair’s role"
+          {catalogue}
+          domain={domain?.id}
+          bind:role={() => role, (role) => (answers.role = role)}
+        />
+        <RuntimeChoices
+          legend="Runtime"
+          chair
+          bind:runtime={() => runtime, (runtime) => (answers.runtime = runtime)}
+        />
+      {/if}
+    </div>
+    <Problem error={creating.error ?? draft.error} />
+    <footer class="row">
+      {#if answers.at > 0}
+        <button type="button" class="button" onclick={() => (answers.at = 0)}>Back</button>
+      {/if}
+      <span class="grow"></span>
+      <button class="button primary" disabled={creating.busy}>
+        {answers.at > 0 ? "Create the city" : "Next: the chair"}
+      </button>
+    </footer>
+  </form>
+{/if}
 
 <style>
   form {
+    display: flex;
+    flex-direction: column;
     gap: 16px;
+    max-height: calc(100vh - 40px);
     padding: 24px;
     border-radius: 16px;
   }
 
+  /* The room around it keeps a focus ring from being cut. */
+  .scroll {
+    flex: auto;
+    gap: 16px;
+    margin: -4px -12px;
+    padding: 4px 12px;
+  }
+
   h2 {
+    outline: none;
     font-size: 18px;
   }
 </style>

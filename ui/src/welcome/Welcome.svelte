@@ -5,17 +5,14 @@
   import type { Catalogue } from "../bus/protocol.generated";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
-  import { getMachine } from "../machine/machine.svelte";
   import { href } from "../route";
   import CreateCity from "./CreateCity.svelte";
   import { watchDemo } from "./demo";
 
   type Props = { catalogue: Catalogue; cameFrom?: string };
   const { catalogue, cameFrom }: Props = $props();
-  const machine = getMachine();
 
   const starting = new Attempt();
-  const noRuntime = $derived(!machine.runtimes.some(({ path }) => path));
 
   const HOW = [
     [
@@ -49,11 +46,7 @@
         {/each}
       </ol>
       <div class="stack tight">
-        <button
-          class={["button", { primary: noRuntime }]}
-          disabled={starting.busy}
-          onclick={() => starting.run(watchDemo)}
-        >
+        <button class="button" disabled={starting.busy} onclick={() => starting.run(watchDemo)}>
           <Play size={15} /> Watch a demo
         </button>
         <p class="muted small">
@@ -62,7 +55,7 @@
       </div>
       <Problem error={starting.error} />
     </section>
-    <CreateCity {catalogue} primary={!noRuntime} />
+    <CreateCity {catalogue} />
   </div>
 </main>
 

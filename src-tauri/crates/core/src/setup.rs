@@ -1,12 +1,53 @@
-//! Setting up: choosing folders, and installing and signing in to runtimes.
+//! Setting up: choosing folders, and keeping a half-finished form.
 
-use std::sync::Arc;
+mod browse;
+mod computer;
+mod drafts;
+mod inspect;
+mod wsl;
 
-use city_protocol::{Result, Slug, commands::SetupCall};
+use std::{path::PathBuf, sync::Arc};
+
+use city_protocol::{Nothing, Result, Slug, commands::SetupCall, frame};
 use serde_json::Value;
 
-use crate::hub::Hub;
+use self::computer::Computer;
+use crate::hub::{Hub, blocking};
 
-pub async fn answer(_: Arc<Hub>, _: Slug, _: Option<String>, call: SetupCall) -> Result<Value> {
-    match call {}
+pub async fn answer(
+    hub: Arc<Hub>,
+    owner: Slug,
+    city: Option<String>,
+    call: SetupCall,
+) -> Result<Value> {
+    match call {
+        SetupCall::FoldersBrowse(input, reply) => {
+            let browse = move || browse::view(&Computer::of(&hub.config), &input);
+            reply.with(blocking(browse).await?)
+        }
+        SetupCall::FoldersInspect(input, reply) => {
+            let place = hub.city(&owner, city).await?.place().clone();
+            let inspect = move || {
+                let files = hub.home_of(&place.id, &owner).open(&place.path)?;
+                inspect::inspect(&Computer::of(&hub.config), &files, &input)
+            };
+            reply.with(blocking(inspect).await?)
+        }
+        SetupCall::DraftsGet(input, reply) => {
+            let folder = drafts_folder(&hub, &owner, city).await?;
+            reply.with(blocking(move || Ok(drafts::read(&folder, &input.name))).await?)
+        }
+        SetupCall::DraftsSet(input, reply) => {
+            let folder = drafts_folder(&hub, &owner, city).await?;
+            blocking(move || drafts::write(&folder, &input)).await?;
+            reply.with(Nothing {})
+        }
+    }
+}
+
+async fn drafts_folder(hub: &Arc<Hub>, owner: &Slug, city: Option<String>) -> Result<PathBuf> {
+    if city.is_none() {
+        return Ok(frame::runtime_folder(&hub.config.home).join("drafts").join(owner.as_str()));
+    }
+    Ok(hub.private_folder(&hub.city(owner, city).await?.place().id).join("drafts"))
 }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use crate::{
-    CityId, ConversationId, Error, PermissionId, Slug, Text, Time,
-    agent::{AgentStatus, Runtime, ToolKind},
+    CityId, ConversationId, Error, Note, PermissionId, Slug, Text, Time,
+    agent::{AgentStatus, Kind, Runtime, ToolKind},
     committee::Summary,
     leave::Allowance,
     machine::CageStatus,
@@ -92,6 +92,16 @@ wire! {
         pub summary: String,
         /// The first is the chair's role, unless the owner picks another.
         pub roles: Vec<Slug>,
+        /// The agents that a new city of this domain is offered.
+        pub team: Vec<Starter>,
+    }
+
+    pub struct Starter {
+        pub name: String,
+        pub kind: Kind,
+        pub role: Slug,
+        /// What to give it. It completes "Give it …".
+        pub folders: String,
     }
 
     pub struct Role {
@@ -133,6 +143,8 @@ input! {
         pub role: Option<Slug>,
         /// The chair's runtime. Without one, the owner chairs.
         pub runtime: Option<Runtime>,
+        /// What the city works towards, in a sentence. Every agent is told.
+        pub goal: Option<Note>,
     }
 
     #[derive(Default)]

@@ -9,10 +9,12 @@ use super::each;
 fn agents_are_added_one_at_a_time_and_a_bad_answer_is_asked_again() {
     let sandbox = Sandbox::new();
     let handbook = sandbox.folder("Documents/hand book");
+    sandbox.write("Documents/hand book/leave.md", "");
     let repository = sandbox.folder("api");
+    sandbox.write("api/.git/HEAD", "ref: refs/heads/main\n");
     let answers = [
         ["Writer", "poet", "9", "2", "researcher"].as_slice(),
-        &["nowhere", "'~/Documents/hand book' ", "read", "api", "", ""],
+        &["nowhere", "'~/Documents/hand book' ", "", "~", "", "api", "write", ""],
         &["external", "y"],
         &["Dropped", "", "", "", "", "no"],
         &["Builder", "", "", "", "", ""],
@@ -22,6 +24,14 @@ fn agents_are_added_one_at_a_time_and_a_bad_answer_is_asked_again() {
     let ended = typed.run().with_code(0);
     assert!(ended.stderr.contains("there is nothing at nowhere"), "{ended:#?}");
     assert!(ended.stderr.contains("none is installed"));
+    for told in [
+        "Documents/hand book: 1 document",
+        "this is your whole home folder",
+        "api: git repository, branch main",
+        &format!("Writer will be able to read {}, and change", handbook.display()),
+    ] {
+        assert!(ended.stderr.contains(told), "{ended:#?}");
+    }
 
     assert_eq!(sandbox.json(["cities", "current"])["slug"], "home");
     let agents = sandbox.json(["agents", "list"]);

@@ -135,7 +135,7 @@ fn script(home: &Path, request: &Request) -> Reply {
 }
 
 fn add(window: &Window, member: &Member) {
-    window.press("Add an agent");
+    window.press("Make your own");
     window.type_into("input[name=name]", member.name);
     window.press("Next: kind of work");
     window.press("Next: role");
@@ -143,14 +143,14 @@ fn add(window: &Window, member: &Member) {
     window.press("Next: folders");
     window.press("Choose a folder…");
     window.choose_folder(&format!("~/Documents/{}", member.folder));
-    window.shows("ul[aria-label=Folders]", member.folder);
+    window.shows("ul[aria-label=Folders]", &format!("Documents/{} · 1 document", member.folder));
     window.screenshot("window/folders");
     window.press("Next: runtime");
     window.click(&format!("input[value={}]", member.runtime));
     window.screenshot("window/runtime");
     window.press("Next: skills");
     window.press("Add the agent");
-    window.shows("nav", member.name);
+    window.shows("ul[aria-label='In the city']", member.name);
 }
 
 fn call(sandbox: &Sandbox, command: &str, input: Value) -> Value {
@@ -171,11 +171,17 @@ fn a_question_becomes_a_checked_decision_on_real_runtimes() {
 
         let window = Window::open(&sandbox);
         window.type_into("input[name=name]", "Bakery");
-        window.click("input[value=claude]");
         window.screenshot("window/welcome");
+        window.press("Next: the chair");
+        window.click("input[value=claude]");
+        window.screenshot("window/chair");
         window.press("Create the city");
         add(&window, &EARLY);
         add(&window, &LATE);
+        window.screenshot("window/team");
+        window.press("That is everyone for now");
+        window.shows("h1", "Bakery is ready");
+        window.press("Talk to Accounts");
         call(&sandbox, "agents.update", json!({ "agent": LATE.slug, "approvals": "ask" }));
         window.screenshot("window/agent");
 

@@ -4,6 +4,8 @@
 //! one command after its last answer, and then given its skills, so input that ends early leaves
 //! no part of an agent behind.
 
+mod folders;
+
 use std::{
     io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
@@ -15,8 +17,11 @@ use city_protocol::{
     Error, Nothing, Result, Slug, Text,
     agent::{Access, AddAgent, Agent, Kind, NewMount, Runtime},
     city::{City, CreateCity, Role},
-    commands::{AgentsAdd, Catalogue, CitiesCreate, RuntimesList, SkillsAdd, SkillsList},
+    commands::{
+        AgentsAdd, Catalogue, CitiesCreate, FoldersInspect, RuntimesList, SkillsAdd, SkillsList,
+    },
     machine::RuntimeStatus,
+    setup::{InspectFolder, Inspection},
     skill::{AddSkill, ListSkills},
 };
 use tokio::io::{AsyncBufReadExt, BufReader, Lines, Stdin};
@@ -35,7 +40,7 @@ const KINDS: [(Kind, &str); 3] = [
     (Kind::Coordinator, "keeps others' work in step, with no more authority"),
 ];
 const ACCESSES: [(Access, &str); 2] =
-    [(Access::Write, "can read and change it"), (Access::Read, "can only read it")];
+    [(Access::Read, "can only read it"), (Access::Write, "can read and change it")];
 
 pub async fn ensure_city(context: &Context, client: &Client) -> Result<()> {
     if context.city_if_any(client).await?.is_none() {
@@ -112,6 +117,7 @@ impl Wizard {
                 tags: Default::default(),
             };
             let skills = self.skills(&agent).await?;
+            tell(&format!("\n{}", folders::abilities(&agent.name, &agent.mounts)));
             if self.confirm(&format!("Add {}?", agent.name)).await?
                 && let Some(added) = self.add(agent).await?
             {
@@ -174,12 +180,42 @@ impl Wizard {
 
     async fn mounts(&mut self) -> Result<Vec<NewMount>, Halt> {
         tell("\n4. Folders: any repositories, worktrees, document folders and files that it uses");
-        let mut mounts = Vec::new();
-        while let Some(src) = self.ask("Path (empty to go on)", existing_path).await? {
-            let access = Some(self.choose("Access", &ACCESSES).await?);
-            mounts.push(NewMount { src, name: None, access });
+        let mut mounts: Vec<NewMount> = Vec::new();
+        while let Some(path) = self.ask("Path (empty to go on)", any_path).await? {
+            let Some(found) = self.inspect(path, Access::Read).await else { continue };
+            folders::recognised(&found).iter().for_each(|line| tell(&format!("  {line}")));
+            if found.whole.is_some()
+                && !self.ask("Give it all the same? [y/N]", yes_or(false)).await?
+            {
+                continue;
+            }
+            let access = Some(self.access(&found).await?);
+            mounts.retain(|mount| mount.src != found.path);
+            mounts.push(NewMount { src: found.path, name: None, access });
         }
         Ok(mounts)
+    }
+
+    async fn access(&mut self, found: &Inspection) -> Result<Access, Halt> {
+        if let Some(refusal) = &found.read_only {
+            tell(&format!("  It can only be read: {}", refusal.message));
+            return Ok(Access::Read);
+        }
+        let access = self.choose("Access", &ACCESSES).await?;
+        if access == Access::Write
+            && let Some(found) = self.inspect(found.path.clone(), access).await
+            && let Some(cover) = found.protection.filter(|cover| !cover.notes.is_empty())
+        {
+            tell(&format!("  Not every change here can be undone. {}", cover.notes.join(" ")));
+        }
+        Ok(access)
+    }
+
+    /// Tells of a refusal, so that another path can be given.
+    async fn inspect(&self, path: PathBuf, access: Access) -> Option<Inspection> {
+        let quick = Some(access == Access::Write);
+        let input = InspectFolder { path, quick, access: Some(access) };
+        self.client.call::<FoldersInspect>(&input).await.inspect_err(tell_error).ok()
     }
 
     async fn runtime(&mut self) -> Result<Runtime, Halt> {
@@ -226,12 +262,7 @@ impl Wizard {
     }
 
     async fn confirm(&mut self, question: &str) -> Result<bool, Halt> {
-        self.ask(&format!("{question} [Y/n]"), |answer| match answer.to_lowercase().as_str() {
-            "" | "y" | "yes" => Ok(true),
-            "n" | "no" => Ok(false),
-            _ => Err("answer yes or no".to_owned()),
-        })
-        .await
+        self.ask(&format!("{question} [Y/n]"), yes_or(true)).await
     }
 
     /// Asks until an answer can be read.
@@ -257,6 +288,21 @@ impl Wizard {
             }
         }
     }
+}
+
+fn yes_or(unanswered: bool) -> impl Fn(&str) -> Result<bool, String> {
+    move |answer| match answer.to_lowercase().as_str() {
+        "" => Ok(unanswered),
+        "y" | "yes" => Ok(true),
+        "n" | "no" => Ok(false),
+        _ => Err("answer yes or no".to_owned()),
+    }
+}
+
+/// Also one with backslashes, which under WSL the core may know.
+fn any_path(answer: &str) -> Result<Option<PathBuf>, String> {
+    existing_path(answer)
+        .or_else(|why| answer.contains('\\').then(|| Some(answer.into())).ok_or(why))
 }
 
 /// A path as it is typed, or as a terminal quotes one that is dropped on it.

@@ -3,8 +3,10 @@
 mod districts;
 mod edits;
 mod guidance;
+mod knowledge;
 mod leave;
 mod offer;
+mod prose;
 mod skills;
 
 use std::path::PathBuf;

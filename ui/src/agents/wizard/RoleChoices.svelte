@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { BLANK_ROLE, getCity } from "../city/city";
-  import Choices from "../kit/Choices.svelte";
-  import Field from "../kit/Field.svelte";
+  import { BLANK_ROLE, getCity } from "../../city/city";
+  import Choices from "../../kit/Choices.svelte";
+  import Field from "../../kit/Field.svelte";
 
   let { role = $bindable() }: { role: string } = $props();
   const city = getCity();

@@ -1,0 +1,118 @@
+<script lang="ts">
+  import { Attempt } from "../../kit/attempt.svelte";
+  import Choices from "../../kit/Choices.svelte";
+  import Problem from "../../kit/Problem.svelte";
+  import Stage from "../../kit/Stage.svelte";
+  import Steps from "../../kit/Steps.svelte";
+  import RuntimeChoices from "../RuntimeChoices.svelte";
+  import { KINDS } from "../words";
+  import FoldersStep from "./FoldersStep.svelte";
+  import NameStep from "./NameStep.svelte";
+  import { STEPS, type NewAgent, type Step } from "./new-agent.svelte";
+  import RoleChoices from "./RoleChoices.svelte";
+  import SkillsStep from "./SkillsStep.svelte";
+  import Summary from "./Summary.svelte";
+
+  /** `ondone` is given the agent's slug, unless it was discarded. */
+  const { agent, ondone }: { agent: NewAgent; ondone: (slug?: string) => void } = $props();
+  const going = new Attempt();
+
+  const { answers, name } = $derived(agent);
+  const steps = $derived(STEPS.filter((step) => step !== "Skills" || agent.takesSkills));
+  const at = $derived(Math.max(0, steps.indexOf(answers.step)));
+  const step = $derived(steps[at] ?? "Name");
+  const next = $derived(steps[at + 1]);
+  const asks: Record<Step, [question: string, help: string]> = $derived({
+    Name: ["What is this agent called?", "Name it after what it looks after."],
+    "Kind of work": [
+      `What kind of work does ${name} do?`,
+      "This shapes its building on the map. It gives no extra powers.",
+    ],
+    Role: [`Which role does ${name} have?`, "A role tells it what to look out for."],
+    Folders: [
+      `What should ${name} work with?`,
+      "Add any mix of folders, repositories and files. They stay where they are.",
+    ],
+    Runtime: [
+      `What does ${name} run on?`,
+      "A runtime is the AI program that does its thinking. You can change it later.",
+    ],
+    Skills: [
+      `Should ${name} have any skills?`,
+      "A skill is a folder or zip of instructions for one job. Most agents need none. Add only those that you trust.",
+    ],
+  });
+
+  function advance(event: SubmitEvent) {
+    event.preventDefault();
+    void going.run(async () => {
+      await agent.confirm(step);
+      if (next) answers.step = next;
+      else ondone(await agent.add());
+    });
+  }
+
+  function back(index: number) {
+    if (going.busy) return;
+    going.error = undefined;
+    answers.step = steps[index] ?? "Name";
+  }
+
+  function leave() {
+    agent.draft.finish();
+    ondone(answers.added || undefined);
+  }
+</script>
+
+<div class="split">
+  <form aria-label="Add an agent" onsubmit={advance}>
+    <Stage question={asks[step][0]} help={asks[step][1]}>
+      {#snippet top()}
+        <Steps label="Steps" {steps} done={at} onback={answers.added ? undefined : back} />
+      {/snippet}
+
+      <Problem error={going.error ?? agent.draft.error} />
+      {#if answers.added && going.error}
+        <p>{name} is in the city. Finish to give it the skills that are still listed.</p>
+      {/if}
+      {#if step === "Name"}
+        <NameStep {agent} />
+      {:else if step === "Kind of work"}
+        <Choices
+          legend="Kind of work"
+          hideLegend
+          stacked
+          options={KINDS}
+          chosen={answers.kind}
+          onchoose={(kind) => (answers.kind = kind)}
+        />
+      {:else if step === "Role"}
+        <RoleChoices bind:role={answers.role} />
+      {:else if step === "Folders"}
+        <FoldersStep {agent} />
+      {:else if step === "Runtime"}
+        <RuntimeChoices
+          legend="Runtime"
+          hideLegend
+          bind:runtime={() => agent.runtime, (runtime) => (answers.runtime = runtime)}
+        />
+      {:else}
+        <SkillsStep {agent} />
+      {/if}
+
+      {#snippet buttons()}
+        {#if at > 0 && !answers.added}
+          <button type="button" class="button" onclick={() => back(at - 1)}>Back</button>
+        {/if}
+        <button type="button" class="button quiet" disabled={going.busy} onclick={leave}>
+          {answers.added ? "Skip the skills" : agent.draft.started ? "Discard" : "Cancel"}
+        </button>
+        <span class="grow"></span>
+        <button class="button primary" aria-busy={going.busy}>
+          {next ? `Next: ${next.toLowerCase()}` : answers.added ? "Finish" : "Add the agent"}
+        </button>
+      {/snippet}
+    </Stage>
+  </form>
+  <Summary {agent} />
+</div>
