@@ -1,6 +1,7 @@
 //! Walking, saving, checkpoints and undo, on real folders.
 
-#![cfg(all(test, unix))]
+#![cfg(test)]
+#![cfg(unix)]
 
 mod denied;
 mod desk;
