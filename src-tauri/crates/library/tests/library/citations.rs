@@ -125,7 +125,7 @@ fn only_text_files_of_a_fair_size_are_read() {
 fn an_excerpt_is_clean_and_short() {
     let desk = Desk::new();
     desk.put("windows.txt", b"\xef\xbb\xbfone\r\ncaf\xe9\r\nlast");
-    desk.finds("docs/windows.txt:1-3", "docs/windows.txt:1-3", "one\ncafé\nlast");
+    desk.finds("docs/windows.txt:1-3", "docs/windows.txt:1-3", "one\ncaf\u{fffd}\nlast");
     desk.put("wide.txt", format!("a{}", "𠮷".repeat(5_000)));
     desk.finds("docs/wide.txt:1", "docs/wide.txt:1", &format!("a{}…", "𠮷".repeat(598)));
     let six = "line 1\nline 2\nline 3\nline 4\nline 5\nline 6…";

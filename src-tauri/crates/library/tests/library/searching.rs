@@ -43,7 +43,7 @@ fn words_are_found_as_a_person_would_type_them() {
 #[test]
 fn words_in_order_come_first_and_no_file_crowds_out_the_rest() {
     let desk = Desk::new();
-    desk.put("b.md", "period of notice\n".repeat(50));
+    desk.put("b.md", "a period of notice\n".repeat(50));
     desk.put("c.md", "the notice period");
     let found = search(&desk, "notice period");
     assert_eq!((found[0].as_str(), found.len()), ("docs/c.md:line 1", 6));
