@@ -169,7 +169,8 @@ async fn fetch(hub: &Hub, release: Release, report: watch::Sender<Installing>) -
 async fn require_node(hub: &Hub, runtime: &Runtime, oldest: (u32, u32)) -> Result<()> {
     let node = Launch::new(Runtime::Terminal("node".to_owned()), folder(hub), folder(hub));
     let found = async {
-        version::check(&hub.environment.program(&node).await.ok()?, &node.runtime).await.ok()
+        let program = hub.machine.host.environment().program(&node).await.ok()?;
+        version::check(&program, &node.runtime).await.ok()
     };
     let (code, lack) = match found.await {
         Some(found) if found.split('.').flat_map(str::parse::<u32>).ge([oldest.0, oldest.1]) => {

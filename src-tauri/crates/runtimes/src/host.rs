@@ -77,6 +77,10 @@ impl Host {
         Self { keeper: Some(keeper), ..self }
     }
 
+    pub fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
     /// Where a runtime is installed, if it is. It starts no runtime.
     pub async fn locate(&self, runtime: &Runtime, picked: Option<&Path>) -> RuntimeStatus {
         self.environment.locate(runtime, picked).await

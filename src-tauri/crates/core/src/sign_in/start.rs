@@ -40,7 +40,7 @@ pub async fn start(hub: &Hub, runtime: &Runtime) -> Result<(Box<dyn Session>, Te
     let launch = Launch::new(Runtime::Terminal(found.sign_in), workspace.clone(), folder);
     let launch = Launch { caged: false, ..launch };
 
-    let variables = hub.environment.program(&launch).await?.variables;
+    let variables = hub.machine.host.environment().program(&launch).await?.variables;
     let path = variables.get(OsStr::new("PATH")).into_iter().flat_map(env::split_paths);
     let path = env::join_paths([openers.clone()].into_iter().chain(path));
     let path = path.map(|path| ("PATH".to_owned(), path.to_string_lossy().into_owned()));
