@@ -80,6 +80,7 @@ pub mod leave;
 pub mod machine;
 pub mod map;
 pub mod overview;
+pub mod search;
 mod secret;
 pub mod setup;
 pub mod skill;

@@ -85,6 +85,7 @@ impl Writer {
             CityCall::Changes(call) => self.answer_changes(caller, *call),
             CityCall::Map(call) => self.answer_map(*call),
             CityCall::Knowledge(call) => self.answer_knowledge(*call),
+            CityCall::Search(call) => self.answer_search(*call),
         }
     }
 

@@ -21,6 +21,7 @@ mod prompts;
 mod reach;
 mod records;
 mod schedule;
+mod search;
 mod talk;
 mod terminal;
 mod transcript;
@@ -39,7 +40,7 @@ use city_protocol::{
     frame::{Event, Request},
 };
 use city_store::{CityFiles, database::Database};
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use notify::RecommendedWatcher;
 use serde_json::Value;
 use tokio::{
     runtime::Handle,
@@ -85,7 +86,9 @@ pub enum Message {
     },
     /// The city's files may have been edited by hand.
     Refresh,
-    /// Something that all cities share has changed, such as the queue for a place.
+    /// The folder of domains or of roles was made, moved or replaced.
+    Reshelved,
+    /// The owner's clients should look again: at a guide, or at something that all cities share.
     Nudge,
     Close,
 }
@@ -113,7 +116,7 @@ struct Writer {
     changed: bool,
     busy: Option<Hold>,
     next_round: Instant,
-    _watcher: Option<RecommendedWatcher>,
+    watcher: Option<RecommendedWatcher>,
 }
 
 impl Writer {
@@ -136,6 +139,7 @@ impl Writer {
             runtime: runtime.clone(),
             inbox: inbox.clone(),
             library: documents::library(hub, place, &files),
+            watcher: knowledge::watch(&files, inbox.clone()),
             files,
             salt: database.salt()?,
             meter: Meter::read(&database)?,
@@ -149,8 +153,8 @@ impl Writer {
             changed: true,
             busy: None,
             next_round: Instant::now(),
-            _watcher: watch(place, inbox.clone()),
         };
+        writer.watch_shelves();
         writer.load_mail()?;
         writer.load_journals()?;
         writer.recover_changes();
@@ -172,6 +176,10 @@ impl Writer {
                 }
                 Some(Message::Report { agent, report }) => self.report(&agent, report),
                 Some(Message::Refresh) => self.refresh(),
+                Some(Message::Reshelved) => {
+                    self.watch_shelves();
+                    self.changed = true;
+                }
                 Some(Message::Nudge) => self.changed = true,
                 Some(Message::Close) => {
                     self.library.close();
@@ -215,18 +223,4 @@ impl Writer {
     fn tell_owner(&self, event: Event) {
         self.hub.publish(&self.place, Actor::Owner, event);
     }
-}
-
-/// Without a watcher, an edit by hand still shows at the next look or turn.
-fn watch(place: &Place, inbox: mpsc::Sender<Message>) -> Option<RecommendedWatcher> {
-    let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        // Reading a file is an event too, and answering it would never end.
-        if event.is_ok_and(|event| !event.kind.is_access()) {
-            inbox.try_send(Message::Refresh).ok();
-        }
-    });
-    let watching = watcher.and_then(|mut watcher| {
-        watcher.watch(&place.path, RecursiveMode::NonRecursive).and(Ok(watcher))
-    });
-    logged(watching.map_err(|error| Error::io("watch", &place.path, error)))
 }

@@ -204,6 +204,7 @@ mod keeping;
 mod knowledge;
 mod map;
 mod overview;
+mod search;
 mod setup;
 mod talk;
 
@@ -218,6 +219,7 @@ pub use keeping::*;
 pub use knowledge::*;
 pub use map::*;
 pub use overview::*;
+pub use search::*;
 pub use setup::*;
 pub use talk::*;
 
@@ -243,6 +245,7 @@ scope! {
         Changes(ChangesCall),
         Map(MapCall),
         Knowledge(KnowledgeCall),
+        Search(SearchCall),
     }
 }
 

@@ -4,11 +4,10 @@ use std::{collections::BTreeSet, path::Path};
 
 use city_protocol::{agent::Agent, city::Fault};
 
-use super::CityFiles;
+use super::{CityFiles, prose::Prose};
 use crate::{
     catalogue::{DOMAINS, ROLES},
-    files,
-    flat::{self, FlatFile},
+    files, flat,
 };
 
 /// Markdown from the city's own files, without front matter. What is absent is empty.
@@ -50,10 +49,6 @@ impl CityFiles {
 /// A file's body, and the name in its front matter.
 fn read(path: &Path) -> (String, String) {
     let text = flat::read_text(path).unwrap_or_default();
-    let file = FlatFile::fenced(path, &text);
-    let (lines, name): (Vec<_>, _) = match &file {
-        Ok(file) => (file.body().collect(), file.get("name")),
-        Err(_) => (text.trim_start_matches(flat::BOM).lines().collect(), None),
-    };
-    (lines.join("\n").trim().to_owned(), name.unwrap_or_default())
+    let prose = Prose::new(&text);
+    (prose.text(), prose.key("name").unwrap_or_default())
 }

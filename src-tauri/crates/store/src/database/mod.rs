@@ -1,6 +1,7 @@
 //! A city's private database: what the core must remember and no agent may read.
 
 mod mail;
+mod search;
 mod secrets;
 mod transcripts;
 mod usage;
@@ -18,6 +19,7 @@ use serde_json::Value;
 
 use crate::{files, journal::Head};
 pub use mail::{Mail, Purpose};
+pub use search::{Messages, Origin};
 pub use transcripts::Bookmark;
 pub use usage::{Brake, TurnId};
 
