@@ -20,6 +20,7 @@ test("a turn's changes are read and undone, and a later edit is kept", async ({ 
   await home.run(["agents", "add", "Legal", "--runtime", runtime]);
   await home.call("agents.mount", { agent: "legal", src: docs, access: "write" });
   await follow(page.getByRole("navigation"), "Legal");
+  await shows(page.getByRole("complementary", { name: "About Legal" }), "You can undo its changes");
   await field(page, "Message to Legal").fill("Raise the rent");
   await page.keyboard.press("Enter");
 
