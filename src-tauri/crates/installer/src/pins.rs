@@ -27,6 +27,7 @@ struct Pin {
     integrity: String,
     os: Vec<String>,
     cpu: Vec<String>,
+    libc: Vec<String>,
     has_install_script: bool,
     dependencies: BTreeMap<String, String>,
     optional_dependencies: BTreeMap<String, String>,
@@ -157,7 +158,10 @@ impl Pins {
 impl Pin {
     fn works_on(&self, platform: Platform) -> bool {
         let allows = |list: &[String], word| list.is_empty() || list.iter().any(|it| it == word);
-        !self.has_install_script && allows(&self.os, platform.os) && allows(&self.cpu, platform.cpu)
+        !self.has_install_script
+            && allows(&self.libc, "glibc")
+            && allows(&self.os, platform.os)
+            && allows(&self.cpu, platform.cpu)
     }
 }
 
@@ -213,6 +217,8 @@ mod tests {
 
     #[test]
     fn a_script_brings_what_it_needs_and_nothing_that_must_be_built() {
+        let linux = Pins::tested().release(&Runtime::Kimi, Platform { os: "linux", cpu: "x64" });
+        assert!(linux.expect("it is pinned").packages.iter().all(|it| !it.name.ends_with("musl")));
         assert_eq!(names(&Runtime::Codex), ["@openai/codex"]);
         assert!(names(&Runtime::Kimi).iter().any(|name| name == "pngjs"));
         assert_eq!(
