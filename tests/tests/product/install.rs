@@ -147,8 +147,8 @@ fn a_bad_download_is_explained_and_leaves_nothing() {
         let sandbox = registry.sandbox();
         for (fault, code, says) in [
             (Some(Fault::Swapped), Code::Damaged, "not the file that its maker published"),
-            (Some(Fault::CutShort), Code::Unavailable, "broke off"),
-            (Some(Fault::Absent), Code::Unavailable, "HTTP 404"),
+            (Some(Fault::CutShort), Code::Io, "broke off"),
+            (Some(Fault::Absent), Code::Io, "HTTP 404"),
             (Some(Fault::Huge), Code::TooLarge, "far larger"),
             (None, Code::RuntimeFailed, "It was removed again"),
         ] {
@@ -172,7 +172,7 @@ fn no_network_and_a_full_disk_are_named() {
     isolated(|| {
         let closed = Sandbox::new().with_env("NPM_CONFIG_REGISTRY", "http://me:secret@127.0.0.1:9");
         let error = closed.refusal(["install", "codex"]);
-        assert_refusal(&error, Code::Unavailable, "Check your internet connection");
+        assert_refusal(&error, Code::Io, "Check your internet connection");
         assert!(!error.message.contains("secret"), "{error}");
 
         let registry = Registry::of_claude(&[("claude", &"#".repeat(1 << 20))]);

@@ -30,6 +30,8 @@ const TIME_LIMIT: Duration = Duration::from_secs(20 * 60);
 const STILL: Duration = Duration::from_millis(60);
 /// Programs take keys that come together for a paste.
 const BETWEEN_KEYS: Duration = Duration::from_millis(150);
+/// A busy program takes an Enter for an empty answer until it has shown the keys before it.
+const ECHO_LIMIT: Duration = Duration::from_secs(5);
 const BACKLOG_BYTES: usize = 256 << 10;
 
 /// The latest sign-in of each runtime.
@@ -126,10 +128,12 @@ impl SignIns {
     }
 
     pub async fn answer(&self, input: TellSignIn) -> Result<()> {
-        let attempt = self.find(&input.runtime).await?;
+        let mut attempt = self.find(&input.runtime).await?;
         let keys = attempt.state.borrow().screen.keys_for(input.text.expose())?;
         for key in keys {
+            attempt.state.mark_unchanged();
             attempt.keyboard.press(&key);
+            timeout(ECHO_LIMIT, attempt.state.changed()).await.ok();
             sleep(BETWEEN_KEYS).await;
         }
         Ok(())

@@ -74,7 +74,7 @@ impl Registry {
         let host = &self.host;
         match cause {
             ureq::Error::StatusCode(status) => Error::new(
-                Code::Unavailable,
+                Code::Io,
                 format!("{host} did not hand over {name} {version} (HTTP {status})."),
                 "Try again later, or install it by its maker's own guide.",
             ),
@@ -104,6 +104,7 @@ impl Download<'_> {
     }
 }
 
+/// Not `unavailable`, which tells a client that the core is away and to send its command again.
 fn offline(message: String) -> Error {
-    Error::new(Code::Unavailable, message, "Check your internet connection, then try again.")
+    Error::new(Code::Io, message, "Check your internet connection, then try again.")
 }
