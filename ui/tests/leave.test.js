@@ -90,7 +90,7 @@ test("a terminal program is an explicit choice, and its terminal is real", async
     await press(page, `Next: ${step}`);
   await press(page, "Show advanced choices");
   await field(page, "A terminal program").check();
-  await field(page, "Its command").fill("sh -c 'echo Awake; exec sh'");
+  await field(page, "Its command").fill("/bin/sh -c 'echo Awake; exec sh'");
   await press(page, "Add the agent");
   await shows(page.getByRole("main"), "Its program is not running.");
   expect(await field(page, "Skills").count()).toBe(0);

@@ -10,6 +10,7 @@
   import { Attempt } from "../kit/attempt.svelte";
   import Chooser from "../kit/Chooser.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { reveal } from "../kit/reveal";
   import { recognised, warnings } from "./folders";
   import { fileName } from "./words";
 
@@ -105,7 +106,7 @@
     <Problem error={looked.error} retry={looked.refresh} />
   {/if}
   {#each cautions as caution (caution)}
-    <p class="row small caution" role="status">
+    <p class="row small caution" role="status" {@attach !quick && reveal}>
       <TriangleAlert size={16} color="var(--warn)" />{caution}
     </p>
   {/each}
@@ -121,7 +122,7 @@
   }
 
   .what {
-    flex: 1 1 190px;
+    flex: 1 1 160px;
     gap: 12px;
   }
 

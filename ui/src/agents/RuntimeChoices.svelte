@@ -50,7 +50,7 @@
   }
 </script>
 
-<div class="stack">
+<div class="runtimes stack">
   <Choices
     {legend}
     {hideLegend}
@@ -96,3 +96,15 @@
 </div>
 
 <Modal bind:open={settingUp} title="Set up a runtime"><Runtimes /></Modal>
+
+<style>
+  .runtimes :global(fieldset .choices) {
+    grid-template-columns: repeat(auto-fit, minmax(max(170px, 30%), 1fr));
+  }
+
+  /* In a small window, the way to mend a runtime stays in view. */
+  .runtimes > :global(.card) {
+    position: sticky;
+    bottom: 0;
+  }
+</style>

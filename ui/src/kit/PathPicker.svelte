@@ -5,6 +5,7 @@
   import Busy from "./Busy.svelte";
   import Chooser from "./Chooser.svelte";
   import Problem from "./Problem.svelte";
+  import { reveal } from "./reveal";
 
   type Props = {
     /** The dialogs on offer, each with its button's label. The first is the usual one. */
@@ -76,7 +77,7 @@
   {/if}
   {#if looking > 0}<Busy text="Looking at it…" />{/if}
 </div>
-{#each refusals as error (error)}<Problem {error} />{/each}
+{#each refusals as error (error)}<div {@attach reveal}><Problem {error} /></div>{/each}
 
 <style>
   .picker {

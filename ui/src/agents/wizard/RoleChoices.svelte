@@ -13,8 +13,8 @@
 
   const options = $derived([
     { value: BLANK_ROLE, label: "No set role", hint: "It goes by what you tell it." },
-    ...roles
-      .filter(({ id }) => domain?.roles.includes(id))
+    ...(domain?.roles ?? [])
+      .flatMap((id) => roles.filter((role) => role.id === id))
       .map(({ id, name, summary }) => ({ value: id, label: name, hint: summary })),
   ]);
 </script>

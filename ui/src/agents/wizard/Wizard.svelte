@@ -2,6 +2,7 @@
   import { Attempt } from "../../kit/attempt.svelte";
   import Choices from "../../kit/Choices.svelte";
   import Problem from "../../kit/Problem.svelte";
+  import { reveal } from "../../kit/reveal";
   import Stage from "../../kit/Stage.svelte";
   import Steps from "../../kit/Steps.svelte";
   import RuntimeChoices from "../RuntimeChoices.svelte";
@@ -18,6 +19,7 @@
   const going = new Attempt();
 
   const { answers, name } = $derived(agent);
+  const error = $derived(going.error ?? agent.draft.error);
   const steps = $derived(STEPS.filter((step) => step !== "Skills" || agent.takesSkills));
   const at = $derived(Math.max(0, steps.indexOf(answers.step)));
   const step = $derived(steps[at] ?? "Name");
@@ -71,7 +73,7 @@
         <Steps label="Steps" {steps} done={at} onback={answers.added ? undefined : back} />
       {/snippet}
 
-      <Problem error={going.error ?? agent.draft.error} />
+      {#if error}<div {@attach reveal}><Problem {error} /></div>{/if}
       {#if answers.added && going.error}
         <p>{name} is in the city. Finish to give it the skills that are still listed.</p>
       {/if}
