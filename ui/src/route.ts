@@ -12,6 +12,9 @@ const VIEWS = [
   "agent",
   "new-agent",
   "new-city",
+  "knowledge",
+  "city",
+  "cities",
   "usage",
   "settings",
 ] as const;

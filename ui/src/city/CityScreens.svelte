@@ -1,12 +1,16 @@
 <script lang="ts">
-  import { onMount } from "svelte";
+  import { onMount, untrack } from "svelte";
   import AddAgent from "../agents/AddAgent.svelte";
   import AgentPage from "../agents/AgentPage.svelte";
   import type { City } from "../bus/protocol.generated";
+  import Cities from "../cities/Cities.svelte";
+  import CitySettings from "../cities/CitySettings.svelte";
   import CommitteePage from "../committee/CommitteePage.svelte";
   import Decisions from "../committee/Decisions.svelte";
   import NewCommittee from "../committee/NewCommittee.svelte";
   import Hall from "../hall/Hall.svelte";
+  import { withOwn } from "../knowledge/guides";
+  import Knowledge from "../knowledge/Knowledge.svelte";
   import Settings from "../machine/Settings.svelte";
   import NeedsYou from "../needs/NeedsYou.svelte";
   import { here } from "../route";
@@ -18,10 +22,33 @@
 
   const { cities, ...known }: Known & { cities: City[] } = $props();
 
-  // svelte-ignore state_referenced_locally (its fields stay reactive)
-  const city = setCity(new OpenCity(known));
+  const city: OpenCity = setCity(
+    new OpenCity({
+      get overview() {
+        return known.overview;
+      },
+      get machine() {
+        return known.machine;
+      },
+      get catalogue() {
+        return catalogue;
+      },
+    }),
+  );
   const { view, id } = $derived(here());
   const { name, colour, demo } = $derived(city.overview.city);
+
+  // Listing the guides reads every file, so only their own screen follows each change.
+  const guides = city.live(
+    () => city.call("knowledge.list", {}),
+    ({ type }) => type === "citiesChanged" || (type === "cityChanged" && view === "knowledge"),
+  );
+  const domain = $derived(known.overview.city.domain);
+  const catalogue = $derived(withOwn(known.catalogue, guides.value ?? [], domain));
+
+  $effect(() => {
+    if (["knowledge", "city", "agent", "new-agent"].includes(view)) untrack(guides.refresh);
+  });
 
   // The owner hears of a missing cage before any agent has run without one.
   onMount(() => {
@@ -43,7 +70,7 @@
   <main>
     {#if demo}<DemoBanner />{/if}
     <Notices />
-    {#key id}
+    {#key view === "knowledge" || id}
       {#if view === "committee" && id}
         <CommitteePage {id} />
       {:else if view === "agent" && id}
@@ -56,6 +83,12 @@
         <NewCommittee />
       {:else if view === "needs-you"}
         <NeedsYou />
+      {:else if view === "knowledge"}
+        <Knowledge address={id} {guides} />
+      {:else if view === "city"}
+        <CitySettings />
+      {:else if view === "cities"}
+        <Cities {cities} />
       {:else if view === "usage"}
         <Usage />
       {:else if view === "settings"}

@@ -1,4 +1,6 @@
 <script lang="ts">
+  import Archive from "@lucide/svelte/icons/archive";
+  import Building from "@lucide/svelte/icons/building-2";
   import Check from "@lucide/svelte/icons/check";
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import Play from "@lucide/svelte/icons/play";
@@ -44,6 +46,12 @@
         </DropdownMenu.Item>
       {/each}
       <DropdownMenu.Separator />
+      <DropdownMenu.Item class="row" onSelect={() => city.go("city")}>
+        <Building size={16} /> City settings
+      </DropdownMenu.Item>
+      <DropdownMenu.Item class="row" onSelect={() => city.go("cities")}>
+        <Archive size={16} /> All cities
+      </DropdownMenu.Item>
       <DropdownMenu.Item class="row" onSelect={() => city.go("new-city")}>
         <Plus size={16} /> New city
       </DropdownMenu.Item>

@@ -1,11 +1,13 @@
 <script lang="ts">
   import Bell from "@lucide/svelte/icons/bell";
+  import BookOpen from "@lucide/svelte/icons/book-open";
   import Landmark from "@lucide/svelte/icons/landmark";
   import Plus from "@lucide/svelte/icons/plus";
   import Scale from "@lucide/svelte/icons/scale";
   import Settings from "@lucide/svelte/icons/settings";
   import { presence } from "../agents/words";
   import type { City } from "../bus/protocol.generated";
+  import Palette from "../palette/Palette.svelte";
   import { here, type View } from "../route";
   import TodayLink from "../usage/TodayLink.svelte";
   import Avatar from "./Avatar.svelte";
@@ -21,7 +23,10 @@
 
 <div class="sidebar">
   <nav aria-label="City">
-    <CitySwitcher {cities} />
+    <div class="stack top">
+      <CitySwitcher {cities} />
+      <Palette {cities} />
+    </div>
 
     <div class="links">
       <a href={city.href("hall")} aria-current={current("hall")}><Landmark size={17} /> Hall</a>
@@ -35,6 +40,9 @@
         aria-current={current("decisions", "committee", "new-committee")}
       >
         <Scale size={17} /> Decisions
+      </a>
+      <a href={city.href("knowledge")} aria-current={current("knowledge")}>
+        <BookOpen size={17} /> Knowledge
       </a>
       <a href={city.href("settings")} aria-current={current("settings")}>
         <Settings size={17} /> Settings
@@ -85,6 +93,10 @@
     padding: 14px 12px;
   }
 
+  .top {
+    gap: 8px;
+  }
+
   .links {
     display: grid;
     gap: 2px;
@@ -103,6 +115,17 @@
     border-radius: 9px;
     color: inherit;
     text-decoration: none;
+  }
+
+  @media (max-height: 700px) {
+    nav {
+      gap: 8px;
+      padding-top: 8px;
+    }
+
+    a {
+      height: 31px;
+    }
   }
 
   a:hover {

@@ -13,6 +13,17 @@
     { value: "execute", label: "Decide and do it", hint: "An agent carries it out." },
   ];
 
+  const DEADLINES: Option[] = [
+    { value: "900", label: "15 minutes" },
+    { value: "3600", label: "An hour" },
+    { value: "86400", label: "A day" },
+    { value: "604800", label: "A week" },
+  ];
+  const REPLIES: Option[] = ["Never", "Once", "Twice", "Three times"].map((label, count) => ({
+    value: String(count),
+    label,
+  }));
+
   const city = getCity();
 
   const opening: Move = {
@@ -48,6 +59,20 @@
         optional: true,
       },
       { kind: "lines", name: "constraints", label: "Limits to respect", optional: true },
+      {
+        kind: "menu",
+        name: "deadlineSeconds",
+        label: "Time for each step",
+        initial: "900",
+        options: () => DEADLINES,
+      },
+      {
+        kind: "menu",
+        name: "maxRebuttals",
+        label: "How often each member may speak again",
+        initial: "2",
+        options: () => REPLIES,
+      },
     ],
     async send(answers) {
       const opened = await city.call("committee.open", {
@@ -58,6 +83,8 @@
         authority: AUTHORITIES.find(({ value }) => value === answers.text("authority"))?.value,
         context: answers.text("context"),
         constraints: answers.list("constraints"),
+        deadlineSeconds: Number(answers.text("deadlineSeconds")),
+        maxRebuttals: Number(answers.text("maxRebuttals")),
       });
       city.go("committee", opened.deliberationId);
     },

@@ -1,0 +1,49 @@
+<script lang="ts">
+  import type { City } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import Tile from "../kit/Tile.svelte";
+  import { href } from "../route";
+  import Archived from "./Archived.svelte";
+
+  const { cities }: { cities: City[] } = $props();
+  const city = getCity();
+
+  const domainName = (domain: string) =>
+    city.catalogue.domains.find(({ id }) => id === domain)?.name ?? "Its own domain";
+</script>
+
+<div class="scroll">
+  <div class="page narrow stack loose">
+    <header class="row">
+      <div class="stack tight grow">
+        <h1>All cities</h1>
+        <p class="muted">Each has its own agents, decisions and budget.</p>
+      </div>
+      <a class="button primary" href={city.href("new-city")}>New city</a>
+    </header>
+    <ul class="plain stack" aria-label="Your cities">
+      {#each cities as { id, name, colour, domain, demo, writable } (id)}
+        <li class="card row">
+          <Tile {name} {colour} size={32} />
+          <div class="grow">
+            <p class="label clip">{name}</p>
+            <p class="muted small">{domainName(domain)}</p>
+          </div>
+          {#if demo}<span class="pill">Demo</span>{/if}
+          {#if !writable}<span class="pill warn">Read-only</span>{/if}
+          <a
+            class="button quiet"
+            aria-label="Settings of {name}"
+            href={href({ city: id, view: "city" })}
+          >
+            Settings
+          </a>
+          <a class="button" aria-label="Open {name}" href={href({ city: id, view: "hall" })}>
+            Open
+          </a>
+        </li>
+      {/each}
+    </ul>
+    <Archived />
+  </div>
+</div>

@@ -1,0 +1,90 @@
+<script lang="ts">
+  import Search from "@lucide/svelte/icons/search";
+  import { Dialog } from "bits-ui";
+  import type { City } from "../bus/protocol.generated";
+  import Finder from "./Finder.svelte";
+
+  const { cities }: { cities: City[] } = $props();
+
+  const onMac = navigator.userAgent.includes("Mac OS");
+  let open = $state(false);
+
+  function toggle(event: KeyboardEvent) {
+    // On a Mac, Ctrl-K cuts to the end of the line.
+    const held = onMac ? event.metaKey : event.ctrlKey;
+    if (!held || event.altKey || event.defaultPrevented) return;
+    // A layout with no Latin letters still has the key.
+    const isK = /^[a-z]$/i.test(event.key) ? /k/i.test(event.key) : event.code === "KeyK";
+    if (!isK) return;
+    event.preventDefault();
+    open = !open;
+  }
+</script>
+
+<svelte:window onkeydown={toggle} />
+
+<Dialog.Root bind:open>
+  <Dialog.Trigger aria-keyshortcuts={onMac ? "Meta+K" : "Control+K"}>
+    {#snippet child({ props })}
+      <button {...props} class="row">
+        <Search size={16} />
+        <span class="grow">Search</span>
+        <kbd aria-hidden="true">{onMac ? "⌘K" : "Ctrl K"}</kbd>
+      </button>
+    {/snippet}
+  </Dialog.Trigger>
+  <Dialog.Portal>
+    <Dialog.Overlay>
+      {#snippet child({ props })}<div {...props} class="overlay"></div>{/snippet}
+    </Dialog.Overlay>
+    <Dialog.Content preventScroll={false} aria-label="Search">
+      {#snippet child({ props })}
+        <div {...props} class="palette"><Finder {cities} done={() => (open = false)} /></div>
+      {/snippet}
+    </Dialog.Content>
+  </Dialog.Portal>
+</Dialog.Root>
+
+<style>
+  button {
+    height: 34px;
+    padding-inline: 10px;
+    border: 1px solid var(--line);
+    border-radius: 9px;
+    background: var(--card);
+    color: var(--muted);
+  }
+
+  button:hover {
+    border-color: var(--edge);
+  }
+
+  kbd {
+    font: inherit;
+    font-size: 11.5px;
+  }
+
+  .overlay {
+    position: fixed;
+    inset: 0;
+    z-index: 30;
+    background: rgb(20 18 12 / 0.4);
+  }
+
+  .palette {
+    position: fixed;
+    top: 11vh;
+    left: 50%;
+    z-index: 30;
+    display: flex;
+    flex-direction: column;
+    width: min(660px, 92vw);
+    max-height: min(600px, 78vh);
+    border: 1px solid var(--line);
+    border-radius: 16px;
+    outline: none;
+    background: var(--card);
+    box-shadow: var(--shadow);
+    translate: -50%;
+  }
+</style>

@@ -1,0 +1,135 @@
+// All that the palette can offer.
+
+import type { LucideIcon } from "@lucide/svelte";
+import Archive from "@lucide/svelte/icons/archive";
+import Bell from "@lucide/svelte/icons/bell";
+import BookOpen from "@lucide/svelte/icons/book-open";
+import Building from "@lucide/svelte/icons/building-2";
+import Gauge from "@lucide/svelte/icons/gauge";
+import Landmark from "@lucide/svelte/icons/landmark";
+import MessageCircle from "@lucide/svelte/icons/message-circle";
+import Pause from "@lucide/svelte/icons/pause";
+import Play from "@lucide/svelte/icons/play";
+import Plus from "@lucide/svelte/icons/plus";
+import Scale from "@lucide/svelte/icons/scale";
+import Settings from "@lucide/svelte/icons/settings";
+import type { City, Highlight, SearchResults } from "../bus/protocol.generated";
+import type { OpenCity } from "../city/city";
+import { STATUS } from "../committee/words";
+import { clock } from "../kit/words";
+import { go, type View } from "../route";
+import { watchDemo } from "../welcome/demo";
+
+export type Choice = {
+  label: string;
+  /** An icon, or the colour of a tile. */
+  look: LucideIcon | string;
+  aside?: string;
+  /** Other words that find it. */
+  also?: string;
+  excerpt?: Highlight;
+  run: () => unknown;
+};
+export type Group = { title: string; choices: Choice[] };
+
+function commands(city: OpenCity): Choice[] {
+  const to = (label: string, look: LucideIcon, view: View, also = "", id?: string): Choice => ({
+    label,
+    look,
+    also,
+    run: () => city.go(view, id),
+  });
+  const ask = () => go({ city: city.id, view: "hall", focus: "chair" });
+  const changes: Choice[] = [
+    { label: "Ask the chair", look: MessageCircle, also: "message talk", run: ask },
+    to("Open a committee", Plus, "new-committee", "new decision"),
+    to("Add an agent", Plus, "new-agent", "new create"),
+    city.overview.paused
+      ? { label: "Resume the city", look: Play, run: () => city.call("city.resume", {}) }
+      : { label: "Pause the city", look: Pause, run: () => city.call("city.pause", {}) },
+  ];
+  return [
+    ...(city.overview.city.writable ? changes : []),
+    to("Hall", Landmark, "hall", "map home"),
+    to("Needs you", Bell, "needs-you", "inbox approvals"),
+    to("Decisions", Scale, "decisions", "history committees"),
+    to("Standing instructions", BookOpen, "knowledge", "knowledge edit", "instructions"),
+    to("Goal", BookOpen, "knowledge", "knowledge edit", "goal"),
+    to("Domains", BookOpen, "knowledge", "knowledge edit new", "domain"),
+    to("Roles", BookOpen, "knowledge", "knowledge edit new", "role"),
+    to("Usage", Gauge, "usage", "budget cost tokens"),
+    to("Settings", Settings, "settings", "runtimes sign in health"),
+    to("City settings", Building, "city", "rename archive domain"),
+    to("All cities", Archive, "cities", "switch restore archived"),
+    to("New city", Plus, "new-city", "create add"),
+    { label: "Watch a demo", look: Play, run: watchDemo },
+  ];
+}
+
+const folded = (text: string) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
+/** Those that have every word. One that has them in its label comes first. */
+function matching(choices: Choice[], typed: string): Choice[] {
+  const words = folded(typed).split(/\s+/);
+  const has = (text: string) => words.every((word) => folded(text).includes(word));
+  return choices
+    .filter(({ label, aside = "", also = "" }) => has(`${label} ${aside} ${also}`))
+    .toSorted((one, other) => Number(has(other.label)) - Number(has(one.label)));
+}
+
+export function offer(city: OpenCity, cities: City[], typed: string, found?: SearchResults) {
+  const agents = city.everyone.map(({ slug, name, role }) => ({
+    label: name,
+    look: city.colourOf(slug),
+    aside: city.roleName(role),
+    run: () => city.go("agent", slug),
+  }));
+  const others = cities
+    .filter(({ id }) => id !== city.id)
+    .map(({ id, name, colour }) => ({
+      label: name,
+      look: colour,
+      run: () => go({ city: id, view: "hall" }),
+    }));
+  const near: Group[] = [
+    { title: "Commands", choices: matching(commands(city), typed) },
+    { title: "Agents", choices: matching(agents, typed) },
+    { title: "Cities", choices: matching(others, typed) },
+  ];
+  const leads = ({ choices: [first] }: Group) =>
+    Number(first !== undefined && folded(first.label).startsWith(folded(typed)));
+  near.sort((one, other) => leads(other) - leads(one));
+  return [...near, ...(found ? records(city, found) : [])].filter((one) => one.choices.length > 0);
+}
+
+function records(city: OpenCity, { decisions, messages }: SearchResults): Group[] {
+  return [
+    {
+      title: "Decisions",
+      choices: decisions.map(({ deliberationId, question, status, excerpt }) => ({
+        label: question,
+        look: Scale,
+        aside: STATUS[status].text,
+        excerpt,
+        run: () => city.go("committee", deliberationId),
+      })),
+    },
+    {
+      title: "Conversations",
+      choices: messages.map(({ agent, conversation, entry, from, at, excerpt }) => ({
+        label: city.nameOf(from) + (from === agent ? "" : ` to ${city.nameOf(agent)}`),
+        look: MessageCircle,
+        aside: clock(at),
+        excerpt,
+        run() {
+          const spot = new URLSearchParams({ conversation, entry: String(entry) });
+          location.hash = `${city.href("agent", agent)}&${spot}`;
+        },
+      })),
+    },
+  ];
+}
+
+/** Whether an excerpt would only say its title again. */
+export const repeats = ({ before, found, after }: Highlight, title: string) =>
+  `${before}${found}${after}` === title;

@@ -1,0 +1,57 @@
+import { readFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { expect } from "vitest";
+import { eventually, field, press, shows, test } from "./hall";
+
+async function pick(page, city, item) {
+  await field(page, `${city}: switch city`).click();
+  await page.getByRole("menuitem", { name: item }).click();
+}
+
+test("a city is switched to, renamed and given another domain", async ({ home, page }) => {
+  await home.run(["cities", "create", "Product"]);
+  await home.run(["cities", "create", "Bakery"]);
+  await page.goto(await home.address());
+  await pick(page, "Product", "Bakery");
+  await pick(page, "Bakery", "City settings");
+
+  await field(page, "Name").fill("product");
+  await field(page, "Domain").selectOption("Finance");
+  await press(page, "Save");
+  await shows(page.getByRole("alert"), "You already have a city called");
+  await page.reload();
+  await eventually(() => field(page, "Name").inputValue()).toBe("product");
+  await field(page, "Name").fill("Café <Sol>");
+  await press(page, "Save");
+  await shows(field(page, "Café <Sol>: switch city"), "Finance");
+
+  await pick(page, "Café <Sol>", "New city");
+  await page.getByRole("heading", { name: "Another city" }).waitFor();
+});
+
+test("a city is archived with its folders untouched, and comes back whole", async ({
+  home,
+  page,
+}) => {
+  await home.run(["cities", "create", "Product"]);
+  await home.run(["cities", "create", "Bakery"]);
+  await home.run(["agents", "add", "Counsel", "--runtime", "external"]);
+  const lease = await home.write("contracts/lease.md", "Ten years.");
+  await home.run(["agents", "mount", "--agent", "counsel", "--src", dirname(lease)]);
+  await page.goto(await home.address());
+
+  await pick(page, "Product", "City settings");
+  await press(page, "Archive this city…");
+  await shows(page.getByRole("dialog"), "The folders that you gave its agents are not touched.");
+  await press(page, "Keep it");
+  expect(await home.run(["cities", "list", "--archived"])).toEqual([]);
+  await press(page, "Archive this city…");
+  await press(page, "Archive");
+
+  await pick(page, "Bakery", "All cities");
+  expect(await readFile(lease, "utf8")).toBe("Ten years.");
+  expect(await field(page, "Your cities").innerText()).not.toContain("Product");
+  await press(page, "Restore Product");
+  await field(page, "Product: switch city").waitFor();
+  await shows(page.getByRole("navigation", { name: "City" }), "Counsel");
+});
