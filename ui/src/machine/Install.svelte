@@ -10,6 +10,7 @@
   const { installs } = getMachine();
 
   const progress = $derived(installs.progress.get(runtime));
+  const step = $derived(progress && installStep(progress));
   const action = $derived(
     readiness === "missing"
       ? `Install ${name}`
@@ -32,18 +33,17 @@
   >
     {progress ? "Cancel" : action}
   </button>
-  {#if progress}
-    {@const { text, share } = installStep(progress)}
+  {#if step}
     <div class="stack tight grow">
-      <span class="muted small">{text}</span>
+      <span class="muted small">{step.text}</span>
       <div
         class="track"
         role="progressbar"
         aria-label="Installing {name}"
-        aria-valuenow={Math.round(share * 100)}
-        aria-valuetext={text}
+        aria-valuenow={Math.round(step.share * 100)}
+        aria-valuetext={step.text}
       >
-        <div style:width="{share * 100}%"></div>
+        <div style:width="{step.share * 100}%"></div>
       </div>
     </div>
   {:else}

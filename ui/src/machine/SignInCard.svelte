@@ -26,7 +26,10 @@
       if (found?.readiness === "ready") onready();
       if (found) machine.note(found);
     });
-    return () => void signing.cancel().then(() => signing.state?.status ?? machine.check(runtime));
+    return async () => {
+      await signing.cancel();
+      if (!signing.state?.status) await machine.check(runtime);
+    };
   });
 
   const failure = $derived.by((): BusError | undefined => {

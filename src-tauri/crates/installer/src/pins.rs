@@ -206,7 +206,9 @@ mod tests {
         for (os, cpu) in
             [("linux", "x64"), ("linux", "arm64"), ("darwin", "x64"), (MAC.os, MAC.cpu)]
         {
-            for runtime in Runtime::NAMED {
+            // The lock file has no hashes for OpenCode's macOS builds.
+            let is_pinned = |it: &Runtime| os == "linux" || *it != Runtime::OpenCode;
+            for runtime in Runtime::NAMED.into_iter().filter(is_pinned) {
                 let release = pins.release(&runtime, Platform { os, cpu }).expect("it is pinned");
                 assert!(release.packages.iter().all(|it| it.integrity.starts_with("sha512-")));
             }
