@@ -30,10 +30,11 @@ fn a_goal_is_kept_on_the_card_and_reaches_the_agents() {
     assert_has(&card, &format!("## Current goals\n\n{heading}\n\n## Round history"));
 
     let sandbox = &town.sandbox;
-    let script = json!({ "rules": [{ "when": [heading], "steps": [{ "say": "I know it." }] }] });
     sandbox.json(["cities", "use", "Bakery"]);
-    sandbox.add_scripted("Ana", &script);
-    assert_has(&sandbox.cli(["ask", "--wait", "--agent", "ana", "Why?"]).text(), "I know it.");
+    sandbox.add_scripted("Ana", &json!({ "log": "log.jsonl", "rules": [] }));
+    sandbox.json(["ask", "--wait", "--agent", "ana", "Why?"]);
+    let log = Path::new(text(&city["path"])).join("agents/ana/log.jsonl");
+    assert_has(&fs::read_to_string(log).unwrap(), heading);
 }
 
 #[test]
