@@ -8,5 +8,5 @@ use serde_json::Value;
 use crate::hub::Hub;
 
 pub async fn answer(_: Arc<Hub>, _: Slug, _: Option<String>, call: DoorCall) -> Result<Value> {
-    match call {}
+    Err(city_protocol::Error::internal(format!("{call:?} has no handler")))
 }
