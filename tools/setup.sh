@@ -5,7 +5,7 @@ BUILD_PACKAGES=(build-essential pkg-config libwebkit2gtk-4.1-dev librsvg2-dev li
     libssl-dev libdbus-1-dev bubblewrap procps)
 TEST_PACKAGES=(webkit2gtk-driver xvfb xauth xdotool dbus-x11 gnome-keyring libsecret-tools
     iproute2 util-linux ripgrep git fish zsh imagemagick adwaita-icon-theme fonts-noto-color-emoji
-    fonts-wqy-microhei)
+    fonts-wqy-microhei desktop-file-utils libglib2.0-bin x11-utils python3-venv)
 NEXTEST_VERSION=0.9.143
 
 fail() {
@@ -99,6 +99,7 @@ On Ubuntu, allow them until the next restart with:
   sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0"
     fi
     tools/runtimes/install
+    tools/checkers/install
 }
 
 nextest() {
