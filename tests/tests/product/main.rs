@@ -9,7 +9,9 @@ mod crash;
 mod cue;
 mod documents;
 mod install;
+mod knowledge;
 mod map;
+mod search;
 mod setup;
 mod undo;
 #[cfg(unix)]
