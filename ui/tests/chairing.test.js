@@ -95,7 +95,7 @@ test("the owner chairs from the brief to a reopened committee", async ({ home, p
   await move(page, "Decide", decision("Ship as it is", "Delivery", "Quality"));
   const unchanged = await fill(page, "Name someone else", { Why: "Delivery is away." });
   await press(unchanged, "Name someone else");
-  await shows(unchanged.getByRole("alert"), "nobody new");
+  await shows(unchanged.getByRole("alert"), "Nobody new");
   await field(unchanged, "Carried out by").selectOption({ label: "You, as chair" });
   await press(unchanged, "Name someone else");
   await move(page, "Hand in the work", { "What you did": "Shipped it." });

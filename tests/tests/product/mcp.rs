@@ -11,7 +11,10 @@ use city_protocol::Code;
 use city_tests::sandbox::{Invocation, Sandbox};
 use serde_json::{Value, json};
 
-use crate::cli::each;
+use crate::{
+    cli::each,
+    town::{Town, always, assert_has, items, text},
+};
 
 struct Editor {
     server: Child,
@@ -83,7 +86,8 @@ fn each_agent_is_offered_only_what_it_may_call() {
     let member = tools(sandbox.cli(["mcp"]).token(&token));
     let expected = "mailbox_read mailbox_finish committee_respond committee_floor_request \
                     committee_floor_pass committee_reply committee_verify committee_show \
-                    committee_list task_submit";
+                    committee_list task_submit documents_list documents_read documents_search \
+                    documents_save";
     assert_eq!(member.join(" "), expected);
     assert_eq!(tools(sandbox.cli(["mcp", "--toolset", "city", "--as", "Lead Writer"])), member);
 
@@ -132,4 +136,29 @@ fn tools_work_across_a_restart_and_a_refusal_says_what_to_do() {
 fn it_exits_when_its_input_closes_before_a_word() {
     let sandbox = Sandbox::with_city();
     assert_eq!(sandbox.cli(["mcp", "--as", "seat"]).text(), "");
+}
+
+#[test]
+fn a_members_instructions_tools_and_first_prompt_are_under_12_kb() {
+    let town = Town::with(&["bo"]);
+    town.script("ana", always(json!([{ "hang": true }])));
+    town.mount("ana", "api/notes.md", "");
+    let catalogue = town.must("catalogue", json!({}));
+    let weight = |it: &&Value| {
+        std::fs::metadata(format!("../templates/roles/{}.md", text(&it["id"])))
+            .map_or(0, |it| it.len())
+    };
+    let longest = items(&catalogue["roles"]).iter().max_by_key(weight).unwrap();
+    town.must("agents.update", json!({ "agent": "ana", "role": longest["id"] }));
+    town.open(json!({}));
+    let prompt = town.prompt("ana", "Your step: respond.");
+    assert_has(&prompt, "# Your role");
+
+    let mut editor = Editor::start(town.sandbox.cli(["mcp", "--as", "bo"]));
+    let mut tools = editor.request("tools/list", json!({}))["tools"].take();
+    editor.close();
+    // The core brings a launched agent its mail.
+    tools.as_array_mut().unwrap().retain(|tool| !text(&tool["name"]).starts_with("mailbox_"));
+    let (prompt, tools) = (prompt.len(), tools.to_string().len());
+    assert!(prompt + tools < 12 * 1024, "{prompt} bytes of prompt and {tools} of tools");
 }

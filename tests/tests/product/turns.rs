@@ -2,14 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use city_protocol::{
-    Actor,
-    commands::{self, Declaration},
-};
 use city_tests::sandbox::wait_for;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::town::{Town, always, assert_has, items, on, takes, text, uses};
+use crate::town::{Town, always, assert_has, on, takes, text, uses};
 
 #[test]
 fn an_agent_takes_one_turn_at_a_time_in_the_order_asked_even_across_a_kill() {
@@ -132,30 +128,4 @@ fn a_crashing_runtime_is_tried_three_times_and_then_waits_for_try_again() {
     assert_eq!(town.outcome(&asked)["text"], "Hello.");
     town.until(&id, "a seal", |it| it["sealed"]["ana"].is_object());
     assert_eq!(town.until_idle("ana")["presence"], "asleep");
-}
-
-#[test]
-fn a_members_instructions_tools_and_first_prompt_are_under_12_kb() {
-    let town = Town::with(&["bo"]);
-    town.script("ana", always(json!([{ "hang": true }])));
-    town.mount("ana", "api/notes.md", "");
-    let catalogue = town.must("catalogue", json!({}));
-    let weight = |it: &&Value| {
-        std::fs::metadata(format!("../templates/roles/{}.md", text(&it["id"])))
-            .map_or(0, |it| it.len())
-    };
-    let longest = items(&catalogue["roles"]).iter().max_by_key(weight).unwrap();
-    town.must("agents.update", json!({ "agent": "ana", "role": longest["id"] }));
-    town.open(json!({}));
-    let prompt = town.prompt("ana", "Your step: respond.");
-    assert_has(&prompt, "# Your role");
-
-    let member = Actor::Agent("ana".parse().unwrap());
-    let offered = |it: &&Declaration| it.tool.is_some() && it.who.admits(&member, true);
-    let tools = commands::ALL.iter().filter(offered);
-    let tools: Value = tools
-        .map(|it| json!({ "name": it.tool, "description": it.about(), "inputSchema": it.schema() }))
-        .collect();
-    let (prompt, tools) = (prompt.len(), tools.to_string().len());
-    assert!(prompt + tools < 12 * 1024, "{prompt} bytes of prompt and {tools} of tools");
 }

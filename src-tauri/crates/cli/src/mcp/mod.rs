@@ -122,7 +122,9 @@ fn not_for_the_owner() -> Error {
 
 fn tools_of(actor: &Actor, launched: bool) -> impl Iterator<Item = Tool> {
     let tool = |command: &Declaration| {
-        Some(Tool::new(command.tool?, command.about(), schema::compact(command.schema())))
+        let mut schema = schema::compact(command.schema());
+        schema.shift_remove("description");
+        Some(Tool::new(command.tool?, command.about(), schema))
     };
     ALL.iter().filter(move |command| command.who.admits(actor, launched)).filter_map(tool)
 }

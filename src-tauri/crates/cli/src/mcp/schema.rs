@@ -23,6 +23,7 @@ fn kept(keyword: &str, value: Value) -> Option<Value> {
     match (keyword, value) {
         ("$schema" | "title" | "default" | "format", _) => None,
         ("description", text) if text == "" => None,
+        ("minimum", least) if least == 0 => None,
         ("type" | "enum", Value::Array(mut choices)) => {
             choices.retain(|choice| !choice.is_null() && (keyword == "enum" || choice != "null"));
             match choices.as_slice() {
@@ -67,7 +68,7 @@ mod tests {
             "type": "object", "required": ["title"],
             "properties": {
                 "title": { "type": "string" },
-                "count": { "type": "integer", "minimum": 0 },
+                "count": { "type": "integer" },
                 "word": { "type": "string", "enum": ["a"] },
                 "id": { "type": "string", "description": "Which." },
             },

@@ -10,7 +10,7 @@ macro_rules! verb {
     ($(pub struct $name:ident { $($fields:tt)* })*) => {$(
         input! {
             pub struct $name {
-                /// Leave out inside the committee's own conversation.
+                /// Not needed in its conversation.
                 pub deliberation_id: Option<DeliberationId>,
                 $($fields)*
             }
