@@ -54,8 +54,9 @@ test("an outside edit appears live, and the owner chooses when both have changed
   await text.fill("Mine");
   await edit("Second, by hand");
   await shows(field(page, "The other version"), "Second, by hand");
+  await page.keyboard.type(", still typing");
   await page.reload();
-  await holds(field(page, "Your version"), "Mine");
+  await holds(field(page, "Your version"), "Mine, still typing");
   expect(await readFile(file, "utf8")).toContain("Second, by hand");
   await press(page, "Use the other, and drop mine");
   await holds(text, "Second, by hand");

@@ -1,8 +1,23 @@
 <script lang="ts">
-  type Props = { mine: string; theirs: string; keepMine: () => void; takeTheirs: () => void };
-  let { mine = $bindable(), theirs, keepMine, takeTheirs }: Props = $props();
+  import { onMount } from "svelte";
+
+  type Props = {
+    mine: string;
+    theirs: string;
+    caret?: number;
+    keepMine: () => void;
+    takeTheirs: () => void;
+  };
+  let { mine = $bindable(), theirs, caret, keepMine, takeTheirs }: Props = $props();
 
   const myLines = $derived(new Set(mine.split("\n")));
+
+  let box: HTMLTextAreaElement;
+  onMount(() => {
+    if (caret === undefined) return;
+    box.setSelectionRange(caret, caret);
+    box.focus();
+  });
 </script>
 
 <section class="card warn stack" aria-label="Two versions">
@@ -12,7 +27,7 @@
   </p>
   <div class="both">
     <label class="label" for="my-version">Your version</label>
-    <textarea id="my-version" class="input" bind:value={mine}></textarea>
+    <textarea id="my-version" class="input" bind:this={box} bind:value={mine}></textarea>
     <button class="button primary" onclick={keepMine}>Save mine</button>
 
     <h3 class="label" id="other-version">The other version</h3>
@@ -32,7 +47,7 @@
   .both {
     display: grid;
     grid-auto-flow: column;
-    grid-template: auto clamp(150px, 100vh - 450px, 440px) auto / 1fr 1fr;
+    grid-template: auto clamp(150px, 100vh - 410px, 440px) auto / 1fr 1fr;
     gap: 8px 14px;
   }
 

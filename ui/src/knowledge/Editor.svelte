@@ -19,6 +19,8 @@
   const draft = untrack(() => new Draft<Edit>(`${city.id}:guide:${addressOf(guide)}`, {}));
   const saving = new Attempt();
   let previewing = $state(false);
+  let box = $state<HTMLTextAreaElement>();
+  let caret = $state<number>();
   let savedVersion = $state<string>();
 
   const text = $derived(draft.value.text ?? guide.text);
@@ -28,6 +30,12 @@
   // A draft that says what the file says has nothing of its own to defend.
   $effect(() => {
     if (draft.value.text === guide.text) draft.clear();
+  });
+
+  // A clash may come in the middle of a word, and the next keys must still land there.
+  $effect.pre(() => {
+    const typing = untrack(() => (box === document.activeElement ? box : undefined));
+    caret = clashes ? typing?.selectionStart : undefined;
   });
 
   function type(typed: string) {
@@ -63,6 +71,7 @@
 
 {#if clashes && !guide.locked}
   <Clash
+    {caret}
     theirs={guide.text}
     bind:mine={() => text, type}
     keepMine={() => save(guide.version)}
@@ -76,6 +85,7 @@
       </section>
     {:else}
       <textarea
+        bind:this={box}
         class="input sheet"
         aria-label={guide.name}
         aria-describedby={hint}
@@ -108,7 +118,7 @@
 
 <style>
   .sheet {
-    min-height: max(180px, min(560px, 100vh - 385px));
+    min-height: max(180px, min(560px, 100vh - 340px));
     padding: 14px 16px;
     border-radius: var(--radius);
     line-height: 1.6;
