@@ -122,7 +122,7 @@
   }
 
   .what {
-    flex: 1 1 160px;
+    flex: 1 1 190px;
     gap: 12px;
   }
 
