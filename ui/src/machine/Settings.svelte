@@ -1,5 +1,7 @@
 <script lang="ts">
   import { getCity } from "../city/city";
+  import Health from "../health/Health.svelte";
+  import Today from "../usage/Today.svelte";
   import Cage from "./Cage.svelte";
   import Pace from "./Pace.svelte";
   import Runtimes from "./Runtimes.svelte";
@@ -11,7 +13,7 @@
   <div class="page narrow stack loose">
     <header class="stack tight">
       <h1>Settings</h1>
-      <p class="muted">These hold for all your cities on this computer.</p>
+      <p class="muted">The cage, the runtimes and the pace hold for all your cities.</p>
     </header>
 
     <section class="stack" aria-label="The cage">
@@ -35,6 +37,22 @@
     <section class="stack">
       <h2 class="eyebrow">Pace</h2>
       <Pace />
+    </section>
+
+    <section class="stack" aria-label="Daily budget">
+      <div class="stack tight">
+        <h2 class="eyebrow">Budget</h2>
+        <p class="muted small">
+          What {city.overview.city.name} may use in a day. Each city has its own.
+          <a href={city.href("usage")}>See what was used</a>
+        </p>
+      </div>
+      <Today />
+    </section>
+
+    <section class="stack" aria-label="Health">
+      <h2 class="eyebrow">Health</h2>
+      <Health />
     </section>
   </div>
 </div>

@@ -18,7 +18,7 @@ use city_protocol::{
 use city_runtimes::{Keyboard, Session};
 use tokio::{
     sync::{Mutex, mpsc, watch},
-    time::{sleep, timeout},
+    time::{Instant, sleep, sleep_until, timeout},
 };
 use tokio_util::sync::CancellationToken;
 
@@ -32,6 +32,8 @@ const STILL: Duration = Duration::from_millis(60);
 const BETWEEN_KEYS: Duration = Duration::from_millis(150);
 /// A busy program takes an Enter for an empty answer until it has shown the keys before it.
 const ECHO_LIMIT: Duration = Duration::from_secs(5);
+/// Gemini CLI loses what is typed into a field that it has only just drawn.
+const NEW_FIELD: Duration = Duration::from_secs(3);
 const BACKLOG_BYTES: usize = 256 << 10;
 
 /// The latest sign-in of each runtime.
@@ -48,6 +50,7 @@ struct Attempt {
 struct State {
     stage: SignInStage,
     screen: Screen,
+    drawn_at: Instant,
     /// What each of the latest revisions added to the output.
     pieces: VecDeque<String>,
     revision: u32,
@@ -57,6 +60,7 @@ struct State {
 impl State {
     fn add(&mut self, piece: String) {
         self.screen.write(&piece);
+        self.drawn_at = Instant::now();
         self.revision += 1;
         let mut kept: usize = self.pieces.iter().map(String::len).sum();
         while kept > BACKLOG_BYTES {
@@ -105,6 +109,7 @@ impl SignIns {
         let (report, state) = watch::channel(State {
             stage: SignInStage::Running,
             screen: Screen::new(),
+            drawn_at: Instant::now(),
             pieces: VecDeque::new(),
             revision: 0,
             status: None,
@@ -129,6 +134,10 @@ impl SignIns {
 
     pub async fn answer(&self, input: TellSignIn) -> Result<()> {
         let mut attempt = self.find(&input.runtime).await?;
+        if attempt.state.borrow().screen.asks().choices.is_empty() {
+            let drawn_at = attempt.state.borrow().drawn_at;
+            sleep_until(drawn_at + NEW_FIELD).await;
+        }
         let keys = attempt.state.borrow().screen.keys_for(input.text.expose())?;
         for key in keys {
             attempt.state.mark_unchanged();
