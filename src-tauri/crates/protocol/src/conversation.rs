@@ -1,9 +1,18 @@
 //! Envelopes, which carry work to an agent, and transcripts, which show what it did.
 
+use std::path::PathBuf;
+
+pub use crate::ids::AttachmentId;
 use crate::{
     Actor, ConversationId, DeliberationId, EnvelopeId, Error, Note, Slug, Text, Time,
     agent::ToolKind, change::ChangeId,
 };
+
+/// The largest file that can be attached to a message.
+pub const MAX_ATTACHMENT_BYTES: u32 = 50 * 1024 * 1024;
+/// The most files that one message can carry.
+pub const MAX_ATTACHMENTS: usize = 20;
+pub const MAX_CONVERSATION_NAME_CHARS: usize = 100;
 
 words! {
     pub enum EnvelopeKind {
@@ -74,10 +83,50 @@ wire! {
         pub entries: Vec<Entry>,
         /// Whether there are entries before these.
         pub earlier: bool,
+        /// The id of the conversation's last entry, or 0.
+        pub last: u32,
+    }
+
+    /// One of the conversations in which the owner, or the chair, talks to an agent.
+    pub struct ConversationSummary {
+        pub agent: Slug,
+        pub id: ConversationId,
+        /// The name that the owner gave it, or else its first words. An empty one may have none.
+        pub name: Option<String>,
+        pub entries: u32,
+        pub updated_at: Time,
+        /// Oldest first.
+        pub queued: Vec<QueuedMessage>,
+    }
+
+    /// A message that the owner sent while the agent was busy. It becomes an entry when its turn
+    /// begins, and can be taken back until then.
+    pub struct QueuedMessage {
+        pub envelope_id: EnvelopeId,
+        pub text: String,
+        pub attachments: Vec<Attachment>,
+    }
+
+    /// A copy of a file that waits to be sent with a message.
+    pub struct StagedAttachment {
+        pub id: AttachmentId,
+        pub name: String,
+        pub bytes: u32,
+    }
+
+    pub struct Attachment {
+        /// `mount/path`, as the agent reads and cites it.
+        pub path: String,
+        pub bytes: u32,
+    }
+
+    /// A message that was taken back, ready to be sent again.
+    pub struct WithdrawnMessage {
+        pub attachments: Vec<StagedAttachment>,
     }
 
     pub struct Entry {
-        /// Rises through a conversation.
+        /// Counts from 1 through a conversation, with no gap.
         pub id: u32,
         /// Rises with each change to this entry.
         pub revision: u32,
@@ -88,7 +137,14 @@ wire! {
     #[serde(tag = "type", rename_all_fields = "camelCase")]
     pub enum EntryBody {
         /// Something that the agent was sent.
-        Received { from: Actor, kind: EnvelopeKind, text: String },
+        Received {
+            from: Actor,
+            kind: EnvelopeKind,
+            text: String,
+            #[serde(default, skip_serializing_if = "Vec::is_empty")]
+            #[ts(as = "Option<Vec<Attachment>>", optional)]
+            attachments: Vec<Attachment>,
+        },
         /// The agent's own words, as Markdown.
         Said { text: String },
         Tool { kind: ToolKind, title: String, status: ToolStatus },
@@ -108,6 +164,50 @@ input! {
         pub agent: Option<Text>,
         /// The question, with all the context that the agent needs.
         pub text: Text,
+        /// For the owner: `chat:main` unless given.
+        #[schemars(skip)]
+        pub conversation: Option<ConversationId>,
+        /// For the owner: files that were staged.
+        #[schemars(skip)]
+        pub attachments: Option<Vec<AttachmentId>>,
+    }
+
+    pub struct WhoseConversations {
+        pub agent: Text,
+    }
+
+    pub struct StartConversation {
+        pub agent: Text,
+        pub name: Option<Text>,
+    }
+
+    pub struct RenameConversation {
+        pub agent: Text,
+        pub conversation: ConversationId,
+        pub name: Text,
+    }
+
+    pub struct WhichConversation {
+        pub agent: Text,
+        pub conversation: ConversationId,
+    }
+
+    pub struct CopyAttachment {
+        /// An absolute path.
+        pub path: PathBuf,
+    }
+
+    pub struct UploadAttachment {
+        /// What the first piece was answered with. Leave it out of that one.
+        pub id: Option<AttachmentId>,
+        pub name: Text,
+        /// Where in the file this piece belongs.
+        pub offset: u32,
+        pub base64: String,
+    }
+
+    pub struct WhichAttachment {
+        pub id: AttachmentId,
     }
 
     pub struct WhichEnvelope {

@@ -83,6 +83,7 @@ id!(FloorId, "a floor request id, which begins with `floor_`", prefix "floor_");
 id!(DecisionId, "a decision id", prefix "decision_");
 id!(TaskId, "a task id, which begins with `task_`", prefix "task_");
 id!(EnvelopeId, "an envelope id, which begins with `env_`", prefix "env_");
+id!(AttachmentId, "an attachment id, which begins with `file_`", prefix "file_");
 id!(PermissionId, "a permission request id", prefix "permission_");
 id!(
     /// One of an agent's conversations: `chat:NAME`, `committee:ID` or `task:ID`.
@@ -139,6 +140,19 @@ impl ConversationId {
     /// Where the chair puts its questions to an agent.
     pub fn with_chair() -> Self {
         Self("chat:chair".to_owned())
+    }
+
+    /// A further place for the owner to talk to an agent.
+    pub fn chat(random: u64) -> Self {
+        Self(format!("chat:{random:016x}"))
+    }
+
+    pub fn is_chat(&self) -> bool {
+        self.0.starts_with("chat:")
+    }
+
+    pub fn is_with_owner(&self) -> bool {
+        self.is_chat() && *self != Self::with_chair()
     }
 
     pub fn of_committee(id: &DeliberationId) -> Self {

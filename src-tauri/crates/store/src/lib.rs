@@ -2,6 +2,7 @@
 //!
 //! [`Home`] finds, founds and archives an owner's cities. [`CityFiles`] reads and edits one of them.
 
+mod attachments;
 mod bounds;
 mod budget;
 mod card;
@@ -21,6 +22,7 @@ mod targets;
 mod value;
 mod workspace;
 
+pub use attachments::Attachments;
 pub use catalogue::catalogue;
 pub use city::{CityFiles, Guidance};
 pub use home::Home;

@@ -1,13 +1,13 @@
 //! Asking the chair or an agent, and waiting for the answer.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, path::PathBuf};
 
 use city_client::{Client, Events, News};
 use city_protocol::{
-    Code, Error, Nothing, Result,
+    Code, ConversationId, Error, Nothing, Result,
     agent::Presence,
-    commands::{self, AskOutcome, CitiesCurrent, CityStatus, read_input},
-    conversation::{Outcome, Sent, WhichEnvelope},
+    commands::{self, AskOutcome, AttachmentsCopy, CitiesCurrent, CityStatus, read_input},
+    conversation::{self, CopyAttachment, Outcome, Sent, WhichEnvelope},
     frame::Event,
 };
 use clap::Args;
@@ -26,6 +26,12 @@ pub struct Ask {
     /// The agent's slug or name. The chair unless given
     #[arg(long)]
     agent: Option<String>,
+    /// One that `conversation list` shows. The default is chat:main
+    #[arg(long)]
+    conversation: Option<ConversationId>,
+    /// Send a read-only copy of this file, of at most 50 MB. It can be repeated
+    #[arg(long, value_name = "FILE")]
+    attach: Vec<PathBuf>,
     /// Wait until its turn ends, and print its answer
     #[arg(long)]
     wait: bool,
@@ -36,9 +42,12 @@ pub struct Ask {
 
 impl Ask {
     pub async fn run(self, context: &Context) -> Result<Report> {
-        let question = read_input(json!({ "agent": self.agent, "text": self.text }))?;
+        let question = json!({
+            "agent": self.agent, "text": self.text, "conversation": self.conversation,
+        });
+        let question = read_input(question)?;
         if !self.wait {
-            let sent = context.client().await?.call::<commands::Ask>(&question).await?;
+            let sent = send(&context.client().await?, question, &self.attach).await?;
             let Sent { agent, conversation, .. } = &sent;
             let text = format!(
                 "Sent to {agent}. Read the answer with \
@@ -52,7 +61,7 @@ impl Ask {
         // Another city may be selected while this waits.
         let client = client.in_city(client.call::<CitiesCurrent>(&Nothing {}).await?.id.as_str());
         let events = client.events().await?;
-        let sent = client.call::<commands::Ask>(&question).await?;
+        let sent = send(&client, question, &self.attach).await?;
         let text = answer(&client, events, &sent).await?;
         let Sent { envelope_id, agent, conversation, .. } = sent;
         let json = json!({
@@ -60,6 +69,15 @@ impl Ask {
         });
         Report::new(&json, text)
     }
+}
+
+async fn send(client: &Client, mut question: conversation::Ask, files: &[PathBuf]) -> Result<Sent> {
+    for file in files {
+        let path = std::path::absolute(file).map_err(|error| Error::io("attach", file, error))?;
+        let staged = client.call::<AttachmentsCopy>(&CopyAttachment { path }).await?;
+        question.attachments.get_or_insert_default().push(staged.id);
+    }
+    client.call::<commands::Ask>(&question).await
 }
 
 async fn answer(client: &Client, mut events: Events, sent: &Sent) -> Result<String> {

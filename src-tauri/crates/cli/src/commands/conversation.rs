@@ -1,24 +1,33 @@
-//! Reading a transcript.
+//! Reading, listing, starting, naming and erasing conversations.
 
 use city_protocol::{
-    ConversationId, Result, Text,
-    commands::ConversationRead,
-    conversation::{Entry, EntryBody, ReadConversation},
+    Code, ConversationId, Error, Result, Text,
+    commands::{
+        ConversationErase, ConversationList, ConversationRead, ConversationRename,
+        ConversationStart,
+    },
+    conversation::{
+        Entry, EntryBody, ReadConversation, RenameConversation, StartConversation,
+        WhichConversation, WhoseConversations,
+    },
 };
-use clap::Args;
+use clap::{Args, Subcommand};
 
 use crate::{
     context::Context,
-    layout::{indented, local},
+    layout::{indented, local, one_line, table},
     report::Report,
 };
 
 #[derive(Debug, Args)]
+#[command(args_conflicts_with_subcommands = true)]
 pub struct Conversation {
+    #[command(subcommand)]
+    verb: Option<Verb>,
     /// The agent's slug or name
     #[arg(long, default_value = "seat")]
     agent: Text,
-    /// chat:main, chat:chair, committee:ID or task:ID. The default is chat:main
+    /// One that `list` shows, committee:ID or task:ID. The default is chat:main
     #[arg(long, value_name = "CONVERSATION")]
     id: Option<ConversationId>,
     /// Only entries before this one
@@ -29,9 +38,93 @@ pub struct Conversation {
     limit: Option<u32>,
 }
 
+#[derive(Debug, Subcommand)]
+enum Verb {
+    /// List an agent's conversations, the latest first
+    List {
+        /// The agent's slug or name
+        #[arg(long, default_value = "seat")]
+        agent: Text,
+    },
+    /// Start a conversation in which the agent remembers none of the others
+    Start {
+        /// The agent's slug or name
+        #[arg(long, default_value = "seat")]
+        agent: Text,
+        /// Its first words unless given
+        name: Option<Text>,
+    },
+    /// Give a conversation a name
+    Rename {
+        /// The agent's slug or name
+        #[arg(long, default_value = "seat")]
+        agent: Text,
+        /// One that `list` shows
+        conversation: ConversationId,
+        /// Its new name
+        name: Text,
+    },
+    /// Erase a conversation and its attachments for good. The runtime and its maker keep their own copies
+    Erase {
+        /// The agent's slug or name
+        #[arg(long, default_value = "seat")]
+        agent: Text,
+        /// One that `list` shows
+        conversation: ConversationId,
+        /// Confirm it. There is no undo
+        #[arg(long)]
+        yes: bool,
+    },
+}
+
+const NOT_ERASED: &str = "The runtime's own history on this computer, and its maker's copy, stay.";
+
+impl Verb {
+    async fn run(self, context: &Context) -> Result<Report> {
+        let client = context.client().await?;
+        match self {
+            Self::List { agent } => {
+                let all = client.call::<ConversationList>(&WhoseConversations { agent }).await?;
+                let rows = all.iter().map(|it| {
+                    let name = one_line(it.name.as_deref().unwrap_or_default());
+                    [it.id.to_string(), local(it.updated_at), it.entries.to_string(), name]
+                });
+                let headings = ["Conversation", "Last used", "Entries", "Name"];
+                Report::new(&all, table(headings, rows, "There are no conversations yet."))
+            }
+            Self::Start { agent, name } => {
+                let new =
+                    client.call::<ConversationStart>(&StartConversation { agent, name }).await?;
+                let text = format!(
+                    "Started. Write in it with `agents-city ask --agent {} --conversation {}`.",
+                    new.agent, new.id
+                );
+                Report::new(&new, text)
+            }
+            Self::Rename { agent, conversation, name } => {
+                let input = RenameConversation { agent, conversation, name };
+                Report::new(&client.call::<ConversationRename>(&input).await?, "Renamed.")
+            }
+            Self::Erase { conversation, yes: false, .. } => Err(Error::new(
+                Code::InvalidInput,
+                format!("This erases {conversation} and its attachments for good. {NOT_ERASED}"),
+                "Add --yes to go ahead.",
+            )),
+            Self::Erase { agent, conversation, .. } => {
+                let input = WhichConversation { agent, conversation };
+                let done = client.call::<ConversationErase>(&input).await?;
+                Report::new(&done, format!("Erased. {NOT_ERASED}"))
+            }
+        }
+    }
+}
+
 impl Conversation {
     pub async fn run(self, context: &Context) -> Result<Report> {
-        let Self { agent, id, before, limit } = self;
+        let Self { verb, agent, id, before, limit } = self;
+        if let Some(verb) = verb {
+            return verb.run(context).await;
+        }
         let input = ReadConversation { agent, conversation: id, before, limit };
         let transcript = context.client().await?.call::<ConversationRead>(&input).await?;
         let opening = match transcript.entries.first() {
@@ -50,7 +143,10 @@ impl Conversation {
 /// Words are indented under their speaker, so that no text can pass for another's.
 fn described(entry: &Entry, agent: &str) -> String {
     let (heading, text) = match &entry.body {
-        EntryBody::Received { from, kind, text } => (format!("{from} ({kind})"), text.clone()),
+        EntryBody::Received { from, kind, text, attachments } => {
+            let files = attachments.iter().map(|file| format!("\nAttached: {}", file.path));
+            (format!("{from} ({kind})"), text.clone() + &files.collect::<String>())
+        }
         EntryBody::Said { text } => (agent.to_owned(), text.clone()),
         EntryBody::Tool { kind, title, status } => {
             (format!("{agent} uses a tool ({kind}, {status})"), title.clone())

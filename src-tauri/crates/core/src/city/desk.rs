@@ -14,7 +14,7 @@ use city_protocol::{
     conversation::Entry,
 };
 use city_runtimes::Launch;
-use city_store::database::{Mail, TurnId};
+use city_store::database::{Mail, Purpose, TurnId};
 use tokio::{
     sync::{mpsc, oneshot},
     task::JoinHandle,
@@ -107,6 +107,9 @@ pub struct Turn {
     pub said: String,
     /// The entry into which text is streaming. It is stored when it is complete.
     pub saying: Option<Entry>,
+    /// Text that has streamed in since `shown_at`, and is not yet in `saying`.
+    pub unshown: String,
+    pub shown_at: Instant,
     /// The entries of the tools that are running, by the runtime's id for each.
     pub tools: HashMap<String, Entry>,
     pub doing: Option<ToolKind>,
@@ -170,6 +173,16 @@ impl Desk {
         let mailbox = &self.mailbox;
         let moot = self.parked.take_if(|it| mailbox.iter().all(|at| at.mail.id != it.envelope));
         moot.inspect(|_| self.answers.clear()).is_some()
+    }
+
+    /// Its answers to what the chair asked in this conversation no longer go back.
+    pub fn answer_nobody_in(&mut self, conversation: &ConversationId) {
+        let in_hand = self.turn.iter_mut().map(|turn| &mut turn.mail);
+        for mail in self.mailbox.iter_mut().map(|queued| &mut queued.mail).chain(in_hand) {
+            if let Purpose::Question { reply_to, .. } = &mut mail.purpose {
+                reply_to.take_if(|it| it == conversation);
+            }
+        }
     }
 
     /// Sends its runtime to sleep, and gives up its place.

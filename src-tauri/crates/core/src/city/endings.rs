@@ -146,6 +146,7 @@ impl Writer {
     }
 
     fn failed(&mut self, mail: &Mail, error: Error) -> Result<()> {
+        self.admit(mail);
         tracing::warn!(agent = %mail.to, code = %error.code, "a turn failed");
         logged(self.add_entry(
             &mail.to,
@@ -168,6 +169,7 @@ impl Writer {
     }
 
     pub(super) fn stopped(&mut self, mail: &Mail, why: Halt) -> Result<()> {
+        self.admit(mail);
         match why {
             Halt::Owner => self.notice(mail, "Stopped."),
             Halt::Moot => self.notice(mail, "Stopped, because the committee went on."),

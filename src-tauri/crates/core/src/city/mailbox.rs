@@ -10,7 +10,10 @@ use city_protocol::{
 use city_rules::committee::Verb;
 use city_store::database::{Durability, Mail, Purpose};
 
-use super::{Caller, Writer, desk::Queued};
+use super::{
+    Caller, Writer,
+    desk::{Desk, Queued},
+};
 use crate::{logged, now, random};
 
 impl Writer {
@@ -72,6 +75,7 @@ impl Writer {
             desk.and_then(|desk| desk.queued(&mail.id)).into_iter().for_each(|it| it.held = true);
             return Ok(());
         }
+        self.admit(mail);
         self.take_out(mail);
         let answer = answer_to(mail, &outcome);
         let durability = match mail.committee() {
@@ -89,13 +93,56 @@ impl Writer {
         stored
     }
 
-    /// Stores a question or an answer, which shows in the transcript while it waits for its turn.
+    /// Stores a question or an answer, with its entry unless it is queued.
     fn store_talk(&self, mail: &Mail) -> Result<()> {
-        if let Purpose::Question { text, .. } | Purpose::Answer { text } = &mail.purpose {
-            let (from, kind, text) = (mail.from.clone(), mail.kind, text.clone());
-            self.add_entry(&mail.to, &mail.conversation, EntryBody::Received { from, kind, text })?;
-        }
+        let (text, attachments) = match &mail.purpose {
+            Purpose::Question { queued: true, .. } => {
+                self.database.touch_conversation(&mail.to, &mail.conversation, now(), None)?;
+                return self.database.put_mail(mail);
+            }
+            Purpose::Question { text, attachments, .. } => (text.clone(), attachments.clone()),
+            Purpose::Answer { text } => (text.clone(), Vec::new()),
+            Purpose::Duty { .. } | Purpose::News { .. } => return self.database.put_mail(mail),
+        };
+        let body =
+            EntryBody::Received { from: mail.from.clone(), kind: mail.kind, text, attachments };
+        self.add_entry(&mail.to, &mail.conversation, body)?;
         self.database.put_mail(mail)
+    }
+
+    /// Gives a queued message its entry, now that it is next, and returns the envelope as it then is.
+    pub(super) fn admit(&mut self, mail: &Mail) -> Mail {
+        let desk = self.desks.get_mut(&mail.to);
+        let Some(Queued { mail: kept, .. }) = desk.and_then(|desk| desk.queued(&mail.id)) else {
+            return mail.clone();
+        };
+        let Purpose::Question { queued: queued @ true, .. } = &mut kept.purpose else {
+            return mail.clone();
+        };
+        *queued = false;
+        let mail = kept.clone();
+        logged(self.database.transaction(Durability::Derived, |_| self.store_talk(&mail)));
+        mail
+    }
+
+    /// Where a question goes. Only the owner chooses, and only the owner attaches files.
+    fn conversation_for(&self, caller: &Caller, to: &Slug, input: &Ask) -> Result<ConversationId> {
+        if caller.actor != Actor::Owner {
+            if input.conversation.is_none() && input.attachments.is_none() {
+                return Ok(ConversationId::with_chair());
+            }
+            let message = "Only the owner may give `conversation` or `attachments`.";
+            return Err(Error::new(Code::Forbidden, message, "Leave them out."));
+        }
+        match input.conversation.clone().unwrap_or_else(ConversationId::main) {
+            main if main == ConversationId::main() => Ok(main),
+            id if id.is_with_owner() => self.conversation(to, &id).map(|it| it.id),
+            id => Err(Error::new(
+                Code::InvalidInput,
+                format!("You can read {id}, but not write in it."),
+                "Choose one of your own conversations, or start one.",
+            )),
+        }
     }
 
     pub(super) fn ask(&mut self, caller: &Caller, input: Ask) -> Result<Sent> {
@@ -112,8 +159,11 @@ impl Writer {
                 "Ask one of the agents, or choose a runtime for the chair.",
             ));
         }
-        let conversation =
-            if by_owner { ConversationId::main() } else { ConversationId::with_chair() };
+        let conversation = self.conversation_for(caller, &to, &input)?;
+        let attachments =
+            self.attach(&to, &conversation, &input.attachments.unwrap_or_default())?;
+        let is_busy = |desk: &Desk| desk.turn.is_some() || desk.waiting().next().is_some();
+        let queued = by_owner && self.is_launched(&to) && self.desks.get(&to).is_some_and(is_busy);
         let reply_to = caller.conversation.clone().unwrap_or_else(ConversationId::main);
         let mail = Mail {
             id: EnvelopeId::from_random(random()),
@@ -125,6 +175,8 @@ impl Writer {
             purpose: Purpose::Question {
                 text: input.text.to_string(),
                 reply_to: (!by_owner).then_some(reply_to),
+                attachments,
+                queued,
             },
             begun: false,
             reminded: false,
@@ -207,6 +259,7 @@ impl Writer {
             return Err(Error::new(Code::NotFound, message, "Read the mailbox to see what is."));
         };
         let (mail, text) = (mail.clone(), input.text.unwrap_or_default().to_string());
+        let mail = self.admit(&mail);
         match &mail.purpose {
             Purpose::Duty { committee, .. } => {
                 let advice = self

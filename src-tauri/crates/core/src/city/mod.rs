@@ -2,10 +2,12 @@
 
 mod access;
 mod agents;
+mod attachments;
 mod budget;
 mod chains;
 mod changes;
 mod committees;
+mod conversations;
 mod deadlines;
 mod deliveries;
 mod desk;

@@ -16,7 +16,7 @@ use city_rules::{
 use city_store::database::{Mail, Purpose};
 use serde_json::json;
 
-use super::{Writer, mailbox::clipped};
+use super::{Writer, attachments::within_mount, mailbox::clipped};
 use crate::words::render;
 
 const RECAP_ENTRIES: u32 = 20;
@@ -78,10 +78,17 @@ impl Writer {
     /// What an envelope says, to a launched agent and an external one alike.
     pub(super) fn words_of(&self, mail: &Mail) -> Result<String> {
         let name = mail.from.agent().and_then(|slug| self.agent(slug)).map(|agent| &agent.name);
-        let talk = |text| json!({ "from": mail.from, "name": name, "text": text });
         match &mail.purpose {
-            Purpose::Question { text, .. } => render("question.md", talk(text)),
-            Purpose::Answer { text } => render("answer.md", talk(text)),
+            Purpose::Question { text, attachments, .. } => {
+                let folder = self.attachments().folder(&mail.to).unwrap_or_default();
+                let files = attachments.iter().map(|it| (&it.path, folder.join(within_mount(it))));
+                let files: Vec<_> =
+                    files.map(|(path, real)| (path, real.display().to_string())).collect();
+                render("question.md", json!({ "from": mail.from, "text": text, "files": files }))
+            }
+            Purpose::Answer { text } => {
+                render("answer.md", json!({ "from": mail.from, "name": name, "text": text }))
+            }
             Purpose::News { text, .. } => Ok(text.clone()),
             Purpose::Duty { .. } => {
                 let (committee, duty) =

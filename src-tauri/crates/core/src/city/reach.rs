@@ -9,9 +9,11 @@ use city_protocol::{
 use super::Writer;
 
 impl Writer {
-    /// An agent's own mounts and, while it verifies for `committee`, those that hold the result.
+    /// An agent's own mounts, the files that it was sent and, while it verifies for `committee`,
+    /// the mounts that hold the result.
     pub(super) fn reach(&self, agent: &Slug, committee: Option<&DeliberationId>) -> Vec<Mount> {
         let mut mounts = self.agent(agent).map(|agent| agent.mounts.clone()).unwrap_or_default();
+        mounts.extend(self.attached_mount(agent));
         mounts.extend(committee.map(|committee| self.lent(agent, committee)).unwrap_or_default());
         mounts
     }

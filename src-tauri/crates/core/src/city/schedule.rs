@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use city_protocol::{ConversationId, Slug};
+use city_protocol::Slug;
 use city_store::database::{Mail, Purpose};
 
 use super::{
@@ -75,7 +75,7 @@ impl Writer {
 
     fn claim_place(&mut self, agent: &Slug) -> bool {
         let desk = self.desks.entry(agent.clone()).or_default();
-        let urgency = match desk.waiting().any(|it| it.conversation == ConversationId::main()) {
+        let urgency = match desk.waiting().any(|it| it.conversation.is_with_owner()) {
             true if agent.is_seat() => Urgency::Chair,
             true => Urgency::Owner,
             false => Urgency::Nobody,
@@ -146,7 +146,7 @@ impl Writer {
                 next = Some(next.unwrap_or(GLANCE).min(left));
             }
         }
-        next.map(|wait| Instant::now() + wait)
+        next.map(|wait| Instant::now() + wait).into_iter().chain(self.show_streams()).min()
     }
 
     /// Whether there is work that will go on with no word from anyone.

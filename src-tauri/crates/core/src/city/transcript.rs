@@ -1,9 +1,9 @@
 //! Writes down what happens in a turn, and shows it to the owner unless it is sealed.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use city_protocol::{
-    Code, ConversationId, Error, PermissionId, Result, Slug,
+    Actor, Code, ConversationId, Error, PermissionId, Result, Slug,
     agent::ToolKind,
     change::Change,
     city::Permission,
@@ -15,7 +15,8 @@ use city_store::database::Mail;
 
 use super::{
     Writer,
-    desk::{Halt, Turn},
+    conversations::first_words,
+    desk::{Desk, Halt, Turn},
     mailbox::clipped,
 };
 use crate::{logged, now, random};
@@ -23,6 +24,8 @@ use crate::{logged, now, random};
 const PAGE: u32 = 200;
 const LATELY: u32 = 20;
 const LARGEST_PAGE: u32 = 1000;
+/// An event for each word would bury a client, so streamed text is gathered for this long.
+const GATHER_FOR: Duration = Duration::from_millis(40);
 
 impl Writer {
     /// A committee that cannot be loaded is taken to be sealed.
@@ -47,7 +50,9 @@ impl Writer {
         if let Some(saying) = saying.and_then(|turn| turn.saying.as_ref()) {
             entries.iter_mut().filter(|it| it.id == saying.id).for_each(|it| *it = saying.clone());
         }
-        Ok(Transcript { earlier: entries.first().is_some_and(|first| first.id > 1), entries })
+        let earlier = entries.first().is_some_and(|first| first.id > 1);
+        let last = self.database.next_entry_id(&agent.slug, &conversation)? - 1;
+        Ok(Transcript { entries, earlier, last })
     }
 
     pub(super) fn add_entry(
@@ -58,6 +63,13 @@ impl Writer {
     ) -> Result<Entry> {
         let id = self.database.next_entry_id(agent, conversation)?;
         let entry = Entry { id, revision: 1, at: now(), body };
+        if conversation.is_chat() {
+            let name = match &entry.body {
+                EntryBody::Received { from: Actor::Owner, text, .. } => Some(first_words(text)),
+                _ => None,
+            };
+            self.database.touch_conversation(agent, conversation, entry.at, name.as_deref())?;
+        }
         self.put_entry(agent, conversation, &entry).and(Ok(entry))
     }
 
@@ -75,12 +87,13 @@ impl Writer {
         logged(self.add_entry(&about.to, &about.conversation, body));
     }
 
-    /// Gives a change its entry, or brings that up to date. One too far back to find is left.
+    /// Gives a change its entry, or brings that up to date. One that is too far back to find,
+    /// or whose conversation was erased, is left.
     pub(super) fn show_change(&self, change: &Change) -> Result<()> {
         let Change { id, agent, conversation, files, undone, ended_at, .. } = change;
         let body = EntryBody::Changed { change_id: id.clone(), files: *files, undone: *undone };
         let entries = self.database.entries(agent, conversation, u32::MAX, PAGE)?;
-        let is_far_back = entries.first().is_some_and(|first| first.at > *ended_at);
+        let is_far_back = entries.first().is_none_or(|first| first.at > *ended_at);
         let shown = entries.into_iter().find(
             |entry| matches!(&entry.body, EntryBody::Changed { change_id, .. } if change_id == id),
         );
@@ -186,27 +199,55 @@ impl Writer {
     }
 
     fn say(&mut self, turn: &mut Turn, text: String) -> Result<()> {
-        let (agent, conversation) = (turn.mail.to.clone(), turn.mail.conversation.clone());
         self.changed |= turn.doing.take().is_some();
-        if let Some(Entry { id, revision, body: EntryBody::Said { text: so_far }, .. }) =
-            &mut turn.saying
-        {
-            so_far.push_str(&text);
+        if turn.saying.is_some() {
             turn.said.push_str(&text);
-            *revision += 1;
-            if !self.is_sealed(&agent, &conversation) {
-                let (id, revision) = (*id, *revision);
-                self.tell_owner(Event::EntryGrew { agent, conversation, id, revision, text });
-            }
+            turn.unshown.push_str(&text);
         } else if !text.trim().is_empty() {
             turn.said.push_str(if turn.said.is_empty() { "" } else { "\n\n" });
             turn.said.push_str(&text);
-            turn.saying = Some(self.add_entry(&agent, &conversation, EntryBody::Said { text })?);
+            let Mail { to, conversation, .. } = &turn.mail;
+            turn.saying = Some(self.add_entry(to, conversation, EntryBody::Said { text })?);
         }
         Ok(())
     }
 
+    /// Shows the text that has gathered for long enough, and says when more will have.
+    pub(super) fn show_streams(&mut self) -> Option<Instant> {
+        let due = |desk: &Desk| {
+            let turn = desk.turn.as_ref().filter(|turn| !turn.unshown.is_empty());
+            turn.map(|turn| turn.shown_at + GATHER_FOR)
+        };
+        let now = Instant::now();
+        let ready = self.desks.iter().filter(|(_, desk)| due(desk).is_some_and(|due| due <= now));
+        for agent in ready.map(|(agent, _)| agent.clone()).collect::<Vec<_>>() {
+            logged(self.with_turn(&agent, |writer, turn| {
+                writer.show_gathered(turn);
+                Ok(())
+            }));
+        }
+        self.desks.values().filter_map(due).min()
+    }
+
+    fn show_gathered(&self, turn: &mut Turn) {
+        let text = std::mem::take(&mut turn.unshown);
+        let saying = turn.saying.as_mut().filter(|_| !text.is_empty());
+        let Some(Entry { id, revision, body: EntryBody::Said { text: so_far }, .. }) = saying
+        else {
+            return;
+        };
+        so_far.push_str(&text);
+        *revision += 1;
+        turn.shown_at = Instant::now();
+        let (agent, conversation) = (turn.mail.to.clone(), turn.mail.conversation.clone());
+        if !self.is_sealed(&agent, &conversation) {
+            let (id, revision) = (*id, *revision);
+            self.tell_owner(Event::EntryGrew { agent, conversation, id, revision, text });
+        }
+    }
+
     fn stop_saying(&self, turn: &mut Turn) -> Result<()> {
+        self.show_gathered(turn);
         let Mail { to, conversation, .. } = &turn.mail;
         turn.saying.take().map_or(Ok(()), |said| self.database.put_entry(to, conversation, &said))
     }

@@ -20,6 +20,7 @@ use crate::{
 impl Writer {
     /// The agent must have claimed a place.
     pub(super) fn begin_turn(&mut self, mail: Mail) -> Result<()> {
+        let mail = self.admit(&mail);
         let slug = mail.to.clone();
         let step = self.duty_of(&mail).map(|(_, duty)| duty.step);
         let desk = self.desks.entry(slug.clone()).or_default();
@@ -42,6 +43,8 @@ impl Writer {
             stalled: false,
             said: String::new(),
             saying: None,
+            unshown: String::new(),
+            shown_at: Instant::now(),
             tools: Default::default(),
             doing: None,
             permissions: Vec::new(),
@@ -60,7 +63,8 @@ impl Writer {
         }
         if step.is_some() {
             let (from, kind, text) = (mail.from.clone(), mail.kind, prompt.clone());
-            self.add_entry(&slug, &mail.conversation, EntryBody::Received { from, kind, text })?;
+            let body = EntryBody::Received { from, kind, text, attachments: Vec::new() };
+            self.add_entry(&slug, &mail.conversation, body)?;
         }
         // Stored first, so that a crash from here on is known for what it was.
         self.update_mail(Mail { begun: true, ..mail.clone() })?;

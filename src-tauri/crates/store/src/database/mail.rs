@@ -2,7 +2,7 @@
 
 use city_protocol::{
     Actor, ConversationId, DeliberationId, EnvelopeId, Result, Slug, Time,
-    conversation::{EnvelopeKind, Outcome},
+    conversation::{Attachment, EnvelopeKind, Outcome},
 };
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +34,9 @@ pub enum Purpose {
     Question {
         text: String,
         reply_to: Option<ConversationId>,
+        attachments: Vec<Attachment>,
+        /// It has no entry yet, and the owner can take it back.
+        queued: bool,
     },
     Answer {
         text: String,

@@ -1,6 +1,8 @@
 //! A city's private database: what the core must remember and no agent may read.
 
+mod conversations;
 mod mail;
+mod recent;
 mod search;
 mod secrets;
 mod transcripts;
@@ -19,6 +21,7 @@ use serde_json::Value;
 
 use crate::{files, journal::Head};
 pub use mail::{Mail, Purpose};
+pub use recent::{Mark, Recent};
 pub use search::{Messages, Origin};
 pub use transcripts::Bookmark;
 pub use usage::{Brake, TurnId};

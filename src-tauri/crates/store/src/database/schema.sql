@@ -12,6 +12,15 @@ CREATE TABLE envelopes (
 CREATE INDEX unfinished ON envelopes (place) WHERE outcome IS NULL;
 CREATE INDEX by_agent ON envelopes (agent, place);
 
+-- Those with the owner or the chair. A committee's and a task's are not listed.
+CREATE TABLE conversations (
+    agent TEXT NOT NULL,
+    id TEXT NOT NULL,
+    name TEXT,
+    updated_at TEXT NOT NULL,
+    PRIMARY KEY (agent, id)
+) STRICT;
+
 CREATE TABLE entries (
     agent TEXT NOT NULL,
     conversation TEXT NOT NULL,
