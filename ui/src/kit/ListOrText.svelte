@@ -6,7 +6,8 @@
   type Props = { label: string; unset: string; options: Option[]; value: string };
   let { label, unset, options, value = $bindable() }: Props = $props();
 
-  const OTHER = Symbol();
+  /** No name that can be typed in one line holds a line break. */
+  const OTHER = "\n";
   let typing = $state(false);
 
   const unlisted = $derived(value !== "" && options.every((option) => option.value !== value));
@@ -14,7 +15,7 @@
     options.length > 0 && unlisted ? "The runtime does not list this one." : undefined,
   );
 
-  function choose(chosen: string | typeof OTHER) {
+  function choose(chosen: string) {
     typing = chosen === OTHER;
     if (chosen !== OTHER) value = chosen;
   }
