@@ -1,5 +1,11 @@
+import { readFile } from "node:fs/promises";
 import { expect } from "vitest";
-import { field, follow, openWithChair, press, shows, test } from "./hall";
+import { eventually, field, follow, openWithChair, press, shows, test } from "./hall";
+
+async function pick(page, name) {
+  await page.getByRole("button", { name: "Conversations:" }).click();
+  await page.getByRole("menuitem", { name }).click();
+}
 
 test("a reply streams in as harmless Markdown, and a draft is kept", async ({ home, page }) => {
   const { message, ask, log } = await openWithChair(home, page, [
@@ -79,28 +85,130 @@ test("what the chair asked an agent is on that agent's page", async ({ home, pag
   await ask("Find out");
   await shows(log, "Research says so.");
   await follow(page.getByRole("navigation"), "Research");
-  await press(page, "With the chair");
+  await pick(page, "With the chair");
   await shows(log, "What did we promise?");
   await shows(log, "Two years.");
   expect(await field(page, "Message to Research").count()).toBe(0);
 });
 
-test("a long conversation opens at its end, and goes back on demand", async ({ home, page }) => {
-  const note = await home.write("shared/note.txt", "Here.");
-  const parts = Array.from({ length: 50 }, (_, n) => [{ say: `Part ${n}.` }, { read: note }]);
-  const essay = "A paragraph with **bold** words, some `code` and more.\n\n".repeat(4000);
-  const { ask, log } = await openWithChair(home, page, [
-    { steps: [...parts.flat(), { say: `${essay}The very end.` }] },
-  ]);
-  await ask("Tell me everything");
-  await shows(log, "The very end.");
-  expect(await log.locator("strong").count()).toBe(4000);
+test("nothing in an agent's text runs, loads or leaves", async ({ home, page }) => {
+  const away = "http://pictures.invalid";
+  const say = [
+    "<script>window.ran = true</script>",
+    `<img src="${away}/a.png" onerror="window.ran = true"> <svg onload="window.ran = true">`,
+    `<iframe src="${away}"></iframe> <link rel="stylesheet" href="${away}/a.css">`,
+    `<meta http-equiv="refresh" content="0;url=${away}"> <button>attached/a.md</button>`,
+    `![Remote](${away}/b.png) ![Local](/c.png) [Press me](javascript:window.ran=true)`,
+    "The end.",
+  ].join("\n\n");
+  const { ask, log } = await openWithChair(home, page, [{ steps: [{ say }] }]);
+  await shows(log, "Your city has a chair");
+  const requests = [];
+  page.context().on("request", (request) => requests.push(request.url()));
+  await ask(say);
+  await shows(log.locator(".markdown"), "The end.");
+  await log.locator("a", { hasText: "Press me" }).click();
 
+  await shows(log.locator(".markdown"), "<script>window.ran = true</script>");
+  expect(await log.locator("script, img, iframe, link, meta, [onload], [href]").count()).toBe(0);
+  expect(await page.evaluate(() => globalThis.ran)).toBeUndefined();
+  expect(requests.filter((url) => !/^http:\/\/127[^/]+\/assets\//.test(url))).toEqual([]);
+});
+
+test("conversations are started, named, switched and erased", async ({ home, page }) => {
+  const { ask, log, message } = await openWithChair(home, page, [{ steps: [{ say: "Noted." }] }]);
+  const title = page.getByRole("button", { name: "Conversations:" });
+  await ask("About the rent");
+  await shows(log, "Noted.");
+  await message.fill("Half a thought");
+  await press(page, "New conversation");
+  await shows(log, "Your city has a chair");
+  await eventually(() => page.locator("textarea:focus").count()).toBe(1);
+  await ask("About the roof");
+  await shows(title, "About the roof");
+  await pick(page, "Rename");
+  await field(page, "Name").fill("Repairs <b>");
+  await press(page, "Rename");
+  await shows(title, "Repairs <b>");
+
+  await pick(page, "About the rent");
   await page.reload();
-  const end = log.getByText("The very end.");
-  await expect.poll(async () => (await end.boundingBox()).y).toBeLessThan(820);
-  expect(await log.innerText()).not.toContain("Tell me everything");
-  await press(page, "Show earlier messages");
-  await shows(log, "Tell me everything");
-  expect(await page.getByRole("button", { name: "Show earlier" }).count()).toBe(0);
+  await shows(log, "About the rent");
+  expect(await message.inputValue()).toBe("Half a thought");
+  await pick(page, "Erase");
+  await shows(page.getByRole("dialog"), "What is not erased");
+  await press(page, "Erase for good");
+  await shows(log, "About the roof");
+  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("Half a");
+  expect(await home.call("conversation.list", { agent: "seat" })).toHaveLength(1);
+});
+
+test("a conversation that is erased elsewhere leaves the screen", async ({ home, page }) => {
+  const { ask, log } = await openWithChair(home, page, [{ steps: [{ say: "Noted." }] }]);
+  await ask("A secret");
+  await log.getByRole("button", { name: "Save for Word" }).waitFor();
+  await home.run(["conversation", "erase", "chat:main", "--yes"]);
+  await shows(log, "Your city has a chair");
+  await ask("Begin again");
+  await shows(log, "Noted.");
+  expect(await log.innerText()).not.toContain("A secret");
+});
+
+test("files are chosen or dropped, queued, taken back, sent and cited", async ({ home, page }) => {
+  const read = { call: "documents_read", input: { path: "attached/main/the lease.txt" } };
+  const { ask, log, message } = await openWithChair(home, page, [
+    { when: ["How much"], steps: [read, { say: "It is 900 (attached/main/the lease.txt:2)." }] },
+    { steps: [{ say: "One moment." }, { waitFor: home.shared("go-on") }] },
+  ]);
+  await ask("Something slow");
+  await shows(log, "One moment.");
+
+  const buffer = Buffer.from(Array.from({ length: 1_500_000 }, (_, n) => n % 251));
+  const choosing = page.waitForEvent("filechooser");
+  await press(page, "Attach files");
+  await (await choosing).setFiles({ name: "scan.bin", mimeType: "image/png", buffer });
+  const dataTransfer = await page.evaluateHandle(() => {
+    const files = new globalThis.DataTransfer();
+    files.items.add(new File(["A lease\nRent is 900\n"], "the lease.txt"));
+    files.items.add(new File([], "empty.txt"));
+    files.items.add(new File([new Uint8Array(50 * 2 ** 20 + 1)], "film.mov"));
+    return files;
+  });
+  await log.dispatchEvent("drop", { dataTransfer });
+  await shows(page.getByRole("alert"), "film.mov is larger than 50 MB");
+  await press(page, "Remove empty.txt");
+  await shows(field(page, "Files to send"), "1.4 MB");
+  await ask("How mush");
+  await shows(log, "Queued");
+  await press(log, "Take back");
+  await eventually(() => message.inputValue()).toBe("How mush");
+  await shows(field(page, "Files to send"), "the lease.txt");
+  await message.fill("How much?");
+  await press(page, "Send");
+  await home.write("shared/go-on", "");
+
+  await press(log, "attached/main/the lease.txt:2");
+  await shows(page.getByRole("dialog").locator("mark"), "Rent is 900");
+  await shows(page.getByRole("dialog"), "Open in its own app");
+  await press(page, "Close");
+  await shows(field(log, "Attached files"), "scan.bin");
+  expect(await log.innerText()).not.toContain("How mush");
+  const reference = "attached/main/the lease.txt";
+  const { file } = await home.call("documents.preview", { agent: "seat", reference });
+  expect((await readFile(file.replace("the lease.txt", "scan.bin"))).equals(buffer)).toBe(true);
+});
+
+test("a city of one answers from a folder that is added in the Hall", async ({ home, page }) => {
+  await home.write("papers/rent.md", "# Rent\nIt is due on Monday.\n");
+  const { ask, log } = await openWithChair(home, page, [
+    { steps: [{ say: "On Monday: `papers/rent.md:2`." }] },
+  ]);
+  await press(log, "Give it a folder");
+  await field(page, "Path of a folder or file").fill(`${home.path}/papers`);
+  await press(page, "Add this path");
+  await shows(field(page.getByRole("dialog"), "Folders"), "papers");
+  await press(page, "Close");
+  await ask("When is it due?");
+  await press(log, "papers/rent.md:2");
+  await shows(page.getByRole("dialog").locator("mark"), "It is due on Monday.");
 });

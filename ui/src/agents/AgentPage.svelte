@@ -3,8 +3,8 @@
   import UserX from "@lucide/svelte/icons/user-x";
   import { asBusError } from "../bus/refusal";
   import { getCity, SEAT } from "../city/city";
-  import Conversation from "../conversation/Conversation.svelte";
-  import { MAIN, WITH_CHAIR } from "../conversation/ids";
+  import { addressed } from "../conversation/address";
+  import Conversations from "../conversation/Conversations.svelte";
   import OwnerChairs from "../hall/OwnerChairs.svelte";
   import Empty from "../kit/Empty.svelte";
   import Problem from "../kit/Problem.svelte";
@@ -16,17 +16,14 @@
   const city = getCity();
 
   const agent = $derived(city.agent(slug));
-  const withChair = city.live(
-    () => city.call("conversation.read", { agent: slug, conversation: WITH_CHAIR, limit: 1 }),
-    (event) => event.type === "entry" && event.agent === slug && event.conversation === WITH_CHAIR,
-  );
-  const tabs = $derived([
-    ...(agent?.runtime.startsWith(TERMINAL) ? [{ id: TERMINAL, label: "Terminal" }] : []),
-    { id: MAIN, label: "With you" },
-    ...(withChair.value?.entries.length ? [{ id: WITH_CHAIR, label: "With the chair" }] : []),
-  ]);
-  let chosen = $state<string>();
-  const tab = $derived((tabs.find(({ id }) => id === chosen) ?? tabs[0])?.id ?? MAIN);
+  const TALK = "talk";
+  const TABS = [
+    { id: TERMINAL, label: "Terminal" },
+    { id: TALK, label: "Conversations" },
+  ];
+  const hasTerminal = $derived(agent?.runtime.startsWith(TERMINAL));
+  let chosen = $derived(addressed().conversation ? TALK : TERMINAL);
+  const tab = $derived(hasTerminal ? chosen : TALK);
 </script>
 
 {#if agent}
@@ -36,8 +33,8 @@
         {#if !agent.caged && agent.runtime !== EXTERNAL}<span class="pill warn">
             Not caged
           </span>{/if}
-        {#if tabs.length > 1}
-          {#each tabs as { id, label } (id)}
+        {#if hasTerminal}
+          {#each TABS as { id, label } (id)}
             <button class="button small" aria-pressed={tab === id} onclick={() => (chosen = id)}>
               {label}
             </button>
@@ -53,19 +50,17 @@
           <Problem error={asBusError(thrown)} />
         {/await}
       {:else}
-        {#key tab}
-          <Conversation {agent} conversation={tab}>
-            <Empty
-              icon={MessageCircle}
-              title="Talk to {agent.name}"
-              text={agent.runtime === EXTERNAL
-                ? "It joins from outside, so your message waits until it next looks."
-                : agent.mounts.length > 0
-                  ? "Ask about anything in its folders."
-                  : "It has no folders yet. Give it one, and it can answer from your own files."}
-            />
-          </Conversation>
-        {/key}
+        <Conversations {agent}>
+          <Empty
+            icon={MessageCircle}
+            title="Talk to {agent.name}"
+            text={agent.runtime === EXTERNAL
+              ? "It joins from outside, so your message waits until it next looks."
+              : agent.mounts.length > 0
+                ? "Ask about anything in its folders."
+                : "It has no folders yet. Give it one, and it can answer from your own files."}
+          />
+        </Conversations>
       {/if}
     </div>
     <AgentDetails {agent} />

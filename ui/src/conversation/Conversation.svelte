@@ -1,14 +1,27 @@
 <script lang="ts">
+  import ArrowDown from "@lucide/svelte/icons/arrow-down";
   import { tick, untrack, type Snippet } from "svelte";
-  import type { AgentStatus, ConversationId, Entry } from "../bus/protocol.generated";
+  import type {
+    Actor,
+    AgentStatus,
+    ConversationId,
+    QueuedMessage,
+  } from "../bus/protocol.generated";
   import { getCity, SEAT } from "../city/city";
   import Export from "../documents/Export.svelte";
+  import Preview from "../documents/Preview.svelte";
+  import { Attempt } from "../kit/attempt.svelte";
   import { Follower } from "../kit/follower";
+  import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import ChainCard from "../needs/ChainCard.svelte";
+  import { here } from "../route";
+  import { addressed } from "./address";
+  import { citationPattern, holderOf } from "./cited";
   import Composer from "./Composer.svelte";
   import { passages } from "./entries";
-  import { MAIN } from "./ids";
+  import { isWithOwner } from "./ids";
+  import Message from "./Message.svelte";
   import Passage from "./Passage.svelte";
   import PermissionCard from "./PermissionCard.svelte";
   import { LiveTranscript } from "./transcript.svelte";
@@ -18,12 +31,24 @@
   type Props = {
     agent: AgentStatus;
     conversation: ConversationId;
+    queued: QueuedMessage[];
     /** Shown until something has been said. */
     children: Snippet;
   };
-  const { agent, conversation, children }: Props = $props();
+  const { agent, conversation, queued, children }: Props = $props();
   const city = getCity();
-  const transcript = untrack(() => new LiveTranscript(city, agent.slug, conversation));
+
+  const follower: Follower = new Follower("end", {
+    hasLater: () => transcript.hasLater,
+    nearStart: () => transcript.readEarlier(),
+    nearEnd: () => transcript.readLater(),
+  });
+  const transcript = untrack(() => new LiveTranscript(city, agent.slug, conversation, follower));
+
+  let log = $state<HTMLElement>();
+  let composer = $state<Composer>();
+  export const focus = () => composer?.focus();
+  export const dropDraft = () => composer?.dropDraft();
 
   // What the chair has set going stalls until its agents' requests are answered.
   const concernsIt = (one: { agent: string }) => agent.slug === SEAT || one.agent === agent.slug;
@@ -36,46 +61,133 @@
     return troubled && all.at(-1)?.body.type === "failed" ? all.slice(0, -1) : all;
   });
 
-  /** The words that ended a turn, as opposed to those said on the way. */
-  function isAnswer({ id }: Entry): boolean {
-    const next = entries.find((entry) => entry.id > id);
-    return next ? next.body.type !== "tool" : agent.turn?.conversation !== conversation;
+  const shown = $derived(passages(entries));
+
+  /** Whether these words ended a turn, as opposed to being said on the way. */
+  function isAnswer(index: number): boolean {
+    const next = shown[index + 1]?.entry;
+    if (next) return next.body.type !== "tool";
+    return !transcript.hasLater && agent.turn?.conversation !== conversation;
   }
 
-  const follower = new Follower("end");
-  const showEarlier = () => follower.holding(() => transcript.readEarlier().then(tick));
+  const sought = $derived(
+    addressed().conversation === conversation ? addressed().entry : undefined,
+  );
+  $effect(() => {
+    const entry = sought;
+    void untrack(() => (entry ? seek(entry) : toEnd()));
+  });
+  $effect(() => {
+    if (here().focus === "chair") focus();
+  });
+
+  async function seek(entry: number) {
+    follower.pause();
+    await transcript.readAround(entry);
+    await tick();
+    const found = log?.querySelector<HTMLElement>(".sought");
+    if (!found) return follower.toEnd();
+    found.querySelector("details")?.setAttribute("open", "");
+    follower.pause();
+    found.scrollIntoView({ block: found.offsetHeight > innerHeight / 2 ? "start" : "center" });
+  }
+
+  async function toEnd() {
+    if (transcript.hasLater || !transcript.entries) await transcript.readEnd();
+    await tick();
+    follower.toEnd();
+  }
+
+  const withdrawing = new Attempt();
+  const takeBack = ({ envelopeId, text }: QueuedMessage) =>
+    withdrawing.run(async () => {
+      const { attachments } = await city.call("ask.withdraw", { envelopeId });
+      composer?.restore(text, attachments);
+    });
+
+  const mounts = $derived(city.everyone.flatMap((it) => it.mounts.map(({ name }) => name)));
+  const pattern = $derived(citationPattern(mounts));
+  const citation = $derived(new RegExp(pattern, "g"));
+  let previewed = $state.raw({ agent: "", reference: "" });
+  let previewing = $state(false);
+
+  function preview(reference: string, by?: Actor) {
+    const author = (by && city.agent(by)) || agent;
+    previewed = { agent: holderOf(reference, author, city.everyone), reference };
+    previewing = true;
+  }
 </script>
 
-<div class="scroll" {@attach follower.attach}>
-  <div class="column stack log" role="log" aria-label="Conversation">
-    {#if transcript.hasEarlier}
-      <button class="button small earlier" onclick={showEarlier}>Show earlier messages</button>
-    {/if}
-    {#each passages(entries) as { entry, tools } (entry.id)}
-      <Passage {entry} {tools} />
-      {#if entry.body.type === "said" && isAnswer(entry)}
-        <Export
-          source={{ type: "answer", agent: agent.slug, conversation, id: entry.id }}
-          markdown={entry.body.text}
-          quiet
-        />
+<div class="conversation" data-drop-zone>
+  <div class="scroll" {@attach follower.attach}>
+    <div class="column stack log" role="log" aria-label="Conversation" bind:this={log}>
+      {#if transcript.hasEarlier}
+        <button class="button small more" onclick={() => transcript.readEarlier()}>
+          Show earlier messages
+        </button>
       {/if}
-    {:else}
-      {#if transcript.entries}<div class="nothing-yet">{@render children()}</div>{/if}
-    {/each}
-    <Problem error={transcript.error} retry={transcript.refresh} />
-    {#if troubled}<Trouble {agent} />{/if}
-    {#each chains as chain (chain.envelopeId)}<ChainCard {chain} />{/each}
-    {#each permissions as permission (permission.id)}<PermissionCard {permission} />{/each}
+      {#each shown as { entry, tools }, index (entry.id)}
+        <div class={["stack passage", { sought: entry.id === sought }]} data-entry={entry.id}>
+          <Passage {entry} {tools} {citation} oncite={preview} />
+          {#if entry.body.type === "said" && isAnswer(index)}
+            <Export
+              source={{ type: "answer", agent: agent.slug, conversation, id: entry.id }}
+              markdown={entry.body.text}
+              quiet
+            />
+          {/if}
+        </div>
+      {:else}
+        {#if transcript.entries && queued.length === 0}
+          <div class="nothing-yet">{@render children()}</div>
+        {/if}
+      {/each}
+      {#if transcript.hasLater}
+        <button class="button small more" onclick={() => transcript.readLater()}>
+          Show later messages
+        </button>
+      {/if}
+      <Problem error={transcript.error} retry={transcript.refresh} />
+      {#if troubled}<Trouble {agent} />{/if}
+      {#each queued as message (message.envelopeId)}
+        <Message text={message.text} attachments={message.attachments} onopen={preview}>
+          <div class="row small">
+            <span class="muted grow">Queued</span>
+            <button class="button small" onclick={() => takeBack(message)}>Take back</button>
+          </div>
+        </Message>
+      {/each}
+      <Problem error={withdrawing.error} />
+      {#each chains as chain (chain.envelopeId)}<ChainCard {chain} />{/each}
+      {#each permissions as permission (permission.id)}<PermissionCard {permission} />{/each}
+    </div>
   </div>
+
+  <footer class="column stack">
+    {#if transcript.hasLater}
+      <button class="button small latest" onclick={toEnd}>
+        <ArrowDown size={14} /> Go to the latest
+      </button>
+    {/if}
+    <Working {agent} here={conversation} />
+    {#if isWithOwner(conversation)}
+      <Composer bind:this={composer} {agent} {conversation} onsent={toEnd} />
+    {/if}
+  </footer>
 </div>
 
-<footer class="column stack">
-  <Working {agent} here={conversation} />
-  {#if conversation === MAIN}<Composer {agent} onsent={() => follower.toEnd()} />{/if}
-</footer>
+<Modal bind:open={previewing} title={previewed.reference} wide>
+  {#key previewed}<Preview {...previewed} />{/key}
+</Modal>
 
 <style>
+  .conversation {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+  }
+
   .column {
     width: min(760px, 100%);
     margin-inline: auto;
@@ -90,11 +202,31 @@
     padding-top: max(0px, 30vh - 170px);
   }
 
-  .earlier {
+  .passage {
+    gap: 8px;
+    scroll-margin: 24px;
+  }
+
+  .sought {
+    border-radius: 4px;
+    outline: 2px solid var(--accent);
+    outline-offset: 6px;
+  }
+
+  .latest {
+    position: absolute;
+    bottom: 100%;
+    left: 50%;
+    box-shadow: var(--shadow);
+    translate: -50% -6px;
+  }
+
+  .more {
     justify-self: center;
   }
 
   footer {
+    position: relative;
     gap: 8px;
     padding-block: 6px 20px;
   }

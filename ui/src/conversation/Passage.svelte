@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Actor } from "../bus/protocol.generated";
   import ChangeCard from "../changes/ChangeCard.svelte";
   import { getCity, OWNER } from "../city/city";
   import CommitteeCard from "../committee/CommitteeCard.svelte";
@@ -6,16 +7,22 @@
   import Problem from "../kit/Problem.svelte";
   import { moment } from "../kit/words";
   import type { Passage } from "./entries";
+  import Message from "./Message.svelte";
   import ToolActivity from "./ToolActivity.svelte";
 
-  const { entry, tools }: Passage = $props();
+  type Props = Passage & {
+    citation: RegExp;
+    /** `by` is the author of the words, if that is another agent. */
+    oncite: (reference: string, by?: Actor) => void;
+  };
+  const { entry, tools, citation, oncite }: Props = $props();
   const city = getCity();
 
   const body = $derived(entry.body);
 </script>
 
 {#if body.type === "said"}
-  <Markdown text={body.text} />
+  <Markdown text={body.text} lazy {citation} {oncite} />
 {:else if body.type === "tool"}
   <ToolActivity {tools} />
 {:else if body.type === "committee"}
@@ -27,28 +34,25 @@
 {:else if body.type === "notice"}
   <p class="notice muted small">{body.text}</p>
 {:else if body.kind === "question"}
-  <div class="question" title={moment(entry.at)}>
-    {#if body.from !== OWNER}<p class="eyebrow">{city.nameOf(body.from)}</p>{/if}
-    <p class="typed">{body.text}</p>
-  </div>
+  <Message
+    text={body.text}
+    attachments={body.attachments}
+    from={body.from === OWNER ? undefined : city.nameOf(body.from)}
+    title={moment(entry.at)}
+    onopen={oncite}
+  />
 {:else}
   <details>
     <summary class="muted small">
       {body.kind === "answer" ? `${city.nameOf(body.from)} answered` : "News from a committee"}
     </summary>
-    <div class="card"><Markdown text={body.text} /></div>
+    <div class="card">
+      <Markdown text={body.text} lazy {citation} oncite={(it) => oncite(it, body.from)} />
+    </div>
   </details>
 {/if}
 
 <style>
-  .question {
-    justify-self: end;
-    max-width: 82%;
-    padding: 10px 14px;
-    border-radius: 14px 14px 4px;
-    background: var(--accent-soft);
-  }
-
   .notice {
     text-align: center;
   }

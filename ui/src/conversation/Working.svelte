@@ -3,12 +3,14 @@
   import type { AgentStatus, ConversationId } from "../bus/protocol.generated";
   import Elapsed from "../kit/Elapsed.svelte";
   import { counted } from "../kit/words";
-  import { purpose } from "./ids";
+  import { isWithOwner, purpose } from "./ids";
   import Stop from "./Stop.svelte";
 
   const { agent, here }: { agent: AgentStatus; here?: ConversationId } = $props();
 
   const stalled = $derived(agent.presence === "stalled");
+  const elsewhere = (id: ConversationId) =>
+    here && isWithOwner(id) ? "in another conversation" : purpose(id);
   const held = $derived(heldUp(agent));
 </script>
 
@@ -17,7 +19,7 @@
     {#if !stalled}<span class="pulse"></span>{/if}
     <p class="grow muted">
       <strong>{agent.name}</strong> is {doing(agent, agent.turn)}
-      {#if agent.turn.conversation !== here}({purpose(agent.turn.conversation)}){/if}
+      {#if agent.turn.conversation !== here}({elsewhere(agent.turn.conversation)}){/if}
       · <Elapsed since={agent.turn.startedAt} />
       {#if agent.queued > 0}· {counted(agent.queued, "message")} queued{/if}
       {#if stalled}<br />It may be busy with a long job. You can wait, or stop it.{/if}

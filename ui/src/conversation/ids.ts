@@ -3,6 +3,16 @@ import type { ConversationId, Deliberation } from "../bus/protocol.generated";
 export const MAIN = "chat:main";
 export const WITH_CHAIR = "chat:chair";
 
+export const isChat = (conversation: ConversationId) => conversation.startsWith("chat:");
+export const isWithOwner = (conversation: ConversationId) =>
+  isChat(conversation) && conversation !== WITH_CHAIR;
+
+export function titleOf(conversation: ConversationId, name?: string | null): string {
+  if (name) return name;
+  if (isWithOwner(conversation)) return "New conversation";
+  return conversation === WITH_CHAIR ? "With the chair" : `Working ${purpose(conversation)}`;
+}
+
 /** Whether it is an agent's conversation for this committee, or for one of its tasks. */
 export function belongsTo(conversation: ConversationId, committee: Deliberation): boolean {
   return (

@@ -1,29 +1,37 @@
 <script lang="ts">
+  import FolderOpen from "@lucide/svelte/icons/folder-open";
   import Landmark from "@lucide/svelte/icons/landmark";
+  import AgentFolders from "../agents/AgentFolders.svelte";
   import AgentHeader from "../agents/AgentHeader.svelte";
   import { getCity } from "../city/city";
-  import Conversation from "../conversation/Conversation.svelte";
-  import { MAIN } from "../conversation/ids";
+  import Conversations from "../conversation/Conversations.svelte";
   import Empty from "../kit/Empty.svelte";
-  import { here } from "../route";
+  import Modal from "../kit/Modal.svelte";
   import OwnerChairs from "./OwnerChairs.svelte";
 
   const city = getCity();
   const { seat, agents } = $derived(city.overview);
-
-  function takeFocus(panel: HTMLElement) {
-    if (here().focus === "chair") panel.querySelector("textarea")?.focus();
-  }
+  let choosing = $state(false);
 </script>
 
-<section aria-label="The chair" {@attach takeFocus}>
+<section aria-label="The chair">
   <AgentHeader agent={seat}>
     <span class="pill">{city.ownerChairs ? "You chair" : city.runtimeName(seat.runtime)}</span>
   </AgentHeader>
   {#if city.ownerChairs}
     <OwnerChairs />
   {:else}
-    <Conversation agent={seat} conversation={MAIN}>
+    <Conversations agent={seat}>
+      {#snippet actions()}
+        <button
+          class="button small quiet"
+          title="The chair’s folders"
+          onclick={() => (choosing = true)}
+        >
+          <FolderOpen size={15} /> Folders
+          {#if seat.mounts.length > 0}<span class="muted">{seat.mounts.length}</span>{/if}
+        </button>
+      {/snippet}
       {#if agents.length > 0}
         <Empty
           icon={Landmark}
@@ -34,12 +42,21 @@
         <Empty
           icon={Landmark}
           title="Your city has a chair"
-          text="You can talk to it now. Add two or three agents, each with its own folders, and it can put your questions to them."
-        />
+          text="You can talk to it now, and it can answer from the folders that you give it. Add agents, each with its own folders, and it can put your questions to them."
+        >
+          {#if seat.mounts.length === 0}
+            <button class="button" onclick={() => (choosing = true)}>Give it a folder</button>
+          {/if}
+        </Empty>
       {/if}
-    </Conversation>
+    </Conversations>
   {/if}
 </section>
+
+<Modal bind:open={choosing} title="The chair’s folders">
+  <p class="muted">The chair can answer from these itself, in any of its conversations.</p>
+  <AgentFolders agent={seat} />
+</Modal>
 
 <style>
   section {

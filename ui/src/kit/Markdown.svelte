@@ -2,34 +2,69 @@
   import { on } from "svelte/events";
   import { host } from "../host";
   import { Attempt } from "./attempt.svelte";
-  import { sections, sanitise } from "./markdown";
+  import MarkdownPiece from "./MarkdownPiece.svelte";
+  import { Cutter } from "./pieces";
   import Problem from "./Problem.svelte";
 
-  const { text }: { text: string } = $props();
+  type Props = {
+    text: string;
+    /** Of a long text, draw only what is near the view. */
+    lazy?: boolean;
+    /** A global pattern for the citations in it, which can then be pressed. */
+    citation?: RegExp;
+    oncite?: (reference: string) => void;
+  };
+  const { text, lazy = false, citation, oncite }: Props = $props();
+
+  const SHORT_PIECES = 3;
+
   const opening = new Attempt();
+  const cutter = new Cutter();
+  const source = $derived(text);
+  const pieces = $derived(cutter.pieces(source));
+  // The end is always drawn, since that is where text streams in and a conversation opens.
+  const lazyBefore = $derived(lazy && pieces.length > SHORT_PIECES ? pieces.length - 2 : 0);
 
   function follow(event: MouseEvent) {
-    const link = event.target instanceof Element && event.target.closest("a");
-    if (!link || !link.href) return;
-    event.preventDefault();
-    void opening.run(() => host.openLink(link.href));
+    const target = event.target instanceof Element && event.target.closest("a[href], button");
+    if (target instanceof HTMLAnchorElement) {
+      event.preventDefault();
+      void opening.run(() => host.openLink(target.href));
+    } else if (target) oncite?.(target.textContent);
   }
 </script>
 
 <div class="markdown" {@attach (element) => on(element, "click", follow)}>
-  {#each sections(text) as section, index (index)}
-    <!-- eslint-disable-next-line svelte/no-at-html-tags -- it is sanitised here -->
-    {@html sanitise(section)}
+  {#each pieces as piece, index (index)}
+    <MarkdownPiece text={piece.text} literal={piece.literal} {citation} lazy={index < lazyBefore} />
   {/each}
 </div>
 <Problem error={opening.error} />
 
 <style>
   .markdown {
+    min-width: 0;
     line-height: 1.6;
   }
 
   .markdown :global {
+    > div + div {
+      margin-top: 0.65em;
+    }
+
+    button {
+      max-width: 100%;
+      border-radius: 4px;
+      color: var(--accent);
+      text-align: start;
+      text-decoration: underline dotted;
+      text-underline-offset: 3px;
+    }
+
+    button:hover {
+      text-decoration-style: solid;
+    }
+
     :is(p, ul, ol, pre, table, blockquote, hr):not(:first-child) {
       margin-top: 0.65em;
     }

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { sections, sanitise } from "./markdown";
+import { render } from "./markdown";
 
 function shown(text) {
   const element = document.createElement("div");
-  element.innerHTML = sections(text).map(sanitise).join("");
+  element.innerHTML = render({ text, literal: false }, /docs\/\S+:\d+/g);
   return element;
 }
 
@@ -48,4 +48,11 @@ test("a web link shows where it really leads", () => {
 test("an image is only its description", () => {
   const page = shown("![A chart](https://example.com/pixel.png)");
   expect(page.innerHTML.trim()).toBe("<p>A chart</p>");
+});
+
+test("a citation is a button in words and inline code, and text cannot make one", () => {
+  const page = shown("docs/<b>.md:1, `docs/b.md:2` <button>x</button>\n\n```\ndocs/c.md:3\n```");
+  const buttons = [...page.querySelectorAll("button")].map((button) => button.textContent);
+  expect(buttons).toEqual(["docs/<b>.md:1", "docs/b.md:2"]);
+  expect(page.querySelector("b")).toBeNull();
 });

@@ -1,0 +1,61 @@
+<script lang="ts">
+  import type { AgentStatus, ConversationId, ConversationSummary } from "../bus/protocol.generated";
+  import { SEAT } from "../city/city";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Modal from "../kit/Modal.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { titleOf } from "./ids";
+  import Stop from "./Stop.svelte";
+
+  type Props = {
+    agent: AgentStatus;
+    conversation: ConversationSummary;
+    onerase: (id: ConversationId) => Promise<void>;
+    onclose: () => void;
+  };
+  const { agent, conversation, onerase, onclose }: Props = $props();
+
+  const erasing = new Attempt();
+  const working = $derived(agent.turn?.conversation === conversation.id);
+  const erase = () => erasing.run(() => onerase(conversation.id).then(onclose));
+</script>
+
+<Modal bind:open={() => true, onclose} title="Erase this conversation for good?">
+  <p>
+    <strong>“{titleOf(conversation.id, conversation.name)}”</strong> goes from City Hall and its backup,
+    with the copies of the files that you attached. This cannot be undone.
+  </p>
+  <div class="card stack tight small">
+    <p class="label">What is not erased</p>
+    <ul>
+      <li>
+        The copy that the maker of {agent.name}’s runtime keeps, and that runtime’s own history on
+        this computer. City Hall will not open it again.
+      </li>
+      <li>Your own files, and any changes that were made to them.</li>
+      {#if agent.slug === SEAT}
+        <li>Committees that began here, and what the chair asked your agents.</li>
+      {/if}
+    </ul>
+  </div>
+  {#if working}
+    <div class="card warn row">
+      <p class="grow">{agent.name} is working in it. Stop it first.</p>
+      <Stop {agent} />
+    </div>
+  {/if}
+  <Problem error={erasing.error} />
+  <div class="row">
+    <button class="button danger" disabled={working || erasing.busy} onclick={erase}>
+      Erase for good
+    </button>
+    <button class="button quiet" onclick={onclose}>Keep it</button>
+  </div>
+</Modal>
+
+<style>
+  ul {
+    margin: 0;
+    padding-left: 1.3em;
+  }
+</style>

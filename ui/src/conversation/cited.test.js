@@ -1,0 +1,27 @@
+import { expect, test } from "vitest";
+import { citationPattern } from "./cited";
+
+const found = (text) => text.match(new RegExp(citationPattern(["docs", "lease"]), "g")) ?? [];
+
+test.each([
+  "docs/a.md:12",
+  "docs/src/Makefile:3-9",
+  "docs/Annual report v1.2.pdf:page 3",
+  "docs/costs.xlsx:Sheet!B4",
+  "docs/costs.xlsx:'Q1 costs'!B4:C9",
+  "docs/costs.xlsx:2024!B4",
+  "attached/main/Résumé.docx:paragraph 12",
+  "lease:7",
+  "docs/a.md",
+])("%s is a citation", (reference) => {
+  expect(found(`See (${reference}), or ${reference}.`)).toEqual([reference, reference]);
+});
+
+test.each(["other/a.md:1", "my-docs/a.md:1", "/home/docs/a.md:1", "the docs: 3 of them", "docs/"])(
+  "%s is not",
+  (text) => expect(found(text)).toEqual([]),
+);
+
+test("one path never runs on into the next", () => {
+  expect(found("docs/a.md and docs/b.md:3")).toEqual(["docs/a.md", "docs/b.md:3"]);
+});

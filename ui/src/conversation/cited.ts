@@ -1,0 +1,30 @@
+import type { AgentStatus } from "../bus/protocol.generated";
+
+/** The mount in which an agent has the files that it was sent. */
+const ATTACHED = "attached(?:-\\d+)?";
+
+const NUMBERS = String.raw`\d+(?:[-–]\d+)?`;
+const CELL = String.raw`\$?[A-Z]{1,3}\$?\d+`;
+const PLACE = [
+  String.raw`(?:'[^'\n]{1,40}'|[^\s!:][^\n!:]{0,30})!${CELL}(?::${CELL})?`,
+  `(?:page|paragraph|slide|line)s? ${NUMBERS}`,
+  NUMBERS,
+].join("|");
+
+/** The source of a pattern for `mount/path:place`, or for a file's path alone, in these mounts. */
+export function citationPattern(mounts: string[]): string {
+  const mount = `(?:${[ATTACHED, ...new Set(mounts)].join("|")})`;
+  // A path may have spaces only if its end shows, and never runs on into the next one.
+  const spaced = String.raw`/(?:(?!\s${mount}/)[^\n:"“”]){1,300}?\.\w{1,8}`;
+  const unspaced = String.raw`/[^\s:]{1,300}`;
+  const placed = `(?:${spaced}|${unspaced})?:(?:${PLACE})`;
+  const alone = String.raw`/[^\s:]{0,300}\.\w{1,8}(?![\w/])`;
+  return String.raw`(?<![\w/.-])${mount}(?:${placed}|${alone})`;
+}
+
+/** The chair may cite what an agent found, so a file need not be in its author's folders. */
+export function holderOf(reference: string, author: AgentStatus, everyone: AgentStatus[]) {
+  const mount = reference.split(/[/:]/)[0];
+  const holds = ({ mounts }: AgentStatus) => mounts.some(({ name }) => name === mount);
+  return ([author, ...everyone].find(holds) ?? author).slug;
+}
