@@ -55,3 +55,14 @@ test("a city is archived with its folders untouched, and comes back whole", asyn
   await field(page, "Product: switch city").waitFor();
   await shows(page.getByRole("navigation", { name: "City" }), "Counsel");
 });
+
+test("a city opens in a window of its own", async ({ home, page }) => {
+  await home.run(["cities", "create", "Product"]);
+  await home.run(["cities", "create", "Bakery"]);
+  await page.goto(await home.address());
+  await pick(page, "Product", "All cities");
+  const opened = page.waitForEvent("popup");
+  await press(page, "Open Bakery in a new window");
+  await field(await opened, "Bakery: switch city").waitFor();
+  await field(page, "Product: switch city").waitFor();
+});

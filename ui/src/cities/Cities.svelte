@@ -1,12 +1,16 @@
 <script lang="ts">
   import type { City } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
+  import { host } from "../host";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Problem from "../kit/Problem.svelte";
   import Tile from "../kit/Tile.svelte";
   import { href } from "../route";
   import Archived from "./Archived.svelte";
 
   const { cities }: { cities: City[] } = $props();
   const city = getCity();
+  const opening = new Attempt();
 
   const domainName = (domain: string) =>
     city.catalogue.domains.find(({ id }) => id === domain)?.name ?? "Its own domain";
@@ -21,6 +25,7 @@
       </div>
       <a class="button primary" href={city.href("new-city")}>New city</a>
     </header>
+    <Problem error={opening.error} />
     <ul class="plain stack" aria-label="Your cities">
       {#each cities as { id, name, colour, domain, demo, writable } (id)}
         <li class="card row">
@@ -38,6 +43,13 @@
           >
             Settings
           </a>
+          <button
+            class="button quiet"
+            aria-label="Open {name} in a new window"
+            onclick={() => opening.run(() => host.openCity(id))}
+          >
+            Open in a new window
+          </button>
           <a class="button" aria-label="Open {name}" href={href({ city: id, view: "hall" })}>
             Open
           </a>
