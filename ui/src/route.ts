@@ -3,7 +3,7 @@
 import { createSubscriber } from "svelte/reactivity";
 import { on } from "svelte/events";
 
-const VIEWS = [
+export const VIEWS = [
   "hall",
   "needs-you",
   "decisions",

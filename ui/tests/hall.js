@@ -1,20 +1,13 @@
-// A real core in a scratch home, and a real browser on its page.
+// A real browser on the page of a real core.
 
-import { execFile } from "node:child_process";
-import { randomUUID } from "node:crypto";
-import { on, once } from "node:events";
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, readFile, realpath, rm, symlink, writeFile } from "node:fs/promises";
-import { networkInterfaces, tmpdir } from "node:os";
-import { delimiter, dirname, join, resolve } from "node:path";
-import { promisify } from "node:util";
+import { mkdir } from "node:fs/promises";
+import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { expect, test as base } from "vitest";
-import WebSocket from "ws";
+import { Home, PATIENCE_MS, ROOT } from "./home.js";
 
-const ROOT = resolve(import.meta.dirname, "../..");
-const PROGRAM = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/agents-city");
-const PATIENCE_MS = 30_000;
+export { Home };
 
 export async function launchBrowser() {
   const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
@@ -28,95 +21,6 @@ export async function launchBrowser() {
       "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     ],
   });
-}
-
-export class Home {
-  static async make() {
-    const path = await realpath(await mkdtemp(join(tmpdir(), "city-hall-")));
-    await mkdir(join(path, "runtimes"));
-    return new Home(path);
-  }
-
-  constructor(path) {
-    this.path = path;
-    this.env = {
-      HOME: path,
-      PATH: "/usr/bin:/bin",
-      AGENTS_CITY_USER: "owner-of-tests",
-      AGENTS_CITY_RUNTIME_PATH: join(path, "runtimes"),
-    };
-  }
-
-  async run(words, input) {
-    const all = [...words, "--json", ...(input ? ["--input", "-"] : [])];
-    const running = promisify(execFile)(PROGRAM, all, { env: this.env, cwd: this.path });
-    running.child.stdin.end(input && JSON.stringify(input));
-    const { stdout } = await running.catch((failure) => {
-      throw Error(`${failure.message}${failure.stdout}`);
-    });
-    return JSON.parse(stdout);
-  }
-
-  /** Sends one command to the running core, as the owner. */
-  async call(command, input = {}) {
-    const endpoint = await readFile(join(this.path, ".agents-city/.runtime/core.json"));
-    const { url, token } = JSON.parse(endpoint);
-    const socket = new WebSocket(url);
-    await once(socket, "open");
-    socket.send(JSON.stringify({ type: "hello", token, watch: false }));
-    socket.send(JSON.stringify({ type: "request", id: randomUUID(), command, input }));
-    for await (const [data] of on(socket, "message")) {
-      const frame = JSON.parse(data);
-      if (frame.type === "welcome") continue;
-      socket.close();
-      if (frame.error) throw Error(frame.error.message);
-      return frame.result;
-    }
-  }
-
-  /** Installs a pinned runtime's real program. */
-  async install(runtime, folder = "runtimes") {
-    if (
-      Object.values(networkInterfaces())
-        .flat()
-        .some(({ internal }) => !internal)
-    ) {
-      throw Error(
-        "A real runtime may run only with no network: use `npm run test:browser`, on Linux.",
-      );
-    }
-    const program = join(this.path, folder, runtime);
-    await mkdir(dirname(program), { recursive: true });
-    await symlink(await realpath(join(ROOT, ".tools/runtimes/bin", runtime)), program);
-    return program;
-  }
-
-  /** A path that the chair of `openWithChair` can see from inside its cage. */
-  shared(name = "") {
-    return join(this.path, "shared", name);
-  }
-
-  async write(name, text) {
-    const path = join(this.path, name);
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, text);
-    return path;
-  }
-
-  /** The runtime of an agent that plays these rules. */
-  async scripted(name, rules) {
-    const script = await this.write(`${name}.json`, JSON.stringify({ rules }));
-    return `acp:'${PROGRAM}' scripted-agent '${script}'`;
-  }
-
-  async address() {
-    return (await this.run(["hall", "--no-browser"])).url;
-  }
-
-  async remove() {
-    await this.run(["core", "stop"]);
-    await rm(this.path, { recursive: true });
-  }
 }
 
 export const test = base.extend({

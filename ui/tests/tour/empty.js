@@ -1,0 +1,88 @@
+// From first launch, through every screen with nothing on it, to the first agent.
+
+export async function prepare(home) {
+  home.env.ANTHROPIC_API_KEY = "dummy-key";
+  await home.install("claude");
+  for (const name of ["lease", "supplier", "insurance"]) {
+    await home.write(`Documents/Contracts/${name}.md`, "Two years.\n");
+  }
+  await home.write("Documents/Letters/notice.md", "A draft.\n");
+  await home.write("code/website/.git/HEAD", "ref: refs/heads/main\n");
+}
+
+export async function walk(home, you) {
+  await you.scene("first-run", "Create a city");
+  await you.fill("City name", "Bakery");
+  await you.fill("Field of work", "legal");
+  await you.press("Next: the chair");
+  await you.scene("first-run-chair", "Who chairs Bakery?");
+  await you.dialog("runtimes", "Set up a runtime…", "Claude Code");
+  await you.press("Create the city");
+  await you.scene("first-run-team", "Who works in Bakery?");
+  await you.press("Go on with only the chair");
+  await you.scene("first-run-ready", "Bakery is");
+  await you.press("Go to the Hall");
+
+  await you.scene("hall", "Your city has a chair");
+  await you.press("Show as list");
+  await you.scene("hall-list", "Show as map");
+  await you.press("Show as map");
+  await you.dialog("chair-folders", "Give it a folder");
+  await you.dialog("palette", "Search");
+
+  const { id: city } = await home.run(["cities", "current"]);
+  for (const [view, words, id = ""] of [
+    ["needs-you", "Nothing is waiting for you"],
+    ["decisions", "Decisions"],
+    ["new-committee", "committee"],
+    ["committee", "committee", "delib_gone"],
+    ["agent", "Talk to Chair", "seat"],
+    ["knowledge", "Standing instructions"],
+    ["city", "Archive this city"],
+    ["cities", "Bakery"],
+    ["usage", "Change the budget"],
+    ["new-city", "Another city"],
+    ["settings", "Program and account"],
+  ]) {
+    await you.go({ city, view, id });
+    await you.scene(view, words);
+  }
+  await you.press("Program and account");
+  await you.dialog("api-key", "Give an API key…");
+  await you.dialog("sign-in", "Sign in");
+  await addAnAgent(you);
+
+  await home.call("seat.set", { runtime: "external" });
+  await you.press("Hall");
+  await you.scene("hall-owner-chairs", "You chair this city");
+  await you.dialog("chair-runtime", "Choose a runtime for the chair");
+}
+
+async function addAnAgent(you) {
+  await you.press("Add an agent");
+  await you.scene("wizard-name", "What is this agent called?");
+  await you.fill("Agent name", "Contracts");
+  await you.press("Next: kind of work");
+  await you.scene("wizard-kind", "What kind of work");
+  await you.press("Next: role");
+  await you.scene("wizard-role", "Which role");
+  await you.press("Next: folders");
+  await you.scene("wizard-no-folders", "work with?");
+  for (const [path, found] of [
+    ["~/Documents/Contracts", "3 documents"],
+    ["~/Documents/Letters", "1 document"],
+    ["~/code/website", "branch main"],
+  ]) {
+    await you.fill("Path of a folder or file", path);
+    await you.press("Add this path");
+    await you.see(found);
+  }
+  await you.fill("Access to Letters", "write");
+  await you.scene("wizard-folders", "review and undo");
+  await you.press("Next: runtime");
+  await you.scene("wizard-runtime", "run on?");
+  await you.press("Next: skills");
+  await you.scene("wizard-skills", "any skills?");
+  await you.press("Add the agent");
+  await you.scene("agent-new", "Talk to Contracts");
+}
