@@ -1,5 +1,7 @@
-//! What City Hall asks of the desktop: its keychain.
+//! What City Hall asks of the desktop: its keychain, icons and shortcuts.
 
+pub mod icon;
 mod secrets;
+pub mod shortcut;
 
 pub use secrets::Secrets;

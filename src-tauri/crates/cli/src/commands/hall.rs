@@ -8,7 +8,7 @@ use std::{
 
 use city_client::Client;
 use city_protocol::{
-    CityId, Error, Result, city::OpenBrowser, commands::CoreBrowser, frame::variable,
+    CityId, Code, Error, Result, city::OpenBrowser, commands::CoreBrowser, frame::variable,
 };
 use clap::Args;
 use serde::Serialize;
@@ -16,8 +16,23 @@ use serde::Serialize;
 use crate::{
     context::{Context, setting},
     paths,
-    report::Report,
+    report::{Format, Report},
 };
+
+#[derive(Debug, Default, Args)]
+pub struct Visit {
+    #[command(flatten)]
+    hall: Hall,
+    /// Open it on the map, rather than at the chair's conversation
+    #[arg(long)]
+    map: bool,
+    /// Stands for AGENTS_CITY_HOME, which a shortcut cannot set
+    #[arg(long, value_name = "DIR")]
+    home: Option<PathBuf>,
+    /// Stands for AGENTS_CITY_USER, which a shortcut cannot set
+    #[arg(long, value_name = "NAME")]
+    owner: Option<String>,
+}
 
 #[derive(Debug, Default, Args)]
 pub struct Hall {
@@ -36,15 +51,48 @@ pub enum Opened {
     Url(String),
 }
 
-impl Hall {
+impl Visit {
     pub async fn run(self, context: &Context) -> Result<Report> {
         context.require_owner("open the Hall")?;
+        if self.home.is_some() || self.owner.is_some() {
+            return self.run_with_variables(context);
+        }
         let client = context.client().await?;
-        let city = context.city_if_any(&client).await?;
-        let (opened, text) = self.open(context, &client, city.map(|city| city.id)).await?;
+        let by_id = context.city.as_ref().filter(|city| city.starts_with("city_"));
+        let city = match (context.city_if_any(&client).await, by_id.and_then(|id| id.parse().ok()))
+        {
+            // A shortcut outlives its city, and has no terminal in which to say so. The Hall does.
+            (Err(error), Some(id)) if error.code == Code::NotFound => Some(id),
+            (city, _) => city?.map(|city| city.id),
+        };
+        let (opened, text) = self.hall.open_at(context, &client, city, self.map).await?;
         Report::new(&opened, text)
     }
 
+    /// The core and the window take both from the environment, so the command runs again in one
+    /// that has them.
+    fn run_with_variables(self, context: &Context) -> Result<Report> {
+        let program = paths::this_program()?;
+        let flags = [
+            ("--map", self.map),
+            ("--browser", self.hall.browser),
+            ("--no-browser", self.hall.no_browser),
+            ("--json", context.format == Format::Json),
+        ];
+        let home = self.home.as_deref().map(paths::absolute).transpose()?;
+        let status = Command::new(&program)
+            .arg("hall")
+            .args(context.city.iter().map(|city| format!("--city={city}")))
+            .args(flags.into_iter().filter_map(|(flag, given)| given.then_some(flag)))
+            .envs(home.map(|home| (variable::HOME, home)))
+            .envs(self.owner.map(|owner| (variable::USER, owner)))
+            .status()
+            .map_err(|cause| Error::io("start", &program, cause))?;
+        Ok(Report::silent().passing_if(status.success()))
+    }
+}
+
+impl Hall {
     /// Gives what it opened, and what to say of it.
     pub async fn open(
         &self,
@@ -52,18 +100,31 @@ impl Hall {
         client: &Client,
         city: Option<CityId>,
     ) -> Result<(Opened, String)> {
+        self.open_at(context, client, city, false).await
+    }
+
+    async fn open_at(
+        &self,
+        context: &Context,
+        client: &Client,
+        city: Option<CityId>,
+        map: bool,
+    ) -> Result<(Opened, String)> {
+        let map = map && city.is_some();
         let name = format!("city-hall{}", env::consts::EXE_SUFFIX);
         let window = paths::this_program()?.with_file_name(name);
         if !self.browser && !self.no_browser && window.is_file() && has_display() {
             let mut command = Command::new(&window);
             command.args(city.iter().flat_map(|city| ["--city", city.as_str()]));
+            command.args(map.then_some("--hall"));
             command.env(variable::HOME, &context.home).stdout(Stdio::null()).stderr(Stdio::null());
             city_client::spawn_detached(&mut command)
                 .map_err(|cause| Error::io("start", &window, cause))?;
             return Ok((Opened::Window(window), "City Hall is opening.".to_owned()));
         }
 
-        let url = client.call::<CoreBrowser>(&OpenBrowser { city }).await?.url;
+        let mut url = client.call::<CoreBrowser>(&OpenBrowser { city }).await?.url;
+        url.extend(map.then_some("&focus=map"));
         let text = if self.no_browser {
             url.clone()
         } else if open::that_detached(&url).is_ok() {

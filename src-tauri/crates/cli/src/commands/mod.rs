@@ -13,6 +13,7 @@ mod demo;
 mod doctor;
 mod documents;
 mod hall;
+mod icon;
 mod install;
 mod leave;
 mod logs;
@@ -23,6 +24,7 @@ mod runtimes;
 mod seat;
 mod serve;
 mod settings;
+mod shortcut;
 mod skills;
 mod status;
 mod task;
@@ -44,12 +46,16 @@ use crate::{context::Context, mcp, report::Report};
 #[derive(Debug, Subcommand)]
 pub enum Action {
     /// Open the Hall, in its window or else in a browser
-    Hall(hall::Hall),
+    Hall(hall::Visit),
     /// Watch scripted agents hold a committee in a throw-away city
     Demo(demo::Demo),
     /// Create, list and choose cities
     #[command(subcommand)]
     Cities(cities::Cities),
+    /// Put a shortcut to a city on the desktop, or remove it
+    Shortcut(shortcut::Shortcut),
+    /// Give a city a picture as its icon, or save its icon
+    Icon(icon::Icon),
     /// Show or set up the chair, or add agents one at a time
     Seat(seat::Seat),
     /// Add and change agents, and give them folders
@@ -129,7 +135,7 @@ pub enum Action {
 
 impl Default for Action {
     fn default() -> Self {
-        Self::Hall(hall::Hall::default())
+        Self::Hall(hall::Visit::default())
     }
 }
 
@@ -139,6 +145,8 @@ impl Action {
             Self::Hall(hall) => hall.run(context).await,
             Self::Demo(demo) => demo.run(context).await,
             Self::Cities(cities) => cities.run(context).await,
+            Self::Shortcut(shortcut) => shortcut.run(context).await,
+            Self::Icon(icon) => icon.run(context).await,
             Self::Seat(seat) => seat.run(context).await,
             Self::Agents(agents) => agents.run(context).await,
             Self::Skills(skills) => skills.run(context).await,

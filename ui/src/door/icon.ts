@@ -1,0 +1,20 @@
+import { bus } from "../bus/core.svelte";
+import { Live } from "../bus/live.svelte";
+import type { CityIcon, CityId } from "../bus/protocol.generated";
+
+const known = new Map<string, CityIcon>();
+
+/** A city's icon, kept true. It starts as it was last seen, so that a menu opens with no flicker. */
+export function liveIcon(city: CityId, size: number): Live<CityIcon> {
+  const key = `${city} ${size}`;
+  const icon = new Live(
+    async () => {
+      const fresh = await bus.call("icon.get", { size }, city);
+      known.set(key, fresh);
+      return fresh;
+    },
+    (event, changed) => event.type === "citiesChanged" && changed === city,
+  );
+  icon.value = known.get(key);
+  return icon;
+}
