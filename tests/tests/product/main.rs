@@ -15,6 +15,7 @@ mod knowledge;
 mod map;
 mod search;
 mod setup;
+mod shortcuts;
 mod undo;
 #[cfg(unix)]
 mod finding;
