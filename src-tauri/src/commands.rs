@@ -2,11 +2,16 @@
 
 use std::{env, path::Path};
 
-use city_protocol::{Code, Error, Result, frame::Endpoint};
+use city_protocol::{CityId, Code, Error, Result, frame::Endpoint};
 use serde::Deserialize;
-use tauri::{Url, Window};
+use tauri::{AppHandle, Url, Window};
 use tauri_plugin_dialog::{DialogExt, FilePath};
 use tokio::sync::oneshot;
+
+use crate::{
+    icon,
+    window::{self, APP_NAME, Place},
+};
 
 /// The running core's address and the owner's token. It starts a core if none runs.
 #[tauri::command]
@@ -65,4 +70,29 @@ pub fn open_link(url: Url) -> Result<()> {
     }
     open::that_detached(url.as_str())
         .map_err(|cause| Error::io("open", Path::new(url.as_str()), cause))
+}
+
+/// Raises a city's window, or opens one for it.
+#[tauri::command]
+pub async fn open_city(app: AppHandle, id: CityId) -> Result<()> {
+    window::show(&app, &Place::City(id.to_string())).map_err(Error::internal)
+}
+
+#[derive(Deserialize)]
+pub struct Held {
+    id: CityId,
+    name: String,
+}
+
+/// Says which city the page shows, if any. The window takes its name.
+#[tauri::command]
+pub fn hold_city(window: Window, city: Option<Held>) -> Result<()> {
+    window::now_holds(&window, city.as_ref().map(|city| city.id.to_string()));
+    window.set_title(city.as_ref().map_or(APP_NAME, |city| &city.name)).map_err(Error::internal)
+}
+
+/// `png` is in base64.
+#[tauri::command]
+pub async fn set_icon(window: Window, png: String) -> Result<()> {
+    window.set_icon(icon::from_png(&png)?).map_err(Error::internal)
 }

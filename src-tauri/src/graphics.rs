@@ -2,17 +2,24 @@
 
 use std::{env, path::Path};
 
-const SWITCH: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
+const NO_DMA_BUF: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
+const NO_COMPOSITING: &str = "WEBKIT_DISABLE_COMPOSITING_MODE";
 
-/// Call it before any thread starts. A value that the owner has set stands.
-pub fn avoid_blank_window() {
+/// Call it before any thread starts. Unless `safe` is asked for, a value that the owner has set
+/// stands.
+pub fn avoid_blank_window(safe: bool) {
     let affected =
         env::var_os("WAYLAND_DISPLAY").is_some() && Path::new("/sys/module/nvidia").exists();
-    if affected && env::var_os(SWITCH).is_none() {
+    let switches: &[&str] = match (safe, affected && env::var_os(NO_DMA_BUF).is_none()) {
+        (true, _) => &[NO_DMA_BUF, NO_COMPOSITING],
+        (false, true) => &[NO_DMA_BUF],
+        (false, false) => &[],
+    };
+    for switch in switches {
         #[expect(unsafe_code, reason = "WebKit takes this setting only from the environment")]
         // SAFETY: the process has one thread, so nothing else is reading the environment.
         unsafe {
-            env::set_var(SWITCH, "1");
+            env::set_var(switch, "1");
         }
     }
 }

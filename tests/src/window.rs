@@ -2,6 +2,7 @@
 
 #![expect(clippy::unwrap_used, reason = "a harness fails its test by panicking")]
 
+mod app;
 mod desktop;
 
 use std::{
@@ -15,6 +16,7 @@ use base64::prelude::*;
 use minreq::Method;
 use serde_json::{Value, json};
 
+pub use self::app::App;
 use self::desktop::Desktop;
 use crate::sandbox::{Sandbox, program, wait_for};
 

@@ -5,6 +5,7 @@
   import { host } from "./host";
   import Problem from "./kit/Problem.svelte";
   import { Machine, setMachine } from "./machine/machine.svelte";
+  import { followInbox } from "./needs/inbox";
   import { here } from "./route";
   import Splash from "./welcome/Splash.svelte";
   import Welcome from "./welcome/Welcome.svelte";
@@ -17,6 +18,7 @@
   );
   const catalogue = new Live(() => bus.call("catalogue", {}));
   const runtimes = setMachine(new Machine()).listing;
+  followInbox();
 
   const link = $derived(connection.link);
   const place = $derived(here());
@@ -28,6 +30,12 @@
 
   $effect(() => {
     if (cityId && own.some(({ id }) => id === cityId)) localStorage.setItem(LAST_CITY, cityId);
+  });
+
+  $effect(() => {
+    if (!cities.value) return;
+    const held = cities.value.find(({ id }) => id === cityId && place.view !== "new-city");
+    void host.holdCity?.(held);
   });
 </script>
 

@@ -3,8 +3,9 @@
 import { invoke, isTauri } from "@tauri-apps/api/core";
 import { on } from "svelte/events";
 import type { Door, Locate } from "./bus/bus";
-import type { BrowserCode, Endpoint, Failure, Token } from "./bus/protocol.generated";
+import type { BrowserCode, City, CityId, Endpoint, Failure, Token } from "./bus/protocol.generated";
 import { Refusal } from "./bus/refusal";
+import { href } from "./route";
 
 export type Wanted = "folders" | "files" | "zips" | "program";
 
@@ -23,6 +24,14 @@ type Host = {
   /** Gives the path, where that is known. */
   saveAs: (offer: Offer) => Promise<string | undefined>;
   openLink: (url: string) => Promise<void>;
+  /** Gives a city a place of its own, or brings that place forward. */
+  openCity: (id: CityId) => Promise<void>;
+  /** What that place is called. */
+  ownPlace: "window" | "tab";
+  /** Says which city is on the screen. A tab takes its title from the page. */
+  holdCity?: (city?: Pick<City, "id" | "name">) => Promise<void>;
+  /** Sets the window's icon. A tab keeps its own. */
+  setIcon: (base64Png: string) => Promise<void>;
   /** What to tell the owner while the core cannot be reached. */
   whileAway: string;
 };
@@ -39,6 +48,10 @@ function desktop(): Host {
       return path ?? undefined;
     },
     openLink: (url) => invoke("open_link", { url }),
+    openCity: (id) => invoke("open_city", { id }),
+    ownPlace: "window",
+    holdCity: (city) => invoke("hold_city", { city }),
+    setIcon: (png) => invoke("set_icon", { png }),
     whileAway: "Nothing that you typed is lost.",
   };
 }
@@ -94,6 +107,10 @@ function browser(): Host {
       return undefined;
     },
     openLink: async (url) => void open(url, "_blank", "noopener,noreferrer"),
+    // A tab that this one opens starts with a copy of its token.
+    openCity: async (city) => void open(href({ city, view: "hall" }), "_blank"),
+    ownPlace: "tab",
+    setIcon: async () => undefined,
     whileAway: `If this lasts, City Hall has stopped. ${OPEN_AGAIN}`,
   };
 }

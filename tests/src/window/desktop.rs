@@ -2,6 +2,7 @@
 
 use std::{
     io::{BufRead, BufReader},
+    path::Path,
     process::{Child, Command, Stdio},
 };
 
@@ -34,7 +35,7 @@ impl<'a> Desktop<'a> {
         desktop
     }
 
-    pub fn command(&self, program: &str) -> Command {
+    pub fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = self.sandbox.command(program);
         command.envs(self.variables.iter().cloned());
         command

@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 
 mod decision;
+mod shell;
 
 use city_tests::{
     isolated,

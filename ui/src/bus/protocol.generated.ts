@@ -34,6 +34,16 @@ export type AddGrant = { agent: Text, grant: Grant,
  */
 value?: Secret | null, };
 
+export type AddGuide = { 
+/**
+ * `role` or `domain`.
+ */
+topic: GuideTopic, name: Text, 
+/**
+ * One line, shown where it is chosen.
+ */
+summary?: Note | null, text?: Note | null, };
+
 /**
  * Mounting a target again changes its access.
  */
@@ -154,17 +164,58 @@ agent?: Text | null,
 /**
  * The question, with all the context that the agent needs.
  */
-text: Text, };
+text: Text, 
+/**
+ * For the owner: `chat:main` unless given.
+ */
+conversation?: ConversationId | null, 
+/**
+ * For the owner: files that were staged.
+ */
+attachments?: Array<AttachmentId> | null, };
+
+export type Attachment = { 
+/**
+ * `mount/path`, as the agent reads and cites it.
+ */
+path: string, bytes: number, };
+
+export type AttachmentId = string;
 
 export type Audit = { ok: boolean, journals: number, events: number, faults: Array<Fault>, };
 
 export type Authority = "recommend" | "decide" | "execute";
 
+/**
+ * What happened in a city after the owner last looked. Each list has its newest first.
+ */
+export type Away = { since: Time, 
+/**
+ * The last answer in each of the owner's conversations.
+ */
+answers: Array<AwayAnswer>, 
+/**
+ * The committees that decided, had their decision checked, or ended.
+ */
+decisions: Array<Summary>, changes: Array<Change>, 
+/**
+ * The last failure of each agent.
+ */
+failures: Array<AwayFailure>, spend: Spend, };
+
+export type AwayAnswer = { agent: Slug, conversation: ConversationId, 
+/**
+ * How it begins, on one line.
+ */
+excerpt: string, };
+
+export type AwayFailure = { agent: Slug, conversation: ConversationId, deliberationId: DeliberationId | null, error: BusError, };
+
 export type Basis = "new_evidence" | "contradiction" | "risk" | "dependency" | "misrepresented";
 
 export type Because = { 
 /**
- * Leave out inside the committee's own conversation.
+ * Not needed in its conversation.
  */
 deliberationId?: DeliberationId | null, 
 /**
@@ -361,6 +412,22 @@ demo: boolean,
  */
 writable: boolean, };
 
+export type CityActivity = { id: CityId, name: string, paused: boolean, 
+/**
+ * Whether a turn is running, or will begin with no word from the owner.
+ */
+working: boolean, };
+
+export type CityIcon = { 
+/**
+ * A square PNG, in base64.
+ */
+png: string, 
+/**
+ * Whether it is a picture that the owner picked, rather than the city's emblem.
+ */
+picture: boolean, };
+
 export type CityId = string;
 
 /**
@@ -400,7 +467,7 @@ watch: boolean, } | { "type": "request" } & BusRequest;
 
 export type Close = { 
 /**
- * Leave out inside the committee's own conversation.
+ * Not needed in its conversation.
  */
 deliberationId?: DeliberationId | null, 
 /**
@@ -441,6 +508,25 @@ turnsWithoutCost: number, };
  * One of an agent's conversations: `chat:NAME`, `committee:ID` or `task:ID`.
  */
 export type ConversationId = string;
+
+/**
+ * One of the conversations in which the owner, or the chair, talks to an agent.
+ */
+export type ConversationSummary = { agent: Slug, id: ConversationId, 
+/**
+ * The name that the owner gave it, or else its first words. An empty one may have none.
+ */
+name: string | null, entries: number, updatedAt: Time, 
+/**
+ * Oldest first.
+ */
+queued: Array<QueuedMessage>, };
+
+export type CopyAttachment = { 
+/**
+ * An absolute path.
+ */
+path: string, };
 
 export type CoreFrame = { "type": "welcome" } & Welcome | { "type": "reply", id: string, result: JsonValue, } | { "type": "failure", id: string | null, error: BusError, } | { "type": "event", city: CityId, event: BusEvent, };
 
@@ -488,7 +574,7 @@ turnsWithoutCost: number, };
 
 export type Decide = { 
 /**
- * Leave out inside the committee's own conversation.
+ * Not needed in its conversation.
  */
 deliberationId?: DeliberationId | null, 
 /**
@@ -574,7 +660,7 @@ export type DeliberationId = string;
 
 export type DenyFloor = { 
 /**
- * Leave out inside the committee's own conversation.
+ * Not needed in its conversation.
  */
 deliberationId?: DeliberationId | null, requestId: FloorId, reason: Text, };
 
@@ -677,7 +763,7 @@ token: string, pid: number, version: string, };
 
 export type Entry = { 
 /**
- * Rises through a conversation.
+ * Counts from 1 through a conversation, with no gap.
  */
 id: number, 
 /**
@@ -685,7 +771,7 @@ id: number,
  */
 revision: number, at: Time, body: EntryBody, };
 
-export type EntryBody = { "type": "received", from: Actor, kind: EnvelopeKind, text: string, } | { "type": "said", text: string, } | { "type": "tool", kind: ToolKind, title: string, status: ToolStatus, } | { "type": "committee", deliberationId: DeliberationId, } | { "type": "changed", changeId: ChangeId, files: number, undone: number, } | { "type": "notice", text: string, } | { "type": "failed", error: BusError, };
+export type EntryBody = { "type": "received", from: Actor, kind: EnvelopeKind, text: string, attachments?: Array<Attachment>, } | { "type": "said", text: string, } | { "type": "tool", kind: ToolKind, title: string, status: ToolStatus, } | { "type": "committee", deliberationId: DeliberationId, } | { "type": "changed", changeId: ChangeId, files: number, undone: number, } | { "type": "notice", text: string, } | { "type": "failed", error: BusError, };
 
 export type Envelope = { id: EnvelopeId, kind: EnvelopeKind, from: Actor, to: Slug, conversation: ConversationId, deliberationId: DeliberationId | null, sentAt: Time, 
 /**
@@ -797,6 +883,14 @@ complete: boolean,
  */
 places: Array<NamedPath>, };
 
+export type FoundDecision = { deliberationId: DeliberationId, question: Text, status: Status, updatedAt: Time, excerpt: Highlight, };
+
+export type FoundMessage = { 
+/**
+ * Whose conversation it is.
+ */
+agent: Slug, conversation: ConversationId, entry: number, from: Actor, at: Time, excerpt: Highlight, };
+
 /**
  * The city at the far end of a road.
  */
@@ -805,6 +899,12 @@ export type Gate = { name: string,
  * `owner/city`.
  */
 address: string, };
+
+export type GetIcon = { 
+/**
+ * Its side in pixels, from 16 to 1024. 256 unless given.
+ */
+size?: number | null, };
 
 export type GetUsage = { 
 /**
@@ -819,9 +919,58 @@ export type Grant = { "type": "variable", name: string, } | { "type": "folder", 
 
 export type GrantFloor = { 
 /**
- * Leave out inside the committee's own conversation.
+ * Not needed in its conversation.
  */
 deliberationId?: DeliberationId | null, requestId: FloorId, };
+
+/**
+ * One of the texts that a city's agents are told.
+ */
+export type Guide = { 
+/**
+ * Markdown, without the file's front matter.
+ */
+text: string, 
+/**
+ * Changes with `text`, and with nothing else in the file.
+ */
+version: string, 
+/**
+ * The text that City Hall ships, if it ships one.
+ */
+original: string | null, path: string, 
+/**
+ * Why it cannot be saved.
+ */
+locked: BusError | null, topic: GuideTopic, 
+/**
+ * Which domain or role.
+ */
+id: Slug | null, name: string, summary: string, 
+/**
+ * The agents that are told it.
+ */
+readers: Array<Slug>, };
+
+/**
+ * A guide in a list.
+ */
+export type GuideTitle = { topic: GuideTopic, 
+/**
+ * Which domain or role.
+ */
+id: Slug | null, name: string, summary: string, 
+/**
+ * The agents that are told it.
+ */
+readers: Array<Slug>, };
+
+export type GuideTopic = "instructions" | "goal" | "domain" | "role";
+
+/**
+ * A match and what stands around it, as plain text on one line.
+ */
+export type Highlight = { before: string, found: string, after: string, };
 
 export type History = { 
 /**
@@ -837,6 +986,16 @@ contributions: { [key in Slug]: number }, };
  * Who holds a committee's chair.
  */
 export type Holder = "seat" | "owner";
+
+export type Inbox = { 
+/**
+ * City by city. In each, what holds up work comes first.
+ */
+needs: Array<Need>, 
+/**
+ * Every city that answered.
+ */
+cities: Array<CityActivity>, };
 
 export type Incident = { at: Time, 
 /**
@@ -986,6 +1145,12 @@ export type ListedFile = { path: string,
  */
 unread?: string, };
 
+export type LogEnd = { path: string, 
+/**
+ * Oldest first.
+ */
+lines: Array<string>, };
+
 export type Model = { id: string, name: string, 
 /**
  * Whether the runtime uses it when none is chosen.
@@ -1018,6 +1183,29 @@ requestId?: FloorId | null,
 next: string, };
 
 export type NamedPath = { name: string, path: string, };
+
+/**
+ * One thing that waits for the owner.
+ */
+export type Need = { 
+/**
+ * The same for as long as it waits.
+ */
+id: string, 
+/**
+ * Null for a city that is too damaged to say which it is.
+ */
+city: CityId | null, cityName: string, 
+/**
+ * One line, by the core. It holds nothing that an agent wrote.
+ */
+title: string, 
+/**
+ * One more line, which may quote an agent. Nothing in it is sealed.
+ */
+detail: string, about: NeedSubject, };
+
+export type NeedSubject = { "type": "permission", permission: Permission, } | { "type": "chain", chain: Chain, } | { "type": "committee", committee: Summary, } | { "type": "budget" } | { "type": "stall", agent: Slug, } | { "type": "failure", agent: Slug, error: BusError, } | { "type": "fault", fault: Fault, } | { "type": "unreachable", error: BusError, };
 
 export type NewMount = { 
 /**
@@ -1175,6 +1363,12 @@ export type Protection = { mount: Slug, protected: boolean,
  */
 notes: Array<string>, };
 
+/**
+ * A message that the owner sent while the agent was busy. It becomes an entry when its turn
+ * begins, and can be taken back until then.
+ */
+export type QueuedMessage = { envelopeId: EnvelopeId, text: string, attachments: Array<Attachment>, };
+
 export type ReadConversation = { agent: Text, 
 /**
  * `chat:main` unless given.
@@ -1209,7 +1403,7 @@ export type Readiness = "missing" | "unchecked" | "too_old" | "signed_out" | "br
 
 export type Reassign = { 
 /**
- * Leave out inside the committee's own conversation.
+ * Not needed in its conversation.
  */
 deliberationId?: DeliberationId | null, 
 /**
@@ -1229,9 +1423,11 @@ export type RemoveMount = { agent: Text, name: Text, };
 
 export type RemoveSkill = { agent: Text, name: Text, };
 
+export type RenameConversation = { agent: Text, conversation: ConversationId, name: Text, };
+
 export type Reopen = { 
 /**
- * Leave out inside the committee's own conversation.
+ * Not needed in its conversation.
  */
 deliberationId?: DeliberationId | null, 
 /**
@@ -1253,7 +1449,7 @@ participants: List, };
 
 export type RequestFloor = { 
 /**
- * Leave out inside the committee's own conversation.
+ * Not needed in its conversation.
  */
 deliberationId?: DeliberationId | null, 
 /**
@@ -1269,7 +1465,7 @@ export type ResizeTerminal = { agent: Text, columns: number, rows: number, };
 
 export type Respond = { 
 /**
- * Leave out inside the committee's own conversation.
+ * Not needed in its conversation.
  */
 deliberationId?: DeliberationId | null, stance: Stance, 
 /**
@@ -1401,6 +1597,31 @@ path?: Text | null,
  */
 limit?: number | null, };
 
+export type SearchFor = { 
+/**
+ * Words that must all be there, in any order. Case and accents are ignored.
+ */
+text: Text, 
+/**
+ * Both unless given.
+ */
+only?: SearchScope | null, 
+/**
+ * At most this many in each list: 20 unless given, and never more than 1,000.
+ */
+limit?: number | null, };
+
+/**
+ * Each list is newest first.
+ */
+export type SearchResults = { decisions: Array<FoundDecision>, messages: Array<FoundMessage>, 
+/**
+ * Whether the limit left any out.
+ */
+more: boolean, };
+
+export type SearchScope = "decisions" | "conversations";
+
 /**
  * A key or a password. It has no `Display`, and its `Debug` shows nothing of it.
  */
@@ -1430,6 +1651,22 @@ export type SetDraft = { name: Slug,
  * Null throws the draft away.
  */
 value: JsonValue, };
+
+export type SetGuide = { topic: GuideTopic, 
+/**
+ * A role's id, or a domain's. The city's own domain unless given.
+ */
+id?: Slug | null, text: Note, 
+/**
+ * The version that was edited. Any other on disk is refused with `conflict`.
+ */
+version: string, };
+
+export type SetIcon = { 
+/**
+ * The full path of a PNG, JPEG, WebP or ICO file. Without one, the emblem comes back.
+ */
+picture?: string | null, };
 
 export type SetKey = { runtime: Runtime, 
 /**
@@ -1462,6 +1699,16 @@ maxAwake: number,
  * The silence after which a turn shows as stalled.
  */
 stalledAfterSeconds: number, };
+
+export type Shortcut = { path: string, 
+/**
+ * Whether it opens on the map, rather than at the chair's conversation.
+ */
+hall: boolean, 
+/**
+ * Whether it is the entry in the applications menu.
+ */
+menu: boolean, };
 
 export type ShowChange = { changeId: ChangeId, 
 /**
@@ -1522,7 +1769,7 @@ export type Slug = string;
 
 export type Speak = { 
 /**
- * Leave out inside the committee's own conversation.
+ * Not needed in its conversation.
  */
 deliberationId?: DeliberationId | null, claim: Text, 
 /**
@@ -1555,7 +1802,14 @@ turnsWithoutTokens: number,
  */
 turnsWithoutCost: number, };
 
+/**
+ * A copy of a file that waits to be sent with a message.
+ */
+export type StagedAttachment = { id: AttachmentId, name: string, bytes: number, };
+
 export type Stance = "support" | "oppose" | "conditional" | "abstain";
+
+export type StartConversation = { agent: Text, name?: Text | null, };
 
 export type StartDemo = { 
 /**
@@ -1627,7 +1881,7 @@ export type Synthesis = { summary: Text, agreements: List, conflicts: List, unkn
 
 export type Synthesize = { 
 /**
- * Leave out inside the committee's own conversation.
+ * Not needed in its conversation.
  */
 deliberationId?: DeliberationId | null, 
 /**
@@ -1641,7 +1895,7 @@ proceedWithout: Note, };
 
 export type TakeChair = { 
 /**
- * Leave out inside the committee's own conversation.
+ * Not needed in its conversation.
  */
 deliberationId?: DeliberationId | null, 
 /**
@@ -1696,7 +1950,11 @@ entries: Array<Entry>,
 /**
  * Whether there are entries before these.
  */
-earlier: boolean, };
+earlier: boolean, 
+/**
+ * The id of the conversation's last entry, or 0.
+ */
+last: number, };
 
 export type Turn = { conversation: ConversationId, startedAt: Time, doing: ToolKind | null, 
 /**
@@ -1744,6 +2002,16 @@ model?: Note | null,
  */
 effort?: Note | null, approvals?: Approvals | null, caged?: boolean | null, };
 
+export type UploadAttachment = { 
+/**
+ * What the first piece was answered with. Leave it out of that one.
+ */
+id?: AttachmentId | null, name: Text, 
+/**
+ * Where in the file this piece belongs.
+ */
+offset: number, base64: string, };
+
 export type Usage = { days: number, total: Spend, 
 /**
  * Most turns first.
@@ -1764,7 +2032,7 @@ export type Verification = { result: Verdict, evidence: NonEmpty, citations: Arr
 
 export type Verify = { 
 /**
- * Leave out inside the committee's own conversation.
+ * Not needed in its conversation.
  */
 deliberationId?: DeliberationId | null, result: Verdict, 
 /**
@@ -1784,7 +2052,7 @@ launched: boolean, version: string, };
 
 export type Which = { 
 /**
- * Leave out inside the committee's own conversation.
+ * Not needed in its conversation.
  */
 deliberationId?: DeliberationId | null, };
 
@@ -1794,17 +2062,44 @@ export type WhichAgent = {
  */
 agent: Text, };
 
+export type WhichAttachment = { id: AttachmentId, };
+
+export type WhichConversation = { agent: Text, conversation: ConversationId, };
+
 export type WhichDraft = { name: Slug, };
 
 export type WhichEnvelope = { envelopeId: EnvelopeId, };
 
+export type WhichGuide = { topic: GuideTopic, 
+/**
+ * A role's id, or a domain's. The city's own domain unless given.
+ */
+id?: Slug | null, };
+
 export type WhichRuntime = { runtime: Runtime, };
 
+export type WhichShortcut = { 
+/**
+ * The one that opens on the map, rather than at the chair's conversation.
+ */
+hall?: boolean | null, 
+/**
+ * The full path of a folder to use in place of the desktop and the applications menu.
+ */
+to?: string | null, };
+
 export type WhichTask = { taskId: TaskId, };
+
+export type WhoseConversations = { agent: Text, };
 
 export type WhoseDocuments = { agent: Text, };
 
 export type WhoseProtection = { agent: Text, };
+
+/**
+ * A message that was taken back, ready to be sent again.
+ */
+export type WithdrawnMessage = { attachments: Array<StagedAttachment>, };
 
 export type Commands = {
   "core.status": { input: Nothing; reply: CoreStatus };
@@ -1837,6 +2132,15 @@ export type Commands = {
   "folders.inspect": { input: InspectFolder; reply: Inspection };
   "drafts.get": { input: WhichDraft; reply: JsonValue };
   "drafts.set": { input: SetDraft; reply: Nothing };
+  "inbox.get": { input: Nothing; reply: Inbox };
+  "away.get": { input: Nothing; reply: Away | null };
+  "away.seen": { input: Nothing; reply: Nothing };
+  "core.log": { input: Nothing; reply: LogEnd };
+  "icon.get": { input: GetIcon; reply: CityIcon };
+  "icon.set": { input: SetIcon; reply: Nothing };
+  "shortcuts.list": { input: Nothing; reply: Array<Shortcut> };
+  "shortcuts.make": { input: WhichShortcut; reply: Array<Shortcut> };
+  "shortcuts.remove": { input: WhichShortcut; reply: Array<Shortcut> };
   "cities.current": { input: Nothing; reply: City };
   "cities.rename": { input: CityName; reply: City };
   "city.status": { input: Nothing; reply: Overview };
@@ -1868,6 +2172,14 @@ export type Commands = {
   "terminal.resize": { input: ResizeTerminal; reply: Nothing };
   "ask": { input: Ask; reply: Sent };
   "ask.outcome": { input: WhichEnvelope; reply: Outcome };
+  "ask.withdraw": { input: WhichEnvelope; reply: WithdrawnMessage };
+  "conversation.list": { input: WhoseConversations; reply: Array<ConversationSummary> };
+  "conversation.start": { input: StartConversation; reply: ConversationSummary };
+  "conversation.rename": { input: RenameConversation; reply: Nothing };
+  "conversation.erase": { input: WhichConversation; reply: Nothing };
+  "attachments.copy": { input: CopyAttachment; reply: StagedAttachment };
+  "attachments.upload": { input: UploadAttachment; reply: StagedAttachment };
+  "attachments.discard": { input: WhichAttachment; reply: Nothing };
   "conversation.read": { input: ReadConversation; reply: Transcript };
   "permission.answer": { input: AnswerPermission; reply: Nothing };
   "mailbox.read": { input: Nothing; reply: Array<Envelope> };
@@ -1912,4 +2224,9 @@ export type Commands = {
   "changes.undo": { input: UndoChange; reply: UndoReport };
   "changes.protection": { input: WhoseProtection; reply: Array<Protection> };
   "map.get": { input: Nothing; reply: CityMap };
+  "knowledge.list": { input: Nothing; reply: Array<GuideTitle> };
+  "knowledge.get": { input: WhichGuide; reply: Guide };
+  "knowledge.set": { input: SetGuide; reply: Guide };
+  "knowledge.add": { input: AddGuide; reply: Guide };
+  "search": { input: SearchFor; reply: SearchResults };
 };

@@ -3,6 +3,7 @@
   import Lock from "@lucide/svelte/icons/lock";
   import Pause from "@lucide/svelte/icons/pause";
   import ShieldOff from "@lucide/svelte/icons/shield-off";
+  import WhileAway from "../away/WhileAway.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
   import { here } from "../route";
@@ -32,7 +33,9 @@
     </p>
   {/if}
 
-  {#if paused}
+  {#if spent && here().view === "needs-you"}
+    <!-- It has a card there. -->
+  {:else if paused}
     <section class="banner warn" aria-label="Paused">
       <Pause size={16} />
       <p class="grow">
@@ -73,4 +76,6 @@
       {@render leadTo("settings", "See why")}
     </section>
   {/if}
+
+  {#if !demo}<WhileAway />{/if}
 </div>

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use super::{Database, json};
 
 /// `sum` is null when no row has a figure, which is how unknown stays unknown.
-const SPEND: &str = "json_object('turns', count(*), 'tokens', sum(tokens),
+pub(super) const SPEND: &str = "json_object('turns', count(*), 'tokens', sum(tokens),
     'cachedTokens', sum(cached), 'cost', sum(cost),
     'turnsWithoutTokens', count(*) - count(tokens), 'turnsWithoutCost', count(*) - count(cost))";
 

@@ -1,0 +1,64 @@
+//! All that waits for the owner, in every city.
+
+use city_protocol::{
+    Nothing, Result,
+    commands::InboxGet,
+    overview::{Need, NeedSubject},
+};
+
+use super::doctor;
+use crate::{
+    context::Context,
+    layout::{indented, one_line},
+    report::Report,
+};
+
+pub async fn inbox(context: &Context) -> Result<Report> {
+    let inbox = context.client().await?.call::<InboxGet>(&Nothing {}).await?;
+    let text = match inbox.needs.as_slice() {
+        [] => "Nothing is waiting for you.".to_owned(),
+        needs => needs.iter().map(described).collect::<Vec<_>>().join("\n"),
+    };
+    Report::new(&inbox, text.trim_end())
+}
+
+fn described(Need { city, city_name, title, detail, about, .. }: &Need) -> String {
+    let city = city.as_ref().map(|id| format!(" --city {id}")).unwrap_or_default();
+    let run = |words: String| format!("`agents-city {words}{city}`");
+    let next = match about {
+        NeedSubject::Permission { permission } => {
+            format!(
+                "Answer with {}, or `deny`.",
+                run(format!("permissions allow {}", permission.id))
+            )
+        }
+        NeedSubject::Chain { chain } => {
+            format!(
+                "Answer with {}, or `deny`.",
+                run(format!("chains allow {}", chain.envelope_id))
+            )
+        }
+        NeedSubject::Committee { committee } => {
+            format!("See {}.", run(format!("committee show {}", committee.id)))
+        }
+        NeedSubject::Budget => format!("Go on with {}.", run("resume".to_owned())),
+        NeedSubject::Stall { agent } => {
+            format!("Stop it with {}.", run(format!("agents stop --agent {agent}")))
+        }
+        NeedSubject::Failure { agent, error } => {
+            let retry = run(format!("agents retry --agent {agent}"));
+            format!("{}\nTry again with {retry}.", error.hint)
+        }
+        NeedSubject::Fault { fault } => {
+            let hint = "It is left as it is. Mend it, or put back a copy from a backup.";
+            return heading(city_name, title)
+                + &indented(&format!("{}\n{hint}", doctor::located(fault)));
+        }
+        NeedSubject::Unreachable { error } => error.hint.clone(),
+    };
+    heading(city_name, title) + &indented(&format!("{detail}\n{next}"))
+}
+
+fn heading(city: &str, title: &str) -> String {
+    format!("{}: {title}\n", one_line(city))
+}

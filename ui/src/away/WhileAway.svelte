@@ -1,0 +1,37 @@
+<script lang="ts">
+  import History from "@lucide/svelte/icons/history";
+  import { getCity } from "../city/city";
+  import Modal from "../kit/Modal.svelte";
+  import { Absence } from "./away.svelte";
+  import Missed from "./Missed.svelte";
+  import { headline } from "./words";
+
+  const TITLE = "While you were away";
+  const absence = new Absence(getCity());
+  let open = $state(false);
+
+  function dismiss() {
+    open = false;
+    absence.dismiss();
+  }
+</script>
+
+<svelte:window
+  onblur={absence.leave}
+  onfocus={absence.comeBack}
+  onhashchange={() => (open = false)}
+/>
+
+{#if absence.summary}
+  <section class="banner accent" aria-label={TITLE}>
+    <History size={16} />
+    <p class="grow"><strong>{TITLE}:</strong> {headline(absence.summary)}.</p>
+    <button class="button small primary" onclick={() => (open = true)}>Catch up</button>
+    <button class="button small" onclick={dismiss}>Dismiss</button>
+  </section>
+{/if}
+
+<Modal bind:open title={TITLE}>
+  {#if absence.summary}<Missed away={absence.summary} onleave={() => (open = false)} />{/if}
+  <button class="button primary" onclick={dismiss}>I’m caught up</button>
+</Modal>

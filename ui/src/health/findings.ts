@@ -1,0 +1,72 @@
+import type { AgentStatus, Audit, Overview, SecretsStatus } from "../bus/protocol.generated";
+import { counted } from "../kit/words";
+import type { Machine } from "../machine/machine.svelte";
+import { EXTERNAL } from "../machine/words";
+
+/** A warning holds up no agent. A fault does. */
+export type Finding = {
+  verdict: "fine" | "warning" | "fault";
+  title: string;
+  detail?: string;
+  /** The agent on whose page it is mended. */
+  agent?: AgentStatus;
+};
+
+type Trouble = { message: string; hint: string };
+const said = ({ message, hint }: Trouble) => `${message} ${hint}`;
+
+export function findings(city: Overview, machine: Machine, secrets: SecretsStatus, audit: Audit) {
+  const ofAgents = [city.seat, ...city.agents].flatMap((agent) => ofAgent(agent, machine));
+  if (!ofAgents.some(({ verdict }) => verdict === "fault")) {
+    ofAgents.unshift({ verdict: "fine", title: "Nothing holds up this city’s agents" });
+  }
+  return [...ofAgents, ...ofRecords(city, audit), ofCage(city), ofSecrets(secrets)];
+}
+
+function ofAgent(agent: AgentStatus, machine: Machine): Finding[] {
+  const found: Finding[] = [];
+  const add = (verdict: Finding["verdict"], title: string, detail: string) =>
+    found.push({ verdict, title, detail, agent });
+
+  const unready = machine.named(agent.runtime)?.problem;
+  if (unready) add("fault", `${agent.name} cannot start`, said(unready));
+  else if (agent.trouble) add("fault", `${agent.name} could not finish`, said(agent.trouble));
+  for (const { target } of agent.mounts.filter(({ missing }) => missing)) {
+    add("fault", `A folder of ${agent.name} is missing`, `${target} is not there.`);
+  }
+  if (!agent.caged && agent.runtime !== EXTERNAL) {
+    add("warning", `${agent.name} is out of the cage`, "It can do all that you can.");
+  }
+  return found;
+}
+
+function ofRecords(city: Overview, audit: Audit): Finding[] {
+  const faults = [...audit.faults, ...city.faults].map(
+    ({ path, line, message }) => `${path}${line === null ? "" : `, line ${line}`}: ${message}`,
+  );
+  if (faults.length === 0) {
+    const detail = `Checked the list of agents, and ${counted(audit.events, "recorded step")}.`;
+    return [{ verdict: "fine", title: "The city’s records are whole", detail }];
+  }
+  return [...new Set(faults)].map((fault) => ({
+    verdict: "fault",
+    title: "A file cannot be trusted",
+    detail: `${fault}\nIt is left as it is. Mend it, or put back a copy from a backup.`,
+  }));
+}
+
+function ofCage({ cage }: Overview): Finding {
+  if (cage && cage.kind !== "none") return { verdict: "fine", title: "The cage works" };
+  const detail = cage?.problem ? said(cage.problem) : undefined;
+  return { verdict: "warning", title: "There is no cage", detail };
+}
+
+function ofSecrets({ store, problem }: SecretsStatus): Finding {
+  if (problem) {
+    const detail = `This matters only if you give City Hall an API key. ${said(problem)}`;
+    return { verdict: "warning", title: "There is nowhere safe to keep secrets", detail };
+  }
+  return store === "keychain"
+    ? { verdict: "fine", title: "Secrets go in your computer’s keychain" }
+    : { verdict: "warning", title: "Secrets go unencrypted in a file that only you can read" };
+}

@@ -1,0 +1,61 @@
+<script lang="ts">
+  import type { Summary } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import { liveCommittee } from "../committee/committee";
+  import { Answers, type Move } from "../committee/form";
+  import MoveForm from "../committee/MoveForm.svelte";
+  import { legalMoves } from "../committee/moves";
+  import Record from "../committee/Record.svelte";
+  import Waiting from "../committee/Waiting.svelte";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Modal from "../kit/Modal.svelte";
+  import Problem from "../kit/Problem.svelte";
+
+  const { committee }: { committee: Summary } = $props();
+  const city = getCity();
+  const record = liveCommittee(city, () => committee.id);
+  const moving = new Attempt();
+  let form = $state.raw<Move>();
+
+  // The rarer moves are on the committee's own page.
+  const moves = $derived(
+    record.value ? legalMoves(record.value, city).filter(({ tone }) => tone !== "danger") : [],
+  );
+
+  function choose(move: Move) {
+    if (move.questions.length > 0) form = move;
+    else void moving.run(() => move.send(new Answers({})));
+  }
+</script>
+
+<section class="card warn stack" aria-label={committee.question}>
+  <h3>{committee.question}</h3>
+  {#if record.value}<Waiting committee={record.value} />{/if}
+  <Problem error={moving.error ?? record.error} />
+  <fieldset class="row wrap" disabled={moving.busy}>
+    {#each moves as move (move.label + move.key)}
+      <button class={["button", move.tone]} onclick={() => choose(move)}>
+        {move.label}{move.questions.length > 0 ? "…" : ""}
+      </button>
+    {/each}
+    <a class="button" href={city.href("committee", committee.id)}>Open the committee</a>
+  </fieldset>
+</section>
+
+<Modal bind:open={() => !!form, () => (form = undefined)} title={form?.label ?? ""} wide>
+  {#if form && record.value}
+    <details>
+      <summary class="muted">What has been said</summary>
+      <div class="stack"><Record committee={record.value} /></div>
+    </details>
+    {#if form.about}<p class="muted">{form.about}</p>{/if}
+    <MoveForm move={form} onclose={() => (form = undefined)} />
+  {/if}
+</Modal>
+
+<style>
+  h3 {
+    max-height: 4.5em;
+    overflow: hidden;
+  }
+</style>

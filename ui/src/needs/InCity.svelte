@@ -1,0 +1,32 @@
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import { bus } from "../bus/core.svelte";
+  import { Live } from "../bus/live.svelte";
+  import type { CityId } from "../bus/protocol.generated";
+  import { getCity, OpenCity, setCity } from "../city/city";
+  import Problem from "../kit/Problem.svelte";
+  import { getMachine } from "../machine/machine.svelte";
+  import { changesNeeds } from "./inbox";
+
+  /** What is inside it speaks of, and commands, another city than the one on the screen. */
+  const { id, children }: { id: CityId; children: Snippet<[colour: string]> } = $props();
+  const around = getCity();
+
+  const status = new Live(
+    () => bus.call("city.status", {}, id),
+    (event, city) => city === id && changesNeeds(event),
+  );
+  setCity(
+    new OpenCity({
+      get overview() {
+        if (!status.value) throw Error("A city was used before it had been read.");
+        return status.value;
+      },
+      catalogue: around.catalogue,
+      machine: getMachine(),
+    }),
+  );
+</script>
+
+<Problem error={status.error} retry={status.refresh} />
+{#if status.value}{@render children(status.value.city.colour)}{/if}
