@@ -29,7 +29,7 @@
     if (!mounted(path)) await mount(path, "read");
   }
 
-  /** The name stays, since records cite files by it. The old place goes only once the new is in. */
+  /** The name stays, since records cite files by it. */
   async function move({ name, access, target }: Mount, typed: string) {
     const { path, shown } = await inspect(typed);
     if (path === target) return lookAgain();
@@ -38,8 +38,6 @@
       const hint = "Choose another folder, or remove the missing one.";
       throw new Refusal({ code: "conflict", message, hint });
     }
-    await mount(path, access);
-    await unmount(name);
     await mount(path, access, name);
   }
 </script>

@@ -28,7 +28,8 @@ use crate::{
 fn main() -> ExitCode {
     let words: Vec<_> = env::args_os().collect();
     #[cfg(target_os = "linux")]
-    if let Some(code) = city_core::keeper::serve(&words) {
+    if let Some(code) = city_core::keeper::serve(&words).or_else(|| city_core::fence::serve(&words))
+    {
         return code;
     }
     match Line::read(&words) {

@@ -30,7 +30,7 @@ pub fn open(file: &Path, its_folder: bool) -> Result<()> {
     };
     open::that_detached(shown).map_err(|cause| {
         let message = format!("No app opened {}: {cause}.", shown.display());
-        Error::new(Code::Unavailable, message, "Open it from your file manager.")
+        Error::new(Code::Io, message, "Open it from your file manager.")
     })
 }
 

@@ -38,7 +38,7 @@ use city_protocol::{
     frame::{self, Endpoint},
 };
 #[cfg(target_os = "linux")]
-pub use city_runtimes::keeper;
+pub use city_runtimes::{fence, keeper};
 use city_store::files;
 use tokio::net::TcpListener;
 

@@ -11,7 +11,8 @@ pub struct Word {
     pub folded: String,
 }
 
-/// In a script that is written without spaces, each character is a word. `1,200.50` is `1200.50`.
+/// In a script that is written without spaces, each character is a word. A number is one
+/// too, even a footnote's that touches its text, and `1,200.50` is `1200.50`.
 pub fn words(text: &str) -> impl Iterator<Item = Word> {
     let mut letters = text.char_indices().peekable();
     std::iter::from_fn(move || {
@@ -20,7 +21,7 @@ pub fn words(text: &str) -> impl Iterator<Item = Word> {
         fold(first, &mut word.folded);
         while let Some(&(at, letter)) = letters.peek().filter(|_| !stands_alone(first)) {
             let end = at + letter.len_utf8();
-            if letter.is_alphanumeric() && !stands_alone(letter) {
+            if letter.is_alphanumeric() && !stands_alone(letter) && sort(letter) == sort(first) {
                 fold(letter, &mut word.folded);
             } else if !is_silent(letter) {
                 let after_digit = word.folded.ends_with(|last: char| last.is_ascii_digit());
@@ -40,6 +41,11 @@ pub fn words(text: &str) -> impl Iterator<Item = Word> {
         }
         Some(word)
     })
+}
+
+/// Letters, plain digits, or such as `²`.
+fn sort(letter: char) -> (bool, bool) {
+    (letter.is_numeric(), letter.is_ascii_digit())
 }
 
 fn fold(letter: char, folded: &mut String) {
@@ -109,6 +115,7 @@ mod tests {
             ("Straße ﬁnal ΟΔΟΣ οδός", "strasse final οδοσ οδοσ"),
             ("termi\u{ad}nation", "termination"),
             ("€1,200.50 or 1\u{202f}200,50; 1,2 and 3. 4", "1200.50 or 1200.50 1.2 and 3 4"),
+            ("1The rent rose in 2019², see Q3", "1 the rent rose in 2019 2 see q 3"),
             ("租金为900元", "租 金 为 900 元"),
         ] {
             assert_eq!(folded(text), expected);

@@ -71,7 +71,7 @@ impl Host {
         }
     }
 
-    /// Names the program that is to be the parent of each uncaged runtime on Linux.
+    /// Names the program that is to keep each uncaged runtime on Linux, and fence each caged one.
     #[must_use]
     pub fn with_keeper(self, keeper: PathBuf) -> Self {
         Self { keeper: Some(keeper), ..self }
@@ -175,6 +175,12 @@ impl Host {
         let runtimes = Runtime::NAMED.iter().filter_map(installed).collect();
         let (planned, needs) =
             (launch.clone(), Needs { program: program.clone(), tools, runtimes });
+        // The keeper is in the cage whenever a model is, since it also carries the city's tools.
+        let program = match &self.keeper {
+            #[cfg(target_os = "linux")]
+            Some(keeper) if needs.tools == self.keeper => crate::fence::fenced(&program, keeper),
+            _ => program,
+        };
         let enclosure = spawn_blocking(move || cage.enclose(&planned, &needs));
         let enclosure = enclosure.await.map_err(Error::internal)??;
         enclosure.test(launch).await?;

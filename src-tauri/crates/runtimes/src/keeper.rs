@@ -28,9 +28,7 @@ const WORD: &str = "--keep-runtime";
 
 /// `program`, as the child of `keeper`, which must pass its command line to [`serve`].
 pub fn kept(program: &Program, keeper: &Path) -> Program {
-    let mut args = vec![WORD.to_owned(), program.path.display().to_string()];
-    args.extend(program.args.iter().cloned());
-    Program { path: keeper.to_owned(), args, variables: program.variables.clone() }
+    program.under(keeper, WORD)
 }
 
 /// Keeps a runtime until it exits, if that is what this process's command line asks for.

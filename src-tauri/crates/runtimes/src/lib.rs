@@ -16,6 +16,8 @@ mod drivers;
 mod environment;
 mod equipment;
 mod failure;
+#[cfg(target_os = "linux")]
+pub mod fence;
 mod guard;
 mod host;
 mod inquiry;

@@ -2,7 +2,7 @@
 
 use city_client::Client;
 use city_protocol::{
-    Nothing, Result, Slug, Text,
+    Note, Nothing, Result, Slug, Text,
     agent::Runtime,
     city::{City, CityName, CreateCity, ListCities},
     commands::{
@@ -35,6 +35,9 @@ pub enum Cities {
         /// The chair's runtime. Without one, you chair
         #[arg(long)]
         runtime: Option<Runtime>,
+        /// What the city is working towards
+        #[arg(long)]
+        goal: Option<Note>,
     },
     /// List your cities
     List {
@@ -80,8 +83,8 @@ impl Cities {
             which.map_or(Ok(client.clone()), |which| Ok(client.in_city(paths::city(&which)?)))
         };
         match self {
-            Self::Create { name, domain, role, runtime } => {
-                let input = CreateCity { name, domain, role, runtime, goal: None };
+            Self::Create { name, domain, role, runtime, goal } => {
+                let input = CreateCity { name, domain, role, runtime, goal };
                 let city = client.call::<CitiesCreate>(&input).await?;
                 let text = format!(
                     "Created {} in {}.\nAdd its agents with `agents-city seat --agents --city {}`.",

@@ -124,14 +124,12 @@ impl Card {
         Ok(mounts)
     }
 
-    /// Grants a target, or changes the name or access of one that is granted already.
+    /// Grants a target, or changes the name or access of one that is granted already. One that
+    /// is given the name of a missing mount takes its place.
     pub fn mount(&mut self, agent: &Slug, new: &NewMount, bounds: &Bounds) -> Result<Mount> {
         let target = targets::resolve(bounds.home, &new.src)?;
         let mounts = self.mounts(agent, bounds, &mut Vec::new()).map_err(|f| damaged(&f))?;
         let old = mounts.iter().find(|mount| mount.target == target);
-        let access = new.access.or(old.map(|old| old.access)).unwrap_or_default();
-        bounds.check_mount(&target, access)?;
-
         let holder = |name: &Slug| mounts.iter().find(|m| m.name == *name && m.target != target);
         let name = match (&new.name, old) {
             (Some(name), _) => {
@@ -141,7 +139,12 @@ impl Card {
             (None, Some(old)) => old.name.clone(),
             (None, None) => targets::label(&target, |name| holder(name).is_some()),
         };
-        if let Some(other) = holder(&name) {
+        let replaced = holder(&name).filter(|other| other.missing);
+        let access = new.access.or(old.or(replaced).map(|old| old.access)).unwrap_or_default();
+        bounds.check_mount(&target, access)?;
+        if let Some(missing) = replaced {
+            self.unmount(agent, &missing.target, bounds)?;
+        } else if let Some(other) = holder(&name) {
             return Err(Error::new(
                 Code::Conflict,
                 format!("The name `{name}` already stands for {}.", other.target.display()),

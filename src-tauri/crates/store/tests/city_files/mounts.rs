@@ -22,6 +22,17 @@ fn a_mount_knows_its_kind_and_when_it_is_missing() {
 }
 
 #[test]
+fn a_folder_that_moved_is_mounted_again_under_its_name_and_keeps_its_access() {
+    let mut s = Scratch::with_writer();
+    let (before, after) = (s.folder("docs"), s.user.join("archive"));
+    s.mount(&before, None, Some("read")).unwrap();
+    fs::rename(&before, &after).unwrap();
+    let found = s.mount(&after, Some("docs"), None).unwrap();
+    assert_eq!((&found.target, found.access), (&after, Access::Read));
+    assert_eq!(s.reopened().agents()[0].mounts, [found]);
+}
+
+#[test]
 fn mounting_again_changes_only_what_is_given() {
     let mut s = Scratch::with_writer();
     let (one, two) = (s.folder("a/docs"), s.folder("b/docs"));
