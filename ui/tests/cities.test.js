@@ -56,6 +56,14 @@ test("a city is archived with its folders untouched, and comes back whole", asyn
   await shows(page.getByRole("navigation", { name: "City" }), "Counsel");
 });
 
+test("the last city can be restored from the first screen", async ({ home, page }) => {
+  await home.run(["cities", "create", "Product"]);
+  await home.run(["cities", "archive", "Product"]);
+  await page.goto(await home.address());
+  await press(page, "Restore Product");
+  await field(page, "Product: switch city").waitFor();
+});
+
 test("a city opens in a window of its own", async ({ home, page }) => {
   await home.run(["cities", "create", "Product"]);
   await home.run(["cities", "create", "Bakery"]);

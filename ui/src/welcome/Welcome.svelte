@@ -3,6 +3,7 @@
   import Play from "@lucide/svelte/icons/play";
   import icon from "../../../icons/icon.svg";
   import type { Catalogue } from "../bus/protocol.generated";
+  import Archived from "../cities/Archived.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
   import { href } from "../route";
@@ -54,6 +55,7 @@
         </p>
       </div>
       <Problem error={starting.error} />
+      {#if !cameFrom}<Archived />{/if}
     </section>
     <CreateCity {catalogue} />
   </div>

@@ -14,13 +14,16 @@ mod doctor;
 mod documents;
 mod hall;
 mod icon;
+mod inbox;
 mod install;
+mod knowledge;
 mod leave;
 mod logs;
 mod mailbox;
 mod parse_documents;
 mod permissions;
 mod runtimes;
+mod search;
 mod seat;
 mod serve;
 mod settings;
@@ -71,6 +74,13 @@ pub enum Action {
     Changes(changes::Changes),
     /// Install a runtime from its maker's package
     Install(install::Install),
+    /// Read and change the city's instructions, goal, domains and roles
+    #[command(subcommand)]
+    Knowledge(knowledge::Knowledge),
+    /// Search the city's decisions and conversations
+    Search(search::Search),
+    /// List all that waits for you, in every city
+    Inbox,
     /// Ask the chair, or one agent
     Ask(ask::Ask),
     /// Read the end of an agent's conversation
@@ -153,6 +163,9 @@ impl Action {
             Self::Documents(documents) => documents.run(context).await,
             Self::Changes(changes) => changes.run(context).await,
             Self::Install(install) => install.run(context).await,
+            Self::Knowledge(knowledge) => knowledge.run(context).await,
+            Self::Search(search) => search.run(context).await,
+            Self::Inbox => inbox::inbox(context).await,
             Self::Ask(ask) => ask.run(context).await,
             Self::Conversation(conversation) => conversation.run(context).await,
             Self::Permissions(permissions) => permissions.run(context).await,
