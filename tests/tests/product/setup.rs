@@ -1,7 +1,5 @@
 //! What first run and the wizard ask of the core.
 
-#![expect(clippy::unwrap_used, reason = "a harness fails its test by panicking")]
-
 use std::{fs, path::Path};
 
 use city_protocol::Code;
