@@ -20,16 +20,19 @@
   const runtimes = setMachine(new Machine()).listing;
   followInbox();
 
+  // Read once, since another window writes its own city there.
+  let lastCity = $state(localStorage.getItem(LAST_CITY));
+
   const link = $derived(connection.link);
   const place = $derived(here());
   const own = $derived(cities.value?.filter((city) => !city.demo) ?? []);
-  const cityId = $derived(
-    place.city ?? (own.find(({ id }) => id === localStorage.getItem(LAST_CITY)) ?? own[0])?.id,
-  );
+  const cityId = $derived(place.city ?? (own.find(({ id }) => id === lastCity) ?? own[0])?.id);
   const unread = $derived([cities, catalogue, runtimes].find((live) => live.error));
 
   $effect(() => {
-    if (cityId && own.some(({ id }) => id === cityId)) localStorage.setItem(LAST_CITY, cityId);
+    if (!cityId || !own.some(({ id }) => id === cityId)) return;
+    lastCity = cityId;
+    localStorage.setItem(LAST_CITY, cityId);
   });
 
   $effect(() => {

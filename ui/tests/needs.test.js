@@ -129,6 +129,10 @@ test("a city opens in a tab of its own, already signed in", async ({ home, page 
   const opened = page.waitForEvent("popup");
   await page.getByRole("menu").last().getByRole("menuitem", { name: "Bakery" }).click();
   await (await opened).getByRole("button", { name: "Bakery: switch city" }).waitFor();
+
+  // With no city in its address, this tab still keeps to its own.
+  await page.evaluate("location.hash = 'view=decisions'");
+  await page.getByRole("heading", { name: "Decisions", exact: true }).waitFor();
   expect(await page.title()).toContain("Product");
 });
 

@@ -6,7 +6,6 @@
   import { STATUS } from "../committee/words";
   import Pill from "../kit/Pill.svelte";
   import { clock, counted } from "../kit/words";
-  import { href } from "../route";
   import { used } from "./words";
 
   const FEW_CHANGES = 5;
@@ -17,7 +16,8 @@
 
   const { answers, decisions, changes, failures } = $derived(away);
   const talk = (agent: Slug, conversation: ConversationId) =>
-    href({ city: city.id, view: "agent", id: agent });
+    city.href("agent", agent) +
+    (conversation.startsWith("chat:") ? `&${new URLSearchParams({ conversation })}` : "");
 </script>
 
 {#snippet told(agent: Slug, deed: string, words: string, to: string)}

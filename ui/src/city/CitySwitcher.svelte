@@ -1,12 +1,15 @@
 <script lang="ts">
+  import AppWindow from "@lucide/svelte/icons/app-window";
   import Archive from "@lucide/svelte/icons/archive";
   import Building from "@lucide/svelte/icons/building-2";
   import Check from "@lucide/svelte/icons/check";
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
+  import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import Play from "@lucide/svelte/icons/play";
   import Plus from "@lucide/svelte/icons/plus";
   import { DropdownMenu } from "bits-ui";
   import type { City } from "../bus/protocol.generated";
+  import { host } from "../host";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
   import Tile from "../kit/Tile.svelte";
@@ -19,6 +22,7 @@
   const starting = new Attempt();
 
   const { name, colour, domain } = $derived(city.overview.city);
+  const others = $derived(cities.filter(({ id }) => id !== city.id));
   const domainName = $derived(city.catalogue.domains.find(({ id }) => id === domain)?.name);
 </script>
 
@@ -46,6 +50,27 @@
         </DropdownMenu.Item>
       {/each}
       <DropdownMenu.Separator />
+      {#if others.length > 0}
+        <DropdownMenu.Sub>
+          <DropdownMenu.SubTrigger class="row">
+            <AppWindow size={16} />
+            <span class="grow">Open in its own {host.ownPlace}</span>
+            <ChevronRight size={16} />
+          </DropdownMenu.SubTrigger>
+          <DropdownMenu.Portal>
+            <DropdownMenu.SubContent class="menu" align="start" sideOffset={4}>
+              {#each others as { id, name, colour } (id)}
+                <DropdownMenu.Item
+                  class="row"
+                  onSelect={() => starting.run(() => host.openCity(id))}
+                >
+                  <Tile {name} {colour} /> <span class="grow clip">{name}</span>
+                </DropdownMenu.Item>
+              {/each}
+            </DropdownMenu.SubContent>
+          </DropdownMenu.Portal>
+        </DropdownMenu.Sub>
+      {/if}
       <DropdownMenu.Item class="row" onSelect={() => city.go("city")}>
         <Building size={16} /> City settings
       </DropdownMenu.Item>

@@ -7,6 +7,7 @@
   import Settings from "@lucide/svelte/icons/settings";
   import { presence } from "../agents/words";
   import type { City } from "../bus/protocol.generated";
+  import NeedsCount from "../needs/NeedsCount.svelte";
   import Palette from "../palette/Palette.svelte";
   import { here, type View } from "../route";
   import TodayLink from "../usage/TodayLink.svelte";
@@ -33,7 +34,7 @@
       <a href={city.href("needs-you")} aria-current={current("needs-you")}>
         <Bell size={17} />
         <span class="grow">Needs you</span>
-        {#if city.needs.count > 0}<span class="pill warn">{city.needs.count}</span>{/if}
+        <NeedsCount />
       </a>
       <a
         href={city.href("decisions")}

@@ -56,14 +56,18 @@
   </div>
   <Problem error={checking.error} />
   {#if found}
-    <ul class="stack">
-      {#each found as { verdict, title, detail, agent }, index (index)}
+    <ul class="plain stack">
+      {#each found as { verdict, title, detail, cause, agent }, index (index)}
         {const { Icon, colour, word } = $derived(MARKS[verdict])}
         <li class="row">
           <Icon size={18} color={colour} />
           <div class="grow">
             <p class="label"><span class="unseen">{word}:</span> {title}</p>
             {#if detail}<p class="muted small typed">{detail}</p>{/if}
+            {#if cause}<details class="muted small">
+                <summary>Why</summary>
+                <p class="typed">{cause}</p>
+              </details>{/if}
           </div>
           {#if agent}
             <a class="button small" href={city.href("agent", agent.slug)}>Go to {agent.name}</a>

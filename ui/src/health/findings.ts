@@ -8,6 +8,8 @@ export type Finding = {
   verdict: "fine" | "warning" | "fault";
   title: string;
   detail?: string;
+  /** The system's own words, for whoever wants them. */
+  cause?: string;
   /** The agent on whose page it is mended. */
   agent?: AgentStatus;
 };
@@ -57,14 +59,22 @@ function ofRecords(city: Overview, audit: Audit): Finding[] {
 
 function ofCage({ cage }: Overview): Finding {
   if (cage && cage.kind !== "none") return { verdict: "fine", title: "The cage works" };
-  const detail = cage?.problem ? said(cage.problem) : undefined;
-  return { verdict: "warning", title: "There is no cage", detail };
+  return {
+    verdict: "warning",
+    title: "There is no cage",
+    detail: "Agents have your power over this computer.",
+    cause: cage?.problem ? said(cage.problem) : undefined,
+  };
 }
 
 function ofSecrets({ store, problem }: SecretsStatus): Finding {
   if (problem) {
-    const detail = `This matters only if you give City Hall an API key. ${said(problem)}`;
-    return { verdict: "warning", title: "There is nowhere safe to keep secrets", detail };
+    return {
+      verdict: "warning",
+      title: "There is nowhere safe to keep secrets",
+      detail: "This matters only if you give City Hall an API key or another secret.",
+      cause: said(problem),
+    };
   }
   return store === "keychain"
     ? { verdict: "fine", title: "Secrets go in your computer’s keychain" }
