@@ -1,15 +1,35 @@
+import { execFileSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { eventually, openWithChair, press, test } from "./hall";
 
-const MEGABYTES_5 = 5 * 2 ** 20;
-const filled = (unit) => unit.repeat(MEGABYTES_5 / unit.length);
-// The scripted agent streams word by word, and a no-break space keeps its words long.
-const SENTENCE = "Some **bold** words, a little `code` and more. ".replace(/ (?!$)/g, "\u00a0");
+// The scripted agent streams from space to space, so this comes in about 500 parts.
+const filled = (unit) => `${unit.repeat(10_500 / unit.length + 1)} `.repeat(500);
+const SENTENCE = "Some **bold** words, a little `code` and more. ".replaceAll(" ", "\u2002");
 const REPLIES = {
   "many paragraphs": filled(`${SENTENCE.repeat(4)}\n\n`),
   "one code block": `\`\`\`\n${filled(`${SENTENCE}\n`)}\`\`\`\n\n`,
   "one line": `${filled(SENTENCE)}\n\n`,
 };
+
+const MESSAGES = `
+  INSERT INTO conversations VALUES ('seat', 'chat:main', 'Long', '2026-01-01T09:00:00.000Z');
+  WITH RECURSIVE ids(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM ids WHERE id < 50000),
+    texts AS (SELECT id, 'Message ' || id || '.' || replace(hex(zeroblob(1 + id % 23)), '00', ' More.') AS text FROM ids)
+  INSERT INTO entries SELECT 'seat', 'chat:main', id, json_object(
+    'id', id, 'revision', 1, 'at', '2026-01-01T09:00:00.000Z', 'body', json(iif(id % 2,
+      json_object('type', 'received', 'from', 'owner', 'kind', 'question', 'text', text),
+      json_object('type', 'said', 'text', text)))) FROM texts;`;
+
+/** Writes into the database what no test could wait to have said. Node 20 has no SQLite. */
+async function remember(home, sql) {
+  await home.run(["core", "stop"]);
+  const cities = join(home.path, ".agents-city/.runtime/cities");
+  const database = join(cities, readdirSync(cities)[0], "city.sqlite3");
+  const run = "import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.argv[2])";
+  execFileSync("python3", ["-c", run, database, sql]);
+}
 
 const held = (log) =>
   log.locator("[data-entry]").evaluateAll((all) => all.map((it) => Number(it.dataset.entry)));
@@ -20,18 +40,14 @@ const isInView = (locator) =>
     return it.bottom > box.top && it.top < box.bottom;
   });
 
-test("50,000 entries open at the end or at an entry, and scroll both ways", async (given) => {
-  const { home, page } = given;
-  const step = (_, n) => [
-    { say: `Message\u00a0${n}.${"\nMore.".repeat(n % 4)}` },
-    { tool: "Look", during: [] },
-  ];
-  const steps = [...Array.from({ length: 25_000 }, step).flat(), { say: "That is all." }];
-  const { ask, log } = await openWithChair(home, page, [{ when: ["Go on"], steps }]);
-  await page.goto("about:blank");
-  await home.run(["ask", "--wait", "Go on"]);
+test("50,000 messages open at the end or at an entry, and scroll both ways", async ({
+  home,
+  page,
+}) => {
+  const { ask, log } = await openWithChair(home, page, [{ steps: [{ say: "Noted." }] }]);
+  await remember(home, MESSAGES);
   await page.goto(await home.address());
-  await eventually(() => isInView(log.getByText("That is all."))).toBe(true);
+  await eventually(() => isInView(log.getByText("Message 50000."))).toBe(true);
   // WebKit has no scroll anchoring to fall back on.
   await page.addStyleTag({ content: "* { overflow-anchor: none }" });
 

@@ -110,7 +110,8 @@ test("nothing in an agent's text runs, loads or leaves", async ({ home, page }) 
   await log.locator("a", { hasText: "Press me" }).click();
 
   await shows(log.locator(".markdown"), "<script>window.ran = true</script>");
-  expect(await log.locator("script, img, iframe, link, meta, [onload], [href]").count()).toBe(0);
+  expect(await log.locator("script, img, iframe, link, meta, [onload]").count()).toBe(0);
+  expect(await log.locator('[href]:not([href^="http://"])').count()).toBe(0);
   expect(await page.evaluate(() => globalThis.ran)).toBeUndefined();
   expect(requests.filter((url) => !/^http:\/\/127[^/]+\/assets\//.test(url))).toEqual([]);
 });

@@ -1,6 +1,6 @@
 <script lang="ts">
   import SquarePen from "@lucide/svelte/icons/square-pen";
-  import { tick, untrack, type Snippet } from "svelte";
+  import { untrack, type Snippet } from "svelte";
   import type { AgentStatus } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
@@ -45,14 +45,15 @@
   });
 
   let view = $state<Conversation>();
+  let started = $state<string>();
+  $effect(() => {
+    if (id === started) view?.focus();
+  });
 
   async function start() {
-    const started = await city.call("conversation.start", { agent: agent.slug });
+    const fresh = await city.call("conversation.start", { agent: agent.slug });
     list.value = await read();
-    open(started.id);
-    // The address changes now, and its event comes later.
-    dispatchEvent(new Event("hashchange"));
-    await tick();
+    open((started = fresh.id));
     view?.focus();
   }
 

@@ -71,8 +71,8 @@ export class LiveTranscript {
 
   async #read(before: number | undefined, limit: number, keep: (page: Entry[]) => Entry[]) {
     const { agent, conversation } = this;
-    const missed = (this.#missed ??= []);
-    const ours = (this.#missed = [...missed]);
+    // A later read takes over from this one, with what it has missed so far.
+    const ours = (this.#missed = [...(this.#missed ?? [])]);
     try {
       const page = await this.city.call("conversation.read", {
         agent,
