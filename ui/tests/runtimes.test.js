@@ -14,7 +14,7 @@ test("a runtime is picked, given a key, and its own models are offered", async (
   expect(await field(page, "Runtimes").getByText("Not installed").count()).toBe(5);
 
   const card = page.getByRole("listitem", { name: "Claude Code" });
-  await card.getByText("It is installed already").click();
+  await card.getByText("I have it already").click();
   await field(card, "Path of its program").fill("~/nowhere");
   await press(card, "Use this program");
   await shows(card.getByRole("alert"), "nowhere");

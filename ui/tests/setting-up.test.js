@@ -9,7 +9,7 @@ test("first run leads from a starter team to an agent with a folder", async ({ h
   const main = page.getByRole("main");
   await page.goto(await home.address());
   await field(page, "City name").fill("Produit <b>été</b>");
-  await field(page, "Field of work").selectOption({ label: "Legal" });
+  await field(page, "Domain").selectOption({ label: "Legal" });
   await field(page, "Goal").fill("Miss no deadline");
   await press(page, "Next: the chair");
   await field(page, "Chair’s role").selectOption("compliance");

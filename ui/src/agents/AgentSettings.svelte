@@ -50,6 +50,20 @@
     domain={city.overview.city.domain}
     bind:role
   />
-  <Problem error={saving.error} />
-  <button class="button primary" disabled={saving.busy}>Save</button>
+  <footer class="stack">
+    <Problem error={saving.error} />
+    <button class="button primary" disabled={saving.busy}>Save</button>
+  </footer>
 </form>
+
+<style>
+  /* The form is taller than a small window, so Save stays at the dialog's foot. */
+  footer {
+    position: sticky;
+    bottom: -24px;
+    margin: 0 -24px -24px;
+    padding: 12px 24px;
+    border-top: 1px solid var(--line);
+    background: var(--card);
+  }
+</style>

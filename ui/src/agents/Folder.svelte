@@ -72,7 +72,9 @@
       <span class="icon"><Icon size={18} /></span>
       <div>
         <p class="label clip">{name}</p>
-        <p class="muted small" title={path}>{facts.join(" · ")}</p>
+        <p class="muted small" title={path}>
+          {#each facts.join(" · ").split(/(?<=\/)/) as part, index (index)}{part}<wbr />{/each}
+        </p>
       </div>
     </div>
     <div class="row actions">

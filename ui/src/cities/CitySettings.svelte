@@ -1,5 +1,7 @@
 <script lang="ts">
   import { getCity } from "../city/city";
+  import IconSettings from "../door/IconSettings.svelte";
+  import Shortcuts from "../door/Shortcuts.svelte";
   import ArchiveCity from "./ArchiveCity.svelte";
   import Identity from "./Identity.svelte";
 
@@ -13,6 +15,8 @@
       <p class="muted">These hold for {city.overview.city.name} alone.</p>
     </header>
     <Identity />
+    <IconSettings />
+    <Shortcuts />
     <ArchiveCity />
   </div>
 </div>

@@ -1,5 +1,7 @@
 <script lang="ts">
+  import Scale from "@lucide/svelte/icons/scale";
   import { getCity } from "../city/city";
+  import Empty from "../kit/Empty.svelte";
   import Problem from "../kit/Problem.svelte";
   import { liveCommittee } from "./committee";
   import Sitting from "./Sitting.svelte";
@@ -9,7 +11,15 @@
   const committee = liveCommittee(city, () => id);
 </script>
 
-{#if committee.error}
+{#if committee.error?.code === "not_found"}
+  <Empty
+    icon={Scale}
+    title="This committee is not in the city"
+    text="It may belong to another of your cities."
+  >
+    <a class="button primary" href={city.href("decisions")}>All decisions</a>
+  </Empty>
+{:else if committee.error}
   <div class="page narrow">
     <Problem error={committee.error} retry={committee.refresh}>
       <a class="button" href={city.href("decisions")}>All decisions</a>

@@ -69,7 +69,7 @@
   }
 
   .cited {
-    background: var(--accent-soft);
+    background: var(--warn-soft);
   }
 
   mark {

@@ -90,10 +90,7 @@
   }
 
   input {
-    flex: none;
-    width: 15px;
-    height: 15px;
-    margin-top: 3px;
+    margin-top: 2px;
   }
 
   .stack.tight {

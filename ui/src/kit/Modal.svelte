@@ -9,17 +9,16 @@
 
 <Dialog.Root bind:open>
   <Dialog.Portal>
-    <Dialog.Overlay>
-      {#snippet child({ props })}<div {...props} class="overlay"></div>{/snippet}
-    </Dialog.Overlay>
     <Dialog.Content preventScroll={false}>
       {#snippet child({ props })}
-        <div {...props} class={["modal", { wide }]}>
-          <header class="row">
-            <Dialog.Title class="grow" level={2}>{title}</Dialog.Title>
-            <Dialog.Close class="button quiet" aria-label="Close"><X size={18} /></Dialog.Close>
-          </header>
-          <div class="body stack loose">{@render children()}</div>
+        <div class="overlay">
+          <div {...props} class={["modal", { wide }]}>
+            <header class="row">
+              <Dialog.Title class="grow" level={2}>{title}</Dialog.Title>
+              <Dialog.Close class="button quiet" aria-label="Close"><X size={18} /></Dialog.Close>
+            </header>
+            <div class="body stack loose">{@render children()}</div>
+          </div>
         </div>
       {/snippet}
     </Dialog.Content>
@@ -27,18 +26,17 @@
 </Dialog.Root>
 
 <style>
+  /* Centred by a transform, text would fall between pixels and blur in WebKit. */
   .overlay {
     position: fixed;
     inset: 0;
     z-index: 20;
+    display: grid;
+    place-items: center;
     background: rgb(20 18 12 / 0.5);
   }
 
   .modal {
-    position: fixed;
-    top: 50%;
-    left: 50%;
-    z-index: 20;
     display: flex;
     flex-direction: column;
     width: min(560px, 92vw);
@@ -48,7 +46,6 @@
     outline: none;
     background: var(--card);
     box-shadow: var(--shadow);
-    translate: -50% -50%;
   }
 
   .wide {
@@ -66,5 +63,7 @@
     position: relative;
     overflow-y: auto;
     padding: 20px 24px 24px;
+    border-radius: 0 0 15px 15px;
+    scroll-padding-block: 72px;
   }
 </style>

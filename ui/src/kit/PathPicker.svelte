@@ -53,7 +53,7 @@
   }
 </script>
 
-<div class={["picker stack", { hovered }]} {@attach catchDrops}>
+<div class={["picker stack", { zone: drop, hovered }]} {@attach catchDrops}>
   {#if drop && host.watchDrags}<p class="label">{drop}</p>{/if}
   <div class="row wrap">
     {#each dialogs as [wanted, label], index (wanted)}
@@ -81,8 +81,11 @@
 
 <style>
   .picker {
-    justify-items: center;
     gap: 10px;
+  }
+
+  .zone {
+    justify-items: center;
     padding: clamp(14px, 4.5%, 32px);
     border: 1.5px dashed var(--edge);
     border-radius: var(--radius);
@@ -95,8 +98,11 @@
   }
 
   .row {
-    justify-content: center;
     gap: 6px;
+  }
+
+  .zone .row {
+    justify-content: center;
   }
 
   .typing {

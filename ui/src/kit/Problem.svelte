@@ -5,6 +5,10 @@
 
   type Props = { error?: BusError | null; retry?: () => void; children?: Snippet };
   const { error, retry, children }: Props = $props();
+
+  /** The core's own hint for a fault of its own names a command, and the owner has no terminal. */
+  const REPORT =
+    "Try again. If it happens again, the health check in Settings has the details to report.";
 </script>
 
 {#if error}
@@ -12,7 +16,7 @@
     <CircleAlert size={18} color="var(--bad)" />
     <div class="stack tight grow">
       <p class="label typed">{error.message}</p>
-      <p class="typed">{error.hint}</p>
+      <p class="typed">{error.code === "internal" ? REPORT : error.hint}</p>
       {#if retry || children}
         <div class="row wrap actions">
           {#if retry}<button type="button" class="button" onclick={retry}>Try again</button>{/if}

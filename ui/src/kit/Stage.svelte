@@ -36,6 +36,11 @@
     padding-block: clamp(20px, 6vh, 56px) 12px;
   }
 
+  /* What goes on below the buttons fades out, rather than being cut. */
+  .scroll {
+    mask-image: linear-gradient(to top, transparent, #000 12px);
+  }
+
   h1 {
     outline: none;
   }

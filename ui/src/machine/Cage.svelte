@@ -7,8 +7,8 @@
   import { getMachine } from "./machine.svelte";
 
   const NAMES: Record<CageKind, string> = {
-    bubblewrap: "Bubblewrap",
-    seatbelt: "macOS Seatbelt",
+    bubblewrap: "Your system’s cage, Bubblewrap",
+    seatbelt: "Your Mac’s cage, Seatbelt",
     none: "No cage",
   };
 

@@ -39,7 +39,7 @@
 
   <details>
     <summary class="muted small">
-      {path ? "Program and account" : "It is installed already"}
+      {path ? "Program and account" : "I have it already"}
     </summary>
     <div class="stack">
       <p class="small">

@@ -74,7 +74,7 @@
   .palette {
     position: fixed;
     top: 11vh;
-    left: 50%;
+    inset-inline: 0;
     z-index: 30;
     display: flex;
     flex-direction: column;
@@ -85,6 +85,6 @@
     outline: none;
     background: var(--card);
     box-shadow: var(--shadow);
-    translate: -50%;
+    margin-inline: auto;
   }
 </style>

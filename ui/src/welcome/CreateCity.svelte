@@ -65,7 +65,7 @@
             />
           {/snippet}
         </Field>
-        <Field label="Field of work" hint={domain?.summary}>
+        <Field label="Domain" hint={domain?.summary}>
           {#snippet children(control)}
             <select
               {...control}

@@ -40,7 +40,7 @@
   {/if}
   {#if suggested.length > 0}
     <section class="stack">
-      <h2 class="eyebrow">Suggested for your field</h2>
+      <h2 class="eyebrow">Suggested for this domain</h2>
       <ul class="plain stack" aria-label="Suggested">
         {#each suggested as { starter }, index (starter.role)}
           <Starter

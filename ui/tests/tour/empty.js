@@ -13,7 +13,7 @@ export async function prepare(home) {
 export async function walk(home, you) {
   await you.scene("first-run", "Create a city");
   await you.fill("City name", "Bakery");
-  await you.fill("Field of work", "legal");
+  await you.fill("Domain", "legal");
   await you.press("Next: the chair");
   await you.scene("first-run-chair", "Who chairs Bakery?");
   await you.dialog("runtimes", "Set up a runtime…", "Claude Code");
@@ -33,9 +33,9 @@ export async function walk(home, you) {
   const { id: city } = await home.run(["cities", "current"]);
   for (const [view, words, id = ""] of [
     ["needs-you", "Nothing is waiting for you"],
-    ["decisions", "Decisions"],
-    ["new-committee", "committee"],
-    ["committee", "committee", "delib_gone"],
+    ["decisions", "Nothing has been decided"],
+    ["new-committee", "needs members"],
+    ["committee", "is not in the city", "delib_gone"],
     ["agent", "Talk to Chair", "seat"],
     ["knowledge", "Standing instructions"],
     ["city", "Archive this city"],
@@ -68,13 +68,15 @@ async function addAnAgent(you) {
   await you.scene("wizard-role", "Which role");
   await you.press("Next: folders");
   await you.scene("wizard-no-folders", "work with?");
+  const inWindow = await you.inWindow();
+  if (!inWindow) await you.dialog("folder-browser", "Choose a folder…", "Documents");
   for (const [path, found] of [
     ["~/Documents/Contracts", "3 documents"],
     ["~/Documents/Letters", "1 document"],
     ["~/code/website", "branch main"],
   ]) {
-    await you.fill("Path of a folder or file", path);
-    await you.press("Add this path");
+    if (inWindow) await you.drop(path);
+    else await you.fill("Path of a folder or file", path).then(() => you.press("Add this path"));
     await you.see(found);
   }
   await you.fill("Access to Letters", "write");

@@ -1,5 +1,6 @@
 // Every screen of a city at work, whose agents are scripted.
 
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { sitThrough } from "./committee.js";
 
@@ -25,7 +26,7 @@ export async function prepare(home) {
   await home.run(["cities", "create", "Old shop"]);
   await home.run(["cities", "archive", "Old shop"]);
 
-  // In a committee each holds its turn open, and the walk speaks for it.
+  // Asked anything else, it holds its turn open. The walk speaks for an agent with no steps.
   const plays = (name, when, steps) =>
     home.scripted(name, [{ when: [when], steps }, { steps: [{ hang: true }] }]);
   const chair = await plays("chair", "Can we ship", [
@@ -47,24 +48,24 @@ export async function prepare(home) {
     { say: ANSWER },
   ];
   for (const [name, kind, folders, steps] of [
-    ["Delivery", "code", ["code/api"], [{ permission: "cargo test -p saves" }]],
-    ["Research", "knowledge", ["Documents/handbook"], []],
-    ["Quality", "code", ["Documents/reports"], []],
+    ["Delivery", "code", ["code/api"]],
+    ["Research", "knowledge", ["Documents/handbook"]],
+    ["Quality", "code", ["Documents/reports"]],
     ["Writer", "knowledge", ["Documents/handbook", "Documents/releases"], writing],
     ["Support", "coordinator", [], [{ fail: "The provider could not be reached." }]],
   ]) {
-    const runtime = await plays(name, "Please", steps);
+    const runtime = steps ? await plays(name, "Please", steps) : "external";
     await home.call("agents.add", { name, kind, runtime });
     for (const folder of folders) {
       const access = /api|releases/.test(folder) ? "write" : "read";
       await home.call("agents.mount", { agent: name, src: at(folder), access });
     }
   }
-  await home.call("agents.update", { agent: "delivery", approvals: "ask" });
+  await home.run(["ask", "--wait", "Can we ship the new save format on Friday?"]);
 }
 
 export async function walk(home, you) {
-  const { id: city } = await home.run(["cities", "current"]);
+  const { id: city, path } = await home.run(["cities", "current"]);
   const go = (view, id = "") => you.go({ city, view, id });
   async function ask(agent, text) {
     await go("agent", agent.toLowerCase());
@@ -72,20 +73,22 @@ export async function walk(home, you) {
     await you.press("Send");
   }
 
+  await go("hall");
+  await you.dialog("away", "Catch up");
+  await you.press("Dismiss");
   await go("knowledge", "goal");
   await you.fill("Goal", "Ship 2.0 without losing a save");
   await you.press("Save");
   await you.scene("knowledge-goal", "Saved");
-  await go("hall");
-  await you.fill("Message to Chair", "Can we ship the new save format on Friday?");
-  await you.press("Send");
-  await you.see("should decide.");
 
   await ask("Writer", "Please bring the release notes up to date.");
   await you.scene("conversation", "Changed 2 files");
   await lookAroundAnAgent(you);
   await sitThrough(home, you, go);
 
+  const asks = [{ when: ["Please"], steps: [{ permission: "cargo test -p saves" }] }];
+  const runtime = await home.scripted("Delivery", asks);
+  await home.call("agents.update", { agent: "delivery", runtime, approvals: "ask" });
   await ask("Delivery", "Please run the tests.");
   await you.scene("permission", "cargo test -p saves");
   await ask("Support", "Please sum up this week’s tickets.");
@@ -94,9 +97,7 @@ export async function walk(home, you) {
   await you.scene("needs-you", "cargo test -p saves");
   await go("hall");
   await you.scene("hall", "Show as list");
-  await you.press("How to read the map");
-  await you.scene("map-key", "Each of its folders is a crate");
-  await you.press("How to read the map");
+  await you.dialog("map-key", "How to read the map");
   await you.press("Show as list");
   await you.scene("hall-list", "Show as map");
   await you.press("Show as map");
@@ -106,7 +107,16 @@ export async function walk(home, you) {
   await you.close();
   await you.dialog("city-menu", "Product: switch city");
 
+  const shell = "terminal:/bin/sh -c 'echo Awake; exec sh'";
+  await home.call("agents.add", { name: "Shell", runtime: shell });
+  await ask("Shell", "Wake up");
+  await you.scene("terminal", "Awake");
+
   await go("knowledge");
+  await you.fill("Standing instructions", "Answer in one paragraph.");
+  await you.see("Not saved yet");
+  await writeFile(join(path, "AGENTS.md"), "Cite every file that you rely on.\n");
+  await you.scene("knowledge-clash", "The other version");
   await you.press("Roles");
   await you.scene("knowledge-roles", "Developer");
   await you.dialog("new-role", "New role");
@@ -125,10 +135,13 @@ export async function walk(home, you) {
   await you.press("Pause the city");
   await go("cities");
   await you.scene("cities-paused", "Old shop");
+  await you.press("Resume the city");
   await go("new-agent");
   await you.scene("new-agent", "What is this agent called?");
   await go("new-city");
   await you.scene("new-city", "Another city");
+  await you.press("Watch a demo");
+  await you.scene("demo", "sealed");
 }
 
 async function lookAroundAnAgent(you) {

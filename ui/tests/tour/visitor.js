@@ -1,6 +1,6 @@
 // Uses the page through scripts alone, so that one walk serves both Chromium and the real window.
 
-/* global document, location, KeyboardEvent */
+/* global document, location, KeyboardEvent, window */
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { PATIENCE_MS } from "../home.js";
@@ -33,6 +33,11 @@ function act(verb, name, text) {
   if (verb === "close") {
     if (top !== document.body) key(top, "Escape");
     return top === document.body;
+  }
+  if (verb === "drop") {
+    const { x, y } = top.querySelector(".zone").getBoundingClientRect();
+    const detail = { at: { x: x + 9, y: y + 9 }, dropped: [name] };
+    return window.dispatchEvent(new CustomEvent("hostdrag", { detail }));
   }
   const it = find(
     {
@@ -74,6 +79,8 @@ export function visitor(evaluate, look) {
     close,
     scene,
     fill: does("fill"),
+    drop: does("drop"),
+    inWindow: () => run(() => "isTauri" in window),
     reach: does("reach"),
     go: (place) => run((to) => (location.hash = to), String(new URLSearchParams(place))),
     async dialog(name, opener, words = "") {

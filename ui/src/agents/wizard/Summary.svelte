@@ -22,7 +22,7 @@
 </script>
 
 <aside class="stack" aria-label="Summary">
-  <House {kind} colour={city.nextColour} crates={folders.length} />
+  <House {kind} colour={city.nextColour} {folders} />
   <h2>{name}</h2>
   <p class="row wrap">
     <span class="pill accent">{KINDS.find(({ value }) => value === kind)?.label}</span>
