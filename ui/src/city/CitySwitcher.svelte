@@ -10,9 +10,10 @@
   import { DropdownMenu } from "bits-ui";
   import type { City } from "../bus/protocol.generated";
   import { host } from "../host";
+  import CityIcon from "../door/CityIcon.svelte";
+  import WindowIcon from "../door/WindowIcon.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
-  import Tile from "../kit/Tile.svelte";
   import { go } from "../route";
   import { watchDemo } from "../welcome/demo";
   import { getCity } from "./city";
@@ -21,16 +22,17 @@
   const city = getCity();
   const starting = new Attempt();
 
-  const { name, colour, domain } = $derived(city.overview.city);
+  const { name, domain } = $derived(city.overview.city);
   const others = $derived(cities.filter(({ id }) => id !== city.id));
   const domainName = $derived(city.catalogue.domains.find(({ id }) => id === domain)?.name);
 </script>
 
+<WindowIcon />
 <DropdownMenu.Root>
   <DropdownMenu.Trigger>
     {#snippet child({ props })}
       <button {...props} class="row" aria-label="{name}: switch city">
-        <Tile {name} {colour} size={36} />
+        <CityIcon city={city.id} size={36} />
         <span class="grow">
           <strong class="clip">{name}</strong>
           <span class="clip muted small">{domainName}</span>
@@ -43,7 +45,7 @@
     <DropdownMenu.Content class="menu" align="start" sideOffset={4} preventScroll={false}>
       {#each cities as other (other.id)}
         <DropdownMenu.Item class="row" onSelect={() => go({ city: other.id, view: "hall" })}>
-          <Tile name={other.name} colour={other.colour} />
+          <CityIcon city={other.id} />
           <span class="grow clip">{other.name}</span>
           {#if other.demo}<span class="pill">Demo</span>{/if}
           {#if other.id === city.id}<Check size={16} />{/if}

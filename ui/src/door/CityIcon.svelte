@@ -31,9 +31,5 @@
     flex: none;
     width: var(--size);
     height: var(--size);
-    border-radius: 25%;
-    /* A pale tile needs an edge on paper, and a dark one at night. */
-    outline: 1px solid color-mix(in srgb, var(--ink) 12%, transparent);
-    outline-offset: -1px;
   }
 </style>

@@ -3,7 +3,6 @@
   import { host } from "../host";
   import { liveIcon } from "./icon";
 
-  // X11 drops an icon of 256 pixels or more, as too large for one request.
   const icon = liveIcon(getCity().id, 128);
 
   $effect(() => {

@@ -2,6 +2,7 @@
   import RuntimeHitch from "../agents/RuntimeHitch.svelte";
   import { cannotWork } from "../agents/words";
   import { getCity } from "../city/city";
+  import ShortcutOffer from "../door/ShortcutOffer.svelte";
   import Stage from "../kit/Stage.svelte";
   import Steps from "../kit/Steps.svelte";
   import { getMachine } from "../machine/machine.svelte";
@@ -29,6 +30,7 @@
   <ul class="plain stack" aria-label="In the city">
     {#each city.everyone as agent (agent.slug)}<Member {agent} />{/each}
   </ul>
+  <ShortcutOffer />
 
   {#snippet buttons()}
     <a class="button" href={city.href("new-agent", TEAM)}>Back</a>

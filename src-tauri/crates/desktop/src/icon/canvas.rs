@@ -5,7 +5,7 @@ use std::array;
 use zeno::{Fill, Mask, Style, Transform};
 
 pub const PAPER: Colour = Colour([255, 253, 248]);
-const TILE: &str =
+pub const TILE: &str =
     "M22 0H42C58 0 64 6 64 22V42C64 58 58 64 42 64H22C6 64 0 58 0 42V22C0 6 6 0 22 0Z";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use zeno::{Cap, Fill, Stroke, Style};
 
 use super::{
-    canvas::{Canvas, Colour, PAPER},
+    canvas::{Canvas, Colour, PAPER, TILE},
     landmarks::{Coat, LANDMARKS},
 };
 
@@ -59,13 +59,15 @@ impl Emblem {
             Light::Day => (colour.vivid().mix(PAPER, 0.08), colour, PAPER, GOLD),
             Light::Night => {
                 let moonlit = colour.vivid().mix(PAPER, 0.68);
-                (colour.mix(INK, 0.76), colour.mix(INK, 0.48), moonlit, GOLD)
+                (colour.mix(INK, 0.7), colour.mix(INK, 0.42), moonlit, GOLD)
             }
         };
         let sky = |height| top.mix(bottom, height);
         let fill = Style::Fill(Fill::NonZero);
         canvas.flood(sky);
         canvas.paint(HILL, fill, |height| sky(height).mix(INK, 0.07));
+        // A pale tile needs an edge on a light desktop, and a dark tile on a dark one.
+        canvas.paint(TILE, Stroke::new(2.0).into(), |height| sky(height).mix(body, 0.16));
 
         // A later release may have stored a landmark that this one lacks.
         let known = LANDMARKS.iter().find(|(name, _)| *name == self.landmark);
