@@ -20,7 +20,8 @@ fn listed(town: &Town, agent: &str, field: &str) -> Value {
 }
 
 fn words_in(town: &Town, agent: &str, conversation: &str) -> Vec<String> {
-    let transcript = town.transcript(agent, conversation).unwrap();
+    let which = json!({ "agent": agent, "conversation": conversation });
+    let transcript = town.must("conversation.read", which);
     let texts = items(&transcript["entries"]).iter().filter_map(|it| it["body"]["text"].as_str());
     texts.filter(|it| !it.contains("no cage")).map(str::to_owned).collect()
 }

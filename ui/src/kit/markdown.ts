@@ -32,7 +32,7 @@ export function render({ text, literal }: Piece, citation?: RegExp): string {
       Object.assign(document.createElement("p"), { className: "typed", textContent: text }),
     );
   } else {
-    holder.append(sanitise(html));
+    holder.append(sanitise(html) ?? "");
   }
   if (citation) markCitations(holder, citation);
   return holder.innerHTML;
@@ -64,7 +64,7 @@ function markCitations(holder: Element, citation: RegExp) {
 }
 
 /** Leaves nothing that runs or loads, and only links to web addresses. */
-function sanitise(html: string): DocumentFragment {
+function sanitise(html: string): DocumentFragment | null {
   return DOMPurify.sanitize(html, {
     ALLOWED_TAGS: TAGS.split(" "),
     ALLOWED_ATTR: ["href", "start", "align"],
