@@ -70,7 +70,7 @@ test("a city opens in a window of its own", async ({ home, page }) => {
   await page.goto(await home.address());
   await pick(page, "Product", "All cities");
   const opened = page.waitForEvent("popup");
-  await press(page, "Open Bakery in a new window");
+  await press(page, "Open in its own tab: Bakery");
   await field(await opened, "Bakery: switch city").waitFor();
   await field(page, "Product: switch city").waitFor();
 });

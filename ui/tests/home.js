@@ -86,6 +86,13 @@ export class Home {
     return path;
   }
 
+  /** A new city's colour is left to chance, so a test of looks gives it one. */
+  async paint(colour) {
+    const file = join((await this.run(["cities", "current"])).path, "city.yml");
+    const text = await readFile(file, "utf8");
+    await writeFile(file, `${text.replace(/^colour:.*\n/m, "")}colour: "${colour}"\n`);
+  }
+
   /** The runtime of an agent that plays these rules. */
   async scripted(name, rules) {
     const script = await this.write(`${name}.json`, JSON.stringify({ rules }));

@@ -78,10 +78,10 @@
   </p>
   <Problem error={removing.error} />
   <div class="row">
-    <button class="button" onclick={() => (confirming = false)}>Keep it</button>
     <button class="button danger" disabled={removing.busy} onclick={() => removing.run(remove)}>
       Remove the agent
     </button>
+    <button class="button quiet" onclick={() => (confirming = false)}>Keep it</button>
   </div>
 </Modal>
 

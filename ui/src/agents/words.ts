@@ -69,6 +69,11 @@ export function runtimeToOffer(runtimes: RuntimeStatus[], ofChair?: string): str
   return likely === EXTERNAL ? ((chair ?? runtimes[0])?.runtime ?? likely) : likely;
 }
 
+/** What the owner calls the folder that an agent knows as `mount`. */
+export function folderName(agent: AgentStatus | undefined, mount: string): string {
+  return fileName(agent?.mounts.find(({ name }) => name === mount)?.target ?? mount);
+}
+
 export function fileName(path: string): string {
   return path.split(/[\\/]/).findLast((part) => part) ?? path;
 }

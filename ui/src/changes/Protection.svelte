@@ -2,6 +2,7 @@
   import ShieldAlert from "@lucide/svelte/icons/shield-alert";
   import ShieldCheck from "@lucide/svelte/icons/shield-check";
   import { untrack } from "svelte";
+  import { folderName } from "../agents/words";
   import { Live } from "../bus/live.svelte";
   import type { Slug } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
@@ -24,7 +25,12 @@
   <div class={["protection small", covered ? "muted" : "card warn"]}>
     {#if covered}<ShieldCheck size={16} />{:else}<ShieldAlert size={16} color="var(--warn)" />{/if}
     <div class="stack tight">
-      <p>You {covered ? "can" : "cannot"} undo its changes to “{mount}”.</p>
+      <p>
+        You {covered ? "can" : "cannot"} undo its changes to “{folderName(
+          city.agent(agent),
+          mount,
+        )}”.
+      </p>
       {#each notes as note (note)}<p>{note}</p>{/each}
     </div>
   </div>

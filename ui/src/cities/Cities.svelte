@@ -45,10 +45,10 @@
           </a>
           <button
             class="button quiet"
-            aria-label="Open {name} in a new window"
+            aria-label="Open in its own {host.ownPlace}: {name}"
             onclick={() => opening.run(() => host.openCity(id))}
           >
-            Open in a new window
+            Open in its own {host.ownPlace}
           </button>
           <a class="button" aria-label="Open {name}" href={href({ city: id, view: "hall" })}>
             Open

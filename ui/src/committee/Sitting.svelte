@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from "svelte";
   import type { Deliberation } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { belongsTo } from "../conversation/ids";
@@ -34,7 +35,8 @@
     ),
   );
 
-  const follower = new Follower("start");
+  // Once there is a decision, its fate is the news, and that ends the record.
+  const follower = new Follower(untrack(() => (committee.decisions.length > 0 ? "end" : "start")));
   // The result heads the record.
   $effect(() => {
     if (over) follower.toStart();

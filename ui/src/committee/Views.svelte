@@ -84,7 +84,7 @@
 
   .views {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(270px, 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(min(270px, 31%), 1fr));
     gap: 14px;
   }
 

@@ -10,10 +10,14 @@
 
   const { committee }: { committee: Deliberation } = $props();
   const city = getCity();
+
+  const duties = $derived(
+    committee.waiting.toSorted((a, b) => +fallsToOwner(b, city) - +fallsToOwner(a, city)),
+  );
 </script>
 
 <ul class="plain stack tight" aria-label="Waiting for" aria-live="polite">
-  {#each committee.waiting as duty (`${duty.actor} ${duty.step}`)}
+  {#each duties as duty (`${duty.actor} ${duty.step}`)}
     {const agent = $derived(city.agent(duty.actor))}
     {const turn = $derived(
       agent?.turn && belongsTo(agent.turn.conversation, committee) ? agent.turn : null,
@@ -46,7 +50,7 @@
   }
 
   li {
-    min-height: 28px;
+    min-height: 20px;
     font-size: 13px;
   }
 </style>

@@ -37,7 +37,7 @@ export const STANCE: Record<Stance, Badge> = {
 export const AUTHORITY: Record<Authority, string> = {
   recommend: "recommends",
   decide: "may decide",
-  execute: "may execute",
+  execute: "may carry it out",
 };
 
 export const BASIS: Record<Basis, string> = {

@@ -1,6 +1,7 @@
 <script lang="ts">
   import FileSearch from "@lucide/svelte/icons/file-search";
   import { untrack } from "svelte";
+  import { folderName } from "../agents/words";
   import { Live } from "../bus/live.svelte";
   import type { Slug } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
@@ -30,7 +31,7 @@
   <div class="index small muted">
     <FileSearch size={16} />
     <div class="stack tight grow">
-      <p>{standing(progress)}</p>
+      <p>{standing({ ...progress, mount: folderName(city.agent(agent), mount) })}</p>
       {#if waiting > 0 && !problem}
         <progress max={files} value={files - waiting} aria-label="Reading {mount}"></progress>
       {/if}

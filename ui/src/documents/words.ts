@@ -2,6 +2,7 @@ import type { IndexProgress } from "../bus/protocol.generated";
 import { counted, listed } from "../kit/words";
 
 export function standing({ mount, files, waiting, ready, unread, onlineOnly }: IndexProgress) {
+  if (ready && files === 0) return `It has nothing to search in “${mount}” yet.`;
   if (ready) {
     return `It can search ${counted(files - waiting - unread - onlineOnly, "file")} in “${mount}”.`;
   }

@@ -32,6 +32,7 @@
     display: flex;
     gap: 10px;
     padding: 12px 14px;
+    border: 1px solid color-mix(in srgb, var(--bad) 55%, transparent);
     border-radius: var(--radius);
     background: var(--bad-soft);
     font-size: 13.5px;

@@ -61,9 +61,9 @@
   <div class="stack tight"><Reach leave={{ ...agent, caged: false }} /></div>
   <Problem error={changing.error} />
   <div class="row">
-    <button class="button" onclick={() => (confirming = false)}>Keep it caged</button>
     <button class="button danger" disabled={changing.busy} onclick={() => setCaged(false)}>
       Let it out
     </button>
+    <button class="button quiet" onclick={() => (confirming = false)}>Keep it caged</button>
   </div>
 </Modal>

@@ -28,7 +28,11 @@
         <li class="row">
           <Avatar actor={agent.slug} size={32} />
           <div class="grow">
-            <a class="label clip" href={house.href}>{agent.name}</a>
+            <div class="row">
+              <a class="label clip grow" href={house.href}>{agent.name}</a>
+              {#if agent.turn}<Stop {agent} />{/if}
+              <Pill {...house.state} />
+            </div>
             <p class="muted small">
               {kindOf(house) ?? "Town hall"} · {folders(agent)} · {record(house)}
             </p>
@@ -40,8 +44,6 @@
               <p class="small">{capitalised(held)}</p>
             {/if}
           </div>
-          {#if agent.turn}<Stop {agent} />{/if}
-          <Pill {...house.state} />
         </li>
       {/each}
     </ul>

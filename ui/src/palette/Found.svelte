@@ -2,9 +2,12 @@
   import type { Highlight } from "../bus/protocol.generated";
 
   const { before, found, after }: Highlight = $props();
+
+  /** An excerpt is cut from Markdown, whose marks are noise in one line. */
+  const plain = (text: string) => text.replace(/\*\*|`/g, "").replace(/\|[-:| ]*/g, " ");
 </script>
 
-{before}<mark>{found}</mark>{after}
+{plain(before)}<mark>{found}</mark>{plain(after)}
 
 <style>
   mark {

@@ -73,7 +73,7 @@ export async function sitThrough(home, you, go) {
   await you.scene("committee-deciding", "The decision, in one sentence");
   await chair("decide", DECISION);
   await you.see(DECISION.outcome);
-  await you.reach("Decision");
+  await you.reach("Carried out by");
   await you.scene("committee-executing", DECISION.outcome);
 
   const [{ id: taskId }] = await home.call("task.list");
@@ -81,6 +81,9 @@ export async function sitThrough(home, you, go) {
   await go("decisions");
   await you.press("Ship the save format");
   await you.scene("committee-verifying", "Added the field.");
+  await you.reach("The brief");
+  await you.scene("committee-views", "Supports: 1");
+  await you.reach("Carried out by");
   await as("quality", "verify", { result: "pass", checks: "Loaded all 40", evidence: "All load" });
   await you.reach("Close the committee…");
   await you.scene("committee-verified", "All load");

@@ -18,6 +18,8 @@ export async function walk(home, you) {
   await you.scene("first-run-chair", "Who chairs Bakery?");
   await you.dialog("runtimes", "Set up a runtime…", "Claude Code");
   await you.press("Create the city");
+  await you.see("Who works in Bakery?");
+  await home.paint("#2f6690");
   await you.scene("first-run-team", "Who works in Bakery?");
   await you.press("Go on with only the chair");
   await you.scene("first-run-ready", "Bakery is");

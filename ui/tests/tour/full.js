@@ -22,6 +22,7 @@ export async function prepare(home) {
   await home.write("code/api/migrate.rs", "// Rollback is untested on 1.x saves.\n");
 
   await home.run(["cities", "create", "Product"]);
+  await home.paint("#1f7a6d");
   await home.run(["cities", "create", "Bakery"]);
   await home.run(["cities", "create", "Old shop"]);
   await home.run(["cities", "archive", "Old shop"]);
@@ -61,6 +62,7 @@ export async function prepare(home) {
       await home.call("agents.mount", { agent: name, src: at(folder), access });
     }
   }
+  await home.call("away.seen");
   await home.run(["ask", "--wait", "Can we ship the new save format on Friday?"]);
 }
 

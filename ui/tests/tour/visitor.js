@@ -43,7 +43,7 @@ function act(verb, name, text) {
     {
       press: "button, a, summary, [role=menuitem], [type=radio], [type=checkbox]",
       fill: "input, textarea, select",
-      reach: "button, summary, h2, h3, [aria-label]",
+      reach: "button, summary, h2, h3, h4, dt, .eyebrow, [aria-label]",
     }[verb],
   );
   if (!it) return false;
