@@ -104,6 +104,17 @@ impl<'a> Window<'a> {
         });
     }
 
+    pub fn launch_again(&self, args: &[&str]) {
+        self.desktop.launch_again(args);
+    }
+
+    /// Waits until the app has a window with this title, which need not be this one.
+    #[track_caller]
+    pub fn has_beside_it(&self, title: &str) {
+        let search = ["search", "--onlyvisible", "--name", &format!("^{title}$")];
+        wait_for(&format!("the window “{title}”"), || self.desktop.xdotool(&search));
+    }
+
     /// Saves the page as `test-results/NAME.png`.
     pub fn screenshot(&self, name: &str) {
         // The screen lags the page by a frame or two, and then by any transition.
@@ -127,10 +138,8 @@ impl<'a> Window<'a> {
 impl Drop for Window<'_> {
     fn drop(&mut self) {
         if thread::panicking() {
-            let name = thread::current().name().unwrap_or("window").replace("::", "-");
             // The whole screen, since the fault may be in a dialog.
-            let mut import = self.desktop.command("import");
-            import.args(["-silent", "-window", "root"]).arg(picture(&name)).status().ok();
+            let name = self.desktop.photograph();
             let page = self.text("body").unwrap_or_default();
             eprintln!("The window, saved as test-results/{name}.png, showed:\n{page}");
         }

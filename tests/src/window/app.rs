@@ -8,7 +8,7 @@ use std::{
     thread,
 };
 
-use super::{desktop::Desktop, picture};
+use super::desktop::Desktop;
 use crate::sandbox::{Sandbox, program, wait_for};
 
 pub struct App<'a> {
@@ -36,9 +36,8 @@ impl<'a> App<'a> {
         Self { process, heard, desktop }
     }
 
-    /// It must hand over to the first, and end.
     pub fn launch_again(&self, args: &[&str]) {
-        assert!(self.desktop.command(program("city-hall")).args(args).status().unwrap().success());
+        self.desktop.launch_again(args);
     }
 
     /// Waits until the window with the focus has this title.
@@ -89,12 +88,6 @@ impl<'a> App<'a> {
         assert!(wait_for("the app to end", || self.process.try_wait().unwrap()).success());
     }
 
-    /// Saves the whole screen as `test-results/NAME.png`.
-    pub fn screenshot(&self, name: &str) {
-        let mut import = self.desktop.command("import");
-        import.args(["-silent", "-window", "root"]).arg(picture(name)).status().ok();
-    }
-
     fn ask_menu(&self, method: &str, args: &[&str]) -> Option<String> {
         let mut send = self.desktop.command("dbus-send");
         send.arg(format!("--dest=org.kde.StatusNotifierItem-{}-1", self.process.id()));
@@ -107,7 +100,7 @@ impl<'a> App<'a> {
 impl Drop for App<'_> {
     fn drop(&mut self) {
         if thread::panicking() {
-            self.screenshot(&thread::current().name().unwrap_or("app").replace("::", "-"));
+            self.desktop.photograph();
             eprintln!("Notifications:\n{}", fs::read_to_string(&self.heard).unwrap_or_default());
         }
         self.process.kill().and_then(|()| self.process.wait()).ok();

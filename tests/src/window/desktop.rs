@@ -4,9 +4,14 @@ use std::{
     io::{BufRead, BufReader},
     path::Path,
     process::{Child, Command, Stdio},
+    thread,
 };
 
-use crate::{isolation::assert_isolated, sandbox::Sandbox};
+use super::picture;
+use crate::{
+    isolation::assert_isolated,
+    sandbox::{Sandbox, program},
+};
 
 /// GTK's folder dialog is more than 800 pixels tall.
 const SCREEN: &str = "1280x1024x24";
@@ -58,6 +63,19 @@ impl<'a> Desktop<'a> {
         let output =
             self.command("xdotool").args(args).output().expect("xdotool must be installed");
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
+    /// Starts `city-hall`, which must hand over to the one that is running, and end.
+    pub fn launch_again(&self, args: &[&str]) {
+        assert!(self.command(program("city-hall")).args(args).status().unwrap().success());
+    }
+
+    /// Saves the whole screen in `test-results/`, and gives the name, which is the test's.
+    pub fn photograph(&self) -> String {
+        let name = thread::current().name().unwrap_or("window").replace("::", "-");
+        let mut import = self.command("import");
+        import.args(["-silent", "-window", "root"]).arg(picture(&name)).status().ok();
+        name
     }
 
     /// Starts a server, and gives the line that it prints when it is ready.

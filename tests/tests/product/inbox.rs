@@ -47,7 +47,7 @@ fn one_inbox_spans_the_cities_and_a_broken_one_is_only_an_item_in_it() {
             "ruin: This city cannot be opened"
         ]
     );
-    assert_eq!(all[1]["detail"], "rm -r <b>old</b>");
+    assert_eq!(all[1]["detail"], "Run rm -r <b>old</b>");
     assert_eq!(needs(&town, 3), all);
 
     let listed = town.sandbox.cli(["inbox"]).text();

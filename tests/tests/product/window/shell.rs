@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use city_tests::{
     isolated,
     sandbox::{Sandbox, wait_for},
-    window::App,
+    window::{App, Window},
 };
 use serde_json::{Value, json};
 
@@ -78,7 +78,6 @@ fn full_work_outlasts_the_windows_and_the_owner_is_told() {
         app.has_in_front("Bakery & <b>Sons");
         app.launch_again(&["--city", studio, "--hall"]);
         app.has_in_front("Studio");
-        app.screenshot("window/second-city");
         app.launch_again(&["--city", bakery]);
         app.has_in_front("Bakery & <b>Sons");
         assert_eq!(app.windows(), 2);
@@ -97,7 +96,6 @@ fn full_work_outlasts_the_windows_and_the_owner_is_told() {
         app.notifies("Chair wants to run a command");
         app.choose_in_tray("Needs you (1)");
         app.has_in_front("Studio");
-        app.screenshot("window/needs-you");
 
         app.close_front();
         app.notifies("Your agents are still working");
@@ -129,5 +127,30 @@ fn full_the_tray_pauses_every_city_and_an_idle_app_ends_with_its_window() {
         app.has_in_front("Product");
         app.close_front();
         app.ends();
+    });
+}
+
+#[test]
+fn full_a_second_launch_turns_the_page_and_the_switcher_opens_a_window() {
+    isolated(|| {
+        let sandbox = Sandbox::new();
+        let bakery = sandbox.json(["cities", "create", "Bakery"]);
+        sandbox.json(["cities", "create", "Studio"]);
+        let window = Window::open(&sandbox);
+        window.has_beside_it("Bakery");
+        window.launch_again(&["--city", text(&bakery["id"]), "--hall"]);
+        window.shows("button[aria-label='Show the chair']", "Chair");
+        window.launch_again(&["--city", text(&bakery["id"])]);
+        window.shows("button[aria-label='Give the map the room']", "");
+
+        window.click("button[aria-label='Bakery: switch city']");
+        // A menu that is still opening takes the focus, and so shuts its submenu.
+        wait_for("the other cities", || {
+            window.click("[role=menuitem][aria-haspopup]");
+            window.text("[data-dropdown-menu-sub-content]")
+        });
+        window.screenshot("window/own-window");
+        window.click("[data-dropdown-menu-sub-content] [role=menuitem]");
+        window.has_beside_it("Studio");
     });
 }
