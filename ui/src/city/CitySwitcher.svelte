@@ -61,12 +61,12 @@
           </DropdownMenu.SubTrigger>
           <DropdownMenu.Portal>
             <DropdownMenu.SubContent class="menu" align="start" sideOffset={4}>
-              {#each others as { id, name, colour } (id)}
+              {#each others as { id, name } (id)}
                 <DropdownMenu.Item
                   class="row"
                   onSelect={() => starting.run(() => host.openCity(id))}
                 >
-                  <Tile {name} {colour} /> <span class="grow clip">{name}</span>
+                  <CityIcon city={id} /> <span class="grow clip">{name}</span>
                 </DropdownMenu.Item>
               {/each}
             </DropdownMenu.SubContent>
