@@ -1,5 +1,6 @@
+// @vitest-environment node
+
 import { expect, test } from "vitest";
-import { render } from "./markdown";
 import { Cutter, LONGEST } from "./pieces";
 
 const SHAPES = {
@@ -10,14 +11,7 @@ const SHAPES = {
   emoji: "a" + "😀".repeat(50_000),
 };
 
-function shown(text) {
-  const element = document.createElement("div");
-  element.innerHTML = new Cutter()
-    .pieces(text)
-    .map((piece) => render(piece))
-    .join("");
-  return element;
-}
+const texts = (whole) => new Cutter().pieces(whole).map(({ text }) => text);
 
 test.each(Object.keys(SHAPES))("streamed %s are cut as if whole, into small pieces", (shape) => {
   const [text, cutter] = [SHAPES[shape], new Cutter()];
@@ -31,12 +25,19 @@ test.each(Object.keys(SHAPES))("streamed %s are cut as if whole, into small piec
   expect(cutter.pieces("Other")).toEqual([{ text: "Other", literal: false }]);
 });
 
-test("a code block and a table go on in the next piece, and a long line loses nothing", () => {
-  const code = shown(SHAPES.code);
-  expect([...code.querySelectorAll("p")].map((it) => it.innerHTML)).toEqual([
-    "The <strong>end</strong>",
-  ]);
-  expect(code.textContent.split("let a")).toHaveLength(5001);
-  expect(shown(SHAPES.table).querySelectorAll("td")).toHaveLength(200);
-  expect(shown(SHAPES.emoji).textContent).toBe(SHAPES.emoji);
+test("a code block goes on in the next piece, until its own fence ends it", () => {
+  const pieces = texts(SHAPES.code);
+  expect(pieces.every((piece) => piece.startsWith("````"))).toBe(true);
+  expect(pieces.join("").split("let a")).toHaveLength(5001);
+  expect(texts(`${SHAPES.code}\n\n${SHAPES.paragraphs}`).at(-1)).toMatch(/^A paragraph/);
+});
+
+test("a table's head is repeated in each piece", () => {
+  const pieces = texts(SHAPES.table);
+  expect(pieces.every((piece) => piece.startsWith("| A | B |\n|---|---|\n| one"))).toBe(true);
+  expect(pieces.join("").split("| one")).toHaveLength(101);
+});
+
+test.each(["paragraphs", "words", "emoji"])("%s lose nothing", (shape) => {
+  expect(texts(SHAPES[shape]).join("")).toBe(SHAPES[shape]);
 });
