@@ -38,7 +38,6 @@ test("a cited page opens in the file, and the act is saved for Word", async ({ h
   const dialog = page.getByRole("dialog");
   await shows(dialog.locator("mark"), "ninety days of written notice");
   await shows(dialog, "The rent is 1,450 euros");
-  await page.screenshot({ path: "/tmp/preview.png" });
   await press(dialog, "Close");
 
   await page.getByRole("button", { name: /the act/i }).click();
@@ -55,7 +54,10 @@ test("an answer prints alone, and an agent's page names what is unread", async (
   const { ask, log } = await withPapers(home, page);
   await ask("When do we sign?");
   await shows(log, "Sign on Monday.");
+  // A headless browser has no dialog to answer, so the test prints in its place.
+  await page.evaluate(() => (window.print = () => (window.askedToPrint = true)));
   await press(log, "Print or PDF");
+  expect(await page.evaluate(() => window.askedToPrint)).toBe(true);
   const path = join(home.path, "papers/answer.pdf");
   await page.pdf({ path });
   const printed = await home.run(["documents", "read", "--agent", "counsel", "papers/answer.pdf"]);
@@ -65,5 +67,4 @@ test("an answer prints alone, and an agent's page names what is unread", async (
   await shows(page.getByRole("main"), "It can search 2 files in “papers”.");
   await page.getByText("1 could not be read").click();
   await shows(page.getByRole("main"), "as a scan does");
-  await page.screenshot({ path: "/tmp/indexing.png" });
 });

@@ -9,29 +9,29 @@ mod conversations;
 mod crash;
 mod cue;
 mod documents;
+mod failures;
+#[cfg(unix)]
+mod finding;
 mod inbox;
 mod install;
 mod knowledge;
+mod leave;
 mod map;
-mod search;
-mod setup;
-mod shortcuts;
-mod undo;
-#[cfg(unix)]
-mod finding;
 mod mcp;
 mod mixed;
 #[cfg(target_os = "linux")]
 mod orphans;
-mod runtimes;
-mod failures;
-mod leave;
 mod room;
-mod spending;
+mod runtimes;
+mod search;
 #[cfg(target_os = "linux")]
 mod secrets;
+mod setup;
+mod shortcuts;
+mod spending;
 #[cfg(unix)]
 mod terminal;
 mod town;
 mod turns;
+mod undo;
 mod window;

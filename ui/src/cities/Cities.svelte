@@ -4,7 +4,7 @@
   import { host } from "../host";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
-  import Tile from "../kit/Tile.svelte";
+  import CityIcon from "../door/CityIcon.svelte";
   import { href } from "../route";
   import Archived from "./Archived.svelte";
 
@@ -27,9 +27,9 @@
     </header>
     <Problem error={opening.error} />
     <ul class="plain stack" aria-label="Your cities">
-      {#each cities as { id, name, colour, domain, demo, writable } (id)}
+      {#each cities as { id, name, domain, demo, writable } (id)}
         <li class="card row">
-          <Tile {name} {colour} size={32} />
+          <CityIcon city={id} size={32} />
           <div class="grow">
             <p class="label clip">{name}</p>
             <p class="muted small">{domainName(domain)}</p>

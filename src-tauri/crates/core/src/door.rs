@@ -7,7 +7,7 @@ use std::{
     fs,
     io::ErrorKind,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, Once, PoisonError},
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use base64::prelude::*;
@@ -40,7 +40,6 @@ pub async fn answer(
     city: Option<String>,
     call: DoorCall,
 ) -> Result<Value> {
-    keep_up(&hub);
     blocking(move || {
         let city = find(&hub, &owner, city.as_deref())?;
         match call {
@@ -78,12 +77,7 @@ pub async fn answer(
 }
 
 /// Brings all shortcuts up to date with their cities, now and whenever a city changes.
-pub fn keep_up(hub: &Arc<Hub>) {
-    static STARTED: Once = Once::new();
-    STARTED.call_once(|| drop(tokio::spawn(follow_news(hub.clone()))));
-}
-
-async fn follow_news(hub: Arc<Hub>) {
+pub async fn keep_up(hub: Arc<Hub>) {
     let mut news = hub.news();
     // News is encoded already, and most of it is agents' text, which is not worth parsing.
     let ending = format!("{}}}", json!(Event::CitiesChanged));

@@ -84,6 +84,7 @@ pub async fn serve(mut config: Config) -> Result<()> {
     demo::clear(&hub.config.home);
     install::sweep(&hub);
     hub.reopen_cities();
+    tokio::spawn(door::keep_up(hub.clone()));
 
     let listing = Endpoint::path(&hub.config.home);
     let endpoint = Endpoint {

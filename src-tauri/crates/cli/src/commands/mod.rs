@@ -83,7 +83,7 @@ pub enum Action {
     Inbox,
     /// Ask the chair, or one agent
     Ask(ask::Ask),
-    /// Read the end of an agent's conversation
+    /// Read, list, start, name or erase conversations
     Conversation(conversation::Conversation),
     /// See and answer what agents ask leave to do
     #[command(subcommand)]

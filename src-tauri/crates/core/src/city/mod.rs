@@ -57,9 +57,9 @@ use crate::{
 };
 pub use access::{Caller, Credential, forbidden, token_city, unknown_token};
 use budget::Meter;
+pub use changes::{Plan, Watch};
 use desk::Desk;
 use dispatch::Reply;
-pub use changes::{Plan, Watch};
 pub use handle::{CityHandle, unavailable};
 use records::{Ledger, Sitting};
 
