@@ -55,7 +55,7 @@ fn words_in_order_come_first_and_no_file_crowds_out_the_rest() {
 #[test]
 fn every_change_shows_in_the_very_next_search() {
     let desk = Desk::new();
-    for round in 0..30 {
+    for round in 3..30 {
         let (path, before) = (format!("f{}/x.txt", round % 3), format!("token{}x", round - 3));
         desk.put(&path, format!("token{round}x"));
         assert_eq!(search(&desk, &format!("token{round}x")), [format!("docs/{path}:line 1")]);
