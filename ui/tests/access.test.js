@@ -18,7 +18,6 @@ async function seriousFaults(runOnly) {
 
 /** Only code, tables and the map, which is clipped, may be wider than their room. */
 function spills() {
-  const { document, getComputedStyle } = globalThis;
   const scrolls = (it) =>
     it === document.body || ["auto", "scroll"].includes(getComputedStyle(it).overflowX);
   return [...document.querySelectorAll("body, body :not(pre, table)")]

@@ -23,7 +23,8 @@ test("a city is switched to, renamed and given another domain", async ({ home, p
   await eventually(() => field(page, "Name").inputValue()).toBe("product");
   await field(page, "Name").fill("Café <Sol>");
   await press(page, "Save");
-  await shows(field(page, "Café <Sol>: switch city"), "Finance");
+  await field(page, "Café <Sol>: switch city").waitFor();
+  await shows(page.getByRole("navigation", { name: "City" }), "Finance");
 
   await pick(page, "Café <Sol>", "New city");
   await page.getByRole("heading", { name: "Another city" }).waitFor();

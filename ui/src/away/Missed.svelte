@@ -5,7 +5,7 @@
   import { getCity } from "../city/city";
   import { STATUS } from "../committee/words";
   import Pill from "../kit/Pill.svelte";
-  import { clock, counted } from "../kit/words";
+  import { clock, counted, plain } from "../kit/words";
   import { used } from "./words";
 
   const FEW_CHANGES = 5;
@@ -51,7 +51,7 @@
   <section class="stack tight">
     <h3 class="eyebrow">Answers</h3>
     {#each answers as { agent, conversation, excerpt } (agent + conversation)}
-      {@render told(agent, "answered", excerpt, talk(agent, conversation))}
+      {@render told(agent, "answered", plain(excerpt), talk(agent, conversation))}
     {/each}
   </section>
 {/if}

@@ -19,6 +19,7 @@
   import { getCity } from "./city";
 
   const { cities }: { cities: City[] } = $props();
+  const domainId = $props.id();
   const city = getCity();
   const starting = new Attempt();
 
@@ -31,14 +32,14 @@
 <DropdownMenu.Root>
   <DropdownMenu.Trigger>
     {#snippet child({ props })}
-      <button {...props} class="row" aria-label="{name}: switch city">
-        <CityIcon city={city.id} size={36} />
-        <span class="grow">
-          <strong class="clip">{name}</strong>
-          <span class="clip muted small">{domainName}</span>
-        </span>
-        <ChevronDown size={16} />
-      </button>
+      <div class="switcher">
+        <button {...props} class="row" aria-label="{name}: switch city" aria-describedby={domainId}>
+          <CityIcon city={city.id} size={36} />
+          <strong class="grow clip">{name}</strong>
+          <ChevronDown size={16} />
+        </button>
+        <p id={domainId} class="clip muted small">{domainName}</p>
+      </div>
     {/snippet}
   </DropdownMenu.Trigger>
   <DropdownMenu.Portal>
@@ -91,7 +92,12 @@
 <Problem error={starting.error} />
 
 <style>
+  .switcher {
+    position: relative;
+  }
+
   button {
+    width: 100%;
     padding: 8px;
     border-radius: 10px;
   }
@@ -100,8 +106,15 @@
     background: var(--sunk);
   }
 
-  button .clip {
-    display: block;
+  strong {
+    padding-bottom: 17px;
     line-height: 1.35;
+  }
+
+  /* The domain describes the button and lies over it, but is no part of its spoken name. */
+  p {
+    position: absolute;
+    inset: auto 34px 7px 54px;
+    pointer-events: none;
   }
 </style>

@@ -8,6 +8,7 @@
   import { presence } from "../agents/words";
   import type { City } from "../bus/protocol.generated";
   import NeedsCount from "../needs/NeedsCount.svelte";
+  import { reveal } from "../kit/reveal";
   import Palette from "../palette/Palette.svelte";
   import { here, type View } from "../route";
   import TodayLink from "../usage/TodayLink.svelte";
@@ -57,6 +58,7 @@
         <a
           href={city.href("agent", agent.slug)}
           aria-current={here().id === agent.slug ? current("agent") : undefined}
+          {@attach here().id === agent.slug && reveal}
         >
           <Avatar actor={agent.slug} />
           <span class="grow clip" title={agent.name}>{agent.name}</span>
@@ -125,7 +127,17 @@
     }
 
     a {
-      height: 31px;
+      height: 29px;
+    }
+
+    footer {
+      grid-template-columns: 1fr auto;
+      gap: 6px;
+      padding: 8px;
+    }
+
+    footer > :global([role="alert"]) {
+      grid-column: 1 / -1;
     }
   }
 

@@ -49,7 +49,7 @@
       {const name = $derived(city.nameOf(member, committee.names))}
       {const position = $derived(positions.get(member))}
       <article class="card stack" aria-label={name}>
-        <header class="row">
+        <header class="row wrap">
           <Avatar actor={member} />
           <h3 class="grow clip">{name}</h3>
           <Progress {committee} {member} />
@@ -86,6 +86,15 @@
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(min(270px, 31%), 1fr));
     gap: 14px;
+  }
+
+  /* In a narrow card the pill goes below, so that the name stays whole. */
+  header {
+    row-gap: 6px;
+  }
+
+  header h3 {
+    flex-basis: 120px;
   }
 
   .more {

@@ -16,6 +16,9 @@ export const moment = (time: string) => MOMENT.format(new Date(time));
 export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** For an excerpt that is cut from Markdown, whose marks are noise in one line. */
+export const plain = (text: string) => text.replace(/\*\*|`/g, "").replace(/\|[-:| ]*/g, " ");
+
 /** The time of day, with its date unless that is today's. */
 export function clock(time: string): string {
   const date = new Date(time);

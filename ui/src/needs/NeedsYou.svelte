@@ -1,6 +1,7 @@
 <script lang="ts">
   import CircleCheck from "@lucide/svelte/icons/circle-check";
   import { getCity } from "../city/city";
+  import CityIcon from "../door/CityIcon.svelte";
   import Empty from "../kit/Empty.svelte";
   import Problem from "../kit/Problem.svelte";
   import Tile from "../kit/Tile.svelte";
@@ -26,7 +27,10 @@
     {#each cities as { key, id, name, needs } (key)}
       {#snippet cards(colour: string)}
         <section class="stack" aria-label="In {name}">
-          <h2 class="row"><Tile {name} {colour} /> <span class="clip">{name}</span></h2>
+          <h2 class="row">
+            {#if id && answered(id)}<CityIcon city={id} />{:else}<Tile {name} {colour} />{/if}
+            <span class="clip">{name}</span>
+          </h2>
           {#each needs as need (need.id)}<NeedCard {need} />{/each}
         </section>
       {/snippet}

@@ -1,10 +1,8 @@
 <script lang="ts">
   import type { Highlight } from "../bus/protocol.generated";
+  import { plain } from "../kit/words";
 
   const { before, found, after }: Highlight = $props();
-
-  /** An excerpt is cut from Markdown, whose marks are noise in one line. */
-  const plain = (text: string) => text.replace(/\*\*|`/g, "").replace(/\|[-:| ]*/g, " ");
 </script>
 
 {plain(before)}<mark>{found}</mark>{plain(after)}

@@ -4,7 +4,7 @@
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
   import Problem from "../kit/Problem.svelte";
-  import type { Measure } from "./words";
+  import { amount, type Measure } from "./words";
 
   const { ondone }: { ondone: () => void } = $props();
   const city = getCity();
@@ -37,7 +37,8 @@
   <p>The city pauses when it reaches any of these. Leave one empty for no limit.</p>
   <div class="columns">
     {#each FIELDS as [measure, label, hint] (measure)}
-      <Field {label} {hint}>
+      {const tokens = $derived(measure === "tokens" && limits.tokens)}
+      <Field {label} hint={tokens ? `That is ${amount(measure, tokens)}. ${hint}` : hint}>
         {#snippet children(control)}
           <input
             {...control}
@@ -50,7 +51,7 @@
         {/snippet}
       </Field>
     {/each}
-    <Field label="Turns in a row without you" hint="Agents that keep waking each other then ask.">
+    <Field label="Turns in a row without you" hint="After that, agents ask to go on.">
       {#snippet children(control)}
         <input {...control} type="number" required min="1" bind:value={limits.depth} />
       {/snippet}

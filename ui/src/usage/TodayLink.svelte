@@ -30,6 +30,10 @@
     padding: 8px 12px 11px;
   }
 
+  span:last-of-type {
+    margin-bottom: 2px;
+  }
+
   a[aria-current] {
     border-color: var(--accent);
   }

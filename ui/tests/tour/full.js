@@ -109,7 +109,7 @@ export async function walk(home, you) {
   await you.close();
   await you.dialog("city-menu", "Product: switch city");
 
-  const shell = "terminal:/bin/sh -c 'echo Awake; exec sh'";
+  const shell = "terminal:/bin/sh -c 'stty -echo; echo Awake; exec cat >/dev/null'";
   await home.call("agents.add", { name: "Shell", runtime: shell });
   await ask("Shell", "Wake up");
   await you.scene("terminal", "Awake");

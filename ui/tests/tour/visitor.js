@@ -1,7 +1,5 @@
 // Uses the page through scripts alone, so that one walk serves both Chromium and the real window.
 
-/* global document, location, KeyboardEvent, window */
-
 import { setTimeout as sleep } from "node:timers/promises";
 import { PATIENCE_MS } from "../home.js";
 
