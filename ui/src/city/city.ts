@@ -61,15 +61,6 @@ export class OpenCity {
     return this.overview.seat.runtime === EXTERNAL;
   }
 
-  get needs() {
-    const { permissions, chains, faults } = this.overview;
-    const committees = this.overview.committees.filter((committee) => committee.needsOwner);
-    const stalled = this.everyone.filter((agent) => agent.presence === "stalled");
-    const troubled = this.everyone.filter((agent) => agent.trouble && agent.presence !== "limited");
-    const needs = { permissions, chains, committees, stalled, troubled, faults };
-    return { ...needs, count: Object.values(needs).flat().length };
-  }
-
   call<C extends Command>(command: C, input: Input<C>): Promise<Reply<C>> {
     return bus.call(command, input, this.id);
   }
