@@ -124,7 +124,7 @@
   }
 
   .what {
-    flex: 1 1 190px;
+    flex: 1 1 160px;
     gap: 12px;
   }
 

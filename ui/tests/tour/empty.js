@@ -51,7 +51,7 @@ export async function walk(home, you) {
   }
   await you.press("Program and account");
   await you.dialog("api-key", "Give an API key…");
-  await you.dialog("sign-in", "Sign in");
+  await you.dialog("sign-in", "Sign in", "Open the sign-in page");
   await addAnAgent(you);
 
   await home.call("seat.set", { runtime: "external" });
