@@ -3,4 +3,4 @@ import { Bus, type Link } from "./bus";
 
 export const connection = $state<{ link: Link }>({ link: { state: "connecting" } });
 
-export const bus = new Bus(host.locate, (link) => (connection.link = link));
+export const bus = new Bus(host.locate, (link) => void (connection.link = link));
