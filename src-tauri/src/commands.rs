@@ -4,7 +4,7 @@ use std::{env, path::Path};
 
 use city_protocol::{CityId, Code, Error, Result, frame::Endpoint};
 use serde::Deserialize;
-use tauri::{AppHandle, Url, Window};
+use tauri::{AppHandle, Manager, Url, Window};
 use tauri_plugin_dialog::{DialogExt, FilePath};
 use tokio::sync::oneshot;
 
@@ -53,7 +53,10 @@ pub async fn choose(window: Window, wanted: Wanted) -> Result<Vec<FilePath>> {
 #[tauri::command]
 pub async fn choose_destination(window: Window, name: String) -> Result<Option<FilePath>> {
     let (answer, chosen) = oneshot::channel();
-    let dialog = window.dialog().file().set_parent(&window).set_title("Save as");
+    let mut dialog = window.dialog().file().set_parent(&window).set_title("Save as");
+    if let Ok(folder) = window.path().document_dir().or_else(|_| window.path().home_dir()) {
+        dialog = dialog.set_directory(folder);
+    }
     dialog.set_file_name(name).save_file(|path| drop(answer.send(path)));
     chosen.await.map_err(Error::internal)
 }

@@ -68,7 +68,7 @@ fn launcher<'a>(name: &str, program: &str, arguments: &[&str], icon: &'a Icon) -
 #[test]
 fn twenty_cities_differ_in_shape_and_at_sixteen_pixels() {
     let colours =
-        ["#1f7a6d", "#2f6690", "#5a5aa8", "#84508f", "#a3475f", "#a8522d", "#85661a", "#4a7337"];
+        ["#1f7a6d", "#2f6690", "#5a5aa8", "#75509c", "#96468a", "#17758a", "#85661a", "#4a7337"];
     let mut cities = Vec::new();
     for number in 0..24 {
         let colour = Colour::of(colours[number * number % 11 % colours.len()]);

@@ -22,7 +22,7 @@ pub const FILE: &str = "city.yml";
 pub const FORMAT: u32 = 1;
 
 const PALETTE: [&str; 8] =
-    ["#1f7a6d", "#2f6690", "#5a5aa8", "#84508f", "#a3475f", "#a8522d", "#85661a", "#4a7337"];
+    ["#1f7a6d", "#2f6690", "#5a5aa8", "#75509c", "#96468a", "#17758a", "#85661a", "#4a7337"];
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
