@@ -109,8 +109,11 @@ fn a_terminal_is_read_as_plain_text_typed_into_and_resized() {
     shows("mailbox finish");
     run("terminal type --agent ana nothing").json();
     run("terminal resize --agent ana --columns 91 --rows 27").json();
-    run("terminal type --agent ana --no-enter si").json();
-    assert_eq!(run("terminal type --agent ana ze").json(), json!({}));
+    // The core presses Enter a moment after its message, which can fall inside one of these words.
+    for _ in 0..2 {
+        run("terminal type --agent ana --no-enter si").json();
+        assert_eq!(run("terminal type --agent ana ze").json(), json!({}));
+    }
     assert_row(&shows("27 91"), "27 91");
     assert_has(text(&run("terminal read --agent ana").json()["text"]), "\x1b[1m27 91");
 }
