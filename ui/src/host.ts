@@ -32,6 +32,8 @@ type Host = {
   holdCity?: (city?: Pick<City, "id" | "name">) => Promise<void>;
   /** Sets the window's icon. A tab keeps its own. */
   setIcon: (base64Png: string) => Promise<void>;
+  /** Whether City Hall starts, in the tray, when the owner logs in to this computer. */
+  login?: { get(): Promise<boolean>; set(on: boolean): Promise<void> };
   /** What to tell the owner while the core cannot be reached. */
   whileAway: string;
 };
@@ -52,6 +54,10 @@ function desktop(): Host {
     ownPlace: "window",
     holdCity: (city) => invoke("hold_city", { city }),
     setIcon: (png) => invoke("set_icon", { png }),
+    login: {
+      get: () => invoke("starts_at_login"),
+      set: (on) => invoke("start_at_login", { on }),
+    },
     whileAway: "Nothing that you typed is lost.",
   };
 }
