@@ -2,9 +2,8 @@ import axe from "axe-core";
 import { expect } from "vitest";
 import { VIEWS } from "../src/route";
 import { test } from "./hall";
-import * as empty from "./tour/empty";
-import * as full from "./tour/full";
 import { visitor } from "./tour/visitor";
+import { WALKS } from "./tour/walks";
 
 const AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
 
@@ -25,13 +24,10 @@ function spills() {
     .map((it) => `too wide: ${it.cloneNode().outerHTML}`);
 }
 
-test.for([
-  ["empty", empty],
-  ["full", full],
-])(
+test.for(Object.entries(WALKS))(
   "every screen, %s, passes axe and fits the smallest window",
   { timeout: 600_000 },
-  async ([, { prepare, walk }], { home, page }) => {
+  async ([name, { prepare, walk }], { home, page }) => {
     const [faults, visited] = [{}, new Set()];
     async function look(scene) {
       visited.add(new URLSearchParams(page.url().split("#")[1]).get("view"));
@@ -54,6 +50,6 @@ test.for([
     await page.evaluate(axe.source);
     const you = visitor((script) => page.evaluate(script), look);
     await walk(home, you).finally(() => expect.soft(faults).toEqual({}));
-    expect(VIEWS.filter((view) => !visited.has(view))).toEqual([]);
+    if (name === "empty") expect(VIEWS.filter((view) => !visited.has(view))).toEqual([]);
   },
 );

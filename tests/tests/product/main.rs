@@ -1,5 +1,7 @@
 //! Every whole-product test, in one binary.
 
+mod adoption;
+mod amendments;
 mod bus;
 #[cfg(target_os = "linux")]
 mod cage;
@@ -12,16 +14,26 @@ mod documents;
 mod failures;
 #[cfg(unix)]
 mod finding;
+mod handoffs;
 mod inbox;
 mod install;
+mod keeping;
 mod knowledge;
 mod leave;
+mod ledger;
+mod lessons;
 mod map;
 mod mcp;
 mod mixed;
+mod motions;
 #[cfg(target_os = "linux")]
 mod orphans;
+mod relay;
+mod reservations;
+mod roads;
 mod room;
+mod routines;
+mod routing;
 mod runtimes;
 mod search;
 #[cfg(target_os = "linux")]
@@ -29,9 +41,11 @@ mod secrets;
 mod setup;
 mod shortcuts;
 mod spending;
+mod tasks;
 #[cfg(unix)]
 mod terminal;
 mod town;
 mod turns;
 mod undo;
 mod window;
+mod worktrees;

@@ -13,6 +13,16 @@
   import Knowledge from "../knowledge/Knowledge.svelte";
   import Settings from "../machine/Settings.svelte";
   import NeedsYou from "../needs/NeedsYou.svelte";
+  import Tasks from "../tasks/Tasks.svelte";
+  import Records from "../routing/Records.svelte";
+  import Lessons from "../lessons/Lessons.svelte";
+  import Reservations from "../reservations/Reservations.svelte";
+  import Chronicle from "../ledger/Chronicle.svelte";
+  import Motions from "../motions/Motions.svelte";
+  import Handoffs from "../handoffs/Handoffs.svelte";
+  import Constitution from "../amendments/Constitution.svelte";
+  import Routines from "../routines/Routines.svelte";
+  import Roads from "../roads/Roads.svelte";
   import { here } from "../route";
   import Usage from "../usage/Usage.svelte";
   import { OpenCity, setCity, type Known } from "./city";
@@ -83,6 +93,26 @@
         <NewCommittee />
       {:else if view === "needs-you"}
         <NeedsYou />
+      {:else if view === "tasks"}
+        <Tasks {id} />
+      {:else if view === "records"}
+        <Records {id} />
+      {:else if view === "lessons"}
+        <Lessons {id} />
+      {:else if view === "reservations"}
+        <Reservations {id} />
+      {:else if view === "chronicle"}
+        <Chronicle {id} />
+      {:else if view === "motions"}
+        <Motions {id} />
+      {:else if view === "handoffs"}
+        <Handoffs {id} />
+      {:else if view === "constitution"}
+        <Constitution {id} />
+      {:else if view === "routines"}
+        <Routines {id} />
+      {:else if view === "roads"}
+        <Roads {id} />
       {:else if view === "knowledge"}
         <Knowledge address={id} {guides} />
       {:else if view === "city"}

@@ -5,6 +5,9 @@
   import Plus from "@lucide/svelte/icons/plus";
   import Scale from "@lucide/svelte/icons/scale";
   import Settings from "@lucide/svelte/icons/settings";
+  import Hammer from "@lucide/svelte/icons/hammer";
+  import Signpost from "@lucide/svelte/icons/signpost";
+  import Users from "@lucide/svelte/icons/users";
   import { presence } from "../agents/words";
   import type { City } from "../bus/protocol.generated";
   import NeedsCount from "../needs/NeedsCount.svelte";
@@ -16,6 +19,7 @@
   import { getCity } from "./city";
   import CitySwitcher from "./CitySwitcher.svelte";
   import PauseButton from "./PauseButton.svelte";
+  import { ASSEMBLY, viewsOf, WORK } from "./wings";
 
   const { cities }: { cities: City[] } = $props();
   const city = getCity();
@@ -43,6 +47,13 @@
       >
         <Scale size={17} /> Decisions
       </a>
+      <a href={city.href("tasks")} aria-current={current(...viewsOf(WORK))}>
+        <Hammer size={17} /> Work
+      </a>
+      <a href={city.href("motions")} aria-current={current(...viewsOf(ASSEMBLY))}>
+        <Users size={17} /> Assembly
+      </a>
+      <a href={city.href("roads")} aria-current={current("roads")}><Signpost size={17} /> Roads</a>
       <a href={city.href("knowledge")} aria-current={current("knowledge")}>
         <BookOpen size={17} /> Knowledge
       </a>

@@ -3,6 +3,7 @@
   import type { GuideTitle } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import Problem from "../kit/Problem.svelte";
+  import Tabs from "../kit/Tabs.svelte";
   import GuidePage from "./GuidePage.svelte";
   import { addressOf, guideAt, TABS } from "./guides";
   import Shelf from "./Shelf.svelte";
@@ -11,6 +12,13 @@
   const city = getCity();
 
   const which = $derived(guideAt(address));
+  const tabs = $derived(
+    TABS.map(({ topic, label }) => ({
+      label,
+      href: city.href("knowledge", topic),
+      current: topic === which.topic,
+    })),
+  );
 </script>
 
 <div class="scroll">
@@ -21,13 +29,7 @@
         What agents are told before they work. Changes count from their next turn.
       </p>
     </header>
-    <nav class="row" aria-label="Knowledge">
-      {#each TABS as { topic, label } (topic)}
-        <a href={city.href("knowledge", topic)} aria-current={topic === which.topic || undefined}>
-          {label}
-        </a>
-      {/each}
-    </nav>
+    <Tabs name="Knowledge" {tabs} />
     {#key addressOf(which)}
       {#if (which.topic === "domain" || which.topic === "role") && !which.id}
         <Problem error={guides.error} retry={guides.refresh} />
@@ -38,28 +40,3 @@
     {/key}
   </div>
 </div>
-
-<style>
-  nav {
-    gap: 24px;
-    border-bottom: 1px solid var(--line);
-  }
-
-  a {
-    margin-bottom: -1px;
-    padding-bottom: 8px;
-    border-bottom: 2px solid transparent;
-    color: var(--muted);
-    font-weight: 600;
-    text-decoration: none;
-  }
-
-  a:hover {
-    color: var(--ink);
-  }
-
-  a[aria-current] {
-    border-color: var(--accent);
-    color: var(--accent);
-  }
-</style>

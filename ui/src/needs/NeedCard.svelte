@@ -10,6 +10,7 @@
   import ChainCard from "./ChainCard.svelte";
   import CommitteeNeed from "./CommitteeNeed.svelte";
   import { getInbox } from "./inbox";
+  import MatterNeed from "./MatterNeed.svelte";
 
   const { need }: { need: Need } = $props();
   const city = getCity();
@@ -25,6 +26,8 @@
   <ChainCard chain={about.chain} />
 {:else if about.type === "committee"}
   <CommitteeNeed committee={about.committee} />
+{:else if about.type === "matter"}
+  <MatterNeed {need} matter={about.matter} />
 {:else if about.type === "budget"}
   <BudgetCard {need} />
 {:else if about.type === "stall" && agent}

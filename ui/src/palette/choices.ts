@@ -13,8 +13,12 @@ import Play from "@lucide/svelte/icons/play";
 import Plus from "@lucide/svelte/icons/plus";
 import Scale from "@lucide/svelte/icons/scale";
 import Settings from "@lucide/svelte/icons/settings";
+import Hammer from "@lucide/svelte/icons/hammer";
+import Signpost from "@lucide/svelte/icons/signpost";
+import Users from "@lucide/svelte/icons/users";
 import type { City, Highlight, SearchResults } from "../bus/protocol.generated";
 import type { OpenCity } from "../city/city";
+import { ASSEMBLY, WORK } from "../city/wings";
 import { STATUS } from "../committee/words";
 import { clock } from "../kit/words";
 import { go, type View } from "../route";
@@ -53,6 +57,9 @@ function commands(city: OpenCity): Choice[] {
     to("Hall", Landmark, "hall", "map home"),
     to("Needs you", Bell, "needs-you", "inbox approvals"),
     to("Decisions", Scale, "decisions", "history committees"),
+    ...WORK.tabs.map(({ label, view }) => to(label, Hammer, view, "work")),
+    ...ASSEMBLY.tabs.map(({ label, view }) => to(label, Users, view, "assembly")),
+    to("Roads", Signpost, "roads", "letters invitations relay"),
     to("Standing instructions", BookOpen, "knowledge", "knowledge edit", "instructions"),
     to("Goal", BookOpen, "knowledge", "knowledge edit", "goal"),
     to("Domains", BookOpen, "knowledge", "knowledge edit new", "domain"),

@@ -3,13 +3,11 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Home, ROOT } from "../home.js";
-import * as empty from "./empty.js";
-import * as full from "./full.js";
 import { visitor } from "./visitor.js";
+import { WALKS } from "./walks.js";
 import { withWindow } from "./window.js";
 
 const FOLDER = join(ROOT, "test-results/tour");
-const WALKS = { empty, full };
 const THEMES = { light: "Adwaita", dark: "Adwaita:dark" };
 const SIZES = [
   [900, 600],

@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 use crate::{
     demo, door,
     hub::{Hub, Place, blocking},
-    install, keeping, overview, setup,
+    install, keeping, ledgers, overview, relay, setup,
 };
 
 pub async fn request(hub: Arc<Hub>, owner: Slug, request: Request) -> Result<Value> {
@@ -29,6 +29,8 @@ pub async fn request(hub: Arc<Hub>, owner: Slug, request: Request) -> Result<Val
             HomeCall::Setup(call) => setup::answer(shared, owner, city, *call).await,
             HomeCall::Overview(call) => overview::answer(shared, owner, city, *call).await,
             HomeCall::Door(call) => door::answer(shared, owner, city, *call).await,
+            HomeCall::Relay(call) => relay::answer(shared, owner, city, *call).await,
+            HomeCall::Ledgers(call) => ledgers::answer(shared, owner, city, *call).await,
             HomeCall::Keeping(call) => keeping::answer(shared, owner, city, *call).await,
         }
     };

@@ -48,6 +48,8 @@ wire! {
         pub paused: Option<Pause>,
         pub budget: BudgetStatus,
         pub chains: Vec<Chain>,
+        #[serde(default)]
+        pub pending: Vec<crate::matter::Pending>,
         /// Null until the first launch or `cage.check`.
         pub cage: Option<CageStatus>,
     }

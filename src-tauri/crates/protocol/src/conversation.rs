@@ -36,6 +36,20 @@ words! {
         Overdue = "committee.overdue",
         Closed = "committee.closed",
         Cancelled = "committee.cancelled",
+        TaskPlan = "task.plan",
+        TaskReview = "task.review",
+        TaskCheck = "task.check",
+        TaskLesson = "task.lesson",
+        TaskNews = "task.news",
+        Letter = "letter",
+        MotionSpeech = "motion.speech",
+        MotionVote = "motion.vote",
+        MotionNews = "motion.news",
+        Handoff = "handoff",
+        HandoffNews = "handoff.news",
+        Note = "note",
+        Amendment = "amendment",
+        AmendmentNews = "amendment.news",
     }
 }
 
@@ -55,6 +69,9 @@ wire! {
         pub to: Slug,
         pub conversation: ConversationId,
         pub deliberation_id: Option<DeliberationId>,
+        /// What it is about, unless that is a committee or a question.
+        #[serde(default)]
+        pub matter: Option<crate::matter::Matter>,
         pub sent_at: Time,
         /// What is wanted, in the words that a launched agent gets as its prompt.
         pub text: String,

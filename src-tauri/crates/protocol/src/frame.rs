@@ -90,6 +90,9 @@ wire! {
         pub actor: Actor,
         /// Whether the core launched this agent, and so brings it its envelopes.
         pub launched: bool,
+        /// The conversation for which a launched agent was woken.
+        #[serde(default)]
+        pub conversation: Option<ConversationId>,
         pub version: String,
     }
 

@@ -58,7 +58,21 @@ macro_rules! id {
             }
         }
     };
+    ($(#[$meta:meta])* $name:ident, $what:literal, numbered $prefix:literal) => {
+        id!($(#[$meta])* $name, $what, |id| {
+            id.strip_prefix($prefix).is_some_and(|n| is_token(n) && n.parse::<u32>().is_ok())
+        });
+
+        impl $name {
+            /// The id of the `n`th, counted from 1.
+            pub fn nth(n: usize) -> Self {
+                Self(format!("{}{n}", $prefix))
+            }
+        }
+    };
 }
+
+const KINDS: [&str; 7] = ["chat", "committee", "task", "motion", "handoff", "amendment", "road"];
 
 fn is_token(text: &str) -> bool {
     (1..=128).contains(&text.len())
@@ -81,15 +95,24 @@ id!(DeliberationId, "a committee id, which begins with `delib_`", |id| {
 });
 id!(FloorId, "a floor request id, which begins with `floor_`", prefix "floor_");
 id!(DecisionId, "a decision id", prefix "decision_");
-id!(TaskId, "a task id, which begins with `task_`", prefix "task_");
+id!(TaskId, "a task id", is_token);
 id!(EnvelopeId, "an envelope id, which begins with `env_`", prefix "env_");
 id!(AttachmentId, "an attachment id, which begins with `file_`", prefix "file_");
+id!(LetterId, "a letter id, which begins with `letter_`", prefix "letter_");
+id!(LessonId, "a lesson id", is_token);
+id!(GuardrailId, "a guardrail id", is_token);
+id!(AmendmentId, "an amendment id", is_token);
+id!(MotionId, "a motion id, such as `m-1`", numbered "m-");
+id!(HandoffId, "a handoff id, such as `h-1`", numbered "h-");
+id!(RoutineId, "a routine id, such as `r-1`", numbered "r-");
 id!(PermissionId, "a permission request id", prefix "permission_");
 id!(
-    /// One of an agent's conversations: `chat:NAME`, `committee:ID` or `task:ID`.
+    /// One of an agent's conversations: `chat:NAME`, or a kind and an id, such as `task:ID`.
     ConversationId,
     "a conversation, such as `chat:main`",
-    |id| matches!(id.split_once(':'), Some(("chat" | "committee" | "task", rest)) if is_token(rest))
+    |id| {
+        id.split_once(':').is_some_and(|(kind, rest)| KINDS.contains(&kind) && is_token(rest))
+    }
 );
 
 impl Slug {
@@ -122,6 +145,13 @@ impl CityId {
 
     pub fn is_demo(&self) -> bool {
         self.0.starts_with("city_demo_")
+    }
+}
+
+impl TaskId {
+    /// The id of the task that a committee's decision becomes.
+    pub fn from_random(random: u128) -> Self {
+        Self(format!("task_{random:032x}"))
     }
 }
 
@@ -159,16 +189,43 @@ impl ConversationId {
         Self(format!("committee:{id}"))
     }
 
+    pub fn of_motion(id: &MotionId) -> Self {
+        Self(format!("motion:{id}"))
+    }
+
+    pub fn of_handoff(id: &HandoffId) -> Self {
+        Self(format!("handoff:{id}"))
+    }
+
+    pub fn of_amendment(id: &AmendmentId) -> Self {
+        Self(format!("amendment:{id}"))
+    }
+
+    /// Where the chair reads the letters of one thread, named by its first.
+    pub fn of_thread(first: &LetterId) -> Self {
+        Self(format!("road:{first}"))
+    }
+
+    /// What comes before the colon.
+    pub fn kind(&self) -> &str {
+        self.0.split(':').next().unwrap_or_default()
+    }
+
+    /// The id of what it is about, if it is of this kind.
+    pub fn about<Id: FromStr>(&self, kind: &str) -> Option<Id> {
+        self.0.strip_prefix(kind)?.strip_prefix(':')?.parse().ok()
+    }
+
     pub fn of_task(id: &TaskId) -> Self {
         Self(format!("task:{id}"))
     }
 
     pub fn committee(&self) -> Option<DeliberationId> {
-        self.0.strip_prefix("committee:")?.parse().ok()
+        self.about("committee")
     }
 
     pub fn task(&self) -> Option<TaskId> {
-        self.0.strip_prefix("task:")?.parse().ok()
+        self.about("task")
     }
 }
 

@@ -63,7 +63,9 @@ macro_rules! words {
     };
 }
 
+pub mod adoption;
 pub mod agent;
+pub mod amendment;
 pub mod change;
 pub mod city;
 pub mod commands;
@@ -73,13 +75,22 @@ pub mod document;
 pub mod door;
 mod error;
 pub mod frame;
+pub mod handoff;
 mod ids;
 pub mod keeping;
 pub mod knowledge;
 pub mod leave;
+pub mod ledger;
+pub mod lesson;
 pub mod machine;
 pub mod map;
+pub mod matter;
+pub mod motion;
 pub mod overview;
+pub mod reservation;
+pub mod road;
+pub mod routine;
+pub mod routing;
 pub mod search;
 mod secret;
 pub mod setup;
@@ -89,12 +100,14 @@ pub mod terminal;
 mod text;
 pub mod typescript;
 pub mod usage;
+pub mod worktree;
 
 pub use commands::Command;
 pub use error::{Code, Error, Result};
 pub use ids::{
-    Actor, CityId, ConversationId, DecisionId, DeliberationId, EnvelopeId, FloorId, PermissionId,
-    Slug, TaskId, Time,
+    Actor, AmendmentId, CityId, ConversationId, DecisionId, DeliberationId, EnvelopeId, FloorId,
+    GuardrailId, HandoffId, LessonId, LetterId, MotionId, PermissionId, RoutineId, Slug, TaskId,
+    Time,
 };
 pub use secret::Secret;
 pub use text::{List, MAX_TEXT_CHARS, NonEmpty, Note, Text};

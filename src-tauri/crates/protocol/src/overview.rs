@@ -7,6 +7,7 @@ use crate::{
     change::Change,
     city::{Fault, Permission},
     committee::Summary,
+    matter::Matter,
     usage::{Chain, Spend},
 };
 
@@ -45,6 +46,7 @@ wire! {
         Permission { permission: Permission },
         Chain { chain: Chain },
         Committee { committee: Summary },
+        Matter { matter: Matter },
         /// Today's budget is spent, and the city is paused.
         Budget,
         Stall { agent: Slug },

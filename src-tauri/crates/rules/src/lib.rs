@@ -3,9 +3,21 @@
 //! A rule takes a state and a command, and gives an event or a refusal. A state is nothing but its
 //! events, applied in order.
 
+pub mod amendment;
+pub mod annals;
 pub mod committee;
+pub mod errand;
+pub mod handoff;
+pub mod ledger;
+pub mod lesson;
+pub mod motion;
+pub mod reservation;
+pub mod road;
+pub mod routine;
+pub mod routing;
 pub mod skill;
 pub mod task;
+pub mod worktree;
 
 use city_protocol::{Actor, Time};
 use serde::{Deserialize, Serialize};

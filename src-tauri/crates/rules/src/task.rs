@@ -9,7 +9,10 @@ use city_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::Record;
+use crate::{
+    Record,
+    annals::{Chapter, Deed},
+};
 
 /// What the city's journal holds. These shapes are stored: add to them, and change nothing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -45,15 +48,23 @@ impl Tasks {
     pub fn iter(&self) -> impl Iterator<Item = &Task> {
         self.0.values()
     }
+}
 
-    pub fn apply(&mut self, record: &Record<Event>) {
+impl Chapter for Tasks {
+    type Event = Event;
+
+    fn deed(&self, _: &Event) -> Option<Deed> {
+        None
+    }
+
+    fn apply(&mut self, record: &Record<&Event>) {
         let mut update = |id, change: &dyn Fn(&mut Task)| {
             if let Some(task) = self.0.get_mut(id) {
                 change(task);
                 task.updated_at = record.at;
             }
         };
-        match &record.event {
+        match record.event {
             Event::Assigned { task_id, owner } => {
                 update(task_id, &|task| task.owner = owner.clone())
             }
@@ -85,7 +96,9 @@ impl Tasks {
             }
         }
     }
+}
 
+impl Tasks {
     /// The next event that brings the tasks level with a committee. The core asks until there is
     /// none, so a crash between the two journals repairs itself.
     pub fn follow(&self, committee: &Deliberation) -> Option<Event> {

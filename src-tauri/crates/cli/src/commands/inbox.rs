@@ -3,6 +3,7 @@
 use city_protocol::{
     Nothing, Result,
     commands::InboxGet,
+    matter::Matter,
     overview::{Need, NeedSubject},
 };
 
@@ -41,6 +42,7 @@ fn described(Need { city, city_name, title, detail, about, .. }: &Need) -> Strin
         NeedSubject::Committee { committee } => {
             format!("See {}.", run(format!("committee show {}", committee.id)))
         }
+        NeedSubject::Matter { matter } => format!("See {}.", run(showing(matter))),
         NeedSubject::Budget => format!("Go on with {}.", run("resume".to_owned())),
         NeedSubject::Stall { agent } => {
             format!("Stop it with {}.", run(format!("agents stop --agent {agent}")))
@@ -57,6 +59,24 @@ fn described(Need { city, city_name, title, detail, about, .. }: &Need) -> Strin
         NeedSubject::Unreachable { error } => error.hint.clone(),
     };
     heading(city_name, title) + &indented(&format!("{detail}\n{next}"))
+}
+
+/// The command that shows a matter.
+fn showing(matter: &Matter) -> String {
+    match matter {
+        Matter::Task(id) | Matter::Worktree(id) => format!("task show {id}"),
+        Matter::Card(agent) => format!("card show {agent}"),
+        Matter::Lesson(_) => "lesson list".to_owned(),
+        Matter::Guardrail(_) => "guardrail list".to_owned(),
+        Matter::Ledger => "doctor".to_owned(),
+        Matter::Road(_) => "bus roster".to_owned(),
+        Matter::Letter(_) => "bus inbox".to_owned(),
+        Matter::Motion(id) => format!("motion show {id}"),
+        Matter::Handoff(id) => format!("handoff show {id}"),
+        Matter::Amendment(id) => format!("amendment show {id}"),
+        Matter::Routine(_) => "routine list".to_owned(),
+        Matter::Adoption => "adoption".to_owned(),
+    }
 }
 
 fn heading(city: &str, title: &str) -> String {

@@ -1,6 +1,8 @@
 //! The commands, a module for each.
 
+mod adoption;
 mod agents;
+mod amendments;
 mod ask;
 mod budget;
 mod chains;
@@ -13,15 +15,27 @@ mod demo;
 mod doctor;
 mod documents;
 mod hall;
+mod handoffs;
 mod icon;
 mod inbox;
 mod install;
+mod keeping;
 mod knowledge;
 mod leave;
+mod ledger;
+mod lessons;
 mod logs;
 mod mailbox;
+mod manual;
+mod motions;
 mod parse_documents;
 mod permissions;
+mod relay;
+mod reservations;
+mod review;
+mod roads;
+mod routines;
+mod routing;
 mod runtimes;
 mod search;
 mod seat;
@@ -34,6 +48,7 @@ mod task;
 mod terminal;
 mod usage;
 mod wizard;
+mod worktrees;
 
 use std::{
     fs,
@@ -97,6 +112,36 @@ pub enum Action {
     /// See and hand in the work that decisions become
     #[command(subcommand, visible_alias = "contract")]
     Task(task::Tasks),
+    #[command(flatten)]
+    Routing(routing::Commands),
+    #[command(flatten)]
+    Lessons(lessons::Commands),
+    #[command(flatten)]
+    Reservations(reservations::Commands),
+    #[command(flatten)]
+    Worktrees(worktrees::Commands),
+    #[command(flatten)]
+    Ledger(ledger::Commands),
+    #[command(flatten)]
+    Roads(roads::Commands),
+    #[command(flatten)]
+    Relay(relay::Commands),
+    #[command(flatten)]
+    Motions(motions::Commands),
+    #[command(flatten)]
+    Handoffs(handoffs::Commands),
+    #[command(flatten)]
+    Amendments(amendments::Commands),
+    #[command(flatten)]
+    Routines(routines::Commands),
+    #[command(flatten)]
+    Keeping(keeping::Commands),
+    #[command(flatten)]
+    Adoption(adoption::Commands),
+    #[command(flatten)]
+    Manual(manual::Commands),
+    #[command(flatten)]
+    Review(review::Commands),
     /// Read and finish an external agent's envelopes
     #[command(subcommand)]
     Mailbox(mailbox::Mailbox),
@@ -172,6 +217,21 @@ impl Action {
             Self::Terminal(terminal) => terminal.run(context).await,
             Self::Committee(committee) => committee.run(context).await,
             Self::Task(tasks) => tasks.run(context).await,
+            Self::Routing(command) => command.run(context).await,
+            Self::Lessons(command) => command.run(context).await,
+            Self::Reservations(command) => command.run(context).await,
+            Self::Worktrees(command) => command.run(context).await,
+            Self::Ledger(command) => command.run(context).await,
+            Self::Roads(command) => command.run(context).await,
+            Self::Relay(command) => command.run(context).await,
+            Self::Motions(command) => command.run(context).await,
+            Self::Handoffs(command) => command.run(context).await,
+            Self::Amendments(command) => command.run(context).await,
+            Self::Routines(command) => command.run(context).await,
+            Self::Keeping(command) => command.run(context).await,
+            Self::Adoption(command) => command.run(context).await,
+            Self::Manual(command) => command.run(context).await,
+            Self::Review(command) => command.run(context).await,
             Self::Mailbox(mailbox) => mailbox.run(context).await,
             Self::Status => status::status(context).await,
             Self::Usage(usage) => usage.run(context).await,

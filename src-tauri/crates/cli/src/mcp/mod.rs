@@ -4,7 +4,7 @@ pub mod schema;
 
 use city_client::Client;
 use city_protocol::{
-    Actor, Code, Error, Nothing, Result, VERSION,
+    Actor, Code, ConversationId, Error, Nothing, Result, VERSION,
     commands::{ALL, CitiesCurrent, CityStatus, Declaration, MailboxRead},
 };
 use clap::{Args, ValueEnum};
@@ -107,7 +107,7 @@ impl CityTools {
     }
 
     fn tools(&self) -> impl Iterator<Item = Tool> {
-        tools_of(&self.actor, self.launched)
+        tools_of(&self.actor, self.launched, self.client.welcome().conversation.as_ref())
     }
 }
 
@@ -120,13 +120,18 @@ fn not_for_the_owner() -> Error {
     )
 }
 
-fn tools_of(actor: &Actor, launched: bool) -> impl Iterator<Item = Tool> {
+fn tools_of(
+    actor: &Actor,
+    launched: bool,
+    conversation: Option<&ConversationId>,
+) -> impl Iterator<Item = Tool> {
     let tool = |command: &Declaration| {
         let mut schema = schema::compact(command.schema());
         schema.shift_remove("description");
         Some(Tool::new(command.tool?, command.about(), schema))
     };
-    ALL.iter().filter(move |command| command.who.admits(actor, launched)).filter_map(tool)
+    let admitted = ALL.iter().filter(move |command| command.who.admits(actor, launched));
+    admitted.filter(move |command| command.is_offered_in(conversation)).filter_map(tool)
 }
 
 impl ServerHandler for CityTools {
@@ -164,18 +169,20 @@ mod tests {
     #[test]
     fn all_of_a_members_tools_fit_in_seven_kilobytes() {
         let member = Actor::Agent("writer".parse().unwrap());
-        for launched in [true, false] {
-            let tools: Vec<_> = tools_of(&member, launched).collect();
+        for kind in ["chat", "committee", "task", "motion", "handoff", "amendment"] {
+            let conversation = format!("{kind}:x").parse().unwrap();
+            let tools: Vec<_> = tools_of(&member, true, Some(&conversation)).collect();
             let size = serde_json::to_string(&tools).unwrap().len();
-            assert!(tools.iter().any(|tool| tool.name == "committee_respond"));
-            assert!(size < 7000, "{size} bytes");
+            let responds = tools.iter().any(|tool| tool.name == "committee_respond");
+            assert_eq!(responds, kind == "committee");
+            assert!(size < 7000, "{size} bytes in {kind}");
         }
     }
 
     #[test]
     fn no_tool_has_a_union_which_some_models_refuse() {
         let member = Actor::Agent("writer".parse().unwrap());
-        for tool in tools_of(&Actor::seat(), false).chain(tools_of(&member, false)) {
+        for tool in tools_of(&Actor::seat(), false, None).chain(tools_of(&member, false, None)) {
             let schema = serde_json::to_string(&tool.input_schema).unwrap();
             for union in ["anyOf", "oneOf", "null", "$ref"] {
                 assert!(!schema.contains(union), "{}: {schema}", tool.name);

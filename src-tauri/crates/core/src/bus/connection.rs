@@ -72,19 +72,24 @@ async fn greet(hub: &Hub, first: Result<ClientFrame, Refused>) -> Result<(Client
         let hint = r#"Begin with {"type": "hello", "token": TOKEN}."#;
         return Err(Error::new(Code::Unauthenticated, "The first frame must be a hello.", hint));
     };
-    let welcome = |actor, launched| Welcome { actor, launched, version: VERSION.to_owned() };
+    let welcome = |actor, launched, conversation| Welcome {
+        actor,
+        launched,
+        conversation,
+        version: VERSION.to_owned(),
+    };
     // Comparing hashes takes a time that says nothing about the token.
     let is_owners = Sha256::digest(&token) == Sha256::digest(&hub.owner_token);
     let owner = is_owners.then(|| hub.owner(owner.as_deref()));
     if let Some(owner) = owner.or_else(|| hub.browsers.owner_of(&token)) {
-        return Ok((Client::Owner(owner), welcome(Actor::Owner, false), watch));
+        return Ok((Client::Owner(owner), welcome(Actor::Owner, false, None), watch));
     }
     let city = token_city(&token).and_then(|id| hub.open_city(&id));
     // A core that is stopping has let go of its cities, which says nothing of the token.
     let city =
         city.ok_or_else(if hub.stopping.is_cancelled() { unavailable } else { unknown_token })?;
     let caller = city.identify(token.clone()).await?;
-    let welcome = welcome(caller.actor.clone(), caller.is_driven);
+    let welcome = welcome(caller.actor.clone(), caller.is_driven, caller.conversation);
     Ok((Client::Agent { city, token, actor: caller.actor }, welcome, watch))
 }
 

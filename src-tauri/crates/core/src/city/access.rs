@@ -25,11 +25,13 @@ pub struct Caller {
     pub is_driven: bool,
     /// The key under which the reply to the present request is remembered.
     pub request: Option<String>,
+    /// The depth of whatever the present request sends.
+    pub depth: u32,
 }
 
 impl Caller {
     pub fn new(actor: Actor, conversation: Option<ConversationId>) -> Self {
-        Self { actor, conversation, is_driven: false, request: None }
+        Self { actor, conversation, is_driven: false, request: None, depth: 0 }
     }
 
     /// The agent whose mounts and mailbox the caller uses. The owner uses the seat's.

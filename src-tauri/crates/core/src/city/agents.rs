@@ -160,6 +160,7 @@ impl Writer {
             paused: self.paused(),
             budget: self.budget(),
             chains: self.chains(),
+            pending: self.pending(),
             cage: self.hub.machine.host.known_cage(),
         }
     }

@@ -1,10 +1,9 @@
 //! A committee's commands: find the committee, check the evidence, ask the rules, store the event.
 
 use city_protocol::{
-    Actor, Code, DeliberationId, Error, Result, Slug, TaskId, Time,
+    Actor, Code, ConversationId, DeliberationId, Error, Result, Slug, Time,
     committee::{CityRef, Duty, Lapse, Moved, Open, Reopen, Step, Summary},
     frame,
-    task::{Submit, Task},
 };
 use city_rules::committee::{self, Committee, Context, Event, Opening, Vault, Verb};
 use city_store::{database::Durability, files, journal::Journal};
@@ -113,7 +112,7 @@ impl Writer {
                 "End your turn: the brief will reach you.",
             ));
         }
-        let reach = self.reach(&caller.slug(), Some(&id));
+        let reach = self.reach(&caller.slug(), Some(&ConversationId::of_committee(&id)));
         let citations = self.library.reader(reach).check_citations(verb.evidence());
         let (roster, at) = (self.roster(), now());
         let Sitting { committee, vault, .. } = self.committees.get_mut(&id).ok_or_else(vanished)?;
@@ -213,50 +212,6 @@ impl Writer {
                 turn.halt(Halt::Moot);
             }
         }
-    }
-
-    /// The tasks of the committees that the caller can see, newest first.
-    pub(super) fn tasks(&self, caller: &Caller) -> Result<Vec<Task>> {
-        let tasks = self.sound_ledger()?.tasks.iter().filter(|task| self.may_see(caller, task));
-        let mut tasks: Vec<_> = tasks.cloned().collect();
-        tasks.sort_by_key(|task| std::cmp::Reverse(task.opened_at));
-        Ok(tasks)
-    }
-
-    pub(super) fn task(&self, caller: &Caller, id: &TaskId) -> Result<Task> {
-        let task = self.sound_ledger()?.tasks.get(id).filter(|task| self.may_see(caller, task));
-        task.cloned().ok_or_else(|| {
-            let message = format!("There is no task {id} that you can see.");
-            Error::new(Code::NotFound, message, "List the tasks to find its id.")
-        })
-    }
-
-    fn may_see(&self, caller: &Caller, task: &Task) -> bool {
-        let sitting = task.deliberation_id.as_ref().and_then(|id| self.committees.get(id));
-        caller.actor.may_chair()
-            || sitting.is_some_and(|it| it.committee.is_visible_to(&caller.actor))
-    }
-
-    pub(super) fn submit(&mut self, caller: &Caller, input: Submit) -> Result<Moved> {
-        let id = input.task_id.clone().or_else(|| caller.conversation.as_ref()?.task());
-        let id = id.ok_or_else(|| {
-            Error::new(Code::InvalidInput, "`taskId` is missing.", "List the tasks to find its id.")
-        })?;
-        // Asked of the committees, so that a damaged `journal.jsonl` does not stall them too.
-        let is_current = |sitting: &&Sitting| {
-            sitting.committee.latest_decision().is_some_and(|it| it.task_id.as_ref() == Some(&id))
-        };
-        let Some(sitting) = self.committees.values().find(is_current) else {
-            let message = format!("Task {id} is {}.", self.task(caller, &id)?.status);
-            return Err(Error::new(
-                Code::WrongState,
-                message,
-                "Only an open task can be submitted.",
-            ));
-        };
-        let committee = sitting.committee.record().id.clone();
-        let mounts = self.result_mounts(&caller.slug(), &input.files)?;
-        self.verb(caller, Some(committee), Verb::Submit(input, mounts))
     }
 
     /// The reply to the verb that caused `event`.

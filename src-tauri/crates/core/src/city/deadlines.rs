@@ -1,4 +1,4 @@
-//! The deadline of each committee step.
+//! The deadline of each committee step, and of each errand that has one.
 //!
 //! It is counted from the start of the agent's turn, so that time in a queue costs nothing. A step
 //! that waits behind another turn is counted from that turn's start, so that a hung chat cannot
@@ -23,6 +23,14 @@ impl Writer {
         Some((committee, committee.duty(&mail.to, *seq)?))
     }
 
+    fn seconds_for(&self, mail: &Mail) -> Option<u32> {
+        if let Some(errand) = self.errand_of(mail) {
+            return errand.seconds;
+        }
+        let (committee, _) = self.duty_of(mail).filter(|(_, it)| it.overdue.is_none())?;
+        Some(committee.record().brief.deadline_seconds)
+    }
+
     fn deadlines(&self) -> impl Iterator<Item = (Instant, &Mail)> {
         let paused = self.paused();
         let timed = self.desks.iter().filter(move |(agent, desk)| match &desk.turn {
@@ -34,12 +42,9 @@ impl Writer {
         timed.flat_map(move |(_, desk)| {
             desk.mailbox.iter().filter(|queued| !self.is_too_deep(&queued.mail)).filter_map(
                 move |queued| {
-                    let (committee, _) =
-                        self.duty_of(&queued.mail).filter(|(_, it)| it.overdue.is_none())?;
+                    let allowed = Duration::from_secs(self.seconds_for(&queued.mail)?.into());
                     let start =
                         desk.turn.iter().map(|turn| turn.clock).fold(queued.since, Instant::max);
-                    let allowed =
-                        Duration::from_secs(committee.record().brief.deadline_seconds.into());
                     Some((start + allowed, &queued.mail))
                 },
             )

@@ -99,6 +99,9 @@ impl Writer {
     /// Whether an envelope asks for a step that is no longer owed, or is news for a conversation
     /// that will have no further turn.
     pub(super) fn is_spent(&self, mail: &Mail) -> bool {
+        if mail.errand().is_some() {
+            return self.errand_of(mail).is_none();
+        }
         let Some(sitting) = mail.committee().and_then(|id| self.committees.get(id)) else {
             return false;
         };
@@ -109,7 +112,7 @@ impl Writer {
                     && !self.is_external(&mail.to)
                     && mail.conversation == ConversationId::of_committee(committee)
             }
-            Purpose::Question { .. } | Purpose::Answer { .. } => false,
+            _ => false,
         }
     }
 }
@@ -147,7 +150,7 @@ pub(super) fn mails(
 }
 
 /// The same cause always gives the same id, so that deriving an envelope twice delivers it once.
-fn envelope_id(cause: &str) -> EnvelopeId {
+pub(super) fn envelope_id(cause: &str) -> EnvelopeId {
     let digest = Sha256::digest(cause);
     EnvelopeId::from_random(digest.iter().take(16).fold(0, |id, &byte| id << 8 | u128::from(byte)))
 }

@@ -62,7 +62,7 @@ pub struct Queued {
     pub mail: Mail,
     /// No deadline is counted from before this.
     pub since: Instant,
-    /// Its turn is over, but its lapse could not be recorded. It stays for its deadline alone.
+    /// Its turn is over, but it is still owed. It stays for its deadline, or a retry.
     pub held: bool,
 }
 
@@ -123,7 +123,7 @@ pub struct Turn {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Halt {
     Owner,
-    /// The committee has gone on without it.
+    /// What it was asked for is no longer owed.
     Moot,
     /// The agent was removed, or is no longer launched by the core.
     Gone,

@@ -21,6 +21,23 @@ pub enum Reply {
     /// Work that is too slow for the writer's thread. Its reply is not remembered, so it must be
     /// harmless to repeat.
     Later(Box<dyn FnOnce() -> Result<Value> + Send>),
+    /// Slow work, after which the command goes on in the writer. What it then enters in the journal
+    /// for its caller is still entered once, however often the request is sent.
+    Staged(Box<dyn FnOnce() -> Sequel + Send>),
+}
+
+type Sequel = Box<dyn FnOnce(&mut Writer) -> Result<Reply> + Send>;
+
+pub fn staged<T: Send + 'static>(
+    caller: &Caller,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+    then: impl FnOnce(&mut Writer, &Caller, T) -> Result<Reply> + Send + 'static,
+) -> Result<Reply> {
+    let caller = caller.clone();
+    Ok(Reply::Staged(Box::new(move || {
+        let done = work();
+        Box::new(move |city| city.carry_out(&caller, |city| then(city, &caller, done?)))
+    })))
 }
 
 pub fn later(work: impl FnOnce() -> Result<Value> + Send + 'static) -> Result<Reply> {
@@ -41,7 +58,29 @@ impl Writer {
     }
 
     pub(super) fn answer(&mut self, credential: &Credential, request: Request, reply: Answer) {
-        match self.request(credential, request) {
+        let answered = self.request(credential, request);
+        self.send(answered, reply);
+    }
+
+    /// Does slow work off the writer's thread, and comes back with its result.
+    pub(super) fn aside<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+        then: impl FnOnce(&mut Self, T) + Send + 'static,
+    ) {
+        let (inbox, busy) = (self.inbox.clone(), self.hub.busy.hold());
+        self.runtime.spawn_blocking(move || {
+            let (done, _busy) = (work(), busy);
+            inbox.blocking_send(Message::Sequel(Box::new(|city| then(city, done)))).ok();
+        });
+    }
+
+    fn send(&mut self, answered: Result<Reply>, reply: Answer) {
+        match answered {
+            Ok(Reply::Staged(work)) => self.aside(work, |city, sequel| {
+                let answered = sequel(city);
+                city.send(answered, reply);
+            }),
             Ok(Reply::Now(value)) => _ = reply.send(Ok(value)),
             Ok(Reply::Later(work)) => _ = self.runtime.spawn_blocking(|| reply.send(work())),
             Err(error) => _ = reply.send(Err(error)),
@@ -63,16 +102,29 @@ impl Writer {
             return Ok(Reply::Now(reply));
         }
         self.files.check_writable()?;
-        caller.request = Some(key.clone());
-        self.depth = self.depth_after(credential, &caller);
-        let reply = self.dispatch(&caller, call);
-        self.depth = 0;
-        let reply = reply?;
-        if let Reply::Now(reply) = &reply {
-            logged(self.database.set_reply(&key, reply));
+        caller.request = Some(key);
+        caller.depth = self.depth_after(credential, &caller);
+        self.carry_out(&caller, |city| city.dispatch(&caller, call))
+    }
+
+    /// Runs a command that may have an effect, delivers what follows, and remembers the reply.
+    fn carry_out(
+        &mut self,
+        caller: &Caller,
+        command: impl FnOnce(&mut Self) -> Result<Reply>,
+    ) -> Result<Reply> {
+        let Some(key) = &caller.request else { return command(self) };
+        self.depth = caller.depth;
+        let reply = command(self);
+        if reply.is_ok() {
+            self.changed = true;
+            self.attend(&caller.actor);
         }
-        self.changed = true;
-        Ok(reply)
+        self.depth = 0;
+        if let Ok(Reply::Now(reply)) = &reply {
+            logged(self.database.set_reply(key, reply));
+        }
+        reply
     }
 
     fn dispatch(&mut self, caller: &Caller, call: CityCall) -> Result<Reply> {
@@ -85,6 +137,18 @@ impl Writer {
             CityCall::Changes(call) => self.answer_changes(caller, *call),
             CityCall::Map(call) => self.answer_map(*call),
             CityCall::Knowledge(call) => self.answer_knowledge(*call),
+            CityCall::Tasks(call) => self.answer_tasks(caller, *call),
+            CityCall::Routing(call) => self.answer_routing(caller, *call),
+            CityCall::Lessons(call) => self.answer_lessons(caller, *call),
+            CityCall::Reservations(call) => self.answer_reservations(caller, *call),
+            CityCall::Worktrees(call) => self.answer_worktrees(caller, *call),
+            CityCall::Ledger(call) => self.answer_ledger(caller, *call),
+            CityCall::Roads(call) => self.answer_roads(caller, *call),
+            CityCall::Motions(call) => self.answer_motions(caller, *call),
+            CityCall::Handoffs(call) => self.answer_handoffs(caller, *call),
+            CityCall::Amendments(call) => self.answer_amendments(caller, *call),
+            CityCall::Routines(call) => self.answer_routines(caller, *call),
+            CityCall::Adoption(call) => self.answer_adoption(caller, *call),
             CityCall::Search(call) => self.answer_search(*call),
         }
     }
@@ -191,10 +255,6 @@ impl Writer {
             CommitteeHistory(_, reply) => {
                 reply.with(history(self.committees.values().map(|sitting| &sitting.committee)))
             }
-
-            TaskList(_, reply) => reply.with(self.tasks(caller)?),
-            TaskShow(input, reply) => reply.with(self.task(caller, &input.task_id)?),
-            TaskSubmit(input, reply) => reply.with(self.submit(caller, input)?),
         }
     }
 }

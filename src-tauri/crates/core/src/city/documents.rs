@@ -83,13 +83,10 @@ impl Writer {
                 return Err(Error::new(Code::Forbidden, message, "Leave `agent` out."));
             }
         };
-        // A launched agent is lent a result only in the committee's own conversation.
-        let committees: Vec<_> = match &caller.conversation {
-            Some(conversation) => conversation.committee().into_iter().collect(),
-            None => self.committees.keys().cloned().collect(),
-        };
-        let mut mounts = self.reach(&agent, None);
-        mounts.extend(committees.iter().flat_map(|committee| self.lent(&agent, committee)));
+        let mut mounts = self.reach(&agent, caller.conversation.as_ref());
+        // An agent that is in no conversation is lent every result that it verifies.
+        let committees = self.committees.keys().filter(|_| caller.conversation.is_none());
+        mounts.extend(committees.flat_map(|committee| self.lent(&agent, committee)));
         Ok(self.library.reader(mounts))
     }
 

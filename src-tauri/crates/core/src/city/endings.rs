@@ -7,6 +7,7 @@ use city_protocol::{
     committee::{Lapse, Step},
     conversation::{EntryBody, Outcome},
 };
+use city_rules::errand::Ending;
 use city_runtimes::TurnEnd;
 use city_store::database::{Bookmark, Mail, Purpose};
 
@@ -135,11 +136,14 @@ impl Writer {
         }
 
         let (mail, said) = (turn.mail, turn.said.trim());
-        let unpaid = self.duty_of(&mail).is_some_and(|(_, duty)| duty.step != Step::Consider);
+        let unpaid = self.duty_of(&mail).is_some_and(|(_, duty)| duty.step != Step::Consider)
+            || self.errand_of(&mail).is_some_and(|errand| errand.owes_call);
         if unpaid && !mail.reminded {
             return self.update_mail(Mail { reminded: true, begun: false, ..mail });
         }
-        self.lapse_duty(&mail, Lapse::NoCall, &clipped(said));
+        if unpaid || mail.errand().is_none() {
+            self.lapse_duty(&mail, Lapse::NoCall, &clipped(said));
+        }
         // A committee's words are in its transcript, which knows when they are sealed.
         let text = if mail.committee().is_some() { "" } else { said };
         self.finish(&mail, Outcome::Done { text: text.to_owned() })
@@ -172,6 +176,9 @@ impl Writer {
         self.admit(mail);
         match why {
             Halt::Owner => self.notice(mail, "Stopped."),
+            Halt::Moot if mail.errand().is_some() => {
+                self.notice(mail, "Stopped, because this is no longer wanted.");
+            }
             Halt::Moot => self.notice(mail, "Stopped, because the committee went on."),
             Halt::Silent => {
                 let message = "It said nothing for a long time, and others were waiting to work.";
@@ -187,6 +194,7 @@ impl Writer {
     }
 
     pub(super) fn lapse_duty(&mut self, mail: &Mail, why: Lapse, detail: &str) {
+        self.end_errand(mail, Ending::Lapsed { why, detail: detail.to_owned() });
         if let Purpose::Duty { committee, seq } = &mail.purpose {
             let depth = std::mem::replace(&mut self.depth, mail.depth.saturating_add(1));
             self.lapse(committee, &mail.to, *seq, why, detail);

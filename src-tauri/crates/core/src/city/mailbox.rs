@@ -7,7 +7,10 @@ use city_protocol::{
     conversation::{Ask, EntryBody, Envelope, EnvelopeKind, FinishEnvelope, Outcome, Sent},
     frame::Event,
 };
-use city_rules::committee::Verb;
+use city_rules::{
+    committee::Verb,
+    errand::{Ending, Errand},
+};
 use city_store::database::{Durability, Mail, Purpose};
 
 use super::{
@@ -70,7 +73,13 @@ impl Writer {
         if !self.is_in_mailbox(mail) {
             return Ok(());
         }
-        if self.duty_of(mail).is_some_and(|(_, duty)| duty.overdue.is_none()) {
+        if let (Some(Errand { owes_call: false, .. }), Outcome::Done { text }) =
+            (mail.errand(), &outcome)
+        {
+            self.end_errand(mail, Ending::Heard { said: clipped(text) });
+        }
+        let is_owed = self.duty_of(mail).is_some_and(|(_, duty)| duty.overdue.is_none());
+        if is_owed || self.errand_of(mail).is_some() {
             let desk = self.desks.get_mut(&mail.to);
             desk.and_then(|desk| desk.queued(&mail.id)).into_iter().for_each(|it| it.held = true);
             return Ok(());
@@ -78,9 +87,9 @@ impl Writer {
         self.admit(mail);
         self.take_out(mail);
         let answer = answer_to(mail, &outcome);
-        let durability = match mail.committee() {
-            Some(_) => Durability::Derived,
-            None => Durability::Synced,
+        let durability = match mail.purpose {
+            Purpose::Question { .. } | Purpose::Answer { .. } => Durability::Synced,
+            _ => Durability::Derived,
         };
         let stored = self.database.transaction(durability, |database| {
             answer.iter().try_for_each(|answer| self.store_talk(answer))?;
@@ -102,7 +111,7 @@ impl Writer {
             }
             Purpose::Question { text, attachments, .. } => (text.clone(), attachments.clone()),
             Purpose::Answer { text } => (text.clone(), Vec::new()),
-            Purpose::Duty { .. } | Purpose::News { .. } => return self.database.put_mail(mail),
+            _ => return self.database.put_mail(mail),
         };
         let body =
             EntryBody::Received { from: mail.from.clone(), kind: mail.kind, text, attachments };
@@ -213,6 +222,9 @@ impl Writer {
         let agent = self.files.agent(query)?.slug.clone();
         let desk = self.desks.entry(agent.clone()).or_default();
         (desk.trouble, desk.limited_until) = (None, None);
+        for queued in desk.mailbox.iter_mut().filter(|it| it.held && it.mail.errand().is_some()) {
+            *queued = Queued::new(Mail { reminded: false, ..queued.mail.clone() }, Instant::now());
+        }
         for mail in self.database.failed_mail(&agent)? {
             let mail = Mail { begun: false, depth: 0, ..mail };
             self.database.transaction(Durability::Synced, |database| database.put_mail(&mail))?;
@@ -235,6 +247,7 @@ impl Writer {
             to: mail.to.clone(),
             conversation: mail.conversation.clone(),
             deliberation_id: mail.committee().cloned(),
+            matter: mail.errand().map(|errand| errand.matter.clone()),
             sent_at: mail.sent_at,
             text: self.words_of(mail)?,
         })
@@ -245,9 +258,12 @@ impl Writer {
         mails.filter(|mail| self.is_deliverable(mail)).map(|mail| self.envelope(mail)).collect()
     }
 
-    /// An envelope of a committee whose journal is damaged waits until that is put right.
+    /// An envelope whose journal is damaged waits until that is put right.
     pub(super) fn is_deliverable(&self, mail: &Mail) -> bool {
-        mail.committee().is_none_or(|id| self.committees.contains_key(id))
+        match mail.errand() {
+            Some(_) => self.annals().is_ok() && self.owed.contains(&mail.id),
+            None => mail.committee().is_none_or(|id| self.committees.contains_key(id)),
+        }
     }
 
     /// An external agent's way to end its turn.
@@ -267,6 +283,10 @@ impl Writer {
                     .advice(&caller.actor, &self.roster());
                 let message = "This envelope is finished by taking the step that it asks for.";
                 return Err(Error::new(Code::WrongState, message, advice));
+            }
+            Purpose::Errand { errand } if errand.owes_call && !self.is_spent(&mail) => {
+                let message = "This envelope is finished by taking the step that it asks for.";
+                return Err(Error::new(Code::WrongState, message, "Use the tool that it names."));
             }
             Purpose::Question { .. } if text.is_empty() => {
                 let message = "`text` is missing: this envelope is a question.";

@@ -1,7 +1,10 @@
 //! A city's writer: the one thread that changes it. A slow or broken city so blocks no other.
 
 mod access;
+mod adoption;
 mod agents;
+mod amendments;
+mod annals;
 mod attachments;
 mod budget;
 mod chains;
@@ -14,30 +17,42 @@ mod desk;
 mod dispatch;
 mod documents;
 mod endings;
+mod errands;
 mod handle;
+mod handoffs;
 mod knowledge;
+mod ledger;
+mod lessons;
 mod mailbox;
 mod map;
+mod motions;
+mod office;
 mod permissions;
 mod prompts;
 mod reach;
 mod records;
+mod reservations;
+mod roads;
+mod routines;
+mod routing;
 mod schedule;
 mod search;
 mod talk;
+mod tasks;
 mod terminal;
 mod transcript;
 mod turns;
+mod worktrees;
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use city_library::Library;
 use city_protocol::{
-    Actor, Code, DeliberationId, Error, Result, Slug,
+    Actor, Code, DeliberationId, EnvelopeId, Error, Result, Slug, Time,
     city::Fault,
     frame::{Event, Request},
 };
@@ -52,7 +67,7 @@ use tokio::{
 use crate::{
     gauge::Hold,
     hub::{Hub, Place},
-    logged,
+    logged, now,
     session::Report,
 };
 pub use access::{Caller, Credential, forbidden, token_city, unknown_token};
@@ -61,12 +76,14 @@ pub use changes::{Plan, Watch};
 use desk::Desk;
 use dispatch::Reply;
 pub use handle::{CityHandle, unavailable};
-use records::{Ledger, Sitting};
+use records::Sitting;
 
 /// How often an idle writer wakes, to see whether its database is due a backup.
 const ROUNDS: Duration = Duration::from_secs(60 * 60);
 
 pub enum Message {
+    /// What is to be done in the writer, now that some work elsewhere has ended.
+    Sequel(Box<dyn FnOnce(&mut Writer) + Send>),
     Request {
         credential: Credential,
         request: Request,
@@ -95,7 +112,7 @@ pub enum Message {
     Close,
 }
 
-struct Writer {
+pub struct Writer {
     hub: Arc<Hub>,
     place: Place,
     runtime: Handle,
@@ -106,11 +123,21 @@ struct Writer {
     library: Arc<Library>,
     salt: String,
     committees: BTreeMap<DeliberationId, Sitting>,
-    ledger: Option<Ledger>,
+    book: Option<annals::Book>,
+    /// The errands that were owed when the offices were last asked.
+    owed: BTreeSet<EnvelopeId>,
+    /// When an office next has something to do.
+    offices_due: Option<Time>,
     /// The journals that cannot be trusted, by name.
     damaged: BTreeMap<String, Fault>,
     database_fault: Option<Fault>,
     desks: BTreeMap<Slug, Desk>,
+    adoption: adoption::Memory,
+    routines: routines::Memory,
+    roads: roads::Memory,
+    ledger: ledger::Memory,
+    worktrees: worktrees::Memory,
+    routing: routing::Memory,
     meter: Meter,
     /// The depth of the envelopes that the message in hand gives rise to.
     depth: u32,
@@ -148,10 +175,18 @@ impl Writer {
             depth: 0,
             database,
             committees: BTreeMap::new(),
-            ledger: None,
+            book: None,
+            owed: BTreeSet::new(),
+            offices_due: None,
             damaged: BTreeMap::new(),
             database_fault,
             desks: BTreeMap::new(),
+            adoption: Default::default(),
+            routines: Default::default(),
+            roads: Default::default(),
+            ledger: Default::default(),
+            worktrees: Default::default(),
+            routing: Default::default(),
             changed: true,
             busy: None,
             next_round: Instant::now(),
@@ -160,6 +195,7 @@ impl Writer {
         writer.load_mail()?;
         writer.load_journals()?;
         writer.recover_changes();
+        writer.attend(&Actor::Core);
         Ok(writer)
     }
 
@@ -173,6 +209,7 @@ impl Writer {
                 Some(Message::Prepared { credential, request, reply }) => {
                     self.answer(&credential, request, reply);
                 }
+                Some(Message::Sequel(sequel)) => sequel(&mut self),
                 Some(Message::Identify { token, reply }) => {
                     reply.send(self.identify(&token)).ok();
                 }
@@ -198,6 +235,9 @@ impl Writer {
     /// Does all that is due, and says when more will be.
     fn advance(&mut self) -> Instant {
         let (mut deadline, wait) = (None, self.end_waits());
+        if self.changed || self.offices_due.is_some_and(|due| due <= now()) {
+            self.attend(&Actor::Core);
+        }
         self.end_terminal_turns();
         if self.files.city().writable {
             // A step whose turn can begin now is not late, however long it has queued.
@@ -212,14 +252,17 @@ impl Writer {
             self.next_round = Instant::now() + ROUNDS;
         }
 
-        let working = deadline.is_some() || self.has_work();
+        let working = deadline.is_some() || self.has_work() || self.keeps_watch();
         if working != self.busy.is_some() {
             self.busy = working.then(|| self.hub.busy.hold());
         }
         if std::mem::take(&mut self.changed) {
             self.tell_owner(Event::CityChanged);
         }
-        [deadline, bedtime, wait].into_iter().flatten().fold(self.next_round, Instant::min)
+        [deadline, bedtime, wait, self.next_attendance()]
+            .into_iter()
+            .flatten()
+            .fold(self.next_round, Instant::min)
     }
 
     fn tell_owner(&self, event: Event) {

@@ -16,7 +16,12 @@ use city_rules::{
 use city_store::database::{Mail, Purpose};
 use serde_json::json;
 
-use super::{Writer, attachments::within_mount, mailbox::clipped};
+use super::{
+    Writer,
+    attachments::within_mount,
+    mailbox::clipped,
+    office::{OFFICES, office_of},
+};
 use crate::words::render;
 
 const RECAP_ENTRIES: u32 = 20;
@@ -40,14 +45,22 @@ pub fn act(committee: &Committee, parent: Option<&Committee>) -> Result<String> 
 
 impl Writer {
     /// What an agent is told once, when its runtime starts.
-    pub(super) fn instructions(&self, agent: &Agent) -> Result<String> {
+    pub(super) fn instructions(
+        &self,
+        agent: &Agent,
+        conversation: &ConversationId,
+    ) -> Result<String> {
         let guidance = self.files.guidance(agent);
         let chairs = agent.slug.is_seat();
         let team = self.files.agents().iter().filter(|_| chairs).map(|member| {
             let mounts: Vec<_> = member.mounts.iter().map(|it| json!([it.name, it.access])).collect();
             json!({ "slug": member.slug, "name": member.name, "role": member.role, "mounts": mounts })
         });
+        let sections = OFFICES.iter().map(|it| it.instructions(self, agent, conversation));
+        let sections: Vec<_> = sections.filter_map(Result::transpose).collect::<Result<_>>()?;
+        let agent = Agent { mounts: self.own_mounts(&agent.slug, conversation), ..agent.clone() };
         let context = json!({
+            "sections": sections,
             "city": self.files.city().name,
             "agent": agent,
             "chairs": chairs,
@@ -70,7 +83,7 @@ impl Writer {
             "reminded": mail.reminded,
             "news": news,
             "words": words,
-            "terminal": terminal.map(|mail| json!({ "envelope": mail.id, "committee": mail.committee() })),
+            "terminal": terminal.map(|mail| json!({ "envelope": mail.id, "committee": mail.committee(), "owesCall": mail.errand().is_some_and(|it| it.owes_call) })),
         });
         render("turn.md", context)
     }
@@ -89,7 +102,8 @@ impl Writer {
             Purpose::Answer { text } => {
                 render("answer.md", json!({ "from": mail.from, "name": name, "text": text }))
             }
-            Purpose::News { text, .. } => Ok(text.clone()),
+            Purpose::News { text, .. } | Purpose::Word { text, .. } => Ok(text.clone()),
+            Purpose::Errand { errand } => office_of(&errand.matter).words(self, errand),
             Purpose::Duty { .. } => {
                 let (committee, duty) =
                     self.duty_of(mail).ok_or_else(|| Error::internal("no duty"))?;

@@ -1,20 +1,29 @@
 //! Which mounts an agent can reach.
 
 use city_protocol::{
-    Code, DeliberationId, Error, Result, Slug, Text,
+    Code, ConversationId, DeliberationId, Error, Result, Slug, Text,
     agent::{Access, Mount},
     committee::Status,
 };
 
-use super::Writer;
+use super::{Writer, office::OFFICES};
 
 impl Writer {
-    /// An agent's own mounts, the files that it was sent and, while it verifies for `committee`,
-    /// the mounts that hold the result.
-    pub(super) fn reach(&self, agent: &Slug, committee: Option<&DeliberationId>) -> Vec<Mount> {
+    /// An agent's own mounts, the files that it was sent, and what it is lent for a conversation.
+    pub(super) fn reach(&self, agent: &Slug, conversation: Option<&ConversationId>) -> Vec<Mount> {
         let mut mounts = self.agent(agent).map(|agent| agent.mounts.clone()).unwrap_or_default();
         mounts.extend(self.attached_mount(agent));
-        mounts.extend(committee.map(|committee| self.lent(agent, committee)).unwrap_or_default());
+        let committee = conversation.and_then(ConversationId::committee);
+        mounts.extend(committee.map(|committee| self.lent(agent, &committee)).unwrap_or_default());
+        OFFICES.iter().for_each(|office| office.reach(self, agent, conversation, &mut mounts));
+        mounts
+    }
+
+    /// The mounts on an agent's card, where they are for this conversation: a task has worktrees.
+    pub(super) fn own_mounts(&self, agent: &Slug, conversation: &ConversationId) -> Vec<Mount> {
+        let own = self.agent(agent).map(|agent| agent.mounts.as_slice()).unwrap_or_default();
+        let mut mounts = self.reach(agent, Some(conversation));
+        mounts.retain(|mount| own.iter().any(|own| own.name == mount.name));
         mounts
     }
 
@@ -56,7 +65,7 @@ impl Writer {
     }
 }
 
-fn renamed(name: &Slug, own: &[Mount]) -> Option<Slug> {
+pub fn renamed(name: &Slug, own: &[Mount]) -> Option<Slug> {
     let name: String = name.as_str().chars().take(60).collect();
     let candidates = (1..=own.len() + 1).filter_map(|n| format!("result-{n}-{name}").parse().ok());
     candidates.into_iter().find(|candidate| own.iter().all(|mount| mount.name != *candidate))

@@ -3,36 +3,30 @@
 use std::{collections::BTreeSet, fs, path::PathBuf};
 
 use city_protocol::{
-    Actor, Code, DeliberationId, Error, Result,
+    Code, DeliberationId, Error, Result,
     city::{Audit, Fault},
     committee::Act,
 };
 use city_rules::{
+    annals,
     committee::{Committee, Event, Vault},
-    task::{self, Tasks},
 };
 use city_store::{database::Purpose, files, journal::Journal};
 use serde::de::DeserializeOwned;
 
 use super::{
     Writer,
+    annals::JOURNAL,
     deliveries::{Consequences, mails},
     prompts,
 };
-use crate::now;
 
-const LEDGER: &str = "journal.jsonl";
 const DELIBERATIONS: &str = "deliberations";
 
 pub struct Sitting {
     pub committee: Committee,
     pub journal: Journal,
     pub vault: Vault,
-}
-
-pub struct Ledger {
-    pub tasks: Tasks,
-    journal: Journal,
 }
 
 /// A committee's journal, by its path in the city's folder.
@@ -48,8 +42,8 @@ impl Writer {
     /// Loads each journal that is not yet loaded, damaged ones too: they may have been put right.
     pub(super) fn load_journals(&mut self) -> Result<()> {
         self.damaged.clear();
-        if self.ledger.is_none() {
-            self.load_ledger()?;
+        if self.book.is_none() {
+            self.load_book()?;
         }
         // The database also knows of journals whose whole folder was removed.
         let written = self.database.journals()?;
@@ -60,19 +54,6 @@ impl Writer {
             if !self.committees.contains_key(&id) {
                 self.load_committee(id)?;
             }
-        }
-        Ok(())
-    }
-
-    fn load_ledger(&mut self) -> Result<()> {
-        match Journal::read(&self.place.path.join(LEDGER), &self.database.head(LEDGER)?) {
-            Ok((journal, lines)) => {
-                let mut tasks = Tasks::default();
-                lines.iter().for_each(|line| tasks.apply(&line.record));
-                self.database.set_head(LEDGER, journal.head())?;
-                self.ledger = Some(Ledger { tasks, journal });
-            }
-            Err(fault) => _ = self.damaged.insert(LEDGER.to_owned(), fault),
         }
         Ok(())
     }
@@ -138,23 +119,6 @@ impl Writer {
         ))
     }
 
-    pub(super) fn sound_ledger(&self) -> Result<&Ledger> {
-        self.check_sound(LEDGER)?;
-        self.ledger.as_ref().ok_or_else(|| Error::internal("the ledger is not loaded"))
-    }
-
-    pub(super) fn follow_with_tasks(&mut self, id: &DeliberationId) -> Result<()> {
-        let ledger = self.ledger.as_mut().filter(|_| !self.damaged.contains_key(LEDGER));
-        let (Some(ledger), Some(sitting)) = (ledger, self.committees.get(id)) else {
-            return Ok(());
-        };
-        while let Some(event) = ledger.tasks.follow(sitting.committee.record()) {
-            ledger.tasks.apply(&ledger.journal.append(now(), &Actor::Core, event, None)?);
-            self.database.set_head(LEDGER, ledger.journal.head())?;
-        }
-        Ok(())
-    }
-
     pub(super) fn act(&self, committee: &Committee) -> Result<Act> {
         let path = self.committee_folder(&committee.record().id).join("ACT.md");
         let parent = committee.record().parent.as_ref().and_then(|id| self.committees.get(id));
@@ -180,8 +144,8 @@ impl Writer {
             // Nothing more is written to it, so that putting a backup in its place loses nothing.
             Err(fault) => _ = self.damaged.insert(name, fault),
         };
-        if let Some(ledger) = &mut self.ledger {
-            count(LEDGER.to_owned(), check::<task::Event>(&mut ledger.journal));
+        if let Some(book) = &mut self.book {
+            count(JOURNAL.to_owned(), check::<annals::Event>(&mut book.journal));
         }
         for (id, sitting) in &mut self.committees {
             count(journal_name(id), check::<Event>(&mut sitting.journal));
@@ -192,6 +156,7 @@ impl Writer {
 
         let mut faults = self.files.faults().to_vec();
         faults.extend(self.damaged.values().cloned());
+        faults.extend(self.audit_offices());
         Ok(Audit { ok: faults.is_empty(), journals, events, faults })
     }
 }

@@ -6,6 +6,7 @@ use std::{
 };
 
 use city_protocol::Slug;
+use city_rules::errand::Haste;
 use city_store::database::{Mail, Purpose};
 
 use super::{
@@ -22,7 +23,7 @@ const SLEEP_AFTER: Duration = Duration::from_secs(60);
 /// A stalled turn may be a long build, so it loses its place only after this many times as long.
 const STALLS_BEFORE_LEAVING: u32 = 15;
 /// A wait for a time of day is cut into these, since the steady clock stops while a laptop sleeps.
-const GLANCE: Duration = Duration::from_secs(60);
+pub const GLANCE: Duration = Duration::from_secs(60);
 
 impl Writer {
     pub(super) fn begin_turns(&mut self) {
@@ -55,11 +56,13 @@ impl Writer {
     }
 
     pub(super) fn first_mail<'a>(&self, desk: &'a Desk) -> Option<&'a Mail> {
-        desk.waiting().find(|mail| {
+        let ready = |mail: &&Mail| {
             self.is_deliverable(mail)
                 && !self.is_too_deep(mail)
                 && !(mail.reminded && self.awaits_answer(mail))
-        })
+        };
+        let first = desk.waiting().filter(|mail| mail.haste() == Haste::First).find(ready);
+        first.or_else(|| desk.waiting().find(ready))
     }
 
     /// A chair that has asked an agent something is right to end its turn, so its reminder waits.

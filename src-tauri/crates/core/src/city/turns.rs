@@ -4,13 +4,17 @@ use std::{path::PathBuf, time::Instant};
 
 use city_protocol::{Error, Result, Slug, agent::Agent, conversation::EntryBody, frame::variable};
 use city_runtimes::{Folder, Launch, ToolServer};
-use city_store::{database::Mail, files};
+use city_store::{
+    database::{Mail, Purpose},
+    files,
+};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use super::{
     Writer,
     desk::{Awake, Turn},
+    office::OFFICES,
 };
 use crate::{
     logged, now,
@@ -24,8 +28,7 @@ impl Writer {
         let slug = mail.to.clone();
         let step = self.duty_of(&mail).map(|(_, duty)| duty.step);
         let desk = self.desks.entry(slug.clone()).or_default();
-        let news =
-            desk.mails().filter(|news| !news.wakes() && news.conversation == mail.conversation);
+        let news = desk.mails().filter(|news| news.rides_into(&mail.conversation));
         let news: Vec<_> = news.cloned().collect();
         let (stop, done) = (CancellationToken::new(), CancellationToken::new());
         desk.turn = Some(Turn {
@@ -58,10 +61,14 @@ impl Writer {
         let orders = self.wake(&agent, &mail)?;
         let mut prompt = self.prompt(&mail, &news)?;
         prompt.extend(logged(self.word_of_undo(&mail)).flatten());
+        for office in OFFICES {
+            let postscript = logged(office.postscript(self, &mail)).flatten();
+            prompt.extend(postscript.map(|text| format!("\n\n{text}")));
+        }
         if mail.begun {
             self.notice(&mail, "The last turn was cut short, so this was delivered again.");
         }
-        if step.is_some() {
+        if !matches!(mail.purpose, Purpose::Question { .. } | Purpose::Answer { .. }) {
             let (from, kind, text) = (mail.from.clone(), mail.kind, prompt.clone());
             let body = EntryBody::Received { from, kind, text, attachments: Vec::new() };
             self.add_entry(&slug, &mail.conversation, body)?;
@@ -130,9 +137,9 @@ impl Writer {
         let scratch =
             self.hub.private_folder(&self.place.id).join("agents").join(agent.slug.as_str());
         files::create_private_folder(&scratch)?;
-        let reach = self.reach(&agent.slug, mail.conversation.committee().as_ref());
+        let reach = self.reach(&agent.slug, Some(&mail.conversation));
         let present = reach.into_iter().filter(|mount| !mount.missing);
-        Ok(Launch {
+        let mut launch = Launch {
             model: agent.model.clone(),
             effort: agent.effort.clone(),
             approvals: agent.approvals,
@@ -140,12 +147,14 @@ impl Writer {
             grants: agent.grants.clone(),
             hidden: self.hidden(),
             skills: self.files.skills(&agent.slug).into_iter().map(|skill| skill.path).collect(),
-            instructions: self.instructions(agent)?,
+            instructions: self.instructions(agent, &mail.conversation)?,
             folders: present
                 .map(|mount| Folder { path: mount.target, access: mount.access })
                 .collect(),
             ..Launch::new(agent.runtime.clone(), self.files.workspace(&agent.slug)?, scratch)
-        })
+        };
+        OFFICES.iter().try_for_each(|office| office.equip(self, mail, &mut launch))?;
+        Ok(launch)
     }
 
     /// A demo's own home folder lies inside the owner's, which is as private from it.

@@ -123,6 +123,10 @@ fn needs(overview: &Overview) -> Vec<Need> {
         let about = NeedSubject::Committee { committee: committee.clone() };
         add(key, "A committee is waiting for you", question, about);
     }
+    for pending in &overview.pending {
+        let about = NeedSubject::Matter { matter: pending.matter.clone() };
+        add(pending.key.clone(), &pending.title, &pending.detail, about);
+    }
     for AgentStatus { agent, presence, turn, trouble, .. } in everyone(overview) {
         let (slug, name) = (&agent.slug, &agent.name);
         if let Some(turn) = turn.as_ref().filter(|_| *presence == Presence::Stalled) {

@@ -1,9 +1,8 @@
-//! Committees, and the tasks that they give.
+//! Committees.
 
 use crate::{
     Nothing,
     committee::{self, Because, Moved, Which},
-    task::{self, Task},
 };
 
 commands! {
@@ -11,15 +10,15 @@ commands! {
         /// Open a committee. Do so only when specialised evidence can change the decision.
         CommitteeOpen "committee.open" (committee::Open) -> Moved, Chair, tool "committee_open";
         /// Give your position, once. It is sealed until the reveal, and final.
-        CommitteeRespond "committee.respond" (committee::Respond) -> Moved, Member, tool "committee_respond";
+        CommitteeRespond "committee.respond" (committee::Respond) -> Moved, Member, tool "committee_respond" in "committee";
         /// End collection early and reveal the positions given so far.
         CommitteeReveal "committee.reveal" (Because) -> Moved, Chair, tool "committee_reveal";
         /// Publish your comparison of the revealed positions, which opens the floor.
         CommitteeSynthesize "committee.synthesize" (committee::Synthesize) -> Moved, Chair, tool "committee_synthesize";
         /// Ask for one turn on the floor, to say something that could change the decision.
-        CommitteeFloorRequest "committee.floor.request" (committee::RequestFloor) -> Moved, Member, tool "committee_floor_request";
+        CommitteeFloorRequest "committee.floor.request" (committee::RequestFloor) -> Moved, Member, tool "committee_floor_request" in "committee";
         /// Say that you have nothing to add.
-        CommitteeFloorPass "committee.floor.pass" (Which) -> Moved, Member, tool "committee_floor_pass";
+        CommitteeFloorPass "committee.floor.pass" (Which) -> Moved, Member, tool "committee_floor_pass" in "committee";
         /// Give the floor to a member that asked, for one reply.
         CommitteeFloorGrant "committee.floor.grant" (committee::GrantFloor) -> Moved, Chair, tool "committee_floor_grant";
         /// Refuse a request for the floor.
@@ -27,11 +26,11 @@ commands! {
         /// Take the floor back from a member that has not spoken.
         CommitteeFloorRevoke "committee.floor.revoke" (Because) -> Moved, Chair, tool "committee_floor_revoke";
         /// Speak your one reply, while you hold the floor.
-        CommitteeReply "committee.reply" (committee::Speak) -> Moved, Member, tool "committee_reply";
+        CommitteeReply "committee.reply" (committee::Speak) -> Moved, Member, tool "committee_reply" in "committee";
         /// Record the decision, with who carries it out and who checks it.
         CommitteeDecide "committee.decide" (committee::Decide) -> Moved, Chair, tool "committee_decide";
         /// Give your one verdict, as the verifier.
-        CommitteeVerify "committee.verify" (committee::Verify) -> Moved, Anyone, tool "committee_verify";
+        CommitteeVerify "committee.verify" (committee::Verify) -> Moved, Anyone, tool "committee_verify" in "committee";
         /// Name another verifier or executor.
         CommitteeReassign "committee.reassign" (committee::Reassign) -> Moved, Chair, tool "committee_reassign";
         /// Ask again everyone who is overdue, with a new deadline.
@@ -54,11 +53,5 @@ commands! {
         CommitteeHistory "committee.history" (Nothing) -> committee::History, Chair (repeatable), tool "committee_history";
         /// Give a committee's act, as Markdown.
         CommitteeAct "committee.act" (Which) -> committee::Act, Anyone (repeatable);
-        /// List the tasks that you may see, newest first.
-        TaskList "task.list" (Nothing) -> Vec<Task>, Anyone (repeatable);
-        /// Show a task.
-        TaskShow "task.show" (task::WhichTask) -> Task, Anyone (repeatable);
-        /// Hand in your finished task for verification.
-        TaskSubmit "task.submit" (task::Submit) -> Moved, Anyone, tool "task_submit";
     }
 }

@@ -9,7 +9,7 @@ use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-use crate::{Actor, Code, Error, Result, text::TOO_LONG, typescript::Bindings};
+use crate::{Actor, Code, ConversationId, Error, Result, text::TOO_LONG, typescript::Bindings};
 
 /// A command, as a type: `client.call::<CitiesList>(&input)`.
 pub trait Command {
@@ -54,6 +54,8 @@ pub struct Declaration {
     pub repeatable: bool,
     /// The name of its MCP tool, if it has one.
     pub tool: Option<&'static str>,
+    /// The kinds of conversation in which a launched agent is offered it. With none, it always is.
+    offered_in: &'static [&'static str],
     about: &'static [&'static str],
     schema: fn() -> Map<String, Value>,
     pub(crate) bind: fn(&mut Bindings, &str),
@@ -62,6 +64,12 @@ pub struct Declaration {
 impl Declaration {
     pub fn find(name: &str) -> Result<&'static Self> {
         ALL.iter().find(|command| command.name == name).ok_or_else(|| unknown(name))
+    }
+
+    /// Every tool that is offered costs tokens in each turn. An external agent has no conversation.
+    pub fn is_offered_in(&self, conversation: Option<&ConversationId>) -> bool {
+        self.offered_in.is_empty()
+            || conversation.is_none_or(|it| self.offered_in.contains(&it.kind()))
     }
 
     pub fn about(&self) -> String {
@@ -125,7 +133,7 @@ macro_rules! commands {
     ($list:ident {$(
         $(#[doc = $doc:literal])*
         $command:ident $name:literal ($input:ty) -> $reply:ty,
-            $who:ident $(($repeatable:ident))? $(, tool $tool:literal)?;
+            $who:ident $(($repeatable:ident))? $(, tool $tool:literal $(in $($kind:literal)+)?)?;
     )*}) => {
         $(
             $(#[doc = $doc])*
@@ -152,6 +160,7 @@ macro_rules! commands {
                 concerns_city: false,
                 repeatable: commands!(@repeatable $($repeatable)?),
                 tool: commands!(@tool $($tool)?),
+                offered_in: &[$($($($kind),+)?)?],
                 about: &[$($doc),*],
                 schema: super::schema_of::<$input>,
                 bind: super::Bindings::command::<$input, $reply>,
@@ -193,35 +202,63 @@ macro_rules! scope {
     };
 }
 
+mod adoption;
 mod agents;
+mod amendments;
 mod changes;
 mod city;
 mod committee;
 mod documents;
 mod door;
+mod handoffs;
 mod home;
 mod keeping;
 mod knowledge;
+mod ledger;
+mod ledgers;
+mod lessons;
 mod map;
+mod motions;
 mod overview;
+mod relay;
+mod reservations;
+mod roads;
+mod routines;
+mod routing;
 mod search;
 mod setup;
 mod talk;
+mod tasks;
+mod worktrees;
 
+pub use adoption::*;
 pub use agents::*;
+pub use amendments::*;
 pub use changes::*;
 pub use city::*;
 pub use committee::*;
 pub use documents::*;
 pub use door::*;
+pub use handoffs::*;
 pub use home::*;
 pub use keeping::*;
 pub use knowledge::*;
+pub use ledger::*;
+pub use ledgers::*;
+pub use lessons::*;
 pub use map::*;
+pub use motions::*;
 pub use overview::*;
+pub use relay::*;
+pub use reservations::*;
+pub use roads::*;
+pub use routines::*;
+pub use routing::*;
 pub use search::*;
 pub use setup::*;
 pub use talk::*;
+pub use tasks::*;
+pub use worktrees::*;
 
 scope! {
     /// The commands that the core answers for the whole home folder.
@@ -231,6 +268,8 @@ scope! {
         Overview(OverviewCall),
         Door(DoorCall),
         Keeping(KeepingCall),
+        Ledgers(LedgersCall),
+        Relay(RelayCall),
     }
 }
 
@@ -246,6 +285,18 @@ scope! {
         Map(MapCall),
         Knowledge(KnowledgeCall),
         Search(SearchCall),
+        Adoption(AdoptionCall),
+        Routines(RoutinesCall),
+        Amendments(AmendmentsCall),
+        Handoffs(HandoffsCall),
+        Motions(MotionsCall),
+        Roads(RoadsCall),
+        Ledger(LedgerCall),
+        Worktrees(WorktreesCall),
+        Reservations(ReservationsCall),
+        Lessons(LessonsCall),
+        Routing(RoutingCall),
+        Tasks(TasksCall),
     }
 }
 

@@ -8,6 +8,7 @@ use city_protocol::{
 };
 use city_rules::{
     Record,
+    annals::Chapter,
     committee::{self, Committee, Context, Event, Opening, Ruling, Vault, Verb},
     task::Tasks,
 };
@@ -210,7 +211,12 @@ impl Bench {
             if let Some(event) = self.committee.follow_up(&self.vault, &self.roster) {
                 self.append(Actor::Core, event);
             } else if let Some(event) = self.tasks.follow(self.committee.record()) {
-                self.tasks.apply(&Record { seq: 1, at: time(0), actor: Actor::Core, event });
+                self.tasks.apply(&Record {
+                    seq: 1,
+                    at: time(0),
+                    actor: Actor::Core,
+                    event: &event,
+                });
             } else {
                 return;
             }

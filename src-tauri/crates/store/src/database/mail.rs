@@ -4,6 +4,7 @@ use city_protocol::{
     Actor, ConversationId, DeliberationId, EnvelopeId, Result, Slug, Time,
     conversation::{Attachment, EnvelopeKind, Outcome},
 };
+use city_rules::errand::{Errand, Haste};
 use serde::{Deserialize, Serialize};
 
 use super::{Database, json};
@@ -51,18 +52,52 @@ pub enum Purpose {
         committee: DeliberationId,
         text: String,
     },
+    /// Its words are written when its turn begins, from the journal as it is then.
+    Errand {
+        errand: Errand,
+    },
+    /// Something that the core tells an agent once, and of which the journal keeps no track.
+    Word {
+        text: String,
+        haste: Haste,
+    },
 }
 
 impl Mail {
     pub fn committee(&self) -> Option<&DeliberationId> {
         match &self.purpose {
             Purpose::Duty { committee, .. } | Purpose::News { committee, .. } => Some(committee),
-            Purpose::Question { .. } | Purpose::Answer { .. } => None,
+            _ => None,
+        }
+    }
+
+    pub fn errand(&self) -> Option<&Errand> {
+        if let Purpose::Errand { errand } = &self.purpose { Some(errand) } else { None }
+    }
+
+    pub fn haste(&self) -> Haste {
+        match &self.purpose {
+            Purpose::News { .. } => Haste::Rides,
+            Purpose::Errand { errand: Errand { haste, .. } } | Purpose::Word { haste, .. } => {
+                *haste
+            }
+            Purpose::Question { .. } | Purpose::Answer { .. } | Purpose::Duty { .. } => {
+                Haste::Wakes
+            }
         }
     }
 
     pub fn wakes(&self) -> bool {
-        !matches!(self.purpose, Purpose::News { .. })
+        self.haste() != Haste::Rides
+    }
+
+    /// Whether it is read out at the start of a turn in this conversation.
+    pub fn rides_into(&self, conversation: &ConversationId) -> bool {
+        match self.committee() {
+            _ if self.wakes() => false,
+            Some(_) => self.conversation == *conversation,
+            None => conversation.committee().is_none(),
+        }
     }
 }
 

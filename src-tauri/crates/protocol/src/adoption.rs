@@ -1,0 +1,1 @@
+//! What the owner must see in a city that was made elsewhere.

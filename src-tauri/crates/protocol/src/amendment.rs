@@ -1,0 +1,1 @@
+//! The constitution, and changes to it.

@@ -1,0 +1,5 @@
+//! The constitution, and changes to it.
+
+commands! {
+    AmendmentsCall {}
+}

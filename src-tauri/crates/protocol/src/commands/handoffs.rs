@@ -1,0 +1,5 @@
+//! Findings and notes that one agent passes to another.
+
+commands! {
+    HandoffsCall {}
+}

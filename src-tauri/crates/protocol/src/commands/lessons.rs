@@ -1,0 +1,5 @@
+//! Lessons and guardrails, and the packet that brings them to a task.
+
+commands! {
+    LessonsCall {}
+}

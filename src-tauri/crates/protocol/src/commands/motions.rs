@@ -1,0 +1,5 @@
+//! Questions that the team argues in rounds, and votes on.
+
+commands! {
+    MotionsCall {}
+}

@@ -1,0 +1,5 @@
+//! The owner's place on a relay.
+
+commands! {
+    RelayCall {}
+}

@@ -1,0 +1,5 @@
+//! Who is working on which files.
+
+commands! {
+    ReservationsCall {}
+}

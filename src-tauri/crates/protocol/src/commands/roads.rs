@@ -1,0 +1,5 @@
+//! Roads to other cities, and the letters that travel on them.
+
+commands! {
+    RoadsCall {}
+}

@@ -1,0 +1,5 @@
+//! What the city does by the clock.
+
+commands! {
+    RoutinesCall {}
+}

@@ -1,0 +1,5 @@
+//! Capability cards, track records, and the choice of an agent for a task.
+
+commands! {
+    RoutingCall {}
+}

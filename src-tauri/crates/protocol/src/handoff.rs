@@ -1,0 +1,1 @@
+//! Findings and notes that one agent passes to another.

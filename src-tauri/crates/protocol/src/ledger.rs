@@ -1,0 +1,1 @@
+//! The `_polis/` folder, which shows the journal to people and other tools.

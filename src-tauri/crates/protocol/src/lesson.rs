@@ -1,0 +1,1 @@
+//! Lessons and guardrails, and the packet that brings them to a task.

@@ -1,0 +1,1 @@
+//! Questions that the team argues in rounds, and votes on.

@@ -1,0 +1,1 @@
+//! Roads to other cities, and the letters that travel on them.

@@ -1,0 +1,1 @@
+//! Where a task makes its changes, and what becomes of them.

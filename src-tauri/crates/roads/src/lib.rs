@@ -1,0 +1,1 @@
+//! Invitations, sealed letters and the relay.

@@ -1,0 +1,25 @@
+// Where each thing in the city's journal is shown.
+
+import type { Matter } from "../bus/protocol.generated";
+import type { View } from "../route";
+import type { OpenCity } from "./city";
+
+const VIEW: Record<Matter["type"], View> = {
+  task: "tasks",
+  worktree: "tasks",
+  card: "records",
+  lesson: "lessons",
+  guardrail: "lessons",
+  ledger: "chronicle",
+  road: "roads",
+  letter: "roads",
+  motion: "motions",
+  handoff: "handoffs",
+  amendment: "constitution",
+  routine: "routines",
+  adoption: "city",
+};
+
+export function hrefOf(city: OpenCity, matter: Matter): string {
+  return city.href(VIEW[matter.type], "id" in matter ? matter.id : undefined);
+}

@@ -1,0 +1,16 @@
+<script lang="ts">
+  import type { Matter, Need } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import { hrefOf } from "../city/matters";
+
+  const { need, matter }: { need: Need; matter: Matter } = $props();
+  const city = getCity();
+</script>
+
+<div class="card row">
+  <div class="stack tight grow">
+    <h3>{need.title}</h3>
+    <p class="typed">{need.detail}</p>
+  </div>
+  <a class="button" href={hrefOf(city, matter)}>Open</a>
+</div>

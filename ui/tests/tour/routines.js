@@ -1,0 +1,3 @@
+export async function prepare() {}
+
+export async function walk() {}

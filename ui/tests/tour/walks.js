@@ -1,0 +1,29 @@
+// Each walk prepares a home of its own, and then goes through its screens.
+
+import * as amendments from "./amendments.js";
+import * as empty from "./empty.js";
+import * as full from "./full.js";
+import * as handoffs from "./handoffs.js";
+import * as keeping from "./keeping.js";
+import * as ledger from "./ledger.js";
+import * as motions from "./motions.js";
+import * as roads from "./roads.js";
+import * as routines from "./routines.js";
+import * as routing from "./routing.js";
+import * as tasks from "./tasks.js";
+import * as worktrees from "./worktrees.js";
+
+export const WALKS = {
+  empty,
+  full,
+  keeping,
+  roads,
+  tasks,
+  routing,
+  worktrees,
+  ledger,
+  motions,
+  handoffs,
+  amendments,
+  routines,
+};
