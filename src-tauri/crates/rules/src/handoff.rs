@@ -1,5 +1,6 @@
 //! Findings and notes that one agent passes to another.
 
+use city_protocol::TaskId;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -14,6 +15,13 @@ pub enum Event {}
 
 #[derive(Debug, Clone, Default)]
 pub struct Handoffs {}
+
+impl Handoffs {
+    /// Whether a task waits for the answer to a handoff.
+    pub fn blocks(&self, _: &TaskId) -> bool {
+        false
+    }
+}
 
 impl Chapter for Handoffs {
     type Event = Event;

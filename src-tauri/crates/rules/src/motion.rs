@@ -1,5 +1,6 @@
 //! Questions that the team argues in rounds, and votes on.
 
+use city_protocol::{Code, Error, MotionId, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -14,6 +15,13 @@ pub enum Event {}
 
 #[derive(Debug, Clone, Default)]
 pub struct Motions {}
+
+impl Motions {
+    /// Whether a task may cite it.
+    pub fn is_adopted(&self, id: &MotionId) -> Result<()> {
+        Err(Error::new(Code::NotFound, format!("There is no motion {id}."), "List the motions."))
+    }
+}
 
 impl Chapter for Motions {
     type Event = Event;
