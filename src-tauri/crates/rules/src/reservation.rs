@@ -1,5 +1,11 @@
 //! Who is working on which files.
 
+mod path;
+#[cfg(test)]
+mod tests;
+
+use city_protocol::{Actor, Code, Error, Result, TaskId, Time, reservation::Reservation};
+pub use path::{Spot, tidy};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -7,22 +13,168 @@ use crate::{
     annals::{Chapter, Deed},
 };
 
+/// For one agent at a time.
+pub const MAX_PATHS: usize = 500;
+
 /// These shapes are stored: add to them, and change nothing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", content = "payload", rename_all_fields = "camelCase")]
-pub enum Event {}
+pub enum Event {
+    #[serde(rename = "reservation.add")]
+    Reserved(Hold),
+    #[serde(rename = "reservation.release")]
+    Released { agent: Actor, spots: Vec<Spot>, why: Why },
+}
 
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Why {
+    Asked,
+    Expired,
+    TaskEnded,
+    AgentLeft,
+}
+
+/// A reservation, with where each of its paths really is.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Hold {
+    pub agent: Actor,
+    pub spots: Vec<Spot>,
+    pub note: String,
+    pub task_id: Option<TaskId>,
+    pub reserved_at: Time,
+    pub expires_at: Option<Time>,
+}
+
+impl Hold {
+    pub fn is_live(&self, now: Time) -> bool {
+        self.expires_at.is_none_or(|at| at > now)
+    }
+
+    pub fn shown(&self) -> Reservation {
+        Reservation {
+            agent: self.agent.clone(),
+            paths: paths(&self.spots),
+            note: self.note.clone(),
+            task_id: self.task_id.clone(),
+            reserved_at: self.reserved_at,
+            expires_at: self.expires_at,
+        }
+    }
+
+    pub fn ended(&self, why: Why) -> Event {
+        Event::Released { agent: self.agent.clone(), spots: self.spots.clone(), why }
+    }
+}
+
+pub fn paths(spots: &[Spot]) -> Vec<String> {
+    spots.iter().map(|spot| spot.path.clone()).collect()
+}
+
+/// Oldest first.
 #[derive(Debug, Clone, Default)]
-pub struct Reservations {}
+pub struct Reservations(Vec<Hold>);
+
+impl Reservations {
+    /// With those whose expiry has not been entered yet.
+    pub fn holds(&self) -> &[Hold] {
+        &self.0
+    }
+
+    pub fn live(&self, now: Time) -> impl Iterator<Item = &Hold> {
+        self.0.iter().filter(move |hold| hold.is_live(now))
+    }
+
+    /// One clash refuses all of it. To reserve one's own path again renews it.
+    pub fn reserve(&self, mut hold: Hold, now: Time) -> Result<Event> {
+        let mut seen = std::collections::BTreeSet::new();
+        hold.spots.retain(|spot| seen.insert(spot.place.clone()));
+        let own = self.spots_of(&hold.agent, now).filter(|spot| !seen.contains(&spot.place));
+        if own.count() + hold.spots.len() > MAX_PATHS {
+            let message = format!("An agent can hold {MAX_PATHS} paths at most.");
+            return Err(Error::new(Code::TooLarge, message, "Reserve their folder instead."));
+        }
+        for other in self.live(now).filter(|other| other.agent != hold.agent) {
+            let pairs =
+                other.spots.iter().flat_map(|held| hold.spots.iter().map(move |it| (held, it)));
+            let mut clashes = pairs.filter(|(held, it)| held.covers(it) || it.covers(held));
+            if let Some((held, wanted)) = clashes.next() {
+                return Err(clash(other, held, wanted));
+            }
+        }
+        Ok(Event::Reserved(hold))
+    }
+
+    /// Releases what lies within `named`, or everything if nothing is named.
+    pub fn release(&self, agent: &Actor, named: &[Spot], now: Time) -> Result<Event> {
+        let is_named = |held: &&Spot| named.is_empty() || named.iter().any(|it| it.covers(held));
+        let (spots, kept): (Vec<_>, Vec<_>) = self.spots_of(agent, now).partition(is_named);
+        for part in named.iter().filter(|part| !spots.iter().any(|held| part.covers(held))) {
+            if let Some(Spot { path: whole, .. }) = kept.iter().find(|held| held.covers(part)) {
+                let message = format!("`{}` is reserved as a part of `{whole}`.", part.path);
+                let hint = format!("Release `{whole}`, and then reserve what you still need.");
+                return Err(Error::new(Code::WrongState, message, hint));
+            }
+        }
+        let spots = spots.into_iter().cloned().collect();
+        Ok(Event::Released { agent: agent.clone(), spots, why: Why::Asked })
+    }
+
+    fn spots_of(&self, agent: &Actor, now: Time) -> impl Iterator<Item = &Spot> {
+        self.live(now).filter(move |hold| hold.agent == *agent).flat_map(|hold| &hold.spots)
+    }
+
+    fn drop_spots(&mut self, agent: &Actor, spots: &[Spot]) {
+        for hold in self.0.iter_mut().filter(|hold| hold.agent == *agent) {
+            hold.spots.retain(|held| spots.iter().all(|spot| spot.place != held.place));
+        }
+        self.0.retain(|hold| !hold.spots.is_empty());
+    }
+}
+
+fn clash(other: &Hold, held: &Spot, wanted: &Spot) -> Error {
+    let until = other.expires_at.map(|at| jiff::Timestamp::from(at).strftime(" until %F %R UTC"));
+    let until = until.map(|until| until.to_string()).unwrap_or_default();
+    let message = format!(
+        "`{}` was not reserved: {} holds `{}`{until}.",
+        wanted.path, other.agent, held.path
+    );
+    Error::new(Code::Conflict, message, "Work on something else, or ask them to release it.")
+}
 
 impl Chapter for Reservations {
     type Event = Event;
 
     fn apply(&mut self, record: &Record<&Event>) {
-        match *record.event {}
+        match record.event {
+            Event::Reserved(hold) => {
+                self.drop_spots(&hold.agent, &hold.spots);
+                self.0.push(hold.clone());
+            }
+            Event::Released { agent, spots, .. } => self.drop_spots(agent, spots),
+        }
     }
 
     fn deed(&self, event: &Event) -> Option<Deed> {
-        match *event {}
+        let (verb, spots, why) = match event {
+            Event::Reserved(hold) => ("reserved paths", &hold.spots, String::new()),
+            Event::Released { agent, spots, why } => {
+                let why = match why {
+                    Why::Asked => format!(" (held by {agent})"),
+                    Why::Expired => format!(" (held by {agent} until they expired)"),
+                    Why::TaskEnded => format!(" (held by {agent} until its task ended)"),
+                    Why::AgentLeft => format!(" (held by {agent} until it left)"),
+                };
+                ("released paths", spots, why)
+            }
+        };
+        let note = crate::lesson::packet::cut(&paths(spots).join(", "), 200) + &why;
+        (!spots.is_empty()).then(|| Deed {
+            verb: verb.to_owned(),
+            matter: None,
+            note,
+            earlier: None,
+        })
     }
 }
