@@ -1,1 +1,89 @@
+//! Routines, in a core whose clock is libfaketime's.
 
+use std::fs;
+
+use city_protocol::Code;
+use city_tests::sandbox::{Sandbox, wait_for};
+use serde_json::{Value, json};
+
+use crate::town::{Town, always, assert_has, assert_refused, items};
+
+/// A city in Berlin, where the clocks go forward on Sunday 28 March 2027.
+fn town_at(local: &str) -> Town {
+    let library =
+        format!("/usr/lib/{}-linux-gnu/faketime/libfaketime.so.1", std::env::consts::ARCH);
+    assert!(fs::metadata(&library).is_ok(), "{library} is missing: run ./dev test");
+    let sandbox = Sandbox::new();
+    let clock = sandbox.write("clock", format!("@{local}"));
+    Town::in_sandbox(
+        sandbox
+            .with_env("LD_PRELOAD", library)
+            .with_env("FAKETIME_TIMESTAMP_FILE", clock)
+            .with_env("FAKETIME_DONT_FAKE_MONOTONIC", "1")
+            .with_env("TZ", "CET-1CEST,M3.5.0,M10.5.0/3"),
+    )
+}
+
+/// The computer is off until then.
+fn start_again_at(town: &mut Town, local: &str) {
+    town.while_stopped(|town| town.sandbox.write("clock", format!("@{local}")));
+}
+
+fn add(town: &Town, words: &[&str]) -> Value {
+    town.sandbox.json([&["routine", "add", "--every", "monday", "--at", "9"], words].concat())
+}
+
+fn after_runs(town: &Town, count: usize) -> Vec<Value> {
+    let all = wait_for("the runs", || {
+        let all = items(&town.must("routine.list", json!({}))).to_vec();
+        all.iter().all(|it| items(&it["runs"]).len() >= count).then_some(all)
+    });
+    assert!(all.iter().all(|it| items(&it["runs"]).len() == count), "{all:?}");
+    all
+}
+
+fn last_outcomes(routines: &[Value]) -> Vec<&Value> {
+    routines.iter().map(|it| &it["runs"][0]["outcome"]["type"]).collect()
+}
+
+#[test]
+fn each_chore_runs_at_its_time_makes_up_once_and_never_overlaps_itself() {
+    let mut town = town_at("2027-03-20 12:00:00");
+    town.script("seat", json!([{ "when": ["What is new?"], "steps": [{ "say": "Little." }] }]));
+    town.sandbox.add_external("ana");
+    assert_eq!(add(&town, &["ask", "What is new?"])["nextAt"], "2027-03-22T08:00:00.000Z");
+    add(&town, &["task", "Write the report", "--done", "It is written"]);
+    add(&town, &["committee", "Ship?", "--agent", "ana", "--done", "It is decided"]);
+
+    start_again_at(&mut town, "2027-03-22 08:59:58");
+    let routines = after_runs(&town, 1);
+    assert_eq!(last_outcomes(&routines), ["asked", "task", "committee"]);
+    assert_eq!(routines[0]["nextAt"], "2027-03-29T07:00:00.000Z");
+    let asked = &routines[0]["runs"][0]["outcome"]["envelopeId"];
+    assert_eq!(town.outcome(asked)["text"], "Little.");
+
+    start_again_at(&mut town, "2027-05-05 12:00:00");
+    assert_eq!(last_outcomes(&after_runs(&town, 2)), ["asked", "skipped", "skipped"]);
+    town.kill();
+    assert_eq!(after_runs(&town, 2)[0]["runs"][0]["dueAt"], "2027-05-03T07:00:00.000Z");
+    assert_eq!(items(&town.must("task.list", json!({}))).len(), 1);
+    let again = town.call("owner", "routine.start", json!({ "routineId": "r-2" }));
+    assert_refused(again, Code::WrongState, "has not finished");
+}
+
+#[test]
+fn a_run_counts_against_the_budget_and_one_that_cannot_begin_reaches_the_owner() {
+    let mut town = town_at("2027-03-20 12:00:00");
+    town.script("ana", always(json!([{ "say": "Little." }])));
+    town.must("budget.set", json!({ "turns": 1 }));
+    add(&town, &["ask", "What is new?", "--agent", "ana"]);
+    add(&town, &["ask", "And what else?", "--agent", "ana"]);
+    add(&town, &["ask", "Is there a chair?"]);
+
+    start_again_at(&mut town, "2027-03-22 10:00:00");
+    assert_eq!(last_outcomes(&after_runs(&town, 1)), ["asked", "asked", "failed"]);
+    let needs = || town.must("inbox.get", json!({}))["needs"].take();
+    let needs = wait_for("the budget", || Some(needs()).filter(|it| items(it).len() == 2));
+    assert_has(&needs.to_string(), "no chair to ask");
+    assert_eq!(town.prompts("ana").len(), 1);
+}

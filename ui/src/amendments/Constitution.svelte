@@ -1,7 +1,69 @@
 <script lang="ts">
+  import { getCity } from "../city/city";
   import Wing from "../city/Wing.svelte";
+  import Markdown from "../kit/Markdown.svelte";
+  import Modal from "../kit/Modal.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import AmendmentCard from "./AmendmentCard.svelte";
+  import Rewrite from "./Rewrite.svelte";
+  import Suggestions from "./Suggestions.svelte";
 
   const { id }: { id?: string } = $props();
+  const city = getCity();
+  const live = city.live(
+    () => Promise.all([city.call("constitution.get", {}), city.call("amendment.list", {})]),
+    ({ type }) => type === "cityChanged",
+  );
+  let editing = $state(false);
+  let reflecting = $state(false);
 </script>
 
-<Wing>{id}</Wing>
+{#snippet action()}
+  {#if city.overview.city.writable}
+    <button class="button" onclick={() => (reflecting = true)}>Suggest changes</button>
+    <button class="button primary" onclick={() => (editing = true)}>Edit</button>
+  {/if}
+{/snippet}
+
+<Wing {action}>
+  <Problem error={live.error} retry={live.refresh} />
+  {#if live.value}
+    {const [constitution, amendments] = $derived(live.value)}
+    <div class="sides">
+      <section class="stack">
+        <h2 class="eyebrow">Amendments</h2>
+        {#if amendments.length === 0}
+          <p class="muted">
+            None yet. Any agent can propose a change to these rules, and the others vote on it. You
+            are told of each one that passes, and can repeal it.
+          </p>
+        {:else}
+          <ul class="plain stack">
+            {#each amendments as amendment (amendment.id)}
+              <AmendmentCard {amendment} chosen={amendment.id === id} />
+            {/each}
+          </ul>
+        {/if}
+      </section>
+      <section class="stack">
+        <h2 class="eyebrow">The text in force</h2>
+        <div class="card" role="document" aria-label="The text in force">
+          <Markdown text={constitution.text} />
+        </div>
+      </section>
+    </div>
+    <Modal bind:open={editing} title="Edit the constitution" wide>
+      <Rewrite {constitution} onclose={() => (editing = false)} />
+    </Modal>
+  {/if}
+</Wing>
+
+<Modal bind:open={reflecting} title="What the record suggests" wide><Suggestions /></Modal>
+
+<style>
+  .sides {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(380px, 1fr));
+    gap: 24px;
+  }
+</style>

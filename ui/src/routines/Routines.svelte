@@ -1,7 +1,48 @@
 <script lang="ts">
+  import CalendarClock from "@lucide/svelte/icons/calendar-clock";
+  import { getCity } from "../city/city";
   import Wing from "../city/Wing.svelte";
+  import Empty from "../kit/Empty.svelte";
+  import Modal from "../kit/Modal.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import AtLogin from "./AtLogin.svelte";
+  import RoutineCard from "./RoutineCard.svelte";
+  import RoutineForm from "./RoutineForm.svelte";
 
   const { id }: { id?: string } = $props();
+  const city = getCity();
+  const routines = city.live(
+    () => city.call("routine.list", {}),
+    ({ type }) => type === "cityChanged",
+  );
+  let adding = $state(false);
 </script>
 
-<Wing>{id}</Wing>
+{#snippet add()}
+  {#if city.overview.city.writable}
+    <button class="button primary" onclick={() => (adding = true)}>New routine</button>
+  {/if}
+{/snippet}
+
+<Wing action={routines.value?.length ? add : undefined}>
+  <Problem error={routines.error} retry={routines.refresh} />
+  {#if routines.value?.length === 0}
+    <Empty
+      icon={CalendarClock}
+      title="No routines yet"
+      text="Have the city do something by the clock. Every Monday at nine, say, ask the chair what changed last week."
+      children={add}
+    />
+  {:else if routines.value}
+    <ul class="plain stack">
+      {#each routines.value as routine (routine.id)}
+        <RoutineCard {routine} chosen={routine.id === id} />
+      {/each}
+    </ul>
+    <AtLogin />
+  {/if}
+</Wing>
+
+<Modal bind:open={adding} title="New routine" wide>
+  <RoutineForm onclose={() => (adding = false)} />
+</Modal>

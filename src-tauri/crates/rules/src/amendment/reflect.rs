@@ -1,0 +1,1 @@
+//! Amendments that the record of tasks suggests.

@@ -1,0 +1,191 @@
+//! Who may do what with an amendment, and when it is carried.
+
+use std::collections::BTreeSet;
+
+use city_protocol::{
+    Actor, AmendmentId, Code, Error, MAX_TEXT_CHARS, Note, Result, Slug, Text, Time,
+    amendment::{
+        Amendment, AmendmentRuling, AmendmentStatus, Assent, ProposeAmendment, SetConstitution,
+    },
+};
+use jiff::{SignedDuration, Timestamp};
+
+use super::{Amendments, Event, diff, proposal};
+use crate::{Record, annals::Deed};
+
+const ACTIVE_FOR: SignedDuration = SignedDuration::from_hours(14 * 24);
+pub(super) const LIFE: SignedDuration = SignedDuration::from_hours(30 * 24);
+/// Each open one costs every active agent a turn.
+const MAX_OPEN: usize = 20;
+
+/// The agents that could respond, and those of them that are active.
+#[derive(Debug, Clone)]
+pub struct Electorate {
+    all: BTreeSet<Slug>,
+    active: BTreeSet<Slug>,
+}
+
+impl Electorate {
+    pub fn new(all: BTreeSet<Slug>, chronicle: &[Record<Deed>], now: Time) -> Self {
+        let since = Time::from(Timestamp::from(now) - ACTIVE_FOR);
+        let recent = chronicle.iter().filter(|line| line.at >= since);
+        let doers: BTreeSet<_> = recent.filter_map(|line| line.actor.agent()).collect();
+        Self { active: all.iter().filter(|it| doers.contains(it)).cloned().collect(), all }
+    }
+
+    /// A majority of the active agents. Proposing makes an agent active, so in a quiet city that
+    /// could be the proposer alone: it takes two, wherever there are two.
+    pub fn quorum(&self) -> u32 {
+        let quorum = (self.active.len() / 2 + 1).max(self.all.len().min(2));
+        quorum.try_into().unwrap_or(u32::MAX)
+    }
+
+    /// An amendment with the quorum that now applies to it.
+    pub fn shown(&self, amendment: &Amendment) -> Amendment {
+        let is_open = amendment.status == AmendmentStatus::Proposed;
+        let quorum = if is_open { self.quorum() } else { amendment.quorum };
+        Amendment { quorum, ..amendment.clone() }
+    }
+}
+
+impl Amendments {
+    pub fn rewritten(&self, input: &SetConstitution) -> Result<Event> {
+        if input.version.is_some_and(|version| version != self.version) {
+            let message = "The constitution has changed since you read it.";
+            return Err(Error::new(
+                Code::Conflict,
+                message,
+                "Read it again, and redo your change.",
+            ));
+        }
+        Ok(Event::Rewritten { text: input.text.lines().collect::<Vec<_>>().join("\n") })
+    }
+
+    /// `name` is the title as a file can be named.
+    pub fn propose(
+        &self,
+        input: ProposeAmendment,
+        name: &str,
+        (by, at): (&Actor, Time),
+        electorate: &Electorate,
+    ) -> Result<Event> {
+        if self.open().filter(|it| !it.imported).count() >= MAX_OPEN {
+            let message = format!("{MAX_OPEN} amendments are open already.");
+            return Err(Error::new(Code::WrongState, message, "Wait until some are decided."));
+        }
+        if let Some(same) = self.open().find(|it| it.diff == input.diff) {
+            let message = format!("Amendment {} proposes the same.", same.id);
+            return Err(Error::new(Code::Conflict, message, "Respond to that one."));
+        }
+        self.amended(&input.diff)?;
+
+        let name = format!("{}-{name}", Timestamp::from(at).strftime("%Y-%m-%d"));
+        let names = [name.clone()].into_iter().chain((2..).map(|n| format!("{name}-{n}")));
+        let mut ids = names.map_while(|name| name.parse().ok());
+        let id = ids.find(|id| self.get(id).is_none());
+        let id = id.ok_or_else(|| Error::internal("an amendment has no name"))?;
+
+        let mut asked = electorate.active.clone();
+        asked.extend(by.agent().cloned());
+        let asked = if asked.len() < 2 { &electorate.all } else { &asked };
+        Ok(Event::Proposed(Box::new(Amendment {
+            awaited: asked.iter().cloned().collect(),
+            finding: input.finding,
+            ..proposal(id, (input.title, input.reason.into(), input.diff), by.clone(), at)
+        })))
+    }
+
+    fn amended(&self, diff: &str) -> Result<String> {
+        let too_long = || {
+            let message = "With this `diff` the constitution would be empty or too long.";
+            Error::new(Code::TooLarge, message, "Keep it between 1 and 64,000 characters.")
+        };
+        if diff.chars().count() > MAX_TEXT_CHARS {
+            return Err(too_long());
+        }
+        let text = diff::apply(self.text(), diff)?;
+        text.parse::<Text>().map_err(|_| too_long()).and(Ok(text))
+    }
+
+    fn in_state(&self, id: &AmendmentId, status: AmendmentStatus) -> Result<&Amendment> {
+        let hint = "List the amendments to see where each stands.";
+        match self.get(id) {
+            Some(amendment) if amendment.status == status => Ok(amendment),
+            Some(Amendment { status: other, .. }) => {
+                let message = format!("Amendment {id} is {other}, not {status}.");
+                Err(Error::new(Code::WrongState, message, hint))
+            }
+            None => Err(Error::new(Code::NotFound, format!("There is no amendment {id}."), hint)),
+        }
+    }
+
+    pub fn respond(
+        &self,
+        id: AmendmentId,
+        by: &Actor,
+        response: Assent,
+        reason: Note,
+    ) -> Result<Event> {
+        self.in_state(&id, AmendmentStatus::Proposed)?;
+        let agent = by.agent().cloned().ok_or_else(|| {
+            let hint = "You can reject it, or change the constitution yourself.";
+            Error::new(Code::Forbidden, "Only agents respond to an amendment.", hint)
+        })?;
+        Ok(Event::Responded { id, agent, response, reason, verified: true })
+    }
+
+    pub fn rule(&self, id: AmendmentId, ruling: AmendmentRuling) -> Result<Event> {
+        let is_open = ruling == AmendmentRuling::Reject;
+        let from = if is_open { AmendmentStatus::Proposed } else { AmendmentStatus::Ratified };
+        let quorum = self.in_state(&id, from)?.quorum;
+        let (status, text) = match ruling {
+            AmendmentRuling::Keep => return Ok(Event::Kept { id }),
+            AmendmentRuling::Reject => (AmendmentStatus::Rejected, None),
+            AmendmentRuling::Repeal => {
+                let change = self.changes.get(&id);
+                let text =
+                    change.and_then(|[before, after]| diff::undo(self.text(), before, after));
+                let text = text.ok_or_else(|| {
+                    let message = "Its words can no longer be told apart from other changes.";
+                    Error::new(Code::Conflict, message, "Edit the constitution yourself.")
+                })?;
+                (AmendmentStatus::Repealed, Some(text))
+            }
+        };
+        Ok(Event::Closed { id, status, outcome: format!("The owner {status} it."), quorum, text })
+    }
+
+    /// The next amendment that is decided.
+    pub fn tally(&self, electorate: &Electorate, now: Time) -> Option<Event> {
+        self.open().find_map(|amendment| self.decided(amendment, electorate, now))
+    }
+
+    fn decided(&self, amendment: &Amendment, electorate: &Electorate, now: Time) -> Option<Event> {
+        let counted = amendment.responses.iter().filter(|it| it.verified);
+        let counted: Vec<_> = counted.filter(|it| electorate.all.contains(&it.agent)).collect();
+        let count =
+            |wanted: &[Assent]| counted.iter().filter(|it| wanted.contains(&it.response)).count();
+        let agree = count(&[Assent::Agree]);
+        let against = count(&[Assent::Disagree, Assent::RequestChanges]);
+        let quorum = electorate.quorum();
+        let carries = |agree| agree >= quorum as usize && agree > against;
+        let figures = format!("{agree} for and {against} against, with {quorum} needed.");
+
+        let (status, outcome, text) = if now >= amendment.expires_at {
+            (AmendmentStatus::Expired, format!("Its time ran out: {figures}"), None)
+        } else if carries(agree) {
+            match self.amended(&amendment.diff) {
+                Ok(text) => (AmendmentStatus::Ratified, figures, Some(text)),
+                Err(_) => {
+                    let outcome = "It was agreed, but no longer fits the constitution.";
+                    (AmendmentStatus::Rejected, outcome.to_owned(), None)
+                }
+            }
+        } else if !counted.is_empty() && !carries(agree + electorate.all.len() - counted.len()) {
+            (AmendmentStatus::Rejected, figures, None)
+        } else {
+            return None;
+        };
+        Some(Event::Closed { id: amendment.id.clone(), status, outcome, quorum, text })
+    }
+}

@@ -1,0 +1,113 @@
+use city_protocol::Actor;
+use jiff::{SignedDuration, Timestamp};
+use serde_json::json;
+
+use super::*;
+
+const BERLIN: &str = "CET-1CEST,M3.5.0,M10.5.0/3";
+const NEW_YORK: &str = "EST5EDT,M3.2.0,M11.1.0";
+
+/// One routine, and a clock that moves only when it is told to.
+struct Clock {
+    routines: Routines,
+    now: Timestamp,
+    zone: TimeZone,
+}
+
+fn set(every: &str, at: &str) -> Result<Event> {
+    let plan = json!({ "every": every, "at": at, "chore": "ask", "text": "What is new?" });
+    Routines::default().set(serde_json::from_value(json!({ "plan": plan })).unwrap())
+}
+
+impl Clock {
+    fn new(every: &str, at: &str, now: &str) -> Self {
+        let zone = TimeZone::posix(BERLIN).unwrap();
+        let mut clock = Self { routines: Routines::default(), now: now.parse().unwrap(), zone };
+        clock.enter(&set(every, at).unwrap());
+        clock
+    }
+
+    fn enter(&mut self, event: &Event) {
+        self.routines.apply(&Record { seq: 1, at: self.now.into(), actor: Actor::Core, event });
+    }
+
+    /// The local times of the runs, as the clock goes on by half hours.
+    fn run_for(&mut self, hours: i64) -> Vec<String> {
+        let mut runs = Vec::new();
+        for _ in 0..hours * 2 {
+            let due = self.routines.all[0].due(self.now.into(), &self.zone);
+            if due.is_some() {
+                self.enter(&Event::Ran {
+                    id: RoutineId::nth(1),
+                    due,
+                    outcome: RunOutcome::Skipped,
+                });
+                runs.push(self.now.to_zoned(self.zone.clone()).strftime("%m-%d %H:%M").to_string());
+            }
+            self.now += SignedDuration::from_mins(30);
+        }
+        runs
+    }
+}
+
+#[test]
+fn days_and_times_are_read_as_people_write_them() {
+    for (every, at, read) in [
+        ("Mondays", "9", "monday 09:00"),
+        ("thurs and Tue", "5:30 pm", "tuesday, thursday 17:30"),
+        ("mon,tue,wed,thu,fri", "12am", "weekday 00:00"),
+        ("weekdays, weekend", "07.05", "day 07:05"),
+        ("31st", "23:59", "31 23:59"),
+    ] {
+        let Event::Set { plan, .. } = set(every, at).unwrap() else { panic!() };
+        assert_eq!(format!("{} {}", plan.every, plan.at), read);
+    }
+    for (every, at, field) in [("s", "9", "every"), ("32", "9", "every"), ("day", "25:00", "at")] {
+        assert!(set(every, at).unwrap_err().message.starts_with(&format!("`{field}`")));
+    }
+}
+
+#[test]
+fn nine_stays_nine_when_the_clocks_change() {
+    let mut clock = Clock::new("monday", "09:00", "2027-03-20T00:00Z");
+    assert_eq!(clock.run_for(24 * 14), ["03-22 09:00", "03-29 09:00"]);
+}
+
+#[test]
+fn a_time_that_is_skipped_or_repeated_runs_once() {
+    let mut spring = Clock::new("day", "02:30", "2027-03-27T12:00Z");
+    assert_eq!(spring.run_for(48), ["03-28 03:30", "03-29 02:30"]);
+    let mut autumn = Clock::new("day", "02:30", "2027-10-30T12:00Z");
+    assert_eq!(autumn.run_for(48), ["10-31 02:30", "11-01 02:30"]);
+}
+
+#[test]
+fn a_year_of_missed_runs_is_made_up_once_and_a_pause_never() {
+    let mut clock = Clock::new("day", "09:00", "2026-01-10T12:00Z");
+    clock.now = "2027-01-10T12:00Z".parse().unwrap();
+    assert_eq!(clock.run_for(24), ["01-10 13:00", "01-11 09:00"]);
+    clock.enter(&Event::Paused { id: RoutineId::nth(1), paused: true });
+    assert!(clock.run_for(48).is_empty());
+    clock.enter(&Event::Paused { id: RoutineId::nth(1), paused: false });
+    assert_eq!(clock.run_for(24), ["01-14 09:00"]);
+}
+
+#[test]
+fn travel_and_a_clock_set_back_repeat_no_run_and_end_none() {
+    let mut clock = Clock::new("day", "09:00", "2027-01-10T07:00Z");
+    assert_eq!(clock.run_for(2), ["01-10 09:00"]);
+    clock.now -= SignedDuration::from_hours(3);
+    assert!(clock.run_for(3).is_empty());
+    clock.zone = TimeZone::posix(NEW_YORK).unwrap();
+    assert_eq!(clock.run_for(36), ["01-11 09:00"]);
+    clock.now = "2020-06-01T00:00Z".parse().unwrap();
+    assert_eq!(clock.run_for(48), ["06-01 09:00", "06-02 09:00"]);
+}
+
+#[test]
+fn a_short_month_has_its_run_on_the_last_day() {
+    let mut clock = Clock::new("31", "09:00", "2027-02-26T00:00Z");
+    assert_eq!(clock.run_for(24 * 4), ["02-28 09:00"]);
+    let next = clock.routines.all[0].next(clock.now.into(), &clock.zone).unwrap();
+    assert_eq!(next.to_string(), "2027-03-31T07:00:00.000Z");
+}
