@@ -1,24 +1,32 @@
 //! All that the page may ask of the shell. `ui/src/host.ts` is the other side.
 
-use std::{env, path::Path};
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
 
 use city_protocol::{CityId, Code, Error, Result, frame::Endpoint};
 use serde::Deserialize;
-use tauri::{AppHandle, Manager, Url, Window};
+use tauri::{AppHandle, Manager, Url, WebviewWindow, Window};
 use tauri_plugin_dialog::{DialogExt, FilePath};
 use tokio::sync::oneshot;
 
 use crate::{
-    icon,
+    icon, login,
     window::{self, APP_NAME, Place},
 };
 
 /// The running core's address and the owner's token. It starts a core if none runs.
 #[tauri::command]
 pub async fn endpoint() -> Result<Endpoint> {
-    let shell = env::current_exe().map_err(Error::internal)?;
-    let program = shell.with_file_name(format!("agents-city{}", env::consts::EXE_SUFFIX));
+    let program = beside_this_program("agents-city")?;
     city_client::find_or_start(&city_client::home_folder()?, &program).await
+}
+
+/// By name, since Linux calls this program "(deleted)" once an upgrade has replaced it.
+fn beside_this_program(name: &str) -> Result<PathBuf> {
+    let this = env::current_exe().map_err(Error::internal)?;
+    Ok(this.with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX)))
 }
 
 #[derive(Deserialize)]
@@ -98,4 +106,21 @@ pub fn hold_city(window: Window, city: Option<Held>) -> Result<()> {
 #[tauri::command]
 pub async fn set_icon(window: Window, png: String) -> Result<()> {
     window.set_icon(icon::from_png(&png)?).map_err(Error::internal)
+}
+
+/// On macOS the page cannot open the print dialog itself.
+#[tauri::command]
+pub fn print(window: WebviewWindow) -> Result<()> {
+    let asked = if cfg!(target_os = "macos") { window.print() } else { window.eval("print()") };
+    asked.map_err(Error::internal)
+}
+
+#[tauri::command]
+pub async fn starts_at_login() -> Result<bool> {
+    login::is_on()
+}
+
+#[tauri::command]
+pub async fn start_at_login(on: bool) -> Result<()> {
+    if on { login::turn_on(&beside_this_program("city-hall")?) } else { login::turn_off() }
 }

@@ -2,6 +2,8 @@
 
 use std::{env, path::Path};
 
+use crate::environment;
+
 const NO_DMA_BUF: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
 const NO_COMPOSITING: &str = "WEBKIT_DISABLE_COMPOSITING_MODE";
 
@@ -16,10 +18,6 @@ pub fn avoid_blank_window(safe: bool) {
         (false, false) => &[],
     };
     for switch in switches {
-        #[expect(unsafe_code, reason = "WebKit takes this setting only from the environment")]
-        // SAFETY: the process has one thread, so nothing else is reading the environment.
-        unsafe {
-            env::set_var(switch, "1");
-        }
+        environment::set(switch, "1");
     }
 }

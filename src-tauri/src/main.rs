@@ -4,19 +4,22 @@
 
 mod commands;
 mod drops;
+mod environment;
 #[cfg(target_os = "linux")]
 mod graphics;
+mod home;
 mod icon;
+mod login;
 mod notice;
 mod notify;
 mod tray;
 mod watch;
 mod window;
 
-use std::{error::Error, path::Path, process::ExitCode};
+use std::{error::Error, path::PathBuf, process::ExitCode};
 
+use city_protocol::frame::variable;
 use clap::Parser;
-use sha2::{Digest, Sha256};
 use tauri::{AppHandle, Manager, RunEvent};
 
 use crate::{
@@ -37,11 +40,21 @@ struct Arguments {
     /// On Linux, draw without the graphics card. Use it if the window stays blank.
     #[arg(long)]
     safe_graphics: bool,
+    /// Open no window, and stay in the tray. This is how it starts at login.
+    #[arg(long, conflicts_with = "city")]
+    tray: bool,
+    /// Stands for AGENTS_CITY_HOME, which a start at login cannot set.
+    #[arg(long, value_name = "DIR")]
+    home: Option<PathBuf>,
+    /// Stands for AGENTS_CITY_USER, which a start at login cannot set.
+    #[arg(long, value_name = "NAME")]
+    owner: Option<String>,
 }
 
 impl Arguments {
-    fn place(self) -> Place {
-        self.city.map_or(Place::Anywhere, if self.hall { Place::Map } else { Place::Chair })
+    fn place(self) -> Option<Place> {
+        let in_city = if self.hall { Place::Map } else { Place::Chair };
+        (!self.tray).then(|| self.city.map_or(Place::Anywhere, in_city))
     }
 }
 
@@ -49,6 +62,12 @@ fn main() -> ExitCode {
     let arguments = Arguments::parse();
     #[cfg(target_os = "linux")]
     graphics::avoid_blank_window(arguments.safe_graphics);
+    if let Some(home) = &arguments.home {
+        environment::set(variable::HOME, home);
+    }
+    if let Some(owner) = &arguments.owner {
+        environment::set(variable::USER, owner);
+    }
     match run(arguments) {
         Ok(()) => ExitCode::SUCCESS,
         Err(cause) => {
@@ -61,14 +80,15 @@ fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
     let home = city_client::home_folder()?;
     let mut context = tauri::generate_context!();
-    // The identifier names the single-instance lock and the page's storage, so each home folder
-    // has windows and drafts of its own.
-    context.config_mut().identifier += &home_suffix(&home);
+    context.config_mut().identifier = home::identifier(&context.config().identifier, &home);
+    login::reside(arguments.tray || login::is_on().unwrap_or(false));
 
     tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(|app, arguments, _folder| {
             let second = Arguments::try_parse_from(arguments);
-            window::show_soon(app, second.map_or(Place::Anywhere, Arguments::place));
+            if let Some(place) = second.map_or(Some(Place::Anywhere), Arguments::place) {
+                window::show_soon(app, place);
+            }
         }))
         .plugin(tauri_plugin_dialog::init())
         .invoke_handler(tauri::generate_handler![
@@ -78,12 +98,17 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
             commands::open_link,
             commands::open_city,
             commands::hold_city,
-            commands::set_icon
+            commands::set_icon,
+            commands::print,
+            commands::starts_at_login,
+            commands::start_at_login
         ])
         .on_window_event(drops::tell_page)
         .on_window_event(window::forget_if_closed)
         .setup(move |app| {
-            window::show(app.handle(), &arguments.place())?;
+            if let Some(place) = arguments.place() {
+                window::show(app.handle(), &place)?;
+            }
             watch::start(app.handle(), home);
             Ok(())
         })
@@ -103,9 +128,4 @@ fn outlast_windows(app: &AppHandle, event: RunEvent) {
         RunEvent::Reopen { .. } => window::show_soon(app, Place::Anywhere),
         _ => {}
     }
-}
-
-fn home_suffix(home: &Path) -> String {
-    let digest = Sha256::digest(home.as_os_str().as_encoded_bytes());
-    format!(".home{}", hex::encode(&digest[..6]))
 }

@@ -32,10 +32,16 @@ pub struct Crier {
     known: Option<HashSet<String>>,
     /// The needs that arose since the owner last looked.
     unseen: HashSet<String>,
-    said_work_goes_on: bool,
+    was_gone: bool,
+    worked_unwatched: bool,
 }
 
 impl Crier {
+    /// No window opens to show what waits, so all of it is news.
+    pub fn at_login() -> Self {
+        Self { known: Some(HashSet::new()), was_gone: true, ..Self::default() }
+    }
+
     /// At most one notice, however much has changed.
     pub fn hear(&mut self, inbox: &Inbox, owner: Owner) -> Option<Notice> {
         let now: HashSet<_> = inbox.needs.iter().map(|need| need.id.clone()).collect();
@@ -45,8 +51,9 @@ impl Crier {
         self.unseen.retain(|id| owner != Owner::Looking && now.contains(id));
 
         let stays = owner == Owner::Gone && is_working(inbox);
-        let stayed = std::mem::replace(&mut self.said_work_goes_on, stays);
-        if stays && !stayed {
+        let stayed = std::mem::replace(&mut self.worked_unwatched, stays);
+        let was_gone = std::mem::replace(&mut self.was_gone, owner == Owner::Gone);
+        if stays && !was_gone {
             let body = "City Hall will tell you when they finish, or need you.";
             Some(about_work("Your agents are still working", body, inbox))
         } else if has_news && owner != Owner::Looking {
@@ -113,7 +120,10 @@ mod tests {
     }
 
     fn crier() -> impl FnMut(bool, &[&str], Owner) -> String {
-        let mut crier = Crier::default();
+        voice(Crier::default())
+    }
+
+    fn voice(mut crier: Crier) -> impl FnMut(bool, &[&str], Owner) -> String {
         move |working, needs, owner| {
             let notice = crier.hear(&inbox(working, needs), owner);
             notice.map(|it| format!("{} | {}", it.title, it.body)).unwrap_or_default()
@@ -140,5 +150,13 @@ mod tests {
         assert_eq!(told(true, &[], Gone), "");
         assert!(told(false, &[], Gone).starts_with("Your agents have finished"));
         assert_eq!(crier()(false, &["old"], Gone), "");
+    }
+
+    #[test]
+    fn from_the_tray_it_tells_what_waits_and_when_work_ends_but_not_when_it_begins() {
+        let mut told = voice(Crier::at_login());
+        assert_eq!(told(false, &["old"], Gone), "Bakery needs you | old");
+        assert_eq!(told(true, &[], Gone), "");
+        assert!(told(false, &[], Gone).starts_with("Your agents have finished"));
     }
 }

@@ -16,7 +16,7 @@ use tokio::{
 };
 
 use crate::{
-    commands,
+    commands, login,
     notice::{Crier, Owner, is_working},
     notify::Notifier,
     tray::Tray,
@@ -57,7 +57,7 @@ pub fn start(app: &AppHandle, home: PathBuf) {
     let watch = Watch {
         tray: reported("show its tray icon", Tray::new(app)),
         notifier: Notifier::new(app.clone()),
-        crier: Crier::default(),
+        crier: if window::any_is_open() { Crier::default() } else { Crier::at_login() },
         app: app.clone(),
         home,
         errands,
@@ -67,6 +67,9 @@ pub fn start(app: &AppHandle, home: PathBuf) {
 
 impl Watch {
     async fn run(mut self) {
+        if !window::any_is_open() {
+            reported("start its core", commands::endpoint().await);
+        }
         loop {
             // While there is a window, its page starts the core and says why it cannot.
             if let Some(core) = city_client::find(&self.home).await
@@ -84,12 +87,13 @@ impl Watch {
 
     /// A core that was stopped takes its listing away, and stays stopped. One that died does not.
     async fn revive_core(&self) -> bool {
-        let died =
-            Endpoint::path(&self.home).exists() && city_client::find(&self.home).await.is_none();
-        died && commands::endpoint().await.is_ok()
+        if city_client::find(&self.home).await.is_some() {
+            return login::is_resident();
+        }
+        Endpoint::path(&self.home).exists() && commands::endpoint().await.is_ok()
     }
 
-    /// Returns once there is neither a window nor work, and fails if the core is lost.
+    /// Returns once there is no reason to stay, and fails if the core is lost.
     async fn follow(&mut self, core: Endpoint) -> Result<()> {
         let hello = Hello { token: core.token, owner: None, watch: true };
         let client = Client::connect(&core.url, hello).await?;
@@ -97,7 +101,7 @@ impl Watch {
             let mut events = client.events().await?;
             let inbox = client.call::<InboxGet>(&Nothing {}).await?;
             self.tell(&inbox).await;
-            if !window::any_is_open() && !is_working(&inbox) {
+            if !window::any_is_open() && !is_working(&inbox) && !login::is_resident() {
                 return Ok(());
             }
             let errand = tokio::select! {

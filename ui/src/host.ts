@@ -23,6 +23,8 @@ type Host = {
   watchDrags?: (watcher: (drag: Drag) => void) => () => void;
   /** Gives the path, where that is known. */
   saveAs: (offer: Offer) => Promise<string | undefined>;
+  /** Opens the system's print dialog for the page. */
+  print: () => Promise<void>;
   openLink: (url: string) => Promise<void>;
   /** Gives a city a place of its own, or brings that place forward. */
   openCity: (id: CityId) => Promise<void>;
@@ -49,6 +51,7 @@ function desktop(): Host {
       if (path) await write(path);
       return path ?? undefined;
     },
+    print: () => invoke("print"),
     openLink: (url) => invoke("open_link", { url }),
     openCity: (id) => invoke("open_city", { id }),
     ownPlace: "window",
@@ -112,6 +115,7 @@ function browser(): Host {
       Object.assign(document.createElement("a"), { href, download: name }).click();
       return undefined;
     },
+    print: async () => window.print(),
     openLink: async (url) => void open(url, "_blank", "noopener,noreferrer"),
     // A tab that this one opens starts with a copy of its token.
     openCity: async (city) => void open(href({ city, view: "hall" }), "_blank"),

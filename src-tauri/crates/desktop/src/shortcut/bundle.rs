@@ -67,7 +67,7 @@ fn plist(Launcher { name, mark, .. }: &Launcher) -> String {
     )
 }
 
-fn xml(text: &str) -> String {
+pub fn xml(text: &str) -> String {
     let unfit = |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}');
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(unfit, " ")
 }

@@ -49,9 +49,7 @@ pub(super) struct WindowsFolders {
 
 impl Desk {
     pub fn here() -> Result<Self> {
-        let folders = BaseDirs::new().ok_or_else(|| {
-            Error::new(Code::NotFound, "Your home folder could not be found.", "Set HOME to it.")
-        })?;
+        let folders = folders()?;
         let data = folders.data_local_dir();
         let named = UserDirs::new().and_then(|user| user.desktop_dir().map(Path::to_owned));
         let desktop = named.unwrap_or_else(|| folders.home_dir().join("Desktop"));
@@ -61,10 +59,7 @@ impl Desk {
             _ => (System::Linux, Some(data.join("applications"))),
         };
         let desk = Self { system, desktop: existing(desktop), menu, icons: icons_in(data) };
-        // The kernel's name is no guide: a container on Windows has WSL's kernel too.
-        let in_wsl =
-            ["WSL_DISTRO_NAME", "WSL_INTEROP"].into_iter().any(|it| variable(it).is_some());
-        Ok(if in_wsl && matches!(desk.system, System::Linux) { desk.in_wsl() } else { desk })
+        Ok(if is_wsl() { desk.in_wsl() } else { desk })
     }
 
     fn in_wsl(self) -> Self {
@@ -79,6 +74,18 @@ impl Desk {
         let system = System::Wsl(Wsl { distribution, user, windows });
         Self { system, desktop: desktop.and_then(existing), menu: None, icons }
     }
+}
+
+pub fn folders() -> Result<BaseDirs> {
+    BaseDirs::new().ok_or_else(|| {
+        Error::new(Code::NotFound, "Your home folder could not be found.", "Set HOME to it.")
+    })
+}
+
+/// The kernel's name is no guide: a container on Windows has WSL's kernel too.
+pub fn is_wsl() -> bool {
+    cfg!(target_os = "linux")
+        && ["WSL_DISTRO_NAME", "WSL_INTEROP"].into_iter().any(|it| variable(it).is_some())
 }
 
 /// The desktop and the folder for icons, as Linux spells them.

@@ -17,23 +17,26 @@ const RESERVED: &str = " \t\n\r\"'\\><~|&;$*?#()`";
 pub fn write(desk: &Desk, launcher: &Launcher, path: &Path) -> Result<PathBuf> {
     let icon = launcher.icon.png(ICON_SIZE)?;
     let icon = files::write_icon(&desk.icons, &launcher.mark, &icon, "png")?;
-    let keys = [
+    let text = text(&[
         ("Type", "Application"),
         ("Name", &launcher.name),
         ("Comment", "Open this city in City Hall"),
-        ("Exec", &command_line(launcher)),
+        ("Exec", &command_line(&launcher.program, &launcher.arguments)),
         ("Icon", &spelt(&icon)?),
         ("Terminal", "false"),
         ("Categories", "Office;"),
         ("X-Agents-City", &signature(&launcher.mark)),
-    ];
-    let lines = keys.map(|(key, value)| format!("{key}={}\n", escaped(value)));
-    let text = format!("[Desktop Entry]\n{}", lines.concat());
+    ]);
     files::write(path, text.as_bytes(), files::RUNNABLE)?;
     if path.parent() != desk.menu.as_deref() {
         trust(path, &text);
     }
     Ok(icon)
+}
+
+pub fn text(keys: &[(&str, &str)]) -> String {
+    let lines = keys.iter().map(|(key, value)| format!("{key}={}\n", escaped(value)));
+    format!("[Desktop Entry]\n{}", lines.collect::<String>())
 }
 
 /// KDE asks only that the file be executable. GNOME and Xfce each want a note of their own, and a
@@ -45,11 +48,11 @@ fn trust(path: &Path, text: &str) {
     }
 }
 
-fn command_line(Launcher { program, arguments, .. }: &Launcher) -> String {
+pub fn command_line(program: &str, arguments: &[String]) -> String {
     // The specification forbids `=` in the program's path, and GLib looks for it with `%` doubled.
     let relay: &[&str] =
         if program.contains(['=', '%']) { &["/bin/sh", "-c", r#"exec "$0" "$@""#] } else { &[] };
-    let words = [program].into_iter().chain(arguments).map(String::as_str);
+    let words = [program].into_iter().chain(arguments.iter().map(String::as_str));
     relay.iter().copied().chain(words).map(quoted).collect::<Vec<_>>().join(" ")
 }
 

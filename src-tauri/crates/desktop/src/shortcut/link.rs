@@ -10,7 +10,7 @@ const HAS_DESCRIPTION: u32 = 0x04;
 const HAS_ARGUMENTS: u32 = 0x20;
 const HAS_ICON: u32 = 0x40;
 const IS_UNICODE: u32 = 0x80;
-/// The target is a console program, whose window should not flash up.
+const START_NORMALLY: u32 = 1;
 const START_MINIMISED: u32 = 7;
 const FIXED_DRIVE: u32 = 3;
 
@@ -20,6 +20,8 @@ pub struct Link<'a> {
     pub arguments: &'a str,
     pub description: &'a str,
     pub icon: &'a str,
+    /// A console's window should not flash up.
+    pub has_console: bool,
 }
 
 impl Link<'_> {
@@ -28,7 +30,8 @@ impl Link<'_> {
         let mut bytes = [&numbers([76])[..], &LINK_CLASS, &numbers([flags])].concat();
         // The target's attributes, three times and size, and the icon's index.
         bytes.resize(60, 0);
-        bytes.extend(numbers([START_MINIMISED, 0, 0, 0]));
+        let start = if self.has_console { START_MINIMISED } else { START_NORMALLY };
+        bytes.extend(numbers([start, 0, 0, 0]));
         bytes.extend(self.items()?);
         bytes.extend(self.info());
         for text in [self.description, self.arguments, self.icon].map(utf16) {

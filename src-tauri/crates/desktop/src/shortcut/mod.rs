@@ -7,6 +7,7 @@ mod desk;
 mod entry;
 mod files;
 mod link;
+mod login;
 mod windows;
 
 use std::{
@@ -17,7 +18,10 @@ use std::{
 use city_protocol::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 
-pub use self::desk::{Desk, System, Wsl};
+pub use self::{
+    desk::{Desk, System, Wsl},
+    login::Login,
+};
 use crate::icon::Icon;
 
 /// Leaves room for a suffix within the 255 bytes of a file's name.

@@ -43,7 +43,8 @@ fn write_link(
     icon: &str,
     path: &Path,
 ) -> Result<()> {
-    let link = Link { target, arguments, description: &signature(&launcher.mark), icon };
+    let description = &signature(&launcher.mark);
+    let link = Link { target, arguments, description, icon, has_console: true };
     files::write(path, &link.bytes()?, files::PLAIN)
 }
 
@@ -70,7 +71,7 @@ fn batch(launcher: &Launcher, arguments: &str) -> Result<String> {
 }
 
 /// Words as `CommandLineToArgvW` reads them back.
-fn command_line<'a>(words: impl Iterator<Item = &'a str>) -> String {
+pub fn command_line<'a>(words: impl Iterator<Item = &'a str>) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || r"-_./\:=".contains(c);
     let word = |word: &str| {
         if word.chars().all(is_plain) {

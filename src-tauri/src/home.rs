@@ -1,0 +1,56 @@
+//! Each home folder has windows, drafts and a start at login of its own, however it is spelt.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use directories::BaseDirs;
+use sha2::{Digest, Sha256};
+
+pub fn mark(home: &Path) -> String {
+    mark_as_spelt(&resolved(home))
+}
+
+/// Names the single-instance lock and the page's storage.
+pub fn identifier(app: &str, home: &Path) -> String {
+    let [before, now] = [mark_as_spelt(home), mark(home)].map(|mark| format!("{app}.{mark}"));
+    // The first release kept the page's drafts under the spelling.
+    if let Some(data) = BaseDirs::new().map(|folders| folders.data_local_dir().to_owned())
+        && !data.join(&now).exists()
+    {
+        fs::rename(data.join(before), data.join(&now)).ok();
+    }
+    now
+}
+
+fn mark_as_spelt(home: &Path) -> String {
+    format!("home{}", hex::encode(&Sha256::digest(home.as_os_str().as_encoded_bytes())[..6]))
+}
+
+/// With its links followed. At the first start it is not there yet, and must come out the same.
+fn resolved(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+        (Some(parent), Some(name)) => resolved(parent).join(name),
+        _ => path.to_owned(),
+    })
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_home_has_one_mark_before_and_after_it_is_made() {
+        let scratch = tempfile::tempdir().unwrap();
+        let at = |path: &str| scratch.path().join(path);
+        fs::create_dir(at("real")).unwrap();
+        std::os::unix::fs::symlink(at("real"), at("link")).unwrap();
+        let marks = || ["real/a/b", "link/a/b/", "link/../real/a/b"].map(|path| mark(&at(path)));
+
+        let before = marks();
+        fs::create_dir_all(at("real/a/b")).unwrap();
+        assert!(before.iter().chain(&marks()).all(|mark| *mark == before[0]));
+        assert_ne!(mark(&at("real/a")), before[0]);
+    }
+}
