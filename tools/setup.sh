@@ -5,7 +5,9 @@ BUILD_PACKAGES=(build-essential pkg-config libwebkit2gtk-4.1-dev librsvg2-dev li
     libssl-dev libdbus-1-dev bubblewrap procps)
 TEST_PACKAGES=(webkit2gtk-driver xvfb xauth xdotool openbox dbus-x11 gnome-keyring libsecret-tools
     iproute2 util-linux ripgrep git fish zsh imagemagick adwaita-icon-theme fonts-noto-color-emoji
-    fonts-wqy-microhei desktop-file-utils libglib2.0-bin x11-utils python3-venv)
+    fonts-wqy-microhei desktop-file-utils libglib2.0-bin x11-utils python3-venv
+    libfaketime)
+INSTALL_TEST_PACKAGES=(rpm man-db)
 NEXTEST_VERSION=0.9.143
 
 fail() {
@@ -66,6 +68,8 @@ set_up_to_build() {
     if [ "$(uname)" = Darwin ]; then
         xcode-select -p >/dev/null 2>&1 ||
             fail "Apple's command line tools are missing. Run xcode-select --install, then try again."
+    elif [ "${OS:-}" = Windows_NT ]; then
+        : # Rust's installer has brought Microsoft's build tools, and WebView2 is part of Windows.
     elif has apt-get; then
         install_packages "${BUILD_PACKAGES[@]}" "$@"
     elif ! pkg-config --exists webkit2gtk-4.1 2>/dev/null; then
@@ -100,8 +104,20 @@ On Ubuntu, allow them until the next restart with:
     fi
     tools/runtimes/install
     tools/checkers/install
+    tools/nats/install
+    tools/polis/install
 }
 
 nextest() {
     PATH=$PATH:$PWD/.tools/bin cargo nextest "$@"
+}
+
+lint_workflows() {
+    local PATH=$PATH:$PWD/.tools/actionlint/bin
+    if ! has actionlint && has micromamba; then
+        echo "Installing actionlint in .tools."
+        micromamba create --quiet --yes --prefix "$PWD/.tools/actionlint" --channel conda-forge actionlint
+    fi
+    require actionlint "from https://github.com/rhysd/actionlint, or else install micromamba"
+    actionlint .github/workflows/*.yml
 }
