@@ -25,11 +25,18 @@
   const isChair = $derived(agent.slug === SEAT);
   const named = $derived(machine.named(agent.runtime));
   const model = $derived(named?.models.find(({ id }) => id === agent.model)?.name ?? agent.model);
+  const tags = $derived(
+    Object.entries(agent.tags)
+      .filter(([, rating]) => rating >= 3)
+      .sort(([, one], [, other]) => other - one)
+      .map(([tag]) => tag),
+  );
   const facts = $derived([
     ...(isChair ? [] : [["Work", KINDS.find(({ value }) => value === agent.kind)?.label]]),
     ["Role", city.roleName(agent.role)],
     ["Runtime", isChair && city.ownerChairs ? "None: you chair" : city.runtimeName(agent.runtime)],
     ...(hasModel(agent.runtime) ? [["Model", model ?? "The runtime’s choice"]] : []),
+    ...(tags.length > 0 ? [["Good at", tags.slice(0, 5).join(", ")]] : []),
     ...(agent.effort ? [["Effort", capitalised(agent.effort)]] : []),
   ]);
 
@@ -52,6 +59,7 @@
           <dd>{value}</dd>
         {/each}
       </dl>
+      {#if !isChair}<a href={city.href("records", agent.slug)}>Its card and track record</a>{/if}
     </section>
 
     {#if !(isChair && city.ownerChairs)}

@@ -1,0 +1,150 @@
+<script lang="ts">
+  import X from "@lucide/svelte/icons/x";
+  import { tick, untrack } from "svelte";
+  import type { StampedCard } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Field from "../kit/Field.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { asTag, COSTS, RATINGS } from "./words";
+
+  const { card, ondone }: { card: StampedCard; ondone: () => void } = $props();
+  const city = getCity();
+  const saving = new Attempt();
+
+  const before = untrack(() => card);
+  const reasons = new Map(Object.entries(before.evidence));
+  let rows = $state(
+    Object.entries(before.tags).map(([tag, rating]) => ({
+      tag,
+      rating,
+      why: reasons.get(tag) ?? "",
+    })),
+  );
+  let cost = $state(before.cost);
+  const wasAway = before.statedAvailability === "away";
+  let away = $state(wasAway);
+  let vendor = $state(before.statedVendor ?? "");
+  let languages = $state(before.languages.join(", "));
+  let standingInstructions = $state(before.standingInstructions);
+  let list = $state<HTMLElement>();
+
+  async function add() {
+    rows.push({ tag: "", rating: 3, why: "" });
+    await tick();
+    list?.querySelector<HTMLElement>("li:last-child input")?.focus();
+  }
+
+  function save(event: SubmitEvent) {
+    event.preventDefault();
+    const named = rows.filter(({ tag }) => asTag(tag));
+    void saving.run(async () => {
+      await city.call("card.set", {
+        agent: before.agent,
+        tags: Object.fromEntries([
+          ...Object.keys(before.tags).map((tag) => [tag, null]),
+          ...named.map(({ tag, rating }) => [asTag(tag), rating]),
+        ]),
+        evidence: Object.fromEntries(named.map(({ tag, why }) => [asTag(tag), why])),
+        languages: languages.split(",").filter((language) => language.trim()),
+        away: away === wasAway ? null : away,
+        cost,
+        vendor,
+        standingInstructions,
+      });
+      ondone();
+    });
+  }
+</script>
+
+<form class="stack loose" onsubmit={save}>
+  <fieldset class="stack">
+    <legend class="label">What it is good at</legend>
+    <ul class="plain stack tight" bind:this={list}>
+      {#each rows as row, index (row)}
+        {const name = $derived(row.tag || "this")}
+        <li class="row">
+          <input
+            class="input tag"
+            aria-label="Sort of work {index + 1}"
+            placeholder="Such as contracts"
+            maxlength="80"
+            bind:value={row.tag}
+          />
+          <select class="input" aria-label="How good at {name}" bind:value={row.rating}>
+            {#each RATINGS as word, rank (word)}<option value={rank + 1}>
+                {rank + 1}: {word}
+              </option>{/each}
+          </select>
+          <input
+            class="input grow"
+            aria-label="Evidence for {name}"
+            placeholder="Why you think so"
+            bind:value={row.why}
+          />
+          <button
+            type="button"
+            class="button quiet"
+            aria-label="Remove {name}"
+            onclick={() => (rows = rows.filter((it) => it !== row))}
+          >
+            <X size={16} />
+          </button>
+        </li>
+      {/each}
+    </ul>
+    <button type="button" class="button small" onclick={add}>Add a sort of work</button>
+  </fieldset>
+
+  <div class="columns">
+    <Field label="Cost" hint="Beside your other agents. A task can set a limit.">
+      {#snippet children(control)}
+        <select {...control} bind:value={cost}>
+          {#each COSTS as { value, label } (value)}<option {value}>{label}</option>{/each}
+        </select>
+      {/snippet}
+    </Field>
+    <Field label="Who makes its model" hint="Plans are best reviewed on another maker’s." optional>
+      {#snippet children(control)}
+        <input
+          {...control}
+          placeholder={before.statedVendor ? "" : before.vendor}
+          bind:value={vendor}
+        />
+      {/snippet}
+    </Field>
+    <Field label="Languages" hint="Put commas between them." optional>
+      {#snippet children(control)}<input {...control} bind:value={languages} />{/snippet}
+    </Field>
+  </div>
+  <Field label="What it is told with every task" optional>
+    {#snippet children(control)}
+      <textarea {...control} rows="2" bind:value={standingInstructions}></textarea>
+    {/snippet}
+  </Field>
+  <label class="row">
+    <input type="checkbox" bind:checked={away} /> Away: choose others for now
+  </label>
+  <details>
+    <summary class="muted small">The card’s fingerprint</summary>
+    <div class="stack tight">
+      <code>{before.contentHash}</code>
+      <p class="muted small">
+        It changes with the card, so a copy that was altered can be told apart.
+      </p>
+    </div>
+  </details>
+  <Problem error={saving.error} />
+  <button class="button primary" disabled={saving.busy}>Save the card</button>
+</form>
+
+<style>
+  .tag {
+    width: 30%;
+  }
+
+  li select {
+    flex: none;
+    width: 130px;
+  }
+</style>
