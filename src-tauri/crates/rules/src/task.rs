@@ -1,132 +1,201 @@
-//! Tasks. Each comes from a decision with authority `execute`, and follows that committee.
+//! Tasks. One that comes from a decision with authority `execute` follows that committee. Any other
+//! goes by the rules here.
 
-use std::collections::BTreeMap;
+mod apply;
+mod event;
+mod follow;
+mod import;
+mod judging;
+pub(crate) mod naming;
+mod opening;
+mod steps;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use city_protocol::{
-    DecisionId, DeliberationId, List, Slug, TaskId, Text,
-    committee::{Decision, Deliberation, Status, Submission, Verdict},
-    task::{Task, TaskStatus},
+    Actor, Code, Error, Note, Result, Slug, TaskId, Time,
+    agent::{Agent, Runtime},
+    committee::Verdict,
+    routing::Tags,
+    task::{Hindrance, Task, TaskStep},
 };
-use serde::{Deserialize, Serialize};
+pub use event::Event;
+pub use import::Outside;
+pub use judging::{Candidate, choose_judge, quality};
+pub use opening::{GUARDRAIL, Opening, with_guardrails};
 
-use crate::{
-    Record,
-    annals::{Chapter, Deed},
-};
-
-/// What the city's journal holds. These shapes are stored: add to them, and change nothing.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "type", content = "payload", rename_all_fields = "camelCase")]
-pub enum Event {
-    #[serde(rename = "task.open")]
-    Opened {
-        task_id: TaskId,
-        title: Text,
-        owner: Slug,
-        done: List,
-        deliberation_id: Option<DeliberationId>,
-        decision_id: Option<DecisionId>,
-    },
-    #[serde(rename = "task.assign")]
-    Assigned { task_id: TaskId, owner: Slug },
-    #[serde(rename = "task.submit")]
-    Submitted { task_id: TaskId, submission: Box<Submission> },
-    #[serde(rename = "task.settle")]
-    Settled { task_id: TaskId, result: Verdict },
-    #[serde(rename = "task.abandon")]
-    Abandoned { task_id: TaskId },
-}
+/// After this many failed checks, or plans sent back, the owner decides what follows.
+pub const MAX_SETBACKS: u32 = 2;
+/// The lowest quality with which a task that is only scored has passed.
+pub const PASS_MARK: u8 = 3;
 
 #[derive(Debug, Clone, Default)]
-pub struct Tasks(BTreeMap<TaskId, Task>);
+pub struct Tasks {
+    all: BTreeMap<TaskId, Task>,
+    unfinished: BTreeSet<TaskId>,
+    outcomes: Vec<Outcome>,
+    unlearnt: Vec<Unlearnt>,
+}
+
+/// A score for an agent's work. A crash or a rate limit gives none.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Outcome {
+    pub task_id: TaskId,
+    pub agent: Slug,
+    pub tags: Tags,
+    pub quality: u8,
+    /// Whether someone other than the agent gave it, and the core saw them do so.
+    pub verified: bool,
+    /// False for a failed check, after which the task went on.
+    pub settles: bool,
+    pub at: Time,
+}
+
+/// A lesson that a check or a settlement calls for, and that is yet to be filed.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Unlearnt {
+    pub task_id: TaskId,
+    pub by: Actor,
+    pub text: Note,
+    /// The agent whose work someone else found wanting, and said why.
+    pub failed: Option<Slug>,
+    /// Whether it holds no more than that the task failed.
+    pub bare: bool,
+}
+
+/// Who takes a step, and when.
+#[derive(Debug, Clone, Copy)]
+pub struct Context<'a> {
+    pub actor: &'a Actor,
+    pub at: Time,
+    pub roster: &'a [Agent],
+    /// What holds the task up.
+    pub hindrance: Option<Hindrance>,
+}
+
+impl Context<'_> {
+    fn is_external(&self, actor: &Actor) -> bool {
+        let mut externals = self.roster.iter().filter(|agent| agent.runtime == Runtime::External);
+        externals.any(|agent| actor.agent() == Some(&agent.slug))
+    }
+
+    fn owns(&self, task: &Task) -> bool {
+        task.owner.is_some() && task.owner.as_ref() == self.actor.agent()
+    }
+}
 
 impl Tasks {
     pub fn get(&self, id: &TaskId) -> Option<&Task> {
-        self.0.get(id)
+        self.all.get(id)
+    }
+
+    pub fn find(&self, id: &TaskId) -> Result<&Task> {
+        self.get(id).ok_or_else(|| missing(id))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Task> {
-        self.0.values()
+        self.all.values()
+    }
+
+    /// Those that are neither settled nor abandoned.
+    pub fn unfinished(&self) -> impl Iterator<Item = &Task> {
+        self.unfinished.iter().filter_map(|id| self.get(id))
+    }
+
+    /// In the journal's order. It only grows.
+    pub fn outcomes(&self) -> &[Outcome] {
+        &self.outcomes
+    }
+
+    pub fn unlearnt(&self) -> Option<&Unlearnt> {
+        self.unlearnt.first()
+    }
+
+    /// The tasks that it depends on, and that have not passed.
+    pub fn awaited<'a>(&'a self, task: &'a Task) -> impl Iterator<Item = &'a Task> {
+        let earlier = task.intent.depends_on.iter().filter_map(|id| self.get(id));
+        earlier.filter(|it| it.result != Some(Verdict::Pass))
+    }
+
+    pub fn dependency(&self, task: &Task) -> Option<Hindrance> {
+        let hindrance = |earlier: &Task| match earlier.is_over() {
+            true => Hindrance::FailedDependency,
+            false => Hindrance::Dependency,
+        };
+        self.awaited(task).map(hindrance).max()
+    }
+
+    /// Whether its agent may work on it, as far as the tasks know.
+    pub fn is_ready(&self, task: &Task) -> bool {
+        task.step() == Some(TaskStep::Work) && self.dependency(task).is_none()
+    }
+
+    /// A task that goes by the rules here, and is not over.
+    fn live(&self, id: &TaskId) -> Result<&Task> {
+        let task = self.own(id)?;
+        if task.is_over() {
+            let message = format!("Task {id} is already {}.", task.status);
+            return Err(Error::new(Code::WrongState, message, "Open a new task for more work."));
+        }
+        Ok(task)
+    }
+
+    fn own(&self, id: &TaskId) -> Result<&Task> {
+        let task = self.find(id)?;
+        if let Some(committee) = &task.deliberation_id {
+            let message = format!("Task {id} follows committee {committee}.");
+            let hint = "Its agent submits it. All else is done in the committee.";
+            return Err(Error::new(Code::WrongState, message, hint));
+        }
+        Ok(task)
     }
 }
 
-impl Chapter for Tasks {
-    type Event = Event;
+pub fn missing(id: &TaskId) -> Error {
+    let message = format!("There is no task {id} that you can see.");
+    Error::new(Code::NotFound, message, "List the tasks to find its id.")
+}
 
-    fn deed(&self, _: &Event) -> Option<Deed> {
-        None
-    }
-
-    fn apply(&mut self, record: &Record<&Event>) {
-        let mut update = |id, change: &dyn Fn(&mut Task)| {
-            if let Some(task) = self.0.get_mut(id) {
-                change(task);
-                task.updated_at = record.at;
-            }
-        };
-        match record.event {
-            Event::Assigned { task_id, owner } => {
-                update(task_id, &|task| task.owner = owner.clone())
-            }
-            Event::Submitted { task_id, submission } => update(task_id, &|task| {
-                (task.status, task.submission) =
-                    (TaskStatus::Submitted, Some((**submission).clone()));
-            }),
-            Event::Settled { task_id, result } => update(task_id, &|task| {
-                (task.status, task.result) = (TaskStatus::Settled, Some(*result));
-            }),
-            Event::Abandoned { task_id } => {
-                update(task_id, &|task| task.status = TaskStatus::Abandoned);
-            }
-            Event::Opened { task_id, title, owner, done, deliberation_id, decision_id } => {
-                let task = Task {
-                    id: task_id.clone(),
-                    title: title.clone(),
-                    status: TaskStatus::Open,
-                    owner: owner.clone(),
-                    done: done.clone(),
-                    deliberation_id: deliberation_id.clone(),
-                    decision_id: decision_id.clone(),
-                    submission: None,
-                    result: None,
-                    opened_at: record.at,
-                    updated_at: record.at,
-                };
-                self.0.insert(task_id.clone(), task);
-            }
+/// What happens next, as a sentence for whoever has just moved or been refused.
+pub fn advice(task: &Task, hindrance: Option<Hindrance>, reader: &Actor) -> String {
+    let Some(wait) = &task.waiting else { return format!("It is {}.", task.status) };
+    if let Some(hindrance) = hindrance {
+        return match hindrance {
+            Hindrance::Dependency => "It waits for the tasks that it depends on.",
+            Hindrance::FailedDependency => "A task that it depends on has not passed.",
+            Hindrance::Handoff => "It waits for the answer to a handoff.",
+            Hindrance::Workplace => "It waits for its folders to be made ready.",
+            Hindrance::Guardrails => "It waits for its guardrails' commands to pass.",
         }
+        .to_owned();
+    }
+    let (what, how) = match wait.step {
+        TaskStep::Assign => return "It waits to be routed, assigned or claimed.".to_owned(),
+        TaskStep::Decide => return "The owner decides what follows.".to_owned(),
+        TaskStep::Plan => ("plan", "Give your plan with `task_claim`, and start nothing."),
+        TaskStep::Review => ("review", "Review the plan with `task_review`."),
+        TaskStep::Work => ("work", "Do the work, then call `task_submit`."),
+        TaskStep::Check => ("check", "Check it with `task_check`."),
+    };
+    match &wait.actor {
+        Some(Actor::Owner) if *reader == Actor::Owner => format!("It waits for your {what}."),
+        Some(actor) if actor == reader => how.to_owned(),
+        Some(actor) => format!("It waits for the {what} of `{actor}`."),
+        None => format!("It waits for a {what}."),
     }
 }
 
-impl Tasks {
-    /// The next event that brings the tasks level with a committee. The core asks until there is
-    /// none, so a crash between the two journals repairs itself.
-    pub fn follow(&self, committee: &Deliberation) -> Option<Event> {
-        committee.decisions.iter().find_map(|decision| self.follow_decision(committee, decision))
-    }
+fn refuse(task: &Task, context: &Context, code: Code, message: impl Into<String>) -> Error {
+    Error::new(code, message, advice(task, context.hindrance, context.actor))
+}
 
-    fn follow_decision(&self, committee: &Deliberation, decision: &Decision) -> Option<Event> {
-        let task_id = decision.task_id.clone()?;
-        let Some(task) = self.get(&task_id) else {
-            return Some(Event::Opened {
-                task_id,
-                title: decision.outcome.clone(),
-                owner: decision.executor.clone(),
-                done: (*committee.brief.definition_of_done).clone(),
-                deliberation_id: Some(committee.id.clone()),
-                decision_id: Some(decision.id.clone()),
-            });
-        };
-        match (task.status, &decision.submission, &decision.verification) {
-            (TaskStatus::Settled | TaskStatus::Abandoned, ..) => None,
-            _ if task.owner != decision.executor => {
-                Some(Event::Assigned { task_id, owner: decision.executor.clone() })
-            }
-            (TaskStatus::Open, Some(submission), _) => {
-                Some(Event::Submitted { task_id, submission: Box::new(submission.clone()) })
-            }
-            (_, _, Some(check)) => Some(Event::Settled { task_id, result: check.result }),
-            _ => (committee.status == Status::Cancelled).then_some(Event::Abandoned { task_id }),
-        }
-    }
+fn invalid(field: &str, why: impl std::fmt::Display, hint: &str) -> Error {
+    Error::new(Code::InvalidInput, format!("`{field}` was refused: {why}."), hint)
+}
+
+/// The core's own words, which may quote more than a note can hold.
+pub fn note(text: &str) -> Note {
+    crate::lesson::packet::cut(text, city_protocol::MAX_TEXT_CHARS).parse().unwrap_or_default()
 }

@@ -112,8 +112,15 @@ impl Writer {
                 "End your turn: the brief will reach you.",
             ));
         }
-        let reach = self.reach(&caller.slug(), Some(&ConversationId::of_committee(&id)));
-        let citations = self.library.reader(reach).check_citations(verb.evidence());
+        self.check_against_task(caller, &id, &verb)?;
+        // An executor's work is in its task's worktrees.
+        let task = self.visible(caller, Some(id.clone()))?.latest_decision();
+        let task =
+            task.and_then(|it| it.task_id.as_ref()).filter(|_| matches!(verb, Verb::Submit(..)));
+        let place = task.map_or_else(|| ConversationId::of_committee(&id), ConversationId::of_task);
+        let reach = self.reach(&caller.slug(), Some(&place));
+        let mut citations = self.library.reader(reach).check_citations(verb.evidence());
+        citations.extend(self.cited_letters(&caller.actor, verb.evidence()));
         let (roster, at) = (self.roster(), now());
         let Sitting { committee, vault, .. } = self.committees.get_mut(&id).ok_or_else(vanished)?;
         let actor = &caller.actor;
@@ -155,6 +162,7 @@ impl Writer {
     ) -> Result<Event> {
         self.files.check_writable()?;
         self.check_sound(&journal_name(id))?;
+        self.take_up(id)?;
         let Sitting { committee, journal, .. } =
             self.committees.get_mut(id).ok_or_else(vanished)?;
         let record = journal.append(at, actor, event, request)?;
@@ -170,7 +178,7 @@ impl Writer {
 
     /// Records all that follows from a change, and brings the tasks and the act level with it.
     pub(super) fn follow_through(&mut self, id: &DeliberationId) {
-        if !self.files.city().writable {
+        if !self.files.city().writable || self.is_dormant(id) {
             return;
         }
         let roster = self.roster();

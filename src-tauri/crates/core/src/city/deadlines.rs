@@ -28,7 +28,7 @@ impl Writer {
             return errand.seconds;
         }
         let (committee, _) = self.duty_of(mail).filter(|(_, it)| it.overdue.is_none())?;
-        Some(committee.record().brief.deadline_seconds)
+        (!self.is_held_back(mail)).then_some(committee.record().brief.deadline_seconds)
     }
 
     fn deadlines(&self) -> impl Iterator<Item = (Instant, &Mail)> {

@@ -138,6 +138,9 @@ impl Writer {
         let (mail, said) = (turn.mail, turn.said.trim());
         let unpaid = self.duty_of(&mail).is_some_and(|(_, duty)| duty.step != Step::Consider)
             || self.errand_of(&mail).is_some_and(|errand| errand.owes_call);
+        if self.is_held_back(&mail) {
+            return self.update_mail(Mail { begun: false, ..mail });
+        }
         if unpaid && !mail.reminded {
             return self.update_mail(Mail { reminded: true, begun: false, ..mail });
         }

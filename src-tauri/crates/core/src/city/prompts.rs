@@ -21,6 +21,7 @@ use super::{
     attachments::within_mount,
     mailbox::clipped,
     office::{OFFICES, office_of},
+    worktrees::GuardrailRuns,
 };
 use crate::words::render;
 
@@ -114,12 +115,26 @@ impl Writer {
 
     fn duty_words(&self, agent: &Slug, committee: &Committee, duty: &Duty) -> Result<String> {
         let record = committee.record();
+        let has_task = matches!(duty.step, Step::Execute | Step::Verify);
+        let task = self.task_of_committee(committee).filter(|_| has_task);
+        let packet = task.map(|task| self.packet(task, None)).transpose()?;
+        let packet = packet.filter(|it| !it.lessons.is_empty() || !it.guardrails.is_empty());
+        let failed_runs = task.and_then(|task| match self.guardrail_runs(task) {
+            GuardrailRuns::Failed(runs) => Some(runs),
+            GuardrailRuns::Pending | GuardrailRuns::Passed => None,
+        });
+        let place = match task {
+            Some(task) if duty.step == Step::Execute => Some(ConversationId::of_task(&task.id)),
+            _ => None,
+        };
         let context = json!({
+            "packet": packet.map(|packet| packet.text),
+            "failedRuns": failed_runs.unwrap_or_default(),
             "c": record,
             "step": duty.step,
             "me": agent,
             "decision": committee.latest_decision(),
-            "mounts": self.reach(agent, None),
+            "mounts": self.reach(agent, place.as_ref()),
             "lent": self.lent(agent, &record.id),
             "rebuttals": committee.rebuttals_left(agent),
             "moves": committee.moves(&Actor::Agent(agent.clone()), &self.roster()),

@@ -1,72 +1,140 @@
 //! Tasks, from their opening to their settlement.
 
+mod briefs;
+mod needs;
+mod office;
+mod opening;
+mod submitting;
+
+use std::cmp::Reverse;
+
 use city_protocol::{
-    Actor, Code, DeliberationId, Error, Result, TaskId,
+    Actor, Code, ConversationId, DeliberationId, Error, Note, Result, Slug, TaskId,
     commands::TasksCall,
-    committee::Moved,
-    task::{Submit, Task},
+    routing::{RouteOptions, Routing},
+    task::{ListTasks, Task, TaskMoved, TaskState},
 };
-use city_rules::committee::Verb;
+use city_rules::task::{self, Context, Event, Tasks};
+pub use office::TasksOffice;
 
-use super::{Caller, Reply, Writer, office::Office, records::Sitting};
-
-pub struct TasksOffice;
-
-impl Office for TasksOffice {}
+use super::{Caller, Reply, Writer};
+use crate::now;
 
 impl Writer {
     pub(super) fn answer_tasks(&mut self, caller: &Caller, call: TasksCall) -> Result<Reply> {
         use TasksCall::*;
-        let now = match call {
-            TaskList(_, reply) => reply.with(self.tasks(caller)?),
-            TaskShow(input, reply) => reply.with(self.task(caller, &input.task_id)?),
-            TaskSubmit(input, reply) => reply.with(self.submit(caller, input)?),
+        let (id, reply) = match call {
+            TaskList(input, reply) => {
+                return reply.with(self.list_tasks(caller, &input)?).map(Reply::Now);
+            }
+            TaskShow(input, reply) => {
+                return reply.with(self.task(caller, &input.task_id)?).map(Reply::Now);
+            }
+            TaskSubmit(input, reply) => {
+                return reply.with(submitting::submit(self, caller, input)?).map(Reply::Now);
+            }
+            TaskOpen(input, reply) => (self.open_task(caller, input)?, reply),
+            TaskPropose(input, reply) => (opening::propose(self, caller, input)?, reply),
+            TaskEdit(input, reply) => (opening::edit(self, caller, input)?, reply),
+            TaskAssign(input, reply) => {
+                let agent = self.files.agent(&input.agent)?.slug.clone();
+                self.assign_task(caller, &input.task_id, agent, None)?;
+                (input.task_id, reply)
+            }
+            TaskAppoint(input, reply) => {
+                let judge = opening::judge(self, &input.agent)?;
+                self.enact(caller, |_, annals| annals.tasks.appoint(&input.task_id, judge))?;
+                (input.task_id, reply)
+            }
+            TaskClaim(input, reply) => {
+                let id = meant(caller, input.task_id.as_ref())?;
+                step(self, caller, &id, |_, tasks, context| tasks.claim(context, &id, input))?;
+                (id, reply)
+            }
+            TaskReview(input, reply) => {
+                let id = meant(caller, input.task_id.as_ref())?;
+                step(self, caller, &id, |city, tasks, context| {
+                    let task = tasks.find(&id)?;
+                    tasks.review(context, &id, input, |it| office::is_weaker(city, task, it))
+                })?;
+                (id, reply)
+            }
+            TaskCheck(input, reply) => {
+                let id = meant(caller, input.task_id.as_ref())?;
+                let reach = self.reach(&caller.slug(), Some(&ConversationId::of_task(&id)));
+                let evidence = input.evidence.iter().map(|text| &**text);
+                let citations = self.library.reader(reach).check_citations(evidence);
+                step(self, caller, &id, |_, tasks, it| tasks.check(it, &id, input, citations))?;
+                (id, reply)
+            }
+            TaskSettle(input, reply) => {
+                let id = input.task_id.clone();
+                step(self, caller, &id, |city, tasks, context| {
+                    tasks.settle(context, input, submitting::is_guarded(city, tasks.find(&id)?))
+                })?;
+                (id, reply)
+            }
+            TaskRetry(input, reply) => {
+                self.send_back(caller, &input.task_id, input.reason.unwrap_or_default())?;
+                (input.task_id, reply)
+            }
+            TaskAbandon(input, reply) => {
+                let (id, reason) = (input.task_id, input.reason.unwrap_or_default());
+                step(self, caller, &id, |_, tasks, context| tasks.abandon(context, &id, reason))?;
+                (id, reply)
+            }
         };
-        now.map(Reply::Now)
+        reply.with(moved(self, caller, &id)?).map(Reply::Now)
     }
 
-    /// The tasks of the committees that the caller can see, newest first.
-    pub(super) fn tasks(&self, caller: &Caller) -> Result<Vec<Task>> {
-        let tasks = self.annals()?.tasks.iter().filter(|task| self.may_see(caller, task));
-        let mut tasks: Vec<_> = tasks.cloned().collect();
-        tasks.sort_by_key(|task| std::cmp::Reverse(task.opened_at));
-        Ok(tasks)
+    fn list_tasks(&self, caller: &Caller, input: &ListTasks) -> Result<Vec<Task>> {
+        /// Each costs an agent tokens.
+        const FINISHED_FOR_AN_AGENT: u32 = 10;
+        let all = &self.annals()?.tasks;
+        let wanted = |task: &&Task| {
+            input.state.is_none_or(|state| state == task.status.into())
+                && may_see(self, caller, task)
+        };
+        let finished = all.iter().filter(|_| input.state != Some(TaskState::Open));
+        let mut tasks: Vec<_> = finished.filter(|task| task.is_over()).filter(wanted).collect();
+        tasks.sort_by_key(|task| Reverse(task.updated_at));
+        let most = input.finished.or(caller.is_driven.then_some(FINISHED_FOR_AN_AGENT));
+        tasks.truncate(most.map_or(usize::MAX, |most| most as usize));
+        tasks.extend(all.unfinished().filter(wanted));
+        tasks.sort_by_key(|task| Reverse(task.opened_at));
+        Ok(tasks.into_iter().map(|task| needs::shown(self, task)).collect())
     }
 
     pub(super) fn task(&self, caller: &Caller, id: &TaskId) -> Result<Task> {
-        let task = self.annals()?.tasks.get(id).filter(|task| self.may_see(caller, task));
-        task.cloned().ok_or_else(|| {
-            let message = format!("There is no task {id} that you can see.");
-            Error::new(Code::NotFound, message, "List the tasks to find its id.")
-        })
+        visible(self, caller, id).map(|task| needs::shown(self, task))
     }
 
-    fn may_see(&self, caller: &Caller, task: &Task) -> bool {
-        let sitting = task.deliberation_id.as_ref().and_then(|id| self.committees.get(id));
-        caller.actor.may_chair()
-            || sitting.is_some_and(|it| it.committee.is_visible_to(&caller.actor))
+    /// With a `routing`, the agent is the router's choice. Without, it was named.
+    pub(super) fn assign_task(
+        &mut self,
+        caller: &Caller,
+        id: &TaskId,
+        agent: Slug,
+        routing: Option<Routing>,
+    ) -> Result<()> {
+        let assigned = self.enact(caller, |city, annals| {
+            let (task, routed) = (annals.tasks.find(id)?, routing.is_some());
+            let routing = routing.or_else(|| city.route(task, &RouteOptions::default()).ok());
+            annals.tasks.assign(id, agent, routing, routed)
+        });
+        assigned.map(drop)
     }
 
-    pub(super) fn submit(&mut self, caller: &Caller, input: Submit) -> Result<Moved> {
-        let id = input.task_id.clone().or_else(|| caller.conversation.as_ref()?.task());
-        let id = id.ok_or_else(|| {
-            Error::new(Code::InvalidInput, "`taskId` is missing.", "List the tasks to find its id.")
-        })?;
-        // Asked of the committees, so that a damaged `journal.jsonl` does not stall them too.
-        let is_current = |sitting: &&Sitting| {
-            sitting.committee.latest_decision().is_some_and(|it| it.task_id.as_ref() == Some(&id))
-        };
-        let Some(sitting) = self.committees.values().find(is_current) else {
-            let message = format!("Task {id} is {}.", self.task(caller, &id)?.status);
-            return Err(Error::new(
-                Code::WrongState,
-                message,
-                "Only an open task can be submitted.",
-            ));
-        };
-        let committee = sitting.committee.record().id.clone();
-        let mounts = self.result_mounts(&caller.slug(), &input.files)?;
-        self.verb(caller, Some(committee), Verb::Submit(input, mounts))
+    /// The owner asks for another try.
+    pub(super) fn send_back(&mut self, caller: &Caller, id: &TaskId, reason: Note) -> Result<()> {
+        self.enact(caller, |_, annals| annals.tasks.retry(id, reason))?;
+        // Asking again is how the owner says that whatever stopped the agent is put right.
+        let asked = self.annals()?.tasks.find(id)?.waiting.as_ref();
+        let asked = asked.and_then(|wait| wait.actor.as_ref()?.agent()).cloned();
+        if let Some(desk) = asked.and_then(|agent| self.desks.get_mut(&agent)) {
+            desk.trouble = None;
+        }
+        Ok(())
     }
 
     pub(super) fn follow_with_tasks(&mut self, id: &DeliberationId) -> Result<()> {
@@ -78,4 +146,60 @@ impl Writer {
         }
         Ok(())
     }
+}
+
+/// A committee's task is as private as that committee. Any other is the whole city's business.
+fn may_see(city: &Writer, caller: &Caller, task: &Task) -> bool {
+    let sees =
+        |id| city.committees.get(id).is_some_and(|it| it.committee.is_visible_to(&caller.actor));
+    caller.actor.may_chair() || task.deliberation_id.as_ref().is_none_or(sees)
+}
+
+fn visible<'a>(city: &'a Writer, caller: &Caller, id: &TaskId) -> Result<&'a Task> {
+    let task = city.annals()?.tasks.get(id);
+    task.filter(|task| may_see(city, caller, task)).ok_or_else(|| task::missing(id))
+}
+
+/// The task that the caller names, or was woken for.
+fn meant(caller: &Caller, named: Option<&TaskId>) -> Result<TaskId> {
+    named.cloned().or_else(|| caller.conversation.as_ref()?.task()).ok_or_else(|| {
+        Error::new(Code::InvalidInput, "`taskId` is missing.", "List the tasks to find its id.")
+    })
+}
+
+/// Enters the caller's step on a task, if its rule allows it.
+fn step(
+    city: &mut Writer,
+    caller: &Caller,
+    id: &TaskId,
+    rule: impl FnOnce(&Writer, &Tasks, &Context) -> Result<Event>,
+) -> Result<()> {
+    city.enact(caller, |city, annals| {
+        let hindrance = needs::hindrance(city, visible(city, caller, id)?);
+        let context =
+            Context { actor: &caller.actor, at: now(), roster: &city.roster(), hindrance };
+        rule(city, &annals.tasks, &context)
+    })?;
+    briefs::tell_chair(city, id, &caller.actor);
+    Ok(())
+}
+
+/// Says how the task stands once the core has done what follows.
+fn moved(city: &mut Writer, caller: &Caller, id: &TaskId) -> Result<TaskMoved> {
+    office::advance(city, id)?;
+    let task = city.annals()?.tasks.find(id)?;
+    let hindrance = needs::hindrance(city, task);
+    let mut next = task::advice(task, hindrance, &caller.actor);
+    let asked = task.waiting.as_ref().and_then(|wait| wait.actor.as_ref());
+    if caller.is_driven && (asked != Some(&caller.actor) || hindrance.is_some()) {
+        next.push_str(" End your turn: you are woken if you are needed.");
+    }
+    let Task { id, title, status, owner, .. } = task;
+    Ok(TaskMoved {
+        id: id.clone(),
+        title: title.clone(),
+        status: *status,
+        owner: owner.clone(),
+        next,
+    })
 }

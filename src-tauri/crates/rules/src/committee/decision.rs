@@ -134,12 +134,15 @@ impl Committee {
             let message = "Only the verifier that the decision names can give the verdict.";
             return Err(self.refuse(context, Code::Forbidden, message));
         }
+        input.quality.map(|given| crate::task::quality(given.into())).transpose()?;
         Ok(Event::Verified(Box::new(Verification {
             result: input.result,
             evidence: input.evidence,
             citations: context.citations.to_vec(),
             checks: input.checks,
             residual_risks: input.residual_risks,
+            quality: input.quality,
+            lesson: input.lesson,
             verified_by: actor.clone(),
             verified_at: context.at,
         })))

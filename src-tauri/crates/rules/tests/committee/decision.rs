@@ -77,7 +77,7 @@ fn a_decision_becomes_a_task_that_one_verdict_settles() {
     assert_refused(bench.rule("owner", "task submit", json!({})), Forbidden, "executor");
 
     bench.act("seat", "reassign", json!({ "executor": "dee" })).unwrap();
-    assert_eq!((task(&bench).status, task(&bench).owner), (TaskStatus::Open, slug("dee")));
+    assert_eq!((task(&bench).status, task(&bench).owner), (TaskStatus::Open, Some(slug("dee"))));
     bench.play(&[("dee", "task submit")]);
     assert_eq!(bench.delivered(), ["bo verification.assigned"]);
     for other in ["dee", "seat", "owner"] {

@@ -229,7 +229,7 @@ fn assert_sound(bench: &Bench) {
             (Some(_), _) => TaskStatus::Submitted,
             _ => TaskStatus::Open,
         };
-        assert_eq!((task.status, &task.owner), (status, &decision.executor));
+        assert_eq!((task.status, task.owner.as_ref()), (status, Some(&decision.executor)));
         assert_eq!(task.result, decision.verification.as_ref().map(|it| it.result));
     }
 }
