@@ -22,6 +22,9 @@
 <section class={["card stack", { failed }]} aria-label="Decision">
   <header class="row">
     <h3 class="grow outcome">{decision.outcome}</h3>
+    {#if decision.taskId}
+      <a class="small" href={city.href("tasks", decision.taskId)}>Its task</a>
+    {/if}
     <Pill {...STATUS[status]} />
   </header>
   <Markdown text={decision.rationale} />

@@ -34,6 +34,7 @@
     {const many = $derived(question.kind === "many")}
     <Choices
       legend={label}
+      {optional}
       options={question.options(answers)}
       chosen={many ? answers.list(name) : answers.text(name)}
       onchoose={(value) => (draft.value[name] = many ? toggle(name, value) : value)}
@@ -52,6 +53,8 @@
           </select>
         {:else if question.kind === "line"}
           <input {...control} autocomplete="off" bind:value={draft.value[name]} />
+        {:else if question.kind === "day"}
+          <input {...control} type="date" bind:value={draft.value[name]} />
         {:else}
           <textarea {...control} rows="2" bind:value={draft.value[name]}></textarea>
         {/if}
@@ -77,7 +80,8 @@
 
 <form aria-label={move.label} onsubmit={send}>
   {#each move.questions as question (question.name)}
-    <div class={["stack tight", { half: question.optional || question.kind === "menu" }]}>
+    {const { kind, optional } = $derived(question)}
+    <div class={["stack tight", { half: kind === "menu" || (optional && kind !== "many") }]}>
       {@render ask(question)}
     </div>
   {/each}

@@ -13,6 +13,7 @@
   import { Answers, type Move } from "./form";
   import MoveForm from "./MoveForm.svelte";
   import { legalMoves } from "./moves";
+  import LeftOpen from "../keeping/LeftOpen.svelte";
   import Record from "./Record.svelte";
   import Waiting from "./Waiting.svelte";
   import { AUTHORITY, isOver, STEPS, stepsDone } from "./words";
@@ -103,6 +104,7 @@
       </p>
     {/if}
     <Record {committee} />
+    {#if !over}<LeftOpen id={committee.id} />{/if}
     {#if form}
       {#key form.key}
         <section class="card stack move" {@attach bringIntoView}>

@@ -20,7 +20,7 @@ export class Answers {
 }
 
 export type Question = { name: string; label: string; hint?: string; optional?: boolean } & (
-  | { kind: "line" | "text"; initial?: string }
+  | { kind: "line" | "text" | "day"; initial?: string }
   | { kind: "lines"; initial?: string; suggestions?: string[] }
   | { kind: "one" | "menu"; initial?: string; options: (answers: Answers) => Option[] }
   | { kind: "many"; initial?: string[]; options: (answers: Answers) => Option[] }

@@ -9,6 +9,7 @@ import type {
 } from "../bus/protocol.generated";
 import { SEAT, type OpenCity } from "../city/city";
 import type { Option } from "../kit/words";
+import { QUALITY } from "../tasks/words";
 import type { Answers, Move, Question } from "./form";
 
 const text = (name: string, label: string): Question => ({ kind: "text", name, label });
@@ -184,7 +185,7 @@ export function verbs(committee: Deliberation, city: OpenCity) {
         }),
     }),
 
-    verify: ({ verificationQuestion }: Decision): Move => ({
+    verify: ({ verificationQuestion, submission }: Decision): Move => ({
       key: key("verify"),
       label: "Give the verdict",
       about: verificationQuestion,
@@ -202,6 +203,9 @@ export function verbs(committee: Deliberation, city: OpenCity) {
         lines("checks", "What you checked"),
         lines("evidence", "What you saw"),
         optional(lines("residualRisks", "Risks that remain")),
+        ...(submission
+          ? [optional(QUALITY), optional(text("lesson", "A lesson for next time"))]
+          : []),
       ],
       send: (answers) =>
         city.call("committee.verify", {
@@ -210,6 +214,8 @@ export function verbs(committee: Deliberation, city: OpenCity) {
           checks: answers.list("checks"),
           evidence: answers.list("evidence"),
           residualRisks: answers.list("residualRisks"),
+          quality: Number(answers.text("quality")) || null,
+          lesson: answers.text("lesson") || null,
         }),
     }),
 

@@ -1,7 +1,12 @@
 <script lang="ts">
-  import Wing from "../city/Wing.svelte";
+  import Board from "./Board.svelte";
+  import TaskPage from "./TaskPage.svelte";
 
   const { id }: { id?: string } = $props();
 </script>
 
-<Wing>{id}</Wing>
+{#if id}
+  {#key id}<TaskPage {id} />{/key}
+{:else}
+  <Board />
+{/if}

@@ -1,0 +1,116 @@
+<script lang="ts">
+  import { doing, heldUp } from "../agents/words";
+  import type { Task } from "../bus/protocol.generated";
+  import { getCity, OWNER } from "../city/city";
+  import { Answers, type Move } from "../committee/form";
+  import MoveForm from "../committee/MoveForm.svelte";
+  import { LAPSE } from "../committee/words";
+  import PermissionCard from "../conversation/PermissionCard.svelte";
+  import Stop from "../conversation/Stop.svelte";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Elapsed from "../kit/Elapsed.svelte";
+  import Pill from "../kit/Pill.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { legalMoves } from "./moves";
+  import { DEED, HINDRANCE } from "./words";
+
+  const { task }: { task: Task } = $props();
+  const city = getCity();
+
+  const moving = new Attempt();
+  let showingMore = $state(false);
+  // It stays open if the task moves on meanwhile, so that nothing vanishes in mid-sentence.
+  let form = $state.raw<Move>();
+
+  const { waiting } = $derived(task);
+  const { now, more } = $derived(legalMoves(task, city));
+  const conversation = $derived(`task:${task.id}`);
+  const agent = $derived(waiting?.actor ? city.agent(waiting.actor) : undefined);
+  const turn = $derived(agent?.turn?.conversation === conversation ? agent.turn : null);
+  const permissions = $derived(
+    city.overview.permissions.filter((it) => it.conversation === conversation),
+  );
+
+  function choose(move: Move) {
+    if (move.questions.length > 0) form = move;
+    else void moving.run(() => move.send(new Answers({})));
+  }
+
+  function focusFirst(panel: HTMLElement) {
+    panel.querySelector<HTMLElement>("input, select, textarea")?.focus({ preventScroll: true });
+  }
+</script>
+
+<section class={["card stack", { warn: waiting?.needsOwner }]} aria-label="Next step">
+  <div class="row wrap">
+    <div class="row wrap grow now" aria-live="polite">
+      {#if !waiting}
+        <p>{task.status === "settled" ? "This task is finished." : "This task was dropped."}</p>
+      {:else if waiting.hindrance}
+        <p class="label">{HINDRANCE[waiting.hindrance]}</p>
+      {:else if waiting.step === "assign"}
+        <p class="label">
+          {waiting.needsOwner ? "No agent can take this task as it is" : "No agent has it yet"}
+        </p>
+      {:else}
+        {#if turn}<span class="pulse"></span>{/if}
+        <p>
+          Waiting for
+          <strong>
+            {#if waiting.actor === OWNER}you{:else if waiting.actor}{city.nameOf(
+                waiting.actor,
+              )}{:else}the committee{/if}
+          </strong>
+          to {DEED[waiting.step]}
+          <span class="muted">
+            {#if agent && turn}· {doing(agent, turn)}{:else if agent && heldUp(agent)}· {heldUp(
+                agent,
+              )}{/if}
+            · <Elapsed since={waiting.since} />
+          </span>
+        </p>
+        {#if waiting.lapse}<Pill text={LAPSE[waiting.lapse]} tone="warn" />{/if}
+      {/if}
+    </div>
+    {#if agent && turn}<Stop {agent} />{/if}
+    {#if task.deliberationId}
+      <a class="button" href={city.href("committee", task.deliberationId)}>Open its committee</a>
+    {:else if more.length > 0 && !form}
+      <button
+        class="button quiet small"
+        aria-expanded={showingMore}
+        onclick={() => (showingMore = !showingMore)}
+      >
+        {showingMore ? "Fewer options" : "More options"}
+      </button>
+    {/if}
+  </div>
+  {#if waiting?.lapse && waiting.lastWords}<p class="excerpt small">{waiting.lastWords}</p>{/if}
+  {#if form}
+    {#key form.key}
+      <div class="stack" {@attach focusFirst}>
+        <div class="stack tight">
+          <h2>{form.label}</h2>
+          {#if form.about}<p class="muted typed">{form.about}</p>{/if}
+        </div>
+        <MoveForm move={form} onclose={() => (form = undefined)} />
+      </div>
+    {/key}
+  {:else if now.length > 0 || (showingMore && more.length > 0)}
+    <fieldset class="row wrap" aria-label="Your moves" disabled={moving.busy}>
+      {#each showingMore ? [...now, ...more] : now as move (move.key)}
+        <button class={["button", move.tone]} onclick={() => choose(move)}>
+          {move.label}{move.questions.length > 0 ? "…" : ""}
+        </button>
+      {/each}
+    </fieldset>
+  {/if}
+  <Problem error={moving.error} />
+</section>
+{#each permissions as permission (permission.id)}<PermissionCard {permission} />{/each}
+
+<style>
+  .now {
+    flex-basis: 260px;
+  }
+</style>

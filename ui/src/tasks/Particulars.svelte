@@ -1,0 +1,81 @@
+<script lang="ts">
+  import type { Task } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import Pill from "../kit/Pill.svelte";
+  import { capitalised, listed, moment } from "../kit/words";
+  import { standing } from "./words";
+
+  const { task }: { task: Task } = $props();
+  const city = getCity();
+
+  const earlier = city.live(
+    () => Promise.all(task.dependsOn.map((taskId) => city.call("task.show", { taskId }))),
+    ({ type }) => type === "cityChanged",
+  );
+
+  const chosen = $derived.by(() => {
+    const { assignment, owner } = task;
+    if (!assignment || task.deliberationId) return "Named by the committee.";
+    if (!assignment.named) return "Chosen by the router.";
+    const advice = assignment.routing?.recommendation;
+    const how =
+      assignment.by === owner ? "It took the task" : `${city.nameOf(assignment.by)} chose it`;
+    return advice && advice !== owner ? `${how}, over the router’s choice.` : `${how}.`;
+  });
+
+  const facts = $derived(
+    [
+      ["Given by", `${city.nameOf(task.openedBy)}, ${moment(task.openedAt)}`],
+      ["Due", task.deadline && moment(task.deadline)],
+      ["Stakes", capitalised(task.stakes)],
+      ["Sort of work", listed(task.tags)],
+      ["Cost limit", capitalised(task.costCeiling)],
+      ["Needs", listed(task.mounts)],
+    ].filter(([, value]) => value),
+  );
+</script>
+
+<dl class="card">
+  {#if task.owner}
+    <dt>Agent</dt>
+    <dd>
+      {#if city.agent(task.owner)}
+        <a href="{city.href('agent', task.owner)}&conversation=task:{task.id}">
+          {city.nameOf(task.owner)}
+        </a>
+      {:else}
+        {task.owner}
+      {/if}
+      <p class="muted small">{chosen}</p>
+    </dd>
+  {/if}
+  {#each facts as [label, value] (label)}
+    <dt>{label}</dt>
+    <dd>{value}</dd>
+  {/each}
+  {#if task.motion}
+    <dt>Carries out</dt>
+    <dd><a href={city.href("motions", task.motion)}>An adopted motion</a></dd>
+  {/if}
+  {#if task.handoff}
+    <dt>Made from</dt>
+    <dd><a href={city.href("handoffs", task.handoff)}>A handoff</a></dd>
+  {/if}
+  {#each earlier.value?.filter(({ id }) => task.dependsOn.includes(id)) ?? [] as it (it.id)}
+    <dt>Comes after</dt>
+    <dd><a href={city.href("tasks", it.id)}>{it.title}</a> <Pill {...standing(it)} /></dd>
+  {/each}
+</dl>
+
+<style>
+  dl {
+    display: grid;
+    grid-template-columns: max-content 1fr;
+    gap: 6px 16px;
+    font-size: 13px;
+  }
+
+  dt {
+    color: var(--muted);
+  }
+</style>
