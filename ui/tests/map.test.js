@@ -101,7 +101,7 @@ test("the map and its list follow the city's files", async ({ home, page }) => {
 
   await shows(field(page, "The city"), "Finish the <i>book</i>");
   await shows(sign(page, "district data"), "Data");
-  await page.getByRole("img", { name: "Road to Press" }).waitFor();
+  await page.getByRole("link", { name: "Road to Press" }).waitFor();
   const crates = async () => (await attributes(page.locator("[data-crate]"), "data-crate")).sort();
   await eventually(crates).toEqual(["missing", "read", "write"]);
   await page.getByText("Part of the map could not be read").click();

@@ -23,14 +23,14 @@ const KEY: &str = "sk-the-owners-own-key";
 const BUS: &str = "DBUS_SESSION_BUS_ADDRESS";
 
 /// A desktop session with an unlocked keyring. Its daemons end with the test's namespace.
-struct Desktop {
+pub struct Desktop {
     address: String,
     _daemons: [Child; 2],
     sandbox: Sandbox,
 }
 
 impl Desktop {
-    fn start() -> Self {
+    pub fn start() -> Self {
         let sandbox = Sandbox::new();
         let mut bus = sandbox.shell("exec dbus-daemon --session --nofork --print-address").spawn();
         let address = BufReader::new(bus.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -44,16 +44,21 @@ impl Desktop {
         Self { address, _daemons: [bus, keyring], sandbox }
     }
 
-    fn home(&self) -> Sandbox {
+    pub fn home(&self) -> Sandbox {
         home().with_env(BUS, &self.address)
     }
 
-    fn holds_key(&self) -> bool {
-        let search = self.sandbox.shell("secret-tool search --all service agents-city");
-        search.run().stdout.contains(KEY)
+    /// Each of our items, as `secret-tool` reads it.
+    pub fn secrets(&self) -> Vec<String> {
+        let found = self.sandbox.shell("secret-tool search --all service agents-city").run().stdout;
+        found.lines().filter_map(|line| line.strip_prefix("secret = ")).map(Into::into).collect()
     }
 
-    fn lock(&self) {
+    fn holds_key(&self) -> bool {
+        self.secrets().iter().any(|secret| secret == KEY)
+    }
+
+    pub fn lock(&self) {
         let lock = "dbus-send --print-reply --dest=org.freedesktop.secrets \
                     /org/freedesktop/secrets org.freedesktop.Secret.Service.Lock \
                     array:objpath:/org/freedesktop/secrets/collection/login";
@@ -62,7 +67,7 @@ impl Desktop {
 }
 
 /// Its session bus leads nowhere, so that it can never reach the keychain of whoever runs the test.
-fn home() -> Sandbox {
+pub fn home() -> Sandbox {
     let sandbox = Sandbox::new();
     let nowhere = format!("unix:path={}", sandbox.user_home().with_file_name("no-bus").display());
     sandbox.with_env(BUS, nowhere)

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { getCity } from "../city/city";
   import Health from "../health/Health.svelte";
+  import RelaySettings from "../roads/RelaySettings.svelte";
   import Today from "../usage/Today.svelte";
   import Cage from "./Cage.svelte";
   import Pace from "./Pace.svelte";
@@ -13,7 +14,7 @@
   <div class="page narrow stack loose">
     <header class="stack tight">
       <h1>Settings</h1>
-      <p class="muted">The cage, the runtimes and the pace hold for all your cities.</p>
+      <p class="muted">The cage, the runtimes, the pace and the relay hold for all your cities.</p>
     </header>
 
     <section class="stack" aria-label="The cage">
@@ -37,6 +38,16 @@
     <section class="stack">
       <h2 class="eyebrow">Pace</h2>
       <Pace />
+    </section>
+
+    <section class="stack" aria-label="Relay">
+      <div class="stack tight">
+        <h2 class="eyebrow">Relay</h2>
+        <p class="muted small">
+          The server at which letters to other people’s cities wait. It cannot read them.
+        </p>
+      </div>
+      <RelaySettings />
     </section>
 
     <section class="stack" aria-label="Daily budget">

@@ -72,7 +72,10 @@
         <h3 class="eyebrow">Roads</h3>
         <ul class="plain card">
           {#each gates as { name, address } (address)}
-            <li><span class="label">Road to {name}</span> <span class="muted">{address}</span></li>
+            <li>
+              <a class="label" href={city.href("roads", address)}>Road to {name}</a>
+              <span class="muted">{address}</span>
+            </li>
           {/each}
         </ul>
       </section>

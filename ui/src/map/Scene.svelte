@@ -50,15 +50,12 @@
     <g class="scenery" transform={translate(project(thing))}><Faces faces={park(thing.trees)} /></g>
   {:else if "gateway" in thing}
     {const { name, address } = $derived(thing.gateway.gate)}
-    <g
-      role="img"
-      aria-label="Road to {name}"
-      transform={translate(project(thing))}
-      style:--own={city.overview.city.colour}
-    >
-      <title>Road to {name} ({address})</title>
-      <Faces faces={gate(thing.gateway.out)} />
-    </g>
+    <a href={city.href("roads", address)} aria-label="Road to {name}">
+      <g transform={translate(project(thing))} style:--own={city.overview.city.colour}>
+        <title>Road to {name} ({address})</title>
+        <Faces faces={gate(thing.gateway.out)} />
+      </g>
+    </a>
   {:else}
     <Square play={town.play} />
   {/if}

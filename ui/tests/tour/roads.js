@@ -1,3 +1,67 @@
-export async function prepare() {}
+// A city with a road to another of the owner's, and one to another owner.
 
-export async function walk() {}
+import { Relay } from "../relay.js";
+import { until } from "./visitor.js";
+
+let relay;
+
+export async function prepare(home) {
+  await home.run(["cities", "create", "Bakery"]);
+  await home.paint("#b8622c");
+  const said = "They can print **500 menus** by Friday, if you approve the proofs today.";
+  await home.run(["seat", "--runtime", await home.scripted("chair", [{ steps: [{ say: said }] }])]);
+  for (const name of ["Catering", "Accounts"]) await home.run(["cities", "create", name]);
+  await home.run(["cities", "use", "bakery"]);
+  await home.run(["road", "connect", "bakery", "catering"]);
+  relay = await Relay.start();
+}
+
+export async function walk(home, you) {
+  const { far } = relay;
+  try {
+    await you.press("Roads");
+    await you.scene("local", "No letters yet");
+    await you.press("Add a road");
+    await you.scene("add-mine", "Accounts");
+    await you.press("Someone else’s city");
+    await you.scene("add-join", "Join one first");
+    await you.close();
+
+    await relay.admit(home, "bakery");
+    const other = (await home.call("road.invite")).line;
+    const { address } = await far.call("road.connect", { other });
+    await you.press("Add a road");
+    await you.press("Someone else’s city");
+    await you.fill("Their invitation", (await far.call("road.invite")).line);
+    await you.scene("add-theirs", "city-invitation");
+    await you.press("Accept the invitation");
+    await you.see("Last heard from");
+    await you.press("Safety code");
+    await you.scene("remote", "Read it to each other");
+    await you.press("Safety code");
+
+    await you.fill("Write to Print Shop", "How soon could you print 500 menus?");
+    await you.press("Send the letter");
+    const { id } = await until("receive it", async () => (await far.call("letter.list"))[0]);
+    const text = "By Friday, if you approve the proofs today.";
+    await far.call("letter.send", { to: address, text, replyTo: id });
+    await you.press("Pass to the chair");
+    await you.see("Your chair, to you");
+    await far.call("letter.send", { to: address, text: "Would you like them on recycled paper?" });
+    await you.see("recycled paper");
+    await you.reach("Letters");
+    await you.scene("letters", "Needs you");
+    await you.dialog("evidence", "Use as evidence", "Paste this reference");
+    await you.dialog("disconnect", "Disconnect", "No more letters");
+
+    await you.press("Settings");
+    await you.reach("Relay");
+    await you.scene("settings", "Connected");
+    await you.dialog("leave", "Remove the credential", "Delete my private keys");
+  } finally {
+    await relay.stop();
+  }
+  await you.press("Roads");
+  await you.press("Print Shop");
+  await you.scene("relay-away", "Letters wait on this computer");
+}

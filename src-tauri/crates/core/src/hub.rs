@@ -37,6 +37,7 @@ pub struct Hub {
     pub machine: Arc<Machine>,
     pub installs: crate::install::Installs,
     pub sign_ins: crate::sign_in::SignIns,
+    pub lines: crate::relay::Lines,
     pub parser: Arc<Parser>,
     pub room: Room,
     pub replies: Replies,
@@ -49,6 +50,8 @@ pub struct Hub {
     pub sessions: TaskTracker,
     /// Held while a city is made, moved or selected.
     pub rearranging: tokio::sync::Mutex<()>,
+    /// Held while a relay is joined or left.
+    pub joining: tokio::sync::Mutex<()>,
     cities: Mutex<HashMap<CityId, CityHandle>>,
     news: broadcast::Sender<Arc<News>>,
 }
@@ -56,7 +59,6 @@ pub struct Hub {
 /// An event, encoded once for all who may hear it.
 #[derive(Debug)]
 pub struct News {
-    pub owner: Slug,
     pub city: CityId,
     pub audience: Actor,
     pub frame: Utf8Bytes,
@@ -79,6 +81,8 @@ impl Hub {
             parser: Arc::new(Parser::new(config.program.clone())),
             installs: Default::default(),
             sign_ins: Default::default(),
+            lines: Default::default(),
+            joining: Default::default(),
             replies: Replies::new(frame::runtime_folder(&config.home).join("replies.json")),
             config,
             port,
@@ -165,9 +169,32 @@ impl Hub {
             }
             former => former.cloned(),
         };
-        let city = CityHandle::start(self.clone(), place.clone(), former)?;
+        let city = CityHandle::start(self.clone(), place.clone(), former, || ())?;
         cities.insert(place.id, city.clone());
         Ok(city)
+    }
+
+    /// Does work on a city's files while no writer has them. Its requests wait for the next one.
+    pub async fn while_closed<T: Send + 'static>(
+        self: &Arc<Self>,
+        city: &City,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let City { id, owner, path, .. } = city.clone();
+        let (done, outcome) = tokio::sync::oneshot::channel();
+        {
+            let mut cities = self.cities();
+            let (former, place) = (cities.get(&id).cloned(), Place { id: id.clone(), owner, path });
+            let between = move || _ = done.send(work());
+            cities.insert(id, CityHandle::start(self.clone(), place, former, between)?);
+        }
+        outcome.await.map_err(Error::internal)?
+    }
+
+    /// Closes the writers whose folders have gone, so that a backup can take such a city's place.
+    pub async fn close_vanished(&self) {
+        let gone: Vec<_> = self.cities().extract_if(|_, it| !it.place().path.exists()).collect();
+        futures_util::future::join_all(gone.iter().map(|(_, city)| city.close())).await;
     }
 
     pub fn remember(&self, place: &Place) -> Result<()> {
@@ -206,8 +233,8 @@ impl Hub {
         }
         let frame = CoreFrame::Event { city: place.id.clone(), event };
         if let Some(frame) = logged(serde_json::to_string(&frame).map_err(Error::internal)) {
-            let (owner, city) = (place.owner.clone(), place.id.clone());
-            self.news.send(Arc::new(News { owner, city, audience, frame: frame.into() })).ok();
+            let city = place.id.clone();
+            self.news.send(Arc::new(News { city, audience, frame: frame.into() })).ok();
         }
     }
 

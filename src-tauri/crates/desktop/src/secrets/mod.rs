@@ -37,6 +37,10 @@ impl Secrets {
         Self { store, vault }
     }
 
+    pub fn store(&self) -> SecretStore {
+        self.store
+    }
+
     pub fn get(&self, name: &str) -> Result<Option<Secret>> {
         self.vault.get(name)
     }

@@ -1,5 +1,6 @@
 //! Checks evidence against its author's mounts, so that an owner can tell it from invention.
 
+mod letters;
 mod quotations;
 mod references;
 mod span;
@@ -11,6 +12,7 @@ use city_mounts::{Problem, locate};
 use city_protocol::committee::Citation;
 
 use crate::{Reader, reader::Within, trouble::Trouble, words::around};
+pub use letters::check_letters;
 use quotations::{Anchor, Haystack};
 use references::Mention;
 pub use references::cites_documents;

@@ -66,6 +66,10 @@ impl Haystack {
         Self(passages.into_iter().map(|passage| run_together(&passage.text)).collect())
     }
 
+    pub fn of_text(text: &str) -> Self {
+        Self(run_together(text))
+    }
+
     pub fn holds(&self, quotation: &str) -> bool {
         let in_order = OMISSION.split(quotation).try_fold(self.0.as_str(), |rest, piece| {
             rest.split_once(&run_together(piece)).map(|(_, rest)| rest)

@@ -1,6 +1,6 @@
 //! The files that shape the map. A line that makes no sense is reported, and the rest stands.
 
-mod gates;
+mod roads;
 mod rows;
 #[cfg(test)]
 mod tests;
@@ -32,7 +32,8 @@ impl CityFiles {
     }
 
     pub fn gates(&self, faults: &mut Vec<Fault>) -> Vec<Gate> {
-        Source::read(&self.city().path.join("roads.json"), faults, gates::read).unwrap_or_default()
+        let roads = self.roads(faults).into_iter();
+        roads.map(|road| Gate { name: road.name, address: road.address }).collect()
     }
 
     pub fn goal_title(&self) -> Option<String> {

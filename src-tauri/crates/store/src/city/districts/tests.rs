@@ -83,10 +83,10 @@ fn a_bad_road_closes_no_other_gate() {
         { "id": "b", "address": "nowhere" },
         { "id": "c", "address": "acme/legal" },
         { "id": "d", "address": "acme/shop" } ] }"#;
-    let (read, faults) = parse(text, gates::read);
+    let (read, faults) = parse(text, roads::read);
     assert_eq!(read.iter().map(|it| &it.name).collect::<Vec<_>>(), ["Legal desk", "shop"]);
     assert_eq!(faults, [3]);
-    assert_eq!(parse("{\n\"roads\": [,]}", gates::read), (vec![], vec![2]));
+    assert_eq!(parse("{\n\"roads\": [,]}", roads::read), (vec![], vec![2]));
 }
 
 #[test]

@@ -1,0 +1,157 @@
+//! What a city tells the world of itself. With no keys it is the original tool's form exactly.
+
+use city_protocol::{CityId, Code, Error, Result, Slug, city::City};
+use city_rules::road::{Neighbour, Remote};
+use serde::{Deserialize, Serialize};
+
+use crate::{keys::PublicKeys, line};
+
+pub const MAX_INVITATION_BYTES: usize = 16 * 1024;
+const VERSION: u32 = 2;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Invitation {
+    #[serde(default)]
+    version: u32,
+    pub id: CityId,
+    name: String,
+    owner: String,
+    address: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    domain: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    role: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    remote: Option<Remote>,
+    /// Where its relay is. It is shown to people, and never connected to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub servers: Vec<String>,
+}
+
+impl Invitation {
+    pub fn new(city: &City, role: &Slug) -> Self {
+        Self {
+            version: 1,
+            id: city.id.clone(),
+            name: city.name.clone(),
+            owner: city.owner.to_string(),
+            address: city.address.clone(),
+            domain: Some(city.domain.to_string()),
+            role: Some(role.to_string()),
+            remote: None,
+            servers: Vec::new(),
+        }
+    }
+
+    pub fn through(self, remote: Remote, servers: Vec<String>) -> Self {
+        Self { version: VERSION, remote: Some(remote), servers, ..self }
+    }
+
+    pub fn file(&self) -> String {
+        format!("{:#}\n", serde_json::json!(self))
+    }
+
+    pub fn line(&self) -> String {
+        line::write(line::INVITATION, self)
+    }
+
+    /// Whether a text is something pasted, as against the name of a city or a file.
+    pub fn is_meant_by(text: &str) -> bool {
+        ["{", line::INVITATION, line::CREDENTIAL]
+            .iter()
+            .any(|it| line::trimmed(text).starts_with(it))
+    }
+
+    /// Reads the file or the line.
+    pub fn read(text: &str) -> Result<Self> {
+        let text = line::trimmed(text);
+        if text.len() > MAX_INVITATION_BYTES {
+            return Err(Error { code: Code::TooLarge, ..refused("it is larger than 16 KiB") });
+        }
+        if text.contains(line::CREDENTIAL) {
+            return Err(Error::new(
+                Code::InvalidInput,
+                "That is a relay's credential, which is secret, and not an invitation.",
+                "Use it to join the relay, and show it to nobody.",
+            ));
+        }
+        let json: serde_json::Value = if text.starts_with(line::INVITATION) {
+            line::read(line::INVITATION, text)
+                .ok_or_else(|| refused("its line is cut or altered"))?
+        } else {
+            serde_json::from_str(text)
+                .map_err(|cause| refused(format!("it is not JSON: {cause}")))?
+        };
+        if json["version"].as_u64().is_some_and(|version| version > VERSION.into()) {
+            let message = "This invitation was written by a later version of City Hall.";
+            return Err(Error::new(Code::TooOld, message, "Update City Hall, then try again."));
+        }
+        let invitation = Self::deserialize(json).map_err(refused)?;
+        invitation.neighbour()?;
+        Ok(invitation)
+    }
+
+    /// The road that accepting it would make.
+    pub fn neighbour(&self) -> Result<Neighbour> {
+        let road = Neighbour {
+            id: self.id.to_string(),
+            address: self.address.clone(),
+            name: self.name.clone(),
+            local: false,
+            trusted: None,
+            remote: self.remote.clone(),
+        };
+        let road = road.tidied().filter(|road| road.owner().eq_ignore_ascii_case(&self.owner));
+        if self.remote.as_ref().is_some_and(|remote| PublicKeys::read(&remote.keys).is_none()) {
+            return Err(refused("its keys are cut or altered"));
+        }
+        road.ok_or_else(|| refused("its address is not its owner's name, a slash and a city's"))
+    }
+}
+
+fn refused(cause: impl std::fmt::Display) -> Error {
+    let cause: String = cause.to_string().chars().take(200).collect();
+    Error::new(
+        Code::InvalidInput,
+        format!("That is not an invitation: {cause}."),
+        "Ask for it again, and give the whole file or the whole line.",
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ORIGINAL: &str =
+        r#"{"version": 1, "id": "city_1", "name": "Legal", "owner": "bo", "address": "bo/legal"}"#;
+
+    #[test]
+    fn an_invitation_reads_the_same_however_it_was_saved_or_sent() {
+        let clean = Invitation::read(ORIGINAL).unwrap();
+        let saved = format!("\u{feff}\r\n{}", clean.file().replace('\n', "\r\n"));
+        let mut mailed = clean.line();
+        mailed.insert_str(60, "\r\n  ");
+        for text in [saved, mailed, format!("\"{}\"", clean.line())] {
+            assert!(Invitation::is_meant_by(&text));
+            assert_eq!(Invitation::read(&text).unwrap(), clean);
+        }
+    }
+
+    #[test]
+    fn a_refusal_names_its_cause_and_repeats_no_secret() {
+        let keys = r#""remote": {"relay": "r", "mailbox": "bo", "keys": "abc"}, "id""#;
+        for (text, says) in [
+            (ORIGINAL.replace("\"bo\"", "\"cy\""), "its address"),
+            (ORIGINAL.replace("bo/legal", "bo/../x"), "its address"),
+            (ORIGINAL.replace("\"id\"", keys), "its keys"),
+            (ORIGINAL.replace("\"name\"", "\"other\""), "`name`"),
+            (ORIGINAL.replace(": 1", ": 3"), "later version"),
+            ("city-invitation:eyJ".to_owned(), "cut"),
+            ("city-credential:hush".to_owned(), "secret"),
+            ("x".repeat(MAX_INVITATION_BYTES + 1), "16 KiB"),
+        ] {
+            let error = Invitation::read(&text).unwrap_err().to_string();
+            assert!(error.contains(says) && !error.contains("hush"), "{error}");
+        }
+    }
+}

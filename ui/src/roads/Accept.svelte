@@ -1,0 +1,60 @@
+<script lang="ts">
+  import type { Road } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Problem from "../kit/Problem.svelte";
+
+  const { ondone }: { ondone: (road: Road) => void } = $props();
+  const city = getCity();
+
+  /** More than the core takes, so that it is the core that says a file is too large. */
+  const MOST_BYTES = 32_000;
+  const accepting = new Attempt();
+  let text = $state("");
+  let picker: HTMLInputElement;
+
+  function accept(replace: boolean) {
+    void accepting.run(() => city.call("road.connect", { other: text, replace }).then(ondone));
+  }
+
+  async function read() {
+    const file = picker.files?.[0];
+    if (!file) return;
+    const bytes = new Uint8Array(await file.slice(0, MOST_BYTES).arrayBuffer());
+    text = new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes);
+    picker.value = "";
+    accept(false);
+  }
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    accept(false);
+  }
+</script>
+
+<form class="stack" onsubmit={submit}>
+  <h3>2. Accept theirs</h3>
+  <textarea
+    class="input"
+    rows="2"
+    required
+    spellcheck="false"
+    aria-label="Their invitation"
+    placeholder="Paste their invitation here"
+    bind:value={text}
+    oninput={() => (accepting.error = undefined)}></textarea>
+  {#if accepting.error?.code === "conflict"}
+    <Problem error={accepting.error}>
+      <button type="button" class="button danger" onclick={() => accept(true)}>
+        I have asked them: replace the road
+      </button>
+    </Problem>
+  {:else}
+    <Problem error={accepting.error} />
+  {/if}
+  <div class="row">
+    <button class="button primary" disabled={accepting.busy}>Accept the invitation</button>
+    <button type="button" class="button" onclick={() => picker.click()}>Open a file</button>
+    <input type="file" accept=".json,.txt" hidden bind:this={picker} onchange={read} />
+  </div>
+</form>

@@ -1,0 +1,47 @@
+<script lang="ts">
+  import { getCity } from "../city/city";
+  import { host } from "../host";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Copyable from "../kit/Copyable.svelte";
+  import Problem from "../kit/Problem.svelte";
+
+  const city = getCity();
+  const invitation = city.live(
+    () => city.call("road.invite", {}),
+    () => false,
+  );
+  const saving = new Attempt();
+  let savedAt = $state<string>();
+
+  async function save(file: string) {
+    savedAt = await host.saveAs({
+      name: `${city.overview.city.slug}.invitation.json`,
+      base64: btoa(String.fromCharCode(...new TextEncoder().encode(file))),
+      write: (to) => city.call("road.invite", { to }),
+    });
+  }
+</script>
+
+<section class="stack" aria-label="Your invitation">
+  <div>
+    <h3>1. Send them your invitation</h3>
+    <p class="muted small">It holds no secret, so email or chat will do.</p>
+  </div>
+  {#if invitation.value}
+    {const { line, file } = $derived(invitation.value)}
+    <div class="row line">
+      <div class="grow"><Copyable text={line} /></div>
+      <button class="button" onclick={() => saving.run(() => save(file))}>Save as a file</button>
+    </div>
+  {/if}
+  {#if savedAt}<p class="muted small" role="status">Saved as {savedAt}</p>{/if}
+  <Problem error={invitation.error ?? saving.error} />
+</section>
+
+<style>
+  .line :global(code) {
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+</style>

@@ -1,0 +1,66 @@
+<script lang="ts">
+  import type { LetterId, Road } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import Compose from "./Compose.svelte";
+  import Thread from "./Thread.svelte";
+  import { threads } from "./words";
+
+  /** A road that was disconnected has only its address. */
+  const { address, road }: { address: string; road?: Road } = $props();
+  const city = getCity();
+
+  const PAGE = 40;
+  let before = $state<LetterId>();
+  const sorting = new Attempt();
+  const page = city.live(
+    async () => {
+      const letters = await city.call("letter.list", { address, before, limit: PAGE });
+      const first = letters[0]?.id;
+      const earlier = first
+        ? await city.call("letter.list", { address, before: first, limit: 1 })
+        : [];
+      return { letters, next: earlier.length > 0 ? first : undefined };
+    },
+    ({ type }) => type === "cityChanged",
+  );
+
+  function turnTo(id?: LetterId) {
+    before = id;
+    page.refresh();
+  }
+</script>
+
+{#if road}<Compose {address} label="Write to {road.name}" onsent={() => turnTo()} />{/if}
+
+<section class="stack" aria-label="Letters">
+  {#if road && road.waiting > 1}
+    <div class="row wrap">
+      <p class="label grow">{road.waiting} letters are waiting for you</p>
+      <button
+        class="button small"
+        onclick={() => sorting.run(() => city.call("letter.dismiss", { which: address }))}
+      >
+        Put them all away
+      </button>
+    </div>
+  {/if}
+  <Problem error={sorting.error ?? page.error} />
+  {#if page.value}
+    {const { letters, next } = $derived(page.value)}
+    {#each threads(letters) as thread (thread[0]?.thread)}
+      <Thread letters={thread} address={road?.address} />
+    {:else}
+      <p class="muted">
+        No letters yet. Write the first{city.ownerChairs ? "" : ", or ask your chair to"}.
+      </p>
+    {/each}
+    {#if before || next}
+      <div class="row">
+        {#if next}<button class="button" onclick={() => turnTo(next)}>Earlier letters</button>{/if}
+        {#if before}<button class="button" onclick={() => turnTo()}>Latest letters</button>{/if}
+      </div>
+    {/if}
+  {/if}
+</section>

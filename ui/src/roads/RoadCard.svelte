@@ -1,0 +1,98 @@
+<script lang="ts">
+  import type { Road } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Modal from "../kit/Modal.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { counted } from "../kit/words";
+  import { lastHeard } from "./words";
+
+  const { road, onclosed }: { road: Road; onclosed: () => void } = $props();
+  const city = getCity();
+
+  const [changing, closing] = [new Attempt(), new Attempt()];
+  let asking = $state(false);
+  const { address } = $derived(road);
+  const isRelays = $derived(road.safetyCode !== null && road.problem?.code !== "too_large");
+
+  async function trust(box: HTMLInputElement) {
+    await changing.run(() => city.call("road.trust", { address, trusted: box.checked }));
+    if (changing.error) box.checked = road.trusted;
+  }
+
+  async function disconnect() {
+    await city.call("road.disconnect", { address });
+    asking = false;
+    onclosed();
+  }
+</script>
+
+<section class="card stack" aria-label="The road">
+  <header class="row">
+    <div class="grow">
+      <h2 dir="auto">{road.name}</h2>
+      <p class="muted small">
+        {address} · {road.local ? "On this computer" : "On another computer"} · {lastHeard(road)}
+      </p>
+    </div>
+    <button class="button quiet small" onclick={() => (asking = true)}>Disconnect</button>
+  </header>
+
+  {#if road.safetyCode}
+    <details open={!road.lastHeard}>
+      <summary class="label">Safety code</summary>
+      <div class="stack tight">
+        <p class="code">{road.safetyCode}</p>
+        <p class="muted small">
+          Once its owner has accepted your invitation, they see a code too. Read it to each other,
+          by phone or in person. If the two differ, an invitation was altered: disconnect.
+        </p>
+      </div>
+    </details>
+  {/if}
+
+  {#if !city.ownerChairs}
+    <label class="row">
+      <input
+        type="checkbox"
+        checked={road.trusted}
+        onchange={({ currentTarget }) => trust(currentTarget)}
+      />
+      <span>Trust this road: its letters go straight to the chair</span>
+    </label>
+  {/if}
+  <Problem error={changing.error} />
+
+  {#if isRelays}
+    <Problem error={road.problem} retry={() => changing.run(() => city.call("relay.check", {}))}>
+      <a class="button" href={city.href("settings")}>Relay settings</a>
+    </Problem>
+  {:else}
+    <Problem error={road.problem} />
+  {/if}
+</section>
+
+<Modal bind:open={asking} title="Disconnect from {road.name}?">
+  <p>
+    No more letters will come or go. Those that you have are kept.
+    {#if road.queued > 0}This withdraws {counted(road.queued, "queued letter")}; one that is at the
+      relay already may still arrive.{/if}
+  </p>
+  <Problem error={closing.error} />
+  <div class="row">
+    <button class="button danger" disabled={closing.busy} onclick={() => closing.run(disconnect)}>
+      Disconnect the road
+    </button>
+    <button class="button" onclick={() => (asking = false)}>Keep it</button>
+  </div>
+</Modal>
+
+<style>
+  h2 {
+    font-size: 18px;
+  }
+
+  .code {
+    font: 600 16px/1.6 var(--mono);
+  }
+</style>

@@ -1,0 +1,43 @@
+import type { Letter, LetterHold, LetterState, Road } from "../bus/protocol.generated";
+import { clock, type Badge } from "../kit/words";
+
+const STATES: Record<LetterState, Badge> = {
+  queued: { text: "Queued", tone: "warn" },
+  delivered: { text: "Delivered", tone: "good" },
+  withdrawn: { text: "Withdrawn", tone: "plain" },
+  held: { text: "Needs you", tone: "warn" },
+  passed: { text: "With the chair", tone: "accent" },
+  read: { text: "Read by the chair", tone: "plain" },
+  dismissed: { text: "Put away", tone: "plain" },
+  answered: { text: "Answered", tone: "good" },
+};
+
+export const HOLDS: Record<LetterHold, string> = {
+  untrusted: "Your chair does not see it until you pass it on.",
+  hops: "The two chairs have been writing back and forth, so this one waits for you.",
+  rate: "Many letters have come on this road in the last hour, so this one waits for you.",
+};
+
+export function badge({ state, posted }: Letter, ownerChairs: boolean): Badge {
+  if (state === "queued" && posted) return { text: "Queued at the relay", tone: "plain" };
+  return STATES[state === "passed" && ownerChairs ? "held" : state];
+}
+
+export function writer({ incoming, author }: Letter): string {
+  if (incoming) return author === "owner" ? "Their owner" : "Their chair";
+  return author === "owner" ? "You" : "Your chair";
+}
+
+export const lastHeard = ({ lastHeard }: Road) =>
+  lastHeard ? `Last heard from ${clock(lastHeard)}` : "Not heard from yet";
+
+/** Letters come oldest first. The thread that was added to last comes first. */
+export function threads(letters: Letter[]): Letter[][] {
+  const all = new Map<string, Letter[]>();
+  for (const letter of letters) {
+    const thread = all.get(letter.thread) ?? [];
+    all.delete(letter.thread);
+    all.set(letter.thread, [...thread, letter]);
+  }
+  return [...all.values()].reverse();
+}
