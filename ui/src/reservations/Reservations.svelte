@@ -8,8 +8,10 @@
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import { clock } from "../kit/words";
+  import { spotlight } from "../routing/spotlight";
   import ReserveForm from "./ReserveForm.svelte";
 
+  const { id }: { id?: string } = $props();
   const city = getCity();
   const reservations = city.live(
     () => city.call("reservation.list", {}),
@@ -43,7 +45,7 @@
     <p class="muted">Nobody else can reserve these. It is an agreement, and locks no file.</p>
     <ul class="plain stack">
       {#each reservations.value as { agent, paths, note, taskId, expiresAt }, index (index)}
-        <li class="card row">
+        <li class="card row" {@attach spotlight(agent === id)}>
           <Avatar actor={agent} size={32} />
           <div class="stack tight grow">
             <p class="label typed">{paths.join("\n")}</p>

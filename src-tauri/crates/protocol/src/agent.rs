@@ -7,6 +7,9 @@ use crate::{
     leave::{Allowance, Approvals, Grant},
 };
 
+/// From 1 to 5, for each sort of task.
+pub type Ratings = BTreeMap<String, u8>;
+
 words! {
     /// The sort of work that an agent does. It grants no authority.
     #[derive(Default)]
@@ -166,7 +169,7 @@ wire! {
         pub caged: bool,
         pub grants: Vec<Grant>,
         pub always: Vec<Allowance>,
-        /// Its own rating, 1 to 5, for each sort of task.
+        /// Its own rating, 1 to 5, for each sort of task. Until it is given any, they are its role's.
         pub tags: BTreeMap<String, u8>,
         pub mounts: Vec<Mount>,
     }

@@ -113,6 +113,13 @@ wire! {
         pub facts: CardFacts,
     }
 
+    pub struct StampedCard {
+        #[serde(flatten)]
+        pub card: Card,
+        /// As in its `capability_card.yml`.
+        pub content_hash: String,
+    }
+
     /// The part of a card that the journal holds. Its ratings are on the city's card.
     #[derive(Default)]
     #[serde(default)]
@@ -169,7 +176,7 @@ wire! {
     }
 
     pub struct TrackRecord {
-        pub card: Card,
+        pub card: StampedCard,
         /// How many of its tasks were scored.
         pub settled: u32,
         /// The latest 100 of them, oldest first.

@@ -17,6 +17,7 @@ use city_protocol::{
     routing::Tags,
 };
 pub use filing::Filing;
+pub(crate) use filing::check_length;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -32,6 +33,20 @@ pub enum Event {
     Lesson { change: Change, lesson: Lesson },
     #[serde(rename = "guardrail.set")]
     Guardrail { change: Change, guardrail: Guardrail },
+}
+
+impl Event {
+    pub fn lesson(self) -> Result<Lesson> {
+        let Self::Lesson { lesson, .. } = self else { return Err(Error::internal("no lesson")) };
+        Ok(lesson)
+    }
+
+    pub fn guardrail(self) -> Result<Guardrail> {
+        let Self::Guardrail { guardrail, .. } = self else {
+            return Err(Error::internal("no guardrail"));
+        };
+        Ok(guardrail)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

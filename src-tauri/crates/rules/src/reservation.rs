@@ -14,7 +14,11 @@ use crate::{
 };
 
 /// For one agent at a time.
-pub const MAX_PATHS: usize = 500;
+const MAX_PATHS: usize = 500;
+const MAX_NOTE_CHARS: usize = 500;
+/// So that what a vanished agent held does not stay held.
+const USUAL_MINUTES: u32 = 24 * 60;
+const MOST_MINUTES: u32 = 365 * USUAL_MINUTES;
 
 /// These shapes are stored: add to them, and change nothing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -72,6 +76,25 @@ pub fn paths(spots: &[Spot]) -> Vec<String> {
     spots.iter().map(|spot| spot.path.clone()).collect()
 }
 
+pub fn check_count(paths: usize) -> Result<()> {
+    if paths > MAX_PATHS {
+        let message = format!("An agent can hold {MAX_PATHS} paths at most.");
+        return Err(Error::new(Code::TooLarge, message, "Name their folder instead."));
+    }
+    Ok(())
+}
+
+pub fn expiry(now: Time, minutes: Option<u32>) -> Result<Time> {
+    let minutes = minutes.unwrap_or(USUAL_MINUTES);
+    if !(1..=MOST_MINUTES).contains(&minutes) {
+        let message = format!("A reservation cannot last {minutes} minutes.");
+        let hint = format!("Give a number from 1 to {MOST_MINUTES}.");
+        return Err(Error::new(Code::InvalidInput, message, hint));
+    }
+    let span = jiff::SignedDuration::from_mins(minutes.into());
+    jiff::Timestamp::from(now).checked_add(span).map(Time::from).map_err(Error::internal)
+}
+
 /// Oldest first.
 #[derive(Debug, Clone, Default)]
 pub struct Reservations(Vec<Hold>);
@@ -86,15 +109,19 @@ impl Reservations {
         self.0.iter().filter(move |hold| hold.is_live(now))
     }
 
+    /// The spot that an agent holds under exactly this name.
+    pub fn listed(&self, agent: &Actor, path: &str) -> Option<&Spot> {
+        let own = self.0.iter().filter(|hold| hold.agent == *agent);
+        own.flat_map(|hold| &hold.spots).find(|spot| spot.path == path)
+    }
+
     /// One clash refuses all of it. To reserve one's own path again renews it.
     pub fn reserve(&self, mut hold: Hold, now: Time) -> Result<Event> {
         let mut seen = std::collections::BTreeSet::new();
         hold.spots.retain(|spot| seen.insert(spot.place.clone()));
         let own = self.spots_of(&hold.agent, now).filter(|spot| !seen.contains(&spot.place));
-        if own.count() + hold.spots.len() > MAX_PATHS {
-            let message = format!("An agent can hold {MAX_PATHS} paths at most.");
-            return Err(Error::new(Code::TooLarge, message, "Reserve their folder instead."));
-        }
+        check_count(own.count() + hold.spots.len())?;
+        crate::lesson::check_length("A reservation's note", &hold.note, MAX_NOTE_CHARS)?;
         for other in self.live(now).filter(|other| other.agent != hold.agent) {
             let pairs =
                 other.spots.iter().flat_map(|held| hold.spots.iter().map(move |it| (held, it)));

@@ -2,6 +2,7 @@
 
 mod bayes;
 pub mod bench;
+mod card;
 mod experience;
 mod polis;
 mod posterior;
@@ -12,12 +13,13 @@ mod vendor;
 
 use std::collections::BTreeMap;
 
+pub use card::edited_card;
 use city_protocol::{
     Slug,
     matter::Matter,
-    routing::{CardFacts, RoutingSettings, Tag},
+    routing::{CardFacts, Policy, RoutingSettings, Tag},
 };
-pub use experience::Experience;
+pub use experience::{Evidence, Experience};
 pub use polis::Formula;
 pub use router::{Bar, Job, Router};
 use serde::{Deserialize, Serialize};
@@ -52,6 +54,14 @@ impl Cards {
     /// None until its card is first edited.
     pub fn facts(&self, agent: &Slug) -> Option<&CardFacts> {
         self.facts.get(agent)
+    }
+
+    pub fn evidence(&self, policy: Policy) -> Evidence {
+        match policy {
+            Policy::Bayes if self.settings.trust_self_scores => Evidence::All,
+            Policy::Bayes => Evidence::Checked,
+            Policy::Epsilon | Policy::Ucb | Policy::Thompson => Evidence::Settlements,
+        }
     }
 }
 

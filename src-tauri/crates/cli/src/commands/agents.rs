@@ -41,7 +41,7 @@ pub enum Agents {
         effort: Option<Text>,
         #[command(flatten)]
         leave: Leave,
-        /// How good it is at a sort of task. Repeat for each
+        /// How good it is at a sort of task, in place of its role's tags. Repeat for each
         #[arg(long = "tag", value_name = "TAG=1..5", value_parser = rating)]
         tags: Vec<(String, u8)>,
     },
@@ -137,7 +137,7 @@ pub struct Profile {
     runtime: Option<Runtime>,
 }
 
-fn rating(text: &str) -> Result<(String, u8), &'static str> {
+pub fn rating(text: &str) -> Result<(String, u8), &'static str> {
     match text.rsplit_once('=').map(|(tag, level)| (tag.trim(), level.trim().parse())) {
         Some((tag, Ok(level @ 1..=5))) if !tag.is_empty() => Ok((tag.to_owned(), level)),
         _ => Err("write a tag and a rating from 1 to 5, as in rust=4"),
@@ -251,7 +251,7 @@ impl Agents {
 }
 
 /// A slug comes before a name, as it does in the core.
-async fn find(client: &Client, query: &str) -> Result<Agent> {
+pub async fn find(client: &Client, query: &str) -> Result<Agent> {
     let city = client.call::<CityStatus>(&Nothing {}).await?;
     let all = || city.agents.iter().chain([&city.seat]).map(|status| &status.agent);
     let is_query = |word: &str| word.to_lowercase() == query.to_lowercase();
@@ -265,10 +265,12 @@ async fn find(client: &Client, query: &str) -> Result<Agent> {
 
 fn described(agent: &Agent) -> String {
     let mounts = agent.mounts.iter().map(|mount| format!("{} ({})", mount.name, mount.access));
+    let tags = agent.tags.iter().map(|(tag, rating)| format!("{tag}={rating}"));
     let who = [
         ("Agent", Some(format!("{} (`{}`)", agent.name, agent.slug))),
         ("Kind", Some(agent.kind.to_string())),
         ("Role", Some(agent.role.to_string())),
+        ("Tags", Some(joined(tags)).filter(|tags| !tags.is_empty())),
         ("Mounts", Some(joined(mounts)).filter(|mounts| !mounts.is_empty())),
         ("Runtime", Some(agent.runtime.to_string())),
     ];

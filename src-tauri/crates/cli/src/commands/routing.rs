@@ -1,13 +1,132 @@
-use city_protocol::Result;
-use clap::Subcommand;
+//! The choice of an agent for a task.
 
-use crate::{context::Context, report::Report};
+mod bench;
+mod card;
+
+use std::path::PathBuf;
+
+use city_protocol::{
+    Code, Error, Nothing, Result, Slug, TaskId,
+    commands::{RoutingApply, RoutingExplain, RoutingRecords, RoutingSet},
+    routing::{Policy, RouteOptions, RouteTask, Routing, Score, SetRouting},
+};
+use clap::{Args, Subcommand};
+
+use crate::{
+    context::Context,
+    layout::{columns, indented, joined},
+    report::Report,
+};
 
 #[derive(Debug, Subcommand)]
-pub enum Commands {}
+pub enum Commands {
+    /// See and change what each agent is good at, and see its track record
+    #[command(subcommand)]
+    Card(card::Cards),
+    /// Say which agent should take a task, and why
+    Route(Route),
+    /// Show or change how the city chooses agents
+    Routing {
+        /// bayes, epsilon, ucb or thompson
+        #[arg(long)]
+        policy: Option<Policy>,
+        /// Whether bayes also learns from scores that nobody else has checked
+        #[arg(long, value_name = "true|false")]
+        trust_self_scores: Option<bool>,
+    },
+    /// Measure the router in a simulation
+    #[command(subcommand)]
+    Bench(bench::Bench),
+}
+
+#[derive(Debug, Args)]
+pub struct Route {
+    /// The task's id
+    #[arg(required_unless_present = "contract", conflicts_with = "contract")]
+    id: Option<TaskId>,
+    /// The task's file in the ledger, in place of its id
+    #[arg(long, value_name = "FILE")]
+    contract: Option<PathBuf>,
+    /// bayes, epsilon, ucb or thompson, if not the city's
+    #[arg(long)]
+    policy: Option<Policy>,
+    /// Makes epsilon and thompson draw the same lots again
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+    /// With epsilon: explore more while a tag has no clear leader
+    #[arg(long)]
+    adaptive: bool,
+    /// An agent to pass over, by its slug. Repeat for each
+    #[arg(long, value_name = "AGENT")]
+    except: Vec<Slug>,
+    /// Give the numbers and reasons for every agent
+    #[arg(long)]
+    explain: bool,
+    /// Give the task to that agent
+    #[arg(long)]
+    apply: bool,
+}
 
 impl Commands {
-    pub async fn run(self, _: &Context) -> Result<Report> {
-        match self {}
+    pub async fn run(self, context: &Context) -> Result<Report> {
+        match self {
+            Self::Card(cards) => cards.run(context).await,
+            Self::Route(route) => route.run(context).await,
+            Self::Routing { policy, trust_self_scores } => {
+                let client = context.client().await?;
+                let settings = if policy.is_none() && trust_self_scores.is_none() {
+                    client.call::<RoutingRecords>(&Nothing {}).await?.settings
+                } else {
+                    client.call::<RoutingSet>(&SetRouting { policy, trust_self_scores }).await?
+                };
+                let trust = if settings.trust_self_scores { "trusted" } else { "not trusted" };
+                let text = format!("The policy is {}. Self-scores are {trust}.", settings.policy);
+                Report::new(&settings, text)
+            }
+            Self::Bench(bench) => bench.run(),
+        }
     }
+}
+
+impl Route {
+    async fn run(self, context: &Context) -> Result<Report> {
+        let Self { id, contract, policy, seed, adaptive, except, explain, apply } = self;
+        let task_id = id.or_else(|| contract?.file_stem()?.to_str()?.parse().ok());
+        let task_id = task_id.ok_or_else(|| {
+            let hint = "Give a file in _polis/contracts/open, or the task's id.";
+            Error::new(Code::InvalidInput, "`--contract` names no task.", hint)
+        })?;
+        let options = RouteOptions { policy, seed, adaptive: Some(adaptive), except };
+        let (input, client) = (RouteTask { task_id, options }, context.client().await?);
+        let routing = if apply {
+            client.call::<RoutingApply>(&input).await?
+        } else {
+            client.call::<RoutingExplain>(&input).await?
+        };
+        Report::new(&routing, described(&routing, explain, apply))
+    }
+}
+
+fn described(routing: &Routing, explain: bool, applied: bool) -> String {
+    let heading = if applied { "Given to" } else { "Recommendation" };
+    let who = routing.recommendation.as_ref().map_or("nobody", Slug::as_str);
+    let scores = if explain {
+        routing.scores.iter().map(explained).collect()
+    } else {
+        columns(routing.scores.iter().map(|it| [it.agent.to_string(), total(it)]))
+    };
+    let seed = routing.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+    let Routing { policy, explanation, .. } = routing;
+    format!("{heading}: {who}\n{explanation}\n\nScores by {policy}{seed}\n{}", indented(&scores))
+}
+
+fn total(score: &Score) -> String {
+    format!("{:.3}{}", score.total, if score.eligible { "" } else { "  (cannot take it)" })
+}
+
+fn explained(score: &Score) -> String {
+    let lessons =
+        (!score.lessons.is_empty()).then(|| format!("Lessons applied: {}", joined(&score.lessons)));
+    let reasons: String = score.reasons.iter().chain(&lessons).map(|it| indented(it)).collect();
+    format!("{}  {}\n{reasons}", score.agent, total(score))
 }

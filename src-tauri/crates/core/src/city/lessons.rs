@@ -1,15 +1,166 @@
-//! Lessons and guardrails, and the packet that brings them to a task.
+//! Lessons and guardrails, and the owner's approval of a guardrail's command.
 
-use city_protocol::{Result, commands::LessonsCall};
+mod packet;
+
+use std::cmp::Reverse;
+
+use city_protocol::{
+    Actor, Code, ConversationId, Error, Result, TaskId,
+    commands::LessonsCall,
+    lesson::{Guardrail, RoutingEffect},
+    matter::{Matter, Pending},
+    routing::Tags,
+};
+use city_rules::{
+    lesson::{Event, Filing, Lessons, packet::cut},
+    task::PASS_MARK,
+};
 
 use super::{Caller, Reply, Writer, office::Office};
+use crate::now;
 
 pub struct LessonsOffice;
 
-impl Office for LessonsOffice {}
+impl Office for LessonsOffice {
+    fn pending(&self, city: &Writer) -> Vec<Pending> {
+        let all = city.annals().into_iter().flat_map(|annals| annals.lessons.guardrails());
+        let waits = |Guardrail { id, text, proposed_command, .. }| {
+            proposed_command.map(|command| Pending {
+                key: format!("guardrail:{id}:{command}"),
+                matter: Matter::Guardrail(id),
+                title: "A guardrail’s command waits for your approval".to_owned(),
+                detail: cut(&text, 200),
+            })
+        };
+        all.filter(|it| !it.retired).filter_map(|it| waits(city.vouched(it))).collect()
+    }
+}
+
+fn approval(command: &str) -> String {
+    format!("guardrail command {command}")
+}
 
 impl Writer {
-    pub(super) fn answer_lessons(&mut self, _: &Caller, call: LessonsCall) -> Result<Reply> {
-        match call {}
+    pub(super) fn answer_lessons(&mut self, caller: &Caller, call: LessonsCall) -> Result<Reply> {
+        use LessonsCall::*;
+        let now = match call {
+            LessonList(_, reply) => {
+                let mut lessons: Vec<_> = self.annals()?.lessons.lessons().cloned().collect();
+                lessons.sort_by_key(|lesson| Reverse(lesson.filed_at));
+                reply.with(lessons)
+            }
+            LessonFile(input, reply) => {
+                self.check_effects(&input.effects, &[])?;
+                let task = input.task_id.clone();
+                let filed = self.learn(caller, task, |all, filing| all.file(filing, input))?;
+                reply.with(filed.lesson()?)
+            }
+            LessonEdit(input, reply) => {
+                let was = &self.annals()?.lessons.lesson(&input.lesson_id)?.effects;
+                self.check_effects(input.effects.as_deref().unwrap_or_default(), was)?;
+                reply.with(self.enact(caller, |_, annals| annals.lessons.edit(input))?.lesson()?)
+            }
+            GuardrailList(_, reply) => {
+                let all = self.annals()?.lessons.guardrails();
+                let mut guardrails: Vec<_> = all.map(|it| self.vouched(it)).collect();
+                guardrails.sort_by_key(|guardrail| Reverse(guardrail.filed_at));
+                reply.with(guardrails)
+            }
+            GuardrailAdd(input, reply) => {
+                let task = input.task_id.clone();
+                let added = self.learn(caller, task, |all, it| all.add_guardrail(it, input))?;
+                reply.with(self.vouch(added, caller.actor == Actor::Owner)?)
+            }
+            GuardrailEdit(input, reply) => {
+                let typed = input.command.is_some();
+                let edited =
+                    self.enact(caller, |_, annals| annals.lessons.edit_guardrail(input))?;
+                reply.with(self.vouch(edited, typed)?)
+            }
+            GuardrailAnswer(input, reply) => {
+                let answered = self.enact(caller, |city, annals| {
+                    let shown = city.vouched(annals.lessons.guardrail(&input.guardrail_id)?);
+                    Lessons::answer(shown, &input)
+                })?;
+                reply.with(self.vouch(answered, input.approve)?)
+            }
+            TaskContext(input, reply) => {
+                let id = input.task_id.or_else(|| caller.conversation.as_ref()?.task());
+                let id = id.ok_or_else(|| {
+                    let hint = "List the tasks to find its id.";
+                    Error::new(Code::InvalidInput, "`taskId` is missing.", hint)
+                })?;
+                reply.with(self.packet(&self.task(caller, &id)?, input.max_bytes)?)
+            }
+        };
+        now.map(Reply::Now)
     }
+
+    /// Files something from the task that is named, or else from the one that the caller is in.
+    fn learn(
+        &mut self,
+        caller: &Caller,
+        task: Option<TaskId>,
+        rule: impl FnOnce(&Lessons, &Filing) -> Result<Event>,
+    ) -> Result<Event> {
+        check_outside_committee(caller)?;
+        self.enact(caller, |city, annals| {
+            let id = task.or_else(|| caller.conversation.as_ref()?.task());
+            let task = id.map(|id| city.task(caller, &id)).transpose()?;
+            let mut outcomes = annals.tasks.outcomes().iter();
+            let last = task.as_ref().and_then(|task| outcomes.rfind(|it| it.task_id == task.id));
+            let filing = Filing {
+                by: &caller.actor,
+                at: now(),
+                task: task.as_ref().map(|task| (&task.id, &task.intent.tags)),
+                failed: last.filter(|it| it.verified && it.quality < PASS_MARK).map(|it| &it.agent),
+            };
+            rule(&annals.lessons, &filing)
+        })
+    }
+
+    /// An effect on an agent that has since left may stay.
+    fn check_effects(&self, effects: &[RoutingEffect], were: &[RoutingEffect]) -> Result<()> {
+        let mut new = effects.iter().filter(|it| were.iter().all(|was| was.agent != it.agent));
+        match new.find(|effect| self.agent(&effect.agent).is_none()) {
+            Some(RoutingEffect { agent, .. }) => {
+                let message = format!("No agent in this city has the slug `{agent}`.");
+                Err(Error::new(Code::NotFound, message, "List the agents to find its slug."))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The guardrails that reach these tags. Each `command` among them may be run.
+    pub(super) fn guardrails_for(&self, tags: &Tags) -> Vec<Guardrail> {
+        let all = self.annals().into_iter().flat_map(|annals| annals.lessons.guardrails_for(tags));
+        all.map(|guardrail| self.vouched(guardrail)).collect()
+    }
+
+    /// A journal may come from another computer, so its word that a command was approved is not
+    /// enough: that command is only proposed.
+    fn vouched(&self, guardrail: &Guardrail) -> Guardrail {
+        let mut guardrail = guardrail.clone();
+        if let Some(unseen) = guardrail.command.take_if(|it| !self.has_seen(&approval(it))) {
+            guardrail.proposed_command.get_or_insert(unseen);
+        }
+        guardrail
+    }
+
+    fn vouch(&mut self, event: Event, owner_gave_command: bool) -> Result<Guardrail> {
+        let guardrail = event.guardrail()?;
+        if let Some(command) = guardrail.command.as_ref().filter(|_| owner_gave_command) {
+            self.mark_seen(&approval(command))?;
+        }
+        Ok(self.vouched(&guardrail))
+    }
+}
+
+/// What every agent can read would carry a sealed position to the other members.
+pub fn check_outside_committee(caller: &Caller) -> Result<()> {
+    if caller.conversation.as_ref().and_then(ConversationId::committee).is_none() {
+        return Ok(());
+    }
+    let hint = "Say it in the step that the committee asks of you.";
+    Err(Error::new(Code::Sealed, "That cannot be done from inside a committee.", hint))
 }

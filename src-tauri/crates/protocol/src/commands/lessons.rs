@@ -21,7 +21,7 @@ commands! {
         GuardrailEdit "guardrail.edit" (lesson::EditGuardrail) -> Guardrail, Owner;
         /// Approve or decline the command that was proposed for a guardrail.
         GuardrailAnswer "guardrail.answer" (lesson::AnswerGuardrail) -> Guardrail, Owner;
-        /// Read a task with the guardrails, lessons and reservations that bear on it.
+        /// Read a task with its guardrails and lessons.
         TaskContext "task.context" (lesson::GetPacket) -> lesson::Packet, Anyone (repeatable);
     }
 }

@@ -2,15 +2,15 @@
 
 use crate::{
     Nothing,
-    routing::{self, Card, RouteTask, Routing},
+    routing::{self, RouteTask, Routing, StampedCard},
 };
 
 commands! {
     RoutingCall {
         /// List the capability cards of the agents that can be given tasks.
-        CardList "card.list" (Nothing) -> Vec<Card>, Anyone (repeatable);
+        CardList "card.list" (Nothing) -> Vec<StampedCard>, Anyone (repeatable);
         /// Change an agent's capability card.
-        CardSet "card.set" (routing::SetCard) -> Card, Owner;
+        CardSet "card.set" (routing::SetCard) -> StampedCard, Owner;
         /// Say whom the router would give a task to, and why. Nothing changes.
         RoutingExplain "routing.explain" (RouteTask) -> Routing, Anyone (repeatable);
         /// Give a task to the agent that the router chooses.

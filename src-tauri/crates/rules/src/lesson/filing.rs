@@ -10,12 +10,12 @@ use city_protocol::{
 };
 
 use super::{Change, Event, Lessons, packet::cut};
+use crate::task::naming::{free_id, slug};
 
 const MAX_TITLE_CHARS: usize = 120;
 const MAX_LESSON_CHARS: usize = 8000;
 /// For a guardrail's rule, and for its command.
 const MAX_RULE_CHARS: usize = 1000;
-const MAX_ID_CHARS: usize = 48;
 /// What the lesson of a failure takes from the score of the agent that failed.
 const SETBACK: f64 = -0.05;
 
@@ -44,7 +44,8 @@ impl Lessons {
             let message = "Only the owner can say how a lesson moves the routing.";
             return Err(Error::new(Code::Forbidden, message, "File it without an effect."));
         }
-        let mut effects = input.effects;
+        let tags = filing.tags(input.tags);
+        let mut effects = scoped(input.effects, &tags);
         if let (Some(agent), Some((task, tags))) = (filing.failed, filing.task)
             && effects.is_empty()
             && !self.lessons().any(|it| it.tasks.contains(task) && !it.effects.is_empty())
@@ -62,7 +63,7 @@ impl Lessons {
             id: free_id(&id, |id| self.lessons.contains_key(id))?,
             title,
             text: input.text.to_string(),
-            tags: filing.tags(input.tags),
+            tags,
             tasks: filing.task_id().into_iter().collect(),
             impact: input.impact.unwrap_or(if filing.failed.is_some() { 4 } else { 3 }),
             effects,
@@ -79,12 +80,18 @@ impl Lessons {
         let text = input.text.map_or(was.text.clone(), |text| text.to_string());
         // A title that nobody chose follows the text.
         let title = if was.title == heading(&was.text) { heading(&text) } else { was.title };
+        let tags = input.tags.unwrap_or_else(|| was.tags.clone());
+        let mut effects = input.effects.map_or(was.effects, |effects| scoped(effects, &tags));
+        // So does an effect that had the lesson's tags.
+        for effect in effects.iter_mut().filter(|effect| effect.tags == was.tags) {
+            effect.tags = tags.clone();
+        }
         let lesson = Lesson {
             title: input.title.map_or(title, |title| title.to_string()),
             text,
-            tags: input.tags.unwrap_or(was.tags),
+            tags,
             impact: input.impact.unwrap_or(was.impact),
-            effects: input.effects.unwrap_or(was.effects),
+            effects,
             retired: input.retired.unwrap_or(was.retired),
             ..was
         };
@@ -168,6 +175,12 @@ impl Lessons {
     }
 }
 
+/// An effect that is given no tags counts where its lesson does.
+fn scoped(mut effects: Vec<RoutingEffect>, tags: &Tags) -> Vec<RoutingEffect> {
+    effects.iter_mut().filter(|it| it.tags.is_empty()).for_each(|it| it.tags = tags.clone());
+    effects
+}
+
 fn change_of(was_retired: bool, retired: Option<bool>) -> Change {
     match (was_retired, retired) {
         (false, Some(true)) => Change::Retired,
@@ -211,7 +224,7 @@ fn check_command(command: &str) -> Result<()> {
     check_length("A guardrail's command", command, MAX_RULE_CHARS)
 }
 
-fn check_length(what: &str, text: &str, most: usize) -> Result<()> {
+pub fn check_length(what: &str, text: &str, most: usize) -> Result<()> {
     match text.chars().count() {
         count if count > most => {
             let message = format!("{what} stops at {most} characters, and this has {count}.");
@@ -225,25 +238,4 @@ fn check_length(what: &str, text: &str, most: usize) -> Result<()> {
 pub(super) fn heading(text: &str) -> String {
     let line = text.lines().next().unwrap_or_default();
     cut(line.trim_start_matches('#').trim(), MAX_TITLE_CHARS)
-}
-
-fn slug(text: &str, fallback: &str) -> String {
-    let text = text.to_ascii_lowercase();
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let slug: String = words.collect::<Vec<_>>().join("-").chars().take(MAX_ID_CHARS).collect();
-    if slug.is_empty() { fallback } else { slug.trim_end_matches('-') }.to_owned()
-}
-
-/// The first of `base`, `base-2`, `base-3`… that is free.
-fn free_id<Id>(base: &str, is_taken: impl Fn(&Id) -> bool) -> Result<Id>
-where
-    Id: TryFrom<String, Error = String>,
-{
-    let mut id = Id::try_from(base.to_owned()).map_err(Error::internal)?;
-    let mut number = 1;
-    while is_taken(&id) {
-        number += 1;
-        id = Id::try_from(format!("{base}-{number}")).map_err(Error::internal)?;
-    }
-    Ok(id)
 }

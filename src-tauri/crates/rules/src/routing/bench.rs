@@ -1,6 +1,6 @@
 //! A simulation in which the true skills are known, to measure the router that real tasks get.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{collections::BTreeMap, ops::Range, str::FromStr};
 
 use city_protocol::routing::{Availability, Card, CardFacts, Cost, Policy, Tag, Tags};
 use fastrand::Rng;
@@ -48,6 +48,15 @@ impl Honesty {
             Self::Inverted => "inverted",
             Self::Braggart => "braggart",
         }
+    }
+}
+
+impl FromStr for Honesty {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        let known = Self::ALL.into_iter().find(|it| it.as_str() == word);
+        known.ok_or_else(|| format!("choose one of: {}", Self::ALL.map(Self::as_str).join(", ")))
     }
 }
 

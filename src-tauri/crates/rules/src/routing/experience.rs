@@ -7,8 +7,23 @@ use city_protocol::{
     routing::{Tag, Tags},
 };
 
+use crate::task::Outcome;
+
+/// Which scores are learnt from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    /// Those that someone other than the agent gave.
+    Checked,
+    All,
+    /// The one with which each task ended, whoever gave it. Polis knows no other.
+    Settlements,
+}
+
 #[derive(Debug, Default)]
-pub struct Experience(BTreeMap<Slug, History>);
+pub struct Experience {
+    histories: BTreeMap<Slug, History>,
+    outcomes_read: usize,
+}
 
 /// One agent's results. Each tag that it has worked on has a cell, and [`UNTAGGED`] comes first.
 #[derive(Debug, Default)]
@@ -47,8 +62,21 @@ static NONE: History = History {
 };
 
 impl Experience {
+    /// `outcomes` begins with all that it was given before.
+    pub fn catch_up(&mut self, outcomes: &[Outcome], evidence: Evidence) {
+        let counts = |outcome: &&Outcome| match evidence {
+            Evidence::Checked => outcome.verified,
+            Evidence::All => true,
+            Evidence::Settlements => outcome.settles,
+        };
+        for outcome in outcomes.iter().skip(self.outcomes_read).filter(counts) {
+            self.learn(&outcome.agent, &outcome.tags, outcome.quality, outcome.at);
+        }
+        self.outcomes_read = outcomes.len();
+    }
+
     pub fn learn(&mut self, agent: &Slug, tags: &Tags, quality: u8, at: Time) {
-        let history = self.0.entry(agent.clone()).or_default();
+        let history = self.histories.entry(agent.clone()).or_default();
         let mut cells = Vec::new();
         for tag in tags {
             let next = history.cells.len() + 1;
@@ -71,7 +99,7 @@ impl Experience {
 
     /// How sure it is that one agent leads on a tag, from 0 with no result to nearly 1.
     pub(super) fn leader_confidence(&self, tag: &Tag) -> f64 {
-        let tallies: Vec<_> = self.0.keys().map(|agent| self.tally(agent, tag)).collect();
+        let tallies: Vec<_> = self.histories.keys().map(|agent| self.tally(agent, tag)).collect();
         let mut means: Vec<_> = tallies.iter().filter_map(|tally| tally.mean()).collect();
         means.sort_by(|a, b| b.total_cmp(a));
         let gap = match means[..] {
@@ -84,7 +112,7 @@ impl Experience {
     }
 
     pub(super) fn of(&self, agent: &Slug) -> &History {
-        self.0.get(agent).unwrap_or(&NONE)
+        self.histories.get(agent).unwrap_or(&NONE)
     }
 }
 

@@ -3,6 +3,7 @@
 mod body;
 mod leave;
 mod mounts;
+mod ratings;
 mod roster;
 mod runs;
 
@@ -109,9 +110,9 @@ impl Card {
         } else {
             (self.word(&format!("kind.{slug}"), faults).unwrap_or_default(), Slug::blank())
         };
+        let role = self.word(&role_key(&slug), faults).unwrap_or(default_role);
         Ok(Agent {
             kind,
-            role: self.word(&role_key(&slug), faults).unwrap_or(default_role),
             runtime: self.runtime(&slug, faults),
             model: self.choice(Choice::Model, &slug, faults),
             effort: self.choice(Choice::Effort, &slug, faults),
@@ -119,8 +120,9 @@ impl Card {
             caged: self.caged(&slug, faults),
             grants: self.grants(&slug, bounds, faults),
             always: self.always(&slug, faults),
-            tags: self.tags(&slug, faults)?,
+            tags: self.tags(&slug, &role, faults)?,
             mounts: self.mounts(&slug, bounds, faults)?,
+            role,
             name,
             slug,
         })
@@ -135,45 +137,12 @@ impl Card {
         word.parse().map_err(|problem| faults.push(self.0.fault(key, format!("{problem}.")))).ok()
     }
 
-    fn tags(&self, agent: &Slug, faults: &mut Vec<Fault>) -> Result<BTreeMap<String, u8>, Fault> {
-        let key = format!("tags.{agent}");
-        let mut tags = BTreeMap::new();
-        for item in self.0.list(&key)? {
-            match item.rsplit_once('=').map(|(tag, rating)| (tag.trim(), rating.trim().parse())) {
-                Some((tag, Ok(rating @ 1..=5))) => _ = tags.insert(tag.to_owned(), rating),
-                _ => {
-                    let problem =
-                        format!("{} is not like `tag=1` to `tag=5`.", names::quoted(&item));
-                    faults.push(self.0.fault(&key, problem));
-                }
-            }
-        }
-        Ok(tags)
-    }
-
     pub fn set_kind(&mut self, agent: &Slug, kind: Kind) {
         self.0.set(&format!("kind.{agent}"), kind);
     }
 
     pub fn set_role(&mut self, agent: &Slug, role: &Slug) {
         self.0.set(&role_key(agent), role);
-    }
-
-    pub fn set_tags(&mut self, agent: &Slug, tags: &BTreeMap<String, u8>) -> Result<()> {
-        let mut items = Vec::new();
-        for (tag, rating) in tags {
-            names::check("A tag", tag)?;
-            if !(1..=5).contains(rating) {
-                return Err(Error::new(
-                    Code::InvalidInput,
-                    format!("The tag {} is rated {rating}.", names::quoted(tag)),
-                    "Rate each tag from 1 to 5.",
-                ));
-            }
-            items.push(format!("{}={rating}", tag.trim()));
-        }
-        self.set_or_omit(&format!("tags.{agent}"), &items);
-        Ok(())
     }
 
     fn set_or_omit(&mut self, key: &str, items: &[String]) {
