@@ -1,11 +1,26 @@
 //! Who is calling, about which city, and how they reach the core.
 
-use std::{env, path::PathBuf};
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
 
 use city_client::{Client, Hello};
-use city_protocol::{Code, Error, Result, city::City, commands::CitiesCurrent, frame::variable};
+use city_protocol::{
+    Code, Error, Result,
+    city::City,
+    commands::{CitiesCurrent, LedgerFind, LedgerSync},
+    frame::variable,
+    ledger::{FOLDER, LedgerPlace},
+};
+use tokio::sync::OnceCell;
 
-use crate::{line::Line, owner, paths, report::Format};
+use crate::{
+    commands::Action,
+    line::Line,
+    owner, paths,
+    report::{Format, tell},
+};
 
 pub struct Context {
     pub home: PathBuf,
@@ -15,6 +30,12 @@ pub struct Context {
     /// Set even when it is empty or wrong: an agent never falls back to being the owner.
     pub token: Option<String>,
     pub format: Format,
+    /// The folder whose `_polis` is meant: by `--polis-root`, or else the nearest one above.
+    pub ledger: Option<PathBuf>,
+    names_ledger: bool,
+    /// Whether the command should see edits to the ledger's files, and they should show its effect.
+    follows_ledger: bool,
+    client: OnceCell<Client>,
 }
 
 /// A variable's value, unless it is unset or empty.
@@ -23,25 +44,74 @@ pub fn setting(name: &str) -> Option<String> {
     Some(value.to_string_lossy().into_owned())
 }
 
+/// A file that cannot be read or written stops no command. `verify` reports it.
+pub async fn level_ledger(client: &Client) {
+    client.as_itself().call::<LedgerSync>(&Default::default()).await.ok();
+}
+
+fn follows_ledger(action: &Action) -> bool {
+    use Action::*;
+    matches!(
+        action,
+        Task(_) | Review(_) | Routing(_) | Lessons(_) | Reservations(_) | Amendments(_)
+    ) || matches!(action, Ledger(_) | Agents(_) | Motions(_) | Handoffs(_) | Worktrees(_))
+        || matches!(action, Status | Verify { .. } | Doctor { .. })
+}
+
+fn ledger_of(polis_root: Option<&Path>) -> Result<Option<PathBuf>> {
+    let Some(root) = polis_root else {
+        let here = env::current_dir().unwrap_or_default();
+        return Ok(here.ancestors().find(|it| it.join(FOLDER).is_dir()).map(Path::to_owned));
+    };
+    let root = paths::absolute(root)?;
+    Ok(Some(root.parent().filter(|_| root.ends_with(FOLDER)).unwrap_or(&root).to_owned()))
+}
+
 impl Context {
     pub fn new(line: &Line) -> Result<Self> {
-        let city = line.city.clone().or_else(|| setting(variable::DATA));
+        let selected = || setting(variable::DATA).filter(|_| line.polis_root.is_none());
+        let city = line.city.clone().or_else(selected);
         Ok(Self {
             home: city_client::home_folder()?,
             city: city.as_deref().map(paths::city).transpose()?,
             acting_as: line.acting_as.clone(),
             token: env::var_os(variable::TOKEN).map(|token| token.to_string_lossy().into_owned()),
             format: line.format(),
+            ledger: ledger_of(line.polis_root.as_deref())?,
+            names_ledger: line.polis_root.is_some(),
+            follows_ledger: line.action.as_ref().is_some_and(follows_ledger),
+            client: OnceCell::new(),
         })
     }
 
     pub async fn client(&self) -> Result<Client> {
+        let connect = async || self.placed(self.connect(false).await?).await;
+        self.client.get_or_try_init(connect).await.cloned()
+    }
+
+    /// A client for no city in particular, and for no other agent.
+    pub async fn unplaced(&self) -> Result<Client> {
         self.connect(false).await
+    }
+
+    /// The core writes the ledger's files a moment after it replies. A script's next line reads them.
+    pub async fn finish(&self) {
+        if let Some(client) = self.client.get().filter(|_| self.follows_ledger) {
+            level_ledger(client).await;
+        }
+    }
+
+    /// The city that keeps the ledger that is meant.
+    pub async fn keeper(&self, client: &Client) -> Result<Option<City>> {
+        match self.ledger.clone() {
+            Some(folder) => client.call::<LedgerFind>(&LedgerPlace { folder }).await,
+            None => Ok(None),
+        }
     }
 
     /// A client that is sent events.
     pub async fn watcher(&self) -> Result<Client> {
-        self.connect(true).await
+        self.placed(self.connect(true).await?).await
     }
 
     /// For a command that does its work without asking the core, which would otherwise refuse it.
@@ -65,22 +135,37 @@ impl Context {
     }
 
     async fn connect(&self, watch: bool) -> Result<Client> {
-        let mut client = match self.token.clone() {
+        match self.token.clone() {
             Some(token) => {
                 let hello = Hello { token, owner: None, watch };
                 match setting(variable::BUS) {
-                    Some(url) => Client::connect(&url, hello).await?,
-                    None => Client::agent(&self.home, hello).await?,
+                    Some(url) => Client::connect(&url, hello).await,
+                    None => Client::agent(&self.home, hello).await,
                 }
             }
             None => {
                 // The core's own default is that of whichever client happened to start it.
                 let owner = Some(owner::name());
-                Client::owner(&self.home, &paths::this_program()?, owner, watch).await?
+                Client::owner(&self.home, &paths::this_program()?, owner, watch).await
             }
-        };
+        }
+    }
+
+    async fn placed(&self, mut client: Client) -> Result<Client> {
         if let Some(city) = &self.city {
             client = client.in_city(city);
+        } else if let Some(folder) = self.ledger.as_ref().filter(|_| self.token.is_none()) {
+            let unkept = format!("No city keeps the ledger in {}.", folder.display());
+            let hint = "`agents-city ledger init` there adopts it.";
+            match self.keeper(&client).await {
+                Ok(Some(city)) => client = client.in_city(city.id.as_str()),
+                _ if self.names_ledger => return Err(Error::new(Code::NotFound, unkept, hint)),
+                _ if self.follows_ledger => tell(&format!("{unkept} {hint}")),
+                _ => {}
+            }
+        }
+        if self.follows_ledger {
+            level_ledger(&client).await;
         }
         if let Some(agent) = &self.acting_as {
             client = client.acting_as(agent);

@@ -49,6 +49,9 @@ fn run(line: Line) -> Result<Report> {
     let runtime = runtime.enable_all().build().map_err(Error::internal)?;
     let context = Context::new(&line)?;
     let report = runtime.block_on(line.action.unwrap_or_default().run(&context));
+    if report.is_ok() {
+        runtime.block_on(context.finish());
+    }
     // A read of standard input cannot be cancelled, and must not hold up the exit.
     runtime.shutdown_background();
     report

@@ -15,6 +15,7 @@ pub trait Chapter: Default {
     fn apply(&mut self, record: &Record<&Self::Event>);
 
     /// The chronicle's line for an event that has just been applied. Every agent may read it.
+    /// Its words are in ledgers already, where other words would make it a second line.
     fn deed(&self, event: &Self::Event) -> Option<Deed>;
 }
 

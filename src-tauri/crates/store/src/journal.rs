@@ -45,6 +45,8 @@ pub struct Journal {
     /// The length of the file as last seen, to notice another writer.
     size: u64,
     end: End,
+    /// Whether appends wait for [`Journal::sync`].
+    deferred: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -59,7 +61,7 @@ enum End {
 impl Journal {
     /// A journal with no file yet.
     pub fn new(path: PathBuf) -> Self {
-        Self { path, head: Head::default(), size: 0, end: End::Whole }
+        Self { path, head: Head::default(), size: 0, end: End::Whole, deferred: false }
     }
 
     /// Reads and checks a journal, which must hold all up to `witnessed`. No file reads as empty.
@@ -137,6 +139,21 @@ impl Journal {
         &self.head
     }
 
+    /// Lets many events share one sync. None of them is on disk until [`Journal::sync`] returns.
+    pub fn defer(&mut self) {
+        self.deferred = true;
+    }
+
+    pub fn is_deferred(&self) -> bool {
+        self.deferred
+    }
+
+    pub fn sync(&mut self) -> Result<()> {
+        self.deferred = false;
+        let file = OpenOptions::new().write(true).open(&self.path);
+        file.and_then(|file| file.sync_data()).map_err(|error| Error::io("sync", &self.path, error))
+    }
+
     /// Returns once the event is on disk.
     pub fn append<E: Serialize>(
         &mut self,
@@ -189,7 +206,8 @@ impl Journal {
         };
         let text = [lead, line].concat();
         io::Seek::seek(&mut file, io::SeekFrom::Start(start))?;
-        if let Err(error) = file.write_all(text.as_bytes()).and_then(|()| file.sync_data()) {
+        let sync = |file: &fs::File| if self.deferred { Ok(()) } else { file.sync_data() };
+        if let Err(error) = file.write_all(text.as_bytes()).and_then(|()| sync(&file)) {
             // The command is about to be refused, so no part of it may stay.
             file.set_len(start)?;
             return Err(error);

@@ -7,9 +7,12 @@ use city_protocol::{
     Code, Error, Nothing, Result,
     agent::{Agent, AgentStatus, Runtime},
     city::{self, City, Fault},
-    commands::{CageCheck, CityStatus, CityVerify, CoreStatus, SecretsCheck},
+    commands::{
+        CageCheck, CityStatus, CityVerify, CoreStatus, LedgerStamp, LedgerStatus, SecretsCheck,
+    },
     machine::{CageKind, CageStatus, RuntimeStatus, SecretStore, SecretsStatus},
 };
+use clap::Args;
 use serde::Serialize;
 
 use super::runtimes;
@@ -19,11 +22,33 @@ use crate::{
     report::Report,
 };
 
-pub async fn verify(context: &Context) -> Result<Report> {
-    let audit = context.client().await?.call::<CityVerify>(&Nothing {}).await?;
+#[derive(Debug, Args)]
+pub struct Verify {
+    /// First accept the ledger's capability cards as they now are, and stamp them
+    #[arg(long)]
+    fix: bool,
+}
+
+impl Verify {
+    pub async fn run(self, context: &Context) -> Result<Report> {
+        let client = context.client().await?;
+        if self.fix {
+            client.call::<LedgerStamp>(&Default::default()).await?;
+        }
+        verify(&client).await
+    }
+}
+
+async fn verify(client: &Client) -> Result<Report> {
+    let audit = client.call::<CityVerify>(&Nothing {}).await?;
+    let ledger = client.call::<LedgerStatus>(&Nothing {}).await;
+    let hint = match ledger.is_ok_and(|it| !it.edited_cards.is_empty()) {
+        true => "\nIf the edits to those cards are right, `agents-city verify --fix` accepts them.",
+        false => "",
+    };
     let faults: String = audit.faults.iter().map(|fault| located(fault) + "\n").collect();
     let text = format!(
-        "{faults}Checked the card and {} in {}, and found {}.",
+        "{faults}Checked the card and {} in {}, and found {}.{hint}",
         counted(audit.events as usize, "event"),
         counted(audit.journals as usize, "journal"),
         tally(audit.faults.len()),
@@ -91,6 +116,13 @@ impl Findings {
             self.faults.extend(unready_runtime(&agent, &self.runtimes).or(last_turn));
             self.warnings.extend(uncaged(&agent));
             self.faults.extend(missing_mounts(&agent));
+        }
+
+        if let Ok(ledger) = client.call::<LedgerStatus>(&Nothing {}).await {
+            self.warnings.extend(ledger.unstamped_cards.iter().map(|citizen| {
+                let message = format!("The capability card of {citizen} has no content hash.");
+                Error::new(Code::Damaged, message, "`agents-city migrate --apply` gives it one.")
+            }));
         }
 
         let mut files = client.call::<CityVerify>(&Nothing {}).await?.faults;

@@ -3,11 +3,11 @@
 use city_protocol::{
     Nothing, Result,
     agent::{AgentStatus, Presence, Turn},
-    commands::CityStatus,
+    commands::{CityStatus, LedgerStatus},
     usage::BudgetLevel,
 };
 
-use super::{budget, chains, committee, doctor, permissions};
+use super::{budget, chains, committee, doctor, ledger, permissions};
 use crate::{
     context::Context,
     layout::{counted, excerpt, joined, local, spaced, table},
@@ -15,7 +15,10 @@ use crate::{
 };
 
 pub async fn status(context: &Context) -> Result<Report> {
-    let overview = context.client().await?.call::<CityStatus>(&Nothing {}).await?;
+    let client = context.client().await?;
+    let overview = client.call::<CityStatus>(&Nothing {}).await?;
+    // A journal that cannot be read is among the overview's faults.
+    let ledger = client.call::<LedgerStatus>(&Nothing {}).await.ok();
     let city = &overview.city;
     let agents = || [&overview.seat].into_iter().chain(&overview.agents);
     let rows = agents().map(|status| {
@@ -30,6 +33,7 @@ pub async fn status(context: &Context) -> Result<Report> {
         table(["Agent", "Slug", "Runtime", "Now"], rows, ""),
         committee::listed(&overview.committees, "No committee is open."),
     ];
+    parts.extend(ledger.as_ref().filter(|it| it.root.exists()).map(ledger::described));
     parts.extend(match (overview.paused, overview.budget.level) {
         (Some(pause), _) => Some(budget::paused(pause).to_owned()),
         (None, BudgetLevel::Fine) => None,
@@ -40,13 +44,18 @@ pub async fn status(context: &Context) -> Result<Report> {
     parts.extend(overview.chains.iter().map(chains::described));
     let for_owner = overview.committees.iter().filter(|committee| committee.needs_owner);
     parts.extend(for_owner.map(|it| format!("Needs you: `agents-city committee show {}`", it.id)));
+    parts.extend(
+        overview.pending.iter().map(|it| format!("Needs you: {}. {}", it.title, it.detail)),
+    );
     parts.extend(overview.permissions.iter().map(permissions::described));
     parts.extend(agents().filter_map(|status| {
         Some(format!("{} is in trouble: {}", status.agent.name, status.trouble.as_ref()?))
     }));
     parts.extend(overview.faults.iter().map(doctor::located));
     let parts: Vec<_> = parts.iter().map(|part| part.trim_end()).collect();
-    Report::new(&overview, parts.join("\n\n"))
+    let mut json = serde_json::json!(overview);
+    json["ledger"] = serde_json::json!(ledger);
+    Report::new(&json, parts.join("\n\n"))
 }
 
 fn activity(status: &AgentStatus) -> String {

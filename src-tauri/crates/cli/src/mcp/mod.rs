@@ -1,5 +1,7 @@
 //! The bus's commands as MCP tools, for one agent, on standard input and output.
 
+mod agora;
+mod polis;
 pub mod schema;
 
 use city_client::Client;
@@ -12,7 +14,8 @@ use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
         CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-        ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+        ListResourcesResult, ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams,
+        ReadResourceResponse, ReadResourceResult, ServerCapabilities, ServerConfig, Tool,
     },
     service::{RequestContext, ServerInitializeError},
 };
@@ -29,13 +32,26 @@ pub struct Mcp {
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum Toolset {
+    /// The city's own
     City,
+    /// Those of Polis Protocol. A client acts as the external agent that it names
+    Polis,
+    /// Those of Agora, for motions
+    Agora,
+}
+
+enum Server {
+    City(CityTools),
+    Polis(polis::Polis),
+    Agora(Client),
 }
 
 impl Mcp {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let server = match self.toolset {
-            Toolset::City => CityTools::of_caller(context).await?,
+            Toolset::City => Server::City(CityTools::of_caller(context).await?),
+            Toolset::Polis => Server::Polis(polis::Polis::start(context).await?),
+            Toolset::Agora => Server::Agora(CityTools::of_caller(context).await?.client),
         };
         match server.serve(rmcp::transport::stdio()).await {
             Ok(running) => drop(running.waiting().await.map_err(Error::internal)?),
@@ -134,9 +150,11 @@ fn tools_of(
     admitted.filter(move |command| command.is_offered_in(conversation)).filter_map(tool)
 }
 
-impl ServerHandler for CityTools {
+impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        let tools = ServerCapabilities::builder().enable_tools();
+        let is_polis = matches!(self, Self::Polis(_));
+        ServerConfig::new(if is_polis { tools.enable_resources().build() } else { tools.build() })
             .with_server_info(Implementation::new("agents-city", VERSION))
     }
 
@@ -145,7 +163,34 @@ impl ServerHandler for CityTools {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.tools().collect()))
+        Ok(ListToolsResult::with_all_items(match self {
+            Self::City(city) => city.tools().collect(),
+            Self::Polis(_) => polis::tools(),
+            Self::Agora(_) => agora::tools(),
+        }))
+    }
+
+    async fn list_resources(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        let resources = matches!(self, Self::Polis(_)).then(polis::resources);
+        Ok(ListResourcesResult::with_all_items(resources.unwrap_or_default()))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        let Self::Polis(polis) = self else {
+            return Err(ErrorData::resource_not_found("This toolset has no resources.", None));
+        };
+        match polis.read(&request.uri).await {
+            Ok(contents) => Ok(ReadResourceResult::new(vec![contents]).into()),
+            Err(error) => Err(ErrorData::resource_not_found(error.to_string(), None)),
+        }
     }
 
     async fn call_tool(
@@ -154,8 +199,13 @@ impl ServerHandler for CityTools {
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let input = request.arguments.unwrap_or_default().into();
+        let reply = match self {
+            Self::City(city) => city.call(&request.name, input).await,
+            Self::Polis(polis) => polis.call(&request.name, input).await,
+            Self::Agora(client) => agora::call(client, &request.name, input).await,
+        };
         // A model reads a result, and may never see a protocol error.
-        Ok(CallToolResponse::from(match self.call(&request.name, input).await {
+        Ok(CallToolResponse::from(match reply {
             Ok(reply) => CallToolResult::success(vec![ContentBlock::text(reply.to_string())]),
             Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
         }))

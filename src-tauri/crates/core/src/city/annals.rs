@@ -71,6 +71,23 @@ impl Writer {
         self.append(actor, event.into(), None)
     }
 
+    /// For very many events that nobody is told of until all are on disk. They share one sync.
+    pub(super) fn enter_together(
+        &mut self,
+        enter: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let before = self.last_seq();
+        self.book.as_mut().ok_or_else(not_loaded)?.journal.defer();
+        let entered = enter(self);
+        let journal = &mut self.book.as_mut().ok_or_else(not_loaded)?.journal;
+        let synced = journal.sync();
+        if journal.head().seq > before {
+            synced?;
+            logged(self.database.set_head(JOURNAL, journal.head()));
+        }
+        entered
+    }
+
     fn append(&mut self, actor: &Actor, event: Event, request: Option<String>) -> Result<()> {
         self.files.check_writable()?;
         self.check_sound(JOURNAL)?;
@@ -78,7 +95,9 @@ impl Writer {
         let record = book.journal.append(now(), actor, event, request.as_deref())?;
         book.annals.apply(&record);
         book.remember(request, record.event);
-        logged(self.database.set_head(JOURNAL, book.journal.head()));
+        if !book.journal.is_deferred() {
+            logged(self.database.set_head(JOURNAL, book.journal.head()));
+        }
         self.changed = true;
         Ok(())
     }

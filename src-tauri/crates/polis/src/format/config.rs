@@ -1,0 +1,45 @@
+//! `polis.yml`.
+
+use city_rules::routing::Formula;
+use serde_json::json;
+
+use crate::{
+    Flaw,
+    yaml::{self, Yaml},
+};
+
+const SCHEMA: u8 = 2;
+
+pub fn read(text: &str) -> Result<Formula, Flaw> {
+    let (yaml, usual) = (Yaml::read(text, 0)?, Formula::default());
+    if let Some(schema) = yaml.get("schema_version").number().filter(|it| *it > SCHEMA.into()) {
+        return Err(Flaw::new(format!("Its schema is {schema}, and this version knows {SCHEMA}.")));
+    }
+    let routing = yaml.get("routing");
+    let weight = |key, usual| routing.get("weights").get(key).number().unwrap_or(usual);
+    let rate = routing.get("explore_rate").number().unwrap_or(usual.explore_rate);
+    Ok(Formula {
+        explore_rate: rate.clamp(0.0, 1.0),
+        history: weight("history", usual.history),
+        self_rating: weight("self", usual.self_rating),
+        cost: weight("cost", usual.cost),
+        availability: weight("avail", usual.availability),
+    })
+}
+
+pub fn is_current(text: &str) -> bool {
+    let schema = Yaml::read(text, 0).map(|yaml| yaml.get("schema_version").number());
+    schema.is_ok_and(|schema| schema.is_some_and(|schema| schema >= SCHEMA.into()))
+}
+
+pub fn over(formula: &Formula, was: Option<&str>) -> String {
+    let Formula { explore_rate, history, self_rating, cost, availability } = formula;
+    let weights =
+        json!({ "history": history, "self": self_rating, "cost": cost, "avail": availability });
+    let ours = Yaml::of(json!({
+        "schema_version": SCHEMA,
+        "policy_version": 1,
+        "routing": { "explore_rate": explore_rate, "weights": weights },
+    }));
+    yaml::plain(&ours.over(&was.and_then(|was| Yaml::read(was, 0).ok()).unwrap_or_default()))
+}

@@ -1,0 +1,100 @@
+//! `contracts/routing_stats.yml`, from which the Polis tool routes. Our router never reads it.
+
+use std::collections::BTreeMap;
+
+use city_protocol::{
+    Time,
+    routing::{Tag, Tags},
+};
+use serde_json::{Map, Value, json};
+
+use crate::time;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Stats {
+    pub explore_rate: f64,
+    /// Each tag's citizens, in the order of their first result.
+    tags: BTreeMap<Tag, Vec<Cell>>,
+    updated: Option<Time>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct Cell {
+    citizen: String,
+    count: u32,
+    quality: f64,
+    minutes: f64,
+    last: Time,
+}
+
+impl Cell {
+    fn mean(&self) -> f64 {
+        self.quality / f64::from(self.count)
+    }
+}
+
+/// The best of a tag's citizens, and how sure that is.
+fn lead(cells: &[Cell]) -> Option<(&Cell, f64)> {
+    let mut ranked: Vec<_> = cells.iter().collect();
+    ranked.sort_by(|a, b| b.mean().total_cmp(&a.mean()));
+    let leader = *ranked.first()?;
+    let gap = ranked.get(1).map_or(leader.mean() / 5.0, |next| leader.mean() - next.mean());
+    let count: u32 = cells.iter().map(|cell| cell.count).sum();
+    Some((leader, 1.0 / (1.0 + (-gap * f64::from(count).sqrt() / 3.0).exp())))
+}
+
+fn rounded(number: f64) -> f64 {
+    (number * 1000.0).round() / 1000.0
+}
+
+impl Stats {
+    pub fn add(&mut self, citizen: &str, tags: &Tags, quality: u8, minutes: Option<u32>, at: Time) {
+        let (quality, minutes) = (f64::from(quality), f64::from(minutes.unwrap_or(30).max(1)));
+        self.updated = self.updated.max(Some(at));
+        for tag in tags {
+            let cells = self.tags.entry(tag.clone()).or_default();
+            match cells.iter_mut().find(|cell| cell.citizen == citizen) {
+                Some(cell) => {
+                    (cell.count, cell.last) = (cell.count + 1, cell.last.max(at));
+                    (cell.quality, cell.minutes) = (cell.quality + quality, cell.minutes + minutes);
+                }
+                None => {
+                    let citizen = citizen.to_owned();
+                    cells.push(Cell { citizen, count: 1, quality, minutes, last: at });
+                }
+            }
+        }
+    }
+
+    /// Each tag, with the citizen that has the best mean on it and that mean.
+    pub fn leaders(&self) -> impl Iterator<Item = (&Tag, &str, f64)> {
+        let leaders = self.tags.iter().filter_map(|(tag, cells)| Some((tag, lead(cells)?.0)));
+        leaders.map(|(tag, cell)| (tag, cell.citizen.as_str(), cell.mean()))
+    }
+
+    pub fn fields(&self) -> Value {
+        let cell = |cell: &Cell| {
+            let fields = json!({
+                "contracts_completed": cell.count,
+                "avg_quality_score": rounded(cell.mean()),
+                "avg_actual_minutes": rounded(cell.minutes / f64::from(cell.count)),
+                "last_completed": time::local(cell.last),
+            });
+            (cell.citizen.clone(), fields)
+        };
+        let tags = self.tags.iter().filter_map(|(tag, cells)| {
+            let (leader, confidence) = lead(cells)?;
+            let fields = json!({
+                "citizens": cells.iter().map(cell).collect::<Map<_, _>>(),
+                "leader": leader.citizen,
+                "leader_confidence": rounded(confidence),
+            });
+            Some((tag.to_string(), fields))
+        });
+        json!({
+            "last_updated": self.updated.map(|at| time::utc(at, "%Y-%m-%d %H:%M:%S")),
+            "explore_rate": self.explore_rate,
+            "tags": tags.collect::<Map<_, _>>(),
+        })
+    }
+}

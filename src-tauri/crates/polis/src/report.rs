@@ -1,0 +1,121 @@
+//! What a city did and learnt, as one page to share.
+
+use std::{collections::HashMap, sync::LazyLock};
+
+use city_protocol::{Error, Result, Time, ledger::ReportFormat, task::TaskState};
+use minijinja::{Environment, Value, value::Serde};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::{document::one_line, snapshot::Snapshot, time};
+
+static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    let mut templates = Environment::new();
+    // The name's ending has the HTML escaped.
+    templates.set_loader(|name| {
+        Ok(Some(match name {
+            "report.html" => include_str!("../../../../templates/ledger/report.html").to_owned(),
+            _ => include_str!("../../../../templates/ledger/report.md").to_owned(),
+        }))
+    });
+    templates.add_filter("cell", |text: &str| {
+        let mark = |c| if "\\`*_[]<>|&".contains(c) { format!("\\{c}") } else { format!("{c}") };
+        one_line(text).chars().map(mark).collect::<String>()
+    });
+    templates
+});
+
+#[derive(Serialize)]
+struct Table {
+    title: &'static str,
+    headings: &'static [&'static str],
+    rows: Vec<Vec<String>>,
+}
+
+/// All that anyone wrote or named passes through here. An id is made from a title, so it does too.
+struct Veil {
+    redact: bool,
+    names: HashMap<&'static str, HashMap<String, usize>>,
+}
+
+impl Veil {
+    fn name(&mut self, sort: &'static str, name: &str) -> String {
+        if !self.redact || name.is_empty() {
+            return name.to_owned();
+        }
+        let known = self.names.entry(sort).or_default();
+        let next = known.len() + 1;
+        format!("{sort} {}", known.entry(name.to_owned()).or_insert(next))
+    }
+
+    fn names(
+        &mut self,
+        sort: &'static str,
+        names: impl IntoIterator<Item = impl ToString>,
+    ) -> String {
+        let names = names.into_iter().map(|name| self.name(sort, &name.to_string()));
+        names.collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn tables(all: &Snapshot, veil: &mut Veil) -> Vec<Table> {
+    let mut tables = Vec::new();
+    let mut add = |title, headings, rows| tables.push(Table { title, headings, rows });
+
+    let rows = all.cards.iter().map(|card| {
+        let own = all.contracts.iter().filter(|it| it.owner.as_ref() == Some(&card.citizen));
+        let scores: Vec<_> = own.filter_map(|it| it.task.settlement.as_ref()?.quality).collect();
+        let mean = scores.iter().copied().map(f64::from).sum::<f64>() / scores.len() as f64;
+        let mean = if scores.is_empty() { String::new() } else { format!("{mean:.1}") };
+        let (name, tags) = (veil.name("agent", &card.citizen), veil.names("tag", card.tags.keys()));
+        vec![name, tags, scores.len().to_string(), mean]
+    });
+    add("Agents", &["Agent", "Good at", "Tasks scored", "Mean quality"], rows.collect());
+
+    let rows = all.stats.leaders().map(|(tag, leader, mean)| {
+        vec![veil.name("tag", tag), veil.name("agent", leader), format!("{mean:.1}")]
+    });
+    add("Who leads", &["Sort of work", "Agent", "Mean quality"], rows.collect());
+
+    let titles = ["Open tasks", "Settled tasks", "Abandoned tasks"];
+    for (title, state) in titles.into_iter().zip(TaskState::ALL) {
+        let rows = all.contracts.iter().filter(|it| it.state() == *state).map(|it| {
+            let score = it.task.settlement.as_ref().and_then(|it| Some((it.quality?, it.verified)));
+            let score =
+                score.map(|(n, seen)| format!("{n}{}", if seen { "" } else { ", unverified" }));
+            vec![
+                veil.name("task", if veil.redact { it.task.id.as_str() } else { &it.task.title }),
+                veil.names("agent", &it.owner),
+                veil.names("tag", &it.task.intent.tags),
+                score.unwrap_or_default(),
+            ]
+        });
+        add(title, &["Task", "Agent", "Sort of work", "Quality"], rows.collect());
+    }
+
+    let rows = all
+        .lessons
+        .iter()
+        .map(|it| vec![veil.name("lesson", &it.title), veil.names("tag", &it.tags)]);
+    add("Lessons", &["Lesson", "Sort of work"], rows.collect());
+    let rows = all
+        .guardrails
+        .iter()
+        .map(|it| vec![veil.name("guardrail", &it.text), veil.names("tag", &it.tags)]);
+    add("Guardrails", &["Rule", "Sort of work"], rows.collect());
+    let rows = all
+        .reservations
+        .iter()
+        .map(|it| vec![veil.name("agent", &it.citizen), veil.names("path", &it.paths)]);
+    add("Reservations", &["Agent", "Paths"], rows.collect());
+    tables
+}
+
+pub fn report(all: &Snapshot, format: ReportFormat, redact: bool, at: Time) -> Result<String> {
+    let tables = tables(all, &mut Veil { redact, names: HashMap::new() });
+    let title = if redact { "A city of agents" } else { &all.project };
+    let page =
+        json!({ "title": title, "day": time::day(at), "redacted": redact, "tables": tables });
+    let template = TEMPLATES.get_template(&format!("report.{format}")).map_err(Error::internal)?;
+    template.render(Value::from(Serde(page))).map(|text| text + "\n").map_err(Error::internal)
+}

@@ -1,0 +1,105 @@
+//! Finding what others have changed.
+
+use std::collections::BTreeSet;
+
+use city_protocol::Result;
+
+use super::{Desk, Found, Manifest, Scribe, Source, Version, locked};
+use crate::{
+    Flaw,
+    folder::Folder,
+    format::{chronicle, token},
+    sheet::{CHRONICLE, Key, Kind, Reading},
+};
+
+impl Scribe {
+    /// Each change is given once. `journal_seq` is the journal's last event.
+    pub fn look(&self, journal_seq: u32) -> Result<Found> {
+        let mut desk = locked(&self.desk);
+        let Some(folder) = self.open(&mut desk)? else { return Ok(Found::default()) };
+        if !std::mem::replace(&mut desk.has_looked, true) {
+            desk.manifest = Manifest::read(desk.manifest_path.clone(), journal_seq);
+        }
+        let touched = std::mem::take(&mut self.tray().touched);
+        let mut paths = BTreeSet::new();
+        for place in touched.iter().filter(|place| place.is_empty() || !touched.contains("")) {
+            let flawed = desk.flaws.keys().filter(|path| path.starts_with(place));
+            paths.extend(desk.manifest.paths(place).chain(flawed).cloned());
+            paths.extend(folder.files(place));
+        }
+
+        let mut found = Found { seq: desk.manifest.seq(), ..Found::default() };
+        let mut lessons = BTreeSet::new();
+        for path in paths {
+            let stamp = folder.stamp(&path);
+            let before = match stamp {
+                Some(stamp) => desk.stamps.insert(path.clone(), stamp),
+                None => desk.stamps.remove(&path),
+            };
+            if stamp.is_some() && stamp == before {
+                continue;
+            }
+            let key = desk.key_of(&folder, &path, &mut lessons);
+            let was_flawed = desk.flaws.remove(&path).is_some();
+            found.lost.extend(key.clone().filter(|_| was_flawed));
+            if let Err(flaw) = desk.read(&folder, &path, key.clone(), &mut found) {
+                desk.flaws.insert(path, (key, flaw));
+            }
+        }
+        // Of two contracts with one name, the finished one is the earlier.
+        found.changes.sort_by_key(|(it, _)| (it.key.kind, it.path.starts_with("contracts/open/")));
+        Ok(found)
+    }
+}
+
+impl Desk {
+    /// Two lessons in two folders may have one name.
+    fn key_of(&self, folder: &Folder, path: &str, new: &mut BTreeSet<Key>) -> Option<Key> {
+        if let Some(known) = self.manifest.key(path) {
+            return Some(known.clone());
+        }
+        let key = Key::of(path)?;
+        let is_taken = key.kind == Kind::Lesson
+            && (self.manifest.entry(&key).files.keys().any(|other| folder.stamp(other).is_some())
+                || !new.insert(key.clone()));
+        Some(if is_taken { Key::new(key.kind, token(path)) } else { key })
+    }
+
+    fn read(
+        &mut self,
+        folder: &Folder,
+        path: &str,
+        key: Option<Key>,
+        found: &mut Found,
+    ) -> Result<(), Flaw> {
+        if path == CHRONICLE {
+            found.lines = chronicle::unknown(&folder.text(path)?.unwrap_or_default(), &self.lines);
+        }
+        let Some(key) = key else { return Ok(()) };
+        let (text, entry) = (folder.text(path)?, self.manifest.entry(&key));
+        let Some(text) = text else {
+            if key.kind == Kind::Card {
+                self.cards.remove(&key.id);
+            }
+            if entry.files.contains_key(path) {
+                self.manifest.edit(&key, |entry| _ = entry.files.remove(path));
+                found.lost.insert(key);
+            }
+            return Ok(());
+        };
+        self.hold(&key, &text);
+        let version = Version::of(&text);
+        if entry.files.get(path) == Some(&version) {
+            return Ok(());
+        }
+        // A status goes back and forth by its nature.
+        if entry.earlier.contains(&version) && key.kind != Kind::Status {
+            self.manifest.edit(&key, |entry| _ = entry.files.insert(path.to_owned(), version));
+            found.lost.insert(key);
+            return Ok(());
+        }
+        let reading = Reading::of(&key, path, &text)?;
+        found.changes.push((Source { key, path: path.to_owned(), version }, reading));
+        Ok(())
+    }
+}

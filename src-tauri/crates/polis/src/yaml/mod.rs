@@ -1,0 +1,200 @@
+//! YAML 1.1, as the Polis tool reads and writes it.
+
+mod emit;
+
+use std::{str::FromStr, sync::LazyLock};
+
+use city_protocol::{Time, routing::Tags};
+pub use emit::{canonical, plain};
+use regex::Regex;
+use serde_yaml::{
+    Mapping, Value,
+    value::{Tag, TaggedValue},
+};
+
+use crate::{Flaw, time};
+
+/// A map whose keys keep their order.
+#[derive(Debug, Clone, Default)]
+pub struct Yaml(Value);
+
+/// A part of one. What is missing, or of the wrong sort, reads as nothing.
+#[derive(Clone, Copy)]
+pub struct Node<'a>(&'a Value);
+
+static NULL: Value = Value::Null;
+
+/// Text that YAML 1.1 takes for a truth value, null, a number or a time, unless it is quoted.
+static TYPED: LazyLock<Regex> = LazyLock::new(|| {
+    let forms = [
+        "[Yy]es|YES|[Nn]o|NO|[Tt]rue|TRUE|[Ff]alse|FALSE|[Oo]n|ON|[Oo]ff|OFF|[Nn]ull|NULL|~|<<|=",
+        "[-+]?(0b[01_]+|0[0-7_]*|0x[0-9a-fA-F_]+|[1-9][0-9_]*(:[0-5]?[0-9])*)",
+        r"([-+]?[0-9][0-9_]*\.|\.[0-9])[0-9_]*([eE][-+][0-9]+)?",
+        r"[-+]?[0-9][0-9_]*(:[0-5]?[0-9])+\.[0-9_]*|[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)",
+        "[0-9]{4}-[0-9]{2}-[0-9]{2}",
+        concat!(
+            r"[0-9]{4}(-[0-9]{1,2}){2}([Tt]|[ \t]+)[0-9]{1,2}(:[0-9]{2}){2}(\.[0-9]*)?",
+            r"([ \t]*(Z|[-+][0-9]{1,2}(:[0-9]{2})?))?",
+        ),
+    ];
+    Regex::new(&format!("^({})$", forms.join("|"))).expect("the pattern is fixed")
+});
+
+impl Yaml {
+    /// `lines_above` is how far down its file the text begins.
+    pub fn read(text: &str, lines_above: u32) -> Result<Self, Flaw> {
+        let flaw = |error: serde_yaml::Error| Flaw {
+            line: error.location().map(|place| place.line() as u32 + lines_above),
+            message: format!("Its YAML cannot be read: {error}."),
+        };
+        let mut value: Value = serde_yaml::from_str(text).map_err(flaw)?;
+        value.apply_merge().map_err(flaw)?;
+        if !value.is_mapping() && !value.is_null() {
+            return Err(Flaw::new("Its YAML must be lines of `key: value`."));
+        }
+        mark_bare(&mut value, text);
+        Ok(Self(value))
+    }
+
+    pub fn of(fields: serde_json::Value) -> Self {
+        Self(serde_yaml::to_value(fields).unwrap_or_default())
+    }
+
+    pub fn get(&self, key: &str) -> Node<'_> {
+        Node(&self.0).get(key)
+    }
+
+    /// Whether it has the key, be its value null.
+    pub fn has(&self, key: &str) -> bool {
+        self.0.get(key).is_some()
+    }
+
+    /// These fields, and after them those of `was` that they do not name, at every depth.
+    pub fn over(self, was: &Self) -> Self {
+        Self(overlaid(self.0, &was.0))
+    }
+
+    /// Keeps only those entries of a map that `keep` names. With no `key`, the map is the whole.
+    pub fn retain(&mut self, key: Option<&str>, keep: impl Fn(&str) -> bool) {
+        let map = match key {
+            Some(key) => self.0.get_mut(key),
+            None => Some(&mut self.0),
+        };
+        if let Some(Value::Mapping(map)) = map {
+            map.retain(|name, _| keep(&Node(name).text().unwrap_or_default()));
+        }
+    }
+
+    /// Gives a key the value that it has in `was`.
+    pub fn keep(&mut self, key: &str, was: &Self) {
+        if let (Some(ours), false) = (self.0.get_mut(key), was.get(key).0.is_null()) {
+            *ours = was.get(key).0.clone();
+        }
+    }
+}
+
+/// The parser follows YAML 1.2, in which `no` and `2026-01-02` are text however they are written.
+fn mark_bare(value: &mut Value, source: &str) {
+    match value {
+        Value::String(text) if TYPED.is_match(text) => {
+            if !["'", "\""].iter().any(|mark| source.contains(&format!("{mark}{text}{mark}"))) {
+                let bare = TaggedValue { tag: Tag::new("bare"), value: std::mem::take(value) };
+                *value = Value::Tagged(Box::new(bare));
+            }
+        }
+        Value::Sequence(items) => items.iter_mut().for_each(|item| mark_bare(item, source)),
+        Value::Mapping(map) => map.values_mut().for_each(|item| mark_bare(item, source)),
+        _ => {}
+    }
+}
+
+fn overlaid(ours: Value, was: &Value) -> Value {
+    let (Value::Mapping(fields), Value::Mapping(earlier)) = (&ours, was) else { return ours };
+    let name = |key| Node(key).text().unwrap_or_default().to_lowercase();
+    let mut rest: std::collections::HashMap<_, _> =
+        earlier.iter().map(|(key, value)| (name(key), value)).collect();
+    let mut merged = Mapping::new();
+    for (key, value) in fields {
+        let was = rest.remove(&name(key)).unwrap_or(&NULL);
+        merged.insert(key.clone(), overlaid(value.clone(), was));
+    }
+    let unknown = earlier.iter().filter(|(key, _)| rest.contains_key(&name(key)));
+    merged.extend(unknown.map(|(key, value)| (key.clone(), value.clone())));
+    Value::Mapping(merged)
+}
+
+impl<'a> Node<'a> {
+    pub fn get(self, key: &str) -> Self {
+        let mut entries = self.0.as_mapping().into_iter().flatten();
+        let found =
+            entries.find(|(it, _)| it.as_str().is_some_and(|it| it.eq_ignore_ascii_case(key)));
+        Self(found.map_or(&NULL, |(_, value)| value))
+    }
+
+    pub fn entries(self) -> impl Iterator<Item = (String, Self)> {
+        let entries = self.0.as_mapping().into_iter().flatten();
+        entries.filter_map(|(key, value)| Some((Self(key).text()?, Self(value))))
+    }
+
+    pub fn items(self) -> impl Iterator<Item = Self> {
+        self.0.as_sequence().into_iter().flatten().map(Self)
+    }
+
+    /// Trimmed, and never empty.
+    pub fn text(self) -> Option<String> {
+        let text = match self.0 {
+            Value::Bool(truth) => truth.to_string(),
+            Value::Number(number) => number.to_string(),
+            // A list item with a colon in it, which its writer meant as text.
+            Value::Mapping(map) if map.len() == 1 => {
+                let (key, value) = self.entries().next()?;
+                format!("{key}: {}", value.text().unwrap_or_default())
+            }
+            other => other.as_str()?.to_owned(),
+        };
+        Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+    }
+
+    pub fn word<T: FromStr>(self) -> Option<T> {
+        self.text()?.to_lowercase().parse().ok()
+    }
+
+    pub fn is_true(self) -> bool {
+        self.word::<String>().is_some_and(|word| ["true", "yes", "on"].contains(&word.as_str()))
+    }
+
+    /// Whether it is a time or a number that was written without quotes.
+    pub fn is_bare(self) -> bool {
+        matches!(self.0, Value::Tagged(_))
+    }
+
+    pub fn number(self) -> Option<f64> {
+        self.word().filter(|number: &f64| number.is_finite())
+    }
+
+    /// From 1 to 5.
+    pub fn rating(self) -> Option<u8> {
+        self.number().map(|number| number.round().clamp(1.0, 5.0) as u8)
+    }
+
+    pub fn time(self) -> Option<Time> {
+        time::read(&self.text()?)
+    }
+
+    /// One text on its own is a list of one.
+    pub fn list(self) -> Vec<String> {
+        self.items().chain([self]).filter_map(Self::text).collect()
+    }
+
+    /// A list, or one text with commas in it.
+    pub fn names(self) -> Vec<String> {
+        match self.text() {
+            Some(text) => text.split(',').map(|name| name.trim().to_owned()).collect(),
+            None => self.list(),
+        }
+    }
+
+    pub fn tags(self) -> Tags {
+        self.names().iter().filter_map(|tag| tag.parse().ok()).collect()
+    }
+}
