@@ -67,6 +67,8 @@ async fn answer(hub: Arc<Hub>, owner: Slug, city: Option<String>, call: CoreCall
         CoreCall::Catalogue(_, reply) => reply.with(city_store::catalogue().clone()),
         CoreCall::RuntimesList(_, reply) => reply.with(hub.machine.runtimes().await),
         CoreCall::RuntimesCheck(input, reply) => {
+            let (home, runtime) = (hub.home(&owner), input.runtime.clone());
+            blocking(move || home.check_runtime_seen(&runtime, city.as_deref())).await?;
             reply.with(hub.machine.check(input.runtime).await?)
         }
         CoreCall::RuntimesPick(input, reply) => reply.with(hub.machine.pick(input).await?),
@@ -132,7 +134,7 @@ async fn answer(hub: Arc<Hub>, owner: Slug, city: Option<String>, call: CoreCall
         CoreCall::CitiesArchive(_, reply) => reply.with(archive(&hub, &owner, city).await?),
         CoreCall::DemoStart(input, reply) => {
             let city = demo::start(&hub, &owner, input.fast == Some(true)).await?;
-            announce(&hub, &owner, &city);
+            announce(&hub, &city);
             reply.with(city)
         }
     }
@@ -157,7 +159,7 @@ fn read(hub: &Hub, place: &Place) -> Result<City> {
     Ok(hub.home_of(&place.id, &place.owner).open(&place.path)?.city().clone())
 }
 
-async fn rearrange(
+pub async fn rearrange(
     hub: &Hub,
     owner: &Slug,
     change: impl FnOnce(Home) -> Result<City> + Send + 'static,
@@ -165,7 +167,7 @@ async fn rearrange(
     let _alone = hub.rearranging.lock().await;
     let home = hub.home(owner);
     let city = blocking(move || change(home)).await?;
-    announce(hub, owner, &city);
+    announce(hub, &city);
     Ok(city)
 }
 
@@ -187,7 +189,7 @@ async fn archive(hub: &Arc<Hub>, owner: &Slug, query: Option<String>) -> Result<
     moved
 }
 
-fn announce(hub: &Hub, owner: &Slug, city: &City) {
-    let place = Place { id: city.id.clone(), owner: owner.clone(), path: city.path.clone() };
-    hub.publish(&place, Actor::Owner, Event::CitiesChanged);
+pub fn announce(hub: &Hub, city: &City) {
+    let City { id, owner, path, .. } = city.clone();
+    hub.publish(&Place { id, owner, path }, Actor::Owner, Event::CitiesChanged);
 }

@@ -32,7 +32,7 @@ wire! {
         pub colour: String,
         /// A throw-away city of scripted agents.
         pub demo: bool,
-        /// False when `city.yml` lacks our format version, or has a later one.
+        /// False when `city.yml` has a later format, or the original tool is running the city.
         pub writable: bool,
     }
 

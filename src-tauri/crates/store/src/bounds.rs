@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use city_protocol::{Code, Error, Result, agent::Access, city::City};
 
-use crate::{Home, card, files, home::RUNTIME, settings, skills, targets::real, workspace};
+use crate::{
+    Home, card, files, home::RUNTIME, original::layout, settings, skills, targets::real, workspace,
+};
 
 /// What a city keeps for itself, besides the card.
 const RECORDS: [&str; 9] = [
@@ -30,7 +32,7 @@ pub struct Bounds<'a> {
     runtime: PathBuf,
     cities: PathBuf,
     city: PathBuf,
-    /// The owner's other cities that are kept elsewhere and linked.
+    /// The owner's other cities that are kept elsewhere, and linked or registered.
     linked: Vec<PathBuf>,
     records: Vec<PathBuf>,
 }
@@ -41,6 +43,8 @@ impl<'a> Bounds<'a> {
         let outer = home.root().ancestors().find(|folder| folder.ends_with(RUNTIME));
         let app = outer.map_or(home.root(), files::folder_of);
         let links = entries(&home.folder()).filter(|path| path.is_symlink() && is_city(path));
+        let registered = layout::registered(home).into_iter().map(|(_, path)| path);
+        let links = links.chain(registered.filter(|path| is_city(path)));
         Self {
             home,
             app: real(app),

@@ -3,7 +3,7 @@
 use std::{
     fs::{self, DirBuilder, Permissions},
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use city_protocol::{Code, Error, Result};
@@ -84,7 +84,7 @@ pub(crate) fn is_taken(path: &Path) -> bool {
 }
 
 /// An unused path in `folder/.backups/`, made of `label` and the time.
-pub(crate) fn backup_path(folder: &Path, label: &str) -> Result<std::path::PathBuf> {
+pub(crate) fn backup_path(folder: &Path, label: &str) -> Result<PathBuf> {
     let backups = folder.join(BACKUPS);
     create_private_folder(&backups)?;
     let name = format!("{label}-{}", jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S"));
@@ -116,4 +116,12 @@ pub fn write_derived(path: &Path, text: &str) -> Result<()> {
         Ok(())
     };
     attempt().map_err(|cause| Error::io("write", path, cause))
+}
+
+/// The path of a zip's entry, if it stays in its folder on every system. Either slash parts names.
+pub(crate) fn enclosed(name: &str) -> Option<PathBuf> {
+    let has_drive = name.chars().nth(1) == Some(':');
+    let names = name.split(['/', '\\']).filter(|name| !matches!(*name, "" | "."));
+    let escapes = has_drive || name.starts_with(['/', '\\']) || names.clone().any(|n| n == "..");
+    (!escapes).then(|| names.collect())
 }

@@ -13,7 +13,7 @@ use city_protocol::{Code, Error, Result, city::Fault};
 use crate::{files, value};
 
 pub const BOM: &str = "\u{feff}";
-const MAX_BYTES: u64 = 1 << 20;
+pub const MAX_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct FlatFile {
@@ -183,6 +183,14 @@ impl FlatFile {
         let old = self.find(key).and_then(|(_, raw)| value::read_list(raw));
         let comment = old.map(|(_, comment)| comment).unwrap_or_default();
         self.put(key, &format!("{}{comment}", value::spell_list(items)));
+    }
+
+    /// Gives a key that is absent the value of another, as that is spelt.
+    pub fn copy(&mut self, from: &str, to: &str) {
+        if let (Some((_, raw)), None) = (self.find(from), self.find(to)) {
+            let raw = raw.to_owned();
+            self.put(to, &raw);
+        }
     }
 
     fn put(&mut self, key: &str, raw: &str) {

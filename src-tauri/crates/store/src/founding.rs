@@ -2,7 +2,11 @@
 
 use std::path::Path;
 
-use city_protocol::{CityId, Error, Result, Slug, agent::Runtime, city::CreateCity};
+use city_protocol::{
+    CityId, Error, Result, Slug,
+    agent::Runtime,
+    city::{City, CreateCity},
+};
 
 use crate::{
     card,
@@ -48,12 +52,12 @@ impl Charter<'_> {
         ROLES.copy_once(&city, &role)?;
         for (name, text) in [
             ("AGENTS.md", template!("AGENTS.md")),
-            ("roads.json", template!("roads.json")),
             ("parcels.yml", template!("parcels.yml")),
             ("units.yml", &template!("units.yml").replace("{units}", &units(&domain))),
         ] {
             files::write(&city.join(name), text.as_bytes())?;
         }
+        write_no_roads(&city)?;
         self.card(&city, &role)?.save()?;
         self.settings(&city, &domain).save()?;
         files::relocate(&city, path)
@@ -73,7 +77,7 @@ impl Charter<'_> {
 
     fn card(&self, city: &Path, role: &Slug) -> Result<FlatFile> {
         let owner = self.owner.as_str();
-        let text = template!("card.md").replace("{owner}", owner).replace("{role}", role.as_str());
+        let text = card_text(self.owner, role.as_str());
         let mut file = FlatFile::fenced(&city.join(format!("{owner}.md")), &text)
             .map_err(|fault| Error::internal(fault.message))?;
         file.set("user", owner);
@@ -95,6 +99,30 @@ impl Charter<'_> {
         let words: Vec<_> = self.input.goal.as_deref()?.split_whitespace().collect();
         (!words.is_empty()).then(|| format!("### O1 — {}", words.join(" ")))
     }
+}
+
+/// Founds an empty city at `path` with another's id, address and domain.
+pub fn found_like(city: &City, runtime: Option<Runtime>, path: &Path) -> Result<()> {
+    // A domain that the owner wrote has nothing to found a city from.
+    let domain = catalogue::domain(&city.domain).map_or(names::known("custom"), |it| it.id.clone());
+    let name = city.name.parse().map_err(Error::internal)?;
+    let input = CreateCity { name, domain: Some(domain), role: None, runtime, goal: None };
+    Charter { id: city.id.clone(), slug: city.slug.clone(), owner: &city.owner, input: &input }
+        .found(path)
+}
+
+pub fn write_no_roads(city: &Path) -> Result<()> {
+    files::write(&city.join("roads.json"), template!("roads.json").as_bytes())
+}
+
+/// The card of a city that has none: no agent, and the owner in the chair.
+pub fn blank_card(city: &City) -> String {
+    let keys = format!("---\nuser: {}\nruns.seat: external\n", city.owner);
+    card_text(&city.owner, "dev").replacen("---\n", &keys, 1)
+}
+
+fn card_text(owner: &Slug, role: &str) -> String {
+    template!("card.md").replace("{owner}", owner.as_str()).replace("{role}", role)
 }
 
 /// The domain's `Name ; rrggbb` rows as lines of `units.yml`.

@@ -12,10 +12,11 @@ use city_protocol::{
 };
 
 use crate::{
-    CityFiles, files,
+    CityFiles, Seen, files,
     flat::{self, damaged},
     founding::Charter,
     names,
+    original::layout,
     settings::{self, Settings},
     targets, workspace,
 };
@@ -52,9 +53,23 @@ impl Home {
         &self.owner
     }
 
-    /// The cities in order of name, and the folders that could not be read as one.
+    /// The same home folder, as another owner has it.
+    pub fn of(&self, owner: &Slug) -> Self {
+        Self { owner: owner.clone(), ..self.clone() }
+    }
+
+    /// The cities in order of name, and the folders that could not be read as one. They include
+    /// those that the original tool made under another owner's name, or outside the home folder.
     pub fn cities(&self) -> (Vec<City>, Vec<Fault>) {
-        let (mut found, mut faults) = self.scan(&self.folder(), |name| !name.starts_with('.'));
+        let lifted = layout::lift_flat_city(self);
+        let (mut found, mut faults) = self.scan_owners("", |name| !name.starts_with('.'));
+        faults.extend(lifted.err().map(|error| Fault {
+            path: self.root.join(settings::FILE),
+            line: None,
+            message: error.to_string(),
+        }));
+        let registered = layout::registered(self).into_iter();
+        found.extend(registered.filter_map(|(owner, path)| self.of(&owner).read(&path).ok()));
         // Of two with one id, the copy is the one whose folder is not named after it.
         found.sort_by_key(|settings| !settings.city.path.ends_with(settings.city.slug.as_str()));
         let mut cities: Vec<City> = Vec::new();
@@ -70,8 +85,7 @@ impl Home {
     }
 
     pub fn archived(&self) -> Vec<City> {
-        let backups = self.folder().join(files::BACKUPS);
-        let (found, _) = self.scan(&backups, |name| name.starts_with(ARCHIVED));
+        let (found, _) = self.scan_owners(files::BACKUPS, |name| name.starts_with(ARCHIVED));
         found.into_iter().map(|settings| settings.city).collect()
     }
 
@@ -80,13 +94,17 @@ impl Home {
         let (cities, faults) = self.cities();
         let path = self.expand(Path::new(query));
         if path.is_absolute() {
+            if let Some(listed) = cities.iter().find(|city| city.path == targets::real(&path)) {
+                return Ok(listed.clone());
+            }
             let Settings { city, file, .. } = self.read(&path)?;
             return match cities.iter().find(|c| c.id == city.id && c.path != city.path) {
                 Some(other) => Err(damaged(&file.fault("id", copy_of(other)))),
                 None => Ok(city),
             };
         }
-        pick(cities, query, "city").map_err(|miss| {
+        let own = cities.iter().filter(|city| city.owner == self.owner).cloned().collect();
+        pick(own, query, "city").or_else(|_| pick(cities, query, "city")).map_err(|miss| {
             let folder = names::spoken_slug(query, "city");
             let broken =
                 faults.iter().find(|f| files::folder_of(&f.path).ends_with(folder.as_str()));
@@ -98,10 +116,11 @@ impl Home {
     pub fn selected(&self) -> Result<City> {
         // A selected city that is damaged is an error, lest a command go to another unnoticed.
         if let Some(path) = self.current().filter(|path| settings::is_city(path)) {
-            return Ok(self.read(&path)?.city);
+            return Ok(self.keeper_of(&path).read(&path)?.city);
         }
         let (cities, faults) = self.cities();
-        let city = cities.iter().find(|city| city.slug.as_str() == "home").or(cities.first());
+        let city =
+            cities.iter().min_by_key(|it| (it.owner != self.owner, it.slug.as_str() != "home"));
         city.cloned().ok_or_else(|| match faults.first() {
             Some(fault) => damaged(fault),
             None => Error::new(Code::NotFound, "You have no city yet.", CREATE_ONE),
@@ -120,6 +139,7 @@ impl Home {
         let slug = self.free_slug(&names::spoken_slug(&input.name, "city"));
         let path = self.folder().join(slug.as_str());
         let id = CityId::from_random(uuid::Uuid::new_v4().as_u128());
+        self.note_founded(&id)?;
         Charter { id, slug, owner: &self.owner, input }.found(&path)?;
         let city = self.read(&path)?.city;
         if before.is_err_and(|error| error.code == Code::NotFound) {
@@ -136,6 +156,7 @@ impl Home {
             return Err(Error::new(Code::Conflict, message, "Choose a new or empty folder."));
         }
         let slug = names::spoken_slug(&input.name, "city");
+        self.note_founded(&id)?;
         Charter { id, slug, owner: &self.owner, input }.found(path)?;
         Ok(self.read(path)?.city)
     }
@@ -143,10 +164,11 @@ impl Home {
     /// Moves a city to the owner's `.backups/`, and returns it as it is there.
     pub fn archive(&self, city: &City) -> Result<City> {
         let _naming = self.lock();
+        let folder = self.of(&city.owner).folder();
         let settings = self.read(&city.path)?;
         settings.check_writable()?;
         let City { name, slug, path, .. } = settings.city;
-        if files::folder_of(&path) != targets::real(&self.folder()) {
+        if files::folder_of(&path) != targets::real(&folder) {
             return Err(Error::new(
                 Code::InvalidInput,
                 format!("{} is kept outside your cities' folder.", names::quoted(&name)),
@@ -154,7 +176,7 @@ impl Home {
             ));
         }
         let was_selected = self.current().is_some_and(|current| targets::real(&current) == path);
-        let backup = files::backup_path(&self.folder(), &format!("{ARCHIVED}{slug}"))?;
+        let backup = files::backup_path(&folder, &format!("{ARCHIVED}{slug}"))?;
         files::relocate(&path, &backup)?;
         workspace::unlink_all(&targets::real(&backup));
         if was_selected {
@@ -167,26 +189,45 @@ impl Home {
     /// Brings back an archived city. It gets a new slug only if another city has taken its own.
     pub fn restore(&self, query: &str) -> Result<City> {
         let _naming = self.lock();
-        let mut settings = self.read(&pick(self.archived(), query, "archived city")?.path)?;
-        settings.check_writable()?;
+        let archived = pick(self.archived(), query, "archived city")?;
+        let home = self.of(&archived.owner);
+        let mut settings = home.read(&archived.path)?;
+        settings.check_movable()?;
         let city = &settings.city;
-        if let Some(other) =
-            self.cities().0.iter().find(|other| names::same(&other.name, &city.name))
-        {
+        if let Some(other) = home.own().iter().find(|other| names::same(&other.name, &city.name)) {
             return Err(name_in_use(other, "Rename or archive that one first."));
         }
-        let slug = self.free_slug(&city.slug);
+        let slug = home.free_slug(&city.slug);
         if slug != city.slug {
             settings.file.set("slug", &slug);
             settings.file.save()?;
         }
-        let path = self.folder().join(slug.as_str());
+        let path = home.folder().join(slug.as_str());
         files::relocate(&city.path, &path)?;
-        Ok(self.read(&path)?.city)
+        Ok(home.read(&path)?.city)
     }
 
     pub fn open(&self, path: &Path) -> Result<CityFiles> {
         Ok(CityFiles::new(self.clone(), self.read(path)?))
+    }
+
+    pub(crate) fn open_city(&self, city: &City) -> Result<CityFiles> {
+        self.of(&city.owner).open(&city.path)
+    }
+
+    /// The folder of a city's database.
+    pub fn private_folder(&self, city: &CityId) -> PathBuf {
+        self.root.join(RUNTIME).join("cities").join(city.as_str())
+    }
+
+    /// It is kept apart from the city's private folder, so that it outlives the loss of that.
+    fn note_founded(&self, city: &CityId) -> Result<()> {
+        files::create_private_folder(&self.root.join(RUNTIME))?;
+        Seen::read(&self.root.join(RUNTIME)).mark(city.as_str())
+    }
+
+    pub(crate) fn has_founded(&self, city: &CityId) -> bool {
+        Seen::read(&self.root.join(RUNTIME)).has(city.as_str())
     }
 
     pub(crate) fn folder(&self) -> PathBuf {
@@ -205,22 +246,48 @@ impl Home {
         path.strip_prefix("~").map_or_else(|_| path.to_owned(), |rest| self.user_home.join(rest))
     }
 
+    /// A path from `~`, if it is below that, as it would be on another computer.
+    pub(crate) fn contract(&self, path: &Path) -> String {
+        let Ok(below) = path.strip_prefix(targets::real(&self.user_home)) else {
+            return path.display().to_string();
+        };
+        below.iter().fold("~".to_owned(), |path, name| format!("{path}/{}", name.display()))
+    }
+
+    /// The name itself, or with a number if a city has it.
+    pub(crate) fn free_name(&self, name: &str) -> String {
+        let cities = self.own();
+        let numbered = (2..=cities.len() + 1).map(|number| format!("{name} {number}"));
+        let is_free = |name: &String| cities.iter().all(|city| !names::same(&city.name, name));
+        [name.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+    }
+
+    fn own(&self) -> Vec<City> {
+        self.cities().0.into_iter().filter(|city| city.owner == self.owner).collect()
+    }
+
+    /// The owner in whose folder a city lies.
+    fn keeper_of(&self, city: &Path) -> Self {
+        let keeps = |home: &Self| targets::real(&home.folder()) == files::folder_of(city);
+        layout::other_owners(self).into_iter().find(keeps).unwrap_or_else(|| self.clone())
+    }
+
     /// Refuses a name that is unfit, or that a city other than `own` has.
     pub(crate) fn check_name(&self, name: &str, own: Option<&CityId>) -> Result<()> {
         names::check("A city's name", name)?;
-        let (cities, _) = self.cities();
-        match cities.iter().find(|city| names::same(&city.name, name) && Some(&city.id) != own) {
+        match self.own().iter().find(|city| names::same(&city.name, name) && Some(&city.id) != own)
+        {
             Some(other) => Err(name_in_use(other, "Choose another name.")),
             None => Ok(()),
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, ()> {
+    pub(crate) fn lock(&self) -> MutexGuard<'_, ()> {
         self.naming.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn free_slug(&self, base: &Slug) -> Slug {
-        let (cities, _) = self.cities();
+    pub(crate) fn free_slug(&self, base: &Slug) -> Slug {
+        let cities = self.own();
         names::numbered(base, |slug| {
             cities.iter().any(|city| city.slug == *slug)
                 || files::is_taken(&self.folder().join(slug.as_str()))
@@ -233,7 +300,7 @@ impl Home {
         path.is_absolute().then(|| path.to_owned())
     }
 
-    fn read(&self, path: &Path) -> Result<Settings> {
+    pub(crate) fn read(&self, path: &Path) -> Result<Settings> {
         if !settings::is_city(path) {
             return Err(Error::new(
                 Code::NotFound,
@@ -241,7 +308,17 @@ impl Home {
                 "Give the folder that holds its city.yml, or the city's name.",
             ));
         }
-        Settings::read(&targets::real(path), &self.owner).map_err(|fault| damaged(&fault))
+        Settings::read(&targets::real(path), self).map_err(|fault| damaged(&fault))
+    }
+
+    /// The cities below the owner's folder, then the original tool's below any other owner's.
+    fn scan_owners(&self, below: &str, wanted: fn(&str) -> bool) -> (Vec<Settings>, Vec<Fault>) {
+        let (mut found, faults) = self.scan(&self.folder().join(below), wanted);
+        for other in layout::other_owners(self) {
+            let (theirs, _) = other.scan(&other.folder().join(below), wanted);
+            found.extend(theirs.into_iter().filter(Settings::is_inherited));
+        }
+        (found, faults)
     }
 
     /// The owner's cities among the entries of a folder, in order of path.
@@ -255,7 +332,7 @@ impl Home {
             {
                 continue;
             }
-            match Settings::read(&targets::real(&path), &self.owner) {
+            match Settings::read(&targets::real(&path), self) {
                 Ok(settings) if settings.city.owner == self.owner => found.push(settings),
                 Ok(_) => {}
                 Err(fault) => faults.push(fault),

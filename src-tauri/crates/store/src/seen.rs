@@ -9,12 +9,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use city_protocol::Result;
+use city_protocol::{
+    Result,
+    adoption::{Finding, FindingKind},
+    agent::Agent,
+};
 use sha2::{Digest, Sha256};
 
 use crate::files;
 
 const FILE: &str = "seen.txt";
+const FOREIGN: &str = "this city was made elsewhere";
 
 /// Only hashes are kept, since a command line may hold a password.
 #[derive(Debug, Default)]
@@ -43,6 +48,27 @@ impl Seen {
             self.hashes.insert(hash);
         }
         Ok(())
+    }
+
+    pub(crate) fn is_foreign(&self) -> bool {
+        self.has(FOREIGN)
+    }
+
+    /// Nothing takes this back.
+    pub(crate) fn mark_foreign(private_folder: &Path) -> Result<()> {
+        files::create_private_folder(private_folder)?;
+        Self::read(private_folder).mark(FOREIGN)
+    }
+}
+
+pub(crate) fn finding(agent: &Agent, kind: FindingKind, what: &str, text: String) -> Finding {
+    Finding {
+        id: hash(&format!("{}\n{what}\n{text}", agent.slug)),
+        agent: agent.slug.clone(),
+        holds: matches!(kind, FindingKind::Command | FindingKind::Leave),
+        what: what.to_owned(),
+        kind,
+        text,
     }
 }
 

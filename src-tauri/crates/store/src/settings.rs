@@ -1,6 +1,6 @@
 //! `city.yml`: which city a folder is.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use city_protocol::{
     CityId, Code, Error, Result, Slug,
@@ -10,16 +10,21 @@ use city_protocol::{
 use sha2::{Digest, Sha256};
 
 use crate::{
-    budget,
+    Home, budget, card,
     catalogue::{self, DOMAINS},
     files,
     flat::{self, FlatFile},
     names,
+    original::hub,
 };
 
 pub const FILE: &str = "city.yml";
 /// The version of the city's files that this program writes.
 pub const FORMAT: u32 = 1;
+/// The day on which a city of the original tool was taken over.
+pub const ADOPTED: &str = "adopted";
+/// The files that only a city has.
+pub const MARKS: [&str; 3] = [FILE, "units.yml", "parcels.yml"];
 
 const PALETTE: [&str; 8] =
     ["#1f7a6d", "#2f6690", "#5a5aa8", "#75509c", "#96468a", "#17758a", "#85661a", "#4a7337"];
@@ -31,21 +36,23 @@ pub struct Settings {
     pub budget: Budget,
     /// Values that were set aside. The rest of the file stands.
     pub faults: Vec<Fault>,
+    /// The home folder, where the original tool's hub leaves its mark.
+    root: PathBuf,
 }
 
 /// Whether a folder is a city. Older ones may have no `city.yml`.
 pub fn is_city(folder: &Path) -> bool {
     folder.read_dir().into_iter().flatten().flatten().any(|entry| {
         entry.file_name().to_str().is_some_and(|name| {
-            [FILE, "units.yml", "parcels.yml"].contains(&name)
-                || name.ends_with(".md") && !name.starts_with("README")
+            MARKS.contains(&name) || name.ends_with(".md") && !name.starts_with("README")
         })
     })
 }
 
 impl Settings {
-    /// `folder` is a real path. `owner` stands in when the file names none.
-    pub fn read(folder: &Path, owner: &Slug) -> Result<Self, Fault> {
+    /// `folder` is a real path. The home's owner stands in when the file names none.
+    pub fn read(folder: &Path, home: &Home) -> Result<Self, Fault> {
+        let (owner, root) = (home.owner(), home.root().to_owned());
         let path = folder.join(FILE);
         let text = if files::is_taken(&path) { flat::read_text(&path)? } else { String::new() };
         let file = FlatFile::plain(&path, &text);
@@ -63,29 +70,68 @@ impl Settings {
             domain: domain(&file, folder, &mut faults),
             colour: colour(&file, &id, &mut faults),
             demo: id.is_demo(),
-            writable: format(&file) == Some(FORMAT),
+            writable: format(&file) == Some(FORMAT)
+                && hub::check_stopped(&root, &id, &name).is_ok(),
             id,
             name,
             slug,
             owner,
         };
-        Ok(Self { budget: budget::read(&file, &mut faults), file, city, faults })
+        Ok(Self { budget: budget::read(&file, &mut faults), file, city, faults, root })
     }
 
-    pub fn check_writable(&self) -> Result<()> {
+    /// Whether the original tool made it, however long ago.
+    pub fn is_inherited(&self) -> bool {
+        self.file.get("format").is_none() || self.file.get(ADOPTED).is_some()
+    }
+
+    /// A folder of notes can pass for a city, and a backup is one. Neither is ever written to.
+    pub fn awaits_adoption(&self) -> bool {
+        let City { path, demo, .. } = &self.city;
+        self.file.get("format").is_none()
+            && !demo
+            && !path.iter().any(|name| name == files::BACKUPS)
+            && (MARKS.iter().any(|mark| path.join(mark).is_file())
+                || card::path(&self.city).is_file())
+    }
+
+    /// Refuses a format that is neither ours nor the original tool's.
+    pub fn check_format(&self) -> Result<()> {
         let name = names::quoted(&self.city.name);
         let (message, hint) = match format(&self.file) {
             Some(FORMAT) => return Ok(()),
+            None if self.file.get("format").is_none() => return Ok(()),
             Some(later) if later > FORMAT => (
                 format!("{name} was saved by a newer City Hall, in format {later}."),
                 "Update City Hall to make changes to it.",
             ),
             _ => (
-                format!("{name} is read-only, because its city.yml lacks `format: {FORMAT}`."),
+                format!("{name} is read-only, because the `format` in its city.yml is unknown."),
                 "Keep using the program that made it, or create a new city to work in.",
             ),
         };
         Err(Error::new(Code::ReadOnly, message, hint))
+    }
+
+    /// Refuses a city that cannot be moved or replaced as a whole.
+    pub fn check_movable(&self) -> Result<()> {
+        self.check_format()?;
+        hub::check_stopped(&self.root, &self.city.id, &self.city.name)
+    }
+
+    pub fn check_writable(&self) -> Result<()> {
+        self.check_movable()?;
+        if format(&self.file) == Some(FORMAT) {
+            return Ok(());
+        }
+        Err(Error::new(
+            Code::ReadOnly,
+            format!(
+                "{} is read-only: City Hall has not adopted it.",
+                names::quoted(&self.city.name)
+            ),
+            "If it is a city of the original tool, `agents-city adoption` says why not.",
+        ))
     }
 }
 

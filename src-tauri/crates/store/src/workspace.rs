@@ -13,7 +13,7 @@ use city_protocol::{Error, Result, Slug, agent::Mount, skill::Skill};
 use crate::{files, skills, targets};
 
 pub const FOLDER: &str = "agents";
-const MOUNTS: &str = "mounts";
+pub const MOUNTS: &str = "mounts";
 /// Between them, these are read by every named runtime.
 const SKILLS: [&str; 2] = [".claude/skills", ".agents/skills"];
 /// Marks a folder that stands in for a link, so that it can be told from the agent's own work.

@@ -158,7 +158,7 @@ fn described(city: &City) -> String {
         ("Folder", city.path.display().to_string()),
     ];
     if !city.writable {
-        rows.push(("Read only", "its files are not in this release's format".to_owned()));
+        rows.push(("Read only", "`agents-city adoption` says why".to_owned()));
     }
     columns(rows.into_iter().map(|(label, value)| [label.to_owned(), value]))
 }

@@ -39,7 +39,10 @@ impl Writer {
     /// Picks up edits made by hand, and mounts that have gone or come back.
     pub(super) fn refresh(&mut self) {
         let (city, roster) = (self.files.city().clone(), self.roster());
-        if self.files.reload() {
+        if self.files.reload() | self.adopt() {
+            if self.files.city().writable && !city.writable {
+                self.reload_dormant();
+            }
             self.follow_roster(&roster);
             if *self.files.city() != city {
                 self.tell_owner(Event::CitiesChanged);
@@ -56,8 +59,11 @@ impl Writer {
         &mut self,
         change: impl FnOnce(&mut CityFiles) -> Result<T>,
     ) -> Result<T> {
-        let roster = self.roster();
+        // What was written by hand is read first, so that the edit vouches only for its own lines.
+        self.refresh();
+        let (roster, findings) = (self.roster(), self.findings());
         let changed = change(&mut self.files);
+        self.vouch_for_edit(&findings);
         self.follow_roster(&roster);
         changed
     }

@@ -61,13 +61,14 @@ impl Writer {
     fn load_committee(&mut self, id: DeliberationId) -> Result<()> {
         let name = journal_name(&id);
         let (path, witnessed) = (self.place.path.join(&name), self.database.head(&name)?);
-        let (journal, lines) = match Journal::read::<Event>(&path, &witnessed) {
+        let dormant = if witnessed.seq == 0 { self.load_dormant(&id) } else { Ok(false) };
+        let read = match dormant {
+            Ok(true) => return Ok(()),
+            dormant => dormant.and_then(|_| Journal::read::<Event>(&path, &witnessed)),
+        };
+        let (journal, lines) = match read {
             Ok(read) => read,
-            Err(mut fault) => {
-                if witnessed.seq == 0 && !self.files.city().writable {
-                    fault.message =
-                        "Another tool wrote it, and this version cannot open it.".into();
-                }
+            Err(fault) => {
                 self.damaged.insert(name, fault);
                 return Ok(());
             }
@@ -147,7 +148,9 @@ impl Writer {
         if let Some(book) = &mut self.book {
             count(JOURNAL.to_owned(), check::<annals::Event>(&mut book.journal));
         }
-        for (id, sitting) in &mut self.committees {
+        // One that the original tool wrote has no journal yet.
+        for (id, sitting) in self.committees.iter_mut().filter(|(_, it)| it.journal.head().seq > 0)
+        {
             count(journal_name(id), check::<Event>(&mut sitting.journal));
         }
         let ids = self.committees.keys().filter(|id| self.check_sound(&journal_name(id)).is_ok());

@@ -156,6 +156,47 @@ impl Card {
         Ok(mount)
     }
 
+    /// Grants a target that the original tool gave the agent, even if it is missing just now.
+    /// False if the card listed it already, in which case it only gets its name.
+    pub fn take_in(
+        &mut self,
+        agent: &Slug,
+        name: Option<Slug>,
+        target: PathBuf,
+        bounds: &Bounds,
+    ) -> Result<bool> {
+        let mounts = self.mounts(agent, bounds, &mut Vec::new()).map_err(|f| damaged(&f))?;
+        let is_taken = |name: &Slug| mounts.iter().any(|m| m.name == *name && m.target != target);
+        let name = name.filter(|name| !is_taken(name));
+        if let Some(old) = mounts.iter().find(|mount| mount.target == target) {
+            if let Some(name) = name.filter(|name| *name != old.name) {
+                let record = format!("{} {}", old.access, target.display());
+                self.0.set(&format!("mount.{agent}.{name}"), record);
+            }
+            return Ok(false);
+        }
+        bounds.check_mount(&target, Access::Write)?;
+        let name = name.unwrap_or_else(|| targets::label(&target, is_taken));
+        let mount = targets::inspect(name, target, Access::Write);
+        self.regrant(agent, &mount.target, Some(&mount), bounds).map_err(|f| damaged(&f))?;
+        Ok(true)
+    }
+
+    /// Takes out the entries that are names, not paths, and gives them.
+    pub fn drop_bare_mounts(
+        &mut self,
+        agent: &Slug,
+        bounds: &Bounds,
+    ) -> Result<Vec<String>, Fault> {
+        let key = format!("mounts.{agent}");
+        let is_path = |entry: &String| bounds.home.expand(Path::new(entry)).is_absolute();
+        let (paths, bare): (Vec<_>, Vec<_>) = self.0.list(&key)?.into_iter().partition(is_path);
+        if !bare.is_empty() {
+            self.set_or_omit(&key, &paths);
+        }
+        Ok(bare)
+    }
+
     pub fn unmount(&mut self, agent: &Slug, target: &Path, bounds: &Bounds) -> Result<()> {
         self.regrant(agent, target, None, bounds).map_err(|fault| damaged(&fault))
     }

@@ -100,6 +100,13 @@ impl CityFiles {
         self.save_agent(card, &agent.slug, input.role.as_ref())
     }
 
+    /// Replaces an agent's ratings, which then no longer follow its role.
+    pub fn rate(&mut self, agent: &Slug, tags: &city_protocol::agent::Ratings) -> Result<Agent> {
+        let mut card = self.draft_card()?;
+        card.rate(agent, tags)?;
+        self.save_agent(card, agent, None)
+    }
+
     /// Moves an agent's workspace, its skills and its lines of the card to the city's `.backups/`.
     pub fn remove_agent(&mut self, query: &str) -> Result<Agent> {
         let mut card = self.draft_card()?;

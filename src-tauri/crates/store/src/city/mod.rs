@@ -1,5 +1,6 @@
 //! One city's files, as they were last read.
 
+mod adoption;
 mod districts;
 mod edits;
 mod guidance;
@@ -99,7 +100,7 @@ impl CityFiles {
 
     fn read_settings(&self) -> Result<Settings, Fault> {
         let City { id, path, .. } = self.city();
-        let settings = Settings::read(path, self.home.owner())?;
+        let settings = Settings::read(path, &self.home)?;
         if settings.city.id == *id {
             return Ok(settings);
         }
@@ -113,6 +114,9 @@ impl CityFiles {
 
     fn read_card(&self) -> Result<Option<Card>, Fault> {
         let path = self.card_path();
+        if self.awaits_adoption() {
+            return Ok(Some(self.original_card(None)?.0));
+        }
         // Other programs write the card only once their set-up is finished.
         if !self.city().writable && self.card.good.is_none() && !files::is_taken(&path) {
             return Ok(None);
@@ -146,7 +150,16 @@ impl CityFiles {
         card::path(self.city())
     }
 
-    /// Refuses a city in a format that is not ours.
+    pub(crate) fn card_text(&self) -> Result<String> {
+        Ok(self.card.current()?.iter().map(|card| card.0.text()).collect())
+    }
+
+    /// What every mount points at.
+    pub(crate) fn targets(&self) -> Vec<PathBuf> {
+        self.team.everyone().flat_map(|it| &it.mounts).map(|it| it.target.clone()).collect()
+    }
+
+    /// Refuses a city in a format that is not ours, or that the original tool is running.
     pub fn check_writable(&self) -> Result<()> {
         self.settings.good.check_writable()
     }

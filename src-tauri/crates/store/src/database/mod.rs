@@ -1,6 +1,7 @@
 //! A city's private database: what the core must remember and no agent may read.
 
 mod conversations;
+mod copies;
 mod mail;
 mod recent;
 mod search;
@@ -20,6 +21,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use crate::{files, journal::Head};
+pub(crate) use copies::{arrive, copy_to_travel, pause_if_busy};
 pub use mail::{Mail, Purpose};
 pub use recent::{Mark, Recent};
 pub use search::{Messages, Origin};

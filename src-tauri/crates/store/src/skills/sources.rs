@@ -1,16 +1,13 @@
 //! Where a skill comes from: a folder or a zip. Neither is trusted.
 
-use std::{
-    fs::File,
-    io::BufReader,
-    path::{Path, PathBuf},
-};
+use std::{fs::File, io::BufReader, path::Path};
 
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, Metadata, OpenOptions};
 use zip::ZipArchive;
 
 use super::parcel::{MAX_BYTES, MAX_ENTRIES, Parcel, Unfit};
+use crate::files;
 
 /// Leaves room for the headers of a zip that is not compressed.
 const MAX_ZIP_BYTES: u64 = MAX_BYTES + (8 << 20);
@@ -69,7 +66,7 @@ pub fn zip(source: &Path, parcel: &mut Parcel) -> Result<(), Unfit> {
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(unreadable)?;
         let name = entry.name().map_err(unreadable)?.into_owned();
-        let path = enclosed(&name).ok_or_else(|| Unfit::Escapes(name.clone()))?;
+        let path = files::enclosed(&name).ok_or_else(|| Unfit::Escapes(name.clone()))?;
         if entry.is_symlink() {
             return Err(Unfit::Link(name));
         }
@@ -83,12 +80,4 @@ pub fn zip(source: &Path, parcel: &mut Parcel) -> Result<(), Unfit> {
         }
     }
     Ok(())
-}
-
-/// An entry's path, if it stays in its folder on every system. Either slash parts names.
-fn enclosed(name: &str) -> Option<PathBuf> {
-    let has_drive = name.chars().nth(1) == Some(':');
-    let names = name.split(['/', '\\']).filter(|name| !matches!(*name, "" | "."));
-    let escapes = has_drive || name.starts_with(['/', '\\']) || names.clone().any(|n| n == "..");
-    (!escapes).then(|| names.collect())
 }

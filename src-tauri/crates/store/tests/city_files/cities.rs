@@ -154,7 +154,7 @@ fn a_city_elsewhere_is_found_only_by_its_path() {
 }
 
 #[test]
-fn an_older_city_is_read_and_never_touched() {
+fn an_older_city_is_read_and_not_touched_until_it_is_adopted() {
     let s = Scratch::new();
     let path = s.path("../old");
     fs::create_dir(&path).unwrap();
@@ -177,6 +177,10 @@ fn an_older_city_is_read_and_never_touched() {
     refused(s.home.archive(&city), Code::ReadOnly);
     assert_eq!(names_in(&path), ["ada.md", "city.yml"]);
     assert_eq!(fs::read_to_string(path.join("ada.md")).unwrap(), card);
+
+    files.adopt(None).unwrap();
+    files.remove_agent("api").unwrap();
+    assert_eq!((&files.city().id, slugs(&files)), (&city.id, vec!["web-main"]));
 }
 
 #[test]

@@ -1,0 +1,203 @@
+//! A city as one zip: whole, as a backup, or only its team and guidance, as a template.
+
+use std::{
+    collections::BTreeMap,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use city_protocol::{
+    Code, Error, Result,
+    agent::{Agent, Mount, MountKind, Runtime},
+    city::City,
+    keeping::{ExportCity, ExportedCity},
+};
+use tempfile::NamedTempFile;
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+use super::{
+    manifest::{self, Held, MAX_BYTES, MAX_ENTRIES, Manifest, Member, Post},
+    tree::{Entry, Links, Tree},
+};
+use crate::{CityFiles, Home, card, database, files, settings, targets};
+
+impl Home {
+    /// The city may be at work meanwhile.
+    pub fn export(&self, city: &City, input: &ExportCity) -> Result<ExportedCity> {
+        let (files, template) = (self.open_city(city)?, input.template == Some(true));
+        let settings = self.of(&city.owner).read(&city.path)?;
+        settings.check_format()?;
+        let card = files.card_text()?;
+        let path = self.destination(city, input)?;
+        let failed = |cause| Error::io("write", &path, cause);
+        let draft = NamedTempFile::new_in(files::folder_of(&path)).map_err(failed)?;
+        let mut parcel = Parcel { zip: ZipWriter::new(draft), entries: 0, bytes: 0 };
+
+        let manifest = serde_json::to_vec_pretty(&self.manifest(&files, template));
+        parcel.file(manifest::FILE, false, &*manifest.map_err(Error::internal)?).map_err(failed)?;
+        let mut left_out = Vec::new();
+        let links = if template {
+            let commanded = everyone(&files).filter(|agent| portable(agent) != agent.runtime);
+            left_out.extend(commanded.map(|Agent { name, .. }| {
+                format!("The command line that {name} runs on is left out: it could hold a key.")
+            }));
+            parcel.tree("city", &Tree::of(&city.path, manifest::GUIDANCE))?
+        } else {
+            // The database goes first, so that it knows of no event that the journals lack.
+            self.pack_private(city, &mut parcel)?;
+            parcel.file(manifest::CARD, false, card.as_bytes()).map_err(failed)?;
+            parcel.file("city/city.yml", false, settings.file.text().as_bytes()).map_err(failed)?;
+            let mut names = self.contents(city)?;
+            names.retain(|name| name != settings::FILE && !card::path(city).ends_with(name));
+            parcel.tree("city", &Tree::of(&city.path, names))?
+        };
+        left_out.extend(lost_links(&links));
+
+        let draft = parcel.zip.finish().map_err(|cause| failed(cause.into()))?;
+        draft.as_file().sync_all().map_err(failed)?;
+        draft.persist(&path).map_err(|cause| failed(cause.error))?;
+        Ok(ExportedCity { path, template, left_out })
+    }
+
+    fn destination(&self, city: &City, input: &ExportCity) -> Result<PathBuf> {
+        let refuse = |code, path: &Path, problem, hint| {
+            Err(Error::new(code, format!("{} {problem}.", path.display()), hint))
+        };
+        let to = self.expand(&input.to);
+        if !to.is_absolute() {
+            return refuse(Code::InvalidInput, &to, "is not a full path", "Give the whole path.");
+        }
+        let to = targets::real(&to);
+        if to.starts_with(targets::real(self.root())) || to.starts_with(&city.path) {
+            let hint = "Choose another place, such as Documents.";
+            return refuse(Code::InvalidInput, &to, "is among City Hall's own files", hint);
+        }
+        if to.is_dir() {
+            let today = jiff::Timestamp::now().strftime("%Y-%m-%d");
+            let sort = if input.template == Some(true) { "team" } else { "backup" };
+            let name = format!("{}-{sort}-{today}", city.slug);
+            let mut path = to.join(format!("{name}.zip"));
+            for number in 2.. {
+                if !files::is_taken(&path) {
+                    break;
+                }
+                path = to.join(format!("{name}-{number}.zip"));
+            }
+            return Ok(path);
+        }
+        if files::is_taken(&to) && input.overwrite != Some(true) {
+            let hint = "Choose another name, or allow it to be overwritten.";
+            return refuse(Code::Conflict, &to, "is already there", hint);
+        }
+        Ok(to)
+    }
+
+    fn manifest(&self, files: &CityFiles, template: bool) -> Manifest {
+        let mut bare_names = BTreeMap::new();
+        let mut held = |mount: &Mount| Held {
+            name: mount.name.clone(),
+            was: match template {
+                true => bare_name(&mount.target, &mut bare_names),
+                false => self.contract(&mount.target),
+            },
+            access: mount.access,
+            is_file: mount.kind == MountKind::File,
+        };
+        let member = |agent: &Agent| Member {
+            slug: agent.slug.clone(),
+            name: agent.name.clone(),
+            mounts: agent.mounts.iter().map(&mut held).collect(),
+            post: template.then(|| Post {
+                kind: agent.kind,
+                role: agent.role.clone(),
+                runtime: portable(agent),
+                model: agent.model.clone().filter(|_| agent.runtime.is_named()),
+                effort: agent.effort.clone().filter(|_| agent.runtime.is_named()),
+                tags: agent.tags.clone(),
+            }),
+        };
+        let city = files.city();
+        Manifest {
+            format: manifest::FORMAT,
+            exported_at: jiff::Timestamp::now().into(),
+            id: (!template).then(|| city.id.clone()),
+            name: city.name.clone(),
+            domain: city.domain.clone(),
+            team: everyone(files).map(member).collect(),
+        }
+    }
+
+    fn pack_private(&self, city: &City, parcel: &mut Parcel) -> Result<()> {
+        let private = self.private_folder(&city.id);
+        if !private.join(manifest::DATABASE).is_file() {
+            return Ok(());
+        }
+        let scratch = tempfile::tempdir_in(&private);
+        let scratch = scratch.map_err(|cause| Error::io("create a folder in", &private, cause))?;
+        database::copy_to_travel(&private, scratch.path())?;
+        parcel.tree("private", &Tree::of(scratch.path(), [manifest::DATABASE]))?;
+        parcel.tree("private", &Tree::of(&private, [manifest::ATTACHMENTS])).map(drop)
+    }
+}
+
+fn everyone(files: &CityFiles) -> impl Iterator<Item = &Agent> {
+    std::iter::once(files.seat()).chain(files.agents())
+}
+
+fn portable(agent: &Agent) -> Runtime {
+    if agent.runtime.is_named() { agent.runtime.clone() } else { Runtime::External }
+}
+
+/// The last name in a path, numbered if another path has it.
+fn bare_name(target: &Path, given: &mut BTreeMap<PathBuf, String>) -> String {
+    let base = target.file_name().unwrap_or_default().to_string_lossy();
+    let alike = given.keys().filter(|other| other.file_name() == target.file_name()).count();
+    let name = if alike == 0 { base.into_owned() } else { format!("{base} ({})", alike + 1) };
+    given.entry(target.to_owned()).or_insert(name).clone()
+}
+
+/// Those that lead to mounts and skills are made again, so they are no loss.
+fn lost_links(links: &Links) -> Option<String> {
+    let is_ours =
+        |link: &Path| ["mounts", "skills"].iter().any(|it| files::folder_of(link).ends_with(it));
+    let mut lost = links.keys().filter(|link| !is_ours(link));
+    let first = lost.next()?.display();
+    Some(match lost.count() {
+        0 => format!("The link {first} is left out."),
+        more => format!("{} links are left out, such as {first}.", more + 1),
+    })
+}
+
+/// It keeps to the limits of an import, so that no backup is made that could not be read again.
+struct Parcel {
+    zip: ZipWriter<NamedTempFile>,
+    entries: usize,
+    bytes: u64,
+}
+
+impl Parcel {
+    fn tree(&mut self, below: &str, tree: &Tree) -> Result<Links> {
+        tree.walk(&mut |path, entry| {
+            let names: Vec<_> = path.iter().map(|name| name.to_string_lossy()).collect();
+            let name = format!("{below}/{}", names.join("/"));
+            match entry {
+                Entry::File { content, runs } => self.file(&name, runs, content),
+                Entry::Folder => {
+                    self.entries += 1;
+                    Ok(self.zip.add_directory(name, SimpleFileOptions::default())?)
+                }
+            }
+        })
+    }
+
+    fn file(&mut self, name: &str, runs: bool, content: impl Read) -> io::Result<()> {
+        let mode = if runs { 0o700 } else { 0o600 };
+        self.zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
+        self.entries += 1;
+        self.bytes += io::copy(&mut content.take(MAX_BYTES - self.bytes), &mut self.zip)?;
+        if self.entries >= MAX_ENTRIES || self.bytes >= MAX_BYTES {
+            return Err(io::Error::other("an export stops at 100,000 files and 4 GiB"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,296 @@
+//! A city from an exported zip, in which nothing is trusted.
+
+use std::{
+    fs::{self, File},
+    io::{self, BufReader, Read},
+    path::{Path, PathBuf},
+};
+
+use city_protocol::{
+    CityId, Code, Error, Result,
+    agent::{Access, NewMount},
+    city::City,
+    keeping::{BackupReason, ImportCity, ImportPreview, PlacedCity, WantedMount},
+};
+use serde_json::Value;
+use zip::ZipArchive;
+
+use super::{
+    manifest::{self, MAX_BYTES, MAX_ENTRIES, Manifest, Post},
+    site::Site,
+    tree::{self, MAX_DEPTH},
+};
+use crate::{
+    Home, Seen,
+    bounds::Bounds,
+    card::{self, Card},
+    database, files,
+    flat::{self, FlatFile, damaged},
+    founding, names, settings, targets,
+};
+
+impl Home {
+    pub fn preview(&self, file: &Path) -> Result<ImportPreview> {
+        Ok(self.describe(&Export::open(self, file)?.manifest))
+    }
+
+    /// Makes a new city, or puts a backup in the place of its city, which no writer may have open.
+    pub fn import(&self, input: &ImportCity, replacing: Option<&City>) -> Result<PlacedCity> {
+        let mut export = Export::open(self, &input.file)?;
+        let preview = self.describe(&export.manifest);
+        check_answers(input, &preview.mounts)?;
+        let home = replacing.map_or_else(|| self.clone(), |city| self.of(&city.owner));
+        let name = input.name.as_ref().map_or(preview.name, ToString::to_string);
+        if replacing.is_none() {
+            home.check_name(&name, None)?;
+        }
+        let is_archived = |id: &CityId| self.archived().iter().any(|city| city.id == *id);
+        let is_free = |id: &CityId| preview.clash.is_none() && !id.is_demo() && !is_archived(id);
+        let own_id = export.manifest.id.clone().filter(is_free);
+        let id = replacing.map(|city| city.id.clone()).or(own_id);
+        let id = id.unwrap_or_else(|| CityId::from_random(uuid::Uuid::new_v4().as_u128()));
+
+        let site = Site::new(&home, replacing)?;
+        let path = replacing.map_or_else(|| site.city(), |city| city.path.clone());
+        let city = City { id: id.clone(), ..draft(&home, &export.manifest, &site, path)? };
+        let text = export.unpack(&site)?;
+        let card_path = site.city().join(card::path(&city).file_name().unwrap_or_default());
+        let text = text.map_or_else(|| flat::read_text(&card_path), Ok);
+        let card = text.and_then(|text| FlatFile::fenced(&card_path, &text));
+        let mut card = Card(card.map_err(|fault| export.unfit(fault.message))?);
+        card.0.set("user", home.owner());
+        staff(&mut card, &export.manifest)?;
+        remount(&mut card, &export.manifest, input, &Bounds::new(&home, &city))?;
+        card.0.save()?;
+
+        let mut settings = site.settings(&home)?;
+        settings.set("id", &id);
+        settings.set("owner", home.owner());
+        settings.set("domain", &export.manifest.domain);
+        settings.set("format", settings::FORMAT);
+        settings.remove(settings::ADOPTED);
+        settings.save()?;
+        if export.manifest.id.as_ref() != Some(&id) {
+            // A road joins two cities by their ids, so a copy has none.
+            founding::write_no_roads(&site.city())?;
+        }
+        let paused = !preview.template;
+        if paused {
+            database::arrive(&site.private())?;
+        }
+        Seen::mark_foreign(&home.private_folder(&id))?;
+        match replacing {
+            Some(city) => site.replace(&home, city, BackupReason::Import, paused),
+            None => site.add(&home, &id, &name, paused),
+        }
+    }
+
+    fn describe(&self, manifest: &Manifest) -> ImportPreview {
+        let mut mounts: Vec<WantedMount> = Vec::new();
+        for member in &manifest.team {
+            for held in &member.mounts {
+                if let Some(known) = mounts.iter_mut().find(|known| known.was == held.was) {
+                    known.agents.push(member.name.clone());
+                    if held.access == Access::Write {
+                        known.access = Access::Write;
+                    }
+                    continue;
+                }
+                mounts.push(WantedMount {
+                    was: held.was.clone(),
+                    name: held.was.rsplit(['/', '\\']).next().unwrap_or_default().to_owned(),
+                    agents: vec![member.name.clone()],
+                    access: held.access,
+                    is_file: held.is_file,
+                    found: targets::resolve(self, Path::new(&held.was)).ok(),
+                });
+            }
+        }
+        let agents = manifest.team.iter().filter(|member| !member.slug.is_seat());
+        ImportPreview {
+            name: self.free_name(&manifest.name),
+            template: manifest.id.is_none(),
+            exported_at: manifest.exported_at,
+            agents: agents.map(|member| member.name.clone()).collect(),
+            mounts,
+            clash: self.cities().0.into_iter().find(|city| manifest.id.as_ref() == Some(&city.id)),
+        }
+    }
+}
+
+/// Founds the city that a template is laid over, and describes the one to come.
+fn draft(home: &Home, manifest: &Manifest, site: &Site, path: PathBuf) -> Result<City> {
+    let city = City {
+        id: CityId::from_random(0),
+        name: "New".to_owned(),
+        slug: names::known("new"),
+        owner: home.owner().clone(),
+        address: String::new(),
+        path,
+        domain: manifest.domain.clone(),
+        colour: String::new(),
+        demo: false,
+        writable: true,
+    };
+    match manifest.id {
+        Some(_) => files::create_private_folder(&site.city())?,
+        None => founding::found_like(&city, None, &site.city())?,
+    }
+    Ok(city)
+}
+
+fn check_answers(input: &ImportCity, wanted: &[WantedMount]) -> Result<()> {
+    let all = || names::listed(wanted.iter().map(|mount| names::quoted(&mount.was)));
+    let stray = input.mounts.iter().find(|it| wanted.iter().all(|mount| mount.was != it.was));
+    let open = wanted.iter().find(|mount| input.mounts.iter().all(|it| it.was != mount.was));
+    let message = match (stray, open) {
+        (Some(stray), _) => format!("This city had no mount {}.", names::quoted(&stray.was)),
+        (_, Some(open)) => format!("Nothing says where {} is now.", names::quoted(&open.was)),
+        (None, None) => return Ok(()),
+    };
+    let hint = format!("Give each of its mounts a place, or leave it out. It had: {}.", all());
+    Err(Error::new(Code::InvalidInput, message, hint))
+}
+
+/// Writes a template's team on a new card.
+fn staff(card: &mut Card, manifest: &Manifest) -> Result<()> {
+    let mut roster = Vec::new();
+    for member in manifest.team.iter().filter(|_| manifest.id.is_none()) {
+        let (slug, Some(post)) = (&member.slug, &member.post) else { continue };
+        let Post { kind, role, runtime, model, effort, tags } = post;
+        if !slug.is_seat() {
+            names::check("An agent's name", &member.name)?;
+            roster.push(member.name.clone());
+            card.0.set_list("agents", &roster);
+            card.0.set(&format!("name.{slug}"), &member.name);
+            card.set_kind(slug, *kind);
+        }
+        card.set_role(slug, role);
+        card.set_runs(slug, Some(runtime), model.as_deref(), effort.as_deref())?;
+        card.set_tags(slug, tags)?;
+    }
+    Ok(())
+}
+
+/// Whatever the card says, its agents get only what the owner was asked about.
+fn remount(
+    card: &mut Card,
+    manifest: &Manifest,
+    input: &ImportCity,
+    bounds: &Bounds,
+) -> Result<()> {
+    let keys = card.0.keys().filter(|key| key.starts_with("mounts.") || key.starts_with("mount."));
+    for key in keys.map(str::to_owned).collect::<Vec<_>>() {
+        card.0.remove(&key);
+    }
+    for member in &manifest.team {
+        for held in &member.mounts {
+            let answer = input.mounts.iter().find(|answer| answer.was == held.was);
+            let Some(src) = answer.and_then(|answer| answer.now.clone()) else { continue };
+            let name = held.name.as_str().parse().ok();
+            card.mount(&member.slug, &NewMount { src, name, access: Some(held.access) }, bounds)?;
+        }
+    }
+    let team = card.team(bounds).map_err(|fault| damaged(&fault))?;
+    card.sum_up(&team);
+    Ok(())
+}
+
+struct Export {
+    path: PathBuf,
+    zip: ZipArchive<BufReader<File>>,
+    manifest: Manifest,
+}
+
+impl Export {
+    fn open(home: &Home, file: &Path) -> Result<Self> {
+        let path = targets::resolve(home, file)?;
+        let opened = File::open(&path).map_err(|cause| Error::io("open", &path, cause))?;
+        let mut zip = ZipArchive::new(BufReader::new(opened)).map_err(|it| unfit(&path, it))?;
+        // A zip may lie about this, so what is really unpacked is counted too.
+        if zip.len() > MAX_ENTRIES || zip.decompressed_size().is_none_or(|it| it > MAX_BYTES.into())
+        {
+            return Err(too_large(&path));
+        }
+        let text = small_text(&mut zip, manifest::FILE).map_err(|cause| unfit(&path, cause))?;
+        let json: Value = serde_json::from_str(&text).map_err(|cause| unfit(&path, cause))?;
+        if json["format"].as_u64().is_some_and(|format| format > manifest::FORMAT.into()) {
+            let message = format!("{} was exported by a newer City Hall.", path.display());
+            return Err(Error::new(Code::ReadOnly, message, "Update City Hall to import it."));
+        }
+        let manifest = serde_json::from_value(json).map_err(|cause| unfit(&path, cause))?;
+        Ok(Self { path, zip, manifest })
+    }
+
+    fn unfit(&self, cause: impl std::fmt::Display) -> Error {
+        unfit(&self.path, cause)
+    }
+
+    /// Gives the card, if it is a backup.
+    fn unpack(&mut self, site: &Site) -> Result<Option<String>> {
+        let (template, mut room) = (self.manifest.id.is_none(), MAX_BYTES);
+        for index in 0..self.zip.len() {
+            let entry = self.zip.by_index(index).map_err(|cause| unfit(&self.path, cause))?;
+            let name = entry.name().map_err(|cause| unfit(&self.path, cause))?.into_owned();
+            let path = files::enclosed(&name).filter(|path| path.iter().count() <= MAX_DEPTH + 1);
+            let Some(path) = path.filter(|_| !entry.is_symlink()) else {
+                let name = names::quoted(&name);
+                return Err(unfit(&self.path, format!("{name} is a link or leads out of it")));
+            };
+            let Some(path) = place(&path, site, template) else { continue };
+            let failed = |cause| Error::io("unpack", Path::new(&name), cause);
+            if name.ends_with('/') {
+                fs::create_dir_all(&path).map_err(failed)?;
+                continue;
+            }
+            fs::create_dir_all(files::folder_of(&path)).map_err(failed)?;
+            let runs = entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
+            room -= tree::put_file(&path, runs, entry.take(room)).map_err(failed)?;
+            if room == 0 {
+                return Err(too_large(&self.path));
+            }
+        }
+        let card = (!template).then(|| small_text(&mut self.zip, manifest::CARD));
+        card.transpose().map_err(|cause| self.unfit(cause))
+    }
+}
+
+/// Where an entry goes, if it is one that such an export holds.
+fn place(entry: &Path, site: &Site, template: bool) -> Option<PathBuf> {
+    let mut names = entry.iter().map(|name| name.to_str());
+    let (part, top) = (names.next()??, names.next()??);
+    let (folder, wanted) = match part {
+        "city" if template => (site.city(), manifest::GUIDANCE.contains(&top)),
+        "city" => (site.city(), !top.starts_with('.')),
+        "private" if !template => {
+            (site.private(), [manifest::DATABASE, manifest::ATTACHMENTS].contains(&top))
+        }
+        _ => return None,
+    };
+    Some(folder.join(entry.strip_prefix(part).ok()?)).filter(|_| wanted)
+}
+
+fn small_text(zip: &mut ZipArchive<BufReader<File>>, name: &str) -> io::Result<String> {
+    let entry = zip.by_name(name).map_err(|_| io::Error::other(format!("it has no {name}")))?;
+    let text = io::read_to_string(entry.take(flat::MAX_BYTES + 1))?;
+    if text.len() as u64 > flat::MAX_BYTES {
+        return Err(io::Error::other(format!("its {name} is larger than 1 MiB")));
+    }
+    Ok(text.trim_start_matches(flat::BOM).to_owned())
+}
+
+fn unfit(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::new(
+        Code::InvalidInput,
+        format!("{} is not a city that City Hall exported ({cause}).", path.display()),
+        "Choose the zip that Export made. If this is it, copy it again or export it again.",
+    )
+}
+
+fn too_large(path: &Path) -> Error {
+    Error::new(
+        Code::TooLarge,
+        format!("{} holds more than 100,000 files or 4 GiB.", path.display()),
+        "Clear out its agents' workspaces, and export it again.",
+    )
+}

@@ -1,0 +1,54 @@
+//! A city emptied of its agents and its history.
+
+use std::collections::BTreeSet;
+
+use city_protocol::{
+    Error, Result,
+    city::City,
+    keeping::{BackupReason, CityReset},
+};
+
+use super::{
+    ICON,
+    site::Site,
+    tree::{self, Tree},
+};
+use crate::{Home, catalogue::DOMAINS, files, founding, settings};
+
+impl Home {
+    /// What a reset would do. `backup` is the folder in which it would make one.
+    pub fn plan_reset(&self, city: &City) -> Result<CityReset> {
+        self.of(&city.owner).to_replace(city)?;
+        let files = self.open_city(city)?;
+        let committees = tree::names_in(&city.path.join("deliberations")).unwrap_or_default();
+        Ok(CityReset {
+            city: city.clone(),
+            dry_run: true,
+            agents: files.agents().iter().map(|agent| agent.name.clone()).collect(),
+            committees: committees.len() as u32,
+            untouched: BTreeSet::from_iter(files.targets()).into_iter().collect(),
+            backup: self.of(&city.owner).folder().join(files::BACKUPS),
+        })
+    }
+
+    /// The city keeps its `city.yml`, icon, roads and chair's runtime. No writer may have it open.
+    pub fn reset(&self, city: &City) -> Result<CityReset> {
+        let (home, plan) = (self.of(&city.owner), self.plan_reset(city)?);
+        let files = self.open_city(city)?;
+        files.check_writable()?;
+        let site = Site::new(&home, Some(city))?;
+        founding::found_like(city, Some(files.seat().runtime.clone()), &site.city())?;
+        // A road has another end, which would lead nowhere.
+        Tree::of(&city.path, [ICON, "roads.json"]).copy(&site.city())?;
+        let settings = home.read(&city.path)?.file.text();
+        files::write(&site.city().join(settings::FILE), settings.as_bytes())?;
+        let (own, kept) =
+            [&city.path, &site.city()].map(|it| DOMAINS.path(it, &city.domain)).into();
+        if own.is_file() && !kept.exists() {
+            std::fs::copy(&own, kept).map_err(|cause| Error::io("copy", &own, cause))?;
+        }
+        let placed = site.replace(&home, city, BackupReason::Reset, false)?;
+        let backup = placed.backup.unwrap_or_else(|| plan.backup.clone());
+        Ok(CityReset { city: placed.city, dry_run: false, backup, ..plan })
+    }
+}
