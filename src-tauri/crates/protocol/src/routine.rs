@@ -1,6 +1,8 @@
 //! What the city does by the clock.
 
-use crate::{DeliberationId, EnvelopeId, Error, List, RoutineId, TaskId, Text, Time};
+use crate::{
+    DeliberationId, EnvelopeId, Error, List, RoutineId, TaskId, Text, Time, routing::Tags,
+};
 
 words! {
     pub enum Chore {
@@ -56,7 +58,7 @@ wire! {
         pub done: List,
         /// A task's tags.
         #[serde(default)]
-        pub tags: List,
+        pub tags: Tags,
     }
 }
 

@@ -9,9 +9,8 @@ use city_protocol::{
     },
     commands::{
         AmendmentList, AmendmentPropose, AmendmentReflect, AmendmentRespond, AmendmentRule,
-        ConstitutionGet, ConstitutionSet,
+        ConstitutionGet, ConstitutionSet, read_input,
     },
-    read,
 };
 use clap::Subcommand;
 use serde_json::json;
@@ -157,7 +156,7 @@ async fn reflect(client: &Client, apply: bool) -> Result<Report> {
     let mut proposed = Vec::new();
     for Reflection { title, reason, diff, finding, .. } in drafts {
         let draft = json!({ "title": title, "reason": reason, "diff": diff, "finding": finding });
-        proposed.push(client.call::<AmendmentPropose>(&read(draft)?).await?);
+        proposed.push(client.call::<AmendmentPropose>(&read_input(draft)?).await?);
     }
     listed(&proposed)
 }

@@ -4,6 +4,7 @@ use city_protocol::{
     Nothing, Result, RoutineId, Text,
     commands::{RoutineList, RoutinePause, RoutineRemove, RoutineSet, RoutineStart},
     routine::{Chore, PauseRoutine, Routine, RoutinePlan, RunOutcome, SetRoutine, WhichRoutine},
+    routing::Tag,
 };
 use clap::{Args, Subcommand};
 
@@ -69,14 +70,15 @@ pub struct Plan {
     done: Vec<Text>,
     /// A tag for the task
     #[arg(long = "tag", value_name = "TAG")]
-    tags: Vec<Text>,
+    tags: Vec<Tag>,
 }
 
 impl Commands {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let (Self::Routine(step), client) = (self, context.client().await?);
         let set = async |routine_id, Plan { chore, text, every, at, agents, done, tags }| {
-            let [agents, done, tags] = [agents, done, tags].map(FromIterator::from_iter);
+            let [agents, done] = [agents, done].map(FromIterator::from_iter);
+            let tags = tags.into_iter().collect();
             let plan = RoutinePlan { every, at, chore, text, agents, done, tags };
             client.call::<RoutineSet>(&SetRoutine { routine_id, plan }).await
         };

@@ -2,11 +2,11 @@
 
 use city_protocol::{
     Actor, Code, Error, Nothing, Result, RoutineId, Time,
-    commands::RoutinesCall,
+    commands::{RoutinesCall, read_input},
     conversation::{Ask, Outcome},
     matter::{Matter, Pending},
-    read,
     routine::{Chore, Routine, RoutinePlan, RunOutcome},
+    task::OpenTask,
 };
 use city_rules::{
     annals::Annals,
@@ -66,6 +66,10 @@ impl Office for RoutinesOffice {
 /// A routine spends the owner's quota, so one that came with an imported city waits for them.
 fn approval(plan: &RoutinePlan) -> String {
     format!("routine {}", json!(plan))
+}
+
+fn owner(request: String) -> Caller {
+    Caller { request: Some(request), ..Caller::new(Actor::Owner, None) }
 }
 
 impl Writer {
@@ -141,7 +145,7 @@ impl Writer {
                 matches!(self.outcome(envelope_id), Ok(Outcome::Queued | Outcome::Running))
             }
             Some(RunOutcome::Task { task_id }) => {
-                self.annals().is_ok_and(|it| it.tasks.unfinished().any(|task| task.id == *task_id))
+                self.annals().is_ok_and(|it| it.tasks.get(task_id).is_some_and(|it| !it.is_over()))
             }
             Some(RunOutcome::Committee { deliberation_id }) => {
                 let sitting = self.committees.get(deliberation_id);
@@ -163,13 +167,12 @@ impl Writer {
                 RunOutcome::Asked { envelope_id: sent.envelope_id }
             }
             Chore::Task => {
-                let open = read(json!({ "title": text, "done": done, "tags": tags }))?;
-                let task =
-                    self.once_for_owner(request, |city, owner| city.open_task(owner, open))?;
-                RunOutcome::Task { task_id: task.id }
+                let open = OpenTask { done, tags, ..OpenTask::titled(text) };
+                // The journal knows a request that it has had.
+                RunOutcome::Task { task_id: self.open_task(&owner(request), open)? }
             }
             Chore::Committee => {
-                let open = read(json!({ "question": text, "participants": agents,
+                let open = read_input(json!({ "question": text, "participants": agents,
                     "desiredOutcome": "A decision that the owner can act on", "definitionOfDone": done }))?;
                 let moved =
                     self.once_for_owner(request, |city, owner| city.open_committee(owner, open))?;
@@ -184,10 +187,8 @@ impl Writer {
         command: impl FnOnce(&mut Self, &Caller) -> Result<T>,
     ) -> Result<T> {
         match self.database.reply(&request)? {
-            Some(reply) => read(reply),
-            None => {
-                command(self, &Caller { request: Some(request), ..Caller::new(Actor::Owner, None) })
-            }
+            Some(reply) => read_input(reply),
+            None => command(self, &owner(request)),
         }
     }
 }

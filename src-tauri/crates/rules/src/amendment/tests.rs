@@ -39,7 +39,8 @@ impl Hall {
     }
 
     fn enter(&mut self, actor: Actor, event: Event) {
-        let record = Record { seq: 1, at: self.now(), actor, event: event.into() };
+        let record =
+            Record { seq: 1, at: self.now(), actor, event: crate::annals::Event::from(event) };
         let stored = serde_json::to_string(&record).unwrap();
         self.annals.apply(&serde_json::from_str(&stored).unwrap());
         if let Some(event) = self.it().tally(&self.electorate(), self.now()) {

@@ -9,7 +9,7 @@ use city_protocol::{
     matter::Matter,
     routine::{Chore, Routine, RoutinePlan, RoutineRun, RunOutcome, SetRoutine},
 };
-use jiff::{Zoned, tz::TimeZone};
+use jiff::{ZonedDateTime, tz::TimeZone};
 use schedule::Schedule;
 use serde::{Deserialize, Serialize};
 
@@ -52,8 +52,8 @@ pub struct Due {
     pub date: String,
 }
 
-impl From<Zoned> for Due {
-    fn from(run: Zoned) -> Self {
+impl From<ZonedDateTime> for Due {
+    fn from(run: ZonedDateTime) -> Self {
         Self { at: run.timestamp().into(), date: run.date().to_string() }
     }
 }

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fmt};
 
 use city_protocol::{Code, Error, Result};
 use jiff::{
-    Timestamp, Zoned,
+    Timestamp, ZonedDateTime,
     civil::{Date, Time},
     tz::TimeZone,
 };
@@ -69,18 +69,18 @@ impl Schedule {
 
     /// A time that the clocks skip runs as much later as they moved, and one that they repeat runs
     /// the first time.
-    fn on(&self, date: Date, zone: &TimeZone) -> Option<Zoned> {
+    fn on(&self, date: Date, zone: &TimeZone) -> Option<ZonedDateTime> {
         let runs = match &self.days {
             Days::OfWeek(days) => {
                 days.contains(&date.weekday().to_monday_zero_offset().unsigned_abs().into())
             }
             Days::OfMonth(day) => date.day() == date.days_in_month().min(*day),
         };
-        zone.to_zoned(date.to_datetime(self.time)).ok().filter(|_| runs)
+        zone.to_zoned_datetime(date.to_datetime(self.time)).ok().filter(|_| runs)
     }
 
     /// The runs on the days around `now`, earliest first.
-    pub fn around(&self, now: Timestamp, zone: &TimeZone) -> impl Iterator<Item = Zoned> {
+    pub fn around(&self, now: Timestamp, zone: &TimeZone) -> impl Iterator<Item = ZonedDateTime> {
         let today = zone.to_datetime(now).date();
         let before = std::iter::successors(Some(today), |date| date.yesterday().ok());
         let first = before.take(LONGEST_GAP).last();

@@ -42,7 +42,12 @@ impl Clock {
                     due,
                     outcome: RunOutcome::Skipped,
                 });
-                runs.push(self.now.to_zoned(self.zone.clone()).strftime("%m-%d %H:%M").to_string());
+                runs.push(
+                    self.now
+                        .to_zoned_datetime(self.zone.clone())
+                        .strftime("%m-%d %H:%M")
+                        .to_string(),
+                );
             }
             self.now += SignedDuration::from_mins(30);
         }
