@@ -1,7 +1,8 @@
 <script lang="ts">
-  import Wing from "../city/Wing.svelte";
+  import HandoffList from "./HandoffList.svelte";
+  import HandoffPage from "./HandoffPage.svelte";
 
   const { id }: { id?: string } = $props();
 </script>
 
-<Wing>{id}</Wing>
+{#if id}<HandoffPage {id} />{:else}<HandoffList />{/if}

@@ -1,7 +1,8 @@
 <script lang="ts">
-  import Wing from "../city/Wing.svelte";
+  import MotionList from "./MotionList.svelte";
+  import MotionPage from "./MotionPage.svelte";
 
   const { id }: { id?: string } = $props();
 </script>
 
-<Wing>{id}</Wing>
+{#if id}<MotionPage {id} />{:else}<MotionList />{/if}

@@ -1,13 +1,163 @@
-use city_protocol::Result;
+//! Findings and notes that one agent passes to another.
+
+use city_protocol::{
+    HandoffId, Note, Nothing, Result, Text,
+    commands::{HandoffGet, HandoffList, HandoffReply, HandoffSend, NoteList, NoteSend},
+    handoff::{
+        AnswerHandoff, CasualNote, Handoff, HandoffAnswer, HandoffStatus, ListHandoffs, SendNote,
+        WhichHandoff, WikiLinkKind,
+    },
+};
 use clap::Subcommand;
 
-use crate::{context::Context, report::Report};
+use crate::{
+    context::Context,
+    form::Fields,
+    layout::{excerpt, indented, joined, labelled, local, table},
+    report::Report,
+};
 
 #[derive(Debug, Subcommand)]
-pub enum Commands {}
+pub enum Commands {
+    /// Pass a finding from one agent to another, or answer one
+    #[command(subcommand)]
+    Handoff(Handoffs),
+    /// Leave an agent a casual note, which wakes nobody
+    #[command(subcommand)]
+    Note(Notes),
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Handoffs {
+    /// Pass a finding to the agent whose work it affects
+    Send(Fields<HandoffSend>),
+    /// Accept a handoff, make it a task, decline it, or withdraw your own
+    Answer {
+        /// The handoff's id
+        id: HandoffId,
+        /// accept, task, decline or withdraw
+        answer: HandoffAnswer,
+        /// For the sender. Needed to decline
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        reason: Option<Note>,
+    },
+    /// Show a handoff, with its links and backlinks
+    Show {
+        /// The handoff's id
+        id: HandoffId,
+    },
+    /// List the handoffs that you may see, newest first
+    List {
+        /// Only those that are open, accepted, tasked, declined or withdrawn
+        #[arg(long)]
+        status: Option<HandoffStatus>,
+        /// Only those that link to this record's id, or this note's mount/path
+        #[arg(long, value_name = "TARGET")]
+        linking: Option<Text>,
+    },
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Notes {
+    /// Leave a note, which is read out in the agent's next turn
+    Send {
+        /// The agent
+        to: Text,
+        /// What you have to say
+        text: Text,
+    },
+    /// List the notes that you may see, newest first
+    List,
+}
 
 impl Commands {
-    pub async fn run(self, _: &Context) -> Result<Report> {
-        match self {}
+    pub async fn run(self, context: &Context) -> Result<Report> {
+        match self {
+            Self::Handoff(verb) => verb.run(context).await,
+            Self::Note(verb) => verb.run(context).await,
+        }
     }
+}
+
+impl Handoffs {
+    async fn run(self, context: &Context) -> Result<Report> {
+        let client = context.client().await?;
+        let moved = match self {
+            Self::Send(fields) => client.call::<HandoffSend>(&fields.read()?).await?,
+            Self::Answer { id: handoff_id, answer, reason } => {
+                client.call::<HandoffReply>(&AnswerHandoff { handoff_id, answer, reason }).await?
+            }
+            Self::Show { id } => {
+                let handoff = client.call::<HandoffGet>(&WhichHandoff { handoff_id: id }).await?;
+                return Report::new(&handoff, described(&handoff));
+            }
+            Self::List { status, linking } => {
+                let all = client.call::<HandoffList>(&ListHandoffs { status, linking }).await?;
+                let rows = all.iter().map(|it| {
+                    let (way, topic) = (format!("{} → {}", it.from, it.to), excerpt(&it.topic));
+                    [it.id.to_string(), way, it.priority.to_string(), it.status.to_string(), topic]
+                });
+                let headings = ["Handoff", "Between", "Priority", "Status", "Topic"];
+                return Report::new(&all, table(headings, rows, "There are none."));
+            }
+        };
+        Report::new(
+            &moved,
+            format!("Handoff {}. {}\n{}", moved.id, moved.next, warned(&moved.warnings)),
+        )
+    }
+}
+
+impl Notes {
+    async fn run(self, context: &Context) -> Result<Report> {
+        let client = context.client().await?;
+        if let Self::Send { to, text } = self {
+            let note = client.call::<NoteSend>(&SendNote { to, text }).await?;
+            return Report::new(&note, format!("It goes with the next turn of {}.", note.to));
+        }
+        let notes = client.call::<NoteList>(&Nothing {}).await?;
+        let shown = |CasualNote { from, to, text, read, sent_at }: &CasualNote| {
+            let unread = if *read { "" } else { ", not yet read" };
+            format!("{from} → {to}, {}{unread}\n{}", local(*sent_at), indented(text))
+        };
+        let text = match notes.as_slice() {
+            [] => "There are none.".to_owned(),
+            all => all.iter().map(shown).collect::<Vec<_>>().join("\n"),
+        };
+        Report::new(&notes, text)
+    }
+}
+
+fn warned(warnings: &[String]) -> String {
+    warnings.iter().map(|warning| format!("Warning: {warning}\n")).collect()
+}
+
+fn described(handoff: &Handoff) -> String {
+    let answerer = handoff.answered_by.iter().map(|by| format!(", by {by}")).collect::<String>();
+    let facts = labelled([
+        ("Handoff", Some(handoff.topic.to_string())),
+        ("Between", Some(format!("{} → {}", handoff.from, handoff.to))),
+        ("Sent", Some(local(handoff.sent_at))),
+        ("Priority", Some(handoff.priority.to_string())),
+        ("Status", Some(format!("{}{answerer}", handoff.status))),
+        ("Sender's task", handoff.blocks.as_ref().map(ToString::to_string)),
+        ("Became", handoff.task_id.as_ref().map(ToString::to_string)),
+        ("Linked from", handoff.backlinks.first().map(|_| joined(&handoff.backlinks))),
+    ]);
+    let artifacts =
+        handoff.artifacts.iter().map(|it| format!("{}, copied to {}\n", it.path, it.copy));
+    let links = handoff.links.iter().filter(|link| link.kind != WikiLinkKind::Broken);
+    let links = links.map(|it| format!("[[{}]]: {} {}\n", it.text, it.kind, it.target));
+    let sections = [
+        ("What I found", handoff.found.to_string()),
+        ("What it means for your domain", handoff.meaning.to_string()),
+        ("Recommended action", handoff.action.to_string()),
+        ("Artifacts", artifacts.collect()),
+        ("Links", links.collect()),
+        ("Answer", handoff.reason.as_deref().unwrap_or_default().to_owned()),
+    ];
+    let sections = sections.iter().filter(|(_, text)| !text.is_empty());
+    let sections: String =
+        sections.map(|(title, text)| format!("\n{title}\n{}", indented(text))).collect();
+    format!("{facts}{sections}\n{}", warned(&handoff.warnings))
 }

@@ -1,13 +1,225 @@
-use city_protocol::Result;
+//! Questions that the team argues in rounds, and votes on.
+
+use city_protocol::{
+    Actor, MotionId, Nothing, Result, Slug, Text,
+    commands::{
+        MotionCastVote, MotionClose, MotionDefaultsGet, MotionDefaultsSet, MotionGet, MotionList,
+        MotionRaise, MotionSkip, MotionSpeak,
+    },
+    motion::{
+        Ballot, CloseMotion, ListMotions, Motion, MotionDefaults, MotionStatus, RaiseMotion,
+        SetMotionDefaults, SpeakOnMotion, SpeechStance, VoteOnMotion, WhichMotion,
+    },
+};
 use clap::Subcommand;
 
-use crate::{context::Context, report::Report};
+use crate::{
+    context::Context,
+    layout::{excerpt, indented, joined, labelled, local, spaced, table},
+    report::Report,
+};
 
 #[derive(Debug, Subcommand)]
-pub enum Commands {}
+pub enum Commands {
+    /// Have the team argue a question in rounds, and vote on it
+    #[command(subcommand)]
+    Motion(Motions),
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Motions {
+    /// Put a question to the team
+    Raise {
+        /// A proposal that can be voted for or against
+        question: Text,
+        /// An agent, or a role that someone voices. Repeat it, in speaking order
+        #[arg(long = "role", visible_alias = "roles", value_name = "ROLE", value_delimiter = ',')]
+        roles: Vec<Text>,
+        /// How often each speaks [default: 2]
+        #[arg(long, value_name = "N")]
+        rounds: Option<u32>,
+        /// Facts that the speakers need
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        context: Option<Text>,
+        /// The longest that the transcript may grow, instead of the city's limit
+        #[arg(long, value_name = "N")]
+        max_speeches: Option<u32>,
+        /// The time for each speech or vote [default: 900]
+        #[arg(long, value_name = "N")]
+        deadline_seconds: Option<u32>,
+    },
+    /// Give a speech
+    Speak {
+        /// The motion's id
+        id: MotionId,
+        /// What you have to say
+        text: Text,
+        /// propose, support, oppose or question
+        #[arg(long)]
+        stance: SpeechStance,
+        /// The role to speak for, if it is not an agent
+        #[arg(long)]
+        role: Option<Text>,
+    },
+    /// Vote. A later vote replaces an earlier one
+    Vote {
+        /// The motion's id
+        id: MotionId,
+        /// for, against or abstain
+        vote: Ballot,
+        /// Why
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        reason: Text,
+        /// The role to vote for, if it is not an agent
+        #[arg(long)]
+        role: Option<Text>,
+    },
+    /// Count the votes now. More for than against adopts it
+    Close {
+        /// The motion's id
+        id: MotionId,
+        /// Why it ends as it does
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        rationale: Text,
+    },
+    /// Go on without the speech or the votes that a motion waits for
+    Skip {
+        /// The motion's id
+        id: MotionId,
+    },
+    /// Show a motion's speeches, votes and result
+    Show {
+        /// The motion's id
+        id: MotionId,
+    },
+    /// List the motions, newest first
+    List {
+        /// Only those that are open, adopted or rejected
+        #[arg(long)]
+        status: Option<MotionStatus>,
+    },
+    /// Show or change who takes part in a motion that names nobody, and the transcript's limit
+    Defaults {
+        /// An agent, or a role that someone voices. Repeat it, in speaking order
+        #[arg(long = "role", visible_alias = "roles", value_name = "ROLE", value_delimiter = ',')]
+        roles: Vec<Text>,
+        /// Have every motion name its own roles
+        #[arg(long, conflicts_with = "roles")]
+        no_roles: bool,
+        /// The longest that a transcript may grow
+        #[arg(long, value_name = "N")]
+        max_speeches: Option<u32>,
+    },
+}
 
 impl Commands {
-    pub async fn run(self, _: &Context) -> Result<Report> {
-        match self {}
+    pub async fn run(self, context: &Context) -> Result<Report> {
+        let (Self::Motion(verb), client) = (self, context.client().await?);
+        let moved = match verb {
+            Motions::Raise { question, roles, rounds, context, max_speeches, deadline_seconds } => {
+                let roles = Some(roles.into_iter().collect());
+                let input = RaiseMotion {
+                    question,
+                    roles,
+                    rounds,
+                    context,
+                    max_speeches,
+                    deadline_seconds,
+                };
+                client.call::<MotionRaise>(&input).await?
+            }
+            Motions::Speak { id: motion_id, text, stance, role } => {
+                client.call::<MotionSpeak>(&SpeakOnMotion { motion_id, stance, text, role }).await?
+            }
+            Motions::Vote { id: motion_id, vote, reason, role } => {
+                client
+                    .call::<MotionCastVote>(&VoteOnMotion { motion_id, vote, reason, role })
+                    .await?
+            }
+            Motions::Close { id: motion_id, rationale } => {
+                client.call::<MotionClose>(&CloseMotion { motion_id, rationale }).await?
+            }
+            Motions::Skip { id } => {
+                client.call::<MotionSkip>(&WhichMotion { motion_id: id }).await?
+            }
+            Motions::Show { id } => {
+                let motion = client.call::<MotionGet>(&WhichMotion { motion_id: id }).await?;
+                return Report::new(&motion, described(&motion));
+            }
+            Motions::List { status } => {
+                let all = client.call::<MotionList>(&ListMotions { status }).await?;
+                let rows = all
+                    .iter()
+                    .map(|it| [it.id.to_string(), excerpt(&it.question), it.next.clone()]);
+                return Report::new(
+                    &all,
+                    table(["Motion", "Question", "Now"], rows, "There are none."),
+                );
+            }
+            Motions::Defaults { roles, no_roles, max_speeches } => {
+                let roles = (no_roles || !roles.is_empty()).then(|| roles.into_iter().collect());
+                return shown(&if roles.is_some() || max_speeches.is_some() {
+                    client
+                        .call::<MotionDefaultsSet>(&SetMotionDefaults { roles, max_speeches })
+                        .await?
+                } else {
+                    client.call::<MotionDefaultsGet>(&Nothing {}).await?
+                });
+            }
+        };
+        Report::new(&moved, format!("Motion {}. {}", moved.id, moved.next))
     }
+}
+
+fn shown(defaults: &MotionDefaults) -> Result<Report> {
+    let roles = match &*defaults.roles {
+        [] => "none, so each motion must name its own".to_owned(),
+        roles => joined(roles),
+    };
+    let limit = format!("{} speeches", defaults.max_speeches);
+    Report::new(defaults, labelled([("Roles", Some(roles)), ("Transcript", Some(limit))]))
+}
+
+fn voiced(role: &Slug, by: &Actor) -> String {
+    if by.as_str() == role.as_str() { role.to_string() } else { format!("{role} (voiced by {by})") }
+}
+
+fn described(motion: &Motion) -> String {
+    let stage = match motion.voting {
+        true => "the vote".to_owned(),
+        false => format!("round {} of {}", motion.round, motion.rounds),
+    };
+    let tally = motion.tally;
+    let count =
+        format!("{} for, {} against, {} abstaining", tally.in_favour, tally.against, tally.abstain);
+    let mut parts = vec![labelled([
+        ("Motion", Some(motion.question.to_string())),
+        ("Context", motion.context.as_ref().map(ToString::to_string)),
+        ("Status", Some(motion.status.to_string())),
+        ("Raised", Some(format!("{}, by {}", local(motion.raised_at), motion.raised_by))),
+        ("Roles", Some(joined(motion.participants.iter().map(|it| &it.role)))),
+        (
+            "Waiting",
+            motion.waiting.first().map(|_| format!("{stage}: {}", joined(&motion.waiting))),
+        ),
+        ("Votes", motion.votes.first().and(Some(count))),
+    ])];
+    let silent = |round| {
+        let silences = motion.silences.iter().filter(move |it| it.round == round);
+        silences.map(|it| format!("Nothing came from {} ({}).\n", it.role, spaced(it.why)))
+    };
+    for round in 1..=motion.round {
+        parts.extend(motion.speeches.iter().filter(|it| it.round == round).map(|it| {
+            let who = voiced(&it.role, &it.by);
+            format!("Round {round}, {who}: {}\n{}", it.stance, indented(&it.text))
+        }));
+        parts.extend(silent(Some(round)));
+    }
+    parts.extend(motion.votes.iter().map(|it| {
+        format!("Vote of {}: {}\n{}", voiced(&it.role, &it.by), it.vote, indented(&it.reason))
+    }));
+    parts.extend(silent(None));
+    let closing = motion.closed_by.as_ref().zip(motion.rationale.as_ref());
+    parts.extend(closing.map(|(by, rationale)| format!("Closed by {by}\n{}", indented(rationale))));
+    parts.join("\n")
 }

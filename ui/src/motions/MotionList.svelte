@@ -1,0 +1,89 @@
+<script lang="ts">
+  import Vote from "@lucide/svelte/icons/vote";
+  import { getCity } from "../city/city";
+  import Wing from "../city/Wing.svelte";
+  import MoveForm from "../committee/MoveForm.svelte";
+  import Empty from "../kit/Empty.svelte";
+  import Modal from "../kit/Modal.svelte";
+  import Pill from "../kit/Pill.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { listed, moment } from "../kit/words";
+  import { raising, settingDefaults } from "./moves";
+  import { STATUS } from "./words";
+
+  const city = getCity();
+  const board = city.live(
+    () => Promise.all([city.call("motion.list", {}), city.call("motion.defaults", {})]),
+    ({ type }) => type === "cityChanged",
+  );
+  const [motions, defaults] = $derived(board.value ?? []);
+  const groups = $derived([
+    { title: "Open", list: motions?.filter(({ status }) => status === "open") ?? [] },
+    { title: "Closed", list: motions?.filter(({ status }) => status !== "open") ?? [] },
+  ]);
+  const writable = $derived(city.overview.city.writable);
+  const needsOwner = (id: string) =>
+    city.overview.pending.some(({ matter }) => matter.type === "motion" && matter.id === id);
+
+  let isRaising = $state(false);
+  let isSetting = $state(false);
+</script>
+
+{#snippet raise()}
+  {#if writable}
+    <button class="button primary" onclick={() => (isRaising = true)}>Raise a motion</button>
+  {/if}
+{/snippet}
+
+<Wing action={motions?.length ? raise : undefined}>
+  <Problem error={board.error} retry={board.refresh} />
+  {#if motions?.length === 0}
+    <Empty
+      icon={Vote}
+      title="No motion has been raised"
+      text="Put a proposal to your agents. They argue it in turn, hear each other out, and vote. What they adopt can become a task."
+      children={raise}
+    />
+  {/if}
+  {#each groups.filter(({ list }) => list.length) as { title, list } (title)}
+    <section class="stack">
+      <h2 class="eyebrow">{title}</h2>
+      {#each list as { id, question, status, next, raisedAt } (id)}
+        <a class="card row" href={city.href("motions", id)}>
+          <div class="stack tight grow">
+            <h3>{question}</h3>
+            <p class="muted small">{next} Raised {moment(raisedAt)}.</p>
+          </div>
+          {#if needsOwner(id)}
+            <Pill text="Needs you" tone="warn" />
+          {:else}
+            <Pill {...STATUS[status]} />
+          {/if}
+        </a>
+      {/each}
+    </section>
+  {/each}
+  {#if defaults && writable}
+    <footer class="row">
+      <p class="muted small grow">
+        {#if defaults.roles.length > 0}
+          A motion that names nobody is argued by
+          {listed(defaults.roles.map((role) => city.agent(role)?.name ?? role))}.
+        {:else}
+          Each motion has to name who argues it.
+        {/if}
+        One can hold {defaults.maxSpeeches} speeches.
+      </p>
+      <button class="button small" onclick={() => (isSetting = true)}>Change the defaults</button>
+    </footer>
+  {/if}
+</Wing>
+
+{#if defaults}
+  <Modal bind:open={isRaising} title="Raise a motion" wide>
+    <MoveForm move={raising(city, defaults)} onclose={() => (isRaising = false)} />
+  </Modal>
+  <Modal bind:open={isSetting} title="Defaults for motions" wide>
+    <MoveForm move={settingDefaults(city, defaults)} onclose={() => (isSetting = false)} />
+  </Modal>
+{/if}

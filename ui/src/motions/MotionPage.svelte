@@ -1,0 +1,48 @@
+<script lang="ts">
+  import { getCity } from "../city/city";
+  import Backlinks from "../handoffs/Backlinks.svelte";
+  import Pill from "../kit/Pill.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { listed, moment } from "../kit/words";
+  import Floor from "./Floor.svelte";
+  import Result from "./Result.svelte";
+  import Transcript from "./Transcript.svelte";
+  import { STATUS } from "./words";
+
+  const { id }: { id: string } = $props();
+  const city = getCity();
+  const live = city.live(
+    () => city.call("motion.get", { motionId: id }),
+    ({ type }) => type === "cityChanged",
+  );
+</script>
+
+<div class="scroll">
+  <div class="page narrow stack loose">
+    <a class="small label" href={city.href("motions")}>All motions</a>
+    <Problem error={live.error} retry={live.refresh} />
+    {#if live.value}
+      {const motion = $derived(live.value)}
+      <header class="stack tight">
+        <div class="row">
+          <h1 class="grow">{motion.question}</h1>
+          <Pill {...STATUS[motion.status]} />
+        </div>
+        <p class="muted">
+          {city.nameOf(motion.raisedBy)} put this to
+          {listed(motion.participants.map(({ name }) => name))} · {moment(motion.raisedAt)}
+        </p>
+      </header>
+      {#if motion.context}<p class="typed">{motion.context}</p>{/if}
+      {#if motion.status === "open"}<Floor {motion} />{:else}<Result {motion} />{/if}
+      <Transcript {motion} />
+      <Backlinks target={motion.id} />
+    {/if}
+  </div>
+</div>
+
+<style>
+  a {
+    justify-self: start;
+  }
+</style>

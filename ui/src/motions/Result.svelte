@@ -1,0 +1,45 @@
+<script lang="ts">
+  import type { Motion, TaskStatus } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import Problem from "../kit/Problem.svelte";
+  import { moment } from "../kit/words";
+  import { tasking } from "./moves";
+  import Moves from "./Moves.svelte";
+  import { STATUS, tallied } from "./words";
+
+  const PROGRESS: Record<TaskStatus, string> = {
+    open: "not begun",
+    claimed: "under way",
+    submitted: "being checked",
+    settled: "finished",
+    abandoned: "given up",
+  };
+
+  const { motion }: { motion: Motion } = $props();
+  const city = getCity();
+  const tasks = city.live(
+    async () => (await city.call("task.list", {})).filter((task) => task.motion === motion.id),
+    ({ type }) => type === "cityChanged",
+  );
+</script>
+
+<section class="card stack" aria-label="Result">
+  <div class="row wrap">
+    <h2 class="grow">{STATUS[motion.status].text}</h2>
+    <p class="label">{tallied(motion.tally)}</p>
+  </div>
+  <p class="typed">{motion.rationale}</p>
+  {#if motion.closedBy && motion.closedAt}
+    <p class="muted small">{city.nameOf(motion.closedBy)} closed it · {moment(motion.closedAt)}</p>
+  {/if}
+  <Problem error={tasks.error} retry={tasks.refresh} />
+  {#each tasks.value ?? [] as { id, title, status } (id)}
+    <p>
+      Task: <a href={city.href("tasks", id)}>{title}</a>
+      <span class="muted">· {PROGRESS[status]}</span>
+    </p>
+  {/each}
+  {#if tasks.value && motion.status === "adopted" && city.overview.city.writable}
+    <Moves moves={[tasking(city, motion, tasks.value.length === 0)]} />
+  {/if}
+</section>
