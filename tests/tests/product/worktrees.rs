@@ -1,1 +1,10 @@
+//! Where a task's work happens, and what the owner does with it.
 
+#![cfg(target_os = "linux")]
+
+mod commands;
+mod deciding;
+mod documents;
+mod runtimes;
+mod shop;
+mod working;

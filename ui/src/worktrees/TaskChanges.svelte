@@ -1,7 +1,71 @@
 <script lang="ts">
-  import type { Task } from '../bus/protocol.generated';
+  import { untrack } from "svelte";
+  import { Live } from "../bus/live.svelte";
+  import type { Task } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import Busy from "../kit/Busy.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import AskForChanges from "./AskForChanges.svelte";
+  import Branch from "./Branch.svelte";
+  import Documents from "./Documents.svelte";
+  import GuardrailRuns from "./GuardrailRuns.svelte";
+  import Hitch from "./Hitch.svelte";
+  import { CHORES } from "./words";
 
   const { task }: { task: Task } = $props();
+  const city = getCity();
+
+  const place = city.live(
+    () => city.call("worktree.get", { taskId: task.id }),
+    (event) => event.type === "cityChanged",
+  );
+  const changes = new Live(() => city.call("worktree.changes", { taskId: task.id }));
+
+  // Reading the changes runs git, so it is done only when they may be different.
+  const moment = $derived(
+    JSON.stringify([
+      task.id,
+      task.status,
+      task.owner && city.agent(task.owner)?.presence,
+      place.value?.worktrees.map(({ saved, fate }) => [saved?.commit, fate]),
+    ]),
+  );
+  $effect(() => {
+    if (moment) untrack(refresh);
+  });
+
+  const branches = $derived(
+    (changes.value?.branches ?? []).flatMap((found) => {
+      const worktree = place.value?.worktrees.find(({ name }) => name === found.name);
+      return worktree ? [{ worktree, found }] : [];
+    }),
+  );
+  const hasDocuments = $derived(!!changes.value?.documents.length);
+  const { doing, hitch, runs = [] } = $derived(place.value ?? { doing: null, hitch: null });
+  const error = $derived(place.error ?? changes.error);
+  const mayAsk = $derived(task.status === "settled" && !task.deliberationId);
+
+  function refresh() {
+    place.refresh();
+    changes.refresh();
+  }
 </script>
 
-<section aria-label="Changes for {task.title}"></section>
+{#if branches.length > 0 || hasDocuments || doing || hitch || runs.length > 0 || error}
+  <section class="stack" aria-label="Changes">
+    <div class="row">
+      <h2 class="eyebrow grow">Changes</h2>
+      {#if mayAsk}<AskForChanges {task} />{/if}
+    </div>
+    {#if doing}<Busy text={CHORES[doing]} />{/if}
+    {#if hitch && place.value}<Hitch {hitch} place={place.value} />{/if}
+    <Problem {error} retry={refresh} />
+    {#each branches as { worktree, found } (worktree.name)}
+      <Branch {task} {worktree} {found} {mayAsk} onstale={refresh} />
+    {/each}
+    {#if changes.value && hasDocuments}
+      <Documents taskId={task.id} changes={changes.value} onstale={refresh} />
+    {/if}
+    {#if runs.length > 0}<GuardrailRuns {runs} />{/if}
+  </section>
+{/if}

@@ -16,6 +16,9 @@ use crate::{
     walk::{self, Found, Stamp},
 };
 
+/// A ledger's folder in a repository. Only the core writes there.
+pub const LEDGER: &str = "_polis";
+
 /// Reads a file of at most `limit` bytes, by a path that [`walk`](crate::walk()) gave.
 pub fn read_bytes(target: &Path, path: &Path, limit: u64) -> Result<(Vec<u8>, Stamp), Problem> {
     let spot = Spot::reach(target, path, Missing::Refuse)?;
@@ -52,7 +55,9 @@ pub(crate) fn refuse_private(
             return Err(Problem::InGit);
         }
         let mut hidden = hidden.iter().filter(|hidden| hidden.starts_with(target));
-        if hidden.any(|hidden| spelling.starts_with(folded(hidden))) {
+        if hidden.any(|hidden| spelling.starts_with(folded(hidden)))
+            || spelling.iter().any(|name| name == LEDGER)
+        {
             return Err(Problem::Private);
         }
     }

@@ -9,9 +9,10 @@ pub mod locate;
 mod skills;
 mod spot;
 mod walk;
+pub mod worktrees;
 
 pub use confined::{Problem, read_start, resolve, stamp};
-pub use files::{read_bytes, save};
+pub use files::{LEDGER, read_bytes, save};
 pub use locate::mount_of;
 pub use skills::skills_in;
 pub use walk::{Entry, Found, Stamp, Walk, walk};

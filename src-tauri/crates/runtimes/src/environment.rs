@@ -122,6 +122,15 @@ impl Environment {
         Ok(Program { path, args, variables: variables.into() })
     }
 
+    /// One of the owner's own programs, such as git, with all of their variables.
+    pub async fn owners_program(&self, name: &str) -> Option<Program> {
+        let mut variables = self.owners().await.clone();
+        let usual = self.system_folders.iter().filter(|_| self.only.is_none()).cloned();
+        variables.set_path(variables.path().into_iter().chain(usual).collect());
+        let path = which::which_in(name, variables.get("PATH"), "/").ok()?;
+        Some(Program { path, args: Vec::new(), variables: variables.into() })
+    }
+
     /// Looks afresh each time, so a program is found as soon as it is installed. The login shell's
     /// folders count only once something else has asked for them.
     pub fn find(&self, program: &str) -> Option<PathBuf> {

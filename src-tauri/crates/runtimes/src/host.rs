@@ -1,5 +1,7 @@
 //! This computer, as a place to run agents.
 
+mod tool;
+
 use std::{
     collections::HashSet,
     ffi::OsString,
@@ -15,6 +17,7 @@ use city_protocol::{
 };
 use tokio::{process::Command, sync::Mutex, task::spawn_blocking};
 
+pub use self::tool::Tool;
 use crate::{
     Launch, Program, Started, ToolServer,
     cage::{self, Computer, Enclosure, Needs, refusal},

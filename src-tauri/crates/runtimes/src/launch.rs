@@ -25,6 +25,9 @@ pub struct Launch {
     /// The agent's role. A change takes effect at the next start, also in a resumed conversation.
     pub instructions: String,
     pub folders: Vec<Folder>,
+    /// The folders that are a task's worktrees, each with its branch. The agent can move only the
+    /// branches beside that one, whose names are the same up to the last `/`.
+    pub branches: Vec<(PathBuf, String)>,
     /// Real paths that the agent must not see, even inside one of its folders. What it is given
     /// deeper inside one of them, such as its workspace, it does see.
     pub hidden: Vec<PathBuf>,
@@ -52,6 +55,7 @@ impl Launch {
             scratch,
             instructions: String::new(),
             folders: Vec::new(),
+            branches: Vec::new(),
             hidden: Vec::new(),
             skills: Vec::new(),
             grants: Vec::new(),

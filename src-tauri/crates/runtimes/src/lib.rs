@@ -33,7 +33,8 @@ mod terminal;
 pub mod version;
 
 pub use environment::{Environment, Program};
-pub use host::Host;
+pub use host::{Host, Tool};
 pub use launch::{Folder, Launch, ToolServer};
+pub use process::Ran;
 pub use session::{Progress, Session, Started, Tokens, TurnEnd};
 pub use terminal::{Keyboard, Terminal};

@@ -152,6 +152,7 @@ impl Drop for Process {
 pub struct Ran {
     /// `None` if it was killed for outlasting its limit.
     pub status: Option<ExitStatus>,
+    /// Only the first 4 MiB.
     pub stdout: String,
     /// Only the last of it.
     pub stderr: String,
@@ -162,6 +163,10 @@ pub async fn run(mut command: Command, limit: Duration) -> io::Result<Ran> {
     command.stdin(Stdio::null());
     let (mut process, _, stdout) = Process::start(command)?;
     let (mut stdout, mut printed) = (stdout.take(MAX_PRINTED_BYTES), Vec::new());
+    let read = async {
+        stdout.read_to_end(&mut printed).await?;
+        tokio::io::copy(stdout.get_mut(), &mut tokio::io::sink()).await
+    };
     let exit = async {
         process.exited().await;
         // A daemon that it has started may keep its output open for good.
@@ -170,7 +175,7 @@ pub async fn run(mut command: Command, limit: Duration) -> io::Result<Ran> {
     let status = timeout(limit, async {
         tokio::select! {
             biased;
-            _ = stdout.read_to_end(&mut printed) => {}
+            _ = read => {}
             () = exit => {}
         }
     });

@@ -118,7 +118,7 @@ fn listed(ChangedFiles { change, files }: &ChangedFiles, skipped: u32) -> String
     )
 }
 
-fn described(ChangedFile { path, kind, undo, note, .. }: &ChangedFile) -> String {
+pub fn described(ChangedFile { path, kind, undo, note, .. }: &ChangedFile) -> String {
     let state = match undo {
         UndoState::Possible => String::new(),
         UndoState::Impossible => "  (cannot be undone)".to_owned(),
@@ -127,7 +127,7 @@ fn described(ChangedFile { path, kind, undo, note, .. }: &ChangedFile) -> String
     format!("{kind:7}  {}{state}\n{}", one_line(path), indented(note.as_deref().unwrap_or("")))
 }
 
-fn compared(diff: &FileDiff) -> String {
+pub fn compared(diff: &FileDiff) -> String {
     let marked = |mark: char, text: &Option<String>| -> String {
         text.iter().flat_map(|text| text.lines()).map(|line| format!("{mark} {line}\n")).collect()
     };
@@ -138,7 +138,7 @@ fn compared(diff: &FileDiff) -> String {
     passages.chain(more).chain(diff.notes.iter().map(|note| one_line(note) + "\n")).collect()
 }
 
-fn undone(report: &UndoReport) -> String {
+pub fn undone(report: &UndoReport) -> String {
     let exceptions: String = report.exceptions.iter().map(described).collect();
     let count = counted(report.undone as usize, "file");
     match (report.undone, report.not_undone) {

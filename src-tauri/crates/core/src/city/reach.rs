@@ -36,15 +36,17 @@ impl Writer {
             })?;
             let (result, own) =
                 (&decision.submission.as_ref()?.mounts, &self.agent(verifier)?.mounts);
-            let theirs = self.agent(&decision.executor)?.mounts.iter();
-            let lent = theirs.filter(|mount| result.contains(&mount.name)).filter_map(|mount| {
-                let name = match own.iter().find(|own| own.name == mount.name) {
-                    Some(own) if own.target == mount.target => return None,
-                    Some(_) => renamed(&mount.name, own)?,
-                    None => mount.name.clone(),
-                };
-                Some(Mount { name, access: Access::Read, ..mount.clone() })
-            });
+            let mut theirs = self.agent(&decision.executor)?.mounts.clone();
+            decision.task_id.iter().for_each(|task| self.move_to_worktrees(task, &mut theirs));
+            let lent =
+                theirs.iter().filter(|mount| result.contains(&mount.name)).filter_map(|mount| {
+                    let name = match own.iter().find(|own| own.name == mount.name) {
+                        Some(own) if own.target == mount.target => return None,
+                        Some(_) => renamed(&mount.name, own)?,
+                        None => mount.name.clone(),
+                    };
+                    Some(Mount { name, access: Access::Read, ..mount.clone() })
+                });
             Some(lent.collect())
         };
         lent().unwrap_or_default()
@@ -54,10 +56,16 @@ impl Writer {
     pub(super) fn result_mounts(&self, executor: &Slug, files: &[Text]) -> Result<Vec<Slug>> {
         let mut writable = self.reach(executor, None);
         writable.retain(|mount| mount.access == Access::Write);
+        let mut places = writable.clone();
+        for task in self.annals().iter().flat_map(|annals| annals.worktrees.open()) {
+            let mut moved = writable.clone();
+            self.move_to_worktrees(task, &mut moved);
+            places.extend(moved);
+        }
         let mut names = Vec::new();
         for file in files {
             let mount =
-                city_mounts::mount_of(&writable, file).ok_or_else(|| outside(file, &writable))?;
+                city_mounts::mount_of(&places, file).ok_or_else(|| outside(file, &writable))?;
             names.push(mount.name.clone());
         }
         writable.retain(|mount| files.is_empty() || names.contains(&mount.name));

@@ -1,16 +1,49 @@
 //! Where a task makes its changes, and what becomes of them.
 
-use city_protocol::{Result, commands::WorktreesCall, task::Task};
+mod chores;
+mod commands;
+mod places;
+mod review;
+mod yard;
+
+use std::{
+    collections::BTreeMap,
+    path::PathBuf,
+    sync::{Arc, Mutex},
+};
+
+use city_protocol::{
+    Actor, Code, ConversationId, Error, Result, Slug, TaskId, Time,
+    agent::{Access, Agent, Mount},
+    matter::{Matter, Pending},
+    task::Task,
+    worktree::{Chore, GuardrailRun, Hitch},
+};
+use city_rules::{
+    annals::Annals,
+    worktree::{Change, Event, Step},
+};
+use city_runtimes::Launch;
+use city_store::database::Mail;
+use serde_json::json;
+use tokio_util::sync::DropGuard;
 
 use super::{Caller, Reply, Writer, office::Office};
+use crate::{logged, words::render};
 
 /// What the writer holds of this in memory alone.
 #[derive(Default)]
-pub struct Memory {}
+pub struct Memory {
+    jobs: BTreeMap<TaskId, Job>,
+    git_turn: Arc<Mutex<()>>,
+}
 
-pub struct WorktreesOffice;
-
-impl Office for WorktreesOffice {}
+/// A chore that is under way.
+struct Job {
+    step: Step,
+    /// Dropping it kills the chore's programs.
+    stop: Option<DropGuard>,
+}
 
 /// How the commands of a task's guardrails went on its present submission.
 #[derive(Debug, Clone, PartialEq)]
@@ -21,17 +54,199 @@ pub enum GuardrailRuns {
     Failed(Vec<String>),
 }
 
+pub struct WorktreesOffice;
+
+impl Office for WorktreesOffice {
+    fn attend(&self, city: &mut Writer) -> Result<Option<Time>> {
+        if !city.hub.stopping.is_cancelled() {
+            let mut ids: Vec<_> = concerned(city.annals()?).map(|task| task.id.clone()).collect();
+            ids.extend(city.worktrees.jobs.keys().cloned());
+            ids.iter().for_each(|id| _ = logged(city.tend_workplace(id)));
+        }
+        Ok(None)
+    }
+
+    fn pending(&self, city: &Writer) -> Vec<Pending> {
+        let Ok(annals) = city.annals() else { return Vec::new() };
+        let pending = |task: &Task| {
+            let (key, title, more) = if task.is_over() {
+                let site = annals.worktrees.site(&task.id);
+                let work = site.changed().find(|it| it.fate.is_none())?.saved.as_ref()?;
+                (work.commit.clone(), "A task's changes wait for your review", "")
+            } else {
+                let Hitch { chore, error, .. } = city.hitch(annals, task)?;
+                let title = match chore {
+                    Chore::Guardrails => "A task's guardrails could not be run",
+                    _ => "A task's worktree needs you",
+                };
+                (chore.to_string(), title, error.message.lines().next().unwrap_or_default())
+            };
+            Some(Pending {
+                matter: Matter::Worktree(task.id.clone()),
+                key: format!("worktree:{}:{key}", task.id),
+                title: title.to_owned(),
+                detail: format!("“{}” {more}", review::title_of(task)).trim_end().to_owned(),
+            })
+        };
+        concerned(annals).filter_map(pending).collect()
+    }
+
+    fn instructions(
+        &self,
+        city: &Writer,
+        agent: &Agent,
+        conversation: &ConversationId,
+    ) -> Result<Option<String>> {
+        let Some(task) = conversation.task().and(city.task_in(conversation)) else {
+            return Ok(None);
+        };
+        let (mounts, all) =
+            (city.reach(&agent.slug, Some(conversation)), city.worktrees_of(&task.id));
+        let worktrees = mounts.iter().filter_map(|mount| {
+            let (it, _) = all.iter().find(|(_, folder)| *folder == mount.target)?;
+            Some(json!({ "name": mount.name, "branch": it.branch, "base": it.base }))
+        });
+        let worktrees: Vec<_> = worktrees.collect();
+        let works = task.owner.as_ref() == Some(&agent.slug);
+        let context =
+            (!worktrees.is_empty()).then(|| json!({ "worktrees": worktrees, "works": works }));
+        context.map(|context| render("worktrees/instructions.md", context)).transpose()
+    }
+
+    fn reach(
+        &self,
+        city: &Writer,
+        agent: &Slug,
+        conversation: Option<&ConversationId>,
+        mounts: &mut Vec<Mount>,
+    ) {
+        let Some((task, here)) = conversation.and_then(|it| Some((city.task_in(it)?, it))) else {
+            return;
+        };
+        // In its committee, the executor's citations are of the worktree. A verifier is lent that.
+        let in_task = here.task().is_some();
+        if !in_task && task.owner.as_ref() != Some(agent) {
+            return;
+        }
+        for mount in mounts {
+            let checkout = mount.target.clone();
+            city.move_to_worktrees(&task.id, std::slice::from_mut(mount));
+            let is_moved = mount.target != checkout;
+            if (is_moved && !in_task) || (!is_moved && in_task && places::needs_worktree(mount)) {
+                mount.access = Access::Read;
+            }
+        }
+    }
+
+    fn equip(&self, city: &Writer, mail: &Mail, launch: &mut Launch) -> Result<()> {
+        let task = city.task_in(&mail.conversation);
+        for (worktree, folder) in task.iter().flat_map(|task| city.worktrees_of(&task.id)) {
+            let has = |path: &PathBuf| launch.folders.iter().any(|it| it.path == *path);
+            if !has(&folder) {
+                continue;
+            }
+            // A mount around it would show it, and without one a write there would seem to work.
+            let checkout = &worktree.repository;
+            if !has(checkout) && !city.hub.config.user_home.starts_with(checkout) {
+                launch.hidden.push(checkout.clone());
+            }
+            launch.branches.push((folder.clone(), worktree.branch.clone()));
+        }
+        Ok(())
+    }
+}
+
+/// The tasks that may need something of their workplace.
+fn concerned(annals: &Annals) -> impl Iterator<Item = &Task> {
+    let with_worktrees = annals.worktrees.open().filter_map(|id| annals.tasks.get(id));
+    let assigned = annals.tasks.unfinished().filter(|task| task.owner.is_some());
+    assigned.chain(with_worktrees.filter(|task| task.is_over() || task.owner.is_none()))
+}
+
 impl Writer {
     /// Whether the task's agent has all the worktrees that it needs, set up.
-    pub(super) fn is_workplace_ready(&self, _: &Task) -> bool {
-        true
+    pub(super) fn is_workplace_ready(&self, task: &Task) -> bool {
+        let Ok(annals) = self.annals() else { return true };
+        let now = self.situation(annals, task);
+        !self.worktrees.jobs.contains_key(&task.id)
+            && annals.worktrees.site(&task.id).preparation(&now, &now.repositories).is_none()
     }
 
-    pub(super) fn guardrail_runs(&self, _: &Task) -> GuardrailRuns {
-        GuardrailRuns::Passed
+    pub(super) fn guardrail_runs(&self, task: &Task) -> GuardrailRuns {
+        let Ok(annals) = self.annals() else { return GuardrailRuns::Passed };
+        let (site, commands) = (annals.worktrees.site(&task.id), self.guardrail_commands(task));
+        let runs = task.submission.iter().flat_map(|it| site.runs_in(it.submitted_at));
+        let runs: Vec<_> = runs.filter(|run| commands.contains(&run.command)).collect();
+        let failed: Vec<_> = runs.iter().filter(|run| !run.passed).map(|run| told(run)).collect();
+        if !failed.is_empty() {
+            GuardrailRuns::Failed(failed)
+        } else if commands.iter().all(|command| runs.iter().any(|run| run.command == *command)) {
+            GuardrailRuns::Passed
+        } else {
+            GuardrailRuns::Pending
+        }
     }
 
-    pub(super) fn answer_worktrees(&mut self, _: &Caller, call: WorktreesCall) -> Result<Reply> {
-        match call {}
+    /// A failure that still stands in the way.
+    fn hitch<'a>(&self, annals: &'a Annals, task: &Task) -> Option<&'a Hitch> {
+        let site = annals.worktrees.site(&task.id);
+        let next = || site.next(&self.situation(annals, task)).as_ref().map(Step::chore);
+        site.hitch.as_ref().filter(|hitch| next() == Some(hitch.chore))
     }
+
+    fn tend_workplace(&mut self, id: &TaskId) -> Result<()> {
+        let annals = self.annals()?;
+        let (task, site) = (annals.tasks.find(id)?, annals.worktrees.site(id));
+        let next = site.next(&self.situation(annals, task));
+        if self.worktrees.jobs.contains_key(id) {
+            // Git is left to finish. A command may run for long, and nobody waits for it now.
+            let job =
+                self.worktrees.jobs.get_mut(id).filter(|job| Some(&job.step) != next.as_ref());
+            let job = job.filter(|job| matches!(job.step, Step::SetUp(_) | Step::Guardrails(..)));
+            job.into_iter().for_each(|job| job.stop = None);
+            return Ok(());
+        }
+        let Some(step) = next.filter(|_| self.hitch(annals, task).is_none()) else { return Ok(()) };
+        let (task_id, chore) = (id.clone(), step.chore());
+        let mut commands = chores::commands_of(annals, site, &step).into_iter();
+        if let unapproved @ Some(_) = commands.find(|command| !self.has_seen(command)) {
+            let message = "A command was not run, since you have not approved it on this computer.";
+            let error =
+                Error::new(Code::Forbidden, message, "Read it, and approve it if you trust it.");
+            let change = Change::Failed { hitch: Hitch { chore, error, unapproved } };
+            return self.enter(&Actor::Core, Event::Site { task_id, change });
+        }
+
+        let (work, yard) = (self.work_of(annals, task, step.clone())?, self.yard(task));
+        // A runtime that stayed awake would hold on to a folder that is removed or made anew.
+        let conversation = ConversationId::of_task(id);
+        for desk in self.desks.values_mut().filter(|desk| desk.turn.is_none()) {
+            if desk.awake.as_ref().is_some_and(|awake| awake.conversation == conversation) {
+                desk.leave();
+            }
+        }
+        let stop = yard.stop.clone();
+        self.worktrees.jobs.insert(id.clone(), Job { step, stop: Some(stop.clone().drop_guard()) });
+        self.changed = true;
+        self.aside(
+            move || work(&yard),
+            move |city, done| {
+                let failed =
+                    |error| Change::Failed { hitch: Hitch { chore, error, unapproved: None } };
+                let event =
+                    Event::Site { task_id: task_id.clone(), change: done.unwrap_or_else(failed) };
+                // A journal that takes nothing would otherwise have the chore done over and over.
+                if stop.is_cancelled() || logged(city.enter(&Actor::Core, event)).is_some() {
+                    city.worktrees.jobs.remove(&task_id);
+                }
+                city.changed = true;
+            },
+        );
+        Ok(())
+    }
+}
+
+fn told(GuardrailRun { command, mount, ending, output, .. }: &GuardrailRun) -> String {
+    let place = mount.as_ref().map(|mount| format!(" in {mount}")).unwrap_or_default();
+    format!("`{command}` {ending}{place}.\n{output}").trim_end().to_owned()
 }

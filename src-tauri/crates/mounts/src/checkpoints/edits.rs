@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{confined::Problem, spot::Missing, walk::COARSE_TICK};
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Edit {
     /// Which of the record's mounts.
     pub mount: usize,
@@ -38,6 +38,8 @@ pub enum Doubt {
     OnlyCopy,
     /// It was open in an office program, where the owner may have saved it.
     Open,
+    /// Someone else changed it between two of the turns that are undone as one.
+    Between,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -159,6 +161,7 @@ impl Edit {
                 let why = match self.doubt? {
                     Doubt::Later => "it may have been added after the turn",
                     Doubt::Open => "you had it open and it may hold your work",
+                    Doubt::Between => "someone else has changed it too",
                     Doubt::OnlyCopy => "it may have been moved from a place that has no copy",
                 };
                 Some(format!("Undo leaves it, since {why}."))

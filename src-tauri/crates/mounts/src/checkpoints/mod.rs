@@ -1,5 +1,6 @@
 //! Copies of write mounts from before each turn, what the turn changed, and undoing that.
 
+mod combined;
 mod edits;
 mod protection;
 mod record;
@@ -22,6 +23,7 @@ use city_protocol::{
 };
 use jiff::Timestamp;
 
+pub use combined::Combined;
 use edits::{Edit, Span};
 pub use protection::protection;
 use record::{Ending, Record, Watched};

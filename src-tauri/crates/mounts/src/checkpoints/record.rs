@@ -22,7 +22,7 @@ pub struct Record {
     pub ending: Option<Ending>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Watched {
     pub name: Slug,
     pub target: PathBuf,

@@ -13,12 +13,12 @@ use city_protocol::{
 use super::{
     Checkpoints, count,
     edits::{Edit, Outcome},
-    record::Record,
+    record::{Record, Watched},
     restore::Restorer,
     tree::Item,
 };
 
-const PAGE: usize = 500;
+pub(super) const PAGE: usize = 500;
 
 /// What was at a path before a turn, or after it.
 #[derive(Debug, PartialEq)]
@@ -56,7 +56,16 @@ impl Checkpoints {
     /// The file's own name, and its versions before and after the turn.
     pub fn versions(&self, id: &ChangeId, path: &str) -> Result<(String, [Version; 2])> {
         let (record, edits) = self.load(id)?;
-        let edit = edits.iter().find(|edit| edit.label(&record.mounts) == path);
+        self.versions_among(&record.mounts, &edits, path)
+    }
+
+    pub(super) fn versions_among(
+        &self,
+        mounts: &[Watched],
+        edits: &[Edit],
+        path: &str,
+    ) -> Result<(String, [Version; 2])> {
+        let edit = edits.iter().find(|edit| edit.label(mounts) == path);
         let edit = edit.ok_or_else(not_listed)?;
         let version = |item: &Option<Item>| {
             Ok::<_, Error>(match item {
@@ -69,7 +78,7 @@ impl Checkpoints {
                 Some(Item::Uncopied(lack)) => Version::Uncopied(lack.explained()),
             })
         };
-        let whole = edit.whole_path(&record.mounts);
+        let whole = edit.whole_path(mounts);
         let name = whole.file_name().unwrap_or_default().display().to_string();
         Ok((name, [version(&edit.before)?, version(&edit.after)?]))
     }
@@ -78,37 +87,47 @@ impl Checkpoints {
     pub fn undo(&self, id: &ChangeId, path: Option<&str>) -> Result<UndoReport> {
         self.store.writing(|| {
             let (mut record, mut edits) = self.load(id)?;
-            let mounts = &record.mounts;
-            let is_meant = |edit: &&Edit| {
-                !edit.implied
-                    && path.is_none_or(|it| Path::new(&edit.label(mounts)).starts_with(it))
-            };
-            let mut meant = edits.iter().filter(is_meant).peekable();
-            meant.peek().ok_or_else(not_listed)?;
-            let left = meant.filter(|edit| edit.outcome != Some(Outcome::Undone));
-            let left: HashSet<_> = left.map(|edit| edit.whole_path(mounts)).collect();
-            self.refuse_busy(&left)?;
-
-            let above: HashSet<_> = left.iter().flat_map(|path| path.ancestors()).collect();
-            let restorer = Restorer::new(&self.store, mounts, &edits);
-            let is_due = |edit: &&mut Edit| {
-                let path = edit.whole_path(mounts);
-                edit.obstacle().is_none()
-                    && (left.contains(&path) || (edit.implied && above.contains(path.as_path())))
-            };
-            restorer.undo(&mut edits.iter_mut().filter(is_due).collect::<Vec<_>>());
-
-            let is_undone = |edit: &&Edit| !edit.implied && edit.outcome == Some(Outcome::Undone);
-            let tried = edits.iter().filter(|edit| left.contains(&edit.whole_path(mounts)));
-            let (undone, others): (Vec<_>, Vec<_>) = tried.partition(is_undone);
-            let exceptions = others.iter().take(PAGE).map(|edit| edit.described(mounts)).collect();
-            if let Some(ending) = &mut record.ending {
-                ending.undone = count(edits.iter().filter(is_undone));
-                ending.edits = self.store.put_value(&edits)?;
-            }
-            self.store.put_record(&record)?;
-            Ok(UndoReport { undone: count(undone), not_undone: count(others), exceptions })
+            let report = self.undo_among(&record.mounts, &mut edits, path)?;
+            self.put_outcomes(&mut record, &edits).and(Ok(report))
         })
+    }
+
+    pub(super) fn undo_among(
+        &self,
+        mounts: &[Watched],
+        edits: &mut [Edit],
+        path: Option<&str>,
+    ) -> Result<UndoReport> {
+        let is_meant = |edit: &&Edit| {
+            !edit.implied && path.is_none_or(|it| Path::new(&edit.label(mounts)).starts_with(it))
+        };
+        let mut meant = edits.iter().filter(is_meant).peekable();
+        meant.peek().ok_or_else(not_listed)?;
+        let left = meant.filter(|edit| edit.outcome != Some(Outcome::Undone));
+        let left: HashSet<_> = left.map(|edit| edit.whole_path(mounts)).collect();
+        self.refuse_busy(&left)?;
+
+        let above: HashSet<_> = left.iter().flat_map(|path| path.ancestors()).collect();
+        let restorer = Restorer::new(&self.store, mounts, edits);
+        let is_due = |edit: &&mut Edit| {
+            let path = edit.whole_path(mounts);
+            edit.obstacle().is_none()
+                && (left.contains(&path) || (edit.implied && above.contains(path.as_path())))
+        };
+        restorer.undo(&mut edits.iter_mut().filter(is_due).collect::<Vec<_>>());
+
+        let tried = edits.iter().filter(|edit| left.contains(&edit.whole_path(mounts)));
+        let (undone, others): (Vec<_>, Vec<_>) = tried.partition(is_undone);
+        let exceptions = others.iter().take(PAGE).map(|edit| edit.described(mounts)).collect();
+        Ok(UndoReport { undone: count(undone), not_undone: count(others), exceptions })
+    }
+
+    pub(super) fn put_outcomes(&self, record: &mut Record, edits: &[Edit]) -> Result<()> {
+        if let Some(ending) = &mut record.ending {
+            ending.undone = count(edits.iter().filter(is_undone));
+            ending.edits = self.store.put_value(&edits)?;
+        }
+        self.store.put_record(record)
     }
 
     /// An undo under a running turn would race with it, and be recorded as that turn's work.
@@ -122,7 +141,7 @@ impl Checkpoints {
         })
     }
 
-    fn load(&self, id: &ChangeId) -> Result<(Record, Vec<Edit>)> {
+    pub(super) fn load(&self, id: &ChangeId) -> Result<(Record, Vec<Edit>)> {
         let record = self.store.record(id)?.ok_or_else(|| self.unknown())?;
         let edits = self.store.value(&record.ending.as_ref().ok_or_else(|| self.unknown())?.edits);
         Ok((record, edits?))
@@ -136,6 +155,10 @@ impl Checkpoints {
         );
         Error::new(Code::NotFound, message, "Choose one from the list of changes.")
     }
+}
+
+fn is_undone(edit: &&Edit) -> bool {
+    !edit.implied && edit.outcome == Some(Outcome::Undone)
 }
 
 fn not_listed() -> Error {

@@ -3,7 +3,7 @@
 use std::{
     ffi::OsStr,
     fs,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
     process::{Command, Stdio},
 };
 
@@ -22,18 +22,23 @@ const NO_AUTHOR: [(&str, &str); 2] = [("name", "City Hall"), ("email", "agent@ci
 /// How many folders deep a submodule's repository is looked for.
 const MODULE_DEPTH: usize = 6;
 
-pub fn guard(draft: &mut Draft, mount: &Path) -> Result<()> {
+/// `branch` is given for a task's worktree.
+pub fn guard(draft: &mut Draft, mount: &Path, branch: Option<&str>) -> Result<()> {
     let Some(access) = draft.rules.access(mount) else { return Ok(()) };
     let marker = mount.join(".git");
     if let Some((common, own)) = linked_worktree(draft, &marker) {
         if draft.rules.access(&common).is_none() {
-            draft.offer(&common);
+            // A task's agent is kept out of the checkout around it, which `offer` would respect.
+            match branch {
+                Some(_) => draft.rules.set(&common, Rule::Shown(Access::Read)),
+                None => _ = draft.offer(&common),
+            }
         }
         // Not in a repository that it can write: it could have built one around a read mount.
         if access == Access::Write && draft.rules.access(&common) == Some(Access::Read) {
-            let shared = ["objects", "refs", "logs"].map(|name| common.join(name));
-            for folder in shared.into_iter().chain([own]) {
-                if folder.is_dir() && !folder.is_symlink() {
+            let shared = ["objects", "reftable"].map(|name| common.join(name));
+            for folder in shared.into_iter().chain(refs(&common, branch)?).chain([own]) {
+                if folder.is_dir() && real(&folder).as_ref() == Some(&folder) {
                     draft.rules.set(folder, Rule::Shown(Access::Write));
                 }
             }
@@ -44,6 +49,23 @@ pub fn guard(draft: &mut Draft, mount: &Path) -> Result<()> {
         draft.protect(&marker);
     }
     guard_repository(draft, &marker, MODULE_DEPTH)
+}
+
+/// The folders of the refs that may be moved, and of their logs.
+fn refs(common: &Path, branch: Option<&str>) -> Result<Vec<PathBuf>> {
+    let Some(branch) = branch else { return Ok(vec![common.join("refs"), common.join("logs")]) };
+    let group = Path::new(branch.rsplit_once('/').map_or(branch, |(group, _)| group));
+    let is_plain = group.components().all(|part| matches!(part, Component::Normal(_)));
+    let mut folders = Vec::new();
+    for heads in ["refs/heads", "logs/refs/heads"].map(|it| common.join(it)) {
+        let folder = heads.join(group);
+        if is_plain && heads.is_dir() && real(&folder).as_ref() == Some(&folder) {
+            // Git removes it when it packs its refs.
+            fs::create_dir_all(&folder).map_err(|cause| refusal::unprepared(&folder, cause))?;
+            folders.push(folder);
+        }
+    }
+    Ok(folders)
 }
 
 fn guard_repository(draft: &mut Draft, repository: &Path, depth: usize) -> Result<()> {

@@ -87,6 +87,11 @@ impl Enclosure {
         self.cage.command(&self.plan, program, stdio)
     }
 
+    /// Has programs start in one of the agent's folders, and not in its workspace.
+    pub fn start_in(&mut self, folder: &Path) {
+        self.plan.workspace = folder.to_owned();
+    }
+
     /// Checks from inside that the agent's folders are as the launch says.
     pub async fn test(&self, launch: &Launch) -> Result<()> {
         trial::attempt(self, launch).await

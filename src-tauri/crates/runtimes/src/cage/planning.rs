@@ -33,7 +33,8 @@ pub fn plan(launch: &Launch, needs: &Needs, own: &Path) -> Result<Plan> {
     show_programs(&mut draft, launch, needs)?;
     for folder in &launch.folders {
         let mount = draft.follow(&folder.path)?;
-        git::guard(&mut draft, &mount)?;
+        let branch = launch.branches.iter().find(|(worktree, _)| *worktree == folder.path);
+        git::guard(&mut draft, &mount, branch.map(|(_, branch)| branch.as_str()))?;
     }
     git::name_author(&mut draft, own)?;
     system::guard_owner(&mut draft)?;

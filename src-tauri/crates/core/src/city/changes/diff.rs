@@ -9,7 +9,8 @@ const MAX_CHARS: usize = 1500;
 /// How much of a long passage is shown before the first letter that differs.
 const LEAD_CHARS: usize = 200;
 
-pub fn diff(parser: &Parser, name: &str, versions: &[Version; 2]) -> FileDiff {
+/// `what` made the difference: a `turn` or a `task`.
+pub fn diff(parser: &Parser, what: &str, name: &str, versions: &[Version; 2]) -> FileDiff {
     let mut notes = Vec::new();
     let mut read = |version: &Version, when: &str| {
         let (document, note) = match version {
@@ -24,7 +25,7 @@ pub fn diff(parser: &Parser, name: &str, versions: &[Version; 2]) -> FileDiff {
             Version::Folder { .. } => (Some(Document::default()), "it was a folder.".to_owned()),
             Version::Uncopied(why) => (None, format!("no copy was kept. {why}")),
         };
-        notes.push(format!("{when} the turn, {note}"));
+        notes.push(format!("{when} the {what}, {note}"));
         document
     };
     let documents = read(&versions[0], "Before").zip(read(&versions[1], "After"));
@@ -75,7 +76,7 @@ mod tests {
 
     fn of(before: &str, after: &str) -> FileDiff {
         let file = |text: &str| Version::File { bytes: text.into(), mode: 0o644 };
-        diff(&Parser::new("unused".into()), "notes.txt", &[file(before), file(after)])
+        diff(&Parser::new("unused".into()), "turn", "notes.txt", &[file(before), file(after)])
     }
 
     #[test]

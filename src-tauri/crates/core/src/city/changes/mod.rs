@@ -1,11 +1,15 @@
 //! What turns changed in mounts, and undoing it.
 
 mod diff;
+mod task;
 mod watch;
 
 use std::{collections::HashSet, path::PathBuf};
 
-use city_mounts::checkpoints::{Checkpoints, Limits, Turn, protection};
+use city_mounts::{
+    LEDGER,
+    checkpoints::{Checkpoints, Limits, Turn, protection},
+};
 use city_protocol::{
     Code, ConversationId, DeliberationId, Error, Result, Slug,
     agent::{Access, Agent, Mount},
@@ -40,15 +44,15 @@ impl Archive {
 
     fn unsealed(&self, id: &ChangeId) -> Result<Checkpoints> {
         let checkpoints = self.checkpoints()?;
-        if self.hides(&checkpoints.change(id)?) {
-            let message = "These files may hold a committee member's sealed work.";
-            return Err(Error::new(
-                Code::Sealed,
-                message,
-                "They open when positions are revealed.",
-            ));
+        self.refuse_sealed(&checkpoints.change(id)?).and(Ok(checkpoints))
+    }
+
+    fn refuse_sealed(&self, change: &Change) -> Result<()> {
+        if !self.hides(change) {
+            return Ok(());
         }
-        Ok(checkpoints)
+        let message = "These files may hold a committee member's sealed work.";
+        Err(Error::new(Code::Sealed, message, "They open when positions are revealed."))
     }
 }
 
@@ -82,7 +86,7 @@ impl Writer {
                 later(move || {
                     let id = &input.change_id;
                     let (name, versions) = archive.unsealed(id)?.versions(id, &input.path)?;
-                    reply.with(diff::diff(&parser, &name, &versions))
+                    reply.with(diff::diff(&parser, "turn", &name, &versions))
                 })
             }
             ChangesUndo(input, reply) => {
@@ -97,7 +101,7 @@ impl Writer {
             }
             ChangesProtection(input, reply) => {
                 let agent = self.fresh_files().agent(&input.agent)?.clone();
-                let (mounts, hidden) = (writable(&agent), self.hidden());
+                let (mounts, hidden) = (writable(agent.mounts), self.hidden());
                 let is_launched = self.is_launched(&agent.slug);
                 later(move || {
                     let assess = |mount: &Mount| match is_launched {
@@ -116,9 +120,15 @@ impl Writer {
         agent: &Agent,
         conversation: &ConversationId,
     ) -> Option<Plan> {
-        let mounts = Some(writable(agent)).filter(|mounts| !mounts.is_empty())?;
+        let mut mounts = writable(self.own_mounts(&agent.slug, conversation));
+        // What happens in a task's worktree is reviewed on its branch.
+        mounts.retain(|mount| agent.mounts.iter().any(|own| own.target == mount.target));
+        mounts.first()?;
+        // The core writes a ledger at any time, which is no turn's work to undo.
+        let homes = mounts.iter().map(|mount| mount.target.clone()).chain(self.ledger_repository());
+        let hidden = self.hidden().into_iter().chain(homes.map(|it| it.join(LEDGER))).collect();
         let (agent, conversation) = (agent.slug.clone(), conversation.clone());
-        let turn = Turn { agent, conversation, mounts, hidden: self.hidden() };
+        let turn = Turn { agent, conversation, mounts, hidden };
         Some(Plan { folder: self.checkpoint_folder(), turn })
     }
 
@@ -163,9 +173,9 @@ impl Writer {
     }
 }
 
-fn writable(agent: &Agent) -> Vec<Mount> {
-    let mounts = agent.mounts.iter().filter(|it| it.access == Access::Write && !it.missing);
-    mounts.cloned().collect()
+fn writable(mut mounts: Vec<Mount>) -> Vec<Mount> {
+    mounts.retain(|it| it.access == Access::Write && !it.missing);
+    mounts
 }
 
 fn unwatched(mount: &Mount) -> Protection {

@@ -1,0 +1,233 @@
+//! What the core does in a workplace unasked. Each chore ends in one event, and is harmless to repeat.
+
+use std::{fs, path::Path};
+
+use city_mounts::worktrees::{self, branch_name};
+use city_protocol::{
+    Code, Error, Result, Slug, Time,
+    agent::{Access, MountKind},
+    task::Task,
+    worktree::{Fate, GuardrailRun, SavedWork, Worktree, WorktreeState},
+};
+use city_rules::{
+    annals::Annals,
+    worktree::{Change, Site, Step},
+};
+use city_runtimes::{Folder, Ran};
+use city_store::{files::create_private_folder, spoken_slug};
+
+use super::{
+    Writer,
+    review::title_of,
+    yard::{COMMAND_MINUTES, Yard, read, write},
+};
+
+pub type Work = Box<dyn FnOnce(&Yard) -> Result<Change> + Send>;
+
+/// The commands of the owner's that a step would run.
+pub fn commands_of(annals: &Annals, site: &Site, step: &Step) -> Vec<String> {
+    match step {
+        Step::SetUp(name) if !site.without_setup => {
+            let worktree = site.named(name);
+            Vec::from_iter(
+                worktree.and_then(|it| annals.worktrees.repository(&it.repository).setup),
+            )
+        }
+        Step::Guardrails(commands, _) => commands.clone(),
+        _ => Vec::new(),
+    }
+}
+
+impl Writer {
+    pub(super) fn work_of(&self, annals: &Annals, task: &Task, step: Step) -> Result<Work> {
+        let site = annals.worktrees.site(&task.id);
+        let named = |name| site.named(name).cloned().ok_or_else(|| Error::internal("no worktree"));
+        let (title, commands) = (title_of(task), commands_of(annals, site, &step));
+        Ok(match step {
+            Step::Open { mount, repository } => self.opening(annals, task, &mount, &repository),
+            Step::SetUp(ref name) => {
+                let it = named(name)?;
+                Box::new(move |yard| set_up(yard, it, commands.first()))
+            }
+            Step::BringIn(ref name) => {
+                let it = named(name)?;
+                Box::new(move |yard| {
+                    let (_alone, git) = (yard.alone(), yard.git_in(&it)?);
+                    git.save(&it, &title)?;
+                    it.into.iter().try_for_each(|into| git.bring_in(into))?;
+                    Ok(Change::BroughtIn { name: it.name })
+                })
+            }
+            Step::Save(ref name, round) => {
+                let it = named(name)?;
+                Box::new(move |yard| {
+                    let _alone = yard.alone();
+                    Ok(Change::Saved { work: save(yard, &it, &title)?, name: it.name, round })
+                })
+            }
+            Step::Guardrails(_, round) => {
+                let places = self.result_places(site, task);
+                Box::new(move |yard| guard(yard, &commands, &places, round))
+            }
+            Step::Remove(ref name, round) => {
+                let it = named(name)?;
+                Box::new(move |yard| remove(yard, it, &title, round))
+            }
+        })
+    }
+
+    fn opening(&self, annals: &Annals, task: &Task, mount: &Slug, repository: &Path) -> Work {
+        let site = annals.worktrees.site(&task.id);
+        let settings = annals.worktrees.repository(repository);
+        let former = site.of(repository).cloned();
+        let name = match &former {
+            Some(former) => former.name.clone(),
+            None => site.free_name(mount),
+        };
+        let title = spoken_slug(&task.title, "task");
+        let branch = branch_name(&self.key_of(task), title.as_str());
+        let chosen = site.base.clone().or_else(|| task.intent.base.as_deref().map(str::to_owned));
+        // A task goes on from the work of one that it waited for, whether or not that is merged yet.
+        let earlier = task.intent.depends_on.iter().map(|id| annals.worktrees.site(id));
+        let earlier = earlier.flat_map(Site::changed).filter(|it| it.repository == repository);
+        let mut earlier = earlier.filter(|it| !matches!(it.fate, Some(Fate::Merged { .. })));
+        let earlier = earlier.next().filter(|_| chosen.is_none()).cloned();
+
+        Box::new(move |yard| {
+            let (_alone, checkout) = (yard.alone(), &settings.path);
+            create_private_folder(&yard.folder)?;
+            let git = yard.git_of(checkout)?;
+            let mut worktree = match former {
+                Some(former) if git.tip(&former.branch)?.is_some() => former,
+                // One that was merged has no branch to go back to, and begins again.
+                _ => {
+                    let mut start = git.start(chosen.as_deref().or(settings.base.as_deref()))?;
+                    if let Some(earlier) = earlier
+                        && let Some(commit) = git.tip(&earlier.branch)?
+                    {
+                        (start.base, start.commit, start.into) =
+                            (earlier.branch, commit, earlier.into);
+                    }
+                    Worktree {
+                        name,
+                        repository: checkout.clone(),
+                        branch,
+                        base: start.base,
+                        start: start.commit,
+                        into: start.into,
+                        copied: Vec::new(),
+                        state: WorktreeState::Fresh,
+                        saved: None,
+                        fate: None,
+                    }
+                }
+            };
+            let folder = yard.folder_of(&worktree);
+            git.add(checkout, &folder, &worktree.branch, &worktree.start)?;
+            yard.git_in(&worktree)?.fill()?;
+            worktree.copied = git.copy(checkout, &folder, &settings.copy)?;
+            (worktree.state, worktree.saved, worktree.fate) = (WorktreeState::Fresh, None, None);
+            Ok(Change::Opened { worktree })
+        })
+    }
+
+    /// Each worktree that has changed, or else the first folder that holds the result.
+    fn result_places(&self, site: &Site, task: &Task) -> Vec<Place> {
+        let mut changed = self.worktrees_of(&task.id);
+        changed.retain(|(it, _)| site.changed().any(|other| other.name == it.name));
+        if !changed.is_empty() {
+            let places = changed.iter().map(|(it, at)| (Some(it.name.clone()), Some(write(at))));
+            return places.collect();
+        }
+        let yard = self.yard(task);
+        let named = task.submission.iter().flat_map(|it| &it.mounts).collect::<Vec<_>>();
+        let mounts = yard.agent.iter().flat_map(|agent| &agent.mounts);
+        let mut mounts: Vec<_> = mounts.filter(|it| it.target.is_dir() && !it.missing).collect();
+        mounts.sort_by_key(|it| (!named.contains(&&it.name), it.access != Access::Write));
+        let is_external = task.owner.as_ref().is_some_and(|it| self.is_external(it));
+        let Some(mount) = mounts.first() else {
+            let ledger = self.ledger_repository().filter(|_| is_external);
+            return vec![(None, ledger.as_deref().map(write))];
+        };
+        // A build must write. No checkpoint would cover what a command did to documents.
+        let builds = mount.target.starts_with(&yard.folder)
+            || (is_external && mount.kind != MountKind::Folder && mount.access == Access::Write);
+        let folder = if builds { write(&mount.target) } else { read(&mount.target) };
+        vec![(Some(mount.name.clone()), Some(folder))]
+    }
+}
+
+/// Where a guardrail's command is run, and the name of the mount that this is.
+type Place = (Option<Slug>, Option<Folder>);
+
+fn set_up(yard: &Yard, worktree: Worktree, command: Option<&String>) -> Result<Change> {
+    if let Some(command) = command {
+        let ran = yard.run_line(command, Some(&write(&yard.folder_of(&worktree))))?;
+        if !has_passed(&ran) {
+            let (name, ending) = (&worktree.name, ending(&ran));
+            let message = format!("The set-up command of {name} {ending}.\n{}", ran.stderr);
+            let hint =
+                "Correct it in the repository's settings and try again, or go on without it.";
+            return Err(Error::new(Code::RuntimeFailed, message.trim_end(), hint));
+        }
+    }
+    Ok(Change::SetUp { name: worktree.name })
+}
+
+fn guard(yard: &Yard, commands: &[String], places: &[Place], round: Time) -> Result<Change> {
+    let mut runs = Vec::new();
+    for command in commands {
+        for (mount, folder) in places {
+            let ran = yard.run_line(command, folder.as_ref())?;
+            let (passed, ending) = (has_passed(&ran), ending(&ran));
+            let (command, mount) = (command.clone(), mount.clone());
+            runs.push(GuardrailRun { command, mount, passed, ending, output: ran.stderr });
+        }
+    }
+    Ok(Change::Ran { round, runs })
+}
+
+fn has_passed(ran: &Ran) -> bool {
+    ran.status.is_some_and(|status| status.success())
+}
+
+fn ending(ran: &Ran) -> String {
+    match ran.status.map(|status| status.code()) {
+        Some(Some(0)) => "passed".to_owned(),
+        Some(Some(code)) => format!("exited with code {code}"),
+        Some(None) => "was killed".to_owned(),
+        None => format!("was stopped after {COMMAND_MINUTES} minutes"),
+    }
+}
+
+fn save(yard: &Yard, worktree: &Worktree, title: &str) -> Result<SavedWork> {
+    let snapshot = yard.git_in(worktree)?.save(worktree, title)?;
+    yard.git_of(&worktree.repository)?.measure(worktree, snapshot.commit)
+}
+
+/// Work that is newer than the owner's decision keeps the worktree, and waits for another.
+fn remove(yard: &Yard, worktree: Worktree, title: &str, round: Time) -> Result<Change> {
+    let (_alone, folder, checkout) =
+        (yard.alone(), yard.folder_of(&worktree), &worktree.repository);
+    if !folder.exists() {
+        worktrees::remove(checkout, &folder)?;
+        return Ok(Change::Removed { name: worktree.name });
+    }
+    let (inside, git) = (yard.git_in(&worktree)?, yard.git_of(checkout)?);
+    let commit = inside.save(&worktree, title)?.commit;
+    let Some(saved) = worktree.saved.as_ref().filter(|saved| saved.commit == commit) else {
+        return Ok(Change::Saved {
+            work: git.measure(&worktree, commit)?,
+            name: worktree.name,
+            round,
+        });
+    };
+    inside.refuse_nested(&folder, &commit)?;
+    drop((inside, git));
+    worktrees::remove(checkout, &folder)?;
+    fs::remove_dir(&yard.folder).ok();
+    if saved.from == commit || matches!(worktree.fate, Some(Fate::Merged { .. })) {
+        yard.git_of(checkout)?.delete_branch(&worktree.branch, &commit)?;
+    }
+    Ok(Change::Removed { name: worktree.name })
+}

@@ -1,0 +1,187 @@
+//! The owner's commands.
+
+use std::{collections::BTreeSet, path::Path};
+
+use city_protocol::{
+    Code, Error, Result, Slug, TaskId,
+    commands::{Returns, WorktreesCall},
+    worktree::{AskForChanges, Fate, Repository, RetryChore, SetRepository, Workplace},
+};
+use city_rules::worktree::{Change, Event, settings};
+
+use super::{Caller, Reply, Writer, places::needs_worktree, review::Decision};
+use crate::city::dispatch::{later, staged};
+
+impl Writer {
+    pub(in crate::city) fn answer_worktrees(
+        &mut self,
+        caller: &Caller,
+        call: WorktreesCall,
+    ) -> Result<Reply> {
+        use WorktreesCall::*;
+        let now = match call {
+            RepositoryList(_, reply) => reply.with(self.all_repositories()?),
+            RepositorySet(input, reply) => reply.with(self.set_repository(caller, &input)?),
+            WorktreeList(_, reply) => {
+                let open = self.annals()?.worktrees.open();
+                reply.with(open.filter_map(|id| self.workplace(id).ok()).collect())
+            }
+            WorktreeGet(input, reply) => reply.with(self.workplace(&input.task_id)?),
+            WorktreeChanges(input, reply) => {
+                let documents = self.task_documents(&input.task_id)?;
+                let branches = self.branches(&input.task_id)?;
+                return later(move || {
+                    let mut changes = documents.listed()?;
+                    changes.branches = branches.iter().map(|branch| branch.changes()).collect();
+                    reply.with(changes)
+                });
+            }
+            WorktreePatch(input, reply) => {
+                let branch = self.branch(&input.task_id, input.name.as_ref())?;
+                return later(move || reply.with(branch.patch(input.work, input.path.as_deref())?));
+            }
+            WorktreeCompare(input, reply) => {
+                let documents = self.task_documents(&input.task_id)?;
+                return later(move || reply.with(documents.compare(&input.path)?));
+            }
+            WorktreeUndo(input, reply) => {
+                let documents = self.task_documents(&input.task_id)?;
+                return later(move || reply.with(documents.undo(input.path.as_deref())?));
+            }
+            WorktreeRevise(input, reply) => {
+                self.ask_for_changes(caller, &input)?;
+                reply.with(self.workplace(&input.task_id)?)
+            }
+            WorktreeMerge(it, reply) => {
+                let decision = Decision::Merge { into: it.into };
+                return self.decide_on(caller, (it.task_id, it.name), decision, it.version, reply);
+            }
+            WorktreeKeep(it, reply) => {
+                return self.decide_on(caller, (it.task_id, it.name), Decision::Keep, None, reply);
+            }
+            WorktreePush(it, reply) => {
+                let pull_request = it.pull_request.unwrap_or(true);
+                let decision = Decision::Push { remote: it.remote, pull_request };
+                return self.decide_on(caller, (it.task_id, it.name), decision, it.version, reply);
+            }
+            WorktreeRetry(input, reply) => {
+                self.retry_chore(caller, &input)?;
+                reply.with(self.workplace(&input.task_id)?)
+            }
+        };
+        now.map(Reply::Now)
+    }
+
+    fn all_repositories(&mut self) -> Result<Vec<Repository>> {
+        self.refresh();
+        let mounts = self.roster().into_iter().flat_map(|agent| agent.mounts);
+        let paths: BTreeSet<_> = mounts.filter(needs_worktree).map(|it| it.target).collect();
+        let worktrees = &self.annals()?.worktrees;
+        Ok(paths.iter().map(|path| worktrees.repository(path)).collect())
+    }
+
+    fn set_repository(&mut self, caller: &Caller, input: &SetRepository) -> Result<Repository> {
+        let path = dunce::canonicalize(&input.path).unwrap_or_else(|_| input.path.clone());
+        let old = self.all_repositories()?.into_iter().find(|it| it.path == path);
+        let repository = settings::changed(old.ok_or_else(|| not_mounted(&path))?, input)?;
+        if let Some(command) = repository.setup.as_ref().filter(|_| input.setup.is_some()) {
+            self.mark_seen(command)?;
+        }
+        self.enact(caller, |_, _| Ok(Event::Settings { repository: repository.clone() }))?;
+        Ok(repository)
+    }
+
+    fn workplace(&self, id: &TaskId) -> Result<Workplace> {
+        let annals = self.annals()?;
+        let (task, site) = (annals.tasks.find(id)?, annals.worktrees.site(id));
+        Ok(Workplace {
+            task_id: task.id.clone(),
+            title: task.title.clone(),
+            folder: self.workplace_folder(task),
+            worktrees: site.worktrees.clone(),
+            runs: site.latest_runs().to_vec(),
+            doing: self.worktrees.jobs.get(id).map(|job| job.step.chore()),
+            hitch: self.hitch(annals, task).cloned(),
+        })
+    }
+
+    fn ask_for_changes(&mut self, caller: &Caller, input: &AskForChanges) -> Result<()> {
+        let (task_id, mut reason) = (input.task_id.clone(), input.text.clone().unwrap_or_default());
+        let branch =
+            input.resolve.unwrap_or(false).then(|| self.branch(&task_id, input.name.as_ref()));
+        let worktree = branch.transpose()?.map(|branch| branch.worktree);
+        if let Some(worktree) = &worktree {
+            self.refuse_unfinished(&task_id)?;
+            let (name, into) = (&worktree.name, worktree.into.as_ref().unwrap_or(&worktree.base));
+            reason = city_rules::task::note(&format!(
+                "A merge of {into} has been begun in your worktree of {name}. Resolve each conflict \
+                 so that the work of both sides is kept, then submit again.\n\n{reason}"
+            ));
+        }
+        if reason.is_empty() {
+            return Err(Error::new(
+                Code::InvalidInput,
+                "`text` is missing.",
+                "Say what should change.",
+            ));
+        }
+        self.send_back(caller, &task_id, reason)?;
+        let Some(worktree) = worktree else { return Ok(()) };
+        let change = Change::ToResolve { name: worktree.name };
+        self.enact(caller, |_, _| Ok(Event::Site { task_id, change })).map(drop)
+    }
+
+    fn decide_on(
+        &self,
+        caller: &Caller,
+        (task_id, name): (TaskId, Option<Slug>),
+        decision: Decision,
+        reviewed: Option<String>,
+        reply: Returns<Fate>,
+    ) -> Result<Reply> {
+        self.refuse_unfinished(&task_id)?;
+        let branch = self.branch(&task_id, name.as_ref())?;
+        let work = move || branch.decide(decision, reviewed.as_deref());
+        staged(caller, work, move |city, caller, change| {
+            match city.enact(caller, |_, _| Ok(Event::Site { task_id, change }))? {
+                Event::Site { change: Change::Decided { fate, .. }, .. } => {
+                    reply.with(fate).map(Reply::Now)
+                }
+                _ => Err(Error::internal("a decision was lost")),
+            }
+        })
+    }
+
+    fn refuse_unfinished(&self, id: &TaskId) -> Result<()> {
+        if self.annals()?.tasks.find(id)?.is_over() {
+            return Ok(());
+        }
+        let hint = "Wait for its check, or settle or abandon it yourself.";
+        Err(Error::new(
+            Code::WrongState,
+            "The task is not over, so its work may still change.",
+            hint,
+        ))
+    }
+
+    fn retry_chore(&mut self, caller: &Caller, input: &RetryChore) -> Result<()> {
+        let annals = self.annals()?;
+        let hitch = self.hitch(annals, annals.tasks.find(&input.task_id)?).ok_or_else(|| {
+            let message = "Nothing has failed in this task's workplace.";
+            Error::new(Code::WrongState, message, "There is nothing to try again.")
+        })?;
+        let unapproved = hitch.unapproved.clone();
+        if let Some(command) = unapproved.filter(|it| input.approve.as_deref() == Some(it.trim())) {
+            self.mark_seen(&command)?;
+        }
+        let base = input.base.as_deref().map(str::to_owned);
+        let change = Change::Retried { base, without_setup: input.without_setup.unwrap_or(false) };
+        let task_id = input.task_id.clone();
+        self.enact(caller, |_, _| Ok(Event::Site { task_id, change })).map(drop)
+    }
+}
+
+fn not_mounted(path: &Path) -> Error {
+    let message = format!("{} is not a git repository that an agent can change.", path.display());
+    Error::new(Code::NotFound, message, "Give an agent its top folder to change, then try again.")
+}

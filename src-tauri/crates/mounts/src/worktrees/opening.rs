@@ -1,0 +1,110 @@
+//! Making a worktree. Each step is harmless to repeat, and none replaces a file.
+
+use std::{collections::BTreeSet, path::Path};
+
+use city_protocol::{Code, Error, Result};
+
+use super::{
+    Git, files,
+    git::{fields, full},
+};
+
+const PREFIX: &str = "city-hall/";
+
+/// Where a worktree begins.
+pub struct Start {
+    pub base: String,
+    pub commit: String,
+    /// The base if it is a branch, and otherwise the one that the checkout is on.
+    pub into: Option<String>,
+}
+
+/// Each task's branches have a folder of their own, which is all that its cage lets it write.
+pub fn branch_name(key: &str, title: &str) -> String {
+    let words: Vec<_> = title.split('-').filter(|word| !word.is_empty()).take(6).collect();
+    format!("{PREFIX}{key}/{}", words.join("-"))
+}
+
+/// In the owner's checkout.
+impl Git {
+    pub fn start(&self, base: Option<&str>) -> Result<Start> {
+        let head = self.ask(&["symbolic-ref", "--quiet", "HEAD"])?;
+        let current = head.as_deref().and_then(|it| it.strip_prefix("refs/heads/"));
+        let named = base.or(current).unwrap_or("HEAD");
+        if let Some(commit) = self.tip(named)? {
+            return Ok(Start { base: named.to_owned(), commit, into: Some(named.to_owned()) });
+        }
+        let commit = self.commit_of(named)?.ok_or_else(|| match base {
+            Some(base) => Error::new(
+                Code::NotFound,
+                format!("The repository has no branch, tag or commit “{base}” to start from."),
+                "Choose another, then try again.",
+            ),
+            None => Error::new(
+                Code::WrongState,
+                "The repository has no commit yet, so there is nothing to start from.",
+                "Make its first commit, then try again.",
+            ),
+        })?;
+        Ok(Start { base: named.to_owned(), commit, into: current.map(str::to_owned) })
+    }
+
+    /// Makes a branch, unless it is there.
+    pub fn keep_branch(&self, branch: &str, commit: &str) -> Result<()> {
+        if self.tip(branch)?.is_none() {
+            self.must("make the task's branch", &["update-ref", &full(branch), commit, ""])?;
+        }
+        Ok(())
+    }
+
+    /// Leaves it empty, for [`Self::fill`]. A branch that is there already keeps its commits.
+    pub fn add(&self, checkout: &Path, folder: &Path, branch: &str, commit: &str) -> Result<()> {
+        if folder.join(".git").exists() {
+            return Ok(());
+        }
+        if !folder.exists() {
+            files::remove(checkout, folder)?;
+        }
+        self.keep_branch(branch, commit)?;
+        let folder = folder.to_string_lossy();
+        let add = ["worktree", "add", "--quiet", "--no-checkout", &folder, branch];
+        self.must("make the task's worktree", &add).map(drop)
+    }
+
+    /// Gives a worktree the ignored files that `patterns` name, and says which those are.
+    pub fn copy(&self, checkout: &Path, folder: &Path, patterns: &[String]) -> Result<Vec<String>> {
+        if patterns.is_empty() {
+            return Ok(Vec::new());
+        }
+        let list = |options: &[&str]| {
+            let patterns = patterns.iter().map(String::as_str);
+            let args = ["ls-files", "-z"].iter().chain(options).chain(&["--"]).copied();
+            self.must("list the files to copy", &args.chain(patterns).collect::<Vec<_>>())
+        };
+        let (ignored, tracked) = (list(&["-o", "-i", "--exclude-standard"])?, list(&[])?);
+        // The cage hides the owner's own list of what to ignore, so a file's very name counts too.
+        let named = patterns.iter().filter(|it| fields(&tracked).all(|path| path != *it)).cloned();
+        let paths: BTreeSet<_> = fields(&ignored).map(str::to_owned).chain(named).collect();
+        files::copy(checkout, folder, &Vec::from_iter(paths))
+    }
+
+    /// Only one of ours, which is at `commit` and checked out nowhere.
+    pub fn delete_branch(&self, branch: &str, commit: &str) -> Result<()> {
+        if branch.starts_with(PREFIX) && self.tip(branch)?.as_deref() == Some(commit) {
+            self.run(&["branch", "--quiet", "-D", branch], &[])?;
+        }
+        Ok(())
+    }
+}
+
+/// In a worktree.
+impl Git {
+    /// Checks its files out, unless that has been done: git writes the index last.
+    pub fn fill(&self) -> Result<()> {
+        if self.own_file("index")?.exists() {
+            return Ok(());
+        }
+        let reset = ["read-tree", "--reset", "-u", "HEAD"];
+        self.must("check the task's files out", &reset).map(drop)
+    }
+}

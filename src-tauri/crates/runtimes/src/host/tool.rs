@@ -1,0 +1,84 @@
+//! Programs that are no runtimes, such as git and a repository's own commands.
+
+use std::{
+    ffi::OsStr,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use city_protocol::{Code, Error, Result, agent::Runtime};
+
+use super::{Host, Prepared};
+use crate::{
+    Launch, Program,
+    process::{self, Ran},
+};
+
+/// What a git hook leaves in the environment of a core that it starts.
+const REPOSITORY_VARIABLES: &[&str] =
+    &["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"];
+
+/// A program that is ready to be run in one folder, any number of times.
+pub struct Tool {
+    name: String,
+    prepared: Prepared,
+}
+
+impl Host {
+    /// A program in the cage that `launch` describes, whatever runtime that names.
+    pub async fn caged_tool(&self, name: &str, launch: Launch, folder: &Path) -> Result<Tool> {
+        let path = self.owners_program(name).await?.path;
+        let launch = Launch { runtime: Runtime::Acp(name.into()), program: Some(path), ..launch };
+        let program = self.environment.program(&launch).await?;
+        let mut prepared = self.prepare(&launch, program, self.keeper.clone()).await?;
+        prepared.enclosure.iter_mut().for_each(|enclosure| enclosure.start_in(folder));
+        prepared.launch.workspace = folder.to_owned();
+        Ok(Tool { name: name.to_owned(), prepared })
+    }
+
+    /// A program as the owner would run it: with no cage, and with their keys and settings.
+    pub async fn owners_tool(&self, name: &str, folder: &Path) -> Result<Tool> {
+        let mut program = self.owners_program(name).await?;
+        program.variables.retain(|it, _| REPOSITORY_VARIABLES.iter().all(|name| it != name));
+        let launch = Launch::new(Runtime::External, folder.to_owned(), PathBuf::new());
+        Ok(Tool { name: name.to_owned(), prepared: Prepared { launch, program, enclosure: None } })
+    }
+
+    async fn owners_program(&self, name: &str) -> Result<Program> {
+        self.environment.owners_program(name).await.ok_or_else(|| {
+            let message = format!("The program {name} was not found on this computer.");
+            Error::new(Code::NotFound, message, "Install it, then try again.")
+        })
+    }
+}
+
+impl Tool {
+    /// The program that runs a command line, with [`Self::run_line`].
+    pub const SHELL: &str = if cfg!(windows) { "cmd" } else { "sh" };
+
+    /// Dropping the future kills it, with all that it has started.
+    pub async fn run(
+        &self,
+        args: &[&str],
+        variables: &[(&str, &OsStr)],
+        limit: Duration,
+    ) -> Result<Ran> {
+        let mut command = self.prepared.command();
+        command.args(args).envs(variables.iter().copied());
+        process::run(command, limit).await.map_err(|cause| self.not_started(&cause))
+    }
+
+    /// The end of all that the line printed is in `stderr`.
+    pub async fn run_line(&self, line: &str, limit: Duration) -> Result<Ran> {
+        let mut command = self.prepared.command();
+        #[cfg(unix)]
+        command.arg("-c").arg(format!("exec 1>&2; {line}"));
+        #[cfg(windows)]
+        command.raw_arg(format!("/D /S /C \"({line}) 1>&2\""));
+        process::run(command, limit).await.map_err(|cause| self.not_started(&cause))
+    }
+
+    fn not_started(&self, cause: &std::io::Error) -> Error {
+        Error::io(&format!("start {} in", self.name), &self.prepared.launch.workspace, cause)
+    }
+}

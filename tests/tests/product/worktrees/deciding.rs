@@ -1,0 +1,94 @@
+//! Merging, asking for changes, and pushing.
+
+use std::fs;
+
+use city_protocol::Code;
+use serde_json::json;
+
+use super::shop::Shop;
+use crate::town::{assert_has, assert_refused};
+
+#[test]
+fn a_merge_takes_only_what_was_read_and_spares_the_owners_uncommitted_work() {
+    let shop = Shop::new();
+    let id = shop.done("echo 'Tea 4' > prices.txt");
+    let (folder, _) = shop.worktree(&id);
+    let read = shop.must("worktree.changes", json!({ "taskId": id }))["branches"][0].take();
+    shop.job("echo 'Cake 5' >> prices.txt");
+    shop.says(&["revise", &id, "Add the cake"]);
+    shop.prompt("ana", "Add the cake");
+    shop.accept(&id);
+    let stale = json!({ "taskId": id, "version": read["version"] });
+    assert_refused(shop.call("owner", "worktree.merge", stale), Code::Conflict, "since you read");
+
+    shop.owner_runs(
+        "echo Later > news.txt && git add -A && git commit -qm News && echo Shut > hours.txt && \
+         echo 'Tea 9' > prices.txt && printf '#!/bin/sh\\ntouch hooked' > .git/hooks/post-merge && \
+         chmod +x .git/hooks/post-merge",
+    );
+    let refusal = shop.sandbox.refusal(["worktree", "merge", &id]);
+    assert_has(&refusal.message, "overwrite your uncommitted work in prices.txt.");
+    assert_eq!(shop.owner_runs("cat prices.txt; git restore prices.txt"), "Tea 9");
+
+    assert_eq!(shop.says(&["merge", &id]).trim(), "Merged into main.");
+    let after = shop.owner_runs("cat prices.txt news.txt; git status -s; git log -1 --format=%s");
+    assert_eq!(after, "Tea 4\nCake 5\nLater\n M hours.txt\nMerge: Raise the prices");
+    shop.at_rest(&id);
+    assert!(!folder.exists());
+    assert_eq!(shop.owner_runs("git branch --format='%(refname:short)'"), "main");
+    assert_has(&shop.says(&["diff", &id]), "-Tea 3\n+Tea 4\n+Cake 5");
+}
+
+#[test]
+fn a_conflict_is_explained_changes_nothing_and_can_be_given_to_the_agent() {
+    let shop = Shop::new();
+    let id = shop.done("echo 'Tea 4' > prices.txt");
+    shop.says(&["keep", &id]);
+    shop.at_rest(&id);
+    shop.owner_runs("echo 'Green tea 3' > prices.txt && git commit -qam Green");
+    let changes = shop.must("worktree.changes", json!({ "taskId": id }));
+    assert_eq!(changes["branches"][0]["conflicts"], json!(["prices.txt"]));
+    let refusal = shop.sandbox.refusal(["worktree", "merge", &id]);
+    assert_has(&refusal.message, "“main” has changed the same parts of prices.txt");
+    assert_eq!(shop.owner_runs("git status -s; git log -1 --format=%s"), "Green");
+
+    shop.job("cat prices.txt; echo 'Green tea 4' > prices.txt");
+    shop.says(&["revise", &id, "--resolve"]);
+    shop.prompt("ana", "A merge of main has been begun");
+    shop.accept(&id);
+    assert_has(&shop.printed(), "Tea 4\n=======\nGreen tea 3\n");
+    assert_has(&shop.says(&["diff", &id]), "-Green tea 3\n+Green tea 4");
+
+    shop.owner_runs("git switch -qc other");
+    shop.says(&["merge", &id]);
+    let after = shop.owner_runs("git show main:prices.txt; cat prices.txt");
+    assert_eq!(after, "Green tea 4\nGreen tea 3");
+}
+
+#[test]
+fn a_branch_is_pushed_and_its_pull_request_opened_by_the_owners_own_programs() {
+    let shop = Shop::new();
+    let id = shop.give("echo 'Tea 4' > prices.txt", json!({ "title": "--web $(touch run)" }));
+    shop.accept(&id);
+    let (_, branch) = shop.worktree(&id);
+    assert_has(&shop.sandbox.refusal(["worktree", "push", &id]).message, "no remote");
+
+    shop.owner_runs("git init -q --bare ../hub.git && git remote add hub ../hub.git");
+    let gh = "#!/bin/sh\n[ -e ~/signed-in ] || { echo 'Please log in' >&2; exit 4; }\n\
+              printf '%s\\n' \"${PWD##*/}\" \"$@\" > ~/asked; echo https://forge.example/pull/7\n";
+    shop.sandbox.write("bin/gh", gh);
+    shop.owner_runs("chmod +x ../bin/gh");
+    let half = shop.sandbox.cli(["worktree", "push", &id]).run().with_code(1).stdout;
+    assert_has(&half, "Pushed to hub.\nNo pull request was opened. gh said: Please log in");
+    assert_eq!(shop.owner_runs(&format!("git -C ../hub.git show {branch}:prices.txt")), "Tea 4");
+
+    shop.at_rest(&id);
+    shop.sandbox.write("signed-in", "");
+    assert_has(&shop.says(&["push", &id]), "Pull request: https://forge.example/pull/7");
+    let asked = fs::read_to_string(shop.sandbox.user_home().join("asked")).unwrap();
+    let start = format!(
+        "shop\npr\ncreate\n--head={branch}\n--title=--web $(touch run)\n--body=All is well"
+    );
+    assert!(asked.starts_with(&start) && asked.ends_with("--base=main\n"), "{asked}");
+    assert_eq!(shop.owner_runs("git status -s; cat prices.txt"), "Tea 3");
+}

@@ -1,0 +1,111 @@
+<script lang="ts">
+  import GitBranch from "@lucide/svelte/icons/git-branch";
+  import { fileName } from "../agents/words";
+  import type { BranchChanges, Task, Worktree } from "../bus/protocol.generated";
+  import { KINDS } from "../changes/words";
+  import Pill from "../kit/Pill.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { counted } from "../kit/words";
+  import Decide from "./Decide.svelte";
+  import Patch from "./Patch.svelte";
+  import { badgeOf } from "./words";
+
+  type Props = {
+    task: Task;
+    worktree: Worktree;
+    found: BranchChanges;
+    mayAsk: boolean;
+    onstale: () => void;
+  };
+  const { task, worktree, found, mayAsk, onstale }: Props = $props();
+
+  const FEW = 12;
+  const name = $derived(fileName(worktree.repository));
+  const isOver = $derived(task.status === "settled" || task.status === "abandoned");
+  const count = $derived(found.files.length + found.more);
+
+  let all = $state(false);
+  let opened = $state<Record<number, boolean>>({});
+</script>
+
+<section class="card stack" aria-label="Changes in {name}">
+  <div class="row wrap">
+    <GitBranch size={18} color="var(--muted)" />
+    <h3 class="grow">{count > 0 ? counted(count, "file") : "No changes yet"} in {name}</h3>
+    {#if isOver && worktree.fate}<Pill {...badgeOf(worktree.fate)} />{/if}
+    {#if !isOver}<button class="button small quiet" onclick={onstale}>Look again</button>{/if}
+  </div>
+  {#if worktree.fate?.type !== "merged"}
+    <p class="muted small typed">
+      On the branch {worktree.branch}, made from {worktree.base}. Your own copy is untouched.
+    </p>
+  {/if}
+
+  {#if count > 0}
+    <ul class="plain">
+      {#each all ? found.files : found.files.slice(0, FEW) as file, at (at)}
+        <li>
+          <details bind:open={opened[at]}>
+            <summary class="row">
+              <span class="path grow clip" title={file.path}>{file.path}</span>
+              <span class="muted small">{KINDS[file.kind]}</span>
+              {#if file.added}<span class="small added">+{file.added}</span>{/if}
+              {#if file.removed}<span class="small removed">−{file.removed}</span>{/if}
+            </summary>
+            {#if opened[at]}
+              {#key found.version}
+                <Patch taskId={task.id} name={found.name} work={found.work} path={file.path} />
+              {/key}
+            {/if}
+          </details>
+        </li>
+      {/each}
+    </ul>
+    {#if !all && found.files.length > FEW}
+      <button class="button small quiet" onclick={() => (all = true)}>
+        Show more ({count - FEW})
+      </button>
+    {:else if found.more > 0}
+      <p class="muted small">And {counted(found.more, "more file")}, too many to list.</p>
+    {/if}
+  {/if}
+
+  <Problem error={found.problem} retry={onstale} />
+  {#if count > 0 && isOver}
+    <Decide {task} {worktree} {found} {mayAsk} {onstale} />
+  {:else if count > 0}
+    <p class="muted small">You can merge it once the task is over.</p>
+  {/if}
+</section>
+
+<style>
+  section {
+    gap: 8px;
+  }
+
+  li {
+    border-top: 1px solid var(--line);
+  }
+
+  summary {
+    min-height: 34px;
+  }
+
+  summary::before {
+    flex: none;
+    margin-right: 0;
+  }
+
+  .path {
+    color: var(--accent);
+    font-weight: 550;
+  }
+
+  .added {
+    color: var(--good);
+  }
+
+  .removed {
+    color: var(--bad);
+  }
+</style>

@@ -1,0 +1,43 @@
+<script lang="ts">
+  import type { Hitch, RetryChore, Workplace } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Field from "../kit/Field.svelte";
+  import Problem from "../kit/Problem.svelte";
+
+  const { hitch, place }: { hitch: Hitch; place: Workplace } = $props();
+  const city = getCity();
+  const trying = new Attempt();
+  let base = $state("");
+
+  const retry = (how: Omit<RetryChore, "taskId">) =>
+    trying.run(() => city.call("worktree.retry", { taskId: place.taskId, ...how }));
+</script>
+
+<Problem error={hitch.error}>
+  <div class="stack grow">
+    {#if hitch.unapproved}<code class="typed">{hitch.unapproved}</code>{/if}
+    {#if hitch.chore === "open"}
+      <Field label="Start from another branch" optional>
+        {#snippet children(control)}<input {...control} bind:value={base} />{/snippet}
+      </Field>
+    {/if}
+    <div class="row wrap">
+      <button
+        class="button primary"
+        onclick={() => retry({ base: base.trim() || null, approve: hitch.unapproved })}
+      >
+        {hitch.unapproved ? "Approve and run it" : "Try again"}
+      </button>
+      {#if hitch.chore === "set_up"}
+        <button class="button" onclick={() => retry({ withoutSetup: true })}>
+          Go on without it
+        </button>
+      {/if}
+      {#if hitch.chore === "set_up" || hitch.chore === "open"}
+        <a class="button" href={city.href("city")}>Repository settings</a>
+      {/if}
+    </div>
+  </div>
+</Problem>
+<Problem error={trying.error} />

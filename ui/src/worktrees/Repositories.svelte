@@ -1,0 +1,27 @@
+<script lang="ts">
+  import { getCity } from "../city/city";
+  import Problem from "../kit/Problem.svelte";
+  import RepositoryForm from "./RepositoryForm.svelte";
+
+  const city = getCity();
+  const live = city.live(
+    () => city.call("repository.list", {}),
+    (event) => event.type === "cityChanged",
+  );
+</script>
+
+{#if live.value?.length || live.error}
+  <section class="stack" aria-label="Repositories">
+    <div class="stack tight">
+      <h2 class="eyebrow">Repositories</h2>
+      <p class="muted small">
+        Each task works on a copy and a branch of its own, so yours stays as you left it until you
+        merge.
+      </p>
+    </div>
+    {#each live.value ?? [] as repository (repository.path)}
+      <RepositoryForm {repository} />
+    {/each}
+    <Problem error={live.error} retry={live.refresh} />
+  </section>
+{/if}

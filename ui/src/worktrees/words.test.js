@@ -1,0 +1,22 @@
+import { expect, test } from "vitest";
+import { linesOf } from "./words";
+
+test("a patch's lines are numbered, and text that looks like a heading stays text", () => {
+  const patch = [
+    "diff --git a/a.md b/a.md",
+    "--- a/a.md",
+    "+++ b/a.md",
+    "@@ -7,2 +9,2 @@ Rent",
+    " Due on Monday",
+    "--- a rule",
+    "+@@ -1 +1 @@",
+    "\\ No newline at end of file",
+  ];
+  expect(linesOf(patch.join("\n"))).toEqual([
+    { kind: "gap", text: "Rent" },
+    { kind: "same", number: 9, text: "Due on Monday" },
+    { kind: "removed", number: 8, text: "-- a rule" },
+    { kind: "added", number: 10, text: "@@ -1 +1 @@" },
+  ]);
+  expect(linesOf("diff --git a/a.png b/a.png\nBinary files differ")).toEqual([]);
+});
