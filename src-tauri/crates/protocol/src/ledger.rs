@@ -137,6 +137,8 @@ input! {
         pub format: Option<ReportFormat>,
         /// Replace every name and text with a number.
         pub redact: Option<bool>,
+        /// The absolute path of a file to save it in. Only the owner may give one.
+        pub to: Option<PathBuf>,
     }
 
     pub struct MigrateLedger {

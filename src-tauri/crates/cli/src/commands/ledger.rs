@@ -1,9 +1,9 @@
 //! The ledger as a whole: making it, reading its chronicle, and reporting on it.
 
-use std::{fs, path::PathBuf};
+use std::path::PathBuf;
 
 use city_protocol::{
-    Error, Nothing, Result, Slug, Text,
+    Nothing, Result, Slug, Text,
     commands::{
         LedgerChronicle, LedgerInit, LedgerMigrate, LedgerReplay, LedgerStatus, LedgerSync,
     },
@@ -182,11 +182,10 @@ impl Commands {
                 )
             }
             Self::Report { format, redact, out } => {
-                let input = MakeReport { format: Some(format), redact: Some(redact) };
+                let to = out.as_deref().map(paths::absolute).transpose()?;
+                let input = MakeReport { format: Some(format), redact: Some(redact), to };
                 let report = context.client().await?.call::<LedgerReplay>(&input).await?;
-                let Some(out) = out else { return Report::new(&report, &report.text) };
-                let path = paths::absolute(&out)?;
-                fs::write(&path, &report.text).map_err(|cause| Error::io("write", &path, cause))?;
+                let Some(path) = input.to else { return Report::new(&report, &report.text) };
                 Report::new(&json!({ "path": path }), format!("Saved {}.", path.display()))
             }
             Self::Migrate(migrate) => migrate.run(context).await,

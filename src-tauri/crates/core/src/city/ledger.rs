@@ -19,7 +19,7 @@ use city_polis::{
     scribe::Standing,
 };
 use city_protocol::{
-    Actor, Nothing, Result, Slug, Time,
+    Actor, Code, Error, Nothing, Result, Slug, Time,
     city::Fault,
     commands::LedgerCall,
     ledger::{FileChange, FilePlan, LedgerReport, LedgerStatus, MigrationStep},
@@ -29,7 +29,7 @@ use city_protocol::{
 };
 use city_rules::ledger::Event;
 use city_runtimes::Launch;
-use city_store::database::Mail;
+use city_store::{database::Mail, files};
 pub use place::repository_of;
 use serde_json::Value;
 
@@ -103,10 +103,16 @@ impl Writer {
                 later(move || reply.with(all.state(now())))
             }
             LedgerReplay(input, reply) => {
+                if input.to.as_ref().is_some_and(|to| !is_owner || !to.is_absolute()) {
+                    let message = "Only the owner can save a report, and by its full path.";
+                    return Err(Error::new(Code::Forbidden, message, "Leave `to` out."));
+                }
                 let (all, format) = (self.snapshot(is_owner)?, input.format.unwrap_or_default());
-                let text =
-                    move || city_polis::report(&all, format, input.redact == Some(true), now());
-                later(move || reply.with(LedgerReport { text: text()? }))
+                later(move || {
+                    let text = city_polis::report(&all, format, input.redact == Some(true), now())?;
+                    input.to.iter().try_for_each(|to| files::write(to, text.as_bytes()))?;
+                    reply.with(LedgerReport { text })
+                })
             }
             LedgerMigrate(input, reply) => {
                 let formula = self.annals()?.cards.formula;

@@ -95,12 +95,12 @@ impl Yaml {
 
 /// The parser follows YAML 1.2, in which `no` and `2026-01-02` are text however they are written.
 fn mark_bare(value: &mut Value, source: &str) {
+    let is_quoted =
+        |text| ["'", "\""].iter().any(|mark| source.contains(&format!("{mark}{text}{mark}")));
     match value {
-        Value::String(text) if TYPED.is_match(text) => {
-            if !["'", "\""].iter().any(|mark| source.contains(&format!("{mark}{text}{mark}"))) {
-                let bare = TaggedValue { tag: Tag::new("bare"), value: std::mem::take(value) };
-                *value = Value::Tagged(Box::new(bare));
-            }
+        Value::String(text) if TYPED.is_match(text) && !is_quoted(text.clone()) => {
+            let bare = TaggedValue { tag: Tag::new("bare"), value: std::mem::take(value) };
+            *value = Value::Tagged(Box::new(bare));
         }
         Value::Sequence(items) => items.iter_mut().for_each(|item| mark_bare(item, source)),
         Value::Mapping(map) => map.values_mut().for_each(|item| mark_bare(item, source)),

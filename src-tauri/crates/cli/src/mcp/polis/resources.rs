@@ -34,7 +34,7 @@ impl Polis {
         let text = match uri {
             STATE => format!("{:#}", self.client.call::<LedgerState>(&Nothing {}).await?),
             REPLAY | REDACTED => {
-                let input = MakeReport { format: None, redact: Some(uri == REDACTED) };
+                let input = MakeReport { redact: Some(uri == REDACTED), ..Default::default() };
                 self.client.call::<LedgerReplay>(&input).await?.text
             }
             CONSTITUTION => self.client.call::<ConstitutionGet>(&Nothing {}).await?.text,

@@ -1,0 +1,61 @@
+<script lang="ts">
+  import type { ChronicleLine } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import { hrefOf } from "../city/matters";
+  import Pill from "../kit/Pill.svelte";
+  import Tile from "../kit/Tile.svelte";
+  import { capitalised } from "../kit/words";
+  import { hour, phrase } from "./words";
+
+  const { day, lines }: { day: string; lines: ChronicleLine[] } = $props();
+  const city = getCity();
+</script>
+
+<section class="stack" aria-label={day}>
+  <h2 class="eyebrow">{day}</h2>
+  <ol class="plain card">
+    {#each lines as line (line.seq)}
+      {const { words, name } = $derived(phrase(line))}
+      {const who = $derived(
+        line.imported && line.actor === "core" ? "Someone" : city.nameOf(line.actor),
+      )}
+      <li class="row">
+        <Tile name={who} colour={city.colourOf(line.actor)} />
+        <div class="grow">
+          <p class="typed">
+            <span class="label">{who}</span>
+            {words}
+            {#if name && line.matter}<a href={hrefOf(city, line.matter)}>{name}</a>{/if}
+          </p>
+          {#if line.note && line.note !== name}
+            <p class="muted small typed">{capitalised(line.note)}</p>
+          {/if}
+        </div>
+        {#if line.imported}<Pill text="Unverified" tone="warn" />{/if}
+        <time class="muted small" datetime={line.at}>{hour(line.at)}</time>
+      </li>
+    {/each}
+  </ol>
+</section>
+
+<style>
+  ol.card {
+    padding: 0 16px;
+  }
+
+  li {
+    padding: 10px 0;
+  }
+
+  li + li {
+    border-top: 1px solid var(--line);
+  }
+
+  p {
+    white-space: normal;
+  }
+
+  time {
+    white-space: nowrap;
+  }
+</style>

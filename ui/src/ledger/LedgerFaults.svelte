@@ -1,0 +1,41 @@
+<script lang="ts">
+  import type { LedgerStatus } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Problem from "../kit/Problem.svelte";
+
+  const { ledger }: { ledger: LedgerStatus } = $props();
+  const city = getCity();
+  const doing = new Attempt();
+</script>
+
+{#each ledger.editedCards as citizen (citizen)}
+  <div class="card warn row">
+    <div class="grow">
+      <p class="label">The card of {city.nameOf(citizen)} was changed outside City Hall</p>
+      <p class="small">
+        Its new ratings are in use. <a href={city.href("records", citizen)}>Look at the card</a>,
+        and accept it if it is right.
+      </p>
+    </div>
+    <button class="button" onclick={() => doing.run(() => city.call("ledger.stamp", { citizen }))}>
+      Accept the card
+    </button>
+  </div>
+{/each}
+{#each ledger.faults as { path, line, message } (path)}
+  <div class="card warn row">
+    <div class="grow">
+      <p class="label">A file of the ledger is left as it is, until it is mended</p>
+      <p class="small typed">{message}</p>
+      <p class="muted small typed">{path}{line ? `, line ${line}` : ""}</p>
+    </div>
+    <button
+      class="button"
+      onclick={() => doing.run(() => city.call("ledger.sync", { whole: true }))}
+    >
+      Look again
+    </button>
+  </div>
+{/each}
+<Problem error={doing.error} />
