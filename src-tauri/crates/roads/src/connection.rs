@@ -1,19 +1,15 @@
 //! An owner's connection to the relay. It never mends itself: whoever holds it connects again, and
 //! so learns why it broke.
 
-use std::{error::Error as _, time::Duration};
+use std::{env, error::Error as _, io::Write, time::Duration};
 
 use async_nats::{
     Client, ConnectErrorKind, ConnectOptions, Event,
     jetstream::{self, ErrorCode, consumer::PullConsumer},
-    rustls::{
-        ClientConfig, RootCertStore,
-        crypto::ring,
-        pki_types::{CertificateDer, pem::PemObject},
-    },
 };
 use city_protocol::{Code, Error, Result, Slug};
 use futures_util::StreamExt;
+use tempfile::NamedTempFile;
 use tokio::sync::watch;
 
 use crate::{Credential, Membership, names};
@@ -130,11 +126,9 @@ pub(crate) async fn connect(credential: &Credential, options: ConnectOptions) ->
         .connection_timeout(PATIENCE)
         // Only the credential says where we connect to.
         .ignore_discovered_servers();
-    if let Some(authority) = &membership.authority {
-        let tls = ClientConfig::builder_with_provider(ring::default_provider().into());
-        let tls = tls.with_safe_default_protocol_versions().map_err(Error::internal)?;
-        let tls = tls.with_root_certificates(roots(authority)?);
-        options = options.tls_client_config(tls.with_no_client_auth());
+    let authority = membership.authority.as_deref().map(as_file).transpose()?;
+    if let Some(file) = &authority {
+        options = options.add_root_certificates(file.path().to_owned());
     }
     options.connect(&membership.servers).await.map_err(|cause| {
         let place = membership.servers.join(", ");
@@ -149,16 +143,8 @@ pub(crate) async fn connect(credential: &Credential, options: ConnectOptions) ->
     })
 }
 
-pub(crate) fn roots(pem: &str) -> Result<RootCertStore> {
-    let mut roots = RootCertStore::empty();
-    roots.add_parsable_certificates(CertificateDer::pem_slice_iter(pem.as_bytes()).flatten());
-    if roots.is_empty() {
-        let message = "The relay's certificate authority is not a certificate in PEM.";
-        return Err(Error::new(
-            Code::InvalidInput,
-            message,
-            "Give the authority's own certificate.",
-        ));
-    }
-    Ok(roots)
+/// The client takes a certificate only by its path.
+fn as_file(pem: &str) -> Result<NamedTempFile> {
+    let written = NamedTempFile::new().and_then(|mut it| it.write_all(pem.as_bytes()).and(Ok(it)));
+    written.map_err(|cause| Error::io("write in", &env::temp_dir(), cause))
 }

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Credential, Membership,
-    connection::roots,
     credential::{ip_of, is_loopback},
     keys::random,
     line,
@@ -132,7 +131,15 @@ impl Plan {
         let text = fs::read_to_string(path).map_err(|cause| Error::io("read", path, cause))?;
         let bodies = text.split(BEGIN).skip(1).filter_map(|rest| rest.split_once(END));
         let pem: String = bodies.map(|(body, _)| [BEGIN, body, END, "\n"].concat()).collect();
-        roots(&pem).and(Ok(Some(pem)))
+        if pem.is_empty() {
+            let message = format!("{} holds no certificate in PEM.", path.display());
+            return Err(Error::new(
+                Code::InvalidInput,
+                message,
+                "Give the authority's certificate.",
+            ));
+        }
+        Ok(Some(pem))
     }
 }
 

@@ -221,3 +221,18 @@ fn a_road_is_found_by_any_name_that_is_its_alone() {
     assert_eq!(Neighbour::find(&known, "legal").unwrap_err().code, Code::Conflict);
     assert!(Neighbour::find(&known, "moon").unwrap_err().hint.contains("cy/press"));
 }
+
+#[test]
+fn a_road_gets_over_a_reader_that_has_forgotten_its_letters() {
+    let (mut ana, mut bo) = ends();
+    ana.write(Actor::Owner, None, "before").unwrap();
+    let receipt = bo.take(ana.post());
+    let last = ana.write(Actor::Owner, None, "after").unwrap();
+    let on_its_way = ana.post();
+    ana.take(receipt);
+    bo.roads = Roads::default();
+    ana.take(bo.take(on_its_way));
+    ana.take(bo.take(vec![Parcel::Knock { last }]));
+    bo.take(ana.post());
+    assert_eq!((bo.letters().len(), &*bo.last().text), (1, "after"));
+}
