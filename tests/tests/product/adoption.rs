@@ -1,1 +1,7 @@
+//! A home folder that the original tool made.
 
+#![cfg(unix)]
+
+mod cities;
+mod committees;
+mod original;

@@ -2,6 +2,8 @@
   import type { City } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { host } from "../host";
+  import Backups from "../keeping/Backups.svelte";
+  import ImportCity from "../keeping/ImportCity.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
   import CityIcon from "../door/CityIcon.svelte";
@@ -11,6 +13,8 @@
   const { cities }: { cities: City[] } = $props();
   const city = getCity();
   const opening = new Attempt();
+
+  const severalOwners = $derived(new Set(cities.map(({ owner }) => owner)).size > 1);
 
   const domainName = (domain: string) =>
     city.catalogue.domains.find(({ id }) => id === domain)?.name ?? "Its own domain";
@@ -23,16 +27,17 @@
         <h1>All cities</h1>
         <p class="muted">Each has its own agents, decisions and budget.</p>
       </div>
+      <ImportCity />
       <a class="button primary" href={city.href("new-city")}>New city</a>
     </header>
     <Problem error={opening.error} />
     <ul class="plain stack" aria-label="Your cities">
-      {#each cities as { id, name, domain, demo, writable } (id)}
+      {#each cities as { id, name, owner, domain, demo, writable } (id)}
         <li class="card row">
           <CityIcon city={id} size={32} />
           <div class="grow">
             <p class="label clip">{name}</p>
-            <p class="muted small">{domainName(domain)}</p>
+            <p class="muted small">{domainName(domain)}{severalOwners ? ` · ${owner}` : ""}</p>
           </div>
           {#if demo}<span class="pill">Demo</span>{/if}
           {#if !writable}<span class="pill warn">Read-only</span>{/if}
@@ -57,5 +62,6 @@
       {/each}
     </ul>
     <Archived />
+    <Backups />
   </div>
 </div>

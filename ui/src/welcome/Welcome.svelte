@@ -4,6 +4,8 @@
   import icon from "../../../icons/icon.svg";
   import type { Catalogue } from "../bus/protocol.generated";
   import Archived from "../cities/Archived.svelte";
+  import Backups from "../keeping/Backups.svelte";
+  import ImportCity from "../keeping/ImportCity.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
   import { href } from "../route";
@@ -55,7 +57,8 @@
         </p>
       </div>
       <Problem error={starting.error} />
-      {#if !cameFrom}<Archived />{/if}
+      <div class="row"><ImportCity /></div>
+      {#if !cameFrom}<Archived /><Backups />{/if}
     </section>
     <CreateCity {catalogue} />
   </div>

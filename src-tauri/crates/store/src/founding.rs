@@ -101,14 +101,22 @@ impl Charter<'_> {
     }
 }
 
-/// Founds an empty city at `path` with another's id, address and domain.
-pub fn found_like(city: &City, runtime: Option<Runtime>, path: &Path) -> Result<()> {
+/// Founds an empty city for other files to be laid over. Its `city.yml` has yet to be filled in.
+pub fn found_empty(
+    path: &Path,
+    (owner, slug): (&Slug, &Slug),
+    domain: &Slug,
+    runtime: Option<Runtime>,
+) -> Result<()> {
     // A domain that the owner wrote has nothing to found a city from.
-    let domain = catalogue::domain(&city.domain).map_or(names::known("custom"), |it| it.id.clone());
-    let name = city.name.parse().map_err(Error::internal)?;
+    let domain = catalogue::domain(domain).map_or(names::known("custom"), |it| it.id.clone());
+    let name = slug.as_str().parse().map_err(Error::internal)?;
     let input = CreateCity { name, domain: Some(domain), role: None, runtime, goal: None };
-    Charter { id: city.id.clone(), slug: city.slug.clone(), owner: &city.owner, input: &input }
-        .found(path)
+    Charter { id: new_id(), slug: slug.clone(), owner, input: &input }.found(path)
+}
+
+pub fn new_id() -> CityId {
+    CityId::from_random(uuid::Uuid::new_v4().as_u128())
 }
 
 pub fn write_no_roads(city: &Path) -> Result<()> {

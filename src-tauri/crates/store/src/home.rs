@@ -14,7 +14,7 @@ use city_protocol::{
 use crate::{
     CityFiles, Seen, files,
     flat::{self, damaged},
-    founding::Charter,
+    founding::{self, Charter},
     names,
     original::layout,
     settings::{self, Settings},
@@ -138,7 +138,7 @@ impl Home {
         let before = self.selected();
         let slug = self.free_slug(&names::spoken_slug(&input.name, "city"));
         let path = self.folder().join(slug.as_str());
-        let id = CityId::from_random(uuid::Uuid::new_v4().as_u128());
+        let id = founding::new_id();
         self.note_founded(&id)?;
         Charter { id, slug, owner: &self.owner, input }.found(&path)?;
         let city = self.read(&path)?.city;

@@ -104,16 +104,17 @@ impl Writer {
         self.adoption.foreign = true;
         let code = self.hub.config.environment.iter().find(|(name, _)| name == CODE_FOLDER);
         let adopted = self.files.adopt(code.map(|(_, folder)| Path::new(folder)));
-        let failure = adopted.clone().err().filter(|error| error.code != Code::ReadOnly);
-        failure.iter().for_each(|error| tracing::warn!("a city was not adopted: {error}"));
-        self.adoption.failure = failure;
+        // A running hub or a damaged card stops it before the copy, and is shown by itself.
+        let is_lasting = |error: &Error| ![Code::ReadOnly, Code::Damaged].contains(&error.code);
+        self.adoption.failure = adopted.clone().err().filter(is_lasting);
+        self.adoption.failure.iter().for_each(|it| tracing::warn!("a city was not adopted: {it}"));
         adopted.is_ok()
     }
 
     /// Refuses a city that cannot be changed now, after another look at one that could not be.
     pub(super) fn make_writable(&mut self) -> Result<()> {
+        self.adoption.failure = None;
         if !self.files.city().writable {
-            self.adoption.failure = None;
             self.refresh();
         }
         self.adoption.failure.clone().map_or_else(|| self.files.check_writable(), Err)

@@ -161,6 +161,9 @@ impl CityFiles {
 
     /// Refuses a city in a format that is not ours, or that the original tool is running.
     pub fn check_writable(&self) -> Result<()> {
+        if self.awaits_adoption() {
+            self.card.current()?;
+        }
         self.settings.good.check_writable()
     }
 

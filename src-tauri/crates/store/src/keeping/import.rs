@@ -47,22 +47,14 @@ impl Home {
         let is_archived = |id: &CityId| self.archived().iter().any(|city| city.id == *id);
         let is_free = |id: &CityId| preview.clash.is_none() && !id.is_demo() && !is_archived(id);
         let own_id = export.manifest.id.clone().filter(is_free);
-        let id = replacing.map(|city| city.id.clone()).or(own_id);
-        let id = id.unwrap_or_else(|| CityId::from_random(uuid::Uuid::new_v4().as_u128()));
+        let id = replacing.map(|city| city.id.clone()).or(own_id).unwrap_or_else(founding::new_id);
 
         let site = Site::new(&home, replacing)?;
-        let path = replacing.map_or_else(|| site.city(), |city| city.path.clone());
-        let city = City { id: id.clone(), ..draft(&home, &export.manifest, &site, path)? };
-        let text = export.unpack(&site)?;
-        let card_path = site.city().join(card::path(&city).file_name().unwrap_or_default());
-        let text = text.map_or_else(|| flat::read_text(&card_path), Ok);
-        let card = text.and_then(|text| FlatFile::fenced(&card_path, &text));
-        let mut card = Card(card.map_err(|fault| export.unfit(fault.message))?);
-        card.0.set("user", home.owner());
-        staff(&mut card, &export.manifest)?;
-        remount(&mut card, &export.manifest, input, &Bounds::new(&home, &city))?;
-        card.0.save()?;
-
+        if preview.template {
+            let address = (home.owner(), &names::spoken_slug(&name, "city"));
+            founding::found_empty(&site.city(), address, &export.manifest.domain, None)?;
+        }
+        export.unpack(&site)?;
         let mut settings = site.settings(&home)?;
         settings.set("id", &id);
         settings.set("owner", home.owner());
@@ -70,6 +62,17 @@ impl Home {
         settings.set("format", settings::FORMAT);
         settings.remove(settings::ADOPTED);
         settings.save()?;
+
+        let draft = home.read(&site.city())?.city;
+        let mut card = export.card(&card::path(&draft))?;
+        card.0.set("user", home.owner());
+        remount(
+            &mut card,
+            &export.manifest,
+            input,
+            &Bounds::new(&home, replacing.unwrap_or(&draft)),
+        )?;
+        card.0.save()?;
         if export.manifest.id.as_ref() != Some(&id) {
             // A road joins two cities by their ids, so a copy has none.
             founding::write_no_roads(&site.city())?;
@@ -118,27 +121,6 @@ impl Home {
     }
 }
 
-/// Founds the city that a template is laid over, and describes the one to come.
-fn draft(home: &Home, manifest: &Manifest, site: &Site, path: PathBuf) -> Result<City> {
-    let city = City {
-        id: CityId::from_random(0),
-        name: "New".to_owned(),
-        slug: names::known("new"),
-        owner: home.owner().clone(),
-        address: String::new(),
-        path,
-        domain: manifest.domain.clone(),
-        colour: String::new(),
-        demo: false,
-        writable: true,
-    };
-    match manifest.id {
-        Some(_) => files::create_private_folder(&site.city())?,
-        None => founding::found_like(&city, None, &site.city())?,
-    }
-    Ok(city)
-}
-
 fn check_answers(input: &ImportCity, wanted: &[WantedMount]) -> Result<()> {
     let all = || names::listed(wanted.iter().map(|mount| names::quoted(&mount.was)));
     let stray = input.mounts.iter().find(|it| wanted.iter().all(|mount| mount.was != it.was));
@@ -155,7 +137,7 @@ fn check_answers(input: &ImportCity, wanted: &[WantedMount]) -> Result<()> {
 /// Writes a template's team on a new card.
 fn staff(card: &mut Card, manifest: &Manifest) -> Result<()> {
     let mut roster = Vec::new();
-    for member in manifest.team.iter().filter(|_| manifest.id.is_none()) {
+    for member in &manifest.team {
         let (slug, Some(post)) = (&member.slug, &member.post) else { continue };
         let Post { kind, role, runtime, model, effort, tags } = post;
         if !slug.is_seat() {
@@ -222,12 +204,21 @@ impl Export {
         Ok(Self { path, zip, manifest })
     }
 
-    fn unfit(&self, cause: impl std::fmt::Display) -> Error {
-        unfit(&self.path, cause)
+    /// A backup's own card, or a template's team on the new card at `path`.
+    fn card(&mut self, path: &Path) -> Result<Card> {
+        let text = match self.manifest.id {
+            Some(_) => {
+                small_text(&mut self.zip, manifest::CARD).map_err(|it| unfit(&self.path, it))?
+            }
+            None => flat::read_text(path).map_err(|fault| damaged(&fault))?,
+        };
+        let file = FlatFile::fenced(path, &text);
+        let mut card = Card(file.map_err(|_| unfit(&self.path, "its card cannot be read"))?);
+        staff(&mut card, &self.manifest).and(Ok(card))
     }
 
-    /// Gives the card, if it is a backup.
-    fn unpack(&mut self, site: &Site) -> Result<Option<String>> {
+    fn unpack(&mut self, site: &Site) -> Result<()> {
+        files::create_private_folder(&site.city())?;
         let (template, mut room) = (self.manifest.id.is_none(), MAX_BYTES);
         for index in 0..self.zip.len() {
             let entry = self.zip.by_index(index).map_err(|cause| unfit(&self.path, cause))?;
@@ -250,8 +241,7 @@ impl Export {
                 return Err(too_large(&self.path));
             }
         }
-        let card = (!template).then(|| small_text(&mut self.zip, manifest::CARD));
-        card.transpose().map_err(|cause| self.unfit(cause))
+        Ok(())
     }
 }
 

@@ -52,7 +52,7 @@ fn is_record(city: &City, name: &OsString) -> bool {
 }
 
 impl crate::Home {
-    /// The entries of a city's folder that are the city. One that is kept outside the home folder
+    /// What a copy of a city holds: its records, and the owner's notes. One outside the home folder
     /// may share its folder with anything, and any folder may hold something that is mounted.
     fn contents(&self, city: &City) -> Result<Vec<OsString>> {
         let is_inside =

@@ -37,7 +37,8 @@ impl Home {
         let files = self.open_city(city)?;
         files.check_writable()?;
         let site = Site::new(&home, Some(city))?;
-        founding::found_like(city, Some(files.seat().runtime.clone()), &site.city())?;
+        let runtime = Some(files.seat().runtime.clone());
+        founding::found_empty(&site.city(), (&city.owner, &city.slug), &city.domain, runtime)?;
         // A road has another end, which would lead nowhere.
         Tree::of(&city.path, [ICON, "roads.json"]).copy(&site.city())?;
         let settings = home.read(&city.path)?.file.text();

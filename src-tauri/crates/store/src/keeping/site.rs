@@ -14,7 +14,7 @@ use city_protocol::{
 use tempfile::TempDir;
 
 use super::{
-    PRIVATE,
+    PRIVATE, is_record,
     tree::{self, Tree},
 };
 use crate::{
@@ -119,14 +119,15 @@ impl Site {
 }
 
 impl Home {
-    /// The entries that go when a city is replaced. Refuses one that must stay as it is.
+    /// The entries that go when a city is replaced: never one that the owner put there.
     pub(super) fn to_replace(&self, city: &City) -> Result<Vec<std::ffi::OsString>> {
         self.read(&city.path)?.check_movable()?;
         if city.demo {
             let hint = "Archive it, and start the demo again.";
             return Err(Error::new(Code::InvalidInput, "A demo city is not kept.", hint));
         }
-        let going = self.contents(city)?;
+        let mut going = tree::names_in(&city.path)?;
+        going.retain(|name| is_record(city, name));
         let goes =
             |target: &&PathBuf| going.iter().any(|it| target.starts_with(city.path.join(it)));
         match self.mounted_in(city).iter().find(goes) {

@@ -1,0 +1,73 @@
+<script lang="ts">
+  import type { CityReset } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Busy from "../kit/Busy.svelte";
+  import Modal from "../kit/Modal.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { counted, listed } from "../kit/words";
+
+  const city = getCity();
+  const planning = new Attempt();
+  const resetting = new Attempt();
+  let plan = $state.raw<CityReset>();
+
+  const working = $derived(city.everyone.filter(({ turn }) => turn).map((agent) => agent.name));
+
+  const ask = async () => (plan = await city.call("cities.reset", { dryRun: true }));
+
+  async function reset() {
+    await city.call("cities.reset", {});
+    city.go("hall");
+  }
+</script>
+
+<section class="card stack" aria-label="Start over">
+  <div class="row">
+    <div class="stack tight grow">
+      <h2>Start over</h2>
+      <p class="muted small">Empty the city of its agents and history. A backup is taken first.</p>
+    </div>
+    <button class="button danger" onclick={() => planning.run(ask)}>Reset this city…</button>
+  </div>
+  <Problem error={planning.error} />
+</section>
+
+<Modal bind:open={() => !!plan, () => (plan = undefined)} title="Reset {city.overview.city.name}?">
+  {#if plan}
+    <div class="stack tight">
+      <p class="label">These go to a backup, which you can restore here</p>
+      <ul>
+        {#if plan.agents.length > 0}<li>{listed(plan.agents)}</li>{/if}
+        {#if plan.committees > 0}<li>{counted(plan.committees, "committee")}</li>{/if}
+        <li>All conversations, tasks, letters and instructions</li>
+      </ul>
+    </div>
+    {#if plan.untouched.length > 0}
+      <div class="stack tight">
+        <p class="label">Your folders are not touched</p>
+        <ul class="typed">
+          {#each plan.untouched as path (path)}<li>{path}</li>{/each}
+        </ul>
+      </div>
+    {/if}
+    <p>The city keeps its name, icon, budget and roads.</p>
+  {/if}
+  {#if working.length > 0}<p class="card warn">This stops the work of {listed(working)}.</p>{/if}
+  <Problem error={resetting.error} />
+  <div class="row">
+    <button class="button primary" disabled={resetting.busy} onclick={() => resetting.run(reset)}>
+      Reset
+    </button>
+    <button class="button quiet" onclick={() => (plan = undefined)}>Keep it as it is</button>
+    {#if resetting.busy}<Busy text="Taking a backup…" />{/if}
+  </div>
+</Modal>
+
+<style>
+  ul {
+    margin: 0;
+    padding-left: 20px;
+    white-space: normal;
+  }
+</style>

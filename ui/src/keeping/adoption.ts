@@ -1,0 +1,7 @@
+import type { OpenCity } from "../city/city";
+
+export const followAdoption = (city: OpenCity) =>
+  city.live(
+    () => city.call("adoption.get", {}),
+    ({ type }) => type === "cityChanged" || type === "citiesChanged",
+  );
