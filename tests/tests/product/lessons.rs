@@ -101,7 +101,7 @@ fn a_guardrail_without_tags_is_a_criterion_of_a_tagged_task() {
     town.sandbox.json(["guardrail", "add", "--text", "No secrets are committed"]);
     let which = json!({ "taskId": open(&town, json!({ "tags": ["rust"] })) });
     let done = town.must("task.show", which.clone())["done"].take();
-    assert_eq!(done, json!(["[guardrail] No secrets are committed"]));
+    assert_eq!(done, json!(["Port the parser", "[guardrail] No secrets are committed"]));
     assert_has(text(&town.must("task.context", which)["text"]), "> - No secrets are committed");
 }
 

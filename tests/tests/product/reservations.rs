@@ -25,8 +25,8 @@ fn held(town: &Town) -> BTreeSet<String> {
     rows.collect()
 }
 
-/// Sixteen processes at once, for twenty rounds. Gives what each round's processes were granted.
-fn race(path: impl Fn(usize, &str) -> String) -> Vec<Vec<String>> {
+/// Sixteen processes at once in each round. Gives what each round's processes were granted.
+fn race(rounds: usize, path: impl Fn(usize, &str) -> String) -> Vec<Vec<String>> {
     let names: Vec<_> = (0..16).map(|n| format!("agent-{n}")).collect();
     let mut town = Town::with(&Vec::from_iter(names.iter().map(String::as_str)));
     let round = |round| {
@@ -44,21 +44,22 @@ fn race(path: impl Fn(usize, &str) -> String) -> Vec<Vec<String>> {
         });
         granted.collect::<Vec<_>>()
     };
-    let rounds: Vec<_> = (0..20).map(round).collect();
+    let rounds: Vec<_> = (0..rounds).map(round).collect();
     town.kill();
     assert_eq!(held(&town), rounds.concat().into_iter().collect());
     rounds
 }
 
 #[test]
-fn sixteen_processes_after_one_path_give_one_winner_in_each_of_twenty_rounds() {
-    let rounds = race(|round, _| format!("src/{round}"));
-    assert!(rounds.iter().all(|winners| winners.len() == 1), "{rounds:?}");
+fn sixteen_processes_after_one_path_give_one_winner() {
+    assert_eq!(race(1, |_, _| "src".to_owned()).concat().len(), 1);
 }
 
 #[test]
-fn full_sixteen_processes_after_their_own_paths_lose_none_in_twenty_rounds() {
-    assert_eq!(race(|round, name| format!("src/{round}/{name}")).concat().len(), 320);
+fn full_sixteen_processes_give_one_winner_and_lose_nothing_in_twenty_rounds() {
+    let rounds = race(20, |round, _| format!("src/{round}"));
+    assert!(rounds.iter().all(|winners| winners.len() == 1), "{rounds:?}");
+    assert_eq!(race(20, |round, name| format!("src/{round}/{name}")).concat().len(), 320);
 }
 
 #[test]

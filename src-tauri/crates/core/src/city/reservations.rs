@@ -55,7 +55,7 @@ fn done_with_tasks(annals: &Annals, from: usize) -> BTreeMap<&Slug, Time> {
     let ended = lines.filter_map(|line| {
         let Some(Matter::Task(id)) = &line.event.matter else { return None };
         let task = annals.tasks.get(id).filter(|task| task.is_over())?;
-        Some((task.owner.as_ref()?, line.at))
+        Some((task.owner.as_ref()?, task.updated_at))
     });
     let mut done: BTreeMap<_, _> = ended.collect();
     done.retain(|agent, _| annals.tasks.unfinished().all(|it| it.owner.as_ref() != Some(agent)));
