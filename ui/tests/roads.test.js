@@ -52,7 +52,7 @@ test("a relay is joined, invitations are exchanged, and a letter waits for the o
   const { address, safetyCode } = await far.call("road.connect", { other: line });
   const theirs = await home.write("theirs.json", (await far.call("road.invite")).file);
   await dialog.locator("[type=file]").setInputFiles(theirs);
-  await shows(field(page, "The road"), "Last heard from");
+  await shows(field(page, "The road"), "Last heard");
   expect(await field(page, "The road").textContent()).toContain(safetyCode);
 
   await far.call("letter.send", { to: address, text: "The proofs are ready." });

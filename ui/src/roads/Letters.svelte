@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from "svelte";
   import type { LetterId, Road } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
@@ -13,6 +14,8 @@
 
   const PAGE = 40;
   let before = $state<LetterId>();
+  // A letter that waits comes first.
+  let writing = $state(untrack(() => !road?.waiting));
   const sorting = new Attempt();
   const page = city.live(
     async () => {
@@ -32,7 +35,11 @@
   }
 </script>
 
-{#if road}<Compose {address} label="Write to {road.name}" onsent={() => turnTo()} />{/if}
+{#if road && writing}
+  <Compose {address} label="Write to {road.name}" onsent={() => turnTo()} />
+{:else if road}
+  <button class="button" onclick={() => (writing = true)}>Write a new letter</button>
+{/if}
 
 <section class="stack" aria-label="Letters">
   {#if road && road.waiting > 1}

@@ -39,16 +39,12 @@
   </header>
 
   {#if road.safetyCode}
-    <details open={!road.lastHeard}>
-      <summary class="label">Safety code</summary>
-      <div class="stack tight">
-        <p class="code">{road.safetyCode}</p>
-        <p class="muted small">
-          Once its owner has accepted your invitation, they see a code too. Read it to each other,
-          by phone or in person. If the two differ, an invitation was altered: disconnect.
-        </p>
-      </div>
-    </details>
+    <div>
+      <p><span class="label">Safety code</span> <span class="code">{road.safetyCode}</span></p>
+      <p class="muted small">
+        Check by phone or in person that they see the same. If not, disconnect.
+      </p>
+    </div>
   {/if}
 
   {#if !city.ownerChairs}
@@ -93,6 +89,8 @@
   }
 
   .code {
-    font: 600 16px/1.6 var(--mono);
+    margin-left: 6px;
+    font: 600 14px/1.6 var(--mono);
+    white-space: nowrap;
   }
 </style>

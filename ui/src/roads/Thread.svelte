@@ -9,7 +9,7 @@
   import Problem from "../kit/Problem.svelte";
   import { clock } from "../kit/words";
   import Compose from "./Compose.svelte";
-  import { badge, HOLDS, writer } from "./words";
+  import { badge, citation, HOLDS, writer } from "./words";
 
   /** With no `address`, the road is disconnected and nothing can be sent. */
   const { letters, address }: { letters: Letter[]; address?: string } = $props();
@@ -81,10 +81,10 @@
 >
   {#if citing}
     <p>
-      Paste this reference into a committee’s brief or evidence. Put any exact words after it in
-      quotation marks, and City Hall checks them against the letter.
+      Paste this into a committee’s brief or evidence. Members see only the words that you quote,
+      and City Hall checks them against the letter when it is given as evidence.
     </p>
-    <Copyable text={citing.id} />
+    <Copyable text={citation(citing)} />
     {#if !citing.cleared}
       <p class="muted small">Until you pass the letter to the chair, only you can cite it.</p>
     {/if}
@@ -92,6 +92,11 @@
 </Modal>
 
 <style>
+  ol.card {
+    gap: 16px;
+    padding: 14px 16px;
+  }
+
   li {
     padding-left: 12px;
     border-left: 3px solid var(--accent);

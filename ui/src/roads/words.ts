@@ -1,6 +1,8 @@
 import type { Letter, LetterHold, LetterState, Road } from "../bus/protocol.generated";
 import { clock, type Badge } from "../kit/words";
 
+const CITED_WORDS = 80;
+
 const STATES: Record<LetterState, Badge> = {
   queued: { text: "Queued", tone: "warn" },
   delivered: { text: "Delivered", tone: "good" },
@@ -29,7 +31,13 @@ export function writer({ incoming, author }: Letter): string {
 }
 
 export const lastHeard = ({ lastHeard }: Road) =>
-  lastHeard ? `Last heard from ${clock(lastHeard)}` : "Not heard from yet";
+  lastHeard ? `Last heard ${clock(lastHeard)}` : "Not heard from yet";
+
+/** A letter's id and its first words, as a committee's evidence cites them. */
+export function citation({ id, text }: Letter): string {
+  const words = text.replace(/["“”]/g, "").split(/\s+/);
+  return `${id} "${words.slice(0, CITED_WORDS).join(" ")}${words.length > CITED_WORDS ? " …" : ""}"`;
+}
 
 /** Letters come oldest first. The thread that was added to last comes first. */
 export function threads(letters: Letter[]): Letter[][] {

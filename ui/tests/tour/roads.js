@@ -35,10 +35,7 @@ export async function walk(home, you) {
     await you.fill("Their invitation", (await far.call("road.invite")).line);
     await you.scene("add-theirs", "city-invitation");
     await you.press("Accept the invitation");
-    await you.see("Last heard from");
-    await you.press("Safety code");
-    await you.scene("remote", "Read it to each other");
-    await you.press("Safety code");
+    await you.scene("remote", "Last heard");
 
     await you.fill("Write to Print Shop", "How soon could you print 500 menus?");
     await you.press("Send the letter");
@@ -51,7 +48,7 @@ export async function walk(home, you) {
     await you.see("recycled paper");
     await you.reach("Letters");
     await you.scene("letters", "Needs you");
-    await you.dialog("evidence", "Use as evidence", "Paste this reference");
+    await you.dialog("evidence", "Use as evidence", "Paste this");
     await you.dialog("disconnect", "Disconnect", "No more letters");
 
     await you.press("Settings");

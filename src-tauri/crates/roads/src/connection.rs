@@ -131,14 +131,18 @@ pub(crate) async fn connect(credential: &Credential, options: ConnectOptions) ->
         options = options.add_root_certificates(file.path().to_owned());
     }
     options.connect(&membership.servers).await.map_err(|cause| {
-        let place = membership.servers.join(", ");
+        let places = membership.servers.iter().filter_map(|server| server.rsplit('/').next());
+        let place = places.collect::<Vec<_>>().join(", ");
         if cause.kind() == ConnectErrorKind::AuthorizationViolation {
             let message =
                 format!("The relay at {place} refuses your credential. It may be revoked.");
             return Error::new(Code::Unauthenticated, message, ASK_AGAIN);
         }
-        let cause: String = cause.to_string().chars().take(160).collect();
-        let message = format!("The relay at {place} cannot be reached ({cause}).");
+        // What answers there may be no relay, and the cause may quote it.
+        let cause = cause.source().map_or_else(|| cause.to_string(), ToString::to_string);
+        let cause = cause.split(" (os error").next().unwrap_or_default();
+        let cause: String = cause.chars().filter(|c| !c.is_control()).take(160).collect();
+        let message = format!("The relay at {place} cannot be reached: {cause}.");
         Error::new(Code::Unavailable, message, LETTERS_WAIT)
     })
 }

@@ -20,7 +20,7 @@ fn assert_all_arrived(from: &Owner, to: &Owner, count: u32) {
 }
 
 #[test]
-fn letters_wait_for_whichever_of_sender_relay_and_reader_is_away() {
+fn full_letters_wait_for_whichever_of_sender_relay_and_reader_is_away() {
     isolated(|| {
         let mut relay = Relay::running();
         let [mut ana, mut bo] = ["ana", "bo"].map(|name| relay.owner(name));

@@ -80,7 +80,7 @@ fn two_chairs_exchange_a_letter_that_the_relay_cannot_read_and_no_secret_strays(
 }
 
 #[test]
-fn a_credential_is_replaced_and_removed_and_only_new_keys_need_a_new_invitation() {
+fn full_a_credential_is_replaced_and_removed_and_only_new_keys_need_a_new_invitation() {
     isolated(|| {
         let (relay, desktop) = (Relay::running(), Desktop::start());
         let (ana, bo) =

@@ -58,9 +58,8 @@ fn letters_travel_over_tls_and_no_other_server_passes_for_the_relay() {
         bo.stop();
 
         let problem = || ana.town.sandbox.cli(["relay", "status"]).run().with_code(1).stdout;
-        relay.kill(1);
         relay.sandbox.shell(CERTIFY).text();
-        relay.serve(1);
+        relay.sandbox.json(["relay", "reload", "relay"]);
         assert_has(&problem(), "certificate");
 
         relay.kill(1);
