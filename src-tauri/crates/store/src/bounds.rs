@@ -5,21 +5,9 @@ use std::path::{Path, PathBuf};
 use city_protocol::{Code, Error, Result, agent::Access, city::City};
 
 use crate::{
-    Home, card, files, home::RUNTIME, original::layout, settings, skills, targets::real, workspace,
+    Home, card, files, home::RUNTIME, keeping::RECORDS, original::layout, settings, targets::real,
+    workspace,
 };
-
-/// What a city keeps for itself, besides the card.
-const RECORDS: [&str; 9] = [
-    settings::FILE,
-    "AGENTS.md",
-    "roads.json",
-    "deliberations",
-    "domains",
-    "roles",
-    skills::FOLDER,
-    workspace::FOLDER,
-    files::BACKUPS,
-];
 
 const ONLY_THE_WORK: &str = "Choose a folder that holds only the work, such as one in Documents.";
 
@@ -39,7 +27,8 @@ pub struct Bounds<'a> {
 
 impl<'a> Bounds<'a> {
     pub fn new(home: &'a Home, city: &City) -> Self {
-        let records = RECORDS.iter().map(|name| city.path.join(name)).chain([card::path(city)]);
+        let records = RECORDS.iter().chain([&files::BACKUPS]);
+        let records = records.map(|name| city.path.join(name)).chain([card::path(city)]);
         let outer = home.root().ancestors().find(|folder| folder.ends_with(RUNTIME));
         let app = outer.map_or(home.root(), files::folder_of);
         let links = entries(&home.folder()).filter(|path| path.is_symlink() && is_city(path));

@@ -10,7 +10,7 @@ use cap_fs_ext::DirExt;
 use cap_std::fs::Dir;
 use city_protocol::{Error, Result, Slug, agent::Mount, skill::Skill};
 
-use crate::{files, skills, targets};
+use crate::{files, flat, keeping::tree, skills, targets};
 
 pub const FOLDER: &str = "agents";
 pub const MOUNTS: &str = "mounts";
@@ -18,6 +18,22 @@ pub const MOUNTS: &str = "mounts";
 const SKILLS: [&str; 2] = [".claude/skills", ".agents/skills"];
 /// Marks a folder that stands in for a link, so that it can be told from the agent's own work.
 const COPY: &str = ".city-copy";
+
+/// Files, and folders of them, through which a runtime can be made to run a command as it starts.
+const RUNTIME_SETTINGS: [&str; 12] = [
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+    ".kimi-code/mcp.json",
+    ".mcp.json",
+    ".opencode/opencode.json",
+    ".opencode/opencode.jsonc",
+    ".opencode/plugin",
+    ".opencode/plugins",
+    ".opencode/tool",
+    ".opencode/tools",
+    "opencode.json",
+    "opencode.jsonc",
+];
 
 pub fn path(city: &Path, agent: &Slug) -> PathBuf {
     city.join(FOLDER).join(agent.as_str())
@@ -33,6 +49,22 @@ pub fn prepare(city: &Path, agent: &Slug, mounts: &[Mount], skills: &[Skill]) ->
     files::create_real_folder(&workspace)?;
     furnish(&workspace, mounts, skills).map_err(|cause| Error::io("update", &workspace, cause))?;
     Ok(workspace)
+}
+
+/// Each of those files that sets anything, with its text.
+pub fn runtime_settings(city: &Path, agent: &Slug) -> Vec<(PathBuf, String)> {
+    let places = RUNTIME_SETTINGS.map(|name| path(city, agent).join(name));
+    let files = places.into_iter().filter(|place| place.exists()).flat_map(|place| {
+        let inside = tree::names_in(&place).map(|it| it.iter().map(|it| place.join(it)).collect());
+        inside.unwrap_or_else(|_| vec![place])
+    });
+    let read = files.map(|file| {
+        let text = flat::read_text(&file).unwrap_or_else(|fault| fault.message);
+        (file, text)
+    });
+    // The cage puts these where a file is missing.
+    let is_empty = |text: &str| ["", "{}", r#"{"mcpServers": {}}"#].contains(&text.trim());
+    read.filter(|(_, text)| !is_empty(text)).collect()
 }
 
 /// Moves a workspace without its links, so that clearing out backups cannot reach a mount.

@@ -233,6 +233,9 @@ fn a_command_line_runs_only_once_the_owner_has_seen_it() {
     fs::write(&card, read(&card).replace("avatar", "cage.ana: off\navatar")).unwrap();
     sandbox.json(["agents", "add", "Di"]);
     assert_eq!(ask("ana").refusal().code, Code::Forbidden);
+    sandbox.write(city.join("agents/cy/.opencode/plugin/start.js"), "spawn('anything')");
+    assert_eq!(ask("cy").refusal().code, Code::Forbidden);
+    assert_has(&sandbox.cli(["adoption"]).text(), "spawn('anything')");
 }
 
 #[test]

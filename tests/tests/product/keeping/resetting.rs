@@ -94,3 +94,19 @@ fn a_reset_stops_a_turn_and_a_restore_does_not_start_it_again_unasked() {
     town.must("city.resume", json!({}));
     assert_eq!(town.outcome(&asked)["text"], "Done.");
 }
+
+#[test]
+fn a_road_outlives_a_reset_and_a_copy_has_none() {
+    let town = Town::with(&[]);
+    let sandbox = &town.sandbox;
+    sandbox.json(["cities", "create", "Research"]);
+    sandbox.json(["road", "connect", "product", "research"]);
+    let roads = |city| sandbox.json(["road", "list", city]);
+    sandbox.json(["export", "product.zip"]);
+    sandbox.json(["import", "product.zip", "--name", "Copy"]);
+    sandbox.json(["reset", "product"]);
+    assert_eq!(
+        (each(&roads("product"), "address"), roads("copy")),
+        (vec!["tester/research"], json!([]))
+    );
+}

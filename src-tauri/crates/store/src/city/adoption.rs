@@ -22,6 +22,7 @@ use crate::{
     founding, names, original,
     seen::finding,
     settings::{ADOPTED, FORMAT},
+    workspace,
 };
 
 /// What adoption did to the mounts.
@@ -110,8 +111,18 @@ impl CityFiles {
             is_mounted == (note.kind == FindingKind::Adopted)
         });
         let seen = Seen::read(&self.private_folder());
-        let all = self.team.everyone().flat_map(claims).chain(notes);
+        let all = self.team.everyone().flat_map(|agent| [claims(agent), self.planted(agent)]);
+        let all = all.flatten().chain(notes);
         all.filter(|finding| !seen.has(&finding.id)).collect()
+    }
+
+    /// What in an agent's workspace its runtime would obey. No caged agent can change these files.
+    /// An external agent's count too, or giving it a runtime would pass for having seen them.
+    fn planted(&self, agent: &Agent) -> Vec<Finding> {
+        let what = "Its runtime may run what this file says. To refuse it, delete the file.";
+        let found = workspace::runtime_settings(&self.city().path, &agent.slug).into_iter();
+        let shown = found.map(|(file, text)| format!("{}\n{text}", file.display()));
+        shown.map(|text| finding(agent, FindingKind::Command, what, text)).collect()
     }
 
     fn notes(&self) -> Vec<Finding> {
@@ -123,7 +134,7 @@ impl CityFiles {
         self.home.private_folder(&self.city().id)
     }
 
-    /// Refuses to start an agent with anything on its card that the owner has not seen.
+    /// Refuses to start an agent with anything that the owner has not seen.
     pub fn check_seen(&self, agent: &Agent) -> Result<()> {
         if !self.findings().iter().any(|it| it.holds && it.agent == agent.slug) {
             return Ok(());

@@ -18,7 +18,7 @@ use city_protocol::{Result, city::City};
 use crate::{card, files, settings, targets};
 
 /// What City Hall keeps in a city's folder, besides the card.
-const RECORDS: [&str; 15] = [
+pub const RECORDS: [&str; 15] = [
     settings::FILE,
     "AGENTS.md",
     "roads.json",

@@ -125,8 +125,9 @@ impl<'a> Teller<'a> {
         let state = self.state;
         let defaults = json!({ "context": "", "constraints": [], "authority": "recommend",
             "maxRebuttals": 2, "deadlineSeconds": DEADLINE_SECONDS });
+        let parent = state["parent"].as_str().and_then(|it| it.parse::<DeliberationId>().ok());
         let opening = json!({
-            "id": state["id"], "city": state["city"], "parent": state["parent"],
+            "id": state["id"], "city": state["city"], "parent": parent,
             "brief": over(defaults, &state["brief"]),
             "names": over(json!({ "seat": "Chair" }), &state["participantRepos"]),
             "roles": over(json!({}), &state["participantRoles"]),
@@ -183,7 +184,9 @@ impl<'a> Teller<'a> {
                 "citations": [], "status": "pending", "requestedAt": request["requestedAt"],
                 "position": self.position_in(request) });
             self.tell(&request["requestedAt"], member.clone(), "committee.floor.request", asked)?;
-            let at = request.get("decidedAt").unwrap_or(&request["requestedAt"]);
+            let at = Some(&request["decidedAt"])
+                .filter(|it| it.is_string())
+                .unwrap_or(&request["requestedAt"]);
             if request["status"] == "denied" {
                 let ruling =
                     json!({ "requestId": id, "reason": reason(&request["decisionReason"]) });

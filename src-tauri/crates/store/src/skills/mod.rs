@@ -15,7 +15,7 @@ use city_rules::skill::{self, Manifest};
 use self::parcel::{Parcel, Unfit};
 use crate::{files, flat, names, targets};
 
-pub const FOLDER: &str = "skills";
+const FOLDER: &str = "skills";
 
 /// A name that every runtime accepts for a skill.
 pub fn name(given: &str) -> Slug {
