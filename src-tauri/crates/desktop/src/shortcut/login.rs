@@ -118,7 +118,8 @@ impl Login {
     }
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use std::{fs, process::Command};
 
