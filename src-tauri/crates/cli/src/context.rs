@@ -32,7 +32,7 @@ pub struct Context {
     pub format: Format,
     /// The folder whose `_polis` is meant: by `--polis-root`, or else the nearest one above.
     pub ledger: Option<PathBuf>,
-    names_ledger: bool,
+    pub names_ledger: bool,
     /// Whether the command should see edits to the ledger's files, and they should show its effect.
     follows_ledger: bool,
     client: OnceCell<Client>,

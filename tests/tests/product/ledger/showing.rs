@@ -18,6 +18,7 @@ fn a_citys_own_ledger_follows_its_journal_unasked() {
     assert!(!shop.root.exists());
 
     shop.town.must("task.open", json!({ "title": "Move house", "stakes": "high", "agent": "ana" }));
+    until("citizens/ana/journal.md", "None.");
     until("citizens/ana/inbox.md", "[[contracts/open/move-house]] waits for your plan");
     shop.write(
         "citizens/ana/journal.md",
@@ -51,6 +52,9 @@ fn a_citys_own_ledger_follows_its_journal_unasked() {
     until("chronicle.md", "| ratified amendment |");
     assert_has(&shop.read("CONSTITUTION.md"), "- Use tabs.");
     assert!(shop.has(&ratified) && !shop.has(&proposed));
+    shop.write("CONSTITUTION.md", "Anything goes.\n");
+    until("chronicle.md", "an edit cannot repeal amendment");
+    assert_has(&shop.read("CONSTITUTION.md"), "- Use tabs.");
     let lines = shop.town.must("ledger.chronicle", json!({}))["lines"].take();
     assert_eq!(shop.read("chronicle.md").matches("\n- 2").count(), lines.as_array().unwrap().len());
 }

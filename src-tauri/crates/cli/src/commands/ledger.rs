@@ -223,7 +223,10 @@ impl Init {
     async fn run(self, context: &Context) -> Result<Report> {
         let (vendor, model, tool, role) = (self.vendor, self.model, self.tool, self.role);
         let languages = self.languages.into_iter().collect();
-        let folder = self.folder.or(self.project_root).or(context.ledger.clone());
+        let folder = self
+            .folder
+            .or(self.project_root)
+            .or(context.ledger.clone().filter(|_| context.names_ledger));
         let input = InitLedger {
             folder: paths::absolute(&folder.unwrap_or(".".into()))?,
             city: context.city.as_ref().and_then(|city| city.parse().ok()),

@@ -107,7 +107,10 @@ impl Writer {
                     let message = "Only the owner can save a report, and by its full path.";
                     return Err(Error::new(Code::Forbidden, message, "Leave `to` out."));
                 }
-                let (all, format) = (self.snapshot(is_owner)?, input.format.unwrap_or_default());
+                let (all, format) = (
+                    self.snapshot(is_owner && self.repository().is_none())?,
+                    input.format.unwrap_or_default(),
+                );
                 later(move || {
                     let text = city_polis::report(&all, format, input.redact == Some(true), now())?;
                     input.to.iter().try_for_each(|to| files::write(to, text.as_bytes()))?;

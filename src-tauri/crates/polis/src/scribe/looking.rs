@@ -36,7 +36,7 @@ impl Scribe {
                 Some(stamp) => desk.stamps.insert(path.clone(), stamp),
                 None => desk.stamps.remove(&path),
             };
-            if stamp.is_some() && stamp == before {
+            if stamp.is_some() && stamp == before && !desk.flaws.contains_key(&path) {
                 continue;
             }
             let key = desk.key_of(&folder, &path, &mut lessons);
@@ -92,8 +92,7 @@ impl Desk {
         if entry.files.get(path) == Some(&version) {
             return Ok(());
         }
-        // A status goes back and forth by its nature.
-        if entry.earlier.contains(&version) && key.kind != Kind::Status {
+        if entry.earlier.contains(&version) {
             self.manifest.edit(&key, |entry| _ = entry.files.insert(path.to_owned(), version));
             found.lost.insert(key);
             return Ok(());

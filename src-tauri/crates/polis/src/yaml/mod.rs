@@ -25,7 +25,10 @@ pub struct Node<'a>(&'a Value);
 static NULL: Value = Value::Null;
 
 /// Text that YAML 1.1 takes for a truth value, null, a number or a time, unless it is quoted.
-static TYPED: LazyLock<Regex> = LazyLock::new(|| {
+static TYPED: LazyLock<Regex> = LazyLock::new(|| typed("^", "$"));
+static QUOTED: LazyLock<Regex> = LazyLock::new(|| typed(r#"(?<text>['"]"#, r#")(?<close>['"])"#));
+
+fn typed(before: &str, after: &str) -> Regex {
     let forms = [
         "[Yy]es|YES|[Nn]o|NO|[Tt]rue|TRUE|[Ff]alse|FALSE|[Oo]n|ON|[Oo]ff|OFF|[Nn]ull|NULL|~|<<|=",
         "[-+]?(0b[01_]+|0[0-7_]*|0x[0-9a-fA-F_]+|[1-9][0-9_]*(:[0-5]?[0-9])*)",
@@ -37,8 +40,8 @@ static TYPED: LazyLock<Regex> = LazyLock::new(|| {
             r"([ \t]*(Z|[-+][0-9]{1,2}(:[0-9]{2})?))?",
         ),
     ];
-    Regex::new(&format!("^({})$", forms.join("|"))).expect("the pattern is fixed")
-});
+    Regex::new(&format!("{before}({}){after}", forms.join("|"))).expect("the pattern is fixed")
+}
 
 impl Yaml {
     /// `lines_above` is how far down its file the text begins.
@@ -48,11 +51,12 @@ impl Yaml {
             message: format!("Its YAML cannot be read: {error}."),
         };
         let mut value: Value = serde_yaml::from_str(text).map_err(flaw)?;
+        let twin = serde_yaml::from_str(&QUOTED.replace_all(text, "${text}?${close}"));
+        mark_bare(&mut value, &twin.unwrap_or_default());
         value.apply_merge().map_err(flaw)?;
         if !value.is_mapping() && !value.is_null() {
             return Err(Flaw::new("Its YAML must be lines of `key: value`."));
         }
-        mark_bare(&mut value, text);
         Ok(Self(value))
     }
 
@@ -94,16 +98,19 @@ impl Yaml {
 }
 
 /// The parser follows YAML 1.2, in which `no` and `2026-01-02` are text however they are written.
-fn mark_bare(value: &mut Value, source: &str) {
-    let is_quoted =
-        |text| ["'", "\""].iter().any(|mark| source.contains(&format!("{mark}{text}{mark}")));
-    match value {
-        Value::String(text) if TYPED.is_match(text) && !is_quoted(text.clone()) => {
+/// `twin` is the same source with such text spoilt wherever it is quoted, so what is alike was bare.
+fn mark_bare(value: &mut Value, twin: &Value) {
+    match (&mut *value, twin) {
+        (Value::String(text), Value::String(same)) if text == same && TYPED.is_match(text) => {
             let bare = TaggedValue { tag: Tag::new("bare"), value: std::mem::take(value) };
             *value = Value::Tagged(Box::new(bare));
         }
-        Value::Sequence(items) => items.iter_mut().for_each(|item| mark_bare(item, source)),
-        Value::Mapping(map) => map.values_mut().for_each(|item| mark_bare(item, source)),
+        (Value::Sequence(items), Value::Sequence(twins)) => {
+            items.iter_mut().zip(twins).for_each(|(item, twin)| mark_bare(item, twin));
+        }
+        (Value::Mapping(map), Value::Mapping(twins)) => {
+            map.values_mut().zip(twins.values()).for_each(|(item, twin)| mark_bare(item, twin));
+        }
         _ => {}
     }
 }

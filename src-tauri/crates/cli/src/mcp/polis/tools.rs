@@ -196,6 +196,7 @@ impl Polis {
             "recommendation": routing.recommendation,
             "score": chosen.map(|it| it.total),
             "exploration": routing.exploration,
+            "explore_rate": self.client.call::<LedgerStatus>(&Nothing {}).await?.explore_rate,
             "policy": routing.policy,
             "explanation": routing.explanation,
             "scores": scores.collect::<Vec<_>>(),
@@ -204,8 +205,13 @@ impl Polis {
 
     async fn context(&self, input: &Value) -> Result<Value> {
         let which = renamed(input, &[TASK]);
-        let packet = self.client.call::<TaskContext>(&read_input(which.clone())?).await?;
-        let task = self.client.call_raw("task.show", which).await?;
+        let task = self.client.call_raw("task.show", which.clone()).await?;
+        // Not every agent may see a committee's task.
+        let reader = match task["deliberationId"].is_null() {
+            true => self.client.clone(),
+            false => self.speaking(None, None).await?,
+        };
+        let packet = reader.call::<TaskContext>(&read_input(which)?).await?;
         let mut parts = picked(
             &task,
             &[

@@ -100,9 +100,7 @@ impl Writer {
                 self.take(routing::Event::FormulaSet(formula))
             }
             Reading::Constitution(text) if text != annals.amendments.text() => {
-                text.parse::<Text>()
-                    .map_err(|why| refusal(format!("It cannot be taken in: {why}.")))?;
-                self.take(amendment::Event::Rewritten { text })
+                self.import_constitution(path, text)
             }
             Reading::Card(card) => self.import_card(*card),
             Reading::Status(state) => {
@@ -143,6 +141,21 @@ impl Writer {
     fn author(&self, claimed: &Actor) -> Actor {
         let agent = claimed.agent().map(|name| self.named(name));
         agent.filter(|it| !it.is_seat() && !self.is_launched(it)).map_or(Actor::Core, Actor::Agent)
+    }
+
+    /// Only the owner repeals an amendment, so an edit must keep the lines that one added.
+    fn import_constitution(&mut self, path: &str, text: String) -> Result<()> {
+        text.parse::<Text>().map_err(|why| refusal(format!("It cannot be taken in: {why}.")))?;
+        let amendments = &self.annals()?.amendments;
+        let is_lost = |line: &str| amendments.text().contains(line) && !text.contains(line);
+        let ratified =
+            amendments.iter().filter(|it| it.status == AmendmentStatus::Ratified && !it.imported);
+        let repealed = ratified
+            .filter(|it| it.diff.lines().filter_map(|line| line.strip_prefix('+')).any(is_lost));
+        match repealed.map(|it| it.id.clone()).min() {
+            Some(id) => self.decline(path, format!("an edit cannot repeal amendment {id}")),
+            None => self.take(amendment::Event::Rewritten { text }),
+        }
     }
 
     fn import_card(&mut self, card: Card) -> Result<()> {

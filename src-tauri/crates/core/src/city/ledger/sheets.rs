@@ -217,7 +217,11 @@ impl Writer {
             let Some(card) = card else { continue };
             let journal = doings.map(|line| {
                 let link = link(&line.event).map(|link| format!(" [[{link}]]")).unwrap_or_default();
-                format!("{} {}{link}", line.at, line.event.verb)
+                format!(
+                    "{} UTC {}{link}",
+                    jiff::Timestamp::from(line.at).strftime("%F %R"),
+                    line.event.verb
+                )
             });
             sheets.extend([
                 (Key::new(Kind::Card, citizen), Sheet::Card(self.card_sheet(card)?.into())),
