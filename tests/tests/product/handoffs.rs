@@ -157,21 +157,41 @@ fn nothing_passes_between_members_until_the_reveal() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_member_cannot_publish_its_sealed_position_from_its_committee() {
+    // It is offered none of these as tools there, but one in a terminal has the command line.
+    const AGENT: &str = "echo ready; read -r line
+        { agents-city handoff send --to cy --found Ship --meaning Ship --action Ship
+          agents-city note send seat Ship; agents-city motion raise Ship --role bo; } 2>tried
+        mv tried refusals; cat";
     let town = Town::with(&["bo", "cy"]);
-    let tries = |tool: &str, input: Value| json!({ "call": tool, "input": input, "mayFail": true });
-    let steps = json!([
-        tries("handoff_send", finding("cy", json!({}))),
-        tries("note_send", json!({ "to": "seat", "text": "I say ship." })),
-        tries("motion_raise", json!({ "question": "Ship", "roles": ["bo"] })),
-        { "hang": true },
-    ]);
-    town.script("ana", always(steps));
+    let runtime = format!("terminal:{}", shell_words::join(["/bin/sh", "-c", AGENT]));
+    town.must("agents.add", json!({ "name": "ana", "runtime": runtime }));
     town.open(json!({}));
-    let calls = || town.log("ana").into_iter().filter(|it| it["tool"].is_string()).collect();
-    for call in wait_for("three calls", || Some(calls()).filter(|it: &Vec<_>| it.len() == 3)) {
-        assert_has(&call["result"].to_string(), "Nothing leaves a committee");
-    }
+    let file = town.folder.join("agents/ana/refusals");
+    let refusals = wait_for("three tries", || std::fs::read_to_string(&file).ok());
+    assert_eq!(refusals.matches("Nothing leaves a committee").count(), 3, "{refusals}");
+}
+
+#[test]
+fn a_recipient_may_ask_a_third_before_it_answers() {
+    let town = Town::with(&["ana", "cy"]);
+    let mut informed = accepts("h-1", "Cy says May.");
+    informed["when"] = json!(["Handoff h-1 from", "> Until May."]);
+    let asks = json!({ "call": "handoff_send", "input": finding("cy", json!({ "priority": "blocking" })) });
+    town.script("bo", json!([informed, { "steps": [asks] }]));
+    send(&town, "ana", "bo", json!({ "priority": "blocking" })).unwrap();
+    wait_for("its question", || town.mailbox("cy").pop());
+    town.until_idle("bo");
+    assert!(needs(&town).is_empty());
+
+    town.call("cy", "handoff.answer", answer("h-2", "accept", "Until May.")).unwrap();
+    assert_has(
+        text(&wait_for("the answer", || town.mailbox("ana").pop())["text"]),
+        "> Cy says May.",
+    );
+    town.until_idle("bo");
+    assert_eq!(town.prompts("bo").len(), 2);
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! Motions, argued by launched agents, from the command line and through Agora's tools.
 
-#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
-
 #[cfg(target_os = "linux")]
 mod vendors;
 

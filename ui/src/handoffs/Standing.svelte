@@ -60,6 +60,6 @@
         {city.nameOf(from)}. Answering either one breaks the circle.
       </p>
     {/each}
-    {#if city.overview.city.writable}<Moves moves={answering(city, handoff)} />{/if}
+    {#if city.overview.city.writable}<Moves moves={answering(city, handoff, !!need)} />{/if}
   {/if}
 </section>

@@ -78,7 +78,7 @@ export const noting = (city: OpenCity): Move => ({
   send: (answers) => city.call("note.send", { to: answers.text("to"), text: answers.text("text") }),
 });
 
-export function answering(city: OpenCity, handoff: Handoff): Move[] {
+export function answering(city: OpenCity, handoff: Handoff, needsOwner: boolean): Move[] {
   const { id: handoffId, from, to } = handoff;
   const sender = city.nameOf(from);
   const answer = (answer: HandoffAnswer, label: string, question: string): Move => ({
@@ -98,8 +98,8 @@ export function answering(city: OpenCity, handoff: Handoff): Move[] {
   };
   const canAsk = handoff.overdue && recipient && !recipient.turn && recipient.runtime !== EXTERNAL;
   const withdrawing = { ...answer("withdraw", "Withdraw it", ""), questions: [] };
-  const theirs = [
-    answer("accept", "Accept it", "Your answer"),
+  const theirs: Move[] = [
+    { ...answer("accept", "Accept it", "Your answer"), tone: needsOwner ? "primary" : undefined },
     ...(recipient ? [answer("task", "Make it a task", "Your answer")] : []),
     answer("decline", "Decline it", "Why"),
   ];

@@ -93,3 +93,24 @@ fn the_recipient_reads_a_copy_of_an_artifact_and_gets_no_mount() {
     ];
     assert_eq!(stored, paragraphs.join("\n\n"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_caged_recipient_can_read_its_copy_and_not_the_original() {
+    let town = Town::with(&["ana"]);
+    let original = town.mount("ana", "reports/saves.txt", "38 of 40 load.\n").join("saves.txt");
+    let copy = town.private.join("attachments/bo/h-1/saves.txt");
+    // They are inside the script, since the cage shows a program the files that its arguments name.
+    let [mine, theirs] = [&copy, &original].map(|path| shell_words::quote(path.to_str().unwrap()));
+    let script = format!(
+        "echo ready; read -r line; cat {mine} {theirs} >tried; echo Forged >{mine}; mv tried seen; cat"
+    );
+    let program = shell_words::join(["/bin/sh", "-c", &script]);
+    town.must("agents.add", json!({ "name": "bo", "runtime": format!("terminal:{program}") }));
+
+    send(&town, "ana", "bo", json!({ "artifacts": [original], "priority": "time-sensitive" }))
+        .unwrap();
+    let seen = town.folder.join("agents/bo/seen");
+    let seen = city_tests::sandbox::wait_for("its look", || fs::read_to_string(&seen).ok());
+    assert_eq!([seen, fs::read_to_string(copy).unwrap()], ["38 of 40 load.\n"; 2]);
+}

@@ -14,7 +14,7 @@ commands! {
         /// Vote, with your reason. A later vote replaces it.
         MotionCastVote "motion.vote" (motion::VoteOnMotion) -> MotionSummary, Anyone, tool "motion_vote" in "motion";
         /// Count the votes now, and end the motion. More for than against adopts it.
-        MotionClose "motion.close" (motion::CloseMotion) -> MotionSummary, Anyone, tool "motion_close" in "motion";
+        MotionClose "motion.close" (motion::CloseMotion) -> MotionSummary, Anyone, tool "motion_close" in "chat";
         /// Go on without the speech or the votes that a motion waits for.
         MotionSkip "motion.skip" (motion::WhichMotion) -> MotionSummary, Chair;
         /// Show a motion's speeches, votes and result.

@@ -11,6 +11,7 @@ use city_protocol::{
 use jiff::SignedDuration;
 
 use super::{Event, Handoffs, links::links_in};
+use crate::limit::{MAX_DEADLINE_SECONDS, short, within};
 
 const MAX_TOPIC_CHARS: usize = 200;
 /// Of a topic that is taken from the finding.
@@ -21,7 +22,6 @@ const MAX_LINKS: usize = 50;
 /// Of handoffs, and of notes, that one sender has left for one recipient.
 const MAX_WAITING: usize = 20;
 const DEFAULT_DEADLINE_SECONDS: u32 = 30 * 60;
-const MAX_DEADLINE_SECONDS: u32 = 7 * 24 * 60 * 60;
 
 /// Who sends something to whom.
 #[derive(Debug, Clone)]
@@ -44,15 +44,6 @@ impl Passage {
         }
         Ok(())
     }
-}
-
-fn short(field: &str, text: &str, most: usize) -> Result<()> {
-    let count = text.chars().count();
-    if count <= most {
-        return Ok(());
-    }
-    let message = format!("`{field}` stops at {most} characters, and this has {count}.");
-    Err(Error::new(Code::TooLarge, message, "Shorten it, and put the long part in an artifact."))
 }
 
 fn filled(note: Option<&Note>) -> Option<Text> {
@@ -120,10 +111,7 @@ impl Handoffs {
         let links = links.into_iter().map(unfollowed).collect();
 
         let seconds = input.deadline_seconds.unwrap_or(DEFAULT_DEADLINE_SECONDS);
-        if !(1..=MAX_DEADLINE_SECONDS).contains(&seconds) {
-            let hint = format!("Give a number from 1 to {MAX_DEADLINE_SECONDS}.");
-            return Err(Error::new(Code::InvalidInput, "`deadlineSeconds` is out of range.", hint));
-        }
+        within("deadlineSeconds", seconds, MAX_DEADLINE_SECONDS)?;
         let due = jiff::Timestamp::from(passage.at) + SignedDuration::from_secs(seconds.into());
         let priority = input.priority.unwrap_or_default();
         let is_blocking = priority == HandoffPriority::Blocking;

@@ -10,13 +10,13 @@ use city_protocol::{
 };
 
 use super::{Event, Motions, awaited, tallied};
+use crate::limit::{MAX_DEADLINE_SECONDS, short, within};
 
 const DEFAULT_ROUNDS: u32 = 2;
 const MAX_ROUNDS: u32 = 10;
 const MAX_ROLES: usize = 20;
 const LONGEST_TRANSCRIPT: u32 = 400;
 const DEFAULT_DEADLINE_SECONDS: u32 = 15 * 60;
-const MAX_DEADLINE_SECONDS: u32 = 7 * 24 * 60 * 60;
 const MAX_QUESTION_CHARS: usize = 1_000;
 /// Every later speaker is sent all that was said.
 const MAX_SPEECH_CHARS: usize = 8_000;
@@ -77,23 +77,6 @@ impl Voice {
         };
         Err(Error::new(Code::Forbidden, message, "Speak and vote in your own role."))
     }
-}
-
-fn within(field: &str, value: u32, most: u32) -> Result<u32> {
-    if (1..=most).contains(&value) {
-        return Ok(value);
-    }
-    let hint = format!("Give a number from 1 to {most}.");
-    Err(Error::new(Code::InvalidInput, format!("`{field}` is out of range."), hint))
-}
-
-fn short(field: &str, text: &str, most: usize) -> Result<()> {
-    let count = text.chars().count();
-    if count <= most {
-        return Ok(());
-    }
-    let message = format!("`{field}` stops at {most} characters, and this has {count}.");
-    Err(Error::new(Code::TooLarge, message, "Shorten it, and send it again."))
 }
 
 fn check_roles(roles: &[Text]) -> Result<()> {
@@ -198,7 +181,7 @@ impl Motions {
 
     pub fn close(&self, voice: &Voice, input: CloseMotion) -> Result<Event> {
         let motion = self.unclosed(&input.motion_id)?;
-        let has_part = motion.participants.iter().any(|role| voice.holds(role));
+        let has_part = !voice.launched && motion.participants.iter().any(|role| voice.holds(role));
         let raised = voice.actor == motion.raised_by;
         // Otherwise a member could close the moment that its own side was ahead.
         let allowed = voice.actor.may_chair()
@@ -208,7 +191,7 @@ impl Motions {
             return Err(Error::new(
                 Code::Forbidden,
                 format!("You may not close {} now.", motion.id),
-                "The chair and the owner may at any time, and those in it once all have voted.",
+                "The chair and the owner may at any time, and its raiser once all have voted.",
             ));
         }
         short("rationale", &input.rationale, MAX_SPEECH_CHARS)?;

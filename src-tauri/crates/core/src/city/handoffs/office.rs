@@ -1,10 +1,12 @@
 //! Delivers handoffs, their answers and notes, and tells the owner of those that are stuck.
 
+use std::collections::BTreeSet;
+
 use city_protocol::{
-    Actor, ConversationId, Error, Result, Slug, Time,
+    Actor, ConversationId, Error, HandoffId, Result, Slug, Time,
     agent::Agent,
     conversation::EnvelopeKind,
-    handoff::{Handoff, HandoffPriority},
+    handoff::{Handoff, HandoffPriority, HandoffStatus},
     matter::{Matter, Pending},
 };
 use city_rules::{
@@ -39,7 +41,11 @@ impl Office for HandoffsOffice {
 
     fn errands(&self, city: &Writer, annals: &Annals) -> Vec<Errand> {
         let all = &annals.handoffs;
-        let handoffs = all.unanswered().filter(|(_, it)| !it.read).map(delivery);
+        // A recipient that has had to ask another is left in peace until it has that answer.
+        let blocking = all.open().filter(|it| it.priority == HandoffPriority::Blocking);
+        let held_up: BTreeSet<_> = blocking.filter_map(|it| sent_to_answer(annals, it)).collect();
+        let due = all.unanswered().filter(|(_, it)| !it.read && !held_up.contains(&it.id));
+        let handoffs = due.map(delivery);
         let answers = all.unheard().filter_map(|(seq, it)| answer(city, annals, seq, it));
         let notes = all.unread().map(|(seq, note)| Errand {
             matter: Matter::Notes,
@@ -151,11 +157,19 @@ fn delivery((seq, handoff): (u32, &Handoff)) -> Errand {
     }
 }
 
-/// An answer wakes only a sender that waits for it, and that has no task to wake it.
+/// The open handoff that its sender was woken for.
+fn sent_to_answer<'a>(annals: &'a Annals, handoff: &Handoff) -> Option<&'a HandoffId> {
+    let earlier = annals.handoffs.get(&handoff.origin.as_ref()?.about("handoff")?)?;
+    let is_owed =
+        earlier.status == HandoffStatus::Open && handoff.from.agent() == Some(&earlier.to);
+    is_owed.then_some(&earlier.id)
+}
+
+/// An answer wakes only a sender that waits for it, and that no task or handoff will wake.
 fn answer(city: &Writer, annals: &Annals, seq: u32, handoff: &Handoff) -> Option<Errand> {
     let sender: &Slug = handoff.from.agent().filter(|sender| city.agent(sender).is_some())?;
-    let task = handoff.blocks.as_ref().and_then(|id| annals.tasks.get(id));
-    let waits = handoff.priority == HandoffPriority::Blocking && task.is_none();
+    let resumes = handoff.blocks.is_some() || sent_to_answer(annals, handoff).is_some();
+    let waits = handoff.priority == HandoffPriority::Blocking && !resumes;
     Some(Errand {
         kind: EnvelopeKind::HandoffNews,
         from: handoff.answered_by.clone()?,
