@@ -118,7 +118,7 @@ function allMoves(task: Task, city: OpenCity) {
           evidence: answers.list("evidence"),
           ...score(answers),
         }),
-      "It passes if every point is met. Otherwise it goes back to its agent.",
+      "It passes if every point is met. Otherwise it goes back to its agent. What was handed in is below.",
     ),
     settle: move(
       "Score it and finish",

@@ -18,6 +18,7 @@ use crate::{
     town::{Town, assert_has, items},
 };
 
+const AGENTS: [&str; 3] = ["claude", "codex", "second"];
 const LESSON: &str = "Take prices from the price list, never from memory.";
 const PRICES: &str = "A loaf costs 4 euros.";
 
@@ -27,7 +28,7 @@ fn plays(shop: &Path, request: &Request) -> Reply {
     let cue = Regex::new(r"(?m)^Task \S+?(, try \d)?\. Your step: (\w+)\.$").ok();
     let cue = cue.and_then(|it| it.captures(&request.prompt)).expect("a task's brief");
     let (notice, taught) = (shop.join("notice.md"), request.prompt.contains(LESSON));
-    match (speaker(request, &["claude", "codex", "second"]), &cue[2], &request.results[..]) {
+    match (speaker(request, &AGENTS), &cue[2], &request.results[..]) {
         ("claude", "plan", []) => Reply::write(shop.join("early.md"), "Too soon"),
         ("claude", "plan", [_]) => Reply::city("task_claim", json!({ "plan": "Write one line" })),
         ("codex", "review", []) => Reply::city(
@@ -92,6 +93,11 @@ fn full_a_task_is_routed_reviewed_failed_learnt_from_tried_again_and_accepted() 
         let claude = items(&routing["scores"]).iter().find(|it| it["agent"] == "claude").unwrap();
         assert_eq!(claude["lessons"][0], town.must("lesson.list", json!({}))[0]["id"]);
         assert_has(&town.sandbox.cli(["task", "context", &next]).text(), LESSON);
+        for request in model.requests() {
+            let (works, tools) = (speaker(&request, &AGENTS) == "claude", request.city_tools());
+            let offered = ["task_submit", "task_check"].map(|tool| tools.contains(&tool));
+            assert_eq!(offered, [works, !works], "{tools:?}");
+        }
         assert_eq!(model.faults(), [""; 0]);
     });
 }

@@ -2,10 +2,10 @@
 
 use city_protocol::Code;
 use city_tests::sandbox::wait_for;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{calls, needs, open, passes, record, show, submits, until};
-use crate::town::{Town, always, assert_has, assert_refused, items, on};
+use crate::town::{Town, always, assert_has, assert_refused, items, on, text};
 
 #[test]
 fn work_that_fails_twice_waits_for_the_owner_across_a_crash() {
@@ -80,7 +80,7 @@ fn a_task_that_is_late_or_that_nobody_can_take_reaches_the_owner() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 fn work_goes_back_until_its_guardrails_command_passes() {
     let town = Town::with(&["bo"]);
     let site = town.sandbox.folder("site");
@@ -103,4 +103,39 @@ fn work_goes_back_until_its_guardrails_command_passes() {
     let check = json!({ "taskId": id, "met": [1, 2], "evidence": "Seen", "quality": 4 });
     town.call("bo", "task.check", check).unwrap();
     assert_eq!(show(&town, id)["result"], "pass");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_decisions_task_waits_for_its_handoff_and_cannot_pass_a_failed_guardrail() {
+    let town = Town::with(&["bo", "cy"]);
+    let asks = json!({ "to": "cy", "found": "No date", "meaning": "You set it", "action": "Tell me",
+        "priority": "blocking" });
+    town.script(
+        "ana",
+        json!([
+            { "when": ["It is Monday"], "steps": [submits()] },
+            on("execute", json!([calls("handoff_send", asks)])),
+        ]),
+    );
+    town.mount("ana", "site/page.md", "");
+    town.must("guardrail.add", json!({ "text": "It builds", "command": "cat missing.txt" }));
+    let committee = &town.open(json!({ "authority": "execute", "participants": ["bo"] }));
+    town.play(committee, &[("bo", "respond"), ("owner", "synthesize")]);
+    town.verb(committee, "owner", "decide", json!({ "decisiveContributors": "bo" })).unwrap();
+    let id = town.show(committee)["decisions"][0]["taskId"].take();
+    let id = text(&id);
+    until(&town, id, "/waiting/hindrance", "handoff");
+    wait_for("its turn to end", || town.status_of("ana")["turn"].is_null().then_some(()));
+
+    let answer = json!({ "handoffId": "h-1", "answer": "accept", "reason": "It is Monday" });
+    town.call("cy", "handoff.answer", answer).unwrap();
+    let tells =
+        |it: &Value| text(&it["text"]).contains("A guardrail's command failed on this work");
+    wait_for("a failed guardrail", || town.mailbox("bo").into_iter().find(tells));
+    assert!(matches!(&town.prompts("ana")[..], [_, again] if !again.contains("Reminder")));
+    let passed = town.verb(committee, "bo", "verify", json!({}));
+    assert_refused(passed, Code::WrongState, "guardrail's command");
+    town.verb(committee, "bo", "verify", json!({ "result": "fail" })).unwrap();
+    assert_eq!(show(&town, id)["result"], "fail");
 }

@@ -1,6 +1,6 @@
 //! Waking an agent for its next envelope.
 
-use std::{path::PathBuf, time::Instant};
+use std::{iter::once, path::PathBuf, time::Instant};
 
 use city_protocol::{Error, Result, Slug, agent::Agent, conversation::EntryBody, frame::variable};
 use city_runtimes::{Folder, Launch, ToolServer};
@@ -99,6 +99,8 @@ impl Writer {
         let bookmark = self.database.bookmark(slug, conversation)?;
         let recap = logged(self.recap(slug, conversation)).flatten();
         let token = self.fresh_token();
+        let withheld = self.tools_withheld_in_task(slug, conversation).into_iter();
+        let args = once("mcp".to_owned()).chain(withheld.map(|it| format!("--without={it}")));
         let (orders, ordered) = mpsc::channel(1);
         let desk = self.desks.entry(slug.clone()).or_default();
         let awakening = Awakening {
@@ -109,7 +111,7 @@ impl Writer {
             launch: launch.clone(),
             tools: ToolServer {
                 command: self.hub.config.program.clone(),
-                args: vec!["mcp".to_owned()],
+                args: args.collect(),
                 env: vec![
                     (variable::BUS.to_owned(), self.hub.bus_url()),
                     (variable::TOKEN.to_owned(), token.clone()),

@@ -54,7 +54,11 @@ impl Tasks {
         let why = [unmet.join("\n"), settlement.what_bit.to_string()].join("\n");
         let bare = settlement.lesson.is_empty() && why.trim().is_empty();
         let text = match (&*settlement.lesson, &task.deliberation_id) {
-            ("", Some(_)) => note("Work that a committee decided on failed its check."),
+            ("", Some(_)) => {
+                // Its title and its verifier's evidence are for the committee alone.
+                let done: Vec<_> = task.done.iter().map(|it| &**it).collect();
+                note(&format!("Work failed its check against: {}", done.join("; ")))
+            }
             ("", None) => note(&format!("“{}” fell short.\n{}", task.title, why.trim())),
             _ => settlement.lesson.clone(),
         };

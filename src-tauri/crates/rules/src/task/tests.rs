@@ -340,3 +340,41 @@ fn a_file_approves_nothing_and_undoes_nothing() {
     let new = bench.tasks.get(&id("new")).unwrap();
     assert_eq!((&new.owner, &new.opened_by, new.routed), (&None, &Actor::Core, false));
 }
+
+#[test]
+fn no_order_of_steps_gets_round_the_review_or_verifies_an_agents_own_score() {
+    let people = ["owner", "seat", "ana", "bo", "ed", "flo"];
+    let mut settled = 0;
+    for seed in 0..150 {
+        let mut lots = fastrand::Rng::with_seed(seed);
+        let stakes = if lots.bool() { "high" } else { "low" };
+        let mut bench = Bench::with(None, json!({ "stakes": stakes }));
+        for _ in 0..80 {
+            let agent = json!(people[lots.usize(2..6)]);
+            let (verb, input) = match lots.u8(..12) {
+                0 => ("assign", agent),
+                1 => ("appoint", agent),
+                2 | 3 => ("claim", json!({ "plan": "A plan" })),
+                4 => ("review", decision("signed_off")),
+                5 => ("review", decision(["rejected", "requested_changes"][lots.usize(..2)])),
+                6 | 7 => ("submit", json!({})),
+                8 => ("check", verdict(&[1, 2], &[], lots.u32(..7))),
+                9 => ("check", verdict(&[1], &[2], 2)),
+                10 => ("retry", json!("Again")),
+                _ => ("settle", json!(lots.u32(..7))),
+            };
+            if let Err(refusal) = bench.act(people[lots.usize(..6)], verb, input) {
+                assert!(!refusal.message.is_empty() && !refusal.hint.is_empty());
+            }
+            let task = bench.task();
+            assert_eq!(task.is_over(), task.waiting.is_none(), "seed {seed}");
+            let has_begun = bench.tasks.is_ready(task) || task.submission.is_some();
+            assert!(!(has_begun || task.is_over()) || !task.needs_sign_off(), "seed {seed}");
+            if let Some(it) = task.settlement.as_ref().filter(|_| task.owner.is_some()) {
+                assert_eq!(it.verified, it.scored_by.agent() != task.owner.as_ref(), "seed {seed}");
+                settled += 1;
+            }
+        }
+    }
+    assert!(settled > 100);
+}

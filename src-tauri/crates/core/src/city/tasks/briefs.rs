@@ -1,7 +1,13 @@
 //! What agents are told about a task.
 
 use city_protocol::{
-    Actor, ConversationId, Result, Slug, TaskId, conversation::EnvelopeKind, task::TaskStep,
+    Actor, Command, ConversationId, Result, Slug, TaskId,
+    commands::{
+        CommitteeGet, CommitteeList, Declaration, LessonFile, TaskCheck, TaskClaim, TaskReview,
+        TaskSubmit,
+    },
+    conversation::EnvelopeKind,
+    task::{Task, TaskStep},
 };
 use city_rules::errand::Haste;
 use serde_json::json;
@@ -22,6 +28,29 @@ pub fn words(city: &Writer, id: &TaskId, agent: &Slug) -> Result<String> {
         "mounts": city.reach(agent, Some(&ConversationId::of_task(id))),
     });
     render("task/brief.md", context)
+}
+
+impl Writer {
+    /// A task's agent and its judges share a kind of conversation, but few of its tools.
+    pub(in crate::city) fn tools_withheld_in_task(
+        &self,
+        agent: &Slug,
+        conversation: &ConversationId,
+    ) -> Vec<&'static str> {
+        let Some(task) = in_conversation(self, conversation) else { return Vec::new() };
+        let mut names = match task.owner.as_ref() == Some(agent) {
+            true => vec![TaskReview::NAME, TaskCheck::NAME],
+            false => vec![TaskClaim::NAME, TaskSubmit::NAME, LessonFile::NAME],
+        };
+        if task.deliberation_id.is_none() && !agent.is_seat() {
+            names.extend([CommitteeGet::NAME, CommitteeList::NAME]);
+        }
+        names.into_iter().filter_map(|name| Declaration::find(name).ok()?.tool).collect()
+    }
+}
+
+pub fn in_conversation<'a>(city: &'a Writer, conversation: &ConversationId) -> Option<&'a Task> {
+    city.annals().ok()?.tasks.get(&conversation.task()?)
 }
 
 /// A chair that opened a task is woken when it ends or stalls, so that it can tell the owner.

@@ -3,11 +3,11 @@
 
 use city_protocol::{
     Actor, ConversationId, Error, Result, Slug, TaskId, Time,
-    agent::{Access, Mount},
+    agent::{Access, Agent, Mount},
     conversation::EnvelopeKind,
     lesson::FileLesson,
     matter::{Matter, Pending},
-    routing::{Availability, RouteOptions},
+    routing::{Availability, Card, RouteOptions},
     task::{Task, TaskStatus, TaskStep},
 };
 use city_rules::{
@@ -21,6 +21,7 @@ use super::{briefs, needs};
 use crate::{
     city::{Writer, office::Office, reach::renamed, worktrees::GuardrailRuns},
     logged, now,
+    words::render,
 };
 
 /// After this long, the owner hears that a review or a check is still not done.
@@ -41,7 +42,8 @@ impl Office for TasksOffice {
         open.iter().for_each(|(_, id)| _ = logged(advance(city, id)));
 
         // Nothing in the journal marks a deadline's passing, and the owner's clients must hear of it.
-        city.changed |= city.annals()?.tasks.unfinished().any(needs::is_overdue);
+        let any_is_late = city.annals()?.tasks.unfinished().any(needs::is_overdue);
+        city.changed |= any_is_late;
         let deadlines = city.annals()?.tasks.unfinished().filter_map(|task| task.intent.deadline);
         Ok(deadlines.filter(|deadline| *deadline > now()).min())
     }
@@ -70,7 +72,19 @@ impl Office for TasksOffice {
         open.filter_map(|task| needs::pending(city, task)).collect()
     }
 
-    /// In a task, only its agent changes anything, and only while the task waits for its work.
+    /// Since this changes when a judge is given the work, its runtime then gets the other tools.
+    fn instructions(
+        &self,
+        city: &Writer,
+        agent: &Agent,
+        conversation: &ConversationId,
+    ) -> Result<Option<String>> {
+        let task = briefs::in_conversation(city, conversation);
+        let judges = task.is_some_and(|task| task.owner.as_ref() != Some(&agent.slug));
+        judges.then(|| render("task/judging.md", ())).transpose()
+    }
+
+    /// In a task, only its agent changes anything, and not before its plan is signed off.
     fn reach(
         &self,
         city: &Writer,
@@ -78,7 +92,7 @@ impl Office for TasksOffice {
         conversation: Option<&ConversationId>,
         mounts: &mut Vec<Mount>,
     ) {
-        let task = conversation.and_then(|it| city.annals().ok()?.tasks.get(&it.task()?));
+        let task = conversation.and_then(|it| briefs::in_conversation(city, it));
         let Some(task) = task.filter(|task| task.deliberation_id.is_none()) else { return };
         if task.owner.as_ref() != Some(agent) || task.needs_sign_off() {
             mounts.iter_mut().for_each(|mount| mount.access = Access::Read);
@@ -171,7 +185,7 @@ pub fn advance(city: &mut Writer, id: &TaskId) -> Result<()> {
 fn candidates(city: &Writer, task: &Task) -> Vec<Candidate> {
     let cards = city.files.agents().iter().map(|agent| city.card(agent));
     let present = cards.filter(|card| card.availability != Availability::Away);
-    let candidate = |card: city_protocol::routing::Card| Candidate {
+    let candidate = |card: Card| Candidate {
         other_vendor: !is_weaker(city, task, &Actor::Agent(card.agent.clone())),
         launched: city.is_launched(&card.agent),
         able: (city.desks.get(&card.agent))
