@@ -34,7 +34,7 @@ fn a_ratified_amendment_is_in_the_next_prompt_until_it_is_repealed() {
     assert!(!is_told(&town, "Before?"));
 
     town.ask("ana", "Any ideas?");
-    let latest = |town: &Town| town.must("amendment.list", json!({}))[0].take();
+    let latest = |town: &Town| town.must("amendment.list", json!({}))[0].clone();
     let ratified =
         wait_for("a vote", || Some(latest(&town)).filter(|it| it["status"] == "ratified"));
     assert_has(&town.prompt("bo", "proposes amendment"), "> From: the owner");

@@ -23,7 +23,7 @@ fn address(sandbox: &Sandbox) -> String {
     sandbox.endpoint().url.split('/').nth(2).unwrap().to_owned()
 }
 
-fn connect(
+pub fn connect(
     sandbox: &Sandbox,
     header: Option<(&'static str, &str)>,
 ) -> Option<WebSocket<TcpStream>> {
@@ -35,7 +35,7 @@ fn connect(
     tungstenite::client(request, TcpStream::connect(address).unwrap()).ok().map(|(it, _)| it)
 }
 
-fn exchange(socket: &mut WebSocket<TcpStream>, frame: &Value) -> Value {
+pub fn exchange(socket: &mut WebSocket<TcpStream>, frame: &Value) -> Value {
     socket.send(Message::text(frame.to_string())).unwrap();
     serde_json::from_str(socket.read().unwrap().to_text().unwrap()).unwrap()
 }
@@ -151,13 +151,13 @@ fn a_coordinator_gets_no_command_of_the_chairs_or_the_owners() {
 }
 
 #[test]
-fn a_city_without_our_format_is_left_byte_for_byte() {
+fn a_city_in_an_unknown_format_is_left_byte_for_byte() {
     let mut town = Town::with(&["ana", "bo"]);
     let id = town.open(json!({}));
     let before = town.while_stopped(|town| {
         let settings = fs::read_to_string(town.folder.join("city.yml")).unwrap();
-        let kept = settings.split_inclusive('\n').filter(|line| !line.starts_with("format:"));
-        fs::write(town.folder.join("city.yml"), kept.collect::<String>()).unwrap();
+        let settings = settings.replace("format: 1", "format: other");
+        fs::write(town.folder.join("city.yml"), settings).unwrap();
         fs::write(town.file(&id, "ACT.md"), "Another tool's act").unwrap();
         files(&town.folder)
     });

@@ -1,5 +1,6 @@
 //! Every whole-product test, in one binary.
 
+mod actors;
 mod adoption;
 mod amendments;
 mod bus;
@@ -15,6 +16,8 @@ mod failures;
 #[cfg(unix)]
 mod finding;
 mod handoffs;
+#[cfg(target_os = "linux")]
+mod hardship;
 mod inbox;
 mod install;
 mod keeping;
@@ -28,10 +31,13 @@ mod mixed;
 mod motions;
 #[cfg(target_os = "linux")]
 mod orphans;
+#[cfg(target_os = "linux")]
+mod packages;
 mod relay;
 mod reservations;
 mod roads;
 mod room;
+#[cfg(target_os = "linux")]
 mod routines;
 mod routing;
 mod runtimes;
@@ -41,10 +47,14 @@ mod secrets;
 mod setup;
 mod shortcuts;
 mod spending;
+#[cfg(target_os = "linux")]
+mod storm;
 mod tasks;
 #[cfg(unix)]
 mod terminal;
 mod town;
+#[cfg(target_os = "linux")]
+mod trial;
 mod turns;
 mod undo;
 mod window;

@@ -17,7 +17,7 @@ const LITTER: &str = "trap '' HUP INT TERM; sleep 601 & (sleep 602 &); \
                       setsid sleep 603 & setsid sh -c 'sleep 604 &'; exec \"$@\"";
 
 /// The command lines of all but this test, the namespace's first process and the core.
-fn others() -> Vec<String> {
+pub fn others() -> Vec<String> {
     let list = Command::new("ps").args(["-A", "-ww", "-o", "pid=,stat=,args="]).output().unwrap();
     let list = String::from_utf8_lossy(&list.stdout);
     let other = |line: &str| {

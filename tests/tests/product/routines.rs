@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::town::{Town, always, assert_has, assert_refused, items};
 
 /// A city in Berlin, where the clocks go forward on Sunday 28 March 2027.
-fn town_at(local: &str) -> Town {
+pub fn town_at(local: &str) -> Town {
     let library =
         format!("/usr/lib/{}-linux-gnu/faketime/libfaketime.so.1", std::env::consts::ARCH);
     assert!(fs::metadata(&library).is_ok(), "{library} is missing: run ./dev test");
@@ -25,7 +25,7 @@ fn town_at(local: &str) -> Town {
 }
 
 /// The computer is off until then.
-fn start_again_at(town: &mut Town, local: &str) {
+pub fn start_again_at(town: &mut Town, local: &str) {
     town.while_stopped(|town| town.sandbox.write("clock", format!("@{local}")));
 }
 

@@ -46,6 +46,7 @@ mod skills;
 mod status;
 mod task;
 mod terminal;
+mod trial;
 mod usage;
 mod wizard;
 mod worktrees;
@@ -109,7 +110,7 @@ pub enum Action {
     /// Open a committee, take a step in one, or read its record
     #[command(subcommand)]
     Committee(committee::Committee),
-    /// See and hand in the work that decisions become
+    /// Give the city a task, follow it, or take a step in one
     #[command(subcommand, visible_alias = "contract")]
     Task(task::Tasks),
     #[command(flatten)]
@@ -168,9 +169,9 @@ pub enum Action {
     /// Show or change what holds for all your cities
     Settings(settings::Settings),
     /// Check the city's journals and its card, and exit 1 on a fault
-    Verify,
+    Verify(doctor::Verify),
     /// Check the core, the runtimes, the cage, the keychain and the city, and exit 1 on a fault
-    Doctor,
+    Doctor(trial::Doctor),
     /// Print the end of the core's log
     Logs(logs::Logs),
     /// Offer one agent's commands as MCP tools, on standard input and output
@@ -241,8 +242,8 @@ impl Action {
             Self::Chains { verb } => verb.unwrap_or_default().run(context).await,
             Self::Runtimes { verb } => verb.unwrap_or_default().run(context).await,
             Self::Settings(settings) => settings.run(context).await,
-            Self::Verify => doctor::verify(context).await,
-            Self::Doctor => doctor::doctor(context).await,
+            Self::Verify(verify) => verify.run(context).await,
+            Self::Doctor(doctor) => doctor.run(context).await,
             Self::Logs(logs) => logs.run(context).await,
             Self::Mcp(mcp) => mcp.run(context).await,
             Self::Serve(serve) => serve.run(context).await,
