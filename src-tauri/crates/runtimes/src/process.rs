@@ -162,11 +162,8 @@ pub struct Ran {
 pub async fn run(mut command: Command, limit: Duration) -> io::Result<Ran> {
     command.stdin(Stdio::null());
     let (mut process, _, stdout) = Process::start(command)?;
-    let (mut stdout, mut printed) = (stdout.take(MAX_PRINTED_BYTES), Vec::new());
-    let read = async {
-        stdout.read_to_end(&mut printed).await?;
-        tokio::io::copy(stdout.get_mut(), &mut tokio::io::sink()).await
-    };
+    let mut printed = Vec::new();
+    let read = keep_start(stdout, &mut printed);
     let exit = async {
         process.exited().await;
         // A daemon that it has started may keep its output open for good.
@@ -188,6 +185,25 @@ pub async fn run(mut command: Command, limit: Duration) -> io::Result<Ran> {
     Ok(Ran { status, stdout, stderr: process.last_words().await })
 }
 
+/// [`run`] for a command that takes its whole family along when it dies, as bubblewrap does. It
+/// needs no reaper, which costs more than a short command.
+pub async fn run_enclosed(mut command: Command, limit: Duration) -> io::Result<Ran> {
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
+    let mut child = on_lasting_thread(move || command.spawn())?;
+    let (Some(stdout), Some(stderr)) = (child.stdout.take(), child.stderr.take()) else {
+        unreachable!("both outputs are piped");
+    };
+    let (mut printed, tail) = (Vec::new(), Arc::default());
+    let all = async {
+        let tail = keep_tail(stderr, Arc::clone(&tail));
+        tokio::join!(child.wait(), keep_start(stdout, &mut printed), tail).0
+    };
+    let status = timeout(limit, all).await.ok().transpose()?;
+    let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
+    let stderr = crate::failure::plain(tail.make_contiguous());
+    Ok(Ran { status, stdout: String::from_utf8_lossy(&printed).into_owned(), stderr })
+}
+
 /// bubblewrap kills its cage when the thread that started it ends, and Tokio's threads may end.
 pub fn on_lasting_thread<T: Send + 'static>(
     spawn: impl FnOnce() -> io::Result<T> + Send + 'static,
@@ -204,6 +220,12 @@ pub fn on_lasting_thread<T: Send + 'static>(
         let _ = answer.send(spawn());
     }));
     answered.recv().map_err(io::Error::other)?
+}
+
+async fn keep_start(stdout: ChildStdout, printed: &mut Vec<u8>) -> io::Result<u64> {
+    let mut start = stdout.take(MAX_PRINTED_BYTES);
+    start.read_to_end(printed).await?;
+    tokio::io::copy(start.get_mut(), &mut tokio::io::sink()).await
 }
 
 async fn keep_tail(mut stderr: ChildStderr, tail: Arc<Mutex<VecDeque<u8>>>) {

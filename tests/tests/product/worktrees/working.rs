@@ -24,7 +24,8 @@ fn a_task_works_on_its_own_branch_from_its_base_and_leaves_the_checkout_alone() 
     shop.must("agents.mount", json!({ "agent": "ana", "src": shop.sandbox.user_home() }));
     let state = || {
         let mut all = files(&checkout);
-        all.retain(|path, _| !path.starts_with(checkout.join(".git")) || path.ends_with("index"));
+        let git = checkout.join(".git");
+        all.retain(|path, _| !path.starts_with(&git) || *path == git.join("index"));
         (all, shop.owner_runs("git symbolic-ref HEAD; git rev-parse main autumn"))
     };
     let before = state();
@@ -112,7 +113,8 @@ fn a_worktree_is_removed_only_when_all_its_work_is_on_a_branch_and_through_no_li
     let canary = shop.sandbox.write("elsewhere/canary.txt", "Alive");
     let job = "ln -s ~/elsewhere link; git switch -q --detach; echo Loose > loose.txt
         git add loose.txt; git commit -qm Loose; git switch -q -; git commit -q --allow-empty -m Own
-        git switch -q --detach @{-1}; git init -q inner; git -C inner commit -q --allow-empty -m In";
+        git switch -q --detach @{-1}; git init -q inner; git -C inner commit -q --allow-empty -m In
+        touch \"$(git rev-parse --git-path index.lock)\"";
     let id = shop.give(job, json!({}));
     until_submitted(&shop, &id);
     let (folder, branch) = shop.worktree(&id);

@@ -208,9 +208,9 @@ impl Writer {
         }
         let Some(step) = next.filter(|_| self.hitch(annals, task).is_none()) else { return Ok(()) };
         let (task_id, chore) = (id.clone(), step.chore());
-        let mut commands = chores::commands_of(annals, site, &step).into_iter();
-        if let unapproved @ Some(_) = commands.find(|command| !self.has_seen(command)) {
-            let message = "A command was not run, since you have not approved it on this computer.";
+        let setup = chores::setup_of(annals, site, &step);
+        if let unapproved @ Some(_) = setup.filter(|it| !self.has_seen(&chores::approval(it))) {
+            let message = "You have not approved this set-up command on this computer.";
             let error =
                 Error::new(Code::Forbidden, message, "Read it, and approve it if you trust it.");
             let change = Change::Failed { hitch: Hitch { chore, error, unapproved } };

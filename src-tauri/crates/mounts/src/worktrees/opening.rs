@@ -1,6 +1,6 @@
 //! Making a worktree. Each step is harmless to repeat, and none replaces a file.
 
-use std::{collections::BTreeSet, path::Path};
+use std::{collections::BTreeSet, fs, path::Path};
 
 use city_protocol::{Code, Error, Result};
 
@@ -62,7 +62,7 @@ impl Git {
         if folder.join(".git").exists() {
             return Ok(());
         }
-        if !folder.exists() {
+        if !folder.exists() || fs::remove_dir(folder).is_ok() {
             files::remove(checkout, folder)?;
         }
         self.keep_branch(branch, commit)?;
@@ -101,7 +101,7 @@ impl Git {
 impl Git {
     /// Checks its files out, unless that has been done: git writes the index last.
     pub fn fill(&self) -> Result<()> {
-        if self.own_file("index")?.exists() {
+        if self.free_index("index")?.exists() {
             return Ok(());
         }
         let reset = ["read-tree", "--reset", "-u", "HEAD"];

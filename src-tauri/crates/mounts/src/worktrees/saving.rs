@@ -1,6 +1,9 @@
 //! Turning all that a worktree holds into a commit. Git is in the worktree, in its agent's cage.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use city_protocol::{Code, Error, Result, worktree::Worktree};
 
@@ -18,14 +21,17 @@ pub struct Snapshot {
 }
 
 impl Git {
-    pub(super) fn own_file(&self, name: &str) -> Result<PathBuf> {
+    /// The path of an index that nobody is using. A git that was killed has left it locked.
+    pub(super) fn free_index(&self, name: &str) -> Result<PathBuf> {
         let folder = self.must("read the worktree", &["rev-parse", "--absolute-git-dir"])?;
-        Ok(Path::new(&folder).join(name))
+        let index = Path::new(&folder).join(name);
+        fs::remove_file(index.with_extension("lock")).ok();
+        Ok(index)
     }
 
     /// The worktree as it is now, on no branch. Its agent, who may be working, notices nothing.
     pub fn look(&self, worktree: &Worktree) -> Result<Snapshot> {
-        let index = self.own_file("review-index")?;
+        let index = self.free_index("review-index")?;
         let aside = [("GIT_INDEX_FILE", index.as_os_str())];
         let git = |args: &[&str]| self.run(args, &aside)?.checked(SAVE);
         git(&["read-tree", "--reset", "HEAD"])?;
@@ -34,6 +40,7 @@ impl Git {
 
     /// Commits to the branch whatever is changed, new, half merged or on another head.
     pub fn save(&self, worktree: &Worktree, message: &str) -> Result<Snapshot> {
+        self.free_index("index")?;
         let snapshot = self.snapshot(worktree, |args| self.must(SAVE, args), message)?;
         let branch = full(&worktree.branch);
         self.must(SAVE, &["update-ref", &branch, &snapshot.commit])?;

@@ -7,10 +7,12 @@ use std::{
 };
 
 use city_protocol::{Code, Error, Result, agent::Runtime};
+use tokio::process::Command;
 
 use super::{Host, Prepared};
 use crate::{
     Launch, Program,
+    cage::Enclosure,
     process::{self, Ran},
 };
 
@@ -65,7 +67,7 @@ impl Tool {
     ) -> Result<Ran> {
         let mut command = self.prepared.command();
         command.args(args).envs(variables.iter().copied());
-        process::run(command, limit).await.map_err(|cause| self.not_started(&cause))
+        self.finish(command, limit).await
     }
 
     /// The end of all that the line printed is in `stderr`.
@@ -75,10 +77,15 @@ impl Tool {
         command.arg("-c").arg(format!("exec 1>&2; {line}"));
         #[cfg(windows)]
         command.raw_arg(format!("/D /S /C \"({line}) 1>&2\""));
-        process::run(command, limit).await.map_err(|cause| self.not_started(&cause))
+        self.finish(command, limit).await
     }
 
-    fn not_started(&self, cause: &std::io::Error) -> Error {
-        Error::io(&format!("start {} in", self.name), &self.prepared.launch.workspace, cause)
+    async fn finish(&self, command: Command, limit: Duration) -> Result<Ran> {
+        let Prepared { enclosure, launch, .. } = &self.prepared;
+        let ran = match enclosure.as_ref().is_some_and(Enclosure::ends_as_one) {
+            true => process::run_enclosed(command, limit).await,
+            false => process::run(command, limit).await,
+        };
+        ran.map_err(|cause| Error::io(&format!("start {} in", self.name), &launch.workspace, cause))
     }
 }

@@ -24,30 +24,27 @@ use super::{
 
 pub type Work = Box<dyn FnOnce(&Yard) -> Result<Change> + Send>;
 
-/// The commands of the owner's that a step would run.
-pub fn commands_of(annals: &Annals, site: &Site, step: &Step) -> Vec<String> {
-    match step {
-        Step::SetUp(name) if !site.without_setup => {
-            let worktree = site.named(name);
-            Vec::from_iter(
-                worktree.and_then(|it| annals.worktrees.repository(&it.repository).setup),
-            )
-        }
-        Step::Guardrails(commands, _) => commands.clone(),
-        _ => Vec::new(),
-    }
+/// The set-up command that a step would run.
+pub fn setup_of(annals: &Annals, site: &Site, step: &Step) -> Option<String> {
+    let Step::SetUp(name) = step else { return None };
+    annals.worktrees.repository(&site.named(name)?.repository).setup.filter(|_| !site.without_setup)
+}
+
+/// What the owner has seen, once they have typed or approved a set-up command on this computer.
+pub fn approval(command: &str) -> String {
+    format!("set-up command {command}")
 }
 
 impl Writer {
     pub(super) fn work_of(&self, annals: &Annals, task: &Task, step: Step) -> Result<Work> {
         let site = annals.worktrees.site(&task.id);
         let named = |name| site.named(name).cloned().ok_or_else(|| Error::internal("no worktree"));
-        let (title, commands) = (title_of(task), commands_of(annals, site, &step));
+        let (title, setup) = (title_of(task), setup_of(annals, site, &step));
         Ok(match step {
             Step::Open { mount, repository } => self.opening(annals, task, &mount, &repository),
             Step::SetUp(ref name) => {
                 let it = named(name)?;
-                Box::new(move |yard| set_up(yard, it, commands.first()))
+                Box::new(move |yard| set_up(yard, it, setup.as_deref()))
             }
             Step::BringIn(ref name) => {
                 let it = named(name)?;
@@ -65,7 +62,7 @@ impl Writer {
                     Ok(Change::Saved { work: save(yard, &it, &title)?, name: it.name, round })
                 })
             }
-            Step::Guardrails(_, round) => {
+            Step::Guardrails(commands, round) => {
                 let places = self.result_places(site, task);
                 Box::new(move |yard| guard(yard, &commands, &places, round))
             }
@@ -160,7 +157,7 @@ impl Writer {
 /// Where a guardrail's command is run, and the name of the mount that this is.
 type Place = (Option<Slug>, Option<Folder>);
 
-fn set_up(yard: &Yard, worktree: Worktree, command: Option<&String>) -> Result<Change> {
+fn set_up(yard: &Yard, worktree: Worktree, command: Option<&str>) -> Result<Change> {
     if let Some(command) = command {
         let ran = yard.run_line(command, Some(&write(&yard.folder_of(&worktree))))?;
         if !has_passed(&ran) {

@@ -9,7 +9,7 @@ use city_protocol::{
 };
 use city_rules::worktree::{Change, Event, settings};
 
-use super::{Caller, Reply, Writer, places::needs_worktree, review::Decision};
+use super::{Caller, Reply, Writer, chores::approval, places::needs_worktree, review::Decision};
 use crate::city::dispatch::{later, staged};
 
 impl Writer {
@@ -85,7 +85,7 @@ impl Writer {
         let old = self.all_repositories()?.into_iter().find(|it| it.path == path);
         let repository = settings::changed(old.ok_or_else(|| not_mounted(&path))?, input)?;
         if let Some(command) = repository.setup.as_ref().filter(|_| input.setup.is_some()) {
-            self.mark_seen(command)?;
+            self.mark_seen(&approval(command))?;
         }
         self.enact(caller, |_, _| Ok(Event::Settings { repository: repository.clone() }))?;
         Ok(repository)
@@ -172,7 +172,7 @@ impl Writer {
         })?;
         let unapproved = hitch.unapproved.clone();
         if let Some(command) = unapproved.filter(|it| input.approve.as_deref() == Some(it.trim())) {
-            self.mark_seen(&command)?;
+            self.mark_seen(&approval(&command))?;
         }
         let base = input.base.as_deref().map(str::to_owned);
         let change = Change::Retried { base, without_setup: input.without_setup.unwrap_or(false) };
