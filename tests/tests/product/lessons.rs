@@ -1,7 +1,5 @@
 //! What was learnt, on its way to the next task.
 
-#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
-
 use std::fs;
 
 use city_protocol::Code;

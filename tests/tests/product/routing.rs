@@ -55,7 +55,8 @@ fn a_role_gives_the_starting_tags_and_an_edit_changes_the_hash_and_lasts() {
     assert_has(&fs::read_to_string(file).unwrap(), text(&edited["contentHash"]));
 
     town.kill();
-    assert_eq!(town.sandbox.json(["card", "show", "ana"])["card"], edited);
+    assert_eq!(town.must("card.show", json!({ "agent": "ana" })), edited);
+    assert_has(&town.sandbox.cli(["card", "show", "ana"]).text(), text(&edited["contentHash"]));
     let none: Value = edited["tags"].as_object().unwrap().keys().map(|it| (it, ())).collect();
     assert_eq!(town.must("card.set", json!({ "agent": "ana", "tags": none }))["tags"], json!({}));
 }

@@ -5,11 +5,11 @@
   import { Attempt } from "../kit/attempt.svelte";
   import Choices from "../kit/Choices.svelte";
   import Field from "../kit/Field.svelte";
-  import Problem from "../kit/Problem.svelte";
   import { hasModel } from "../machine/words";
   import ModelFields from "./ModelFields.svelte";
   import RoleSelect from "./RoleSelect.svelte";
   import RuntimeChoices from "./RuntimeChoices.svelte";
+  import SaveBar from "./SaveBar.svelte";
   import { KINDS } from "./words";
 
   const { agent, ondone }: { agent: AgentStatus; ondone: () => void } = $props();
@@ -50,20 +50,5 @@
     domain={city.overview.city.domain}
     bind:role
   />
-  <footer class="stack">
-    <Problem error={saving.error} />
-    <button class="button primary" disabled={saving.busy}>Save</button>
-  </footer>
+  <SaveBar {saving} />
 </form>
-
-<style>
-  /* The form is taller than a small window, so Save stays at the dialog's foot. */
-  footer {
-    position: sticky;
-    bottom: -24px;
-    margin: 0 -24px -24px;
-    padding: 12px 24px;
-    border-top: 1px solid var(--line);
-    background: var(--card);
-  }
-</style>

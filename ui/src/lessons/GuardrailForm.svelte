@@ -1,11 +1,11 @@
 <script lang="ts">
   import { untrack } from "svelte";
+  import SaveBar from "../agents/SaveBar.svelte";
   import type { Guardrail } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import { Draft } from "../kit/draft.svelte";
   import Field from "../kit/Field.svelte";
-  import Problem from "../kit/Problem.svelte";
   import TagsField from "../routing/TagsField.svelte";
 
   const { guardrail, ondone }: { guardrail?: Guardrail; ondone: () => void } = $props();
@@ -60,6 +60,5 @@
       </Field>
     </div>
   </details>
-  <Problem error={saving.error} />
-  <button class="button primary" disabled={saving.busy}>Save the guardrail</button>
+  <SaveBar {saving} label="Save the guardrail" />
 </form>

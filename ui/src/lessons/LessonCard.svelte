@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Lesson } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
+  import Backlinks from "../handoffs/Backlinks.svelte";
   import Modal from "../kit/Modal.svelte";
   import Learnt from "./Learnt.svelte";
   import LessonForm from "./LessonForm.svelte";
@@ -31,6 +32,7 @@
       </p>
     {/each}
   </div>
+  {#if sought}<Backlinks target={lesson.id} />{/if}
 </Learnt>
 
 <Modal bind:open={editing} title="Edit the lesson">

@@ -1,11 +1,11 @@
 <script lang="ts">
   import { untrack } from "svelte";
+  import SaveBar from "../agents/SaveBar.svelte";
   import type { Lesson } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import { Draft } from "../kit/draft.svelte";
   import Field from "../kit/Field.svelte";
-  import Problem from "../kit/Problem.svelte";
   import TagsField from "../routing/TagsField.svelte";
 
   const { lesson, ondone }: { lesson?: Lesson; ondone: () => void } = $props();
@@ -85,6 +85,5 @@
       </div>
     </details>
   {/if}
-  <Problem error={saving.error} />
-  <button class="button primary" disabled={saving.busy}>Save the lesson</button>
+  <SaveBar {saving} label="Save the lesson" />
 </form>

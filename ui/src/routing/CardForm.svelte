@@ -1,18 +1,22 @@
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
   import { tick, untrack } from "svelte";
-  import type { StampedCard } from "../bus/protocol.generated";
+  import SaveBar from "../agents/SaveBar.svelte";
+  import type { CapabilityCard } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
-  import Problem from "../kit/Problem.svelte";
   import { asTag, COSTS, RATINGS } from "./words";
 
-  const { card, ondone }: { card: StampedCard; ondone: () => void } = $props();
+  const { card, ondone }: { card: CapabilityCard; ondone: () => void } = $props();
   const city = getCity();
   const saving = new Attempt();
 
   const before = untrack(() => card);
+  const stamped = city.live(
+    () => city.call("card.show", { agent: before.agent }),
+    () => false,
+  );
   const reasons = new Map(Object.entries(before.evidence));
   let rows = $state(
     Object.entries(before.tags).map(([tag, rating]) => ({
@@ -128,14 +132,13 @@
   <details>
     <summary class="muted small">The card’s fingerprint</summary>
     <div class="stack tight">
-      <code>{before.contentHash}</code>
+      <code>{stamped.value?.contentHash ?? stamped.error?.message}</code>
       <p class="muted small">
         It changes with the card, so a copy that was altered can be told apart.
       </p>
     </div>
   </details>
-  <Problem error={saving.error} />
-  <button class="button primary" disabled={saving.busy}>Save the card</button>
+  <SaveBar {saving} label="Save the card" />
 </form>
 
 <style>

@@ -176,7 +176,7 @@ wire! {
     }
 
     pub struct TrackRecord {
-        pub card: StampedCard,
+        pub card: Card,
         /// How many of its tasks were scored.
         pub settled: u32,
         /// The latest 100 of them, oldest first.

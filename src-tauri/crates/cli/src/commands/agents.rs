@@ -251,7 +251,7 @@ impl Agents {
 }
 
 /// A slug comes before a name, as it does in the core.
-pub async fn find(client: &Client, query: &str) -> Result<Agent> {
+async fn find(client: &Client, query: &str) -> Result<Agent> {
     let city = client.call::<CityStatus>(&Nothing {}).await?;
     let all = || city.agents.iter().chain([&city.seat]).map(|status| &status.agent);
     let is_query = |word: &str| word.to_lowercase() == query.to_lowercase();

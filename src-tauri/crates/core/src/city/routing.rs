@@ -44,6 +44,9 @@ impl Writer {
                 let cards = self.cards().into_iter().map(|card| self.stamped(card));
                 reply.with(cards.collect::<Result<_>>()?)
             }
+            CardShow(input, reply) => {
+                reply.with(self.stamped(self.card(self.files.agent(&input.agent)?))?)
+            }
             CardSet(input, reply) => reply.with(self.edit_card(caller, input)?),
             RoutingExplain(input, reply) => {
                 reply.with(self.route(&self.task(caller, &input.task_id)?, &input.options)?)
@@ -146,6 +149,6 @@ impl Writer {
             records.collect()
         })?;
         let (settled, results) = (own.len() as u32, results.collect());
-        Ok(TrackRecord { card: self.stamped(card)?, settled, results, tags })
+        Ok(TrackRecord { card, settled, results, tags })
     }
 }

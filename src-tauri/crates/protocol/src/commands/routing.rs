@@ -2,6 +2,7 @@
 
 use crate::{
     Nothing,
+    agent::WhichAgent,
     routing::{self, RouteTask, Routing, StampedCard},
 };
 
@@ -9,6 +10,8 @@ commands! {
     RoutingCall {
         /// List the capability cards of the agents that can be given tasks.
         CardList "card.list" (Nothing) -> Vec<StampedCard>, Anyone (repeatable);
+        /// Show an agent's capability card.
+        CardShow "card.show" (WhichAgent) -> StampedCard, Anyone (repeatable);
         /// Change an agent's capability card.
         CardSet "card.set" (routing::SetCard) -> StampedCard, Owner;
         /// Say whom the router would give a task to, and why. Nothing changes.

@@ -95,7 +95,7 @@ impl Beliefs<'_> {
     fn trust_in_words(&self) -> String {
         match self.trust {
             trust if trust >= 0.15 => {
-                format!("A point of rating is taken to be worth {trust:.1} points of quality.")
+                format!("Ratings are believed so far: each point counts {trust:.1}.")
             }
             trust if trust > -0.15 => "Ratings have said little so far, so results decide.".into(),
             _ => "Higher ratings have gone with worse results so far.".into(),

@@ -2,13 +2,15 @@
 
 use city_protocol::{
     Note, Nothing, Result, Text,
-    commands::{CardList, CardSet, RoutingRecords},
+    agent::WhichAgent,
+    commands::{CardList, CardSet, CardShow, RoutingRecords},
     routing::{Card, Cost, SetCard, StampedCard, Tag, TagRecord, TrackRecord},
 };
 use clap::Subcommand;
+use serde_json::json;
 
 use crate::{
-    commands::agents::{find, rating},
+    commands::agents::rating,
     context::Context,
     layout::{excerpt, joined, labelled, local, table},
     report::Report,
@@ -78,11 +80,17 @@ impl Cards {
                 Report::new(&cards, table(["Agent", "Cost", "Now", "Tags"], rows, none))
             }
             Self::Show { agent } => {
-                let agent = find(&client, &agent).await?;
+                let card = client.call::<CardShow>(&WhichAgent { agent }).await?;
                 let records = client.call::<RoutingRecords>(&Nothing {}).await?.agents;
-                let record = records.iter().find(|it| it.card.card.agent == agent.slug);
+                let record = records.iter().find(|it| it.card.agent == card.card.agent);
                 let none = "The chair is given no tasks until `card set seat` gives it a tag.";
-                Report::new(&record, record.map_or(none.to_owned(), recorded))
+                let past = record.map_or(none.to_owned(), recorded);
+                let mut shown = json!(card);
+                shown["record"] =
+                    json!(record.map(|TrackRecord { settled, results, tags, .. }| {
+                        json!({ "settled": settled, "results": results, "tags": tags })
+                    }));
+                Report::new(&shown, format!("{}\n{past}", described(&card)))
             }
             Self::Set {
                 agent,
@@ -142,8 +150,7 @@ fn recorded(record: &TrackRecord) -> String {
         [local(it.at), quality, excerpt(&it.title)]
     });
     format!(
-        "{}\n{}\n{}",
-        described(&record.card),
+        "{}\n{}",
         table(["Tag", "Rating", "Results", "Quality"], tags, "It has no tags."),
         table(["When", "Quality", "Task"], results, "None of its tasks has been scored."),
     )
