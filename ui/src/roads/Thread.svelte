@@ -81,8 +81,8 @@
 >
   {#if citing}
     <p>
-      Paste this into a committee’s brief or evidence. Members see only the words that you quote,
-      and City Hall checks them against the letter when it is given as evidence.
+      Paste this into a committee’s brief or evidence. Members cannot open the letter, so quote what
+      they need. In evidence, City Hall checks those words and keeps an excerpt.
     </p>
     <Copyable text={citation(citing)} />
     {#if !citing.cleared}
