@@ -107,8 +107,6 @@ fn a_task_starts_when_the_one_before_it_has_passed_and_no_cycle_can_be_written()
     assert_eq!([&second["status"], &second["owner"]], [&json!("open"), &Value::Null]);
     let cycle = town.sandbox.refusal(["task", "edit", first, "--depends-on", "order"]);
     assert_has(&cycle.message, "order already waits for count");
-    let motion = town.call("owner", "task.open", json!({ "title": "Act", "motion": "m-1" }));
-    assert_refused(motion, Code::NotFound, "m-1");
     assert!(town.prompts("ana").is_empty());
 
     town.sandbox.json(["task", "settle", first, "--quality", "4", "--outcome", "Nine are left"]);
@@ -179,4 +177,29 @@ fn an_agents_first_prompt_for_a_task_is_under_12_kb_with_its_tools() {
     let (prompt, tools) =
         (town.prompt("ana", "# Your role").len(), json!(offered).to_string().len());
     assert!(prompt + tools < 12 * 1024, "{prompt} bytes of prompt and {tools} of tools");
+}
+
+#[test]
+fn a_task_cites_only_a_motion_that_was_closed_and_adopted() {
+    let town = Town::with(&["ana"]);
+    let cites = |motion| town.sandbox.cli(["task", "open", "--title", "Act", "--motion", motion]);
+    assert_eq!(cites("m-1").refusal().code, Code::NotFound);
+    for (motion, vote) in [("m-1", "against"), ("m-2", "for")] {
+        town.sandbox.json(["motion", "raise", "Shall we?", "--role", "ana"]);
+        town.sandbox.json(["motion", "vote", motion, vote, "--reason", "Because", "--as", "ana"]);
+        assert_eq!(cites(motion).refusal().code, Code::WrongState);
+        town.sandbox.json(["motion", "close", motion, "--rationale", "Voted"]);
+    }
+    assert_eq!(cites("m-1").refusal().code, Code::WrongState);
+    assert_eq!(show(&town, text(&cites("m-2").json()["id"]))["motion"], "m-2");
+}
+
+#[test]
+fn the_checker_that_was_asked_for_is_the_one_that_checks() {
+    let town = Town::with(&["ana", "bo", "cy"]);
+    for checker in ["cy", "seat", "owner"] {
+        let id = open(&town, json!({ "title": "Count", "agent": "ana", "checker": checker }));
+        town.call("ana", "task.submit", json!({ "taskId": id, "summary": "Nine" })).unwrap();
+        assert_eq!(show(&town, &id)["waiting"]["actor"], checker);
+    }
 }

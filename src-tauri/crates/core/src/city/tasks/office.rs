@@ -34,7 +34,9 @@ impl Office for TasksOffice {
     fn attend(&self, city: &mut Writer) -> Result<Option<Time>> {
         // Lessons come first, so that the next task is routed and briefed with them.
         while let Some(unlearnt) = city.annals()?.tasks.unlearnt().cloned() {
-            file_lesson(city, unlearnt)?;
+            if logged(file_lesson(city, unlearnt)).is_none() {
+                break;
+            }
         }
         let open = city.annals()?.tasks.unfinished().filter(|it| it.deliberation_id.is_none());
         let mut open: Vec<_> = open.map(|task| (task.opened_at, task.id.clone())).collect();
@@ -183,7 +185,11 @@ pub fn advance(city: &mut Writer, id: &TaskId) -> Result<()> {
 }
 
 fn candidates(city: &Writer, task: &Task) -> Vec<Candidate> {
-    let cards = city.files.agents().iter().map(|agent| city.card(agent));
+    // The chair judges only when it is asked for by name.
+    let is_wished =
+        task.step() == Some(TaskStep::Check) && task.intent.checker == Some(Actor::seat());
+    let agents = city.files.agents().iter().chain(is_wished.then(|| city.files.seat()));
+    let cards = agents.map(|agent| city.card(agent));
     let present = cards.filter(|card| card.availability != Availability::Away);
     let candidate = |card: Card| Candidate {
         other_vendor: !is_weaker(city, task, &Actor::Agent(card.agent.clone())),
