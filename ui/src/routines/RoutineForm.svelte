@@ -1,16 +1,16 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { Chore, Routine } from "../bus/protocol.generated";
+  import type { RoutineKind, Routine } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import type { Move, Question } from "../committee/form";
   import MoveForm from "../committee/MoveForm.svelte";
   import Choices from "../kit/Choices.svelte";
-  import { CHORES, days, USUAL_DAYS } from "./words";
+  import { KINDS, days, USUAL_DAYS } from "./words";
 
   const { routine, onclose }: { routine?: Routine; onclose: () => void } = $props();
   const city = getCity();
   const was = untrack(() => routine);
-  let chore = $state<Chore>(was?.chore ?? "ask");
+  let kind = $state<RoutineKind>(was?.kind ?? "ask");
 
   const askable = $derived(city.ownerChairs ? city.overview.agents : city.everyone);
   const named = (agents: typeof askable) => () =>
@@ -28,7 +28,7 @@
     initial: was?.done?.join("\n"),
   };
 
-  const particulars: Record<Chore, Question[]> = $derived({
+  const particulars: Record<RoutineKind, Question[]> = $derived({
     ask: [
       text("The question"),
       {
@@ -64,10 +64,10 @@
   });
 
   const move: Move = $derived({
-    key: `${city.id}:routine:${was?.id ?? "new"}:${chore}`,
+    key: `${city.id}:routine:${was?.id ?? "new"}:${kind}`,
     label: was ? "Save" : "Add the routine",
     questions: [
-      ...particulars[chore],
+      ...particulars[kind],
       {
         kind: "menu",
         name: "every",
@@ -91,7 +91,7 @@
       city.call("routine.set", {
         routineId: was?.id,
         plan: {
-          chore,
+          kind,
           every: answers.text("every"),
           at: answers.text("at"),
           text: answers.text("text"),
@@ -103,5 +103,5 @@
   });
 </script>
 
-<Choices legend="What it does" options={CHORES} chosen={chore} onchoose={(it) => (chore = it)} />
-{#key chore}<MoveForm {move} {onclose} />{/key}
+<Choices legend="What it does" options={KINDS} chosen={kind} onchoose={(it) => (kind = it)} />
+{#key kind}<MoveForm {move} {onclose} />{/key}

@@ -1,4 +1,4 @@
-import type { Chore, RoutinePlan, RoutineRun } from "../bus/protocol.generated";
+import type { RoutineKind, RoutinePlan, RoutineRun } from "../bus/protocol.generated";
 import type { OpenCity } from "../city/city";
 import { capitalised, listed, type Option } from "../kit/words";
 
@@ -6,7 +6,7 @@ const WEEK = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday"
 
 export const USUAL_DAYS = ["day", "weekday", ...WEEK, "1", "15", "31"];
 
-export const CHORES: Option<Chore>[] = [
+export const KINDS: Option<RoutineKind>[] = [
   { value: "ask", label: "Ask a question", hint: "The answer waits for you." },
   { value: "task", label: "Open a task", hint: "The best agent does it." },
   { value: "committee", label: "Open a committee", hint: "Several decide together." },
@@ -19,10 +19,10 @@ export function days(every: string): string {
   return `Every ${listed(every.split(", ").map(capitalised))}`;
 }
 
-export function deed(city: OpenCity, { chore, agents = [] }: RoutinePlan): string {
+export function deed(city: OpenCity, { kind, agents = [] }: RoutinePlan): string {
   const names = listed(agents.map((agent) => city.nameOf(agent)));
-  if (chore === "ask") return `ask ${names || "the chair"}`;
-  return chore === "task" ? "open a task" : `open a committee of ${names}`;
+  if (kind === "ask") return `ask ${names || "the chair"}`;
+  return kind === "task" ? "open a task" : `open a committee of ${names}`;
 }
 
 /** What came of a run, and where to see it. */

@@ -14,7 +14,7 @@ export async function walk(home, you) {
   await you.scene("routines-new", "Whom to ask");
   await you.press("Add the routine");
   await you.press("Run now");
-  const plan = { every: "31", at: "17:00", chore: "task", text: "Write the month's report" };
+  const plan = { every: "31", at: "17:00", kind: "task", text: "Write the month's report" };
   await home.call("routine.set", { plan });
   await you.see("See the answer");
   await you.scene("routines", "The last day of each month");

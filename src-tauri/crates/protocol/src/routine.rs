@@ -5,7 +5,7 @@ use crate::{
 };
 
 words! {
-    pub enum Chore {
+    pub enum RoutineKind {
         Ask = "ask",
         Task = "task",
         Committee = "committee",
@@ -47,7 +47,7 @@ wire! {
         pub every: String,
         /// A local time, such as `09:00`.
         pub at: String,
-        pub chore: Chore,
+        pub kind: RoutineKind,
         /// The question, or the task's title.
         pub text: Text,
         /// The one agent to ask, if not the chair, or a committee's members.

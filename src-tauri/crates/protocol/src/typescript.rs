@@ -1,6 +1,10 @@
 //! Writes the bus's types as one TypeScript module.
 
-use std::{any::TypeId, collections::BTreeMap, collections::HashSet, fmt::Write};
+use std::{
+    any::TypeId,
+    collections::{BTreeSet, HashSet},
+    fmt::Write,
+};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -16,7 +20,8 @@ use crate::{
 pub(crate) struct Bindings {
     config: Config,
     seen: HashSet<TypeId>,
-    types: BTreeMap<String, String>,
+    /// Two types of one name are both declared, so that the type checker refuses them.
+    types: BTreeSet<(String, String)>,
     commands: String,
 }
 
@@ -37,7 +42,7 @@ impl TypeVisitor for Bindings {
         if T::output_path().is_some() {
             let docs = T::docs().unwrap_or_default();
             let declaration = format!("{docs}export {}\n", T::decl(&self.config));
-            self.types.insert(T::ident(&self.config), declaration);
+            self.types.insert((T::ident(&self.config), declaration));
         }
         T::visit_generics(self);
         T::visit_dependencies(self);
@@ -54,7 +59,7 @@ pub fn module() -> String {
     bindings.visit::<BrowserCode>();
     bindings.visit::<Failure>();
     bindings.visit::<Token>();
-    let types = bindings.types.into_values().collect::<Vec<_>>().join("\n");
+    let types = bindings.types.into_iter().map(|(_, it)| it).collect::<Vec<_>>().join("\n");
     format!(
         "// Generated from the protocol crate by `./dev generate`. Do not edit.\n\n\
          export const MAX_TEXT_CHARS = {MAX_TEXT_CHARS};\n\

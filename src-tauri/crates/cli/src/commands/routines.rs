@@ -3,7 +3,9 @@
 use city_protocol::{
     Nothing, Result, RoutineId, Text,
     commands::{RoutineList, RoutinePause, RoutineRemove, RoutineSet, RoutineStart},
-    routine::{Chore, PauseRoutine, Routine, RoutinePlan, RunOutcome, SetRoutine, WhichRoutine},
+    routine::{
+        PauseRoutine, Routine, RoutineKind, RoutinePlan, RunOutcome, SetRoutine, WhichRoutine,
+    },
     routing::Tag,
 };
 use clap::{Args, Subcommand};
@@ -53,7 +55,7 @@ pub struct Which {
 #[derive(Debug, Args)]
 pub struct Plan {
     /// ask, task or committee
-    chore: Chore,
+    kind: RoutineKind,
     /// The question, or the task's title
     text: Text,
     /// day, weekday, days such as "monday, thursday", or a day of the month
@@ -76,10 +78,10 @@ pub struct Plan {
 impl Commands {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let (Self::Routine(step), client) = (self, context.client().await?);
-        let set = async |routine_id, Plan { chore, text, every, at, agents, done, tags }| {
+        let set = async |routine_id, Plan { kind, text, every, at, agents, done, tags }| {
             let [agents, done] = [agents, done].map(FromIterator::from_iter);
             let tags = tags.into_iter().collect();
-            let plan = RoutinePlan { every, at, chore, text, agents, done, tags };
+            let plan = RoutinePlan { every, at, kind, text, agents, done, tags };
             client.call::<RoutineSet>(&SetRoutine { routine_id, plan }).await
         };
         let pause = async |routine_id, paused| {
@@ -116,7 +118,7 @@ fn listed(routines: &[Routine]) -> String {
         [
             id.to_string(),
             format!("{} at {}", plan.every, plan.at),
-            format!("{}: {}", plan.chore, excerpt(&plan.text)),
+            format!("{}: {}", plan.kind, excerpt(&plan.text)),
             next_at.map_or_else(|| "paused".to_owned(), local),
             last.unwrap_or_default(),
         ]

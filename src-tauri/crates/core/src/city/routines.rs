@@ -5,7 +5,7 @@ use city_protocol::{
     commands::{RoutinesCall, read_input},
     conversation::{Ask, Outcome},
     matter::{Matter, Pending},
-    routine::{Chore, Routine, RoutinePlan, RunOutcome},
+    routine::{Routine, RoutineKind, RoutinePlan, RunOutcome},
     task::OpenTask,
 };
 use city_rules::{
@@ -158,20 +158,20 @@ impl Writer {
     /// The work is a request that is named for its `occasion`, so a crash cannot begin it twice.
     fn begin_run(&mut self, routine: &Standing, occasion: &str) -> Result<RunOutcome> {
         let request = format!("routine:{}:{occasion}", routine.id);
-        let RoutinePlan { chore, text, agents, done, tags, .. } = routine.plan.clone();
-        Ok(match chore {
-            Chore::Ask => {
+        let RoutinePlan { kind, text, agents, done, tags, .. } = routine.plan.clone();
+        Ok(match kind {
+            RoutineKind::Ask => {
                 let agent = agents.first().cloned();
                 let ask = Ask { agent, text, conversation: None, attachments: None };
                 let sent = self.once_for_owner(request, |city, owner| city.ask(owner, ask))?;
                 RunOutcome::Asked { envelope_id: sent.envelope_id }
             }
-            Chore::Task => {
+            RoutineKind::Task => {
                 let open = OpenTask { done, tags, ..OpenTask::titled(text) };
                 // The journal knows a request that it has had.
                 RunOutcome::Task { task_id: self.open_task(&owner(request), open)? }
             }
-            Chore::Committee => {
+            RoutineKind::Committee => {
                 let open = read_input(json!({ "question": text, "participants": agents,
                     "desiredOutcome": "A decision that the owner can act on", "definitionOfDone": done }))?;
                 let moved =

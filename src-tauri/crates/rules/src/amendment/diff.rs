@@ -87,7 +87,9 @@ pub fn undo(text: &str, before: &str, after: &str) -> Option<String> {
     let (after, before) = (format!("{after}\n"), format!("{before}\n"));
     let back = similar::TextDiff::from_lines(&after, &before);
     let with = |context| back.unified_diff().context_radius(context).to_string();
-    (0..=2).rev().find_map(|context| apply(text, &with(context)).ok())
+    // An edit since may have closed up the blank lines that came with it.
+    let words_alone = with(0).replace("\n-\n", "\n");
+    [with(2), with(1), with(0), words_alone].iter().find_map(|diff| apply(text, diff).ok())
 }
 
 #[cfg(test)]
@@ -124,6 +126,8 @@ mod tests {
         let after = apply(TEXT, "+- Ask.").unwrap();
         let later = apply(&after, "+- Wait.").unwrap();
         assert_eq!(undo(&later, TEXT, &after).unwrap(), format!("{TEXT}\n- Wait."));
+        let spaced = apply("# Rules", "+- Ask.").unwrap();
+        assert_eq!(undo("- Mine.\n- Ask.", "# Rules", &spaced).unwrap(), "- Mine.");
         assert_eq!(undo(&later.replace("Ask", "Ask twice"), TEXT, &after), None);
     }
 }

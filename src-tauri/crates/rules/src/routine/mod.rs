@@ -7,7 +7,7 @@ mod tests;
 use city_protocol::{
     Code, Error, Result, RoutineId, Time,
     matter::Matter,
-    routine::{Chore, Routine, RoutinePlan, RoutineRun, RunOutcome, SetRoutine},
+    routine::{Routine, RoutineKind, RoutinePlan, RoutineRun, RunOutcome, SetRoutine},
 };
 use jiff::{ZonedDateTime, tz::TimeZone};
 use schedule::Schedule;
@@ -133,14 +133,14 @@ impl Routines {
     pub fn set(&self, SetRoutine { routine_id, mut plan }: SetRoutine) -> Result<Event> {
         let Schedule { days, time } = Schedule::read(&plan.every, &plan.at)?;
         (plan.every, plan.at) = (days.to_string(), time.strftime("%H:%M").to_string());
-        let fault = match plan.chore {
-            Chore::Ask if plan.agents.len() > 1 => {
+        let fault = match plan.kind {
+            RoutineKind::Ask if plan.agents.len() > 1 => {
                 Some(("A question goes to one agent.", "Name one, or none to ask the chair."))
             }
-            Chore::Task if !plan.agents.is_empty() => {
+            RoutineKind::Task if !plan.agents.is_empty() => {
                 Some(("A routine's task goes to the agent with the best record.", "Name no agent."))
             }
-            Chore::Committee if plan.agents.is_empty() || plan.done.is_empty() => Some((
+            RoutineKind::Committee if plan.agents.is_empty() || plan.done.is_empty() => Some((
                 "A committee needs members, and a way to tell that it is done.",
                 "Give both `agents` and `done`.",
             )),

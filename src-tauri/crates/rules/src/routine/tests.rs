@@ -15,7 +15,7 @@ struct Clock {
 }
 
 fn set(every: &str, at: &str) -> Result<Event> {
-    let plan = json!({ "every": every, "at": at, "chore": "ask", "text": "What is new?" });
+    let plan = json!({ "every": every, "at": at, "kind": "ask", "text": "What is new?" });
     Routines::default().set(serde_json::from_value(json!({ "plan": plan })).unwrap())
 }
 
