@@ -6,6 +6,7 @@
     Assent,
   } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
+  import Backlinks from "../handoffs/Backlinks.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
@@ -57,6 +58,7 @@
     {amendment.outcome || `${amendment.quorum} must agree by ${moment(amendment.expiresAt)}.`}
     {#if awaited.length > 0}Waiting for {listed(awaited.map((it) => city.nameOf(it)))}.{/if}
   </p>
+  <Backlinks target={id} />
   <Problem error={ruling.error} />
   {#if status === "proposed"}
     <div><button class="button small" onclick={rule("reject")}>Reject</button></div>

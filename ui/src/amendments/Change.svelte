@@ -1,6 +1,8 @@
 <script lang="ts">
   const { diff }: { diff: string } = $props();
-  const lines = $derived(diff.split(/\r?\n/).filter((it) => /^(?!--- |\+\+\+ )[-+ ].*\S/.test(it)));
+  // Only a pair of file names at the very start is left out, so that no added line can hide.
+  const body = $derived(diff.replace(/^\s*--- .*\r?\n\+\+\+ .*/, ""));
+  const lines = $derived(body.split("\n").filter((line) => /^[-+ ]\s*\S/.test(line)));
 </script>
 
 <div class="stack tight">
