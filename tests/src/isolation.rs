@@ -16,6 +16,30 @@ pub fn isolated(test: impl FnOnce()) {
         return test();
     }
     let name = thread::current().name().expect("a test's thread has its name").to_owned();
+    let mut command = this_program_isolated();
+    command.args([&name, "--exact", "--include-ignored", "--nocapture"]);
+
+    let output = command.output().expect("`unshare`, from util-linux, must be installed");
+    let (stdout, stderr) =
+        (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    print!("{stdout}");
+    eprint!("{stderr}");
+    assert!(
+        stdout.contains("running 1 test"),
+        "The test did not start. It needs `ip`, from iproute2, and leave to make user namespaces."
+    );
+    assert!(output.status.success(), "The test failed in its namespace, as printed above.");
+}
+
+/// [`isolated`], for a benchmark, which is run again with its name.
+pub fn isolated_benchmark(name: &str, benchmark: impl FnOnce()) {
+    if env::var_os(MARK).is_some() {
+        return benchmark();
+    }
+    assert!(this_program_isolated().args([name, "--untitled"]).status().unwrap().success());
+}
+
+fn this_program_isolated() -> Command {
     let me = fs::metadata("/proc/self").unwrap();
 
     let mut command = Command::new("unshare");
@@ -30,18 +54,7 @@ pub fn isolated(test: impl FnOnce()) {
         command.args([format!("--map-user={}", me.uid()), format!("--map-group={}", me.gid())]);
     }
     command.arg(env::current_exe().unwrap());
-    command.args([&name, "--exact", "--include-ignored", "--nocapture"]);
-
-    let output = command.output().expect("`unshare`, from util-linux, must be installed");
-    let (stdout, stderr) =
-        (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-    print!("{stdout}");
-    eprint!("{stderr}");
-    assert!(
-        stdout.contains("running 1 test"),
-        "The test did not start. It needs `ip`, from iproute2, and leave to make user namespaces."
-    );
-    assert!(output.status.success(), "The test failed in its namespace, as printed above.");
+    command
 }
 
 /// [`isolated`], for an asynchronous test.

@@ -10,4 +10,4 @@ pub mod vendors;
 pub mod window;
 
 #[cfg(target_os = "linux")]
-pub use isolation::{isolated, isolated_async};
+pub use isolation::{isolated, isolated_async, isolated_benchmark};

@@ -9,7 +9,7 @@ use std::{
     fs,
     path::{Path, PathBuf},
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use base64::prelude::*;
@@ -27,6 +27,8 @@ const FOLDER_DIALOG: &str = "^Choose a folder$";
 /// Every method waits until the page lets it act. If the test fails, dropping the window saves a
 /// screenshot in `test-results/`.
 pub struct Window<'a> {
+    /// When the program was started.
+    pub launched: Instant,
     session: String,
     desktop: Desktop<'a>,
 }
@@ -34,16 +36,22 @@ pub struct Window<'a> {
 impl<'a> Window<'a> {
     /// Opens the app in the sandbox's home. The test must be [`isolated`](crate::isolated).
     pub fn open(sandbox: &'a Sandbox) -> Self {
+        Self::open_program(sandbox, &program("city-hall"))
+    }
+
+    pub fn open_program(sandbox: &'a Sandbox, app: &Path) -> Self {
         let mut desktop = Desktop::start(sandbox);
         let mut driver = desktop.command("WebKitWebDriver");
         driver.arg(format!("--port={DRIVER_PORT}")).env("TAURI_WEBVIEW_AUTOMATION", "true");
         desktop.keep(driver);
         wait_for("WebKitWebDriver", || send(Method::Get, "/status", None).ok());
 
-        let app = json!({ "webkitgtk:browserOptions": { "binary": program("city-hall") } });
+        let app = json!({ "webkitgtk:browserOptions": { "binary": app } });
         let wanted = json!({ "capabilities": { "alwaysMatch": app } });
+        let launched = Instant::now();
         let opened = send(Method::Post, "/session", Some(wanted)).unwrap();
-        Self { session: format!("/session/{}", opened["sessionId"].as_str().unwrap()), desktop }
+        let session = format!("/session/{}", opened["sessionId"].as_str().unwrap());
+        Self { launched, session, desktop }
     }
 
     /// Presses the button or link with exactly this text.
@@ -102,6 +110,13 @@ impl<'a> Window<'a> {
                 find().is_none().then_some(())
             })
         });
+    }
+
+    /// Asks of the shell what the page would, and gives its answer or its refusal.
+    pub fn invoke(&self, command: &str, input: Value) -> Value {
+        let script = "const [command, input, done] = arguments;
+            __TAURI_INTERNALS__.invoke(command, input).then(done, done)";
+        self.post("execute/async", json!({ "script": script, "args": [command, input] })).unwrap()
     }
 
     pub fn launch_again(&self, args: &[&str]) {

@@ -2,17 +2,34 @@
 
 #![expect(clippy::unwrap_used, reason = "a benchmark that cannot run should stop")]
 
+mod bus;
 mod corpus;
 mod documents;
+#[cfg(target_os = "linux")]
+mod idle;
+mod ledger;
+mod owner;
 mod timing;
+#[cfg(target_os = "linux")]
+mod window;
 
-const BENCHMARKS: &[(&str, fn())] = &[("documents", documents::run)];
+const BENCHMARKS: &[(&str, fn())] = &[
+    ("bus", bus::run),
+    ("documents", documents::run),
+    #[cfg(target_os = "linux")]
+    ("idle", idle::run),
+    ("ledger", ledger::run),
+    #[cfg(target_os = "linux")]
+    ("window", window::run),
+];
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
     for (name, run) in BENCHMARKS {
         if wanted.is_empty() || wanted.iter().any(|it| it == name) {
-            println!("\n{name}");
+            if !std::env::args().any(|it| it == "--untitled") {
+                println!("\n{name}");
+            }
             run();
         }
     }

@@ -3,10 +3,12 @@
 
 use std::{
     fs::{self, File},
-    path::PathBuf,
-    process::Child,
+    path::{Path, PathBuf},
+    process::{Child, Command},
     thread,
 };
+
+use city_protocol::frame::variable;
 
 use super::desktop::Desktop;
 use crate::sandbox::{Sandbox, program, wait_for};
@@ -20,6 +22,21 @@ pub struct App<'a> {
 impl<'a> App<'a> {
     /// The test must be [`isolated`](crate::isolated).
     pub fn launch(sandbox: &'a Sandbox, args: &[&str]) -> Self {
+        Self::start(sandbox, &program("city-hall"), |app| app.args(args))
+    }
+
+    /// Follows a desktop entry as a desktop does at login, knowing nothing of home or owner.
+    pub fn log_in(sandbox: &'a Sandbox, entry: &Path) -> Self {
+        Self::start(sandbox, Path::new("gio"), |gio| {
+            gio.arg("launch").arg(entry).env_remove(variable::HOME).env_remove(variable::USER)
+        })
+    }
+
+    fn start(
+        sandbox: &'a Sandbox,
+        program: &Path,
+        with: impl FnOnce(&mut Command) -> &mut Command,
+    ) -> Self {
         let mut desktop = Desktop::start(sandbox);
         desktop.keep(desktop.command("openbox"));
         wait_for("the window manager", || desktop.xdotool(&["get_num_desktops"]));
@@ -32,7 +49,7 @@ impl<'a> App<'a> {
         // A connection gives up its name when it becomes a monitor.
         wait_for("the listener", || fs::read_to_string(&heard).unwrap().find("NameLost"));
 
-        let process = desktop.command(program("city-hall")).args(args).spawn().unwrap();
+        let process = with(&mut desktop.command(program)).spawn().unwrap();
         Self { process, heard, desktop }
     }
 

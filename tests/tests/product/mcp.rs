@@ -16,14 +16,14 @@ use crate::{
     town::{Town, always, assert_has, items, text},
 };
 
-struct Editor {
+pub struct Editor {
     server: Child,
     replies: BufReader<ChildStdout>,
     sent: u32,
 }
 
 impl Editor {
-    fn start(server: Invocation) -> Self {
+    pub fn start(server: Invocation) -> Self {
         let mut server = server.spawn();
         let replies = BufReader::new(server.stdout.take().unwrap());
         let mut editor = Self { server, replies, sent: 0 };
@@ -42,7 +42,7 @@ impl Editor {
         writeln!(self.server.stdin.as_mut().unwrap(), "{message}").unwrap();
     }
 
-    fn request(&mut self, method: &str, params: Value) -> Value {
+    pub fn request(&mut self, method: &str, params: Value) -> Value {
         self.sent += 1;
         self.write(
             json!({ "jsonrpc": "2.0", "id": self.sent, "method": method, "params": params }),
@@ -54,19 +54,19 @@ impl Editor {
         reply["result"].take()
     }
 
-    fn tools(&mut self) -> Vec<String> {
+    pub fn tools(&mut self) -> Vec<String> {
         let list = self.request("tools/list", json!({}));
         each(&list["tools"], "name").into_iter().map(str::to_owned).collect()
     }
 
     /// The tool's reply, or the text of its refusal.
-    fn call(&mut self, tool: &str, input: Value) -> Result<Value, String> {
+    pub fn call(&mut self, tool: &str, input: Value) -> Result<Value, String> {
         let result = self.request("tools/call", json!({ "name": tool, "arguments": input }));
         let text = each(&result["content"], "text").concat();
         if result["isError"] == true { Err(text) } else { Ok(serde_json::from_str(&text).unwrap()) }
     }
 
-    fn close(mut self) {
+    pub fn close(mut self) {
         assert!(self.server.wait().unwrap().success());
     }
 }

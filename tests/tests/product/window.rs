@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 
 mod decision;
+mod login;
 mod shell;
 
 use city_tests::{

@@ -3,6 +3,8 @@
 export const MAX_TEXT_CHARS = 64000;
 export const MAX_FRAME_BYTES = 1048576;
 
+export type AcceptFindings = { ids: Array<string>, };
+
 export type Access = "read" | "write";
 
 /**
@@ -34,6 +36,16 @@ export type AddGrant = { agent: Text, grant: Grant,
  */
 value?: Secret | null, };
 
+export type AddGuardrail = { text: Text, 
+/**
+ * Leave out for the task's.
+ */
+tags?: Array<Tag> | null, taskId?: TaskId | null, 
+/**
+ * Checks it, if the owner approves.
+ */
+command?: Text | null, };
+
 export type AddGuide = { 
 /**
  * `role` or `domain`.
@@ -62,6 +74,38 @@ export type AddSkill = { agent: Text,
  */
 src: string, };
 
+export type Adoption = { 
+/**
+ * What the owner has not yet seen on this computer.
+ */
+findings: Array<AdoptionFinding>, 
+/**
+ * Committees that the original tool left open. They wake nobody until one is continued.
+ */
+unfinished: Array<Summary>, 
+/**
+ * Why the city cannot be changed now.
+ */
+readOnly: BusError | null, };
+
+export type AdoptionFinding = { 
+/**
+ * It changes with the text, so that only what was shown can be accepted.
+ */
+id: string, agent: Slug, kind: FindingKind, 
+/**
+ * What it allows, as a phrase by the core.
+ */
+what: string, 
+/**
+ * The command line or the path, whole.
+ */
+text: string, 
+/**
+ * Whether it keeps the agent from starting.
+ */
+holds: boolean, };
+
 /**
  * An agent as its city's card describes it. The chair is one too, with the slug `seat`.
  */
@@ -75,7 +119,7 @@ approvals: Approvals | null,
  */
 caged: boolean, grants: Array<Grant>, always: Array<Allowance>, 
 /**
- * Its own rating, 1 to 5, for each sort of task.
+ * Its own rating, 1 to 5, for each sort of task. Until it is given any, they are its role's.
  */
 tags: { [key in string]: number }, mounts: Array<Mount>, };
 
@@ -122,7 +166,7 @@ approvals: Approvals | null,
  */
 caged: boolean, grants: Array<Grant>, always: Array<Allowance>, 
 /**
- * Its own rating, 1 to 5, for each sort of task.
+ * Its own rating, 1 to 5, for each sort of task. Until it is given any, they are its role's.
  */
 tags: { [key in string]: number }, mounts: Array<Mount>, };
 
@@ -137,6 +181,51 @@ place: string, };
 
 export type Alongside = { agent: Slug, conversation: ConversationId, };
 
+export type Amendment = { id: AmendmentId, title: Text, reason: Note, diff: string, status: AmendmentStatus, proposedBy: Actor, proposedAt: Time, expiresAt: Time, 
+/**
+ * Each agent's latest, oldest first.
+ */
+responses: Array<AmendmentResponse>, 
+/**
+ * The agents whose response is still awaited.
+ */
+awaited: Array<Slug>, 
+/**
+ * How many must agree: as things stand, or as they stood when it was closed.
+ */
+quorum: number, closedAt: Time | null, 
+/**
+ * Why it was closed, by the core.
+ */
+outcome: string, 
+/**
+ * Whether it is ratified, and the owner has yet to keep or repeal it.
+ */
+needsOwner: boolean, 
+/**
+ * Whether it came from the ledger's files.
+ */
+imported: boolean, 
+/**
+ * For one that `reflect` drafted: what it found, such as `misroute-rust`.
+ */
+finding: string | null, };
+
+export type AmendmentId = string;
+
+export type AmendmentResponse = { agent: Slug, response: Assent, reason: Note, at: Time, 
+/**
+ * False for one that came from the ledger's files, which is shown and not counted.
+ */
+verified: boolean, };
+
+/**
+ * What the owner does with an amendment.
+ */
+export type AmendmentRuling = "keep" | "repeal" | "reject";
+
+export type AmendmentStatus = "proposed" | "ratified" | "rejected" | "expired" | "repealed";
+
 export type Answer = "allow" | "deny";
 
 export type AnswerChain = { envelopeId: EnvelopeId, 
@@ -144,6 +233,18 @@ export type AnswerChain = { envelopeId: EnvelopeId,
  * `allow` lets the chain go on. `deny` ends it here.
  */
 answer: Answer, };
+
+export type AnswerGuardrail = { guardrailId: GuardrailId, 
+/**
+ * The proposed command, exactly as it was read.
+ */
+command: Text, approve: boolean, };
+
+export type AnswerHandoff = { handoffId: HandoffId, answer: HandoffAnswer, 
+/**
+ * For the sender. Needed to decline.
+ */
+reason?: Note | null, };
 
 export type AnswerPermission = { id: PermissionId, answer: Answer, 
 /**
@@ -174,6 +275,20 @@ conversation?: ConversationId | null,
  */
 attachments?: Array<AttachmentId> | null, };
 
+export type AskForChanges = { taskId: TaskId, text?: Note | null, 
+/**
+ * Also bring in the branch that a merge goes into, and have its conflicts resolved.
+ */
+resolve?: boolean | null, 
+/**
+ * The worktree to do that in.
+ */
+name?: Slug | null, };
+
+export type Assent = "agree" | "disagree" | "abstain" | "request_changes";
+
+export type AssignTask = { taskId: TaskId, agent: Text, };
+
 export type Attachment = { 
 /**
  * `mount/path`, as the agent reads and cites it.
@@ -185,6 +300,8 @@ export type AttachmentId = string;
 export type Audit = { ok: boolean, journals: number, events: number, faults: Array<Fault>, };
 
 export type Authority = "recommend" | "decide" | "execute";
+
+export type Availability = "idle" | "working" | "hindered" | "blocked" | "reviewing" | "away";
 
 /**
  * What happened in a city after the owner last looked. Each list has its newest first.
@@ -211,6 +328,19 @@ excerpt: string, };
 
 export type AwayFailure = { agent: Slug, conversation: ConversationId, deliberationId: DeliberationId | null, error: BusError, };
 
+export type Backup = { 
+/**
+ * The name of its folder.
+ */
+name: string, path: string, cityId: CityId, cityName: string, reason: BackupReason, takenAt: Time, };
+
+/**
+ * What a backup was taken before.
+ */
+export type BackupReason = "adoption" | "reset" | "restore" | "import";
+
+export type Ballot = "for" | "against" | "abstain";
+
 export type Basis = "new_evidence" | "contradiction" | "risk" | "dependency" | "misrepresented";
 
 export type Because = { 
@@ -227,6 +357,34 @@ reason: Text, };
  * How a runtime's use is paid for.
  */
 export type Billing = "subscription" | "api_key" | "free" | "unknown";
+
+export type BranchChanges = { name: Slug, work: SavedWork | null, 
+/**
+ * Names exactly these contents, whichever commit holds them.
+ */
+version: string | null, 
+/**
+ * The first 500.
+ */
+files: Array<BranchFile>, more: number, 
+/**
+ * The files that would stop a merge now.
+ */
+conflicts: Array<string>, 
+/**
+ * Where a push would go.
+ */
+remote: string | null, 
+/**
+ * Why it could not be read.
+ */
+problem: BusError | null, };
+
+export type BranchFile = { path: string, kind: ChangeKind, 
+/**
+ * Lines. A file that is not text has none.
+ */
+added: number, removed: number, };
 
 /**
  * A folder that holds far more than one agent's work.
@@ -324,6 +482,33 @@ fix: string | null, };
 
 export type Cancellation = { reason: Text, cancelledBy: Actor, cancelledAt: Time, };
 
+/**
+ * What an agent is said to be good at, and what it costs.
+ */
+export type CapabilityCard = { agent: Slug, name: string, 
+/**
+ * From 1 to 5.
+ */
+tags: { [key in Tag]: number }, 
+/**
+ * Who makes its model, as stated or else as its runtime and model show.
+ */
+vendor: string | null, availability: Availability, cost: CostClass, statedVendor: string | null, 
+/**
+ * What the owner or the ledger says, whatever the core can see.
+ */
+statedAvailability: Availability | null, 
+/**
+ * Why a tag has its rating.
+ */
+evidence: { [key in Tag]: string }, languages: Array<string>, 
+/**
+ * Quoted in each of its packets.
+ */
+standingInstructions: string, };
+
+export type CasualNote = { from: Actor, to: Slug, text: Text, read: boolean, sentAt: Time, };
+
 export type Catalogue = { domains: Array<Domain>, roles: Array<Role>, };
 
 /**
@@ -377,6 +562,59 @@ export type ChangedFiles = { change: Change,
  */
 files: Array<ChangedFile>, };
 
+export type CheckTask = { taskId?: TaskId | null, 
+/**
+ * The numbers of the criteria that are met.
+ */
+met: Array<number>, 
+/**
+ * The numbers of all the others.
+ */
+unmet: Array<number>, 
+/**
+ * What you saw yourself. Cite files as mount/path:line.
+ */
+evidence: NonEmpty, 
+/**
+ * From 1 (poor) to 5 (excellent).
+ */
+quality: number, whatWorked?: Note | null, whatBit?: Note | null, 
+/**
+ * What later tasks like it should do differently.
+ */
+lesson?: Note | null, };
+
+export type CheckedCriterion = { criterion: Text, met: boolean, };
+
+/**
+ * Something that the core does in a workplace, unasked.
+ */
+export type Chore = "open" | "set_up" | "bring_in" | "save" | "guardrails" | "remove";
+
+export type Chronicle = { 
+/**
+ * Newest first.
+ */
+lines: Array<ChronicleLine>, 
+/**
+ * Whether there are older ones.
+ */
+more: boolean, };
+
+export type ChronicleLine = { seq: number, at: Time, actor: Actor, 
+/**
+ * Such as `opened contract`.
+ */
+verb: string, matter: Matter | null, 
+/**
+ * The matter's name, for people.
+ */
+subject: string | null, note: string, 
+/**
+ * Whether it was read from the ledger's files, so that nothing vouches for it.
+ */
+imported: boolean, };
+
 /**
  * A `mount/path:line` in some evidence, checked by the core against its author's mounts.
  */
@@ -408,7 +646,7 @@ colour: string,
  */
 demo: boolean, 
 /**
- * False when `city.yml` lacks our format version, or has a later one.
+ * False when `city.yml` has a later format, or the original tool is running the city.
  */
 writable: boolean, };
 
@@ -455,6 +693,33 @@ export type CityName = { name: Text, };
 
 export type CityRef = { id: CityId, address: string, name: string, };
 
+/**
+ * What a reset did or, in a dry run, would do.
+ */
+export type CityReset = { city: City, dryRun: boolean, 
+/**
+ * The names of the agents that go.
+ */
+agents: Array<string>, committees: number, 
+/**
+ * What the mounts point at, which stays as it is.
+ */
+untouched: Array<string>, backup: string, };
+
+export type ClaimTask = { 
+/**
+ * Leave out for the task that you were given.
+ */
+taskId?: TaskId | null, 
+/**
+ * How you mean to do it.
+ */
+plan?: Note | null, 
+/**
+ * How long you expect it to take.
+ */
+minutes?: number | null, };
+
 export type ClientFrame = { "type": "hello", token: string, 
 /**
  * For the owner's token: whose cities to serve, if not the core's default.
@@ -475,6 +740,12 @@ deliberationId?: DeliberationId | null,
  */
 summary: Text, learnings: List, followups: List, };
 
+export type CloseMotion = { motionId: MotionId, 
+/**
+ * Why it ends as it does.
+ */
+rationale: Text, };
+
 export type Closure = { summary: Text, learnings: List, followups: List, 
 /**
  * False when the owner accepted a decision that failed its check.
@@ -485,6 +756,11 @@ verified: boolean, closedBy: Actor, closedAt: Time, };
  * What kind of thing went wrong. Programs match on this, never on the message.
  */
 export type Code = "invalid_input" | "too_large" | "unknown_command" | "unauthenticated" | "forbidden" | "not_found" | "conflict" | "wrong_state" | "sealed" | "read_only" | "damaged" | "unread" | "runtime_missing" | "signed_out" | "too_old" | "rate_limited" | "cage_failed" | "no_keychain" | "runtime_failed" | "unavailable" | "io" | "internal";
+
+/**
+ * A tool that reads its instructions from a file at a repository's root.
+ */
+export type CodingTool = "claude" | "codex" | "gemini" | "aider";
 
 export type CommitteeSpend = { deliberationId: DeliberationId, question: string, turns: number, 
 /**
@@ -504,8 +780,41 @@ turnsWithoutTokens: number,
  */
 turnsWithoutCost: number, };
 
+export type CompareDocument = { taskId: TaskId, path: string, };
+
+export type ConnectRoad = { 
 /**
- * One of an agent's conversations: `chat:NAME`, `committee:ID` or `task:ID`.
+ * An invitation's text, or the name of another of the owner's cities.
+ */
+other: Text, 
+/**
+ * Accept a new key, or another city, at an address that is known.
+ */
+replace?: boolean | null, };
+
+export type Constitution = { 
+/**
+ * Markdown.
+ */
+text: string, 
+/**
+ * Rises with each change.
+ */
+version: number, };
+
+/**
+ * What an agent is told of a task, and of all that bears on it.
+ */
+export type ContextPacket = { taskId: TaskId, text: string, lessons: Array<LessonId>, guardrails: Array<GuardrailId>, 
+/**
+ * How many lessons, guardrails and reservations did not fit.
+ */
+leftOut: number, };
+
+export type ContinueCommittee = { deliberationId: DeliberationId, };
+
+/**
+ * One of an agent's conversations: `chat:NAME`, or a kind and an id, such as `task:ID`.
  */
 export type ConversationId = string;
 
@@ -535,6 +844,11 @@ export type CoreStatus = { running: boolean, pid: number, version: string, owner
  * Turns that are running, over all cities.
  */
 turns: number, };
+
+/**
+ * What an agent costs beside the others, or the most that a task may cost.
+ */
+export type CostClass = "low" | "medium" | "high";
 
 export type CreateCity = { name: Text, domain?: Slug | null, 
 /**
@@ -749,6 +1063,29 @@ export type Duty = { actor: Actor, step: Step,
 seq: number, since: Time, overdue: Lapse | null, };
 
 /**
+ * A field that is left out stays as it is.
+ */
+export type EditGuardrail = { guardrailId: GuardrailId, text?: Text | null, tags?: Array<Tag> | null, 
+/**
+ * To give one is to approve it. Empty for none.
+ */
+command?: Note | null, retired?: boolean | null, };
+
+/**
+ * A field that is left out stays as it is.
+ */
+export type EditLesson = { lessonId: LessonId, title?: Text | null, text?: Text | null, tags?: Array<Tag> | null, impact?: number | null, effects?: Array<RoutingEffect> | null, retired?: boolean | null, };
+
+/**
+ * A field that is left out stays as it is.
+ */
+export type EditTask = { taskId: TaskId, 
+/**
+ * Empty for none.
+ */
+deadline?: Note | null, dependsOn?: Array<TaskId> | null, };
+
+/**
  * `.runtime/core.json`, mode 0600: how the owner's clients reach the running core.
  */
 export type Endpoint = { 
@@ -773,7 +1110,11 @@ revision: number, at: Time, body: EntryBody, };
 
 export type EntryBody = { "type": "received", from: Actor, kind: EnvelopeKind, text: string, attachments?: Array<Attachment>, } | { "type": "said", text: string, } | { "type": "tool", kind: ToolKind, title: string, status: ToolStatus, } | { "type": "committee", deliberationId: DeliberationId, } | { "type": "changed", changeId: ChangeId, files: number, undone: number, } | { "type": "notice", text: string, } | { "type": "failed", error: BusError, };
 
-export type Envelope = { id: EnvelopeId, kind: EnvelopeKind, from: Actor, to: Slug, conversation: ConversationId, deliberationId: DeliberationId | null, sentAt: Time, 
+export type Envelope = { id: EnvelopeId, kind: EnvelopeKind, from: Actor, to: Slug, conversation: ConversationId, deliberationId: DeliberationId | null, 
+/**
+ * What it is about, unless that is a committee or a question.
+ */
+matter: Matter | null, sentAt: Time, 
 /**
  * What is wanted, in the words that a launched agent gets as its prompt.
  */
@@ -781,7 +1122,21 @@ text: string, };
 
 export type EnvelopeId = string;
 
-export type EnvelopeKind = "question" | "answer" | "committee.assignment" | "committee.position_received" | "committee.positions_ready" | "committee.synthesis" | "committee.floor.requested" | "committee.floor.granted" | "committee.floor.denied" | "committee.floor.revoked" | "committee.floor.quiet" | "committee.reply.received" | "committee.reply.heard" | "task.assigned" | "committee.verification.assigned" | "committee.verification.passed" | "committee.verification.failed" | "committee.overdue" | "committee.closed" | "committee.cancelled";
+export type EnvelopeKind = "question" | "answer" | "committee.assignment" | "committee.position_received" | "committee.positions_ready" | "committee.synthesis" | "committee.floor.requested" | "committee.floor.granted" | "committee.floor.denied" | "committee.floor.revoked" | "committee.floor.quiet" | "committee.reply.received" | "committee.reply.heard" | "task.assigned" | "committee.verification.assigned" | "committee.verification.passed" | "committee.verification.failed" | "committee.overdue" | "committee.closed" | "committee.cancelled" | "task.plan" | "task.review" | "task.check" | "task.news" | "letter" | "motion.speech" | "motion.vote" | "motion.news" | "handoff" | "handoff.news" | "note" | "amendment" | "amendment.news";
+
+export type ExportCity = { 
+/**
+ * A full path: of the file to make, or of the folder to make it in.
+ */
+to: string, 
+/**
+ * Only the team and its guidance, with no history.
+ */
+template?: boolean | null, 
+/**
+ * Replace a file that is there.
+ */
+overwrite?: boolean | null, };
 
 export type ExportDocument = { source: ExportSource, 
 /**
@@ -790,6 +1145,12 @@ export type ExportDocument = { source: ExportSource,
 to?: string | null, replace?: boolean | null, };
 
 export type ExportSource = { "type": "act", deliberationId: DeliberationId, } | { "type": "answer", agent: Text, conversation: ConversationId | null, id: number | null, };
+
+export type ExportedCity = { path: string, template: boolean, 
+/**
+ * What could not go with it, each as a sentence.
+ */
+leftOut: Array<string>, };
 
 export type ExportedDocument = { 
 /**
@@ -806,6 +1167,16 @@ base64: string | null, };
  */
 export type Failure = { error: BusError, };
 
+export type Fate = { "type": "merged", into: string, } | { "type": "kept" } | { "type": "pushed", remote: string, 
+/**
+ * Its address.
+ */
+pullRequest: string | null, 
+/**
+ * Why the pull request that was asked for was not opened.
+ */
+problem: BusError | null, };
+
 /**
  * A file that cannot be trusted or read. It is left as it is.
  */
@@ -820,6 +1191,22 @@ more: number,
  * What the differences do not show.
  */
 notes: Array<string>, };
+
+export type FileLesson = { 
+/**
+ * What to do next time, and why.
+ */
+text: Text, title?: Text | null, 
+/**
+ * Leave out for the task's.
+ */
+tags?: Array<Tag> | null, taskId?: TaskId | null, impact?: number | null, 
+/**
+ * Only the owner may give these.
+ */
+effects: Array<RoutingEffect>, };
+
+export type FindingKind = "command" | "leave" | "adopted" | "unmounted";
 
 export type FinishEnvelope = { envelopeId: EnvelopeId, 
 /**
@@ -906,6 +1293,26 @@ export type GetIcon = {
  */
 size?: number | null, };
 
+export type GetPacket = { 
+/**
+ * Leave out for the task that you were given.
+ */
+taskId?: TaskId | null, maxBytes?: number | null, };
+
+export type GetPatch = { taskId: TaskId, 
+/**
+ * The worktree. Leave out if the task has changed one only.
+ */
+name?: Slug | null, 
+/**
+ * Only this file or folder of the repository.
+ */
+path?: string | null, 
+/**
+ * As its changes were listed. Leave out for how it is now.
+ */
+work?: SavedWork | null, };
+
 export type GetUsage = { 
 /**
  * Today and the days before it: 30 unless given.
@@ -922,6 +1329,46 @@ export type GrantFloor = {
  * Not needed in its conversation.
  */
 deliberationId?: DeliberationId | null, requestId: FloorId, };
+
+/**
+ * A criterion that every task with one of its tags must meet.
+ */
+export type Guardrail = { id: GuardrailId, text: string, 
+/**
+ * With none, it reaches every task.
+ */
+tags: Array<Tag>, 
+/**
+ * The task that it came from.
+ */
+taskId: TaskId | null, 
+/**
+ * A command that must pass in the cage. The owner has approved exactly this one.
+ */
+command: string | null, 
+/**
+ * A command that waits for the owner, and is not run.
+ */
+proposedCommand: string | null, retired: boolean, filedBy: Actor, filedAt: Time, };
+
+export type GuardrailId = string;
+
+/**
+ * How a guardrail's command went in one folder.
+ */
+export type GuardrailRun = { command: string, 
+/**
+ * The name of the mount, if it was run in one.
+ */
+mount: Slug | null, passed: boolean, 
+/**
+ * Completes "It …", as in `exited with code 1`.
+ */
+ending: string, 
+/**
+ * The end of what it printed.
+ */
+output: string, };
 
 /**
  * One of the texts that a city's agents are told.
@@ -967,10 +1414,73 @@ readers: Array<Slug>, };
 
 export type GuideTopic = "instructions" | "goal" | "domain" | "role";
 
+export type HandedFile = { 
+/**
+ * As the sender reaches it.
+ */
+path: string, 
+/**
+ * The recipient's read-only copy, as `mount/path`.
+ */
+copy: string, bytes: number, };
+
+export type Handoff = { id: HandoffId, from: Actor, to: Slug, topic: Text, found: Text, meaning: Text, action: Text, artifacts: Array<HandedFile>, priority: HandoffPriority, status: HandoffStatus, links: Array<WikiLink>, 
+/**
+ * The handoffs that link to it.
+ */
+backlinks: Array<HandoffId>, warnings: Array<string>, 
+/**
+ * The sender's task, which is blocked while this is open.
+ */
+blocks: TaskId | null, 
+/**
+ * When a blocking one has waited too long.
+ */
+dueAt: Time | null, 
+/**
+ * Whether it is past that, or woke its recipient and got no answer.
+ */
+overdue: boolean, 
+/**
+ * Whether a routine one has been read out to its recipient.
+ */
+read: boolean, 
+/**
+ * The open blocking handoffs that lead from its recipient back to its sender.
+ */
+deadlock: Array<HandoffId>, sentAt: Time, 
+/**
+ * The sender's conversation, to which the answer goes.
+ */
+origin: ConversationId | null, answeredBy: Actor | null, answeredAt: Time | null, reason: Text | null, 
+/**
+ * The task that it became.
+ */
+taskId: TaskId | null, };
+
+export type HandoffAnswer = "accept" | "task" | "decline" | "withdraw";
+
+export type HandoffId = string;
+
+export type HandoffPriority = "routine" | "time-sensitive" | "blocking";
+
+export type HandoffStatus = "open" | "accepted" | "tasked" | "declined" | "withdrawn";
+
+export type HandoffSummary = { id: HandoffId, from: Actor, to: Slug, topic: Text, priority: HandoffPriority, status: HandoffStatus, needsOwner: boolean, warnings: Array<string>, taskId: TaskId | null, sentAt: Time, 
+/**
+ * What it waits for, or how it ended, as a sentence.
+ */
+next: string, };
+
 /**
  * A match and what stands around it, as plain text on one line.
  */
 export type Highlight = { before: string, found: string, after: string, };
+
+/**
+ * What must be out of the way before a task's next step.
+ */
+export type Hindrance = "dependency" | "failed_dependency" | "handoff" | "workplace" | "guardrails";
 
 export type History = { 
 /**
@@ -983,9 +1493,49 @@ decisions: Array<PastDecision>,
 contributions: { [key in Slug]: number }, };
 
 /**
+ * A chore that failed, and waits for the owner.
+ */
+export type Hitch = { chore: Chore, error: BusError, 
+/**
+ * A command that was not run, because the owner has not approved it on this computer.
+ */
+unapproved: string | null, };
+
+/**
  * Who holds a committee's chair.
  */
 export type Holder = "seat" | "owner";
+
+export type ImportCity = { 
+/**
+ * A full path.
+ */
+file: string, name?: Text | null, 
+/**
+ * Put a backup in the place of the city that it was taken from, and not beside it.
+ */
+replace?: boolean | null, 
+/**
+ * An answer for each of the preview's mounts.
+ */
+mounts: Array<MovedMount>, };
+
+/**
+ * What an exported file holds.
+ */
+export type ImportPreview = { 
+/**
+ * The name that it gets unless it is given another, or replaces a city.
+ */
+name: string, template: boolean, exportedAt: Time, 
+/**
+ * The agents' names.
+ */
+agents: Array<string>, mounts: Array<WantedMount>, 
+/**
+ * The city here of which it is a backup.
+ */
+clash: City | null, };
 
 export type Inbox = { 
 /**
@@ -1027,6 +1577,32 @@ examples: Array<ListedFile>,
  * Why the mount, or some of it, is not indexed.
  */
 problem: string | null, };
+
+export type InitLedger = { 
+/**
+ * The absolute path of the folder that holds `_polis`, or will.
+ */
+folder: string, 
+/**
+ * The city that should keep it. Otherwise it is the one that does, or a new one.
+ */
+city?: Text | null, 
+/**
+ * The name of a new city. Otherwise it is the folder's.
+ */
+name?: Text | null, citizen?: NewCitizen | null, 
+/**
+ * Whose files get a pointer. Leave out for all.
+ */
+tools?: Array<CodingTool> | null, 
+/**
+ * False to write no skill file.
+ */
+skill?: boolean | null, 
+/**
+ * Also write the marked pointers afresh.
+ */
+repair?: boolean | null, dryRun?: boolean | null, };
 
 export type InspectFolder = { 
 /**
@@ -1082,9 +1658,40 @@ export type Installing = { runtime: Runtime, stage: InstallStage, receivedBytes:
  */
 expectedBytes: number | null, };
 
+/**
+ * One invitation, written both ways. It is public.
+ */
+export type InvitationText = { 
+/**
+ * JSON.
+ */
+file: string, line: string, 
+/**
+ * Whether it has keys, without which only the owner's own cities can accept it.
+ */
+remote: boolean, };
+
+export type InviteToRoad = { 
+/**
+ * An absolute path to write its file to, in place of any that is there.
+ */
+to?: string | null, };
+
 export type ItemKind = "file" | "folder" | "link";
 
+export type JoinRelay = { credential: Secret, 
+/**
+ * Keep it, and the private keys, in a file that only the owner can read.
+ */
+inFile?: boolean | null, 
+/**
+ * Accept a relay on another computer that has no TLS.
+ */
+noTls?: boolean | null, };
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+export type KeepBranch = { taskId: TaskId, name?: Slug | null, };
 
 /**
  * The sort of work that an agent does. It grants no authority.
@@ -1095,6 +1702,112 @@ export type Kind = "code" | "knowledge" | "coordinator";
  * Why a step was not taken in time.
  */
 export type Lapse = "deadline" | "no_call" | "failed" | "stopped" | "removed";
+
+export type LeaveRelay = { 
+/**
+ * Delete the private keys too. Every remote road then needs a new invitation.
+ */
+keys?: boolean | null, };
+
+export type LedgerFileChange = "create" | "change" | "remove" | "keep" | "skip";
+
+export type LedgerFilePlan = { path: string, change: LedgerFileChange, note: string, };
+
+export type LedgerPlace = { 
+/**
+ * An absolute path.
+ */
+folder: string, };
+
+export type LedgerPlan = { 
+/**
+ * Null in a dry run that would make a city.
+ */
+city: City | null, root: string, 
+/**
+ * Whether there was a ledger already.
+ */
+adopted: boolean, 
+/**
+ * By their paths in the repository.
+ */
+files: Array<LedgerFilePlan>, };
+
+export type LedgerReport = { text: string, };
+
+export type LedgerStatus = { 
+/**
+ * The `_polis` folder. A city's own is made with its first task.
+ */
+root: string, 
+/**
+ * The folder that it is in, unless that is the city's.
+ */
+repository: string | null, citizens: Array<string>, open: number, settled: number, abandoned: number, lessons: number, guardrails: number, reservations: number, exploreRate: number, 
+/**
+ * The citizen with the best mean quality on each tag.
+ */
+leaders: { [key in Tag]: string }, 
+/**
+ * Files that cannot be read or written, and are left as they are.
+ */
+faults: Array<Fault>, 
+/**
+ * Citizens whose cards were edited after they were stamped.
+ */
+editedCards: Array<string>, 
+/**
+ * Citizens whose cards have no content hash.
+ */
+unstampedCards: Array<string>, };
+
+/**
+ * Something that was learnt, which every later task with one of its tags is told.
+ */
+export type Lesson = { id: LessonId, title: string, text: string, 
+/**
+ * With none, it reaches every task.
+ */
+tags: Array<Tag>, 
+/**
+ * The tasks that it came from.
+ */
+tasks: Array<TaskId>, 
+/**
+ * From 1 to 5. A packet that is full leaves out the lowest.
+ */
+impact: number, effects: Array<RoutingEffect>, retired: boolean, filedBy: Actor, filedAt: Time, };
+
+export type LessonId = string;
+
+export type Letter = { id: LetterId, 
+/**
+ * The first letter of its thread.
+ */
+thread: LetterId, replyTo: LetterId | null, from: string, to: string, incoming: boolean, author: LetterAuthor, text: Text, sentAt: Time, state: LetterState, hold: LetterHold | null, 
+/**
+ * Theirs, and the chair may read it: it was never held, or the owner passed it.
+ */
+cleared: boolean, 
+/**
+ * Whether the relay has taken it, while it is queued.
+ */
+posted: boolean, 
+/**
+ * What our chair said when it had read it.
+ */
+remark: string | null, };
+
+export type LetterAuthor = "owner" | "seat";
+
+/**
+ * Why a letter did not go straight to the chair.
+ */
+export type LetterHold = "untrusted" | "hops" | "rate";
+
+export type LetterId = string;
+
+export type LetterState = "queued" | "delivered" | "withdrawn" | "held" | "passed" | "read" | "dismissed" | "answered";
 
 /**
  * A list of texts with no repeats. One text on its own is read as a list of one.
@@ -1133,11 +1846,39 @@ export type ListDocuments = { agent?: Text | null,
  */
 path?: Text | null, part?: number | null, };
 
+export type ListHandoffs = { status?: HandoffStatus | null, 
+/**
+ * Only those that link to this id or note.
+ */
+linking?: Text | null, };
+
+export type ListLetters = { 
+/**
+ * Only on the road to this owner/city.
+ */
+address?: Text | null, incoming?: boolean | null, 
+/**
+ * Only those before this one.
+ */
+before?: LetterId | null, 
+/**
+ * 20 unless given. Fewer come when they are long.
+ */
+limit?: number | null, };
+
+export type ListMotions = { status?: MotionStatus | null, };
+
 export type ListSkills = { 
 /**
  * Every agent unless given.
  */
 agent?: Text | null, };
+
+export type ListTasks = { state?: TaskState | null, 
+/**
+ * The most to give of those that are over.
+ */
+finished?: number | null, };
 
 export type ListedFile = { path: string, 
 /**
@@ -1151,6 +1892,28 @@ export type LogEnd = { path: string,
  */
 lines: Array<string>, };
 
+export type MakeReport = { format?: ReportFormat | null, 
+/**
+ * Replace every name and text with a number.
+ */
+redact?: boolean | null, 
+/**
+ * The absolute path of a file to save it in. Only the owner may give one.
+ */
+to?: string | null, };
+
+export type Matter = { "type": "task", "id": TaskId } | { "type": "worktree", "id": TaskId } | { "type": "card", "id": Slug } | { "type": "lesson", "id": LessonId } | { "type": "guardrail", "id": GuardrailId } | { "type": "ledger" } | { "type": "road", "id": string } | { "type": "letter", "id": LetterId } | { "type": "motion", "id": MotionId } | { "type": "handoff", "id": HandoffId } | { "type": "notes" } | { "type": "amendment", "id": AmendmentId } | { "type": "routine", "id": RoutineId } | { "type": "adoption" };
+
+export type MergeBranch = { taskId: TaskId, name?: Slug | null, into?: Text | null, 
+/**
+ * The version that was reviewed. Any other is refused.
+ */
+version?: string | null, };
+
+export type MigrateLedger = { step: MigrationStep, };
+
+export type MigrationStep = "plan" | "apply" | "rollback";
+
 export type Model = { id: string, name: string, 
 /**
  * Whether the runtime uses it when none is chosen.
@@ -1160,6 +1923,73 @@ default: boolean,
  * The levels of effort that it takes, if any.
  */
 efforts: Array<string>, };
+
+export type Motion = { id: MotionId, status: MotionStatus, question: Text, context: Text | null, 
+/**
+ * In the order in which they speak.
+ */
+participants: Array<MotionRole>, rounds: number, 
+/**
+ * The round that it is in, or in which the argument ended.
+ */
+round: number, maxSpeeches: number, deadlineSeconds: number, speeches: Array<MotionSpeech>, silences: Array<MotionSilence>, 
+/**
+ * Whether the rounds are over, and the vote has been called.
+ */
+voting: boolean, 
+/**
+ * Each role's latest.
+ */
+votes: Array<MotionVote>, tally: MotionTally, 
+/**
+ * The roles that have yet to speak in this round, in order, or that have yet to vote.
+ */
+waiting: Array<Slug>, waitingSince: Time, raisedBy: Actor, raisedAt: Time, 
+/**
+ * The raiser's conversation, to which the result goes.
+ */
+origin: ConversationId | null, rationale: Text | null, closedBy: Actor | null, closedAt: Time | null, };
+
+export type MotionDefaults = { 
+/**
+ * Who takes part in a motion that names nobody.
+ */
+roles: List, maxSpeeches: number, };
+
+export type MotionId = string;
+
+export type MotionRole = { role: Slug, name: string, 
+/**
+ * Whether the role is the agent of that slug, for whom nobody else speaks.
+ */
+isAgent: boolean, 
+/**
+ * Who speaks and votes for it. One that is not an agent has nobody until it is taken.
+ */
+voice: Actor | null, };
+
+/**
+ * A turn that passed with nothing said.
+ */
+export type MotionSilence = { role: Slug, 
+/**
+ * None is the vote.
+ */
+round: number | null, why: Lapse, at: Time, };
+
+export type MotionSpeech = { role: Slug, by: Actor, round: number, stance: SpeechStance, text: Text, at: Time, };
+
+export type MotionStatus = "open" | "adopted" | "rejected";
+
+export type MotionSummary = { id: MotionId, status: MotionStatus, question: Text, round: number, rounds: number, tally: MotionTally, raisedAt: Time, 
+/**
+ * What it waits for, or how it ended, as a sentence.
+ */
+next: string, };
+
+export type MotionTally = { for: number, against: number, abstain: number, };
+
+export type MotionVote = { role: Slug, by: Actor, vote: Ballot, reason: Text, at: Time, };
 
 export type Mount = { name: Slug, 
 /**
@@ -1181,6 +2011,16 @@ requestId?: FloorId | null,
  * What the caller should do now.
  */
 next: string, };
+
+export type MovedMount = { 
+/**
+ * As the preview spells it.
+ */
+was: string, 
+/**
+ * Without one, the mount is left out.
+ */
+now?: string | null, };
 
 export type NamedPath = { name: string, path: string, };
 
@@ -1205,7 +2045,12 @@ title: string,
  */
 detail: string, about: NeedSubject, };
 
-export type NeedSubject = { "type": "permission", permission: Permission, } | { "type": "chain", chain: Chain, } | { "type": "committee", committee: Summary, } | { "type": "budget" } | { "type": "stall", agent: Slug, } | { "type": "failure", agent: Slug, error: BusError, } | { "type": "fault", fault: Fault, } | { "type": "unreachable", error: BusError, };
+export type NeedSubject = { "type": "permission", permission: Permission, } | { "type": "chain", chain: Chain, } | { "type": "committee", committee: Summary, } | { "type": "matter", matter: Matter, } | { "type": "budget" } | { "type": "stall", agent: Slug, } | { "type": "failure", agent: Slug, error: BusError, } | { "type": "fault", fault: Fault, } | { "type": "unreachable", error: BusError, };
+
+/**
+ * An agent that registers itself, and becomes an `external` one.
+ */
+export type NewCitizen = { id: Slug, vendor?: Text | null, model?: Text | null, tool?: Text | null, role?: Text | null, languages: List, };
 
 export type NewMount = { 
 /**
@@ -1278,6 +2123,56 @@ reference: Text,
  */
 folder?: boolean | null, };
 
+export type OpenTask = { title: Text, 
+/**
+ * All that the agent needs to know.
+ */
+goal?: Note | null, 
+/**
+ * What must be true when it is done. Each is checked.
+ */
+done: List, 
+/**
+ * The sorts of work that it is, by which it is routed.
+ */
+tags: Array<Tag>, 
+/**
+ * With `high`, another agent reviews the plan first.
+ */
+stakes?: Stakes | null, 
+/**
+ * Local time, such as 2027-01-31 or 2027-01-31 17:00.
+ */
+deadline?: Text | null, costCeiling?: CostClass | null, 
+/**
+ * Tasks that must pass first.
+ */
+dependsOn: Array<TaskId>, 
+/**
+ * The adopted motion that it carries out.
+ */
+motion?: MotionId | null, 
+/**
+ * The mounts that its agent must have.
+ */
+mounts: Array<Slug>, 
+/**
+ * The branch or commit that its worktrees start from.
+ */
+base?: Text | null, 
+/**
+ * Leave out to let the router choose.
+ */
+agent?: Text | null, 
+/**
+ * An agent, or `owner`.
+ */
+checker?: Text | null, 
+/**
+ * Give it to nobody for now.
+ */
+hold?: boolean | null, };
+
 /**
  * How far an envelope has come.
  */
@@ -1290,7 +2185,7 @@ export type Overview = { city: City, seat: AgentStatus, agents: Array<AgentStatu
 /**
  * Committees that are neither closed nor cancelled, newest first.
  */
-committees: Array<Summary>, permissions: Array<Permission>, faults: Array<Fault>, paused: Pause | null, budget: BudgetStatus, chains: Array<Chain>, 
+committees: Array<Summary>, permissions: Array<Permission>, faults: Array<Fault>, paused: Pause | null, budget: BudgetStatus, chains: Array<Chain>, pending: Array<Pending>, 
 /**
  * Null until the first launch or `cage.check`.
  */
@@ -1298,10 +2193,39 @@ cage: CageStatus | null, };
 
 export type PastDecision = { deliberationId: DeliberationId, question: Text, outcome: Text, result: Verdict | null, decisiveContributors: Array<Slug>, reopenIf: NonEmpty, decidedAt: Time, };
 
+export type Patch = { 
+/**
+ * As `git diff` prints it.
+ */
+text: string, 
+/**
+ * Whether it was too long to be given whole.
+ */
+cut: boolean, };
+
 /**
  * Why no turn starts in a city.
  */
 export type Pause = "owner" | "budget";
+
+export type PauseRoutine = { routineId: RoutineId, paused: boolean, };
+
+/**
+ * A matter that waits for the owner.
+ */
+export type Pending = { matter: Matter, 
+/**
+ * Unique in the city, and the same for as long as the matter waits for the same thing.
+ */
+key: string, 
+/**
+ * One line, by the core. It holds nothing that an agent or another city wrote.
+ */
+title: string, 
+/**
+ * One more line, which may quote them.
+ */
+detail: string, };
 
 /**
  * An agent waits for the owner's leave to do something.
@@ -1328,6 +2252,35 @@ export type PickRuntime = { runtime: Runtime,
  */
 path?: string | null, };
 
+/**
+ * A city that was restored or imported.
+ */
+export type PlacedCity = { 
+/**
+ * Where the city that it replaced was put.
+ */
+backup: string | null, 
+/**
+ * It starts paused, so that work left unfinished in it does not begin unasked.
+ */
+paused: boolean, id: CityId, name: string, slug: Slug, owner: Slug, 
+/**
+ * `owner/slug`.
+ */
+address: string, path: string, domain: Slug, 
+/**
+ * `#rrggbb`, the accent of its screens.
+ */
+colour: string, 
+/**
+ * A throw-away city of scripted agents.
+ */
+demo: boolean, 
+/**
+ * False when `city.yml` has a later format, or the original tool is running the city.
+ */
+writable: boolean, };
+
 export type Position = { stance: Stance, recommendation: Note, 
 /**
  * Why the member abstained.
@@ -1342,6 +2295,12 @@ export type PreviewDocument = { agent: Text,
  */
 reference: Text, };
 
+export type PreviewImport = { 
+/**
+ * A full path.
+ */
+file: string, };
+
 export type PreviewPassage = { place: string, text: string, 
 /**
  * False for what only stands around the cited place.
@@ -1354,6 +2313,12 @@ export type Progress = { revision: number, failedVerifications: number,
  */
 retries: number, };
 
+export type ProposeAmendment = { title: Text, reason: Text, 
+/**
+ * `-` before each line to remove, `+` before each to add. Only `+` lines: added at the end.
+ */
+diff: string, finding?: string | null, };
+
 /**
  * How far a checkpoint would cover a write mount.
  */
@@ -1363,11 +2328,53 @@ export type Protection = { mount: Slug, protected: boolean,
  */
 notes: Array<string>, };
 
+export type PushBranch = { taskId: TaskId, name?: Slug | null, remote?: Text | null, 
+/**
+ * True unless given.
+ */
+pullRequest?: boolean | null, 
+/**
+ * The version that was reviewed. Any other is refused.
+ */
+version?: string | null, };
+
 /**
  * A message that the owner sent while the agent was busy. It becomes an entry when its turn
  * begins, and can be taken back until then.
  */
 export type QueuedMessage = { envelopeId: EnvelopeId, text: string, attachments: Array<Attachment>, };
+
+export type RaiseMotion = { 
+/**
+ * A proposal that can be voted for or against.
+ */
+question: Text, 
+/**
+ * Who argues it, in order: agents, or roles that you voice. The city's unless given.
+ */
+roles?: List | null, 
+/**
+ * How often each speaks: 2 unless given.
+ */
+rounds?: number | null, context?: Text | null, 
+/**
+ * The longest that the transcript may grow.
+ */
+maxSpeeches?: number | null, 
+/**
+ * The time for each speech or vote.
+ */
+deadlineSeconds?: number | null, };
+
+export type ReadChronicle = { 
+/**
+ * Only what this agent, `owner` or `core` did.
+ */
+actor?: Slug | null, 
+/**
+ * Only lines that hold all these words.
+ */
+words?: Note | null, limit?: number | null, };
 
 export type ReadConversation = { agent: Text, 
 /**
@@ -1415,6 +2422,45 @@ verifier?: Text | null,
  */
 executor?: Text | null, reason: Text, };
 
+/**
+ * An amendment that the record of tasks suggests.
+ */
+export type Reflection = { finding: string, 
+/**
+ * `chronic-misroute`, `recurring-low-quality` or `stakes-miscalibration`.
+ */
+kind: string, title: string, reason: string, diff: string, evidence: Array<TaskId>, };
+
+export type RelayStatus = { joined: boolean, 
+/**
+ * The owner's name on the relay.
+ */
+mailbox: Slug | null, servers: Array<string>, 
+/**
+ * Whether it is on another computer, and reached without TLS.
+ */
+exposed: boolean, 
+/**
+ * Where the credential and the private keys are. The keys outlast the credential.
+ */
+store: SecretStore | null, 
+/**
+ * There is a connection only while some city has a remote road.
+ */
+connected: boolean, problem: BusError | null, };
+
+export type ReleasePaths = { 
+/**
+ * Leave out for all.
+ */
+paths: List, 
+/**
+ * Whose, if the owner releases another's.
+ */
+agent?: Text | null, };
+
+export type ReleasedPaths = { agent: Actor, paths: Array<string>, };
+
 export type RemoveAllowance = { agent: Text, allowance: Allowance, };
 
 export type RemoveGrant = { agent: Text, grant: Grant, };
@@ -1447,6 +2493,29 @@ question?: Text | null,
  */
 participants: List, };
 
+export type ReportFormat = "md" | "html";
+
+/**
+ * How the worktrees of a repository are made.
+ */
+export type Repository = { 
+/**
+ * The owner's checkout.
+ */
+path: string, 
+/**
+ * Where they start. With none, at the branch that the checkout is on.
+ */
+base: string | null, 
+/**
+ * A command that is run in each, in the cage, before its agent is woken.
+ */
+setup: string | null, 
+/**
+ * Files that git ignores and each is given a copy of, as paths or patterns.
+ */
+copy: Array<string>, };
+
 export type RequestFloor = { 
 /**
  * Not needed in its conversation.
@@ -1460,6 +2529,31 @@ basis: Basis, reason: Text,
  * Required, except for `misrepresented`.
  */
 evidence: List, };
+
+/**
+ * Paths that nobody else can reserve. It is an agreement, and locks no file.
+ */
+export type Reservation = { agent: Actor, 
+/**
+ * Each is in the ledger's repository, or is `mount/path`.
+ */
+paths: Array<string>, note: string, 
+/**
+ * The task with which it ends.
+ */
+taskId: TaskId | null, reservedAt: Time, expiresAt: Time | null, };
+
+export type ReservePaths = { 
+/**
+ * Files or folders, as mount/path.
+ */
+paths: NonEmpty, ttlMinutes?: number | null, note?: Note | null, taskId?: TaskId | null, };
+
+export type ResetCity = { 
+/**
+ * Say what would happen, and change nothing.
+ */
+dryRun?: boolean | null, };
 
 export type ResizeTerminal = { agent: Text, columns: number, rows: number, };
 
@@ -1493,15 +2587,225 @@ visibleWhen: Note,
  */
 withdrawIf: Note, risks: List, unknowns: List, };
 
+export type RespondToAmendment = { 
+/**
+ * Not needed in its conversation.
+ */
+amendmentId?: AmendmentId | null, response: Assent, reason: Note, };
+
+export type RestoreBackup = { 
+/**
+ * Its name or path. Without one, the newest of the request's city.
+ */
+backup?: Text | null, };
+
+export type RetryChore = { taskId: TaskId, 
+/**
+ * Start the worktrees that are not made yet from this.
+ */
+base?: Text | null, withoutSetup?: boolean | null, 
+/**
+ * The command that waits for approval, exactly as it was read.
+ */
+approve?: Text | null, };
+
 export type Reveal = { 
 /**
  * Why collection ended early. Empty when everyone answered.
  */
 reason: Note, missing: Array<Slug>, revealedAt: Time, };
 
+export type ReviewDecision = "signed_off" | "requested_changes" | "rejected";
+
+export type ReviewPlan = { taskId?: TaskId | null, decision: ReviewDecision, 
+/**
+ * What the plan gets right.
+ */
+strengths?: Note | null, 
+/**
+ * What it may be missing.
+ */
+gaps?: Note | null, };
+
+export type Road = { 
+/**
+ * The id of the city at its far end.
+ */
+id: string, 
+/**
+ * `owner/city`.
+ */
+address: string, name: string, 
+/**
+ * Whether that is one of the owner's own cities.
+ */
+local: boolean, 
+/**
+ * Whether its letters go straight to the chair.
+ */
+trusted: boolean, 
+/**
+ * The same at both ends of a remote road, unless an invitation was altered.
+ */
+safetyCode: string | null, lastHeard: Time | null, 
+/**
+ * Our letters that have no receipt yet.
+ */
+queued: number, 
+/**
+ * Their letters that wait for the owner.
+ */
+waiting: number, 
+/**
+ * Why letters cannot leave now.
+ */
+problem: BusError | null, };
+
 export type Role = { id: Slug, name: string, summary: string, };
 
 export type Round = { synthesis: Synthesis | null, floor: Floor, replanReason: Text, replannedBy: Actor, replannedAt: Time, };
+
+export type RouteOptions = { 
+/**
+ * The city's, unless given.
+ */
+policy?: RoutingPolicy | null, seed?: number | null, 
+/**
+ * With `epsilon`: explore more while a tag has no clear leader.
+ */
+adaptive?: boolean | null, 
+/**
+ * Agents to pass over.
+ */
+except: Array<Slug>, };
+
+export type RouteTask = { taskId: TaskId, options: RouteOptions, };
+
+export type Routine = { id: RoutineId, paused: boolean, 
+/**
+ * Null while it is paused.
+ */
+nextAt: Time | null, 
+/**
+ * The last ten, newest first.
+ */
+runs: Array<RoutineRun>, 
+/**
+ * `day`, `weekday`, days such as `monday, thursday`, or a day of the month such as `15`.
+ */
+every: string, 
+/**
+ * A local time, such as `09:00`.
+ */
+at: string, kind: RoutineKind, 
+/**
+ * The question, or the task's title.
+ */
+text: Text, 
+/**
+ * The one agent to ask, if not the chair, or a committee's members.
+ */
+agents: List, 
+/**
+ * What must be true when the task or the committee is done.
+ */
+done: List, 
+/**
+ * A task's tags.
+ */
+tags: Array<Tag>, };
+
+export type RoutineId = string;
+
+export type RoutineKind = "ask" | "task" | "committee";
+
+export type RoutinePlan = { 
+/**
+ * `day`, `weekday`, days such as `monday, thursday`, or a day of the month such as `15`.
+ */
+every: string, 
+/**
+ * A local time, such as `09:00`.
+ */
+at: string, kind: RoutineKind, 
+/**
+ * The question, or the task's title.
+ */
+text: Text, 
+/**
+ * The one agent to ask, if not the chair, or a committee's members.
+ */
+agents: List, 
+/**
+ * What must be true when the task or the committee is done.
+ */
+done: List, 
+/**
+ * A task's tags.
+ */
+tags: Array<Tag>, };
+
+export type RoutineRun = { 
+/**
+ * Null for a run that the owner asked for.
+ */
+dueAt: Time | null, at: Time, outcome: RunOutcome, };
+
+/**
+ * Whom the router chose for a task, and why.
+ */
+export type Routing = { policy: RoutingPolicy, 
+/**
+ * Null if nobody can take the task.
+ */
+recommendation: Slug | null, 
+/**
+ * Whether it was chosen to learn more, over an agent that looks better so far.
+ */
+exploration: boolean, explanation: string, 
+/**
+ * Best first, and those that cannot take the task last.
+ */
+scores: Array<RoutingScore>, 
+/**
+ * With which a policy that draws lots draws the same again.
+ */
+seed: number | null, };
+
+/**
+ * How a lesson moves one agent's score. Together, lessons move it by at most 0.15 in 1.
+ */
+export type RoutingEffect = { agent: Slug, 
+/**
+ * With none, it counts on every task.
+ */
+tags: Array<Tag>, delta: number, };
+
+export type RoutingPolicy = "bayes" | "epsilon" | "ucb" | "thompson";
+
+export type RoutingScore = { agent: Slug, 
+/**
+ * For `bayes`, in points of quality. For the others, from 0 to about 1.
+ */
+total: number, eligible: boolean, 
+/**
+ * The numbers behind the total, by name.
+ */
+parts: { [key in string]: number }, 
+/**
+ * The same in sentences.
+ */
+reasons: Array<string>, lessons: Array<LessonId>, };
+
+export type RoutingSettings = { policy: RoutingPolicy, 
+/**
+ * Whether `bayes` also learns from scores that nobody else has checked.
+ */
+trustSelfScores: boolean, };
+
+export type RuleOnAmendment = { amendmentId: AmendmentId, ruling: AmendmentRuling, };
+
+export type RunOutcome = { "type": "asked", envelopeId: EnvelopeId, } | { "type": "task", taskId: TaskId, } | { "type": "committee", deliberationId: DeliberationId, } | { "type": "skipped" } | { "type": "failed", error: BusError, };
 
 /**
  * The program that an agent runs on: `claude`, `codex`, `opencode`, `kimi`, `gemini`,
@@ -1562,6 +2866,15 @@ formulas?: boolean | null,
 replace?: boolean | null, };
 
 export type SavedDocument = { path: string, bytes: number, };
+
+/**
+ * All that a worktree held, as a commit on its branch.
+ */
+export type SavedWork = { commit: string, 
+/**
+ * The commit that it is compared with.
+ */
+from: string, files: number, };
 
 export type Screen = { 
 /**
@@ -1635,16 +2948,79 @@ export type SecretsStatus = { store: SecretStore,
  */
 problem: BusError | null, };
 
+export type SendHandoff = { to: Text, topic?: Note | null, 
+/**
+ * What you found, with [[links]].
+ */
+found?: Note | null, 
+/**
+ * What it means for them.
+ */
+meaning?: Note | null, 
+/**
+ * What they should do.
+ */
+action?: Note | null, 
+/**
+ * Files to copy for them, as mount/path.
+ */
+artifacts?: List | null, priority?: HandoffPriority | null, 
+/**
+ * The task that it blocks, for a sender that has several.
+ */
+taskId?: TaskId | null, 
+/**
+ * How long a blocking one waits before the owner is told.
+ */
+deadlineSeconds?: number | null, };
+
+export type SendLetter = { 
+/**
+ * owner/city
+ */
+to: Text, text: Text, replyTo?: LetterId | null, };
+
+export type SendNote = { to: Text, text: Text, };
+
 export type Sent = { envelopeId: EnvelopeId, agent: Slug, conversation: ConversationId, 
 /**
  * What the sender should do now.
  */
 next: string, };
 
+export type SentLetter = { id: LetterId, to: string, state: LetterState, 
+/**
+ * Whether the relay has taken it, while it is queued.
+ */
+posted: boolean, 
+/**
+ * Why it is still queued. It is tried again unasked.
+ */
+problem: BusError | null, };
+
 /**
  * A field that is left out stays as it is. Zero lifts a limit, but not `depth`.
  */
 export type SetBudget = { turns?: number | null, tokens?: number | null, cost?: number | null, depth?: number | null, };
+
+/**
+ * A field that is left out stays as it is.
+ */
+export type SetCard = { agent: Text, 
+/**
+ * Ratings from 1 to 5. Null takes a tag off the card.
+ */
+tags: { [key in Tag]: number | null }, evidence: { [key in Tag]: Note }, cost?: CostClass | null, 
+/**
+ * Empty to go by its runtime and model.
+ */
+vendor?: Note | null, away?: boolean | null, languages?: List | null, standingInstructions?: Note | null, };
+
+export type SetConstitution = { text: Text, 
+/**
+ * Refuse unless it is still at this version.
+ */
+version?: number | null, };
 
 export type SetDraft = { name: Slug, 
 /**
@@ -1674,6 +3050,28 @@ export type SetKey = { runtime: Runtime,
  */
 key?: Secret | null, };
 
+export type SetMotionDefaults = { roles?: List | null, maxSpeeches?: number | null, };
+
+/**
+ * A field that is left out stays as it is, and an empty one is cleared.
+ */
+export type SetRepository = { path: string, base?: Note | null, 
+/**
+ * To give one is to approve it.
+ */
+setup?: Note | null, copy?: List | null, };
+
+export type SetRoutine = { 
+/**
+ * Leave out for a new one.
+ */
+routineId?: RoutineId | null, plan: RoutinePlan, };
+
+/**
+ * A field that is left out stays as it is.
+ */
+export type SetRouting = { policy?: RoutingPolicy | null, trustSelfScores?: boolean | null, };
+
 /**
  * A field that is left out stays as it is.
  */
@@ -1699,6 +3097,12 @@ maxAwake: number,
  * The silence after which a turn shows as stalled.
  */
 stalledAfterSeconds: number, };
+
+export type SettleTask = { taskId: TaskId, 
+/**
+ * From 1 to 5. Below 3, the task has failed.
+ */
+quality: number, minutes?: number | null, outcome?: Note | null, whatWorked?: Note | null, whatBit?: Note | null, lesson?: Note | null, };
 
 export type Shortcut = { path: string, 
 /**
@@ -1767,6 +3171,8 @@ mount: Slug | null, };
  */
 export type Slug = string;
 
+export type SortedLetters = { letters: Array<LetterId>, };
+
 export type Speak = { 
 /**
  * Not needed in its conversation.
@@ -1780,6 +3186,14 @@ evidence: NonEmpty,
  * What it changes for the decision.
  */
 consequence: Text, };
+
+export type SpeakOnMotion = { motionId: MotionId, stance: SpeechStance, text: Text, 
+/**
+ * Only for a role that is not an agent.
+ */
+role?: Text | null, };
+
+export type SpeechStance = "propose" | "support" | "oppose" | "question";
 
 /**
  * A figure that no turn reported is null, never zero.
@@ -1806,6 +3220,40 @@ turnsWithoutCost: number, };
  * A copy of a file that waits to be sent with a message.
  */
 export type StagedAttachment = { id: AttachmentId, name: string, bytes: number, };
+
+export type Stakes = "low" | "medium" | "high";
+
+export type StampCards = { 
+/**
+ * Leave out for every card whose hash is wrong or missing.
+ */
+citizen?: Text | null, };
+
+export type StampedCard = { 
+/**
+ * As in its `capability_card.yml`.
+ */
+contentHash: string, agent: Slug, name: string, 
+/**
+ * From 1 to 5.
+ */
+tags: { [key in Tag]: number }, 
+/**
+ * Who makes its model, as stated or else as its runtime and model show.
+ */
+vendor: string | null, availability: Availability, cost: CostClass, statedVendor: string | null, 
+/**
+ * What the owner or the ledger says, whatever the core can see.
+ */
+statedAvailability: Availability | null, 
+/**
+ * Why a tag has its rating.
+ */
+evidence: { [key in Tag]: string }, languages: Array<string>, 
+/**
+ * Quoted in each of its packets.
+ */
+standingInstructions: string, };
 
 export type Stance = "support" | "oppose" | "conditional" | "abstain";
 
@@ -1860,6 +3308,8 @@ files: List,
  */
 evidence: List, };
 
+export type Submitted = Moved | TaskMoved;
+
 /**
  * A committee in a list.
  */
@@ -1877,6 +3327,12 @@ outcome: Text | null, waiting: Array<Duty>,
  */
 needsOwner: boolean, createdAt: Time, updatedAt: Time, };
 
+export type SyncLedger = { 
+/**
+ * Read and write every file, not only those that are known to have changed.
+ */
+whole?: boolean | null, };
+
 export type Synthesis = { summary: Text, agreements: List, conflicts: List, unknowns: List, missing: Array<Slug>, proceedWithout: Note, publishedBy: Actor, publishedAt: Time, };
 
 export type Synthesize = { 
@@ -1893,6 +3349,17 @@ summary: Text, agreements: List, conflicts: List, unknowns: List,
  */
 proceedWithout: Note, };
 
+/**
+ * A sort of work, in any script. It is trimmed and in lower case, and is no safe file name.
+ */
+export type Tag = string;
+
+export type TagRecord = { tag: Tag, rating: number | null, 
+/**
+ * How many results `bayes` has learnt from, and their mean.
+ */
+tasks: number, quality: number | null, };
+
 export type TakeChair = { 
 /**
  * Not needed in its conversation.
@@ -1907,19 +3374,177 @@ export type Task = { id: TaskId, title: Text, status: TaskStatus,
 /**
  * The agent that carries it out.
  */
-owner: Slug, 
+owner: Slug | null, 
 /**
- * What must be true when it is done.
+ * What must be true when it is done. A guardrail's criterion begins `[guardrail] `.
  */
-done: List, deliberationId: DeliberationId | null, decisionId: DecisionId | null, submission: Submission | null, 
+done: List, deliberationId: DeliberationId | null, decisionId: DecisionId | null, openedBy: Actor, 
+/**
+ * The seat's conversation from which it was opened.
+ */
+origin: ConversationId | null, 
+/**
+ * Whether the core gives it to an agent unasked.
+ */
+routed: boolean, assignment: TaskAssignment | null, 
+/**
+ * Oldest first.
+ */
+reviews: Array<TaskReview>, 
+/**
+ * Work that was handed in and sent back, oldest first.
+ */
+tries: Array<TaskTry>, submission: Submission | null, 
 /**
  * The verdict with which it was settled.
  */
-result: Verdict | null, openedAt: Time, updatedAt: Time, };
+result: Verdict | null, settlement: TaskSettlement | null, abandonedReason: Note | null, 
+/**
+ * Null only when it is over.
+ */
+waiting: TaskWait | null, openedAt: Time, updatedAt: Time, goal: Note, tags: Array<Tag>, deadline: Time | null, costCeiling: CostClass, stakes: Stakes, dependsOn: Array<TaskId>, 
+/**
+ * The adopted motion that it carries out.
+ */
+motion: MotionId | null, 
+/**
+ * The mounts that its agent must have.
+ */
+mounts: Array<Slug>, 
+/**
+ * The handoff that it was made from.
+ */
+handoff: HandoffId | null, 
+/**
+ * The branch or commit that its worktrees start from.
+ */
+base: Text | null, 
+/**
+ * Who should check it. With none, the core chooses.
+ */
+checker: Actor | null, };
+
+export type TaskAssignment = { by: Actor, at: Time, 
+/**
+ * What the router said then, with its best few scores.
+ */
+routing: Routing | null, 
+/**
+ * Whether the agent was named, or took it, whatever the router said.
+ */
+named: boolean, claimedAt: Time | null, plan: Note, estimatedMinutes: number | null, 
+/**
+ * Whether this agent's plan has passed its review.
+ */
+signedOff: boolean, 
+/**
+ * How often its plan or its work was sent back, since the owner last stepped in.
+ */
+setbacks: number, };
+
+export type TaskBecause = { taskId: TaskId, reason?: Note | null, };
+
+/**
+ * All that a task has changed until now.
+ */
+export type TaskChanges = { branches: Array<BranchChanges>, 
+/**
+ * In folders that are no repositories: the first 500, in the order of their paths.
+ */
+documents: Array<ChangedFile>, moreDocuments: number, 
+/**
+ * Other agents that worked in those folders meanwhile. Some of the files may be their work.
+ */
+alongside: Array<Slug>, };
 
 export type TaskId = string;
 
-export type TaskStatus = "open" | "submitted" | "settled" | "abandoned";
+/**
+ * The reply to a step.
+ */
+export type TaskMoved = { id: TaskId, title: Text, status: TaskStatus, owner: Slug | null, 
+/**
+ * What happens now, or what the caller should do.
+ */
+next: string, };
+
+/**
+ * A critique of a high-stakes task's plan.
+ */
+export type TaskReview = { reviewer: Actor, 
+/**
+ * Whose plan it was.
+ */
+agent: Slug, plan: Note, decision: ReviewDecision, strengths: Note, gaps: Note, 
+/**
+ * The reviewer is an agent whose model is not known to be another vendor's.
+ */
+weaker: boolean, requestedAt: Time, at: Time, };
+
+/**
+ * How a piece of work was judged.
+ */
+export type TaskSettlement = { result: Verdict, outcome: Note, 
+/**
+ * From 1 to 5. A committee's verifier need not give one.
+ */
+quality: number | null, minutes: number | null, whatWorked: Note, whatBit: Note, 
+/**
+ * Each criterion, if they were checked one by one.
+ */
+criteria: Array<CheckedCriterion>, evidence: List, citations: Array<Citation>, 
+/**
+ * What later tasks should be told.
+ */
+lesson: Note, scoredBy: Actor, 
+/**
+ * False for an agent's score of its own work, and for one read from the ledger's files.
+ */
+verified: boolean, at: Time, };
+
+/**
+ * A task is open until it is settled or abandoned.
+ */
+export type TaskState = "open" | "settled" | "abandoned";
+
+export type TaskStatus = "open" | "claimed" | "submitted" | "settled" | "abandoned";
+
+/**
+ * What a task needs next. It comes to `decide` when agents have tried often enough.
+ */
+export type TaskStep = "assign" | "plan" | "review" | "work" | "check" | "decide";
+
+export type TaskTry = { agent: Slug | null, submission: Submission | null, 
+/**
+ * How it was scored, if it got that far.
+ */
+check: TaskSettlement | null, 
+/**
+ * What the owner asked for, or what a guardrail's command printed.
+ */
+reason: Note, returnedBy: Actor, returnedAt: Time, };
+
+export type TaskWait = { step: TaskStep, 
+/**
+ * Null until someone is chosen.
+ */
+actor: Actor | null, 
+/**
+ * The number of the event at which it arose.
+ */
+seq: number, since: Time, 
+/**
+ * What the owner said when asking again.
+ */
+note: Note, 
+/**
+ * Why the agent has not taken the step, and what it or its runtime said.
+ */
+lapse: Lapse | null, lastWords: string, 
+/**
+ * The last three follow from the rest of the city, and are filled in only on the bus.
+ */
+hindrance: Hindrance | null, overdue: boolean, needsOwner: boolean, };
 
 export type TellSignIn = { runtime: Runtime, text: Secret, };
 
@@ -1942,6 +3567,24 @@ export type ToolKind = "read" | "search" | "edit" | "run" | "fetch" | "city" | "
 
 export type ToolStatus = "running" | "done" | "failed";
 
+export type TrackRecord = { card: CapabilityCard, 
+/**
+ * How many of its tasks were scored.
+ */
+settled: number, 
+/**
+ * The latest 100 of them, oldest first.
+ */
+results: Array<TrackResult>, 
+/**
+ * Each tag that it is rated or has been scored on.
+ */
+tags: Array<TagRecord>, };
+
+export type TrackRecords = { settings: RoutingSettings, agents: Array<TrackRecord>, };
+
+export type TrackResult = { taskId: TaskId, title: string, quality: number, verified: boolean, at: Time, };
+
 export type Transcript = { 
 /**
  * Oldest first.
@@ -1955,6 +3598,8 @@ earlier: boolean,
  * The id of the conversation's last entry, or 0.
  */
 last: number, };
+
+export type TrustRoad = { address: Text, trusted: boolean, };
 
 export type Turn = { conversation: ConversationId, startedAt: Time, doing: ToolKind | null, 
 /**
@@ -1988,6 +3633,12 @@ notUndone: number,
 exceptions: Array<ChangedFile>, };
 
 export type UndoState = "possible" | "impossible" | "undone" | "kept_both" | "kept" | "failed";
+
+export type UndoTask = { taskId: TaskId, 
+/**
+ * Only this file, or what is in this folder.
+ */
+path?: string | null, };
 
 /**
  * A field that is left out stays as it is.
@@ -2028,7 +3679,7 @@ byDay: Array<DaySpend>, budget: BudgetStatus, };
 
 export type Verdict = "pass" | "fail";
 
-export type Verification = { result: Verdict, evidence: NonEmpty, citations: Array<Citation>, checks: NonEmpty, residualRisks: List, verifiedBy: Actor, verifiedAt: Time, };
+export type Verification = { result: Verdict, evidence: NonEmpty, citations: Array<Citation>, checks: NonEmpty, residualRisks: List, quality?: number | null, lesson?: Text | null, verifiedBy: Actor, verifiedAt: Time, };
 
 export type Verify = { 
 /**
@@ -2042,13 +3693,52 @@ evidence: NonEmpty,
 /**
  * Each check that you made.
  */
-checks: NonEmpty, residualRisks: List, };
+checks: NonEmpty, residualRisks: List, 
+/**
+ * Of work that was done: 1 (poor) to 5.
+ */
+quality?: number | null, 
+/**
+ * What later tasks should do differently.
+ */
+lesson?: Text | null, };
+
+export type VoteOnMotion = { motionId: MotionId, vote: Ballot, reason: Text, 
+/**
+ * Only for a role that is not an agent.
+ */
+role?: Text | null, };
+
+/**
+ * A folder or file that an exported city's agents had.
+ */
+export type WantedMount = { 
+/**
+ * Its path on the other computer. A template has only its name.
+ */
+was: string, name: string, 
+/**
+ * The names of the agents that had it.
+ */
+agents: Array<string>, 
+/**
+ * The widest that any of them had.
+ */
+access: Access, isFile: boolean, 
+/**
+ * What lies at the same place on this computer.
+ */
+found: string | null, };
 
 export type Welcome = { actor: Actor, 
 /**
  * Whether the core launched this agent, and so brings it its envelopes.
  */
-launched: boolean, version: string, };
+launched: boolean, 
+/**
+ * The conversation for which a launched agent was woken.
+ */
+conversation: ConversationId | null, version: string, };
 
 export type Which = { 
 /**
@@ -2076,6 +3766,20 @@ export type WhichGuide = { topic: GuideTopic,
  */
 id?: Slug | null, };
 
+export type WhichHandoff = { handoffId: HandoffId, };
+
+export type WhichLetters = { 
+/**
+ * A letter's id, or an address for all that wait on that road.
+ */
+which: Text, };
+
+export type WhichMotion = { motionId: MotionId, };
+
+export type WhichRoad = { address: Text, };
+
+export type WhichRoutine = { routineId: RoutineId, };
+
 export type WhichRuntime = { runtime: Runtime, };
 
 export type WhichShortcut = { 
@@ -2097,9 +3801,80 @@ export type WhoseDocuments = { agent: Text, };
 export type WhoseProtection = { agent: Text, };
 
 /**
+ * Where a `[[wiki link]]` led when it was sent.
+ */
+export type WikiLink = { 
+/**
+ * All that stands between the brackets.
+ */
+text: string, kind: WikiLinkKind, 
+/**
+ * A record's id, or a note's `mount/path`.
+ */
+target: string, 
+/**
+ * The agent in whose folders a note is.
+ */
+agent: Slug | null, 
+/**
+ * A note's real path.
+ */
+file: string | null, };
+
+export type WikiLinkKind = "task" | "motion" | "handoff" | "lesson" | "guardrail" | "amendment" | "committee" | "agent" | "note" | "broken";
+
+/**
  * A message that was taken back, ready to be sent again.
  */
 export type WithdrawnMessage = { attachments: Array<StagedAttachment>, };
+
+/**
+ * Where one task's work happens.
+ */
+export type Workplace = { taskId: TaskId, title: Text, 
+/**
+ * The folder that holds each of its worktrees, under that one's name.
+ */
+folder: string, worktrees: Array<Worktree>, 
+/**
+ * Of the latest work that was handed in.
+ */
+runs: Array<GuardrailRun>, doing: Chore | null, hitch: Hitch | null, };
+
+/**
+ * A task's own checkout of one repository.
+ */
+export type Worktree = { 
+/**
+ * After the mount for which it was made.
+ */
+name: Slug, 
+/**
+ * The owner's checkout.
+ */
+repository: string, branch: string, 
+/**
+ * What it started from, as that was named.
+ */
+base: string, 
+/**
+ * The commit that this was.
+ */
+start: string, 
+/**
+ * The branch that a merge goes into.
+ */
+into: string | null, 
+/**
+ * The ignored files that it was given. They are never committed.
+ */
+copied: Array<string>, state: WorktreeState, saved: SavedWork | null, 
+/**
+ * What the owner has done with the saved work.
+ */
+fate: Fate | null, };
+
+export type WorktreeState = "fresh" | "ready" | "removed";
 
 export type Commands = {
   "core.status": { input: Nothing; reply: CoreStatus };
@@ -2141,6 +3916,18 @@ export type Commands = {
   "shortcuts.list": { input: Nothing; reply: Array<Shortcut> };
   "shortcuts.make": { input: WhichShortcut; reply: Array<Shortcut> };
   "shortcuts.remove": { input: WhichShortcut; reply: Array<Shortcut> };
+  "cities.reset": { input: ResetCity; reply: CityReset };
+  "backups.list": { input: Nothing; reply: Array<Backup> };
+  "backups.restore": { input: RestoreBackup; reply: PlacedCity };
+  "cities.export": { input: ExportCity; reply: ExportedCity };
+  "cities.preview": { input: PreviewImport; reply: ImportPreview };
+  "cities.import": { input: ImportCity; reply: PlacedCity };
+  "ledger.init": { input: InitLedger; reply: LedgerPlan };
+  "ledger.find": { input: LedgerPlace; reply: City | null };
+  "relay.get": { input: Nothing; reply: RelayStatus };
+  "relay.check": { input: Nothing; reply: RelayStatus };
+  "relay.join": { input: JoinRelay; reply: RelayStatus };
+  "relay.leave": { input: LeaveRelay; reply: RelayStatus };
   "cities.current": { input: Nothing; reply: City };
   "cities.rename": { input: CityName; reply: City };
   "city.status": { input: Nothing; reply: Overview };
@@ -2207,9 +3994,6 @@ export type Commands = {
   "committee.list": { input: Nothing; reply: Array<Summary> };
   "committee.history": { input: Nothing; reply: History };
   "committee.act": { input: Which; reply: Act };
-  "task.list": { input: Nothing; reply: Array<Task> };
-  "task.show": { input: WhichTask; reply: Task };
-  "task.submit": { input: Submit; reply: Moved };
   "documents.list": { input: ListDocuments; reply: DocumentList };
   "documents.read": { input: ReadDocument; reply: DocumentPart };
   "documents.search": { input: SearchDocuments; reply: DocumentHits };
@@ -2229,4 +4013,95 @@ export type Commands = {
   "knowledge.set": { input: SetGuide; reply: Guide };
   "knowledge.add": { input: AddGuide; reply: Guide };
   "search": { input: SearchFor; reply: SearchResults };
+  "adoption.get": { input: Nothing; reply: Adoption };
+  "adoption.accept": { input: AcceptFindings; reply: Adoption };
+  "adoption.continue": { input: ContinueCommittee; reply: Adoption };
+  "routine.list": { input: Nothing; reply: Array<Routine> };
+  "routine.set": { input: SetRoutine; reply: Routine };
+  "routine.pause": { input: PauseRoutine; reply: Routine };
+  "routine.start": { input: WhichRoutine; reply: Routine };
+  "routine.remove": { input: WhichRoutine; reply: Nothing };
+  "constitution.get": { input: Nothing; reply: Constitution };
+  "constitution.set": { input: SetConstitution; reply: Constitution };
+  "amendment.list": { input: Nothing; reply: Array<Amendment> };
+  "amendment.propose": { input: ProposeAmendment; reply: Amendment };
+  "amendment.respond": { input: RespondToAmendment; reply: Amendment };
+  "amendment.rule": { input: RuleOnAmendment; reply: Amendment };
+  "amendment.reflect": { input: Nothing; reply: Array<Reflection> };
+  "handoff.send": { input: SendHandoff; reply: HandoffSummary };
+  "handoff.answer": { input: AnswerHandoff; reply: HandoffSummary };
+  "handoff.get": { input: WhichHandoff; reply: Handoff };
+  "handoff.list": { input: ListHandoffs; reply: Array<HandoffSummary> };
+  "note.send": { input: SendNote; reply: CasualNote };
+  "note.list": { input: Nothing; reply: Array<CasualNote> };
+  "motion.raise": { input: RaiseMotion; reply: MotionSummary };
+  "motion.speak": { input: SpeakOnMotion; reply: MotionSummary };
+  "motion.vote": { input: VoteOnMotion; reply: MotionSummary };
+  "motion.close": { input: CloseMotion; reply: MotionSummary };
+  "motion.skip": { input: WhichMotion; reply: MotionSummary };
+  "motion.get": { input: WhichMotion; reply: Motion };
+  "motion.list": { input: ListMotions; reply: Array<MotionSummary> };
+  "motion.defaults": { input: Nothing; reply: MotionDefaults };
+  "motion.defaults.set": { input: SetMotionDefaults; reply: MotionDefaults };
+  "road.invite": { input: InviteToRoad; reply: InvitationText };
+  "road.connect": { input: ConnectRoad; reply: Road };
+  "road.disconnect": { input: WhichRoad; reply: Road };
+  "road.trust": { input: TrustRoad; reply: Road };
+  "road.list": { input: Nothing; reply: Array<Road> };
+  "letter.send": { input: SendLetter; reply: SentLetter };
+  "letter.list": { input: ListLetters; reply: Array<Letter> };
+  "letter.pass": { input: WhichLetters; reply: SortedLetters };
+  "letter.dismiss": { input: WhichLetters; reply: SortedLetters };
+  "ledger.status": { input: Nothing; reply: LedgerStatus };
+  "ledger.sync": { input: SyncLedger; reply: Nothing };
+  "ledger.chronicle": { input: ReadChronicle; reply: Chronicle };
+  "ledger.state": { input: Nothing; reply: JsonValue };
+  "ledger.report": { input: MakeReport; reply: LedgerReport };
+  "ledger.migrate": { input: MigrateLedger; reply: Array<LedgerFilePlan> };
+  "ledger.stamp": { input: StampCards; reply: Nothing };
+  "repository.list": { input: Nothing; reply: Array<Repository> };
+  "repository.set": { input: SetRepository; reply: Repository };
+  "worktree.list": { input: Nothing; reply: Array<Workplace> };
+  "worktree.get": { input: WhichTask; reply: Workplace };
+  "worktree.changes": { input: WhichTask; reply: TaskChanges };
+  "worktree.patch": { input: GetPatch; reply: Patch };
+  "worktree.compare": { input: CompareDocument; reply: FileDiff };
+  "worktree.undo": { input: UndoTask; reply: UndoReport };
+  "worktree.revise": { input: AskForChanges; reply: Workplace };
+  "worktree.merge": { input: MergeBranch; reply: Fate };
+  "worktree.keep": { input: KeepBranch; reply: Fate };
+  "worktree.push": { input: PushBranch; reply: Fate };
+  "worktree.retry": { input: RetryChore; reply: Workplace };
+  "reservation.list": { input: Nothing; reply: Array<Reservation> };
+  "reservation.add": { input: ReservePaths; reply: Reservation };
+  "reservation.release": { input: ReleasePaths; reply: ReleasedPaths };
+  "lesson.list": { input: Nothing; reply: Array<Lesson> };
+  "lesson.file": { input: FileLesson; reply: Lesson };
+  "lesson.edit": { input: EditLesson; reply: Lesson };
+  "guardrail.list": { input: Nothing; reply: Array<Guardrail> };
+  "guardrail.add": { input: AddGuardrail; reply: Guardrail };
+  "guardrail.edit": { input: EditGuardrail; reply: Guardrail };
+  "guardrail.answer": { input: AnswerGuardrail; reply: Guardrail };
+  "task.context": { input: GetPacket; reply: ContextPacket };
+  "card.list": { input: Nothing; reply: Array<StampedCard> };
+  "card.show": { input: WhichAgent; reply: StampedCard };
+  "card.set": { input: SetCard; reply: StampedCard };
+  "routing.explain": { input: RouteTask; reply: Routing };
+  "routing.apply": { input: RouteTask; reply: Routing };
+  "routing.records": { input: Nothing; reply: TrackRecords };
+  "routing.set": { input: SetRouting; reply: RoutingSettings };
+  "task.open": { input: OpenTask; reply: TaskMoved };
+  "task.propose": { input: OpenTask; reply: TaskMoved };
+  "task.list": { input: ListTasks; reply: Array<Task> };
+  "task.show": { input: WhichTask; reply: Task };
+  "task.edit": { input: EditTask; reply: TaskMoved };
+  "task.assign": { input: AssignTask; reply: TaskMoved };
+  "task.appoint": { input: AssignTask; reply: TaskMoved };
+  "task.claim": { input: ClaimTask; reply: TaskMoved };
+  "task.review": { input: ReviewPlan; reply: TaskMoved };
+  "task.submit": { input: Submit; reply: Submitted };
+  "task.check": { input: CheckTask; reply: TaskMoved };
+  "task.settle": { input: SettleTask; reply: TaskMoved };
+  "task.retry": { input: TaskBecause; reply: TaskMoved };
+  "task.abandon": { input: TaskBecause; reply: TaskMoved };
 };

@@ -126,7 +126,9 @@
 </section>
 
 <Modal bind:open={() => viewed !== undefined, () => (viewed = undefined)} title={viewed ?? ""} wide>
-  {#if viewed !== undefined}<Diff {changeId} path={viewed} />{/if}
+  {#if viewed !== undefined}
+    <Diff read={() => city.call("changes.diff", { changeId, path: viewed ?? "" })} />
+  {/if}
 </Modal>
 
 <style>

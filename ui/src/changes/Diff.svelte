@@ -1,15 +1,13 @@
 <script lang="ts">
-  import type { ChangeId } from "../bus/protocol.generated";
+  import type { FileDiff } from "../bus/protocol.generated";
   import { Live } from "../bus/live.svelte";
-  import { getCity } from "../city/city";
   import Busy from "../kit/Busy.svelte";
   import Problem from "../kit/Problem.svelte";
   import { counted } from "../kit/words";
   import { contrast } from "./words";
 
-  const { changeId, path }: { changeId: ChangeId; path: string } = $props();
-  const city = getCity();
-  const live = new Live(() => city.call("changes.diff", { changeId, path }));
+  const { read }: { read: () => Promise<FileDiff> } = $props();
+  const live = new Live(() => read());
 </script>
 
 {#snippet side(text: string | null, other: string | null, tone: string)}

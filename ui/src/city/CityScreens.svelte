@@ -102,7 +102,7 @@
       {:else if view === "reservations"}
         <Reservations {id} />
       {:else if view === "chronicle"}
-        <Chronicle {id} />
+        <Chronicle />
       {:else if view === "motions"}
         <Motions {id} />
       {:else if view === "handoffs"}

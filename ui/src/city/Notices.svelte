@@ -4,6 +4,7 @@
   import Pause from "@lucide/svelte/icons/pause";
   import ShieldOff from "@lucide/svelte/icons/shield-off";
   import WhileAway from "../away/WhileAway.svelte";
+  import ArrivalNotice from "../keeping/ArrivalNotice.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
   import { here } from "../route";
@@ -18,7 +19,7 @@
   const spent = $derived(paused === "budget");
 </script>
 
-{#snippet leadTo(view: "usage" | "settings", label: string)}
+{#snippet leadTo(view: "usage" | "settings" | "city", label: string)}
   {#if here().view !== view}<a class="button small" href={city.href(view)}>{label}</a>{/if}
 {/snippet}
 
@@ -26,12 +27,13 @@
   {#if !writable}
     <p class="banner warn">
       <Lock size={16} />
-      <span>
-        <strong>This city is read-only.</strong>
-        It was made by another program or by a newer City Hall, so its files are left as they are.
+      <span class="grow">
+        <strong>This city is read-only.</strong> Its files are left as they are, and no agent starts.
       </span>
+      {@render leadTo("city", "See why")}
     </p>
   {/if}
+  <ArrivalNotice />
 
   {#if spent && here().view === "needs-you"}
     <!-- It has a card there. -->

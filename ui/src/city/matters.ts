@@ -15,6 +15,7 @@ const VIEW: Record<Matter["type"], View> = {
   letter: "roads",
   motion: "motions",
   handoff: "handoffs",
+  notes: "handoffs",
   amendment: "constitution",
   routine: "routines",
   adoption: "city",

@@ -10,6 +10,8 @@
   const { evidence, citations, by }: Props = $props();
   const city = getCity();
 
+  const isLetter = (reference: string) => /^letter_[0-9a-f]{32}$/.test(reference);
+
   let previewing = $state(false);
   let opened = $state<string>();
   const shown = $derived(citations.find(({ reference }) => reference === opened));
@@ -30,11 +32,11 @@
         aria-expanded={opened === text}
         title={citation.found ? "Checked by City Hall. Show what it says." : citation.problem}
         onclick={() => (opened = opened === text ? undefined : text)}
-      ><code>{text}</code> {#if citation.found}<Check size={12} />{:else}<span class="pill bad">not found</span>{/if}</button
+      ><code>{isLetter(text) ? "a letter" : text}</code> {#if citation.found}<Check size={12} />{:else}<span class="pill bad">not found</span>{/if}</button
       >{:else}<span class="typed">{text}</span>{/if}{/each}</p>
 {#if shown?.found}
   <pre class="excerpt" dir="auto">{shown.excerpt}</pre>
-  {#if holder}
+  {#if holder && !isLetter(shown.reference)}
     <button class="small label" onclick={() => (previewing = true)}>Show it in the file</button>
     <Modal bind:open={previewing} title={shown.reference} wide>
       <Preview agent={holder} reference={shown.reference} />

@@ -44,7 +44,11 @@
 {:else}
   <details>
     <summary class="muted small">
-      {body.kind === "answer" ? `${city.nameOf(body.from)} answered` : "News from a committee"}
+      {#if body.kind === "answer"}
+        {city.nameOf(body.from)} answered
+      {:else}
+        News from {body.kind.startsWith("committee.") ? "a committee" : "the city"}
+      {/if}
     </summary>
     <div class="card">
       <Markdown text={body.text} lazy {citation} oncite={(it) => oncite(it, body.from)} />

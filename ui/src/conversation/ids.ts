@@ -21,9 +21,17 @@ export function belongsTo(conversation: ConversationId, committee: Deliberation)
   );
 }
 
+const PURPOSES = new Map([
+  ["committee", "for a committee"],
+  ["task", "on a task"],
+  ["motion", "on a motion"],
+  ["handoff", "on a handoff"],
+  ["amendment", "on an amendment"],
+  ["road", "on a letter"],
+]);
+
 /** Completes "The agent is working …". */
 export function purpose(conversation: ConversationId): string {
-  if (conversation.startsWith("committee:")) return "for a committee";
-  if (conversation.startsWith("task:")) return "on a decision’s task";
-  return conversation === WITH_CHAIR ? "for the chair" : "on your message";
+  if (conversation === WITH_CHAIR) return "for the chair";
+  return PURPOSES.get(conversation.split(":")[0] ?? "") ?? "on your message";
 }

@@ -1,4 +1,5 @@
 import { flushSync, mount, unmount } from "svelte";
+import { host } from "../host";
 import Markdown from "../kit/Markdown.svelte";
 import "./print.css";
 
@@ -11,5 +12,5 @@ export function print(text: string) {
   document.body.append(sheet);
   shown = mount(Markdown, { target: sheet, props: { text } });
   flushSync();
-  window.print();
+  return host.print();
 }

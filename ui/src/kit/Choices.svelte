@@ -7,6 +7,8 @@
     hideLegend?: boolean;
     /** One under another, for options that form a scale. */
     stacked?: boolean;
+    /** Whether it is fine to tick none of many. */
+    optional?: boolean;
     options: Option<T>[];
     chosen: T | T[];
     onchoose: (value: T) => void;
@@ -15,6 +17,7 @@
     legend,
     hideLegend = false,
     stacked = false,
+    optional = false,
     options,
     chosen,
     onchoose,
@@ -36,7 +39,7 @@
           {name}
           {value}
           {disabled}
-          required={many ? chosen.length === 0 : true}
+          required={many ? !optional && chosen.length === 0 : true}
           checked={isChosen(value)}
           aria-label={label}
           aria-describedby="{name}-{index}"

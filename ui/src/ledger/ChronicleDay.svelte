@@ -4,7 +4,6 @@
   import { hrefOf } from "../city/matters";
   import Pill from "../kit/Pill.svelte";
   import Tile from "../kit/Tile.svelte";
-  import { capitalised } from "../kit/words";
   import { hour, phrase } from "./words";
 
   const { day, lines }: { day: string; lines: ChronicleLine[] } = $props();
@@ -28,7 +27,7 @@
             {#if name && line.matter}<a href={hrefOf(city, line.matter)}>{name}</a>{/if}
           </p>
           {#if line.note && line.note !== name}
-            <p class="muted small typed">{capitalised(line.note)}</p>
+            <p class="muted small typed">{line.note}</p>
           {/if}
         </div>
         {#if line.imported}<Pill text="Unverified" tone="warn" />{/if}

@@ -31,6 +31,7 @@
   );
 
   let doing = $state("");
+  const isExplained = $derived(doing === "Merging" && conflicts.length > 0);
 
   function decide(what: string, work: () => Promise<unknown>) {
     void deciding.run(async () => {
@@ -56,7 +57,7 @@
       parts of {listed(clashing)}, so someone must choose between the two versions.
     </p>
   {/if}
-  <Problem error={deciding.error ?? pushed?.problem} />
+  <Problem error={isExplained ? undefined : (deciding.error ?? pushed?.problem)} />
   <div class="row wrap">
     {#if pushed?.pullRequest}
       {const address = $derived(pushed.pullRequest)}

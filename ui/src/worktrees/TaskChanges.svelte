@@ -41,7 +41,9 @@
     }),
   );
   const hasDocuments = $derived(!!changes.value?.documents.length);
-  const { doing, hitch, runs = [] } = $derived(place.value ?? { doing: null, hitch: null });
+  const doing = $derived(place.value?.doing);
+  const hitch = $derived(place.value?.hitch);
+  const runs = $derived(place.value?.runs ?? []);
   const error = $derived(place.error ?? changes.error);
   const mayAsk = $derived(task.status === "settled" && !task.deliberationId);
 

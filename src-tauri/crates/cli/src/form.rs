@@ -1,9 +1,15 @@
 //! A bus command's input as flags, read from its schema.
 
-use std::path::PathBuf;
+use std::{marker::PhantomData, path::PathBuf};
 
-use city_protocol::{Result, commands::Declaration};
-use clap::{Arg, ArgAction, ArgMatches, builder::PossibleValuesParser, value_parser};
+use city_protocol::{
+    Command, Result,
+    commands::{Declaration, read_input},
+};
+use clap::{
+    Arg, ArgAction, ArgMatches, Args, FromArgMatches, builder::PossibleValuesParser,
+    error::ErrorKind, value_parser,
+};
 use serde_json::{Map, Value};
 
 use crate::{input, line::prose, mcp::schema};
@@ -47,6 +53,38 @@ impl Form {
         let mut fields = self.file.as_deref().map(input::read).transpose()?.unwrap_or_default();
         fields.extend(self.flags);
         Ok(fields.into())
+    }
+}
+
+/// The [`Form`] of one command, as the arguments of a derived subcommand.
+#[derive(Debug)]
+pub struct Fields<C>(Form, PhantomData<C>);
+
+impl<C: Command> Fields<C> {
+    pub fn read(self) -> Result<C::Input> {
+        read_input(self.0.into_input()?)
+    }
+}
+
+impl<C: Command> Args for Fields<C> {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        Declaration::find(C::NAME).into_iter().fold(command, Form::describe)
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<C: Command> FromArgMatches for Fields<C> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let declaration = Declaration::find(C::NAME)
+            .map_err(|error| clap::Error::raw(ErrorKind::InvalidSubcommand, error))?;
+        Ok(Self(Form::read(matches, declaration), PhantomData))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|read| *self = read)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The command line as a whole, and the flags that go anywhere on it.
 
-use std::ffi::OsString;
+use std::{ffi::OsString, path::PathBuf};
 
 use clap::{CommandFactory, Parser, error::ErrorKind};
 
@@ -18,8 +18,13 @@ pub struct Line {
     #[arg(global = true, help_heading = "Everywhere")]
     pub city: Option<String>,
 
+    /// Act on the city that keeps this `_polis` folder
+    #[arg(long, value_name = "DIR", global = true, help_heading = "Everywhere")]
+    pub polis_root: Option<PathBuf>,
+
     /// Act for an external agent
-    #[arg(long = "as", value_name = "AGENT", global = true, help_heading = "Everywhere")]
+    #[arg(long = "as", visible_alias = "by", value_name = "AGENT")]
+    #[arg(global = true, help_heading = "Everywhere")]
     pub acting_as: Option<String>,
 
     /// Print one JSON value, for a failure too

@@ -20,7 +20,7 @@ mod words;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use citations::cites_documents;
+pub use citations::{check_letters, cites_documents};
 pub use library::Library;
 pub use reader::Reader;
 

@@ -39,7 +39,6 @@ words! {
         TaskPlan = "task.plan",
         TaskReview = "task.review",
         TaskCheck = "task.check",
-        TaskLesson = "task.lesson",
         TaskNews = "task.news",
         Letter = "letter",
         MotionSpeech = "motion.speech",

@@ -21,6 +21,8 @@ wire! {
         Letter(LetterId),
         Motion(MotionId),
         Handoff(HandoffId),
+        /// The casual notes between agents.
+        Notes,
         Amendment(AmendmentId),
         Routine(RoutineId),
         /// What was found in a city that was made elsewhere.

@@ -10,6 +10,7 @@ pub mod errand;
 pub mod handoff;
 pub mod ledger;
 pub mod lesson;
+mod limit;
 pub mod motion;
 pub mod reservation;
 pub mod road;

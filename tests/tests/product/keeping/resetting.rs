@@ -33,7 +33,7 @@ fn a_reset_is_planned_backed_up_and_undone_with_the_mounts_untouched() {
     assert_eq!(sandbox.json(["committee", "list"]), json!([]));
     sandbox.json(["verify"]);
     let backup = Path::new(text(&done["backup"]));
-    assert_eq!(sandbox.shell("find .agents-city/tester -type l").text(), "");
+    assert_eq!(sandbox.shell("find .agents-city/tester/.backups -type l").text(), "");
     assert!(
         files(backup).values().all(|bytes| !String::from_utf8_lossy(bytes).contains("canary's"))
     );

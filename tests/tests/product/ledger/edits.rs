@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Shop;
 use crate::{
     cli::each,
-    town::{always, assert_has, files},
+    town::{always, assert_has, files, items},
 };
 
 #[test]
@@ -18,8 +18,11 @@ fn an_edit_approves_nothing() {
     let proposal = json!({ "title": "Tabs", "reason": "Taste", "diff": "+- Use tabs." });
     let amendment = shop.town.must("amendment.propose", proposal)["id"].take();
     let amendment = format!("amendments/proposed/{}.md", amendment.as_str().unwrap());
-    shop.city("reconcile");
+    let guard = json!({ "text": "Tests pass", "tags": ["rust"], "command": "false" });
+    shop.town.must("guardrail.add", guard);
+    shop.city("task open --title Guarded --tags rust --as ana");
     shop.city("core stop");
+    shop.polis("contract settle guarded --quality 5 --by ana");
 
     let risky = "contracts/open/risky.md";
     shop.replace(risky, "  status: null", "  status: signed_off");
@@ -44,11 +47,13 @@ fn an_edit_approves_nothing() {
         json!([task["status"], task["stakes"], task["reviews"]]),
         json!(["open", "high", []])
     );
+    assert!(shop.has("contracts/open/guarded.md") && !shop.has("contracts/settled/guarded.md"));
     assert!(!shop.read(risky).contains("signed_off"));
     assert_has(&shop.read(&amendment), "status: proposed");
     assert!(!shop.read("CONSTITUTION.md").contains("Use tabs"));
     assert_has(&shop.read("citizens/bot/capability_card.yml"), "vendor: other");
-    let guardrail = &shop.city("guardrail list")[0];
+    let guardrails = shop.city("guardrail list");
+let guardrail = items(&guardrails).iter().find(|it| it["id"] == "run").unwrap();
     assert_eq!(
         json!([guardrail["command"], guardrail["proposedCommand"]]),
         json!([null, "touch ran"])

@@ -1,5 +1,7 @@
 //! `mcp --toolset polis`, in place of the Polis tool's own server.
 
+use std::{sync::Barrier, thread};
+
 use serde_json::{Value, json};
 
 use super::{POLIS, Shop};
@@ -9,8 +11,10 @@ use crate::{
     town::{always, assert_has, items, text},
 };
 
+const SERVER: &str = "exec agents-city mcp --toolset polis";
+
 fn ours(shop: &Shop) -> Editor {
-    Editor::start(shop.line("exec agents-city mcp --toolset polis"))
+    Editor::start(shop.line(SERVER))
 }
 
 fn keys(map: &Value) -> Vec<&String> {
@@ -134,4 +138,40 @@ fn a_polis_client_is_only_ever_an_external_agent() {
     pinned.call("polis_open_contract", open("bo")).unwrap();
     pinned.close();
     assert_eq!(each(&shop.city("task list"), "openedBy"), ["bo", "ana"]);
+}
+
+#[test]
+fn full_sixteen_polis_clients_adopt_one_ledger_and_give_each_contract_one_owner() {
+    let shop = Shop::without_ledger(&[]);
+    let names: Vec<_> = (0..16).map(|n| format!("agent-{n}")).collect();
+    for name in &names {
+        shop.write(&format!("citizens/{name}/capability_card.yml"), format!("agent_id: {name}\n"));
+    }
+    for round in 0..20 {
+        shop.write(&format!("contracts/open/c{round}.md"), "# Race\n");
+    }
+    let start = Barrier::new(names.len());
+    let race = |name: &String, server| {
+        let mut editor = Editor::start(server);
+        let won = (0..20).filter(|round| {
+            let claim = json!({ "contract_id": format!("c{round}"), "citizen": name });
+            start.wait();
+            editor.call("polis_claim_contract", claim).is_ok()
+        });
+        let won: Vec<_> = won.map(|round| (round, name.clone())).collect();
+        editor.close();
+        won
+    };
+    let winners: Vec<_> = thread::scope(|scope| {
+        let racers = names.iter().map(|name| {
+            let server = shop.line(SERVER);
+            scope.spawn(move || race(name, server))
+        });
+        racers.collect::<Vec<_>>().into_iter().flat_map(|racer| racer.join().unwrap()).collect()
+    });
+    assert_eq!(winners.len(), 20);
+    for (round, name) in winners {
+        assert_has(&shop.read(&format!("contracts/open/c{round}.md")), &format!("owner: {name}\n"));
+    }
+    assert_eq!(each(&shop.city("cities list"), "name"), ["Product", "shop"]);
 }

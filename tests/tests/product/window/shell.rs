@@ -53,7 +53,10 @@ fn the_page_gets_a_strict_policy_no_capability_and_only_these_commands() {
             "open_link",
             "open_city",
             "hold_city",
-            "set_icon"
+            "set_icon",
+            "print",
+            "starts_at_login",
+            "start_at_login"
         ]
     );
 }

@@ -7,7 +7,7 @@ use city_tests::sandbox::wait_for;
 use serde_json::json;
 
 use super::shop::{Shop, until_submitted};
-use crate::town::{assert_has, assert_refused, files, items, text};
+use crate::town::{always, assert_has, assert_refused, files, items, text};
 
 #[test]
 fn a_task_works_on_its_own_branch_from_its_base_and_leaves_the_checkout_alone() {
@@ -18,7 +18,7 @@ fn a_task_works_on_its_own_branch_from_its_base_and_leaves_the_checkout_alone() 
          git add draft.txt && echo KEY=4711 > .env && echo Old > built",
     );
     let checkout = shop.sandbox.folder("shop");
-    let set = ["repository", "set", "shop", "--copy", ".env", "--setup", "cp .env built"];
+    let set = ["repository", "set", "shop", "--copy", ".e*", "--copy", "prices.txt", "--setup", "cp .env built"];
     shop.sandbox.json(set);
     // A mount around the checkout must not open it either.
     shop.must("agents.mount", json!({ "agent": "ana", "src": shop.sandbox.user_home() }));
@@ -75,11 +75,13 @@ fn a_ledger_is_read_only_in_the_cage() {
     assert_eq!(shop.printed(), "Read\nBeside\n");
     let changes = shop.must("changes.list", json!({}));
     assert_eq!(items(&changes).iter().map(|it| &it["files"]).collect::<Vec<_>>(), [1]);
-    assert!(shop.sandbox.folder("shop").join("beside.txt").exists());
+    let forged = json!({ "agent": "ana", "path": "shop/_POLIS/forged.docx", "markdown": "Mine" });
+    let refusal = shop.call("owner", "documents.save", forged).unwrap_err();
+    assert_has(&refusal.message, "private to City Hall");
 }
 
 #[test]
-fn a_task_that_waited_for_another_goes_on_from_its_unmerged_work() {
+fn full_a_task_that_waited_for_another_goes_on_from_its_unmerged_work() {
     let shop = Shop::new();
     let first = shop.done("echo 'Tea 4' > prices.txt");
     let next = json!({ "title": "Print them", "dependsOn": [first] });
@@ -89,6 +91,31 @@ fn a_task_that_waited_for_another_goes_on_from_its_unmerged_work() {
     assert_eq!(items(&changes["branches"][0]["files"]).len(), 1, "{changes}");
     shop.says(&["merge", &second]);
     assert_eq!(shop.owner_runs("cat sign.txt"), "Tea 4");
+}
+
+#[test]
+fn full_each_repository_that_a_task_names_has_a_worktree_which_its_checker_reads() {
+    let shop = Shop::new();
+    for name in ["site", "books"] {
+        shop.owner_runs(&format!("git clone -q . ../{name}"));
+        shop.must("agents.mount", json!({ "agent": "ana", "src": shop.sandbox.folder(name) }));
+    }
+    let verdict = json!({ "met": [1], "evidence": ["site/sign.txt:1"], "quality": 5 });
+    shop.script("bo", always(json!([{ "call": "task_check", "input": verdict }])));
+    let job = "echo 'Tea 4' > prices.txt; echo Dearer > ../site/sign.txt; touch ~/books/entry";
+    let id = shop.give(job, json!({ "mounts": ["shop", "site"], "checker": "bo" }));
+    let settlement = wait_for("the check", || {
+        Some(shop.must("task.show", json!({ "taskId": id }))["settlement"].take())
+            .filter(|it| it.is_object())
+    });
+    assert_eq!(settlement["citations"][0]["excerpt"], "Dearer");
+    assert_has(&shop.printed(), "Read-only file system");
+    let site = shop.worktree(&id).0.with_file_name("site");
+    shop.prompt("bo", &format!("`{}`: read only", site.display()));
+
+    assert_has(&shop.sandbox.refusal(["worktree", "merge", &id]).hint, "shop, site");
+    shop.says(&["merge", &id, "--in", "site"]);
+    assert_eq!(shop.owner_runs("cat prices.txt ../site/sign.txt"), "Tea 3\nDearer");
 }
 
 #[test]

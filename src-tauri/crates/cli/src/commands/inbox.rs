@@ -64,15 +64,17 @@ fn described(Need { city, city_name, title, detail, about, .. }: &Need) -> Strin
 /// The command that shows a matter.
 fn showing(matter: &Matter) -> String {
     match matter {
-        Matter::Task(id) | Matter::Worktree(id) => format!("task show {id}"),
+        Matter::Task(id) => format!("task show {id}"),
+        Matter::Worktree(id) => format!("worktree show {id}"),
         Matter::Card(agent) => format!("card show {agent}"),
         Matter::Lesson(_) => "lesson list".to_owned(),
         Matter::Guardrail(_) => "guardrail list".to_owned(),
-        Matter::Ledger => "doctor".to_owned(),
+        Matter::Ledger => "verify".to_owned(),
         Matter::Road(_) => "bus roster".to_owned(),
         Matter::Letter(_) => "bus inbox".to_owned(),
         Matter::Motion(id) => format!("motion show {id}"),
         Matter::Handoff(id) => format!("handoff show {id}"),
+        Matter::Notes => "note list".to_owned(),
         Matter::Amendment(id) => format!("amendment show {id}"),
         Matter::Routine(_) => "routine list".to_owned(),
         Matter::Adoption => "adoption".to_owned(),

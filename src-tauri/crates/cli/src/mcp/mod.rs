@@ -28,6 +28,9 @@ pub struct Mcp {
     /// The set of tools to offer
     #[arg(long, value_enum, default_value_t = Toolset::City)]
     toolset: Toolset,
+    /// The tools that the core knows its agent to have no use for
+    #[arg(long, hide = true)]
+    without: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -49,7 +52,10 @@ enum Server {
 impl Mcp {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let server = match self.toolset {
-            Toolset::City => Server::City(CityTools::of_caller(context).await?),
+            Toolset::City => {
+                let tools = CityTools::of_caller(context).await?;
+                Server::City(CityTools { without: self.without, ..tools })
+            }
             Toolset::Polis => Server::Polis(polis::Polis::start(context).await?),
             Toolset::Agora => Server::Agora(CityTools::of_caller(context).await?.client),
         };
@@ -72,6 +78,7 @@ struct CityTools {
     client: Client,
     actor: Actor,
     launched: bool,
+    without: Vec<String>,
 }
 
 impl CityTools {
@@ -84,7 +91,10 @@ impl CityTools {
         match &context.acting_as {
             Some(agent) => Self::acting_for(agent, client).await,
             None if welcome.actor == Actor::Owner => Err(not_for_the_owner()),
-            None => Ok(Self { client, actor: welcome.actor, launched: welcome.launched }),
+            None => {
+                let (actor, launched) = (welcome.actor, welcome.launched);
+                Ok(Self { client, actor, launched, without: Vec::new() })
+            }
         }
     }
 
@@ -107,7 +117,8 @@ impl CityTools {
                     format!("Use: {slugs}."),
                 )
             })?;
-        Ok(Self { actor: Actor::Agent(agent.slug.clone()), launched: false, client })
+        let actor = Actor::Agent(agent.slug.clone());
+        Ok(Self { actor, launched: false, client, without: Vec::new() })
     }
 
     async fn call(&self, tool: &str, input: Value) -> Result<Value> {
@@ -124,6 +135,7 @@ impl CityTools {
 
     fn tools(&self) -> impl Iterator<Item = Tool> {
         tools_of(&self.actor, self.launched, self.client.welcome().conversation.as_ref())
+            .filter(|tool| self.without.iter().all(|name| *name != tool.name))
     }
 }
 

@@ -96,7 +96,8 @@ async fn greet(hub: &Hub, first: Result<ClientFrame, Refused>) -> Result<(Client
 impl Client {
     fn may_hear(&self, news: &News) -> bool {
         match self {
-            Self::Owner(owner) => news.audience == Actor::Owner && news.owner == *owner,
+            // A home folder is one person's, under whichever names they have kept their cities.
+            Self::Owner(_) => news.audience == Actor::Owner,
             Self::Agent { city, actor, .. } => {
                 news.audience == *actor && news.city == city.place().id
             }

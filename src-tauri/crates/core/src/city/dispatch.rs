@@ -101,7 +101,7 @@ impl Writer {
         if let Some(reply) = self.database.reply(&key)? {
             return Ok(Reply::Now(reply));
         }
-        self.files.check_writable()?;
+        self.make_writable()?;
         caller.request = Some(key);
         caller.depth = self.depth_after(credential, &caller);
         self.carry_out(&caller, |city| city.dispatch(&caller, call))

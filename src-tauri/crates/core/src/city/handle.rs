@@ -21,8 +21,13 @@ pub struct CityHandle {
 }
 
 impl CityHandle {
-    /// Starts a writer, once the city's `former` one, if any, has closed.
-    pub fn start(hub: Arc<Hub>, place: Place, former: Option<Self>) -> Result<Self> {
+    /// Starts a writer, once the city's `former` one, if any, has closed and `between` is done.
+    pub fn start(
+        hub: Arc<Hub>,
+        place: Place,
+        former: Option<Self>,
+        between: impl FnOnce() + Send + 'static,
+    ) -> Result<Self> {
         let (sender, mut inbox) = mpsc::channel(QUEUE);
         let city = Self { place: Arc::new(place.clone()), inbox: sender.clone() };
         sender.try_send(Message::Refresh).ok();
@@ -31,6 +36,7 @@ impl CityHandle {
             if let Some(former) = former {
                 runtime.block_on(former.close());
             }
+            between();
             // A city that cannot be opened is tried again at each message, and says why not.
             while let Some(message) = inbox.blocking_recv() {
                 match (Writer::open(&hub, &place, &runtime, &sender), message) {
@@ -73,6 +79,17 @@ impl CityHandle {
     pub async fn identify(&self, token: String) -> Result<Caller> {
         let (reply, replied) = oneshot::channel();
         self.inbox.try_send(Message::Identify { token, reply }).ok();
+        replied.await.map_err(|_| unavailable())?
+    }
+
+    /// Does something in the writer, and gives its result.
+    pub async fn visit<T: Send + 'static>(
+        &self,
+        act: impl FnOnce(&mut Writer) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (reply, replied) = oneshot::channel();
+        let sequel = Box::new(move |city: &mut Writer| _ = reply.send(act(city)));
+        self.inbox.send(Message::Sequel(sequel)).await.ok();
         replied.await.map_err(|_| unavailable())?
     }
 

@@ -1,9 +1,11 @@
 //! The `_polis/` folder, which shows the journal to people and other tools.
 
 mod chronicle;
+mod citizens;
 mod import;
 mod place;
 mod rounds;
+mod rows;
 mod sheets;
 
 use std::{

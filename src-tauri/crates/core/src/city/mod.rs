@@ -76,6 +76,7 @@ pub use changes::{Plan, Watch};
 use desk::Desk;
 use dispatch::Reply;
 pub use handle::{CityHandle, unavailable};
+pub use ledger::repository_of;
 use records::Sitting;
 
 /// How often an idle writer wakes, to see whether its database is due a backup.
@@ -134,6 +135,8 @@ pub struct Writer {
     desks: BTreeMap<Slug, Desk>,
     adoption: adoption::Memory,
     roads: roads::Memory,
+    motions: motions::Memory,
+    handoffs: handoffs::Memory,
     ledger: ledger::Memory,
     worktrees: worktrees::Memory,
     routing: routing::Memory,
@@ -159,6 +162,7 @@ impl Writer {
             let message = format!("{} now holds another city.", place.path.display());
             return Err(Error::new(Code::NotFound, message, "Choose the city again."));
         }
+        let adoption = adoption::Memory::arrive(&files)?;
         let (database, database_fault) = Database::open(&hub.private_folder(&place.id))?;
         hub.remember(place)?;
         let mut writer = Self {
@@ -180,8 +184,10 @@ impl Writer {
             damaged: BTreeMap::new(),
             database_fault,
             desks: BTreeMap::new(),
-            adoption: Default::default(),
+            adoption,
             roads: Default::default(),
+            motions: Default::default(),
+            handoffs: Default::default(),
             ledger: Default::default(),
             worktrees: Default::default(),
             routing: Default::default(),

@@ -119,7 +119,7 @@ pub fn office_of(matter: &Matter) -> &'static dyn Office {
         Matter::Ledger => &LedgerOffice,
         Matter::Road(_) | Matter::Letter(_) => &RoadsOffice,
         Matter::Motion(_) => &MotionsOffice,
-        Matter::Handoff(_) => &HandoffsOffice,
+        Matter::Handoff(_) | Matter::Notes => &HandoffsOffice,
         Matter::Amendment(_) => &AmendmentsOffice,
         Matter::Routine(_) => &RoutinesOffice,
         Matter::Adoption => &AdoptionOffice,

@@ -59,6 +59,7 @@ impl Writer {
         let ready = |mail: &&Mail| {
             self.is_deliverable(mail)
                 && !self.is_too_deep(mail)
+                && !self.is_held_back(mail)
                 && !(mail.reminded && self.awaits_answer(mail))
         };
         let first = desk.waiting().filter(|mail| mail.haste() == Haste::First).find(ready);

@@ -1,6 +1,7 @@
 //! What is done to a worktree without git.
 
 use std::{
+    collections::BTreeSet,
     fs,
     io::ErrorKind,
     path::{Path, PathBuf},
@@ -13,7 +14,8 @@ use crate::{
     spot::{Missing, Spot},
 };
 
-const MAX_COPIED_FILES: usize = 200;
+pub const CHANGE_THE_LIST: &str =
+    "Change the list of files to copy in the repository's settings, then try again.";
 const MAX_COPIED_BYTES: u64 = 100 << 20;
 
 /// The folder of a checkout's history and settings. An agent can write a `.git` file that names any
@@ -69,12 +71,7 @@ fn clear(folder: &Path) -> Result<()> {
 }
 
 /// Copies those of `paths` that are ordinary files, and replaces nothing.
-pub(super) fn copy(checkout: &Path, worktree: &Path, paths: &[String]) -> Result<Vec<String>> {
-    let hint = "Change the list of files to copy in the repository's settings, then try again.";
-    if paths.len() > MAX_COPIED_FILES {
-        let message = format!("The files to copy come to more than {MAX_COPIED_FILES}.");
-        return Err(Error::new(Code::TooLarge, message, hint));
-    }
+pub fn copy(checkout: &Path, worktree: &Path, paths: BTreeSet<&str>) -> Result<Vec<String>> {
     let one = |path: &Path| {
         let (bytes, stamp) = match read_bytes(checkout, path, MAX_COPIED_BYTES) {
             Err(Problem::NoFile | Problem::NotFolder | Problem::NotRegular) => return Ok(false),
@@ -88,8 +85,8 @@ pub(super) fn copy(checkout: &Path, worktree: &Path, paths: &[String]) -> Result
     };
     let mut copied = Vec::new();
     for path in paths {
-        let refusal = |why| Error::new(Code::Io, format!("“{path}” was not copied: {why}."), hint);
-        copied.extend(one(path.as_ref()).map_err(refusal)?.then(|| path.clone()));
+        let refusal = |why| Error::new(Code::Io, format!("“{path}” was not copied: {why}."), CHANGE_THE_LIST);
+        copied.extend(one(path.as_ref()).map_err(refusal)?.then(|| path.to_owned()));
     }
     Ok(copied)
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-use city_protocol::{Code, Error, Result};
+use city_protocol::{Code, Error, Result, worktree::Worktree};
 
 use super::{
     Git, files,
@@ -10,6 +10,7 @@ use super::{
 };
 
 const PREFIX: &str = "city-hall/";
+const MAX_COPIED_FILES: usize = 200;
 
 /// Where a worktree begins.
 pub struct Start {
@@ -72,20 +73,26 @@ impl Git {
     }
 
     /// Gives a worktree the ignored files that `patterns` name, and says which those are.
-    pub fn copy(&self, checkout: &Path, folder: &Path, patterns: &[String]) -> Result<Vec<String>> {
+    pub fn copy(&self, worktree: &Worktree, folder: &Path, patterns: &[String]) -> Result<Vec<String>> {
         if patterns.is_empty() {
             return Ok(Vec::new());
         }
-        let list = |options: &[&str]| {
-            let patterns = patterns.iter().map(String::as_str);
-            let args = ["ls-files", "-z"].iter().chain(options).chain(&["--"]).copied();
-            self.must("list the files to copy", &args.chain(patterns).collect::<Vec<_>>())
+        let list = |command: &[&str], paths: Vec<&str>| {
+            self.must("list the files to copy", &[command, &["--"], &paths].concat())
         };
-        let (ignored, tracked) = (list(&["-o", "-i", "--exclude-standard"])?, list(&[])?);
+        let named = patterns.iter().map(String::as_str);
+        let ignored = list(&["ls-files", "-z", "-oi", "--exclude-standard"], named.clone().collect())?;
         // The cage hides the owner's own list of what to ignore, so a file's very name counts too.
-        let named = patterns.iter().filter(|it| fields(&tracked).all(|path| path != *it)).cloned();
-        let paths: BTreeSet<_> = fields(&ignored).map(str::to_owned).chain(named).collect();
-        files::copy(checkout, folder, &Vec::from_iter(paths))
+        let mut paths: BTreeSet<_> = fields(&ignored).chain(named).collect();
+        if paths.len() > MAX_COPIED_FILES + patterns.len() {
+            let message = format!("The files to copy come to more than {MAX_COPIED_FILES}.");
+            return Err(Error::new(Code::TooLarge, message, files::CHANGE_THE_LIST));
+        }
+        // One that the base tracks is the task's to change, like any other.
+        let tree = ["--literal-pathspecs", "ls-tree", "-z", "-r", "--name-only", &worktree.start];
+        let tracked = list(&tree, paths.iter().copied().collect())?;
+        paths.retain(|path| fields(&tracked).all(|it| it != *path));
+        files::copy(&worktree.repository, folder, paths)
     }
 
     /// Only one of ours, which is at `commit` and checked out nowhere.

@@ -215,6 +215,10 @@ wire! {
         pub citations: Vec<Citation>,
         pub checks: NonEmpty,
         pub residual_risks: List,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub quality: Option<u8>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub lesson: Option<Text>,
         pub verified_by: Actor,
         pub verified_at: Time,
     }

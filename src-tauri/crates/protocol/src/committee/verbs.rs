@@ -163,6 +163,10 @@ verb! {
         pub checks: NonEmpty,
         #[serde(default)]
         pub residual_risks: List,
+        /// Of work that was done: 1 (poor) to 5.
+        pub quality: Option<u8>,
+        /// What later tasks should do differently.
+        pub lesson: Option<Text>,
     }
 
     pub struct Reassign {

@@ -135,3 +135,22 @@ fn nobody_can_bury_another_agents_prompt() {
     post.enter("core", Event::NoteRead { note: 2 });
     assert!(note(&post, "ana").is_ok());
 }
+
+#[test]
+fn any_text_gives_only_links_that_stand_in_it_whatever_its_line_ends() {
+    let pieces = ["[[", "]]", "[", "]", "|", "#", "\n", " ", "a", "語", "İ", ".", "/", "\\", "\u{feff}"];
+    let mut random = fastrand::Rng::with_seed(9);
+    let mut found = 0;
+    for _ in 0..5_000 {
+        let text: String = (0..16).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let links = links_in([text.as_str()], 9);
+        assert_eq!(links, links_in([text.replace('\n', "\r\n").as_str()], 9));
+        for link in links {
+            let name = name_of(link);
+            assert!(text.contains(&format!("[[{link}]]")) && !name.is_empty(), "{text:?}");
+            assert!(spellings(name)[0].ends_with(&folded(name)), "{name:?}");
+            found += 1;
+        }
+    }
+    assert!(found > 100, "{found}");
+}

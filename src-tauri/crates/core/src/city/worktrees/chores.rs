@@ -122,7 +122,7 @@ impl Writer {
             let folder = yard.folder_of(&worktree);
             git.add(checkout, &folder, &worktree.branch, &worktree.start)?;
             yard.git_in(&worktree)?.fill()?;
-            worktree.copied = git.copy(checkout, &folder, &settings.copy)?;
+            worktree.copied = git.copy(&worktree, &folder, &settings.copy)?;
             (worktree.state, worktree.saved, worktree.fate) = (WorktreeState::Fresh, None, None);
             Ok(Change::Opened { worktree })
         })

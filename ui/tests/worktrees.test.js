@@ -1,0 +1,40 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { field, follow, press, shows, test } from "./hall";
+import { accept, inShop, open, prepare } from "./tour/worktrees.js";
+
+test("a task's work is set up, read, sent back, merged and undone", async ({ home, page }) => {
+  await prepare(home);
+  await page.goto(await home.address());
+  await field(page, "Tea shop: switch city").click();
+  await page.getByRole("menuitem", { name: "City settings" }).click();
+  const settings = page.getByRole("form", { name: "shop" });
+  await field(settings, "Set-up command").fill("echo Installed > set-up.txt");
+  await press(settings, "Save");
+  await shows(settings, "Saved.");
+
+  const id = await open(home);
+  await accept(home, id);
+  await follow(page.getByRole("navigation"), "Work");
+  await follow(page.getByRole("main"), "Count every item");
+  const branch = page.getByRole("region", { name: "Changes in shop" });
+  await shows(branch, "3 files in shop");
+  await branch.getByText("basket.js").click();
+  await shows(branch.getByRole("table"), "item.count; // <b>each</b>");
+
+  await press(page, "Ask for changes");
+  await field(page, "What should change?").fill("Look again");
+  await press(page, "Send it back");
+  await shows(branch, "You can merge it once the task is over.");
+  await accept(home, id);
+  expect(await inShop(home, "ls")).toBe("basket.js");
+  await press(branch, "Merge into main");
+  await shows(branch, "Merged into main");
+  expect(await inShop(home, "cat set-up.txt")).toBe("Installed");
+
+  const documents = page.getByRole("region", { name: "Changes in your folders" });
+  await press(documents, "Undo the task's changes");
+  await shows(documents, "1 file is back as before.");
+  expect(await readFile(join(home.path, "handbook/till.md"), "utf8")).toContain("one of each");
+});
