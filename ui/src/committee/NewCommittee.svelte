@@ -4,8 +4,8 @@
   import { getCity } from "../city/city";
   import Empty from "../kit/Empty.svelte";
   import type { Option } from "../kit/words";
-  import type { Move } from "./form";
-  import MoveForm from "./MoveForm.svelte";
+  import type { Move } from "../kit/form";
+  import MoveForm from "../kit/MoveForm.svelte";
 
   const AUTHORITIES: Option<Authority>[] = [
     { value: "recommend", label: "Recommend", hint: "It advises you." },

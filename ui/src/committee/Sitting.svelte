@@ -10,8 +10,8 @@
   import Problem from "../kit/Problem.svelte";
   import Steps from "../kit/Steps.svelte";
   import Act from "./Act.svelte";
-  import { Answers, type Move } from "./form";
-  import MoveForm from "./MoveForm.svelte";
+  import { Answers, type Move } from "../kit/form";
+  import MoveForm from "../kit/MoveForm.svelte";
   import { legalMoves } from "./moves";
   import LeftOpen from "../keeping/LeftOpen.svelte";
   import Record from "./Record.svelte";

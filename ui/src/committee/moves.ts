@@ -2,7 +2,7 @@
 
 import type { Deliberation } from "../bus/protocol.generated";
 import { OWNER, SEAT, type OpenCity } from "../city/city";
-import type { Move } from "./form";
+import type { Move } from "../kit/form";
 import { verbs } from "./verbs";
 import { isOver } from "./words";
 

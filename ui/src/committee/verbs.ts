@@ -10,7 +10,7 @@ import type {
 import { SEAT, type OpenCity } from "../city/city";
 import type { Option } from "../kit/words";
 import { QUALITY } from "../tasks/words";
-import type { Answers, Move, Question } from "./form";
+import type { Answers, Move, Question } from "../kit/form";
 
 const text = (name: string, label: string): Question => ({ kind: "text", name, label });
 const lines = (name: string, label: string): Question => ({ kind: "lines", name, label });

@@ -5,7 +5,7 @@
   import Empty from "../kit/Empty.svelte";
   import Problem from "../kit/Problem.svelte";
   import { clock } from "../kit/words";
-  import Moves from "../motions/Moves.svelte";
+  import Moves from "../kit/Moves.svelte";
   import HandoffLink from "./HandoffLink.svelte";
   import { handing, noting, recipients } from "./moves";
 

@@ -5,7 +5,7 @@
   import Stop from "../conversation/Stop.svelte";
   import Elapsed from "../kit/Elapsed.svelte";
   import { moment } from "../kit/words";
-  import Moves from "../motions/Moves.svelte";
+  import Moves from "../kit/Moves.svelte";
   import { answering } from "./moves";
   import { STATUS } from "./words";
 

@@ -2,7 +2,7 @@
 
 import type { Handoff, HandoffAnswer, HandoffPriority } from "../bus/protocol.generated";
 import { type OpenCity, OWNER } from "../city/city";
-import type { Move, Question } from "../committee/form";
+import type { Move, Question } from "../kit/form";
 import type { Option } from "../kit/words";
 import { EXTERNAL } from "../machine/words";
 

@@ -2,8 +2,8 @@
   import Plus from "@lucide/svelte/icons/plus";
   import type { GuideTitle } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
-  import type { Move } from "../committee/form";
-  import MoveForm from "../committee/MoveForm.svelte";
+  import type { Move } from "../kit/form";
+  import MoveForm from "../kit/MoveForm.svelte";
   import Modal from "../kit/Modal.svelte";
   import { listed } from "../kit/words";
   import { addressOf } from "./guides";

@@ -5,7 +5,7 @@
   import Stop from "../conversation/Stop.svelte";
   import Elapsed from "../kit/Elapsed.svelte";
   import { chairing, voicing } from "./moves";
-  import Moves from "./Moves.svelte";
+  import Moves from "../kit/Moves.svelte";
   import { askedFor, awaited, isOwners, tallied } from "./words";
 
   const { motion }: { motion: Motion } = $props();

@@ -2,7 +2,7 @@
   import Vote from "@lucide/svelte/icons/vote";
   import { getCity } from "../city/city";
   import Wing from "../city/Wing.svelte";
-  import MoveForm from "../committee/MoveForm.svelte";
+  import MoveForm from "../kit/MoveForm.svelte";
   import Empty from "../kit/Empty.svelte";
   import Modal from "../kit/Modal.svelte";
   import Pill from "../kit/Pill.svelte";

@@ -4,7 +4,7 @@
   import Problem from "../kit/Problem.svelte";
   import { moment } from "../kit/words";
   import { tasking } from "./moves";
-  import Moves from "./Moves.svelte";
+  import Moves from "../kit/Moves.svelte";
   import { STATUS, tallied } from "./words";
 
   const PROGRESS: Record<TaskStatus, string> = {

@@ -2,7 +2,7 @@
 
 import type { Ballot, Motion, MotionDefaults, SpeechStance } from "../bus/protocol.generated";
 import type { OpenCity } from "../city/city";
-import type { Answers, Move, Question } from "../committee/form";
+import type { Answers, Move, Question } from "../kit/form";
 import type { Option } from "../kit/words";
 import { awaited, isOwners } from "./words";
 

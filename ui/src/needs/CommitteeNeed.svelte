@@ -2,8 +2,8 @@
   import type { Summary } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { liveCommittee } from "../committee/committee";
-  import { Answers, type Move } from "../committee/form";
-  import MoveForm from "../committee/MoveForm.svelte";
+  import { Answers, type Move } from "../kit/form";
+  import MoveForm from "../kit/MoveForm.svelte";
   import { legalMoves } from "../committee/moves";
   import Record from "../committee/Record.svelte";
   import Waiting from "../committee/Waiting.svelte";

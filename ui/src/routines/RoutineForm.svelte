@@ -2,8 +2,8 @@
   import { untrack } from "svelte";
   import type { RoutineKind, Routine } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
-  import type { Move, Question } from "../committee/form";
-  import MoveForm from "../committee/MoveForm.svelte";
+  import type { Move, Question } from "../kit/form";
+  import MoveForm from "../kit/MoveForm.svelte";
   import Choices from "../kit/Choices.svelte";
   import { KINDS, days, USUAL_DAYS } from "./words";
 

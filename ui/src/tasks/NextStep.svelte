@@ -2,8 +2,8 @@
   import { doing, heldUp } from "../agents/words";
   import type { Task } from "../bus/protocol.generated";
   import { getCity, OWNER } from "../city/city";
-  import { Answers, type Move } from "../committee/form";
-  import MoveForm from "../committee/MoveForm.svelte";
+  import { Answers, type Move } from "../kit/form";
+  import MoveForm from "../kit/MoveForm.svelte";
   import { LAPSE } from "../committee/words";
   import PermissionCard from "../conversation/PermissionCard.svelte";
   import Stop from "../conversation/Stop.svelte";
@@ -73,6 +73,9 @@
       {/if}
     </div>
     {#if agent && turn}<Stop {agent} />{/if}
+    {#if waiting?.step === "assign" && city.overview.agents.length === 0}
+      <a class="button primary" href={city.href("new-agent")}>Add an agent</a>
+    {/if}
     {#if task.deliberationId}
       <a class="button" href={city.href("committee", task.deliberationId)}>Open its committee</a>
     {:else if more.length > 0 && !form}

@@ -2,7 +2,7 @@
 
 import type { ReviewDecision, Task } from "../bus/protocol.generated";
 import { OWNER, type OpenCity } from "../city/city";
-import type { Answers, Move, Question } from "../committee/form";
+import type { Answers, Move, Question } from "../kit/form";
 import type { Option } from "../kit/words";
 import { bare, criteriaOf, needsSignOff, QUALITY } from "./words";
 
@@ -166,6 +166,7 @@ export function legalMoves(task: Task, city: OpenCity): { now: Move[]; more: Mov
 
   const { step, hindrance } = waiting;
   const hasOthers = city.overview.agents.some(({ slug }) => slug !== task.owner);
+  const isStuck = waiting.needsOwner && hindrance !== "hitch";
   const offered: [Move, legal: boolean, urgent: boolean][] = [
     [it.stopWaiting, hindrance === "failed_dependency", true],
     [it.askAgain, waiting.lapse !== null && waiting.lapse !== "removed", true],
@@ -177,7 +178,7 @@ export function legalMoves(task: Task, city: OpenCity): { now: Move[]; more: Mov
     ],
     [it.check, step === "check" && !hindrance, waiting.actor === OWNER || waiting.lapse !== null],
     [it.route, step === "assign" && hasOthers, !hindrance],
-    [it.assign, step !== "check" && hasOthers, waiting.needsOwner || step === "assign"],
+    [it.assign, step !== "check" && hasOthers, isStuck || step === "assign"],
     [it.appoint, (step === "review" || step === "check") && hasOthers, waiting.lapse !== null],
     [it.sendBack, step === "check", waiting.actor === OWNER],
     [it.settle, step !== "check" && !needsSignOff(task) && !hindrance, step === "decide"],

@@ -1,5 +1,5 @@
 import type { Hindrance, ReviewDecision, Stakes, Task, TaskStep } from "../bus/protocol.generated";
-import type { Question } from "../committee/form";
+import type { Question } from "../kit/form";
 import type { Badge, Option } from "../kit/words";
 
 const GUARDRAIL = "[guardrail] ";
@@ -37,6 +37,7 @@ export const HINDRANCE: Record<Hindrance, string> = {
   handoff: "Blocked until a handoff is answered",
   workplace: "Getting its folders ready",
   guardrails: "Running its guardrails",
+  hitch: "A step has failed. See what to do under Changes, below.",
 };
 
 export const REVIEWED: Record<ReviewDecision, Badge> = {

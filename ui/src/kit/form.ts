@@ -1,4 +1,4 @@
-import type { Option } from "../kit/words";
+import type { Option } from "./words";
 
 export type Values = Record<string, string | string[]>;
 

@@ -1,10 +1,10 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { Attempt } from "../kit/attempt.svelte";
-  import Choices from "../kit/Choices.svelte";
-  import { Draft } from "../kit/draft.svelte";
-  import Field from "../kit/Field.svelte";
-  import Problem from "../kit/Problem.svelte";
+  import { Attempt } from "./attempt.svelte";
+  import Choices from "./Choices.svelte";
+  import { Draft } from "./draft.svelte";
+  import Field from "./Field.svelte";
+  import Problem from "./Problem.svelte";
   import { Answers, blankValues, type Move, type Question } from "./form";
 
   const { move, onclose }: { move: Move; onclose?: () => void } = $props();

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { Answers, type Move } from "../committee/form";
-  import MoveForm from "../committee/MoveForm.svelte";
-  import { Attempt } from "../kit/attempt.svelte";
-  import Modal from "../kit/Modal.svelte";
-  import Problem from "../kit/Problem.svelte";
+  import { Answers, type Move } from "./form";
+  import MoveForm from "./MoveForm.svelte";
+  import { Attempt } from "./attempt.svelte";
+  import Modal from "./Modal.svelte";
+  import Problem from "./Problem.svelte";
 
   /** A button for each move. One that has questions opens them in a dialog. */
   const { moves }: { moves: Move[] } = $props();
