@@ -38,11 +38,13 @@ test("the owner follows a handoff's links, and frees the task that it blocks", a
   await press(main, "Hand over a finding");
   await field(dialog, "To").selectOption("delivery");
   await field(dialog, "Topic").fill("A <i>new</i> date");
-  await field(dialog, "What you found").fill("See [[h-2]].");
+  await field(dialog, "What you found").fill("See [[h-2]], and ask [[Quality]].");
   await field(dialog, "What it means for them").fill("We ship on Friday.");
   await field(dialog, "What they should do").fill("review dependency");
   await press(dialog, "Hand over a finding");
   await shows(main.getByRole("heading", { level: 1 }), "A <i>new</i> date");
   await press(main, "Withdraw it");
   await shows(main, "Withdrawn by you");
+  await follow(main.getByRole("article"), "Quality");
+  await shows(main.getByRole("region", { name: "Handoffs that link here" }), "A <i>new</i> date");
 });

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { AgentStatus } from "../bus/protocol.generated";
   import { getCity, SEAT } from "../city/city";
+  import Backlinks from "../handoffs/Backlinks.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
@@ -68,6 +69,7 @@
     {/if}
     {#if named}<Skills agent={agent.slug} />{/if}
     {#if agent.runtime !== EXTERNAL}<Advanced {agent} />{/if}
+    <Backlinks target={agent.slug} />
 
     {#if !isChair}
       <button class="button danger" onclick={() => (confirming = true)}>Remove this agent…</button>

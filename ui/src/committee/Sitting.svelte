@@ -4,6 +4,7 @@
   import { getCity } from "../city/city";
   import { belongsTo } from "../conversation/ids";
   import PermissionCard from "../conversation/PermissionCard.svelte";
+  import Backlinks from "../handoffs/Backlinks.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import { Follower } from "../kit/follower";
   import Modal from "../kit/Modal.svelte";
@@ -104,6 +105,7 @@
       </p>
     {/if}
     <Record {committee} />
+    <Backlinks target={committee.id} />
     {#if !over}<LeftOpen id={committee.id} />{/if}
     {#if form}
       {#key form.key}

@@ -2,6 +2,7 @@
   import type { Snippet } from "svelte";
   import type { Guardrail, Lesson } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
+  import Backlinks from "../handoffs/Backlinks.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
   import { moment } from "../kit/words";
@@ -24,6 +25,7 @@
 
 <article class="card stack" aria-label={name} {@attach spotlight(sought)}>
   {@render children()}
+  {#if sought}<Backlinks target={record.id} />{/if}
   <footer class="row wrap">
     {#each record.tags as tag (tag)}
       <span class="pill accent">{tag}</span>

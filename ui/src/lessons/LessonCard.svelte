@@ -1,7 +1,6 @@
 <script lang="ts">
   import type { Lesson } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
-  import Backlinks from "../handoffs/Backlinks.svelte";
   import Modal from "../kit/Modal.svelte";
   import Learnt from "./Learnt.svelte";
   import LessonForm from "./LessonForm.svelte";
@@ -32,7 +31,6 @@
       </p>
     {/each}
   </div>
-  {#if sought}<Backlinks target={lesson.id} />{/if}
 </Learnt>
 
 <Modal bind:open={editing} title="Edit the lesson">
