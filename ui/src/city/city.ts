@@ -57,6 +57,11 @@ export class OpenCity {
     return [this.overview.seat, ...this.overview.agents];
   }
 
+  /** Everyone, but for a chair who is the owner. */
+  get others(): AgentStatus[] {
+    return this.ownerChairs ? this.overview.agents : this.everyone;
+  }
+
   get ownerChairs(): boolean {
     return this.overview.seat.runtime === EXTERNAL;
   }

@@ -7,7 +7,7 @@
   import { clock } from "../kit/words";
   import Moves from "../kit/Moves.svelte";
   import HandoffLink from "./HandoffLink.svelte";
-  import { handing, noting, recipients } from "./moves";
+  import { handing, noting } from "./moves";
 
   const city = getCity();
   const passed = city.live(
@@ -23,7 +23,7 @@
 </script>
 
 {#snippet send()}
-  {#if recipients(city).length === 0}
+  {#if city.others.length === 0}
     <a class="button primary" href={city.href("new-agent")}>Add your first agent</a>
   {:else if city.overview.city.writable}
     <div class="moves"><Moves moves={[noting(city), handing(city)]} /></div>

@@ -19,14 +19,11 @@ const ACTIONS = [
   "build on artifact",
 ];
 
-export const recipients = (city: OpenCity) =>
-  city.ownerChairs ? city.overview.agents : city.everyone;
-
 const whom = (city: OpenCity): Question => ({
   kind: "menu",
   name: "to",
   label: "To",
-  options: () => recipients(city).map(({ slug, name }) => ({ value: slug, label: name })),
+  options: () => city.others.map(({ slug, name }) => ({ value: slug, label: name })),
 });
 
 export const handing = (city: OpenCity): Move => ({

@@ -70,7 +70,7 @@
       >
         <option value="">Everyone</option>
         <option value={OWNER}>You</option>
-        {#each city.ownerChairs ? city.overview.agents : city.everyone as agent (agent.slug)}
+        {#each city.others as agent (agent.slug)}
           <option value={agent.slug}>{agent.name}</option>
         {/each}
       </select>

@@ -26,7 +26,7 @@ const chosen = <T extends string>(options: Option<T>[], value: string, otherwise
   options.find((option) => option.value === value)?.value ?? otherwise;
 
 function whoArgues(city: OpenCity, roles: string[]): Question[] {
-  const agents = city.ownerChairs ? city.overview.agents : city.everyone;
+  const agents = city.others;
   const agentCalled = (role: string) =>
     agents.find(({ slug, name }) => slug === role || name.toLowerCase() === role.toLowerCase());
   const others: Question = {

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { RoutineKind, Routine } from "../bus/protocol.generated";
+  import type { AgentStatus, Routine, RoutineKind } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import type { Move, Question } from "../kit/form";
   import MoveForm from "../kit/MoveForm.svelte";
@@ -12,8 +12,7 @@
   const was = untrack(() => routine);
   let kind = $state<RoutineKind>(was?.kind ?? "ask");
 
-  const askable = $derived(city.ownerChairs ? city.overview.agents : city.everyone);
-  const named = (agents: typeof askable) => () =>
+  const named = (agents: AgentStatus[]) => () =>
     agents.map(({ slug, name }) => ({ value: slug, label: name }));
   const text = (label: string): Question => ({
     kind: "text",
@@ -35,8 +34,8 @@
         kind: "menu",
         name: "agents",
         label: "Whom to ask",
-        initial: was?.agents?.[0] ?? askable[0]?.slug,
-        options: named(askable),
+        initial: was?.agents?.[0] ?? city.others[0]?.slug,
+        options: named(city.others),
       },
     ],
     task: [
