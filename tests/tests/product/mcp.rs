@@ -8,12 +8,12 @@ use std::{
 };
 
 use city_protocol::Code;
-use city_tests::sandbox::{Invocation, Sandbox};
+use city_tests::sandbox::{Invocation, Sandbox, wait_for};
 use serde_json::{Value, json};
 
 use crate::{
     cli::each,
-    town::{Town, always, assert_has, items, text},
+    town::{Town, always, items, text},
 };
 
 pub struct Editor {
@@ -86,8 +86,11 @@ fn each_agent_is_offered_only_what_it_may_call() {
     let member = tools(sandbox.cli(["mcp"]).token(&token));
     let expected = "mailbox_read mailbox_finish committee_respond committee_floor_request \
                     committee_floor_pass committee_reply committee_verify committee_show \
-                    committee_list task_submit documents_list documents_read documents_search \
-                    documents_save";
+                    committee_list documents_list documents_read documents_search documents_save \
+                    constitution_read amendment_propose amendment_respond handoff_send \
+                    handoff_answer handoff_show handoff_list note_send note_list motion_raise \
+                    motion_speak motion_vote motion_close motion_show reserve release lesson_file \
+                    guardrail_add task_list task_show task_claim task_review task_submit task_check";
     assert_eq!(member.join(" "), expected);
     assert_eq!(tools(sandbox.cli(["mcp", "--toolset", "city", "--as", "Lead Writer"])), member);
 
@@ -138,10 +141,17 @@ fn it_exits_when_its_input_closes_before_a_word() {
     assert_eq!(sandbox.cli(["mcp", "--as", "seat"]).text(), "");
 }
 
-#[test]
-fn a_members_instructions_tools_and_first_prompt_are_under_12_kb() {
+/// Gives the tools that a launched agent with the longest role is offered, once `wake` has woken it.
+fn first_turn_is_under_12_kb(wake: impl FnOnce(&Town)) -> Vec<Value> {
     let town = Town::with(&["bo"]);
-    town.script("ana", always(json!([{ "hang": true }])));
+    let mut editor = Editor::start(town.sandbox.cli(["mcp", "--as", "bo"]));
+    let all = editor.request("tools/list", json!({}))["tools"].take();
+    editor.close();
+    // A tool that it is not offered fails before it reaches the core.
+    let tries =
+        |tool: &Value| json!({ "call": tool["name"], "input": { "x": 1 }, "mayFail": true });
+    let steps: Vec<_> = items(&all).iter().map(tries).chain([json!({ "hang": true })]).collect();
+    town.script("ana", always(json!(steps)));
     town.mount("ana", "api/notes.md", "");
     let catalogue = town.must("catalogue", json!({}));
     let weight = |it: &&Value| {
@@ -150,15 +160,27 @@ fn a_members_instructions_tools_and_first_prompt_are_under_12_kb() {
     };
     let longest = items(&catalogue["roles"]).iter().max_by_key(weight).unwrap();
     town.must("agents.update", json!({ "agent": "ana", "role": longest["id"] }));
-    town.open(json!({}));
-    let prompt = town.prompt("ana", "Your step: respond.");
-    assert_has(&prompt, "# Your role");
+    wake(&town);
 
-    let mut editor = Editor::start(town.sandbox.cli(["mcp", "--as", "bo"]));
-    let mut tools = editor.request("tools/list", json!({}))["tools"].take();
-    editor.close();
-    // The core brings a launched agent its mail.
-    tools.as_array_mut().unwrap().retain(|tool| !text(&tool["name"]).starts_with("mailbox_"));
-    let (prompt, tools) = (prompt.len(), tools.to_string().len());
-    assert!(prompt + tools < 12 * 1024, "{prompt} bytes of prompt and {tools} of tools");
+    let log = wait_for("its calls", || Some(town.log("ana")).filter(|it| it.len() == steps.len()));
+    let was_offered = |(_, call): &(_, &Value)| !text(&call["result"]).contains("not among the");
+    let tools: Vec<_> =
+        items(&all).iter().zip(&log[1..]).filter(was_offered).map(|it| it.0).collect();
+    let (prompt, size) = (town.prompt("ana", "# Your role").len(), json!(tools).to_string().len());
+    println!("{prompt} bytes of prompt and {size} of tools");
+    assert!(prompt + size < 12 * 1024);
+    tools.iter().map(|tool| tool["name"].clone()).collect()
+}
+
+#[test]
+fn a_members_instructions_tools_and_first_prompt_are_under_12_kb() {
+    let tools = first_turn_is_under_12_kb(|town| _ = town.open(json!({})));
+    assert!(tools.contains(&json!("committee_respond")) && !tools.contains(&json!("note_send")));
+}
+
+#[test]
+fn an_agents_first_prompt_for_a_task_is_under_12_kb_with_its_tools() {
+    let task = json!({ "title": "Tidy up" });
+    let tools = first_turn_is_under_12_kb(|town| _ = town.must("task.open", task));
+    assert!(tools.contains(&json!("task_claim")) && !tools.contains(&json!("task_check")));
 }

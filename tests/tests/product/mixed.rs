@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use city_protocol::{
-    Actor,
+    Actor, ConversationId,
     commands::{ALL, Declaration},
 };
 use city_tests::{
@@ -148,7 +148,8 @@ fn chairs(runtime: &str) {
     for command in ALL.iter() {
         let Some(tool) = command.tool else { continue };
         let offered = first.city_tools().contains(&tool);
-        assert_eq!(offered, command.who.admits(&Actor::seat(), true), "{tool}");
+        let is_for_now = command.is_offered_in(Some(&ConversationId::main()));
+        assert_eq!(offered, is_for_now && command.who.admits(&Actor::seat(), true), "{tool}");
         if offered {
             assert_whole(&command.schema().into(), schema_sent(&first.body, tool).unwrap());
         }

@@ -4,10 +4,7 @@ use city_protocol::Code;
 use serde_json::{Value, json};
 
 use super::{calls, needs, open, passes, record, show, submits, until};
-use crate::{
-    mcp::Editor,
-    town::{Town, always, assert_has, assert_refused, items, on, text},
-};
+use crate::town::{Town, always, assert_has, assert_refused, items, on, text};
 
 #[test]
 fn the_chair_gives_a_task_and_hears_how_it_ended() {
@@ -149,34 +146,6 @@ fn a_decisions_task_is_scored_by_its_verifier_and_its_failure_teaches_the_next()
 
     town.play(&id, &[("owner", "replan"), ("owner", "synthesize"), ("owner", "decide")]);
     assert_has(text(&town.mailbox("ana").pop().unwrap()["text"]), "> Run the rollback first");
-}
-
-#[test]
-fn an_agents_first_prompt_for_a_task_is_under_12_kb_with_its_tools() {
-    let town = Town::with(&["bo"]);
-    let mut editor = Editor::start(town.sandbox.cli(["mcp", "--as", "bo"]));
-    let all = editor.request("tools/list", json!({}))["tools"].take();
-    editor.close();
-    // What it is not offered fails before it reaches the core, which shows what it is offered.
-    let tries =
-        |tool: &Value| json!({ "call": tool["name"], "input": { "x": 1 }, "mayFail": true });
-    let steps: Vec<_> = items(&all).iter().map(tries).chain([submits()]).collect();
-    town.script("ana", always(json!(steps)));
-    town.mount("ana", "api/notes.md", "");
-    town.must("agents.update", json!({ "agent": "ana", "role": "ethics" }));
-    until(&town, &open(&town, json!({ "title": "Tidy up" })), "/status", "submitted");
-
-    let log = town.log("ana");
-    let is_offered = |tool: &&Value| {
-        let mut results = log.iter().filter(|it| it["tool"] == tool["name"]);
-        results.any(|it| !text(&it["result"]).contains("not among the tools"))
-    };
-    let offered: Vec<_> = items(&all).iter().filter(is_offered).collect();
-    let has = |name: &str| offered.iter().any(|tool| tool["name"] == name);
-    assert!(has("task_claim") && !has("task_check"));
-    let (prompt, tools) =
-        (town.prompt("ana", "# Your role").len(), json!(offered).to_string().len());
-    assert!(prompt + tools < 12 * 1024, "{prompt} bytes of prompt and {tools} of tools");
 }
 
 #[test]
