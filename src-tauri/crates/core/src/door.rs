@@ -20,8 +20,7 @@ use city_protocol::{
 };
 use city_store::files;
 use serde::{Serialize, de::DeserializeOwned};
-use serde_json::{Value, json};
-use tokio::sync::broadcast::error::RecvError;
+use serde_json::Value;
 
 use self::shortcuts::Shortcuts;
 use crate::{
@@ -78,19 +77,10 @@ pub async fn answer(
 
 /// Brings all shortcuts up to date with their cities, now and whenever a city changes.
 pub async fn keep_up(hub: Arc<Hub>) {
-    let mut news = hub.news();
-    // News is encoded already, and most of it is agents' text, which is not worth parsing.
-    let ending = format!("{}}}", json!(Event::CitiesChanged));
     loop {
         let shared = hub.clone();
         logged(blocking(move || follow_all(&shared)).await);
-        loop {
-            match news.recv().await {
-                Ok(news) if !news.frame.as_str().ends_with(&ending) => {}
-                Ok(_) | Err(RecvError::Lagged(_)) => break,
-                Err(RecvError::Closed) => return,
-            }
-        }
+        hub.cities_changed.notified().await;
     }
 }
 

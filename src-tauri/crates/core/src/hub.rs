@@ -17,7 +17,7 @@ use city_protocol::{
 };
 use city_store::{Home, files, owner_slug};
 use serde::{Deserialize, Serialize};
-use tokio::sync::broadcast;
+use tokio::sync::{Notify, broadcast};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
@@ -52,6 +52,8 @@ pub struct Hub {
     pub rearranging: tokio::sync::Mutex<()>,
     /// Held while a relay is joined or left.
     pub joining: tokio::sync::Mutex<()>,
+    /// Rung when a city's name, place or icon may have changed.
+    pub cities_changed: Notify,
     cities: Mutex<HashMap<CityId, CityHandle>>,
     news: broadcast::Sender<Arc<News>>,
 }
@@ -93,6 +95,7 @@ impl Hub {
             stopping: CancellationToken::new(),
             sessions: TaskTracker::new(),
             rearranging: Default::default(),
+            cities_changed: Notify::new(),
             cities: Default::default(),
             news: broadcast::Sender::new(NEWS_BACKLOG),
         }
@@ -228,6 +231,9 @@ impl Hub {
     }
 
     pub fn publish(&self, place: &Place, audience: Actor, event: Event) {
+        if matches!(event, Event::CitiesChanged) {
+            self.cities_changed.notify_one();
+        }
         if self.news.receiver_count() == 0 {
             return;
         }
