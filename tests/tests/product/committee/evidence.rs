@@ -8,6 +8,7 @@ fn found(citations: &Value) -> Vec<bool> {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_citation_is_found_only_inside_its_authors_own_mounts() {
     let town = Town::with(&["ana", "bo"]);
     let api = town.mount("ana", "api/notes.md", "One\nRetries are off\n");
