@@ -30,7 +30,12 @@ pub enum Event {
     Chronicled { text: String, by: Actor, at: Time, verb: String, note: String },
     /// A reservation came from the file, and so the file may end it.
     #[serde(rename = "ledger.reservation")]
-    Reserved { agent: Actor, at: Time },
+    Reserved {
+        agent: Actor,
+        at: Time,
+        #[serde(default)]
+        places: Vec<String>,
+    },
     /// An edit said more than a file may.
     #[serde(rename = "ledger.decline")]
     Declined { path: String, why: String },
@@ -42,7 +47,7 @@ pub struct Imports {
     citizens: BTreeMap<Slug, String>,
     present: BTreeSet<Slug>,
     lines: BTreeMap<u32, String>,
-    reservations: BTreeSet<(Actor, Time)>,
+    reservations: BTreeMap<(Actor, Time), Vec<String>>,
 }
 
 impl Imports {
@@ -73,7 +78,12 @@ impl Imports {
     }
 
     pub fn has_reservation(&self, agent: &Actor, at: Time) -> bool {
-        self.reservations.contains(&(agent.clone(), at))
+        self.reservations.contains_key(&(agent.clone(), at))
+    }
+
+    /// What the file's rows of this time have reserved, be it released since or not.
+    pub fn places(&self, agent: &Actor, at: Time) -> &[String] {
+        self.reservations.get(&(agent.clone(), at)).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -88,7 +98,9 @@ impl Chapter for Imports {
             }
             Event::Left { agent } => _ = self.present.remove(&agent),
             Event::Chronicled { text, .. } => _ = self.lines.insert(record.seq, text),
-            Event::Reserved { agent, at } => _ = self.reservations.insert((agent, at)),
+            Event::Reserved { agent, at, places } => {
+                self.reservations.entry((agent, at)).or_default().extend(places);
+            }
             Event::Tended { .. } | Event::Declined { .. } => {}
         }
     }

@@ -53,7 +53,7 @@ fn an_edit_approves_nothing() {
     assert!(!shop.read("CONSTITUTION.md").contains("Use tabs"));
     assert_has(&shop.read("citizens/bot/capability_card.yml"), "vendor: other");
     let guardrails = shop.city("guardrail list");
-let guardrail = items(&guardrails).iter().find(|it| it["id"] == "run").unwrap();
+    let guardrail = items(&guardrails).iter().find(|it| it["id"] == "run").unwrap();
     assert_eq!(
         json!([guardrail["command"], guardrail["proposedCommand"]]),
         json!([null, "touch ran"])
@@ -163,4 +163,35 @@ fn files_as_people_save_them_are_read_or_named_and_left() {
     for it in ["docs", "src"] {
         assert_has(&shop.read("reservations.yml"), it);
     }
+}
+
+#[test]
+fn an_edit_cannot_take_a_task_out_of_an_approved_commands_reach() {
+    let shop = Shop::with(&["ana"]);
+    let guard = json!({ "text": "Tests pass", "tags": ["rust"], "command": "false" });
+    shop.town.must("guardrail.add", guard);
+    shop.city("task open --title Guarded --tags rust --as ana");
+
+    shop.replace("guardrails/tests-pass.md", "- rust", "- nothing");
+    assert_eq!(shop.city("guardrail list")[0]["tags"], json!(["rust"]));
+    assert_has(&shop.read("guardrails/tests-pass.md"), "- rust");
+    assert_has(&shop.read("chronicle.md"), "declined edit | - | guardrails/tests-pass.md");
+}
+
+#[test]
+fn rows_of_one_second_are_all_held_and_a_released_one_does_not_come_back() {
+    let shop = Shop::with(&["ana"]);
+    let row = |path| {
+        format!("- {{citizen: ana, paths: [{path}], reserved_at: '2026-01-02T03:04:05+00:00'}}\n")
+    };
+    let held = || -> Vec<_> {
+        items(&shop.city("reservations")).iter().map(|it| it["paths"][0].clone()).collect()
+    };
+    shop.write("reservations.yml", format!("reservations:\n{}{}", row("src"), row("docs")));
+    assert_eq!(held(), ["src", "docs"]);
+
+    shop.city("release src --agent ana");
+    let rows = ["src", "docs", "notes"].map(row).concat();
+    shop.write("reservations.yml", format!("reservations:\n{rows}"));
+    assert_eq!(held(), ["docs", "notes"]);
 }

@@ -161,7 +161,7 @@ impl Lessons {
     }
 
     /// The same for a guardrail. A file approves nothing: its command is only proposed, and one that
-    /// the owner approved stays in force.
+    /// the owner approved runs for the same tasks as before.
     pub fn import_guardrail(&self, mut guardrail: Guardrail) -> Option<Event> {
         let was = self.guardrails.get(&guardrail.id);
         let written = guardrail.command.take().or(guardrail.proposed_command.take());
@@ -169,7 +169,9 @@ impl Lessons {
         guardrail.proposed_command = (written.map(|it| it.trim().to_owned()))
             .filter(|it| !it.is_empty() && Some(it) != guardrail.command.as_ref())
             .or_else(|| was?.proposed_command.clone());
-        guardrail.retired &= guardrail.command.is_none() || was.is_some_and(|was| was.retired);
+        if let Some(was) = was.filter(|was| was.command.is_some()) {
+            (guardrail.retired, guardrail.tags) = (was.retired, was.tags.clone());
+        }
         (was != Some(&guardrail))
             .then_some(Event::Guardrail { change: Change::Imported, guardrail })
     }

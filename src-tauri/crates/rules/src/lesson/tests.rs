@@ -109,7 +109,8 @@ fn a_file_neither_approves_a_command_nor_lifts_one() {
     let held = all.added(&Actor::Owner, json!({ "text": "Pass", "command": "make" })).unwrap();
     assert_eq!(all.import_guardrail(held.clone()), None);
 
-    let edited = Guardrail { command: Some("true".into()), retired: true, ..held.clone() };
+    let tags = ["elsewhere".parse().unwrap()].into();
+    let edited = Guardrail { command: Some("true".into()), retired: true, tags, ..held.clone() };
     let imported = all.import_guardrail(edited).unwrap().guardrail().unwrap();
     assert_eq!(imported, Guardrail { proposed_command: Some("true".into()), ..held });
 }

@@ -93,3 +93,14 @@ fn paths_that_climb_out_or_are_too_long_or_too_many_are_refused() {
     let many: Vec<_> = many.iter().map(String::as_str).collect();
     assert_eq!(Reservations::default().ask("ana", &many, 0).unwrap_err().code, Code::TooLarge);
 }
+
+#[test]
+fn any_path_is_refused_or_comes_to_one_plain_spelling() {
+    let bits = ["/", "\\", ".", "..", "*", "?", "a", "é中", "C:", "\0"];
+    for mut lots in (0..500).map(fastrand::Rng::with_seed) {
+        let path: String = (0..lots.usize(..10)).map(|_| bits[lots.usize(..bits.len())]).collect();
+        let Ok(plain) = tidy(&path) else { continue };
+        assert!(!plain.split('/').any(|part| part == ".." || part.contains(['*', '\\'])), "{path}");
+        assert_eq!(tidy(&plain).unwrap(), plain);
+    }
+}

@@ -85,7 +85,7 @@ impl Writer {
             }
             Reading::Contract { file, stranger } => self.import_contract(path, *file, stranger),
             Reading::Lesson(lesson) => self.import_lesson(*lesson),
-            Reading::Guardrail(guardrail) => self.import_guardrail(*guardrail),
+            Reading::Guardrail(guardrail) => self.import_guardrail(path, *guardrail),
             Reading::Amendment(amendment) => self.import_amendment(path, *amendment),
             Reading::Reservations(rows) => self.import_reservations(path, &rows),
             Reading::Formula(_) | Reading::Constitution(_) | Reading::Nothing => Ok(()),
@@ -165,13 +165,21 @@ impl Writer {
         lessons.import(lesson).map_or(Ok(()), |event| self.take(event))
     }
 
-    fn import_guardrail(&mut self, mut guardrail: Guardrail) -> Result<()> {
+    fn import_guardrail(&mut self, path: &str, mut guardrail: Guardrail) -> Result<()> {
         let lessons = &self.annals()?.lessons;
         (guardrail.filed_by, guardrail.filed_at) = match lessons.guardrail(&guardrail.id) {
             Ok(was) => (was.filed_by.clone(), was.filed_at),
             Err(_) => (self.author(&guardrail.filed_by), guardrail.filed_at),
         };
-        lessons.import_guardrail(guardrail).map_or(Ok(()), |event| self.take(event))
+        if let Some(event) = lessons.import_guardrail(guardrail.clone()) {
+            self.take(event)?;
+        }
+        let taken = self.annals()?.lessons.guardrail(&guardrail.id)?;
+        if (taken.retired, &taken.tags) == (guardrail.retired, &guardrail.tags) {
+            Ok(())
+        } else {
+            self.decline(path, "an edit cannot change which tasks an approved command checks")
+        }
     }
 
     /// A file's votes are shown and never counted.

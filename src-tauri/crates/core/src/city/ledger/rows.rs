@@ -49,17 +49,21 @@ impl Writer {
 
     fn import_reservation(&mut self, agent: Actor, row: &Row) -> Result<()> {
         let (annals, caller) = (self.annals()?, Caller::new(agent.clone(), None));
-        if annals.imports.has_reservation(&agent, row.reserved_at) || row.paths.is_empty() {
+        check_count(row.paths.len())?;
+        let spots = row.paths.iter().map(|path| match annals.reservations.listed(&agent, path) {
+            Some(spot) => Ok(spot.clone()),
+            None => self.spot_for(&caller, path),
+        });
+        let mut spots = spots.collect::<Result<Vec<_>>>()?;
+        // Times are in whole seconds, so two rows may share one.
+        spots.retain(|spot| !annals.imports.places(&agent, row.reserved_at).contains(&spot.place));
+        if spots.is_empty() {
             return Ok(());
         }
-        check_count(row.paths.len())?;
+        let places = spots.iter().map(|spot| spot.place.clone()).collect();
         let hold = Hold {
             agent: agent.clone(),
-            spots: row
-                .paths
-                .iter()
-                .map(|path| self.spot_for(&caller, path))
-                .collect::<Result<_>>()?,
+            spots,
             note: row.note.clone(),
             task_id: None,
             reserved_at: row.reserved_at,
@@ -67,6 +71,6 @@ impl Writer {
         };
         let event = annals.reservations.reserve(hold, now())?;
         self.take(event)?;
-        self.take(Event::Reserved { agent, at: row.reserved_at })
+        self.take(Event::Reserved { agent, at: row.reserved_at, places })
     }
 }
