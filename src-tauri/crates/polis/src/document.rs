@@ -38,7 +38,7 @@ impl Document {
     }
 
     pub fn title(&self) -> Option<String> {
-        self.body.lines().find_map(|line| line.strip_prefix("# ")).map(unescaped)
+        self.body.lines().find_map(|line| line.strip_prefix("# ")).map(|it| it.trim().to_owned())
     }
 
     /// The body without a title on its first line.
@@ -114,7 +114,7 @@ fn is_structure(line: &str) -> bool {
 
 /// Keeps text from opening a section, or passing for a merge conflict.
 pub fn escaped(text: &str) -> String {
-    let lines = text.trim().split(['\n', '\r']);
+    let lines = text.trim().lines().flat_map(|line| line.split('\r'));
     let lines = lines.map(|line| format!("{}{line}", if is_structure(line) { "\\" } else { "" }));
     lines.collect::<Vec<_>>().join("\n")
 }

@@ -3,14 +3,15 @@
 use std::{
     io::{self, ErrorKind, Read, Write},
     path::{Path, PathBuf},
+    time::UNIX_EPOCH,
 };
 
 use cap_std::{
     ambient_authority,
     fs::{Dir, Metadata, OpenOptions},
-    time::SystemTime,
 };
 use city_protocol::{Error, Result};
+use serde::{Deserialize, Serialize};
 
 use crate::{Flaw, sheet::CHRONICLE};
 
@@ -24,12 +25,14 @@ pub struct Folder {
 }
 
 /// Tells that a file has changed, without reading it.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Stamp(u64, Option<SystemTime>);
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Stamp(u64, Option<u64>);
 
 impl Stamp {
     fn of(file: &Metadata) -> Self {
-        Self(file.len(), file.modified().ok())
+        let since =
+            file.modified().ok().and_then(|at| at.into_std().duration_since(UNIX_EPOCH).ok());
+        Self(file.len(), since.map(|since| since.as_nanos() as u64))
     }
 }
 
@@ -68,9 +71,15 @@ impl Folder {
         match self.dir.symlink_metadata(place) {
             Ok(found) if !found.is_dir() => vec![path.to_owned()],
             Ok(_) if path.matches('/').count() < MAX_DEPTH => {
-                let names = self.names(place).into_iter().filter(|name| !name.starts_with('.'));
-                let below = names.map(|name| format!("{path}/{name}"));
-                below.flat_map(|below| self.files(below.trim_start_matches('/'))).collect()
+                let entries = self.dir.read_dir(place).into_iter().flatten().flatten();
+                let below = entries.filter_map(|entry| {
+                    let name =
+                        entry.file_name().into_string().ok().filter(|it| !it.starts_with('.'))?;
+                    let below = if path.is_empty() { name } else { format!("{path}/{name}") };
+                    let is_file = entry.file_type().is_ok_and(|it| it.is_file());
+                    Some(if is_file { vec![below] } else { self.files(&below) })
+                });
+                below.flatten().collect()
             }
             _ => Vec::new(),
         }

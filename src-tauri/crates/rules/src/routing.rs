@@ -19,7 +19,7 @@ use city_protocol::{
     matter::Matter,
     routing::{CardFacts, Policy, RoutingSettings, Tag},
 };
-pub use experience::{Evidence, Experience};
+pub use experience::{Evidence, Experience, Tally, confidence};
 pub use polis::Formula;
 pub use router::{Bar, Job, Router};
 use serde::{Deserialize, Serialize};

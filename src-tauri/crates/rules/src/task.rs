@@ -19,12 +19,12 @@ use city_protocol::{
     agent::{Agent, Runtime},
     committee::Verdict,
     routing::Tags,
-    task::{Hindrance, Task, TaskStep},
+    task::{Hindrance, Task, TaskState, TaskStep},
 };
 pub use event::Event;
 pub use import::Outside;
 pub use judging::{Candidate, choose_judge, quality};
-pub use opening::{GUARDRAIL, Opening, with_guardrails};
+pub use opening::{GUARDRAIL, MAX_TITLE_CHARS, Opening, with_guardrails};
 
 /// After this many failed checks, or plans sent back, the owner decides what follows.
 pub const MAX_SETBACKS: u32 = 2;
@@ -35,6 +35,7 @@ pub const PASS_MARK: u8 = 3;
 pub struct Tasks {
     all: BTreeMap<TaskId, Task>,
     unfinished: BTreeSet<TaskId>,
+    abandoned: BTreeSet<TaskId>,
     outcomes: Vec<Outcome>,
     unlearnt: Vec<Unlearnt>,
 }
@@ -104,6 +105,14 @@ impl Tasks {
         self.unfinished.iter().filter_map(|id| self.get(id))
     }
 
+    pub fn count(&self, state: TaskState) -> usize {
+        match state {
+            TaskState::Open => self.unfinished.len(),
+            TaskState::Settled => self.all.len() - self.unfinished.len() - self.abandoned.len(),
+            TaskState::Abandoned => self.abandoned.len(),
+        }
+    }
+
     /// In the journal's order. It only grows.
     pub fn outcomes(&self) -> &[Outcome] {
         &self.outcomes
@@ -168,6 +177,7 @@ pub fn advice(task: &Task, hindrance: Option<Hindrance>, reader: &Actor) -> Stri
             Hindrance::Handoff => "It waits for the answer to a handoff.",
             Hindrance::Workplace => "It waits for its folders to be made ready.",
             Hindrance::Guardrails => "It waits for its guardrails' commands to pass.",
+            Hindrance::Hitch => "Something has failed in its workplace, and waits for the owner.",
         }
         .to_owned();
     }

@@ -214,16 +214,14 @@ impl Writer {
 
     fn ledger_status(&self) -> Result<LedgerStatus> {
         let annals = self.annals()?;
-        let tasks = |state| {
-            annals.tasks.iter().filter(|it| TaskState::from(it.status) == state).count() as u32
-        };
+        let tasks = |state| annals.tasks.count(state) as u32;
         let citizens =
             self.cards().into_iter().map(|it| annals.imports.citizen(&it.agent).to_owned());
         Ok(LedgerStatus {
             root: self.ledger_root(),
             repository: self.ledger_repository(),
             citizens: citizens.collect(),
-            open: annals.tasks.unfinished().count() as u32,
+            open: tasks(TaskState::Open),
             settled: tasks(TaskState::Settled),
             abandoned: tasks(TaskState::Abandoned),
             lessons: annals.lessons.lessons().filter(|it| !it.retired).count() as u32,

@@ -25,7 +25,8 @@ impl Office for ReservationsOffice {
     fn attend(&self, city: &mut Writer) -> Result<Option<Time>> {
         let annals = city.annals()?;
         let (at, swept) = (now(), annals.chronicle.len());
-        let done = done_with_tasks(annals, city.routing.swept);
+        let from = if annals.reservations.holds().is_empty() { swept } else { city.routing.swept };
+        let done = done_with_tasks(annals, from);
         let ending = |hold: &Hold| {
             let task = hold.task_id.as_ref().and_then(|id| annals.tasks.get(id));
             let task_ended = match (task, hold.agent.agent()) {

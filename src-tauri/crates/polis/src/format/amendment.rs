@@ -26,19 +26,21 @@ pub fn read(id: AmendmentId, text: &str) -> Result<Amendment, Flaw> {
     let unfit = |why| Flaw::new(format!("It cannot be taken in: {why}."));
     let change = document.section(CHANGE).unwrap_or_default();
     let diff = change.lines().skip_while(|line| !line.starts_with("```")).skip(1);
-    let diff: Vec<_> = diff.take_while(|line| !line.starts_with("```")).collect();
+    let diff = diff.take_while(|line| !line.starts_with("```"));
+    let line = |it: &str| if it.starts_with('\\') { unescaped(it) } else { it.to_owned() };
+    let diff: Vec<_> = diff.map(line).collect();
     let words = (
         title.parse().map_err(unfit)?,
         unescaped(&reason).parse().map_err(unfit)?,
         diff.join("\n"),
     );
 
-    let at = time::or_now(front.get("proposed_at").time());
+    let at = time::or_now(front.time_at("proposed_at")?);
     let mut amendment = proposal(id, words, actor(front.get("proposed_by")), at);
     amendment.imported = true;
     amendment.status = front.get("status").word().unwrap_or(AmendmentStatus::Proposed);
-    amendment.expires_at = front.get("expires_at").time().unwrap_or(amendment.expires_at);
-    amendment.closed_at = front.get("ratified_at").time();
+    amendment.expires_at = front.time_at("expires_at")?.unwrap_or(amendment.expires_at);
+    amendment.closed_at = front.time_at("ratified_at")?;
     amendment.finding = front.get("reflect_slug").text();
     for &response in Assent::ALL {
         for name in front.get("votes").get(response.as_str()).names() {
@@ -90,7 +92,14 @@ pub fn over(amendment: &Amendment, was: Option<&str>) -> String {
     if !amendment.imported || document.body.is_empty() {
         document.body = format!("# {}", one_line(&amendment.title));
         document.set_section(REASON, &escaped(&amendment.reason));
-        document.set_section(CHANGE, &format!("```diff\n{}\n```", escaped(&amendment.diff)));
+        // Trimmed, a first line of context such as ` - Cite.` would read as a removal.
+        let opening = if amendment.diff.trim_start_matches(['\r', '\n']).starts_with(' ') {
+            "@@\n"
+        } else {
+            ""
+        };
+        let diff = escaped(&format!("{opening}{}", amendment.diff.replace("\r\n", "\n")));
+        document.set_section(CHANGE, &format!("```diff\n{diff}\n```"));
     }
     for it in &amendment.responses {
         document.set_section(&heading(it.agent.as_str(), it.response), &escaped(&it.reason));
@@ -99,4 +108,24 @@ pub fn over(amendment: &Amendment, was: Option<&str>) -> String {
         document.set_section("## Outcome", &escaped(&amendment.outcome));
     }
     document.to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use city_protocol::Actor;
+    use city_rules::amendment::diff::apply;
+
+    use super::*;
+
+    #[test]
+    fn a_diff_does_the_same_after_it_has_been_through_a_file() {
+        const TEXT: &str = "# Rules\n- Cite.\n## More\n- Cite.";
+        let id: AmendmentId = "rule".parse().unwrap();
+        for diff in [" - Cite.\r\n ## More\r\n+- Ask.", "```diff\n # Rules\n-- Cite.\n```"] {
+            let words = ("A rule".parse().unwrap(), Note::default(), diff.to_owned());
+            let file = over(&proposal(id.clone(), words, Actor::Owner, time::or_now(None)), None);
+            let back = read(id.clone(), &file).unwrap().diff;
+            assert_eq!(apply(TEXT, &back).unwrap(), apply(TEXT, diff).unwrap(), "{file}");
+        }
+    }
 }

@@ -9,6 +9,8 @@ use crate::{
 };
 
 const SCHEMA: u8 = 2;
+/// A score goes in the journal, and JSON cannot hold one that has overflowed.
+const MAX_WEIGHT: f64 = 1000.0;
 
 pub fn read(text: &str) -> Result<Formula, Flaw> {
     let (yaml, usual) = (Yaml::read(text, 0)?, Formula::default());
@@ -16,14 +18,17 @@ pub fn read(text: &str) -> Result<Formula, Flaw> {
         return Err(Flaw::new(format!("Its schema is {schema}, and this version knows {SCHEMA}.")));
     }
     let routing = yaml.get("routing");
-    let weight = |key, usual| routing.get("weights").get(key).number().unwrap_or(usual);
+    let weight = |key, usual| match routing.get("weights").get(key).number().unwrap_or(usual) {
+        weight if weight.abs() <= MAX_WEIGHT => Ok(weight),
+        _ => Err(Flaw::new(format!("Its weight `{key}` is beyond {MAX_WEIGHT}."))),
+    };
     let rate = routing.get("explore_rate").number().unwrap_or(usual.explore_rate);
     Ok(Formula {
         explore_rate: rate.clamp(0.0, 1.0),
-        history: weight("history", usual.history),
-        self_rating: weight("self", usual.self_rating),
-        cost: weight("cost", usual.cost),
-        availability: weight("avail", usual.availability),
+        history: weight("history", usual.history)?,
+        self_rating: weight("self", usual.self_rating)?,
+        cost: weight("cost", usual.cost)?,
+        availability: weight("avail", usual.availability)?,
     })
 }
 

@@ -76,28 +76,26 @@ pub fn read(id: TaskId, folder: TaskState, text: &str) -> Result<Outside, Flaw> 
     let unfit = |why| Flaw::new(format!("It cannot be taken in: {why}."));
     let title = front.get("title").text().or(document.title()).unwrap_or_else(|| id.to_string());
     let done: Result<_, _> = criteria(&document).iter().map(|it| it.parse::<Text>()).collect();
-    let deadline = front.get("deadline").text();
-    let deadline =
-        deadline.and_then(|it| time::read(&format!("{it} 23:59:59")).or(time::read(&it)));
+    let deadline = front.get("deadline").text().and_then(|it| time::deadline(&it));
     let said = |key, name| front.get(key).number().or_else(|| figure(&document.body, name));
     let owner = front.get("owner").text().filter(|owner| owner != NOBODY);
     Ok(Outside {
         id,
         title: title.parse().map_err(unfit)?,
         opened_by: actor(front.get("opened_by")),
-        opened_at: time::or_now(front.get("opened_at").time()),
+        opened_at: time::or_now(front.time_at("opened_at")?),
         owner: owner.and_then(|owner| slug(&owner)),
         state: front.get("status").word().filter(|it| *it != TaskState::Open).unwrap_or(folder),
         done: done.map_err(unfit)?,
         intent: Intent {
             goal: goal(&document).parse().map_err(unfit)?,
             tags: front.get("required_tags").tags(),
-            deadline,
+            deadline: if deadline.is_some() { deadline } else { front.time_at("deadline")? },
             cost_ceiling: front.get("cost_ceiling").word().unwrap_or_default(),
             stakes: front.get("stakes").word().unwrap_or_default(),
             ..Intent::default()
         },
-        settled_at: front.get("settled_at").time(),
+        settled_at: front.time_at("settled_at")?,
         quality: said("quality_score", "quality self-score").map(|it| it.clamp(1.0, 5.0) as u8),
         minutes: said("actual_minutes", "actual_minutes").map(|it| it.max(1.0) as u32),
         reason: front.get("abandoned_reason").text().unwrap_or_default().parse().map_err(unfit)?,

@@ -23,6 +23,10 @@ fn body(text: &str) -> String {
     format!("\n{text}").replace("\n<<<<<<<", "\n\\<<<<<<<").trim().to_owned()
 }
 
+fn from_body(body: &str) -> String {
+    format!("\n{body}").replace("\n\\<<<<<<<", "\n<<<<<<<").trim().to_owned()
+}
+
 pub fn read_lesson(id: LessonId, text: &str) -> Result<Lesson, Flaw> {
     let document = Document::read(text)?;
     let front = &document.front;
@@ -35,7 +39,7 @@ pub fn read_lesson(id: LessonId, text: &str) -> Result<Lesson, Flaw> {
     let title = document.title().unwrap_or_else(|| id.to_string());
     let tasks = front.get("related_contracts").names();
     Ok(Lesson {
-        text: Some(document.below_title()).filter(|it| !it.is_empty()).unwrap_or(&title).to_owned(),
+        text: from_body(Some(document.below_title()).filter(|it| !it.is_empty()).unwrap_or(&title)),
         title,
         id,
         tags: front.get("capability_tags").tags(),
@@ -46,7 +50,7 @@ pub fn read_lesson(id: LessonId, text: &str) -> Result<Lesson, Flaw> {
         })?,
         retired: is_retired(front.get("status"), "accepted"),
         filed_by: actor(front.get("filed_by")),
-        filed_at: time::or_now(front.get("filed_at").time()),
+        filed_at: time::or_now(front.time_at("filed_at")?),
     })
 }
 
@@ -83,14 +87,14 @@ pub fn read_guardrail(id: GuardrailId, text: &str) -> Result<Guardrail, Flaw> {
     }
     Ok(Guardrail {
         id,
-        text: body,
+        text: from_body(&body),
         tags: front.get("tags").tags(),
         task_id: front.get("source_contract").text().and_then(|id| token(&id).parse().ok()),
         command: front.get("command").text(),
         proposed_command: None,
         retired: is_retired(front.get("status"), "active"),
         filed_by: actor(front.get("filed_by")),
-        filed_at: time::or_now(front.get("created_at").time()),
+        filed_at: time::or_now(front.time_at("created_at")?),
     })
 }
 

@@ -9,6 +9,8 @@ pub mod lesson;
 pub mod pages;
 pub mod reservations;
 pub mod stats;
+#[cfg(test)]
+mod tests;
 
 use city_protocol::{Actor, Slug};
 use sha2::{Digest, Sha256};

@@ -34,17 +34,17 @@ impl Row {
 
 pub fn read(text: &str) -> Result<Vec<Row>, Flaw> {
     let row = |row: Node| {
-        Some(Row {
-            citizen: row.get("citizen").text()?,
+        let unnamed = || Flaw::new("Each reservation needs a `citizen`.");
+        Ok(Row {
+            citizen: row.get("citizen").text().ok_or_else(unnamed)?,
             paths: row.get("paths").list(),
-            reserved_at: time::or_now(row.get("reserved_at").time()),
-            expires_at: row.get("expires_at").time(),
+            reserved_at: time::or_now(row.time_at("reserved_at")?),
+            expires_at: row.time_at("expires_at")?,
             note: row.get("note").text().unwrap_or_default(),
             in_journal: row.get("in_journal").is_true(),
         })
     };
-    let rows: Option<_> = Yaml::read(text, 0)?.get("reservations").items().map(row).collect();
-    rows.ok_or_else(|| Flaw::new("Each reservation needs a `citizen`."))
+    Yaml::read(text, 0)?.get("reservations").items().map(row).collect()
 }
 
 pub fn over(rows: &[Row], was: Option<&str>) -> String {

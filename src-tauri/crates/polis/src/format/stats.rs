@@ -6,6 +6,7 @@ use city_protocol::{
     Time,
     routing::{Tag, Tags},
 };
+use city_rules::routing::{Tally, confidence};
 use serde_json::{Map, Value, json};
 
 use crate::time;
@@ -33,14 +34,9 @@ impl Cell {
     }
 }
 
-/// The best of a tag's citizens, and how sure that is.
-fn lead(cells: &[Cell]) -> Option<(&Cell, f64)> {
-    let mut ranked: Vec<_> = cells.iter().collect();
-    ranked.sort_by(|a, b| b.mean().total_cmp(&a.mean()));
-    let leader = *ranked.first()?;
-    let gap = ranked.get(1).map_or(leader.mean() / 5.0, |next| leader.mean() - next.mean());
-    let count: u32 = cells.iter().map(|cell| cell.count).sum();
-    Some((leader, 1.0 / (1.0 + (-gap * f64::from(count).sqrt() / 3.0).exp())))
+/// Of equals, the first.
+fn leader(cells: &[Cell]) -> Option<&Cell> {
+    cells.iter().min_by(|a, b| b.mean().total_cmp(&a.mean()))
 }
 
 fn rounded(number: f64) -> f64 {
@@ -68,7 +64,7 @@ impl Stats {
 
     /// Each tag, with the citizen that has the best mean on it and that mean.
     pub fn leaders(&self) -> impl Iterator<Item = (&Tag, &str, f64)> {
-        let leaders = self.tags.iter().filter_map(|(tag, cells)| Some((tag, lead(cells)?.0)));
+        let leaders = self.tags.iter().filter_map(|(tag, cells)| Some((tag, leader(cells)?)));
         leaders.map(|(tag, cell)| (tag, cell.citizen.as_str(), cell.mean()))
     }
 
@@ -83,11 +79,11 @@ impl Stats {
             (cell.citizen.clone(), fields)
         };
         let tags = self.tags.iter().filter_map(|(tag, cells)| {
-            let (leader, confidence) = lead(cells)?;
+            let tallies = cells.iter().map(|it| Tally { count: it.count, sum: it.quality });
             let fields = json!({
                 "citizens": cells.iter().map(cell).collect::<Map<_, _>>(),
-                "leader": leader.citizen,
-                "leader_confidence": rounded(confidence),
+                "leader": leader(cells)?.citizen,
+                "leader_confidence": rounded(confidence(tallies.collect())),
             });
             Some((tag.to_string(), fields))
         });

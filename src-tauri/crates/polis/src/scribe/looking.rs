@@ -19,6 +19,10 @@ impl Scribe {
         let Some(folder) = self.open(&mut desk)? else { return Ok(Found::default()) };
         if !std::mem::replace(&mut desk.has_looked, true) {
             desk.manifest = Manifest::read(desk.manifest_path.clone(), journal_seq);
+            desk.stamps = desk.manifest.stamps();
+        }
+        if std::mem::take(&mut self.tray().is_doubted) {
+            desk.stamps.clear();
         }
         let touched = std::mem::take(&mut self.tray().touched);
         let mut paths = BTreeSet::new();
@@ -88,8 +92,9 @@ impl Desk {
             return Ok(());
         };
         self.hold(&key, &text);
-        let version = Version::of(&text);
+        let (version, stamp) = (Version::of(&text), self.stamps.get(path).copied());
         if entry.files.get(path) == Some(&version) {
+            self.manifest.witness(&key, stamp);
             return Ok(());
         }
         if entry.earlier.contains(&version) {
@@ -98,7 +103,7 @@ impl Desk {
             return Ok(());
         }
         let reading = Reading::of(&key, path, &text)?;
-        found.changes.push((Source { key, path: path.to_owned(), version }, reading));
+        found.changes.push((Source { key, path: path.to_owned(), version, stamp }, reading));
         Ok(())
     }
 }

@@ -11,7 +11,10 @@ use city_protocol::{Error, Result};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::sheet::Key;
+use crate::{
+    folder::Stamp,
+    sheet::{Key, Kind},
+};
 
 const MAX_EARLIER: usize = 32;
 
@@ -36,6 +39,9 @@ pub struct Entry {
     pub earlier: Vec<Version>,
     /// Whether someone else wrote it last.
     pub foreign: bool,
+    /// Its file's stamp when that was seen to be this version, so that a start need not read it.
+    #[serde(default)]
+    stamp: Option<Stamp>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -82,7 +88,7 @@ impl Manifest {
         match line {
             Line::Seq(seq) => self.seq = seq,
             Line::Entry(key, entry) => {
-                for path in self.entry(&key).files.keys() {
+                for path in self.entries.get(&key).into_iter().flat_map(|was| was.files.keys()) {
                     self.keys.remove(path);
                 }
                 self.keys.extend(entry.files.keys().map(|path| (path.clone(), key.clone())));
@@ -111,10 +117,23 @@ impl Manifest {
     }
 
     pub fn edit(&mut self, key: &Key, change: impl FnOnce(&mut Entry)) {
-        let mut entry = self.entry(key);
+        let mut entry = Entry { stamp: None, ..self.entry(key) };
         change(&mut entry);
         entry.earlier.drain(..entry.earlier.len().saturating_sub(MAX_EARLIER));
         self.note(Line::Entry(key.clone(), entry));
+    }
+
+    /// A card is read at every start, since its text is held in memory.
+    pub fn witness(&mut self, key: &Key, stamp: Option<Stamp>) {
+        let entry = self.entry(key);
+        if key.kind != Kind::Card && entry.files.len() == 1 && entry.stamp != stamp {
+            self.note(Line::Entry(key.clone(), Entry { stamp, ..entry }));
+        }
+    }
+
+    pub fn stamps(&self) -> HashMap<String, Stamp> {
+        let stamp = |it: &Entry| Some((it.files.keys().next()?.clone(), it.stamp?));
+        self.entries.values().filter_map(stamp).collect()
     }
 
     pub fn key(&self, path: &str) -> Option<&Key> {

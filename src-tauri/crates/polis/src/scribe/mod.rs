@@ -31,6 +31,8 @@ use crate::{
 pub struct Tray {
     /// Files and folders that may have changed. The empty path is the whole ledger.
     pub touched: BTreeSet<String>,
+    /// Whether to read them even if their size and time are as they were.
+    pub is_doubted: bool,
     /// Changes that the journal has dealt with, and why it could not, if so.
     pub taken: Vec<(Source, Option<Flaw>)>,
     pub sheets: BTreeMap<Key, Sheet>,
@@ -46,6 +48,7 @@ pub struct Source {
     pub key: Key,
     pub path: String,
     version: Version,
+    stamp: Option<Stamp>,
 }
 
 #[derive(Default)]

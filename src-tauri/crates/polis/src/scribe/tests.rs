@@ -83,3 +83,19 @@ fn the_chronicle_gets_its_lost_lines_back_in_their_places() {
     bench.1.write().unwrap();
     assert_eq!(bench.read(CHRONICLE), format!("Prose.\n{early}\n{theirs}\n{late}\n{late}\n"));
 }
+
+#[test]
+fn a_start_reads_no_file_whose_size_and_time_are_as_they_were_unless_it_is_told_to() {
+    let bench = Bench::with("One");
+    bench.look();
+    bench.1.write().unwrap();
+    let path = bench.1.root().join(CONSTITUTION);
+    let time = path.metadata().unwrap().modified().unwrap();
+    bench.edit(CONSTITUTION, "Two\n");
+    fs::File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
+
+    let bench = Bench::in_folder(bench.0);
+    assert!(bench.look().changes.is_empty());
+    bench.1.tray().is_doubted = true;
+    assert_eq!(bench.look().changes.len(), 1);
+}

@@ -29,10 +29,13 @@ impl Scribe {
         for (source, flaw) in taken {
             match flaw {
                 Some(flaw) => drop(desk.flaws.insert(source.path, (Some(source.key), flaw))),
-                None => desk.manifest.edit(&source.key, |entry| {
-                    entry.files.insert(source.path.clone(), source.version);
-                    entry.foreign = true;
-                }),
+                None => {
+                    desk.manifest.edit(&source.key, |entry| {
+                        entry.files.insert(source.path.clone(), source.version);
+                        entry.foreign = true;
+                    });
+                    desk.manifest.witness(&source.key, source.stamp);
+                }
             }
         }
         let is_new = folder.stamp(CONSTITUTION).is_none();
@@ -72,7 +75,10 @@ impl Desk {
                 Ok(text) if text.as_deref().map(Version::of) == entry.files.get(path).copied() => {
                     texts.extend(text.map(|text| (path.clone(), text)));
                 }
-                _ => return Ok(()),
+                _ => {
+                    self.stamps.remove(path);
+                    return Ok(());
+                }
             }
         }
         let was = texts.get(&target).or(texts.values().next());

@@ -8,18 +8,20 @@ const WIDTH: usize = 80;
 
 /// In its own order, with each value on one line: the Polis tool edits single lines.
 pub fn plain(yaml: &Yaml) -> String {
-    Page { text: String::new(), column: 0, canonical: false }.whole(yaml)
+    Page { text: String::new(), column: 0, canonical: false, folds: false }.whole(yaml)
 }
 
 /// Sorted, and folded past 80 characters.
 pub fn canonical(yaml: &Yaml) -> String {
-    Page { text: String::new(), column: 0, canonical: true }.whole(yaml)
+    Page { text: String::new(), column: 0, canonical: true, folds: true }.whole(yaml)
 }
 
 struct Page {
     text: String,
     column: usize,
     canonical: bool,
+    /// Whether a text may run over several lines. A key never does.
+    folds: bool,
 }
 
 impl Page {
@@ -43,7 +45,7 @@ impl Page {
     }
 
     fn is_past(&self, width: usize) -> bool {
-        self.canonical && self.column > width
+        self.folds && self.column > width
     }
 
     /// Begins where the text stands. Further lines have `indent`.
@@ -85,9 +87,9 @@ impl Page {
     }
 
     fn entry(&mut self, key: &Value, value: &Value, indent: usize) {
-        let canonical = std::mem::take(&mut self.canonical);
+        let folds = std::mem::take(&mut self.folds);
         self.value(key, indent);
-        self.canonical = canonical;
+        self.folds = folds;
         self.push(':');
         let mut inner = indent + 2;
         match value {
@@ -103,11 +105,14 @@ impl Page {
 
     fn string(&mut self, text: &str, indent: usize) {
         let is_odd = |c: char| c != '\n' && !is_printable(c);
-        let breaks_badly = !self.canonical || text.contains(" \n") || text.contains("\n ");
+        let breaks_badly = !self.folds || text.contains(" \n") || text.contains("\n ");
         if text.contains(is_odd) || (text.contains('\n') && breaks_badly) {
             return self.escaped(text, indent);
         }
-        let quote = if needs_quotes(text) { "'" } else { "" };
+        // Our own parser follows YAML 1.2, in which `1e3` is a number.
+        let is_number =
+            text.parse::<f64>().is_ok() || text.trim_start_matches(['+', '-']).starts_with("0o");
+        let quote = if needs_quotes(text) || (is_number && !self.canonical) { "'" } else { "" };
         let chars: Vec<_> = text.chars().collect();
         self.write(quote);
         for (n, &c) in chars.iter().enumerate() {

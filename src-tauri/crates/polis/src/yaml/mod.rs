@@ -22,7 +22,12 @@ pub struct Yaml(Value);
 #[derive(Clone, Copy)]
 pub struct Node<'a>(&'a Value);
 
+/// The parser's time grows with the square of this.
+const MAX_OPEN_BRACKETS: usize = 1000;
+
 static NULL: Value = Value::Null;
+static LIKE_A_DAY: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("^([0-9]{1,4}[-/.]){2}[0-9]").expect("the pattern is fixed"));
 
 /// Text that YAML 1.1 takes for a truth value, null, a number or a time, unless it is quoted.
 static TYPED: LazyLock<Regex> = LazyLock::new(|| typed("^", "$"));
@@ -46,6 +51,10 @@ fn typed(before: &str, after: &str) -> Regex {
 impl Yaml {
     /// `lines_above` is how far down its file the text begins.
     pub fn read(text: &str, lines_above: u32) -> Result<Self, Flaw> {
+        if open_brackets(text) > MAX_OPEN_BRACKETS {
+            let message = format!("Its YAML has more than {MAX_OPEN_BRACKETS} open brackets.");
+            return Err(Flaw::new(message));
+        }
         let flaw = |error: serde_yaml::Error| Flaw {
             line: error.location().map(|place| place.line() as u32 + lines_above),
             message: format!("Its YAML cannot be read: {error}."),
@@ -66,6 +75,10 @@ impl Yaml {
 
     pub fn get(&self, key: &str) -> Node<'_> {
         Node(&self.0).get(key)
+    }
+
+    pub fn time_at(&self, key: &str) -> Result<Option<Time>, Flaw> {
+        Node(&self.0).time_at(key)
     }
 
     /// Whether it has the key, be its value null.
@@ -95,6 +108,19 @@ impl Yaml {
             *ours = was.get(key).0.clone();
         }
     }
+}
+
+/// The most that are open at once.
+fn open_brackets(text: &str) -> usize {
+    let depths = text.bytes().scan(0_usize, |depth, byte| {
+        match byte {
+            b'[' | b'{' => *depth += 1,
+            b']' | b'}' => *depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        Some(*depth)
+    });
+    depths.max().unwrap_or_default()
 }
 
 /// The parser follows YAML 1.2, in which `no` and `2026-01-02` are text however they are written.
@@ -186,6 +212,17 @@ impl<'a> Node<'a> {
 
     pub fn time(self) -> Option<Time> {
         time::read(&self.text()?)
+    }
+
+    /// The time under a key. Words are none, but figures that cannot be read were meant as one.
+    pub fn time_at(self, key: &str) -> Result<Option<Time>, Flaw> {
+        let (time, text) = (self.get(key).time(), self.get(key).text().unwrap_or_default());
+        if time.is_none() && LIKE_A_DAY.is_match(&text) {
+            return Err(Flaw::new(format!(
+                "Write its `{key}` as 2027-01-31, or 2027-01-31 17:00."
+            )));
+        }
+        Ok(time)
     }
 
     /// One text on its own is a list of one.

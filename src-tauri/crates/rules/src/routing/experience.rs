@@ -54,6 +54,19 @@ impl Tally {
     }
 }
 
+/// How sure it is that the best of these leads, from 0 with no result to nearly 1.
+pub fn confidence(tallies: Vec<Tally>) -> f64 {
+    let count: u32 = tallies.iter().map(|tally| tally.count).sum();
+    let mut means: Vec<_> = tallies.into_iter().filter_map(Tally::mean).collect();
+    means.sort_by(|a, b| b.total_cmp(a));
+    let gap = match means[..] {
+        [] => return 0.0,
+        [alone] => alone / 5.0,
+        [first, second, ..] => first - second,
+    };
+    1.0 / (1.0 + (-gap * f64::from(count).sqrt() / 3.0).exp())
+}
+
 static NONE: History = History {
     cells: BTreeMap::new(),
     tallies: BTreeMap::new(),
@@ -97,18 +110,8 @@ impl Experience {
         self.of(agent).cells.keys()
     }
 
-    /// How sure it is that one agent leads on a tag, from 0 with no result to nearly 1.
     pub(super) fn leader_confidence(&self, tag: &Tag) -> f64 {
-        let tallies: Vec<_> = self.histories.keys().map(|agent| self.tally(agent, tag)).collect();
-        let mut means: Vec<_> = tallies.iter().filter_map(|tally| tally.mean()).collect();
-        means.sort_by(|a, b| b.total_cmp(a));
-        let gap = match means[..] {
-            [] => return 0.0,
-            [alone] => alone / 5.0,
-            [first, second, ..] => first - second,
-        };
-        let count: u32 = tallies.iter().map(|tally| tally.count).sum();
-        1.0 / (1.0 + (-gap * f64::from(count).sqrt() / 3.0).exp())
+        confidence(self.histories.keys().map(|agent| self.tally(agent, tag)).collect())
     }
 
     pub(super) fn of(&self, agent: &Slug) -> &History {

@@ -38,6 +38,7 @@ impl Chapter for Tasks {
         } else {
             self.unfinished.insert(id.clone());
         }
+        self.abandoned.extend((task.status == TaskStatus::Abandoned).then(|| id.clone()));
         self.all.insert(id.clone(), task);
     }
 }

@@ -97,6 +97,7 @@ impl Writer {
                     rounds.scribe.tray().touched.insert(String::new());
                 }
                 rounds.shown.is_doubted |= whole;
+                rounds.scribe.tray().is_doubted |= whole;
                 rounds.next.get_or_insert_default().push(done);
                 self.begin_round();
             }
