@@ -32,13 +32,14 @@ pub fn run() {
     }
 }
 
-/// Ten agents have settled this many tasks, with 20 tags. `next` is open, and `last-N` claimed.
+/// Twenty agents have settled this many tasks, with 20 tags. `next` is open, and `last-N` claimed.
 fn ledger(tasks: usize) -> Sandbox {
     let sandbox = Sandbox::with_city();
     let owner = Owner::of(&sandbox);
-    let agents = owner.hire(&owner.client, 10, "external");
+    let agents = owner.hire(&owner.client, 20, "external");
     let claimed = |title: String, number: usize| {
-        let task = json!({ "title": title, "tags": [format!("tag-{}", number / 10 % 20)], "hold": true });
+        let task =
+            json!({ "title": title, "tags": [format!("tag-{}", number / 20 % 20)], "hold": true });
         let id = owner.call("task.open", task)["id"].take();
         let agent = owner.client.acting_as(&agents[number % agents.len()]);
         owner.call_as(&agent, "task.claim", json!({ "taskId": id }));
@@ -46,7 +47,8 @@ fn ledger(tasks: usize) -> Sandbox {
     };
     for number in 0..tasks {
         let id = claimed(format!("Task {number}"), number);
-        owner.call("task.settle", json!({ "taskId": id, "quality": 3 + number % 3, "minutes": 30 }));
+        owner
+            .call("task.settle", json!({ "taskId": id, "quality": 3 + number % 3, "minutes": 30 }));
     }
     (0..RUNS).for_each(|number| _ = claimed(format!("Last {number}"), number));
     owner.call("task.open", json!({ "title": "Next", "tags": ["tag-0"], "hold": true }));
@@ -75,14 +77,19 @@ fn ours(sandbox: &Sandbox) -> [f64; 4] {
 fn theirs(sandbox: &Sandbox) -> [f64; 4] {
     let city = sandbox.json(["cities", "current"])["path"].take();
     let ledger = Path::new(city.as_str().unwrap()).join("_polis");
-    assert!(sandbox.command("cp").arg("-R").arg(ledger).arg(".").status().unwrap().success());
+    // Not in the folder that ours runs in, which would then look for the city that keeps it.
+    let copy = sandbox.folder("theirs");
+    assert!(sandbox.command("cp").arg("-R").arg(ledger).arg(&copy).status().unwrap().success());
     let run = |line: &str| {
-        let (time, ended) = timed(|| sandbox.command(POLIS).args(line.split(' ')).output().unwrap());
+        let (time, ended) = timed(|| {
+            sandbox.command(POLIS).current_dir(&copy).args(line.split(' ')).output().unwrap()
+        });
         assert!(ended.status.success(), "{ended:?}");
         time
     };
     let route = |_| run("route --polis-root _polis --contract _polis/contracts/open/next.md");
     let settle = |it| run(&format!("contract settle last-{it} --quality 5"));
-    let learnt = median(THEIR_RUNS, |it| settle(it) + run("reconcile --polis-root _polis") + route(it));
+    let learnt =
+        median(THEIR_RUNS, |it| settle(it) + run("reconcile --polis-root _polis") + route(it));
     [median(THEIR_RUNS, |_| run("status")), median(THEIR_RUNS, route), learnt, learnt]
 }
