@@ -78,6 +78,20 @@ fn the_chair_raises_a_motion_and_the_core_runs_it_to_its_result() {
 }
 
 #[test]
+fn an_agent_that_answers_each_result_with_a_motion_is_stopped_as_a_chain() {
+    let town = Town::with(&[]);
+    town.script("mute", always(json!([{ "say": "Hmm." }])));
+    let raise = json!({ "question": "Again", "roles": "mute", "rounds": 1 });
+    town.script("seat", always(json!([{ "call": "motion_raise", "input": raise }])));
+    town.must("budget.set", json!({ "depth": 3 }));
+    town.ask("seat", "Begin");
+    let chain =
+        wait_for("a chain", || town.must("city.status", json!({}))["chains"].get(0).cloned());
+    assert_eq!(chain["depth"], 3);
+    assert!(items(&town.must("motion.list", json!({}))).len() <= 3);
+}
+
+#[test]
 fn a_motion_goes_on_past_silent_crashed_late_and_removed_speakers() {
     let town = Town::with(&["gone", "away"]);
     town.script("mute", always(json!([{ "say": "Hmm." }])));

@@ -1,5 +1,7 @@
 //! Questions that the team argues in rounds, and votes on.
 
+use std::fmt;
+
 use crate::{Actor, ConversationId, List, MotionId, Slug, Text, Time, committee::Lapse};
 
 words! {
@@ -118,6 +120,12 @@ wire! {
         /// Who takes part in a motion that names nobody.
         pub roles: List,
         pub max_speeches: u32,
+    }
+}
+
+impl fmt::Display for MotionTally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} for, {} against, {} abstaining", self.in_favour, self.against, self.abstain)
     }
 }
 

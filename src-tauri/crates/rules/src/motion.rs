@@ -115,17 +115,13 @@ pub fn awaited(motion: &Motion) -> impl Iterator<Item = (&MotionRole, &Actor)> {
     roles.map(|role| (role, role.voice.as_ref().unwrap_or(&motion.raised_by)))
 }
 
-pub fn tallied(MotionTally { in_favour, against, abstain }: MotionTally) -> String {
-    format!("{in_favour} for, {against} against, {abstain} abstaining")
-}
-
 pub fn summary(motion: &Motion) -> MotionSummary {
     let Motion { status, round, rounds, tally, raised_at, .. } = *motion;
     let names = awaited(motion).map(|(role, _)| role.name.as_str()).collect::<Vec<_>>().join(", ");
     let next = match status {
-        MotionStatus::Adopted => format!("Adopted: {}.", tallied(tally)),
-        MotionStatus::Rejected => format!("Rejected: {}.", tallied(tally)),
-        MotionStatus::Open if names.is_empty() => format!("The votes are in: {}.", tallied(tally)),
+        MotionStatus::Adopted => format!("Adopted: {tally}."),
+        MotionStatus::Rejected => format!("Rejected: {tally}."),
+        MotionStatus::Open if names.is_empty() => format!("The votes are in: {tally}."),
         MotionStatus::Open if motion.voting => format!("Waiting for the vote of {names}."),
         MotionStatus::Open => format!("Round {round} of {rounds}: {names} speaks next."),
     };

@@ -189,9 +189,6 @@ fn described(motion: &Motion) -> String {
         true => "the vote".to_owned(),
         false => format!("round {} of {}", motion.round, motion.rounds),
     };
-    let tally = motion.tally;
-    let count =
-        format!("{} for, {} against, {} abstaining", tally.in_favour, tally.against, tally.abstain);
     let mut parts = vec![labelled([
         ("Motion", Some(motion.question.to_string())),
         ("Context", motion.context.as_ref().map(ToString::to_string)),
@@ -202,7 +199,7 @@ fn described(motion: &Motion) -> String {
             "Waiting",
             motion.waiting.first().map(|_| format!("{stage}: {}", joined(&motion.waiting))),
         ),
-        ("Votes", motion.votes.first().and(Some(count))),
+        ("Votes", motion.votes.first().map(|_| motion.tally.to_string())),
     ])];
     let silent = |round| {
         let silences = motion.silences.iter().filter(move |it| it.round == round);

@@ -30,6 +30,7 @@ mod office;
 mod permissions;
 mod prompts;
 mod reach;
+mod readable;
 mod records;
 mod reservations;
 mod roads;

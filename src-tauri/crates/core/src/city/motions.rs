@@ -2,10 +2,10 @@
 
 mod office;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use city_protocol::{
-    Actor, Code, ConversationId, Error, Result, Slug, Text,
+    Actor, ConversationId, Error, MotionId, Result, Slug, Text,
     commands::MotionsCall,
     conversation::EnvelopeKind,
     matter::Matter,
@@ -15,7 +15,7 @@ use city_rules::{
     errand::Haste,
     motion::{Event, Motions, Voice, summary},
 };
-use city_store::{files, spoken_slug};
+use city_store::spoken_slug;
 pub use office::MotionsOffice;
 use serde_json::json;
 
@@ -26,6 +26,9 @@ use crate::{logged, now, words::render};
 pub struct Memory {
     /// The last event that the files in `motions/` hold.
     written: u32,
+    /// How deep in a chain of turns each open one was raised. Its result goes on from there, so
+    /// that an agent cannot answer each result with another motion for ever.
+    depths: BTreeMap<MotionId, u32>,
 }
 
 impl Writer {
@@ -40,9 +43,11 @@ impl Writer {
             MotionRaise(input, reply) => {
                 self.refresh();
                 let raiser = (&caller.actor, caller.conversation.clone(), now());
-                reply.with(self.step_motion(caller, |city, motions| {
+                let raised = self.step_motion(caller, |city, motions| {
                     motions.raise(raiser, input, |name| city.cast(name))
-                })?)
+                })?;
+                self.motions.depths.insert(raised.id.clone(), caller.depth);
+                reply.with(raised)
             }
             MotionSpeak(input, reply) => {
                 let role = self.role_called(input.role.as_ref());
@@ -88,18 +93,6 @@ impl Writer {
         self.annals()?.motions.get(id).map(summary)
     }
 
-    /// What a member writes while it forms a sealed position would give that position away.
-    pub(super) fn check_unsealed(&self, caller: &Caller) -> Result<()> {
-        match caller.conversation.as_ref().filter(|it| self.is_sealed(&caller.slug(), it)) {
-            Some(_) => Err(Error::new(
-                Code::Sealed,
-                "Nothing leaves a committee until its positions are revealed.",
-                "Put it in your position.",
-            )),
-            None => Ok(()),
-        }
-    }
-
     /// The agent of that name, or else a role that someone has to voice.
     fn cast(&self, name: &str) -> MotionRole {
         let role = spoken_slug(name, "role");
@@ -126,26 +119,17 @@ impl Writer {
     /// Tells the raiser of a motion that someone else has closed.
     fn announce_result(&mut self, event: &Event) -> Result<()> {
         let Event::Closed { id, .. } = event else { return Ok(()) };
+        let depth = self.motions.depths.remove(id).unwrap_or_default().max(self.depth);
         let motion = self.annals()?.motions.get(id)?;
         let raiser = motion.raised_by.agent().filter(|it| self.agent(it).is_some()).cloned();
         let raiser = raiser.filter(|_| motion.closed_by.as_ref() != Some(&motion.raised_by));
         let Some(raiser) = raiser else { return Ok(()) };
         let conversation = motion.origin.clone().unwrap_or_else(ConversationId::main);
         let text = render("motions/result.md", json!({ "m": motion }))?;
-        self.tell(&raiser, conversation, EnvelopeKind::MotionNews, Haste::Wakes, text)
-    }
-
-    /// All that the chronicle names after the event `seq`.
-    pub(super) fn matters_since(&self, seq: u32) -> Result<BTreeSet<&Matter>> {
-        let lines = self.annals()?.chronicle.iter().rev().take_while(|line| line.seq > seq);
-        Ok(lines.filter_map(|line| line.event.matter.as_ref()).collect())
-    }
-
-    /// Writes `FOLDER/ID.md` in the city, for people. It is never read back.
-    pub(super) fn write_readable(&self, folder: &str, id: &str, text: &str) -> Result<()> {
-        let folder = self.place.path.join(folder);
-        files::create_private_folder(&folder)?;
-        files::write_derived(&folder.join(format!("{id}.md")), &format!("{text}\n"))
+        let outer = std::mem::replace(&mut self.depth, depth);
+        let told = self.tell(&raiser, conversation, EnvelopeKind::MotionNews, Haste::Wakes, text);
+        self.depth = outer;
+        told
     }
 
     fn write_motions(&mut self) -> Result<()> {

@@ -14,7 +14,7 @@ use city_runtimes::Progress;
 use city_store::database::Mail;
 
 use super::{
-    Writer,
+    Caller, Writer,
     conversations::first_words,
     desk::{Desk, Halt, Turn},
     mailbox::clipped,
@@ -33,6 +33,18 @@ impl Writer {
         conversation.committee().is_some_and(|id| {
             self.committees.get(&id).is_none_or(|sitting| sitting.committee.hides(agent))
         })
+    }
+
+    /// What a member writes while it forms a sealed position would give that position away.
+    pub(super) fn check_unsealed(&self, caller: &Caller) -> Result<()> {
+        match caller.conversation.as_ref().filter(|it| self.is_sealed(&caller.slug(), it)) {
+            Some(_) => Err(Error::new(
+                Code::Sealed,
+                "Nothing leaves a committee until its positions are revealed.",
+                "Put it in your position.",
+            )),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn transcript(&self, input: &ReadConversation) -> Result<Transcript> {

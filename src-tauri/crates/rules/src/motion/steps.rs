@@ -9,7 +9,7 @@ use city_protocol::{
     },
 };
 
-use super::{Event, Motions, awaited, tallied};
+use super::{Event, Motions, awaited};
 use crate::limit::{MAX_DEADLINE_SECONDS, short, within};
 
 const DEFAULT_ROUNDS: u32 = 2;
@@ -232,8 +232,7 @@ pub fn count(motion: &Motion) -> Option<Event> {
         let vote = motion.votes.iter().find(|it| it.role == role.role && it.vote == prevailed)?;
         Some(format!("\n\n{}: {}", role.name, vote.reason))
     });
-    let rationale =
-        format!("The vote was {}.{}", tallied(motion.tally), String::from_iter(reasons));
+    let rationale = format!("The vote was {}.{}", motion.tally, String::from_iter(reasons));
     let rationale: String = rationale.chars().take(MAX_SPEECH_CHARS).collect();
     Some(closing(motion, rationale.parse().ok()?))
 }
