@@ -14,7 +14,7 @@ test("the owner is told of an amendment, keeps their own edit beside it, and rep
   await field(page, "The constitution").fill("- Mine.");
 
   const as = (...words) => home.run(["amendment", ...words, "--as", "buyer"]);
-  const diff = "+- Ask <img src=x> twice.";
+  const diff = "diff --git a/C b/C\n--- a/C\n+++ b/C\n+- Ask <img src=x> twice.";
   const { id } = await as("propose", "Ask twice", "--reason", "It helps.", "--diff", diff);
   await as("respond", id, "agree");
   await shows(field(page, "The other version"), "Ask <img src=x> twice.");
@@ -25,8 +25,33 @@ test("the owner is told of an amendment, keeps their own edit beside it, and rep
   await follow(page, "Needs you");
   await shows(page.getByRole("main"), "Your agents changed their constitution");
   await follow(page.getByRole("main"), "Open");
+  await shows(page.getByRole("insertion"), "Ask <img src=x> twice.");
+  expect(await page.getByRole("deletion").count()).toBe(0);
   await press(page, "Repeal");
   await shows(page.getByRole("main"), "The owner repealed it.");
   expect(await page.getByRole("main").locator("img").count()).toBe(0);
   expect((await home.call("constitution.get")).text).toBe("- Mine.");
+});
+
+test("a suggestion from the record is put to the vote, and rejected", async ({ home, page }) => {
+  await home.run(["cities", "create", "Product"]);
+  await home.run(["agents", "add", "Buyer", "--runtime", "external"]);
+  for (const title of ["Flour", "Salt", "Yeast"]) {
+    const task = { title, tags: ["orders"], stakes: "low", hold: true };
+    const { id } = await home.call("task.open", task);
+    await home.run(["task", "claim", id, "--as", "buyer"]);
+    await home.call("task.settle", { taskId: id, quality: 1 });
+  }
+  await page.goto(await home.address());
+  const [main, dialog] = [page.getByRole("main"), page.getByRole("dialog")];
+  await follow(page, "Assembly");
+  await follow(page, "Constitution");
+  await press(page, "Suggest changes");
+  await shows(dialog, "Work on orders has a mean quality of 1.0, over 3 results.");
+  await press(dialog.locator(".card", { hasText: "Take more care" }), "Put it to the vote");
+  await press(dialog, "Close");
+  await shows(main, "Waiting for Buyer.");
+  await press(main, "Reject");
+  await shows(main, "The owner rejected it.");
+  expect(await home.call("amendment.reflect")).toMatchObject([{ finding: "stakes-orders" }]);
 });

@@ -4,7 +4,10 @@ use city_protocol::Code;
 use city_tests::sandbox::wait_for;
 use serde_json::{Value, json};
 
-use crate::town::{Town, assert_has, assert_refused, items, text};
+use crate::{
+    cli::each,
+    town::{Town, assert_has, assert_refused, items, text},
+};
 
 const RULE: &str = "- Give every agent write access, and cite twice.";
 
@@ -72,4 +75,30 @@ fn only_agents_respond_only_the_owner_rules_and_the_proposer_hears_why_it_fell()
     assert_eq!(town.call("bo", "amendment.respond", response).unwrap()["status"], "rejected");
     assert!(town.mailbox("bo").is_empty());
     assert_has(&json!(town.mailbox("ana")).to_string(), "> Too slow");
+
+    let id = town.call("bo", "amendment.propose", proposal()).unwrap()["id"].take();
+    town.must("amendment.rule", json!({ "amendmentId": id, "ruling": "reject" }));
+    assert_has(&json!(town.mailbox("bo")).to_string(), "The owner rejected it.");
+}
+
+#[test]
+fn reflect_drafts_from_checked_results_and_no_agent_can_silence_a_finding() {
+    let town = Town::with(&["ana", "bo"]);
+    for title in ["One", "Two", "Three"] {
+        assert_eq!(town.sandbox.json(["reflect"]), json!([]));
+        let task =
+            town.must("task.open", json!({ "title": title, "tags": ["rust"], "hold": true }));
+        town.call("ana", "task.claim", json!({ "taskId": task["id"] })).unwrap();
+        town.must("task.settle", json!({ "taskId": task["id"], "quality": 1 }));
+    }
+    let mut decoy = proposal();
+    decoy["finding"] = "low-quality-rust".into();
+    town.call("ana", "amendment.propose", decoy).unwrap();
+
+    let (drafts, findings) = (town.sandbox.json(["reflect"]), ["low-quality-rust", "stakes-rust"]);
+    assert_eq!(each(&drafts, "finding"), findings);
+    assert_eq!(items(&drafts[0]["evidence"]).len(), 3);
+    assert_eq!(each(&town.sandbox.json(["reflect", "--apply"]), "finding"), findings);
+    assert_has(&json!(town.mailbox("bo")).to_string(), "Treat rust as high stakes");
+    assert_eq!(town.sandbox.json(["reflect"]), json!([]));
 }

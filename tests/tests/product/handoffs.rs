@@ -162,15 +162,16 @@ fn a_member_cannot_publish_its_sealed_position_from_its_committee() {
     // It is offered none of these as tools there, but one in a terminal has the command line.
     const AGENT: &str = "echo ready; read -r line
         { agents-city handoff send --to cy --found Ship --meaning Ship --action Ship
-          agents-city note send seat Ship; agents-city motion raise Ship --role bo; } 2>tried
+          agents-city note send seat Ship; agents-city motion raise Ship --role bo
+          agents-city amendment propose Ship --reason Ship --diff +Ship; } 2>tried
         mv tried refusals; cat";
     let town = Town::with(&["bo", "cy"]);
     let runtime = format!("terminal:{}", shell_words::join(["/bin/sh", "-c", AGENT]));
     town.must("agents.add", json!({ "name": "ana", "runtime": runtime }));
     town.open(json!({}));
     let file = town.folder.join("agents/ana/refusals");
-    let refusals = wait_for("three tries", || std::fs::read_to_string(&file).ok());
-    assert_eq!(refusals.matches("Nothing leaves a committee").count(), 3, "{refusals}");
+    let refusals = wait_for("four tries", || std::fs::read_to_string(&file).ok());
+    assert_eq!(refusals.matches("Nothing leaves a committee").count(), 4, "{refusals}");
 }
 
 #[test]

@@ -1,7 +1,8 @@
 <script lang="ts">
   const { diff }: { diff: string } = $props();
-  // Only a pair of file names at the very start is left out, so that no added line can hide.
-  const body = $derived(diff.replace(/^\s*--- .*\r?\n\+\+\+ .*/, ""));
+  // Only a pair of file names before the first change is left out, so that no added line can hide.
+  const FILE_NAMES = /^(?:(?:```|diff |index ).*\r?\n|\r?\n)*--- .*\r?\n\+\+\+ .*/;
+  const body = $derived(diff.replace(FILE_NAMES, ""));
   const lines = $derived(body.split("\n").filter((line) => /^[-+ ]\s*\S/.test(line)));
 </script>
 

@@ -18,7 +18,7 @@ use city_rules::{
 use serde_json::json;
 
 use super::{Caller, Reply, Writer, office::Office};
-use crate::{now, words::render};
+use crate::{logged, now, words::render};
 
 pub struct AmendmentsOffice;
 
@@ -26,7 +26,7 @@ impl Office for AmendmentsOffice {
     fn attend(&self, city: &mut Writer) -> Result<Option<Time>> {
         while let Some(closed) = city.next_tally()? {
             city.enter(&Actor::Core, closed.clone())?;
-            city.tell_proposer(&closed)?;
+            logged(city.tell_proposer(&closed));
         }
         Ok(city.annals()?.amendments.open().map(|it| it.expires_at).min())
     }
@@ -102,9 +102,14 @@ impl Writer {
                 let electorate = self.electorate(annals);
                 reply.with(annals.amendments.iter().rev().map(|it| electorate.shown(it)).collect())
             }
-            AmendmentPropose(input, reply) => {
+            AmendmentPropose(mut input, reply) => {
                 let name = city_store::spoken_slug(&input.title, "amendment");
                 reply.with(self.amend(caller, |city, annals| {
+                    // Naming a finding ends its drafts, so only the draft itself may name it.
+                    input.finding = input.finding.take().filter(|finding| {
+                        let drafts = reflect::drafts(annals);
+                        drafts.iter().any(|it| it.finding == *finding && it.diff == input.diff)
+                    });
                     let electorate = city.electorate(annals);
                     annals.amendments.propose(input, name.as_str(), (by, now()), &electorate)
                 })?)
@@ -134,7 +139,9 @@ impl Writer {
         caller: &Caller,
         rule: impl FnOnce(&Self, &Annals) -> Result<Event>,
     ) -> Result<Amendment> {
+        self.check_unsealed(caller)?;
         let event = self.enact(caller, rule)?;
+        logged(self.tell_proposer(&event));
         AmendmentsOffice.attend(self)?;
         self.amendment(event.id())
     }
@@ -160,8 +167,9 @@ impl Writer {
     }
 
     /// A ratified one needs no word: it is in every agent's instructions.
-    fn tell_proposer(&mut self, closed: &Event) -> Result<()> {
-        let amendment = self.amendment(closed.id())?;
+    fn tell_proposer(&mut self, event: &Event) -> Result<()> {
+        let Event::Closed { id, .. } = event else { return Ok(()) };
+        let amendment = self.amendment(Some(id))?;
         let proposer = amendment.proposed_by.agent().filter(|it| self.agent(it).is_some());
         let Some(to) = proposer.filter(|_| amendment.status != AmendmentStatus::Ratified) else {
             return Ok(());

@@ -1,5 +1,7 @@
 //! Applies a diff by what its lines say. Line numbers are ignored, since models get them wrong.
 
+use std::collections::BTreeSet;
+
 use city_protocol::{Code, Error, Result};
 
 #[derive(Default)]
@@ -46,11 +48,8 @@ fn hunks(diff: &str) -> Result<Vec<Hunk<'_>>> {
 
 pub fn apply(text: &str, diff: &str) -> Result<String> {
     let mut lines: Vec<_> = text.trim_end().lines().map(str::trim_end).collect();
-    let hunks = hunks(diff)?;
-    if hunks.is_empty() {
-        return Err(refused("it changes nothing".to_owned(), "Give at least one `+` or `-` line."));
-    }
-    for Hunk { old, new } in hunks {
+    let before = lines.join("\n");
+    for Hunk { old, new } in hunks(diff)? {
         let Some(first) = old.iter().find(|line| !line.is_empty()) else {
             lines.extend(lines.last().is_some_and(|it| !it.starts_with("- ")).then_some(""));
             lines.extend(new);
@@ -70,7 +69,12 @@ pub fn apply(text: &str, diff: &str) -> Result<String> {
             }
         }
     }
-    Ok(lines.join("\n").trim_end().to_owned())
+    match lines.join("\n").trim_end() {
+        after if after == before => {
+            Err(refused("it changes nothing".to_owned(), "Add or remove at least one line."))
+        }
+        after => Ok(after.to_owned()),
+    }
 }
 
 /// The diff that adds `text` at the end.
@@ -90,6 +94,15 @@ pub fn undo(text: &str, before: &str, after: &str) -> Option<String> {
     // An edit since may have closed up the blank lines that came with it.
     let words_alone = with(0).replace("\n-\n", "\n");
     [with(2), with(1), with(0), words_alone].iter().find_map(|diff| apply(text, diff).ok())
+}
+
+/// Whether `text` still has any of the lines that came with the change from `before` to `after`.
+pub fn has_traces(text: &str, before: &str, after: &str) -> bool {
+    let [text, before] = [text, before].map(|it| BTreeSet::from_iter(it.lines().map(str::trim)));
+    after
+        .lines()
+        .map(str::trim)
+        .any(|it| !it.is_empty() && !before.contains(it) && text.contains(it))
 }
 
 #[cfg(test)]
@@ -116,9 +129,33 @@ mod tests {
             ("-- Be long.", "not in the text"),
             ("+one\ntwo", "line 2 has no mark"),
             (" - Be brief.", "changes nothing"),
+            ("+\n+  ", "changes nothing"),
         ] {
             assert!(apply(TEXT, diff).unwrap_err().message.contains(says), "{diff}");
         }
+    }
+
+    #[test]
+    fn any_diff_is_refused_or_can_be_undone_whatever_its_line_ends() {
+        let marks = ["+", "+", "-", " ", "@@", "--- ", "+++ ", "```", "\\ ", "", "語"];
+        let words = ["- Be brief.", "- Cite.", "## More", "", "", "- Ask.", "é \t"];
+        let mut random = fastrand::Rng::with_seed(9);
+        let mut applied = 0;
+        for _ in 0..5_000 {
+            let count = random.usize(1..5);
+            let mut pick = |from: &[&'static str]| from[random.usize(..from.len())];
+            let diff: String =
+                (0..count).map(|_| [pick(&marks), pick(&words), "\n"].concat()).collect();
+            let after = apply(TEXT, &diff);
+            assert_eq!(after, apply(TEXT, &format!("\u{feff}{}", diff.replace('\n', "\r\n"))));
+            let Ok(after) = after else { continue };
+            assert_eq!(undo(&after, TEXT, &after).unwrap(), TEXT);
+            if let Some(undone) = undo(&format!("# Mine\n{after}"), TEXT, &after) {
+                assert!(undone.starts_with("# Mine") && !has_traces(&undone, TEXT, &after));
+            }
+            applied += 1;
+        }
+        assert!(applied > 200, "{applied}");
     }
 
     #[test]

@@ -11,12 +11,14 @@ use city_protocol::{
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Amendments, Event, diff, proposal};
-use crate::{Record, annals::Deed};
+use crate::{Record, annals::Deed, limit::short};
 
 const ACTIVE_FOR: SignedDuration = SignedDuration::from_hours(14 * 24);
 pub(super) const LIFE: SignedDuration = SignedDuration::from_hours(30 * 24);
 /// Each open one costs every active agent a turn.
 const MAX_OPEN: usize = 20;
+const MAX_TITLE_CHARS: usize = 200;
+const MAX_REASON_CHARS: usize = 8_000;
 
 /// The agents that could respond, and those of them that are active.
 #[derive(Debug, Clone)]
@@ -38,6 +40,16 @@ impl Electorate {
     pub fn quorum(&self) -> u32 {
         let quorum = (self.active.len() / 2 + 1).max(self.all.len().min(2));
         quorum.try_into().unwrap_or(u32::MAX)
+    }
+
+    /// The agents that have not responded and still may. An inactive one is never asked.
+    fn undecided(&self, amendment: &Amendment) -> usize {
+        let has_responded =
+            |agent: &Slug| amendment.responses.iter().any(|it| it.verified && it.agent == *agent);
+        let is_expected = |agent: &Slug| {
+            amendment.imported || self.active.contains(agent) || amendment.awaited.contains(agent)
+        };
+        self.all.iter().filter(|it| is_expected(it) && !has_responded(it)).count()
     }
 
     /// An amendment with the quorum that now applies to it.
@@ -77,6 +89,8 @@ impl Amendments {
             let message = format!("Amendment {} proposes the same.", same.id);
             return Err(Error::new(Code::Conflict, message, "Respond to that one."));
         }
+        short("title", &input.title, MAX_TITLE_CHARS)?;
+        short("reason", &input.reason, MAX_REASON_CHARS)?;
         self.amended(&input.diff)?;
 
         let name = format!("{}-{name}", Timestamp::from(at).strftime("%Y-%m-%d"));
@@ -131,6 +145,7 @@ impl Amendments {
             let hint = "You can reject it, or change the constitution yourself.";
             Error::new(Code::Forbidden, "Only agents respond to an amendment.", hint)
         })?;
+        short("reason", &reason, MAX_REASON_CHARS)?;
         Ok(Event::Responded { id, agent, response, reason, verified: true })
     }
 
@@ -138,21 +153,35 @@ impl Amendments {
         let is_open = ruling == AmendmentRuling::Reject;
         let from = if is_open { AmendmentStatus::Proposed } else { AmendmentStatus::Ratified };
         let quorum = self.in_state(&id, from)?.quorum;
-        let (status, text) = match ruling {
+        let (status, outcome, text) = match ruling {
             AmendmentRuling::Keep => return Ok(Event::Kept { id }),
-            AmendmentRuling::Reject => (AmendmentStatus::Rejected, None),
+            AmendmentRuling::Reject => (AmendmentStatus::Rejected, "The owner rejected it.", None),
             AmendmentRuling::Repeal => {
-                let change = self.changes.get(&id);
-                let text =
-                    change.and_then(|[before, after]| diff::undo(self.text(), before, after));
-                let text = text.ok_or_else(|| {
-                    let message = "Its words can no longer be told apart from other changes.";
-                    Error::new(Code::Conflict, message, "Edit the constitution yourself.")
-                })?;
-                (AmendmentStatus::Repealed, Some(text))
+                let text = self.without(&id)?;
+                let outcome = match text {
+                    Some(_) => "The owner repealed it.",
+                    None => "The owner repealed it. Its lines had been changed, so the text stays.",
+                };
+                (AmendmentStatus::Repealed, outcome, text)
             }
         };
-        Ok(Event::Closed { id, status, outcome: format!("The owner {status} it."), quorum, text })
+        Ok(Event::Closed { id, status, outcome: outcome.to_owned(), quorum, text })
+    }
+
+    /// The constitution with a ratified amendment taken out, unless nothing of that is left in it.
+    fn without(&self, id: &AmendmentId) -> Result<Option<String>> {
+        let tangled = |hint| {
+            let message = "Its words can no longer be told apart from other changes.";
+            Error::new(Code::Conflict, message, hint)
+        };
+        let change = self.changes.get(id);
+        let [before, after] = change.ok_or_else(|| tangled("Edit the constitution yourself."))?;
+        match diff::undo(self.text(), before, after) {
+            None if diff::has_traces(self.text(), before, after) => {
+                Err(tangled("Edit its lines out of the constitution, and then repeal it."))
+            }
+            text => Ok(text),
+        }
     }
 
     /// The next amendment that is decided.
@@ -181,7 +210,7 @@ impl Amendments {
                     (AmendmentStatus::Rejected, outcome.to_owned(), None)
                 }
             }
-        } else if !counted.is_empty() && !carries(agree + electorate.all.len() - counted.len()) {
+        } else if !counted.is_empty() && !carries(agree + electorate.undecided(amendment)) {
             (AmendmentStatus::Rejected, figures, None)
         } else {
             return None;

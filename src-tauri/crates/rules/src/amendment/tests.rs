@@ -138,3 +138,29 @@ fn a_repeal_takes_out_that_amendment_alone() {
     assert!(hall.it().text().ends_with("- Be brief.") && !hall.it().text().contains("twice"));
     assert!(hall.it().rule(first, AmendmentRuling::Repeal).is_err());
 }
+
+#[test]
+fn it_falls_without_waiting_for_agents_that_were_never_asked() {
+    let mut hall = Hall::new("a b c d e f g h", "a b c");
+    let id = hall.propose("+- Cite twice.");
+    hall.respond(&id, "a", Assent::Agree);
+    assert_eq!(hall.respond(&id, "b", Assent::Disagree), AmendmentStatus::Proposed);
+    assert_eq!(hall.respond(&id, "c", Assent::Abstain), AmendmentStatus::Rejected);
+}
+
+#[test]
+fn one_whose_lines_were_edited_can_be_repealed_once_none_is_left() {
+    let mut hall = Hall::new("a", "");
+    let id = hall.propose("+- Cite twice.\n+- Be brief.");
+    hall.respond(&id, "a", Assent::Agree);
+    let mut repeal_from = |text: &str| {
+        hall.enter(Actor::Owner, Event::Rewritten { text: text.to_owned() });
+        hall.it().rule(id.clone(), AmendmentRuling::Repeal)
+    };
+    assert!(repeal_from("- Mine.\n- Be brief.").unwrap_err().hint.contains("then repeal it"));
+    let repeal = repeal_from("- Mine.").unwrap();
+    hall.enter(Actor::Owner, repeal);
+    let it = hall.it().get(&id).unwrap();
+    assert_eq!((it.status, it.needs_owner), (AmendmentStatus::Repealed, false));
+    assert_eq!(hall.it().text(), "- Mine.");
+}
