@@ -3,6 +3,7 @@
 //! Every line that is not edited is written back byte for byte.
 
 use std::{
+    borrow::Cow,
     fs,
     ops::Range,
     path::{Path, PathBuf},
@@ -65,7 +66,12 @@ fn is_fence(line: &str) -> bool {
 
 fn entry(line: &str) -> Option<(&str, &str)> {
     let (key, raw) = line.split_once(':')?;
-    key.starts_with(|first: char| first.is_ascii_lowercase()).then(|| (key.trim_end(), raw.trim()))
+    key.starts_with(|first: char| first.is_ascii_alphabetic()).then(|| (key.trim_end(), raw.trim()))
+}
+
+fn lower_case(key: &str) -> Cow<'_, str> {
+    let has_capital = key.bytes().any(|byte| byte.is_ascii_uppercase());
+    if has_capital { key.to_ascii_lowercase().into() } else { key.into() }
 }
 
 fn bullet(line: &str) -> Option<&str> {
@@ -134,15 +140,17 @@ impl FlatFile {
         Fault { path: self.path.clone(), line, message: message.into() }
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = &str> {
-        self.keys.iter().filter_map(|line| Some(entry(line)?.0))
+    /// In lower case, however they are written.
+    pub fn keys(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.keys.iter().filter_map(|line| Some(lower_case(entry(line)?.0)))
     }
 
     /// The first entry for a key: its line with any dash list below it, and its raw value.
     fn find(&self, key: &str) -> Option<(Range<usize>, &str)> {
         let (start, raw) = self.keys.iter().enumerate().find_map(|(index, line)| {
-            let (found, raw) = line.starts_with(key).then(|| entry(line))??;
-            (found == key).then_some((index, raw))
+            let (found, raw) =
+                line.get(..key.len())?.eq_ignore_ascii_case(key).then(|| entry(line))??;
+            (found.len() == key.len()).then_some((index, raw))
         })?;
         let below = self.keys.iter().skip(start + 1);
         let bullets = below.take_while(|line| raw.is_empty() && bullet(line).is_some()).count();

@@ -2,6 +2,8 @@
 //!
 //! [`Home`] finds, founds and archives an owner's cities. [`CityFiles`] reads and edits one of them.
 
+#[cfg(test)]
+mod any_input;
 mod attachments;
 mod bounds;
 mod budget;

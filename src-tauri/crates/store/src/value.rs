@@ -80,6 +80,8 @@ mod tests {
     const AWKWARD: &str = "[a/,\"'\\[\\]#: \\\\\n\r\té研]{1,8}";
 
     proptest! {
+        #![proptest_config(crate::any_input::seeded(256))]
+
         #[test]
         fn any_value_reads_back(value in AWKWARD) {
             let spelt = spell(&value);

@@ -123,3 +123,55 @@ fn find_condition<'a>(context: &Context, conditions: &'a List, query: &str) -> R
         context.invalid("condition", "That is not one of the decision's reopen conditions.", hint)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use city_protocol::commands::read_input;
+    use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+    use serde_json::{Value, json};
+
+    use super::Open;
+
+    const FIELDS: &[&str] = &[
+        "question",
+        "Question",
+        "definitionOfDone",
+        "participants",
+        "context",
+        "constraints",
+        "authority",
+        "maxRebuttals",
+        "deadlineSeconds",
+        "parent",
+    ];
+
+    fn any_value() -> impl Strategy<Value = Value> {
+        let odd = vec![json!(null), json!(true), json!(-1), json!(3), json!(1e30), json!({})];
+        let words = "[ a3\r\n\u{feff}研\"]{0,4}|[eE]xecute|delib_[a-zA-Z0-9/]{0,8}";
+        let one = prop_oneof![select(odd), words.prop_map(Value::from)].boxed();
+        prop_oneof![one.clone(), vec(one, 0..3).prop_map(Value::from)]
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 1024,
+            rng_seed: RngSeed::Fixed(6),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn a_proposal_reads_back_or_its_refusal_names_the_field(
+            field in select(FIELDS),
+            value in any_value(),
+        ) {
+            let mut proposal = json!({ "question": "Ship?", "desiredOutcome": "A choice",
+                "definitionOfDone": "Figures", "participants": ["ana"] });
+            proposal[field] = value;
+            match read_input::<Open>(proposal) {
+                Ok(read) => prop_assert_eq!(read_input(json!(read)), Ok(read)),
+                Err(refusal) => prop_assert!(refusal.message.contains(field), "{refusal}"),
+            }
+        }
+    }
+}

@@ -47,14 +47,14 @@ impl Card {
         let mut records = Vec::new();
         for key in self.0.keys() {
             let Some(name) = key.strip_prefix(&prefix) else { continue };
-            let value = self.0.get(key).unwrap_or_default();
+            let value = self.0.get(&key).unwrap_or_default();
             // Skipping a bad record would turn a read mount into a write mount.
             let (Ok(name), Some((access, path))) = (name.parse(), value.split_once(' ')) else {
                 let problem = "A mount is written `mount.agent.short-name: read /full/path`.";
-                return Err(self.0.fault(key, problem));
+                return Err(self.0.fault(&key, problem));
             };
             records.push(Record {
-                key: key.to_owned(),
+                key: key.to_string(),
                 name,
                 access: access.to_lowercase().parse().ok(),
                 target: bounds.home.expand(Path::new(path.trim_start())),

@@ -83,7 +83,7 @@ impl Card {
 
     fn stored_names(&self) -> Vec<(Slug, String)> {
         (self.0.keys())
-            .filter_map(|key| Some((key.strip_prefix("name.")?.parse().ok()?, self.0.get(key)?)))
+            .filter_map(|key| Some((key.strip_prefix("name.")?.parse().ok()?, self.0.get(&key)?)))
             .collect()
     }
 
@@ -105,7 +105,7 @@ impl Card {
         let withheld = self.withheld().map_err(|fault| damaged(&fault))?;
         let slug = names::numbered(&names::spoken_slug(name, "agent"), |slug| {
             withheld.contains(slug.as_str())
-                || self.0.keys().any(|key| holder(key) == Some(slug.as_str()))
+                || self.0.keys().any(|key| holder(&key) == Some(slug.as_str()))
                 || has_workspace(slug)
         });
         let names = agents.iter().map(|agent| agent.name.as_str()).chain([name]);
@@ -142,7 +142,7 @@ impl Card {
         self.0.set_list(AGENTS, &others.map(|agent| agent.name.clone()).collect::<Vec<_>>());
         self.withhold(slug)?;
         let keys = self.0.keys().filter(|key| holder(key) == Some(slug.as_str()));
-        let keys: Vec<_> = keys.map(str::to_owned).collect();
+        let keys: Vec<_> = keys.map(String::from).collect();
         Ok(keys.iter().map(|key| self.0.remove(key)).collect())
     }
 

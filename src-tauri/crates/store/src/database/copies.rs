@@ -3,13 +3,21 @@
 use std::path::Path;
 
 use city_protocol::{Error, Result};
-use rusqlite::Connection;
+use rusqlite::{Connection, OpenFlags};
 
-use super::{Brake, Database, FILE, Mail};
+use super::{Brake, Database, FILE, FORMAT, Mail, too_new};
 use crate::files;
 
 /// Tokens, the replies that may quote them, and the runtimes' own names for conversations.
 const OF_THIS_COMPUTER: &str = "DELETE FROM tokens; DELETE FROM replies; DELETE FROM bookmarks";
+
+/// Refuses a later format. One that is absent or damaged may be replaced.
+pub(crate) fn check_format(folder: &Path) -> Result<()> {
+    let path = folder.join(FILE);
+    let opened = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_WRITE);
+    let format = opened.and_then(|it| it.query_row("PRAGMA user_version", [], |row| row.get(0)));
+    if format.is_ok_and(|format: u32| format > FORMAT) { Err(too_new(&path)) } else { Ok(()) }
+}
 
 /// Copies a database that may be in use, and leaves no trace of a token in the copy.
 pub(crate) fn copy_to_travel(folder: &Path, to: &Path) -> Result<()> {

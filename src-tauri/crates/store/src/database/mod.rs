@@ -21,7 +21,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use crate::{files, journal::Head};
-pub(crate) use copies::{arrive, copy_to_travel, pause_if_busy};
+pub(crate) use copies::{arrive, check_format, copy_to_travel, pause_if_busy};
 pub use mail::{Mail, Purpose};
 pub use recent::{Mark, Recent};
 pub use search::{Messages, Origin};
@@ -100,10 +100,7 @@ impl Database {
             0 => database
                 .transaction(Durability::Synced, |new| new.batch(include_str!("schema.sql")))?,
             FORMAT => {}
-            _ => {
-                let message = format!("{} was written by a later City Hall.", path.display());
-                return Err(Error::new(Code::ReadOnly, message, "Update City Hall."));
-            }
+            _ => return Err(too_new(path)),
         }
         Ok(Some(database))
     }
@@ -205,6 +202,11 @@ fn connect(path: &Path) -> rusqlite::Result<Option<(Connection, u32)>> {
     connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
     let format = connection.query_row("PRAGMA user_version", [], |row| row.get(0))?;
     Ok(Some((connection, format)))
+}
+
+fn too_new(path: &Path) -> Error {
+    let message = format!("{} was written by a later City Hall.", path.display());
+    Error::new(Code::ReadOnly, message, "Update City Hall.")
 }
 
 fn set_aside(path: &Path) -> Result<PathBuf> {

@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeMap,
+    ffi::OsStr,
     io::{self, Read},
     path::{Path, PathBuf},
 };
@@ -16,8 +17,9 @@ use tempfile::NamedTempFile;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
 use super::{
+    LEDGER,
     manifest::{self, Held, MAX_BYTES, MAX_ENTRIES, Manifest, Member, Post},
-    tree::{Entry, Links, Tree},
+    tree::{Entry, Tree},
 };
 use crate::{CityFiles, Home, card, database, files, settings, targets};
 
@@ -27,31 +29,35 @@ impl Home {
         let (files, template) = (self.open_city(city)?, input.template == Some(true));
         let settings = self.of(&city.owner).read(&city.path)?;
         settings.check_format()?;
+        database::check_format(&self.private_folder(&city.id))?;
         let card = files.card_text()?;
         let path = self.destination(city, input)?;
         let failed = |cause| Error::io("write", &path, cause);
         let draft = NamedTempFile::new_in(files::folder_of(&path)).map_err(failed)?;
-        let mut parcel = Parcel { zip: ZipWriter::new(draft), entries: 0, bytes: 0 };
+        let mut parcel = Parcel::new(draft, template);
 
         let manifest = serde_json::to_vec_pretty(&self.manifest(&files, template));
         parcel.file(manifest::FILE, false, &*manifest.map_err(Error::internal)?).map_err(failed)?;
         let mut left_out = Vec::new();
-        let links = if template {
+        if template {
             let commanded = everyone(&files).filter(|agent| portable(agent) != agent.runtime);
             left_out.extend(commanded.map(|Agent { name, .. }| {
                 format!("The command line that {name} runs on is left out: it could hold a key.")
             }));
-            parcel.tree("city", &Tree::of(&city.path, manifest::GUIDANCE))?
+            parcel.tree("city", &Tree::of(&city.path, manifest::GUIDANCE))?;
         } else {
-            // The database goes first, so that it knows of no event that the journals lack.
+            // Each goes before what it follows from, so that it holds nothing which that lacks.
+            parcel.tree("city", &Tree::of(&city.path, [LEDGER]))?;
             self.pack_private(city, &mut parcel)?;
             parcel.file(manifest::CARD, false, card.as_bytes()).map_err(failed)?;
             parcel.file("city/city.yml", false, settings.file.text().as_bytes()).map_err(failed)?;
             let mut names = self.contents(city)?;
-            names.retain(|name| name != settings::FILE && !card::path(city).ends_with(name));
-            parcel.tree("city", &Tree::of(&city.path, names))?
-        };
-        left_out.extend(lost_links(&links));
+            names.retain(|name| {
+                name != settings::FILE && name != LEDGER && !card::path(city).ends_with(name)
+            });
+            parcel.tree("city", &Tree::of(&city.path, names))?;
+        }
+        left_out.extend(parcel.left_out());
 
         let draft = parcel.zip.finish().map_err(|cause| failed(cause.into()))?;
         draft.as_file().sync_all().map_err(failed)?;
@@ -136,7 +142,7 @@ impl Home {
         let scratch = scratch.map_err(|cause| Error::io("create a folder in", &private, cause))?;
         database::copy_to_travel(&private, scratch.path())?;
         parcel.tree("private", &Tree::of(scratch.path(), [manifest::DATABASE]))?;
-        parcel.tree("private", &Tree::of(&private, [manifest::ATTACHMENTS])).map(drop)
+        parcel.tree("private", &Tree::of(&private, manifest::WITH_DATABASE))
     }
 }
 
@@ -156,38 +162,61 @@ fn bare_name(target: &Path, given: &mut BTreeMap<PathBuf, String>) -> String {
     given.entry(target.to_owned()).or_insert(name).clone()
 }
 
-/// Those that lead to mounts and skills are made again, so they are no loss.
-fn lost_links(links: &Links) -> Option<String> {
-    let is_ours =
-        |link: &Path| ["mounts", "skills"].iter().any(|it| files::folder_of(link).ends_with(it));
-    let mut lost = links.keys().filter(|link| !is_ours(link));
-    let first = lost.next()?.display();
-    Some(match lost.count() {
-        0 => format!("The link {first} is left out."),
-        more => format!("{} links are left out, such as {first}.", more + 1),
+fn sentence(what: &str, paths: &[PathBuf]) -> Option<String> {
+    let first = paths.first()?.display();
+    Some(match paths.len() {
+        1 => format!("The {what} {first} is left out."),
+        count => format!("{count} {what}s are left out, such as {first}."),
     })
 }
 
 /// It keeps to the limits of an import, so that no backup is made that could not be read again.
 struct Parcel {
     zip: ZipWriter<NamedTempFile>,
+    template: bool,
     entries: usize,
     bytes: u64,
+    links: Vec<PathBuf>,
+    unfit: Vec<PathBuf>,
 }
 
 impl Parcel {
-    fn tree(&mut self, below: &str, tree: &Tree) -> Result<Links> {
-        tree.walk(&mut |path, entry| {
-            let names: Vec<_> = path.iter().map(|name| name.to_string_lossy()).collect();
-            let name = format!("{below}/{}", names.join("/"));
-            match entry {
-                Entry::File { content, runs } => self.file(&name, runs, content),
-                Entry::Folder => {
+    fn new(draft: NamedTempFile, template: bool) -> Self {
+        let zip = ZipWriter::new(draft);
+        Self { zip, template, entries: 0, bytes: 0, links: Vec::new(), unfit: Vec::new() }
+    }
+
+    fn left_out(&self) -> impl Iterator<Item = String> + use<> {
+        let unfit = if self.template { "hidden file" } else { "oddly named file" };
+        [sentence("link", &self.links), sentence(unfit, &self.unfit)].into_iter().flatten()
+    }
+
+    /// A backslash parts names in a zip. Keys are kept in hidden files, such as a skill's `.env`.
+    fn fit<'n>(&self, name: &'n OsStr) -> Option<&'n str> {
+        let is_secret = |name: &str| self.template && name.starts_with('.');
+        name.to_str().filter(|name| !name.contains('\\') && !is_secret(name))
+    }
+
+    fn tree(&mut self, below: &str, tree: &Tree) -> Result<()> {
+        let links = tree.walk(&mut |path, entry| {
+            let names: Option<Vec<_>> = path.iter().map(|name| self.fit(name)).collect();
+            match (names.map(|names| format!("{below}/{}", names.join("/"))), entry) {
+                (Some(name), Entry::File { content, runs }) => self.file(&name, runs, content)?,
+                (Some(name), Entry::Folder) => {
                     self.entries += 1;
-                    Ok(self.zip.add_directory(name, SimpleFileOptions::default())?)
+                    self.zip.add_directory(name, SimpleFileOptions::default())?;
                 }
+                (None, Entry::File { .. }) => self.unfit.push(path.to_owned()),
+                (None, Entry::Folder) => {}
             }
-        })
+            Ok(())
+        })?;
+        // Those that lead to mounts and skills are made again, so they are no loss.
+        let is_ours = |link: &Path| {
+            ["mounts", "skills"].iter().any(|it| files::folder_of(link).ends_with(it))
+        };
+        self.links.extend(links.into_keys().filter(|link| !is_ours(link)));
+        Ok(())
     }
 
     fn file(&mut self, name: &str, runs: bool, content: impl Read) -> io::Result<()> {

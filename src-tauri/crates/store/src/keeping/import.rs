@@ -162,7 +162,7 @@ fn remount(
     bounds: &Bounds,
 ) -> Result<()> {
     let keys = card.0.keys().filter(|key| key.starts_with("mounts.") || key.starts_with("mount."));
-    for key in keys.map(str::to_owned).collect::<Vec<_>>() {
+    for key in keys.map(String::from).collect::<Vec<_>>() {
         card.0.remove(&key);
     }
     for member in &manifest.team {
@@ -253,7 +253,7 @@ fn place(entry: &Path, site: &Site, template: bool) -> Option<PathBuf> {
         "city" if template => (site.city(), manifest::GUIDANCE.contains(&top)),
         "city" => (site.city(), !top.starts_with('.')),
         "private" if !template => {
-            (site.private(), [manifest::DATABASE, manifest::ATTACHMENTS].contains(&top))
+            (site.private(), top == manifest::DATABASE || manifest::WITH_DATABASE.contains(&top))
         }
         _ => return None,
     };

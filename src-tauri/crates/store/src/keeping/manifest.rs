@@ -17,9 +17,9 @@ pub const MAX_BYTES: u64 = 4 << 30;
 /// All of a city's folder that a template holds.
 pub const GUIDANCE: [&str; 6] =
     ["AGENTS.md", "units.yml", "parcels.yml", "domains", "roles", "skills"];
-/// All of a city's private folder that a backup holds.
 pub const DATABASE: &str = "city.sqlite3";
-pub const ATTACHMENTS: &str = "attachments";
+/// All else of a city's private folder that a whole city's export holds.
+pub const WITH_DATABASE: [&str; 2] = ["attachments", super::LEDGER_VERSIONS];
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

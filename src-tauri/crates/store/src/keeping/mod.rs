@@ -26,7 +26,7 @@ pub const RECORDS: [&str; 15] = [
     "parcels.yml",
     "journal.jsonl",
     ICON,
-    "_polis",
+    LEDGER,
     "agents",
     "deliberations",
     "domains",
@@ -36,15 +36,21 @@ pub const RECORDS: [&str; 15] = [
     "skills",
 ];
 const ICON: &str = "city-icon.png";
+const LEDGER: &str = "_polis";
+/// Without it, a ledger's file that lags behind the journal would be taken for an edit.
+const LEDGER_VERSIONS: &str = "ledger.jsonl";
+/// It names the repository that holds the ledger, so no export has it.
+const LEDGER_PLACE: &str = "ledger.json";
 
 /// What in a city's private folder goes with its records. The rest belongs to this computer.
-const PRIVATE: [&str; 6] = [
+const PRIVATE: [&str; 7] = [
     "city.sqlite3",
     "city.sqlite3-wal",
     "city.sqlite3-shm",
     "city.backup.sqlite3",
     "attachments",
-    "ledger",
+    LEDGER_VERSIONS,
+    LEDGER_PLACE,
 ];
 
 fn is_record(city: &City, name: &OsString) -> bool {
