@@ -4,6 +4,7 @@
 #![expect(clippy::unwrap_used, reason = "a harness fails its test by panicking")]
 
 mod moving;
+mod records;
 mod resetting;
 
 use std::{

@@ -40,7 +40,7 @@
       <ul>
         {#if plan.agents.length > 0}<li>{listed(plan.agents)}</li>{/if}
         {#if plan.committees > 0}<li>{counted(plan.committees, "committee")}</li>{/if}
-        <li>All conversations, tasks, letters and instructions</li>
+        <li>All conversations, tasks, letters, routines and instructions</li>
       </ul>
     </div>
     {#if plan.untouched.length > 0}

@@ -258,11 +258,21 @@ fn a_home_from_a_newer_format_is_refused_and_not_rewritten() {
     let sandbox = Sandbox::with_city();
     sandbox.add_external("Ana");
     sandbox.json(["reset"]);
+    sandbox.add_external("Ana");
+    let brief = json!({ "question": "Ship?", "desiredOutcome": "A choice",
+        "definitionOfDone": "Figures", "participants": "ana" });
+    let committee = sandbox.cli(["committee", "open", "--input", "-"]).stdin(brief.to_string());
+    let act = format!("product/deliberations/{}/ACT.md", text(&committee.json()["deliberationId"]));
+    sandbox.json(["constitution", "--set", "Be brief."]);
     let id = sandbox.json(["cities", "current"])["id"].take();
     sandbox.json(["core", "stop"]);
     let (cities, settings) = (sandbox.home().join("tester"), "product/city.yml");
-    let newer = read(cities.join(settings)).replace("format: 1", "format: 2\nunheard-of: yes");
-    fs::write(cities.join(settings), newer).unwrap();
+    let ours = read(cities.join(settings));
+    fs::write(cities.join(settings), ours.replace("format: 1", "format: 2\nunheard-of: yes"))
+        .unwrap();
+    for derived in [act.as_str(), "product/_polis/index.md"] {
+        sandbox.write(cities.join(derived), "As a later release writes it.");
+    }
     let before = files(&cities);
     let is_refused = |command: &[&str]| {
         let refusal = sandbox.refusal(command);
@@ -272,23 +282,20 @@ fn a_home_from_a_newer_format_is_refused_and_not_rewritten() {
         );
     };
     sandbox.json(["status"]);
-    for command in [
-        &["agents", "add", "Bo"][..],
-        &["reset"],
-        &["restore"],
-        &["export"],
-        &["cities", "archive"],
-    ] {
-        is_refused(command);
-    }
+    sandbox.cli(["verify"]).run();
+    let changes = [&["agents", "add", "Bo"][..], &["reset"], &["restore"], &["export"]];
+    changes.into_iter().chain([&["reconcile"][..], &["cities", "archive"]]).for_each(is_refused);
     sandbox.json(["core", "stop"]);
+    assert!(files(&cities) == before);
+    fs::write(cities.join(settings), ours).unwrap();
+    let before = files(&cities);
 
     // SQLite keeps the format's number in four bytes of the file's header.
     let database = sandbox.home().join(".runtime/cities").join(text(&id)).join("city.sqlite3");
     let mut bytes = fs::read(&database).unwrap();
     bytes[60..64].copy_from_slice(&99u32.to_be_bytes());
     fs::write(&database, &bytes).unwrap();
-    is_refused(&["status"]);
+    changes.into_iter().chain([&["status"][..]]).for_each(is_refused);
     sandbox.json(["core", "stop"]);
     assert!(fs::read(&database).unwrap() == bytes && files(&cities) == before);
 }

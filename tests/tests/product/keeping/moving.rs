@@ -26,11 +26,11 @@ fn unzipped(file: &Path) -> BTreeMap<String, Vec<u8>> {
     (0..ZipArchive::new(File::open(file).unwrap()).unwrap().len()).map(entry).collect()
 }
 
-fn holds(file: &Path, words: &str) -> bool {
+pub fn holds(file: &Path, words: &str) -> bool {
     unzipped(file).values().any(|bytes| String::from_utf8_lossy(bytes).contains(words))
 }
 
-fn export(sandbox: &Sandbox, flags: &[&str]) -> PathBuf {
+pub fn export(sandbox: &Sandbox, flags: &[&str]) -> PathBuf {
     text(&sandbox.json([&["export"], flags].concat())["path"]).into()
 }
 
@@ -82,6 +82,7 @@ fn a_city_moves_to_another_computer_which_is_asked_where_each_mount_is() {
 fn a_backup_goes_beside_its_city_or_in_its_place() {
     let (town, _) = lived_in();
     let (sandbox, mounted) = (&town.sandbox, canaries(town.sandbox.user_home()));
+    sandbox.write(town.folder.join(r"agents/ana/..\..\draft"), "No zip can name this.");
     let file = export(sandbox, &[]);
     let id = sandbox.json(["cities", "current"])["id"].take();
     sandbox.json(["agents", "remove", "--agent", "cy"]);
@@ -113,7 +114,10 @@ fn a_template_holds_the_team_and_no_history_path_or_secret() {
         "kind": "knowledge", "role": "researcher", "tags": { "law": 4 } }),
     );
     town.sandbox.write(town.folder.join("AGENTS.md"), "Be brief.");
-    let file = export(&town.sandbox, &["--template"]);
+    town.sandbox.write(town.folder.join("skills/ana/deploy/.env"), "KEY=hunter2");
+    let exported = town.sandbox.json(["export", "--template"]);
+    assert_has(&exported["leftOut"].to_string(), "hidden file skills/ana/deploy/.env");
+    let file = PathBuf::from(text(&exported["path"]));
     for private in
         ["hunter2", "merger", "Ship on Monday", "Work in hand", "hôme", "tester", "canary's"]
     {

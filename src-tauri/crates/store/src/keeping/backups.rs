@@ -14,7 +14,7 @@ use city_protocol::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    PRIVATE,
+    LEDGER_PLACE, PRIVATE,
     site::Site,
     tree::{self, Links, Tree},
 };
@@ -131,11 +131,21 @@ impl Home {
         let mut links = Tree::whole(&backup.path.join("city"))?.copy(&site.city())?;
         links.extend(Label::read(&backup.path).into_iter().flat_map(|label| label.links));
         tree::put_links(&site.city(), &links)?;
-        Tree::of(&backup.path.join("private"), PRIVATE).copy(&site.private())?;
+        let is_taken = self.has_lost_its_ledger(backup);
+        let names = PRIVATE.into_iter().filter(|name| !is_taken || *name != LEDGER_PLACE);
+        Tree::of(&backup.path.join("private"), names).copy(&site.private())?;
         let paused = database::pause_if_busy(&site.private())?;
         match city {
             Some(city) => site.replace(&home, city, BackupReason::Restore, paused),
             None => site.add(&home, &backup.city_id, &home.free_name(&backup.city_name), paused),
         }
+    }
+
+    /// Whether another city has since taken its repository's ledger, which can have only one keeper.
+    fn has_lost_its_ledger(&self, backup: &Backup) -> bool {
+        let place = |private: PathBuf| fs::read(private.join(LEDGER_PLACE)).ok();
+        let Some(own) = place(backup.path.join("private")) else { return false };
+        let mut others = self.cities().0.into_iter().filter(|city| city.id != backup.city_id);
+        others.any(|city| place(self.private_folder(&city.id)).as_ref() == Some(&own))
     }
 }

@@ -18,7 +18,7 @@ use super::{
     tree::{self, Tree},
 };
 use crate::{
-    Home, files,
+    Home, database, files,
     flat::{FlatFile, damaged},
     names,
     settings::{self, Settings},
@@ -122,6 +122,7 @@ impl Home {
     /// The entries that go when a city is replaced: never one that the owner put there.
     pub(super) fn to_replace(&self, city: &City) -> Result<Vec<std::ffi::OsString>> {
         self.read(&city.path)?.check_movable()?;
+        database::check_format(&self.private_folder(&city.id))?;
         if city.demo {
             let hint = "Archive it, and start the demo again.";
             return Err(Error::new(Code::InvalidInput, "A demo city is not kept.", hint));
