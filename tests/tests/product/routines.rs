@@ -8,20 +8,23 @@ use serde_json::{Value, json};
 
 use crate::town::{Town, always, assert_has, assert_refused, items};
 
-/// A city in Berlin, where the clocks go forward on Sunday 28 March 2027.
-pub fn town_at(local: &str) -> Town {
+/// Its programs begin at the time in `~/clock`.
+pub fn with_false_clock(sandbox: Sandbox) -> Sandbox {
     let library =
         format!("/usr/lib/{}-linux-gnu/faketime/libfaketime.so.1", std::env::consts::ARCH);
     assert!(fs::metadata(&library).is_ok(), "{library} is missing: run ./dev test");
-    let sandbox = Sandbox::new();
-    let clock = sandbox.write("clock", format!("@{local}"));
-    Town::in_sandbox(
-        sandbox
-            .with_env("LD_PRELOAD", library)
-            .with_env("FAKETIME_TIMESTAMP_FILE", clock)
-            .with_env("FAKETIME_DONT_FAKE_MONOTONIC", "1")
-            .with_env("TZ", "CET-1CEST,M3.5.0,M10.5.0/3"),
-    )
+    let clock = sandbox.user_home().join("clock");
+    sandbox
+        .with_env("LD_PRELOAD", library)
+        .with_env("FAKETIME_TIMESTAMP_FILE", clock)
+        .with_env("FAKETIME_DONT_FAKE_MONOTONIC", "1")
+}
+
+/// A city in Berlin, where the clocks go forward on Sunday 28 March 2027.
+pub fn town_at(local: &str) -> Town {
+    let sandbox = with_false_clock(Sandbox::new());
+    sandbox.write("clock", format!("@{local}"));
+    Town::in_sandbox(sandbox.with_env("TZ", "CET-1CEST,M3.5.0,M10.5.0/3"))
 }
 
 /// The computer is off until then.
@@ -77,13 +80,18 @@ fn a_run_counts_against_the_budget_and_one_that_cannot_begin_reaches_the_owner()
     town.script("ana", always(json!([{ "say": "Little." }])));
     town.must("budget.set", json!({ "turns": 1 }));
     add(&town, &["ask", "What is new?", "--agent", "ana"]);
-    add(&town, &["ask", "And what else?", "--agent", "ana"]);
+    add(&town, &["ask", "And what else?", "--agent", "ANA"]);
+    assert_eq!(town.must("routine.list", json!({}))[1]["agents"], json!(["ana"]));
     add(&town, &["ask", "Is there a chair?"]);
 
     start_again_at(&mut town, "2027-03-22 10:00:00");
-    assert_eq!(last_outcomes(&after_runs(&town, 1)), ["asked", "asked", "failed"]);
+    let routines = after_runs(&town, 1);
+    assert_eq!(last_outcomes(&routines), ["asked", "asked", "failed"]);
+    // The budget is spent as the turn begins, which is before its agent has read the prompt.
+    assert_eq!(town.outcome(&routines[0]["runs"][0]["outcome"]["envelopeId"])["text"], "Little.");
     let needs = || town.must("inbox.get", json!({}))["needs"].take();
     let needs = wait_for("the budget", || Some(needs()).filter(|it| items(it).len() == 2));
     assert_has(&needs.to_string(), "no chair to ask");
+    town.prompt("ana", "What is new?");
     assert_eq!(town.prompts("ana").len(), 1);
 }

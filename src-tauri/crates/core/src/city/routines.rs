@@ -1,7 +1,7 @@
 //! What the city does by the clock. A routine acts for the owner, so it can do only what they can.
 
 use city_protocol::{
-    Actor, Code, Error, Nothing, Result, RoutineId, Time,
+    Actor, Code, Error, Nothing, Result, RoutineId, Text, Time,
     commands::{RoutinesCall, read_input},
     conversation::{Ask, Outcome},
     matter::{Matter, Pending},
@@ -79,10 +79,13 @@ impl Writer {
         let now = match call {
             RoutineList(_, reply) => reply
                 .with(self.annals()?.routines.iter().map(|it| self.routine_shown(it)).collect()),
-            RoutineSet(input, reply) => {
-                for agent in input.plan.agents.iter() {
-                    self.files.agent(agent)?;
-                }
+            RoutineSet(mut input, reply) => {
+                self.refresh();
+                // A slug outlasts a change of name.
+                let slugs = input.plan.agents.iter().map(|name| {
+                    self.files.agent(name)?.slug.as_str().parse::<Text>().map_err(Error::internal)
+                });
+                input.plan.agents = slugs.collect::<Result<_>>()?;
                 let set = self.enact(caller, |_, annals| annals.routines.set(input))?;
                 reply.with(self.approve_routine(set.id())?)
             }

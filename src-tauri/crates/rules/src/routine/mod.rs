@@ -16,6 +16,8 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Record,
     annals::{Chapter, Deed},
+    limit::short,
+    task::MAX_TITLE_CHARS,
 };
 
 const RUNS_KEPT: usize = 10;
@@ -151,6 +153,9 @@ impl Routines {
         };
         if let Some((message, hint)) = fault {
             return Err(Error::new(Code::InvalidInput, message, hint));
+        }
+        if plan.kind == RoutineKind::Task {
+            short("text", &plan.text, MAX_TITLE_CHARS)?;
         }
         let id = match routine_id {
             Some(id) => self.get(&id)?.id.clone(),

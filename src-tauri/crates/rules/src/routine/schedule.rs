@@ -34,9 +34,9 @@ fn days(text: &str) -> Option<Days> {
         return (1..=31).contains(&day).then_some(Days::OfMonth(day));
     }
     let mut days = BTreeSet::new();
-    for word in text.split([',', ' ']).filter(|word| !["", "and"].contains(word)) {
+    for word in text.split([',', ' ']).filter(|word| !["", "and", "every"].contains(word)) {
         days.extend(match word.trim_end_matches('s') {
-            "day" => 0..7,
+            "day" | "daily" => 0..7,
             "weekday" => 0..5,
             "weekend" => 5..7,
             word => {
@@ -54,16 +54,22 @@ fn time(text: &str) -> Option<Time> {
     formats.into_iter().find_map(|format| Time::strptime(format, &text).ok())
 }
 
-fn refused(field: &str, hint: &str) -> Error {
-    Error::new(Code::InvalidInput, format!("`{field}` was not understood."), hint)
+fn refused(field: &str, text: &str, hint: &str) -> Error {
+    let text: String = text.chars().take(80).collect();
+    Error::new(
+        Code::InvalidInput,
+        format!("`{field}` was refused: “{text}” is not understood."),
+        hint,
+    )
 }
 
 impl Schedule {
     pub fn read(every: &str, at: &str) -> Result<Self> {
         let hint = "Give `day`, `weekday`, days such as `monday, thursday`, or a day of the month.";
         Ok(Self {
-            days: days(every).ok_or_else(|| refused("every", hint))?,
-            time: time(at).ok_or_else(|| refused("at", "Give a time such as `09:00` or `5pm`."))?,
+            days: days(every).ok_or_else(|| refused("every", every, hint))?,
+            time: time(at)
+                .ok_or_else(|| refused("at", at, "Give a time such as `09:00` or `5pm`."))?,
         })
     }
 

@@ -62,6 +62,7 @@ fn days_and_times_are_read_as_people_write_them() {
         ("thurs and Tue", "5:30 pm", "tuesday, thursday 17:30"),
         ("mon,tue,wed,thu,fri", "12am", "weekday 00:00"),
         ("weekdays, weekend", "07.05", "day 07:05"),
+        ("Every Friday", "17", "friday 17:00"),
         ("31st", "23:59", "31 23:59"),
     ] {
         let Event::Set { plan, .. } = set(every, at).unwrap() else { panic!() };
@@ -70,6 +71,33 @@ fn days_and_times_are_read_as_people_write_them() {
     for (every, at, field) in [("s", "9", "every"), ("32", "9", "every"), ("day", "25:00", "at")] {
         assert!(set(every, at).unwrap_err().message.starts_with(&format!("`{field}`")));
     }
+}
+
+#[test]
+fn any_schedule_is_refused_or_reads_back_the_same_and_has_a_next_run() {
+    let days = ["mon", "Sundays", "day", "weekend", "3", "1", "st", ",", " ", " ", "-", "İ", "語"];
+    let times = ["0", "1", "2", "9", "60", ":", ".", " ", "pm", "AM", "-", "ß"];
+    let mut random = fastrand::Rng::with_seed(9);
+    let mut understood = 0;
+    for _ in 0..5_000 {
+        let [every, at] = [&days[..], &times[..]].map(|pieces| {
+            let count = random.usize(1..4);
+            (0..count).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>()
+        });
+        let Ok(Event::Set { plan, .. }) = set(&every, &at) else { continue };
+        assert_eq!(Schedule::read(&plan.every, &plan.at), Schedule::read(&every, &at));
+        let clock = Clock::new(&every, &at, "2027-01-31T23:30Z");
+        assert!(clock.routines.all[0].next(clock.now.into(), &clock.zone).is_some(), "{plan:?}");
+        understood += 1;
+    }
+    assert!(understood > 100, "{understood}");
+}
+
+#[test]
+fn a_task_whose_title_could_never_be_opened_is_refused_at_once() {
+    let plan = json!({ "every": "day", "at": "9", "kind": "task", "text": "a".repeat(1_001) });
+    let set = Routines::default().set(serde_json::from_value(json!({ "plan": plan })).unwrap());
+    assert_eq!(set.unwrap_err().code, Code::TooLarge);
 }
 
 #[test]

@@ -19,7 +19,7 @@ use super::{
 
 /// How a criterion that comes from a guardrail begins.
 pub const GUARDRAIL: &str = "[guardrail] ";
-const MAX_TITLE_CHARS: usize = 1000;
+pub const MAX_TITLE_CHARS: usize = 1000;
 /// For criteria, tags, mounts and dependencies.
 const MAX_ITEMS: usize = 50;
 
