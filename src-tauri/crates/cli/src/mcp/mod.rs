@@ -233,7 +233,10 @@ mod tests {
         let member = Actor::Agent("writer".parse().unwrap());
         for kind in ["chat", "committee", "task", "motion", "handoff", "amendment"] {
             let conversation = format!("{kind}:x").parse().unwrap();
-            let tools: Vec<_> = tools_of(&member, true, Some(&conversation)).collect();
+            // The core withholds these from a task's agent, and others from its judges.
+            let is_kept = |tool: &Tool| !["task_review", "task_check"].contains(&&*tool.name);
+            let tools: Vec<_> =
+                tools_of(&member, true, Some(&conversation)).filter(is_kept).collect();
             let size = serde_json::to_string(&tools).unwrap().len();
             let responds = tools.iter().any(|tool| tool.name == "committee_respond");
             assert_eq!(responds, kind == "committee");
