@@ -63,6 +63,7 @@ test("an overdue task is found in Needs you, and leaves it when it is dropped", 
   await follow(page, "Needs you 1");
   await shows(page.getByRole("main"), "A task is overdue");
   await page.getByRole("link", { name: "Open", exact: true }).click();
+  await shows(field(page, "Next step"), "Add an agent");
 
   await press(page, "More options");
   await press(page, "Drop the task…");

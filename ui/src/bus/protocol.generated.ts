@@ -1480,7 +1480,7 @@ export type Highlight = { before: string, found: string, after: string, };
 /**
  * What must be out of the way before a task's next step.
  */
-export type Hindrance = "dependency" | "failed_dependency" | "handoff" | "workplace" | "guardrails";
+export type Hindrance = "dependency" | "failed_dependency" | "handoff" | "workplace" | "guardrails" | "hitch";
 
 export type History = { 
 /**

@@ -50,7 +50,7 @@
         <p class="label">{HINDRANCE[waiting.hindrance]}</p>
       {:else if waiting.step === "assign"}
         <p class="label">
-          {waiting.needsOwner ? "No agent can take this task as it is" : "No agent has it yet"}
+          {task.routed ? "No agent can take this task as it is" : "No agent has it yet"}
         </p>
       {:else}
         {#if turn}<span class="pulse"></span>{/if}

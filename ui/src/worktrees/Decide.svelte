@@ -51,6 +51,11 @@
   {#if task.result !== "pass" && !fate}
     <p class="small">This work has not passed a check, so read it with care.</p>
   {/if}
+  {#if into && worktree.base !== into}
+    <p class="small">
+      It was made from {worktree.base}, so a merge also brings that into {into}.
+    </p>
+  {/if}
   {#if conflicts.length > 0}
     <p class="card warn small" role="status">
       <strong>It cannot be merged as it is.</strong> Since the task began, {into} has changed the same

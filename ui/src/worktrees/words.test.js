@@ -20,3 +20,15 @@ test("a patch's lines are numbered, and text that looks like a heading stays tex
   ]);
   expect(linesOf("diff --git a/a.png b/a.png\nBinary files differ")).toEqual([]);
 });
+
+test("whatever its lines say, a patch gives back both versions of its file", () => {
+  const pieces = ["@@ -1 +1 @@", "diff ", "+", "-", " ", "\\", "\r", "é"];
+  let seed = 8;
+  const pick = (all) => all[(seed = (seed * 48271) % 2147483647) % all.length];
+  const kinds = { "+": "added", "-": "removed", " ": "same" };
+  for (let round = 0; round < 200; round++) {
+    const rows = Array.from({ length: 8 }, () => [pick([..."+- "]), pick(pieces) + pick(pieces)]);
+    const lines = linesOf(["@@ -1,8 +1,8 @@", ...rows.map((row) => row.join(""))].join("\n"));
+    expect(lines).toMatchObject(rows.map(([sign, text]) => ({ kind: kinds[sign], text })));
+  }
+});

@@ -66,6 +66,7 @@ words! {
         Handoff = "handoff",
         Workplace = "workplace",
         Guardrails = "guardrails",
+        Hitch = "hitch",
     }
 }
 

@@ -22,6 +22,8 @@ fn a_base_or_set_up_that_fails_waits_for_the_owner_and_wakes_nobody() {
     let id = shop.give("true", json!({ "base": "--output=x" }));
     assert_has(text(&shop.until_hitch(&id)["error"]["message"]), "no branch, tag or commit");
     assert_eq!(shop.needs(), ["A task's worktree needs you"]);
+    let waiting = shop.must("task.show", json!({ "taskId": id }))["waiting"].take();
+    assert_eq!(json!([waiting["hindrance"], waiting["needsOwner"]]), json!(["hitch", true]));
     shop.says(&["retry", &id, "--base", "main"]);
     let failure = shop.until_hitch(&id)["error"]["message"].take();
     assert_has(text(&failure), "set-up command of shop exited with code 1.\nInstalling\n");

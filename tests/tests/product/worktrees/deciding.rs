@@ -92,3 +92,29 @@ fn a_branch_is_pushed_and_its_pull_request_opened_by_the_owners_own_programs() {
     assert!(asked.starts_with(&start) && asked.ends_with("--base=main\n"), "{asked}");
     assert_eq!(shop.owner_runs("git status -s; cat prices.txt"), "Tea 3");
 }
+
+#[test]
+fn work_that_was_merged_by_hand_can_still_be_decided_on() {
+    let shop = Shop::new();
+    let id = shop.done("echo 'Tea 4' > prices.txt");
+    let (folder, branch) = shop.worktree(&id);
+    shop.owner_runs(&format!("git merge -q {branch}"));
+    assert_eq!(shop.says(&["merge", &id]).trim(), "Merged into main.");
+    shop.at_rest(&id);
+    assert!(!folder.exists() && shop.needs().is_empty());
+}
+
+#[test]
+fn a_copied_file_that_the_agent_commits_is_in_no_commit_of_its_branch() {
+    let shop = Shop::new();
+    shop.owner_runs("echo KEY=4711 > .env");
+    shop.sandbox.json(["repository", "set", "shop", "--copy", ".env"]);
+    let job =
+        "echo 'Tea 4' > prices.txt; git commit -qam Dearer; git add -f .env; git commit -qm Key
+        echo Plums > fruit.txt; git add fruit.txt; git commit -qm Fruit; git log --format=%s";
+    let id = shop.done(job);
+    assert_eq!(shop.printed(), "Fruit\nKey\nDearer\nFirst\n");
+    shop.says(&["merge", &id]);
+    assert_eq!(shop.owner_runs("git log --format=%s"), "Raise the prices\nDearer\nFirst");
+    assert_eq!(shop.owner_runs("git log --all -- .env; cat fruit.txt .env"), "Plums\nKEY=4711");
+}

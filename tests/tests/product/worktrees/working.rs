@@ -18,7 +18,17 @@ fn a_task_works_on_its_own_branch_from_its_base_and_leaves_the_checkout_alone() 
          git add draft.txt && echo KEY=4711 > .env && echo Old > built",
     );
     let checkout = shop.sandbox.folder("shop");
-    let set = ["repository", "set", "shop", "--copy", ".e*", "--copy", "prices.txt", "--setup", "cp .env built"];
+    let set = [
+        "repository",
+        "set",
+        "shop",
+        "--copy",
+        ".e*",
+        "--copy",
+        "prices.txt",
+        "--setup",
+        "cp .env built",
+    ];
     shop.sandbox.json(set);
     // A mount around the checkout must not open it either.
     shop.must("agents.mount", json!({ "agent": "ana", "src": shop.sandbox.user_home() }));
@@ -152,6 +162,7 @@ fn a_worktree_is_removed_only_when_all_its_work_is_on_a_branch_and_through_no_li
 
     shop.says(&["keep", &id]);
     assert_has(text(&shop.until_hitch(&id)["error"]["message"]), "“inner” in it is a repository");
+    assert_eq!(shop.needs(), ["A task's worktree needs you"]);
     fs::rename(folder.join("inner"), shop.sandbox.user_home().join("inner")).unwrap();
     fs::write(folder.join("late.txt"), "Added by hand").unwrap();
     shop.says(&["retry", &id]);

@@ -17,6 +17,7 @@ use city_protocol::{
     agent::{Access, Agent, Mount},
     matter::{Matter, Pending},
     task::Task,
+    usage::Pause,
     worktree::{Chore, GuardrailRun, Hitch},
 };
 use city_rules::{
@@ -69,18 +70,19 @@ impl Office for WorktreesOffice {
     fn pending(&self, city: &Writer) -> Vec<Pending> {
         let Ok(annals) = city.annals() else { return Vec::new() };
         let pending = |task: &Task| {
-            let (key, title, more) = if task.is_over() {
-                let site = annals.worktrees.site(&task.id);
-                let work = site.changed().find(|it| it.fate.is_none())?.saved.as_ref()?;
-                (work.commit.clone(), "A task's changes wait for your review", "")
-            } else {
-                let Hitch { chore, error, .. } = city.hitch(annals, task)?;
-                let title = match chore {
-                    Chore::Guardrails => "A task's guardrails could not be run",
-                    _ => "A task's worktree needs you",
+            let (key, title, more) =
+                if let Some(Hitch { chore, error, .. }) = city.hitch(annals, task) {
+                    let title = match chore {
+                        Chore::Guardrails => "A task's guardrails could not be run",
+                        _ => "A task's worktree needs you",
+                    };
+                    (chore.to_string(), title, error.message.lines().next().unwrap_or_default())
+                } else {
+                    let mut changed = annals.worktrees.site(&task.id).changed();
+                    let work =
+                        changed.find(|it| task.is_over() && it.fate.is_none())?.saved.as_ref()?;
+                    (work.commit.clone(), "A task's changes wait for your review", "")
                 };
-                (chore.to_string(), title, error.message.lines().next().unwrap_or_default())
-            };
             Some(Pending {
                 matter: Matter::Worktree(task.id.clone()),
                 key: format!("worktree:{}:{key}", task.id),
@@ -188,7 +190,7 @@ impl Writer {
     }
 
     /// A failure that still stands in the way.
-    fn hitch<'a>(&self, annals: &'a Annals, task: &Task) -> Option<&'a Hitch> {
+    pub(super) fn hitch<'a>(&self, annals: &'a Annals, task: &Task) -> Option<&'a Hitch> {
         let site = annals.worktrees.site(&task.id);
         let next = || site.next(&self.situation(annals, task)).as_ref().map(Step::chore);
         site.hitch.as_ref().filter(|hitch| next() == Some(hitch.chore))
@@ -207,6 +209,10 @@ impl Writer {
             return Ok(());
         }
         let Some(step) = next.filter(|_| self.hitch(annals, task).is_none()) else { return Ok(()) };
+        // A city that is imported or restored arrives paused, and must leave its repositories alone.
+        if matches!(step, Step::Open { .. }) && self.paused() == Some(Pause::Owner) {
+            return Ok(());
+        }
         let (task_id, chore) = (id.clone(), step.chore());
         let setup = chores::setup_of(annals, site, &step);
         if let unapproved @ Some(_) = setup.filter(|it| !self.has_seen(&chores::approval(it))) {

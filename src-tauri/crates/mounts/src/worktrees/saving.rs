@@ -1,6 +1,7 @@
 //! Turning all that a worktree holds into a commit. Git is in the worktree, in its agent's cage.
 
 use std::{
+    collections::HashSet,
     fs,
     path::{Path, PathBuf},
 };
@@ -65,7 +66,8 @@ impl Git {
         let branch = full(&worktree.branch);
         let heads = ["rev-list", "--no-walk=unsorted", "--ignore-missing", "HEAD", &branch];
         let heads = self.must(SAVE, &[&heads[..], &["MERGE_HEAD", "--"]].concat())?;
-        let mut parents: Vec<_> = heads.lines().collect();
+        let heads = self.before_copies(worktree, &heads.lines().collect::<Vec<_>>())?;
+        let mut parents: Vec<_> = heads.iter().map(String::as_str).collect();
         if parents.len() > 1 {
             let needed =
                 self.must(SAVE, &[&["merge-base", "--independent"], &parents[..]].concat())?;
@@ -76,6 +78,36 @@ impl Git {
             _ => self.commit(&tree, &parents, message)?,
         };
         Ok(Snapshot { commit, tree })
+    }
+
+    /// The newest commits behind `heads` whose history holds no copied file. An agent's git lacks the
+    /// owner's own list of what to ignore, so it may commit one, which a push would then publish.
+    fn before_copies(&self, worktree: &Worktree, heads: &[&str]) -> Result<Vec<String>> {
+        if worktree.copied.is_empty() || heads.is_empty() {
+            return Ok(heads.iter().copied().map(str::to_owned).collect());
+        }
+        let bases = [Some(worktree.start.clone()), worktree.into.as_deref().map(full)];
+        let bases: Vec<_> = bases.iter().flatten().map(|base| format!("^{base}")).collect();
+        let own_commits = |options: &[&str], paths: &[String]| {
+            let mut args = vec!["--literal-pathspecs", "rev-list", "--ignore-missing"];
+            args.extend(options.iter().chain(heads));
+            args.extend(bases.iter().map(String::as_str).chain(["--"]));
+            args.extend(paths.iter().map(String::as_str));
+            self.must(SAVE, &args)
+        };
+        let touching = own_commits(&["--full-history"], &worktree.copied)?;
+        let history = own_commits(&["--parents", "--topo-order", "--reverse"], &[])?;
+        let mut spoilt: HashSet<_> = touching.lines().collect();
+        let mut ends = heads.to_vec();
+        for commit_and_parents in history.lines().map(|line| line.split(' ')) {
+            if commit_and_parents.clone().any(|commit| spoilt.contains(commit)) {
+                spoilt.extend(commit_and_parents.clone().next());
+                ends.extend(commit_and_parents);
+            }
+        }
+        let mut seen = HashSet::new();
+        ends.retain(|commit| !spoilt.contains(commit) && seen.insert(*commit));
+        Ok(ends.into_iter().map(str::to_owned).collect())
     }
 
     pub fn tree_of(&self, commit: &str) -> Result<String> {

@@ -37,9 +37,11 @@ fn bounded(field: &str, text: &str) -> Result<String> {
 /// As it is written from the top of the repository, with `/` between its names.
 fn pattern(text: &str) -> Result<String> {
     let path = bounded("copy", text)?.replace('\\', "/");
-    let names: Vec<_> = path.split('/').filter(|name| !["", "."].contains(name)).collect();
+    let names: Vec<_> =
+        path.split('/').map(str::trim).filter(|name| !["", "."].contains(name)).collect();
     let leaves = |name: &&str| *name == ".." || name.eq_ignore_ascii_case(".git");
-    if names.is_empty() || names.iter().any(leaves) || path.starts_with('~') || path.contains(':') {
+    let starts_inside = names.first().is_some_and(|first| !first.starts_with('~'));
+    if !starts_inside || names.iter().any(leaves) || path.contains(':') {
         let message = format!("“{path}” does not name a file inside the repository.");
         let hint = "Write it from the top of the repository, such as .env or config/*.local.";
         return Err(Error::new(Code::InvalidInput, message, hint));

@@ -153,3 +153,25 @@ fn settings_are_tidied_kept_when_left_out_and_refused_when_they_leave_the_reposi
     }
     assert_eq!(set(&first, json!({ "setup": "x".repeat(4001) })).unwrap_err().code, Code::TooLarge);
 }
+
+#[test]
+fn any_file_to_copy_is_refused_or_stays_inside_the_repository_and_reads_back_the_same() {
+    let set = |copy: &[String]| {
+        let input = serde_json::from_value(json!({ "path": "/shop", "copy": copy })).unwrap();
+        settings::changed(Repository::default(), &input).map(|it| it.copy)
+    };
+    let pieces = ["/", "\\", ".", "..", ".Git", "~", ":", "*", "a", "é", "\0", " "];
+    let (mut lots, mut taken) = (fastrand::Rng::with_seed(8), 0);
+    for _ in 0..2000 {
+        let typed: String = (0..lots.usize(1..6)).filter_map(|_| lots.choice(pieces)).collect();
+        let copy = (!typed.trim().is_empty()).then(|| set(std::slice::from_ref(&typed)));
+        let Some(Ok(copy)) = copy else { continue };
+        assert!(
+            copy[0].split('/').all(|name| !["", ".", "..", ".Git"].contains(&name)),
+            "{typed:?}"
+        );
+        assert_eq!(set(&copy).as_ref(), Ok(&copy), "{typed:?}");
+        taken += 1;
+    }
+    assert!(taken > 200);
+}

@@ -17,29 +17,30 @@ const MAX_DETAIL_CHARS: usize = 200;
 
 pub fn hindrance(city: &Writer, task: &Task) -> Option<Hindrance> {
     let annals = city.annals().ok()?;
+    let chore = |it| if city.hitch(annals, task).is_some() { Hindrance::Hitch } else { it };
     match task.step()? {
         step @ (TaskStep::Assign | TaskStep::Plan | TaskStep::Work) => {
             (annals.tasks.dependency(task))
                 .or_else(|| annals.handoffs.blocks(&task.id).then_some(Hindrance::Handoff))
                 .or_else(|| {
                     let lacks_one = step == TaskStep::Work && !city.is_workplace_ready(task);
-                    lacks_one.then_some(Hindrance::Workplace)
+                    lacks_one.then(|| chore(Hindrance::Workplace))
                 })
         }
-        TaskStep::Check => {
-            (city.guardrail_runs(task) != GuardrailRuns::Passed).then_some(Hindrance::Guardrails)
-        }
+        TaskStep::Check => (city.guardrail_runs(task) != GuardrailRuns::Passed)
+            .then(|| chore(Hindrance::Guardrails)),
         TaskStep::Review | TaskStep::Decide => None,
     }
 }
 
 /// A task with all that follows from the rest of the city.
 pub fn shown(city: &Writer, task: &Task) -> Task {
+    let hindrance = hindrance(city, task);
     let waiting = task.waiting.as_ref().map(|wait| Wait {
         lapse: lapse(city, task, wait),
-        hindrance: hindrance(city, task),
+        hindrance,
         overdue: is_overdue(task),
-        needs_owner: need(city, task).is_some(),
+        needs_owner: hindrance == Some(Hindrance::Hitch) || need(city, task).is_some(),
         ..wait.clone()
     });
     Task { waiting, ..task.clone() }
@@ -55,7 +56,7 @@ pub fn pending(city: &Writer, task: &Task) -> Option<Pending> {
     })
 }
 
-pub fn is_overdue(task: &Task) -> bool {
+fn is_overdue(task: &Task) -> bool {
     task.intent.deadline.is_some_and(|deadline| deadline <= now())
 }
 

@@ -44,10 +44,10 @@ impl Office for TasksOffice {
         open.iter().for_each(|(_, id)| _ = logged(advance(city, id)));
 
         // Nothing in the journal marks a deadline's passing, and the owner's clients must hear of it.
-        let any_is_late = city.annals()?.tasks.unfinished().any(needs::is_overdue);
-        city.changed |= any_is_late;
         let deadlines = city.annals()?.tasks.unfinished().filter_map(|task| task.intent.deadline);
-        Ok(deadlines.filter(|deadline| *deadline > now()).min())
+        let (ahead, past): (Vec<_>, Vec<_>) = deadlines.partition(|deadline| *deadline > now());
+        city.changed |= !past.is_empty();
+        Ok(ahead.into_iter().min())
     }
 
     fn errands(&self, city: &Writer, annals: &Annals) -> Vec<Errand> {

@@ -90,7 +90,9 @@ impl Writer {
                 let message = format!("Task {} cannot go on yet.", task.id);
                 Err(Error::new(Code::WrongState, message, advice(task, held, &caller.actor)))
             }
-            (Verb::Verify(it), Some(Hindrance::Guardrails)) if it.result == Verdict::Pass => {
+            (Verb::Verify(it), Some(Hindrance::Guardrails | Hindrance::Hitch))
+                if it.result == Verdict::Pass =>
+            {
                 let message = "A guardrail's command has not passed on this work.";
                 let hint = "If it is still running, wait. If it has failed, fail the work.";
                 Err(Error::new(Code::WrongState, message, hint))

@@ -125,10 +125,15 @@ impl Writer {
                 "Say what should change.",
             ));
         }
-        self.send_back(caller, &task_id, reason)?;
-        let Some(worktree) = worktree else { return Ok(()) };
-        let change = Change::ToResolve { name: worktree.name };
-        self.enact(caller, |_, _| Ok(Event::Site { task_id, change })).map(drop)
+        // This comes first, or a crash could leave the agent told of a merge that is never begun.
+        if let Some(worktree) = worktree {
+            self.enact(caller, |_, annals| {
+                annals.tasks.retry(&task_id, reason.clone())?;
+                let change = Change::ToResolve { name: worktree.name };
+                Ok(Event::Site { task_id: task_id.clone(), change })
+            })?;
+        }
+        self.send_back(caller, &task_id, reason)
     }
 
     fn decide_on(

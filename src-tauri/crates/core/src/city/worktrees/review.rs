@@ -110,9 +110,8 @@ impl Branch {
             let commit = git.tip(&worktree.branch)?.or(saved).ok_or_else(no_changes)?;
             Snapshot { tree: git.tree_of(&commit)?, commit }
         };
-        // Once merged, a commit no longer differs from its base.
-        let decided = worktree.saved.clone().filter(|_| worktree.fate.is_some());
-        match decided.filter(|work| work.commit == commit) {
+        // Once merged, by whatever hand, a commit no longer differs from its base.
+        match worktree.saved.clone().filter(|work| work.commit == commit) {
             Some(work) => Ok((work, tree)),
             None => Ok((git.measure(worktree, commit)?, tree)),
         }
