@@ -5,6 +5,7 @@
 mod commands;
 mod deciding;
 mod documents;
+mod moving;
 mod runtimes;
 mod shop;
 mod working;

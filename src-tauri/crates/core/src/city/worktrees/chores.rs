@@ -90,12 +90,31 @@ impl Writer {
         let mut earlier = earlier.filter(|it| !matches!(it.fate, Some(Fate::Merged { .. })));
         let earlier = earlier.next().filter(|_| chosen.is_none()).cloned();
 
+        let mut mounts = self.roster().into_iter().flat_map(|agent| agent.mounts);
+        let is_mounted = mounts.any(|it| it.target == repository && it.access == Access::Write);
+        let own_folder = branch_name(&self.key_of(task), "");
+
         Box::new(move |yard| {
             let (_alone, checkout) = (yard.alone(), &settings.path);
+            // A journal that came from elsewhere may name any repository.
+            if !is_mounted {
+                let message = format!("No agent can change {} now.", checkout.display());
+                let hint = "Give it to the task's agent and try again, or send the task back.";
+                return Err(Error::new(Code::Forbidden, message, hint));
+            }
             create_private_folder(&yard.folder)?;
             let git = yard.git_of(checkout)?;
             let mut worktree = match former {
-                Some(former) if git.tip(&former.branch)?.is_some() => former,
+                Some(mut former) if git.tip(&former.branch)?.is_some() => {
+                    // The copy of a city goes on from the same work, on a branch of its own.
+                    if !former.branch.starts_with(&own_folder) {
+                        git.tip(&former.branch)?
+                            .iter()
+                            .try_for_each(|it| git.keep_branch(&branch, it))?;
+                        former.branch = branch;
+                    }
+                    former
+                }
                 // One that was merged has no branch to go back to, and begins again.
                 _ => {
                     let mut start = git.start(chosen.as_deref().or(settings.base.as_deref()))?;
