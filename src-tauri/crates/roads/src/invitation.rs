@@ -57,9 +57,8 @@ impl Invitation {
 
     /// Whether a text is something pasted, as against the name of a city or a file.
     pub fn is_meant_by(text: &str) -> bool {
-        ["{", line::INVITATION, line::CREDENTIAL]
-            .iter()
-            .any(|it| line::trimmed(text).starts_with(it))
+        line::trimmed(text).starts_with('{')
+            || [line::INVITATION, line::CREDENTIAL].iter().any(|it| line::is_in(it, text))
     }
 
     /// Reads the file or the line.
@@ -68,16 +67,16 @@ impl Invitation {
         if text.len() > MAX_INVITATION_BYTES {
             return Err(Error { code: Code::TooLarge, ..refused("it is larger than 16 KiB") });
         }
-        if text.contains(line::CREDENTIAL) {
+        if line::is_in(line::CREDENTIAL, text) {
             return Err(Error::new(
                 Code::InvalidInput,
                 "That is a relay's credential, which is secret, and not an invitation.",
                 "Use it to join the relay, and show it to nobody.",
             ));
         }
-        let json: serde_json::Value = if text.starts_with(line::INVITATION) {
+        let json: serde_json::Value = if line::is_in(line::INVITATION, text) {
             line::read(line::INVITATION, text)
-                .ok_or_else(|| refused("its line is cut or altered"))?
+                .ok_or_else(|| refused("its line is cut or altered, or has words around it"))?
         } else {
             serde_json::from_str(text)
                 .map_err(|cause| refused(format!("it is not JSON: {cause}")))?
@@ -131,7 +130,8 @@ mod tests {
         let saved = format!("\u{feff}\r\n{}", clean.file().replace('\n', "\r\n"));
         let mut mailed = clean.line();
         mailed.insert_str(60, "\r\n  ");
-        for text in [saved, mailed, format!("\"{}\"", clean.line())] {
+        let capital = clean.line().replacen("city", "City", 1);
+        for text in [saved, mailed, capital, format!("\"{}\"", clean.line())] {
             assert!(Invitation::is_meant_by(&text));
             assert_eq!(Invitation::read(&text).unwrap(), clean);
         }
@@ -147,9 +147,12 @@ mod tests {
             (ORIGINAL.replace("\"name\"", "\"other\""), "`name`"),
             (ORIGINAL.replace(": 1", ": 3"), "later version"),
             ("city-invitation:eyJ".to_owned(), "cut"),
+            (format!("Here it is: {}", Invitation::read(ORIGINAL).unwrap().line()), "words around"),
             ("city-credential:hush".to_owned(), "secret"),
-            ("x".repeat(MAX_INVITATION_BYTES + 1), "16 KiB"),
+            ("Yours is City-credential:hush".to_owned(), "secret"),
+            ("{".repeat(MAX_INVITATION_BYTES + 1), "16 KiB"),
         ] {
+            assert!(Invitation::is_meant_by(&text), "{text}");
             let error = Invitation::read(&text).unwrap_err().to_string();
             assert!(error.contains(says) && !error.contains("hush"), "{error}");
         }

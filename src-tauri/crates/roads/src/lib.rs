@@ -10,6 +10,8 @@ mod line;
 mod names;
 pub mod relay;
 mod seal;
+#[cfg(test)]
+mod tests;
 
 pub use connection::{Connection, Delivery};
 pub use credential::{Credential, Membership};

@@ -23,8 +23,15 @@ pub fn trimmed(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || ['\u{feff}', '"', '\'', '`'].contains(&c))
 }
 
-/// An email may have broken it into lines.
+/// Whether a line with this prefix is anywhere in a text.
+pub fn is_in(prefix: &str, text: &str) -> bool {
+    text.to_ascii_lowercase().contains(prefix)
+}
+
+/// An email may have broken it into lines, or given it a capital.
 pub fn read<T: DeserializeOwned>(prefix: &str, text: &str) -> Option<T> {
-    let word: String = trimmed(text).strip_prefix(prefix)?.split_whitespace().collect();
+    let halves = trimmed(text).split_at_checked(prefix.len());
+    let (_, rest) = halves.filter(|(start, _)| start.eq_ignore_ascii_case(prefix))?;
+    let word: String = rest.split_whitespace().collect();
     serde_json::from_slice(&decode(&word)?).ok()
 }

@@ -43,7 +43,7 @@ impl Neighbour {
         let words = self.name.split(|c: char| c.is_whitespace() || c.is_control());
         let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
         let name = if name.is_empty() { city } else { &name };
-        self.name = name.chars().take(MAX_NAME_CHARS).collect();
+        self.name = name.chars().take(MAX_NAME_CHARS).collect::<String>().trim_end().to_owned();
         if self.id.is_empty() {
             self.id.clone_from(&self.address);
         }
