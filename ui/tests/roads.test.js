@@ -29,6 +29,14 @@ test("two of the owner's cities are joined, and a letter is answered", async ({ 
   await press(page, "Disconnect the road");
   await shows(page.getByRole("main"), "Its letters are kept here");
   expect(await home.run(["road", "list", "research"])).toEqual([]);
+
+  await home.run(["cities", "create", "Legal"]);
+  await home.run(["road", "connect", "product", "legal"]);
+  for (let sent = 0; sent < 5; sent++) {
+    await home.run(["bus", "send", "legal", "word ".repeat(12_000), "--city", "product"]);
+  }
+  await page.reload();
+  await shows(letters, "<i>Yes</i>");
 });
 
 test("a relay is joined, invitations are exchanged, and a letter waits for the owner", async ({
@@ -49,6 +57,9 @@ test("a relay is joined, invitations are exchanged, and a letter waits for the o
   await press(page, "Keep it in a file instead");
 
   const line = await dialog.locator("code").innerText();
+  await field(page, "Their invitation").fill(line.split(":")[1]);
+  await press(page, "Accept the invitation");
+  await shows(dialog.getByRole("alert"), "Paste the whole line");
   const { address, safetyCode } = await far.call("road.connect", { other: line });
   const theirs = await home.write("theirs.json", (await far.call("road.invite")).file);
   await dialog.locator("[type=file]").setInputFiles(theirs);

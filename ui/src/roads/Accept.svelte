@@ -13,6 +13,17 @@
   let text = $state("");
   let picker: HTMLInputElement;
 
+  /** The core takes any other text for the name of a city, which is not what was asked for here. */
+  const NO_INVITATION = {
+    message: "That is not an invitation.",
+    hint: "Paste the whole line, from “city-invitation:” on, or open the file that they sent.",
+  };
+  const error = $derived(
+    accepting.error?.code === "not_found"
+      ? { ...accepting.error, ...NO_INVITATION }
+      : accepting.error,
+  );
+
   function accept(replace: boolean) {
     void accepting.run(() => city.call("road.connect", { other: text, replace }).then(ondone));
   }
@@ -43,14 +54,14 @@
     placeholder="Paste their invitation here"
     bind:value={text}
     oninput={() => (accepting.error = undefined)}></textarea>
-  {#if accepting.error?.code === "conflict"}
-    <Problem error={accepting.error}>
+  {#if error?.code === "conflict"}
+    <Problem {error}>
       <button type="button" class="button danger" onclick={() => accept(true)}>
         I have asked them: replace the road
       </button>
     </Problem>
   {:else}
-    <Problem error={accepting.error} />
+    <Problem {error} />
   {/if}
   <div class="row">
     <button class="button primary" disabled={accepting.busy}>Accept the invitation</button>

@@ -17,8 +17,13 @@
 
   const joining = new Attempt();
   let credential = $state("");
-  let given: Leave = {};
-  const offer = $derived(OFFERS[joining.error?.code ?? ""]);
+  let given = $state.raw<Leave>({});
+  // Keys that are in a locked keychain cannot be moved to the file, so it is offered only once.
+  const offer = $derived(
+    joining.error?.code === "no_keychain" && given.inFile
+      ? undefined
+      : OFFERS[joining.error?.code ?? ""],
+  );
 
   function join(leave: Leave = {}) {
     given = { ...given, ...leave };

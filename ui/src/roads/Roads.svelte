@@ -1,7 +1,7 @@
 <script lang="ts">
   import Plus from "@lucide/svelte/icons/plus";
   import Signpost from "@lucide/svelte/icons/signpost";
-  import type { Road } from "../bus/protocol.generated";
+  import type { LetterId, Road } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import Empty from "../kit/Empty.svelte";
   import Modal from "../kit/Modal.svelte";
@@ -19,21 +19,28 @@
     () => city.call("road.list", {}),
     ({ type }) => type === "cityChanged",
   );
-  const past = city.live(
-    () => city.call("letter.list", { limit: 1000 }),
-    () => false,
-  );
+  const past = city.live(correspondents, () => false);
   let adding = $state(false);
 
   const all = $derived(roads.value ?? []);
   const former = $derived(
-    [...new Set(past.value?.map(({ incoming, from, to }) => (incoming ? from : to)))].filter(
-      (address) => !all.some((road) => road.address === address),
-    ),
+    past.value?.filter((address) => !all.some((road) => road.address === address)) ?? [],
   );
   const addresses = $derived([...all.map(({ address }) => address), ...former]);
   const open = $derived(addresses.find((address) => address === id) ?? addresses[0]);
   const road = $derived(all.find(({ address }) => address === open));
+
+  /** A road that was disconnected is known only by its letters, however long ago they were. */
+  async function correspondents() {
+    const found: string[] = [];
+    let before: LetterId | undefined;
+    do {
+      const letters = await city.call("letter.list", { before, limit: 1000 });
+      found.push(...letters.map(({ incoming, from, to }) => (incoming ? from : to)));
+      before = letters[0]?.id;
+    } while (before);
+    return [...new Set(found)];
+  }
 
   function added({ address }: Road) {
     adding = false;
