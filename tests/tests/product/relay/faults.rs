@@ -2,13 +2,14 @@
 
 use std::fs;
 
+use city_protocol::frame::variable;
 use city_tests::{isolated, sandbox::wait_for};
 
 use super::{
     rig::{Owner, Relay},
     running::{CERTIFY, TLS},
 };
-use crate::roads::column;
+use crate::{roads::column, town::items};
 
 fn assert_all_arrived(from: &Owner, to: &Owner, count: u32) {
     from.until_delivered(to);
@@ -78,6 +79,24 @@ fn full_letters_that_the_relay_loses_are_sent_again() {
         relay.serve(1);
         bo.start();
         assert_all_arrived(&ana, &bo, 2);
+    });
+}
+
+#[test]
+fn letters_left_at_the_relay_follow_a_city_that_moves_to_the_senders_computer() {
+    isolated(|| {
+        let relay = Relay::running();
+        let [ana, bo] = ["ana", "bo"].map(|name| relay.owner(name));
+        ana.connect(&bo);
+        let invitation = bo.invitation();
+        bo.stop();
+        ana.post(&bo, "1");
+        let home = &ana.town.sandbox;
+        fs::rename(&bo.town.folder, home.folder(home.home().join("bo")).join("product")).unwrap();
+        home.json(["road", "connect", "product", invitation.to_str().unwrap(), "--replace"]);
+        assert_eq!(ana.send(&bo, "2")["state"], "delivered");
+        let inbox = home.cli(["bus", "inbox"]).env(variable::USER, "bo").json();
+        assert_eq!(column(items(&inbox), "text"), ["1", "2"]);
     });
 }
 

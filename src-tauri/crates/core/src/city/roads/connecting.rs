@@ -84,8 +84,10 @@ impl Writer {
             let (id, address) = (road.id.clone(), road.address.clone());
             self.enter(&Actor::Owner, Event::Connected { road: id, address })?;
         }
+        let courier = self.roads.courier(&road.id);
+        courier.take_heart();
         if road.remote.is_some() {
-            self.roads.courier(&road.id).owe(Parcel::Greeting { at: now() });
+            courier.owe(Parcel::Greeting { at: now() });
         }
         self.attend(&Actor::Owner);
         Ok(road)

@@ -83,7 +83,7 @@ impl Courier {
         self.trip.is_some()
     }
 
-    /// For when the far end has spoken, or the relay is back.
+    /// For when the far end has spoken, the relay is back, or the road is laid again.
     pub fn take_heart(&mut self) {
         (self.failures, self.may_leave) = (0, Instant::now());
         (self.knocks, self.may_knock) = (0, KNOCK.after(0));
@@ -159,15 +159,17 @@ impl Writer {
         if courier.is_out() {
             return Ok(None);
         }
-        if courier.must_resend && Instant::now() >= courier.may_resend {
+        let is_asked = courier.must_resend && Instant::now() >= courier.may_resend;
+        if is_asked {
             (courier.must_resend, courier.may_resend) = (false, Instant::now() + BETWEEN_RESENDS);
-            if self.annals()?.roads.last_posted(&road.id).is_some() {
-                self.enter(&Actor::Core, Event::Missed { road: road.id.clone() })?;
-            }
+        }
+        // A city that has moved to this computer will never collect what the relay took for it.
+        if (is_asked || session.is_none()) && self.annals()?.roads.last_posted(&road.id).is_some() {
+            self.enter(&Actor::Core, Event::Missed { road: road.id.clone() })?;
         }
         let roads = &self.annals()?.roads;
         let letters = roads.unposted(&road.id).take(LOAD).collect();
-        let unanswered = roads.last_posted(&road.id).filter(|_| session.is_some()).cloned();
+        let unanswered = roads.last_posted(&road.id).cloned();
         let load = match self.roads.courier(&road.id).pack(letters, unanswered) {
             Ok(load) => load,
             Err(due) => return Ok(due),
