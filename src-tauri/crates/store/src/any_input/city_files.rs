@@ -93,7 +93,7 @@ fn a_file_past_the_limit_is_refused_by_its_size() {
     for name in FILES.into_iter().chain(["AGENTS.md"]) {
         let scratch = furnished();
         let file = fs::OpenOptions::new().write(true).open(scratch.path(name)).unwrap();
-        file.set_len(8 << 30).unwrap();
+        file.set_len(1 << 30).unwrap();
         let said = format!("{:?}", reading(&scratch).map(|(_, faults)| faults));
         assert!(said.contains(name) && said.contains("1 MiB"), "{said}");
     }
