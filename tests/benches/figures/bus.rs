@@ -78,7 +78,8 @@ fn briefing(members: usize) -> f64 {
             }
         });
         let open = owner.client.call_raw("committee.open", brief);
-        let (time, (opened, _)) = timed(|| owner.runtime.block_on(async { tokio::join!(open, join_all(held)) }));
+        let (time, (opened, _)) =
+            timed(|| owner.runtime.block_on(async { tokio::join!(open, join_all(held)) }));
         let id = opened.unwrap()["deliberationId"].take();
         owner.call("committee.cancel", json!({ "deliberationId": id, "reason": "It was timed" }));
         time

@@ -13,7 +13,13 @@ use crate::{
 pub fn run() {
     isolated_benchmark("idle", || {
         let [ten, hundred] = [10, 100].map(core_memory);
-        report("10 cities and 100 agents, no child", "MiB", ten, ("the limit", 30e6 / 1024.0 / 1024.0), 1.0);
+        report(
+            "10 cities and 100 agents, no child",
+            "MiB",
+            ten,
+            ("the limit", 30e6 / 1024.0 / 1024.0),
+            1.0,
+        );
         scales("10 cities and 100 agents", "MiB", [ten, hundred]);
     });
 }
@@ -45,14 +51,17 @@ pub struct Process {
 impl Process {
     /// All in this namespace but its first process and the benchmark.
     pub fn all() -> Vec<Self> {
-        let ids = fs::read_dir("/proc").unwrap().filter_map(|it| it.ok()?.file_name().to_str()?.parse().ok());
+        let ids = fs::read_dir("/proc")
+            .unwrap()
+            .filter_map(|it| it.ok()?.file_name().to_str()?.parse().ok());
         ids.filter(|id| ![1, std::process::id()].contains(id)).filter_map(Self::read).collect()
     }
 
     fn read(id: u32) -> Option<Self> {
         let file = |name| fs::read_to_string(format!("/proc/{id}/{name}")).ok();
         let memory = file("smaps_rollup")?;
-        let kibibytes: f64 = memory.split_once("Pss:")?.1.split_whitespace().next()?.parse().ok()?;
+        let kibibytes: f64 =
+            memory.split_once("Pss:")?.1.split_whitespace().next()?.parse().ok()?;
         let status = file("stat")?;
         let ticks = status.rsplit_once(')')?.1.split_whitespace().skip(11).take(2);
         Some(Self {

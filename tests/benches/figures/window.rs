@@ -26,7 +26,13 @@ pub fn run() {
             owner.hire(&owner.client, agents, "claude");
             measure(&sandbox, &program("city-hall"), &format!("agent-{agents}"))
         });
-        report("to a usable city of 20 agents", "ms", ours.start, ("blank window", blank.start), 1.5);
+        report(
+            "to a usable city of 20 agents",
+            "ms",
+            ours.start,
+            ("blank window", blank.start),
+            1.5,
+        );
         report("idle, window and core", "MiB", ours.memory, ("blank window", blank.memory), 1.3);
         report("idle, window and core", "% CPU", ours.cpu, ("the limit", 1.0), 1.0);
         scales("to a usable city", "ms", [ours.start, large.start]);

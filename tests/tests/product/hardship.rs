@@ -1,7 +1,5 @@
 //! A computer that lets the core down. Each fault is named, and loses no decision, task or letter.
 
-#![expect(clippy::unwrap_used, reason = "a harness fails its test by panicking")]
-
 use std::{fs, io::Write};
 
 use city_tests::sandbox::Sandbox;

@@ -18,6 +18,8 @@ mod finding;
 mod handoffs;
 #[cfg(target_os = "linux")]
 mod hardship;
+#[cfg(target_os = "linux")]
+mod homes;
 mod inbox;
 mod install;
 mod keeping;

@@ -57,10 +57,11 @@ impl Writer {
 
     pub(super) fn first_mail<'a>(&self, desk: &'a Desk) -> Option<&'a Mail> {
         let ready = |mail: &&Mail| {
+            let waits = mail.reminded && self.awaits_answer(mail);
             self.is_deliverable(mail)
                 && !self.is_too_deep(mail)
                 && !self.is_held_back(mail)
-                && !(mail.reminded && self.awaits_answer(mail))
+                && !waits
         };
         let first = desk.waiting().filter(|mail| mail.haste() == Haste::First).find(ready);
         first.or_else(|| desk.waiting().find(ready))

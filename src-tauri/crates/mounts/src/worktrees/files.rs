@@ -85,7 +85,8 @@ pub fn copy(checkout: &Path, worktree: &Path, paths: BTreeSet<&str>) -> Result<V
     };
     let mut copied = Vec::new();
     for path in paths {
-        let refusal = |why| Error::new(Code::Io, format!("“{path}” was not copied: {why}."), CHANGE_THE_LIST);
+        let refusal =
+            |why| Error::new(Code::Io, format!("“{path}” was not copied: {why}."), CHANGE_THE_LIST);
         copied.extend(one(path.as_ref()).map_err(refusal)?.then(|| path.to_owned()));
     }
     Ok(copied)

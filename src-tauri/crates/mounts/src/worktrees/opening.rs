@@ -73,7 +73,12 @@ impl Git {
     }
 
     /// Gives a worktree the ignored files that `patterns` name, and says which those are.
-    pub fn copy(&self, worktree: &Worktree, folder: &Path, patterns: &[String]) -> Result<Vec<String>> {
+    pub fn copy(
+        &self,
+        worktree: &Worktree,
+        folder: &Path,
+        patterns: &[String],
+    ) -> Result<Vec<String>> {
         if patterns.is_empty() {
             return Ok(Vec::new());
         }
@@ -81,7 +86,8 @@ impl Git {
             self.must("list the files to copy", &[command, &["--"], &paths].concat())
         };
         let named = patterns.iter().map(String::as_str);
-        let ignored = list(&["ls-files", "-z", "-oi", "--exclude-standard"], named.clone().collect())?;
+        let ignored =
+            list(&["ls-files", "-z", "-oi", "--exclude-standard"], named.clone().collect())?;
         // The cage hides the owner's own list of what to ignore, so a file's very name counts too.
         let mut paths: BTreeSet<_> = fields(&ignored).chain(named).collect();
         if paths.len() > MAX_COPIED_FILES + patterns.len() {

@@ -138,7 +138,8 @@ fn nobody_can_bury_another_agents_prompt() {
 
 #[test]
 fn any_text_gives_only_links_that_stand_in_it_whatever_its_line_ends() {
-    let pieces = ["[[", "]]", "[", "]", "|", "#", "\n", " ", "a", "語", "İ", ".", "/", "\\", "\u{feff}"];
+    let pieces =
+        ["[[", "]]", "[", "]", "|", "#", "\n", " ", "a", "語", "İ", ".", "/", "\\", "\u{feff}"];
     let mut random = fastrand::Rng::with_seed(9);
     let mut found = 0;
     for _ in 0..5_000 {
