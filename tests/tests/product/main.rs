@@ -34,6 +34,8 @@ mod motions;
 #[cfg(target_os = "linux")]
 mod orphans;
 #[cfg(target_os = "linux")]
+mod oversize;
+#[cfg(target_os = "linux")]
 mod packages;
 mod relay;
 mod reservations;

@@ -181,7 +181,7 @@ impl Journal {
             return Err(Error::new(
                 Code::Damaged,
                 format!("{} was changed outside City Hall.", self.path.display()),
-                "Undo that change. `agents-city verify` says where it is.",
+                "Undo that change. The health check in Settings, or `agents-city verify`, finds it.",
             ));
         }
         if self.size == 0 {

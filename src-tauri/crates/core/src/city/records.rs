@@ -116,7 +116,8 @@ impl Writer {
         Err(Error::new(
             Code::Damaged,
             format!("{}{line}: {message}", path.display()),
-            "Put the file back as it was, from a backup, then run `agents-city verify`.",
+            "Put the file back as it was, from a backup. Then run the health check in Settings, or \
+             `agents-city verify`.",
         ))
     }
 

@@ -50,8 +50,8 @@ pub fn unprepared(path: &Path, cause: impl Display) -> Error {
 pub fn did_not_start(cause: impl Display) -> Error {
     failed(
         format_args!("it did not start ({cause})"),
-        "Check that the agent's folders can be opened, then try again. `agents-city doctor` tests \
-         the cage without them.",
+        "Check that the agent's folders can be opened, then try again. The health check in \
+         Settings, or `agents-city doctor`, tests the cage without them.",
     )
 }
 
