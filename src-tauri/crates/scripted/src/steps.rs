@@ -60,8 +60,8 @@ impl Turn<'_> {
         for step in steps {
             match step {
                 Step::Say { say } => self.say(say).await?,
-                Step::Call { call, input, may_fail } => {
-                    if let Err(refusal) = self.call(call, input.clone().into()).await?
+                Step::Call { call, input, may_fail, unlisted } => {
+                    if let Err(refusal) = self.call(call, input.clone().into(), *unlisted).await?
                         && !may_fail
                     {
                         return Err(failure(format!("`{call}` was refused: {refusal}")));
@@ -117,10 +117,15 @@ impl Turn<'_> {
         Ok(())
     }
 
-    async fn call(&mut self, tool: &str, mut input: Value) -> Result<Result<String, String>> {
+    async fn call(
+        &mut self,
+        tool: &str,
+        mut input: Value,
+        unlisted: bool,
+    ) -> Result<Result<String, String>> {
         fill_in_ids(&mut input, self.prompt);
         let id = self.begin(new_call(&format!("mcp__city__{tool}")).raw_input(input.clone()))?;
-        let called = async { self.conversation.tools().await?.call(tool, input).await };
+        let called = async { self.conversation.tools().await?.call(tool, input, unlisted).await };
         let result = called.await.map_err(|cause| failure(format!("`{tool}` failed: {cause}")))?;
         let (Ok(text) | Err(text)) = &result;
         self.log(&json!({ "tool": tool, "result": text, "isError": result.is_err() }))?;

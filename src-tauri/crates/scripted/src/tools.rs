@@ -40,10 +40,16 @@ impl Tools {
         Ok(tools)
     }
 
-    /// The text of the result, or of the refusal. Like a model, it cannot call an unlisted tool.
-    pub async fn call(&mut self, tool: &str, input: Value) -> io::Result<Result<String, String>> {
+    /// The text of the result, or of the refusal. Like a model, it cannot call an `unlisted` tool
+    /// unless it goes round its runtime, as one with a shell could.
+    pub async fn call(
+        &mut self,
+        tool: &str,
+        input: Value,
+        unlisted: bool,
+    ) -> io::Result<Result<String, String>> {
         let list = self.request("tools/list", json!({})).await?.map_err(io::Error::other)?;
-        if !items(&list["tools"]).any(|listed| listed["name"] == tool) {
+        if !unlisted && !items(&list["tools"]).any(|listed| listed["name"] == tool) {
             return Ok(Err(format!("`{tool}` is not among the tools that were offered")));
         }
         let result =

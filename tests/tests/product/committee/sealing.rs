@@ -140,6 +140,7 @@ fn a_position_cannot_be_given_from_a_conversation_that_the_owner_can_read() {
     let town = Town::with(&["bo"]);
     let mut respond = uses("respond", json!({ "deliberationId": "$committee" }));
     respond["mayFail"] = true.into();
+    respond["unlisted"] = true.into();
     town.script("ana", json!([{ "when": ["The owner says"], "steps": [respond] }]));
     let id = town.open(json!({}));
     town.outcome(&town.ask("ana", &id));
