@@ -139,7 +139,7 @@ fn weather(kills: u32) {
         assert_eq!(statuses, vec![status; count], "{list}");
     }
     let other = town.owner().in_city("Other");
-    let letters = || town.call_with(&other, "letter.list", json!({})).unwrap();
+    let letters = || town.call_with(&other, "letter.list", json!({ "limit": 1000 })).unwrap();
     let letters =
         wait_for("the letters", || Some(letters()).filter(|it| items(it).len() >= rounds));
     let mut numbers: Vec<usize> =
