@@ -19,7 +19,7 @@ export async function prepare(home) {
 export async function walk(home, you) {
   const { far } = relay;
   try {
-    await you.press("Roads");
+    await you.go({ city: (await home.call("cities.current")).id, view: "roads" });
     await you.scene("local", "No letters yet");
     await you.press("Add a road");
     await you.scene("add-mine", "Accounts");
