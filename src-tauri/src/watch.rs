@@ -67,11 +67,10 @@ pub fn start(app: &AppHandle, home: PathBuf) {
 
 impl Watch {
     async fn run(mut self) {
-        if !window::any_is_open() {
-            reported("start its core", commands::endpoint().await);
-        }
+        // A window's page would start it too, but only once it has loaded.
+        reported("start its core", commands::endpoint().await);
         loop {
-            // While there is a window, its page starts the core and says why it cannot.
+            // While there is a window, its page restarts the core or says why it cannot.
             if let Some(core) = city_client::find(&self.home).await
                 && self.follow(core).await.is_ok()
             {

@@ -8,7 +8,6 @@
   import { followInbox } from "./needs/inbox";
   import { here } from "./route";
   import Splash from "./welcome/Splash.svelte";
-  import Welcome from "./welcome/Welcome.svelte";
 
   const LAST_CITY = "last-city";
 
@@ -27,6 +26,8 @@
   const place = $derived(here());
   const own = $derived(cities.value?.filter((city) => !city.demo) ?? []);
   const cityId = $derived(place.city ?? (own.find(({ id }) => id === lastCity) ?? own[0])?.id);
+  // Finding the runtimes runs the owner's login shell, which can take seconds.
+  const isAtHall = $derived(cityId && place.view === "hall" && !runtimes.error);
   const unread = $derived([cities, catalogue, runtimes].find((live) => live.error));
 
   $effect(() => {
@@ -44,7 +45,7 @@
 
 {#if link.state === "shut"}
   <Splash><Problem error={link.error} /></Splash>
-{:else if cities.value && catalogue.value && runtimes.value}
+{:else if cities.value && catalogue.value && (runtimes.value || isAtHall)}
   {#if link.state === "lost"}
     <p class="banner warn" role="status">
       <span>
@@ -58,7 +59,9 @@
       <CityFrame id={cityId} cities={cities.value} catalogue={catalogue.value} />
     {/key}
   {:else}
-    <Welcome catalogue={catalogue.value} cameFrom={cityId} />
+    {#await import("./welcome/Welcome.svelte") then { default: Welcome }}
+      <Welcome catalogue={catalogue.value} cameFrom={cityId} />
+    {/await}
   {/if}
 {:else}
   <Splash>

@@ -2,6 +2,7 @@
 
 use std::{fs::File, io::Write, net::TcpListener, net::TcpStream, thread, time::Duration};
 
+use city_client::Client;
 use city_tests::sandbox::Sandbox;
 use futures_util::future::join_all;
 use serde_json::json;
@@ -82,7 +83,14 @@ fn briefing(members: usize) -> f64 {
             timed(|| owner.runtime.block_on(async { tokio::join!(open, join_all(held)) }));
         let id = opened.unwrap()["deliberationId"].take();
         owner.call("committee.cancel", json!({ "deliberationId": id, "reason": "It was timed" }));
+        members.iter().for_each(|member| empty_mailbox(&owner, member));
         time
     };
     percentile((0..60).map(round).collect(), 0.95)
+}
+
+fn empty_mailbox(owner: &Owner, member: &Client) {
+    for envelope in owner.call_as(member, "mailbox.read", json!({})).as_array().unwrap() {
+        owner.call_as(member, "mailbox.finish", json!({ "envelopeId": envelope["id"] }));
+    }
 }

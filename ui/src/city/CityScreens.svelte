@@ -1,30 +1,9 @@
 <script lang="ts">
   import { onMount, untrack } from "svelte";
-  import AddAgent from "../agents/AddAgent.svelte";
-  import AgentPage from "../agents/AgentPage.svelte";
   import type { City } from "../bus/protocol.generated";
-  import Cities from "../cities/Cities.svelte";
-  import CitySettings from "../cities/CitySettings.svelte";
-  import CommitteePage from "../committee/CommitteePage.svelte";
-  import Decisions from "../committee/Decisions.svelte";
-  import NewCommittee from "../committee/NewCommittee.svelte";
   import Hall from "../hall/Hall.svelte";
   import { withOwn } from "../knowledge/guides";
-  import Knowledge from "../knowledge/Knowledge.svelte";
-  import Settings from "../machine/Settings.svelte";
-  import NeedsYou from "../needs/NeedsYou.svelte";
-  import Tasks from "../tasks/Tasks.svelte";
-  import Records from "../routing/Records.svelte";
-  import Lessons from "../lessons/Lessons.svelte";
-  import Reservations from "../reservations/Reservations.svelte";
-  import Chronicle from "../ledger/Chronicle.svelte";
-  import Motions from "../motions/Motions.svelte";
-  import Handoffs from "../handoffs/Handoffs.svelte";
-  import Constitution from "../amendments/Constitution.svelte";
-  import Routines from "../routines/Routines.svelte";
-  import Roads from "../roads/Roads.svelte";
   import { here } from "../route";
-  import Usage from "../usage/Usage.svelte";
   import { OpenCity, setCity, type Known } from "./city";
   import DemoBanner from "./DemoBanner.svelte";
   import Notices from "./Notices.svelte";
@@ -60,6 +39,9 @@
     if (["knowledge", "city", "agent", "new-agent"].includes(view)) untrack(guides.refresh);
   });
 
+  // The app opens at the Hall, and sooner for not reading the other screens until one is wanted.
+  const loadOthers = () => import("./OtherScreens.svelte");
+
   // The owner hears of a missing cage before any agent has run without one.
   onMount(() => {
     if (!city.cage) void known.machine.checkCage();
@@ -80,53 +62,13 @@
   <main>
     {#if demo}<DemoBanner />{/if}
     <Notices />
-    {#key view === "knowledge" || id}
-      {#if view === "committee" && id}
-        <CommitteePage {id} />
-      {:else if view === "agent" && id}
-        <AgentPage slug={id} />
-      {:else if view === "new-agent"}
-        <AddAgent />
-      {:else if view === "decisions"}
-        <Decisions />
-      {:else if view === "new-committee"}
-        <NewCommittee />
-      {:else if view === "needs-you"}
-        <NeedsYou />
-      {:else if view === "tasks"}
-        <Tasks {id} />
-      {:else if view === "records"}
-        <Records {id} />
-      {:else if view === "lessons"}
-        <Lessons {id} />
-      {:else if view === "reservations"}
-        <Reservations {id} />
-      {:else if view === "chronicle"}
-        <Chronicle />
-      {:else if view === "motions"}
-        <Motions {id} />
-      {:else if view === "handoffs"}
-        <Handoffs {id} />
-      {:else if view === "constitution"}
-        <Constitution {id} />
-      {:else if view === "routines"}
-        <Routines {id} />
-      {:else if view === "roads"}
-        <Roads {id} />
-      {:else if view === "knowledge"}
-        <Knowledge address={id} {guides} />
-      {:else if view === "city"}
-        <CitySettings />
-      {:else if view === "cities"}
-        <Cities {cities} />
-      {:else if view === "usage"}
-        <Usage />
-      {:else if view === "settings"}
-        <Settings />
-      {:else}
-        <Hall />
-      {/if}
-    {/key}
+    {#if view === "hall" || (!id && (view === "committee" || view === "agent"))}
+      <Hall />
+    {:else}
+      {#await loadOthers() then { default: OtherScreens }}
+        <OtherScreens {cities} {guides} />
+      {/await}
+    {/if}
   </main>
 </div>
 

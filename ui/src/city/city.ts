@@ -15,7 +15,7 @@ import type {
   UpdateAgent,
 } from "../bus/protocol.generated";
 import type { Machine } from "../machine/machine.svelte";
-import { EXTERNAL, TERMINAL } from "../machine/words";
+import { ACP, EXTERNAL, TERMINAL } from "../machine/words";
 import { go, href, type View } from "../route";
 
 export const SEAT = "seat";
@@ -118,7 +118,8 @@ export class OpenCity {
     if (this.overview.city.demo) return "Scripted";
     if (runtime === EXTERNAL) return "Joins from outside";
     if (runtime.startsWith(TERMINAL)) return "A terminal program";
-    return this.known.machine.named(runtime)?.name ?? "An ACP program";
+    if (runtime.startsWith(ACP)) return "An ACP program";
+    return this.known.machine.named(runtime)?.name ?? "…";
   }
 }
 

@@ -1,7 +1,6 @@
 <script lang="ts">
   import type { RuntimeStatus } from "../bus/protocol.generated";
   import Modal from "../kit/Modal.svelte";
-  import SignInCard from "./SignInCard.svelte";
 
   type Props = { status: RuntimeStatus; label: string; primary?: boolean; onready?: () => void };
   const { status, label, primary = false, onready }: Props = $props();
@@ -23,6 +22,13 @@
 
 <Modal bind:open title="Sign in to {status.name}" wide>
   {#key tries}
-    <SignInCard {status} onready={finish} onagain={() => tries++} oncancel={() => (open = false)} />
+    {#await import("./SignInCard.svelte") then { default: SignInCard }}
+      <SignInCard
+        {status}
+        onready={finish}
+        onagain={() => tries++}
+        oncancel={() => (open = false)}
+      />
+    {/await}
   {/key}
 </Modal>

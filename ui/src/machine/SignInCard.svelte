@@ -3,7 +3,6 @@
   import type { BusError, RuntimeStatus } from "../bus/protocol.generated";
   import Busy from "../kit/Busy.svelte";
   import Problem from "../kit/Problem.svelte";
-  import FixedTerminal from "../terminal/FixedTerminal.svelte";
   import { getMachine } from "./machine.svelte";
   import SignInSteps from "./SignInSteps.svelte";
   import { Signing } from "./signing.svelte";
@@ -56,7 +55,9 @@
 <details bind:open={unfolded}>
   <summary class="muted small">Stuck? See everything that {name} shows</summary>
   {#if unfolded}
-    <FixedTerminal output={signing.output} ontype={(keys) => signing.type(keys)} />
+    {#await import("../terminal/FixedTerminal.svelte") then { default: FixedTerminal }}
+      <FixedTerminal output={signing.output} ontype={(keys) => signing.type(keys)} />
+    {/await}
   {/if}
 </details>
 

@@ -7,8 +7,8 @@ use std::{
 };
 
 use city_protocol::{
-    Code, Command, Error, Result,
-    frame::{ClientFrame, Request, Welcome},
+    Code, Command, Error, Result, VERSION,
+    frame::{ClientFrame, Endpoint, Request, Welcome},
 };
 use serde_json::Value;
 use tokio::sync::Mutex;
@@ -45,13 +45,17 @@ impl Route {
                 Connection::open(&core.url, hello.clone()).await
             }
             Self::Started { home, program } => {
+                // Nearly always a core of this release is running, and one connection is enough.
+                if let Some(core) = listed_endpoint(home).filter(|core| core.version == VERSION)
+                    && let Ok(connection) = open_as_owner(core, hello).await
+                {
+                    return Ok(connection);
+                }
                 let mut found = 0;
                 loop {
                     let core = find_or_start(home, program).await?;
                     found += 1;
-                    match Connection::open(&core.url, Hello { token: core.token, ..hello.clone() })
-                        .await
-                    {
+                    match open_as_owner(core, hello).await {
                         // It was found just as it was exiting.
                         Err(error) if error.code == Code::Unavailable && found < SENDINGS => {}
                         opened => return opened,
@@ -73,6 +77,10 @@ impl Route {
             tokio::time::sleep(POLL).await;
         }
     }
+}
+
+async fn open_as_owner(core: Endpoint, hello: &Hello) -> Result<Connection> {
+    Connection::open(&core.url, Hello { token: core.token, ..hello.clone() }).await
 }
 
 struct Line {

@@ -17,6 +17,7 @@ use crate::{
 const SHORT: usize = 12;
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Commands {
     /// Look over the commands, folders and open committees that came with a city made elsewhere
     Adoption {
@@ -26,6 +27,7 @@ pub enum Commands {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Verb {
     /// Accept what you have looked over. Agents that it held go on
     Accept {

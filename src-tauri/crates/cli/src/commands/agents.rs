@@ -26,6 +26,7 @@ use crate::{
 };
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Agents {
     /// Add an agent
     Add {

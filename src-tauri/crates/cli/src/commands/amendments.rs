@@ -22,6 +22,7 @@ use crate::{
 };
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Commands {
     /// Print the city's constitution, or replace it
     Constitution {
@@ -44,6 +45,7 @@ pub enum Commands {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Step {
     /// List them, newest first
     List,

@@ -11,6 +11,7 @@ use clap::Subcommand;
 use crate::{context::Context, report::Report};
 
 #[derive(Debug, Default, Subcommand)]
+#[command(defer = true)]
 pub enum Chains {
     /// List the chains that wait for you. This is the default
     #[default]

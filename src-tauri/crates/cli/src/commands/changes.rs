@@ -17,6 +17,7 @@ use crate::{
 };
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Changes {
     /// List the turns that changed files, newest first
     List {

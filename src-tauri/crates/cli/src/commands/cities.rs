@@ -21,6 +21,7 @@ use crate::{
 };
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Cities {
     /// Create a city. The first one becomes the selected city
     Create {

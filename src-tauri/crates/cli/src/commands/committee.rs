@@ -66,7 +66,11 @@ impl Subcommand for Committee {
             Command::new(SCHEMA).about("Print the JSON Schema of a verb's input").arg(verb);
         let verbs = Verb::all().map(|Verb { name, aliases, declaration }| {
             let about = declaration.about().trim_end_matches('.').to_owned();
-            Form::describe(Command::new(name).aliases(aliases).about(about), declaration)
+            // Making every verb's schema would take longer than most commands do.
+            Command::new(name).aliases(aliases).about(about).defer(|command| {
+                let verb = Verb::all().find(|verb| verb.name == command.get_name());
+                verb.map(|verb| verb.declaration).into_iter().fold(command, Form::describe)
+            })
         });
         command.subcommand(schema).subcommands(verbs)
     }

@@ -39,6 +39,7 @@ pub struct Conversation {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 enum Verb {
     /// List an agent's conversations, the latest first
     List {

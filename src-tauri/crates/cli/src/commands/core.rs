@@ -8,6 +8,7 @@ use serde_json::json;
 use crate::{context::Context, layout::counted, report::Report};
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Core {
     /// Say whether the core runs, and as which process
     Status,

@@ -28,6 +28,7 @@ pub struct Whose {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Documents {
     /// List the files in an agent's folders
     List {

@@ -18,6 +18,7 @@ use crate::{
 };
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Commands {
     /// Pass a finding from one agent to another, or answer one
     #[command(subcommand)]
@@ -28,6 +29,7 @@ pub enum Commands {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Handoffs {
     /// Pass a finding to the agent whose work it affects
     Send(Fields<HandoffSend>),
@@ -58,6 +60,7 @@ pub enum Handoffs {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Notes {
     /// Leave a note, which is read out in the agent's next turn
     Send {

@@ -24,6 +24,7 @@ use crate::{
 };
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Commands {
     /// Empty a city of its agents and history, after a backup. What they had mounted is not touched
     Reset {

@@ -14,6 +14,7 @@ use crate::{
 };
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Knowledge {
     /// List the instructions, the goal, and every domain and role, with who is told each
     List,

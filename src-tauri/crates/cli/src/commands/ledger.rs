@@ -24,6 +24,7 @@ use crate::{
 };
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Commands {
     /// Show the city's `_polis` folder, or keep it in a repository
     Ledger {
@@ -60,6 +61,7 @@ pub enum Commands {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Verb {
     /// Make or adopt a folder's `_polis`. Commands that are run below it then select its city
     Init(Box<Init>),

@@ -19,6 +19,7 @@ use crate::{
 };
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Commands {
     /// Read, file, change and retire the lessons that later tasks are told
     #[command(subcommand)]
@@ -29,6 +30,7 @@ pub enum Commands {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Lessons {
     /// List the lessons, newest first
     List {
@@ -68,7 +70,7 @@ pub enum Lessons {
     },
 }
 
-/// What a new lesson and a new guardrail both have.
+// What a new lesson and a new guardrail both have. Clap would show a doc comment as their help.
 #[derive(Debug, Args)]
 pub struct New {
     /// What it says

@@ -16,6 +16,7 @@ use crate::{
 };
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Mailbox {
     /// Read the unfinished envelopes, oldest first. Reading removes nothing
     Read,

@@ -10,6 +10,7 @@ use serde_json::json;
 use crate::{context::Context, line::Line, paths, report::Report};
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Commands {
     /// Print the script by which a shell completes these commands
     Completions {

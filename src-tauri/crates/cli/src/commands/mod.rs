@@ -63,6 +63,7 @@ pub use self::parse_documents::parse_documents;
 use crate::{context::Context, mcp, report::Report};
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Action {
     /// Open the Hall, in its window or else in a browser
     Hall(hall::Visit),

@@ -20,6 +20,7 @@ use crate::{
 };
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Commands {
     /// Have the team argue a question in rounds, and vote on it
     #[command(subcommand)]
@@ -27,6 +28,7 @@ pub enum Commands {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Motions {
     /// Put a question to the team
     Raise {

@@ -25,6 +25,7 @@ use crate::{
 };
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Commands {
     /// Join the relay through which remote roads run, or run one
     #[command(subcommand)]
@@ -32,6 +33,7 @@ pub enum Commands {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Verb {
     /// Keep the credential on standard input, in place of any other
     Join {

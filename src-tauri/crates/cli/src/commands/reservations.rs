@@ -15,6 +15,7 @@ use crate::{
 };
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Commands {
     /// Reserve files or folders, so that nobody else can. Exits 1 if another holds any of them
     Reserve {

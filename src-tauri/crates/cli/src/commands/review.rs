@@ -15,6 +15,7 @@ use crate::{
 };
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Commands {
     /// Read and give the reviews of high-stakes plans
     #[command(subcommand)]
@@ -22,6 +23,7 @@ pub enum Commands {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Reviews {
     /// List the tasks whose plans wait for a review
     List,

@@ -30,6 +30,7 @@ use crate::{
 };
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Commands {
     /// Join a city to another, on this computer or through a relay
     #[command(subcommand)]
@@ -40,6 +41,7 @@ pub enum Commands {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Road {
     /// Print a city's invitation, which is public
     Invite {
@@ -82,6 +84,7 @@ pub enum Road {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Bus {
     /// List the cities that this one can write to, and when each was last heard from
     Roster,

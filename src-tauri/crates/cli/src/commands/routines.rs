@@ -17,6 +17,7 @@ use crate::{
 };
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Commands {
     /// Ask a question, open a task or open a committee at set times
     #[command(subcommand)]
@@ -24,6 +25,7 @@ pub enum Commands {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Step {
     /// List them, with each one's next and last run
     List,

@@ -19,6 +19,7 @@ use crate::{
 };
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Commands {
     /// See and change what each agent is good at, and see its track record
     #[command(subcommand)]

@@ -21,6 +21,7 @@ use crate::{
 };
 
 #[derive(Debug, Default, Subcommand)]
+#[command(defer = true)]
 pub enum Runtimes {
     /// List them, with what each one's last check found. This is the default
     #[default]

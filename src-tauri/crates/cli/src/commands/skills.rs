@@ -33,6 +33,7 @@ struct Whose {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 enum Verb {
     /// List the skills that agents were given, and those in their mounts. This is the default
     List(Whose),

@@ -23,6 +23,7 @@ use super::{committee, review::Critique};
 use crate::{context::Context, form::Fields, report::Report};
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Tasks {
     /// Open a task. The router gives it to an agent that the city can wake
     Open(Box<flags::Open>),

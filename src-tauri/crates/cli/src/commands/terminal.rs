@@ -15,6 +15,7 @@ const ROWS: u16 = 200;
 const COLUMNS: u16 = 400;
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Terminal {
     /// Print its screen as plain text. With --json, the text keeps its escape sequences
     Read(Which),

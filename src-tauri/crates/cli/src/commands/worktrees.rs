@@ -24,6 +24,7 @@ use super::changes::{compared, undone};
 use crate::{context::Context, paths, report::Report};
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Commands {
     /// Review what a task changed: merge, keep or push its branch, or undo its documents
     #[command(subcommand)]
@@ -43,6 +44,7 @@ pub struct Which {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Worktree {
     /// List the worktrees that there are now
     List,
@@ -117,6 +119,7 @@ pub enum Worktree {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Repository {
     /// List the repositories that agents can change
     List,

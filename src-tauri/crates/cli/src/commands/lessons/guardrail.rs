@@ -12,6 +12,7 @@ use super::{New, Scope, heading, listed};
 use crate::{context::Context, layout::indented, report::Report};
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Guardrails {
     /// List the guardrails, newest first
     List {

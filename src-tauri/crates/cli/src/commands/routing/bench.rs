@@ -11,6 +11,7 @@ use serde_json::json;
 use crate::{layout::table, report::Report};
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Bench {
     /// Route simulated tasks, and compare each policy with always knowing the best agent
     Routing {
