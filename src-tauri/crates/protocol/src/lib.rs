@@ -98,7 +98,8 @@ pub mod skill;
 pub mod task;
 pub mod terminal;
 mod text;
-pub mod typescript;
+#[cfg(test)]
+mod typescript;
 pub mod usage;
 pub mod worktree;
 

@@ -1,9 +1,12 @@
-//! Writes the bus's types as one TypeScript module.
+//! Writes the bus's types as one TypeScript module. A test does it, so no program carries this code.
 
 use std::{
     any::TypeId,
     collections::{BTreeSet, HashSet},
+    env,
     fmt::Write,
+    fs,
+    path::Path,
 };
 
 use ts_rs::{Config, TS, TypeVisitor};
@@ -50,7 +53,7 @@ impl TypeVisitor for Bindings {
 }
 
 /// The text of `ui/src/bus/protocol.generated.ts`.
-pub fn module() -> String {
+fn module() -> String {
     let mut bindings = Bindings::default();
     commands::ALL.iter().for_each(|command| (command.bind)(&mut bindings, command.name));
     bindings.visit::<ClientFrame>();
@@ -67,4 +70,15 @@ pub fn module() -> String {
          {types}\nexport type Commands = {{\n{}}};\n",
         bindings.commands
     )
+}
+
+#[test]
+fn the_typescript_bindings_are_current() {
+    let path =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../ui/src/bus/protocol.generated.ts");
+    if env::var_os("UPDATE_GENERATED").is_some() {
+        fs::write(&path, module()).unwrap();
+    }
+    let stored = fs::read_to_string(path).unwrap();
+    assert!(stored == module(), "the bindings have drifted: run `./dev generate`");
 }

@@ -1,10 +1,7 @@
-use std::{env, fs, path::Path};
-
 use city_protocol::{
     Actor, Code, DeliberationId, Error, Time,
     commands::{ALL, CityCall, read_input},
     committee::Open,
-    typescript,
 };
 use serde_json::{Value, json};
 
@@ -17,17 +14,6 @@ fn brief(change: Value) -> Result<Open, Error> {
         input[key] = value.clone();
     }
     read_input(input)
-}
-
-#[test]
-fn the_typescript_bindings_are_current() {
-    let path =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../ui/src/bus/protocol.generated.ts");
-    if env::var_os("UPDATE_GENERATED").is_some() {
-        fs::write(&path, typescript::module()).unwrap();
-    }
-    let stored = fs::read_to_string(path).unwrap();
-    assert!(stored == typescript::module(), "the bindings have drifted: run `./dev generate`");
 }
 
 #[test]

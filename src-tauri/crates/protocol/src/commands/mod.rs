@@ -9,7 +9,7 @@ use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-use crate::{Actor, Code, ConversationId, Error, Result, text::TOO_LONG, typescript::Bindings};
+use crate::{Actor, Code, ConversationId, Error, Result, text::TOO_LONG};
 
 /// A command, as a type: `client.call::<CitiesList>(&input)`.
 pub trait Command {
@@ -58,7 +58,8 @@ pub struct Declaration {
     offered_in: &'static [&'static str],
     about: &'static [&'static str],
     schema: fn() -> Map<String, Value>,
-    pub(crate) bind: fn(&mut Bindings, &str),
+    #[cfg(test)]
+    pub(crate) bind: fn(&mut crate::typescript::Bindings, &str),
 }
 
 impl Declaration {
@@ -163,7 +164,8 @@ macro_rules! commands {
                 offered_in: &[$($($($kind),+)?)?],
                 about: &[$($doc),*],
                 schema: super::schema_of::<$input>,
-                bind: super::Bindings::command::<$input, $reply>,
+                #[cfg(test)]
+                bind: crate::typescript::Bindings::command::<$input, $reply>,
             }),*];
 
             pub(super) const READERS: &[(&str, super::Reader<Self>)] = &[$(($name, |input| {
