@@ -1,13 +1,14 @@
 <script lang="ts">
-  import { bus, connection } from "./bus/core.svelte";
-  import { Live } from "./bus/live.svelte";
-  import CityFrame from "./city/CityFrame.svelte";
+  import CityFrame from "./frame/CityFrame.svelte";
+  import Splash from "./frame/Splash.svelte";
   import { host } from "./host";
+  import OnDemand from "./kit/OnDemand.svelte";
   import Problem from "./kit/Problem.svelte";
+  import { bus, connection } from "./live/core.svelte";
+  import { Live } from "./live/live.svelte";
   import { Machine, setMachine } from "./machine/machine.svelte";
   import { followInbox } from "./needs/inbox";
   import { here } from "./route";
-  import Splash from "./welcome/Splash.svelte";
 
   const LAST_CITY = "last-city";
 
@@ -59,9 +60,12 @@
       <CityFrame id={cityId} cities={cities.value} catalogue={catalogue.value} />
     {/key}
   {:else}
-    {#await import("./welcome/Welcome.svelte") then { default: Welcome }}
-      <Welcome catalogue={catalogue.value} cameFrom={cityId} />
-    {/await}
+    {const known = $derived(catalogue.value)}
+    <OnDemand load={() => import("./welcome/Welcome.svelte")}>
+      {#snippet children(Welcome)}
+        <Welcome catalogue={known} cameFrom={cityId} />
+      {/snippet}
+    </OnDemand>
   {/if}
 {:else}
   <Splash>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { AgentStatus } from "../bus/protocol.generated";
+  import { KINDS } from "../city/agents";
   import { getCity, SEAT } from "../city/city";
   import Backlinks from "../handoffs/Backlinks.svelte";
   import { Attempt } from "../kit/attempt.svelte";
@@ -13,7 +14,6 @@
   import Skills from "../skills/Skills.svelte";
   import AgentFolders from "./AgentFolders.svelte";
   import AgentSettings from "./AgentSettings.svelte";
-  import { KINDS } from "./words";
 
   const { agent }: { agent: AgentStatus } = $props();
   const city = getCity();

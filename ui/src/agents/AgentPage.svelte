@@ -1,16 +1,15 @@
 <script lang="ts">
   import MessageCircle from "@lucide/svelte/icons/message-circle";
   import UserX from "@lucide/svelte/icons/user-x";
-  import { asBusError } from "../bus/refusal";
   import { getCity, SEAT } from "../city/city";
   import { addressed } from "../conversation/address";
   import Conversations from "../conversation/Conversations.svelte";
-  import OwnerChairs from "../hall/OwnerChairs.svelte";
   import Empty from "../kit/Empty.svelte";
-  import Problem from "../kit/Problem.svelte";
+  import OnDemand from "../kit/OnDemand.svelte";
   import { EXTERNAL, TERMINAL } from "../machine/words";
   import AgentDetails from "./AgentDetails.svelte";
   import AgentHeader from "./AgentHeader.svelte";
+  import OwnerChairs from "./OwnerChairs.svelte";
 
   const { slug }: { slug: string } = $props();
   const city = getCity();
@@ -44,11 +43,11 @@
       {#if slug === SEAT && city.ownerChairs}
         <OwnerChairs />
       {:else if tab === TERMINAL}
-        {#await import("../terminal/Terminal.svelte") then { default: Terminal }}
-          <Terminal {agent} />
-        {:catch thrown}
-          <Problem error={asBusError(thrown)} />
-        {/await}
+        <OnDemand load={() => import("../conversation/Terminal.svelte")}>
+          {#snippet children(Terminal)}
+            <Terminal {agent} />
+          {/snippet}
+        </OnDemand>
       {:else}
         <Conversations {agent}>
           <Empty

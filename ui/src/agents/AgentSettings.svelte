@@ -1,16 +1,16 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import type { AgentStatus } from "../bus/protocol.generated";
+  import { KINDS } from "../city/agents";
   import { getCity, SEAT } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Choices from "../kit/Choices.svelte";
   import Field from "../kit/Field.svelte";
+  import SaveBar from "../kit/SaveBar.svelte";
   import { hasModel } from "../machine/words";
   import ModelFields from "./ModelFields.svelte";
   import RoleSelect from "./RoleSelect.svelte";
   import RuntimeChoices from "./RuntimeChoices.svelte";
-  import SaveBar from "./SaveBar.svelte";
-  import { KINDS } from "./words";
 
   const { agent, ondone }: { agent: AgentStatus; ondone: () => void } = $props();
   const city = getCity();

@@ -5,14 +5,14 @@
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import X from "@lucide/svelte/icons/x";
   import type { Access, MountKind, Protection } from "../bus/protocol.generated";
-  import { Live } from "../bus/live.svelte";
+  import { fileName } from "../city/agents";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Chooser from "../kit/Chooser.svelte";
   import Problem from "../kit/Problem.svelte";
   import { reveal } from "../kit/reveal";
+  import { Live } from "../live/live.svelte";
   import { recognised, warnings } from "./folders";
-  import { fileName } from "./words";
 
   type Props = {
     path: string;

@@ -1,7 +1,7 @@
 // Folders in plain words.
 
 import type { Access, FolderContents, Inspection } from "../bus/protocol.generated";
-import { fileName } from "./words";
+import { fileName } from "../city/agents";
 
 const NUMBER = new Intl.NumberFormat("en-GB");
 const LIST = new Intl.ListFormat("en-GB");

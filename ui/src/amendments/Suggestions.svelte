@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { Live } from "../bus/live.svelte";
   import type { Reflection } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { Live } from "../live/live.svelte";
   import Change from "./Change.svelte";
 
   const city = getCity();

@@ -1,8 +1,8 @@
 import { onMount } from "svelte";
-import { coalesce } from "../bus/coalesce";
-import { bus } from "../bus/core.svelte";
 import type { Away } from "../bus/protocol.generated";
 import type { OpenCity } from "../city/city";
+import { coalesce } from "../live/coalesce";
+import { bus } from "../live/core.svelte";
 import { changesNeeds } from "../needs/inbox";
 
 /** A glance at another window is not an absence. */

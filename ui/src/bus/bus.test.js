@@ -3,8 +3,8 @@
 import { once } from "node:events";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { WebSocket, WebSocketServer } from "ws";
+import { coalesce } from "../live/coalesce";
 import { Bus } from "./bus";
-import { coalesce } from "./coalesce";
 import { MAX_FRAME_BYTES } from "./protocol.generated";
 import { Refusal } from "./refusal";
 

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import type { Live } from "../bus/live.svelte";
   import type { ChangeId, ChangedFiles } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import Problem from "../kit/Problem.svelte";
   import { counted } from "../kit/words";
+  import type { Live } from "../live/live.svelte";
   import UndoCard from "./UndoCard.svelte";
 
   const FEW = 6;

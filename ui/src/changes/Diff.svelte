@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { FileDiff } from "../bus/protocol.generated";
-  import { Live } from "../bus/live.svelte";
   import Busy from "../kit/Busy.svelte";
   import Problem from "../kit/Problem.svelte";
   import { counted } from "../kit/words";
+  import { Live } from "../live/live.svelte";
   import { contrast } from "./words";
 
   const { read }: { read: () => Promise<FileDiff> } = $props();

@@ -2,11 +2,11 @@
   import ShieldAlert from "@lucide/svelte/icons/shield-alert";
   import ShieldCheck from "@lucide/svelte/icons/shield-check";
   import { untrack } from "svelte";
-  import { folderName } from "../agents/words";
-  import { Live } from "../bus/live.svelte";
   import type { Slug } from "../bus/protocol.generated";
+  import { folderName } from "../city/agents";
   import { getCity } from "../city/city";
   import Problem from "../kit/Problem.svelte";
+  import { Live } from "../live/live.svelte";
 
   const { agent }: { agent: Slug } = $props();
   const city = getCity();

@@ -1,11 +1,11 @@
 <!-- It needs no open city, and shows nothing while none is archived. -->
 <script lang="ts">
-  import { bus } from "../bus/core.svelte";
-  import { Live } from "../bus/live.svelte";
   import type { City } from "../bus/protocol.generated";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
   import Tile from "../kit/Tile.svelte";
+  import { bus } from "../live/core.svelte";
+  import { Live } from "../live/live.svelte";
   import { go } from "../route";
 
   const archived = new Live(

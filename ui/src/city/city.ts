@@ -1,7 +1,5 @@
 import { createContext } from "svelte";
 import type { Command, Input, Reply } from "../bus/bus";
-import { bus } from "../bus/core.svelte";
-import { Live } from "../bus/live.svelte";
 import type {
   Actor,
   AgentStatus,
@@ -14,6 +12,8 @@ import type {
   Slug,
   UpdateAgent,
 } from "../bus/protocol.generated";
+import { bus } from "../live/core.svelte";
+import { Live } from "../live/live.svelte";
 import type { Machine } from "../machine/machine.svelte";
 import { ACP, EXTERNAL, TERMINAL } from "../machine/words";
 import { go, href, type View } from "../route";

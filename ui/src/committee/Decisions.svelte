@@ -5,9 +5,8 @@
   import { getCity } from "../city/city";
   import Empty from "../kit/Empty.svelte";
   import Problem from "../kit/Problem.svelte";
-  import { repeats } from "../palette/choices";
-  import { Findings } from "../palette/findings.svelte";
-  import Found from "../palette/Found.svelte";
+  import { Findings, repeats } from "../search/findings.svelte";
+  import Found from "../search/Found.svelte";
   import CommitteeLink from "./CommitteeLink.svelte";
   import { isOver } from "./words";
 

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { doing, heldUp, presence } from "../agents/words";
   import type { Deliberation } from "../bus/protocol.generated";
+  import { doing, heldUp, presence } from "../city/agents";
   import { getCity } from "../city/city";
-  import { belongsTo } from "../conversation/ids";
+  import { belongsTo } from "../city/conversations";
   import Elapsed from "../kit/Elapsed.svelte";
   import Pill from "../kit/Pill.svelte";
   import { LAPSE, STANCE } from "./words";

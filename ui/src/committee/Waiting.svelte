@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { doing, heldUp } from "../agents/words";
   import type { Deliberation } from "../bus/protocol.generated";
+  import { doing, heldUp } from "../city/agents";
   import { getCity } from "../city/city";
-  import { belongsTo } from "../conversation/ids";
-  import Stop from "../conversation/Stop.svelte";
+  import { belongsTo } from "../city/conversations";
+  import Stop from "../city/Stop.svelte";
   import Elapsed from "../kit/Elapsed.svelte";
   import Pill from "../kit/Pill.svelte";
   import { DEED, fallsToOwner, LAPSE } from "./words";

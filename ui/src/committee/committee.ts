@@ -1,6 +1,6 @@
-import type { Live } from "../bus/live.svelte";
 import type { Deliberation, DeliberationId } from "../bus/protocol.generated";
 import type { OpenCity } from "../city/city";
+import type { Live } from "../live/live.svelte";
 
 export function liveCommittee(city: OpenCity, id: () => DeliberationId): Live<Deliberation> {
   return city.live(

@@ -9,7 +9,7 @@ import type {
 } from "../bus/protocol.generated";
 import { SEAT, type OpenCity } from "../city/city";
 import type { Option } from "../kit/words";
-import { QUALITY } from "../tasks/words";
+import { QUALITY } from "../routing/quality";
 import type { Answers, Move, Question } from "../kit/form";
 
 const text = (name: string, label: string): Question => ({ kind: "text", name, label });

@@ -10,6 +10,7 @@
   } from "../bus/protocol.generated";
   import { asBusError, Refusal } from "../bus/refusal";
   import { getCity, SEAT } from "../city/city";
+  import { MAIN } from "../city/conversations";
   import { host } from "../host";
   import { Attempt } from "../kit/attempt.svelte";
   import { Draft } from "../kit/draft.svelte";
@@ -18,7 +19,6 @@
   import Chip from "./Chip.svelte";
   import { catchDrops } from "./drops";
   import { EnterKey } from "./enter";
-  import { MAIN } from "./ids";
 
   type Props = { agent: AgentStatus; conversation?: ConversationId; onsent?: () => void };
   const { agent, conversation = MAIN, onsent }: Props = $props();

@@ -8,22 +8,22 @@
     QueuedMessage,
   } from "../bus/protocol.generated";
   import { getCity, SEAT } from "../city/city";
+  import { isWithOwner } from "../city/conversations";
   import Export from "../documents/Export.svelte";
   import Preview from "../documents/Preview.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import { Follower } from "../kit/follower";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
-  import ChainCard from "../needs/ChainCard.svelte";
+  import PermissionCard from "../leave/PermissionCard.svelte";
   import { here } from "../route";
   import { addressed } from "./address";
+  import ChainCard from "./ChainCard.svelte";
   import { citationPattern, holderOf } from "./cited";
   import Composer from "./Composer.svelte";
   import { passages } from "./entries";
-  import { isWithOwner } from "./ids";
   import Message from "./Message.svelte";
   import Passage from "./Passage.svelte";
-  import PermissionCard from "./PermissionCard.svelte";
   import { LiveTranscript } from "./transcript.svelte";
   import Trouble from "./Trouble.svelte";
   import Working from "./Working.svelte";

@@ -3,11 +3,11 @@
   import { untrack, type Snippet } from "svelte";
   import type { AgentStatus } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
+  import { isChat, isWithOwner, MAIN } from "../city/conversations";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
   import { addressed, open } from "./address";
   import Conversation from "./Conversation.svelte";
-  import { isChat, isWithOwner, MAIN } from "./ids";
   import Switcher from "./Switcher.svelte";
 
   type Props = {

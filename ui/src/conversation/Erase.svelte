@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { AgentStatus, ConversationId, ConversationSummary } from "../bus/protocol.generated";
   import { SEAT } from "../city/city";
+  import { titleOf } from "../city/conversations";
+  import Stop from "../city/Stop.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
-  import { titleOf } from "./ids";
-  import Stop from "./Stop.svelte";
 
   type Props = {
     agent: AgentStatus;

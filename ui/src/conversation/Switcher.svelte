@@ -6,6 +6,7 @@
   import { DropdownMenu } from "bits-ui";
   import type { AgentStatus, ConversationId, ConversationSummary } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
+  import { titleOf } from "../city/conversations";
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
   import Modal from "../kit/Modal.svelte";
@@ -13,7 +14,6 @@
   import { clock } from "../kit/words";
   import { open } from "./address";
   import Erase from "./Erase.svelte";
-  import { titleOf } from "./ids";
 
   type Props = {
     agent: AgentStatus;

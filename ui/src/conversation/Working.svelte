@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { doing, heldUp } from "../agents/words";
   import type { AgentStatus, ConversationId } from "../bus/protocol.generated";
+  import { doing, heldUp } from "../city/agents";
+  import { isWithOwner, purpose } from "../city/conversations";
+  import Stop from "../city/Stop.svelte";
   import Elapsed from "../kit/Elapsed.svelte";
   import { counted } from "../kit/words";
-  import { isWithOwner, purpose } from "./ids";
-  import Stop from "./Stop.svelte";
 
   const { agent, here }: { agent: AgentStatus; here?: ConversationId } = $props();
 

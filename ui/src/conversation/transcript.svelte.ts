@@ -1,10 +1,10 @@
 import { onMount } from "svelte";
-import { coalesce } from "../bus/coalesce";
-import { bus } from "../bus/core.svelte";
 import type { BusError, BusEvent, ConversationId, Entry, Slug } from "../bus/protocol.generated";
 import { asBusError } from "../bus/refusal";
 import type { OpenCity } from "../city/city";
 import type { Follower } from "../kit/follower";
+import { coalesce } from "../live/coalesce";
+import { bus } from "../live/core.svelte";
 import { grow, merge } from "./entries";
 
 const PAGE = 60;

@@ -1,12 +1,12 @@
 <script lang="ts">
   import FileSearch from "@lucide/svelte/icons/file-search";
   import { untrack } from "svelte";
-  import { folderName } from "../agents/words";
-  import { Live } from "../bus/live.svelte";
   import type { Slug } from "../bus/protocol.generated";
+  import { folderName } from "../city/agents";
   import { getCity } from "../city/city";
   import Problem from "../kit/Problem.svelte";
   import { capitalised } from "../kit/words";
+  import { Live } from "../live/live.svelte";
   import { leftOut, standing } from "./words";
 
   const BETWEEN_LOOKS_MS = 700;

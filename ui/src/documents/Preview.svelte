@@ -1,11 +1,11 @@
 <script lang="ts">
   import ExternalLink from "@lucide/svelte/icons/external-link";
   import FolderOpen from "@lucide/svelte/icons/folder-open";
-  import { Live } from "../bus/live.svelte";
   import type { Slug } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { Live } from "../live/live.svelte";
 
   /** `reference` is a citation or a path, in the folders of `agent`. */
   const { agent, reference }: { agent: Slug; reference: string } = $props();

@@ -1,6 +1,6 @@
-import { bus } from "../bus/core.svelte";
-import { Live } from "../bus/live.svelte";
 import type { CityIcon, CityId } from "../bus/protocol.generated";
+import { bus } from "../live/core.svelte";
+import { Live } from "../live/live.svelte";
 
 const known = new Map<string, CityIcon>();
 

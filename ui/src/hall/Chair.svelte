@@ -3,11 +3,11 @@
   import Landmark from "@lucide/svelte/icons/landmark";
   import AgentFolders from "../agents/AgentFolders.svelte";
   import AgentHeader from "../agents/AgentHeader.svelte";
+  import OwnerChairs from "../agents/OwnerChairs.svelte";
   import { getCity } from "../city/city";
   import Conversations from "../conversation/Conversations.svelte";
   import Empty from "../kit/Empty.svelte";
   import Modal from "../kit/Modal.svelte";
-  import OwnerChairs from "./OwnerChairs.svelte";
 
   const city = getCity();
   const { seat, agents } = $derived(city.overview);

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
-  import { fileName } from "../agents/words";
   import type { CityMap } from "../bus/protocol.generated";
+  import { fileName } from "../city/agents";
   import { getCity } from "../city/city";
   import { counted } from "../kit/words";
 

@@ -1,11 +1,11 @@
 <script lang="ts">
-  import { doing } from "../agents/words";
   import type { Handoff } from "../bus/protocol.generated";
+  import { doing } from "../city/agents";
   import { getCity, OWNER } from "../city/city";
-  import Stop from "../conversation/Stop.svelte";
+  import Stop from "../city/Stop.svelte";
   import Elapsed from "../kit/Elapsed.svelte";
-  import { moment } from "../kit/words";
   import Moves from "../kit/Moves.svelte";
+  import { moment } from "../kit/words";
   import { answering } from "./moves";
   import { STATUS } from "./words";
 

@@ -2,12 +2,12 @@
   import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import CircleCheck from "@lucide/svelte/icons/circle-check";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import { bus } from "../bus/core.svelte";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Busy from "../kit/Busy.svelte";
   import Problem from "../kit/Problem.svelte";
   import { counted } from "../kit/words";
+  import { bus } from "../live/core.svelte";
   import { getMachine } from "../machine/machine.svelte";
   import { findings, type Finding } from "./findings";
   import Log from "./Log.svelte";

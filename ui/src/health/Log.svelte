@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { bus } from "../bus/core.svelte";
   import type { CoreStatus, LogEnd } from "../bus/protocol.generated";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { bus } from "../live/core.svelte";
 
   const reading = new Attempt();
   let read = $state.raw<[CoreStatus, LogEnd]>();

@@ -1,13 +1,13 @@
 <!-- What came with a city that was made elsewhere. It shows nothing once all of it has been seen. -->
 <script lang="ts">
   import type { AdoptionFinding } from "../bus/protocol.generated";
+  import { followAdoption } from "../city/adoption";
   import { getCity } from "../city/city";
   import { STATUS } from "../committee/words";
   import { Attempt } from "../kit/attempt.svelte";
   import Item from "../kit/Item.svelte";
   import Problem from "../kit/Problem.svelte";
   import { moment } from "../kit/words";
-  import { followAdoption } from "./adoption";
   import Finding from "./Finding.svelte";
 
   const city = getCity();

@@ -1,7 +1,5 @@
 <!-- It needs no open city, and shows nothing while there is no backup. -->
 <script lang="ts">
-  import { bus } from "../bus/core.svelte";
-  import { Live } from "../bus/live.svelte";
   import type { Backup, BackupReason } from "../bus/protocol.generated";
   import { Attempt } from "../kit/attempt.svelte";
   import Busy from "../kit/Busy.svelte";
@@ -9,6 +7,8 @@
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import { moment } from "../kit/words";
+  import { bus } from "../live/core.svelte";
+  import { Live } from "../live/live.svelte";
   import { go } from "../route";
 
   /** Without a city: the backups of cities whose folders are gone. */

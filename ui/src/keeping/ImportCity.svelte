@@ -1,9 +1,9 @@
 <!-- A button, and the dialog in which an exported file becomes a city. -->
 <script lang="ts">
-  import { bus } from "../bus/core.svelte";
   import type { ImportPreview } from "../bus/protocol.generated";
   import Modal from "../kit/Modal.svelte";
   import PathPicker from "../kit/PathPicker.svelte";
+  import { bus } from "../live/core.svelte";
   import ImportForm from "./ImportForm.svelte";
 
   let open = $state(false);

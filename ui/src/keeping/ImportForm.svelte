@@ -1,7 +1,6 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import { SvelteMap } from "svelte/reactivity";
-  import { bus } from "../bus/core.svelte";
   import type { ImportPreview } from "../bus/protocol.generated";
   import { Attempt } from "../kit/attempt.svelte";
   import Busy from "../kit/Busy.svelte";
@@ -10,6 +9,7 @@
   import Problem from "../kit/Problem.svelte";
   import { reveal } from "../kit/reveal";
   import { counted, listed, moment } from "../kit/words";
+  import { bus } from "../live/core.svelte";
   import { go } from "../route";
   import WhereIsIt from "./WhereIsIt.svelte";
 

@@ -3,10 +3,10 @@
   import FileIcon from "@lucide/svelte/icons/file";
   import FolderIcon from "@lucide/svelte/icons/folder";
   import { onMount } from "svelte";
-  import { bus } from "../bus/core.svelte";
   import type { BusError, FolderView } from "../bus/protocol.generated";
   import { asBusError } from "../bus/refusal";
   import type { Wanted } from "../host";
+  import { bus } from "../live/core.svelte";
   import Busy from "./Busy.svelte";
   import Problem from "./Problem.svelte";
 

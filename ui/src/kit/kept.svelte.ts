@@ -1,6 +1,6 @@
-import { bus } from "../bus/core.svelte";
 import type { BusError, CityId } from "../bus/protocol.generated";
 import { asBusError } from "../bus/refusal";
+import { bus } from "../live/core.svelte";
 
 /** Drafts are read and written in turn, so that a form finds what the last one left. */
 let turn = Promise.resolve();

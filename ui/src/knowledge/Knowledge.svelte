@@ -1,9 +1,9 @@
 <script lang="ts">
-  import type { Live } from "../bus/live.svelte";
   import type { GuideTitle } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import Problem from "../kit/Problem.svelte";
   import Tabs from "../kit/Tabs.svelte";
+  import type { Live } from "../live/live.svelte";
   import GuidePage from "./GuidePage.svelte";
   import { addressOf, guideAt, TABS } from "./guides";
   import Shelf from "./Shelf.svelte";

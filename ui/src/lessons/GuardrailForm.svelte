@@ -1,11 +1,11 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import SaveBar from "../agents/SaveBar.svelte";
   import type { Guardrail } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import { Draft } from "../kit/draft.svelte";
   import Field from "../kit/Field.svelte";
+  import SaveBar from "../kit/SaveBar.svelte";
   import TagsField from "../routing/TagsField.svelte";
 
   const { guardrail, ondone }: { guardrail?: Guardrail; ondone: () => void } = $props();

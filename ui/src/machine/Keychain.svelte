@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { bus } from "../bus/core.svelte";
-  import { Live } from "../bus/live.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { bus } from "../live/core.svelte";
+  import { Live } from "../live/live.svelte";
 
   /** Where the secret that is being typed will be kept, or why it cannot be. */
   const secrets = new Live(() => bus.call("secrets.check", {}));

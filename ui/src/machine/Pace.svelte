@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { bus } from "../bus/core.svelte";
-  import { Live } from "../bus/live.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { bus } from "../live/core.svelte";
+  import { Live } from "../live/live.svelte";
 
   const settings = new Live(() => bus.call("settings.get", {}));
   const saving = new Attempt();

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { RuntimeStatus } from "../bus/protocol.generated";
   import Modal from "../kit/Modal.svelte";
+  import OnDemand from "../kit/OnDemand.svelte";
 
   type Props = { status: RuntimeStatus; label: string; primary?: boolean; onready?: () => void };
   const { status, label, primary = false, onready }: Props = $props();
@@ -22,13 +23,15 @@
 
 <Modal bind:open title="Sign in to {status.name}" wide>
   {#key tries}
-    {#await import("./SignInCard.svelte") then { default: SignInCard }}
-      <SignInCard
-        {status}
-        onready={finish}
-        onagain={() => tries++}
-        oncancel={() => (open = false)}
-      />
-    {/await}
+    <OnDemand load={() => import("./SignInCard.svelte")}>
+      {#snippet children(SignInCard)}
+        <SignInCard
+          {status}
+          onready={finish}
+          onagain={() => tries++}
+          oncancel={() => (open = false)}
+        />
+      {/snippet}
+    </OnDemand>
   {/key}
 </Modal>

@@ -2,6 +2,7 @@
   import { onMount, untrack } from "svelte";
   import type { BusError, RuntimeStatus } from "../bus/protocol.generated";
   import Busy from "../kit/Busy.svelte";
+  import OnDemand from "../kit/OnDemand.svelte";
   import Problem from "../kit/Problem.svelte";
   import { getMachine } from "./machine.svelte";
   import SignInSteps from "./SignInSteps.svelte";
@@ -55,9 +56,11 @@
 <details bind:open={unfolded}>
   <summary class="muted small">Stuck? See everything that {name} shows</summary>
   {#if unfolded}
-    {#await import("../terminal/FixedTerminal.svelte") then { default: FixedTerminal }}
-      <FixedTerminal output={signing.output} ontype={(keys) => signing.type(keys)} />
-    {/await}
+    <OnDemand load={() => import("../terminal/FixedTerminal.svelte")}>
+      {#snippet children(FixedTerminal)}
+        <FixedTerminal output={signing.output} ontype={(keys) => signing.type(keys)} />
+      {/snippet}
+    </OnDemand>
   {/if}
 </details>
 

@@ -1,7 +1,7 @@
 import { SvelteMap } from "svelte/reactivity";
-import { bus } from "../bus/core.svelte";
 import type { BusError, Installing, Runtime, RuntimeStatus } from "../bus/protocol.generated";
 import { asBusError } from "../bus/refusal";
+import { bus } from "../live/core.svelte";
 
 const BETWEEN_LOOKS_MS = 300;
 

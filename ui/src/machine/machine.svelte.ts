@@ -1,10 +1,10 @@
 import { createContext, onMount, untrack } from "svelte";
 import { SvelteMap, SvelteSet } from "svelte/reactivity";
-import { bus } from "../bus/core.svelte";
-import { Live } from "../bus/live.svelte";
 import type { BusError, CageStatus, Runtime, RuntimeStatus } from "../bus/protocol.generated";
 import { asBusError } from "../bus/refusal";
 import { Attempt } from "../kit/attempt.svelte";
+import { bus } from "../live/core.svelte";
+import { Live } from "../live/live.svelte";
 import { Installs } from "./installs.svelte";
 
 /** This computer's runtimes and cage. Checking a runtime runs it, so that waits until one is shown. */

@@ -1,6 +1,6 @@
-import { bus } from "../bus/core.svelte";
 import type { BusError, Runtime, SignIn } from "../bus/protocol.generated";
 import { asBusError } from "../bus/refusal";
+import { bus } from "../live/core.svelte";
 
 /** One run of a runtime's own sign-in command. */
 export class Signing {

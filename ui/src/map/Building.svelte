@@ -1,7 +1,7 @@
 <svelte:options namespace="svg" />
 
 <script lang="ts">
-  import { fileName } from "../agents/words";
+  import { fileName } from "../city/agents";
   import Faces from "./Faces.svelte";
   import { FLAT, project, translate } from "./iso";
   import { onGround } from "./layout";

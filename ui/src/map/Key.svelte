@@ -1,7 +1,7 @@
 <script lang="ts">
   import CircleHelp from "@lucide/svelte/icons/circle-help";
   import { Popover } from "bits-ui";
-  import { KINDS } from "../agents/words";
+  import { KINDS } from "../city/agents";
   import { getCity } from "../city/city";
   import { capitalised } from "../kit/words";
   import { building } from "./buildings";

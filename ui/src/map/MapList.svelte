@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { doing, heldUp, KINDS } from "../agents/words";
   import type { Gate } from "../bus/protocol.generated";
+  import { doing, heldUp, KINDS } from "../city/agents";
   import Avatar from "../city/Avatar.svelte";
   import { getCity } from "../city/city";
+  import Stop from "../city/Stop.svelte";
   import CommitteeLink from "../committee/CommitteeLink.svelte";
-  import Stop from "../conversation/Stop.svelte";
   import Elapsed from "../kit/Elapsed.svelte";
   import Pill from "../kit/Pill.svelte";
   import { capitalised } from "../kit/words";

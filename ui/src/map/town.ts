@@ -1,7 +1,7 @@
 // All that the map and its list show, worked out from the core's replies.
 
-import { presence } from "../agents/words";
 import type { AgentStatus, CityMap, District, Gate } from "../bus/protocol.generated";
+import { presence } from "../city/agents";
 import { SEAT, type OpenCity } from "../city/city";
 import { counted, listed, type Badge } from "../kit/words";
 import { building, type Shape, type Style } from "./buildings";

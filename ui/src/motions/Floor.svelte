@@ -1,11 +1,11 @@
 <script lang="ts">
-  import { doing, heldUp } from "../agents/words";
   import type { Motion } from "../bus/protocol.generated";
+  import { doing, heldUp } from "../city/agents";
   import { getCity } from "../city/city";
-  import Stop from "../conversation/Stop.svelte";
+  import Stop from "../city/Stop.svelte";
   import Elapsed from "../kit/Elapsed.svelte";
-  import { chairing, voicing } from "./moves";
   import Moves from "../kit/Moves.svelte";
+  import { chairing, voicing } from "./moves";
   import { askedFor, awaited, isOwners, tallied } from "./words";
 
   const { motion }: { motion: Motion } = $props();

@@ -1,10 +1,10 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
-  import { bus } from "../bus/core.svelte";
-  import { Live } from "../bus/live.svelte";
   import type { CityId } from "../bus/protocol.generated";
   import { getCity, OpenCity, setCity } from "../city/city";
   import Problem from "../kit/Problem.svelte";
+  import { bus } from "../live/core.svelte";
+  import { Live } from "../live/live.svelte";
   import { getMachine } from "../machine/machine.svelte";
   import { changesNeeds } from "./inbox";
 

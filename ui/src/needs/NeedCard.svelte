@@ -2,12 +2,12 @@
   import type { Need } from "../bus/protocol.generated";
   import Avatar from "../city/Avatar.svelte";
   import { getCity } from "../city/city";
-  import PermissionCard from "../conversation/PermissionCard.svelte";
+  import ChainCard from "../conversation/ChainCard.svelte";
   import Trouble from "../conversation/Trouble.svelte";
   import Working from "../conversation/Working.svelte";
   import Problem from "../kit/Problem.svelte";
+  import PermissionCard from "../leave/PermissionCard.svelte";
   import BudgetCard from "./BudgetCard.svelte";
-  import ChainCard from "./ChainCard.svelte";
   import CommitteeNeed from "./CommitteeNeed.svelte";
   import { getInbox } from "./inbox";
   import MatterNeed from "./MatterNeed.svelte";

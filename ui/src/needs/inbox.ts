@@ -1,7 +1,7 @@
 import { createContext } from "svelte";
-import { bus } from "../bus/core.svelte";
-import { Live } from "../bus/live.svelte";
 import type { BusEvent, CityId, Inbox, Need } from "../bus/protocol.generated";
+import { bus } from "../live/core.svelte";
+import { Live } from "../live/live.svelte";
 
 export const [getInbox, setInbox] = createContext<Live<Inbox>>();
 

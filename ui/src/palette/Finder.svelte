@@ -7,9 +7,9 @@
   import Problem from "../kit/Problem.svelte";
   import Tile from "../kit/Tile.svelte";
   import { counted } from "../kit/words";
-  import { offer, repeats, type Choice } from "./choices";
-  import { Findings } from "./findings.svelte";
-  import Found from "./Found.svelte";
+  import { Findings, repeats } from "../search/findings.svelte";
+  import Found from "../search/Found.svelte";
+  import { offer, type Choice } from "./choices";
 
   const { cities, done }: { cities: City[]; done: () => void } = $props();
   const city = getCity();

@@ -136,7 +136,3 @@ function records(city: OpenCity, { decisions, messages }: SearchResults): Group[
     },
   ];
 }
-
-/** Whether an excerpt would only say its title again. */
-export const repeats = ({ before, found, after }: Highlight, title: string) =>
-  `${before}${found}${after}` === title;

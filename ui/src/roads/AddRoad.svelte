@@ -1,6 +1,4 @@
 <script lang="ts">
-  import { bus } from "../bus/core.svelte";
-  import { Live } from "../bus/live.svelte";
   import type { Road } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
@@ -8,6 +6,8 @@
   import Item from "../kit/Item.svelte";
   import Problem from "../kit/Problem.svelte";
   import type { Option } from "../kit/words";
+  import { bus } from "../live/core.svelte";
+  import { Live } from "../live/live.svelte";
   import Accept from "./Accept.svelte";
   import Invitation from "./Invitation.svelte";
   import JoinRelay from "./JoinRelay.svelte";

@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { bus } from "../bus/core.svelte";
   import type { JoinRelay } from "../bus/protocol.generated";
   import { Attempt } from "../kit/attempt.svelte";
   import Busy from "../kit/Busy.svelte";
   import Field from "../kit/Field.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { bus } from "../live/core.svelte";
 
   const { ondone }: { ondone: () => void } = $props();
 

@@ -1,6 +1,4 @@
 <script lang="ts">
-  import { bus } from "../bus/core.svelte";
-  import { Live } from "../bus/live.svelte";
   import type { RelayStatus } from "../bus/protocol.generated";
   import { Attempt } from "../kit/attempt.svelte";
   import Busy from "../kit/Busy.svelte";
@@ -8,6 +6,8 @@
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
   import { listed } from "../kit/words";
+  import { bus } from "../live/core.svelte";
+  import { Live } from "../live/live.svelte";
   import JoinRelay from "./JoinRelay.svelte";
 
   const relay = new Live(

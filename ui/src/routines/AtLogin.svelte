@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { Live } from "../bus/live.svelte";
   import { host } from "../host";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { Live } from "../live/live.svelte";
 
   const starts = new Live(async () => host.login?.get());
   const setting = new Attempt();

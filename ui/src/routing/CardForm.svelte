@@ -1,11 +1,11 @@
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
   import { tick, untrack } from "svelte";
-  import SaveBar from "../agents/SaveBar.svelte";
   import type { CapabilityCard } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
+  import SaveBar from "../kit/SaveBar.svelte";
   import { asTag, COSTS, RATINGS } from "./words";
 
   const { card, ondone }: { card: CapabilityCard; ondone: () => void } = $props();

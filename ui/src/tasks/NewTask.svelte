@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { CostClass, Stakes, Task } from "../bus/protocol.generated";
-  import { folderName } from "../agents/words";
+  import { folderName } from "../city/agents";
   import { getCity, OWNER } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Choices from "../kit/Choices.svelte";

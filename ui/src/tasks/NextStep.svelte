@@ -1,16 +1,16 @@
 <script lang="ts">
-  import { doing, heldUp } from "../agents/words";
   import type { Task } from "../bus/protocol.generated";
+  import { doing, heldUp } from "../city/agents";
   import { getCity, OWNER } from "../city/city";
-  import { Answers, type Move } from "../kit/form";
-  import MoveForm from "../kit/MoveForm.svelte";
+  import Stop from "../city/Stop.svelte";
   import { LAPSE } from "../committee/words";
-  import PermissionCard from "../conversation/PermissionCard.svelte";
-  import Stop from "../conversation/Stop.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Elapsed from "../kit/Elapsed.svelte";
+  import { Answers, type Move } from "../kit/form";
+  import MoveForm from "../kit/MoveForm.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
+  import PermissionCard from "../leave/PermissionCard.svelte";
   import { legalMoves } from "./moves";
   import { DEED, HINDRANCE } from "./words";
 

@@ -4,7 +4,8 @@ import type { ReviewDecision, Task } from "../bus/protocol.generated";
 import { OWNER, type OpenCity } from "../city/city";
 import type { Answers, Move, Question } from "../kit/form";
 import type { Option } from "../kit/words";
-import { bare, criteriaOf, needsSignOff, QUALITY } from "./words";
+import { QUALITY } from "../routing/quality";
+import { bare, criteriaOf, needsSignOff } from "./words";
 
 const DECISIONS: Option<ReviewDecision>[] = [
   { value: "signed_off", label: "Sign off", hint: "The work begins." },

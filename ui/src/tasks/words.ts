@@ -1,5 +1,4 @@
 import type { Hindrance, ReviewDecision, Stakes, Task, TaskStep } from "../bus/protocol.generated";
-import type { Question } from "../kit/form";
 import type { Badge, Option } from "../kit/words";
 
 const GUARDRAIL = "[guardrail] ";
@@ -9,17 +8,6 @@ export const STAKES: Option<Stakes>[] = [
   { value: "medium", label: "Medium", hint: "Ordinary work." },
   { value: "high", label: "High", hint: "The plan is reviewed first." },
 ];
-
-const QUALITIES: Option[] = ["Poor", "Weak", "Adequate", "Good", "Excellent"].map(
-  (word, index) => ({ value: String(index + 1), label: `${index + 1} · ${word}` }),
-);
-
-export const QUALITY: Question = {
-  kind: "menu",
-  name: "quality",
-  label: "How good is the work?",
-  options: () => QUALITIES,
-};
 
 /** Completes "Waiting for you to …". */
 export const DEED: Record<TaskStep, string> = {

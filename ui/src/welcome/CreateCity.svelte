@@ -1,15 +1,15 @@
 <script lang="ts">
   import RoleSelect from "../agents/RoleSelect.svelte";
   import RuntimeChoices from "../agents/RuntimeChoices.svelte";
-  import { runtimeToOffer } from "../agents/words";
-  import { bus } from "../bus/core.svelte";
   import type { Catalogue } from "../bus/protocol.generated";
+  import { runtimeToOffer } from "../city/agents";
   import { BLANK_ROLE } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
   import { KeptDraft } from "../kit/kept.svelte";
   import Problem from "../kit/Problem.svelte";
   import Steps from "../kit/Steps.svelte";
+  import { bus } from "../live/core.svelte";
   import { getMachine } from "../machine/machine.svelte";
   import { go } from "../route";
   import { STAGES, TEAM } from "./first-run";

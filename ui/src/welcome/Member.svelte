@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
-  import { fileName } from "../agents/words";
   import type { AgentStatus } from "../bus/protocol.generated";
+  import { fileName } from "../city/agents";
   import Avatar from "../city/Avatar.svelte";
   import { getCity, SEAT } from "../city/city";
   import { listed } from "../kit/words";

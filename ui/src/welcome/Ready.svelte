@@ -1,6 +1,6 @@
 <script lang="ts">
   import RuntimeHitch from "../agents/RuntimeHitch.svelte";
-  import { cannotWork } from "../agents/words";
+  import { cannotWork } from "../city/agents";
   import { getCity } from "../city/city";
   import ShortcutOffer from "../door/ShortcutOffer.svelte";
   import Stage from "../kit/Stage.svelte";

@@ -1,4 +1,4 @@
-import { bus } from "../bus/core.svelte";
+import { bus } from "../live/core.svelte";
 import { go } from "../route";
 
 export async function watchDemo() {

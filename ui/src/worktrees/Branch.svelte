@@ -1,8 +1,8 @@
 <script lang="ts">
   import GitBranch from "@lucide/svelte/icons/git-branch";
-  import { fileName } from "../agents/words";
   import type { BranchChanges, Task, Worktree } from "../bus/protocol.generated";
   import { KINDS } from "../changes/words";
+  import { fileName } from "../city/agents";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
   import { counted } from "../kit/words";

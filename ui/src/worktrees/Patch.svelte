@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { Live } from "../bus/live.svelte";
   import type { GetPatch } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import Busy from "../kit/Busy.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { Live } from "../live/live.svelte";
   import { linesOf } from "./words";
 
   const MOST = 3000;

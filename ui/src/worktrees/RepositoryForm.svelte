@@ -1,8 +1,8 @@
 <script lang="ts">
   import FolderGit from "@lucide/svelte/icons/folder-git-2";
   import { untrack } from "svelte";
-  import { fileName } from "../agents/words";
   import type { Repository } from "../bus/protocol.generated";
+  import { fileName } from "../city/agents";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";

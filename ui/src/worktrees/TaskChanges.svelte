@@ -1,10 +1,10 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { Live } from "../bus/live.svelte";
   import type { Task } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import Busy from "../kit/Busy.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { Live } from "../live/live.svelte";
   import AskForChanges from "./AskForChanges.svelte";
   import Branch from "./Branch.svelte";
   import Documents from "./Documents.svelte";

@@ -1,7 +1,7 @@
 <script lang="ts">
+  import { fileName } from "../../city/agents";
   import Item from "../../kit/Item.svelte";
   import SkillPicker from "../../skills/SkillPicker.svelte";
-  import { fileName } from "../words";
   import type { NewAgent } from "./new-agent.svelte";
 
   const { agent }: { agent: NewAgent } = $props();

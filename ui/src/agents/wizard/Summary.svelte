@@ -1,9 +1,9 @@
 <script lang="ts">
+  import { KINDS } from "../../city/agents";
   import { BLANK_ROLE, getCity } from "../../city/city";
   import Reach from "../../leave/Reach.svelte";
   import { EXTERNAL } from "../../machine/words";
   import { abilities } from "../folders";
-  import { KINDS } from "../words";
   import House from "./House.svelte";
   import type { NewAgent } from "./new-agent.svelte";
 

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { KINDS } from "../../city/agents";
   import { Attempt } from "../../kit/attempt.svelte";
   import Choices from "../../kit/Choices.svelte";
   import Problem from "../../kit/Problem.svelte";
@@ -6,7 +7,6 @@
   import Stage from "../../kit/Stage.svelte";
   import Steps from "../../kit/Steps.svelte";
   import RuntimeChoices from "../RuntimeChoices.svelte";
-  import { KINDS } from "../words";
   import FoldersStep from "./FoldersStep.svelte";
   import NameStep from "./NameStep.svelte";
   import { STEPS, type NewAgent, type Step } from "./new-agent.svelte";

@@ -1,11 +1,11 @@
 import { SvelteMap } from "svelte/reactivity";
 import type { Kind, MountKind, Protection, Starter } from "../../bus/protocol.generated";
 import { Refusal } from "../../bus/refusal";
+import { runtimeToOffer } from "../../city/agents";
 import { BLANK_ROLE, type OpenCity } from "../../city/city";
 import { KeptDraft } from "../../kit/kept.svelte";
 import type { Machine } from "../../machine/machine.svelte";
 import type { Granted } from "../folders";
-import { runtimeToOffer } from "../words";
 
 export const STEPS = ["Name", "Kind of work", "Role", "Folders", "Runtime", "Skills"] as const;
 export type Step = (typeof STEPS)[number];

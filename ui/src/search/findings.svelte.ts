@@ -1,8 +1,8 @@
 import { untrack } from "svelte";
-import { coalesce } from "../bus/coalesce";
-import type { BusError, SearchFor, SearchResults } from "../bus/protocol.generated";
+import type { BusError, Highlight, SearchFor, SearchResults } from "../bus/protocol.generated";
 import { asBusError } from "../bus/refusal";
 import type { OpenCity } from "../city/city";
+import { coalesce } from "../live/coalesce";
 
 /** What the core finds for words that are being typed. One search runs at a time. */
 export class Findings {
@@ -39,3 +39,7 @@ export class Findings {
     return this.words !== this.#answered;
   }
 }
+
+/** Whether an excerpt would only say its title again. */
+export const repeats = ({ before, found, after }: Highlight, title: string) =>
+  `${before}${found}${after}` === title;

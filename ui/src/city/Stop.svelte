@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { AgentStatus } from "../bus/protocol.generated";
-  import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { getCity } from "./city";
 
   const { agent }: { agent: AgentStatus } = $props();
   const city = getCity();

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Attempt } from "../kit/attempt.svelte";
-  import Problem from "../kit/Problem.svelte";
+  import type { Attempt } from "./attempt.svelte";
+  import Problem from "./Problem.svelte";
 
   const { saving, label = "Save" }: { saving: Attempt; label?: string } = $props();
 </script>

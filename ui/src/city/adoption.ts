@@ -1,4 +1,4 @@
-import type { OpenCity } from "../city/city";
+import type { OpenCity } from "./city";
 
 export const followAdoption = (city: OpenCity) =>
   city.live(

@@ -1,9 +1,9 @@
 <!-- On the page of a committee that the original tool left open. -->
 <script lang="ts">
+  import { followAdoption } from "../city/adoption";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
-  import { followAdoption } from "./adoption";
 
   const { id }: { id: string } = $props();
   const city = getCity();

@@ -1,5 +1,5 @@
+import { Bus, type Link } from "../bus/bus";
 import { host } from "../host";
-import { Bus, type Link } from "./bus";
 
 export const connection = $state<{ link: Link }>({ link: { state: "connecting" } });
 

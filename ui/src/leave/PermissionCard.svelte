@@ -2,11 +2,11 @@
   import type { Answer, Permission, ToolKind } from "../bus/protocol.generated";
   import Avatar from "../city/Avatar.svelte";
   import { getCity } from "../city/city";
+  import { purpose } from "../city/conversations";
   import { Attempt } from "../kit/attempt.svelte";
   import Elapsed from "../kit/Elapsed.svelte";
   import Problem from "../kit/Problem.svelte";
-  import { COVERS } from "../leave/words";
-  import { purpose } from "./ids";
+  import { COVERS } from "./words";
 
   const WANTS: Record<ToolKind, string> = {
     read: "read outside its folders",

@@ -1,9 +1,9 @@
 <script lang="ts">
   import Clapperboard from "@lucide/svelte/icons/clapperboard";
+  import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
   import { go, here } from "../route";
-  import { getCity } from "./city";
 
   const city = getCity();
   const leaving = new Attempt();

@@ -4,12 +4,12 @@
   import Pause from "@lucide/svelte/icons/pause";
   import ShieldOff from "@lucide/svelte/icons/shield-off";
   import WhileAway from "../away/WhileAway.svelte";
+  import { getCity } from "../city/city";
   import ArrivalNotice from "../keeping/ArrivalNotice.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
   import { here } from "../route";
   import { percent } from "../usage/words";
-  import { getCity } from "./city";
 
   const city = getCity();
   const resuming = new Attempt();

@@ -1,12 +1,12 @@
 <script lang="ts">
+  import { NewAgent } from "../agents/wizard/new-agent.svelte";
+  import Wizard from "../agents/wizard/Wizard.svelte";
   import { getCity } from "../city/city";
   import { getMachine } from "../machine/machine.svelte";
   import { here } from "../route";
   import { READY, TEAM, TEAMMATE } from "../welcome/first-run";
   import Ready from "../welcome/Ready.svelte";
   import Team from "../welcome/Team.svelte";
-  import { NewAgent } from "./wizard/new-agent.svelte";
-  import Wizard from "./wizard/Wizard.svelte";
 
   const city = getCity();
   const agent = new NewAgent(city, getMachine());

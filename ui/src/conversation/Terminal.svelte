@@ -2,14 +2,14 @@
   import { untrack } from "svelte";
   import type { AgentStatus } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
-  import Composer from "../conversation/Composer.svelte";
-  import { MAIN } from "../conversation/ids";
-  import Trouble from "../conversation/Trouble.svelte";
-  import Working from "../conversation/Working.svelte";
+  import { MAIN } from "../city/conversations";
   import Problem from "../kit/Problem.svelte";
-  import { LEAVE_KEY } from "./draw";
-  import Glass from "./Glass.svelte";
+  import { LEAVE_KEY } from "../terminal/draw";
+  import Glass from "../terminal/Glass.svelte";
+  import Composer from "./Composer.svelte";
   import { LiveScreen } from "./screen.svelte";
+  import Trouble from "./Trouble.svelte";
+  import Working from "./Working.svelte";
 
   const { agent }: { agent: AgentStatus } = $props();
   const city = getCity();

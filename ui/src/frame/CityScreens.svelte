@@ -1,10 +1,11 @@
 <script lang="ts">
   import { onMount, untrack } from "svelte";
   import type { City } from "../bus/protocol.generated";
+  import { OpenCity, setCity, type Known } from "../city/city";
   import Hall from "../hall/Hall.svelte";
+  import OnDemand from "../kit/OnDemand.svelte";
   import { withOwn } from "../knowledge/guides";
   import { here } from "../route";
-  import { OpenCity, setCity, type Known } from "./city";
   import DemoBanner from "./DemoBanner.svelte";
   import Notices from "./Notices.svelte";
   import Sidebar from "./Sidebar.svelte";
@@ -65,9 +66,11 @@
     {#if view === "hall" || (!id && (view === "committee" || view === "agent"))}
       <Hall />
     {:else}
-      {#await loadOthers() then { default: OtherScreens }}
-        <OtherScreens {cities} {guides} />
-      {/await}
+      <OnDemand load={loadOthers}>
+        {#snippet children(OtherScreens)}
+          <OtherScreens {cities} {guides} />
+        {/snippet}
+      </OnDemand>
     {/if}
   </main>
 </div>

@@ -9,14 +9,14 @@
   import Plus from "@lucide/svelte/icons/plus";
   import { DropdownMenu } from "bits-ui";
   import type { City } from "../bus/protocol.generated";
-  import { host } from "../host";
+  import { getCity } from "../city/city";
   import CityIcon from "../door/CityIcon.svelte";
   import WindowIcon from "../door/WindowIcon.svelte";
+  import { host } from "../host";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
   import { go } from "../route";
   import { watchDemo } from "../welcome/demo";
-  import { getCity } from "./city";
 
   const { cities }: { cities: City[] } = $props();
   const domainId = $props.id();

@@ -1,11 +1,11 @@
 <script lang="ts">
   import Gavel from "@lucide/svelte/icons/gavel";
-  import AgentSettings from "../agents/AgentSettings.svelte";
   import { getCity } from "../city/city";
   import CommitteeLink from "../committee/CommitteeLink.svelte";
-  import PermissionCard from "../conversation/PermissionCard.svelte";
   import Empty from "../kit/Empty.svelte";
   import Modal from "../kit/Modal.svelte";
+  import PermissionCard from "../leave/PermissionCard.svelte";
+  import AgentSettings from "./AgentSettings.svelte";
 
   const city = getCity();
   let choosing = $state(false);

@@ -1,9 +1,9 @@
 <script lang="ts">
   import Pause from "@lucide/svelte/icons/pause";
   import Play from "@lucide/svelte/icons/play";
+  import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
-  import { getCity } from "./city";
 
   const city = getCity();
   const switching = new Attempt();

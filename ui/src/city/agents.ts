@@ -6,9 +6,9 @@ import type {
   ToolKind,
   Turn,
 } from "../bus/protocol.generated";
-import { SEAT } from "../city/city";
 import { clock, type Badge, type Option } from "../kit/words";
 import { EXTERNAL, likeliest } from "../machine/words";
+import { SEAT } from "./city";
 
 export const KINDS: Option<Kind>[] = [
   { value: "knowledge", label: "Knowledge", hint: "Reads, researches and writes documents." },

@@ -8,18 +8,18 @@
   import Hammer from "@lucide/svelte/icons/hammer";
   import Signpost from "@lucide/svelte/icons/signpost";
   import Users from "@lucide/svelte/icons/users";
-  import { presence } from "../agents/words";
   import type { City } from "../bus/protocol.generated";
-  import NeedsCount from "../needs/NeedsCount.svelte";
+  import { presence } from "../city/agents";
+  import Avatar from "../city/Avatar.svelte";
+  import { getCity } from "../city/city";
+  import { ASSEMBLY, viewsOf, WORK } from "../city/wings";
   import { reveal } from "../kit/reveal";
+  import NeedsCount from "../needs/NeedsCount.svelte";
   import Palette from "../palette/Palette.svelte";
   import { here, type View } from "../route";
   import TodayLink from "../usage/TodayLink.svelte";
-  import Avatar from "./Avatar.svelte";
-  import { getCity } from "./city";
   import CitySwitcher from "./CitySwitcher.svelte";
   import PauseButton from "./PauseButton.svelte";
-  import { ASSEMBLY, viewsOf, WORK } from "./wings";
 
   const { cities }: { cities: City[] } = $props();
   const city = getCity();

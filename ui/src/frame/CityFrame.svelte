@@ -1,12 +1,12 @@
 <script lang="ts">
-  import { bus } from "../bus/core.svelte";
-  import { Live } from "../bus/live.svelte";
   import type { Catalogue, City, Overview } from "../bus/protocol.generated";
   import Problem from "../kit/Problem.svelte";
+  import { bus } from "../live/core.svelte";
+  import { Live } from "../live/live.svelte";
   import { getMachine } from "../machine/machine.svelte";
   import { href } from "../route";
-  import Splash from "../welcome/Splash.svelte";
   import CityScreens from "./CityScreens.svelte";
+  import Splash from "./Splash.svelte";
 
   type Props = { id: string; cities: City[]; catalogue: Catalogue };
   const { id, cities, catalogue }: Props = $props();

@@ -1,8 +1,8 @@
 import { onMount } from "svelte";
+import type { BusError, BusEvent, CityId } from "../bus/protocol.generated";
+import { asBusError } from "../bus/refusal";
 import { coalesce } from "./coalesce";
 import { bus } from "./core.svelte";
-import type { BusError, BusEvent, CityId } from "./protocol.generated";
-import { asBusError } from "./refusal";
 
 /** A reply that is kept true for as long as the component that made it lives. */
 export class Live<T> {

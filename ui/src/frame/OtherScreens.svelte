@@ -1,8 +1,6 @@
 <script lang="ts">
-  import AddAgent from "../agents/AddAgent.svelte";
   import AgentPage from "../agents/AgentPage.svelte";
   import Constitution from "../amendments/Constitution.svelte";
-  import type { Live } from "../bus/live.svelte";
   import type { City, GuideTitle } from "../bus/protocol.generated";
   import Cities from "../cities/Cities.svelte";
   import CitySettings from "../cities/CitySettings.svelte";
@@ -13,7 +11,7 @@
   import Knowledge from "../knowledge/Knowledge.svelte";
   import Chronicle from "../ledger/Chronicle.svelte";
   import Lessons from "../lessons/Lessons.svelte";
-  import Settings from "../machine/Settings.svelte";
+  import type { Live } from "../live/live.svelte";
   import Motions from "../motions/Motions.svelte";
   import NeedsYou from "../needs/NeedsYou.svelte";
   import Reservations from "../reservations/Reservations.svelte";
@@ -23,6 +21,8 @@
   import Records from "../routing/Records.svelte";
   import Tasks from "../tasks/Tasks.svelte";
   import Usage from "../usage/Usage.svelte";
+  import AddAgent from "./AddAgent.svelte";
+  import Settings from "./Settings.svelte";
 
   type Props = { cities: City[]; guides: Live<GuideTitle[]> };
   const { cities, guides }: Props = $props();

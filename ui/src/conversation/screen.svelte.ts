@@ -1,10 +1,10 @@
 import { FitAddon } from "@xterm/addon-fit";
-import { coalesce } from "../bus/coalesce";
-import { bus } from "../bus/core.svelte";
 import type { BusError, BusEvent, Slug } from "../bus/protocol.generated";
 import { asBusError } from "../bus/refusal";
 import type { OpenCity } from "../city/city";
-import { draw, newTerminal } from "./draw";
+import { coalesce } from "../live/coalesce";
+import { bus } from "../live/core.svelte";
+import { draw, newTerminal } from "../terminal/draw";
 
 type Output = Extract<BusEvent, { type: "terminal" }>;
 

@@ -1,11 +1,11 @@
 <script lang="ts">
   import { getCity } from "../city/city";
   import Health from "../health/Health.svelte";
+  import Cage from "../machine/Cage.svelte";
+  import Pace from "../machine/Pace.svelte";
+  import Runtimes from "../machine/Runtimes.svelte";
   import RelaySettings from "../roads/RelaySettings.svelte";
   import Today from "../usage/Today.svelte";
-  import Cage from "./Cage.svelte";
-  import Pace from "./Pace.svelte";
-  import Runtimes from "./Runtimes.svelte";
 
   const city = getCity();
 </script>
