@@ -37,6 +37,15 @@ test("two of the owner's cities are joined, and a letter is answered", async ({ 
   }
   await page.reload();
   await shows(letters, "<i>Yes</i>");
+
+  await follow(page.getByRole("navigation"), "Roads");
+  const list = field(page, "This city’s roads");
+  await shows(letters, "word word");
+  await shows(list, "Look for older roads");
+  expect(await list.innerText()).not.toContain("Disconnected");
+  await press(list, "Look for older roads");
+  await follow(list, "Disconnected");
+  await shows(letters, "<i>Yes</i>");
 });
 
 test("a relay is joined, invitations are exchanged, and a letter waits for the owner", async ({

@@ -20,6 +20,8 @@ test("an edited card decides who is chosen, and the result is drawn", async ({ h
   await press(dialog, "Add a sort of work");
   await page.keyboard.type("<b>Saves</b>");
   await dialog.getByLabel("How good at <b>Saves</b>").selectOption("5: Expert");
+  await page.reload();
+  await press(page, "Edit card of Bo");
   await press(dialog, "Save the card");
   const record = page.getByRole("region", { name: "Bo" });
   await shows(record, "<b>saves</b>");
@@ -72,6 +74,7 @@ test("the owner is refused a held file, releases it, and reserves it", async ({ 
   await home.run(["reserve", "contracts/lease.md", "--as", "ana"]);
   await shows(page.getByRole("main"), "Ana, until");
   await press(page, "Reserve for yourself…");
+  await field(dialog, "What for").fill("Signing");
   await press(dialog, "Reserve");
   await shows(dialog.getByRole("alert"), "ana holds");
   await page.keyboard.press("Escape");
@@ -80,6 +83,6 @@ test("the owner is refused a held file, releases it, and reserves it", async ({ 
   await press(page, "Reserve for yourself…");
   await press(dialog, "Reserve");
   await eventually(() => home.call("reservation.list")).toMatchObject([
-    { agent: "owner", paths: ["contracts"] },
+    { agent: "owner", paths: ["contracts"], note: "Signing" },
   ]);
 });

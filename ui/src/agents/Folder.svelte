@@ -5,12 +5,12 @@
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import X from "@lucide/svelte/icons/x";
   import type { Access, MountKind, Protection } from "../bus/protocol.generated";
-  import { fileName } from "../city/agents";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Chooser from "../kit/Chooser.svelte";
   import Problem from "../kit/Problem.svelte";
   import { reveal } from "../kit/reveal";
+  import { fileName } from "../kit/words";
   import { Live } from "../live/live.svelte";
   import { recognised, warnings } from "./folders";
 

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { cannotWork } from "../city/agents";
   import Busy from "../kit/Busy.svelte";
   import { getMachine } from "../machine/machine.svelte";
   import RuntimeMend from "../machine/RuntimeMend.svelte";
+  import { cannotWork } from "../machine/words";
 
   /** What keeps a runtime from working, with the way to mend it. Nothing, if it can work. */
   const { runtime }: { runtime: string } = $props();

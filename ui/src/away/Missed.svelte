@@ -3,7 +3,9 @@
   import ChangeCard from "../changes/ChangeCard.svelte";
   import Avatar from "../city/Avatar.svelte";
   import { getCity } from "../city/city";
+  import { isChat } from "../city/conversations";
   import { STATUS } from "../committee/words";
+  import { hrefOfConversation } from "../conversation/address";
   import Pill from "../kit/Pill.svelte";
   import { clock, counted, plain } from "../kit/words";
   import { used } from "./words";
@@ -16,8 +18,9 @@
 
   const { answers, decisions, changes, failures } = $derived(away);
   const talk = (agent: Slug, conversation: ConversationId) =>
-    city.href("agent", agent) +
-    (conversation.startsWith("chat:") ? `&${new URLSearchParams({ conversation })}` : "");
+    isChat(conversation)
+      ? hrefOfConversation(city, agent, conversation)
+      : city.href("agent", agent);
 </script>
 
 {#snippet told(agent: Slug, deed: string, words: string, to: string)}

@@ -1,6 +1,7 @@
 <!-- It needs no open city, and shows nothing while none is archived. -->
 <script lang="ts">
   import type { City } from "../bus/protocol.generated";
+  import { NOBODY_COLOUR } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
   import Tile from "../kit/Tile.svelte";
@@ -29,7 +30,7 @@
     <ul class="plain stack">
       {#each archived.value as city (city.path)}
         <li class="card row">
-          <Tile name={city.name} colour="#77736a" size={32} />
+          <Tile name={city.name} colour={NOBODY_COLOUR} size={32} />
           <span class="label grow clip">{city.name}</span>
           <button
             class="button"

@@ -1,13 +1,6 @@
-import type {
-  AgentStatus,
-  Kind,
-  Presence,
-  RuntimeStatus,
-  ToolKind,
-  Turn,
-} from "../bus/protocol.generated";
-import { clock, type Badge, type Option } from "../kit/words";
-import { EXTERNAL, likeliest } from "../machine/words";
+import type { AgentStatus, Kind, Presence, ToolKind, Turn } from "../bus/protocol.generated";
+import { clock, fileName, type Badge, type Option } from "../kit/words";
+import { EXTERNAL } from "../machine/words";
 import { SEAT } from "./city";
 
 export const KINDS: Option<Kind>[] = [
@@ -58,22 +51,14 @@ export function heldUp({ presence, limitedUntil }: AgentStatus): string | undefi
     return `at its provider’s limit until ${clock(limitedUntil)}`;
 }
 
-export const cannotWork = ({ readiness }: RuntimeStatus) =>
-  readiness !== "ready" && readiness !== "unchecked";
-
-/** The chair's runtime if it works, else the likeliest, else one that can be installed here. */
-export function runtimeToOffer(runtimes: RuntimeStatus[], ofChair?: string): string {
-  const chair = runtimes.find(({ runtime }) => runtime === ofChair);
-  if (chair && !cannotWork(chair)) return chair.runtime;
-  const likely = likeliest(runtimes);
-  return likely === EXTERNAL ? ((chair ?? runtimes[0])?.runtime ?? likely) : likely;
-}
-
 /** What the owner calls the folder that an agent knows as `mount`. */
 export function folderName(agent: AgentStatus | undefined, mount: string): string {
   return fileName(agent?.mounts.find(({ name }) => name === mount)?.target ?? mount);
 }
 
-export function fileName(path: string): string {
-  return path.split(/[\\/]/).findLast((part) => part) ?? path;
+/** The chair may cite what an agent found, so a file need not be in its author's folders. */
+export function holderOf(reference: string, author: AgentStatus, everyone: AgentStatus[]) {
+  const mount = reference.split(/[/:]/)[0];
+  const holds = ({ mounts }: AgentStatus) => mounts.some(({ name }) => name === mount);
+  return ([author, ...everyone].find(holds) ?? author).slug;
 }

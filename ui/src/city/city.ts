@@ -23,7 +23,7 @@ export const OWNER = "owner";
 export const BLANK_ROLE = "blank";
 
 const AGENT_COLOURS = ["#3a6fd8", "#b8622c", "#b23f60", "#8655c4", "#5c8a2e", "#2589a8", "#9a7a14"];
-const NOBODY_COLOUR = "#77736a";
+export const NOBODY_COLOUR = "#77736a";
 
 export type Known = {
   overview: Overview;
@@ -64,6 +64,11 @@ export class OpenCity {
 
   get ownerChairs(): boolean {
     return this.overview.seat.runtime === EXTERNAL;
+  }
+
+  /** With no runtime in the seat, its duties are the owner's. */
+  fallsToOwner(actor: Actor): boolean {
+    return actor === OWNER || (actor === SEAT && this.ownerChairs);
   }
 
   call<C extends Command>(command: C, input: Input<C>): Promise<Reply<C>> {

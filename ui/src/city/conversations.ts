@@ -1,7 +1,7 @@
 import type { ConversationId, Deliberation } from "../bus/protocol.generated";
 
 export const MAIN = "chat:main";
-export const WITH_CHAIR = "chat:chair";
+const WITH_CHAIR = "chat:chair";
 
 export const isChat = (conversation: ConversationId) => conversation.startsWith("chat:");
 export const isWithOwner = (conversation: ConversationId) =>

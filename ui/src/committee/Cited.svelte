@@ -1,7 +1,8 @@
 <script lang="ts">
   import Check from "@lucide/svelte/icons/check";
   import type { Actor, Citation } from "../bus/protocol.generated";
-  import { getCity, OWNER, SEAT } from "../city/city";
+  import { holderOf } from "../city/agents";
+  import { getCity } from "../city/city";
   import Preview from "../documents/Preview.svelte";
   import Modal from "../kit/Modal.svelte";
   import { pieces } from "./citations";
@@ -15,15 +16,7 @@
   let previewing = $state(false);
   let opened = $state<string>();
   const shown = $derived(citations.find(({ reference }) => reference === opened));
-  // The chair may cite what a member found, so the file may be in the folders of either.
-  const holder = $derived.by(() => {
-    const mount = opened?.split(/[/:]/)[0];
-    const author = city.agent(by === OWNER ? SEAT : (by ?? SEAT));
-    const holders = [author, ...city.everyone].filter((it) =>
-      it?.mounts.some(({ name }) => name === mount),
-    );
-    return (holders[0] ?? author)?.slug;
-  });
+  const author = $derived((by && city.agent(by)) || city.overview.seat);
 </script>
 
 <!-- prettier-ignore -->
@@ -36,10 +29,13 @@
       >{:else}<span class="typed">{text}</span>{/if}{/each}</p>
 {#if shown?.found}
   <pre class="excerpt" dir="auto">{shown.excerpt}</pre>
-  {#if holder && !isLetter(shown.reference)}
+  {#if !isLetter(shown.reference)}
     <button class="small label" onclick={() => (previewing = true)}>Show it in the file</button>
     <Modal bind:open={previewing} title={shown.reference} wide>
-      <Preview agent={holder} reference={shown.reference} />
+      <Preview
+        agent={holderOf(shown.reference, author, city.everyone)}
+        reference={shown.reference}
+      />
     </Modal>
   {/if}
 {:else if shown}

@@ -5,7 +5,7 @@
   import Elapsed from "../kit/Elapsed.svelte";
   import Pill from "../kit/Pill.svelte";
   import { listed, moment } from "../kit/words";
-  import { DEED, fallsToOwner, STATUS } from "./words";
+  import { DEED, STATUS } from "./words";
 
   const { committee }: { committee: Summary } = $props();
   const city = getCity();
@@ -15,7 +15,7 @@
   const owing = $derived(
     committee.waiting
       .filter(({ step }) => step === duty?.step)
-      .map((one) => (fallsToOwner(one, city) ? "you" : city.nameOf(one.actor))),
+      .map((one) => (city.fallsToOwner(one.actor) ? "you" : city.nameOf(one.actor))),
   );
 </script>
 

@@ -4,11 +4,10 @@
   import { getCity } from "../city/city";
   import { belongsTo } from "../city/conversations";
   import Backlinks from "../handoffs/Backlinks.svelte";
-  import { Attempt } from "../kit/attempt.svelte";
   import { Follower } from "../kit/follower";
-  import { Answers, type Move } from "../kit/form";
   import Modal from "../kit/Modal.svelte";
   import MoveForm from "../kit/MoveForm.svelte";
+  import { Moving } from "../kit/moving.svelte";
   import Problem from "../kit/Problem.svelte";
   import Steps from "../kit/Steps.svelte";
   import PermissionCard from "../leave/PermissionCard.svelte";
@@ -22,10 +21,9 @@
   const { committee }: { committee: Deliberation } = $props();
   const city = getCity();
 
-  const moving = new Attempt();
+  const moving = new Moving();
   let readingAct = $state(false);
-  // It stays open if the committee moves on meanwhile, so that nothing vanishes in mid-sentence.
-  let form = $state.raw<Move>();
+  const { form } = $derived(moving);
 
   const over = $derived(isOver(committee.status));
   const moves = $derived(legalMoves(committee, city));
@@ -44,11 +42,6 @@
     if (over) follower.toStart();
   });
 
-  function choose(move: Move) {
-    if (move.questions.length > 0) form = move;
-    else void moving.run(() => move.send(new Answers({})));
-  }
-
   function changeChair() {
     const holder = committee.chair === "seat" ? "owner" : "seat";
     return city.call("committee.chair", { deliberationId: committee.id, holder });
@@ -66,7 +59,7 @@
     {#each moves.filter(({ key }) => key !== form?.key) as move (move.label + move.key)}
       <button
         class={["button", move.tone === "danger" ? "quiet" : move.tone]}
-        onclick={() => choose(move)}
+        onclick={() => moving.choose(move)}
       >
         {move.label}{move.questions.length > 0 ? "…" : ""}
       </button>
@@ -114,7 +107,7 @@
             <h2>{form.label}</h2>
             {#if form.about}<p class="muted">{form.about}</p>{/if}
           </div>
-          <MoveForm move={form} onclose={() => (form = undefined)} />
+          <MoveForm move={form} onclose={moving.close} />
         </section>
       {/key}
     {/if}

@@ -6,13 +6,13 @@
   import Stop from "../city/Stop.svelte";
   import Elapsed from "../kit/Elapsed.svelte";
   import Pill from "../kit/Pill.svelte";
-  import { DEED, fallsToOwner, LAPSE } from "./words";
+  import { DEED, LAPSE } from "./words";
 
   const { committee }: { committee: Deliberation } = $props();
   const city = getCity();
 
   const duties = $derived(
-    committee.waiting.toSorted((a, b) => +fallsToOwner(b, city) - +fallsToOwner(a, city)),
+    committee.waiting.toSorted((a, b) => +city.fallsToOwner(b.actor) - +city.fallsToOwner(a.actor)),
   );
 </script>
 
@@ -27,7 +27,7 @@
       <p>
         Waiting for
         <strong>
-          {fallsToOwner(duty, city) ? "you" : city.nameOf(duty.actor, committee.names)}
+          {city.fallsToOwner(duty.actor) ? "you" : city.nameOf(duty.actor, committee.names)}
         </strong>
         to {DEED[duty.step]}
         <span class="muted">

@@ -8,7 +8,7 @@ import { isOver } from "./words";
 
 const MAX_FAILED_VERIFICATIONS = 3;
 
-export function ownerPresides(committee: Deliberation, city: OpenCity): boolean {
+function ownerPresides(committee: Deliberation, city: OpenCity): boolean {
   return (
     committee.chair === OWNER ||
     city.ownerChairs ||

@@ -2,14 +2,12 @@ import type {
   Authority,
   Basis,
   Deliberation,
-  Duty,
   FloorStatus,
   Lapse,
   Stance,
   Status,
   Step,
 } from "../bus/protocol.generated";
-import { OWNER, SEAT, type OpenCity } from "../city/city";
 import type { Badge } from "../kit/words";
 
 export const STEPS = ["Brief", "Separate views", "Synthesis", "Floor", "Decision", "Verification"];
@@ -80,11 +78,6 @@ export const LAPSE: Record<Lapse, string> = {
 };
 
 export const isOver = (status: Status) => status === "closed" || status === "cancelled";
-
-/** With no runtime in the seat, its duties are the owner's. */
-export function fallsToOwner({ actor }: Duty, city: OpenCity): boolean {
-  return actor === OWNER || (actor === SEAT && city.ownerChairs);
-}
 
 /** How many of `STEPS` are behind it. */
 export function stepsDone(committee: Deliberation): number {

@@ -7,6 +7,7 @@
     ConversationId,
     QueuedMessage,
   } from "../bus/protocol.generated";
+  import { holderOf } from "../city/agents";
   import { getCity, SEAT } from "../city/city";
   import { isWithOwner } from "../city/conversations";
   import Export from "../documents/Export.svelte";
@@ -19,7 +20,7 @@
   import { here } from "../route";
   import { addressed } from "./address";
   import ChainCard from "./ChainCard.svelte";
-  import { citationPattern, holderOf } from "./cited";
+  import { citationPattern } from "./cited";
   import Composer from "./Composer.svelte";
   import { passages } from "./entries";
   import Message from "./Message.svelte";

@@ -1,6 +1,7 @@
 // Which conversation is open lives in the address, beside the place that `route.ts` keeps there.
 
-import type { ConversationId } from "../bus/protocol.generated";
+import type { ConversationId, Slug } from "../bus/protocol.generated";
+import type { OpenCity } from "../city/city";
 import { here, href } from "../route";
 
 export function addressed(): { conversation?: ConversationId; entry?: number } {
@@ -15,4 +16,16 @@ export function addressed(): { conversation?: ConversationId; entry?: number } {
 
 export function open(conversation: ConversationId) {
   location.hash = `${href(here())}&${new URLSearchParams({ conversation })}`;
+}
+
+/** The address of one of an agent's conversations, at its end or at an entry. */
+export function hrefOfConversation(
+  city: OpenCity,
+  agent: Slug,
+  conversation: ConversationId,
+  entry?: number,
+): string {
+  const spot = new URLSearchParams({ conversation });
+  if (entry) spot.set("entry", String(entry));
+  return `${city.href("agent", agent)}&${spot}`;
 }

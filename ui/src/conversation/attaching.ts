@@ -1,6 +1,7 @@
 import type { StagedAttachment } from "../bus/protocol.generated";
 import { Refusal } from "../bus/refusal";
 import type { OpenCity } from "../city/city";
+import { fileName } from "../kit/words";
 
 export const MOST_MEGABYTES = 50;
 export const MOST_FILES = 20;
@@ -11,7 +12,7 @@ const PIECE_BYTES = 512 * 1024;
 export type Source = string | File;
 
 export const nameOf = (source: Source) =>
-  typeof source === "string" ? (source.split(/[\\/]/).at(-1) ?? source) : source.name;
+  typeof source === "string" ? fileName(source) : source.name;
 
 export function size(bytes: number): string {
   return bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;

@@ -1,5 +1,3 @@
-import type { AgentStatus } from "../bus/protocol.generated";
-
 /** The mount in which an agent has the files that it was sent. */
 const ATTACHED = "attached(?:-\\d+)?";
 
@@ -20,11 +18,4 @@ export function citationPattern(mounts: string[]): string {
   const placed = `(?:${spaced}|${unspaced})?:(?:${PLACE})`;
   const alone = String.raw`/[^\s:]{0,300}\.\w{1,8}(?![\w/])`;
   return String.raw`(?<![\w/.-])${mount}(?:${placed}|${alone})`;
-}
-
-/** The chair may cite what an agent found, so a file need not be in its author's folders. */
-export function holderOf(reference: string, author: AgentStatus, everyone: AgentStatus[]) {
-  const mount = reference.split(/[/:]/)[0];
-  const holds = ({ mounts }: AgentStatus) => mounts.some(({ name }) => name === mount);
-  return ([author, ...everyone].find(holds) ?? author).slug;
 }

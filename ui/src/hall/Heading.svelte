@@ -1,9 +1,8 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
   import type { CityMap } from "../bus/protocol.generated";
-  import { fileName } from "../city/agents";
   import { getCity } from "../city/city";
-  import { counted } from "../kit/words";
+  import { counted, fileName } from "../kit/words";
 
   const { map, children }: { map?: CityMap; children: Snippet } = $props();
   const city = getCity();

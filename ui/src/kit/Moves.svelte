@@ -1,35 +1,32 @@
 <script lang="ts">
-  import { Answers, type Move } from "./form";
+  import type { Move } from "./form";
   import MoveForm from "./MoveForm.svelte";
-  import { Attempt } from "./attempt.svelte";
   import Modal from "./Modal.svelte";
+  import { Moving } from "./moving.svelte";
   import Problem from "./Problem.svelte";
 
   /** A button for each move. One that has questions opens them in a dialog. */
   const { moves }: { moves: Move[] } = $props();
 
-  const pressing = new Attempt();
-  // It is kept even if it stops being possible, so that the refusal can say why.
-  let opened = $state.raw<Move>();
-
-  function press(move: Move) {
-    if (move.questions.length > 0) opened = move;
-    else void pressing.run(() => move.send(new Answers({})));
-  }
-  const close = () => (opened = undefined);
+  const moving = new Moving();
+  const { form } = $derived(moving);
 </script>
 
 <div class="row wrap">
   {#each moves as move (move.key)}
-    <button class={["button", move.tone]} disabled={pressing.busy} onclick={() => press(move)}>
+    <button
+      class={["button", move.tone]}
+      disabled={moving.busy}
+      onclick={() => moving.choose(move)}
+    >
       {move.label}
     </button>
   {/each}
 </div>
-<Problem error={pressing.error} />
-{#if opened}
-  <Modal bind:open={() => true, close} title={opened.label}>
-    {#if opened.about}<p class="muted">{opened.about}</p>{/if}
-    <MoveForm move={opened} onclose={close} />
+<Problem error={moving.error} />
+{#if form}
+  <Modal bind:open={() => true, moving.close} title={form.label}>
+    {#if form.about}<p class="muted">{form.about}</p>{/if}
+    <MoveForm move={form} onclose={moving.close} />
   </Modal>
 {/if}

@@ -1,10 +1,14 @@
 <script lang="ts">
-  const { name, colour, size = 24 }: { name: string; colour: string; size?: number } = $props();
+  import { initial } from "./words";
 
-  const initial = $derived(new Intl.Segmenter().segment(name).containing(0)?.segment.toUpperCase());
+  const { name, colour, size = 24 }: { name: string; colour: string; size?: number } = $props();
 </script>
 
-<span aria-hidden="true" data-initial={initial} style:--colour={colour} style:--size="{size}px"
+<span
+  aria-hidden="true"
+  data-initial={initial(name)}
+  style:--colour={colour}
+  style:--size="{size}px"
 ></span>
 
 <style>

@@ -1,3 +1,5 @@
+import { lazy } from "./lazy";
+
 export type Tone = "plain" | "accent" | "good" | "warn" | "bad";
 export type Badge = { text: string; tone: Tone };
 export type Option<T extends string = string> = {
@@ -7,13 +9,18 @@ export type Option<T extends string = string> = {
   disabled?: boolean;
 };
 
-const LIST = new Intl.ListFormat("en-GB");
-const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const LIST = lazy(() => new Intl.ListFormat("en-GB"));
+const MOMENT = lazy(
+  () => new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" }),
+);
+const CLOCK = lazy(() => new Intl.DateTimeFormat(undefined, { timeStyle: "short" }));
+const LETTERS = lazy(() => new Intl.Segmenter());
 
-export const listed = (items: string[]) => LIST.format(items);
-export const moment = (time: string) => MOMENT.format(new Date(time));
+export const listed = (items: string[]) => LIST().format(items);
+export const moment = (time: string) => MOMENT().format(new Date(time));
 export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const initial = (name: string) =>
+  LETTERS().segment(name).containing(0)?.segment.toUpperCase();
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** For an excerpt that is cut from Markdown, whose marks are noise in one line. */
@@ -22,7 +29,7 @@ export const plain = (text: string) => text.replace(/\*\*|`/g, "").replace(/\|[-
 /** The time of day, with its date unless that is today's. */
 export function clock(time: string): string {
   const date = new Date(time);
-  return (date.toDateString() === new Date().toDateString() ? CLOCK : MOMENT).format(date);
+  return (date.toDateString() === new Date().toDateString() ? CLOCK : MOMENT)().format(date);
 }
 
 export function duration(milliseconds: number): string {
@@ -32,4 +39,8 @@ export function duration(milliseconds: number): string {
   if (minutes < 60) return `${minutes} min`;
   const hours = Math.floor(minutes / 60);
   return hours < 48 ? `${hours} h ${minutes % 60} min` : `${Math.floor(hours / 24)} days`;
+}
+
+export function fileName(path: string): string {
+  return path.split(/[\\/]/).findLast((part) => part) ?? path;
 }

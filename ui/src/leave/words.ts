@@ -22,7 +22,7 @@ export const GRANTS: Option<Grant["type"]>[] = [
   { value: "server", label: "An MCP server", hint: "Tools of your own. They run in its cage." },
 ];
 
-export const isCaged = (leave: Leave, cage: CageStatus) => leave.caged && cage.kind !== "none";
+const isCaged = (leave: Leave, cage: CageStatus) => leave.caged && cage.kind !== "none";
 
 export function approvalsOf(leave: Leave, cage: CageStatus): Approvals {
   return leave.approvals ?? (isCaged(leave, cage) ? "free" : "ask");

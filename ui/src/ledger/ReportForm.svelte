@@ -3,6 +3,7 @@
   import { getCity } from "../city/city";
   import { host } from "../host";
   import { Attempt } from "../kit/attempt.svelte";
+  import { base64Of } from "../kit/base64";
   import Choices from "../kit/Choices.svelte";
   import Problem from "../kit/Problem.svelte";
   import type { Option } from "../kit/words";
@@ -25,10 +26,9 @@
   async function save() {
     const wanted = { format, redact: readers === "anyone" };
     const { text } = await city.call("ledger.report", wanted);
-    const bytes = Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte));
     savedAt = await host.saveAs({
       name: `${wanted.redact ? "city" : city.overview.city.slug}-report.${format}`,
-      base64: btoa(bytes.join("")),
+      base64: base64Of(text),
       write: (to) => city.call("ledger.report", { ...wanted, to }),
     });
   }

@@ -5,8 +5,8 @@
   import Backlinks from "../handoffs/Backlinks.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { spotlight } from "../kit/spotlight";
   import { moment } from "../kit/words";
-  import { spotlight } from "../routing/spotlight";
 
   /** What a lesson's card and a guardrail's have in common. */
   type Props = {

@@ -60,7 +60,18 @@ export function whoPays({ account }: RuntimeStatus): string {
 }
 
 /** The runtime to offer first: one that may work, or else one that is at least installed. */
-export function likeliest(runtimes: RuntimeStatus[]): Runtime {
+function likeliest(runtimes: RuntimeStatus[]): Runtime {
   const hopeful = runtimes.find(({ readiness }) => ["ready", "unchecked"].includes(readiness));
   return (hopeful ?? runtimes.find(({ path }) => path))?.runtime ?? EXTERNAL;
+}
+
+export const cannotWork = ({ readiness }: RuntimeStatus) =>
+  readiness !== "ready" && readiness !== "unchecked";
+
+/** The chair's runtime if it works, else the likeliest, else one that can be installed here. */
+export function runtimeToOffer(runtimes: RuntimeStatus[], ofChair?: string): string {
+  const chair = runtimes.find(({ runtime }) => runtime === ofChair);
+  if (chair && !cannotWork(chair)) return chair.runtime;
+  const likely = likeliest(runtimes);
+  return likely === EXTERNAL ? ((chair ?? runtimes[0])?.runtime ?? likely) : likely;
 }

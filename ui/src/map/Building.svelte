@@ -1,7 +1,7 @@
 <svelte:options namespace="svg" />
 
 <script lang="ts">
-  import { fileName } from "../city/agents";
+  import { fileName } from "../kit/words";
   import Faces from "./Faces.svelte";
   import { FLAT, project, translate } from "./iso";
   import { onGround } from "./layout";

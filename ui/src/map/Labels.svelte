@@ -15,7 +15,8 @@
   const AROUND = 35;
   const WIDEST_NAME = 136;
 
-  const ruler = document.createElement("canvas").getContext("2d");
+  // Without the hint, WebKit sets up the graphics card for a canvas that is never drawn on.
+  const ruler = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
   const watchFonts = createSubscriber((update) => on(document.fonts, "loadingdone", update));
 
   function width(text: string, weight: number): number {

@@ -6,7 +6,7 @@
   import Elapsed from "../kit/Elapsed.svelte";
   import Moves from "../kit/Moves.svelte";
   import { chairing, voicing } from "./moves";
-  import { askedFor, awaited, isOwners, tallied } from "./words";
+  import { askedFor, awaited, tallied } from "./words";
 
   const { motion }: { motion: Motion } = $props();
   const city = getCity();
@@ -23,7 +23,7 @@
       <div class="row">
         {#if turn}<span class="pulse"></span>{/if}
         <p>
-          Waiting for <strong>{isOwners(city, asked) ? "you" : city.nameOf(asked)}</strong>
+          Waiting for <strong>{city.fallsToOwner(asked) ? "you" : city.nameOf(asked)}</strong>
           to {motion.voting ? "vote" : "speak"}{role.isAgent ? "" : ` as ${role.name}`}
           <span class="muted">
             {why ? `· ${why}` : ""} · <Elapsed since={motion.waitingSince} />

@@ -4,7 +4,7 @@ import type { Ballot, Motion, MotionDefaults, SpeechStance } from "../bus/protoc
 import type { OpenCity } from "../city/city";
 import type { Answers, Move, Question } from "../kit/form";
 import type { Option } from "../kit/words";
-import { awaited, isOwners } from "./words";
+import { awaited } from "./words";
 
 const ROUNDS: Option[] = ["Once", "Twice", "Three times", "Four times"].map((label, index) => ({
   value: String(index + 1),
@@ -118,7 +118,7 @@ export const settingDefaults = (city: OpenCity, defaults: MotionDefaults): Move 
 /** Speaking and voting, for each role that is the owner's, or that nobody has taken. */
 export function voicing(city: OpenCity, motion: Motion): Move[] {
   const motionId = motion.id;
-  const mine = motion.participants.filter(({ voice }) => !voice || isOwners(city, voice));
+  const mine = motion.participants.filter(({ voice }) => !voice || city.fallsToOwner(voice));
   const due = awaited(motion).map(({ role }) => role);
   const ready = mine.filter(({ role }) => motion.voting || due.includes(role));
   return ready.map(({ role, name }): Move => {

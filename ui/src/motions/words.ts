@@ -7,7 +7,6 @@ import type {
   MotionTally,
   SpeechStance,
 } from "../bus/protocol.generated";
-import { type OpenCity, OWNER, SEAT } from "../city/city";
 import type { Badge } from "../kit/words";
 
 export const STATUS: Record<MotionStatus, Badge> = {
@@ -41,6 +40,3 @@ export const awaited = (motion: Motion): MotionRole[] =>
 
 /** A role that nobody has taken falls to the raiser. */
 export const askedFor = (motion: Motion, role: MotionRole): Actor => role.voice ?? motion.raisedBy;
-
-export const isOwners = (city: OpenCity, actor: Actor) =>
-  actor === OWNER || (actor === SEAT && city.ownerChairs);

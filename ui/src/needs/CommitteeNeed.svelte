@@ -2,30 +2,24 @@
   import type { Summary } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { liveCommittee } from "../committee/committee";
-  import { Answers, type Move } from "../kit/form";
   import MoveForm from "../kit/MoveForm.svelte";
   import { legalMoves } from "../committee/moves";
   import Record from "../committee/Record.svelte";
   import Waiting from "../committee/Waiting.svelte";
-  import { Attempt } from "../kit/attempt.svelte";
   import Modal from "../kit/Modal.svelte";
+  import { Moving } from "../kit/moving.svelte";
   import Problem from "../kit/Problem.svelte";
 
   const { committee }: { committee: Summary } = $props();
   const city = getCity();
   const record = liveCommittee(city, () => committee.id);
-  const moving = new Attempt();
-  let form = $state.raw<Move>();
+  const moving = new Moving();
+  const { form } = $derived(moving);
 
   // The rarer moves are on the committee's own page.
   const moves = $derived(
     record.value ? legalMoves(record.value, city).filter(({ tone }) => tone !== "danger") : [],
   );
-
-  function choose(move: Move) {
-    if (move.questions.length > 0) form = move;
-    else void moving.run(() => move.send(new Answers({})));
-  }
 </script>
 
 <section class="card warn stack" aria-label={committee.question}>
@@ -34,7 +28,7 @@
   <Problem error={moving.error ?? record.error} />
   <fieldset class="row wrap" disabled={moving.busy}>
     {#each moves as move (move.label + move.key)}
-      <button class={["button", move.tone]} onclick={() => choose(move)}>
+      <button class={["button", move.tone]} onclick={() => moving.choose(move)}>
         {move.label}{move.questions.length > 0 ? "…" : ""}
       </button>
     {/each}
@@ -42,14 +36,14 @@
   </fieldset>
 </section>
 
-<Modal bind:open={() => !!form, () => (form = undefined)} title={form?.label ?? ""} wide>
+<Modal bind:open={() => !!form, moving.close} title={form?.label ?? ""} wide>
   {#if form && record.value}
     <details>
       <summary class="muted">What has been said</summary>
       <div class="stack"><Record committee={record.value} /></div>
     </details>
     {#if form.about}<p class="muted">{form.about}</p>{/if}
-    <MoveForm move={form} onclose={() => (form = undefined)} />
+    <MoveForm move={form} onclose={moving.close} />
   {/if}
 </Modal>
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import CircleCheck from "@lucide/svelte/icons/circle-check";
-  import { getCity } from "../city/city";
+  import { getCity, NOBODY_COLOUR } from "../city/city";
   import CityIcon from "../door/CityIcon.svelte";
   import Empty from "../kit/Empty.svelte";
   import Problem from "../kit/Problem.svelte";
@@ -39,7 +39,7 @@
       {:else if id && answered(id)}
         <InCity {id} children={cards} />
       {:else}
-        {@render cards("#77736a")}
+        {@render cards(NOBODY_COLOUR)}
       {/if}
     {:else}
       {#if inbox.value}

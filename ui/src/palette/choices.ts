@@ -20,6 +20,7 @@ import type { City, Highlight, SearchResults } from "../bus/protocol.generated";
 import type { OpenCity } from "../city/city";
 import { ASSEMBLY, WORK } from "../city/wings";
 import { STATUS } from "../committee/words";
+import { hrefOfConversation } from "../conversation/address";
 import { clock } from "../kit/words";
 import { go, type View } from "../route";
 import { watchDemo } from "../welcome/demo";
@@ -128,10 +129,7 @@ function records(city: OpenCity, { decisions, messages }: SearchResults): Group[
         look: MessageCircle,
         aside: clock(at),
         excerpt,
-        run() {
-          const spot = new URLSearchParams({ conversation, entry: String(entry) });
-          location.hash = `${city.href("agent", agent)}&${spot}`;
-        },
+        run: () => (location.hash = hrefOfConversation(city, agent, conversation, entry)),
       })),
     },
   ];

@@ -7,8 +7,8 @@
   import Empty from "../kit/Empty.svelte";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { spotlight } from "../kit/spotlight";
   import { clock } from "../kit/words";
-  import { spotlight } from "../routing/spotlight";
   import ReserveForm from "./ReserveForm.svelte";
 
   const { id }: { id?: string } = $props();

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import { Draft } from "../kit/draft.svelte";
   import Field from "../kit/Field.svelte";
   import Problem from "../kit/Problem.svelte";
 
@@ -13,14 +14,18 @@
   const folders = [...new Map(mounts.map(({ target, name }) => [target, name]))];
 
   let folder = $state(folders[0]?.[0]);
-  let within = $state("");
-  let note = $state("");
+  const draft = new Draft(`${city.id}:reservation`, { within: "", note: "" });
   let ttlMinutes = $state(SPANS["A day"]);
 
   function save(event: SubmitEvent) {
     event.preventDefault();
+    const { within, note } = draft.value;
     const paths = [`${folder}/${within}`];
-    void saving.run(() => city.call("reservation.add", { paths, note, ttlMinutes }).then(ondone));
+    void saving.run(async () => {
+      await city.call("reservation.add", { paths, note, ttlMinutes });
+      draft.clear();
+      ondone();
+    });
   }
 </script>
 
@@ -48,10 +53,10 @@
       </Field>
     </div>
     <Field label="A file or folder inside it" hint="Leave this empty for all of it." optional>
-      {#snippet children(control)}<input {...control} bind:value={within} />{/snippet}
+      {#snippet children(control)}<input {...control} bind:value={draft.value.within} />{/snippet}
     </Field>
     <Field label="What for" optional>
-      {#snippet children(control)}<input {...control} bind:value={note} />{/snippet}
+      {#snippet children(control)}<input {...control} bind:value={draft.value.note} />{/snippet}
     </Field>
     <Problem error={saving.error} />
     <button class="button primary" disabled={saving.busy}>Reserve</button>

@@ -2,6 +2,7 @@
   import { getCity } from "../city/city";
   import { host } from "../host";
   import { Attempt } from "../kit/attempt.svelte";
+  import { base64Of } from "../kit/base64";
   import Copyable from "../kit/Copyable.svelte";
   import Problem from "../kit/Problem.svelte";
 
@@ -16,7 +17,7 @@
   async function save(file: string) {
     savedAt = await host.saveAs({
       name: `${city.overview.city.slug}.invitation.json`,
-      base64: btoa(String.fromCharCode(...new TextEncoder().encode(file))),
+      base64: base64Of(file),
       write: (to) => city.call("road.invite", { to }),
     });
   }

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Plus from "@lucide/svelte/icons/plus";
   import Signpost from "@lucide/svelte/icons/signpost";
-  import type { LetterId, Road } from "../bus/protocol.generated";
+  import type { LetterId, ListLetters, Road } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import Empty from "../kit/Empty.svelte";
   import Modal from "../kit/Modal.svelte";
@@ -9,11 +9,14 @@
   import AddRoad from "./AddRoad.svelte";
   import Letters from "./Letters.svelte";
   import RoadCard from "./RoadCard.svelte";
-  import { lastHeard } from "./words";
+  import { farEnd, lastHeard } from "./words";
 
   /** The address of the road that is open. */
   const { id }: { id?: string } = $props();
   const city = getCity();
+
+  const LATEST = 40;
+  let readsAll = false;
 
   const roads = city.live(
     () => city.call("road.list", {}),
@@ -24,22 +27,29 @@
 
   const all = $derived(roads.value ?? []);
   const former = $derived(
-    past.value?.filter((address) => !all.some((road) => road.address === address)) ?? [],
+    past.value?.addresses.filter((address) => !all.some((road) => road.address === address)) ?? [],
   );
   const addresses = $derived([...all.map(({ address }) => address), ...former]);
   const open = $derived(addresses.find((address) => address === id) ?? addresses[0]);
   const road = $derived(all.find(({ address }) => address === open));
 
-  /** A road that was disconnected is known only by its letters, however long ago they were. */
+  /** A road that was disconnected is known only by its letters. All are read only if asked. */
   async function correspondents() {
-    const found: string[] = [];
+    const read = (input: ListLetters) => city.call("letter.list", input);
+    const found = id ? (await read({ address: id, limit: 1 })).map(farEnd) : [];
     let before: LetterId | undefined;
     do {
-      const letters = await city.call("letter.list", { before, limit: 1000 });
-      found.push(...letters.map(({ incoming, from, to }) => (incoming ? from : to)));
+      const letters = await read({ before, limit: readsAll ? 1000 : LATEST });
+      found.push(...letters.map(farEnd));
       before = letters[0]?.id;
-    } while (before);
-    return [...new Set(found)];
+    } while (before && readsAll);
+    const more = before !== undefined && (await read({ before, limit: 1 })).length > 0;
+    return { addresses: [...new Set(found)].sort(), more };
+  }
+
+  function lookFurther() {
+    readsAll = true;
+    past.refresh();
   }
 
   function added({ address }: Road) {
@@ -67,6 +77,7 @@
       {#if open}{@render add(false)}{/if}
     </header>
     <Problem error={roads.error} retry={roads.refresh} />
+    <Problem error={past.error} retry={past.refresh} />
 
     {#if roads.value && open}
       <div class="roads">
@@ -94,6 +105,9 @@
               <span class="muted small">Disconnected</span>
             </a>
           {/each}
+          {#if past.value?.more}
+            <button class="button quiet small" onclick={lookFurther}>Look for older roads</button>
+          {/if}
         </nav>
         {#key open}
           <div class="stack loose">

@@ -30,6 +30,9 @@ export function writer({ incoming, author }: Letter): string {
   return author === "owner" ? "You" : "Your chair";
 }
 
+/** The address of the other city. */
+export const farEnd = ({ incoming, from, to }: Letter) => (incoming ? from : to);
+
 export const lastHeard = ({ lastHeard }: Road) =>
   lastHeard ? `Last heard ${clock(lastHeard)}` : "Not heard from yet";
 

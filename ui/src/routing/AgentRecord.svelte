@@ -3,7 +3,7 @@
   import Avatar from "../city/Avatar.svelte";
   import { getCity } from "../city/city";
   import Modal from "../kit/Modal.svelte";
-  import { spotlight } from "./spotlight";
+  import { spotlight } from "../kit/spotlight";
   import { capitalised, counted } from "../kit/words";
   import CardForm from "./CardForm.svelte";
   import ResultsChart from "./ResultsChart.svelte";

@@ -4,6 +4,7 @@
   import type { CapabilityCard } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import { Draft } from "../kit/draft.svelte";
   import Field from "../kit/Field.svelte";
   import SaveBar from "../kit/SaveBar.svelte";
   import { asTag, COSTS, RATINGS } from "./words";
@@ -18,19 +19,20 @@
     () => false,
   );
   const reasons = new Map(Object.entries(before.evidence));
-  let rows = $state(
-    Object.entries(before.tags).map(([tag, rating]) => ({
+  const wasAway = before.statedAvailability === "away";
+  const draft = new Draft(`${city.id}:card:${before.agent}`, {
+    rows: Object.entries(before.tags).map(([tag, rating]) => ({
       tag,
       rating,
       why: reasons.get(tag) ?? "",
     })),
-  );
-  let cost = $state(before.cost);
-  const wasAway = before.statedAvailability === "away";
-  let away = $state(wasAway);
-  let vendor = $state(before.statedVendor ?? "");
-  let languages = $state(before.languages.join(", "));
-  let standingInstructions = $state(before.standingInstructions);
+    cost: before.cost,
+    away: wasAway,
+    vendor: before.statedVendor ?? "",
+    languages: before.languages.join(", "),
+    standingInstructions: before.standingInstructions,
+  });
+  const { rows } = $derived(draft.value);
   let list = $state<HTMLElement>();
 
   async function add() {
@@ -41,6 +43,7 @@
 
   function save(event: SubmitEvent) {
     event.preventDefault();
+    const { cost, away, vendor, languages, standingInstructions } = draft.value;
     const named = rows.filter(({ tag }) => asTag(tag));
     void saving.run(async () => {
       await city.call("card.set", {
@@ -56,6 +59,7 @@
         vendor,
         standingInstructions,
       });
+      draft.clear();
       ondone();
     });
   }
@@ -90,7 +94,7 @@
             type="button"
             class="button quiet"
             aria-label="Remove {name}"
-            onclick={() => (rows = rows.filter((it) => it !== row))}
+            onclick={() => rows.splice(index, 1)}
           >
             <X size={16} />
           </button>
@@ -103,7 +107,7 @@
   <div class="columns">
     <Field label="Cost" hint="Beside your other agents. A task can set a limit.">
       {#snippet children(control)}
-        <select {...control} bind:value={cost}>
+        <select {...control} bind:value={draft.value.cost}>
           {#each COSTS as { value, label } (value)}<option {value}>{label}</option>{/each}
         </select>
       {/snippet}
@@ -113,21 +117,24 @@
         <input
           {...control}
           placeholder={before.statedVendor ? "" : before.vendor}
-          bind:value={vendor}
+          bind:value={draft.value.vendor}
         />
       {/snippet}
     </Field>
     <Field label="Languages" hint="Put commas between them." optional>
-      {#snippet children(control)}<input {...control} bind:value={languages} />{/snippet}
+      {#snippet children(control)}<input
+          {...control}
+          bind:value={draft.value.languages}
+        />{/snippet}
     </Field>
   </div>
   <Field label="What it is told with every task" optional>
     {#snippet children(control)}
-      <textarea {...control} rows="2" bind:value={standingInstructions}></textarea>
+      <textarea {...control} rows="2" bind:value={draft.value.standingInstructions}></textarea>
     {/snippet}
   </Field>
   <label class="row">
-    <input type="checkbox" bind:checked={away} /> Away: choose others for now
+    <input type="checkbox" bind:checked={draft.value.away} /> Away: choose others for now
   </label>
   <details>
     <summary class="muted small">The card’s fingerprint</summary>

@@ -4,10 +4,9 @@
   import { getCity, OWNER } from "../city/city";
   import Stop from "../city/Stop.svelte";
   import { LAPSE } from "../committee/words";
-  import { Attempt } from "../kit/attempt.svelte";
   import Elapsed from "../kit/Elapsed.svelte";
-  import { Answers, type Move } from "../kit/form";
   import MoveForm from "../kit/MoveForm.svelte";
+  import { Moving } from "../kit/moving.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
   import PermissionCard from "../leave/PermissionCard.svelte";
@@ -17,10 +16,9 @@
   const { task }: { task: Task } = $props();
   const city = getCity();
 
-  const moving = new Attempt();
+  const moving = new Moving();
   let showingMore = $state(false);
-  // It stays open if the task moves on meanwhile, so that nothing vanishes in mid-sentence.
-  let form = $state.raw<Move>();
+  const { form } = $derived(moving);
 
   const { waiting } = $derived(task);
   const { now, more } = $derived(legalMoves(task, city));
@@ -30,11 +28,6 @@
   const permissions = $derived(
     city.overview.permissions.filter((it) => it.conversation === conversation),
   );
-
-  function choose(move: Move) {
-    if (move.questions.length > 0) form = move;
-    else void moving.run(() => move.send(new Answers({})));
-  }
 
   function focusFirst(panel: HTMLElement) {
     panel.querySelector<HTMLElement>("input, select, textarea")?.focus({ preventScroll: true });
@@ -96,13 +89,13 @@
           <h2>{form.label}</h2>
           {#if form.about}<p class="muted typed">{form.about}</p>{/if}
         </div>
-        <MoveForm move={form} onclose={() => (form = undefined)} />
+        <MoveForm move={form} onclose={moving.close} />
       </div>
     {/key}
   {:else if now.length > 0 || (showingMore && more.length > 0)}
     <fieldset class="row wrap" aria-label="Your moves" disabled={moving.busy}>
       {#each showingMore ? [...now, ...more] : now as move (move.key)}
-        <button class={["button", move.tone]} onclick={() => choose(move)}>
+        <button class={["button", move.tone]} onclick={() => moving.choose(move)}>
           {move.label}{move.questions.length > 0 ? "…" : ""}
         </button>
       {/each}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Task } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
+  import { hrefOfConversation } from "../conversation/address";
   import Pill from "../kit/Pill.svelte";
   import { capitalised, listed, moment } from "../kit/words";
   import { standing } from "./words";
@@ -40,7 +41,7 @@
     <dt>Agent</dt>
     <dd>
       {#if city.agent(task.owner)}
-        <a href="{city.href('agent', task.owner)}&conversation=task:{task.id}">
+        <a href={hrefOfConversation(city, task.owner, `task:${task.id}`)}>
           {city.nameOf(task.owner)}
         </a>
       {:else}

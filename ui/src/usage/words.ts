@@ -1,4 +1,5 @@
 import type { BudgetStatus, DaySpend, Spend } from "../bus/protocol.generated";
+import { lazy } from "../kit/lazy";
 
 export const MEASURES = ["turns", "tokens", "cost"] as const;
 export type Measure = (typeof MEASURES)[number];
@@ -9,14 +10,18 @@ export const NAMES: Record<Measure, string> = {
   cost: "Estimated cost",
 };
 
-const WHOLE = new Intl.NumberFormat("en-US");
-const ROUGH = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
-const DOLLARS = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
-const DAY = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", timeZone: "UTC" });
+const WHOLE = lazy(() => new Intl.NumberFormat("en-US"));
+const ROUGH = lazy(
+  () => new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 }),
+);
+const DOLLARS = lazy(() => new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" }));
+const DAY = lazy(
+  () => new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", timeZone: "UTC" }),
+);
 
 export function amount(measure: Measure, value: number): string {
-  if (measure === "cost") return value > 0 && value < 0.005 ? "<$0.01" : DOLLARS.format(value);
-  return (measure === "tokens" ? ROUGH : WHOLE).format(value);
+  if (measure === "cost") return value > 0 && value < 0.005 ? "<$0.01" : DOLLARS().format(value);
+  return (measure === "tokens" ? ROUGH : WHOLE)().format(value);
 }
 
 /** The turns whose runtime did not report this measure. */
@@ -53,7 +58,7 @@ export function isExtended(budget: BudgetStatus): boolean {
 }
 
 export const percent = (used: number) => `${Math.min(100, Math.floor(used * 100 + 1e-6))}%`;
-export const dayName = (day: string) => DAY.format(new Date(day));
+export const dayName = (day: string) => DAY().format(new Date(day));
 
 /** Each of the last `count` days, oldest first, with its use if it had any. */
 export function calendar(used: DaySpend[], count: number, now: Date) {

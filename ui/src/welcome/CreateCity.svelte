@@ -2,7 +2,6 @@
   import RoleSelect from "../agents/RoleSelect.svelte";
   import RuntimeChoices from "../agents/RuntimeChoices.svelte";
   import type { Catalogue } from "../bus/protocol.generated";
-  import { runtimeToOffer } from "../city/agents";
   import { BLANK_ROLE } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
@@ -11,6 +10,7 @@
   import Steps from "../kit/Steps.svelte";
   import { bus } from "../live/core.svelte";
   import { getMachine } from "../machine/machine.svelte";
+  import { runtimeToOffer } from "../machine/words";
   import { go } from "../route";
   import { STAGES, TEAM } from "./first-run";
 

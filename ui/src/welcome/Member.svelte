@@ -1,10 +1,9 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
   import type { AgentStatus } from "../bus/protocol.generated";
-  import { fileName } from "../city/agents";
   import Avatar from "../city/Avatar.svelte";
   import { getCity, SEAT } from "../city/city";
-  import { listed } from "../kit/words";
+  import { fileName, listed } from "../kit/words";
 
   const { agent, children }: { agent: AgentStatus; children?: Snippet } = $props();
   const city = getCity();

@@ -1,11 +1,11 @@
 <script lang="ts">
   import RuntimeHitch from "../agents/RuntimeHitch.svelte";
-  import { cannotWork } from "../city/agents";
   import { getCity } from "../city/city";
   import ShortcutOffer from "../door/ShortcutOffer.svelte";
   import Stage from "../kit/Stage.svelte";
   import Steps from "../kit/Steps.svelte";
   import { getMachine } from "../machine/machine.svelte";
+  import { cannotWork } from "../machine/words";
   import { STAGES, TEAM } from "./first-run";
   import Member from "./Member.svelte";
 

@@ -2,10 +2,9 @@
   import GitBranch from "@lucide/svelte/icons/git-branch";
   import type { BranchChanges, Task, Worktree } from "../bus/protocol.generated";
   import { KINDS } from "../changes/words";
-  import { fileName } from "../city/agents";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
-  import { counted } from "../kit/words";
+  import { counted, fileName } from "../kit/words";
   import Decide from "./Decide.svelte";
   import Patch from "./Patch.svelte";
   import { badgeOf } from "./words";

@@ -2,11 +2,11 @@
   import FolderGit from "@lucide/svelte/icons/folder-git-2";
   import { untrack } from "svelte";
   import type { Repository } from "../bus/protocol.generated";
-  import { fileName } from "../city/agents";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { fileName } from "../kit/words";
 
   const { repository }: { repository: Repository } = $props();
   const city = getCity();

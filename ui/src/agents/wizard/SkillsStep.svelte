@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { fileName } from "../../city/agents";
   import Item from "../../kit/Item.svelte";
+  import { fileName } from "../../kit/words";
   import SkillPicker from "../../skills/SkillPicker.svelte";
   import type { NewAgent } from "./new-agent.svelte";
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Starter } from "../../bus/protocol.generated";
-  import { getCity } from "../../city/city";
+  import { getCity, NOBODY_COLOUR } from "../../city/city";
   import Tile from "../../kit/Tile.svelte";
 
   type Props = { starter: Starter; primary?: boolean; disabled?: boolean; onchoose: () => void };
@@ -9,7 +9,7 @@
 </script>
 
 <li class="card row">
-  <Tile name={starter.name} colour="#77736a" size={36} />
+  <Tile name={starter.name} colour={NOBODY_COLOUR} size={36} />
   <div class="grow">
     <p class="label">{starter.name}</p>
     <p class="muted small">{city.roleName(starter.role)}. Give it {starter.folders}.</p>

@@ -1,10 +1,10 @@
 import { SvelteMap } from "svelte/reactivity";
 import type { Kind, MountKind, Protection, Starter } from "../../bus/protocol.generated";
 import { Refusal } from "../../bus/refusal";
-import { runtimeToOffer } from "../../city/agents";
 import { BLANK_ROLE, type OpenCity } from "../../city/city";
 import { KeptDraft } from "../../kit/kept.svelte";
 import type { Machine } from "../../machine/machine.svelte";
+import { runtimeToOffer } from "../../machine/words";
 import type { Granted } from "../folders";
 
 export const STEPS = ["Name", "Kind of work", "Role", "Folders", "Runtime", "Skills"] as const;
