@@ -16,18 +16,22 @@ use crate::town::{Town, text};
 const LITTER: &str = "trap '' HUP INT TERM; sleep 601 & (sleep 602 &); \
                       setsid sleep 603 & setsid sh -c 'sleep 604 &'; exec \"$@\"";
 
-/// The command lines of all but this test, the namespace's first process and the core.
-pub fn others() -> Vec<String> {
+/// The command lines of all but this test and the namespace's first process.
+pub fn processes() -> Vec<String> {
     let list = Command::new("ps").args(["-A", "-ww", "-o", "pid=,stat=,args="]).output().unwrap();
     let list = String::from_utf8_lossy(&list.stdout);
     let other = |line: &str| {
         let words: Vec<_> = line.split_whitespace().collect();
         let id: u32 = words[0].parse().unwrap();
         let expected = [1, process::id()].contains(&id) || words[2] == "ps";
-        let is_core = words.last() == Some(&"serve");
-        (!expected && !is_core && !words[1].starts_with('Z')).then(|| words[2..].join(" "))
+        (!expected && !words[1].starts_with('Z')).then(|| words[2..].join(" "))
     };
     list.lines().filter_map(other).collect()
+}
+
+/// All but the core.
+fn others() -> Vec<String> {
+    processes().into_iter().filter(|line| !line.ends_with(" serve")).collect()
 }
 
 /// A town whose agent `ana` is in the middle of a turn, and has started all of [`LITTER`].

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::{
-    orphans::others,
+    orphans::processes,
     town::{Town, fields, items, text},
 };
 
@@ -150,7 +150,7 @@ fn weather(kills: u32) {
         assert_eq!(town.call_with(city, "city.verify", json!({})).unwrap()["faults"], json!([]));
     }
     town.sandbox.json(["core", "stop"]);
-    wait_for("every process to end", || others().is_empty().then_some(()));
+    wait_for("every process to end", || processes().is_empty().then_some(()));
 }
 
 #[test]

@@ -37,14 +37,6 @@ pub struct Program {
 }
 
 impl Program {
-    /// The same, as the rest of the command line of `starter`, whose first argument is `word`.
-    #[cfg(target_os = "linux")]
-    pub(crate) fn under(&self, starter: &Path, word: &str) -> Self {
-        let mut args = vec![word.to_owned(), self.path.display().to_string()];
-        args.extend(self.args.iter().cloned());
-        Self { path: starter.to_owned(), args, variables: self.variables.clone() }
-    }
-
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.path);
         command.args(&self.args).env_clear().envs(&self.variables);

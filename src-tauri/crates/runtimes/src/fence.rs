@@ -19,7 +19,9 @@ const WORD: &str = "--fence-runtime";
 
 /// `program`, started by `fence`, which must pass its command line to [`serve`].
 pub fn fenced(program: &Program, fence: &Path) -> Program {
-    program.under(fence, WORD)
+    let mut args = vec![WORD.to_owned(), program.path.display().to_string()];
+    args.extend(program.args.iter().cloned());
+    Program { path: fence.to_owned(), args, variables: program.variables.clone() }
 }
 
 /// Becomes the runtime, if that is what this process's command line asks for.

@@ -23,7 +23,7 @@ use crate::{
     cage::{self, Computer, Enclosure, Needs, refusal},
     drivers::{self, Inquiry},
     environment::Environment,
-    failure, version,
+    failure, keeper, version,
 };
 
 const START_LIMIT: Duration = Duration::from_secs(120);
@@ -41,10 +41,15 @@ struct Prepared {
     launch: Launch,
     program: Program,
     enclosure: Option<Enclosure>,
+    keeper: Option<PathBuf>,
 }
 
 impl Prepared {
     fn command(&self) -> Command {
+        keeper::kept(self.unkept(), self.keeper.as_deref())
+    }
+
+    fn unkept(&self) -> Command {
         let Some(enclosure) = &self.enclosure else {
             let mut command = self.program.command();
             command.current_dir(&self.launch.workspace);
@@ -74,10 +79,10 @@ impl Host {
         }
     }
 
-    /// Names the program that is to keep each uncaged runtime on Linux, and fence each caged one.
+    /// Names the program that is to keep each runtime on Linux, and fence each caged one.
     #[must_use]
     pub fn with_keeper(self, keeper: PathBuf) -> Self {
-        Self { keeper: Some(keeper), ..self }
+        Self { keeper: cfg!(target_os = "linux").then_some(keeper), ..self }
     }
 
     pub fn environment(&self) -> &Environment {
@@ -106,12 +111,12 @@ impl Host {
 
     /// The cage that is in force. It is tried once.
     pub async fn cage(&self) -> CageStatus {
-        cage::status(&self.computer.cage().await)
+        cage::status(&self.computer.cage(self.keeper.as_deref()).await)
     }
 
     /// Tries the cage again, as after the owner has mended it.
     pub async fn recheck_cage(&self) -> CageStatus {
-        cage::status(&self.computer.retry().await)
+        cage::status(&self.computer.retry(self.keeper.as_deref()).await)
     }
 
     /// What [`Self::cage`] found, if it has been tried.
@@ -168,7 +173,7 @@ impl Host {
         if !launch.caged {
             return Ok(self.uncaged(launch.clone(), program));
         }
-        let Ok(cage) = self.computer.cage().await else {
+        let Ok(cage) = self.computer.cage(self.keeper.as_deref()).await else {
             // The owner chose never to be asked by an agent that was in a cage.
             let tamed = |it| if it == Approvals::Never { Approvals::Free } else { it };
             let approvals = launch.approvals.map(tamed);
@@ -186,17 +191,14 @@ impl Host {
         };
         let enclosure = spawn_blocking(move || cage.enclose(&planned, &needs));
         let enclosure = enclosure.await.map_err(Error::internal)??;
-        enclosure.test(launch).await?;
-        Ok(Prepared { launch: launch.clone(), program, enclosure: Some(enclosure) })
+        enclosure.test(launch, self.keeper.as_deref()).await?;
+        let (launch, keeper) = (launch.clone(), self.keeper.clone());
+        Ok(Prepared { launch, program, enclosure: Some(enclosure), keeper })
     }
 
     fn uncaged(&self, launch: Launch, program: Program) -> Prepared {
-        let program = match &self.keeper {
-            #[cfg(target_os = "linux")]
-            Some(keeper) => crate::keeper::kept(&program, keeper),
-            _ => program,
-        };
-        Prepared { launch: Launch { caged: false, ..launch }, program, enclosure: None }
+        let launch = Launch { caged: false, ..launch };
+        Prepared { launch, program, enclosure: None, keeper: self.keeper.clone() }
     }
 
     /// Signing in again does not help a runtime whose sign-in the cage hides.

@@ -21,7 +21,6 @@ pub mod fence;
 mod guard;
 mod host;
 mod inquiry;
-#[cfg(target_os = "linux")]
 pub mod keeper;
 mod launch;
 mod limit;

@@ -185,11 +185,27 @@ pub async fn run(mut command: Command, limit: Duration) -> io::Result<Ran> {
     Ok(Ran { status, stdout, stderr: process.last_words().await })
 }
 
-/// [`run`] for a command that takes its whole family along when it dies, as bubblewrap does. It
-/// needs no reaper, which costs more than a short command.
-pub async fn run_enclosed(mut command: Command, limit: Duration) -> io::Result<Ran> {
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
-    let mut child = on_lasting_thread(move || command.spawn())?;
+/// [`run`] for a keeper, which ends its own family.
+#[cfg(target_os = "linux")]
+pub async fn run_keeper(mut command: Command, limit: Duration) -> io::Result<Ran> {
+    use nix::{
+        sys::signal::{Signal, kill},
+        unistd::Pid,
+    };
+
+    /// A keeper that was killed outright could end nothing.
+    struct EndOnDrop(tokio::process::Child);
+    impl Drop for EndOnDrop {
+        fn drop(&mut self) {
+            if let Some(id) = self.0.id() {
+                let _ = kill(Pid::from_raw(id.cast_signed()), Signal::SIGTERM);
+            }
+        }
+    }
+
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
+    let mut keeper = EndOnDrop(on_lasting_thread(move || command.spawn())?);
+    let child = &mut keeper.0;
     let (Some(stdout), Some(stderr)) = (child.stdout.take(), child.stderr.take()) else {
         unreachable!("both outputs are piped");
     };
@@ -204,7 +220,7 @@ pub async fn run_enclosed(mut command: Command, limit: Duration) -> io::Result<R
     Ok(Ran { status, stdout: String::from_utf8_lossy(&printed).into_owned(), stderr })
 }
 
-/// bubblewrap kills its cage when the thread that started it ends, and Tokio's threads may end.
+/// A keeper or a cage ends with the thread that started it, and Tokio's threads may end.
 pub fn on_lasting_thread<T: Send + 'static>(
     spawn: impl FnOnce() -> io::Result<T> + Send + 'static,
 ) -> io::Result<T> {

@@ -4,25 +4,26 @@
 
 use std::{fs, os::unix::fs::PermissionsExt, path::PathBuf};
 
-use city_tests::sandbox::Sandbox;
+use city_tests::{
+    isolated,
+    sandbox::{Sandbox, wait_for},
+};
 use serde_json::json;
 
 use super::probe::quoted;
-use crate::town::{Town, always, assert_has, text};
+use crate::{
+    orphans::processes,
+    town::{Town, always, assert_has, text},
+};
 
 const BWRAP: &str = "/usr/bin/bwrap";
 
-/// A town whose core finds that bubblewrap fails with these words, until the file that is given
-/// is removed. Only that core's view of the system is changed.
-fn failing_with(words: &str) -> (Town, PathBuf) {
-    let sandbox = Sandbox::new();
-    let (fault, real) = (sandbox.write("fault", words), sandbox.folder("system").join("real"));
+/// A town whose core runs these lines ahead of bubblewrap, which is `$real` to them. Only that
+/// core's view of the system is changed.
+fn meddled_with(sandbox: Sandbox, lines: &str) -> Town {
+    let real = sandbox.folder("system").join("real");
     fs::copy(BWRAP, &real).unwrap();
-    let script = format!(
-        "#!/bin/sh\n/bin/cat {} >&2 2>&- && exit 1\nexec {} \"$@\"\n",
-        quoted(&fault),
-        quoted(real)
-    );
+    let script = format!("#!/bin/sh\nreal={}\n{lines}\nexec \"$real\" \"$@\"\n", quoted(real));
     let stand_in = sandbox.write("system/bwrap", script);
     fs::set_permissions(&stand_in, fs::Permissions::from_mode(0o755)).unwrap();
     let line = format!(
@@ -30,8 +31,15 @@ fn failing_with(words: &str) -> (Town, PathBuf) {
         quoted(stand_in)
     );
     sandbox.shell(&line).text();
+    Town::in_sandbox(sandbox)
+}
 
-    let town = Town::in_sandbox(sandbox);
+/// A town whose core finds that bubblewrap fails with these words, until the file that is given
+/// is removed.
+fn failing_with(words: &str) -> (Town, PathBuf) {
+    let sandbox = Sandbox::new();
+    let fault = sandbox.write("fault", words);
+    let town = meddled_with(sandbox, &format!("/bin/cat {} >&2 2>&- && exit 1", quoted(&fault)));
     let edits =
         json!({ "permission": "notes.md", "kind": "edit", "allowed": [{ "say": "Edited. " }] });
     town.script(
@@ -73,4 +81,48 @@ fn a_shortage_that_an_agent_could_cause_lets_nobody_out() {
         assert_eq!(town.must("cage.check", json!({}))["kind"], "bubblewrap");
         assert_eq!(town.prompts("ana"), [""; 0]);
     }
+}
+
+#[test]
+fn a_cage_that_is_killed_as_it_is_tried_lets_nobody_out() {
+    let town = meddled_with(Sandbox::new(), "kill -9 $$");
+    assert_eq!(town.must("cage.check", json!({}))["kind"], "bubblewrap");
+}
+
+/// Each way of starting bubblewrap is held where its child waits for it, tied to nobody's life.
+fn end_half_built_cages(end: impl Fn(&Sandbox)) {
+    const HOLD: &str = "--unshare-user --info-fd 8 --userns-block-fd 9";
+    let (check, trial, terminal) = ("/bin/sh -c :", "for path do", "--default-signal");
+    for words in [check, trial, "rev-parse", "scripted-agent", terminal] {
+        let sandbox = Sandbox::new();
+        let founding = "mkfifo silent && git init -q shop && cd shop && \
+            git -c user.name=Owner -c user.email=owner@example.com commit -qm First --allow-empty";
+        sandbox.shell(founding).text();
+        let silent = quoted(sandbox.user_home().join("silent"));
+        let held = format!(r#"exec "$real" {HOLD} "$@" 8>/dev/null 9<>{silent}"#);
+        let town = meddled_with(sandbox, &format!(r#"case "$*" in *"{words}"*) {held}; esac"#));
+        if words == terminal {
+            town.must("agents.add", json!({ "name": "ana", "runtime": "terminal:/bin/cat" }));
+            town.ask("ana", "Count the stock.");
+        } else {
+            town.script("ana", json!([]));
+            let shop = town.sandbox.folder("shop");
+            town.must("agents.mount", json!({ "agent": "ana", "src": shop }));
+            town.must("task.open", json!({ "title": "Count the stock", "agent": "ana" }));
+        }
+        let count_held = || processes().iter().filter(|line| line.contains(HOLD)).count();
+        wait_for(&format!("`{words}` to be held"), || (count_held() >= 2).then_some(()));
+        end(&town.sandbox);
+        wait_for(&format!("all to end after `{words}`"), || processes().is_empty().then_some(()));
+    }
+}
+
+#[test]
+fn no_half_built_cage_outlives_a_killed_core() {
+    isolated(|| end_half_built_cages(|sandbox| _ = sandbox.kill_core()));
+}
+
+#[test]
+fn no_half_built_cage_outlives_a_stopped_core() {
+    isolated(|| end_half_built_cages(|sandbox| _ = sandbox.json(["core", "stop"])));
 }

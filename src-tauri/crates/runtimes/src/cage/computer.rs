@@ -62,17 +62,17 @@ impl Computer {
         self.found.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    pub async fn cage(&self) -> Found {
+    pub async fn cage(&self, keeper: Option<&Path>) -> Found {
         let _alone = self.trying.lock().await;
         match self.known() {
             Some(found) => found,
-            None => self.remember(find().await),
+            None => self.remember(find(keeper).await),
         }
     }
 
-    pub async fn retry(&self) -> Found {
+    pub async fn retry(&self, keeper: Option<&Path>) -> Found {
         let _alone = self.trying.lock().await;
-        self.remember(find().await)
+        self.remember(find(keeper).await)
     }
 
     fn remember(&self, found: Found) -> Found {
@@ -99,11 +99,11 @@ pub fn status(found: &Found) -> CageStatus {
     }
 }
 
-async fn find() -> Found {
+async fn find(keeper: Option<&Path>) -> Found {
     let cage = installed()?;
     let mut command = cage.command(&empty_plan(), "/bin/sh".as_ref(), Stdio::Pipes);
     command.args(["-c", ":"]);
-    match trial::run(command).await {
+    match trial::run(command, keeper).await {
         Err(Setback::Failed(said)) => match &cage {
             Cage::Bubblewrap(bwrap) => diagnose(bwrap, &said, kernel_setting).map_or(Ok(cage), Err),
             Cage::Seatbelt(_) => Err(Fault::new(

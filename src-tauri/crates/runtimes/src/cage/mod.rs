@@ -87,19 +87,14 @@ impl Enclosure {
         self.cage.command(&self.plan, program, stdio)
     }
 
-    /// Whether all that a program has started dies with it.
-    pub fn ends_as_one(&self) -> bool {
-        matches!(self.cage, Cage::Bubblewrap(_))
-    }
-
     /// Has programs start in one of the agent's folders, and not in its workspace.
     pub fn start_in(&mut self, folder: &Path) {
         self.plan.workspace = folder.to_owned();
     }
 
     /// Checks from inside that the agent's folders are as the launch says.
-    pub async fn test(&self, launch: &Launch) -> Result<()> {
-        trial::attempt(self, launch).await
+    pub async fn test(&self, launch: &Launch, keeper: Option<&Path>) -> Result<()> {
+        trial::attempt(self, launch, keeper).await
     }
 }
 

@@ -3,14 +3,14 @@
 use std::{
     fs,
     path::{Path, PathBuf},
-    process::{Command, Stdio},
+    process::Command,
     time::Duration,
 };
 
 use city_protocol::{Result, agent::Access};
 
 use super::{Enclosure, plan::Rules, refusal, trail::real};
-use crate::Launch;
+use crate::{Launch, keeper};
 
 const LIMIT: Duration = Duration::from_secs(30);
 
@@ -26,19 +26,19 @@ pub enum Setback {
     Busy(String),
 }
 
-pub async fn run(command: Command) -> Result<String, Setback> {
-    let mut command = tokio::process::Command::from(command);
-    let output =
-        tokio::time::timeout(LIMIT, command.stdin(Stdio::null()).kill_on_drop(true).output());
-    let output = output.await.map_err(|_| Setback::Busy("it took too long".to_owned()))?;
-    let output = output.map_err(|cause| Setback::Busy(cause.to_string()))?;
-    let said = String::from_utf8_lossy(&output.stderr).trim().trim_end_matches('.').to_owned();
+pub async fn run(command: Command, keeper: Option<&Path>) -> Result<String, Setback> {
+    let ran = keeper::run_caged(command.into(), keeper, LIMIT).await;
+    let ran = ran.map_err(|cause| Setback::Busy(cause.to_string()))?;
+    let status = ran.status.ok_or_else(|| Setback::Busy("it took too long".to_owned()))?;
+    let said = ran.stderr.trim_end_matches('.').to_owned();
     let is_short_of_room = ["temporarily unavailable", "allocate memory", "Too many open"];
-    match output.status.code() {
-        Some(0) => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+    match status.code() {
+        Some(0) => Ok(ran.stdout),
         _ if is_short_of_room.iter().any(|words| said.contains(words)) => Err(Setback::Busy(said)),
-        Some(_) => Err(Setback::Failed(said)),
-        None => Err(Setback::Busy(output.status.to_string())),
+        // With a higher code the keeper says that its child was not started, or was killed.
+        Some(..127) => Err(Setback::Failed(said)),
+        _ if said.is_empty() => Err(Setback::Busy(status.to_string())),
+        _ => Err(Setback::Busy(said)),
     }
 }
 
@@ -51,11 +51,11 @@ enum Expected {
     Unseen,
 }
 
-pub async fn attempt(enclosure: &Enclosure, launch: &Launch) -> Result<()> {
+pub async fn attempt(enclosure: &Enclosure, launch: &Launch, keeper: Option<&Path>) -> Result<()> {
     let expected = expectations(&enclosure.plan.rules, launch);
     let mut command = enclosure.command("/bin/sh".as_ref(), super::Stdio::Pipes);
     command.args(["-c", LOOK, "sh"]).args(expected.iter().map(|(path, _)| path));
-    let seen = match run(command).await {
+    let seen = match run(command, keeper).await {
         Ok(seen) => seen,
         Err(Setback::Failed(said) | Setback::Busy(said)) => {
             return Err(refusal::did_not_start(said));

@@ -11,8 +11,7 @@ use tokio::process::Command;
 
 use super::{Host, Prepared};
 use crate::{
-    Launch, Program,
-    cage::Enclosure,
+    Launch, Program, keeper,
     process::{self, Ran},
 };
 
@@ -43,7 +42,8 @@ impl Host {
         let mut program = self.owners_program(name).await?;
         program.variables.retain(|it, _| REPOSITORY_VARIABLES.iter().all(|name| it != name));
         let launch = Launch::new(Runtime::External, folder.to_owned(), PathBuf::new());
-        Ok(Tool { name: name.to_owned(), prepared: Prepared { launch, program, enclosure: None } })
+        let prepared = Prepared { launch, program, enclosure: None, keeper: None };
+        Ok(Tool { name: name.to_owned(), prepared })
     }
 
     async fn owners_program(&self, name: &str) -> Result<Program> {
@@ -65,14 +65,14 @@ impl Tool {
         variables: &[(&str, &OsStr)],
         limit: Duration,
     ) -> Result<Ran> {
-        let mut command = self.prepared.command();
+        let mut command = self.prepared.unkept();
         command.args(args).envs(variables.iter().copied());
         self.finish(command, limit).await
     }
 
     /// The end of all that the line printed is in `stderr`.
     pub async fn run_line(&self, line: &str, limit: Duration) -> Result<Ran> {
-        let mut command = self.prepared.command();
+        let mut command = self.prepared.unkept();
         #[cfg(unix)]
         command.arg("-c").arg(format!("exec 1>&2; {line}"));
         #[cfg(windows)]
@@ -81,10 +81,10 @@ impl Tool {
     }
 
     async fn finish(&self, command: Command, limit: Duration) -> Result<Ran> {
-        let Prepared { enclosure, launch, .. } = &self.prepared;
-        let ran = match enclosure.as_ref().is_some_and(Enclosure::ends_as_one) {
-            true => process::run_enclosed(command, limit).await,
-            false => process::run(command, limit).await,
+        let Prepared { enclosure, launch, keeper, .. } = &self.prepared;
+        let ran = match enclosure {
+            Some(_) => keeper::run_caged(command, keeper.as_deref(), limit).await,
+            None => process::run(keeper::kept(command, keeper.as_deref()), limit).await,
         };
         ran.map_err(|cause| Error::io(&format!("start {} in", self.name), &launch.workspace, cause))
     }
