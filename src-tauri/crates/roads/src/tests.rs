@@ -1,9 +1,14 @@
-//! Whatever is pasted is either refused or read, and what was read is written back the same.
+//! Whatever is pasted or edited is either refused or read, and what was read is written back the same.
 
-use city_protocol::Secret;
+use std::fs;
+
+use city_protocol::{Code, Result, Secret};
 use serde_json::json;
 
-use crate::{Credential, Invitation, Keys, Membership, line, relay::Address};
+use crate::{
+    Credential, Invitation, Keys, Membership, line,
+    relay::{Address, Relay},
+};
 
 /// A text with a few characters put in, changed or taken out, once for each seed.
 fn mangled(text: &str) -> impl Iterator<Item = String> {
@@ -83,4 +88,70 @@ fn a_mangled_address_is_refused_or_reads_back() {
             assert_eq!(address.to_string().parse(), Ok(address));
         }
     }
+}
+
+fn plan() -> serde_json::Value {
+    json!({
+        "id": "relay-1", "tls": null, "mailboxLetters": 5000,
+        "nodes": [{ "listen": "127.0.0.1:4222", "public": "localhost:4222" }],
+        "admin": credential().seed, "clusterPassword": "open-sesame",
+        "owners": { "bo": nkeys::KeyPair::from_seed(credential().seed.expose()).unwrap().public_key() },
+    })
+}
+
+/// Adds an owner to the relay that a text describes. Gives their credential, and `relay.json` after.
+fn with_an_owner_added(text: &str) -> (Result<Credential>, String) {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("relay.json");
+    fs::write(&file, text).unwrap();
+    let added = Relay::open(folder.path()).and_then(|mut it| it.add_owner("cy".parse().unwrap()));
+    (added, fs::read_to_string(file).unwrap())
+}
+
+#[test]
+fn a_mangled_relay_gives_a_sound_credential_or_is_refused_and_left_alone() {
+    let (mut accepted, seed) = (0, credential().seed);
+    let no_nodes = plan().to_string().replace(&plan()["nodes"].to_string(), "[]");
+    for text in mangled(&format!("{:#}", plan())).take(400).chain([no_nodes]) {
+        match with_an_owner_added(&text) {
+            (Ok(added), _) => {
+                assert_eq!(Credential::read(&added.line()).unwrap().membership, added.membership);
+                accepted += 1;
+            }
+            (Err(error), after) => {
+                assert_eq!((error.code, &after), (Code::Damaged, &text), "{error}");
+                assert!(error.message.contains("relay.json"), "{error}");
+                assert!(
+                    !error.message.contains(seed.expose()) && !error.message.contains("sesame")
+                );
+            }
+        }
+    }
+    assert!((1..400).contains(&accepted));
+}
+
+#[test]
+fn a_relay_reads_the_same_however_it_was_saved() {
+    let read = |text: &str| {
+        let (added, after) = with_an_owner_added(text);
+        let mut after: serde_json::Value = serde_json::from_str(&after).unwrap();
+        after["owners"]["cy"].take();
+        (added.unwrap().membership, after)
+    };
+    let clean = format!("{:#}\n", plan());
+    for saved in [
+        format!("\u{feff}{}", clean.replace('\n', "\r\n")),
+        format!("\n{}", clean.replace('\n', " \t\n\n")),
+        clean.replace("localhost", "LocalHost"),
+    ] {
+        assert_eq!(read(&saved), read(&clean), "{saved}");
+    }
+}
+
+#[test]
+fn a_relay_past_the_limit_is_refused_by_its_size() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::File::create(folder.path().join("relay.json")).unwrap().set_len(1 << 30).unwrap();
+    let refusal = Relay::open(folder.path()).err().unwrap();
+    assert!(refusal.message.contains("16 MiB"), "{refusal}");
 }

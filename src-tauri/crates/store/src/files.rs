@@ -19,7 +19,7 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(path, bytes, 0o600, None)
 }
 
-#[cfg_attr(not(unix), expect(unused_variables))]
+#[cfg_attr(not(unix), expect(unused_variables, unused_mut))]
 fn replace(path: &Path, bytes: &[u8], mode: u32, kept: Option<Permissions>) -> Result<()> {
     let folder = folder_of(path);
     let attempt = || -> io::Result<()> {

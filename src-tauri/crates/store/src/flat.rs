@@ -4,6 +4,7 @@
 
 use std::{
     borrow::Cow,
+    collections::BTreeMap,
     fs,
     ops::Range,
     path::{Path, PathBuf},
@@ -25,6 +26,8 @@ pub struct FlatFile {
     head: String,
     /// The lines that may hold keys, each with its ending.
     keys: Vec<String>,
+    /// Which of those lines hold each key, in lower case. A card is asked many times for each agent.
+    index: BTreeMap<String, Vec<usize>>,
     /// The closing fence.
     fence: String,
     /// The lines after it, each with its ending.
@@ -81,6 +84,10 @@ fn bullet(line: &str) -> Option<&str> {
 impl FlatFile {
     /// A file that is keys from top to bottom.
     pub fn plain(path: &Path, text: &str) -> Self {
+        Self::in_lines(path, text).indexed()
+    }
+
+    fn in_lines(path: &Path, text: &str) -> Self {
         let (bom, text) = text.strip_prefix(BOM).map_or(("", text), |rest| (BOM, rest));
         let keys: Vec<_> = text.split_inclusive('\n').map(str::to_owned).collect();
         let crlf = keys.first().is_some_and(|line| line.ends_with("\r\n"));
@@ -90,6 +97,7 @@ impl FlatFile {
             ending: if crlf { "\r\n" } else { "\n" },
             head: String::new(),
             keys,
+            index: BTreeMap::new(),
             fence: String::new(),
             body: Vec::new(),
         }
@@ -97,7 +105,7 @@ impl FlatFile {
 
     /// Markdown whose keys sit between two `---` lines.
     pub fn fenced(path: &Path, text: &str) -> Result<Self, Fault> {
-        let mut file = Self::plain(path, text);
+        let mut file = Self::in_lines(path, text);
         let fault = |index, message: &str| Fault {
             path: path.to_owned(),
             line: line_number(index),
@@ -113,7 +121,18 @@ impl FlatFile {
         };
         file.body = file.keys.split_off(close + 1);
         file.fence = file.keys.remove(close);
-        Ok(file)
+        Ok(file.indexed())
+    }
+
+    fn indexed(mut self) -> Self {
+        (0..self.keys.len()).for_each(|line| self.index_line(line));
+        self
+    }
+
+    fn index_line(&mut self, line: usize) {
+        if let Some((key, _)) = entry(&self.keys[line]) {
+            self.index.entry(key.to_ascii_lowercase()).or_default().push(line);
+        }
     }
 
     pub fn text(&self) -> String {
@@ -145,13 +164,23 @@ impl FlatFile {
         self.keys.iter().filter_map(|line| Some(lower_case(entry(line)?.0)))
     }
 
+    /// The keys that begin with a lower-case `prefix`, in the file's order.
+    pub fn keys_under(&self, prefix: &str) -> Vec<String> {
+        let from = self.index.range(prefix.to_owned()..);
+        let mut found: Vec<_> = from.take_while(|(key, _)| key.starts_with(prefix)).collect();
+        found.sort_by_key(|(_, lines)| lines.first().copied());
+        found.into_iter().map(|(key, _)| key.clone()).collect()
+    }
+
+    /// Whether a key is there, even with nothing after it.
+    pub fn has(&self, key: &str) -> bool {
+        self.find(key).is_some()
+    }
+
     /// The first entry for a key: its line with any dash list below it, and its raw value.
     fn find(&self, key: &str) -> Option<(Range<usize>, &str)> {
-        let (start, raw) = self.keys.iter().enumerate().find_map(|(index, line)| {
-            let (found, raw) =
-                line.get(..key.len())?.eq_ignore_ascii_case(key).then(|| entry(line))??;
-            (found.len() == key.len()).then_some((index, raw))
-        })?;
+        let start = *self.index.get(&*lower_case(key))?.first()?;
+        let (_, raw) = entry(&self.keys[start])?;
         let below = self.keys.iter().skip(start + 1);
         let bullets = below.take_while(|line| raw.is_empty() && bullet(line).is_some()).count();
         Some((start..start + 1 + bullets, raw))
@@ -185,7 +214,7 @@ impl FlatFile {
     }
 
     pub fn set_list(&mut self, key: &str, items: &[String]) {
-        if self.find(key).is_some() && self.list(key).is_ok_and(|old| old == items) {
+        if self.has(key) && self.list(key).is_ok_and(|old| old == items) {
             return;
         }
         let old = self.find(key).and_then(|(_, raw)| value::read_list(raw));
@@ -204,18 +233,29 @@ impl FlatFile {
     fn put(&mut self, key: &str, raw: &str) {
         let line = format!("{key}: {raw}{}", self.ending);
         if let Some((lines, _)) = self.find(key) {
-            self.keys.splice(lines, [line]);
+            self.keys[lines.start] = line;
+            self.cut(lines.start + 1..lines.end);
         } else {
             end_last_line(&mut self.keys, self.ending);
             self.keys.push(line);
+            self.index_line(self.keys.len() - 1);
         }
+    }
+
+    fn cut(&mut self, lines: Range<usize>) -> String {
+        self.index.retain(|_, held| {
+            held.retain(|line| !lines.contains(line));
+            held.iter_mut().filter(|line| **line >= lines.end).for_each(|it| *it -= lines.len());
+            !held.is_empty()
+        });
+        self.keys.drain(lines).collect()
     }
 
     /// Removes every entry for a key, and returns their lines.
     pub fn remove(&mut self, key: &str) -> String {
         let mut removed = String::new();
         while let Some((lines, _)) = self.find(key) {
-            removed.extend(self.keys.drain(lines));
+            removed += &self.cut(lines);
         }
         removed
     }

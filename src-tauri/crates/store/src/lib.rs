@@ -2,8 +2,6 @@
 //!
 //! [`Home`] finds, founds and archives an owner's cities. [`CityFiles`] reads and edits one of them.
 
-#[cfg(test)]
-mod any_input;
 mod attachments;
 mod bounds;
 mod budget;
@@ -24,6 +22,8 @@ mod seen;
 mod settings;
 mod skills;
 mod targets;
+#[cfg(test)]
+mod tests;
 mod value;
 mod workspace;
 

@@ -52,8 +52,12 @@ pub fn known(slug: &str) -> Slug {
     slug.parse().expect("it is made of a slug's characters")
 }
 
+/// A name's letters, with no regard to their case.
+pub fn folded(name: &str) -> impl Iterator<Item = char> {
+    name.chars().flat_map(char::to_lowercase)
+}
+
 pub fn same(one: &str, other: &str) -> bool {
-    let folded = |name| str::chars(name).flat_map(char::to_lowercase);
     folded(one).eq(folded(other))
 }
 

@@ -80,7 +80,7 @@ mod tests {
     const AWKWARD: &str = "[a/,\"'\\[\\]#: \\\\\n\r\té研]{1,8}";
 
     proptest! {
-        #![proptest_config(crate::any_input::seeded(256))]
+        #![proptest_config(crate::tests::any_input::seeded(256))]
 
         #[test]
         fn any_value_reads_back(value in AWKWARD) {

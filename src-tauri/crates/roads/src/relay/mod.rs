@@ -54,13 +54,7 @@ impl Relay {
             return Err(Error::new(Code::NotFound, message, "Make one with `relay init`."));
         }
         let alone = alone(folder)?;
-        let text = fs::read_to_string(&path).map_err(|cause| Error::io("read", &path, cause))?;
-        // The parser's own message may quote a secret.
-        let plan = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
-            let message = format!("{} is damaged at line {}.", path.display(), cause.line());
-            Error::new(Code::Damaged, message, "Mend it, or put back a copy.")
-        })?;
-        Ok(Self { folder: folder.to_owned(), plan, _alone: alone })
+        Ok(Self { folder: folder.to_owned(), plan: Plan::read(&path)?, _alone: alone })
     }
 
     pub fn servers(&self) -> Vec<String> {

@@ -1,6 +1,11 @@
 //! `relay.json`: all that there is to know of a relay. The server's own files are written from it.
 
-use std::{collections::BTreeMap, fmt, fs, path::PathBuf, str::FromStr};
+use std::{
+    collections::BTreeMap,
+    fmt, fs,
+    path::{Path, PathBuf},
+    str::FromStr,
+};
 
 use city_protocol::{Code, Error, Result, Secret, Slug};
 use serde::{Deserialize, Serialize};
@@ -14,6 +19,7 @@ use crate::{
 
 /// A node speaks to the others on a port this far above its own, as 6222 is above 4222.
 const CLUSTER_PORT_OFFSET: u16 = 2000;
+const MAX_MEBIBYTES: u64 = 16;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -109,6 +115,28 @@ impl Plan {
             owners: BTreeMap::new(),
         };
         plan.authority().and(Ok(plan))
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let unreadable = |cause| Error::io("read", path, cause);
+        let damaged = |problem: &str| {
+            let message = format!("{} {problem}.", path.display());
+            Error::new(Code::Damaged, message, "Mend it, or put back a copy.")
+        };
+        if fs::metadata(path).map_err(unreadable)?.len() > MAX_MEBIBYTES << 20 {
+            return Err(damaged(&format!("is larger than {MAX_MEBIBYTES} MiB")));
+        }
+        let text = fs::read_to_string(path).map_err(unreadable)?;
+        // The parser's own message may quote a secret.
+        let plan: Self = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            .map_err(|cause| damaged(&format!("is damaged at line {}", cause.line())))?;
+        if plan.nodes.is_empty() {
+            return Err(damaged("has no `nodes`"));
+        }
+        if nkeys::KeyPair::from_seed(plan.admin.expose()).is_err() {
+            return Err(damaged("has a damaged `admin` key"));
+        }
+        Ok(plan)
     }
 
     pub fn servers(&self) -> Vec<String> {

@@ -45,7 +45,7 @@ impl Card {
     fn records(&self, agent: &Slug, bounds: &Bounds) -> Result<Vec<Record>, Fault> {
         let prefix = format!("mount.{agent}.");
         let mut records = Vec::new();
-        for key in self.0.keys() {
+        for key in self.0.keys_under(&prefix) {
             let Some(name) = key.strip_prefix(&prefix) else { continue };
             let value = self.0.get(&key).unwrap_or_default();
             // Skipping a bad record would turn a read mount into a write mount.
@@ -54,7 +54,7 @@ impl Card {
                 return Err(self.0.fault(&key, problem));
             };
             records.push(Record {
-                key: key.to_string(),
+                key: key.clone(),
                 name,
                 access: access.to_lowercase().parse().ok(),
                 target: bounds.home.expand(Path::new(path.trim_start())),

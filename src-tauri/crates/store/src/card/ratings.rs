@@ -25,7 +25,7 @@ impl Card {
         faults: &mut Vec<Fault>,
     ) -> Result<Ratings, Fault> {
         let key = key(agent);
-        if agent.is_seat() || self.0.keys().any(|it| it == key) {
+        if agent.is_seat() || self.0.has(&key) {
             return read(&self.0, &key, faults);
         }
         read(&STARTING, role.as_str(), faults)

@@ -4,7 +4,7 @@
 //! the list can be edited by hand in any order. `retired: [slugs]` keeps a slug from being given out
 //! twice, since records and mailboxes are keyed by it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use city_protocol::{Code, Error, Result, Slug, agent::Agent, city::Fault};
 
@@ -44,17 +44,21 @@ impl Card {
     pub(super) fn roster(&self, faults: &mut Vec<Fault>) -> Result<Vec<(String, Slug)>, Fault> {
         let key = self.roster_key()?;
         let mut used = self.withheld()?;
-        let stored = self.stored_names();
+        let mut stored = HashMap::<String, Vec<Slug>>::new();
+        for (slug, name) in self.stored_names() {
+            stored.entry(names::folded(&name).collect()).or_default().push(slug);
+        }
+        let mut listed = HashSet::new();
         let mut roster: Vec<(String, Option<Slug>)> = Vec::new();
         for name in self.0.list(key)? {
-            if roster.iter().any(|(other, _)| names::same(other, &name)) {
+            let folded: String = names::folded(&name).collect();
+            if !listed.insert(folded.clone()) {
                 let problem = format!("{} is listed twice.", names::quoted(&name));
                 faults.push(self.0.fault(key, problem));
                 continue;
             }
-            let slug = (stored.iter())
-                .find(|(slug, stored)| names::same(stored, &name) && !used.contains(slug.as_str()))
-                .map(|(slug, _)| slug.clone());
+            let mut slugs = stored.remove(&folded).unwrap_or_default().into_iter();
+            let slug = slugs.find(|slug| !used.contains(slug.as_str()));
             used.extend(slug.as_ref().map(Slug::to_string));
             roster.push((name, slug));
         }
@@ -73,7 +77,7 @@ impl Card {
 
     /// Older cards list repositories instead. Those must not return when the last agent is removed.
     fn roster_key(&self) -> Result<&'static str, Fault> {
-        let unused = self.0.list(AGENTS)?.is_empty() && self.0.keys().all(|key| key != RETIRED);
+        let unused = self.0.list(AGENTS)?.is_empty() && !self.0.has(RETIRED);
         Ok(if unused { "repos" } else { AGENTS })
     }
 
@@ -82,7 +86,7 @@ impl Card {
     }
 
     fn stored_names(&self) -> Vec<(Slug, String)> {
-        (self.0.keys())
+        (self.0.keys_under("name.").into_iter())
             .filter_map(|key| Some((key.strip_prefix("name.")?.parse().ok()?, self.0.get(&key)?)))
             .collect()
     }

@@ -63,8 +63,12 @@ impl Source<'_> {
         Some(parsed)
     }
 
+    fn has_room(&self) -> bool {
+        self.faults.len() < MAX_FAULTS_A_FILE
+    }
+
     fn fault(&mut self, line: usize, message: impl Into<String>) {
-        if self.faults.len() < MAX_FAULTS_A_FILE {
+        if self.has_room() {
             let (path, line) = (self.path.to_owned(), u32::try_from(line).ok());
             self.faults.push(Fault { path, line, message: message.into() });
         }

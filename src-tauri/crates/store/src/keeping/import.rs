@@ -161,8 +161,7 @@ fn remount(
     input: &ImportCity,
     bounds: &Bounds,
 ) -> Result<()> {
-    let keys = card.0.keys().filter(|key| key.starts_with("mounts.") || key.starts_with("mount."));
-    for key in keys.map(String::from).collect::<Vec<_>>() {
+    for key in [card.0.keys_under("mounts."), card.0.keys_under("mount.")].concat() {
         card.0.remove(&key);
     }
     for member in &manifest.team {

@@ -44,7 +44,7 @@ const LEDGER_PLACE: &str = "ledger.json";
 
 /// What in a city's private folder goes with its records. The rest belongs to this computer.
 const PRIVATE: [&str; 7] = [
-    "city.sqlite3",
+    manifest::DATABASE,
     "city.sqlite3-wal",
     "city.sqlite3-shm",
     "city.backup.sqlite3",

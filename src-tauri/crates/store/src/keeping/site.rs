@@ -14,7 +14,7 @@ use city_protocol::{
 use tempfile::TempDir;
 
 use super::{
-    PRIVATE, is_record,
+    PRIVATE, is_record, manifest,
     tree::{self, Tree},
 };
 use crate::{
@@ -67,7 +67,7 @@ impl Site {
 
         // A city whose folder was deleted by hand has left its database behind.
         let private = home.private_folder(id);
-        if private.join(PRIVATE[0]).exists() {
+        if private.join(manifest::DATABASE).exists() {
             Tree::of(&private, PRIVATE).copy(&files::backup_path(&private, "left-behind")?)?;
         }
         clear(&private)?;

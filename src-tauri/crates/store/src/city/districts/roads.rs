@@ -1,6 +1,6 @@
 //! `roads.json`, in the original tool's form with our keys added.
 
-use std::path::PathBuf;
+use std::{collections::HashSet, path::PathBuf};
 
 use city_protocol::{Error, Result, city::Fault};
 use city_rules::road::Neighbour;
@@ -83,12 +83,17 @@ fn parse(text: &str, source: &mut Source) -> File {
 }
 
 pub fn read(text: &str, source: &mut Source) -> Vec<Neighbour> {
-    let mut roads = Vec::<Neighbour>::new();
+    let (mut roads, mut ids, mut addresses) = (Vec::new(), HashSet::new(), HashSet::new());
     for (index, entry) in parse(text, source).roads.iter().enumerate() {
         match neighbour(entry) {
-            Some(road) if roads.iter().any(|it| it.id == road.id || it.address == road.address) => {
+            Some(road) if ids.contains(&road.id) || addresses.contains(&road.address) => {}
+            Some(road) => {
+                ids.insert(road.id.clone());
+                addresses.insert(road.address.clone());
+                roads.push(road);
             }
-            Some(road) => roads.push(road),
+            // Finding an entry's line takes a pass over the whole text.
+            None if !source.has_room() => {}
             None => source.fault(
                 line_of(entry, text),
                 format!(

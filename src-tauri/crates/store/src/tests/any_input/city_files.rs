@@ -1,6 +1,7 @@
 use std::{fs, path::Path};
 
 use city_protocol::{Result, city::Fault};
+use city_rules::road::Neighbour;
 use proptest::test_runner::TestRunner;
 use serde_json::Value;
 
@@ -10,11 +11,14 @@ use crate::flat::{BOM, FlatFile};
 const FILES: [&str; 5] = ["city.yml", "ada.md", "units.yml", "parcels.yml", "roads.json"];
 
 fn furnished() -> Scratch {
-    let scratch = Scratch::new();
+    let scratch = staffed();
     let units = "units:\n  - id: front ; name: \"The front\" ; color: 3fb8a0 ; order: 1\n";
     let parcels = "repos:\n  Writer:\n    - ruta: \"\" ; unidad: front\nlab: []\n";
-    let roads = json!({ "roads": [{ "id": "city_far", "address": "other/far" }], "version": 1 });
-    let card = fs::read_to_string(scratch.path("ada.md")).unwrap();
+    let roads = json!({ "version": 1, "roads": [
+        { "id": "city_far", "address": "other/far", "trusted": true,
+            "remote": { "relay": "relay-1", "mailbox": "other", "keys": "a-b_c" } },
+        { "id": "city_shop", "address": "ada/shop", "name": "研究", "local": true } ] });
+    let card = scratch.text("ada.md");
     let leave = "grants.writer: [variable TOKEN, server db db -v]\nalways.writer: [run make]\n\
         approvals.writer: never\nagents:";
     let texts = [&card.replacen("agents:", leave, 1), units, parcels, &format!("{roads:#}")];
@@ -28,7 +32,7 @@ fn furnished() -> Scratch {
 fn reading(scratch: &Scratch) -> Result<(Value, Vec<Fault>)> {
     let files = scratch.home.open(&scratch.files.city().path)?;
     let mut faults = files.faults().to_vec();
-    let map = json!([files.districts(&mut faults), files.gates(&mut faults), files.goal_title()]);
+    let map = json!([files.districts(&mut faults), files.roads(&mut faults), files.goal_title()]);
     Ok((json!([files.city(), files.budget(), files.seat(), files.agents(), map]), faults))
 }
 
@@ -45,11 +49,40 @@ fn a_mangled_file_is_only_read_and_an_edit_to_it_holds_or_is_refused() {
         let readable = reading(&scratch).is_ok();
         prop_assert!(is_untouched());
         if readable && which == 1 {
-            let open = || scratch.home.open(&scratch.files.city().path).unwrap();
-            match open().add_agent(&read_input(json!({ "name": "Zed" })).unwrap()) {
-                Ok(added) => prop_assert_eq!(open().agent("Zed").cloned(), Ok(added)),
+            match scratch.reopened().add_agent(&input(json!({ "name": "Zed" }))) {
+                Ok(added) => prop_assert_eq!(scratch.reopened().agent("Zed").cloned(), Ok(added)),
                 Err(_) => prop_assert!(is_untouched()),
             }
+        }
+        Ok(())
+    });
+    run.unwrap();
+}
+
+#[test]
+fn a_road_is_added_to_a_mangled_list_without_losing_another_or_is_refused() {
+    let scratch = furnished();
+    let (path, sound) = (scratch.path("roads.json"), scratch.text("roads.json").into_bytes());
+    let new: Neighbour = input(json!({ "id": "city_zed", "address": "zed/new", "name": "Zed" }));
+    let roads = |faults: &mut Vec<Fault>| {
+        let mut roads = scratch.files.roads(faults);
+        roads.sort_by_key(|road| road.address.clone());
+        roads
+    };
+    assert_eq!(roads(&mut Vec::new()).len(), 2);
+    let run = TestRunner::new(seeded(512)).run(&slips(), |slips| {
+        let (text, mut faults) = (mangled(sound.clone(), &slips), Vec::new());
+        fs::write(&path, &text)?;
+        let before = roads(&mut faults);
+        prop_assert!(before.len() == 2 || !faults.is_empty(), "a road went in silence");
+        prop_assert!(faults.iter().all(|fault| fault.path == path && fault.line.is_some()));
+        if scratch.files.set_road(&new).is_ok() {
+            let mut after = roads(&mut Vec::new());
+            prop_assert!(after.contains(&new));
+            after.retain(|road| *road != new);
+            prop_assert_eq!(after, before);
+        } else {
+            prop_assert_eq!(fs::read(&path)?, text);
         }
         Ok(())
     });
@@ -75,11 +108,14 @@ fn files_read_the_same_however_they_were_saved() {
         |text| format!("\n{}", text.replace('\n', "\n\n")),
         |text| text.replace('\n', " \t\n").trim_end().to_owned(),
         |text| {
-            text.replace(": read ", ": Read ").replace("codex", "Codex").replace("never", "NEVER")
+            text.replace(": read ", ": Read ")
+                .replace("codex", "Codex")
+                .replace("never", "NEVER")
+                .replace("other/far", "Other/FAR")
         },
         capital_keys,
     ];
-    let texts = FILES.map(|name| fs::read_to_string(scratch.path(name)).unwrap());
+    let texts = FILES.map(|name| scratch.text(name));
     for (number, habit) in habits.iter().enumerate() {
         for (name, text) in FILES.iter().zip(&texts) {
             fs::write(scratch.path(name), habit(text)).unwrap();
@@ -113,7 +149,7 @@ proptest! {
         let mut rest = file.clone();
         file.set("name", &value);
         file.set_list("agents", std::slice::from_ref(&value));
-        let mut file = FlatFile::fenced(path, &file.text()).unwrap();
+        prop_assert_eq!(&FlatFile::fenced(path, &file.text()).unwrap(), &file);
         prop_assert_eq!(file.get("name"), Some(value.clone()));
         prop_assert_eq!(file.list("agents"), Ok(vec![value]));
         for key in ["name", "agents"] {
@@ -121,5 +157,6 @@ proptest! {
             rest.remove(key);
         }
         prop_assert_eq!(file.text(), rest.text());
+        prop_assert_eq!(FlatFile::fenced(path, &file.text()).unwrap(), file);
     }
 }

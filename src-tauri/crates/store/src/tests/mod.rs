@@ -1,6 +1,7 @@
-#![cfg(test)]
+//! A city's files, in a scratch home.
 
 mod agents;
+pub mod any_input;
 mod by_hand;
 mod cities;
 mod leave;
@@ -17,8 +18,9 @@ use city_protocol::{
     agent::{Agent, Mount},
     city::City,
 };
-use city_store::{CityFiles, Home};
 use serde_json::{Value, json};
+
+use crate::{CityFiles, Home};
 
 /// A user's home with one city, Product, owned by `ada`.
 struct Scratch {
@@ -30,10 +32,14 @@ struct Scratch {
 
 impl Scratch {
     fn new() -> Self {
+        Self::founded(json!({ "name": "Product" }))
+    }
+
+    fn founded(city: Value) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let user = dunce::canonicalize(folder.path()).unwrap();
         let home = Home::new(user.join(".agents-city"), "ada".parse().unwrap(), user.clone());
-        let city = home.create(&input(json!({ "name": "Product" }))).unwrap();
+        let city = home.create(&input(city)).unwrap();
         Self { files: home.open(&city.path).unwrap(), _folder: folder, user, home }
     }
 
@@ -123,7 +129,7 @@ fn slugs(files: &CityFiles) -> Vec<&str> {
 fn a_write_keeps_the_mode_unless_it_is_private() {
     use std::os::unix::fs::PermissionsExt;
 
-    use city_store::files;
+    use crate::files;
 
     let scratch = tempfile::tempdir().unwrap();
     let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;

@@ -1,5 +1,5 @@
+use crate::{catalogue, owner_slug};
 use city_protocol::{CityId, agent::Runtime};
-use city_store::{catalogue, owner_slug};
 
 use super::*;
 

@@ -4,9 +4,6 @@ mod archives;
 mod city_files;
 mod records;
 
-use std::path::PathBuf;
-
-use city_protocol::commands::read_input;
 use proptest::{
     collection::vec,
     prelude::*,
@@ -15,7 +12,7 @@ use proptest::{
 };
 use serde_json::json;
 
-use crate::{CityFiles, Home};
+use super::{Scratch, input};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(6);
@@ -65,31 +62,12 @@ fn mangled(mut bytes: Vec<u8>, slips: &[Slip]) -> Vec<u8> {
     bytes
 }
 
-/// A home with one city, whose agent `writer` can read `~/docs`.
-struct Scratch {
-    _folder: tempfile::TempDir,
-    user: PathBuf,
-    home: Home,
-    files: CityFiles,
-}
-
-impl Scratch {
-    fn new() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let user = dunce::canonicalize(folder.path()).unwrap();
-        let home = Home::new(user.join(".agents-city"), "ada".parse().unwrap(), user.clone());
-        let city = home.create(&read_input(json!({ "name": "Product", "goal": "Ship" })).unwrap());
-        let mut files = home.open(&city.unwrap().path).unwrap();
-        let writer = json!({ "name": "Writer", "runtime": "codex", "model": "gpt-5",
-            "tags": { "prose": 4 } });
-        files.add_agent(&read_input(writer).unwrap()).unwrap();
-        std::fs::create_dir(user.join("docs")).unwrap();
-        let docs = json!({ "agent": "writer", "src": user.join("docs"), "access": "read" });
-        files.mount(&read_input(docs).unwrap()).unwrap();
-        Self { _folder: folder, user, home, files }
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.files.city().path.join(name)
-    }
+/// A city with a goal, whose agent `writer` can read `~/docs`.
+fn staffed() -> Scratch {
+    let mut scratch = Scratch::founded(json!({ "name": "Product", "goal": "Ship" }));
+    let writer = json!({ "name": "Writer", "runtime": "codex", "model": "gpt-5",
+        "tags": { "prose": 4 } });
+    scratch.files.add_agent(&input(writer)).unwrap();
+    scratch.mount(scratch.folder("docs"), None, Some("read")).unwrap();
+    scratch
 }

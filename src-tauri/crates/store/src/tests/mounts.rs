@@ -183,3 +183,15 @@ mod links {
         refused(s.mount(&dotfiles, None, None), Code::Forbidden);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn the_folder_of_the_session_bus_cannot_be_mounted() {
+    let mut s = Scratch::with_writer();
+    let session = s.folder("session");
+    let address = format!("unix:path={},guid=1", session.join("socket").display());
+    s.home = s.home.clone().with_session_bus(&address);
+    s.files = s.reopened();
+    refused(s.mount(&session, None, Some("read")), Code::Forbidden);
+    s.mount(s.folder("docs"), None, Some("read")).unwrap();
+}

@@ -1,14 +1,14 @@
 use std::{
     fs,
     io::{Cursor, Write},
-    path::Component,
+    path::{Component, PathBuf},
 };
 
 use proptest::test_runner::TestRunner;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
 use super::*;
-use crate::{files::enclosed, keeping::tree::names_in};
+use crate::{files::enclosed, tests::names_in};
 
 /// A zip finds its parts by their offsets, so a change of length would be refused at once.
 fn overwritten(zip: &[u8], slips: &[Slip]) -> Vec<u8> {
@@ -19,12 +19,12 @@ fn overwritten(zip: &[u8], slips: &[Slip]) -> Vec<u8> {
 #[test]
 fn a_mangled_export_is_imported_with_its_team_or_leaves_nothing() {
     for template in [false, true] {
-        let Scratch { _folder, user, home, files } = Scratch::new();
-        let export = read_input(json!({ "to": user, "template": template })).unwrap();
+        let Scratch { _folder, user, home, files } = staffed();
+        let export = input(json!({ "to": user, "template": template }));
         let file = home.export(files.city(), &export).unwrap().path;
         let (sound, was) = (fs::read(&file).unwrap(), &home.preview(&file).unwrap().mounts[0].was);
-        let input = json!({ "file": file, "mounts": [{ "was": was, "now": user.join("docs") }] });
-        let import = || home.import(&read_input(input.clone()).unwrap(), None);
+        let answers = json!({ "file": file, "mounts": [{ "was": was, "now": user.join("docs") }] });
+        let import = || home.import(&input(answers.clone()), None);
         let team = |path: PathBuf| home.open(&path).unwrap().agents().to_vec();
         assert_eq!(team(import().unwrap().city.path), files.agents());
 
@@ -43,7 +43,7 @@ fn a_mangled_export_is_imported_with_its_team_or_leaves_nothing() {
 
 #[test]
 fn a_mangled_skill_is_added_whole_or_not_at_all() {
-    let (scratch, text) = (Scratch::new(), "---\nname: tone\ndescription: Warm\n---\nBe kind.\n");
+    let (scratch, text) = (staffed(), "---\nname: tone\ndescription: Warm\n---\nBe kind.\n");
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     zip.start_file("tone/SKILL.md", SimpleFileOptions::default()).unwrap();
     zip.write_all(text.as_bytes()).unwrap();
@@ -51,9 +51,8 @@ fn a_mangled_skill_is_added_whole_or_not_at_all() {
     let run = TestRunner::new(seeded(128)).run(&slips(), |slips| {
         fs::write(&file, overwritten(&sound, &slips))?;
         fs::remove_dir_all(scratch.path("skills")).ok();
-        let mut files = scratch.home.open(&scratch.files.city().path).unwrap();
-        let added =
-            files.add_skill(&read_input(json!({ "agent": "writer", "src": file })).unwrap());
+        let mut files = scratch.reopened();
+        let added = files.add_skill(&input(json!({ "agent": "writer", "src": file })));
         let stored = fs::read_to_string(scratch.path("skills/writer/tone/SKILL.md")).ok();
         prop_assert_eq!(stored.as_deref(), added.ok().and(Some(text)));
         Ok(())
