@@ -92,6 +92,18 @@ fn an_agent_that_answers_each_result_with_a_motion_is_stopped_as_a_chain() {
 }
 
 #[test]
+fn a_motions_result_stays_in_its_chain_across_a_crash() {
+    let mut town = Town::with(&["ed"]);
+    let raise = json!({ "question": "Again", "roles": "ed" });
+    town.script("seat", always(json!([{ "call": "motion_raise", "input": raise }])));
+    town.must("budget.set", json!({ "depth": 1 }));
+    town.outcome(&town.ask("seat", "Begin"));
+    town.kill();
+    town.must("motion.close", json!({ "motionId": "m-1", "rationale": "Enough" }));
+    assert_eq!(town.must("city.status", json!({}))["chains"][0]["depth"], 1);
+}
+
+#[test]
 fn a_motion_goes_on_past_silent_crashed_late_and_removed_speakers() {
     let town = Town::with(&["gone", "away"]);
     town.script("mute", always(json!([{ "say": "Hmm." }])));

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Record,
     annals::{Chapter, Deed},
-    lesson::packet::cut,
+    text::cut,
 };
 
 const MAX_NOTE_CHARS: usize = 300;

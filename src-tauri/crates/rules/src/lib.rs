@@ -18,6 +18,7 @@ pub mod routine;
 pub mod routing;
 pub mod skill;
 pub mod task;
+pub mod text;
 pub mod worktree;
 
 use city_protocol::{Actor, Time};

@@ -32,7 +32,12 @@ pub enum Event {
     #[serde(rename = "motion.defaults")]
     Defaults(MotionDefaults),
     #[serde(rename = "motion.raise")]
-    Raised(Box<Motion>),
+    Raised {
+        #[serde(flatten)]
+        motion: Box<Motion>,
+        #[serde(default)]
+        depth: u32,
+    },
     #[serde(rename = "motion.speak")]
     Spoke { id: MotionId, role: Slug, stance: SpeechStance, text: Text },
     #[serde(rename = "motion.vote")]
@@ -48,7 +53,7 @@ impl Event {
     pub fn id(&self) -> Option<&MotionId> {
         match self {
             Self::Defaults(_) => None,
-            Self::Raised(motion) => Some(&motion.id),
+            Self::Raised { motion, .. } => Some(&motion.id),
             Self::Spoke { id, .. }
             | Self::Voted { id, .. }
             | Self::Silent { id, .. }
@@ -63,13 +68,14 @@ pub struct Motions {
     all: BTreeMap<MotionId, Motion>,
     /// For each that is open, the event with which the present turn, or the vote, began.
     open: BTreeMap<MotionId, u32>,
+    depths: BTreeMap<MotionId, u32>,
 }
 
 impl Default for Motions {
     fn default() -> Self {
         let defaults =
             MotionDefaults { roles: List::default(), max_speeches: DEFAULT_MAX_SPEECHES };
-        Self { defaults, all: BTreeMap::new(), open: BTreeMap::new() }
+        Self { defaults, all: BTreeMap::new(), open: BTreeMap::new(), depths: BTreeMap::new() }
     }
 }
 
@@ -93,6 +99,12 @@ impl Motions {
     /// Each comes with the event with which its present turn, or its vote, began.
     pub fn open(&self) -> impl Iterator<Item = (&Motion, u32)> {
         self.open.iter().filter_map(|(id, seq)| Some((self.all.get(id)?, *seq)))
+    }
+
+    /// How deep in a chain of turns it was raised. Its result goes on from there, so that an agent
+    /// cannot answer each result with another motion for ever.
+    pub fn depth(&self, id: &MotionId) -> u32 {
+        self.depths.get(id).copied().unwrap_or_default()
     }
 
     /// Whether a task may cite it.
@@ -150,7 +162,7 @@ fn advance(motion: &mut Motion) {
 
 fn follow(motion: &mut Motion, by: Actor, at: Time, event: Event) {
     match event {
-        Event::Defaults(_) | Event::Raised(_) => {}
+        Event::Defaults(_) | Event::Raised { .. } => {}
         Event::Spoke { role, stance, text, .. } => {
             take(motion, &role, &by);
             motion.waiting.retain(|it| motion.voting || *it != role);
@@ -187,7 +199,8 @@ impl Chapter for Motions {
     fn apply(&mut self, &Record { seq, at, ref actor, event }: &Record<&Event>) {
         match event {
             Event::Defaults(defaults) => self.defaults = defaults.clone(),
-            Event::Raised(motion) => {
+            Event::Raised { motion, depth } => {
+                self.depths.insert(motion.id.clone(), *depth);
                 self.open.insert(motion.id.clone(), seq);
                 self.all.insert(motion.id.clone(), (**motion).clone());
             }
@@ -211,7 +224,7 @@ impl Chapter for Motions {
         let motion = self.all.get(event.id()?)?;
         let (verb, note) = match event {
             Event::Defaults(_) => return None,
-            Event::Raised(_) => ("raised motion".to_owned(), motion.question.to_string()),
+            Event::Raised { .. } => ("raised motion".to_owned(), motion.question.to_string()),
             Event::Spoke { role, stance, .. } => {
                 ("spoke on motion".to_owned(), format!("{role}: {stance}"))
             }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Record,
     annals::{Chapter, Deed},
+    text::cut,
 };
 
 /// For one agent at a time.
@@ -196,7 +197,7 @@ impl Chapter for Reservations {
                 ("released paths", spots, why)
             }
         };
-        let note = crate::lesson::packet::cut(&paths(spots).join(", "), 200) + &why;
+        let note = cut(&paths(spots).join(", "), 200) + &why;
         (!spots.is_empty()).then(|| Deed {
             verb: verb.to_owned(),
             matter: None,

@@ -37,7 +37,7 @@ pub enum Event {
     #[serde(rename = "road.connected")]
     Connected { road: String, address: String },
     #[serde(rename = "road.disconnected")]
-    Disconnected { road: String, address: String },
+    Disconnected { road: String, address: String, remote: Option<Remote> },
     /// `at` is by their clock.
     #[serde(rename = "road.greeted")]
     Greeted { road: String, at: Time },
@@ -106,6 +106,7 @@ pub struct Roads {
     letters: Vec<Kept>,
     numbers: HashMap<LetterId, Number>,
     ways: BTreeMap<String, Way>,
+    closed: Vec<Neighbour>,
 }
 
 impl Way {
@@ -117,6 +118,11 @@ impl Way {
 impl Roads {
     pub fn way(&self, road: &str) -> &Way {
         self.ways.get(road).unwrap_or(&UNTRAVELLED)
+    }
+
+    /// The remote roads that were disconnected, with the keys that they had.
+    pub fn closed(&self) -> &[Neighbour] {
+        &self.closed
     }
 
     pub fn get(&self, id: &LetterId) -> Option<&Kept> {
@@ -290,8 +296,20 @@ impl Chapter for Roads {
 
     fn apply(&mut self, &Record { seq, at, event, .. }: &Record<&Event>) {
         match event {
-            Event::Connected { .. } => {}
-            Event::Disconnected { road, .. } => self.close(road),
+            Event::Connected { road, address } => {
+                self.closed.retain(|it| it.id != *road && it.address != *address);
+            }
+            Event::Disconnected { road, address, remote } => {
+                self.close(road);
+                self.closed.extend(remote.is_some().then(|| Neighbour {
+                    id: road.clone(),
+                    address: address.clone(),
+                    name: String::new(),
+                    local: false,
+                    trusted: None,
+                    remote: remote.clone(),
+                }));
+            }
             Event::Greeted { road, at: said } => {
                 let way = self.way_mut(road);
                 (way.greeted, way.last_heard) = (Some(*said), Some(at));

@@ -2,6 +2,8 @@
 
 use serde_yaml::{Mapping, Value};
 
+use crate::text::one_line;
+
 pub const FILE: &str = "SKILL.md";
 pub const MAX_BYTES: u64 = 1 << 20;
 
@@ -36,7 +38,7 @@ impl Manifest {
     /// Its own description, or else its first line of prose.
     pub fn description(&self) -> Option<String> {
         let prose = || {
-            let mut lines = self.body.lines().filter_map(one_line);
+            let mut lines = self.body.lines().filter_map(words);
             lines.find(|line| !line.starts_with('#'))
         };
         let description = self.line("description").or_else(prose)?;
@@ -53,17 +55,15 @@ impl Manifest {
 
     fn line(&self, key: &str) -> Option<String> {
         match self.keys.get(key)? {
-            Value::String(text) => one_line(text),
+            Value::String(text) => words(text),
             Value::Number(number) => Some(number.to_string()),
             _ => None,
         }
     }
 }
 
-fn one_line(text: &str) -> Option<String> {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-    let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-    (!line.is_empty()).then_some(line)
+fn words(text: &str) -> Option<String> {
+    Some(one_line(text)).filter(|line| !line.is_empty())
 }
 
 /// Front matter that is not quite YAML, most often for a colon in an unquoted description. Each
@@ -80,7 +80,7 @@ fn loosely(front: &str) -> Mapping {
         let yaml = (entry.len() <= MAX_FRONT_BYTES).then(|| serde_yaml::from_str(entry).ok());
         yaml.flatten().or_else(|| {
             let (key, text) = entry.split_once(':')?;
-            Some(Mapping::from_iter([(key.trim().into(), one_line(text)?.into())]))
+            Some(Mapping::from_iter([(key.trim().into(), words(text)?.into())]))
         })
     };
     entries.iter().filter_map(read).flatten().collect()

@@ -38,6 +38,8 @@ pub struct Tasks {
     abandoned: BTreeSet<TaskId>,
     outcomes: Vec<Outcome>,
     unlearnt: Vec<Unlearnt>,
+    /// Of those that the chair opened.
+    depths: BTreeMap<TaskId, u32>,
 }
 
 /// A score for an agent's work. A crash or a rate limit gives none.
@@ -120,6 +122,12 @@ impl Tasks {
 
     pub fn unlearnt(&self) -> Option<&Unlearnt> {
         self.unlearnt.first()
+    }
+
+    /// How deep in a chain of turns the chair opened it. Its news goes on from there, so that the
+    /// chair cannot answer each task's end with another task for ever.
+    pub fn depth(&self, id: &TaskId) -> u32 {
+        self.depths.get(id).copied().unwrap_or_default()
     }
 
     /// The tasks that it depends on, and that have not passed.
@@ -207,5 +215,5 @@ fn invalid(field: &str, why: impl std::fmt::Display, hint: &str) -> Error {
 
 /// The core's own words, which may quote more than a note can hold.
 pub fn note(text: &str) -> Note {
-    crate::lesson::packet::cut(text, city_protocol::MAX_TEXT_CHARS).parse().unwrap_or_default()
+    crate::text::cut(text, city_protocol::MAX_TEXT_CHARS).parse().unwrap_or_default()
 }

@@ -105,9 +105,12 @@ fn full_a_credential_is_replaced_and_removed_and_only_new_keys_need_a_new_invita
         let line = home.cli(["road", "invite", "--line"]).text();
         let accept = ["road", "connect", "product", &line];
         assert_has(&bo.town.sandbox.refusal(accept).message, "other keys");
+        bo.town.sandbox.json(["road", "disconnect", "product", &ana.address]);
+        assert_has(&bo.town.sandbox.refusal(accept).message, "other keys");
         let road = bo.town.sandbox.json(accept.into_iter().chain(["--replace"]));
         assert!(road["trusted"] == false && road["safetyCode"] != code);
         assert_eq!(road["safetyCode"], home.json(["bus", "roster"])[0]["safetyCode"]);
+        assert_eq!(bo.town.sandbox.json(accept)["safetyCode"], road["safetyCode"]);
     });
 }
 

@@ -2,10 +2,10 @@
 
 use city_protocol::Code;
 use city_tests::sandbox::wait_for;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{calls, needs, open, passes, record, show, submits, until};
-use crate::town::{Town, always, assert_has, assert_refused, items, on, text};
+use super::{calls, needs, open, passes, record, submits, until};
+use crate::town::{Town, always, assert_has, assert_refused, items, on};
 
 #[test]
 fn work_that_fails_twice_waits_for_the_owner_across_a_crash() {
@@ -102,12 +102,14 @@ fn work_goes_back_until_its_guardrails_command_passes() {
     assert_eq!(task["done"], json!(["Write the notice", "[guardrail] There is a date"]));
     let check = json!({ "taskId": id, "met": [1, 2], "evidence": "Seen", "quality": 4 });
     town.call("bo", "task.check", check).unwrap();
-    assert_eq!(show(&town, id)["result"], "pass");
+    assert_eq!(super::show(&town, id)["result"], "pass");
 }
 
 #[test]
 #[cfg(unix)]
 fn a_decisions_task_waits_for_its_handoff_and_cannot_pass_a_failed_guardrail() {
+    use crate::town::text;
+
     let town = Town::with(&["bo", "cy"]);
     let asks = json!({ "to": "cy", "found": "No date", "meaning": "You set it", "action": "Tell me",
         "priority": "blocking" });
@@ -130,12 +132,13 @@ fn a_decisions_task_waits_for_its_handoff_and_cannot_pass_a_failed_guardrail() {
 
     let answer = json!({ "handoffId": "h-1", "answer": "accept", "reason": "It is Monday" });
     town.call("cy", "handoff.answer", answer).unwrap();
-    let tells =
-        |it: &Value| text(&it["text"]).contains("A guardrail's command failed on this work");
+    let tells = |it: &serde_json::Value| {
+        text(&it["text"]).contains("A guardrail's command failed on this work")
+    };
     wait_for("a failed guardrail", || town.mailbox("bo").into_iter().find(tells));
     assert!(matches!(&town.prompts("ana")[..], [_, again] if !again.contains("Reminder")));
     let passed = town.verb(committee, "bo", "verify", json!({}));
     assert_refused(passed, Code::WrongState, "guardrail's command");
     town.verb(committee, "bo", "verify", json!({ "result": "fail" })).unwrap();
-    assert_eq!(show(&town, id)["result"], "fail");
+    assert_eq!(super::show(&town, id)["result"], "fail");
 }

@@ -172,3 +172,18 @@ fn the_checker_that_was_asked_for_is_the_one_that_checks() {
         assert_eq!(show(&town, &id)["waiting"]["actor"], checker);
     }
 }
+
+#[test]
+fn the_router_gives_no_task_to_its_checker() {
+    let town = Town::with(&[]);
+    for (agent, rating) in [("ana", 1), ("bo", 5)] {
+        town.script(agent, always(json!([{ "hang": true }])));
+        town.must("card.set", json!({ "agent": agent, "tags": { "sums": rating } }));
+    }
+    let mut task = json!({ "title": "Count", "tags": ["sums"], "checker": "bo" });
+    assert_eq!(show(&town, &open(&town, task.clone()))["owner"], "ana");
+
+    task["hold"] = true.into();
+    let applied = town.call("owner", "routing.apply", json!({ "taskId": open(&town, task) }));
+    assert_refused(applied, Code::Conflict, "who is to check");
+}

@@ -104,6 +104,45 @@ fn full_a_task_that_waited_for_another_goes_on_from_its_unmerged_work() {
 }
 
 #[test]
+fn full_a_task_that_waited_for_several_has_the_work_of_all_or_is_told_of_their_conflict() {
+    let shop = Shop::new();
+    let jobs = ["echo 'Tea 4' > prices.txt", "echo Shut > hours.txt", "echo Hello > sign.txt"];
+    let earlier = jobs.map(|job| shop.done(job));
+    let rival = shop.done("echo 'Tea 5' > prices.txt");
+    shop.says(&["merge", &earlier[2]]);
+    shop.at_rest(&earlier[2]);
+
+    let job = "cat prices.txt hours.txt sign.txt | tee all.txt";
+    let last = shop.give(job, json!({ "title": "Print them", "dependsOn": earlier }));
+    shop.accept(&last);
+    assert_eq!(shop.printed(), "Tea 4\nShut\nHello\n");
+    let changes = shop.must("worktree.changes", json!({ "taskId": last }));
+    assert_eq!(items(&changes["branches"][0]["files"]).len(), 1, "{changes}");
+
+    let torn = shop.give(job, json!({ "title": "Choose", "dependsOn": [earlier[0], rival] }));
+    assert_has(text(&shop.until_hitch(&torn)["error"]["message"]), &shop.worktree(&rival).1);
+    shop.must("worktree.retry", json!({ "taskId": torn, "base": "main" }));
+    until_submitted(&shop, &torn);
+    assert_eq!(shop.printed(), "Tea 3\nOpen\nHello\n");
+}
+
+#[test]
+fn a_chair_that_answers_each_tasks_end_with_another_is_stopped_as_a_chain() {
+    let shop = Shop::new();
+    shop.job("true");
+    let check = json!({ "met": [1], "evidence": "I read it", "quality": 4 });
+    shop.script("bo", always(json!([{ "call": "task_check", "input": check }])));
+    let task = json!({ "title": "Again", "agent": "ana", "checker": "bo" });
+    shop.script("seat", always(json!([{ "call": "task_open", "input": task }])));
+    shop.must("budget.set", json!({ "depth": 2 }));
+    shop.ask("seat", "Begin");
+    let chain =
+        wait_for("a chain", || shop.must("city.status", json!({}))["chains"].get(0).cloned());
+    assert_eq!(chain["agent"], "seat");
+    assert_eq!(items(&shop.must("task.list", json!({}))).len(), 2);
+}
+
+#[test]
 fn full_each_repository_that_a_task_names_has_a_worktree_which_its_checker_reads() {
     let shop = Shop::new();
     for name in ["site", "books"] {

@@ -24,6 +24,14 @@ impl Writer {
         cause.unwrap_or(0).saturating_add(1)
     }
 
+    /// Whatever `work` sends has this depth.
+    pub(super) fn at_depth<T>(&mut self, depth: u32, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.depth, depth);
+        let done = work(self);
+        self.depth = outer;
+        done
+    }
+
     pub(super) fn is_too_deep(&self, mail: &Mail) -> bool {
         mail.wakes() && mail.depth >= self.files.budget().depth && self.is_launched(&mail.to)
     }

@@ -8,6 +8,7 @@ use city_protocol::{
     },
     frame::Event,
 };
+use city_rules::text::one_line;
 use city_store::database::{Durability, Mail, Purpose};
 
 use super::{Writer, attachments::within_mount, desk::Desk};
@@ -112,11 +113,6 @@ fn queued_message(mail: &Mail) -> Option<QueuedMessage> {
     };
     let (text, attachments) = (text.clone(), attachments.clone());
     Some(QueuedMessage { envelope_id: mail.id.clone(), text, attachments })
-}
-
-fn one_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 fn checked_name(name: &str) -> Result<String> {

@@ -199,9 +199,9 @@ impl Writer {
     pub(super) fn lapse_duty(&mut self, mail: &Mail, why: Lapse, detail: &str) {
         self.end_errand(mail, Ending::Lapsed { why, detail: detail.to_owned() });
         if let Purpose::Duty { committee, seq } = &mail.purpose {
-            let depth = std::mem::replace(&mut self.depth, mail.depth.saturating_add(1));
-            self.lapse(committee, &mail.to, *seq, why, detail);
-            self.depth = depth;
+            self.at_depth(mail.depth.saturating_add(1), |city| {
+                city.lapse(committee, &mail.to, *seq, why, detail);
+            });
         }
     }
 }

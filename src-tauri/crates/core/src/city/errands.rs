@@ -79,10 +79,10 @@ impl Writer {
 
     pub(super) fn end_errand(&mut self, mail: &Mail, ending: Ending) {
         let Some(errand) = self.errand_of(mail) else { return };
-        let depth = std::mem::replace(&mut self.depth, mail.depth.saturating_add(1));
-        logged(office_of(&errand.matter).ended(self, errand, ending));
-        self.attend(&Actor::Core);
-        self.depth = depth;
+        self.at_depth(mail.depth.saturating_add(1), |city| {
+            logged(office_of(&errand.matter).ended(city, errand, ending));
+            city.attend(&Actor::Core);
+        });
     }
 
     /// Tells an agent something once. A crash may lose it, so nothing may depend on it.

@@ -12,11 +12,12 @@ use city_protocol::{
     routing::Tags,
 };
 use city_rules::{
-    lesson::{Event, Filing, Lessons, packet::cut},
+    lesson::{Event, Filing, Lessons},
     task::PASS_MARK,
+    text::cut,
 };
 
-use super::{Caller, Reply, Writer, office::Office};
+use super::{Caller, Reply, Writer, office::Office, tasks::meant};
 use crate::now;
 
 pub struct LessonsOffice;
@@ -85,11 +86,7 @@ impl Writer {
                 reply.with(self.vouch(answered, input.approve)?)
             }
             TaskContext(input, reply) => {
-                let id = input.task_id.or_else(|| caller.conversation.as_ref()?.task());
-                let id = id.ok_or_else(|| {
-                    let hint = "List the tasks to find its id.";
-                    Error::new(Code::InvalidInput, "`taskId` is missing.", hint)
-                })?;
+                let id = meant(caller, input.task_id.as_ref())?;
                 reply.with(self.packet(&self.task(caller, &id)?, input.max_bytes)?)
             }
         };

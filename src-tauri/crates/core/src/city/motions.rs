@@ -5,7 +5,7 @@ mod office;
 use std::collections::BTreeMap;
 
 use city_protocol::{
-    Actor, ConversationId, Error, MotionId, Result, Slug, Text,
+    Actor, ConversationId, Error, Result, Slug, Text,
     commands::MotionsCall,
     conversation::EnvelopeKind,
     matter::Matter,
@@ -26,9 +26,6 @@ use crate::{logged, now, words::render};
 pub struct Memory {
     /// The last event that the files in `motions/` hold.
     written: u32,
-    /// How deep in a chain of turns each open one was raised. Its result goes on from there, so
-    /// that an agent cannot answer each result with another motion for ever.
-    depths: BTreeMap<MotionId, u32>,
 }
 
 impl Writer {
@@ -43,11 +40,9 @@ impl Writer {
             MotionRaise(input, reply) => {
                 self.refresh();
                 let raiser = (&caller.actor, caller.conversation.clone(), now());
-                let raised = self.step_motion(caller, |city, motions| {
-                    motions.raise(raiser, input, |name| city.cast(name))
-                })?;
-                self.motions.depths.insert(raised.id.clone(), caller.depth);
-                reply.with(raised)
+                reply.with(self.step_motion(caller, |city, motions| {
+                    motions.raise(raiser, caller.depth, input, |name| city.cast(name))
+                })?)
             }
             MotionSpeak(input, reply) => {
                 let role = self.role_called(input.role.as_ref());
@@ -119,17 +114,16 @@ impl Writer {
     /// Tells the raiser of a motion that someone else has closed.
     fn announce_result(&mut self, event: &Event) -> Result<()> {
         let Event::Closed { id, .. } = event else { return Ok(()) };
-        let depth = self.motions.depths.remove(id).unwrap_or_default().max(self.depth);
+        let depth = self.annals()?.motions.depth(id).max(self.depth);
         let motion = self.annals()?.motions.get(id)?;
         let raiser = motion.raised_by.agent().filter(|it| self.agent(it).is_some()).cloned();
         let raiser = raiser.filter(|_| motion.closed_by.as_ref() != Some(&motion.raised_by));
         let Some(raiser) = raiser else { return Ok(()) };
         let conversation = motion.origin.clone().unwrap_or_else(ConversationId::main);
         let text = render("motions/result.md", json!({ "m": motion }))?;
-        let outer = std::mem::replace(&mut self.depth, depth);
-        let told = self.tell(&raiser, conversation, EnvelopeKind::MotionNews, Haste::Wakes, text);
-        self.depth = outer;
-        told
+        self.at_depth(depth, |city| {
+            city.tell(&raiser, conversation, EnvelopeKind::MotionNews, Haste::Wakes, text)
+        })
     }
 
     fn write_motions(&mut self) -> Result<()> {

@@ -161,7 +161,7 @@ fn visible<'a>(city: &'a Writer, caller: &Caller, id: &TaskId) -> Result<&'a Tas
 }
 
 /// The task that the caller names, or was woken for.
-fn meant(caller: &Caller, named: Option<&TaskId>) -> Result<TaskId> {
+pub(super) fn meant(caller: &Caller, named: Option<&TaskId>) -> Result<TaskId> {
     named.cloned().or_else(|| caller.conversation.as_ref()?.task()).ok_or_else(|| {
         Error::new(Code::InvalidInput, "`taskId` is missing.", "List the tasks to find its id.")
     })

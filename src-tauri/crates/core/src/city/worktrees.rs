@@ -2,6 +2,7 @@
 
 mod chores;
 mod commands;
+mod earlier;
 mod places;
 mod review;
 mod yard;

@@ -6,11 +6,11 @@ use city_protocol::{
 };
 
 use super::{Committee, Context, Opening, refusal::only_the_chair};
+use crate::limit::MAX_DEADLINE_SECONDS;
 
 const DEFAULT_REBUTTALS: u32 = 2;
 const MAX_REBUTTALS: u32 = 5;
 const DEFAULT_DEADLINE_SECONDS: u32 = 15 * 60;
-const MAX_DEADLINE_SECONDS: u32 = 7 * 24 * 60 * 60;
 
 pub fn open(
     context: &Context,

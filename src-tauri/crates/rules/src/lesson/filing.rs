@@ -9,8 +9,11 @@ use city_protocol::{
     routing::Tags,
 };
 
-use super::{Change, Event, Lessons, packet::cut};
-use crate::task::naming::{free_id, slug};
+use super::{Change, Event, Lessons};
+use crate::{
+    task::naming::{free_id, slug},
+    text::cut,
+};
 
 const MAX_TITLE_CHARS: usize = 120;
 const MAX_LESSON_CHARS: usize = 8000;

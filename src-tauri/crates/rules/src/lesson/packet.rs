@@ -1,13 +1,5 @@
 //! Keeps a context packet under its limit.
 
-/// At most `chars` characters, ending in `…` if any were cut.
-pub fn cut(text: &str, chars: usize) -> String {
-    if text.chars().nth(chars).is_none() {
-        return text.to_owned();
-    }
-    text.chars().take(chars.saturating_sub(1)).chain(['…']).collect()
-}
-
 /// How many characters of a task, and how many items of each list, fit in `limit` bytes.
 ///
 /// The task is sure of half the room. The lists then take what they can, in order, and the task

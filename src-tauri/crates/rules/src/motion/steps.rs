@@ -92,6 +92,7 @@ impl Motions {
     pub fn raise(
         &self,
         (by, origin, at): (&Actor, Option<ConversationId>, Time),
+        depth: u32,
         input: RaiseMotion,
         cast: impl Fn(&str) -> MotionRole,
     ) -> Result<Event> {
@@ -115,7 +116,7 @@ impl Motions {
         }
         let max_speeches = input.max_speeches.unwrap_or(self.defaults.max_speeches);
         let seconds = input.deadline_seconds.unwrap_or(DEFAULT_DEADLINE_SECONDS);
-        Ok(Event::Raised(Box::new(Motion {
+        let motion = Box::new(Motion {
             id: MotionId::nth(self.all.len() + 1),
             status: MotionStatus::Open,
             question: input.question,
@@ -138,7 +139,8 @@ impl Motions {
             rationale: None,
             closed_by: None,
             closed_at: None,
-        })))
+        });
+        Ok(Event::Raised { motion, depth })
     }
 
     fn unclosed(&self, id: &MotionId) -> Result<&Motion> {

@@ -44,7 +44,8 @@ impl Hall {
             let (role, voice) = (name.parse().unwrap(), is_agent.then(|| voice(name).actor));
             MotionRole { role, name: name.to_owned(), is_agent, voice }
         };
-        let event = self.motions.raise((&voice(by).actor, None, epoch()), read_input(input)?, cast);
+        let event =
+            self.motions.raise((&voice(by).actor, None, epoch()), 0, read_input(input)?, cast);
         event.map(|event| self.enter(by, event))
     }
 

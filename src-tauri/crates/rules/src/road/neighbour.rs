@@ -3,6 +3,8 @@
 use city_protocol::{Code, Error, Result, Slug};
 use serde::{Deserialize, Serialize};
 
+use crate::text::one_line;
+
 const MAX_NAME_CHARS: usize = 80;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,8 +42,7 @@ impl Neighbour {
         };
         self.address = self.address.trim().to_ascii_lowercase();
         let (_, city) = self.address.split_once('/').filter(|(a, b)| is_half(a) && is_half(b))?;
-        let words = self.name.split(|c: char| c.is_whitespace() || c.is_control());
-        let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+        let name = one_line(&self.name);
         let name = if name.is_empty() { city } else { &name };
         self.name = name.chars().take(MAX_NAME_CHARS).collect::<String>().trim_end().to_owned();
         if self.id.is_empty() {
@@ -69,7 +70,7 @@ impl Neighbour {
             Some(rival) if !replace => Err(Error::new(
                 Code::Conflict,
                 format!(
-                    "You already have a road to {}, and this invitation has other keys or is from \
+                    "You have had a road to {}, and this invitation has other keys or is from \
                      another city. Someone may be posing as its owner.",
                     rival.address
                 ),

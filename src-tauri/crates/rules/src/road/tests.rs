@@ -117,7 +117,11 @@ fn a_withdrawn_letter_holds_up_none_after_it() {
     let (mut ana, mut bo) = ends();
     ana.write(Actor::Owner, None, "lost").unwrap();
     ana.post();
-    ana.enter(Event::Disconnected { road: ana.road.id.clone(), address: String::new() });
+    ana.enter(Event::Disconnected {
+        road: ana.road.id.clone(),
+        address: String::new(),
+        remote: None,
+    });
     assert_eq!((ana.last().state, ana.last().posted), (LetterState::Withdrawn, false));
     ana.write(Actor::Owner, None, "next").unwrap();
     bo.take(ana.post());
@@ -171,7 +175,11 @@ fn a_held_letter_reaches_the_chair_only_by_the_owner_and_not_once_the_road_is_cl
     bo.enter(bo.roads.pass(vec![id.clone()]).unwrap());
     assert_eq!(bo.roads.errands().count(), 1);
     assert_eq!(bo.roads.pass(vec![id]).unwrap_err().code, Code::WrongState);
-    bo.enter(Event::Disconnected { road: bo.road.id.clone(), address: String::new() });
+    bo.enter(Event::Disconnected {
+        road: bo.road.id.clone(),
+        address: String::new(),
+        remote: None,
+    });
     assert_eq!((bo.last().state, bo.roads.errands().count()), (LetterState::Dismissed, 0));
 }
 

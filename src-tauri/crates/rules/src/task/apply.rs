@@ -25,6 +25,9 @@ impl Chapter for Tasks {
         let Some(mut task) = self.all.remove(id).or_else(|| first(record)) else { return };
         Change { task: &mut task, record }.apply();
         match record.event {
+            Event::Opened { origin: Some(_), depth, .. } => {
+                self.depths.insert(id.clone(), *depth);
+            }
             Event::Returned { check: Some(check), .. } => self.score(&task, check),
             Event::Settled { settlement: Some(settlement), .. } => self.score(&task, settlement),
             Event::Imported(_) => self

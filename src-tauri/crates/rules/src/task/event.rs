@@ -10,7 +10,7 @@ use city_protocol::{
 use serde::{Deserialize, Serialize};
 
 use super::Outside;
-use crate::{annals::Deed, lesson::packet::cut};
+use crate::{annals::Deed, text::cut};
 
 const MAX_NOTE_CHARS: usize = 120;
 
@@ -29,6 +29,8 @@ pub enum Event {
         #[serde(default)]
         intent: Box<Intent>,
         origin: Option<ConversationId>,
+        #[serde(default)]
+        depth: u32,
         #[serde(default)]
         routed: bool,
         /// What the router said, though `owner` was named.

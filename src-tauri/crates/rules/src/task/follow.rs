@@ -27,6 +27,7 @@ impl Tasks {
                 decision_id: Some(decision.id.clone()),
                 intent: Box::default(),
                 origin: None,
+                depth: 0,
                 routed: false,
                 routing: None,
             });

@@ -28,6 +28,7 @@ pub struct Opening {
     pub done: List,
     pub intent: Intent,
     pub origin: Option<ConversationId>,
+    pub depth: u32,
     /// The agent that was named for it.
     pub owner: Option<Slug>,
     pub routed: bool,
@@ -42,7 +43,7 @@ impl Tasks {
         guardrails: &[Guardrail],
         route: impl FnOnce(&Task) -> Option<Routing>,
     ) -> Result<Event> {
-        let Opening { title, done, mut intent, origin, owner, routed } = opening;
+        let Opening { title, done, mut intent, origin, depth, owner, routed } = opening;
         within("title", title.chars().count(), MAX_TITLE_CHARS, "characters")?;
         within("done", done.len(), MAX_ITEMS, "items")?;
         within("tags", intent.tags.len(), MAX_ITEMS, "items")?;
@@ -65,6 +66,7 @@ impl Tasks {
             decision_id: None,
             intent: Box::new(intent),
             origin,
+            depth,
             routed,
         })
     }

@@ -30,6 +30,10 @@ impl Tasks {
             let message = format!("`{owner}` has already claimed task {id}.");
             return Err(Error::new(Code::Conflict, message, "Name another agent, or ask again."));
         }
+        if routed && task.intent.checker.as_ref().and_then(Actor::agent) == Some(&owner) {
+            let message = format!("The router chose `{owner}`, who is to check task {id}.");
+            return Err(Error::new(Code::Conflict, message, "Give it to an agent by name."));
+        }
         let routing = routing.map(|routing| Box::new(Self::abridged(routing, &owner)));
         Ok(Event::Assigned { task_id: id.clone(), owner, routing, routed })
     }

@@ -58,6 +58,7 @@ impl Bench {
             done: read(json!(["It adds up", "It is short"])),
             intent: read(intent),
             origin: None,
+            depth: 0,
             owner: read::<(_,)>(json!([owner])).0,
             routed: false,
         };

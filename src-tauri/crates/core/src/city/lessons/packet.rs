@@ -1,10 +1,7 @@
 //! A task, with all that bears on it, in no more than a given number of bytes.
 
 use city_protocol::{Code, Error, Result, lesson::Packet, task::Task};
-use city_rules::{
-    lesson::packet::{cut, share_out},
-    task::GUARDRAIL,
-};
+use city_rules::{lesson::packet::share_out, task::GUARDRAIL, text::cut};
 use serde_json::json;
 
 use crate::{city::Writer, now, words::render};

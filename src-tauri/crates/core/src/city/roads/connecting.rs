@@ -70,8 +70,9 @@ impl Writer {
 
     fn admit_road(&self, road: Neighbour, replace: bool) -> Result<Neighbour> {
         self.files.check_writable()?;
-        self.annals()?;
-        road.admit(&self.neighbours(), replace)
+        let mut known = self.neighbours();
+        known.extend_from_slice(self.annals()?.roads.closed());
+        road.admit(&known, replace)
     }
 
     /// Laying one that is there already changes nothing, and greets its far end again.
@@ -118,8 +119,8 @@ impl Writer {
     }
 
     fn close_road(&mut self, road: &Neighbour) -> Result<()> {
-        let (id, address) = (road.id.clone(), road.address.clone());
-        self.enter(&Actor::Owner, Event::Disconnected { road: id, address })?;
+        let Neighbour { id, address, remote, .. } = road.clone();
+        self.enter(&Actor::Owner, Event::Disconnected { road: id, address, remote })?;
         self.roads.couriers.remove(&road.id);
         self.files.remove_road(road)
     }

@@ -55,7 +55,8 @@ pub fn in_conversation<'a>(city: &'a Writer, conversation: &ConversationId) -> O
 
 /// A chair that opened a task is woken when it ends or stalls, so that it can tell the owner.
 pub fn tell_chair(city: &mut Writer, id: &TaskId, mover: &Actor) {
-    let Some(task) = city.annals().ok().and_then(|annals| annals.tasks.get(id)) else { return };
+    let Ok(annals) = city.annals() else { return };
+    let Some(task) = annals.tasks.get(id) else { return };
     let is_news =
         task.waiting.as_ref().is_none_or(|it| it.step == TaskStep::Decide || it.lapse.is_some());
     let origin = task.origin.clone().filter(|_| is_news && *mover != Actor::seat());
@@ -63,6 +64,9 @@ pub fn tell_chair(city: &mut Writer, id: &TaskId, mover: &Actor) {
     // The owner needs no report of their own move.
     let haste = if *mover == Actor::Owner { Haste::Rides } else { Haste::Wakes };
     if let Some(text) = logged(render("task/news.md", json!({ "t": task }))) {
-        logged(city.tell(&Slug::seat(), origin, EnvelopeKind::TaskNews, haste, text));
+        let depth = annals.tasks.depth(id).max(city.depth);
+        logged(city.at_depth(depth, |city| {
+            city.tell(&Slug::seat(), origin, EnvelopeKind::TaskNews, haste, text)
+        }));
     }
 }

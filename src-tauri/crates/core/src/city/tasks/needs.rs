@@ -6,7 +6,7 @@ use city_protocol::{
     matter::{Matter, Pending},
     task::{Hindrance, Task, TaskStep, Wait},
 };
-use city_rules::lesson::packet::cut;
+use city_rules::text::cut;
 
 use crate::{
     city::{Writer, worktrees::GuardrailRuns},

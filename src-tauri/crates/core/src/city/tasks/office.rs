@@ -13,8 +13,9 @@ use city_protocol::{
 use city_rules::{
     annals::Annals,
     errand::{Ending, Errand, Haste},
-    lesson::{Filing, packet::cut},
+    lesson::Filing,
     task::{Candidate, Event, Unlearnt, choose_judge, note},
+    text::cut,
 };
 
 use super::{briefs, needs};
@@ -174,7 +175,8 @@ pub fn advance(city: &mut Writer, id: &TaskId) -> Result<()> {
         TaskStep::Assign if task.routed => {
             // Nothing could wake an external agent, so only a person gives one a task.
             let externals = city.roster().into_iter().filter(|it| city.is_external(&it.slug));
-            let except = externals.map(|agent| agent.slug).collect();
+            let checker = task.intent.checker.as_ref().and_then(Actor::agent).cloned();
+            let except = externals.map(|agent| agent.slug).chain(checker).collect();
             let routing = city.route(task, &RouteOptions { except, ..RouteOptions::default() })?;
             let Some(agent) = routing.recommendation.clone() else { return Ok(()) };
             tasks.assign(id, agent, Some(routing), true)?

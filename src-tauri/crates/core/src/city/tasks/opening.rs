@@ -45,6 +45,7 @@ impl Writer {
                 done: input.done,
                 intent,
                 origin: caller.conversation.clone().filter(|_| caller.actor == Actor::seat()),
+                depth: caller.depth,
                 routed: can_wake && !is_guest && input.hold != Some(true),
                 owner: owner.clone(),
             };

@@ -18,6 +18,7 @@ use city_store::{files::create_private_folder, spoken_slug};
 
 use super::{
     Writer,
+    earlier::after,
     review::title_of,
     yard::{COMMAND_MINUTES, Yard, read, write},
 };
@@ -84,11 +85,10 @@ impl Writer {
         let title = spoken_slug(&task.title, "task");
         let branch = branch_name(&self.key_of(task), title.as_str());
         let chosen = site.base.clone().or_else(|| task.intent.base.as_deref().map(str::to_owned));
-        // A task goes on from the work of one that it waited for, whether or not that is merged yet.
+        // A task goes on from the work of those that it waited for, whether or not that is merged yet.
         let earlier = task.intent.depends_on.iter().map(|id| annals.worktrees.site(id));
         let earlier = earlier.flat_map(Site::changed).filter(|it| it.repository == repository);
-        let mut earlier = earlier.filter(|it| !matches!(it.fate, Some(Fate::Merged { .. })));
-        let earlier = earlier.next().filter(|_| chosen.is_none()).cloned();
+        let earlier: Vec<_> = earlier.filter(|_| chosen.is_none()).cloned().collect();
 
         let mut mounts = self.roster().into_iter().flat_map(|agent| agent.mounts);
         let is_mounted = mounts.any(|it| it.target == repository && it.access == Access::Write);
@@ -104,26 +104,20 @@ impl Writer {
             }
             create_private_folder(&yard.folder)?;
             let git = yard.git_of(checkout)?;
-            let mut worktree = match former {
-                Some(mut former) if git.tip(&former.branch)?.is_some() => {
+            let tip = former.as_ref().map(|it| git.tip(&it.branch)).transpose()?.flatten();
+            let mut worktree = match former.zip(tip) {
+                Some((mut former, tip)) => {
                     // The copy of a city goes on from the same work, on a branch of its own.
                     if !former.branch.starts_with(&own_folder) {
-                        git.tip(&former.branch)?
-                            .iter()
-                            .try_for_each(|it| git.keep_branch(&branch, it))?;
+                        git.keep_branch(&branch, &tip)?;
                         former.branch = branch;
                     }
                     former
                 }
                 // One that was merged has no branch to go back to, and begins again.
-                _ => {
-                    let mut start = git.start(chosen.as_deref().or(settings.base.as_deref()))?;
-                    if let Some(earlier) = earlier
-                        && let Some(commit) = git.tip(&earlier.branch)?
-                    {
-                        (start.base, start.commit, start.into) =
-                            (earlier.branch, commit, earlier.into);
-                    }
+                None => {
+                    let base = git.start(chosen.as_deref().or(settings.base.as_deref()))?;
+                    let start = after(&git, &earlier, &branch, &yard.folder)?.unwrap_or(base);
                     Worktree {
                         name,
                         repository: checkout.clone(),
