@@ -33,9 +33,16 @@ pub struct Context {
     /// The folder whose `_polis` is meant: by `--polis-root`, or else the nearest one above.
     pub ledger: Option<PathBuf>,
     pub names_ledger: bool,
-    /// Whether the command should see edits to the ledger's files, and they should show its effect.
-    follows_ledger: bool,
+    ledger_use: Option<LedgerUse>,
     client: OnceCell<Client>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum LedgerUse {
+    /// The command should see edits to the ledger's files.
+    Reads,
+    /// They should show its effect too.
+    Changes,
 }
 
 /// A variable's value, unless it is unset or empty.
@@ -49,13 +56,16 @@ pub async fn level_ledger(client: &Client) {
     client.as_itself().call::<LedgerSync>(&Default::default()).await.ok();
 }
 
-fn follows_ledger(action: &Action) -> bool {
+fn ledger_use(action: &Action) -> Option<LedgerUse> {
     use Action::*;
-    matches!(
-        action,
+    match action {
+        Status => Some(LedgerUse::Reads),
+        Routing(routing) if routing.only_advises() => Some(LedgerUse::Reads),
         Task(_) | Review(_) | Routing(_) | Lessons(_) | Reservations(_) | Amendments(_)
-    ) || matches!(action, Ledger(_) | Agents(_) | Motions(_) | Handoffs(_) | Worktrees(_))
-        || matches!(action, Status | Verify { .. } | Doctor { .. })
+        | Ledger(_) | Agents(_) | Motions(_) | Handoffs(_) | Worktrees(_) | Verify(_)
+        | Doctor(_) => Some(LedgerUse::Changes),
+        _ => None,
+    }
 }
 
 fn ledger_of(polis_root: Option<&Path>) -> Result<Option<PathBuf>> {
@@ -79,7 +89,7 @@ impl Context {
             format: line.format(),
             ledger: ledger_of(line.polis_root.as_deref())?,
             names_ledger: line.polis_root.is_some(),
-            follows_ledger: line.action.as_ref().is_some_and(follows_ledger),
+            ledger_use: line.action.as_ref().and_then(ledger_use),
             client: OnceCell::new(),
         })
     }
@@ -96,7 +106,9 @@ impl Context {
 
     /// The core writes the ledger's files a moment after it replies. A script's next line reads them.
     pub async fn finish(&self) {
-        if let Some(client) = self.client.get().filter(|_| self.follows_ledger) {
+        if let Some(client) =
+            self.client.get().filter(|_| self.ledger_use == Some(LedgerUse::Changes))
+        {
             level_ledger(client).await;
         }
     }
@@ -160,11 +172,11 @@ impl Context {
             match self.keeper(&client).await {
                 Ok(Some(city)) => client = client.in_city(city.id.as_str()),
                 _ if self.names_ledger => return Err(Error::new(Code::NotFound, unkept, hint)),
-                _ if self.follows_ledger => tell(&format!("{unkept} {hint}")),
+                _ if self.ledger_use.is_some() => tell(&format!("{unkept} {hint}")),
                 _ => {}
             }
         }
-        if self.follows_ledger {
+        if self.ledger_use.is_some() {
             level_ledger(&client).await;
         }
         if let Some(agent) = &self.acting_as {

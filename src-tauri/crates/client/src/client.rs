@@ -7,8 +7,8 @@ use std::{
 };
 
 use city_protocol::{
-    Code, Command, Error, Result, VERSION,
-    frame::{ClientFrame, Endpoint, Request, Welcome},
+    Code, Command, Error, Result,
+    frame::{ClientFrame, Request, Welcome},
 };
 use serde_json::Value;
 use tokio::sync::Mutex;
@@ -17,7 +17,7 @@ use crate::{
     Events, Hello,
     connection::{Connection, encode, request, unreachable, unreadable},
     home::listed_endpoint,
-    start::{POLL, find_or_start},
+    start::{POLL, reach},
 };
 
 /// How often one request is sent, so that a request that kills the core does not do so for ever.
@@ -44,24 +44,7 @@ impl Route {
                 let core = listed_endpoint(home).ok_or_else(|| unreachable("it is not running"))?;
                 Connection::open(&core.url, hello.clone()).await
             }
-            Self::Started { home, program } => {
-                // Nearly always a core of this release is running, and one connection is enough.
-                if let Some(core) = listed_endpoint(home).filter(|core| core.version == VERSION)
-                    && let Ok(connection) = open_as_owner(core, hello).await
-                {
-                    return Ok(connection);
-                }
-                let mut found = 0;
-                loop {
-                    let core = find_or_start(home, program).await?;
-                    found += 1;
-                    match open_as_owner(core, hello).await {
-                        // It was found just as it was exiting.
-                        Err(error) if error.code == Code::Unavailable && found < SENDINGS => {}
-                        opened => return opened,
-                    }
-                }
-            }
+            Self::Started { home, program } => Ok(reach(home, program, hello).await?.connection),
         }
     }
 
@@ -77,10 +60,6 @@ impl Route {
             tokio::time::sleep(POLL).await;
         }
     }
-}
-
-async fn open_as_owner(core: Endpoint, hello: &Hello) -> Result<Connection> {
-    Connection::open(&core.url, Hello { token: core.token, ..hello.clone() }).await
 }
 
 struct Line {

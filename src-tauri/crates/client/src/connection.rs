@@ -18,6 +18,8 @@ use tokio_tungstenite::{
 };
 
 const GREETING_PATIENCE: Duration = Duration::from_secs(10);
+/// All of it is zeroed before each read, however little comes.
+const READ_BUFFER_BYTES: usize = 16 * 1024;
 const QUEUED_REQUESTS: usize = 64;
 const QUEUED_EVENTS: usize = 1024;
 
@@ -96,6 +98,7 @@ pub(crate) fn unreachable(cause: impl Display) -> Error {
 async fn greet(url: &str, Hello { token, owner, watch }: Hello) -> Result<(Socket, Welcome)> {
     // The limit on frames is for what clients send. A committee's record may be far larger.
     let any_size = WebSocketConfig::default().max_message_size(None).max_frame_size(None);
+    let any_size = any_size.read_buffer_size(READ_BUFFER_BYTES);
     let no_delay = true;
     let (mut socket, _) =
         tokio_tungstenite::connect_async_with_config(url, Some(any_size), no_delay)

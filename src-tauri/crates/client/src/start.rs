@@ -27,23 +27,42 @@ const PATIENCE: Duration = Duration::from_secs(30);
 /// A core can lose its lock by a hair, to another core or to a client that is looking at it.
 const STARTS: u32 = 3;
 
+/// A core that has answered its owner.
+pub(crate) struct Reached {
+    endpoint: Endpoint,
+    pub(crate) connection: Connection,
+}
+
 /// The core that answers for this home folder, if one does.
 pub async fn find(home: &Path) -> Option<Endpoint> {
-    let endpoint = listed_endpoint(home)?;
-    Connection::open(&endpoint.url, as_owner(&endpoint)).await.is_ok().then_some(endpoint)
+    Some(reach_running(home, &Hello::default()).await?.endpoint)
 }
 
 /// The running core, or else one started as `program serve`. An idle core of an older release is
 /// replaced.
 pub async fn find_or_start(home: &Path, program: &Path) -> Result<Endpoint> {
-    if let Some(endpoint) = find(home).await {
-        if !is_older(&endpoint.version, VERSION) {
-            return Ok(endpoint);
-        }
+    Ok(reach(home, program, &Hello::default()).await?.endpoint)
+}
+
+/// As [`find_or_start`], and keeps the connection. The token is the owner's, whatever `hello` holds.
+pub(crate) async fn reach(home: &Path, program: &Path, hello: &Hello) -> Result<Reached> {
+    match reach_running(home, hello).await {
+        Some(core) if !is_older(&core.endpoint.version, VERSION) => return Ok(core),
         // A core that is busy refuses, and `start` then finds it again.
-        stop(home, &endpoint, &StopCore { only_if_idle: Some(true) }).await.ok();
+        Some(old) => _ = stop(home, &old.endpoint, &StopCore { only_if_idle: Some(true) }).await,
+        None => {}
     }
-    start(home, program).await
+    start(home, program, hello).await
+}
+
+async fn reach_running(home: &Path, hello: &Hello) -> Option<Reached> {
+    let endpoint = listed_endpoint(home)?;
+    let connection = open_as_owner(&endpoint, hello).await.ok()?;
+    Some(Reached { endpoint, connection })
+}
+
+async fn open_as_owner(core: &Endpoint, hello: &Hello) -> Result<Connection> {
+    Connection::open(&core.url, Hello { token: core.token.clone(), ..hello.clone() }).await
 }
 
 /// Stops a core, and waits until it has gone.
@@ -51,7 +70,7 @@ pub async fn stop(home: &Path, core: &Endpoint, how: &StopCore) -> Result<()> {
     let request = request(CoreStop::NAME, serde_json::to_value(how).map_err(Error::internal)?);
     let frame = encode(&ClientFrame::Request(request.clone()))?;
     // Silence is no refusal: it may be stopping already, or close before its reply is out.
-    if let Ok(connection) = Connection::open(&core.url, as_owner(core)).await {
+    if let Ok(connection) = open_as_owner(core, &Hello::default()).await {
         connection.exchange(&request.id, frame).await.transpose()?;
     }
 
@@ -84,7 +103,7 @@ pub fn spawn_detached(command: &mut Command) -> io::Result<JoinHandle<io::Result
     thread::Builder::new().spawn(move || child.wait())
 }
 
-async fn start(home: &Path, program: &Path) -> Result<Endpoint> {
+async fn start(home: &Path, program: &Path, hello: &Hello) -> Result<Reached> {
     // Of many clients that arrive together, the one that holds this starts the core.
     let turn = open_private(&frame::runtime_folder(home).join("start.lock"))?;
     let mut our_turn = false;
@@ -92,8 +111,8 @@ async fn start(home: &Path, program: &Path) -> Result<Endpoint> {
     let mut starts = 0;
     let deadline = Instant::now() + PATIENCE;
     while Instant::now() < deadline {
-        if let Some(endpoint) = find(home).await {
-            return Ok(endpoint);
+        if let Some(core) = reach_running(home, hello).await {
+            return Ok(core);
         }
         our_turn = our_turn || takes(&turn);
         if our_turn && core.as_ref().is_none_or(JoinHandle::is_finished) && !core_holds_lock(home) {
@@ -133,10 +152,6 @@ fn did_not_start(home: &Path, what_happened: &str) -> Error {
     }
     let hint = format!("The whole log is in {}.", frame::log_path(home).display());
     Error::new(Code::Unavailable, message, hint)
-}
-
-fn as_owner(core: &Endpoint) -> Hello {
-    Hello { token: core.token.clone(), ..Hello::default() }
 }
 
 fn is_older(version: &str, than: &str) -> bool {

@@ -18,6 +18,7 @@ use crate::{
     context::Context,
     layout::local,
     line::prose,
+    paths,
     report::{Report, tell},
 };
 
@@ -73,7 +74,7 @@ impl Ask {
 
 async fn send(client: &Client, mut question: conversation::Ask, files: &[PathBuf]) -> Result<Sent> {
     for file in files {
-        let path = std::path::absolute(file).map_err(|error| Error::io("attach", file, error))?;
+        let path = paths::absolute(file)?;
         let staged = client.call::<AttachmentsCopy>(&CopyAttachment { path }).await?;
         question.attachments.get_or_insert_default().push(staged.id);
     }

@@ -69,6 +69,10 @@ pub struct Route {
 }
 
 impl Commands {
+    pub fn only_advises(&self) -> bool {
+        matches!(self, Self::Route(route) if !route.apply)
+    }
+
     pub async fn run(self, context: &Context) -> Result<Report> {
         match self {
             Self::Card(cards) => cards.run(context).await,

@@ -1,12 +1,11 @@
 //! Agora's nine tools, each of which is one of the city's commands.
 
 use city_client::Client;
-use city_protocol::{Code, Error, Result, commands::Declaration};
+use city_protocol::{Result, commands::Declaration};
 use rmcp::model::Tool;
 use serde_json::{Map, Value, json};
 
-use super::schema;
-use crate::layout::joined;
+use super::{no_tool, schema};
 
 /// A task that is closed with no score has just passed.
 const PLAIN_QUALITY: u32 = 3;
@@ -116,10 +115,7 @@ pub fn tools() -> Vec<Tool> {
 }
 
 pub async fn call(client: &Client, tool: &str, input: Value) -> Result<Value> {
-    let verb = VERBS.iter().find(|verb| verb.tool == tool).ok_or_else(|| {
-        let hint = format!("Use one of: {}.", joined(VERBS.iter().map(|verb| verb.tool)));
-        Error::new(Code::UnknownCommand, format!("There is no tool `{tool}`."), hint)
-    })?;
+    let verb = VERBS.iter().find(|verb| verb.tool == tool).ok_or_else(|| no_tool(tool, tools()))?;
     client.call_raw(verb.command, verb.input(input)).await
 }
 

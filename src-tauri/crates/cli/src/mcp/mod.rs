@@ -125,11 +125,7 @@ impl CityTools {
         // A tool that was not offered goes to the core too, whose refusal says why.
         match ALL.iter().find(|command| command.tool == Some(tool)) {
             Some(command) => self.client.call_raw(command.name, input).await,
-            None => Err(Error::new(
-                Code::UnknownCommand,
-                format!("There is no tool `{tool}`."),
-                format!("Use one of: {}.", joined(self.tools().map(|tool| tool.name))),
-            )),
+            None => Err(no_tool(tool, self.tools())),
         }
     }
 
@@ -137,6 +133,11 @@ impl CityTools {
         tools_of(&self.actor, self.launched, self.client.welcome().conversation.as_ref())
             .filter(|tool| self.without.iter().all(|name| *name != tool.name))
     }
+}
+
+fn no_tool(name: &str, offered: impl IntoIterator<Item = Tool>) -> Error {
+    let hint = format!("Use one of: {}.", joined(offered.into_iter().map(|tool| tool.name)));
+    Error::new(Code::UnknownCommand, format!("There is no tool `{name}`."), hint)
 }
 
 fn not_for_the_owner() -> Error {

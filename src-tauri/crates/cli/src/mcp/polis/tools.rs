@@ -10,7 +10,7 @@ use city_protocol::{
 use serde_json::{Value, json};
 
 use super::{Polis, tools};
-use crate::layout::joined;
+use crate::mcp::no_tool;
 
 /// The input of a command, from pairs of its field and the tool's.
 fn renamed(input: &Value, fields: &[(&str, &str)]) -> Value {
@@ -30,15 +30,8 @@ const TASK: (&str, &str) = ("taskId", "contract_id");
 
 impl Polis {
     pub async fn call(&self, tool: &str, input: Value) -> Result<Value> {
-        let all = tools();
-        let Some(known) = all.iter().find(|known| known.name == tool) else {
-            let hint = format!("Use one of: {}.", joined(all.iter().map(|tool| &tool.name)));
-            return Err(Error::new(
-                Code::UnknownCommand,
-                format!("There is no tool `{tool}`."),
-                hint,
-            ));
-        };
+        let known = tools().into_iter().find(|known| known.name == tool);
+        let known = known.ok_or_else(|| no_tool(tool, tools()))?;
         let required = known.input_schema.get("required").and_then(Value::as_array);
         let mut required = required.into_iter().flatten().filter_map(Value::as_str);
         if let Some(field) = required.find(|field| input[field].is_null()) {
