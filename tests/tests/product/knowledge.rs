@@ -4,7 +4,7 @@ use city_protocol::{Code, Result};
 use city_tests::sandbox::wait_for;
 use serde_json::{Value, json};
 
-use crate::town::{Town, always, assert_has, assert_refused, files, items, text};
+use crate::town::{Town, always, assert_has, assert_refused, items, text};
 
 fn get(town: &Town, topic: &str, id: Option<&str>) -> Value {
     town.must("knowledge.get", json!({ "topic": topic, "id": id }))
@@ -97,6 +97,8 @@ fn an_edit_by_hand_is_announced_even_in_a_folder_that_was_replaced() {
 #[cfg(unix)]
 #[test]
 fn nothing_is_written_through_a_link() {
+    use crate::town::files;
+
     let town = Town::with(&[]);
     let outside = town.sandbox.folder("elsewhere");
     for name in ["AGENTS.md", "roles"] {

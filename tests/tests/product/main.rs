@@ -10,6 +10,7 @@ mod cli;
 mod committee;
 mod conversations;
 mod crash;
+#[cfg(target_os = "linux")]
 mod cue;
 mod documents;
 mod failures;

@@ -1,8 +1,6 @@
 //! Opening the Hall, with stand-ins for the window and the browser that note their arguments.
 
-use std::fs;
-
-use city_tests::sandbox::{Sandbox, program, wait_for};
+use city_tests::sandbox::Sandbox;
 
 #[test]
 fn the_halls_address_holds_a_code_and_never_the_token() {
@@ -16,6 +14,9 @@ fn the_halls_address_holds_a_code_and_never_the_token() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_window_opens_when_there_is_a_display_and_else_the_browser() {
+    use city_tests::sandbox::{program, wait_for};
+    use std::fs;
+
     let sandbox = Sandbox::with_city();
     let city = sandbox.json(["cities", "current"]);
     for stand_in in ["bin/city-hall", "bin/xdg-open"] {

@@ -1,6 +1,5 @@
 //! `skills`, and the wizard's step for them.
 
-use city_protocol::Code;
 use city_tests::sandbox::Sandbox;
 use serde_json::json;
 
@@ -54,7 +53,7 @@ fn skills_in_mounts_are_listed_and_neither_installed_nor_followed_out() {
     assert_row(&sandbox.cli(["skills"]).text(), "ana lint mount api Use when: writing");
     assert!(!sandbox.home().join("tester/product/skills").exists());
     let removal = sandbox.refusal(["skills", "remove", "--agent", "ana", "--name", "lint"]);
-    assert_eq!(removal.code, Code::NotFound);
+    assert_eq!(removal.code, city_protocol::Code::NotFound);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::mount_samples;
 use crate::town::{Town, assert_has, items, text};
@@ -67,7 +67,8 @@ fn a_member_on_a_real_runtime_finds_three_passages_and_an_invented_one_is_marked
                 return Reply::text("That is my position.");
             }
             let cite = |(result, words): (&String, &str)| {
-                let mut found = serde_json::Deserializer::from_str(result).into_iter::<Value>();
+                let mut found =
+                    serde_json::Deserializer::from_str(result).into_iter::<serde_json::Value>();
                 let hit = found.next().unwrap().unwrap()["hits"][0].take();
                 format!("{}:{} \"{words}\"", text(&hit["path"]), text(&hit["place"]))
             };

@@ -2,7 +2,6 @@ use std::fs;
 
 use city_documents::{Format, extract};
 use city_protocol::Code;
-use city_tests::sandbox::{Sandbox, wait_for};
 use serde_json::json;
 
 use crate::town::{Town, always, assert_has, assert_refused, text};
@@ -64,6 +63,8 @@ fn the_owner_exports_an_answer_and_an_act_and_nothing_is_written_over() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_document_opens_in_its_own_app_and_a_program_never_does() {
+    use city_tests::sandbox::{Sandbox, wait_for};
+
     use std::os::unix::fs::PermissionsExt;
 
     let sandbox = Sandbox::new();

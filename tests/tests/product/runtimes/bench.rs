@@ -1,6 +1,7 @@
 //! One agent's folders, and a way to watch its turns.
 
 #![expect(clippy::unwrap_used, reason = "a harness fails its test by panicking")]
+#![cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "real runtimes run only there"))]
 
 use std::{
     collections::BTreeMap,

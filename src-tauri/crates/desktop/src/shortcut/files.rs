@@ -15,7 +15,7 @@ pub const RUNNABLE: u32 = 0o755;
 const HEAD_BYTES: u64 = 64 * 1024;
 
 /// Replaces a file in one step, so that the desktop never reads half of it.
-#[cfg_attr(not(unix), expect(unused_variables))]
+#[cfg_attr(not(unix), expect(unused_variables, unused_mut))]
 pub fn write(path: &Path, bytes: &[u8], mode: u32) -> Result<()> {
     let attempt = || -> io::Result<()> {
         let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
