@@ -61,7 +61,7 @@ impl Arguments {
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     #[cfg(target_os = "linux")]
-    graphics::avoid_blank_window(arguments.safe_graphics);
+    graphics::choose_renderer(arguments.safe_graphics);
     if let Some(home) = &arguments.home {
         environment::set(variable::HOME, home);
     }

@@ -24,6 +24,14 @@ use crate::sandbox::{Sandbox, program, wait_for};
 const DRIVER_PORT: u16 = 4444;
 const FOLDER_DIALOG: &str = "^Choose a folder$";
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Renderer {
+    /// The one that the program chooses for this computer.
+    Chosen,
+    /// The one that most owners get, even if it has to emulate their graphics card.
+    AsWithCard,
+}
+
 /// Every method waits until the page lets it act. If the test fails, dropping the window saves a
 /// screenshot in `test-results/`.
 pub struct Window<'a> {
@@ -36,13 +44,16 @@ pub struct Window<'a> {
 impl<'a> Window<'a> {
     /// Opens the app in the sandbox's home. The test must be [`isolated`](crate::isolated).
     pub fn open(sandbox: &'a Sandbox) -> Self {
-        Self::open_program(sandbox, &program("city-hall"))
+        Self::open_program(sandbox, &program("city-hall"), Renderer::AsWithCard)
     }
 
-    pub fn open_program(sandbox: &'a Sandbox, app: &Path) -> Self {
+    pub fn open_program(sandbox: &'a Sandbox, app: &Path, renderer: Renderer) -> Self {
         let mut desktop = Desktop::start(sandbox);
         let mut driver = desktop.command("WebKitWebDriver");
         driver.arg(format!("--port={DRIVER_PORT}")).env("TAURI_WEBVIEW_AUTOMATION", "true");
+        if renderer == Renderer::AsWithCard {
+            driver.env("WEBKIT_DISABLE_DMABUF_RENDERER", "0");
+        }
         desktop.keep(driver);
         wait_for("WebKitWebDriver", || send(Method::Get, "/status", None).ok());
 

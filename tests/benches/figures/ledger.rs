@@ -12,8 +12,8 @@ use crate::{
 
 const POLIS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../.tools/polis/bin/polis");
 const RUNS: usize = 11;
-/// Each of these takes the tool many seconds.
-const THEIR_RUNS: usize = 3;
+/// A settlement takes the tool many seconds.
+const THEIR_SETTLEMENTS: usize = 3;
 
 const FIGURES: [(&str, f64); 4] = [
     ("status", 20.0),
@@ -29,6 +29,10 @@ pub fn run() {
     for (at, (what, faster)) in FIGURES.into_iter().enumerate() {
         report(what, "ms", large[at], ("polis", theirs[at]), 1.0 / faster);
         scales(what, "ms", [small[at], large[at]]);
+    }
+    for floor in ["--version", "core status"] {
+        let time = median(RUNS, |_| timed(|| sandbox.cli(floor.split(' ')).text()).0);
+        println!("  {:<42} {time:>8.2} ms", format!("`{floor}`, for comparison"));
     }
 }
 
@@ -89,7 +93,8 @@ fn theirs(sandbox: &Sandbox) -> [f64; 4] {
     };
     let route = |_| run("route --polis-root _polis --contract _polis/contracts/open/next.md");
     let settle = |it| run(&format!("contract settle last-{it} --quality 5"));
-    let learnt =
-        median(THEIR_RUNS, |it| settle(it) + run("reconcile --polis-root _polis") + route(it));
-    [median(THEIR_RUNS, |_| run("status")), median(THEIR_RUNS, route), learnt, learnt]
+    let learnt = median(THEIR_SETTLEMENTS, |it| {
+        settle(it) + run("reconcile --polis-root _polis") + route(it)
+    });
+    [median(RUNS, |_| run("status")), median(RUNS, route), learnt, learnt]
 }

@@ -9,7 +9,11 @@ use std::{
 };
 
 use city_protocol::VERSION;
-use city_tests::{isolated, sandbox::Sandbox, window::Window};
+use city_tests::{
+    isolated,
+    sandbox::Sandbox,
+    window::{Renderer, Window},
+};
 
 use crate::town::text;
 
@@ -50,7 +54,7 @@ fn install_deb(sandbox: &Sandbox) -> PathBuf {
 }
 
 fn the_app_opens_and_a_committee_closes(sandbox: &Sandbox, programs: &Path) {
-    let window = Window::open_program(sandbox, &programs.join("city-hall"));
+    let window = Window::open_program(sandbox, &programs.join("city-hall"), Renderer::Chosen);
     window.press("Watch a demo");
     window.shows("main", "Open the act");
 

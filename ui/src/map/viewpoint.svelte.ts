@@ -1,3 +1,4 @@
+import { untrack } from "svelte";
 import type { Attachment } from "svelte/attachments";
 import { on } from "svelte/events";
 import { fit, MAX_SCALE, onScreen, pan, within, zoom, type Camera, type Size } from "./camera";
@@ -67,9 +68,14 @@ export class Viewpoint {
       const factor = Math.exp(within(-pixels / (event.ctrlKey ? 100 : 400), -0.5, 0.5));
       this.#zoom(factor, { x: event.x - x - width / 2, y: event.y - y - height / 2 });
     };
-    const sizer = new ResizeObserver(() => {
-      this.screen = { width: stage.clientWidth, height: stage.clientHeight };
-    });
+    const measure = () => {
+      const { clientWidth: width, clientHeight: height } = stage;
+      if (width !== this.screen.width || height !== this.screen.height)
+        this.screen = { width, height };
+    };
+    // The observer first speaks at the next frame, which is slow to come as the app opens.
+    untrack(measure);
+    const sizer = new ResizeObserver(measure);
     sizer.observe(stage);
     const listeners = [
       () => sizer.disconnect(),
