@@ -1,8 +1,8 @@
 //! `status`, `route` and a settlement, beside the `polis` tool on a copy of the same ledger.
 
-use std::{path::Path, time::Duration};
+use std::{path::Path, process::Command, time::Duration};
 
-use city_tests::sandbox::Sandbox;
+use city_tests::sandbox::{Sandbox, program};
 use serde_json::json;
 
 use crate::{
@@ -12,6 +12,8 @@ use crate::{
 
 const POLIS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../.tools/polis/bin/polis");
 const RUNS: usize = 11;
+/// For commands so short that one busy moment could cover all of `RUNS`.
+const MANY_RUNS: usize = 201;
 /// A settlement takes the tool many seconds.
 const THEIR_SETTLEMENTS: usize = 3;
 
@@ -31,7 +33,7 @@ pub fn run() {
         scales(what, "ms", [small[at], large[at]]);
     }
     for floor in ["--version", "core status"] {
-        let time = median(RUNS, |_| timed(|| sandbox.cli(floor.split(' ')).text()).0);
+        let time = median(MANY_RUNS, |_| run_ours(&sandbox, floor));
         println!("  {:<42} {time:>8.2} ms", format!("`{floor}`, for comparison"));
     }
 }
@@ -64,12 +66,22 @@ fn median(runs: usize, run: impl FnMut(usize) -> Duration) -> f64 {
     percentile((0..runs).map(run).collect(), 0.5)
 }
 
+fn run_line(command: &mut Command, line: &str) -> Duration {
+    let (time, ended) = timed(|| command.args(line.split(' ')).output().unwrap());
+    assert!(ended.status.success(), "{ended:?}");
+    time
+}
+
+fn run_ours(sandbox: &Sandbox, line: &str) -> Duration {
+    run_line(&mut sandbox.command(program("agents-city")), line)
+}
+
 fn ours(sandbox: &Sandbox) -> [f64; 4] {
-    let run = |line: &str| timed(|| sandbox.cli(line.split(' ')).text()).0;
+    let run = |line: &str| run_ours(sandbox, line);
     let route = |_| run("route next");
     [
-        median(RUNS, |_| run("status")),
-        median(RUNS, route),
+        median(MANY_RUNS, |_| run("status")),
+        median(MANY_RUNS, route),
         median(RUNS, |it| run(&format!("task settle last-{it} --quality 5")) + route(it)),
         median(RUNS, |it| {
             run("core stop");
@@ -84,13 +96,7 @@ fn theirs(sandbox: &Sandbox) -> [f64; 4] {
     // Not in the folder that ours runs in, which would then look for the city that keeps it.
     let copy = sandbox.folder("theirs");
     assert!(sandbox.command("cp").arg("-R").arg(ledger).arg(&copy).status().unwrap().success());
-    let run = |line: &str| {
-        let (time, ended) = timed(|| {
-            sandbox.command(POLIS).current_dir(&copy).args(line.split(' ')).output().unwrap()
-        });
-        assert!(ended.status.success(), "{ended:?}");
-        time
-    };
+    let run = |line: &str| run_line(sandbox.command(POLIS).current_dir(&copy), line);
     let route = |_| run("route --polis-root _polis --contract _polis/contracts/open/next.md");
     let settle = |it| run(&format!("contract settle last-{it} --quality 5"));
     let learnt = median(THEIR_SETTLEMENTS, |it| {

@@ -81,7 +81,8 @@ impl<'a> Desktop<'a> {
     /// Starts a server, and gives the line that it prints when it is ready.
     fn serve(&mut self, program: &str, args: &[&str]) -> String {
         let mut command = self.command(program);
-        command.args(args).stdout(Stdio::piped());
+        // D-Bus reports every service that it starts.
+        command.args(args).stdout(Stdio::piped()).stderr(Stdio::null());
         let output = BufReader::new(self.keep(command).stdout.as_mut().unwrap());
         output.lines().next().unwrap_or_else(|| panic!("{program} ended at once.")).unwrap()
     }

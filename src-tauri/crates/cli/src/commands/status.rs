@@ -16,9 +16,13 @@ use crate::{
 
 pub async fn status(context: &Context) -> Result<Report> {
     let client = context.client().await?;
-    let overview = client.call::<CityStatus>(&Nothing {}).await?;
+    let (overview, ledger) = tokio::join!(
+        biased;
+        client.call::<CityStatus>(&Nothing {}),
+        client.call::<LedgerStatus>(&Nothing {})
+    );
     // A journal that cannot be read is among the overview's faults.
-    let ledger = client.call::<LedgerStatus>(&Nothing {}).await.ok();
+    let (overview, ledger) = (overview?, ledger.ok());
     let city = &overview.city;
     let agents = || [&overview.seat].into_iter().chain(&overview.agents);
     let rows = agents().map(|status| {
