@@ -141,7 +141,7 @@ impl<'a> Window<'a> {
         wait_for(&format!("the window “{title}”"), || self.desktop.xdotool(&search));
     }
 
-    /// Saves the page as `test-results/NAME.png`.
+    /// Saves the page as `test-results/NAME.png`. WebDriver can do so only [`Renderer::AsWithCard`].
     pub fn screenshot(&self, name: &str) {
         // The screen lags the page by a frame or two, and then by any transition.
         let painted = "requestAnimationFrame(() => setTimeout(arguments[0], 250))";

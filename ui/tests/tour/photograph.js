@@ -1,6 +1,6 @@
 // What `tools/tour` runs.
 
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { Home, ROOT } from "../home.js";
 import { visitor } from "./visitor.js";
@@ -31,7 +31,7 @@ for (const [city, { prepare, walk }] of wanted(WALKS)) {
           // Each scene begins at the size at which the last one ended.
           for (const size of SIZES.reverse()) {
             const name = `${city}-${scene}.${theme}.${size.join("x")}.png`;
-            await writeFile(join(FOLDER, name), await photograph(...size));
+            await photograph(join(FOLDER, name), ...size);
           }
         }
         await walk(home, visitor(evaluate, look)).catch(async (failure) => {

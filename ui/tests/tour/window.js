@@ -48,7 +48,7 @@ export async function withWindow(variables, use) {
     const execute = (how, script) =>
       send("POST", `${session}/execute/${how}`, { script, args: [] });
     const evaluate = (script) => execute("sync", `return ${script}`);
-    async function photograph(width, height) {
+    async function photograph(file, width, height) {
       await until(`resize to ${width}x${height}`, async () => {
         if (await evaluate(`innerWidth === ${width} && innerHeight === ${height}`)) return true;
         const find = ["search", "--onlyvisible", "--class", "city-hall"];
@@ -56,7 +56,9 @@ export async function withWindow(variables, use) {
       });
       // The screen lags the page by a frame or two, and then by any transition.
       await execute("async", "requestAnimationFrame(() => setTimeout(arguments[0], 250))");
-      return Buffer.from(await send("GET", `${session}/screenshot`), "base64");
+      // WebDriver's own screenshot never answers where WebKit draws without a graphics card.
+      const crop = ["-crop", `${width}x${height}+0+0`, "+repage"];
+      await run("import", "-silent", "-window", "root", ...crop, `png24:${file}`);
     }
     await run("xdotool", "mousemove", "1439", "1023");
     await use({ evaluate, photograph, run });
