@@ -2,10 +2,9 @@
 
 import type { Access, FolderContents, Inspection } from "../bus/protocol.generated";
 import { lazy } from "../kit/lazy";
-import { fileName } from "../kit/words";
+import { fileName, listedInParts } from "../kit/words";
 
 const NUMBER = lazy(() => new Intl.NumberFormat("en-GB"));
-const LIST = lazy(() => new Intl.ListFormat("en-GB"));
 /** With more folders than this, a sentence counts the rest. */
 const MOST_NAMED = 4;
 
@@ -57,9 +56,9 @@ function named(folders: Granted[]): Phrase[] {
     whole === "home" ? "your whole home folder" : whole ? `all of ${path}` : fileName(path);
   const names = folders.toSorted((a, b) => Number(!a.whole) - Number(!b.whole)).map(name);
   const rest = names.length > MOST_NAMED ? names.splice(MOST_NAMED - 1) : [];
-  return LIST()
-    .formatToParts(rest.length > 0 ? [...names, `${rest.length} more`] : names)
-    .map(({ type, value }) => ({ text: value, strong: type === "element" }));
+  return listedInParts(rest.length > 0 ? [...names, `${rest.length} more`] : names).map(
+    ({ type, value }) => ({ text: value, strong: type === "element" }),
+  );
 }
 
 /** One sentence that says what an agent will be able to do with its folders. */

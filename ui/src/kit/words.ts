@@ -17,6 +17,8 @@ const CLOCK = lazy(() => new Intl.DateTimeFormat(undefined, { timeStyle: "short"
 const LETTERS = lazy(() => new Intl.Segmenter());
 
 export const listed = (items: string[]) => LIST().format(items);
+export const listedInParts = (items: string[]) => LIST().formatToParts(items);
+export const hour = (time: string) => CLOCK().format(new Date(time));
 export const moment = (time: string) => MOMENT().format(new Date(time));
 export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const initial = (name: string) =>

@@ -4,7 +4,8 @@
   import { hrefOf } from "../city/matters";
   import Pill from "../kit/Pill.svelte";
   import Tile from "../kit/Tile.svelte";
-  import { hour, phrase } from "./words";
+  import { hour } from "../kit/words";
+  import { phrase } from "./words";
 
   const { day, lines }: { day: string; lines: ChronicleLine[] } = $props();
   const city = getCity();

@@ -36,9 +36,6 @@ export function phrase({ verb, subject, matter, imported }: ChronicleLine) {
 }
 
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "full" });
-const HOUR = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
-
-export const hour = (time: string) => HOUR.format(new Date(time));
 
 export function byDay(lines: ChronicleLine[]): [string, ChronicleLine[]][] {
   const days = new Map<string, ChronicleLine[]>();

@@ -61,7 +61,7 @@ export function whoPays({ account }: RuntimeStatus): string {
 
 /** The runtime to offer first: one that may work, or else one that is at least installed. */
 function likeliest(runtimes: RuntimeStatus[]): Runtime {
-  const hopeful = runtimes.find(({ readiness }) => ["ready", "unchecked"].includes(readiness));
+  const hopeful = runtimes.find((status) => !cannotWork(status));
   return (hopeful ?? runtimes.find(({ path }) => path))?.runtime ?? EXTERNAL;
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use city_rules::text::one_line;
+
 use crate::{
     Flaw,
     yaml::{self, Yaml},
@@ -123,11 +125,6 @@ pub fn unescaped(text: &str) -> String {
     let lines = text.trim().lines();
     let lines = lines.map(|it| it.strip_prefix('\\').filter(|it| is_structure(it)).unwrap_or(it));
     lines.collect::<Vec<_>>().join("\n")
-}
-
-pub fn one_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 pub fn bullets(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {

@@ -3,11 +3,12 @@
 use std::{collections::HashMap, sync::LazyLock};
 
 use city_protocol::{Error, Result, Time, ledger::ReportFormat, task::TaskState};
+use city_rules::text::one_line;
 use minijinja::{Environment, Value, value::Serde};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::{document::one_line, snapshot::Snapshot, time};
+use crate::{snapshot::Snapshot, time};
 
 static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut templates = Environment::new();

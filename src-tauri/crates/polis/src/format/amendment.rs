@@ -4,13 +4,13 @@ use city_protocol::{
     AmendmentId, Note,
     amendment::{Amendment, AmendmentResponse, AmendmentStatus, Assent},
 };
-use city_rules::amendment::proposal;
+use city_rules::{amendment::proposal, text::one_line};
 use serde_json::{Map, json};
 
 use super::{actor, slug};
 use crate::{
     Flaw,
-    document::{Document, escaped, one_line, unescaped},
+    document::{Document, escaped, unescaped},
     time,
     yaml::Yaml,
 };

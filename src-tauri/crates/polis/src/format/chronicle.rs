@@ -3,9 +3,10 @@
 use std::{collections::HashMap, fmt};
 
 use city_protocol::Time;
+use city_rules::text::one_line;
 use jiff::Timestamp;
 
-use crate::{document::one_line, time};
+use crate::time;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Line {

@@ -6,14 +6,14 @@ use city_protocol::{
     Note, TaskId, Text,
     task::{Intent, Stakes, Task, TaskState, TaskStatus, TaskStep},
 };
-use city_rules::task::Outside;
+use city_rules::{task::Outside, text::one_line};
 use regex::Regex;
 use serde_json::{Value, json};
 
 use super::{actor, slug};
 use crate::{
     Flaw,
-    document::{Document, bullets, escaped, one_line, unescaped, with_block},
+    document::{Document, bullets, escaped, unescaped, with_block},
     time,
     yaml::Yaml,
 };

@@ -4,12 +4,13 @@ use city_protocol::{
     GuardrailId, LessonId,
     lesson::{Guardrail, Lesson, RoutingEffect},
 };
+use city_rules::text::one_line;
 use serde_json::json;
 
 use super::{actor, slug, token};
 use crate::{
     Flaw,
-    document::{Document, one_line},
+    document::Document,
     time,
     yaml::{Node, Yaml},
 };

@@ -1,11 +1,12 @@
 //! The pages that say where things stand. What others write around our part of them is kept.
 
 use city_protocol::{TaskId, Time, routing::Availability};
+use city_rules::text::one_line;
 use serde_json::json;
 
 use crate::{
     Flaw,
-    document::{Document, bullets, escaped, one_line, with_block},
+    document::{Document, bullets, escaped, with_block},
     time,
     yaml::Yaml,
 };

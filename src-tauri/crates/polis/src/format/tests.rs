@@ -11,6 +11,7 @@ use city_rules::{
     amendment::proposal,
     annals::Chapter,
     task::{Event, Outside, Tasks},
+    text::one_line,
 };
 use fastrand::Rng;
 use serde_json::json;
@@ -23,7 +24,6 @@ use super::{
     *,
 };
 use crate::{
-    document::one_line,
     sheet::{Key, Reading, Sheet},
     time,
     yaml::{self, Yaml},
