@@ -28,6 +28,8 @@ pub struct Launch {
     /// The folders that are a task's worktrees, each with its branch. The agent can move only the
     /// branches beside that one, whose names are the same up to the last `/`.
     pub branches: Vec<(PathBuf, String)>,
+    /// The folders, at any depth of the write mounts, that hold a `.git` or are a bare repository.
+    pub repositories: Vec<PathBuf>,
     /// Real paths that the agent must not see, even inside one of its folders. What it is given
     /// deeper inside one of them, such as its workspace, it does see.
     pub hidden: Vec<PathBuf>,
@@ -56,6 +58,7 @@ impl Launch {
             instructions: String::new(),
             folders: Vec::new(),
             branches: Vec::new(),
+            repositories: Vec::new(),
             hidden: Vec::new(),
             skills: Vec::new(),
             grants: Vec::new(),
