@@ -69,7 +69,7 @@ impl<'a> Window<'a> {
     #[track_caller]
     pub fn press(&self, label: &str) {
         assert!(!label.contains('"'), "XPath cannot quote {label}");
-        let enabled = "not(ancestor-or-self::*[@disabled])";
+        let enabled = "not(ancestor-or-self::*[@disabled or @data-held])";
         let path =
             format!(r#"//*[self::button or self::a][normalize-space()="{label}"][{enabled}]"#);
         wait_for(&format!("“{label}”"), || self.act("xpath", &path, "click", json!({})));

@@ -4,6 +4,7 @@
   import { getCity, SEAT } from "../city/city";
   import Backlinks from "../handoffs/Backlinks.svelte";
   import { Attempt } from "../kit/attempt.svelte";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import { capitalised } from "../kit/words";
@@ -88,7 +89,12 @@
   </p>
   <Problem error={removing.error} />
   <div class="row">
-    <button class="button danger" disabled={removing.busy} onclick={() => removing.run(remove)}>
+    <button
+      {@attach meant}
+      class="button danger"
+      disabled={removing.busy}
+      onclick={() => removing.run(remove)}
+    >
       Remove the agent
     </button>
     <button class="button quiet" onclick={() => (confirming = false)}>Keep it</button>

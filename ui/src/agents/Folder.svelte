@@ -8,6 +8,7 @@
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Chooser from "../kit/Chooser.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import { reveal } from "../kit/reveal";
   import { fileName } from "../kit/words";
@@ -83,6 +84,7 @@
         <option value="write" disabled={!!found?.readOnly}>Can change</option>
       </select>
       <button
+        {@attach meant}
         type="button"
         class="button quiet"
         aria-label="Remove {name}"

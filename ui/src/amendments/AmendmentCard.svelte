@@ -8,6 +8,7 @@
   import { getCity } from "../city/city";
   import Backlinks from "../handoffs/Backlinks.svelte";
   import { Attempt } from "../kit/attempt.svelte";
+  import { meant } from "../kit/meant";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
   import { reveal } from "../kit/reveal";
@@ -61,13 +62,13 @@
   <Backlinks target={id} />
   <Problem error={ruling.error} />
   {#if status === "proposed"}
-    <div><button class="button small" onclick={rule("reject")}>Reject</button></div>
+    <div><button {@attach meant} class="button small" onclick={rule("reject")}>Reject</button></div>
   {:else if status === "ratified"}
     <div class="row">
-      {#if needsOwner}<button class="button small primary" onclick={rule("keep")}>
+      {#if needsOwner}<button {@attach meant} class="button small primary" onclick={rule("keep")}>
           Keep it
         </button>{/if}
-      <button class="button small" onclick={rule("repeal")}>Repeal</button>
+      <button {@attach meant} class="button small" onclick={rule("repeal")}>Repeal</button>
     </div>
   {/if}
 </li>

@@ -4,6 +4,7 @@
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import { Draft } from "../kit/draft.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import Clash from "../knowledge/Clash.svelte";
 
@@ -35,7 +36,7 @@
   ></textarea>
   <div class="row">
     <button class="button primary" onclick={() => save(draft.value.version)}>Save</button>
-    <button class="button quiet" onclick={leave}>Discard changes</button>
+    <button {@attach meant} class="button quiet" onclick={leave}>Discard changes</button>
   </div>
 {/if}
 <Problem error={saving.error} />

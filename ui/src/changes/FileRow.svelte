@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { ChangedFile } from "../bus/protocol.generated";
+  import { meant } from "../kit/meant";
   import Pill from "../kit/Pill.svelte";
   import { KINDS, mayUndo, STATES } from "./words";
 
@@ -24,7 +25,14 @@
     {#if badge}<Pill {...badge} />{/if}
     {#if onundo && mayUndo(file.undo)}
       {const verb = $derived(file.undo === "possible" ? "Undo" : "Try again")}
-      <button class="button small quiet" aria-label="{verb} {name}" onclick={onundo}>{verb}</button>
+      <button
+        {@attach meant}
+        class="button small quiet"
+        aria-label="{verb} {name}"
+        onclick={onundo}
+      >
+        {verb}
+      </button>
     {/if}
   </div>
   {#if file.note}<p class="note muted small">{file.note}</p>{/if}

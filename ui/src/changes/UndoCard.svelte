@@ -5,6 +5,7 @@
   import type { ChangedFile, FileDiff, Slug, UndoReport } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
@@ -58,7 +59,12 @@
     {#if undone}
       <Pill text="Undone" tone="good" />
     {:else if action}
-      <button class="button small" aria-disabled={undoing.busy} onclick={() => undo()}>
+      <button
+        {@attach meant}
+        class="button small"
+        aria-disabled={undoing.busy}
+        onclick={() => undo()}
+      >
         <Undo2 size={14} />
         {undoing.busy ? "Undoing…" : action}
       </button>

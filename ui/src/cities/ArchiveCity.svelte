@@ -1,6 +1,7 @@
 <script lang="ts">
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import { listed } from "../kit/words";
@@ -39,7 +40,12 @@
   {/if}
   <Problem error={archiving.error} />
   <div class="row">
-    <button class="button primary" disabled={archiving.busy} onclick={() => archiving.run(archive)}>
+    <button
+      {@attach meant}
+      class="button primary"
+      disabled={archiving.busy}
+      onclick={() => archiving.run(archive)}
+    >
       Archive
     </button>
     <button class="button quiet" onclick={() => (asking = false)}>Keep it</button>

@@ -3,6 +3,7 @@
   import { followAdoption } from "../city/adoption";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
 
   const { id }: { id: string } = $props();
@@ -21,6 +22,7 @@
     </p>
     {#if city.overview.city.writable}
       <button
+        {@attach meant}
         class="button primary"
         disabled={continuing.busy}
         onclick={() => continuing.run(goOn)}

@@ -5,6 +5,7 @@
   import { belongsTo } from "../city/conversations";
   import Backlinks from "../handoffs/Backlinks.svelte";
   import { Follower } from "../kit/follower";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import MoveForm from "../kit/MoveForm.svelte";
   import { Moving } from "../kit/moving.svelte";
@@ -58,6 +59,7 @@
   <fieldset class="row wrap" aria-label="Your moves" disabled={moving.busy}>
     {#each moves.filter(({ key }) => key !== form?.key) as move (move.label + move.key)}
       <button
+        {@attach meant}
         class={["button", move.tone === "danger" ? "quiet" : move.tone]}
         onclick={() => moving.choose(move)}
       >

@@ -3,6 +3,7 @@
   import Avatar from "../city/Avatar.svelte";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
 
   const { chain }: { chain: Chain } = $props();
@@ -22,8 +23,8 @@
   </p>
   <Problem error={answering.error} />
   <fieldset class="row wrap" disabled={answering.busy}>
-    <button class="button primary" onclick={() => answer("allow")}>Go on</button>
-    <button class="button" onclick={() => answer("deny")}>End it</button>
+    <button {@attach meant} class="button primary" onclick={() => answer("allow")}>Go on</button>
+    <button {@attach meant} class="button" onclick={() => answer("deny")}>End it</button>
     <p class="muted small">Held at turn {chain.depth}</p>
   </fieldset>
 </section>

@@ -14,6 +14,7 @@
   import Preview from "../documents/Preview.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import { Follower } from "../kit/follower";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import PermissionCard from "../leave/PermissionCard.svelte";
@@ -154,7 +155,9 @@
         <Message text={message.text} attachments={message.attachments} onopen={preview}>
           <div class="row small">
             <span class="muted grow">Queued</span>
-            <button class="button small" onclick={() => takeBack(message)}>Take back</button>
+            <button {@attach meant} class="button small" onclick={() => takeBack(message)}>
+              Take back
+            </button>
           </div>
         </Message>
       {/each}

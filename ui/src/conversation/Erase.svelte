@@ -4,6 +4,7 @@
   import { titleOf } from "../city/conversations";
   import Stop from "../city/Stop.svelte";
   import { Attempt } from "../kit/attempt.svelte";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
 
@@ -46,7 +47,12 @@
   {/if}
   <Problem error={erasing.error} />
   <div class="row">
-    <button class="button danger" disabled={working || erasing.busy} onclick={erase}>
+    <button
+      {@attach meant}
+      class="button danger"
+      disabled={working || erasing.busy}
+      onclick={erase}
+    >
       Erase for good
     </button>
     <button class="button quiet" onclick={onclose}>Keep it</button>

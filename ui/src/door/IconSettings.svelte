@@ -3,6 +3,7 @@
   import { Attempt } from "../kit/attempt.svelte";
   import Busy from "../kit/Busy.svelte";
   import Chooser from "../kit/Chooser.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import CityIcon from "./CityIcon.svelte";
   import { liveIcon } from "./icon";
@@ -32,7 +33,9 @@
         <div class="row wrap actions">
           <Chooser wanted="files" label="Choose a picture…" onchoose={choose} />
           {#if icon.value?.picture}
-            <button class="button quiet" onclick={restore}>Go back to its emblem</button>
+            <button {@attach meant} class="button quiet" onclick={restore}>
+              Go back to its emblem
+            </button>
           {/if}
           {#if changing.busy}<Busy text="Changing it…" />{/if}
         </div>

@@ -2,6 +2,7 @@
   import Clapperboard from "@lucide/svelte/icons/clapperboard";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import { go, here } from "../route";
 
@@ -27,7 +28,12 @@
   <p class="grow">
     <strong>This is a demo.</strong> Its agents are scripted and no model is involved.
   </p>
-  <button class="button small" disabled={leaving.busy} onclick={() => leaving.run(leave)}>
+  <button
+    {@attach meant}
+    class="button small"
+    disabled={leaving.busy}
+    onclick={() => leaving.run(leave)}
+  >
     Leave the demo
   </button>
 </section>

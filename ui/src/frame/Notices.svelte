@@ -7,6 +7,7 @@
   import { getCity } from "../city/city";
   import ArrivalNotice from "../keeping/ArrivalNotice.svelte";
   import { Attempt } from "../kit/attempt.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import { here } from "../route";
   import { percent } from "../usage/words";
@@ -50,6 +51,7 @@
       </p>
       {#if spent}{@render leadTo("usage", "See usage")}{/if}
       <button
+        {@attach meant}
         class="button small primary"
         disabled={resuming.busy}
         onclick={() => resuming.run(() => city.call("city.resume", {}))}

@@ -6,6 +6,7 @@
   import { STATUS } from "../committee/words";
   import { Attempt } from "../kit/attempt.svelte";
   import Item from "../kit/Item.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import { moment } from "../kit/words";
   import Finding from "./Finding.svelte";
@@ -43,7 +44,12 @@
       {#each held as finding, index (finding.id + index)}
         <Finding {finding}>
           <a class="button quiet" href={city.href("agent", finding.agent)}>Change</a>
-          <button class="button" disabled={acting.busy} onclick={() => accept([finding])}>
+          <button
+            {@attach meant}
+            class="button"
+            disabled={acting.busy}
+            onclick={() => accept([finding])}
+          >
             Allow
           </button>
         </Finding>
@@ -64,7 +70,12 @@
       {#each folders as finding, index (finding.id + index)}
         <Finding {finding}>
           {#if finding.kind === "adopted"}
-            <button class="button quiet" disabled={acting.busy} onclick={() => takeAway(finding)}>
+            <button
+              {@attach meant}
+              class="button quiet"
+              disabled={acting.busy}
+              onclick={() => takeAway(finding)}
+            >
               Take away
             </button>
           {:else}
@@ -74,7 +85,12 @@
       {/each}
     </ul>
     <div class="row">
-      <button class="button primary" disabled={acting.busy} onclick={() => accept(folders)}>
+      <button
+        {@attach meant}
+        class="button primary"
+        disabled={acting.busy}
+        onclick={() => accept(folders)}
+      >
         These are right
       </button>
     </div>

@@ -4,6 +4,7 @@
   import { Attempt } from "../kit/attempt.svelte";
   import Busy from "../kit/Busy.svelte";
   import Item from "../kit/Item.svelte";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import { moment } from "../kit/words";
@@ -72,7 +73,12 @@
   {/if}
   <Problem error={restoring.error} />
   <div class="row">
-    <button class="button primary" disabled={restoring.busy} onclick={() => restoring.run(restore)}>
+    <button
+      {@attach meant}
+      class="button primary"
+      disabled={restoring.busy}
+      onclick={() => restoring.run(restore)}
+    >
       Restore
     </button>
     <button class="button quiet" onclick={() => (chosen = undefined)}>Leave it</button>

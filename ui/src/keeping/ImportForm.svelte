@@ -6,6 +6,7 @@
   import Busy from "../kit/Busy.svelte";
   import Choices from "../kit/Choices.svelte";
   import Field from "../kit/Field.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import { reveal } from "../kit/reveal";
   import { counted, listed, moment } from "../kit/words";
@@ -79,6 +80,7 @@
 {#if importing.error}<div {@attach reveal}><Problem error={importing.error} /></div>{/if}
 <div class="row">
   <button
+    {@attach meant}
     class="button primary"
     disabled={unanswered > 0 || !name.trim() || importing.busy}
     onclick={() => importing.run(bringIn)}

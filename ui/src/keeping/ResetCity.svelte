@@ -3,6 +3,7 @@
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Busy from "../kit/Busy.svelte";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import { counted, listed } from "../kit/words";
@@ -56,7 +57,12 @@
   {#if working.length > 0}<p class="card warn">This stops the work of {listed(working)}.</p>{/if}
   <Problem error={resetting.error} />
   <div class="row">
-    <button class="button primary" disabled={resetting.busy} onclick={() => resetting.run(reset)}>
+    <button
+      {@attach meant}
+      class="button primary"
+      disabled={resetting.busy}
+      onclick={() => resetting.run(reset)}
+    >
       Reset
     </button>
     <button class="button quiet" onclick={() => (plan = undefined)}>Keep it as it is</button>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { WantedMount } from "../bus/protocol.generated";
+  import { meant } from "../kit/meant";
   import PathPicker from "../kit/PathPicker.svelte";
   import { listed } from "../kit/words";
 
@@ -24,7 +25,9 @@
     {#if found}
       <div class="row">
         <p class="grow typed">Found at <strong>{found}</strong></p>
-        <button class="button primary" onclick={() => onanswer(found)}>Use this</button>
+        <button {@attach meant} class="button primary" onclick={() => onanswer(found)}>
+          Use this
+        </button>
       </div>
     {/if}
     <div class="row asking">

@@ -6,6 +6,7 @@
   import Field from "./Field.svelte";
   import Problem from "./Problem.svelte";
   import { Answers, blankValues, type Move, type Question } from "./form";
+  import { meant } from "./meant";
 
   const { move, onclose }: { move: Move; onclose?: () => void } = $props();
 
@@ -88,7 +89,9 @@
   <div class="stack">
     <Problem error={sending.error} />
     <div class="row">
-      <button class="button {move.tone ?? 'primary'}" disabled={sending.busy}>{move.label}</button>
+      <button {@attach meant} class="button {move.tone ?? 'primary'}" disabled={sending.busy}>
+        {move.label}
+      </button>
       {#if onclose}<button type="button" class="button quiet" onclick={onclose}>
           Not now
         </button>{/if}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Move } from "./form";
+  import { meant } from "./meant";
   import MoveForm from "./MoveForm.svelte";
   import Modal from "./Modal.svelte";
   import { Moving } from "./moving.svelte";
@@ -15,6 +16,7 @@
 <div class="row wrap">
   {#each moves as move (move.key)}
     <button
+      {@attach meant}
       class={["button", move.tone]}
       disabled={moving.busy}
       onclick={() => moving.choose(move)}

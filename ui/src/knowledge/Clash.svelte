@@ -1,5 +1,6 @@
 <script lang="ts">
   import { onMount } from "svelte";
+  import { meant } from "../kit/meant";
 
   type Props = {
     mine: string;
@@ -28,7 +29,7 @@
   <div class="both">
     <label class="label" for="my-version">Your version</label>
     <textarea id="my-version" class="input" bind:this={box} bind:value={mine}></textarea>
-    <button class="button primary" onclick={keepMine}>Save mine</button>
+    <button {@attach meant} class="button primary" onclick={keepMine}>Save mine</button>
 
     <h3 class="label" id="other-version">The other version</h3>
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
@@ -39,7 +40,9 @@
         </p>
       {/each}
     </div>
-    <button class="button" onclick={takeTheirs}>Use the other, and drop mine</button>
+    <button {@attach meant} class="button" onclick={takeTheirs}>
+      Use the other, and drop mine
+    </button>
   </div>
 </section>
 

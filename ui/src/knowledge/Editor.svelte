@@ -6,6 +6,7 @@
   import { Attempt } from "../kit/attempt.svelte";
   import { Draft } from "../kit/draft.svelte";
   import Markdown from "../kit/Markdown.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import Clash from "./Clash.svelte";
   import { addressOf, PROMPTS } from "./guides";
@@ -105,9 +106,11 @@
         {#if changed}Not saved yet{:else if savedVersion === guide.version}Saved{/if}
       </span>
       {#if changed}
-        <button class="button quiet" onclick={() => draft.clear()}>Discard changes</button>
+        <button {@attach meant} class="button quiet" onclick={() => draft.clear()}>
+          Discard changes
+        </button>
       {:else if guide.original !== null && guide.original !== text && !guide.locked}
-        <button class="button quiet" onclick={() => type(guide.original ?? "")}>
+        <button {@attach meant} class="button quiet" onclick={() => type(guide.original ?? "")}>
           Start from the original
         </button>
       {/if}

@@ -3,6 +3,7 @@
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Item from "../kit/Item.svelte";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import GrantForm from "./GrantForm.svelte";
@@ -33,7 +34,9 @@
       <ul class="plain stack" aria-label="Grants">
         {#each agent.grants as grant, index (index)}
           <Item {...described(grant)}>
-            <button class="button small" onclick={() => revoke(grant)}>Revoke</button>
+            <button {@attach meant} class="button small" onclick={() => revoke(grant)}>
+              Revoke
+            </button>
           </Item>
         {/each}
       </ul>
@@ -61,7 +64,12 @@
   <div class="stack tight"><Reach leave={{ ...agent, caged: false }} /></div>
   <Problem error={changing.error} />
   <div class="row">
-    <button class="button danger" disabled={changing.busy} onclick={() => setCaged(false)}>
+    <button
+      {@attach meant}
+      class="button danger"
+      disabled={changing.busy}
+      onclick={() => setCaged(false)}
+    >
       Let it out
     </button>
     <button class="button quiet" onclick={() => (confirming = false)}>Keep it caged</button>

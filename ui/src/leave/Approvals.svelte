@@ -3,6 +3,7 @@
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Item from "../kit/Item.svelte";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import { hasModel } from "../machine/words";
@@ -45,7 +46,9 @@
     <ul class="plain stack" aria-label="Always allowed">
       {#each agent.always as allowance, index (index)}
         <Item title={COVERS[allowance.kind]} detail={allowance.place}>
-          <button class="button small" onclick={() => revoke(allowance)}>Revoke</button>
+          <button {@attach meant} class="button small" onclick={() => revoke(allowance)}>
+            Revoke
+          </button>
         </Item>
       {/each}
     </ul>

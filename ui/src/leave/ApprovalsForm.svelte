@@ -3,6 +3,7 @@
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Choices from "../kit/Choices.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import Reach from "./Reach.svelte";
   import { APPROVALS } from "./words";
@@ -33,5 +34,5 @@
   />
   <div class="stack tight" aria-live="polite"><Reach leave={{ ...agent, approvals }} /></div>
   <Problem error={saving.error} />
-  <button class="button primary" disabled={saving.busy}>Save</button>
+  <button {@attach meant} class="button primary" disabled={saving.busy}>Save</button>
 </form>

@@ -5,6 +5,7 @@
   import { Attempt } from "../kit/attempt.svelte";
   import Choices from "../kit/Choices.svelte";
   import Field from "../kit/Field.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import Keychain from "../machine/Keychain.svelte";
   import { GRANTS } from "./words";
@@ -73,5 +74,5 @@
     {@render line("command", "Its command", "tickets-mcp --stdio")}
   {/if}
   <Problem error={granting.error} />
-  <button class="button primary" disabled={granting.busy}>Grant it</button>
+  <button {@attach meant} class="button primary" disabled={granting.busy}>Grant it</button>
 </form>

@@ -5,6 +5,7 @@
   import { purpose } from "../city/conversations";
   import { Attempt } from "../kit/attempt.svelte";
   import Elapsed from "../kit/Elapsed.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import { COVERS } from "./words";
 
@@ -42,13 +43,18 @@
   {/if}
   <Problem error={answering.error} />
   <fieldset class="row wrap" disabled={answering.busy}>
-    <button class="button primary" onclick={() => answer("allow")}>Allow</button>
+    <button {@attach meant} class="button primary" onclick={() => answer("allow")}>Allow</button>
     {#if permission.allowance}
-      <button class="button" aria-describedby={covers} onclick={() => answer("allow", true)}>
+      <button
+        {@attach meant}
+        class="button"
+        aria-describedby={covers}
+        onclick={() => answer("allow", true)}
+      >
         Always here
       </button>
     {/if}
-    <button class="button" onclick={() => answer("deny")}>Deny</button>
+    <button {@attach meant} class="button" onclick={() => answer("deny")}>Deny</button>
     <p class="muted small">
       Working {purpose(permission.conversation)} · waiting <Elapsed since={permission.askedAt} />
     </p>

@@ -2,6 +2,7 @@
   import type { LedgerStatus } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
 
   const { ledger }: { ledger: LedgerStatus } = $props();
@@ -18,7 +19,11 @@
         and accept it if it is right.
       </p>
     </div>
-    <button class="button" onclick={() => doing.run(() => city.call("ledger.stamp", { citizen }))}>
+    <button
+      {@attach meant}
+      class="button"
+      onclick={() => doing.run(() => city.call("ledger.stamp", { citizen }))}
+    >
       Accept the card
     </button>
   </div>

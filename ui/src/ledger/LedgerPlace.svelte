@@ -2,6 +2,7 @@
   import type { LedgerPlan, LedgerStatus } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import { meant } from "../kit/meant";
   import PathPicker from "../kit/PathPicker.svelte";
   import Problem from "../kit/Problem.svelte";
   import { listed } from "../kit/words";
@@ -56,6 +57,7 @@
     <Problem error={moving.error} />
     <div class="row">
       <button
+        {@attach meant}
         class="button primary"
         disabled={moving.busy}
         onclick={() => moving.run(() => move(folder))}

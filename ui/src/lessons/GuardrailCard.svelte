@@ -2,6 +2,7 @@
   import type { Guardrail } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import GuardrailForm from "./GuardrailForm.svelte";
@@ -40,10 +41,12 @@
       </p>
       <code class="command typed">{proposed}</code>
       <fieldset class="row" disabled={answering.busy || !city.overview.city.writable}>
-        <button class="button primary" onclick={() => answer(proposed, true)}>
+        <button {@attach meant} class="button primary" onclick={() => answer(proposed, true)}>
           Allow it to run
         </button>
-        <button class="button" onclick={() => answer(proposed, false)}>Don’t run it</button>
+        <button {@attach meant} class="button" onclick={() => answer(proposed, false)}>
+          Don’t run it
+        </button>
       </fieldset>
       <Problem error={answering.error} />
     </div>

@@ -4,6 +4,7 @@
   import { getCity } from "../city/city";
   import Backlinks from "../handoffs/Backlinks.svelte";
   import { Attempt } from "../kit/attempt.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import { spotlight } from "../kit/spotlight";
   import { moment } from "../kit/words";
@@ -38,7 +39,11 @@
     </p>
     <fieldset class="row" disabled={retiring.busy || !city.overview.city.writable}>
       {#if !record.retired}<button class="button small" onclick={onedit}>Edit…</button>{/if}
-      <button class="button small" onclick={() => retiring.run(() => retire(!record.retired))}>
+      <button
+        {@attach meant}
+        class="button small"
+        onclick={() => retiring.run(() => retire(!record.retired))}
+      >
         {record.retired ? "Bring back" : "Retire"}
       </button>
     </fieldset>

@@ -2,6 +2,7 @@
   import type { RuntimeStatus } from "../bus/protocol.generated";
   import { Attempt } from "../kit/attempt.svelte";
   import Busy from "../kit/Busy.svelte";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import PathPicker from "../kit/PathPicker.svelte";
   import Pill from "../kit/Pill.svelte";
@@ -72,7 +73,11 @@
           </button>
         {/if}
         {#if hasKey}
-          <button class="button" onclick={() => changing.run(() => machine.setKey(runtime, null))}>
+          <button
+            {@attach meant}
+            class="button"
+            onclick={() => changing.run(() => machine.setKey(runtime, null))}
+          >
             Remove the API key
           </button>
         {/if}

@@ -3,6 +3,7 @@
   import type { Need } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import BudgetForm from "../usage/BudgetForm.svelte";
@@ -20,7 +21,7 @@
   <p>{need.detail}</p>
   <Problem error={resuming.error} />
   <fieldset class="row wrap" disabled={resuming.busy}>
-    <button class="button primary" onclick={resume}>Resume</button>
+    <button {@attach meant} class="button primary" onclick={resume}>Resume</button>
     <button class="button" onclick={() => (editing = true)}>Change the budget…</button>
     <a class="button" href={city.href("usage")}>See usage</a>
   </fieldset>

@@ -6,6 +6,7 @@
   import { legalMoves } from "../committee/moves";
   import Record from "../committee/Record.svelte";
   import Waiting from "../committee/Waiting.svelte";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import { Moving } from "../kit/moving.svelte";
   import Problem from "../kit/Problem.svelte";
@@ -28,7 +29,7 @@
   <Problem error={moving.error ?? record.error} />
   <fieldset class="row wrap" disabled={moving.busy}>
     {#each moves as move (move.label + move.key)}
-      <button class={["button", move.tone]} onclick={() => moving.choose(move)}>
+      <button {@attach meant} class={["button", move.tone]} onclick={() => moving.choose(move)}>
         {move.label}{move.questions.length > 0 ? "…" : ""}
       </button>
     {/each}

@@ -5,6 +5,7 @@
   import Wing from "../city/Wing.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Empty from "../kit/Empty.svelte";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import { spotlight } from "../kit/spotlight";
@@ -56,6 +57,7 @@
             </p>
           </div>
           <button
+            {@attach meant}
             class="button small"
             aria-label="Release {paths[0]}"
             disabled={!writable || releasing.busy}

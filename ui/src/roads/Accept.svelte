@@ -2,6 +2,7 @@
   import type { Road } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
 
   const { ondone }: { ondone: (road: Road) => void } = $props();
@@ -56,7 +57,7 @@
     oninput={() => (accepting.error = undefined)}></textarea>
   {#if error?.code === "conflict"}
     <Problem {error}>
-      <button type="button" class="button danger" onclick={() => accept(true)}>
+      <button {@attach meant} type="button" class="button danger" onclick={() => accept(true)}>
         I have asked them: replace the road
       </button>
     </Problem>
@@ -64,7 +65,9 @@
     <Problem {error} />
   {/if}
   <div class="row">
-    <button class="button primary" disabled={accepting.busy}>Accept the invitation</button>
+    <button {@attach meant} class="button primary" disabled={accepting.busy}>
+      Accept the invitation
+    </button>
     <button type="button" class="button" onclick={() => picker.click()}>Open a file</button>
     <input type="file" accept=".json,.txt" hidden bind:this={picker} onchange={read} />
   </div>

@@ -4,6 +4,7 @@
   import { Attempt } from "../kit/attempt.svelte";
   import Choices from "../kit/Choices.svelte";
   import Item from "../kit/Item.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import type { Option } from "../kit/words";
   import { bus } from "../live/core.svelte";
@@ -43,6 +44,7 @@
       {#each others as { id, name } (id)}
         <Item title={name}>
           <button
+            {@attach meant}
             class="button"
             aria-label="Connect {name}"
             disabled={connecting.busy}

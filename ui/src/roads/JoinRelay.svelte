@@ -3,6 +3,7 @@
   import { Attempt } from "../kit/attempt.svelte";
   import Busy from "../kit/Busy.svelte";
   import Field from "../kit/Field.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import { bus } from "../live/core.svelte";
 
@@ -54,7 +55,9 @@
   </Field>
   {#if offer}
     <Problem error={joining.error}>
-      <button type="button" class="button" onclick={() => join(offer.leave)}>{offer.label}</button>
+      <button {@attach meant} type="button" class="button" onclick={() => join(offer.leave)}>
+        {offer.label}
+      </button>
     </Problem>
   {:else}
     <Problem error={joining.error} />

@@ -3,6 +3,7 @@
   import type { LetterId, Road } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import Compose from "./Compose.svelte";
   import Thread from "./Thread.svelte";
@@ -46,6 +47,7 @@
     <div class="row wrap">
       <p class="label grow">{road.waiting} letters are waiting for you</p>
       <button
+        {@attach meant}
         class="button small"
         onclick={() => sorting.run(() => city.call("letter.dismiss", { which: address }))}
       >

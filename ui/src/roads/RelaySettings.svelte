@@ -2,6 +2,7 @@
   import type { RelayStatus } from "../bus/protocol.generated";
   import { Attempt } from "../kit/attempt.svelte";
   import Busy from "../kit/Busy.svelte";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
@@ -94,7 +95,12 @@
     </label>
     <Problem error={leaving.error} />
     <div class="row">
-      <button class="button danger" disabled={leaving.busy} onclick={() => leaving.run(leave)}>
+      <button
+        {@attach meant}
+        class="button danger"
+        disabled={leaving.busy}
+        onclick={() => leaving.run(leave)}
+      >
         Leave the relay
       </button>
       <button class="button" onclick={() => (asking = false)}>Cancel</button>

@@ -2,6 +2,7 @@
   import type { Road } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import { counted } from "../kit/words";
@@ -76,7 +77,12 @@
   </p>
   <Problem error={closing.error} />
   <div class="row">
-    <button class="button danger" disabled={closing.busy} onclick={() => closing.run(disconnect)}>
+    <button
+      {@attach meant}
+      class="button danger"
+      disabled={closing.busy}
+      onclick={() => closing.run(disconnect)}
+    >
       Disconnect the road
     </button>
     <button class="button" onclick={() => (asking = false)}>Keep it</button>

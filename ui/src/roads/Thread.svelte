@@ -4,6 +4,7 @@
   import { Attempt } from "../kit/attempt.svelte";
   import Copyable from "../kit/Copyable.svelte";
   import Markdown from "../kit/Markdown.svelte";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
@@ -48,6 +49,7 @@
         <div class="row wrap actions">
           {#if address && !city.ownerChairs && (state === "held" || state === "dismissed")}
             <button
+              {@attach meant}
               class={["button small", { primary: waits }]}
               onclick={() => sort("letter.pass", letter)}
             >
@@ -58,7 +60,11 @@
             <button class="button small" onclick={() => (answering = id)}>Reply</button>
           {/if}
           {#if waits}
-            <button class="button small" onclick={() => sort("letter.dismiss", letter)}>
+            <button
+              {@attach meant}
+              class="button small"
+              onclick={() => sort("letter.dismiss", letter)}
+            >
               Put away
             </button>
           {/if}

@@ -2,6 +2,7 @@
   import type { Routine, RoutineRun } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
@@ -67,7 +68,7 @@
 <Modal bind:open={removing} title="Remove this routine?">
   <p>It will not run again. Work that it has begun goes on.</p>
   <div class="row">
-    <button class="button danger" onclick={() => doing.run(remove)}>Remove</button>
+    <button {@attach meant} class="button danger" onclick={() => doing.run(remove)}>Remove</button>
     <button class="button quiet" onclick={() => (removing = false)}>Keep it</button>
   </div>
 </Modal>

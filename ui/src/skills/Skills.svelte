@@ -3,6 +3,7 @@
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Item from "../kit/Item.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import SkillPicker from "./SkillPicker.svelte";
 
@@ -28,7 +29,12 @@
     <ul class="plain stack">
       {#each given as { name, description, path } (path)}
         <Item title={name} detail={description}>
-          <button class="button quiet" aria-label="Remove {name}" onclick={() => remove(name)}>
+          <button
+            {@attach meant}
+            class="button quiet"
+            aria-label="Remove {name}"
+            onclick={() => remove(name)}
+          >
             <X size={17} />
           </button>
         </Item>

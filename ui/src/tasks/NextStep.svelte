@@ -5,6 +5,7 @@
   import Stop from "../city/Stop.svelte";
   import { LAPSE } from "../committee/words";
   import Elapsed from "../kit/Elapsed.svelte";
+  import { meant } from "../kit/meant";
   import MoveForm from "../kit/MoveForm.svelte";
   import { Moving } from "../kit/moving.svelte";
   import Pill from "../kit/Pill.svelte";
@@ -95,7 +96,7 @@
   {:else if now.length > 0 || (showingMore && more.length > 0)}
     <fieldset class="row wrap" aria-label="Your moves" disabled={moving.busy}>
       {#each showingMore ? [...now, ...more] : now as move (move.key)}
-        <button class={["button", move.tone]} onclick={() => moving.choose(move)}>
+        <button {@attach meant} class={["button", move.tone]} onclick={() => moving.choose(move)}>
           {move.label}{move.questions.length > 0 ? "…" : ""}
         </button>
       {/each}

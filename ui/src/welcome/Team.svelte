@@ -3,6 +3,7 @@
   import type { NewAgent } from "../agents/wizard/new-agent.svelte";
   import Starter from "../agents/wizard/Starter.svelte";
   import { getCity } from "../city/city";
+  import { meant } from "../kit/meant";
   import Stage from "../kit/Stage.svelte";
   import Steps from "../kit/Steps.svelte";
   import { READY, STAGES, TEAMMATE } from "./first-run";
@@ -34,7 +35,9 @@
   {#if unfinished}
     <div class="card warn row">
       <p class="label grow">{agent.name} is half set up.</p>
-      <button class="button quiet" onclick={() => agent.draft.restart()}>Discard</button>
+      <button {@attach meant} class="button quiet" onclick={() => agent.draft.restart()}>
+        Discard
+      </button>
       <a class="button primary" href={wizard}>Carry on</a>
     </div>
   {/if}

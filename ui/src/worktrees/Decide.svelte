@@ -5,6 +5,7 @@
   import { host } from "../host";
   import { Attempt } from "../kit/attempt.svelte";
   import Busy from "../kit/Busy.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import { counted, listed } from "../kit/words";
 
@@ -75,18 +76,20 @@
       </button>
     {/if}
     {#if conflicts.length > 0 && mayAsk}
-      <button class={["button", { primary: !fate }]} onclick={resolve}>
+      <button {@attach meant} class={["button", { primary: !fate }]} onclick={resolve}>
         Ask {city.nameOf(task.owner ?? "")} to resolve it
       </button>
     {:else if conflicts.length === 0 && into}
-      <button class={["button", { primary: !fate }]} onclick={merge}>Merge into {into}</button>
+      <button {@attach meant} class={["button", { primary: !fate }]} onclick={merge}>
+        Merge into {into}
+      </button>
     {/if}
     {#if remote && !pushed?.pullRequest}
-      <button class="button" title="Pushes the branch to {remote}" onclick={push}>
+      <button {@attach meant} class="button" title="Pushes the branch to {remote}" onclick={push}>
         Push and open a pull request
       </button>
     {/if}
-    {#if !fate}<button class="button" onclick={keep}>Keep the branch</button>{/if}
+    {#if !fate}<button {@attach meant} class="button" onclick={keep}>Keep the branch</button>{/if}
     {#if deciding.busy && doing}<Busy text={doing} />{/if}
   </div>
 {/if}

@@ -3,6 +3,7 @@
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
 
   const { hitch, place }: { hitch: Hitch; place: Workplace } = $props();
@@ -24,13 +25,14 @@
     {/if}
     <div class="row wrap">
       <button
+        {@attach meant}
         class="button primary"
         onclick={() => retry({ base: base.trim() || null, approve: hitch.unapproved })}
       >
         {hitch.unapproved ? "Approve and run it" : "Try again"}
       </button>
       {#if hitch.chore === "set_up"}
-        <button class="button" onclick={() => retry({ withoutSetup: true })}>
+        <button {@attach meant} class="button" onclick={() => retry({ withoutSetup: true })}>
           Go on without it
         </button>
       {/if}

@@ -26,6 +26,13 @@ function act(verb, name, text) {
   }
   const key = (it, key) =>
     it.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
+  /** A button that has just appeared or moved does not hear it. */
+  function click(it) {
+    let heard = false;
+    it.addEventListener("click", () => (heard = true), { once: true });
+    it.click();
+    return heard;
+  }
 
   if (verb === "see") return top.textContent.replace(/\s+/g, " ").includes(name);
   if (verb === "close") {
@@ -51,7 +58,7 @@ function act(verb, name, text) {
     for (const type of ["input", "change"]) it.dispatchEvent(new Event(type, { bubbles: true }));
   } else if (verb === "press") {
     if (it.ariaHasPopup === "menu") key(it, "Enter");
-    else it.click();
+    else return click(it);
   }
   return true;
 }

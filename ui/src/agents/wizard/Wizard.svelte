@@ -2,6 +2,7 @@
   import { KINDS } from "../../city/agents";
   import { Attempt } from "../../kit/attempt.svelte";
   import Choices from "../../kit/Choices.svelte";
+  import { meant } from "../../kit/meant";
   import Problem from "../../kit/Problem.svelte";
   import { reveal } from "../../kit/reveal";
   import Stage from "../../kit/Stage.svelte";
@@ -106,7 +107,13 @@
         {#if at > 0 && !answers.added}
           <button type="button" class="button" onclick={() => back(at - 1)}>Back</button>
         {/if}
-        <button type="button" class="button quiet" disabled={going.busy} onclick={leave}>
+        <button
+          {@attach meant}
+          type="button"
+          class="button quiet"
+          disabled={going.busy}
+          onclick={leave}
+        >
           {answers.added ? "Skip the skills" : agent.draft.started ? "Discard" : "Cancel"}
         </button>
         <span class="grow"></span>
