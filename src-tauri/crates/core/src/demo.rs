@@ -21,7 +21,7 @@ use serde_json::{Value, json};
 use crate::{
     city::Credential,
     hub::{Hub, blocking},
-    random, secret,
+    secret,
 };
 
 static FOLDERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../../templates/demo/folders");
@@ -81,7 +81,7 @@ pub async fn start(hub: &Arc<Hub>, owner: &Slug, fast: bool) -> Result<City> {
 }
 
 fn build(hub: &Hub, owner: &Slug, mut story: Story, fast: bool) -> Result<City> {
-    let id = CityId::demo(random());
+    let id = hub.begin_demo();
     let root = hub.root_of(&id);
     let folders = root.join("folders");
     files::create_private_folder(&folders)?;

@@ -1,7 +1,7 @@
 //! What all connections and cities share: the open cities, and the news that they publish.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     fs,
     path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
@@ -21,7 +21,7 @@ use tokio::sync::{Notify, broadcast};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    Config, bus::Browsers, city::CityHandle, demo, gauge::Gauge, logged, machine::Machine,
+    Config, bus::Browsers, city::CityHandle, demo, gauge::Gauge, logged, machine::Machine, random,
     replies::Replies, room::Room, secret,
 };
 
@@ -55,6 +55,8 @@ pub struct Hub {
     /// Rung when a city's name, place or icon may have changed.
     pub cities_changed: Notify,
     cities: Mutex<HashMap<CityId, CityHandle>>,
+    /// The demos that this core has started.
+    demos: Mutex<HashSet<CityId>>,
     news: broadcast::Sender<Arc<News>>,
 }
 
@@ -97,6 +99,7 @@ impl Hub {
             rearranging: Default::default(),
             cities_changed: Notify::new(),
             cities: Default::default(),
+            demos: Default::default(),
             news: broadcast::Sender::new(NEWS_BACKLOG),
         }
     }
@@ -113,13 +116,34 @@ impl Hub {
         Home::new(self.config.home.clone(), owner.clone(), self.config.user_home.clone())
     }
 
+    /// Whether a city is our own demo. Only the core's memory says so, which no folder can claim.
+    pub fn is_demo(&self, city: &CityId) -> bool {
+        self.demo_ids().contains(city)
+    }
+
+    /// Gives the id of a demo that is about to be built.
+    pub fn begin_demo(&self) -> CityId {
+        let id = CityId::demo(random());
+        self.demo_ids().insert(id.clone());
+        id
+    }
+
+    fn demo_ids(&self) -> MutexGuard<'_, HashSet<CityId>> {
+        self.demos.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// A demo has a home folder of its own, so that it leaves no trace in the owner's.
     pub fn root_of(&self, city: &CityId) -> PathBuf {
-        if city.is_demo() { demo::root(&self.config.home, city) } else { self.config.home.clone() }
+        if self.is_demo(city) {
+            demo::root(&self.config.home, city)
+        } else {
+            self.config.home.clone()
+        }
     }
 
     pub fn home_of(&self, city: &CityId, owner: &Slug) -> Home {
         Home::new(self.root_of(city), owner.clone(), self.config.user_home.clone())
+            .of_demo(self.is_demo(city))
     }
 
     /// The folder of a city's database.
@@ -138,7 +162,7 @@ impl Hub {
     pub fn demos(&self, owner: &Slug) -> Vec<Place> {
         let cities = self.cities();
         let places = cities.values().map(CityHandle::place);
-        places.filter(|place| place.id.is_demo() && place.owner == *owner).cloned().collect()
+        places.filter(|place| self.is_demo(&place.id) && place.owner == *owner).cloned().collect()
     }
 
     /// The writer of the city that `query` names, or of the selected city.
@@ -228,6 +252,7 @@ impl Hub {
 
     pub fn forget(&self, city: &CityId) {
         self.cities().remove(city);
+        self.demo_ids().remove(city);
     }
 
     pub fn publish(&self, place: &Place, audience: Actor, event: Event) {

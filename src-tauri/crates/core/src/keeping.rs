@@ -24,7 +24,11 @@ pub async fn answer(
 ) -> Result<Value> {
     use KeepingCall::*;
     let home = hub.home(&owner);
-    let chosen = move |home: &Home| city.map_or_else(|| home.selected(), |it| home.find(&it));
+    let shared = hub.clone();
+    let chosen = move |home: &Home| -> Result<City> {
+        let city = city.map_or_else(|| home.selected(), |it| home.find(&it))?;
+        Ok(City { demo: shared.is_demo(&city.id), ..city })
+    };
     match call {
         CitiesReset(input, reply) => {
             let plan = blocking(move || home.plan_reset(&chosen(&home)?)).await?;

@@ -32,6 +32,7 @@ pub struct Home {
     owner: Slug,
     user_home: PathBuf,
     session_bus: Option<PathBuf>,
+    is_demo: bool,
     /// Held from the check that a name is free until its folder is there.
     naming: Arc<Mutex<()>>,
 }
@@ -39,7 +40,16 @@ pub struct Home {
 impl Home {
     /// `user_home` is what `~` stands for.
     pub fn new(root: PathBuf, owner: Slug, user_home: PathBuf) -> Self {
-        Self { root, owner, user_home, session_bus: None, naming: Arc::default() }
+        Self { root, owner, user_home, session_bus: None, is_demo: false, naming: Arc::default() }
+    }
+
+    /// Says whether this is the throw-away home of a demo. Nothing in a city's files can say so.
+    pub fn of_demo(self, is_demo: bool) -> Self {
+        Self { is_demo, ..self }
+    }
+
+    pub(crate) fn is_demo(&self) -> bool {
+        self.is_demo
     }
 
     /// Takes the session bus's D-Bus address, so that no mount or grant can lead to it.

@@ -69,7 +69,7 @@ impl Settings {
             path: folder.to_owned(),
             domain: domain(&file, folder, &mut faults),
             colour: colour(&file, &id, &mut faults),
-            demo: id.is_demo(),
+            demo: home.is_demo(),
             writable: format(&file) == Some(FORMAT)
                 && hub::check_stopped(&root, &id, &name).is_ok(),
             id,

@@ -41,7 +41,7 @@ impl Writer {
                 let Some(turn) = &mut desk.turn else { return };
                 turn.heard = Instant::now();
                 let mail = turn.mail.clone();
-                if let Some(why) = uncaged.filter(|_| !told && !self.place.id.is_demo()) {
+                if let Some(why) = uncaged.filter(|_| !told && !self.hub.is_demo(&self.place.id)) {
                     self.notice(&mail, &format!("It runs with no cage. {why}"));
                 }
                 if forgot && !self.is_terminal(agent) {

@@ -162,7 +162,7 @@ impl Writer {
     /// A demo's own home folder lies inside the owner's, which is as private from it.
     pub(super) fn hidden(&self) -> Vec<PathBuf> {
         let mut hidden = self.files.hidden();
-        hidden.extend(self.place.id.is_demo().then(|| self.hub.config.home.clone()));
+        hidden.extend(self.hub.is_demo(&self.place.id).then(|| self.hub.config.home.clone()));
         hidden
     }
 

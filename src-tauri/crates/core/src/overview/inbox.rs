@@ -21,8 +21,9 @@ const PATIENCE: Duration = Duration::from_secs(5);
 pub async fn gather(hub: &Arc<Hub>, owner: &Slug) -> Result<Inbox> {
     let home = hub.home(owner);
     let (own, unreadable) = blocking(move || Ok(home.cities())).await?;
-    let demos = hub.demos(owner).into_iter().map(|place| (place.id, "The demo".to_owned()));
-    let all = own.into_iter().map(|city| (city.id, city.name)).chain(demos);
+    let demos: Vec<_> = hub.demos(owner).into_iter().map(|place| place.id).collect();
+    let named_demos = demos.iter().map(|id| (id.clone(), "The demo".to_owned()));
+    let all = own.into_iter().map(|city| (city.id, city.name)).chain(named_demos);
     let asked = all.map(|(id, name)| async move { (status(hub, owner, &id).await, id, name) });
 
     let mut inbox = Inbox { needs: Vec::new(), cities: Vec::new() };
@@ -33,7 +34,7 @@ pub async fn gather(hub: &Arc<Hub>, owner: &Slug) -> Result<Inbox> {
                 inbox.needs.extend(needs(&overview));
             }
             // It was archived while it was being asked.
-            Err(error) if error.code == Code::NotFound || id.is_demo() => {}
+            Err(error) if error.code == Code::NotFound || demos.contains(&id) => {}
             Err(error) => inbox.needs.push(Need {
                 id: format!("{id}/unreachable"),
                 city: Some(id),

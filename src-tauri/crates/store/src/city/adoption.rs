@@ -87,7 +87,7 @@ impl CityFiles {
     pub fn is_foreign(&self) -> bool {
         let (id, private) = (&self.city().id, self.private_folder());
         let is_unknown = || !private.exists() && !self.home.has_founded(id);
-        !id.is_demo()
+        !self.city().demo
             && (self.settings.good.is_inherited()
                 || Seen::read(&private).is_foreign()
                 || is_unknown())

@@ -21,7 +21,7 @@ use super::{
     manifest::{self, Held, MAX_BYTES, MAX_ENTRIES, Manifest, Member, Post},
     tree::{Entry, Tree},
 };
-use crate::{CityFiles, Home, card, database, files, settings, targets};
+use crate::{CityFiles, Home, card, database, files, founding, settings, targets};
 
 impl Home {
     /// The city may be at work meanwhile.
@@ -126,7 +126,8 @@ impl Home {
         Manifest {
             format: manifest::FORMAT,
             exported_at: jiff::Timestamp::now().into(),
-            id: (!template).then(|| city.id.clone()),
+            // The demo's id is in use for as long as the demo is open.
+            id: (!template).then(|| if city.demo { founding::new_id() } else { city.id.clone() }),
             name: city.name.clone(),
             domain: city.domain.clone(),
             team: everyone(files).map(member).collect(),

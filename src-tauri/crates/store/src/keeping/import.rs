@@ -45,7 +45,7 @@ impl Home {
             home.check_name(&name, None)?;
         }
         let is_archived = |id: &CityId| self.archived().iter().any(|city| city.id == *id);
-        let is_free = |id: &CityId| preview.clash.is_none() && !id.is_demo() && !is_archived(id);
+        let is_free = |id: &CityId| preview.clash.is_none() && !is_archived(id);
         let own_id = export.manifest.id.clone().filter(is_free);
         let id = replacing.map(|city| city.id.clone()).or(own_id).unwrap_or_else(founding::new_id);
 

@@ -147,7 +147,7 @@ fn a_city_elsewhere_is_found_only_by_its_path() {
     assert_alive(&docs);
 
     let demo = create(&s.user.join("demo")).unwrap();
-    assert!(demo.demo);
+    assert!(!demo.demo, "an id does not make a demo");
     assert_eq!(s.home.find("~/demo").unwrap(), demo);
     assert_eq!(s.home.cities().0.len(), 1);
     refused(s.home.archive(&demo), Code::InvalidInput);
