@@ -1322,7 +1322,7 @@ days?: number | null, };
 /**
  * Something from outside the cage that one agent may use.
  */
-export type Grant = { "type": "variable", name: string, } | { "type": "folder", path: string, } | { "type": "socket", path: string, } | { "type": "server", name: Slug, command: string, };
+export type Grant = { "type": "variable", name: string, } | { "type": "folder", path: string, } | { "type": "socket", path: string, } | { "type": "server", name: Slug, command: string, } | { "type": "host", host: string, } | { "type": "local", address: string, } | { "type": "registries" };
 
 export type GrantFloor = { 
 /**
@@ -2242,7 +2242,11 @@ detail: string,
 /**
  * What "Always here" would allow from now on, where it is offered.
  */
-allowance: Allowance | null, askedAt: Time, };
+allowance: Allowance | null, 
+/**
+ * The host, if it is the cage's gate that asks. "Always" then grants that host.
+ */
+host: string | null, askedAt: Time, };
 
 export type PermissionId = string;
 

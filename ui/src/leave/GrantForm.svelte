@@ -16,10 +16,13 @@
 
   let type = $state<Grant["type"]>("variable");
   let secret = $state("");
-  const typed = $state({ name: "", path: "", command: "" });
+  const typed = $state({ name: "", path: "", command: "", address: "" });
 
   function grant(): Grant {
     const [name, path, command] = [typed.name.trim(), typed.path.trim(), typed.command.trim()];
+    if (type === "registries") return { type };
+    if (type === "host") return { type, host: typed.address.trim() };
+    if (type === "local") return { type, address: typed.address.trim() };
     if (type === "variable") return { type, name };
     return type === "server" ? { type, name, command } : { type, path };
   }

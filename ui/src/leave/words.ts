@@ -88,5 +88,11 @@ export function described(grant: Grant): { title: string; detail: string } {
       return { title: "Socket", detail: grant.path };
     case "server":
       return { title: `MCP server ${grant.name}`, detail: grant.command };
+    case "host":
+      return { title: "Website", detail: grant.host };
+    case "local":
+      return { title: "Local address", detail: grant.address };
+    case "registries":
+      return { title: "Package registries", detail: "npm, PyPI, crates.io, Go and their like" };
   }
 }

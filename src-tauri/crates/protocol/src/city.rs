@@ -66,6 +66,8 @@ wire! {
         pub detail: String,
         /// What "Always here" would allow from now on, where it is offered.
         pub allowance: Option<Allowance>,
+        /// The host, if it is the cage's gate that asks. "Always" then grants that host.
+        pub host: Option<String>,
         pub asked_at: Time,
     }
 

@@ -25,6 +25,13 @@ wire! {
         Socket { path: PathBuf },
         /// One of the owner's MCP servers, as a command line. It runs inside the cage.
         Server { name: Slug, command: String },
+        /// A host on the internet: `example.com`, `*.example.com`, or `example.com:22` for a port
+        /// other than the web's. Answering "always" to a request for a host gives this.
+        Host { host: String },
+        /// An address and port on this computer or the local network, such as `localhost:5432`.
+        Local { address: String },
+        /// The common package registries.
+        Registries,
     }
 
     /// An "Always here": one sort of request that is allowed without asking.
@@ -33,6 +40,13 @@ wire! {
         pub kind: ToolKind,
         /// The folder, the whole command, the web host or the tool's name.
         pub place: String,
+    }
+}
+
+impl Grant {
+    /// The gate learns of these while a runtime is awake, so they are no part of its launch.
+    pub fn is_for_hosts(&self) -> bool {
+        matches!(self, Self::Host { .. } | Self::Registries)
     }
 }
 

@@ -86,6 +86,7 @@ pub mod machine;
 pub mod map;
 pub mod matter;
 pub mod motion;
+pub mod network;
 pub mod overview;
 pub mod reservation;
 pub mod road;

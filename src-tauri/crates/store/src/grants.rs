@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use city_protocol::{Code, Error, Result, leave::Grant};
+use city_protocol::{Code, Error, Result, leave::Grant, network::Address};
 
 use crate::{bounds::Bounds, names, targets};
 
@@ -28,13 +28,20 @@ pub fn spell(grant: &Grant) -> String {
         Grant::Folder { path } => format!("folder {}", path.display()),
         Grant::Socket { path } => format!("socket {}", path.display()),
         Grant::Server { name, command } => format!("server {name} {command}"),
+        Grant::Host { host } => format!("host {host}"),
+        Grant::Local { address } => format!("local {address}"),
+        Grant::Registries => "registries".to_owned(),
     }
 }
 
 pub fn parse(entry: &str, bounds: &Bounds) -> Option<Grant> {
-    let (sort, rest) = entry.split_once(' ')?;
+    let (sort, rest) = entry.split_once(' ').unwrap_or((entry, ""));
     let rest = rest.trim_start();
     Some(match sort.to_lowercase().as_str() {
+        "registries" if rest.is_empty() => Grant::Registries,
+        _ if rest.is_empty() => return None,
+        "host" => Grant::Host { host: tidy_host(rest) },
+        "local" => Grant::Local { address: tidy_local(rest) },
         "variable" => Grant::Variable { name: rest.to_owned() },
         "folder" => Grant::Folder { path: bounds.home.expand(Path::new(rest)) },
         "socket" => Grant::Socket { path: bounds.home.expand(Path::new(rest)) },
@@ -63,12 +70,61 @@ pub fn with_path(grant: &Grant, change: impl Fn(&Path) -> Result<PathBuf>) -> Re
             Grant::Server { name: name.clone(), command: command.trim().to_owned() }
         }
         Grant::Variable { name } => Grant::Variable { name: name.trim().to_owned() },
+        Grant::Host { host } => Grant::Host { host: tidy_host(host) },
+        Grant::Local { address } => Grant::Local { address: tidy_local(address) },
+        Grant::Registries => Grant::Registries,
     })
+}
+
+/// A pasted web address stands for its host, unless it names a page: a grant cannot keep to one.
+fn without_scheme(text: &str) -> (&str, Option<u16>) {
+    let text = text.trim().trim_end_matches('/');
+    let after = |scheme, port| Some((text.strip_prefix(scheme)?, Some(port)));
+    after("https://", 443).or(after("http://", 80)).unwrap_or((text, None))
+}
+
+/// The `*.` that a host's grant may start with, and the rest.
+fn read_host(text: &str) -> (&str, Result<Address, &'static str>) {
+    let (text, _) = without_scheme(text);
+    let (star, rest) = text.strip_prefix("*.").map_or(("", text), |rest| ("*.", rest));
+    (star, Address::parse(rest, Some(443)))
+}
+
+/// What cannot be read is left for [`check`] to refuse.
+fn tidy_host(text: &str) -> String {
+    let (star, address) = read_host(text);
+    address.map_or_else(|_| text.to_owned(), |address| format!("{star}{}", address.label()))
+}
+
+fn tidy_local(text: &str) -> String {
+    let (rest, port) = without_scheme(text);
+    Address::parse(rest, port).map_or_else(|_| text.to_owned(), |address| address.to_string())
+}
+
+fn check_host(host: &str) -> Result<()> {
+    let refuse = |why: &str, hint| Err(invalid(format!("{} {why}.", names::quoted(host)), hint));
+    match read_host(host) {
+        (_, Err(why)) => refuse(why, "Give a host alone, such as example.com or *.example.com."),
+        (_, Ok(address)) if address.is_local() => refuse(
+            "is on this computer or your local network",
+            "Grant it as a local address with its port, such as localhost:5432.",
+        ),
+        ("*.", Ok(address)) if !address.host().contains('.') || address.ip().is_some() => {
+            refuse("stands for too many hosts", "Name one site, such as *.example.com.")
+        }
+        _ => Ok(()),
+    }
 }
 
 pub fn check(grant: &Grant, bounds: &Bounds) -> Result<()> {
     match grant {
         Grant::Variable { name } => check_variable(name),
+        Grant::Host { host } => check_host(host),
+        Grant::Local { address } => Address::parse(address, None).map(drop).map_err(|why| {
+            let hint = "Give an address and a port, such as localhost:5432 or 192.168.1.20:8080.";
+            invalid(format!("{} {why}.", names::quoted(address)), hint)
+        }),
+        Grant::Registries => Ok(()),
         Grant::Folder { path } => check_path(path, "folder", Path::is_dir, bounds),
         Grant::Socket { path } => {
             let name = path.file_name().unwrap_or_default().to_string_lossy();

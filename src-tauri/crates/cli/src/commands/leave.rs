@@ -57,6 +57,15 @@ struct Thing {
     /// One of your MCP servers, by a short name
     #[arg(long, value_name = "NAME")]
     server: Option<Slug>,
+    /// A host on the internet, such as example.com, *.example.com or example.com:22
+    #[arg(long, value_name = "NAME")]
+    host: Option<String>,
+    /// An address on this computer or your local network, such as localhost:5432
+    #[arg(long, value_name = "ADDRESS:PORT")]
+    local: Option<String>,
+    /// The common package registries: npm, PyPI, crates.io, Go, RubyGems, Maven and their like
+    #[arg(long)]
+    registries: bool,
 }
 
 impl Thing {
@@ -66,10 +75,15 @@ impl Thing {
             Self { folder: Some(path), .. } => Grant::Folder { path: paths::absolute(&path)? },
             Self { socket: Some(path), .. } => Grant::Socket { path: paths::absolute(&path)? },
             Self { server: Some(name), .. } => Grant::Server { name, command },
+            Self { host: Some(host), .. } => Grant::Host { host },
+            Self { local: Some(address), .. } => Grant::Local { address },
+            Self { registries: true, .. } => Grant::Registries,
             _ => return Err(Error::internal("nothing was named to grant")),
         })
     }
 }
+
+const NOT_SERVERS: [&str; 6] = ["variable", "folder", "socket", "host", "local", "registries"];
 
 #[derive(Debug, Args)]
 pub struct Give {
@@ -78,11 +92,11 @@ pub struct Give {
     #[command(flatten)]
     thing: Thing,
     /// With --variable: read its value from standard input, and keep it in the keychain. Otherwise it has the value in your environment
-    #[arg(long, conflicts_with_all = ["folder", "socket", "server"])]
+    #[arg(long, conflicts_with_all = ["folder", "socket", "server", "host", "local", "registries"])]
     value_stdin: bool,
     /// With --server: the command line that starts it, inside the cage
-    #[arg(long, conflicts_with_all = ["variable", "folder", "socket"])]
-    #[arg(required_unless_present_any = ["variable", "folder", "socket"])]
+    #[arg(long, conflicts_with_all = NOT_SERVERS)]
+    #[arg(required_unless_present_any = NOT_SERVERS)]
     command: Option<String>,
 }
 
@@ -162,6 +176,9 @@ fn lists(agent: &Agent) -> String {
         Grant::Folder { path } => format!("folder {}", path.display()),
         Grant::Socket { path } => format!("socket {}", path.display()),
         Grant::Server { name, command } => format!("server {name}: {command}"),
+        Grant::Host { host } => format!("host {host}"),
+        Grant::Local { address } => format!("local {address}"),
+        Grant::Registries => "registries".to_owned(),
     });
     list("Grants", grants) + &list("Always here", agent.always.iter().map(spelt))
 }

@@ -137,8 +137,11 @@ impl Writer {
 
     pub(super) fn progress(&mut self, agent: &Slug, progress: Progress) -> Result<()> {
         self.with_turn(agent, |writer, turn| {
-            turn.heard = Instant::now();
-            turn.worked |= !matches!(progress, Progress::Alive | Progress::Cost(_));
+            // A runtime that is stuck, or signed out, may still be trying its provider.
+            if !matches!(progress, Progress::Visit(_)) {
+                turn.heard = Instant::now();
+                turn.worked |= !matches!(progress, Progress::Alive | Progress::Cost(_));
+            }
             writer.take_in(turn, progress)
         })
     }
@@ -154,7 +157,7 @@ impl Writer {
             }
             Progress::Tokens(tokens) => self.count_tokens(turn, tokens),
             Progress::Cost(total) => self.count_cost(turn, total),
-            Progress::Alive => Ok(()),
+            Progress::Alive | Progress::Visit(_) => Ok(()),
             // Dropping the answer of a turn that is stopping denies it.
             Progress::Permission { .. } if turn.halt.is_some() => Ok(()),
             Progress::Permission { kind, title, detail, allowance, answer } => {
@@ -166,6 +169,7 @@ impl Writer {
                     title: clipped(&title),
                     detail: clipped(&detail),
                     allowance,
+                    host: None,
                     asked_at: now(),
                 };
                 self.put_to_owner(turn, permission, answer);

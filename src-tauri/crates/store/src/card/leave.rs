@@ -42,7 +42,8 @@ impl Card {
         let mut granted = Vec::new();
         self.each(&format!("grants.{agent}"), faults, |entry| {
             let grant = grants::parse(entry, bounds).ok_or(
-                "A grant is `variable NAME`, `folder PATH`, `socket PATH` or `server NAME COMMAND`.",
+                "A grant is `variable NAME`, `folder PATH`, `socket PATH`, `server NAME COMMAND`, \
+                 `host NAME`, `local ADDRESS:PORT` or `registries`.",
             )?;
             grants::check(&grant, bounds).map_err(|refusal| refusal.message)?;
             if !granted.iter().any(|other| grants::same(other, &grant)) {

@@ -184,6 +184,9 @@ fn claims(agent: &Agent) -> Vec<Finding> {
         Grant::Variable { name } => leave("It is given this variable of yours.", name.clone()),
         Grant::Folder { path } => leave("It can change this folder.", path.display().to_string()),
         Grant::Socket { path } => leave("It can use this socket.", path.display().to_string()),
+        Grant::Host { host } => leave("It can send what it reads to this host.", host.clone()),
+        Grant::Local { address } => leave("It can reach this local address.", address.clone()),
+        Grant::Registries => leave("It can reach the common package registries.", "".into()),
     });
     let always = (agent.always.iter())
         .map(|it| leave("It does this without asking.", format!("{} {}", it.kind, it.place)));
