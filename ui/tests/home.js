@@ -3,7 +3,17 @@
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { on, once } from "node:events";
-import { mkdir, mkdtemp, readFile, realpath, rm, symlink, writeFile } from "node:fs/promises";
+import {
+  chmod,
+  copyFile,
+  mkdir,
+  mkdtemp,
+  readFile,
+  realpath,
+  rm,
+  symlink,
+  writeFile,
+} from "node:fs/promises";
 import { networkInterfaces, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
@@ -72,6 +82,19 @@ export class Home {
     await mkdir(dirname(program), { recursive: true });
     await symlink(await realpath(join(ROOT, ".tools/runtimes/bin", runtime)), program);
     return program;
+  }
+
+  /** Starts a core for which bubblewrap fails, until the file that this gives is removed. */
+  async breakCage() {
+    const [bwrap, real] = ["/usr/bin/bwrap", join(this.path, "real-bwrap")];
+    await copyFile(bwrap, real);
+    const fault = await this.write("fault", "bwrap: No permissions to create new namespace");
+    const script = `#!/bin/sh\n/bin/cat '${fault}' >&2 2>&- && exit 1\nexec '${real}' "$@"\n`;
+    const standIn = await this.write("bwrap", script);
+    await chmod(standIn, 0o755);
+    const words = ["--dev-bind", "/", "/", "--ro-bind", standIn, bwrap, PROGRAM, "cities", "list"];
+    await promisify(execFile)(bwrap, words, { env: this.env });
+    return fault;
   }
 
   /** A path that the chair of `openWithChair` can see from inside its cage. */

@@ -1,8 +1,10 @@
 //! Each promise of the cage, seen from inside it, with canaries in a scratch home.
 
+mod agreement;
 mod faults;
 mod git;
 mod grants;
 mod probe;
+pub mod revoking;
 mod sight;
 mod vendors;

@@ -3,6 +3,7 @@
   import type { AgentStatus } from "../bus/protocol.generated";
   import Avatar from "../city/Avatar.svelte";
   import { getCity } from "../city/city";
+  import Uncaged from "../city/Uncaged.svelte";
 
   const { agent, children }: { agent: AgentStatus; children?: Snippet } = $props();
   const city = getCity();
@@ -14,6 +15,7 @@
     <h1 class="clip">{agent.name}</h1>
     <p class="muted small clip">{city.roleName(agent.role)}</p>
   </div>
+  <Uncaged {agent} />
   {@render children?.()}
 </header>
 

@@ -6,6 +6,7 @@
   import Conversations from "../conversation/Conversations.svelte";
   import Empty from "../kit/Empty.svelte";
   import OnDemand from "../kit/OnDemand.svelte";
+  import CageNeed from "../machine/CageNeed.svelte";
   import { EXTERNAL, TERMINAL } from "../machine/words";
   import AgentDetails from "./AgentDetails.svelte";
   import AgentHeader from "./AgentHeader.svelte";
@@ -15,6 +16,7 @@
   const city = getCity();
 
   const agent = $derived(city.agent(slug));
+  const awaited = $derived(agent && city.cageAwaitedBy(agent));
   const TALK = "talk";
   const TABS = [
     { id: TERMINAL, label: "Terminal" },
@@ -29,9 +31,6 @@
   <div class="split">
     <div>
       <AgentHeader {agent}>
-        {#if !agent.caged && agent.runtime !== EXTERNAL}<span class="pill warn">
-            Not caged
-          </span>{/if}
         {#if hasTerminal}
           {#each TABS as { id, label } (id)}
             <button class="button small" aria-pressed={tab === id} onclick={() => (chosen = id)}>
@@ -42,6 +41,8 @@
       </AgentHeader>
       {#if slug === SEAT && city.ownerChairs}
         <OwnerChairs />
+      {:else if tab === TERMINAL && awaited}
+        <div class="scroll"><div class="page narrow"><CageNeed cage={awaited} /></div></div>
       {:else if tab === TERMINAL}
         <OnDemand load={() => import("../conversation/Terminal.svelte")}>
           {#snippet children(Terminal)}

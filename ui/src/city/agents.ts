@@ -36,6 +36,9 @@ export function presence(agent: AgentStatus): Badge {
   return ownerChairs ? { text: "you", tone: "plain" } : PRESENCE[agent.presence];
 }
 
+/** Of an agent that joins from outside, City Hall says nothing either way. */
+export const isUncaged = ({ caged, runtime }: AgentStatus) => !caged && runtime !== EXTERNAL;
+
 /** Completes "The agent is …". */
 export function doing(agent: AgentStatus, turn: Turn): string {
   if (agent.presence === "needs_you") return "asking your permission";

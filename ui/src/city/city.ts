@@ -52,6 +52,17 @@ export class OpenCity {
     return this.overview.cage ?? this.known.machine.cage;
   }
 
+  /** Where a set-up command or a guardrail runs, to follow "It runs". */
+  get whereCommandsRun(): string {
+    return this.cage?.kind === "none" ? "with no cage" : "in the cage";
+  }
+
+  /** The missing cage, if this agent's work waits for the owner's word on it. */
+  cageAwaitedBy({ presence }: AgentStatus): CageStatus | undefined {
+    const isAsked = this.overview.pending.some(({ matter }) => matter.type === "cage");
+    return isAsked && presence === "needs_you" ? this.cage : undefined;
+  }
+
   /** The chair, then the other agents. */
   get everyone(): AgentStatus[] {
     return [this.overview.seat, ...this.overview.agents];

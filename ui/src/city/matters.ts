@@ -19,6 +19,7 @@ const VIEW: Record<Matter["type"], View> = {
   amendment: "constitution",
   routine: "routines",
   adoption: "city",
+  cage: "settings",
 };
 
 export function hrefOf(city: OpenCity, matter: Matter): string {

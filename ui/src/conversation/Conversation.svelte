@@ -18,6 +18,7 @@
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import PermissionCard from "../leave/PermissionCard.svelte";
+  import CageNeed from "../machine/CageNeed.svelte";
   import { here } from "../route";
   import { addressed } from "./address";
   import ChainCard from "./ChainCard.svelte";
@@ -56,6 +57,7 @@
   const concernsIt = (one: { agent: string }) => agent.slug === SEAT || one.agent === agent.slug;
   const permissions = $derived(city.overview.permissions.filter(concernsIt));
   const chains = $derived(city.overview.chains.filter(concernsIt));
+  const awaitedCage = $derived(city.cageAwaitedBy(agent));
   const troubled = $derived(agent.trouble !== null && !agent.turn && agent.presence !== "limited");
   // The latest failure is shown once, with its "Try again".
   const entries = $derived.by(() => {
@@ -162,6 +164,7 @@
         </Message>
       {/each}
       <Problem error={withdrawing.error} />
+      {#if awaitedCage}<CageNeed cage={awaitedCage} />{/if}
       {#each chains as chain (chain.envelopeId)}<ChainCard {chain} />{/each}
       {#each permissions as permission (permission.id)}<PermissionCard {permission} />{/each}
     </div>

@@ -75,9 +75,14 @@
     <section class="banner warn" aria-label="No cage">
       <ShieldOff size={16} />
       <p class="grow">
-        <strong>Agents are not caged.</strong> They have your power over this computer.
+        {#if city.cage.agreed}
+          <strong>Agents are not caged.</strong> They have your power over this computer.
+        {:else}
+          <strong>This computer has no cage.</strong> No agent starts until you mend it, or agree to do
+          without.
+        {/if}
       </p>
-      {@render leadTo("settings", "See why")}
+      {@render leadTo("settings", city.cage.agreed ? "See why" : "See how")}
     </section>
   {/if}
 

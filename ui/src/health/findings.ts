@@ -1,7 +1,7 @@
 import type { AgentStatus, Audit, Overview, SecretsStatus } from "../bus/protocol.generated";
+import { isUncaged } from "../city/agents";
 import { counted } from "../kit/words";
 import type { Machine } from "../machine/machine.svelte";
-import { EXTERNAL } from "../machine/words";
 
 /** A warning holds up no agent. A fault does. */
 export type Finding = {
@@ -18,14 +18,15 @@ type Trouble = { message: string; hint: string };
 const said = ({ message, hint }: Trouble) => `${message} ${hint}`;
 
 export function findings(city: Overview, machine: Machine, secrets: SecretsStatus, audit: Audit) {
-  const ofAgents = [city.seat, ...city.agents].flatMap((agent) => ofAgent(agent, machine));
-  if (!ofAgents.some(({ verdict }) => verdict === "fault")) {
+  const ofAgents = [city.seat, ...city.agents].flatMap((agent) => ofAgent(agent, city, machine));
+  const cage = ofCage(city);
+  if (![...ofAgents, cage].some(({ verdict }) => verdict === "fault")) {
     ofAgents.unshift({ verdict: "fine", title: "Nothing holds up this city’s agents" });
   }
-  return [...ofAgents, ...ofRecords(city, audit), ofCage(city), ofSecrets(secrets)];
+  return [...ofAgents, ...ofRecords(city, audit), cage, ofSecrets(secrets)];
 }
 
-function ofAgent(agent: AgentStatus, machine: Machine): Finding[] {
+function ofAgent(agent: AgentStatus, { cage }: Overview, machine: Machine): Finding[] {
   const found: Finding[] = [];
   const add = (verdict: Finding["verdict"], title: string, detail: string) =>
     found.push({ verdict, title, detail, agent });
@@ -36,7 +37,7 @@ function ofAgent(agent: AgentStatus, machine: Machine): Finding[] {
   for (const { target } of agent.mounts.filter(({ missing }) => missing)) {
     add("fault", `A folder of ${agent.name} is missing`, `${target} is not there.`);
   }
-  if (!agent.caged && agent.runtime !== EXTERNAL) {
+  if (isUncaged(agent) && cage?.kind !== "none") {
     add("warning", `${agent.name} is out of the cage`, "It can do all that you can.");
   }
   return found;
@@ -60,9 +61,11 @@ function ofRecords(city: Overview, audit: Audit): Finding[] {
 function ofCage({ cage }: Overview): Finding {
   if (cage && cage.kind !== "none") return { verdict: "fine", title: "The cage works" };
   return {
-    verdict: "warning",
+    verdict: cage?.agreed ? "warning" : "fault",
     title: "There is no cage",
-    detail: "Agents have your power over this computer.",
+    detail: cage?.agreed
+      ? "Agents have your power over this computer."
+      : "No agent starts until you mend it or agree to do without, at the top of this page.",
     cause: cage?.problem ? said(cage.problem) : undefined,
   };
 }

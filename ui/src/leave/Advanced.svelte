@@ -42,12 +42,12 @@
       </ul>
     {/if}
     <button class="button small" onclick={() => (granting = true)}>Grant something…</button>
-    <button
-      class={["button small", { danger: agent.caged }]}
-      onclick={() => (agent.caged ? (confirming = true) : setCaged(true))}
-    >
-      {agent.caged ? "Let it out of the cage…" : "Put it back in the cage"}
-    </button>
+    {#if city.cage?.kind !== "none"}<button
+        class={["button small", { danger: agent.caged }]}
+        onclick={() => (agent.caged ? (confirming = true) : setCaged(true))}
+      >
+        {agent.caged ? "Let it out of the cage…" : "Put it back in the cage"}
+      </button>{/if}
     {#if !confirming}<Problem error={changing.error} />{/if}
   </div>
 </details>

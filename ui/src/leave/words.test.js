@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { approvalsOf, reach } from "./words";
 
 const CAGE = { kind: "bubblewrap" };
-const NO_CAGE = { kind: "none" };
+const NO_CAGE = { kind: "none", agreed: true };
 const agent = { runtime: "claude", approvals: null, caged: true, grants: [], always: [] };
 const told = (changes, cage) => reach({ ...agent, ...changes }, cage).join(" ");
 

@@ -48,7 +48,10 @@ function asking(leave: Leave, cage: CageStatus): string {
 
 function confinement(leave: Leave, cage: CageStatus): string {
   if (!isCaged(leave, cage)) {
-    const why = leave.caged ? "This computer has no cage" : "It is out of the cage";
+    if (cage.kind === "none" && !cage.agreed) {
+      return "This computer has no cage, so it does not start until you mend that or agree to do without. It would then have your power over all your files.";
+    }
+    const why = cage.kind === "none" ? "This computer has no cage" : "It is out of the cage";
     return `${why}, so it has your power: a command that it runs can reach any of your files.`;
   }
   const granted = leave.grants.length > 0 ? ", apart from what you granted" : "";

@@ -36,8 +36,8 @@
   {#if proposed && !guardrail.retired}
     <div class="card warn stack">
       <p>
-        This command was proposed to check it. If you allow it, it runs in the cage each time such a
-        task is handed in, and the task is accepted only if it passes.
+        This command was proposed to check it. If you allow it, it runs {city.whereCommandsRun} each time
+        such a task is handed in, and the task is accepted only if it passes.
       </p>
       <code class="command typed">{proposed}</code>
       <fieldset class="row" disabled={answering.busy || !city.overview.city.writable}>

@@ -51,7 +51,7 @@
     <div class="stack">
       <Field
         label="Command"
-        hint="It runs in the cage when a task is handed in, and must pass."
+        hint="It runs {city.whereCommandsRun} when a task is handed in, and must pass."
         optional
       >
         {#snippet children(control)}

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { CageKind, CageStatus } from "../bus/protocol.generated";
   import Busy from "../kit/Busy.svelte";
-  import Copyable from "../kit/Copyable.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
+  import CageChoice from "./CageChoice.svelte";
   import { getMachine } from "./machine.svelte";
 
   const NAMES: Record<CageKind, string> = {
@@ -19,32 +19,24 @@
 <div class={["card stack", { warn: cage?.kind === "none" }]}>
   <div class="row">
     <h3>{cage ? NAMES[cage.kind] : "Not checked"}</h3>
-    {#if machine.cageCheck.busy}
-      <Busy text="Checking…" />
-    {:else if cage && cage.kind !== "none"}
-      <Pill text="In force" tone="good" />
+    {#if cage?.kind !== "none"}
+      {#if machine.cageCheck.busy}
+        <Busy text="Checking…" />
+      {:else if cage}
+        <Pill text="In force" tone="good" />
+      {/if}
+      <span class="grow"></span>
+      <button class="button small" onclick={() => machine.checkCage()}>Check again</button>
     {/if}
-    <span class="grow"></span>
-    <button class="button small" onclick={() => machine.checkCage()}>Check again</button>
   </div>
   {#if cage?.kind === "none"}
-    <p>
-      <strong>Agents have your power over this computer.</strong>
-      They ask before each change or command, unless you told them not to.
-    </p>
-    {#if cage.problem}<p class="small typed">{cage.problem.message} {cage.problem.hint}</p>{/if}
-    {#if cage.fix}
-      <p class="small">
-        To mend it, open your computer’s Terminal app, paste this and press Enter. Then check again.
-      </p>
-      <Copyable text={cage.fix} />
-    {/if}
-  {:else if cage}
-    <p class="small">
-      It does not close the network: an agent can send what it reads to any address.
-    </p>
+    <CageChoice {cage} />
+  {:else}
+    {#if cage}<p class="small">
+        An agent asks you before it sends anything, except to its own provider.
+      </p>{/if}
+    <Problem error={machine.cageCheck.error} />
   {/if}
-  <Problem error={machine.cageCheck.error} />
 </div>
 
 <style>

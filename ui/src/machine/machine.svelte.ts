@@ -62,6 +62,10 @@ export class Machine {
     return this.cageCheck.run(async () => (this.cage = await bus.call("cage.check", {})));
   }
 
+  async agreeToNoCage(agreed: boolean) {
+    this.cage = await bus.call("cage.agree", { agreed });
+  }
+
   note(status: RuntimeStatus) {
     const { runtime } = status;
     this.listing.value = this.runtimes.map((one) => (one.runtime === runtime ? status : one));

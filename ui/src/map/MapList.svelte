@@ -4,6 +4,7 @@
   import Avatar from "../city/Avatar.svelte";
   import { getCity } from "../city/city";
   import Stop from "../city/Stop.svelte";
+  import Uncaged from "../city/Uncaged.svelte";
   import CommitteeLink from "../committee/CommitteeLink.svelte";
   import Elapsed from "../kit/Elapsed.svelte";
   import Pill from "../kit/Pill.svelte";
@@ -31,6 +32,7 @@
             <div class="row">
               <a class="label clip grow" href={house.href}>{agent.name}</a>
               {#if agent.turn}<Stop {agent} />{/if}
+              <Uncaged {agent} />
               <Pill {...house.state} />
             </div>
             <p class="muted small">

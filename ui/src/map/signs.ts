@@ -1,12 +1,13 @@
 // What is labelled, and in which order of importance.
 
+import { isUncaged } from "../city/agents";
 import type { OpenCity } from "../city/city";
 import type { Tone } from "../kit/words";
 import { project, type Point } from "./iso";
 import type { Anchor, Label, Sight } from "./labels";
 import { middle, moved, nearestFirst, onGround, SQUARE } from "./layout";
 import { ARCH, PIER, SHORE } from "./scenery";
-import type { House, Town } from "./town";
+import { standing, type House, type Town } from "./town";
 
 /** In a large city, the scales from which those at work are named, and then everyone. */
 const BUSY_FROM = 0.55;
@@ -26,7 +27,7 @@ function ofHouse(house: House, close: boolean): Label {
     key: `agent ${agent.slug}`,
     sort: "agent",
     name: agent.name,
-    note: close || calls ? state.text : undefined,
+    note: close || calls ? standing(house) : isUncaged(agent) ? "not caged" : undefined,
     tone: state.tone,
     urgent: calls,
     colour: state.tone === "plain" ? house.colour : undefined,

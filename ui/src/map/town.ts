@@ -1,7 +1,7 @@
 // All that the map and its list show, worked out from the core's replies.
 
 import type { AgentStatus, CityMap, District, Gate } from "../bus/protocol.generated";
-import { presence } from "../city/agents";
+import { isUncaged, presence } from "../city/agents";
 import { SEAT, type OpenCity } from "../city/city";
 import { counted, listed, type Badge } from "../kit/words";
 import { building, type Shape, type Style } from "./buildings";
@@ -132,5 +132,9 @@ export function folders({ mounts }: AgentStatus): string {
 export const record = ({ verified }: House) =>
   verified > 0 ? counted(verified, "verified result") : "no verified work yet";
 
+/** Such as "asleep, not caged". */
+export const standing = ({ agent, state }: House) =>
+  state.text + (isUncaged(agent) ? ", not caged" : "");
+
 export const describe = (house: House) =>
-  `${house.agent.name}, ${house.state.text}: ${folders(house.agent)}, ${record(house)}`;
+  `${house.agent.name}, ${standing(house)}: ${folders(house.agent)}, ${record(house)}`;

@@ -7,6 +7,7 @@
   import Working from "../conversation/Working.svelte";
   import Problem from "../kit/Problem.svelte";
   import PermissionCard from "../leave/PermissionCard.svelte";
+  import CageNeed from "../machine/CageNeed.svelte";
   import BudgetCard from "./BudgetCard.svelte";
   import CommitteeNeed from "./CommitteeNeed.svelte";
   import { getInbox } from "./inbox";
@@ -26,6 +27,8 @@
   <ChainCard chain={about.chain} />
 {:else if about.type === "committee"}
   <CommitteeNeed committee={about.committee} />
+{:else if about.type === "matter" && about.matter.type === "cage" && city.cage}
+  <CageNeed cage={city.cage} />
 {:else if about.type === "matter"}
   <MatterNeed {need} matter={about.matter} />
 {:else if about.type === "budget"}

@@ -50,7 +50,7 @@
   </Field>
   <Field
     label="Set-up command"
-    hint="It runs in each new copy, in the cage, before the agent begins. Saving approves it."
+    hint="It runs in each new copy, {city.whereCommandsRun}, before the agent begins. Saving approves it."
     optional
   >
     {#snippet children(control)}

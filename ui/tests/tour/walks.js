@@ -1,6 +1,7 @@
 // Each walk prepares a home of its own, and then goes through its screens.
 
 import * as amendments from "./amendments.js";
+import * as cage from "./cage.js";
 import * as empty from "./empty.js";
 import * as full from "./full.js";
 import * as handoffs from "./handoffs.js";
@@ -26,4 +27,5 @@ export const WALKS = {
   handoffs,
   amendments,
   routines,
+  cage,
 };

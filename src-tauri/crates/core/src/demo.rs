@@ -8,7 +8,7 @@ use std::{
 
 use city_protocol::{
     CityId, Error, Result, Slug,
-    agent::{AddAgent, Runtime},
+    agent::{AddAgent, Agent, Runtime},
     city::{City, CreateCity},
     commands::{self, Command},
     frame::{self, Request},
@@ -48,6 +48,17 @@ fn all_demos(home: &Path) -> PathBuf {
 
 pub fn root(home: &Path, city: &CityId) -> PathBuf {
     all_demos(home).join(city.as_str())
+}
+
+/// Whether an agent of a demo still only plays one of the scripts that we wrote for it.
+pub fn is_scripted(hub: &Hub, city: &CityId, agent: &Agent) -> bool {
+    let Runtime::Acp(line) = &agent.runtime else { return false };
+    let words = shell_words::split(line).unwrap_or_default();
+    let [program, verb, script] = words.as_slice() else { return false };
+    hub.is_demo(city)
+        && agent.grants.is_empty()
+        && (Path::new(program), verb.as_str()) == (&hub.config.program, "scripted-agent")
+        && Path::new(script).parent() == Some(&root(&hub.config.home, city))
 }
 
 pub fn clear(home: &Path) {

@@ -72,7 +72,13 @@ async fn answer(hub: Arc<Hub>, owner: Slug, city: Option<String>, call: CoreCall
             reply.with(hub.machine.check(input.runtime).await?)
         }
         CoreCall::RuntimesPick(input, reply) => reply.with(hub.machine.pick(input).await?),
-        CoreCall::RuntimesKey(input, reply) => reply.with(hub.machine.set_key(input).await?),
+        CoreCall::RuntimesKey(input, reply) => {
+            let runtime = input.runtime.clone();
+            let stored = hub.machine.set_key(input).await;
+            hub.revoke_in_cities().await;
+            stored?;
+            reply.with(hub.machine.check(runtime).await?)
+        }
         CoreCall::RuntimesInstall(input, reply) => {
             reply.with(install::install(&hub, input.runtime).await?)
         }
@@ -98,9 +104,15 @@ async fn answer(hub: Arc<Hub>, owner: Slug, city: Option<String>, call: CoreCall
             reply.with(Nothing {})
         }
         CoreCall::CageCheck(_, reply) => {
-            let cage = hub.machine.host.recheck_cage().await;
-            hub.nudge_cities();
+            let cage = hub.machine.recheck_cage().await;
+            hub.revoke_in_cities().await;
             reply.with(cage)
+        }
+        CoreCall::CageGet(_, reply) => reply.with(hub.machine.cage().await),
+        CoreCall::CageAgree(input, reply) => {
+            let cage = hub.machine.agree(input.agreed).await;
+            hub.revoke_in_cities().await;
+            reply.with(cage?)
         }
         CoreCall::SecretsCheck(_, reply) => {
             reply.with(blocking(move || Ok(hub.machine.preferences.secrets.status())).await?)

@@ -21,7 +21,7 @@ use tokio::sync::{Notify, broadcast};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    Config, bus::Browsers, city::CityHandle, demo, gauge::Gauge, logged, machine::Machine, random,
+    Config, bus::Browsers, city::CityHandle, cutoff, demo, gauge::Gauge, logged, machine::Machine, random,
     replies::Replies, room::Room, secret,
 };
 
@@ -248,6 +248,20 @@ impl Hub {
     /// Has every city look again at what holds for the whole home folder.
     pub fn nudge_cities(&self) {
         self.cities().values().for_each(CityHandle::nudge);
+    }
+
+    /// [`Self::nudge_cities`], returning once each program that has lost something by it has gone.
+    pub async fn revoke_in_cities(&self) {
+        self.nudge_cities();
+        let cities: Vec<_> = self.cities().values().cloned().collect();
+        let revoked = cities.iter().map(async |city| {
+            cutoff::until_gone(
+                city.visit(|city| Ok(city.revoke_taken())).await.unwrap_or_default(),
+            )
+            .await;
+        });
+        // A city on a disk that hangs revokes when it next can.
+        tokio::time::timeout(CLOSING_TIME, futures_util::future::join_all(revoked)).await.ok();
     }
 
     pub fn forget(&self, city: &CityId) {

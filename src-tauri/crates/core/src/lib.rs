@@ -5,6 +5,7 @@
 
 mod bus;
 mod city;
+mod cutoff;
 mod demo;
 mod door;
 mod gauge;

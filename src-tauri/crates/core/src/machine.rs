@@ -1,5 +1,7 @@
 //! This computer's runtimes, with the programs and keys that the owner has given them.
 
+mod cage;
+
 use std::{
     collections::HashMap,
     ffi::OsString,
@@ -25,6 +27,8 @@ const MAX_KEY_BYTES: usize = 2048;
 pub struct Machine {
     pub host: Host,
     pub preferences: Preferences,
+    /// Which computer this is.
+    computer: String,
     home: PathBuf,
     user_home: PathBuf,
     /// What the last check of each runtime found.
@@ -38,16 +42,21 @@ pub fn variable_item(city: &CityId, agent: &Slug, name: &str) -> String {
     format!("variable/{city}/{agent}/{name}")
 }
 
-fn key_item(runtime: &Runtime) -> String {
+pub fn key_item(runtime: &Runtime) -> String {
     format!("key/{runtime}")
 }
 
 impl Machine {
     pub fn new(config: &Config) -> Self {
         let variables: Vec<(OsString, OsString)> = config.environment.clone();
+        let preferences = Preferences::open(&config.home, &variables);
+        let host = Host::new(variables).with_keeper(config.program.clone());
+        let computer = cage::computer_id(config);
+        host.do_without_cage(preferences.does_without_cage(&computer));
         Self {
-            preferences: Preferences::open(&config.home, &variables),
-            host: Host::new(variables).with_keeper(config.program.clone()),
+            preferences,
+            host,
+            computer,
             home: config.home.clone(),
             user_home: config.user_home.clone(),
             checked: Mutex::default(),
@@ -74,8 +83,7 @@ impl Machine {
 
     /// Changes when a runtime that is awake would no longer be started as it was.
     pub fn fingerprint(&self) -> (u32, bool) {
-        let cageless = self.host.known_cage().is_some_and(|cage| cage.problem.is_some());
-        (self.preferences.revision(), cageless)
+        (self.preferences.revision(), self.lacks_cage())
     }
 
     /// For when a turn has shown that the last check no longer holds.
@@ -92,7 +100,8 @@ impl Machine {
             files::create_private_folder(&workspace)?;
             files::create_private_folder(&scratch)?;
             let hidden = vec![machine.home.clone()];
-            machine.equip(Launch { hidden, ..Launch::new(checking, workspace, scratch) })
+            let launch = Launch::new(checking, workspace, scratch);
+            machine.equip(Launch { hidden, needs_no_agreement: true, ..launch })
         });
         let status = self.host.check(&launch.await?).await;
         self.checked().insert(runtime.to_string(), status.clone());
@@ -120,12 +129,11 @@ impl Machine {
         Err(Error::new(Code::NotFound, message, "Give the whole path of the program's own file."))
     }
 
-    pub async fn set_key(self: &Arc<Self>, input: SetKey) -> Result<RuntimeStatus> {
+    pub async fn set_key(self: &Arc<Self>, input: SetKey) -> Result<()> {
         position(&input.runtime)?;
         let key = input.key.as_ref().map(tidy_key).transpose()?;
         let (machine, item) = (self.clone(), key_item(&input.runtime));
-        blocking(move || machine.preferences.set_secret(&item, key.as_ref())).await?;
-        self.check(input.runtime).await
+        blocking(move || machine.preferences.set_secret(&item, key.as_ref())).await
     }
 
     /// Adds the program and the key that the owner gave the runtime. It may wait on the keychain.

@@ -35,6 +35,9 @@ struct Stored {
     /// The names of our items in the keychain. Asking a locked one for any other would put a
     /// password prompt before an owner who never gave a key.
     secrets: BTreeSet<String>,
+    /// The computers on which the owner has agreed that agents work with no cage.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    without_cage: BTreeSet<String>,
     #[serde(flatten)]
     unknown: Map<String, Value>,
 }
@@ -44,6 +47,8 @@ pub struct Preferences {
     path: PathBuf,
     stored: Mutex<Stored>,
     revision: AtomicU32,
+    /// How often each secret has been replaced or removed since the core started.
+    withdrawn: Mutex<BTreeMap<String, u32>>,
 }
 
 impl Preferences {
@@ -58,6 +63,7 @@ impl Preferences {
             stored: Mutex::new(crate::logged(read(&path)).unwrap_or_default()),
             path,
             revision: AtomicU32::new(0),
+            withdrawn: Mutex::default(),
         }
     }
 
@@ -114,6 +120,25 @@ impl Preferences {
         Ok(())
     }
 
+    pub fn does_without_cage(&self, computer: &str) -> bool {
+        self.stored().without_cage.contains(computer)
+    }
+
+    pub fn set_without_cage(&self, computer: &str, agreed: bool) -> Result<()> {
+        self.edit(|stored| match agreed {
+            true => _ = stored.without_cage.insert(computer.to_owned()),
+            false => _ = stored.without_cage.remove(computer),
+        })
+    }
+
+    fn withdrawn(&self) -> MutexGuard<'_, BTreeMap<String, u32>> {
+        self.withdrawn.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn times_withdrawn(&self, name: &str) -> u32 {
+        self.withdrawn().get(name).copied().unwrap_or(0)
+    }
+
     pub fn has_secret(&self, name: &str) -> bool {
         self.stored().secrets.contains(name)
     }
@@ -131,21 +156,19 @@ impl Preferences {
     }
 
     pub fn set_secret(&self, name: &str, secret: Option<&Secret>) -> Result<()> {
+        let had = self.has_secret(name);
         match secret {
             Some(secret) => {
                 self.secrets.set(name, secret)?;
                 self.edit(|stored| _ = stored.secrets.insert(name.to_owned()))?;
             }
-            None if self.has_secret(name) => {
-                // It is out of use from here on, even if the keychain is not there to delete it.
-                self.edit(|stored| _ = stored.secrets.remove(name))?;
-                self.revision.fetch_add(1, Ordering::Relaxed);
-                return self.secrets.remove(name);
-            }
+            // It is out of use from here on, even if the keychain is not there to delete it.
+            None if had => self.edit(|stored| _ = stored.secrets.remove(name))?,
             None => return Ok(()),
         }
         self.revision.fetch_add(1, Ordering::Relaxed);
-        Ok(())
+        *self.withdrawn().entry(name.to_owned()).or_default() += u32::from(had);
+        if secret.is_none() { self.secrets.remove(name) } else { Ok(()) }
     }
 }
 

@@ -13,6 +13,7 @@ use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use crate::{
     city::{Message, Plan, Watch},
+    cutoff::Cutoff,
     hub::{Hub, blocking},
     room::Ticket,
 };
@@ -62,6 +63,7 @@ pub struct Awakening {
     pub writer: mpsc::Sender<Message>,
     /// The agent's last runtime, which may still be closing the same conversation.
     pub after: Option<JoinHandle<()>>,
+    pub cutoff: Cutoff,
     /// Its place is not free until its process has gone.
     pub _ticket: Arc<Ticket>,
 }
@@ -80,7 +82,7 @@ impl Awakening {
             Some(Err(error)) => return self.ended(watch, Err(error), None).await,
             None => return self.ended(watch, Ok(TurnEnd::Stopped), None).await,
         };
-        let mut session = started.session;
+        let mut session = self.cutoff.attach(started.session);
         let recap = self.recap.take().filter(|_| !started.resumed);
         let bookmark = session.conversation().map(str::to_owned);
         let cage = self.hub.machine.host.known_cage().filter(|_| self.launch.caged);

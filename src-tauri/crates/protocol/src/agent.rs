@@ -165,7 +165,7 @@ wire! {
         pub effort: Option<String>,
         /// Unless the owner has chosen: `free` in the cage, and `ask` outside it.
         pub approvals: Option<Approvals>,
-        /// False if the owner has let it out of the cage.
+        /// False if the owner has let it out of the cage, or this computer has none.
         pub caged: bool,
         pub grants: Vec<Grant>,
         pub always: Vec<Allowance>,

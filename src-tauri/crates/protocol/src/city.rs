@@ -50,7 +50,7 @@ wire! {
         pub chains: Vec<Chain>,
         #[serde(default)]
         pub pending: Vec<crate::matter::Pending>,
-        /// Null until the first launch or `cage.check`.
+        /// Null only while the cage is first being tried.
         pub cage: Option<CageStatus>,
     }
 

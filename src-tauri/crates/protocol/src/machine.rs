@@ -138,6 +138,9 @@ wire! {
         pub problem: Option<Error>,
         /// A command line that would mend that.
         pub fix: Option<String>,
+        /// Whether there is none, and the owner has agreed that agents work without it.
+        #[serde(default)]
+        pub agreed: bool,
     }
 
     pub struct SecretsStatus {
@@ -155,7 +158,19 @@ wire! {
     }
 }
 
+impl CageStatus {
+    /// Whether no agent may start.
+    pub fn holds_agents(&self) -> bool {
+        self.kind == CageKind::None && !self.agreed
+    }
+}
+
 input! {
+    pub struct AgreeToNoCage {
+        /// False takes the agreement back.
+        pub agreed: bool,
+    }
+
     pub struct WhichRuntime {
         pub runtime: Runtime,
     }

@@ -27,6 +27,8 @@ wire! {
         Routine(RoutineId),
         /// What was found in a city that was made elsewhere.
         Adoption,
+        /// Work that waits because this computer has no cage.
+        Cage,
     }
 
     /// A matter that waits for the owner.

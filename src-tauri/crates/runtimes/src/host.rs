@@ -111,17 +111,22 @@ impl Host {
 
     /// The cage that is in force. It is tried once.
     pub async fn cage(&self) -> CageStatus {
-        cage::status(&self.computer.cage(self.keeper.as_deref()).await)
+        self.computer.status(&self.computer.cage(self.keeper.as_deref()).await)
     }
 
     /// Tries the cage again, as after the owner has mended it.
     pub async fn recheck_cage(&self) -> CageStatus {
-        cage::status(&self.computer.retry(self.keeper.as_deref()).await)
+        self.computer.status(&self.computer.retry(self.keeper.as_deref()).await)
     }
 
     /// What [`Self::cage`] found, if it has been tried.
     pub fn known_cage(&self) -> Option<CageStatus> {
-        self.computer.known().as_ref().map(cage::status)
+        self.computer.known().as_ref().map(|found| self.computer.status(found))
+    }
+
+    /// Says whether the owner has agreed that programs run uncaged where there is no cage.
+    pub fn do_without_cage(&self, agreed: bool) {
+        self.computer.do_without(agreed);
     }
 
     /// Starts a runtime, in the conversation `resume` if that still exists and otherwise in a new
@@ -174,6 +179,7 @@ impl Host {
             return Ok(self.uncaged(launch.clone(), program));
         }
         let Ok(cage) = self.computer.cage(self.keeper.as_deref()).await else {
+            self.computer.check_agreed(launch)?;
             // The owner chose never to be asked by an agent that was in a cage.
             let tamed = |it| if it == Approvals::Never { Approvals::Free } else { it };
             let approvals = launch.approvals.map(tamed);

@@ -18,6 +18,8 @@ pub struct Launch {
     pub approvals: Option<Approvals>,
     /// Whether to run in the cage. A driver sees it false where the computer has none.
     pub caged: bool,
+    /// Whether it may run on a computer with no cage unasked, because no model steers it.
+    pub needs_no_agreement: bool,
     /// The working directory. It must exist.
     pub workspace: PathBuf,
     /// An existing folder that is private to this agent, for the files that configure its runtime.
@@ -53,6 +55,7 @@ impl Launch {
             effort: None,
             approvals: None,
             caged: true,
+            needs_no_agreement: false,
             workspace,
             scratch,
             instructions: String::new(),

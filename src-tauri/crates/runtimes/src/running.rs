@@ -165,6 +165,11 @@ impl Session for Running {
         let Self { mut process, driver, .. } = *self;
         process.end(CLOSE_LIMIT, || drop(driver)).await;
     }
+
+    async fn kill(mut self: Box<Self>) {
+        self.process.kill();
+        self.close().await;
+    }
 }
 
 /// Runtimes take a prompt that starts with `/` or `$` for one of their own commands.

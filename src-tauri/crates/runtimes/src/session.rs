@@ -38,6 +38,9 @@ pub trait Session: Send {
 
     /// Asks the process to leave, then kills whatever is left.
     async fn close(self: Box<Self>);
+
+    /// Kills the process and its children with no warning, and returns when they have gone.
+    async fn kill(self: Box<Self>);
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

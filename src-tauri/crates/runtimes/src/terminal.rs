@@ -161,6 +161,10 @@ impl Session for InTerminal {
     }
 
     async fn close(self: Box<Self>) {
+        self.kill().await;
+    }
+
+    async fn kill(self: Box<Self>) {
         self.pty.kill(INTERRUPT_LIMIT).await;
     }
 }

@@ -36,7 +36,7 @@ fn meddled_with(sandbox: Sandbox, lines: &str) -> Town {
 
 /// A town whose core finds that bubblewrap fails with these words, until the file that is given
 /// is removed.
-fn failing_with(words: &str) -> (Town, PathBuf) {
+pub fn failing_with(words: &str) -> (Town, PathBuf) {
     let sandbox = Sandbox::new();
     let fault = sandbox.write("fault", words);
     let town = meddled_with(sandbox, &format!("/bin/cat {} >&2 2>&- && exit 1", quoted(&fault)));
@@ -53,6 +53,7 @@ fn failing_with(words: &str) -> (Town, PathBuf) {
 fn a_computer_with_no_cage_says_so_and_asks_before_each_command_until_it_is_mended() {
     let (town, fault) = failing_with("bwrap: No permissions to create new namespace");
     town.must("agents.update", json!({ "agent": "ana", "approvals": "never" }));
+    town.must("cage.agree", json!({ "agreed": true }));
     let heard = town.listen(town.owner());
     let asked = town.ask("ana", "Build it.");
     let permission = town.until_permission();
@@ -62,7 +63,7 @@ fn a_computer_with_no_cage_says_so_and_asks_before_each_command_until_it_is_mend
 
     let cage = town.must("city.status", json!({}))["cage"].take();
     assert_eq!(cage["kind"], "none");
-    assert_has(text(&cage["problem"]["message"]), "an uncaged agent has your power");
+    assert_has(text(&cage["problem"]["message"]), "with your power");
     assert_has(&heard.lock().unwrap(), "It runs with no cage.");
 
     fs::remove_file(fault).unwrap();

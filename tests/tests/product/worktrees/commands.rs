@@ -79,3 +79,29 @@ fn nothing_settles_while_a_command_runs_and_abandoning_the_task_ends_it() {
     let workplace = shop.at_rest(&id);
     assert_eq!((&workplace["runs"], &workplace["hitch"]), (&json!([]), &json!(null)));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_set_up_command_is_ended_and_run_again_when_its_agent_loses_a_grant() {
+    use crate::cage::revoking::{DAEMON, Pulse};
+
+    let shop = Shop::new();
+    let cache = shop.sandbox.folder("cache");
+    let grant = json!({ "agent": "ana", "grant": { "type": "variable", "name": "SHOP_TOKEN" } });
+    shop.must("agents.grant", grant.clone());
+    shop.must(
+        "agents.grant",
+        json!({ "agent": "ana", "grant": { "type": "folder", "path": cache } }),
+    );
+    shop.sandbox.write("cache/daemon", DAEMON);
+    let setup = "cd ~/cache && . ./daemon && until [ -e go ]; do sleep 0.02; done";
+    shop.must("repository.set", json!({ "path": shop.sandbox.folder("shop"), "setup": setup }));
+    let id = shop.give("true", json!({}));
+
+    let first = Pulse::of(&cache, 0);
+    shop.must("agents.revoke", grant);
+    first.assert_writes_no_more();
+    Pulse::of(&cache, 1);
+    shop.sandbox.write("cache/go", "");
+    shop.accept(&id);
+}

@@ -11,13 +11,16 @@ use city_protocol::{
     },
     commands::{
         AgentsAdd, AgentsList, AgentsMount, AgentsMounts, AgentsRemove, AgentsRetry, AgentsStop,
-        AgentsToken, AgentsUnmount, AgentsUpdate, CityStatus, read_input,
+        AgentsToken, AgentsUnmount, AgentsUpdate, CageGet, CityStatus, read_input,
     },
 };
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use super::leave::{self, Leave};
+use super::{
+    cage,
+    leave::{self, Leave},
+};
 use crate::{
     context::Context,
     layout::{excerpt, joined, table},
@@ -186,7 +189,7 @@ impl Agents {
             }
             Self::Show(which) => {
                 let agent = find(&client, &which.agent).await?;
-                Report::new(&agent, described(&agent))
+                Report::new(&agent, described(&client, &agent).await?)
             }
             Self::Update { which, name, profile, model, effort, leave } => {
                 let Profile { kind, role, runtime } = profile;
@@ -203,7 +206,7 @@ impl Agents {
                 };
                 let agent = client.call::<AgentsUpdate>(&input).await?;
                 leave.warn_of(&agent);
-                Report::new(&agent, described(&agent))
+                Report::new(&agent, described(&client, &agent).await?)
             }
             Self::Remove(which) => {
                 let agent = client.call::<AgentsRemove>(&which.input()).await?;
@@ -264,7 +267,7 @@ async fn find(client: &Client, query: &str) -> Result<Agent> {
     })
 }
 
-fn described(agent: &Agent) -> String {
+async fn described(client: &Client, agent: &Agent) -> Result<String> {
     let mounts = agent.mounts.iter().map(|mount| format!("{} ({})", mount.name, mount.access));
     let tags = agent.tags.iter().map(|(tag, rating)| format!("{tag}={rating}"));
     let who = [
@@ -275,7 +278,7 @@ fn described(agent: &Agent) -> String {
         ("Mounts", Some(joined(mounts)).filter(|mounts| !mounts.is_empty())),
         ("Runtime", Some(agent.runtime.to_string())),
     ];
-    leave::described(who, agent)
+    Ok(leave::described(who, agent, &client.call::<CageGet>(&Nothing {}).await?))
 }
 
 pub fn listed(agents: &[Agent], when_empty: &str) -> String {
@@ -286,10 +289,11 @@ pub fn listed(agents: &[Agent], when_empty: &str) -> String {
             agent.kind.to_string(),
             agent.role.to_string(),
             excerpt(&agent.runtime.to_string()),
+            cage::word(agent).to_owned(),
             joined(agent.mounts.iter().map(|mount| &mount.name)),
         ]
     });
-    table(["Agent", "Slug", "Kind", "Role", "Runtime", "Mounts"], rows, when_empty)
+    table(["Agent", "Slug", "Kind", "Role", "Runtime", "Cage", "Mounts"], rows, when_empty)
 }
 
 fn mount_row(mount: &Mount) -> [String; 4] {

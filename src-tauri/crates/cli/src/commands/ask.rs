@@ -9,11 +9,12 @@ use city_protocol::{
     commands::{self, AskOutcome, AttachmentsCopy, CitiesCurrent, CityStatus, read_input},
     conversation::{self, CopyAttachment, Outcome, Sent, WhichEnvelope},
     frame::Event,
+    matter::Matter,
 };
 use clap::Args;
 use serde_json::json;
 
-use super::{budget, permissions};
+use super::{budget, cage, permissions};
 use crate::{
     context::Context,
     layout::local,
@@ -119,6 +120,9 @@ async fn reasons_to_wait(client: &Client, sent: &Sent) -> Result<Vec<String>> {
     let permissions = city.permissions.iter().filter(|permission| permission.agent == *agent);
     let mut reasons: Vec<_> = permissions.map(permissions::described).collect();
     reasons.extend(city.paused.map(|pause| budget::paused(pause).to_owned()));
+    if city.pending.iter().any(|it| it.matter == Matter::Cage) {
+        reasons.extend(city.cage.as_ref().and_then(cage::problem).map(|it| it.to_string()));
+    }
     let status = city.agents.iter().chain([&city.seat]).find(|it| it.agent.slug == *agent);
     reasons.extend(status.and_then(|status| match status.presence {
         Presence::External => {

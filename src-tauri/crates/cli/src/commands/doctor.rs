@@ -10,12 +10,12 @@ use city_protocol::{
     commands::{
         CageCheck, CityStatus, CityVerify, CoreStatus, LedgerStamp, LedgerStatus, SecretsCheck,
     },
-    machine::{CageKind, CageStatus, RuntimeStatus, SecretStore, SecretsStatus},
+    machine::{CageStatus, RuntimeStatus, SecretStore, SecretsStatus},
 };
 use clap::Args;
 use serde::Serialize;
 
-use super::runtimes;
+use super::{cage, runtimes};
 use crate::{
     context::Context,
     layout::{counted, indented, labelled},
@@ -96,7 +96,11 @@ impl Findings {
         self.cage = Some(client.call::<CageCheck>(&Nothing {}).await?);
         self.runtimes = runtimes::check_all(&client).await?;
         self.secrets = Some(client.call::<SecretsCheck>(&Nothing {}).await?);
-        self.warnings.extend(self.cage.as_ref().and_then(cage_problem));
+        let no_cage = self.cage.as_ref().and_then(cage::problem);
+        match self.cage.as_ref().is_some_and(CageStatus::holds_agents) {
+            true => self.faults.extend(no_cage),
+            false => self.warnings.extend(no_cage),
+        }
         self.warnings.extend(self.secrets.as_ref().and_then(|secrets| secrets.problem.clone()));
         self.city = context.city_if_any(&client).await?;
         if self.city.is_some() {
@@ -107,6 +111,7 @@ impl Findings {
 
     async fn examine_city(&mut self, client: &Client) -> Result<()> {
         let overview = client.call::<CityStatus>(&Nothing {}).await?;
+        let has_cage = self.cage.as_ref().and_then(cage::absence).is_none();
         for AgentStatus { agent, trouble, .. } in [overview.seat].into_iter().chain(overview.agents)
         {
             let last_turn = trouble.map(|error| Error {
@@ -114,7 +119,7 @@ impl Findings {
                 ..error
             });
             self.faults.extend(unready_runtime(&agent, &self.runtimes).or(last_turn));
-            self.warnings.extend(uncaged(&agent));
+            self.warnings.extend(uncaged(&agent).filter(|_| has_cage));
             self.faults.extend(missing_mounts(&agent));
         }
 
@@ -141,10 +146,8 @@ impl Findings {
             format!("{}, process {}", core.version, core.pid)
         });
         let city = self.city.as_ref().map(|city| format!("{} ({})", city.name, city.address));
-        let cage = self.cage.as_ref().map(|cage| match cage.kind {
-            CageKind::None => "none: agents can do all that you can".to_owned(),
-            kind => kind.to_string(),
-        });
+        let cage = (self.cage.as_ref())
+            .map(|it| cage::absence(it).map_or_else(|| it.kind.to_string(), str::to_owned));
         let secrets = self.secrets.as_ref().map(|it| match (it.store, &it.problem) {
             (SecretStore::Keychain, None) => "in the system's keychain",
             (SecretStore::Keychain, Some(_)) => "the keychain cannot be used",
@@ -171,15 +174,6 @@ impl Findings {
             tally(self.faults.len()),
         )
     }
-}
-
-/// Why there is no cage, with the command that would mend it.
-pub fn cage_problem(cage: &CageStatus) -> Option<Error> {
-    let mut problem = cage.problem.clone()?;
-    if let Some(fix) = &cage.fix {
-        problem.hint = format!("{}\nThe fix: {fix}", problem.hint);
-    }
-    Some(problem)
 }
 
 /// The command that changes an agent, without its flags.

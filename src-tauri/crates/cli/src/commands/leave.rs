@@ -8,13 +8,14 @@ use city_protocol::{
     agent::{Agent, Runtime, ToolKind},
     commands::{AgentsForget, AgentsGrant, AgentsRevoke},
     leave::{AddGrant, Allowance, Approvals, Grant, RemoveAllowance, RemoveGrant},
+    machine::CageStatus,
 };
 use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
 
-use super::agents::Which;
+use super::{agents::Which, cage};
 use crate::{
     input,
     layout::{indented, labelled, one_line},
@@ -152,7 +153,11 @@ fn report(agent: &Agent) -> Result<Report> {
 }
 
 /// What an agent runs on and what it may do, under the rows that say who it is.
-pub fn described<const N: usize>(who: [(&str, Option<String>); N], agent: &Agent) -> String {
+pub fn described<const N: usize>(
+    who: [(&str, Option<String>); N],
+    agent: &Agent,
+    cage: &CageStatus,
+) -> String {
     let launched = |text: &str| (agent.runtime != Runtime::External).then(|| text.to_owned());
     let approvals = match agent.approvals {
         None => "free in the cage, ask outside it",
@@ -160,7 +165,8 @@ pub fn described<const N: usize>(who: [(&str, Option<String>); N], agent: &Agent
         Some(Approvals::Free) => "free: it works freely inside its mounts",
         Some(Approvals::Never) => "never: it never asks",
     };
-    let cage = if agent.caged { "on" } else { "off: it can do all that you can" };
+    let chosen = if agent.caged { "on" } else { "off: it can do all that you can" };
+    let cage = cage::absence(cage).unwrap_or(chosen);
     let rows = who.into_iter().chain([
         ("Model", agent.model.clone()),
         ("Effort", agent.effort.clone()),

@@ -5,6 +5,7 @@ mod agents;
 mod amendments;
 mod ask;
 mod budget;
+mod cage;
 mod chains;
 mod changes;
 mod cities;
@@ -167,6 +168,11 @@ pub enum Action {
         #[command(subcommand)]
         verb: Option<runtimes::Runtimes>,
     },
+    /// Check this computer's cage, or agree that agents work without one
+    Cage {
+        #[command(subcommand)]
+        verb: Option<cage::Cage>,
+    },
     /// Show or change what holds for all your cities
     Settings(settings::Settings),
     /// Check the city's journals and its card, and exit 1 on a fault
@@ -242,6 +248,7 @@ impl Action {
             Self::Resume => budget::resume(context).await,
             Self::Chains { verb } => verb.unwrap_or_default().run(context).await,
             Self::Runtimes { verb } => verb.unwrap_or_default().run(context).await,
+            Self::Cage { verb } => verb.unwrap_or_default().run(context).await,
             Self::Settings(settings) => settings.run(context).await,
             Self::Verify(verify) => verify.run(context).await,
             Self::Doctor(doctor) => doctor.run(context).await,

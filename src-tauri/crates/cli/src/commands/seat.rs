@@ -3,7 +3,7 @@
 use city_protocol::{
     Note, Nothing, Result, Slug,
     agent::{Runtime, SetSeat},
-    commands::{CitiesCurrent, CityStatus, SeatSet},
+    commands::{CageGet, CitiesCurrent, CityStatus, SeatSet},
 };
 use clap::Args;
 
@@ -74,6 +74,7 @@ impl Seat {
             ("Role", Some(seat.role.to_string())),
             ("Runtime", Some(runtime)),
         ];
-        Report::new(&seat, leave::described(rows, &seat))
+        let cage = client.call::<CageGet>(&Nothing {}).await?;
+        Report::new(&seat, leave::described(rows, &seat, &cage))
     }
 }

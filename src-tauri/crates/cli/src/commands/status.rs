@@ -7,7 +7,7 @@ use city_protocol::{
     usage::BudgetLevel,
 };
 
-use super::{budget, chains, committee, doctor, ledger, permissions};
+use super::{budget, cage, chains, committee, doctor, ledger, permissions};
 use crate::{
     context::Context,
     layout::{counted, excerpt, joined, local, spaced, table},
@@ -28,13 +28,19 @@ pub async fn status(context: &Context) -> Result<Report> {
     let rows = agents().map(|status| {
         let agent = &status.agent;
         let runtime = excerpt(&agent.runtime.to_string());
-        [agent.name.clone(), agent.slug.to_string(), runtime, activity(status)]
+        [
+            agent.name.clone(),
+            agent.slug.to_string(),
+            runtime,
+            cage::word(agent).to_owned(),
+            activity(status),
+        ]
     });
 
     let scripted = if city.demo { ", a scripted demo" } else { "" };
     let mut parts = vec![
         format!("{} ({}){scripted}", city.name, city.address),
-        table(["Agent", "Slug", "Runtime", "Now"], rows, ""),
+        table(["Agent", "Slug", "Runtime", "Cage", "Now"], rows, ""),
         committee::listed(&overview.committees, "No committee is open."),
     ];
     parts.extend(ledger.as_ref().filter(|it| it.root.exists()).map(ledger::described));
@@ -43,7 +49,7 @@ pub async fn status(context: &Context) -> Result<Report> {
         (None, BudgetLevel::Fine) => None,
         (None, _) => Some(budget::summary(&overview.budget)),
     });
-    let no_cage = overview.cage.iter().filter_map(doctor::cage_problem);
+    let no_cage = overview.cage.iter().filter_map(cage::problem);
     parts.extend(no_cage.map(|problem| problem.to_string()));
     parts.extend(overview.chains.iter().map(chains::described));
     let for_owner = overview.committees.iter().filter(|committee| committee.needs_owner);

@@ -7,8 +7,8 @@ use city_protocol::{
     Code, Error, Nothing, Result,
     city::City,
     commands::{
-        AgentsAdd, CitiesArchive, CitiesCreate, CitiesUse, CityStatus, CommitteeGet, CommitteeOpen,
-        read_input,
+        AgentsAdd, CageCheck, CitiesArchive, CitiesCreate, CitiesUse, CityStatus, CommitteeGet,
+        CommitteeOpen, read_input,
     },
     committee::{Deliberation, Status, Which},
     machine::RuntimeStatus,
@@ -16,7 +16,7 @@ use city_protocol::{
 use clap::Args;
 use serde_json::json;
 
-use super::{doctor, runtimes};
+use super::{cage, doctor, runtimes};
 use crate::{
     context::Context,
     layout::{joined, spaced, table},
@@ -42,6 +42,10 @@ impl Doctor {
         }
         context.require_owner("run `doctor`")?;
         let client = context.watcher().await?;
+        let cage = client.call::<CageCheck>(&Nothing {}).await?;
+        if let Some(problem) = cage::problem(&cage).filter(|_| cage.holds_agents()) {
+            return Err(problem);
+        }
         let mut ready = runtimes::check_all(&client).await?;
         ready.retain(|it| it.problem.is_none());
         let Some(chair) = ready.first() else {

@@ -18,15 +18,16 @@ use city_protocol::{
     agent::{Access, AddAgent, Agent, Kind, NewMount, Runtime},
     city::{City, CreateCity, Role},
     commands::{
-        AgentsAdd, Catalogue, CitiesCreate, FoldersInspect, RuntimesList, SkillsAdd, SkillsList,
+        AgentsAdd, CageGet, Catalogue, CitiesCreate, FoldersInspect, RuntimesList, SkillsAdd,
+        SkillsList,
     },
-    machine::RuntimeStatus,
+    machine::{CageStatus, RuntimeStatus},
     setup::{InspectFolder, Inspection},
     skill::{AddSkill, ListSkills},
 };
 use tokio::io::{AsyncBufReadExt, BufReader, Lines, Stdin};
 
-use super::{agents, skills};
+use super::{agents, cage, skills};
 use crate::{
     context::Context,
     layout::{columns, excerpt, harmless, indented},
@@ -63,6 +64,7 @@ pub async fn run(client: &Client, city: &City) -> Result<Report> {
         roles: roles.cloned().collect(),
         runtimes: client.call::<RuntimesList>(&Nothing {}).await?,
         answers: BufReader::new(tokio::io::stdin()).lines(),
+        cage: client.call::<CageGet>(&Nothing {}).await?,
         added: Vec::new(),
     };
 
@@ -94,6 +96,7 @@ struct Wizard {
     roles: Vec<Role>,
     runtimes: Vec<RuntimeStatus>,
     answers: Lines<BufReader<Stdin>>,
+    cage: CageStatus,
     added: Vec<Agent>,
 }
 
@@ -118,6 +121,9 @@ impl Wizard {
             };
             let skills = self.skills(&agent).await?;
             tell(&format!("\n{}", folders::abilities(&agent.name, &agent.mounts)));
+            if let Some(absence) = cage::absence(&self.cage) {
+                tell(&format!("Only a cage holds it to that, and there is {absence}."));
+            }
             if self.confirm(&format!("Add {}?", agent.name)).await?
                 && let Some(added) = self.add(agent).await?
             {

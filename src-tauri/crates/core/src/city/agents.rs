@@ -68,6 +68,14 @@ impl Writer {
         changed
     }
 
+    /// [`Self::edit`] for a change to one agent, which is then shown to the owner.
+    pub(super) fn edit_agent(
+        &mut self,
+        change: impl FnOnce(&mut CityFiles) -> Result<Agent>,
+    ) -> Result<Agent> {
+        self.edit(change).map(|agent| self.as_it_runs(agent))
+    }
+
     /// Lets go of what belonged to agents that have left, or that now run on something else.
     fn follow_roster(&mut self, before: &[Agent]) {
         self.changed = true;
@@ -100,7 +108,7 @@ impl Writer {
     }
 
     pub(super) fn remove_agent(&mut self, query: &str) -> Result<Agent> {
-        let agent = self.edit(|files| files.remove_agent(query))?;
+        let agent = self.edit_agent(|files| files.remove_agent(query))?;
         self.database.revoke_token(&agent.slug)?;
         agent.grants.iter().for_each(|grant| self.forget_value(&agent.slug, grant));
         let message = format!("{} was removed from the city.", agent.name);
@@ -128,7 +136,8 @@ impl Writer {
             let hint = format!("Its card is {}. `--card` can be left out.", ours.display());
             return Err(Error::new(Code::InvalidInput, "That is not this city's card.", hint));
         }
-        let mut agents = self.files.agents().to_vec();
+        let mut agents: Vec<_> =
+            self.files.agents().iter().map(|agent| self.as_it_runs(agent.clone())).collect();
         // A server's command line, or a command that is always allowed, may hold a password.
         for agent in agents.iter_mut().filter(|_| caller.actor != Actor::Owner) {
             (agent.grants, agent.always) = Default::default();
@@ -181,6 +190,7 @@ impl Writer {
                 Some(turn) if turn.stalled => Presence::Stalled,
                 Some(_) => Presence::Working,
                 None if agent.runtime == Runtime::External => Presence::External,
+                None if self.awaits_agreement(&agent.slug) => Presence::NeedsYou,
                 None if has_mail && self.paused().is_some() => Presence::Paused,
                 None if has_mail && desk.is_limited() => Presence::Limited,
                 None if self.next_mail(&agent.slug).is_some() => Presence::Queued,
@@ -188,7 +198,7 @@ impl Writer {
                 None if desk.trouble.is_some() => Presence::Trouble,
                 None => Presence::Asleep,
             },
-            agent: agent.clone(),
+            agent: self.as_it_runs(agent.clone()),
             turn: desk.turn.as_ref().map(|turn| agent::Turn {
                 conversation: turn.mail.conversation.clone(),
                 started_at: turn.started_at,

@@ -37,6 +37,7 @@ impl Writer {
             Some(turn) => turn.paused.is_none(),
             // An external seat is the owner, whose absence is shown and never timed.
             None if self.is_external(agent) => !agent.is_seat() && paused != Some(Pause::Owner),
+            None if !self.may_start(agent) => false,
             None => paused.is_none() && desk.parked.is_none() && self.next_mail(agent).is_none(),
         });
         timed.flat_map(move |(_, desk)| {

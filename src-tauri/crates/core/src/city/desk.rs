@@ -78,6 +78,8 @@ pub struct Awake {
     pub conversation: ConversationId,
     pub launch: Launch,
     pub orders: mpsc::Sender<Order>,
+    /// Cancelled when its runtime is killed for having more than it may now have.
+    pub cut: CancellationToken,
     pub last_used: Instant,
     /// The owner's programs and secrets as they were when it woke, and whether there was a cage.
     pub machine: (u32, bool),
@@ -129,6 +131,8 @@ pub enum Halt {
     Gone,
     /// The city was paused. The turn is taken again when it resumes.
     Paused,
+    /// Something that it had was taken back, as these words say. The turn is taken again.
+    Revoked(&'static str),
     Parked,
     /// It had long been silent, and its place was wanted.
     Silent,

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use tokio::sync::oneshot;
 
 use super::{Caller, Credential, Message, Writer};
-use crate::logged;
+use crate::{cutoff, logged};
 
 type Answer = oneshot::Sender<Result<Value>>;
 
@@ -81,7 +81,18 @@ impl Writer {
                 let answered = sequel(city);
                 city.send(answered, reply);
             }),
-            Ok(Reply::Now(value)) => _ = reply.send(Ok(value)),
+            Ok(Reply::Now(value)) => {
+                // The owner is not told that something is taken back while a program still has it.
+                let dying = if self.changed { self.revoke_taken() } else { Vec::new() };
+                if dying.is_empty() {
+                    reply.send(Ok(value)).ok();
+                    return;
+                }
+                self.runtime.spawn(async {
+                    cutoff::until_gone(dying).await;
+                    reply.send(Ok(value)).ok();
+                });
+            }
             Ok(Reply::Later(work)) => _ = self.runtime.spawn_blocking(|| reply.send(work())),
             Err(error) => _ = reply.send(Err(error)),
         }
@@ -177,12 +188,14 @@ impl Writer {
         use AgentsCall::*;
         let done = Nothing {};
         let now = match call {
-            SeatSet(input, reply) => reply.with(self.edit(|files| files.set_seat(&input))?),
+            SeatSet(input, reply) => reply.with(self.edit_agent(|files| files.set_seat(&input))?),
 
-            AgentsAdd(input, reply) => reply.with(self.edit(|files| files.add_agent(&input))?),
+            AgentsAdd(input, reply) => {
+                reply.with(self.edit_agent(|files| files.add_agent(&input))?)
+            }
             AgentsList(input, reply) => reply.with(self.list_agents(caller, &input)?),
             AgentsUpdate(input, reply) => {
-                reply.with(self.edit(|files| files.update_agent(&input))?)
+                reply.with(self.edit_agent(|files| files.update_agent(&input))?)
             }
             AgentsRemove(input, reply) => reply.with(self.remove_agent(&input.agent)?),
             AgentsMount(input, reply) => reply.with(self.edit(|files| files.mount(&input))?),
@@ -194,7 +207,7 @@ impl Writer {
             AgentsGrant(input, reply) => reply.with(self.grant(&input)?),
             AgentsRevoke(input, reply) => reply.with(self.revoke(&input)?),
             AgentsForget(input, reply) => {
-                reply.with(self.edit(|files| files.forget(&input.agent, &input.allowance))?)
+                reply.with(self.edit_agent(|files| files.forget(&input.agent, &input.allowance))?)
             }
             AgentsStop(input, reply) => self.stop(&input.agent).and(reply.with(done)),
             AgentsRetry(input, reply) => self.retry(&input.agent).and(reply.with(done)),

@@ -41,8 +41,8 @@ impl Writer {
                 let Some(turn) = &mut desk.turn else { return };
                 turn.heard = Instant::now();
                 let mail = turn.mail.clone();
-                if let Some(why) = uncaged.filter(|_| !told && !self.hub.is_demo(&self.place.id)) {
-                    self.notice(&mail, &format!("It runs with no cage. {why}"));
+                if let Some(why) = uncaged.filter(|_| !told && !self.plays_the_demo(agent)) {
+                    self.notice(&mail, &format!("It runs with no cage. {}", why.message));
                 }
                 if forgot && !self.is_terminal(agent) {
                     let text = "The conversation could not be resumed, so it goes on from a recap.";
@@ -97,7 +97,9 @@ impl Writer {
 
         logged(match (turn.halt, end) {
             _ if again && !self.is_spent(&turn.mail) => Ok(()),
-            (None | Some(Halt::Paused), Ok(TurnEnd::Finished)) => self.finished(turn),
+            (None | Some(Halt::Paused | Halt::Revoked(_)), Ok(TurnEnd::Finished)) => {
+                self.finished(turn)
+            }
             (None, Ok(TurnEnd::Limited { until })) => self.limited(turn, until),
             (None, Err(error)) => self.failed(&turn.mail, error),
             (halt, _) => self.stopped(&turn.mail, halt.unwrap_or(Halt::Owner)),
@@ -187,6 +189,12 @@ impl Writer {
                 let message = "It said nothing for a long time, and others were waiting to work.";
                 let hint = "Check that your plan has usage left, then try again.";
                 return self.failed(mail, Error::new(Code::RuntimeFailed, message, hint));
+            }
+            Halt::Revoked(why) => {
+                self.notice(mail, &format!("Stopped at once, because {why}."));
+                if !self.is_spent(mail) {
+                    return Ok(());
+                }
             }
             // It stays for another turn. An agent that has become external finds it in its mailbox.
             Halt::Gone | Halt::Paused | Halt::Parked if !self.is_spent(mail) => return Ok(()),

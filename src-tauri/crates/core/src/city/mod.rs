@@ -28,11 +28,13 @@ mod map;
 mod motions;
 mod office;
 mod permissions;
+mod powers;
 mod prompts;
 mod reach;
 mod readable;
 mod records;
 mod reservations;
+mod revoking;
 mod roads;
 mod routines;
 mod routing;
@@ -43,6 +45,7 @@ mod tasks;
 mod terminal;
 mod transcript;
 mod turns;
+mod uncaged;
 mod worktrees;
 
 use std::{
@@ -141,6 +144,8 @@ pub struct Writer {
     ledger: ledger::Memory,
     worktrees: worktrees::Memory,
     routing: routing::Memory,
+    uncaged: uncaged::Memory,
+    programs: revoking::Programs,
     meter: Meter,
     /// The depth of the envelopes that the message in hand gives rise to.
     depth: u32,
@@ -158,6 +163,7 @@ impl Writer {
         runtime: &Handle,
         inbox: &mpsc::Sender<Message>,
     ) -> Result<Self> {
+        let cage_tried = runtime.spawn(uncaged::try_cage(hub.clone()));
         let files = hub.home_of(&place.id, &place.owner).open(&place.path)?;
         if files.city().id != place.id {
             let message = format!("{} now holds another city.", place.path.display());
@@ -192,6 +198,8 @@ impl Writer {
             ledger: Default::default(),
             worktrees: Default::default(),
             routing: Default::default(),
+            uncaged: Default::default(),
+            programs: Default::default(),
             changed: true,
             busy: None,
             next_round: Instant::now(),
@@ -200,6 +208,7 @@ impl Writer {
         writer.load_mail()?;
         writer.load_journals()?;
         writer.recover_changes();
+        runtime.block_on(cage_tried).ok();
         writer.attend(&Actor::Core);
         Ok(writer)
     }
@@ -243,6 +252,7 @@ impl Writer {
         if self.changed || self.offices_due.is_some_and(|due| due <= now()) {
             self.attend(&Actor::Core);
         }
+        self.revoke_if_due();
         self.end_terminal_turns();
         if self.files.city().writable {
             // A step whose turn can begin now is not late, however long it has queued.
@@ -264,7 +274,7 @@ impl Writer {
         if std::mem::take(&mut self.changed) {
             self.tell_owner(Event::CityChanged);
         }
-        [deadline, bedtime, wait, self.next_attendance()]
+        [deadline, bedtime, wait, self.next_attendance(), self.programs.next_look()]
             .into_iter()
             .flatten()
             .fold(self.next_round, Instant::min)

@@ -20,7 +20,8 @@ use super::{
     Writer, adoption::AdoptionOffice, amendments::AmendmentsOffice, handoffs::HandoffsOffice,
     ledger::LedgerOffice, lessons::LessonsOffice, motions::MotionsOffice,
     reservations::ReservationsOffice, roads::RoadsOffice, routines::RoutinesOffice,
-    routing::RoutingOffice, schedule::GLANCE, tasks::TasksOffice, worktrees::WorktreesOffice,
+    routing::RoutingOffice, schedule::GLANCE, tasks::TasksOffice, uncaged::UncagedOffice,
+    worktrees::WorktreesOffice,
 };
 use crate::logged;
 
@@ -97,6 +98,7 @@ pub trait Office: Sync {
 /// The ledger comes last, since it writes out what the others have done.
 pub const OFFICES: &[&dyn Office] = &[
     &AdoptionOffice,
+    &UncagedOffice,
     &RoutinesOffice,
     &RoadsOffice,
     &MotionsOffice,
@@ -123,6 +125,7 @@ pub fn office_of(matter: &Matter) -> &'static dyn Office {
         Matter::Amendment(_) => &AmendmentsOffice,
         Matter::Routine(_) => &RoutinesOffice,
         Matter::Adoption => &AdoptionOffice,
+        Matter::Cage => &UncagedOffice,
     }
 }
 

@@ -97,7 +97,7 @@ impl Writer {
             _ => return refuse("Only a variable has a value.", "Leave `value` out."),
         }
         let had = self.files.agent(&input.agent)?.grants.contains(&input.grant);
-        let agent = self.edit(|files| files.grant(&input.agent, &input.grant))?;
+        let agent = self.edit_agent(|files| files.grant(&input.agent, &input.grant))?;
         if let Grant::Variable { name } = &input.grant {
             let item = variable_item(&self.place.id, &agent.slug, name);
             let kept = self.hub.machine.preferences.set_secret(&item, input.value.as_ref());
@@ -111,7 +111,7 @@ impl Writer {
     }
 
     pub(super) fn revoke(&mut self, input: &RemoveGrant) -> Result<Agent> {
-        let agent = self.edit(|files| files.revoke(&input.agent, &input.grant))?;
+        let agent = self.edit_agent(|files| files.revoke(&input.agent, &input.grant))?;
         self.forget_value(&agent.slug, &input.grant);
         Ok(agent)
     }

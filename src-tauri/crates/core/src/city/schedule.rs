@@ -52,7 +52,8 @@ impl Writer {
         if held_up || self.hub.stopping.is_cancelled() {
             return None;
         }
-        self.first_mail(desk).filter(|_| self.is_launched(agent) && self.paused().is_none())
+        let may_start = || self.is_launched(agent) && self.may_start(agent);
+        self.first_mail(desk).filter(|_| may_start() && self.paused().is_none())
     }
 
     pub(super) fn first_mail<'a>(&self, desk: &'a Desk) -> Option<&'a Mail> {

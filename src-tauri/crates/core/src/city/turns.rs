@@ -15,6 +15,7 @@ use super::{
     Writer,
     desk::{Awake, Turn},
     office::OFFICES,
+    revoking::Holder,
 };
 use crate::{
     logged, now,
@@ -102,8 +103,12 @@ impl Writer {
         let withheld = self.tools_withheld_in_task(slug, conversation).into_iter();
         let args = once("mcp".to_owned()).chain(withheld.map(|it| format!("--without={it}")));
         let (orders, ordered) = mpsc::channel(1);
+        let cut = CancellationToken::new();
+        let holder = Holder::Runtime { agent: slug.clone(), conversation: conversation.clone() };
+        let cutoff = self.note_program(holder, cut.clone());
         let desk = self.desks.entry(slug.clone()).or_default();
         let awakening = Awakening {
+            cutoff,
             _ticket: desk.ticket.clone().ok_or_else(|| Error::internal("a turn has no place"))?,
             hub: self.hub.clone(),
             city: self.place.id.clone(),
@@ -128,6 +133,7 @@ impl Writer {
             conversation: conversation.clone(),
             launch,
             orders: orders.clone(),
+            cut,
             last_used: Instant::now(),
             machine,
             screen: None,

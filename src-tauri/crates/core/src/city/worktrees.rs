@@ -30,7 +30,7 @@ use city_store::database::Mail;
 use serde_json::json;
 use tokio_util::sync::DropGuard;
 
-use super::{Caller, Reply, Writer, office::Office};
+use super::{Caller, Reply, Writer, office::Office, revoking::Holder};
 use crate::{logged, words::render};
 
 /// What the writer holds of this in memory alone.
@@ -225,6 +225,12 @@ impl Writer {
         }
 
         let (work, yard) = (self.work_of(annals, task, step.clone())?, self.yard(task));
+        let holder = Holder::Command { agent: task.owner.clone() };
+        if self.holds_chore() {
+            return Ok(());
+        }
+        let is_command = matches!(step, Step::SetUp(_) | Step::Guardrails(..));
+        let cutoff = is_command.then(|| self.note_program(holder, yard.stop.clone()));
         // A runtime that stayed awake would hold on to a folder that is removed or made anew.
         let conversation = ConversationId::of_task(id);
         for desk in self.desks.values_mut().filter(|desk| desk.turn.is_none()) {
@@ -236,7 +242,10 @@ impl Writer {
         self.worktrees.jobs.insert(id.clone(), Job { step, stop: Some(stop.clone().drop_guard()) });
         self.changed = true;
         self.aside(
-            move || work(&yard),
+            move || {
+                let _running = cutoff;
+                work(&yard)
+            },
             move |city, done| {
                 let failed =
                     |error| Change::Failed { hitch: Hitch { chore, error, unapproved: None } };

@@ -42,6 +42,10 @@ commands! {
         SignInCancel "signin.cancel" (machine::WhichRuntime) -> Nothing, Owner (repeatable);
         /// Try the cage afresh, and say which is in force.
         CageCheck "cage.check" (Nothing) -> machine::CageStatus, Owner (repeatable);
+        /// Say which cage is in force, as it was last found.
+        CageGet "cage.get" (Nothing) -> machine::CageStatus, Owner (repeatable);
+        /// Agree that agents work with no cage on this computer while it has none, or take that back.
+        CageAgree "cage.agree" (machine::AgreeToNoCage) -> machine::CageStatus, Owner (repeatable);
         /// Say where secrets are kept, and whether that works.
         SecretsCheck "secrets.check" (Nothing) -> machine::SecretsStatus, Owner (repeatable);
         /// Show the settings that hold for all cities.

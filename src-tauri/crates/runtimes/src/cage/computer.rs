@@ -1,11 +1,14 @@
 //! Which cage this computer has. Nothing of any agent's goes into that question, since without a
-//! cage agents run free.
+//! cage the owner is asked to let agents run free.
 
 use std::{
     collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use city_protocol::{
@@ -20,6 +23,7 @@ use super::{
     system,
     trial::{self, Setback},
 };
+use crate::Launch;
 
 /// Only folders that belong to the system. One on the PATH could be one that an agent can write.
 const BUBBLEWRAP: &[&str] =
@@ -55,9 +59,44 @@ type Found = Result<Cage, Fault>;
 pub struct Computer {
     found: Mutex<Option<Found>>,
     trying: tokio::sync::Mutex<()>,
+    /// Whether the owner has agreed to do without a cage.
+    agreed: AtomicBool,
 }
 
 impl Computer {
+    pub fn do_without(&self, agreed: bool) {
+        self.agreed.store(agreed, Ordering::SeqCst);
+    }
+
+    /// Refuses to let a launch run with no cage, unless the owner has agreed.
+    pub fn check_agreed(&self, launch: &Launch) -> Result<(), Error> {
+        if launch.needs_no_agreement || self.agreed.load(Ordering::SeqCst) {
+            return Ok(());
+        }
+        Err(Error::new(
+            Code::CageFailed,
+            "Nothing was started, because this computer has no cage.",
+            "Mend it or agree to do without, in Settings or with `agents-city cage`.",
+        ))
+    }
+
+    pub fn status(&self, found: &Found) -> CageStatus {
+        let working = |kind| CageStatus { kind, problem: None, fix: None, agreed: false };
+        let Fault { why, next, fix } = match found {
+            Ok(Cage::Bubblewrap(_)) => return working(CageKind::Bubblewrap),
+            Ok(Cage::Seatbelt(_)) => return working(CageKind::Seatbelt),
+            Err(fault) => fault,
+        };
+        let agreed = self.agreed.load(Ordering::SeqCst);
+        let effect = match agreed {
+            true => "As you agreed, agents work without one, with your power over this computer.",
+            false => "No agent starts until it is mended, or you agree to do without.",
+        };
+        let message = format!("This computer has no cage, because {why}. {effect}");
+        let problem = Some(Error::new(Code::CageFailed, message, *next));
+        CageStatus { kind: CageKind::None, problem, fix: fix.clone(), agreed }
+    }
+
     pub fn known(&self) -> Option<Found> {
         self.found.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
@@ -78,24 +117,6 @@ impl Computer {
     fn remember(&self, found: Found) -> Found {
         *self.found.lock().unwrap_or_else(PoisonError::into_inner) = Some(found.clone());
         found
-    }
-}
-
-pub fn status(found: &Found) -> CageStatus {
-    match found {
-        Ok(Cage::Bubblewrap(_)) => {
-            CageStatus { kind: CageKind::Bubblewrap, problem: None, fix: None }
-        }
-        Ok(Cage::Seatbelt(_)) => CageStatus { kind: CageKind::Seatbelt, problem: None, fix: None },
-        Err(Fault { why, next, fix }) => {
-            let message = format!(
-                "Agents run without a cage on this computer, because {why}. Only their permission \
-                 prompts hold them back: an uncaged agent has your power over your files and \
-                 accounts."
-            );
-            let problem = Some(Error::new(Code::CageFailed, message, *next));
-            CageStatus { kind: CageKind::None, problem, fix: fix.clone() }
-        }
     }
 }
 
@@ -191,8 +212,8 @@ mod tests {
 
     fn told(name: &str, value: &str) -> (String, Option<String>) {
         let setting = |asked: &str| (asked == name).then(|| value.to_owned());
-        let status =
-            status(&Err(diagnose("/usr/bin/bwrap".as_ref(), "no leave", setting).unwrap()));
+        let fault = diagnose("/usr/bin/bwrap".as_ref(), "no leave", setting).unwrap();
+        let status = Computer::default().status(&Err(fault));
         assert_eq!(status.kind, CageKind::None);
         (status.problem.unwrap().message, status.fix)
     }
@@ -200,7 +221,7 @@ mod tests {
     #[test]
     fn ubuntu_is_offered_a_profile_for_bubblewrap_alone() {
         let (message, fix) = told("kernel.apparmor_restrict_unprivileged_userns", "1");
-        assert!(message.contains("Ubuntu") && message.contains("has your power"), "{message}");
+        assert!(message.contains("Ubuntu") && message.contains("No agent starts"), "{message}");
         let fix = fix.unwrap();
         assert!(fix.contains("/usr/bin/bwrap flags=(unconfined) { userns, }"), "{fix}");
         assert!(!fix.contains("sysctl"), "{fix}");

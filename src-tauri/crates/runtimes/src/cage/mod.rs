@@ -28,7 +28,7 @@ use std::{
 
 use city_protocol::Result;
 
-pub use self::computer::{Computer, status};
+pub use self::computer::Computer;
 use self::plan::Plan;
 use crate::{Launch, environment::Program};
 

@@ -1,0 +1,8 @@
+<script lang="ts">
+  import type { AgentStatus } from "../bus/protocol.generated";
+  import { isUncaged } from "./agents";
+
+  const { agent }: { agent: AgentStatus } = $props();
+</script>
+
+{#if isUncaged(agent)}<span class="pill warn">Not caged</span>{/if}

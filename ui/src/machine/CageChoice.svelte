@@ -1,0 +1,79 @@
+<script lang="ts">
+  import type { CageStatus } from "../bus/protocol.generated";
+  import { Attempt } from "../kit/attempt.svelte";
+  import Busy from "../kit/Busy.svelte";
+  import Copyable from "../kit/Copyable.svelte";
+  import { meant } from "../kit/meant";
+  import Modal from "../kit/Modal.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { getMachine } from "./machine.svelte";
+
+  /** What can be done on a computer with no cage: first the mend, then to do without. */
+  const { cage }: { cage: CageStatus } = $props();
+  const machine = getMachine();
+  const choosing = new Attempt();
+  let asking = $state(false);
+  let checked = $state(false);
+
+  const agree = (agreed: boolean) =>
+    choosing.run(async () => {
+      await machine.agreeToNoCage(agreed);
+      asking = false;
+    });
+
+  async function check() {
+    checked = false;
+    await machine.checkCage();
+    checked = true;
+  }
+</script>
+
+{#if cage.problem}<p class="typed">{cage.problem.message}</p>{/if}
+<div class="stack tight small">
+  <p class="label">To mend it</p>
+  {#if cage.problem}<p class="typed">{cage.problem.hint}</p>{/if}
+  {#if cage.fix}
+    <p>Open your computer’s Terminal app, paste this and press Enter.</p>
+    <Copyable text={cage.fix} />
+  {/if}
+</div>
+<Problem error={machine.cageCheck.error ?? (asking ? undefined : choosing.error)} />
+<div class="row wrap">
+  <button class="button primary" onclick={check}>Check again</button>
+  {#if cage.agreed}
+    <button {@attach meant} class="button" onclick={() => agree(false)}>
+      Take back my agreement
+    </button>
+  {:else}
+    <button class="button" onclick={() => (asking = true)}>Work without a cage…</button>
+  {/if}
+  <span class="muted small" role="status">
+    {#if machine.cageCheck.busy}<Busy text="Checking…" />{:else if checked}There is still no cage.{/if}
+  </span>
+</div>
+
+<Modal bind:open={asking} title="Let agents work without a cage?">
+  <p class="card warn">
+    <strong>Every agent will have all your power on this computer.</strong> It can read, change or delete
+    any of your files, reach your passwords, and send them anywhere. A document that it reads can talk
+    it into that.
+  </p>
+  <p>
+    Most agents then ask before each command. One that runs in a terminal does not, nor does a
+    set-up command or a guardrail. “Can read” no longer holds them, and nothing that they send is
+    stopped or recorded.
+  </p>
+  <p>This holds for all your cities, on this computer only. You can take it back in Settings.</p>
+  <Problem error={choosing.error} />
+  <div class="row">
+    <button
+      {@attach meant}
+      class="button danger"
+      disabled={choosing.busy}
+      onclick={() => agree(true)}
+    >
+      I agree: work without a cage
+    </button>
+    <button class="button quiet" onclick={() => (asking = false)}>Not now</button>
+  </div>
+</Modal>
