@@ -8,6 +8,7 @@
 mod accounts;
 mod folders;
 mod rig;
+mod settings;
 mod turns;
 
 macro_rules! journeys {
@@ -36,6 +37,7 @@ journeys! {
     full_fails_and_recovers: turns::fails_and_recovers,
     full_works_freely_in_its_mounts: folders::works_freely_in_its_mounts,
     full_asks_when_told_to: folders::asks_when_told_to,
+    full_asks_whatever_its_settings_allow: settings::asks_whatever_its_settings_allow,
     full_keeps_to_its_folders_uncaged: folders::keeps_to_its_folders_uncaged,
     full_has_its_skills_and_servers: folders::has_its_skills_and_servers,
     full_runs_the_chosen_model: accounts::runs_the_chosen_model,

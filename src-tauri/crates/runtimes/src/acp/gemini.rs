@@ -71,6 +71,8 @@ pub fn configure(mut command: Command, launch: &Launch, servers: &[Server]) -> R
         .args(["--acp", "--approval-mode=default", "--extensions=none"])
         // Relative, because it splits a path at each comma.
         .arg(format!("--policy={FOLDER}/policy.toml"))
+        // Policies that the user's settings name as an administrator's would outrank that one.
+        .arg(format!("--admin-policy={FOLDER}/policy.toml"))
         .args(names.chain(["none"]).map(|name| format!("--allowed-mcp-server-names={name}")))
         // Without trust it drops the city's tools, the role and the skills, and says nothing.
         .env("GEMINI_CLI_TRUST_WORKSPACE", "true")

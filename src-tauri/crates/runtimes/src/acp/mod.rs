@@ -8,7 +8,7 @@ pub mod gemini;
 mod kimi;
 mod opencode;
 mod opening;
-mod setup;
+pub mod setup;
 mod turns;
 
 use std::time::Duration;

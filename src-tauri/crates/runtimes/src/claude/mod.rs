@@ -87,6 +87,8 @@ fn configure(command: &mut Command, launch: &Launch, servers: &[Server], role: &
     let ask = built_in.iter().cloned().chain(theirs.map(|it| format!("mcp__{}", it.name)));
     let settings = json!({
         "permissions": { "ask": ask.collect::<Vec<_>>() },
+        // A command in its own sandbox is never asked about, and that cannot start in the cage.
+        "sandbox": { "enabled": false, "autoAllowBashIfSandboxed": false },
         "disableAllHooks": true,
         "autoMemoryEnabled": false,
     });

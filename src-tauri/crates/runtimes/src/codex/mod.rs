@@ -1,6 +1,7 @@
 //! Codex, over its app-server protocol.
 
 mod items;
+mod rules;
 mod thread;
 mod turns;
 mod wire;
@@ -37,12 +38,13 @@ pub async fn start(
     servers: &[Server],
     resume: Option<&str>,
 ) -> Result<Started> {
+    let trusted = rules::outrank(&command, launch)?;
     let (mut codex, inquiry, theirs) = Codex::greet(command, launch).await?;
     inquiry::check_choice(launch, &inquiry.models)?;
     let skills = codex
         .request("skills/list", json!({ "cwds": [launch.workspace.to_string_lossy()] }))
         .await?;
-    let settings = thread::settings(launch, servers, &theirs, &skills);
+    let settings = thread::settings(launch, servers, &theirs, &skills, trusted);
 
     let resumed = match resume {
         Some(id) => codex.resume(id, settings.clone()).await?.then_some(id),

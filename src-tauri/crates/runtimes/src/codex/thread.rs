@@ -33,8 +33,14 @@ const FEATURES_OFF: &[&str] = &[
 ];
 
 /// The parameters to start or resume it. `theirs` is the user's settings, and `skills` all that
-/// Codex has found.
-pub fn settings(launch: &Launch, servers: &[Server], theirs: &Value, skills: &Value) -> Value {
+/// Codex has found. `trusted` has it read the workspace's own rules.
+pub fn settings(
+    launch: &Launch,
+    servers: &[Server],
+    theirs: &Value,
+    skills: &Value,
+    trusted: bool,
+) -> Value {
     let unasked = guard::approvals(launch) == Approvals::Never;
     // A command that we allow may leave Codex's sandbox, so with no cage and nobody to ask, it
     // must not ask us either.
@@ -51,7 +57,7 @@ pub fn settings(launch: &Launch, servers: &[Server], theirs: &Value, skills: &Va
         "skills": { "config": unpicked(launch, skills) },
         // Left unsaid, Codex would write its trust into the user's settings, and then obey
         // settings in the workspace.
-        "projects": { &*workspace: { "trust_level": "untrusted" } },
+        "projects": { &*workspace: { "trust_level": if trusted { "trusted" } else { "untrusted" } } },
         "sandbox_workspace_write": {
             "writable_roots": writable(launch),
             "network_access": true,
