@@ -38,6 +38,7 @@ mod orphans;
 mod oversize;
 #[cfg(target_os = "linux")]
 mod packages;
+mod receipts;
 mod relay;
 mod reservations;
 mod roads;

@@ -12,6 +12,7 @@
   import Approvals from "../leave/Approvals.svelte";
   import { getMachine } from "../machine/machine.svelte";
   import { EXTERNAL, hasModel } from "../machine/words";
+  import Receipts from "../receipts/Receipts.svelte";
   import Skills from "../skills/Skills.svelte";
   import AgentFolders from "./AgentFolders.svelte";
   import AgentSettings from "./AgentSettings.svelte";
@@ -68,6 +69,7 @@
       <AgentFolders {agent} />
       <Approvals {agent} />
     {/if}
+    {#if agent.runtime !== EXTERNAL}{#key agent.slug}<Receipts {agent} />{/key}{/if}
     {#if named}<Skills agent={agent.slug} />{/if}
     {#if agent.runtime !== EXTERNAL}<Advanced {agent} />{/if}
     <Backlinks target={agent.slug} />

@@ -115,7 +115,7 @@ export type Agent = { name: string, slug: Slug, kind: Kind, role: Slug, runtime:
  */
 approvals: Approvals | null, 
 /**
- * False if the owner has let it out of the cage.
+ * False if the owner has let it out of the cage, or this computer has none.
  */
 caged: boolean, grants: Array<Grant>, always: Array<Allowance>, 
 /**
@@ -162,13 +162,19 @@ limitedUntil: Time | null, name: string, slug: Slug, kind: Kind, role: Slug, run
  */
 approvals: Approvals | null, 
 /**
- * False if the owner has let it out of the cage.
+ * False if the owner has let it out of the cage, or this computer has none.
  */
 caged: boolean, grants: Array<Grant>, always: Array<Allowance>, 
 /**
  * Its own rating, 1 to 5, for each sort of task. Until it is given any, they are its role's.
  */
 tags: { [key in string]: number }, mounts: Array<Mount>, };
+
+export type AgreeToNoCage = { 
+/**
+ * False takes the agreement back.
+ */
+agreed: boolean, };
 
 /**
  * An "Always here": one sort of request that is allowed without asking.
@@ -478,7 +484,11 @@ problem: BusError | null,
 /**
  * A command line that would mend that.
  */
-fix: string | null, };
+fix: string | null, 
+/**
+ * Whether there is none, and the owner has agreed that agents work without it.
+ */
+agreed: boolean, };
 
 export type Cancellation = { reason: Text, cancelledBy: Actor, cancelledAt: Time, };
 
@@ -1043,6 +1053,8 @@ export type DocumentPreview = { path: string,
  */
 file: string, passages: Array<PreviewPassage>, notes: Array<string>, };
 
+export type DocumentTotal = { path: string, turns: number, lastAt: Time, };
+
 export type Domain = { id: Slug, name: string, summary: string, 
 /**
  * The first is the chair's role, unless the owner picks another.
@@ -1108,7 +1120,7 @@ id: number,
  */
 revision: number, at: Time, body: EntryBody, };
 
-export type EntryBody = { "type": "received", from: Actor, kind: EnvelopeKind, text: string, attachments?: Array<Attachment>, } | { "type": "said", text: string, } | { "type": "tool", kind: ToolKind, title: string, status: ToolStatus, } | { "type": "committee", deliberationId: DeliberationId, } | { "type": "changed", changeId: ChangeId, files: number, undone: number, } | { "type": "notice", text: string, } | { "type": "failed", error: BusError, };
+export type EntryBody = { "type": "received", from: Actor, kind: EnvelopeKind, text: string, attachments?: Array<Attachment>, } | { "type": "said", text: string, } | { "type": "tool", kind: ToolKind, title: string, status: ToolStatus, } | { "type": "committee", deliberationId: DeliberationId, } | { "type": "changed", changeId: ChangeId, files: number, undone: number, } | { "type": "receipt" } & Receipt | { "type": "notice", text: string, } | { "type": "failed", error: BusError, };
 
 export type Envelope = { id: EnvelopeId, kind: EnvelopeKind, from: Actor, to: Slug, conversation: ConversationId, deliberationId: DeliberationId | null, 
 /**
@@ -1506,6 +1518,20 @@ unapproved: string | null, };
  */
 export type Holder = "seat" | "owner";
 
+export type HostTotal = { turns: number, lastAt: Time, 
+/**
+ * The grant for this host or address that the agent has now, to be revoked.
+ */
+grant: Grant | null, 
+/**
+ * As a grant spells it: `example.com`, `example.com:22` or `localhost:5432`.
+ */
+host: string, passage: Passage, 
+/**
+ * Bytes that left the cage for it.
+ */
+sent: number, };
+
 export type ImportCity = { 
 /**
  * A full path.
@@ -1902,7 +1928,7 @@ redact?: boolean | null,
  */
 to?: string | null, };
 
-export type Matter = { "type": "task", "id": TaskId } | { "type": "worktree", "id": TaskId } | { "type": "card", "id": Slug } | { "type": "lesson", "id": LessonId } | { "type": "guardrail", "id": GuardrailId } | { "type": "ledger" } | { "type": "road", "id": string } | { "type": "letter", "id": LetterId } | { "type": "motion", "id": MotionId } | { "type": "handoff", "id": HandoffId } | { "type": "notes" } | { "type": "amendment", "id": AmendmentId } | { "type": "routine", "id": RoutineId } | { "type": "adoption" };
+export type Matter = { "type": "task", "id": TaskId } | { "type": "worktree", "id": TaskId } | { "type": "card", "id": Slug } | { "type": "lesson", "id": LessonId } | { "type": "guardrail", "id": GuardrailId } | { "type": "ledger" } | { "type": "road", "id": string } | { "type": "letter", "id": LetterId } | { "type": "motion", "id": MotionId } | { "type": "handoff", "id": HandoffId } | { "type": "notes" } | { "type": "amendment", "id": AmendmentId } | { "type": "routine", "id": RoutineId } | { "type": "adoption" } | { "type": "cage" };
 
 export type MergeBranch = { taskId: TaskId, name?: Slug | null, into?: Text | null, 
 /**
@@ -2187,9 +2213,14 @@ export type Overview = { city: City, seat: AgentStatus, agents: Array<AgentStatu
  */
 committees: Array<Summary>, permissions: Array<Permission>, faults: Array<Fault>, paused: Pause | null, budget: BudgetStatus, chains: Array<Chain>, pending: Array<Pending>, 
 /**
- * Null until the first launch or `cage.check`.
+ * Null only while the cage is first being tried.
  */
 cage: CageStatus | null, };
+
+/**
+ * What the gate did with the connections to a host.
+ */
+export type Passage = "provider" | "reached" | "refused" | "telemetry";
 
 export type PastDecision = { deliberationId: DeliberationId, question: Text, outcome: Text, result: Verdict | null, decisiveContributors: Array<Slug>, reopenIf: NonEmpty, decidedAt: Time, };
 
@@ -2425,6 +2456,24 @@ verifier?: Text | null,
  * The slug of the new executor, while the work is not yet submitted.
  */
 executor?: Text | null, reason: Text, };
+
+/**
+ * Of one turn.
+ */
+export type Receipt = { 
+/**
+ * Each as `mount/path`. One of which a search showed a passage counts too.
+ */
+documents: Array<string>, hosts: Array<Visit>, 
+/**
+ * Whether there were more than can be named.
+ */
+cutShort: boolean, };
+
+/**
+ * An agent's receipts summed up, but for those that are sealed. The latest comes first.
+ */
+export type Receipts = { documents: Array<DocumentTotal>, hosts: Array<HostTotal>, };
 
 /**
  * An amendment that the record of tasks suggests.
@@ -3707,6 +3756,19 @@ quality?: number | null,
  */
 lesson?: Text | null, };
 
+/**
+ * A host that an agent tried to reach.
+ */
+export type Visit = { 
+/**
+ * As a grant spells it: `example.com`, `example.com:22` or `localhost:5432`.
+ */
+host: string, passage: Passage, 
+/**
+ * Bytes that left the cage for it.
+ */
+sent: number, };
+
 export type VoteOnMotion = { motionId: MotionId, vote: Ballot, reason: Text, 
 /**
  * Only for a role that is not an agent.
@@ -3898,6 +3960,8 @@ export type Commands = {
   "signin.type": { input: TellSignIn; reply: Nothing };
   "signin.cancel": { input: WhichRuntime; reply: Nothing };
   "cage.check": { input: Nothing; reply: CageStatus };
+  "cage.get": { input: Nothing; reply: CageStatus };
+  "cage.agree": { input: AgreeToNoCage; reply: CageStatus };
   "secrets.check": { input: Nothing; reply: SecretsStatus };
   "settings.get": { input: Nothing; reply: Settings };
   "settings.set": { input: ChangeSettings; reply: Settings };
@@ -3953,6 +4017,7 @@ export type Commands = {
   "agents.grant": { input: AddGrant; reply: Agent };
   "agents.revoke": { input: RemoveGrant; reply: Agent };
   "agents.forget": { input: RemoveAllowance; reply: Agent };
+  "agents.receipts": { input: WhichAgent; reply: Receipts };
   "agents.stop": { input: WhichAgent; reply: Nothing };
   "agents.retry": { input: WhichAgent; reply: Nothing };
   "skills.list": { input: ListSkills; reply: Array<Skill> };

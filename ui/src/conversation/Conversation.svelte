@@ -69,7 +69,8 @@
 
   /** Whether these words ended a turn, as opposed to being said on the way. */
   function isAnswer(index: number): boolean {
-    const next = shown[index + 1]?.entry;
+    const after = shown.slice(index + 1, index + 3).map(({ entry }) => entry);
+    const next = after.find(({ body }) => body.type !== "receipt");
     if (next) return next.body.type !== "tool";
     return !transcript.hasLater && agent.turn?.conversation !== conversation;
   }

@@ -6,6 +6,7 @@
   import Markdown from "../kit/Markdown.svelte";
   import Problem from "../kit/Problem.svelte";
   import { moment } from "../kit/words";
+  import TurnReceipt from "../receipts/TurnReceipt.svelte";
   import type { Passage } from "./entries";
   import Message from "./Message.svelte";
   import ToolActivity from "./ToolActivity.svelte";
@@ -29,6 +30,8 @@
   <CommitteeCard id={body.deliberationId} />
 {:else if body.type === "changed"}
   <ChangeCard changeId={body.changeId} files={body.files} />
+{:else if body.type === "receipt"}
+  <TurnReceipt receipt={body} onopen={oncite} />
 {:else if body.type === "failed"}
   <Problem error={body.error} />
 {:else if body.type === "notice"}

@@ -33,3 +33,9 @@ test("each run of tool uses is folded into one passage", () => {
     [4, 1],
   ]);
 });
+
+test("a receipt is shown after the words and steps of its turn, and does not part the steps", () => {
+  const types = ["received", "tool", "receipt", "tool", "said", "received", "said"];
+  const shown = passages(types.map((type, index) => ({ id: index + 1, body: { type } })));
+  expect(shown.map(({ entry }) => entry.id)).toEqual([1, 2, 5, 3, 6, 7]);
+});

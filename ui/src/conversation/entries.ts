@@ -27,13 +27,23 @@ export type Passage = { entry: Entry; tools: ToolUse[] };
 
 export function passages(entries: Entry[]): Passage[] {
   const all: Passage[] = [];
-  for (const entry of entries) {
+  for (const entry of receiptsLast(entries)) {
     const last = all.at(-1);
     if (!isToolUse(entry)) all.push({ entry, tools: [] });
     else if (last?.tools.length) last.tools.push(entry);
     else all.push({ entry, tools: [entry] });
   }
   return all;
+}
+
+/** A receipt is entered when its first line is known, and shown after its turn's words and steps. */
+function receiptsLast(entries: Entry[]): Entry[] {
+  const ordered: Entry[] = [];
+  for (const entry of entries) {
+    const isWork = ["said", "tool", "committee"].includes(entry.body.type);
+    ordered.splice(isWork && ordered.at(-1)?.body.type === "receipt" ? -1 : Infinity, 0, entry);
+  }
+  return ordered;
 }
 
 function isToolUse(entry: Entry): entry is ToolUse {

@@ -21,8 +21,8 @@ use tokio::sync::{Notify, broadcast};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    Config, bus::Browsers, city::CityHandle, cutoff, demo, gauge::Gauge, logged, machine::Machine, random,
-    replies::Replies, room::Room, secret,
+    Config, bus::Browsers, city::CityHandle, cutoff, demo, gauge::Gauge, logged, machine::Machine,
+    random, replies::Replies, room::Room, secret,
 };
 
 /// A client that is this far behind the news is disconnected.

@@ -168,6 +168,8 @@ wire! {
         Committee { deliberation_id: DeliberationId },
         /// The turn changed files in its mounts, of which some may since have been undone.
         Changed { change_id: ChangeId, files: u32, undone: u32 },
+        /// What the turn has read through the city's tools, and the hosts that it has tried.
+        Receipt(crate::receipt::Receipt),
         /// A word from the core, such as "Stopped."
         Notice { text: String },
         Failed { error: Error },

@@ -88,6 +88,7 @@ pub mod matter;
 pub mod motion;
 pub mod network;
 pub mod overview;
+pub mod receipt;
 pub mod reservation;
 pub mod road;
 pub mod routine;

@@ -12,6 +12,7 @@ pub mod ledger;
 pub mod lesson;
 mod limit;
 pub mod motion;
+pub mod receipt;
 pub mod reservation;
 pub mod road;
 pub mod routine;

@@ -20,6 +20,7 @@ use serde_json::json;
 use super::{
     cage,
     leave::{self, Leave},
+    receipts,
 };
 use crate::{
     context::Context,
@@ -107,6 +108,8 @@ pub enum Agents {
     Revoke(leave::Revoke),
     /// Take an "Always here" away, so that the agent asks again
     Forget(leave::Forget),
+    /// Sum up the documents that an agent has read, and the hosts that it reached or was refused
+    Receipts(Which),
     /// Print an external agent's token, for AGENTS_CITY_TOKEN
     Token(Which),
     /// Stop an agent's running turn
@@ -238,6 +241,7 @@ impl Agents {
             Self::Grant(give) => give.run(&client).await,
             Self::Revoke(revoke) => revoke.run(&client).await,
             Self::Forget(forget) => forget.run(&client).await,
+            Self::Receipts(which) => receipts::sum(&client, &which.input()).await,
             Self::Token(which) => {
                 let token = client.call::<AgentsToken>(&which.input()).await?;
                 Report::new(&token, &token.token)

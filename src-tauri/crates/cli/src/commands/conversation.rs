@@ -13,6 +13,7 @@ use city_protocol::{
 };
 use clap::{Args, Subcommand};
 
+use super::receipts;
 use crate::{
     context::Context,
     layout::{indented, local, one_line, table},
@@ -157,6 +158,9 @@ fn described(entry: &Entry, agent: &str) -> String {
         }
         EntryBody::Changed { change_id, files, undone } => {
             (format!("{agent} changed files ({files}, {undone} undone)"), change_id.to_string())
+        }
+        EntryBody::Receipt(receipt) => {
+            ("The turn's receipt".to_owned(), receipts::described(receipt))
         }
         EntryBody::Notice { text } => ("City Hall".to_owned(), text.clone()),
         EntryBody::Failed { error } => ("The turn failed".to_owned(), error.to_string()),

@@ -31,6 +31,7 @@ mod manual;
 mod motions;
 mod parse_documents;
 mod permissions;
+mod receipts;
 mod relay;
 mod reservations;
 mod review;

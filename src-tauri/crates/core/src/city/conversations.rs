@@ -77,6 +77,7 @@ impl Writer {
             let message = format!("{} is working in this conversation.", agent.name);
             return Err(Error::new(Code::WrongState, message, "Stop it, or wait for its answer."));
         }
+        desk.receipt.take_if(|receipt| receipt.is_in(id));
         // A runtime that is awake remembers it.
         if desk.awake.as_ref().is_some_and(|awake| awake.conversation == *id) {
             desk.leave();

@@ -21,7 +21,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::terminal::Screen;
+use super::{receipts::OpenReceipt, terminal::Screen};
 use crate::{
     gauge::Hold,
     room::{Standing, Ticket},
@@ -36,6 +36,7 @@ pub struct Desk {
     /// The task that tends, or last tended, its runtime.
     pub session: Option<JoinHandle<()>>,
     pub turn: Option<Turn>,
+    pub receipt: Option<OpenReceipt>,
     pub trouble: Option<Error>,
     /// How often in a row its runtime has died in mid-turn.
     pub crashes: u32,

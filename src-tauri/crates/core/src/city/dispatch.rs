@@ -209,6 +209,7 @@ impl Writer {
             AgentsForget(input, reply) => {
                 reply.with(self.edit_agent(|files| files.forget(&input.agent, &input.allowance))?)
             }
+            AgentsReceipts(input, reply) => return self.sum_receipts(caller, &input.agent, reply),
             AgentsStop(input, reply) => self.stop(&input.agent).and(reply.with(done)),
             AgentsRetry(input, reply) => self.retry(&input.agent).and(reply.with(done)),
 

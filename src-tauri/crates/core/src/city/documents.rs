@@ -41,11 +41,21 @@ impl Writer {
             }
             DocumentsRead(input, reply) => {
                 let reader = self.reader(caller, input.agent.as_ref())?;
-                later(move || reply.with(reader.read(&input)?))
+                let note = self.reading_of(caller);
+                later(move || {
+                    let part = reader.read(&input)?;
+                    note(vec![part.path.clone()]);
+                    reply.with(part)
+                })
             }
             DocumentsSearch(input, reply) => {
                 let reader = self.reader(caller, input.agent.as_ref())?;
-                later(move || reply.with(reader.search(&input)?))
+                let note = self.reading_of(caller);
+                later(move || {
+                    let found = reader.search(&input)?;
+                    note(found.hits.iter().map(|hit| hit.path.clone()).collect());
+                    reply.with(found)
+                })
             }
             DocumentsSave(input, reply) => {
                 let reader = self.reader(caller, input.agent.as_ref())?;

@@ -32,6 +32,7 @@ mod powers;
 mod prompts;
 mod reach;
 mod readable;
+mod receipts;
 mod records;
 mod reservations;
 mod revoking;

@@ -10,6 +10,7 @@ use city_protocol::{
     conversation::{Entry, EntryBody, ReadConversation, ToolStatus, Transcript},
     frame::Event,
 };
+use city_rules::receipt::Item;
 use city_runtimes::Progress;
 use city_store::database::Mail;
 
@@ -85,7 +86,12 @@ impl Writer {
         self.put_entry(agent, conversation, &entry).and(Ok(entry))
     }
 
-    fn put_entry(&self, agent: &Slug, conversation: &ConversationId, entry: &Entry) -> Result<()> {
+    pub(super) fn put_entry(
+        &self,
+        agent: &Slug,
+        conversation: &ConversationId,
+        entry: &Entry,
+    ) -> Result<()> {
         self.database.put_entry(agent, conversation, entry)?;
         if !self.is_sealed(agent, conversation) {
             let (agent, conversation) = (agent.clone(), conversation.clone());
@@ -136,12 +142,14 @@ impl Writer {
     }
 
     pub(super) fn progress(&mut self, agent: &Slug, progress: Progress) -> Result<()> {
+        // It is no sign of life: a runtime that is stuck, or signed out, may still try its provider.
+        if let Progress::Visit(visit) = progress {
+            self.add_to_receipt(agent, Item::Visit(visit));
+            return Ok(());
+        }
         self.with_turn(agent, |writer, turn| {
-            // A runtime that is stuck, or signed out, may still be trying its provider.
-            if !matches!(progress, Progress::Visit(_)) {
-                turn.heard = Instant::now();
-                turn.worked |= !matches!(progress, Progress::Alive | Progress::Cost(_));
-            }
+            turn.heard = Instant::now();
+            turn.worked |= !matches!(progress, Progress::Alive | Progress::Cost(_));
             writer.take_in(turn, progress)
         })
     }
@@ -194,6 +202,7 @@ impl Writer {
 
     /// Stores the text that was streaming, and ends the tools that never reported their end.
     pub(super) fn close_entries(&mut self, agent: &Slug) {
+        logged(self.store_receipt(agent));
         logged(self.with_turn(agent, |writer, turn| {
             writer.stop_saying(turn)?;
             let mut tools = std::mem::take(&mut turn.tools).into_values();

@@ -15,6 +15,7 @@ use super::{
     Writer,
     desk::{Awake, Turn},
     office::OFFICES,
+    receipts::OpenReceipt,
     revoking::Holder,
 };
 use crate::{
@@ -32,6 +33,7 @@ impl Writer {
         let news = desk.mails().filter(|news| news.rides_into(&mail.conversation));
         let news: Vec<_> = news.cloned().collect();
         let (stop, done) = (CancellationToken::new(), CancellationToken::new());
+        desk.receipt = Some(OpenReceipt::new(mail.conversation.clone()));
         desk.turn = Some(Turn {
             mail: mail.clone(),
             step,

@@ -34,6 +34,8 @@ commands! {
         AgentsRevoke "agents.revoke" (leave::RemoveGrant) -> Agent, Owner;
         /// Take an "Always here" away.
         AgentsForget "agents.forget" (leave::RemoveAllowance) -> Agent, Owner;
+        /// Sum up the documents that an agent has read, and the hosts that it reached or was refused.
+        AgentsReceipts "agents.receipts" (WhichAgent) -> crate::receipt::Receipts, Owner (repeatable);
         /// Stop an agent's running turn.
         AgentsStop "agents.stop" (WhichAgent) -> Nothing, Owner;
         /// Deliver again what an agent's failed turns were sent.

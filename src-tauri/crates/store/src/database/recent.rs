@@ -2,7 +2,11 @@
 
 use std::path::Path;
 
-use city_protocol::{Error, Result, Slug, conversation::Outcome, usage::Spend};
+use city_protocol::{
+    ConversationId, Error, Result, Slug,
+    conversation::{Entry, Outcome},
+    usage::Spend,
+};
 use rusqlite::{Connection, OpenFlags, params};
 use serde::{Deserialize, Serialize};
 
@@ -53,6 +57,15 @@ impl Recent {
              WHERE outcome IS NOT NULL AND (place > ? OR place IN (SELECT value FROM json_each(?)))
              ORDER BY place DESC",
             params![last, json(open)?],
+        )
+    }
+
+    /// All of an agent's receipts, sealed or not.
+    pub fn receipts(&self, agent: &Slug) -> Result<Vec<(ConversationId, Entry)>> {
+        self.0.values(
+            "SELECT json_array(conversation, json(entry)) FROM entries
+             WHERE agent = ? AND entry ->> '$.body.type' = 'receipt'",
+            [agent.as_str()],
         )
     }
 

@@ -1,0 +1,118 @@
+//! Each turn's receipt: the documents that it read through our tools, and the hosts that it tried.
+//!
+//! A receipt is an entry of the turn's conversation, so it is sealed and erased with that. It is
+//! stored as it grows, so that a crash does not lose what had left by then.
+
+use std::time::{Duration, Instant};
+
+use city_protocol::{
+    ConversationId, Result, Slug,
+    commands::Returns,
+    conversation::{Entry, EntryBody},
+    receipt::{Receipt, Receipts},
+};
+use city_rules::receipt::{self, Item};
+use city_store::database::Recent;
+
+use super::{Caller, Message, Reply, Writer, dispatch::staged};
+use crate::logged;
+
+/// Bytes to a host that is already named are stored no more often than this, and at the end.
+const STORE_EVERY: Duration = Duration::from_secs(1);
+
+/// The receipt of an agent's latest turn. What its runtime does after that turn goes on it too.
+pub struct OpenReceipt {
+    conversation: ConversationId,
+    receipt: Receipt,
+    /// As it was last stored, and when.
+    stored: Option<(Entry, Instant)>,
+}
+
+impl OpenReceipt {
+    pub fn new(conversation: ConversationId) -> Self {
+        Self { conversation, receipt: Receipt::default(), stored: None }
+    }
+
+    pub fn is_in(&self, conversation: &ConversationId) -> bool {
+        self.conversation == *conversation
+    }
+
+    /// Says whether it should be stored now.
+    fn add(&mut self, item: Item) -> bool {
+        receipt::add(&mut self.receipt, item)
+            || self.stored.as_ref().is_some_and(|(_, at)| at.elapsed() >= STORE_EVERY)
+    }
+
+    fn unstored(&self) -> Option<EntryBody> {
+        let body = EntryBody::Receipt(self.receipt.clone());
+        let is_stored = match &self.stored {
+            Some((entry, _)) => entry.body == body,
+            None => self.receipt == Receipt::default(),
+        };
+        (!is_stored).then_some(body)
+    }
+}
+
+impl Writer {
+    pub(super) fn add_to_receipt(&mut self, agent: &Slug, item: Item) {
+        let Some(desk) = self.desks.get_mut(agent) else { return };
+        let Some(open) = &mut desk.receipt else { return };
+        if open.add(item) || desk.turn.is_none() {
+            logged(self.store_receipt(agent));
+        }
+    }
+
+    pub(super) fn store_receipt(&mut self, agent: &Slug) -> Result<()> {
+        let open = self.desks.get(agent).and_then(|desk| desk.receipt.as_ref());
+        let Some((open, body)) = open.and_then(|it| Some((it, it.unstored()?))) else {
+            return Ok(());
+        };
+        let entry = match &open.stored {
+            Some((stored, _)) => {
+                let entry = Entry { revision: stored.revision + 1, body, ..stored.clone() };
+                self.put_entry(agent, &open.conversation, &entry).and(Ok(entry))?
+            }
+            None => self.add_entry(agent, &open.conversation, body)?,
+        };
+        if let Some(open) = self.desks.get_mut(agent).and_then(|desk| desk.receipt.as_mut()) {
+            open.stored = Some((entry, Instant::now()));
+        }
+        Ok(())
+    }
+
+    /// For work off the writer's thread, which calls it with what it is about to show the caller.
+    pub(super) fn reading_of(&self, caller: &Caller) -> impl FnOnce(Vec<String>) + use<> {
+        let (inbox, agent, conversation) =
+            (self.inbox.clone(), caller.slug(), caller.conversation.clone());
+        move |paths| {
+            // The owner and external agents are in no conversation, and take no turns.
+            let Some(conversation) = conversation else { return };
+            let note = move |city: &mut Self| {
+                let open = city.desks.get(&agent).and_then(|desk| desk.receipt.as_ref());
+                if open.is_some_and(|open| open.is_in(&conversation)) {
+                    city.add_to_receipt(&agent, Item::Read(paths));
+                }
+            };
+            inbox.blocking_send(Message::Sequel(Box::new(note))).ok();
+        }
+    }
+
+    pub(super) fn sum_receipts(
+        &self,
+        caller: &Caller,
+        query: &str,
+        reply: Returns<Receipts>,
+    ) -> Result<Reply> {
+        let agent = self.files.agent(query)?.clone();
+        let (folder, slug) = (self.hub.private_folder(&self.place.id), agent.slug.clone());
+        let read = move || Recent::open(&folder)?.receipts(&slug);
+        staged(caller, read, move |city, _, all| {
+            let open = all.into_iter().filter(|(within, _)| !city.is_sealed(&agent.slug, within));
+            let receipts = open.filter_map(|(_, entry)| match entry.body {
+                EntryBody::Receipt(receipt) => Some((entry.at, receipt)),
+                _ => None,
+            });
+            reply.with(receipt::sum(receipts, &agent.grants)).map(Reply::Now)
+        })
+    }
+}
