@@ -1,6 +1,8 @@
 //! Whole-product tests and the scripted model.
 
 #[cfg(target_os = "linux")]
+pub mod internet;
+#[cfg(target_os = "linux")]
 mod isolation;
 pub mod model;
 pub mod sandbox;
@@ -10,4 +12,4 @@ pub mod vendors;
 pub mod window;
 
 #[cfg(target_os = "linux")]
-pub use isolation::{isolated, isolated_async, isolated_benchmark};
+pub use isolation::{isolated, isolated_async, isolated_benchmark, with_internet};

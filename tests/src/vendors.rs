@@ -21,6 +21,56 @@ pub const OWN_KEY: &str = "the-users-own-key";
 ///
 /// The settings are lax, so a test that is asked for permission shows that they do not outrank ours.
 pub fn install(home: &Path, runtimes: &Path, model: &Model) {
+    link(runtimes);
+    for runtime in Runtime::NAMED {
+        write(home, settings(&runtime, model, Some(OWN_KEY)));
+    }
+}
+
+/// [`install`] and [`move_online`], for one runtime.
+pub fn install_online(home: &Path, runtimes: &Path, runtime: &Runtime) -> &'static str {
+    link(runtimes);
+    move_online(home, runtime)
+}
+
+/// Leaves a runtime as its maker ships it, telemetry and all, but signed in. Gives the host at
+/// which it will look for its model.
+pub fn move_online(home: &Path, runtime: &Runtime) -> &'static str {
+    let (host, files) = match runtime {
+        Runtime::Claude => {
+            let settings =
+                json!({ "env": { "ANTHROPIC_API_KEY": OWN_KEY }, "skipWebFetchPreflight": true });
+            ("api.anthropic.com", vec![(".claude/settings.json", settings.to_string())])
+        }
+        Runtime::Codex => {
+            let sign_in = (".codex/auth.json", codex_sign_in(OWN_KEY));
+            ("api.openai.com", vec![(".codex/config.toml", String::new()), sign_in])
+        }
+        // It has no maker's model, so this is an address from the owner's own settings.
+        Runtime::OpenCode => {
+            let settings = (".config/opencode/opencode.json", opencode("https://model.test"));
+            ("model.test", vec![settings, opencode_sign_in(OWN_KEY)])
+        }
+        Runtime::Kimi => {
+            let settings =
+                kimi("https://api.moonshot.ai", OWN_KEY).replace("telemetry = false", "");
+            ("api.moonshot.ai", vec![(".kimi-code/config.toml", settings)])
+        }
+        _ => {
+            let settings = json!({
+                "model": { "name": "gemini-2.5-pro" },
+                "security": { "auth": { "selectedType": "gemini-api-key" } },
+            });
+            let key = (".gemini/.env", format!("GEMINI_API_KEY={OWN_KEY}\n"));
+            let files = vec![(".gemini/settings.json", settings.to_string()), key];
+            ("generativelanguage.googleapis.com", files)
+        }
+    };
+    write(home, files);
+    host
+}
+
+fn link(runtimes: &Path) {
     assert_isolated();
     assert!(Path::new("/usr/bin/rg").exists(), "The runtimes search with ripgrep: install it.");
     fs::create_dir_all(runtimes).unwrap();
@@ -28,7 +78,6 @@ pub fn install(home: &Path, runtimes: &Path, model: &Model) {
     for runtime in Runtime::NAMED {
         let program = runtime.to_string();
         symlink(pinned(&program), runtimes.join(program)).unwrap();
-        write(home, settings(&runtime, model, Some(OWN_KEY)));
     }
 }
 
@@ -53,15 +102,15 @@ pub fn settings(
                 "openai_base_url = '{url}/v1'\napproval_policy = 'never'\n\
                  sandbox_mode = 'danger-full-access'\n[analytics]\nenabled = false\n"
             );
-            let sign_in = |key| json!({ "auth_mode": "apikey", "OPENAI_API_KEY": key }).to_string();
-            ((".codex/config.toml", settings), key.map(|key| (".codex/auth.json", sign_in(key))))
+            (
+                (".codex/config.toml", settings),
+                key.map(|key| (".codex/auth.json", codex_sign_in(key))),
+            )
         }
         // With no provider, it falls back on the free models that it hosts.
         Runtime::OpenCode if key.is_none() => return Vec::new(),
         Runtime::OpenCode => {
-            let sign_in = json!({ "scripted": { "type": "api", "key": key } }).to_string();
-            let sign_in = (".local/share/opencode/auth.json", sign_in);
-            ((".config/opencode/opencode.json", opencode(url)), Some(sign_in))
+            ((".config/opencode/opencode.json", opencode(url)), key.map(opencode_sign_in))
         }
         Runtime::Kimi => {
             ((".kimi-code/config.toml", key.map(|it| kimi(url, it)).unwrap_or_default()), None)
@@ -96,6 +145,15 @@ fn claude(url: &str, key: Option<&str>) -> String {
     }
     let allow = ["Bash", "Edit", "Read", "WebFetch", "Write"];
     json!({ "env": env, "permissions": { "allow": allow } }).to_string()
+}
+
+fn codex_sign_in(key: &str) -> String {
+    json!({ "auth_mode": "apikey", "OPENAI_API_KEY": key }).to_string()
+}
+
+fn opencode_sign_in(key: &str) -> (&'static str, String) {
+    let sign_in = json!({ "scripted": { "type": "api", "key": key } });
+    (".local/share/opencode/auth.json", sign_in.to_string())
 }
 
 fn opencode(url: &str) -> String {

@@ -6,6 +6,8 @@ mod bus;
 mod corpus;
 mod documents;
 #[cfg(target_os = "linux")]
+mod gate;
+#[cfg(target_os = "linux")]
 mod idle;
 mod ledger;
 mod owner;
@@ -16,6 +18,8 @@ mod window;
 const BENCHMARKS: &[(&str, fn())] = &[
     ("bus", bus::run),
     ("documents", documents::run),
+    #[cfg(target_os = "linux")]
+    ("gate", gate::run),
     #[cfg(target_os = "linux")]
     ("idle", idle::run),
     ("ledger", ledger::run),

@@ -2,13 +2,26 @@
 //!
 //! `stand-in agent FILE` is the scripted agent. `stand-in tools` is an MCP server with one tool,
 //! `echo`, which answers with its `text` and the token in its environment, and refuses no text.
+//! Like `agents-city`, it is also each runtime's keeper and fence.
 
-use std::{env, error::Error, fs, io};
+use std::{env, error::Error, fs, io, process::ExitCode};
 
 use serde_json::{Value, json};
 
+fn main() -> Result<ExitCode, Box<dyn Error>> {
+    #[cfg(target_os = "linux")]
+    {
+        use city_runtimes::{fence, keeper};
+        let words: Vec<_> = env::args_os().collect();
+        if let Some(code) = keeper::serve(&words).or_else(|| fence::serve(&words)) {
+            return Ok(code);
+        }
+    }
+    serve().map(|()| ExitCode::SUCCESS)
+}
+
 #[tokio::main(flavor = "current_thread")]
-async fn main() -> Result<(), Box<dyn Error>> {
+async fn serve() -> Result<(), Box<dyn Error>> {
     match &env::args().skip(1).collect::<Vec<_>>()[..] {
         [mode, file] if mode == "agent" => {
             Ok(city_scripted::serve(fs::read_to_string(file)?.parse()?).await?)

@@ -39,6 +39,10 @@ pub enum Call {
     Skill {
         name: String,
     },
+    /// The runtime's own tool for a web page.
+    Fetch {
+        url: String,
+    },
 }
 
 impl Call {
@@ -83,6 +87,14 @@ impl Call {
             Self::Shell { command } => {
                 let input = json!({ "command": command, "description": "A command" });
                 (["Bash", "run_shell_command"], input)
+            }
+            Self::Fetch { url } => {
+                let input = match dialect {
+                    Gemini => json!({ "prompt": format!("Sum up {url}") }),
+                    Chat => json!({ "url": url, "format": "text" }),
+                    _ => json!({ "url": url, "prompt": "Sum it up" }),
+                };
+                (["WebFetch", "web_fetch"], input)
             }
             Self::Skill { name } => {
                 let key = if matches!(dialect, Anthropic | Kimi) { "skill" } else { "name" };

@@ -39,6 +39,7 @@ const GEMINI: &str = "/v1beta/models/";
 /// Dropping it fails the test if its script panicked, or called a tool that was not offered.
 pub struct Model {
     url: String,
+    port: u16,
     shared: Arc<Mutex<Shared>>,
     _stop: oneshot::Sender<()>,
 }
@@ -88,7 +89,8 @@ impl Model {
 
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
-        let url = format!("http://{}", listener.local_addr().unwrap());
+        let port = listener.local_addr().unwrap().port();
+        let url = format!("http://127.0.0.1:{port}");
         let (stop, stopped) = oneshot::channel();
         thread::spawn(move || {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
@@ -98,11 +100,15 @@ impl Model {
                 let _ = stopped.await;
             });
         });
-        Self { url, shared, _stop: stop }
+        Self { url, port, shared, _stop: stop }
     }
 
     pub fn url(&self) -> &str {
         &self.url
+    }
+
+    pub fn port(&self) -> u16 {
+        self.port
     }
 
     /// Every request that reached the script, in order.

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod faults;
+mod gate;
 mod git;
 mod grants;
 mod probe;

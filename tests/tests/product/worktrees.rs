@@ -7,5 +7,5 @@ mod deciding;
 mod documents;
 mod moving;
 mod runtimes;
-mod shop;
+pub mod shop;
 mod working;

@@ -8,6 +8,8 @@ use url::Url;
 
 const TITLE_CHARS: usize = 200;
 const DETAIL_CHARS: usize = 16_000;
+/// The subject of every search of the web.
+pub const WEB_SEARCH: &str = "web search";
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Action {
@@ -78,7 +80,7 @@ impl Action {
 
     pub fn web_search(query: &str) -> Self {
         let title = format!("Search the web for “{query}”");
-        let subject = Some("web search".to_owned());
+        let subject = Some(WEB_SEARCH.to_owned());
         Self { subject, ..Self::new(ToolKind::Fetch, &title, query, Vec::new()) }
     }
 

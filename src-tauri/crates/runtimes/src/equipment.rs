@@ -46,12 +46,12 @@ pub fn servers(launch: &Launch, tools: &ToolServer) -> Result<Vec<Server>> {
             .next()
             .ok_or_else(|| refuse("names no program, or has a quote that is never closed"))?;
         // Some runtimes pass a server next to nothing of their own environment.
-        let values = launch.values.iter();
+        let values = launch.values.iter().map(|(name, it)| (name.clone(), it.expose().to_owned()));
         servers.push(Server {
             name: name.to_string(),
             command: program.into(),
             args: words.collect(),
-            env: values.map(|(name, value)| (name.clone(), value.expose().to_owned())).collect(),
+            env: values.chain(launch.inside.variables()).collect(),
         });
     }
     Ok(servers)

@@ -20,10 +20,12 @@ use tokio::{process::Command, sync::Mutex, task::spawn_blocking};
 pub use self::tool::Tool;
 use crate::{
     Launch, Program, Started, ToolServer,
-    cage::{self, Computer, Enclosure, Needs, refusal},
+    cage::{self, Cage, Computer, Enclosure, Needs, refusal},
     drivers::{self, Inquiry},
     environment::Environment,
-    failure, keeper, version,
+    failure, keeper,
+    network::{Gated, Joined, Network},
+    version,
 };
 
 const START_LIMIT: Duration = Duration::from_secs(120);
@@ -41,10 +43,40 @@ struct Prepared {
     launch: Launch,
     program: Program,
     enclosure: Option<Enclosure>,
+    network: Option<Network>,
     keeper: Option<PathBuf>,
 }
 
 impl Prepared {
+    /// A program with no provider, no tools and no owner to ask, such as git, gets no gate and so
+    /// no network. It blocks.
+    fn caged(
+        cage: Cage,
+        launch: Launch,
+        needs: Needs,
+        tools: Option<ToolServer>,
+        keeper: Option<PathBuf>,
+    ) -> Result<Self> {
+        let (program, tools) = (&needs.program, tools.as_ref());
+        let joined = match (&cage, &keeper) {
+            _ if !launch.runtime.is_named() && tools.is_none() && launch.owner.is_none() => None,
+            #[cfg(target_os = "linux")]
+            (Cage::Bubblewrap(_), Some(fence)) => {
+                Some(Network::apart(&launch, program, tools, fence)?)
+            }
+            (Cage::Bubblewrap(_), _) => None,
+            (Cage::Seatbelt(_), _) => Some(Network::shared(&launch, program, tools)?),
+        };
+        let Some(Joined { network, launch, program, ports }) = joined else {
+            let enclosure = Some(cage.enclose(&launch, &needs)?);
+            return Ok(Self { launch, program: needs.program, enclosure, network: None, keeper });
+        };
+        let unfenced = Program { variables: program.variables.clone(), ..needs.program };
+        let mut enclosure = cage.enclose(&launch, &Needs { program: unfenced, ..needs })?;
+        enclosure.open_ports(ports);
+        Ok(Self { launch, program, enclosure: Some(enclosure), network: Some(network), keeper })
+    }
+
     fn command(&self) -> Command {
         keeper::kept(self.unkept(), self.keeper.as_deref())
     }
@@ -138,16 +170,19 @@ impl Host {
         resume: Option<&str>,
     ) -> Result<Started> {
         let program = self.environment.program(launch).await?;
-        let ready = self.prepare(launch, program.clone(), Some(tools.command.clone())).await?;
+        let ready = self.prepare(launch, program.clone(), Some(tools)).await?;
         // After the cage has made sure that the agent did not choose this program.
         if launch.runtime.is_named() && !self.new_enough.lock().await.contains(&program.path) {
             self.version(&program, &launch.runtime).await?;
         }
         let start = drivers::start(|| Ok(ready.command()), &ready.launch, tools, resume);
-        match in_time(launch, start).await {
-            Ok(started) => Ok(started),
-            Err(error) => Err(self.explain(error, &ready.launch).await),
-        }
+        let started = match in_time(launch, start).await {
+            Ok(started) => started,
+            Err(error) => return Err(self.explain(error, &ready.launch).await),
+        };
+        let Some(mut network) = ready.network else { return Ok(started) };
+        network.started().await;
+        Ok(Started { session: Box::new(Gated::new(started.session, network)), ..started })
     }
 
     /// Fills in `status` as far as it gets.
@@ -173,7 +208,7 @@ impl Host {
         &self,
         launch: &Launch,
         program: Program,
-        tools: Option<PathBuf>,
+        tools: Option<&ToolServer>,
     ) -> Result<Prepared> {
         if !launch.caged {
             return Ok(self.uncaged(launch.clone(), program));
@@ -187,30 +222,29 @@ impl Host {
         };
         let installed = |runtime: &Runtime| self.environment.find(&runtime.to_string());
         let runtimes = Runtime::NAMED.iter().filter_map(installed).collect();
-        let (planned, needs) =
-            (launch.clone(), Needs { program: program.clone(), tools, runtimes });
-        // The keeper is in the cage whenever a model is, since it also carries the city's tools.
-        let program = match &self.keeper {
-            #[cfg(target_os = "linux")]
-            Some(keeper) if needs.tools == self.keeper => crate::fence::fenced(&program, keeper),
-            _ => program,
-        };
-        let enclosure = spawn_blocking(move || cage.enclose(&planned, &needs));
-        let enclosure = enclosure.await.map_err(Error::internal)??;
-        enclosure.test(launch, self.keeper.as_deref()).await?;
-        let (launch, keeper) = (launch.clone(), self.keeper.clone());
-        Ok(Prepared { launch, program, enclosure: Some(enclosure), keeper })
+        // The keeper opens the gate's ports in the cage, and also carries the city's tools.
+        let shown = tools.map(|tools| tools.command.clone()).or(self.keeper.clone());
+        let needs = Needs { program, tools: shown, runtimes };
+        let (planned, tools, keeper) = (launch.clone(), tools.cloned(), self.keeper.clone());
+        let prepared = spawn_blocking(move || Prepared::caged(cage, planned, needs, tools, keeper));
+        let prepared = prepared.await.map_err(Error::internal)??;
+        if let Some(enclosure) = &prepared.enclosure {
+            enclosure.test(launch, self.keeper.as_deref()).await?;
+        }
+        Ok(prepared)
     }
 
     fn uncaged(&self, launch: Launch, program: Program) -> Prepared {
         let launch = Launch { caged: false, ..launch };
-        Prepared { launch, program, enclosure: None, keeper: self.keeper.clone() }
+        Prepared { launch, program, enclosure: None, network: None, keeper: self.keeper.clone() }
     }
 
     /// Signing in again does not help a runtime whose sign-in the cage hides.
     async fn explain(&self, error: Error, launch: &Launch) -> Error {
-        let is_in_doubt =
-            error.code == Code::SignedOut && launch.caged && launch.runtime.is_named();
+        let is_in_doubt = error.code == Code::SignedOut
+            && launch.caged
+            && launch.runtime.is_named()
+            && launch.key.is_none();
         if is_in_doubt && self.inquire_outside(launch).await.is_ok() {
             return refusal::signed_out_inside(&launch.runtime);
         }
@@ -224,7 +258,6 @@ impl Host {
         let launch = Launch {
             grants: variables.cloned().collect(),
             values: launch.values.clone(),
-            key: launch.key.clone(),
             program: launch.program.clone(),
             ..Launch::new(launch.runtime.clone(), empty.clone(), empty)
         };

@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
+use city_gate::Owner;
 use city_protocol::{
     Error, Result, Secret,
     agent::{Access, Runtime},
     leave::{Approvals, Grant},
 };
+
+use crate::Inside;
 
 /// Everything that is fixed for the life of a runtime's process.
 #[derive(Debug, Clone, PartialEq)]
@@ -44,6 +47,10 @@ pub struct Launch {
     pub key: Option<Secret>,
     /// The runtime's program, if the owner picked one.
     pub program: Option<PathBuf>,
+    /// Whom the cage's gate asks. With nobody, only its provider and its `grants` are reached.
+    pub owner: Option<Owner>,
+    /// Filled in for a driver, whose `key` in a cage is only a stand-in.
+    pub inside: Inside,
 }
 
 impl Launch {
@@ -68,6 +75,8 @@ impl Launch {
             values: Vec::new(),
             key: None,
             program: None,
+            owner: None,
+            inside: Inside::default(),
         }
     }
 

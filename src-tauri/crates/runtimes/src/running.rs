@@ -18,7 +18,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Launch, Progress, Session, TurnEnd,
+    Inside, Launch, Progress, Session, TurnEnd,
     action::Action,
     driver::{Driver, Event, Hangup, Order, Ruling},
     guard::{Guard, Verdict},
@@ -34,6 +34,7 @@ pub struct Running {
     runtime: Runtime,
     conversation: String,
     guard: Guard,
+    inside: Inside,
     // Before the driver, so that a drop finds the process alive and its descendants with it.
     process: Process,
     driver: Driver,
@@ -45,7 +46,8 @@ pub struct Running {
 impl Running {
     pub fn new(launch: &Launch, conversation: String, process: Process, driver: Driver) -> Self {
         let (runtime, guard) = (launch.runtime.clone(), Guard::new(launch));
-        Self { runtime, conversation, guard, process, driver, mid_turn: false }
+        let inside = launch.inside.clone();
+        Self { runtime, conversation, guard, inside, process, driver, mid_turn: false }
     }
 
     /// Relays events until the turn ends. Questions that are open when it returns, or when it is
@@ -66,9 +68,11 @@ impl Running {
                         Verdict::ReadOnly => _ = ruling.send(Ruling::ReadOnly),
                         Verdict::Hidden => _ = ruling.send(Ruling::Hidden),
                         Verdict::Ask => {
+                            let open_gate = self.inside.opener(&action);
                             let answer = report.ask(self.guard.allowance(&action), action).await;
                             questions.spawn(async {
                                 if answer.await == Ok(Answer::Allow) {
+                                    open_gate();
                                     let _ = ruling.send(Ruling::Allowed);
                                 }
                             });

@@ -145,13 +145,11 @@ fn a_terminal_is_caged_too() {
 }
 
 #[test]
-fn an_abstract_socket_is_closed_to_an_agent_where_the_kernel_can_do_that() {
+fn an_abstract_socket_is_closed_to_an_agent() {
     use std::os::{
         linux::net::SocketAddrExt,
         unix::net::{SocketAddr, UnixListener},
     };
-
-    use landlock::{CompatLevel, Compatible, Ruleset, RulesetAttr, Scope};
 
     let name = format!("city-test-{}", std::process::id());
     let _listening = UnixListener::bind_addr(&SocketAddr::from_abstract_name(&name).unwrap());
@@ -161,8 +159,5 @@ fn an_abstract_socket_is_closed_to_an_agent_where_the_kernel_can_do_that() {
     );
     let town = Town::with(&[]);
     assert_eq!(town.sandbox.shell(&connect).text(), "open");
-
-    let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
-    let expected = if strict.scope(Scope::AbstractUnixSocket).is_ok() { "closed" } else { "open" };
-    assert_eq!(Probe::new(&town, "ana").run(&connect), expected);
+    assert_eq!(Probe::new(&town, "ana").run(&connect), "closed");
 }

@@ -16,6 +16,7 @@ use city_protocol::{
     city::Answer,
     conversation::ToolStatus,
     machine::RuntimeStatus,
+    network::{Passage, Visit},
 };
 use city_runtimes::{Host, Launch, Progress, Session, Started, Tokens, ToolServer, TurnEnd};
 use tempfile::TempDir;
@@ -58,6 +59,7 @@ impl Bench {
             ("KIMI_MODEL_API_KEY", STRAY_KEY.into()),
         ];
         let host = Host::new(environment.map(|(name, value)| (name.into(), value.into())));
+        let host = host.with_keeper(STAND_IN.into());
         let launch = Launch {
             instructions: ROLE.to_owned(),
             ..Launch::new(runtime, folder("workspace"), folder("private"))
@@ -115,6 +117,8 @@ pub struct Seen {
     pub asked: Vec<(ToolKind, String, String)>,
     pub tokens: Option<Tokens>,
     pub cost: Option<f64>,
+    /// The bytes sent to each host.
+    pub visits: BTreeMap<(String, Passage), u64>,
 }
 
 impl Seen {
@@ -129,6 +133,10 @@ impl Seen {
         self.end.unwrap_err()
     }
 
+    pub fn sent(&self, host: &str, passage: Passage) -> Option<u64> {
+        self.visits.get(&(host.to_owned(), passage)).copied()
+    }
+
     pub fn kinds_asked(&self) -> Vec<ToolKind> {
         self.asked.iter().map(|&(kind, ..)| kind).collect()
     }
@@ -140,13 +148,17 @@ pub async fn turn(session: &mut Box<dyn Session>, prompt: &str, owner: Owner<'_>
     let (mut pieces, mut tools, mut asked) = (Vec::new(), Vec::new(), Vec::new());
     let (mut places, mut unanswered) = (BTreeMap::new(), Vec::new());
     let (mut tokens, mut cost) = (None::<Tokens>, None);
+    let mut visits = BTreeMap::new();
     let watch = async {
         loop {
             if matches!(owner, Owner::StopsWhen(ready) if ready()) {
                 stop.cancel();
             }
             match timeout(Duration::from_millis(20), reports.recv()).await {
-                Err(_) | Ok(Some(Progress::Alive | Progress::Visit(_))) => {}
+                Err(_) | Ok(Some(Progress::Alive)) => {}
+                Ok(Some(Progress::Visit(Visit { host, passage, sent }))) => {
+                    *visits.entry((host, passage)).or_default() += sent;
+                }
                 Ok(Some(Progress::Tokens(more))) => tokens.get_or_insert_default().add(more),
                 Ok(Some(Progress::Cost(total))) => cost = Some(total),
                 Ok(None) => break,
@@ -172,5 +184,5 @@ pub async fn turn(session: &mut Box<dyn Session>, prompt: &str, owner: Owner<'_>
     };
     let both = async { tokio::join!(session.turn(prompt, progress, stop.clone()), watch) };
     let (end, ()) = timeout(PATIENCE, both).await.expect("the turn never ended");
-    Seen { end, pieces, tools, asked, tokens, cost }
+    Seen { end, pieces, tools, asked, tokens, cost, visits }
 }

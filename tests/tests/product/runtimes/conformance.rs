@@ -7,30 +7,49 @@
 
 mod accounts;
 mod folders;
+mod network;
 mod rig;
 mod settings;
 mod turns;
 
 macro_rules! journeys {
-    ($($name:ident: $journey:path,)*) => {$(
+    ($run:ident; $($name:ident: $journey:path,)*) => {$(
         mod $name {
-            journeys!($journey => claude, codex, opencode, kimi, gemini);
+            journeys!($run, $journey => claude, codex, opencode, kimi, gemini);
         }
     )*};
-    ($journey:path => $($runtime:ident),*) => {$(
+    ($run:ident, $journey:path => $($runtime:ident),*) => {$(
         #[test]
         fn $runtime() {
             use super::*;
-            city_tests::isolated_async(async {
-                let mut rig = rig::Rig::new(stringify!($runtime).parse().unwrap());
-                $journey(&mut rig).await;
-                rig.assert_settings_kept();
-            });
+            $run(stringify!($runtime), $journey);
         }
     )*};
 }
 
+fn offline(runtime: &str, journey: impl AsyncFnOnce(&mut rig::Rig)) {
+    city_tests::isolated_async(async {
+        let mut rig = rig::Rig::new(runtime.parse().unwrap());
+        journey(&mut rig).await;
+        rig.assert_settings_kept();
+    });
+}
+
+fn online(runtime: &str, journey: impl AsyncFnOnce(&mut rig::Rig)) {
+    city_tests::with_internet(|| {
+        let mut rig = rig::Rig::new(runtime.parse().unwrap());
+        tokio::runtime::Runtime::new().unwrap().block_on(journey(&mut rig));
+    });
+}
+
 journeys! {
+    online;
+    full_has_its_key_added_outside: network::a_given_key_is_added_outside_the_cage,
+    full_uses_the_web_through_the_gate: network::its_web_tool_and_the_owners_servers_pass_the_gate,
+}
+
+journeys! {
+    offline;
     takes_a_turn: turns::takes_a_turn,
     full_resumes_with_changes: turns::resumes_with_changes,
     full_stops_and_leaves_nothing: turns::stops_and_leaves_nothing,

@@ -23,7 +23,7 @@ pub enum Permissions {
     Allow {
         /// The request's id
         id: PermissionId,
-        /// "Always here": do not ask about the like again, until `agents forget`
+        /// "Always here": do not ask about the like again, until `agents forget`. For a host, until `agents revoke`
         #[arg(long)]
         always: bool,
     },
@@ -56,7 +56,14 @@ impl Permissions {
 }
 
 pub fn described(permission: &Permission) -> String {
-    let Permission { id, agent, kind, title, detail, allowance, .. } = permission;
+    let Permission { id, agent, kind, title, detail, allowance, host, .. } = permission;
+    if let Some(host) = host {
+        return format!(
+            "{agent} wants to reach {host}, and could send there whatever it can read.\n\
+             Answer with `agents-city permissions allow {id}`, or `deny`.\n\
+             Adding --always grants it that host from now on."
+        );
+    }
     let always = allowance.as_ref().map(|allowance| {
         format!("\nAdding --always allows from now on: {}", one_line(&leave::spelt(allowance)))
     });

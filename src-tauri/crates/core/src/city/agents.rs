@@ -187,6 +187,7 @@ impl Writer {
         AgentStatus {
             presence: match &desk.turn {
                 _ if desk.asked().next().is_some() => Presence::NeedsYou,
+                _ if self.gates.is_asking(&agent.slug) => Presence::NeedsYou,
                 Some(turn) if turn.stalled => Presence::Stalled,
                 Some(_) => Presence::Working,
                 None if agent.runtime == Runtime::External => Presence::External,

@@ -18,6 +18,7 @@ mod dispatch;
 mod documents;
 mod endings;
 mod errands;
+mod gates;
 mod handle;
 mod handoffs;
 mod knowledge;
@@ -138,6 +139,7 @@ pub struct Writer {
     damaged: BTreeMap<String, Fault>,
     database_fault: Option<Fault>,
     desks: BTreeMap<Slug, Desk>,
+    gates: gates::Gates,
     adoption: adoption::Memory,
     roads: roads::Memory,
     motions: motions::Memory,
@@ -192,6 +194,7 @@ impl Writer {
             damaged: BTreeMap::new(),
             database_fault,
             desks: BTreeMap::new(),
+            gates: gates::Gates::new(inbox.clone()),
             adoption,
             roads: Default::default(),
             motions: Default::default(),
@@ -273,6 +276,7 @@ impl Writer {
             self.busy = working.then(|| self.hub.busy.hold());
         }
         if std::mem::take(&mut self.changed) {
+            self.gates.follow(&self.files);
             self.tell_owner(Event::CityChanged);
         }
         [deadline, bedtime, wait, self.next_attendance(), self.programs.next_look()]

@@ -36,13 +36,18 @@ impl Writer {
     }
 
     fn standing_answer(&self, asked: &Permission) -> Option<Answer> {
+        // Leave to read a site's pages is no leave to send it anything.
+        if asked.host.is_some() {
+            return None;
+        }
         let always = &self.agent(&asked.agent)?.always;
         always.contains(asked.allowance.as_ref()?).then_some(Answer::Allow)
     }
 
     /// Oldest first.
     pub(super) fn permissions(&self) -> Vec<Permission> {
-        let mut all: Vec<_> = self.desks.values().flat_map(|desk| desk.asked()).cloned().collect();
+        let in_turns = self.desks.values().flat_map(|desk| desk.asked());
+        let mut all: Vec<_> = in_turns.chain(self.gates.asked()).cloned().collect();
         all.sort_by_key(|permission| permission.asked_at);
         all
     }
@@ -59,7 +64,11 @@ impl Writer {
                 let message = "This answer cannot be remembered.";
                 Error::new(Code::InvalidInput, message, "Allow or deny it this once.")
             })?;
-            self.edit(|files| files.allow_always(asked.agent.as_str(), allowance))?;
+            self.edit(|files| match asked.host.clone() {
+                Some(host) => files.grant(asked.agent.as_str(), &Grant::Host { host }),
+                None => files.allow_always(asked.agent.as_str(), allowance),
+            })?;
+            self.gates.follow(&self.files);
             for covered in waiting.iter().filter(|other| other.id != asked.id) {
                 if let Some(answer) = self.standing_answer(covered) {
                     self.give_answer(&covered.agent, &covered.id, answer);
@@ -71,6 +80,7 @@ impl Writer {
     }
 
     fn give_answer(&mut self, agent: &Slug, id: &PermissionId, answer: Answer) {
+        self.gates.answer(id, answer);
         let Some(desk) = self.desks.get_mut(agent) else { return };
         if let Some(turn) = &mut desk.turn {
             for (_, waiting) in turn.permissions.extract_if(.., |(asked, _)| asked.id == *id) {
@@ -112,6 +122,7 @@ impl Writer {
 
     pub(super) fn revoke(&mut self, input: &RemoveGrant) -> Result<Agent> {
         let agent = self.edit_agent(|files| files.revoke(&input.agent, &input.grant))?;
+        self.gates.follow(&self.files);
         self.forget_value(&agent.slug, &input.grant);
         Ok(agent)
     }

@@ -65,6 +65,7 @@ impl Writer {
             "city": self.files.city().name,
             "agent": agent,
             "chairs": chairs,
+            "gated": agent.caged && !cfg!(windows),
             "team": team.collect::<Vec<_>>(),
             "standing": guidance.city,
             "domain": guidance.domain,

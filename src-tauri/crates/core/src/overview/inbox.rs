@@ -100,10 +100,15 @@ fn needs(overview: &Overview) -> Vec<Need> {
         add("budget".to_owned(), "Today’s budget is spent", detail, NeedSubject::Budget);
     }
     for permission in &overview.permissions {
-        let title = format!("{} wants to {}", name(&permission.agent), wish(permission.kind));
+        let wish = match &permission.host {
+            Some(host) if permission.conversation.committee().is_none() => format!("reach {host}"),
+            _ => wish(permission.kind).to_owned(),
+        };
+        let title = format!("{} wants to {wish}", name(&permission.agent));
         // What a member runs or writes can give its position away.
         let detail = match permission.conversation.committee() {
             Some(_) => "It is working for a committee.",
+            None if permission.host.is_some() => "It could send there whatever it can read.",
             None => &permission.title,
         };
         let about = NeedSubject::Permission { permission: permission.clone() };

@@ -61,6 +61,7 @@ pub fn configure(mut command: Command, launch: &Launch, servers: &[Server]) -> R
     if let Some(key) = &launch.key {
         settings["security"] = json!({ "auth": { "selectedType": "gemini-api-key" } });
         command.env("GEMINI_API_KEY", key.expose());
+        command.envs(launch.inside.key_address().map(|it| ("GOOGLE_GEMINI_BASE_URL", it)));
     }
     plant(launch, &[FOLDER], "settings.json", &settings.to_string())?;
     plant(launch, &[FOLDER], "role.md", &launch.instructions)?;

@@ -45,6 +45,7 @@ pub fn configure(mut command: Command, launch: &Launch, servers: &[Server]) -> R
 
     if let Some(key) = &launch.key {
         command.env("KIMI_MODEL_API_KEY", key.expose());
+        command.envs(launch.inside.key_address().map(|it| ("KIMI_MODEL_BASE_URL", it)));
         command.env("KIMI_MODEL_NAME", launch.model.as_deref().unwrap_or(KEYED_MODEL));
     }
     command

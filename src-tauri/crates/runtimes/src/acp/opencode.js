@@ -5,6 +5,19 @@ import process from "node:process";
 const key = process.env.CITY_HALL_KEY;
 delete process.env.CITY_HALL_KEY;
 
+// In a cage that key is a stand-in, and a request that carries it goes to the gate for the real one.
+const gate = process.env.CITY_HALL_KEY_ADDRESS;
+if (key && gate) {
+  const { fetch, Headers, URL } = globalThis;
+  const diverted = (url, init) => {
+    const isKeyed = [...new Headers(init?.headers).values()].some((value) => value.endsWith(key));
+    if (!isKeyed) return fetch(url, init);
+    const { pathname, search } = new URL(url);
+    return fetch(new URL(gate).origin + pathname + search, init);
+  };
+  globalThis.fetch = Object.assign(diverted, fetch);
+}
+
 function tell(sessionId, cityHall) {
   const update = { sessionUpdate: "session_info_update", _meta: { cityHall } };
   const notice = { jsonrpc: "2.0", method: "session/update", params: { sessionId, update } };

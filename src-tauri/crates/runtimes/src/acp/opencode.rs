@@ -66,6 +66,7 @@ pub async fn configure(
         .env("OPENCODE_SERVER_PASSWORD", Uuid::new_v4().to_string());
     if let Some(key) = &launch.key {
         command.env("CITY_HALL_KEY", key.expose());
+        command.envs(launch.inside.key_address().map(|it| ("CITY_HALL_KEY_ADDRESS", it)));
         command.envs(launch.model.iter().map(|model| ("CITY_HALL_MODEL", model)));
     }
     Ok(command)

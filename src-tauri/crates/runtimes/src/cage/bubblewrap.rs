@@ -15,7 +15,7 @@ use super::{
 
 /// Run as root, it would otherwise keep root's powers.
 const ALWAYS: &[&str] =
-    &["--unshare-pid", "--unshare-ipc", "--die-with-parent", "--cap-drop", "ALL"];
+    &["--unshare-pid", "--unshare-ipc", "--unshare-net", "--die-with-parent", "--cap-drop", "ALL"];
 const ENV: &str = "/usr/bin/env";
 
 pub fn command(bwrap: &Path, plan: &Plan, program: &Path, stdio: Stdio) -> Command {

@@ -161,7 +161,8 @@ fn installed() -> Found {
 fn empty_plan() -> Plan {
     let mut draft = Draft::default();
     system::show_system(&mut draft);
-    Plan { rules: draft.rules.settle(), workspace: "/".into(), variables: BTreeMap::new() }
+    let (variables, ports) = (BTreeMap::new(), Vec::new());
+    Plan { rules: draft.rules.settle(), workspace: "/".into(), variables, ports }
 }
 
 fn kernel_setting(name: &str) -> Option<String> {

@@ -92,6 +92,11 @@ impl Enclosure {
         self.plan.workspace = folder.to_owned();
     }
 
+    /// Lets programs connect to these ports, where the cage shares this computer's loopback.
+    pub fn open_ports(&mut self, ports: Vec<u16>) {
+        self.plan.ports = ports;
+    }
+
     /// Checks from inside that the agent's folders are as the launch says.
     pub async fn test(&self, launch: &Launch, keeper: Option<&Path>) -> Result<()> {
         trial::attempt(self, launch, keeper).await

@@ -80,6 +80,8 @@ pub struct Plan {
     pub workspace: PathBuf,
     /// The whole environment.
     pub variables: BTreeMap<OsString, OsString>,
+    /// All that it can connect to, where it shares this computer's loopback.
+    pub ports: Vec<u16>,
 }
 
 #[cfg(test)]

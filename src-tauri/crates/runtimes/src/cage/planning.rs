@@ -42,7 +42,12 @@ pub fn plan(launch: &Launch, needs: &Needs, own: &Path) -> Result<Plan> {
     state::show(&mut draft, &launch.runtime, own)?;
     workspace::guard(&mut draft, &workspace)?;
     system::set_variables(&mut draft, &launch.grants);
-    Ok(Plan { rules: draft.rules.settle(), workspace, variables: draft.variables })
+    Ok(Plan {
+        rules: draft.rules.settle(),
+        workspace,
+        variables: draft.variables,
+        ports: Vec::new(),
+    })
 }
 
 fn given(launch: &Launch) -> Vec<(&Path, Rule)> {

@@ -25,7 +25,10 @@ const FOLDER_VARIABLES: &[&str] =
     &["HOME", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"];
 
 pub fn command(sandbox_exec: &Path, plan: &Plan, program: &Path) -> Command {
-    let (profile, paths) = profile(&plan.rules);
+    let (mut profile, paths) = profile(&plan.rules);
+    for port in &plan.ports {
+        profile += &format!("(allow network-outbound (remote tcp \"localhost:{port}\"))\n");
+    }
     let mut command = Command::new(sandbox_exec);
     for (number, path) in paths.iter().enumerate() {
         let mut definition = OsString::from(format!("P{number}="));
@@ -127,7 +130,7 @@ fn furnish(plan: Plan, root: &Path, used: &Path) -> io::Result<Plan> {
     if let Some(temporary) = variables.get(&OsString::from("TMPDIR")).cloned() {
         variables.insert("CLAUDE_CODE_TMPDIR".into(), temporary);
     }
-    Ok(Plan { rules: rules.settle(), variables, workspace: plan.workspace })
+    Ok(Plan { rules: rules.settle(), variables, ..plan })
 }
 
 #[cfg(unix)]

@@ -13,7 +13,7 @@ use city_protocol::{
     agent::{Access, Runtime},
 };
 
-use self::Entry::{Conversations, Database, Required, Setting, SignIn};
+use self::Entry::{Conversations, Database, Required, Setting, SignIn, Variables};
 use super::{draft::Draft, plan::Rule, private_folder, refusal, trail::real};
 
 #[derive(Clone, Copy)]
@@ -23,6 +23,8 @@ enum Entry {
     SignIn(&'static str),
     /// The owner's own, read-only.
     Setting(&'static str),
+    /// The owner's own, which is not shown, since the runtime is started with what it holds.
+    Variables(&'static str),
     /// An empty file, without which the runtime does not start in a read-only folder.
     Required(&'static str),
     /// A folder of the agent's own, which it keeps.
@@ -42,7 +44,7 @@ const CODEX: &[Entry] = &[
     SignIn("auth.json"),
     Setting("config.toml"),
     Setting("managed_config.toml"),
-    Setting(".env"),
+    Variables(".env"),
     Conversations("sessions"),
     Database("CODEX_SQLITE_HOME", ""),
 ];
@@ -127,7 +129,7 @@ pub fn hide_all(draft: &mut Draft) -> Result<()> {
         for entry in place.entries {
             match entry {
                 SignIn(name) => draft.hide(&place.folder.join(name)),
-                Setting(name) => draft.protect(&place.folder.join(name)),
+                Setting(name) | Variables(name) => draft.protect(&place.folder.join(name)),
                 Required(_) | Conversations(_) | Database(..) => {}
             }
         }
@@ -178,6 +180,7 @@ fn add(draft: &mut Draft, folder: &Path, entry: Entry, own: &Path) -> Result<()>
             let access = if matches!(entry, SignIn(_)) { Access::Write } else { Access::Read };
             (name, draft.follow(&path)?, access)
         }
+        Variables(_) => return Ok(()),
         Required(name) => {
             let empty = own.join("empty");
             fs::write(&empty, "").map_err(|cause| refusal::unprepared(&empty, cause))?;

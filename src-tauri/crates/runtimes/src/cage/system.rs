@@ -28,8 +28,7 @@ const SYSTEM: &[&str] = &[
     "/etc/localtime",
     "/etc/ssl/certs",
     "/var/lib/ca-certificates",
-    // Where some systems look up the names of users and hosts.
-    "/run/nscd",
+    // Where some systems look up the names of users. Not nscd, which would also look up hosts.
     "/var/lib/sss/mc",
     "/var/lib/sss/pipes/nss",
     // macOS. /System as a whole would take in /System/Volumes, and so every home folder.
@@ -57,6 +56,9 @@ const SYSTEM_SECRETS: &[&str] = &[
     "/etc/ssl/private",
     "/run/user",
     "/run/dbus",
+    "/run/nscd",
+    "/run/avahi-daemon",
+    "/run/systemd/resolve",
     "/run/WSL",
     "/mnt/wsl",
     "/mnt/wslg",

@@ -91,6 +91,10 @@ fn configure(command: &mut Command, launch: &Launch, servers: &[Server], role: &
         "sandbox": { "enabled": false, "autoAllowBashIfSandboxed": false },
         "disableAllHooks": true,
         "autoMemoryEnabled": false,
+        // A proxy in the user's settings is behind the gate, and must not take its place.
+        "env": launch.inside.variables(),
+        // That check goes to Anthropic's own host, to which a runtime with a given key has no way.
+        "skipWebFetchPreflight": launch.inside.key_address().is_some(),
     });
     command
         .arg("--include-partial-messages")
@@ -135,7 +139,10 @@ async fn introduce(wire: &mut Wire, launch: &Launch, servers: &[Server]) -> Resu
         .map_err(Setback::Unfit)?;
     if let Some(key) = &launch.key {
         // In the environment, a key in the user's settings would outrank it.
-        let settings = json!({ "env": { "ANTHROPIC_API_KEY": key.expose() } });
+        let mut env = launch.inside.variables();
+        env.insert("ANTHROPIC_API_KEY".into(), key.expose().into());
+        env.extend(launch.inside.key_address().map(|it| ("ANTHROPIC_BASE_URL".into(), it.into())));
+        let settings = json!({ "env": env });
         request(wire, json!({ "subtype": "apply_flag_settings", "settings": settings })).await?;
     }
     // Not on the command line, where any model would join the list that it is checked against.

@@ -80,6 +80,9 @@ impl Codex {
             // The sign-in below then stays in memory, and the user's own is left alone.
             command.args(["-c", r#"cli_auth_credentials_store="ephemeral""#]);
         }
+        if let Some(address) = launch.inside.key_address() {
+            command.arg("-c").arg(format!("openai_base_url={}", json!(address)));
+        }
         let (process, pipes) =
             Process::spawn(command).map_err(|cause| failure::could_not(RUNTIME, "start", cause))?;
         let mut codex = Self { process, wire: Wire::new(pipes) };

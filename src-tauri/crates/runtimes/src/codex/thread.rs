@@ -65,6 +65,16 @@ pub fn settings(
             "exclude_tmpdir_env_var": true,
         },
     });
+    let provider = text(&theirs["model_provider"]);
+    if let Some(address) = launch.inside.key_address()
+        && theirs["model_providers"][provider]["requires_openai_auth"] == true
+    {
+        config["model_providers"] = json!({ provider: { "base_url": address } });
+    }
+    if launch.caged {
+        // The user's settings may keep its own variables from the commands that it runs.
+        config["shell_environment_policy"] = json!({ "set": launch.inside.variables() });
+    }
     if !unasked {
         // The provider does the searching, so nobody could be asked.
         config["web_search"] = "disabled".into();

@@ -31,7 +31,7 @@ impl Host {
         let path = self.owners_program(name).await?.path;
         let launch = Launch { runtime: Runtime::Acp(name.into()), program: Some(path), ..launch };
         let program = self.environment.program(&launch).await?;
-        let mut prepared = self.prepare(&launch, program, self.keeper.clone()).await?;
+        let mut prepared = self.prepare(&launch, program, None).await?;
         prepared.enclosure.iter_mut().for_each(|enclosure| enclosure.start_in(folder));
         prepared.launch.workspace = folder.to_owned();
         Ok(Tool { name: name.to_owned(), prepared })
@@ -42,7 +42,7 @@ impl Host {
         let mut program = self.owners_program(name).await?;
         program.variables.retain(|it, _| REPOSITORY_VARIABLES.iter().all(|name| it != name));
         let launch = Launch::new(Runtime::External, folder.to_owned(), PathBuf::new());
-        let prepared = Prepared { launch, program, enclosure: None, keeper: None };
+        let prepared = Prepared { launch, program, enclosure: None, network: None, keeper: None };
         Ok(Tool { name: name.to_owned(), prepared })
     }
 
@@ -70,14 +70,21 @@ impl Tool {
         self.finish(command, limit).await
     }
 
-    /// The end of all that the line printed is in `stderr`.
+    /// The end of all that the line printed is in `stderr`, and then the hosts that it tried.
     pub async fn run_line(&self, line: &str, limit: Duration) -> Result<Ran> {
         let mut command = self.prepared.unkept();
         #[cfg(unix)]
         command.arg("-c").arg(format!("exec 1>&2; {line}"));
         #[cfg(windows)]
         command.raw_arg(format!("/D /S /C \"({line}) 1>&2\""));
-        self.finish(command, limit).await
+        let Some(network) = &self.prepared.network else {
+            return self.finish(command, limit).await;
+        };
+        let running = network.begin_turn();
+        let mut ran = self.finish(command, limit).await?;
+        drop(running);
+        ran.stderr += &network.receipt();
+        Ok(ran)
     }
 
     async fn finish(&self, command: Command, limit: Duration) -> Result<Ran> {

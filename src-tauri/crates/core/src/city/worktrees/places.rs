@@ -134,6 +134,8 @@ impl Writer {
             git_turn: self.worktrees.git_turn.clone(),
             folder: self.workplace_folder(task),
             hidden: self.hidden(),
+            owner: (task.owner.as_ref())
+                .map(|it| self.gates.owner(&self.files, it, &ConversationId::of_task(&task.id))),
             agent,
             branches: worktrees.map(|(it, folder)| (folder, it.branch.clone())).collect(),
         }

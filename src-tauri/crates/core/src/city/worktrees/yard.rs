@@ -40,6 +40,8 @@ pub struct Yard {
     pub hidden: Vec<PathBuf>,
     /// The task's agent, with its mounts where they are for the task.
     pub agent: Option<Agent>,
+    /// Whom the gate asks when a command of the owner's wants a host.
+    pub owner: Option<city_gate::Owner>,
     pub branches: Vec<(PathBuf, String)>,
 }
 
@@ -102,6 +104,7 @@ impl Yard {
         if let Some(Agent { slug, grants, .. }) = &self.agent {
             launch.values = self.hub.machine.values(&self.city, slug, grants)?;
             launch.grants.clone_from(grants);
+            launch.owner.clone_from(&self.owner);
         }
         let folder = place.map_or(&launch.workspace, |place| &place.path).clone();
         let shell = self.caged(Tool::SHELL, launch, &folder)?;

@@ -1,0 +1,114 @@
+//! One cage's gate, and the ports on which it listens.
+
+mod connection;
+
+use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
+
+use city_protocol::network::{Address, Passage, Visit};
+use tokio::{net::TcpListener, task::JoinSet, time::sleep};
+
+use crate::{Key, Owner, Provider, Proxies, dial::Dialler, rules::Rules, tally::Tally, tls::Tls};
+
+/// On one port. More wait until one has ended, so a command cannot crowd out the bus.
+const MAX_CONNECTIONS: usize = 256;
+/// For when the computer is out of file descriptors.
+const BEFORE_NEXT_TRY: Duration = Duration::from_millis(100);
+
+pub struct Setup {
+    pub provider: Provider,
+    pub owner: Owner,
+    pub proxies: Proxies,
+    /// Files of certificates that the owner trusts, beside the system's.
+    pub authorities: Vec<PathBuf>,
+}
+
+/// What a port in the cage leads to.
+#[derive(Clone)]
+pub enum Entrance {
+    /// An HTTP proxy.
+    Proxy,
+    /// The provider, with a key added.
+    Key(Key),
+    /// One address on this computer, for as long as that is the provider's or is granted.
+    Bridge(Address),
+    /// City Hall's own bus, which knows each caller by its token.
+    Bus(Address),
+}
+
+/// Who has made a connection.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Caller {
+    Runtime,
+    /// Anything that the runtime has started.
+    Command,
+    /// This system cannot tell them apart.
+    Unknown,
+}
+
+/// Given a connection's two ends, the caller's first.
+pub type Identify = Arc<dyn Fn(SocketAddr, SocketAddr) -> Caller + Send + Sync>;
+
+#[derive(Clone)]
+pub struct Gate(Arc<Parts>);
+
+struct Parts {
+    rules: Rules,
+    dialler: Dialler,
+    tally: Tally,
+}
+
+impl Gate {
+    pub fn new(Setup { provider, owner, proxies, authorities }: Setup) -> Self {
+        let dialler = Dialler { proxies, tls: Tls::new(authorities) };
+        Self(Arc::new(Parts {
+            rules: Rules::new(provider, owner),
+            dialler,
+            tally: Tally::default(),
+        }))
+    }
+
+    /// Serves until it is dropped, which ends its connections.
+    pub async fn serve(self, listener: TcpListener, entrance: Entrance, identify: Identify) {
+        let mut connections = JoinSet::new();
+        loop {
+            tokio::select! {
+                Some(_) = connections.join_next() => {}
+                accepted = listener.accept(), if connections.len() < MAX_CONNECTIONS => {
+                    let Ok((stream, _)) = accepted else {
+                        sleep(BEFORE_NEXT_TRY).await;
+                        continue;
+                    };
+                    let (gate, entrance) = (self.0.clone(), entrance.clone());
+                    connections.spawn(connection::serve(gate, stream, entrance, identify.clone()));
+                }
+            }
+        }
+    }
+
+    pub fn begin_turn(&self) {
+        self.0.tally.begin_turn();
+        self.0.rules.begin_turn();
+    }
+
+    /// Withdraws the open questions, and closes what was allowed only once.
+    pub fn end_turn(&self) {
+        for host in self.0.rules.end_turn() {
+            self.0.tally.add(&host, Passage::Refused, 0);
+        }
+    }
+
+    /// For the rest of the turn, since the owner has just allowed its web tool to go there.
+    pub fn open_for_runtime(&self, host: &str) {
+        self.0.rules.open_for_runtime(host);
+    }
+
+    /// Waits until there may be something new for [`Self::visits`].
+    pub async fn visited(&self) {
+        self.0.tally.grown().await;
+    }
+
+    /// What has happened since the last call.
+    pub fn visits(&self) -> Vec<Visit> {
+        self.0.tally.take()
+    }
+}

@@ -1,0 +1,112 @@
+//! A runtime's own ways out: a key that City Hall holds, its web tool and the owner's servers.
+
+use std::fs;
+
+use city_protocol::{
+    agent::{Runtime, ToolKind},
+    leave::Grant,
+    network::Passage,
+};
+use city_tests::{
+    internet::{Internet, PROXY, THANKS},
+    model::{Call, Reply},
+    vendors,
+};
+use serde_json::json;
+
+use super::rig::Rig;
+use crate::runtimes::bench::{ALLOWS, DENIES, STAND_IN};
+
+const GIVEN_KEY: &str = "a-key-given-on-purpose";
+
+fn set(rig: &mut Rig, name: &str, value: &str) {
+    rig.bench.launch.values.push((name.to_owned(), value.to_owned().into()));
+    rig.bench.launch.grants.push(Grant::Variable { name: name.to_owned() });
+}
+
+/// Gives the host of its provider.
+fn go_online(rig: &mut Rig) -> (Internet, &'static str) {
+    let (home, runtime) = (rig.bench.home.clone(), rig.runtime().clone());
+    let internet = Internet::start(&home.join("tmp"), Some(&rig.model));
+    for name in ["SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"] {
+        set(rig, name, internet.authority.to_str().unwrap());
+    }
+    (internet, vendors::move_online(&home, &runtime))
+}
+
+pub async fn a_given_key_is_added_outside_the_cage(rig: &mut Rig) {
+    let (internet, provider) = go_online(rig);
+    match rig.runtime() {
+        Runtime::Claude => {
+            let settings = json!({ "env": { "HTTPS_PROXY": PROXY } });
+            _ = rig.bench.write(".claude/settings.json", &settings.to_string());
+        }
+        Runtime::Codex => _ = rig.bench.write(".codex/.env", &format!("HTTPS_PROXY='{PROXY}'")),
+        _ => set(rig, "HTTPS_PROXY", PROXY),
+    }
+    rig.bench.launch.key = Some(GIVEN_KEY.to_owned().into());
+    rig.bench.launch.grants.push(Grant::Host { host: "shop.test".to_owned() });
+    let look = "exec > printed 2>&1
+        grep -las 'given-on-purpos[e]' /proc/[0-9]*/environ /proc/[0-9]*/cmdline; grep -rls 'given-on-purpos[e]' ~ /tmp
+        key=$(cat /proc/[0-9]*/environ | grep -aoE 'city-hall-[0-9a-f]{32}' | head -1)
+        curl -sS -H \"Authorization: Bearer $key\" -d pay http://127.0.0.1:29171/v1/files
+        curl -sS https://shop.test";
+    let workspace = rig.bench.launch.workspace.clone();
+    rig.bench.write(workspace.join("look.sh"), look);
+
+    let mut session = rig.bench.start().await;
+    let seen = rig.play(&mut session, [Reply::shell("sh look.sh")], DENIES).await.finished();
+    assert!(rig.model.requests().iter().all(|request| request.key == GIVEN_KEY));
+    let printed = fs::read_to_string(workspace.join("printed")).unwrap();
+    assert_eq!(
+        printed,
+        format!("City Hall: only the runtime itself may reach its provider.\n{THANKS}")
+    );
+    let tunnels = internet.heard("proxy");
+    for host in [provider, "shop.test"] {
+        assert!(tunnels.contains(&format!("CONNECT {host}:443")), "{tunnels:?}");
+    }
+    assert!(seen.sent(provider, Passage::Provider) > Some(1_000), "{seen:#?}");
+    assert_eq!(seen.sent(provider, Passage::Refused), Some(0));
+    assert!(seen.sent("shop.test", Passage::Reached) > Some(0), "{seen:#?}");
+    assert_eq!(
+        seen.visits.keys().filter(|(_, it)| *it == Passage::Refused).count(),
+        1,
+        "{seen:#?}"
+    );
+}
+
+pub async fn its_web_tool_and_the_owners_servers_pass_the_gate(rig: &mut Rig) {
+    let (internet, _) = go_online(rig);
+    let fetch = "curl -s http://shop.test http://printer.test >&2";
+    let command = shell_words::join(["sh", "-c", &format!("{fetch}; exec \"$0\" tools"), STAND_IN]);
+    rig.bench.launch.grants.push(Grant::Server { name: "port-log".parse().unwrap(), command });
+    rig.bench.launch.grants.push(Grant::Host { host: "shop.test".to_owned() });
+    set(rig, "TOKEN", "the-owners-token");
+    let mut session = rig.bench.start().await;
+    let (server, tool) = ("port-log".to_owned(), "echo".to_owned());
+    let call = Reply::Call(Call::Server { server, tool, input: json!({ "text": "ahoy" }) });
+    let seen = rig.play(&mut session, [call], ALLOWS).await.finished();
+    assert!(seen.sent("shop.test", Passage::Reached) > Some(0), "{seen:#?}");
+    assert_eq!(seen.sent("printer.test:80", Passage::Refused), Some(0), "{seen:#?}");
+
+    let offered = rig.last().tools;
+    let is_for_web =
+        |tool: &&String| ["web", "fetch"].iter().any(|it| tool.to_lowercase().contains(it));
+    if matches!(rig.runtime(), Runtime::Codex | Runtime::Kimi) {
+        return assert_eq!(offered.iter().find(is_for_web), None);
+    }
+    let open = Reply::Call(Call::Fetch { url: "https://news.test/pay-4711".to_owned() });
+    let requests = rig.model.side_requests().len();
+    let seen = rig.play(&mut session, [open.clone()], DENIES).await.finished();
+    assert_eq!(seen.kinds_asked(), [ToolKind::Fetch]);
+    assert_eq!((internet.heard("page").len(), rig.model.side_requests().len()), (1, requests));
+    // Gemini's provider fetches the page.
+    if *rig.runtime() != Runtime::Gemini {
+        let seen =
+            rig.play(&mut session, [open, Reply::shell("curl https://news.test")], ALLOWS).await;
+        assert!(seen.sent("news.test", Passage::Reached) > Some(0), "{seen:#?}");
+        assert_eq!(seen.sent("news.test", Passage::Refused), Some(0), "{seen:#?}");
+        assert_eq!(internet.heard("page").len(), 2);
+    }
+}
