@@ -8,13 +8,15 @@
   import Problem from "../kit/Problem.svelte";
   import GrantForm from "./GrantForm.svelte";
   import Reach from "./Reach.svelte";
-  import { described } from "./words";
+  import { described, GRANTS, isAddress } from "./words";
 
   const { agent }: { agent: AgentStatus } = $props();
   const city = getCity();
   const changing = new Attempt();
   let granting = $state(false);
   let confirming = $state(false);
+
+  const granted = $derived(agent.grants.filter((grant) => !isAddress(grant)));
 
   const revoke = (grant: Grant) =>
     changing.run(() => city.call("agents.revoke", { agent: agent.slug, grant }));
@@ -30,9 +32,9 @@
   <summary class="eyebrow">Advanced</summary>
   <div class="stack">
     <p class="muted small">Grant what its tools need from outside the cage.</p>
-    {#if agent.grants.length > 0}
+    {#if granted.length > 0}
       <ul class="plain stack" aria-label="Grants">
-        {#each agent.grants as grant, index (index)}
+        {#each granted as grant, index (index)}
           <Item {...described(grant)}>
             <button {@attach meant} class="button small" onclick={() => revoke(grant)}>
               Revoke
@@ -53,13 +55,13 @@
 </details>
 
 <Modal bind:open={granting} title="Grant {agent.name} something">
-  <GrantForm {agent} ondone={() => (granting = false)} />
+  <GrantForm {agent} options={GRANTS} ondone={() => (granting = false)} />
 </Modal>
 
 <Modal bind:open={confirming} title="Let {agent.name} out of the cage?">
   <p class="card warn">
     <strong>It will have all your power on this computer.</strong> A command that it runs can read, change
-    or delete any of your files, reach your passwords, and act as you in City Hall.
+    or delete any of your files, send them anywhere, reach your passwords, and act as you in City Hall.
   </p>
   <div class="stack tight"><Reach leave={{ ...agent, caged: false }} /></div>
   <Problem error={changing.error} />

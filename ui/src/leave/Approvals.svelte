@@ -8,8 +8,9 @@
   import Problem from "../kit/Problem.svelte";
   import { hasModel } from "../machine/words";
   import ApprovalsForm from "./ApprovalsForm.svelte";
+  import Network from "./Network.svelte";
   import Reach from "./Reach.svelte";
-  import { APPROVALS, approvalsOf, COVERS } from "./words";
+  import { APPROVALS, approvalsOf, COVERS, isGated } from "./words";
 
   const { agent }: { agent: AgentStatus } = $props();
   const city = getCity();
@@ -39,6 +40,8 @@
     </Modal>
   {/if}
 </section>
+
+{#if city.cage && isGated(agent, city.cage)}<Network {agent} />{/if}
 
 {#if agent.always.length > 0}
   <section class="stack">

@@ -7,14 +7,15 @@
   import Field from "../kit/Field.svelte";
   import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
+  import type { Option } from "../kit/words";
   import Keychain from "../machine/Keychain.svelte";
-  import { GRANTS } from "./words";
 
-  const { agent, ondone }: { agent: AgentStatus; ondone: () => void } = $props();
+  type Props = { agent: AgentStatus; options: Option<Grant["type"]>[]; ondone: () => void };
+  const { agent, options, ondone }: Props = $props();
   const city = getCity();
   const granting = new Attempt();
 
-  let type = $state<Grant["type"]>("variable");
+  let type = $derived(options[0]?.value ?? "variable");
   let secret = $state("");
   const typed = $state({ name: "", path: "", command: "", address: "" });
 
@@ -51,7 +52,7 @@
   <Choices
     legend="What to grant"
     hideLegend
-    options={GRANTS}
+    {options}
     chosen={type}
     onchoose={(one) => (type = one)}
   />
@@ -72,7 +73,11 @@
     {/if}
   {:else if type === "socket"}
     {@render line("path", "Socket", "/run/postgresql/.s.PGSQL.5432")}
-  {:else}
+  {:else if type === "host"}
+    {@render line("address", "Website", "example.com")}
+  {:else if type === "local"}
+    {@render line("address", "Address and port", "localhost:5432")}
+  {:else if type === "server"}
     {@render line("name", "Server name", "tickets")}
     {@render line("command", "Its command", "tickets-mcp --stdio")}
   {/if}

@@ -24,7 +24,9 @@
   const answering = new Attempt();
   const covers = $props.id();
 
-  const heading = $derived(`${city.nameOf(permission.agent)} wants to ${WANTS[permission.kind]}`);
+  const { host } = $derived(permission);
+  const name = $derived(city.nameOf(permission.agent));
+  const heading = $derived(`${name} wants to ${host ? `reach ${host}` : WANTS[permission.kind]}`);
   const answer = (answer: Answer, always = false) =>
     answering.run(() => city.call("permission.answer", { id: permission.id, answer, always }));
 </script>
@@ -34,7 +36,11 @@
     <Avatar actor={permission.agent} />
     <h3>{heading}</h3>
   </div>
-  <pre class="excerpt">{permission.title}</pre>
+  {#if host}
+    <p>It could send there whatever it can read.</p>
+  {:else}
+    <pre class="excerpt">{permission.title}</pre>
+  {/if}
   {#if permission.detail}
     <details open={permission.kind === "edit"}>
       <summary class="muted small">Details</summary>
@@ -43,7 +49,9 @@
   {/if}
   <Problem error={answering.error} />
   <fieldset class="row wrap" disabled={answering.busy}>
-    <button {@attach meant} class="button primary" onclick={() => answer("allow")}>Allow</button>
+    <button {@attach meant} class="button primary" onclick={() => answer("allow")}>
+      {host ? "Allow this once" : "Allow"}
+    </button>
     {#if permission.allowance}
       <button
         {@attach meant}
@@ -51,7 +59,7 @@
         aria-describedby={covers}
         onclick={() => answer("allow", true)}
       >
-        Always here
+        {host ? "Always for this agent" : "Always here"}
       </button>
     {/if}
     <button {@attach meant} class="button" onclick={() => answer("deny")}>Deny</button>
@@ -59,7 +67,12 @@
       Working {purpose(permission.conversation)} · waiting <Elapsed since={permission.askedAt} />
     </p>
   </fieldset>
-  {#if permission.allowance}
+  {#if host}
+    <p id={covers} class="covers muted small">
+      “This once” lasts until it has finished this piece of work. You can revoke “Always” on its
+      page.
+    </p>
+  {:else if permission.allowance}
     {const { kind, place } = $derived(permission.allowance)}
     <p id={covers} class="covers muted small">
       “Always here” stops it asking before {COVERS[kind].toLowerCase()}
@@ -71,6 +84,11 @@
 <style>
   section {
     gap: 9px;
+  }
+
+  /* A long name must be read to its end, which is the part that says whose it is. */
+  h3 {
+    overflow-wrap: anywhere;
   }
 
   .excerpt,

@@ -24,6 +24,13 @@ test.each([null, "ask", "free", "never"])(
   },
 );
 
+test("only an agent that a cage holds is said to ask about websites", () => {
+  expect(told({}, CAGE)).toContain("asks you before it reaches a website");
+  expect(told({ approvals: "never" }, CAGE)).toContain("any website without asking");
+  expect(told({ caged: false }, CAGE)).toContain("send them anywhere");
+  expect(told({}, NO_CAGE)).not.toContain("reaches a website");
+});
+
 test("a question is promised only where one will be asked", () => {
   expect(told({}, CAGE)).toContain("runs commands without asking");
   expect(told({ approvals: "free" }, NO_CAGE)).toContain("asks before a command");

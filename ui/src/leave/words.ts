@@ -12,7 +12,11 @@ export const APPROVALS: Option<Approvals>[] = [
     label: "Work freely inside its folders",
     hint: "It asks about the rest.",
   },
-  { value: "never", label: "Never ask", hint: "Whatever it asks for is allowed." },
+  {
+    value: "never",
+    label: "Never ask",
+    hint: "Whatever it asks for is allowed, and it can send what it reads to any website.",
+  },
 ];
 
 export const GRANTS: Option<Grant["type"]>[] = [
@@ -22,14 +26,29 @@ export const GRANTS: Option<Grant["type"]>[] = [
   { value: "server", label: "An MCP server", hint: "Tools of your own. They run in its cage." },
 ];
 
+export const ADDRESSES: Option<Grant["type"]>[] = [
+  { value: "host", label: "A website", hint: "It can send there whatever it can read." },
+  {
+    value: "local",
+    label: "Something on this computer or your network",
+    hint: "It gets the power of whatever listens there.",
+  },
+];
+
+export const isAddress = ({ type }: Grant) => ["host", "local", "registries"].includes(type);
+
 const isCaged = (leave: Leave, cage: CageStatus) => leave.caged && cage.kind !== "none";
+
+export const isGated = (leave: Leave, cage: CageStatus) =>
+  leave.runtime !== EXTERNAL && isCaged(leave, cage);
 
 export function approvalsOf(leave: Leave, cage: CageStatus): Approvals {
   return leave.approvals ?? (isCaged(leave, cage) ? "free" : "ask");
 }
 
 function asking(leave: Leave, cage: CageStatus): string {
-  if (leave.runtime.startsWith(TERMINAL)) return "City Hall cannot make it ask before it acts.";
+  if (leave.runtime.startsWith(TERMINAL))
+    return "City Hall cannot make it ask before it changes a file or runs a command.";
   const approvals = approvalsOf(leave, cage);
   if (approvals === "never") return "It changes files and runs commands, and never asks you.";
   const free = isCaged(leave, cage)
@@ -52,10 +71,14 @@ function confinement(leave: Leave, cage: CageStatus): string {
       return "This computer has no cage, so it does not start until you mend that or agree to do without. It would then have your power over all your files.";
     }
     const why = cage.kind === "none" ? "This computer has no cage" : "It is out of the cage";
-    return `${why}, so it has your power: a command that it runs can reach any of your files.`;
+    return `${why}, so it has your power: a command that it runs can reach any of your files, and send them anywhere.`;
   }
-  const granted = leave.grants.length > 0 ? ", apart from what you granted" : "";
-  return `The cage hides the rest of your home folder from it${granted}. It can use the internet.`;
+  const internet =
+    leave.approvals === "never"
+      ? "It reaches any website without asking you."
+      : "It asks you before it reaches a website.";
+  const granted = !leave.grants.every(isAddress) ? ", apart from what you granted" : "";
+  return `The cage hides the rest of your home folder from it${granted}. ${internet}`;
 }
 
 /** What an agent can do, as paragraphs. */

@@ -4,6 +4,7 @@ import * as amendments from "./amendments.js";
 import * as cage from "./cage.js";
 import * as empty from "./empty.js";
 import * as full from "./full.js";
+import * as gate from "./gate.js";
 import * as handoffs from "./handoffs.js";
 import * as keeping from "./keeping.js";
 import * as ledger from "./ledger.js";
@@ -28,4 +29,5 @@ export const WALKS = {
   amendments,
   routines,
   cage,
+  gate,
 };

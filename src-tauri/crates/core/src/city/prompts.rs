@@ -53,6 +53,7 @@ impl Writer {
     ) -> Result<String> {
         let guidance = self.files.guidance(agent);
         let chairs = agent.slug.is_seat();
+        let cage = self.hub.machine.host.known_cage();
         let team = self.files.agents().iter().filter(|_| chairs).map(|member| {
             let mounts: Vec<_> = member.mounts.iter().map(|it| json!([it.name, it.access])).collect();
             json!({ "slug": member.slug, "name": member.name, "role": member.role, "mounts": mounts })
@@ -65,7 +66,7 @@ impl Writer {
             "city": self.files.city().name,
             "agent": agent,
             "chairs": chairs,
-            "gated": agent.caged && !cfg!(windows),
+            "gated": agent.caged && cage.is_none_or(|cage| cage.problem.is_none()),
             "team": team.collect::<Vec<_>>(),
             "standing": guidance.city,
             "domain": guidance.domain,
