@@ -87,7 +87,8 @@ impl Internet {
         Self { authority: folder.join("authority.pem"), log, runtime: Some(runtime) }
     }
 
-    /// All that came one way: `page`, `tls`, `proxy`, `dns`, `udp` or `abstract`.
+    /// All that came one way: `page`, `tls`, `proxy`, `dns`, `udp` or `abstract`. Under `cut` is
+    /// an entry for each endless answer that was broken off.
     pub fn heard(&self, way: &str) -> Vec<String> {
         let (log, way) = (self.log.0.lock().unwrap(), format!("{way}: "));
         log.iter().filter_map(|line| line.strip_prefix(&way).map(str::to_owned)).collect()
@@ -148,7 +149,8 @@ async fn page(stream: impl AsyncRead + AsyncWrite + Unpin, log: Log) -> io::Resu
     stream.write_all(reply.as_bytes()).await?;
     stream.flush().await?;
     if is_endless {
-        stream.fill_buf().await?;
+        stream.fill_buf().await.ok();
+        log.add("cut", b"");
     }
     stream.shutdown().await
 }

@@ -157,6 +157,8 @@ impl Awakening {
                 }
             }
         };
+        // A turn that is dropped still reports its last hosts.
+        drop(turn);
         while let Ok(next) = reported.try_recv() {
             self.pass_on(next, &mut text).await;
         }

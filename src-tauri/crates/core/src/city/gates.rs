@@ -6,7 +6,7 @@ use std::{cell::RefCell, collections::BTreeMap};
 use city_gate::{Owner, Permits};
 use city_protocol::{
     ConversationId, PermissionId, Slug,
-    agent::ToolKind,
+    agent::{Agent, ToolKind},
     city::{Answer, Permission},
     leave::{Allowance, Approvals},
 };
@@ -64,9 +64,10 @@ impl Gates {
     }
 }
 
-/// A card that the owner has not seen permits nothing.
+/// A card from elsewhere permits nothing until the owner has seen it.
 fn permits(files: &CityFiles, agent: &Slug) -> Permits {
-    let agent = files.agent(agent.as_str()).ok().filter(|agent| files.check_seen(agent).is_ok());
+    let is_seen = |agent: &&Agent| !files.is_foreign() || files.check_seen(agent).is_ok();
+    let agent = files.agent(agent.as_str()).ok().filter(is_seen);
     agent.map_or_else(Permits::default, |agent| Permits {
         grants: agent.grants.clone(),
         unasked: agent.approvals == Some(Approvals::Never),

@@ -75,7 +75,8 @@ struct Codex {
 impl Codex {
     /// Also returns the user's own settings.
     async fn greet(mut command: Command, launch: &Launch) -> Result<(Self, Inquiry, Value)> {
-        command.arg("app-server");
+        // It would fetch its maker's plugins with git as it starts.
+        command.args(["app-server", "-c", "features.plugins=false"]);
         if launch.key.is_some() {
             // The sign-in below then stays in memory, and the user's own is left alone.
             command.args(["-c", r#"cli_auth_credentials_store="ephemeral""#]);

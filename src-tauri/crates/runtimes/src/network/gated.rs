@@ -5,13 +5,15 @@ use std::{collections::VecDeque, time::Duration};
 use async_trait::async_trait;
 use city_gate::Gate;
 use city_protocol::{Result, network::Visit};
+use futures_util::FutureExt;
 use tokio::{
     sync::mpsc,
+    task::unconstrained,
     time::{sleep, timeout},
 };
 use tokio_util::sync::CancellationToken;
 
-use super::Network;
+use super::{Network, Running};
 use crate::{Progress, Session, TurnEnd};
 
 const BETWEEN_REPORTS: Duration = Duration::from_millis(200);
@@ -31,13 +33,30 @@ impl Gated {
     }
 }
 
-async fn report(gate: &Gate, unreported: &mut VecDeque<Visit>, to: &mpsc::Sender<Progress>) {
-    unreported.extend(gate.visits());
-    while !unreported.is_empty()
-        && let Ok(room) = to.reserve().await
-        && let Some(visit) = unreported.pop_front()
-    {
-        room.send(Progress::Visit(visit));
+/// One turn's reports. A turn may be dropped, so that is what ends it at the gate.
+struct Reports<'a> {
+    gate: &'a Gate,
+    running: Option<Running<'a>>,
+    unreported: &'a mut VecDeque<Visit>,
+    to: mpsc::Sender<Progress>,
+}
+
+impl Reports<'_> {
+    async fn send(&mut self) {
+        self.unreported.extend(self.gate.visits());
+        while !self.unreported.is_empty()
+            && let Ok(room) = self.to.reserve().await
+            && let Some(visit) = self.unreported.pop_front()
+        {
+            room.send(Progress::Visit(visit));
+        }
+    }
+}
+
+impl Drop for Reports<'_> {
+    fn drop(&mut self) {
+        self.running = None;
+        unconstrained(self.send()).now_or_never();
     }
 }
 
@@ -54,21 +73,27 @@ impl Session for Gated {
         stop: CancellationToken,
     ) -> Result<TurnEnd> {
         let Self { session, network, unreported } = self;
-        let (gate, running) = (&network.gate, network.begin_turn());
-        let reports = async {
+        let (gate, running) = (&network.gate, Some(network.begin_turn()));
+        let mut reports = Reports { gate, running, unreported, to: progress.clone() };
+        let reporting = async {
             loop {
-                report(gate, unreported, &progress).await;
+                reports.send().await;
                 sleep(BETWEEN_REPORTS).await;
                 gate.visited().await;
             }
         };
         let end = tokio::select! {
-            end = session.turn(prompt, progress.clone(), stop) => end,
-            never = reports => never,
+            end = session.turn(prompt, progress, stop) => end,
+            never = reporting => never,
         };
-        drop(running);
-        timeout(LAST_REPORT_LIMIT, report(gate, unreported, &progress)).await.ok();
+        reports.running = None;
+        timeout(LAST_REPORT_LIMIT, reports.send()).await.ok();
         end
+    }
+
+    async fn kill(self: Box<Self>) {
+        drop(self.network);
+        self.session.kill().await;
     }
 
     /// The gate stays open meanwhile, since a runtime may be renewing its sign-in.

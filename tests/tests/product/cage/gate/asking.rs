@@ -75,14 +75,12 @@ fn always_grants_the_host_to_one_agent_and_revoking_it_cuts_what_is_open() {
             town.sandbox.json(["permissions", "deny", &until_asked(&town, "shop.test")]);
         });
 
-        let endless =
-            "for s in http https; do curl -s $s://shop.test/endless || echo Cut. & done; wait";
-        let printed = meanwhile(&ana, endless, || {
-            let open = || internet.heard("page").iter().filter(|it| it.contains("endless")).count();
-            wait_for("both to be open", || (open() == 2).then_some(()));
-            town.sandbox.json(["agents", "revoke", "--agent", "ana", "--host", "shop.test"]);
-        });
-        assert_eq!(printed.matches("Cut.").count(), 2, "{printed}");
+        ana.run("for way in http https; do curl -s $way://shop.test/endless & done");
+        let open = || internet.heard("page").iter().filter(|it| it.contains("endless")).count();
+        wait_for("both to be open", || (open() == 2).then_some(()));
+        assert_eq!(internet.heard("cut").len(), 0);
+        town.sandbox.json(["agents", "revoke", "--agent", "ana", "--host", "shop.test"]);
+        wait_for("both to be cut", || (internet.heard("cut").len() == 2).then_some(()));
     });
 }
 
