@@ -126,7 +126,7 @@ fn records_past_the_databases_head_are_delivered_at_the_next_start() {
 }
 
 #[test]
-fn a_damaged_database_is_set_aside_and_sealed_members_are_asked_again() {
+fn a_damaged_database_is_set_aside_and_a_member_whose_position_was_lost_is_asked_again() {
     for backup_too in [false, true] {
         let mut town = Town::with(&["ana", "bo"]);
         let id = town.open(json!({}));
@@ -141,10 +141,13 @@ fn a_damaged_database_is_set_aside_and_sealed_members_are_asked_again() {
         let fault = town.must("city.status", json!({}))["faults"][0].take();
         assert_eq!(fs::read_to_string(text(&fault["path"])).unwrap(), "Not a database at all");
         let [ana, bo] = ["ana", "bo"].map(|member| town.mailbox(member));
-        assert_eq!((ana.len(), bo.len()), (1, 1));
-        assert_has(text(&ana[0]["text"]), "You are being asked again");
-        town.play(&id, &[("ana", "respond"), ("bo", "respond")]);
+        assert_eq!((ana.len(), bo.len()), (usize::from(backup_too), 1));
+        if backup_too {
+            assert_has(text(&ana[0]["text"]), "You are being asked again");
+            town.play(&id, &[("ana", "respond")]);
+        }
+        town.play(&id, &[("bo", "respond")]);
         assert_eq!(town.show(&id)["status"], "review");
-        assert_has(&town.read(&id, "ACT.md"), "ana's sealed position was lost");
+        assert_eq!(town.read(&id, "ACT.md").contains("ana's sealed position was lost"), backup_too);
     }
 }

@@ -3,9 +3,12 @@
 #![cfg(unix)]
 #![expect(clippy::unwrap_used, reason = "a harness fails its test by panicking")]
 
+mod database;
 mod moving;
+mod older;
 mod records;
 mod resetting;
+mod settings;
 
 use std::{
     collections::BTreeMap,

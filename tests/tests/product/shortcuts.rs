@@ -144,6 +144,20 @@ fn shortcuts_follow_a_new_icon_and_name_unless_the_owner_deleted_them() {
 }
 
 #[test]
+fn a_shortcut_follows_a_home_that_was_moved() {
+    let sandbox = Sandbox::with_city();
+    let entry = path(sandbox.json(["shortcut", "--to", "a"]));
+    sandbox.json(["core", "stop"]);
+    let script = "mv .agents-city elsewhere; export AGENTS_CITY_HOME=$HOME/elsewhere
+        agents-city status >/dev/null
+        for _ in $(seq 300); do grep -qs elsewhere a/*.desktop && break; sleep 0.1; done
+        agents-city core stop";
+    sandbox.shell(script).text();
+    let entries = files(entry.parent().unwrap());
+    assert!(matches!(&entries[..], [one] if key(one, "Exec").contains("elsewhere")), "{entries:?}");
+}
+
+#[test]
 fn what_the_owner_put_in_place_of_ours_is_neither_replaced_nor_removed() {
     let sandbox = Sandbox::with_city();
     let entry = path(sandbox.json(["shortcut", "--to", "here"]));

@@ -5,6 +5,22 @@ export const MAX_FRAME_BYTES = 1048576;
 
 export type AcceptFindings = { ids: Array<string>, };
 
+export type AcceptSetbacks = { 
+/**
+ * Without one, all of them.
+ */
+kind?: SetbackKind | null, };
+
+export type Accepted = { setbacks: Array<Setback>, 
+/**
+ * The backup that was taken before older journals were accepted.
+ */
+backup: string | null, 
+/**
+ * The city is paused, since work that is owed again may have been done already.
+ */
+paused: boolean, };
+
 export type Access = "read" | "write";
 
 /**
@@ -303,7 +319,11 @@ path: string, bytes: number, };
 
 export type AttachmentId = string;
 
-export type Audit = { ok: boolean, journals: number, events: number, faults: Array<Fault>, };
+export type Audit = { ok: boolean, journals: number, events: number, faults: Array<Fault>, 
+/**
+ * Those of the faults that can be accepted.
+ */
+setbacks: Array<Setback>, };
 
 export type Authority = "recommend" | "decide" | "execute";
 
@@ -343,7 +363,7 @@ name: string, path: string, cityId: CityId, cityName: string, reason: BackupReas
 /**
  * What a backup was taken before.
  */
-export type BackupReason = "adoption" | "reset" | "restore" | "import";
+export type BackupReason = "adoption" | "reset" | "restore" | "import" | "accept";
 
 export type Ballot = "for" | "against" | "abstain";
 
@@ -1928,7 +1948,7 @@ redact?: boolean | null,
  */
 to?: string | null, };
 
-export type Matter = { "type": "task", "id": TaskId } | { "type": "worktree", "id": TaskId } | { "type": "card", "id": Slug } | { "type": "lesson", "id": LessonId } | { "type": "guardrail", "id": GuardrailId } | { "type": "ledger" } | { "type": "road", "id": string } | { "type": "letter", "id": LetterId } | { "type": "motion", "id": MotionId } | { "type": "handoff", "id": HandoffId } | { "type": "notes" } | { "type": "amendment", "id": AmendmentId } | { "type": "routine", "id": RoutineId } | { "type": "adoption" } | { "type": "cage" };
+export type Matter = { "type": "task", "id": TaskId } | { "type": "worktree", "id": TaskId } | { "type": "card", "id": Slug } | { "type": "lesson", "id": LessonId } | { "type": "guardrail", "id": GuardrailId } | { "type": "ledger" } | { "type": "road", "id": string } | { "type": "letter", "id": LetterId } | { "type": "motion", "id": MotionId } | { "type": "handoff", "id": HandoffId } | { "type": "notes" } | { "type": "amendment", "id": AmendmentId } | { "type": "routine", "id": RoutineId } | { "type": "adoption" } | { "type": "cage" } | { "type": "records" };
 
 export type MergeBranch = { taskId: TaskId, name?: Slug | null, into?: Text | null, 
 /**
@@ -2211,7 +2231,11 @@ export type Overview = { city: City, seat: AgentStatus, agents: Array<AgentStatu
 /**
  * Committees that are neither closed nor cancelled, newest first.
  */
-committees: Array<Summary>, permissions: Array<Permission>, faults: Array<Fault>, paused: Pause | null, budget: BudgetStatus, chains: Array<Chain>, pending: Array<Pending>, 
+committees: Array<Summary>, permissions: Array<Permission>, faults: Array<Fault>, 
+/**
+ * Those of the faults that can be accepted.
+ */
+setbacks: Array<Setback>, paused: Pause | null, budget: BudgetStatus, chains: Array<Chain>, pending: Array<Pending>, 
 /**
  * Null only while the cage is first being tried.
  */
@@ -2237,7 +2261,7 @@ cut: boolean, };
 /**
  * Why no turn starts in a city.
  */
-export type Pause = "owner" | "budget";
+export type Pause = "owner" | "budget" | "settings";
 
 export type PauseRoutine = { routineId: RoutineId, paused: boolean, };
 
@@ -3139,6 +3163,13 @@ model?: Note | null,
 effort?: Note | null, approvals?: Approvals | null, caged?: boolean | null, };
 
 /**
+ * A fault that the owner settles with `city.accept`, and need not mend by hand.
+ */
+export type Setback = { kind: SetbackKind, fault: Fault, };
+
+export type SetbackKind = "database" | "older_journal" | "lost_settings";
+
+/**
  * What holds for all the cities in a home folder.
  */
 export type Settings = { 
@@ -3987,6 +4018,7 @@ export type Commands = {
   "cities.reset": { input: ResetCity; reply: CityReset };
   "backups.list": { input: Nothing; reply: Array<Backup> };
   "backups.restore": { input: RestoreBackup; reply: PlacedCity };
+  "city.accept": { input: AcceptSetbacks; reply: Accepted };
   "cities.export": { input: ExportCity; reply: ExportedCity };
   "cities.preview": { input: PreviewImport; reply: ImportPreview };
   "cities.import": { input: ImportCity; reply: PlacedCity };

@@ -7,6 +7,7 @@
   import Backups from "../keeping/Backups.svelte";
   import ExportCity from "../keeping/ExportCity.svelte";
   import ResetCity from "../keeping/ResetCity.svelte";
+  import Setbacks from "../keeping/Setbacks.svelte";
   import ArchiveCity from "./ArchiveCity.svelte";
   import Identity from "./Identity.svelte";
 
@@ -21,6 +22,7 @@
       <h1>City settings</h1>
       <p class="muted">These hold for {name} alone.</p>
     </header>
+    <Setbacks />
     <Arrival />
     <Identity />
     <IconSettings />

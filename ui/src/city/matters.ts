@@ -20,6 +20,7 @@ const VIEW: Record<Matter["type"], View> = {
   routine: "routines",
   adoption: "city",
   cage: "settings",
+  records: "city",
 };
 
 export function hrefOf(city: OpenCity, matter: Matter): string {

@@ -23,7 +23,7 @@
 
 <Modal bind:open={() => true, onclose} title="Erase this conversation for good?">
   <p>
-    <strong>“{titleOf(conversation.id, conversation.name)}”</strong> goes from City Hall and its backup,
+    <strong>“{titleOf(conversation.id, conversation.name)}”</strong> goes from City Hall and all its backups,
     with the copies of the files that you attached. This cannot be undone.
   </p>
   <div class="card stack tight small">

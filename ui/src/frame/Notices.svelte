@@ -6,6 +6,7 @@
   import WhileAway from "../away/WhileAway.svelte";
   import { getCity } from "../city/city";
   import ArrivalNotice from "../keeping/ArrivalNotice.svelte";
+  import SetbackNotice from "../keeping/SetbackNotice.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
@@ -20,7 +21,7 @@
   const spent = $derived(paused === "budget");
 </script>
 
-{#snippet leadTo(view: "usage" | "settings" | "city", label: string)}
+{#snippet leadTo(view: "usage" | "settings" | "city" | "needs-you", label: string)}
   {#if here().view !== view}<a class="button small" href={city.href(view)}>{label}</a>{/if}
 {/snippet}
 
@@ -34,10 +35,20 @@
       {@render leadTo("city", "See why")}
     </p>
   {/if}
+  <SetbackNotice />
   <ArrivalNotice />
 
   {#if spent && here().view === "needs-you"}
     <!-- It has a card there. -->
+  {:else if paused === "settings"}
+    <section class="banner warn" aria-label="Paused">
+      <Pause size={16} />
+      <p class="grow">
+        <strong>A setting that limits spending cannot be read.</strong>
+        No agent starts until its line is mended.
+      </p>
+      {@render leadTo("needs-you", "See which")}
+    </section>
   {:else if paused}
     <section class="banner warn" aria-label="Paused">
       <Pause size={16} />

@@ -57,7 +57,7 @@
   <Problem error={checking.error} />
   {#if found}
     <ul class="plain stack">
-      {#each found as { verdict, title, detail, cause, agent }, index (index)}
+      {#each found as { verdict, title, detail, cause, agent, isSetback }, index (index)}
         {const { Icon, colour, word } = $derived(MARKS[verdict])}
         <li class="row">
           <Icon size={18} color={colour} />
@@ -71,6 +71,8 @@
           </div>
           {#if agent}
             <a class="button small" href={city.href("agent", agent.slug)}>Go to {agent.name}</a>
+          {:else if isSetback}
+            <a class="button small" href={city.href("city")}>Go to City settings</a>
           {/if}
         </li>
       {/each}

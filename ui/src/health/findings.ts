@@ -1,4 +1,4 @@
-import type { AgentStatus, Audit, Overview, SecretsStatus } from "../bus/protocol.generated";
+import type { AgentStatus, Audit, Fault, Overview, SecretsStatus } from "../bus/protocol.generated";
 import { isUncaged } from "../city/agents";
 import { counted } from "../kit/words";
 import type { Machine } from "../machine/machine.svelte";
@@ -12,6 +12,8 @@ export type Finding = {
   cause?: string;
   /** The agent on whose page it is mended. */
   agent?: AgentStatus;
+  /** Whether it is settled in the city's settings. */
+  isSetback?: boolean;
 };
 
 type Trouble = { message: string; hint: string };
@@ -43,19 +45,25 @@ function ofAgent(agent: AgentStatus, { cage }: Overview, machine: Machine): Find
   return found;
 }
 
+const located = ({ path, line, message }: Fault) =>
+  `${path}${line === null ? "" : `, line ${line}`}: ${message}`;
+
 function ofRecords(city: Overview, audit: Audit): Finding[] {
-  const faults = [...audit.faults, ...city.faults].map(
-    ({ path, line, message }) => `${path}${line === null ? "" : `, line ${line}`}: ${message}`,
-  );
+  const faults = [...audit.faults, ...city.faults].map(located);
   if (faults.length === 0) {
     const detail = `Checked the list of agents, and ${counted(audit.events, "recorded step")}.`;
     return [{ verdict: "fine", title: "The city’s records are whole", detail }];
   }
-  return [...new Set(faults)].map((fault) => ({
-    verdict: "fault",
-    title: "A file cannot be trusted",
-    detail: `${fault}\nIt is left as it is. Mend it, or put back a copy from a backup.`,
-  }));
+  const setbacks = [...audit.setbacks, ...city.setbacks].map(({ fault }) => located(fault));
+  return [...new Set(faults)].map((fault) =>
+    setbacks.includes(fault)
+      ? { verdict: "fault", title: "The city’s records need you", detail: fault, isSetback: true }
+      : {
+          verdict: "fault",
+          title: "A file cannot be trusted",
+          detail: `${fault}\nIt is left as it is. Mend it, or put back a copy from a backup.`,
+        },
+  );
 }
 
 function ofCage({ cage }: Overview): Finding {

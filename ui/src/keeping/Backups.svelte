@@ -20,6 +20,7 @@
     reset: "before a reset",
     restore: "before a restore",
     import: "before an import",
+    accept: "before older records were accepted",
   };
 
   async function read() {

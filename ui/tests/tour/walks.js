@@ -12,6 +12,7 @@ import * as motions from "./motions.js";
 import * as roads from "./roads.js";
 import * as routines from "./routines.js";
 import * as routing from "./routing.js";
+import * as setbacks from "./setbacks.js";
 import * as tasks from "./tasks.js";
 import * as worktrees from "./worktrees.js";
 
@@ -19,6 +20,7 @@ export const WALKS = {
   empty,
   full,
   keeping,
+  setbacks,
   roads,
   tasks,
   routing,

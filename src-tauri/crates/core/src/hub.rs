@@ -2,7 +2,6 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    fs,
     path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
@@ -12,10 +11,10 @@ use axum::extract::ws::Utf8Bytes;
 use city_documents::Parser;
 use city_protocol::{
     Actor, CityId, Code, Error, Result, Slug,
-    city::City,
+    city::{City, Fault},
     frame::{self, CoreFrame, Event},
 };
-use city_store::{Home, files, owner_slug};
+use city_store::{Home, Whereabouts, owner_slug};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Notify, broadcast};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -28,7 +27,6 @@ use crate::{
 /// A client that is this far behind the news is disconnected.
 const NEWS_BACKLOG: usize = 4096;
 const CLOSING_TIME: Duration = Duration::from_secs(10);
-const PLACE_FILE: &str = "place.json";
 
 pub struct Hub {
     pub config: Config,
@@ -68,7 +66,7 @@ pub struct News {
     pub frame: Utf8Bytes,
 }
 
-/// Where a city is. It is kept so that a new core can take up the city's work unasked.
+/// Where a city is.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Place {
     pub id: CityId,
@@ -224,25 +222,23 @@ impl Hub {
         futures_util::future::join_all(gone.iter().map(|(_, city)| city.close())).await;
     }
 
-    pub fn remember(&self, place: &Place) -> Result<()> {
-        let path = self.private_folder(&place.id).join(PLACE_FILE);
-        let json = serde_json::to_vec(place).map_err(Error::internal)?;
-        if fs::read(&path).is_ok_and(|stored| stored == json) {
-            return Ok(());
-        }
-        files::write_private(&path, &json)
-    }
-
     /// Opens each city that an earlier core served, so that its unfinished work goes on.
     pub fn reopen_cities(self: &Arc<Self>) {
-        let folders = fs::read_dir(frame::runtime_folder(&self.config.home).join("cities"));
-        for folder in folders.into_iter().flatten().flatten() {
-            let stored = fs::read(folder.path().join(PLACE_FILE)).unwrap_or_default();
-            let place = serde_json::from_slice::<Place>(&stored).ok();
-            if let Some(place) = place.filter(|place| place.path.exists()) {
-                logged(self.open_at(place));
+        for Whereabouts { id, owner, path, .. } in self.home(&self.owner(None)).whereabouts() {
+            if path.exists() {
+                logged(self.open_at(Place { id, owner, path }));
             }
         }
+    }
+
+    /// Reads `settings.json` again, which may have been edited by hand, and says what is wrong in it.
+    pub fn settings_faults(&self) -> Vec<Fault> {
+        let preferences = &self.machine.preferences;
+        if preferences.reload() {
+            self.room.set_limit(preferences.settings().max_awake);
+            self.nudge_cities();
+        }
+        preferences.faults()
     }
 
     /// Has every city look again at what holds for the whole home folder.

@@ -12,6 +12,7 @@ use city_store::Home;
 use serde_json::Value;
 
 use crate::{
+    city::accept,
     home::announce,
     hub::{Hub, blocking},
 };
@@ -24,9 +25,9 @@ pub async fn answer(
 ) -> Result<Value> {
     use KeepingCall::*;
     let home = hub.home(&owner);
-    let shared = hub.clone();
+    let (shared, query) = (hub.clone(), city.clone());
     let chosen = move |home: &Home| -> Result<City> {
-        let city = city.map_or_else(|| home.selected(), |it| home.find(&it))?;
+        let city = query.map_or_else(|| home.selected(), |it| home.find(&it))?;
         Ok(City { demo: shared.is_demo(&city.id), ..city })
     };
     match call {
@@ -52,6 +53,7 @@ pub async fn answer(
                 move |home: Home, city: Option<City>| home.put_back(&backup, city.as_ref());
             reply.with(place(&hub, &owner, city, put_back).await?)
         }
+        CityAccept(input, reply) => reply.with(accept(&hub, &owner, city, input).await?),
         CitiesExport(input, reply) => {
             let city = blocking(move || chosen(&home)).await?;
             let home = hub.home_of(&city.id, &city.owner);

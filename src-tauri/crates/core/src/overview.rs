@@ -55,7 +55,7 @@ pub async fn answer(
 }
 
 /// Puts a repeatable command to a city's writer, which keeps from the owner what is sealed.
-async fn ask<C: Command>(city: &CityHandle, input: C::Input) -> Result<C::Reply> {
+pub async fn ask<C: Command>(city: &CityHandle, input: C::Input) -> Result<C::Reply> {
     let input = serde_json::to_value(input).map_err(Error::internal)?;
     let command = C::NAME.to_owned();
     let request = Request { id: String::new(), command, city: None, acting_as: None, input };

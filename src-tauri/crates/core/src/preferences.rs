@@ -1,9 +1,10 @@
 //! `.runtime/settings.json`: what the owner has chosen for all the cities in a home folder.
 
+mod reading;
+
 use std::{
     collections::{BTreeMap, BTreeSet},
     ffi::OsString,
-    fs, io,
     ops::RangeInclusive,
     path::{Path, PathBuf},
     sync::{
@@ -16,6 +17,7 @@ use city_desktop::Secrets;
 use city_protocol::{
     Code, Error, Result, Secret,
     agent::Runtime,
+    city::Fault,
     frame::{self, variable},
     machine::{ChangeSettings, SecretStore, Settings},
 };
@@ -26,7 +28,7 @@ use serde_json::{Map, Value};
 const MAX_AWAKE: RangeInclusive<u32> = 1..=64;
 const STALLED_AFTER_SECONDS: RangeInclusive<u32> = 1..=86_400;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Stored {
     max_awake: Option<u32>,
@@ -46,6 +48,7 @@ pub struct Preferences {
     pub secrets: Secrets,
     path: PathBuf,
     stored: Mutex<Stored>,
+    faults: Mutex<Vec<Fault>>,
     revision: AtomicU32,
     /// How often each secret has been replaced or removed since the core started.
     withdrawn: Mutex<BTreeMap<String, u32>>,
@@ -58,13 +61,41 @@ impl Preferences {
             variables.iter().any(|(name, value)| name == variable::SECRETS && value == "file");
         let store = if in_file { SecretStore::File } else { SecretStore::Keychain };
         let path = frame::runtime_folder(home).join("settings.json");
-        Self {
+        let preferences = Self {
             secrets: Secrets::new(store, home),
-            stored: Mutex::new(crate::logged(read(&path)).unwrap_or_default()),
+            stored: Mutex::default(),
+            faults: Mutex::default(),
             path,
             revision: AtomicU32::new(0),
             withdrawn: Mutex::default(),
+        };
+        preferences.reload();
+        preferences
+    }
+
+    /// Reads the file again. True if it says something else, or its faults are others.
+    pub fn reload(&self) -> bool {
+        let mut stored = self.stored();
+        let (read, faults) = match reading::read(&self.path) {
+            Ok(read) => read,
+            Err(fault) => (stored.clone(), vec![fault]),
+        };
+        if (&read.programs, &read.secrets) != (&stored.programs, &stored.secrets) {
+            self.revision.fetch_add(1, Ordering::Relaxed);
         }
+        let mut known = self.faults.lock().unwrap_or_else(PoisonError::into_inner);
+        let has_changed = read != *stored || faults != *known;
+        (*stored, *known) = (read, faults);
+        has_changed
+    }
+
+    pub fn faults(&self) -> Vec<Fault> {
+        self.faults.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Whether the file may set a limit, or name a key that pays, which is not in force.
+    pub fn is_in_doubt(&self) -> bool {
+        !self.faults().is_empty()
     }
 
     fn stored(&self) -> MutexGuard<'_, Stored> {
@@ -73,11 +104,13 @@ impl Preferences {
 
     fn edit(&self, change: impl FnOnce(&mut Stored)) -> Result<()> {
         let mut stored = self.stored();
-        let mut draft = read(&self.path)?;
+        let (mut draft, _) = reading::read(&self.path).map_err(|it| city_store::damaged(&it))?;
         change(&mut draft);
         let json = serde_json::to_vec_pretty(&draft).map_err(Error::internal)?;
         files::write_private(&self.path, &json)?;
         *stored = draft;
+        drop(stored);
+        self.reload();
         Ok(())
     }
 
@@ -169,17 +202,6 @@ impl Preferences {
         self.revision.fetch_add(1, Ordering::Relaxed);
         *self.withdrawn().entry(name.to_owned()).or_default() += u32::from(had);
         if secret.is_none() { self.secrets.remove(name) } else { Ok(()) }
-    }
-}
-
-fn read(path: &Path) -> Result<Stored> {
-    match fs::read(path) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Stored::default()),
-        Err(cause) => Err(Error::io("read", path, cause)),
-        Ok(json) => serde_json::from_slice(&json).map_err(|cause| {
-            let message = format!("{} cannot be read: {cause}.", path.display());
-            Error::new(Code::Damaged, message, "Correct it, or move it away to start afresh.")
-        }),
     }
 }
 

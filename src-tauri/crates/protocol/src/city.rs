@@ -6,6 +6,7 @@ use crate::{
     CityId, ConversationId, Error, Note, PermissionId, Slug, Text, Time,
     agent::{AgentStatus, Kind, Runtime, ToolKind},
     committee::Summary,
+    keeping::Setback,
     leave::Allowance,
     machine::CageStatus,
     usage::{BudgetStatus, Chain, Pause},
@@ -45,6 +46,9 @@ wire! {
         pub committees: Vec<Summary>,
         pub permissions: Vec<Permission>,
         pub faults: Vec<Fault>,
+        /// Those of the faults that can be accepted.
+        #[serde(default)]
+        pub setbacks: Vec<Setback>,
         pub paused: Option<Pause>,
         pub budget: BudgetStatus,
         pub chains: Vec<Chain>,
@@ -83,6 +87,9 @@ wire! {
         pub journals: u32,
         pub events: u32,
         pub faults: Vec<Fault>,
+        /// Those of the faults that can be accepted.
+        #[serde(default)]
+        pub setbacks: Vec<Setback>,
     }
 
     pub struct Catalogue {

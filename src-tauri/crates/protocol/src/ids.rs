@@ -142,10 +142,6 @@ impl CityId {
     pub fn demo(random: u128) -> Self {
         Self(format!("city_demo_{random:032x}"))
     }
-
-    pub fn is_demo(&self) -> bool {
-        self.0.starts_with("city_demo_")
-    }
 }
 
 impl TaskId {

@@ -2,7 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::{CityId, Text, Time, agent::Access, city::City};
+use crate::{
+    CityId, Text, Time,
+    agent::Access,
+    city::{City, Fault},
+};
 
 words! {
     /// What a backup was taken before.
@@ -12,10 +16,37 @@ words! {
         Reset = "reset",
         Restore = "restore",
         Import = "import",
+        /// Taking older journals as the truth.
+        Accept = "accept",
+    }
+}
+
+words! {
+    pub enum SetbackKind {
+        /// The database was lost or damaged, and has been rebuilt.
+        Database = "database",
+        /// A journal is as it once was, and lacks what came later.
+        OlderJournal = "older_journal",
+        /// `city.yml` is empty or gone, and its last good text is in use.
+        LostSettings = "lost_settings",
     }
 }
 
 wire! {
+    /// A fault that the owner settles with `city.accept`, and need not mend by hand.
+    pub struct Setback {
+        pub kind: SetbackKind,
+        pub fault: Fault,
+    }
+
+    pub struct Accepted {
+        pub setbacks: Vec<Setback>,
+        /// The backup that was taken before older journals were accepted.
+        pub backup: Option<PathBuf>,
+        /// The city is paused, since work that is owed again may have been done already.
+        pub paused: bool,
+    }
+
     pub struct Backup {
         /// The name of its folder.
         pub name: String,
@@ -88,6 +119,12 @@ input! {
     pub struct ResetCity {
         /// Say what would happen, and change nothing.
         pub dry_run: Option<bool>,
+    }
+
+    #[derive(Default)]
+    pub struct AcceptSetbacks {
+        /// Without one, all of them.
+        pub kind: Option<SetbackKind>,
     }
 
     #[derive(Default)]

@@ -29,6 +29,8 @@ wire! {
         Adoption,
         /// Work that waits because this computer has no cage.
         Cage,
+        /// The city's own records, after a setback.
+        Records,
     }
 
     /// A matter that waits for the owner.

@@ -15,6 +15,8 @@ words! {
     pub enum Pause {
         Owner = "owner",
         Budget = "budget",
+        /// A setting that limits spending cannot be read. The city's faults name its line.
+        Settings = "settings",
     }
 }
 

@@ -11,6 +11,7 @@ use std::{
 };
 
 use city_protocol::{Code, Error, Result, city::Fault};
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::{files, value};
 
@@ -34,7 +35,26 @@ pub struct FlatFile {
     body: Vec<String>,
 }
 
-/// Reads one of a city's own text files.
+/// A line among a file's keys that is meant to say something.
+pub struct KeyLine<'a> {
+    pub number: u32,
+    pub text: &'a str,
+    /// Its key in lower case and its raw value, unless it is not of that form.
+    pub entry: Option<(Cow<'a, str>, &'a str)>,
+}
+
+impl<'a> KeyLine<'a> {
+    fn new(index: usize, line: &'a str) -> Self {
+        let entry = entry(line).map(|(key, raw)| (lower_case(key), raw));
+        Self { number: line_number(index).unwrap_or(u32::MAX), text: line.trim_end(), entry }
+    }
+
+    pub fn is_indented(&self) -> bool {
+        is_indented(self.text)
+    }
+}
+
+/// Reads a settings file: UTF-8, or UTF-16 with its mark. A lone CR becomes a line feed.
 pub fn read_text(path: &Path) -> Result<String, Fault> {
     let fault = |line, message| Fault { path: path.to_owned(), line, message };
     let unreadable = |cause| fault(None, format!("It cannot be read: {cause}."));
@@ -42,11 +62,24 @@ pub fn read_text(path: &Path) -> Result<String, Fault> {
     if !metadata.is_file() || metadata.len() > MAX_BYTES {
         return Err(fault(None, "It is not a text file of at most 1 MiB.".to_owned()));
     }
-    String::from_utf8(fs::read(path).map_err(unreadable)?).map_err(|error| {
-        let good = error.as_bytes().iter().take(error.utf8_error().valid_up_to());
-        let line = line_number(good.filter(|byte| **byte == b'\n').count());
-        fault(line, "It is not UTF-8 text. Save it again as UTF-8.".to_owned())
-    })
+    let bytes = fs::read(path).map_err(unreadable)?;
+    let encoding = Encoding::for_bom(&bytes).map_or(UTF_8, |(encoding, _)| encoding);
+    let (text, is_malformed) = encoding.decode_without_bom_handling(&bytes);
+    let text = match text.contains('\r') {
+        true => {
+            text.split("\r\n").map(|it| it.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n")
+        }
+        false => text.into_owned(),
+    };
+    // UTF-16 with no mark passes for UTF-8 that is full of zeros.
+    let is_wrong = |c| c == '\0' || is_malformed && c == char::REPLACEMENT_CHARACTER;
+    match text.split_once(is_wrong) {
+        None => Ok(text),
+        Some((good, _)) => Err(fault(
+            line_number(good.matches('\n').count()),
+            "It is not UTF-8 text. Save it again as UTF-8.".to_owned(),
+        )),
+    }
 }
 
 /// The refusal to go on with a file that cannot be read.
@@ -67,9 +100,20 @@ fn is_fence(line: &str) -> bool {
     line.trim_end() == "---"
 }
 
+/// Space, and the invisible marks that come with pasted text.
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')
+}
+
+fn is_indented(line: &str) -> bool {
+    line.starts_with(is_blank)
+}
+
+/// A key may be indented or quoted, and may have `=` after it.
 fn entry(line: &str) -> Option<(&str, &str)> {
-    let (key, raw) = line.split_once(':')?;
-    key.starts_with(|first: char| first.is_ascii_alphabetic()).then(|| (key.trim_end(), raw.trim()))
+    let (key, raw) = line.split_once([':', '=', '：'])?;
+    let key = key.trim_matches(is_blank).trim_matches(['"', '\'']);
+    key.starts_with(|first: char| first.is_ascii_alphabetic()).then(|| (key, raw.trim()))
 }
 
 fn lower_case(key: &str) -> Cow<'_, str> {
@@ -159,6 +203,40 @@ impl FlatFile {
         Fault { path: self.path.clone(), line, message: message.into() }
     }
 
+    pub fn fault_at(&self, line: &KeyLine, message: impl Into<String>) -> Fault {
+        Fault { path: self.path.clone(), line: Some(line.number), message: message.into() }
+    }
+
+    /// All but comments, blank lines and the items of lists.
+    pub fn key_lines(&self) -> impl Iterator<Item = KeyLine<'_>> {
+        let (above, mut is_in_list) = (self.head.lines().count(), false);
+        self.keys.iter().enumerate().filter_map(move |(index, line)| {
+            let text = line.trim_matches(is_blank);
+            let is_silent = text.is_empty() || text.starts_with('#') || is_fence(text);
+            if is_silent || is_in_list && bullet(line).is_some() {
+                return None;
+            }
+            is_in_list = entry(line).is_some_and(|(_, raw)| raw.is_empty());
+            Some(KeyLine::new(above + index, line))
+        })
+    }
+
+    /// The lines below the closing fence, read as if they were above it.
+    pub fn body_as_keys(&self) -> impl Iterator<Item = KeyLine<'_>> {
+        let above = self.head.lines().count() + self.keys.len() + 1;
+        self.body.iter().enumerate().map(move |(index, line)| KeyLine::new(above + index, line))
+    }
+
+    /// Whether another line gives this line's key another value, and is the one that counts.
+    pub fn is_overruled(&self, line: &KeyLine) -> bool {
+        let Some((key, raw)) = &line.entry else { return false };
+        self.find(key).is_some_and(|(lines, counted)| {
+            let is_another =
+                line_number(self.head.lines().count() + lines.start) != Some(line.number);
+            is_another && (raw.is_empty() || value::read(counted) != value::read(raw))
+        })
+    }
+
     /// In lower case, however they are written.
     pub fn keys(&self) -> impl Iterator<Item = Cow<'_, str>> {
         self.keys.iter().filter_map(|line| Some(lower_case(entry(line)?.0)))
@@ -177,9 +255,15 @@ impl FlatFile {
         self.find(key).is_some()
     }
 
-    /// The first entry for a key: its line with any dash list below it, and its raw value.
+    /// The first entry for a key: its line with any dash list below it, and its raw value. One that
+    /// is indented may be part of another's value, so it counts only if there is no other.
     fn find(&self, key: &str) -> Option<(Range<usize>, &str)> {
-        let start = *self.index.get(&*lower_case(key))?.first()?;
+        let lines = self.index.get(&*lower_case(key))?.iter();
+        let start = *lines.min_by_key(|line| is_indented(&self.keys[**line]))?;
+        self.entry_at(start)
+    }
+
+    fn entry_at(&self, start: usize) -> Option<(Range<usize>, &str)> {
         let (_, raw) = entry(&self.keys[start])?;
         let below = self.keys.iter().skip(start + 1);
         let bullets = below.take_while(|line| raw.is_empty() && bullet(line).is_some()).count();
@@ -211,6 +295,16 @@ impl FlatFile {
         if self.get(key).as_ref() != Some(&value) {
             self.put(key, &value::spell(&value));
         }
+    }
+
+    /// Sets a key, and removes the lines that repeat it.
+    pub fn settle(&mut self, key: &str, value: impl ToString) {
+        while let Some([_, .., last]) = self.index.get(&*lower_case(key)).map(Vec::as_slice)
+            && let Some((lines, _)) = self.entry_at(*last)
+        {
+            self.cut(lines);
+        }
+        self.set(key, value);
     }
 
     pub fn set_list(&mut self, key: &str, items: &[String]) {

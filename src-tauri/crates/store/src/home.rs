@@ -151,7 +151,9 @@ impl Home {
         let id = founding::new_id();
         self.note_founded(&id)?;
         Charter { id, slug, owner: &self.owner, input }.found(&path)?;
-        let city = self.read(&path)?.city;
+        let settings = self.read(&path)?;
+        self.remember(&settings)?;
+        let city = settings.city;
         if before.is_err_and(|error| error.code == Code::NotFound) {
             self.select(&city)?;
         }
@@ -227,7 +229,11 @@ impl Home {
 
     /// The folder of a city's database.
     pub fn private_folder(&self, city: &CityId) -> PathBuf {
-        self.root.join(RUNTIME).join("cities").join(city.as_str())
+        self.private_folders().join(city.as_str())
+    }
+
+    pub(crate) fn private_folders(&self) -> PathBuf {
+        self.root.join(RUNTIME).join("cities")
     }
 
     /// It is kept apart from the city's private folder, so that it outlives the loss of that.
@@ -307,7 +313,7 @@ impl Home {
     fn current(&self) -> Option<PathBuf> {
         let text = flat::read_text(&self.folder().join(CURRENT)).ok()?;
         let path = Path::new(text.trim_start_matches(flat::BOM).lines().next()?);
-        path.is_absolute().then(|| path.to_owned())
+        path.is_absolute().then(|| self.follow(path.to_owned()))
     }
 
     pub(crate) fn read(&self, path: &Path) -> Result<Settings> {

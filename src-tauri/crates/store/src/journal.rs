@@ -38,6 +38,13 @@ pub struct Line<E> {
     prev: String,
 }
 
+impl<E> Line<E> {
+    /// The journal's end just before this line was written.
+    pub fn head_before(&self) -> Head {
+        Head { seq: self.record.seq - 1, hash: self.prev.clone() }
+    }
+}
+
 #[derive(Debug)]
 pub struct Journal {
     path: PathBuf,
@@ -137,6 +144,11 @@ impl Journal {
 
     pub fn head(&self) -> &Head {
         &self.head
+    }
+
+    /// Whether the file has lost some of what was written to it.
+    pub fn has_shrunk(&self) -> bool {
+        fs::metadata(&self.path).map_or(0, |file| file.len()) < self.size
     }
 
     /// Lets many events share one sync. None of them is on disk until [`Journal::sync`] returns.

@@ -21,16 +21,20 @@ mod original;
 mod seen;
 mod settings;
 mod skills;
+pub mod slips;
 mod targets;
 #[cfg(test)]
 mod tests;
 mod value;
+mod whereabouts;
 mod workspace;
 
 pub use attachments::Attachments;
 pub use catalogue::catalogue;
 pub use city::{CityFiles, Guidance};
+pub use flat::{damaged, read_text};
 pub use home::Home;
 pub use names::{owner_slug, spoken_slug};
 pub use original::committee::Retelling;
 pub use seen::Seen;
+pub use whereabouts::Whereabouts;

@@ -7,6 +7,7 @@ use std::{
     collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
 };
 
 use city_protocol::{
@@ -41,7 +42,11 @@ impl Seen {
     }
 
     pub fn mark(&mut self, what: &str) -> Result<()> {
+        /// Every city's writer adds to the home folder's list.
+        static MARKING: Mutex<()> = Mutex::new(());
         if !self.has(what) {
+            let _alone = MARKING.lock().unwrap_or_else(PoisonError::into_inner);
+            *self = Self::read(files::folder_of(&self.path));
             let hash = hash(what);
             let lines = self.hashes.iter().chain([&hash]).map(|hash| format!("{hash}\n"));
             files::write_private(&self.path, lines.collect::<String>().as_bytes())?;

@@ -16,6 +16,7 @@ use crate::{
     flat::{self, FlatFile},
     names,
     original::hub,
+    slips,
 };
 
 pub const FILE: &str = "city.yml";
@@ -25,6 +26,22 @@ pub const FORMAT: u32 = 1;
 pub const ADOPTED: &str = "adopted";
 /// The files that only a city has.
 pub const MARKS: [&str; 3] = [FILE, "units.yml", "parcels.yml"];
+/// Ours and the original tool's, but for the budget's.
+const KEYS: [&str; 13] = [
+    "id",
+    "name",
+    "slug",
+    "owner",
+    "layout",
+    "domain",
+    "kind",
+    "colour",
+    "format",
+    ADOPTED,
+    "grow_command",
+    "seat_yolo",
+    "seat_reach",
+];
 
 const PALETTE: [&str; 8] =
     ["#1f7a6d", "#2f6690", "#5a5aa8", "#75509c", "#96468a", "#17758a", "#85661a", "#4a7337"];
@@ -36,6 +53,10 @@ pub struct Settings {
     pub budget: Budget,
     /// Values that were set aside. The rest of the file stands.
     pub faults: Vec<Fault>,
+    /// Lines that were meant to limit spending, and do not.
+    pub budget_faults: Vec<Fault>,
+    /// Says that the file is empty or gone, and that this is its last good text.
+    pub lost: Option<Fault>,
     /// The home folder, where the original tool's hub leaves its mark.
     root: PathBuf,
 }
@@ -55,10 +76,14 @@ impl Settings {
         let (owner, root) = (home.owner(), home.root().to_owned());
         let path = folder.join(FILE);
         let text = if files::is_taken(&path) { flat::read_text(&path)? } else { String::new() };
-        let file = FlatFile::plain(&path, &text);
-        let mut faults = Vec::new();
+        let (file, lost) = or_last_good(FlatFile::plain(&path, &text), folder, home);
+        let id = id(&file, folder, home)?;
+        check_format_is_kept(&file, &id, folder, home)?;
+        let (budget, budget_faults) = budget::read(&file);
+        let others = file.key_lines().filter(|line| !budget::is_meant_as_limit(line));
+        let slip = |line| Some(file.fault_at(&line, slips::problem(&file, &line, &KEYS)?));
+        let mut faults = others.filter_map(slip).collect();
 
-        let id = id(&file, folder)?;
         let text = |key| file.get(key).filter(|value| !value.is_empty());
         let name = text("name")
             .unwrap_or_else(|| folder.file_name().unwrap_or_default().to_string_lossy().into());
@@ -77,7 +102,11 @@ impl Settings {
             slug,
             owner,
         };
-        Ok(Self { budget: budget::read(&file, &mut faults), file, city, faults, root })
+        Ok(Self { file, city, budget, faults, budget_faults, lost, root })
+    }
+
+    pub fn has_our_format(&self) -> bool {
+        format(&self.file) == Some(FORMAT)
     }
 
     /// Whether the original tool made it, however long ago.
@@ -121,7 +150,7 @@ impl Settings {
 
     pub fn check_writable(&self) -> Result<()> {
         self.check_movable()?;
-        if format(&self.file) == Some(FORMAT) {
+        if self.has_our_format() {
             return Ok(());
         }
         Err(Error::new(
@@ -139,16 +168,61 @@ fn format(file: &FlatFile) -> Option<u32> {
     file.get("format")?.parse().ok()
 }
 
-fn id(file: &FlatFile, folder: &Path) -> Result<CityId, Fault> {
-    let id = match file.get("id") {
-        Some(id) => id,
-        None if format(file).is_some() => return Err(file.fault("id", "Its `id` is missing.")),
-        None => {
-            let digest = Sha256::digest(folder.as_os_str().as_encoded_bytes());
-            format!("legacy_{}", hex::encode(&digest[..8]))
-        }
-    };
-    id.parse().map_err(|problem| file.fault("id", format!("{problem}.")))
+/// A file that says nothing gives way to the last good one of the city that was in its folder.
+fn or_last_good(file: FlatFile, folder: &Path, home: &Home) -> (FlatFile, Option<Fault>) {
+    let is_blank = file.key_lines().next().is_none();
+    let kept = is_blank.then(|| home.last_good(&home.last_seen_in(folder)?)).flatten();
+    let Some(text) = kept else { return (file, None) };
+    let path = folder.join(FILE);
+    let what = if files::is_taken(&path) { "has been emptied" } else { "is no longer there" };
+    let fault =
+        file.fault("id", format!("The city's settings file {what}. Its last good text is in use."));
+    (FlatFile::plain(&path, &text), Some(fault))
+}
+
+/// The oldest cities of the original tool have no id, and are known by their path.
+fn id(file: &FlatFile, folder: &Path, home: &Home) -> Result<CityId, Fault> {
+    let written = file.get("id");
+    let id = written.clone().unwrap_or_else(|| {
+        format!(
+            "legacy_{}",
+            hex::encode(&Sha256::digest(folder.as_os_str().as_encoded_bytes())[..8])
+        )
+    });
+    let id = id.parse::<CityId>();
+    let is_known = |id: &CityId| home.private_folder(id).exists() || home.has_founded(id);
+    if !id.as_ref().is_ok_and(is_known)
+        && let Some(former) = home.last_seen_in(folder)
+    {
+        let problem = format!(
+            "It must keep the line `id: {former}`, under which this city's conversations are kept. \
+             If this is another city, give its folder another name."
+        );
+        return Err(file.fault("id", problem));
+    }
+    let is_emptied = || folder.join(FILE).exists() && file.key_lines().next().is_none();
+    let is_ours = || file.has("format") || folder.join("journal.jsonl").exists();
+    if written.is_none() && (is_emptied() || is_ours()) {
+        return Err(file.fault("id", "Its `id` is missing. Put back a copy of the file."));
+    }
+    id.map_err(|problem| file.fault("id", format!("{problem}.")))
+}
+
+/// Without that line, a city of ours would be adopted, and links in its workspaces would be mounted.
+fn check_format_is_kept(
+    file: &FlatFile,
+    id: &CityId,
+    folder: &Path,
+    home: &Home,
+) -> Result<(), Fault> {
+    let was_ours = |text: String| !FlatFile::plain(Path::new(FILE), &text).has(ADOPTED);
+    if file.get("format").is_none()
+        && (home.has_founded(id) || home.last_good(id).is_some_and(was_ours))
+        && home.whereabouts().iter().any(|it| it.id == *id && it.path == folder)
+    {
+        return Err(file.fault("format", format!("It must keep the line `format: {FORMAT}`.")));
+    }
+    Ok(())
 }
 
 fn domain(file: &FlatFile, folder: &Path, faults: &mut Vec<Fault>) -> Slug {

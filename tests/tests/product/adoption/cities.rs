@@ -154,6 +154,23 @@ fn every_owner_folder_opens_and_older_cards_find_their_repositories() {
 }
 
 #[test]
+fn a_demo_city_of_the_original_tool_is_an_ordinary_city() {
+    let sandbox = Sandbox::new();
+    let settings = shop(&sandbox, &CARD.replace("runs.bo: external", "runs.bo: terminal:make"));
+    let settings = settings.join("city.yml");
+    fs::write(&settings, read(&settings).replace(ID, "city_demo_software")).unwrap();
+    sandbox.json(["agents", "add", "Cy", "--runtime", "external"]);
+    sandbox.json(["pause"]);
+    sandbox.json(["core", "stop"]);
+
+    let status = sandbox.json(["status"]);
+    assert_eq!((&status["city"]["demo"], &status["paused"]), (&json!(false), &json!("owner")));
+    assert_eq!(each(&sandbox.json(["adoption"])["findings"], "text"), ["make"]);
+    sandbox.json(["cities", "archive"]);
+    assert_eq!(sandbox.json(["cities", "restore", "shop"])["id"], "city_demo_software");
+}
+
+#[test]
 fn the_first_layout_is_moved_into_an_owners_folder() {
     let sandbox = Sandbox::new();
     sandbox.write(".agents-city/city.yml", "kind: blank\n");

@@ -65,6 +65,8 @@ fn a_member_a_stranger_an_impostor_a_closed_road_and_a_revoked_owner_get_no_lett
         cy.stop();
         let settings = std::fs::read_to_string(&path).unwrap();
         std::fs::write(&path, settings.replace(text(&own), text(&anas))).unwrap();
+        // Otherwise the home folder remembers the former id, and refuses the new one.
+        std::fs::remove_file(cy.town.private.join("place.json")).unwrap();
         cy.start();
         cy.post(&bo, "It is I, Ana");
         is_refused("It is not signed with its road's keys");

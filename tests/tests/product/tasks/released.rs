@@ -41,10 +41,7 @@ fn journal() -> String {
 fn the_first_releases_tasks_open_whole_and_new_ones_follow_them() {
     let mut town = Town::with(&["ana", "bo"]);
     let path = town.folder.join("journal.jsonl");
-    town.while_stopped(|town| {
-        fs::remove_dir_all(&town.private).unwrap();
-        fs::write(&path, journal()).unwrap();
-    });
+    town.while_stopped(|_| fs::write(&path, journal()).unwrap());
 
     let task = town.sandbox.json(["task", "show", "task_1"]);
     let facts = ["status", "owner", "result", "title", "decisionId"].map(|key| task[key].clone());

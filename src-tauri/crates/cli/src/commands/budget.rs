@@ -87,6 +87,10 @@ pub fn summary(status: &BudgetStatus) -> String {
 pub fn paused(pause: Pause) -> &'static str {
     match pause {
         Pause::Owner => "The city is paused. `agents-city resume` lets it go on.",
+        Pause::Settings => {
+            "No agent starts, because a setting that limits spending cannot be read. \
+             `agents-city verify` names its line."
+        }
         Pause::Budget => {
             "The city is paused until midnight, because today's budget is spent. \
              `agents-city resume` allows as much again, and `agents-city budget` changes it."

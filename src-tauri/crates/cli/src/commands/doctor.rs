@@ -6,16 +6,19 @@ use city_client::Client;
 use city_protocol::{
     Code, Error, Nothing, Result,
     agent::{Agent, AgentStatus, Runtime},
-    city::{self, City, Fault},
+    city::{self, Audit, City, Fault},
     commands::{
-        CageCheck, CityStatus, CityVerify, CoreStatus, LedgerStamp, LedgerStatus, SecretsCheck,
+        CageCheck, CityAccept, CityStatus, CityVerify, CoreStatus, LedgerStamp, LedgerStatus,
+        SecretsCheck,
     },
+    keeping::{Accepted, Setback, SetbackKind},
     machine::{CageStatus, RuntimeStatus, SecretStore, SecretsStatus},
+    usage::Pause,
 };
 use clap::Args;
 use serde::Serialize;
 
-use super::{cage, runtimes};
+use super::{budget, cage, runtimes};
 use crate::{
     context::Context,
     layout::{counted, indented, labelled},
@@ -27,19 +30,59 @@ pub struct Verify {
     /// First accept the ledger's capability cards as they now are, and stamp them
     #[arg(long)]
     fix: bool,
+    /// First take older but sound journals as the truth, after a backup; put back a lost city.yml;
+    /// and dismiss the word that the database was rebuilt
+    #[arg(long)]
+    accept: bool,
 }
 
 impl Verify {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let client = context.client().await?;
+        let mut done = String::new();
+        if self.accept {
+            done = accepted(&client.call::<CityAccept>(&Default::default()).await?);
+        }
         if self.fix {
             client.call::<LedgerStamp>(&Default::default()).await?;
         }
-        verify(&client).await
+        verify(&client, &done).await
     }
 }
 
-async fn verify(client: &Client) -> Result<Report> {
+fn accepted(Accepted { setbacks, backup, paused }: &Accepted) -> String {
+    let settled = setbacks.iter().map(|Setback { kind, fault }| match kind {
+        SetbackKind::Database => format!("Dismissed: {}\n", fault.message),
+        SetbackKind::OlderJournal => format!("Accepted {} as it is.\n", fault.path.display()),
+        SetbackKind::LostSettings => format!("Put back {}.\n", fault.path.display()),
+    });
+    let backup = backup.iter().map(|path| format!("The backup is {}.\n", path.display()));
+    let paused =
+        (*paused && !setbacks.is_empty()).then(|| format!("{}\n", budget::paused(Pause::Owner)));
+    settled.chain(backup).chain(paused).collect()
+}
+
+fn offer(kind: SetbackKind) -> &'static str {
+    match kind {
+        SetbackKind::Database => {
+            "`agents-city verify --accept` dismisses the word of the database."
+        }
+        SetbackKind::OlderJournal => {
+            "If you put back an older copy, `agents-city verify --accept` takes a backup and goes \
+             on from that copy."
+        }
+        SetbackKind::LostSettings => "`agents-city verify --accept` puts city.yml back.",
+    }
+}
+
+/// How each kind of setback is settled.
+pub fn offers(setbacks: &[Setback]) -> Vec<String> {
+    let mut offers: Vec<_> = setbacks.iter().map(|it| offer(it.kind).to_owned()).collect();
+    offers.dedup();
+    offers
+}
+
+async fn verify(client: &Client, done: &str) -> Result<Report> {
     let audit = client.call::<CityVerify>(&Nothing {}).await?;
     let ledger = client.call::<LedgerStatus>(&Nothing {}).await;
     let hint = match ledger.is_ok_and(|it| !it.edited_cards.is_empty()) {
@@ -47,8 +90,9 @@ async fn verify(client: &Client) -> Result<Report> {
         false => "",
     };
     let faults: String = audit.faults.iter().map(|fault| located(fault) + "\n").collect();
+    let offers: String = offers(&audit.setbacks).iter().map(|offer| format!("\n{offer}")).collect();
     let text = format!(
-        "{faults}Checked the card and {} in {}, and found {}.{hint}",
+        "{done}{faults}Checked the card and {} in {}, and found {}.{offers}{hint}",
         counted(audit.events as usize, "event"),
         counted(audit.journals as usize, "journal"),
         tally(audit.faults.len()),
@@ -130,14 +174,18 @@ impl Findings {
             }));
         }
 
-        let mut files = client.call::<CityVerify>(&Nothing {}).await?.faults;
+        let Audit { faults: mut files, setbacks, .. } =
+            client.call::<CityVerify>(&Nothing {}).await?;
         for fault in overview.faults {
             if !files.contains(&fault) {
                 files.push(fault);
             }
         }
         let hint = "The file was left as it is. Mend it, or put back a copy from a backup.";
-        self.faults.extend(files.iter().map(|it| Error::new(Code::Damaged, located(it), hint)));
+        self.faults.extend(files.iter().map(|fault| {
+            let setback = setbacks.iter().find(|setback| setback.fault == *fault);
+            Error::new(Code::Damaged, located(fault), setback.map_or(hint, |it| offer(it.kind)))
+        }));
         Ok(())
     }
 

@@ -62,6 +62,7 @@ pub async fn status(context: &Context) -> Result<Report> {
         Some(format!("{} is in trouble: {}", status.agent.name, status.trouble.as_ref()?))
     }));
     parts.extend(overview.faults.iter().map(doctor::located));
+    parts.extend(doctor::offers(&overview.setbacks));
     let parts: Vec<_> = parts.iter().map(|part| part.trim_end()).collect();
     let mut json = serde_json::json!(overview);
     json["ledger"] = serde_json::json!(ledger);

@@ -15,6 +15,7 @@ use city_store::CityFiles;
 use super::{
     Caller, Writer,
     desk::{Desk, Halt},
+    setbacks,
 };
 use crate::logged;
 
@@ -164,14 +165,15 @@ impl Writer {
     pub(super) fn overview(&mut self) -> Overview {
         self.refresh();
         self.turn_the_day();
-        let faults = self.files.faults().iter().chain(self.damaged.values());
+        setbacks::notice_shortened_journals(self);
         Overview {
             city: self.files.city().clone(),
             seat: self.status(self.files.seat()),
             agents: self.files.agents().iter().map(|agent| self.status(agent)).collect(),
             committees: self.summaries(&Actor::Owner).filter(|it| !it.status.is_over()).collect(),
             permissions: self.permissions(),
-            faults: faults.chain(&self.database_fault).cloned().collect(),
+            faults: setbacks::faults(self),
+            setbacks: setbacks::list(self),
             paused: self.paused(),
             budget: self.budget(),
             chains: self.chains(),

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use city_protocol::{Actor, Error, Result};
 use city_rules::annals::{Annals, Event};
-use city_store::journal::Journal;
+use city_store::journal::{Journal, Line};
 
 use super::{Caller, Writer};
 use crate::{logged, now};
@@ -30,6 +30,8 @@ impl Writer {
     pub(super) fn load_book(&mut self) -> Result<()> {
         match Journal::read(&self.place.path.join(JOURNAL), &self.database.head(JOURNAL)?) {
             Ok((journal, lines)) => {
+                let earlier = lines.iter().skip(1).map(Line::head_before);
+                self.database.note_history(JOURNAL, journal.head().seq, earlier)?;
                 self.database.set_head(JOURNAL, journal.head())?;
                 let mut book = Book { annals: Annals::default(), journal, recent: VecDeque::new() };
                 for line in lines {

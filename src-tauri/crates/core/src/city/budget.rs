@@ -69,6 +69,10 @@ impl Writer {
         if self.meter.brake.paused {
             return Some(Pause::Owner);
         }
+        if self.files.budget_faults().next().is_some() || self.hub.machine.preferences.is_in_doubt()
+        {
+            return Some(Pause::Settings);
+        }
         (self.budget().level == BudgetLevel::Spent).then_some(Pause::Budget)
     }
 
@@ -83,7 +87,7 @@ impl Writer {
         }
     }
 
-    fn read_meter(&mut self) {
+    pub(super) fn read_meter(&mut self) {
         if let Some(meter) = logged(Meter::read(&self.database)) {
             self.meter = meter;
             self.changed = true;
@@ -190,6 +194,8 @@ impl Writer {
     }
 
     pub(super) fn resume(&mut self) -> Result<()> {
+        self.refresh();
+        let unread = self.files.budget_faults().cloned().chain(self.hub.settings_faults()).next();
         let mut brake = self.meter.brake.clone();
         match self.paused() {
             // Ending one's own pause is no consent to spend more.
@@ -197,7 +203,9 @@ impl Writer {
             Some(Pause::Budget) => {
                 brake.excused = Some((self.meter.day.clone(), self.meter.today.clone()));
             }
-            None => return Ok(()),
+            Some(Pause::Settings) | None => {
+                return unread.map_or(Ok(()), |fault| Err(city_store::damaged(&fault)));
+            }
         }
         for queued in self.desks.values_mut().flat_map(|desk| &mut desk.mailbox) {
             queued.since = Instant::now();

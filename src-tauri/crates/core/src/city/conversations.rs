@@ -88,7 +88,9 @@ impl Writer {
             self.desks.values_mut().for_each(|desk| desk.answer_nobody_in(id));
         }
         self.erase_attachments(slug, id)?;
-        self.database.erase_conversation(slug, id)
+        let kept =
+            self.hub.home_of(&self.place.id, &self.place.owner).private_copies(&self.place.id);
+        self.database.erase_conversation(slug, id, &kept)
     }
 
     pub(super) fn withdraw(&mut self, id: &EnvelopeId) -> Result<WithdrawnMessage> {

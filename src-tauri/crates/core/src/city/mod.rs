@@ -42,6 +42,7 @@ mod routines;
 mod routing;
 mod schedule;
 mod search;
+mod setbacks;
 mod talk;
 mod tasks;
 mod terminal;
@@ -84,8 +85,9 @@ use dispatch::Reply;
 pub use handle::{CityHandle, unavailable};
 pub use ledger::repository_of;
 use records::Sitting;
+pub use setbacks::accept;
 
-/// How often an idle writer wakes, to see whether its database is due a backup.
+/// How often an idle writer wakes, to back up its database.
 const ROUNDS: Duration = Duration::from_secs(60 * 60);
 
 pub enum Message {
@@ -137,7 +139,7 @@ pub struct Writer {
     offices_due: Option<Time>,
     /// The journals that cannot be trusted, by name.
     damaged: BTreeMap<String, Fault>,
-    database_fault: Option<Fault>,
+    setbacks: setbacks::Setbacks,
     desks: BTreeMap<Slug, Desk>,
     gates: gates::Gates,
     adoption: adoption::Memory,
@@ -167,14 +169,14 @@ impl Writer {
         inbox: &mpsc::Sender<Message>,
     ) -> Result<Self> {
         let cage_tried = runtime.spawn(uncaged::try_cage(hub.clone()));
-        let files = hub.home_of(&place.id, &place.owner).open(&place.path)?;
+        let mut files = hub.home_of(&place.id, &place.owner).open(&place.path)?;
         if files.city().id != place.id {
             let message = format!("{} now holds another city.", place.path.display());
             return Err(Error::new(Code::NotFound, message, "Choose the city again."));
         }
+        let is_new_here = !hub.private_folder(&place.id).exists();
         let adoption = adoption::Memory::arrive(&files)?;
-        let (database, database_fault) = Database::open(&hub.private_folder(&place.id))?;
-        hub.remember(place)?;
+        let database = files.open_database(is_new_here)?;
         let mut writer = Self {
             hub: hub.clone(),
             place: place.clone(),
@@ -192,7 +194,7 @@ impl Writer {
             owed: BTreeSet::new(),
             offices_due: None,
             damaged: BTreeMap::new(),
-            database_fault,
+            setbacks: Default::default(),
             desks: BTreeMap::new(),
             gates: gates::Gates::new(inbox.clone()),
             adoption,
@@ -220,6 +222,7 @@ impl Writer {
     fn run(mut self, first: Message, inbox: &mut mpsc::Receiver<Message>) {
         let mut next = Some(first);
         loop {
+            setbacks::keep_database_sound(&mut self);
             match next {
                 Some(Message::Request { credential, request, reply }) => {
                     self.prepare(credential, request, reply);
@@ -240,7 +243,9 @@ impl Writer {
                 Some(Message::Nudge) => self.changed = true,
                 Some(Message::Close) => {
                     self.library.close();
-                    return self.leave_desks();
+                    self.leave_desks();
+                    logged(self.database.back_up());
+                    return;
                 }
                 None => {}
             }
@@ -267,9 +272,10 @@ impl Writer {
         }
         let bedtime = self.make_way();
         if self.next_round <= Instant::now() {
-            logged(self.database.back_up_if_due());
+            logged(self.database.back_up());
             self.next_round = Instant::now() + ROUNDS;
         }
+        setbacks::keep_database_sound(self);
 
         let working = deadline.is_some() || self.has_work() || self.keeps_watch();
         if working != self.busy.is_some() {

@@ -20,8 +20,8 @@ use super::{
     Writer, adoption::AdoptionOffice, amendments::AmendmentsOffice, handoffs::HandoffsOffice,
     ledger::LedgerOffice, lessons::LessonsOffice, motions::MotionsOffice,
     reservations::ReservationsOffice, roads::RoadsOffice, routines::RoutinesOffice,
-    routing::RoutingOffice, schedule::GLANCE, tasks::TasksOffice, uncaged::UncagedOffice,
-    worktrees::WorktreesOffice,
+    routing::RoutingOffice, schedule::GLANCE, setbacks::RecordsOffice, tasks::TasksOffice,
+    uncaged::UncagedOffice, worktrees::WorktreesOffice,
 };
 use crate::logged;
 
@@ -97,6 +97,7 @@ pub trait Office: Sync {
 
 /// The ledger comes last, since it writes out what the others have done.
 pub const OFFICES: &[&dyn Office] = &[
+    &RecordsOffice,
     &AdoptionOffice,
     &UncagedOffice,
     &RoutinesOffice,
@@ -126,6 +127,7 @@ pub fn office_of(matter: &Matter) -> &'static dyn Office {
         Matter::Routine(_) => &RoutinesOffice,
         Matter::Adoption => &AdoptionOffice,
         Matter::Cage => &UncagedOffice,
+        Matter::Records => &RecordsOffice,
     }
 }
 

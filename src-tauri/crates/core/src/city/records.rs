@@ -11,14 +11,18 @@ use city_rules::{
     annals,
     committee::{Committee, Event, Vault},
 };
-use city_store::{database::Purpose, files, journal::Journal};
+use city_store::{
+    database::Purpose,
+    files,
+    journal::{Journal, Line},
+};
 use serde::de::DeserializeOwned;
 
 use super::{
     Writer,
     annals::JOURNAL,
     deliveries::{Consequences, mails},
-    prompts,
+    prompts, setbacks,
 };
 
 const DELIBERATIONS: &str = "deliberations";
@@ -55,7 +59,7 @@ impl Writer {
                 self.load_committee(id)?;
             }
         }
-        Ok(())
+        self.setbacks.examine(&self.database, &self.place.path, &mut self.damaged)
     }
 
     fn load_committee(&mut self, id: DeliberationId) -> Result<()> {
@@ -103,6 +107,8 @@ impl Writer {
                 _ => witnessed.seq > 0 || !committee.record().status.is_over(),
             });
         }
+        let earlier = lines.iter().skip(1).map(Line::head_before);
+        self.database.note_history(&name, journal.head().seq, earlier)?;
         let vault = self.database.vault(&id)?;
         self.committees.insert(id.clone(), Sitting { committee, journal, vault });
         self.deliver(&id, undelivered);
@@ -113,12 +119,13 @@ impl Writer {
     pub(super) fn check_sound(&self, journal: &str) -> Result<()> {
         let Some(Fault { path, line, message }) = self.damaged.get(journal) else { return Ok(()) };
         let line = line.map(|line| format!(", line {line}")).unwrap_or_default();
-        Err(Error::new(
-            Code::Damaged,
-            format!("{}{line}: {message}", path.display()),
+        let hint = if self.setbacks.is_older(journal) {
+            "To go on from it, accept it in City settings, or with `agents-city verify --accept`."
+        } else {
             "Put the file back as it was, from a backup. Then run the health check in Settings, or \
-             `agents-city verify`.",
-        ))
+             `agents-city verify`."
+        };
+        Err(Error::new(Code::Damaged, format!("{}{line}: {message}", path.display()), hint))
     }
 
     pub(super) fn act(&self, committee: &Committee) -> Result<Act> {
@@ -139,6 +146,8 @@ impl Writer {
     /// Reads every journal from disk again, and holds it against what this core wrote.
     pub(super) fn audit(&mut self) -> Result<Audit> {
         self.refresh();
+        self.database.doubt();
+        setbacks::keep_database_sound(self);
         self.load_journals()?;
         let (mut journals, mut events) = (0, 0);
         let mut count = |name: String, checked: Result<u32, Fault>| match checked {
@@ -158,10 +167,16 @@ impl Writer {
         ids.cloned().collect::<Vec<_>>().iter().for_each(|id| self.follow_through(id));
         self.changed = true;
 
-        let mut faults = self.files.faults().to_vec();
-        faults.extend(self.damaged.values().cloned());
+        self.setbacks.examine(&self.database, &self.place.path, &mut self.damaged)?;
+        let mut faults = setbacks::faults(self);
         faults.extend(self.audit_offices());
-        Ok(Audit { ok: faults.is_empty(), journals, events, faults })
+        Ok(Audit {
+            ok: faults.is_empty(),
+            journals,
+            events,
+            faults,
+            setbacks: setbacks::list(self),
+        })
     }
 }
 

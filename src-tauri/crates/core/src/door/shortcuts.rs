@@ -96,14 +96,15 @@ impl<'a> Shortcuts<'a> {
         Ok(removed)
     }
 
-    /// Writes again each shortcut that shows an old name or icon.
+    /// Writes again each shortcut that shows an old name or icon, or leads to where the home was.
     pub fn follow(&mut self) -> Result<()> {
         if self.own.is_empty() {
             return Ok(());
         }
         let icon = icons::of(self.hub, self.city)?;
         let looks = self.looks(&icon)?;
-        let stale: Vec<_> = self.own.iter().filter(|it| it.looks != looks).cloned().collect();
+        let is_stale = |record: &&Record| record.looks != looks || !record.city.path.exists();
+        let stale: Vec<_> = self.own.iter().filter(is_stale).cloned().collect();
         if stale.is_empty() {
             return Ok(());
         }

@@ -149,7 +149,9 @@ fn needs(overview: &Overview) -> Vec<Need> {
             add(format!("failure/{slug}"), &title, &error.message, about);
         }
     }
-    for (index, fault) in overview.faults.iter().enumerate() {
+    // A setback is among the pending matters.
+    let is_setback = |fault: &Fault| overview.setbacks.iter().any(|it| it.fault == *fault);
+    for (index, fault) in overview.faults.iter().enumerate().filter(|(_, it)| !is_setback(it)) {
         let earlier = overview.faults[..index].iter().filter(|it| it.path == fault.path).count();
         let key = format!("fault/{}/{earlier}", fault.path.display());
         let about = NeedSubject::Fault { fault: fault.clone() };

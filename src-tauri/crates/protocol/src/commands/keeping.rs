@@ -13,6 +13,8 @@ commands! {
         BackupsList "backups.list" (Nothing) -> Vec<keeping::Backup>, Owner (repeatable);
         /// Put a city back as a backup has it. What it holds now becomes another backup.
         BackupsRestore "backups.restore" (keeping::RestoreBackup) -> PlacedCity, Owner;
+        /// Accept the setbacks of the request's city. Older journals become the truth, after a backup.
+        CityAccept "city.accept" (keeping::AcceptSetbacks) -> keeping::Accepted, Owner;
         /// Write the request's city to one file, as a backup or as a template.
         CitiesExport "cities.export" (keeping::ExportCity) -> keeping::ExportedCity, Owner;
         /// Say what an exported file holds, and which mounts it needs.

@@ -83,11 +83,11 @@ impl Card {
 
     pub fn set_leave(&mut self, agent: &Slug, approvals: Option<Approvals>, caged: Option<bool>) {
         if let Some(approvals) = approvals {
-            self.0.set(&format!("approvals.{agent}"), approvals);
+            self.0.settle(&format!("approvals.{agent}"), approvals);
         }
         match caged {
             Some(true) => _ = self.0.remove(&format!("cage.{agent}")),
-            Some(false) => self.0.set(&format!("cage.{agent}"), "off"),
+            Some(false) => self.0.settle(&format!("cage.{agent}"), "off"),
             None => {}
         }
     }

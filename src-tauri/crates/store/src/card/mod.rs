@@ -6,6 +6,7 @@ mod mounts;
 mod ratings;
 mod roster;
 mod runs;
+mod slips;
 
 use std::{collections::BTreeMap, path::PathBuf};
 
@@ -37,6 +38,8 @@ pub struct Team {
     pub goal: String,
     /// Values that were set aside. The rest of the card stands.
     pub faults: Vec<Fault>,
+    /// Lines that were meant to limit spending, which the card cannot do.
+    pub budget_faults: Vec<Fault>,
 }
 
 impl Team {
@@ -57,7 +60,8 @@ impl Team {
             tags: BTreeMap::new(),
             mounts: Vec::new(),
         };
-        Self { seat, agents: Vec::new(), goal: String::new(), faults: Vec::new() }
+        let (faults, budget_faults) = Default::default();
+        Self { seat, agents: Vec::new(), goal: String::new(), faults, budget_faults }
     }
 
     pub fn everyone(&self) -> impl Iterator<Item = &Agent> {
@@ -95,7 +99,9 @@ impl Card {
         let agents = (self.roster(&mut faults)?.into_iter())
             .map(|(name, slug)| self.agent(name, slug, bounds, &mut faults))
             .collect::<Result<_, _>>()?;
-        Ok(Team { seat, agents, goal: self.goal(), faults })
+        let mut team = Team { seat, agents, goal: self.goal(), faults, budget_faults: Vec::new() };
+        self.heed_slips(&mut team);
+        Ok(team)
     }
 
     fn agent(

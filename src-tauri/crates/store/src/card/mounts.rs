@@ -60,6 +60,8 @@ impl Card {
                 target: bounds.home.expand(Path::new(path.trim_start())),
             });
         }
+        // Of two that name one folder, the first counts, so that must be the more cautious.
+        records.sort_by_key(|record| record.access == Some(Access::Write));
         Ok(records)
     }
 
@@ -98,12 +100,11 @@ impl Card {
                     Access::Read
                 })
             });
-            // A folder that was moved, and corrected in the list only, must not become writable.
-            let moved = records.iter().find(|old| {
-                old.access != Some(Access::Write)
-                    && old.target.file_name() == target.file_name()
-                    && is_unlisted(old)
-            });
+            // A folder that is misspelt in its record, or was moved and corrected in the list only,
+            // must not become writable.
+            let moved =
+                records.iter().filter(|it| it.access != Some(Access::Write) && is_unlisted(it));
+            let moved = moved.min_by_key(|old| old.target.file_name() != target.file_name());
             if let (None, Some(old)) = (record, moved) {
                 let now = target.display();
                 fault(&old.key, format!("If this is now {now}, change it here too, or remove it."));
@@ -223,7 +224,8 @@ impl Card {
             self.0.remove(&stale.key);
         }
         if let Some(Mount { name, access, .. }) = mount {
-            self.0.set(&format!("mount.{agent}.{name}"), format!("{access} {}", target.display()));
+            self.0
+                .settle(&format!("mount.{agent}.{name}"), format!("{access} {}", target.display()));
         }
         Ok(())
     }

@@ -15,7 +15,7 @@ const AGENTS: &str = "agents";
 const RETIRED: &str = "retired";
 
 /// The keys that can end in an agent's slug.
-const FAMILIES: [&str; 15] = [
+pub(super) const FAMILIES: [&str; 15] = [
     "name",
     "kind",
     "role",

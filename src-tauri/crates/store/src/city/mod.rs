@@ -8,6 +8,7 @@ mod knowledge;
 mod leave;
 mod offer;
 mod prose;
+mod serving;
 mod skills;
 
 use std::path::PathBuf;
@@ -58,6 +59,8 @@ pub struct CityFiles {
     card: Reading<Option<Card>>,
     team: Team,
     faults: Vec<Fault>,
+    /// Whether each good reading of `city.yml` is kept.
+    is_remembered: bool,
 }
 
 impl CityFiles {
@@ -68,6 +71,7 @@ impl CityFiles {
             card: Reading { good: None, fault: None },
             team: Team::unknown(),
             faults: Vec::new(),
+            is_remembered: false,
         };
         files.reload();
         files
@@ -76,7 +80,15 @@ impl CityFiles {
     /// Reads `city.yml` and the card again, and looks at the mounts. True if anything changed.
     pub fn reload(&mut self) -> bool {
         let before = self.snapshot();
-        self.settings.update(self.read_settings());
+        let settings = self.read_settings();
+        if let Ok(settings) = &settings
+            && self.is_remembered
+            && settings.file != self.settings.good.file
+            && let Err(error) = self.home.keep_last_good(settings)
+        {
+            tracing::warn!("{error}");
+        }
+        self.settings.update(settings);
 
         let bounds = Bounds::new(&self.home, &self.settings.good.city);
         let team_of = |card: &Option<Card>| card.as_ref().map(|c| c.team(&bounds)).transpose();
@@ -90,7 +102,8 @@ impl CityFiles {
 
         let unreadable = self.settings.fault.iter().chain(&self.card.fault);
         let set_aside = self.settings.good.faults.iter().chain(&self.team.faults);
-        self.faults = unreadable.chain(set_aside).cloned().chain(self.guidance_faults()).collect();
+        let faults = unreadable.chain(self.budget_faults()).chain(set_aside).cloned();
+        self.faults = faults.chain(self.guidance_faults()).collect();
         before != self.snapshot()
     }
 
@@ -102,7 +115,7 @@ impl CityFiles {
         let City { id, path, .. } = self.city();
         let settings = Settings::read(path, &self.home)?;
         if settings.city.id == *id {
-            return Ok(settings);
+            return settings.lost.clone().map_or(Ok(settings), Err);
         }
         let problem = if files::is_taken(&path.join(settings::FILE)) {
             format!("It must keep the line `id: {id}`.")
@@ -130,6 +143,11 @@ impl CityFiles {
 
     pub fn budget(&self) -> Budget {
         self.settings.good.budget.clone()
+    }
+
+    /// The lines that were meant to limit spending, and do not.
+    pub fn budget_faults(&self) -> impl Iterator<Item = &Fault> {
+        self.settings.good.budget_faults.iter().chain(&self.team.budget_faults)
     }
 
     /// The real paths that no agent may see, even inside a mount: the app's home, its `.runtime`,

@@ -32,8 +32,8 @@ pub(crate) fn copy_to_travel(folder: &Path, to: &Path) -> Result<()> {
 
 /// Makes an imported database vouch for nobody, and pauses its city.
 pub(crate) fn arrive(folder: &Path) -> Result<()> {
-    let (database, fault) = Database::open(folder)?;
-    if fault.is_some() {
+    let database = Database::open(folder)?;
+    if !database.notices().is_empty() {
         return Err(Error::io("read", Path::new(FILE), "it is damaged in the exported file"));
     }
     // Its own schema has neither, and either could undo what follows.
@@ -50,7 +50,7 @@ pub(crate) fn pause_if_busy(folder: &Path) -> Result<bool> {
     if !folder.join(FILE).exists() {
         return Ok(false);
     }
-    let (database, _) = Database::open(folder)?;
+    let database = Database::open(folder)?;
     let mut brake = database.brake()?;
     brake.paused |= database.unfinished_mail()?.iter().any(Mail::wakes);
     database.set_brake(&brake).and(Ok(brake.paused))

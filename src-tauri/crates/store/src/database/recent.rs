@@ -31,7 +31,7 @@ impl Recent {
         let path = folder.join(FILE);
         let connection = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)
             .map_err(|cause| Error::io("open", &path, cause))?;
-        Ok(Self(Database { connection, path }))
+        Ok(Self(Database::unwitnessed(connection, &path)))
     }
 
     /// `working` names the agents that are in mid-turn.

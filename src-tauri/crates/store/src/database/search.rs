@@ -5,7 +5,7 @@ use std::{ops::ControlFlow, path::PathBuf};
 use city_protocol::{Actor, ConversationId, Error, Result, Slug, Time};
 use rusqlite::{Connection, OpenFlags, Row};
 
-use super::Database;
+use super::{Database, Doubt, damage, soundness::is_damage};
 
 /// The prompts of a committee are left out: they only repeat its record.
 const MESSAGES: &str = "
@@ -17,7 +17,7 @@ const MESSAGES: &str = "
 
 /// A city's messages, to be read on another thread while its writer goes on.
 #[derive(Debug)]
-pub struct Messages(PathBuf);
+pub struct Messages(PathBuf, Doubt);
 
 /// Where a message stands, and who wrote it.
 #[derive(Debug)]
@@ -31,7 +31,7 @@ pub struct Origin {
 
 impl Database {
     pub fn messages(&self) -> Messages {
-        Messages(self.path.clone())
+        Messages(self.path.clone(), self.doubt.clone())
     }
 }
 
@@ -55,7 +55,10 @@ impl Messages {
             }
             Ok(())
         };
-        scan().map_err(|cause| Error::io("search", &self.0, cause))
+        scan().map_err(|cause| match is_damage(&cause) {
+            true => damage(&self.1, &self.0, cause),
+            false => Error::io("search", &self.0, cause),
+        })
     }
 }
 

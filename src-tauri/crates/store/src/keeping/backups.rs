@@ -7,14 +7,14 @@ use std::{
 };
 
 use city_protocol::{
-    Code, Error, Result, Time,
+    CityId, Code, Error, Result, Time,
     city::City,
     keeping::{Backup, BackupReason, PlacedCity},
 };
 use serde::{Deserialize, Serialize};
 
 use super::{
-    LEDGER_PLACE, PRIVATE,
+    LEDGER_PLACE, copy_private, private_records,
     site::Site,
     tree::{self, Links, Tree},
 };
@@ -29,7 +29,7 @@ const LABEL: &str = "backup.json";
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Label {
-    city: city_protocol::CityId,
+    city: CityId,
     name: String,
     reason: BackupReason,
     taken_at: Time,
@@ -59,7 +59,7 @@ impl Home {
             }
         }
         if reason != BackupReason::Adoption {
-            Tree::of(&self.private_folder(&city.id), PRIVATE).copy(&draft.join("private"))?;
+            copy_private(&self.private_folder(&city.id), &draft.join("private"))?;
         }
         let taken_at = jiff::Timestamp::now().into();
         let label =
@@ -98,6 +98,16 @@ impl Home {
         Some(Backup { name, path, city_id, city_name, reason, taken_at })
     }
 
+    /// Every copy of a city's private folder that the home folder holds.
+    pub fn private_copies(&self, city: &CityId) -> Vec<PathBuf> {
+        let backups = self.backups().into_iter().filter(|backup| backup.city_id == *city);
+        let left_behind = self.private_folder(city).join(files::BACKUPS);
+        let names = tree::names_in(&left_behind).unwrap_or_default();
+        let left_behind = names.into_iter().map(|name| left_behind.join(name));
+        let all = backups.map(|backup| backup.path.join("private")).chain(left_behind);
+        all.filter(|folder| folder.is_dir()).collect()
+    }
+
     /// Finds a backup by its name or path.
     pub fn backup(&self, query: &str) -> Result<Backup> {
         let found = self.backups().into_iter().find(|it| it.name == query || it.path == *query);
@@ -132,8 +142,10 @@ impl Home {
         links.extend(Label::read(&backup.path).into_iter().flat_map(|label| label.links));
         tree::put_links(&site.city(), &links)?;
         let is_taken = self.has_lost_its_ledger(backup);
-        let names = PRIVATE.into_iter().filter(|name| !is_taken || *name != LEDGER_PLACE);
-        Tree::of(&backup.path.join("private"), names).copy(&site.private())?;
+        let private = backup.path.join("private");
+        let mut names = private_records(&private);
+        names.retain(|name| !is_taken || name != LEDGER_PLACE);
+        Tree::of(&private, names).copy(&site.private())?;
         let paused = database::pause_if_busy(&site.private())?;
         match city {
             Some(city) => site.replace(&home, city, BackupReason::Restore, paused),

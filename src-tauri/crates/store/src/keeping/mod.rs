@@ -7,15 +7,16 @@ mod backups;
 mod export;
 mod import;
 mod manifest;
+mod older;
 mod reset;
 mod site;
 pub mod tree;
 
-use std::ffi::OsString;
+use std::{ffi::OsString, path::Path};
 
 use city_protocol::{Result, city::City};
 
-use crate::{card, files, settings, targets};
+use crate::{card, database, files, settings, targets, whereabouts::LAST_GOOD};
 
 /// What City Hall keeps in a city's folder, besides the card.
 pub const RECORDS: [&str; 15] = [
@@ -43,15 +44,14 @@ const LEDGER_VERSIONS: &str = "ledger.jsonl";
 const LEDGER_PLACE: &str = "ledger.json";
 
 /// What in a city's private folder goes with its records. The rest belongs to this computer.
-const PRIVATE: [&str; 7] = [
-    manifest::DATABASE,
-    "city.sqlite3-wal",
-    "city.sqlite3-shm",
-    "city.backup.sqlite3",
-    "attachments",
-    LEDGER_VERSIONS,
-    LEDGER_PLACE,
-];
+fn private_records(folder: &Path) -> Vec<OsString> {
+    let others = ["attachments", LEDGER_VERSIONS, LEDGER_PLACE, LAST_GOOD].map(OsString::from);
+    database::files_in(folder).into_iter().chain(others).collect()
+}
+
+fn copy_private(from: &Path, to: &Path) -> Result<()> {
+    tree::Tree::of(from, private_records(from)).copy(to).map(drop)
+}
 
 fn is_record(city: &City, name: &OsString) -> bool {
     RECORDS.iter().any(|record| name == record) || card::path(city).ends_with(name)

@@ -13,10 +13,7 @@ use city_protocol::{
 };
 use tempfile::TempDir;
 
-use super::{
-    PRIVATE, is_record, manifest,
-    tree::{self, Tree},
-};
+use super::{copy_private, is_record, manifest, private_records, tree};
 use crate::{
     Home, database, files,
     flat::{FlatFile, damaged},
@@ -68,10 +65,10 @@ impl Site {
         // A city whose folder was deleted by hand has left its database behind.
         let private = home.private_folder(id);
         if private.join(manifest::DATABASE).exists() {
-            Tree::of(&private, PRIVATE).copy(&files::backup_path(&private, "left-behind")?)?;
+            copy_private(&private, &files::backup_path(&private, "left-behind")?)?;
         }
         clear(&private)?;
-        Tree::of(&self.private(), PRIVATE).copy(&private)?;
+        copy_private(&self.private(), &private)?;
         let path = home.folder().join(slug.as_str());
         files::relocate(&self.city(), &path)?;
         Ok(PlacedCity { city: home.open(&path)?.city().clone(), backup: None, paused })
@@ -108,7 +105,7 @@ impl Site {
                     files::relocate(&self.city().join(&name), &city.path.join(&name))?;
                 }
             }
-            Tree::of(&self.private(), PRIVATE).copy(&private)
+            copy_private(&self.private(), &private)
         };
         swap().map_err(|error| Error {
             hint: format!("The city is whole in its backup, {}: restore that.", backup.display()),
@@ -143,7 +140,7 @@ impl Home {
 }
 
 fn clear(private: &Path) -> Result<()> {
-    for path in PRIVATE.map(|name| private.join(name)) {
+    for path in private_records(private).iter().map(|name| private.join(name)) {
         match if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) } {
             Err(cause) if cause.kind() != ErrorKind::NotFound => {
                 return Err(Error::io("remove", &path, cause));

@@ -7,6 +7,7 @@ mod cities;
 mod leave;
 mod mounts;
 mod skills;
+mod slips;
 
 use std::{
     fs,
