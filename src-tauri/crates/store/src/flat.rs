@@ -275,6 +275,14 @@ impl FlatFile {
         self.find(key).filter(|(_, raw)| !raw.is_empty()).map(|(_, raw)| value::read(raw))
     }
 
+    /// A value that is one word, and so may have a comment after it.
+    pub fn word(&self, key: &str) -> Option<String> {
+        let (_, raw) = self.find(key).filter(|(_, raw)| !raw.is_empty())?;
+        let comment =
+            raw.match_indices('#').find(|(at, _)| raw.split_at(*at).0.ends_with(is_blank));
+        Some(value::read(raw.split_at(comment.map_or(raw.len(), |(at, _)| at)).0.trim_end()))
+    }
+
     /// `[a, b]`, or the dash list that Markdown editors turn it into.
     pub fn list(&self, key: &str) -> Result<Vec<String>, Fault> {
         match self.find(key) {

@@ -84,11 +84,14 @@ impl Settings {
         let slip = |line| Some(file.fault_at(&line, slips::problem(&file, &line, &KEYS)?));
         let mut faults = others.filter_map(slip).collect();
 
-        let text = |key| file.get(key).filter(|value| !value.is_empty());
-        let name = text("name")
+        let text = |key| file.word(key).filter(|value| !value.is_empty());
+        let name = (file.get("name").filter(|name| !name.is_empty()))
             .unwrap_or_else(|| folder.file_name().unwrap_or_default().to_string_lossy().into());
         let slug = names::plain_slug(text("slug").as_ref().unwrap_or(&name), "city");
         let owner = text("owner").map_or_else(|| owner.clone(), |o| names::plain_slug(&o, "me"));
+        if owner != *home.owner() {
+            check_owner_is_kept(&file, &id, folder, home)?;
+        }
         let city = City {
             address: format!("{owner}/{slug}"),
             path: folder.to_owned(),
@@ -165,7 +168,7 @@ impl Settings {
 }
 
 fn format(file: &FlatFile) -> Option<u32> {
-    file.get("format")?.parse().ok()
+    file.word("format")?.parse().ok()
 }
 
 /// A file that says nothing gives way to the last good one of the city that was in its folder.
@@ -182,7 +185,7 @@ fn or_last_good(file: FlatFile, folder: &Path, home: &Home) -> (FlatFile, Option
 
 /// The oldest cities of the original tool have no id, and are known by their path.
 fn id(file: &FlatFile, folder: &Path, home: &Home) -> Result<CityId, Fault> {
-    let written = file.get("id");
+    let written = file.word("id");
     let id = written.clone().unwrap_or_else(|| {
         format!(
             "legacy_{}",
@@ -225,9 +228,23 @@ fn check_format_is_kept(
     Ok(())
 }
 
+/// A city that names another owner is not listed, so a slip in that line would make it vanish.
+fn check_owner_is_kept(
+    file: &FlatFile,
+    id: &CityId,
+    folder: &Path,
+    home: &Home,
+) -> Result<(), Fault> {
+    let owner = home.owner();
+    if home.whereabouts().iter().any(|it| it.id == *id && it.path == folder && it.owner == *owner) {
+        return Err(file.fault("owner", format!("It must keep the line `owner: {owner}`.")));
+    }
+    Ok(())
+}
+
 fn domain(file: &FlatFile, folder: &Path, faults: &mut Vec<Fault>) -> Slug {
     let key = if file.get("domain").is_some() { "domain" } else { "kind" };
-    let written = file.get(key);
+    let written = file.word(key);
     let id = match written.as_deref() {
         None | Some("product") => return catalogue::default_domain(),
         Some("blank") => "custom",
@@ -242,7 +259,7 @@ fn domain(file: &FlatFile, folder: &Path, faults: &mut Vec<Fault>) -> Slug {
 }
 
 fn colour(file: &FlatFile, id: &CityId, faults: &mut Vec<Fault>) -> String {
-    if let Some(chosen) = file.get("colour") {
+    if let Some(chosen) = file.word("colour") {
         match hex::decode(chosen.trim_start_matches('#')) {
             Ok(rgb) if rgb.len() == 3 => return format!("#{}", hex::encode(rgb)),
             _ => faults.push(file.fault("colour", "A colour is written like `#1f7a6d`.")),

@@ -87,7 +87,7 @@ fn is_elsewhere(city: &CityId, owners_folder: &Path) -> bool {
     let holds_it = |folder: PathBuf| {
         let path = folder.join(settings::FILE);
         let id =
-            flat::read_text(&path).ok().and_then(|text| FlatFile::plain(&path, &text).get("id"));
+            flat::read_text(&path).ok().and_then(|text| FlatFile::plain(&path, &text).word("id"));
         id.is_some_and(|id| id == city.as_str())
     };
     [owners_folder.to_owned(), owners_folder.join(files::BACKUPS)].iter().any(|parent| {

@@ -17,7 +17,7 @@ fn parse_allowance(entry: &str) -> Option<Allowance> {
 impl Card {
     pub(super) fn approvals(&self, agent: &Slug, faults: &mut Vec<Fault>) -> Option<Approvals> {
         let key = format!("approvals.{agent}");
-        Some(self.0.get(&key)?.to_lowercase().parse().unwrap_or_else(|_| {
+        Some(self.0.word(&key)?.to_lowercase().parse().unwrap_or_else(|_| {
             let problem = "Approvals are `ask`, `free` or `never`. This counts as `ask`.";
             faults.push(self.0.fault(&key, problem));
             Approvals::Ask
@@ -26,7 +26,7 @@ impl Card {
 
     pub(super) fn caged(&self, agent: &Slug, faults: &mut Vec<Fault>) -> bool {
         let key = format!("cage.{agent}");
-        let word = self.0.get(&key).map(|word| word.to_lowercase());
+        let word = self.0.word(&key).map(|word| word.to_lowercase());
         if !matches!(word.as_deref(), None | Some("on" | "off")) {
             faults.push(self.0.fault(&key, "The cage is `on` or `off`. This counts as `on`."));
         }

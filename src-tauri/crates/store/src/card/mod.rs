@@ -139,7 +139,7 @@ impl Card {
         key: &str,
         faults: &mut Vec<Fault>,
     ) -> Option<T> {
-        let word = self.0.get(key).filter(|word| !word.is_empty())?.to_lowercase();
+        let word = self.0.word(key).filter(|word| !word.is_empty())?.to_lowercase();
         word.parse().map_err(|problem| faults.push(self.0.fault(key, format!("{problem}.")))).ok()
     }
 

@@ -161,10 +161,10 @@ fn message(sources: &Sources, is_paused: bool) -> String {
     };
     let pause = match is_paused {
         true => "Its pause and today's spending were lost with it, so the city was paused.",
-        false => "The pause and today's spending still hold.",
+        false => "Today's spending, and any pause, still hold.",
     };
     format!(
         "The database of this city's conversations {what}. {outcome} Decisions and tasks are \
-         whole. {pause}"
+         not affected. {pause}"
     )
 }

@@ -98,6 +98,7 @@ fn a_protection_that_is_mistyped_on_the_card_is_named_and_given() {
     let reads: fn(&Agent) -> bool = |it| it.mounts[0].access == Access::Read;
     for (lines, holds, at) in [
         ("approvals.writer = ask", asks, None),
+        ("approvals.writer: \"ask\" # for now", asks, None),
         ("  approvals.writer: ask", asks, None),
         ("aprovals.writer: ask", asks, Some(0)),
         ("approvals.writter: ask", asks, Some(0)),
@@ -159,7 +160,17 @@ fn any_line_end_and_any_marked_encoding_reads_the_same() {
 }
 
 #[test]
-fn a_city_that_loses_its_id_or_format_does_not_become_another() {
+fn a_value_of_one_word_may_have_a_comment() {
+    let s = Scratch::new();
+    let commented =
+        s.text("city.yml").replace('\n', " # mine\n").replace("Product # mine", "Product");
+    fs::write(s.path("city.yml"), commented).unwrap();
+    let files = s.reopened();
+    assert_eq!((files.city(), files.faults()), (s.files.city(), &[][..]));
+}
+
+#[test]
+fn a_city_that_loses_its_id_format_or_owner_does_not_become_another() {
     let s = Scratch::new();
     let (clean, id) = (s.text("city.yml"), s.files.city().id.to_string());
     let line = format!("id: {id}");
@@ -169,6 +180,7 @@ fn a_city_that_loses_its_id_or_format_does_not_become_another() {
         (clean.replace("id:", "idd:"), &line),
         ("name: Product\n".to_owned(), &line),
         (clean.replace("format: 1", ""), "format: 1"),
+        (clean.replace("owner: ada", "owner: aad"), "owner: ada"),
     ] {
         fs::write(s.path("city.yml"), text).unwrap();
         assert!(refused(s.home.find("product"), Code::Damaged).message.contains(wanted));
