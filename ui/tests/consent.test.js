@@ -1,4 +1,5 @@
 import { rm } from "node:fs/promises";
+import { dirname } from "node:path";
 import { expect } from "vitest";
 import { eventually, field, follow, openWithChair, press, shows, test } from "./hall";
 
@@ -99,4 +100,25 @@ test("with no cage a message waits for the agreement, which can be taken back", 
   await follow(page, "Go to the Hall");
   await shows(log, "Two.");
   expect(await chair.getByText("Not caged").count()).toBe(0);
+});
+
+test("a turn's receipt names what it read, and the agent's page sums that up", async ({
+  home,
+  page,
+}) => {
+  const read = { call: "documents_read", input: { path: "books/pay.md" } };
+  const { ask, log } = await openWithChair(home, page, [{ steps: [read, { say: "It is 10." }] }]);
+  const books = dirname(await home.write("books/pay.md", "Bo is paid 10."));
+  await home.call("agents.mount", { agent: "seat", src: books });
+  await follow(page.getByRole("navigation"), "Chair");
+  await ask("What is Bo paid?");
+  await shows(log, "It is 10.");
+  await log.getByText("Read 1 document").click();
+  await press(field(log, "Receipt"), "books/pay.md");
+  await shows(page.getByRole("dialog"), "Bo is paid 10.");
+  await shows(field(page, "Receipts"), "It has read 1 document");
+
+  await eventually(async () => (await home.call("city.status")).seat.turn).toBeNull();
+  await home.run(["conversation", "erase", "chat:main", "--yes"]);
+  await shows(field(page, "Receipts"), "will be here");
 });
