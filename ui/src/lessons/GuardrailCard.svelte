@@ -40,14 +40,17 @@
         such a task is handed in, and the task is accepted only if it passes.
       </p>
       <code class="command typed">{proposed}</code>
-      <fieldset class="row" disabled={answering.busy || !city.overview.city.writable}>
-        <button {@attach meant} class="button primary" onclick={() => answer(proposed, true)}>
-          Allow it to run
-        </button>
-        <button {@attach meant} class="button" onclick={() => answer(proposed, false)}>
-          Don’t run it
-        </button>
-      </fieldset>
+      {#key proposed}<fieldset
+          class="row"
+          disabled={answering.busy || !city.overview.city.writable}
+        >
+          <button {@attach meant} class="button primary" onclick={() => answer(proposed, true)}>
+            Allow it to run
+          </button>
+          <button {@attach meant} class="button" onclick={() => answer(proposed, false)}>
+            Don’t run it
+          </button>
+        </fieldset>{/key}
       <Problem error={answering.error} />
     </div>
   {/if}

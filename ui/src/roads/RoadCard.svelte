@@ -49,7 +49,7 @@
   {/if}
 
   {#if !city.ownerChairs}
-    <label class="row">
+    <label {@attach meant} class="row">
       <input
         type="checkbox"
         checked={road.trusted}

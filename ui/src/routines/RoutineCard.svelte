@@ -52,8 +52,8 @@
   {/if}
   <Problem error={doing.error} />
   <div class="row wrap">
-    <button class="button small" onclick={() => doing.run(start)}>Run now</button>
-    <button class="button small" onclick={() => doing.run(pause)}>
+    <button {@attach meant} class="button small" onclick={() => doing.run(start)}>Run now</button>
+    <button {@attach routine.paused && meant} class="button small" onclick={() => doing.run(pause)}>
       {routine.paused ? "Resume" : "Pause"}
     </button>
     <button class="button small" onclick={() => (changing = true)}>Change…</button>

@@ -24,13 +24,13 @@
       </Field>
     {/if}
     <div class="row wrap">
-      <button
-        {@attach meant}
-        class="button primary"
-        onclick={() => retry({ base: base.trim() || null, approve: hitch.unapproved })}
-      >
-        {hitch.unapproved ? "Approve and run it" : "Try again"}
-      </button>
+      {#key hitch.unapproved}<button
+          {@attach meant}
+          class="button primary"
+          onclick={() => retry({ base: base.trim() || null, approve: hitch.unapproved })}
+        >
+          {hitch.unapproved ? "Approve and run it" : "Try again"}
+        </button>{/key}
       {#if hitch.chore === "set_up"}
         <button {@attach meant} class="button" onclick={() => retry({ withoutSetup: true })}>
           Go on without it

@@ -117,7 +117,7 @@
           {answers.added ? "Skip the skills" : agent.draft.started ? "Discard" : "Cancel"}
         </button>
         <span class="grow"></span>
-        <button class="button primary" aria-busy={going.busy}>
+        <button {@attach !next && meant} class="button primary" aria-busy={going.busy}>
           {next ? `Next: ${next.toLowerCase()}` : answers.added ? "Finish" : "Add the agent"}
         </button>
       {/snippet}
