@@ -4,7 +4,7 @@
 
 use std::{fs, path::PathBuf};
 
-use city_tests::sandbox::wait_for;
+use city_tests::sandbox::{Sandbox, wait_for};
 use serde_json::{Value, json};
 
 use super::{
@@ -173,4 +173,22 @@ fn only_the_demos_own_scripts_are_exempt() {
         "queued"
     );
     assert_eq!(cage_needs(&town), 1);
+}
+
+#[test]
+fn what_a_card_from_elsewhere_says_of_the_cage_or_of_asking_is_no_agreement() {
+    for (caged, approvals) in [(false, "ask"), (true, "never")] {
+        let (there, here) = (Town::with(&[]), Sandbox::new());
+        there.must("agents.add", json!({ "name": "ana", "runtime": "claude" }));
+        there.must(
+            "agents.update",
+            json!({ "agent": "ana", "caged": caged, "approvals": approvals }),
+        );
+        for name in ["city.yml", "tester.md"] {
+            let text = fs::read(there.folder.join(name)).unwrap();
+            here.write(format!(".agents-city/tester/product/{name}"), text);
+        }
+        let refusal = here.refusal(["ask", "--agent", "ana", "--wait", "Good morning."]);
+        assert_has(&refusal.message, "a permission that you have not seen");
+    }
 }

@@ -195,5 +195,8 @@ fn claims(agent: &Agent) -> Vec<Finding> {
     });
     let free = (agent.approvals == Some(Approvals::Free))
         .then(|| leave("It runs commands and changes files without asking.", "".into()));
-    runs.into_iter().chain(grants).chain(always).chain(uncaged).chain(free).collect()
+    let never = (agent.approvals == Some(Approvals::Never)).then(|| {
+        leave("It never asks, even before it sends what it reads to any host.", "".into())
+    });
+    runs.into_iter().chain(grants).chain(always).chain(uncaged).chain(free).chain(never).collect()
 }
