@@ -2,6 +2,8 @@
 
 #![expect(clippy::unwrap_used, reason = "a harness fails its test by panicking")]
 
+mod vendors;
+
 use std::{
     fs::{self, File},
     path::{Path, PathBuf},
