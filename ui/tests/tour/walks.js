@@ -9,6 +9,7 @@ import * as handoffs from "./handoffs.js";
 import * as keeping from "./keeping.js";
 import * as ledger from "./ledger.js";
 import * as motions from "./motions.js";
+import * as receipts from "./receipts.js";
 import * as roads from "./roads.js";
 import * as routines from "./routines.js";
 import * as routing from "./routing.js";
@@ -31,5 +32,6 @@ export const WALKS = {
   amendments,
   routines,
   cage,
+  receipts,
   gate,
 };

@@ -4,6 +4,7 @@
 
 mod asking;
 mod granting;
+mod receipts;
 mod vendors;
 
 use std::thread;

@@ -54,12 +54,32 @@ impl OpenReceipt {
 }
 
 impl Writer {
+    /// For the turn that is running.
     pub(super) fn add_to_receipt(&mut self, agent: &Slug, item: Item) {
-        let Some(desk) = self.desks.get_mut(agent) else { return };
-        let Some(open) = &mut desk.receipt else { return };
-        if open.add(item) || desk.turn.is_none() {
+        let open = self.desks.get_mut(agent).and_then(|desk| desk.receipt.as_mut());
+        if open.is_some_and(|open| open.add(item)) {
             logged(self.store_receipt(agent));
         }
+    }
+
+    /// For what may come after its turn. If the agent has gone on to another conversation, it gets
+    /// a receipt of its own in this one, unless this one has been erased.
+    pub(super) fn add_late(
+        &mut self,
+        agent: &Slug,
+        conversation: &ConversationId,
+        items: impl IntoIterator<Item = Item>,
+    ) -> Result<()> {
+        let open = self.desks.get_mut(agent).and_then(|desk| desk.receipt.as_mut());
+        if let Some(open) = open.filter(|open| open.is_in(conversation)) {
+            items.into_iter().for_each(|item| _ = open.add(item));
+            return self.store_receipt(agent);
+        }
+        let mut apart = OpenReceipt::new(conversation.clone());
+        items.into_iter().for_each(|item| _ = apart.add(item));
+        let is_erased = self.database.next_entry_id(agent, conversation)? == 1;
+        let body = apart.unstored().filter(|_| !is_erased);
+        body.map_or(Ok(()), |body| self.add_entry(agent, conversation, body).map(drop))
     }
 
     pub(super) fn store_receipt(&mut self, agent: &Slug) -> Result<()> {
@@ -88,10 +108,7 @@ impl Writer {
             // The owner and external agents are in no conversation, and take no turns.
             let Some(conversation) = conversation else { return };
             let note = move |city: &mut Self| {
-                let open = city.desks.get(&agent).and_then(|desk| desk.receipt.as_ref());
-                if open.is_some_and(|open| open.is_in(&conversation)) {
-                    city.add_to_receipt(&agent, Item::Read(paths));
-                }
+                logged(city.add_late(&agent, &conversation, [Item::Read(paths)]));
             };
             inbox.blocking_send(Message::Sequel(Box::new(note))).ok();
         }

@@ -115,6 +115,7 @@ impl Writer {
             hub: self.hub.clone(),
             city: self.place.id.clone(),
             agent: slug.clone(),
+            conversation: conversation.clone(),
             launch: launch.clone(),
             tools: ToolServer {
                 command: self.hub.config.program.clone(),

@@ -66,6 +66,10 @@ impl Session for Gated {
         self.session.conversation()
     }
 
+    fn gate(&self) -> Option<Gate> {
+        Some(self.network.gate.clone())
+    }
+
     async fn turn(
         &mut self,
         prompt: &str,
