@@ -1,7 +1,5 @@
 //! No cage, no start: what waits for the owner's agreement, and what is said meanwhile.
 
-#![expect(clippy::unwrap_used, reason = "a harness fails its test by panicking")]
-
 use std::{fs, path::PathBuf};
 
 use city_tests::sandbox::{Sandbox, wait_for};
