@@ -77,6 +77,8 @@ pub async fn serve(mut config: Config) -> Result<()> {
     config.home = dunce::canonicalize(&config.home)
         .map_err(|error| Error::io("open", &config.home, error))?;
     let _lock = lock(&config.home)?;
+    // Each connection through a gate takes two descriptors, and macOS allows only 256 at first.
+    rlimit::increase_nofile_limit(10_240).ok();
 
     let cannot_listen = |error| {
         let message = format!("The core cannot listen on this computer's loopback: {error}.");

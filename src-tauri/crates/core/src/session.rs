@@ -191,7 +191,7 @@ impl Awakening {
                 }
             }
         };
-        // A turn that is dropped still reports its last hosts.
+        // Dropping it closes what the gate allowed for this turn, and completes its receipt.
         drop(turn);
         while let Ok(next) = reported.try_recv() {
             self.pass_on(next, &mut text).await;

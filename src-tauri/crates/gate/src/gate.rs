@@ -2,7 +2,12 @@
 
 mod connection;
 
-use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    net::SocketAddr,
+    path::PathBuf,
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
 
 use city_protocol::network::{Address, Passage, Visit};
 use tokio::{net::TcpListener, task::JoinSet, time::sleep};
@@ -13,6 +18,7 @@ use crate::{Key, Owner, Provider, Proxies, dial::Dialler, rules::Rules, tally::T
 const MAX_CONNECTIONS: usize = 256;
 /// For when the computer is out of file descriptors.
 const BEFORE_NEXT_TRY: Duration = Duration::from_millis(100);
+const BETWEEN_REPORTS: Duration = Duration::from_millis(500);
 
 pub struct Setup {
     pub provider: Provider,
@@ -55,13 +61,15 @@ struct Parts {
     rules: Rules,
     dialler: Dialler,
     tally: Tally,
+    owner: Mutex<Owner>,
 }
 
 impl Gate {
     pub fn new(Setup { provider, owner, proxies, authorities }: Setup) -> Self {
         let dialler = Dialler { proxies, tls: Tls::new(authorities) };
         Self(Arc::new(Parts {
-            rules: Rules::new(provider, owner),
+            rules: Rules::new(provider, owner.clone()),
+            owner: Mutex::new(owner),
             dialler,
             tally: Tally::default(),
         }))
@@ -102,13 +110,23 @@ impl Gate {
         self.0.rules.open_for_runtime(host);
     }
 
-    /// Waits until there may be something new for [`Self::visits`].
-    pub async fn visited(&self) {
-        self.0.tally.grown().await;
+    /// Tells the owner what has passed since they were last told, and gives the same.
+    pub fn report(&self) -> Vec<Visit> {
+        // Under the lock, so that a turn's end cannot overtake a report that was taken before it.
+        let owner = self.0.owner.lock().unwrap_or_else(PoisonError::into_inner);
+        let visits = self.0.tally.take();
+        if !visits.is_empty() {
+            (owner.tell)(visits.clone());
+        }
+        visits
     }
 
-    /// What has happened since the last call.
-    pub fn visits(&self) -> Vec<Visit> {
-        self.0.tally.take()
+    /// Reports as things happen, but not for every piece of a stream. It never ends.
+    pub async fn keep_reporting(self) {
+        loop {
+            self.0.tally.grown().await;
+            self.report();
+            sleep(BETWEEN_REPORTS).await;
+        }
     }
 }

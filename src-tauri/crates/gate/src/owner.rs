@@ -2,7 +2,11 @@
 
 use std::{fmt, sync::Arc};
 
-use city_protocol::{city::Answer, leave::Grant, network::Address};
+use city_protocol::{
+    city::Answer,
+    leave::Grant,
+    network::{Address, Visit},
+};
 use futures_util::{FutureExt, future::BoxFuture};
 use tokio::sync::watch;
 
@@ -39,23 +43,26 @@ type Ask = dyn Fn(String) -> BoxFuture<'static, Answer> + Send + Sync;
 pub struct Owner {
     pub(crate) permits: watch::Receiver<Permits>,
     pub(crate) ask: Arc<Ask>,
+    pub(crate) tell: Arc<dyn Fn(Vec<Visit>) + Send + Sync>,
 }
 
 impl Owner {
-    /// `ask` is given a host, and its future is dropped when the question is withdrawn.
+    /// `ask` is given a host, and its future is dropped when the question is withdrawn. `tell` is
+    /// given what has passed since it was last called, so the bytes of one host add up.
     pub fn new<F>(
         permits: watch::Receiver<Permits>,
         ask: impl Fn(String) -> F + Send + Sync + 'static,
+        tell: impl Fn(Vec<Visit>) + Send + Sync + 'static,
     ) -> Self
     where
         F: Future<Output = Answer> + Send + 'static,
     {
-        Self { permits, ask: Arc::new(move |host| ask(host).boxed()) }
+        Self { permits, ask: Arc::new(move |host| ask(host).boxed()), tell: Arc::new(tell) }
     }
 
     /// One who cannot be asked, as during a check of a runtime.
     pub fn absent(permits: Permits) -> Self {
-        Self::new(watch::channel(permits).1, |_| async { Answer::Deny })
+        Self::new(watch::channel(permits).1, |_| async { Answer::Deny }, drop)
     }
 }
 

@@ -163,7 +163,8 @@ impl Rules {
     }
 
     fn question(&self, address: Address, number: u64) -> impl Future<Output = ()> + use<> {
-        let (Owner { mut permits, ask }, turn) = (self.owner.clone(), Arc::downgrade(&self.turn));
+        let (Owner { mut permits, ask, .. }, turn) =
+            (self.owner.clone(), Arc::downgrade(&self.turn));
         async move {
             let is_moot = |permits: &Permits| permits.unasked || permits.has_host(&address);
             let answer = tokio::select! {

@@ -178,11 +178,16 @@ impl Host {
         let start = drivers::start(|| Ok(ready.command()), &ready.launch, tools, resume);
         let started = match in_time(launch, start).await {
             Ok(started) => started,
-            Err(error) => return Err(self.explain(error, &ready.launch).await),
+            Err(mut error) => {
+                for refusal in ready.network.iter().flat_map(Network::conclude) {
+                    error.message += &format!(" {refusal}");
+                }
+                return Err(self.explain(error, &ready.launch).await);
+            }
         };
         let Some(mut network) = ready.network else { return Ok(started) };
         network.started().await;
-        Ok(Started { session: Box::new(Gated::new(started.session, network)), ..started })
+        Ok(Started { session: Box::new(Gated { session: started.session, network }), ..started })
     }
 
     /// Fills in `status` as far as it gets.

@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod callers;
+mod draft;
 mod gated;
 #[cfg(target_os = "linux")]
 mod handover;
@@ -10,34 +11,26 @@ mod providers;
 mod settings;
 
 use std::{
-    collections::BTreeMap,
-    ffi::OsString,
+    collections::BTreeSet,
     io,
-    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener},
-    path::Path,
+    net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener},
     sync::Arc,
 };
 
-use city_gate::{Caller, Entrance, Gate, Key, Owner, Permits, Setup, address_of};
-use city_protocol::{
-    Code, Error, Result,
-    frame::variable,
-    leave::{Approvals, Grant},
-    network::Address,
-};
+use city_gate::{Caller, Gate};
+use city_protocol::{Code, Error, Result, network::Passage};
 use tokio::{
     sync::{mpsc, oneshot},
     task::JoinSet,
 };
-use url::Url;
-use uuid::Uuid;
 
-use self::settings::Settings;
+use self::draft::Draft;
 pub use self::{gated::Gated, inside::Inside};
 use crate::{Launch, Program, ToolServer};
 
 const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 /// In a network of the cage's own: below the ports that Linux hands out, and no known service's.
+#[cfg(target_os = "linux")]
 const FIRST_PORT: u16 = 29_170;
 /// How many ports an agent has for its own servers, where it shares this computer's loopback.
 const OWN_PORTS: usize = 8;
@@ -46,7 +39,7 @@ const OWN_PORTS: usize = 8;
 pub struct Network {
     gate: Gate,
     started: Option<mpsc::Sender<oneshot::Sender<()>>>,
-    ports: JoinSet<()>,
+    tasks: JoinSet<()>,
 }
 
 /// A launch and its program as they are behind the gate.
@@ -58,12 +51,20 @@ pub struct Joined {
     pub ports: Vec<u16>,
 }
 
-/// Ends the gate's turn when it is dropped.
-pub struct Running<'a>(&'a Gate);
+/// Ends the gate's turn when it is dropped, as a terminal's turn is.
+pub struct Turn<'a>(&'a Gate);
 
-impl Drop for Running<'_> {
+impl Drop for Turn<'_> {
     fn drop(&mut self) {
         self.0.end_turn();
+        self.0.report();
+    }
+}
+
+impl Drop for Network {
+    fn drop(&mut self) {
+        self.tasks.abort_all();
+        self.conclude();
     }
 }
 
@@ -75,7 +76,7 @@ impl Network {
         launch: &Launch,
         program: &Program,
         tools: Option<&ToolServer>,
-        fence: &Path,
+        fence: &std::path::Path,
     ) -> Result<Joined> {
         let draft = Draft::new(launch, program, tools)?;
         let mut entrances = draft.bridges.clone();
@@ -86,11 +87,14 @@ impl Network {
 
         let mut joined = draft.join(&free);
         joined.program = handover.fenced(&joined.program, fence);
-        joined.launch.grants.push(Grant::Socket { path: handover.socket.clone() });
-        let (Network { gate, started, ports }, (tell, told)) =
+        joined
+            .launch
+            .grants
+            .push(city_protocol::leave::Grant::Socket { path: handover.socket.clone() });
+        let (Network { gate, started, tasks }, (tell, told)) =
             (&mut joined.network, mpsc::channel(1));
         *started = Some(tell);
-        ports.spawn(handover.serve(gate.clone(), launch.runtime.is_named(), told));
+        tasks.spawn(handover.serve(gate.clone(), launch.runtime.is_named(), told));
         Ok(joined)
     }
 
@@ -117,15 +121,18 @@ impl Network {
         let own = [("PORT", own[0].clone()), ("CITY_PORTS", own.join(" "))];
         joined.program.variables.extend(own.map(|(name, value)| (name.into(), value.into())));
         joined.ports = addresses.iter().chain(bridges.keys()).map(SocketAddr::port).collect();
-        let Network { gate, ports, .. } = &mut joined.network;
+        let mut seen = BTreeSet::new();
+        joined.ports.retain(|&port| seen.insert(port));
+        let Network { gate, tasks, .. } = &mut joined.network;
         for (listener, entrance) in listeners.into_iter().zip(entrances) {
-            ports.spawn(gate.clone().serve(listener, entrance, Arc::new(|_, _| Caller::Unknown)));
+            tasks.spawn(gate.clone().serve(listener, entrance, Arc::new(|_, _| Caller::Unknown)));
         }
         Ok(joined)
     }
 
     /// To be called before the first prompt. No process that comes later counts as the runtime.
     pub async fn started(&mut self) {
+        self.tasks.spawn(self.gate.clone().keep_reporting());
         let (done, settled) = oneshot::channel();
         if let Some(started) = self.started.take()
             && started.send(done).await.is_ok()
@@ -134,101 +141,17 @@ impl Network {
         }
     }
 
-    pub fn begin_turn(&self) -> Running<'_> {
+    pub fn begin_turn(&self) -> Turn<'_> {
         self.gate.begin_turn();
-        Running(&self.gate)
+        Turn(&self.gate)
     }
 
-    /// What has passed, a line for each host, for a command that has no turn to report it in.
-    pub fn receipt(&self) -> String {
-        use city_protocol::network::{Passage, Visit};
-        let line = |Visit { host, passage, sent }| match passage {
-            Passage::Provider | Passage::Reached => {
-                format!("\nCity Hall: it reached {host}, and sent {sent} bytes.")
-            }
-            Passage::Refused | Passage::Telemetry => {
-                format!("\nCity Hall: it was not allowed to reach {host}.")
-            }
-        };
-        self.gate.visits().into_iter().map(line).collect()
+    /// For a program that has ended and took no turns: a sentence for each host that it was refused.
+    pub fn conclude(&self) -> Vec<String> {
+        self.gate.end_turn();
+        let refused = self.gate.report().into_iter().filter(|it| it.passage == Passage::Refused);
+        refused.map(|it| format!("It was not allowed to reach {}.", it.host)).collect()
     }
-}
-
-/// A gate whose ports are not yet chosen.
-struct Draft {
-    gate: Gate,
-    launch: Launch,
-    program: Program,
-    /// With the address that the runtime would have sent it to.
-    key: Option<(Key, Url)>,
-    /// What is on this computer, at the same addresses as outside.
-    bridges: BTreeMap<SocketAddr, Entrance>,
-}
-
-impl Draft {
-    fn new(launch: &Launch, program: &Program, tools: Option<&ToolServer>) -> Result<Self> {
-        let settings = Settings::read(launch, program);
-        let key = settings.key(launch, format!("city-hall-{}", Uuid::new_v4().simple()))?;
-        let provider = settings.provider(key.as_ref().map(|(key, _)| &key.provider));
-        let unasked = launch.approvals == Some(Approvals::Never);
-        let permits = Permits { grants: launch.grants.clone(), unasked };
-
-        let local = permits.local_addresses().chain(provider.addresses.iter().cloned());
-        let local = local.map(|address| (address.clone(), Entrance::Bridge(address)));
-        let bus = tools.and_then(bus).map(|address| (address.clone(), Entrance::Bus(address)));
-        let mut bridges = BTreeMap::new();
-        for (address, entrance) in bus.into_iter().chain(local).filter(|(it, _)| it.is_loopback()) {
-            for place in places(&address) {
-                bridges.entry(place).or_insert_with(|| entrance.clone());
-            }
-        }
-
-        let owner = launch.owner.clone().unwrap_or_else(|| Owner::absent(permits));
-        let (proxies, authorities) = (settings.proxies(), settings.authorities());
-        let gate = Gate::new(Setup { provider, owner, proxies, authorities });
-        let mut program = program.clone();
-        program.variables.extend(settings.handed_on);
-        Ok(Self { gate, launch: launch.clone(), program, key, bridges })
-    }
-
-    fn entrances(&self) -> impl Iterator<Item = Entrance> {
-        [Entrance::Proxy]
-            .into_iter()
-            .chain(self.key.iter().map(|(key, _)| Entrance::Key(key.clone())))
-    }
-
-    /// `addresses` begins with one for each of its entrances.
-    fn join(self, addresses: &[SocketAddr]) -> Joined {
-        let Self { gate, mut launch, mut program, key, .. } = self;
-        let key_address = key
-            .as_ref()
-            .zip(addresses.get(1))
-            .and_then(|((_, url), port)| Url::parse(&format!("http://{port}{}", url.path())).ok());
-        launch.key = key.map(|(key, _)| key.stand_in.into());
-        let proxy = addresses.first().copied();
-        launch.inside = Inside { gate: Some(gate.clone()), proxy, key_address };
-        for (name, value) in launch.inside.variables() {
-            // Java's options are a list, to which the owner may have granted more.
-            let theirs =
-                program.variables.get(&OsString::from(&name)).filter(|_| name.ends_with("_OPTS"));
-            let value = theirs.map_or(value.clone(), |it| format!("{} {value}", it.display()));
-            program.variables.insert(name.into(), value.into());
-        }
-        let network = Network { gate, started: None, ports: JoinSet::new() };
-        Joined { network, launch, program, ports: Vec::new() }
-    }
-}
-
-fn bus(tools: &ToolServer) -> Option<Address> {
-    let (_, url) = tools.env.iter().find(|(name, _)| name == variable::BUS)?;
-    address_of(&url.parse().ok()?)
-}
-
-/// Where a program in the cage may look for an address on this computer.
-fn places(address: &Address) -> impl Iterator<Item = SocketAddr> {
-    let usual = [LOOPBACK, Ipv6Addr::LOCALHOST.into()];
-    let named = address.ip().filter(|ip| ip.is_loopback() && !usual.contains(ip));
-    named.map_or(usual.to_vec(), |ip| vec![ip]).into_iter().map(|ip| (ip, address.port()).into())
 }
 
 fn unopened(cause: io::Error) -> Error {

@@ -3,7 +3,6 @@
 use async_trait::async_trait;
 use city_protocol::{
     Result, Time, agent::ToolKind, city::Answer, conversation::ToolStatus, leave::Allowance,
-    network::Visit,
 };
 use serde::Deserialize;
 use tokio::sync::{mpsc, oneshot};
@@ -78,9 +77,6 @@ pub enum Progress {
     Tokens(Tokens),
     /// What the whole conversation has cost so far, in US dollars.
     Cost(f64),
-    /// A host that the cage's gate passed or refused. Its bytes are those that no earlier report
-    /// has counted, so the reports of one host add up.
-    Visit(Visit),
     /// A sign of life with nothing to show, such as thinking.
     Alive,
 }

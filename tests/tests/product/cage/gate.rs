@@ -60,6 +60,18 @@ fn until_asked(town: &Town, host: &str) -> String {
     text(&all[0]["id"]).to_owned()
 }
 
+/// Waits until Ana's receipts name these hosts, each with its passage, and no others.
+#[track_caller]
+fn until_receipts(town: &Town, expected: &[&str]) {
+    wait_for(&expected.join(", "), || {
+        let receipts = town.must("agents.receipts", json!({ "agent": "ana" }));
+        let line = |it: &Value| format!("{} {}", text(&it["host"]), text(&it["passage"]));
+        let mut named: Vec<_> = items(&receipts["hosts"]).iter().map(line).collect();
+        named.sort();
+        (named == expected).then_some(())
+    });
+}
+
 /// What the lines print, while the owner does something.
 fn meanwhile(probe: &Probe, lines: &str, owner: impl FnOnce()) -> String {
     thread::scope(|scope| {

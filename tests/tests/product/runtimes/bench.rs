@@ -7,9 +7,11 @@ use std::{
     collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
+    sync::{Arc, Mutex},
     time::Duration,
 };
 
+use city_gate::Permits;
 use city_protocol::{
     Error, Result,
     agent::{Runtime, ToolKind},
@@ -20,7 +22,10 @@ use city_protocol::{
 };
 use city_runtimes::{Host, Launch, Progress, Session, Started, Tokens, ToolServer, TurnEnd};
 use tempfile::TempDir;
-use tokio::{sync::mpsc, time::timeout};
+use tokio::{
+    sync::{mpsc, watch},
+    time::timeout,
+};
 use tokio_util::sync::CancellationToken;
 
 pub const STAND_IN: &str = env!("CARGO_BIN_EXE_stand-in");
@@ -34,6 +39,7 @@ pub struct Bench {
     pub home: PathBuf,
     pub launch: Launch,
     host: Host,
+    visits: Arc<Mutex<Vec<Visit>>>,
     _scratch: TempDir,
 }
 
@@ -64,7 +70,7 @@ impl Bench {
             instructions: ROLE.to_owned(),
             ..Launch::new(runtime, folder("workspace"), folder("private"))
         };
-        Self { home, launch, host, _scratch: scratch }
+        Self { home, launch, host, visits: Arc::default(), _scratch: scratch }
     }
 
     pub fn write(&self, path: impl AsRef<Path>, text: &str) -> PathBuf {
@@ -80,7 +86,21 @@ impl Bench {
             args: vec!["tools".to_owned()],
             env: vec![("TOKEN".to_owned(), TOKEN.to_owned())],
         };
-        self.host.start(&self.launch, &tools, resume).await
+        let (grants, visits) = (self.launch.grants.clone(), Arc::clone(&self.visits));
+        let permits = watch::channel(Permits { grants, unasked: false }).1;
+        let tell = move |more| visits.lock().unwrap().extend(more);
+        let owner = Some(city_gate::Owner::new(permits, |_| async { Answer::Deny }, tell));
+        self.host.start(&Launch { owner, ..self.launch.clone() }, &tools, resume).await
+    }
+
+    /// The hosts that the gate has dealt with in this way, and the bytes sent to each. It denies
+    /// all that it would ask about.
+    pub fn hosts(&self, passage: Passage) -> BTreeMap<String, u64> {
+        let mut hosts = BTreeMap::new();
+        for visit in self.visits.lock().unwrap().iter().filter(|it| it.passage == passage) {
+            *hosts.entry(visit.host.clone()).or_default() += visit.sent;
+        }
+        hosts
     }
 
     pub async fn check(&self) -> RuntimeStatus {
@@ -117,8 +137,6 @@ pub struct Seen {
     pub asked: Vec<(ToolKind, String, String)>,
     pub tokens: Option<Tokens>,
     pub cost: Option<f64>,
-    /// The bytes sent to each host.
-    pub visits: BTreeMap<(String, Passage), u64>,
 }
 
 impl Seen {
@@ -133,10 +151,6 @@ impl Seen {
         self.end.unwrap_err()
     }
 
-    pub fn sent(&self, host: &str, passage: Passage) -> Option<u64> {
-        self.visits.get(&(host.to_owned(), passage)).copied()
-    }
-
     pub fn kinds_asked(&self) -> Vec<ToolKind> {
         self.asked.iter().map(|&(kind, ..)| kind).collect()
     }
@@ -148,7 +162,6 @@ pub async fn turn(session: &mut Box<dyn Session>, prompt: &str, owner: Owner<'_>
     let (mut pieces, mut tools, mut asked) = (Vec::new(), Vec::new(), Vec::new());
     let (mut places, mut unanswered) = (BTreeMap::new(), Vec::new());
     let (mut tokens, mut cost) = (None::<Tokens>, None);
-    let mut visits = BTreeMap::new();
     let watch = async {
         loop {
             if matches!(owner, Owner::StopsWhen(ready) if ready()) {
@@ -156,9 +169,6 @@ pub async fn turn(session: &mut Box<dyn Session>, prompt: &str, owner: Owner<'_>
             }
             match timeout(Duration::from_millis(20), reports.recv()).await {
                 Err(_) | Ok(Some(Progress::Alive)) => {}
-                Ok(Some(Progress::Visit(Visit { host, passage, sent }))) => {
-                    *visits.entry((host, passage)).or_default() += sent;
-                }
                 Ok(Some(Progress::Tokens(more))) => tokens.get_or_insert_default().add(more),
                 Ok(Some(Progress::Cost(total))) => cost = Some(total),
                 Ok(None) => break,
@@ -184,5 +194,5 @@ pub async fn turn(session: &mut Box<dyn Session>, prompt: &str, owner: Owner<'_>
     };
     let both = async { tokio::join!(session.turn(prompt, progress, stop.clone()), watch) };
     let (end, ()) = timeout(PATIENCE, both).await.expect("the turn never ended");
-    Seen { end, pieces, tools, asked, tokens, cost, visits }
+    Seen { end, pieces, tools, asked, tokens, cost }
 }

@@ -44,6 +44,7 @@ fn online(runtime: &str, journey: impl AsyncFnOnce(&mut rig::Rig)) {
 
 journeys! {
     online;
+    full_renews_through_the_gate: network::a_sign_in_that_has_run_out_is_taken_for_renewal,
     full_has_its_key_added_outside: network::a_given_key_is_added_outside_the_cage,
     full_uses_the_web_through_the_gate: network::its_web_tool_and_the_owners_servers_pass_the_gate,
 }

@@ -102,7 +102,7 @@ pub enum Agents {
         #[arg(long)]
         name: Text,
     },
-    /// Let an agent use a variable, folder, socket or MCP server from outside its cage
+    /// Let an agent reach a host, or use a variable, folder, socket or MCP server from outside its cage
     Grant(leave::Give),
     /// Take a grant away
     Revoke(leave::Revoke),

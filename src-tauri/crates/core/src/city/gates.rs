@@ -5,16 +5,29 @@ use std::{cell::RefCell, collections::BTreeMap};
 
 use city_gate::{Owner, Permits};
 use city_protocol::{
-    ConversationId, PermissionId, Slug,
+    ConversationId, PermissionId, Slug, TaskId,
     agent::{Agent, ToolKind},
     city::{Answer, Permission},
+    conversation::EntryBody,
     leave::{Allowance, Approvals},
+    network::Visit,
+    receipt::Receipt,
 };
+use city_rules::receipt::{self, Item};
 use city_store::CityFiles;
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::{
+    runtime::Handle,
+    sync::{
+        mpsc::{self, error::TrySendError},
+        oneshot, watch,
+    },
+};
 
-use super::Message;
-use crate::{now, random};
+use super::{Message, Writer};
+use crate::{logged, now, random};
+
+type Asker = (Slug, ConversationId);
+type Record = fn(&mut Writer, &Asker, Vec<Visit>);
 
 pub struct Gates {
     inbox: mpsc::Sender<Message>,
@@ -27,16 +40,38 @@ impl Gates {
         Self { inbox, permits: RefCell::default(), waiting: Vec::new() }
     }
 
-    /// The owner, for the gate of a cage in which `agent` or one of its tasks' commands runs.
-    pub fn owner(&self, files: &CityFiles, agent: &Slug, conversation: &ConversationId) -> Owner {
-        let mut all = self.permits.borrow_mut();
-        let own =
-            all.entry(agent.clone()).or_insert_with(|| watch::Sender::new(permits(files, agent)));
-        let (inbox, agent, conversation) =
-            (self.inbox.clone(), agent.clone(), conversation.clone());
-        Owner::new(own.subscribe(), move |host| {
-            ask(inbox.clone(), request(agent.clone(), conversation.clone(), host))
+    /// The owner, for a runtime's gate. Its hosts go on the receipt of the agent's latest turn.
+    pub fn for_runtime(&self, files: &CityFiles, agent: &Slug, within: &ConversationId) -> Owner {
+        self.owner(files, (agent.clone(), within.clone()), |city, (agent, _), visits| {
+            for visit in visits {
+                city.add_to_receipt(agent, Item::Visit(visit));
+            }
         })
+    }
+
+    /// The owner, for the gate of a set-up command or a guardrail, which gets a receipt of its own.
+    pub fn for_commands(&self, files: &CityFiles, agent: &Slug, task: &TaskId) -> Owner {
+        let asker = (agent.clone(), ConversationId::of_task(task));
+        self.owner(files, asker, |city, (agent, conversation), visits| {
+            let mut sum = Receipt::default();
+            for visit in visits {
+                receipt::add(&mut sum, Item::Visit(visit));
+            }
+            logged(city.add_entry(agent, conversation, EntryBody::Receipt(sum)));
+        })
+    }
+
+    fn owner(&self, files: &CityFiles, asker: Asker, record: Record) -> Owner {
+        let mut all = self.permits.borrow_mut();
+        let first = || watch::Sender::new(permits(files, &asker.0));
+        let permits = all.entry(asker.0.clone()).or_insert_with(first).subscribe();
+        let (inbox, recorded) = (self.inbox.clone(), asker.clone());
+        let tell = move |visits| {
+            let asker = recorded.clone();
+            deliver(&inbox, Message::Sequel(Box::new(move |city| record(city, &asker, visits))));
+        };
+        let inbox = self.inbox.clone();
+        Owner::new(permits, move |host| ask(inbox.clone(), request(asker.clone(), host)), tell)
     }
 
     /// Tells the gates what the card says now, and forgets the requests that were withdrawn.
@@ -74,7 +109,7 @@ fn permits(files: &CityFiles, agent: &Slug) -> Permits {
     })
 }
 
-fn request(agent: Slug, conversation: ConversationId, host: String) -> Permission {
+fn request((agent, conversation): Asker, host: String) -> Permission {
     Permission {
         id: PermissionId::from_random(random()),
         agent,
@@ -108,6 +143,16 @@ struct Asking {
 impl Drop for Asking {
     fn drop(&mut self) {
         self.answered.close();
-        self.inbox.try_send(Message::Nudge).ok();
+        deliver(&self.inbox, Message::Nudge);
+    }
+}
+
+/// For those who cannot wait. It keeps its place among the other messages unless the queue is full.
+fn deliver(inbox: &mpsc::Sender<Message>, message: Message) {
+    if let Err(TrySendError::Full(message)) = inbox.try_send(message)
+        && let Ok(runtime) = Handle::try_current()
+    {
+        let inbox = inbox.clone();
+        runtime.spawn(async move { inbox.send(message).await.ok() });
     }
 }

@@ -10,7 +10,6 @@ use city_protocol::{
     conversation::{Entry, EntryBody, ReadConversation, ToolStatus, Transcript},
     frame::Event,
 };
-use city_rules::receipt::Item;
 use city_runtimes::Progress;
 use city_store::database::Mail;
 
@@ -142,11 +141,6 @@ impl Writer {
     }
 
     pub(super) fn progress(&mut self, agent: &Slug, progress: Progress) -> Result<()> {
-        // It is no sign of life: a runtime that is stuck, or signed out, may still try its provider.
-        if let Progress::Visit(visit) = progress {
-            self.add_to_receipt(agent, Item::Visit(visit));
-            return Ok(());
-        }
         self.with_turn(agent, |writer, turn| {
             turn.heard = Instant::now();
             turn.worked |= !matches!(progress, Progress::Alive | Progress::Cost(_));
@@ -165,7 +159,7 @@ impl Writer {
             }
             Progress::Tokens(tokens) => self.count_tokens(turn, tokens),
             Progress::Cost(total) => self.count_cost(turn, total),
-            Progress::Alive | Progress::Visit(_) => Ok(()),
+            Progress::Alive => Ok(()),
             // Dropping the answer of a turn that is stopping denies it.
             Progress::Permission { .. } if turn.halt.is_some() => Ok(()),
             Progress::Permission { kind, title, detail, allowance, answer } => {

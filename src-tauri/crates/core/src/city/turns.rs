@@ -156,7 +156,7 @@ impl Writer {
             approvals: agent.approvals,
             caged: agent.caged,
             grants: agent.grants.iter().filter(|it| !it.is_for_hosts()).cloned().collect(),
-            owner: Some(self.gates.owner(&self.files, &agent.slug, &mail.conversation)),
+            owner: Some(self.gates.for_runtime(&self.files, &agent.slug, &mail.conversation)),
             hidden: self.hidden(),
             skills: self.files.skills(&agent.slug).into_iter().map(|skill| skill.path).collect(),
             instructions: self.instructions(agent, &mail.conversation)?,

@@ -128,7 +128,7 @@ impl Connection<'_> {
     }
 
     async fn open(&mut self, address: &Address, talk: Talk) -> Result<(Line, Pass), Refusal> {
-        let Parts { rules, dialler, tally } = self.gate;
+        let Parts { rules, dialler, tally, .. } = self.gate;
         let pass = match rules.standing(address, self.who) {
             Some(standing) => standing?,
             None => {

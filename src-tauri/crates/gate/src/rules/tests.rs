@@ -15,11 +15,12 @@ fn at(text: &str) -> Address {
 
 fn in_a_turn() -> (Rules, watch::Sender<Permits>, Questions) {
     let (permits, (ask, asked)) = (watch::Sender::default(), mpsc::unbounded_channel());
-    let owner = Owner::new(permits.subscribe(), move |host| {
+    let ask = move |host| {
         let (answer, answered) = oneshot::channel();
         ask.send((host, answer)).unwrap();
         answered.map(|answer| answer.unwrap_or(Answer::Deny))
-    });
+    };
+    let owner = Owner::new(permits.subscribe(), ask, drop);
     let addresses = [at("model.test"), at("localhost:11434")].into();
     let rules = Rules::new(Provider { addresses, telemetry: vec!["*.logs.test".into()] }, owner);
     rules.begin_turn();

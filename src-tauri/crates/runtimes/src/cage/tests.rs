@@ -101,6 +101,31 @@ fn the_profile_gives_each_place_the_leave_that_was_planned() {
     }
 }
 
+#[tokio::test]
+async fn the_profile_connects_only_to_the_gate_what_was_granted_and_the_agents_own_ports() {
+    let mut mac = Mac::new(Runtime::Claude);
+    mac.launch.key = Some("the-real-key".to_owned().into());
+    let grant = |address: &str| city_protocol::leave::Grant::Local { address: address.into() };
+    mac.launch.grants = vec![grant("localhost:5432"), grant("192.168.1.20:631")];
+    let variables = [("HOME".into(), mac.home.clone().into())].into();
+    let program = Program { path: "/bin/sh".into(), args: Vec::new(), variables };
+    let joined = crate::network::Network::shared(&mac.launch, &program, None).unwrap();
+    assert_ne!(joined.launch.key, mac.launch.key);
+
+    let variable = |name| joined.program.variables[OsStr::new(name)].to_str().unwrap();
+    let key_address = joined.launch.inside.key_address().unwrap();
+    let gate = [variable("HTTPS_PROXY"), key_address].map(|url| url.rsplit(':').next().unwrap());
+    let ports = gate.into_iter().chain(variable("CITY_PORTS").split(' ')).chain(["5432"]);
+    let allowed = |port| format!("(allow network-outbound (remote tcp \"localhost:{port}\"))");
+    let needs = Needs { program, tools: None, runtimes: Vec::new() };
+    let mut enclosure = Cage::Seatbelt("sandbox-exec".into()).enclose(&mac.launch, &needs).unwrap();
+    enclosure.open_ports(joined.ports.clone());
+    let command = enclosure.command("/bin/sh".as_ref(), Stdio::Pipes);
+    let remote: Vec<_> = profile(&command).lines().filter(|it| it.contains("(remote ")).collect();
+    assert_eq!(remote, ports.map(allowed).collect::<Vec<_>>());
+    assert!(!profile(&command).contains("mDNSResponder"));
+}
+
 #[test]
 fn only_claude_code_can_open_the_keychains_file() {
     let leave = |runtime| Mac::new(runtime).leave("Library/Keychains/db");

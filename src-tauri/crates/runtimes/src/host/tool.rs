@@ -12,6 +12,7 @@ use tokio::process::Command;
 use super::{Host, Prepared};
 use crate::{
     Launch, Program, keeper,
+    network::Network,
     process::{self, Ran},
 };
 
@@ -70,20 +71,17 @@ impl Tool {
         self.finish(command, limit).await
     }
 
-    /// The end of all that the line printed is in `stderr`, and then the hosts that it tried.
+    /// The end of all that the line printed is in `stderr`, and then the hosts that it was refused.
     pub async fn run_line(&self, line: &str, limit: Duration) -> Result<Ran> {
         let mut command = self.prepared.unkept();
         #[cfg(unix)]
         command.arg("-c").arg(format!("exec 1>&2; {line}"));
         #[cfg(windows)]
         command.raw_arg(format!("/D /S /C \"({line}) 1>&2\""));
-        let Some(network) = &self.prepared.network else {
-            return self.finish(command, limit).await;
-        };
-        let running = network.begin_turn();
         let mut ran = self.finish(command, limit).await?;
-        drop(running);
-        ran.stderr += &network.receipt();
+        for refusal in self.prepared.network.iter().flat_map(Network::conclude) {
+            ran.stderr += &format!("\n{refusal}");
+        }
         Ok(ran)
     }
 

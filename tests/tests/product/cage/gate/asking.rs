@@ -7,7 +7,9 @@ use city_tests::{
 };
 use serde_json::json;
 
-use super::{POST, Probe, leaks, meanwhile, other_ways, town_with, until_asked, waiting};
+use super::{
+    POST, Probe, leaks, meanwhile, other_ways, town_with, until_asked, until_receipts, waiting,
+};
 use crate::town::{assert_has, text};
 
 #[test]
@@ -103,6 +105,7 @@ fn always_does_not_restart_the_turn_and_a_request_goes_with_its_turn() {
         let read =
             |name| std::fs::read_to_string(town.folder.join("agents/ana").join(name)).unwrap();
         assert_eq!([read("turns"), read("thanks")], ["\n", THANKS]);
+        until_receipts(&town, &["news.test refused", "shop.test reached"]);
     });
 }
 
@@ -148,6 +151,8 @@ fn a_set_up_command_and_a_guardrail_ask_for_their_tasks_agent() {
             shop.sandbox.json(["permissions", "allow", &until_asked(&shop, host)]);
         }
         until_submitted(&shop, &id);
-        assert_has(text(&shop.at_rest(&id)["runs"][0]["output"]), "it reached news.test");
+        assert_eq!(shop.at_rest(&id)["runs"][0]["passed"], true);
+        let expected = ["news.test reached", "shop.test reached", "shop.test refused"];
+        until_receipts(&shop, &expected);
     });
 }

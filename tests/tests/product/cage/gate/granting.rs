@@ -7,7 +7,7 @@ use city_tests::{
 };
 use serde_json::json;
 
-use super::{POST, Probe, meanwhile, town_with, until_asked, waiting};
+use super::{POST, Probe, meanwhile, town_with, until_asked, until_receipts, waiting};
 use crate::town::assert_has;
 
 #[test]
@@ -24,6 +24,17 @@ fn this_computer_and_the_local_network_are_closed_even_to_one_who_never_asks() {
         assert_eq!(printed.matches("local network, which is closed").count(), 5, "{printed}");
         assert_eq!((internet.heard("page"), waiting(&town)), (vec![], vec![]));
         assert_eq!(ana.run(POST), THANKS);
+        // All this came after its turns had ended.
+        let refused = [
+            "127.0.0.1:8080",
+            "192.168.7.7:80",
+            "localhost:8080",
+            "printer.test:80",
+            "rebound.test:8080",
+        ];
+        let refused = refused.map(|host| format!("{host} refused"));
+        let refused = refused.iter().map(String::as_str);
+        until_receipts(&town, &Vec::from_iter(refused.chain(["shop.test reached"])));
 
         let change = |verb, address| {
             town.sandbox.json(["agents", verb, "--agent", "ana", "--local", address])

@@ -15,7 +15,7 @@ use city_tests::{
 use serde_json::json;
 
 use super::rig::Rig;
-use crate::runtimes::bench::{ALLOWS, DENIES, STAND_IN};
+use crate::runtimes::bench::{ALLOWS, DENIES, Owner, STAND_IN};
 
 const GIVEN_KEY: &str = "a-key-given-on-purpose";
 
@@ -55,7 +55,7 @@ pub async fn a_given_key_is_added_outside_the_cage(rig: &mut Rig) {
     rig.bench.write(workspace.join("look.sh"), look);
 
     let mut session = rig.bench.start().await;
-    let seen = rig.play(&mut session, [Reply::shell("sh look.sh")], DENIES).await.finished();
+    rig.play(&mut session, [Reply::shell("sh look.sh")], DENIES).await.finished();
     assert!(rig.model.requests().iter().all(|request| request.key == GIVEN_KEY));
     let printed = fs::read_to_string(workspace.join("printed")).unwrap();
     assert_eq!(
@@ -66,14 +66,26 @@ pub async fn a_given_key_is_added_outside_the_cage(rig: &mut Rig) {
     for host in [provider, "shop.test"] {
         assert!(tunnels.contains(&format!("CONNECT {host}:443")), "{tunnels:?}");
     }
-    assert!(seen.sent(provider, Passage::Provider) > Some(1_000), "{seen:#?}");
-    assert_eq!(seen.sent(provider, Passage::Refused), Some(0));
-    assert!(seen.sent("shop.test", Passage::Reached) > Some(0), "{seen:#?}");
-    assert_eq!(
-        seen.visits.keys().filter(|(_, it)| *it == Passage::Refused).count(),
-        1,
-        "{seen:#?}"
-    );
+    assert!(rig.bench.hosts(Passage::Provider)[provider] > 1_000);
+    assert!(rig.bench.hosts(Passage::Reached)["shop.test"] > 0);
+    assert_eq!(refused(rig), [provider]);
+}
+
+/// Nothing answers a renewal here, so this shows only that each is let through to its maker.
+pub async fn a_sign_in_that_has_run_out_is_taken_for_renewal(rig: &mut Rig) {
+    let _internet = go_online(rig);
+    let host = vendors::let_subscription_run_out(&rig.bench.home, rig.runtime());
+    if let Ok(mut started) = rig.bench.try_start(None).await {
+        let has_tried = || rig.bench.hosts(Passage::Provider).contains_key(host);
+        rig.play(&mut started.session, [], Owner::StopsWhen(&has_tried)).await;
+    }
+    let reached = rig.bench.hosts(Passage::Provider);
+    assert!(reached.get(host) > Some(&0), "{reached:?} {:?}", rig.bench.hosts(Passage::Telemetry));
+    assert_eq!(refused(rig), [""; 0]);
+}
+
+fn refused(rig: &Rig) -> Vec<String> {
+    rig.bench.hosts(Passage::Refused).into_keys().collect()
 }
 
 pub async fn its_web_tool_and_the_owners_servers_pass_the_gate(rig: &mut Rig) {
@@ -86,9 +98,9 @@ pub async fn its_web_tool_and_the_owners_servers_pass_the_gate(rig: &mut Rig) {
     let mut session = rig.bench.start().await;
     let (server, tool) = ("port-log".to_owned(), "echo".to_owned());
     let call = Reply::Call(Call::Server { server, tool, input: json!({ "text": "ahoy" }) });
-    let seen = rig.play(&mut session, [call], ALLOWS).await.finished();
-    assert!(seen.sent("shop.test", Passage::Reached) > Some(0), "{seen:#?}");
-    assert_eq!(seen.sent("printer.test:80", Passage::Refused), Some(0), "{seen:#?}");
+    rig.play(&mut session, [call], ALLOWS).await.finished();
+    assert!(rig.bench.hosts(Passage::Reached)["shop.test"] > 0);
+    assert_eq!(refused(rig), ["printer.test:80"]);
 
     let offered = rig.last().tools;
     let is_for_web =
@@ -103,10 +115,9 @@ pub async fn its_web_tool_and_the_owners_servers_pass_the_gate(rig: &mut Rig) {
     assert_eq!((internet.heard("page").len(), rig.model.side_requests().len()), (1, requests));
     // Gemini's provider fetches the page.
     if *rig.runtime() != Runtime::Gemini {
-        let seen =
-            rig.play(&mut session, [open, Reply::shell("curl https://news.test")], ALLOWS).await;
-        assert!(seen.sent("news.test", Passage::Reached) > Some(0), "{seen:#?}");
-        assert_eq!(seen.sent("news.test", Passage::Refused), Some(0), "{seen:#?}");
+        rig.play(&mut session, [open, Reply::shell("curl https://news.test")], ALLOWS).await;
+        assert!(rig.bench.hosts(Passage::Reached)["news.test"] > 0);
+        assert_eq!(refused(rig), ["news.test", "printer.test:80"]);
         assert_eq!(internet.heard("page").len(), 2);
     }
 }

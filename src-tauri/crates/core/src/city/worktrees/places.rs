@@ -135,7 +135,7 @@ impl Writer {
             folder: self.workplace_folder(task),
             hidden: self.hidden(),
             owner: (task.owner.as_ref())
-                .map(|it| self.gates.owner(&self.files, it, &ConversationId::of_task(&task.id))),
+                .map(|it| self.gates.for_commands(&self.files, it, &task.id)),
             agent,
             branches: worktrees.map(|(it, folder)| (folder, it.branch.clone())).collect(),
         }
