@@ -19,7 +19,10 @@ use axum::{
     Json, Router,
     body::Body,
     extract::{DefaultBodyLimit, State},
-    http::{HeaderMap, StatusCode, Uri, header::CONTENT_TYPE},
+    http::{
+        HeaderMap, StatusCode, Uri,
+        header::{CONTENT_TYPE, HOST},
+    },
     response::{IntoResponse, Response},
     routing::post,
 };
@@ -70,6 +73,8 @@ impl Model {
                     {
                         body["model"] = model.into();
                     }
+                    let is_kimis = headers.get(HOST).is_some_and(|it| it == "api.moonshot.ai");
+                    let dialect = if is_kimis { Dialect::Kimi } else { dialect };
                     shared
                         .lock()
                         .unwrap()

@@ -100,7 +100,7 @@ pub async fn its_web_tool_and_the_owners_servers_pass_the_gate(rig: &mut Rig) {
     let call = Reply::Call(Call::Server { server, tool, input: json!({ "text": "ahoy" }) });
     rig.play(&mut session, [call], ALLOWS).await.finished();
     assert!(rig.bench.hosts(Passage::Reached)["shop.test"] > 0);
-    assert_eq!(refused(rig), ["printer.test:80"]);
+    assert_eq!(refused(rig), ["printer.test"]);
 
     let offered = rig.last().tools;
     let is_for_web =
@@ -117,7 +117,7 @@ pub async fn its_web_tool_and_the_owners_servers_pass_the_gate(rig: &mut Rig) {
     if *rig.runtime() != Runtime::Gemini {
         rig.play(&mut session, [open, Reply::shell("curl https://news.test")], ALLOWS).await;
         assert!(rig.bench.hosts(Passage::Reached)["news.test"] > 0);
-        assert_eq!(refused(rig), ["news.test", "printer.test:80"]);
+        assert_eq!(refused(rig), ["news.test", "printer.test"]);
         assert_eq!(internet.heard("page").len(), 2);
     }
 }
