@@ -2,8 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use city_gate::Gate;
-use city_protocol::{CityId, ConversationId, Error, Result, Slug, change::Change, network::Visit};
+use city_protocol::{CityId, Error, Result, Slug, change::Change};
 use city_runtimes::{Keyboard, Launch, Progress, Session, Started, Terminal, ToolServer, TurnEnd};
 use tokio::{
     sync::mpsc,
@@ -21,7 +20,6 @@ use crate::{
 
 /// Streamed text is gathered for this long, so that a fast model cannot flood the window.
 const GATHER_TEXT: Duration = Duration::from_millis(40);
-const GATHER_VISITS: Duration = Duration::from_millis(500);
 
 pub struct Order {
     pub prompt: String,
@@ -43,11 +41,6 @@ pub enum Report {
     /// What a terminal's program has written.
     Output(String),
     Progress(Progress),
-    /// The hosts that it tried outside a turn. The agent may by now be in another conversation.
-    Visited {
-        conversation: ConversationId,
-        visits: Vec<Visit>,
-    },
     /// What this or an earlier turn changed in mounts.
     Changed(Change),
     /// For the conversation of the turn that is running.
@@ -62,7 +55,6 @@ pub struct Awakening {
     pub hub: Arc<Hub>,
     pub city: CityId,
     pub agent: Slug,
-    pub conversation: ConversationId,
     pub launch: Launch,
     pub tools: ToolServer,
     pub resume: Option<String>,
@@ -90,7 +82,6 @@ impl Awakening {
             Some(Err(error)) => return self.ended(watch, Err(error), None).await,
             None => return self.ended(watch, Ok(TurnEnd::Stopped), None).await,
         };
-        let gate = started.session.gate();
         let mut session = self.cutoff.attach(started.session);
         let recap = self.recap.take().filter(|_| !started.resumed);
         let bookmark = session.conversation().map(str::to_owned);
@@ -105,36 +96,11 @@ impl Awakening {
         loop {
             let end = Watch::during(&mut watch, self.turn(&mut *session, order)).await;
             self.ended(watch, end, session.conversation().map(str::to_owned)).await;
-            let Some(next) = self.next_order(&mut orders, gate.as_ref()).await else { break };
-            order = next;
-            watch = self.watch(&mut order).await;
-        }
-        session.close().await;
-        self.report_visits(gate.as_ref()).await;
-    }
-
-    /// A process that a turn left behind, or a terminal's user, can still send things meanwhile.
-    async fn next_order(
-        &self,
-        orders: &mut mpsc::Receiver<Order>,
-        gate: Option<&Gate>,
-    ) -> Option<Order> {
-        let Some(open) = gate else { return orders.recv().await };
-        loop {
-            let visited = async {
-                open.visited().await;
-                tokio::time::sleep(GATHER_VISITS).await;
-            };
-            tokio::select! {
-                next = orders.recv() => return next,
-                () = visited => self.report_visits(gate).await,
+            match orders.recv().await {
+                Some(next) => order = next,
+                None => return session.close().await,
             }
-        }
-    }
-
-    async fn report_visits(&self, gate: Option<&Gate>) {
-        if let Some(visits) = gate.map(Gate::visits).filter(|visits| !visits.is_empty()) {
-            self.report(Report::Visited { conversation: self.conversation.clone(), visits }).await;
+            watch = self.watch(&mut order).await;
         }
     }
 

@@ -24,11 +24,6 @@ pub trait Session: Send {
     /// The id to resume this conversation with.
     fn conversation(&self) -> Option<&str>;
 
-    /// Its cage's gate, which also counts what is sent between turns.
-    fn gate(&self) -> Option<city_gate::Gate> {
-        None
-    }
-
     /// Sends a prompt and reports what follows until the agent has finished.
     ///
     /// `stop` ends the turn within five seconds. A runtime that ignores it is killed, and later

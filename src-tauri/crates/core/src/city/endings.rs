@@ -7,7 +7,7 @@ use city_protocol::{
     committee::{Lapse, Step},
     conversation::{EntryBody, Outcome},
 };
-use city_rules::{errand::Ending, receipt::Item};
+use city_rules::errand::Ending;
 use city_runtimes::TurnEnd;
 use city_store::database::{Bookmark, Mail, Purpose};
 
@@ -51,9 +51,6 @@ impl Writer {
             }
             Report::Output(text) => self.show_output(agent, text),
             Report::Progress(progress) => _ = logged(self.progress(agent, progress)),
-            Report::Visited { conversation, visits } => {
-                logged(self.add_late(agent, &conversation, visits.into_iter().map(Item::Visit)));
-            }
             Report::Changed(change) => _ = logged(self.show_change(&change)),
             Report::Notice(text) => {
                 let turn = self.desks.get(agent).and_then(|desk| desk.turn.as_ref());

@@ -42,9 +42,12 @@ impl Gates {
 
     /// The owner, for a runtime's gate. Its hosts go on the receipt of the agent's latest turn.
     pub fn for_runtime(&self, files: &CityFiles, agent: &Slug, within: &ConversationId) -> Owner {
-        self.owner(files, (agent.clone(), within.clone()), |city, (agent, _), visits| {
-            for visit in visits {
-                city.add_to_receipt(agent, Item::Visit(visit));
+        self.owner(files, (agent.clone(), within.clone()), |city, (agent, within), visits| {
+            let turn = city.desks.get(agent).and_then(|desk| desk.turn.as_ref());
+            let items = visits.into_iter().map(Item::Visit);
+            match turn.is_some_and(|turn| turn.mail.conversation == *within) {
+                true => items.for_each(|item| city.add_to_receipt(agent, item)),
+                false => _ = logged(city.add_late(agent, within, items)),
             }
         })
     }

@@ -115,7 +115,6 @@ impl Writer {
             hub: self.hub.clone(),
             city: self.place.id.clone(),
             agent: slug.clone(),
-            conversation: conversation.clone(),
             launch: launch.clone(),
             tools: ToolServer {
                 command: self.hub.config.program.clone(),

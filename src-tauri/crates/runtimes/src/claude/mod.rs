@@ -85,7 +85,7 @@ fn configure(command: &mut Command, launch: &Launch, servers: &[Server], role: &
     let built_in = tools::BUILT_IN.iter().filter(|&&it| it != "Skill" || !launch.skills.is_empty());
     let built_in: Vec<_> = built_in.map(|&tool| tool.to_owned()).collect();
     let ask = built_in.iter().cloned().chain(theirs.map(|it| format!("mcp__{}", it.name)));
-    let settings = json!({
+    let mut settings = json!({
         "permissions": { "ask": ask.collect::<Vec<_>>() },
         // A command in its own sandbox is never asked about, and that cannot start in the cage.
         "sandbox": { "enabled": false, "autoAllowBashIfSandboxed": false },
@@ -93,9 +93,11 @@ fn configure(command: &mut Command, launch: &Launch, servers: &[Server], role: &
         "autoMemoryEnabled": false,
         // A proxy in the user's settings is behind the gate, and must not take its place.
         "env": launch.inside.variables(),
-        // That check goes to Anthropic's own host, to which a runtime with a given key has no way.
-        "skipWebFetchPreflight": launch.inside.key_address().is_some(),
     });
+    if launch.inside.key_address().is_some() {
+        // That check goes to Anthropic's own host, to which a runtime with a given key has no way.
+        settings["skipWebFetchPreflight"] = true.into();
+    }
     command
         .arg("--include-partial-messages")
         .args(["--permission-prompt-tool", "stdio", "--permission-mode", "manual"])

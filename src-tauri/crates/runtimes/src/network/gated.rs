@@ -19,10 +19,6 @@ impl Session for Gated {
         self.session.conversation()
     }
 
-    fn gate(&self) -> Option<Gate> {
-        Some(self.network.gate.clone())
-    }
-
     async fn turn(
         &mut self,
         prompt: &str,
