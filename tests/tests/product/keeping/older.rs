@@ -67,8 +67,7 @@ fn under_a_running_core_it_shows_at_once_and_work_that_is_owed_again_waits() {
     town.must("city.pause", json!({}));
     let task = open_task(&town, "Pay the rent").unwrap();
     town.while_stopped(copy);
-    let id = task.get("taskId").unwrap_or(&task["id"]);
-    town.must("task.abandon", json!({ "taskId": id, "reason": "It is paid" }));
+    town.must("task.abandon", json!({ "taskId": task["id"], "reason": "It is paid" }));
     town.must("city.resume", json!({}));
     town.sandbox.json(["verify"]);
     fs::copy(
@@ -101,4 +100,27 @@ fn a_journal_that_was_tampered_with_is_not_accepted() {
         assert_refused(open_task(&town, "Refused"), Code::Damaged, "Put the file back");
         assert_eq!(town.sandbox.json(["backups"]), json!([]));
     }
+}
+
+#[test]
+fn a_number_that_is_given_out_again_begins_a_conversation_of_its_own() {
+    let mut town = Town::with(&["ana"]);
+    let answer = json!({ "handoffId": "h-1", "answer": "accept", "reason": "I will" });
+    town.script("bo", always(json!([{ "call": "handoff_answer", "input": answer }])));
+    let hand_over = |town: &Town, topic: &str| {
+        let finding = json!({ "to": "bo", "topic": topic, "found": "A fault", "meaning": "A risk",
+            "action": "flag tension", "priority": "time-sensitive" });
+        town.call("ana", "handoff.send", finding).unwrap();
+        town.prompt("bo", topic);
+        town.until_idle("bo");
+    };
+    town.while_stopped(copy);
+    hand_over(&town, "Forgotten");
+    town.while_stopped(put_back);
+    town.sandbox.json(["verify", "--accept"]);
+
+    hand_over(&town, "Fresh");
+    assert!(!town.transcript("bo", "handoff:h-1").unwrap().to_string().contains("Forgotten"));
+    let turn = town.log("bo").into_iter().find(|it| it["prompt"].is_string()).unwrap();
+    assert_eq!(turn["resumed"], false);
 }

@@ -52,6 +52,19 @@ impl Database {
         Ok(entries)
     }
 
+    /// Every conversation that has an entry, with any agent.
+    pub(crate) fn all_conversations(&self) -> Result<Vec<ConversationId>> {
+        self.values("SELECT DISTINCT json_quote(conversation) FROM entries", [])
+    }
+
+    /// Frees a conversation's id for another. What was said is kept under an id of its own.
+    pub(crate) fn retire_conversation(&self, conversation: &ConversationId) -> Result<()> {
+        let retired = format!("{conversation}_{}", uuid::Uuid::new_v4().simple());
+        let sql = "UPDATE entries SET conversation = ? WHERE conversation = ?";
+        self.execute(sql, [&retired, conversation.as_str()])?;
+        self.execute("DELETE FROM bookmarks WHERE conversation = ?", [conversation.as_str()])
+    }
+
     pub fn bookmark(
         &self,
         agent: &Slug,

@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use city_protocol::{
-    DeliberationId, Result, city::City, conversation::Outcome, keeping::BackupReason,
+    ConversationId, DeliberationId, Result, city::City, conversation::Outcome,
+    keeping::BackupReason,
 };
 use city_rules::{annals, committee};
 
 use crate::{
     Home,
     database::{Brake, Database, Durability},
+    flat::damaged,
     journal::{Head, Journal},
 };
 
@@ -30,6 +32,20 @@ impl Database {
         let end = found.head();
         let is_older = end.seq < self.head(journal)?.seq && self.once_had(journal, end)?;
         Ok(is_older.then(|| end.clone()))
+    }
+
+    /// Motions and handoffs are numbered, so a number that the journal lacks will be given out
+    /// again. Its agents must not then resume what was said about another.
+    fn free_numbers(&self, journal: &Path, end: &Head) -> Result<()> {
+        let (_, lines) = Journal::read(journal, end).map_err(|fault| damaged(&fault))?;
+        let mut annals = annals::Annals::default();
+        lines.iter().for_each(|line| annals.apply(&line.record));
+        let is_forgotten = |it: &&ConversationId| {
+            it.about("motion").is_some_and(|id| annals.motions.get(&id).is_err())
+                || it.about("handoff").is_some_and(|id| annals.handoffs.get(&id).is_none())
+        };
+        let all = self.all_conversations()?;
+        all.iter().filter(is_forgotten).try_for_each(|it| self.retire_conversation(it))
     }
 
     /// What a committee still owes is worked out from its journal when that is loaded.
@@ -60,8 +76,9 @@ impl Home {
         database.transaction(Durability::Synced, |database| {
             for (journal, end) in &older {
                 database.wind_back(journal, end)?;
-                if let Some(committee) = committee_of(journal) {
-                    database.forget_mail_of(&committee)?;
+                match committee_of(journal) {
+                    Some(committee) => database.forget_mail_of(&committee)?,
+                    None => database.free_numbers(&city.path.join(journal), end)?,
                 }
             }
             database.set_brake(&Brake { paused: true, ..database.brake()? })
