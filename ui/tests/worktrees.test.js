@@ -19,7 +19,9 @@ test("a task's work is set up, read, sent back, merged and undone", async ({ hom
   await follow(page.getByRole("navigation"), "Work");
   await follow(page.getByRole("main"), "Count every item");
   const branch = page.getByRole("region", { name: "Changes in shop" });
-  await shows(branch, "3 files in shop");
+  await shows(branch, "4 files in shop");
+  const ignored = branch.getByRole("group", { name: "Files that git ignores" });
+  await shows(ignored, "totals.csv");
   await branch.getByText("basket.js").click();
   await shows(branch.getByRole("table"), "item.count; // <b>each</b>");
 
@@ -31,6 +33,7 @@ test("a task's work is set up, read, sent back, merged and undone", async ({ hom
   expect(await inShop(home, "ls")).toBe("basket.js");
   await press(branch, "Merge into main");
   await shows(branch, "Merged into main");
+  await shows(ignored, "Kept for you in");
   expect(await inShop(home, "cat set-up.txt")).toBe("Installed");
 
   const documents = page.getByRole("region", { name: "Changes in your folders" });

@@ -5,6 +5,7 @@ mod faults;
 mod gate;
 mod git;
 mod grants;
+mod history;
 mod probe;
 pub mod revoking;
 mod sight;

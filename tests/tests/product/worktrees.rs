@@ -5,7 +5,10 @@
 mod commands;
 mod deciding;
 mod documents;
+mod keeping;
 mod moving;
 mod runtimes;
+mod safeguards;
+mod settings;
 pub mod shop;
 mod working;

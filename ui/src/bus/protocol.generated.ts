@@ -394,6 +394,14 @@ version: string | null,
  */
 files: Array<BranchFile>, more: number, 
 /**
+ * The first 500 files that the agent made and no commit holds, such as those that git ignores.
+ */
+outside: Array<string>, 
+/**
+ * The folder that has those files, once a worktree has been removed.
+ */
+keptIn: string | null, 
+/**
  * The files that would stop a merge now.
  */
 conflicts: Array<string>, 
@@ -2951,7 +2959,11 @@ export type SavedWork = { commit: string,
 /**
  * The commit that it is compared with.
  */
-from: string, files: number, };
+from: string, files: number, 
+/**
+ * How many files it held besides, such as those that git ignores.
+ */
+outside: number, };
 
 export type Screen = { 
 /**
@@ -3393,6 +3405,15 @@ files: List,
 evidence: List, };
 
 export type Submitted = Moved | TaskMoved;
+
+/**
+ * A worktree of one of the owner's submodules, on a branch with the same name as the task's.
+ */
+export type Submodule = { path: string, 
+/**
+ * The commit that it started from.
+ */
+start: string, };
 
 /**
  * A committee in a list.
@@ -3965,7 +3986,11 @@ into: string | null,
 /**
  * The ignored files that it was given. They are never committed.
  */
-copied: Array<string>, state: WorktreeState, saved: SavedWork | null, 
+copied: Array<string>, 
+/**
+ * Those that are checked out in it, each before the ones inside it.
+ */
+submodules: Array<Submodule>, state: WorktreeState, saved: SavedWork | null, 
 /**
  * What the owner has done with the saved work.
  */

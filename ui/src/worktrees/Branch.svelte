@@ -6,6 +6,7 @@
   import Problem from "../kit/Problem.svelte";
   import { counted, fileName } from "../kit/words";
   import Decide from "./Decide.svelte";
+  import Outside from "./Outside.svelte";
   import Patch from "./Patch.svelte";
   import { badgeOf } from "./words";
 
@@ -22,6 +23,7 @@
   const name = $derived(fileName(worktree.repository));
   const isOver = $derived(task.status === "settled" || task.status === "abandoned");
   const count = $derived(found.files.length + found.more);
+  const total = $derived(count + (found.work?.outside ?? 0));
 
   let all = $state(false);
   let opened = $state<Record<number, boolean>>({});
@@ -30,7 +32,7 @@
 <section class="card stack" aria-label="Changes in {name}">
   <div class="row wrap">
     <GitBranch size={18} color="var(--muted)" />
-    <h3 class="grow">{count > 0 ? counted(count, "file") : "No changes yet"} in {name}</h3>
+    <h3 class="grow">{total > 0 ? counted(total, "file") : "No changes yet"} in {name}</h3>
     {#if isOver && worktree.fate}<Pill {...badgeOf(worktree.fate)} />{/if}
     {#if !isOver}<button class="button small quiet" onclick={onstale}>Look again</button>{/if}
   </div>
@@ -69,10 +71,11 @@
     {/if}
   {/if}
 
+  <Outside {found} />
   <Problem error={found.problem} retry={onstale} />
-  {#if count > 0 && isOver}
+  {#if total > 0 && isOver}
     <Decide {task} {worktree} {found} {mayAsk} {onstale} />
-  {:else if count > 0}
+  {:else if total > 0}
     <p class="muted small">You can merge it once the task is over.</p>
   {/if}
 </section>

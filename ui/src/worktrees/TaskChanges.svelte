@@ -27,7 +27,7 @@
       task.id,
       task.status,
       task.owner && city.agent(task.owner)?.presence,
-      place.value?.worktrees.map(({ saved, fate }) => [saved?.commit, fate]),
+      place.value?.worktrees.map(({ saved, fate, state }) => [saved?.commit, fate, state]),
     ]),
   );
   $effect(() => {

@@ -19,6 +19,7 @@ const AFTER = BEFORE.replace("item.price;", "item.price * item.count; // <b>each
 const WORK = `cd ~/.agents-city/.runtime/worktrees/*/*/shop || exit
 cat > basket.js <<'END'\n${AFTER}END
 echo 'Two teas cost twice as much as one.' > basket.test.md
+echo 'tea,2,6' > totals.csv
 echo 'The total counts every item.' > ~/handbook/till.md`;
 
 /** What these lines print in the owner's checkout. */
@@ -31,6 +32,7 @@ export async function prepare(home) {
   await home.run(["cities", "create", "Tea shop"]);
   await home.write(".gitconfig", "[user]\nname = The Owner\nemail = owner@example.com\n");
   await home.write("shop/basket.js", BEFORE);
+  await home.write("shop/.gitignore", "*.csv\n");
   await home.write("handbook/till.md", "The total counts one of each item.\n");
   await inShop(home, "git init -q -b main && git add -A && git commit -qm First");
   await inShop(home, "git init -q --bare ../hub.git && git remote add origin ../hub.git");

@@ -1,5 +1,7 @@
 //! A runtime that is awake for one conversation, and the task that tends it.
 
+mod git;
+
 use std::{sync::Arc, time::Duration};
 
 use city_protocol::{CityId, Error, Result, Slug, change::Change};
@@ -12,7 +14,7 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use crate::{
-    city::{Message, Plan, Watch},
+    city::{GitGuard, Message, Plan, Watch},
     cutoff::Cutoff,
     hub::{Hub, blocking},
     room::Ticket,
@@ -56,6 +58,7 @@ pub struct Awakening {
     pub city: CityId,
     pub agent: Slug,
     pub launch: Launch,
+    pub git: Arc<GitGuard>,
     pub tools: ToolServer,
     pub resume: Option<String>,
     /// Put before the first prompt if the conversation cannot be resumed.
@@ -96,15 +99,20 @@ impl Awakening {
         loop {
             let end = Watch::during(&mut watch, self.turn(&mut *session, order)).await;
             self.ended(watch, end, session.conversation().map(str::to_owned)).await;
-            match orders.recv().await {
+            match self.next_order(&mut orders).await {
                 Some(next) => order = next,
-                None => return session.close().await,
+                None => {
+                    session.close().await;
+                    return self.collect_late_git().await;
+                }
             }
             watch = self.watch(&mut order).await;
+            crate::logged(self.with_git(self.launch.clone()).await);
         }
     }
 
     async fn watch(&self, order: &mut Order) -> Option<Watch> {
+        self.collect_git().await;
         let (watch, reports) = Watch::begin(order.checkpoint.take()?, order.stop.clone()).await;
         for report in reports {
             self.report(report).await;
@@ -114,7 +122,8 @@ impl Awakening {
 
     /// The keychain is read here, since a locked one would hold up the city's writer.
     async fn start(&self) -> Result<Started> {
-        let (machine, launch) = (self.hub.machine.clone(), self.launch.clone());
+        let (machine, launch) =
+            (self.hub.machine.clone(), self.with_git(self.launch.clone()).await?);
         let (city, agent) = (self.city.clone(), self.agent.clone());
         let launch = blocking(move || {
             machine
@@ -187,6 +196,7 @@ impl Awakening {
         {
             self.report(report).await;
         }
+        self.collect_git().await;
         self.report(Report::Ended { end, bookmark }).await;
     }
 

@@ -58,10 +58,20 @@ wire! {
         pub into: Option<String>,
         /// The ignored files that it was given. They are never committed.
         pub copied: Vec<String>,
+        /// Those that are checked out in it, each before the ones inside it.
+        #[serde(default)]
+        pub submodules: Vec<Submodule>,
         pub state: WorktreeState,
         pub saved: Option<SavedWork>,
         /// What the owner has done with the saved work.
         pub fate: Option<Fate>,
+    }
+
+    /// A worktree of one of the owner's submodules, on a branch with the same name as the task's.
+    pub struct Submodule {
+        pub path: String,
+        /// The commit that it started from.
+        pub start: String,
     }
 
     /// All that a worktree held, as a commit on its branch.
@@ -70,6 +80,9 @@ wire! {
         /// The commit that it is compared with.
         pub from: String,
         pub files: u32,
+        /// How many files it held besides, such as those that git ignores.
+        #[serde(default)]
+        pub outside: u32,
     }
 
     #[serde(tag = "type", rename_all_fields = "camelCase")]
@@ -136,6 +149,10 @@ wire! {
         /// The first 500.
         pub files: Vec<BranchFile>,
         pub more: u32,
+        /// The first 500 files that the agent made and no commit holds, such as those that git ignores.
+        pub outside: Vec<String>,
+        /// The folder that has those files, once a worktree has been removed.
+        pub kept_in: Option<PathBuf>,
         /// The files that would stop a merge now.
         pub conflicts: Vec<String>,
         /// Where a push would go.
@@ -157,6 +174,12 @@ wire! {
         pub text: String,
         /// Whether it was too long to be given whole.
         pub cut: bool,
+    }
+}
+
+impl SavedWork {
+    pub fn is_empty(&self) -> bool {
+        self.files == 0 && self.outside == 0
     }
 }
 

@@ -90,7 +90,7 @@ impl Site {
 
     /// Those that are known to hold changes.
     pub fn changed(&self) -> impl Iterator<Item = &Worktree> {
-        self.worktrees.iter().filter(|it| it.saved.as_ref().is_some_and(|work| work.files > 0))
+        self.worktrees.iter().filter(|it| it.saved.as_ref().is_some_and(|work| !work.is_empty()))
     }
 
     pub fn latest_runs(&self) -> &[GuardrailRun] {

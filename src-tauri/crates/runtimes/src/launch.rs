@@ -30,11 +30,11 @@ pub struct Launch {
     /// The agent's role. A change takes effect at the next start, also in a resumed conversation.
     pub instructions: String,
     pub folders: Vec<Folder>,
-    /// The folders that are a task's worktrees, each with its branch. The agent can move only the
-    /// branches beside that one, whose names are the same up to the last `/`.
+    /// The folders that are a task's worktrees, each with its branch.
     pub branches: Vec<(PathBuf, String)>,
     /// The folders, at any depth of the write mounts, that hold a `.git` or are a bare repository.
     pub repositories: Vec<PathBuf>,
+    pub git: GitAccess,
     /// Real paths that the agent must not see, even inside one of its folders. What it is given
     /// deeper inside one of them, such as its workspace, it does see.
     pub hidden: Vec<PathBuf>,
@@ -69,6 +69,7 @@ impl Launch {
             folders: Vec::new(),
             branches: Vec::new(),
             repositories: Vec::new(),
+            git: GitAccess::default(),
             hidden: Vec::new(),
             skills: Vec::new(),
             grants: Vec::new(),
@@ -97,6 +98,25 @@ impl Launch {
 pub struct Folder {
     pub path: PathBuf,
     pub access: Access,
+}
+
+/// What a cage gives git. Every other `.git` in a mount is read-only.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct GitAccess {
+    pub repositories: Vec<GuardedRepository>,
+    /// The owner's filters.
+    pub programs: Vec<PathBuf>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct GuardedRepository {
+    /// The owner's, which is read-only.
+    pub real: PathBuf,
+    /// A folder in the launch's `scratch`. Its `git` takes the place of the real one, which is then
+    /// shown as its `owner`.
+    pub private: Option<PathBuf>,
+    /// It differs once the real one has been replaced, which takes a new cage.
+    pub identity: String,
 }
 
 /// The MCP server that carries the city's tools. Its `env` holds the agent's token, so it reaches

@@ -34,7 +34,7 @@ pub mod version;
 
 pub use environment::{Environment, Program};
 pub use host::{Host, Tool};
-pub use launch::{Folder, Launch, ToolServer};
+pub use launch::{Folder, GitAccess, GuardedRepository, Launch, ToolServer};
 pub use network::Inside;
 pub use process::Ran;
 pub use session::{Progress, Session, Started, Tokens, TurnEnd};

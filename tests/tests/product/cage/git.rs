@@ -25,7 +25,7 @@ fn an_agent_commits_in_a_worktree_and_cannot_choose_what_the_owners_git_runs() {
     let draft = town.sandbox.write("shop/draft.md", CANARY);
     ana.mount(&town.sandbox.folder("fix"), "write");
 
-    assert_eq!(ana.run(&format!("cd ~/fix && {COMMIT}; git config github.token")), "");
+    assert_eq!(ana.in_a_turn(&format!("cd ~/fix && {COMMIT}; git config github.token")), "");
     let log = town.sandbox.shell("git -C shop log -1 --format='%an: %s' fix").text();
     assert_eq!(log, "The Owner: From the cage\n");
     let at = |path| town.sandbox.user_home().join(path);

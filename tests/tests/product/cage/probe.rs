@@ -8,7 +8,7 @@ use std::{
 };
 
 use city_tests::sandbox::wait_for;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::town::Town;
 
@@ -18,6 +18,8 @@ pub const CANARY: &str = "The safe opens with 4711.";
 const WORKER: &str = "while sleep 0.05; do [ -f job ] && mv job doing && \
                       { sh doing > so-far 2>&1; mv so-far printed; }; done > /dev/null 2>&1 & \
                       exec \"$@\"";
+
+const HOLD: &str = "Wait for my word.";
 
 pub struct Probe<'a> {
     town: &'a Town,
@@ -32,7 +34,9 @@ pub fn quoted(path: impl AsRef<Path>) -> String {
 impl<'a> Probe<'a> {
     /// `seat` makes it the chair.
     pub fn new(town: &'a Town, name: &'a str) -> Self {
-        let script = json!({ "rules": [{ "steps": [{ "say": "Here." }] }] });
+        let held = json!([{ "write": "begun", "text": "" }, { "waitFor": "go" }]);
+        let rules = json!([{ "when": [HOLD], "steps": held }, { "steps": [{ "say": "Here." }] }]);
+        let script = json!({ "rules": rules });
         let scripted = town.sandbox.scripted_runtime(name, &script);
         let program = scripted.strip_prefix("acp:").unwrap();
         let runtime = format!("acp:/bin/sh -c {} sh {program}", shell_words::quote(WORKER));
@@ -53,6 +57,34 @@ impl<'a> Probe<'a> {
     pub fn run(&self, lines: &str) -> String {
         let outcome = self.town.outcome(&self.town.ask(self.name, "Are you there?"));
         assert_eq!(outcome["text"], "Here.", "{outcome}");
+        self.job(lines)
+    }
+
+    /// Begins a turn, which lasts until [`Self::end_turn`].
+    pub fn begin_turn(&self) -> Value {
+        fs::remove_file(self.workspace.join("go")).ok();
+        let envelope = self.town.ask(self.name, HOLD);
+        wait_for("the turn to begin", || fs::remove_file(self.workspace.join("begun")).ok());
+        envelope
+    }
+
+    pub fn end_turn(&self, envelope: &Value) {
+        self.town.release(self.name);
+        self.town.outcome(envelope);
+    }
+
+    /// All that the lines print, within one turn that has then ended.
+    #[track_caller]
+    pub fn in_a_turn(&self, lines: &str) -> String {
+        let turn = self.begin_turn();
+        let printed = self.job(lines);
+        self.end_turn(&turn);
+        printed
+    }
+
+    /// For an agent that is awake.
+    #[track_caller]
+    pub fn job(&self, lines: &str) -> String {
         let [draft, job, printed] = ["draft", "job", "printed"].map(|it| self.workspace.join(it));
         fs::write(&draft, lines).unwrap();
         fs::rename(draft, job).unwrap();

@@ -114,7 +114,7 @@ fn verify_finds_every_kind_of_tampering_and_a_restored_journal_heals() {
 }
 
 #[test]
-fn a_committee_goes_on_past_a_damaged_ledger_and_its_task_catches_up() {
+fn a_committees_task_waits_while_the_citys_journal_is_damaged() {
     let town = Town::with(&["ana", "bo"]);
     let id = town.deliberating(json!({ "authority": "execute" }));
     town.play(&id, &[("owner", "decide")]);
@@ -123,9 +123,10 @@ fn a_committee_goes_on_past_a_damaged_ledger_and_its_task_catches_up() {
     fs::write(&ledger, whole.replace("Ship it", "Sink it")).unwrap();
     assert_eq!(town.must("city.verify", json!({}))["ok"], false);
     assert_eq!(town.must("city.status", json!({}))["faults"][0]["path"], json!(ledger));
-    town.play(&id, &[("ana", "submit"), ("bo", "verify"), ("owner", "close")]);
+    assert_refused(town.verb(&id, "ana", "submit", json!({})), Code::Damaged, "journal.jsonl");
 
     fs::write(&ledger, whole).unwrap();
     assert_eq!(town.must("city.verify", json!({}))["ok"], true);
+    town.play(&id, &[("ana", "submit"), ("bo", "verify"), ("owner", "close")]);
     assert_eq!(town.must("task.list", json!({}))[0]["status"], "settled");
 }

@@ -118,3 +118,38 @@ fn a_copied_file_that_the_agent_commits_is_in_no_commit_of_its_branch() {
     assert_eq!(shop.owner_runs("git log --format=%s"), "Raise the prices\nDearer\nFirst");
     assert_eq!(shop.owner_runs("git log --all -- .env; cat fruit.txt .env"), "Plums\nKEY=4711");
 }
+
+#[test]
+fn a_merge_is_refused_while_any_worktree_is_in_the_middle_of_something() {
+    let shop = Shop::new();
+    shop.owner_runs(
+        "git switch -qc rival && echo Late > hours.txt && git commit -qam Late && git switch -q main \
+         && echo Early > hours.txt && git commit -qam Early && echo Noon > hours.txt \
+         && git commit -qam Noon && git worktree add -q ../fix -b fix",
+    );
+    let id = shop.done("echo 'Tea 4' > prices.txt");
+    let before = shop.owner_runs("git for-each-ref");
+    for place in ["shop", "fix"] {
+        for (begin, operation, end) in [
+            ("git rebase rival", "a rebase", "rebase --abort"),
+            ("git rebase --apply rival", "a rebase", "rebase --abort"),
+            (
+                "git format-patch -1 rival --stdout | git am",
+                "the applying of patches",
+                "am --abort",
+            ),
+            ("git merge rival", "a merge", "merge --abort"),
+            ("git cherry-pick rival", "a cherry-pick", "cherry-pick --abort"),
+            ("git revert --no-edit HEAD~", "a revert", "revert --abort"),
+            ("git bisect start HEAD HEAD~2", "a bisection", "bisect reset"),
+        ] {
+            shop.owner_runs(&format!("cd ../{place}; {begin}; true"));
+            let folder = shop.sandbox.folder(place);
+            let says = format!("{operation} is unfinished in {}.", folder.display());
+            assert_has(&shop.sandbox.refusal(["worktree", "merge", &id]).message, &says);
+            shop.owner_runs(&format!("cd ../{place}; git {end}"));
+        }
+    }
+    assert_eq!(shop.owner_runs("git for-each-ref"), before);
+    assert_eq!(shop.says(&["merge", &id]).trim(), "Merged into main.");
+}

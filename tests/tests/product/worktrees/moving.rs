@@ -2,6 +2,7 @@
 
 use std::{fs, path::Path};
 
+use city_protocol::frame::variable;
 use city_tests::sandbox::wait_for;
 use serde_json::json;
 
@@ -40,5 +41,31 @@ fn a_copy_touches_only_its_own_mounts_once_resumed_and_a_reset_keeps_the_work() 
     });
     for folder in [folder, Path::new(text(&copy["folder"])).join("shop")] {
         assert_eq!(fs::read_to_string(folder.join("fruit.txt")).unwrap(), "Plums\n");
+    }
+}
+
+#[test]
+fn an_unfinished_worktree_goes_on_when_the_home_has_moved_and_git_has_forgotten_it() {
+    for afterwards in ["true", "git worktree prune"] {
+        let shop = Shop::new();
+        let id = shop.give("echo Plums > fruit.txt; git add -A; git commit -qm Plums", json!({}));
+        until_submitted(&shop, &id);
+        shop.at_rest(&id);
+        fs::write(shop.worktree(&id).0.join("late.txt"), "By hand").unwrap();
+        shop.sandbox.json(["core", "stop"]);
+        let moved = shop.sandbox.user_home().join("moved");
+        fs::rename(shop.sandbox.home(), &moved).unwrap();
+        shop.owner_runs(afterwards);
+
+        let cli = |words: &[&str]| shop.sandbox.cli(words).env(variable::HOME, &moved);
+        assert_has(&cli(&["worktree", "show", &id]).text(), "added    shop/late.txt");
+        cli(&["task", "settle", &id, "--quality", "5"]).text();
+        cli(&["worktree", "merge", &id]).text();
+        assert_eq!(shop.owner_runs("git log -1 --format=%s main~"), "Plums");
+        assert_eq!(shop.owner_runs("cat fruit.txt late.txt; git status -s"), "Plums\nBy hand");
+        wait_for("its note to go", || {
+            (shop.owner_runs("git worktree list | wc -l") == "1").then_some(())
+        });
+        cli(&["core", "stop"]).text();
     }
 }

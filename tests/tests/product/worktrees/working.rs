@@ -49,7 +49,7 @@ fn a_task_works_on_its_own_branch_from_its_base_and_leaves_the_checkout_alone() 
     let printed = shop.printed();
     assert!(printed.starts_with("Plums\nTea 3\nKEY=4711\n"), "{printed}");
     assert_eq!(printed.matches("No such file").count(), 2, "{printed}");
-    assert_eq!(printed.matches("Read-only file system").count(), 2, "{printed}");
+    assert_eq!(printed.matches("Read-only file system").count(), 1, "{printed}");
     let prompt = shop.prompt("ana", "Raise the prices");
     assert_has(&prompt, &format!("`shop` is at `{}`: you can change it", folder.display()));
     assert_has(&prompt, &format!("on the branch `{branch}`, made from `autumn`"));

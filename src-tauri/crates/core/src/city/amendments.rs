@@ -73,7 +73,7 @@ impl Office for AmendmentsOffice {
     }
 
     fn instructions(&self, city: &Writer, _: &Agent, _: &ConversationId) -> Result<Option<String>> {
-        let changed = city.annals().ok().map(|it| &it.amendments).filter(|it| it.is_changed());
+        let changed = Some(&city.annals()?.amendments).filter(|it| it.is_changed());
         let section = |text| render("amendments/constitution.md", json!({ "text": text }));
         changed.map(|it| section(it.text())).transpose()
     }

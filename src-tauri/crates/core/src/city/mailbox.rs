@@ -262,7 +262,11 @@ impl Writer {
     pub(super) fn is_deliverable(&self, mail: &Mail) -> bool {
         match mail.errand() {
             Some(_) => self.annals().is_ok() && self.owed.contains(&mail.id),
-            None => mail.committee().is_none_or(|id| self.committees.contains_key(id)),
+            None => mail.committee().is_none_or(|id| {
+                // A launched agent is bound by the constitution, which is in the city's journal.
+                self.committees.contains_key(id)
+                    && (self.annals().is_ok() || !self.is_launched(&mail.to))
+            }),
         }
     }
 

@@ -86,6 +86,7 @@ pub use handle::{CityHandle, unavailable};
 pub use ledger::repository_of;
 use records::Sitting;
 pub use setbacks::accept;
+pub use worktrees::GitGuard;
 
 /// How often an idle writer wakes, to back up its database.
 const ROUNDS: Duration = Duration::from_secs(60 * 60);

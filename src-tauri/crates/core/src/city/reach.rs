@@ -57,7 +57,7 @@ impl Writer {
         let mut writable = self.reach(executor, None);
         writable.retain(|mount| mount.access == Access::Write);
         let mut places = writable.clone();
-        for task in self.annals().iter().flat_map(|annals| annals.worktrees.open()) {
+        for task in self.annals()?.worktrees.open() {
             let mut moved = writable.clone();
             self.move_to_worktrees(task, &mut moved);
             places.extend(moved);

@@ -12,7 +12,7 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    Writer,
+    GitGuard, Writer,
     desk::{Awake, Turn},
     office::OFFICES,
     receipts::OpenReceipt,
@@ -105,12 +105,14 @@ impl Writer {
         let withheld = self.tools_withheld_in_task(slug, conversation).into_iter();
         let args = once("mcp".to_owned()).chain(withheld.map(|it| format!("--without={it}")));
         let (orders, ordered) = mpsc::channel(1);
+        let git = GitGuard::new(self.runner(), &launch.scratch).into();
         let cut = CancellationToken::new();
         let holder = Holder::Runtime { agent: slug.clone(), conversation: conversation.clone() };
         let cutoff = self.note_program(holder, cut.clone());
         let desk = self.desks.entry(slug.clone()).or_default();
         let awakening = Awakening {
             cutoff,
+            git,
             _ticket: desk.ticket.clone().ok_or_else(|| Error::internal("a turn has no place"))?,
             hub: self.hub.clone(),
             city: self.place.id.clone(),

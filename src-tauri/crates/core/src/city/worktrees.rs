@@ -3,8 +3,14 @@
 mod chores;
 mod commands;
 mod earlier;
+mod git_session;
+mod guard;
+mod landing;
+mod origins;
+mod parts;
 mod places;
 mod review;
+mod runner;
 mod yard;
 
 use std::{
@@ -30,6 +36,7 @@ use city_store::database::Mail;
 use serde_json::json;
 use tokio_util::sync::DropGuard;
 
+pub use self::guard::GitGuard;
 use super::{Caller, Reply, Writer, office::Office, revoking::Holder};
 use crate::{logged, words::render};
 
@@ -38,6 +45,8 @@ use crate::{logged, words::render};
 pub struct Memory {
     jobs: BTreeMap<TaskId, Job>,
     git_turn: Arc<Mutex<()>>,
+    /// Whether the commits of the turns that the last core died in have been looked for.
+    has_recovered: bool,
 }
 
 /// A chore that is under way.
@@ -60,6 +69,17 @@ pub struct WorktreesOffice;
 
 impl Office for WorktreesOffice {
     fn attend(&self, city: &mut Writer) -> Result<Option<Time>> {
+        if !std::mem::replace(&mut city.worktrees.has_recovered, true) {
+            let (runner, agents) =
+                (city.runner(), city.hub.private_folder(&city.place.id).join("agents"));
+            let all = agents.read_dir().into_iter().flatten().flatten().map(|it| it.path());
+            let guards = all
+                .filter(|it| it.join("git").is_dir())
+                .map(|it| GitGuard::new(runner.clone(), &it));
+            for guard in guards {
+                city.aside(move || guard.recover(|_| true), |_, ()| ());
+            }
+        }
         if !city.hub.stopping.is_cancelled() {
             let mut ids: Vec<_> = concerned(city.annals()?).map(|task| task.id.clone()).collect();
             ids.extend(city.worktrees.jobs.keys().cloned());
@@ -123,6 +143,10 @@ impl Office for WorktreesOffice {
         conversation: Option<&ConversationId>,
         mounts: &mut Vec<Mount>,
     ) {
+        // Nothing says whether this is a task's work, which must stay out of the owner's checkout.
+        if city.annals().is_err() {
+            return mounts.iter_mut().for_each(|mount| mount.access = Access::Read);
+        }
         let Some((task, here)) = conversation.and_then(|it| Some((city.task_in(it)?, it))) else {
             return;
         };
@@ -142,7 +166,14 @@ impl Office for WorktreesOffice {
     }
 
     fn equip(&self, city: &Writer, mail: &Mail, launch: &mut Launch) -> Result<()> {
+        city.annals()?;
         let task = city.task_in(&mail.conversation);
+        if let Some(task) = task {
+            let yard = city.yard(task);
+            let all =
+                city.worktrees_of(&task.id).into_iter().flat_map(|(it, _)| parts::parts(&yard, it));
+            all.into_iter().try_for_each(|part| part.relink())?;
+        }
         for (worktree, folder) in task.iter().flat_map(|task| city.worktrees_of(&task.id)) {
             let has = |path: &PathBuf| launch.folders.iter().any(|it| it.path == *path);
             if !has(&folder) {
@@ -153,7 +184,7 @@ impl Office for WorktreesOffice {
             if !has(checkout) && !city.hub.config.user_home.starts_with(checkout) {
                 launch.hidden.push(checkout.clone());
             }
-            launch.branches.push((folder.clone(), worktree.branch.clone()));
+            launch.branches.extend(places::branches(worktree, &folder));
         }
         Ok(())
     }
@@ -169,21 +200,30 @@ fn concerned(annals: &Annals) -> impl Iterator<Item = &Task> {
 impl Writer {
     /// Whether the task's agent has all the worktrees that it needs, set up.
     pub(super) fn is_workplace_ready(&self, task: &Task) -> bool {
-        let Ok(annals) = self.annals() else { return true };
+        let Ok(annals) = self.annals() else { return false };
         let now = self.situation(annals, task);
         !self.worktrees.jobs.contains_key(&task.id)
             && annals.worktrees.site(&task.id).preparation(&now, &now.repositories).is_none()
     }
 
     pub(super) fn guardrail_runs(&self, task: &Task) -> GuardrailRuns {
-        let Ok(annals) = self.annals() else { return GuardrailRuns::Passed };
+        let Ok(annals) = self.annals() else { return GuardrailRuns::Pending };
         let (site, commands) = (annals.worktrees.site(&task.id), self.guardrail_commands(task));
         let runs = task.submission.iter().flat_map(|it| site.runs_in(it.submitted_at));
         let runs: Vec<_> = runs.filter(|run| commands.contains(&run.command)).collect();
         let failed: Vec<_> = runs.iter().filter(|run| !run.passed).map(|run| told(run)).collect();
+        // The journal says that it was approved, and this computer has no note of that yet.
+        let mut approved = annals
+            .lessons
+            .guardrails_for(&task.intent.tags)
+            .into_iter()
+            .filter_map(|it| it.command.as_ref());
+        let awaits_approval = approved.any(|command| !commands.contains(command));
         if !failed.is_empty() {
             GuardrailRuns::Failed(failed)
-        } else if commands.iter().all(|command| runs.iter().any(|run| run.command == *command)) {
+        } else if !awaits_approval
+            && commands.iter().all(|command| runs.iter().any(|run| run.command == *command))
+        {
             GuardrailRuns::Passed
         } else {
             GuardrailRuns::Pending
@@ -230,7 +270,7 @@ impl Writer {
             return Ok(());
         }
         let is_command = matches!(step, Step::SetUp(_) | Step::Guardrails(..));
-        let cutoff = is_command.then(|| self.note_program(holder, yard.stop.clone()));
+        let cutoff = is_command.then(|| self.note_program(holder, yard.runner.stop.clone()));
         // A runtime that stayed awake would hold on to a folder that is removed or made anew.
         let conversation = ConversationId::of_task(id);
         for desk in self.desks.values_mut().filter(|desk| desk.turn.is_none()) {
@@ -238,7 +278,7 @@ impl Writer {
                 desk.leave();
             }
         }
-        let stop = yard.stop.clone();
+        let stop = yard.runner.stop.clone();
         self.worktrees.jobs.insert(id.clone(), Job { step, stop: Some(stop.clone().drop_guard()) });
         self.changed = true;
         self.aside(

@@ -1,6 +1,9 @@
 //! How a task's commit differs from its base. Git is in the owner's checkout, and reads no file of it.
 
-use std::collections::HashMap;
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
 
 use city_protocol::{
     Code, Error, Result,
@@ -24,10 +27,10 @@ impl Git {
         args.extend(tip.as_deref());
         let from = self.ask(&args)?.unwrap_or_else(|| worktree.start.clone());
         let files = self.names(&from, &commit)?.len().try_into().unwrap_or(u32::MAX);
-        Ok(SavedWork { commit, from, files })
+        Ok(SavedWork { commit, from, files, outside: 0 })
     }
 
-    pub(super) fn names(&self, from: &str, to: &str) -> Result<Vec<String>> {
+    pub fn names(&self, from: &str, to: &str) -> Result<Vec<String>> {
         let names = self.diff(&["-z", "--name-only"], from, to, None)?;
         Ok(fields(&names).map(str::to_owned).collect())
     }
@@ -49,8 +52,11 @@ impl Git {
         Ok(kinds.as_chunks().0.iter().map(file).collect())
     }
 
-    pub fn patch(&self, work: &SavedWork, path: Option<&str>) -> Result<Patch> {
-        let mut text = self.diff(&["--patch"], &work.from, &work.commit, path)?;
+    /// `prefix` is put before each file's name.
+    pub fn patch(&self, work: &SavedWork, path: Option<&str>, prefix: &str) -> Result<Patch> {
+        let sides = [format!("--src-prefix=a/{prefix}"), format!("--dst-prefix=b/{prefix}")];
+        let options = ["--patch", &sides[0], &sides[1]];
+        let mut text = self.diff(&options, &work.from, &work.commit, path)?;
         let cut = text.len() > MAX_PATCH_BYTES;
         text.truncate(text.floor_char_boundary(MAX_PATCH_BYTES));
         Ok(Patch { text, cut })
@@ -79,6 +85,31 @@ impl Git {
         let printed = output.checked("try the merge")?;
         let mut printed = fields(&printed).map(str::to_owned);
         Ok((printed.next().unwrap_or_default(), printed.collect()))
+    }
+
+    /// A driver is given its files in the top folder of the checkout. `spare` stands in for that,
+    /// with the attributes of `ours`.
+    pub fn try_merge_with_drivers(
+        &self,
+        ours: &str,
+        theirs: &str,
+        spare: &Path,
+    ) -> Result<(String, Vec<String>)> {
+        std::fs::create_dir_all(spare).map_err(|cause| Error::io("create", spare, cause))?;
+        let git = self.with("GIT_WORK_TREE", spare).in_folder(spare);
+        let attributes =
+            ["checkout", "--quiet", "--ignore-skip-worktree-bits", ours, "--", "*.gitattributes"];
+        git.run(&attributes, &[])?;
+        git.try_merge(ours, theirs)
+    }
+
+    /// The folders on this computer that a push to `remote` would go to.
+    pub fn local_targets(&self, checkout: &Path, remote: &str) -> Result<Vec<PathBuf>> {
+        let listed = self.run(&["remote", "get-url", "--push", "--all", "--", remote], &[])?.stdout;
+        let addresses =
+            listed.lines().chain([remote]).map(|it| it.strip_prefix("file://").unwrap_or(it));
+        let spellings = addresses.flat_map(|it| [it.to_owned(), format!("{it}.git")]);
+        Ok(spellings.filter_map(|it| dunce::canonicalize(checkout.join(it)).ok()).collect())
     }
 
     /// The remote of the branch `into`, or else `origin`, or else the first.

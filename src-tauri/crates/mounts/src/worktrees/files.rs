@@ -3,14 +3,18 @@
 use std::{
     collections::BTreeSet,
     fs,
-    io::ErrorKind,
+    io::{self, ErrorKind},
     path::{Path, PathBuf},
 };
 
 use city_protocol::{Code, Error, Result};
 
+use super::{
+    git::full,
+    layout::{belongs, common_folder, named},
+};
 use crate::{
-    Problem, read_bytes, read_start,
+    Problem, read_bytes,
     spot::{Missing, Spot},
 };
 
@@ -18,29 +22,47 @@ pub const CHANGE_THE_LIST: &str =
     "Change the list of files to copy in the repository's settings, then try again.";
 const MAX_COPIED_BYTES: u64 = 100 << 20;
 
-/// The folder of a checkout's history and settings. An agent can write a `.git` file that names any
-/// repository, so that repository must name the checkout too.
-pub fn common_folder(checkout: &Path) -> Option<PathBuf> {
-    let marker = checkout.join(".git");
-    let common = match marker.symlink_metadata().ok()?.is_dir() {
-        true => marker,
-        false => {
-            let own = named(checkout, ".git", "gitdir: ").filter(|own| belongs(own, checkout))?;
-            own.parent().filter(|it| it.ends_with("worktrees"))?.parent()?.to_owned()
+/// Makes git's note of a task's worktree name it again, after the home folder has been moved. A
+/// note that git has pruned since then is made anew, on `branch`.
+pub fn relink(checkout: &Path, worktree: &Path, branch: &str) -> Result<()> {
+    let found = common_folder(checkout).zip(named(worktree, ".git", "gitdir: "));
+    let Some((common, former)) = found else { return Ok(()) };
+    let notes = common.join("worktrees");
+    if former.parent() == Some(&notes) && belongs(&former, worktree) {
+        return Ok(());
+    }
+    // A pruned note's name may have gone to another worktree, whose path does not end as ours does.
+    let end: PathBuf = worktree.iter().skip(worktree.iter().count().saturating_sub(3)).collect();
+    let is_ours =
+        |note: &PathBuf| named(note, "gitdir", "").is_some_and(|it| it.ends_with(end.join(".git")));
+    let name = former.file_name().unwrap_or_default().to_string_lossy();
+    let numbered = (1..).map(|n: u32| notes.join(format!("{name}{n}")));
+    let mut choices = [notes.join(&*name)].into_iter().chain(numbered);
+    let note = choices.find(|it| is_ours(it) || !it.exists()).unwrap_or_default();
+    let write = || {
+        if !note.exists() {
+            make_note(&common, &note, &format!("ref: {}", full(branch)))?;
         }
+        fs::write(note.join("gitdir"), format!("{}\n", worktree.join(".git").display()))?;
+        fs::write(worktree.join(".git"), format!("gitdir: {}\n", note.display()))
     };
-    (common.join("HEAD").is_file() && common.join("objects").is_dir()).then_some(common)
+    write().map_err(|cause| Error::io("mend", &note, cause))
 }
 
-/// The path that a small file of git's holds after `lead`, as real as it can be made.
-fn named(folder: &Path, file: &str, lead: &str) -> Option<PathBuf> {
-    let text = String::from_utf8(read_start(folder, file.as_ref(), 8192).ok()?).ok()?;
-    let path = folder.join(text.strip_prefix(lead)?.trim_end_matches(['\r', '\n']));
-    Some(dunce::canonicalize(&path).unwrap_or(path))
-}
-
-fn belongs(own: &Path, worktree: &Path) -> bool {
-    named(own, "gitdir", "") == Some(worktree.join(".git"))
+/// Begins git's note of a linked worktree, with the checkout's own choice of files if it is sparse.
+pub fn make_note(common: &Path, note: &Path, head: &str) -> io::Result<()> {
+    fs::create_dir_all(note.join("info"))?;
+    if common.join("reftable").is_dir() {
+        fs::create_dir_all(note.join("reftable"))?;
+    }
+    if fs::copy(common.join("info/sparse-checkout"), note.join("info/sparse-checkout")).is_ok() {
+        let config = fs::read_to_string(common.join("config.worktree")).unwrap_or_default();
+        let sparse = config.lines().filter(|it| it.to_lowercase().contains("sparsecheckout"));
+        let sparse: Vec<_> = sparse.collect();
+        fs::write(note.join("config.worktree"), format!("[core]\n{}\n", sparse.join("\n")))?;
+    }
+    fs::write(note.join("commondir"), "../..\n")?;
+    fs::write(note.join("HEAD"), format!("{head}\n"))
 }
 
 /// Removes a worktree and git's note of it, through no link. `git worktree remove` would go through
@@ -49,19 +71,20 @@ pub fn remove(checkout: &Path, worktree: &Path) -> Result<()> {
     let notes = common_folder(checkout).and_then(|it| fs::read_dir(it.join("worktrees")).ok());
     let notes = notes.into_iter().flatten().flatten().map(|entry| entry.path());
     let notes: Vec<_> = notes.filter(|own| belongs(own, worktree)).collect();
+    // An empty folder is a submodule's place, beside which the name below could be taken.
+    if fs::remove_dir(worktree).is_ok() || !worktree.exists() {
+        notes.iter().try_for_each(|note| clear(note))?;
+        return Ok(());
+    }
     // Out of the way first: half a worktree would look like work that deletes the other half.
     let aside = worktree.with_extension("removed");
     clear(&aside)?;
-    match fs::rename(worktree, &aside) {
-        Err(cause) if cause.kind() != ErrorKind::NotFound => {
-            return Err(Error::io("remove", worktree, cause));
-        }
-        _ => notes.iter().try_for_each(|note| clear(note))?,
-    }
+    fs::rename(worktree, &aside).map_err(|cause| Error::io("remove", worktree, cause))?;
+    notes.iter().try_for_each(|note| clear(note))?;
     clear(&aside)
 }
 
-fn clear(folder: &Path) -> Result<()> {
+pub fn clear(folder: &Path) -> Result<()> {
     match fs::remove_dir_all(folder) {
         Err(cause) if cause.kind() != ErrorKind::NotFound => {
             Err(Error::io("remove", folder, cause))

@@ -1,6 +1,11 @@
 //! Asking git.
 
-use std::ffi::OsStr;
+use std::{
+    ffi::{OsStr, OsString},
+    fs,
+    path::{Path, PathBuf},
+    rc::Rc,
+};
 
 use city_protocol::{Code, Error, Result};
 
@@ -11,6 +16,7 @@ const PLAIN: &[&str] = &[
     "core.quotePath=false",
     "gc.auto=0",
     "maintenance.auto=false",
+    "protocol.ext.allow=never",
     "submodule.recurse=false",
     "worktree.useRelativePaths=false",
 ];
@@ -28,12 +34,107 @@ pub struct Output {
 pub type Run = Box<dyn Fn(&[&str], &[(&str, &OsStr)]) -> Result<Output>>;
 
 /// Git in one folder.
-pub struct Git(pub Run);
+#[derive(Clone)]
+pub struct Git {
+    run: Rc<Run>,
+    variables: Vec<(String, OsString)>,
+    settings: Vec<(String, String)>,
+    /// A file that git can write, for what is too long for a pipe or a command line.
+    spool: PathBuf,
+    signs: bool,
+    /// Where it starts, if not where it was made to.
+    folder: Option<String>,
+}
 
 impl Git {
+    pub fn new(run: Run) -> Self {
+        let (variables, settings, spool) = Default::default();
+        Self { run: Rc::new(run), variables, settings, spool, signs: false, folder: None }
+    }
+
+    pub(super) fn with(&self, name: &str, value: impl AsRef<OsStr>) -> Self {
+        let mut git = self.clone();
+        git.variables.push((name.to_owned(), value.as_ref().to_owned()));
+        git
+    }
+
+    /// These take the place of what any file says. They are not on the command line, which any user
+    /// of the machine can read.
+    #[must_use]
+    pub fn with_settings(mut self, settings: Vec<(String, String)>) -> Self {
+        self.settings.extend(settings);
+        self
+    }
+
+    pub(super) fn with_spool(self, spool: PathBuf) -> Self {
+        Self { spool, ..self }
+    }
+
+    pub(super) fn in_folder(self, folder: &Path) -> Self {
+        Self { folder: Some(folder.to_string_lossy().into_owned()), ..self }
+    }
+
+    /// Git whose commits are the same whenever they are made.
+    #[must_use]
+    pub fn timeless(&self) -> Self {
+        const LONG_AGO: &str = "946684800 +0000";
+        self.with("GIT_AUTHOR_DATE", LONG_AGO).with("GIT_COMMITTER_DATE", LONG_AGO)
+    }
+
+    /// Git that fetches no missing object, for which it would run what the repository's settings name.
+    #[must_use]
+    pub fn offline(&self) -> Self {
+        self.with("GIT_ALLOW_PROTOCOL", "none")
+    }
+
+    /// Whether its commits are signed.
+    #[must_use]
+    pub fn signing(self, signs: bool) -> Self {
+        Self { signs, ..self }
+    }
+
+    /// With the hooks and programs that its settings name.
+    pub(super) fn as_it_is(&self, args: &[&str], variables: &[(&str, &OsStr)]) -> Result<Output> {
+        let mut all = self.variables.clone();
+        for (n, (key, value)) in self.settings.iter().enumerate() {
+            all.push((format!("GIT_CONFIG_KEY_{n}"), key.into()));
+            all.push((format!("GIT_CONFIG_VALUE_{n}"), value.into()));
+        }
+        if !self.settings.is_empty() {
+            all.push(("GIT_CONFIG_COUNT".to_owned(), self.settings.len().to_string().into()));
+        }
+        let all = all.iter().map(|(name, value)| (name.as_str(), value.as_os_str()));
+        (self.run)(args, &all.chain(variables.iter().copied()).collect::<Vec<_>>())
+    }
+
     pub(super) fn run(&self, args: &[&str], variables: &[(&str, &OsStr)]) -> Result<Output> {
         let plain = PLAIN.iter().flat_map(|setting| ["-c", setting]);
-        (self.0)(&plain.chain(args.iter().copied()).collect::<Vec<_>>(), variables)
+        let plain = plain.chain(self.folder.iter().flat_map(|folder| ["-C", folder]));
+        self.as_it_is(&plain.chain(args.iter().copied()).collect::<Vec<_>>(), variables)
+    }
+
+    /// Runs a command of ours, whose words hold nothing that a shell reads, with the spool.
+    fn redirected(&self, args: &[&str], direction: char) -> Result<()> {
+        let alias = format!("alias.spooled=!git {} {direction}\"$SPOOL\"", args.join(" "));
+        let output = self.run(&["-c", &alias, "spooled"], &[("SPOOL", self.spool.as_os_str())])?;
+        output.checked("read the index").map(drop)
+    }
+
+    /// What it prints under `-z`, however much that is and however its names are spelt.
+    pub(super) fn listed(&self, args: &[&str]) -> Result<Vec<Vec<u8>>> {
+        self.redirected(args, '>')?;
+        let bytes = fs::read(&self.spool).map_err(|cause| Error::io("read", &self.spool, cause))?;
+        Ok(bytes.split(|byte| *byte == 0).filter(|it| !it.is_empty()).map(Vec::from).collect())
+    }
+
+    /// Gives a command its input under `-z`, unless there is none.
+    pub(super) fn feed(&self, args: &[&str], fields: &[impl AsRef<[u8]>]) -> Result<()> {
+        if fields.is_empty() {
+            return Ok(());
+        }
+        let bytes: Vec<_> = fields.iter().flat_map(|it| [it.as_ref(), &[0]].concat()).collect();
+        fs::write(&self.spool, bytes).map_err(|cause| Error::io("write", &self.spool, cause))?;
+        self.redirected(args, '<')
     }
 
     /// What it prints. `doing` completes "Git could not …".
@@ -71,6 +172,7 @@ impl Git {
         let has_author = self.run(&["var", "GIT_AUTHOR_IDENT"], &[])?.code == 0;
         let mut args = if has_author { Vec::new() } else { NO_AUTHOR.to_vec() };
         args.extend(["commit-tree", "-m", message, tree]);
+        args.extend(self.signs.then_some("-S"));
         args.extend(parents.iter().flat_map(|parent| ["-p", parent]));
         self.must("make a commit", &args)
     }
@@ -94,4 +196,13 @@ pub fn full(branch: &str) -> String {
 /// What git printed under `-z`.
 pub fn fields(printed: &str) -> impl Iterator<Item = &str> {
     printed.split_terminator('\0')
+}
+
+/// A name that git printed, which need not be text.
+pub fn path_of(bytes: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    let name = <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes);
+    #[cfg(not(unix))]
+    let name = &*String::from_utf8_lossy(bytes);
+    Path::new(name).components().collect()
 }

@@ -1,11 +1,11 @@
-//! Merging and pushing, which only the owner asks for. Git is their own, in their checkout.
+//! Merging and pushing, which only the owner asks for. Git is in their checkout.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use city_protocol::{Code, Error, Result};
 
 use super::{
-    Git, Output, Run,
+    Git, Output, Run, Settings,
     git::{fields, full},
 };
 
@@ -13,6 +13,7 @@ const NAMES_SHOWN: usize = 10;
 const NAMES_LOOKED_AT: usize = 200;
 
 /// A task's saved work, and the words that go with it.
+#[derive(Clone, Copy)]
 pub struct Landing<'a> {
     pub branch: &'a str,
     pub commit: &'a str,
@@ -20,45 +21,86 @@ pub struct Landing<'a> {
     pub description: &'a str,
 }
 
+/// A branch's tip, and the commit that is to take its place.
+pub struct Merge {
+    pub tip: String,
+    pub commit: String,
+}
+
 impl Git {
-    /// The merge is made whole before any file changes. No worktree below `ours` is entered, since
-    /// an agent has written those.
-    pub fn merge(&self, work: &Landing, into: &str, ours: &Path) -> Result<()> {
+    /// The merge is made whole before any file changes. `combine` gives the tree of two commits,
+    /// and `settings` say whether to go without a merge commit. Nothing, if it is merged already.
+    pub fn merged(
+        &self,
+        work: &Landing,
+        into: &str,
+        settings: Option<&Settings>,
+        combine: impl FnOnce(&str, &str) -> Result<String>,
+    ) -> Result<Option<Merge>> {
         let tip = self.tip(into)?.ok_or_else(|| {
             let message = format!("The repository has no branch “{into}” to merge into.");
             Error::new(Code::NotFound, message, "Name another, or keep the branch.")
         })?;
         if self.holds(&tip, work.commit)? {
-            return Ok(());
+            return Ok(None);
         }
-        let merged = match self.holds(work.commit, &tip)? {
-            true => work.commit.to_owned(),
-            false => {
-                let (tree, conflicts) = self.try_merge(&tip, work.commit)?;
-                refuse_conflicts(into, &conflicts)?;
+        let options = settings.and_then(|it| it.get(&format!("branch.{into}.mergeoptions")));
+        let option = options.unwrap_or_default().split(' ').rfind(|it| it.contains("-ff"));
+        let usual = match settings.map(|it| (it.get("merge.ff"), it.is_on("merge.ff"))) {
+            Some((Some("only"), _)) => "--ff-only",
+            Some((_, Some(false))) => "--no-ff",
+            _ => "--ff",
+        };
+        let commit = match (option.unwrap_or(usual), self.holds(work.commit, &tip)?) {
+            ("--ff" | "--ff-only", true) => work.commit.to_owned(),
+            ("--ff-only", false) => {
+                let message = format!(
+                    "Nothing was merged. “{into}” has moved on since the task began, and your git \
+                     is set to make no merge commit."
+                );
+                let hint =
+                    "Keep the branch and rebase it, or ask the agent to bring it up to date.";
+                return Err(Error::new(Code::Conflict, message, hint));
+            }
+            _ => {
                 let message = format!("Merge: {}\n\nFrom {}.", work.title, work.branch);
-                self.commit(&tree, &[&tip, work.commit], &message)?
+                self.commit(&combine(&tip, work.commit)?, &[&tip, work.commit], &message)?
             }
         };
-        let name = full(into);
-        let place = self.must("merge", &["for-each-ref", "--format=%(worktreepath)", &name])?;
-        if place.is_empty() {
-            return self.must("merge", &["update-ref", &name, &merged, &tip]).map(drop);
-        }
-        if Path::new(&place).starts_with(ours) {
-            let message = format!("Nothing was merged, since a task's worktree is on “{into}”.");
-            return Err(Error::new(Code::Conflict, message, "Let that task end, then try again."));
-        }
-        let careful = ["--ff-only", "--no-autostash", "--no-overwrite-ignore", "--quiet", &merged];
-        let output = self.run(&[&["-C", &place, "merge"], &careful[..]].concat(), &[])?;
+        Ok(Some(Merge { tip, commit }))
+    }
+
+    /// The folder in which a branch is checked out.
+    pub fn place_of(&self, branch: &str) -> Result<Option<PathBuf>> {
+        let format = "--format=%(worktreepath)";
+        let place = self.must("merge", &["for-each-ref", "--count=1", format, &full(branch)])?;
+        Ok((!place.is_empty()).then(|| place.into()))
+    }
+
+    /// For a branch whose files need not change.
+    pub fn move_branch(&self, branch: &str, Merge { tip, commit }: &Merge) -> Result<()> {
+        self.must("move the branch", &["update-ref", &full(branch), commit, tip]).map(drop)
+    }
+
+    /// What is checked out where git is.
+    pub fn head(&self) -> Result<Option<String>> {
+        self.commit_of("HEAD")
+    }
+
+    /// Moves what is checked out where git is, with its files.
+    pub fn advance(&self, Merge { tip, commit }: &Merge) -> Result<()> {
+        let whole = ["merge", "--ff-only", "--no-squash", "--commit", "--no-verify-signatures"];
+        let careful = ["--no-autostash", "--no-overwrite-ignore", "--quiet", commit];
+        let output = self.run(&[whole.as_slice(), &careful].concat(), &[])?;
         if output.code != 0 {
-            self.refuse_unsaved(&place, &self.names(&tip, &merged)?)?;
+            self.refuse_unsaved(&self.names(tip, commit)?)?;
         }
         output.checked("merge").map(drop)
     }
 
-    fn refuse_unsaved(&self, place: &str, changed: &[String]) -> Result<()> {
-        let mut status = vec!["-C", place, "--literal-pathspecs", "status", "--porcelain", "-z"];
+    fn refuse_unsaved(&self, changed: &[String]) -> Result<()> {
+        let mut status = vec!["--literal-pathspecs", "status", "--porcelain", "-z"];
+        status.push("--ignore-submodules=all");
         status.extend(["--no-renames", "--ignored", "--untracked-files=all", "--"]);
         status.extend(changed.iter().take(NAMES_LOOKED_AT).map(String::as_str));
         let status = self.must("merge", &status)?;
@@ -74,11 +116,28 @@ impl Git {
         Err(Error::new(Code::Conflict, message, hint))
     }
 
-    /// With the owner's hooks, and never by force.
-    pub fn push(&self, work: &Landing, remote: &str) -> Result<()> {
+    /// Never by force. Without the owner's hooks, the large files that one of them would send are
+    /// sent first.
+    pub fn push(&self, work: &Landing, remote: &str, with_hooks: bool) -> Result<()> {
         let refspec = format!("{}:{}", work.commit, full(work.branch));
-        let push = ["push", "--quiet", "--no-follow-tags", "--", remote, &refspec];
-        match (self.0)(&push, &[("GIT_TERMINAL_PROMPT", "0".as_ref())])? {
+        let push = ["push", "--quiet", "--no-follow-tags", "--no-recurse-submodules", "--"];
+        let push = [&push[..], &[remote, &refspec]].concat();
+        let quiet = [("GIT_TERMINAL_PROMPT", "0".as_ref())];
+        let has_large_files = || {
+            let grep = ["grep", "--quiet", "filter=lfs", work.commit, "--", "*.gitattributes"];
+            self.ask(&grep).map(|found| found.is_some())
+        };
+        let pushed = if with_hooks {
+            self.as_it_is(&push, &quiet)?
+        } else if has_large_files()?
+            && let failed @ Output { code: 1.., .. } =
+                self.run(&["lfs", "push", "--", remote, work.commit], &quiet)?
+        {
+            failed
+        } else {
+            self.run(&push, &quiet)?
+        };
+        match pushed {
             Output { code: 0, .. } => Ok(()),
             Output { stderr, .. } => Err(Error::new(
                 Code::Unavailable,
@@ -108,7 +167,7 @@ impl Landing<'_> {
     }
 }
 
-fn refuse_conflicts(into: &str, conflicts: &[String]) -> Result<()> {
+pub fn refuse_conflicts(into: &str, conflicts: &[String]) -> Result<()> {
     if conflicts.is_empty() {
         return Ok(());
     }
@@ -121,7 +180,7 @@ fn refuse_conflicts(into: &str, conflicts: &[String]) -> Result<()> {
     Err(Error::new(Code::Conflict, message, hint))
 }
 
-fn listed(paths: &[impl AsRef<str>]) -> String {
+pub(super) fn listed(paths: &[impl AsRef<str>]) -> String {
     let shown: Vec<_> = paths.iter().take(NAMES_SHOWN).map(AsRef::as_ref).collect();
     match paths.len() - shown.len() {
         0 => shown.join(", "),

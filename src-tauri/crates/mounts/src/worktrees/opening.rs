@@ -9,7 +9,7 @@ use super::{
     git::{fields, full},
 };
 
-const PREFIX: &str = "city-hall/";
+pub const PREFIX: &str = "city-hall/";
 const MAX_COPIED_FILES: usize = 200;
 
 /// Where a worktree begins.
@@ -88,7 +88,7 @@ impl Git {
         let named = patterns.iter().map(String::as_str);
         let ignored =
             list(&["ls-files", "-z", "-oi", "--exclude-standard"], named.clone().collect())?;
-        // The cage hides the owner's own list of what to ignore, so a file's very name counts too.
+        // A file that is named in full is copied whether or not git ignores it.
         let mut paths: BTreeSet<_> = fields(&ignored).chain(named).collect();
         if paths.len() > MAX_COPIED_FILES + patterns.len() {
             let message = format!("The files to copy come to more than {MAX_COPIED_FILES}.");
@@ -99,6 +99,14 @@ impl Git {
         let tracked = list(&tree, paths.iter().copied().collect())?;
         paths.retain(|path| fields(&tracked).all(|it| it != *path));
         files::copy(&worktree.repository, folder, paths)
+    }
+
+    /// The submodules that a commit names, each with its own commit.
+    pub fn submodules(&self, commit: &str) -> Result<Vec<(String, String)>> {
+        let listed = self.must("read the repository", &["ls-tree", "-z", "-r", "-d", commit])?;
+        let links =
+            fields(&listed).filter_map(|it| it.strip_prefix("160000 commit ")?.split_once('\t'));
+        Ok(links.map(|(commit, path)| (path.to_owned(), commit.to_owned())).collect())
     }
 
     /// Only one of ours, which is at `commit` and checked out nowhere.
@@ -112,9 +120,14 @@ impl Git {
 
 /// In a worktree.
 impl Git {
+    pub(super) fn has_index(&self) -> Result<bool> {
+        let folder = self.must("read the worktree", &["rev-parse", "--absolute-git-dir"])?;
+        Ok(Path::new(&folder).join("index").exists())
+    }
+
     /// Checks its files out, unless that has been done: git writes the index last.
     pub fn fill(&self) -> Result<()> {
-        if self.free_index("index")?.exists() {
+        if self.has_index()? {
             return Ok(());
         }
         let reset = ["read-tree", "--reset", "-u", "HEAD"];

@@ -1,67 +1,65 @@
-//! Turning all that a worktree holds into a commit. Git is in the worktree, in its agent's cage.
+//! Turning all that a worktree holds into a commit. Git is in the worktree, in a cage, and has
+//! a private repository.
 
 use std::{
     collections::HashSet,
-    fs,
     path::{Path, PathBuf},
 };
 
 use city_protocol::{Code, Error, Result, worktree::Worktree};
 
-use super::{
-    Git,
-    git::{fields, full},
-};
+use super::{Git, git::full};
 
 const SAVE: &str = "save the task's work";
 
+#[derive(Default)]
 pub struct Snapshot {
     pub commit: String,
     /// The same for the same contents, whenever they are committed.
     pub tree: String,
+    /// The files and folders that it does not hold.
+    pub untracked: Vec<PathBuf>,
 }
 
 impl Git {
-    /// The path of an index that nobody is using. A git that was killed has left it locked.
-    pub(super) fn free_index(&self, name: &str) -> Result<PathBuf> {
-        let folder = self.must("read the worktree", &["rev-parse", "--absolute-git-dir"])?;
-        let index = Path::new(&folder).join(name);
-        fs::remove_file(index.with_extension("lock")).ok();
-        Ok(index)
-    }
-
-    /// The worktree as it is now, on no branch. Its agent, who may be working, notices nothing.
-    pub fn look(&self, worktree: &Worktree) -> Result<Snapshot> {
-        let index = self.free_index("review-index")?;
-        let aside = [("GIT_INDEX_FILE", index.as_os_str())];
-        let git = |args: &[&str]| self.run(args, &aside)?.checked(SAVE);
-        git(&["read-tree", "--reset", "HEAD"])?;
-        self.snapshot(worktree, git, "Work in progress")
-    }
-
     /// Commits to the branch whatever is changed, new, half merged or on another head.
-    pub fn save(&self, worktree: &Worktree, message: &str) -> Result<Snapshot> {
-        self.free_index("index")?;
-        let snapshot = self.snapshot(worktree, |args| self.must(SAVE, args), message)?;
+    pub fn put_on_branch(&self, worktree: &Worktree, snapshot: &Snapshot) -> Result<()> {
         let branch = full(&worktree.branch);
         self.must(SAVE, &["update-ref", &branch, &snapshot.commit])?;
         self.must(SAVE, &["symbolic-ref", "HEAD", &branch])?;
-        self.must(SAVE, &["merge", "--quit"]).and(Ok(snapshot))
+        self.must(SAVE, &["merge", "--quit"])?;
+        self.must(SAVE, &["cherry-pick", "--quit"]).map(drop)
     }
 
-    fn snapshot(
+    /// The worktree in `folder` as it is now, as a commit on no branch. `submodules` are those that
+    /// are checked out in it, each with its own such commit if that is new.
+    pub fn snapshot(
         &self,
         worktree: &Worktree,
-        index: impl Fn(&[&str]) -> Result<String>,
+        folder: &Path,
+        submodules: &[(String, Option<String>)],
         message: &str,
     ) -> Result<Snapshot> {
-        index(&["add", "--all"])?;
+        if !self.has_index()? {
+            self.must(SAVE, &["reset", "--quiet"])?;
+        }
+        let apart = submodules.iter().map(|(path, _)| path.clone());
+        let apart = apart.chain(self.unborn_repositories()?);
+        let apart: Vec<_> = apart.map(|path| format!(":(exclude,literal){path}")).collect();
+        let mut add = vec!["add", "--all", "--sparse", "--"];
+        add.extend(apart.iter().map(String::as_str));
+        self.must(SAVE, &add)?;
+        for (path, commit) in submodules {
+            if let Some(commit) = commit {
+                self.must(SAVE, &["update-index", "--add", "--cacheinfo", "160000", commit, path])?;
+            }
+        }
         if !worktree.copied.is_empty() {
             let mut reset = vec!["--literal-pathspecs", "reset", "--quiet", &worktree.start, "--"];
             reset.extend(worktree.copied.iter().map(String::as_str));
-            index(&reset)?;
+            self.must(SAVE, &reset)?;
         }
-        let tree = index(&["write-tree"])?;
+        let tree = self.must(SAVE, &["write-tree"])?;
 
         let branch = full(&worktree.branch);
         let heads = ["rev-list", "--no-walk=unsorted", "--ignore-missing", "HEAD", &branch];
@@ -77,11 +75,11 @@ impl Git {
             [only] if self.tree_of(only)? == tree => only.to_owned(),
             _ => self.commit(&tree, &parents, message)?,
         };
-        Ok(Snapshot { commit, tree })
+        Ok(Snapshot { commit, tree, untracked: self.untracked(folder)? })
     }
 
-    /// The newest commits behind `heads` whose history holds no copied file. An agent's git lacks the
-    /// owner's own list of what to ignore, so it may commit one, which a push would then publish.
+    /// The newest commits behind `heads` whose history holds no copied file. An agent may commit one
+    /// by force, which a push would then publish.
     fn before_copies(&self, worktree: &Worktree, heads: &[&str]) -> Result<Vec<String>> {
         if worktree.copied.is_empty() || heads.is_empty() {
             return Ok(heads.iter().copied().map(str::to_owned).collect());
@@ -116,9 +114,12 @@ impl Git {
     }
 
     /// A commit holds only the name of a repository inside the worktree, and none of its work.
-    pub fn refuse_nested(&self, folder: &Path, commit: &str) -> Result<()> {
-        let listed = self.must(SAVE, &["ls-tree", "-z", "-r", "-d", "--name-only", commit])?;
-        let nested = fields(&listed).find(|path| folder.join(path).join(".git").exists());
+    pub fn refuse_nested(&self, worktree: &Worktree, folder: &Path, commit: &str) -> Result<()> {
+        let mut named = self.submodules(commit)?.into_iter().map(|(path, _)| path);
+        let nested = named.find(|path| {
+            folder.join(path).join(".git").exists()
+                && worktree.submodules.iter().all(|it| it.path != *path)
+        });
         nested.map_or(Ok(()), |path| {
             let message = format!(
                 "The worktree was not removed, since “{path}” in it is a repository of its own, \

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use city_protocol::{
     Slug, Time,
-    worktree::{Chore, Worktree, WorktreeState},
+    worktree::{Chore, SavedWork, Worktree, WorktreeState},
 };
 
 use super::Site;
@@ -101,7 +101,7 @@ impl Site {
         let is_spent = |it: &&Worktree| {
             now.lost.contains(&it.name)
                 || it.fate.is_some()
-                || it.saved.as_ref().is_some_and(|saved| saved.files == 0)
+                || it.saved.as_ref().is_some_and(SavedWork::is_empty)
         };
         let spent = self.present().find(is_spent).filter(|_| !now.is_read)?;
         Some(Step::Remove(spent.name.clone(), round))

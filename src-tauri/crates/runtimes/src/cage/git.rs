@@ -1,9 +1,10 @@
-//! Repositories, in which an agent can commit and cannot choose what the owner's git runs.
+//! Repositories. The owner's are read-only, and an agent commits in private ones that stand in for
+//! them.
 
 use std::{
     ffi::OsStr,
-    fs,
-    path::{Component, Path, PathBuf},
+    fs, io,
+    path::{Path, PathBuf},
     process::{Command, Stdio},
 };
 
@@ -12,79 +13,182 @@ use city_protocol::{Result, agent::Access};
 use super::{
     draft::Draft,
     plan::Rule,
-    refusal,
+    programs, refusal,
+    seatbelt::link,
     trail::{real, small_text},
 };
+use crate::{GuardedRepository, Launch};
 
 /// For an owner who has never set git up.
 const NO_AUTHOR: [(&str, &str); 2] = [("name", "City Hall"), ("email", "agent@city-hall.invalid")];
 
-/// How many folders deep a submodule's repository is looked for.
-const MODULE_DEPTH: usize = 6;
+/// What an agent sees of the owner's repository inside its own, and cannot change.
+const LENT: [&str; 2] = ["hooks", "modules"];
 
-/// `branch` is given for a task's worktree.
-pub fn guard(draft: &mut Draft, mount: &Path, branch: Option<&str>) -> Result<()> {
-    let Some(access) = draft.rules.access(mount) else { return Ok(()) };
-    let marker = mount.join(".git");
-    if let Some((common, own)) = linked_worktree(draft, &marker) {
-        if draft.rules.access(&common).is_none() {
+/// Makes every repository in the launch's folders read-only, unless it was given by name.
+pub fn guard(draft: &mut Draft, launch: &Launch) -> Result<()> {
+    let mounts = launch.folders.iter().map(|it| draft.follow(&it.path));
+    let mut checkouts = mounts.collect::<Result<Vec<_>>>()?;
+    let deeper = launch.branches.iter().map(|(it, _)| it).chain(&launch.repositories);
+    checkouts.extend(deeper.filter(|it| real(it).as_ref() == Some(it)).cloned());
+    checkouts.retain(|it| draft.rules.access(it).is_some());
+    let writable: Vec<_> = checkouts.iter().filter(|it| draft.can_write(it)).cloned().collect();
+    for checkout in &checkouts {
+        let marker = checkout.join(".git");
+        let linked = linked_worktree(draft, &marker);
+        if let Some((common, _)) = linked.as_ref().filter(|it| draft.rules.access(&it.0).is_none())
+        {
             // A task's agent is kept out of the checkout around it, which `offer` would respect.
-            match branch {
-                Some(_) => draft.rules.set(&common, Rule::Shown(Access::Read)),
-                None => _ = draft.offer(&common),
+            match launch.branches.iter().any(|(it, _)| it == checkout) {
+                true => draft.rules.set(common, Rule::Shown(Access::Read)),
+                false => _ = draft.offer(common),
             }
         }
-        // Not in a repository that it can write: it could have built one around a read mount.
-        if access == Access::Write && draft.rules.access(&common) == Some(Access::Read) {
-            let shared = ["objects", "reftable"].map(|name| common.join(name));
-            for folder in shared.into_iter().chain(refs(&common, branch)?).chain([own]) {
-                if folder.is_dir() && real(&folder).as_ref() == Some(&folder) {
-                    draft.rules.set(folder, Rule::Shown(Access::Write));
+        // It says where the settings are, in a private repository too.
+        if let Some((_, own)) = linked.as_ref().filter(|it| draft.rules.access(&it.1).is_some())
+            && small_text(&own.join("commondir")).is_some()
+        {
+            draft.rules.set(own.join("commondir"), Rule::Shown(Access::Read));
+        }
+        for repository in linked.iter().map(|(common, _)| common).chain([&marker]) {
+            // Either may be a link to a place that is still writable after the last line here.
+            for name in ["hooks", "config"] {
+                if repository.join(name).is_symlink() {
+                    draft.protect(&repository.join(name));
                 }
             }
-        }
-        guard_repository(draft, &common, MODULE_DEPTH)?;
-    }
-    if marker.is_file() {
-        draft.protect(&marker);
-    }
-    guard_repository(draft, &marker, MODULE_DEPTH)
-}
-
-/// The folders of the refs that may be moved, and of their logs.
-fn refs(common: &Path, branch: Option<&str>) -> Result<Vec<PathBuf>> {
-    let Some(branch) = branch else { return Ok(vec![common.join("refs"), common.join("logs")]) };
-    let group = Path::new(branch.rsplit_once('/').map_or(branch, |(group, _)| group));
-    let is_plain = group.components().all(|part| matches!(part, Component::Normal(_)));
-    let mut folders = Vec::new();
-    for heads in ["refs/heads", "logs/refs/heads"].map(|it| common.join(it)) {
-        let folder = heads.join(group);
-        if is_plain && heads.is_dir() && real(&folder).as_ref() == Some(&folder) {
-            // Git removes it when it packs its refs.
-            fs::create_dir_all(&folder).map_err(|cause| refusal::unprepared(&folder, cause))?;
-            folders.push(folder);
+            draft.protect(repository);
         }
     }
-    Ok(folders)
-}
-
-fn guard_repository(draft: &mut Draft, repository: &Path, depth: usize) -> Result<()> {
-    let Some(depth) = depth.checked_sub(1) else { return Ok(()) };
-    let modules = if repository.join("HEAD").is_file() {
-        draft.reserve(&repository.join("hooks"))?;
-        for name in ["hooks", "config", "config.worktree"] {
-            draft.protect(&repository.join(name));
+    for GuardedRepository { real, .. } in &launch.git.repositories {
+        if draft.can_write(real) {
+            draft.rules.set(real, Rule::Shown(Access::Read));
         }
-        for worktree in folders(&repository.join("worktrees")) {
-            for name in ["commondir", "gitdir", "config.worktree"] {
-                draft.protect(&worktree.join(name));
+        // A bare repository may have its worktrees inside it.
+        for checkout in writable.iter().filter(|it| it.starts_with(real) && *it != real) {
+            if checkout.join(".git").is_file() {
+                draft.rules.set(checkout, Rule::Shown(Access::Write));
             }
         }
-        repository.join("modules")
-    } else {
-        repository.to_owned()
+    }
+    launch.git.programs.iter().for_each(|program| programs::show(draft, program));
+    Ok(())
+}
+
+/// Lets git use the private repositories. It comes after all that hides anything. A cage that
+/// `can_swap` puts each in the place of the owner's, and another has a `git` that chooses it.
+pub fn stand_in(draft: &mut Draft, launch: &Launch, own: &Path, can_swap: bool) -> Result<()> {
+    let hides = |real: &Path| {
+        let mut rules = draft.rules.0.iter();
+        rules.any(|(path, rule)| path.starts_with(real) && !matches!(rule, Rule::Shown(_)))
     };
-    folders(&modules).iter().try_for_each(|module| guard_repository(draft, module, depth))
+    let private = launch.git.repositories.iter().filter(|it| !hides(&it.real));
+    let private = private.filter_map(|it| Some((it.real.as_path(), it.private.as_deref()?)));
+    let mut private: Vec<_> = private.collect();
+    // The innermost first, so that what is done for one is not undone for the one around it.
+    private.sort_by_key(|(real, _)| std::cmp::Reverse(real.iter().count()));
+    for (real, folder) in &private {
+        let done =
+            if can_swap { swap(draft, real, folder) } else { show_beside(draft, real, folder) };
+        done.map_err(|cause| refusal::unprepared(folder, cause))?;
+    }
+    if can_swap || private.is_empty() { Ok(()) } else { choose_by_program(draft, &private, own) }
+}
+
+fn swap(draft: &mut Draft, real: &Path, folder: &Path) -> io::Result<()> {
+    let (git, owner) = (folder.join("git"), folder.join("owner"));
+    put(&owner, None)?;
+    for (path, rule) in draft.rules.0.iter_mut().filter(|(path, _)| path.starts_with(real)) {
+        let first = path.strip_prefix(real).ok().and_then(|it| it.iter().next());
+        if let (Rule::Shown(access), Some(first)) = (&rule, first) {
+            if real.join(first).is_dir() {
+                put(&git.join(first), None)?;
+            }
+            *rule = Rule::Swapped(path.clone(), *access);
+        }
+    }
+    for name in LENT {
+        let lent = real.join(name);
+        if lent.is_dir() && !lent.is_symlink() {
+            put(&git.join(name), None)?;
+            draft.rules.0.entry(lent.clone()).or_insert(Rule::Swapped(lent, Access::Read));
+        } else {
+            put(&git.join(name), Some(&owner.join(name)))?;
+        }
+    }
+    // A link in its place would have the cage show whatever it leads to.
+    let config = git.join("config");
+    if !config.symlink_metadata()?.is_file() {
+        return Err(io::ErrorKind::InvalidData.into());
+    }
+    draft.rules.set(real.join("config"), Rule::Swapped(config, Access::Read));
+    draft.rules.set(owner, Rule::Swapped(real.to_owned(), Access::Read));
+    draft.rules.set(real, Rule::Swapped(git, Access::Write));
+    Ok(())
+}
+
+fn show_beside(draft: &mut Draft, real: &Path, folder: &Path) -> io::Result<()> {
+    let git = folder.join("git");
+    put(&folder.join("owner"), Some(real))?;
+    for name in LENT {
+        put(&git.join(name), Some(&real.join(name)))?;
+    }
+    draft.rules.set(real, Rule::Shown(Access::Read));
+    draft.rules.set(git.join("config"), Rule::Shown(Access::Read));
+    draft.rules.set(git, Rule::Shown(Access::Write));
+    Ok(())
+}
+
+/// Puts a link at `place`, or else a real folder, whatever an agent has left there.
+fn put(place: &Path, target: Option<&Path>) -> io::Result<()> {
+    match (place.symlink_metadata().map(|found| found.is_dir()), target) {
+        (Ok(true), None) => return Ok(()),
+        (Ok(true), Some(_)) => fs::remove_dir_all(place)?,
+        (Ok(false), _) => fs::remove_file(place)?,
+        (Err(_), _) => {}
+    }
+    target.map_or_else(|| fs::create_dir(place), |target| link(target, place))
+}
+
+/// Puts a `git` first on the agent's `PATH`, which points the real one at a private repository.
+fn choose_by_program(draft: &mut Draft, private: &[(&Path, &Path)], own: &Path) -> Result<()> {
+    let path = draft.variables.get(OsStr::new("PATH")).cloned().unwrap_or_default();
+    let Ok(git) = which::which_in("git", Some(&path), "/") else { return Ok(()) };
+    let quoted = |path: &Path| shell_words::quote(&path.to_string_lossy()).into_owned();
+    let case = |(real, folder): &(&Path, &Path)| {
+        let (real, own) = (quoted(real), quoted(&folder.join("git")));
+        format!("{real} | {real}/worktrees/*) own={own}${{found#{real}}} ;;\n")
+    };
+    let cases: String = private.iter().map(case).collect();
+    let (start, end) = include_str!("git.sh").split_once("# CASES\n").unwrap_or_default();
+    let script = format!("#!/bin/sh\ngit={}\n{start}{cases}{end}", quoted(&git));
+
+    let folder = own.join("programs");
+    let write = || {
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join("git"), script)?;
+        #[cfg(unix)]
+        fs::set_permissions(
+            folder.join("git"),
+            std::os::unix::fs::PermissionsExt::from_mode(0o700),
+        )?;
+        io::Result::Ok(())
+    };
+    write().map_err(|cause| refusal::unprepared(&folder, cause))?;
+    let folders = [folder.clone()].into_iter().chain(std::env::split_paths(&path));
+    draft.variables.insert("PATH".into(), std::env::join_paths(folders).unwrap_or(path));
+    // A login shell puts the system's folders first again, and then reads these.
+    let profile = own.join("profile");
+    let line = format!("PATH={}:$PATH\n", quoted(&folder));
+    fs::write(&profile, line).map_err(|cause| refusal::unprepared(&profile, cause))?;
+    for name in [".zprofile", ".profile"] {
+        draft
+            .rules
+            .0
+            .entry(draft.home.join(name))
+            .or_insert(Rule::Swapped(profile.clone(), Access::Read));
+    }
+    Ok(())
 }
 
 /// The repository of a linked worktree, and the worktree's own folder in it. An agent can write a
@@ -97,14 +201,6 @@ fn linked_worktree(draft: &Draft, marker: &Path) -> Option<(PathBuf, PathBuf)> {
     let could_be_forged = draft.can_write(&own) && !draft.can_write(&common);
     (is_repository && !could_be_forged && named(&own, &small_text(&own.join("gitdir"))?)? == marker)
         .then_some((common, own))
-}
-
-fn folders(parent: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
-    entries
-        .filter(|it| it.file_type().is_ok_and(|kind| kind.is_dir()))
-        .map(|it| it.path())
-        .collect()
 }
 
 /// Gives git the owner's name and address, and nothing else of their settings.

@@ -65,7 +65,7 @@ impl Cage {
     /// It blocks, to look at the agent's folders and to make those that the cage needs.
     pub fn enclose(self, launch: &Launch, needs: &Needs) -> Result<Enclosure> {
         let own = private_folder(&own_folder(launch))?;
-        let plan = planning::plan(launch, needs, &own)?;
+        let plan = planning::plan(launch, needs, &own, matches!(self, Self::Bubblewrap(_)))?;
         let plan = match self {
             Self::Bubblewrap(_) => plan,
             Self::Seatbelt(_) => seatbelt::stand_in(plan, &own)?,

@@ -54,6 +54,8 @@ impl Rules {
         let mut settled = Self::default();
         for (path, rule) in self.0 {
             match (settled.over(&path), &rule) {
+                // Whoever swaps one inside another has made sure that no link is on the way.
+                (Some((_, Rule::Swapped(..))), Rule::Swapped(..)) => {}
                 // In a folder that the agent keeps, a link of its own could redirect the rule.
                 (Some((_, Rule::Swapped(..))), _)
                 | (Some((_, Rule::Shown(_))), Rule::Link(_))

@@ -14,7 +14,7 @@ use super::{
 use crate::Launch;
 
 /// `own` is the real folder of what the agent keeps on this runtime.
-pub fn plan(launch: &Launch, needs: &Needs, own: &Path) -> Result<Plan> {
+pub fn plan(launch: &Launch, needs: &Needs, own: &Path, can_swap: bool) -> Result<Plan> {
     let mut draft = Draft::new(needs.program.variables.clone(), &launch.hidden)?;
     system::show_system(&mut draft);
 
@@ -31,16 +31,13 @@ pub fn plan(launch: &Launch, needs: &Needs, own: &Path) -> Result<Plan> {
     system::cover_moved_folders(&mut draft);
 
     show_programs(&mut draft, launch, needs)?;
-    for folder in &launch.folders {
-        let mount = draft.follow(&folder.path)?;
-        let branch = launch.branches.iter().find(|(worktree, _)| *worktree == folder.path);
-        git::guard(&mut draft, &mount, branch.map(|(_, branch)| branch.as_str()))?;
-    }
+    git::guard(&mut draft, launch)?;
     git::name_author(&mut draft, own)?;
     system::guard_owner(&mut draft)?;
     state::hide_all(&mut draft)?;
     state::show(&mut draft, &launch.runtime, own)?;
     workspace::guard(&mut draft, &workspace)?;
+    git::stand_in(&mut draft, launch, own, can_swap)?;
     system::set_variables(&mut draft, &launch.grants);
     Ok(Plan {
         rules: draft.rules.settle(),

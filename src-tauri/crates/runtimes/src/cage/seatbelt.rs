@@ -134,11 +134,11 @@ fn furnish(plan: Plan, root: &Path, used: &Path) -> io::Result<Plan> {
 }
 
 #[cfg(unix)]
-fn link(target: &Path, place: &Path) -> io::Result<()> {
+pub fn link(target: &Path, place: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, place)
 }
 
 #[cfg(not(unix))]
-fn link(_: &Path, _: &Path) -> io::Result<()> {
+pub fn link(_: &Path, _: &Path) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }

@@ -6,7 +6,7 @@ use city_protocol::agent::{Access, Runtime};
 use tempfile::TempDir;
 
 use super::*;
-use crate::Folder;
+use crate::{Folder, GuardedRepository};
 
 struct Mac {
     home: PathBuf,
@@ -34,7 +34,8 @@ impl Mac {
     }
 
     fn command(&self) -> Result<Command> {
-        let variables = [("HOME".into(), self.home.clone().into())].into();
+        let path = ("PATH".into(), "/usr/bin:/bin".into());
+        let variables = [("HOME".into(), self.home.clone().into()), path].into();
         let program = Program { path: "/bin/sh".into(), args: Vec::new(), variables };
         let needs = Needs { program, tools: None, runtimes: Vec::new() };
         let enclosure = Cage::Seatbelt("sandbox-exec".into()).enclose(&self.launch, &needs)?;
@@ -150,4 +151,39 @@ fn a_link_that_the_agent_could_have_made_opens_nothing() {
     mac.launch.folders.push(Folder { path: link, access: Access::Read });
     let message = mac.command().unwrap_err().message;
     assert!(message.contains("work/link, which the agent can change"), "{message}");
+}
+
+#[test]
+fn the_owners_repository_is_read_only_and_the_agents_git_commits_in_its_own() {
+    let mut mac = Mac::new(Runtime::Codex);
+    let run = |folder: &Path, path: &OsStr, lines: &str| {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", lines]).current_dir(folder).env_clear().env("PATH", path);
+        let output = shell.output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    };
+    let commit =
+        "git -c user.name=A -c user.email=a@example.com -C shop/deep commit -q --allow-empty";
+    let (work, usual) = (mac.home.join("work"), OsStr::new("/usr/bin:/bin"));
+    let found = format!(
+        "git init -q shop && mkdir shop/deep app/private/own && {commit} -m First && \
+         cp -R shop/.git app/private/own/git"
+    );
+    run(&work, usual, &found);
+    mac.launch.repositories.push(work.join("shop"));
+    mac.launch.git.repositories.push(GuardedRepository {
+        real: work.join("shop/.git"),
+        private: Some(work.join("app/private/own")),
+        identity: String::new(),
+    });
+    let paths =
+        ["shop/a.md", "shop/.git/HEAD", "app/private/own/git/HEAD", "app/private/own/git/config"];
+    assert_eq!(paths.map(|it| mac.leave(&format!("work/{it}"))), ["rw", "r", "rw", "r"]);
+
+    let command = mac.command().unwrap();
+    let (_, path) = command.get_envs().find(|(name, _)| *name == OsStr::new("PATH")).unwrap();
+    let log = "cd shop && git log --format=%s";
+    assert_eq!(run(&work, path.unwrap(), &format!("{commit} -m Mine && {log}")), "Mine\nFirst\n");
+    assert_eq!(run(&work, usual, log), "First\n");
 }

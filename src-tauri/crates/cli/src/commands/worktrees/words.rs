@@ -62,8 +62,22 @@ fn branch(workplace: &Workplace, worktree: &Worktree, changes: &BranchChanges) -
     let files = changes.files.iter().map(|it| {
         format!("{:7}  {name}/{}  +{} -{}\n", it.kind, one_line(&it.path), it.added, it.removed)
     });
+    let outside =
+        changes.outside.iter().map(|path| format!("ignored  {name}/{}\n", one_line(path)));
+    let unlisted = changes.work.as_ref().map_or(0, |work| {
+        work.outside.saturating_sub(changes.outside.len().try_into().unwrap_or(u32::MAX))
+    });
+    let kept = match &changes.kept_in {
+        Some(folder) => {
+            Some(format!("Files that no commit holds are kept in {}.\n", folder.display()))
+        }
+        None => (!changes.outside.is_empty()).then(|| {
+            "Ignored files are on no branch. They are kept for you when you decide.\n".to_owned()
+        }),
+    };
+    let outside = outside.chain(more(unlisted)).chain(kept);
     let fate = worktree.fate.as_ref().map(|it| fate(it) + "\n");
-    [facts].into_iter().chain(files).chain(more(changes.more)).chain(fate).collect()
+    [facts].into_iter().chain(files).chain(more(changes.more)).chain(outside).chain(fate).collect()
 }
 
 fn more(count: u32) -> Option<String> {

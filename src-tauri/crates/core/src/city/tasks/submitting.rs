@@ -16,7 +16,6 @@ use crate::city::{Caller, Writer, worktrees::GuardrailRuns};
 
 pub fn submit(city: &mut Writer, caller: &Caller, input: Submit) -> Result<Submitted> {
     let id = meant(caller, input.task_id.as_ref())?;
-    // Asked of the committees, so that a damaged `journal.jsonl` does not stall them too.
     let committee = city.committees.iter().find(|(_, sitting)| {
         sitting.committee.latest_decision().is_some_and(|it| it.task_id.as_ref() == Some(&id))
     });
@@ -68,11 +67,14 @@ impl Writer {
     /// Whether a committee's step must wait for something that holds up its task.
     pub(in crate::city) fn is_held_back(&self, mail: &Mail) -> bool {
         let Some((committee, duty)) = self.duty_of(mail) else { return false };
-        self.task_of_committee(committee).is_some_and(|task| match duty.step {
-            Step::Execute => hindrance(self, task).is_some(),
-            Step::Verify => self.guardrail_runs(task) == GuardrailRuns::Pending,
+        let has_task = committee.latest_decision().is_some_and(|it| it.task_id.is_some());
+        match (duty.step, self.task_of_committee(committee)) {
+            (Step::Execute, Some(task)) => hindrance(self, task).is_some(),
+            (Step::Verify, Some(task)) => self.guardrail_runs(task) == GuardrailRuns::Pending,
+            // Its worktree and its guardrails cannot be known.
+            (Step::Execute | Step::Verify, None) => has_task,
             _ => false,
-        })
+        }
     }
 
     /// Refuses a committee's verb that its task does not allow.
@@ -82,6 +84,9 @@ impl Writer {
         committee: &DeliberationId,
         verb: &Verb,
     ) -> Result<()> {
+        if matches!(verb, Verb::Submit(..) | Verb::Verify(_)) {
+            self.annals()?;
+        }
         let task =
             self.committees.get(committee).and_then(|it| self.task_of_committee(&it.committee));
         let Some(task) = task else { return Ok(()) };

@@ -1,8 +1,8 @@
 //! What the core does in a workplace unasked. Each chore ends in one event, and is harmless to repeat.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
-use city_mounts::worktrees::{self, branch_name};
+use city_mounts::worktrees::branch_name;
 use city_protocol::{
     Code, Error, Result, Slug, Time,
     agent::{Access, MountKind},
@@ -19,8 +19,10 @@ use city_store::{files::create_private_folder, spoken_slug};
 use super::{
     Writer,
     earlier::after,
+    parts::{self, Contents},
     review::title_of,
-    yard::{COMMAND_MINUTES, Yard, read, write},
+    runner::{read, write},
+    yard::{COMMAND_MINUTES, Yard},
 };
 
 pub type Work = Box<dyn FnOnce(&Yard) -> Result<Change> + Send>;
@@ -50,9 +52,13 @@ impl Writer {
             Step::BringIn(ref name) => {
                 let it = named(name)?;
                 Box::new(move |yard| {
-                    let (_alone, git) = (yard.alone(), yard.git_in(&it)?);
-                    git.save(&it, &title)?;
-                    it.into.iter().try_for_each(|into| git.bring_in(into))?;
+                    let _alone = yard.alone();
+                    parts::take(yard, &it, Some(&title))?;
+                    if let (Some(top), Some(into)) = (parts::parts(yard, &it).first(), &it.into) {
+                        let session = top.session(yard)?;
+                        session.git.bring_in(into)?;
+                        session.finish()?;
+                    }
                     Ok(Change::BroughtIn { name: it.name })
                 })
             }
@@ -60,12 +66,14 @@ impl Writer {
                 let it = named(name)?;
                 Box::new(move |yard| {
                     let _alone = yard.alone();
-                    Ok(Change::Saved { work: save(yard, &it, &title)?, name: it.name, round })
+                    let work = measure(yard, &it, &parts::take(yard, &it, Some(&title))?)?;
+                    Ok(Change::Saved { work, name: it.name, round })
                 })
             }
             Step::Guardrails(commands, round) => {
                 let places = self.result_places(site, task);
-                Box::new(move |yard| guard(yard, &commands, &places, round))
+                let worktrees: Vec<_> = site.present().cloned().collect();
+                Box::new(move |yard| guard(yard, &commands, &places, &worktrees, round))
             }
             Step::Remove(ref name, round) => {
                 let it = named(name)?;
@@ -117,7 +125,7 @@ impl Writer {
                 // One that was merged has no branch to go back to, and begins again.
                 None => {
                     let base = git.start(chosen.as_deref().or(settings.base.as_deref()))?;
-                    let start = after(&git, &earlier, &branch, &yard.folder)?.unwrap_or(base);
+                    let start = after(yard, checkout, &earlier, &branch)?.unwrap_or(base);
                     Worktree {
                         name,
                         repository: checkout.clone(),
@@ -126,16 +134,19 @@ impl Writer {
                         start: start.commit,
                         into: start.into,
                         copied: Vec::new(),
+                        submodules: Vec::new(),
                         state: WorktreeState::Fresh,
                         saved: None,
                         fate: None,
                     }
                 }
             };
-            let folder = yard.folder_of(&worktree);
-            git.add(checkout, &folder, &worktree.branch, &worktree.start)?;
-            yard.git_in(&worktree)?.fill()?;
-            worktree.copied = git.copy(&worktree, &folder, &settings.copy)?;
+            parts::fill(yard, &mut worktree)?;
+            if !settings.copy.is_empty() {
+                let git = yard.git_as_owner(checkout, &yard.settings(checkout)?)?;
+                let copy = || git.copy(&worktree, &yard.folder_of(&worktree), &settings.copy);
+                worktree.copied = yard.outside(&worktree).giving(copy)?;
+            }
             (worktree.state, worktree.saved, worktree.fate) = (WorktreeState::Fresh, None, None);
             Ok(Change::Opened { worktree })
         })
@@ -172,7 +183,8 @@ type Place = (Option<Slug>, Option<Folder>);
 
 fn set_up(yard: &Yard, worktree: Worktree, command: Option<&str>) -> Result<Change> {
     if let Some(command) = command {
-        let ran = yard.run_line(command, Some(&write(&yard.folder_of(&worktree))))?;
+        let run = || yard.run_line(command, Some(&write(&yard.folder_of(&worktree))));
+        let ran = yard.outside(&worktree).giving(run)?;
         if !has_passed(&ran) {
             let (name, ending) = (&worktree.name, ending(&ran));
             let message = format!("The set-up command of {name} {ending}.\n{}", ran.stderr);
@@ -184,11 +196,24 @@ fn set_up(yard: &Yard, worktree: Worktree, command: Option<&str>) -> Result<Chan
     Ok(Change::SetUp { name: worktree.name })
 }
 
-fn guard(yard: &Yard, commands: &[String], places: &[Place], round: Time) -> Result<Change> {
+fn guard(
+    yard: &Yard,
+    commands: &[String],
+    places: &[Place],
+    worktrees: &[Worktree],
+    round: Time,
+) -> Result<Change> {
     let mut runs = Vec::new();
     for command in commands {
         for (mount, folder) in places {
-            let ran = yard.run_line(command, folder.as_ref())?;
+            let run = || yard.run_line(command, folder.as_ref());
+            let is_here = |it: &&Worktree| {
+                folder.as_ref().is_some_and(|here| here.path == yard.folder_of(it))
+            };
+            let ran = worktrees
+                .iter()
+                .find(is_here)
+                .map_or_else(run, |it| yard.outside(it).giving(run))?;
             let (passed, ending) = (has_passed(&ran), ending(&ran));
             let (command, mount) = (command.clone(), mount.clone());
             runs.push(GuardrailRun { command, mount, passed, ending, output: ran.stderr });
@@ -210,9 +235,9 @@ fn ending(ran: &Ran) -> String {
     }
 }
 
-fn save(yard: &Yard, worktree: &Worktree, title: &str) -> Result<SavedWork> {
-    let snapshot = yard.git_in(worktree)?.save(worktree, title)?;
-    yard.git_of(&worktree.repository)?.measure(worktree, snapshot.commit)
+fn measure(yard: &Yard, worktree: &Worktree, contents: &Contents) -> Result<SavedWork> {
+    let work = yard.git_of(&worktree.repository)?.measure(worktree, contents.commit.clone())?;
+    Ok(SavedWork { outside: contents.count(), ..work })
 }
 
 /// Work that is newer than the owner's decision keeps the worktree, and waits for another.
@@ -220,24 +245,23 @@ fn remove(yard: &Yard, worktree: Worktree, title: &str, round: Time) -> Result<C
     let (_alone, folder, checkout) =
         (yard.alone(), yard.folder_of(&worktree), &worktree.repository);
     if !folder.exists() {
-        worktrees::remove(checkout, &folder)?;
+        yard.recover(&worktree.branch);
+        parts::remove(yard, &worktree)?;
         return Ok(Change::Removed { name: worktree.name });
     }
-    let (inside, git) = (yard.git_in(&worktree)?, yard.git_of(checkout)?);
-    let commit = inside.save(&worktree, title)?.commit;
-    let Some(saved) = worktree.saved.as_ref().filter(|saved| saved.commit == commit) else {
-        return Ok(Change::Saved {
-            work: git.measure(&worktree, commit)?,
-            name: worktree.name,
-            round,
-        });
+    let contents = parts::take(yard, &worktree, Some(title))?;
+    let is_known = |saved: &&SavedWork| {
+        saved.commit == contents.commit && (worktree.fate.is_some() || contents.outside.is_empty())
     };
-    inside.refuse_nested(&folder, &commit)?;
-    drop((inside, git));
-    worktrees::remove(checkout, &folder)?;
-    fs::remove_dir(&yard.folder).ok();
-    if saved.from == commit || matches!(worktree.fate, Some(Fate::Merged { .. })) {
-        yard.git_of(checkout)?.delete_branch(&worktree.branch, &commit)?;
+    let Some(saved) = worktree.saved.as_ref().filter(is_known) else {
+        let work = measure(yard, &worktree, &contents)?;
+        return Ok(Change::Saved { work, name: worktree.name, round });
+    };
+    yard.git_of(checkout)?.refuse_nested(&worktree, &folder, &saved.commit)?;
+    yard.outside(&worktree).keep(&contents.outside)?;
+    parts::remove(yard, &worktree)?;
+    if saved.from == saved.commit || matches!(worktree.fate, Some(Fate::Merged { .. })) {
+        yard.git_of(checkout)?.delete_branch(&worktree.branch, &saved.commit)?;
     }
     Ok(Change::Removed { name: worktree.name })
 }

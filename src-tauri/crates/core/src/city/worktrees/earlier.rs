@@ -2,20 +2,26 @@
 
 use std::path::Path;
 
-use city_mounts::worktrees::{Git, Landing, Start};
+use city_mounts::worktrees::{Landing, Start};
 use city_protocol::{
     Code, Error, Result,
     worktree::{Fate, Worktree},
 };
 
+use super::yard::Yard;
+
 /// A start that holds all the `earlier` work, unless none of that is left on a branch of its own.
-/// Several are merged on the task's `branch`, whose worktree will be in `folder`.
+/// Several are merged on the task's `branch`.
 pub fn after(
-    git: &Git,
+    yard: &Yard,
+    checkout: &Path,
     earlier: &[Worktree],
     branch: &str,
-    folder: &Path,
 ) -> Result<Option<Start>> {
+    if earlier.is_empty() {
+        return Ok(None);
+    }
+    let git = yard.git_as_owner(checkout, &yard.settings(checkout)?)?;
     let (mut unmerged, mut landed) = (Vec::new(), Vec::new());
     for it in earlier {
         let is_merged = matches!(it.fate, Some(Fate::Merged { .. }));
@@ -35,7 +41,9 @@ pub fn after(
     for (it, commit) in unmerged.iter().skip(1).chain(&landed) {
         git.keep_branch(branch, &start.commit)?;
         let work = Landing { branch: &it.branch, commit, title: "Earlier work", description: "" };
-        let merged = git.merge(&work, branch, folder);
+        let combine = |ours: &str, theirs: &str| yard.combine(checkout, branch, ours, theirs);
+        let merged = git.merged(&work, branch, None, combine);
+        let merged = merged.and_then(|it| it.map_or(Ok(()), |it| git.move_branch(branch, &it)));
         start.commit = git.tip(branch)?.ok_or_else(|| Error::internal("a branch vanished"))?;
         if let Err(error) = merged {
             // It would otherwise stand in for the base that the owner chooses next.

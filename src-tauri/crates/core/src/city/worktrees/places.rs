@@ -1,6 +1,9 @@
 //! Where a task's worktrees are, and what of them the writer must know.
 
-use std::{collections::HashSet, path::PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use city_mounts::worktrees::common_folder;
 use city_protocol::{
@@ -16,7 +19,12 @@ use city_rules::{
 };
 use sha2::{Digest, Sha256};
 
-use super::{Writer, yard::Yard};
+use super::{
+    Writer,
+    parts::{is_plain, is_real},
+    runner::Runner,
+    yard::Yard,
+};
 
 /// Whether changing it in a task takes a worktree.
 pub fn needs_worktree(mount: &Mount) -> bool {
@@ -125,19 +133,44 @@ impl Writer {
     pub(super) fn yard(&self, task: &Task) -> Yard {
         let mut agent: Option<Agent> = task.owner.as_ref().and_then(|it| self.agent(it)).cloned();
         agent.iter_mut().for_each(|agent| self.move_to_worktrees(&task.id, &mut agent.mounts));
+        let mounts = agent.as_ref().map(|it| it.mounts.as_slice()).unwrap_or_default();
+        let folder = self.workplace_folder(task);
+        let handed_in = task.submission.iter().flat_map(|it| it.files.iter());
+        let real = |file: &str| {
+            let (mount, within) =
+                file.split_once('/').filter(|_| !Path::new(file).is_absolute())?;
+            let moved = mounts.iter().find(|it| it.name.as_str() == mount);
+            let moved = moved.map(|it| it.target.clone()).filter(|it| it.starts_with(&folder));
+            Some(moved.unwrap_or_else(|| folder.join(mount)).join(within))
+        };
+        let submitted = handed_in.map(|file| real(file).unwrap_or_else(|| file.to_string().into()));
         let worktrees = self.worktrees_of(&task.id).into_iter();
         Yard {
+            runner: self.runner(),
+            git_turn: self.worktrees.git_turn.clone(),
+            submitted: submitted.collect(),
+            branches: worktrees.flat_map(|(it, folder)| branches(it, &folder)).collect(),
+            owner: (task.owner.as_ref())
+                .map(|it| self.gates.for_commands(&self.files, it, &task.id)),
+            folder,
+            agent,
+        }
+    }
+
+    pub(in crate::city) fn runner(&self) -> Runner {
+        Runner {
             hub: self.hub.clone(),
             runtime: self.runtime.clone(),
             city: self.place.id.clone(),
             stop: self.hub.stopping.child_token(),
-            git_turn: self.worktrees.git_turn.clone(),
-            folder: self.workplace_folder(task),
             hidden: self.hidden(),
-            owner: (task.owner.as_ref())
-                .map(|it| self.gates.for_commands(&self.files, it, &task.id)),
-            agent,
-            branches: worktrees.map(|(it, folder)| (folder, it.branch.clone())).collect(),
         }
     }
+}
+
+/// The worktree in `folder` and each of its submodules, with their branch.
+pub fn branches(worktree: &Worktree, folder: &Path) -> Vec<(PathBuf, String)> {
+    let submodules = worktree.submodules.iter().filter(|it| is_plain(&it.path));
+    let real = submodules.map(|it| folder.join(&it.path)).filter(|it| is_real(it));
+    [folder.to_owned()].into_iter().chain(real).map(|it| (it, worktree.branch.clone())).collect()
 }

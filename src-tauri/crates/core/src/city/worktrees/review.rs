@@ -1,18 +1,20 @@
 //! Reading a task's branches, and what the owner decides about them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use city_mounts::worktrees::{Git, Landing, Snapshot};
+use city_mounts::worktrees::{Git, Landing};
 use city_protocol::{
     Code, Error, Result, Slug, TaskId, Text,
+    agent::Access,
     task::Task,
-    worktree::{BranchChanges, Fate, Patch, SavedWork, Worktree, WorktreeState},
+    worktree::{BranchChanges, BranchFile, Fate, Patch, SavedWork, Worktree, WorktreeState},
 };
 use city_rules::worktree::Change;
 
-use super::{Writer, yard::Yard};
+use super::{Writer, landing::Lander, parts, yard::Yard};
 
 const PAGE: usize = 500;
+const MAX_JOINED_PATCH_BYTES: usize = 400_000;
 const MAX_TITLE_CHARS: usize = 120;
 /// Windows takes no longer command line.
 const MAX_DESCRIPTION_CHARS: usize = 6_000;
@@ -30,6 +32,8 @@ pub struct Branch {
     title: String,
     description: String,
     all_worktrees: PathBuf,
+    /// Every folder that an agent of the city can write.
+    open: Vec<PathBuf>,
 }
 
 /// As the first line of a commit.
@@ -51,7 +55,11 @@ impl Writer {
         let annals = self.annals()?;
         let task = annals.tasks.find(id)?;
         let worktrees = annals.worktrees.site(id).worktrees.iter();
+        let mounts = self.roster().into_iter().flat_map(|agent| agent.mounts);
+        let open: Vec<_> =
+            mounts.filter(|it| it.access == Access::Write).map(|it| it.target).collect();
         let branch = |worktree: &Worktree| Branch {
+            open: open.clone(),
             yard: self.yard(task),
             worktree: worktree.clone(),
             title: title_of(task),
@@ -87,7 +95,7 @@ impl Writer {
 }
 
 fn is_empty(worktree: &Worktree) -> bool {
-    worktree.saved.as_ref().is_some_and(|work| work.files == 0)
+    worktree.saved.as_ref().is_some_and(SavedWork::is_empty)
 }
 
 fn no_changes() -> Error {
@@ -96,25 +104,24 @@ fn no_changes() -> Error {
 }
 
 impl Branch {
-    /// The work as it is now, and its version. `take` makes a commit of a worktree.
-    fn work(
-        &self,
-        git: &Git,
-        take: impl Fn(&Git) -> Result<Snapshot>,
-    ) -> Result<(SavedWork, String)> {
+    /// The work as it is now, its version, and its files that no commit holds. With a `title`, it is
+    /// put on its branch.
+    fn work(&self, git: &Git, title: Option<&str>) -> Result<(SavedWork, String, Vec<PathBuf>)> {
         let Self { yard, worktree, .. } = self;
-        let Snapshot { commit, tree } = if yard.folder_of(worktree).is_dir() {
-            take(&yard.git_in(worktree)?)?
+        let contents = if yard.folder_of(worktree).is_dir() {
+            parts::take(yard, worktree, title)?
         } else {
             let saved = worktree.saved.as_ref().map(|work| work.commit.clone());
             let commit = git.tip(&worktree.branch)?.or(saved).ok_or_else(no_changes)?;
-            Snapshot { tree: git.tree_of(&commit)?, commit }
+            let outside = yard.outside(worktree).kept()?;
+            parts::Contents { tree: git.tree_of(&commit)?, commit, outside }
         };
         // Once merged, by whatever hand, a commit no longer differs from its base.
-        match worktree.saved.clone().filter(|work| work.commit == commit) {
-            Some(work) => Ok((work, tree)),
-            None => Ok((git.measure(worktree, commit)?, tree)),
-        }
+        let work = match worktree.saved.clone().filter(|work| work.commit == contents.commit) {
+            Some(work) => work,
+            None => git.measure(worktree, contents.commit.clone())?,
+        };
+        Ok((SavedWork { outside: contents.count(), ..work }, contents.tree, contents.outside))
     }
 
     pub fn changes(&self) -> BranchChanges {
@@ -124,6 +131,8 @@ impl Branch {
             version: None,
             files: Vec::new(),
             more: 0,
+            outside: Vec::new(),
+            kept_in: None,
             conflicts: Vec::new(),
             remote: None,
             problem: None,
@@ -134,8 +143,17 @@ impl Branch {
 
     fn read_into(&self, changes: &mut BranchChanges) -> Result<()> {
         let (_alone, git) = (self.yard.alone(), self.yard.git_of(&self.worktree.repository)?);
-        let (work, version) = self.work(&git, |inside| inside.look(&self.worktree))?;
-        changes.files = git.files(&work)?;
+        let kept_in = self.yard.outside(&self.worktree).kept_in();
+        changes.kept_in = kept_in.is_dir().then_some(kept_in);
+        let (work, version, outside) = self.work(&git, None)?;
+        changes.outside = outside.iter().take(PAGE).map(|it| it.display().to_string()).collect();
+        for (part, git, work) in parts::changed(&self.yard, &self.worktree, &git, &work)? {
+            // A submodule's own files say more than the line that names its commit.
+            let files = git.files(&work)?;
+            changes.files.retain(|it| it.path != part.path || files.is_empty());
+            let whole = |it: BranchFile| BranchFile { path: part.whole_path(&it.path), ..it };
+            changes.files.extend(files.into_iter().map(whole));
+        }
         changes.more = changes.files.len().saturating_sub(PAGE).try_into().unwrap_or(u32::MAX);
         changes.files.truncate(PAGE);
         (changes.work, changes.version) = (Some(work.clone()), Some(version));
@@ -144,7 +162,8 @@ impl Branch {
         let tip = into.map(|into| git.tip(into)).transpose()?.flatten();
         let is_merged = matches!(self.worktree.fate, Some(Fate::Merged { .. }));
         if let Some(tip) = tip.filter(|tip| *tip != work.from && work.files > 0 && !is_merged) {
-            changes.conflicts = git.try_merge(&tip, &work.commit)?.1;
+            changes.conflicts =
+                self.yard.try_merge(&self.worktree.repository, &tip, &work.commit)?.1;
             changes.conflicts.truncate(PAGE);
         }
         Ok(())
@@ -154,32 +173,58 @@ impl Branch {
         let (_alone, git) = (self.yard.alone(), self.yard.git_of(&self.worktree.repository)?);
         let work = match listed {
             Some(work) => work,
-            None => self.work(&git, |inside| inside.look(&self.worktree))?.0,
+            None => self.work(&git, None)?.0,
         };
-        git.patch(&work, path)
+        let mut whole = Patch { text: String::new(), cut: false };
+        for (part, git, work) in parts::changed(&self.yard, &self.worktree, &git, &work)? {
+            let prefix = part.whole_path("");
+            let within = match path.map(|path| (path.strip_prefix(&prefix), path)) {
+                Some((Some(within), _)) => Some(within).filter(|it| !it.is_empty()),
+                Some((None, path)) if !Path::new(&part.path).starts_with(path) => continue,
+                _ => None,
+            };
+            let Patch { text, cut } = git.patch(&work, within, &prefix)?;
+            if !whole.text.is_empty() && whole.text.len() + text.len() > MAX_JOINED_PATCH_BYTES {
+                return Ok(Patch { cut: true, ..whole });
+            }
+            whole.text.extend((!whole.text.is_empty() && !text.is_empty()).then_some('\n'));
+            whole = Patch { text: whole.text + &text, cut: whole.cut || cut };
+        }
+        Ok(whole)
     }
 
     pub fn decide(&self, decision: Decision, reviewed: Option<&str>) -> Result<Change> {
-        let Self { yard, worktree, title, description, .. } = self;
+        let Self { yard, worktree, title, description, all_worktrees, open } = self;
         let (alone, caged) = (yard.alone(), yard.git_of(&worktree.repository)?);
-        let (work, version) = self.work(&caged, |inside| inside.save(worktree, title))?;
-        if work.files == 0 {
+        let lander = Lander { yard, worktree, git: &caged, all_worktrees, open };
+        if matches!(decision, Decision::Merge { .. }) {
+            lander.refuse_unfinished()?;
+        }
+        let (mut work, version, _) = self.work(&caged, Some(title))?;
+        if work.is_empty() {
             return Err(no_changes());
         }
         if reviewed.is_some_and(|reviewed| reviewed != version) {
             let message = "The task's work has changed since you read it, so nothing was done.";
             return Err(Error::new(Code::Conflict, message, "Read it again, then decide."));
         }
+        // What has been pushed must stay as others have it.
+        if !matches!(
+            (&decision, &worktree.fate),
+            (Decision::Keep, _) | (_, Some(Fate::Pushed { .. }))
+        ) {
+            work = lander.signed(work)?;
+        }
         let landing =
             Landing { branch: &worktree.branch, commit: &work.commit, title, description };
-        let owners = |program| yard.owners(program, &worktree.repository);
+        let gh = || yard.runner.owners("gh", &worktree.repository);
         let fate = match decision {
             Decision::Keep => {
                 caged.keep_branch(&worktree.branch, &work.commit).map(|()| Fate::Kept)?
             }
             Decision::Merge { into } => {
                 let into = into.as_deref().or(worktree.into.as_deref()).ok_or_else(no_target)?;
-                Git(owners("git")?).merge(&landing, into, &self.all_worktrees)?;
+                lander.merge(&landing, &work, into)?;
                 Fate::Merged { into: into.to_owned() }
             }
             Decision::Push { remote, pull_request } => {
@@ -189,8 +234,8 @@ impl Branch {
                     None => caged.remote(into)?.ok_or_else(no_remote)?,
                 };
                 drop(alone);
-                Git(owners("git")?).push(&landing, &remote)?;
-                let opened = pull_request.then(|| landing.pull_request(&owners("gh")?, into));
+                lander.push(&landing, &work, &remote)?;
+                let opened = pull_request.then(|| landing.pull_request(&gh()?, into));
                 let problem = opened.clone().and_then(Result::err);
                 Fate::Pushed { remote, pull_request: opened.and_then(Result::ok), problem }
             }

@@ -1,10 +1,9 @@
 //! Running programs for one task, away from the writer's thread.
 //!
-//! An agent may have written any repository's files, so git runs outside a cage only for a merge or
-//! a push that the owner has asked for.
+//! An agent may have written any repository's files, so git runs outside a cage only to list the
+//! owner's settings, and for a merge or a push that they have asked for.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
@@ -12,46 +11,37 @@ use std::{
 
 use city_mounts::{
     LEDGER,
-    worktrees::{Git, Output, Run, common_folder},
+    worktrees::{Git, Outside, Settings, common_folder, refuse_conflicts},
 };
 use city_protocol::{
-    CityId, Code, Error, Result,
-    agent::{Access, Agent, Mount, Runtime},
+    Result,
+    agent::{Access, Agent, Mount},
     worktree::Worktree,
 };
-use city_runtimes::{Folder, Launch, Ran, Tool};
-use tokio::runtime::Handle;
-use tokio_util::sync::CancellationToken;
+use city_runtimes::{Folder, Ran, Tool};
 
-use crate::{hub::Hub, random};
+use super::{
+    git_session::{GitSession, Place, no_repository},
+    guard::GitGuard,
+    origins::Origins,
+    runner::{Runner, read, write},
+};
 
-const GIT_LIMIT: Duration = Duration::from_secs(10 * 60);
 pub const COMMAND_MINUTES: u64 = 30;
 
 #[derive(Clone)]
 pub struct Yard {
-    pub hub: Arc<Hub>,
-    pub runtime: Handle,
-    pub city: CityId,
-    pub stop: CancellationToken,
+    pub runner: Runner,
     pub git_turn: Arc<Mutex<()>>,
     /// It holds the task's worktrees.
     pub folder: PathBuf,
-    pub hidden: Vec<PathBuf>,
     /// The task's agent, with its mounts where they are for the task.
     pub agent: Option<Agent>,
     /// Whom the gate asks when a command of the owner's wants a host.
     pub owner: Option<city_gate::Owner>,
     pub branches: Vec<(PathBuf, String)>,
-}
-
-/// The workspace that every cage needs. It lasts as long as its tool.
-struct Bench(PathBuf);
-
-impl Drop for Bench {
-    fn drop(&mut self) {
-        fs::remove_dir_all(&self.0).ok();
-    }
+    /// The files that were handed in, by their real paths.
+    pub submitted: Vec<PathBuf>,
 }
 
 impl Yard {
@@ -64,32 +54,80 @@ impl Yard {
         self.folder.join(worktree.name.as_str())
     }
 
+    pub fn outside<'a>(&self, worktree: &'a Worktree) -> Outside<'a> {
+        let folder = self.folder_of(worktree);
+        let within = self.submitted.iter().filter_map(|it| it.strip_prefix(&folder).ok());
+        let submitted =
+            within.filter(|it| !it.as_os_str().is_empty()).map(Path::to_owned).collect();
+        Outside { worktree, folder, submitted }
+    }
+
+    pub fn settings(&self, checkout: &Path) -> Result<Settings> {
+        common_folder(checkout).ok_or_else(|| no_repository(checkout))?;
+        let is_owners = Origins::in_home(&self.runner.hub.config.home).is_owners(checkout);
+        self.runner.settings(checkout, is_owners)
+    }
+
     /// Git that can change the repository's branches, and none of the checkout's files. It must not
-    /// be pointed at a worktree, where an agent could have it run a program with that power.
+    /// be asked to read files or merge them, for which an agent could have it run a program.
     pub fn git_of(&self, checkout: &Path) -> Result<Git> {
-        let common = common_folder(checkout).ok_or_else(|| {
-            let message = format!("There is no git repository at {} now.", checkout.display());
-            Error::new(Code::NotFound, message, "Put it back or connect its drive, then try again.")
-        })?;
+        let common = common_folder(checkout).ok_or_else(|| no_repository(checkout))?;
         let mut folders = vec![read(checkout), write(&common)];
         folders.extend(self.folder.exists().then(|| write(&self.folder)));
         let mounts = self.mounts().filter(|it| it.access == Access::Read);
         folders
             .extend(mounts.filter(|it| it.target.starts_with(&common)).map(|it| read(&it.target)));
-        let (bench, launch) = self.launch(folders)?;
-        Ok(Git(self.runner(self.caged("git", launch, checkout)?, Some(bench))))
+        self.runner.caged_git(self.runner.launch(folders)?, checkout)
     }
 
-    /// Git with no more power than the worktree's agent has.
-    pub fn git_in(&self, worktree: &Worktree) -> Result<Git> {
-        let folder = self.folder_of(worktree);
-        let (bench, mut launch) = self.launch(vec![write(&folder)])?;
-        launch.branches = vec![(folder.clone(), worktree.branch.clone())];
-        Ok(Git(self.runner(self.caged("git", launch, &folder)?, Some(bench))))
+    /// [`Self::git_of`], with what else of the owner's settings decides what it finds and commits.
+    pub fn git_as_owner(&self, checkout: &Path, settings: &Settings) -> Result<Git> {
+        let common = common_folder(checkout).ok_or_else(|| no_repository(checkout))?;
+        let (bench, launch) = self.runner.launch(vec![read(checkout), write(&common)])?;
+        let carried = settings.for_cage(&launch.scratch)?;
+        Ok(self.runner.caged_git((bench, launch), checkout)?.with_settings(carried))
     }
 
-    pub fn owners(&self, program: &str, checkout: &Path) -> Result<Run> {
-        Ok(self.runner(self.wait(self.hub.machine.host.owners_tool(program, checkout))?, None))
+    /// The tree that a merge would have, and the files that conflict in it.
+    pub fn try_merge(
+        &self,
+        checkout: &Path,
+        ours: &str,
+        theirs: &str,
+    ) -> Result<(String, Vec<String>)> {
+        let settings = self.settings(checkout)?;
+        if !settings.has_merge_drivers() {
+            return self.git_as_owner(checkout, &settings)?.try_merge(ours, theirs);
+        }
+        // A driver is given its files in the checkout's top folder, which must stay as it is.
+        let place = Place {
+            folder: read(checkout),
+            task_branch: None,
+            submodules: Vec::new(),
+            settings,
+            pinned: None,
+            is_changed: &|_, copy| copy.exists(),
+        };
+        let session = GitSession::open(&self.runner, place)?;
+        let (tree, conflicts) =
+            session.git.try_merge_with_drivers(ours, theirs, &session.spare())?;
+        session.share(&tree).and(Ok((tree, conflicts)))
+    }
+
+    /// The tree of a merge into the branch `into`, which must have no conflict.
+    pub fn combine(&self, checkout: &Path, into: &str, ours: &str, theirs: &str) -> Result<String> {
+        let (tree, conflicts) = self.try_merge(checkout, ours, theirs)?;
+        refuse_conflicts(into, &conflicts).and(Ok(tree))
+    }
+
+    /// Takes in what the task's agents committed in a turn that the last core died in.
+    pub fn recover(&self, branch: &str) {
+        let agents = self.runner.hub.private_folder(&self.runner.city).join("agents");
+        for agent in agents.read_dir().into_iter().flatten().flatten() {
+            GitGuard::new(self.runner.clone(), &agent.path()).recover(|scope| {
+                scope.checkouts.iter().any(|it| it.task_branch.as_deref() == Some(branch))
+            });
+        }
     }
 
     /// Runs a command of the owner's with what the agent may see and is granted. Of its mounts, the
@@ -99,60 +137,27 @@ impl Yard {
         let mut folders: Vec<_> = others.map(|it| read(&it.target)).chain(place.cloned()).collect();
         let ledger = place.map(|place| place.path.join(LEDGER));
         folders.extend(ledger.filter(|it| it.is_dir() && !it.is_symlink()).map(|it| read(&it)));
-        let (_bench, mut launch) = self.launch(folders)?;
+        let Runner { hub, city, .. } = &self.runner;
+        let (_bench, mut launch) = self.runner.launch(folders)?;
         launch.branches.clone_from(&self.branches);
         if let Some(Agent { slug, grants, .. }) = &self.agent {
-            launch.values = self.hub.machine.values(&self.city, slug, grants)?;
+            launch.values = hub.machine.values(city, slug, grants)?;
             launch.grants.clone_from(grants);
             launch.owner.clone_from(&self.owner);
         }
+        let guard = GitGuard::new(self.runner.clone(), &launch.scratch);
+        let mut said = guard.equip(&mut launch)?;
         let folder = place.map_or(&launch.workspace, |place| &place.path).clone();
-        let shell = self.caged(Tool::SHELL, launch, &folder)?;
-        self.wait(shell.run_line(line, Duration::from_secs(COMMAND_MINUTES * 60)))
+        let shell = self.runner.caged(Tool::SHELL, launch, &folder)?;
+        let limit = Duration::from_secs(COMMAND_MINUTES * 60);
+        let ran = self.runner.wait(shell.run_line(line, limit));
+        said.extend(guard.collect());
+        let mut ran = ran?;
+        ran.stderr.extend(said.iter().map(|it| format!("\n{it}")));
+        Ok(ran)
     }
 
     fn mounts(&self) -> impl Iterator<Item = &Mount> {
         self.agent.iter().flat_map(|agent| &agent.mounts).filter(|mount| !mount.missing)
     }
-
-    fn launch(&self, folders: Vec<Folder>) -> Result<(Bench, Launch)> {
-        let benches = self.hub.private_folder(&self.city).join("benches");
-        let bench = Bench(benches.join(format!("{:032x}", random())));
-        let [workspace, scratch] = ["workspace", "scratch"].map(|name| bench.0.join(name));
-        for folder in [&workspace, &scratch] {
-            fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
-        }
-        let launch = Launch::new(Runtime::External, workspace, scratch);
-        Ok((bench, Launch { folders, hidden: self.hidden.clone(), ..launch }))
-    }
-
-    fn caged(&self, program: &str, launch: Launch, folder: &Path) -> Result<Tool> {
-        self.wait(self.hub.machine.host.caged_tool(program, launch, folder))
-    }
-
-    fn runner(&self, tool: Tool, bench: Option<Bench>) -> Run {
-        let yard = self.clone();
-        Box::new(move |args, variables| {
-            let _in_use = &bench;
-            let Ran { status, stdout, stderr } = yard.wait(tool.run(args, variables, GIT_LIMIT))?;
-            let status = status.ok_or_else(|| {
-                let message = "A git command was stopped, since it took more than ten minutes.";
-                Error::new(Code::Unavailable, message, "Try again.")
-            })?;
-            Ok(Output { code: status.code().unwrap_or(-1), stdout, stderr })
-        })
-    }
-
-    fn wait<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        let stopped = || Error::new(Code::Unavailable, "City Hall is stopping.", "Try again.");
-        self.runtime.block_on(self.stop.run_until_cancelled(work)).ok_or_else(stopped)?
-    }
-}
-
-pub fn read(path: &Path) -> Folder {
-    Folder { path: path.to_owned(), access: Access::Read }
-}
-
-pub fn write(path: &Path) -> Folder {
-    Folder { path: path.to_owned(), access: Access::Write }
 }

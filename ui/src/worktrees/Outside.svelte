@@ -1,0 +1,52 @@
+<script lang="ts">
+  import type { BranchChanges } from "../bus/protocol.generated";
+  import { counted } from "../kit/words";
+
+  const { found }: { found: BranchChanges } = $props();
+
+  const FEW = 6;
+  const { outside, keptIn } = $derived(found);
+  const count = $derived(Math.max(found.work?.outside ?? 0, outside.length));
+
+  let all = $state(false);
+  const shown = $derived(all ? outside : outside.slice(0, FEW));
+</script>
+
+{#if count > 0 || keptIn}
+  <div class="stack" role="group" aria-label="Files that git ignores">
+    {#if count > 0}
+      <h4>{counted(count, "file")} that git ignores</h4>
+      <ul class="plain">
+        {#each shown as path (path)}<li class="clip" title={path}>{path}</li>{/each}
+      </ul>
+    {/if}
+    {#if shown.length < outside.length}
+      <button class="button small quiet" onclick={() => (all = true)}>
+        Show more ({count - shown.length})
+      </button>
+    {:else if outside.length < count}
+      <p class="muted small">And {counted(count - outside.length, "more file")}.</p>
+    {/if}
+    <p class="muted small typed">
+      {#if keptIn}
+        Kept for you in {keptIn}
+      {:else}
+        These are on no branch, and are kept for you whatever you decide. A merge also puts those
+        that were handed in as the result in your own copy.
+      {/if}
+    </p>
+  </div>
+{/if}
+
+<style>
+  div {
+    gap: 4px;
+    padding-top: 8px;
+    border-top: 1px solid var(--line);
+  }
+
+  h4 {
+    margin: 0;
+    font-size: inherit;
+  }
+</style>
