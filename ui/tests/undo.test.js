@@ -44,3 +44,51 @@ test("a turn's changes are read and undone, and a later edit is kept", async ({ 
   expect(await read("notes.txt")).toBe("Edited afterwards.");
   expect(await read("notes (earlier version).txt")).toBe("Mine.");
 });
+
+test("the owner's own edit is apart and unticked, and an undo is put back from Changes", async ({
+  home,
+  page,
+}) => {
+  const docs = dirname(await home.write("contracts/lease.md", "Old."));
+  await home.write("contracts/.film.mov.icloud", "");
+  const read = (name) => readFile(join(docs, name), "utf8").catch(() => "");
+  await openWithChair(home, page, []);
+  const steps = [
+    { write: join(docs, "lease.md"), text: "New." },
+    { waitFor: join(docs, "mine.txt") },
+  ];
+  await home.run([
+    "agents",
+    "add",
+    "Legal",
+    "--runtime",
+    await home.scripted("legal", [{ steps }]),
+  ]);
+  await home.call("agents.mount", { agent: "legal", src: docs, access: "write" });
+  await follow(page.getByRole("navigation"), "Legal");
+  const about = page.getByRole("complementary", { name: "About Legal" });
+  await shows(about, "So agents can only read that.");
+  await press(about, "Let them change it, with no undo");
+  await shows(about, "You have agreed that agents may change");
+
+  await field(page, "Message to Legal").fill("Rewrite it");
+  await page.keyboard.press("Enter");
+  await expect.poll(() => read("lease.md"), { timeout: 30_000 }).toBe("New.");
+  await home.write("contracts/mine.txt", "Mine.");
+  await shows(page, "Changed 1 file");
+  await home.call("agents.remove", { agent: "legal" });
+
+  await follow(page.getByRole("navigation"), "Changes");
+  const card = page.getByRole("region", { name: "Changed 1 file" });
+  const mine = card.getByRole("checkbox", { name: "Undo mine.txt too" });
+  expect(await mine.isChecked()).toBe(false);
+  await press(card, "Undo");
+  await shows(card, "1 file is back as before.");
+  expect([await read("lease.md"), await read("mine.txt")]).toEqual(["Old.", "Mine."]);
+  await mine.check();
+  await press(card, "Undo 1 ticked");
+  await expect.poll(() => read("mine.txt")).toBe("");
+  await press(card, "Put it back");
+  await shows(card, "2 files are put back.");
+  expect([await read("lease.md"), await read("mine.txt")]).toEqual(["New.", "Mine."]);
+});

@@ -36,6 +36,9 @@ pub fn run() {
         conversation: ConversationId::main(),
         mounts: vec![serde_json::from_value(mount).unwrap()],
         hidden: Vec::new(),
+        is_git_guarded: true,
+        is_reported: true,
+        after_turn: false,
     };
     checkpoint(&sandbox.folder("checkpoints"), &turn, &documents);
 }
@@ -64,7 +67,7 @@ fn checkpoint(store: &Path, turn: &Turn, documents: &Path) {
     let ours = || {
         let open = || Checkpoints::open(store, Limits::default()).unwrap();
         let (time, running) = timed(|| open().begin(turn, &|| false).unwrap());
-        assert!(running.unprotected.is_empty() && open().end(running).unwrap().is_none());
+        assert!(running.unkept.is_empty() && running.end().unwrap().is_none());
         time
     };
     println!("  the first checkpoint took {:.1} s", ours().as_secs_f64());

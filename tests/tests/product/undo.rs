@@ -9,7 +9,7 @@ use city_protocol::Code;
 use city_tests::sandbox::wait_for;
 use serde_json::{Value, json};
 
-use crate::town::{Town, always, assert_has, assert_refused, files, items, on, text, uses};
+use crate::town::{Town, always, assert_has, files, items, on, text, uses};
 
 /// A city whose agent `ana` can change `~/docs`, and plays the rules that are made for that folder.
 fn town_with(rules: impl FnOnce(&Path) -> Value) -> (Town, PathBuf) {
@@ -52,6 +52,7 @@ fn a_turn_that_rewrites_and_deletes_files_is_undone_byte_for_byte() {
     let before = files(&docs);
     assert_eq!(town.outcome(&town.ask("ana", "Tidy up"))["text"], "Tidied.");
     assert!(!docs.join("2025").exists());
+    let after = files(&docs);
 
     let entry = entries(&town, "ana", "changed").remove(0);
     let id = text(&entry["changeId"]);
@@ -60,17 +61,21 @@ fn a_turn_that_rewrites_and_deletes_files_is_undone_byte_for_byte() {
     assert_eq!(run(&["list", "--agent", "seat"]).trim(), "No change is on record.");
     assert_has(
         &run(&["show", id]),
-        "ana changed 4 files in chat:main\n\nremoved  docs/2025/scan.bin\nadded    docs/moved.txt\n\
-         changed  docs/plan.md\nremoved  docs/żółć.txt",
+        "ana removed 1 file and changed 2 in chat:main\n\n\
+         removed  docs/2025/scan.bin  (probably the agent's)\n\
+         moved    docs/żółć.txt -> docs/moved.txt  (probably the agent's)\nchanged  docs/plan.md",
     );
     assert_eq!(
         run(&["diff", id, "docs/plan.md"]).trim(),
         "@ line 1\n- Rent is 900.\n+ Rent is 950."
     );
     assert_eq!(run(&["undo", id, "docs/plan.md"]).trim(), "Undid 1 file.");
-    assert_eq!(run(&["undo", id]).trim(), "Undid 3 files.");
+    assert_eq!(run(&["undo", id]).trim(), "Undid 2 files.");
     assert_eq!(files(&docs), before);
-    assert_eq!(entries(&town, "ana", "changed")[0]["undone"], 4);
+    assert_eq!(entries(&town, "ana", "changed")[0]["undone"], 3);
+    assert_eq!(run(&["redo", id, "docs/plan.md"]).trim(), "Put back 1 file.");
+    assert_eq!(run(&["redo", id]).trim(), "Put back 2 files.");
+    assert_eq!(files(&docs), after);
 
     town.must("agents.add", json!({ "name": "bo", "runtime": "external" }));
     let by_agent = town.call("bo", "changes.undo", json!({ "changeId": id }));
@@ -171,52 +176,94 @@ fn a_turn_that_a_kill_cut_short_is_recorded_once_by_the_next_core() {
 }
 
 #[test]
-fn a_sealed_member_s_files_stay_sealed_even_in_the_change_of_a_turn_alongside() {
+fn what_the_owner_does_during_a_turn_is_left_unless_they_choose_it() {
     let (town, docs) = town_with(|docs| {
-        json!([on("respond", json!([writes(docs, "I oppose"), uses("respond", json!({}))]))])
+        let saves = json!({ "call": "documents_save", "input": { "path": "docs/a.docx", "markdown": "Hi" } });
+        always(json!([writes(docs, "agent"), { "waitFor": "go" }, saves]))
     });
-    town.must("agents.add", json!({ "name": "bo", "runtime": "external" }));
-    town.script("cy", always(json!([{ "waitFor": "go" }, { "say": "I only looked." }])));
-    town.must("agents.mount", json!({ "agent": "cy", "src": docs }));
-    let heard = town.listen(town.owner());
-    let asked = town.ask("cy", "Look around");
-    town.prompt("cy", "Look around");
-    let committee = town.open(json!({}));
-    wait_for("its write", || (plan(&docs) == "I oppose").then_some(()));
-    town.until_idle("ana");
-    town.release("cy");
+    town.sandbox.write("docs/mine.txt", "old");
+    let asked = town.ask("ana", "Go on");
+    wait_for("its write", || (plan(&docs) == "agent").then_some(()));
+    ["docs/mine.txt", "docs/new.txt"]
+        .iter()
+        .for_each(|path| drop(town.sandbox.write(path, "owner")));
+    town.release("ana");
     town.outcome(&asked);
 
-    let id = &entries(&town, "cy", "changed")[0]["changeId"];
-    let file = json!({ "changeId": id, "path": "docs/plan.md" });
-    assert_eq!(town.must("changes.list", json!({})), json!([]));
-    let asks =
-        [("show", json!({ "changeId": id })), ("diff", file.clone()), ("undo", file.clone())];
-    for (verb, input) in asks {
-        let reply = town.call("owner", &format!("changes.{verb}"), input);
-        assert_refused(reply, Code::Sealed, "revealed");
-    }
-    assert!(heard.lock().is_ok_and(|heard| !heard.contains(r#""agent":"ana""#)));
-
-    town.play(&committee, &[("bo", "respond")]);
-    assert_eq!(town.must("changes.diff", file)["differences"][0]["after"], "I oppose");
-    let input = json!({ "conversation": format!("committee:{committee}") });
-    assert_eq!(town.must("changes.list", input)[0]["alongside"][0]["agent"], "cy");
+    let id = entries(&town, "ana", "changed")[0]["changeId"].take();
+    let run = |words: &[&str]| town.sandbox.cli(["changes"].iter().chain(words)).text();
+    let shown = run(&["show", text(&id)]);
+    assert_has(
+        &shown,
+        "added    docs/a.docx\nchanged  docs/plan.md\n\nChanged meanwhile by someone else.",
+    );
+    assert_has(&shown, "changed  docs/mine.txt\nadded    docs/new.txt");
+    let read = |name| fs::read_to_string(docs.join(name)).unwrap_or_default();
+    assert_eq!(undo(&town, &id)["undone"], 2);
+    assert_eq!(["mine.txt", "new.txt", "a.docx"].map(read), ["owner", "owner", ""]);
+    assert_eq!(run(&["undo", text(&id), "--others"]).trim(), "Undid 2 files.");
+    assert_eq!(["mine.txt", "new.txt"].map(read), ["old", ""]);
+    run(&["redo", text(&id), "docs/new.txt"]);
+    assert_eq!(read("new.txt"), "owner");
 }
 
 #[test]
-fn a_folder_that_is_too_large_says_so_beforehand_and_in_the_conversation() {
+fn a_member_can_only_read_until_it_is_to_carry_the_decision_out() {
+    let (town, docs) = town_with(|docs| {
+        let input = json!({ "path": "docs/a.docx", "markdown": "I oppose" });
+        let saves = json!({ "call": "documents_save", "input": input, "mayFail": true });
+        json!([on("respond", json!([saves, uses("respond", json!({})), writes(docs, "I oppose")]))])
+    });
+    town.must("agents.add", json!({ "name": "bo", "runtime": "external" }));
+    let before = files(&docs);
+    town.open(json!({}));
+    town.prompt("ana", "respond");
+    town.until_idle("ana");
+    assert_eq!(files(&docs), before);
+}
+
+#[test]
+fn the_changes_of_a_removed_agent_and_of_an_external_one_are_listed_and_undone() {
     let (town, docs) = town_with(|docs| always(json!([writes(docs, "new")])));
+    let before = files(&docs);
+    town.outcome(&town.ask("ana", "Go on"));
+    town.must("agents.remove", json!({ "agent": "ana" }));
+    town.must("agents.add", json!({ "name": "bo", "runtime": "external" }));
+    town.must("agents.mount", json!({ "agent": "bo", "src": docs }));
+    let saved =
+        town.call("bo", "documents.save", json!({ "path": "docs/a.docx", "markdown": "Hi" }));
+    assert!(saved.is_ok());
+    for agent in ["ana", "bo"] {
+        let id = &town.must("changes.list", json!({ "agent": agent }))[0]["id"];
+        assert_eq!(undo(&town, id)["undone"], 1);
+    }
+    assert_eq!(files(&docs), before);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn what_cannot_be_brought_back_cannot_be_changed_until_the_owner_agrees() {
+    let (town, docs) = town_with(|docs| {
+        let stub = json!({ "write": docs.join(".film.mov.icloud"), "text": "gone" });
+        always(json!([writes(docs, "new"), stub]))
+    });
     let told = || town.sandbox.cli(["changes", "protection", "ana"]).text();
     assert_eq!(told().trim(), "Changes to docs can be undone.");
-    for number in 0..30 {
-        let sparse = fs::File::create(docs.join(format!("film-{number}")));
-        assert!(sparse.and_then(|file| file.set_len(90 << 20)).is_ok());
-    }
-    assert_has(&told(), "Changes to docs cannot be undone.\n  It holds more than 2 GiB");
+    let stub = town.sandbox.write("docs/.film.mov.icloud", "stub");
+    assert_has(&told(), "“film.mov” could not be brought back: it is online only");
 
+    assert_eq!(town.outcome(&town.ask("ana", "Go on"))["state"], "failed");
+    assert_has(&json!(entries(&town, "ana", "notice")).to_string(), "It can only read what Undo");
+    assert_has(&town.prompts("ana")[0], "No copy can be kept of these paths");
+    assert_eq!((plan(&docs), fs::read_to_string(&stub).ok()), ("new".into(), Some("stub".into())));
+
+    town.must("agents.update", json!({ "agent": "ana", "caged": false }));
+    assert_has(&town.outcome(&town.ask("ana", "Go on")).to_string(), "It has no cage to keep it");
+    town.must("agents.update", json!({ "agent": "ana", "caged": true }));
+    town.sandbox.cli(["changes", "agree", "ana", "docs"]).text();
     assert_eq!(town.outcome(&town.ask("ana", "Go on"))["state"], "done");
-    let notices = json!(entries(&town, "ana", "notice")).to_string();
-    assert_has(&notices, "Changes to “docs” in this turn cannot be undone. It holds more than");
-    assert_eq!((plan(&docs).as_str(), entries(&town, "ana", "changed").len()), ("new", 0));
+    assert_eq!(fs::read_to_string(&stub).ok().as_deref(), Some("gone"));
+
+    town.sandbox.cli(["changes", "agree", "ana", "docs", "--withdraw"]).text();
+    assert_eq!(town.outcome(&town.ask("ana", "Go on"))["state"], "failed");
 }

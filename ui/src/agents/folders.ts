@@ -40,10 +40,10 @@ export function warnings({ whole, contents, protection }: Inspection): string[] 
     denied > 0 && `${are(denied)} locked by your system, and cannot be read.`,
     protection?.notes.length &&
       [
-        protection.protected
-          ? "Not every change here can be undone."
-          : "Changes here cannot be undone.",
         ...protection.notes,
+        protection.agreed
+          ? "You have agreed that agents may change that."
+          : "The agent can only read that, until you agree on its page.",
       ].join(" "),
   ].filter((warning) => typeof warning === "string");
 }

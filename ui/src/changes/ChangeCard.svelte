@@ -1,88 +1,99 @@
 <script lang="ts">
-  import type { ChangeId, ChangedFiles } from "../bus/protocol.generated";
+  import type { Change, ChangedFile, ChangeId } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import Problem from "../kit/Problem.svelte";
-  import { counted } from "../kit/words";
   import type { Live } from "../live/live.svelte";
   import UndoCard from "./UndoCard.svelte";
+  import { heading } from "./words";
 
   const FEW = 6;
   const MORE = 100;
 
-  const { changeId, files: count }: { changeId: ChangeId; files: number } = $props();
+  const { changeId, files }: { changeId: ChangeId; files: number } = $props();
   const city = getCity();
 
-  let wanted = $state(FEW);
+  const wanted = $state({ own: FEW, others: FEW });
 
-  async function read(): Promise<ChangedFiles> {
-    const { change, files } = await city.call("changes.show", { changeId });
-    while (files.length < Math.min(wanted, change.files)) {
-      const page = await city.call("changes.show", { changeId, skip: files.length });
-      files.push(...page.files);
+  type Read = { change: Change; own: ChangedFile[]; others: ChangedFile[] };
+
+  /** The rows from `start` on, of which `have` are known, until there are `count`. */
+  async function rows(start: number, count: number, have: ChangedFile[]) {
+    while (have.length < count) {
+      const page = await city.call("changes.show", { changeId, skip: start + have.length });
+      if (page.files.length === 0) break;
+      have.push(...page.files);
     }
-    return { change, files };
+    return have;
   }
 
-  const live: Live<ChangedFiles> = city.live(read, (event) => {
-    if (event.type === "committeeChanged") return !live.value;
+  async function read(): Promise<Read> {
+    const { change, files: first } = await city.call("changes.show", { changeId });
+    const own = await rows(0, Math.min(wanted.own, change.files), first.slice(0, change.files));
+    const count = Math.min(wanted.others, change.others);
+    const others = await rows(change.files, count, first.slice(change.files));
+    return { change, own: own.slice(0, change.files), others };
+  }
+
+  const live: Live<Read> = city.live(read, (event) => {
     const body = event.type === "entry" ? event.entry.body : undefined;
     return body?.type === "changed" && body.changeId === changeId;
   });
 
   const change = $derived(live.value?.change);
-  const files = $derived(live.value?.files ?? []);
-  const heading = $derived(`Changed ${counted(count, "file")}`);
-  const isQuiet = $derived(live.error?.code === "not_found" || live.error?.code === "sealed");
-  const canUndo = $derived(
-    change && (files.length < count || files.some(({ undo }) => undo === "possible")),
+  const title = $derived(
+    change?.afterTurn ? "Changed after its turn" : heading(files, change?.removed ?? 0),
   );
+  const isGone = $derived(live.error?.code === "not_found");
 
   // What has gone wrong is never hidden behind "Show more".
-  const shown = $derived(
-    files.filter(({ undo, note }, at) => at < wanted || (note && undo !== "impossible")),
-  );
+  const some = (whose: "own" | "others") =>
+    (isGone ? [] : (live.value?.[whose] ?? [])).filter(
+      ({ undo, note }, at) => at < wanted[whose] || (note && undo !== "impossible"),
+    );
+  const shown = $derived({ own: some("own"), others: some("others") });
 
-  function showMore() {
-    wanted += MORE;
+  function showMore(whose: "own" | "others") {
+    wanted[whose] += MORE;
     live.refresh();
   }
 </script>
 
+{#snippet more(whose: "own" | "others", count: number)}
+  {#if !isGone && shown[whose].length < count}
+    <button class="button small quiet" onclick={() => showMore(whose)}>
+      Show more ({count - shown[whose].length})
+    </button>
+  {/if}
+{/snippet}
+
 <UndoCard
-  label={heading}
-  {heading}
-  {count}
-  shown={isQuiet ? [] : shown}
-  undone={change?.undone === count}
-  action={canUndo ? (count === 1 ? "Undo" : "Undo all") : undefined}
-  alongside={change?.alongside.map(({ agent }) => agent) ?? []}
-  undo={(path) => city.call("changes.undo", { changeId, path })}
-  compare={(path) => city.call("changes.diff", { changeId, path })}
-  onundone={live.refresh}
+  label={title}
+  heading={title}
+  counts={(!isGone && change) || { files, undone: 0, unsure: 0 }}
+  shown={[...shown.own, ...shown.others]}
+  action={files === 1 ? "Undo" : "Undo all"}
+  send={(way, choice) => city.call(`changes.${way}`, { changeId, ...choice })}
+  compare={(file) => city.call("changes.diff", { changeId, ...file })}
+  onstale={live.refresh}
 >
   {#snippet notes()}
     {#if change?.cutShort}
-      <p class="muted small">
-        City Hall was cut off during this turn, so edits made afterwards may be listed too. Undo
-        keeps those.
-      </p>
+      <p class="muted small">City Hall was cut off during this turn.</p>
+    {/if}
+    {#if change?.afterTurn}
+      <p class="muted small">A program that the agent had started was still running.</p>
     {/if}
     {#if change?.complete === false}
       <p class="muted small">It added more files than can be listed. Undo leaves the rest.</p>
     {/if}
   {/snippet}
 
-  {#if isQuiet}
-    <p class="muted small">
-      {live.error?.message}
-      {#if live.error?.code === "sealed"}{live.error.hint}{/if}
-    </p>
+  {#if isGone}
+    <p class="muted small">{live.error?.message}</p>
   {:else}
-    {#if change && shown.length < count}
-      <button class="button small quiet" onclick={showMore}>
-        Show more ({count - shown.length})
-      </button>
-    {/if}
+    {@render more("own", change?.files ?? 0)}
     <Problem error={live.error} retry={live.refresh} />
   {/if}
+
+  {#snippet last()}{@render more("others", change?.others ?? 0)}{/snippet}
 </UndoCard>

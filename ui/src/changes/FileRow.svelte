@@ -4,25 +4,54 @@
   import Pill from "../kit/Pill.svelte";
   import { KINDS, mayUndo, STATES } from "./words";
 
-  type Props = { file: ChangedFile; onview: () => void; onundo?: () => void };
-  const { file, onview, onundo }: Props = $props();
+  type Props = {
+    file: ChangedFile;
+    onview: () => void;
+    onundo?: () => void;
+    onredo?: () => void;
+    /** For the work of others, which is undone only if it is ticked. */
+    tick?: { ticked: boolean; set: (ticked: boolean) => void };
+  };
+  const { file, onview, onundo, onredo, tick }: Props = $props();
 
   const badge = $derived(STATES[file.undo]);
   const names = $derived(file.path.split("/"));
-  const name = $derived(names.at(-1));
+  const name = $derived(file.item === "history" ? "Git history" : names.at(-1));
+  const folder = $derived(names.slice(0, -1).join(" / "));
+  const origin = $derived.by(() => {
+    const parts = file.from?.split("/");
+    return parts?.slice(0, -1).join(" / ") === folder ? parts.at(-1) : parts?.join(" / ");
+  });
+  const note = $derived(file.note ?? (file.by === "other" ? file.evidence : null));
 </script>
 
 <li>
   <div class="row">
+    {#if tick}
+      <input
+        type="checkbox"
+        aria-label="Undo {name} too"
+        disabled={!mayUndo(file.undo)}
+        bind:checked={() => tick.ticked, tick.set}
+      />
+    {/if}
     <span class="kind small {file.kind}">{KINDS[file.kind]}</span>
-    <button class="path grow clip" title={file.path} onclick={onview}>
+    <button
+      class="path grow clip"
+      title={file.from ? `${file.from} → ${file.path}` : file.path}
+      onclick={onview}
+    >
       <span class="name">{name}</span>
       <span class="muted small">
-        {#if file.item !== "file"}{file.item}{/if}
-        {#if names.length > 1}in {names.slice(0, -1).join(" / ")}{/if}
+        {#if file.item === "folder" || file.item === "link"}{file.item}{/if}
+        {#if folder}in {folder}{/if}{#if origin}, was {origin}{/if}
       </span>
     </button>
-    {#if badge}<Pill {...badge} />{/if}
+    {#if badge}
+      <Pill {...badge} />
+    {:else if file.by === "unsure"}
+      <span title={file.evidence}><Pill text="Not sure" tone="plain" /></span>
+    {/if}
     {#if onundo && mayUndo(file.undo)}
       {const verb = $derived(file.undo === "possible" ? "Undo" : "Try again")}
       <button
@@ -33,9 +62,18 @@
       >
         {verb}
       </button>
+    {:else if onredo && file.undo === "undone"}
+      <button
+        {@attach meant}
+        class="button small quiet"
+        aria-label="Put back {name}"
+        onclick={onredo}
+      >
+        Put it back
+      </button>
     {/if}
   </div>
-  {#if file.note}<p class="note muted small">{file.note}</p>{/if}
+  {#if note}<p class="note muted small">{note}</p>{/if}
 </li>
 
 <style>

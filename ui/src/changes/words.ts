@@ -1,10 +1,11 @@
-import type { ChangeKind, UndoReport, UndoState } from "../bus/protocol.generated";
+import type { ChangeKind, ConversationId, UndoReport, UndoState } from "../bus/protocol.generated";
 import { counted, type Badge } from "../kit/words";
 
 export const KINDS: Record<ChangeKind, string> = {
   added: "Added",
   changed: "Changed",
   removed: "Removed",
+  moved: "Moved",
 };
 
 export const STATES: Record<UndoState, Badge | undefined> = {
@@ -19,12 +20,33 @@ export const STATES: Record<UndoState, Badge | undefined> = {
 /** A file that was kept may since have been put back as the turn left it. */
 export const mayUndo = (state: UndoState) => state !== "undone" && state !== "impossible";
 
-export function result({ undone, notUndone }: UndoReport): string {
-  const done = `${counted(undone, "file")} ${undone === 1 ? "is" : "are"} back as before.`;
-  if (notUndone === 0) return undone === 0 ? "That was undone already." : done;
+/** What was removed comes first, since that is what the owner would miss. */
+export function heading(files: number, removed: number): string {
+  if (files === 0) return "Changed no file";
+  if (removed === 0) return `Changed ${counted(files, "file")}`;
+  const rest = files > removed ? ` and changed ${files - removed}` : "";
+  return `Removed ${counted(removed, "file")}${rest}`;
+}
+
+export function result({ undone, notUndone }: UndoReport, way: "undo" | "redo" = "undo"): string {
+  const now = way === "undo" ? "back as before" : "put back";
+  const done = `${counted(undone, "file")} ${undone === 1 ? "is" : "are"} ${now}.`;
+  if (notUndone === 0) return undone === 0 ? "That was done already." : done;
   const rest = `${counted(notUndone, "file")} ${notUndone === 1 ? "was" : "were"} left as found: the list says why.`;
   return undone === 0 ? rest : `${done} ${rest}`;
 }
+
+const OCCASIONS: Record<string, string> = {
+  committee: "for a committee",
+  task: "for a task",
+  motion: "for a motion",
+  handoff: "for a handoff",
+  amendment: "for an amendment",
+  road: "for a letter",
+};
+
+export const occasion = (conversation: ConversationId) =>
+  OCCASIONS[conversation.split(":")[0] ?? ""] ?? "in a conversation";
 
 /** A text in three parts, of which only the middle one differs from `other`, in whole words. */
 export function contrast(text: string, other: string): [string, string, string] {

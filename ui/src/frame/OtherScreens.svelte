@@ -2,6 +2,7 @@
   import AgentPage from "../agents/AgentPage.svelte";
   import Constitution from "../amendments/Constitution.svelte";
   import type { City, GuideTitle } from "../bus/protocol.generated";
+  import Changes from "../changes/Changes.svelte";
   import Cities from "../cities/Cities.svelte";
   import CitySettings from "../cities/CitySettings.svelte";
   import CommitteePage from "../committee/CommitteePage.svelte";
@@ -36,6 +37,8 @@
     <AgentPage slug={id} />
   {:else if view === "new-agent"}
     <AddAgent />
+  {:else if view === "changes"}
+    <Changes />
   {:else if view === "decisions"}
     <Decisions />
   {:else if view === "new-committee"}

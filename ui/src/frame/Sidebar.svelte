@@ -1,6 +1,7 @@
 <script lang="ts">
   import Bell from "@lucide/svelte/icons/bell";
   import BookOpen from "@lucide/svelte/icons/book-open";
+  import History from "@lucide/svelte/icons/history";
   import Landmark from "@lucide/svelte/icons/landmark";
   import Plus from "@lucide/svelte/icons/plus";
   import Scale from "@lucide/svelte/icons/scale";
@@ -40,6 +41,9 @@
         <Bell size={17} />
         <span class="grow">Needs you</span>
         <NeedsCount />
+      </a>
+      <a href={city.href("changes")} aria-current={current("changes")}>
+        <History size={17} /> Changes
       </a>
       <a
         href={city.href("decisions")}

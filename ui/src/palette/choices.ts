@@ -6,6 +6,7 @@ import Bell from "@lucide/svelte/icons/bell";
 import BookOpen from "@lucide/svelte/icons/book-open";
 import Building from "@lucide/svelte/icons/building-2";
 import Gauge from "@lucide/svelte/icons/gauge";
+import History from "@lucide/svelte/icons/history";
 import Landmark from "@lucide/svelte/icons/landmark";
 import MessageCircle from "@lucide/svelte/icons/message-circle";
 import Pause from "@lucide/svelte/icons/pause";
@@ -57,6 +58,7 @@ function commands(city: OpenCity): Choice[] {
     ...(city.overview.city.writable ? changes : []),
     to("Hall", Landmark, "hall", "map home"),
     to("Needs you", Bell, "needs-you", "inbox approvals"),
+    to("Changes", History, "changes", "undo redo files removed deleted restore"),
     to("Decisions", Scale, "decisions", "history committees"),
     ...WORK.tabs.map(({ label, view }) => to(label, Hammer, view, "work")),
     ...ASSEMBLY.tabs.map(({ label, view }) => to(label, Users, view, "assembly")),

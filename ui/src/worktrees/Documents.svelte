@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { TaskChanges, TaskId } from "../bus/protocol.generated";
   import UndoCard from "../changes/UndoCard.svelte";
+  import { heading } from "../changes/words";
   import { getCity } from "../city/city";
   import { counted } from "../kit/words";
 
@@ -9,9 +10,14 @@
   const city = getCity();
 
   const FEW = 12;
-  const { documents, moreDocuments, alongside } = $derived(changes);
-  const count = $derived(documents.length + moreDocuments);
-  const canUndo = $derived(documents.some(({ undo }) => undo === "possible") || moreDocuments > 0);
+  const { documents, moreDocuments, removedDocuments } = $derived(changes);
+  const own = $derived(documents.filter(({ by }) => by !== "other"));
+  const counts = $derived({
+    // The work of others comes last, so only if there is none can the rest be the agent's.
+    files: own.length + (own.length === documents.length ? moreDocuments : 0),
+    undone: own.filter(({ undo }) => undo === "undone").length,
+    unsure: own.filter(({ by }) => by === "unsure").length,
+  });
 
   let all = $state(false);
 
@@ -21,19 +27,17 @@
 
 <UndoCard
   label="Changes in your folders"
-  heading="{counted(count, 'file')} in your folders"
-  {count}
+  heading="{heading(counts.files, removedDocuments)} in your folders"
+  {counts}
   {shown}
-  undone={documents.every(({ undo }) => undo === "undone") && moreDocuments === 0}
-  action={canUndo ? "Undo the task's changes" : undefined}
-  {alongside}
-  undo={(path) => city.call("worktree.undo", { taskId, path })}
-  compare={(path) => city.call("worktree.compare", { taskId, path })}
-  onundone={onstale}
+  action="Undo the task's changes"
+  send={(way, choice) => city.call(`worktree.${way}`, { taskId, ...choice })}
+  compare={(file) => city.call("worktree.compare", { taskId, ...file })}
+  {onstale}
 >
   {#if shown.length < documents.length}
     <button class="button small quiet" onclick={() => (all = true)}>
-      Show more ({count - shown.length})
+      Show more ({documents.length + moreDocuments - shown.length})
     </button>
   {:else if moreDocuments > 0}
     <p class="muted small">And {counted(moreDocuments, "more file")}, too many to list.</p>

@@ -25,13 +25,13 @@ pub struct Switch {
 /// The program's end. Dropping it says that the program has gone.
 pub struct Cutoff {
     cut: CancellationToken,
-    running: Option<DropGuard>,
+    running: Arc<DropGuard>,
 }
 
 /// The program must end when `cut` is cancelled.
 pub fn pair(cut: CancellationToken) -> (Switch, Cutoff) {
     let gone = CancellationToken::new();
-    let cutoff = Cutoff { cut: cut.clone(), running: Some(gone.clone().drop_guard()) };
+    let cutoff = Cutoff { cut: cut.clone(), running: Arc::new(gone.clone().drop_guard()) };
     (Switch { cut, gone }, cutoff)
 }
 
@@ -58,10 +58,10 @@ pub async fn until_gone(switches: Vec<Switch>) {
 
 impl Cutoff {
     /// Has the switch kill this session, whether it is in a turn, idle or closing.
-    pub fn attach(&mut self, session: Box<dyn Session>) -> Box<dyn Session> {
+    pub fn attach(&self, session: Box<dyn Session>) -> Box<dyn Session> {
         let conversation = session.conversation().map(str::to_owned);
         let session = Arc::new(Mutex::new(Some(session)));
-        let (watched, cut, running) = (session.clone(), self.cut.clone(), self.running.take());
+        let (watched, cut, running) = (session.clone(), self.cut.clone(), self.running.clone());
         let killer = tokio::spawn(async move {
             cut.cancelled().await;
             let mut session = watched.lock().await;

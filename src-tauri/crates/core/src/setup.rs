@@ -29,7 +29,12 @@ pub async fn answer(
             let place = hub.city(&owner, city).await?.place().clone();
             let inspect = move || {
                 let files = hub.home_of(&place.id, &owner).open(&place.path)?;
-                inspect::inspect(&Computer::of(&hub.config), &files, &input)
+                inspect::inspect(
+                    &Computer::of(&hub.config),
+                    &files,
+                    &hub.private_folder(&place.id),
+                    &input,
+                )
             };
             reply.with(blocking(inspect).await?)
         }

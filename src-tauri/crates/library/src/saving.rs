@@ -1,6 +1,6 @@
 //! Saves an agent's result as an office file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use city_mounts::{Problem, locate};
 use city_protocol::{
@@ -12,14 +12,22 @@ use city_protocol::{
 use crate::{Reader, reader::Within, trouble::Trouble};
 
 impl Reader {
-    pub fn save(&self, input: &SaveDocument) -> Result<Saved> {
-        let unsaved = |why: Problem| Trouble::from(why).error(&input.path, "saved");
-        let place = locate::locate(&self.mounts, &input.path).ok_or(Problem::NoMount);
-        let place = place.map_err(unsaved)?;
+    /// The real path that saving would write.
+    pub fn place_to_save(&self, path: &str) -> Result<PathBuf> {
+        self.writable(path).map(|file| file.real())
+    }
+
+    fn writable(&self, written: &str) -> Result<Within<'_>> {
+        let place = locate::locate(&self.mounts, written);
+        let place = place.ok_or_else(|| Trouble::from(Problem::NoMount).error(written, "saved"))?;
         let path = locate::file_name(place.mount).filter(|_| place.within.is_empty());
         let file = Within { mount: place.mount, path: path.unwrap_or(place.within).into() };
-        self.check_writable(&file)?;
+        self.check_writable(&file).and(Ok(file))
+    }
 
+    pub fn save(&self, input: &SaveDocument) -> Result<Saved> {
+        let unsaved = |why: Problem| Trouble::from(why).error(&input.path, "saved");
+        let file = self.writable(&input.path)?;
         let bytes = content(input, &file.path)?;
         let target = &file.mount.target;
         if input.replace != Some(true) && city_mounts::stamp(target, &file.path).is_ok() {
@@ -33,7 +41,7 @@ impl Reader {
     /// Of nested mounts the innermost decides, as it does in the cage.
     fn check_writable(&self, file: &Within) -> Result<()> {
         // Case is ignored for a mount that can only be read, since the disk may ignore it too.
-        let small = |path: &Path| std::path::PathBuf::from(path.to_string_lossy().to_lowercase());
+        let small = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
         let real = file.real();
         let around = self.mounts.iter().filter(|mount| match mount.access {
             Access::Read => small(&real).starts_with(small(&mount.target)),

@@ -2,17 +2,20 @@
 
 use std::{
     ffi::OsString,
+    fs::File,
     io::{self, Write},
     path::{Component, Path, PathBuf},
 };
 
-use cap_fs_ext::DirExt;
-use cap_std::fs::{Dir, File, OpenOptions};
+use cap_fs_ext::{
+    DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsMaybeDirExt, OpenOptionsSyncExt,
+};
+use cap_std::fs::{Dir, OpenOptions};
 
 use crate::{
     confined::{self, Problem},
     files::{has_stub, look_in},
-    walk::{Found, Stamp},
+    walk::Found,
 };
 
 pub const TEMPORARY: &str = ".agents-city-tmp-";
@@ -91,34 +94,41 @@ impl Spot {
         bytes: &[u8],
         check: impl FnOnce() -> Result<(), Problem>,
     ) -> Result<(), Problem> {
-        let temporary = temporary_name();
-        let mut options = OpenOptions::new();
-        let file = self.folder.open_with(&temporary, options.write(true).create_new(true));
-        let mut file = file.map_err(unwritable)?;
-        if let Some(mode) = mode {
-            // Some drives have no modes, and the content matters more.
-            let _ = set_mode(&file, mode);
-        }
-        let written = file.write_all(bytes).and_then(|()| file.sync_all()).map_err(unwritable);
-        drop(file);
-        self.take_over(&temporary, written.and_then(|()| check()))
+        let write = |temporary: &str| {
+            let mut file = self.create(temporary)?;
+            if let Some(mode) = mode {
+                // Some drives have no modes, and the content matters more.
+                let _ = set_mode(&file, mode);
+            }
+            file.write_all(bytes).and_then(|()| file.sync_all())
+        };
+        self.replace_with(write, check)
     }
 
-    /// Puts a link here in one step.
-    pub fn link(&self, to: &Path) -> Result<(), Problem> {
-        let temporary = temporary_name();
-        #[cfg(unix)]
-        let made = self.folder.symlink_contents(to, &temporary);
-        #[cfg(not(unix))]
-        let made = DirExt::symlink(&self.folder, to, &temporary);
-        self.take_over(&temporary, made.map_err(unwritable))
-    }
-
-    fn take_over(&self, temporary: &str, ready: Result<(), Problem>) -> Result<(), Problem> {
-        let placed = ready.and_then(|()| {
-            self.folder.rename(temporary, &self.folder, &self.name).map_err(unwritable)
+    /// The same, with whatever `make` puts beside it under the name that it is given.
+    pub fn replace_with(
+        &self,
+        make: impl FnOnce(&str) -> io::Result<()>,
+        check: impl FnOnce() -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        let temporary = format!("{TEMPORARY}{}", uuid::Uuid::new_v4().simple());
+        let placed = make(&temporary).map_err(unwritable).and_then(|()| check()).and_then(|()| {
+            self.folder.rename(&temporary, &self.folder, &self.name).map_err(unwritable)
         });
-        placed.inspect_err(|_| drop(self.folder.remove_file(temporary)))
+        placed.inspect_err(|_| drop(self.folder.remove_file(&temporary)))
+    }
+
+    /// Makes a new file beside it.
+    pub fn create(&self, name: &str) -> io::Result<File> {
+        let file = self.folder.open_with(name, OpenOptions::new().write(true).create_new(true));
+        file.map(cap_std::fs::File::into_std)
+    }
+
+    /// Opens the file or folder that is here, even if it has just become a link or a FIFO.
+    pub fn open(&self, write: bool) -> io::Result<File> {
+        let mut options = OpenOptions::new();
+        options.read(true).write(write).maybe_dir(!write).nonblock(true).follow(FollowSymlinks::No);
+        self.folder.open_with(&self.name, &options).map(cap_std::fs::File::into_std)
     }
 
     /// Refuses if what is here is open, or is no longer what was `seen`.
@@ -146,38 +156,28 @@ impl Spot {
         self.folder.remove_dir(&self.name).map_err(unwritable)
     }
 
-    pub fn mode(&self) -> Result<u32, Problem> {
-        Ok(Stamp::of(&self.folder.symlink_metadata(&self.name)?).mode)
-    }
-
-    /// Changes who may use the folder that is here.
-    #[cfg(unix)]
-    pub fn set_folder_mode(&self, change: impl FnOnce(u32) -> u32) -> Result<(), Problem> {
-        use cap_std::fs::PermissionsExt;
-        let inner = self.folder.open_dir_nofollow(&self.name)?;
-        let mut permissions = inner.dir_metadata()?.permissions();
-        let old = permissions.mode();
-        permissions.set_mode(old & !0o777 | change(old & 0o777));
-        if permissions.mode() == old {
-            return Ok(());
+    /// Changes who may use what is here, which need not be readable.
+    pub fn change_mode(&self, change: impl FnOnce(u32) -> u32) -> Result<(), Problem> {
+        #[cfg(unix)]
+        {
+            use cap_std::fs::{Permissions, PermissionsExt};
+            let metadata = self.folder.symlink_metadata(&self.name)?;
+            let old = metadata.permissions().mode() & 0o7777;
+            let new = Permissions::from_mode(change(old));
+            if new.mode() != old && !metadata.is_symlink() {
+                self.folder.set_permissions(&self.name, new).map_err(unwritable)?;
+            }
         }
-        inner.set_permissions(".", permissions).map_err(unwritable)
-    }
-
-    #[cfg(not(unix))]
-    pub fn set_folder_mode(&self, _: impl FnOnce(u32) -> u32) -> Result<(), Problem> {
+        #[cfg(not(unix))]
+        drop(change);
         Ok(())
     }
 }
 
-fn temporary_name() -> String {
-    format!("{TEMPORARY}{}", uuid::Uuid::new_v4().simple())
-}
-
-fn set_mode(file: &File, mode: u32) -> io::Result<()> {
+pub(crate) fn set_mode(file: &File, mode: u32) -> io::Result<()> {
     let mut permissions = file.metadata()?.permissions();
     #[cfg(unix)]
-    cap_std::fs::PermissionsExt::set_mode(&mut permissions, mode);
+    std::os::unix::fs::PermissionsExt::set_mode(&mut permissions, mode);
     #[cfg(not(unix))]
     permissions.set_readonly(mode & 0o200 == 0);
     file.set_permissions(permissions)

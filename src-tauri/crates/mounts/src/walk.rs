@@ -17,10 +17,10 @@ use crate::{
     ignored::Ignored,
 };
 
-const MAX_DEPTH: usize = 100;
+pub(crate) const MAX_DEPTH: usize = 100;
 /// In nanoseconds, the longest that a file system's clock stands still: FAT's, and any finer one's.
 pub(crate) const COARSE_TICK: i64 = 2_100_000_000;
-const FINE_TICK: i64 = 50_000_000;
+pub(crate) const FINE_TICK: i64 = 50_000_000;
 
 /// Changes whenever a file's content may have.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -102,21 +102,9 @@ pub struct Walk {
 /// Up to `limit` entries of a mount. It leaves out `.git`, what a repository ignores, `hidden`
 /// paths, the lock files of office programs, and whatever is not a file, a folder or a link.
 pub fn walk(target: &Path, hidden: &[PathBuf], limit: usize) -> Result<Walk, Problem> {
-    survey(target, hidden, limit, &mut |_, _, ignored| !ignored)
-}
-
-/// Has the last word on an entry, given its path, its metadata and whether it is ignored.
-pub(crate) type Admit<'a> = &'a mut dyn FnMut(&Path, &Metadata, bool) -> bool;
-
-pub(crate) fn survey(
-    target: &Path,
-    hidden: &[PathBuf],
-    limit: usize,
-    admit: Admit,
-) -> Result<Walk, Problem> {
     let hidden = hidden.iter().filter_map(|path| path.strip_prefix(target).ok()).collect();
     let walk = Walk { entries: Vec::new(), complete: true };
-    let mut walker = Walker { hidden, limit, admit, walk };
+    let mut walker = Walker { hidden, limit, walk };
     let (folder, file) = match confined::enter(target) {
         Err(Problem::MountGone) if files::has_stub(target) => {
             let path = target.file_name().unwrap_or_default().into();
@@ -138,7 +126,6 @@ pub(crate) fn survey(
 struct Walker<'a> {
     hidden: Vec<&'a Path>,
     limit: usize,
-    admit: Admit<'a>,
     walk: Walk,
 }
 
@@ -151,7 +138,9 @@ impl Walker<'_> {
         within: &Path,
         outer: &Ignored,
     ) -> io::Result<()> {
-        let (names, is_root) = self.names(folder)?;
+        let mut names = names(folder)?;
+        let is_root = names.iter().any(|(name, _)| is_git(name));
+        names.retain(|(name, _)| !is_git(name));
         let rules = outer.within(folder, real, is_root);
         for (name, entry) in names {
             let path = within.join(&name);
@@ -160,9 +149,7 @@ impl Walker<'_> {
             }
             let found = match entry.metadata() {
                 Ok(metadata) => {
-                    let ignored =
-                        !rules.is_empty() && rules.covers(&real.join(&name), metadata.is_dir());
-                    if !(self.admit)(&path, &metadata, ignored) {
+                    if !rules.is_empty() && rules.covers(&real.join(&name), metadata.is_dir()) {
                         continue;
                     }
                     if name.as_encoded_bytes().len() < entry.file_name().len() {
@@ -195,30 +182,29 @@ impl Walker<'_> {
         }
         Ok(())
     }
+}
 
-    /// A folder's entries by the names that the owner knows, and whether it is a repository's root.
-    fn names(
-        &mut self,
-        folder: &Dir,
-    ) -> io::Result<(Vec<(OsString, cap_std::fs::DirEntry)>, bool)> {
-        let (mut names, mut stubs, mut is_root) = (Vec::new(), Vec::new(), false);
-        for entry in folder.entries()? {
-            let entry = entry?;
-            let name = entry.file_name();
-            if name.eq_ignore_ascii_case(".git") {
-                is_root = true;
-            } else if let Some(real) = cloud::behind_stub(&name) {
-                stubs.push((real.to_owned(), entry));
-            } else if !files::is_passing(&name) {
-                names.push((name, entry));
-            }
+pub(crate) fn is_git(name: &OsStr) -> bool {
+    name.eq_ignore_ascii_case(".git")
+}
+
+/// A folder's entries in order, by the names that the owner knows.
+pub(crate) fn names(folder: &Dir) -> io::Result<Vec<(OsString, cap_std::fs::DirEntry)>> {
+    let (mut names, mut stubs) = (Vec::new(), Vec::new());
+    for entry in folder.entries()? {
+        let entry = entry?;
+        let name = entry.file_name();
+        if let Some(real) = cloud::behind_stub(&name) {
+            stubs.push((real.to_owned(), entry));
+        } else if !files::is_passing(&name) {
+            names.push((name, entry));
         }
-        // The sort is stable, so a file that has just come down wins over its stub.
-        names.append(&mut stubs);
-        names.sort_by(|one, other| one.0.cmp(&other.0));
-        names.dedup_by(|one, other| one.0 == other.0);
-        Ok((names, is_root))
     }
+    // The sort is stable, so a file that has just come down wins over its stub.
+    names.append(&mut stubs);
+    names.sort_by(|one, other| one.0.cmp(&other.0));
+    names.dedup_by(|one, other| one.0 == other.0);
+    Ok(names)
 }
 
 pub(crate) fn classify(

@@ -46,6 +46,7 @@ words! {
         Added = "added",
         Changed = "changed",
         Removed = "removed",
+        Moved = "moved",
     }
 }
 
@@ -54,6 +55,19 @@ words! {
         File = "file",
         Folder = "folder",
         Link = "link",
+        /// A repository's commits and branches.
+        History = "history",
+    }
+}
+
+words! {
+    /// Whose work a file's change is.
+    pub enum Author {
+        Agent = "agent",
+        /// Probably the agent's, and so undone with the rest.
+        Unsure = "unsure",
+        /// The owner's, another program's or another agent's. It is undone only if it is chosen.
+        Other = "other",
     }
 }
 
@@ -81,11 +95,19 @@ wire! {
         pub conversation: ConversationId,
         pub started_at: Time,
         pub ended_at: Time,
-        /// A folder counts only when nothing inside it does.
+        /// The agent's own. A folder counts only when nothing inside it does, and a move counts once.
         pub files: u32,
         /// How many of them have been undone.
         pub undone: u32,
-        /// The turns that ran in the same folder meanwhile. Some of the files may be their work.
+        /// How many of them were removed.
+        pub removed: u32,
+        /// How many of them are not surely the agent's work.
+        pub unsure: u32,
+        /// How many more files changed meanwhile, with no sign that the agent did it.
+        pub others: u32,
+        /// Whether this is the time after a turn, while a program of the agent's was still running.
+        pub after_turn: bool,
+        /// The turns that ran in the same folder meanwhile.
         pub alongside: Vec<Alongside>,
         /// Whether the core ended during the turn, so that the files were compared only later.
         pub cut_short: bool,
@@ -100,14 +122,21 @@ wire! {
 
     pub struct ChangedFiles {
         pub change: Change,
-        /// At most 500, in the order of their paths.
+        /// At most 500: what the agent removed, the rest of its work, and then that of others.
         pub files: Vec<ChangedFile>,
     }
 
     pub struct ChangedFile {
+        /// Tells apart the rows of one path, which has several if others changed it in between.
+        pub row: u32,
         pub path: String,
+        /// Where it was before it was moved.
+        pub from: Option<String>,
         pub kind: ChangeKind,
         pub item: ItemKind,
+        pub by: Author,
+        /// A sentence on why it is not surely the agent's work.
+        pub evidence: Option<String>,
         pub undo: UndoState,
         /// Sentences on why it is not simply undone.
         pub note: Option<String>,
@@ -128,7 +157,7 @@ wire! {
         pub after: Option<String>,
     }
 
-    /// What one call of undo did.
+    /// What one call of undo did, or of redo.
     pub struct UndoReport {
         pub undone: u32,
         /// How many files were not simply undone.
@@ -140,9 +169,12 @@ wire! {
     /// How far a checkpoint would cover a write mount.
     pub struct Protection {
         pub mount: Slug,
+        /// False if none of it is.
         pub protected: bool,
-        /// Sentences on why it is not, or on the files that are left out.
+        /// Sentences on what could not be brought back, and why.
         pub notes: Vec<String>,
+        /// Whether the owner has agreed that agents may change that too. Until then they cannot.
+        pub agreed: bool,
     }
 }
 
@@ -163,15 +195,31 @@ input! {
     pub struct DiffFile {
         pub change_id: ChangeId,
         pub path: String,
+        /// Which of that path's rows. Unless given, the agent's last.
+        pub row: Option<u32>,
     }
 
     pub struct UndoChange {
         pub change_id: ChangeId,
         /// Only this file, or what is in this folder.
         pub path: Option<String>,
+        /// Only these rows, whoever's work they are.
+        pub rows: Option<Vec<u32>>,
+        /// These rows too.
+        pub also: Option<Vec<u32>>,
+        /// Also all that others changed meanwhile.
+        pub others: Option<bool>,
     }
 
     pub struct WhoseProtection {
         pub agent: Text,
+    }
+
+    pub struct AgreeToLoss {
+        pub agent: Text,
+        /// The name of one of its mounts.
+        pub mount: Slug,
+        /// False takes the agreement back.
+        pub agreed: bool,
     }
 }

@@ -134,10 +134,12 @@ wire! {
     /// All that a task has changed until now.
     pub struct TaskChanges {
         pub branches: Vec<BranchChanges>,
-        /// In folders that are no repositories: the first 500, in the order of their paths.
+        /// In folders that are no repositories: the first 500, beginning with what was removed.
         pub documents: Vec<ChangedFile>,
         pub more_documents: u32,
-        /// Other agents that worked in those folders meanwhile. Some of the files may be their work.
+        /// How many were removed, of all of them.
+        pub removed_documents: u32,
+        /// Other agents that worked in those folders meanwhile.
         pub alongside: Vec<Slug>,
     }
 
@@ -206,12 +208,20 @@ input! {
     pub struct CompareDocument {
         pub task_id: TaskId,
         pub path: String,
+        /// Which of that path's rows. Unless given, the agent's last.
+        pub row: Option<u32>,
     }
 
     pub struct UndoTask {
         pub task_id: TaskId,
         /// Only this file, or what is in this folder.
         pub path: Option<String>,
+        /// Only these rows, whoever's work they are.
+        pub rows: Option<Vec<u32>>,
+        /// These rows too.
+        pub also: Option<Vec<u32>>,
+        /// Also all that others changed meanwhile.
+        pub others: Option<bool>,
     }
 
     pub struct AskForChanges {

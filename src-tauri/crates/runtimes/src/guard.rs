@@ -77,7 +77,8 @@ impl Guard {
             Grant::Folder { path } => Some((path.clone(), Standing::Write)),
             _ => None,
         }));
-        places.extend(launch.skills.iter().map(|path| (path.clone(), Standing::Read)));
+        let read_only = launch.skills.iter().chain(&launch.unkept);
+        places.extend(read_only.map(|path| (path.clone(), Standing::Read)));
         places.extend(launch.hidden.iter().map(|path| (path.clone(), Standing::Hidden)));
         let mut places: Vec<_> =
             places.into_iter().filter_map(|(path, it)| Some((real_path(&path)?, it))).collect();
@@ -167,7 +168,7 @@ impl Guard {
 
     /// Where each path leads in both of its readings: `link/..` is one place to the system, and
     /// another to a runtime that tidies the path first. `None` where that cannot be told.
-    fn destinations(&self, action: &Action) -> Vec<Option<PathBuf>> {
+    pub fn destinations(&self, action: &Action) -> Vec<Option<PathBuf>> {
         let readings = |spelt: &PathBuf| {
             // A runtime may trim a path, and expand `~`.
             let spelt = spelt.to_string_lossy();

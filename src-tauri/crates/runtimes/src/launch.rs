@@ -35,6 +35,8 @@ pub struct Launch {
     /// The folders, at any depth of the write mounts, that hold a `.git` or are a bare repository.
     pub repositories: Vec<PathBuf>,
     pub git: GitAccess,
+    /// What it can only read in its write mounts, since that could not be brought back.
+    pub unkept: Vec<PathBuf>,
     /// Real paths that the agent must not see, even inside one of its folders. What it is given
     /// deeper inside one of them, such as its workspace, it does see.
     pub hidden: Vec<PathBuf>,
@@ -70,6 +72,7 @@ impl Launch {
             branches: Vec::new(),
             repositories: Vec::new(),
             git: GitAccess::default(),
+            unkept: Vec::new(),
             hidden: Vec::new(),
             skills: Vec::new(),
             grants: Vec::new(),

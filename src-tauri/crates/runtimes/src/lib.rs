@@ -11,6 +11,7 @@ mod action;
 mod cage;
 mod claude;
 mod codex;
+mod deeds;
 mod driver;
 mod drivers;
 mod environment;
@@ -32,6 +33,7 @@ mod session;
 mod terminal;
 pub mod version;
 
+pub use deeds::{Deed, Doing};
 pub use environment::{Environment, Program};
 pub use host::{Host, Tool};
 pub use launch::{Folder, GitAccess, GuardedRepository, Launch, ToolServer};

@@ -1,5 +1,6 @@
 //! A runtime's process, with everything that it starts.
 
+mod family;
 #[cfg(unix)]
 mod reaper;
 
@@ -25,6 +26,8 @@ use tokio_util::codec::{FramedRead, FramedWrite, LinesCodec};
 
 #[cfg(unix)]
 pub use self::reaper::Reaper;
+
+pub use self::family::Family;
 
 /// A runtime echoes a picture or a PDF that it has read as one line of base64.
 const MAX_LINE_BYTES: usize = 64 << 20;
@@ -97,6 +100,10 @@ impl Process {
             stderr_reader,
         };
         Ok((process, stdin, stdout))
+    }
+
+    pub fn family(&self) -> Family {
+        Family::of(self.child.id())
     }
 
     pub fn is_killed(&self) -> bool {

@@ -20,9 +20,10 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     Inside, Launch, Progress, Session, TurnEnd,
     action::Action,
+    deeds::{Deed, Deeds, Doing},
     driver::{Driver, Event, Hangup, Order, Ruling},
     guard::{Guard, Verdict},
-    process::Process,
+    process::{Family, Process},
 };
 
 const STOP_LIMIT: Duration = Duration::from_secs(4);
@@ -41,30 +42,44 @@ pub struct Running {
     /// Still set after a turn that was dropped, killed or cut short, whose remains would be taken
     /// for the next turn's.
     mid_turn: bool,
+    /// Its processes before it ran any command.
+    family: Family,
+    has_run: bool,
 }
 
 impl Running {
     pub fn new(launch: &Launch, conversation: String, process: Process, driver: Driver) -> Self {
         let (runtime, guard) = (launch.runtime.clone(), Guard::new(launch));
-        let inside = launch.inside.clone();
-        Self { runtime, conversation, guard, inside, process, driver, mid_turn: false }
+        let (inside, family) = (launch.inside.clone(), process.family());
+        let (mid_turn, has_run) = (false, false);
+        Self { runtime, conversation, guard, inside, process, driver, mid_turn, family, has_run }
     }
 
     /// Relays events until the turn ends. Questions that are open when it returns, or when it is
     /// dropped, are denied.
     async fn relay(&mut self, report: &mut Report) -> Result<Result<TurnEnd>, Hangup> {
-        let mut questions = JoinSet::new();
+        let (mut questions, mut deeds) = (JoinSet::new(), Deeds::new());
         loop {
             match self.next_event().await? {
                 Event::Text(text) => report.send(Progress::Text(text)).await,
-                Event::Tool { id, action, status } => report.tool(id, action, status).await,
+                Event::Tool { id, action, status } => {
+                    let deed = self.deed(&action);
+                    for doing in deeds.told(&id, deed, status) {
+                        report.send(Progress::Doing(doing)).await;
+                    }
+                    report.tool(id, action, status).await;
+                }
                 Event::Tokens(tokens) => report.send(Progress::Tokens(tokens)).await,
                 Event::Cost(total) => report.send(Progress::Cost(total)).await,
                 Event::Alive => _ = report.progress.try_send(Progress::Alive),
                 Event::Request { action, ruling } => {
-                    let action = self.guard.reach(action);
+                    let deed = self.deed(&action).map(|deed| (deeds.asked(&deed), deed));
+                    if let Some(&(number, _)) = deed.as_ref() {
+                        report.send(Progress::Doing(Doing::Withdrawn { number })).await;
+                    }
+                    let (action, progress) = (self.guard.reach(action), report.progress.clone());
                     match self.guard.judge(&action) {
-                        Verdict::Allow => _ = ruling.send(Ruling::Allowed),
+                        Verdict::Allow => _ = questions.spawn(allow(deed, progress, ruling)),
                         Verdict::ReadOnly => _ = ruling.send(Ruling::ReadOnly),
                         Verdict::Hidden => _ = ruling.send(Ruling::Hidden),
                         Verdict::Ask => {
@@ -73,7 +88,7 @@ impl Running {
                             questions.spawn(async {
                                 if answer.await == Ok(Answer::Allow) {
                                     open_gate();
-                                    let _ = ruling.send(Ruling::Allowed);
+                                    allow(deed, progress, ruling).await;
                                 }
                             });
                         }
@@ -85,6 +100,12 @@ impl Running {
                 }
             }
         }
+    }
+
+    fn deed(&mut self, action: &Action) -> Option<Deed> {
+        let deed = Deed::of(action, &self.guard);
+        self.has_run |= matches!(deed, Some(Deed::Command(_)));
+        deed
     }
 
     async fn next_event(&mut self) -> Result<Event, Hangup> {
@@ -161,6 +182,13 @@ impl Session for Running {
                 Ok(TurnEnd::Stopped)
             }
         };
+        if self.has_run
+            && !self.process.is_killed()
+            && self.process.family().has_grown_from(&self.family)
+        {
+            let _ =
+                report.progress.send_timeout(Progress::Doing(Doing::Lingering), DRAIN_LIMIT).await;
+        }
         report.fail_unfinished();
         end
     }
@@ -174,6 +202,20 @@ impl Session for Running {
         self.process.kill();
         self.close().await;
     }
+}
+
+/// Lets a call go ahead, once whoever watches the folders has looked at them.
+async fn allow(
+    deed: Option<(u64, Deed)>,
+    progress: mpsc::Sender<Progress>,
+    ruling: oneshot::Sender<Ruling>,
+) {
+    if let Some((number, deed)) = deed {
+        let (hold, released) = oneshot::channel();
+        drop(progress.send(Progress::Doing(Doing::About { number, deed, hold })).await);
+        let _ = released.await;
+    }
+    let _ = ruling.send(Ruling::Allowed);
 }
 
 /// Runtimes take a prompt that starts with `/` or `$` for one of their own commands.

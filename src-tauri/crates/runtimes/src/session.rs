@@ -8,7 +8,7 @@ use serde::Deserialize;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-use crate::Terminal;
+use crate::{Doing, Terminal};
 
 pub struct Started {
     pub session: Box<dyn Session>,
@@ -59,6 +59,8 @@ pub enum Progress {
     /// A tool call, which replaces any earlier one with the same `id`. A city tool's title is its
     /// bare name, because its arguments may hold a sealed position.
     Tool { id: String, kind: ToolKind, title: String, status: ToolStatus },
+    /// For whoever watches the agent's folders.
+    Doing(Doing),
     /// A question for the owner. Several may be open at once, and dropping `answer` denies.
     /// Requests that one "Always here" should cover have equal allowances.
     Permission {

@@ -15,7 +15,9 @@
   const undoing = $derived.by(() => {
     const changed = folders.filter(({ access }) => access === "write");
     const covers = changed.map((folder) => agent.protectionOf(folder));
-    if (covers.some((cover) => cover?.notes.length)) return "Not all its changes can be undone.";
+    const gaps = covers.filter((cover) => cover?.notes.length);
+    if (gaps.some((cover) => cover?.agreed)) return "Not all its changes can be undone.";
+    if (gaps.length > 0) return "It can only read what Undo cannot cover.";
     const covered = covers.length > 0 && covers.every((cover) => cover?.protected);
     return covered ? "You can review and undo its changes." : "";
   });

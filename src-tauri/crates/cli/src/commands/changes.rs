@@ -1,12 +1,15 @@
 //! What turns changed in mounts, and undoing it.
 
 use city_protocol::{
-    ConversationId, Result, Text,
+    ConversationId, Result, Slug, Text,
     change::{
-        Change, ChangedFile, ChangedFiles, DiffFile, FileDiff, ListChanges, Protection, ShowChange,
-        UndoChange, UndoReport, UndoState, WhoseProtection,
+        AgreeToLoss, Author, Change, ChangedFile, ChangedFiles, DiffFile, FileDiff, ListChanges,
+        Protection, ShowChange, UndoChange, UndoReport, UndoState, WhoseProtection,
     },
-    commands::{ChangesDiff, ChangesList, ChangesProtection, ChangesShow, ChangesUndo},
+    commands::{
+        ChangesAgree, ChangesDiff, ChangesList, ChangesProtection, ChangesRedo, ChangesShow,
+        ChangesUndo,
+    },
 };
 use clap::Subcommand;
 
@@ -43,12 +46,32 @@ pub enum Changes {
         /// The file, as `show` lists it
         path: String,
     },
-    /// Put files back as they were, keeping later edits. Exits 1 unless all were simply undone
+    /// Take back what the agent did, keeping later edits. Exits 1 unless all was simply undone
     Undo {
+        /// The change's id
+        id: String,
+        /// Only this file or folder, as `show` lists it. It may be one that someone else changed
+        path: Option<String>,
+        /// Also take back what others changed meanwhile
+        #[arg(long)]
+        others: bool,
+    },
+    /// Put back what an undo took away, keeping later edits. Exits 1 unless all was simply put back
+    Redo {
         /// The change's id
         id: String,
         /// Only this file or folder, as `show` lists it
         path: Option<String>,
+    },
+    /// Let agents change the files in a folder of which no copy can be kept
+    Agree {
+        /// The agent's slug or name
+        agent: Text,
+        /// The name of its mount. The agreement holds for that folder, whichever agent has it
+        mount: Slug,
+        /// Take the agreement back
+        #[arg(long)]
+        withdraw: bool,
     },
     /// Say which of an agent's write mounts a checkpoint covers
     Protection {
@@ -77,14 +100,36 @@ impl Changes {
                 Report::new(&shown, listed(&shown, skip.unwrap_or(0)))
             }
             Self::Diff { id, path } => {
-                let input = DiffFile { change_id: id.into(), path };
+                let input = DiffFile { change_id: id.into(), path, row: None };
                 let diff = client.call::<ChangesDiff>(&input).await?;
                 Report::new(&diff, compared(&diff))
             }
-            Self::Undo { id, path } => {
-                let input = UndoChange { change_id: id.into(), path };
-                let report = client.call::<ChangesUndo>(&input).await?;
-                Ok(Report::new(&report, undone(&report))?.passing_if(report.not_undone == 0))
+            Self::Undo { id, path, others } => {
+                let input = UndoChange {
+                    change_id: id.into(),
+                    path,
+                    rows: None,
+                    also: None,
+                    others: Some(others),
+                };
+                undone(&client.call::<ChangesUndo>(&input).await?)
+            }
+            Self::Redo { id, path } => {
+                let input =
+                    UndoChange { change_id: id.into(), path, rows: None, also: None, others: None };
+                redone(&client.call::<ChangesRedo>(&input).await?)
+            }
+            Self::Agree { agent, mount, withdraw } => {
+                let text = match withdraw {
+                    true => format!(
+                        "Agents can again only read what could not be brought back in {mount}."
+                    ),
+                    false => {
+                        format!("Agents may now change what cannot be brought back in {mount}.")
+                    }
+                };
+                let input = AgreeToLoss { agent, mount, agreed: !withdraw };
+                Report::new(&client.call::<ChangesAgree>(&input).await?, text)
             }
             Self::Protection { agent } => {
                 let all = client.call::<ChangesProtection>(&WhoseProtection { agent }).await?;
@@ -100,32 +145,61 @@ impl Changes {
 
 fn listed(ChangedFiles { change, files }: &ChangedFiles, skipped: u32) -> String {
     let Change { agent, conversation, ended_at, .. } = change;
-    let count = counted(change.files as usize, "file");
+    let did = match (change.removed, change.files - change.removed) {
+        (0, changed) => format!("changed {}", counted(changed as usize, "file")),
+        (removed, 0) => format!("removed {}", counted(removed as usize, "file")),
+        (removed, changed) => {
+            format!("removed {} and changed {changed}", counted(removed as usize, "file"))
+        }
+    };
     let others = joined(change.alongside.iter().map(|other| &other.agent));
     let next = skipped as usize + files.len();
     let notes = [
-        (!others.is_empty()).then(|| {
-            format!("Also at work in the same folder: {others}. Some of this may be theirs.\n")
-        }),
-        change.cut_short.then(|| "The turn was cut short, so later edits may be listed.\n".into()),
+        (!others.is_empty()).then(|| format!("Also at work in the same folder: {others}.\n")),
+        change.cut_short.then(|| "The turn was cut short.\n".into()),
+        change
+            .after_turn
+            .then(|| "This was after its turn, while a program of its still ran.\n".into()),
         (!change.complete).then(|| "It added more files than can be listed or undone.\n".into()),
-        (next < change.files as usize).then(|| format!("For more files, add --skip {next}.\n")),
+        (next < (change.files + change.others) as usize)
+            .then(|| format!("For more files, add --skip {next}.\n")),
     ];
     format!(
-        "{}  {agent} changed {count} in {conversation}\n\n{}\n{}",
+        "{}  {agent} {did} in {conversation}\n\n{}\n{}",
         local(*ended_at),
-        files.iter().map(described).collect::<String>(),
+        all_described(files),
         notes.into_iter().flatten().collect::<String>(),
     )
 }
 
-pub fn described(ChangedFile { path, kind, undo, note, .. }: &ChangedFile) -> String {
-    let state = match undo {
-        UndoState::Possible => String::new(),
-        UndoState::Impossible => "  (cannot be undone)".to_owned(),
-        state => format!("  ({})", spaced(state)),
+/// With the work of others apart.
+pub fn all_described(files: &[ChangedFile]) -> String {
+    let (others, own): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.by == Author::Other);
+    let heading = "\nChanged meanwhile by someone else. Undo leaves these, unless you name one or add --others:\n";
+    let others = others
+        .first()
+        .map(|_| heading.to_owned())
+        .into_iter()
+        .chain(others.iter().copied().map(described));
+    own.into_iter().map(described).chain(others).collect()
+}
+
+pub fn described(
+    ChangedFile { path, from, kind, by, evidence, undo, note, .. }: &ChangedFile,
+) -> String {
+    let from = from.as_ref().map(|from| format!("{} -> ", one_line(from))).unwrap_or_default();
+    let state = match (undo, by) {
+        (UndoState::Possible, Author::Unsure) => "  (probably the agent's)".to_owned(),
+        (UndoState::Possible, _) => String::new(),
+        (UndoState::Impossible, _) => "  (cannot be undone)".to_owned(),
+        (state, _) => format!("  ({})", spaced(state)),
     };
-    format!("{kind:7}  {}{state}\n{}", one_line(path), indented(note.as_deref().unwrap_or("")))
+    let note = note.as_ref().or(evidence.as_ref().filter(|_| *by == Author::Other));
+    format!(
+        "{kind:7}  {from}{}{state}\n{}",
+        one_line(path),
+        indented(note.map_or("", String::as_str))
+    )
 }
 
 pub fn compared(diff: &FileDiff) -> String {
@@ -139,18 +213,30 @@ pub fn compared(diff: &FileDiff) -> String {
     passages.chain(more).chain(diff.notes.iter().map(|note| one_line(note) + "\n")).collect()
 }
 
-pub fn undone(report: &UndoReport) -> String {
-    let exceptions: String = report.exceptions.iter().map(described).collect();
-    let count = counted(report.undone as usize, "file");
-    match (report.undone, report.not_undone) {
-        (0, 0) => "That was undone already.".to_owned(),
-        (_, 0) => format!("Undid {count}."),
-        (_, others) => format!("Undid {count}, but not {others}:\n\n{exceptions}"),
-    }
+pub fn undone(report: &UndoReport) -> Result<Report> {
+    reported(report, "Undid", "There is nothing of the agent's left to undo.")
 }
 
-fn covered(Protection { mount, protected, notes }: &Protection) -> String {
+pub fn redone(report: &UndoReport) -> Result<Report> {
+    reported(report, "Put back", "Nothing of that is undone.")
+}
+
+fn reported(report: &UndoReport, did: &str, nothing: &str) -> Result<Report> {
+    let exceptions: String = report.exceptions.iter().map(described).collect();
+    let count = counted(report.undone as usize, "file");
+    let text = match (report.undone, report.not_undone) {
+        (0, 0) => nothing.to_owned(),
+        (_, 0) => format!("{did} {count}."),
+        (_, others) => format!("{did} {count}, but not {others}:\n\n{exceptions}"),
+    };
+    Ok(Report::new(report, text)?.passing_if(report.not_undone == 0))
+}
+
+fn covered(Protection { mount, protected, notes, agreed }: &Protection) -> String {
     let verdict = if *protected { "can be undone" } else { "cannot be undone" };
-    let notes: String = notes.iter().map(|note| indented(&one_line(note))).collect();
-    format!("Changes to {mount} {verdict}.\n{notes}")
+    let fenced = (!notes.is_empty() && !agreed)
+        .then_some("Agents can only read that, until you agree with `changes agree`.");
+    let notes =
+        notes.iter().map(String::as_str).chain(fenced).map(|note| indented(&one_line(note)));
+    format!("Changes to {mount} {verdict}.\n{}", notes.collect::<String>())
 }

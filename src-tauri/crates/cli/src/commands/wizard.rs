@@ -212,7 +212,10 @@ impl Wizard {
             && let Some(found) = self.inspect(found.path.clone(), access).await
             && let Some(cover) = found.protection.filter(|cover| !cover.notes.is_empty())
         {
-            tell(&format!("  Not every change here can be undone. {}", cover.notes.join(" ")));
+            tell(&format!(
+                "  It can only read what Undo cannot cover, until you agree. {}",
+                cover.notes.join(" ")
+            ));
         }
         Ok(access)
     }

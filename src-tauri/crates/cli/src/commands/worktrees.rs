@@ -8,8 +8,8 @@ use city_protocol::{
     Note, Nothing, Result, Slug, TaskId, Text,
     commands::{
         RepositoryList, RepositorySet, WorktreeChanges, WorktreeCompare, WorktreeGet, WorktreeKeep,
-        WorktreeList, WorktreeMerge, WorktreePatch, WorktreePush, WorktreeRetry, WorktreeRevise,
-        WorktreeUndo,
+        WorktreeList, WorktreeMerge, WorktreePatch, WorktreePush, WorktreeRedo, WorktreeRetry,
+        WorktreeRevise, WorktreeUndo,
     },
     task::WhichTask,
     worktree::{
@@ -20,7 +20,7 @@ use city_protocol::{
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use super::changes::{compared, undone};
+use super::changes::{compared, redone, undone};
 use crate::{context::Context, paths, report::Report};
 
 #[derive(Debug, Subcommand)]
@@ -60,8 +60,18 @@ pub enum Worktree {
         /// Only this file or folder, as `show` lists it
         path: Option<String>,
     },
-    /// Put a task's documents back as they were. Exits 1 unless all were simply undone
+    /// Take back what a task did to documents. Exits 1 unless all was simply undone
     Undo {
+        /// The task's id
+        task: TaskId,
+        /// Only this file or folder, as `show` lists it
+        path: Option<String>,
+        /// Also take back what others changed meanwhile
+        #[arg(long)]
+        others: bool,
+    },
+    /// Put back what undoing a task's documents took away. Exits 1 unless all was simply put back
+    Redo {
         /// The task's id
         task: TaskId,
         /// Only this file or folder, as `show` lists it
@@ -164,9 +174,14 @@ impl Worktree {
                 Report::new(&json!({ "workplace": workplace, "changes": changes }), text)
             }
             Self::Diff { task, path } => diff(context, task, path.as_deref()).await,
-            Self::Undo { task, path } => {
-                let report = client.call::<WorktreeUndo>(&UndoTask { task_id: task, path }).await?;
-                Ok(Report::new(&report, undone(&report))?.passing_if(report.not_undone == 0))
+            Self::Undo { task, path, others } => {
+                let input =
+                    UndoTask { task_id: task, path, rows: None, also: None, others: Some(others) };
+                undone(&client.call::<WorktreeUndo>(&input).await?)
+            }
+            Self::Redo { task, path } => {
+                let input = UndoTask { task_id: task, path, rows: None, also: None, others: None };
+                redone(&client.call::<WorktreeRedo>(&input).await?)
             }
             Self::Revise { which: Which { task, name }, text, resolve } => {
                 let input = AskForChanges { task_id: task, text, resolve: Some(resolve), name };
@@ -219,7 +234,11 @@ async fn diff(context: &Context, task_id: TaskId, wanted: Option<&str>) -> Resul
     }
     for file in changes.documents {
         if wanted.is_none_or(|it| std::path::Path::new(&file.path).starts_with(it)) {
-            let input = CompareDocument { task_id: task_id.clone(), path: file.path.clone() };
+            let input = CompareDocument {
+                task_id: task_id.clone(),
+                path: file.path.clone(),
+                row: Some(file.row),
+            };
             let diff = client.call::<WorktreeCompare>(&input).await?;
             text += &format!("{}\n{}", crate::layout::one_line(&file.path), compared(&diff));
             parts.push(json!({ "path": file.path, "diff": diff }));

@@ -4,7 +4,7 @@ use std::{collections::HashSet, path::Path, sync::Arc};
 
 use city_library::{Library, Reader, cites_documents};
 use city_protocol::{
-    Actor, Code, Error, Nothing, Result, Text,
+    Actor, Code, Error, Nothing, Result, Slug, Text,
     agent::Agent,
     commands::{Declaration, DocumentsCall},
     conversation::{EntryBody, ReadConversation},
@@ -59,7 +59,12 @@ impl Writer {
             }
             DocumentsSave(input, reply) => {
                 let reader = self.reader(caller, input.agent.as_ref())?;
-                later(move || reply.with(reader.save(&input)?))
+                let agent = self.whose(caller, input.agent.as_ref())?;
+                let writing = self.writing(&agent, caller.conversation.as_ref());
+                later(move || {
+                    let path = reader.place_to_save(&input.path)?;
+                    reply.with(writing.at(path, move || reader.save(&input))?)
+                })
             }
             DocumentsStatus(input, reply) => {
                 let reader = self.reader(caller, Some(&input.agent))?;
@@ -83,16 +88,22 @@ impl Writer {
         }
     }
 
-    fn reader(&mut self, caller: &Caller, named: Option<&Text>) -> Result<Reader> {
-        self.refresh();
-        let agent = match named {
-            None => caller.slug(),
-            Some(named) if caller.actor == Actor::Owner => self.files.agent(named)?.slug.clone(),
+    fn whose(&self, caller: &Caller, named: Option<&Text>) -> Result<Slug> {
+        match named {
+            None => Ok(caller.slug()),
+            Some(named) if caller.actor == Actor::Owner => {
+                Ok(self.files.agent(named)?.slug.clone())
+            }
             Some(_) => {
                 let message = "An agent reads only its own folders.";
-                return Err(Error::new(Code::Forbidden, message, "Leave `agent` out."));
+                Err(Error::new(Code::Forbidden, message, "Leave `agent` out."))
             }
-        };
+        }
+    }
+
+    fn reader(&mut self, caller: &Caller, named: Option<&Text>) -> Result<Reader> {
+        self.refresh();
+        let agent = self.whose(caller, named)?;
         let mut mounts = self.reach(&agent, caller.conversation.as_ref());
         // An agent that is in no conversation is lent every result that it verifies.
         let committees = self.committees.keys().filter(|_| caller.conversation.is_none());

@@ -51,6 +51,11 @@ impl Writer {
             }
             Report::Output(text) => self.show_output(agent, text),
             Report::Progress(progress) => _ = logged(self.progress(agent, progress)),
+            Report::Watched(recorder, fence) => {
+                if let Some(word) = self.changes.watched(agent, recorder, &fence) {
+                    self.report(agent, Report::Notice(word));
+                }
+            }
             Report::Changed(change) => _ = logged(self.show_change(&change)),
             Report::Notice(text) => {
                 let turn = self.desks.get(agent).and_then(|desk| desk.turn.as_ref());

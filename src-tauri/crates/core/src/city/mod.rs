@@ -79,7 +79,7 @@ use crate::{
 };
 pub use access::{Caller, Credential, forbidden, token_city, unknown_token};
 use budget::Meter;
-pub use changes::{Plan, Watch};
+pub use changes::{Fence, Plan, Recorder, Watch, protection};
 use desk::Desk;
 use dispatch::Reply;
 pub use handle::{CityHandle, unavailable};
@@ -144,6 +144,7 @@ pub struct Writer {
     desks: BTreeMap<Slug, Desk>,
     gates: gates::Gates,
     adoption: adoption::Memory,
+    changes: changes::Memory,
     roads: roads::Memory,
     motions: motions::Memory,
     handoffs: handoffs::Memory,
@@ -199,6 +200,7 @@ impl Writer {
             desks: BTreeMap::new(),
             gates: gates::Gates::new(inbox.clone()),
             adoption,
+            changes: Default::default(),
             roads: Default::default(),
             motions: Default::default(),
             handoffs: Default::default(),

@@ -19,6 +19,8 @@ pub struct Powers {
     pub folders: Folders,
     /// What it may read of another's folders, to verify a result.
     pub lent: Folders,
+    /// The folders in which it may change what cannot be brought back.
+    pub agreed_to_loss: Vec<PathBuf>,
     pub grants: Vec<Grant>,
     pub always: Vec<Allowance>,
     pub skills: Vec<PathBuf>,
@@ -59,6 +61,7 @@ impl Powers {
             (now.caged && !self.caged, "it is now to work in the cage"),
             (self.folders.exceed(&now.folders), "a folder was taken away or made read-only"),
             (self.lent.exceed(&now.lent), "a folder that it was lent was taken away"),
+            (lacks(&now.agreed_to_loss, &self.agreed_to_loss), "a folder is now protected again"),
             (lacks(&now.grants, &self.grants), "a grant was revoked"),
             (lacks(&now.always, &self.always), "an “Always here” was revoked"),
             (freedom(now.approvals) < freedom(self.approvals), "it must now ask more often"),
@@ -92,6 +95,7 @@ mod tests {
             approvals: None,
             folders: Folders([("/w".into(), Access::Write), ("/r".into(), Access::Read)].into()),
             lent: Folders([("/l".into(), Access::Read)].into()),
+            agreed_to_loss: vec!["/w".into()],
             grants: vec![Grant::Variable { name: "TOKEN".into() }],
             always: vec![Allowance { kind: ToolKind::Run, place: "make".into() }],
             skills: vec!["/s".into()],
@@ -104,7 +108,8 @@ mod tests {
 
     #[test]
     fn each_way_of_narrowing_is_noticed_and_named() {
-        let narrowings: [(Change, &str); 10] = [
+        let narrowings: [(Change, &str); 11] = [
+            (|it| it.agreed_to_loss.clear(), "protected again"),
             (|it| it.may_run = false, "no longer be run"),
             (|it| _ = it.folders.0.remove(Path::new("/r")), "a folder was"),
             (|it| set(it, "/w", Access::Read), "a folder was"),

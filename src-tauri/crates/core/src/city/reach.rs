@@ -13,10 +13,23 @@ impl Writer {
     pub(super) fn reach(&self, agent: &Slug, conversation: Option<&ConversationId>) -> Vec<Mount> {
         let mut mounts = self.agent(agent).map(|agent| agent.mounts.clone()).unwrap_or_default();
         mounts.extend(self.attached_mount(agent));
+        if conversation.is_some_and(|it| self.only_gives_a_view(agent, it)) {
+            mounts.iter_mut().for_each(|mount| mount.access = Access::Read);
+        }
         let committee = conversation.and_then(ConversationId::committee);
         mounts.extend(committee.map(|committee| self.lent(agent, &committee)).unwrap_or_default());
         OFFICES.iter().for_each(|office| office.reach(self, agent, conversation, &mut mounts));
         mounts
+    }
+
+    /// A member does so until a decision names it to carry that out or to check it.
+    fn only_gives_a_view(&self, agent: &Slug, conversation: &ConversationId) -> bool {
+        let Some(id) = conversation.committee() else {
+            return matches!(conversation.kind(), "motion" | "amendment") && !agent.is_seat();
+        };
+        let decisions = self.committees.get(&id).map(|it| &it.committee.record().decisions);
+        let mut named = decisions.into_iter().flatten().flat_map(|it| [&it.executor, &it.verifier]);
+        !agent.is_seat() && !named.any(|named| named == agent)
     }
 
     /// The mounts on an agent's card, where they are for this conversation: a task has worktrees.

@@ -158,6 +158,7 @@ impl Writer {
             caged: powers.caged && agent.caged,
             approvals: agent.approvals,
             lent: Folders::of(&lent.unwrap_or_default()),
+            agreed_to_loss: self.agreed_to_loss(&agent.mounts),
             always: agent.always.clone(),
             skills: self.files.skills(&agent.slug).into_iter().map(|skill| skill.path).collect(),
             ..powers

@@ -159,7 +159,7 @@ impl Writer {
             }
             Progress::Tokens(tokens) => self.count_tokens(turn, tokens),
             Progress::Cost(total) => self.count_cost(turn, total),
-            Progress::Alive => Ok(()),
+            Progress::Alive | Progress::Doing(_) => Ok(()),
             // Dropping the answer of a turn that is stopping denies it.
             Progress::Permission { .. } if turn.halt.is_some() => Ok(()),
             Progress::Permission { kind, title, detail, allowance, answer } => {

@@ -3,10 +3,7 @@
 use std::path::Path;
 
 use city_documents::Format;
-use city_mounts::{
-    Found, Problem, Walk,
-    checkpoints::{Limits, protection},
-};
+use city_mounts::{Found, Problem, Walk};
 use city_protocol::{
     Code, Error, Result,
     agent::{Access, MountKind},
@@ -15,13 +12,19 @@ use city_protocol::{
 use city_store::CityFiles;
 
 use super::computer::Computer;
+use crate::city::protection;
 
 const MAX_COUNTED: usize = 200_000;
 const MAX_POINTER_BYTES: u64 = 4096;
 /// The endings of text that is written for people.
 const PROSE: [&str; 7] = ["md", "markdown", "txt", "rst", "adoc", "org", "tex"];
 
-pub fn inspect(computer: &Computer, city: &CityFiles, input: &InspectFolder) -> Result<Inspection> {
+pub fn inspect(
+    computer: &Computer,
+    city: &CityFiles,
+    private_folder: &Path,
+    input: &InspectFolder,
+) -> Result<Inspection> {
     let offer = city.consider(&computer.understand(&input.path))?;
     let (path, kind) = (offer.mount.target.clone(), offer.mount.kind);
     let hidden = city.hidden();
@@ -36,7 +39,7 @@ pub fn inspect(computer: &Computer, city: &CityFiles, input: &InspectFolder) -> 
         branch: branch(&path, kind),
         contents: counted.then(|| count(&walk)),
         protection: (input.access == Some(Access::Write))
-            .then(|| protection(&offer.mount, &hidden, &Limits::default())),
+            .then(|| protection(private_folder, &offer.mount, &hidden)),
         kind,
         read_only: offer.read_only,
         whole,

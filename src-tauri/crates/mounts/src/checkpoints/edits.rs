@@ -1,217 +1,150 @@
-//! How two trees of a mount differ, and how that is told.
+//! How two trees of a mount differ.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::HashMap,
     ffi::OsString,
     path::{Path, PathBuf},
 };
 
-use city_protocol::change::{ChangeKind, ChangedFile, ItemKind, UndoState};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    record::Watched,
-    store::Digest,
-    tree::{Item, Lack, Node, Tree, spot},
+    authors::{Cause, Span},
+    contents::Content,
+    item::{Body, Item, Lack},
+    tree::{Node, Tree},
 };
-use crate::{confined::Problem, spot::Missing, walk::COARSE_TICK};
+use crate::walk::COARSE_TICK;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Edit {
-    /// Which of the record's mounts.
-    pub mount: usize,
+    /// The whole path.
     pub path: OsString,
     pub before: Option<Item>,
     pub after: Option<Item>,
-    pub doubt: Option<Doubt>,
-    /// A folder that came or went with other edits inside it. It is not listed.
-    pub implied: bool,
+    /// Another name that the earlier file had, by a hard link.
+    pub twin: Option<OsString>,
+    /// From the look before it to the look that found it.
+    pub seen: Span,
+    /// When it happened, as nearly as the file system tells.
+    pub when: Span,
+    pub cause: Cause,
+    /// What the last undo came to, until that is taken back.
     pub outcome: Option<Outcome>,
-}
-
-/// Why what a turn seems to have left must not be removed.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Doubt {
-    /// It was written after the last sign of life of a turn that was cut short.
-    Later,
-    /// It is older than the turn, which may have moved it from a place that has no copy.
-    OnlyCopy,
-    /// It was open in an office program, where the owner may have saved it.
-    Open,
-    /// Someone else changed it between two of the turns that are undone as one.
-    Between,
+    /// Why the last redo did not simply put it back.
+    pub hindrance: Option<Outcome>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Outcome {
-    Undone,
+    Done,
     /// With the name of the copy.
     KeptBoth(String),
     Kept,
     Failed(String),
 }
 
-/// In nanoseconds since 1970.
-#[derive(Clone, Copy)]
-pub struct Span {
-    pub began: i64,
-    /// For a turn that was cut short.
-    pub last_alive: Option<i64>,
+impl Edit {
+    pub fn path(&self) -> &Path {
+        Path::new(&self.path)
+    }
+
+    pub fn contents(&self) -> impl Iterator<Item = Content> {
+        self.before.iter().chain(&self.after).flat_map(Item::contents)
+    }
+
+    pub fn is_undone(&self) -> bool {
+        self.outcome == Some(Outcome::Done)
+    }
+
+    pub fn both(&self) -> Option<(&Item, &Item)> {
+        self.before.as_ref().zip(self.after.as_ref())
+    }
+
+    /// A folder that has only a new date, from what came or went inside it.
+    pub fn is_folder_s_date(&self) -> bool {
+        self.both().is_some_and(|(before, after)| {
+            before.is_folder() && before.is_like(after) && before.has_the_same_attributes(after)
+        })
+    }
+
+    pub fn changes_nothing(&self) -> bool {
+        self.both().map_or(self.before == self.after, |(before, after)| before.is_the_same(after))
+    }
 }
 
-pub fn between(mount: usize, before: &Tree, after: &Tree, span: Span) -> Vec<Edit> {
-    let mut pairs: BTreeMap<&Path, [Option<&Node>; 2]> = BTreeMap::new();
-    for (side, tree) in [before, after].into_iter().enumerate() {
-        for node in &tree.nodes {
-            pairs.entry(Path::new(&node.path)).or_default()[side] = Some(node);
-        }
-    }
-    // Of what is below a folder that could not be listed, a tree knows nothing.
-    let veil = |path: &Path, side: usize| {
-        let above = path.ancestors().find_map(|above| pairs.get(above)?[side])?;
-        (matches!(above.item, Item::Uncopied(_)) && above.stamp.is_none()).then_some(above)
-    };
-    let is_fresh =
-        |node: &Node| node.stamp.is_some_and(|it| it.modified >= span.began - COARSE_TICK);
-    let still_ignored: HashSet<_> = after.ignored.iter().collect();
-    let mut lost_track = before.ignored.iter().any(|path| !still_ignored.contains(path));
+/// The whole path of what a mount calls `path`.
+pub fn whole(target: &Path, path: &Path) -> PathBuf {
+    if path.as_os_str().is_empty() { target.to_owned() } else { target.join(path) }
+}
 
-    let mut found = Vec::new();
-    for (&path, &[was, is]) in &pairs {
-        let was = was.or_else(|| veil(path, 0));
+pub fn between(target: &Path, before: &Tree, after: &Tree, seen: Span) -> Vec<Edit> {
+    let mut names = HashMap::<u64, Vec<&Path>>::new();
+    for node in before.nodes.iter().filter(|node| node.item.facts.is_shared) {
+        names.entry(node.item.facts.identity()).or_default().push(node.path());
+    }
+    let twin = |node: &Node| {
+        let mut others =
+            names.get(&node.item.facts.identity())?.iter().filter(|it| **it != node.path());
+        let is_left = |path: &&&Path| {
+            after
+                .find(path)
+                .is_some_and(|it| it.item.facts.identity() == node.item.facts.identity())
+        };
+        others.clone().find(is_left).or_else(|| others.next()).map(|it| whole(target, it).into())
+    };
+
+    let mut edits = Vec::new();
+    for [was, is] in before.beside(after) {
+        let (was, is) = (was.map(|at| &before.nodes[at]), is.map(|at| &after.nodes[at]));
+        let Some(path) = was.or(is).map(Node::path) else { continue };
+        let was = was.or_else(|| veil(before, path));
+        let is_online = |node: &Node| node.item.lack() == Some(Lack::OnlineOnly);
         let differs = match (was, is) {
-            (_, None) => veil(path, 1).is_none(),
-            (None, _) => true,
             // A cloud app has freed its space.
-            (_, Some(is)) if is.item == Item::Uncopied(Lack::OnlineOnly) => false,
-            (Some(was), Some(is)) => match (&was.item, was.stamp, is.stamp) {
-                // Reading an online-only file brings it down, which is no edit.
-                (Item::Uncopied(_), None, _) => is_fresh(is),
-                (Item::Uncopied(_), Some(old), Some(new)) => {
-                    (old.size, old.modified) != (new.size, new.modified)
-                }
-                (_, Some(old), Some(new)) if matches!(is.item, Item::Uncopied(_)) => old != new,
-                _ => was.item != is.item,
-            },
+            (_, None) => !veil(after, path).is_some_and(is_online),
+            (None, _) => true,
+            (_, Some(is)) if is_online(is) => false,
+            // Reading what is online only brings it down, which is no edit.
+            (Some(was), Some(is)) if matches!(was.item.body, Body::Unlisted(_)) => {
+                is.item.is_file() && is.item.facts.modified >= Some(seen.from - COARSE_TICK)
+            }
+            (Some(was), Some(is)) => !was.item.is_the_same(&is.item),
         };
         if differs {
-            lost_track |= was.is_some_and(|was| matches!(was.item, Item::Uncopied(_)));
-            found.push((path, was, is));
+            edits.push(Edit {
+                path: whole(target, path).into(),
+                before: was.map(|node| node.item.clone()),
+                after: is.map(|node| node.item.clone()),
+                twin: was.and_then(twin),
+                seen,
+                when: when(before, after, path, seen),
+                cause: Cause::Unknown,
+                outcome: None,
+                hindrance: None,
+            });
         }
     }
-
-    let copied: HashSet<Digest> = before.contents().filter(|_| lost_track).collect();
-    let doubt = |is: &Node| {
-        let is_later = |alive| is.stamp.is_none_or(|stamp| stamp.touched() > alive);
-        let is_strange = is.item.content().is_some_and(|content| !copied.contains(&content));
-        if !is.item.is_folder() && span.last_alive.is_some_and(is_later) {
-            Some(Doubt::Later)
-        } else {
-            (lost_track && is_strange && !is_fresh(is)).then_some(Doubt::OnlyCopy)
-        }
-    };
-    let edit = |(index, &(path, was, is)): (usize, &(&Path, Option<&Node>, Option<&Node>))| Edit {
-        mount,
-        path: path.into(),
-        before: was.map(|node| node.item.clone()),
-        after: is.map(|node| node.item.clone()),
-        doubt: is.and_then(doubt),
-        implied: was.xor(is).is_some_and(|node| node.item.is_folder())
-            && found.get(index + 1).is_some_and(|next| next.0.starts_with(path)),
-        outcome: None,
-    };
-    found.iter().enumerate().map(edit).collect()
+    edits
 }
 
-impl Edit {
-    pub fn whole_path(&self, mounts: &[Watched]) -> PathBuf {
-        mounts[self.mount].target.join(&self.path)
-    }
-
-    /// `mount/path`.
-    pub fn label(&self, mounts: &[Watched]) -> String {
-        let names = Path::new(&self.path).iter().map(|name| format!("/{}", name.display()));
-        format!("{}{}", mounts[self.mount].name, names.collect::<String>())
-    }
-
-    pub fn contents(&self) -> impl Iterator<Item = Digest> {
-        self.before.iter().chain(&self.after).filter_map(Item::content)
-    }
-
-    pub fn doubt_if_open(&mut self, mounts: &[Watched]) {
-        let is_open = || {
-            let spot = spot(&mounts[self.mount].target, &self.path, Missing::Refuse);
-            spot.is_ok_and(|spot| spot.refuse_open().is_err())
-        };
-        if matches!(self.after, Some(Item::File { .. })) && is_open() {
-            self.doubt = Some(Doubt::Open);
-        }
-    }
-
-    /// Why undo cannot touch it.
-    pub fn obstacle(&self) -> Option<String> {
-        match (&self.before, &self.after) {
-            (Some(Item::Uncopied(lack)), _) => {
-                Some(format!("There is no copy of the earlier version. {}", lack.explained()))
-            }
-            (None, Some(Item::Uncopied(lack))) => {
-                Some(format!("Undo leaves it, having no copy of it. {}", lack.explained()))
-            }
-            (None, _) => {
-                let why = match self.doubt? {
-                    Doubt::Later => "it may have been added after the turn",
-                    Doubt::Open => "you had it open and it may hold your work",
-                    Doubt::Between => "someone else has changed it too",
-                    Doubt::OnlyCopy => "it may have been moved from a place that has no copy",
-                };
-                Some(format!("Undo leaves it, since {why}."))
-            }
-            _ => None,
-        }
-    }
-
-    pub fn described(&self, mounts: &[Watched]) -> ChangedFile {
-        let (undo, note) = match (&self.outcome, self.obstacle()) {
-            (_, Some(why)) => (UndoState::Impossible, Some(why)),
-            (None, _) => (UndoState::Possible, None),
-            (Some(Outcome::Undone), _) => (UndoState::Undone, None),
-            (Some(Outcome::KeptBoth(copy)), _) => {
-                let note = format!(
-                    "It may hold someone else's edit, so it was left as it is. The earlier version is \
-                     beside it, as “{copy}”."
-                );
-                (UndoState::KeptBoth, Some(note))
-            }
-            (Some(Outcome::Kept), _) => {
-                (UndoState::Kept, Some("It was changed again later, so it was kept.".to_owned()))
-            }
-            (Some(Outcome::Failed(why)), _) => (UndoState::Failed, Some(why.clone())),
-        };
-        let kind = match (&self.before, &self.after) {
-            (None, _) => ChangeKind::Added,
-            (_, None) => ChangeKind::Removed,
-            _ => ChangeKind::Changed,
-        };
-        let item = match self.before.as_ref().or(self.after.as_ref()) {
-            Some(Item::Folder { .. }) => ItemKind::Folder,
-            Some(Item::Link(_)) => ItemKind::Link,
-            _ => ItemKind::File,
-        };
-        ChangedFile { path: self.label(mounts), kind, item, undo, note }
-    }
+/// The folder above a path, if a tree knows nothing of what is inside it.
+fn veil<'a>(tree: &'a Tree, path: &Path) -> Option<&'a Node> {
+    tree.nearest(path).filter(|node| matches!(node.item.body, Body::Unlisted(_)))
 }
 
-impl Lack {
-    pub fn explained(self) -> String {
-        match self {
-            Self::OnlineOnly => {
-                "It was online only, and is never downloaded for a checkpoint. Look in your cloud \
-                 app's version history or bin."
-                    .to_owned()
-            }
-            Self::NoRoom => "It was too large to copy.".to_owned(),
-            Self::Denied => format!("It could not be read: {}.", Problem::Denied),
-            Self::Unreadable => "It could not be read.".to_owned(),
-        }
+/// What was removed, or moved with its folder, has no time of its own. It went no later than the
+/// last change to that folder.
+fn when(before: &Tree, after: &Tree, path: &Path, seen: Span) -> Span {
+    let is_moved_here = |node: &&Node| {
+        let was = before.find(node.path()).map(|was| was.item.facts.identity());
+        was != Some(node.item.facts.identity()) && node.item.facts.born < Some(seen.from)
+    };
+    let above = path.ancestors().skip(1).filter_map(|above| after.find(above));
+    let witness = above.filter(is_moved_here).last().or_else(|| after.nearest(path));
+    match witness.and_then(|node| Some((node, Span::of_stamp(node.changed).within(seen)?))) {
+        Some((node, stamp)) if node.path() == path && !node.item.is_folder() => stamp,
+        Some((_, stamp)) => Span { from: seen.from, to: stamp.to },
+        None => seen,
     }
 }

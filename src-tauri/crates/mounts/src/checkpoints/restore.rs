@@ -1,228 +1,323 @@
-//! Puts files back as they were. Each step looks at what is there, so it is harmless to repeat.
+//! Takes files from one state to another, for undo and redo alike. Each step looks at what is
+//! there, so it is harmless to repeat, and only what the store holds is ever written over.
 
 use std::{
-    collections::HashSet,
-    ffi::OsStr,
+    collections::{HashMap, HashSet},
     io::ErrorKind,
     path::{Path, PathBuf},
 };
 
 use super::{
-    edits::{Edit, Outcome},
-    record::Watched,
-    store::{self, Store},
-    tree::{self, Item},
+    contents::Contents,
+    edits::{Outcome, whole},
+    item::{Body, Item},
+    placing::{Failure, Present},
+    record::{Watched, mount_of},
+    tree,
 };
 use crate::{
     confined::Problem,
-    files,
     spot::{Missing, Spot, unwritable},
-    walk::Found,
+    walk::is_git,
 };
 
 /// Leaves room in a file name for what is added to it.
 const MAX_STEM_BYTES: usize = 180;
 
-/// Why one file could not be undone, in sentences.
-struct Failure(String);
-
-impl From<Problem> for Failure {
-    fn from(problem: Problem) -> Self {
-        Self(format!("It could not be undone: {problem}."))
-    }
+pub struct Step {
+    pub path: PathBuf,
+    /// What should be there now.
+    pub expected: Option<Item>,
+    pub wanted: Option<Item>,
+    /// Another name of the wanted file.
+    pub twin: Option<PathBuf>,
+    /// The step at whose path the expected file belongs.
+    pub goes_to: Option<usize>,
+    pub outcome: Option<Outcome>,
 }
 
 pub struct Restorer<'a> {
-    store: &'a Store,
+    contents: &'a Contents,
     mounts: &'a [Watched],
+    /// What the name of a copy that is put beside a later edit calls it.
+    version: &'a str,
     /// Mounts that have gone since the turn, as an unplugged drive has.
-    gone: HashSet<usize>,
-    /// Links that the turn replaced. Nothing of the turn's is behind one that is back.
+    gone: HashSet<&'a Path>,
+    /// Links that are wanted back. Nothing is looked for behind one.
     links: HashSet<PathBuf>,
 }
 
 impl<'a> Restorer<'a> {
-    pub fn new(store: &'a Store, mounts: &'a [Watched], all: &[Edit]) -> Self {
-        let is_gone = |mount: &usize| {
-            mounts[*mount].target.symlink_metadata().is_err()
-                && !all.iter().any(|edit| edit.mount == *mount && edit.path.is_empty())
+    pub fn new(
+        contents: &'a Contents,
+        mounts: &'a [Watched],
+        version: &'a str,
+        all: &[Step],
+    ) -> Self {
+        let is_gone = |target: &&Path| {
+            target.symlink_metadata().is_err()
+                && !all.iter().any(|step| step.path == *target && step.expected.is_none())
         };
-        let links = all.iter().filter(|edit| matches!(edit.before, Some(Item::Link(_))));
-        let links = links.map(|edit| edit.whole_path(mounts)).collect();
-        Self { store, mounts, gone: (0..mounts.len()).filter(is_gone).collect(), links }
+        let gone = mounts.iter().map(|mount| mount.target.as_path()).filter(is_gone).collect();
+        let is_link = |step: &&Step| matches!(step.wanted, Some(Item { body: Body::Link(_), .. }));
+        let links = all.iter().filter(is_link).map(|step| step.path.clone()).collect();
+        Self { contents, mounts, version, gone, links }
     }
 
-    /// Gives each edit its outcome. They must be in the order of their paths.
-    pub fn undo(&self, edits: &mut [&mut Edit]) {
-        let mut swept = HashSet::new();
-        for edit in edits.iter_mut() {
-            edit.outcome = None;
-            // Whatever stands in the way here is met again, and reported, by the steps below.
-            let Ok(spot) = self.spot(edit, Missing::Refuse) else { continue };
-            if swept.insert(spot.above.clone()) {
-                spot.sweep();
-            }
-            if edit.before.iter().chain(&edit.after).any(Item::is_folder) {
-                let _ = spot.set_folder_mode(|mode| mode | 0o700);
-            }
-        }
+    /// Gives an outcome to each of the steps `due`, which are of different paths, and in order.
+    pub fn restore(&self, steps: &mut [Step], due: &[usize]) {
+        let dates = self.open_up(steps, due);
+        let follows = self.move_back(steps, due);
+        let mut order: Vec<_> =
+            due.iter().copied().filter(|at| !follows.contains_key(at)).collect();
+        order.sort_by(|one, other| steps[*one].path.cmp(&steps[*other].path));
+
         let failed = |Failure(why)| Outcome::Failed(why);
-        for edit in edits.iter_mut().rev() {
-            edit.outcome = self.clear(edit).unwrap_or_else(|failure| Some(failed(failure)));
+        for &at in order.iter().rev().filter(|at| steps[**at].outcome.is_none()).collect::<Vec<_>>()
+        {
+            steps[at].outcome = self.clear(&steps[at]).unwrap_or_else(|it| Some(failed(it)));
         }
-        for edit in edits.iter_mut().filter(|edit| edit.outcome.is_none()) {
-            edit.outcome = Some(self.put_back(edit).unwrap_or_else(failed));
-        }
-        for edit in edits.iter_mut().rev() {
-            let mut folders = edit.before.iter().chain(&edit.after).filter(|it| it.is_folder());
-            if let Some(&Item::Folder { mode }) = folders.next()
-                && let Ok(spot) = self.spot(edit, Missing::Refuse)
-            {
-                // Some drives have no modes, and the content matters more.
-                let _ = spot.set_folder_mode(|_| mode);
+        for &at in &order {
+            if steps[at].outcome.is_none() {
+                steps[at].outcome = Some(self.put_back(&steps[at]).unwrap_or_else(failed));
             }
         }
+        for &at in &order {
+            self.keep_under_one_name(steps, at);
+        }
+        follows.iter().for_each(|(&at, &leader)| steps[at].outcome = steps[leader].outcome.clone());
+        self.close_up(steps, &order, &dates);
     }
 
-    fn spot(&self, edit: &Edit, missing: Missing) -> Result<Spot, Problem> {
-        if self.gone.contains(&edit.mount) {
+    fn spot(&self, path: &Path, missing: Missing) -> Result<Spot, Problem> {
+        let (mount, within) = mount_of(self.mounts, path).ok_or(Problem::Outside)?;
+        if self.gone.contains(mount.target.as_path()) {
             return Err(Problem::MountGone);
         }
-        tree::spot(&self.mounts[edit.mount].target, &edit.path, missing)
+        tree::spot(&mount.target, within.as_os_str(), missing)
     }
 
-    /// Removes what the turn left, unless the earlier item can replace it in one step. Gives an
+    fn present(&self, path: &Path, missing: Missing) -> Result<Present<'_>, Problem> {
+        Present::at(self.spot(path, missing)?, self.contents)
+    }
+
+    /// Lets the folders be written, and gives the mode and date that each had.
+    fn open_up(&self, steps: &[Step], due: &[usize]) -> HashMap<usize, (u32, Option<i64>)> {
+        let (mut swept, mut dates) = (HashSet::new(), HashMap::new());
+        for &at in due {
+            let step = &steps[at];
+            // Whatever stands in the way here is met again, and reported, by the steps below.
+            let Ok(present) = self.present(&step.path, Missing::Refuse) else { continue };
+            if swept.insert(present.spot.above.clone()) {
+                present.spot.sweep();
+            }
+            if let Some(facts) = present.facts.filter(|_| present.is_folder()) {
+                dates.insert(at, (facts.mode, facts.modified));
+                // One that was locked after the turn stays so.
+                if step.expected.as_ref().is_none_or(|it| it.facts.mode == facts.mode) {
+                    let _ = present.spot.change_mode(|mode| mode | 0o700);
+                }
+            }
+        }
+        dates
+    }
+
+    /// Gives the folders their modes and dates, now that what is inside them is done.
+    fn close_up(
+        &self,
+        steps: &[Step],
+        order: &[usize],
+        found: &HashMap<usize, (u32, Option<i64>)>,
+    ) {
+        for &at in order.iter().rev() {
+            let Step { path, wanted, expected, .. } = &steps[at];
+            let Ok(present) = self.present(path, Missing::Refuse) else { continue };
+            if !present.is_folder() {
+                continue;
+            }
+            let (expected, found) = (expected.as_ref(), found.get(&at));
+            let Some(mut wanted) = wanted.clone().filter(|it| it.body == Body::Folder) else {
+                found.into_iter().for_each(|(mode, _)| drop(present.spot.change_mode(|_| *mode)));
+                continue;
+            };
+            // A mode or a date from after the turn stands.
+            if let Some((&(mode, modified), left)) = found.zip(expected.map(|it| it.facts)) {
+                wanted.facts.mode = if mode == left.mode { wanted.facts.mode } else { mode };
+                wanted.facts.modified = wanted.facts.modified.filter(|_| modified == left.modified);
+            }
+            present.dress(&wanted, expected);
+        }
+    }
+
+    /// Renames what was only moved, so that it is the very same file or folder again, and a folder
+    /// takes along what has no copy. Gives the steps that are thereby one with another.
+    fn move_back(&self, steps: &mut [Step], due: &[usize]) -> HashMap<usize, usize> {
+        let (mut follows, is_due) = (HashMap::new(), HashSet::<_>::from_iter(due));
+        for &at in due {
+            let Some(to) = steps[at].goes_to.filter(|to| is_due.contains(to)) else { continue };
+            if steps[at].path != steps[to].path {
+                match self.rename(&steps[at], &steps[to], due.len() == steps.len()) {
+                    Ok(false) => continue,
+                    Ok(true) => {}
+                    Err(Failure(why)) => {
+                        [at, to]
+                            .into_iter()
+                            .for_each(|it| steps[it].outcome = Some(Outcome::Failed(why.clone())));
+                        continue;
+                    }
+                }
+                let (old, new) = (steps[at].path.clone(), steps[to].path.clone());
+                if steps[at].expected.as_ref().is_some_and(Item::is_folder) {
+                    for step in steps.iter_mut().filter(|step| step.wanted.is_none()) {
+                        if let Ok(within) = step.path.strip_prefix(&old) {
+                            step.path = whole(&new, within);
+                        }
+                    }
+                }
+            }
+            steps[to].expected = steps[at].expected.take();
+            if steps[at].wanted.is_none() {
+                follows.insert(at, to);
+            }
+        }
+        follows
+    }
+
+    /// A folder is renamed only if `is_all` to be done at once, since later steps would lose track.
+    fn rename(&self, step: &Step, to: &Step, is_all: bool) -> Result<bool, Failure> {
+        let Some(expected) = step.expected.as_ref().filter(|_| to.expected.is_none()) else {
+            return Ok(false);
+        };
+        let Ok(present) = self.present(&step.path, Missing::Refuse) else { return Ok(false) };
+        let is_nested = step.path.starts_with(&to.path) || to.path.starts_with(&step.path);
+        let may = !is_nested && (!expected.is_folder() || (is_all && step.wanted.is_none()));
+        if !may || !present.is(expected)? {
+            return Ok(false);
+        }
+        present.spot.refuse_open()?;
+        let target = self.present(&to.path, Missing::Make);
+        let Some(target) = target.ok().filter(|it| it.facts.is_none()) else { return Ok(false) };
+        let (from, to) = (&present.spot, &target.spot);
+        Ok(from.folder.rename(&from.name, &to.folder, &to.name).is_ok())
+    }
+
+    /// Removes what is expected, unless the wanted item can replace it in one step. Gives an
     /// outcome if there is no more to do.
-    fn clear(&self, edit: &Edit) -> Result<Option<Outcome>, Failure> {
-        let Some(after) = &edit.after else { return Ok(None) };
-        if edit.before.as_ref().is_some_and(|before| before.is_folder() == after.is_folder()) {
+    fn clear(&self, step: &Step) -> Result<Option<Outcome>, Failure> {
+        let Some(expected) = &step.expected else { return Ok(None) };
+        if step.wanted.as_ref().is_some_and(|it| it.is_folder() == expected.is_folder()) {
             return Ok(None);
         }
-        let ending = |outcome| Ok(edit.before.is_none().then_some(outcome));
-        let is_behind_link =
-            || edit.whole_path(self.mounts).ancestors().any(|it| self.links.contains(it));
-        let spot = match self.spot(edit, Missing::Refuse) {
-            Err(Problem::NoFile | Problem::NotFolder) => return ending(Outcome::Undone),
-            Err(Problem::ThroughLink) if is_behind_link() => return ending(Outcome::Undone),
-            spot => spot?,
+        let ending = |outcome| Ok(step.wanted.is_none().then_some(outcome));
+        let is_behind_link = || step.path.ancestors().any(|it| self.links.contains(it));
+        let present = match self.present(&step.path, Missing::Refuse) {
+            Err(Problem::NoFile | Problem::NotFolder) => return ending(Outcome::Done),
+            Err(Problem::ThroughLink) if is_behind_link() => return ending(Outcome::Done),
+            present => present?,
         };
-        let seen = spot.look()?;
-        match identify(&spot, &seen)? {
-            None => {}
-            Some(Item::Folder { .. }) if after.is_folder() => match spot.remove_folder() {
+        if present.is_folder() && expected.is_folder() {
+            match present.spot.remove_folder() {
                 Err(Problem::Unwritable(ErrorKind::DirectoryNotEmpty)) => {
                     return ending(Outcome::Kept);
                 }
                 removed => removed?,
-            },
-            Some(now) if is_turns_own(&now, edit) => {
-                spot.refuse_disturbed(&seen)?;
-                spot.folder.remove_file(&spot.name).map_err(unwritable)?;
             }
-            Some(_) => return ending(Outcome::Kept),
+        } else if present.is_kept_as(expected)? {
+            present.remove()?;
+        } else if present.facts.is_some() {
+            return ending(Outcome::Kept);
         }
-        ending(Outcome::Undone)
+        ending(Outcome::Done)
     }
 
-    fn put_back(&self, edit: &Edit) -> Result<Outcome, Failure> {
-        let Some(mut wanted) = edit.before.clone() else { return Ok(Outcome::Undone) };
-        let spot = self.spot(edit, Missing::Make)?;
-        let seen = spot.look()?;
-        if wanted.is_folder() {
-            match seen {
-                None => spot.folder.create_dir(&spot.name).map_err(unwritable)?,
-                Some(Found::Folder) => spot.set_folder_mode(|mode| mode | 0o700)?,
-                Some(Found::OnlineOnly) => return Err(Problem::OnlineOnly.into()),
-                Some(_) => return Ok(Outcome::Kept),
+    fn put_back(&self, step: &Step) -> Result<Outcome, Failure> {
+        let Some(wanted) = &step.wanted else { return Ok(Outcome::Done) };
+        let (present, expected) =
+            (self.present(&step.path, Missing::Make)?, step.expected.as_ref());
+        if wanted.is_folder() && present.is_folder() {
+            return Ok(Outcome::Done);
+        }
+        if wanted.body == Body::Folder {
+            if present.facts.is_some() {
+                return Ok(Outcome::Kept);
             }
-            return Ok(Outcome::Undone);
+            return Ok(present
+                .spot
+                .folder
+                .create_dir(&present.spot.name)
+                .map_err(unwritable)
+                .and(Ok(Outcome::Done))?);
         }
-        let now = identify(&spot, &seen)?;
-        // A mode that was set after the turn is a later edit too.
-        if let (Item::File { mode, .. }, Some(Item::File { mode: left, .. })) =
-            (&mut wanted, &edit.after)
-            && let Some(Item::File { mode: later, .. }) = &now
-            && later != left
-        {
-            *mode = *later;
+        let dressed = present.with_later_facts(wanted, expected);
+        // A file that has been made unreadable is still the same file.
+        if let Some(facts) = present.facts.filter(|it| it.identity() == wanted.facts.identity()) {
+            let _ = present.spot.change_mode(|_| facts.mode | 0o400);
         }
-        match &now {
-            Some(now) if *now == wanted => {}
-            Some(now) if is_turns_own(now, edit) => self.place(&spot, &seen, &wanted)?,
-            None if edit.after.as_ref().is_none_or(Item::is_folder) => {
-                self.place(&spot, &seen, &wanted)?;
-            }
-            _ => return self.keep_both(spot, &wanted),
+        if present.is(wanted)? {
+            present.dress(&dressed, expected);
+            return Ok(Outcome::Done);
         }
-        Ok(Outcome::Undone)
+        let is_free = match expected.filter(|it| !it.is_folder()) {
+            _ if present.facts.is_none() && is_in_git(&step.path) => true,
+            Some(expected) => present.is_kept_as(expected)?,
+            None => present.facts.is_none(),
+        };
+        if !is_free {
+            return self.keep_both(step, wanted);
+        }
+        let twin = step.twin.as_ref().and_then(|twin| self.present(twin, Missing::Refuse).ok());
+        present.place(&dressed, twin).and(Ok(Outcome::Done))
     }
 
-    fn keep_both(&self, mut spot: Spot, wanted: &Item) -> Result<Outcome, Failure> {
-        let name = spot.name.clone();
+    fn keep_both(&self, step: &Step, wanted: &Item) -> Result<Outcome, Failure> {
+        let in_git = is_in_git(&step.path);
+        if in_git && !step.path.iter().any(|name| name == "heads" || name == "tags") {
+            return Ok(Outcome::Kept);
+        }
         for number in 1.. {
-            spot.name = name_of_copy(&name, number).into();
-            match spot.look()? {
-                None => self.place(&spot, &None, wanted)?,
-                seen if identify(&spot, &seen).is_ok_and(|it| it.as_ref() == Some(wanted)) => {}
-                _ => continue,
+            let mut name = name_of_copy(&step.path, self.version, number);
+            if in_git {
+                // The name of a branch holds no space.
+                name = name.replace(['(', ')'], "").replace(' ', "-");
             }
-            break;
+            let spot = Spot { name: name.clone().into(), ..self.spot(&step.path, Missing::Make)? };
+            let present = Present::at(spot, self.contents)?;
+            if present.facts.is_none() {
+                present.place(wanted, None)?;
+            } else if !present.is(wanted).unwrap_or(false) {
+                continue;
+            }
+            return Ok(Outcome::KeptBoth(name));
         }
-        Ok(Outcome::KeptBoth(spot.name.display().to_string()))
+        Ok(Outcome::Kept)
     }
 
-    fn place(&self, spot: &Spot, seen: &Option<Found>, item: &Item) -> Result<(), Failure> {
-        let undisturbed = || spot.refuse_disturbed(seen);
-        undisturbed()?;
-        match item {
-            Item::File { content, mode } => {
-                let bytes = self.store.get(content).map_err(|error| Failure(error.to_string()))?;
-                Ok(spot.replace(Some(*mode), &bytes, undisturbed)?)
-            }
-            Item::Link(to) => Ok(spot.link(Path::new(to))?),
-            Item::Folder { .. } | Item::Uncopied(_) => Err(Problem::NotRegular.into()),
+    /// A file that could not be given its other name keeps the one that it had.
+    fn keep_under_one_name(&self, steps: &mut [Step], at: usize) {
+        let Step { path, expected: Some(expected), wanted: None, goes_to: Some(to), .. } =
+            &steps[at]
+        else {
+            return;
+        };
+        let failure = steps[*to].outcome.clone().filter(|it| matches!(it, Outcome::Failed(_)));
+        if failure.is_some() {
+            let present = self.present(path, Missing::Make).ok().filter(|it| it.facts.is_none());
+            present.into_iter().for_each(|present| drop(present.place(expected, None)));
+            steps[at].outcome = failure;
         }
     }
 }
 
-/// Whether `now` is just what the turn left, of which the store has a copy.
-fn is_turns_own(now: &Item, edit: &Edit) -> bool {
-    edit.doubt.is_none()
-        && match (now, &edit.after) {
-            (Item::File { content, .. }, Some(after)) => after.content() == Some(*content),
-            (Item::Link(_), Some(after)) => after == now,
-            _ => false,
-        }
-}
-
-/// What is at a spot now, going by its content, since a sync client may have changed its stamp.
-fn identify(spot: &Spot, seen: &Option<Found>) -> Result<Option<Item>, Problem> {
-    let Some(seen) = seen else { return Ok(None) };
-    Ok(Some(match seen {
-        Found::File(_) => {
-            let limit = super::Limits::default().file_bytes;
-            match files::read_in(&spot.folder, &spot.above, &spot.name, limit) {
-                Ok((bytes, it)) => Item::File { content: store::digest(&bytes), mode: it.mode },
-                Err(why @ (Problem::LargerThan(_) | Problem::Denied)) => {
-                    Item::Uncopied((&why).into())
-                }
-                Err(problem) => return Err(problem),
-            }
-        }
-        Found::Link(to) => Item::Link(to.into()),
-        Found::Folder => Item::Folder { mode: spot.mode()? },
-        Found::OnlineOnly => return Err(Problem::OnlineOnly),
-        Found::Denied(kind) => return Err((*kind).into()),
-    }))
+fn is_in_git(path: &Path) -> bool {
+    path.iter().rev().skip(1).any(is_git)
 }
 
 /// It keeps the ending, so that it opens in the same app.
-fn name_of_copy(name: &OsStr, number: u32) -> String {
-    let name = Path::new(name);
-    let stem = name.file_stem().unwrap_or_default().to_string_lossy();
+fn name_of_copy(path: &Path, version: &str, number: u32) -> String {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let fitting = stem.char_indices().take_while(|(at, _)| *at < MAX_STEM_BYTES);
     let stem: String = fitting.map(|(_, letter)| letter).collect();
     let number = if number > 1 { format!(" {number}") } else { String::new() };
-    let ending = name.extension().map(|it| format!(".{}", it.display())).unwrap_or_default();
-    format!("{stem} (earlier version{number}){ending}")
+    let ending = path.extension().map(|it| format!(".{}", it.display())).unwrap_or_default();
+    format!("{stem} ({version} version{number}){ending}")
 }

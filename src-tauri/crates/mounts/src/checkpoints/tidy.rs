@@ -1,77 +1,71 @@
-//! Holds the checkpoints to their limits of age and size.
+//! Forgets what is past its age, and frees what only that needed. Nothing is forgotten for its
+//! size, or an agent could flush out the copies of what it had removed.
 
 use std::{
-    collections::{HashMap, HashSet},
-    fs,
+    fs::{self, File},
+    time::Duration,
 };
 
-use city_protocol::{Result, Time};
+use city_protocol::{Code, Result, Time};
 use jiff::Timestamp;
 
 use super::{
-    Checkpoints,
-    edits::Edit,
-    store::{Digest, fault},
+    Checkpoints, IN_USE, attributes, contents::Needed, edits::Edit, fault, nanoseconds_of,
     tree::Tree,
 };
 
-/// The contents that nothing has laid claim to yet, with their sizes.
-struct Unclaimed(HashMap<Digest, u32>);
-
-impl Unclaimed {
-    /// Claims all of `contents` if that fits `room`, and otherwise none.
-    fn claim(&mut self, contents: HashSet<Digest>, room: &mut u64) -> bool {
-        let size = contents.iter().filter_map(|it| self.0.get(it)).map(|size| u64::from(*size));
-        let Some(left) = room.checked_sub(size.sum()) else { return false };
-        *room = left;
-        contents.iter().for_each(|content| _ = self.0.remove(content));
-        true
-    }
-}
+/// It reads every record, so it is not done after every turn.
+const EVERY: Duration = Duration::from_secs(10 * 60);
+const LAST_TIME: &str = "tidied";
 
 impl Checkpoints {
-    /// Forgets the oldest changes and copies, and frees what only they needed. A turn that is
-    /// running keeps its checkpoint, and the newest change is never dropped for its size.
+    pub fn tidy_if_due(&self) -> Result<()> {
+        let last = fs::metadata(self.folder.join(LAST_TIME)).and_then(|it| it.modified());
+        if last.is_ok_and(|last| last.elapsed().is_ok_and(|age| age < EVERY)) {
+            return Ok(());
+        }
+        self.tidy(Timestamp::now().into())
+    }
+
+    /// It does nothing while a turn or an undo is running.
     pub fn tidy(&self, now: Time) -> Result<()> {
-        let store = &self.store;
-        let of_tree = |digest: Digest| -> Result<HashSet<Digest>> {
-            Ok(store.value_if_whole::<Tree>(&digest)?.contents().chain([digest]).collect())
-        };
-        store.writing(|| {
-            store.forget_before((Timestamp::from(now) - self.limits.age).into())?;
-            let mut unclaimed = Unclaimed(store.sizes()?.into_iter().collect());
-
-            let mut room = self.limits.copies_bytes;
-            for tree in store.latest_trees()? {
-                if !unclaimed.claim(of_tree(tree)?, &mut room) {
-                    store.forget_latest(&tree)?;
+        let alone = File::create(self.folder.join(IN_USE)).map_err(fault)?;
+        if alone.try_lock().is_err() {
+            return Ok(());
+        }
+        let since = Timestamp::from(now) - self.limits.age;
+        let mut trees = self.records.keep_latest(attributes::time(nanoseconds_of(since.into())))?;
+        let (mut needed, mut heads) = (Needed::default(), Vec::new());
+        let unfinished = self.presence.unfinished()?;
+        for id in self.records.ids()? {
+            let record = match self.records.get(&id) {
+                Err(error) if error.code == Code::Damaged => None,
+                read => read?,
+            };
+            let is_current = |ending: Option<Time>| match ending {
+                Some(used) => Timestamp::from(used) >= since,
+                None => unfinished.contains(&id),
+            };
+            match record.filter(|it| is_current(it.head.ending.map(|ending| ending.used))) {
+                Some(record) => {
+                    needed.extend(record.edits.iter().flat_map(Edit::contents));
+                    trees.extend(record.mounts.iter().filter_map(|mount| mount.before));
+                    heads.push(record.head);
                 }
+                None => self.records.forget(&id)?,
             }
-
-            let (mut room, mut is_full) = (self.limits.history_bytes, false);
-            for (age, record) in store.finished()?.into_iter().enumerate() {
-                let Some(ending) = record.ending else { continue };
-                let edits: Vec<Edit> = store.value_if_whole(&ending.edits)?;
-                let contents: HashSet<_> =
-                    edits.iter().flat_map(Edit::contents).chain([ending.edits]).collect();
-                is_full = is_full || !unclaimed.claim(contents.clone(), &mut room);
-                if age == 0 {
-                    unclaimed.claim(contents, &mut { u64::MAX });
-                } else if is_full {
-                    store.forget_record(&record.id)?;
-                }
+        }
+        for id in unfinished.iter().filter(|id| heads.iter().all(|head| head.id != **id)) {
+            self.presence.clear(id)?;
+        }
+        for stored in trees {
+            match self.contents.value::<Tree>(stored) {
+                Err(error) if error.code == Code::Damaged => {}
+                tree => needed.extend(tree?.contents().chain([stored])),
             }
-
-            let unfinished = store.unfinished()?;
-            for tree in unfinished.iter().flat_map(|it| &it.mounts).filter_map(|it| it.before) {
-                unclaimed.claim(of_tree(tree)?, &mut { u64::MAX });
-            }
-            for marker in fs::read_dir(&self.markers).map_err(fault)?.flatten() {
-                if unfinished.iter().all(|record| marker.file_name() != record.id.as_str()) {
-                    fs::remove_file(marker.path()).map_err(fault)?;
-                }
-            }
-            unclaimed.0.keys().try_for_each(|content| store.remove(content))
-        })
+        }
+        self.index()?.replace(heads)?;
+        self.presence.tidy().and(self.contents.keep_only(needed))?;
+        fs::write(self.folder.join(LAST_TIME), now.to_string()).map_err(fault)
     }
 }

@@ -6,9 +6,7 @@ use std::{
     process::Command,
 };
 
-use city_mounts::checkpoints::{Limits, protection};
-
-use crate::desk::Desk;
+use crate::desk::{Desk, only};
 
 const NOBODY: u32 = 65534;
 
@@ -25,8 +23,11 @@ fn denied_access_is_explained_and_costs_no_file() {
     let before = desk.picture();
     desk.backdate("shut/a");
     desk.chmod("shut", 0);
-    let told = protection(&desk.mounts[0], &[], &Limits::default()).notes.remove(0);
-    assert!(told.starts_with("“shut” is left out: the system denies access; "), "{told}");
+    let told = desk.unkept().unwrap();
+    assert!(
+        told.notes[0].starts_with("“shut” could not be brought back: the system denies access; ")
+    );
+    assert_eq!(told.places, [desk.at("shut")]);
 
     let change = desk.turn(|| {
         desk.chmod("shut", before[&desk.at("shut")].0);
@@ -35,13 +36,17 @@ fn denied_access_is_explained_and_costs_no_file() {
         desk.put("c", "agent");
     });
     desk.chmod("", 0o500);
-    let refused = desk.checkpoints.undo(&change.id, Some("docs/c")).unwrap().exceptions.remove(0);
+    let refused = desk.undo_some(&change, &only("docs/c")).unwrap().exceptions.remove(0);
     assert!(refused.note.unwrap().contains("the system denies access; "));
     desk.chmod("", before[&desk.docs()].0);
     desk.undo(&change);
     assert_eq!(desk.picture(), before);
 
-    let change = desk.turn(|| desk.chmod("open", 0));
-    assert_eq!(desk.listed(&change), ["changed docs/open possible"]);
-    desk.chmod("open", 0o700);
+    let change = desk.turn(|| {
+        desk.remove("open/b");
+        ["open", "c"].iter().for_each(|path| desk.chmod(path, 0));
+    });
+    assert_eq!(desk.listed(&change), ["changed docs/c possible", "changed docs/open possible"]);
+    assert_eq!(desk.undo(&change).exceptions, []);
+    assert_eq!(desk.picture(), before);
 }

@@ -8,11 +8,13 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use city_mounts::checkpoints::{Checkpoints, Limits, Running, Turn};
+use city_mounts::checkpoints::{
+    Checkpoints, Choice, Deed, Limits, Running, Turn, Unkept, nanoseconds,
+};
 use city_protocol::{
-    ConversationId,
+    ConversationId, Result,
     agent::{Access, Mount, MountKind},
-    change::{Change, UndoReport},
+    change::{Author, Change, ChangedFile, UndoReport},
 };
 
 pub struct Desk {
@@ -20,6 +22,26 @@ pub struct Desk {
     pub root: PathBuf,
     pub mounts: Vec<Mount>,
     pub checkpoints: Checkpoints,
+    limits: Limits,
+}
+
+pub fn now() -> i64 {
+    nanoseconds(SystemTime::now())
+}
+
+/// Has the agent do `work`, as a runtime does that asks first.
+pub fn does(running: &mut Running, deed: Deed, work: impl FnOnce()) {
+    running.before(1, deed).unwrap();
+    work();
+    running.ended(1, now()).unwrap();
+}
+
+pub fn runs(running: &mut Running, work: impl FnOnce()) {
+    does(running, Deed::Command("./tidy".to_owned()), work);
+}
+
+pub fn only(path: &str) -> Choice {
+    Choice { path: Some(path.to_owned()), ..Choice::default() }
 }
 
 pub fn mount(name: &str, target: PathBuf) -> Mount {
@@ -37,10 +59,12 @@ impl Desk {
         let scratch = tempfile::tempdir().unwrap();
         let root = dunce::canonicalize(scratch.path()).unwrap();
         fs::create_dir(root.join("docs")).unwrap();
-        let checkpoints = Checkpoints::open(&root.join("private"), limits).unwrap();
+        let checkpoints = Checkpoints::open(&root.join("private"), limits.clone()).unwrap();
         let mounts = vec![mount("docs", root.join("docs"))];
-        let desk = Self { _scratch: scratch, root, mounts, checkpoints };
+        let desk = Self { _scratch: scratch, root, mounts, checkpoints, limits };
         files.iter().for_each(|name| desk.put(name, name));
+        // A new file that gets a freed inode within one tick of the clock would pass for the old one.
+        std::thread::sleep(Duration::from_millis(12));
         desk
     }
 
@@ -81,31 +105,85 @@ impl Desk {
 
     pub fn turn_of(&self, agent: &str) -> Turn {
         let (agent, conversation) = (agent.parse().unwrap(), ConversationId::main());
-        Turn { agent, conversation, mounts: self.mounts.clone(), hidden: vec![self.at("city")] }
+        let (mounts, hidden) = (self.mounts.clone(), vec![self.at("city")]);
+        Turn {
+            agent,
+            conversation,
+            mounts,
+            hidden,
+            is_git_guarded: false,
+            is_reported: true,
+            after_turn: false,
+        }
+    }
+
+    pub fn open(&self) -> Checkpoints {
+        Checkpoints::open(&self.root.join("private"), self.limits.clone()).unwrap()
     }
 
     pub fn begin(&self, agent: &str) -> Running {
-        self.checkpoints.begin(&self.turn_of(agent), &|| false).unwrap()
+        self.open().begin(&self.turn_of(agent), &|| false).unwrap()
     }
 
+    pub fn edits(&self, running: &mut Running, path: &str, text: &str) {
+        does(running, Deed::Edit(vec![self.at(path).into()]), || self.put(path, text));
+    }
+
+    /// A turn of one command.
     pub fn try_turn(&self, work: impl FnOnce()) -> Option<Change> {
-        let running = self.begin("ana");
-        work();
-        self.checkpoints.end(running).unwrap()
+        let mut running = self.begin("ana");
+        runs(&mut running, work);
+        running.end().unwrap()
     }
 
     pub fn turn(&self, work: impl FnOnce()) -> Change {
         self.try_turn(work).unwrap()
     }
 
-    pub fn undo(&self, change: &Change) -> UndoReport {
-        self.checkpoints.undo(&change.id, None).unwrap()
+    pub fn undo_some(&self, change: &Change, choice: &Choice) -> Result<UndoReport> {
+        self.checkpoints.review(std::slice::from_ref(&change.id)).undo(choice)
     }
 
-    /// Each file as `KIND PATH STATE`.
+    pub fn undo(&self, change: &Change) -> UndoReport {
+        self.undo_some(change, &Choice::default()).unwrap()
+    }
+
+    pub fn redo_some(&self, change: &Change, choice: &Choice) -> UndoReport {
+        self.checkpoints.review(std::slice::from_ref(&change.id)).redo(choice).unwrap()
+    }
+
+    pub fn redo(&self, change: &Change) -> UndoReport {
+        self.redo_some(change, &Choice::default())
+    }
+
+    pub fn unkept(&self) -> Option<Unkept> {
+        self.checkpoints.unkept(&self.mounts[0], &[]).unwrap()
+    }
+
+    pub fn rows(&self, change: &Change) -> Vec<ChangedFile> {
+        self.checkpoints.review(std::slice::from_ref(&change.id)).files(0).unwrap().files
+    }
+
+    /// Each row as `KIND [FROM ->] PATH STATE`, with a mark on the work of others.
     pub fn listed(&self, change: &Change) -> Vec<String> {
-        let files = self.checkpoints.files(&change.id, 0).unwrap().files;
-        files.iter().map(|file| format!("{} {} {}", file.kind, file.path, file.undo)).collect()
+        let line = |ChangedFile { kind, from, path, undo, by, .. }| {
+            let from = from.map(|from| format!("{from} -> ")).unwrap_or_default();
+            format!(
+                "{}{kind} {from}{path} {undo}",
+                if by == Author::Other { "other: " } else { "" }
+            )
+        };
+        self.rows(change).into_iter().map(line).collect()
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let files = self.picture().into_keys().filter(|path| !path.is_dir());
+        files.map(|path| path.strip_prefix(self.docs()).unwrap().display().to_string()).collect()
+    }
+
+    pub fn dates(&self) -> BTreeMap<PathBuf, SystemTime> {
+        let date = |path: &Path| path.symlink_metadata().unwrap().modified().unwrap();
+        self.picture().into_keys().map(|path| (path.clone(), date(&path))).collect()
     }
 
     /// Every name in `docs`, with its type, its mode and its bytes or where it leads.

@@ -1,93 +1,123 @@
-//! What is too large to protect, and what is forgotten.
+//! What there is no room to copy, and what is forgotten.
 
 use std::{fs, time::Duration};
 
-use city_mounts::checkpoints::{Checkpoints, Limits, protection};
-use city_protocol::Code;
+use city_mounts::checkpoints::Limits;
 use jiff::Timestamp;
 
-use crate::desk::Desk;
+use crate::desk::{Desk, runs};
 
-fn stored(desk: &Desk) -> u32 {
-    let database = rusqlite::Connection::open(desk.root.join("private/checkpoints.sqlite3"));
-    let sql = "SELECT coalesce(sum(length(bytes)), 0) FROM contents";
-    database.unwrap().query_row(sql, [], |row| row.get(0)).unwrap()
+const MIB: usize = 1 << 20;
+
+/// All that the store's copies hold.
+fn stored(desk: &Desk) -> Vec<u8> {
+    let copies = fs::read_dir(desk.root.join("private/copies")).unwrap();
+    copies.flat_map(|entry| fs::read(entry.unwrap().path()).unwrap()).collect()
+}
+
+fn holds(bytes: &[u8], text: &str) -> bool {
+    bytes.windows(text.len()).any(|window| window == text.as_bytes())
+}
+
+fn days_on(days: u64) -> city_protocol::Time {
+    (Timestamp::now() + Duration::from_secs(days * 24 * 60 * 60)).into()
 }
 
 #[test]
-fn a_folder_that_is_too_large_says_so_beforehand_and_when_its_turn_begins() {
-    let by_count = Limits { entries: 2, ..Limits::default() };
-    let by_size = Limits { mount_bytes: 2, ..Limits::default() };
-    for (limits, says) in [(by_count, "more than 2 files"), (by_size, "more than 1 MiB")] {
-        let desk = Desk::limited(&["a", "b", "c"], limits.clone());
-        let told = protection(&desk.mounts[0], &[], &limits);
-        assert!(!told.protected && told.notes[0].contains(says), "{told:?}");
-        assert_eq!(desk.begin("ana").unprotected, [(told.mount, told.notes[0].clone())]);
-        assert_eq!(desk.try_turn(|| desk.remove("a")), None);
-    }
+fn large_files_cost_no_smaller_one_its_copy_and_outlive_their_removal_themselves() {
+    let desk = Desk::limited(&["z.txt"], Limits { folder_bytes: 3 << 20, ..Limits::default() });
+    desk.put("clip.mov", vec![1; 2 * MIB]);
+    desk.put("a film.mov", vec![2; 4 * MIB]);
+    let (before, mut turn) = (desk.picture(), desk.begin("ana"));
+    // Where there are clones, nothing is too large.
+    let clones = fs::read_dir(desk.root.join("private/copies")).unwrap();
+    let clones = clones.flatten().any(|it| it.path().extension().is_some_and(|it| it == "clone"));
+    let places = Vec::from_iter(turn.unkept.iter().flat_map(|it| it.places.clone()));
+    assert_eq!(places, if clones { vec![] } else { vec![desk.at("a film.mov")] });
+    assert_eq!(desk.unkept().as_ref(), turn.unkept.first());
+
+    runs(&mut turn, || {
+        desk.remove("a film.mov");
+        ["clip.mov", "z.txt"].iter().for_each(|path| desk.put(path, "agent"));
+    });
+    let change = turn.end().unwrap().unwrap();
+    desk.checkpoints.tidy(days_on(1)).unwrap();
+    assert_eq!(desk.undo(&change).undone, 3);
+    assert!(desk.picture() == before);
 }
 
 #[test]
-fn large_and_online_only_files_are_left_out_by_name_and_never_removed() {
-    let limits = Limits { file_bytes: 5, ..Limits::default() };
-    let desk = Desk::limited(&["a", "film.mov", ".b.icloud", ".c.icloud"], limits.clone());
-    let told = protection(&desk.mounts[0], &[], &limits);
-    assert!(told.protected && told.notes[1].starts_with("“film.mov” is left out: it is larger"));
-    assert!(told.notes[0].contains("online only") && told.notes[0].ends_with("for 1 more."));
+fn a_folder_with_too_many_files_is_left_out_alone() {
+    let desk =
+        Desk::limited(&["a", "mail/notes", "z/b"], Limits { entries: 10, ..Limits::default() });
+    (0..20).for_each(|number| desk.put(format!("mail/all/{number}"), ""));
+    let unkept = desk.unkept().unwrap();
+    assert_eq!(
+        unkept.notes,
+        ["“mail/all” could not be brought back: it holds too many files to copy."]
+    );
+    assert_eq!(desk.begin("bo").unkept[0].places, [desk.at("mail/all")]);
+    let change = desk.turn(|| ["a", "mail/notes", "z/b"].iter().for_each(|path| desk.remove(path)));
+    assert_eq!(desk.undo(&change).undone, 3);
+}
 
-    let change = desk.turn(|| fs::rename(desk.at("film.mov"), desk.at("moved.mov")).unwrap());
-    assert_eq!(desk.undo(&change).not_undone, 2);
-    assert_eq!(desk.text("moved.mov"), "film.mov");
+#[test]
+fn very_many_files_with_no_copy_are_fenced_by_their_folders() {
+    let desk = Desk::with(&["notes/a", "notes/.b.icloud"]);
+    (0..500).for_each(|number| desk.put(format!("photos/.{number}.icloud"), ""));
+    let unkept = desk.unkept().unwrap();
+    assert_eq!(unkept.places, [desk.at("notes/.b.icloud"), desk.at("photos")]);
+    assert!(unkept.notes[0].ends_with("The same goes for 500 more."));
 }
 
 #[test]
 fn a_turn_that_floods_the_folder_can_still_be_undone_for_what_was_there() {
     let desk = Desk::limited(&["z"], Limits { entries: 2, ..Limits::default() });
-    let change = desk.turn(|| ["a", "b", "c", "z"].iter().for_each(|it| desk.put(it, "agent")));
-    assert_eq!((change.complete, desk.undo(&change).undone), (false, 3));
+    let change =
+        desk.turn(|| ('a'..='z').for_each(|it| desk.put(it.to_string(), it.to_string().repeat(2))));
+    assert!(!change.complete);
+    desk.undo(&change);
     assert_eq!(desk.text("z"), "z");
 }
 
 #[test]
-fn content_is_stored_once_and_goes_with_the_oldest_changes() {
-    const SIZE: usize = 100_000;
-    let desk = Desk::limited(&[], Limits { history_bytes: 250_000, ..Limits::default() });
-    let copies = || stored(&desk) as usize / SIZE;
-    ["same", "twin", "a"].iter().for_each(|path| desk.put(path, [0; SIZE]));
-    let changes = [1, 2, 3, 4, 5].map(|byte| desk.turn(|| desk.put("a", [byte; SIZE])));
-    assert_eq!(copies(), 6);
-
-    desk.checkpoints.tidy(Timestamp::now().into()).unwrap();
-    assert_eq!(desk.checkpoints.changes().unwrap(), [changes[4].clone(), changes[3].clone()]);
-    assert_eq!(copies(), 4);
-    assert_eq!(desk.checkpoints.undo(&changes[0].id, None).unwrap_err().code, Code::NotFound);
-    assert_eq!([4, 3].map(|turn| desk.undo(&changes[turn]).undone), [1, 1]);
-    assert_eq!(fs::read(desk.at("a")).unwrap(), [3; SIZE]);
+fn no_later_turn_can_flush_out_an_earlier_one_s_copies() {
+    let desk = Desk::limited(&["a"], Limits { city_bytes: 3 << 20, ..Limits::default() });
+    let first = desk.turn(|| desk.remove("a"));
+    for byte in 1..5 {
+        desk.turn(|| {
+            drop(fs::remove_file(desk.at("flood")));
+            desk.put("flood", vec![byte; 2 * MIB]);
+        });
+        desk.checkpoints.tidy(days_on(1)).unwrap();
+    }
+    assert_eq!(desk.undo(&first).undone, 1);
 }
 
 #[test]
-fn age_clears_everything_but_a_running_turn_s_checkpoint() {
-    let desk = Desk::with(&["a"]);
-    let next_month = (Timestamp::now() + Duration::from_secs(31 * 24 * 60 * 60)).into();
-    let change = desk.turn(|| {
-        desk.remove("a");
-        desk.checkpoints.tidy(next_month).unwrap();
-    });
+fn a_content_is_stored_once_and_erased_when_nothing_needs_it() {
+    let desk = Desk::with(&["the owner's secret", "stays"]);
+    ["same", "twin"].iter().for_each(|path| desk.put(path, [7; 100_000]));
+    desk.try_turn(|| {});
+    assert!(stored(&desk).len() < 110_000);
+    desk.remove("the owner's secret");
+    let change = desk.turn(|| desk.remove("stays"));
+    desk.checkpoints.tidy(days_on(29)).unwrap();
+    assert!(!holds(&stored(&desk), "secret"));
     desk.undo(&change);
-    assert_eq!(desk.text("a"), "a");
-    desk.checkpoints.tidy(next_month).unwrap();
-    assert_eq!((stored(&desk), desk.checkpoints.changes().unwrap().len()), (0, 0));
+    assert_eq!(desk.text("stays"), "stays");
+
+    let mut turn = desk.begin("ana");
+    runs(&mut turn, || desk.remove("stays"));
+    desk.checkpoints.tidy(days_on(31)).unwrap();
+    assert_eq!(desk.undo(&turn.end().unwrap().unwrap()).undone, 1);
+    desk.checkpoints.tidy(days_on(31)).unwrap();
+    assert_eq!((stored(&desk).len(), desk.checkpoints.changes().unwrap().len()), (0, 0));
 }
 
 #[test]
-fn a_stopped_checkpoint_stores_nothing_and_a_damaged_store_begins_again() {
-    let mut desk = Desk::with(&["a"]);
-    assert!(desk.checkpoints.begin(&desk.turn_of("ana"), &|| true).is_err());
-    assert_eq!(stored(&desk), 0);
-
-    let damaged = desk.root.join("damaged");
-    fs::create_dir(&damaged).unwrap();
-    fs::write(damaged.join("checkpoints.sqlite3"), [7; 5000]).unwrap();
-    desk.checkpoints = Checkpoints::open(&damaged, Limits::default()).unwrap();
-    assert_eq!(desk.undo(&desk.turn(|| desk.remove("a"))).undone, 1);
+fn a_stopped_checkpoint_stores_nothing() {
+    let desk = Desk::with(&["a"]);
+    assert!(desk.open().begin(&desk.turn_of("ana"), &|| true).is_err());
+    assert!(stored(&desk).is_empty());
 }

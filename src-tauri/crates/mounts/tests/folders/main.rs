@@ -3,9 +3,13 @@
 #![cfg(test)]
 #![cfg(unix)]
 
+mod authors;
+mod damage;
 mod denied;
 mod desk;
 mod limits;
+mod moves;
 mod property;
+mod restoring;
 mod undo;
 mod walking;

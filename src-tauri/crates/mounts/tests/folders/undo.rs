@@ -1,13 +1,10 @@
 //! What undo puts back, and what it must leave.
 
-use std::{
-    fs,
-    time::{Duration, SystemTime},
-};
+use std::fs;
 
-use city_protocol::Code;
+use city_protocol::{Code, change::ItemKind};
 
-use crate::desk::{Desk, mount};
+use crate::desk::{Desk, mount, only};
 
 #[test]
 fn bytes_modes_links_and_empty_folders_come_back() {
@@ -17,7 +14,7 @@ fn bytes_modes_links_and_empty_folders_come_back() {
     desk.link("latest", "/nowhere");
     fs::create_dir(desk.at("empty")).unwrap();
     let before = desk.picture();
-    assert_eq!(desk.try_turn(|| desk.put("a.txt", "a.txt")), None);
+    assert_eq!(desk.try_turn(|| drop(desk.text("a.txt"))), None);
 
     let change = desk.turn(|| {
         desk.put("a.txt", "A.TXT");
@@ -27,17 +24,17 @@ fn bytes_modes_links_and_empty_folders_come_back() {
         desk.chmod("new", 0o555);
     });
     let listed = [
-        "changed docs/a.txt",
         "removed docs/empty",
         "removed docs/latest",
-        "added docs/new/c.txt",
         "removed docs/old/deep/b.txt",
+        "changed docs/a.txt",
+        "added docs/new/c.txt",
         "changed docs/run.sh",
         "changed docs/swap",
         "added docs/swap/in",
     ];
     assert_eq!(desk.listed(&change), listed.map(|line| format!("{line} possible")));
-    assert_eq!(desk.undo(&change).undone, 8);
+    assert_eq!((change.removed, desk.undo(&change).undone), (3, 8));
     assert_eq!(desk.picture(), before);
 
     desk.put("a.txt", "The owner's next edit");
@@ -51,7 +48,7 @@ fn one_file_is_undone_with_the_folders_that_went_with_it() {
         desk.remove("old");
         desk.put("new/c", "new");
     });
-    let undo = |path| desk.checkpoints.undo(&change.id, Some(path));
+    let undo = |path| desk.undo_some(&change, &only(path));
     assert_eq!(undo("docs/old/a").unwrap().undone + undo("docs/new/c").unwrap().undone, 2);
     assert_eq!(Vec::from_iter(desk.picture().into_keys())[1..], [desk.at("old"), desk.at("old/a")]);
     assert_eq!(undo("docs/ol").unwrap_err().code, Code::NotFound);
@@ -76,7 +73,7 @@ fn a_later_edit_is_never_lost() {
 
     let report = desk.undo(&change);
     assert_eq!((report.undone, report.not_undone), (1, 4));
-    assert!(report.exceptions[1].note.as_ref().unwrap().contains("edited (earlier version 2).txt"));
+    assert!(report.exceptions[2].note.as_ref().unwrap().contains("edited (earlier version 2).txt"));
     assert_eq!(later.map(|path| desk.text(path)), ["owner"; 4]);
     assert_eq!(desk.text("edited (earlier version 2).txt"), "edited.txt");
     assert_eq!(desk.text("remade (earlier version).txt"), "remade.txt");
@@ -115,34 +112,70 @@ fn nothing_is_removed_or_written_through_a_link() {
 }
 
 #[test]
-fn a_repository_s_own_and_ignored_files_are_left_whatever_becomes_of_its_rules() {
-    let desk = Desk::with(&[".git/index", ".env", "build/out", "notes.md", "city/card.md"]);
-    desk.put(".gitignore", ".env\nbuild/");
-    let written = [".git/index", ".git/refs/heads/new", "build/out", "city/card.md"];
-    let change = desk.turn(|| {
-        desk.put(".gitignore", "notes.md");
-        written.iter().chain(&["notes.md"]).for_each(|path| desk.put(path, "agent"));
-    });
-    assert_eq!((change.files, desk.undo(&change).undone), (2, 2));
-    assert_eq!([desk.text("notes.md"), desk.text(".env")], ["notes.md", ".env"]);
-    assert_eq!(written.map(|path| desk.text(path)), ["agent"; 4]);
+fn what_git_ignores_comes_back_whatever_becomes_of_its_rules() {
+    let desk = Desk::with(&[".git/HEAD", ".env", "data/shop.db", "notes.md", "city/card.md"]);
+    desk.put(".gitignore", ".env\ndata/");
+    let before = desk.picture();
+    let widened = desk.turn(|| desk.put(".gitignore", "*"));
+    let cleaned = desk.turn(|| [".env", "data", "notes.md"].iter().for_each(|it| desk.remove(it)));
+    assert_eq!([&cleaned, &widened].map(|change| desk.undo(change).undone), [3, 1]);
+    assert_eq!(desk.picture(), before);
 }
 
 #[test]
-fn a_file_that_was_moved_from_where_no_copy_is_kept_stays() {
-    let desk = Desk::with(&[".git/index", ".env", "a.txt"]);
-    desk.put(".gitignore", "/.env");
-    let change = desk.turn(|| {
-        for (from, to) in [(".env", "settings"), ("a.txt", "b.txt")] {
-            desk.backdate(from);
-            fs::rename(desk.at(from), desk.at(to)).unwrap();
-        }
-    });
+fn only_what_a_tool_makes_again_is_left_out_and_no_folder_can_be_dressed_up_as_that() {
+    let desk = Desk::with(&["node_modules/a.js", "app/target/CACHEDIR.TAG", "target/plan.md"]);
+    let builds = || ["node_modules/b", "app/target/b"].iter().for_each(|it| desk.put(it, ""));
+    assert_eq!(desk.try_turn(builds), None);
+    desk.turn(|| desk.put("target/CACHEDIR.TAG", ""));
+    desk.undo(&desk.turn(|| desk.remove("target/plan.md")));
+    assert_eq!(desk.text("target/plan.md"), "target/plan.md");
+}
+
+#[test]
+fn a_repository_s_history_comes_back_as_one_thing_and_keeps_what_was_added() {
+    let inside = [".git/HEAD", ".git/index", ".git/objects/ab/cd", ".git/refs/heads/main"];
+    let desk = Desk::with(&inside);
+    let reads = || [".git/index", ".git/objects/ef/01"].iter().for_each(|it| desk.put(it, "new"));
+    assert_eq!(desk.try_turn(reads), None);
+
+    let before = desk.picture();
+    let change = desk.turn(|| desk.remove(".git"));
+    assert_eq!(desk.listed(&change), ["removed docs/.git possible"]);
+    assert_eq!((desk.rows(&change)[0].item, desk.undo(&change).undone), (ItemKind::History, 1));
+    assert_eq!(desk.picture(), before);
+
+    let change =
+        desk.turn(|| [inside[3], ".git/objects/23/45"].iter().for_each(|it| desk.put(it, "agent")));
+    desk.put(inside[3], "owner");
     desk.undo(&change);
-    let listed =
-        ["removed docs/a.txt undone", "added docs/b.txt undone", "added docs/settings impossible"];
-    assert_eq!(desk.listed(&change), listed);
-    assert_eq!(desk.text("settings"), ".env");
+    let texts = [inside[3], ".git/refs/heads/main-earlier-version", ".git/objects/23/45"];
+    assert_eq!(texts.map(|path| desk.text(path)), ["owner", inside[3], "agent"]);
+}
+
+#[test]
+fn an_undo_is_undone_and_keeps_what_was_edited_after_it() {
+    let desk = Desk::with(&["changed.txt", "old/removed.txt", "edited.txt"]);
+    let change = desk.turn(|| {
+        desk.remove("old");
+        ["changed.txt", "edited.txt", "new/added.txt"].iter().for_each(|it| desk.put(it, "agent"));
+    });
+    let (after, dates) = (desk.picture(), desk.dates());
+    assert_eq!(desk.redo(&change).undone, 0);
+    for _ in 0..2 {
+        assert_eq!([desk.undo(&change).undone, desk.redo(&change).undone], [4, 4]);
+        assert_eq!((desk.picture(), desk.dates()), (after.clone(), dates.clone()));
+    }
+    assert_eq!(desk.checkpoints.change(&change.id).unwrap().undone, 0);
+
+    desk.undo(&change);
+    desk.put("edited.txt", "owner");
+    assert_eq!(desk.redo_some(&change, &only("docs/edited.txt")).not_undone, 1);
+    assert_eq!(
+        [desk.text("edited.txt"), desk.text("edited (undone version).txt")],
+        ["owner", "agent"]
+    );
+    assert_eq!(desk.text("changed.txt"), "changed.txt");
 }
 
 #[test]
@@ -172,7 +205,7 @@ fn a_mount_may_be_one_file_or_lie_inside_another_or_be_removed_whole() {
     desk.mounts = vec![mount("plan", desk.at("plan.csv")), mount("sub", desk.at("sub"))];
     desk.mounts.push(mount("a", desk.at("sub/a")));
     let change = desk.turn(|| ["plan.csv", "sub"].iter().for_each(|path| desk.remove(path)));
-    assert_eq!(desk.listed(&change), ["removed plan possible", "removed sub/a possible"]);
+    assert_eq!(desk.listed(&change), ["removed plan possible", "removed a possible"]);
     desk.undo(&change);
     assert_eq!(desk.picture(), before);
 }
@@ -204,38 +237,6 @@ fn an_undo_that_was_cut_short_is_finished_by_the_next() {
 }
 
 #[test]
-fn turns_that_share_a_folder_name_each_other_and_hold_back_an_undo() {
-    let desk = Desk::with(&["a"]);
-    let bo = desk.begin("bo");
-    let anas = desk.turn(|| desk.put("a", "one of them"));
-    assert_eq!(desk.checkpoints.recover().unwrap(), []);
-    assert_eq!(desk.checkpoints.undo(&anas.id, None).unwrap_err().code, Code::Conflict);
-    let bos = desk.checkpoints.end(bo).unwrap().unwrap();
-    assert_eq!([&anas, &bos].map(|it| it.alongside[0].agent.as_str()), ["bo", "ana"]);
-    assert_eq!([&anas, &bos].map(|it| desk.undo(it).undone), [1, 1]);
-    assert_eq!(desk.picture().len(), 2);
-}
-
-#[test]
-fn a_turn_that_was_cut_short_is_not_blamed_for_what_came_after() {
-    let desk = Desk::with(&["a", "b"]);
-    let running = desk.begin("ana");
-    desk.put("a", "agent");
-    running.beat();
-    drop(running);
-    let later = SystemTime::now() + Duration::from_secs(60);
-    for path in ["b", "c"] {
-        desk.put(path, "owner");
-        fs::File::open(desk.at(path)).unwrap().set_modified(later).unwrap();
-    }
-    let change = desk.checkpoints.recover().unwrap().remove(0);
-    assert!(change.cut_short);
-    desk.undo(&change);
-    let texts = ["a", "b", "c", "b (earlier version)"].map(|path| desk.text(path));
-    assert_eq!(texts, ["a", "owner", "owner", "b"]);
-}
-
-#[test]
 fn a_rewrite_that_keeps_the_size_and_the_date_is_seen() {
     let desk = Desk::with(&[]);
     let write = |number: u8| {
@@ -246,14 +247,4 @@ fn a_rewrite_that_keeps_the_size_and_the_date_is_seen() {
     for number in 1..20 {
         assert_eq!(desk.turn(|| write(number)).files, 1);
     }
-}
-
-#[test]
-fn what_the_owner_saved_from_an_office_program_during_the_turn_is_kept() {
-    let desk = Desk::with(&["a.docx", "~$a.docx", "~$b.xlsx"]);
-    let change = desk.turn(|| ["a.docx", "b.xlsx"].iter().for_each(|it| desk.put(it, "owner")));
-    ["~$a.docx", "~$b.xlsx"].iter().for_each(|lock| desk.remove(lock));
-    desk.undo(&change);
-    let texts = ["a.docx", "b.xlsx", "a (earlier version).docx"].map(|path| desk.text(path));
-    assert_eq!(texts, ["owner", "owner", "a.docx"]);
 }

@@ -25,6 +25,8 @@ commands! {
         WorktreeCompare "worktree.compare" (worktree::CompareDocument) -> FileDiff, Owner (repeatable);
         /// Put documents back as they were before a task. A later edit is never lost.
         WorktreeUndo "worktree.undo" (worktree::UndoTask) -> UndoReport, Owner (repeatable);
+        /// Put back what undoing a task's documents took away.
+        WorktreeRedo "worktree.redo" (worktree::UndoTask) -> UndoReport, Owner (repeatable);
         /// Send a task's work back to its agent, to change it or to resolve a conflict.
         WorktreeRevise "worktree.revise" (worktree::AskForChanges) -> Workplace, Owner;
         /// Merge a task's branch. A conflict changes nothing, and is explained.

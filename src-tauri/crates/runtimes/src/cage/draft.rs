@@ -96,6 +96,13 @@ impl Draft {
         }
     }
 
+    /// Makes something read-only if it could be written, even if the owner gave it by name.
+    pub fn freeze(&mut self, path: &Path) {
+        if path.exists() && real(path).is_some_and(|end| end == path) && self.can_write(path) {
+            self.rules.set(path, Rule::Shown(Access::Read));
+        }
+    }
+
     /// Hides something if it could be seen.
     pub fn hide(&mut self, path: &Path) {
         if let Some(end) = real(path).filter(|end| end.exists() && self.rules.access(end).is_some())

@@ -30,6 +30,7 @@ pub fn plan(launch: &Launch, needs: &Needs, own: &Path, can_swap: bool) -> Resul
     let workspace = draft.follow(&launch.workspace)?;
     system::cover_moved_folders(&mut draft);
 
+    launch.unkept.iter().for_each(|path| draft.freeze(path));
     show_programs(&mut draft, launch, needs)?;
     git::guard(&mut draft, launch)?;
     git::name_author(&mut draft, own)?;

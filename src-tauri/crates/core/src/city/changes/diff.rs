@@ -23,7 +23,7 @@ pub fn diff(parser: &Parser, what: &str, name: &str, versions: &[Version; 2]) ->
                 (Some(Document::default()), format!("it was a link to {}.", to.display()))
             }
             Version::Folder { .. } => (Some(Document::default()), "it was a folder.".to_owned()),
-            Version::Uncopied(why) => (None, format!("no copy was kept. {why}")),
+            Version::Unshown(why) => (None, format!("{why}.")),
         };
         notes.push(format!("{when} the {what}, {note}"));
         document
@@ -35,13 +35,18 @@ pub fn diff(parser: &Parser, what: &str, name: &str, versions: &[Version; 2]) ->
         notes.append(&mut after.gaps);
     }
     match versions {
-        [Version::Folder { .. }, Version::Folder { .. }] => {
-            notes = vec!["Who may use this folder was changed.".to_owned()];
+        [Version::Folder { mode: was }, Version::Folder { mode: is }] => {
+            let what =
+                if was == is { "This folder’s name or tags" } else { "Who may use this folder" };
+            notes = vec![format!("{what} changed.")];
         }
         [Version::File { bytes: old, mode: was }, Version::File { bytes: new, mode: is }] => {
             if old != new && found.is_empty() && notes.is_empty() {
                 let note = "The text is the same. Only its layout, spacing or pictures changed.";
                 notes.push(note.to_owned());
+            }
+            if (old, was) == (new, is) {
+                notes.push("It holds the same. Only its name, date or tags changed.".to_owned());
             }
             notes.extend((was != is).then(|| "Who may use this file was changed.".to_owned()));
         }

@@ -1,117 +1,164 @@
 //! What turns changed in mounts, and undoing it.
 
+mod agreements;
+mod archive;
 mod diff;
-mod task;
+mod fence;
 mod watch;
 
-use std::{collections::HashSet, path::PathBuf};
+use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
-use city_mounts::{
-    LEDGER,
-    checkpoints::{Checkpoints, Limits, Turn, protection},
-};
+use city_mounts::{LEDGER, checkpoints::Turn};
 use city_protocol::{
-    Code, ConversationId, DeliberationId, Error, Result, Slug,
+    Code, ConversationId, Error, Nothing, Result, Slug, TaskId,
     agent::{Access, Agent, Mount},
-    change::{Change, ChangeId, Protection},
+    change::{AgreeToLoss, Change, Protection, UndoChange},
     commands::ChangesCall,
 };
 
 use super::{Caller, Message, Reply, Writer, dispatch::later};
-use crate::{logged, now, session::Report};
-pub use watch::{Plan, Watch};
+use crate::{logged, session::Report};
+use agreements::Agreements;
+pub use archive::{Archive, Direction, Subject, protection};
+pub use fence::Fence;
+use watch::Watcher;
+pub use watch::{Plan, Recorder, Watch};
 
-/// A city's changes as the owner may see them now. It is used away from the writer's thread.
-struct Archive {
-    folder: PathBuf,
-    /// The committees whose members' work may be seen.
-    open: HashSet<DeliberationId>,
+#[derive(Default)]
+pub struct Memory {
+    /// For each agent, that of its latest turn.
+    recorders: HashMap<Slug, Recorder>,
+    /// What the owner was last told that each agent is kept from.
+    told: HashMap<Slug, Option<String>>,
 }
 
-impl Archive {
-    fn checkpoints(&self) -> Result<Checkpoints> {
-        Checkpoints::open(&self.folder, Limits::default())
+impl Memory {
+    /// Gives what the owner must be told of the turn's fence, unless they know.
+    pub fn watched(&mut self, agent: &Slug, recorder: Recorder, fence: &Fence) -> Option<String> {
+        self.recorders.insert(agent.clone(), recorder);
+        let word = fence.word_to_owner();
+        word.clone().filter(|_| self.told.insert(agent.clone(), word.clone()) != Some(word))
     }
+}
 
-    /// A change may hold the work of a turn that ran alongside it, and so shares that one's seal.
-    fn hides(&self, change: &Change) -> bool {
-        let is_sealed = |agent: &Slug, conversation: &ConversationId| {
-            !agent.is_seat() && conversation.committee().is_some_and(|id| !self.open.contains(&id))
-        };
-        is_sealed(&change.agent, &change.conversation)
-            || change.alongside.iter().any(|it| is_sealed(&it.agent, &it.conversation))
+/// Has one of the city's tools write a file, as part of an agent's turn or else as a change of its own.
+pub struct Writing {
+    recorder: Option<Recorder>,
+    plan: Option<Plan>,
+    tell: Box<dyn Fn(Change) + Send>,
+}
+
+impl Writing {
+    pub fn at<T: Send + 'static>(
+        self,
+        path: PathBuf,
+        write: impl Fn() -> Result<T> + Send + Sync + 'static,
+    ) -> Result<T> {
+        let write = Arc::new(move |watcher: Option<&mut Watcher>| match watcher {
+            Some(watcher) => watcher.write(&path, &write),
+            None => write(),
+        });
+        let shared = write.clone();
+        let in_turn = self.recorder.and_then(|it| it.with(move |watcher| shared(Some(watcher))));
+        in_turn.unwrap_or_else(|| {
+            let Some(plan) = self.plan else { return write(None) };
+            let (mut watcher, recovered) = Watcher::begin(plan, &|| false);
+            let written = write(Some(&mut watcher));
+            recovered.into_iter().chain(logged(watcher.end()).flatten()).for_each(self.tell);
+            written
+        })
     }
+}
 
-    fn unsealed(&self, id: &ChangeId) -> Result<Checkpoints> {
-        let checkpoints = self.checkpoints()?;
-        self.refuse_sealed(&checkpoints.change(id)?).and(Ok(checkpoints))
-    }
-
-    fn refuse_sealed(&self, change: &Change) -> Result<()> {
-        if !self.hides(change) {
-            return Ok(());
+/// The fields that the commands for a turn and for a task have in common.
+macro_rules! choice {
+    ($input:ident) => {
+        city_mounts::checkpoints::Choice {
+            path: $input.path,
+            rows: $input.rows,
+            also: $input.also.unwrap_or_default(),
+            others: $input.others == Some(true),
         }
-        let message = "These files may hold a committee member's sealed work.";
-        Err(Error::new(Code::Sealed, message, "They open when positions are revealed."))
-    }
+    };
 }
+pub(super) use choice;
 
 impl Writer {
     pub(super) fn answer_changes(&mut self, _: &Caller, call: ChangesCall) -> Result<Reply> {
         use ChangesCall::*;
         let archive = self.archive();
+        let go = |archive: &Archive, direction, input: UndoChange| {
+            archive.go(direction, &Subject::Turn(input.change_id), &choice!(input))
+        };
         match call {
             ChangesList(input, reply) => {
-                let agent = input.agent.map(|it| self.files.agent(&it).map(|it| it.slug.clone()));
-                let agent = agent.transpose()?;
+                // An agent that has been removed is still known by its slug.
+                let named =
+                    input.agent.map(|it| (self.files.agent(&it).map(|it| it.slug.clone()), it));
                 later(move || {
-                    let mut changes = archive.checkpoints()?.changes()?;
-                    changes.retain(|change| {
-                        agent.as_ref().is_none_or(|it| *it == change.agent)
-                            && input
-                                .conversation
-                                .as_ref()
-                                .is_none_or(|it| *it == change.conversation)
-                            && !archive.hides(change)
-                    });
+                    let mut changes = archive.changes()?;
+                    if let Some((known, named)) = named {
+                        let former = changes.iter().find(|it| it.agent.as_str() == &*named);
+                        let agent = known
+                            .or_else(|error| former.map(|it| it.agent.clone()).ok_or(error))?;
+                        changes.retain(|change| change.agent == agent);
+                    }
+                    let conversation = input.conversation.as_ref();
+                    changes
+                        .retain(|change| conversation.is_none_or(|it| *it == change.conversation));
                     reply.with(changes)
                 })
             }
             ChangesShow(input, reply) => later(move || {
-                let (id, skip) = (&input.change_id, input.skip.unwrap_or(0) as usize);
-                reply.with(archive.unsealed(id)?.files(id, skip)?)
+                reply.with(archive.of_turn(input.change_id, input.skip.unwrap_or(0))?)
             }),
-            ChangesDiff(input, reply) => {
-                let parser = self.hub.parser.clone();
-                later(move || {
-                    let id = &input.change_id;
-                    let (name, versions) = archive.unsealed(id)?.versions(id, &input.path)?;
-                    reply.with(diff::diff(&parser, "turn", &name, &versions))
-                })
-            }
+            ChangesDiff(input, reply) => later(move || {
+                reply.with(archive.compare(
+                    &Subject::Turn(input.change_id),
+                    &input.path,
+                    input.row,
+                )?)
+            }),
             ChangesUndo(input, reply) => {
-                let tell = self.teller();
-                later(move || {
-                    let (id, path) = (&input.change_id, input.path.as_deref());
-                    let checkpoints = archive.unsealed(id)?;
-                    let report = checkpoints.undo(id, path)?;
-                    logged(checkpoints.change(id)).into_iter().for_each(tell);
-                    reply.with(report)
-                })
+                later(move || reply.with(go(&archive, Direction::Undo, input)?))
+            }
+            ChangesRedo(input, reply) => {
+                later(move || reply.with(go(&archive, Direction::Redo, input)?))
+            }
+            ChangesAgree(input, reply) => {
+                self.agree_to_loss(&input).and(reply.with(Nothing {})).map(Reply::Now)
             }
             ChangesProtection(input, reply) => {
                 let agent = self.fresh_files().agent(&input.agent)?.clone();
-                let (mounts, hidden) = (writable(agent.mounts), self.hidden());
+                let (mounts, hidden) = (writable(agent.mounts), self.unwatched_places());
                 let is_launched = self.is_launched(&agent.slug);
                 later(move || {
                     let assess = |mount: &Mount| match is_launched {
-                        true => protection(mount, &hidden, &Limits::default()),
+                        true => protection(&archive.private_folder, mount, &hidden),
                         false => unwatched(mount),
                     };
                     reply.with(mounts.iter().map(assess).collect())
                 })
             }
         }
+    }
+
+    fn agree_to_loss(&mut self, input: &AgreeToLoss) -> Result<()> {
+        let agent = self.fresh_files().agent(&input.agent)?;
+        let mount = agent.mounts.iter().find(|it| it.name == input.mount).ok_or_else(|| {
+            let message = format!("{} has no folder called `{}`.", agent.name, input.mount);
+            Error::new(Code::NotFound, message, "Give the name of one of its mounts.")
+        });
+        let target = mount?.target.clone();
+        self.changed = true;
+        Agreements::of(&self.hub.private_folder(&self.place.id)).set(&target, input.agreed)
+    }
+
+    /// Those of the mounts in which agents may change what cannot be brought back.
+    pub(super) fn agreed_to_loss(&self, mounts: &[Mount]) -> Vec<PathBuf> {
+        let mut agreed = Agreements::of(&self.hub.private_folder(&self.place.id)).folders();
+        agreed.retain(|folder| mounts.iter().any(|mount| mount.target == *folder));
+        agreed
     }
 
     /// Nothing for an agent that can change no mount.
@@ -124,52 +171,62 @@ impl Writer {
         // What happens in a task's worktree is reviewed on its branch.
         mounts.retain(|mount| agent.mounts.iter().any(|own| own.target == mount.target));
         mounts.first()?;
-        // The core writes a ledger at any time, which is no turn's work to undo.
-        let homes = mounts.iter().map(|mount| mount.target.clone()).chain(self.ledger_repository());
-        let hidden = self.hidden().into_iter().chain(homes.map(|it| it.join(LEDGER))).collect();
-        let (agent, conversation) = (agent.slug.clone(), conversation.clone());
-        let turn = Turn { agent, conversation, mounts, hidden };
-        Some(Plan { folder: self.checkpoint_folder(), turn })
-    }
-
-    /// Records the turns that the last core died in, and shows those that it had no time to.
-    pub(super) fn recover_changes(&self) {
-        let (folder, tell) = (self.checkpoint_folder(), self.teller());
-        if !folder.exists() {
-            return;
-        }
-        let recover = move || {
-            let checkpoints = Checkpoints::open(&folder, Limits::default())?;
-            logged(checkpoints.recover());
-            let mut agents = HashSet::new();
-            let changes = checkpoints.changes()?.into_iter();
-            changes.filter(|newest| agents.insert(newest.agent.clone())).for_each(tell);
-            checkpoints.tidy(now())
+        let private_folder = self.hub.private_folder(&self.place.id);
+        let turn = Turn {
+            agent: agent.slug.clone(),
+            conversation: conversation.clone(),
+            mounts,
+            hidden: self.unwatched_places(),
+            is_git_guarded: false,
+            is_reported: agent.runtime.is_named(),
+            after_turn: false,
         };
-        self.hub.sessions.spawn_blocking_on(|| logged(recover()), &self.runtime);
+        let agreed = self.agreed_to_loss(&agent.mounts);
+        Some(Plan { folder: archive::folder(&private_folder), turn, agreed })
     }
 
-    fn checkpoint_folder(&self) -> PathBuf {
-        self.hub.private_folder(&self.place.id).join("checkpoints")
+    /// The core writes the ledger at any time, which is no turn's work to undo.
+    fn unwatched_places(&self) -> Vec<PathBuf> {
+        self.hidden()
+            .into_iter()
+            .chain(self.ledger_repository().map(|it| it.join(LEDGER)))
+            .collect()
     }
 
-    /// The files of a committee that ended unrevealed are in the owner's folders all the same, and
-    /// must not be beyond undoing.
+    pub(super) fn writing(&self, agent: &Slug, conversation: Option<&ConversationId>) -> Writing {
+        let conversation = conversation.cloned().unwrap_or_else(ConversationId::main);
+        let mut plan = self.agent(agent).and_then(|it| self.plan_checkpoint(it, &conversation));
+        if let Some(Plan { turn, .. }) = &mut plan {
+            // The one file is all that it writes, and never in `.git`.
+            (turn.is_reported, turn.is_git_guarded) = (true, true);
+        }
+        Writing {
+            recorder: self.changes.recorders.get(agent).cloned(),
+            plan,
+            tell: self.archive().tell,
+        }
+    }
+
+    pub(super) fn recover_changes(&self) {
+        let archive = self.archive();
+        if archive::folder(&archive.private_folder).exists() {
+            self.hub.sessions.spawn_blocking_on(move || logged(archive.recover()), &self.runtime);
+        }
+    }
+
+    pub(super) fn task_documents(&self, task: &TaskId) -> Result<(Archive, Subject)> {
+        let conversation = ConversationId::of_task(&self.annals()?.tasks.find(task)?.id);
+        Ok((self.archive(), Subject::Task(conversation)))
+    }
+
     fn archive(&self) -> Archive {
-        let open = self.committees.iter().filter(|(_, sitting)| {
-            let record = sitting.committee.record();
-            record.reveal.is_some() || record.status.is_over()
-        });
-        Archive { folder: self.checkpoint_folder(), open: open.map(|it| it.0.clone()).collect() }
-    }
-
-    /// Has the writer show a change, from another thread.
-    fn teller(&self) -> impl Fn(Change) + use<> {
         let inbox = self.inbox.clone();
-        move |change| {
+        let tell = move |change: Change| {
             let agent = change.agent.clone();
             inbox.blocking_send(Message::Report { agent, report: Report::Changed(change) }).ok();
-        }
+        };
+        let private_folder = self.hub.private_folder(&self.place.id);
+        Archive { private_folder, parser: self.hub.parser.clone(), tell: Box::new(tell) }
     }
 }
 
@@ -178,7 +235,14 @@ fn writable(mut mounts: Vec<Mount>) -> Vec<Mount> {
     mounts
 }
 
+/// Whoever starts such an agent has given it the folder themselves.
 fn unwatched(mount: &Mount) -> Protection {
-    let why = "City Hall does not start this agent, so it cannot take a checkpoint first.";
-    Protection { mount: mount.name.clone(), protected: false, notes: vec![why.to_owned()] }
+    let why =
+        "City Hall does not start this agent, so it sees only what that saves with its tools.";
+    Protection {
+        mount: mount.name.clone(),
+        protected: false,
+        notes: vec![why.to_owned()],
+        agreed: true,
+    }
 }

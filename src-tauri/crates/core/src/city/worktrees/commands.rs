@@ -10,7 +10,10 @@ use city_protocol::{
 use city_rules::worktree::{Change, Event, settings};
 
 use super::{Caller, Reply, Writer, chores::approval, places::needs_worktree, review::Decision};
-use crate::city::dispatch::{later, staged};
+use crate::city::{
+    changes::{Direction, choice},
+    dispatch::{later, staged},
+};
 
 impl Writer {
     pub(in crate::city) fn answer_worktrees(
@@ -28,10 +31,10 @@ impl Writer {
             }
             WorktreeGet(input, reply) => reply.with(self.workplace(&input.task_id)?),
             WorktreeChanges(input, reply) => {
-                let documents = self.task_documents(&input.task_id)?;
+                let (archive, task) = self.task_documents(&input.task_id)?;
                 let branches = self.branches(&input.task_id)?;
                 return later(move || {
-                    let mut changes = documents.listed()?;
+                    let mut changes = archive.of_task(&task)?;
                     changes.branches = branches.iter().map(|branch| branch.changes()).collect();
                     reply.with(changes)
                 });
@@ -40,13 +43,19 @@ impl Writer {
                 let branch = self.branch(&input.task_id, input.name.as_ref())?;
                 return later(move || reply.with(branch.patch(input.work, input.path.as_deref())?));
             }
-            WorktreeCompare(input, reply) => {
-                let documents = self.task_documents(&input.task_id)?;
-                return later(move || reply.with(documents.compare(&input.path)?));
+            WorktreeCompare(it, reply) => {
+                let (archive, task) = self.task_documents(&it.task_id)?;
+                return later(move || reply.with(archive.compare(&task, &it.path, it.row)?));
             }
-            WorktreeUndo(input, reply) => {
-                let documents = self.task_documents(&input.task_id)?;
-                return later(move || reply.with(documents.undo(input.path.as_deref())?));
+            WorktreeUndo(it, reply) => {
+                let (archive, task) = self.task_documents(&it.task_id)?;
+                let choice = choice!(it);
+                return later(move || reply.with(archive.go(Direction::Undo, &task, &choice)?));
+            }
+            WorktreeRedo(it, reply) => {
+                let (archive, task) = self.task_documents(&it.task_id)?;
+                let choice = choice!(it);
+                return later(move || reply.with(archive.go(Direction::Redo, &task, &choice)?));
             }
             WorktreeRevise(input, reply) => {
                 self.ask_for_changes(caller, &input)?;

@@ -1,0 +1,78 @@
+//! What a runtime must be kept from in its write mounts, since it could not be brought back.
+
+use std::path::{Path, PathBuf};
+
+use city_mounts::checkpoints::Unkept;
+use city_protocol::{Code, Error, Result, agent::Access};
+use city_runtimes::Launch;
+
+/// How many places an agent is told of by name.
+const NAMED: usize = 10;
+const HOW_TO_AGREE: &str = "To let agents change that all the same, agree to it for that folder on \
+                            the agent's page, or with `agents-city changes agree`.";
+
+#[derive(Clone, Default)]
+pub struct Fence {
+    unkept: Vec<Unkept>,
+    repositories: Vec<PathBuf>,
+}
+
+impl Fence {
+    pub fn new(mut unkept: Vec<Unkept>, agreed: &[PathBuf], repositories: Vec<PathBuf>) -> Self {
+        unkept.retain(|it| !agreed.contains(&it.target));
+        Self { unkept, repositories }
+    }
+
+    fn places(&self) -> impl Iterator<Item = &PathBuf> {
+        self.unkept.iter().flat_map(|it| &it.places)
+    }
+
+    pub fn around(&self, launch: &Launch) -> Launch {
+        let (unkept, repositories) = (self.places().cloned().collect(), self.repositories.clone());
+        let mut launch = Launch { unkept, repositories, ..launch.clone() };
+        for folder in launch.folders.iter_mut().filter(|it| launch.unkept.contains(&it.path)) {
+            folder.access = Access::Read;
+        }
+        launch
+    }
+
+    fn reasons(&self) -> String {
+        let reasons =
+            self.unkept.iter().map(|it| format!("In “{}”: {}", it.mount, it.notes.join(" ")));
+        reasons.collect::<Vec<_>>().join(" ")
+    }
+
+    /// Only a cage can keep a command from a file.
+    pub fn refuse_uncaged(&self) -> Result<()> {
+        let Some(_) = self.unkept.first() else { return Ok(()) };
+        let message =
+            format!("It has no cage to keep it from what Undo cannot cover. {}", self.reasons());
+        Err(Error::new(Code::Forbidden, message, HOW_TO_AGREE))
+    }
+
+    pub fn refuse(&self, path: &Path) -> Result<()> {
+        let Some(_) = self.places().find(|place| path.starts_with(place)) else { return Ok(()) };
+        let message = "No copy can be kept of what is there, so you can only read it.";
+        Err(Error::new(
+            Code::Forbidden,
+            message,
+            "Save it elsewhere, or put the result in your reply.",
+        ))
+    }
+
+    pub fn word_to_owner(&self) -> Option<String> {
+        self.unkept.first()?;
+        Some(format!("It can only read what Undo cannot cover. {} {HOW_TO_AGREE}", self.reasons()))
+    }
+
+    pub fn word_to_agent(&self) -> Option<String> {
+        let named: Vec<_> = self.places().take(NAMED).map(|it| it.to_string_lossy()).collect();
+        named.first()?;
+        let more = if self.places().nth(NAMED).is_some() { ", and more like them" } else { "" };
+        Some(format!(
+            "\n\nNo copy can be kept of these paths, so you can read them but not change, move or \
+             remove them: {}{more}. If your work needs that, tell the owner, who can allow it.",
+            serde_json::json!(named)
+        ))
+    }
+}

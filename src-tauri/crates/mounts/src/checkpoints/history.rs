@@ -1,0 +1,40 @@
+//! What a turn did inside a repository's `.git`. It is shown and undone as one thing, and undo only
+//! puts back: removing an object would break the commits that were made on top of it.
+
+use std::{collections::HashSet, path::Path};
+
+use super::edits::Edit;
+use crate::walk::is_git;
+
+/// What git rewrites even when it only reads.
+const SCRATCH: [&str; 5] = ["index", "COMMIT_EDITMSG", "FETCH_HEAD", "ORIG_HEAD", "gc.log"];
+
+/// The `.git` folder that an edit is of, or is in.
+pub fn folder_of(edit: &Edit) -> Option<&Path> {
+    let is_file = edit.before.iter().chain(&edit.after).all(|item| !item.is_folder());
+    let places = edit.path().ancestors().skip(usize::from(is_file));
+    places.filter(|place| place.file_name().is_some_and(is_git)).last()
+}
+
+/// Whether it took or changed something that the owner would miss.
+pub fn is_harm(edit: &Edit) -> bool {
+    let name = edit.path().file_name().unwrap_or_default();
+    let is_scratch = SCRATCH.iter().any(|it| name == *it) && edit.after.is_some();
+    edit.before.as_ref().is_some_and(|before| !before.is_folder())
+        && !is_scratch
+        && !edit.both().is_some_and(|(before, after)| before.is_like(after))
+}
+
+/// Drops the edits in every `.git` that came to no harm, and all that was only added to one.
+pub fn keep_harm(edits: &mut Vec<Edit>) {
+    // What others do to a repository is their own business, short of removing it.
+    let is_gone = |edit: &Edit| edit.after.is_none() && edit.path().ends_with(".git/HEAD");
+    let harm = edits.iter().filter(|it| is_harm(it) && (it.cause.is_agent_s() || is_gone(it)));
+    let harmed: HashSet<_> =
+        harm.filter_map(|it| Some((folder_of(it)?.to_owned(), it.cause.is_agent_s()))).collect();
+    edits.retain(|edit| {
+        folder_of(edit).is_none_or(|git| {
+            edit.before.is_some() && harmed.contains(&(git.to_owned(), edit.cause.is_agent_s()))
+        })
+    });
+}
