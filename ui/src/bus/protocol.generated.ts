@@ -186,6 +186,16 @@ caged: boolean, grants: Array<Grant>, always: Array<Allowance>,
  */
 tags: { [key in string]: number }, mounts: Array<Mount>, };
 
+export type AgreeToLoss = { agent: Text, 
+/**
+ * The name of one of its mounts.
+ */
+mount: Slug, 
+/**
+ * False takes the agreement back.
+ */
+agreed: boolean, };
+
 export type AgreeToNoCage = { 
 /**
  * False takes the agreement back.
@@ -324,6 +334,11 @@ export type Audit = { ok: boolean, journals: number, events: number, faults: Arr
  * Those of the faults that can be accepted.
  */
 setbacks: Array<Setback>, };
+
+/**
+ * Whose work a file's change is.
+ */
+export type Author = "agent" | "unsure" | "other";
 
 export type Authority = "recommend" | "decide" | "execute";
 
@@ -559,7 +574,7 @@ export type Chain = { envelopeId: EnvelopeId, agent: Slug, conversation: Convers
  */
 export type Change = { id: ChangeId, agent: Slug, conversation: ConversationId, startedAt: Time, endedAt: Time, 
 /**
- * A folder counts only when nothing inside it does.
+ * The agent's own. A folder counts only when nothing inside it does, and a move counts once.
  */
 files: number, 
 /**
@@ -567,7 +582,23 @@ files: number,
  */
 undone: number, 
 /**
- * The turns that ran in the same folder meanwhile. Some of the files may be their work.
+ * How many of them were removed.
+ */
+removed: number, 
+/**
+ * How many of them are not surely the agent's work.
+ */
+unsure: number, 
+/**
+ * How many more files changed meanwhile, with no sign that the agent did it.
+ */
+others: number, 
+/**
+ * Whether this is the time after a turn, while a program of the agent's was still running.
+ */
+afterTurn: boolean, 
+/**
+ * The turns that ran in the same folder meanwhile.
  */
 alongside: Array<Alongside>, 
 /**
@@ -581,14 +612,26 @@ complete: boolean, };
 
 export type ChangeId = string;
 
-export type ChangeKind = "added" | "changed" | "removed";
+export type ChangeKind = "added" | "changed" | "removed" | "moved";
 
 /**
  * A field that is left out stays as it is.
  */
 export type ChangeSettings = { maxAwake?: number | null, stalledAfterSeconds?: number | null, };
 
-export type ChangedFile = { path: string, kind: ChangeKind, item: ItemKind, undo: UndoState, 
+export type ChangedFile = { 
+/**
+ * Tells apart the rows of one path, which has several if others changed it in between.
+ */
+row: number, path: string, 
+/**
+ * Where it was before it was moved.
+ */
+from: string | null, kind: ChangeKind, item: ItemKind, by: Author, 
+/**
+ * A sentence on why it is not surely the agent's work.
+ */
+evidence: string | null, undo: UndoState, 
 /**
  * Sentences on why it is not simply undone.
  */
@@ -596,7 +639,7 @@ note: string | null, };
 
 export type ChangedFiles = { change: Change, 
 /**
- * At most 500, in the order of their paths.
+ * At most 500: what the agent removed, the rest of its work, and then that of others.
  */
 files: Array<ChangedFile>, };
 
@@ -818,7 +861,11 @@ turnsWithoutTokens: number,
  */
 turnsWithoutCost: number, };
 
-export type CompareDocument = { taskId: TaskId, path: string, };
+export type CompareDocument = { taskId: TaskId, path: string, 
+/**
+ * Which of that path's rows. Unless given, the agent's last.
+ */
+row?: number | null, };
 
 export type ConnectRoad = { 
 /**
@@ -1016,7 +1063,11 @@ export type DenyFloor = {
  */
 deliberationId?: DeliberationId | null, requestId: FloorId, reason: Text, };
 
-export type DiffFile = { changeId: ChangeId, path: string, };
+export type DiffFile = { changeId: ChangeId, path: string, 
+/**
+ * Which of that path's rows. Unless given, the agent's last.
+ */
+row?: number | null, };
 
 export type DiffPassage = { 
 /**
@@ -1731,7 +1782,7 @@ export type InviteToRoad = {
  */
 to?: string | null, };
 
-export type ItemKind = "file" | "folder" | "link";
+export type ItemKind = "file" | "folder" | "link" | "history";
 
 export type JoinRelay = { credential: Secret, 
 /**
@@ -2389,11 +2440,19 @@ diff: string, finding?: string | null, };
 /**
  * How far a checkpoint would cover a write mount.
  */
-export type Protection = { mount: Slug, protected: boolean, 
+export type Protection = { mount: Slug, 
 /**
- * Sentences on why it is not, or on the files that are left out.
+ * False if none of it is.
  */
-notes: Array<string>, };
+protected: boolean, 
+/**
+ * Sentences on what could not be brought back, and why.
+ */
+notes: Array<string>, 
+/**
+ * Whether the owner has agreed that agents may change that too. Until then they cannot.
+ */
+agreed: boolean, };
 
 export type PushBranch = { taskId: TaskId, name?: Slug | null, remote?: Text | null, 
 /**
@@ -3554,11 +3613,15 @@ export type TaskBecause = { taskId: TaskId, reason?: Note | null, };
  */
 export type TaskChanges = { branches: Array<BranchChanges>, 
 /**
- * In folders that are no repositories: the first 500, in the order of their paths.
+ * In folders that are no repositories: the first 500, beginning with what was removed.
  */
 documents: Array<ChangedFile>, moreDocuments: number, 
 /**
- * Other agents that worked in those folders meanwhile. Some of the files may be their work.
+ * How many were removed, of all of them.
+ */
+removedDocuments: number, 
+/**
+ * Other agents that worked in those folders meanwhile.
  */
 alongside: Array<Slug>, };
 
@@ -3722,10 +3785,22 @@ export type UndoChange = { changeId: ChangeId,
 /**
  * Only this file, or what is in this folder.
  */
-path?: string | null, };
+path?: string | null, 
+/**
+ * Only these rows, whoever's work they are.
+ */
+rows?: Array<number> | null, 
+/**
+ * These rows too.
+ */
+also?: Array<number> | null, 
+/**
+ * Also all that others changed meanwhile.
+ */
+others?: boolean | null, };
 
 /**
- * What one call of undo did.
+ * What one call of undo did, or of redo.
  */
 export type UndoReport = { undone: number, 
 /**
@@ -3743,7 +3818,19 @@ export type UndoTask = { taskId: TaskId,
 /**
  * Only this file, or what is in this folder.
  */
-path?: string | null, };
+path?: string | null, 
+/**
+ * Only these rows, whoever's work they are.
+ */
+rows?: Array<number> | null, 
+/**
+ * These rows too.
+ */
+also?: Array<number> | null, 
+/**
+ * Also all that others changed meanwhile.
+ */
+others?: boolean | null, };
 
 /**
  * A field that is left out stays as it is.
@@ -4132,6 +4219,8 @@ export type Commands = {
   "changes.show": { input: ShowChange; reply: ChangedFiles };
   "changes.diff": { input: DiffFile; reply: FileDiff };
   "changes.undo": { input: UndoChange; reply: UndoReport };
+  "changes.redo": { input: UndoChange; reply: UndoReport };
+  "changes.agree": { input: AgreeToLoss; reply: Nothing };
   "changes.protection": { input: WhoseProtection; reply: Array<Protection> };
   "map.get": { input: Nothing; reply: CityMap };
   "knowledge.list": { input: Nothing; reply: Array<GuideTitle> };
@@ -4193,6 +4282,7 @@ export type Commands = {
   "worktree.patch": { input: GetPatch; reply: Patch };
   "worktree.compare": { input: CompareDocument; reply: FileDiff };
   "worktree.undo": { input: UndoTask; reply: UndoReport };
+  "worktree.redo": { input: UndoTask; reply: UndoReport };
   "worktree.revise": { input: AskForChanges; reply: Workplace };
   "worktree.merge": { input: MergeBranch; reply: Fate };
   "worktree.keep": { input: KeepBranch; reply: Fate };

@@ -15,16 +15,20 @@ pub type Attributes = Vec<(Vec<u8>, Vec<u8>)>;
 
 #[cfg(unix)]
 pub fn read(file: &File) -> Attributes {
-    use rustix::fs::{fgetxattr, flistxattr};
-    let whole = |read: &dyn Fn(&mut [u8]) -> rustix::io::Result<usize>| {
-        let mut bytes = vec![0; read(&mut []).ok()?];
+    use rustix::{fs, io::Result};
+    let whole = |size: Result<usize>, read: &dyn Fn(&mut [u8]) -> Result<usize>| {
+        let mut bytes = vec![0; size.ok()?];
         let length = if bytes.is_empty() { 0 } else { read(&mut bytes).ok()? };
         bytes.truncate(length);
         Some(bytes)
     };
-    let names = whole(&|room| flistxattr(file, room)).unwrap_or_default();
+    let names =
+        whole(fs::flistxattr_query(file), &|room| fs::flistxattr(file, room)).unwrap_or_default();
     let names = names.split(|byte| *byte == 0).filter(|name| !name.is_empty());
-    let valued = |name: &[u8]| Some((name.to_vec(), whole(&|room| fgetxattr(file, name, room))?));
+    let valued = |name: &[u8]| {
+        let value = whole(fs::fgetxattr_query(file, name), &|room| fs::fgetxattr(file, name, room));
+        Some((name.to_vec(), value?))
+    };
     let mut attributes: Attributes = names.filter_map(valued).collect();
     attributes.sort();
     attributes

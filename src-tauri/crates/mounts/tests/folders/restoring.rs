@@ -34,7 +34,6 @@ fn dates_tags_and_special_modes_come_back() {
         ["changed", "touched"].iter().for_each(|path| desk.put(path, "touched"));
         removexattr(desk.at("untagged"), TAGS).unwrap();
     });
-    dbg!(desk.listed(&change));
     assert_eq!((change.files, desk.undo(&change).exceptions), (5, vec![]));
     assert_eq!((desk.picture(), desk.dates()), (before, dates));
     assert_eq!(all.map(|path| tags(&desk, path)), all.map(|_| Some("tax".to_owned())));
