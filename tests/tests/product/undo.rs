@@ -1,5 +1,8 @@
 //! Checkpoints, and undoing what a turn changed.
 
+#[cfg(target_os = "linux")]
+mod runtimes;
+
 use std::{
     fs,
     path::{Path, PathBuf},

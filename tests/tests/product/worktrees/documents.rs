@@ -28,12 +28,17 @@ fn all_of_a_tasks_turns_are_read_and_undone_as_one_and_the_owners_edit_is_kept()
     until_submitted(&town, &id);
 
     let says = |verb| town.sandbox.cli(["worktree", verb, &id]).run().stdout;
-    let listed = "changed  docs/lease.md\nadded    docs/new.md\nchanged  docs/notes.md";
-    assert_eq!(says("show").trim(), listed);
+    // The notes have a row for each side of the owner's edit, and the last file has a new date.
+    let listed = ["changed  docs/lease.md", "added    docs/new.md", "changed  docs/notes.md"];
+    let listed = [&listed[..], &["changed  docs/notes.md", "changed  docs/same.md"]].concat();
+    assert_eq!(says("show").trim(), listed.join("\n"));
     assert_has(&says("diff"), "docs/lease.md\n@ line 1\n- Rent is 900.\n+ Rent is 990.");
-    assert_has(&says("undo"), "Undid 2 files, but not 1:");
-    let left = files(&docs).into_values().map(|bytes| String::from_utf8(bytes).unwrap());
-    assert_eq!(left.collect::<Vec<_>>(), ["Rent is 900.", "Mine", "Two", "Same"]);
+    assert_has(&says("undo"), "Undid 4 files, but not 1:");
+    let left =
+        || Vec::from_iter(files(&docs).into_values().map(|it| String::from_utf8(it).unwrap()));
+    assert_eq!(left(), ["Rent is 900.", "Mine", "Mine, between the turns", "Same"]);
     let turns = town.must("changes.list", json!({}));
-    assert_eq!(items(&turns).iter().map(|it| &it["undone"]).collect::<Vec<_>>(), [1, 2]);
+    assert_eq!(items(&turns).iter().map(|it| &it["undone"]).collect::<Vec<_>>(), [3, 3]);
+    assert_has(&says("redo"), "Put back 4 files.");
+    assert_eq!(left(), ["Rent is 990.", "New", "Mine", "Two", "Same"]);
 }

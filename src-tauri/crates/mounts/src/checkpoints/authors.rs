@@ -13,6 +13,8 @@ const MILLISECOND: i64 = 1_000_000;
 const FILE_CLOCK_LAG: i64 = 11 * MILLISECOND;
 /// How long after an edit began we may hear of it, from a runtime that does not ask first.
 const REPORT_LAG: i64 = 1000 * MILLISECOND;
+/// What a look found this shortly before we heard of an edit was that edit, half done.
+const HALF_WRITTEN: i64 = 200 * MILLISECOND;
 /// A command that ran longer than this left a person the time to save something too.
 const BRIEF: i64 = 2000 * MILLISECOND;
 
@@ -169,7 +171,7 @@ impl Act {
             matches!(self.deed, Deed::Edit(_))
                 && !self.was_held
                 && edit.when.within(Span { from: from - REPORT_LAG, to: from }).is_some()
-                && next.is_none_or(|next| next.from > to)
+                && (next.is_none_or(|next| next.from > to) || from - edit.seen.to < HALF_WRITTEN)
         };
         if !is_during && !is_just_before() {
             return None;

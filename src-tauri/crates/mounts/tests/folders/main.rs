@@ -10,6 +10,7 @@ mod desk;
 mod limits;
 mod moves;
 mod property;
+mod released;
 mod restoring;
 mod undo;
 mod walking;

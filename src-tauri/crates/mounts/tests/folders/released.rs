@@ -1,0 +1,42 @@
+//! The checkpoints that a release stored are undone by today's code.
+
+use std::fs;
+
+use crate::desk::Desk;
+
+/// Commit cc22b81 made it. In `/home/owner/docs`, one turn removed `old/a`, changed `b` and added
+/// `c`, of which `c` was undone. A second turn had removed `d` when it was cut short.
+const FORMAT_1: &[u8] = include_bytes!("format-1.sqlite3");
+
+#[test]
+fn the_changes_of_format_1_are_listed_undone_and_redone() {
+    let mut desk = Desk::with(&[]);
+    desk.put("b", "agent");
+    let private = desk.root.join("private");
+    fs::remove_dir_all(&private).and(fs::create_dir_all(private.join("running"))).unwrap();
+    fs::write(private.join("checkpoints.sqlite3"), FORMAT_1).unwrap();
+
+    // A record names its mount by a path, which is here another.
+    let stored = |path: &str| postcard::to_stdvec(path).unwrap();
+    let (there, here) = (stored("/home/owner/docs"), stored(desk.docs().to_str().unwrap()));
+    let database = rusqlite::Connection::open(private.join("checkpoints.sqlite3")).unwrap();
+    let moved = "UPDATE turns SET record = CAST(substr(record, 1, instr(record, ?1) - 1) || ?2
+                 || substr(record, instr(record, ?1) + length(?1)) AS BLOB)";
+    assert_eq!(database.execute(moved, [there, here]), Ok(2));
+    let cut_short = "SELECT id FROM turns WHERE ended IS NULL";
+    let cut_short: String = database.query_row(cut_short, [], |row| row.get(0)).unwrap();
+    fs::write(private.join("running").join(cut_short), "").unwrap();
+    drop(database);
+
+    desk.checkpoints = desk.open();
+    let first = desk.checkpoints.changes().unwrap().remove(0);
+    let listed = ["removed docs/old/a possible", "changed docs/b possible", "added docs/c undone"];
+    assert_eq!(desk.listed(&first), listed);
+    assert_eq!((first.files, first.undone), (3, 1));
+    let second = desk.checkpoints.recover().unwrap().remove(0);
+    assert_eq!(desk.listed(&second), ["removed docs/d possible"]);
+    assert_eq!([&second, &first].map(|change| desk.undo(change).undone), [1, 2]);
+    assert_eq!(["old/a", "b", "d"].map(|path| desk.text(path)), ["old/a", "b", "d"]);
+    assert_eq!(desk.redo(&first).undone, 3);
+    assert_eq!(desk.names(), ["b", "c", "d"]);
+}
