@@ -16,7 +16,10 @@ export default defineConfig({
         test: {
           name: "browser",
           include: ["tests/*.test.js"],
+          // One worker runs every file, so that they share its browser.
           fileParallelism: false,
+          isolate: false,
+          unstubGlobals: true,
           testTimeout: 180_000,
           hookTimeout: 60_000,
         },

@@ -24,32 +24,55 @@ function spills() {
     .map((it) => `too wide: ${it.cloneNode().outerHTML}`);
 }
 
-test.for(Object.entries(WALKS))(
-  "every screen, %s, passes axe and fits the smallest window",
-  { timeout: 600_000 },
-  async ([name, { prepare, walk }], { home, page }) => {
-    const [faults, visited] = [{}, new Set()];
-    async function look(scene) {
-      visited.add(new URLSearchParams(page.url().split("#")[1]).get("view"));
-      const found = await page.evaluate(spills);
-      // The dark scheme changes nothing but colours.
-      for (const [colorScheme, rules] of [
-        ["light", AA],
-        ["dark", ["color-contrast", "link-in-text-block"]],
-      ]) {
-        await page.emulateMedia({ colorScheme });
-        found.push(...(await page.evaluate(seriousFaults, rules)));
-      }
-      for (const fault of found) faults[fault] ??= scene;
-    }
+/** Thrown to leave a walk early. */
+const ENOUGH = Symbol();
 
-    await prepare(home);
-    await page.setViewportSize({ width: 900, height: 600 });
-    await page.emulateMedia({ reducedMotion: "reduce" });
-    await page.goto(await home.address());
-    await page.evaluate(axe.source);
+/** Checks a walk's first `scenes` scenes, and gives the views that they showed. */
+async function tour({ prepare, walk }, { home, page }, scenes) {
+  const [faults, visited] = [{}, []];
+  async function look(scene) {
+    visited.push(new URLSearchParams(page.url().split("#")[1]).get("view"));
+    const found = await page.evaluate(spills);
+    // The dark scheme changes nothing but colours.
+    for (const [colorScheme, rules] of [
+      ["light", AA],
+      ["dark", ["color-contrast", "link-in-text-block"]],
+    ]) {
+      await page.emulateMedia({ colorScheme });
+      found.push(...(await page.evaluate(seriousFaults, rules)));
+    }
+    for (const fault of found) faults[fault] ??= scene;
+    if (visited.length === scenes) throw ENOUGH;
+  }
+
+  await prepare(home);
+  await page.setViewportSize({ width: 900, height: 600 });
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.goto(await home.address());
+  await page.evaluate(axe.source);
+  try {
     const you = visitor((script) => page.evaluate(script), look);
-    await walk(home, you).finally(() => expect.soft(faults).toEqual({}));
-    if (name === "empty") expect(VIEWS.filter((view) => !visited.has(view))).toEqual([]);
+    await walk(home, you);
+  } catch (thrown) {
+    if (thrown !== ENOUGH) throw thrown;
+  } finally {
+    expect.soft(faults).toEqual({});
+  }
+  return visited;
+}
+
+test.for(Object.entries(WALKS))(
+  "the first screens, %s, pass axe and fit the smallest window",
+  async ([, walk], { home, page }) => {
+    expect(await tour(walk, { home, page }, 2)).not.toEqual([]);
+  },
+);
+
+test.for(Object.entries(WALKS))(
+  "full_ every screen, %s, passes axe and fits the smallest window",
+  { timeout: 600_000 },
+  async ([name, walk], { home, page }) => {
+    const visited = await tour(walk, { home, page }, Infinity);
+    if (name === "empty") expect(VIEWS.filter((view) => !visited.includes(view))).toEqual([]);
   },
 );

@@ -9,7 +9,7 @@ import { Home, PATIENCE_MS, ROOT } from "./home.js";
 
 export { Home };
 
-export async function launchBrowser() {
+async function launchBrowser() {
   const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   if (!executablePath) throw Error("Put `chromium` on PATH, or name it in CHROMIUM.");
@@ -31,8 +31,18 @@ export const test = base.extend({
     await home.remove();
   },
 
-  page: async ({ task }, use) => {
-    const browser = await launchBrowser();
+  browser: [
+    // eslint-disable-next-line no-empty-pattern -- as above
+    async ({}, use) => {
+      const browser = await launchBrowser();
+      await use(browser);
+      await browser.close();
+    },
+    { scope: "worker" },
+  ],
+
+  // A new page has its own storage, and closing it closes the tabs that it opened.
+  page: async ({ browser, task }, use) => {
     const page = await browser.newPage({ viewport: { width: 1280, height: 820 } });
     page.setDefaultTimeout(PATIENCE_MS);
     const complaints = [];
@@ -44,7 +54,7 @@ export const test = base.extend({
     if (task.result?.state === "fail") {
       await page.screenshot({ path: join(ROOT, "test-results", `${task.name}.png`) });
     }
-    await browser.close();
+    await page.context().close();
     expect(complaints).toEqual([]);
   },
 });

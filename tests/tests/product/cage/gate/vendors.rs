@@ -69,7 +69,7 @@ macro_rules! through_the_gate {
 
 through_the_gate! {
     claude_works_through_the_gate: "claude",
-    codex_works_through_the_gate: "codex",
+    full_codex_works_through_the_gate: "codex",
     full_opencode_works_through_the_gate: "opencode",
     full_kimi_works_through_the_gate: "kimi",
     full_gemini_works_through_the_gate: "gemini",
