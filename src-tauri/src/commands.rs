@@ -1,14 +1,12 @@
 //! All that the page may ask of the shell. `ui/src/host.ts` is the other side.
 
-use std::{
-    env,
-    path::{Path, PathBuf},
-};
+use std::path::Path;
 
-use city_protocol::{CityId, Code, Error, Result, frame::Endpoint};
+use city_protocol::{CityId, Code, Error, Program, Result, frame::Endpoint};
 use serde::Deserialize;
 use tauri::{AppHandle, Manager, Url, WebviewWindow, Window};
 use tauri_plugin_dialog::{DialogExt, FilePath};
+use tauri_plugin_shell::ShellExt;
 use tokio::sync::oneshot;
 
 use crate::{
@@ -18,15 +16,10 @@ use crate::{
 
 /// The running core's address and the owner's token. It starts a core if none runs.
 #[tauri::command]
-pub async fn endpoint() -> Result<Endpoint> {
-    let program = beside_this_program("agents-city")?;
-    city_client::find_or_start(&city_client::home_folder()?, &program).await
-}
-
-/// By name, since Linux calls this program "(deleted)" once an upgrade has replaced it.
-fn beside_this_program(name: &str) -> Result<PathBuf> {
-    let this = env::current_exe().map_err(Error::internal)?;
-    Ok(this.with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX)))
+pub async fn endpoint(app: AppHandle) -> Result<Endpoint> {
+    let sidecar = app.shell().sidecar(Program::Client.name()).map_err(Error::internal)?;
+    // The plugin's own `spawn` would give the core pipes that close with the window.
+    city_client::find_or_start(&city_client::home_folder()?, sidecar.into()).await
 }
 
 #[derive(Deserialize)]
@@ -122,5 +115,9 @@ pub async fn starts_at_login() -> Result<bool> {
 
 #[tauri::command]
 pub async fn start_at_login(on: bool) -> Result<()> {
-    if on { login::turn_on(&beside_this_program("city-hall")?) } else { login::turn_off() }
+    if on {
+        login::turn_on(&city_client::find_program(Program::Window)?)
+    } else {
+        login::turn_off()
+    }
 }

@@ -91,6 +91,8 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
             }
         }))
         .plugin(tauri_plugin_dialog::init())
+        // Only for the sidecar. With no capability, the page is refused all of its commands.
+        .plugin(tauri_plugin_shell::init())
         .invoke_handler(tauri::generate_handler![
             commands::endpoint,
             commands::choose,

@@ -68,7 +68,7 @@ pub fn start(app: &AppHandle, home: PathBuf) {
 impl Watch {
     async fn run(mut self) {
         // A window's page would start it too, but only once it has loaded.
-        reported("start its core", commands::endpoint().await);
+        reported("start its core", commands::endpoint(self.app.clone()).await);
         loop {
             // While there is a window, its page restarts the core or says why it cannot.
             if let Some(core) = city_client::find(&self.home).await
@@ -89,7 +89,7 @@ impl Watch {
         if city_client::find(&self.home).await.is_some() {
             return login::is_resident();
         }
-        Endpoint::path(&self.home).exists() && commands::endpoint().await.is_ok()
+        Endpoint::path(&self.home).exists() && commands::endpoint(self.app.clone()).await.is_ok()
     }
 
     /// Returns once there is no reason to stay, and fails if the core is lost.

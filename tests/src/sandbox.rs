@@ -16,7 +16,7 @@ use std::{
 
 use city_client::{Client, Hello};
 use city_protocol::{
-    Error,
+    Error, Program,
     city::Failure,
     frame::{self, Endpoint, variable},
 };
@@ -33,8 +33,19 @@ pub fn program(name: &str) -> PathBuf {
     let test = env::current_exe().unwrap();
     let target = test.parent().and_then(Path::parent).unwrap();
     let program = target.join(name).with_extension(env::consts::EXE_EXTENSION);
-    assert!(program.is_file(), "{} is missing: run `cargo build -p {name}`", program.display());
+    assert!(program.is_file(), "{} is missing: run `cargo build --workspace`", program.display());
     program
+}
+
+/// Puts `agents-city` and the programs behind it into a folder, as an installer would.
+pub fn install_programs(folder: &Path) {
+    for ours in Program::ALL.into_iter().filter(|it| *it != Program::Window) {
+        let (built, installed) = (program(ours.name()), folder.join(ours.file_name()));
+        // They are large, and a copy cannot be started while another test's child holds it open.
+        fs::hard_link(&built, &installed)
+            .or_else(|_| fs::copy(built, installed).map(drop))
+            .unwrap();
+    }
 }
 
 /// Asks until there is an answer. `what` completes "Gave up waiting for …".

@@ -6,6 +6,9 @@
   Pop $0
   ; The core of another home folder, or an editor's MCP server.
   !insertmacro CheckIfAppIsRunning "$INSTDIR\agents-city.exe" "${PRODUCTNAME}"
+  !insertmacro CheckIfAppIsRunning "$INSTDIR\agents-city-core.exe" "${PRODUCTNAME}"
+  !insertmacro CheckIfAppIsRunning "$INSTDIR\agents-city-runner.exe" "${PRODUCTNAME}"
+  !insertmacro CheckIfAppIsRunning "$INSTDIR\agents-city-worker.exe" "${PRODUCTNAME}"
 !macroend
 
 !macro NSIS_HOOK_PREINSTALL

@@ -87,7 +87,7 @@ fn through_the_gate(sandbox: &Sandbox, url: &str, key: Option<&str>, what: &str)
         grants: vec![city_protocol::leave::Grant::Variable { name }],
         ..Launch::new(Runtime::Gemini, sandbox.folder("workspace"), sandbox.folder("private"))
     };
-    let host = host.with_keeper(program("agents-city"));
+    let host = host.with_keeper(program("agents-city-runner"));
     // The check fails, since curl is no agent, but only once curl has ended.
     tokio::runtime::Runtime::new().unwrap().block_on(host.check(&launch));
     median(sandbox)

@@ -37,7 +37,8 @@ fn core_memory(cities: usize) -> f64 {
     Owner::of(&sandbox).call("inbox.get", json!({}));
     thread::sleep(Duration::from_secs(2));
     let running = Process::all();
-    assert_eq!(running.iter().map(|it| &it.name).collect::<Vec<_>>(), ["agents-city"]);
+    // Linux keeps 15 letters of a name.
+    assert_eq!(running.iter().map(|it| &it.name).collect::<Vec<_>>(), ["agents-city-cor"]);
     running[0].mebibytes
 }
 
@@ -57,7 +58,7 @@ impl Process {
         ids.filter(|id| ![1, std::process::id()].contains(id)).filter_map(Self::read).collect()
     }
 
-    fn read(id: u32) -> Option<Self> {
+    pub fn read(id: u32) -> Option<Self> {
         let file = |name| fs::read_to_string(format!("/proc/{id}/{name}")).ok();
         let memory = file("smaps_rollup")?;
         let kibibytes: f64 =

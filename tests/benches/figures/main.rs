@@ -3,6 +3,8 @@
 #![expect(clippy::unwrap_used, reason = "a benchmark that cannot run should stop")]
 
 mod bus;
+#[cfg(target_os = "linux")]
+mod client;
 mod corpus;
 mod documents;
 #[cfg(target_os = "linux")]
@@ -17,6 +19,8 @@ mod window;
 
 const BENCHMARKS: &[(&str, fn())] = &[
     ("bus", bus::run),
+    #[cfg(target_os = "linux")]
+    ("client", client::run),
     ("documents", documents::run),
     #[cfg(target_os = "linux")]
     ("gate", gate::run),

@@ -2,7 +2,7 @@
 //!
 //! `stand-in agent FILE` is the scripted agent. `stand-in tools` is an MCP server with one tool,
 //! `echo`, which answers with its `text` and the token in its environment, and refuses no text.
-//! Like `agents-city`, it is also each runtime's keeper and fence.
+//! Like `agents-city-runner`, it is also each runtime's keeper and fence.
 
 use std::{env, error::Error, fs, io, process::ExitCode};
 

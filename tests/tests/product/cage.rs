@@ -7,6 +7,7 @@ mod git;
 mod grants;
 mod history;
 mod probe;
+mod programs;
 pub mod revoking;
 mod sight;
 mod vendors;

@@ -10,6 +10,7 @@ mod leave;
 mod machine;
 #[cfg(target_os = "linux")]
 mod pitfalls;
+mod programs;
 mod skills;
 mod spending;
 mod usage;

@@ -17,8 +17,11 @@ use city_tests::{
 
 use crate::town::text;
 
-const FILES: [&str; 10] = [
+const FILES: [&str; 13] = [
     "usr/bin/agents-city",
+    "usr/bin/agents-city-core",
+    "usr/bin/agents-city-runner",
+    "usr/bin/agents-city-worker",
     "usr/bin/city-hall",
     "usr/share/applications/city-hall.desktop",
     "usr/share/icons/hicolor/128x128/apps/city-hall.png",
@@ -63,7 +66,10 @@ fn the_app_opens_and_a_committee_closes(sandbox: &Sandbox, programs: &Path) {
         shell.run().with_code(0).json()
     };
     let core = format!("/proc/{}/exe", installed("core status")["pid"]);
-    assert_eq!(fs::read_link(core).unwrap(), programs.join("agents-city").canonicalize().unwrap());
+    assert_eq!(
+        fs::read_link(core).unwrap(),
+        programs.join("agents-city-core").canonicalize().unwrap()
+    );
     assert_eq!(installed("demo --text --fast")["status"], "closed");
 
     let page = minreq::get(text(&installed("hall --no-browser")["url"])).send().unwrap();

@@ -14,7 +14,7 @@ use std::{
 use city_protocol::{Code, frame::variable};
 use city_tests::{
     isolated,
-    sandbox::{Sandbox, program, wait_for},
+    sandbox::{Sandbox, install_programs, program, wait_for},
 };
 use serde_json::{Value, json};
 
@@ -103,7 +103,7 @@ fn a_launcher_passes_on_every_odd_path_as_it_is_and_with_no_display_the_browser_
     let sandbox = with_bin_on_path(Sandbox::new());
     let odd = sandbox.folder(format!("{HOSTILE} a=b\n"));
     let sandbox = sandbox.with_env(variable::HOME, odd.join("home"));
-    fs::copy(program("agents-city"), odd.join("agents-city")).unwrap();
+    install_programs(&odd);
     let note = r#"printf '%s|' "$AGENTS_CITY_HOME" "$AGENTS_CITY_USER" "$@" > ~/draft; mv ~/draft ~/opened"#;
     stand_in(&sandbox, odd.join("city-hall").to_str().unwrap(), note);
     stand_in(&sandbox, "bin/xdg-open", note);

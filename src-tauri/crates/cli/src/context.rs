@@ -5,9 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use city_client::{Client, Hello};
+use city_client::{Client, Hello, find_program};
 use city_protocol::{
-    Code, Error, Result,
+    Code, Error, Program, Result,
     city::City,
     commands::{CitiesCurrent, LedgerFind, LedgerSync},
     frame::variable,
@@ -158,7 +158,7 @@ impl Context {
             None => {
                 // The core's own default is that of whichever client happened to start it.
                 let owner = Some(owner::name());
-                Client::owner(&self.home, &paths::this_program()?, owner, watch).await
+                Client::owner(&self.home, &find_program(Program::Client)?, owner, watch).await
             }
         }
     }

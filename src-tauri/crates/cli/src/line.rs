@@ -4,11 +4,11 @@ use std::{ffi::OsString, path::PathBuf};
 
 use clap::{CommandFactory, Parser, error::ErrorKind};
 
-use crate::{commands::Action, report::Format};
+use crate::{commands::Action, help, report::Format};
 
 /// Run cities of AI agents. With no command, it opens the Hall.
 #[derive(Debug, Parser)]
-#[command(name = "agents-city", version, max_term_width = 100)]
+#[command(name = "agents-city", bin_name = "agents-city", version, max_term_width = 100)]
 pub struct Line {
     #[command(subcommand)]
     pub action: Option<Action>,
@@ -34,7 +34,13 @@ pub struct Line {
 
 impl Line {
     pub fn read(words: &[OsString]) -> Result<Self, clap::Error> {
-        let line = Self::try_parse_from(words)?;
+        let line = Self::try_parse_from(words).map_err(|usage| match usage.kind() {
+            // Only then is it worth laying the commands out.
+            ErrorKind::DisplayHelp => {
+                help::grouped(Self::command()).try_get_matches_from(words).err().unwrap_or(usage)
+            }
+            _ => usage,
+        })?;
         if line.json && matches!(&line.action, Some(Action::Logs(logs)) if logs.follow) {
             let why = "--follow never ends, so it cannot be used with --json";
             return Err(Self::command().error(ErrorKind::ArgumentConflict, why));

@@ -1,9 +1,6 @@
 //! Paths as they are typed, made fit for a core that has another working folder.
 
-use std::{
-    env,
-    path::{self, Path, PathBuf},
-};
+use std::path::{self, Path, PathBuf};
 
 use city_protocol::{Error, Result};
 
@@ -24,8 +21,4 @@ pub fn city(name_or_path: &str) -> Result<String> {
         return Ok(absolute(path)?.to_string_lossy().into_owned());
     }
     Ok(name_or_path.to_owned())
-}
-
-pub fn this_program() -> Result<PathBuf> {
-    env::current_exe().map_err(|cause| Error::io("find", Path::new("agents-city"), cause))
 }

@@ -44,7 +44,9 @@ impl Route {
                 let core = listed_endpoint(home).ok_or_else(|| unreachable("it is not running"))?;
                 Connection::open(&core.url, hello.clone()).await
             }
-            Self::Started { home, program } => Ok(reach(home, program, hello).await?.connection),
+            Self::Started { home, program } => {
+                Ok(reach(home, std::process::Command::new(program), hello).await?.connection)
+            }
         }
     }
 

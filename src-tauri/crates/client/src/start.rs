@@ -38,14 +38,14 @@ pub async fn find(home: &Path) -> Option<Endpoint> {
     Some(reach_running(home, &Hello::default()).await?.endpoint)
 }
 
-/// The running core, or else one started as `program serve`. An idle core of an older release is
-/// replaced.
-pub async fn find_or_start(home: &Path, program: &Path) -> Result<Endpoint> {
+/// The running core, or else one started as `program serve`, which outlives this process. An idle
+/// core of an older release is replaced.
+pub async fn find_or_start(home: &Path, program: Command) -> Result<Endpoint> {
     Ok(reach(home, program, &Hello::default()).await?.endpoint)
 }
 
 /// As [`find_or_start`], and keeps the connection. The token is the owner's, whatever `hello` holds.
-pub(crate) async fn reach(home: &Path, program: &Path, hello: &Hello) -> Result<Reached> {
+pub(crate) async fn reach(home: &Path, program: Command, hello: &Hello) -> Result<Reached> {
     match reach_running(home, hello).await {
         Some(core) if !is_older(&core.endpoint.version, VERSION) => return Ok(core),
         // A core that is busy refuses, and `start` then finds it again.
@@ -103,7 +103,8 @@ pub fn spawn_detached(command: &mut Command) -> io::Result<JoinHandle<io::Result
     thread::Builder::new().spawn(move || child.wait())
 }
 
-async fn start(home: &Path, program: &Path, hello: &Hello) -> Result<Reached> {
+async fn start(home: &Path, mut program: Command, hello: &Hello) -> Result<Reached> {
+    program.arg("serve");
     // Of many clients that arrive together, the one that holds this starts the core.
     let turn = open_private(&frame::runtime_folder(home).join("start.lock"))?;
     let mut our_turn = false;
@@ -120,7 +121,7 @@ async fn start(home: &Path, program: &Path, hello: &Hello) -> Result<Reached> {
                 return Err(did_not_start(home, "stopped as soon as it had started"));
             }
             starts += 1;
-            core = Some(serve(home, program)?);
+            core = Some(serve(home, &mut program)?);
         }
         tokio::time::sleep(POLL).await;
     }
@@ -132,15 +133,15 @@ fn takes(turn: &File) -> bool {
     !matches!(turn.try_lock(), Err(std::fs::TryLockError::WouldBlock))
 }
 
-fn serve(home: &Path, program: &Path) -> Result<JoinHandle<io::Result<ExitStatus>>> {
+fn serve(home: &Path, command: &mut Command) -> Result<JoinHandle<io::Result<ExitStatus>>> {
     let log = frame::log_path(home);
-    let mut command = Command::new(program);
-    command.arg("serve").current_dir(home).env(variable::HOME, home);
+    command.current_dir(home).env(variable::HOME, home);
     command.stdout(open_private(&log)?).stderr(open_private(&log)?);
     for of_this_client in [variable::TOKEN, variable::BUS, variable::DATA] {
         command.env_remove(of_this_client);
     }
-    spawn_detached(&mut command).map_err(|cause| Error::io("start", program, cause))
+    spawn_detached(command)
+        .map_err(|cause| Error::io("start", command.get_program().as_ref(), cause))
 }
 
 fn did_not_start(home: &Path, what_happened: &str) -> Error {

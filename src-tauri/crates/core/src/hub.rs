@@ -80,7 +80,7 @@ impl Hub {
         Self {
             room: Room::new(machine.preferences.settings().max_awake),
             machine,
-            parser: Arc::new(Parser::new(config.program.clone())),
+            parser: Arc::new(Parser::new(config.worker.clone())),
             installs: Default::default(),
             sign_ins: Default::default(),
             lines: Default::default(),

@@ -40,8 +40,6 @@ use city_protocol::{
     Code, Error, Result, Time, VERSION,
     frame::{self, Endpoint},
 };
-#[cfg(target_os = "linux")]
-pub use city_runtimes::{fence, keeper};
 use city_store::files;
 use tokio::net::TcpListener;
 
@@ -58,6 +56,10 @@ pub struct Config {
     pub owner: String,
     /// The `agents-city` program, which runtimes start as their MCP server.
     pub program: PathBuf,
+    /// The program that keeps each runtime, and joins its cage to the gate.
+    pub runner: PathBuf,
+    /// The program that parses documents.
+    pub worker: PathBuf,
     pub environment: Vec<(OsString, OsString)>,
     /// The files of the UI, by path.
     pub page: fn(&str) -> Option<Asset>,

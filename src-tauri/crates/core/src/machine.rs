@@ -50,7 +50,7 @@ impl Machine {
     pub fn new(config: &Config) -> Self {
         let variables: Vec<(OsString, OsString)> = config.environment.clone();
         let preferences = Preferences::open(&config.home, &variables);
-        let host = Host::new(variables).with_keeper(config.program.clone());
+        let host = Host::new(variables).with_keeper(config.runner.clone());
         let computer = cage::computer_id(config);
         host.do_without_cage(preferences.does_without_cage(&computer));
         Self {

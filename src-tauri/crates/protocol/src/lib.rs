@@ -88,6 +88,7 @@ pub mod matter;
 pub mod motion;
 pub mod network;
 pub mod overview;
+mod program;
 pub mod receipt;
 pub mod reservation;
 pub mod road;
@@ -112,6 +113,7 @@ pub use ids::{
     GuardrailId, HandoffId, LessonId, LetterId, MotionId, PermissionId, RoutineId, Slug, TaskId,
     Time,
 };
+pub use program::Program;
 pub use secret::Secret;
 pub use text::{List, MAX_TEXT_CHARS, NonEmpty, Note, Text};
 

@@ -227,7 +227,7 @@ impl Host {
         };
         let installed = |runtime: &Runtime| self.environment.find(&runtime.to_string());
         let runtimes = Runtime::NAMED.iter().filter_map(installed).collect();
-        // The keeper opens the gate's ports in the cage, and also carries the city's tools.
+        // The keeper opens the gate's ports in the cage. Any of our programs brings the others.
         let shown = tools.map(|tools| tools.command.clone()).or(self.keeper.clone());
         let needs = Needs { program, tools: shown, runtimes };
         let (planned, tools, keeper) = (launch.clone(), tools.cloned(), self.keeper.clone());

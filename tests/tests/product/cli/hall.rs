@@ -14,7 +14,7 @@ fn the_halls_address_holds_a_code_and_never_the_token() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_window_opens_when_there_is_a_display_and_else_the_browser() {
-    use city_tests::sandbox::{program, wait_for};
+    use city_tests::sandbox::{install_programs, wait_for};
     use std::fs;
 
     let sandbox = Sandbox::with_city();
@@ -22,8 +22,8 @@ fn the_window_opens_when_there_is_a_display_and_else_the_browser() {
     for stand_in in ["bin/city-hall", "bin/xdg-open"] {
         sandbox.write(stand_in, "#!/bin/sh\necho \"${0##*/} $*\" >> ~/opened\n");
     }
-    let install = "cp \"$BUILT\" bin/ && chmod +x bin/*";
-    sandbox.shell(install).env("BUILT", program("agents-city")).text();
+    install_programs(&sandbox.folder("bin"));
+    sandbox.shell("chmod +x bin/*").text();
     let opened_by = |line: &str| {
         let notes = sandbox.write("opened", "");
         sandbox.shell(&format!("PATH=~/bin; {line}")).text();

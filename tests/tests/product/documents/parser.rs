@@ -1,4 +1,4 @@
-//! A bad file costs only itself, with the real `agents-city parse-documents`.
+//! A bad file costs only itself, with the real `agents-city-worker`.
 
 use std::{thread, time::Duration};
 
@@ -11,7 +11,7 @@ const LOCKED: &[u8] =
     include_bytes!("../../../../src-tauri/crates/documents/tests/fixtures/locked.pdf");
 
 fn parser() -> Parser {
-    Parser::new(program("agents-city"))
+    Parser::new(program("agents-city-worker"))
 }
 
 fn still_reads(parser: &Parser, words: &str) {
@@ -78,6 +78,6 @@ fn a_file_that_fills_the_memory_is_given_up() {
 
 #[test]
 fn a_missing_program_says_nothing_against_the_file() {
-    let parser = Parser::new(program("agents-city").with_file_name("missing"));
+    let parser = Parser::new(program("agents-city-worker").with_file_name("missing"));
     assert_eq!(parser.parse(Format::Pdf, LEASE), Err(Unread::Unavailable));
 }

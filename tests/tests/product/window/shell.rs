@@ -43,7 +43,7 @@ fn the_page_gets_a_strict_policy_no_capability_and_only_these_commands() {
         let rests = source.lines().filter_map(|line| line.trim().strip_prefix(prefix));
         rests.filter_map(|rest| rest.split([' ', '.', ',']).next()).map(str::to_owned).collect()
     };
-    assert_eq!(named(&read("Cargo.toml"), "tauri-plugin-"), ["dialog", "single-instance"]);
+    assert_eq!(named(&read("Cargo.toml"), "tauri-plugin-"), ["dialog", "shell", "single-instance"]);
     assert_eq!(
         named(&read("src/main.rs"), "commands::"),
         [
@@ -59,6 +59,22 @@ fn the_page_gets_a_strict_policy_no_capability_and_only_these_commands() {
             "start_at_login"
         ]
     );
+}
+
+#[test]
+fn the_page_cannot_start_the_sidecar_and_the_core_outlives_the_window() {
+    isolated(|| {
+        let sandbox = Sandbox::new();
+        let window = Window::open(&sandbox);
+        let core = window.invoke("endpoint", json!({}))["pid"].as_u64().unwrap();
+        let run = json!({ "program": "agents-city", "args": [], "options": { "sidecar": true } });
+        for verb in ["execute", "spawn", "open"] {
+            let refusal = window.invoke(&format!("plugin:shell|{verb}"), run.clone());
+            assert!(text(&refusal).contains("not allowed"), "{refusal}");
+        }
+        drop(window);
+        assert_eq!(sandbox.json(["core", "status"])["pid"], core);
+    });
 }
 
 #[test]

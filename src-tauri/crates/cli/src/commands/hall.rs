@@ -1,14 +1,13 @@
 //! Opening the Hall.
 
 use std::{
-    env,
     path::PathBuf,
     process::{Command, Stdio},
 };
 
 use city_client::Client;
 use city_protocol::{
-    CityId, Code, Error, Result, city::OpenBrowser, commands::CoreBrowser, frame::variable,
+    CityId, Code, Error, Program, Result, city::OpenBrowser, commands::CoreBrowser, frame::variable,
 };
 use clap::Args;
 use serde::Serialize;
@@ -72,7 +71,7 @@ impl Visit {
     /// The core and the window take both from the environment, so the command runs again in one
     /// that has them.
     fn run_with_variables(self, context: &Context) -> Result<Report> {
-        let program = paths::this_program()?;
+        let program = city_client::find_program(Program::Client)?;
         let flags = [
             ("--map", self.map),
             ("--browser", self.hall.browser),
@@ -111,9 +110,8 @@ impl Hall {
         map: bool,
     ) -> Result<(Opened, String)> {
         let map = map && city.is_some();
-        let name = format!("city-hall{}", env::consts::EXE_SUFFIX);
-        let window = paths::this_program()?.with_file_name(name);
-        if !self.browser && !self.no_browser && window.is_file() && has_display() {
+        let wants_window = !self.browser && !self.no_browser && has_display();
+        if wants_window && let Ok(window) = city_client::find_program(Program::Window) {
             let mut command = Command::new(&window);
             command.args(city.iter().flat_map(|city| ["--city", city.as_str()]));
             command.args(map.then_some("--hall"));

@@ -29,7 +29,6 @@ mod logs;
 mod mailbox;
 mod manual;
 mod motions;
-mod parse_documents;
 mod permissions;
 mod receipts;
 mod relay;
@@ -53,16 +52,13 @@ mod usage;
 mod wizard;
 mod worktrees;
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::PathBuf;
 
-use city_protocol::{Code, Error, Result};
+use city_protocol::{Code, Error, Program, Result};
 use clap::Subcommand;
 
-pub use self::parse_documents::parse_documents;
-use crate::{context::Context, mcp, report::Report};
+pub use self::serve::Serving;
+use crate::{context::Context, mcp, programs::hand_over, report::Report};
 
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
@@ -192,9 +188,6 @@ pub enum Action {
     /// Be an ACP agent that follows a script
     #[command(hide = true)]
     ScriptedAgent { file: PathBuf },
-    /// Parse the documents that the core sends on standard input
-    #[command(hide = true)]
-    ParseDocuments,
 }
 
 impl Default for Action {
@@ -255,20 +248,28 @@ impl Action {
             Self::Doctor(doctor) => doctor.run(context).await,
             Self::Logs(logs) => logs.run(context).await,
             Self::Mcp(mcp) => mcp.run(context).await,
-            Self::Serve(serve) => serve.run(context).await,
+            Self::Serve(_) => hand_over(Program::Core),
             Self::Core(core) => core.run(context).await,
-            Self::ScriptedAgent { file } => follow_script(&file).await,
-            Self::ParseDocuments => parse_documents(),
+            Self::ScriptedAgent { .. } => hand_over(Program::Runner),
         }
     }
-}
 
-async fn follow_script(file: &Path) -> Result<Report> {
-    let script = fs::read_to_string(file).map_err(|cause| Error::io("read", file, cause))?;
-    let played = async { city_scripted::serve(script.parse()?).await };
-    played.await.map_err(|cause| {
-        let message = format!("{} could not be played: {cause}.", file.display());
-        Error::new(Code::RuntimeFailed, message, "Check the script, then start the agent again.")
-    })?;
-    Ok(Report::silent())
+    /// The commands that [`Self::run`] hands over to the core's program.
+    pub async fn run_in_core(
+        self,
+        context: &Context,
+        core: impl AsyncFnOnce(Serving) -> Result<()>,
+    ) -> Result<Report> {
+        match self {
+            Self::Serve(serve) => serve.run(context, core).await,
+            Self::Relay(relay::Commands::Relay(relay::Verb::Hosting(verb))) => {
+                verb.run(context).await
+            }
+            _ => Err(Error::new(
+                Code::InvalidInput,
+                "City Hall starts this program by itself.",
+                "Give that command to `agents-city`.",
+            )),
+        }
+    }
 }

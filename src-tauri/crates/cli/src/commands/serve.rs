@@ -1,12 +1,11 @@
 //! Running the core in this process.
 
-use std::{env, io, time::Duration};
+use std::{path::PathBuf, time::Duration};
 
-use city_core::{Asset, Config};
 use city_protocol::{Nothing, Result};
 use clap::Args;
 
-use crate::{context::Context, owner, paths, report::Report};
+use crate::{context::Context, owner, report::Report};
 
 #[derive(Debug, Args)]
 pub struct Serve {
@@ -15,20 +14,22 @@ pub struct Serve {
     idle_exit: u32,
 }
 
+/// What the core takes from its command line.
+pub struct Serving {
+    pub home: PathBuf,
+    pub owner: String,
+    pub idle_exit: Duration,
+}
+
 impl Serve {
-    pub async fn run(self, context: &Context) -> Result<Report> {
+    pub async fn run(
+        self,
+        context: &Context,
+        serve: impl AsyncFnOnce(Serving) -> Result<()>,
+    ) -> Result<Report> {
         context.require_owner("start the core")?;
-        tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).init();
-        city_core::serve(Config {
-            home: context.home.clone(),
-            user_home: city_client::user_home()?,
-            owner: owner::name(),
-            program: paths::this_program()?,
-            environment: env::vars_os().collect(),
-            page: |path| city_page::asset(path).map(|(bytes, mime)| Asset { bytes, mime }),
-            idle_exit: Duration::from_secs(self.idle_exit.into()),
-        })
-        .await?;
+        let idle_exit = Duration::from_secs(self.idle_exit.into());
+        serve(Serving { home: context.home.clone(), owner: owner::name(), idle_exit }).await?;
         Report::new(&Nothing {}, "")
     }
 }

@@ -6,6 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use city_protocol::Program;
+
 use super::{
     draft::Draft,
     trail::{real, small_text},
@@ -131,8 +133,19 @@ fn show_within(draft: &mut Draft, program: &Path, depth: usize) {
     }
 }
 
-/// The folders that were installed with a file.
+/// What was installed with a file.
 fn install(draft: &Draft, file: &Path) -> Vec<PathBuf> {
+    [folders_of(draft, file), ours_beside(file)].concat()
+}
+
+/// Our programs start each other, in a cage and outside it, so they are shown and guarded as one.
+fn ours_beside(file: &Path) -> Vec<PathBuf> {
+    let ours = Program::ALL.map(|program| file.with_file_name(program.file_name()));
+    let is_ours = ours.iter().any(|path| path == file);
+    ours.into_iter().filter(|path| is_ours && path.is_file()).collect()
+}
+
+fn folders_of(draft: &Draft, file: &Path) -> Vec<PathBuf> {
     let above = || file.ancestors().skip(1).take_while(|folder| !draft.home.starts_with(folder));
     // The outermost, since npm puts a package's dependencies beside it.
     let packages = above().filter(|folder| folder.ends_with("node_modules")).last();

@@ -1,0 +1,18 @@
+//! `agents-city-worker`: the child in which the core parses documents, so that a bad one costs
+//! only itself.
+
+use std::{env, process::ExitCode};
+
+fn main() -> ExitCode {
+    if !env::args_os().skip(1).eq(["parse-documents"]) {
+        eprintln!("City Hall starts this program by itself. See `agents-city documents --help`.");
+        return ExitCode::from(2);
+    }
+    match city_documents::serve() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(cause) => {
+            eprintln!("A request to parse a document could not be read: {cause}.");
+            ExitCode::FAILURE
+        }
+    }
+}
