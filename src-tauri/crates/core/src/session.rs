@@ -148,7 +148,7 @@ impl Awakening {
 
     async fn watch(&self, plan: Option<Plan>, stop: &CancellationToken) -> Result<Option<Watch>> {
         let Some(mut plan) = plan else { return Ok(None) };
-        // Seatbelt cannot give an agent a `.git` of its own.
+        // The profile that guards `.git` on macOS has never been run, so a copy is kept there too.
         plan.turn.is_git_guarded = cfg!(target_os = "linux") && self.is_caged().await;
         let after_turn = plan.turn.after_turn;
         let (watch, recovered) = Watch::begin(plan, stop.clone()).await?;
@@ -183,12 +183,13 @@ impl Awakening {
         } else {
             fence.refuse_uncaged()?;
         }
+        let launch = self.with_git(launch).await?;
+        prompt.extend(self.git.word_to_agent());
         if let Some(former) = awake.take_if(|awake| awake.launch != launch) {
             self.resume = former.session.conversation().map(str::to_owned);
             former.session.close().await;
         }
         if awake.is_some() {
-            logged(self.with_git(launch).await);
             return Ok(());
         }
         let start = self.start(launch.clone());
@@ -214,7 +215,7 @@ impl Awakening {
 
     /// The keychain is read here, since a locked one would hold up the city's writer.
     async fn start(&self, launch: Launch) -> Result<Started> {
-        let (machine, launch) = (self.hub.machine.clone(), self.with_git(launch).await?);
+        let machine = self.hub.machine.clone();
         let (city, agent) = (self.city.clone(), self.agent.clone());
         let launch = blocking(move || {
             machine

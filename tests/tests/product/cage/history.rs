@@ -2,6 +2,7 @@
 
 use city_tests::sandbox::wait_for;
 use serde_json::json;
+use sha2::{Digest, Sha256};
 
 use super::probe::Probe;
 use crate::town::{Town, assert_has, files};
@@ -210,4 +211,104 @@ fn a_core_that_dies_in_a_turn_loses_no_commit_and_junk_reaches_nobody() {
     town.must("city.status", json!({}));
     let last = || owner_runs(&town, "git log -1 --format=%s; git --no-optional-locks status -s");
     wait_for("the commit", || (last() == "Dearer").then_some(()));
+}
+
+#[test]
+fn full_a_commit_follows_the_owners_settings_and_arrives_in_every_form_of_repository() {
+    let town = town();
+    town.sandbox.write(".config/git/ignore", "*.secret\n");
+    owner_runs(
+        &town,
+        "git config --global core.autocrlf input && git lfs install && mkdir ../all && cd ../all && \
+         git clone -q --depth 1 \"file://$HOME/shop\" shallow && git clone -q ../shop split && \
+         git -C split config core.splitIndex true && git -C split update-index --split-index && \
+         git init -q --object-format=sha256 long && git init -q --separate-git-dir apart.git apart && \
+         git init -q unborn && git clone -q ../shop loose && git -C loose switch -q --detach && \
+         git clone -q --bare ../shop bare.git && git -C bare.git worktree add -q inside main && \
+         git -C ../shop config uploadpack.allowFilter true && \
+         git clone -q --filter=blob:none \"file://$HOME/shop\" partial",
+    );
+    let forms = "shallow split long apart unborn loose bare.git/inside partial";
+    let printed = ana_in(&town, "all").in_a_turn(&format!(
+        "for it in {forms}; do cd ~/all/$it; echo '*.bin filter=lfs -text' > .gitattributes
+         echo $it > big.bin; touch my.secret; printf 'A\\r\\n' > ends.txt
+         git -c core.safecrlf=false add -A; git commit -qm Mine; done"
+    ));
+    assert_eq!(printed, "");
+    for form in forms.split(' ') {
+        let state = format!(
+            "cd ../all/{form} && git show --format=%s --name-only && git show HEAD:ends.txt && \
+             git show HEAD:big.bin | git lfs smudge && git status -s && git fsck --no-dangling"
+        );
+        let expected = format!("Mine\n\n.gitattributes\nbig.bin\nends.txt\nA\n{form}");
+        assert_eq!(owner_runs(&town, &state), expected, "{}", told(&town));
+    }
+}
+
+#[test]
+fn full_whatever_the_two_run_the_owners_names_only_gain_and_the_agents_last_commit_is_kept() {
+    const COMMIT: &str = "echo $N > file-$((N % 3)); git add -A; git commit -m $N";
+    const BOTH: [&str; 7] = [
+        COMMIT,
+        COMMIT,
+        "echo $N > prices.txt; git add prices.txt",
+        "echo $N > hours.txt; git stash",
+        "git switch -c branch-$N",
+        "git switch main",
+        "git switch --detach HEAD~",
+    ];
+    const AGENT: [&str; 14] = [
+        "git reset --hard HEAD~",
+        "git commit --amend -m Amended-$N",
+        "git branch -D autumn main",
+        "git branch -f autumn",
+        "git tag -f v1",
+        "git stash pop",
+        "git stash clear",
+        "git merge autumn",
+        "git rebase autumn",
+        "git rebase --abort",
+        "git switch --orphan orphan-$N",
+        "git gc --prune=now",
+        "rm -rf .git/refs .git/packed-refs",
+        "rm -f .git/index",
+    ];
+    let town = town();
+    let (ana, mut random) = (ana_in(&town, "shop"), Sha256::digest("4711"));
+    let mut some = |choices: &[&str], most: usize| {
+        let line = |_| {
+            random = Sha256::digest(random);
+            let choice = choices[usize::from(random[0]) % choices.len()];
+            format!(
+                "N={}; ({choice}) > /dev/null 2>&1;",
+                u16::from_le_bytes([random[1], random[2]])
+            )
+        };
+        (0..most).map(line).collect::<String>()
+    };
+    let names = "git for-each-ref --format='%(objectname) %(refname)' refs/heads refs/tags; \
+                 git stash list --format='%H refs/stash'";
+    for round in 0..30 {
+        owner_runs(&town, &format!("{} true", some(&BOTH, round % 2)));
+        let turn = ana.begin_turn();
+        let job = some(&[BOTH.as_slice(), &BOTH, &AGENT].concat(), 4);
+        let last = ana.job(&format!("cd ~/shop; {job} git rev-parse -q --verify HEAD 2>&-"));
+        let meanwhile = some(&BOTH, usize::from(round % 3 == 0));
+        let before = owner_runs(&town, &format!("{meanwhile} {names}"));
+        ana.end_turn(&turn);
+
+        let (after, case) = (owner_runs(&town, names), format!("{round}: {job} {meanwhile}"));
+        for line in before.lines().filter(|line| !after.contains(line)) {
+            assert!(line.contains(" refs/heads/"), "{case} lost {line}");
+            owner_runs(&town, &format!("git merge-base --is-ancestor {line} # {case}"));
+        }
+        let reachable =
+            owner_runs(&town, "git fsck --no-dangling >&2 && git rev-list --all --reflog");
+        assert!(reachable.contains(last.trim()), "{case} {}", told(&town));
+        assert!(
+            !told(&town).contains("could not") && !told(&town).contains("Not all"),
+            "{case} {}",
+            told(&town)
+        );
+    }
 }

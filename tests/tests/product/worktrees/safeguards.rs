@@ -2,10 +2,12 @@
 
 use std::fs;
 
+use city_protocol::Code;
+use city_tests::sandbox::wait_for;
 use serde_json::json;
 
 use super::shop::Shop;
-use crate::town::assert_has;
+use crate::town::{assert_has, assert_refused};
 
 #[test]
 fn nobody_works_in_the_checkout_or_at_all_while_the_citys_journal_is_damaged() {
@@ -33,4 +35,19 @@ fn nobody_works_in_the_checkout_or_at_all_while_the_citys_journal_is_damaged() {
     assert_eq!(shop.must("city.verify", json!({}))["ok"], true);
     shop.until_status(&id, "verifying");
     assert_eq!(shop.owner_runs("cat prices.txt; git status -s"), "Tea 3");
+}
+
+#[test]
+fn work_does_not_pass_while_the_approval_of_its_guardrail_cannot_be_read() {
+    let shop = Shop::new();
+    let guardrail = json!({ "text": "Tea is dear", "command": "grep 5 prices.txt" });
+    shop.must("guardrail.add", guardrail);
+    fs::write(shop.private.join("seen.txt"), b"\xff").unwrap();
+    let id = shop.give("echo 'Tea 4' > prices.txt", json!({}));
+    let task = || shop.must("task.show", json!({ "taskId": id }));
+    wait_for("the work", || (task()["status"] == "submitted").then_some(()));
+    shop.at_rest(&id);
+    let settled = shop.call("owner", "task.settle", json!({ "taskId": id, "quality": 5 }));
+    assert_refused(settled, Code::WrongState, "guardrail");
+    assert_eq!(shop.needs(), ["A guardrail’s command waits for your approval"]);
 }

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use city_protocol::{
     Actor, Code, ConversationId, EnvelopeId, Error, MAX_TEXT_CHARS, Result, Slug,
+    committee::{Duty, Step},
     conversation::{Ask, EntryBody, Envelope, EnvelopeKind, FinishEnvelope, Outcome, Sent},
     frame::Event,
 };
@@ -230,9 +231,7 @@ impl Writer {
             self.database.transaction(Durability::Synced, |database| database.put_mail(&mail))?;
             self.post(mail);
         }
-        let is_late = |duty: &city_protocol::committee::Duty| {
-            duty.actor.agent() == Some(&agent) && duty.overdue.is_some()
-        };
+        let is_late = |duty: &Duty| duty.actor.agent() == Some(&agent) && duty.overdue.is_some();
         for summary in self.summaries(&Actor::Owner).filter(|it| it.waiting.iter().any(is_late)) {
             self.verb(&Caller::new(Actor::Owner, None), Some(summary.id), Verb::Remind)?;
         }
@@ -263,9 +262,12 @@ impl Writer {
         match mail.errand() {
             Some(_) => self.annals().is_ok() && self.owed.contains(&mail.id),
             None => mail.committee().is_none_or(|id| {
-                // A launched agent is bound by the constitution, which is in the city's journal.
-                self.committees.contains_key(id)
-                    && (self.annals().is_ok() || !self.is_launched(&mail.to))
+                // The city's journal has the guardrails, and the constitution that a launch is given.
+                let is_work =
+                    |(_, duty): (_, &Duty)| matches!(duty.step, Step::Execute | Step::Verify);
+                let is_bound =
+                    || self.is_launched(&mail.to) || self.duty_of(mail).is_some_and(is_work);
+                self.committees.contains_key(id) && (self.annals().is_ok() || !is_bound())
             }),
         }
     }

@@ -49,7 +49,7 @@ fn opened() -> Change {
 }
 
 fn work(commit: &str, files: u32) -> SavedWork {
-    SavedWork { commit: commit.into(), from: "0".into(), files, outside: 0 }
+    serde_json::from_value(json!({ "commit": commit, "from": "0", "files": files })).unwrap()
 }
 
 fn saved(commit: &str, files: u32, round: i64) -> Change {

@@ -19,7 +19,9 @@ use crate::logged;
 
 /// Each takes several mounts, of which a cage can have only so many. The rest are read-only.
 const MAX_PRIVATE_REPOSITORIES: usize = 200;
+/// What the owner has not been told yet, and what the agent has not.
 const UNTOLD: &str = "untold.txt";
+const UNHEARD: &str = "unheard.txt";
 
 /// For all the turns of one agent. Each method blocks.
 pub struct GitGuard {
@@ -97,21 +99,36 @@ impl GitGuard {
     /// Brings the owner all that the agent has done with git, and gives what they should be told.
     pub fn collect(&self) -> Vec<String> {
         let mut said = self.collect_where(|_| true);
-        let untold = self.folder.join(UNTOLD);
-        said.extend(fs::read_to_string(&untold).unwrap_or_default().lines().map(str::to_owned));
-        fs::remove_file(untold).ok();
+        said.extend(self.take(UNTOLD).lines().map(str::to_owned));
+        self.note(UNHEARD, &said);
         said
+    }
+
+    /// For the end of its next prompt, or it would find its commits gone and not know why.
+    pub fn word_to_agent(&self) -> Option<String> {
+        let said = Some(self.take(UNHEARD)).filter(|it| !it.is_empty())?;
+        Some(format!("\n\nAfter your last use of git, the owner was told:\n{}", said.trim_end()))
     }
 
     /// For what is done outside a turn, or in one that the core died in. The owner is told at the agent's next turn.
     pub fn recover(&self, wanted: impl Fn(&Scope) -> bool) {
-        let (mut said, untold) = (self.collect_where(wanted), self.folder.join(UNTOLD));
-        let earlier = fs::read_to_string(&untold).unwrap_or_default();
-        said.retain(|it| !earlier.contains(&it.replace('\n', " ")));
-        if !said.is_empty() {
-            let lines: String = said.iter().map(|it| it.replace('\n', " ") + "\n").collect();
-            fs::write(untold, earlier + &lines).ok();
+        self.note(UNTOLD, &self.collect_where(wanted));
+    }
+
+    fn note(&self, file: &str, said: &[String]) {
+        let file = self.folder.join(file);
+        let earlier = fs::read_to_string(&file).unwrap_or_default();
+        let lines = said.iter().map(|it| it.replace('\n', " ") + "\n");
+        let new: String = lines.filter(|line| !earlier.contains(line)).collect();
+        if !new.is_empty() {
+            fs::write(file, earlier + &new).ok();
         }
+    }
+
+    fn take(&self, file: &str) -> String {
+        let text = fs::read_to_string(self.folder.join(file)).unwrap_or_default();
+        fs::remove_file(self.folder.join(file)).ok();
+        text
     }
 
     fn collect_where(&self, wanted: impl Fn(&Scope) -> bool) -> Vec<String> {
