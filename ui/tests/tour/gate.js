@@ -1,9 +1,15 @@
 // A request for a host, and what an agent may reach.
 
+/** It hangs up at once, so nothing leaves this computer even when the host is allowed. */
+const KNOCK = String.raw`use IO::Socket;
+my $gate = IO::Socket::INET->new($ENV{HTTPS_PROXY} =~ s{http://}{}r);
+print $gate "CONNECT rates.example.com:443 HTTP/1.1\r\n\r\n";`;
+
 export async function prepare(home) {
   await home.run(["cities", "create", "Product"]);
   const runtime = await home.scripted("accounts", [{ steps: [{ hang: true }] }]);
-  const fetching = `acp:/bin/sh -c 'curl -s https://rates.example.com >&2 & exec "$@"' sh `;
+  const knock = await home.write("knock.pl", KNOCK);
+  const fetching = `acp:/bin/sh -c 'perl "$0"; exec "$@"' ${knock} `;
   await home.run(["agents", "add", "Accounts", "--runtime", runtime.replace("acp:", fetching)]);
   await home.run(["agents", "grant", "--agent", "accounts", "--local", "localhost:5432"]);
 }

@@ -141,9 +141,12 @@ impl Connection<'_> {
                 pass
             }
         };
-        let line = dialler.dial(address, pass, talk).await?;
-        tally.add(&address.label(), pass.passage, 0);
-        Ok((line, pass))
+        let line = dialler.dial(address, pass, talk).await;
+        // Also if it did not answer, since its name has left with the look-up.
+        if !matches!(line, Err(Refusal::Local(_))) {
+            tally.add(&address.label(), pass.passage, 0);
+        }
+        Ok((line?, pass))
     }
 
     /// If it carries TLS, that must be for `site`.

@@ -6,12 +6,16 @@
 use std::{
     fs::{self, File},
     io::{self, BufRead, BufReader},
-    net::{IpAddr, SocketAddr},
+    net::{IpAddr, SocketAddr, TcpStream},
     path::{Path, PathBuf},
     sync::OnceLock,
 };
 
 use city_gate::Caller;
+use rustix::{
+    net::{SocketType, sockopt::socket_type},
+    process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open},
+};
 
 pub struct Family {
     first: i32,
@@ -28,8 +32,11 @@ impl Family {
     }
 
     pub fn caller(&self, theirs: SocketAddr, ours: SocketAddr) -> Caller {
-        let Some(socket) = self.socket(theirs, ours) else { return Caller::Command };
         let runtime = self.runtime.get().cloned().unwrap_or_else(|| self.readers());
+        if runtime.iter().any(|&id| shows_connection(id, theirs, ours) == Some(true)) {
+            return Caller::Runtime;
+        }
+        let Some(socket) = self.socket(theirs, ours) else { return Caller::Command };
         let held: Vec<_> = runtime.into_iter().map(|id| holds(id, &socket)).collect();
         if held.iter().any(|held| matches!(held, Ok(true))) {
             return Caller::Runtime;
@@ -85,9 +92,33 @@ fn listed(end: SocketAddr, is_wide: bool) -> String {
     format!("{}:{:04X}", words.collect::<String>(), end.port())
 }
 
+/// Each socket that a process holds: its descriptor, and its name.
+fn sockets(id: i32) -> io::Result<impl Iterator<Item = (i32, PathBuf)>> {
+    let socket = |entry: fs::DirEntry| {
+        let name = fs::read_link(entry.path()).ok()?;
+        let descriptor = entry.file_name().to_str()?.parse().ok()?;
+        name.to_str()?.starts_with("socket:").then_some((descriptor, name))
+    };
+    Ok(fs::read_dir(format!("/proc/{id}/fd"))?.flatten().filter_map(socket))
+}
+
 fn holds(id: i32, socket: &Path) -> io::Result<bool> {
-    let mut descriptors = fs::read_dir(format!("/proc/{id}/fd"))?.flatten();
-    Ok(descriptors.any(|it| fs::read_link(it.path()).is_ok_and(|target| target == socket)))
+    Ok(sockets(id)?.any(|(_, name)| name == socket))
+}
+
+/// Asks a process's own sockets where they lead. That is much quicker than the kernel's tables,
+/// but takes leave to trace the process, which some systems refuse.
+fn shows_connection(id: i32, theirs: SocketAddr, ours: SocketAddr) -> Option<bool> {
+    let process = pidfd_open(Pid::from_raw(id)?, PidfdFlags::empty()).ok()?;
+    let ends = |(descriptor, _)| {
+        let copy = pidfd_getfd(&process, descriptor, PidfdGetfdFlags::empty()).ok()?;
+        let socket =
+            (socket_type(&copy) == Ok(SocketType::STREAM)).then(|| TcpStream::from(copy))?;
+        Some([socket.local_addr().ok()?, socket.peer_addr().ok()?])
+    };
+    let plain = |end: SocketAddr| (end.ip().to_canonical(), end.port());
+    let mut all = sockets(id).ok()?.filter_map(ends);
+    Some(all.any(|ends| ends.map(plain) == [theirs, ours].map(plain)))
 }
 
 /// A process, and those below it that can be reached through `wanted` ones alone.
@@ -97,4 +128,25 @@ fn descend(id: i32, wanted: &dyn Fn(i32) -> bool) -> Vec<i32> {
         threads.flat_map(|it| fs::read_to_string(it.path().join("children"))).collect();
     let children = lists.split_whitespace().flat_map(str::parse).filter(|&child| wanted(child));
     [id].into_iter().chain(children.flat_map(|child| descend(child, wanted))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpListener;
+
+    use super::*;
+
+    #[test]
+    fn the_kernels_tables_name_the_socket_that_its_process_shows() {
+        let (listener, us) = (TcpListener::bind("127.0.0.1:0").unwrap(), std::process::id());
+        let (ours, us) = (listener.local_addr().unwrap(), us.cast_signed());
+        let connection = TcpStream::connect(ours).unwrap();
+        let theirs = connection.local_addr().unwrap();
+        assert_eq!(shows_connection(us, theirs, ours), Some(true));
+        assert!(holds(us, &Family::new(us).socket(theirs, ours).unwrap()).unwrap());
+
+        // A command can choose the runtime's port, on another address of its loopback.
+        let twin = SocketAddr::from(([127, 0, 0, 2], theirs.port()));
+        assert_eq!(Family::new(us).caller(twin, ours), Caller::Command);
+    }
 }

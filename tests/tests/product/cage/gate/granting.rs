@@ -24,6 +24,7 @@ fn this_computer_and_the_local_network_are_closed_even_to_one_who_never_asks() {
         assert_eq!(printed.matches("local network, which is closed").count(), 5, "{printed}");
         assert_eq!((internet.heard("page"), waiting(&town)), (vec![], vec![]));
         assert_eq!(ana.run(POST), THANKS);
+        assert_has(&ana.run("curl -s http://unknown.test"), "unknown.test could not be reached");
         // All this came after its turns had ended.
         let refused = [
             "127.0.0.1:8080",
@@ -34,7 +35,10 @@ fn this_computer_and_the_local_network_are_closed_even_to_one_who_never_asks() {
         ];
         let refused = refused.map(|host| format!("{host} refused"));
         let refused = refused.iter().map(String::as_str);
-        until_receipts(&town, &Vec::from_iter(refused.chain(["shop.test reached"])));
+        until_receipts(
+            &town,
+            &Vec::from_iter(refused.chain(["shop.test reached", "unknown.test reached"])),
+        );
 
         let change = |verb, address| {
             town.sandbox.json(["agents", verb, "--agent", "ana", "--local", address])
