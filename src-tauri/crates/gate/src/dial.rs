@@ -16,7 +16,7 @@ use tokio::{
     time::timeout,
 };
 
-use crate::{Proxies, refusal::Refusal, request::Request, rules::Pass, tls::Tls, traffic::Stream};
+use crate::{Proxies, refusal::Refusal, replies::Wire, request::Request, rules::Pass, tls::Tls};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(30);
 /// Behind a proxy, this computer may have no resolver that answers.
@@ -34,7 +34,7 @@ pub enum Talk {
 }
 
 pub struct Line {
-    pub stream: Box<dyn Stream>,
+    pub wire: Wire,
     pub route: Route,
 }
 
@@ -86,19 +86,22 @@ impl Dialler {
         let is_usual = address.port() == usual_port;
         let host = if is_usual { address.host().to_owned() } else { address.to_string() };
         let mut route = Route { host, proxy: None };
-        let stream = async {
-            let stream: Box<dyn Stream> = match proxy {
+        let wire = async {
+            let wire = match proxy {
                 // To the addresses that were checked, so that a second answer changes nothing.
-                None => Box::new(first_of(found).await?),
+                None => Wire::Bare(first_of(found).await?),
                 Some(proxy) if talk == Talk::Http && proxy.speaks_http() => {
                     route.proxy = Some(proxy.credentials());
-                    proxy.connect(&self.tls).await?
+                    Wire::Wrapped(proxy.connect(&self.tls).await?)
                 }
-                Some(proxy) => proxy.tunnel(address, &self.tls).await?,
+                Some(proxy) => Wire::Wrapped(proxy.tunnel(address, &self.tls).await?),
             };
-            if talk == Talk::Https { self.tls.secure(stream, address).await } else { Ok(stream) }
+            match talk {
+                Talk::Https => self.tls.secure(wire.boxed(), address).await.map(Wire::Wrapped),
+                Talk::Http | Talk::Opaque => Ok(wire),
+            }
         };
-        Ok(Line { stream: stream.await.map_err(failed)?, route })
+        Ok(Line { wire: wire.await.map_err(failed)?, route })
     }
 }
 

@@ -11,6 +11,7 @@ mod owner;
 mod proxy;
 mod refusal;
 mod registries;
+mod replies;
 mod request;
 mod rules;
 mod tally;

@@ -30,6 +30,9 @@ pub struct Provider {
     pub addresses: BTreeSet<Address>,
     /// Patterns for the hosts that it does without.
     pub telemetry: Vec<String>,
+    /// Patterns for the hosts from which it fetches a tool that it lacks. Anyone can keep files on
+    /// some of them, so they are open only to a caller that is known to be the runtime.
+    pub downloads: Vec<String>,
 }
 
 /// Leave to connect.
@@ -90,15 +93,18 @@ impl Rules {
             return Some(Ok(Pass::PROVIDER));
         }
         let (permits, turn) = (self.owner.permits.borrow(), self.turn.borrow());
+        let is_download = self.provider.downloads.iter().any(|it| address.matches(it));
         let is_telemetry = || {
             let is_listed = self.provider.telemetry.iter().any(|it| address.matches(it));
-            (is_listed && may_be_runtime()) || (!turn.is_running && who() == Caller::Runtime)
+            (is_listed && !is_download && may_be_runtime())
+                || (!turn.is_running && who() == Caller::Runtime)
         };
         Some(if permits.local_addresses().any(|granted| granted == *address) {
             Ok(Pass::LOCAL)
         } else if address.is_local() {
             Err(Refusal::Local(address.clone()))
         } else if permits.has_host(address)
+            || (is_download && who() == Caller::Runtime)
             || (turn.opened.contains(address.host()) && may_be_runtime())
         {
             Ok(Pass::INTERNET)

@@ -45,6 +45,10 @@ pub struct Bench {
 
 impl Bench {
     pub fn new(runtime: Runtime) -> Self {
+        Self::with_path(runtime, "/usr/bin:/bin")
+    }
+
+    pub fn with_path(runtime: Runtime, path: &str) -> Self {
         let scratch = TempDir::with_prefix("city-").unwrap();
         // Gemini's file tools refuse any path with a double quote.
         let quote = if runtime == Runtime::Gemini { "" } else { "\"" };
@@ -57,7 +61,7 @@ impl Bench {
         let environment = [
             ("HOME", home.clone()),
             ("TMPDIR", folder("tmp")),
-            ("PATH", "/usr/bin:/bin".into()),
+            ("PATH", path.into()),
             ("AGENTS_CITY_RUNTIME_PATH", folder("runtimes")),
             ("ANTHROPIC_API_KEY", STRAY_KEY.into()),
             ("OPENAI_API_KEY", STRAY_KEY.into()),

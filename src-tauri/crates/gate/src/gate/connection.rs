@@ -9,7 +9,7 @@ use std::{
 use city_protocol::network::{Address, Passage};
 use futures_util::FutureExt;
 use tokio::{
-    io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Interest, sink, split},
+    io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Interest, sink},
     net::{
         TcpStream,
         tcp::{ReadHalf, WriteHalf},
@@ -105,10 +105,10 @@ impl Connection<'_> {
             return Err(Refusal::NotTheRuntime);
         }
         let mut request = key.put_in(request)?;
-        let Line { stream, route } =
+        let Line { wire, route } =
             self.gate.dialler.dial(&key.provider, Pass::PROVIDER, key.talk()).await?;
         let ((replies, host), count) =
-            (split(stream), counter(self.gate, &key.provider, Pass::PROVIDER));
+            (wire.halves(), counter(self.gate, &key.provider, Pass::PROVIDER));
         let requests = async {
             let mut host = Outlet::counted(host, &count);
             loop {
@@ -122,7 +122,7 @@ impl Connection<'_> {
         };
         tokio::select! {
             _ = requests => {}
-            _ = Outlet::new(&mut self.to).finish(buffered(replies)) => {}
+            _ = replies.pass(&mut self.to) => {}
         }
         Ok(())
     }
@@ -156,7 +156,7 @@ impl Connection<'_> {
         site: Option<&Address>,
         count: Count<'_>,
     ) -> io::Result<()> {
-        let (replies, host) = split(line.stream);
+        let (replies, host) = line.wire.halves();
         let out = async {
             let mut host = Outlet::counted(host, count);
             if let Some(site) = site {
@@ -169,18 +169,18 @@ impl Connection<'_> {
             }
             host.finish(&mut self.from).await
         };
-        tokio::try_join!(out, Outlet::new(&mut self.to).finish(buffered(replies))).map(drop)
+        tokio::try_join!(out, replies.pass(&mut self.to)).map(drop)
     }
 
     /// One request and its reply. The next may be for another host, and needs a new connection.
     async fn page(
         &mut self,
-        Line { stream, route }: Line,
+        Line { wire, route }: Line,
         request: &Request,
         path: &str,
         count: Count<'_>,
     ) -> io::Result<()> {
-        let (replies, host) = split(stream);
+        let (replies, host) = wire.halves();
         let mut host = Outlet::counted(host, count);
         let sent = async {
             host.send(&route.head(request, path, "Connection: close\r\n")).await?;
@@ -193,7 +193,7 @@ impl Connection<'_> {
         };
         tokio::select! {
             biased;
-            replied = Outlet::new(&mut self.to).finish(buffered(replies)) => replied,
+            replied = replies.pass(&mut self.to) => replied,
             sent = sent => sent,
         }
     }

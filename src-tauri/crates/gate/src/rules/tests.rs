@@ -22,7 +22,8 @@ fn in_a_turn() -> (Rules, watch::Sender<Permits>, Questions) {
     };
     let owner = Owner::new(permits.subscribe(), ask, drop);
     let addresses = [at("model.test"), at("localhost:11434")].into();
-    let rules = Rules::new(Provider { addresses, telemetry: vec!["*.logs.test".into()] }, owner);
+    let (telemetry, downloads) = (vec!["*.logs.test".into()], vec!["tools.logs.test".into()]);
+    let rules = Rules::new(Provider { addresses, telemetry, downloads }, owner);
     rules.begin_turn();
     (rules, permits, asked)
 }
@@ -42,6 +43,8 @@ fn only_the_runtime_has_its_provider_and_only_its_telemetry_is_refused_quietly()
     assert_eq!(both("eu.logs.test"), [quiet.clone(), None]);
     rules.open_for_runtime("news.test");
     assert_eq!(both("news.test"), [Some(Ok(Pass::INTERNET)), None]);
+    assert_eq!(both("tools.logs.test"), [Some(Ok(Pass::INTERNET)), None]);
+    assert_eq!(rules.standing(&at("tools.logs.test"), &|| Caller::Unknown), None);
 
     permits.send_modify(|it| it.unasked = true);
     assert_eq!(both("eu.logs.test"), [quiet, Some(Ok(Pass::INTERNET))]);

@@ -53,6 +53,17 @@ pub fn telemetry(runtime: &Runtime) -> Vec<String> {
     own.iter().chain(&common).chain(hosts(runtime)).map(|&host| host.to_owned()).collect()
 }
 
+/// Where it fetches ripgrep, without which it cannot search.
+pub fn ripgrep(runtime: &Runtime) -> &'static [&'static str] {
+    match runtime {
+        Runtime::OpenCode => {
+            &["github.com", "release-assets.githubusercontent.com", "objects.githubusercontent.com"]
+        }
+        Runtime::Kimi => &["code.kimi.com", "code.kimi.ai", "cdn.kimi.com", "cdn.kimi.ai"],
+        _ => &[],
+    }
+}
+
 /// OpenCode's list of models.
 pub const CATALOGUES: [&str; 2] = ["models.dev", "models.opencode.ai"];
 

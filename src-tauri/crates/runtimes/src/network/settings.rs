@@ -65,7 +65,10 @@ impl Settings {
             all.filter_map(|text| address_of(&url(text)?)).filter(|it| Some(it) != keyed);
         let mut telemetry = providers::telemetry(&self.runtime);
         telemetry.extend(keyed.map(Address::label));
-        Provider { addresses: addresses.collect(), telemetry }
+        let lacks_ripgrep = which::which_in("rg", self.variable("PATH"), "/").is_err();
+        let downloads = providers::ripgrep(&self.runtime).iter().filter(|_| lacks_ripgrep);
+        let downloads = downloads.map(|&host| host.to_owned()).collect();
+        Provider { addresses: addresses.collect(), telemetry, downloads }
     }
 
     pub fn key(&self, launch: &Launch, stand_in: String) -> Result<Option<(Key, Url)>> {

@@ -71,6 +71,53 @@ pub async fn a_given_key_is_added_outside_the_cage(rig: &mut Rig) {
     assert_eq!(refused(rig), [provider]);
 }
 
+/// These two can have another provider take the key than their usual one.
+#[test]
+fn full_a_given_key_is_added_for_the_provider_in_the_owners_settings() {
+    const CODEX: &str = "model_provider = 'firm'\n[model_providers.firm]\nname = 'Firm'\n\
+                         base_url = 'https://model.test/v1'\nrequires_openai_auth = true";
+    city_tests::with_internet(|| {
+        let mut rig = Rig::new(Runtime::Codex);
+        let (internet, _) = go_online(&mut rig);
+        rig.bench.write(".codex/config.toml", CODEX);
+        rig.bench
+            .write(".config/opencode/opencode.json", r#"{"model":"anthropic/claude-haiku-4-5"}"#);
+        rig.bench.launch.key = Some(GIVEN_KEY.to_owned().into());
+        let tokio = tokio::runtime::Runtime::new().unwrap();
+        for (runtime, host) in
+            [(Runtime::Codex, "model.test"), (Runtime::OpenCode, "api.anthropic.com")]
+        {
+            rig.bench.launch.runtime = runtime;
+            tokio.block_on(async {
+                rig.play(&mut rig.bench.start().await, [], DENIES).await.finished()
+            });
+            assert_eq!(
+                (&*rig.last().key, &*internet.heard("tls").pop().unwrap()),
+                (GIVEN_KEY, host)
+            );
+        }
+    });
+}
+
+/// With no `rg` of the owner's, these two fetch their own when they first search.
+#[test]
+fn full_a_runtime_may_fetch_the_search_tool_that_it_lacks() {
+    city_tests::with_internet(|| {
+        let tokio = tokio::runtime::Runtime::new().unwrap();
+        for (runtime, host) in [(Runtime::OpenCode, "github.com"), (Runtime::Kimi, "code.kimi.")] {
+            let rig = Rig::without_ripgrep(runtime);
+            let search = Reply::grep("pay", &rig.bench.launch.workspace);
+            let has_tried =
+                || rig.bench.hosts(Passage::Reached).keys().any(|it| it.starts_with(host));
+            tokio.block_on(async {
+                rig.play(&mut rig.bench.start().await, [search], Owner::StopsWhen(&has_tried)).await
+            });
+            assert!(has_tried(), "{:?}", rig.bench.hosts(Passage::Telemetry));
+            assert_eq!(refused(&rig), [""; 0]);
+        }
+    });
+}
+
 /// Nothing answers a renewal here, so this shows only that each is let through to its maker.
 pub async fn a_sign_in_that_has_run_out_is_taken_for_renewal(rig: &mut Rig) {
     let _internet = go_online(rig);

@@ -26,7 +26,14 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(runtime: Runtime) -> Self {
-        let bench = Bench::new(runtime);
+        Self::on(Bench::new(runtime))
+    }
+
+    pub fn without_ripgrep(runtime: Runtime) -> Self {
+        Self::on(Bench::with_path(runtime, "/nowhere"))
+    }
+
+    fn on(bench: Bench) -> Self {
         let replies = Arc::new(Mutex::new(VecDeque::new()));
         let queue = Arc::clone(&replies);
         let model = Model::start(move |_| {
