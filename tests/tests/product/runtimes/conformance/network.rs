@@ -112,7 +112,7 @@ fn full_a_runtime_may_fetch_the_search_tool_that_it_lacks() {
             tokio.block_on(async {
                 rig.play(&mut rig.bench.start().await, [search], Owner::StopsWhen(&has_tried)).await
             });
-            assert!(has_tried(), "{:?}", rig.bench.hosts(Passage::Telemetry));
+            assert!(has_tried(), "{host}: {:?}", rig.last().results);
             assert_eq!(refused(&rig), [""; 0]);
         }
     });

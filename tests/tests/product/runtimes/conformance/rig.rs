@@ -30,7 +30,10 @@ impl Rig {
     }
 
     pub fn without_ripgrep(runtime: Runtime) -> Self {
-        Self::on(Bench::with_path(runtime, "/nowhere"))
+        let mut bench = Bench::with_path(runtime, "/nowhere");
+        // Kimi Code also looks where a login shell would.
+        bench.launch.hidden.push("/usr/bin/rg".into());
+        Self::on(bench)
     }
 
     fn on(bench: Bench) -> Self {
