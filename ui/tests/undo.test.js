@@ -75,7 +75,7 @@ test("the owner's own edit is apart and unticked, and an undo is put back from C
   await page.keyboard.press("Enter");
   await expect.poll(() => read("lease.md"), { timeout: 30_000 }).toBe("New.");
   await home.write("contracts/mine.txt", "Mine.");
-  await shows(page, "Changed 1 file");
+  await shows(page.getByRole("main"), "Changed 1 file");
   await home.call("agents.remove", { agent: "legal" });
 
   await follow(page.getByRole("navigation"), "Changes");

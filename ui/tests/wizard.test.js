@@ -1,4 +1,4 @@
-import { readFile, rename, truncate } from "node:fs/promises";
+import { readFile, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { eventually, field, follow, press, shows, test } from "./hall";
@@ -59,7 +59,7 @@ test("no answer is lost to Back, or to a restart of the core", async ({ home, pa
 
 test("folders are recognised, and a sentence says what they allow", async ({ home, page }) => {
   await home.write("Documents/Notes/one.md", "");
-  await truncate(await home.write("Films/long.mov", ""), 200 << 20);
+  await home.write("Films/.long.mov.icloud", "");
   await home.write("code/web/.git/HEAD", "ref: refs/heads/main\n");
   await home.run(["cities", "create", "Product"]);
   await openWizard(home, page);
@@ -82,10 +82,10 @@ test("folders are recognised, and a sentence says what they allow", async ({ hom
   await paste(page, "~/Documents/Notes");
   await field(page, "Access to Notes").selectOption({ label: "Can change" });
   await shows(summary, "read web, and change Notes. You can review and undo its changes.");
-  await paste(page, "~/Films/long.mov");
-  await field(page, "Access to long.mov").selectOption({ label: "Can change" });
-  await shows(field(folders, "long.mov"), "Changes here cannot be undone.");
-  await shows(summary, "Not all its changes can be undone.");
+  await paste(page, "~/Films");
+  await field(page, "Access to Films").selectOption({ label: "Can change" });
+  await shows(folders, "No copy can be kept of “long.mov”");
+  await shows(summary, "It can only read what Undo cannot cover.");
 
   await paste(page, "~/code/web/");
   await paste(page, "~");

@@ -253,7 +253,7 @@ fn what_cannot_be_brought_back_cannot_be_changed_until_the_owner_agrees() {
     let told = || town.sandbox.cli(["changes", "protection", "ana"]).text();
     assert_eq!(told().trim(), "Changes to docs can be undone.");
     let stub = town.sandbox.write("docs/.film.mov.icloud", "stub");
-    assert_has(&told(), "“film.mov” could not be brought back: it is online only");
+    assert_has(&told(), "No copy can be kept of “film.mov”: it is online only");
 
     assert_eq!(town.outcome(&town.ask("ana", "Go on"))["state"], "failed");
     assert_has(&json!(entries(&town, "ana", "notice")).to_string(), "It can only read what Undo");

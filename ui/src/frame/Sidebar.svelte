@@ -142,7 +142,7 @@
     }
 
     a {
-      height: 29px;
+      height: 27px;
     }
 
     footer {

@@ -86,8 +86,6 @@ export async function walk(home, you) {
   await ask("Writer", "Please bring the release notes up to date.");
   await you.scene("conversation", "Changed 2 files");
   await lookAroundAnAgent(you);
-  await go("changes");
-  await you.scene("changes", "Changed 2 files");
   await sitThrough(home, you, go);
 
   const asks = [{ when: ["Please"], steps: [{ permission: "cargo test -p saves" }] }];

@@ -15,6 +15,7 @@ import * as routines from "./routines.js";
 import * as routing from "./routing.js";
 import * as setbacks from "./setbacks.js";
 import * as tasks from "./tasks.js";
+import * as undo from "./undo.js";
 import * as worktrees from "./worktrees.js";
 
 export const WALKS = {
@@ -26,6 +27,7 @@ export const WALKS = {
   tasks,
   routing,
   worktrees,
+  undo,
   ledger,
   motions,
   handoffs,

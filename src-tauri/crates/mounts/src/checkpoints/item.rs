@@ -164,8 +164,8 @@ impl Lack {
     /// Completes a sentence after a colon.
     pub fn cause(self) -> String {
         match self {
-            Self::OnlineOnly => "it is online only, and is never downloaded for a copy".to_owned(),
-            Self::NoRoom => "there is no room for a copy of it".to_owned(),
+            Self::OnlineOnly => "it is online only".to_owned(),
+            Self::NoRoom => "it is too large for the room that there is".to_owned(),
             Self::Denied => Problem::Denied.to_string(),
             Self::Unreadable => "it cannot be read".to_owned(),
             Self::TooMany => "it holds too many files to copy".to_owned(),

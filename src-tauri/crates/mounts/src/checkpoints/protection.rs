@@ -51,7 +51,7 @@ impl Unkept {
                 0 => String::new(),
                 more => format!(" The same goes for {} more.", grouped(more)),
             };
-            format!("“{}” could not be brought back: {}.{more}", first.display(), lack.cause())
+            format!("No copy can be kept of “{}”: {}.{more}", first.display(), lack.cause())
         };
         let mut places = Vec::new();
         for path in fewest_places(tree).into_iter().map(|path| whole(target, path)) {

@@ -24,9 +24,7 @@ fn denied_access_is_explained_and_costs_no_file() {
     desk.backdate("shut/a");
     desk.chmod("shut", 0);
     let told = desk.unkept().unwrap();
-    assert!(
-        told.notes[0].starts_with("“shut” could not be brought back: the system denies access; ")
-    );
+    assert!(told.notes[0].starts_with("No copy can be kept of “shut”: the system denies access; "));
     assert_eq!(told.places, [desk.at("shut")]);
 
     let change = desk.turn(|| {

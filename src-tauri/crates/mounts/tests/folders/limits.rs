@@ -54,7 +54,7 @@ fn a_folder_with_too_many_files_is_left_out_alone() {
     let unkept = desk.unkept().unwrap();
     assert_eq!(
         unkept.notes,
-        ["“mail/all” could not be brought back: it holds too many files to copy."]
+        ["No copy can be kept of “mail/all”: it holds too many files to copy."]
     );
     assert_eq!(desk.begin("bo").unkept[0].places, [desk.at("mail/all")]);
     let change = desk.turn(|| ["a", "mail/notes", "z/b"].iter().for_each(|path| desk.remove(path)));

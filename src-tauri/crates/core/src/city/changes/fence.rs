@@ -8,8 +8,6 @@ use city_runtimes::Launch;
 
 /// How many places an agent is told of by name.
 const NAMED: usize = 10;
-const HOW_TO_AGREE: &str = "To let agents change that all the same, agree to it for that folder on \
-                            the agent's page, or with `agents-city changes agree`.";
 
 #[derive(Clone, Default)]
 pub struct Fence {
@@ -38,7 +36,7 @@ impl Fence {
 
     fn reasons(&self) -> String {
         let reasons =
-            self.unkept.iter().map(|it| format!("In “{}”: {}", it.mount, it.notes.join(" ")));
+            self.unkept.iter().map(|it| format!("Folder “{}”. {}", it.mount, it.notes.join(" ")));
         reasons.collect::<Vec<_>>().join(" ")
     }
 
@@ -47,7 +45,9 @@ impl Fence {
         let Some(_) = self.unkept.first() else { return Ok(()) };
         let message =
             format!("It has no cage to keep it from what Undo cannot cover. {}", self.reasons());
-        Err(Error::new(Code::Forbidden, message, HOW_TO_AGREE))
+        let hint = "Agree to that for the folder, on the agent's page or with `agents-city changes \
+                    agree`, or let the agent only read the folder.";
+        Err(Error::new(Code::Forbidden, message, hint))
     }
 
     pub fn refuse(&self, path: &Path) -> Result<()> {
@@ -62,7 +62,10 @@ impl Fence {
 
     pub fn word_to_owner(&self) -> Option<String> {
         self.unkept.first()?;
-        Some(format!("It can only read what Undo cannot cover. {} {HOW_TO_AGREE}", self.reasons()))
+        let reasons = self.reasons();
+        Some(format!(
+            "It can only read what Undo cannot cover, unless you agree on its page. {reasons}"
+        ))
     }
 
     pub fn word_to_agent(&self) -> Option<String> {
