@@ -77,7 +77,7 @@ fn what_could_not_be_mounted_is_refused_when_it_is_picked() {
 }
 
 #[test]
-fn full_a_folder_of_100_000_files_is_counted_and_is_too_large_for_undo() {
+fn full_a_folder_of_100_000_files_is_counted_and_undo_covers_it() {
     let town = Town::with(&[]);
     let archive = town.sandbox.folder("archive");
     for number in 0..100_001 {
@@ -85,7 +85,7 @@ fn full_a_folder_of_100_000_files_is_counted_and_is_too_large_for_undo() {
     }
     let found = town.must("folders.inspect", json!({ "path": archive, "access": "write" }));
     assert_eq!(found["contents"]["documents"], 100_001);
-    assert_eq!(found["protection"]["protected"], false);
+    assert_eq!(found["protection"]["notes"], json!([]));
     let view = town.must("folders.browse", json!({ "path": archive }));
     assert_eq!((items(&view["files"]).len(), &view["complete"]), (1000, &json!(false)));
 }

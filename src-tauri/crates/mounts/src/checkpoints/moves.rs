@@ -34,11 +34,7 @@ pub fn pair(rows: &mut [Row]) {
 fn pair_by<K: Hash + Eq>(rows: &mut [Row], key: impl Fn(&Row, &Item, Option<&Item>) -> Option<K>) {
     let whole_key = |row: &Row, item: &Option<Item>, other: &Option<Item>| {
         let key = key(row, item.as_ref()?, other.as_ref())?;
-        history::folder_of(&row.edit).is_none().then_some((
-            key,
-            row.is_agent_s(),
-            row.edit.is_undone(),
-        ))
+        history::folder_of(&row.edit).is_none().then_some((key, row.is_agent_s()))
     };
     let mut sources = HashMap::<_, Vec<usize>>::new();
     for (at, row) in rows.iter().enumerate().rev().filter(|(_, row)| row.to.is_none()) {

@@ -34,8 +34,9 @@ fn the_changes_of_format_1_are_listed_undone_and_redone() {
     assert_eq!(desk.listed(&first), listed);
     assert_eq!((first.files, first.undone), (3, 1));
     let second = desk.checkpoints.recover().unwrap().remove(0);
-    assert_eq!(desk.listed(&second), ["removed docs/d possible"]);
-    assert_eq!([&second, &first].map(|change| desk.undo(change).undone), [1, 2]);
+    // Only the date of `b` is not the one on record.
+    assert_eq!(desk.listed(&second), ["removed docs/d possible", "changed docs/b possible"]);
+    assert_eq!([&second, &first].map(|change| desk.undo(change).undone), [2, 2]);
     assert_eq!(["old/a", "b", "d"].map(|path| desk.text(path)), ["old/a", "b", "d"]);
     assert_eq!(desk.redo(&first).undone, 3);
     assert_eq!(desk.names(), ["b", "c", "d"]);
