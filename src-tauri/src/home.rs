@@ -1,31 +1,17 @@
 //! Each home folder has windows, drafts and a start at login of its own, however it is spelt.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use directories::BaseDirs;
 use sha2::{Digest, Sha256};
 
 pub fn mark(home: &Path) -> String {
-    mark_as_spelt(&resolved(home))
+    let digest = Sha256::digest(resolved(home).as_os_str().as_encoded_bytes());
+    format!("home{}", hex::encode(&digest[..6]))
 }
 
 /// Names the single-instance lock and the page's storage.
 pub fn identifier(app: &str, home: &Path) -> String {
-    let [before, now] = [mark_as_spelt(home), mark(home)].map(|mark| format!("{app}.{mark}"));
-    // The first release kept the page's drafts under the spelling.
-    if let Some(data) = BaseDirs::new().map(|folders| folders.data_local_dir().to_owned())
-        && !data.join(&now).exists()
-    {
-        fs::rename(data.join(before), data.join(&now)).ok();
-    }
-    now
-}
-
-fn mark_as_spelt(home: &Path) -> String {
-    format!("home{}", hex::encode(&Sha256::digest(home.as_os_str().as_encoded_bytes())[..6]))
+    format!("{app}.{}", mark(home))
 }
 
 /// With its links followed. At the first start it is not there yet, and must come out the same.
@@ -39,6 +25,8 @@ fn resolved(path: &Path) -> PathBuf {
 #[cfg(test)]
 #[cfg(unix)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]

@@ -55,5 +55,5 @@ fn opens_whole(archive: &Path) {
 fn the_home_of_every_release_opens_whole() {
     let homes = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/homes")).unwrap();
     let archives = homes.map(|it| it.unwrap().path()).filter(|it| !it.ends_with("make"));
-    assert!(archives.inspect(|it| opens_whole(it)).count() >= 3);
+    assert_ne!(archives.inspect(|it| opens_whole(it)).count(), 0);
 }

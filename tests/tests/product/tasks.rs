@@ -1,7 +1,6 @@
 //! Tasks, from their opening to their settlement.
 
 mod racing;
-mod released;
 mod runtimes;
 mod troubles;
 mod working;

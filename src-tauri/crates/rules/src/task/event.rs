@@ -26,12 +26,9 @@ pub enum Event {
         done: List,
         deliberation_id: Option<DeliberationId>,
         decision_id: Option<DecisionId>,
-        #[serde(default)]
         intent: Box<Intent>,
         origin: Option<ConversationId>,
-        #[serde(default)]
         depth: u32,
-        #[serde(default)]
         routed: bool,
         /// What the router said, though `owner` was named.
         routing: Option<Box<Routing>>,
@@ -44,7 +41,6 @@ pub enum Event {
         owner: Slug,
         routing: Option<Box<Routing>>,
         /// Whether the router chose it.
-        #[serde(default)]
         routed: bool,
     },
     #[serde(rename = "task.claim")]
@@ -77,11 +73,7 @@ pub enum Event {
         owner: Option<Slug>,
     },
     #[serde(rename = "task.abandon")]
-    Abandoned {
-        task_id: TaskId,
-        #[serde(default)]
-        reason: Note,
-    },
+    Abandoned { task_id: TaskId, reason: Note },
     /// The lesson that was due first has been filed.
     #[serde(rename = "task.learn")]
     Learnt { task_id: TaskId },
