@@ -53,7 +53,7 @@ fn bounded(name: &Path, source: impl Read) -> Result<Vec<u8>> {
             "Shorten it, or put the long part in a file that the agent can read.",
         ));
     }
-    Ok(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).to_vec())
+    Ok(city_files::text::decode(&bytes).map_or(bytes, String::into_bytes))
 }
 
 fn parse(name: &Path, source: impl Read) -> Result<Map<String, Value>> {

@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeMap,
-    env, fs,
+    env,
     path::{Path, PathBuf},
 };
 
@@ -92,8 +92,8 @@ impl Pins {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        let text = fs::read_to_string(path).map_err(|cause| Error::io("read", path, cause))?;
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
+        let text = city_files::text::read(path).map_err(|cause| Error::io("read", path, cause))?;
+        serde_json::from_str(&text).map_err(|cause| {
             let message = format!("{} is not an npm lock file: {cause}.", path.display());
             Error::new(Code::InvalidInput, message, "Name a package-lock.json that npm wrote.")
         })

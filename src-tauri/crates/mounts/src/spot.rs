@@ -112,10 +112,8 @@ impl Spot {
         check: impl FnOnce() -> Result<(), Problem>,
     ) -> Result<(), Problem> {
         let temporary = format!("{TEMPORARY}{}", uuid::Uuid::new_v4().simple());
-        let placed = make(&temporary).map_err(unwritable).and_then(|()| check()).and_then(|()| {
-            self.folder.rename(&temporary, &self.folder, &self.name).map_err(unwritable)
-        });
-        placed.inspect_err(|_| drop(self.folder.remove_file(&temporary)))
+        let make = || make(&temporary).map_err(unwritable).and_then(|()| check());
+        city_files::confined::replace(&self.folder, &temporary, &self.name, make, unwritable)
     }
 
     /// Makes a new file beside it.

@@ -133,14 +133,8 @@ impl Folder {
         let draft = format!("{folder}/.{name}.tmp");
         let attempt = || {
             self.dir.create_dir_all(folder)?;
-            self.dir.remove_file(&draft).ok();
-            let mut file =
-                self.dir.open_with(&draft, OpenOptions::new().write(true).create_new(true))?;
-            if let Ok(was) = self.dir.metadata(path) {
-                file.set_permissions(was.permissions())?;
-            }
-            file.write_all(text.as_bytes())?;
-            self.dir.rename(&draft, &self.dir, path)
+            let kept = self.dir.metadata(path).ok().map(|was| was.permissions());
+            city_files::confined::write(&self.dir, &draft, path, text.as_bytes(), kept)
         };
         self.did("write", path, attempt())
     }

@@ -230,16 +230,11 @@ fn far_end(other: &str) -> Result<Text> {
     Invitation::read(&text)?.line().parse().map_err(Error::internal)
 }
 
-/// PowerShell's `>` writes UTF-16.
 fn saved_text(name: &Path, source: impl Read) -> Result<String> {
     let mut bytes = Vec::new();
     let mut source = source.take(4 * MAX_INVITATION_BYTES as u64);
     source.read_to_end(&mut bytes).map_err(|cause| Error::io("read", name, cause))?;
-    let Some(wide) = bytes.strip_prefix(&[0xff, 0xfe]) else {
-        return Ok(String::from_utf8_lossy(&bytes).into_owned());
-    };
-    let units: Vec<_> = wide.as_chunks().0.iter().map(|pair| u16::from_le_bytes(*pair)).collect();
-    Ok(String::from_utf16_lossy(&units))
+    Ok(city_files::text::decode_lossily(&bytes))
 }
 
 async fn roster(client: &Client) -> Result<Report> {

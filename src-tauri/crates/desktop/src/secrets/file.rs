@@ -2,13 +2,12 @@
 
 use std::{
     collections::BTreeMap,
-    fs, io,
+    io,
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
 };
 
 use city_protocol::{Code, Error, Result, Secret, frame};
-use tempfile::NamedTempFile;
 
 use super::Vault;
 
@@ -30,12 +29,12 @@ impl PrivateFile {
 
     fn read(&self) -> Result<Items> {
         let path = self.path();
-        let text = match fs::read_to_string(&path) {
+        let text = match city_files::text::read(&path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Items::new()),
             text => text.map_err(|cause| Error::io("read", &path, cause))?,
         };
         // The parser's own message may quote a secret.
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
+        serde_json::from_str(&text).map_err(|cause| {
             Error::new(
                 Code::Damaged,
                 format!("{} is damaged at line {}.", path.display(), cause.line()),
@@ -48,21 +47,9 @@ impl PrivateFile {
         let _one_at_a_time = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
         let mut items = self.read()?;
         change(&mut items);
-        self.write(&items).map_err(|cause| Error::io("write", &self.path(), cause))
-    }
-
-    fn write(&self, items: &Items) -> io::Result<()> {
-        let mut folder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-        folder.recursive(true).create(&self.folder)?;
-
-        // A temporary file has mode 0600 from the moment that it exists.
-        let mut file = NamedTempFile::new_in(&self.folder)?;
-        serde_json::to_writer_pretty(&mut file, items)?;
-        file.as_file().sync_all()?;
-        file.persist(self.path())?;
-        Ok(())
+        let json = serde_json::to_vec_pretty(&items).map_err(Error::internal)?;
+        city_files::create_private_folder(&self.folder)?;
+        city_files::write_private(&self.path(), &json)
     }
 }
 

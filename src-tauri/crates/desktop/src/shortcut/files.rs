@@ -2,33 +2,23 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Read, Write},
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
+use city_files::{Durability, Mode, folder_of};
 use city_protocol::{Error, Result};
 use sha2::{Digest, Sha256};
 
-pub const PLAIN: u32 = 0o644;
-pub const RUNNABLE: u32 = 0o755;
+pub const PLAIN: Mode = Mode::Readable;
+pub const RUNNABLE: Mode = Mode::Runnable;
 /// No shortcut of ours is longer.
 const HEAD_BYTES: u64 = 64 * 1024;
 
 /// Replaces a file in one step, so that the desktop never reads half of it.
-#[cfg_attr(not(unix), expect(unused_variables, unused_mut))]
-pub fn write(path: &Path, bytes: &[u8], mode: u32) -> Result<()> {
-    let attempt = || -> io::Result<()> {
-        let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
-        fs::create_dir_all(folder)?;
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
-        let mut draft = builder.tempfile_in(folder)?;
-        draft.write_all(bytes)?;
-        draft.persist(path)?;
-        Ok(())
-    };
-    attempt().map_err(|cause| Error::io("write", path, cause))
+pub fn write(path: &Path, bytes: &[u8], mode: Mode) -> Result<()> {
+    fs::create_dir_all(folder_of(path)).map_err(|cause| Error::io("write", path, cause))?;
+    city_files::replace(path, bytes, mode, Durability::Unsynced)
 }
 
 pub fn remove(path: &Path) -> Result<()> {

@@ -373,7 +373,11 @@ impl Adding<'_> {
         if !self.is_synced && self.known.values().any(is_open) {
             self.write_pack()?;
         }
-        if self.is_synced { Ok(()) } else { super::sync_folder(&self.contents.path) }
+        if self.is_synced {
+            Ok(())
+        } else {
+            city_files::sync_folder(&self.contents.path).map_err(super::unsaved)
+        }
     }
 }
 

@@ -105,6 +105,10 @@ fn fault(cause: impl Display) -> Error {
     Error::new(Code::Io, message, "Check that the disk has room, then try again.")
 }
 
+fn unsaved(Error { message, .. }: Error) -> Error {
+    fault(message.trim_end_matches('.'))
+}
+
 /// Since 1970.
 pub fn nanoseconds(time: SystemTime) -> i64 {
     let whole = |span: Duration| span.as_nanos().try_into().unwrap_or(i64::MAX);
@@ -117,11 +121,6 @@ fn nanoseconds_of(time: Time) -> i64 {
 
 fn now() -> i64 {
     nanoseconds(SystemTime::now())
-}
-
-/// Windows syncs a new name with its file.
-fn sync_folder(path: &Path) -> Result<()> {
-    if cfg!(unix) { File::open(path).and_then(|it| it.sync_all()).map_err(fault) } else { Ok(()) }
 }
 
 fn count(items: impl IntoIterator) -> u32 {

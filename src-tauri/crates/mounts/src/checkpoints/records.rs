@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Write},
+    io,
     path::{Path, PathBuf},
     time::SystemTime,
 };
@@ -14,7 +14,7 @@ use super::{
     contents::{Content, Digest, digest},
     fault,
     record::Record,
-    sync_folder,
+    unsaved,
 };
 
 pub struct Records {
@@ -106,8 +106,5 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
 }
 
 fn write(folder: &Path, name: &str, value: &impl Serialize) -> Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(folder).map_err(fault)?;
-    file.write_all(&encode(value)?).and_then(|()| file.as_file().sync_all()).map_err(fault)?;
-    file.persist(folder.join(name)).map_err(fault)?;
-    sync_folder(folder)
+    city_files::write_private(&folder.join(name), &encode(value)?).map_err(unsaved)
 }

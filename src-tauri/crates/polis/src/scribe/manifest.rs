@@ -7,6 +7,7 @@ use std::{
     path::PathBuf,
 };
 
+use city_files::{Durability, Mode};
 use city_protocol::{Error, Result};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -78,8 +79,7 @@ impl Manifest {
                 manifest.entries.iter().map(|(key, it)| Line::Entry(key.clone(), it.clone()));
             let short: String =
                 entries.chain([Line::Seq(manifest.seq)]).map(|it| spelt(&it)).collect();
-            let draft = path.with_extension("tmp");
-            fs::write(&draft, short).and_then(|()| fs::rename(&draft, &path)).ok();
+            city_files::replace(&path, short.as_bytes(), Mode::Kept, Durability::Unsynced).ok();
         }
         manifest
     }

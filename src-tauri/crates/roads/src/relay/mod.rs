@@ -6,13 +6,13 @@ mod node;
 mod plan;
 
 use std::{
-    fs::{self, File},
-    io::{self, Write},
+    fs::File,
     path::{Path, PathBuf},
     process::Command,
     time::Duration,
 };
 
+use city_files::{create_private_folder, write_private};
 use city_protocol::{Code, Error, Result, Slug};
 pub use plan::{Address, Founding, Tls};
 use tokio::{
@@ -38,7 +38,7 @@ pub struct Relay {
 impl Relay {
     pub fn init(folder: &Path, founding: Founding) -> Result<Self> {
         let plan = Plan::new(founding)?;
-        create_folder(folder)?;
+        create_private_folder(folder)?;
         let relay = Self { folder: folder.to_owned(), plan, _alone: alone(folder)? };
         if folder.join(PLAN).exists() {
             let message = format!("{} holds a relay already.", folder.display());
@@ -153,15 +153,18 @@ impl Relay {
 
     fn save(&self) -> Result<()> {
         let json = serde_json::to_string_pretty(&self.plan).map_err(Error::internal)?;
-        write_private(&self.folder.join(PLAN), &format!("{json}\n"))?;
+        write_private(&self.folder.join(PLAN), format!("{json}\n").as_bytes())?;
         self.configure()
     }
 
     fn configure(&self) -> Result<()> {
         (0..self.plan.nodes.len()).try_for_each(|index| {
             let node = self.node(index);
-            create_folder(&node.0)?;
-            write_private(&node.config(), &config::write(&self.plan, index, &node.store())?)
+            create_private_folder(&node.0)?;
+            write_private(
+                &node.config(),
+                config::write(&self.plan, index, &node.store())?.as_bytes(),
+            )
         })
     }
 }
@@ -175,22 +178,4 @@ fn alone(folder: &Path) -> Result<File> {
     let path = folder.join("relay.lock");
     let file = open_lock(&path)?;
     file.lock().map_err(|cause| Error::io("lock", &path, cause)).and(Ok(file))
-}
-
-fn create_folder(path: &Path) -> Result<()> {
-    let mut folder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-    folder.recursive(true).create(path).map_err(|cause| Error::io("create", path, cause))
-}
-
-/// A temporary file has mode 0600 from the moment that it exists.
-fn write_private(path: &Path, text: &str) -> Result<()> {
-    let write = || -> io::Result<()> {
-        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-        file.write_all(text.as_bytes())?;
-        file.as_file().sync_all()?;
-        Ok(file.persist(path).map(drop)?)
-    };
-    write().map_err(|cause| Error::io("write", path, cause))
 }

@@ -126,9 +126,9 @@ impl Plan {
         if fs::metadata(path).map_err(unreadable)?.len() > MAX_MEBIBYTES << 20 {
             return Err(damaged(&format!("is larger than {MAX_MEBIBYTES} MiB")));
         }
-        let text = fs::read_to_string(path).map_err(unreadable)?;
+        let text = city_files::text::read(path).map_err(unreadable)?;
         // The parser's own message may quote a secret.
-        let plan: Self = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        let plan: Self = serde_json::from_str(&text)
             .map_err(|cause| damaged(&format!("is damaged at line {}", cause.line())))?;
         if plan.nodes.is_empty() {
             return Err(damaged("has no `nodes`"));

@@ -1,7 +1,7 @@
 //! What the set-ups of the named ACP runtimes share.
 
 use std::{
-    io::{self, Write},
+    io,
     path::{Path, PathBuf},
 };
 
@@ -26,8 +26,7 @@ pub fn plant(launch: &Launch, folders: &[&str], name: &str, text: &str) -> Resul
             folder = folder.open_dir_nofollow(name)?;
         }
         let draft = format!(".{}", Uuid::new_v4());
-        folder.create(&draft)?.write_all(text.as_bytes())?;
-        folder.rename(&draft, &folder, name)
+        city_files::confined::write(&folder, &draft, name, text.as_bytes(), None)
     };
     let path = launch.workspace.join(PathBuf::from_iter(folders)).join(name);
     write().map_err(|cause| Error::io("write", &path, cause))

@@ -7,7 +7,6 @@ mod tests;
 use std::{
     collections::BTreeMap,
     ffi::OsString,
-    fs,
     path::{Path, PathBuf},
 };
 
@@ -287,8 +286,7 @@ fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
 
 /// A file that cannot be read names nothing. The runtime will say what is wrong with it.
 fn text(file: &Path) -> String {
-    let text = file.is_file().then(|| fs::read_to_string(file).ok()).flatten();
-    text.unwrap_or_default().trim_start_matches('\u{feff}').to_owned()
+    file.is_file().then(|| city_files::text::read(file).ok()).flatten().unwrap_or_default()
 }
 
 /// It may hold comments.

@@ -3,17 +3,18 @@
 use std::{
     collections::BTreeMap,
     ffi::OsStr,
+    fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
 };
 
+use city_files::{Draft, Durability, Mode};
 use city_protocol::{
     Code, Error, Result,
     agent::{Agent, Mount, MountKind, Runtime},
     city::City,
     keeping::{ExportCity, ExportedCity},
 };
-use tempfile::NamedTempFile;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
 use super::{
@@ -33,8 +34,8 @@ impl Home {
         let card = files.card_text()?;
         let path = self.destination(city, input)?;
         let failed = |cause| Error::io("write", &path, cause);
-        let draft = NamedTempFile::new_in(files::folder_of(&path)).map_err(failed)?;
-        let mut parcel = Parcel::new(draft, template);
+        let draft = Draft::of(&path, Mode::Private).map_err(failed)?;
+        let mut parcel = Parcel::new(draft.file().try_clone().map_err(failed)?, template);
 
         let manifest = serde_json::to_vec_pretty(&self.manifest(&files, template));
         parcel.file(manifest::FILE, false, &*manifest.map_err(Error::internal)?).map_err(failed)?;
@@ -59,9 +60,8 @@ impl Home {
         }
         left_out.extend(parcel.left_out());
 
-        let draft = parcel.zip.finish().map_err(|cause| failed(cause.into()))?;
-        draft.as_file().sync_all().map_err(failed)?;
-        draft.persist(&path).map_err(|cause| failed(cause.error))?;
+        parcel.zip.finish().map_err(|cause| failed(cause.into()))?;
+        draft.commit(Durability::Synced).map_err(failed)?;
         Ok(ExportedCity { path, template, left_out })
     }
 
@@ -173,7 +173,7 @@ fn sentence(what: &str, paths: &[PathBuf]) -> Option<String> {
 
 /// It keeps to the limits of an import, so that no backup is made that could not be read again.
 struct Parcel {
-    zip: ZipWriter<NamedTempFile>,
+    zip: ZipWriter<File>,
     template: bool,
     entries: usize,
     bytes: u64,
@@ -182,7 +182,7 @@ struct Parcel {
 }
 
 impl Parcel {
-    fn new(draft: NamedTempFile, template: bool) -> Self {
+    fn new(draft: File, template: bool) -> Self {
         let zip = ZipWriter::new(draft);
         Self { zip, template, entries: 0, bytes: 0, links: Vec::new(), unfit: Vec::new() }
     }

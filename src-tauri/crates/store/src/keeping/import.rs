@@ -261,11 +261,11 @@ fn place(entry: &Path, site: &Site, template: bool) -> Option<PathBuf> {
 
 fn small_text(zip: &mut ZipArchive<BufReader<File>>, name: &str) -> io::Result<String> {
     let entry = zip.by_name(name).map_err(|_| io::Error::other(format!("it has no {name}")))?;
-    let text = io::read_to_string(entry.take(flat::MAX_BYTES + 1))?;
-    if text.len() as u64 > flat::MAX_BYTES {
+    let mut bytes = Vec::new();
+    if entry.take(flat::MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > flat::MAX_BYTES {
         return Err(io::Error::other(format!("its {name} is larger than 1 MiB")));
     }
-    Ok(text.trim_start_matches(flat::BOM).to_owned())
+    city_files::text::decode(&bytes)
 }
 
 fn unfit(path: &Path, cause: impl std::fmt::Display) -> Error {

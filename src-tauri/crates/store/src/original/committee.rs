@@ -17,7 +17,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::{files, flat::BOM, journal::Journal, names};
+use crate::{files, journal::Journal, names};
 
 const STATE: &str = "state.json";
 const EVENTS: &str = "events.jsonl";
@@ -75,7 +75,7 @@ impl Retelling {
 
 fn text(path: &Path) -> Option<String> {
     let bytes = path.is_file().then(|| fs::read(path).ok())??;
-    Some(String::from_utf8_lossy(&bytes).trim_start_matches(BOM).to_owned())
+    Some(city_files::text::decode_lossily(&bytes))
 }
 
 fn lines(path: &Path) -> Vec<Value> {

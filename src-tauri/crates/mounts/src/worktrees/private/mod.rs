@@ -19,10 +19,10 @@ mod state;
 
 use std::{
     fs,
-    io::Write,
     path::{Path, PathBuf},
 };
 
+use city_files::{Durability, Mode};
 use city_protocol::{Error, Result};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -136,18 +136,14 @@ impl PrivateRepository {
     }
 
     fn keep_record(&self, record: &Record) -> Result<()> {
-        let (path, draft) = (self.folder.join("record"), self.folder.join("record.new"));
         let bytes = postcard::to_stdvec(record).map_err(Error::internal)?;
-        let write = || {
-            let mut file = fs::File::create(&draft)?;
-            file.write_all(&bytes)?;
-            // The core's own are not looked at again after a crash.
-            if record.scope.user == User::Agent {
-                file.sync_all()?;
-            }
-            fs::rename(&draft, &path)
+        // The core's own are not looked at again after a crash.
+        let durability = if record.scope.user == User::Agent {
+            Durability::Synced
+        } else {
+            Durability::Unsynced
         };
-        write().map_err(|cause| Error::io("write", &path, cause))
+        city_files::replace(&self.folder.join("record"), &bytes, Mode::Kept, durability)
     }
 
     /// What can change in it that matters.

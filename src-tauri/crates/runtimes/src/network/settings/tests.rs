@@ -1,3 +1,5 @@
+use std::fs;
+
 use super::*;
 
 /// The runtime's addresses beside its maker's, and where a key would go.
