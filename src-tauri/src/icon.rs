@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use base64::prelude::*;
 use city_protocol::{Code, Error, Result};
-use png::{ColorType, Decoder, Transformations};
+use image::{DynamicImage, Limits, codecs::png::PngDecoder};
 use tauri::image::Image;
 
 const LARGEST_SIDE: u32 = 1024;
@@ -17,22 +17,18 @@ const FIGURES: [u16; 10] =
 
 pub fn from_png(base64: &str) -> Result<Image<'static>> {
     decode(base64).ok_or_else(|| {
-        let hint = format!("Give a colour PNG in base64, at most {LARGEST_SIDE} pixels a side.");
+        let hint = format!("Give a PNG in base64, at most {LARGEST_SIDE} pixels a side.");
         Error::new(Code::InvalidInput, "This picture cannot be the window’s icon.", hint)
     })
 }
 
 fn decode(base64: &str) -> Option<Image<'static>> {
-    let mut decoder = Decoder::new(Cursor::new(BASE64_STANDARD.decode(base64).ok()?));
-    decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
-    let mut reader = decoder.read_info().ok()?;
-    let (width, height) = reader.info().size();
-    if width.max(height) > LARGEST_SIDE || reader.output_color_type().0 != ColorType::Rgba {
-        return None;
-    }
-    let mut rgba = vec![0; reader.output_buffer_size()?];
-    reader.next_frame(&mut rgba).ok()?;
-    Some(Image::new_owned(rgba, width, height))
+    let mut limits = Limits::default();
+    (limits.max_image_width, limits.max_image_height) = (Some(LARGEST_SIDE), Some(LARGEST_SIDE));
+    let png = PngDecoder::with_limits(Cursor::new(BASE64_STANDARD.decode(base64).ok()?), limits);
+    let rgba = png.and_then(DynamicImage::from_decoder).ok()?.into_rgba8();
+    let (width, height) = rgba.dimensions();
+    Some(Image::new_owned(rgba.into_raw(), width, height))
 }
 
 /// Few trays show text beside an icon, so the count is drawn on it.

@@ -11,6 +11,7 @@ use std::ops::RangeInclusive;
 use city_protocol::{Code, Error, Result};
 use icns::{IconFamily, IconType, PixelFormat};
 use ico::{IconDir, IconDirEntry, IconImage, ResourceType};
+use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 
 use self::canvas::Canvas;
 pub use self::{
@@ -33,7 +34,7 @@ impl Icon {
             let hint = format!("Ask for a size from {} to {}.", SIZES.start(), SIZES.end());
             return Err(Error::new(Code::InvalidInput, message, hint));
         }
-        encode_png(size, png::ColorType::Rgba, &self.rgba(size, 0)?)
+        encode_png(size, ExtendedColorType::Rgba8, &self.rgba(size, 0)?)
     }
 
     pub(crate) fn ico(&self) -> Result<Vec<u8>> {
@@ -88,12 +89,10 @@ impl Icon {
     }
 }
 
-fn encode_png(side: u32, colours: png::ColorType, samples: &[u8]) -> Result<Vec<u8>> {
+fn encode_png(side: u32, colours: ExtendedColorType, samples: &[u8]) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, side, side);
-    encoder.set_color(colours);
-    encoder.set_compression(png::Compression::Fast);
-    let mut writer = encoder.write_header().map_err(Error::internal)?;
-    writer.write_image_data(samples).and_then(|()| writer.finish()).map_err(Error::internal)?;
+    PngEncoder::new(&mut bytes)
+        .write_image(samples, side, side, colours)
+        .map_err(Error::internal)?;
     Ok(bytes)
 }

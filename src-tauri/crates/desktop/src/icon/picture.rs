@@ -39,7 +39,7 @@ impl Picture {
 
     /// A PNG that reads back as this picture. It keeps no Exif, such as where it was taken.
     pub fn to_png(&self) -> Result<Vec<u8>> {
-        encode_png(self.0.side, png::ColorType::Rgb, self.0.pixels.as_flattened())
+        encode_png(self.0.side, image::ExtendedColorType::Rgb8, self.0.pixels.as_flattened())
     }
 
     pub(super) fn at(&self, side: u32) -> Result<Canvas> {
