@@ -21,6 +21,7 @@ pub mod skill;
 pub mod task;
 pub mod text;
 pub mod worktree;
+pub mod yaml;
 
 use city_protocol::{Actor, Time};
 use serde::{Deserialize, Serialize};

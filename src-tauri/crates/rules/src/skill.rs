@@ -1,8 +1,9 @@
-//! What a `SKILL.md` says of its skill. This is the only module that reads YAML.
+//! What a `SKILL.md` says of its skill.
 
-use serde_yaml::{Mapping, Value};
-
-use crate::text::one_line;
+use crate::{
+    text::one_line,
+    yaml::{self, Mapping, Value},
+};
 
 pub const FILE: &str = "SKILL.md";
 pub const MAX_BYTES: u64 = 1 << 20;
@@ -27,7 +28,7 @@ impl Manifest {
             return Self { keys: Mapping::new(), body: text };
         };
         let front = front.concat();
-        let yaml = (front.len() <= MAX_FRONT_BYTES).then(|| serde_yaml::from_str(&front).ok());
+        let yaml = (front.len() <= MAX_FRONT_BYTES).then(|| yaml::parse(&front).ok());
         Self { keys: yaml.flatten().unwrap_or_else(|| loosely(&front)), body: body.concat() }
     }
 
@@ -50,7 +51,7 @@ impl Manifest {
         let description = self.description()?;
         self.keys.insert("name".into(), name.into());
         self.keys.insert("description".into(), description.into());
-        Some(format!("---\n{}---\n{}", serde_yaml::to_string(&self.keys).ok()?, self.body))
+        Some(format!("---\n{}---\n{}", yaml::to_string(&self.keys).ok()?, self.body))
     }
 
     fn line(&self, key: &str) -> Option<String> {
@@ -77,7 +78,7 @@ fn loosely(front: &str) -> Mapping {
         }
     }
     let read = |entry: &String| {
-        let yaml = (entry.len() <= MAX_FRONT_BYTES).then(|| serde_yaml::from_str(entry).ok());
+        let yaml = (entry.len() <= MAX_FRONT_BYTES).then(|| yaml::parse(entry).ok());
         yaml.flatten().or_else(|| {
             let (key, text) = entry.split_once(':')?;
             Some(Mapping::from_iter([(key.trim().into(), words(text)?.into())]))

@@ -257,6 +257,14 @@ fn a_weight_that_would_make_a_score_endless_is_refused() {
 }
 
 #[test]
+fn what_was_quoted_stays_quoted_and_what_was_bare_stays_bare() {
+    let page = "a: no\n'on': 'no'\nc:\n- 2026-01-02\n- '2026-01-02'\n- say \"no\" twice\n";
+    assert_eq!(yaml::plain(&Yaml::read(page, 0).unwrap()), page);
+    let tagged = Yaml::read("a: !own 'say \"1\"'\nb: !!str 'no'", 0).unwrap();
+    assert_eq!(yaml::plain(&tagged), "a: say \"1\"\nb: 'no'\n");
+}
+
+#[test]
 fn brackets_without_end_are_refused_unparsed() {
     let flaw = Yaml::read(&format!("a: {}", "[".repeat(1 << 20)), 0).unwrap_err();
     assert!(flaw.message.contains("brackets"), "{flaw:?}");

@@ -1,6 +1,6 @@
 //! Block YAML. The canonical form is PyYAML's to the byte, since a card's hash is taken of it.
 
-use serde_yaml::Value;
+use city_rules::yaml::Value;
 
 use super::{Node, TYPED, Yaml};
 

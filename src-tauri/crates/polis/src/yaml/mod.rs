@@ -5,12 +5,9 @@ mod emit;
 use std::{str::FromStr, sync::LazyLock};
 
 use city_protocol::{Time, routing::Tags};
+use city_rules::yaml::{self, Mapping, Tag, TaggedValue, Unreadable, Value};
 pub use emit::{canonical, plain};
 use regex::Regex;
-use serde_yaml::{
-    Mapping, Value,
-    value::{Tag, TaggedValue},
-};
 
 use crate::{Flaw, time};
 
@@ -22,8 +19,8 @@ pub struct Yaml(Value);
 #[derive(Clone, Copy)]
 pub struct Node<'a>(&'a Value);
 
-/// The parser's time grows with the square of this.
-const MAX_OPEN_BRACKETS: usize = 1000;
+/// Noncharacters, which Unicode keeps for a program's own use.
+const WAS_QUOTED: &str = "\u{fdd0}\u{fdef}";
 
 static NULL: Value = Value::Null;
 static LIKE_A_DAY: LazyLock<Regex> =
@@ -51,18 +48,13 @@ fn typed(before: &str, after: &str) -> Regex {
 impl Yaml {
     /// `lines_above` is how far down its file the text begins.
     pub fn read(text: &str, lines_above: u32) -> Result<Self, Flaw> {
-        if open_brackets(text) > MAX_OPEN_BRACKETS {
-            let message = format!("Its YAML has more than {MAX_OPEN_BRACKETS} open brackets.");
-            return Err(Flaw::new(message));
-        }
-        let flaw = |error: serde_yaml::Error| Flaw {
-            line: error.location().map(|place| place.line() as u32 + lines_above),
-            message: format!("Its YAML cannot be read: {error}."),
-        };
-        let mut value: Value = serde_yaml::from_str(text).map_err(flaw)?;
-        let twin = serde_yaml::from_str(&QUOTED.replace_all(text, "${text}?${close}"));
-        mark_bare(&mut value, &twin.unwrap_or_default());
-        value.apply_merge().map_err(flaw)?;
+        let flaw =
+            |Unreadable { line, message }| Flaw { line: line.map(|it| it + lines_above), message };
+        let marked = QUOTED.replace_all(text, format!("${{text}}{WAS_QUOTED}${{close}}"));
+        // A fault is told in the file's own columns and words.
+        let read = yaml::parse(&marked).map(tag_bare).or_else(|_| yaml::parse(text));
+        let mut value = read.map_err(flaw)?;
+        value.apply_merge().map_err(|error| flaw(error.into()))?;
         if !value.is_mapping() && !value.is_null() {
             return Err(Flaw::new("Its YAML must be lines of `key: value`."));
         }
@@ -70,7 +62,7 @@ impl Yaml {
     }
 
     pub fn of(fields: serde_json::Value) -> Self {
-        Self(serde_yaml::to_value(fields).unwrap_or_default())
+        Self(yaml::to_value(fields).unwrap_or_default())
     }
 
     pub fn get(&self, key: &str) -> Node<'_> {
@@ -110,34 +102,26 @@ impl Yaml {
     }
 }
 
-/// The most that are open at once.
-fn open_brackets(text: &str) -> usize {
-    let depths = text.bytes().scan(0_usize, |depth, byte| {
-        match byte {
-            b'[' | b'{' => *depth += 1,
-            b']' | b'}' => *depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        Some(*depth)
-    });
-    depths.max().unwrap_or_default()
+/// The parser follows YAML 1.2, in which `no` and `2026-01-02` are text however they are written.
+/// Such text was marked wherever it was quoted, so what has no mark was bare.
+fn tag_bare(value: Value) -> Value {
+    let tagged = |tag, value| Value::Tagged(Box::new(TaggedValue { tag, value }));
+    match value {
+        Value::String(text) if TYPED.is_match(&text) => tagged(Tag::new("bare"), text.into()),
+        Value::Sequence(items) => items.into_iter().map(tag_bare).collect(),
+        Value::Mapping(map) => Value::Mapping(
+            map.into_iter().map(|(key, value)| (unmarked(key), tag_bare(value))).collect(),
+        ),
+        Value::Tagged(it) => tagged(it.tag, unmarked(it.value)),
+        other => unmarked(other),
+    }
 }
 
-/// The parser follows YAML 1.2, in which `no` and `2026-01-02` are text however they are written.
-/// `twin` is the same source with such text spoilt wherever it is quoted, so what is alike was bare.
-fn mark_bare(value: &mut Value, twin: &Value) {
-    match (&mut *value, twin) {
-        (Value::String(text), Value::String(same)) if text == same && TYPED.is_match(text) => {
-            let bare = TaggedValue { tag: Tag::new("bare"), value: std::mem::take(value) };
-            *value = Value::Tagged(Box::new(bare));
-        }
-        (Value::Sequence(items), Value::Sequence(twins)) => {
-            items.iter_mut().zip(twins).for_each(|(item, twin)| mark_bare(item, twin));
-        }
-        (Value::Mapping(map), Value::Mapping(twins)) => {
-            map.values_mut().zip(twins.values()).for_each(|(item, twin)| mark_bare(item, twin));
-        }
-        _ => {}
+fn unmarked(value: Value) -> Value {
+    match value {
+        Value::String(text) if text.contains(WAS_QUOTED) => text.replace(WAS_QUOTED, "").into(),
+        Value::Sequence(_) | Value::Mapping(_) | Value::Tagged(_) => tag_bare(value),
+        other => other,
     }
 }
 
