@@ -56,6 +56,24 @@ fn a_failures_lesson_reaches_the_next_matching_prompt_and_moves_the_routing() {
 }
 
 #[test]
+fn a_task_keeps_only_the_newest_of_the_lessons_that_counted() {
+    let town = Town::with(&["ana"]);
+    let file = |number| {
+        let effects = json!([{ "agent": "ana", "tags": [], "delta": 0.01 }]);
+        let lesson = json!({ "text": format!("Lesson {number}"), "effects": effects });
+        town.must("lesson.file", lesson)["id"].take()
+    };
+    let lessons: Vec<_> = (1..=8).map(file).collect();
+    let task = json!({ "taskId": open(&town, json!({ "tags": ["saves"] })) });
+    let explained = town.must("routing.explain", task.clone());
+    assert_eq!(score(&explained, "ana")["lessons"], json!(lessons));
+
+    town.must("task.assign", json!({ "taskId": task["taskId"], "agent": "ana" }));
+    let kept = town.must("task.show", task)["assignment"]["routing"].take();
+    assert_eq!(score(&kept, "ana")["lessons"], json!(lessons[3..]));
+}
+
+#[test]
 fn an_agent_files_from_its_task_with_its_tools() {
     let town = Town::with(&[]);
     let steps = json!([

@@ -3,7 +3,7 @@
 use city_protocol::{
     Actor, Code, Error, List, Note, Result, Slug, TaskId,
     committee::{Lapse, Submission},
-    routing::Routing,
+    routing::{Routing, Score},
     task::{ClaimTask, Hindrance, Task, TaskStatus, TaskStep},
 };
 
@@ -11,6 +11,8 @@ use super::{Context, Event, Tasks, invalid, refuse};
 
 /// A routing is kept with this many of its scores, and those of the agents that it names.
 const KEPT_SCORES: usize = 5;
+/// Each is kept with this many of its lessons, the newest, so that it does not grow with the city.
+const KEPT_LESSONS: usize = 5;
 
 impl Tasks {
     /// `routed` says that `owner` is the router's choice, and was not named.
@@ -44,6 +46,9 @@ impl Tasks {
                 || [Some(owner), routing.recommendation.as_ref()].contains(&Some(&score.agent))
         });
         routing.scores = scores.map(|(_, score)| score).collect();
+        for Score { lessons, .. } in &mut routing.scores {
+            lessons.drain(..lessons.len().saturating_sub(KEPT_LESSONS));
+        }
         routing
     }
 
