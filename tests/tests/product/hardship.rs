@@ -1,6 +1,6 @@
 //! A computer that lets the core down. Each fault is named, and loses no decision, task or letter.
 
-use std::{fs, io::Write};
+use std::{fs, io::Write, time::Duration};
 
 use city_tests::sandbox::Sandbox;
 use serde_json::{Value, json};
@@ -128,6 +128,35 @@ fn a_client_that_stops_reading_holds_up_nobody() {
         deaf.send(request.to_string().into()).unwrap();
     }
     assert_whole(&town);
+}
+
+#[test]
+fn a_client_that_never_reads_is_dropped_before_its_events_fill_memory() {
+    let town = Town::with(&[]);
+    town.script("ana", always(json!([{ "say": "-".repeat(1 << 20) }])));
+    let mut deaf = connect(&town.sandbox, None).unwrap();
+    let hello = json!({ "type": "hello", "token": town.sandbox.endpoint().token, "watch": true });
+    exchange(&mut deaf, &hello);
+    for _ in 0..32 {
+        assert_eq!(town.outcome(&town.ask("ana", "Go on"))["state"], "done");
+    }
+    // It gets what the socket held, and then the end of the connection.
+    deaf.get_ref().set_read_timeout(Some(Duration::from_secs(30))).unwrap();
+    let heard: usize = std::iter::from_fn(|| deaf.read().ok()).map(|it| it.len()).sum();
+    assert!(heard < 16 << 20, "{heard} bytes were kept for it.");
+}
+
+#[test]
+fn full_a_hundred_cities_open_under_the_limit_on_files_that_macos_starts_with() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("prlimit --nofile=256: agents-city cities list").text();
+    for number in 0..100 {
+        let name = format!("city-{number}");
+        sandbox.json(["cities", "create", &name]);
+        assert_eq!(sandbox.json(["--city", &name, "status"])["faults"], json!([]));
+    }
+    let held = fs::read_dir(format!("/proc/{}/fd", sandbox.endpoint().pid)).unwrap().count();
+    assert!(held > 256, "With {held} descriptors, this no longer tries the limit.");
 }
 
 #[test]

@@ -79,7 +79,7 @@ pub async fn serve(mut config: Config) -> Result<()> {
     config.home = dunce::canonicalize(&config.home)
         .map_err(|error| Error::io("open", &config.home, error))?;
     let _lock = lock(&config.home)?;
-    // Each connection through a gate takes two descriptors, and macOS allows only 256 at first.
+    // A city takes nine descriptors, and a connection through a gate two. macOS starts with 256.
     rlimit::increase_nofile_limit(10_240).ok();
 
     let cannot_listen = |error| {

@@ -12,9 +12,10 @@ use futures_util::{FutureExt, StreamExt, future::BoxFuture, stream::FuturesUnord
 use serde::Deserialize;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use tokio::{sync::broadcast, time::timeout};
+use tokio::time::timeout;
 use tokio_tungstenite::tungstenite;
 
+use super::backlog::Backlog;
 use crate::{
     city::{CityHandle, Credential, forbidden, token_city, unavailable, unknown_token},
     home,
@@ -37,32 +38,36 @@ pub async fn serve(hub: Arc<Hub>, mut socket: WebSocket) {
     let (client, welcome, watch) = match greet(&hub, first).await {
         Ok(greeted) => greeted,
         Err(error) => {
-            send(&mut socket, &CoreFrame::Failure { id: None, error }).await;
+            socket.send(message(&CoreFrame::Failure { id: None, error })).await.ok();
             return;
         }
     };
     let _busy = hub.busy.hold();
-    let mut news = watch.then(|| hub.news());
+    let mut backlog = Backlog::new(watch.then(|| hub.news()));
     let mut replies = FuturesUnordered::new();
-    let mut open = send(&mut socket, &CoreFrame::Welcome(welcome)).await;
-    while open {
-        open = tokio::select! {
+    let mut due = Some(message(&CoreFrame::Welcome(welcome)));
+    loop {
+        if let Some(message) = due {
+            tokio::select! {
+                biased;
+                sent = socket.send(message) => if sent.is_err() { return },
+                () = backlog.overflow(|news| client.may_hear(news)) => return,
+            }
+        }
+        due = tokio::select! {
             biased;
-            Some(reply) = replies.next() => send(&mut socket, &reply).await,
-            () = hub.stopping.cancelled() => false,
-            heard = next_news(&mut news) => match heard {
-                Some(heard) if !client.may_hear(&heard) => true,
-                Some(heard) => socket.send(Message::Text(heard.frame.clone())).await.is_ok(),
-                None => false,
-            },
-            frame = receive(&mut socket), if replies.len() < MAX_IN_FLIGHT => match frame {
-                Some(frame) => {
-                    let reply = client.answer(&hub, frame).await;
-                    replies.push(reply);
-                    true
-                }
-                None => false,
-            },
+            Some(reply) = replies.next() => Some(message(&reply)),
+            () = hub.stopping.cancelled() => return,
+            news = backlog.next() => {
+                let Some(news) = news else { return };
+                client.may_hear(&news).then(|| Message::Text(news.frame.clone()))
+            }
+            frame = receive(&mut socket), if replies.len() < MAX_IN_FLIGHT => {
+                let Some(frame) = frame else { return };
+                let reply = client.answer(&hub, frame).await;
+                replies.push(reply);
+                None
+            }
         };
     }
 }
@@ -163,14 +168,6 @@ fn reply_frame(id: String, reply: Result<Value>) -> CoreFrame {
     }
 }
 
-/// Gives nothing to a client that has fallen behind, and never returns to one that does not watch.
-async fn next_news(news: &mut Option<broadcast::Receiver<Arc<News>>>) -> Option<Arc<News>> {
-    match news {
-        Some(news) => news.recv().await.ok(),
-        None => std::future::pending().await,
-    }
-}
-
 /// The next frame, or nothing once the client has gone.
 async fn receive(socket: &mut WebSocket) -> Option<Result<ClientFrame, Refused>> {
     loop {
@@ -206,7 +203,6 @@ fn unreadable(cause: impl std::fmt::Display) -> Error {
     Error::new(Code::InvalidInput, format!("A frame was refused: {cause}."), hint)
 }
 
-async fn send(socket: &mut WebSocket, frame: &CoreFrame) -> bool {
-    let Ok(json) = serde_json::to_string(frame) else { return false };
-    socket.send(Message::text(json)).await.is_ok()
+fn message(frame: &CoreFrame) -> Message {
+    serde_json::to_string(frame).map_or(Message::Close(None), Message::text)
 }

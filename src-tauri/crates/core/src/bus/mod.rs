@@ -2,6 +2,7 @@
 //!
 //! Any local program or web page can reach this port, so nothing here gives out a token for free.
 
+mod backlog;
 mod browsers;
 mod connection;
 
