@@ -1,4 +1,4 @@
-import { readFile, rm } from "node:fs/promises";
+import { chmod, readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { eventually, field, follow, openWithChair, press, shows, test } from "./hall";
@@ -154,6 +154,14 @@ test("Settings has the budget, and a health check that says what to mend", async
   await press(health, "Run a health check");
   await shows(health, "A folder of Legal is missing");
   await shows(health, "1 thing to mend");
+
+  const program = await home.write("own-runtime", "");
+  await chmod(program, 0o755);
+  await home.call("agents.update", { agent: "legal", runtime: `acp:'${program}'` });
+  await rm(program);
+  await press(health, "Run a health check");
+  await shows(health, "Legal cannot start");
+  await shows(health, "2 things to mend");
 
   await health.getByText("Details, for reporting a problem").click();
   await eventually(() => field(page, "The end of the log").inputValue()).toContain(

@@ -186,6 +186,8 @@ caged: boolean, grants: Array<Grant>, always: Array<Allowance>,
  */
 tags: { [key in string]: number }, mounts: Array<Mount>, };
 
+export type AgentTrouble = { "type": "cannotStart", problem: BusError, } | { "type": "lastTurnFailed", problem: BusError, } | { "type": "missingMount", mount: Slug, target: string, } | { "type": "uncaged" };
+
 export type AgreeToLoss = { agent: Text, 
 /**
  * The name of one of its mounts.
@@ -643,6 +645,12 @@ export type ChangedFiles = { change: Change,
  */
 files: Array<ChangedFile>, };
 
+export type CheckHealth = { 
+/**
+ * Also run the runtimes that no agent of the city uses.
+ */
+allRuntimes?: boolean | null, };
+
 export type CheckTask = { taskId?: TaskId | null, 
 /**
  * The numbers of the criteria that are met.
@@ -866,6 +874,8 @@ export type CompareDocument = { taskId: TaskId, path: string,
  * Which of that path's rows. Unless given, the agent's last.
  */
 row?: number | null, };
+
+export type Concern = { "type": "noCage" } | { "type": "noSecretStore", problem: BusError, } | { "type": "city", problem: BusError, } | { "type": "agent", slug: Slug, name: string, trouble: AgentTrouble, } | { "type": "unstampedCard", citizen: string, } | { "type": "file", fault: Fault, setback: SetbackKind | null, };
 
 export type ConnectRoad = { 
 /**
@@ -1562,6 +1572,24 @@ export type HandoffSummary = { id: HandoffId, from: Actor, to: Slug, topic: Text
  * What it waits for, or how it ended, as a sentence.
  */
 next: string, };
+
+export type Health = { cage: CageStatus, secrets: SecretsStatus, 
+/**
+ * Those that were checked.
+ */
+runtimes: Array<RuntimeStatus>, 
+/**
+ * Null if the owner has none, or it cannot be opened.
+ */
+city: City | null, 
+/**
+ * How many recorded events were checked.
+ */
+events: number, faults: Array<Concern>, 
+/**
+ * What the owner should know, though it holds up no agent of this city.
+ */
+warnings: Array<Concern>, };
 
 /**
  * A match and what stands around it, as plain text on one line.
@@ -4121,6 +4149,7 @@ export type Commands = {
   "inbox.get": { input: Nothing; reply: Inbox };
   "away.get": { input: Nothing; reply: Away | null };
   "away.seen": { input: Nothing; reply: Nothing };
+  "health.check": { input: CheckHealth; reply: Health };
   "core.log": { input: Nothing; reply: LogEnd };
   "icon.get": { input: GetIcon; reply: CityIcon };
   "icon.set": { input: SetIcon; reply: Nothing };

@@ -7,7 +7,6 @@
   import Busy from "../kit/Busy.svelte";
   import Problem from "../kit/Problem.svelte";
   import { counted } from "../kit/words";
-  import { bus } from "../live/core.svelte";
   import { getMachine } from "../machine/machine.svelte";
   import { findings, type Finding } from "./findings";
   import Log from "./Log.svelte";
@@ -28,17 +27,10 @@
 
   // Only when asked, since a locked keychain asks for its password.
   async function check() {
-    await machine.checkCage();
-    const inUse = machine.runtimes.filter((it) =>
-      city.everyone.some((a) => a.runtime === it.runtime),
-    );
-    const [status, secrets, audit] = await Promise.all([
-      city.call("city.status", {}),
-      bus.call("secrets.check", {}),
-      city.call("city.verify", {}),
-      ...inUse.map(({ runtime }) => machine.check(runtime)),
-    ]);
-    found = findings(status, machine, secrets, audit);
+    const health = await city.call("health.check", {});
+    machine.cage = health.cage;
+    machine.listing.refresh();
+    found = findings(health);
   }
 </script>
 

@@ -1,93 +1,95 @@
-import type { AgentStatus, Audit, Fault, Overview, SecretsStatus } from "../bus/protocol.generated";
-import { isUncaged } from "../city/agents";
+import type { AgentTrouble, BusError, Concern, Health } from "../bus/protocol.generated";
 import { counted } from "../kit/words";
-import type { Machine } from "../machine/machine.svelte";
 
-/** A warning holds up no agent. A fault does. */
-export type Finding = {
-  verdict: "fine" | "warning" | "fault";
+type Words = {
   title: string;
   detail?: string;
   /** The system's own words, for whoever wants them. */
   cause?: string;
   /** The agent on whose page it is mended. */
-  agent?: AgentStatus;
+  agent?: { slug: string; name: string };
   /** Whether it is settled in the city's settings. */
   isSetback?: boolean;
 };
 
-type Trouble = { message: string; hint: string };
-const said = ({ message, hint }: Trouble) => `${message} ${hint}`;
+/** A warning holds up no agent. A fault does. */
+export type Finding = Words & { verdict: "fine" | "warning" | "fault" };
 
-export function findings(city: Overview, machine: Machine, secrets: SecretsStatus, audit: Audit) {
-  const ofAgents = [city.seat, ...city.agents].flatMap((agent) => ofAgent(agent, city, machine));
-  const cage = ofCage(city);
-  if (![...ofAgents, cage].some(({ verdict }) => verdict === "fault")) {
-    ofAgents.unshift({ verdict: "fine", title: "Nothing holds up this city’s agents" });
+const said = ({ message, hint }: BusError) => `${message} ${hint}`;
+
+/** The core's health check in the window's words: what is wrong, and then what is fine. */
+export function findings(health: Health): Finding[] {
+  const { faults, warnings, cage, secrets, events } = health;
+  const told = (verdict: Finding["verdict"], all: Concern[]) =>
+    all.map((concern) => ({ verdict, ...inWords(concern, health) }));
+  const found = [...told("fault", faults), ...told("warning", warnings)];
+  const lacks = (...types: Concern["type"][]) =>
+    !faults.some(({ type }) => type === "city" || types.includes(type));
+  const fine = (title: string, detail?: string) => found.push({ verdict: "fine", title, detail });
+
+  if (secrets.store === "file" && !secrets.problem) {
+    const title = "Secrets go unencrypted in a file that only you can read";
+    found.push({ verdict: "warning", title });
   }
-  return [...ofAgents, ...ofRecords(city, audit), cage, ofSecrets(secrets)];
-}
-
-function ofAgent(agent: AgentStatus, { cage }: Overview, machine: Machine): Finding[] {
-  const found: Finding[] = [];
-  const add = (verdict: Finding["verdict"], title: string, detail: string) =>
-    found.push({ verdict, title, detail, agent });
-
-  const unready = machine.named(agent.runtime)?.problem;
-  if (unready) add("fault", `${agent.name} cannot start`, said(unready));
-  else if (agent.trouble) add("fault", `${agent.name} could not finish`, said(agent.trouble));
-  for (const { target } of agent.mounts.filter(({ missing }) => missing)) {
-    add("fault", `A folder of ${agent.name} is missing`, `${target} is not there.`);
+  if (lacks("agent", "noCage")) fine("Nothing holds up this city’s agents");
+  if (lacks("file")) {
+    const detail = `Checked the list of agents, and ${counted(events, "recorded step")}.`;
+    fine("The city’s records are whole", detail);
   }
-  if (isUncaged(agent) && cage?.kind !== "none") {
-    add("warning", `${agent.name} is out of the cage`, "It can do all that you can.");
+  if (cage.kind !== "none") fine("The cage works");
+  if (secrets.store === "keychain" && !secrets.problem) {
+    fine("Secrets go in your computer’s keychain");
   }
   return found;
 }
 
-const located = ({ path, line, message }: Fault) =>
-  `${path}${line === null ? "" : `, line ${line}`}: ${message}`;
-
-function ofRecords(city: Overview, audit: Audit): Finding[] {
-  const faults = [...audit.faults, ...city.faults].map(located);
-  if (faults.length === 0) {
-    const detail = `Checked the list of agents, and ${counted(audit.events, "recorded step")}.`;
-    return [{ verdict: "fine", title: "The city’s records are whole", detail }];
+function inWords(concern: Concern, { cage }: Health): Words {
+  switch (concern.type) {
+    case "noCage":
+      return {
+        title: "There is no cage",
+        detail: cage.agreed
+          ? "Agents have your power over this computer."
+          : "No agent starts until you mend it or agree to do without, at the top of this page.",
+        cause: cage.problem ? said(cage.problem) : undefined,
+      };
+    case "noSecretStore":
+      return {
+        title: "There is nowhere safe to keep secrets",
+        detail: "This matters only if you give City Hall an API key or another secret.",
+        cause: said(concern.problem),
+      };
+    case "city":
+      return { title: "The city could not be checked", detail: said(concern.problem) };
+    case "agent":
+      return { ...ofAgent(concern.name, concern.trouble), agent: concern };
+    case "unstampedCard":
+      return {
+        title: `The ledger’s card for ${concern.citizen} has no stamp`,
+        detail: "An edit that is made to it elsewhere will not be pointed out to you.",
+      };
+    case "file": {
+      const { path, line, message } = concern.fault;
+      const fault = `${path}${line === null ? "" : `, line ${line}`}: ${message}`;
+      return concern.setback
+        ? { title: "The city’s records need you", detail: fault, isSetback: true }
+        : {
+            title: "A file cannot be trusted",
+            detail: `${fault}\nIt is left as it is. Mend it, or put back a copy from a backup.`,
+          };
+    }
   }
-  const setbacks = [...audit.setbacks, ...city.setbacks].map(({ fault }) => located(fault));
-  return [...new Set(faults)].map((fault) =>
-    setbacks.includes(fault)
-      ? { verdict: "fault", title: "The city’s records need you", detail: fault, isSetback: true }
-      : {
-          verdict: "fault",
-          title: "A file cannot be trusted",
-          detail: `${fault}\nIt is left as it is. Mend it, or put back a copy from a backup.`,
-        },
-  );
 }
 
-function ofCage({ cage }: Overview): Finding {
-  if (cage && cage.kind !== "none") return { verdict: "fine", title: "The cage works" };
-  return {
-    verdict: cage?.agreed ? "warning" : "fault",
-    title: "There is no cage",
-    detail: cage?.agreed
-      ? "Agents have your power over this computer."
-      : "No agent starts until you mend it or agree to do without, at the top of this page.",
-    cause: cage?.problem ? said(cage.problem) : undefined,
-  };
-}
-
-function ofSecrets({ store, problem }: SecretsStatus): Finding {
-  if (problem) {
-    return {
-      verdict: "warning",
-      title: "There is nowhere safe to keep secrets",
-      detail: "This matters only if you give City Hall an API key or another secret.",
-      cause: said(problem),
-    };
+function ofAgent(name: string, trouble: AgentTrouble): Words {
+  switch (trouble.type) {
+    case "cannotStart":
+      return { title: `${name} cannot start`, detail: said(trouble.problem) };
+    case "lastTurnFailed":
+      return { title: `${name} could not finish`, detail: said(trouble.problem) };
+    case "missingMount":
+      return { title: `A folder of ${name} is missing`, detail: `${trouble.target} is not there.` };
+    case "uncaged":
+      return { title: `${name} is out of the cage`, detail: "It can do all that you can." };
   }
-  return store === "keychain"
-    ? { verdict: "fine", title: "Secrets go in your computer’s keychain" }
-    : { verdict: "warning", title: "Secrets go unencrypted in a file that only you can read" };
 }

@@ -10,6 +10,7 @@ mod demo;
 mod door;
 mod gauge;
 mod handing;
+mod health;
 mod home;
 mod hub;
 mod install;

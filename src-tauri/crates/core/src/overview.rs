@@ -41,6 +41,9 @@ pub async fn answer(
             away::note_seen(&hub, &hub.city(&owner, city).await?).await?;
             reply.with(Nothing {})
         }
+        OverviewCall::HealthCheck(input, reply) => {
+            reply.with(crate::health::check(&hub, &owner, city, &input).await?)
+        }
         OverviewCall::CoreLog(_, reply) => {
             let path = frame::log_path(&hub.config.home);
             let read = move || match last_lines(&path) {

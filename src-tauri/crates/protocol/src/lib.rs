@@ -76,6 +76,7 @@ pub mod door;
 mod error;
 pub mod frame;
 pub mod handoff;
+pub mod health;
 mod ids;
 pub mod keeping;
 pub mod knowledge;

@@ -4,13 +4,10 @@ use std::path::Path;
 
 use city_client::Client;
 use city_protocol::{
-    Code, Error, Nothing, Result,
-    agent::{Agent, AgentStatus, Runtime},
-    city::{self, Audit, City, Fault},
-    commands::{
-        CageCheck, CityAccept, CityStatus, CityVerify, CoreStatus, LedgerStamp, LedgerStatus,
-        SecretsCheck,
-    },
+    Code, Error, Nothing, Result, Slug,
+    city::{self, City, Fault},
+    commands::{CityAccept, CityVerify, CoreStatus, HealthCheck, LedgerStamp, LedgerStatus},
+    health::{AgentTrouble, CheckHealth, Concern},
     keeping::{Accepted, Setback, SetbackKind},
     machine::{CageStatus, RuntimeStatus, SecretStore, SecretsStatus},
     usage::Pause,
@@ -136,56 +133,12 @@ impl Findings {
     async fn examine(&mut self, context: &Context) -> Result<()> {
         let client = context.client().await?;
         self.core = Some(client.call::<CoreStatus>(&Nothing {}).await?);
-        // First, since the runtimes are checked inside it.
-        self.cage = Some(client.call::<CageCheck>(&Nothing {}).await?);
-        self.runtimes = runtimes::check_all(&client).await?;
-        self.secrets = Some(client.call::<SecretsCheck>(&Nothing {}).await?);
-        let no_cage = self.cage.as_ref().and_then(cage::problem);
-        match self.cage.as_ref().is_some_and(CageStatus::holds_agents) {
-            true => self.faults.extend(no_cage),
-            false => self.warnings.extend(no_cage),
-        }
-        self.warnings.extend(self.secrets.as_ref().and_then(|secrets| secrets.problem.clone()));
-        self.city = context.city_if_any(&client).await?;
-        if self.city.is_some() {
-            self.examine_city(&client).await?;
-        }
-        Ok(())
-    }
-
-    async fn examine_city(&mut self, client: &Client) -> Result<()> {
-        let overview = client.call::<CityStatus>(&Nothing {}).await?;
-        let has_cage = self.cage.as_ref().and_then(cage::absence).is_none();
-        for AgentStatus { agent, trouble, .. } in [overview.seat].into_iter().chain(overview.agents)
-        {
-            let last_turn = trouble.map(|error| Error {
-                message: format!("The last turn of {} failed. {}", agent.name, error.message),
-                ..error
-            });
-            self.faults.extend(unready_runtime(&agent, &self.runtimes).or(last_turn));
-            self.warnings.extend(uncaged(&agent).filter(|_| has_cage));
-            self.faults.extend(missing_mounts(&agent));
-        }
-
-        if let Ok(ledger) = client.call::<LedgerStatus>(&Nothing {}).await {
-            self.warnings.extend(ledger.unstamped_cards.iter().map(|citizen| {
-                let message = format!("The capability card of {citizen} has no content hash.");
-                Error::new(Code::Damaged, message, "`agents-city migrate --apply` gives it one.")
-            }));
-        }
-
-        let Audit { faults: mut files, setbacks, .. } =
-            client.call::<CityVerify>(&Nothing {}).await?;
-        for fault in overview.faults {
-            if !files.contains(&fault) {
-                files.push(fault);
-            }
-        }
-        let hint = "The file was left as it is. Mend it, or put back a copy from a backup.";
-        self.faults.extend(files.iter().map(|fault| {
-            let setback = setbacks.iter().find(|setback| setback.fault == *fault);
-            Error::new(Code::Damaged, located(fault), setback.map_or(hint, |it| offer(it.kind)))
-        }));
+        let health = client.call::<HealthCheck>(&CheckHealth { all_runtimes: Some(true) }).await?;
+        let told = |all: Vec<Concern>| all.into_iter().filter_map(|it| in_words(it, &health.cage));
+        self.faults.extend(told(health.faults));
+        self.warnings.extend(told(health.warnings));
+        (self.runtimes, self.city) = (health.runtimes, health.city);
+        (self.cage, self.secrets) = (Some(health.cage), Some(health.secrets));
         Ok(())
     }
 
@@ -224,53 +177,47 @@ impl Findings {
     }
 }
 
-/// The command that changes an agent, without its flags.
-fn change(agent: &Agent) -> String {
-    match agent.slug.is_seat() {
-        true => "agents-city seat".to_owned(),
-        false => format!("agents-city agents update --agent {}", agent.slug),
-    }
-}
-
-fn uncaged(agent: &Agent) -> Option<Error> {
-    (!agent.caged && agent.runtime != Runtime::External).then(|| {
-        let message = format!("{} is out of the cage, and can do all that you can.", agent.name);
-        Error::new(
-            Code::CageFailed,
-            message,
-            format!("`{} --cage on` puts it back.", change(agent)),
-        )
-    })
-}
-
-fn unready_runtime(agent: &Agent, runtimes: &[RuntimeStatus]) -> Option<Error> {
-    let problem = match &agent.runtime {
-        // Only the core knows where it looks for a bare name, and it says so when a turn fails.
-        Runtime::Acp(command) | Runtime::Terminal(command) => {
-            let program = shell_words::split(command).ok()?.into_iter().next()?;
-            let gone = Path::new(&program).is_absolute() && !Path::new(&program).is_file();
-            let message = gone.then(|| format!("{program} is not there."))?;
-            Error::new(Code::RuntimeMissing, message, "Install it.")
+fn in_words(concern: Concern, cage: &CageStatus) -> Option<Error> {
+    Some(match concern {
+        Concern::NoCage => cage::problem(cage)?,
+        Concern::NoSecretStore { problem } | Concern::City { problem } => problem,
+        Concern::Agent { slug, name, trouble } => of_agent(&slug, &name, trouble),
+        Concern::UnstampedCard { citizen } => {
+            let message = format!("The capability card of {citizen} has no content hash.");
+            Error::new(Code::Damaged, message, "`agents-city migrate --apply` gives it one.")
         }
-        runtime => runtimes.iter().find(|it| it.runtime == *runtime)?.problem.clone()?,
-    };
-    let Error { code, message, hint } = problem;
-    Some(Error::new(
-        code,
-        format!("{} cannot start. {message}", agent.name),
-        format!("{hint} Or choose another with `{} --runtime RUNTIME`.", change(agent)),
-    ))
+        Concern::File { fault, setback } => {
+            let hint = "The file was left as it is. Mend it, or put back a copy from a backup.";
+            Error::new(Code::Damaged, located(&fault), setback.map_or(hint, offer))
+        }
+    })
 }
 
-fn missing_mounts(agent: &Agent) -> impl Iterator<Item = Error> {
-    agent.mounts.iter().filter(|mount| mount.missing).map(|mount| {
-        let (slug, name) = (&agent.slug, &mount.name);
-        Error::new(
+fn of_agent(slug: &Slug, name: &str, trouble: AgentTrouble) -> Error {
+    let change = match slug.is_seat() {
+        true => "agents-city seat".to_owned(),
+        false => format!("agents-city agents update --agent {slug}"),
+    };
+    match trouble {
+        AgentTrouble::CannotStart { problem: Error { code, message, hint } } => Error::new(
+            code,
+            format!("{name} cannot start. {message}"),
+            format!("{hint} Or choose another with `{change} --runtime RUNTIME`."),
+        ),
+        AgentTrouble::LastTurnFailed { problem: Error { code, message, hint } } => {
+            Error::new(code, format!("The last turn of {name} failed. {message}"), hint)
+        }
+        AgentTrouble::MissingMount { mount, target } => Error::new(
             Code::NotFound,
-            format!("{} has mounted {}, which is not there.", agent.name, mount.target.display()),
+            format!("{name} has mounted {}, which is not there.", target.display()),
             format!(
-                "Put it back, or run `agents-city agents unmount --agent {slug} --name {name}`."
+                "Put it back, or run `agents-city agents unmount --agent {slug} --name {mount}`."
             ),
-        )
-    })
+        ),
+        AgentTrouble::Uncaged => Error::new(
+            Code::CageFailed,
+            format!("{name} is out of the cage, and can do all that you can."),
+            format!("`{change} --cage on` puts it back."),
+        ),
+    }
 }

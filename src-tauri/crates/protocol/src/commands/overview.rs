@@ -1,6 +1,6 @@
 //! What the owner should know: the inbox over all cities, what they missed, and the core's log.
 
-use crate::{Nothing, overview};
+use crate::{Nothing, health, overview};
 
 commands! {
     OverviewCall {
@@ -10,6 +10,8 @@ commands! {
         AwayGet "away.get" (Nothing) -> Option<overview::Away>, Owner (repeatable);
         /// Say that the owner has seen all that has happened in the request's city.
         AwaySeen "away.seen" (Nothing) -> Nothing, Owner (repeatable);
+        /// Check this computer and the request's city, and list what is wrong.
+        HealthCheck "health.check" (health::CheckHealth) -> health::Health, Owner (repeatable);
         /// Show the end of the core's log.
         CoreLog "core.log" (Nothing) -> overview::LogEnd, Owner (repeatable);
     }

@@ -1,0 +1,53 @@
+//! What is wrong with this computer and a city. `doctor` and the window each put it in their words.
+
+use std::path::PathBuf;
+
+use crate::{
+    Error, Slug,
+    city::{City, Fault},
+    keeping::SetbackKind,
+    machine::{CageStatus, RuntimeStatus, SecretsStatus},
+};
+
+input! {
+    pub struct CheckHealth {
+        /// Also run the runtimes that no agent of the city uses.
+        pub all_runtimes: Option<bool>,
+    }
+}
+
+wire! {
+    pub struct Health {
+        pub cage: CageStatus,
+        pub secrets: SecretsStatus,
+        /// Those that were checked.
+        pub runtimes: Vec<RuntimeStatus>,
+        /// Null if the owner has none, or it cannot be opened.
+        pub city: Option<City>,
+        /// How many recorded events were checked.
+        pub events: u32,
+        pub faults: Vec<Concern>,
+        /// What the owner should know, though it holds up no agent of this city.
+        pub warnings: Vec<Concern>,
+    }
+
+    #[serde(tag = "type", rename_all_fields = "camelCase")]
+    pub enum Concern {
+        NoCage,
+        NoSecretStore { problem: Error },
+        /// The city could not be examined.
+        City { problem: Error },
+        Agent { slug: Slug, name: String, trouble: AgentTrouble },
+        UnstampedCard { citizen: String },
+        /// `setback` says how it can be accepted, if it can.
+        File { fault: Fault, setback: Option<SetbackKind> },
+    }
+
+    #[serde(tag = "type", rename_all_fields = "camelCase")]
+    pub enum AgentTrouble {
+        CannotStart { problem: Error },
+        LastTurnFailed { problem: Error },
+        MissingMount { mount: Slug, target: PathBuf },
+        Uncaged,
+    }
+}
