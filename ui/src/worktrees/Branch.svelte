@@ -71,7 +71,7 @@
     {/if}
   {/if}
 
-  <Outside {found} />
+  <Outside {found} isRemoved={worktree.state === "removed"} />
   <Problem error={found.problem} retry={onstale} />
   {#if total > 0 && isOver}
     <Decide {task} {worktree} {found} {mayAsk} {onstale} />

@@ -2,7 +2,7 @@
   import type { BranchChanges } from "../bus/protocol.generated";
   import { counted } from "../kit/words";
 
-  const { found }: { found: BranchChanges } = $props();
+  const { found, isRemoved }: { found: BranchChanges; isRemoved: boolean } = $props();
 
   const FEW = 6;
   const { outside, keptIn } = $derived(found);
@@ -27,14 +27,13 @@
     {:else if outside.length < count}
       <p class="muted small">And {counted(count - outside.length, "more file")}.</p>
     {/if}
-    <p class="muted small typed">
-      {#if keptIn}
-        Kept for you in {keptIn}
-      {:else}
+    {#if count > 0 && !isRemoved}
+      <p class="muted small">
         These are on no branch, and are kept for you whatever you decide. A merge also puts those
         that were handed in as the result in your own copy.
-      {/if}
-    </p>
+      </p>
+    {/if}
+    {#if keptIn}<p class="muted small typed">Kept for you in {keptIn}</p>{/if}
   </div>
 {/if}
 

@@ -175,7 +175,7 @@ fn identity(common: &Path) -> String {
     #[cfg(unix)]
     let number = found.as_ref().map(std::os::unix::fs::MetadataExt::ino);
     #[cfg(not(unix))]
-    let number = ();
+    let number = None::<u64>;
     format!("{number:?} {:?}", found.and_then(|it| it.created().ok()))
 }
 

@@ -66,7 +66,10 @@ impl Writer {
             description: description_of(task),
             all_worktrees: self.all_worktrees(),
         };
-        let worktrees = worktrees.filter(|it| it.state != WorktreeState::Removed || !is_empty(it));
+        // An earlier round may have left files that are kept.
+        let has_kept = |it| self.yard(task).outside(it).kept_in().exists();
+        let worktrees = worktrees
+            .filter(|it| it.state != WorktreeState::Removed || !is_empty(it) || has_kept(it));
         Ok(worktrees.map(branch).collect())
     }
 
