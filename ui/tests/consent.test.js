@@ -68,6 +68,27 @@ test("a request that moves, or that a key was already held for, is not answered"
   await eventually(() => waiting(home)).toBe(1);
 });
 
+test("a double click on a folder opens it, and gives away no file in it", async ({
+  home,
+  page,
+}) => {
+  await openWithChair(home, page, []);
+  const folder = dirname(await home.write("books/private/pay.md", "Bo is paid 10."));
+  await follow(page.getByRole("navigation"), "Chair");
+  await press(page, "Choose a file…");
+  const picker = page.getByRole("dialog");
+  await field(picker, "Go to a path").fill(dirname(folder));
+  await page.keyboard.press("Enter");
+  await press(picker, "private");
+  await shows(picker, "pay.md");
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  expect(await picker.isVisible()).toBe(true);
+
+  await press(picker, "pay.md");
+  await shows(field(page, "Folders"), "pay.md");
+});
+
 test("with no cage a message waits for the agreement, which can be taken back", async ({
   home,
   page,

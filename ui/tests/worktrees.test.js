@@ -11,6 +11,12 @@ test("a task's work is set up, read, sent back, merged and undone", async ({ hom
   await page.getByRole("menuitem", { name: "City settings" }).click();
   const settings = page.getByRole("form", { name: "shop" });
   await field(settings, "Set-up command").fill("echo Installed > set-up.txt");
+  // Saving approves the command, so the second half of a double click does not.
+  const save = settings.getByRole("button", { name: "Save" });
+  await save.click({ trial: true });
+  await save.dispatchEvent("click", { detail: 2 });
+  expect(await settings.innerText()).not.toContain("Saved.");
+  expect(await save.getAttribute("aria-busy")).toBe("false");
   await press(settings, "Save");
   await shows(settings, "Saved.");
 

@@ -8,6 +8,7 @@
   import type { Wanted } from "../host";
   import { bus } from "../live/core.svelte";
   import Busy from "./Busy.svelte";
+  import { meant } from "./meant";
   import Problem from "./Problem.svelte";
 
   const { wanted, onchoose }: { wanted: Wanted; onchoose: (path: string) => void } = $props();
@@ -45,10 +46,13 @@
     void open(typed.trim());
   }
 
+  // People open a folder with a double click, whose second half would fall on what is inside it.
+  const dropSecondClick = (click: MouseEvent) => click.detail > 1 && click.stopPropagation();
+
   onMount(open);
 </script>
 
-<div class="browser">
+<div class="browser" onclickcapture={dropSecondClick}>
   <nav aria-label="Places">
     {#each view?.places ?? [] as { name, path }, index (index)}
       <button
@@ -108,7 +112,12 @@
     <input type="checkbox" bind:checked={hidden} onchange={() => open(here?.path)} /> Show hidden
   </label>
   {#if wanted === "folders" && here}
-    <button class="button primary choose" disabled={opening} onclick={() => onchoose(here.path)}>
+    <button
+      {@attach meant}
+      class="button primary choose"
+      disabled={opening}
+      onclick={() => onchoose(here.path)}
+    >
       <span class="clip">Choose “{here.name}”</span>
     </button>
   {/if}

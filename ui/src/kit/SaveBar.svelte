@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Attempt } from "./attempt.svelte";
+  import { meant } from "./meant";
   import Problem from "./Problem.svelte";
 
   const { saving, label = "Save" }: { saving: Attempt; label?: string } = $props();
@@ -7,7 +8,7 @@
 
 <footer class="stack">
   <Problem error={saving.error} />
-  <button class="button primary" disabled={saving.busy}>{label}</button>
+  <button {@attach meant} class="button primary" disabled={saving.busy}>{label}</button>
 </footer>
 
 <style>

@@ -5,6 +5,7 @@
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
+  import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import { fileName } from "../kit/words";
 
@@ -68,7 +69,7 @@
   </Field>
   <Problem error={saving.error} />
   <div class="row">
-    <button class="button" aria-disabled={saving.busy}>Save</button>
+    <button {@attach meant} class="button" aria-busy={saving.busy}>Save</button>
     <span class="muted small" aria-live="polite">{saved ? "Saved." : ""}</span>
   </div>
 </form>
