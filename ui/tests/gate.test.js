@@ -37,4 +37,7 @@ test("a host is allowed from Needs you, and addresses are given and revoked", as
     { type: "registries" },
     { type: "local", address: "192.168.1.20:8080" },
   ]);
+
+  await home.call("agents.update", { agent: "accounts", approvals: "never" });
+  await shows(field(page, "What it may reach"), "Any website");
 });

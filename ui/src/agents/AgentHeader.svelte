@@ -9,7 +9,7 @@
   const city = getCity();
 </script>
 
-<header class="row">
+<header class="row wrap">
   <Avatar actor={agent.slug} size={32} />
   <div class="grow">
     <h1 class="clip">{agent.name}</h1>
@@ -23,6 +23,11 @@
   header {
     padding: 14px 24px;
     border-bottom: 1px solid var(--line);
+  }
+
+  /* In a narrow panel the pills go below the name, which they would otherwise squeeze out. */
+  .grow {
+    flex-basis: 5em;
   }
 
   h1 {

@@ -15,12 +15,14 @@
   let adding = $state(false);
 
   const granted = $derived(agent.grants.filter(isAddress));
+  const neverAsks = $derived(agent.approvals === "never");
   const change = (command: "agents.grant" | "agents.revoke", grant: Grant) =>
     changing.run(() => city.call(command, { agent: agent.slug, grant }));
 </script>
 
 <section class="stack" aria-label="What it may reach">
   <h2 class="eyebrow">What it may reach</h2>
+  {#if neverAsks}<p class="small">Any website, because it never asks.</p>{/if}
   {#if granted.length > 0}
     <ul class="plain stack" aria-label="Allowed addresses">
       {#each granted as grant (JSON.stringify(grant))}
@@ -35,19 +37,21 @@
         </Item>
       {/each}
     </ul>
-  {:else}
-    <p class="muted small">You have allowed it no website or local address for good.</p>
+  {:else if !neverAsks}
+    <p class="muted small">No website is open to it without asking you.</p>
   {/if}
   <button class="button small" onclick={() => (adding = true)}>Allow an address…</button>
   {#if !granted.some(({ type }) => type === "registries")}
     <button
       {@attach meant}
       class="button small"
-      title="For an agent that installs what a program needs: npm, PyPI, crates.io, Go and their like"
       onclick={() => change("agents.grant", { type: "registries" })}
     >
       Allow package registries
     </button>
+    <p class="muted small">
+      Only an agent that writes programs needs these: npm, PyPI and their like.
+    </p>
   {/if}
   <Problem error={changing.error} />
 </section>
