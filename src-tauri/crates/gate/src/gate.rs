@@ -1,6 +1,8 @@
 //! One cage's gate, and the ports on which it listens.
 
 mod connection;
+#[cfg(test)]
+mod tests;
 
 use std::{
     net::SocketAddr,

@@ -44,7 +44,7 @@ pub struct Pass {
 
 impl Pass {
     pub const PROVIDER: Self = Self { passage: Passage::Provider, may_be_local: true };
-    const LOCAL: Self = Self { passage: Passage::Reached, may_be_local: true };
+    pub const LOCAL: Self = Self { passage: Passage::Reached, may_be_local: true };
     const INTERNET: Self = Self { passage: Passage::Reached, may_be_local: false };
 }
 
@@ -72,8 +72,15 @@ impl Rules {
         Self { provider, owner, turn: Arc::default() }
     }
 
+    /// What was answered while the runtime started is for its first turn. What was answered between
+    /// two turns was for a program that the last one left behind, and is no leave for the next.
     pub fn begin_turn(&self) {
-        self.turn.send_modify(|turn| turn.is_running = true);
+        self.turn.send_modify(|turn| {
+            if turn.number > 0 {
+                turn.answers.clear();
+            }
+            turn.is_running = true;
+        });
     }
 
     /// Forgets every "this once", and gives the hosts whose questions are withdrawn.

@@ -65,7 +65,8 @@ impl Connection<'_> {
             Target::Tunnel(address) => {
                 let (line, pass) = self.open(&address, Talk::Opaque).await?;
                 self.to.write_all(TUNNEL_IS_OPEN).await.ok();
-                let site = Some(&address).filter(|it| it.ip().is_none() && !pass.may_be_local);
+                // A provider shares its address with other sites too.
+                let site = Some(&address).filter(|it| it.ip().is_none() && pass != Pass::LOCAL);
                 let (who, count) = (self.who, counter(gate, &address, pass));
                 while_allowed(gate, &address, who, pass, self.tunnel(line, site, &count)).await;
             }

@@ -81,6 +81,20 @@ async fn many_connections_make_one_question_whose_answer_lasts_for_the_turn() {
 }
 
 #[tokio::test]
+async fn an_answer_between_turns_is_no_answer_for_the_next() {
+    let (rules, _permits, mut asked) = in_a_turn();
+    let shop = at("shop.test");
+    for answer in [Answer::Allow, Answer::Deny] {
+        rules.end_turn();
+        let answered = async { asked.recv().await.unwrap().1.send(answer) };
+        let (pass, _) = tokio::join!(rules.ask(&shop, COMMAND), answered);
+        assert_eq!(pass.is_ok(), answer == Answer::Allow);
+        rules.begin_turn();
+        assert_eq!(rules.standing(&shop, COMMAND), None);
+    }
+}
+
+#[tokio::test]
 async fn an_always_that_is_revoked_in_the_same_turn_leaves_nothing_open() {
     let (rules, permits, mut asked) = in_a_turn();
     let shop = at("shop.test");
