@@ -13,6 +13,7 @@ use city_protocol::frame::variable;
 use city_tests::sandbox::{Sandbox, wait_for};
 use serde_json::{Value, json};
 
+use super::probe::quoted;
 use crate::town::{Town, assert_has, on, takes, text, uses};
 
 /// Leaves a process of its own session behind, which writes to a new file for as long as it lives.
@@ -177,6 +178,25 @@ fn an_idle_runtime_loses_its_background_process_also_to_an_edit_by_hand() {
     Pulse::of(&workspace, 2).until_ended();
     town.release("ana");
     assert_eq!(town.outcome(&asked)["text"], "Done.");
+}
+
+#[test]
+fn a_city_that_is_reset_restored_or_archived_first_ends_all_that_it_started() {
+    for command in ["cities.reset", "backups.restore", "cities.archive"] {
+        let town = Town::with(&[]);
+        town.must("cities.create", json!({ "name": "Spare" }));
+        // It leaves a backup to restore.
+        town.must("cities.reset", json!({}));
+        let books = town.sandbox.folder("books");
+        let lines = format!("trap '' HUP INT TERM; cd {}\n{DAEMON}\nsleep 600", quoted(&books));
+        let runtime = format!("terminal:{}", shell_words::join(["/bin/sh", "-c", &lines]));
+        town.must("agents.add", json!({ "name": "ana", "runtime": runtime }));
+        town.must("agents.mount", json!({ "agent": "ana", "src": books, "access": "write" }));
+        town.ask("ana", "Count the stock.");
+        let pulse = Pulse::of(&books, 0);
+        town.must(command, json!({}));
+        pulse.assert_writes_no_more();
+    }
 }
 
 #[test]

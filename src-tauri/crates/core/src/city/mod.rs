@@ -247,6 +247,10 @@ impl Writer {
                 Some(Message::Close) => {
                     self.library.close();
                     self.leave_desks();
+                    // A city that is reset, restored or archived takes back all that it gave.
+                    if !self.hub.stopping.is_cancelled() {
+                        self.runtime.block_on(crate::cutoff::until_gone(self.programs.kill_all()));
+                    }
                     logged(self.database.back_up());
                     return;
                 }

@@ -54,6 +54,12 @@ impl Programs {
         switches.filter(|it| it.is_cut() && !it.has_gone()).cloned().collect()
     }
 
+    /// Kills every one, and gives those that have yet to end.
+    pub fn kill_all(&self) -> Vec<Switch> {
+        self.running.iter().for_each(|program| program.switch.cut());
+        self.dying()
+    }
+
     pub fn next_look(&self) -> Option<Instant> {
         self.next_look.filter(|_| !self.running.is_empty())
     }
