@@ -202,7 +202,8 @@ fn diagnose(bwrap: &Path, said: &str, setting: impl Fn(&str) -> Option<String>) 
     }
     Some(Fault::new(
         format!("bubblewrap does not work here ({said})"),
-        "Allow user namespaces, which a container or WSL 1 may not, then check the cage again.",
+        "Ask whoever looks after this computer to allow user namespaces, then check the cage \
+         again. A container or WSL 1 may be unable to.",
         None,
     ))
 }
