@@ -82,7 +82,7 @@ fn nothing_settles_while_a_command_runs_and_abandoning_the_task_ends_it() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_set_up_command_is_ended_and_run_again_when_its_agent_loses_a_grant() {
+fn a_set_up_command_is_ended_when_its_agent_loses_a_grant_or_it_is_changed_or_removed() {
     use crate::cage::revoking::{DAEMON, Pulse};
 
     let shop = Shop::new();
@@ -101,7 +101,15 @@ fn a_set_up_command_is_ended_and_run_again_when_its_agent_loses_a_grant() {
     let first = Pulse::of(&cache, 0);
     shop.must("agents.revoke", grant);
     first.assert_writes_no_more();
-    Pulse::of(&cache, 1);
-    shop.sandbox.write("cache/go", "");
+
+    let set = |setup: &str| {
+        shop.must("repository.set", json!({ "path": shop.sandbox.folder("shop"), "setup": setup }))
+    };
+    let second = Pulse::of(&cache, 1);
+    set(&format!("true; {setup}"));
+    second.assert_writes_no_more();
+    let third = Pulse::of(&cache, 2);
+    set("");
+    third.assert_writes_no_more();
     shop.accept(&id);
 }

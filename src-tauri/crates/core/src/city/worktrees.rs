@@ -52,6 +52,8 @@ pub struct Memory {
 /// A chore that is under way.
 struct Job {
     step: Step,
+    /// The set-up command that it runs, which the owner may remove or change meanwhile.
+    setup: Option<String>,
     /// Dropping it kills the chore's programs.
     stop: Option<DropGuard>,
 }
@@ -241,10 +243,11 @@ impl Writer {
         let annals = self.annals()?;
         let (task, site) = (annals.tasks.find(id)?, annals.worktrees.site(id));
         let next = site.next(&self.situation(annals, task));
+        let setup = next.as_ref().and_then(|step| chores::setup_of(annals, site, step));
         if self.worktrees.jobs.contains_key(id) {
             // Git is left to finish. A command may run for long, and nobody waits for it now.
-            let job =
-                self.worktrees.jobs.get_mut(id).filter(|job| Some(&job.step) != next.as_ref());
+            let job = self.worktrees.jobs.get_mut(id);
+            let job = job.filter(|job| Some(&job.step) != next.as_ref() || job.setup != setup);
             let job = job.filter(|job| matches!(job.step, Step::SetUp(_) | Step::Guardrails(..)));
             job.into_iter().for_each(|job| job.stop = None);
             return Ok(());
@@ -255,8 +258,9 @@ impl Writer {
             return Ok(());
         }
         let (task_id, chore) = (id.clone(), step.chore());
-        let setup = chores::setup_of(annals, site, &step);
-        if let unapproved @ Some(_) = setup.filter(|it| !self.has_seen(&chores::approval(it))) {
+        if let unapproved @ Some(_) =
+            setup.clone().filter(|it| !self.has_seen(&chores::approval(it)))
+        {
             let message = "You have not approved this set-up command on this computer.";
             let error =
                 Error::new(Code::Forbidden, message, "Read it, and approve it if you trust it.");
@@ -279,7 +283,9 @@ impl Writer {
             }
         }
         let stop = yard.runner.stop.clone();
-        self.worktrees.jobs.insert(id.clone(), Job { step, stop: Some(stop.clone().drop_guard()) });
+        self.worktrees
+            .jobs
+            .insert(id.clone(), Job { step, setup, stop: Some(stop.clone().drop_guard()) });
         self.changed = true;
         self.aside(
             move || {
