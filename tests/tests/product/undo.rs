@@ -270,3 +270,34 @@ fn what_cannot_be_brought_back_cannot_be_changed_until_the_owner_agrees() {
     town.sandbox.cli(["changes", "agree", "ana", "docs", "--withdraw"]).text();
     assert_eq!(town.outcome(&town.ask("ana", "Go on"))["state"], "failed");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_agent_that_is_awake_follows_a_folder_or_a_file_that_has_been_replaced() {
+    let (town, docs) = town_with(|docs| {
+        let stub = json!({ "write": docs.join(".film.mov.icloud"), "text": "gone" });
+        let single = json!({ "write": docs.with_file_name("single.txt"), "text": "new" });
+        json!([{ "when": ["Stub"], "steps": [stub] }, { "steps": [writes(docs, "new"), single] }])
+    });
+    let single = town.sandbox.write("single.txt", "old");
+    town.must("agents.mount", json!({ "agent": "ana", "src": single }));
+    let read = |path: &Path| fs::read_to_string(path).unwrap();
+    town.outcome(&town.ask("ana", "Go on"));
+    undo(&town, &entries(&town, "ana", "changed")[0]["changeId"]);
+    town.outcome(&town.ask("ana", "Go on"));
+    assert_eq!(read(&single), "new");
+
+    let moved = docs.with_file_name("moved");
+    fs::rename(&docs, &moved).unwrap();
+    town.sandbox.write("moved/plan.md", "no longer mounted");
+    town.sandbox.write("docs/plan.md", "old");
+    town.outcome(&town.ask("ana", "Go on"));
+    assert_eq!([plan(&docs), plan(&moved)], ["new", "no longer mounted"]);
+
+    let stub = docs.join(".film.mov.icloud");
+    for _ in 0..2 {
+        fs::rename(town.sandbox.write("next", "stub"), &stub).unwrap();
+        assert_eq!(town.outcome(&town.ask("ana", "Stub"))["state"], "failed");
+    }
+    assert_eq!(read(&stub), "stub");
+}

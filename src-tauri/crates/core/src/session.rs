@@ -101,6 +101,9 @@ impl Awakening {
             self.collect_git().await;
             // A terminal's program may write as soon as it starts.
             let watch = self.watch(order.checkpoint.clone(), &order.stop).await;
+            if let (Ok(Some(watch)), Some(_)) = (&watch, &afterwards) {
+                watch.recorder.has_leftovers();
+            }
             self.stop_watching(afterwards.take()).await;
             let (watch, woken) = match watch {
                 Ok(watch) => {

@@ -208,3 +208,14 @@ pub fn enter(target: &Path) -> Result<(Dir, PathBuf), Problem> {
     }
     Ok((folder, PathBuf::new()))
 }
+
+/// Differs once another file or folder has taken the place of the one at `path`. A cage that was
+/// made for the old one goes on showing that, and does not guard the new.
+pub fn identity(path: &Path) -> String {
+    let found = path.metadata().ok();
+    #[cfg(unix)]
+    let number = found.as_ref().map(std::os::unix::fs::MetadataExt::ino);
+    #[cfg(not(unix))]
+    let number = ();
+    format!("{number:?} {:?}", found.and_then(|it| it.created().ok()))
+}

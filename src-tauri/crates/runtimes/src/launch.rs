@@ -37,6 +37,8 @@ pub struct Launch {
     pub git: GitAccess,
     /// What it can only read in its write mounts, since that could not be brought back.
     pub unkept: Vec<PathBuf>,
+    /// They differ once one of `folders` or `unkept` has been replaced, which takes a new cage.
+    pub identities: Vec<String>,
     /// Real paths that the agent must not see, even inside one of its folders. What it is given
     /// deeper inside one of them, such as its workspace, it does see.
     pub hidden: Vec<PathBuf>,
@@ -73,6 +75,7 @@ impl Launch {
             repositories: Vec::new(),
             git: GitAccess::default(),
             unkept: Vec::new(),
+            identities: Vec::new(),
             hidden: Vec::new(),
             skills: Vec::new(),
             grants: Vec::new(),

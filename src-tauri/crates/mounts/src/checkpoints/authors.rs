@@ -74,6 +74,8 @@ pub enum Cause {
     /// It was written after the last sign of life of a turn that was cut short.
     Later,
     Unknown,
+    /// It is a version that came and went within the turn.
+    Passing,
 }
 
 impl Cause {
@@ -100,6 +102,7 @@ impl Cause {
             Self::MovedIn => {
                 "It was moved here from elsewhere, and may be the only copy.".to_owned()
             }
+            Self::Passing => "This version was there for a while, and may be yours.".to_owned(),
             Self::Later => "It changed after the turn was cut short.".to_owned(),
         })
     }

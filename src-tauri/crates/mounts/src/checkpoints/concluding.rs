@@ -11,6 +11,7 @@ use super::{
     edits::Edit,
     history,
     item::Item,
+    passing,
     record::{Ending, Record},
     rows::Rows,
 };
@@ -20,6 +21,7 @@ impl Checkpoints {
         &self,
         mut record: Record,
         last_alive: Option<i64>,
+        may_act_unseen: bool,
     ) -> Result<Option<Change>> {
         let (id, mut met, mut others) = (record.head.id.clone(), HashSet::new(), Vec::new());
         for (other, agent, conversation) in self.presence.met(&id) {
@@ -36,11 +38,13 @@ impl Checkpoints {
             self.excuse_undoing(&mut record)?;
         }
         record.edits.retain(|edit| edit.cause.is_agent_s() || !is_only_touched(edit));
-        record.edits = Rows::of([&record]).into_edits();
+        let joined = Rows::of([&record]).into_edits();
+        let passing = passing::versions(&record, &joined);
+        record.edits = joined.into_iter().chain(passing).collect();
         history::keep_harm(&mut record.edits);
 
         // What a command left running may have done what seems to be the work of others.
-        let may_have_lingered = record.head.after_turn
+        let may_have_lingered = may_act_unseen
             || last_alive.is_some()
             || record.acts.iter().any(|act| matches!(act.deed, Deed::Command(_)));
         let is_unclaimed =

@@ -30,8 +30,8 @@ pub struct Survey<'a> {
     /// Whether `last` is of the same turn. All that it lists is then listed again, whatever the
     /// agent has added, since only so is a removal seen.
     pub again: bool,
-    /// Whether every repository's `.git` folder is left out.
-    pub without_git: bool,
+    /// When a cage began to keep the agent from the `.git` folders that were there. Those are left out.
+    pub git_guarded_since: Option<i64>,
 }
 
 pub struct Listing {
@@ -72,6 +72,16 @@ impl Survey<'_> {
             Err(problem) => lister.add_unseen(PathBuf::new(), (&problem).into()),
         }
         lister.listing
+    }
+
+    /// A cage knows nothing of a repository that was made or moved here after the turn began.
+    fn is_guarded(&self, git: &Path, metadata: &Metadata) -> bool {
+        let was_there = |since| {
+            Facts::of(metadata).born < Some(since)
+                && self.last.find(git).is_none()
+                && git.parent().is_some_and(|checkout| self.last.find(checkout).is_some())
+        };
+        self.git_guarded_since.is_some_and(|since| !self.again || was_there(since))
     }
 }
 
@@ -118,8 +128,8 @@ impl Lister<'_> {
         let (survey, real, depth) = (self.survey, above.join(name), path.iter().count());
         let last = || survey.last.find(&path).map(|node| &node.item.body);
         // A folder that was covered stays so, or an agent could dress it up as a tool's.
-        let is_left_out =
-            (survey.without_git && walk::is_git(name)) || (is_remade(&real) && last().is_none());
+        let is_left_out = (name == ".git" && survey.is_guarded(&path, metadata))
+            || (is_remade(&real) && last().is_none());
         if is_left_out && depth > 0 {
             return Ok(());
         }

@@ -13,6 +13,7 @@ mod index;
 mod item;
 mod listing;
 mod moves;
+mod passing;
 mod placing;
 mod presence;
 mod protection;

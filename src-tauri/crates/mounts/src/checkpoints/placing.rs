@@ -134,17 +134,15 @@ impl<'a> Present<'a> {
             attributes::apply(&file, &item.facts, self.attributes_of(item).as_ref());
             file.sync_all()
         };
-        let is_same_file =
-            |facts: Facts| facts.is_shared && facts.identity() == item.facts.identity();
-        if item.facts.is_shared && self.facts.is_some_and(is_same_file) {
-            // Its other names, wherever they are, were changed with it and must change back.
+        let write_into = || {
             spot.change_mode(|mode| mode | 0o600)?;
             let file = spot.open(true).map_err(unwritable)?;
-            return Ok(self
-                .contents
-                .write_to(content, &file)
-                .and_then(|()| finish(file))
-                .map_err(unwritable)?);
+            self.contents.write_to(content, &file).and_then(|()| finish(file)).map_err(unwritable)
+        };
+        let same_file = self.facts.filter(|facts| facts.identity() == item.facts.identity());
+        if item.facts.is_shared && same_file.is_some_and(|facts| facts.is_shared) {
+            // Its other names, wherever they are, were changed with it and must change back.
+            return Ok(write_into()?);
         }
         let twin = twin.filter(|twin| twin.is(item).unwrap_or(false));
         let make = |name: &str| {
@@ -152,9 +150,20 @@ impl<'a> Present<'a> {
             if twin.map(link).is_some_and(|linked| linked.is_ok()) {
                 return Ok(());
             }
-            self.contents.make(content, spot, name)?.map_or(Ok(()), finish)
+            self.contents.make(content, spot, name)?.map_or(Ok(()), finish)?;
+            let owner = Facts::of(&spot.folder.symlink_metadata(name)?).owner;
+            match same_file.is_some_and(|it| it.owner == item.facts.owner && it.owner != owner) {
+                true => Err(io::ErrorKind::PermissionDenied.into()),
+                false => Ok(()),
+            }
         };
-        Ok(spot.replace_with(make, undisturbed)?)
+        match spot.replace_with(make, undisturbed) {
+            // Its folder takes no new file, or it is another user's. The agent too wrote into it.
+            Err(Problem::Denied) if same_file.is_some() => {
+                Ok(undisturbed().and_then(|()| write_into())?)
+            }
+            replaced => Ok(replaced?),
+        }
     }
 
     fn link(&self, to: &Path, item: &Item, name: &str) -> io::Result<()> {

@@ -122,9 +122,9 @@ impl Checkpoints {
     pub fn unkept(&self, mount: &Mount, hidden: &[PathBuf]) -> Result<Option<Unkept>> {
         let (_in_use, target) = (self.using()?, &mount.target);
         let last = self.latest(target).unzip().1.unwrap_or_default();
-        let (limit, again, without_git) = (self.limits.entries, false, true);
+        let (limit, again, git_guarded_since) = (self.limits.entries, false, Some(super::now()));
         let mut tree =
-            Survey { target, hidden, limit, last: &last, again, without_git }.list().tree;
+            Survey { target, hidden, limit, last: &last, again, git_guarded_since }.list().tree;
         let mut adding = self.contents.adding();
         let pending = carry_over(&mut tree, &last, &mut adding, again);
         let mut room = Room::new(&tree, &self.contents, &self.limits);

@@ -8,6 +8,7 @@ use std::{
 use city_protocol::change::{Author, ChangeKind};
 
 use super::{
+    authors::Cause,
     count,
     edits::{Edit, Outcome},
     history,
@@ -109,7 +110,8 @@ impl Rows {
             edits.extend(&turn.edits);
         }
         let mut edits: Vec<_> = edits.into_iter().enumerate().collect();
-        edits.sort_by(|one, other| one.1.path().cmp(other.1.path()));
+        // A passing version must not part the work of one turn from that of the next.
+        edits.sort_by_key(|(_, edit)| (edit.path(), edit.cause == Cause::Passing));
         let mut rows = Vec::<Row>::new();
         for (part, edit) in edits {
             match rows.last_mut().filter(|row| row.edit.path == edit.path && row.takes(edit)) {

@@ -53,6 +53,8 @@ pub struct Running {
     trees: Vec<Option<Tree>>,
     /// Whether one of them differs from the one that is stored.
     is_stale: bool,
+    /// Whether the agent may change files at a time when it reports no deed.
+    may_act_unseen: bool,
     /// The place of each deed that is not over, by its number.
     open: HashMap<u64, usize>,
     marker: Marker,
@@ -197,10 +199,11 @@ impl Checkpoints {
         // A mount inside this one has a tree of its own.
         let others = record.mounts.iter().map(|it| it.target.clone()).filter(|it| it != target);
         let hidden: Vec<_> = record.hidden.iter().map(PathBuf::from).chain(others).collect();
-        let (again, without_git) = (look != Look::First, record.is_git_guarded);
-        let limit = self.limits.entries;
+        let (again, limit) = (look != Look::First, self.limits.entries);
+        let git_guarded_since =
+            record.is_git_guarded.then(|| super::nanoseconds_of(record.head.started_at));
         let mut listing =
-            Survey { target, hidden: &hidden, limit, last, again, without_git }.list();
+            Survey { target, hidden: &hidden, limit, last, again, git_guarded_since }.list();
         let (tree, mut adding) = (&mut listing.tree, self.contents.adding());
         let pending = carry_over(tree, last, &mut adding, again);
         let Some(largest) = pending.last().map(|at| tree.nodes[*at].item.facts.size) else {
@@ -225,6 +228,7 @@ impl Running {
         let (open, unkept, repositories) = Default::default();
         let is_stale = !record.edits.is_empty();
         Self {
+            may_act_unseen: !record.is_reported || record.head.after_turn,
             checkpoints,
             record,
             trees,
@@ -245,6 +249,11 @@ impl Running {
     /// Notes that the runtime says what it does, so that what it does not mention is not its work.
     pub fn is_reported(&mut self) {
         self.record.is_reported = true;
+    }
+
+    /// Notes that a program which an earlier turn started may still run.
+    pub fn has_leftovers(&mut self) {
+        self.may_act_unseen = true;
     }
 
     /// Copies what others have changed by now. The deed must be held back until this returns.
@@ -369,6 +378,6 @@ impl Running {
                     .set_latest(&mount.target, checkpoints.contents.put_value(tree)?)?;
             }
         }
-        checkpoints.conclude(self.record, last_alive)
+        checkpoints.conclude(self.record, last_alive, self.may_act_unseen)
     }
 }

@@ -170,3 +170,59 @@ fn what_goes_after_a_turn_can_be_had_again_and_an_undo_then_is_no_change() {
     desk.undo_some(&later, &only("docs/b")).unwrap();
     assert_eq!([desk.text("a"), desk.text("b")], ["a", "b"]);
 }
+
+#[test]
+fn what_goes_in_a_turn_that_may_act_unseen_can_be_had_again() {
+    for is_known_runtime in [true, false] {
+        let desk = Desk::with(&["a"]);
+        let turn = Turn { is_reported: is_known_runtime, ..desk.turn_of("ana") };
+        let mut turn = desk.open().begin(&turn, &|| false).unwrap();
+        if is_known_runtime {
+            turn.has_leftovers()
+        } else {
+            turn.is_reported()
+        }
+        desk.remove("a");
+        desk.undo_some(&turn.end().unwrap().unwrap(), &only("docs/a")).unwrap();
+        assert_eq!(desk.text("a"), "a");
+    }
+}
+
+#[test]
+fn what_the_owner_saves_under_a_runtime_that_reports_nothing_outlives_its_next_write() {
+    let desk = Desk::with(&["plan.md"]);
+    let silent = Turn { is_reported: false, ..desk.turn_of("ana") };
+    let mut turn = desk.open().begin(&silent, &|| false).unwrap();
+    desk.put("plan.md", "owner's plan");
+    desk.put("new", "owner's note");
+    turn.glance().unwrap();
+    desk.put("plan.md", "agent");
+    desk.remove("new");
+    let change = turn.end().unwrap().unwrap();
+    let listed = ["changed docs/plan.md", "other: removed docs/new", "other: removed docs/plan.md"];
+    assert_eq!(desk.listed(&change), listed.map(|line| format!("{line} possible")));
+
+    desk.checkpoints.tidy(jiff::Timestamp::now().into()).unwrap();
+    desk.undo_some(&change, &Choice { others: true, ..Choice::default() }).unwrap();
+    let texts = ["plan.md", "plan (earlier version).md", "new"].map(|path| desk.text(path));
+    assert_eq!(texts, ["plan.md", "owner's plan", "owner's note"]);
+}
+
+#[test]
+fn a_repository_that_comes_after_the_cage_was_made_is_copied() {
+    let desk = Desk::with(&["old/.git/HEAD", "again/.git/HEAD", "../moved/.git/HEAD", ".GIT/a"]);
+    let caged = Turn { is_git_guarded: true, ..desk.turn_of("ana") };
+    let mut turn = desk.open().begin(&caged, &|| false).unwrap();
+    sleep(A_WHILE);
+    desk.remove("again/.git");
+    ["again/.git/HEAD", "new/.git/HEAD"].iter().for_each(|path| desk.put(path, "owner"));
+    fs::rename(desk.root.join("moved"), desk.at("moved")).unwrap();
+    let before = desk.names();
+    runs(&mut turn, || {
+        ["again", "new", "moved", ".GIT"].iter().for_each(|path| desk.remove(path));
+        desk.put("old/.git/HEAD", "the cage's business");
+    });
+    desk.undo(&turn.end().unwrap().unwrap());
+    assert_eq!(desk.names(), before);
+    assert_eq!(desk.text("old/.git/HEAD"), "the cage's business");
+}

@@ -31,10 +31,11 @@ fn denied_access_is_explained_and_costs_no_file() {
         desk.chmod("shut", before[&desk.at("shut")].0);
         desk.put("new/d", "agent");
         desk.chmod("new", 0o500);
-        desk.put("c", "agent");
+        ["c", "e"].iter().for_each(|path| desk.put(path, "agent"));
     });
     desk.chmod("", 0o500);
-    let refused = desk.undo_some(&change, &only("docs/c")).unwrap().exceptions.remove(0);
+    assert_eq!(desk.undo_some(&change, &only("docs/c")).unwrap().undone, 1);
+    let refused = desk.undo_some(&change, &only("docs/e")).unwrap().exceptions.remove(0);
     assert!(refused.note.unwrap().contains("the system denies access; "));
     desk.chmod("", before[&desk.docs()].0);
     desk.undo(&change);

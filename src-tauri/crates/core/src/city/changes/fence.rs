@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use city_mounts::checkpoints::Unkept;
+use city_mounts::{checkpoints::Unkept, identity};
 use city_protocol::{Code, Error, Result, agent::Access};
 use city_runtimes::Launch;
 
@@ -31,6 +31,8 @@ impl Fence {
         for folder in launch.folders.iter_mut().filter(|it| launch.unkept.contains(&it.path)) {
             folder.access = Access::Read;
         }
+        let shown = launch.folders.iter().map(|it| &it.path).chain(&launch.unkept);
+        launch.identities = shown.map(|it| identity(it)).collect();
         launch
     }
 

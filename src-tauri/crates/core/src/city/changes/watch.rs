@@ -122,6 +122,14 @@ impl Recorder {
         });
     }
 
+    /// A program that an earlier turn started may still run.
+    pub fn has_leftovers(&self) {
+        self.note(|running| {
+            running.has_leftovers();
+            Ok(())
+        });
+    }
+
     pub fn doing(&self, doing: Doing) {
         self.note(|running| match doing {
             Doing::About { number, deed, hold: _until_done } => running.before(number, kept(deed)),
