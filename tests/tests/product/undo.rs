@@ -301,3 +301,14 @@ fn an_agent_that_is_awake_follows_a_folder_or_a_file_that_has_been_replaced() {
     }
     assert_eq!(read(&stub), "stub");
 }
+
+#[test]
+fn an_owner_who_has_agreed_is_still_told_of_a_turn_with_no_checkpoint_at_all() {
+    let (town, docs) = town_with(|docs| always(json!([writes(docs, "new")])));
+    town.sandbox.cli(["changes", "agree", "ana", "docs"]).text();
+    town.sandbox.write(town.private.join("checkpoints/copies"), "in the way");
+    town.outcome(&town.ask("ana", "Go on"));
+    assert_eq!(plan(&docs), "new");
+    let notices = json!(entries(&town, "ana", "notice")).to_string();
+    assert_has(&notices, "Nothing that it changes in “docs” can be undone.");
+}

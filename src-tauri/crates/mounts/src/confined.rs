@@ -216,6 +216,6 @@ pub fn identity(path: &Path) -> String {
     #[cfg(unix)]
     let number = found.as_ref().map(std::os::unix::fs::MetadataExt::ino);
     #[cfg(not(unix))]
-    let number = ();
+    let number = None::<u64>;
     format!("{number:?} {:?}", found.and_then(|it| it.created().ok()))
 }

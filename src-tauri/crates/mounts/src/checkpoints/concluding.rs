@@ -53,6 +53,9 @@ impl Checkpoints {
         let matters = counts.files > 0
             || (counts.others > 0 && may_have_lingered && record.edits.iter().any(is_unclaimed));
         if matters {
+            // Commands are words of a conversation, which may be erased. Only a turn that ran
+            // alongside still needs them, and tidying drops those.
+            record.acts.retain(|_| !others.is_empty());
             let at = Timestamp::now().into();
             record.head.ending =
                 Some(Ending { at, used: at, cut_short: last_alive.is_some(), counts });

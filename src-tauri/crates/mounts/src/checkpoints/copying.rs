@@ -32,6 +32,7 @@ pub struct Room {
     free: u64,
     /// What more the large copies may take.
     for_large: u64,
+    spare: u64,
 }
 
 impl Room {
@@ -52,13 +53,16 @@ impl Room {
                 .city_bytes
                 .saturating_sub(copied)
                 .min(free.saturating_sub(limits.spare_bytes)),
+            spare: limits.spare_bytes,
         }
     }
 
     pub fn take(&mut self, node: &Node) -> bool {
         let is_large = node.item.facts.size > SMALL_BYTES;
-        let fits = node.taken <= self.largest.min(self.free)
-            && (!is_large || node.taken <= self.for_large);
+        // A copy is never dropped, so it leaves room for the smaller files that are yet to come.
+        let needed = node.taken.saturating_add(node.taken.min(self.spare));
+        let fits =
+            node.taken <= self.largest.min(self.free) && (!is_large || needed <= self.for_large);
         if fits {
             self.free -= node.taken;
             self.for_large = self.for_large.saturating_sub(node.taken);

@@ -29,6 +29,11 @@ use super::{
 };
 use crate::{spot::Missing, walk::FINE_TICK};
 
+/// A file that is written all the time, as a log is, must not fill the disk with its versions. So
+/// glances copy files again at no more than 125 kB a second, after a first 32 MB. In nanoseconds.
+const WAIT_PER_BYTE: i64 = 8_000;
+const FREE_WAIT: i64 = 32_000_000 * WAIT_PER_BYTE;
+
 /// A turn that is about to begin.
 #[derive(Debug, Clone)]
 pub struct Turn {
@@ -55,6 +60,7 @@ pub struct Running {
     is_stale: bool,
     /// Whether the agent may change files at a time when it reports no deed.
     may_act_unseen: bool,
+    next_glance: i64,
     /// The place of each deed that is not over, by its number.
     open: HashMap<u64, usize>,
     marker: Marker,
@@ -228,6 +234,7 @@ impl Running {
         let (open, unkept, repositories) = Default::default();
         let is_stale = !record.edits.is_empty();
         Self {
+            next_glance: 0,
             may_act_unseen: !record.is_reported || record.head.after_turn,
             checkpoints,
             record,
@@ -289,17 +296,20 @@ impl Running {
         self.look(Look::Again).and_then(|()| self.checkpoints.records.put(&self.record))
     }
 
-    /// Copies what others have changed by now, if that is quickly done and the agent is idle.
+    /// Copies what has changed by now, if that is quickly done. The owner may be saving meanwhile.
     pub fn glance(&mut self) -> Result<()> {
-        let found = self.record.edits.len();
-        if self.open.is_empty() {
+        let known = self.record.edits.len();
+        if self.next_glance <= now() {
             self.look(Look::Glance)?;
         }
-        if self.record.edits.len() == found {
-            Ok(())
-        } else {
-            self.checkpoints.records.put(&self.record)
+        let found = &self.record.edits[known..];
+        if found.is_empty() {
+            return Ok(());
         }
+        let copied_again: u64 = found.iter().filter_map(|it| Some(it.both()?.1.facts.size)).sum();
+        let wait = copied_again.cast_signed().saturating_mul(WAIT_PER_BYTE);
+        self.next_glance = self.next_glance.max(now() - FREE_WAIT).saturating_add(wait);
+        self.checkpoints.records.put(&self.record)
     }
 
     /// Records what the turn changed, if anything.

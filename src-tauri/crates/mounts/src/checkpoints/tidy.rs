@@ -47,7 +47,10 @@ impl Checkpoints {
                 None => unfinished.contains(&id),
             };
             match record.filter(|it| is_current(it.head.ending.map(|ending| ending.used))) {
-                Some(record) => {
+                Some(mut record) => {
+                    if unfinished.is_empty() && !std::mem::take(&mut record.acts).is_empty() {
+                        self.records.put(&record)?;
+                    }
                     needed.extend(record.edits.iter().flat_map(Edit::contents));
                     trees.extend(record.mounts.iter().filter_map(|mount| mount.before));
                     heads.push(record.head);

@@ -226,3 +226,21 @@ fn a_repository_that_comes_after_the_cage_was_made_is_copied() {
     assert_eq!(desk.names(), before);
     assert_eq!(desk.text("old/.git/HEAD"), "the cage's business");
 }
+
+#[test]
+fn what_the_owner_saves_during_a_command_outlives_that_command() {
+    let desk = Desk::with(&["plan"]);
+    let mut turn = desk.begin("ana");
+    turn.before(1, Deed::Command("./build > log && ./draft > plan".into())).unwrap();
+    desk.put("plan", "owner");
+    for lines in 1..4 {
+        desk.put("log", "line\n".repeat(lines));
+        turn.glance().unwrap();
+    }
+    desk.put("plan", "agent");
+    let change = turn.end().unwrap().unwrap();
+    let listed = ["added docs/log", "changed docs/plan", "other: removed docs/plan"];
+    assert_eq!(desk.listed(&change), listed.map(|line| format!("{line} possible")));
+    desk.undo_some(&change, &Choice { others: true, ..Choice::default() }).unwrap();
+    assert_eq!([desk.text("plan"), desk.text("plan (earlier version)")], ["plan", "owner"]);
+}

@@ -121,3 +121,41 @@ fn a_stopped_checkpoint_stores_nothing() {
     assert!(desk.open().begin(&desk.turn_of("ana"), &|| true).is_err());
     assert!(stored(&desk).is_empty());
 }
+
+#[test]
+fn a_film_leaves_room_for_a_document_that_comes_later() {
+    let desk = Desk::limited(&[], Limits { city_bytes: 9 << 20, ..Limits::default() });
+    desk.put("film.mov", vec![1; 8 * MIB]);
+    desk.try_turn(|| {});
+    desk.put("scan.pdf", vec![2; 2 * MIB]);
+    assert!(desk.begin("ana").unkept.iter().all(|it| it.places == [desk.at("film.mov")]));
+}
+
+#[test]
+fn a_change_keeps_no_word_of_the_commands_that_made_it() {
+    let desk = Desk::with(&["a", "b"]);
+    let is_kept = || {
+        let records = fs::read_dir(desk.root.join("private/turns")).unwrap();
+        records.flatten().any(|it| holds(&fs::read(it.path()).unwrap(), "./tidy"))
+    };
+    desk.turn(|| desk.remove("a"));
+    assert!(!is_kept());
+
+    let alongside = desk.begin("bo");
+    let change = desk.turn(|| desk.remove("b"));
+    assert!(is_kept());
+    assert_eq!(alongside.end().unwrap(), None);
+    desk.checkpoints.tidy(days_on(1)).unwrap();
+    assert_eq!((is_kept(), desk.undo(&change).undone), (false, 1));
+}
+
+#[test]
+fn a_file_that_is_written_all_the_time_is_not_copied_at_every_glance() {
+    let desk = Desk::with(&["shop.db"]);
+    let mut turn = desk.begin("ana");
+    for byte in 0..8 {
+        desk.put("shop.db", vec![byte; 15 * MIB]);
+        turn.glance().unwrap();
+    }
+    assert_eq!(stored(&desk).len() / (15 * MIB), 3);
+}

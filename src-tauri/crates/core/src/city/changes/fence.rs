@@ -13,12 +13,21 @@ const NAMED: usize = 10;
 pub struct Fence {
     unkept: Vec<Unkept>,
     repositories: Vec<PathBuf>,
+    /// Why there is no checkpoint at all of a mount that the owner has left open all the same.
+    uncopied: Option<String>,
 }
 
 impl Fence {
     pub fn new(mut unkept: Vec<Unkept>, agreed: &[PathBuf], repositories: Vec<PathBuf>) -> Self {
-        unkept.retain(|it| !agreed.contains(&it.target));
-        Self { unkept, repositories }
+        let open: Vec<_> = unkept.extract_if(.., |it| agreed.contains(&it.target)).collect();
+        let uncopied = open.iter().find(|it| it.is_whole()).map(|it| {
+            format!(
+                "Nothing that it changes in “{}” can be undone. {}",
+                it.mount,
+                it.notes.join(" ")
+            )
+        });
+        Self { unkept, repositories, uncopied }
     }
 
     fn places(&self) -> impl Iterator<Item = &PathBuf> {
@@ -63,11 +72,14 @@ impl Fence {
     }
 
     pub fn word_to_owner(&self) -> Option<String> {
-        self.unkept.first()?;
-        let reasons = self.reasons();
-        Some(format!(
-            "It can only read what Undo cannot cover, unless you agree on its page. {reasons}"
-        ))
+        let fenced = self.unkept.first().map(|_| {
+            let reasons = self.reasons();
+            format!(
+                "It can only read what Undo cannot cover, unless you agree on its page. {reasons}"
+            )
+        });
+        let words: Vec<_> = self.uncopied.clone().into_iter().chain(fenced).collect();
+        (!words.is_empty()).then(|| words.join(" "))
     }
 
     pub fn word_to_agent(&self) -> Option<String> {

@@ -85,7 +85,7 @@ impl GitGuard {
             launch.git.programs.extend(private.programs());
             launch.git.repositories.push(GuardedRepository {
                 private: is_given.then(|| private.folder().to_owned()),
-                identity: identity(&scope.common),
+                identity: city_mounts::identity(&scope.common),
                 real: scope.common,
             });
         }
@@ -167,16 +167,6 @@ fn lock(common: &Path) -> Arc<Mutex<()>> {
     static LOCKS: Mutex<BTreeMap<PathBuf, Arc<Mutex<()>>>> = Mutex::new(BTreeMap::new());
     let mut locks = LOCKS.lock().unwrap_or_else(PoisonError::into_inner);
     locks.entry(common.to_owned()).or_default().clone()
-}
-
-/// A repository that is made anew under the same name is outside the cage that was made for the old.
-fn identity(common: &Path) -> String {
-    let found = common.metadata().ok();
-    #[cfg(unix)]
-    let number = found.as_ref().map(std::os::unix::fs::MetadataExt::ino);
-    #[cfg(not(unix))]
-    let number = None::<u64>;
-    format!("{number:?} {:?}", found.and_then(|it| it.created().ok()))
 }
 
 /// The repositories whose checkouts a launch can write, those nearest the top of a mount first.
