@@ -41,7 +41,7 @@ impl Checkpoints {
         let joined = Rows::of([&record]).into_edits();
         let passing = passing::versions(&record, &joined);
         record.edits = joined.into_iter().chain(passing).collect();
-        history::keep_harm(&mut record.edits);
+        history::keep_harm(&mut record.edits, super::nanoseconds_of(record.head.started_at));
 
         // What a command left running may have done what seems to be the work of others.
         let may_have_lingered = may_act_unseen

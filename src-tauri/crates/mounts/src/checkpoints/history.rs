@@ -1,9 +1,13 @@
 //! What a turn did inside a repository's `.git`. It is shown and undone as one thing, and undo only
-//! puts back: removing an object would break the commits that were made on top of it.
+//! puts back: removing an object would break the commits that were made on top of it. Only a
+//! repository that the turn made goes again, whole, and only while nobody has used it.
 
-use std::{collections::HashSet, path::Path};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
-use super::edits::Edit;
+use super::{authors::Span, edits::Edit};
 use crate::walk::is_git;
 
 /// What git rewrites even when it only reads.
@@ -25,8 +29,27 @@ pub fn is_harm(edit: &Edit) -> bool {
         && !edit.both().is_some_and(|(before, after)| before.is_like(after))
 }
 
-/// Drops the edits in every `.git` that came to no harm, and all that was only added to one.
-pub fn keep_harm(edits: &mut Vec<Edit>) {
+/// Whether it is the coming of a `.git` folder itself.
+pub fn is_founding(edit: &Edit) -> bool {
+    edit.before.is_none() && folder_of(edit) == Some(edit.path())
+}
+
+/// The `.git` folders that the agent alone has made since the turn `started`.
+fn founded(edits: &[Edit], started: i64) -> HashSet<PathBuf> {
+    let is_new = |edit: &&Edit| {
+        let born = edit.after.as_ref().and_then(|it| it.facts.born);
+        is_founding(edit) && born.is_some_and(|born| Span::of_stamp(born).to >= started)
+    };
+    let mut founded: HashSet<_> = edits.iter().filter(is_new).map(|it| it.path().into()).collect();
+    for edit in edits.iter().filter(|it| it.before.is_some() || !it.cause.is_agent_s()) {
+        folder_of(edit).map(|git| founded.remove(git));
+    }
+    founded
+}
+
+/// Drops the edits in every older `.git` that came to no harm, and all that was only added to one.
+pub fn keep_harm(edits: &mut Vec<Edit>, started: i64) {
+    let founded = founded(edits, started);
     // What others do to a repository is their own business, short of removing it.
     let is_gone = |edit: &Edit| edit.after.is_none() && edit.path().ends_with(".git/HEAD");
     let harm = edits.iter().filter(|it| is_harm(it) && (it.cause.is_agent_s() || is_gone(it)));
@@ -34,7 +57,8 @@ pub fn keep_harm(edits: &mut Vec<Edit>) {
         harm.filter_map(|it| Some((folder_of(it)?.to_owned(), it.cause.is_agent_s()))).collect();
     edits.retain(|edit| {
         folder_of(edit).is_none_or(|git| {
-            edit.before.is_some() && harmed.contains(&(git.to_owned(), edit.cause.is_agent_s()))
+            let is_harmed = harmed.contains(&(git.to_owned(), edit.cause.is_agent_s()));
+            founded.contains(git) || (edit.before.is_some() && is_harmed)
         })
     });
 }

@@ -66,6 +66,7 @@ impl<'a> Restorer<'a> {
 
     /// Gives an outcome to each of the steps `due`, which are of different paths, and in order.
     pub fn restore(&self, steps: &mut [Step], due: &[usize]) {
+        self.spare_used_repositories(steps, due);
         let dates = self.open_up(steps, due);
         let follows = self.move_back(steps, due);
         let mut order: Vec<_> =
@@ -87,6 +88,33 @@ impl<'a> Restorer<'a> {
         }
         follows.iter().for_each(|(&at, &leader)| steps[at].outcome = steps[leader].outcome.clone());
         self.close_up(steps, &order, &dates);
+    }
+
+    /// A repository that is to go stays whole if anything in it has been added or changed since.
+    fn spare_used_repositories(&self, steps: &mut [Step], due: &[usize]) {
+        for &at in due {
+            let Step { path: git, expected: Some(top), wanted: None, .. } = &steps[at] else {
+                continue;
+            };
+            if !top.is_folder() || !git.file_name().is_some_and(is_git) {
+                continue;
+            }
+            let inside: Vec<_> =
+                due.iter().copied().filter(|it| steps[*it].path.starts_with(git)).collect();
+            let known: HashSet<_> = inside.iter().map(|it| steps[*it].path.as_path()).collect();
+            let is_as_left = |Step { path, expected, .. }: &Step| {
+                let Ok(present) = self.present(path, Missing::Refuse) else { return true };
+                if present.is_folder() {
+                    let mut entries = path.read_dir().into_iter().flatten().flatten();
+                    return entries.all(|it| known.contains(it.path().as_path()));
+                }
+                let is_kept = |it| present.is_kept_as(it).unwrap_or(false);
+                present.facts.is_none() || expected.as_ref().is_some_and(is_kept)
+            };
+            if !inside.iter().all(|it| is_as_left(&steps[*it])) {
+                inside.into_iter().for_each(|it| steps[it].outcome = Some(Outcome::Kept));
+            }
+        }
     }
 
     fn spot(&self, path: &Path, missing: Missing) -> Result<Spot, Problem> {

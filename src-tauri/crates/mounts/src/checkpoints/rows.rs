@@ -147,7 +147,8 @@ impl Rows {
     /// Settles which rows another stands for.
     fn gather(&mut self) {
         let mut histories = HashMap::new();
-        for (at, row) in self.rows.iter().enumerate().filter(|it| history::is_harm(&it.1.edit)) {
+        let tells = |edit| history::is_harm(edit) || history::is_founding(edit);
+        for (at, row) in self.rows.iter().enumerate().filter(|it| tells(&it.1.edit)) {
             if let Some(git) = history::folder_of(&row.edit) {
                 histories.entry((git, row.is_agent_s())).or_insert(at);
             }

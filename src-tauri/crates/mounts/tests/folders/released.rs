@@ -25,9 +25,7 @@ fn the_changes_of_format_1_are_listed_undone_and_redone() {
     assert_eq!(database.execute(moved, [there, here]), Ok(2));
     let cut_short = "SELECT id FROM turns WHERE ended IS NULL";
     let cut_short: String = database.query_row(cut_short, [], |row| row.get(0)).unwrap();
-    // Its last sign of life was long before `b` was written here.
-    let marker = fs::File::create(private.join("running").join(cut_short)).unwrap();
-    marker.set_modified(std::time::UNIX_EPOCH).unwrap();
+    fs::write(private.join("running").join(cut_short), "").unwrap();
     drop(database);
 
     desk.checkpoints = desk.open();

@@ -248,3 +248,19 @@ fn a_rewrite_that_keeps_the_size_and_the_date_is_seen() {
         assert_eq!(desk.turn(|| write(number)).files, 1);
     }
 }
+
+#[test]
+fn a_repository_that_the_turn_made_goes_whole_unless_it_has_been_used_since() {
+    let desk = Desk::with(&["plan"]);
+    let before = desk.picture();
+    let made = ["shop/.git/HEAD", "shop/.git/objects/01/23"];
+    let change = desk.turn(|| made.iter().for_each(|path| desk.put(path, "agent")));
+    assert_eq!(desk.listed(&change), ["added docs/shop/.git possible"]);
+    let after = desk.picture();
+    assert_eq!((desk.undo(&change).undone, desk.picture()), (1, before));
+    assert_eq!((desk.redo(&change).undone, desk.picture()), (1, after));
+
+    desk.put("shop/.git/objects/45/67", "owner");
+    let used = desk.picture();
+    assert_eq!((desk.undo(&change).not_undone, desk.picture()), (1, used));
+}
