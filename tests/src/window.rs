@@ -4,6 +4,7 @@
 
 mod app;
 mod desktop;
+mod notifications;
 
 use std::{
     fs,
@@ -16,8 +17,8 @@ use base64::prelude::*;
 use minreq::Method;
 use serde_json::{Value, json};
 
-pub use self::app::App;
 use self::desktop::Desktop;
+pub use self::{app::App, notifications::Notifications};
 use crate::sandbox::{Sandbox, program, wait_for};
 
 /// The test has a network to itself, so any port is free.

@@ -15,6 +15,7 @@ use crate::{
 
 /// GTK's folder dialog is more than 800 pixels tall.
 const SCREEN: &str = "1280x1024x24";
+pub const BUS: &str = "unix:abstract=session";
 
 pub struct Desktop<'a> {
     sandbox: &'a Sandbox,
@@ -34,7 +35,7 @@ impl<'a> Desktop<'a> {
         let display = desktop.serve("Xvfb", &screen);
         desktop.variables.push(("DISPLAY", format!(":{display}")));
 
-        let session = ["--session", "--address=unix:abstract=session", "--print-address"];
+        let session = ["--session", &format!("--address={BUS}"), "--print-address"];
         let address = desktop.serve("dbus-daemon", &session);
         desktop.variables.push(("DBUS_SESSION_BUS_ADDRESS", address));
         desktop

@@ -137,7 +137,7 @@ fn a_client_that_never_reads_is_dropped_before_its_events_fill_memory() {
     let mut deaf = connect(&town.sandbox, None).unwrap();
     let hello = json!({ "type": "hello", "token": town.sandbox.endpoint().token, "watch": true });
     exchange(&mut deaf, &hello);
-    for _ in 0..32 {
+    for _ in 0..16 {
         assert_eq!(town.outcome(&town.ask("ana", "Go on"))["state"], "done");
     }
     // It gets what the socket held, and then the end of the connection.

@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use city_tests::{
     isolated,
     sandbox::{Sandbox, wait_for},
-    window::{App, Window},
+    window::{App, Notifications, Window},
 };
 use serde_json::{Value, json};
 
@@ -74,6 +74,24 @@ fn the_page_cannot_start_the_sidecar_and_the_core_outlives_the_window() {
         }
         drop(window);
         assert_eq!(sandbox.json(["core", "status"])["pid"], core);
+    });
+}
+
+#[test]
+fn full_a_notification_replaces_the_last_and_a_click_on_it_opens_a_window() {
+    isolated(|| {
+        let sandbox = Sandbox::with_city();
+        let app = App::launch(&sandbox, &["--tray", "--safe-graphics"]);
+        let mut notifications = Notifications::serve(&app);
+        for (id, replaced) in [(7, 0), (8, 7)] {
+            sandbox.json(["task", "open", "--title", "Late", "--deadline", "2020-01-01"]);
+            assert_eq!(notifications.accept(id), replaced);
+        }
+        assert_eq!(app.windows(), 0);
+        wait_for("a window", || {
+            notifications.click(8);
+            (app.windows() > 0).then_some(())
+        });
     });
 }
 
