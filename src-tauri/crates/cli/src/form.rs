@@ -12,7 +12,11 @@ use clap::{
 };
 use serde_json::{Map, Value};
 
-use crate::{input, line::prose, mcp::schema};
+use crate::{
+    input,
+    line::prose,
+    mcp::schema::{self, texts},
+};
 
 const INPUT: &str = "input";
 /// The field that the `ID` argument fills.
@@ -110,10 +114,6 @@ fn fields(declaration: &Declaration) -> Vec<Field> {
     properties.map(|(name, field)| Field::new(name, field, is_required(name))).collect()
 }
 
-fn texts(list: &Value) -> Vec<String> {
-    list.as_array().into_iter().flatten().filter_map(Value::as_str).map(str::to_owned).collect()
-}
-
 impl Field {
     fn new(name: &str, schema: &Value, required: bool) -> Self {
         let shape = match schema["type"].as_str() {
@@ -139,11 +139,7 @@ impl Field {
 
     fn argument(&self) -> Arg {
         let argument = Arg::new(&self.name).help(&self.help);
-        let flag = || {
-            let long = kebab(&self.name);
-            let camel_case = (long != self.name).then(|| self.name.clone());
-            argument.clone().long(long).aliases(camel_case)
-        };
+        let flag = || argument.clone().long(kebab(&self.name));
         let text = || flag().value_name("TEXT").allow_hyphen_values(true).value_parser(prose);
         match &self.shape {
             Shape::Id => argument.clone().value_name("ID").help("Its id, unless the input has it"),

@@ -2,6 +2,7 @@
 
 mod commands;
 mod context;
+mod flags;
 mod form;
 mod help;
 mod input;

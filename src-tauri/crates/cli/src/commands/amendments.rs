@@ -2,11 +2,8 @@
 
 use city_client::Client;
 use city_protocol::{
-    AmendmentId, Code, Error, Note, Nothing, Result, Text,
-    amendment::{
-        Amendment, AmendmentRuling, Assent, ProposeAmendment, Reflection, RespondToAmendment,
-        RuleOnAmendment, SetConstitution,
-    },
+    AmendmentId, Code, Error, Nothing, Result, Text,
+    amendment::{Amendment, AmendmentRuling, Reflection, RuleOnAmendment, SetConstitution},
     commands::{
         AmendmentList, AmendmentPropose, AmendmentReflect, AmendmentRespond, AmendmentRule,
         ConstitutionGet, ConstitutionSet, read_input,
@@ -17,6 +14,7 @@ use serde_json::json;
 
 use crate::{
     context::Context,
+    flags::{Flags, spelt},
     layout::{excerpt, indented, joined, labelled, local, spaced, table},
     report::Report,
 };
@@ -55,27 +53,10 @@ pub enum Step {
         id: AmendmentId,
     },
     /// Propose one. Each active agent is asked
-    Propose {
-        /// One line
-        title: Text,
-        /// Why it is needed
-        #[arg(long)]
-        reason: Text,
-        /// `-` before each line to remove, `+` before each to add
-        #[arg(long, allow_hyphen_values = true)]
-        diff: String,
-    },
+    Propose(Flags<AmendmentPropose>),
     /// Give an agent's response. A later one replaces it
     #[command(visible_alias = "vote")]
-    Respond {
-        /// The amendment's id
-        id: AmendmentId,
-        /// agree, disagree, abstain or request_changes
-        response: Assent,
-        /// Why
-        #[arg(long)]
-        reason: Option<Note>,
-    },
+    Respond(Flags<AmendmentRespond>),
     /// Keep a ratified one, so that it no longer waits for you
     Keep {
         /// The amendment's id
@@ -91,6 +72,14 @@ pub enum Step {
         /// The amendment's id
         id: AmendmentId,
     },
+}
+
+spelt! {
+    AmendmentPropose(title.help("One line")) {
+        reason.help("Why it is needed"),
+        diff.allow_hyphen_values(true),
+    }
+    AmendmentRespond(amendment_id.required(true), response) { reason.help("Why") }
 }
 
 impl Commands {
@@ -126,15 +115,8 @@ impl Step {
                     Error::new(Code::NotFound, format!("There is no amendment {id}."), hint)
                 })?
             }
-            Self::Propose { title, reason, diff } => {
-                let proposal = ProposeAmendment { title, reason, diff, finding: None };
-                client.call::<AmendmentPropose>(&proposal).await?
-            }
-            Self::Respond { id, response, reason } => {
-                let (amendment_id, reason) = (Some(id), reason.unwrap_or_default());
-                let response = RespondToAmendment { amendment_id, response, reason };
-                client.call::<AmendmentRespond>(&response).await?
-            }
+            Self::Propose(it) => it.send(client).await?,
+            Self::Respond(it) => it.send(client).await?,
             Self::Keep { id } => rule(id, AmendmentRuling::Keep).await?,
             Self::Repeal { id } => rule(id, AmendmentRuling::Repeal).await?,
             Self::Reject { id } => rule(id, AmendmentRuling::Reject).await?,

@@ -1,10 +1,10 @@
 //! What turns changed in mounts, and undoing it.
 
 use city_protocol::{
-    ConversationId, Result, Slug, Text,
+    Result, Slug, Text,
     change::{
-        AgreeToLoss, Author, Change, ChangedFile, ChangedFiles, DiffFile, FileDiff, ListChanges,
-        Protection, ShowChange, UndoChange, UndoReport, UndoState, WhoseProtection,
+        AgreeToLoss, Author, Change, ChangedFile, ChangedFiles, FileDiff, Protection, UndoReport,
+        UndoState,
     },
     commands::{
         ChangesAgree, ChangesDiff, ChangesList, ChangesProtection, ChangesRedo, ChangesShow,
@@ -15,6 +15,7 @@ use clap::Subcommand;
 
 use crate::{
     context::Context,
+    flags::{Flags, spelt},
     layout::{counted, indented, joined, local, one_line, spaced, table},
     report::Report,
 };
@@ -23,46 +24,15 @@ use crate::{
 #[command(defer = true)]
 pub enum Changes {
     /// List the turns that changed files, newest first
-    List {
-        /// Only this agent's
-        #[arg(long)]
-        agent: Option<Text>,
-        /// Only those of chat:main, chat:chair, committee:ID or task:ID
-        #[arg(long)]
-        conversation: Option<ConversationId>,
-    },
+    List(Flags<ChangesList>),
     /// List the files that a turn added, changed or removed
-    Show {
-        /// The change's id
-        id: String,
-        /// Pass over this many files. At most 500 are listed at once
-        #[arg(long, value_name = "N")]
-        skip: Option<u32>,
-    },
+    Show(Flags<ChangesShow>),
     /// Show how a turn changed one file
-    Diff {
-        /// The change's id
-        id: String,
-        /// The file, as `show` lists it
-        path: String,
-    },
+    Diff(Flags<ChangesDiff>),
     /// Take back what the agent did, keeping later edits. Exits 1 unless all was simply undone
-    Undo {
-        /// The change's id
-        id: String,
-        /// Only this file or folder, as `show` lists it. It may be one that someone else changed
-        path: Option<String>,
-        /// Also take back what others changed meanwhile
-        #[arg(long)]
-        others: bool,
-    },
+    Undo(Flags<ChangesUndo>),
     /// Put back what an undo took away, keeping later edits. Exits 1 unless all was simply put back
-    Redo {
-        /// The change's id
-        id: String,
-        /// Only this file or folder, as `show` lists it
-        path: Option<String>,
-    },
+    Redo(Flags<ChangesRedo>),
     /// Let agents change the files in a folder of which no copy can be kept
     Agree {
         /// The agent's slug or name
@@ -74,18 +44,32 @@ pub enum Changes {
         withdraw: bool,
     },
     /// Say which of an agent's write mounts a checkpoint covers
-    Protection {
-        /// The agent's slug or name
-        agent: Text,
-    },
+    Protection(Flags<ChangesProtection>),
+}
+
+pub const ONLY_PATH: &str = "Only this file or folder, as `show` lists it";
+pub const OTHERS_TOO: &str = "Also take back what others changed meanwhile";
+
+spelt! {
+    ChangesList() {
+        agent,
+        conversation.help("Only those of chat:main, chat:chair, committee:ID or task:ID"),
+    }
+    ChangesShow(change_id) { skip.help("Pass over this many files. At most 500 are listed at once") }
+    ChangesDiff(change_id, path.help("The file, as `show` lists it")) {}
+    ChangesUndo(change_id, path.help(format!("{ONLY_PATH}. It may be one that someone else changed"))) {
+        others.help(OTHERS_TOO),
+    }
+    ChangesRedo(change_id, path.help(ONLY_PATH)) {}
+    ChangesProtection(agent.help("The agent's slug or name")) {}
 }
 
 impl Changes {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let client = context.client().await?;
         match self {
-            Self::List { agent, conversation } => {
-                let all = client.call::<ChangesList>(&ListChanges { agent, conversation }).await?;
+            Self::List(it) => {
+                let all = it.send(&client).await?;
                 let rows =
                     all.iter().map(|Change { id, ended_at, agent, files, undone, .. }| {
                         let (files, undone) = (files.to_string(), undone.to_string());
@@ -94,31 +78,16 @@ impl Changes {
                 let headings = ["Change", "When", "Agent", "Files", "Undone"];
                 Report::new(&all, table(headings, rows, "No change is on record."))
             }
-            Self::Show { id, skip } => {
-                let input = ShowChange { change_id: id.into(), skip };
-                let shown = client.call::<ChangesShow>(&input).await?;
-                Report::new(&shown, listed(&shown, skip.unwrap_or(0)))
+            Self::Show(it) => {
+                let shown = it.send(&client).await?;
+                Report::new(&shown, listed(&shown, it.0.skip.unwrap_or(0)))
             }
-            Self::Diff { id, path } => {
-                let input = DiffFile { change_id: id.into(), path, row: None };
-                let diff = client.call::<ChangesDiff>(&input).await?;
+            Self::Diff(it) => {
+                let diff = it.send(&client).await?;
                 Report::new(&diff, compared(&diff))
             }
-            Self::Undo { id, path, others } => {
-                let input = UndoChange {
-                    change_id: id.into(),
-                    path,
-                    rows: None,
-                    also: None,
-                    others: Some(others),
-                };
-                undone(&client.call::<ChangesUndo>(&input).await?)
-            }
-            Self::Redo { id, path } => {
-                let input =
-                    UndoChange { change_id: id.into(), path, rows: None, also: None, others: None };
-                redone(&client.call::<ChangesRedo>(&input).await?)
-            }
+            Self::Undo(it) => undone(&it.send(&client).await?),
+            Self::Redo(it) => redone(&it.send(&client).await?),
             Self::Agree { agent, mount, withdraw } => {
                 let text = match withdraw {
                     true => format!(
@@ -131,8 +100,8 @@ impl Changes {
                 let input = AgreeToLoss { agent, mount, agreed: !withdraw };
                 Report::new(&client.call::<ChangesAgree>(&input).await?, text)
             }
-            Self::Protection { agent } => {
-                let all = client.call::<ChangesProtection>(&WhoseProtection { agent }).await?;
+            Self::Protection(it) => {
+                let all = it.send(&client).await?;
                 let text = match all.as_slice() {
                     [] => "It can change no mount.".to_owned(),
                     all => all.iter().map(covered).collect(),

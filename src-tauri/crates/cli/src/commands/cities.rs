@@ -2,9 +2,8 @@
 
 use city_client::Client;
 use city_protocol::{
-    Note, Nothing, Result, Slug, Text,
-    agent::Runtime,
-    city::{City, CityName, CreateCity, ListCities},
+    Nothing, Result, Text,
+    city::{City, CityName, ListCities},
     commands::{
         CitiesArchive, CitiesCreate, CitiesCurrent, CitiesList, CitiesRename, CitiesRestore,
         CitiesUse,
@@ -15,6 +14,7 @@ use clap::Subcommand;
 
 use crate::{
     context::{Context, setting},
+    flags::{Flags, spelt},
     layout::{columns, table},
     paths,
     report::{Report, tell},
@@ -24,22 +24,7 @@ use crate::{
 #[command(defer = true)]
 pub enum Cities {
     /// Create a city. The first one becomes the selected city
-    Create {
-        /// Its name, in any script
-        name: Text,
-        /// Its field of work, such as software or legal
-        #[arg(long)]
-        domain: Option<Slug>,
-        /// The chair's role
-        #[arg(long)]
-        role: Option<Slug>,
-        /// The chair's runtime. Without one, you chair
-        #[arg(long)]
-        runtime: Option<Runtime>,
-        /// What the city is working towards
-        #[arg(long)]
-        goal: Option<Note>,
-    },
+    Create(Flags<CitiesCreate>),
     /// List your cities
     List {
         /// List the archived cities instead
@@ -70,11 +55,17 @@ pub enum Cities {
         which: Option<String>,
     },
     /// Bring an archived city back
-    Restore {
-        /// As `cities list --archived` names it
-        #[arg(value_name = "CITY")]
-        name: Text,
-    },
+    Restore(Flags<CitiesRestore>),
+}
+
+spelt! {
+    CitiesCreate(name.help("Its name, in any script")) {
+        domain.help("Its field of work, such as software or legal"),
+        role.help("The chair's role"),
+        runtime.help("The chair's runtime. Without one, you chair"),
+        goal.help("What the city is working towards"),
+    }
+    CitiesRestore(name.value_name("CITY").help("As `cities list --archived` names it")) {}
 }
 
 impl Cities {
@@ -84,9 +75,8 @@ impl Cities {
             which.map_or(Ok(client.clone()), |which| Ok(client.in_city(paths::city(&which)?)))
         };
         match self {
-            Self::Create { name, domain, role, runtime, goal } => {
-                let input = CreateCity { name, domain, role, runtime, goal };
-                let city = client.call::<CitiesCreate>(&input).await?;
+            Self::Create(it) => {
+                let city = it.send(&client).await?;
                 let text = format!(
                     "Created {} in {}.\nAdd its agents with `agents-city seat --agents --city {}`.",
                     city.name,
@@ -126,8 +116,8 @@ impl Cities {
                 };
                 Report::new(&city, text)
             }
-            Self::Restore { name } => {
-                let city = client.call::<CitiesRestore>(&CityName { name }).await?;
+            Self::Restore(it) => {
+                let city = it.send(&client).await?;
                 Report::new(&city, format!("Restored {} to {}.", city.name, city.path.display()))
             }
         }

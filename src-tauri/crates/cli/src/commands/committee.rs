@@ -206,7 +206,7 @@ mod tests {
 
     #[test]
     fn flags_become_the_fields_of_the_schema() {
-        let line = "open --question Ship? --desiredOutcome Calm --participants a,b \
+        let line = "open --question Ship? --desired-outcome Calm --participants a,b \
                     --participants c --definition-of-done 'Loads, saves' --max-rebuttals 0";
         let input = json!({
             "question": "Ship?", "desiredOutcome": "Calm", "participants": ["a", "b", "c"],

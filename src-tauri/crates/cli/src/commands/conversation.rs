@@ -6,16 +6,14 @@ use city_protocol::{
         ConversationErase, ConversationList, ConversationRead, ConversationRename,
         ConversationStart,
     },
-    conversation::{
-        Entry, EntryBody, ReadConversation, RenameConversation, StartConversation,
-        WhichConversation, WhoseConversations,
-    },
+    conversation::{Entry, EntryBody, ReadConversation, WhichConversation},
 };
 use clap::{Args, Subcommand};
 
 use super::receipts;
 use crate::{
     context::Context,
+    flags::{Flags, spelt},
     layout::{indented, local, one_line, table},
     report::Report,
 };
@@ -43,29 +41,11 @@ pub struct Conversation {
 #[command(defer = true)]
 enum Verb {
     /// List an agent's conversations, the latest first
-    List {
-        /// The agent's slug or name
-        #[arg(long, default_value = "seat")]
-        agent: Text,
-    },
+    List(Flags<ConversationList>),
     /// Start a conversation in which the agent remembers none of the others
-    Start {
-        /// The agent's slug or name
-        #[arg(long, default_value = "seat")]
-        agent: Text,
-        /// Its first words unless given
-        name: Option<Text>,
-    },
+    Start(Flags<ConversationStart>),
     /// Give a conversation a name
-    Rename {
-        /// The agent's slug or name
-        #[arg(long, default_value = "seat")]
-        agent: Text,
-        /// One that `list` shows
-        conversation: ConversationId,
-        /// Its new name
-        name: Text,
-    },
+    Rename(Flags<ConversationRename>),
     /// Erase a conversation and its attachments for good. The runtime and its maker keep their own copies
     Erase {
         /// The agent's slug or name
@@ -79,14 +59,25 @@ enum Verb {
     },
 }
 
+spelt! {
+    ConversationList() { agent.default_value("seat").help(WHOSE) }
+    ConversationStart(name.help("Its first words unless given")) {
+        agent.default_value("seat").help(WHOSE),
+    }
+    ConversationRename(conversation.help("One that `list` shows"), name.help("Its new name")) {
+        agent.default_value("seat").help(WHOSE),
+    }
+}
+
+const WHOSE: &str = "The agent's slug or name";
 const NOT_ERASED: &str = "The runtime's own history on this computer, and its maker's copy, stay.";
 
 impl Verb {
     async fn run(self, context: &Context) -> Result<Report> {
         let client = context.client().await?;
         match self {
-            Self::List { agent } => {
-                let all = client.call::<ConversationList>(&WhoseConversations { agent }).await?;
+            Self::List(it) => {
+                let all = it.send(&client).await?;
                 let rows = all.iter().map(|it| {
                     let name = one_line(it.name.as_deref().unwrap_or_default());
                     [it.id.to_string(), local(it.updated_at), it.entries.to_string(), name]
@@ -94,19 +85,15 @@ impl Verb {
                 let headings = ["Conversation", "Last used", "Entries", "Name"];
                 Report::new(&all, table(headings, rows, "There are no conversations yet."))
             }
-            Self::Start { agent, name } => {
-                let new =
-                    client.call::<ConversationStart>(&StartConversation { agent, name }).await?;
+            Self::Start(it) => {
+                let new = it.send(&client).await?;
                 let text = format!(
                     "Started. Write in it with `agents-city ask --agent {} --conversation {}`.",
                     new.agent, new.id
                 );
                 Report::new(&new, text)
             }
-            Self::Rename { agent, conversation, name } => {
-                let input = RenameConversation { agent, conversation, name };
-                Report::new(&client.call::<ConversationRename>(&input).await?, "Renamed.")
-            }
+            Self::Rename(it) => Report::new(&it.send(&client).await?, "Renamed."),
             Self::Erase { conversation, yes: false, .. } => Err(Error::new(
                 Code::InvalidInput,
                 format!("This erases {conversation} and its attachments for good. {NOT_ERASED}"),

@@ -6,72 +6,31 @@ use city_client::Client;
 use city_protocol::{
     ConversationId, DeliberationId, Result, Text,
     commands::{DocumentsExport, DocumentsList, DocumentsRead, DocumentsSearch, DocumentsStatus},
-    document::{
-        Export, ListDocuments, Listed, Progress, ReadDocument, SearchDocuments, Source,
-        WhoseDocuments,
-    },
+    document::{Export, Listed, Progress, SearchDocuments, Source},
 };
-use clap::{Args, Subcommand};
+use clap::Subcommand;
 
 use crate::{
     context::Context,
+    flags::{Flags, spelt},
     layout::{indented, one_line},
     paths,
     report::{Report, tell},
 };
 
-#[derive(Debug, Args)]
-pub struct Whose {
-    /// The agent whose folders are meant. The default is the chair, or the caller
-    #[arg(long)]
-    agent: Option<Text>,
-}
+const WHOSE: &str = "The agent whose folders are meant. The default is the chair, or the caller";
 
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
 pub enum Documents {
     /// List the files in an agent's folders
-    List {
-        #[command(flatten)]
-        whose: Whose,
-        /// Only below this MOUNT/FOLDER
-        path: Option<Text>,
-        /// A later part of a long list
-        #[arg(long, value_name = "N")]
-        part: Option<u32>,
-    },
+    List(Flags<DocumentsList>),
     /// Print the text of a PDF, Word, Excel, PowerPoint or text file, a part at a time
-    Read {
-        #[command(flatten)]
-        whose: Whose,
-        /// MOUNT/PATH
-        path: Text,
-        /// A later part of a long file
-        #[arg(long, value_name = "N")]
-        part: Option<u32>,
-        /// The part with this place, such as "page 3" or "Costs!B4"
-        #[arg(long, conflicts_with = "part")]
-        place: Option<Text>,
-    },
+    Read(Flags<DocumentsRead>),
     /// Search the text of all of an agent's files. It waits for the index
-    Search {
-        #[command(flatten)]
-        whose: Whose,
-        /// Words that must all appear
-        text: Text,
-        /// Only below this MOUNT/FOLDER
-        #[arg(long)]
-        path: Option<Text>,
-        /// At most this many hits, up to 200. The default is 20
-        #[arg(long, value_name = "N")]
-        limit: Option<u32>,
-    },
+    Search(Flags<DocumentsSearch>),
     /// Show how far the index has come, and which files are unread
-    Status {
-        /// The agent whose folders are meant
-        #[arg(long, default_value = "seat")]
-        agent: Text,
-    },
+    Status(Flags<DocumentsStatus>),
     /// Save a committee's act, or an agent's answer, as a Word file
     Export {
         /// The file to write
@@ -94,27 +53,38 @@ pub enum Documents {
     },
 }
 
+spelt! {
+    DocumentsList(path) { agent.help(WHOSE), part.help("A later part of a long list") }
+    DocumentsRead(path.help("MOUNT/PATH")) {
+        agent.help(WHOSE),
+        part.help("A later part of a long file"),
+        place.conflicts_with("part").help(r#"The part with this place, such as "page 3" or "Costs!B4""#),
+    }
+    DocumentsSearch(text) {
+        agent.help(WHOSE),
+        path,
+        limit.help("At most this many hits, up to 200. The default is 20"),
+    }
+    DocumentsStatus() { agent.default_value("seat").help("The agent whose folders are meant") }
+}
+
 impl Documents {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let client = context.client().await?;
         match self {
-            Self::List { whose: Whose { agent }, path, part } => {
-                let list =
-                    client.call::<DocumentsList>(&ListDocuments { agent, path, part }).await?;
+            Self::List(it) => {
+                let list = it.send(&client).await?;
                 tell_beside(&list.notes, list.part, list.parts);
                 Report::new(&list, list.files.iter().map(listed).collect::<String>())
             }
-            Self::Read { whose: Whose { agent }, path, part, place } => {
-                let input = ReadDocument { agent, path, part, place };
-                let read = client.call::<DocumentsRead>(&input).await?;
+            Self::Read(it) => {
+                let read = it.send(&client).await?;
                 tell_beside(&read.notes, read.part, read.parts);
                 Report::new(&read, &read.text)
             }
-            Self::Search { whose: Whose { agent }, text, path, limit } => {
-                search(&client, &SearchDocuments { agent, text, path, limit }).await
-            }
-            Self::Status { agent } => {
-                let all = client.call::<DocumentsStatus>(&WhoseDocuments { agent }).await?;
+            Self::Search(Flags(input)) => search(&client, &input).await,
+            Self::Status(it) => {
+                let all = it.send(&client).await?;
                 let text: String = all.iter().map(progress).collect();
                 Report::new(&all, if all.is_empty() { "It has no folders.".into() } else { text })
             }

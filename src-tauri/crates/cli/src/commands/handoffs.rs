@@ -1,17 +1,15 @@
 //! Findings and notes that one agent passes to another.
 
 use city_protocol::{
-    HandoffId, Note, Nothing, Result, Text,
+    Nothing, Result,
     commands::{HandoffGet, HandoffList, HandoffReply, HandoffSend, NoteList, NoteSend},
-    handoff::{
-        AnswerHandoff, CasualNote, Handoff, HandoffAnswer, HandoffStatus, ListHandoffs, SendNote,
-        WhichHandoff, WikiLinkKind,
-    },
+    handoff::{CasualNote, Handoff, WikiLinkKind},
 };
 use clap::Subcommand;
 
 use crate::{
     context::Context,
+    flags::{Flags, Spellings, spelt},
     form::Fields,
     layout::{excerpt, indented, joined, labelled, local, table},
     report::Report,
@@ -34,43 +32,31 @@ pub enum Handoffs {
     /// Pass a finding to the agent whose work it affects
     Send(Fields<HandoffSend>),
     /// Accept a handoff, make it a task, decline it, or withdraw your own
-    Answer {
-        /// The handoff's id
-        id: HandoffId,
-        /// accept, task, decline or withdraw
-        answer: HandoffAnswer,
-        /// For the sender. Needed to decline
-        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-        reason: Option<Note>,
-    },
+    Answer(Flags<HandoffReply>),
     /// Show a handoff, with its links and backlinks
-    Show {
-        /// The handoff's id
-        id: HandoffId,
-    },
+    Show(Flags<HandoffGet>),
     /// List the handoffs that you may see, newest first
-    List {
-        /// Only those that are open, accepted, tasked, declined or withdrawn
-        #[arg(long)]
-        status: Option<HandoffStatus>,
-        /// Only those that link to this record's id, or this note's mount/path
-        #[arg(long, value_name = "TARGET")]
-        linking: Option<Text>,
-    },
+    List(Flags<HandoffList>),
 }
 
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
 pub enum Notes {
     /// Leave a note, which is read out in the agent's next turn
-    Send {
-        /// The agent
-        to: Text,
-        /// What you have to say
-        text: Text,
-    },
+    Send(Flags<NoteSend>),
     /// List the notes that you may see, newest first
     List,
+}
+
+spelt! {
+    HandoffReply(handoff_id, answer) { reason.prose() }
+    HandoffGet(handoff_id) {}
+    HandoffList() {
+        status.help("Only these"),
+        linking.value_name("TARGET")
+            .help("Only those that link to this record's id, or this note's mount/path"),
+    }
+    NoteSend(to.help("The agent"), text.help("What you have to say")) {}
 }
 
 impl Commands {
@@ -87,15 +73,13 @@ impl Handoffs {
         let client = context.client().await?;
         let moved = match self {
             Self::Send(fields) => client.call::<HandoffSend>(&fields.read()?).await?,
-            Self::Answer { id: handoff_id, answer, reason } => {
-                client.call::<HandoffReply>(&AnswerHandoff { handoff_id, answer, reason }).await?
-            }
-            Self::Show { id } => {
-                let handoff = client.call::<HandoffGet>(&WhichHandoff { handoff_id: id }).await?;
+            Self::Answer(it) => it.send(&client).await?,
+            Self::Show(it) => {
+                let handoff = it.send(&client).await?;
                 return Report::new(&handoff, described(&handoff));
             }
-            Self::List { status, linking } => {
-                let all = client.call::<HandoffList>(&ListHandoffs { status, linking }).await?;
+            Self::List(it) => {
+                let all = it.send(&client).await?;
                 let rows = all.iter().map(|it| {
                     let (way, topic) = (format!("{} → {}", it.from, it.to), excerpt(&it.topic));
                     [it.id.to_string(), way, it.priority.to_string(), it.status.to_string(), topic]
@@ -114,8 +98,8 @@ impl Handoffs {
 impl Notes {
     async fn run(self, context: &Context) -> Result<Report> {
         let client = context.client().await?;
-        if let Self::Send { to, text } = self {
-            let note = client.call::<NoteSend>(&SendNote { to, text }).await?;
+        if let Self::Send(it) = self {
+            let note = it.send(&client).await?;
             return Report::new(&note, format!("It goes with the next turn of {}.", note.to));
         }
         let notes = client.call::<NoteList>(&Nothing {}).await?;

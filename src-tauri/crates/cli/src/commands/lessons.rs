@@ -80,7 +80,7 @@ pub struct New {
     #[arg(long)]
     text: Option<Text>,
     /// The task that it came from, whose tags it takes unless it is given any
-    #[arg(long, value_name = "ID", visible_alias = "from", alias = "contract")]
+    #[arg(long, value_name = "ID", visible_alias = "from")]
     task: Option<TaskId>,
     #[command(flatten)]
     scope: Scope,

@@ -1,20 +1,18 @@
 //! Questions that the team argues in rounds, and votes on.
 
 use city_protocol::{
-    Actor, MotionId, Nothing, Result, Slug, Text,
+    Actor, Nothing, Result, Slug, Text,
     commands::{
         MotionCastVote, MotionClose, MotionDefaultsGet, MotionDefaultsSet, MotionGet, MotionList,
         MotionRaise, MotionSkip, MotionSpeak,
     },
-    motion::{
-        Ballot, CloseMotion, ListMotions, Motion, MotionDefaults, MotionStatus, RaiseMotion,
-        SetMotionDefaults, SpeakOnMotion, SpeechStance, VoteOnMotion, WhichMotion,
-    },
+    motion::{Motion, MotionDefaults, SetMotionDefaults},
 };
 use clap::Subcommand;
 
 use crate::{
     context::Context,
+    flags::{Flags, Spellings, spelt},
     layout::{excerpt, indented, joined, labelled, local, spaced, table},
     report::Report,
 };
@@ -31,75 +29,19 @@ pub enum Commands {
 #[command(defer = true)]
 pub enum Motions {
     /// Put a question to the team
-    Raise {
-        /// A proposal that can be voted for or against
-        question: Text,
-        /// An agent, or a role that someone voices. Repeat it, in speaking order
-        #[arg(long = "role", visible_alias = "roles", value_name = "ROLE", value_delimiter = ',')]
-        roles: Vec<Text>,
-        /// How often each speaks [default: 2]
-        #[arg(long, value_name = "N")]
-        rounds: Option<u32>,
-        /// Facts that the speakers need
-        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-        context: Option<Text>,
-        /// The longest that the transcript may grow, instead of the city's limit
-        #[arg(long, value_name = "N")]
-        max_speeches: Option<u32>,
-        /// The time for each speech or vote [default: 900]
-        #[arg(long, value_name = "N")]
-        deadline_seconds: Option<u32>,
-    },
+    Raise(Flags<MotionRaise>),
     /// Give a speech
-    Speak {
-        /// The motion's id
-        id: MotionId,
-        /// What you have to say
-        text: Text,
-        /// propose, support, oppose or question
-        #[arg(long)]
-        stance: SpeechStance,
-        /// The role to speak for, if it is not an agent
-        #[arg(long)]
-        role: Option<Text>,
-    },
+    Speak(Flags<MotionSpeak>),
     /// Vote. A later vote replaces an earlier one
-    Vote {
-        /// The motion's id
-        id: MotionId,
-        /// for, against or abstain
-        vote: Ballot,
-        /// Why
-        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-        reason: Text,
-        /// The role to vote for, if it is not an agent
-        #[arg(long)]
-        role: Option<Text>,
-    },
+    Vote(Flags<MotionCastVote>),
     /// Count the votes now. More for than against adopts it
-    Close {
-        /// The motion's id
-        id: MotionId,
-        /// Why it ends as it does
-        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-        rationale: Text,
-    },
+    Close(Flags<MotionClose>),
     /// Go on without the speech or the votes that a motion waits for
-    Skip {
-        /// The motion's id
-        id: MotionId,
-    },
+    Skip(Flags<MotionSkip>),
     /// Show a motion's speeches, votes and result
-    Show {
-        /// The motion's id
-        id: MotionId,
-    },
+    Show(Flags<MotionGet>),
     /// List the motions, newest first
-    List {
-        /// Only those that are open, adopted or rejected
-        #[arg(long)]
-        status: Option<MotionStatus>,
-    },
+    List(Flags<MotionList>),
     /// Show or change who takes part in a motion that names nobody, and the transcript's limit
     Defaults {
         /// An agent, or a role that someone voices. Repeat it, in speaking order
@@ -114,42 +56,38 @@ pub enum Motions {
     },
 }
 
+spelt! {
+    MotionRaise(question) {
+        roles.long("role").visible_alias("roles").commas("ROLE")
+            .help("An agent, or a role that someone voices. Repeat it, in speaking order"),
+        rounds,
+        context.prose().help("Facts that the speakers need"),
+        max_speeches.help("The longest that the transcript may grow, instead of the city's limit"),
+        deadline_seconds.help("The time for each speech or vote [default: 900]"),
+    }
+    MotionSpeak(motion_id, text.help("What you have to say")) { stance, role }
+    MotionCastVote(motion_id, vote) { reason.prose().help("Why"), role }
+    MotionClose(motion_id) { rationale.prose() }
+    MotionSkip(motion_id) {}
+    MotionGet(motion_id) {}
+    MotionList() { status.help("Only these") }
+}
+
 impl Commands {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let (Self::Motion(verb), client) = (self, context.client().await?);
         let moved = match verb {
-            Motions::Raise { question, roles, rounds, context, max_speeches, deadline_seconds } => {
-                let roles = Some(roles.into_iter().collect());
-                let input = RaiseMotion {
-                    question,
-                    roles,
-                    rounds,
-                    context,
-                    max_speeches,
-                    deadline_seconds,
-                };
-                client.call::<MotionRaise>(&input).await?
-            }
-            Motions::Speak { id: motion_id, text, stance, role } => {
-                client.call::<MotionSpeak>(&SpeakOnMotion { motion_id, stance, text, role }).await?
-            }
-            Motions::Vote { id: motion_id, vote, reason, role } => {
-                client
-                    .call::<MotionCastVote>(&VoteOnMotion { motion_id, vote, reason, role })
-                    .await?
-            }
-            Motions::Close { id: motion_id, rationale } => {
-                client.call::<MotionClose>(&CloseMotion { motion_id, rationale }).await?
-            }
-            Motions::Skip { id } => {
-                client.call::<MotionSkip>(&WhichMotion { motion_id: id }).await?
-            }
-            Motions::Show { id } => {
-                let motion = client.call::<MotionGet>(&WhichMotion { motion_id: id }).await?;
+            Motions::Raise(it) => it.send(&client).await?,
+            Motions::Speak(it) => it.send(&client).await?,
+            Motions::Vote(it) => it.send(&client).await?,
+            Motions::Close(it) => it.send(&client).await?,
+            Motions::Skip(it) => it.send(&client).await?,
+            Motions::Show(it) => {
+                let motion = it.send(&client).await?;
                 return Report::new(&motion, described(&motion));
             }
-            Motions::List { status } => {
-                let all = client.call::<MotionList>(&ListMotions { status }).await?;
+            Motions::List(it) => {
+                let all = it.send(&client).await?;
                 let rows = all
                     .iter()
                     .map(|it| [it.id.to_string(), excerpt(&it.question), it.next.clone()]);

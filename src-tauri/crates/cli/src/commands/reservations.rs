@@ -1,15 +1,15 @@
 //! Who is working on which files.
 
 use city_protocol::{
-    Note, Nothing, Result, TaskId, Text,
-    commands::{ReservationAdd, ReservationList, ReservationRelease, read_input},
-    reservation::{Release, Reservation},
+    Nothing, Result,
+    commands::{ReservationAdd, ReservationList, ReservationRelease},
+    reservation::Reservation,
 };
 use clap::Subcommand;
-use serde_json::json;
 
 use crate::{
     context::Context,
+    flags::{Flags, spelt},
     layout::{excerpt, joined, local, table},
     report::Report,
 };
@@ -18,47 +18,39 @@ use crate::{
 #[command(defer = true)]
 pub enum Commands {
     /// Reserve files or folders, so that nobody else can. Exits 1 if another holds any of them
-    Reserve {
-        /// Each as mount/path, from the top of the ledger's repository, or absolute
-        #[arg(required = true, value_name = "PATH")]
-        paths: Vec<Text>,
-        /// For how many minutes. The default is a day
-        #[arg(long, value_name = "MINUTES", visible_alias = "ttl-min", alias = "ttl-minutes")]
-        ttl: Option<u32>,
-        /// What they are reserved for
-        #[arg(long)]
-        note: Option<Note>,
-        /// The task with which the reservation ends
-        #[arg(long, value_name = "ID")]
-        task: Option<TaskId>,
-    },
+    Reserve(Flags<ReservationAdd>),
     /// Release what you reserved
-    Release {
-        /// Only what lies within these
-        #[arg(value_name = "PATH")]
-        paths: Vec<Text>,
-        /// Release this agent's, as the owner
-        #[arg(long)]
-        agent: Option<Text>,
-    },
+    Release(Flags<ReservationRelease>),
     /// List the reservations that are in force
     Reservations,
+}
+
+spelt! {
+    ReservationAdd(
+        paths.value_name("PATH")
+            .help("Each as mount/path, from the top of the ledger's repository, or absolute")
+    ) {
+        ttl_minutes.long("ttl").visible_alias("ttl-min").value_name("MINUTES")
+            .help("For how many minutes. The default is a day"),
+        note.help("What they are reserved for"),
+        task_id.help("The task with which the reservation ends"),
+    }
+    ReservationRelease(paths.value_name("PATH").help("Only what lies within these")) {
+        agent.help("Release this agent's, as the owner"),
+    }
 }
 
 impl Commands {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let client = context.client().await?;
         match self {
-            Self::Reserve { paths, ttl, note, task } => {
-                let input =
-                    json!({ "paths": paths, "ttlMinutes": ttl, "note": note, "taskId": task });
-                let held = client.call::<ReservationAdd>(&read_input(input)?).await?;
+            Self::Reserve(it) => {
+                let held = it.send(&client).await?;
                 let text = format!("Reserved {} until {}.", joined(&held.paths), until(&held));
                 Report::new(&held, text)
             }
-            Self::Release { paths, agent } => {
-                let input = Release { paths: paths.into_iter().collect(), agent };
-                let released = client.call::<ReservationRelease>(&input).await?;
+            Self::Release(it) => {
+                let released = it.send(&client).await?;
                 let text = match released.paths.as_slice() {
                     [] => format!("{} held nothing there.", released.agent),
                     paths => format!("Released {}.", joined(paths)),

@@ -1,15 +1,16 @@
 //! The reviews of high-stakes plans.
 
 use city_protocol::{
-    Note, Result, TaskId,
+    Result,
     commands::{TaskList, TaskReview, TaskShow},
-    task::{ListTasks, ReviewDecision, ReviewPlan, TaskState, TaskStep, WhichTask},
+    task::{ListTasks, TaskState, TaskStep},
 };
-use clap::{Args, Subcommand};
+use clap::Subcommand;
 
-use super::task::{self, one_of};
+use super::task;
 use crate::{
     context::Context,
+    flags::Flags,
     layout::{excerpt, indented, table},
     report::Report,
 };
@@ -28,44 +29,18 @@ pub enum Reviews {
     /// List the tasks whose plans wait for a review
     List,
     /// Show a task's plan, and each review that it has had
-    Show {
-        /// The task's id
-        id: TaskId,
-    },
+    Show(Flags<TaskShow>),
     /// Give your critique of a task's plan
-    Give(Critique),
-}
-
-#[derive(Debug, Args)]
-pub struct Critique {
-    /// The task's id
-    id: Option<TaskId>,
-    /// Nothing starts or settles until it is signed off
-    #[arg(long, value_parser = one_of(ReviewDecision::ALL, ReviewDecision::as_str))]
-    decision: ReviewDecision,
-    /// What the plan gets right
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    strengths: Option<Note>,
-    /// What it may be missing
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    gaps: Option<Note>,
-}
-
-impl Critique {
-    pub async fn run(self, context: &Context) -> Result<Report> {
-        let Self { id, decision, strengths, gaps } = self;
-        let input = ReviewPlan { task_id: id, decision, strengths, gaps };
-        task::moved(&context.client().await?.call::<TaskReview>(&input).await?)
-    }
+    Give(Flags<TaskReview>),
 }
 
 impl Commands {
     pub async fn run(self, context: &Context) -> Result<Report> {
-        let Self::Review(reviews) = self;
+        let (Self::Review(reviews), client) = (self, context.client().await?);
         match reviews {
             Reviews::List => {
                 let open = ListTasks { state: Some(TaskState::Open), finished: None };
-                let mut tasks = context.client().await?.call::<TaskList>(&open).await?;
+                let mut tasks = client.call::<TaskList>(&open).await?;
                 tasks.retain(|task| task.step() == Some(TaskStep::Review));
                 let rows = tasks.iter().map(|task| {
                     let reviewer = task.waiting.iter().flat_map(|wait| &wait.actor);
@@ -75,15 +50,14 @@ impl Commands {
                 let headings = ["Task", "Reviewer", "Title"];
                 Report::new(&tasks, table(headings, rows, "No plan waits for a review."))
             }
-            Reviews::Show { id } => {
-                let input = WhichTask { task_id: id };
-                let task = context.client().await?.call::<TaskShow>(&input).await?;
+            Reviews::Show(it) => {
+                let task = it.send(&client).await?;
                 let plan = task.assignment.as_ref().map(|it| &*it.plan).filter(|it| !it.is_empty());
                 let plan = indented(plan.unwrap_or("None has been given."));
                 let reviews: String = task.reviews.iter().map(task::review).collect();
                 Report::new(&task.reviews, format!("Plan\n{plan}\n{reviews}"))
             }
-            Reviews::Give(critique) => critique.run(context).await,
+            Reviews::Give(it) => task::moved(&it.send(&client).await?),
         }
     }
 }

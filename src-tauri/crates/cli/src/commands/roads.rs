@@ -8,14 +8,14 @@ use std::{
 
 use city_client::Client;
 use city_protocol::{
-    Code, Error, LetterId, Nothing, Result, Text,
+    Code, Error, Nothing, Result, Text,
     commands::{
         LetterDismiss, LetterList, LetterPass, LetterSend, RoadConnect, RoadDisconnect, RoadInvite,
         RoadList, RoadTrust,
     },
     road::{
-        self, ConnectRoad, Invite, Letter, LetterState, ListLetters, SendLetter, SentLetter,
-        TrustRoad, WhichLetters, WhichRoad,
+        self, ConnectRoad, Invite, Letter, LetterState, ListLetters, SentLetter, TrustRoad,
+        WhichRoad,
     },
 };
 use city_roads::{Invitation, MAX_INVITATION_BYTES};
@@ -24,6 +24,7 @@ use serde_json::Value;
 
 use crate::{
     context::Context,
+    flags::{Flags, spelt},
     layout::{counted, indented, local, table},
     paths,
     report::{Report, tell},
@@ -89,28 +90,23 @@ pub enum Bus {
     /// List the cities that this one can write to, and when each was last heard from
     Roster,
     /// Write to another city
-    Send {
-        /// owner/city
-        address: Text,
-        text: Text,
-        /// The letter that this answers
-        #[arg(long, value_name = "LETTER")]
-        reply_to: Option<LetterId>,
-    },
+    Send(Flags<LetterSend>),
     /// Print the letters that have come, oldest first. It deletes nothing
     Inbox,
     /// Print the letters in both directions, and what became of each
     Letters { address: Option<Text> },
     /// Let the chair read a letter that waits, or all that wait on a road
-    Pass {
-        #[arg(value_name = "LETTER|ADDRESS")]
-        which: Text,
-    },
+    Pass(Flags<LetterPass>),
     /// Put away a letter that waits, or all that wait on a road
-    Dismiss {
-        #[arg(value_name = "LETTER|ADDRESS")]
-        which: Text,
-    },
+    Dismiss(Flags<LetterDismiss>),
+}
+
+spelt! {
+    LetterSend(to.value_name("ADDRESS").help("owner/city"), text) {
+        reply_to.value_name("LETTER").help("The letter that this answers"),
+    }
+    LetterPass(which.value_name("LETTER|ADDRESS")) {}
+    LetterDismiss(which.value_name("LETTER|ADDRESS")) {}
 }
 
 impl Commands {
@@ -186,9 +182,8 @@ impl Bus {
     async fn run(self, client: &Client) -> Result<Report> {
         match self {
             Self::Roster => roster(client).await,
-            Self::Send { address, text, reply_to } => {
-                let sent =
-                    client.call::<LetterSend>(&SendLetter { to: address, text, reply_to }).await?;
+            Self::Send(it) => {
+                let sent = it.send(client).await?;
                 Report::new(&sent, fate(&sent))
             }
             Self::Inbox => {
@@ -197,13 +192,13 @@ impl Bus {
             Self::Letters { address } => {
                 letters(client, ListLetters { address, ..Default::default() }).await
             }
-            Self::Pass { which } => {
-                let sorted = client.call::<LetterPass>(&WhichLetters { which }).await?;
+            Self::Pass(it) => {
+                let sorted = it.send(client).await?;
                 let count = counted(sorted.letters.len(), "letter");
                 Report::new(&sorted, format!("Passed {count} to the chair."))
             }
-            Self::Dismiss { which } => {
-                let sorted = client.call::<LetterDismiss>(&WhichLetters { which }).await?;
+            Self::Dismiss(it) => {
+                let sorted = it.send(client).await?;
                 Report::new(
                     &sorted,
                     format!("Put away {}.", counted(sorted.letters.len(), "letter")),

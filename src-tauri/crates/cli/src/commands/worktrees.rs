@@ -12,16 +12,18 @@ use city_protocol::{
         WorktreeRevise, WorktreeUndo,
     },
     task::WhichTask,
-    worktree::{
-        AskForChanges, CompareDocument, Fate, GetPatch, KeepBranch, MergeBranch, PushBranch,
-        RetryChore, SetRepository, UndoTask,
-    },
+    worktree::{CompareDocument, Fate, GetPatch, PushBranch, SetRepository},
 };
-use clap::{Args, Subcommand};
+use clap::Subcommand;
 use serde_json::json;
 
-use super::changes::{compared, redone, undone};
-use crate::{context::Context, paths, report::Report};
+use super::changes::{ONLY_PATH, OTHERS_TOO, compared, redone, undone};
+use crate::{
+    context::Context,
+    flags::{Flags, spelt},
+    paths,
+    report::Report,
+};
 
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
@@ -32,15 +34,6 @@ pub enum Commands {
     /// Say how a repository's worktrees are made
     #[command(subcommand)]
     Repository(Repository),
-}
-
-#[derive(Debug, Args)]
-pub struct Which {
-    /// The task's id
-    task: TaskId,
-    /// The worktree, if the task has changed more than one repository
-    #[arg(long = "in", value_name = "NAME")]
-    name: Option<Slug>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -61,50 +54,21 @@ pub enum Worktree {
         path: Option<String>,
     },
     /// Take back what a task did to documents. Exits 1 unless all was simply undone
-    Undo {
-        /// The task's id
-        task: TaskId,
-        /// Only this file or folder, as `show` lists it
-        path: Option<String>,
-        /// Also take back what others changed meanwhile
-        #[arg(long)]
-        others: bool,
-    },
+    Undo(Flags<WorktreeUndo>),
     /// Put back what undoing a task's documents took away. Exits 1 unless all was simply put back
-    Redo {
-        /// The task's id
-        task: TaskId,
-        /// Only this file or folder, as `show` lists it
-        path: Option<String>,
-    },
+    Redo(Flags<WorktreeRedo>),
     /// Ask the task's agent for changes
-    Revise {
-        #[command(flatten)]
-        which: Which,
-        /// What should change
-        #[arg(required_unless_present = "resolve")]
-        text: Option<Note>,
-        /// Bring the base into the worktree, and have the agent resolve the conflicts
-        #[arg(long)]
-        resolve: bool,
-    },
+    Revise(Flags<WorktreeRevise>),
     /// Merge a task's branch. A conflict changes nothing, and is explained
-    Merge {
-        #[command(flatten)]
-        which: Which,
-        /// The branch to merge into, if not the one that the task started from
-        #[arg(long, value_name = "BRANCH")]
-        into: Option<Text>,
-    },
+    Merge(Flags<WorktreeMerge>),
     /// Leave a task's work on its branch, and remove its worktree
-    Keep {
-        #[command(flatten)]
-        which: Which,
-    },
+    Keep(Flags<WorktreeKeep>),
     /// Push a task's branch and open a pull request, with your own git and gh
     Push {
-        #[command(flatten)]
-        which: Which,
+        /// The task's id
+        task: TaskId,
+        #[arg(long = "in", value_name = "NAME", help = WHICH_WORKTREE)]
+        name: Option<Slug>,
         /// Where to push, if not to the remote of its base
         #[arg(long)]
         remote: Option<Text>,
@@ -113,19 +77,32 @@ pub enum Worktree {
         no_pull_request: bool,
     },
     /// Try again what failed in a task's worktree
-    Retry {
-        /// The task's id
-        task: TaskId,
-        /// Start from this branch, tag or commit
-        #[arg(long, value_name = "REF")]
-        base: Option<Text>,
-        /// Go on without the set-up command
-        #[arg(long)]
-        without_setup: bool,
-        /// Approve the command that waits, by repeating it
-        #[arg(long, value_name = "COMMAND")]
-        approve: Option<Text>,
-    },
+    Retry(Flags<WorktreeRetry>),
+}
+
+const WHICH_WORKTREE: &str = "The worktree, if the task has changed more than one repository";
+
+spelt! {
+    WorktreeUndo(task_id.value_name("TASK"), path.help(ONLY_PATH)) { others.help(OTHERS_TOO) }
+    WorktreeRedo(task_id.value_name("TASK"), path.help(ONLY_PATH)) {}
+    WorktreeRevise(
+        task_id.value_name("TASK"),
+        text.required_unless_present("resolve").help("What should change"),
+    ) {
+        name.long("in").help(WHICH_WORKTREE),
+        resolve.help("Bring the base into the worktree, and have the agent resolve the conflicts"),
+    }
+    WorktreeMerge(task_id.value_name("TASK")) {
+        name.long("in").help(WHICH_WORKTREE),
+        into.value_name("BRANCH")
+            .help("The branch to merge into, if not the one that the task started from"),
+    }
+    WorktreeKeep(task_id.value_name("TASK")) { name.long("in").help(WHICH_WORKTREE) }
+    WorktreeRetry(task_id.value_name("TASK")) {
+        base.value_name("REF").help("Start from this branch, tag or commit"),
+        without_setup.help("Go on without the set-up command"),
+        approve.value_name("COMMAND").help("Approve the command that waits, by repeating it"),
+    }
 }
 
 #[derive(Debug, Subcommand)]
@@ -174,37 +151,19 @@ impl Worktree {
                 Report::new(&json!({ "workplace": workplace, "changes": changes }), text)
             }
             Self::Diff { task, path } => diff(context, task, path.as_deref()).await,
-            Self::Undo { task, path, others } => {
-                let input =
-                    UndoTask { task_id: task, path, rows: None, also: None, others: Some(others) };
-                undone(&client.call::<WorktreeUndo>(&input).await?)
+            Self::Undo(it) => undone(&it.send(&client).await?),
+            Self::Redo(it) => redone(&it.send(&client).await?),
+            Self::Revise(it) => {
+                Report::new(&it.send(&client).await?, "The work has gone back to its agent.")
             }
-            Self::Redo { task, path } => {
-                let input = UndoTask { task_id: task, path, rows: None, also: None, others: None };
-                redone(&client.call::<WorktreeRedo>(&input).await?)
-            }
-            Self::Revise { which: Which { task, name }, text, resolve } => {
-                let input = AskForChanges { task_id: task, text, resolve: Some(resolve), name };
-                let workplace = client.call::<WorktreeRevise>(&input).await?;
-                Report::new(&workplace, "The work has gone back to its agent.")
-            }
-            Self::Merge { which: Which { task, name }, into } => {
-                let input = MergeBranch { task_id: task, name, into, version: None };
-                decided(&client.call::<WorktreeMerge>(&input).await?)
-            }
-            Self::Keep { which: Which { task, name } } => {
-                decided(&client.call::<WorktreeKeep>(&KeepBranch { task_id: task, name }).await?)
-            }
-            Self::Push { which: Which { task, name }, remote, no_pull_request } => {
+            Self::Merge(it) => decided(&it.send(&client).await?),
+            Self::Keep(it) => decided(&it.send(&client).await?),
+            Self::Push { task, name, remote, no_pull_request } => {
                 let pull_request = Some(!no_pull_request);
                 let input = PushBranch { task_id: task, name, remote, pull_request, version: None };
                 decided(&client.call::<WorktreePush>(&input).await?)
             }
-            Self::Retry { task, base, without_setup, approve } => {
-                let without_setup = Some(without_setup);
-                let input = RetryChore { task_id: task, base, without_setup, approve };
-                Report::new(&client.call::<WorktreeRetry>(&input).await?, "Trying again.")
-            }
+            Self::Retry(it) => Report::new(&it.send(&client).await?, "Trying again."),
         }
     }
 }

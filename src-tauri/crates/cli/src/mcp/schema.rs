@@ -19,6 +19,11 @@ pub fn compact(mut schema: Map<String, Value>) -> Map<String, Value> {
         .collect()
 }
 
+/// The words of a `required` or an `enum`.
+pub fn texts(list: &Value) -> Vec<String> {
+    list.as_array().into_iter().flatten().filter_map(Value::as_str).map(str::to_owned).collect()
+}
+
 fn kept(keyword: &str, value: Value) -> Option<Value> {
     match (keyword, value) {
         ("$schema" | "title" | "default" | "format", _) => None,
