@@ -13,9 +13,9 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::{
-    demo, door,
-    hub::{Hub, Place, blocking},
-    install, keeping, ledgers, overview, relay, setup,
+    backups, demo,
+    hub::{CityLocation, Hub, blocking},
+    install, ledgers, overview, relay, setup, shortcuts,
 };
 
 pub async fn request(hub: Arc<Hub>, owner: Slug, request: Request) -> Result<Value> {
@@ -28,10 +28,10 @@ pub async fn request(hub: Arc<Hub>, owner: Slug, request: Request) -> Result<Val
             HomeCall::Core(call) => answer(shared, owner, city, *call).await,
             HomeCall::Setup(call) => setup::answer(shared, owner, city, *call).await,
             HomeCall::Overview(call) => overview::answer(shared, owner, city, *call).await,
-            HomeCall::Door(call) => door::answer(shared, owner, city, *call).await,
+            HomeCall::Door(call) => shortcuts::answer(shared, owner, city, *call).await,
             HomeCall::Relay(call) => relay::answer(shared, owner, city, *call).await,
             HomeCall::Ledgers(call) => ledgers::answer(shared, owner, city, *call).await,
-            HomeCall::Keeping(call) => keeping::answer(shared, owner, city, *call).await,
+            HomeCall::Keeping(call) => backups::answer(shared, owner, city, *call).await,
         }
     };
     if command.repeatable {
@@ -167,7 +167,7 @@ fn list(hub: &Hub, owner: &Slug, input: &ListCities) -> Vec<City> {
     cities
 }
 
-fn read(hub: &Hub, place: &Place) -> Result<City> {
+fn read(hub: &Hub, place: &CityLocation) -> Result<City> {
     Ok(hub.home_of(&place.id, &place.owner).open(&place.path)?.city().clone())
 }
 
@@ -203,5 +203,5 @@ async fn archive(hub: &Arc<Hub>, owner: &Slug, query: Option<String>) -> Result<
 
 pub fn announce(hub: &Hub, city: &City) {
     let City { id, owner, path, .. } = city.clone();
-    hub.publish(&Place { id, owner, path }, Actor::Owner, Event::CitiesChanged);
+    hub.publish(&CityLocation { id, owner, path }, Actor::Owner, Event::CitiesChanged);
 }

@@ -68,7 +68,7 @@ pub struct News {
 
 /// Where a city is.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Place {
+pub struct CityLocation {
     pub id: CityId,
     pub owner: Slug,
     pub path: PathBuf,
@@ -157,7 +157,7 @@ impl Hub {
         self.cities().get(id).cloned()
     }
 
-    pub fn demos(&self, owner: &Slug) -> Vec<Place> {
+    pub fn demos(&self, owner: &Slug) -> Vec<CityLocation> {
         let cities = self.cities();
         let places = cities.values().map(CityHandle::place);
         places.filter(|place| self.is_demo(&place.id) && place.owner == *owner).cloned().collect()
@@ -178,14 +178,14 @@ impl Hub {
     }
 
     pub fn open(self: &Arc<Self>, city: &City) -> Result<CityHandle> {
-        self.open_at(Place {
+        self.open_at(CityLocation {
             id: city.id.clone(),
             owner: city.owner.clone(),
             path: city.path.clone(),
         })
     }
 
-    fn open_at(self: &Arc<Self>, place: Place) -> Result<CityHandle> {
+    fn open_at(self: &Arc<Self>, place: CityLocation) -> Result<CityHandle> {
         let mut cities = self.cities();
         let former = match cities.get(&place.id) {
             Some(open) if *open.place() == place && open.is_alive() => return Ok(open.clone()),
@@ -209,7 +209,8 @@ impl Hub {
         let (done, outcome) = tokio::sync::oneshot::channel();
         {
             let mut cities = self.cities();
-            let (former, place) = (cities.get(&id).cloned(), Place { id: id.clone(), owner, path });
+            let (former, place) =
+                (cities.get(&id).cloned(), CityLocation { id: id.clone(), owner, path });
             let between = move || _ = done.send(work());
             cities.insert(id, CityHandle::start(self.clone(), place, former, between)?);
         }
@@ -226,7 +227,7 @@ impl Hub {
     pub fn reopen_cities(self: &Arc<Self>) {
         for Whereabouts { id, owner, path, .. } in self.home(&self.owner(None)).whereabouts() {
             if path.exists() {
-                logged(self.open_at(Place { id, owner, path }));
+                logged(self.open_at(CityLocation { id, owner, path }));
             }
         }
     }
@@ -251,10 +252,7 @@ impl Hub {
         self.nudge_cities();
         let cities: Vec<_> = self.cities().values().cloned().collect();
         let revoked = cities.iter().map(async |city| {
-            cutoff::until_gone(
-                city.visit(|city| Ok(city.revoke_taken())).await.unwrap_or_default(),
-            )
-            .await;
+            cutoff::until_gone(city.revoke().await.unwrap_or_default()).await;
         });
         // A city on a disk that hangs revokes when it next can.
         tokio::time::timeout(CLOSING_TIME, futures_util::future::join_all(revoked)).await.ok();
@@ -265,7 +263,7 @@ impl Hub {
         self.demo_ids().remove(city);
     }
 
-    pub fn publish(&self, place: &Place, audience: Actor, event: Event) {
+    pub fn publish(&self, place: &CityLocation, audience: Actor, event: Event) {
         if matches!(event, Event::CitiesChanged) {
             self.cities_changed.notify_one();
         }
@@ -298,7 +296,7 @@ impl Hub {
     }
 }
 
-fn twins(open: &Place, other: &Place) -> Error {
+fn twins(open: &CityLocation, other: &CityLocation) -> Error {
     let (open, other) = (open.path.display(), other.path.display());
     Error::new(
         Code::Conflict,

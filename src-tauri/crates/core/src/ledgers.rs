@@ -21,7 +21,7 @@ use city_store::Home;
 use serde_json::Value;
 
 use crate::{
-    city::repository_of,
+    city::{check_ledger_move, level_ledger, move_ledger, repository_of},
     home::rearrange,
     hub::{Hub, blocking},
 };
@@ -100,7 +100,7 @@ async fn init(hub: Arc<Hub>, owner: Slug, input: InitLedger) -> Result<LedgerPla
         (plan.root.parent().unwrap_or(&plan.root).to_owned(), input.dry_run == Some(true));
     if let Some(city) = &plan.city {
         let to = folder.clone();
-        hub.open(city)?.visit(move |city| city.check_ledger_move(&to)).await?;
+        hub.open(city)?.visit(move |city| check_ledger_move(city, &to)).await?;
     }
     if !dry_run {
         let (at, citizen, name) = (folder.clone(), input.citizen.clone(), input.name.clone());
@@ -116,7 +116,7 @@ async fn init(hub: Arc<Hub>, owner: Slug, input: InitLedger) -> Result<LedgerPla
         let (to, adopted) = (folder.clone(), plan.adopted);
         let writer = hub.open(&city)?;
         let level = writer
-            .visit(move |it| it.move_ledger(to, adopted).and_then(|()| it.level_ledger(true)));
+            .visit(move |it| move_ledger(it, to, adopted).and_then(|()| level_ledger(it, true)));
         blocking(level.await?).await?;
         plan.city = Some(city);
     }

@@ -3,18 +3,17 @@
 //! A command comes in over the [`bus`], is routed by the [`hub`] to its [`city`]'s writer, and
 //! there travels one way: authorise, rule, store, deliver.
 
+mod backups;
 mod bus;
 mod city;
 mod cutoff;
 mod demo;
-mod door;
+mod exports;
 mod gauge;
-mod handing;
 mod health;
 mod home;
 mod hub;
 mod install;
-mod keeping;
 mod ledgers;
 mod machine;
 mod overview;
@@ -24,6 +23,7 @@ mod replies;
 mod room;
 mod session;
 mod setup;
+mod shortcuts;
 mod sign_in;
 mod words;
 
@@ -92,7 +92,7 @@ pub async fn serve(mut config: Config) -> Result<()> {
     demo::clear(&hub.config.home);
     install::sweep(&hub);
     hub.reopen_cities();
-    tokio::spawn(door::keep_up(hub.clone()));
+    tokio::spawn(shortcuts::keep_up(hub.clone()));
 
     let listing = Endpoint::path(&hub.config.home);
     let endpoint = Endpoint {

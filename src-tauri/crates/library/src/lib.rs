@@ -20,7 +20,7 @@ mod words;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use citations::{check_letters, cites_documents};
+pub use citations::check_letters;
 pub use library::Library;
 pub use reader::Reader;
 

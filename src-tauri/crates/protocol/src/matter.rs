@@ -1,7 +1,8 @@
 //! The things that a city's journal is about, by which one record points to another.
 
 use crate::{
-    AmendmentId, GuardrailId, HandoffId, LessonId, LetterId, MotionId, RoutineId, Slug, TaskId,
+    AmendmentId, DeliberationId, GuardrailId, HandoffId, LessonId, LetterId, MotionId, RoutineId,
+    Slug, TaskId,
 };
 
 wire! {
@@ -31,6 +32,10 @@ wire! {
         Cage,
         /// The city's own records, after a setback.
         Records,
+        /// For the core alone: the wire names a committee by its `deliberationId`.
+        #[schemars(skip)]
+        #[ts(skip)]
+        Committee(DeliberationId),
     }
 
     /// A matter that waits for the owner.

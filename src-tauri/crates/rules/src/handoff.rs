@@ -17,7 +17,7 @@ pub use steps::Passage;
 
 use crate::{
     Record,
-    annals::{Chapter, Deed},
+    recorded::{Deed, Projection},
 };
 
 /// These shapes are stored: add to them, and change nothing.
@@ -182,7 +182,7 @@ impl Handoffs {
     }
 }
 
-impl Chapter for Handoffs {
+impl Projection for Handoffs {
     type Event = Event;
 
     fn apply(&mut self, &Record { seq, at, ref actor, event }: &Record<&Event>) {

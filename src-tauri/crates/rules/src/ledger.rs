@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Record,
-    annals::{Chapter, Deed},
+    recorded::{Deed, Projection},
     text::cut,
 };
 
@@ -87,7 +87,7 @@ impl Imports {
     }
 }
 
-impl Chapter for Imports {
+impl Projection for Imports {
     type Event = Event;
 
     fn apply(&mut self, record: &Record<&Event>) {

@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Record,
-    annals::{Chapter, Deed},
+    recorded::{Deed, Projection},
 };
 
 /// These shapes are stored: add to them, and change nothing. Each holds the whole of its record.
@@ -119,7 +119,7 @@ fn missing(what: &str, id: &str) -> Error {
     Error::new(Code::NotFound, format!("There is no {what} `{id}`."), hint)
 }
 
-impl Chapter for Lessons {
+impl Projection for Lessons {
     type Event = Event;
 
     fn apply(&mut self, record: &Record<&Event>) {

@@ -4,15 +4,15 @@
 //! events, applied in order.
 
 pub mod amendment;
-pub mod annals;
 pub mod committee;
-pub mod errand;
 pub mod handoff;
 pub mod ledger;
 pub mod lesson;
 mod limit;
 pub mod motion;
+pub mod obligation;
 pub mod receipt;
+pub mod recorded;
 pub mod reservation;
 pub mod road;
 pub mod routine;

@@ -20,7 +20,7 @@ pub use steps::{Voice, count, silence};
 
 use crate::{
     Record,
-    annals::{Chapter, Deed},
+    recorded::{Deed, Projection},
 };
 
 const DEFAULT_MAX_SPEECHES: u32 = 40;
@@ -193,7 +193,7 @@ fn follow(motion: &mut Motion, by: Actor, at: Time, event: Event) {
     advance(motion);
 }
 
-impl Chapter for Motions {
+impl Projection for Motions {
     type Event = Event;
 
     fn apply(&mut self, &Record { seq, at, ref actor, event }: &Record<&Event>) {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Record,
-    annals::{Chapter, Deed},
+    recorded::{Deed, Projection},
     text::cut,
 };
 
@@ -171,7 +171,7 @@ fn clash(other: &Hold, held: &Spot, wanted: &Spot) -> Error {
     Error::new(Code::Conflict, message, "Work on something else, or ask them to release it.")
 }
 
-impl Chapter for Reservations {
+impl Projection for Reservations {
     type Event = Event;
 
     fn apply(&mut self, record: &Record<&Event>) {

@@ -21,8 +21,8 @@ pub use steps::{Arrival, Pen};
 
 use crate::{
     Record,
-    annals::{Chapter, Deed},
-    errand::{Errand, Haste},
+    obligation::{Haste, Obligation},
+    recorded::{Deed, Projection},
 };
 
 /// How many letters chairs may exchange before an owner must let the next one through.
@@ -172,10 +172,10 @@ impl Roads {
         Some(&self.letters[way.queued[way.posted.checked_sub(1)?]].letter.id)
     }
 
-    pub fn errands(&self) -> impl Iterator<Item = Errand> {
+    pub fn obligations(&self) -> impl Iterator<Item = Obligation> {
         self.ways.values().flat_map(|way| &way.unread).map(|(number, seq)| {
             let letter = &self.letters[*number].letter;
-            Errand {
+            Obligation {
                 matter: Matter::Letter(letter.id.clone()),
                 kind: EnvelopeKind::Letter,
                 seq: *seq,
@@ -291,7 +291,7 @@ fn count(recent: &mut VecDeque<Time>, at: Time) {
     recent.drain(..recent.len().saturating_sub(LETTERS_AN_HOUR));
 }
 
-impl Chapter for Roads {
+impl Projection for Roads {
     type Event = Event;
 
     fn apply(&mut self, &Record { seq, at, event, .. }: &Record<&Event>) {

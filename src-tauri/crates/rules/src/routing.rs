@@ -27,7 +27,7 @@ pub use vendor::vendor_of;
 
 use crate::{
     Record,
-    annals::{Chapter, Deed},
+    recorded::{Deed, Projection},
 };
 
 /// These shapes are stored: add to them, and change nothing.
@@ -65,7 +65,7 @@ impl Cards {
     }
 }
 
-impl Chapter for Cards {
+impl Projection for Cards {
     type Event = Event;
 
     fn apply(&mut self, record: &Record<&Event>) {

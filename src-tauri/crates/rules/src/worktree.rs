@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Record,
-    annals::{Chapter, Deed},
+    recorded::{Deed, Projection},
 };
 
 /// These shapes are stored: add to them, and change nothing.
@@ -171,7 +171,7 @@ impl Worktrees {
     }
 }
 
-impl Chapter for Worktrees {
+impl Projection for Worktrees {
     type Event = Event;
 
     fn apply(&mut self, record: &Record<&Event>) {

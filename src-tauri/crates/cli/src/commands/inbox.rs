@@ -69,6 +69,7 @@ fn showing(matter: &Matter) -> String {
         Matter::Card(agent) => format!("card show {agent}"),
         Matter::Lesson(_) => "lesson list".to_owned(),
         Matter::Guardrail(_) => "guardrail list".to_owned(),
+        Matter::Committee(id) => format!("committee show {id}"),
         Matter::Ledger | Matter::Records => "verify".to_owned(),
         Matter::Road(_) => "bus roster".to_owned(),
         Matter::Letter(_) => "bus inbox".to_owned(),

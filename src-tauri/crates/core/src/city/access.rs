@@ -7,7 +7,7 @@ use city_protocol::{
 };
 use city_store::database::Durability;
 
-use super::Writer;
+use super::{OpenCity, turns};
 use crate::secret;
 
 pub enum Credential {
@@ -63,65 +63,48 @@ pub fn forbidden(command: &Declaration) -> Error {
     Error::new(Code::Forbidden, format!("Only {who} may use `{}`.", command.name), hint)
 }
 
-impl Writer {
-    pub(super) fn fresh_token(&self) -> String {
-        format!("{}.{}", self.place.id, secret())
-    }
+pub fn fresh_token(city: &OpenCity) -> String {
+    format!("{}.{}", city.location.id, secret())
+}
 
-    pub(super) fn identify(&self, token: &str) -> Result<Caller> {
-        let launched = self.desks.iter().find_map(|(agent, desk)| {
-            let awake = desk.awake.as_ref().filter(|awake| awake.token == token)?;
-            let caller = Caller::new(Actor::Agent(agent.clone()), Some(awake.conversation.clone()));
-            Some(Caller { is_driven: !self.is_terminal(agent), ..caller })
-        });
-        if let Some(caller) = launched {
-            return Ok(caller);
-        }
-        let holder = self.database.token_holder(token)?.filter(|agent| self.is_external(agent));
-        holder.map(|agent| Caller::new(Actor::Agent(agent), None)).ok_or_else(unknown_token)
+pub fn authorise(
+    city: &OpenCity,
+    credential: &Credential,
+    acting_as: Option<&str>,
+    command: &Declaration,
+) -> Result<Caller> {
+    let caller = match (credential, acting_as) {
+        (Credential::Owner, None) => Caller::new(Actor::Owner, None),
+        (Credential::Owner, Some(query)) => Caller::new(Actor::Agent(external(city, query)?), None),
+        (Credential::Token(token), _) => turns::identify(city, token)?,
+    };
+    if matches!(credential, Credential::Token(_))
+        && acting_as.is_some_and(|other| other != caller.actor.as_str())
+    {
+        let message = "Only the owner can act for another agent.";
+        return Err(Error::new(Code::Forbidden, message, "Leave `--as` out."));
     }
+    if !command.who.admits(&caller.actor, caller.is_driven) {
+        return Err(forbidden(command));
+    }
+    Ok(caller)
+}
 
-    pub(super) fn authorise(
-        &self,
-        credential: &Credential,
-        acting_as: Option<&str>,
-        command: &Declaration,
-    ) -> Result<Caller> {
-        let caller = match (credential, acting_as) {
-            (Credential::Owner, None) => Caller::new(Actor::Owner, None),
-            (Credential::Owner, Some(query)) => {
-                Caller::new(Actor::Agent(self.external(query)?), None)
-            }
-            (Credential::Token(token), _) => self.identify(token)?,
-        };
-        if matches!(credential, Credential::Token(_))
-            && acting_as.is_some_and(|other| other != caller.actor.as_str())
-        {
-            let message = "Only the owner can act for another agent.";
-            return Err(Error::new(Code::Forbidden, message, "Leave `--as` out."));
-        }
-        if !command.who.admits(&caller.actor, caller.is_driven) {
-            return Err(forbidden(command));
-        }
-        Ok(caller)
-    }
+pub fn external_token(city: &OpenCity, query: &str) -> Result<Token> {
+    let (agent, fresh) = (external(city, query)?, fresh_token(city));
+    let token = city.database.transaction(Durability::Synced, |it| it.token_or(&agent, &fresh));
+    Ok(Token { token: token? })
+}
 
-    pub(super) fn external_token(&self, query: &str) -> Result<Token> {
-        let (agent, fresh) = (self.external(query)?, self.fresh_token());
-        let token = self.database.transaction(Durability::Synced, |it| it.token_or(&agent, &fresh));
-        Ok(Token { token: token? })
+/// Nobody speaks for an agent that the core launches: its words must be its own.
+fn external(city: &OpenCity, query: &str) -> Result<Slug> {
+    let agent = city.files.agent(query)?;
+    if agent.runtime != Runtime::External {
+        return Err(Error::new(
+            Code::Forbidden,
+            format!("{} is launched by the city, so nobody can act for it.", agent.name),
+            "Only an agent whose runtime is `external` has a token or can be used with `--as`.",
+        ));
     }
-
-    /// Nobody speaks for an agent that the core launches: its words must be its own.
-    fn external(&self, query: &str) -> Result<Slug> {
-        let agent = self.files.agent(query)?;
-        if agent.runtime != Runtime::External {
-            return Err(Error::new(
-                Code::Forbidden,
-                format!("{} is launched by the city, so nobody can act for it.", agent.name),
-                "Only an agent whose runtime is `external` has a token or can be used with `--as`.",
-            ));
-        }
-        Ok(agent.slug.clone())
-    }
+    Ok(agent.slug.clone())
 }

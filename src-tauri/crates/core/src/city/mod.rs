@@ -1,109 +1,63 @@
-//! A city's writer: the one thread that changes it. A slow or broken city so blocks no other.
+//! An open city. One thread, its writer, changes it, so a slow or broken city blocks no other.
+//!
+//! Each part keeps its own state private: [`journals`], [`turns`] and each of the [`features`].
+//! A feature is never given an [`OpenCity`], only a [`CityView`] of it or its [`Effects`].
 
 mod access;
-mod adoption;
-mod agents;
-mod amendments;
-mod annals;
-mod attachments;
-mod budget;
-mod chains;
-mod changes;
-mod committees;
-mod conversations;
-mod deadlines;
-mod deliveries;
-mod desk;
-mod dispatch;
-mod documents;
-mod endings;
-mod errands;
-mod gates;
-mod handle;
-mod handoffs;
-mod knowledge;
-mod ledger;
-mod lessons;
-mod mailbox;
-mod map;
-mod motions;
-mod office;
-mod permissions;
-mod powers;
-mod prompts;
+mod arrival;
+mod clock;
+mod effects;
+mod features;
+mod journals;
 mod reach;
-mod readable;
-mod receipts;
-mod records;
-mod reservations;
-mod revoking;
-mod roads;
-mod routines;
-mod routing;
-mod schedule;
-mod search;
+mod roster;
 mod setbacks;
-mod talk;
-mod tasks;
-mod terminal;
-mod transcript;
+mod slow;
 mod turns;
-mod uncaged;
-mod worktrees;
+mod view;
+mod writer;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::sync::Arc;
 
 use city_library::Library;
 use city_protocol::{
-    Actor, Code, DeliberationId, EnvelopeId, Error, Result, Slug, Time,
-    city::Fault,
+    Actor, Code, Error, Result, Slug, Time,
     frame::{Event, Request},
 };
 use city_store::{CityFiles, database::Database};
-use notify::RecommendedWatcher;
-use serde_json::Value;
 use tokio::{
     runtime::Handle,
     sync::{mpsc, oneshot},
 };
 
 use crate::{
-    gauge::Hold,
-    hub::{Hub, Place},
-    logged, now,
+    hub::{CityLocation, Hub},
+    logged,
     session::Report,
 };
 pub use access::{Caller, Credential, forbidden, token_city, unknown_token};
-use budget::Meter;
-pub use changes::{Fence, Plan, Recorder, Watch, protection};
-use desk::Desk;
-use dispatch::Reply;
-pub use handle::{CityHandle, unavailable};
-pub use ledger::repository_of;
-use records::Sitting;
-pub use setbacks::accept;
-pub use worktrees::GitGuard;
+use arrival::Arrival;
+use clock::Clock;
+use features::{FEATURES, Memories};
+pub use features::{
+    changes::{Fence, Plan, Recorder, Watch, protection},
+    ledger::{check_ledger_move, level_ledger, move_ledger, repository_of},
+    roads::take_sealed,
+    worktrees::GitGuard,
+};
+use journals::Journals;
 
-/// How often an idle writer wakes, to back up its database.
-const ROUNDS: Duration = Duration::from_secs(60 * 60);
+use slow::ReplyTo;
+use turns::Turns;
+pub use writer::{CityHandle, accept, unavailable};
 
 pub enum Message {
     /// What is to be done in the writer, now that some work elsewhere has ended.
-    Sequel(Box<dyn FnOnce(&mut Writer) + Send>),
+    Sequel(Box<dyn FnOnce(&mut OpenCity) + Send>),
     Request {
         credential: Credential,
         request: Request,
-        reply: oneshot::Sender<Result<Value>>,
-    },
-    /// A request that comes back, now that the documents which it cites have been read.
-    Prepared {
-        credential: Credential,
-        request: Request,
-        reply: oneshot::Sender<Result<Value>>,
+        reply: ReplyTo,
     },
     Identify {
         token: String,
@@ -116,189 +70,91 @@ pub enum Message {
     /// The city's files may have been edited by hand.
     Refresh,
     /// The folder of domains or of roles was made, moved or replaced.
-    Reshelved,
+    GuidesMoved,
     /// The owner's clients should look again: at a guide, or at something that all cities share.
     Nudge,
     Close,
 }
 
-pub struct Writer {
+pub struct OpenCity {
     hub: Arc<Hub>,
-    place: Place,
+    location: CityLocation,
     runtime: Handle,
     /// For the tasks that report back.
     inbox: mpsc::Sender<Message>,
+    clock: Clock,
     files: CityFiles,
+    arrival: Arrival,
     database: Database,
     library: Arc<Library>,
-    salt: String,
-    committees: BTreeMap<DeliberationId, Sitting>,
-    book: Option<annals::Book>,
-    /// The errands that were owed when the offices were last asked.
-    owed: BTreeSet<EnvelopeId>,
-    /// When an office next has something to do.
-    offices_due: Option<Time>,
-    /// The journals that cannot be trusted, by name.
-    damaged: BTreeMap<String, Fault>,
-    setbacks: setbacks::Setbacks,
-    desks: BTreeMap<Slug, Desk>,
-    gates: gates::Gates,
-    adoption: adoption::Memory,
-    changes: changes::Memory,
-    roads: roads::Memory,
-    motions: motions::Memory,
-    handoffs: handoffs::Memory,
-    ledger: ledger::Memory,
-    worktrees: worktrees::Memory,
-    routing: routing::Memory,
-    uncaged: uncaged::Memory,
-    programs: revoking::Programs,
-    meter: Meter,
-    /// The depth of the envelopes that the message in hand gives rise to.
-    depth: u32,
+    journals: Journals,
+    turns: Turns,
+    features: Memories,
+    /// When a feature next has something to do.
+    due: Option<Time>,
     /// Whether the overview has changed since the owner's clients last heard so.
     changed: bool,
-    busy: Option<Hold>,
-    next_round: Instant,
-    watcher: Option<RecommendedWatcher>,
 }
 
-impl Writer {
+impl OpenCity {
     fn open(
         hub: &Arc<Hub>,
-        place: &Place,
+        location: &CityLocation,
         runtime: &Handle,
         inbox: &mpsc::Sender<Message>,
+        clock: Clock,
+        launcher: turns::Launcher,
     ) -> Result<Self> {
-        let cage_tried = runtime.spawn(uncaged::try_cage(hub.clone()));
-        let mut files = hub.home_of(&place.id, &place.owner).open(&place.path)?;
-        if files.city().id != place.id {
-            let message = format!("{} now holds another city.", place.path.display());
+        let mut files = hub.home_of(&location.id, &location.owner).open(&location.path)?;
+        if files.city().id != location.id {
+            let message = format!("{} now holds another city.", location.path.display());
             return Err(Error::new(Code::NotFound, message, "Choose the city again."));
         }
-        let is_new_here = !hub.private_folder(&place.id).exists();
-        let adoption = adoption::Memory::arrive(&files)?;
+        let private = hub.private_folder(&location.id);
+        let is_new_here = !private.exists();
+        let arrival = Arrival::of(&files)?;
         let database = files.open_database(is_new_here)?;
-        let mut writer = Self {
+        let hidden = [files.hidden(), vec![hub.config.home.clone()]].concat();
+        Ok(Self {
             hub: hub.clone(),
-            place: place.clone(),
+            location: location.clone(),
             runtime: runtime.clone(),
             inbox: inbox.clone(),
-            library: documents::library(hub, place, &files),
-            watcher: knowledge::watch(&files, inbox.clone()),
-            files,
-            salt: database.salt()?,
-            meter: Meter::read(&database)?,
-            depth: 0,
-            database,
-            committees: BTreeMap::new(),
-            book: None,
-            owed: BTreeSet::new(),
-            offices_due: None,
-            damaged: BTreeMap::new(),
-            setbacks: Default::default(),
-            desks: BTreeMap::new(),
-            gates: gates::Gates::new(inbox.clone()),
-            adoption,
-            changes: Default::default(),
-            roads: Default::default(),
-            motions: Default::default(),
-            handoffs: Default::default(),
-            ledger: Default::default(),
-            worktrees: Default::default(),
-            routing: Default::default(),
-            uncaged: Default::default(),
-            programs: Default::default(),
+            library: Library::new(private.join("library"), hidden, hub.parser.clone()),
+            journals: Journals::new(location.path.clone(), database.salt()?),
+            turns: Turns::new(&database, inbox.clone(), &clock, launcher)?,
+            features: Memories::default(),
+            due: None,
             changed: true,
-            busy: None,
-            next_round: Instant::now(),
-        };
-        writer.watch_shelves();
-        writer.load_mail()?;
-        writer.load_journals()?;
-        writer.recover_changes();
-        runtime.block_on(cage_tried).ok();
-        writer.attend(&Actor::Core);
-        Ok(writer)
+            clock,
+            files,
+            arrival,
+            database,
+        })
     }
 
-    fn run(mut self, first: Message, inbox: &mut mpsc::Receiver<Message>) {
-        let mut next = Some(first);
-        loop {
-            setbacks::keep_database_sound(&mut self);
-            match next {
-                Some(Message::Request { credential, request, reply }) => {
-                    self.prepare(credential, request, reply);
-                }
-                Some(Message::Prepared { credential, request, reply }) => {
-                    self.answer(&credential, request, reply);
-                }
-                Some(Message::Sequel(sequel)) => sequel(&mut self),
-                Some(Message::Identify { token, reply }) => {
-                    reply.send(self.identify(&token)).ok();
-                }
-                Some(Message::Report { agent, report }) => self.report(&agent, report),
-                Some(Message::Refresh) => self.refresh(),
-                Some(Message::Reshelved) => {
-                    self.watch_shelves();
-                    self.changed = true;
-                }
-                Some(Message::Nudge) => self.changed = true,
-                Some(Message::Close) => {
-                    self.library.close();
-                    self.leave_desks();
-                    // A city that is reset, restored or archived takes back all that it gave.
-                    if !self.hub.stopping.is_cancelled() {
-                        self.runtime.block_on(crate::cutoff::until_gone(self.programs.kill_all()));
-                    }
-                    logged(self.database.back_up());
-                    return;
-                }
-                None => {}
+    /// Loads each journal that is not yet loaded, and has the features catch up with them.
+    fn load_journals(&mut self) -> Result<()> {
+        self.changed = true;
+        self.journals.load(&self.database)?;
+        FEATURES.iter().for_each(|feature| feature.journals_loaded(self.effects()));
+        Ok(())
+    }
+
+    /// Brings every feature, and then the mailboxes, level with what `mover` has just done.
+    fn attend(&mut self, mover: &Actor) {
+        self.due = None;
+        if self.files.city().writable && self.journals.recorded().is_ok() {
+            let mut seen = None;
+            while seen.replace(self.journals.last_seq()) != Some(self.journals.last_seq()) {
+                let due = FEATURES.iter().filter_map(|it| logged(it.attend(self.effects()))?);
+                self.due = due.min();
             }
-            let wake = self.advance();
-            let message = async { tokio::time::timeout_at(wake.into(), inbox.recv()).await };
-            next = self.runtime.block_on(message).ok().flatten();
         }
-    }
-
-    /// Does all that is due, and says when more will be.
-    fn advance(&mut self) -> Instant {
-        let (mut deadline, wait) = (None, self.end_waits());
-        if self.changed || self.offices_due.is_some_and(|due| due <= now()) {
-            self.attend(&Actor::Core);
-        }
-        self.revoke_if_due();
-        self.end_terminal_turns();
-        if self.files.city().writable {
-            // A step whose turn can begin now is not late, however long it has queued.
-            self.begin_turns();
-            self.enforce_deadlines();
-            self.begin_turns();
-            deadline = self.next_deadline();
-        }
-        let bedtime = self.make_way();
-        if self.next_round <= Instant::now() {
-            logged(self.database.back_up());
-            self.next_round = Instant::now() + ROUNDS;
-        }
-        setbacks::keep_database_sound(self);
-
-        let working = deadline.is_some() || self.has_work() || self.keeps_watch();
-        if working != self.busy.is_some() {
-            self.busy = working.then(|| self.hub.busy.hold());
-        }
-        if std::mem::take(&mut self.changed) {
-            self.gates.follow(&self.files);
-            self.tell_owner(Event::CityChanged);
-        }
-        [deadline, bedtime, wait, self.next_attendance(), self.programs.next_look()]
-            .into_iter()
-            .flatten()
-            .fold(self.next_round, Instant::min)
+        turns::level_obligations(self, mover);
     }
 
     fn tell_owner(&self, event: Event) {
-        self.hub.publish(&self.place, Actor::Owner, event);
+        self.hub.publish(&self.location, Actor::Owner, event);
     }
 }

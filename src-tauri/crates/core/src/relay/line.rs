@@ -154,6 +154,6 @@ impl Tending {
 
     async fn hand_over(&self, opened: Opened) -> Result<()> {
         let city = self.hub.city(&self.owner, Some(opened.recipient().to_string())).await?;
-        city.visit(|city| city.take_sealed(opened)).await
+        city.visit(|city| crate::city::take_sealed(city, opened)).await
     }
 }

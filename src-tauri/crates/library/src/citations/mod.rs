@@ -15,7 +15,7 @@ use crate::{Reader, reader::Within, trouble::Trouble, words::around};
 pub use letters::check_letters;
 use quotations::{Anchor, Haystack};
 use references::Mention;
-pub use references::cites_documents;
+use references::cites_documents;
 pub use span::Span;
 
 const MAX_CITATIONS: usize = 200;

@@ -9,7 +9,7 @@ use city_protocol::{
 use city_rules::{
     Record,
     amendment::proposal,
-    annals::Chapter,
+    recorded::Projection,
     task::{Event, Outside, Tasks},
     text::one_line,
 };

@@ -19,7 +19,7 @@ pub use steps::Electorate;
 
 use crate::{
     Record,
-    annals::{Chapter, Deed},
+    recorded::{Deed, Projection},
 };
 
 const FOUNDING: &str = include_str!("../../../../../templates/constitution.md");
@@ -136,7 +136,7 @@ pub fn proposal(
     }
 }
 
-impl Chapter for Amendments {
+impl Projection for Amendments {
     type Event = Event;
 
     fn apply(&mut self, &Record { at, event, .. }: &Record<&Event>) {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use city_protocol::{Slug, TaskId, amendment::Reflection, routing::Tag, task::Stakes};
 
 use super::diff::appending;
-use crate::annals::Annals;
+use crate::recorded::Recorded;
 
 /// Fewer results than this may be chance.
 const ENOUGH: usize = 3;
@@ -21,10 +21,10 @@ struct Mark<'a> {
 }
 
 /// What has been proposed once, whatever came of it, is not drafted again.
-pub fn drafts(annals: &Annals) -> Vec<Reflection> {
+pub fn drafts(recorded: &Recorded) -> Vec<Reflection> {
     let mut by_tag = BTreeMap::<_, Vec<_>>::new();
-    for outcome in annals.tasks.outcomes().iter().filter(|it| it.verified) {
-        let Some(task) = annals.tasks.get(&outcome.task_id) else { continue };
+    for outcome in recorded.tasks.outcomes().iter().filter(|it| it.verified) {
+        let Some(task) = recorded.tasks.get(&outcome.task_id) else { continue };
         let routing = task.assignment.as_ref().and_then(|it| it.routing.as_ref());
         for tag in &outcome.tags {
             by_tag.entry(tag).or_default().push(Mark {
@@ -37,7 +37,7 @@ pub fn drafts(annals: &Annals) -> Vec<Reflection> {
         }
     }
     let proposed: BTreeSet<_> =
-        annals.amendments.iter().filter_map(|it| it.finding.as_ref()).collect();
+        recorded.amendments.iter().filter_map(|it| it.finding.as_ref()).collect();
     let found = by_tag.iter().flat_map(|(tag, marks)| findings(tag, marks));
     found.filter(|it| !proposed.contains(&it.finding)).collect()
 }

@@ -11,7 +11,7 @@ use city_protocol::{
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Amendments, Event, diff, proposal};
-use crate::{Record, annals::Deed, limit::short};
+use crate::{Record, limit::short, recorded::Deed};
 
 const ACTIVE_FOR: SignedDuration = SignedDuration::from_hours(14 * 24);
 pub(super) const LIFE: SignedDuration = SignedDuration::from_hours(30 * 24);

@@ -2,10 +2,10 @@ use city_protocol::amendment::{AmendmentRuling, ProposeAmendment};
 use jiff::{SignedDuration, Timestamp};
 
 use super::*;
-use crate::annals::Annals;
+use crate::recorded::Recorded;
 
 struct Hall {
-    annals: Annals,
+    recorded: Recorded,
     agents: Vec<Slug>,
     day: i64,
 }
@@ -18,7 +18,7 @@ impl Hall {
     /// Those named in `active` have done something today.
     fn new(agents: &str, active: &str) -> Self {
         let agents = agents.split_whitespace().map(|it| it.parse().unwrap()).collect();
-        let mut hall = Self { annals: Annals::default(), agents, day: 0 };
+        let mut hall = Self { recorded: Recorded::default(), agents, day: 0 };
         for name in active.split_whitespace() {
             let text = hall.it().text().to_owned();
             hall.enter(agent(name), Event::Rewritten { text });
@@ -27,7 +27,7 @@ impl Hall {
     }
 
     fn it(&self) -> &Amendments {
-        &self.annals.amendments
+        &self.recorded.amendments
     }
 
     fn now(&self) -> Time {
@@ -35,14 +35,14 @@ impl Hall {
     }
 
     fn electorate(&self) -> Electorate {
-        Electorate::new(self.agents.iter().cloned().collect(), &self.annals.chronicle, self.now())
+        Electorate::new(self.agents.iter().cloned().collect(), &self.recorded.chronicle, self.now())
     }
 
     fn enter(&mut self, actor: Actor, event: Event) {
         let record =
-            Record { seq: 1, at: self.now(), actor, event: crate::annals::Event::from(event) };
+            Record { seq: 1, at: self.now(), actor, event: crate::recorded::Event::from(event) };
         let stored = serde_json::to_string(&record).unwrap();
-        self.annals.apply(&serde_json::from_str(&stored).unwrap());
+        self.recorded.apply(&serde_json::from_str(&stored).unwrap());
         if let Some(event) = self.it().tally(&self.electorate(), self.now()) {
             self.enter(Actor::Core, event);
         }

@@ -1,12 +1,14 @@
 //! The envelopes that follow from an event.
 
 use city_protocol::{
-    Actor, ConversationId, FloorId, Slug,
+    Actor, ConversationId, DeliberationId, FloorId, Slug,
     committee::{Holder, Step},
     conversation::EnvelopeKind as Kind,
+    matter::Matter,
 };
 
 use super::{Committee, Event};
+use crate::obligation::{Haste, Obligation};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Delivery {
@@ -15,6 +17,25 @@ pub struct Delivery {
     pub conversation: ConversationId,
     /// Whether it asks for a step. One that does not is news, and wakes nobody.
     pub owed: bool,
+}
+
+impl Delivery {
+    /// The step that it asks for in `committee`, where it arose at the event `seq`.
+    pub fn into_obligation(self, committee: DeliberationId, seq: u32, from: Actor) -> Obligation {
+        Obligation {
+            matter: Matter::Committee(committee),
+            kind: self.kind,
+            seq,
+            from,
+            to: self.to,
+            conversation: self.conversation,
+            haste: Haste::Wakes,
+            // To say nothing on the floor is to pass.
+            owes_call: step_asked_by(self.kind) != Some(Step::Consider),
+            seconds: None,
+            bounded: false,
+        }
+    }
 }
 
 impl Committee {
@@ -97,5 +118,36 @@ fn asks_for(step: Step, event: &Event) -> Kind {
         Step::Replan => Kind::VerificationFailed,
         Step::Close => Kind::VerificationPassed,
         Step::Unblock => Kind::Overdue,
+    }
+}
+
+/// The step that an owed envelope of this kind asks for.
+pub fn step_asked_by(kind: Kind) -> Option<Step> {
+    Some(match kind {
+        Kind::Assignment => Step::Respond,
+        Kind::PositionsReady => Step::Synthesize,
+        Kind::ReplyHeard | Kind::Synthesis => Step::Consider,
+        Kind::FloorRequested => Step::RuleOnFloor,
+        Kind::FloorGranted => Step::Reply,
+        Kind::FloorQuiet => Step::Decide,
+        Kind::TaskAssigned => Step::Execute,
+        Kind::VerificationAssigned => Step::Verify,
+        Kind::VerificationFailed => Step::Replan,
+        Kind::VerificationPassed => Step::Close,
+        Kind::Overdue => Step::Unblock,
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_step_is_known_by_its_envelope() {
+        let event = Event::Passed { member: Slug::seat() };
+        for &step in Step::ALL {
+            assert_eq!(step_asked_by(asks_for(step, &event)), Some(step));
+        }
     }
 }

@@ -20,7 +20,7 @@ use city_protocol::{
     committee::{Citation, Decision, Deliberation, History, PastDecision, Summary},
 };
 
-pub use deliveries::Delivery;
+pub use deliveries::{Delivery, step_asked_by};
 pub use event::{Event, Opening};
 pub use opening::{open, reopen};
 pub use positions::Sealed;

@@ -156,7 +156,7 @@ fn a_road_wakes_the_chair_and_hears_from_it_only_so_often() {
     }
     assert_eq!(ana.write(Actor::seat(), None, "more").unwrap_err().code, Code::RateLimited);
     bo.take(ana.post());
-    assert_eq!(bo.roads.errands().count(), LETTERS_AN_HOUR);
+    assert_eq!(bo.roads.obligations().count(), LETTERS_AN_HOUR);
     assert_eq!(bo.last().hold, Some(Hold::Rate));
 
     (ana.minute, bo.minute) = (60, 60);
@@ -171,16 +171,16 @@ fn a_held_letter_reaches_the_chair_only_by_the_owner_and_not_once_the_road_is_cl
     bo.trusts = false;
     let id = ana.write(Actor::Owner, None, "hello").unwrap();
     bo.take(ana.post());
-    assert_eq!((bo.last().hold, bo.roads.errands().count()), (Some(Hold::Untrusted), 0));
+    assert_eq!((bo.last().hold, bo.roads.obligations().count()), (Some(Hold::Untrusted), 0));
     bo.enter(bo.roads.pass(vec![id.clone()]).unwrap());
-    assert_eq!(bo.roads.errands().count(), 1);
+    assert_eq!(bo.roads.obligations().count(), 1);
     assert_eq!(bo.roads.pass(vec![id]).unwrap_err().code, Code::WrongState);
     bo.enter(Event::Disconnected {
         road: bo.road.id.clone(),
         address: String::new(),
         remote: None,
     });
-    assert_eq!((bo.last().state, bo.roads.errands().count()), (LetterState::Dismissed, 0));
+    assert_eq!((bo.last().state, bo.roads.obligations().count()), (LetterState::Dismissed, 0));
 }
 
 #[test]

@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Record,
-    annals::{Chapter, Deed},
     limit::short,
+    recorded::{Deed, Projection},
     task::MAX_TITLE_CHARS,
 };
 
@@ -165,7 +165,7 @@ impl Routines {
     }
 }
 
-impl Chapter for Routines {
+impl Projection for Routines {
     type Event = Event;
 
     fn apply(&mut self, &Record { at, event, .. }: &Record<&Event>) {

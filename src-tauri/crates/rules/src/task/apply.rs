@@ -10,10 +10,10 @@ use city_protocol::{
 use super::{Event, MAX_SETBACKS, Outcome, Tasks, Unlearnt, note};
 use crate::{
     Record,
-    annals::{Chapter, Deed},
+    recorded::{Deed, Projection},
 };
 
-impl Chapter for Tasks {
+impl Projection for Tasks {
     type Event = Event;
 
     fn deed(&self, event: &Event) -> Option<Deed> {

@@ -10,7 +10,7 @@ use city_protocol::{
 use serde::{Deserialize, Serialize};
 
 use super::Outside;
-use crate::{annals::Deed, text::cut};
+use crate::{recorded::Deed, text::cut};
 
 const MAX_NOTE_CHARS: usize = 120;
 

@@ -9,7 +9,7 @@ use city_protocol::{
 use serde_json::{Value, json};
 
 use super::*;
-use crate::{Record, annals::Chapter};
+use crate::{Record, recorded::Projection};
 
 struct Bench {
     tasks: Tasks,

@@ -8,8 +8,8 @@ use city_protocol::{
 };
 use city_rules::{
     Record,
-    annals::Chapter,
     committee::{self, Committee, Context, Event, Opening, Ruling, Vault, Verb},
+    recorded::Projection,
     task::Tasks,
 };
 use serde_json::{Value, json};

@@ -1,17 +1,20 @@
 //! The mailboxes.
 
+mod stored;
+
 use city_protocol::{
     Actor, ConversationId, DeliberationId, EnvelopeId, Result, Slug, Time,
     conversation::{Attachment, EnvelopeKind, Outcome},
+    matter::Matter,
 };
-use city_rules::errand::{Errand, Haste};
+use city_rules::obligation::{Haste, Obligation};
 use serde::{Deserialize, Serialize};
 
 use super::{Database, json};
 
 /// An envelope as it is stored.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", from = "stored::StoredMail")]
 pub struct Mail {
     pub id: EnvelopeId,
     pub kind: EnvelopeKind,
@@ -42,48 +45,42 @@ pub enum Purpose {
     Answer {
         text: String,
     },
-    /// Its words are written when its turn begins, from the committee as it is then.
-    Duty {
-        committee: DeliberationId,
-        seq: u32,
-    },
-    /// Wakes nobody. It is read out at the start of the conversation's next turn.
-    News {
-        committee: DeliberationId,
-        text: String,
-    },
     /// Its words are written when its turn begins, from the journal as it is then.
-    Errand {
-        errand: Errand,
+    #[serde(rename = "errand")]
+    Obligation {
+        #[serde(rename = "errand")]
+        obligation: Obligation,
     },
     /// Something that the core tells an agent once, and of which the journal keeps no track.
     Word {
         text: String,
         haste: Haste,
+        /// A committee's news is read out in its own conversation, and in no other.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        committee: Option<DeliberationId>,
     },
 }
 
 impl Mail {
     pub fn committee(&self) -> Option<&DeliberationId> {
         match &self.purpose {
-            Purpose::Duty { committee, .. } | Purpose::News { committee, .. } => Some(committee),
+            Purpose::Obligation {
+                obligation: Obligation { matter: Matter::Committee(id), .. },
+            } => Some(id),
+            Purpose::Word { committee, .. } => committee.as_ref(),
             _ => None,
         }
     }
 
-    pub fn errand(&self) -> Option<&Errand> {
-        if let Purpose::Errand { errand } = &self.purpose { Some(errand) } else { None }
+    pub fn obligation(&self) -> Option<&Obligation> {
+        if let Purpose::Obligation { obligation } = &self.purpose { Some(obligation) } else { None }
     }
 
     pub fn haste(&self) -> Haste {
         match &self.purpose {
-            Purpose::News { .. } => Haste::Rides,
-            Purpose::Errand { errand: Errand { haste, .. } } | Purpose::Word { haste, .. } => {
-                *haste
-            }
-            Purpose::Question { .. } | Purpose::Answer { .. } | Purpose::Duty { .. } => {
-                Haste::Wakes
-            }
+            Purpose::Obligation { obligation: Obligation { haste, .. } }
+            | Purpose::Word { haste, .. } => *haste,
+            Purpose::Question { .. } | Purpose::Answer { .. } => Haste::Wakes,
         }
     }
 

@@ -6,7 +6,7 @@ use city_protocol::{
     ConversationId, DeliberationId, Result, city::City, conversation::Outcome,
     keeping::BackupReason,
 };
-use city_rules::{annals, committee};
+use city_rules::{committee, recorded};
 
 use crate::{
     Home,
@@ -26,7 +26,7 @@ impl Database {
         let (path, start) = (city.join(journal), Head::default());
         let read = match committee_of(journal) {
             Some(_) => Journal::read::<committee::Event>(&path, &start).map(|(it, _)| it),
-            None => Journal::read::<annals::Event>(&path, &start).map(|(it, _)| it),
+            None => Journal::read::<recorded::Event>(&path, &start).map(|(it, _)| it),
         };
         let Ok(found) = read else { return Ok(None) };
         let end = found.head();
@@ -38,11 +38,11 @@ impl Database {
     /// again. Its agents must not then resume what was said about another.
     fn free_numbers(&self, journal: &Path, end: &Head) -> Result<()> {
         let (_, lines) = Journal::read(journal, end).map_err(|fault| damaged(&fault))?;
-        let mut annals = annals::Annals::default();
-        lines.iter().for_each(|line| annals.apply(&line.record));
+        let mut recorded = recorded::Recorded::default();
+        lines.iter().for_each(|line| recorded.apply(&line.record));
         let is_forgotten = |it: &&ConversationId| {
-            it.about("motion").is_some_and(|id| annals.motions.get(&id).is_err())
-                || it.about("handoff").is_some_and(|id| annals.handoffs.get(&id).is_none())
+            it.about("motion").is_some_and(|id| recorded.motions.get(&id).is_err())
+                || it.about("handoff").is_some_and(|id| recorded.handoffs.get(&id).is_none())
         };
         let all = self.all_conversations()?;
         all.iter().filter(is_forgotten).try_for_each(|it| self.retire_conversation(it))

@@ -1,0 +1,262 @@
+//! What turns changed in mounts, and undoing it.
+
+mod agreements;
+mod archive;
+mod diff;
+mod fence;
+mod watch;
+
+use std::{collections::HashMap, path::PathBuf, sync::Arc};
+
+use city_mounts::{LEDGER, checkpoints::Turn};
+use city_protocol::{
+    Code, ConversationId, Error, Nothing, Result, Slug, TaskId,
+    agent::{Access, Agent, Mount},
+    change::{AgreeToLoss, Change, Protection, UndoChange},
+    commands::ChangesCall,
+};
+
+use super::{Feature, ledger};
+use crate::{
+    city::{
+        access::Caller,
+        effects::Effects,
+        slow::{Reply, later},
+        turns::Powers,
+        view::CityView,
+    },
+    logged,
+};
+use agreements::Agreements;
+use archive::{Archive, Subject};
+pub use archive::{Direction, protection};
+pub use fence::Fence;
+use watch::Watcher;
+pub use watch::{Plan, Recorder, Watch};
+
+#[derive(Default)]
+pub struct Memory {
+    /// For each agent, that of its latest turn.
+    recorders: HashMap<Slug, Recorder>,
+    /// What the owner was last told that each agent is kept from.
+    told: HashMap<Slug, Option<String>>,
+}
+
+pub struct ChangesFeature;
+
+impl Feature for ChangesFeature {
+    fn powers(&self, city: &CityView, agent: &Agent, _: &ConversationId, powers: &mut Powers) {
+        powers.agreed_to_loss = agreed_to_loss(city, &agent.mounts);
+    }
+}
+
+/// Gives what the owner must be told of the turn's fence, unless they know.
+pub fn watched(
+    city: &mut Effects,
+    agent: &Slug,
+    recorder: Recorder,
+    fence: &Fence,
+) -> Option<String> {
+    let Memory { recorders, told } = city.own_mut::<Memory>();
+    recorders.insert(agent.clone(), recorder);
+    let word = fence.word_to_owner();
+    word.clone().filter(|_| told.insert(agent.clone(), word.clone()) != Some(word))
+}
+
+/// Has one of the city's tools write a file, as part of an agent's turn or else as a change of its own.
+pub struct Writing {
+    recorder: Option<Recorder>,
+    plan: Option<Plan>,
+    tell: Box<dyn Fn(Change) + Send>,
+}
+
+impl Writing {
+    pub fn at<T: Send + 'static>(
+        self,
+        path: PathBuf,
+        write: impl Fn() -> Result<T> + Send + Sync + 'static,
+    ) -> Result<T> {
+        let write = Arc::new(move |watcher: Option<&mut Watcher>| match watcher {
+            Some(watcher) => watcher.write(&path, &write),
+            None => write(),
+        });
+        let shared = write.clone();
+        let in_turn = self.recorder.and_then(|it| it.with(move |watcher| shared(Some(watcher))));
+        in_turn.unwrap_or_else(|| {
+            let Some(plan) = self.plan else { return write(None) };
+            let (mut watcher, recovered) = Watcher::begin(plan, &|| false);
+            let written = write(Some(&mut watcher));
+            recovered.into_iter().chain(logged(watcher.end()).flatten()).for_each(self.tell);
+            written
+        })
+    }
+}
+
+/// The fields that the commands for a turn and for a task have in common.
+macro_rules! choice {
+    ($input:ident) => {
+        city_mounts::checkpoints::Choice {
+            path: $input.path,
+            rows: $input.rows,
+            also: $input.also.unwrap_or_default(),
+            others: $input.others == Some(true),
+        }
+    };
+}
+pub(super) use choice;
+
+pub fn answer_changes(city: &mut Effects, _: &Caller, call: ChangesCall) -> Result<Reply> {
+    use ChangesCall::*;
+    let archive = archive(city);
+    let go = |archive: &Archive, direction, input: UndoChange| {
+        archive.go(direction, &Subject::Turn(input.change_id), &choice!(input))
+    };
+    match call {
+        ChangesList(input, reply) => {
+            // An agent that has been removed is still known by its slug.
+            let named =
+                input.agent.map(|it| (city.files().agent(&it).map(|it| it.slug.clone()), it));
+            later(move || {
+                let mut changes = archive.changes()?;
+                if let Some((known, named)) = named {
+                    let former = changes.iter().find(|it| it.agent.as_str() == &*named);
+                    let agent =
+                        known.or_else(|error| former.map(|it| it.agent.clone()).ok_or(error))?;
+                    changes.retain(|change| change.agent == agent);
+                }
+                let conversation = input.conversation.as_ref();
+                changes.retain(|change| conversation.is_none_or(|it| *it == change.conversation));
+                reply.with(changes)
+            })
+        }
+        ChangesShow(input, reply) => {
+            later(move || reply.with(archive.of_turn(input.change_id, input.skip.unwrap_or(0))?))
+        }
+        ChangesDiff(input, reply) => later(move || {
+            reply.with(archive.compare(&Subject::Turn(input.change_id), &input.path, input.row)?)
+        }),
+        ChangesUndo(input, reply) => {
+            later(move || reply.with(go(&archive, Direction::Undo, input)?))
+        }
+        ChangesRedo(input, reply) => {
+            later(move || reply.with(go(&archive, Direction::Redo, input)?))
+        }
+        ChangesAgree(input, reply) => {
+            agree_to_loss(city, &input).and(reply.with(Nothing {})).map(Reply::Now)
+        }
+        ChangesProtection(input, reply) => {
+            let agent = city.fresh_files().agent(&input.agent)?.clone();
+            let (mounts, hidden) = (writable(agent.mounts), unwatched_places(city));
+            let is_launched = city.is_launched(&agent.slug);
+            later(move || {
+                let assess = |mount: &Mount| match is_launched {
+                    true => protection(&archive.private_folder, mount, &hidden),
+                    false => unwatched(mount),
+                };
+                reply.with(mounts.iter().map(assess).collect())
+            })
+        }
+    }
+}
+
+fn agree_to_loss(city: &mut Effects, input: &AgreeToLoss) -> Result<()> {
+    let agent = city.fresh_files().agent(&input.agent)?;
+    let mount = agent.mounts.iter().find(|it| it.name == input.mount).ok_or_else(|| {
+        let message = format!("{} has no folder called `{}`.", agent.name, input.mount);
+        Error::new(Code::NotFound, message, "Give the name of one of its mounts.")
+    });
+    let target = mount?.target.clone();
+    city.mark_changed();
+    Agreements::of(&city.private_folder()).set(&target, input.agreed)
+}
+
+/// Those of the mounts in which agents may change what cannot be brought back.
+fn agreed_to_loss(city: &CityView, mounts: &[Mount]) -> Vec<PathBuf> {
+    let mut agreed = Agreements::of(&city.private_folder()).folders();
+    agreed.retain(|folder| mounts.iter().any(|mount| mount.target == *folder));
+    agreed
+}
+
+/// Nothing for an agent that can change no mount.
+pub fn plan_checkpoint(
+    city: &CityView,
+    agent: &Agent,
+    conversation: &ConversationId,
+) -> Option<Plan> {
+    let mut mounts = writable(city.own_mounts(&agent.slug, conversation));
+    // What happens in a task's worktree is reviewed on its branch.
+    mounts.retain(|mount| agent.mounts.iter().any(|own| own.target == mount.target));
+    mounts.first()?;
+    let private_folder = city.private_folder();
+    let turn = Turn {
+        agent: agent.slug.clone(),
+        conversation: conversation.clone(),
+        mounts,
+        hidden: unwatched_places(city),
+        is_git_guarded: false,
+        is_reported: agent.runtime.is_named(),
+        after_turn: false,
+    };
+    let agreed = agreed_to_loss(city, &agent.mounts);
+    Some(Plan { folder: archive::folder(&private_folder), turn, agreed })
+}
+
+/// The core writes the ledger at any time, which is no turn's work to undo.
+fn unwatched_places(city: &CityView) -> Vec<PathBuf> {
+    city.hidden()
+        .into_iter()
+        .chain(ledger::ledger_repository(city).map(|it| it.join(LEDGER)))
+        .collect()
+}
+
+pub fn writing(city: &CityView, agent: &Slug, conversation: Option<&ConversationId>) -> Writing {
+    let conversation = conversation.cloned().unwrap_or_else(ConversationId::main);
+    let mut plan = city.agent(agent).and_then(|it| plan_checkpoint(city, it, &conversation));
+    if let Some(Plan { turn, .. }) = &mut plan {
+        // The one file is all that it writes, and never in `.git`.
+        (turn.is_reported, turn.is_git_guarded) = (true, true);
+    }
+    Writing {
+        recorder: city.own::<Memory>().recorders.get(agent).cloned(),
+        plan,
+        tell: archive(city).tell,
+    }
+}
+
+pub fn recover_changes(city: &CityView) {
+    let archive = archive(city);
+    if archive::folder(&archive.private_folder).exists() {
+        city.hub().sessions.spawn_blocking_on(move || logged(archive.recover()), city.runtime());
+    }
+}
+
+pub fn task_documents(city: &CityView, task: &TaskId) -> Result<(Archive, Subject)> {
+    let conversation = ConversationId::of_task(&city.recorded()?.tasks.find(task)?.id);
+    Ok((archive(city), Subject::Task(conversation)))
+}
+
+fn archive(city: &CityView) -> Archive {
+    let remote = city.remote();
+    let tell = move |change: Change| {
+        remote.blocking_send(move |city| _ = logged(city.show_change(&change)));
+    };
+    let private_folder = city.private_folder();
+    Archive { private_folder, parser: city.hub().parser.clone(), tell: Box::new(tell) }
+}
+
+fn writable(mut mounts: Vec<Mount>) -> Vec<Mount> {
+    mounts.retain(|it| it.access == Access::Write && !it.missing);
+    mounts
+}
+
+/// Whoever starts such an agent has given it the folder themselves.
+fn unwatched(mount: &Mount) -> Protection {
+    let why =
+        "City Hall does not start this agent, so it sees only what that saves with its tools.";
+    Protection {
+        mount: mount.name.clone(),
+        protected: false,
+        notes: vec![why.to_owned()],
+        agreed: true,
+    }
+}

@@ -1,0 +1,256 @@
+//! A committee's commands: find the committee, check the evidence, ask the rules, store the event.
+
+mod briefs;
+mod hooks;
+mod loans;
+mod news;
+
+use city_protocol::{
+    Actor, Code, ConversationId, DeliberationId, Error, Result, Slug, Time,
+    city::City,
+    commands::CommitteeCall,
+    committee::{Citation, CityRef, Holder, Lapse, Moved, Open, Reopen, Summary},
+    frame,
+};
+use city_rules::committee::{self, Committee, Context, Event, Opening, Vault, Verb, history};
+use serde_json::Value;
+
+use super::{citations, roads, tasks};
+use crate::{
+    city::{
+        access::Caller,
+        effects::Effects,
+        journals::{LoadedCommittee, vanished},
+        slow::Reply,
+        view::CityView,
+    },
+    logged, random,
+};
+pub use briefs::act;
+pub use hooks::CommitteesFeature;
+pub use loans::lent;
+
+pub fn answer_committee(city: &mut Effects, caller: &Caller, call: CommitteeCall) -> Result<Reply> {
+    use CommitteeCall::*;
+    // Every verb's input names its committee in the same field.
+    macro_rules! verb {
+        ($input:ident, $reply:ident, $verb:expr) => {
+            return self::verb(city, caller, $input.deliberation_id.clone(), $verb, |it| {
+                $reply.with(it)
+            })
+        };
+    }
+    let now = match call {
+        CommitteeOpen(input, reply) => reply.with(open_committee(city, caller, input)?),
+        CommitteeReopen(input, reply) => reply.with(reopen_committee(city, caller, input)?),
+        CommitteeRespond(it, reply) => verb!(it, reply, Verb::Respond(it)),
+        CommitteeReveal(it, reply) => verb!(it, reply, Verb::Reveal(it)),
+        CommitteeSynthesize(it, reply) => verb!(it, reply, Verb::Synthesize(it)),
+        CommitteeFloorRequest(it, reply) => verb!(it, reply, Verb::RequestFloor(it)),
+        CommitteeFloorPass(it, reply) => verb!(it, reply, Verb::Pass),
+        CommitteeFloorGrant(it, reply) => verb!(it, reply, Verb::GrantFloor(it)),
+        CommitteeFloorDeny(it, reply) => verb!(it, reply, Verb::DenyFloor(it)),
+        CommitteeFloorRevoke(it, reply) => verb!(it, reply, Verb::RevokeFloor(it)),
+        CommitteeReply(it, reply) => verb!(it, reply, Verb::Reply(it)),
+        CommitteeDecide(it, reply) => verb!(it, reply, Verb::Decide(it)),
+        CommitteeVerify(it, reply) => verb!(it, reply, Verb::Verify(it)),
+        CommitteeReassign(it, reply) => verb!(it, reply, Verb::Reassign(it)),
+        CommitteeRemind(it, reply) => verb!(it, reply, Verb::Remind),
+        CommitteeReplan(it, reply) => verb!(it, reply, Verb::Replan(it)),
+        CommitteeClose(it, reply) => verb!(it, reply, Verb::Close(it)),
+        CommitteeCancel(it, reply) => verb!(it, reply, Verb::Cancel(it)),
+        CommitteeChair(it, reply) => {
+            verb!(it, reply, Verb::TakeChair(it.holder.unwrap_or(Holder::Owner)))
+        }
+        CommitteeGet(input, reply) => {
+            reply.with(visible(city, caller, input.deliberation_id)?.record().clone())
+        }
+        CommitteeAct(input, reply) => {
+            reply.with(briefs::act(city, visible(city, caller, input.deliberation_id)?)?)
+        }
+        CommitteeList(_, reply) => reply.with(summaries(city, &caller.actor).collect()),
+        CommitteeHistory(_, reply) => {
+            reply.with(history(city.committees().values().map(|loaded| &loaded.committee)))
+        }
+    };
+    now.map(Reply::Now)
+}
+
+/// The committee that the caller names, or is in, if it may see it.
+pub fn visible<'a>(
+    city: &'a CityView,
+    caller: &Caller,
+    id: Option<DeliberationId>,
+) -> Result<&'a Committee> {
+    let here = caller.conversation.as_ref().and_then(|conversation| {
+        let of_task = || tasks::task(city, caller, &conversation.task()?).ok()?.deliberation_id;
+        conversation.committee().or_else(of_task)
+    });
+    let hint = "List the committees to find its id.";
+    let id = id
+        .or(here)
+        .ok_or_else(|| Error::new(Code::InvalidInput, "`deliberationId` is missing.", hint))?;
+    city.check_committee(&id)?;
+    let committee = city.committees().get(&id).map(|loaded| &loaded.committee);
+    committee.filter(|committee| committee.is_visible_to(&caller.actor)).ok_or_else(|| {
+        Error::new(Code::NotFound, format!("There is no committee {id} that you can see."), hint)
+    })
+}
+
+/// Newest first.
+pub fn summaries(city: &CityView, actor: &Actor) -> impl Iterator<Item = Summary> + use<> {
+    let seat_is_external = city.is_external(&Slug::seat());
+    let committees = city.committees().values().map(|loaded| &loaded.committee);
+    let mut summaries: Vec<_> = (committees.filter(|committee| committee.is_visible_to(actor)))
+        .map(|committee| committee.summary(seat_is_external))
+        .collect();
+    summaries.sort_by_key(|summary| summary.created_at);
+    summaries.into_iter().rev()
+}
+
+pub fn open_committee(city: &mut Effects, caller: &Caller, input: Open) -> Result<Moved> {
+    if input.parent.is_some() {
+        visible(city, caller, input.parent.clone())?;
+    }
+    let origin = caller.conversation.clone();
+    found(city, caller, |_, context, here| committee::open(context, here, origin, input))
+}
+
+fn reopen_committee(city: &mut Effects, caller: &Caller, input: Reopen) -> Result<Moved> {
+    found(city, caller, |city, context, here| {
+        let parent = visible(city, caller, input.deliberation_id.clone())?;
+        committee::reopen(context, here, caller.conversation.clone(), parent, input)
+    })
+}
+
+fn found(
+    city: &mut Effects,
+    caller: &Caller,
+    rule: impl FnOnce(&CityView, &Context, CityRef) -> Result<Opening>,
+) -> Result<Moved> {
+    let (roster, vault, at) = (city.roster(), Vault::new(), city.now());
+    let actor = &caller.actor;
+    let context =
+        Context { actor, at, random: random(), roster: &roster, vault: &vault, citations: &[] };
+    let City { id, address, name, .. } = city.files().city().clone();
+    let opening = rule(city, &context, CityRef { id, address, name })?;
+    let id = opening.id.clone();
+    take_step(city, caller, &id, at, Event::Opened(Box::new(opening)))
+}
+
+/// Takes the caller's step, once what it cites has been checked.
+pub fn verb(
+    city: &mut Effects,
+    caller: &Caller,
+    id: Option<DeliberationId>,
+    step: Verb,
+    reply: impl FnOnce(Moved) -> Result<Value> + Send + 'static,
+) -> Result<Reply> {
+    let committee = visible(city, caller, id)?;
+    let id = committee.record().id.clone();
+    let elsewhere =
+        caller.conversation.as_ref().is_some_and(|it| it.committee().as_ref() != Some(&id));
+    if elsewhere && matches!(step, Verb::Respond(_)) {
+        // The owner can read any other conversation, so a position given there is not sealed.
+        let message = "A position can be given only in its committee's own conversation.";
+        let hint = "End your turn: the brief will reach you.";
+        return Err(Error::new(Code::Sealed, message, hint));
+    }
+    // An executor's work is in its task's worktrees.
+    let task = committee.latest_decision().and_then(|it| it.task_id.as_ref());
+    let task = task.filter(|_| matches!(step, Verb::Submit(..)));
+    let within = task.map_or_else(|| ConversationId::of_committee(&id), ConversationId::of_task);
+    let evidence = step.evidence().into_iter().map(str::to_owned).collect();
+    citations::with_citations(
+        city,
+        caller,
+        (&caller.slug(), &within),
+        evidence,
+        move |city, caller, cited| reply(rule_on(city, caller, &id, step, cited)?).map(Reply::Now),
+    )
+}
+
+fn rule_on(
+    city: &mut Effects,
+    caller: &Caller,
+    id: &DeliberationId,
+    step: Verb,
+    mut citations: Vec<Citation>,
+) -> Result<Moved> {
+    tasks::check_against_task(city, caller, id, &step)?;
+    citations.extend(roads::cited_letters(city, &caller.actor, step.evidence()));
+    let (roster, at, actor) = (city.roster(), city.now(), &caller.actor);
+    let loaded = city.committees().get(id).ok_or_else(vanished)?;
+    let vault = loaded.vault();
+    let context =
+        Context { actor, at, random: random(), roster: &roster, vault, citations: &citations };
+    let ruling = loaded.committee.rule(&context, step)?;
+    if let Some((member, sealed)) = ruling.seal {
+        city.seal_position(id, member, sealed)?;
+    }
+    take_step(city, caller, id, at, ruling.event)
+}
+
+fn take_step(
+    city: &mut Effects,
+    caller: &Caller,
+    id: &DeliberationId,
+    at: Time,
+    event: Event,
+) -> Result<Moved> {
+    let event =
+        city.append_to_committee(id, at, &caller.actor, event, caller.request.as_deref())?;
+    follow_through(city, id);
+    let committee = &city.committees().get(id).ok_or_else(vanished)?.committee;
+    Ok(reply_to_verb(city, committee, &caller.actor, &event))
+}
+
+/// Records that `agent` did not do the duty that arose at `seq`, if it is still owed.
+fn lapse(
+    city: &mut Effects,
+    id: &DeliberationId,
+    agent: &Slug,
+    seq: u32,
+    why: Lapse,
+    detail: &str,
+) {
+    let loaded = city.committees().get(id);
+    if let Some(event) = loaded.and_then(|it| it.committee.lapse(agent, seq, why, detail)) {
+        logged(city.append_to_committee(id, city.now(), &Actor::Core, event, None));
+        follow_through(city, id);
+    }
+}
+
+/// Records all that follows from a change, and brings the tasks and the act level with it.
+pub fn follow_through(city: &mut Effects, id: &DeliberationId) {
+    if city.committees().get(id).is_none_or(LoadedCommittee::is_dormant) {
+        return;
+    }
+    if !city.files().city().writable {
+        return news::announce_events(city, id);
+    }
+    let roster = city.roster();
+    while let Some(event) = city.committees().get(id).and_then(|it| it.follow_up(&roster)) {
+        if logged(city.append_to_committee(id, city.now(), &Actor::Core, event, None)).is_none() {
+            break;
+        }
+    }
+    news::announce_events(city, id);
+    logged(tasks::follow_with_tasks(city, id));
+    logged(briefs::write_derived(city, id));
+    city.mark_changed();
+    city.tell_owner(frame::Event::CommitteeChanged { deliberation_id: id.clone() });
+}
+
+/// The reply to the verb that caused `event`.
+fn reply_to_verb(city: &CityView, committee: &Committee, actor: &Actor, event: &Event) -> Moved {
+    Moved {
+        deliberation_id: committee.record().id.clone(),
+        status: committee.record().status,
+        request_id: match event {
+            Event::FloorRequested(request) => Some(request.id.clone()),
+            _ => None,
+        },
+        next: committee.advice(actor, &city.roster()),
+    }
+}

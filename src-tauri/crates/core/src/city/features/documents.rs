@@ -1,0 +1,129 @@
+//! The commands about documents: whose mounts are meant, and nothing slow on the writer's thread.
+
+use city_library::Reader;
+use city_protocol::{
+    Actor, Code, Error, Nothing, Result, Slug, Text,
+    commands::DocumentsCall,
+    conversation::{EntryBody, ReadConversation},
+    document::Source,
+};
+
+use super::{changes, committees};
+use crate::{
+    city::{
+        access::Caller,
+        effects::Effects,
+        slow::{Reply, later},
+        view::CityView,
+    },
+    exports, logged,
+};
+
+pub fn answer_documents(city: &mut Effects, caller: &Caller, call: DocumentsCall) -> Result<Reply> {
+    use DocumentsCall::*;
+    match call {
+        DocumentsList(input, reply) => {
+            let reader = reader(city, caller, input.agent.as_ref())?;
+            later(move || reply.with(reader.list(&input)?))
+        }
+        DocumentsRead(input, reply) => {
+            let reader = self::reader(city, caller, input.agent.as_ref())?;
+            let note = reading_of(city, caller);
+            later(move || {
+                let part = reader.read(&input)?;
+                note(vec![part.path.clone()]);
+                reply.with(part)
+            })
+        }
+        DocumentsSearch(input, reply) => {
+            let reader = self::reader(city, caller, input.agent.as_ref())?;
+            let note = reading_of(city, caller);
+            later(move || {
+                let found = reader.search(&input)?;
+                note(found.hits.iter().map(|hit| hit.path.clone()).collect());
+                reply.with(found)
+            })
+        }
+        DocumentsSave(input, reply) => {
+            let reader = self::reader(city, caller, input.agent.as_ref())?;
+            let agent = whose(city, caller, input.agent.as_ref())?;
+            let writing = changes::writing(city, &agent, caller.conversation.as_ref());
+            later(move || {
+                let path = reader.place_to_save(&input.path)?;
+                reply.with(writing.at(path, move || reader.save(&input))?)
+            })
+        }
+        DocumentsStatus(input, reply) => {
+            let reader = self::reader(city, caller, Some(&input.agent))?;
+            later(move || reply.with(reader.status()?))
+        }
+        DocumentsPreview(input, reply) => {
+            let reader = self::reader(city, caller, Some(&input.agent))?;
+            later(move || reply.with(reader.preview(&input.reference)?))
+        }
+        DocumentsOpen(input, reply) => {
+            let reader = self::reader(city, caller, Some(&input.agent))?;
+            later(move || {
+                let path = reader.real_path(&input.reference)?;
+                exports::open(&path, input.folder == Some(true)).and(reply.with(Nothing {}))
+            })
+        }
+        DocumentsExport(input, reply) => {
+            let (title, markdown) = exported(city, caller, &input.source)?;
+            later(move || reply.with(exports::export(&title, &markdown, &input)?))
+        }
+    }
+}
+
+fn whose(city: &CityView, caller: &Caller, named: Option<&Text>) -> Result<Slug> {
+    match named {
+        None => Ok(caller.slug()),
+        Some(named) if caller.actor == Actor::Owner => Ok(city.files().agent(named)?.slug.clone()),
+        Some(_) => {
+            let message = "An agent reads only its own folders.";
+            Err(Error::new(Code::Forbidden, message, "Leave `agent` out."))
+        }
+    }
+}
+
+fn reader(city: &mut Effects, caller: &Caller, named: Option<&Text>) -> Result<Reader> {
+    city.refresh();
+    let agent = whose(city, caller, named)?;
+    let mut mounts = city.reach(&agent, caller.conversation.as_ref());
+    // An agent that is in no conversation is lent every result that it verifies.
+    let committees = city.committees().keys().filter(|_| caller.conversation.is_none());
+    mounts.extend(committees.flat_map(|committee| committees::lent(city, &agent, committee)));
+    Ok(city.library().reader(mounts))
+}
+
+/// A title, and the Markdown.
+fn exported(city: &CityView, caller: &Caller, source: &Source) -> Result<(String, String)> {
+    let (agent, conversation, id) = match source.clone() {
+        Source::Answer { agent, conversation, id } => (agent, conversation, id),
+        Source::Act { deliberation_id } => {
+            let committee = committees::visible(city, caller, Some(deliberation_id))?;
+            let question = committee.record().brief.question.to_string();
+            return Ok((question, committees::act(city, committee)?.markdown));
+        }
+    };
+    let title = format!("Answer from {}", city.files().agent(&agent)?.name);
+    let (before, limit) = (id.map(|id| id.saturating_add(1)), id.and(Some(1)));
+    let page = city.transcript(&ReadConversation { agent, conversation, before, limit })?;
+    let said = page.entries.into_iter().rev().find_map(|entry| match entry.body {
+        EntryBody::Said { text } if id.is_none_or(|id| id == entry.id) => Some(text),
+        _ => None,
+    });
+    let hint = "Read the conversation to find the entry's id.";
+    let none = || Error::new(Code::NotFound, "There is no such answer to export.", hint);
+    Ok((title, said.ok_or_else(none)?))
+}
+
+/// For work off the writer's thread, which calls it with what it is about to show the caller.
+fn reading_of(city: &CityView, caller: &Caller) -> impl FnOnce(Vec<String>) + use<> {
+    let (remote, agent, conversation) = (city.remote(), caller.slug(), caller.conversation.clone());
+    move |paths| {
+        // The owner and external agents are in no conversation, and take no turns.
+        let Some(conversation) = conversation else { return };
+        remote.blocking_send(move |city| _ = logged(city.note_read(&agent, &conversation, paths)));
+    }
+}

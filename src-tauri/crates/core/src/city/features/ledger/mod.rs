@@ -1,0 +1,255 @@
+//! The `_polis/` folder, which shows the journal to people and other tools.
+
+mod chronicle;
+mod citizens;
+mod import;
+mod place;
+mod rounds;
+mod rows;
+mod sheets;
+
+use std::{
+    cell::{OnceCell, RefCell},
+    collections::BTreeMap,
+    path::PathBuf,
+};
+
+use city_polis::{
+    Folder,
+    format::card::{self, Seal},
+    migrate,
+    scribe::Standing,
+};
+use city_protocol::{
+    Actor, Code, Error, Nothing, Result, Slug, Time,
+    city::Fault,
+    commands::LedgerCall,
+    ledger::{FileChange, FilePlan, LedgerReport, LedgerStatus, MigrationStep},
+    matter::{Matter, Pending},
+    routing::Card,
+    task::TaskState,
+};
+use city_rules::ledger::Event;
+use city_runtimes::Launch;
+use city_store::{database::Mail, files};
+use serde_json::Value;
+
+use super::{Feature, routing};
+use crate::city::{
+    access::Caller,
+    effects::Effects,
+    slow::{Reply, later, staged},
+    view::CityView,
+};
+pub use place::{check_ledger_move, ledger_repository, move_ledger, repository_of};
+pub use rounds::level_ledger;
+
+/// What the writer holds of this in memory alone.
+#[derive(Default)]
+pub struct Memory {
+    repository: OnceCell<Option<PathBuf>>,
+    rounds: Option<rounds::Rounds>,
+    tally: RefCell<sheets::Tally>,
+    /// How much of the chronicle each agent has been told of.
+    heard: BTreeMap<Slug, usize>,
+}
+
+pub struct LedgerFeature;
+
+impl Feature for LedgerFeature {
+    fn attend(&self, city: &mut Effects) -> Result<Option<Time>> {
+        rounds::attend_ledger(city)
+    }
+
+    fn pending(&self, city: &CityView) -> Vec<Pending> {
+        let pending = |fault: &Fault| Pending {
+            matter: Matter::Ledger,
+            key: "ledger".to_owned(),
+            title: "A file of the ledger needs a look".to_owned(),
+            detail: fault.message.clone(),
+        };
+        ledger_faults(city).first().map(pending).into_iter().collect()
+    }
+
+    fn audit(&self, city: &CityView) -> Vec<Fault> {
+        ledger_faults(city)
+    }
+
+    fn postscript(&self, city: &mut Effects, mail: &Mail) -> Result<Option<String>> {
+        chronicle::chronicle_news(city, mail)
+    }
+
+    fn equip(&self, city: &CityView, _: &Mail, launch: &mut Launch) -> Result<()> {
+        place::guard_ledger(city, launch);
+        Ok(())
+    }
+}
+
+fn card_path(citizen: &str) -> String {
+    format!("citizens/{citizen}/capability_card.yml")
+}
+
+pub fn answer_ledger(city: &mut Effects, caller: &Caller, call: LedgerCall) -> Result<Reply> {
+    use LedgerCall::*;
+    let is_owner = caller.actor == Actor::Owner;
+    match call {
+        LedgerStatus(_, reply) => reply.with(ledger_status(city)?).map(Reply::Now),
+        LedgerChronicle(input, reply) => {
+            reply.with(chronicle::chronicle(city, &caller.actor, &input)?).map(Reply::Now)
+        }
+        LedgerSync(input, reply) => {
+            let level = rounds::level_ledger(city, is_owner && input.whole == Some(true))?;
+            later(move || level().and(reply.with(Nothing {})))
+        }
+        LedgerState(_, reply) => {
+            let all = sheets::snapshot(city, false)?;
+            let at = city.now();
+            later(move || reply.with(all.state(at)))
+        }
+        LedgerReplay(input, reply) => {
+            if input.to.as_ref().is_some_and(|to| !is_owner || !to.is_absolute()) {
+                let message = "Only the owner can save a report, and by its full path.";
+                return Err(Error::new(Code::Forbidden, message, "Leave `to` out."));
+            }
+            let (all, format) = (
+                sheets::snapshot(city, is_owner && place::repository(city).is_none())?,
+                input.format.unwrap_or_default(),
+            );
+            let at = city.now();
+            later(move || {
+                let text = city_polis::report(&all, format, input.redact == Some(true), at)?;
+                if let Some(to) = &input.to {
+                    files::write(to, text.as_bytes())?;
+                }
+                reply.with(LedgerReport { text })
+            })
+        }
+        LedgerMigrate(input, reply) => {
+            let formula = city.recorded()?.cards.formula;
+            let (verb, work): (_, fn(&_, &_) -> _) = match input.step {
+                MigrationStep::Plan => (None, |ledger, it| Ok(migrate::plan(ledger, it))),
+                MigrationStep::Apply => (Some("migrated polis"), migrate::apply),
+                MigrationStep::Rollback => {
+                    (Some("rolled back migration"), |it, _| migrate::roll_back(it))
+                }
+            };
+            mend_ledger(
+                city,
+                caller,
+                verb,
+                move |ledger| work(ledger, &formula),
+                |plan| reply.with(plan),
+            )
+        }
+        LedgerStamp(input, reply) => {
+            let mut citizens = sealed(city, Seal::Broken);
+            citizens.extend(sealed(city, Seal::Unstamped));
+            citizens.retain(|it| input.citizen.as_deref().is_none_or(|only| only == it));
+            let stamp =
+                move |ledger: &Folder| citizens.iter().map(|it| stamp(ledger, it)).collect();
+            mend_ledger(city, caller, Some("accepted cards"), stamp, |_| reply.with(Nothing {}))
+        }
+    }
+}
+
+/// Changes files as anyone else might, and replies once the journal has taken that in.
+fn mend_ledger(
+    city: &mut Effects,
+    caller: &Caller,
+    verb: Option<&'static str>,
+    mend: impl FnOnce(&Folder) -> Result<Vec<FilePlan>> + Send + 'static,
+    reply: impl FnOnce(Vec<FilePlan>) -> Result<Value> + Send + 'static,
+) -> Result<Reply> {
+    let (level, ledger) = (rounds::level_ledger(city, true)?, place::make_ledger_folder(city)?);
+    staged(
+        caller,
+        move || level().and_then(|()| mend(&ledger)),
+        move |city, _, plan| {
+            let changed = plan.iter().filter(|file| file.change != FileChange::Skip);
+            let changed: Vec<_> = changed.map(|file| file.path.as_str()).collect();
+            if let Some(verb) = verb.filter(|_| !changed.is_empty()) {
+                tend_ledger(city, verb, &changed.join(", "))?;
+            }
+            let level = rounds::level_ledger(city, true)?;
+            later(move || level().and_then(|()| reply(plan)))
+        },
+    )
+}
+
+fn tend_ledger(city: &mut Effects, verb: &str, note: &str) -> Result<()> {
+    city.enter(&Actor::Owner, Event::Tended { verb: verb.to_owned(), note: note.to_owned() })
+}
+
+fn standing(city: &CityView) -> Option<&Standing> {
+    city.own::<Memory>().rounds.as_ref()?.standing.as_ref().ok()
+}
+
+/// The citizens whose cards have this seal.
+fn sealed(city: &CityView, seal: Seal) -> Vec<String> {
+    let cards = standing(city).into_iter().flat_map(|standing| &standing.cards);
+    cards.filter(|(_, card)| card.1 == seal).map(|(citizen, _)| citizen.clone()).collect()
+}
+
+/// The content hash that a card has, or is about to have, in the ledger.
+pub fn card_hash(city: &CityView, card: &Card) -> Result<String> {
+    let card = sheets::card_sheet(city, card)?;
+    let was = standing(city).and_then(|standing| standing.cards.get(&card.citizen));
+    Ok(card::content_hash(&card.over(was.map(|(text, _)| &**text))))
+}
+
+fn file_faults(city: &CityView) -> Vec<Fault> {
+    match city.own::<Memory>().rounds.as_ref().map(|rounds| &rounds.standing) {
+        Some(Ok(standing)) => standing.faults.clone(),
+        Some(Err(error)) => {
+            vec![Fault { path: place::ledger_root(city), line: None, message: error.to_string() }]
+        }
+        None => Vec::new(),
+    }
+}
+
+fn ledger_faults(city: &CityView) -> Vec<Fault> {
+    let broken = sealed(city, Seal::Broken).into_iter().map(|citizen| Fault {
+        path: place::ledger_root(city).join(card_path(&citizen)),
+        line: None,
+        message: format!(
+            "The card of {citizen} was edited after it was stamped with its content hash."
+        ),
+    });
+    file_faults(city).into_iter().chain(broken).collect()
+}
+
+fn ledger_status(city: &CityView) -> Result<LedgerStatus> {
+    let recorded = city.recorded()?;
+    let tasks = |state| recorded.tasks.count(state) as u32;
+    let citizens =
+        routing::cards(city).into_iter().map(|it| recorded.imports.citizen(&it.agent).to_owned());
+    Ok(LedgerStatus {
+        root: place::ledger_root(city),
+        repository: place::ledger_repository(city),
+        citizens: citizens.collect(),
+        open: tasks(TaskState::Open),
+        settled: tasks(TaskState::Settled),
+        abandoned: tasks(TaskState::Abandoned),
+        lessons: recorded.lessons.lessons().filter(|it| !it.retired).count() as u32,
+        guardrails: recorded.lessons.guardrails().filter(|it| !it.retired).count() as u32,
+        reservations: recorded.reservations.live(city.now()).count() as u32,
+        explore_rate: recorded.cards.formula.explore_rate,
+        leaders: sheets::with_stats(city, |it| {
+            it.leaders().map(|it| (it.0.clone(), it.1.to_owned())).collect()
+        })?,
+        faults: file_faults(city),
+        edited_cards: sealed(city, Seal::Broken),
+        unstamped_cards: sealed(city, Seal::Unstamped),
+    })
+}
+
+fn stamp(ledger: &Folder, citizen: &str) -> Result<FilePlan> {
+    let path = card_path(citizen);
+    let change = match ledger.text(&path) {
+        Ok(Some(text)) if card::Card::read(citizen, &text).is_ok() => {
+            ledger.write(&path, &card::restamped(&text)).and(Ok(FileChange::Change))?
+        }
+        _ => FileChange::Skip,
+    };
+    Ok(FilePlan { path, change, note: String::new() })
+}

@@ -1,0 +1,166 @@
+//! Lessons and guardrails, and the owner's approval of a guardrail's command.
+
+mod packet;
+
+use std::cmp::Reverse;
+
+use city_protocol::{
+    Actor, Code, ConversationId, Error, Result, TaskId,
+    commands::LessonsCall,
+    lesson::{Guardrail, RoutingEffect},
+    matter::{Matter, Pending},
+    routing::Tags,
+};
+use city_rules::{
+    lesson::{Event, Filing, Lessons},
+    task::PASS_MARK,
+    text::cut,
+};
+
+use super::{
+    Feature,
+    tasks::{self, meant},
+};
+use crate::city::{access::Caller, effects::Effects, slow::Reply, view::CityView};
+pub use packet::packet;
+
+pub struct LessonsFeature;
+
+impl Feature for LessonsFeature {
+    fn pending(&self, city: &CityView) -> Vec<Pending> {
+        let all = city.recorded().into_iter().flat_map(|recorded| recorded.lessons.guardrails());
+        let waits = |Guardrail { id, text, proposed_command, .. }| {
+            proposed_command.map(|command| Pending {
+                key: format!("guardrail:{id}:{command}"),
+                matter: Matter::Guardrail(id),
+                title: "A guardrail’s command waits for your approval".to_owned(),
+                detail: cut(&text, 200),
+            })
+        };
+        all.filter(|it| !it.retired).filter_map(|it| waits(vouched(city, it))).collect()
+    }
+}
+
+fn approval(command: &str) -> String {
+    format!("guardrail command {command}")
+}
+
+pub fn answer_lessons(city: &mut Effects, caller: &Caller, call: LessonsCall) -> Result<Reply> {
+    use LessonsCall::*;
+    let now = match call {
+        LessonList(_, reply) => {
+            let mut lessons: Vec<_> = city.recorded()?.lessons.lessons().cloned().collect();
+            lessons.sort_by_key(|lesson| Reverse(lesson.filed_at));
+            reply.with(lessons)
+        }
+        LessonFile(input, reply) => {
+            check_effects(city, &input.effects, &[])?;
+            let task = input.task_id.clone();
+            let filed = learn(city, caller, task, |all, filing| all.file(filing, input))?;
+            reply.with(filed.lesson()?)
+        }
+        LessonEdit(input, reply) => {
+            let was = &city.recorded()?.lessons.lesson(&input.lesson_id)?.effects;
+            check_effects(city, input.effects.as_deref().unwrap_or_default(), was)?;
+            reply.with(city.enact(caller, |_, recorded| recorded.lessons.edit(input))?.lesson()?)
+        }
+        GuardrailList(_, reply) => {
+            let all = city.recorded()?.lessons.guardrails();
+            let mut guardrails: Vec<_> = all.map(|it| vouched(city, it)).collect();
+            guardrails.sort_by_key(|guardrail| Reverse(guardrail.filed_at));
+            reply.with(guardrails)
+        }
+        GuardrailAdd(input, reply) => {
+            let task = input.task_id.clone();
+            let added = learn(city, caller, task, |all, it| all.add_guardrail(it, input))?;
+            reply.with(vouch(city, added, caller.actor == Actor::Owner)?)
+        }
+        GuardrailEdit(input, reply) => {
+            let typed = input.command.is_some();
+            let edited =
+                city.enact(caller, |_, recorded| recorded.lessons.edit_guardrail(input))?;
+            reply.with(vouch(city, edited, typed)?)
+        }
+        GuardrailAnswer(input, reply) => {
+            let answered = city.enact(caller, |city, recorded| {
+                let shown = vouched(city, recorded.lessons.guardrail(&input.guardrail_id)?);
+                Lessons::answer(shown, &input)
+            })?;
+            reply.with(vouch(city, answered, input.approve)?)
+        }
+        TaskContext(input, reply) => {
+            let id = meant(caller, input.task_id.as_ref())?;
+            reply.with(packet::packet(city, &tasks::task(city, caller, &id)?, input.max_bytes)?)
+        }
+    };
+    now.map(Reply::Now)
+}
+
+/// Files something from the task that is named, or else from the one that the caller is in.
+fn learn(
+    city: &mut Effects,
+    caller: &Caller,
+    task: Option<TaskId>,
+    rule: impl FnOnce(&Lessons, &Filing) -> Result<Event>,
+) -> Result<Event> {
+    check_outside_committee(caller)?;
+    city.enact(caller, |city, recorded| {
+        let id = task.or_else(|| caller.conversation.as_ref()?.task());
+        let task = id.map(|id| tasks::task(city, caller, &id)).transpose()?;
+        let mut outcomes = recorded.tasks.outcomes().iter();
+        let last = task.as_ref().and_then(|task| outcomes.rfind(|it| it.task_id == task.id));
+        let filing = Filing {
+            by: &caller.actor,
+            at: city.now(),
+            task: task.as_ref().map(|task| (&task.id, &task.intent.tags)),
+            failed: last.filter(|it| it.verified && it.quality < PASS_MARK).map(|it| &it.agent),
+        };
+        rule(&recorded.lessons, &filing)
+    })
+}
+
+/// An effect on an agent that has since left may stay.
+fn check_effects(city: &CityView, effects: &[RoutingEffect], were: &[RoutingEffect]) -> Result<()> {
+    let mut new = effects.iter().filter(|it| were.iter().all(|was| was.agent != it.agent));
+    match new.find(|effect| city.agent(&effect.agent).is_none()) {
+        Some(RoutingEffect { agent, .. }) => {
+            let message = format!("No agent in this city has the slug `{agent}`.");
+            Err(Error::new(Code::NotFound, message, "List the agents to find its slug."))
+        }
+        None => Ok(()),
+    }
+}
+
+/// The guardrails that reach these tags. Each `command` among them may be run.
+pub fn guardrails_for(city: &CityView, tags: &Tags) -> Vec<Guardrail> {
+    let all =
+        city.recorded().into_iter().flat_map(|recorded| recorded.lessons.guardrails_for(tags));
+    all.map(|guardrail| vouched(city, guardrail)).collect()
+}
+
+/// A journal may come from another computer, so its word that a command was approved is not
+/// enough: that command is only proposed.
+fn vouched(city: &CityView, guardrail: &Guardrail) -> Guardrail {
+    let mut guardrail = guardrail.clone();
+    if let Some(unseen) = guardrail.command.take_if(|it| !city.has_seen(&approval(it))) {
+        guardrail.proposed_command.get_or_insert(unseen);
+    }
+    guardrail
+}
+
+fn vouch(city: &mut Effects, event: Event, owner_gave_command: bool) -> Result<Guardrail> {
+    let guardrail = event.guardrail()?;
+    if let Some(command) = guardrail.command.as_ref().filter(|_| owner_gave_command) {
+        city.mark_seen(&approval(command))?;
+    }
+    Ok(vouched(city, &guardrail))
+}
+
+/// What every agent can read would carry a sealed position to the other members.
+pub fn check_outside_committee(caller: &Caller) -> Result<()> {
+    if caller.conversation.as_ref().and_then(ConversationId::committee).is_none() {
+        return Ok(());
+    }
+    let hint = "Say it in the step that the committee asks of you.";
+    Err(Error::new(Code::Sealed, "That cannot be done from inside a committee.", hint))
+}

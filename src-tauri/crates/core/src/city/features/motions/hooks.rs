@@ -1,0 +1,135 @@
+//! Runs the rounds and calls the vote.
+
+use std::{collections::BTreeSet, time::Duration};
+
+use city_protocol::{
+    Actor, ConversationId, Error, Result, Time,
+    committee::Lapse,
+    conversation::EnvelopeKind,
+    matter::{Matter, Pending},
+    motion::Motion,
+};
+use city_rules::{
+    motion::{self, Event, awaited},
+    obligation::{Ending, Haste, Obligation},
+};
+use serde_json::json;
+
+use crate::{
+    city::{effects::Effects, features::Feature, view::CityView},
+    logged,
+    words::render,
+};
+
+pub struct MotionsFeature;
+
+impl Feature for MotionsFeature {
+    fn attend(&self, city: &mut Effects) -> Result<Option<Time>> {
+        let open = || Ok::<_, Error>(city.recorded()?.motions.open().map(|(motion, _)| motion));
+        let due = open()?.filter_map(closing_time).min();
+        let events: Vec<_> = open()?.filter_map(|motion| next_in(city, motion)).collect();
+        for event in events {
+            city.enter(&Actor::Core, event.clone())?;
+            logged(super::announce_result(city, &event));
+        }
+        logged(super::write_motions(city));
+        Ok(due)
+    }
+
+    fn obligations(&self, city: &CityView) -> Result<Vec<Obligation>> {
+        let recorded = city.recorded()?;
+        let obligations = recorded.motions.open().flat_map(|(motion, seq)| {
+            let voices: BTreeSet<_> = awaited(motion).filter_map(|(_, by)| by.agent()).collect();
+            voices.into_iter().map(move |agent| Obligation {
+                matter: Matter::Motion(motion.id.clone()),
+                kind: if motion.voting {
+                    EnvelopeKind::MotionVote
+                } else {
+                    EnvelopeKind::MotionSpeech
+                },
+                seq,
+                from: Actor::Core,
+                to: agent.clone(),
+                conversation: ConversationId::of_motion(&motion.id),
+                haste: Haste::Wakes,
+                owes_call: true,
+                seconds: Some(motion.deadline_seconds),
+                bounded: true,
+            })
+        });
+        Ok(obligations.collect())
+    }
+
+    fn asks_about(&self, matter: &Matter) -> bool {
+        matches!(matter, Matter::Motion(_))
+    }
+
+    fn words(&self, city: &CityView, obligation: &Obligation) -> Result<String> {
+        let motion = motion_of(city, obligation)?;
+        let owed = awaited(motion).filter(|(_, by)| by.agent() == Some(&obligation.to));
+        let roles: Vec<_> = owed.map(|(role, _)| role).collect();
+        render("motions/turn.md", json!({ "m": motion, "roles": roles }))
+    }
+
+    fn ended(&self, city: &mut Effects, obligation: &Obligation, ending: Ending) -> Result<()> {
+        let Ending::Lapsed { why, .. } = ending else { return Ok(()) };
+        let voice = Actor::Agent(obligation.to.clone());
+        let event = motion::silence(motion_of(city, obligation)?, &voice, why);
+        event.map_or(Ok(()), |event| city.enter(&Actor::Core, event))
+    }
+
+    fn pending(&self, city: &CityView) -> Vec<Pending> {
+        let open = city.recorded().into_iter().flat_map(|recorded| recorded.motions.open());
+        let pending = open.filter_map(|(motion, seq)| {
+            let title = match awaited(motion).any(|(_, by)| city.falls_to_owner(by)) {
+                true if motion.voting => "A motion waits for your vote",
+                true => "It is your turn to speak on a motion",
+                false if may_yet_change(city, motion) && city.falls_to_owner(&motion.raised_by) => {
+                    "The votes on your motion are in"
+                }
+                false => return None,
+            };
+            Some(Pending {
+                matter: Matter::Motion(motion.id.clone()),
+                key: format!("motion/{}/{seq}/{}", motion.id, motion.waiting.is_empty()),
+                title: title.to_owned(),
+                detail: motion.question.to_string(),
+            })
+        });
+        pending.collect()
+    }
+}
+
+fn motion_of<'a>(city: &'a CityView, obligation: &Obligation) -> Result<&'a Motion> {
+    let Matter::Motion(id) = &obligation.matter else {
+        return Err(Error::internal("not a motion"));
+    };
+    city.recorded()?.motions.get(id)
+}
+
+/// Whether the votes are in, and one was cast from outside, where a mind can still be changed.
+fn may_yet_change(city: &CityView, motion: &Motion) -> bool {
+    let is_outside = |by: &Actor| by.agent().is_none_or(|agent| city.is_external(agent));
+    motion.waiting.is_empty() && motion.votes.iter().any(|vote| is_outside(&vote.by))
+}
+
+/// When the core closes a motion whose votes are in, at the latest.
+fn closing_time(motion: &Motion) -> Option<Time> {
+    let grace = Duration::from_secs(motion.deadline_seconds.into());
+    let due = jiff::Timestamp::from(motion.waiting_since) + grace;
+    motion.waiting.is_empty().then(|| due.into())
+}
+
+/// What happens in a motion with no word from anyone.
+fn next_in(city: &CityView, motion: &Motion) -> Option<Event> {
+    let Some(due) = closing_time(motion) else {
+        let has_left = |by: &&Actor| by.agent().is_some_and(|it| city.agent(it).is_none());
+        let gone = awaited(motion).map(|(_, by)| by).find(has_left)?;
+        return motion::silence(motion, gone, Lapse::Removed);
+    };
+    // The last voter may replace its vote until its turn ends.
+    let conversation = ConversationId::of_motion(&motion.id);
+    let is_live = city.running_mail().any(|mail| mail.conversation == conversation);
+    let is_settled = !is_live && !may_yet_change(city, motion);
+    (is_settled || due <= city.now()).then(|| motion::count(motion))?
+}

@@ -1,0 +1,307 @@
+//! Roads to other cities, and the letters that travel on them.
+
+mod connecting;
+mod courier;
+mod letters;
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, mpsc},
+    time::Instant,
+};
+
+use city_protocol::{
+    Actor, Code, ConversationId, Error, LetterId, Result, Time,
+    agent::Agent,
+    city::Fault,
+    commands::RoadsCall,
+    committee::Lapse,
+    matter::{Matter, Pending},
+    road::{LetterState, Road},
+};
+use city_roads::safety_code;
+use city_rules::{
+    obligation::{Ending, Obligation},
+    road::{Event, Neighbour, Roads},
+};
+use serde_json::json;
+
+use super::Feature;
+use crate::{
+    city::{access::Caller, effects::Effects, slow::Reply, view::CityView},
+    logged,
+    relay::{Account, Line, State, not_joined},
+    words::render,
+};
+use connecting::{has_no_keys, on_another_relay};
+use courier::Courier;
+pub use courier::take_sealed;
+pub use letters::cited_letters;
+
+const EXCERPT_CHARS: usize = 140;
+
+/// What the writer holds of this in memory alone.
+#[derive(Default)]
+pub struct Memory {
+    /// `roads.json`, when the feature last attended.
+    known: Vec<Neighbour>,
+    /// Read only in a city that has a remote road.
+    account: Option<Account>,
+    line: Option<Arc<Line>>,
+    was_open: bool,
+    couriers: HashMap<String, Courier>,
+    /// Letters whose writers wait to hear whether they could leave. Dropping one releases them.
+    leaving: Vec<(LetterId, mpsc::Sender<()>)>,
+}
+
+impl Memory {
+    fn courier(&mut self, road: &str) -> &mut Courier {
+        self.couriers.entry(road.to_owned()).or_default()
+    }
+}
+
+pub struct RoadsFeature;
+
+impl Feature for RoadsFeature {
+    fn attend(&self, city: &mut Effects) -> Result<Option<Time>> {
+        survey_roads(city);
+        let roads = city.own::<Memory>().known.clone();
+        let due = roads.iter().filter_map(|road| logged(courier::send_courier(city, road))?).min();
+
+        let mut leaving = std::mem::take(&mut city.own_mut::<Memory>().leaving);
+        leaving.retain(|(id, _)| may_soon_leave(city, id));
+        city.own_mut::<Memory>().leaving = leaving;
+        // A time is cut to the millisecond, and must not come before the instant that it stands for.
+        let wait = |due: Instant| due.saturating_duration_since(Instant::now());
+        let slack = std::time::Duration::from_millis(2);
+        Ok(due.map(|due| (jiff::Timestamp::now() + (wait(due) + slack)).into()))
+    }
+
+    fn obligations(&self, city: &CityView) -> Result<Vec<Obligation>> {
+        let recorded = city.recorded()?;
+        Ok(recorded.roads.obligations().collect())
+    }
+
+    fn asks_about(&self, matter: &Matter) -> bool {
+        matches!(matter, Matter::Letter(_))
+    }
+
+    fn words(&self, city: &CityView, obligation: &Obligation) -> Result<String> {
+        let letter = letters::letter(city, letter_of(obligation)?)?;
+        let earlier = letter.reply_to.as_ref().and_then(|id| letters::letter(city, id).ok());
+        let ours = earlier.filter(|earlier| !earlier.incoming);
+        render("letter.md", json!({ "letter": letter, "ours": ours }))
+    }
+
+    fn ended(&self, city: &mut Effects, obligation: &Obligation, ending: Ending) -> Result<()> {
+        let letter = letter_of(obligation)?.clone();
+        match ending {
+            Ending::Heard { said } => {
+                city.enter(&Actor::seat(), Event::Read { letter, remark: said })
+            }
+            Ending::Lapsed { why: Lapse::Stopped, .. } => {
+                city.enter(&Actor::Owner, Event::Dismissed { letters: vec![letter] })
+            }
+            Ending::Lapsed { .. } => Ok(()),
+        }
+    }
+
+    fn pending(&self, city: &CityView) -> Vec<Pending> {
+        let needs = |road| [letters_waiting(city, road), letters_stuck(city, road)];
+        city.own::<Memory>().known.iter().flat_map(needs).flatten().collect()
+    }
+
+    fn audit(&self, city: &CityView) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        city.files().roads(&mut faults);
+        faults
+    }
+
+    fn keeps_watch(&self, city: &CityView) -> bool {
+        city.own::<Memory>().line.is_some()
+    }
+
+    fn instructions(
+        &self,
+        city: &CityView,
+        agent: &Agent,
+        conversation: &ConversationId,
+    ) -> Result<Option<String>> {
+        let roads = &city.own::<Memory>().known;
+        let may_write = agent.slug.is_seat() && ["chat", "road"].contains(&conversation.kind());
+        let addresses: Vec<_> = roads.iter().map(|road| &road.address).collect();
+        let words = || render("roads.md", json!({ "addresses": addresses }));
+        (may_write && !roads.is_empty()).then(words).transpose()
+    }
+}
+
+fn letter_of(obligation: &Obligation) -> Result<&LetterId> {
+    match &obligation.matter {
+        Matter::Letter(id) => Ok(id),
+        _ => Err(Error::internal("an obligation has no letter")),
+    }
+}
+
+/// What the owner must have approved on this computer, so that a city from elsewhere trusts nobody.
+fn trust_mark(road: &Neighbour) -> String {
+    json!(["trusted road", road.id, road.remote.as_ref().map(|it| &it.keys)]).to_string()
+}
+
+pub fn answer_roads(city: &mut Effects, caller: &Caller, call: RoadsCall) -> Result<Reply> {
+    use RoadsCall::*;
+    let now = match call {
+        RoadInvite(input, reply) => reply.with(connecting::invite(city, &input)?),
+        RoadConnect(input, reply) => return connecting::connect(city, caller, input, reply),
+        RoadDisconnect(input, reply) => {
+            return connecting::disconnect(city, caller, &input.address, reply);
+        }
+        RoadTrust(input, reply) => reply.with(connecting::trust(city, &input)?),
+        RoadList(_, reply) => {
+            survey_roads(city);
+            let roads = city.own::<Memory>().known.iter().map(|road| shown(city, road));
+            reply.with(roads.collect::<Result<_>>()?)
+        }
+        LetterSend(input, reply) => return letters::send_letter(city, caller, input, reply),
+        LetterList(input, reply) => reply.with(letters::list_letters(city, caller, &input)?),
+        LetterPass(input, reply) => {
+            reply.with(letters::sort_letters(city, caller, &input.which, Roads::pass)?)
+        }
+        LetterDismiss(input, reply) => {
+            reply.with(letters::sort_letters(city, caller, &input.which, Roads::dismiss)?)
+        }
+    };
+    now.map(Reply::Now)
+}
+
+fn neighbours(city: &CityView) -> Vec<Neighbour> {
+    city.files().roads(&mut Vec::new())
+}
+
+fn neighbour(city: &CityView, query: &str) -> Result<Neighbour> {
+    Neighbour::find(&neighbours(city), query).cloned()
+}
+
+/// Reads the roads again, and holds the line to the relay for as long as one needs it.
+fn survey_roads(city: &mut Effects) {
+    let known = neighbours(city);
+    let has_remote = known.iter().any(|road| road.remote.is_some());
+    let account = has_remote.then(|| logged(Account::read(city.hub(), &city.location().owner)));
+    let account = account.flatten().flatten();
+    let is_joined = account.as_ref().is_some_and(|it| it.membership.is_some());
+    let line = (is_joined && city.files().city().writable)
+        .then(|| city.hub().lines.hold(city.hub(), &city.location().owner, city.runtime()));
+    let is_open = line.as_ref().is_some_and(|line| matches!(line.state(), State::Open(_)));
+
+    let memory = city.own_mut::<Memory>();
+    memory.couriers.retain(|id, _| known.iter().any(|road| road.id == *id));
+    if is_open && !memory.was_open {
+        for courier in memory.couriers.values_mut() {
+            courier.problem = None;
+            courier.take_heart();
+        }
+    }
+    (memory.known, memory.account, memory.line, memory.was_open) = (known, account, line, is_open);
+}
+
+fn is_local(city: &CityView, road: &Neighbour) -> bool {
+    road.remote.is_none() && (road.local || road.owner() == city.location().owner.as_str())
+}
+
+fn is_trusted(city: &CityView, road: &Neighbour) -> bool {
+    match road.trusted {
+        Some(false) => false,
+        _ if is_local(city, road) && road.owner() == city.location().owner.as_str() => true,
+        Some(true) => city.has_seen(&trust_mark(road)),
+        None => false,
+    }
+}
+
+fn owner_reads_letters(city: &CityView) -> bool {
+    city.owner_is_seat().unwrap_or(false)
+}
+
+/// Why nothing can be tried on a road until the owner acts.
+fn obstacle(city: &CityView, road: &Neighbour) -> Option<Error> {
+    let Some(remote) = &road.remote else {
+        return (!is_local(city, road)).then(|| has_no_keys(road));
+    };
+    match city.own::<Memory>().account.as_ref().and_then(|it| it.membership.as_ref()) {
+        Some(membership) if membership.relay == remote.relay => None,
+        Some(_) => Some(on_another_relay(road)),
+        None => Some(not_joined()),
+    }
+}
+
+/// Why its letters cannot leave now.
+fn problem(city: &CityView, road: &Neighbour) -> Option<Error> {
+    let line = city.own::<Memory>().line.as_ref().filter(|_| road.remote.is_some());
+    obstacle(city, road).or_else(|| match line.map(|line| line.state()) {
+        Some(State::Closed(error)) => Some(error),
+        _ => city.own::<Memory>().couriers.get(&road.id)?.problem.clone(),
+    })
+}
+
+fn may_soon_leave(city: &CityView, id: &LetterId) -> bool {
+    let kept = city.recorded().ok().and_then(|recorded| recorded.roads.get(id));
+    kept.is_some_and(|kept| {
+        let road = city.own::<Memory>().known.iter().find(|road| road.id == kept.road);
+        let is_here = kept.letter.state == LetterState::Queued && !kept.letter.posted;
+        is_here && road.is_some_and(|road| problem(city, road).is_none())
+    })
+}
+
+fn shown(city: &CityView, road: &Neighbour) -> Result<Road> {
+    let (roads, here) = (&city.recorded()?.roads, city.files().city());
+    let code =
+        road.remote.as_ref().zip(city.own::<Memory>().account.as_ref()).map(|(theirs, ours)| {
+            let ours = [here.id.as_str(), here.address.as_str(), ours.keys.as_str()];
+            safety_code([ours, [&road.id, &road.address, &theirs.keys]])
+        });
+    let count = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
+    Ok(Road {
+        id: road.id.clone(),
+        address: road.address.clone(),
+        name: road.name.clone(),
+        local: is_local(city, road),
+        trusted: is_trusted(city, road),
+        safety_code: code,
+        last_heard: roads.way(&road.id).last_heard,
+        queued: count(roads.way(&road.id).queued()),
+        waiting: count(roads.waiting(&road.id, owner_reads_letters(city)).len()),
+        problem: self::problem(city, road),
+    })
+}
+
+fn letters_waiting(city: &CityView, road: &Neighbour) -> Option<Pending> {
+    let waiting = city.recorded().ok()?.roads.waiting(&road.id, owner_reads_letters(city));
+    let first = waiting.first()?;
+    let words = first.text.split_whitespace().flat_map(|word| word.chars().chain([' ']));
+    let mut excerpt: String = words.take(EXCERPT_CHARS + 1).collect();
+    if excerpt.pop().is_some() && first.text.chars().count() > EXCERPT_CHARS {
+        excerpt.push('…');
+    }
+    Some(Pending {
+        matter: Matter::Road(road.address.clone()),
+        key: format!("letter/{}", first.id),
+        title: match waiting.len() {
+            1 => "A letter is waiting for you".to_owned(),
+            count => format!("{count} letters are waiting for you"),
+        },
+        detail: format!("From {}: “{excerpt}”", road.address),
+    })
+}
+
+/// A relay that is away comes back unasked. Any other trouble needs the owner.
+fn letters_stuck(city: &CityView, road: &Neighbour) -> Option<Pending> {
+    let problem = problem(city, road).filter(|it| it.code != Code::Unavailable)?;
+    let stops_incoming = matches!(problem.code, Code::NoKeychain | Code::Unauthenticated);
+    let is_first =
+        || city.own::<Memory>().known.iter().find(|it| it.remote.is_some()) == Some(road);
+    let has_letters = city.recorded().ok()?.roads.unposted(&road.id).next().is_some();
+    (if stops_incoming { is_first() } else { has_letters }).then(|| Pending {
+        matter: Matter::Road(road.address.clone()),
+        key: format!("road/{}/{}", road.id, problem.code),
+        title: "Letters cannot travel".to_owned(),
+        detail: problem.message,
+    })
+}

@@ -1,0 +1,326 @@
+//! Where a task makes its changes, and what becomes of them.
+
+mod chores;
+mod commands;
+mod earlier;
+mod git_session;
+mod guard;
+mod landing;
+mod origins;
+mod parts;
+mod places;
+mod review;
+mod runner;
+mod tools;
+
+use std::{
+    collections::BTreeMap,
+    path::PathBuf,
+    sync::{Arc, Mutex},
+};
+
+use city_protocol::{
+    Actor, Code, ConversationId, Error, Result, Slug, TaskId, Time,
+    agent::{Access, Agent, Mount},
+    matter::{Matter, Pending},
+    task::Task,
+    usage::Pause,
+    worktree::{Chore, GuardrailRun, Hitch},
+};
+use city_rules::{
+    recorded::Recorded,
+    worktree::{Change, Event, Step},
+};
+use city_runtimes::Launch;
+use city_store::database::Mail;
+use serde_json::json;
+use tokio_util::sync::DropGuard;
+
+use super::Feature;
+use crate::{
+    city::{effects::Effects, turns::Holder, view::CityView},
+    logged,
+    words::render,
+};
+pub use commands::answer_worktrees;
+pub use guard::GitGuard;
+pub use places::{move_to_worktrees, runner};
+
+/// What the writer holds of this in memory alone.
+#[derive(Default)]
+pub struct Memory {
+    jobs: BTreeMap<TaskId, Job>,
+    git_turn: Arc<Mutex<()>>,
+    /// Whether the commits of the turns that the last core died in have been looked for.
+    has_recovered: bool,
+    /// Whether a task's git, set-up command or guardrail waits, because nothing may be run.
+    waits_for_cage: bool,
+}
+
+/// A chore that is under way.
+struct Job {
+    step: Step,
+    /// The set-up command that it runs, which the owner may remove or change meanwhile.
+    setup: Option<String>,
+    /// Dropping it kills the chore's programs.
+    stop: Option<DropGuard>,
+}
+
+/// How the commands of a task's guardrails went on its present submission.
+#[derive(Debug, Clone, PartialEq)]
+pub enum GuardrailRuns {
+    Pending,
+    Passed,
+    /// For each that failed: the command, how it ended, and the end of what it printed.
+    Failed(Vec<String>),
+}
+
+pub struct WorktreesFeature;
+
+impl Feature for WorktreesFeature {
+    fn attend(&self, city: &mut Effects) -> Result<Option<Time>> {
+        if !std::mem::replace(&mut city.own_mut::<Memory>().has_recovered, true) {
+            let (runner, agents) = (places::runner(city), city.private_folder().join("agents"));
+            let all = agents.read_dir().into_iter().flatten().flatten().map(|it| it.path());
+            let guards = all
+                .filter(|it| it.join("git").is_dir())
+                .map(|it| GitGuard::new(runner.clone(), &it));
+            for guard in guards {
+                city.aside(move || guard.recover(|_| true), |_, ()| ());
+            }
+        }
+        city.own_mut::<Memory>().waits_for_cage = false;
+        if !city.hub().stopping.is_cancelled() {
+            let mut ids: Vec<_> = concerned(city.recorded()?).map(|task| task.id.clone()).collect();
+            ids.extend(city.own::<Memory>().jobs.keys().cloned());
+            ids.iter().for_each(|id| _ = logged(tend_workplace(city, id)));
+        }
+        Ok(None)
+    }
+
+    fn pending(&self, city: &CityView) -> Vec<Pending> {
+        let Ok(recorded) = city.recorded() else { return Vec::new() };
+        let pending = |task: &Task| {
+            let (key, title, more) =
+                if let Some(Hitch { chore, error, .. }) = hitch(city, recorded, task) {
+                    let title = match chore {
+                        Chore::Guardrails => "A task's guardrails could not be run",
+                        _ => "A task's worktree needs you",
+                    };
+                    (chore.to_string(), title, error.message.lines().next().unwrap_or_default())
+                } else {
+                    let mut changed = recorded.worktrees.site(&task.id).changed();
+                    let work =
+                        changed.find(|it| task.is_over() && it.fate.is_none())?.saved.as_ref()?;
+                    (work.commit.clone(), "A task's changes wait for your review", "")
+                };
+            Some(Pending {
+                matter: Matter::Worktree(task.id.clone()),
+                key: format!("worktree:{}:{key}", task.id),
+                title: title.to_owned(),
+                detail: format!("“{}” {more}", review::title_of(task)).trim_end().to_owned(),
+            })
+        };
+        concerned(recorded).filter_map(pending).collect()
+    }
+
+    fn instructions(
+        &self,
+        city: &CityView,
+        agent: &Agent,
+        conversation: &ConversationId,
+    ) -> Result<Option<String>> {
+        let Some(task) = conversation.task().and(places::task_in(city, conversation)) else {
+            return Ok(None);
+        };
+        let (mounts, all) =
+            (city.reach(&agent.slug, Some(conversation)), places::worktrees_of(city, &task.id));
+        let worktrees = mounts.iter().filter_map(|mount| {
+            let (it, _) = all.iter().find(|(_, folder)| *folder == mount.target)?;
+            Some(json!({ "name": mount.name, "branch": it.branch, "base": it.base }))
+        });
+        let worktrees: Vec<_> = worktrees.collect();
+        let works = task.owner.as_ref() == Some(&agent.slug);
+        let context =
+            (!worktrees.is_empty()).then(|| json!({ "worktrees": worktrees, "works": works }));
+        context.map(|context| render("worktrees/instructions.md", context)).transpose()
+    }
+
+    fn reach(
+        &self,
+        city: &CityView,
+        agent: &Slug,
+        conversation: Option<&ConversationId>,
+        mounts: &mut Vec<Mount>,
+    ) {
+        // Nothing says whether this is a task's work, which must stay out of the owner's checkout.
+        if city.recorded().is_err() {
+            return mounts.iter_mut().for_each(|mount| mount.access = Access::Read);
+        }
+        let Some((task, here)) = conversation.and_then(|it| Some((places::task_in(city, it)?, it)))
+        else {
+            return;
+        };
+        // In its committee, the executor's citations are of the worktree. A verifier is lent that.
+        let in_task = here.task().is_some();
+        if !in_task && task.owner.as_ref() != Some(agent) {
+            return;
+        }
+        for mount in mounts {
+            let checkout = mount.target.clone();
+            places::move_to_worktrees(city, &task.id, std::slice::from_mut(mount));
+            let is_moved = mount.target != checkout;
+            if (is_moved && !in_task) || (!is_moved && in_task && places::needs_worktree(mount)) {
+                mount.access = Access::Read;
+            }
+        }
+    }
+
+    fn equip(&self, city: &CityView, mail: &Mail, launch: &mut Launch) -> Result<()> {
+        city.recorded()?;
+        let task = places::task_in(city, &mail.conversation);
+        if let Some(task) = task {
+            let tools = places::tools(city, task);
+            let all = places::worktrees_of(city, &task.id)
+                .into_iter()
+                .flat_map(|(it, _)| parts::parts(&tools, it));
+            all.into_iter().try_for_each(|part| part.relink())?;
+        }
+        for (worktree, folder) in task.iter().flat_map(|task| places::worktrees_of(city, &task.id))
+        {
+            let has = |path: &PathBuf| launch.folders.iter().any(|it| it.path == *path);
+            if !has(&folder) {
+                continue;
+            }
+            // A mount around it would show it, and without one a write there would seem to work.
+            let checkout = &worktree.repository;
+            if !has(checkout) && !city.hub().config.user_home.starts_with(checkout) {
+                launch.hidden.push(checkout.clone());
+            }
+            launch.branches.extend(places::branches(worktree, &folder));
+        }
+        Ok(())
+    }
+}
+
+/// The tasks that may need something of their workplace.
+fn concerned(recorded: &Recorded) -> impl Iterator<Item = &Task> {
+    let with_worktrees = recorded.worktrees.open().filter_map(|id| recorded.tasks.get(id));
+    let assigned = recorded.tasks.unfinished().filter(|task| task.owner.is_some());
+    assigned.chain(with_worktrees.filter(|task| task.is_over() || task.owner.is_none()))
+}
+
+/// Whether the task's agent has all the worktrees that it needs, set up.
+pub fn is_workplace_ready(city: &CityView, task: &Task) -> bool {
+    let Ok(recorded) = city.recorded() else { return false };
+    let now = places::situation(city, recorded, task);
+    !city.own::<Memory>().jobs.contains_key(&task.id)
+        && recorded.worktrees.site(&task.id).preparation(&now, &now.repositories).is_none()
+}
+
+pub fn guardrail_runs(city: &CityView, task: &Task) -> GuardrailRuns {
+    let Ok(recorded) = city.recorded() else { return GuardrailRuns::Pending };
+    let (site, commands) =
+        (recorded.worktrees.site(&task.id), places::guardrail_commands(city, task));
+    let runs = task.submission.iter().flat_map(|it| site.runs_in(it.submitted_at));
+    let runs: Vec<_> = runs.filter(|run| commands.contains(&run.command)).collect();
+    let failed: Vec<_> = runs.iter().filter(|run| !run.passed).map(|run| told(run)).collect();
+    // The journal says that it was approved, and this computer has no note of that yet.
+    let mut approved = recorded
+        .lessons
+        .guardrails_for(&task.intent.tags)
+        .into_iter()
+        .filter_map(|it| it.command.as_ref());
+    let awaits_approval = approved.any(|command| !commands.contains(command));
+    if !failed.is_empty() {
+        GuardrailRuns::Failed(failed)
+    } else if !awaits_approval
+        && commands.iter().all(|command| runs.iter().any(|run| run.command == *command))
+    {
+        GuardrailRuns::Passed
+    } else {
+        GuardrailRuns::Pending
+    }
+}
+
+/// A failure that still stands in the way.
+pub fn hitch<'a>(city: &CityView, recorded: &'a Recorded, task: &Task) -> Option<&'a Hitch> {
+    let site = recorded.worktrees.site(&task.id);
+    let next = || site.next(&places::situation(city, recorded, task)).as_ref().map(Step::chore);
+    site.hitch.as_ref().filter(|hitch| next() == Some(hitch.chore))
+}
+
+fn tend_workplace(city: &mut Effects, id: &TaskId) -> Result<()> {
+    let recorded = city.recorded()?;
+    let (task, site) = (recorded.tasks.find(id)?, recorded.worktrees.site(id));
+    let next = site.next(&places::situation(city, recorded, task));
+    let setup = next.as_ref().and_then(|step| chores::setup_of(recorded, site, step));
+    if city.own::<Memory>().jobs.contains_key(id) {
+        // Git is left to finish. A command may run for long, and nobody waits for it now.
+        let job = city.own_mut::<Memory>().jobs.get_mut(id);
+        let job = job.filter(|job| Some(&job.step) != next.as_ref() || job.setup != setup);
+        if let Some(job) =
+            job.filter(|job| matches!(job.step, Step::SetUp(_) | Step::Guardrails(..)))
+        {
+            job.stop = None;
+        }
+        return Ok(());
+    }
+    let Some(step) = next.filter(|_| hitch(city, recorded, task).is_none()) else { return Ok(()) };
+    // A city that is imported or restored arrives paused, and must leave its repositories alone.
+    if matches!(step, Step::Open { .. }) && city.paused() == Some(Pause::Owner) {
+        return Ok(());
+    }
+    let (task_id, chore) = (id.clone(), step.chore());
+
+    if let unapproved @ Some(_) = setup.clone().filter(|it| !city.has_seen(&chores::approval(it))) {
+        let message = "You have not approved this set-up command on this computer.";
+        let error =
+            Error::new(Code::Forbidden, message, "Read it, and approve it if you trust it.");
+        let change = Change::Failed { hitch: Hitch { chore, error, unapproved } };
+        return city.enter(&Actor::Core, Event::Site { task_id, change });
+    }
+
+    let (work, tools) =
+        (chores::work_of(city, recorded, task, step.clone())?, places::tools(city, task));
+    let holder = Holder::Command { agent: task.owner.clone() };
+    if !city.hub().machine.lets_programs_run() {
+        city.own_mut::<Memory>().waits_for_cage = true;
+        return Ok(());
+    }
+    let is_command = matches!(step, Step::SetUp(_) | Step::Guardrails(..));
+    let cutoff = is_command.then(|| city.note_program(holder, tools.runner.stop.clone()));
+    // A runtime that stayed awake would hold on to a folder that is removed or made anew.
+    city.sleep_idle_in(&ConversationId::of_task(id));
+    let stop = tools.runner.stop.clone();
+    city.own_mut::<Memory>()
+        .jobs
+        .insert(id.clone(), Job { step, setup, stop: Some(stop.clone().drop_guard()) });
+    city.mark_changed();
+    city.aside(
+        move || {
+            let _running = cutoff;
+            work(&tools)
+        },
+        move |city, done| {
+            let failed = |error| Change::Failed { hitch: Hitch { chore, error, unapproved: None } };
+            let event =
+                Event::Site { task_id: task_id.clone(), change: done.unwrap_or_else(failed) };
+            // A journal that takes nothing would otherwise have the chore done over and over.
+            if stop.is_cancelled() || logged(city.enter(&Actor::Core, event)).is_some() {
+                city.own_mut::<Memory>().jobs.remove(&task_id);
+            }
+            city.mark_changed();
+        },
+    );
+    Ok(())
+}
+
+fn told(GuardrailRun { command, mount, ending, output, .. }: &GuardrailRun) -> String {
+    let place = mount.as_ref().map(|mount| format!(" in {mount}")).unwrap_or_default();
+    format!("`{command}` {ending}{place}.\n{output}").trim_end().to_owned()
+}
+
+pub fn waits_for_cage(city: &CityView) -> bool {
+    city.own::<Memory>().waits_for_cage
+}

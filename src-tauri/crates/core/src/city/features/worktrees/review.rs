@@ -1,0 +1,253 @@
+//! Reading a task's branches, and what the owner decides about them.
+
+use std::path::{Path, PathBuf};
+
+use city_mounts::worktrees::{Git, Landing};
+use city_protocol::{
+    Code, Error, Result, Slug, TaskId, Text,
+    agent::Access,
+    task::Task,
+    worktree::{BranchChanges, BranchFile, Fate, Patch, SavedWork, Worktree, WorktreeState},
+};
+use city_rules::worktree::Change;
+
+use super::{landing::Lander, parts, places, tools::TaskTools};
+use crate::city::view::CityView;
+
+const PAGE: usize = 500;
+const MAX_JOINED_PATCH_BYTES: usize = 400_000;
+const MAX_TITLE_CHARS: usize = 120;
+/// Windows takes no longer command line.
+const MAX_DESCRIPTION_CHARS: usize = 6_000;
+
+pub enum Decision {
+    Merge { into: Option<Text> },
+    Keep,
+    Push { remote: Option<Text>, pull_request: bool },
+}
+
+/// One of a task's branches. It is used away from the writer's thread.
+pub struct Branch {
+    tools: TaskTools,
+    pub worktree: Worktree,
+    title: String,
+    description: String,
+    all_worktrees: PathBuf,
+    /// Every folder that an agent of the city can write.
+    open: Vec<PathBuf>,
+}
+
+/// As the first line of a commit.
+pub fn title_of(task: &Task) -> String {
+    let line = task.title.lines().next().unwrap_or_default();
+    line.chars().filter(|it| !it.is_control()).take(MAX_TITLE_CHARS).collect()
+}
+
+fn description_of(task: &Task) -> String {
+    let summary = task.submission.iter().map(|it| format!("{}\n\n", it.summary));
+    let criteria = task.criteria().iter().map(|criterion| format!("- {criterion}\n"));
+    let whole: String = summary.chain(["Done when:\n\n".to_owned()]).chain(criteria).collect();
+    whole.replace('\0', "").chars().take(MAX_DESCRIPTION_CHARS).collect()
+}
+
+/// All but those that were removed with nothing in them.
+pub fn branches(city: &CityView, id: &TaskId) -> Result<Vec<Branch>> {
+    let recorded = city.recorded()?;
+    let task = recorded.tasks.find(id)?;
+    let worktrees = recorded.worktrees.site(id).worktrees.iter();
+    let mounts = city.roster().into_iter().flat_map(|agent| agent.mounts);
+    let open: Vec<_> = mounts.filter(|it| it.access == Access::Write).map(|it| it.target).collect();
+    let branch = |worktree: &Worktree| Branch {
+        open: open.clone(),
+        tools: places::tools(city, task),
+        worktree: worktree.clone(),
+        title: title_of(task),
+        description: description_of(task),
+        all_worktrees: places::all_worktrees(city),
+    };
+    // An earlier round may have left files that are kept.
+    let has_kept = |it| places::tools(city, task).outside(it).kept_in().exists();
+    let worktrees =
+        worktrees.filter(|it| it.state != WorktreeState::Removed || !is_empty(it) || has_kept(it));
+    Ok(worktrees.map(branch).collect())
+}
+
+/// With no name, the only one that can be meant.
+pub fn branch(city: &CityView, id: &TaskId, name: Option<&Slug>) -> Result<Branch> {
+    let mut all = branches(city, id)?;
+    let names: Vec<_> = all.iter().map(|it| it.worktree.name.to_string()).collect();
+    match name {
+        Some(name) => all.retain(|it| it.worktree.name == *name),
+        None if all.len() > 1 => all.retain(|it| !is_empty(&it.worktree)),
+        None => {}
+    }
+    match (all.pop(), all.is_empty()) {
+        (Some(only), true) => Ok(only),
+        _ if names.is_empty() => Err(no_changes()),
+        _ => {
+            let hint = format!("Name one of: {}.", names.join(", "));
+            Err(Error::new(Code::InvalidInput, "It is not clear which worktree is meant.", hint))
+        }
+    }
+}
+
+fn is_empty(worktree: &Worktree) -> bool {
+    worktree.saved.as_ref().is_some_and(SavedWork::is_empty)
+}
+
+fn no_changes() -> Error {
+    let hint = "There is nothing to merge, keep or push.";
+    Error::new(Code::NotFound, "The task has changed nothing in a repository.", hint)
+}
+
+impl Branch {
+    /// The work as it is now, its version, and its files that no commit holds. With a `title`, it is
+    /// put on its branch.
+    fn work(&self, git: &Git, title: Option<&str>) -> Result<(SavedWork, String, Vec<PathBuf>)> {
+        let Self { tools, worktree, .. } = self;
+        let contents = if tools.folder_of(worktree).is_dir() {
+            parts::take(tools, worktree, title)?
+        } else {
+            let saved = worktree.saved.as_ref().map(|work| work.commit.clone());
+            let commit = git.tip(&worktree.branch)?.or(saved).ok_or_else(no_changes)?;
+            let outside = tools.outside(worktree).kept()?;
+            parts::Contents { tree: git.tree_of(&commit)?, commit, outside }
+        };
+        // Once merged, by whatever hand, a commit no longer differs from its base.
+        let work = match worktree.saved.clone().filter(|work| work.commit == contents.commit) {
+            Some(work) => work,
+            None => git.measure(worktree, contents.commit.clone())?,
+        };
+        Ok((SavedWork { outside: contents.count(), ..work }, contents.tree, contents.outside))
+    }
+
+    pub fn changes(&self) -> BranchChanges {
+        let mut changes = BranchChanges {
+            name: self.worktree.name.clone(),
+            work: None,
+            version: None,
+            files: Vec::new(),
+            more: 0,
+            outside: Vec::new(),
+            kept_in: None,
+            conflicts: Vec::new(),
+            remote: None,
+            problem: None,
+        };
+        changes.problem = self.read_into(&mut changes).err();
+        changes
+    }
+
+    fn read_into(&self, changes: &mut BranchChanges) -> Result<()> {
+        let (_alone, git) = (self.tools.alone(), self.tools.git_of(&self.worktree.repository)?);
+        let kept_in = self.tools.outside(&self.worktree).kept_in();
+        changes.kept_in = kept_in.is_dir().then_some(kept_in);
+        let (work, version, outside) = self.work(&git, None)?;
+        changes.outside = outside.iter().take(PAGE).map(|it| it.display().to_string()).collect();
+        for (part, git, work) in parts::changed(&self.tools, &self.worktree, &git, &work)? {
+            // A submodule's own files say more than the line that names its commit.
+            let files = git.files(&work)?;
+            changes.files.retain(|it| it.path != part.path || files.is_empty());
+            let whole = |it: BranchFile| BranchFile { path: part.whole_path(&it.path), ..it };
+            changes.files.extend(files.into_iter().map(whole));
+        }
+        changes.more = changes.files.len().saturating_sub(PAGE).try_into().unwrap_or(u32::MAX);
+        changes.files.truncate(PAGE);
+        (changes.work, changes.version) = (Some(work.clone()), Some(version));
+        let into = self.worktree.into.as_deref();
+        changes.remote = git.remote(into)?;
+        let tip = into.map(|into| git.tip(into)).transpose()?.flatten();
+        let is_merged = matches!(self.worktree.fate, Some(Fate::Merged { .. }));
+        if let Some(tip) = tip.filter(|tip| *tip != work.from && work.files > 0 && !is_merged) {
+            changes.conflicts =
+                self.tools.try_merge(&self.worktree.repository, &tip, &work.commit)?.1;
+            changes.conflicts.truncate(PAGE);
+        }
+        Ok(())
+    }
+
+    pub fn patch(&self, listed: Option<SavedWork>, path: Option<&str>) -> Result<Patch> {
+        let (_alone, git) = (self.tools.alone(), self.tools.git_of(&self.worktree.repository)?);
+        let work = match listed {
+            Some(work) => work,
+            None => self.work(&git, None)?.0,
+        };
+        let mut whole = Patch { text: String::new(), cut: false };
+        for (part, git, work) in parts::changed(&self.tools, &self.worktree, &git, &work)? {
+            let prefix = part.whole_path("");
+            let within = match path.map(|path| (path.strip_prefix(&prefix), path)) {
+                Some((Some(within), _)) => Some(within).filter(|it| !it.is_empty()),
+                Some((None, path)) if !Path::new(&part.path).starts_with(path) => continue,
+                _ => None,
+            };
+            let Patch { text, cut } = git.patch(&work, within, &prefix)?;
+            if !whole.text.is_empty() && whole.text.len() + text.len() > MAX_JOINED_PATCH_BYTES {
+                return Ok(Patch { cut: true, ..whole });
+            }
+            whole.text.extend((!whole.text.is_empty() && !text.is_empty()).then_some('\n'));
+            whole = Patch { text: whole.text + &text, cut: whole.cut || cut };
+        }
+        Ok(whole)
+    }
+
+    pub fn decide(&self, decision: Decision, reviewed: Option<&str>) -> Result<Change> {
+        let Self { tools, worktree, title, description, all_worktrees, open } = self;
+        let (alone, caged) = (tools.alone(), tools.git_of(&worktree.repository)?);
+        let lander = Lander { tools, worktree, git: &caged, all_worktrees, open };
+        if matches!(decision, Decision::Merge { .. }) {
+            lander.refuse_unfinished()?;
+        }
+        let (mut work, version, _) = self.work(&caged, Some(title))?;
+        if work.is_empty() {
+            return Err(no_changes());
+        }
+        if reviewed.is_some_and(|reviewed| reviewed != version) {
+            let message = "The task's work has changed since you read it, so nothing was done.";
+            return Err(Error::new(Code::Conflict, message, "Read it again, then decide."));
+        }
+        // What has been pushed must stay as others have it.
+        if !matches!(
+            (&decision, &worktree.fate),
+            (Decision::Keep, _) | (_, Some(Fate::Pushed { .. }))
+        ) {
+            work = lander.signed(work)?;
+        }
+        let landing =
+            Landing { branch: &worktree.branch, commit: &work.commit, title, description };
+        let gh = || tools.runner.owners("gh", &worktree.repository);
+        let fate = match decision {
+            Decision::Keep => {
+                caged.keep_branch(&worktree.branch, &work.commit).map(|()| Fate::Kept)?
+            }
+            Decision::Merge { into } => {
+                let into = into.as_deref().or(worktree.into.as_deref()).ok_or_else(no_target)?;
+                lander.merge(&landing, &work, into)?;
+                Fate::Merged { into: into.to_owned() }
+            }
+            Decision::Push { remote, pull_request } => {
+                let into = worktree.into.as_deref();
+                let remote = match remote {
+                    Some(remote) => remote.to_string(),
+                    None => caged.remote(into)?.ok_or_else(no_remote)?,
+                };
+                drop(alone);
+                lander.push(&landing, &work, &remote)?;
+                let opened = pull_request.then(|| landing.pull_request(&gh()?, into));
+                let problem = opened.clone().and_then(Result::err);
+                Fate::Pushed { remote, pull_request: opened.and_then(Result::ok), problem }
+            }
+        };
+        Ok(Change::Decided { name: worktree.name.clone(), work, fate })
+    }
+}
+
+fn no_target() -> Error {
+    let message =
+        "Your checkout was on no branch when the task began, so it has none to merge into.";
+    Error::new(Code::InvalidInput, message, "Name one, or keep the branch.")
+}
+
+fn no_remote() -> Error {
+    let message = "The repository has no remote to push to.";
+    Error::new(Code::NotFound, message, "Add one to it, or merge or keep the branch.")
+}

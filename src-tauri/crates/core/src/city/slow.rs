@@ -1,0 +1,130 @@
+//! The one way to do slow work: on another thread, and then back in the writer with its result.
+
+use city_protocol::Result;
+use serde_json::Value;
+use tokio::sync::{mpsc, oneshot};
+
+use super::{Message, OpenCity, access::Caller, effects::Effects, turns};
+use crate::{cutoff, logged};
+
+pub type ReplyTo = oneshot::Sender<Result<Value>>;
+
+pub enum Reply {
+    Now(Value),
+    Slow(SlowWork),
+}
+
+pub struct SlowWork(Box<dyn FnOnce() -> Sequel + Send>);
+
+type Sequel = Box<dyn FnOnce(&mut OpenCity) -> Result<Reply> + Send>;
+
+/// Has a command go on in the writer after slow work. What it then enters in a journal for its
+/// caller is still entered once, however often the request is sent.
+pub fn staged<T: Send + 'static>(
+    caller: &Caller,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+    then: impl FnOnce(&mut Effects, &Caller, T) -> Result<Reply> + Send + 'static,
+) -> Result<Reply> {
+    let caller = caller.clone();
+    Ok(Reply::Slow(SlowWork(Box::new(move || {
+        let done = work();
+        Box::new(move |city| {
+            // The same request may have been sent again, and have finished first.
+            let key = caller.request.as_deref();
+            if let Some(reply) = key.map(|key| city.database.reply(key)).transpose()?.flatten() {
+                return Ok(Reply::Now(reply));
+            }
+            carry_out(city, &caller, |city| then(city.effects(), &caller, done?))
+        })
+    }))))
+}
+
+/// For work whose result is the reply. That is not remembered, so it must be harmless to repeat.
+pub fn later(work: impl FnOnce() -> Result<Value> + Send + 'static) -> Result<Reply> {
+    Ok(Reply::Slow(SlowWork(Box::new(|| {
+        let reply = work();
+        Box::new(|_| reply.map(Reply::Now))
+    }))))
+}
+
+/// Reaches a city's writer from another thread or task.
+#[derive(Clone)]
+pub struct Remote(mpsc::Sender<Message>);
+
+impl Remote {
+    pub fn to(city: &OpenCity) -> Self {
+        Self(city.inbox.clone())
+    }
+
+    pub async fn send(&self, then: impl FnOnce(&mut Effects) + Send + 'static) {
+        self.0.send(sequel(then)).await.ok();
+    }
+
+    pub fn blocking_send(&self, then: impl FnOnce(&mut Effects) + Send + 'static) {
+        self.0.blocking_send(sequel(then)).ok();
+    }
+
+    /// It is dropped if the writer's queue is full.
+    pub fn try_send(&self, then: impl FnOnce(&mut Effects) + Send + 'static) {
+        self.0.try_send(sequel(then)).ok();
+    }
+}
+
+fn sequel(then: impl FnOnce(&mut Effects) + Send + 'static) -> Message {
+    Message::Sequel(Box::new(|city| then(city.effects())))
+}
+
+/// Does slow work off the writer's thread, and comes back with its result.
+pub fn spawn<T: Send + 'static>(
+    city: &OpenCity,
+    work: impl FnOnce() -> T + Send + 'static,
+    then: impl FnOnce(&mut OpenCity, T) + Send + 'static,
+) {
+    let (inbox, busy) = (city.inbox.clone(), city.hub.busy.hold());
+    city.runtime.spawn_blocking(move || {
+        let (done, _busy) = (work(), busy);
+        inbox.blocking_send(Message::Sequel(Box::new(|city| then(city, done)))).ok();
+    });
+}
+
+pub fn send_reply(city: &mut OpenCity, answered: Result<Reply>, reply: ReplyTo) {
+    match answered {
+        Ok(Reply::Slow(SlowWork(work))) => spawn(city, work, |city, sequel| {
+            let answered = sequel(city);
+            send_reply(city, answered, reply);
+        }),
+        Ok(Reply::Now(value)) => {
+            // The owner is not told that something is taken back while a program still has it.
+            let dying = if city.changed { turns::revoke_taken(city) } else { Vec::new() };
+            if dying.is_empty() {
+                reply.send(Ok(value)).ok();
+                return;
+            }
+            city.runtime.spawn(async {
+                cutoff::until_gone(dying).await;
+                reply.send(Ok(value)).ok();
+            });
+        }
+
+        Err(error) => _ = reply.send(Err(error)),
+    }
+}
+
+/// Runs a command that may have an effect, delivers what follows, and remembers the reply.
+pub fn carry_out(
+    city: &mut OpenCity,
+    caller: &Caller,
+    command: impl FnOnce(&mut OpenCity) -> Result<Reply>,
+) -> Result<Reply> {
+    let Some(key) = &caller.request else { return command(city) };
+    let reply = turns::at_depth(city, caller.depth, |city| {
+        command(city).inspect(|_| {
+            city.changed = true;
+            city.attend(&caller.actor);
+        })
+    });
+    if let Ok(Reply::Now(reply)) = &reply {
+        logged(city.database.set_reply(key, reply));
+    }
+    reply
+}

@@ -1,0 +1,130 @@
+//! How the rest of the core reaches a city's writer.
+
+use std::{sync::Arc, thread};
+
+use city_protocol::{Code, Error, Result, frame::Request};
+use serde_json::Value;
+use tokio::{
+    runtime::Handle,
+    sync::{mpsc, oneshot},
+};
+
+use super::Writer;
+use crate::{
+    city::{
+        Message, OpenCity,
+        access::{Caller, Credential},
+        effects::Effects,
+        turns,
+    },
+    cutoff::Switch,
+    hub::{CityLocation, Hub},
+};
+
+const QUEUE: usize = 1024;
+
+#[derive(Clone)]
+pub struct CityHandle {
+    place: Arc<CityLocation>,
+    inbox: mpsc::Sender<Message>,
+}
+
+impl CityHandle {
+    /// Starts a writer, once the city's `former` one, if any, has closed and `between` is done.
+    pub fn start(
+        hub: Arc<Hub>,
+        place: CityLocation,
+        former: Option<Self>,
+        between: impl FnOnce() + Send + 'static,
+    ) -> Result<Self> {
+        let (sender, mut inbox) = mpsc::channel(QUEUE);
+        let city = Self { place: Arc::new(place.clone()), inbox: sender.clone() };
+        sender.try_send(Message::Refresh).ok();
+        let runtime = Handle::current();
+        let write = move || {
+            if let Some(former) = former {
+                runtime.block_on(former.close());
+            }
+            between();
+            // A city that cannot be opened is tried again at each message, and says why not.
+            while let Some(message) = inbox.blocking_recv() {
+                match (Writer::open(&hub, &place, &runtime, &sender), message) {
+                    (Ok(writer), message) => return writer.run(message, &mut inbox),
+                    (Err(error), Message::Request { reply, .. }) => _ = reply.send(Err(error)),
+                    (Err(error), Message::Identify { reply, .. }) => _ = reply.send(Err(error)),
+                    (Err(_), Message::Close) => return,
+                    (Err(error), _) => tracing::error!("{error}"),
+                }
+            }
+        };
+        thread::Builder::new().name("city".to_owned()).spawn(write).map_err(Error::internal)?;
+        Ok(city)
+    }
+
+    pub fn place(&self) -> &CityLocation {
+        &self.place
+    }
+
+    pub fn is_alive(&self) -> bool {
+        !self.inbox.is_closed()
+    }
+
+    /// Whether the writer runs, and its folder has not been moved from under it.
+    pub fn is_there(&self) -> bool {
+        self.is_alive() && self.place.path.exists()
+    }
+
+    /// The request is queued at once, before the reply is waited for.
+    pub fn request(
+        &self,
+        credential: Credential,
+        request: Request,
+    ) -> impl Future<Output = Result<Value>> + use<> {
+        let (reply, replied) = oneshot::channel();
+        self.inbox.try_send(Message::Request { credential, request, reply }).ok();
+        async { replied.await.map_err(|_| unavailable())? }
+    }
+
+    pub async fn identify(&self, token: String) -> Result<Caller> {
+        let (reply, replied) = oneshot::channel();
+        self.inbox.try_send(Message::Identify { token, reply }).ok();
+        replied.await.map_err(|_| unavailable())?
+    }
+
+    /// Has a feature do something in the writer, and gives its result.
+    pub async fn visit<T: Send + 'static>(
+        &self,
+        act: impl FnOnce(&mut Effects) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.run(|city| act(city.effects())).await
+    }
+
+    /// Kills each program that has more than it would be given now, and gives all that are dying.
+    pub async fn revoke(&self) -> Result<Vec<Switch>> {
+        self.run(|city| Ok(turns::revoke_taken(city))).await
+    }
+
+    pub(super) async fn run<T: Send + 'static>(
+        &self,
+        act: impl FnOnce(&mut OpenCity) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (reply, replied) = oneshot::channel();
+        let sequel = Box::new(move |city: &mut OpenCity| _ = reply.send(act(city)));
+        self.inbox.send(Message::Sequel(sequel)).await.ok();
+        replied.await.map_err(|_| unavailable())?
+    }
+
+    pub fn nudge(&self) {
+        self.inbox.try_send(Message::Nudge).ok();
+    }
+
+    /// Returns once the writer has let go of the city's files.
+    pub async fn close(&self) {
+        self.inbox.send(Message::Close).await.ok();
+        self.inbox.closed().await;
+    }
+}
+
+pub fn unavailable() -> Error {
+    Error::new(Code::Unavailable, "This city is busy or closing.", "Try again in a moment.")
+}

@@ -1,0 +1,39 @@
+//! The watch for edits by hand.
+
+use std::path::Path;
+
+use city_protocol::Error;
+use city_store::CityFiles;
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use tokio::sync::mpsc;
+
+use crate::{city::Message, logged};
+
+/// A watch ends with its folder, so one that was made or replaced needs a new one.
+pub fn watch_guides(watcher: &mut RecommendedWatcher, files: &CityFiles) {
+    for folder in files.shelves().iter().filter(|folder| folder.is_dir()) {
+        watcher.unwatch(folder).ok();
+        let watching = watcher.watch(folder, RecursiveMode::NonRecursive);
+        logged(watching.map_err(|error| Error::io("watch", folder, error)));
+    }
+}
+
+/// Without a watcher, an edit by hand still shows at the next look or turn.
+pub fn watch(files: &CityFiles, inbox: mpsc::Sender<Message>) -> Option<RecommendedWatcher> {
+    let (folder, guides) = (&files.city().path, files.shelves());
+    let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        // Reading a file is an event too, and answering it would never end.
+        let Some(event) = event.ok().filter(|event| !event.kind.is_access()) else { return };
+        let is_prose = |path: &Path| path.extension().is_some_and(|it| it == "md");
+        inbox.try_send(Message::Refresh).ok();
+        if event.paths.iter().any(|path| guides.contains(path)) {
+            inbox.try_send(Message::GuidesMoved).ok();
+        } else if event.paths.iter().any(|path| is_prose(path)) {
+            inbox.try_send(Message::Nudge).ok();
+        }
+    });
+    let watching = watcher.and_then(|mut watcher| {
+        watcher.watch(folder, RecursiveMode::NonRecursive).and(Ok(watcher))
+    });
+    logged(watching.map_err(|error| Error::io("watch", folder, error)))
+}
