@@ -6,7 +6,7 @@
   const { title, detail, children }: Props = $props();
 </script>
 
-<li class="card row">
+<li class="card row wrap">
   <div class="grow">
     <p class="label">{title}</p>
     {#if detail}<p class="muted small typed">{detail}</p>{/if}
@@ -17,6 +17,11 @@
 <style>
   li {
     padding: 9px 12px;
+  }
+
+  /* In a narrow column the buttons go below, so that a host's name is not broken up. */
+  .grow {
+    flex-basis: 9em;
   }
 
   .typed {
