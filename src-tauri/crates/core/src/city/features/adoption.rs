@@ -15,9 +15,9 @@ use crate::city::{access::Caller, effects::Effects, slow::Reply, view::CityView}
 pub struct AdoptionFeature;
 
 impl Feature for AdoptionFeature {
-    fn pending(&self, city: &CityView) -> Vec<Pending> {
+    fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
         if !city.files().city().writable {
-            return Vec::new();
+            return Ok(Vec::new());
         }
         let findings = city.findings();
         let mut pending = Vec::new();
@@ -37,7 +37,7 @@ impl Feature for AdoptionFeature {
                 "Nobody is asked anything until you continue them. You can also cancel them.";
             add("unfinished", "The original tool left committees open", detail);
         }
-        pending
+        Ok(pending)
     }
 
     fn equip(&self, city: &CityView, mail: &Mail, _: &mut Launch) -> Result<()> {

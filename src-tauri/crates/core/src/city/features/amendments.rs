@@ -70,15 +70,15 @@ impl Feature for AmendmentsFeature {
         city.enter(&Actor::Core, Event::Lapsed { id, agent: obligation.to.clone() })
     }
 
-    fn pending(&self, city: &CityView) -> Vec<Pending> {
-        let amendments = city.recorded().into_iter().flat_map(|it| it.amendments.iter());
+    fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
+        let amendments = city.recorded()?.amendments.iter();
         let unseen = amendments.filter(|it| it.needs_owner).map(|it| Pending {
             matter: Matter::Amendment(it.id.clone()),
             key: format!("amendment:{}", it.id),
             title: "Your agents changed their constitution".to_owned(),
             detail: format!("“{}”. Keep it, or repeal it.", it.title),
         });
-        unseen.collect()
+        Ok(unseen.collect())
     }
 
     fn instructions(

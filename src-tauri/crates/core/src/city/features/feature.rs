@@ -83,9 +83,9 @@ pub trait Feature: Sync {
         Ok(())
     }
 
-    /// What waits for the owner.
-    fn pending(&self, city: &CityView) -> Vec<Pending> {
-        Vec::new()
+    /// What waits for the owner. If it cannot read its journal, that fault is shown instead.
+    fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
+        Ok(Vec::new())
     }
 
     /// What `verify` should report.

@@ -1,6 +1,7 @@
 //! Tells the owner of the faults in the city's records that they can settle with one step.
 
 use city_protocol::{
+    Result,
     keeping::SetbackKind,
     matter::{Matter, Pending},
 };
@@ -11,7 +12,7 @@ use crate::city::view::CityView;
 pub struct RecordsFeature;
 
 impl Feature for RecordsFeature {
-    fn pending(&self, city: &CityView) -> Vec<Pending> {
+    fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
         let mut kinds: Vec<_> = city.setbacks().iter().map(|setback| setback.kind).collect();
         kinds.dedup();
         let pending = |kind| {
@@ -32,6 +33,6 @@ impl Feature for RecordsFeature {
             let (key, title, detail) = (format!("records/{kind}"), title.into(), detail.into());
             Pending { matter: Matter::Records, key, title, detail }
         };
-        kinds.into_iter().map(pending).collect()
+        Ok(kinds.into_iter().map(pending).collect())
     }
 }

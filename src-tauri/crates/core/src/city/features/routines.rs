@@ -27,7 +27,7 @@ impl Feature for RoutinesFeature {
             return Ok(None);
         }
         let (now, zone) = (city.now(), TimeZone::system());
-        let due = running_routines(city).filter_map(|it| Some((it.due(now, &zone)?, it.clone())));
+        let due = running_routines(city)?.filter_map(|it| Some((it.due(now, &zone)?, it.clone())));
         for (due, routine) in due.collect::<Vec<_>>() {
             let outcome = if is_under_way(city, &routine) {
                 RunOutcome::Skipped
@@ -37,11 +37,11 @@ impl Feature for RoutinesFeature {
             };
             city.enter(&Actor::Core, Event::Ran { id: routine.id, due: Some(due), outcome })?;
         }
-        Ok(running_routines(city).filter_map(|it| it.next(now, &zone)).min())
+        Ok(running_routines(city)?.filter_map(|it| it.next(now, &zone)).min())
     }
 
-    fn pending(&self, city: &CityView) -> Vec<Pending> {
-        let pending = unpaused_routines(city).filter_map(|routine| {
+    fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
+        let pending = unpaused_routines(city.recorded()?).filter_map(|routine| {
             let (title, detail) = if city.has_seen(&approval(&routine.plan)) {
                 ("A routine could not run", routine.trouble.as_ref()?.message.clone())
             } else {
@@ -55,11 +55,11 @@ impl Feature for RoutinesFeature {
                 detail,
             })
         });
-        pending.collect()
+        Ok(pending.collect())
     }
 
     fn keeps_watch(&self, city: &CityView) -> bool {
-        running_routines(city).next().is_some()
+        running_routines(city).is_ok_and(|mut all| all.next().is_some())
     }
 }
 
@@ -106,12 +106,12 @@ pub fn answer_routines(city: &mut Effects, caller: &Caller, call: RoutinesCall) 
     now.map(Reply::Now)
 }
 
-fn unpaused_routines(city: &CityView) -> impl Iterator<Item = &Standing> {
-    city.recorded().into_iter().flat_map(|it| it.routines.iter()).filter(|it| !it.paused)
+fn unpaused_routines(recorded: &Recorded) -> impl Iterator<Item = &Standing> {
+    recorded.routines.iter().filter(|it| !it.paused)
 }
 
-fn running_routines(city: &CityView) -> impl Iterator<Item = &Standing> {
-    unpaused_routines(city).filter(|it| city.has_seen(&approval(&it.plan)))
+fn running_routines(city: &CityView) -> Result<impl Iterator<Item = &Standing>> {
+    Ok(unpaused_routines(city.recorded()?).filter(|it| city.has_seen(&approval(&it.plan))))
 }
 
 fn routine_shown(city: &CityView, routine: &Standing) -> Routine {

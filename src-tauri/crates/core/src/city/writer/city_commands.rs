@@ -46,7 +46,7 @@ fn overview(city: &mut OpenCity) -> Overview {
         paused: turns::paused(city),
         budget: turns::budget(city),
         chains: turns::chains(city),
-        pending: FEATURES.iter().flat_map(|feature| feature.pending(city.view())).collect(),
+        pending: FEATURES.iter().filter_map(|it| it.pending(city.view()).ok()).flatten().collect(),
         cage: city.hub.machine.host.known_cage(),
     }
 }

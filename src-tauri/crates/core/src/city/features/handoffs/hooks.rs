@@ -112,8 +112,8 @@ impl Feature for HandoffsFeature {
         city.enter(&Actor::Core, event)
     }
 
-    fn pending(&self, city: &CityView) -> Vec<Pending> {
-        let open = city.recorded().into_iter().flat_map(|recorded| recorded.handoffs.open());
+    fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
+        let open = city.recorded()?.handoffs.open();
         let pending = open.filter_map(|handoff| {
             let title = super::call_for_owner(city, handoff)?;
             let (from, to) =
@@ -125,7 +125,7 @@ impl Feature for HandoffsFeature {
                 detail: format!("{from} to {to}: {}", handoff.topic),
             })
         });
-        pending.collect()
+        Ok(pending.collect())
     }
 
     fn instructions(

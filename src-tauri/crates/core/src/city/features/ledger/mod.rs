@@ -61,14 +61,14 @@ impl Feature for LedgerFeature {
         rounds::attend_ledger(city)
     }
 
-    fn pending(&self, city: &CityView) -> Vec<Pending> {
+    fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
         let pending = |fault: &Fault| Pending {
             matter: Matter::Ledger,
             key: "ledger".to_owned(),
             title: "A file of the ledger needs a look".to_owned(),
             detail: fault.message.clone(),
         };
-        ledger_faults(city).first().map(pending).into_iter().collect()
+        Ok(ledger_faults(city).first().map(pending).into_iter().collect())
     }
 
     fn audit(&self, city: &CityView) -> Vec<Fault> {

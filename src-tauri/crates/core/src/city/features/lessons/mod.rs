@@ -27,8 +27,8 @@ pub use packet::packet;
 pub struct LessonsFeature;
 
 impl Feature for LessonsFeature {
-    fn pending(&self, city: &CityView) -> Vec<Pending> {
-        let all = city.recorded().into_iter().flat_map(|recorded| recorded.lessons.guardrails());
+    fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
+        let all = city.recorded()?.lessons.guardrails();
         let waits = |Guardrail { id, text, proposed_command, .. }| {
             proposed_command.map(|command| Pending {
                 key: format!("guardrail:{id}:{command}"),
@@ -37,7 +37,7 @@ impl Feature for LessonsFeature {
                 detail: cut(&text, 200),
             })
         };
-        all.filter(|it| !it.retired).filter_map(|it| waits(vouched(city, it))).collect()
+        Ok(all.filter(|it| !it.retired).filter_map(|it| waits(vouched(city, it))).collect())
     }
 }
 

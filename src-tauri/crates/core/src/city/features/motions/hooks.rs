@@ -78,8 +78,8 @@ impl Feature for MotionsFeature {
         event.map_or(Ok(()), |event| city.enter(&Actor::Core, event))
     }
 
-    fn pending(&self, city: &CityView) -> Vec<Pending> {
-        let open = city.recorded().into_iter().flat_map(|recorded| recorded.motions.open());
+    fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
+        let open = city.recorded()?.motions.open();
         let pending = open.filter_map(|(motion, seq)| {
             let title = match awaited(motion).any(|(_, by)| city.falls_to_owner(by)) {
                 true if motion.voting => "A motion waits for your vote",
@@ -96,7 +96,7 @@ impl Feature for MotionsFeature {
                 detail: motion.question.to_string(),
             })
         });
-        pending.collect()
+        Ok(pending.collect())
     }
 }
 

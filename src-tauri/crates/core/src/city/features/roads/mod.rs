@@ -106,9 +106,9 @@ impl Feature for RoadsFeature {
         }
     }
 
-    fn pending(&self, city: &CityView) -> Vec<Pending> {
+    fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
         let needs = |road| [letters_waiting(city, road), letters_stuck(city, road)];
-        city.own::<Memory>().known.iter().flat_map(needs).flatten().collect()
+        Ok(city.own::<Memory>().known.iter().flat_map(needs).flatten().collect())
     }
 
     fn audit(&self, city: &CityView) -> Vec<Fault> {

@@ -85,9 +85,9 @@ impl Feature for TasksFeature {
         Ok(())
     }
 
-    fn pending(&self, city: &CityView) -> Vec<Pending> {
-        let open = city.recorded().into_iter().flat_map(|recorded| recorded.tasks.unfinished());
-        open.filter_map(|task| needs::pending(city, task)).collect()
+    fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
+        let open = city.recorded()?.tasks.unfinished();
+        Ok(open.filter_map(|task| needs::pending(city, task)).collect())
     }
 
     /// Since this changes when a judge is given the work, its runtime then gets the other tools.

@@ -98,8 +98,8 @@ impl Feature for WorktreesFeature {
         Ok(None)
     }
 
-    fn pending(&self, city: &CityView) -> Vec<Pending> {
-        let Ok(recorded) = city.recorded() else { return Vec::new() };
+    fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
+        let recorded = city.recorded()?;
         let pending = |task: &Task| {
             let (key, title, more) =
                 if let Some(Hitch { chore, error, .. }) = hitch(city, recorded, task) {
@@ -121,7 +121,7 @@ impl Feature for WorktreesFeature {
                 detail: format!("“{}” {more}", review::title_of(task)).trim_end().to_owned(),
             })
         };
-        concerned(recorded).filter_map(pending).collect()
+        Ok(concerned(recorded).filter_map(pending).collect())
     }
 
     fn instructions(
