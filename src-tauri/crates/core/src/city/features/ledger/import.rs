@@ -124,7 +124,9 @@ fn import_contract(
     }
     // What stops a task from passing at a command stops it here too.
     let is_held = tasks.get(&file.id).is_some_and(|task| {
-        lessons::guardrails_for(city, &task.intent.tags).iter().any(|it| it.command.is_some())
+        lessons::guardrails_for(city, recorded, &task.intent.tags)
+            .iter()
+            .any(|it| it.command.is_some())
             || recorded.handoffs.blocks(&task.id)
     });
     let mut allowed = file.clone();

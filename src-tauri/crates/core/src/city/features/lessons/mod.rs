@@ -13,6 +13,7 @@ use city_protocol::{
 };
 use city_rules::{
     lesson::{Event, Filing, Lessons},
+    recorded::Recorded,
     task::PASS_MARK,
     text::cut,
 };
@@ -132,9 +133,8 @@ fn check_effects(city: &CityView, effects: &[RoutingEffect], were: &[RoutingEffe
 }
 
 /// The guardrails that reach these tags. Each `command` among them may be run.
-pub fn guardrails_for(city: &CityView, tags: &Tags) -> Vec<Guardrail> {
-    let all =
-        city.recorded().into_iter().flat_map(|recorded| recorded.lessons.guardrails_for(tags));
+pub fn guardrails_for(city: &CityView, recorded: &Recorded, tags: &Tags) -> Vec<Guardrail> {
+    let all = recorded.lessons.guardrails_for(tags).into_iter();
     all.map(|guardrail| vouched(city, guardrail)).collect()
 }
 

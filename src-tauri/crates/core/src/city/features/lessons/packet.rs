@@ -25,7 +25,7 @@ pub fn packet(city: &CityView, task: &Task, max_bytes: Option<u32>) -> Result<Pa
     }
     let recorded = city.recorded()?;
     let brief = task_brief(city, task)?;
-    let guardrails = super::guardrails_for(city, &task.intent.tags);
+    let guardrails = super::guardrails_for(city, recorded, &task.intent.tags);
     let lessons = recorded.lessons.lessons_for(&task.intent.tags);
     let held: Vec<_> = (recorded.reservations.live(city.now()))
         .filter(|hold| task.owner.is_none() || hold.agent.agent() != task.owner.as_ref())

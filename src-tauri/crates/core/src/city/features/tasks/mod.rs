@@ -77,7 +77,7 @@ pub fn answer_tasks(city: &mut Effects, caller: &Caller, call: TasksCall) -> Res
         TaskSettle(input, reply) => {
             let id = input.task_id.clone();
             step(city, caller, &id, |city, tasks, context| {
-                tasks.settle(context, input, submitting::is_guarded(city, tasks.find(&id)?))
+                tasks.settle(context, input, submitting::is_guarded(city, tasks.find(&id)?)?)
             })?;
             (id, reply)
         }

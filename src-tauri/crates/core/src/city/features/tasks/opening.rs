@@ -37,7 +37,7 @@ pub fn open_task(city: &mut Effects, caller: &Caller, input: OpenTask) -> Result
             base: input.base,
             checker: input.checker.map(|name| judge(city, &name)).transpose()?,
         };
-        let guardrails = lessons::guardrails_for(city, &intent.tags);
+        let guardrails = lessons::guardrails_for(city, recorded, &intent.tags);
         let opening = Opening {
             title: input.title,
             done: input.done,

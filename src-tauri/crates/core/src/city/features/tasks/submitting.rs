@@ -50,7 +50,7 @@ pub fn submit(
         move |city, caller, citations| {
             step(city, caller, &id, |city, tasks, context| {
                 let task = tasks.find(&id)?;
-                let guardrails = lessons::guardrails_for(city, &task.intent.tags);
+                let guardrails = lessons::guardrails_for(city, city.recorded()?, &task.intent.tags);
                 let done = with_guardrails(&task.title, &task.done, &guardrails);
                 tasks.submit(context, &id, done, |agent| {
                     Ok(Submission {
@@ -70,15 +70,15 @@ pub fn submit(
 }
 
 /// Whether each guardrail's command that bears on a task has passed on its latest work.
-pub fn is_guarded(city: &CityView, task: &Task) -> bool {
+pub fn is_guarded(city: &CityView, task: &Task) -> Result<bool> {
     if task.submission.is_some() {
-        return worktrees::guardrail_runs(city, task) == GuardrailRuns::Passed;
+        return Ok(worktrees::guardrail_runs(city, task) == GuardrailRuns::Passed);
     }
     // Work comes to its check only after the commands have passed.
     let was_checked = task.tries.last().is_some_and(|it| it.check.is_some());
-    let guardrails = lessons::guardrails_for(city, &task.intent.tags);
-    (was_checked && task.step() == Some(TaskStep::Decide))
-        || guardrails.iter().all(|guardrail| guardrail.command.is_none())
+    let guardrails = lessons::guardrails_for(city, city.recorded()?, &task.intent.tags);
+    Ok((was_checked && task.step() == Some(TaskStep::Decide))
+        || guardrails.iter().all(|guardrail| guardrail.command.is_none()))
 }
 
 /// The task that a committee's latest decision became.

@@ -221,7 +221,7 @@ pub fn is_workplace_ready(city: &CityView, task: &Task) -> bool {
 pub fn guardrail_runs(city: &CityView, task: &Task) -> GuardrailRuns {
     let Ok(recorded) = city.recorded() else { return GuardrailRuns::Pending };
     let (site, commands) =
-        (recorded.worktrees.site(&task.id), places::guardrail_commands(city, task));
+        (recorded.worktrees.site(&task.id), places::guardrail_commands(city, recorded, task));
     let runs = task.submission.iter().flat_map(|it| site.runs_in(it.submitted_at));
     let runs: Vec<_> = runs.filter(|run| commands.contains(&run.command)).collect();
     let failed: Vec<_> = runs.iter().filter(|run| !run.passed).map(|run| told(run)).collect();

@@ -92,10 +92,11 @@ fn repositories(city: &CityView, task: &Task) -> Vec<(Slug, PathBuf)> {
 }
 
 /// Each once.
-pub fn guardrail_commands(city: &CityView, task: &Task) -> Vec<String> {
+pub fn guardrail_commands(city: &CityView, recorded: &Recorded, task: &Task) -> Vec<String> {
     let mut seen = HashSet::new();
-    let commands =
-        lessons::guardrails_for(city, &task.intent.tags).into_iter().filter_map(|it| it.command);
+    let commands = lessons::guardrails_for(city, recorded, &task.intent.tags)
+        .into_iter()
+        .filter_map(|it| it.command);
     commands.filter(|command| seen.insert(command.clone())).collect()
 }
 
@@ -119,7 +120,7 @@ pub fn situation(city: &CityView, recorded: &Recorded, task: &Task) -> Situation
         repositories: self::repositories(city, task),
         lost: lost.map(|it| it.name.clone()).collect(),
         commands: match phase {
-            Phase::HandedIn(_) => guardrail_commands(city, task),
+            Phase::HandedIn(_) => guardrail_commands(city, recorded, task),
             _ => Vec::new(),
         },
         is_written: busy.iter().any(|mail| Some(&mail.to) == task.owner.as_ref()),
