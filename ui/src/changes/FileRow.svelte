@@ -66,7 +66,7 @@
       <button
         {@attach meant}
         class="button small quiet"
-        aria-label="Put back {name}"
+        aria-label="Put it back: {name}"
         onclick={onredo}
       >
         Put it back
