@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { follow, openWithChair, press, shows, test } from "./hall.js";
 
-const SAMPLES = join(import.meta.dirname, "../../src-tauri/crates/documents/tests/fixtures");
+const SAMPLES = join(import.meta.dirname, "../../src-tauri/crates/formats/tests/fixtures");
 
 async function withPapers(home, page) {
   const opened = await openWithChair(home, page, [{ steps: [{ say: "Sign **on Monday**." }] }]);

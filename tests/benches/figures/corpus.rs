@@ -6,7 +6,8 @@ use std::{
     path::Path,
 };
 
-use city_documents::{Format, docx, extract, xlsx};
+use city_documents::{Format, docx, xlsx};
+use city_formats::extract;
 use serde_json::Value;
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
@@ -14,7 +15,7 @@ const ENDINGS: [&str; 7] = ["pdf", "docx", "xlsx", "pptx", "csv", "md", "txt"];
 const VOCABULARY: f64 = 50_000.0;
 const LINES: usize = 120;
 const WORDS_IN_A_LINE: usize = 12;
-const DECK: &[u8] = include_bytes!("../../../src-tauri/crates/documents/tests/fixtures/pitch.pptx");
+const DECK: &[u8] = include_bytes!("../../../src-tauri/crates/formats/tests/fixtures/pitch.pptx");
 const DECK_PHRASE: &str = "Steel is cheap.";
 
 /// The word of this rank. Rank 1 is the commonest.

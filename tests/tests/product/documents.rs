@@ -16,7 +16,7 @@ use crate::town::Town;
 /// Mounts the folder `~/papers`, with these of the sample documents in it.
 fn mount_samples(town: &Town, agent: &str, names: &[&str]) -> PathBuf {
     let samples =
-        concat!(env!("CARGO_MANIFEST_DIR"), "/../src-tauri/crates/documents/tests/fixtures");
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../src-tauri/crates/formats/tests/fixtures");
     let folder = town.sandbox.folder("papers");
     for name in names {
         fs::copy(format!("{samples}/{name}"), folder.join(name)).unwrap();

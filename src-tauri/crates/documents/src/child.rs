@@ -11,7 +11,9 @@ use std::{
 
 use crossbeam_channel::Receiver;
 
-use crate::{Format, MAX_FILE_BYTES, extract};
+use crate::{Document, Format, MAX_FILE_BYTES, Unread};
+
+type Extract = fn(Format, &[u8]) -> Result<Document, Unread>;
 
 /// Names the version, since an update can replace the program under a running core.
 pub(crate) const GREETING: &str = concat!("documents ", env!("CARGO_PKG_VERSION"), "\n");
@@ -20,13 +22,13 @@ const MAX_MEMORY: usize = 1 << 30;
 const STACK: usize = 16 << 20;
 
 /// Answers requests from standard input until it closes, even in the middle of a file.
-pub fn serve() -> io::Result<()> {
+pub fn serve(extract: Extract) -> io::Result<()> {
     limit_resources();
     thread::Builder::new().spawn(watch_memory)?;
     let (requests, waiting) = crossbeam_channel::unbounded();
     thread::Builder::new().stack_size(STACK).spawn(move || {
         // Only an exit tells the parent of a panic, since the main thread would go on listening.
-        let answered = std::panic::catch_unwind(|| answer(&waiting));
+        let answered = std::panic::catch_unwind(|| answer(extract, &waiting));
         if !matches!(answered, Ok(Ok(()))) {
             process::exit(1);
         }
@@ -52,7 +54,7 @@ fn next_request(input: &mut impl BufRead) -> io::Result<Option<(Format, Vec<u8>)
     Ok(Some((format, bytes)))
 }
 
-fn answer(requests: &Receiver<(Format, Vec<u8>)>) -> io::Result<()> {
+fn answer(extract: Extract, requests: &Receiver<(Format, Vec<u8>)>) -> io::Result<()> {
     let mut output = BufWriter::new(io::stdout());
     output.write_all(GREETING.as_bytes())?;
     output.flush()?;

@@ -6,8 +6,8 @@ use crate::{Place, Unread};
 
 /// A larger file is [`Unread::TooLarge`].
 pub const MAX_FILE_BYTES: u64 = 100 << 20;
-pub(crate) const MAX_PASSAGES: usize = 1_000_000;
-pub(crate) const MAX_TEXT_BYTES: usize = 64 << 20;
+pub const MAX_PASSAGES: usize = 1_000_000;
+pub const MAX_TEXT_BYTES: usize = 64 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -41,6 +41,8 @@ pub struct Document {
     pub passages: Vec<Passage>,
     /// Sentences on what the passages do not show, such as which pages are scans.
     pub gaps: Vec<String>,
+    /// The pages and pictures that may show words which only recognising them can find.
+    pub scans: Vec<Place>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,9 +51,24 @@ pub struct Passage {
     pub text: String,
 }
 
+impl Passage {
+    /// Each cell of a sheet's row that holds text, with its place. Any other passage is one whole.
+    pub fn cells(&self) -> impl Iterator<Item = (Place, &str)> {
+        let most = if matches!(self.place, Place::Cell { .. }) { usize::MAX } else { 1 };
+        let cells = (0..).zip(self.text.splitn(most, '\t')).filter(|(_, text)| !text.is_empty());
+        cells.map(|(across, text)| {
+            let mut place = self.place.clone();
+            if let Place::Cell { column, .. } = &mut place {
+                *column += across;
+            }
+            (place, text)
+        })
+    }
+}
+
 /// A document being read, which refuses to outgrow the limits.
 #[derive(Default)]
-pub(crate) struct Reading {
+pub struct Reading {
     document: Document,
     text_bytes: usize,
 }
@@ -68,6 +85,10 @@ impl Reading {
         }
         self.document.passages.push(Passage { place, text: text.to_owned() });
         Ok(())
+    }
+
+    pub fn scan(&mut self, place: Place) {
+        self.document.scans.push(place);
     }
 
     pub fn gap(&mut self, sentence: &str) {

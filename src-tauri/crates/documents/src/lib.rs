@@ -1,21 +1,23 @@
-//! Reads, writes and compares documents. It touches no path: bytes in, bytes out.
+//! What a document is, how one is written and compared, and the child process that reads one.
 
 mod child;
 mod differences;
 mod document;
 mod parser;
 mod place;
-mod read;
+mod text;
 mod unread;
 mod unwritten;
 mod write;
 
 pub use child::serve;
 pub use differences::{Difference, differences};
-pub use document::{Document, Format, MAX_FILE_BYTES, Passage};
+pub use document::{
+    Document, Format, MAX_FILE_BYTES, MAX_PASSAGES, MAX_TEXT_BYTES, Passage, Reading,
+};
 pub use parser::Parser;
-pub use place::{NotAPlace, Place};
-pub use read::extract;
+pub use place::{MAX_COLUMNS, MAX_ROWS, NotAPlace, Place, row_and_column};
+pub use text::plain_text;
 pub use unread::Unread;
 pub use unwritten::Unwritten;
 pub use write::{docx, xlsx};

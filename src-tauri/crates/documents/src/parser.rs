@@ -15,7 +15,7 @@ use crate::{
     Document, Format, MAX_FILE_BYTES, Unread,
     child::{EXIT_OUT_OF_MEMORY, GREETING},
     document::MAX_TEXT_BYTES,
-    extract,
+    plain_text,
 };
 
 const MAX_CHILDREN: usize = 4;
@@ -56,7 +56,7 @@ impl Parser {
             return Err(Unread::TooLarge);
         }
         if matches!(format, Format::Csv | Format::Text) {
-            return extract(format, bytes);
+            return plain_text(bytes);
         }
         let (answer, answered) = bounded(1);
         let jobs = self.jobs.get_or_init(|| self.start_workers());

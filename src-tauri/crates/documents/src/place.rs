@@ -4,8 +4,8 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) const MAX_ROWS: u32 = 1_048_576;
-pub(crate) const MAX_COLUMNS: u32 = 16_384;
+pub const MAX_ROWS: u32 = 1_048_576;
+pub const MAX_COLUMNS: u32 = 16_384;
 
 /// Everything counts from 1.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -74,7 +74,7 @@ fn cell(sheet: &str, address: &str) -> Option<Place> {
 }
 
 /// Reads `B4` or `$B$4`.
-pub(crate) fn row_and_column(address: &str) -> Option<(u32, u32)> {
+pub fn row_and_column(address: &str) -> Option<(u32, u32)> {
     let (letters, digits) = address.split_at(address.find(|digit: char| digit.is_ascii_digit())?);
     let column = letters.trim_matches('$').chars().try_fold(0_u32, |column, letter| {
         column.checked_mul(26)?.checked_add(letter.to_digit(36)? - 9)

@@ -8,7 +8,7 @@ fn main() -> ExitCode {
         eprintln!("City Hall starts this program by itself. See `agents-city documents --help`.");
         return ExitCode::from(2);
     }
-    match city_documents::serve() {
+    match city_documents::serve(city_formats::extract) {
         Ok(()) => ExitCode::SUCCESS,
         Err(cause) => {
             eprintln!("A request to parse a document could not be read: {cause}.");

@@ -2,13 +2,14 @@
 
 use std::{thread, time::Duration};
 
-use city_documents::{Format, Parser, Unread, docx, extract};
+use city_documents::{Format, Parser, Unread, docx};
+use city_formats::extract;
 use city_tests::sandbox::program;
 
 const LEASE: &[u8] =
-    include_bytes!("../../../../src-tauri/crates/documents/tests/fixtures/lease.pdf");
+    include_bytes!("../../../../src-tauri/crates/formats/tests/fixtures/lease.pdf");
 const LOCKED: &[u8] =
-    include_bytes!("../../../../src-tauri/crates/documents/tests/fixtures/locked.pdf");
+    include_bytes!("../../../../src-tauri/crates/formats/tests/fixtures/locked.pdf");
 
 fn parser() -> Parser {
     Parser::new(program("agents-city-worker"))

@@ -1,6 +1,7 @@
 use std::fs;
 
-use city_documents::{Format, extract};
+use city_documents::Format;
+use city_formats::extract;
 use city_protocol::Code;
 use serde_json::json;
 

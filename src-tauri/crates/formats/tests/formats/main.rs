@@ -16,7 +16,8 @@ use std::{
     io::{Cursor, Write},
 };
 
-use city_documents::{Document, Format, Unread, extract};
+use city_documents::{Document, Format, Unread};
+use city_formats::extract;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
 fn fixture(name: &str) -> Vec<u8> {

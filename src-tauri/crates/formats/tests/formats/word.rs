@@ -1,4 +1,5 @@
-use city_documents::{Document, Format, Unread, extract};
+use city_documents::{Document, Format, Unread};
+use city_formats::extract;
 
 use crate::{placed, read, texts, zipped};
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use roxmltree::Node;
 
-use crate::read::xml::Element;
+use crate::xml::Element;
 
 const LEVELS: usize = 9;
 /// Styles can be based on each other in a circle.

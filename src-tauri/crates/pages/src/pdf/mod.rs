@@ -16,7 +16,7 @@ use hayro_interpret::{
 };
 
 use self::page::Page;
-use crate::{Document, Place, Unread, document::Reading};
+use city_documents::{Document, Place, Reading, Unread};
 
 /// A page that is mostly picture, with fewer letters than this, may be a scan with a stamp on it.
 const STAMP_LETTERS: usize = 100;
@@ -26,7 +26,7 @@ const TAIL: usize = 4096;
 pub fn read(bytes: &[u8]) -> Result<Document, Unread> {
     // The library would read what is left of a file that was cut short, as if it were all.
     let unpadded = bytes.iter().rposition(|byte| *byte != 0).map_or(0, |last| last + 1);
-    if !super::holds(&bytes[unpadded.saturating_sub(TAIL)..unpadded], b"%%EOF") {
+    if !bytes[unpadded.saturating_sub(TAIL)..unpadded].windows(5).any(|it| it == b"%%EOF") {
         return Err(Unread::Damaged);
     }
     let pdf = Pdf::new(bytes.to_vec()).map_err(|cause| match cause {

@@ -6,7 +6,7 @@ use super::{
     package::{Link, Package},
     xml::Element,
 };
-use crate::Unread;
+use city_documents::Unread;
 
 /// A line for each paragraph and each row of a table.
 pub fn lines(node: Node) -> Vec<String> {

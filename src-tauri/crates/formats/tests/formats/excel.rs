@@ -1,4 +1,5 @@
-use city_documents::{Format, extract};
+use city_documents::Format;
+use city_formats::extract;
 use rust_xlsxwriter::{Format as Look, Formula, Note, Workbook};
 
 use crate::{placed, read, texts};

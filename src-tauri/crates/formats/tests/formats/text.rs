@@ -1,4 +1,5 @@
-use city_documents::{Document, Format, extract};
+use city_documents::{Document, Format};
+use city_formats::extract;
 use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 
 use crate::{placed, texts};

@@ -1,4 +1,5 @@
-use city_documents::{Format, MAX_FILE_BYTES, Unread, extract};
+use city_documents::{Format, MAX_FILE_BYTES, Unread};
+use city_formats::extract;
 
 use crate::{fixture, read, zipped};
 

@@ -1,4 +1,5 @@
-use city_documents::{Format, Unread, extract};
+use city_documents::{Format, Unread};
+use city_formats::extract;
 
 use crate::{fixture, placed, read, texts};
 

@@ -3,27 +3,25 @@
 mod docx;
 mod drawing;
 mod package;
-mod pdf;
 mod pptx;
-mod text;
 mod xlsx;
 mod xml;
 
 use self::package::Package;
-use crate::{Document, Format, MAX_FILE_BYTES, Unread};
+use city_documents::{Document, Format, MAX_FILE_BYTES, Unread, plain_text};
 
 /// How the old Office formats begin, and also a new one that is wrapped in a password.
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
 /// A PDF may have this much before its first line.
 const PREAMBLE: usize = 1024;
 
-/// Reads in this process, which a bad file can stall or end. The product uses [`crate::Parser`].
+/// Reads in this process, which a bad file can stall or end. The product uses [`city_documents::Parser`].
 pub fn extract(format: Format, bytes: &[u8]) -> Result<Document, Unread> {
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(Unread::TooLarge);
     }
     if matches!(format, Format::Csv | Format::Text) {
-        return text::read(bytes);
+        return plain_text(bytes);
     }
     // Among the other formats the content decides, since people rename files.
     match bytes {
@@ -34,7 +32,7 @@ pub fn extract(format: Format, bytes: &[u8]) -> Result<Document, Unread> {
                 "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes).collect();
             Err(if holds(bytes, &name) { Unread::Locked } else { Unread::UnknownFormat })
         }
-        _ if holds(bytes.get(..PREAMBLE).unwrap_or(bytes), b"%PDF-") => pdf::read(bytes),
+        _ if holds(bytes.get(..PREAMBLE).unwrap_or(bytes), b"%PDF-") => city_pages::read(bytes),
         _ => Err(Unread::UnknownFormat),
     }
 }

@@ -1,4 +1,5 @@
-use city_documents::{Document, Format, differences, docx, extract, xlsx};
+use city_documents::{Document, Format, differences, docx, xlsx};
+use city_formats::extract;
 use serde_json::{Value, json};
 
 use crate::read;

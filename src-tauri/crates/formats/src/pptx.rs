@@ -7,7 +7,7 @@ use super::{
     package::Package,
     xml::{Element, is_off},
 };
-use crate::{Document, Place, Unread, document::Reading};
+use city_documents::{Document, Place, Reading, Unread};
 
 pub fn read(package: &mut Package, main: &str) -> Result<Document, Unread> {
     let links = package.links(main)?;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use roxmltree::Node;
 
 use super::numbering::Numbering;
-use crate::read::xml::{Element, is_off};
+use crate::xml::{Element, is_off};
 
 const ANCHOR_LETTERS: usize = 30;
 

@@ -1,7 +1,8 @@
 use std::io::{Cursor, read_to_string};
 
 use calamine::{Data, Reader, Xlsx};
-use city_documents::{Format, Place, Unwritten, docx, extract, xlsx};
+use city_documents::{Format, Place, Unwritten, docx, xlsx};
+use city_formats::extract;
 use serde_json::{Value, json};
 use zip::ZipArchive;
 

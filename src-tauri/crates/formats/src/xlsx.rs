@@ -6,10 +6,7 @@ use calamine::{DataRef, Reader, SheetType, SheetVisible, Style, Xlsx, XlsxError}
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
 use super::{package::Package, xml::Element};
-use crate::{
-    Document, Place, Unread,
-    document::{MAX_PASSAGES, MAX_TEXT_BYTES, Reading},
-};
+use city_documents::{Document, MAX_PASSAGES, MAX_TEXT_BYTES, Place, Reading, Unread};
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 /// By row and column, from 0.

@@ -6,7 +6,7 @@ use encoding_rs::UTF_8;
 use roxmltree::Node;
 use zip::ZipArchive;
 
-use crate::Unread;
+use city_documents::Unread;
 
 const MAX_PARTS: usize = 20_000;
 /// Of all XML parts together, unpacked. Pictures and films are never unpacked.

@@ -8,7 +8,7 @@ use crate::{Document, Place, Unread, document::Reading};
 /// How much is looked at to tell text from other content, and one encoding from another.
 const SAMPLE: usize = 16 << 10;
 
-pub fn read(bytes: &[u8]) -> Result<Document, Unread> {
+pub fn plain_text(bytes: &[u8]) -> Result<Document, Unread> {
     // These can be made of letters throughout, which are not the words that they show.
     if bytes.starts_with(b"%PDF-") || bytes.starts_with(b"{\\rtf") {
         return Err(Unread::UnknownFormat);

@@ -1,0 +1,5 @@
+//! Reads PDFs.
+
+mod pdf;
+
+pub use pdf::read;
