@@ -128,3 +128,19 @@ fn every_commit_that_lands_is_signed_if_the_owner_signs_theirs() {
     assert_eq!(shop.at_rest(&id)["worktrees"][0]["state"], "removed");
     assert_eq!(shop.owner_runs("git branch --format='%(refname:short)'"), "main");
 }
+
+#[test]
+fn an_edit_in_the_second_in_which_git_last_looked_is_seen_after_an_agents_commit() {
+    let shop = Shop::new();
+    shop.owner_runs(
+        "git config core.trustctime false; touch -t 202001010000 hours.txt; git add -A
+         touch -r hours.txt .git/index",
+    );
+    shop.sandbox.write(
+        shop.folder.join("agents/ana/job"),
+        "cd ~/shop; echo 'Tea 4' > prices.txt; git commit -qam Dearer
+         echo Shut > hours.txt; touch -t 202001010000 hours.txt",
+    );
+    shop.outcome(&shop.ask("ana", "Raise the prices"));
+    assert_eq!(shop.owner_runs("git log -1 --format=%s; git status -s"), "Dearer\n M hours.txt");
+}

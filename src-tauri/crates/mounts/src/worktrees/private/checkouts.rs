@@ -6,7 +6,7 @@ use std::{
     io::{self, Write},
     path::{Path, PathBuf},
     thread::sleep,
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use city_protocol::{Code, Error, Result};
@@ -27,7 +27,7 @@ use crate::worktrees::{
 
 const FOLLOW: &str = "bring your checkout level with the agent's work";
 /// An editor takes the index's lock for a moment whenever a file changes.
-const LOCK_WAITS: [u64; 6] = [20, 50, 100, 300, 600, 1000];
+const LOCK_WAITS: [u64; 7] = [0, 20, 50, 100, 300, 600, 1000];
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Head {
@@ -241,23 +241,42 @@ impl Visit {
 
     /// The core's own index knows which files are unchanged, which saves reading them all again.
     fn copy_index(&self, sides: &Sides) -> bool {
-        let [before, after, owners] = [&sides.before, &sides.after, &sides.owners]
-            .map(|side| side.join(&self.checkout.note).join("index"));
+        let [before, after] = [&sides.before, &sides.after].map(|it| self.index_in(it));
+        let replace = || {
+            let time = after.metadata()?.modified()?;
+            self.replace_index(sides, fs::read(&before).ok(), &after, time)
+        };
+        replace().is_ok()
+    }
+
+    fn index_in(&self, side: &Path) -> PathBuf {
+        side.join(&self.checkout.note).join("index")
+    }
+
+    /// Takes git's own lock, and fails if the owner's index is no longer `expected`.
+    fn replace_index(
+        &self,
+        sides: &Sides,
+        expected: Option<Vec<u8>>,
+        with: &Path,
+        time: SystemTime,
+    ) -> io::Result<()> {
+        let owners = self.index_in(&sides.owners);
         let lock = owners.with_extension("lock");
         if self.checkout.task_branch.is_some() {
             // Only a git that was killed leaves one here.
             fs::remove_file(&lock).ok();
         }
-        let Ok(mut file) = fs::File::create_new(&lock) else { return false };
-        let mut copy = || {
-            if fs::read(&owners).ok() != fs::read(&before).ok() {
-                return Err(io::ErrorKind::Interrupted.into());
+        let mut file = fs::File::create_new(&lock)?;
+        let mut replace = || {
+            if fs::read(&owners).ok() != expected {
+                return Err(io::ErrorKind::AlreadyExists.into());
             }
-            file.write_all(&fs::read(&after)?)?;
-            file.set_modified(after.metadata()?.modified()?)?;
+            file.write_all(&fs::read(with)?)?;
+            file.set_modified(time)?;
             fs::rename(&lock, &owners)
         };
-        copy().inspect_err(|_| drop(fs::remove_file(&lock))).is_ok()
+        replace().inspect_err(|_| drop(fs::remove_file(&lock)))
     }
 
     fn follow_index(
@@ -267,22 +286,32 @@ impl Visit {
         (old, new): (&Index, &Index),
         keeper: &mut Keeper,
     ) -> Result<()> {
-        let Checkout { folder, note, task_branch } = &self.checkout;
-        let lock = sides.owners.join(note).join("index.lock");
-        if task_branch.is_some() {
-            fs::remove_file(&lock).ok();
-        }
-        for wait in LOCK_WAITS.into_iter().take_while(|_| lock.exists()) {
-            sleep(Duration::from_millis(wait));
-        }
-        if lock.exists() {
-            let message = format!("Another git is at work in {}.", folder.display());
-            let hint = format!("If none is running, delete {}.", lock.display());
-            return Err(Error::new(Code::Conflict, message, hint));
-        }
-        if task_branch.is_none() && self.owners.is_some() {
+        if self.checkout.task_branch.is_none() && self.owners.is_some() {
             self.keep_staged(sides, git, (old, new), keeper)?;
         }
+        let (owners, copy) = (self.index_in(&sides.owners), sides.scratch.join("followed"));
+        let unwritten = |cause| Error::io("write", &owners, cause);
+        for wait in LOCK_WAITS {
+            sleep(Duration::from_millis(wait));
+            // Git reads a file again if it is as new as the index, since it may have changed in that
+            // same second. This git cannot see the files, so a later time would hide such a change.
+            let time = owners.metadata().and_then(|it| it.modified());
+            let (time, was) = (time.unwrap_or_else(|_| SystemTime::now()), fs::read(&owners).ok());
+            fs::remove_file(&copy).ok();
+            was.as_ref().map_or(Ok(()), |bytes| fs::write(&copy, bytes)).map_err(unwritten)?;
+            self.restage(&git.with("GIT_INDEX_FILE", &copy), (old, new))?;
+            match self.replace_index(sides, was, &copy, time) {
+                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {}
+                done => return done.map_err(unwritten),
+            }
+        }
+        let message = format!("Another git is at work in {}.", self.checkout.folder.display());
+        let lock = owners.with_extension("lock");
+        let hint = format!("If none is running, delete {}.", lock.display());
+        Err(Error::new(Code::Conflict, message, hint))
+    }
+
+    fn restage(&self, git: &Git, (old, new): (&Index, &Index)) -> Result<()> {
         // This carries over whatever else the owner has staged meanwhile.
         if old.tree.is_empty()
             || git.run(&["read-tree", "-m", "-i", &old.tree, &new.tree], &[])?.code != 0
@@ -291,6 +320,7 @@ impl Visit {
         }
         git.feed(&["update-index", "-z", "--index-info"], &new.conflicts)?;
         // A file that is there must not be hidden from the owner's git.
+        let folder = &self.checkout.folder;
         let is_absent = |name: &&Vec<u8>| folder.join(path_of(name)).symlink_metadata().is_err();
         let left_out: Vec<_> = new.left_out.iter().filter(is_absent).collect();
         git.feed(&["update-index", "-z", "--skip-worktree", "--stdin"], &left_out)
