@@ -146,7 +146,8 @@ impl Index {
         for chunk in chunks.query_map([file], |row| row.get::<_, Vec<u8>>(0))? {
             passages.extend(unpacked::<Vec<Passage>>(&chunk?)?);
         }
-        Ok(Some(Ok(Document { passages, gaps: note.lines().map(str::to_owned).collect() })))
+        let gaps = note.lines().map(str::to_owned).collect();
+        Ok(Some(Ok(Document { passages, gaps, scans: Vec::new() })))
     }
 
     /// Offers each chunk that matches an FTS5 `query`, if its file is `wanted`.
