@@ -61,7 +61,7 @@ fn in_format(format: Format, lines: &[String]) -> Vec<u8> {
             xlsx("Sheet1", &lines.chunks(4).map(cells).collect::<Vec<_>>(), false).unwrap()
         }
         Format::Pptx => pptx(&lines.join(" ")),
-        Format::Csv | Format::Text => lines.join("\n").into_bytes(),
+        _ => lines.join("\n").into_bytes(),
     }
 }
 

@@ -8,7 +8,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
 
-use crate::{Document, Place};
+use crate::{Document, Passage, Place};
 
 /// Past this the answer is still right, but may be longer than it need be.
 const MAX_TIME: Duration = Duration::from_secs(2);
@@ -35,13 +35,13 @@ fn lines(document: &Document) -> Vec<Line<'_>> {
     let mut lines = Vec::new();
     for passage in &document.passages {
         let (place, text) = (&passage.place, passage.text.as_str());
-        match place {
+        match place.innermost() {
             Place::Line(_) | Place::Paragraph(_) => lines.push((place, text)),
-            Place::Page(_) | Place::Slide(_) => {
+            Place::Page(_) | Place::Slide(_) | Place::Picture(_) => {
                 lines
                     .extend(text.lines().filter(|line| !line.is_empty()).map(|line| (place, line)));
             }
-            Place::Cell { .. } => {}
+            Place::Cell { .. } | Place::Within { .. } => {}
         }
     }
     lines
@@ -68,18 +68,27 @@ fn of_lines(before: &[Line], after: &[Line]) -> Vec<Difference> {
 
 fn of_cells(before: &Document, after: &Document) -> Vec<Difference> {
     let mut sheets = BTreeMap::new();
-    let mut cells = BTreeMap::new();
+    let mut rows = BTreeMap::new();
     for (side, document) in [after, before].into_iter().enumerate() {
         for passage in &document.passages {
-            if let Place::Cell { sheet, .. } = &passage.place {
-                let next = sheets.len();
-                let position = *sheets.entry(sheet).or_insert(next);
-                let texts = cells.entry((position, &passage.place)).or_insert([None, None]);
-                texts[side] = Some(passage.text.as_str());
+            if let Place::Cell { sheet, row, .. } = passage.place.innermost() {
+                let (names, next) = (passage.place.names().collect::<Vec<_>>(), sheets.len());
+                let position = *sheets.entry((names, sheet)).or_insert(next);
+                rows.entry((position, row)).or_insert([None, None])[side] = Some(passage);
             }
         }
     }
-    cells.into_iter().filter_map(|((_, place), [is, was])| difference(place, was, is)).collect()
+    let mut found = Vec::new();
+    for sides in rows.into_values().filter(|[is, was]| is != was) {
+        let mut cells = BTreeMap::new();
+        for (side, row) in sides.into_iter().enumerate() {
+            for (place, text) in row.into_iter().flat_map(Passage::cells) {
+                cells.entry(place).or_insert([None, None])[side] = Some(text);
+            }
+        }
+        found.extend(cells.iter().filter_map(|(place, [is, was])| difference(place, *was, *is)));
+    }
+    found
 }
 
 fn difference(place: &Place, before: Option<&str>, after: Option<&str>) -> Option<Difference> {

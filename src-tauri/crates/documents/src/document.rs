@@ -7,33 +7,9 @@ use crate::{Place, Unread};
 /// A larger file is [`Unread::TooLarge`].
 pub const MAX_FILE_BYTES: u64 = 100 << 20;
 pub const MAX_PASSAGES: usize = 1_000_000;
-pub const MAX_TEXT_BYTES: usize = 64 << 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Format {
-    Pdf,
-    Docx,
-    Xlsx,
-    Pptx,
-    Csv,
-    Text,
-}
-
-impl Format {
-    /// By the name's ending. Any other ending is text until its content shows otherwise.
-    pub fn of(file_name: &str) -> Self {
-        let ending = file_name.rsplit_once('.').map_or("", |(_, ending)| ending);
-        match ending.to_ascii_lowercase().as_str() {
-            "pdf" => Self::Pdf,
-            "docx" | "docm" | "dotx" => Self::Docx,
-            "xlsx" | "xlsm" | "xltx" => Self::Xlsx,
-            "pptx" | "pptm" | "ppsx" | "potx" => Self::Pptx,
-            "csv" | "tsv" => Self::Csv,
-            _ => Self::Text,
-        }
-    }
-}
+pub const MAX_TEXT_BYTES: usize = 128 << 20;
+/// An archive may give a sentence for each of thousands of files.
+const MAX_GAPS: usize = 30;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Document {
@@ -54,15 +30,10 @@ pub struct Passage {
 impl Passage {
     /// Each cell of a sheet's row that holds text, with its place. Any other passage is one whole.
     pub fn cells(&self) -> impl Iterator<Item = (Place, &str)> {
-        let most = if matches!(self.place, Place::Cell { .. }) { usize::MAX } else { 1 };
+        let most =
+            if matches!(self.place.innermost(), Place::Cell { .. }) { usize::MAX } else { 1 };
         let cells = (0..).zip(self.text.splitn(most, '\t')).filter(|(_, text)| !text.is_empty());
-        cells.map(|(across, text)| {
-            let mut place = self.place.clone();
-            if let Place::Cell { column, .. } = &mut place {
-                *column += across;
-            }
-            (place, text)
-        })
+        cells.map(|(across, text)| (self.place.across(across), text))
     }
 }
 
@@ -84,6 +55,16 @@ impl Reading {
             return Err(Unread::TooLarge);
         }
         self.document.passages.push(Passage { place, text: text.to_owned() });
+        Ok(())
+    }
+
+    /// Adds all that was read of an attachment, a message or a file in an archive.
+    pub fn add_within(&mut self, name: &str, inner: Document) -> Result<(), Unread> {
+        for Passage { place, text } in inner.passages {
+            self.add(place.within(name), &text)?;
+        }
+        self.document.scans.extend(inner.scans.into_iter().map(|place| place.within(name)));
+        self.document.gaps.extend(inner.gaps.iter().map(|gap| format!("In “{name}”: {gap}")));
         Ok(())
     }
 
@@ -113,7 +94,12 @@ impl Reading {
         self.document.passages.is_empty()
     }
 
-    pub fn finish(self) -> Document {
+    pub fn finish(mut self) -> Document {
+        let more = self.document.gaps.len().saturating_sub(MAX_GAPS);
+        if more > 1 {
+            self.document.gaps.truncate(MAX_GAPS);
+            self.gap(&format!("There are {more} more notes like these."));
+        }
         self.document
     }
 }

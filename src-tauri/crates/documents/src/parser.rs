@@ -12,7 +12,7 @@ use std::{
 use crossbeam_channel::{Receiver, Sender, bounded};
 
 use crate::{
-    Document, Format, MAX_FILE_BYTES, Unread,
+    Content, Document, Format, MAX_FILE_BYTES, Unread,
     child::{EXIT_OUT_OF_MEMORY, GREETING},
     document::MAX_TEXT_BYTES,
     plain_text,
@@ -40,7 +40,7 @@ struct Job {
 }
 
 impl Parser {
-    /// `program parse-documents` must call [`crate::serve`].
+    /// `program parse-documents REGION` must call [`crate::serve`].
     pub fn new(program: PathBuf) -> Self {
         Self { program, time_limit: MAX_TIME, jobs: OnceLock::new() }
     }
@@ -55,8 +55,10 @@ impl Parser {
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(Unread::TooLarge);
         }
-        if matches!(format, Format::Csv | Format::Text) {
-            return plain_text(bytes);
+        match Content::of(format, bytes) {
+            Content::Text => return plain_text(bytes),
+            Content::Unknown => return Err(Unread::UnknownFormat),
+            _ => {}
         }
         let (answer, answered) = bounded(1);
         let jobs = self.jobs.get_or_init(|| self.start_workers());
@@ -113,7 +115,7 @@ struct Reader {
 impl Reader {
     fn start(program: &Path) -> Result<Self, Unread> {
         let mut command = Command::new(program);
-        command.arg("parse-documents").env_clear();
+        command.args(["parse-documents", crate::region()]).env_clear();
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = command.spawn().or(Err(Unread::Unavailable))?;
         let (input, output) =

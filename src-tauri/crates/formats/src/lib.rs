@@ -8,7 +8,9 @@ mod xlsx;
 mod xml;
 
 use self::package::Package;
-use city_documents::{Document, Format, MAX_FILE_BYTES, Unread, plain_text};
+use std::borrow::Cow;
+
+use city_documents::{Content, Document, Format, MAX_FILE_BYTES, Place, Unread, plain_text};
 
 /// How the old Office formats begin, and also a new one that is wrapped in a password.
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
@@ -20,7 +22,7 @@ pub fn extract(format: Format, bytes: &[u8]) -> Result<Document, Unread> {
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(Unread::TooLarge);
     }
-    if matches!(format, Format::Csv | Format::Text) {
+    if Content::of(format, bytes) == Content::Text {
         return plain_text(bytes);
     }
     // Among the other formats the content decides, since people rename files.
@@ -33,6 +35,14 @@ pub fn extract(format: Format, bytes: &[u8]) -> Result<Document, Unread> {
             Err(if holds(bytes, &name) { Unread::Locked } else { Unread::UnknownFormat })
         }
         _ if holds(bytes.get(..PREAMBLE).unwrap_or(bytes), b"%PDF-") => city_pages::read(bytes),
+        _ => Err(Unread::UnknownFormat),
+    }
+}
+
+/// The bytes of the PDF or picture that holds a place, and the number of its page there.
+pub fn inside<'a>(bytes: &'a [u8], place: &Place) -> Result<(Cow<'a, [u8]>, u32), Unread> {
+    match place {
+        Place::Page(number) => Ok((bytes.into(), *number)),
         _ => Err(Unread::UnknownFormat),
     }
 }

@@ -4,10 +4,11 @@
 use std::{env, process::ExitCode};
 
 fn main() -> ExitCode {
-    if !env::args_os().skip(1).eq(["parse-documents"]) {
+    if env::args_os().nth(1).is_none_or(|job| job != "parse-documents") {
         eprintln!("City Hall starts this program by itself. See `agents-city documents --help`.");
         return ExitCode::from(2);
     }
+    city_documents::adopt_region(&env::args_os().nth(2).unwrap_or_default().to_string_lossy());
     match city_documents::serve(city_formats::extract) {
         Ok(()) => ExitCode::SUCCESS,
         Err(cause) => {

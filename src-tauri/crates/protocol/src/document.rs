@@ -126,6 +126,8 @@ input! {
         pub part: Option<u32>,
         /// Read the part with this place, such as `page 3`.
         pub place: Option<Text>,
+        /// Show cells' formulas.
+        pub formulas: Option<bool>,
     }
 
     pub struct SearchDocuments {

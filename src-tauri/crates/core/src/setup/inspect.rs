@@ -71,7 +71,7 @@ fn count(walk: &Walk) -> FolderContents {
 fn is_document(path: &Path) -> bool {
     let ending = path.extension().unwrap_or_default();
     PROSE.iter().any(|prose| ending.eq_ignore_ascii_case(prose))
-        || Format::of(&path.file_name().unwrap_or_default().to_string_lossy()) != Format::Text
+        || !matches!(Format::of(&path.to_string_lossy()), Format::Text | Format::Html)
 }
 
 fn branch(folder: &Path, kind: MountKind) -> Option<String> {

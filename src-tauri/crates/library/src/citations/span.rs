@@ -89,7 +89,9 @@ fn numbered(place: &Place) -> (&'static str, u32) {
         Place::Page(number) => ("page", number),
         Place::Paragraph(number) => ("paragraph", number),
         Place::Slide(number) => ("slide", number),
+        Place::Picture(number) => ("picture", number),
         Place::Cell { row, .. } => ("cell", row),
+        Place::Within { ref place, .. } => numbered(place),
     }
 }
 

@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use city_documents::{Document, Format, MAX_FILE_BYTES, Unread};
+use city_documents::{Content, Document, Format, MAX_FILE_BYTES, Unread};
 use city_mounts::{Found, Problem, Stamp};
 
 use super::Shelf;
@@ -19,9 +19,9 @@ use crate::{
 
 pub const MAX_ENTRIES: usize = 200_000;
 const MAX_INDEX_BYTES: i64 = 2 << 30;
+const SAMPLE_BYTES: u64 = Content::SAMPLE as u64;
+/// Of text that is not a table: a larger file is a log or a dump.
 const MAX_TEXT_FILE_BYTES: u64 = 16 << 20;
-/// Enough of a file to tell text from a film.
-const SAMPLE_BYTES: u64 = 16 << 10;
 const READERS: usize = 2;
 /// Files are written to the index in batches of at most this much time, or this many bytes.
 const BATCH: (Duration, u64) = (Duration::from_millis(300), 4 << 20);
@@ -35,7 +35,8 @@ impl Shelf {
     /// A file as it is now. An office file is parsed once, and then comes from the index.
     pub fn document(&self, path: &Path) -> Result<Document, Trouble> {
         let (name, stamp) = (slashed(path), city_mounts::stamp(&self.target, path)?);
-        if matches!(Format::of(&name), Format::Text | Format::Csv) {
+        let start = city_mounts::read_start(&self.target, path, SAMPLE_BYTES)?;
+        if Content::of(Format::of(&name), &start) == Content::Text {
             return self.parse(path, stamp).document;
         }
         if let Ok(Some(known)) = self.with_index(|index| index.recall(&name, &stamp)) {
@@ -51,13 +52,17 @@ impl Shelf {
     fn parse(&self, path: &Path, mut stamp: Stamp) -> Reading {
         let name = slashed(path);
         let format = Format::of(&name);
-        let is_text = matches!(format, Format::Text | Format::Csv);
         let mut read = || {
-            if is_text && stamp.size > SAMPLE_BYTES {
+            let mut most = MAX_FILE_BYTES;
+            if stamp.size > SAMPLE_BYTES {
                 let start = city_mounts::read_start(&self.target, path, SAMPLE_BYTES)?;
-                self.parser.parse(format, &start)?;
+                match Content::of(format, &start) {
+                    Content::Unknown => return Err(Unread::UnknownFormat.into()),
+                    Content::Text if format == Format::Text => most = MAX_TEXT_FILE_BYTES,
+                    _ => {}
+                }
             }
-            if stamp.size > if is_text { MAX_TEXT_FILE_BYTES } else { MAX_FILE_BYTES } {
+            if stamp.size > most {
                 return Err(Unread::TooLarge.into());
             }
             let bytes;

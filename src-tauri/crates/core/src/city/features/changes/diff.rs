@@ -1,6 +1,6 @@
 //! How two versions of a file differ, in a size that a screen can show.
 
-use city_documents::{Difference, Document, Format, Parser, differences};
+use city_documents::{Content, Difference, Document, Format, Parser, differences};
 use city_mounts::checkpoints::Version;
 use city_protocol::change::{DiffPassage, FileDiff};
 
@@ -9,13 +9,19 @@ const MAX_CHARS: usize = 1500;
 /// How much of a long passage is shown before the first letter that differs.
 const LEAD_CHARS: usize = 200;
 
+/// A change to a web page may be in its markup or its scripts.
+fn format(name: &str, bytes: &[u8]) -> Format {
+    let format = Format::of(name);
+    if Content::of(format, bytes) == Content::Html { Format::Source } else { format }
+}
+
 /// `what` made the difference: a `turn` or a `task`.
 pub fn diff(parser: &Parser, what: &str, name: &str, versions: &[Version; 2]) -> FileDiff {
     let mut notes = Vec::new();
     let mut read = |version: &Version, when: &str| {
         let (document, note) = match version {
             Version::Absent => return Some(Document::default()),
-            Version::File { bytes, .. } => match parser.parse(Format::of(name), bytes) {
+            Version::File { bytes, .. } => match parser.parse(format(name, bytes), bytes) {
                 Ok(document) => return Some(document),
                 Err(unread) => (None, format!("its text cannot be shown: {unread}.")),
             },
