@@ -3,7 +3,6 @@
 
 mod differences;
 mod excel;
-mod pdf;
 mod places;
 mod slides;
 mod text;

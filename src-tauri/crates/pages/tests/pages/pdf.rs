@@ -1,5 +1,4 @@
-use city_documents::{Format, Unread};
-use city_formats::extract;
+use city_documents::Unread;
 
 use crate::{fixture, placed, read, texts};
 
@@ -106,18 +105,18 @@ fn words_are_told_by_their_distance() {
         ("2 Tr (Outlined) Tj", "Outlined"),
     ] {
         let file = page_of(&format!("BT /F 12 Tf 72 700 Td {shown} ET"));
-        assert_eq!(texts(&extract(Format::Pdf, &file).unwrap()), [expected]);
+        assert_eq!(texts(&city_pages::read(&file).unwrap()), [expected]);
     }
 }
 
 #[test]
 fn text_that_was_turned_into_shapes_is_a_scan() {
     let shapes = "10 10 m 20 20 l 30 10 l f ".repeat(30);
-    assert_eq!(extract(Format::Pdf, &page_of(&shapes)), Err(Unread::Scan));
+    assert_eq!(city_pages::read(&page_of(&shapes)), Err(Unread::Scan));
 }
 
 #[test]
 fn bytes_around_the_file_do_no_harm() {
     let padded = [b"\xef\xbb\xbf\r\n".as_slice(), &fixture("lease.pdf"), &[0; 9000]].concat();
-    assert_eq!(extract(Format::Pdf, &padded).unwrap(), read("lease.pdf").unwrap());
+    assert_eq!(city_pages::read(&padded).unwrap(), read("lease.pdf").unwrap());
 }
