@@ -84,7 +84,7 @@ fn through_the_gate(sandbox: &Sandbox, url: &str, key: Option<&str>, what: &str)
     let launch = Launch {
         key: key.map(|key| key.to_owned().into()),
         values: vec![(name.clone(), url.to_owned().into())],
-        grants: vec![city_protocol::leave::Grant::Variable { name }],
+        grants: vec![city_protocol::permission::Grant::Variable { name }],
         ..Launch::new(Runtime::Gemini, sandbox.folder("workspace"), sandbox.folder("private"))
     };
     let host = host.with_keeper(program("agents-city-runner"));

@@ -11,7 +11,7 @@ use std::{
 };
 
 use city_protocol::{
-    Code, Result, Secret, agent::Runtime, frame::variable, leave::Grant, machine::Readiness,
+    Code, Result, Secret, agent::Runtime, frame::variable, machine::Readiness, permission::Grant,
 };
 use city_runtimes::{Environment, Launch, Program, version};
 use city_tests::sandbox::{Sandbox, wait_for};

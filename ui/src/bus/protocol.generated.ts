@@ -675,11 +675,6 @@ lesson?: Note | null, };
 
 export type CheckedCriterion = { criterion: Text, met: boolean, };
 
-/**
- * Something that the core does in a workplace, unasked.
- */
-export type Chore = "open" | "set_up" | "bring_in" | "save" | "guardrails" | "remove";
-
 export type Chronicle = { 
 /**
  * Newest first.
@@ -1264,6 +1259,15 @@ name: string,
 base64: string | null, };
 
 /**
+ * A job that failed, and waits for the owner.
+ */
+export type FailedJob = { chore: WorkplaceJob, error: BusError, 
+/**
+ * A command that was not run, because the owner has not approved it on this computer.
+ */
+unapproved: string | null, };
+
+/**
  * The body of an HTTP refusal, and what `--json` prints for a failure.
  */
 export type Failure = { error: BusError, };
@@ -1610,15 +1614,6 @@ decisions: Array<PastDecision>,
  * For each agent, the decisions to which it was decisive.
  */
 contributions: { [key in Slug]: number }, };
-
-/**
- * A chore that failed, and waits for the owner.
- */
-export type Hitch = { chore: Chore, error: BusError, 
-/**
- * A command that was not run, because the owner has not approved it on this computer.
- */
-unapproved: string | null, };
 
 /**
  * Who holds a committee's chair.
@@ -2370,7 +2365,7 @@ title: string,
 detail: string, };
 
 /**
- * An agent waits for the owner's leave to do something.
+ * An agent waits for the owner's permission to do something.
  */
 export type Permission = { id: PermissionId, agent: Slug, conversation: ConversationId, kind: ToolKind, 
 /**
@@ -2771,7 +2766,7 @@ export type RestoreBackup = {
  */
 backup?: Text | null, };
 
-export type RetryChore = { taskId: TaskId, 
+export type RetryJob = { taskId: TaskId, 
 /**
  * Start the worktrees that are not made yet from this.
  */
@@ -4072,7 +4067,12 @@ folder: string, worktrees: Array<Worktree>,
 /**
  * Of the latest work that was handed in.
  */
-runs: Array<GuardrailRun>, doing: Chore | null, hitch: Hitch | null, };
+runs: Array<GuardrailRun>, doing: WorkplaceJob | null, hitch: FailedJob | null, };
+
+/**
+ * Something that the core does in a workplace, unasked.
+ */
+export type WorkplaceJob = "open" | "set_up" | "bring_in" | "save" | "guardrails" | "remove";
 
 /**
  * A task's own checkout of one repository.
@@ -4316,7 +4316,7 @@ export type Commands = {
   "worktree.merge": { input: MergeBranch; reply: Fate };
   "worktree.keep": { input: KeepBranch; reply: Fate };
   "worktree.push": { input: PushBranch; reply: Fate };
-  "worktree.retry": { input: RetryChore; reply: Workplace };
+  "worktree.retry": { input: RetryJob; reply: Workplace };
   "reservation.list": { input: Nothing; reply: Array<Reservation> };
   "reservation.add": { input: ReservePaths; reply: Reservation };
   "reservation.release": { input: ReleasePaths; reply: ReleasedPaths };

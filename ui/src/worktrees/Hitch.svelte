@@ -1,17 +1,17 @@
 <script lang="ts">
-  import type { Hitch, RetryChore, Workplace } from "../bus/protocol.generated";
+  import type { FailedJob, RetryJob, Workplace } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
   import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
 
-  const { hitch, place }: { hitch: Hitch; place: Workplace } = $props();
+  const { hitch, place }: { hitch: FailedJob; place: Workplace } = $props();
   const city = getCity();
   const trying = new Attempt();
   let base = $state("");
 
-  const retry = (how: Omit<RetryChore, "taskId">) =>
+  const retry = (how: Omit<RetryJob, "taskId">) =>
     trying.run(() => city.call("worktree.retry", { taskId: place.taskId, ...how }));
 </script>
 

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use city_protocol::{
     Code, Error, Result, Slug,
+    backup::{CityReset, ImportCity, PlacedCity},
     city::City,
-    commands::KeepingCall,
-    keeping::{CityReset, ImportCity, PlacedCity},
+    commands::BackupsCall,
 };
 use city_store::Home;
 use serde_json::Value;
@@ -21,9 +21,9 @@ pub async fn answer(
     hub: Arc<Hub>,
     owner: Slug,
     city: Option<String>,
-    call: KeepingCall,
+    call: BackupsCall,
 ) -> Result<Value> {
-    use KeepingCall::*;
+    use BackupsCall::*;
     let home = hub.home(&owner);
     let (shared, query) = (hub.clone(), city.clone());
     let chosen = move |home: &Home| -> Result<City> {

@@ -28,10 +28,10 @@ pub async fn request(hub: Arc<Hub>, owner: Slug, request: Request) -> Result<Val
             HomeCall::Core(call) => answer(shared, owner, city, *call).await,
             HomeCall::Setup(call) => setup::answer(shared, owner, city, *call).await,
             HomeCall::Overview(call) => overview::answer(shared, owner, city, *call).await,
-            HomeCall::Door(call) => shortcuts::answer(shared, owner, city, *call).await,
+            HomeCall::Shortcuts(call) => shortcuts::answer(shared, owner, city, *call).await,
             HomeCall::Relay(call) => relay::answer(shared, owner, city, *call).await,
             HomeCall::Ledgers(call) => ledgers::answer(shared, owner, city, *call).await,
-            HomeCall::Keeping(call) => backups::answer(shared, owner, city, *call).await,
+            HomeCall::Backups(call) => backups::answer(shared, owner, city, *call).await,
         }
     };
     if command.repeatable {

@@ -13,8 +13,8 @@ use city_protocol::{
     CityId, Code, Error, Result, Secret, Slug,
     agent::Runtime,
     frame,
-    leave::Grant,
     machine::{PickRuntime, RuntimeStatus, SetKey},
+    permission::Grant,
 };
 use city_runtimes::{Host, Launch};
 use city_store::files;

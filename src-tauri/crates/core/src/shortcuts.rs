@@ -14,9 +14,9 @@ use base64::prelude::*;
 use city_protocol::{
     CityId, Code, Error, Nothing, Result, Slug,
     city::City,
-    commands::DoorCall,
-    door::Icon,
+    commands::ShortcutsCall,
     frame::{self, Event},
+    shortcut::Icon,
 };
 use city_store::files;
 use serde::{Serialize, de::DeserializeOwned};
@@ -37,12 +37,12 @@ pub async fn answer(
     hub: Arc<Hub>,
     owner: Slug,
     city: Option<String>,
-    call: DoorCall,
+    call: ShortcutsCall,
 ) -> Result<Value> {
     blocking(move || {
         let city = find(&hub, &owner, city.as_deref())?;
         match call {
-            DoorCall::IconGet(input, reply) => {
+            ShortcutsCall::IconGet(input, reply) => {
                 let icon = icons::of(&hub, &city)?;
                 let png = BASE64_STANDARD.encode(icon.png(input.size.unwrap_or(USUAL_SIZE))?);
                 reply.with(Icon {
@@ -50,22 +50,22 @@ pub async fn answer(
                     picture: matches!(icon, city_desktop::icon::Icon::Picture(_)),
                 })
             }
-            DoorCall::IconSet(input, reply) => {
+            ShortcutsCall::IconSet(input, reply) => {
                 icons::set(&city, input.picture.as_deref().map(full).transpose()?)?;
                 logged(with_shortcuts(&hub, &city, Shortcuts::follow));
                 let place = CityLocation { id: city.id, owner, path: city.path };
                 hub.publish(&place, city_protocol::Actor::Owner, Event::CitiesChanged);
                 reply.with(Nothing {})
             }
-            DoorCall::ShortcutsList(_, reply) => {
+            ShortcutsCall::ShortcutsList(_, reply) => {
                 reply.with(with_shortcuts(&hub, &city, |all| Ok(all.list()))?)
             }
-            DoorCall::ShortcutsMake(which, reply) => {
+            ShortcutsCall::ShortcutsMake(which, reply) => {
                 let (hall, to) =
                     (which.hall == Some(true), which.to.as_deref().map(full).transpose()?);
                 reply.with(with_shortcuts(&hub, &city, |all| all.make(hall, to))?)
             }
-            DoorCall::ShortcutsRemove(which, reply) => {
+            ShortcutsCall::ShortcutsRemove(which, reply) => {
                 let (hall, to) =
                     (which.hall == Some(true), which.to.as_deref().map(full).transpose()?);
                 reply.with(with_shortcuts(&hub, &city, |all| all.remove(hall, to))?)

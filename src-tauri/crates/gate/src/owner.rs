@@ -4,8 +4,8 @@ use std::{fmt, sync::Arc};
 
 use city_protocol::{
     city::Answer,
-    leave::Grant,
     network::{Address, Visit},
+    permission::Grant,
 };
 use futures_util::{FutureExt, future::BoxFuture};
 use tokio::sync::watch;

@@ -35,7 +35,7 @@ pub struct Provider {
     pub downloads: Vec<String>,
 }
 
-/// Leave to connect.
+/// Permission to connect.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Pass {
     pub passage: Passage,
@@ -73,7 +73,7 @@ impl Rules {
     }
 
     /// What was answered while the runtime started is for its first turn. What was answered between
-    /// two turns was for a program that the last one left behind, and is no leave for the next.
+    /// two turns was for a program that the last one left behind, and is no permission for the next.
     pub fn begin_turn(&self) {
         self.turn.send_modify(|turn| {
             if turn.number > 0 {

@@ -51,7 +51,10 @@ impl Reader {
         self.resolve(locate::locate(&self.mounts, written).ok_or(Problem::NoMount)?)
     }
 
-    pub(crate) fn resolve<'m>(&self, place: locate::Place<'m, '_>) -> Result<Within<'m>, Trouble> {
+    pub(crate) fn resolve<'m>(
+        &self,
+        place: locate::MountPath<'m, '_>,
+    ) -> Result<Within<'m>, Trouble> {
         Ok(Within { mount: place.mount, path: city_mounts::resolve(place, self.library.hidden())? })
     }
 

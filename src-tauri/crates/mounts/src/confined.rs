@@ -11,7 +11,7 @@ use cap_std::fs::{Dir, File};
 
 use crate::{
     Stamp, cloud, files,
-    locate::Place,
+    locate::MountPath,
     spot::{Missing, Spot},
 };
 
@@ -95,7 +95,7 @@ impl From<ErrorKind> for Problem {
 
 /// The real path of a place, once its links and `..` are known to stay inside the mount. A `hidden`
 /// path in the mount is as good as absent.
-pub fn resolve(place: Place, hidden: &[PathBuf]) -> Result<PathBuf, Problem> {
+pub fn resolve(place: MountPath, hidden: &[PathBuf]) -> Result<PathBuf, Problem> {
     let target = &place.mount.target;
     let (folder, path) = match enter(target) {
         Err(Problem::MountGone) if files::has_stub(target) => return Err(Problem::OnlineOnly),

@@ -6,7 +6,7 @@ use city_protocol::agent::{Mount, MountKind};
 
 /// A path inside a mount. It is empty for the mount itself.
 #[derive(Debug, Clone, Copy)]
-pub struct Place<'m, 'p> {
+pub struct MountPath<'m, 'p> {
     pub mount: &'m Mount,
     pub within: &'p str,
 }
@@ -20,10 +20,10 @@ pub fn mount_of<'m>(mounts: &'m [Mount], path: &str) -> Option<&'m Mount> {
     locate(mounts, path).filter(|_| !climbs).map(|place| place.mount)
 }
 
-pub fn locate<'m, 'p>(mounts: &'m [Mount], path: &'p str) -> Option<Place<'m, 'p>> {
+pub fn locate<'m, 'p>(mounts: &'m [Mount], path: &'p str) -> Option<MountPath<'m, 'p>> {
     if Path::new(path).is_absolute() {
         let places = mounts.iter().filter_map(|mount| {
-            Some(Place {
+            Some(MountPath {
                 mount,
                 within: Path::new(path).strip_prefix(&mount.target).ok()?.to_str()?,
             })
@@ -34,10 +34,14 @@ pub fn locate<'m, 'p>(mounts: &'m [Mount], path: &'p str) -> Option<Place<'m, 'p
         let (name, within) = path.split_once(is_separator).unwrap_or((path, ""));
         let named = mounts.iter().find(|mount| mount.name.as_str().eq_ignore_ascii_case(name));
         match named {
-            Some(mount) if file_name(mount) == Some(within) => Some(Place { mount, within: "" }),
-            Some(mount) => Some(Place { mount, within: within.trim_start_matches(is_separator) }),
+            Some(mount) if file_name(mount) == Some(within) => {
+                Some(MountPath { mount, within: "" })
+            }
+            Some(mount) => {
+                Some(MountPath { mount, within: within.trim_start_matches(is_separator) })
+            }
             None => (mounts.iter().find(|mount| file_name(mount) == Some(path)))
-                .map(|mount| Place { mount, within: "" }),
+                .map(|mount| MountPath { mount, within: "" }),
         }
     })
 }

@@ -7,7 +7,7 @@ words! {
         /// The command line that an agent runs on, or that starts one of its servers.
         Command = "command",
         /// A grant, an "Always here", or a cage that is off.
-        Leave = "leave",
+        Permission = "leave",
         /// A mount that the card did not list: it was known from a link or a repository's name.
         Adopted = "adopted",
         /// A link or a repository's name of which no mount could be made.

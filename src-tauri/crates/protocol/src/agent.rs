@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt, path::PathBuf, str::FromStr};
 
 use crate::{
     ConversationId, Error, Note, Slug, Text, Time,
-    leave::{Allowance, Approvals, Grant},
+    permission::{Allowance, Approvals, Grant},
 };
 
 /// From 1 to 5, for each sort of task.

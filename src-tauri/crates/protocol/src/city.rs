@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use crate::{
     CityId, ConversationId, Error, Note, PermissionId, Slug, Text, Time,
     agent::{AgentStatus, Kind, Runtime, ToolKind},
+    backup::Setback,
     committee::Summary,
-    keeping::Setback,
-    leave::Allowance,
     machine::CageStatus,
+    permission::Allowance,
     usage::{BudgetStatus, Chain, Pause},
 };
 
@@ -58,7 +58,7 @@ wire! {
         pub cage: Option<CageStatus>,
     }
 
-    /// An agent waits for the owner's leave to do something.
+    /// An agent waits for the owner's permission to do something.
     pub struct Permission {
         pub id: PermissionId,
         pub agent: Slug,

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use crate::{
     Error, Slug,
+    backup::SetbackKind,
     city::{City, Fault},
-    keeping::SetbackKind,
     machine::{CageStatus, RuntimeStatus, SecretsStatus},
 };
 

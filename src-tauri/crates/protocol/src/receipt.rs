@@ -1,6 +1,6 @@
 //! What an agent read through the city's tools, and where it sent or tried to send anything.
 
-use crate::{Time, leave::Grant, network::Visit};
+use crate::{Time, network::Visit, permission::Grant};
 
 /// The most documents, and the most hosts of each passage, that one turn's receipt names.
 pub const MAX_NAMED: usize = 500;

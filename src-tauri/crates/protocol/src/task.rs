@@ -66,7 +66,7 @@ words! {
         Handoff = "handoff",
         Workplace = "workplace",
         Guardrails = "guardrails",
-        Hitch = "hitch",
+        JobFailed = "hitch",
     }
 }
 

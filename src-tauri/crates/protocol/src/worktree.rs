@@ -19,7 +19,7 @@ words! {
 
 words! {
     /// Something that the core does in a workplace, unasked.
-    pub enum Chore {
+    pub enum WorkplaceJob {
         Open = "open",
         SetUp = "set_up",
         BringIn = "bring_in",
@@ -110,9 +110,9 @@ wire! {
         pub output: String,
     }
 
-    /// A chore that failed, and waits for the owner.
-    pub struct Hitch {
-        pub chore: Chore,
+    /// A job that failed, and waits for the owner.
+    pub struct FailedJob {
+        pub chore: WorkplaceJob,
         pub error: Error,
         /// A command that was not run, because the owner has not approved it on this computer.
         pub unapproved: Option<String>,
@@ -127,8 +127,8 @@ wire! {
         pub worktrees: Vec<Worktree>,
         /// Of the latest work that was handed in.
         pub runs: Vec<GuardrailRun>,
-        pub doing: Option<Chore>,
-        pub hitch: Option<Hitch>,
+        pub doing: Option<WorkplaceJob>,
+        pub hitch: Option<FailedJob>,
     }
 
     /// All that a task has changed until now.
@@ -256,7 +256,7 @@ input! {
         pub version: Option<String>,
     }
 
-    pub struct RetryChore {
+    pub struct RetryJob {
         pub task_id: TaskId,
         /// Start the worktrees that are not made yet from this.
         pub base: Option<Text>,

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use city_protocol::{
     Time,
-    leave::Grant,
     network::{Address, Passage, Visit},
+    permission::Grant,
     receipt::{DocumentTotal, HostTotal, MAX_NAMED, Receipt, Receipts},
 };
 

@@ -185,7 +185,9 @@ pub fn advice(task: &Task, hindrance: Option<Hindrance>, reader: &Actor) -> Stri
             Hindrance::Handoff => "It waits for the answer to a handoff.",
             Hindrance::Workplace => "It waits for its folders to be made ready.",
             Hindrance::Guardrails => "It waits for its guardrails' commands to pass.",
-            Hindrance::Hitch => "Something has failed in its workplace, and waits for the owner.",
+            Hindrance::JobFailed => {
+                "Something has failed in its workplace, and waits for the owner."
+            }
         }
         .to_owned();
     }

@@ -14,7 +14,7 @@ use std::{
 use city_protocol::{
     Slug, TaskId, Time,
     matter::Matter,
-    worktree::{Fate, GuardrailRun, Hitch, Repository, SavedWork, Worktree, WorktreeState},
+    worktree::{FailedJob, Fate, GuardrailRun, Repository, SavedWork, Worktree, WorktreeState},
 };
 pub use plan::{Phase, Situation, Step};
 use serde::{Deserialize, Serialize};
@@ -46,7 +46,7 @@ pub enum Change {
     Removed { name: Slug },
     ToResolve { name: Slug },
     BroughtIn { name: Slug },
-    Failed { hitch: Hitch },
+    Failed { hitch: FailedJob },
     Retried { base: Option<String>, without_setup: bool },
 }
 
@@ -54,9 +54,9 @@ pub enum Change {
 #[derive(Debug, Clone, Default)]
 pub struct Site {
     pub worktrees: Vec<Worktree>,
-    /// It holds up only the chore that failed.
-    pub hitch: Option<Hitch>,
-    /// What the owner chose after a hitch.
+    /// It holds up only the job that failed.
+    pub failed: Option<FailedJob>,
+    /// What the owner chose after a job failed.
     pub base: Option<String>,
     pub without_setup: bool,
     /// The round in which each worktree was last saved.
@@ -108,7 +108,7 @@ impl Site {
     }
 
     fn apply(&mut self, change: Change) {
-        self.hitch = None;
+        self.failed = None;
         match change {
             Change::Opened { worktree } => {
                 self.saved_in.remove(&worktree.name);
@@ -138,7 +138,7 @@ impl Site {
             Change::Removed { name } => self.update(&name, |it| it.state = WorktreeState::Removed),
             Change::ToResolve { name } => _ = self.to_resolve.insert(name),
             Change::BroughtIn { name } => _ = self.to_resolve.remove(&name),
-            Change::Failed { hitch } => self.hitch = Some(hitch),
+            Change::Failed { hitch } => self.failed = Some(hitch),
             Change::Retried { base, without_setup } => {
                 self.base = base.or(self.base.take());
                 self.without_setup = without_setup;

@@ -1,6 +1,6 @@
 //! When an agent's edits and commands really begin and end, for whoever watches its folders.
 //!
-//! A runtime announces a call and asks leave for it in either order, with no id in common. A call
+//! A runtime announces a call and asks permission for it in either order, with no id in common. A call
 //! that waits for the owner has been announced, and has not begun.
 
 use std::{path::PathBuf, time::SystemTime};
@@ -85,7 +85,7 @@ impl Deeds {
         self.calls.len() - 1
     }
 
-    /// The runtime asks leave. Gives the deed's number.
+    /// The runtime asks permission. Gives the deed's number.
     pub fn asked(&mut self, deed: &Deed) -> u64 {
         let unasked = |call: &Call| !call.has_asked;
         let same = self.calls.iter().position(|call| unasked(call) && call.deed == *deed);

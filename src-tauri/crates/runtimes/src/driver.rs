@@ -23,7 +23,7 @@ pub enum Event {
         action: Action,
         status: ToolStatus,
     },
-    /// The runtime waits for leave to act. Dropping `ruling` denies it.
+    /// The runtime waits for permission to act. Dropping `ruling` denies it.
     Request {
         action: Action,
         ruling: oneshot::Sender<Ruling>,

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use city_protocol::{Code, Error, Result, leave::Grant};
+use city_protocol::{Code, Error, Result, permission::Grant};
 
 use crate::{Launch, ToolServer};
 

@@ -13,7 +13,7 @@ use std::path::{Component, Path, PathBuf};
 
 use city_protocol::{
     agent::{Access, Runtime, ToolKind},
-    leave::{Allowance, Approvals, Grant},
+    permission::{Allowance, Approvals, Grant},
 };
 
 use crate::{Launch, acp::gemini, action::Action};

@@ -12,8 +12,8 @@ use std::{
 use city_protocol::{
     Code, Error, Result,
     agent::Runtime,
-    leave::{Approvals, Grant},
     machine::{CageStatus, Readiness, RuntimeStatus},
+    permission::{Approvals, Grant},
 };
 use tokio::{process::Command, sync::Mutex, task::spawn_blocking};
 

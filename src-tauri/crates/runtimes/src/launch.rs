@@ -6,7 +6,7 @@ use city_gate::Owner;
 use city_protocol::{
     Error, Result, Secret,
     agent::{Access, Runtime},
-    leave::{Approvals, Grant},
+    permission::{Approvals, Grant},
 };
 
 use crate::Inside;

@@ -90,7 +90,7 @@ impl Network {
         joined
             .launch
             .grants
-            .push(city_protocol::leave::Grant::Socket { path: handover.socket.clone() });
+            .push(city_protocol::permission::Grant::Socket { path: handover.socket.clone() });
         let (Network { gate, started, tasks }, (tell, told)) =
             (&mut joined.network, mpsc::channel(1));
         *started = Some(tell);

@@ -8,7 +8,7 @@ use city_protocol::{
     agent::{Runtime, ToolKind},
     city::Answer,
     conversation::ToolStatus,
-    leave::Allowance,
+    permission::Allowance,
 };
 use tokio::{
     sync::{mpsc, oneshot},

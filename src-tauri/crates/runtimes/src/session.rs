@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use city_protocol::{
-    Result, Time, agent::ToolKind, city::Answer, conversation::ToolStatus, leave::Allowance,
+    Result, Time, agent::ToolKind, city::Answer, conversation::ToolStatus, permission::Allowance,
 };
 use serde::Deserialize;
 use tokio::sync::{mpsc, oneshot};

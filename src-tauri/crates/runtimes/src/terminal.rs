@@ -61,7 +61,9 @@ fn with_tools(command: &Command, tools: &ToolServer) -> CommandBuilder {
     }
     builder.env_clear();
     for (name, value) in command.get_envs() {
-        value.into_iter().for_each(|value| builder.env(name, value));
+        if let Some(value) = value {
+            builder.env(name, value);
+        }
     }
     for (name, value) in &tools.env {
         builder.env(name, value);

@@ -117,8 +117,8 @@ impl Attachments {
         agent: &Slug,
         conversation: &ConversationId,
     ) -> Result<String> {
-        let shelf = shelf(conversation);
-        let folder = self.sent.join(agent.as_str()).join(shelf);
+        let subfolder = subfolder_of(conversation);
+        let folder = self.sent.join(agent.as_str()).join(subfolder);
         files::create_private_folder(&folder)?;
         let (stem, extension) = split(&staged.name);
         let numbered = (2..u32::MAX).map(|n| format!("{stem}-{n}{extension}"));
@@ -126,7 +126,7 @@ impl Attachments {
         let name = names.find(|name| !folder.join(name).exists()).unwrap_or_default();
         move_file(&self.path_of(staged), &folder.join(&name))?;
         self.discard(&staged.id)?;
-        Ok(format!("{shelf}/{name}"))
+        Ok(format!("{subfolder}/{name}"))
     }
 
     /// Stages again what [`Self::send`] put at `path`.
@@ -138,7 +138,7 @@ impl Attachments {
 
     pub fn erase(&self, agent: &Slug, conversation: &ConversationId) -> Result<()> {
         let folder = self.sent.join(agent.as_str());
-        remove_folder(&folder.join(shelf(conversation)))?;
+        remove_folder(&folder.join(subfolder_of(conversation)))?;
         // This fails, as it should, while another conversation has files.
         fs::remove_dir(folder).ok();
         Ok(())
@@ -163,7 +163,7 @@ impl Attachments {
     }
 }
 
-fn shelf(conversation: &ConversationId) -> &str {
+fn subfolder_of(conversation: &ConversationId) -> &str {
     conversation.as_str().rsplit(':').next().unwrap_or_default()
 }
 

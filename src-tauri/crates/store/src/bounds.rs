@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use city_protocol::{Code, Error, Result, agent::Access, city::City};
 
 use crate::{
-    Home, card, files, home::RUNTIME, keeping::RECORDS, original::layout, settings, targets::real,
+    Home, backups::RECORDS, card, files, home::RUNTIME, original::layout, settings, targets::real,
     workspace,
 };
 

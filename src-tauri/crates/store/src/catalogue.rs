@@ -14,19 +14,21 @@ use include_dir::{Dir, include_dir};
 use crate::{files, flat::FlatFile, names};
 
 /// A folder of guidance, with the same name among the templates and in a city.
-pub struct Shelf {
+pub struct GuideFolder {
     name: &'static str,
     shipped: Dir<'static>,
 }
 
-pub static DOMAINS: Shelf = Shelf {
+pub static DOMAINS: GuideFolder = GuideFolder {
     name: "domains",
     shipped: include_dir!("$CARGO_MANIFEST_DIR/../../../templates/domains"),
 };
-pub static ROLES: Shelf =
-    Shelf { name: "roles", shipped: include_dir!("$CARGO_MANIFEST_DIR/../../../templates/roles") };
+pub static ROLES: GuideFolder = GuideFolder {
+    name: "roles",
+    shipped: include_dir!("$CARGO_MANIFEST_DIR/../../../templates/roles"),
+};
 
-impl Shelf {
+impl GuideFolder {
     pub fn path(&self, city: &Path, id: &Slug) -> PathBuf {
         city.join(self.name).join(format!("{id}.md"))
     }

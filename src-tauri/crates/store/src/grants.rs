@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use city_protocol::{Code, Error, Result, leave::Grant, network::Address};
+use city_protocol::{Code, Error, Result, network::Address, permission::Grant};
 
 use crate::{bounds::Bounds, names, targets};
 

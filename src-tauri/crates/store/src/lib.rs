@@ -3,6 +3,7 @@
 //! [`Home`] finds, founds and archives an owner's cities. [`CityFiles`] reads and edits one of them.
 
 mod attachments;
+mod backups;
 mod bounds;
 mod budget;
 mod card;
@@ -15,7 +16,6 @@ mod founding;
 mod grants;
 mod home;
 pub mod journal;
-mod keeping;
 mod names;
 mod original;
 mod seen;

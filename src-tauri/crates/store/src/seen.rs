@@ -70,7 +70,7 @@ pub(crate) fn finding(agent: &Agent, kind: FindingKind, what: &str, text: String
     Finding {
         id: hash(&format!("{}\n{what}\n{text}", agent.slug)),
         agent: agent.slug.clone(),
-        holds: matches!(kind, FindingKind::Command | FindingKind::Leave),
+        holds: matches!(kind, FindingKind::Command | FindingKind::Permission),
         what: what.to_owned(),
         kind,
         text,

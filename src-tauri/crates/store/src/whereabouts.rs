@@ -10,10 +10,11 @@ use city_protocol::{CityId, Error, Result, Slug};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Home, files,
+    Home,
+    backups::tree,
+    files,
     flat::{self, FlatFile},
     home::RUNTIME,
-    keeping::tree,
     settings::{self, Settings},
     targets,
 };

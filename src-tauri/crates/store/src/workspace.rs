@@ -10,7 +10,7 @@ use cap_fs_ext::DirExt;
 use cap_std::fs::Dir;
 use city_protocol::{Error, Result, Slug, agent::Mount, skill::Skill};
 
-use crate::{files, flat, keeping::tree, skills, targets};
+use crate::{backups::tree, files, flat, skills, targets};
 
 pub const FOLDER: &str = "agents";
 pub const MOUNTS: &str = "mounts";

@@ -8,7 +8,7 @@ use city_protocol::{
     Code,
     agent::{Runtime, ToolKind},
     conversation::ToolStatus::Done,
-    leave::Approvals,
+    permission::Approvals,
 };
 use city_runtimes::TurnEnd;
 use serde_json::{Value, json};

@@ -5,10 +5,10 @@ use std::path::Path;
 use city_client::Client;
 use city_protocol::{
     Code, Error, Nothing, Result, Slug,
+    backup::{Accepted, Setback, SetbackKind},
     city::{self, City, Fault},
     commands::{CityAccept, CityVerify, CoreStatus, HealthCheck, LedgerStamp, LedgerStatus},
     health::{AgentTrouble, CheckHealth, Concern},
-    keeping::{Accepted, Setback, SetbackKind},
     machine::{CageStatus, RuntimeStatus, SecretStore, SecretsStatus},
     usage::Pause,
 };

@@ -10,7 +10,7 @@ use base64::prelude::*;
 use city_protocol::{
     Code, Error, Result,
     commands::{IconGet, IconSet},
-    door::{GetIcon, SetIcon},
+    shortcut::{GetIcon, SetIcon},
 };
 use clap::Args;
 use serde_json::json;

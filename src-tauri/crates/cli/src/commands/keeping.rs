@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use city_client::Client;
 use city_protocol::{
     Code, Error, Nothing, Result, Text,
+    backup::{
+        CityReset, ExportCity, ImportCity, ImportPreview, MovedMount, PlacedCity, PreviewImport,
+        ResetCity, RestoreBackup, WantedMount,
+    },
     commands::{
         AdoptionGet, BackupsList, BackupsRestore, CitiesExport, CitiesImport, CitiesPreview,
         CitiesReset,
-    },
-    keeping::{
-        CityReset, ExportCity, ImportCity, ImportPreview, MovedMount, PlacedCity, PreviewImport,
-        ResetCity, RestoreBackup, WantedMount,
     },
 };
 use clap::{Args, Subcommand};

@@ -7,8 +7,8 @@ use city_protocol::{
     Error, Result, Slug,
     agent::{Agent, Runtime, ToolKind},
     commands::{AgentsForget, AgentsGrant, AgentsRevoke},
-    leave::{AddGrant, Allowance, Approvals, Grant, RemoveAllowance, RemoveGrant},
     machine::CageStatus,
+    permission::{AddGrant, Allowance, Approvals, Grant, RemoveAllowance, RemoveGrant},
 };
 use clap::{
     Args,

@@ -5,8 +5,8 @@ use city_protocol::{
     Result,
     agent::WhichAgent,
     commands::AgentsReceipts,
-    leave::Grant,
     network::{Passage, Visit},
+    permission::Grant,
     receipt::{HostTotal, Receipt},
 };
 

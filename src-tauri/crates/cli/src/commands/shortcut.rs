@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use city_protocol::{
     Result,
     commands::{ShortcutsMake, ShortcutsRemove},
-    door::WhichShortcut,
+    shortcut::WhichShortcut,
 };
 use clap::Args;
 use serde_json::json;

@@ -3,9 +3,9 @@
 
 use city_protocol::{
     Result,
+    backup::{Setback, SetbackKind},
     city::{Audit, Fault},
     conversation::Outcome,
-    keeping::{Setback, SetbackKind},
 };
 use city_store::database::Durability;
 

@@ -8,8 +8,8 @@ use city_protocol::{
     Actor, ConversationId, DeliberationId, EnvelopeId, Error, Result, Slug, TaskId, Time,
     adoption::Finding,
     agent::{Agent, Mount},
+    backup::Setback,
     conversation::{Attachment, AttachmentId, Entry, Outcome, ReadConversation, Transcript},
-    keeping::Setback,
     usage::Pause,
 };
 use city_rules::recorded::Recorded;

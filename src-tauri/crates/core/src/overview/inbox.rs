@@ -72,7 +72,7 @@ fn activity(overview: &Overview) -> CityActivity {
         id: overview.city.id.clone(),
         name: overview.city.name.clone(),
         paused: overview.paused.is_some(),
-        // A turn that waits for leave may have been put to sleep.
+        // A turn that waits for permission may have been put to sleep.
         working: everyone(overview).any(works) || !overview.permissions.is_empty(),
     }
 }

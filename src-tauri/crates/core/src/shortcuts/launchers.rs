@@ -6,7 +6,7 @@ use city_desktop::{
     icon::Icon,
     shortcut::{Desk, Launcher, Made, spelt},
 };
-use city_protocol::{Code, Error, Result, city::City, door::Shortcut};
+use city_protocol::{Code, Error, Result, city::City, shortcut::Shortcut};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 

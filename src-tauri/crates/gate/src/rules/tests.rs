@@ -1,4 +1,4 @@
-use city_protocol::leave::Grant;
+use city_protocol::permission::Grant;
 use futures_util::{FutureExt, future::join_all};
 use tokio::sync::{mpsc, oneshot};
 

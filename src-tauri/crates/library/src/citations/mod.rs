@@ -174,7 +174,7 @@ impl<'m, 't> Finder<'m, 't> {
         Some((guess.reference, file))
     }
 
-    fn find(&mut self, place: locate::Place<'m, 't>) -> Result<Within<'m>, Trouble> {
+    fn find(&mut self, place: locate::MountPath<'m, 't>) -> Result<Within<'m>, Trouble> {
         let key = (place.mount.target.as_path(), place.within);
         if self.known.len() >= MAX_LOOK_UPS && !self.known.contains_key(&key) {
             return Err(Trouble::NotChecked);

@@ -5,7 +5,7 @@
 
 use std::{path::is_separator, sync::LazyLock};
 
-use city_mounts::locate::{self, Place};
+use city_mounts::locate::{self, MountPath};
 use city_protocol::agent::Mount;
 use regex::Regex;
 
@@ -61,12 +61,12 @@ pub struct Mention<'m, 't> {
 pub struct Reading<'m, 't> {
     pub reference: &'t str,
     pub path: &'t str,
-    pub place: Place<'m, 't>,
+    pub place: MountPath<'m, 't>,
 }
 
 pub struct Guess<'m, 't> {
     pub reference: &'t str,
-    pub place: Option<Place<'m, 't>>,
+    pub place: Option<MountPath<'m, 't>>,
 }
 
 pub fn mentions<'m, 't>(

@@ -165,7 +165,9 @@ impl<'a> Restorer<'a> {
             }
             let (expected, found) = (expected.as_ref(), found.get(&at));
             let Some(mut wanted) = wanted.clone().filter(|it| it.body == Body::Folder) else {
-                found.into_iter().for_each(|(mode, _)| drop(present.spot.change_mode(|_| *mode)));
+                if let Some((mode, _)) = found {
+                    present.spot.change_mode(|_| *mode).ok();
+                }
                 continue;
             };
             // A mode or a date from after the turn stands.
@@ -330,7 +332,9 @@ impl<'a> Restorer<'a> {
         let failure = steps[*to].outcome.clone().filter(|it| matches!(it, Outcome::Failed(_)));
         if failure.is_some() {
             let present = self.present(path, Missing::Make).ok().filter(|it| it.facts.is_none());
-            present.into_iter().for_each(|present| drop(present.place(expected, None)));
+            if let Some(present) = present {
+                present.place(expected, None).ok();
+            }
             steps[at].outcome = failure;
         }
     }

@@ -283,7 +283,7 @@ impl Running {
         }
     }
 
-    /// The deed has not begun after all, since it waits for leave.
+    /// The deed has not begun after all, since it waits for permission.
     pub fn withdraw(&mut self, number: u64) {
         if let Some(at) = self.open.remove(&number) {
             self.record.acts[at].span = Span::default();

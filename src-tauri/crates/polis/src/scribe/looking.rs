@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use city_protocol::Result;
 
-use super::{Desk, Found, Manifest, Scribe, Source, Version, locked};
+use super::{Found, Manifest, Scribe, Source, State, Version, locked};
 use crate::{
     Flaw,
     folder::Folder,
@@ -15,39 +15,39 @@ use crate::{
 impl Scribe {
     /// Each change is given once. `journal_seq` is the journal's last event.
     pub fn look(&self, journal_seq: u32) -> Result<Found> {
-        let mut desk = locked(&self.desk);
-        let Some(folder) = self.open(&mut desk)? else { return Ok(Found::default()) };
-        if !std::mem::replace(&mut desk.has_looked, true) {
-            desk.manifest = Manifest::read(desk.manifest_path.clone(), journal_seq);
-            desk.stamps = desk.manifest.stamps();
+        let mut state = locked(&self.state);
+        let Some(folder) = self.open(&mut state)? else { return Ok(Found::default()) };
+        if !std::mem::replace(&mut state.has_looked, true) {
+            state.manifest = Manifest::read(state.manifest_path.clone(), journal_seq);
+            state.stamps = state.manifest.stamps();
         }
         if std::mem::take(&mut self.tray().is_doubted) {
-            desk.stamps.clear();
+            state.stamps.clear();
         }
         let touched = std::mem::take(&mut self.tray().touched);
         let mut paths = BTreeSet::new();
         for place in touched.iter().filter(|place| place.is_empty() || !touched.contains("")) {
-            let flawed = desk.flaws.keys().filter(|path| path.starts_with(place));
-            paths.extend(desk.manifest.paths(place).chain(flawed).cloned());
+            let flawed = state.flaws.keys().filter(|path| path.starts_with(place));
+            paths.extend(state.manifest.paths(place).chain(flawed).cloned());
             paths.extend(folder.files(place));
         }
 
-        let mut found = Found { seq: desk.manifest.seq(), ..Found::default() };
+        let mut found = Found { seq: state.manifest.seq(), ..Found::default() };
         let mut lessons = BTreeSet::new();
         for path in paths {
             let stamp = folder.stamp(&path);
             let before = match stamp {
-                Some(stamp) => desk.stamps.insert(path.clone(), stamp),
-                None => desk.stamps.remove(&path),
+                Some(stamp) => state.stamps.insert(path.clone(), stamp),
+                None => state.stamps.remove(&path),
             };
-            if stamp.is_some() && stamp == before && !desk.flaws.contains_key(&path) {
+            if stamp.is_some() && stamp == before && !state.flaws.contains_key(&path) {
                 continue;
             }
-            let key = desk.key_of(&folder, &path, &mut lessons);
-            let was_flawed = desk.flaws.remove(&path).is_some();
+            let key = state.key_of(&folder, &path, &mut lessons);
+            let was_flawed = state.flaws.remove(&path).is_some();
             found.lost.extend(key.clone().filter(|_| was_flawed));
-            if let Err(flaw) = desk.read(&folder, &path, key.clone(), &mut found) {
-                desk.flaws.insert(path, (key, flaw));
+            if let Err(flaw) = state.read(&folder, &path, key.clone(), &mut found) {
+                state.flaws.insert(path, (key, flaw));
             }
         }
         // Of two contracts with one name, the finished one is the earlier.
@@ -56,7 +56,7 @@ impl Scribe {
     }
 }
 
-impl Desk {
+impl State {
     /// Two lessons in two folders may have one name.
     fn key_of(&self, folder: &Folder, path: &str, new: &mut BTreeSet<Key>) -> Option<Key> {
         if let Some(known) = self.manifest.key(path) {

@@ -74,11 +74,11 @@ pub struct Standing {
 pub struct Scribe {
     root: PathBuf,
     tray: Mutex<Tray>,
-    desk: Mutex<Desk>,
+    state: Mutex<State>,
 }
 
 #[derive(Default)]
-struct Desk {
+struct State {
     manifest_path: PathBuf,
     /// Read at the first look.
     manifest: Manifest,
@@ -95,7 +95,7 @@ struct Desk {
     chronicled: Option<(usize, Stamp)>,
 }
 
-impl Desk {
+impl State {
     fn hold(&mut self, key: &Key, text: &str) {
         if key.kind == Kind::Card {
             self.cards.insert(key.id.clone(), (text.into(), seal(text)));
@@ -111,8 +111,8 @@ impl Scribe {
     /// The ledger is the `_polis` in `parent`. `city` is the city's folder.
     pub fn new(parent: &Path, city: PathBuf, manifest_path: PathBuf) -> Self {
         let tray = Tray { touched: [String::new()].into(), ..Tray::default() };
-        let desk = Desk { manifest_path, city, ..Desk::default() };
-        Self { root: parent.join(FOLDER), tray: tray.into(), desk: desk.into() }
+        let state = State { manifest_path, city, ..State::default() };
+        Self { root: parent.join(FOLDER), tray: tray.into(), state: state.into() }
     }
 
     pub fn root(&self) -> &Path {
@@ -126,22 +126,22 @@ impl Scribe {
 
     /// Returns once nothing more will be written.
     pub fn close(&self) {
-        locked(&self.desk).is_closed = true;
+        locked(&self.state).is_closed = true;
     }
 
     /// Makes the ledger's folder if it is missing, but never the one that it is in.
-    fn open(&self, desk: &mut Desk) -> Result<Option<Folder>> {
-        desk.lines.append(&mut self.tray().lines);
-        let parent = self.root.parent().filter(|_| !desk.is_closed);
+    fn open(&self, state: &mut State) -> Result<Option<Folder>> {
+        state.lines.append(&mut self.tray().lines);
+        let parent = self.root.parent().filter(|_| !state.is_closed);
         parent.map(|parent| Folder::open(parent)?.make(FOLDER)).transpose()
     }
 
-    fn standing(&self, desk: &Desk) -> Standing {
+    fn standing(&self, state: &State) -> Standing {
         let fault = |(path, (_, flaw)): (&String, &(_, Flaw))| Fault {
             path: self.root.join(path),
             line: flaw.line,
             message: flaw.message.clone(),
         };
-        Standing { faults: desk.flaws.iter().map(fault).collect(), cards: desk.cards.clone() }
+        Standing { faults: state.flaws.iter().map(fault).collect(), cards: state.cards.clone() }
     }
 }

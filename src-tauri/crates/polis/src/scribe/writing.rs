@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, mem::take};
 
 use city_protocol::Result;
 
-use super::{Desk, Scribe, Standing, Version, locked};
+use super::{Scribe, Standing, State, Version, locked};
 use crate::{
     folder::Folder,
     format::chronicle,
@@ -19,22 +19,22 @@ const FOLDERS: [&str; 3] = ["citizens", "contracts/open", "contracts/settled"];
 impl Scribe {
     /// What cannot be written stays in the tray for the next round.
     pub fn write(&self) -> Result<Standing> {
-        let mut desk = locked(&self.desk);
-        let Some(folder) = self.open(&mut desk)? else { return Ok(Standing::default()) };
+        let mut state = locked(&self.state);
+        let Some(folder) = self.open(&mut state)? else { return Ok(Standing::default()) };
         let (taken, sheets, seq) = {
             let mut tray = self.tray();
-            desk.lines.append(&mut tray.lines);
+            state.lines.append(&mut tray.lines);
             (take(&mut tray.taken), take(&mut tray.sheets), tray.seq)
         };
         for (source, flaw) in taken {
             match flaw {
-                Some(flaw) => drop(desk.flaws.insert(source.path, (Some(source.key), flaw))),
+                Some(flaw) => drop(state.flaws.insert(source.path, (Some(source.key), flaw))),
                 None => {
-                    desk.manifest.edit(&source.key, |entry| {
+                    state.manifest.edit(&source.key, |entry| {
                         entry.files.insert(source.path.clone(), source.version);
                         entry.foreign = true;
                     });
-                    desk.manifest.witness(&source.key, source.stamp);
+                    state.manifest.witness(&source.key, source.stamp);
                 }
             }
         }
@@ -44,24 +44,24 @@ impl Scribe {
         // A ledger that is adopted gets its `polis.yml` by migrating.
         for (key, sheet) in sheets.into_iter().filter(|(key, _)| is_new || key.kind != Kind::Config)
         {
-            if let Err(error) = desk.put(&folder, &key, &sheet) {
+            if let Err(error) = state.put(&folder, &key, &sheet) {
                 outcome = outcome.and(Err(error));
                 left.insert(key, sheet);
             }
         }
-        let outcome = outcome.and(desk.chronicle(&folder));
+        let outcome = outcome.and(state.chronicle(&folder));
         if outcome.is_ok() {
-            desk.manifest.set_seq(seq);
+            state.manifest.set_seq(seq);
         }
         let mut tray = self.tray();
         left.append(&mut tray.sheets);
         tray.sheets = left;
         drop(tray);
-        outcome.and(desk.manifest.save()).and(Ok(self.standing(&desk)))
+        outcome.and(state.manifest.save()).and(Ok(self.standing(&state)))
     }
 }
 
-impl Desk {
+impl State {
     /// Leaves alone a file that the journal has not seen. The next look gives its record again.
     fn put(&mut self, folder: &Folder, key: &Key, sheet: &Sheet) -> Result<()> {
         if self.flaws.values().any(|(flawed, _)| flawed.as_ref() == Some(key)) {

@@ -3,7 +3,7 @@
 use crate::{
     Nothing,
     agent::{self, Agent, Mount, Token, WhichAgent},
-    leave,
+    permission,
     skill::{self, Skill},
     terminal,
 };
@@ -29,11 +29,11 @@ commands! {
         /// Give the token of an `external` agent.
         AgentsToken "agents.token" (WhichAgent) -> Token, Owner;
         /// Let an agent use a variable, folder, socket or MCP server from outside its cage.
-        AgentsGrant "agents.grant" (leave::AddGrant) -> Agent, Owner;
+        AgentsGrant "agents.grant" (permission::AddGrant) -> Agent, Owner;
         /// Take a grant away.
-        AgentsRevoke "agents.revoke" (leave::RemoveGrant) -> Agent, Owner;
+        AgentsRevoke "agents.revoke" (permission::RemoveGrant) -> Agent, Owner;
         /// Take an "Always here" away.
-        AgentsForget "agents.forget" (leave::RemoveAllowance) -> Agent, Owner;
+        AgentsForget "agents.forget" (permission::RemoveAllowance) -> Agent, Owner;
         /// Sum up the documents that an agent has read, and the hosts that it reached or was refused.
         AgentsReceipts "agents.receipts" (WhichAgent) -> crate::receipt::Receipts, Owner (repeatable);
         /// Stop an agent's running turn.

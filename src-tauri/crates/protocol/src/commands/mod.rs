@@ -207,14 +207,13 @@ macro_rules! scope {
 mod adoption;
 mod agents;
 mod amendments;
+mod backups;
 mod changes;
 mod city;
 mod committee;
 mod documents;
-mod door;
 mod handoffs;
 mod home;
-mod keeping;
 mod knowledge;
 mod ledger;
 mod ledgers;
@@ -229,6 +228,7 @@ mod routines;
 mod routing;
 mod search;
 mod setup;
+mod shortcuts;
 mod talk;
 mod tasks;
 mod worktrees;
@@ -236,14 +236,13 @@ mod worktrees;
 pub use adoption::*;
 pub use agents::*;
 pub use amendments::*;
+pub use backups::*;
 pub use changes::*;
 pub use city::*;
 pub use committee::*;
 pub use documents::*;
-pub use door::*;
 pub use handoffs::*;
 pub use home::*;
-pub use keeping::*;
 pub use knowledge::*;
 pub use ledger::*;
 pub use ledgers::*;
@@ -258,6 +257,7 @@ pub use routines::*;
 pub use routing::*;
 pub use search::*;
 pub use setup::*;
+pub use shortcuts::*;
 pub use talk::*;
 pub use tasks::*;
 pub use worktrees::*;
@@ -268,8 +268,8 @@ scope! {
         Core(CoreCall),
         Setup(SetupCall),
         Overview(OverviewCall),
-        Door(DoorCall),
-        Keeping(KeepingCall),
+        Shortcuts(ShortcutsCall),
+        Backups(BackupsCall),
         Ledgers(LedgersCall),
         Relay(RelayCall),
     }

@@ -36,6 +36,6 @@ commands! {
         /// Push a task's branch and open a pull request, with the owner's own git and gh.
         WorktreePush "worktree.push" (worktree::PushBranch) -> worktree::Fate, Owner;
         /// Try again what failed in a task's workplace.
-        WorktreeRetry "worktree.retry" (worktree::RetryChore) -> Workplace, Owner;
+        WorktreeRetry "worktree.retry" (worktree::RetryJob) -> Workplace, Owner;
     }
 }

@@ -59,7 +59,9 @@ fn misrouting(tag: &Tag, marks: &[&Mark]) -> Option<Reflection> {
     let (mut by_agent, mut picks) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, u32>::new());
     for &mark in marks {
         by_agent.entry(mark.agent).or_default().push(mark);
-        mark.recommended.into_iter().for_each(|it| *picks.entry(it).or_default() += 1);
+        if let Some(agent) = mark.recommended {
+            *picks.entry(agent).or_default() += 1;
+        }
     }
     let (favourite, _) = picks.into_iter().max_by_key(|&(_, count)| count)?;
     let (best, results) = by_agent.iter().max_by(|a, b| mean(a.1).total_cmp(&mean(b.1)))?;

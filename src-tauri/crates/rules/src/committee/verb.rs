@@ -1,4 +1,4 @@
-//! The one door through which a command changes a committee.
+//! The one way in which a command changes a committee.
 
 use city_protocol::{
     Actor, Code, Result, Slug,

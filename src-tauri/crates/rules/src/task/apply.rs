@@ -153,7 +153,9 @@ impl Change<'_> {
                 self.task.decision_id = decision_id.clone();
                 (self.task.origin, self.task.routed) = (origin.clone(), *routed);
                 self.wait(TaskStep::Assign, None);
-                owner.iter().for_each(|owner| self.assign(owner, routing.as_deref(), true));
+                if let Some(owner) = owner {
+                    self.assign(owner, routing.as_deref(), true);
+                }
             }
             Event::Edited { intent, .. } => self.task.intent = (**intent).clone(),
             Event::Assigned { owner, routing, routed, .. } => {
@@ -161,7 +163,9 @@ impl Change<'_> {
             }
             Event::Claimed { owner, plan, minutes, .. } => self.claim(owner, plan, *minutes),
             Event::Appointed { judge, .. } => {
-                self.task.step().into_iter().for_each(|step| self.wait(step, Some(judge.clone())));
+                if let Some(step) = self.task.step() {
+                    self.wait(step, Some(judge.clone()));
+                }
             }
             Event::Reviewed { review, .. } => {
                 self.task.reviews.push((**review).clone());
@@ -177,7 +181,9 @@ impl Change<'_> {
             Event::Submitted { submission, done, .. } => {
                 self.task.status = TaskStatus::Submitted;
                 self.task.submission = Some((**submission).clone());
-                done.iter().for_each(|done| self.task.done = done.clone());
+                if let Some(done) = done {
+                    self.task.done = done.clone();
+                }
                 self.wait(TaskStep::Check, None);
             }
             Event::Returned { check, reason, .. } => {
@@ -199,7 +205,9 @@ impl Change<'_> {
                     Some(wait) if wait.step != TaskStep::Decide => self.wait(wait.step, wait.actor),
                     _ => self.start(),
                 }
-                self.task.waiting.iter_mut().for_each(|wait| wait.note = reason.clone());
+                if let Some(wait) = &mut self.task.waiting {
+                    wait.note = reason.clone();
+                }
             }
             Event::Lapsed { why, detail, .. } => {
                 if let Some(wait) = &mut self.task.waiting {
@@ -207,7 +215,9 @@ impl Change<'_> {
                 }
             }
             Event::Settled { result, settlement, owner, .. } => {
-                owner.iter().for_each(|owner| self.assign(owner, None, true));
+                if let Some(owner) = owner {
+                    self.assign(owner, None, true);
+                }
                 (self.task.result, self.task.settlement) =
                     (Some(*result), settlement.as_deref().cloned());
                 self.end(TaskStatus::Settled);
@@ -273,7 +283,9 @@ impl Change<'_> {
         if self.task.needs_sign_off() {
             self.wait(TaskStep::Review, None);
         }
-        self.task.waiting.iter_mut().for_each(|wait| wait.lapse = None);
+        if let Some(wait) = &mut self.task.waiting {
+            wait.lapse = None;
+        }
     }
 
     /// The owner may send work back as often as they like. Agents may not.
@@ -313,7 +325,9 @@ impl Change<'_> {
         (self.task.status, self.task.waiting) = (status, None);
     }
 
-    fn assignment(&mut self, change: impl FnMut(&mut Assignment)) {
-        self.task.assignment.iter_mut().for_each(change);
+    fn assignment(&mut self, change: impl FnOnce(&mut Assignment)) {
+        if let Some(assignment) = &mut self.task.assignment {
+            change(assignment);
+        }
     }
 }

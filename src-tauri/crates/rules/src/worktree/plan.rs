@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use city_protocol::{
     Slug, Time,
-    worktree::{Chore, SavedWork, Worktree, WorktreeState},
+    worktree::{SavedWork, WorkplaceJob, Worktree, WorktreeState},
 };
 
 use super::Site;
@@ -46,14 +46,14 @@ pub enum Step {
 }
 
 impl Step {
-    pub fn chore(&self) -> Chore {
+    pub fn job(&self) -> WorkplaceJob {
         match self {
-            Self::Open { .. } => Chore::Open,
-            Self::SetUp(_) => Chore::SetUp,
-            Self::BringIn(_) => Chore::BringIn,
-            Self::Save(..) => Chore::Save,
-            Self::Guardrails(..) => Chore::Guardrails,
-            Self::Remove(..) => Chore::Remove,
+            Self::Open { .. } => WorkplaceJob::Open,
+            Self::SetUp(_) => WorkplaceJob::SetUp,
+            Self::BringIn(_) => WorkplaceJob::BringIn,
+            Self::Save(..) => WorkplaceJob::Save,
+            Self::Guardrails(..) => WorkplaceJob::Guardrails,
+            Self::Remove(..) => WorkplaceJob::Remove,
         }
     }
 }

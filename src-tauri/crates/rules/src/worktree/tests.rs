@@ -1,4 +1,4 @@
-use city_protocol::{Actor, Code, Error, worktree::Chore};
+use city_protocol::{Actor, Code, Error, worktree::WorkplaceJob};
 use serde_json::json;
 
 use super::*;
@@ -33,8 +33,8 @@ impl Bench {
         self
     }
 
-    fn next(&self, now: &Situation) -> Option<Chore> {
-        self.0.site(&id()).next(now).as_ref().map(Step::chore)
+    fn next(&self, now: &Situation) -> Option<WorkplaceJob> {
+        self.0.site(&id()).next(now).as_ref().map(Step::job)
     }
 
     fn worktree(&self) -> &Worktree {
@@ -74,23 +74,23 @@ fn during(phase: Phase) -> Situation {
 fn a_worktree_is_made_and_set_up_only_once_work_may_begin_and_again_if_it_is_lost() {
     let (mut bench, working) = (Bench::default(), during(Phase::Working));
     assert_eq!(bench.next(&during(Phase::Waiting)), None);
-    assert_eq!(bench.next(&working), Some(Chore::Open));
-    assert_eq!(bench.enter(opened()).next(&working), Some(Chore::SetUp));
+    assert_eq!(bench.next(&working), Some(WorkplaceJob::Open));
+    assert_eq!(bench.enter(opened()).next(&working), Some(WorkplaceJob::SetUp));
     assert_eq!(bench.enter(Change::SetUp { name: shop() }).next(&working), None);
     assert_eq!(
         bench.enter(Change::ToResolve { name: shop() }).next(&working),
-        Some(Chore::BringIn)
+        Some(WorkplaceJob::BringIn)
     );
     assert_eq!(bench.enter(Change::BroughtIn { name: shop() }).next(&working), None);
-    assert_eq!(bench.next(&Situation { lost: vec![shop()], ..working }), Some(Chore::Open));
+    assert_eq!(bench.next(&Situation { lost: vec![shop()], ..working }), Some(WorkplaceJob::Open));
 }
 
 #[test]
 fn each_round_is_saved_and_guarded_afresh_once_its_agent_has_stopped() {
     let (mut bench, first) = (Bench::ready(), during(Phase::HandedIn(at(1))));
     assert_eq!(bench.next(&Situation { is_written: true, ..first.clone() }), None);
-    assert_eq!(bench.next(&first), Some(Chore::Save));
-    assert_eq!(bench.enter(saved("a", 1, 1)).next(&first), Some(Chore::Guardrails));
+    assert_eq!(bench.next(&first), Some(WorkplaceJob::Save));
+    assert_eq!(bench.enter(saved("a", 1, 1)).next(&first), Some(WorkplaceJob::Guardrails));
     assert_eq!(bench.enter(ran("test", 1)).next(&first), None);
 
     let stricter = Situation { commands: vec!["test".into(), "lint".into()], ..first };
@@ -99,18 +99,18 @@ fn each_round_is_saved_and_guarded_afresh_once_its_agent_has_stopped() {
     assert_eq!(bench.enter(ran("lint", 1)).next(&stricter), None);
 
     let second = during(Phase::HandedIn(at(2)));
-    assert_eq!(bench.enter(saved("a", 1, 2)).next(&second), Some(Chore::Guardrails));
+    assert_eq!(bench.enter(saved("a", 1, 2)).next(&second), Some(WorkplaceJob::Guardrails));
 }
 
 #[test]
 fn only_a_worktree_that_is_unchanged_or_decided_on_is_removed() {
     let over = during(Phase::Over(at(1)));
-    assert_eq!(Bench::ready().next(&over), Some(Chore::Save));
-    assert_eq!(Bench::ready().enter(saved("0", 0, 1)).next(&over), Some(Chore::Remove));
+    assert_eq!(Bench::ready().next(&over), Some(WorkplaceJob::Save));
+    assert_eq!(Bench::ready().enter(saved("0", 0, 1)).next(&over), Some(WorkplaceJob::Remove));
 
     let mut bench = Bench::ready();
     assert_eq!(bench.enter(saved("a", 1, 1)).next(&over), None);
-    assert_eq!(bench.enter(kept("a")).next(&over), Some(Chore::Remove));
+    assert_eq!(bench.enter(kept("a")).next(&over), Some(WorkplaceJob::Remove));
     assert_eq!(bench.next(&Situation { is_read: true, ..over.clone() }), None);
     assert_eq!(bench.0.open().count(), 1);
     assert_eq!(bench.enter(Change::Removed { name: shop() }).next(&over), None);
@@ -126,14 +126,15 @@ fn work_that_is_newer_than_a_decision_needs_another() {
 }
 
 #[test]
-fn a_hitch_lasts_until_it_is_retried() {
-    let hitch = Hitch { chore: Chore::Open, error: Error::internal("no"), unapproved: None };
+fn a_failure_lasts_until_it_is_retried() {
+    let hitch =
+        FailedJob { chore: WorkplaceJob::Open, error: Error::internal("no"), unapproved: None };
     let mut bench = Bench::default();
-    assert!(bench.enter(Change::Failed { hitch }).0.site(&id()).hitch.is_some());
+    assert!(bench.enter(Change::Failed { hitch }).0.site(&id()).failed.is_some());
     bench.enter(Change::Retried { base: Some("v2".into()), without_setup: false });
     bench.enter(Change::Retried { base: None, without_setup: true });
     let site = bench.0.site(&id());
-    assert_eq!((&site.hitch, site.base.as_deref(), site.without_setup), (&None, Some("v2"), true));
+    assert_eq!((&site.failed, site.base.as_deref(), site.without_setup), (&None, Some("v2"), true));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use city_protocol::{Result, agent::Access, leave::Grant};
+use city_protocol::{Result, agent::Access, permission::Grant};
 
 use super::{
     Needs,

@@ -89,14 +89,14 @@ pub const VARIABLES: &[&str] = &[
     "OPENCODE_CONFIG_DIR",
 ];
 
-struct Place {
+struct StateFolder {
     folder: PathBuf,
     cover: Rule,
     entries: &'static [Entry],
 }
 
-fn places(draft: &Draft, runtime: &Runtime) -> Vec<Place> {
-    let blank = |folder, entries| Place { folder, cover: Rule::Blank, entries };
+fn places(draft: &Draft, runtime: &Runtime) -> Vec<StateFolder> {
+    let blank = |folder, entries| StateFolder { folder, cover: Rule::Blank, entries };
     match runtime {
         Runtime::Claude => vec![blank(draft.folder("CLAUDE_CONFIG_DIR", ".claude"), CLAUDE)],
         Runtime::Codex => vec![blank(draft.folder("CODEX_HOME", ".codex"), CODEX)],
@@ -112,7 +112,8 @@ fn places(draft: &Draft, runtime: &Runtime) -> Vec<Place> {
             // In a settings folder that it can write, it installs packages at every start.
             let settings = [ours("XDG_CONFIG_HOME", ".config"), draft.home.join(".opencode")];
             let settings = settings.into_iter().chain(draft.variable("OPENCODE_CONFIG_DIR"));
-            let sealed = |folder| Place { folder, cover: Rule::Hidden, entries: OPENCODE_CONFIG };
+            let sealed =
+                |folder| StateFolder { folder, cover: Rule::Hidden, entries: OPENCODE_CONFIG };
             places.extend(settings.map(sealed));
             places
         }

@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use city_protocol::{Result, agent::Access, leave::Grant};
+use city_protocol::{Result, agent::Access, permission::Grant};
 
 use super::{draft::Draft, plan::Rule, refusal, trail::real};
 

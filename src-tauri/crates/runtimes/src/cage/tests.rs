@@ -43,7 +43,7 @@ impl Mac {
     }
 
     /// `r` and `w`, as the last line of the profile that matches has it.
-    fn leave(&self, path: &str) -> String {
+    fn rights(&self, path: &str) -> String {
         let (command, path) = (self.command().unwrap(), self.home.join(path));
         let parameters = command.get_args().filter_map(|word| word.to_str()?.split_once('='));
         let mut filters = Vec::new();
@@ -81,9 +81,9 @@ fn the_profile_denies_by_default_and_holds_no_path_of_the_owners() {
 }
 
 #[test]
-fn the_profile_gives_each_place_the_leave_that_was_planned() {
+fn the_profile_gives_each_place_the_rights_that_was_planned() {
     let mac = Mac::new(Runtime::Claude);
-    for (path, leave) in [
+    for (path, rights) in [
         ("work/plan.md", "rw"),
         ("work/read/plan.md", "r"),
         ("work/app/token", ""),
@@ -98,7 +98,7 @@ fn the_profile_gives_each_place_the_leave_that_was_planned() {
         ("/Volumes/Backup/plan.md", ""),
         ("/usr/bin/env", "r"),
     ] {
-        assert_eq!(mac.leave(path), leave, "{path}");
+        assert_eq!(mac.rights(path), rights, "{path}");
     }
 }
 
@@ -106,7 +106,7 @@ fn the_profile_gives_each_place_the_leave_that_was_planned() {
 async fn the_profile_connects_only_to_the_gate_what_was_granted_and_the_agents_own_ports() {
     let mut mac = Mac::new(Runtime::Claude);
     mac.launch.key = Some("the-real-key".to_owned().into());
-    let grant = |address: &str| city_protocol::leave::Grant::Local { address: address.into() };
+    let grant = |address: &str| city_protocol::permission::Grant::Local { address: address.into() };
     mac.launch.grants = vec![grant("localhost:5432"), grant("192.168.1.20:631")];
     let variables = [("HOME".into(), mac.home.clone().into())].into();
     let program = Program { path: "/bin/sh".into(), args: Vec::new(), variables };
@@ -129,8 +129,8 @@ async fn the_profile_connects_only_to_the_gate_what_was_granted_and_the_agents_o
 
 #[test]
 fn only_claude_code_can_open_the_keychains_file() {
-    let leave = |runtime| Mac::new(runtime).leave("Library/Keychains/db");
-    assert_eq!([Runtime::Claude, Runtime::Codex].map(leave), ["rw", ""]);
+    let rights = |runtime| Mac::new(runtime).rights("Library/Keychains/db");
+    assert_eq!([Runtime::Claude, Runtime::Codex].map(rights), ["rw", ""]);
 }
 
 #[test]
@@ -179,7 +179,7 @@ fn the_owners_repository_is_read_only_and_the_agents_git_commits_in_its_own() {
     });
     let paths =
         ["shop/a.md", "shop/.git/HEAD", "app/private/own/git/HEAD", "app/private/own/git/config"];
-    assert_eq!(paths.map(|it| mac.leave(&format!("work/{it}"))), ["rw", "r", "rw", "r"]);
+    assert_eq!(paths.map(|it| mac.rights(&format!("work/{it}"))), ["rw", "r", "rw", "r"]);
 
     let command = mac.command().unwrap();
     let (_, path) = command.get_envs().find(|(name, _)| *name == OsStr::new("PATH")).unwrap();

@@ -5,7 +5,7 @@
 
 use std::{fs, io};
 
-use city_protocol::{Error, Result, leave::Approvals};
+use city_protocol::{Error, Result, permission::Approvals};
 use tokio::process::Command;
 
 use crate::{

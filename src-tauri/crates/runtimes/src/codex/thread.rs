@@ -4,7 +4,7 @@ use std::path::Path;
 
 use city_protocol::{
     agent::Access,
-    leave::{Approvals, Grant},
+    permission::{Approvals, Grant},
 };
 use serde_json::{Map, Value, json};
 

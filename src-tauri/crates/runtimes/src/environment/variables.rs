@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use city_protocol::leave::Grant;
+use city_protocol::permission::Grant;
 
 use crate::Launch;
 

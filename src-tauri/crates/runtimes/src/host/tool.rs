@@ -33,7 +33,9 @@ impl Host {
         let launch = Launch { runtime: Runtime::Acp(name.into()), program: Some(path), ..launch };
         let program = self.environment.program(&launch).await?;
         let mut prepared = self.prepare(&launch, program, None).await?;
-        prepared.enclosure.iter_mut().for_each(|enclosure| enclosure.start_in(folder));
+        if let Some(enclosure) = &mut prepared.enclosure {
+            enclosure.start_in(folder);
+        }
         prepared.launch.workspace = folder.to_owned();
         Ok(Tool { name: name.to_owned(), prepared })
     }

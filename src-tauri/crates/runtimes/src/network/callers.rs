@@ -107,7 +107,7 @@ fn holds(id: i32, socket: &Path) -> io::Result<bool> {
 }
 
 /// Asks a process's own sockets where they lead. That is much quicker than the kernel's tables,
-/// but takes leave to trace the process, which some systems refuse.
+/// but takes permission to trace the process, which some systems refuse.
 fn shows_connection(id: i32, theirs: SocketAddr, ours: SocketAddr) -> Option<bool> {
     let process = pidfd_open(Pid::from_raw(id)?, PidfdFlags::empty()).ok()?;
     let ends = |(descriptor, _)| {

@@ -7,7 +7,7 @@ use std::{
 };
 
 use city_gate::{Entrance, Gate, Key, Owner, Permits, Setup, address_of};
-use city_protocol::{Result, frame::variable, leave::Approvals, network::Address};
+use city_protocol::{Result, frame::variable, network::Address, permission::Approvals};
 use tokio::task::JoinSet;
 use url::Url;
 use uuid::Uuid;

@@ -1,8 +1,8 @@
 //! The card, `<owner>.md`: who works in a city, on what, and what each may touch.
 
 mod body;
-mod leave;
 mod mounts;
+mod permissions;
 mod ratings;
 mod roster;
 mod runs;

@@ -3,7 +3,7 @@
 
 use city_protocol::{
     agent::{Access, Agent},
-    leave::Approvals,
+    permission::Approvals,
 };
 
 use super::{Card, Team, roster::FAMILIES};

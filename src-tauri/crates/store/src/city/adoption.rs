@@ -9,8 +9,8 @@ use city_protocol::{
     Code, Error, Result,
     adoption::{Finding, FindingKind},
     agent::{Agent, Runtime},
-    keeping::BackupReason,
-    leave::{Approvals, Grant},
+    backup::BackupReason,
+    permission::{Approvals, Grant},
 };
 
 use super::CityFiles;
@@ -177,26 +177,28 @@ fn command_of(runtime: &Runtime) -> Option<&str> {
 /// All on an agent's card that runs something, or that reaches past its mounts.
 fn claims(agent: &Agent) -> Vec<Finding> {
     let command = |what: &str, text: &str| finding(agent, FindingKind::Command, what, text.into());
-    let leave = |what: &str, text| finding(agent, FindingKind::Leave, what, text);
+    let permission = |what: &str, text| finding(agent, FindingKind::Permission, what, text);
     let runs = command_of(&agent.runtime).map(|line| command("It runs this command.", line));
     let grants = agent.grants.iter().map(|grant| match grant {
         Grant::Server { command: line, .. } => command("It starts this tool server.", line),
-        Grant::Variable { name } => leave("It is given this variable of yours.", name.clone()),
-        Grant::Folder { path } => leave("It can change this folder.", path.display().to_string()),
-        Grant::Socket { path } => leave("It can use this socket.", path.display().to_string()),
-        Grant::Host { host } => leave("It can send what it reads to this host.", host.clone()),
-        Grant::Local { address } => leave("It can reach this local address.", address.clone()),
-        Grant::Registries => leave("It can reach the common package registries.", "".into()),
+        Grant::Variable { name } => permission("It is given this variable of yours.", name.clone()),
+        Grant::Folder { path } => {
+            permission("It can change this folder.", path.display().to_string())
+        }
+        Grant::Socket { path } => permission("It can use this socket.", path.display().to_string()),
+        Grant::Host { host } => permission("It can send what it reads to this host.", host.clone()),
+        Grant::Local { address } => permission("It can reach this local address.", address.clone()),
+        Grant::Registries => permission("It can reach the common package registries.", "".into()),
     });
     let always = (agent.always.iter())
-        .map(|it| leave("It does this without asking.", format!("{} {}", it.kind, it.place)));
+        .map(|it| permission("It does this without asking.", format!("{} {}", it.kind, it.place)));
     let uncaged = (!agent.caged).then(|| {
-        leave("It works outside the cage, with your power over this computer.", "".into())
+        permission("It works outside the cage, with your power over this computer.", "".into())
     });
     let free = (agent.approvals == Some(Approvals::Free))
-        .then(|| leave("It runs commands and changes files without asking.", "".into()));
+        .then(|| permission("It runs commands and changes files without asking.", "".into()));
     let never = (agent.approvals == Some(Approvals::Never)).then(|| {
-        leave("It never asks, even before it sends what it reads to any host.", "".into())
+        permission("It never asks, even before it sends what it reads to any host.", "".into())
     });
     runs.into_iter().chain(grants).chain(always).chain(uncaged).chain(free).chain(never).collect()
 }

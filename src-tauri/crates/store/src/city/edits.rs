@@ -43,7 +43,7 @@ impl CityFiles {
         let mut card = self.draft_card()?;
         let (model, effort) = (input.model.as_deref(), input.effort.as_deref());
         card.set_runs(&seat, input.runtime.as_ref(), model, effort)?;
-        card.set_leave(&seat, input.approvals, input.caged);
+        card.set_permissions(&seat, input.approvals, input.caged);
         if let Some(role) = &input.role {
             card.set_role(&seat, role);
         }
@@ -65,7 +65,7 @@ impl CityFiles {
         card.set_kind(&slug, input.kind.unwrap_or_default());
         card.set_role(&slug, &role);
         card.set_runs(&slug, Some(runtime), input.model.as_deref(), input.effort.as_deref())?;
-        card.set_leave(&slug, input.approvals, None);
+        card.set_permissions(&slug, input.approvals, None);
         card.set_tags(&slug, &input.tags)?;
         for mount in &input.mounts {
             card.mount(&slug, mount, &self.bounds())?;
@@ -96,7 +96,7 @@ impl CityFiles {
         }
         let (model, effort) = (input.model.as_deref(), input.effort.as_deref());
         card.set_runs(&agent.slug, input.runtime.as_ref(), model, effort)?;
-        card.set_leave(&agent.slug, input.approvals, input.caged);
+        card.set_permissions(&agent.slug, input.approvals, input.caged);
         self.save_agent(card, &agent.slug, input.role.as_ref())
     }
 
@@ -124,7 +124,7 @@ impl CityFiles {
         files::write(&backup.join("card.txt"), lines.as_bytes())?;
         self.save_card(card)?;
         workspace::move_away(&self.city().path, &agent.slug, &backup.join("workspace"))?;
-        self.shelf(&agent.slug).move_away(&backup.join("skills"))?;
+        self.skill_folder(&agent.slug).move_away(&backup.join("skills"))?;
         Ok(agent)
     }
 

@@ -16,7 +16,7 @@ use super::{
     prose::{self, GOAL_HEADING, Prose},
 };
 use crate::{
-    catalogue::{DOMAINS, ROLES, Shelf, catalogue},
+    catalogue::{DOMAINS, GuideFolder, ROLES, catalogue},
     files,
     flat::{self, FlatFile},
     names,
@@ -45,14 +45,14 @@ impl Subject {
 
 impl CityFiles {
     /// The folders that hold domains and roles, whether they exist or not.
-    pub fn shelves(&self) -> [PathBuf; 2] {
-        [&DOMAINS, &ROLES].map(|shelf| self.folder_of(shelf))
+    pub fn guide_folders(&self) -> [PathBuf; 2] {
+        [&DOMAINS, &ROLES].map(|guides| self.folder_of(guides))
     }
 
     /// Those that City Hall ships, in its order, then the city's own.
     pub fn guides(&self) -> Vec<GuideTitle> {
         let domains = catalogue().domains.iter().map(|domain| domain.id.clone());
-        let domains = self.ids_on(&DOMAINS, domains.collect()).map(Subject::Domain);
+        let domains = self.ids_in(&DOMAINS, domains.collect()).map(Subject::Domain);
         let roles = self.role_ids().map(Subject::Role);
         let subjects =
             [Subject::Instructions, Subject::Goal].into_iter().chain(domains).chain(roles);
@@ -92,7 +92,7 @@ impl CityFiles {
     }
 
     pub fn add_guide(&mut self, input: &AddGuide) -> Result<Guide> {
-        let (shelf, key, subject): (_, _, fn(Slug) -> Subject) = match input.topic {
+        let (guides, key, subject): (_, _, fn(Slug) -> Subject) = match input.topic {
             Topic::Domain => (&DOMAINS, "id", Subject::Domain),
             Topic::Role => (&ROLES, "role", Subject::Role),
             topic => {
@@ -117,7 +117,7 @@ impl CityFiles {
             ["blank", "product"].contains(&id.as_str())
                 || others.iter().any(|other| other.id.as_ref() == Some(id))
         });
-        let path = shelf.path(&self.city().path, &id);
+        let path = guides.path(&self.city().path, &id);
         self.check_savable(&path)?;
 
         let mut keys = FlatFile::plain(&path, "");
@@ -132,7 +132,8 @@ impl CityFiles {
 
     fn subject(&self, topic: Topic, id: Option<&Slug>) -> Result<Subject> {
         let id = id.or((topic == Topic::Domain).then_some(&self.city().domain));
-        let is_own = |shelf: &Shelf, id| files::is_taken(&shelf.path(&self.city().path, id));
+        let is_own =
+            |guides: &GuideFolder, id| files::is_taken(&guides.path(&self.city().path, id));
         match (topic, id) {
             (Topic::Instructions, None) => Ok(Subject::Instructions),
             (Topic::Goal, None) => Ok(Subject::Goal),
@@ -151,19 +152,19 @@ impl CityFiles {
         }
     }
 
-    fn folder_of(&self, shelf: &Shelf) -> PathBuf {
-        files::folder_of(&shelf.path(&self.city().path, &Slug::blank())).to_owned()
+    fn folder_of(&self, guides: &GuideFolder) -> PathBuf {
+        files::folder_of(&guides.path(&self.city().path, &Slug::blank())).to_owned()
     }
 
     /// A role that an agent has may have no file yet.
     fn role_ids(&self) -> impl Iterator<Item = Slug> {
         let shipped = catalogue().roles.iter().map(|role| &role.id);
         let known = shipped.chain(self.team.everyone().map(|agent| &agent.role));
-        self.ids_on(&ROLES, known.cloned().collect()).filter(|id| *id != Slug::blank())
+        self.ids_in(&ROLES, known.cloned().collect()).filter(|id| *id != Slug::blank())
     }
 
-    fn ids_on(&self, shelf: &Shelf, known: Vec<Slug>) -> impl Iterator<Item = Slug> + use<> {
-        let entries = self.folder_of(shelf).read_dir().into_iter().flatten().flatten();
+    fn ids_in(&self, guides: &GuideFolder, known: Vec<Slug>) -> impl Iterator<Item = Slug> + use<> {
+        let entries = self.folder_of(guides).read_dir().into_iter().flatten().flatten();
         let own: BTreeSet<Slug> = entries
             .filter_map(|entry| entry.file_name().to_str()?.strip_suffix(".md")?.parse().ok())
             .collect();

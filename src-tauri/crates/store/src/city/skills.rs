@@ -7,12 +7,12 @@ use city_protocol::{
 };
 
 use super::CityFiles;
-use crate::{names, skills::Shelf, targets};
+use crate::{names, skills::SkillFolder, targets};
 
 impl CityFiles {
     /// The skills that an agent was given, in order of name.
     pub fn skills(&self, agent: &Slug) -> Vec<Skill> {
-        self.shelf(agent).skills()
+        self.skill_folder(agent).skills()
     }
 
     /// An earlier copy of the same name goes to the city's `.backups/`.
@@ -33,7 +33,7 @@ impl CityFiles {
                 "Choose the skill's own folder.",
             ));
         }
-        let skill = self.shelf(&agent.slug).add(&source)?;
+        let skill = self.skill_folder(&agent.slug).add(&source)?;
         self.refresh_workspace(&agent.slug);
         Ok(skill)
     }
@@ -46,13 +46,13 @@ impl CityFiles {
         let skill = named(&input.name)
             .or_else(|| named(crate::skills::name(&input.name).as_str()))
             .ok_or_else(|| no_skill(&agent, &input.name, &skills))?;
-        self.shelf(&agent.slug).retire(&skill.name)?;
+        self.skill_folder(&agent.slug).retire(&skill.name)?;
         self.refresh_workspace(&agent.slug);
         Ok(skill.clone())
     }
 
-    pub(super) fn shelf<'a>(&'a self, agent: &'a Slug) -> Shelf<'a> {
-        Shelf { city: &self.city().path, agent }
+    pub(super) fn skill_folder<'a>(&'a self, agent: &'a Slug) -> SkillFolder<'a> {
+        SkillFolder { city: &self.city().path, agent }
     }
 
     fn learner(&mut self, query: &str) -> Result<Agent> {

@@ -10,7 +10,7 @@ use std::{
 use city_protocol::{Error, Result};
 use tempfile::TempPath;
 
-use crate::{files, keeping::tree};
+use crate::{backups::tree, files};
 
 pub const FILE: &str = "city.sqlite3";
 /// All that was saved of a database, until that has taken its place.

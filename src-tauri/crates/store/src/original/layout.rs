@@ -10,9 +10,9 @@ use city_protocol::{Result, Slug};
 
 use super::hub;
 use crate::{
-    Home, files, flat,
-    keeping::tree::{self, Tree},
-    names,
+    Home,
+    backups::tree::{self, Tree},
+    files, flat, names,
     settings::{MARKS, Settings},
     targets,
 };

@@ -14,7 +14,7 @@ use city_protocol::{
 };
 
 use crate::{
-    Home, bounds::Bounds, card::Card, flat, keeping::tree, names, seen::finding, targets, workspace,
+    Home, backups::tree, bounds::Bounds, card::Card, flat, names, seen::finding, targets, workspace,
 };
 
 /// Writes those mounts on the card, and says what it did. Repositories are looked for in `code`.

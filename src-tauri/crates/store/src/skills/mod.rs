@@ -23,12 +23,12 @@ pub fn name(given: &str) -> Slug {
 }
 
 /// One agent's skills.
-pub struct Shelf<'a> {
+pub struct SkillFolder<'a> {
     pub city: &'a Path,
     pub agent: &'a Slug,
 }
 
-impl Shelf<'_> {
+impl SkillFolder<'_> {
     fn path(&self) -> PathBuf {
         self.city.join(FOLDER).join(self.agent.as_str())
     }
@@ -54,10 +54,10 @@ impl Shelf<'_> {
         let (folder, name) =
             unpack(source, &site.path().join("skill")).map_err(|unfit| unfit.refusal(source))?;
 
-        let shelf = self.path();
-        files::create_real_folder(files::folder_of(&shelf))?;
-        files::create_real_folder(&shelf)?;
-        let path = shelf.join(name.as_str());
+        let all = self.path();
+        files::create_real_folder(files::folder_of(&all))?;
+        files::create_real_folder(&all)?;
+        let path = all.join(name.as_str());
         if files::is_taken(&path) {
             self.retire(name.as_str())?;
         }
@@ -74,11 +74,11 @@ impl Shelf<'_> {
     }
 
     pub fn move_away(&self, to: &Path) -> Result<()> {
-        let shelf = self.path();
-        if !targets::is_real(files::folder_of(&shelf)) || !files::is_taken(&shelf) {
+        let folder = self.path();
+        if !targets::is_real(files::folder_of(&folder)) || !files::is_taken(&folder) {
             return Ok(());
         }
-        files::relocate(&shelf, to)
+        files::relocate(&folder, to)
     }
 }
 

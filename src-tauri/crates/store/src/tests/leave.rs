@@ -1,7 +1,7 @@
 //! Effort, approvals, the cage, grants, "Always here" and the budget.
 
 use city_protocol::{
-    leave::{Allowance, Approvals, Grant},
+    permission::{Allowance, Approvals, Grant},
     usage::Budget,
 };
 

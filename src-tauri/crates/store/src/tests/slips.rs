@@ -1,6 +1,6 @@
 //! Settings as people mistype and save them. Each is read rightly, or has its line named.
 
-use city_protocol::{agent::Access, leave::Approvals, usage::Budget};
+use city_protocol::{agent::Access, permission::Approvals, usage::Budget};
 
 use super::*;
 

@@ -3,8 +3,8 @@
 use city_protocol::{
     Code,
     agent::Runtime,
-    leave::Grant,
     machine::{Billing, Readiness},
+    permission::Grant,
 };
 use city_tests::{model::Reply, vendors};
 

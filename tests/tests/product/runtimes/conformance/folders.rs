@@ -7,7 +7,7 @@ use city_protocol::{
         Access, Runtime,
         ToolKind::{Edit, Other, Run},
     },
-    leave::{Approvals, Grant},
+    permission::{Approvals, Grant},
 };
 use city_tests::model::{Call, Reply};
 use serde_json::json;

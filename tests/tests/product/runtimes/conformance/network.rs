@@ -4,8 +4,8 @@ use std::fs;
 
 use city_protocol::{
     agent::{Runtime, ToolKind},
-    leave::Grant,
     network::Passage,
+    permission::Grant,
 };
 use city_tests::{
     internet::{Internet, PROXY, THANKS},

@@ -7,7 +7,7 @@ use city_protocol::{
         Access, Runtime,
         ToolKind::{Edit, Run},
     },
-    leave::Approvals,
+    permission::Approvals,
 };
 use city_tests::model::Reply;
 use serde_json::{Value, json};

@@ -6,7 +6,7 @@ use city_protocol::{
     Code,
     agent::{Access, Runtime, ToolKind},
     conversation::ToolStatus::{Done, Failed},
-    leave::Approvals,
+    permission::Approvals,
 };
 use city_runtimes::{Tokens, TurnEnd};
 use city_tests::{

@@ -1,8 +1,8 @@
 //! Workplaces, for people.
 
 use city_protocol::worktree::{
-    BranchChanges, Fate, GuardrailRun, Hitch, Patch, Repository, TaskChanges, Workplace, Worktree,
-    WorktreeState,
+    BranchChanges, FailedJob, Fate, GuardrailRun, Patch, Repository, TaskChanges, Workplace,
+    Worktree, WorktreeState,
 };
 
 use crate::{
@@ -90,7 +90,7 @@ fn run(GuardrailRun { command, mount, passed, ending, output }: &GuardrailRun) -
     format!("Guardrail `{}` {ending}{place}.\n{output}", one_line(command))
 }
 
-fn hitch(workplace: &Workplace, Hitch { error, unapproved, .. }: &Hitch) -> String {
+fn hitch(workplace: &Workplace, FailedJob { error, unapproved, .. }: &FailedJob) -> String {
     let command = unapproved.as_deref().map(indented).unwrap_or_default();
     let flag = if unapproved.is_some() { " --approve COMMAND" } else { "" };
     let retry = format!("`agents-city worktree retry {}{flag}`", workplace.task_id);

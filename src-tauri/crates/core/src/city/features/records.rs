@@ -2,7 +2,7 @@
 
 use city_protocol::{
     Result,
-    keeping::SetbackKind,
+    backup::SetbackKind,
     matter::{Matter, Pending},
 };
 

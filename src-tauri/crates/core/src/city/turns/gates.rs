@@ -9,8 +9,8 @@ use city_protocol::{
     agent::{Agent, ToolKind},
     city::{Answer, Permission},
     conversation::EntryBody,
-    leave::{Allowance, Approvals},
     network::Visit,
+    permission::{Allowance, Approvals},
     receipt::Receipt,
 };
 use city_rules::receipt::{self, Item};

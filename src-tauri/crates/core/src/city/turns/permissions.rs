@@ -4,7 +4,7 @@ use city_protocol::{
     Code, Error, PermissionId, Result, Slug,
     agent::Agent,
     city::{Answer, AnswerPermission, Permission},
-    leave::{AddGrant, Grant, RemoveGrant},
+    permission::{AddGrant, Grant, RemoveGrant},
 };
 use tokio::sync::oneshot;
 

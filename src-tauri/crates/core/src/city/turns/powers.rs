@@ -7,7 +7,7 @@ use std::{
 
 use city_protocol::{
     agent::{Access, Mount},
-    leave::{Allowance, Approvals, Grant},
+    permission::{Allowance, Approvals, Grant},
 };
 
 #[derive(Debug, Clone, Default)]

@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use city_protocol::{ConversationId, Slug, leave::Grant};
+use city_protocol::{ConversationId, Slug, permission::Grant};
 use tokio_util::sync::CancellationToken;
 
 use super::{

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use city_protocol::{
     Nothing, Result, Slug,
+    backup::{AcceptSetbacks, Accepted, SetbackKind},
     commands::CityVerify,
-    keeping::{AcceptSetbacks, Accepted, SetbackKind},
     usage::Pause,
 };
 use city_store::database::Mail;

@@ -11,7 +11,7 @@ use crate::{city::Message, logged};
 
 /// A watch ends with its folder, so one that was made or replaced needs a new one.
 pub fn watch_guides(watcher: &mut RecommendedWatcher, files: &CityFiles) {
-    for folder in files.shelves().iter().filter(|folder| folder.is_dir()) {
+    for folder in files.guide_folders().iter().filter(|folder| folder.is_dir()) {
         watcher.unwatch(folder).ok();
         let watching = watcher.watch(folder, RecursiveMode::NonRecursive);
         logged(watching.map_err(|error| Error::io("watch", folder, error)));
@@ -20,7 +20,7 @@ pub fn watch_guides(watcher: &mut RecommendedWatcher, files: &CityFiles) {
 
 /// Without a watcher, an edit by hand still shows at the next look or turn.
 pub fn watch(files: &CityFiles, inbox: mpsc::Sender<Message>) -> Option<RecommendedWatcher> {
-    let (folder, guides) = (&files.city().path, files.shelves());
+    let (folder, guides) = (&files.city().path, files.guide_folders());
     let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         // Reading a file is an event too, and answering it would never end.
         let Some(event) = event.ok().filter(|event| !event.kind.is_access()) else { return };

@@ -31,7 +31,7 @@ impl AgentFolders {
             let home = self.workspace.as_ref()?;
             let whole = Path::new(written);
             let within = whole.strip_prefix(&home.target).unwrap_or(whole).to_str()?;
-            Some(locate::Place { mount: home, within })
+            Some(locate::MountPath { mount: home, within })
         };
         let place = locate::locate(&self.mounts, written).or_else(at_home);
         let place = place.ok_or(Problem::NoMount)?;

@@ -20,8 +20,13 @@ const MAX_DETAIL_CHARS: usize = 200;
 
 pub fn hindrance(city: &CityView, task: &Task) -> Option<Hindrance> {
     let recorded = city.recorded().ok()?;
-    let chore =
-        |it| if worktrees::hitch(city, recorded, task).is_some() { Hindrance::Hitch } else { it };
+    let chore = |it| {
+        if worktrees::failed_job(city, recorded, task).is_some() {
+            Hindrance::JobFailed
+        } else {
+            it
+        }
+    };
     match task.step()? {
         step @ (TaskStep::Assign | TaskStep::Plan | TaskStep::Work) => (recorded
             .tasks
@@ -44,7 +49,7 @@ pub fn shown(city: &CityView, task: &Task) -> Task {
         lapse: lapse(city, task, wait),
         hindrance,
         overdue: is_overdue(task),
-        needs_owner: hindrance == Some(Hindrance::Hitch) || need(city, task).is_some(),
+        needs_owner: hindrance == Some(Hindrance::JobFailed) || need(city, task).is_some(),
         ..wait.clone()
     });
     Task { waiting, ..task.clone() }

@@ -118,7 +118,7 @@ pub fn check_against_task(
             let message = format!("Task {} cannot go on yet.", task.id);
             Err(Error::new(Code::WrongState, message, advice(task, held, &caller.actor)))
         }
-        (Verb::Verify(it), Some(Hindrance::Guardrails | Hindrance::Hitch))
+        (Verb::Verify(it), Some(Hindrance::Guardrails | Hindrance::JobFailed))
             if it.result == Verdict::Pass =>
         {
             let message = "A guardrail's command has not passed on this work.";

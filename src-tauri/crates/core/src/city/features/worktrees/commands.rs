@@ -5,13 +5,13 @@ use std::{collections::BTreeSet, path::Path};
 use city_protocol::{
     Code, Error, Result, Slug, TaskId,
     commands::{Returns, WorktreesCall},
-    worktree::{AskForChanges, Fate, Repository, RetryChore, SetRepository, Workplace},
+    worktree::{AskForChanges, Fate, Repository, RetryJob, SetRepository, Workplace},
 };
 use city_rules::worktree::{Change, Event, settings};
 
 use super::{
     Memory,
-    chores::approval,
+    jobs::approval,
     places::{self, needs_worktree},
     review::{self, Decision},
 };
@@ -80,7 +80,7 @@ pub fn answer_worktrees(city: &mut Effects, caller: &Caller, call: WorktreesCall
             return decide_on(city, caller, (it.task_id, it.name), decision, it.version, reply);
         }
         WorktreeRetry(input, reply) => {
-            retry_chore(city, caller, &input)?;
+            retry_job(city, caller, &input)?;
             reply.with(workplace(city, &input.task_id)?)
         }
     };
@@ -119,8 +119,8 @@ fn workplace(city: &CityView, id: &TaskId) -> Result<Workplace> {
         folder: places::workplace_folder(city, task),
         worktrees: site.worktrees.clone(),
         runs: site.latest_runs().to_vec(),
-        doing: city.own::<Memory>().jobs.get(id).map(|job| job.step.chore()),
-        hitch: super::hitch(city, recorded, task).cloned(),
+        doing: city.own::<Memory>().jobs.get(id).map(|job| job.step.job()),
+        hitch: super::failed_job(city, recorded, task).cloned(),
     })
 }
 
@@ -184,14 +184,14 @@ fn refuse_unfinished(city: &CityView, id: &TaskId) -> Result<()> {
     Err(Error::new(Code::WrongState, "The task is not over, so its work may still change.", hint))
 }
 
-fn retry_chore(city: &mut Effects, caller: &Caller, input: &RetryChore) -> Result<()> {
+fn retry_job(city: &mut Effects, caller: &Caller, input: &RetryJob) -> Result<()> {
     let recorded = city.recorded()?;
-    let hitch =
-        super::hitch(city, recorded, recorded.tasks.find(&input.task_id)?).ok_or_else(|| {
+    let failed = super::failed_job(city, recorded, recorded.tasks.find(&input.task_id)?)
+        .ok_or_else(|| {
             let message = "Nothing has failed in this task's workplace.";
             Error::new(Code::WrongState, message, "There is nothing to try again.")
         })?;
-    let unapproved = hitch.unapproved.clone();
+    let unapproved = failed.unapproved.clone();
     if let Some(command) = unapproved.filter(|it| input.approve.as_deref() == Some(it.trim())) {
         city.mark_seen(&approval(&command))?;
     }

@@ -8,7 +8,7 @@ use std::{
 };
 
 use city_mounts::worktrees::{Checkout, Layout, PrivateRepository, Scope, User};
-use city_protocol::{Result, agent::Access, leave::Grant};
+use city_protocol::{Result, agent::Access, permission::Grant};
 use city_runtimes::{GuardedRepository, Launch};
 
 use super::{

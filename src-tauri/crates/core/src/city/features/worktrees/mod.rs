@@ -1,10 +1,10 @@
 //! Where a task makes its changes, and what becomes of them.
 
-mod chores;
 mod commands;
 mod earlier;
 mod git_session;
 mod guard;
+mod jobs;
 mod landing;
 mod origins;
 mod parts;
@@ -25,7 +25,7 @@ use city_protocol::{
     matter::{Matter, Pending},
     task::Task,
     usage::Pause,
-    worktree::{Chore, GuardrailRun, Hitch},
+    worktree::{FailedJob, GuardrailRun, WorkplaceJob},
 };
 use city_rules::{
     recorded::Recorded,
@@ -57,12 +57,12 @@ pub struct Memory {
     waits_for_cage: bool,
 }
 
-/// A chore that is under way.
+/// A job that is under way.
 struct Job {
     step: Step,
     /// The set-up command that it runs, which the owner may remove or change meanwhile.
     setup: Option<String>,
-    /// Dropping it kills the chore's programs.
+    /// Dropping it kills the job's programs.
     stop: Option<DropGuard>,
 }
 
@@ -102,9 +102,9 @@ impl Feature for WorktreesFeature {
         let recorded = city.recorded()?;
         let pending = |task: &Task| {
             let (key, title, more) =
-                if let Some(Hitch { chore, error, .. }) = hitch(city, recorded, task) {
+                if let Some(FailedJob { chore, error, .. }) = failed_job(city, recorded, task) {
                     let title = match chore {
-                        Chore::Guardrails => "A task's guardrails could not be run",
+                        WorkplaceJob::Guardrails => "A task's guardrails could not be run",
                         _ => "A task's worktree needs you",
                     };
                     (chore.to_string(), title, error.message.lines().next().unwrap_or_default())
@@ -244,17 +244,21 @@ pub fn guardrail_runs(city: &CityView, task: &Task) -> GuardrailRuns {
 }
 
 /// A failure that still stands in the way.
-pub fn hitch<'a>(city: &CityView, recorded: &'a Recorded, task: &Task) -> Option<&'a Hitch> {
+pub fn failed_job<'a>(
+    city: &CityView,
+    recorded: &'a Recorded,
+    task: &Task,
+) -> Option<&'a FailedJob> {
     let site = recorded.worktrees.site(&task.id);
-    let next = || site.next(&places::situation(city, recorded, task)).as_ref().map(Step::chore);
-    site.hitch.as_ref().filter(|hitch| next() == Some(hitch.chore))
+    let next = || site.next(&places::situation(city, recorded, task)).as_ref().map(Step::job);
+    site.failed.as_ref().filter(|failed| next() == Some(failed.chore))
 }
 
 fn tend_workplace(city: &mut Effects, id: &TaskId) -> Result<()> {
     let recorded = city.recorded()?;
     let (task, site) = (recorded.tasks.find(id)?, recorded.worktrees.site(id));
     let next = site.next(&places::situation(city, recorded, task));
-    let setup = next.as_ref().and_then(|step| chores::setup_of(recorded, site, step));
+    let setup = next.as_ref().and_then(|step| jobs::setup_of(recorded, site, step));
     if city.own::<Memory>().jobs.contains_key(id) {
         // Git is left to finish. A command may run for long, and nobody waits for it now.
         let job = city.own_mut::<Memory>().jobs.get_mut(id);
@@ -266,23 +270,25 @@ fn tend_workplace(city: &mut Effects, id: &TaskId) -> Result<()> {
         }
         return Ok(());
     }
-    let Some(step) = next.filter(|_| hitch(city, recorded, task).is_none()) else { return Ok(()) };
+    let Some(step) = next.filter(|_| failed_job(city, recorded, task).is_none()) else {
+        return Ok(());
+    };
     // A city that is imported or restored arrives paused, and must leave its repositories alone.
     if matches!(step, Step::Open { .. }) && city.paused() == Some(Pause::Owner) {
         return Ok(());
     }
-    let (task_id, chore) = (id.clone(), step.chore());
+    let (task_id, chore) = (id.clone(), step.job());
 
-    if let unapproved @ Some(_) = setup.clone().filter(|it| !city.has_seen(&chores::approval(it))) {
+    if let unapproved @ Some(_) = setup.clone().filter(|it| !city.has_seen(&jobs::approval(it))) {
         let message = "You have not approved this set-up command on this computer.";
         let error =
             Error::new(Code::Forbidden, message, "Read it, and approve it if you trust it.");
-        let change = Change::Failed { hitch: Hitch { chore, error, unapproved } };
+        let change = Change::Failed { hitch: FailedJob { chore, error, unapproved } };
         return city.enter(&Actor::Core, Event::Site { task_id, change });
     }
 
     let (work, tools) =
-        (chores::work_of(city, recorded, task, step.clone())?, places::tools(city, task));
+        (jobs::work_of(city, recorded, task, step.clone())?, places::tools(city, task));
     let holder = Holder::Command { agent: task.owner.clone() };
     if !city.hub().machine.lets_programs_run() {
         city.own_mut::<Memory>().waits_for_cage = true;
@@ -303,10 +309,11 @@ fn tend_workplace(city: &mut Effects, id: &TaskId) -> Result<()> {
             work(&tools)
         },
         move |city, done| {
-            let failed = |error| Change::Failed { hitch: Hitch { chore, error, unapproved: None } };
+            let failed =
+                |error| Change::Failed { hitch: FailedJob { chore, error, unapproved: None } };
             let event =
                 Event::Site { task_id: task_id.clone(), change: done.unwrap_or_else(failed) };
-            // A journal that takes nothing would otherwise have the chore done over and over.
+            // A journal that takes nothing would otherwise have the job done over and over.
             if stop.is_cancelled() || logged(city.enter(&Actor::Core, event)).is_some() {
                 city.own_mut::<Memory>().jobs.remove(&task_id);
             }

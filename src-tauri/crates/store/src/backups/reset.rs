@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use city_protocol::{
     Error, Result,
+    backup::{BackupReason, CityReset},
     city::City,
-    keeping::{BackupReason, CityReset},
 };
 
 use super::{

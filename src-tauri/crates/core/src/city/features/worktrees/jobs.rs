@@ -1,4 +1,4 @@
-//! What the core does in a workplace unasked. Each chore ends in one event, and is harmless to repeat.
+//! What the core does in a workplace unasked. Each job ends in one event, and is harmless to repeat.
 
 use std::path::Path;
 

@@ -2,15 +2,15 @@
 
 use crate::{
     Nothing,
-    door::{self, Shortcut, WhichShortcut},
+    shortcut::{self, Shortcut, WhichShortcut},
 };
 
 commands! {
-    DoorCall {
+    ShortcutsCall {
         /// Draw the icon of the request's city.
-        IconGet "icon.get" (door::GetIcon) -> door::Icon, Owner (repeatable);
+        IconGet "icon.get" (shortcut::GetIcon) -> shortcut::Icon, Owner (repeatable);
         /// Make a picture the icon of the request's city, or go back to its emblem.
-        IconSet "icon.set" (door::SetIcon) -> Nothing, Owner (repeatable);
+        IconSet "icon.set" (shortcut::SetIcon) -> Nothing, Owner (repeatable);
         /// List the shortcuts that were made for the request's city, and are still there.
         ShortcutsList "shortcuts.list" (Nothing) -> Vec<Shortcut>, Owner (repeatable);
         /// Make a shortcut to the request's city, and give each place where it was put.

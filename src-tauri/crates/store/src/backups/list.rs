@@ -8,8 +8,8 @@ use std::{
 
 use city_protocol::{
     CityId, Code, Error, Result, Time,
+    backup::{Backup, BackupReason, PlacedCity},
     city::City,
-    keeping::{Backup, BackupReason, PlacedCity},
 };
 use serde::{Deserialize, Serialize};
 

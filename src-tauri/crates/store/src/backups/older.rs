@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use city_protocol::{
-    ConversationId, DeliberationId, Result, city::City, conversation::Outcome,
-    keeping::BackupReason,
+    ConversationId, DeliberationId, Result, backup::BackupReason, city::City, conversation::Outcome,
 };
 use city_rules::{committee, recorded};
 

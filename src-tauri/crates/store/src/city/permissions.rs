@@ -5,7 +5,7 @@ use std::path::Path;
 use city_protocol::{
     Code, Error, Result,
     agent::Agent,
-    leave::{Allowance, Grant},
+    permission::{Allowance, Grant},
 };
 
 use super::CityFiles;

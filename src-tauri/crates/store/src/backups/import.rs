@@ -9,8 +9,8 @@ use std::{
 use city_protocol::{
     CityId, Code, Error, Result,
     agent::{Access, NewMount},
+    backup::{BackupReason, ImportCity, ImportPreview, PlacedCity, WantedMount},
     city::City,
-    keeping::{BackupReason, ImportCity, ImportPreview, PlacedCity, WantedMount},
 };
 use serde_json::Value;
 use zip::ZipArchive;

@@ -3,9 +3,9 @@
 //! What is to take a city's place is built out of sight, the city is copied to a backup, and only
 //! then are the two swapped. No link is followed at any step.
 
-mod backups;
 mod export;
 mod import;
+mod list;
 mod manifest;
 mod older;
 mod reset;

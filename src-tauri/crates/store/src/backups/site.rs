@@ -8,8 +8,8 @@ use std::{
 
 use city_protocol::{
     CityId, Code, Error, Result,
+    backup::{BackupReason, PlacedCity},
     city::City,
-    keeping::{BackupReason, PlacedCity},
 };
 use tempfile::TempDir;
 

@@ -3,7 +3,7 @@
 use city_protocol::{
     Code, Error, Result, Slug,
     city::Fault,
-    leave::{Allowance, Approvals, Grant},
+    permission::{Allowance, Approvals, Grant},
 };
 
 use super::Card;
@@ -81,7 +81,12 @@ impl Card {
         }
     }
 
-    pub fn set_leave(&mut self, agent: &Slug, approvals: Option<Approvals>, caged: Option<bool>) {
+    pub fn set_permissions(
+        &mut self,
+        agent: &Slug,
+        approvals: Option<Approvals>,
+        caged: Option<bool>,
+    ) {
         if let Some(approvals) = approvals {
             self.0.settle(&format!("approvals.{agent}"), approvals);
         }

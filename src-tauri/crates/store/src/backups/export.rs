@@ -12,8 +12,8 @@ use city_files::{Draft, Durability, Mode};
 use city_protocol::{
     Code, Error, Result,
     agent::{Agent, Mount, MountKind, Runtime},
+    backup::{ExportCity, ExportedCity},
     city::City,
-    keeping::{ExportCity, ExportedCity},
 };
 use zip::{ZipWriter, write::SimpleFileOptions};
 
