@@ -3,8 +3,8 @@
 #![expect(clippy::unwrap_used, reason = "a harness fails its test by panicking")]
 
 mod citing;
-mod parser;
 mod reading;
+mod worker;
 mod writing;
 
 use std::{fs, path::PathBuf};

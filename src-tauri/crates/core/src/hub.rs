@@ -8,7 +8,7 @@ use std::{
 };
 
 use axum::extract::ws::Utf8Bytes;
-use city_documents::Parser;
+use city_documents::Worker;
 use city_protocol::{
     Actor, CityId, Code, Error, Result, Slug,
     city::{City, Fault},
@@ -36,7 +36,7 @@ pub struct Hub {
     pub installs: crate::install::Installs,
     pub sign_ins: crate::sign_in::SignIns,
     pub lines: crate::relay::Lines,
-    pub parser: Arc<Parser>,
+    pub worker: Arc<Worker>,
     pub room: Room,
     pub replies: Replies,
     pub browsers: Browsers,
@@ -80,7 +80,7 @@ impl Hub {
         Self {
             room: Room::new(machine.preferences.settings().max_awake),
             machine,
-            parser: Arc::new(Parser::new(config.worker.clone())),
+            worker: Arc::new(Worker::new(config.worker.clone())),
             installs: Default::default(),
             sign_ins: Default::default(),
             lines: Default::default(),

@@ -17,7 +17,7 @@ const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
 /// A PDF may have this much before its first line.
 const PREAMBLE: usize = 1024;
 
-/// Reads in this process, which a bad file can stall or end. The product uses [`city_documents::Parser`].
+/// Reads in this process, which a bad file can stall or end. The product uses [`city_documents::Worker`].
 pub fn extract(format: Format, bytes: &[u8]) -> Result<Document, Unread> {
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(Unread::TooLarge);

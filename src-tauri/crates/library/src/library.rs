@@ -7,7 +7,7 @@ use std::{
     sync::{Arc, Mutex, Weak},
 };
 
-use city_documents::Parser;
+use city_documents::Worker;
 use city_protocol::{Result, agent::Mount};
 use sha2::{Digest, Sha256};
 
@@ -17,14 +17,14 @@ use crate::{Reader, locked, shelf::Shelf};
 pub struct Library {
     folder: PathBuf,
     hidden: Vec<PathBuf>,
-    parser: Arc<Parser>,
+    parser: Arc<Worker>,
     shelves: Mutex<HashMap<String, Weak<Shelf>>>,
 }
 
 impl Library {
     /// The indexes go in `folder`, whose parent must be private. Nothing is read from a `hidden`
     /// path that lies inside a mount.
-    pub fn new(folder: PathBuf, hidden: Vec<PathBuf>, parser: Arc<Parser>) -> Arc<Self> {
+    pub fn new(folder: PathBuf, hidden: Vec<PathBuf>, parser: Arc<Worker>) -> Arc<Self> {
         Arc::new(Self { folder, hidden, parser, shelves: Mutex::default() })
     }
 

@@ -120,7 +120,7 @@ impl OpenCity {
             location: location.clone(),
             runtime: runtime.clone(),
             inbox: inbox.clone(),
-            library: Library::new(private.join("library"), hidden, hub.parser.clone()),
+            library: Library::new(private.join("library"), hidden, hub.worker.clone()),
             journals: Journals::new(location.path.clone(), database.salt()?),
             turns: Turns::new(&database, inbox.clone(), &clock, launcher)?,
             features: Memories::default(),

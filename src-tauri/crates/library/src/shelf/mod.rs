@@ -10,7 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use city_documents::Parser;
+use city_documents::Worker;
 use city_protocol::{Error, Result};
 use rusqlite::ErrorCode;
 
@@ -29,7 +29,7 @@ pub struct Shelf {
     folder: PathBuf,
     target: PathBuf,
     hidden: Vec<PathBuf>,
-    parser: Arc<Parser>,
+    parser: Arc<Worker>,
     index: Mutex<Index>,
     state: Mutex<State>,
     moved: Condvar,
@@ -57,7 +57,7 @@ impl Shelf {
         folder: PathBuf,
         target: &Path,
         hidden: &[PathBuf],
-        parser: &Arc<Parser>,
+        parser: &Arc<Worker>,
     ) -> Result<Arc<Self>> {
         fs::create_dir_all(&folder).map_err(|cause| Error::io("create", &folder, cause))?;
         let path = folder.join(INDEX_FILE);

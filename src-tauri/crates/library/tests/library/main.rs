@@ -7,7 +7,7 @@ mod searching;
 
 use std::{fs, path::PathBuf, sync::Arc};
 
-use city_documents::Parser;
+use city_documents::Worker;
 use city_library::{Library, Reader};
 use city_protocol::{
     agent::{Access, Mount, MountKind},
@@ -44,7 +44,7 @@ impl Desk {
     }
 
     fn library_in(root: &std::path::Path) -> Arc<Library> {
-        let parser = Arc::new(Parser::new(root.join("no-parser")));
+        let parser = Arc::new(Worker::new(root.join("no-parser")));
         Library::new(root.join("library"), vec![root.join("work/My, docs/private")], parser)
     }
 

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use city_documents::Parser;
+use city_documents::Worker;
 use city_mounts::checkpoints::{Checkpoints, Choice, Limits, Page};
 use city_protocol::{
     ConversationId, Result,
@@ -20,7 +20,7 @@ use crate::logged;
 
 pub struct Archive {
     pub private_folder: PathBuf,
-    pub parser: Arc<Parser>,
+    pub worker: Arc<Worker>,
     /// Has a change shown in its conversation.
     pub tell: Box<dyn Fn(Change) + Send>,
 }
@@ -105,7 +105,7 @@ impl Archive {
         let (checkpoints, _, ids) = self.turns(subject)?;
         let (name, versions) = checkpoints.review(&ids).versions(path, row)?;
         let what = if matches!(subject, Subject::Turn(_)) { "turn" } else { "task" };
-        Ok(diff(&self.parser, what, &name, &versions))
+        Ok(diff(&self.worker, what, &name, &versions))
     }
 
     pub fn go(

@@ -1,6 +1,6 @@
 //! How two versions of a file differ, in a size that a screen can show.
 
-use city_documents::{Content, Difference, Document, Format, Parser, differences};
+use city_documents::{Content, Difference, Document, Format, Worker, differences};
 use city_mounts::checkpoints::Version;
 use city_protocol::change::{DiffPassage, FileDiff};
 
@@ -16,12 +16,12 @@ fn format(name: &str, bytes: &[u8]) -> Format {
 }
 
 /// `what` made the difference: a `turn` or a `task`.
-pub fn diff(parser: &Parser, what: &str, name: &str, versions: &[Version; 2]) -> FileDiff {
+pub fn diff(worker: &Worker, what: &str, name: &str, versions: &[Version; 2]) -> FileDiff {
     let mut notes = Vec::new();
     let mut read = |version: &Version, when: &str| {
         let (document, note) = match version {
             Version::Absent => return Some(Document::default()),
-            Version::File { bytes, .. } => match parser.parse(format(name, bytes), bytes) {
+            Version::File { bytes, .. } => match worker.parse(format(name, bytes), bytes) {
                 Ok(document) => return Some(document),
                 Err(unread) => (None, format!("its text cannot be shown: {unread}.")),
             },
@@ -87,7 +87,7 @@ mod tests {
 
     fn of(before: &str, after: &str) -> FileDiff {
         let file = |text: &str| Version::File { bytes: text.into(), mode: 0o644 };
-        diff(&Parser::new("unused".into()), "turn", "notes.txt", &[file(before), file(after)])
+        diff(&Worker::new("unused".into()), "turn", "notes.txt", &[file(before), file(after)])
     }
 
     #[test]

@@ -241,7 +241,7 @@ fn archive(city: &CityView) -> Archive {
         remote.blocking_send(move |city| _ = logged(city.show_change(&change)));
     };
     let private_folder = city.private_folder();
-    Archive { private_folder, parser: city.hub().parser.clone(), tell: Box::new(tell) }
+    Archive { private_folder, worker: city.hub().worker.clone(), tell: Box::new(tell) }
 }
 
 fn writable(mut mounts: Vec<Mount>) -> Vec<Mount> {

@@ -2,7 +2,7 @@
 
 use std::{thread, time::Duration};
 
-use city_documents::{Format, Parser, Unread, docx};
+use city_documents::{Format, Unread, Worker, docx};
 use city_formats::extract;
 use city_tests::sandbox::program;
 
@@ -11,12 +11,12 @@ const LEASE: &[u8] =
 const LOCKED: &[u8] =
     include_bytes!("../../../../src-tauri/crates/formats/tests/fixtures/locked.pdf");
 
-fn parser() -> Parser {
-    Parser::new(program("agents-city-worker"))
+fn worker() -> Worker {
+    Worker::new(program("agents-city-worker"))
 }
 
-fn still_reads(parser: &Parser, words: &str) {
-    let document = parser.parse(Format::Docx, &docx(words).unwrap()).unwrap();
+fn still_reads(worker: &Worker, words: &str) {
+    let document = worker.parse(Format::Docx, &docx(words).unwrap()).unwrap();
     assert_eq!(document.passages[0].text, words);
 }
 
@@ -38,17 +38,17 @@ fn pdf(page: &str, streams: impl IntoIterator<Item = (String, String)>) -> Vec<u
 
 #[test]
 fn a_child_gives_what_reading_in_place_gives() {
-    let parser = parser();
-    assert_eq!(parser.parse(Format::Pdf, LEASE).unwrap(), extract(Format::Pdf, LEASE).unwrap());
-    assert_eq!(parser.parse(Format::Pdf, LOCKED), Err(Unread::Locked));
+    let worker = worker();
+    assert_eq!(worker.parse(Format::Pdf, LEASE).unwrap(), extract(Format::Pdf, LEASE).unwrap());
+    assert_eq!(worker.parse(Format::Pdf, LOCKED), Err(Unread::Locked));
 }
 
 #[test]
 fn many_callers_each_get_their_own_answer() {
-    let parser = &parser();
+    let worker = &worker();
     thread::scope(|scope| {
         for caller in 0..12 {
-            scope.spawn(move || still_reads(parser, &format!("Caller {caller}")));
+            scope.spawn(move || still_reads(worker, &format!("Caller {caller}")));
         }
     });
 }
@@ -61,9 +61,9 @@ fn a_file_that_never_ends_is_given_up() {
     let drawings = (4..12).map(|number| (form(number), "/Next Do ".repeat(100)));
     let endless = pdf(&format!("/Contents 4 0 R{}", next(4)), drawings);
 
-    let parser = parser().with_time_limit(Duration::from_secs(4));
-    assert_eq!(parser.parse(Format::Pdf, &endless), Err(Unread::TooSlow));
-    still_reads(&parser, "The next file");
+    let worker = worker().with_time_limit(Duration::from_secs(4));
+    assert_eq!(worker.parse(Format::Pdf, &endless), Err(Unread::TooSlow));
+    still_reads(&worker, "The next file");
 }
 
 #[test]
@@ -72,13 +72,13 @@ fn a_file_that_fills_the_memory_is_given_up() {
     let page = format!("/Contents[{}]", "4 0 R ".repeat(4000));
     let swelling = pdf(&page, [(String::new(), " ".repeat(1 << 20))]);
 
-    let parser = parser();
-    assert_eq!(parser.parse(Format::Pdf, &swelling), Err(Unread::TooLarge));
-    still_reads(&parser, "The next file");
+    let worker = worker();
+    assert_eq!(worker.parse(Format::Pdf, &swelling), Err(Unread::TooLarge));
+    still_reads(&worker, "The next file");
 }
 
 #[test]
 fn a_missing_program_says_nothing_against_the_file() {
-    let parser = Parser::new(program("agents-city-worker").with_file_name("missing"));
-    assert_eq!(parser.parse(Format::Pdf, LEASE), Err(Unread::Unavailable));
+    let worker = Worker::new(program("agents-city-worker").with_file_name("missing"));
+    assert_eq!(worker.parse(Format::Pdf, LEASE), Err(Unread::Unavailable));
 }
