@@ -34,7 +34,7 @@ impl Reader {
 
         let mut bytes = 0;
         let parts = files.chunk_by(|file, _| {
-            bytes += 24 + file.path.len() + file.unread.as_ref().map_or(0, String::len);
+            bytes += 80 + file.path.len() + file.unread.as_ref().map_or(0, String::len);
             bytes *= usize::from(bytes < PART_BYTES);
             bytes > 0
         });
@@ -79,7 +79,13 @@ impl Reader {
             };
             // What to do about it is said when the file is read, not once for each photograph.
             let why = why.and_then(|why| why.split(';').next().map(str::to_owned));
-            files.push(Listed { path: named(mount, &path), unread: why });
+            let stamp = if let Found::File(stamp) = entry.found { Some(stamp) } else { None };
+            files.push(Listed {
+                path: named(mount, &path),
+                bytes: stamp.map(|stamp| stamp.size),
+                modified: stamp.and_then(|stamp| stamp.modified()),
+                unread: why,
+            });
         }
         Ok(())
     }
@@ -95,8 +101,12 @@ impl Reader {
         let (files, tally, examples) = shelf.with_index(|index| {
             Ok((index.files()?, index.tally("")?, index.unread("", EXAMPLES)?))
         })?;
-        let example =
-            |(path, why): (String, _)| Listed { path: named(mount, &path), unread: Some(why) };
+        let example = |(path, why): (String, _)| Listed {
+            path: named(mount, &path),
+            bytes: None,
+            modified: None,
+            unread: Some(why),
+        };
         Ok(Progress {
             mount: mount.name.clone(),
             files,
@@ -106,6 +116,8 @@ impl Reader {
             unread: tally.unread,
             examples: examples.into_iter().map(example).collect(),
             problem: shelf.problem(),
+            scans: Default::default(),
+            meanings: Default::default(),
         })
     }
 }

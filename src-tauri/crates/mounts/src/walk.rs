@@ -8,6 +8,7 @@ use std::{
 
 use cap_fs_ext::DirExt;
 use cap_std::fs::{Dir, Metadata};
+use city_protocol::Time;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -34,6 +35,10 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    pub fn modified(&self) -> Option<Time> {
+        jiff::Timestamp::from_nanosecond(self.modified.into()).ok().map(Time::from)
+    }
+
     pub(crate) fn touched(&self) -> i64 {
         self.modified.max(self.changed)
     }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::{ConversationId, DeliberationId, Slug, Text};
+use crate::{ConversationId, DeliberationId, Slug, Text, Time};
 
 wire! {
     /// One part of a list of files.
@@ -23,6 +23,12 @@ wire! {
     #[ts(rename = "ListedFile")]
     pub struct Listed {
         pub path: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional, type = "number")]
+        pub bytes: Option<u64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub modified: Option<Time>,
         /// Why its text cannot be read, where that is known.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[ts(optional)]
@@ -43,11 +49,11 @@ wire! {
 
     #[ts(rename = "DocumentHits")]
     pub struct Findings {
-        /// Those that hold the words in order come first.
+        /// The best first.
         pub hits: Vec<Hit>,
-        /// Whether there are more hits than these.
+        /// Whether the next `part` has more hits.
         pub more: bool,
-        /// False while the index is still being built.
+        /// False while words, scans or meanings are still being indexed.
         pub complete: bool,
         /// What was not searched.
         pub notes: Vec<String>,
@@ -81,6 +87,20 @@ wire! {
         pub examples: Vec<Listed>,
         /// Why the mount, or some of it, is not indexed.
         pub problem: Option<String>,
+        /// Pages and pictures whose words are recognised.
+        pub scans: Stage,
+        /// Files that are indexed by what they mean.
+        pub meanings: Stage,
+    }
+
+    /// Work that follows the words, in the background, and needs a model.
+    #[derive(Default)]
+    #[ts(rename = "IndexStage")]
+    pub struct Stage {
+        pub done: u32,
+        pub left: u32,
+        /// False if what is left will not be done: its model is missing, or `problem` says why.
+        pub running: bool,
     }
 
     #[ts(rename = "DocumentPreview")]
@@ -133,13 +153,17 @@ input! {
     pub struct SearchDocuments {
         #[schemars(skip)]
         pub agent: Option<Text>,
-        /// Words that must all appear.
+        /// A question or a few words. "Quotes" ask for a phrase.
         pub text: Text,
         /// Only below this mount/folder.
         pub path: Option<Text>,
         /// At most this many hits: 20 unless given, and at most 200.
         #[schemars(skip)]
         pub limit: Option<u32>,
+        pub part: Option<u32>,
+        /// Wait for scans and meanings too, for as long as for the words.
+        #[schemars(skip)]
+        pub wait: Option<bool>,
     }
 
     pub struct SaveDocument {

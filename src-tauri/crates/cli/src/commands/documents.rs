@@ -13,7 +13,7 @@ use clap::Subcommand;
 use crate::{
     context::Context,
     flags::{Flags, spelt},
-    layout::{indented, one_line},
+    layout::{grouped, indented, local, one_line},
     paths,
     report::{Report, tell},
 };
@@ -27,7 +27,7 @@ pub enum Documents {
     List(Flags<DocumentsList>),
     /// Print the text of a PDF, Word, Excel, PowerPoint or text file, a part at a time
     Read(Flags<DocumentsRead>),
-    /// Search the text of all of an agent's files. It waits for the index
+    /// Search all of an agent's files, best hits first. It waits for the index, scans and meanings
     Search(Flags<DocumentsSearch>),
     /// Show how far the index has come, and which files are unread
     Status(Flags<DocumentsStatus>),
@@ -64,6 +64,7 @@ spelt! {
         agent.help(WHOSE),
         path,
         limit.help("At most this many hits, up to 200. The default is 20"),
+        part.help("A later part of the hits"),
     }
     DocumentsStatus() { agent.default_value("seat").help("The agent whose folders are meant") }
 }
@@ -82,7 +83,7 @@ impl Documents {
                 tell_beside(&read.notes, read.part, read.parts);
                 Report::new(&read, &read.text)
             }
-            Self::Search(Flags(input)) => search(&client, &input).await,
+            Self::Search(Flags(input)) => search(&client, input).await,
             Self::Status(it) => {
                 let all = it.send(&client).await?;
                 let text: String = all.iter().map(progress).collect();
@@ -103,7 +104,8 @@ impl Documents {
     }
 }
 
-async fn search(client: &Client, input: &SearchDocuments) -> Result<Report> {
+async fn search(client: &Client, input: SearchDocuments) -> Result<Report> {
+    let input = &SearchDocuments { wait: Some(true), ..input };
     let findings = loop {
         let findings = client.call::<DocumentsSearch>(input).await?;
         if findings.complete {
@@ -113,7 +115,8 @@ async fn search(client: &Client, input: &SearchDocuments) -> Result<Report> {
     };
     findings.notes.iter().for_each(|note| tell(note));
     if findings.more {
-        tell("There are more. Add words, --path or --limit to see them.");
+        let next = input.part.unwrap_or(1).saturating_add(1);
+        tell(&format!("There are more. Add --part {next} for the next."));
     }
     let hits = findings.hits.iter().map(|hit| {
         format!("{}:{}\n{}", one_line(&hit.path), one_line(&hit.place), indented(&hit.excerpt))
@@ -133,9 +136,12 @@ fn tell_beside(notes: &[String], part: u32, parts: u32) {
     }
 }
 
-fn listed(Listed { path, unread }: &Listed) -> String {
+fn listed(Listed { path, bytes, modified, unread }: &Listed) -> String {
+    let facts = bytes
+        .zip(*modified)
+        .map(|(bytes, at)| format!("  {} bytes, {}", grouped(bytes), local(at)));
     let why = unread.as_ref().map(|why| format!("  (unread: {why})")).unwrap_or_default();
-    format!("{}{why}\n", one_line(path))
+    format!("{}{}{why}\n", one_line(path), facts.unwrap_or_default())
 }
 
 fn progress(it: &Progress) -> String {

@@ -44,8 +44,10 @@ fn what_cannot_be_read_is_never_shown_as_empty() {
     assert_eq!(read("docs/empty.txt").unwrap().notes, ["The file holds no text."]);
 
     desk.reader().search(&input(json!({ "text": "wait for the index" }))).unwrap();
+    let mut files = desk.reader().list(&input(json!({}))).unwrap().files;
+    files.iter_mut().for_each(|file| (file.bytes, file.modified) = (None, None));
     assert_eq!(
-        json!(desk.reader().list(&input(json!({}))).unwrap().files),
+        json!(files),
         json!([
             { "path": "docs/a.md" },
             { "path": "docs/empty.txt" },
