@@ -83,7 +83,7 @@ impl Documents {
                 tell_beside(&read.notes, read.part, read.parts);
                 Report::new(&read, &read.text)
             }
-            Self::Search(Flags(input)) => search(&client, input).await,
+            Self::Search(Flags(input)) => search(&client, *input).await,
             Self::Status(it) => {
                 let all = it.send(&client).await?;
                 let text: String = all.iter().map(progress).collect();
