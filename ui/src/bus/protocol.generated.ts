@@ -2547,7 +2547,11 @@ path: Text, part?: number | null,
 /**
  * Read the part with this place, such as `page 3`.
  */
-place?: Text | null, };
+place?: Text | null, 
+/**
+ * Show cells' formulas.
+ */
+formulas?: boolean | null, };
 
 export type ReadSignIn = { runtime: Runtime, 
 /**
