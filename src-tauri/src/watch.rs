@@ -6,7 +6,7 @@ use city_client::{Client, Events, Hello, News};
 use city_protocol::{
     Nothing, Result,
     commands::{CityPause, InboxGet},
-    frame::{Endpoint, Event},
+    frame::{Endpoint, Event, Topic},
     overview::Inbox,
 };
 use tauri::{AppHandle, Manager};
@@ -135,7 +135,7 @@ impl Watch {
 /// Waits for news that may change the inbox, and then for the rest of its burst.
 async fn change(events: &mut Events) -> Result<()> {
     while let News::Event { event, .. } = events.next().await? {
-        if let Event::CitiesChanged | Event::CityChanged | Event::CommitteeChanged { .. } = *event {
+        if let Event::CitiesChanged | Event::Changed { topic: Topic::Overview, .. } = *event {
             break;
         }
     }

@@ -12,10 +12,7 @@
 
   const LAST_CITY = "last-city";
 
-  const cities = new Live(
-    () => bus.call("cities.list", { demos: true }),
-    (event) => event.type === "citiesChanged",
-  );
+  const cities = new Live((ask) => ask("cities.list", { demos: true }));
   const catalogue = new Live(() => bus.call("catalogue", {}));
   const runtimes = setMachine(new Machine()).listing;
   followInbox();

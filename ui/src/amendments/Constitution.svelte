@@ -3,17 +3,19 @@
   import Wing from "../city/Wing.svelte";
   import Markdown from "../kit/Markdown.svelte";
   import Modal from "../kit/Modal.svelte";
+  import More from "../kit/More.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { withSought } from "../live/pages.svelte";
   import AmendmentCard from "./AmendmentCard.svelte";
   import Rewrite from "./Rewrite.svelte";
   import Suggestions from "./Suggestions.svelte";
 
   const { id }: { id?: string } = $props();
   const city = getCity();
-  const live = city.live(
-    () => Promise.all([city.call("constitution.get", {}), city.call("amendment.list", {})]),
-    ({ type }) => type === "cityChanged",
-  );
+  const live = city.live((ask) => ask("constitution.get", {}));
+  const newest = city.pages((ask, limit) => ask("amendment.list", { limit }));
+  const sought = city.live(async (ask) => (id ? ask("amendment.list", { id }) : []));
+  const amendments = $derived(newest.items && withSought(newest.items, sought.value));
   let editing = $state(false);
   let reflecting = $state(false);
 </script>
@@ -27,8 +29,8 @@
 
 <Wing {action}>
   <Problem error={live.error} retry={live.refresh} />
-  {#if live.value}
-    {const [constitution, amendments] = $derived(live.value)}
+  {#if live.value && amendments}
+    {const constitution = $derived(live.value)}
     <div class="sides">
       <section class="stack">
         <h2 class="eyebrow">Amendments</h2>
@@ -43,6 +45,7 @@
               <AmendmentCard {amendment} chosen={amendment.id === id} />
             {/each}
           </ul>
+          <More of={newest} />
         {/if}
       </section>
       <section class="stack">

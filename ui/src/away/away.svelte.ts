@@ -3,7 +3,7 @@ import type { Away } from "../bus/protocol.generated";
 import type { OpenCity } from "../city/city";
 import { coalesce } from "../live/coalesce";
 import { bus } from "../live/core.svelte";
-import { changesNeeds } from "../needs/inbox";
+import { concerns } from "../live/topics";
 
 /** A glance at another window is not an absence. */
 const SHORTEST_MS = 60_000;
@@ -22,7 +22,7 @@ export class Absence {
       if (!document.hasFocus()) this.#leftAt = Date.now();
       void this.#ask();
       return bus.watch({
-        event: (id, event) => id === city.id && changesNeeds(event) && this.#look(),
+        event: (id, event) => id === city.id && concerns(event, "overview") && this.#look(),
         reconnected: this.#look,
       });
     });

@@ -500,7 +500,7 @@ hint: string, };
 /**
  * News for a client that watches. One that falls behind is disconnected, and reads afresh.
  */
-export type BusEvent = { "type": "citiesChanged" } | { "type": "cityChanged" } | { "type": "committeeChanged", deliberationId: DeliberationId, } | { "type": "entry", agent: Slug, conversation: ConversationId, entry: Entry, } | { "type": "entryGrew", agent: Slug, conversation: ConversationId, id: number, revision: number, text: string, } | { "type": "finished", envelopeId: EnvelopeId, outcome: Outcome, } | { "type": "terminal", agent: Slug, revision: number, text: string, } | { "type": "envelope", envelope: Envelope, };
+export type BusEvent = { "type": "citiesChanged" } | { "type": "cityChanged" } | { "type": "changed", topic: Topic, id: string | null, } | { "type": "committeeChanged", deliberationId: DeliberationId, } | { "type": "entry", agent: Slug, conversation: ConversationId, entry: Entry, } | { "type": "entryGrew", agent: Slug, conversation: ConversationId, id: number, revision: number, text: string, } | { "type": "finished", envelopeId: EnvelopeId, outcome: Outcome, } | { "type": "terminal", agent: Slug, revision: number, text: string, } | { "type": "envelope", envelope: Envelope, };
 
 export type BusRequest = { 
 /**
@@ -1948,6 +1948,16 @@ export type ListAgents = {
  */
 card?: string | null, };
 
+export type ListAmendments = { 
+/**
+ * Only the one with this id.
+ */
+id?: Text | null, 
+/**
+ * How many to pass over, and the most to give after them.
+ */
+skip?: number | null, limit?: number | null, };
+
 export type ListChanges = { 
 /**
  * Only this agent's.
@@ -1956,7 +1966,15 @@ agent?: Text | null,
 /**
  * Only those made in this conversation.
  */
-conversation?: ConversationId | null, };
+conversation?: ConversationId | null, 
+/**
+ * Only those that ended after this.
+ */
+since?: Time | null, 
+/**
+ * How many to pass over, and the most to give after them.
+ */
+skip?: number | null, limit?: number | null, };
 
 export type ListCities = { 
 /**
@@ -1968,6 +1986,28 @@ archived?: boolean | null,
  */
 demos?: boolean | null, };
 
+export type ListCommittees = { 
+/**
+ * Only those with this status.
+ */
+status?: Status | null, 
+/**
+ * Only those that are open, or only those that are over.
+ */
+open?: boolean | null, 
+/**
+ * Only these.
+ */
+ids?: Array<DeliberationId> | null, 
+/**
+ * Only those that have moved after this.
+ */
+since?: Time | null, 
+/**
+ * How many to pass over, and the most to give after them.
+ */
+skip?: number | null, limit?: number | null, };
+
 export type ListDocuments = { agent?: Text | null, 
 /**
  * Only below this mount/folder.
@@ -1978,7 +2018,36 @@ export type ListHandoffs = { status?: HandoffStatus | null,
 /**
  * Only those that link to this id or note.
  */
-linking?: Text | null, };
+linking?: Text | null, 
+/**
+ * Only those that are open, or only those that are over.
+ */
+open?: boolean | null, 
+/**
+ * How many to pass over, and the most to give after them.
+ */
+skip?: number | null, limit?: number | null, };
+
+/**
+ * For guardrails too.
+ */
+export type ListLessons = { 
+/**
+ * Only the one with this id.
+ */
+id?: Text | null, 
+/**
+ * Only those that have all of these words, in their title, text or tags.
+ */
+words?: Note | null, 
+/**
+ * Only those that are retired, or only the others.
+ */
+retired?: boolean | null, 
+/**
+ * How many to pass over, and the most to give after them.
+ */
+skip?: number | null, limit?: number | null, };
 
 export type ListLetters = { 
 /**
@@ -1994,7 +2063,21 @@ before?: LetterId | null,
  */
 limit?: number | null, };
 
-export type ListMotions = { status?: MotionStatus | null, };
+export type ListMotions = { status?: MotionStatus | null, 
+/**
+ * Only those that are open, or only those that are over.
+ */
+open?: boolean | null, 
+/**
+ * How many to pass over, and the most to give after them.
+ */
+skip?: number | null, limit?: number | null, };
+
+export type ListNotes = { 
+/**
+ * How many to pass over, and the most to give after them.
+ */
+skip?: number | null, limit?: number | null, };
 
 export type ListSkills = { 
 /**
@@ -2006,7 +2089,15 @@ export type ListTasks = { state?: TaskState | null,
 /**
  * The most to give of those that are over.
  */
-finished?: number | null, };
+finished?: number | null, 
+/**
+ * Only those that carry out this motion.
+ */
+motion?: MotionId | null, 
+/**
+ * How many to pass over, and the most to give after them.
+ */
+skip?: number | null, limit?: number | null, };
 
 export type ListedFile = { path: string, 
 /**
@@ -3762,6 +3853,11 @@ export type ToolKind = "read" | "search" | "edit" | "run" | "fetch" | "city" | "
 
 export type ToolStatus = "running" | "done" | "failed";
 
+/**
+ * A part of a city that can change. Where an event has an `id`, this says what that names.
+ */
+export type Topic = "overview" | "agents" | "turns" | "conversations" | "usage" | "guides" | "approvals" | "settings" | "changes" | "committees" | "tasks" | "worktrees" | "cards" | "lessons" | "reservations" | "chronicle" | "ledger" | "roads" | "motions" | "handoffs" | "amendments" | "routines";
+
 export type TrackRecord = { card: CapabilityCard, 
 /**
  * How many of its tasks were scored.
@@ -4026,7 +4122,15 @@ to?: string | null, };
 
 export type WhichTask = { taskId: TaskId, };
 
-export type WhoseConversations = { agent: Text, };
+export type WhoseConversations = { agent: Text, 
+/**
+ * The most to give.
+ */
+limit?: number | null, 
+/**
+ * These are given too, if there are such, however long ago they were used.
+ */
+also?: Array<ConversationId> | null, };
 
 export type WhoseDocuments = { agent: Text, };
 
@@ -4237,7 +4341,7 @@ export type Commands = {
   "committee.reopen": { input: Reopen; reply: Moved };
   "committee.chair": { input: TakeChair; reply: Moved };
   "committee.get": { input: Which; reply: Deliberation };
-  "committee.list": { input: Nothing; reply: Array<Summary> };
+  "committee.list": { input: ListCommittees; reply: Array<Summary> };
   "committee.history": { input: Nothing; reply: History };
   "committee.act": { input: Which; reply: Act };
   "documents.list": { input: ListDocuments; reply: DocumentList };
@@ -4271,7 +4375,7 @@ export type Commands = {
   "routine.remove": { input: WhichRoutine; reply: Nothing };
   "constitution.get": { input: Nothing; reply: Constitution };
   "constitution.set": { input: SetConstitution; reply: Constitution };
-  "amendment.list": { input: Nothing; reply: Array<Amendment> };
+  "amendment.list": { input: ListAmendments; reply: Array<Amendment> };
   "amendment.propose": { input: ProposeAmendment; reply: Amendment };
   "amendment.respond": { input: RespondToAmendment; reply: Amendment };
   "amendment.rule": { input: RuleOnAmendment; reply: Amendment };
@@ -4281,7 +4385,7 @@ export type Commands = {
   "handoff.get": { input: WhichHandoff; reply: Handoff };
   "handoff.list": { input: ListHandoffs; reply: Array<HandoffSummary> };
   "note.send": { input: SendNote; reply: CasualNote };
-  "note.list": { input: Nothing; reply: Array<CasualNote> };
+  "note.list": { input: ListNotes; reply: Array<CasualNote> };
   "motion.raise": { input: RaiseMotion; reply: MotionSummary };
   "motion.speak": { input: SpeakOnMotion; reply: MotionSummary };
   "motion.vote": { input: VoteOnMotion; reply: MotionSummary };
@@ -4324,10 +4428,10 @@ export type Commands = {
   "reservation.list": { input: Nothing; reply: Array<Reservation> };
   "reservation.add": { input: ReservePaths; reply: Reservation };
   "reservation.release": { input: ReleasePaths; reply: ReleasedPaths };
-  "lesson.list": { input: Nothing; reply: Array<Lesson> };
+  "lesson.list": { input: ListLessons; reply: Array<Lesson> };
   "lesson.file": { input: FileLesson; reply: Lesson };
   "lesson.edit": { input: EditLesson; reply: Lesson };
-  "guardrail.list": { input: Nothing; reply: Array<Guardrail> };
+  "guardrail.list": { input: ListLessons; reply: Array<Guardrail> };
   "guardrail.add": { input: AddGuardrail; reply: Guardrail };
   "guardrail.edit": { input: EditGuardrail; reply: Guardrail };
   "guardrail.answer": { input: AnswerGuardrail; reply: Guardrail };

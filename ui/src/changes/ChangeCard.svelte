@@ -2,7 +2,7 @@
   import type { Change, ChangedFile, ChangeId } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import Problem from "../kit/Problem.svelte";
-  import type { Live } from "../live/live.svelte";
+  import type { Ask, Live } from "../live/live.svelte";
   import UndoCard from "./UndoCard.svelte";
   import { heading } from "./words";
 
@@ -17,27 +17,29 @@
   type Read = { change: Change; own: ChangedFile[]; others: ChangedFile[] };
 
   /** The rows from `start` on, of which `have` are known, until there are `count`. */
-  async function rows(start: number, count: number, have: ChangedFile[]) {
+  async function rows(ask: Ask, start: number, count: number, have: ChangedFile[]) {
     while (have.length < count) {
-      const page = await city.call("changes.show", { changeId, skip: start + have.length });
+      const page = await ask("changes.show", { changeId, skip: start + have.length });
       if (page.files.length === 0) break;
       have.push(...page.files);
     }
     return have;
   }
 
-  async function read(): Promise<Read> {
-    const { change, files: first } = await city.call("changes.show", { changeId });
-    const own = await rows(0, Math.min(wanted.own, change.files), first.slice(0, change.files));
+  async function read(ask: Ask): Promise<Read> {
+    const { change, files: first } = await ask("changes.show", { changeId });
+    const own = await rows(
+      ask,
+      0,
+      Math.min(wanted.own, change.files),
+      first.slice(0, change.files),
+    );
     const count = Math.min(wanted.others, change.others);
-    const others = await rows(change.files, count, first.slice(change.files));
+    const others = await rows(ask, change.files, count, first.slice(change.files));
     return { change, own: own.slice(0, change.files), others };
   }
 
-  const live: Live<Read> = city.live(read, (event) => {
-    const body = event.type === "entry" ? event.entry.body : undefined;
-    return body?.type === "changed" && body.changeId === changeId;
-  });
+  const live: Live<Read> = city.live(read);
 
   const change = $derived(live.value?.change);
   const title = $derived(

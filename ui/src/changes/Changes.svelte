@@ -1,28 +1,32 @@
 <script lang="ts">
   import History from "@lucide/svelte/icons/history";
-  import type { Change } from "../bus/protocol.generated";
   import Avatar from "../city/Avatar.svelte";
   import { getCity } from "../city/city";
   import Empty from "../kit/Empty.svelte";
-  import Problem from "../kit/Problem.svelte";
-  import { clock, counted } from "../kit/words";
+  import More from "../kit/More.svelte";
+  import { clock } from "../kit/words";
   import ChangeCard from "./ChangeCard.svelte";
   import { occasion } from "./words";
 
   const PAGE = 15;
 
   const city = getCity();
-  const changes = city.live(
-    () => city.call("changes.list", {}),
-    ({ type }) => type === "cityChanged",
+  let agent = $state("");
+  const changes = city.pages(
+    (ask, limit) => ask("changes.list", { agent: agent || undefined, limit }),
+    PAGE,
   );
 
-  let agent = $state("");
-  let wanted = $state(PAGE);
-
-  const all: Change[] = $derived(changes.value ?? []);
-  const agents = $derived([...new Set(all.map((change) => change.agent))]);
-  const chosen = $derived(all.filter((change) => !agent || change.agent === agent));
+  const all = $derived(changes.items ?? []);
+  const writers = $derived(
+    city.everyone.filter(({ mounts }) => mounts.some(({ access }) => access === "write")),
+  );
+  // One that has left, or may only read now, can have changes too.
+  const agents = $derived(
+    [...new Set([...writers.map(({ slug }) => slug), ...all.map((it) => it.agent), agent])].filter(
+      Boolean,
+    ),
+  );
 </script>
 
 <div class="scroll">
@@ -32,22 +36,24 @@
         <h1>Changes</h1>
         <p class="muted">All that your agents did in your folders in the last 30 days.</p>
       </div>
-      {#if agents.length > 1}
-        <select aria-label="Whose changes" bind:value={agent}>
+      {#if agent || (all.length > 0 && agents.length > 1)}
+        <select
+          aria-label="Whose changes"
+          bind:value={() => agent, (chosen) => ((agent = chosen), changes.startOver())}
+        >
           <option value="">All agents</option>
           {#each agents as slug (slug)}<option value={slug}>{city.nameOf(slug)}</option>{/each}
         </select>
       {/if}
     </header>
-    <Problem error={changes.error} retry={changes.refresh} />
-    {#if changes.value?.length === 0}
+    {#if changes.items?.length === 0}
       <Empty
         icon={History}
         title="Nothing has been changed"
         text="When an agent changes a folder that you gave it, you can see that here and take it back."
       />
     {/if}
-    {#each chosen.slice(0, wanted) as change (change.id)}
+    {#each all as change (change.id)}
       <article class="stack tight">
         <h2 class="row">
           <Avatar actor={change.agent} />
@@ -57,11 +63,7 @@
         <ChangeCard changeId={change.id} files={change.files} />
       </article>
     {/each}
-    {#if chosen.length > wanted}
-      <button class="button" onclick={() => (wanted += PAGE)}>
-        Show earlier ({counted(chosen.length - wanted, "turn")})
-      </button>
-    {/if}
+    <More of={changes} />
   </div>
 </div>
 

@@ -9,10 +9,7 @@
   import { Live } from "../live/live.svelte";
   import { go } from "../route";
 
-  const archived = new Live(
-    () => bus.call("cities.list", { archived: true }),
-    ({ type }) => type === "citiesChanged",
-  );
+  const archived = new Live((ask) => ask("cities.list", { archived: true }));
   const restoring = new Attempt();
 
   // Two archived cities may have one name, but never one folder.

@@ -1,7 +1,3 @@
 import type { OpenCity } from "./city";
 
-export const followAdoption = (city: OpenCity) =>
-  city.live(
-    () => city.call("adoption.get", {}),
-    ({ type }) => type === "cityChanged" || type === "citiesChanged",
-  );
+export const followAdoption = (city: OpenCity) => city.live((ask) => ask("adoption.get", {}));

@@ -13,7 +13,8 @@ import type {
   UpdateAgent,
 } from "../bus/protocol.generated";
 import { bus } from "../live/core.svelte";
-import { Live } from "../live/live.svelte";
+import { Live, type Ask } from "../live/live.svelte";
+import { Pages } from "../live/pages.svelte";
 import type { Machine } from "../machine/machine.svelte";
 import { ACP, EXTERNAL, TERMINAL } from "../machine/words";
 import { go, href, type View } from "../route";
@@ -92,8 +93,19 @@ export class OpenCity {
     return this.call("agents.update", { agent, name, kind, ...rest });
   }
 
-  live<T>(read: () => Promise<T>, staleAfter: (event: BusEvent) => boolean): Live<T> {
-    return new Live(read, (event, city) => city === this.id && staleAfter(event));
+  live<T>(read: (ask: Ask) => Promise<T>, staleAfter?: (event: BusEvent) => boolean): Live<T> {
+    return new Live(
+      (ask) => read(this.#here(ask)),
+      (event, city) => city === this.id && Boolean(staleAfter?.(event)),
+    );
+  }
+
+  pages<T>(read: (ask: Ask, limit: number) => Promise<T[]>, size?: number): Pages<T> {
+    return new Pages((ask, limit) => read(this.#here(ask), limit), size);
+  }
+
+  #here(ask: Ask): Ask {
+    return (command, input) => ask(command, input, this.id);
   }
 
   href(view: View, id?: string): string {

@@ -7,10 +7,7 @@
   const { id }: { id: string } = $props();
   const city = getCity();
 
-  const act = city.live(
-    () => city.call("committee.act", { deliberationId: id }),
-    (event) => event.type === "committeeChanged" && event.deliberationId === id,
-  );
+  const act = city.live((ask) => ask("committee.act", { deliberationId: id }));
 </script>
 
 <Problem error={act.error} retry={act.refresh} />

@@ -1,45 +1,55 @@
 <script lang="ts">
   import Scale from "@lucide/svelte/icons/scale";
   import SearchX from "@lucide/svelte/icons/search-x";
-  import type { Summary } from "../bus/protocol.generated";
+  import { untrack } from "svelte";
+  import type { ListCommittees, Summary } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import Empty from "../kit/Empty.svelte";
+  import More from "../kit/More.svelte";
   import Problem from "../kit/Problem.svelte";
   import { Findings, repeats } from "../search/findings.svelte";
   import Found from "../search/Found.svelte";
   import CommitteeLink from "./CommitteeLink.svelte";
-  import { isOver } from "./words";
 
-  const FILTERS: Record<string, (committee: Summary) => boolean> = {
-    All: () => true,
-    "Sitting now": ({ status }) => !isOver(status),
-    "Needs you": ({ needsOwner }) => needsOwner,
-    Closed: ({ status }) => status === "closed",
-    Cancelled: ({ status }) => status === "cancelled",
+  type Filter = { sitting?: (committee: Summary) => boolean; finished?: ListCommittees };
+  const FILTERS: Record<string, Filter> = {
+    All: { sitting: () => true, finished: { open: false } },
+    "Sitting now": { sitting: () => true },
+    "Needs you": { sitting: ({ needsOwner }) => needsOwner },
+    Closed: { finished: { status: "closed" } },
+    Cancelled: { finished: { status: "cancelled" } },
   };
 
   const city = getCity();
   const findings = new Findings(city, { only: "decisions", limit: 1000 });
   let filter = $state("All");
 
-  const committees = city.live(
-    () => city.call("committee.list", {}).finally(findings.refresh),
-    ({ type }) => type === "committeeChanged" || type === "cityChanged",
-  );
-
   const excerpts = $derived(
     findings.value &&
       new Map(findings.value.decisions.map((found) => [found.deliberationId, found.excerpt])),
   );
-  const shown = $derived(
-    (committees.value ?? []).filter(
-      (committee) => FILTERS[filter]?.(committee) && (!excerpts || excerpts.has(committee.id)),
+  const ids = $derived(excerpts && [...excerpts.keys()]);
+  const newest = city.live((ask) => ask("committee.list", { limit: 1 }).finally(findings.refresh));
+  const finished = city.pages(async (ask, limit) => {
+    const wanted = FILTERS[filter]?.finished;
+    return wanted ? ask("committee.list", { ...wanted, ids, limit }) : [];
+  });
+
+  const asked = $derived(JSON.stringify([filter, ids]));
+  $effect(() => {
+    if (asked) untrack(() => finished.items && finished.startOver());
+  });
+
+  const sitting = $derived(
+    city.overview.committees.filter(
+      (it) => FILTERS[filter]?.sitting?.(it) && (excerpts?.has(it.id) ?? true),
     ),
   );
   const groups = $derived([
-    { title: "Sitting now", list: shown.filter(({ status }) => !isOver(status)) },
-    { title: "Finished", list: shown.filter(({ status }) => isOver(status)) },
+    { title: "Sitting now", list: sitting },
+    { title: "Finished", list: finished.items ?? [] },
   ]);
+  const shown = $derived(groups.flatMap(({ list }) => list));
 
   function showAll() {
     findings.text = "";
@@ -57,17 +67,17 @@
   <div class="page narrow stack loose">
     <header class="row">
       <h1 class="grow">Decisions</h1>
-      {#if committees.value?.length}{@render open()}{/if}
+      {#if newest.value?.length}{@render open()}{/if}
     </header>
-    <Problem error={committees.error} retry={committees.refresh} />
-    {#if committees.value?.length === 0}
+    <Problem error={newest.error} retry={newest.refresh} />
+    {#if newest.value?.length === 0}
       <Empty
         icon={Scale}
         title="Nothing has been decided yet"
         text="Every committee is kept here: who said what, on what evidence, and how the decision was checked."
         children={open}
       />
-    {:else if committees.value}
+    {:else if newest.value}
       <div class="row" role="search">
         <input
           class="input grow"
@@ -81,9 +91,9 @@
           {#each Object.keys(FILTERS) as name (name)}<option>{name}</option>{/each}
         </select>
       </div>
-      <p class="unseen" role="status">{shown.length} of {committees.value.length} shown</p>
+      <p class="unseen" role="status">{shown.length} shown</p>
       <Problem error={findings.error} retry={findings.refresh} />
-      {#if shown.length === 0}
+      {#if finished.items && shown.length === 0}
         <Empty icon={SearchX} title="No decision matches" text="Try fewer words, or other ones.">
           <button class="button" onclick={showAll}>Show all</button>
         </Empty>
@@ -103,6 +113,7 @@
         {/each}
       </section>
     {/each}
+    {#if !newest.error}<More of={finished} />{/if}
   </div>
 </div>
 

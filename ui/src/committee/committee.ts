@@ -3,8 +3,5 @@ import type { OpenCity } from "../city/city";
 import type { Live } from "../live/live.svelte";
 
 export function liveCommittee(city: OpenCity, id: () => DeliberationId): Live<Deliberation> {
-  return city.live(
-    () => city.call("committee.get", { deliberationId: id() }),
-    (event) => event.type === "committeeChanged" && event.deliberationId === id(),
-  );
+  return city.live((ask) => ask("committee.get", { deliberationId: id() }));
 }

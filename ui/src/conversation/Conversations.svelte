@@ -6,6 +6,7 @@
   import { isChat, isWithOwner, MAIN } from "../city/conversations";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
+  import type { Ask } from "../live/live.svelte";
   import { addressed, open } from "./address";
   import Conversation from "./Conversation.svelte";
   import Switcher from "./Switcher.svelte";
@@ -21,15 +22,37 @@
   const city = getCity();
   const starting = new Attempt();
 
-  const read = () => city.call("conversation.list", { agent: agent.slug });
-  const list = city.live(read, (event) => event.type === "cityChanged");
-  const all = $derived(list.value ?? []);
-  const isListed = (id: string) => all.some((it) => it.id === id);
-
+  const PAGE = 20;
+  let limit = PAGE;
   // The latest is chosen once, so that news in another conversation never moves the reader.
   let latest: string | undefined;
+
+  async function read(ask: Ask) {
+    const sought = addressed().conversation;
+    const also = [MAIN, latest, sought].flatMap((it) => (it && isChat(it) ? [it] : []));
+    const all = await ask("conversation.list", { agent: agent.slug, limit, also });
+    return { all, sought, more: all.length >= limit };
+  }
+  const list = city.live(read);
+  const all = $derived(list.value?.all ?? []);
+  const isListed = (id: string) => all.some((it) => it.id === id);
+
+  // An address may lead to one that is not among the latest.
+  const isSeeking = $derived.by(() => {
+    const { conversation: it } = addressed();
+    return Boolean(list.value && it && isChat(it) && !isListed(it) && it !== list.value.sought);
+  });
+  $effect(() => {
+    if (isSeeking) untrack(list.refresh);
+  });
+
+  function showMore() {
+    limit += PAGE;
+    list.refresh();
+  }
+
   const id = $derived.by(() => {
-    if (!list.value) return undefined;
+    if (!list.value || isSeeking) return undefined;
     const { conversation } = addressed();
     if (conversation && (!isChat(conversation) || isListed(conversation))) return conversation;
     if (!latest || !isListed(latest)) latest = all.find((it) => isWithOwner(it.id))?.id ?? MAIN;
@@ -52,7 +75,7 @@
 
   async function start() {
     const fresh = await city.call("conversation.start", { agent: agent.slug });
-    list.value = await read();
+    list.value = await read((command, input) => city.call(command, input));
     open((started = fresh.id));
     view?.focus();
   }
@@ -65,7 +88,13 @@
 </script>
 
 <div class="bar row">
-  {#if id}<Switcher {agent} {all} {id} onerase={erase} />{/if}
+  {#if id}<Switcher
+      {agent}
+      {all}
+      {id}
+      onerase={erase}
+      onmore={list.value?.more ? showMore : undefined}
+    />{/if}
   <span class="grow"></span>
   {@render actions?.()}
   <button

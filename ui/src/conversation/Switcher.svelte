@@ -20,8 +20,10 @@
     all: ConversationSummary[];
     id: ConversationId;
     onerase: (id: ConversationId) => Promise<void>;
+    /** Given if there may be earlier ones. */
+    onmore?: () => void;
   };
-  const { agent, all, id, onerase }: Props = $props();
+  const { agent, all, id, onerase, onmore }: Props = $props();
   const city = getCity();
 
   const current = $derived(all.find((it) => it.id === id));
@@ -73,6 +75,11 @@
           {#if other.id === id}<Check size={15} aria-label="Open now" />{/if}
         </DropdownMenu.Item>
       {/each}
+      {#if onmore}
+        <DropdownMenu.Item class="row" closeOnSelect={false} onSelect={onmore}>
+          Show earlier
+        </DropdownMenu.Item>
+      {/if}
     </DropdownMenu.Content>
   </DropdownMenu.Portal>
 </DropdownMenu.Root>

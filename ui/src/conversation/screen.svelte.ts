@@ -4,6 +4,7 @@ import { asBusError } from "../bus/refusal";
 import type { OpenCity } from "../city/city";
 import { coalesce } from "../live/coalesce";
 import { bus } from "../live/core.svelte";
+import { concerns } from "../live/topics";
 import { draw, newTerminal } from "../terminal/draw";
 
 type Output = Extract<BusEvent, { type: "terminal" }>;
@@ -83,7 +84,7 @@ export class LiveScreen {
   }
 
   #hear(event: BusEvent) {
-    if (event.type === "cityChanged" || event.type === "committeeChanged") return this.refresh();
+    if (concerns(event, "overview")) return this.refresh();
     if (event.type !== "terminal" || event.agent !== this.agent) return;
     if (this.#held) this.#held.push(event);
     else if (this.running) this.#write(event);

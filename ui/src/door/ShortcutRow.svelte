@@ -16,10 +16,7 @@
 
   const city = getCity();
   const changing = new Attempt();
-  const all = city.live(
-    () => city.call("shortcuts.list", {}),
-    () => false,
-  );
+  const all = city.live(() => city.call("shortcuts.list", {}));
 
   const made = $derived(all.value?.filter((shortcut) => shortcut.hall === hall) ?? []);
   const places = $derived(

@@ -1,5 +1,4 @@
 import type { CityIcon, CityId } from "../bus/protocol.generated";
-import { bus } from "../live/core.svelte";
 import { Live } from "../live/live.svelte";
 
 const known = new Map<string, CityIcon>();
@@ -7,14 +6,11 @@ const known = new Map<string, CityIcon>();
 /** A city's icon, kept true. It starts as it was last seen, so that a menu opens with no flicker. */
 export function liveIcon(city: CityId, size: number): Live<CityIcon> {
   const key = `${city} ${size}`;
-  const icon = new Live(
-    async () => {
-      const fresh = await bus.call("icon.get", { size }, city);
-      known.set(key, fresh);
-      return fresh;
-    },
-    (event, changed) => event.type === "citiesChanged" && changed === city,
-  );
+  const icon = new Live(async (ask) => {
+    const fresh = await ask("icon.get", { size }, city);
+    known.set(key, fresh);
+    return fresh;
+  });
   icon.value = known.get(key);
   return icon;
 }

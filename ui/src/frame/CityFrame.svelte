@@ -1,7 +1,6 @@
 <script lang="ts">
   import type { Catalogue, City, Overview } from "../bus/protocol.generated";
   import Problem from "../kit/Problem.svelte";
-  import { bus } from "../live/core.svelte";
   import { Live } from "../live/live.svelte";
   import { getMachine } from "../machine/machine.svelte";
   import { href } from "../route";
@@ -12,12 +11,12 @@
   const { id, cities, catalogue }: Props = $props();
   const machine = getMachine();
 
+  // The address may call the city by its name, which events do not.
   const overview: Live<Overview> = new Live(
-    () => bus.call("city.status", {}, id),
+    (ask) => ask("city.status", {}, id),
     (event, city) =>
       event.type === "citiesChanged" ||
-      (city === (overview.value?.city.id ?? id) &&
-        (event.type === "cityChanged" || event.type === "committeeChanged")),
+      (event.type === "cityChanged" && city === overview.value?.city.id),
   );
 
   $effect(() => {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { onMount, untrack } from "svelte";
+  import { onMount } from "svelte";
   import type { City } from "../bus/protocol.generated";
   import { OpenCity, setCity, type Known } from "../city/city";
   import Hall from "../hall/Hall.svelte";
@@ -28,17 +28,9 @@
   const { view, id } = $derived(here());
   const { name, colour, demo } = $derived(city.overview.city);
 
-  // Listing the guides reads every file, so only their own screen follows each change.
-  const guides = city.live(
-    () => city.call("knowledge.list", {}),
-    ({ type }) => type === "citiesChanged" || (type === "cityChanged" && view === "knowledge"),
-  );
+  const guides = city.live((ask) => ask("knowledge.list", {}));
   const domain = $derived(known.overview.city.domain);
   const catalogue = $derived(withOwn(known.catalogue, guides.value ?? [], domain));
-
-  $effect(() => {
-    if (["knowledge", "city", "agent", "new-agent"].includes(view)) untrack(guides.refresh);
-  });
 
   // The app opens at the Hall, and sooner for not reading the other screens until one is wanted.
   const loadOthers = () => import("./OtherScreens.svelte");

@@ -9,10 +9,7 @@
   import Heading from "./Heading.svelte";
 
   const city = getCity();
-  const map = city.live(
-    () => city.call("map.get", {}),
-    ({ type }) => type === "cityChanged" || type === "committeeChanged",
-  );
+  const map = city.live((ask) => ask("map.get", {}));
 
   const alone = $derived(here().focus === "map");
   const switchLabel = $derived(alone ? "Show the chair" : "Give the map the room");

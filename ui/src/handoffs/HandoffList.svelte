@@ -3,6 +3,7 @@
   import { getCity } from "../city/city";
   import Wing from "../city/Wing.svelte";
   import Empty from "../kit/Empty.svelte";
+  import More from "../kit/More.svelte";
   import Problem from "../kit/Problem.svelte";
   import { clock } from "../kit/words";
   import Moves from "../kit/Moves.svelte";
@@ -10,16 +11,14 @@
   import { handing, noting } from "./moves";
 
   const city = getCity();
-  const passed = city.live(
-    () => Promise.all([city.call("handoff.list", {}), city.call("note.list", {})]),
-    ({ type }) => type === "cityChanged",
-  );
-  const [handoffs, notes] = $derived(passed.value ?? [[], []]);
-  const isEmpty = $derived(handoffs.length + notes.length === 0);
-  const groups = $derived([
-    { title: "Waiting for an answer", list: handoffs.filter(({ status }) => status === "open") },
-    { title: "Answered", list: handoffs.filter(({ status }) => status !== "open") },
-  ]);
+  const groups = [true, false].map((open) => ({
+    title: open ? "Waiting for an answer" : "Answered",
+    list: city.pages((ask, limit) => ask("handoff.list", { open, limit })),
+  }));
+  const noted = city.pages((ask, limit) => ask("note.list", { limit }));
+  const notes = $derived(noted.items ?? []);
+  const lists = [...groups.map(({ list }) => list), noted];
+  const isEmpty = $derived(lists.every(({ items }) => !items?.length));
 </script>
 
 {#snippet send()}
@@ -31,8 +30,11 @@
 {/snippet}
 
 <Wing action={isEmpty ? undefined : send}>
-  <Problem error={passed.error} retry={passed.refresh} />
-  {#if passed.value && isEmpty}
+  {#if isEmpty}<Problem
+      error={noted.error}
+      retry={() => lists.forEach((it) => it.refresh())}
+    />{/if}
+  {#if isEmpty && lists.every(({ items }) => items)}
     <Empty
       icon={Handshake}
       title="Nothing has been handed over"
@@ -40,16 +42,17 @@
       children={send}
     />
   {/if}
-  {#each groups.filter(({ list }) => list.length) as { title, list } (title)}
+  {#each groups.filter(({ list }) => list.items?.length) as { title, list } (title)}
     <section class="stack" aria-label={title}>
       <h2 class="eyebrow">{title}</h2>
-      {#each list as handoff (handoff.id)}<HandoffLink {handoff} />{/each}
+      {#each list.items ?? [] as handoff (handoff.id)}<HandoffLink {handoff} />{/each}
+      <More of={list} />
     </section>
   {/each}
   {#if notes.length > 0}
     <section class="stack" aria-label="Casual notes">
       <h2 class="eyebrow">Casual notes</h2>
-      {#each notes as { from, to, text, read, sentAt }, index (notes.length - index)}
+      {#each notes as { from, to, text, read, sentAt }, index (index)}
         <div class="card stack tight">
           <p class="muted small">
             {city.nameOf(from)} to {city.nameOf(to)} · {clock(sentAt)}{read
@@ -59,6 +62,7 @@
           <p class="typed">{text}</p>
         </div>
       {/each}
+      <More of={noted} />
     </section>
   {/if}
 </Wing>

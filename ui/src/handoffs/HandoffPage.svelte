@@ -14,10 +14,7 @@
 
   const { id }: { id: string } = $props();
   const city = getCity();
-  const live = city.live(
-    () => city.call("handoff.get", { handoffId: id }),
-    ({ type }) => type === "cityChanged",
-  );
+  const live = city.live((ask) => ask("handoff.get", { handoffId: id }));
 
   let shown = $state.raw<Pick<WikiLink, "agent" | "target" | "file">>();
 </script>

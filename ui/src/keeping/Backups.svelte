@@ -9,7 +9,7 @@
   import Problem from "../kit/Problem.svelte";
   import { moment } from "../kit/words";
   import { bus } from "../live/core.svelte";
-  import { Live } from "../live/live.svelte";
+  import { Live, type Ask } from "../live/live.svelte";
   import { go } from "../route";
 
   /** Without a city: the backups of cities whose folders are gone. */
@@ -23,15 +23,15 @@
     accept: "before older records were accepted",
   };
 
-  async function read() {
-    const all = await bus.call("backups.list", {});
+  async function read(ask: Ask) {
+    const all = await ask("backups.list", {});
     if (city) return all.filter(({ cityId }) => cityId === city);
     const lists = [false, true].map((archived) => bus.call("cities.list", { archived }));
     const known = (await Promise.all(lists)).flat();
     return all.filter(({ cityId }) => !known.some(({ id }) => id === cityId));
   }
 
-  const backups = new Live(read, ({ type }) => type === "citiesChanged");
+  const backups = new Live(read);
   const restoring = new Attempt();
   let chosen = $state.raw<Backup>();
 

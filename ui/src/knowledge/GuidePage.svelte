@@ -10,10 +10,7 @@
   const city = getCity();
   const adopting = new Attempt();
 
-  const guide = city.live(
-    () => city.call("knowledge.get", which),
-    ({ type }) => type === "cityChanged",
-  );
+  const guide = city.live((ask) => ask("knowledge.get", which));
 
   function audience(readers: string[]): string {
     if (readers.length === 0) return "No agent is told this yet.";

@@ -16,14 +16,10 @@
 
   const city = getCity();
   const wanted = $state({ actor: "", words: "", limit: PAGE });
-  const chronicle = city.live(
-    () => city.call("ledger.chronicle", { ...wanted, actor: wanted.actor || undefined }),
-    ({ type }) => type === "cityChanged",
+  const chronicle = city.live((ask) =>
+    ask("ledger.chronicle", { ...wanted, actor: wanted.actor || undefined }),
   );
-  const ledger = city.live(
-    () => city.call("ledger.status", {}),
-    ({ type }) => type === "cityChanged",
-  );
+  const ledger = city.live((ask) => ask("ledger.status", {}));
   let reporting = $state(false);
   let placing = $state(false);
 

@@ -5,7 +5,9 @@
   import Wing from "../city/Wing.svelte";
   import Empty from "../kit/Empty.svelte";
   import Modal from "../kit/Modal.svelte";
+  import More from "../kit/More.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { withSought } from "../live/pages.svelte";
   import GuardrailCard from "./GuardrailCard.svelte";
   import GuardrailForm from "./GuardrailForm.svelte";
   import LessonCard from "./LessonCard.svelte";
@@ -14,53 +16,68 @@
   const { id }: { id?: string } = $props();
   const city = getCity();
 
-  const PAGE = 50;
-
-  const learnt = city.live(
-    () => Promise.all([city.call("guardrail.list", {}), city.call("lesson.list", {})]),
-    (event) => event.type === "cityChanged",
-  );
   let filing = $state(false);
   let adding = $state(false);
-  let query = $state("");
-  let most = $state(PAGE);
+  let words = $state("");
 
-  const all = $derived(learnt.value?.flat() ?? []);
-  const found = $derived(
-    all.filter(({ text, tags }) => `${text} ${tags}`.toLowerCase().includes(query.toLowerCase())),
-  );
-  const retired = $derived(found.filter((it) => it.retired));
-  const seeksRetired = $derived(retired.some((it) => it.id === id));
-  let showsRetired = $derived(seeksRetired);
-  const groups = $derived([
+  function group(command: "guardrail.list" | "lesson.list", retired: boolean) {
+    type Learnt = (Lesson | Guardrail)[];
+    const pages = city.pages((ask, limit): Promise<Learnt> =>
+      ask(command, { words, retired, limit }),
+    );
+    const sought = city.live(async (ask): Promise<Learnt> =>
+      id ? ask(command, { id, retired }) : [],
+    );
+    return {
+      pages,
+      get records() {
+        return withSought(pages.items ?? [], words ? [] : sought.value);
+      },
+    };
+  }
+
+  const groups = [
     {
       title: "Guardrails",
       about: "A task is accepted only if it meets these.",
-      records: found.filter((it) => !it.retired && !isLesson(it)),
+      list: group("guardrail.list", false),
     },
     {
       title: "Lessons",
       about: "An agent is told these before it starts.",
-      records: found.filter((it) => !it.retired && isLesson(it)),
+      list: group("lesson.list", false),
     },
-  ]);
+  ];
+  const retiredLists = [group("guardrail.list", true), group("lesson.list", true)];
+  const lists = [...groups.map(({ list }) => list), ...retiredLists];
+
+  const found = $derived(lists.flatMap(({ records }) => records));
+  const isRead = $derived(lists.every(({ pages }) => pages.items));
+  const retired = $derived(retiredLists.flatMap(({ records }) => records));
+  const seeksRetired = $derived(retired.some((it) => it.id === id));
+  let showsRetired = $derived(seeksRetired);
+  /** The search box stays once it has been used, whatever is found. */
+  let hasSearched = $state(false);
+
+  function find(typed: string) {
+    [words, hasSearched] = [typed, true];
+    lists.forEach(({ pages }) => pages.startOver());
+  }
 
   function isLesson(record: Lesson | Guardrail): record is Lesson {
     return "impact" in record;
   }
 </script>
 
-{#snippet cards(records: (Lesson | Guardrail)[])}
-  {#each records.filter((it, rank) => rank < most || it.id === id) as it (`${isLesson(it)}${it.id}`)}
+{#snippet cards({ records, pages }: (typeof lists)[number])}
+  {#each records as it (it.id)}
     {#if isLesson(it)}
       <LessonCard lesson={it} sought={it.id === id} />
     {:else}
       <GuardrailCard guardrail={it} sought={it.id === id} />
     {/if}
   {/each}
-  {#if records.length > most}
-    <button class="button" onclick={() => (most += PAGE)}>Show more</button>
-  {/if}
+  <More of={pages} />
 {/snippet}
 
 <Wing>
@@ -70,37 +87,44 @@
       <button class="button primary" onclick={() => (filing = true)}>New lesson</button>
     </fieldset>
   {/snippet}
-  <Problem error={learnt.error} retry={learnt.refresh} />
-  {#if learnt.value && all.length === 0}
+  {#if found.length === 0}<Problem
+      error={lists[0]?.pages.error}
+      retry={() => lists.forEach(({ pages }) => pages.refresh())}
+    />{/if}
+  {#if isRead && found.length === 0 && !hasSearched}
     <Empty
       icon={Lightbulb}
       title="Nothing has been learnt yet"
       text="When a task goes wrong, what it taught is kept here and told to whoever does such work next. You can write the first lesson yourself."
     />
   {/if}
-  {#if all.length > 8}
+  {#if hasSearched || found.length > 8}
     <input
       class="input"
       type="search"
       aria-label="Find a lesson or guardrail"
       placeholder="Find a lesson or guardrail"
-      bind:value={query}
+      bind:value={() => words, find}
     />
     {#if found.length === 0}<p class="muted">None of them has those words.</p>{/if}
   {/if}
-  {#each groups.filter(({ records }) => records.length > 0) as { title, about, records } (title)}
+  {#each groups.filter(({ list }) => list.records.length > 0) as { title, about, list } (title)}
     <section class="stack" aria-label={title}>
       <div>
         <h2>{title}</h2>
         <p class="muted small">{about}</p>
       </div>
-      {@render cards(records)}
+      {@render cards(list)}
     </section>
   {/each}
   {#if retired.length > 0}
     <details bind:open={showsRetired}>
-      <summary class="muted">Retired ({retired.length})</summary>
-      <div class="stack">{@render cards(retired)}</div>
+      <summary class="muted">
+        Retired ({retired.length}{retiredLists.some(({ pages }) => pages.more) ? "+" : ""})
+      </summary>
+      <div class="stack">
+        {#each retiredLists as list, index (index)}{@render cards(list)}{/each}
+      </div>
     </details>
   {/if}
 </Wing>

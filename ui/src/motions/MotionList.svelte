@@ -5,6 +5,7 @@
   import MoveForm from "../kit/MoveForm.svelte";
   import Empty from "../kit/Empty.svelte";
   import Modal from "../kit/Modal.svelte";
+  import More from "../kit/More.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
   import { listed, moment } from "../kit/words";
@@ -12,15 +13,13 @@
   import { STATUS } from "./words";
 
   const city = getCity();
-  const board = city.live(
-    () => Promise.all([city.call("motion.list", {}), city.call("motion.defaults", {})]),
-    ({ type }) => type === "cityChanged",
-  );
-  const [motions, defaults] = $derived(board.value ?? []);
-  const groups = $derived([
-    { title: "Open", list: motions?.filter(({ status }) => status === "open") ?? [] },
-    { title: "Closed", list: motions?.filter(({ status }) => status !== "open") ?? [] },
-  ]);
+  const settings = city.live((ask) => ask("motion.defaults", {}));
+  const defaults = $derived(settings.value);
+  const groups = [true, false].map((open) => ({
+    title: open ? "Open" : "Closed",
+    list: city.pages((ask, limit) => ask("motion.list", { open, limit })),
+  }));
+  const hasAny = $derived(groups.some(({ list }) => list.items?.length));
   const writable = $derived(city.overview.city.writable);
   const needsOwner = (id: string) =>
     city.overview.pending.some(({ matter }) => matter.type === "motion" && matter.id === id);
@@ -35,9 +34,9 @@
   {/if}
 {/snippet}
 
-<Wing action={motions?.length ? raise : undefined}>
-  <Problem error={board.error} retry={board.refresh} />
-  {#if motions?.length === 0}
+<Wing action={hasAny ? raise : undefined}>
+  <Problem error={settings.error} retry={settings.refresh} />
+  {#if groups.every(({ list }) => list.items?.length === 0)}
     <Empty
       icon={Vote}
       title="No motion has been raised"
@@ -45,10 +44,10 @@
       children={raise}
     />
   {/if}
-  {#each groups.filter(({ list }) => list.length) as { title, list } (title)}
+  {#each groups.filter(({ list }) => list.items?.length) as { title, list } (title)}
     <section class="stack">
       <h2 class="eyebrow">{title}</h2>
-      {#each list as { id, question, status, next, raisedAt } (id)}
+      {#each list.items ?? [] as { id, question, status, next, raisedAt } (id)}
         <a class="card row" href={city.href("motions", id)}>
           <div class="stack tight grow">
             <h3>{question}</h3>
@@ -61,6 +60,7 @@
           {/if}
         </a>
       {/each}
+      <More of={list} />
     </section>
   {/each}
   {#if defaults && writable}

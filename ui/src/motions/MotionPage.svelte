@@ -11,10 +11,7 @@
 
   const { id }: { id: string } = $props();
   const city = getCity();
-  const live = city.live(
-    () => city.call("motion.get", { motionId: id }),
-    ({ type }) => type === "cityChanged",
-  );
+  const live = city.live((ask) => ask("motion.get", { motionId: id }));
 </script>
 
 <div class="scroll">

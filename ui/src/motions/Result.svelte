@@ -17,10 +17,7 @@
 
   const { motion }: { motion: Motion } = $props();
   const city = getCity();
-  const tasks = city.live(
-    async () => (await city.call("task.list", {})).filter((task) => task.motion === motion.id),
-    ({ type }) => type === "cityChanged",
-  );
+  const tasks = city.live((ask) => ask("task.list", { motion: motion.id }));
 </script>
 
 <section class="card stack" aria-label="Result">

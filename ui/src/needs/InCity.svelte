@@ -3,19 +3,14 @@
   import type { CityId } from "../bus/protocol.generated";
   import { getCity, OpenCity, setCity } from "../city/city";
   import Problem from "../kit/Problem.svelte";
-  import { bus } from "../live/core.svelte";
   import { Live } from "../live/live.svelte";
   import { getMachine } from "../machine/machine.svelte";
-  import { changesNeeds } from "./inbox";
 
   /** What is inside it speaks of, and commands, another city than the one on the screen. */
   const { id, children }: { id: CityId; children: Snippet<[colour: string]> } = $props();
   const around = getCity();
 
-  const status = new Live(
-    () => bus.call("city.status", {}, id),
-    (event, city) => city === id && changesNeeds(event),
-  );
+  const status = new Live((ask) => ask("city.status", {}, id));
   setCity(
     new OpenCity({
       get overview() {

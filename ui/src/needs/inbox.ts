@@ -1,14 +1,10 @@
 import { createContext } from "svelte";
-import type { BusEvent, CityId, Inbox, Need } from "../bus/protocol.generated";
-import { bus } from "../live/core.svelte";
+import type { CityId, Inbox, Need } from "../bus/protocol.generated";
 import { Live } from "../live/live.svelte";
 
 export const [getInbox, setInbox] = createContext<Live<Inbox>>();
 
-export const changesNeeds = ({ type }: BusEvent) =>
-  type === "citiesChanged" || type === "cityChanged" || type === "committeeChanged";
-
-export const followInbox = () => setInbox(new Live(() => bus.call("inbox.get", {}), changesNeeds));
+export const followInbox = () => setInbox(new Live((ask) => ask("inbox.get", {})));
 
 export type CityNeeds = { key: string; id: CityId | null; name: string; needs: Need[] };
 

@@ -6,7 +6,6 @@
   import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import { clock, counted } from "../kit/words";
-  import { Live } from "../live/live.svelte";
   import { byConcern, PASSAGES, sent } from "./words";
 
   const FEW = 6;
@@ -17,13 +16,10 @@
   const revoking = new Attempt();
   const most = $state({ hosts: FEW, documents: MORE });
 
-  const sum = new Live(
-    () => city.call("agents.receipts", { agent: agent.slug }),
-    (event, id) =>
-      id === city.id &&
-      (event.type === "entry"
-        ? event.agent === agent.slug && event.entry.body.type === "receipt"
-        : event.type === "cityChanged" || event.type === "committeeChanged"),
+  const sum = city.live(
+    (ask) => ask("agents.receipts", { agent: agent.slug }),
+    (event) =>
+      event.type === "entry" && event.agent === agent.slug && event.entry.body.type === "receipt",
   );
   const hosts = $derived(byConcern(sum.value?.hosts ?? []));
   const documents = $derived(sum.value?.documents ?? []);

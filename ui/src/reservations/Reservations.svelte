@@ -14,10 +14,7 @@
 
   const { id }: { id?: string } = $props();
   const city = getCity();
-  const reservations = city.live(
-    () => city.call("reservation.list", {}),
-    (event) => event.type === "cityChanged",
-  );
+  const reservations = city.live((ask) => ask("reservation.list", {}));
   const releasing = new Attempt();
   let reserving = $state(false);
 

@@ -7,10 +7,7 @@
   import Problem from "../kit/Problem.svelte";
 
   const city = getCity();
-  const invitation = city.live(
-    () => city.call("road.invite", {}),
-    () => false,
-  );
+  const invitation = city.live(() => city.call("road.invite", {}));
   const saving = new Attempt();
   let savedAt = $state<string>();
 

@@ -18,17 +18,12 @@
   // A letter that waits comes first.
   let writing = $state(untrack(() => !road?.waiting));
   const sorting = new Attempt();
-  const page = city.live(
-    async () => {
-      const letters = await city.call("letter.list", { address, before, limit: PAGE });
-      const first = letters[0]?.id;
-      const earlier = first
-        ? await city.call("letter.list", { address, before: first, limit: 1 })
-        : [];
-      return { letters, next: earlier.length > 0 ? first : undefined };
-    },
-    ({ type }) => type === "cityChanged",
-  );
+  const page = city.live(async (ask) => {
+    const letters = await ask("letter.list", { address, before, limit: PAGE });
+    const first = letters[0]?.id;
+    const earlier = first ? await ask("letter.list", { address, before: first, limit: 1 }) : [];
+    return { letters, next: earlier.length > 0 ? first : undefined };
+  });
 
   function turnTo(id?: LetterId) {
     before = id;

@@ -11,10 +11,7 @@
   import { Live } from "../live/live.svelte";
   import JoinRelay from "./JoinRelay.svelte";
 
-  const relay = new Live(
-    () => bus.call("relay.get", {}),
-    ({ type }) => type === "cityChanged",
-  );
+  const relay = new Live((ask) => ask("relay.get", {}));
   const [checking, leaving] = [new Attempt(), new Attempt()];
   let checked = $state.raw<RelayStatus>();
   let joining = $state(false);

@@ -18,11 +18,8 @@
   const LATEST = 40;
   let readsAll = false;
 
-  const roads = city.live(
-    () => city.call("road.list", {}),
-    ({ type }) => type === "cityChanged",
-  );
-  const past = city.live(correspondents, () => false);
+  const roads = city.live((ask) => ask("road.list", {}));
+  const past = city.live(correspondents);
   let adding = $state(false);
 
   const all = $derived(roads.value ?? []);

@@ -11,10 +11,7 @@
 
   const { id }: { id?: string } = $props();
   const city = getCity();
-  const routines = city.live(
-    () => city.call("routine.list", {}),
-    ({ type }) => type === "cityChanged",
-  );
+  const routines = city.live((ask) => ask("routine.list", {}));
   let adding = $state(false);
 </script>
 

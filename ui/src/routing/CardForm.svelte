@@ -14,10 +14,7 @@
   const saving = new Attempt();
 
   const before = untrack(() => card);
-  const stamped = city.live(
-    () => city.call("card.show", { agent: before.agent }),
-    () => false,
-  );
+  const stamped = city.live(() => city.call("card.show", { agent: before.agent }));
   const reasons = new Map(Object.entries(before.evidence));
   const wasAway = before.statedAvailability === "away";
   const draft = new Draft(`${city.id}:card:${before.agent}`, {

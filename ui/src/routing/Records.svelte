@@ -11,10 +11,7 @@
   const { id }: { id?: string } = $props();
   const city = getCity();
 
-  const records = city.live(
-    () => city.call("routing.records", {}),
-    (event) => event.type === "cityChanged",
-  );
+  const records = city.live((ask) => ask("routing.records", {}));
   let choosing = $state(false);
 </script>
 

@@ -11,10 +11,7 @@
   const city = getCity();
   const removing = new Attempt();
 
-  const skills = city.live(
-    () => city.call("skills.list", { agent }),
-    (event) => event.type === "cityChanged",
-  );
+  const skills = city.live((ask) => ask("skills.list", { agent }));
   const given = $derived(skills.value?.filter(({ mount }) => mount === null) ?? []);
   const found = $derived(skills.value?.filter(({ mount }) => mount !== null) ?? []);
 

@@ -17,10 +17,7 @@
   let finished = $state(PAGE);
 
   // One more than is shown tells whether there are more.
-  const tasks = city.live(
-    () => city.call("task.list", { finished: finished + 1 }),
-    ({ type }) => type === "cityChanged",
-  );
+  const tasks = city.live((ask) => ask("task.list", { finished: finished + 1 }));
 
   function columnOf({ waiting }: Task): (typeof COLUMNS)[number] {
     if (!waiting) return "Finished";

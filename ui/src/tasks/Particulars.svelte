@@ -9,9 +9,8 @@
   const { task }: { task: Task } = $props();
   const city = getCity();
 
-  const earlier = city.live(
-    () => Promise.all(task.dependsOn.map((taskId) => city.call("task.show", { taskId }))),
-    ({ type }) => type === "cityChanged",
+  const earlier = city.live((ask) =>
+    Promise.all(task.dependsOn.map((taskId) => ask("task.show", { taskId }))),
   );
 
   const chosen = $derived.by(() => {

@@ -18,10 +18,7 @@
   const { id }: { id: string } = $props();
   const city = getCity();
 
-  const live = city.live(
-    () => city.call("task.show", { taskId: id }),
-    ({ type }) => type === "cityChanged",
-  );
+  const live = city.live((ask) => ask("task.show", { taskId: id }));
 </script>
 
 {#if live.error?.code === "not_found" || live.error?.code === "invalid_input"}

@@ -10,10 +10,7 @@
   let days = $state(30);
   let drawn = $state<Measure>("turns");
 
-  const usage = city.live(
-    () => city.call("usage.get", { days }),
-    (event) => event.type === "cityChanged",
-  );
+  const usage = city.live((ask) => ask("usage.get", { days }));
 
   function look(back: number) {
     days = back;

@@ -4,10 +4,7 @@
   import RepositoryForm from "./RepositoryForm.svelte";
 
   const city = getCity();
-  const live = city.live(
-    () => city.call("repository.list", {}),
-    (event) => event.type === "cityChanged",
-  );
+  const live = city.live((ask) => ask("repository.list", {}));
 </script>
 
 {#if live.value?.length || live.error}

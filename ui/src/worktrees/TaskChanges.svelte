@@ -15,10 +15,7 @@
   const { task }: { task: Task } = $props();
   const city = getCity();
 
-  const place = city.live(
-    () => city.call("worktree.get", { taskId: task.id }),
-    (event) => event.type === "cityChanged",
-  );
+  const place = city.live((ask) => ask("worktree.get", { taskId: task.id }));
   const changes = new Live(() => city.call("worktree.changes", { taskId: task.id }));
 
   // Reading the changes runs git, so it is done only when they may be different.

@@ -267,7 +267,7 @@ impl Hub {
         if matches!(event, Event::CitiesChanged) {
             self.cities_changed.notify_one();
         }
-        if self.news.receiver_count() == 0 {
+        if !self.is_watched() {
             return;
         }
         let frame = CoreFrame::Event { city: place.id.clone(), event };
@@ -275,6 +275,10 @@ impl Hub {
             let city = place.id.clone();
             self.news.send(Arc::new(News { city, audience, frame: frame.into() })).ok();
         }
+    }
+
+    pub fn is_watched(&self) -> bool {
+        self.news.receiver_count() > 0
     }
 
     pub fn news(&self) -> broadcast::Receiver<Arc<News>> {

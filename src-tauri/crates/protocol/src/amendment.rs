@@ -86,6 +86,18 @@ wire! {
 }
 
 input! {
+    #[derive(Default)]
+    pub struct ListAmendments {
+        /// Only the one with this id.
+        #[schemars(skip)]
+        pub id: Option<Text>,
+        /// How many to pass over, and the most to give after them.
+        #[schemars(skip)]
+        pub skip: Option<u32>,
+        #[schemars(skip)]
+        pub limit: Option<u32>,
+    }
+
     pub struct SetConstitution {
         pub text: Text,
         /// Refuse unless it is still at this version.

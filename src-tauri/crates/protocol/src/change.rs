@@ -179,11 +179,20 @@ wire! {
 }
 
 input! {
+    #[derive(Default)]
     pub struct ListChanges {
         /// Only this agent's.
         pub agent: Option<Text>,
         /// Only those made in this conversation.
         pub conversation: Option<ConversationId>,
+        /// Only those that ended after this.
+        #[schemars(skip)]
+        pub since: Option<Time>,
+        /// How many to pass over, and the most to give after them.
+        #[schemars(skip)]
+        pub skip: Option<u32>,
+        #[schemars(skip)]
+        pub limit: Option<u32>,
     }
 
     pub struct ShowChange {

@@ -192,6 +192,12 @@ input! {
 
     pub struct WhoseConversations {
         pub agent: Text,
+        /// The most to give.
+        #[schemars(skip)]
+        pub limit: Option<u32>,
+        /// These are given too, if there are such, however long ago they were used.
+        #[schemars(skip)]
+        pub also: Option<Vec<ConversationId>>,
     }
 
     pub struct StartConversation {

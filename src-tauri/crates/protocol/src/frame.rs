@@ -35,6 +35,45 @@ pub mod variable {
     pub const RUNTIME_PINS: &str = "AGENTS_CITY_RUNTIME_PINS";
 }
 
+words! {
+    /// A part of a city that can change. Where an event has an `id`, this says what that names.
+    pub enum Topic {
+        /// What `city.status` returns, apart from the tool that an agent is using.
+        Overview = "overview",
+        /// The roster, with all that each agent is given.
+        Agents = "agents",
+        /// An agent's mailbox, its turn and its trouble. The id is its slug.
+        Turns = "turns",
+        Conversations = "conversations",
+        Usage = "usage",
+        /// The instructions, the goal, the domains and the roles.
+        Guides = "guides",
+        /// What the owner has seen or approved on this computer.
+        Approvals = "approvals",
+        /// What all cities share: the settings, the cage and the relay.
+        Settings = "settings",
+        Changes = "changes",
+        Committees = "committees",
+        Tasks = "tasks",
+        /// The id is a task's.
+        Worktrees = "worktrees",
+        Cards = "cards",
+        /// Lessons and guardrails.
+        Lessons = "lessons",
+        Reservations = "reservations",
+        Chronicle = "chronicle",
+        Ledger = "ledger",
+        /// Roads and letters.
+        Roads = "roads",
+        Motions = "motions",
+        /// Handoffs and notes.
+        Handoffs = "handoffs",
+        /// The constitution and its amendments.
+        Amendments = "amendments",
+        Routines = "routines",
+    }
+}
+
 wire! {
     /// `.runtime/core.json`, mode 0600: how the owner's clients reach the running core.
     pub struct Endpoint {
@@ -104,6 +143,8 @@ wire! {
         CitiesChanged,
         /// What `city.status` returns has changed.
         CityChanged,
+        /// With no `id`, anything of that topic may have changed.
+        Changed { topic: Topic, id: Option<String> },
         CommitteeChanged { deliberation_id: DeliberationId },
         /// A new entry, or a new revision of one.
         Entry { agent: Slug, conversation: ConversationId, entry: Entry },

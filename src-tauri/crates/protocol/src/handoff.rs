@@ -169,6 +169,23 @@ input! {
         /// Only those that link to this id or note.
         #[schemars(skip)]
         pub linking: Option<Text>,
+        /// Only those that are open, or only those that are over.
+        #[schemars(skip)]
+        pub open: Option<bool>,
+        /// How many to pass over, and the most to give after them.
+        #[schemars(skip)]
+        pub skip: Option<u32>,
+        #[schemars(skip)]
+        pub limit: Option<u32>,
+    }
+
+    #[derive(Default)]
+    pub struct ListNotes {
+        /// How many to pass over, and the most to give after them.
+        #[schemars(skip)]
+        pub skip: Option<u32>,
+        #[schemars(skip)]
+        pub limit: Option<u32>,
     }
 
     pub struct SendNote {

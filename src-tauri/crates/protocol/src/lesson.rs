@@ -59,6 +59,25 @@ wire! {
 }
 
 input! {
+    /// For guardrails too.
+    #[derive(Default)]
+    pub struct ListLessons {
+        /// Only the one with this id.
+        #[schemars(skip)]
+        pub id: Option<Text>,
+        /// Only those that have all of these words, in their title, text or tags.
+        #[schemars(skip)]
+        pub words: Option<Note>,
+        /// Only those that are retired, or only the others.
+        #[schemars(skip)]
+        pub retired: Option<bool>,
+        /// How many to pass over, and the most to give after them.
+        #[schemars(skip)]
+        pub skip: Option<u32>,
+        #[schemars(skip)]
+        pub limit: Option<u32>,
+    }
+
     pub struct FileLesson {
         /// What to do next time, and why.
         pub text: Text,

@@ -175,6 +175,14 @@ input! {
     #[derive(Default)]
     pub struct ListMotions {
         pub status: Option<MotionStatus>,
+        /// Only those that are open, or only those that are over.
+        #[schemars(skip)]
+        pub open: Option<bool>,
+        /// How many to pass over, and the most to give after them.
+        #[schemars(skip)]
+        pub skip: Option<u32>,
+        #[schemars(skip)]
+        pub limit: Option<u32>,
     }
 
     pub struct SetMotionDefaults {

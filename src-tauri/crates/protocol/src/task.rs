@@ -308,6 +308,14 @@ input! {
         pub state: Option<TaskState>,
         /// The most to give of those that are over.
         pub finished: Option<u32>,
+        /// Only those that carry out this motion.
+        #[schemars(skip)]
+        pub motion: Option<MotionId>,
+        /// How many to pass over, and the most to give after them.
+        #[schemars(skip)]
+        pub skip: Option<u32>,
+        #[schemars(skip)]
+        pub limit: Option<u32>,
     }
 
     pub struct WhichTask {

@@ -107,9 +107,9 @@ impl Step {
             client.call::<AmendmentRule>(&RuleOnAmendment { amendment_id, ruling }).await
         };
         let amendment = match self {
-            Self::List => return listed(&client.call::<AmendmentList>(&Nothing {}).await?),
+            Self::List => return listed(&client.call::<AmendmentList>(&Default::default()).await?),
             Self::Show { id } => {
-                let all = client.call::<AmendmentList>(&Nothing {}).await?;
+                let all = client.call::<AmendmentList>(&Default::default()).await?;
                 all.into_iter().find(|it| it.id == id).ok_or_else(|| {
                     let hint = "List the amendments to find its id.";
                     Error::new(Code::NotFound, format!("There is no amendment {id}."), hint)

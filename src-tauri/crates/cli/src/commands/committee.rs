@@ -121,7 +121,7 @@ impl Committee {
                 Report::new(&act, &act.markdown)
             }
             CommitteeList::NAME => {
-                let committees = client.call::<CommitteeList>(&Nothing {}).await?;
+                let committees = client.call::<CommitteeList>(&Default::default()).await?;
                 Report::new(&committees, listed(&committees, "There has been no committee yet."))
             }
             CommitteeHistory::NAME => history(&client).await,

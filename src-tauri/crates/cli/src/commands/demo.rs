@@ -66,7 +66,7 @@ async fn follow(client: &Client, mut events: Events, format: Format) -> Result<R
     };
     narrate(format!("{SCRIPTED}\n"));
     loop {
-        if let Some(summary) = client.call::<CommitteeList>(&Nothing {}).await?.pop() {
+        if let Some(summary) = client.call::<CommitteeList>(&Default::default()).await?.pop() {
             let which = Which { deliberation_id: Some(summary.id) };
             let committee = client.call::<CommitteeGet>(&which).await?;
             story(&committee).iter().map(|line| one_line(line)).for_each(&mut narrate);

@@ -1,7 +1,7 @@
 //! Findings and notes that one agent passes to another.
 
 use city_protocol::{
-    Nothing, Result,
+    Result,
     commands::{HandoffGet, HandoffList, HandoffReply, HandoffSend, NoteList, NoteSend},
     handoff::{CasualNote, Handoff, WikiLinkKind},
 };
@@ -102,7 +102,7 @@ impl Notes {
             let note = it.send(&client).await?;
             return Report::new(&note, format!("It goes with the next turn of {}.", note.to));
         }
-        let notes = client.call::<NoteList>(&Nothing {}).await?;
+        let notes = client.call::<NoteList>(&Default::default()).await?;
         let shown = |CasualNote { from, to, text, read, sent_at }: &CasualNote| {
             let unread = if *read { "" } else { ", not yet read" };
             format!("{from} → {to}, {}{unread}\n{}", local(*sent_at), indented(text))

@@ -3,7 +3,7 @@
 mod guardrail;
 
 use city_protocol::{
-    LessonId, Nothing, Result, TaskId, Text,
+    LessonId, Result, TaskId, Text,
     commands::{LessonEdit, LessonFile, LessonList, read_input},
     lesson::{Lesson, RoutingEffect},
     routing::{Tag, Tags},
@@ -148,7 +148,7 @@ impl Lessons {
         let client = context.client().await?;
         let edit = match self {
             Self::List { all } => {
-                let mut lessons = client.call::<LessonList>(&Nothing {}).await?;
+                let mut lessons = client.call::<LessonList>(&Default::default()).await?;
                 lessons.retain(|lesson| all || !lesson.retired);
                 return Report::new(&lessons, listed(lessons.iter().map(described)));
             }

@@ -39,7 +39,7 @@ impl Commands {
         let (Self::Review(reviews), client) = (self, context.client().await?);
         match reviews {
             Reviews::List => {
-                let open = ListTasks { state: Some(TaskState::Open), finished: None };
+                let open = ListTasks { state: Some(TaskState::Open), ..ListTasks::default() };
                 let mut tasks = client.call::<TaskList>(&open).await?;
                 tasks.retain(|task| task.step() == Some(TaskStep::Review));
                 let rows = tasks.iter().map(|task| {

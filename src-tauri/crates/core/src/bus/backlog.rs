@@ -1,50 +1,57 @@
-//! The events that one client has yet to be sent.
+//! The events and replies that one client has yet to be sent.
 
 use std::{collections::VecDeque, future::pending, sync::Arc};
 
+use axum::extract::ws::Utf8Bytes;
+use futures_util::{Stream, StreamExt};
 use tokio::sync::broadcast;
 
 use crate::hub::News;
 
-/// A client is disconnected when another event finds more than this waiting for it.
+/// A client is disconnected when another frame finds more than this waiting for it.
 const MAX_BYTES: usize = 16 << 20;
 
-pub struct Backlog {
+pub struct Backlog<F> {
     /// Nothing for a client that does not watch.
     source: Option<broadcast::Receiver<Arc<News>>>,
-    waiting: VecDeque<Arc<News>>,
+    is_wanted: F,
+    waiting: VecDeque<Utf8Bytes>,
     bytes: usize,
 }
 
-impl Backlog {
-    pub fn new(source: Option<broadcast::Receiver<Arc<News>>>) -> Self {
-        Self { source, waiting: VecDeque::new(), bytes: 0 }
+impl<F: Fn(&News) -> bool> Backlog<F> {
+    pub fn new(source: Option<broadcast::Receiver<Arc<News>>>, is_wanted: F) -> Self {
+        Self { source, is_wanted, waiting: VecDeque::new(), bytes: 0 }
     }
 
     /// Gives nothing to a client that has fallen behind.
-    pub async fn next(&mut self) -> Option<Arc<News>> {
-        let Some(news) = self.waiting.pop_front() else { return self.receive().await };
-        self.bytes -= news.frame.len();
-        Some(news)
+    pub async fn next(&mut self) -> Option<Utf8Bytes> {
+        let Some(frame) = self.waiting.pop_front() else { return self.receive().await };
+        self.bytes -= frame.len();
+        Some(frame)
     }
 
-    /// Collects what is wanted while the client's socket is full, and returns once that is too much.
-    pub async fn overflow(&mut self, is_wanted: impl Fn(&News) -> bool) {
-        while let Some(news) = self.receive().await {
-            if is_wanted(&news) {
-                if self.bytes > MAX_BYTES {
-                    return;
-                }
-                self.bytes += news.frame.len();
-                self.waiting.push_back(news);
-            }
+    /// Collects what comes while the client's socket is full, and returns once that is too much.
+    pub async fn overflow(&mut self, replies: &mut (impl Stream<Item = Utf8Bytes> + Unpin)) {
+        loop {
+            let frame = tokio::select! {
+                biased;
+                Some(reply) = replies.next() => Some(reply),
+                event = self.receive() => event,
+            };
+            let Some(frame) = frame.filter(|_| self.bytes <= MAX_BYTES) else { return };
+            self.bytes += frame.len();
+            self.waiting.push_back(frame);
         }
     }
 
-    async fn receive(&mut self) -> Option<Arc<News>> {
-        match &mut self.source {
-            Some(source) => source.recv().await.ok(),
-            None => pending().await,
+    async fn receive(&mut self) -> Option<Utf8Bytes> {
+        let Some(source) = &mut self.source else { return pending().await };
+        loop {
+            let news = source.recv().await.ok()?;
+            if (self.is_wanted)(&news) {
+                return Some(news.frame.clone());
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{future::ready, sync::Arc, time::Duration};
 
-use axum::extract::ws::{Message, WebSocket};
+use axum::extract::ws::{Message, Utf8Bytes, WebSocket};
 use city_protocol::{
     Actor, Code, Error, Result, Slug, VERSION,
     commands::Declaration,
@@ -38,34 +38,34 @@ pub async fn serve(hub: Arc<Hub>, mut socket: WebSocket) {
     let (client, welcome, watch) = match greet(&hub, first).await {
         Ok(greeted) => greeted,
         Err(error) => {
-            socket.send(message(&CoreFrame::Failure { id: None, error })).await.ok();
+            socket.send(Message::Text(encoded(&CoreFrame::Failure { id: None, error }))).await.ok();
             return;
         }
     };
     let _busy = hub.busy.hold();
-    let mut backlog = Backlog::new(watch.then(|| hub.news()));
+    let mut backlog = Backlog::new(watch.then(|| hub.news()), |news| client.may_hear(news));
     let mut replies = FuturesUnordered::new();
-    let mut due = Some(message(&CoreFrame::Welcome(welcome)));
+    let mut due = Some(encoded(&CoreFrame::Welcome(welcome)));
     loop {
-        if let Some(message) = due {
+        if let Some(frame) = due {
             tokio::select! {
                 biased;
-                sent = socket.send(message) => if sent.is_err() { return },
-                () = backlog.overflow(|news| client.may_hear(news)) => return,
+                sent = socket.send(Message::Text(frame)) => if sent.is_err() { return },
+                () = backlog.overflow(&mut replies) => return,
             }
         }
         due = tokio::select! {
             biased;
-            Some(reply) = replies.next() => Some(message(&reply)),
+            Some(reply) = replies.next() => Some(reply),
             () = hub.stopping.cancelled() => return,
-            news = backlog.next() => {
-                let Some(news) = news else { return };
-                client.may_hear(&news).then(|| Message::Text(news.frame.clone()))
+            frame = backlog.next() => {
+                let Some(frame) = frame else { return };
+                Some(frame)
             }
             frame = receive(&mut socket), if replies.len() < MAX_IN_FLIGHT => {
                 let Some(frame) = frame else { return };
                 let reply = client.answer(&hub, frame).await;
-                replies.push(reply);
+                replies.push(reply.map(|reply| encoded(&reply)));
                 None
             }
         };
@@ -203,6 +203,7 @@ fn unreadable(cause: impl std::fmt::Display) -> Error {
     Error::new(Code::InvalidInput, format!("A frame was refused: {cause}."), hint)
 }
 
-fn message(frame: &CoreFrame) -> Message {
-    serde_json::to_string(frame).map_or(Message::Close(None), Message::text)
+/// A frame holds only JSON values and strings, which always encode.
+fn encoded(frame: &CoreFrame) -> Utf8Bytes {
+    serde_json::to_string(frame).unwrap_or_default().into()
 }

@@ -4,6 +4,7 @@ use city_protocol::{
     Actor, CityId, Code, ConversationId, Error, Result, Slug,
     agent::{Runtime, Token},
     commands::{Declaration, Who},
+    frame::Topic,
 };
 use city_store::database::Durability;
 
@@ -27,11 +28,13 @@ pub struct Caller {
     pub request: Option<String>,
     /// The depth of whatever the present request sends.
     pub depth: u32,
+    /// What the present request may change outside the journals.
+    pub topic: Option<Topic>,
 }
 
 impl Caller {
     pub fn new(actor: Actor, conversation: Option<ConversationId>) -> Self {
-        Self { actor, conversation, is_driven: false, request: None, depth: 0 }
+        Self { actor, conversation, is_driven: false, request: None, depth: 0, topic: None }
     }
 
     /// The agent whose mounts and mailbox the caller uses. The owner uses the seat's.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use city_protocol::{Code, Error, Result, adoption::Finding};
+use city_protocol::{Code, Error, Result, adoption::Finding, frame::Topic};
 use city_store::{CityFiles, Seen};
 
 use super::OpenCity;
@@ -37,7 +37,7 @@ impl OpenCity {
 
     /// Notes that the owner has typed or approved this here.
     pub fn mark_seen(&mut self, what: &str) -> Result<()> {
-        self.changed = true;
+        self.mark_changed(Topic::Approvals, None);
         self.seen().mark(what)
     }
 

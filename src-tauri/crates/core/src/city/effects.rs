@@ -4,7 +4,7 @@ use city_protocol::{
     Actor, ConversationId, DeliberationId, Result, Slug, Time,
     change::Change,
     conversation::{Ask, EnvelopeKind, Sent},
-    frame,
+    frame::{self, Topic},
 };
 use city_rules::{
     committee::{self, Sealed},
@@ -81,10 +81,11 @@ impl Effects {
     }
 
     fn append(&mut self, actor: &Actor, event: Event, request: Option<String>) -> Result<()> {
-        let OpenCity { files, journals, database, clock, .. } = &mut self.0;
+        let OpenCity { files, journals, database, clock, topics, .. } = &mut self.0;
         files.check_writable()?;
+        topics.note_event(&event);
         journals.append(database, clock.now(), actor, event, request)?;
-        self.mark_changed();
+        self.0.changed = true;
         Ok(())
     }
 
@@ -104,7 +105,7 @@ impl Effects {
 
     /// Gives a committee of the original tool a journal, unless it has one.
     pub fn take_up(&mut self, id: &DeliberationId) -> Result<()> {
-        self.mark_changed();
+        self.mark_changed(Topic::Committees, Some(id.as_str()));
         self.0.journals.take_up(&self.0.database, id)
     }
 
@@ -122,9 +123,9 @@ impl Effects {
         self.0.journals.take_unannounced(id)
     }
 
-    /// Has the features attend again, and the owner's clients look again.
-    pub fn mark_changed(&mut self) {
-        self.0.changed = true;
+    /// For what no event records. The features attend again, and the owner's clients look again.
+    pub fn mark_changed(&mut self, topic: Topic, id: Option<&str>) {
+        self.0.mark_changed(topic, id);
     }
 
     pub fn tell_owner(&mut self, event: frame::Event) {

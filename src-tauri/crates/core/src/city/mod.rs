@@ -13,6 +13,7 @@ mod reach;
 mod roster;
 mod setbacks;
 mod slow;
+mod topics;
 mod turns;
 mod view;
 mod writer;
@@ -22,7 +23,7 @@ use std::sync::Arc;
 use city_library::Library;
 use city_protocol::{
     Actor, Code, Error, Result, Slug, Time,
-    frame::{Event, Request},
+    frame::{Event, Request, Topic},
 };
 use city_store::{CityFiles, database::Database};
 use tokio::{
@@ -48,6 +49,7 @@ pub use features::{
 use journals::Journals;
 
 use slow::ReplyTo;
+use topics::Topics;
 use turns::Turns;
 pub use writer::{CityHandle, accept, unavailable};
 
@@ -71,7 +73,9 @@ pub enum Message {
     Refresh,
     /// The folder of domains or of roles was made, moved or replaced.
     GuidesMoved,
-    /// The owner's clients should look again: at a guide, or at something that all cities share.
+    /// Something outside the writer has changed: a guide, or what all cities share.
+    Changed(Topic),
+    /// Something may have become due.
     Nudge,
     Close,
 }
@@ -94,6 +98,7 @@ pub struct OpenCity {
     due: Option<Time>,
     /// Whether the overview has changed since the owner's clients last heard so.
     changed: bool,
+    topics: Topics,
 }
 
 impl OpenCity {
@@ -126,6 +131,7 @@ impl OpenCity {
             features: Memories::default(),
             due: None,
             changed: true,
+            topics: Topics::default(),
             clock,
             files,
             arrival,
@@ -136,6 +142,7 @@ impl OpenCity {
     /// Loads each journal that is not yet loaded, and has the features catch up with them.
     fn load_journals(&mut self) -> Result<()> {
         self.changed = true;
+        self.topics.note_all();
         self.journals.load(&self.database)?;
         FEATURES.iter().for_each(|feature| feature.journals_loaded(self.effects()));
         Ok(())
@@ -152,6 +159,12 @@ impl OpenCity {
             }
         }
         turns::level_obligations(self, mover);
+    }
+
+    /// Has the features attend again, and the owner's clients look again at this.
+    fn mark_changed(&mut self, topic: Topic, id: Option<&str>) {
+        self.changed = true;
+        self.topics.note(topic, id);
     }
 
     fn tell_owner(&self, event: Event) {

@@ -9,7 +9,7 @@ use std::{
 use city_protocol::{
     Actor, Result, Slug,
     agent::{Agent, Runtime},
-    frame::Event,
+    frame::{Event, Topic},
 };
 use city_store::CityFiles;
 
@@ -97,7 +97,7 @@ impl OpenCity {
     }
 
     fn roster_changed(&mut self, before: &[Agent]) {
-        self.changed = true;
+        self.mark_changed(Topic::Agents, None);
         self.follow_mounts(before);
         turns::follow_roster(self, before);
         if before.iter().any(|was| self.agent(&was.slug).is_none()) {

@@ -1,6 +1,6 @@
 //! The one way to do slow work: on another thread, and then back in the writer with its result.
 
-use city_protocol::Result;
+use city_protocol::{Result, frame::Topic};
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 
@@ -119,7 +119,7 @@ pub fn carry_out(
     let Some(key) = &caller.request else { return command(city) };
     let reply = turns::at_depth(city, caller.depth, |city| {
         command(city).inspect(|_| {
-            city.changed = true;
+            city.mark_changed(caller.topic.unwrap_or(Topic::Overview), None);
             city.attend(&caller.actor);
         })
     });

@@ -6,6 +6,7 @@ use city_protocol::{
     Error, Nothing, Result, Time,
     change::ListChanges,
     commands::{ChangesList, CityStatus, CommitteeList},
+    committee::ListCommittees,
     conversation::Outcome,
     overview::{Away, AwayAnswer, AwayFailure},
 };
@@ -44,7 +45,6 @@ pub async fn note_seen(hub: &Hub, city: &CityHandle) -> Result<()> {
 }
 
 pub async fn sum_up(hub: &Hub, city: &CityHandle) -> Result<Option<Away>> {
-    let mut decisions = ask::<CommitteeList>(city, Nothing {}).await?;
     let folder = hub.private_folder(&city.place().id);
     let read = blocking(move || {
         // An owner who has never looked has not been away.
@@ -55,10 +55,12 @@ pub async fn sum_up(hub: &Hub, city: &CityHandle) -> Result<Option<Away>> {
     });
     let Some((since, ended, spend)) = read.await? else { return Ok(None) };
 
-    decisions.retain(|it| it.updated_at > since && (it.outcome.is_some() || it.status.is_over()));
-    let all = ListChanges { agent: None, conversation: None };
-    let mut changes = ask::<ChangesList>(city, all).await?;
-    changes.retain(|change| change.ended_at > since && change.undone < change.files);
+    let moved = ListCommittees { since: Some(since), ..ListCommittees::default() };
+    let mut decisions = ask::<CommitteeList>(city, moved).await?;
+    decisions.retain(|it| it.outcome.is_some() || it.status.is_over());
+    let made = ListChanges { since: Some(since), ..ListChanges::default() };
+    let mut changes = ask::<ChangesList>(city, made).await?;
+    changes.retain(|change| change.undone < change.files);
     let (answers, failures) = (answers(&ended), failures(&ended));
     let happened = answers.len() + decisions.len() + changes.len() + failures.len() > 0;
     Ok(happened.then_some(Away { since, answers, decisions, changes, failures, spend }))

@@ -12,7 +12,7 @@ use super::{
     history,
     item::Item,
     passing,
-    record::{Ending, Record},
+    record::{Ending, Head, Record},
     rows::Rows,
 };
 
@@ -69,11 +69,10 @@ impl Checkpoints {
     /// An undo may run after a turn, and is no work of what the turn left running.
     fn excuse_undoing(&self, record: &mut Record) -> Result<()> {
         let mut undone = HashMap::<_, Vec<Option<Item>>>::new();
-        let heads = self.index()?.heads()?.into_iter();
         let since = record.head.started_at;
-        for head in
-            heads.filter(|it| it.ending.is_some_and(|it| it.used > it.at && it.used >= since))
-        {
+        let is_undone = |it: &Head| it.ending.is_some_and(|it| it.used > it.at && it.used >= since);
+        let heads = self.index()?.heads(usize::MAX, is_undone)?;
+        for head in heads {
             for edit in self.records.get(&head.id)?.into_iter().flat_map(|it| it.edits) {
                 undone.entry(edit.path).or_default().extend([edit.before, edit.after]);
             }

@@ -20,6 +20,7 @@ const FILE: &str = "checkpoints.sqlite3";
 const FORMAT: u32 = 2;
 const SCHEMA: &str = "
     CREATE TABLE turns (id TEXT PRIMARY KEY, ended TEXT NOT NULL, head BLOB NOT NULL);
+    CREATE INDEX by_end ON turns (ended);
     PRAGMA user_version = 2;";
 
 pub struct Index<'a> {
@@ -59,14 +60,15 @@ impl Index<'_> {
     }
 
     /// Newest first.
-    pub fn heads(&self) -> Result<Vec<Head>> {
+    pub fn heads(&self, most: usize, is_wanted: impl Fn(&Head) -> bool) -> Result<Vec<Head>> {
         self.with(|connection| {
             let sql = "SELECT head FROM turns ORDER BY ended DESC, rowid DESC";
             let mut statement = connection.prepare(sql)?;
             let head = |row: &rusqlite::Row| {
                 Ok(decode(row.get_ref(0)?.as_blob()?).ok_or(FromSqlError::InvalidType)?)
             };
-            statement.query_map([], head)?.collect()
+            let heads = statement.query_map([], head)?;
+            heads.filter(|head| head.as_ref().map_or(true, &is_wanted)).take(most).collect()
         })
     }
 

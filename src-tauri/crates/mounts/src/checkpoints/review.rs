@@ -64,7 +64,13 @@ enum Way {
 impl Checkpoints {
     /// Newest first.
     pub fn changes(&self) -> Result<Vec<Change>> {
-        Ok(self.index()?.heads()?.iter().filter_map(|head| head.change()).collect())
+        self.newest(usize::MAX, |_| true)
+    }
+
+    /// It reads no further than it must to find this many.
+    pub fn newest(&self, most: usize, is_wanted: impl Fn(&Change) -> bool) -> Result<Vec<Change>> {
+        let heads = self.index()?.heads(most, |it| it.change().as_ref().is_some_and(&is_wanted))?;
+        Ok(heads.iter().filter_map(|head| head.change()).collect())
     }
 
     pub fn change(&self, id: &ChangeId) -> Result<Change> {

@@ -12,7 +12,7 @@ commands! {
         /// Replace the constitution.
         ConstitutionSet "constitution.set" (amendment::SetConstitution) -> Constitution, Owner;
         /// List the amendments, newest first.
-        AmendmentList "amendment.list" (Nothing) -> Vec<Amendment>, Anyone (repeatable);
+        AmendmentList "amendment.list" (amendment::ListAmendments) -> Vec<Amendment>, Anyone (repeatable);
         /// Propose a change to the constitution, when a rule keeps failing. The active agents vote.
         AmendmentPropose "amendment.propose" (amendment::ProposeAmendment) -> Amendment, Anyone, tool "amendment_propose" in "chat" "amendment";
         /// Give your response to an amendment. A later one replaces it.

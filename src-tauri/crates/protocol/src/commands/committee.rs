@@ -48,7 +48,7 @@ commands! {
         /// Show a committee's record so far. Sealed positions are not in it.
         CommitteeGet "committee.get" (Which) -> committee::Deliberation, Anyone (repeatable), tool "committee_show";
         /// List the committees that you may see, newest first.
-        CommitteeList "committee.list" (Nothing) -> Vec<committee::Summary>, Anyone (repeatable), tool "committee_list";
+        CommitteeList "committee.list" (committee::ListCommittees) -> Vec<committee::Summary>, Anyone (repeatable), tool "committee_list";
         /// Show the last eight decisions, and whose evidence was decisive.
         CommitteeHistory "committee.history" (Nothing) -> committee::History, Chair (repeatable), tool "committee_history";
         /// Give a committee's act, as Markdown.

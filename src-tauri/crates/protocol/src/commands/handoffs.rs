@@ -1,9 +1,6 @@
 //! Findings and notes that one agent passes to another.
 
-use crate::{
-    Nothing,
-    handoff::{self, CasualNote, Handoff, HandoffSummary},
-};
+use crate::handoff::{self, CasualNote, Handoff, HandoffSummary};
 
 commands! {
     HandoffsCall {
@@ -18,6 +15,6 @@ commands! {
         /// Leave an agent a casual note. It wakes nobody.
         NoteSend "note.send" (handoff::SendNote) -> CasualNote, Anyone, tool "note_send" in "chat" "task" "handoff";
         /// List the casual notes that you may see.
-        NoteList "note.list" (Nothing) -> Vec<CasualNote>, Anyone (repeatable), tool "note_list" in "chat";
+        NoteList "note.list" (handoff::ListNotes) -> Vec<CasualNote>, Anyone (repeatable), tool "note_list" in "chat";
     }
 }

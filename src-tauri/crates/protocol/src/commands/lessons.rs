@@ -1,20 +1,17 @@
 //! Lessons and guardrails, and the packet that brings them to a task.
 
-use crate::{
-    Nothing,
-    lesson::{self, Guardrail, Lesson},
-};
+use crate::lesson::{self, Guardrail, Lesson};
 
 commands! {
     LessonsCall {
         /// List the lessons, newest first.
-        LessonList "lesson.list" (Nothing) -> Vec<Lesson>, Anyone (repeatable);
+        LessonList "lesson.list" (lesson::ListLessons) -> Vec<Lesson>, Anyone (repeatable);
         /// File a lesson for later tasks.
         LessonFile "lesson.file" (lesson::FileLesson) -> Lesson, Anyone, tool "lesson_file" in "task";
         /// Change a lesson, retire it or bring it back.
         LessonEdit "lesson.edit" (lesson::EditLesson) -> Lesson, Owner;
         /// List the guardrails, newest first.
-        GuardrailList "guardrail.list" (Nothing) -> Vec<Guardrail>, Anyone (repeatable);
+        GuardrailList "guardrail.list" (lesson::ListLessons) -> Vec<Guardrail>, Anyone (repeatable);
         /// Add a rule that later tasks must meet.
         GuardrailAdd "guardrail.add" (lesson::AddGuardrail) -> Guardrail, Anyone, tool "guardrail_add" in "task";
         /// Change a guardrail, retire it or bring it back.

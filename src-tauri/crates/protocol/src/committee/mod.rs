@@ -6,6 +6,8 @@ mod verbs;
 pub use state::*;
 pub use verbs::*;
 
+use crate::{DeliberationId, Time};
+
 words! {
     pub enum Status {
         Collecting = "collecting",
@@ -105,5 +107,28 @@ words! {
         Failed = "failed",
         Stopped = "stopped",
         Removed = "removed",
+    }
+}
+
+input! {
+    #[derive(Default)]
+    pub struct ListCommittees {
+        /// Only those with this status.
+        #[schemars(skip)]
+        pub status: Option<Status>,
+        /// Only those that are open, or only those that are over.
+        #[schemars(skip)]
+        pub open: Option<bool>,
+        /// Only these.
+        #[schemars(skip)]
+        pub ids: Option<Vec<DeliberationId>>,
+        /// Only those that have moved after this.
+        #[schemars(skip)]
+        pub since: Option<Time>,
+        /// How many to pass over, and the most to give after them.
+        #[schemars(skip)]
+        pub skip: Option<u32>,
+        #[schemars(skip)]
+        pub limit: Option<u32>,
     }
 }

@@ -3,19 +3,27 @@
 use city_protocol::{ConversationId, Result, Slug, Time, conversation::ConversationSummary};
 use rusqlite::params;
 
-use super::Database;
+use super::{Database, json};
 
 const SUMMARIES: &str = "
     SELECT json_object('agent', agent, 'id', id, 'name', name, 'updatedAt', updated_at,
         'queued', json_array(), 'entries', (
             SELECT ifnull(max(entries.id), 0) FROM entries
             WHERE entries.agent = conversations.agent AND conversation = conversations.id))
-    FROM conversations WHERE agent = ? ORDER BY updated_at DESC";
+    FROM conversations WHERE agent = ?1 AND id IN (
+        SELECT value FROM json_each(?3) UNION ALL SELECT id FROM (
+            SELECT id FROM conversations WHERE agent = ?1 ORDER BY updated_at DESC LIMIT ?2))
+    ORDER BY updated_at DESC";
 
 impl Database {
-    /// The latest first. What is queued is the writer's to add.
-    pub fn conversations(&self, agent: &Slug) -> Result<Vec<ConversationSummary>> {
-        self.values(SUMMARIES, [agent.as_str()])
+    /// This many of the latest, and `also` these, latest first. What is queued is the writer's to add.
+    pub fn conversations(
+        &self,
+        agent: &Slug,
+        limit: Option<u32>,
+        also: &[ConversationId],
+    ) -> Result<Vec<ConversationSummary>> {
+        self.values(SUMMARIES, params![agent.as_str(), limit.unwrap_or(u32::MAX), json(&also)?])
     }
 
     /// Lists a conversation as used at this time. It takes the name only if it has none.

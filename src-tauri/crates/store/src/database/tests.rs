@@ -220,7 +220,7 @@ fn one_bad_page_costs_at_most_the_rows_on_it() {
         let allowed = usize::from(with_messages.contains(&(index as u32 + 1)));
         assert!(lost_elsewhere <= allowed, "page {index} cost {lost_elsewhere} other messages");
         assert!(saved.iter().all(|text| texts.contains(text)));
-        assert_eq!(database.conversations(&ana()).unwrap().len(), 1);
+        assert_eq!(database.conversations(&ana(), None, &[]).unwrap().len(), 1);
         assert_spent_and_paused(&database);
         assert_told(&database, "was damaged");
     }

@@ -1,7 +1,7 @@
 //! The rules that later tasks must meet.
 
 use city_protocol::{
-    GuardrailId, Note, Nothing, Result, Text,
+    GuardrailId, Note, Result, Text,
     commands::{GuardrailAdd, GuardrailAnswer, GuardrailEdit, GuardrailList, read_input},
     lesson::{AnswerGuardrail, Guardrail},
 };
@@ -76,7 +76,7 @@ impl Guardrails {
         };
         let guardrail = match self {
             Self::List { all } => {
-                let mut guardrails = client.call::<GuardrailList>(&Nothing {}).await?;
+                let mut guardrails = client.call::<GuardrailList>(&Default::default()).await?;
                 guardrails.retain(|guardrail| all || !guardrail.retired);
                 return Report::new(&guardrails, listed(guardrails.iter().map(described)));
             }

@@ -78,7 +78,7 @@ impl Polis {
                 json!({ "reservations": all.iter().map(row).collect::<Vec<_>>() })
             }
             "list_amendments" | "tally_amendments" => {
-                let all = reader.call::<AmendmentList>(&Nothing {}).await?.into_iter();
+                let all = reader.call::<AmendmentList>(&Default::default()).await?.into_iter();
                 let all = all.map(|it| json!({ "amendment_id": it.id, "title": it.title, "status": it.status, "quorum_required": it.quorum }));
                 json!({ "amendments": all.collect::<Vec<_>>() })
             }

@@ -1,7 +1,7 @@
 //! What the owner must look over in a city that was made elsewhere.
 
 use city_protocol::{
-    Actor, Code, DeliberationId, Error, Result,
+    Code, DeliberationId, Error, Result,
     adoption::Adoption,
     commands::AdoptionCall,
     matter::{Matter, Pending},
@@ -66,8 +66,7 @@ fn adoption_report(city: &mut Effects) -> Adoption {
     city.refresh();
     let read_only = city.make_writable().err();
     let is_left_open = |id| left_open(city).any(|open| *open == id);
-    let unfinished =
-        committees::summaries(city, &Actor::Owner).filter(|it| is_left_open(it.id.clone()));
+    let unfinished = committees::sitting(city).into_iter().filter(|it| is_left_open(it.id.clone()));
     Adoption { findings: city.findings(), unfinished: unfinished.collect(), read_only }
 }
 

@@ -17,7 +17,7 @@ use city_rules::{
 };
 use serde_json::json;
 
-use super::Feature;
+use super::{Feature, page::page};
 use crate::{
     city::{access::Caller, effects::Effects, slow::Reply, view::CityView},
     logged,
@@ -110,10 +110,14 @@ pub fn answer_amendments(
             city.enact(caller, |_, recorded| recorded.amendments.rewritten(&input))?;
             reply.with(city.recorded()?.amendments.constitution())
         }
-        AmendmentList(_, reply) => {
+        AmendmentList(input, reply) => {
             let recorded = city.recorded()?;
             let electorate = electorate(city, recorded);
-            reply.with(recorded.amendments.iter().rev().map(|it| electorate.shown(it)).collect())
+            let all = recorded.amendments.iter().rev();
+            let wanted = all.filter(|it| input.id.as_deref().is_none_or(|id| id == it.id.as_str()));
+            reply.with(
+                page(wanted, input.skip, input.limit).map(|it| electorate.shown(it)).collect(),
+            )
         }
         AmendmentPropose(mut input, reply) => {
             let name = city_store::spoken_slug(&input.title, "amendment");

@@ -15,6 +15,7 @@ pub mod ledger;
 pub mod lessons;
 pub mod map;
 pub mod motions;
+mod page;
 mod readable;
 mod records;
 pub mod reservations;

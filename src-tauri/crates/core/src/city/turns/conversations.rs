@@ -20,8 +20,13 @@ use crate::{city::OpenCity, logged, random};
 
 const FIRST_WORDS_CHARS: usize = 60;
 
-pub fn conversations(city: &OpenCity, agent: &Slug) -> Result<Vec<ConversationSummary>> {
-    let mut conversations = city.database.conversations(agent)?;
+pub fn conversations(
+    city: &OpenCity,
+    agent: &Slug,
+    limit: Option<u32>,
+    also: &[ConversationId],
+) -> Result<Vec<ConversationSummary>> {
+    let mut conversations = city.database.conversations(agent, limit, also)?;
     for conversation in &mut conversations {
         let mails = city.turns.slots.get(agent).into_iter().flat_map(AgentSlot::mails);
         let mails = mails.filter(|mail| mail.conversation == conversation.id);
@@ -35,7 +40,7 @@ pub fn conversation(
     agent: &Slug,
     id: &ConversationId,
 ) -> Result<ConversationSummary> {
-    conversations(city, agent)?.into_iter().find(|it| it.id == *id).ok_or_else(|| {
+    conversations(city, agent, Some(0), std::slice::from_ref(id))?.pop().ok_or_else(|| {
         if !id.is_chat() {
             let message = format!("{id} is part of a committee's record.");
             return Error::new(Code::InvalidInput, message, "Choose a `chat:` conversation.");
@@ -55,7 +60,7 @@ pub fn start_conversation(
     let is_blank = |it: &ConversationSummary| {
         it.id.is_with_owner() && it.name.is_none() && it.entries == 0 && it.queued.is_empty()
     };
-    let blank = conversations(city, agent)?.into_iter().find(is_blank);
+    let blank = conversations(city, agent, None, &[])?.into_iter().find(is_blank);
     let id = blank.map_or_else(|| ConversationId::chat(random() as u64), |blank| blank.id);
     city.database.transaction(Durability::Synced, |database| {
         database.touch_conversation(agent, &id, city.clock.now(), name.as_deref())

@@ -84,7 +84,7 @@ fn with_turn(
 }
 
 fn say(city: &mut OpenCity, turn: &mut Turn, text: String) -> Result<()> {
-    city.changed |= turn.doing.take().is_some();
+    city.topics.note_tool(turn.doing.take().is_some());
     if let Some(Entry { id, revision, body: EntryBody::Said { text: so_far }, .. }) =
         &mut turn.saying
     {
@@ -121,7 +121,7 @@ fn tool(
 ) -> Result<()> {
     let body = EntryBody::Tool { kind, title: clipped(&title), status };
     let doing = (status == ToolStatus::Running).then_some(kind);
-    city.changed |= std::mem::replace(&mut turn.doing, doing) != doing;
+    city.topics.note_tool(std::mem::replace(&mut turn.doing, doing) != doing);
     if let Some(entry) = turn.tools.get_mut(&id) {
         (entry.body, entry.revision) = (body, entry.revision + 1);
         return transcript::put_entry(city, &turn.mail.to, &turn.mail.conversation, entry);

@@ -4,7 +4,7 @@ use city_protocol::{
     Actor, Code, ConversationId, Error, Result, Slug,
     change::Change,
     conversation::{Entry, EntryBody, ReadConversation, ToolStatus, Transcript},
-    frame::Event,
+    frame::{Event, Topic},
 };
 use city_store::database::Mail;
 
@@ -98,6 +98,7 @@ pub fn notice(city: &OpenCity, about: &Mail, text: &str) {
 /// or whose conversation was erased, is left.
 pub fn show_change(city: &OpenCity, change: &Change) -> Result<()> {
     let Change { id, agent, conversation, files, undone, ended_at, .. } = change;
+    city.topics.note(Topic::Changes, Some(id.as_str()));
     let body = EntryBody::Changed { change_id: id.clone(), files: *files, undone: *undone };
     let entries = city.database.entries(agent, conversation, u32::MAX, PAGE)?;
     let is_far_back = entries.first().is_none_or(|first| first.at > *ended_at);

@@ -1,6 +1,6 @@
 //! The commands about the city as a whole.
 
-use city_protocol::{Actor, Nothing, Result, city::Overview, commands::WholeCall, frame::Event};
+use city_protocol::{Nothing, Result, city::Overview, commands::WholeCall, frame::Event};
 use serde_json::Value;
 
 use crate::city::{
@@ -37,9 +37,7 @@ fn overview(city: &mut OpenCity) -> Overview {
         city: city.files.city().clone(),
         seat: turns::status(city, city.files.seat()),
         agents: city.files.agents().iter().map(|agent| turns::status(city, agent)).collect(),
-        committees: committees::summaries(city.view(), &Actor::Owner)
-            .filter(|it| !it.status.is_over())
-            .collect(),
+        committees: committees::sitting(city.view()),
         permissions: turns::permissions(city),
         faults: setbacks::faults(city),
         setbacks: setbacks::setbacks(city),

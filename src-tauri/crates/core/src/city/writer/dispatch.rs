@@ -17,7 +17,7 @@ use crate::city::{
         map, motions, reservations, roads, routines, routing, search, tasks, worktrees,
     },
     slow::{self, Reply, ReplyTo},
-    turns,
+    topics, turns,
 };
 
 pub fn answer(city: &mut OpenCity, credential: &Credential, request: Request, reply: ReplyTo) {
@@ -41,7 +41,7 @@ fn request(city: &mut OpenCity, credential: &Credential, request: Request) -> Re
         return Ok(Reply::Now(reply));
     }
     city.make_writable()?;
-    caller.request = Some(key);
+    (caller.request, caller.topic) = (Some(key), topics::topic_of(&call));
     caller.depth = turns::depth_after(city, credential, &caller);
     slow::carry_out(city, &caller, |city| dispatch(city, &caller, call))
 }

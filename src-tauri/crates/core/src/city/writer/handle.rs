@@ -2,7 +2,10 @@
 
 use std::{sync::Arc, thread};
 
-use city_protocol::{Code, Error, Result, frame::Request};
+use city_protocol::{
+    Code, Error, Result,
+    frame::{Request, Topic},
+};
 use serde_json::Value;
 use tokio::{
     runtime::Handle,
@@ -115,7 +118,7 @@ impl CityHandle {
     }
 
     pub fn nudge(&self) {
-        self.inbox.try_send(Message::Nudge).ok();
+        self.inbox.try_send(Message::Changed(Topic::Settings)).ok();
     }
 
     /// Returns once the writer has let go of the city's files.

@@ -16,7 +16,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use city_protocol::{Actor, Result, frame::Event};
+use city_protocol::{Actor, Result, frame::Topic};
 use notify::RecommendedWatcher;
 use tokio::{runtime::Handle, sync::mpsc};
 
@@ -25,6 +25,7 @@ use super::{
     clock::Clock,
     features::{FEATURES, changes},
     setbacks::keep_database_sound,
+    topics,
     turns::{self, try_cage},
 };
 use crate::{
@@ -98,6 +99,7 @@ impl Writer {
             Message::Report { agent, report } => turns::report(city, &agent, report),
             Message::Refresh => city.refresh(),
             Message::GuidesMoved => self.watch_guides(),
+            Message::Changed(topic) => city.mark_changed(topic, None),
             Message::Nudge => city.changed = true,
             Message::Close => {
                 city.library.close();
@@ -142,10 +144,11 @@ impl Writer {
         if working != self.busy.is_some() {
             self.busy = working.then(|| city.hub.busy.hold());
         }
-        if std::mem::take(&mut city.changed) {
+        let has_changed = std::mem::take(&mut city.changed);
+        if has_changed {
             turns::update_gates(city);
-            city.tell_owner(Event::CityChanged);
         }
+        topics::announce(city, has_changed);
         let due = city.due.map(|due| city.clock.next_glance_at(due));
         let wakes = [deadline, bedtime, wait, due, turns::next_look(city)];
         wakes.into_iter().flatten().fold(self.next_backup, Instant::min)
@@ -155,6 +158,6 @@ impl Writer {
         if let Some(watcher) = &mut self.watcher {
             watch_guides(watcher, &self.city.files);
         }
-        self.city.changed = true;
+        self.city.mark_changed(Topic::Guides, None);
     }
 }

@@ -17,7 +17,8 @@ pub fn answer_talk(city: &mut OpenCity, caller: &Caller, call: TalkCall) -> Resu
         AskOutcome(input, reply) => reply.with(turns::outcome(city, &input.envelope_id)?),
         AskWithdraw(input, reply) => reply.with(turns::withdraw(city, &input.envelope_id)?),
         ConversationList(input, reply) => {
-            reply.with(turns::conversations(city, &city.files.agent(&input.agent)?.slug)?)
+            let (agent, also) = (city.files.agent(&input.agent)?, input.also.unwrap_or_default());
+            reply.with(turns::conversations(city, &agent.slug, input.limit, &also)?)
         }
         ConversationStart(input, reply) => reply.with(turns::start_conversation(city, &input)?),
         ConversationRename(input, reply) => {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use city_protocol::Error;
+use city_protocol::{Error, frame::Topic};
 use city_store::CityFiles;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use tokio::sync::mpsc;
@@ -29,7 +29,7 @@ pub fn watch(files: &CityFiles, inbox: mpsc::Sender<Message>) -> Option<Recommen
         if event.paths.iter().any(|path| guides.contains(path)) {
             inbox.try_send(Message::GuidesMoved).ok();
         } else if event.paths.iter().any(|path| is_prose(path)) {
-            inbox.try_send(Message::Nudge).ok();
+            inbox.try_send(Message::Changed(Topic::Guides)).ok();
         }
     });
     let watching = watcher.and_then(|mut watcher| {

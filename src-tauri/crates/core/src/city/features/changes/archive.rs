@@ -9,14 +9,14 @@ use std::{
 use city_documents::Worker;
 use city_mounts::checkpoints::{Checkpoints, Choice, Limits, Page};
 use city_protocol::{
-    ConversationId, Result,
+    ConversationId, Result, Slug,
     agent::Mount,
-    change::{Change, ChangeId, ChangedFiles, FileDiff, Protection, UndoReport},
+    change::{Change, ChangeId, ChangedFiles, FileDiff, ListChanges, Protection, UndoReport},
     worktree::TaskChanges,
 };
 
 use super::{agreements::Agreements, diff::diff};
-use crate::logged;
+use crate::{city::features::page::page, logged};
 
 pub struct Archive {
     pub private_folder: PathBuf,
@@ -59,8 +59,23 @@ pub fn protection(private_folder: &Path, mount: &Mount, hidden: &[PathBuf]) -> P
 
 impl Archive {
     /// Newest first.
-    pub fn changes(&self) -> Result<Vec<Change>> {
-        open(&self.private_folder)?.changes()
+    pub fn list(&self, agent: Option<Result<Slug>>, input: &ListChanges) -> Result<Vec<Change>> {
+        let checkpoints = open(&self.private_folder)?;
+        // An agent that has been removed is still known by its slug.
+        let former = |error| {
+            let is_named = |it: &Change| Some(it.agent.as_str()) == input.agent.as_deref();
+            checkpoints.newest(1, is_named)?.pop().map(|it| it.agent).ok_or(error)
+        };
+        let agent = agent.map(|known| known.or_else(former)).transpose()?;
+        let is_wanted = |change: &Change| {
+            agent.as_ref().is_none_or(|agent| *agent == change.agent)
+                && input.conversation.as_ref().is_none_or(|it| *it == change.conversation)
+                && input.since.is_none_or(|since| change.ended_at > since)
+        };
+        let most = input
+            .limit
+            .map_or(usize::MAX, |it| it.saturating_add(input.skip.unwrap_or(0)) as usize);
+        Ok(page(checkpoints.newest(most, is_wanted)?, input.skip, None).collect())
     }
 
     /// Oldest first.

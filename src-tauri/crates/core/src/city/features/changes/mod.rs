@@ -14,6 +14,7 @@ use city_protocol::{
     agent::{Access, Agent, Mount},
     change::{AgreeToLoss, Change, Protection, UndoChange},
     commands::ChangesCall,
+    frame::Topic,
 };
 
 use super::{Feature, ledger};
@@ -113,21 +114,8 @@ pub fn answer_changes(city: &mut Effects, _: &Caller, call: ChangesCall) -> Resu
     };
     match call {
         ChangesList(input, reply) => {
-            // An agent that has been removed is still known by its slug.
-            let named =
-                input.agent.map(|it| (city.files().agent(&it).map(|it| it.slug.clone()), it));
-            later(move || {
-                let mut changes = archive.changes()?;
-                if let Some((known, named)) = named {
-                    let former = changes.iter().find(|it| it.agent.as_str() == &*named);
-                    let agent =
-                        known.or_else(|error| former.map(|it| it.agent.clone()).ok_or(error))?;
-                    changes.retain(|change| change.agent == agent);
-                }
-                let conversation = input.conversation.as_ref();
-                changes.retain(|change| conversation.is_none_or(|it| *it == change.conversation));
-                reply.with(changes)
-            })
+            let agent = input.agent.as_ref().map(|it| Ok(city.files().agent(it)?.slug.clone()));
+            later(move || reply.with(archive.list(agent, &input)?))
         }
         ChangesShow(input, reply) => {
             later(move || reply.with(archive.of_turn(input.change_id, input.skip.unwrap_or(0))?))
@@ -166,7 +154,7 @@ fn agree_to_loss(city: &mut Effects, input: &AgreeToLoss) -> Result<()> {
         Error::new(Code::NotFound, message, "Give the name of one of its mounts.")
     });
     let target = mount?.target.clone();
-    city.mark_changed();
+    city.mark_changed(Topic::Approvals, None);
     Agreements::of(&city.private_folder()).set(&target, input.agreed)
 }
 

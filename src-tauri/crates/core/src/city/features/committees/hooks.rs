@@ -97,8 +97,7 @@ impl Feature for CommitteesFeature {
     fn retry(&self, city: &mut Effects, agent: &Slug) -> Result<()> {
         let is_late = |duty: &Duty| duty.actor.agent() == Some(agent) && duty.overdue.is_some();
         let owner = Caller::new(Actor::Owner, None);
-        for summary in
-            super::summaries(city, &Actor::Owner).filter(|it| it.waiting.iter().any(is_late))
+        for summary in super::sitting(city).into_iter().filter(|it| it.waiting.iter().any(is_late))
         {
             super::rule_on(city, &owner, &summary.id, Verb::Remind, Vec::new())?;
         }

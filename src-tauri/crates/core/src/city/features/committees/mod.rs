@@ -2,6 +2,7 @@
 
 mod briefs;
 mod hooks;
+mod listing;
 mod loans;
 mod news;
 
@@ -9,8 +10,8 @@ use city_protocol::{
     Actor, Code, ConversationId, DeliberationId, Error, Result, Slug, Time,
     city::City,
     commands::CommitteeCall,
-    committee::{Citation, CityRef, Holder, Lapse, Moved, Open, Reopen, Summary},
-    frame,
+    committee::{Citation, CityRef, Holder, Lapse, Moved, Open, Reopen},
+    frame::{self, Topic},
 };
 use city_rules::committee::{self, Committee, Context, Event, Opening, Vault, Verb, history};
 use serde_json::Value;
@@ -28,6 +29,7 @@ use crate::{
 };
 pub use briefs::act;
 pub use hooks::CommitteesFeature;
+pub use listing::sitting;
 pub use loans::lent;
 
 pub fn answer_committee(city: &mut Effects, caller: &Caller, call: CommitteeCall) -> Result<Reply> {
@@ -68,7 +70,7 @@ pub fn answer_committee(city: &mut Effects, caller: &Caller, call: CommitteeCall
         CommitteeAct(input, reply) => {
             reply.with(briefs::act(city, visible(city, caller, input.deliberation_id)?)?)
         }
-        CommitteeList(_, reply) => reply.with(summaries(city, &caller.actor).collect()),
+        CommitteeList(input, reply) => reply.with(listing::list(city, &caller.actor, &input)),
         CommitteeHistory(_, reply) => {
             reply.with(history(city.committees().values().map(|loaded| &loaded.committee)))
         }
@@ -95,17 +97,6 @@ pub fn visible<'a>(
     committee.filter(|committee| committee.is_visible_to(&caller.actor)).ok_or_else(|| {
         Error::new(Code::NotFound, format!("There is no committee {id} that you can see."), hint)
     })
-}
-
-/// Newest first.
-pub fn summaries(city: &CityView, actor: &Actor) -> impl Iterator<Item = Summary> + use<> {
-    let seat_is_external = city.is_external(&Slug::seat());
-    let committees = city.committees().values().map(|loaded| &loaded.committee);
-    let mut summaries: Vec<_> = (committees.filter(|committee| committee.is_visible_to(actor)))
-        .map(|committee| committee.summary(seat_is_external))
-        .collect();
-    summaries.sort_by_key(|summary| summary.created_at);
-    summaries.into_iter().rev()
 }
 
 pub fn open_committee(city: &mut Effects, caller: &Caller, input: Open) -> Result<Moved> {
@@ -238,7 +229,7 @@ pub fn follow_through(city: &mut Effects, id: &DeliberationId) {
     news::announce_events(city, id);
     logged(tasks::follow_with_tasks(city, id));
     logged(briefs::write_derived(city, id));
-    city.mark_changed();
+    city.mark_changed(Topic::Committees, Some(id.as_str()));
     city.tell_owner(frame::Event::CommitteeChanged { deliberation_id: id.clone() });
 }
 

@@ -18,7 +18,7 @@ use city_protocol::{
 use city_rules::handoff::{Event, ending, may_see};
 use serde_json::json;
 
-use super::{readable, tasks};
+use super::{page::page, readable, tasks};
 use crate::{
     city::{
         access::Caller,
@@ -73,11 +73,10 @@ pub fn answer_handoffs(city: &mut Effects, caller: &Caller, call: HandoffsCall) 
         }
         HandoffList(input, reply) => reply.with(list_handoffs(city, &caller.actor, &input)?),
         NoteSend(input, reply) => reply.with(send_note(city, caller, input)?),
-        NoteList(_, reply) => {
+        NoteList(input, reply) => {
             let notes = city.recorded()?.handoffs.notes();
-            reply.with(
-                notes.filter(|it| may_see(&caller.actor, &it.from, &it.to)).cloned().collect(),
-            )
+            let notes = notes.filter(|it| may_see(&caller.actor, &it.from, &it.to));
+            reply.with(page(notes, input.skip, input.limit).cloned().collect())
         }
     };
     now.map(Reply::Now)
@@ -159,9 +158,10 @@ fn list_handoffs(
     let wanted = city.recorded()?.handoffs.iter().filter(|it| {
         may_see(reader, &it.from, &it.to)
             && input.status.is_none_or(|status| status == it.status)
+            && input.open.is_none_or(|open| open == (it.status == HandoffStatus::Open))
             && input.linking.as_ref().is_none_or(|target| links_to(it, target))
     });
-    wanted.map(|handoff| handoff_summary(city, handoff)).collect()
+    page(wanted, input.skip, input.limit).map(|handoff| handoff_summary(city, handoff)).collect()
 }
 
 fn handoff_after(city: &CityView, event: &Event) -> Result<HandoffSummary> {

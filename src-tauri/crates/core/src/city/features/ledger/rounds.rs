@@ -9,8 +9,11 @@ use std::{
     },
 };
 
-use city_polis::scribe::{Found, Scribe, Standing};
-use city_protocol::{Actor, Result, Time};
+use city_polis::{
+    format::card::Seal,
+    scribe::{Found, Scribe, Standing},
+};
+use city_protocol::{Actor, Result, Time, frame::Topic};
 use city_store::files;
 use jiff::{SignedDuration, Timestamp};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
@@ -191,7 +194,9 @@ fn answer_look(city: &mut Effects, mut found: Found) -> Result<()> {
 }
 
 fn end_round(city: &mut Effects, standing: Result<Standing>) {
-    let before = super::ledger_faults(city);
+    let shown =
+        |city: &CityView| (super::ledger_faults(city), super::sealed(city, Seal::Unstamped));
+    let before = shown(city);
     let Some(rounds) = &mut city.own_mut::<Memory>().rounds else { return };
     for waiter in rounds.running.take().into_iter().flatten() {
         waiter.send(standing.as_ref().map(drop).map_err(Clone::clone)).ok();
@@ -200,8 +205,8 @@ fn end_round(city: &mut Effects, standing: Result<Standing>) {
         rounds.scribe.tray().touched.insert(String::new());
     }
     rounds.standing = standing;
-    if before != super::ledger_faults(city) {
-        city.mark_changed();
+    if before != shown(city) {
+        city.mark_changed(Topic::Ledger, None);
     }
     begin_round(city);
 }

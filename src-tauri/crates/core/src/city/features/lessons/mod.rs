@@ -1,8 +1,7 @@
 //! Lessons and guardrails, and the owner's approval of a guardrail's command.
 
+mod listing;
 mod packet;
-
-use std::cmp::Reverse;
 
 use city_protocol::{
     Actor, Code, ConversationId, Error, Result, TaskId,
@@ -49,11 +48,7 @@ fn approval(command: &str) -> String {
 pub fn answer_lessons(city: &mut Effects, caller: &Caller, call: LessonsCall) -> Result<Reply> {
     use LessonsCall::*;
     let now = match call {
-        LessonList(_, reply) => {
-            let mut lessons: Vec<_> = city.recorded()?.lessons.lessons().cloned().collect();
-            lessons.sort_by_key(|lesson| Reverse(lesson.filed_at));
-            reply.with(lessons)
-        }
+        LessonList(input, reply) => reply.with(listing::lessons(city, &input)?),
         LessonFile(input, reply) => {
             check_effects(city, &input.effects, &[])?;
             let task = input.task_id.clone();
@@ -65,12 +60,7 @@ pub fn answer_lessons(city: &mut Effects, caller: &Caller, call: LessonsCall) ->
             check_effects(city, input.effects.as_deref().unwrap_or_default(), was)?;
             reply.with(city.enact(caller, |_, recorded| recorded.lessons.edit(input))?.lesson()?)
         }
-        GuardrailList(_, reply) => {
-            let all = city.recorded()?.lessons.guardrails();
-            let mut guardrails: Vec<_> = all.map(|it| vouched(city, it)).collect();
-            guardrails.sort_by_key(|guardrail| Reverse(guardrail.filed_at));
-            reply.with(guardrails)
-        }
+        GuardrailList(input, reply) => reply.with(listing::guardrails(city, &input)?),
         GuardrailAdd(input, reply) => {
             let task = input.task_id.clone();
             let added = learn(city, caller, task, |all, it| all.add_guardrail(it, input))?;

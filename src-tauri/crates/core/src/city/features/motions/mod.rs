@@ -9,7 +9,7 @@ use city_protocol::{
     commands::MotionsCall,
     conversation::EnvelopeKind,
     matter::Matter,
-    motion::{MotionRole, MotionSummary},
+    motion::{MotionRole, MotionStatus, MotionSummary},
 };
 use city_rules::{
     motion::{Event, Motions, Voice, summary},
@@ -18,7 +18,7 @@ use city_rules::{
 use city_store::spoken_slug;
 use serde_json::json;
 
-use super::readable;
+use super::{page::page, readable};
 use crate::{
     city::{access::Caller, effects::Effects, slow::Reply, view::CityView},
     logged,
@@ -66,8 +66,11 @@ pub fn answer_motions(city: &mut Effects, caller: &Caller, call: MotionsCall) ->
         }
         MotionList(input, reply) => {
             let all = city.recorded()?.motions.iter();
-            let wanted = all.filter(|it| input.status.is_none_or(|status| status == it.status));
-            reply.with(wanted.map(summary).collect())
+            let wanted = all.filter(|it| {
+                input.status.is_none_or(|status| status == it.status)
+                    && input.open.is_none_or(|open| open == (it.status == MotionStatus::Open))
+            });
+            reply.with(page(wanted, input.skip, input.limit).map(summary).collect())
         }
         MotionDefaultsGet(_, reply) => reply.with(city.recorded()?.motions.defaults().clone()),
         MotionDefaultsSet(input, reply) => {

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use city_protocol::{Actor, CityId, Code, Error, LetterId, Result};
+use city_protocol::{Actor, CityId, Code, Error, LetterId, Result, frame::Topic};
 use city_roads::Opened;
 use city_rules::road::{Event, Neighbour, Parcel};
 use tokio_util::task::AbortOnDropHandle;
@@ -196,7 +196,7 @@ pub fn send_courier(city: &mut Effects, road: &Neighbour) -> Result<Option<Insta
 }
 
 fn end_trip(city: &mut Effects, road: &Neighbour, trip: Trip) -> Result<()> {
-    city.mark_changed();
+    city.mark_changed(Topic::Roads, None);
     // At a local road's far end, to be taken is to be in the journal.
     let taken = trip.through.map(|through| match road.remote {
         Some(_) => Event::Posted { through },
@@ -244,7 +244,7 @@ pub fn take_sealed(city: &mut Effects, opened: Opened) -> Result<()> {
     if let Some(answer) = answer {
         courier.owe(answer);
     }
-    city.mark_changed();
+    city.mark_changed(Topic::Roads, None);
     Ok(())
 }
 

@@ -5,6 +5,7 @@ use city_protocol::{
     Actor, ConversationId, Error, Result, Slug, TaskId, Time,
     agent::{Access, Agent, Mount},
     conversation::EnvelopeKind,
+    frame::Topic,
     lesson::FileLesson,
     matter::{Matter, Pending},
     routing::{Availability, Card, RouteOptions},
@@ -56,7 +57,7 @@ impl Feature for TasksFeature {
         let (ahead, past): (Vec<_>, Vec<_>) =
             deadlines.partition(|deadline| *deadline > city.now());
         if !past.is_empty() {
-            city.mark_changed();
+            city.mark_changed(Topic::Overview, None);
         }
         Ok(ahead.into_iter().min())
     }

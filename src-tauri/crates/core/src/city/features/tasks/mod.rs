@@ -17,9 +17,15 @@ use city_protocol::{
 };
 use city_rules::task::{self, Context, Event, Tasks};
 
-use super::{citations, routing};
-use crate::city::{access::Caller, effects::Effects, slow::Reply, view::CityView};
+use super::{citations, page::page, routing};
+use crate::city::{
+    access::Caller,
+    effects::Effects,
+    slow::{Reply, later},
+    view::CityView,
+};
 pub use hooks::TasksFeature;
+pub use needs::waiting;
 pub use opening::open_task;
 pub use submitting::{check_against_task, is_held_back, task_of_committee};
 
@@ -27,7 +33,9 @@ pub fn answer_tasks(city: &mut Effects, caller: &Caller, call: TasksCall) -> Res
     use TasksCall::*;
     let (id, reply) = match call {
         TaskList(input, reply) => {
-            return reply.with(list_tasks(city, caller, &input)?).map(Reply::Now);
+            // All of them are many megabytes, which the writer has no time to encode.
+            let tasks = list_tasks(city, caller, &input)?;
+            return later(move || reply.with(tasks));
         }
         TaskShow(input, reply) => {
             return reply.with(task(city, caller, &input.task_id)?).map(Reply::Now);
@@ -99,16 +107,19 @@ fn list_tasks(city: &CityView, caller: &Caller, input: &ListTasks) -> Result<Vec
     const FINISHED_FOR_AN_AGENT: u32 = 10;
     let all = &city.recorded()?.tasks;
     let wanted = |task: &&Task| {
-        input.state.is_none_or(|state| state == task.status.into()) && may_see(city, caller, task)
+        input.state.is_none_or(|state| state == task.status.into())
+            && (input.motion.is_none() || input.motion == task.intent.motion)
+            && may_see(city, caller, task)
     };
     let finished = all.iter().filter(|_| input.state != Some(TaskState::Open));
     let mut tasks: Vec<_> = finished.filter(|task| task.is_over()).filter(wanted).collect();
-    tasks.sort_by_key(|task| Reverse(task.updated_at));
-    let most = input.finished.or(caller.is_driven.then_some(FINISHED_FOR_AN_AGENT));
-    tasks.truncate(most.map_or(usize::MAX, |most| most as usize));
+    if let Some(most) = input.finished.or(caller.is_driven.then_some(FINISHED_FOR_AN_AGENT)) {
+        tasks.sort_by_cached_key(|task| Reverse(task.updated_at));
+        tasks.truncate(most as usize);
+    }
     tasks.extend(all.unfinished().filter(wanted));
-    tasks.sort_by_key(|task| Reverse(task.opened_at));
-    Ok(tasks.into_iter().map(|task| needs::shown(city, task)).collect())
+    tasks.sort_by_cached_key(|task| Reverse(task.opened_at));
+    Ok(page(tasks, input.skip, input.limit).map(|task| needs::shown(city, task)).collect())
 }
 
 pub fn task(city: &CityView, caller: &Caller, id: &TaskId) -> Result<Task> {

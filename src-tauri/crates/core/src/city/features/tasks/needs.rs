@@ -44,15 +44,18 @@ pub fn hindrance(city: &CityView, task: &Task) -> Option<Hindrance> {
 
 /// A task with all that follows from the rest of the city.
 pub fn shown(city: &CityView, task: &Task) -> Task {
+    Task { waiting: waiting(city, task), ..task.clone() }
+}
+
+pub fn waiting(city: &CityView, task: &Task) -> Option<Wait> {
     let hindrance = hindrance(city, task);
-    let waiting = task.waiting.as_ref().map(|wait| Wait {
+    task.waiting.as_ref().map(|wait| Wait {
         lapse: lapse(city, task, wait),
         hindrance,
         overdue: is_overdue(task),
         needs_owner: hindrance == Some(Hindrance::JobFailed) || need(city, task).is_some(),
         ..wait.clone()
-    });
-    Task { waiting, ..task.clone() }
+    })
 }
 
 pub fn pending(city: &CityView, task: &Task) -> Option<Pending> {

@@ -22,6 +22,7 @@ use std::{
 use city_protocol::{
     Actor, Code, ConversationId, Error, Result, Slug, TaskId, Time,
     agent::{Access, Agent, Mount},
+    frame::Topic,
     matter::{Matter, Pending},
     task::Task,
     usage::Pause,
@@ -302,7 +303,7 @@ fn tend_workplace(city: &mut Effects, id: &TaskId) -> Result<()> {
     city.own_mut::<Memory>()
         .jobs
         .insert(id.clone(), Job { step, setup, stop: Some(stop.clone().drop_guard()) });
-    city.mark_changed();
+    city.mark_changed(Topic::Worktrees, Some(id.as_str()));
     city.aside(
         move || {
             let _running = cutoff;
@@ -317,7 +318,7 @@ fn tend_workplace(city: &mut Effects, id: &TaskId) -> Result<()> {
             if stop.is_cancelled() || logged(city.enter(&Actor::Core, event)).is_some() {
                 city.own_mut::<Memory>().jobs.remove(&task_id);
             }
-            city.mark_changed();
+            city.mark_changed(Topic::Worktrees, Some(task_id.as_str()));
         },
     );
     Ok(())

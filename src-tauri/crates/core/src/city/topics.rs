@@ -1,0 +1,137 @@
+//! Tells the owner's clients what has changed, by topic and id.
+//!
+//! A feature sends nothing itself. Each event that it enters and each command that it carries out
+//! has a topic here, and it must name one to say that anything else has changed.
+
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet},
+    mem::{replace, take},
+};
+
+use city_protocol::{
+    agent::AgentStatus,
+    commands::CityCall,
+    frame::{self, Topic},
+};
+use city_rules::{recorded::Event, worktree};
+use serde_json::{Value, json};
+
+use super::{OpenCity, features::tasks, turns};
+
+/// When more of one topic have changed at once, a single event with no id stands for them.
+const MOST_IDS: usize = 16;
+
+type Subject = (Topic, Option<String>);
+
+#[derive(Default)]
+pub struct Topics {
+    changed: RefCell<BTreeSet<Subject>>,
+    /// What [`derived`] gave when clients were last told.
+    derived: BTreeMap<Subject, Value>,
+    /// The length of the chronicle at that time, unless the journal was damaged.
+    chronicle: Option<usize>,
+    tool_changed: bool,
+}
+
+impl Topics {
+    pub fn note(&self, topic: Topic, id: Option<&str>) {
+        self.changed.borrow_mut().insert((topic, id.map(str::to_owned)));
+    }
+
+    pub fn note_all(&self) {
+        Topic::ALL.iter().for_each(|topic| self.note(*topic, None));
+    }
+
+    pub fn note_event(&self, event: &Event) {
+        let (topic, id) = match event {
+            Event::Task(it) => (Topic::Tasks, Some(it.task_id().as_str())),
+            Event::Worktree(worktree::Event::Site { task_id, .. }) => {
+                (Topic::Worktrees, Some(task_id.as_str()))
+            }
+            Event::Worktree(_) => (Topic::Worktrees, None),
+            Event::Motion(it) => (Topic::Motions, it.id().map(|id| id.as_str())),
+            Event::Handoff(it) => (Topic::Handoffs, it.id().map(|id| id.as_str())),
+            Event::Card(_) => (Topic::Cards, None),
+            Event::Lesson(_) => (Topic::Lessons, None),
+            Event::Reservation(_) => (Topic::Reservations, None),
+            Event::Ledger(_) => (Topic::Ledger, None),
+            Event::Road(_) => (Topic::Roads, None),
+            Event::Amendment(_) => (Topic::Amendments, None),
+            Event::Routine(_) => (Topic::Routines, None),
+        };
+        self.note(topic, id);
+    }
+
+    /// An agent has begun or ended a tool, which only `city.status` shows.
+    pub fn note_tool(&mut self, has_changed: bool) {
+        self.tool_changed |= has_changed;
+    }
+}
+
+/// What a command that is not repeatable may change outside the journals.
+pub fn topic_of(call: &CityCall) -> Option<Topic> {
+    use CityCall::*;
+    match call {
+        Whole(_) => Some(Topic::Usage),
+        Agents(_) => Some(Topic::Agents),
+        Talk(_) => Some(Topic::Conversations),
+        Knowledge(_) => Some(Topic::Guides),
+        Adoption(_) => Some(Topic::Approvals),
+        Changes(_) => Some(Topic::Changes),
+        Roads(_) => Some(Topic::Roads),
+        Ledger(_) => Some(Topic::Ledger),
+        Routing(_) => Some(Topic::Cards),
+        Committee(_) | Tasks(_) | Worktrees(_) | Lessons(_) | Reservations(_) | Motions(_)
+        | Handoffs(_) | Amendments(_) | Routines(_) | Documents(_) | Map(_) | Search(_) => None,
+    }
+}
+
+/// Sends all that has been noted. `has_changed` says that the overview has.
+pub fn announce(city: &mut OpenCity, has_changed: bool) {
+    if take(&mut city.topics.tool_changed) || has_changed {
+        city.tell_owner(frame::Event::CityChanged);
+    }
+    if has_changed {
+        city.topics.note(Topic::Overview, None);
+        note_derived(city);
+    }
+    let changed = Vec::from_iter(city.topics.changed.take());
+    for same in changed.chunk_by(|one, other| one.0 == other.0) {
+        let whole = same.first().filter(|(_, id)| id.is_none() || same.len() > MOST_IDS);
+        let named = whole.map_or_else(|| same.to_vec(), |(topic, _)| vec![(*topic, None)]);
+        for (topic, id) in named {
+            city.tell_owner(frame::Event::Changed { topic, id });
+        }
+    }
+}
+
+fn note_derived(city: &mut OpenCity) {
+    let chronicle = city.journals.recorded().ok().map(|it| it.chronicle.len());
+    match replace(&mut city.topics.chronicle, chronicle) {
+        before if before.is_some() != chronicle.is_some() => city.topics.note_all(),
+        before if before != chronicle => city.topics.note(Topic::Chronicle, None),
+        _ => {}
+    }
+    // With nothing to compare with, the first client that watches is told of it all.
+    let now = if city.hub.is_watched() { derived(city) } else { BTreeMap::new() };
+    let Topics { changed, derived, .. } = &mut city.topics;
+    let moved = now.iter().filter(|(subject, value)| derived.get(subject) != Some(value));
+    changed.get_mut().extend(moved.map(|(subject, _)| subject.clone()));
+    *derived = now;
+}
+
+/// What follows from so much, the clock included, that it is compared instead of noted.
+fn derived(city: &OpenCity) -> BTreeMap<Subject, Value> {
+    let turns = city.roster().into_iter().map(|agent| {
+        let AgentStatus { presence, turn, queued, trouble, limited_until, .. } =
+            turns::status(city, &agent);
+        let state = json!([presence, turn.map(|it| it.started_at), queued, trouble, limited_until]);
+        ((Topic::Turns, Some(agent.slug.to_string())), state)
+    });
+    let open = city.journals.recorded().into_iter().flat_map(|it| it.tasks.unfinished());
+    let waits = open.map(|task| {
+        ((Topic::Tasks, Some(task.id.to_string())), json!(tasks::waiting(city.view(), task)))
+    });
+    turns.chain(waits).chain([((Topic::Usage, None), json!(turns::budget(city)))]).collect()
+}
