@@ -1093,15 +1093,15 @@ export type DocumentHit = { path: string, place: string, excerpt: string, };
 
 export type DocumentHits = { 
 /**
- * Those that hold the words in order come first.
+ * The best first.
  */
 hits: Array<DocumentHit>, 
 /**
- * Whether there are more hits than these.
+ * Whether the next `part` has more hits.
  */
 more: boolean, 
 /**
- * False while the index is still being built.
+ * False while words, scans or meanings are still being indexed.
  */
 complete: boolean, 
 /**
@@ -1704,7 +1704,24 @@ examples: Array<ListedFile>,
 /**
  * Why the mount, or some of it, is not indexed.
  */
-problem: string | null, };
+problem: string | null, 
+/**
+ * Pages and pictures whose words are recognised.
+ */
+scans: IndexStage, 
+/**
+ * Files that are indexed by what they mean.
+ */
+meanings: IndexStage, };
+
+/**
+ * Work that follows the words, in the background, and needs a model.
+ */
+export type IndexStage = { done: number, left: number, 
+/**
+ * False if what is left will not be done: its model is missing, or `problem` says why.
+ */
+running: boolean, };
 
 export type InitLedger = { 
 /**
@@ -2099,7 +2116,7 @@ motion?: MotionId | null,
  */
 skip?: number | null, limit?: number | null, };
 
-export type ListedFile = { path: string, 
+export type ListedFile = { path: string, bytes?: number, modified?: Time, 
 /**
  * Why its text cannot be read, where that is known.
  */
@@ -3164,7 +3181,7 @@ digest: string, sealedAt: Time, };
 
 export type SearchDocuments = { agent?: Text | null, 
 /**
- * Words that must all appear.
+ * A question or a few words. "Quotes" ask for a phrase.
  */
 text: Text, 
 /**
@@ -3174,7 +3191,11 @@ path?: Text | null,
 /**
  * At most this many hits: 20 unless given, and at most 200.
  */
-limit?: number | null, };
+limit?: number | null, part?: number | null, 
+/**
+ * Wait for scans and meanings too, for as long as for the words.
+ */
+wait?: boolean | null, };
 
 export type SearchFor = { 
 /**
