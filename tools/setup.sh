@@ -106,6 +106,7 @@ On Ubuntu, allow them until the next restart with:
     tools/checkers/install
     tools/nats/install
     tools/polis/install
+    tools/models/install-scans
 }
 
 nextest() {

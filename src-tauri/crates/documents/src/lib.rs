@@ -6,6 +6,7 @@ mod document;
 mod models;
 mod place;
 mod region;
+mod symbols;
 mod text;
 mod unread;
 mod unwritten;
@@ -20,6 +21,7 @@ pub use place::{
     MAX_COLUMNS, MAX_DEPTH, MAX_ROWS, NotAPlace, Place, column_letters, row_and_column,
 };
 pub use region::{adopt_region, region};
+pub use symbols::SymbolFont;
 pub use text::{decode, plain_text};
 pub use unread::Unread;
 pub use unwritten::Unwritten;

@@ -1,86 +1,141 @@
-//! PDF: a passage for each page.
+//! PDF: a passage for each page, of what a person sees on it.
 
-mod layout;
+mod annotations;
+mod canvas;
+mod fields;
+mod fonts;
+mod hidden;
 mod page;
+mod shapes;
+mod strikes;
+mod ticks;
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
-};
+use std::collections::HashSet;
 
-use hayro_interpret::{
-    Context, InterpreterCache, InterpreterSettings, InterpreterWarning, TransformExt,
-    hayro_syntax::{DecryptionError, LoadPdfError, Pdf},
-    interpret_page,
-    kurbo::Rect,
-};
-
-use self::page::Page;
 use city_documents::{Document, Place, Reading, Unread};
+use hayro::{
+    PixmapSettings, RenderCache, RenderSettings,
+    hayro_interpret::InterpreterSettings,
+    hayro_syntax::{DecryptionError, LoadPdfError, Pdf, object::Dict, page::Page as Source},
+    vello_cpu::color::palette::css::WHITE,
+};
+use image::RgbImage;
 
-/// A page that is mostly picture, with fewer letters than this, may be a scan with a stamp on it.
-const STAMP_LETTERS: usize = 100;
+use self::page::Pages;
+use crate::{NO_SUCH_PAGE, Recogniser};
+
 /// How near its end a whole file says that it ends. Some programs add a little after that.
 const TAIL: usize = 4096;
+/// The longer side of a page that is drawn to be recognised: A4 at 220 dots an inch.
+const SHARP: u32 = 2570;
 
-pub fn read(bytes: &[u8]) -> Result<Document, Unread> {
-    // The library would read what is left of a file that was cut short, as if it were all.
-    let unpadded = bytes.iter().rposition(|byte| *byte != 0).map_or(0, |last| last + 1);
-    if !bytes[unpadded.saturating_sub(TAIL)..unpadded].windows(5).any(|it| it == b"%%EOF") {
-        return Err(Unread::Damaged);
-    }
-    let pdf = Pdf::new(bytes.to_vec()).map_err(|cause| match cause {
-        LoadPdfError::Decryption(DecryptionError::InvalidEncryption) | LoadPdfError::Invalid => {
-            Unread::Damaged
+pub struct File(Pdf);
+
+impl File {
+    pub fn open(bytes: &[u8]) -> Result<Self, Unread> {
+        // The library would read what is left of a file that was cut short, as if it were all.
+        let unpadded = bytes.iter().rposition(|byte| *byte != 0).map_or(0, |last| last + 1);
+        if !bytes[unpadded.saturating_sub(TAIL)..unpadded].windows(5).any(|it| it == b"%%EOF") {
+            return Err(Unread::Damaged);
         }
-        LoadPdfError::Decryption(_) => Unread::Locked,
-    })?;
-    let font_failed = Arc::new(AtomicBool::new(false));
-    let settings = settings(Arc::clone(&font_failed));
-    let cache = InterpreterCache::new();
-    let mut reading = Reading::default();
-    let (mut scans, mut stamped, mut garbled, mut broken) = (vec![], vec![], vec![], vec![]);
-    for (number, source) in (1..).zip(pdf.pages().iter()) {
+        Pdf::new(bytes.to_vec()).map(Self).map_err(|cause| match cause {
+            LoadPdfError::Decryption(DecryptionError::InvalidEncryption)
+            | LoadPdfError::Invalid => Unread::Damaged,
+            LoadPdfError::Decryption(_) => Unread::Locked,
+        })
+    }
+
+    pub fn read(&self) -> Result<Document, Unread> {
+        let catalog = self.catalog();
+        let mut pages = Pages::new(&catalog);
+        let mut reading = Reading::default();
+        let mut seen = HashSet::new();
+        let (mut hiding, mut broken) = (Vec::new(), Vec::new());
+        let mut attached = annotations::embedded_files(&catalog);
+        for (number, source) in (1..).zip(self.0.pages().iter()) {
+            let page = pages.read(source);
+            let text = page.text();
+            // A letterhead is read once, and not again on each page.
+            let new_art = page.art.iter().filter(|art| seen.insert(**art)).count() > 0;
+            if page.is_unclear || new_art || text.is_empty() && !page.art.is_empty() {
+                reading.scan(Place::Page(number));
+            }
+            if page.hides_text {
+                hiding.push(number);
+            }
+            if source.page_stream().is_none() && source.raw().contains_key(b"Contents") {
+                broken.push(number);
+            }
+            attached.extend(page.attached);
+            reading.add(Place::Page(number), &text)?;
+        }
+        if broken.len() == self.0.pages().len() {
+            return Err(Unread::Damaged);
+        }
+        reading.gap_at("Page", &broken, ["is", "are"], "damaged");
+        reading.gap_at(
+            "Page",
+            &hiding,
+            ["has", "have"],
+            "text that is cut off, covered or invisible, which is left out",
+        );
+        if !attached.is_empty() {
+            reading.gap(&format!(
+                "The files attached to it are not read: `{}`.",
+                attached.join("`, `")
+            ));
+        }
+        if catalog.get::<bool>(b"NeedsRendering") == Some(true) {
+            reading.gap("It is a form that only Adobe's programs show (XFA), and what is filled in there is not read.");
+        }
+        Ok(reading.finish())
+    }
+
+    /// With this many pixels on its longer side.
+    pub fn draw(&self, page: u32, side: u32) -> Result<RgbImage, Unread> {
+        let source = self.page(page)?;
+        let scale = scale(source, side);
         let (width, height) = source.render_dimensions();
-        let area = Rect::new(0.0, 0.0, width.into(), height.into());
-        let upright = source.initial_transform(true).to_kurbo();
-        let mut page = Page::default();
-        let mut context = Context::new(upright, area, &cache, pdf.xref(), settings.clone());
-        interpret_page(source, &mut context, &mut page);
-        let text = layout::text(&page.letters);
-        if font_failed.swap(false, Ordering::Relaxed) || page.unknown > page.letters.len() / 10 {
-            garbled.push(number);
-        } else if text.is_empty() && page.is_drawn_on() {
-            scans.push(number);
-        } else if page.pictured > area.area() / 2.0 && page.is_unrecognised(STAMP_LETTERS) {
-            stamped.push(number);
-        } else if source.page_stream().is_none() && source.raw().contains_key(b"Contents") {
-            broken.push(number);
+        if width.min(height) * scale < 1.0 {
+            return Err(Unread::Damaged);
         }
-        reading.add(Place::Page(number), &text)?;
+        let size = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };
+        let style = RenderSettings { force_image_interpolation: true, ..RenderSettings::default() };
+        let drawn = hayro::render(
+            source,
+            &RenderCache::new(),
+            &InterpreterSettings::default(),
+            &style,
+            &size,
+        );
+        let pixels = drawn.data().iter().flat_map(|pixel| [pixel.r, pixel.g, pixel.b]).collect();
+        RgbImage::from_raw(drawn.width().into(), drawn.height().into(), pixels)
+            .ok_or(Unread::Damaged)
     }
-    if reading.is_empty() && scans.len() + garbled.len() > 0 {
-        return Err(Unread::Scan);
+
+    /// The page's text with what only recognition finds, and whether any writing is still unread.
+    pub fn recognise(
+        &self,
+        number: u32,
+        recogniser: &Recogniser,
+    ) -> Result<(String, bool), Unread> {
+        let source = self.page(number)?;
+        let mut page = Pages::new(&self.catalog()).read(source);
+        let unread =
+            page.complete(&self.draw(number, SHARP)?, scale(source, SHARP).into(), recogniser)?;
+        Ok((page.text(), unread))
     }
-    if pdf.pages().is_empty() || reading.is_empty() && !broken.is_empty() {
-        return Err(Unread::Damaged);
+
+    fn page(&self, number: u32) -> Result<&Source<'_>, Unread> {
+        number.checked_sub(1).and_then(|at| self.0.pages().get(at as usize)).ok_or(NO_SUCH_PAGE)
     }
-    for (pages, verb, rest) in [
-        (scans, ["holds", "hold"], "pictures and no text, as a scan does"),
-        (stamped, ["is", "are"], "mostly a picture, and words in a picture are not read"),
-        (garbled, ["has", "have"], "text in a font that cannot be read"),
-        (broken, ["is", "are"], "damaged"),
-    ] {
-        reading.gap_at("Page", &pages, verb, rest);
+
+    fn catalog(&self) -> Dict<'_> {
+        self.0.xref().get(self.0.xref().root_id()).unwrap_or_default()
     }
-    Ok(reading.finish())
 }
 
-fn settings(font_failed: Arc<AtomicBool>) -> InterpreterSettings {
-    let warning_sink = Arc::new(move |warning| {
-        if matches!(warning, InterpreterWarning::UnsupportedFont) {
-            font_failed.store(true, Ordering::Relaxed);
-        }
-    });
-    InterpreterSettings { warning_sink, ..InterpreterSettings::default() }
+fn scale(source: &Source, side: u32) -> f32 {
+    let (width, height) = source.render_dimensions();
+    side as f32 / width.max(height)
 }

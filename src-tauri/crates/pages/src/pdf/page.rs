@@ -1,118 +1,194 @@
-//! Takes note of what a page draws.
+//! One page, from what it draws to what a person reads on it.
 
-use encoding_rs::{Encoding, WINDOWS_1252};
-use hayro_interpret::{
-    BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, SoftMask,
-    font::{Glyph, GlyphRun},
-    hayro_cmap::BfString,
-    hayro_syntax::object::{self, Dict},
-    kurbo::{Affine, BezPath, Point, Vec2},
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
 };
 
-/// A glyph is measured in thousandths of its font's size.
-const EM: f64 = 1000.0;
-/// More than the rules and backgrounds of an empty page have, fewer than one word in outlines.
-const DRAWING_STROKES: usize = 40;
+use city_documents::Unread;
+use hayro::{
+    hayro_interpret::{
+        Context, InterpreterCache, InterpreterSettings, InterpreterWarning, RenderContent,
+        TransformExt, interpret_page,
+    },
+    hayro_syntax::{object::Dict, page::Page as Source},
+    kurbo::{Affine, Line, Rect, Vec2},
+};
+use image::RgbImage;
 
-/// A glyph, or several that together stand for some text.
-pub struct Letter {
-    pub text: String,
-    pub start: Point,
-    pub end: Point,
-    /// Of length 1, along the line.
-    pub direction: Vec2,
-    pub size: f64,
+use super::{
+    annotations::{self, Annotation},
+    canvas::Canvas,
+    fields,
+    fonts::{Fonts, UNKNOWN},
+    hidden, strikes, ticks,
+};
+use crate::{
+    Recogniser,
+    layout::{self, Letter},
+    recognition::Strip,
+};
+
+/// What the pages of one file share.
+pub struct Pages<'a> {
+    cache: InterpreterCache<'a>,
+    fonts: Fonts,
+    font_failed: Arc<AtomicBool>,
+    /// The form asks that its fields be drawn anew from their values.
+    redraws_fields: bool,
 }
 
-#[derive(Default)]
 pub struct Page {
-    /// In the order of drawing.
-    pub letters: Vec<Letter>,
-    /// How many glyphs do not say what text they are.
-    pub unknown: usize,
-    /// The area of its pictures.
-    pub pictured: f64,
-    strokes: usize,
-    /// Text recognition lays invisible text over a scan.
-    recognised: bool,
-    /// The open spans: where each began, and the text that it has in place of its glyphs' own.
-    spans: Vec<(usize, Option<String>)>,
+    letters: Vec<Letter>,
+    rules: Vec<Line>,
+    comments: Vec<String>,
+    /// From the page as it is shown to the letters' places, in which most text is level.
+    turn: Affine,
+    /// A key for each picture or drawing that may show words.
+    pub art: Vec<u128>,
+    /// Some of its text is in a font that does not say what its letters are.
+    pub is_unclear: bool,
+    pub hides_text: bool,
+    pub attached: Vec<String>,
+}
+
+impl<'a> Pages<'a> {
+    pub fn new(catalog: &Dict) -> Self {
+        let form = catalog.get::<Dict>(b"AcroForm").unwrap_or_default();
+        Self {
+            cache: InterpreterCache::new(),
+            fonts: Fonts::default(),
+            font_failed: Arc::default(),
+            redraws_fields: form.get(b"NeedAppearances").unwrap_or(false),
+        }
+    }
+
+    pub fn read(&mut self, source: &Source<'a>) -> Page {
+        let mut turn = Affine::IDENTITY;
+        let mut canvas = self.draw(source, turn);
+        if let Some(direction) = sideways(&canvas) {
+            turn = Affine::rotate(-direction.atan2());
+            canvas = self.draw(source, turn);
+        }
+        let annotations = annotations::on(source, turn * source.initial_transform(true).to_kurbo());
+        canvas.forget_marks(|point| {
+            annotations.iter().any(|it| it.is_see_through() && it.area.contains(point))
+        });
+        self.fonts.blot_out_junk(&mut canvas.glyphs);
+        fields::fill(&mut canvas, &annotations, self.redraws_fields);
+        let seen = hidden::leave_out(&mut canvas);
+        let mut letters = seen.letters;
+        ticks::add(&mut letters, &mut canvas.shapes);
+        strikes::mark(&mut letters, &canvas.shapes.rules, &annotations);
+        Page {
+            comments: annotations.iter().filter_map(|it| it.comment(&letters)).collect(),
+            is_unclear: self.font_failed.swap(false, Ordering::Relaxed)
+                || seen.has_clear_ink
+                || letters.iter().any(|letter| letter.text == UNKNOWN),
+            art: canvas.shapes.art(&letters),
+            letters,
+            rules: canvas.shapes.rules,
+            turn,
+            hides_text: seen.hides_text,
+            attached: annotations.iter().filter_map(Annotation::file).collect(),
+        }
+    }
+
+    fn draw(&mut self, source: &Source<'a>, turn: Affine) -> Canvas {
+        let (width, height) = source.render_dimensions();
+        let area = turn.transform_rect_bbox(Rect::new(0.0, 0.0, width.into(), height.into()));
+        let transform = turn * source.initial_transform(true).to_kurbo();
+        let failed = Arc::clone(&self.font_failed);
+        let warning_sink = Arc::new(move |warning| {
+            failed.fetch_or(
+                matches!(warning, InterpreterWarning::UnsupportedFont),
+                Ordering::Relaxed,
+            );
+        });
+        let settings = InterpreterSettings { warning_sink, ..InterpreterSettings::default() };
+        let mut canvas = Canvas::new(area, std::mem::take(&mut self.fonts));
+        for render_content in [RenderContent::PAGE, RenderContent::ANNOTATIONS] {
+            if render_content == RenderContent::ANNOTATIONS {
+                if !source.raw().contains_key(b"Annots") {
+                    break;
+                }
+                canvas.begin_annotations();
+            }
+            let settings = InterpreterSettings { render_content, ..settings.clone() };
+            let mut context = Context::new(transform, area, &self.cache, source.xref(), settings);
+            interpret_page(source, &mut context, &mut canvas);
+        }
+        self.fonts = std::mem::take(&mut canvas.fonts);
+        canvas
+    }
+}
+
+/// The direction of most of the text, if that is up, down or backwards.
+fn sideways(canvas: &Canvas) -> Option<Vec2> {
+    [(0.0, 1.0), (0.0, -1.0), (-1.0, 0.0)].map(Vec2::from).into_iter().find(|way| {
+        let along = canvas.glyphs.iter().filter(|glyph| glyph.letter.direction.dot(*way) > 0.9);
+        along.count() * 2 > canvas.glyphs.len()
+    })
 }
 
 impl Page {
-    pub fn is_drawn_on(&self) -> bool {
-        self.pictured > 0.0 || self.strokes > DRAWING_STROKES
-    }
-
-    pub fn is_unrecognised(&self, few_letters: usize) -> bool {
-        !self.recognised && self.letters.len() < few_letters
-    }
-
-    fn add(&mut self, glyph: &Glyph, transform: Affine) {
-        let text = match glyph.as_unicode() {
-            Some(BfString::Char(letter)) => letter.to_string(),
-            Some(BfString::String(letters)) => letters,
-            None => String::new(),
-        };
-        let text = text.replace(|letter: char| letter.is_control() && !letter.is_whitespace(), "");
-        if text.is_empty() && self.spans.iter().all(|(_, actual)| actual.is_none()) {
-            self.unknown += 1;
+    pub fn text(&self) -> String {
+        let mut text = layout::text(&self.letters, &self.rules);
+        if !text.contains(char::is_alphanumeric) && text.contains(UNKNOWN) {
+            text.clear();
         }
-        let advance = match glyph {
-            Glyph::Outline(glyph) => glyph.advance_width(),
-            Glyph::Type3(glyph) => glyph.advance_width(),
-        };
-        let start = transform * Point::ZERO;
-        self.letters.push(Letter {
-            text,
-            start,
-            end: transform * Point::new(advance.map_or(EM / 2.0, f64::from), 0.0),
-            direction: (transform * Point::new(EM, 0.0) - start).normalize(),
-            size: (transform * Point::new(0.0, EM)).distance(start),
+        for comment in &self.comments {
+            text.extend([if text.is_empty() { "" } else { "\n" }, comment]);
+        }
+        text
+    }
+
+    /// Adds the words that only its picture shows. Tells whether any writing is still unread.
+    pub fn complete(
+        &mut self,
+        picture: &RgbImage,
+        scale: f64,
+        recogniser: &Recogniser,
+    ) -> Result<bool, Unread> {
+        let to_page = self.turn * Affine::scale(1.0 / scale);
+        let to_picture = to_page.inverse();
+        // A word with one unknown letter is recognised as a whole, if the model has its script.
+        let words = self.letters.chunk_by(|this, next| {
+            !this.is_blank() && !next.is_blank() && this.end.distance(next.start) < 0.15 * this.size
         });
+        let (mut known, mut unclear) = (Vec::new(), Vec::new());
+        for word in words {
+            let is_unclear = word.iter().any(|letter| letter.text == UNKNOWN)
+                && word.iter().all(|letter| {
+                    letter.text.is_ascii() || !letter.text.contains(char::is_alphabetic)
+                });
+            if is_unclear { &mut unclear } else { &mut known }.extend_from_slice(word);
+        }
+        let inked = |letters: &[Letter]| -> Vec<_> {
+            letters.iter().filter(|it| !it.is_blank()).map(|it| it.moved(to_picture)).collect()
+        };
+        let (known_ink, unclear_ink) = (inked(&known), inked(&unclear));
+        let sighting = recogniser.look(picture, |strip| {
+            has_room(strip, &known_ink) || unclear_ink.iter().any(|it| strip.contains(it.middle()))
+        })?;
+        let mut words: Vec<_> = sighting.letters.iter().map(|word| word.moved(to_page)).collect();
+        words.retain(|word| {
+            !known.iter().any(|it| !it.is_blank() && (word.holds(it) || it.holds(word)))
+        });
+        unclear.retain(|letter| !words.iter().any(|word| word.widened(0.3).holds(letter)));
+        let unread = sighting.illegible > 0 || unclear.iter().any(|letter| letter.text == UNKNOWN);
+        self.letters = [known, unclear, words].concat();
+        Ok(unread)
     }
 }
 
-impl<'a> Device<'a> for Page {
-    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
-        self.recognised |= matches!(mode, DrawMode::Invisible);
-        for glyph in run.glyphs() {
-            self.add(glyph, props.transform * glyph.transform());
-        }
-    }
-
-    fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
-        let pixels = f64::from(image.width()) * f64::from(image.height());
-        self.pictured += pixels * props.transform.determinant().abs();
-    }
-
-    fn draw_path(&mut self, path: &BezPath, _: DrawProps<'a>, _: &DrawMode) {
-        self.strokes += path.elements().len();
-    }
-
-    fn begin_marked_content(&mut self, _: &[u8], properties: Option<&Dict<'_>>) {
-        let actual = properties.and_then(|found| found.get::<object::String>(b"ActualText"));
-        let actual = actual.map(|text| {
-            let bytes = text.as_bytes();
-            let encoding = Encoding::for_bom(bytes).map_or(WINDOWS_1252, |(marked, _)| marked);
-            encoding.decode(bytes).0.into_owned()
-        });
-        self.spans.push((self.letters.len(), actual));
-    }
-
-    fn end_marked_content(&mut self) {
-        if let Some((from, Some(text))) = self.spans.pop()
-            && let Some(end) = self.letters.last().map(|last| last.end)
-        {
-            self.letters.truncate(from + 1);
-            if let Some(first) = self.letters.get_mut(from) {
-                (first.text, first.end) = (text, end);
-            }
-        }
-    }
-
-    fn push_clip_path(&mut self, _: &ClipPath) {}
-    fn pop_clip(&mut self) {}
-    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode) {}
-    fn pop_transparency_group(&mut self) {}
+/// Whether the strip has room for a word beside the letters that are known to be in it.
+fn has_room(strip: &Strip, known: &[Letter]) -> bool {
+    let along = |point| strip.direction.dot(point - strip.at(0.0, 0.0));
+    let inside = known.iter().filter(|letter| strip.contains(letter.middle()));
+    let mut spans: Vec<_> = inside.map(|it| (along(it.start), along(it.end))).collect();
+    spans.sort_by(|(one, _), (other, _)| one.total_cmp(other));
+    let ends = [0.0].into_iter().chain(spans.iter().map(|(from, to)| from.max(*to)));
+    let starts = spans.iter().map(|(from, to)| from.min(*to)).chain([strip.length]);
+    spans.is_empty() || ends.zip(starts).any(|(end, start)| start - end > 1.2 * strip.height)
 }

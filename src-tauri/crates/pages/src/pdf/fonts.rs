@@ -1,0 +1,115 @@
+//! What text a glyph stands for, also where its font does not say, or says what it does not draw.
+
+use std::collections::HashMap;
+
+use city_documents::SymbolFont;
+use compact_str::{CompactString, ToCompactString};
+use hayro::{
+    hayro_interpret::{font, hayro_cmap::BfString},
+    kurbo::Shape,
+};
+
+use super::canvas::Glyph;
+
+/// Stands for a glyph that only recognition can tell.
+pub const UNKNOWN: &str = "\u{fffd}";
+/// Signs whose shapes no letter has.
+const TELLING: &str = ".,-\"'";
+
+#[derive(Default)]
+pub struct Fonts {
+    known: Vec<Font>,
+    by_key: HashMap<u128, usize>,
+}
+
+struct Font {
+    symbols: Option<SymbolFont>,
+    /// For each of [`TELLING`] that was drawn, whether it has its shape.
+    fits: [Option<bool>; TELLING.len()],
+}
+
+impl Fonts {
+    /// Only a font that the file holds can be wrong about its letters.
+    pub fn of(&mut self, glyph: &font::Glyph) -> Option<usize> {
+        let font::Glyph::Outline(glyph) = glyph else { return None };
+        let data = glyph.font_data()?;
+        Some(*self.by_key.entry(data.cache_key).or_insert_with(|| {
+            let symbols = data.postscript_name.as_deref().and_then(symbol_font);
+            self.known.push(Font { symbols, fits: Default::default() });
+            self.known.len() - 1
+        }))
+    }
+
+    pub fn text(&mut self, font: Option<usize>, glyph: &font::Glyph) -> CompactString {
+        let letter = match glyph.as_unicode() {
+            Some(BfString::Char(letter)) => Some(letter),
+            Some(BfString::String(letters)) => {
+                let letters = letters.chars().map(|it| if it.is_whitespace() { ' ' } else { it });
+                return letters.filter(|letter| !letter.is_control()).collect();
+            }
+            None => None,
+        };
+        let font = font.map(|at| &mut self.known[at]);
+        let symbols = font.as_ref().and_then(|font| font.symbols);
+        let sign = |symbols: Option<SymbolFont>, code: u32| symbols?.sign(code as u8);
+        let letter = match letter.map(u32::from) {
+            // With no name to go by, the bullet is Symbol's and the boxes and ticks are Wingdings'.
+            Some(0xf0b7) => Some('•'),
+            Some(code @ (0xf020 | 0xf06f | 0xf0a7 | 0xf0a8 | 0xf0d8 | 0xf0fb..=0xf0fe)) => {
+                sign(symbols.or(Some(SymbolFont::Wingdings)), code)
+            }
+            Some(code @ 0xf020..=0xf0ff) => sign(symbols, code),
+            Some(0xe000..=0xf8ff) => None,
+            Some(code @ 0x21..=0xff) if symbols.is_some_and(|it| it != SymbolFont::Symbol) => {
+                sign(symbols, code)
+            }
+            None if (0x20..=0xff).contains(&glyph.char_code()) => sign(symbols, glyph.char_code()),
+            _ => letter.filter(|letter| !letter.is_control() || letter.is_whitespace()),
+        };
+        match (letter, glyph) {
+            (Some('\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}'), _) => {
+                CompactString::default()
+            }
+            (Some(letter), font::Glyph::Outline(glyph)) => {
+                if let Some((font, at)) =
+                    font.zip(TELLING.bytes().position(|it| char::from(it) == letter))
+                {
+                    font.fits[at].get_or_insert_with(|| has_shape(letter, glyph));
+                }
+                letter.to_compact_string()
+            }
+            (Some(letter), _) => letter.to_compact_string(),
+            (None, font::Glyph::Outline(glyph))
+                if glyph.font_data().is_some() && glyph.outline().is_empty() =>
+            {
+                " ".into()
+            }
+            (None, _) => UNKNOWN.into(),
+        }
+    }
+
+    /// A font that draws a letter where it claims a full stop is wrong about its other glyphs too.
+    pub fn blot_out_junk(&self, glyphs: &mut [Glyph]) {
+        let count = |font: &Font, fits| font.fits.iter().filter(|it| **it == Some(fits)).count();
+        let junk: Vec<_> =
+            self.known.iter().map(|font| count(font, false) > count(font, true)).collect();
+        for glyph in glyphs.iter_mut().filter(|glyph| glyph.font.is_some_and(|font| junk[font])) {
+            glyph.letter.text = UNKNOWN.into();
+        }
+    }
+}
+
+fn symbol_font(postscript_name: &str) -> Option<SymbolFont> {
+    let family = postscript_name.split(['-', ',']).next()?;
+    let font = SymbolFont::named(&family.replace("Wingdings2", "Wingdings 2"));
+    matches!(font, SymbolFont::Symbol | SymbolFont::Wingdings | SymbolFont::Wingdings2)
+        .then_some(font)
+}
+
+fn has_shape(sign: char, glyph: &font::OutlineGlyph) -> bool {
+    let bounds = glyph.outline().bounding_box();
+    match sign {
+        '"' | '\'' => bounds.y0 > 150.0 || bounds.is_zero_area(),
+        _ => bounds.height() < 420.0,
+    }
+}
