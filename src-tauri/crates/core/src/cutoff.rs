@@ -57,6 +57,11 @@ pub async fn until_gone(switches: Vec<Switch>) {
 }
 
 impl Cutoff {
+    /// It is cancelled when the program must end.
+    pub fn token(&self) -> CancellationToken {
+        self.cut.clone()
+    }
+
     /// Has the switch kill this session, whether it is in a turn, idle or closing.
     pub fn attach(&self, session: Box<dyn Session>) -> Box<dyn Session> {
         let conversation = session.conversation().map(str::to_owned);

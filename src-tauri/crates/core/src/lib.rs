@@ -18,6 +18,7 @@ mod ledgers;
 mod machine;
 mod overview;
 mod preferences;
+mod prelude;
 mod relay;
 mod replies;
 mod room;

@@ -130,3 +130,25 @@ fn a_committees_task_waits_while_the_citys_journal_is_damaged() {
     town.play(&id, &[("ana", "submit"), ("bo", "verify"), ("owner", "close")]);
     assert_eq!(town.must("task.list", json!({}))[0]["status"], "settled");
 }
+
+#[test]
+fn nothing_is_lent_and_no_letter_is_cited_while_the_citys_journal_is_damaged() {
+    let town = Town::with(&["ana", "bo"]);
+    town.mount("ana", "shop/hours.md", "Monday to Saturday\n");
+    let checking = town.deliberating(json!({ "authority": "execute" }));
+    town.play(&checking, &[("owner", "decide"), ("ana", "submit")]);
+    let read = || town.call("bo", "documents.read", json!({ "path": "shop/hours.md" }));
+    assert!(read().unwrap().to_string().contains("Monday to Saturday"));
+
+    let journal = town.folder.join("journal.jsonl");
+    fs::write(&journal, fs::read_to_string(&journal).unwrap().replace("Ship it", "Sink it"))
+        .unwrap();
+    assert_eq!(town.must("city.verify", json!({}))["ok"], false);
+    // Only the journal says whether the result is in this folder or in a worktree of it.
+    assert_refused(read(), Code::Damaged, "journal.jsonl");
+
+    let id = town.open(json!({}));
+    let cites = json!({ "evidence": format!("letter_{} says so", "0".repeat(32)) });
+    assert_refused(town.verb(&id, "ana", "respond", cites), Code::Damaged, "journal.jsonl");
+    town.play(&id, &[("ana", "respond")]);
+}

@@ -1,15 +1,15 @@
 //! Who is calling, and whether they may.
 
 use city_protocol::{
-    Actor, CityId, Code, ConversationId, Error, Result, Slug,
     agent::{Runtime, Token},
     commands::{Declaration, Who},
     frame::Topic,
+    task::Task,
 };
 use city_store::database::Durability;
 
-use super::{OpenCity, turns};
-use crate::secret;
+use super::{OpenCity, view::CityView};
+use crate::{prelude::*, secret};
 
 pub enum Credential {
     Owner,
@@ -40,6 +40,45 @@ impl Caller {
     /// The agent whose mounts and mailbox the caller uses. The owner uses the seat's.
     pub fn slug(&self) -> Slug {
         self.actor.agent().cloned().unwrap_or_else(Slug::seat)
+    }
+
+    /// The task that it names, or was woken for.
+    pub fn task_id(&self, named: Option<&TaskId>) -> Result<TaskId> {
+        named.cloned().or_else(|| self.conversation.as_ref()?.task()).ok_or_else(|| {
+            Error::new(Code::InvalidInput, "`taskId` is missing.", "List the tasks to find its id.")
+        })
+    }
+
+    /// A committee's task is as private as that committee. Any other is the whole city's business.
+    pub fn may_see(&self, city: &CityView, task: &Task) -> bool {
+        let sees = |id| {
+            city.committees().get(id).is_some_and(|it| it.committee.is_visible_to(&self.actor))
+        };
+        self.actor.may_chair() || task.deliberation_id.as_ref().is_none_or(sees)
+    }
+
+    /// The task of this id, if it may see that.
+    pub fn task<'a>(&self, city: &'a CityView, id: &TaskId) -> Result<&'a Task> {
+        let task = city.recorded()?.tasks.get(id).filter(|task| self.may_see(city, task));
+        task.ok_or_else(|| city_rules::task::missing(id))
+    }
+
+    /// What a member writes while it forms a sealed position would give that position away.
+    pub fn check_unsealed(&self, city: &CityView) -> Result<()> {
+        if self.conversation.iter().any(|it| city.journals().is_sealed(&self.slug(), it)) {
+            let message = "Nothing leaves a committee until its positions are revealed.";
+            return Err(Error::new(Code::Sealed, message, "Put it in your position."));
+        }
+        Ok(())
+    }
+
+    /// What every agent can read would carry a sealed position to the other members.
+    pub fn check_outside_committee(&self) -> Result<()> {
+        if self.conversation.as_ref().and_then(ConversationId::committee).is_none() {
+            return Ok(());
+        }
+        let hint = "Say it in the step that the committee asks of you.";
+        Err(Error::new(Code::Sealed, "That cannot be done from inside a committee.", hint))
     }
 }
 
@@ -79,7 +118,7 @@ pub fn authorise(
     let caller = match (credential, acting_as) {
         (Credential::Owner, None) => Caller::new(Actor::Owner, None),
         (Credential::Owner, Some(query)) => Caller::new(Actor::Agent(external(city, query)?), None),
-        (Credential::Token(token), _) => turns::identify(city, token)?,
+        (Credential::Token(token), _) => city.turns.identify(city, token)?,
     };
     if matches!(credential, Credential::Token(_))
         && acting_as.is_some_and(|other| other != caller.actor.as_str())

@@ -1,12 +1,10 @@
 //! A city that was made elsewhere: taking it over, and what the owner has seen of it here.
 
-use std::path::Path;
-
-use city_protocol::{Code, Error, Result, adoption::Finding, frame::Topic};
+use city_protocol::{adoption::Finding, frame::Topic};
 use city_store::{CityFiles, Seen};
 
 use super::OpenCity;
-use crate::logged;
+use crate::prelude::*;
 
 /// Where the owner has told the original tool that their repositories are.
 const CODE_FOLDER: &str = "CITY_CODE_DIR";
@@ -26,23 +24,10 @@ impl Arrival {
 }
 
 impl OpenCity {
-    pub fn is_foreign(&self) -> bool {
-        self.arrival.foreign
-    }
-
-    /// Whether the owner has seen this on this computer. No import or restore can make that so.
-    pub fn has_seen(&self, what: &str) -> bool {
-        self.seen().has(what)
-    }
-
     /// Notes that the owner has typed or approved this here.
     pub fn mark_seen(&mut self, what: &str) -> Result<()> {
         self.mark_changed(Topic::Approvals, None);
-        self.seen().mark(what)
-    }
-
-    fn seen(&self) -> Seen {
-        Seen::read(&self.hub.private_folder(&self.location.id))
+        Seen::read(&self.private_folder).mark(what)
     }
 
     pub fn findings(&self) -> Vec<Finding> {
@@ -62,8 +47,8 @@ impl OpenCity {
             return false;
         }
         self.arrival.foreign = true;
-        let code = self.hub.config.environment.iter().find(|(name, _)| name == CODE_FOLDER);
-        let adopted = self.files.adopt(code.map(|(_, folder)| Path::new(folder)));
+        let code = self.base.hub.config.environment.iter().find(|(name, _)| name == CODE_FOLDER);
+        let adopted = self.base.files.adopt(code.map(|(_, folder)| Path::new(folder)));
         // A running hub or a damaged card stops it before the copy, and is shown by itself.
         let is_lasting = |error: &Error| ![Code::ReadOnly, Code::Damaged].contains(&error.code);
         self.arrival.failure = adopted.clone().err().filter(is_lasting);

@@ -1,12 +1,10 @@
 //! The time, as a city's writer reads it. A test gives it a clock that moves only when it is told.
 
-use std::{
-    sync::{Arc, Mutex, PoisonError},
-    time::{Duration, Instant},
-};
+use std::sync::{Mutex, PoisonError};
 
-use city_protocol::Time;
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
+
+use crate::prelude::*;
 
 /// A wait for a time of day is cut into these, since the steady clock stops while a laptop sleeps.
 pub const GLANCE: Duration = Duration::from_secs(60);

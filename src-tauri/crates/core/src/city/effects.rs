@@ -1,14 +1,11 @@
 //! All that a feature may do to its city.
 
 use city_protocol::{
-    Actor, ConversationId, DeliberationId, Result, Slug, Time,
-    change::Change,
-    conversation::{Ask, EnvelopeKind, Sent},
+    conversation::{Ask, Sent},
     frame::{self, Topic},
 };
 use city_rules::{
-    committee::{self, Sealed},
-    obligation::Haste,
+    committee::{self, Ruling},
     recorded::{Event, Recorded},
 };
 use city_store::CityFiles;
@@ -18,13 +15,15 @@ use tokio_util::sync::CancellationToken;
 use super::{
     OpenCity,
     access::Caller,
+    base::Base,
     features::Remembered,
     journals::Unannounced,
+    programs::{self, Holder},
     slow,
-    turns::{self, Announcement, Holder},
+    turns::{Announcement, Turns, Word},
     view::CityView,
 };
-use crate::cutoff::Cutoff;
+use crate::{cutoff::Cutoff, prelude::*, session::Report};
 
 #[derive(RefCast)]
 #[repr(transparent)]
@@ -75,17 +74,17 @@ impl Effects {
 
     /// For very many events that nobody is told of until all are on disk. They share one sync.
     pub fn enter_together(&mut self, enter: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let before = self.0.journals.defer_syncing()?;
+        let before = self.0.base.journals.defer_syncing()?;
         let entered = enter(self);
-        self.0.journals.sync(&self.0.database, before).and(entered)
+        self.0.base.journals.sync(&self.0.base.database, before).and(entered)
     }
 
     fn append(&mut self, actor: &Actor, event: Event, request: Option<String>) -> Result<()> {
-        let OpenCity { files, journals, database, clock, topics, .. } = &mut self.0;
+        let Base { files, journals, database, clock, topics, .. } = &mut self.0.base;
         files.check_writable()?;
         topics.note_event(&event);
         journals.append(database, clock.now(), actor, event, request)?;
-        self.0.changed = true;
+        self.0.overview_changed();
         Ok(())
     }
 
@@ -93,34 +92,39 @@ impl Effects {
     pub fn append_to_committee(
         &mut self,
         id: &DeliberationId,
+        caller: &Caller,
         at: Time,
-        actor: &Actor,
-        event: committee::Event,
-        request: Option<&str>,
+        Ruling { event, seal }: Ruling,
     ) -> Result<committee::Event> {
+        if let Some(sealed) = seal {
+            self.0.base.journals.seal(&self.0.base.database, id, sealed)?;
+        }
         self.0.files.check_writable()?;
         self.take_up(id)?;
-        self.0.journals.append_to_committee(id, at, actor, event, request)
+        self.0.base.journals.append_to_committee(
+            id,
+            at,
+            &caller.actor,
+            event,
+            caller.request.as_deref(),
+        )
+    }
+
+    /// Does what follows once from each of a committee's events that has not been announced.
+    pub fn announce(
+        &mut self,
+        id: &DeliberationId,
+        of: fn(&CityView, &Unannounced) -> Announcement,
+    ) {
+        let events = self.0.base.journals.take_unannounced(id);
+        let all = events.iter().map(|event| of(self, event)).collect();
+        self.0.turns.announce(&self.0.base, id, all);
     }
 
     /// Gives a committee of the original tool a journal, unless it has one.
     pub fn take_up(&mut self, id: &DeliberationId) -> Result<()> {
         self.mark_changed(Topic::Committees, Some(id.as_str()));
-        self.0.journals.take_up(&self.0.database, id)
-    }
-
-    /// Keeps a position out of the journal until the reveal.
-    pub fn seal_position(
-        &mut self,
-        id: &DeliberationId,
-        member: Slug,
-        sealed: Sealed,
-    ) -> Result<()> {
-        self.0.journals.seal(&self.0.database, id, member, sealed)
-    }
-
-    pub fn take_unannounced(&mut self, id: &DeliberationId) -> Vec<Unannounced> {
-        self.0.journals.take_unannounced(id)
+        self.0.base.journals.take_up(&self.0.base.database, id)
     }
 
     /// For what no event records. The features attend again, and the owner's clients look again.
@@ -141,11 +145,6 @@ impl Effects {
         slow::spawn(&self.0, work, |city, done| then(city.effects(), done));
     }
 
-    /// Whatever `work` sends has this depth.
-    pub fn at_depth<T>(&mut self, depth: u32, work: impl FnOnce(&mut Effects) -> T) -> T {
-        turns::at_depth(&mut self.0, depth, |city| work(city.effects()))
-    }
-
     pub fn make_writable(&mut self) -> Result<()> {
         self.0.make_writable()
     }
@@ -162,64 +161,34 @@ impl Effects {
         self.0.edit(change)
     }
 
-    pub fn fresh_files(&mut self) -> &CityFiles {
-        self.0.fresh_files()
+    /// Reads the city's files again, which may have been edited by hand.
+    pub fn refresh(&mut self) -> &CityFiles {
+        self.0.refresh()
     }
 
-    pub fn refresh(&mut self) {
-        self.0.refresh();
+    pub fn turns_mut(&mut self) -> &mut Turns {
+        &mut self.0.turns
     }
 
-    pub fn clear_trouble(&mut self, agent: &Slug) {
-        turns::clear_trouble(&mut self.0, agent);
+    pub fn retry(&mut self, agent: &Slug) -> Result<()> {
+        self.0.retry(agent)
     }
 
-    pub fn sleep_idle_in(&mut self, conversation: &ConversationId) {
-        turns::sleep_idle_in(&mut self.0, conversation);
-    }
-
-    pub fn retry(&mut self, query: &str) -> Result<()> {
-        turns::retry(&mut self.0, query)
-    }
-
-    pub fn announce(
-        &mut self,
-        id: &DeliberationId,
-        all: Vec<Announcement>,
-        ended: Option<&ConversationId>,
-    ) {
-        turns::announce(&mut self.0, id, all, ended);
-    }
-
-    pub fn tell(
-        &mut self,
-        to: &Slug,
-        conversation: ConversationId,
-        kind: EnvelopeKind,
-        haste: Haste,
-        text: String,
-    ) -> Result<()> {
-        turns::tell(&mut self.0, to, conversation, kind, haste, text)
+    pub fn tell(&mut self, word: Word) -> Result<()> {
+        self.0.turns.tell(&self.0.base, word)
     }
 
     pub fn ask(&mut self, caller: &Caller, input: Ask) -> Result<Sent> {
-        turns::ask(&mut self.0, caller, input)
+        self.0.turns.ask(&self.0.base, caller, input)
     }
 
-    pub fn note_read(
-        &mut self,
-        agent: &Slug,
-        within: &ConversationId,
-        paths: Vec<String>,
-    ) -> Result<()> {
-        turns::note_read(&mut self.0, agent, within, paths)
+    /// Says something in the conversation of the turn that an agent is taking.
+    pub fn notice(&mut self, agent: &Slug, text: String) {
+        self.0.turns.report(&self.0.base, agent, Report::Notice(text));
     }
 
+    /// Notes what a program is about to be started with. It must end when `cut` is cancelled.
     pub fn note_program(&mut self, holder: Holder, cut: CancellationToken) -> Cutoff {
-        turns::note_program(&mut self.0, holder, cut)
-    }
-
-    pub fn show_change(&mut self, change: &Change) -> Result<()> {
-        turns::show_change(&self.0, change)
+        programs::note(&mut self.0, holder, cut)
     }
 }

@@ -1,14 +1,20 @@
 //! An open city. One thread, its writer, changes it, so a slow or broken city blocks no other.
 //!
-//! Each part keeps its own state private: [`journals`], [`turns`] and each of the [`features`].
-//! A feature is never given an [`OpenCity`], only a [`CityView`] of it or its [`Effects`].
+//! Each part keeps its own state private: [`journals`], [`turns`], [`programs`] and each of the
+//! [`features`]. A feature is never given an [`OpenCity`], only a [`view`] of it or its [`effects`].
 
 mod access;
 mod arrival;
+mod attending;
+mod base;
 mod clock;
 mod effects;
 mod features;
 mod journals;
+#[cfg(test)]
+mod layers;
+mod pending;
+mod programs;
 mod reach;
 mod roster;
 mod setbacks;
@@ -16,54 +22,46 @@ mod slow;
 mod topics;
 mod turns;
 mod view;
+mod waking;
 mod writer;
 
-use std::sync::Arc;
-
 use city_library::Library;
-use city_protocol::{
-    Actor, Code, Error, Result, Slug, Time,
-    frame::{Event, Request, Topic},
-};
-use city_store::{CityFiles, database::Database};
-use tokio::{
-    runtime::Handle,
-    sync::{mpsc, oneshot},
-};
+use city_protocol::frame::{Request, Topic};
+use tokio::{runtime::Handle, sync::mpsc};
 
 use crate::{
     hub::{CityLocation, Hub},
-    logged,
+    prelude::*,
     session::Report,
 };
-pub use access::{Caller, Credential, forbidden, token_city, unknown_token};
+pub use access::{Credential, forbidden, token_city, unknown_token};
 use arrival::Arrival;
+pub use base::Base;
+use base::Computer;
 use clock::Clock;
-use features::{FEATURES, Memories};
+use features::Memories;
 pub use features::{
-    changes::{Fence, Plan, Recorder, Watch, protection},
-    ledger::{check_ledger_move, level_ledger, move_ledger, repository_of},
+    changes::{Plan, Recorder, Watch, protection, watched},
+    ledger::{check_ledger_move, level_ledger, move_ledger},
+    ledger_folder::repository_of,
     roads::take_sealed,
     worktrees::GitGuard,
 };
 use journals::Journals;
-
+pub use pending::Pending;
+use programs::Programs;
+pub use slow::Remote;
 use slow::ReplyTo;
-use topics::Topics;
 use turns::Turns;
 pub use writer::{CityHandle, accept, unavailable};
 
 pub enum Message {
-    /// What is to be done in the writer, now that some work elsewhere has ended.
-    Sequel(Box<dyn FnOnce(&mut OpenCity) + Send>),
+    /// What is to be done in the writer. If the city cannot be opened, it is told why.
+    Visit(Visit),
     Request {
         credential: Credential,
         request: Request,
         reply: ReplyTo,
-    },
-    Identify {
-        token: String,
-        reply: oneshot::Sender<Result<Caller>>,
     },
     Report {
         agent: Slug,
@@ -80,25 +78,37 @@ pub enum Message {
     Close,
 }
 
+type Visit = Box<dyn FnOnce(Result<&mut OpenCity>) + Send>;
+
+impl Message {
+    /// What is to be done in the writer, now that some work elsewhere has ended.
+    fn then(act: impl FnOnce(&mut OpenCity) + Send + 'static) -> Self {
+        Self::Visit(Box::new(|city| _ = logged(city).map(act)))
+    }
+
+    fn for_turns(act: impl FnOnce(&mut Turns, &Base) + Send + 'static) -> Self {
+        Self::then(|city| act(&mut city.turns, &city.base))
+    }
+}
+
 pub struct OpenCity {
-    hub: Arc<Hub>,
-    location: CityLocation,
-    runtime: Handle,
-    /// For the tasks that report back.
-    inbox: mpsc::Sender<Message>,
-    clock: Clock,
-    files: CityFiles,
+    base: Base,
+    computer: Computer,
     arrival: Arrival,
-    database: Database,
     library: Arc<Library>,
-    journals: Journals,
     turns: Turns,
+    programs: Programs,
     features: Memories,
     /// When a feature next has something to do.
     due: Option<Time>,
-    /// Whether the overview has changed since the owner's clients last heard so.
-    changed: bool,
-    topics: Topics,
+}
+
+impl std::ops::Deref for OpenCity {
+    type Target = Base;
+
+    fn deref(&self) -> &Base {
+        &self.base
+    }
 }
 
 impl OpenCity {
@@ -120,54 +130,28 @@ impl OpenCity {
         let arrival = Arrival::of(&files)?;
         let database = files.open_database(is_new_here)?;
         let hidden = [files.hidden(), vec![hub.config.home.clone()]].concat();
-        Ok(Self {
+        let library = Library::new(private.join("library"), hidden, hub.worker.clone());
+        let base = Base {
             hub: hub.clone(),
             location: location.clone(),
-            runtime: runtime.clone(),
+            private_folder: private,
             inbox: inbox.clone(),
-            library: Library::new(private.join("library"), hidden, hub.worker.clone()),
             journals: Journals::new(location.path.clone(), database.salt()?),
-            turns: Turns::new(&database, inbox.clone(), &clock, launcher)?,
-            features: Memories::default(),
-            due: None,
-            changed: true,
-            topics: Topics::default(),
+            changed: true.into(),
+            topics: Default::default(),
             clock,
             files,
-            arrival,
             database,
+        };
+        Ok(Self {
+            computer: Computer::of(hub, &location.id, runtime),
+            turns: Turns::load(&base, launcher)?,
+            programs: Programs::default(),
+            features: Memories::new(hub),
+            due: None,
+            base,
+            arrival,
+            library,
         })
-    }
-
-    /// Loads each journal that is not yet loaded, and has the features catch up with them.
-    fn load_journals(&mut self) -> Result<()> {
-        self.changed = true;
-        self.topics.note_all();
-        self.journals.load(&self.database)?;
-        FEATURES.iter().for_each(|feature| feature.journals_loaded(self.effects()));
-        Ok(())
-    }
-
-    /// Brings every feature, and then the mailboxes, level with what `mover` has just done.
-    fn attend(&mut self, mover: &Actor) {
-        self.due = None;
-        if self.files.city().writable && self.journals.recorded().is_ok() {
-            let mut seen = None;
-            while seen.replace(self.journals.last_seq()) != Some(self.journals.last_seq()) {
-                let due = FEATURES.iter().filter_map(|it| logged(it.attend(self.effects()))?);
-                self.due = due.min();
-            }
-        }
-        turns::level_obligations(self, mover);
-    }
-
-    /// Has the features attend again, and the owner's clients look again at this.
-    fn mark_changed(&mut self, topic: Topic, id: Option<&str>) {
-        self.changed = true;
-        self.topics.note(topic, id);
-    }
-
-    fn tell_owner(&self, event: Event) {
-        self.hub.publish(&self.location, Actor::Owner, event);
     }
 }

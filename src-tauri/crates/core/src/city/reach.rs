@@ -1,36 +1,47 @@
 //! Which mounts an agent can reach.
 
-use city_protocol::{
-    ConversationId, Slug,
-    agent::{Access, Mount},
-};
+use city_store::Attachments;
 
-use super::{OpenCity, features::FEATURES, turns};
+use super::{features::FEATURES, turns::attachments, view::CityView};
+use crate::prelude::*;
+
+/// An agent's mounts, while the features have their say on them.
+pub struct Reach<'a> {
+    pub agent: &'a Slug,
+    /// An external agent is in none.
+    pub conversation: Option<&'a ConversationId>,
+    pub mounts: Vec<Mount>,
+}
+
+impl Reach<'_> {
+    pub fn make_read_only(&mut self) {
+        self.mounts.iter_mut().for_each(|mount| mount.access = Access::Read);
+    }
+}
 
 /// An agent's own mounts, the files that it was sent, and what it is lent for a conversation.
-pub fn reach(city: &OpenCity, agent: &Slug, conversation: Option<&ConversationId>) -> Vec<Mount> {
-    let mut mounts = city.agent(agent).map(|agent| agent.mounts.clone()).unwrap_or_default();
-    mounts.extend(turns::attached_mount(city, agent));
+pub fn reach(city: &CityView, agent: &Slug, conversation: Option<&ConversationId>) -> Vec<Mount> {
+    let mut reach = Reach { agent, conversation, mounts: Vec::new() };
+    if let Some(agent) = city.agent(agent) {
+        let attached = attachments::mount(&Attachments::of(city.private_folder()), agent);
+        reach.mounts.extend(agent.mounts.iter().cloned().chain(attached));
+    }
     let is_a_vote = conversation.is_some_and(|it| matches!(it.kind(), "motion" | "amendment"));
     if is_a_vote && !agent.is_seat() {
-        mounts.iter_mut().for_each(|mount| mount.access = Access::Read);
+        reach.make_read_only();
     }
-    FEATURES
-        .iter()
-        .for_each(|feature| feature.reach(city.view(), agent, conversation, &mut mounts));
-    mounts
+    // A feature that cannot read its journal may have had a reason to keep the agent from writing.
+    if FEATURES.iter().filter(|feature| feature.reach(city, &mut reach).is_err()).count() > 0 {
+        reach.make_read_only();
+    }
+    reach.mounts
 }
 
-/// The mounts on an agent's card, where they are for this conversation: a task has worktrees.
-pub fn own_mounts(city: &OpenCity, agent: &Slug, conversation: &ConversationId) -> Vec<Mount> {
-    let own = city.agent(agent).map(|agent| agent.mounts.as_slice()).unwrap_or_default();
-    let mut mounts = reach(city, agent, Some(conversation));
-    mounts.retain(|mount| own.iter().any(|own| own.name == mount.name));
-    mounts
-}
-
-pub fn renamed(name: &Slug, own: &[Mount]) -> Option<Slug> {
-    let name: String = name.as_str().chars().take(60).collect();
-    let candidates = (1..=own.len() + 1).filter_map(|n| format!("result-{n}-{name}").parse().ok());
-    candidates.into_iter().find(|candidate| own.iter().all(|mount| mount.name != *candidate))
+/// A mount as it is lent to an agent that has `own`: to read, and under a name that is free.
+pub fn lend(mount: &Mount, own: &[Mount]) -> Option<Mount> {
+    let short: String = mount.name.as_str().chars().take(60).collect();
+    let others = (1..=own.len() + 1).filter_map(|n| format!("result-{n}-{short}").parse().ok());
+    let mut names = [mount.name.clone()].into_iter().chain(others);
+    let name = names.find(|name| own.iter().all(|mount| mount.name != *name))?;
+    Some(Mount { name, access: Access::Read, ..mount.clone() })
 }

@@ -2,15 +2,15 @@
 //! journals from an older copy, and a `city.yml` that is lost.
 
 use city_protocol::{
-    Result,
     backup::{Setback, SetbackKind},
     city::{Audit, Fault},
-    conversation::Outcome,
+    matter::Matter,
+    overview::NeedSubject,
 };
 use city_store::database::Durability;
 
-use super::{OpenCity, features::FEATURES, turns};
-use crate::logged;
+use super::{OpenCity, features::FEATURES, pending::Pending};
+use crate::prelude::*;
 
 /// All that is wrong with the city's files, its journals, its database and the settings.
 pub fn faults(city: &OpenCity) -> Vec<Fault> {
@@ -30,6 +30,38 @@ pub fn setbacks(city: &OpenCity) -> Vec<Setback> {
     all.into_iter().flat_map(of_kind).collect()
 }
 
+/// One for each kind of setback, and for each other fault.
+pub fn pending(setbacks: &[Setback], faults: &[Fault]) -> Vec<Pending> {
+    let of_kind = |Setback { kind, .. }: &Setback| {
+        let (title, detail) = match kind {
+            SetbackKind::Database => (
+                "This city's conversations had to be recovered",
+                "City Hall saved all that it could. The latest messages may be missing.",
+            ),
+            SetbackKind::OlderJournal => (
+                "This city's records are from an earlier time",
+                "Its folder may have been put back from a copy. Work waits until you accept that.",
+            ),
+            SetbackKind::LostSettings => (
+                "This city's settings file is empty or gone",
+                "Its last good settings are in use, and can be put back.",
+            ),
+        };
+        Pending::about(Matter::Records, format!("records/{kind}"), title, detail)
+    };
+    let others =
+        faults.iter().enumerate().filter(|(_, it)| setbacks.iter().all(|s| s.fault != **it));
+    let others = others.map(|(index, fault)| {
+        let earlier = faults[..index].iter().filter(|it| it.path == fault.path).count();
+        let (key, about) = (
+            format!("fault/{}/{earlier}", fault.path.display()),
+            NeedSubject::Fault { fault: fault.clone() },
+        );
+        Pending::new(about, key, "A file cannot be used", &fault.message)
+    });
+    setbacks.iter().map(of_kind).chain(others).collect()
+}
+
 /// Has a folder that was put back under a running core show at once, and not at the next `verify`.
 pub fn notice_shortened_journals(city: &mut OpenCity) {
     if city.journals.has_shrunk() {
@@ -40,28 +72,24 @@ pub fn notice_shortened_journals(city: &mut OpenCity) {
 /// Rebuilds a database that has been damaged under the writer. Turns go on, and what the writer
 /// holds in memory is stored again.
 pub fn keep_database_sound(city: &mut OpenCity) {
-    if logged(city.database.keep_sound()) != Some(true) {
+    if logged(city.base.database.keep_sound()) != Some(true) {
         return;
     }
     logged(city.database.transaction(Durability::Synced, |database| {
-        for stale in database.unfinished_mail()?.iter().filter(|it| !turns::is_in_mailbox(city, it))
-        {
-            database.finish_mail(&stale.id, &Outcome::Stopped)?;
-        }
-        turns::all_mail(city).try_for_each(|mail| database.put_mail(mail))?;
+        city.turns.store_again(database)?;
         city.journals.store_again(database)
     }));
-    turns::read_meter(city);
+    city.turns.meter_mut().read_again(&city.base);
 }
 
 /// Reads every journal from disk again, and holds it against what this core wrote.
 pub fn audit(city: &mut OpenCity) -> Result<Audit> {
     city.refresh();
-    city.database.doubt();
+    city.base.database.doubt();
     keep_database_sound(city);
-    let (journals, events) = city.journals.verify(&city.database)?;
+    let (journals, events) = city.base.journals.verify(&city.base.database)?;
     FEATURES.iter().for_each(|feature| feature.journals_loaded(city.effects()));
-    city.changed = true;
+    city.overview_changed();
     let mut faults = faults(city);
     faults.extend(FEATURES.iter().flat_map(|feature| feature.audit(city.view())));
     Ok(Audit { ok: faults.is_empty(), journals, events, faults, setbacks: self::setbacks(city) })

@@ -1,11 +1,10 @@
 //! The one way to do slow work: on another thread, and then back in the writer with its result.
 
-use city_protocol::{Result, frame::Topic};
-use serde_json::Value;
+use city_protocol::frame::Topic;
 use tokio::sync::{mpsc, oneshot};
 
-use super::{Message, OpenCity, access::Caller, effects::Effects, turns};
-use crate::{cutoff, logged};
+use super::{Message, OpenCity, access::Caller, effects::Effects, programs};
+use crate::{cutoff, prelude::*, session::Report};
 
 pub type ReplyTo = oneshot::Sender<Result<Value>>;
 
@@ -57,21 +56,21 @@ impl Remote {
     }
 
     pub async fn send(&self, then: impl FnOnce(&mut Effects) + Send + 'static) {
-        self.0.send(sequel(then)).await.ok();
+        self.0.send(Message::then(|city| then(city.effects()))).await.ok();
     }
 
-    pub fn blocking_send(&self, then: impl FnOnce(&mut Effects) + Send + 'static) {
-        self.0.blocking_send(sequel(then)).ok();
+    pub async fn report(&self, agent: Slug, report: Report) {
+        self.0.send(Message::Report { agent, report }).await.ok();
+    }
+
+    pub fn blocking_report(&self, agent: Slug, report: Report) {
+        self.0.blocking_send(Message::Report { agent, report }).ok();
     }
 
     /// It is dropped if the writer's queue is full.
     pub fn try_send(&self, then: impl FnOnce(&mut Effects) + Send + 'static) {
-        self.0.try_send(sequel(then)).ok();
+        self.0.try_send(Message::then(|city| then(city.effects()))).ok();
     }
-}
-
-fn sequel(then: impl FnOnce(&mut Effects) + Send + 'static) -> Message {
-    Message::Sequel(Box::new(|city| then(city.effects())))
 }
 
 /// Does slow work off the writer's thread, and comes back with its result.
@@ -81,13 +80,14 @@ pub fn spawn<T: Send + 'static>(
     then: impl FnOnce(&mut OpenCity, T) + Send + 'static,
 ) {
     let (inbox, busy) = (city.inbox.clone(), city.hub.busy.hold());
-    city.runtime.spawn_blocking(move || {
+    city.computer.runtime.spawn_blocking(move || {
         let (done, _busy) = (work(), busy);
-        inbox.blocking_send(Message::Sequel(Box::new(|city| then(city, done)))).ok();
+        inbox.blocking_send(Message::then(|city| then(city, done))).ok();
     });
 }
 
 pub fn send_reply(city: &mut OpenCity, answered: Result<Reply>, reply: ReplyTo) {
+    city.hear_endings();
     match answered {
         Ok(Reply::Slow(SlowWork(work))) => spawn(city, work, |city, sequel| {
             let answered = sequel(city);
@@ -95,17 +95,16 @@ pub fn send_reply(city: &mut OpenCity, answered: Result<Reply>, reply: ReplyTo) 
         }),
         Ok(Reply::Now(value)) => {
             // The owner is not told that something is taken back while a program still has it.
-            let dying = if city.changed { turns::revoke_taken(city) } else { Vec::new() };
+            let dying = if city.changed.get() { programs::revoke_taken(city) } else { Vec::new() };
             if dying.is_empty() {
                 reply.send(Ok(value)).ok();
                 return;
             }
-            city.runtime.spawn(async {
+            city.computer.runtime.spawn(async {
                 cutoff::until_gone(dying).await;
                 reply.send(Ok(value)).ok();
             });
         }
-
         Err(error) => _ = reply.send(Err(error)),
     }
 }
@@ -117,7 +116,7 @@ pub fn carry_out(
     command: impl FnOnce(&mut OpenCity) -> Result<Reply>,
 ) -> Result<Reply> {
     let Some(key) = &caller.request else { return command(city) };
-    let reply = turns::at_depth(city, caller.depth, |city| {
+    let reply = city.at_depth(caller.depth, |city| {
         command(city).inspect(|_| {
             city.mark_changed(caller.topic.unwrap_or(Topic::Overview), None);
             city.attend(&caller.actor);

@@ -4,9 +4,9 @@
 //! has a topic here, and it must name one to say that anything else has changed.
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     collections::{BTreeMap, BTreeSet},
-    mem::{replace, take},
+    mem::replace,
 };
 
 use city_protocol::{
@@ -15,9 +15,9 @@ use city_protocol::{
     frame::{self, Topic},
 };
 use city_rules::{recorded::Event, worktree};
-use serde_json::{Value, json};
 
-use super::{OpenCity, features::tasks, turns};
+use super::{OpenCity, features::tasks};
+use crate::prelude::*;
 
 /// When more of one topic have changed at once, a single event with no id stands for them.
 const MOST_IDS: usize = 16;
@@ -31,7 +31,7 @@ pub struct Topics {
     derived: BTreeMap<Subject, Value>,
     /// The length of the chronicle at that time, unless the journal was damaged.
     chronicle: Option<usize>,
-    tool_changed: bool,
+    tool_changed: Cell<bool>,
 }
 
 impl Topics {
@@ -64,8 +64,8 @@ impl Topics {
     }
 
     /// An agent has begun or ended a tool, which only `city.status` shows.
-    pub fn note_tool(&mut self, has_changed: bool) {
-        self.tool_changed |= has_changed;
+    pub fn note_tool(&self, has_changed: bool) {
+        self.tool_changed.set(self.tool_changed.get() || has_changed);
     }
 }
 
@@ -89,7 +89,7 @@ pub fn topic_of(call: &CityCall) -> Option<Topic> {
 
 /// Sends all that has been noted. `has_changed` says that the overview has.
 pub fn announce(city: &mut OpenCity, has_changed: bool) {
-    if take(&mut city.topics.tool_changed) || has_changed {
+    if city.topics.tool_changed.take() || has_changed {
         city.tell_owner(frame::Event::CityChanged);
     }
     if has_changed {
@@ -108,14 +108,14 @@ pub fn announce(city: &mut OpenCity, has_changed: bool) {
 
 fn note_derived(city: &mut OpenCity) {
     let chronicle = city.journals.recorded().ok().map(|it| it.chronicle.len());
-    match replace(&mut city.topics.chronicle, chronicle) {
+    match replace(&mut city.base.topics.chronicle, chronicle) {
         before if before.is_some() != chronicle.is_some() => city.topics.note_all(),
         before if before != chronicle => city.topics.note(Topic::Chronicle, None),
         _ => {}
     }
     // With nothing to compare with, the first client that watches is told of it all.
     let now = if city.hub.is_watched() { derived(city) } else { BTreeMap::new() };
-    let Topics { changed, derived, .. } = &mut city.topics;
+    let Topics { changed, derived, .. } = &mut city.base.topics;
     let moved = now.iter().filter(|(subject, value)| derived.get(subject) != Some(value));
     changed.get_mut().extend(moved.map(|(subject, _)| subject.clone()));
     *derived = now;
@@ -123,15 +123,21 @@ fn note_derived(city: &mut OpenCity) {
 
 /// What follows from so much, the clock included, that it is compared instead of noted.
 fn derived(city: &OpenCity) -> BTreeMap<Subject, Value> {
-    let turns = city.roster().into_iter().map(|agent| {
+    let turns = city.files.everyone().map(|agent| {
         let AgentStatus { presence, turn, queued, trouble, limited_until, .. } =
-            turns::status(city, &agent);
+            city.turns.status(city, agent);
         let state = json!([presence, turn.map(|it| it.started_at), queued, trouble, limited_until]);
         ((Topic::Turns, Some(agent.slug.to_string())), state)
     });
-    let open = city.journals.recorded().into_iter().flat_map(|it| it.tasks.unfinished());
-    let waits = open.map(|task| {
-        ((Topic::Tasks, Some(task.id.to_string())), json!(tasks::waiting(city.view(), task)))
+    // With a damaged journal, every topic has been noted already.
+    let waits = city.journals.recorded().into_iter().flat_map(|recorded| {
+        recorded.tasks.unfinished().map(|task| {
+            let waiting = tasks::waiting(city.view(), recorded, task);
+            ((Topic::Tasks, Some(task.id.to_string())), json!(waiting))
+        })
     });
-    turns.chain(waits).chain([((Topic::Usage, None), json!(turns::budget(city)))]).collect()
+    turns
+        .chain(waits)
+        .chain([((Topic::Usage, None), json!(city.turns.meter().status(city)))])
+        .collect()
 }

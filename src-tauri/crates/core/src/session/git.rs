@@ -1,13 +1,10 @@
 //! What is done for the owner's repositories around a turn.
 
-use std::time::{Duration, Instant};
-
-use city_protocol::Result;
 use city_runtimes::Launch;
 use tokio::{sync::mpsc, time::timeout};
 
 use super::{Awakening, Order, Report};
-use crate::{hub::blocking, logged};
+use crate::{hub::blocking, prelude::*};
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 /// Looking at many repositories takes no more of the time than one part in this many.

@@ -3,6 +3,7 @@
 
 use std::{
     fs::{self, File},
+    path::Path,
     time::Duration,
 };
 
@@ -10,7 +11,7 @@ use city_protocol::{Code, Result, Time};
 use jiff::Timestamp;
 
 use super::{
-    Checkpoints, IN_USE, attributes, contents::Needed, edits::Edit, fault, nanoseconds_of,
+    Checkpoints, IN_USE, Limits, attributes, contents::Needed, edits::Edit, fault, nanoseconds_of,
     tree::Tree,
 };
 
@@ -19,12 +20,13 @@ const EVERY: Duration = Duration::from_secs(10 * 60);
 const LAST_TIME: &str = "tidied";
 
 impl Checkpoints {
-    pub fn tidy_if_due(&self) -> Result<()> {
-        let last = fs::metadata(self.folder.join(LAST_TIME)).and_then(|it| it.modified());
+    /// The checkpoints in `folder` are opened only if it is.
+    pub fn tidy_if_due(folder: &Path) -> Result<()> {
+        let last = fs::metadata(folder.join(LAST_TIME)).and_then(|it| it.modified());
         if last.is_ok_and(|last| last.elapsed().is_ok_and(|age| age < EVERY)) {
             return Ok(());
         }
-        self.tidy(Timestamp::now().into())
+        Self::open(folder, Limits::default())?.tidy(Timestamp::now().into())
     }
 
     /// It does nothing while a turn or an undo is running.

@@ -41,7 +41,7 @@ impl Home {
         parcel.file(manifest::FILE, false, &*manifest.map_err(Error::internal)?).map_err(failed)?;
         let mut left_out = Vec::new();
         if template {
-            let commanded = everyone(&files).filter(|agent| portable(agent) != agent.runtime);
+            let commanded = files.everyone().filter(|agent| portable(agent) != agent.runtime);
             left_out.extend(commanded.map(|Agent { name, .. }| {
                 format!("The command line that {name} runs on is left out: it could hold a key.")
             }));
@@ -130,7 +130,7 @@ impl Home {
             id: (!template).then(|| if city.demo { founding::new_id() } else { city.id.clone() }),
             name: city.name.clone(),
             domain: city.domain.clone(),
-            team: everyone(files).map(member).collect(),
+            team: files.everyone().map(member).collect(),
         }
     }
 
@@ -145,10 +145,6 @@ impl Home {
         parcel.tree("private", &Tree::of(scratch.path(), [manifest::DATABASE]))?;
         parcel.tree("private", &Tree::of(&private, manifest::WITH_DATABASE))
     }
-}
-
-fn everyone(files: &CityFiles) -> impl Iterator<Item = &Agent> {
-    std::iter::once(files.seat()).chain(files.agents())
 }
 
 fn portable(agent: &Agent) -> Runtime {

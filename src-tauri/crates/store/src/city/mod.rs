@@ -14,8 +14,8 @@ mod skills;
 use std::path::PathBuf;
 
 use city_protocol::{
-    Result, Slug,
-    agent::Agent,
+    Actor, Result, Slug,
+    agent::{Agent, Runtime},
     city::{City, Fault},
     usage::Budget,
 };
@@ -199,11 +199,45 @@ impl CityFiles {
         self.team.find(query)
     }
 
+    /// The chair, then the agents.
+    pub fn everyone(&self) -> impl Iterator<Item = &Agent> {
+        self.team.everyone()
+    }
+
+    pub fn roster(&self) -> Vec<Agent> {
+        self.everyone().cloned().collect()
+    }
+
+    pub fn find(&self, slug: &Slug) -> Option<&Agent> {
+        self.everyone().find(|agent| agent.slug == *slug)
+    }
+
+    /// One that has left is known by its slug.
+    pub fn name_of(&self, slug: &Slug) -> String {
+        self.find(slug).map_or_else(|| slug.to_string(), |agent| agent.name.clone())
+    }
+
+    pub fn is_external(&self, slug: &Slug) -> bool {
+        self.find(slug).is_some_and(|agent| agent.runtime == Runtime::External)
+    }
+
+    pub fn is_launched(&self, slug: &Slug) -> bool {
+        self.find(slug).is_some_and(|agent| agent.runtime != Runtime::External)
+    }
+
+    pub fn is_terminal(&self, slug: &Slug) -> bool {
+        self.find(slug).is_some_and(|agent| matches!(agent.runtime, Runtime::Terminal(_)))
+    }
+
+    /// Whether it is the owner, or a seat that the owner holds.
+    pub fn falls_to_owner(&self, actor: &Actor) -> bool {
+        actor.may_chair() && actor.agent().is_none_or(|seat| self.is_external(seat))
+    }
+
     /// An agent's working folder, made if missing, with links to its mounts and skills.
     pub fn workspace(&self, agent: &Slug) -> Result<PathBuf> {
         self.check_writable()?;
-        let found = self.team.everyone().find(|known| known.slug == *agent);
-        let found = found.ok_or_else(|| self.team.no_agent(agent.as_str()))?;
+        let found = self.find(agent).ok_or_else(|| self.team.no_agent(agent.as_str()))?;
         let skills = if found.runtime.is_named() { self.skills(agent) } else { Vec::new() };
         workspace::prepare(&self.city().path, agent, &found.mounts, &skills)
     }

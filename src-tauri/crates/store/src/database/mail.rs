@@ -76,6 +76,11 @@ impl Mail {
         if let Purpose::Obligation { obligation } = &self.purpose { Some(obligation) } else { None }
     }
 
+    /// Whether it is a question or an answer, which no journal would bring back.
+    pub fn is_talk(&self) -> bool {
+        matches!(self.purpose, Purpose::Question { .. } | Purpose::Answer { .. })
+    }
+
     pub fn haste(&self) -> Haste {
         match &self.purpose {
             Purpose::Obligation { obligation: Obligation { haste, .. } }

@@ -1,16 +1,8 @@
 //! What the owner must look over in a city that was made elsewhere.
 
-use city_protocol::{
-    Code, DeliberationId, Error, Result,
-    adoption::Adoption,
-    commands::AdoptionCall,
-    matter::{Matter, Pending},
-};
-use city_runtimes::Launch;
-use city_store::database::Mail;
+use city_protocol::{adoption::Adoption, commands::AdoptionCall};
 
-use super::{Feature, committees};
-use crate::city::{access::Caller, effects::Effects, slow::Reply, view::CityView};
+use super::{committees, prelude::*};
 
 pub struct AdoptionFeature;
 
@@ -22,8 +14,12 @@ impl Feature for AdoptionFeature {
         let findings = city.findings();
         let mut pending = Vec::new();
         let mut add = |key: &str, title: &str, detail: &str| {
-            let (key, title, detail) = (format!("adoption/{key}"), title.into(), detail.into());
-            pending.push(Pending { matter: Matter::Adoption, key, title, detail });
+            pending.push(Pending::about(
+                Matter::Adoption,
+                format!("adoption/{key}"),
+                title,
+                detail,
+            ));
         };
         if findings.iter().any(|finding| finding.holds) {
             let detail = "Its agents came with commands or permissions, and wait until you have.";
@@ -40,9 +36,8 @@ impl Feature for AdoptionFeature {
         Ok(pending)
     }
 
-    fn equip(&self, city: &CityView, mail: &Mail, _: &mut Launch) -> Result<()> {
-        let agent = city.agent(&mail.to).filter(|_| city.is_foreign());
-        agent.map_or(Ok(()), |agent| city.files().check_seen(agent))
+    fn equip(&self, city: &CityView, outfit: &mut Outfit) -> Result<()> {
+        if city.files().is_foreign() { city.files().check_seen(outfit.agent) } else { Ok(()) }
     }
 }
 
@@ -79,11 +74,11 @@ fn accept_findings(city: &mut Effects, ids: &[String]) -> Result<()> {
         return Err(Error::new(Code::Conflict, message, "Look it over again."));
     }
     ids.iter().try_for_each(|id| city.mark_seen(id))?;
-    for agent in city.roster() {
-        let trouble = city.trouble(&agent.slug);
+    for agent in city.files().roster() {
+        let trouble = city.turns().trouble(&agent.slug);
         let was_held = trouble.is_some_and(|trouble| trouble.code == Code::Forbidden);
         if was_held && city.files().check_seen(&agent).is_ok() {
-            city.retry(agent.slug.as_str())?;
+            city.retry(&agent.slug)?;
         }
     }
     Ok(())
@@ -91,8 +86,8 @@ fn accept_findings(city: &mut Effects, ids: &[String]) -> Result<()> {
 
 /// The original tool's committees that are not over, and that nobody has gone on with.
 fn left_open(city: &CityView) -> impl Iterator<Item = &DeliberationId> {
-    let open = city.committees().iter().filter(|(_, it)| !it.committee.record().status.is_over());
-    open.filter(|(_, it)| it.is_dormant()).map(|(id, _)| id)
+    let open = city.committees().iter().filter(|(_, it)| it.is_dormant() && !it.is_over());
+    open.map(|(id, _)| id)
 }
 
 fn continue_committee(city: &mut Effects, id: &DeliberationId) -> Result<()> {

@@ -3,26 +3,13 @@
 use std::iter::once;
 
 use city_protocol::{
-    Actor, AmendmentId, Code, ConversationId, Error, Result, Time,
-    agent::Agent,
+    AmendmentId,
     amendment::{Amendment, AmendmentStatus},
     commands::AmendmentsCall,
-    conversation::EnvelopeKind,
-    matter::{Matter, Pending},
 };
-use city_rules::{
-    amendment::{Electorate, Event, reflect},
-    obligation::{Ending, Haste, Obligation},
-    recorded::Recorded,
-};
-use serde_json::json;
+use city_rules::amendment::{Electorate, Event, reflect};
 
-use super::{Feature, page::page};
-use crate::{
-    city::{access::Caller, effects::Effects, slow::Reply, view::CityView},
-    logged,
-    words::render,
-};
+use super::prelude::*;
 
 pub struct AmendmentsFeature;
 
@@ -35,7 +22,7 @@ impl Feature for AmendmentsFeature {
         Ok(city.recorded()?.amendments.open().map(|it| it.expires_at).min())
     }
 
-    fn obligations(&self, city: &CityView) -> Result<Vec<Obligation>> {
+    fn obligations(&self, city: &CityView) -> Result<Vec<Owed>> {
         let recorded = city.recorded()?;
         let awaited =
             recorded.amendments.open().flat_map(|it| it.awaited.iter().map(move |to| (it, to)));
@@ -52,7 +39,7 @@ impl Feature for AmendmentsFeature {
             seconds: None,
             bounded: false,
         });
-        Ok(obligations.collect())
+        Ok(obligations.map(Owed::from).collect())
     }
 
     fn asks_about(&self, matter: &Matter) -> bool {
@@ -72,24 +59,21 @@ impl Feature for AmendmentsFeature {
 
     fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
         let amendments = city.recorded()?.amendments.iter();
-        let unseen = amendments.filter(|it| it.needs_owner).map(|it| Pending {
-            matter: Matter::Amendment(it.id.clone()),
-            key: format!("amendment:{}", it.id),
-            title: "Your agents changed their constitution".to_owned(),
-            detail: format!("“{}”. Keep it, or repeal it.", it.title),
+        let unseen = amendments.filter(|it| it.needs_owner).map(|it| {
+            let (matter, key) = (Matter::Amendment(it.id.clone()), format!("amendment:{}", it.id));
+            let detail = format!("“{}”. Keep it, or repeal it.", it.title);
+            Pending::about(matter, key, "Your agents changed their constitution", detail)
         });
         Ok(unseen.collect())
     }
 
-    fn instructions(
-        &self,
-        city: &CityView,
-        _: &Agent,
-        _: &ConversationId,
-    ) -> Result<Option<String>> {
-        let changed = Some(&city.recorded()?.amendments).filter(|it| it.is_changed());
-        let section = |text| render("amendments/constitution.md", json!({ "text": text }));
-        changed.map(|it| section(it.text())).transpose()
+    fn equip(&self, city: &CityView, outfit: &mut Outfit) -> Result<()> {
+        let amendments = &city.recorded()?.amendments;
+        if amendments.is_changed() {
+            let context = json!({ "text": amendments.text() });
+            outfit.sections.push(render("amendments/constitution.md", context)?);
+        }
+        Ok(())
     }
 }
 
@@ -115,9 +99,8 @@ pub fn answer_amendments(
             let electorate = electorate(city, recorded);
             let all = recorded.amendments.iter().rev();
             let wanted = all.filter(|it| input.id.as_deref().is_none_or(|id| id == it.id.as_str()));
-            reply.with(
-                page(wanted, input.skip, input.limit).map(|it| electorate.shown(it)).collect(),
-            )
+            let shown = page(wanted, input.skip, input.limit).map(|it| electorate.shown(it));
+            reply.with(shown.collect())
         }
         AmendmentPropose(mut input, reply) => {
             let name = city_store::spoken_slug(&input.title, "amendment");
@@ -156,7 +139,7 @@ fn amend(
     caller: &Caller,
     rule: impl FnOnce(&CityView, &Recorded) -> Result<Event>,
 ) -> Result<Amendment> {
-    city.check_unsealed(caller)?;
+    caller.check_unsealed(city)?;
     let event = city.enact(caller, rule)?;
     logged(tell_proposer(city, &event));
     AmendmentsFeature.attend(city)?;
@@ -172,7 +155,7 @@ fn amendment(city: &CityView, id: Option<&AmendmentId>) -> Result<Amendment> {
 
 fn electorate(city: &CityView, recorded: &Recorded) -> Electorate {
     // A seat that no runtime holds is the owner, who rules on amendments and does not vote.
-    let seat = once(city.files().seat()).filter(|seat| city.is_launched(&seat.slug));
+    let seat = once(city.files().seat()).filter(|seat| city.files().is_launched(&seat.slug));
     let agents = seat.chain(city.files().agents()).map(|agent| agent.slug.clone());
     Electorate::new(agents.collect(), &recorded.chronicle, city.now())
 }
@@ -188,10 +171,12 @@ fn tell_proposer(city: &mut Effects, event: &Event) -> Result<()> {
     let Event::Closed { id, .. } = event else { return Ok(()) };
     let amendment = amendment(city, Some(id))?;
     let proposer = amendment.proposed_by.agent().filter(|it| city.agent(it).is_some());
-    let Some(to) = proposer.filter(|_| amendment.status != AmendmentStatus::Ratified) else {
+    let Some(to) = proposer.cloned().filter(|_| amendment.status != AmendmentStatus::Ratified)
+    else {
         return Ok(());
     };
     let text = render("amendments/news.md", json!({ "a": amendment }))?;
     let conversation = ConversationId::of_amendment(&amendment.id);
-    city.tell(to, conversation, EnvelopeKind::AmendmentNews, Haste::Rides, text)
+    let (kind, haste) = (EnvelopeKind::AmendmentNews, Haste::Rides);
+    city.tell(Word { to, conversation, kind, haste, text, depth: 0 })
 }

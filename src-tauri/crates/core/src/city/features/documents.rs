@@ -7,6 +7,7 @@ use city_protocol::{
     conversation::{EntryBody, ReadConversation},
     document::Source,
 };
+use city_rules::receipt::Item;
 
 use super::{changes, committees};
 use crate::{
@@ -16,7 +17,8 @@ use crate::{
         slow::{Reply, later},
         view::CityView,
     },
-    exports, logged,
+    exports,
+    session::Report,
 };
 
 pub fn answer_documents(city: &mut Effects, caller: &Caller, call: DocumentsCall) -> Result<Reply> {
@@ -91,8 +93,9 @@ fn reader(city: &mut Effects, caller: &Caller, named: Option<&Text>) -> Result<R
     let agent = whose(city, caller, named)?;
     let mut mounts = city.reach(&agent, caller.conversation.as_ref());
     // An agent that is in no conversation is lent every result that it verifies.
-    let committees = city.committees().keys().filter(|_| caller.conversation.is_none());
-    mounts.extend(committees.flat_map(|committee| committees::lent(city, &agent, committee)));
+    for committee in city.committees().keys().filter(|_| caller.conversation.is_none()) {
+        mounts.extend(committees::lent(city, &agent, committee)?);
+    }
     Ok(city.library().reader(mounts))
 }
 
@@ -124,6 +127,6 @@ fn reading_of(city: &CityView, caller: &Caller) -> impl FnOnce(Vec<String>) + us
     move |paths| {
         // The owner and external agents are in no conversation, and take no turns.
         let Some(conversation) = conversation else { return };
-        remote.blocking_send(move |city| _ = logged(city.note_read(&agent, &conversation, paths)));
+        remote.blocking_report(agent, Report::Used(conversation, vec![Item::Read(paths)]));
     }
 }

@@ -1,19 +1,15 @@
 //! A feature's part in the writer's loop: what it does unasked, what it has agents do, and what it
 //! adds to their turns.
 
-use city_protocol::{
-    Actor, ConversationId, Error, Result, Slug, Time,
-    agent::{Agent, Mount},
-    city::Fault,
-    matter::{Matter, Pending},
-};
-use city_rules::obligation::{Ending, Obligation};
-use city_runtimes::Launch;
+use city_protocol::city::Fault;
 use city_store::database::Mail;
 
-use crate::city::{effects::Effects, turns::Powers, view::CityView};
+use super::prelude::*;
 
 /// Nearly every command asks every feature, so each answers from what is open, not from its history.
+///
+/// One that cannot read its journal returns that error. What it asked for then stays as it was, no
+/// turn is given, and no mount can be changed.
 #[allow(unused_variables, reason = "the names say what a feature is given")]
 pub trait Feature: Sync {
     /// Does all that follows from the journal, the files and the clock, and says when more will.
@@ -22,13 +18,16 @@ pub trait Feature: Sync {
         Ok(None)
     }
 
+    /// Called once, when the city has been opened.
+    fn opened(&self, city: &CityView) {}
+
     /// Called when journals have been loaded or checked, even if the city's own is damaged.
     fn journals_loaded(&self, city: &mut Effects) {}
 
     fn agent_left(&self, city: &mut Effects) {}
 
     /// All that agents owe now. Their mailboxes are kept level with it.
-    fn obligations(&self, city: &CityView) -> Result<Vec<Obligation>> {
+    fn obligations(&self, city: &CityView) -> Result<Vec<Owed>> {
         Ok(Vec::new())
     }
 
@@ -45,21 +44,6 @@ pub trait Feature: Sync {
     /// An obligation that is still owed after this is held, until the owner has its agent try again.
     fn ended(&self, city: &mut Effects, obligation: &Obligation, ending: Ending) -> Result<()> {
         Ok(())
-    }
-
-    /// When it was asked for, if that was before it reaches the mailbox.
-    fn owed_since(&self, city: &CityView, obligation: &Obligation) -> Option<Time> {
-        None
-    }
-
-    /// Whether it must wait in the mailbox for something else. Its deadline does not run meanwhile.
-    fn is_blocked(&self, city: &CityView, obligation: &Obligation) -> bool {
-        false
-    }
-
-    /// Whether it has been given up on. It may still be done, but is not delivered or timed again.
-    fn is_overdue(&self, city: &CityView, obligation: &Obligation) -> bool {
-        false
     }
 
     /// Whether one that is no longer owed has given way to another that asks for the same.
@@ -83,7 +67,7 @@ pub trait Feature: Sync {
         Ok(())
     }
 
-    /// What waits for the owner. If it cannot read its journal, that fault is shown instead.
+    /// What waits for the owner.
     fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
         Ok(Vec::new())
     }
@@ -94,18 +78,18 @@ pub trait Feature: Sync {
     }
 
     /// Whether the core must keep running, with no client and no turn.
-    fn keeps_watch(&self, city: &CityView) -> bool {
-        false
+    fn keeps_watch(&self, city: &CityView) -> Result<bool> {
+        Ok(false)
     }
 
-    /// A section of what an agent is told when its runtime starts. A change restarts the runtime.
-    fn instructions(
-        &self,
-        city: &CityView,
-        agent: &Agent,
-        conversation: &ConversationId,
-    ) -> Result<Option<String>> {
-        Ok(None)
+    /// Changes the mounts that an agent has in a conversation.
+    fn reach(&self, city: &CityView, reach: &mut Reach) -> Result<()> {
+        Ok(())
+    }
+
+    /// Adds its part to a turn that is beginning, or refuses that turn.
+    fn equip(&self, city: &CityView, outfit: &mut Outfit) -> Result<()> {
+        Ok(())
     }
 
     /// What an agent is told at the end of the prompt of a turn that is beginning.
@@ -113,38 +97,13 @@ pub trait Feature: Sync {
         Ok(None)
     }
 
-    /// Changes the mounts that an agent has in a conversation. An external agent is in none.
-    fn reach(
-        &self,
-        city: &CityView,
-        agent: &Slug,
-        conversation: Option<&ConversationId>,
-        mounts: &mut Vec<Mount>,
-    ) {
-    }
-
-    /// The tools that an agent is not offered in a conversation.
-    fn tools_withheld(
-        &self,
-        city: &CityView,
-        agent: &Slug,
-        conversation: &ConversationId,
-    ) -> Vec<&'static str> {
-        Vec::new()
-    }
-
     /// Adds what it gives a runtime, which is then killed if that is taken back.
     fn powers(
         &self,
         city: &CityView,
-        agent: &Agent,
-        conversation: &ConversationId,
-        powers: &mut Powers,
-    ) {
-    }
-
-    /// Changes how a runtime is started.
-    fn equip(&self, city: &CityView, mail: &Mail, launch: &mut Launch) -> Result<()> {
+        of: (&Agent, &ConversationId),
+        to: &mut Powers,
+    ) -> Result<()> {
         Ok(())
     }
 }

@@ -7,9 +7,9 @@ use crate::city::{effects::Effects, slow::Reply};
 pub fn answer_knowledge(city: &mut Effects, call: KnowledgeCall) -> Result<Reply> {
     use KnowledgeCall::*;
     let now = match call {
-        KnowledgeList(_, reply) => reply.with(city.fresh_files().guides()),
+        KnowledgeList(_, reply) => reply.with(city.refresh().guides()),
         KnowledgeGet(input, reply) => {
-            reply.with(city.fresh_files().guide(input.topic, input.id.as_ref())?)
+            reply.with(city.refresh().guide(input.topic, input.id.as_ref())?)
         }
         KnowledgeSet(input, reply) => reply.with(city.edit(|files| files.set_guide(&input))?),
         KnowledgeAdd(input, reply) => reply.with(city.edit(|files| files.add_guide(&input))?),

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use city_protocol::{Result, Slug, commands::MapCall, committee::Verdict, map::CityMap};
+use city_protocol::{commands::MapCall, committee::Verdict, map::CityMap};
 
-use crate::city::{effects::Effects, slow::Reply, view::CityView};
+use super::prelude::*;
 
 pub fn answer_map(city: &mut Effects, call: MapCall) -> Result<Reply> {
     match call {
@@ -14,7 +14,7 @@ pub fn answer_map(city: &mut Effects, call: MapCall) -> Result<Reply> {
 
 fn map(city: &mut Effects) -> CityMap {
     let verified_work = verified_work(city);
-    let files = city.fresh_files();
+    let files = city.refresh();
     let mut faults = Vec::new();
     CityMap {
         goal: files.goal_title(),

@@ -1,9 +1,10 @@
 //! What a city can do. Each feature reads a [`CityView`](super::view::CityView), and acts through
-//! [`Effects`](super::effects::Effects). It may call what another feature makes public.
+//! [`Effects`](super::effects::Effects). It may call what another feature makes public, as
+//! long as that one does not lead back to it.
 
 pub mod adoption;
 pub mod amendments;
-mod cage;
+mod cards;
 pub mod changes;
 mod citations;
 pub mod committees;
@@ -12,12 +13,13 @@ mod feature;
 pub mod handoffs;
 pub mod knowledge;
 pub mod ledger;
+pub mod ledger_folder;
 pub mod lessons;
 pub mod map;
 pub mod motions;
 mod page;
+mod prelude;
 mod readable;
-mod records;
 pub mod reservations;
 pub mod roads;
 pub mod routines;
@@ -26,17 +28,16 @@ pub mod search;
 pub mod tasks;
 pub mod worktrees;
 
-use city_protocol::matter::Matter;
+use city_protocol::commands::CityCall;
 
-pub use feature::Feature;
+use crate::hub::Hub;
+use prelude::*;
 
 /// Committees come before all that changes mounts. The ledger comes last, since it writes out what
 /// the others have done.
 pub const FEATURES: &[&dyn Feature] = &[
-    &records::RecordsFeature,
-    &adoption::AdoptionFeature,
-    &cage::CageFeature,
     &committees::CommitteesFeature,
+    &adoption::AdoptionFeature,
     &changes::ChangesFeature,
     &routines::RoutinesFeature,
     &roads::RoadsFeature,
@@ -49,6 +50,35 @@ pub const FEATURES: &[&dyn Feature] = &[
     &worktrees::WorktreesFeature,
     &ledger::LedgerFeature,
 ];
+
+/// Takes a command to its feature. Where that needs one which depends on it, it is given that here.
+pub fn answer(city: &mut Effects, caller: &Caller, call: CityCall) -> Result<Reply> {
+    match call {
+        CityCall::Whole(_) | CityCall::Agents(_) | CityCall::Talk(_) => {
+            Err(Error::internal("the writer's own command was given to a feature"))
+        }
+        CityCall::Committee(call) => committees::answer_committee(city, caller, *call),
+        CityCall::Documents(call) => documents::answer_documents(city, caller, *call),
+        CityCall::Changes(call) => changes::answer_changes(city, caller, *call),
+        CityCall::Map(call) => map::answer_map(city, *call),
+        CityCall::Knowledge(call) => knowledge::answer_knowledge(city, *call),
+        CityCall::Tasks(call) => tasks::answer_tasks(city, caller, *call, committees::submit),
+        CityCall::Routing(call) => routing::answer_routing(city, caller, *call),
+        CityCall::Lessons(call) => lessons::answer_lessons(city, caller, *call),
+        CityCall::Reservations(call) => reservations::answer_reservations(city, caller, *call),
+        CityCall::Worktrees(call) => {
+            worktrees::answer_worktrees(city, caller, *call, tasks::send_back)
+        }
+        CityCall::Ledger(call) => ledger::answer_ledger(city, caller, *call),
+        CityCall::Roads(call) => roads::answer_roads(city, caller, *call),
+        CityCall::Motions(call) => motions::answer_motions(city, caller, *call),
+        CityCall::Handoffs(call) => handoffs::answer_handoffs(city, caller, *call),
+        CityCall::Amendments(call) => amendments::answer_amendments(city, caller, *call),
+        CityCall::Routines(call) => routines::answer_routines(city, caller, *call),
+        CityCall::Adoption(call) => adoption::answer_adoption(city, caller, *call),
+        CityCall::Search(call) => search::answer_search(city, *call),
+    }
+}
 
 /// The feature that has agents do something about a matter.
 pub fn feature_of(matter: &Matter) -> &'static dyn Feature {
@@ -65,11 +95,21 @@ pub trait Remembered {
 
 macro_rules! memories {
     ($($feature:ident),*) => {
-        #[derive(Default)]
         pub struct Memories {
+            roads: roads::Memory,
             $($feature: $feature::Memory,)*
         }
 
+        impl Memories {
+            /// Only roads lead out of a city, so only they are given the hub.
+            pub fn new(hub: &Arc<Hub>) -> Self {
+                Self { roads: roads::Memory::new(hub.clone()), $($feature: Default::default()),* }
+            }
+        }
+
+        memories!(@each roads $(, $feature)*);
+    };
+    (@each $($feature:ident),*) => {
         $(impl Remembered for $feature::Memory {
             fn among(all: &Memories) -> &Self {
                 &all.$feature
@@ -82,4 +122,4 @@ macro_rules! memories {
     };
 }
 
-memories!(changes, handoffs, ledger, motions, reservations, roads, routing, worktrees);
+memories!(changes, handoffs, ledger, ledger_folder, motions, reservations, routing, worktrees);

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use city_protocol::{Result, matter::Matter};
 use city_store::files;
 
-use crate::city::view::CityView;
+use super::prelude::*;
 
 /// All that the chronicle names after the event `seq`.
 pub fn matters_since(city: &CityView, seq: u32) -> Result<BTreeSet<&Matter>> {

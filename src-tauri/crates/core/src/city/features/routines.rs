@@ -1,35 +1,29 @@
 //! What the city does by the clock. A routine acts for the owner, so it can do only what they can.
 
 use city_protocol::{
-    Actor, Code, Error, Nothing, Result, RoutineId, Text, Time,
+    RoutineId,
     commands::{RoutinesCall, read_input},
-    conversation::{Ask, Outcome},
-    matter::{Matter, Pending},
+    conversation::Ask,
     routine::{Routine, RoutineKind, RoutinePlan, RunOutcome},
     task::OpenTask,
 };
-use city_rules::{
-    recorded::Recorded,
-    routine::{Event, Standing},
-};
+use city_rules::routine::{Event, Standing};
 use jiff::tz::TimeZone;
 use serde::de::DeserializeOwned;
-use serde_json::json;
 
-use super::{Feature, committees, tasks};
-use crate::city::{access::Caller, effects::Effects, slow::Reply, view::CityView};
+use super::{committees, prelude::*, tasks};
 
 pub struct RoutinesFeature;
 
 impl Feature for RoutinesFeature {
     fn attend(&self, city: &mut Effects) -> Result<Option<Time>> {
-        if !self.keeps_watch(city) {
+        if !self.keeps_watch(city)? {
             return Ok(None);
         }
         let (now, zone) = (city.now(), TimeZone::system());
         let due = running_routines(city)?.filter_map(|it| Some((it.due(now, &zone)?, it.clone())));
         for (due, routine) in due.collect::<Vec<_>>() {
-            let outcome = if is_under_way(city, &routine) {
+            let outcome = if is_under_way(city, city.recorded()?, &routine) {
                 RunOutcome::Skipped
             } else {
                 let begun = begin_run(city, &routine, &due.at.to_string());
@@ -48,18 +42,13 @@ impl Feature for RoutinesFeature {
                 ("A routine from elsewhere waits to be resumed", routine.plan.text.to_string())
             };
             let key = format!("routine:{}:{}", routine.id, routine.count);
-            Some(Pending {
-                matter: Matter::Routine(routine.id.clone()),
-                key,
-                title: title.into(),
-                detail,
-            })
+            Some(Pending::about(Matter::Routine(routine.id.clone()), key, title, detail))
         });
         Ok(pending.collect())
     }
 
-    fn keeps_watch(&self, city: &CityView) -> bool {
-        running_routines(city).is_ok_and(|mut all| all.next().is_some())
+    fn keeps_watch(&self, city: &CityView) -> Result<bool> {
+        Ok(running_routines(city)?.next().is_some())
     }
 }
 
@@ -130,7 +119,7 @@ fn approve_routine(city: &mut Effects, id: &RoutineId) -> Result<Routine> {
 
 fn run_now(city: &mut Effects, caller: &Caller, id: &RoutineId) -> Result<Routine> {
     let routine = city.recorded()?.routines.get(id)?.clone();
-    if is_under_way(city, &routine) {
+    if is_under_way(city, city.recorded()?, &routine) {
         let message = "This routine's last run has not finished.";
         return Err(Error::new(Code::WrongState, message, "Wait for it, or stop it."));
     }
@@ -139,17 +128,16 @@ fn run_now(city: &mut Effects, caller: &Caller, id: &RoutineId) -> Result<Routin
     Ok(routine_shown(city, city.recorded()?.routines.get(id)?))
 }
 
-fn is_under_way(city: &CityView, routine: &Standing) -> bool {
+fn is_under_way(city: &CityView, recorded: &Recorded, routine: &Standing) -> bool {
     match &routine.work {
-        Some(RunOutcome::Asked { envelope_id }) => {
-            matches!(city.outcome(envelope_id), Ok(Outcome::Queued | Outcome::Running))
+        Some(RunOutcome::Asked { envelope_id: id }) => {
+            city.turns().all_mail().any(|it| it.id == *id)
         }
         Some(RunOutcome::Task { task_id }) => {
-            city.recorded().is_ok_and(|it| it.tasks.get(task_id).is_some_and(|it| !it.is_over()))
+            recorded.tasks.get(task_id).is_some_and(|it| !it.is_over())
         }
         Some(RunOutcome::Committee { deliberation_id }) => {
-            let loaded = city.committees().get(deliberation_id);
-            loaded.is_some_and(|it| !it.committee.record().status.is_over())
+            city.committees().get(deliberation_id).is_some_and(|it| !it.is_over())
         }
         _ => false,
     }

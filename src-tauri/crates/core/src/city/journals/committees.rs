@@ -6,12 +6,9 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs,
-    path::{Path, PathBuf},
 };
 
-use city_protocol::{
-    Actor, Code, DeliberationId, Error, Result, Slug, Time, agent::Agent, city::Fault,
-};
+use city_protocol::city::Fault;
 use city_rules::{
     Record,
     committee::{Committee, Event, Sealed, Vault},
@@ -25,7 +22,7 @@ use city_store::{
 };
 
 use super::Journals;
-use crate::logged;
+use crate::prelude::*;
 
 const DELIBERATIONS: &str = "deliberations";
 
@@ -54,16 +51,8 @@ pub struct Unannounced {
 
 impl LoadedCommittee {
     fn new(committee: Committee, journal: Journal) -> Self {
-        let (owed, unannounced) = Default::default();
-        Self {
-            committee,
-            journal,
-            vault: Vault::new(),
-            owed,
-            unannounced,
-            dormant: None,
-            retold: 0,
-        }
+        let (vault, owed, unannounced, dormant, retold) = Default::default();
+        Self { committee, journal, vault, owed, unannounced, dormant, retold }
     }
 
     fn apply(&mut self, record: &Record<Event>) {
@@ -89,7 +78,11 @@ impl LoadedCommittee {
     }
 
     fn is_vault_spent(&self) -> bool {
-        self.committee.record().reveal.is_some() || self.committee.record().status.is_over()
+        self.committee.record().reveal.is_some() || self.is_over()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.committee.record().status.is_over()
     }
 
     pub fn is_dormant(&self) -> bool {
@@ -132,6 +125,13 @@ impl Journals {
         &self.committees
     }
 
+    /// A committee that cannot be loaded is taken to be sealed.
+    pub fn is_sealed(&self, agent: &Slug, conversation: &ConversationId) -> bool {
+        let id = conversation.committee();
+        id.is_some_and(|id| self.committees.get(&id).is_none_or(|it| it.committee.hides(agent)))
+    }
+
+    /// Refuses a committee whose journal is damaged.
     pub fn check_committee(&self, id: &DeliberationId) -> Result<()> {
         self.damage.check(&journal_name(id))
     }
@@ -150,14 +150,11 @@ impl Journals {
             match self.read_committee(&id, &database.head(&name)?) {
                 Ok(Some((mut loaded, earlier))) => {
                     if !loaded.is_dormant() {
-                        database.note_history(
-                            &name,
-                            loaded.journal.head().seq,
-                            earlier.into_iter(),
-                        )?;
-                    }
-                    if !loaded.is_dormant() && !loaded.is_vault_spent() {
-                        loaded.vault = database.vault(&id)?;
+                        let last = loaded.journal.head().seq;
+                        database.note_history(&name, last, earlier.into_iter())?;
+                        if !loaded.is_vault_spent() {
+                            loaded.vault = database.vault(&id)?;
+                        }
                     }
                     self.committees.insert(id, loaded);
                 }
@@ -197,7 +194,7 @@ impl Journals {
                 loaded.apply(&line.record);
             }
         }
-        let is_stale = witnessed.seq == 0 && loaded.committee.record().status.is_over();
+        let is_stale = witnessed.seq == 0 && loaded.is_over();
         loaded.unannounced.iter_mut().for_each(|event| event.is_stale = is_stale);
         Ok(Some((loaded, earlier)))
     }
@@ -246,15 +243,10 @@ impl Journals {
         Ok(())
     }
 
-    pub fn seal(
-        &mut self,
-        database: &Database,
-        id: &DeliberationId,
-        member: Slug,
-        sealed: Sealed,
-    ) -> Result<()> {
-        database.transaction(Durability::Synced, |it| it.seal(id, &member, &sealed))?;
-        self.committees.get_mut(id).ok_or_else(vanished)?.vault.insert(member, sealed);
+    /// Keeps a position out of the journal until the reveal.
+    pub fn seal(&mut self, db: &Database, id: &DeliberationId, it: (Slug, Sealed)) -> Result<()> {
+        db.transaction(Durability::Synced, |db| db.seal(id, &it.0, &it.1))?;
+        self.committees.get_mut(id).ok_or_else(vanished)?.vault.extend([it]);
         Ok(())
     }
 
@@ -275,11 +267,8 @@ impl Journals {
             self.committees.insert(id.clone(), LoadedCommittee::new(committee, journal));
             record
         } else {
-            self.committees
-                .get_mut(id)
-                .ok_or_else(vanished)?
-                .journal
-                .append(at, actor, event, request)?
+            let loaded = self.committees.get_mut(id).ok_or_else(vanished)?;
+            loaded.journal.append(at, actor, event, request)?
         };
         let (loaded, event) =
             (self.committees.get_mut(id).ok_or_else(vanished)?, record.event.clone());
@@ -288,10 +277,8 @@ impl Journals {
     }
 
     pub fn take_unannounced(&mut self, id: &DeliberationId) -> Vec<Unannounced> {
-        self.committees
-            .get_mut(id)
-            .map(|it| std::mem::take(&mut it.unannounced))
-            .unwrap_or_default()
+        let loaded = self.committees.get_mut(id);
+        loaded.map(|it| std::mem::take(&mut it.unannounced)).unwrap_or_default()
     }
 
     /// Stores a committee's head, and drops the sealed positions that are no longer needed.

@@ -1,12 +1,11 @@
 //! The journals that cannot be trusted.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::Path,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
-use city_protocol::{Code, Error, Result, city::Fault};
+use city_protocol::city::Fault;
 use city_store::database::Database;
+
+use crate::prelude::*;
 
 const SOUND: &str = " All that is there is sound, as in an older copy that was put back.";
 

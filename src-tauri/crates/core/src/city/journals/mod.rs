@@ -6,12 +6,9 @@
 mod committees;
 mod damage;
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    path::PathBuf,
-};
+use std::collections::{BTreeMap, VecDeque};
 
-use city_protocol::{Actor, DeliberationId, Error, Result, Time, city::Fault, matter::Matter};
+use city_protocol::{city::Fault, frame::Request, matter::Matter};
 use city_rules::{
     Record, committee,
     recorded::{Event, Recorded},
@@ -21,8 +18,9 @@ use city_store::{
     journal::{Journal, Line},
 };
 use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
 
-use crate::logged;
+use crate::prelude::*;
 use committees::journal_name;
 pub use committees::{LoadedCommittee, Unannounced, committee_folder, vanished};
 use damage::Damage;
@@ -60,9 +58,11 @@ impl Journals {
         Self { folder, salt, shared: None, committees: BTreeMap::new(), damage: Damage::default() }
     }
 
-    /// It keeps what is written to journals from confirming a guess at a sealed position.
-    pub fn salt(&self) -> &str {
-        &self.salt
+    /// The key under which a request is written to journals. The salt keeps it from confirming a
+    /// guess at a sealed position.
+    pub fn key_of(&self, caller: &Actor, request: &Request) -> String {
+        let whole = json!([self.salt, caller, request.id, request.command, request.input]);
+        hex::encode(Sha256::digest(whole.to_string()))
     }
 
     /// Loads each journal that is not yet loaded, damaged ones too: they may have been put right.
@@ -160,7 +160,7 @@ impl Journals {
     /// Whether one that may still be written to has been cut short since it was last checked.
     pub fn has_shrunk(&self) -> bool {
         let shared = self.shared.iter().map(|shared| (JOURNAL.to_owned(), &shared.journal));
-        let open = self.committees.iter().filter(|(_, it)| !it.committee.record().status.is_over());
+        let open = self.committees.iter().filter(|(_, it)| !it.is_over());
         let mut all = shared.chain(open.map(|(id, it)| (journal_name(id), &it.journal)));
         all.any(|(name, journal)| journal.has_shrunk() && self.damage.check(&name).is_ok())
     }

@@ -2,13 +2,12 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use city_protocol::{
-    Code, ConversationId, Error, Result, Slug,
-    agent::{Access, Mount, MountKind},
+    agent::MountKind,
     conversation::{Attachment, AttachmentId, MAX_ATTACHMENTS, StagedAttachment, UploadAttachment},
 };
 use city_store::Attachments;
 
-use crate::city::OpenCity;
+use super::prelude::*;
 
 const MOUNT: &str = "attached";
 
@@ -20,13 +19,9 @@ pub fn upload(attachments: &Attachments, piece: UploadAttachment) -> Result<Stag
     attachments.write(piece.id, &piece.name, piece.offset, &bytes)
 }
 
-pub fn attachments(city: &OpenCity) -> Attachments {
-    Attachments::of(&city.hub.private_folder(&city.location.id))
-}
-
 /// There is none until the agent has been sent a file. A mount of its own keeps its name.
-pub fn attached_mount(city: &OpenCity, agent: &Slug) -> Option<Mount> {
-    let (target, own) = (attachments(city).folder(agent)?, &city.agent(agent)?.mounts);
+pub fn mount(attachments: &Attachments, agent: &Agent) -> Option<Mount> {
+    let (target, own) = (attachments.folder(&agent.slug)?, &agent.mounts);
     let numbered = (2..=own.len() + 1).map(|n| format!("{MOUNT}-{n}"));
     let mut names = [MOUNT.to_owned()].into_iter().chain(numbered);
     let name = names.find(|name| own.iter().all(|it| it.name.as_str() != name))?.parse().ok()?;
@@ -35,8 +30,8 @@ pub fn attached_mount(city: &OpenCity, agent: &Slug) -> Option<Mount> {
 
 /// Moves none of the staged files unless all are there.
 pub fn attach(
-    city: &OpenCity,
-    agent: &Slug,
+    attachments: &Attachments,
+    agent: &Agent,
     conversation: &ConversationId,
     ids: &[AttachmentId],
 ) -> Result<Vec<Attachment>> {
@@ -45,31 +40,18 @@ pub fn attach(
         let hint = "Send the rest with another message, or give the agent their folder.";
         return Err(Error::new(Code::TooLarge, message, hint));
     }
-    let attachments = attachments(city);
+
     let once = ids.iter().enumerate().filter(|(at, id)| !ids[..*at].contains(id));
     let staged: Vec<_> = once.map(|(_, id)| attachments.staged(id)).collect::<Result<_>>()?;
     let send = |staged: &StagedAttachment| {
-        let path = attachments.send(staged, agent, conversation)?;
-        let mount = attached_mount(city, agent).ok_or_else(|| Error::internal("no mount"))?;
+        let path = attachments.send(staged, &agent.slug, conversation)?;
+        let mount = mount(attachments, agent).ok_or_else(|| Error::internal("no file was sent"))?;
         Ok(Attachment { path: format!("{}/{path}", mount.name), bytes: staged.bytes })
     };
     staged.iter().map(send).collect()
 }
 
-/// Erases a conversation's files, and the index that holds their text.
-pub fn erase_attachments(
-    city: &OpenCity,
-    agent: &Slug,
-    conversation: &ConversationId,
-) -> Result<()> {
-    attachments(city).erase(agent, conversation)?;
-    let roster = city.roster();
-    let mounts = roster.iter().flat_map(|it| &it.mounts);
-    city.library.keep_only(mounts.map(|mount| mount.target.as_path()));
-    Ok(())
-}
-
 /// Where an attachment is in its mount.
-pub fn within_mount(attachment: &Attachment) -> &str {
-    attachment.path.split_once('/').unwrap_or_default().1
+pub fn within_mount(path: &str) -> &str {
+    path.split_once('/').unwrap_or_default().1
 }

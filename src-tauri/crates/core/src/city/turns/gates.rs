@@ -5,15 +5,12 @@ use std::{cell::RefCell, collections::BTreeMap};
 
 use city_gate::{Owner, Permits};
 use city_protocol::{
-    ConversationId, PermissionId, Slug, TaskId,
-    agent::{Agent, ToolKind},
-    city::{Answer, Permission},
-    conversation::EntryBody,
+    PermissionId,
+    agent::ToolKind,
     network::Visit,
     permission::{Allowance, Approvals},
-    receipt::Receipt,
 };
-use city_rules::receipt::{self, Item};
+use city_rules::receipt::Item;
 use city_store::CityFiles;
 use tokio::{
     runtime::Handle,
@@ -23,14 +20,11 @@ use tokio::{
     },
 };
 
-use super::{receipts, transcript};
-use crate::{
-    city::{Message, OpenCity},
-    logged, random,
-};
+use super::prelude::*;
+use crate::{city::Message, session::Report};
 
 type Asker = (Slug, ConversationId);
-type NoteVisits = fn(&mut OpenCity, &Asker, Vec<Visit>);
+type NoteVisits = fn(Asker, Vec<Item>) -> Message;
 
 pub struct Gates {
     inbox: mpsc::Sender<Message>,
@@ -43,35 +37,54 @@ impl Gates {
         Self { inbox, permits: RefCell::default(), waiting: Vec::new() }
     }
 
+    /// The owner, for a runtime's gate. Its hosts go on the receipt of the agent's latest turn.
+    pub fn for_runtime(&self, files: &CityFiles, agent: &Slug, within: &ConversationId) -> Owner {
+        self.owner(files, (agent.clone(), within.clone()), |(agent, within), items| {
+            Message::Report { agent, report: Report::Used(within, items) }
+        })
+    }
+
+    /// The owner, for the gate of a set-up command or a guardrail, which gets a receipt of its own.
+    pub fn for_commands(&self, files: &CityFiles, agent: &Slug, task: &TaskId) -> Owner {
+        self.owner(
+            files,
+            (agent.clone(), ConversationId::of_task(task)),
+            |(agent, within), items| {
+                Message::for_turns(move |_, city| {
+                    logged(
+                        super::receipts::OpenReceipt::new(&agent, &within).add(city, items, false),
+                    );
+                })
+            },
+        )
+    }
+
     fn owner(&self, files: &CityFiles, asker: Asker, record: NoteVisits) -> Owner {
         let mut all = self.permits.borrow_mut();
         let first = || watch::Sender::new(permits(files, &asker.0));
         let permits = all.entry(asker.0.clone()).or_insert_with(first).subscribe();
         let (inbox, recorded) = (self.inbox.clone(), asker.clone());
-        let tell = move |visits| {
-            let asker = recorded.clone();
-            deliver(&inbox, Message::Sequel(Box::new(move |city| record(city, &asker, visits))));
+        let tell = move |visits: Vec<Visit>| {
+            deliver(
+                &inbox,
+                record(recorded.clone(), visits.into_iter().map(Item::Visit).collect()),
+            );
         };
         let inbox = self.inbox.clone();
         Owner::new(permits, move |host| ask(inbox.clone(), request(asker.clone(), host)), tell)
     }
 
-    /// Tells the gates what the card says now, and forgets the requests that were withdrawn.
-    pub fn follow(&mut self, files: &CityFiles) {
-        self.permits.get_mut().retain(|agent, told| {
+    /// Tells the gates what the card says now.
+    pub fn follow(&self, files: &CityFiles) {
+        self.permits.borrow_mut().retain(|agent, told| {
             let now = permits(files, agent);
             told.send_if_modified(|before| std::mem::replace(before, now) != *before);
             !told.is_closed()
         });
-        self.waiting.retain(|(_, answer)| !answer.is_closed());
     }
 
     pub fn asked(&self) -> impl Iterator<Item = &Permission> {
         self.waiting.iter().filter(|(_, answer)| !answer.is_closed()).map(|(asked, _)| asked)
-    }
-
-    pub fn is_asking(&self, agent: &Slug) -> bool {
-        self.asked().any(|asked| asked.agent == *agent)
     }
 
     pub fn answer(&mut self, id: &PermissionId, answer: Answer) {
@@ -108,10 +121,11 @@ fn request((agent, conversation): Asker, host: String) -> Permission {
 async fn ask(inbox: mpsc::Sender<Message>, request: Permission) -> Answer {
     let (answer, answered) = oneshot::channel();
     let mut asking = Asking { answered, inbox };
-    let put = Message::Sequel(Box::new(move |city| {
-        city.turns.gates.waiting.push((request, answer));
-        city.changed = true;
-    }));
+    let put = Message::for_turns(move |turns, city| {
+        turns.gates.waiting.retain(|(_, answer)| !answer.is_closed());
+        turns.gates.waiting.push((request, answer));
+        city.overview_changed();
+    });
     asking.inbox.send(put).await.ok();
     (&mut asking.answered).await.unwrap_or(Answer::Deny)
 }
@@ -137,36 +151,4 @@ fn deliver(inbox: &mpsc::Sender<Message>, message: Message) {
         let inbox = inbox.clone();
         runtime.spawn(async move { inbox.send(message).await.ok() });
     }
-}
-
-/// The owner, for a runtime's gate. Its hosts go on the receipt of the agent's latest turn.
-pub fn gate_for_runtime(city: &OpenCity, agent: &Slug, within: &ConversationId) -> Owner {
-    city.turns.gates.owner(
-        &city.files,
-        (agent.clone(), within.clone()),
-        |city, (agent, within), visits| {
-            let turn = city.turns.slots.get(agent).and_then(|slot| slot.turn.as_ref());
-            let items = visits.into_iter().map(Item::Visit);
-            match turn.is_some_and(|turn| turn.mail.conversation == *within) {
-                true => items.for_each(|item| receipts::add_to_receipt(city, agent, item)),
-                false => _ = logged(receipts::add_late(city, agent, within, items)),
-            }
-        },
-    )
-}
-
-/// The owner, for the gate of a set-up command or a guardrail, which gets a receipt of its own.
-pub fn gate_for_commands(city: &OpenCity, agent: &Slug, task: &TaskId) -> Owner {
-    let asker = (agent.clone(), ConversationId::of_task(task));
-    city.turns.gates.owner(&city.files, asker, |city, (agent, conversation), visits| {
-        let mut sum = Receipt::default();
-        for visit in visits {
-            receipt::add(&mut sum, Item::Visit(visit));
-        }
-        logged(transcript::add_entry(city, agent, conversation, EntryBody::Receipt(sum)));
-    })
-}
-
-pub fn update_gates(city: &mut OpenCity) {
-    city.turns.gates.follow(&city.files);
 }

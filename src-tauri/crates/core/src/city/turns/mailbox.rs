@@ -1,217 +1,209 @@
-//! Each agent's first-in, first-out mailbox.
+//! Putting envelopes in mailboxes, and finishing them.
 
-use std::time::Duration;
+use city_protocol::{committee::Moved, conversation::EnvelopeKind};
+use city_rules::{obligation::Haste, text::clipped};
+use city_store::database::Database;
 
-use city_protocol::{
-    Actor, EnvelopeId, MAX_TEXT_CHARS, Result, Slug,
-    conversation::{EntryBody, EnvelopeKind, Outcome},
-    frame::Event,
-};
-use city_rules::obligation::{Ending, Obligation};
-use city_store::database::{Durability, Mail, Purpose};
+use super::{prelude::*, queue::store};
+use crate::city::journals::LoadedCommittee;
 
-use super::{external, obligations, slot::Queued, transcript};
-use crate::{
-    city::{OpenCity, features::FEATURES},
-    logged, now, random,
-};
+/// Something that the core tells an agent once. A crash may lose it, so nothing may depend on it.
+pub struct Word {
+    pub to: Slug,
+    pub conversation: ConversationId,
+    pub kind: EnvelopeKind,
+    pub haste: Haste,
+    pub text: String,
+    /// That of the matter which it is about, if that is deeper than the message in hand.
+    pub depth: u32,
+}
 
-pub fn load_mail(city: &mut OpenCity) -> Result<()> {
-    for mail in city.database.unfinished_mail()? {
-        if mail.begun {
-            logged(transcript::close_entries_left(city, &mail));
+/// What follows once from one of a committee's events.
+pub struct Announcement {
+    pub news: Vec<Mail>,
+    /// For the seat's conversation from which the committee was opened.
+    pub entry: Option<(ConversationId, EntryBody)>,
+    /// The reply to repeat, should the request be sent again.
+    pub reply: Option<(String, Moved)>,
+}
+
+impl Turns {
+    /// An envelope from the core, sent now.
+    pub(super) fn new_mail(
+        &self,
+        city: &Base,
+        kind: EnvelopeKind,
+        (to, conversation): (Slug, ConversationId),
+        purpose: Purpose,
+    ) -> Mail {
+        let (id, from, sent_at) =
+            (EnvelopeId::from_random(random()), Actor::Core, city.clock.now());
+        let (begun, reminded, depth) = (false, false, self.depth);
+        Mail { id, kind, from, to, conversation, sent_at, purpose, begun, reminded, depth }
+    }
+
+    /// Puts a stored envelope in its mailbox.
+    pub(super) fn post(&mut self, city: &Base, mail: Mail) {
+        let mut since = city.clock.instant();
+        if city.files.is_external(&mail.to) {
+            // It has no turn whose start we see, so its time runs from sending, across restarts.
+            let age = city.clock.timestamp().duration_since(mail.sent_at.into());
+            since = since.checked_sub(age.try_into().unwrap_or(Duration::ZERO)).unwrap_or(since);
+            self.untold.push(mail.clone());
         }
-        post(city, mail);
+        self.slot(&mail.to).queue.push(mail, since);
+        city.overview_changed();
     }
-    Ok(())
-}
 
-/// Puts a stored envelope in its mailbox, and tells an external agent that is listening.
-pub fn post(city: &mut OpenCity, mail: Mail) {
-    let mut since = city.clock.instant();
-    if city.is_external(&mail.to) {
-        // It has no turn whose start we see, so its time runs from sending, across restarts.
-        let age = city.clock.timestamp().duration_since(mail.sent_at.into());
-        since = since.checked_sub(age.try_into().unwrap_or(Duration::ZERO)).unwrap_or(since);
-        if let Ok(envelope) = external::envelope_of(city, &mail) {
-            city.hub.publish(
-                &city.location,
-                Actor::Agent(mail.to.clone()),
-                Event::Envelope { envelope },
-            );
+    /// What has been posted to external agents since this was last asked.
+    pub fn take_untold(&mut self) -> Vec<Mail> {
+        std::mem::take(&mut self.untold)
+    }
+
+    pub fn is_in_mailbox(&self, mail: &Mail) -> bool {
+        self.mail_for(&mail.to).any(|other| other.id == mail.id)
+    }
+
+    pub(super) fn take_out(&mut self, city: &Base, mail: &Mail) {
+        self.slot(&mail.to).queue.remove(&mail.id);
+        city.overview_changed();
+    }
+
+    pub fn tell(&mut self, city: &Base, word: Word) -> Result<()> {
+        let Word { to, conversation, kind, haste, text, depth } = word;
+        // The owner reads no mailbox.
+        if to.is_seat() && city.owner_is_seat()? {
+            return Ok(());
         }
+        let purpose = Purpose::Word { text, haste, committee: None };
+        let mut mail = self.new_mail(city, kind, (to, conversation), purpose);
+        mail.depth = depth.max(mail.depth);
+        city.database.put_mail(&mail)?;
+        self.post(city, mail);
+        Ok(())
     }
-    city.turns
-        .slots
-        .entry(mail.to.clone())
-        .or_default()
-        .mailbox
-        .push_back(Queued::new(mail, since));
-    city.changed = true;
-}
 
-pub fn is_in_mailbox(city: &OpenCity, mail: &Mail) -> bool {
-    city.turns.slots.get(&mail.to).is_some_and(|slot| slot.mails().any(|other| other.id == mail.id))
-}
-
-pub fn take_out(city: &mut OpenCity, mail: &Mail) {
-    if let Some(slot) = city.turns.slots.get_mut(&mail.to) {
-        slot.mailbox.retain(|queued| queued.mail.id != mail.id);
-        city.changed = true;
-    }
-}
-
-/// Stores a change to an envelope that stays where it is.
-pub fn update_mail(city: &mut OpenCity, mail: Mail) -> Result<()> {
-    let slot = city.turns.slots.get_mut(&mail.to);
-    let Some(queued) = slot.and_then(|slot| slot.queued(&mail.id)) else { return Ok(()) };
-    *queued = Queued::new(mail, city.clock.instant());
-    city.database.put_mail(&queued.mail)
-}
-
-/// Finishes an envelope, and takes the answer to whoever asked.
-pub fn finish(city: &mut OpenCity, mail: &Mail, outcome: Outcome) -> Result<()> {
-    if !is_in_mailbox(city, mail) {
-        return Ok(());
-    }
-    if let (Some(Obligation { owes_call: false, .. }), Outcome::Done { text }) =
-        (mail.obligation(), &outcome)
-    {
-        obligations::end_obligation(city, mail, Ending::Heard { said: clipped(text) });
-    }
-    if obligations::obligation_of(city, mail)
-        .is_some_and(|obligation| !obligations::is_overdue(city, obligation))
-    {
-        if let Some(queued) = city.turns.slots.get_mut(&mail.to).and_then(|it| it.queued(&mail.id))
-        {
-            queued.held = true;
+    /// Stores what follows from a committee's events in one transaction with its journal's new head.
+    /// So after a crash, exactly the events past the head are announced again.
+    pub fn announce(&mut self, city: &Base, id: &DeliberationId, mut all: Vec<Announcement>) {
+        // A committee that is over will have no further turn, in which to read news out.
+        let is_over = city.journals.committees().get(id).is_some_and(LoadedCommittee::is_over);
+        let ended = is_over.then(|| ConversationId::of_committee(id));
+        let is_unread = |mail: &Mail| {
+            ended.as_ref() == Some(&mail.conversation)
+                && !mail.wakes()
+                && !city.files.is_external(&mail.to)
+        };
+        for Announcement { news, .. } in &mut all {
+            news.iter_mut().for_each(|mail| mail.depth = self.depth);
+            news.retain(|mail| !is_unread(mail) && !self.is_in_mailbox(mail));
         }
-        return Ok(());
+        let unread: Vec<_> = self.all_mail().filter(|mail| is_unread(mail)).cloned().collect();
+        let news = all.iter_mut().flat_map(|it| it.news.drain(..)).collect();
+        self.exchange(city, news, &unread, || {
+            for Announcement { entry, reply, .. } in all {
+                if let Some((conversation, body)) = entry {
+                    transcript::add_entry(city, &Slug::seat(), &conversation, body)?;
+                }
+                if let Some((key, reply)) = reply {
+                    city.database.set_reply(&key, &reply)?;
+                }
+            }
+            city.journals.witness(&city.database, id)
+        });
     }
-    admit(city, mail);
-    take_out(city, mail);
-    let answer = answer_to(mail, &outcome);
-    let durability = match mail.purpose {
-        Purpose::Question { .. } | Purpose::Answer { .. } => Durability::Synced,
-        _ => Durability::Derived,
-    };
-    let stored = city.database.transaction(durability, |database| {
-        if let Some(answer) = &answer {
-            store_talk(city, answer)?;
+
+    /// Posts `fresh` and drops `spent`, in one transaction with `also`. All of it follows from a
+    /// journal whatever becomes of that transaction, so the work goes on from memory.
+    pub(super) fn exchange(
+        &mut self,
+        city: &Base,
+        fresh: Vec<Mail>,
+        spent: &[Mail],
+        also: impl FnOnce() -> Result<()>,
+    ) {
+        logged(city.database.transaction(Durability::Derived, |database| {
+            fresh.iter().try_for_each(|mail| database.put_mail(mail))?;
+            spent.iter().try_for_each(|mail| database.finish_mail(&mail.id, &Outcome::Stopped))?;
+            also()
+        }));
+        spent.iter().for_each(|mail| self.take_out(city, mail));
+        fresh.into_iter().for_each(|mail| self.post(city, mail));
+    }
+
+    /// Finishes an envelope, and takes the answer to whoever asked. One that is still owed is held.
+    pub fn finish(&mut self, city: &Base, mail: &Mail, outcome: Outcome) -> Result<()> {
+        // This copy knows whether the conversation that asked has been erased since.
+        let Some(kept) = self.mail_for(&mail.to).find(|it| it.id == mail.id) else { return Ok(()) };
+        let answer = self.answer_to(city, kept, &outcome);
+        if self.owed.get(&mail.id).is_some_and(|owed| !owed.is_overdue) {
+            self.slot(&mail.to).queue.hold(&mail.id);
+            return Ok(());
         }
-        database.finish_mail(&mail.id, &outcome)
-    });
-    if let Some(answer) = answer {
-        post(city, answer);
-    }
-    if mail.kind == EnvelopeKind::Question && mail.from == Actor::Owner {
-        city.tell_owner(Event::Finished { envelope_id: mail.id.clone(), outcome });
-    }
-    stored
-}
-
-/// Stores a question or an answer, with its entry unless it is queued.
-pub fn store_talk(city: &OpenCity, mail: &Mail) -> Result<()> {
-    let (text, attachments) = match &mail.purpose {
-        Purpose::Question { queued: true, .. } => {
-            city.database.touch_conversation(
-                &mail.to,
-                &mail.conversation,
-                city.clock.now(),
-                None,
-            )?;
-            return city.database.put_mail(mail);
+        self.slot(&mail.to).queue.admit(city, mail);
+        self.take_out(city, mail);
+        let durability = if mail.is_talk() { Durability::Synced } else { Durability::Derived };
+        let stored = city.database.transaction(durability, |database| {
+            answer.as_ref().map_or(Ok(()), |answer| store(city, answer))?;
+            database.finish_mail(&mail.id, &outcome)
+        });
+        if let Some(answer) = answer {
+            self.post(city, answer);
         }
-        Purpose::Question { text, attachments, .. } => (text.clone(), attachments.clone()),
-        Purpose::Answer { text } => (text.clone(), Vec::new()),
-        _ => return city.database.put_mail(mail),
-    };
-    let body = EntryBody::Received { from: mail.from.clone(), kind: mail.kind, text, attachments };
-    transcript::add_entry(city, &mail.to, &mail.conversation, body)?;
-    city.database.put_mail(mail)
-}
-
-/// Gives a queued message its entry, now that it is next, and returns the envelope as it then is.
-pub fn admit(city: &mut OpenCity, mail: &Mail) -> Mail {
-    let slot = city.turns.slots.get_mut(&mail.to);
-    let Some(Queued { mail: kept, .. }) = slot.and_then(|slot| slot.queued(&mail.id)) else {
-        return mail.clone();
-    };
-    let Purpose::Question { queued: queued @ true, .. } = &mut kept.purpose else {
-        return mail.clone();
-    };
-    *queued = false;
-    let mail = kept.clone();
-    logged(city.database.transaction(Durability::Derived, |_| store_talk(city, &mail)));
-    mail
-}
-
-/// Delivers again what an agent failed on, and asks again wherever it is overdue.
-pub fn retry(city: &mut OpenCity, query: &str) -> Result<()> {
-    let agent = city.files.agent(query)?.slug.clone();
-    let slot = city.turns.slots.entry(agent.clone()).or_default();
-    (slot.trouble, slot.limited_until) = (None, None);
-    for queued in slot.mailbox.iter_mut().filter(|it| it.held && it.mail.obligation().is_some()) {
-        *queued =
-            Queued::new(Mail { reminded: false, ..queued.mail.clone() }, city.clock.instant());
-    }
-    for mail in city.database.failed_mail(&agent)? {
-        let mail = Mail { begun: false, depth: 0, ..mail };
-        city.database.transaction(Durability::Synced, |database| database.put_mail(&mail))?;
-        post(city, mail);
-    }
-    FEATURES.iter().try_for_each(|feature| feature.retry(city.effects(), &agent))
-}
-
-/// An envelope whose journal is damaged waits until that is put right.
-pub fn is_deliverable(city: &OpenCity, mail: &Mail) -> bool {
-    let is_current = match (mail.obligation(), mail.committee()) {
-        (Some(obligation), _) => {
-            city.journals.can_read(&obligation.matter) && !obligations::is_spent(city, mail)
+        if mail.kind == EnvelopeKind::Question && mail.from == Actor::Owner {
+            city.tell_owner(Event::Finished { envelope_id: mail.id.clone(), outcome });
         }
-        (None, Some(id)) => city.journals.committees().contains_key(id),
-        (None, None) => return true,
-    };
-    // The city's journal has the constitution that a launch is given, and the guardrails.
-    let is_bound = || city.is_launched(&mail.to) || obligations::is_blocked(city, mail);
-    is_current && (city.journals.recorded().is_ok() || !is_bound())
-}
-
-/// The envelope that takes the end of one of the chair's questions back to it.
-fn answer_to(question: &Mail, outcome: &Outcome) -> Option<Mail> {
-    let Purpose::Question { reply_to: Some(conversation), .. } = &question.purpose else {
-        return None;
-    };
-    let agent = &question.to;
-    let (from, text) = match outcome {
-        Outcome::Done { text } if text.is_empty() => {
-            (Actor::Core, format!("`{agent}` said nothing."))
-        }
-        Outcome::Done { text } => (Actor::Agent(agent.clone()), clipped(text)),
-        Outcome::Failed { error } => {
-            (Actor::Core, format!("`{agent}` could not answer. {}", error.message))
-        }
-        _ => (Actor::Core, format!("`{agent}` was stopped before it answered.")),
-    };
-    Some(Mail {
-        id: EnvelopeId::from_random(random()),
-        kind: EnvelopeKind::Answer,
-        from,
-        to: Slug::seat(),
-        conversation: conversation.clone(),
-        sent_at: now(),
-        purpose: Purpose::Answer { text },
-        begun: false,
-        reminded: false,
-        depth: question.depth.saturating_add(1),
-    })
-}
-
-/// Holds an agent's own words to the limit of any text on the bus. Its transcript has them whole.
-pub fn clipped(text: &str) -> String {
-    const MARK: &str = " [cut short]";
-    if text.chars().count() <= MAX_TEXT_CHARS {
-        return text.to_owned();
+        stored
     }
-    text.chars().take(MAX_TEXT_CHARS - MARK.len()).chain(MARK.chars()).collect()
+
+    pub(super) fn finish_all(
+        &mut self,
+        city: &Base,
+        agent: &Slug,
+        outcome: &Outcome,
+        which: impl Fn(&Mail) -> bool,
+    ) -> Result<()> {
+        let mails: Vec<_> = self.mail_for(agent).filter(|it| which(it)).cloned().collect();
+        mails.iter().try_for_each(|mail| self.finish(city, mail, outcome.clone()))
+    }
+
+    /// The envelope that takes the end of one of the chair's questions back to it.
+    fn answer_to(&self, city: &Base, question: &Mail, outcome: &Outcome) -> Option<Mail> {
+        let Purpose::Question { reply_to: Some(conversation), .. } = &question.purpose else {
+            return None;
+        };
+        let agent = &question.to;
+        let (from, text) = match outcome {
+            Outcome::Done { text } if text.is_empty() => {
+                (Actor::Core, format!("`{agent}` said nothing."))
+            }
+            Outcome::Done { text } => (Actor::Agent(agent.clone()), clipped(text)),
+            Outcome::Failed { error } => {
+                (Actor::Core, format!("`{agent}` could not answer. {}", error.message))
+            }
+            _ => (Actor::Core, format!("`{agent}` was stopped before it answered.")),
+        };
+        let to = (Slug::seat(), conversation.clone());
+        let answer = self.new_mail(city, EnvelopeKind::Answer, to, Purpose::Answer { text });
+        Some(Mail { from, depth: question.depth.saturating_add(1), ..answer })
+    }
+
+    /// Delivers again what an agent failed on.
+    pub fn retry(&mut self, city: &Base, agent: &Slug) -> Result<()> {
+        self.slot(agent).retry(city.clock.instant());
+        for mail in city.database.failed_mail(agent)? {
+            let mail = Mail { begun: false, depth: 0, ..mail };
+            city.database.transaction(Durability::Synced, |database| database.put_mail(&mail))?;
+            self.post(city, mail);
+        }
+        Ok(())
+    }
+
+    /// Gives a database that was rebuilt the mailboxes as they are.
+    pub fn store_again(&self, database: &Database) -> Result<()> {
+        for stale in database.unfinished_mail()?.iter().filter(|it| !self.is_in_mailbox(it)) {
+            database.finish_mail(&stale.id, &Outcome::Stopped)?;
+        }
+        self.all_mail().try_for_each(|mail| database.put_mail(mail))
+    }
 }

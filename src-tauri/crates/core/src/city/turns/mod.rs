@@ -1,103 +1,124 @@
 //! Mailboxes and turns: who owes what, whose turn begins, and what becomes of it.
 //!
-//! It knows one kind of thing that an agent owes, and asks that thing's feature all else about it.
+//! It reads the city's [`Base`], and knows no feature. The writer tells it what is [`Owed`], and
+//! takes back to the features how each obligation ended.
 
 mod agents;
-mod attachments;
+pub mod attachments;
 mod budget;
-mod chains;
 mod conversations;
-mod deadlines;
 mod endings;
-mod external;
 mod gates;
 mod mailbox;
-mod news;
 mod obligations;
+mod output;
 mod permissions;
-mod powers;
-mod progress;
-mod prompts;
-mod queries;
-mod questions;
+mod prelude;
+mod process;
+mod queue;
 mod receipts;
-mod revoking;
 mod schedule;
 mod slot;
-mod starting;
-mod terminal;
-mod transcript;
-mod uncaged;
+pub mod terminal;
+pub mod transcript;
+mod turn;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
-use city_protocol::{EnvelopeId, Result, Slug};
-use city_rules::obligation::Obligation;
-use city_store::database::Database;
-use tokio::{sync::mpsc, task::JoinHandle};
-
-use super::{Message, clock::Clock};
-use crate::session::{Awakening, Order};
-pub use agents::{clear_trouble, edit_agent, follow_roster, identify, sleep_idle_in, status, stop};
-pub use attachments::{attach, attached_mount, attachments, upload};
-use budget::Meter;
-pub use budget::{budget, pause, paused, read_meter, resume, set_budget, turn_the_day, usage};
-pub use chains::{answer_chain, at_depth, chains, depth_after};
-pub use conversations::{
-    conversations, erase_conversation, rename_conversation, start_conversation, withdraw,
-};
-pub use deadlines::{enforce_deadlines, next_deadline};
-pub use endings::report;
-pub use external::{finish_by_hand, owner_is_seat, read_mailbox};
+pub use budget::Meter;
 use gates::Gates;
-pub use gates::{gate_for_commands, update_gates};
-pub use mailbox::{clipped, finish, is_in_mailbox, load_mail, retry};
-pub use news::{Announcement, announce};
-pub use obligations::{committee_envelope, level_obligations, tell};
-pub use permissions::{answer_permission, forget_value, grant, permissions, revoke};
-pub use powers::{Folders, Powers};
-pub use queries::{all_mail, depth, is_rate_limited, mail_for, running_mail, trouble};
-pub use questions::{ask, outcome};
-pub use receipts::{note_read, sum_receipts};
-use revoking::Programs;
-pub use revoking::{Holder, kill_programs, next_look, note_program, revoke_if_due, revoke_taken};
-pub use schedule::{begin_turns, end_waits, has_work, make_way};
-use slot::AgentSlot;
-pub use starting::stop_all;
-pub use terminal::{end_terminal_turns, read_screen, resize_screen, type_keys};
-pub use transcript::{check_unsealed, is_sealed, last_entries, show_change, transcript};
-pub use uncaged::{anyone_awaits_agreement, as_it_runs, try_cage};
-
-/// Starts the task that tends a runtime. A test takes the orders itself instead.
-pub type Launcher = Box<dyn Fn(Awakening, mpsc::Receiver<Order>) -> JoinHandle<()>>;
+pub use mailbox::{Announcement, Word};
+pub use obligations::{Ended, Owed, committee_envelope};
+use prelude::*;
+pub use process::Launcher;
 
 pub struct Turns {
     launcher: Launcher,
     slots: BTreeMap<Slug, AgentSlot>,
     /// What the features last said that agents owe.
-    owed: BTreeMap<EnvelopeId, Obligation>,
+    owed: BTreeMap<EnvelopeId, Owed>,
+    /// What their features have yet to hear of.
+    ended: VecDeque<Ended>,
+    /// What external agents have been sent, and not yet told of.
+    untold: Vec<Mail>,
     gates: Gates,
-    programs: Programs,
     meter: Meter,
     /// The depth of the envelopes that the message in hand gives rise to.
     depth: u32,
 }
 
 impl Turns {
-    pub fn new(
-        database: &Database,
-        inbox: mpsc::Sender<Message>,
-        clock: &Clock,
-        launcher: Launcher,
-    ) -> Result<Self> {
-        Ok(Self {
+    /// Takes up the mail that the last core left.
+    pub fn load(city: &Base, launcher: Launcher) -> Result<Self> {
+        let mut turns = Self {
             launcher,
             slots: BTreeMap::new(),
             owed: BTreeMap::new(),
-            gates: Gates::new(inbox),
-            programs: Programs::default(),
-            meter: Meter::read(database, clock)?,
+            ended: VecDeque::new(),
+            untold: Vec::new(),
+            gates: Gates::new(city.inbox.clone()),
+            meter: Meter::read(city)?,
             depth: 0,
-        })
+        };
+        for mail in city.database.unfinished_mail()? {
+            if mail.begun {
+                logged(transcript::close_entries_left(city, &mail));
+            }
+            turns.post(city, mail);
+        }
+        turns.untold.clear();
+        Ok(turns)
+    }
+
+    fn slot(&mut self, agent: &Slug) -> &mut AgentSlot {
+        self.slots.entry(agent.clone()).or_default()
+    }
+
+    fn turn_of(&self, agent: &Slug) -> Option<&Turn> {
+        self.slots.get(agent)?.turn()
+    }
+
+    pub fn all_mail(&self) -> impl Iterator<Item = &Mail> {
+        self.slots.values().flat_map(|slot| slot.queue.mails())
+    }
+
+    pub fn mail_for(&self, agent: &Slug) -> impl Iterator<Item = &Mail> + use<'_> {
+        self.slots.get(agent).into_iter().flat_map(|slot| slot.queue.mails())
+    }
+
+    /// An agent's mail, but for what is still owed after its turn is over.
+    pub fn live_mail_for(&self, agent: &Slug) -> impl Iterator<Item = &Mail> + use<'_> {
+        self.slots.get(agent).into_iter().flat_map(|slot| slot.queue.unheld())
+    }
+
+    /// The envelopes that agents are working on now.
+    pub fn running_mail(&self) -> impl Iterator<Item = &Mail> {
+        self.slots.values().filter_map(AgentSlot::turn).map(Turn::mail)
+    }
+
+    /// Why an agent's last turn failed.
+    pub fn trouble(&self, agent: &Slug) -> Option<&Error> {
+        self.slots.get(agent)?.trouble()
+    }
+
+    pub fn is_rate_limited(&self, agent: &Slug) -> bool {
+        self.slots.get(agent).is_some_and(|slot| slot.limited_until().is_some())
+    }
+
+    pub fn meter(&self) -> &Meter {
+        &self.meter
+    }
+
+    pub fn meter_mut(&mut self) -> &mut Meter {
+        &mut self.meter
+    }
+
+    pub fn gates(&self) -> &Gates {
+        &self.gates
+    }
+
+    /// Sets the depth of whatever is sent from now on, and gives what it was.
+    pub fn set_depth(&mut self, depth: u32) -> u32 {
+        std::mem::replace(&mut self.depth, depth)
     }
 }

@@ -1,160 +1,189 @@
-//! Keeps the mailboxes level with what the features say is owed.
+//! Keeps the mailboxes level with what the features say is owed, and times what has a deadline.
+//!
+//! A deadline is counted from the start of the agent's turn, so that time in a queue costs nothing.
+//! A step that waits behind another turn is counted from that turn's start, so that a hung chat
+//! cannot stall a committee. Time spent waiting for the owner, for a place or in a pause is not
+//! counted.
 
 use std::collections::BTreeMap;
 
-use city_protocol::{
-    Actor, ConversationId, DeliberationId, EnvelopeId, Result, Slug,
-    conversation::{EnvelopeKind, Outcome},
-    matter::Matter,
+use city_protocol::{committee::Lapse, conversation::EnvelopeKind, matter::Matter, usage::Pause};
+use city_rules::{
+    obligation::{Ending, Obligation},
+    text::clipped,
 };
-use city_rules::obligation::{Ending, Haste, Obligation};
-use city_store::database::{Durability, Mail, Purpose};
 use sha2::{Digest, Sha256};
 
-use super::{chains, external, mailbox, queries, slot::Halt};
-use crate::{
-    city::{
-        OpenCity,
-        features::{FEATURES, feature_of},
-    },
-    logged, random,
-};
+use super::{prelude::*, schedule::is_too_deep};
 
-pub fn level_obligations(city: &mut OpenCity, mover: &Actor) {
-    let mut owed = std::mem::take(&mut city.turns.owed);
-    // What a journal asked for stays as it was, for as long as that journal cannot be read.
-    owed.retain(|_, obligation| !city.journals.can_read(&obligation.matter));
-    let obligations = FEATURES.iter().filter_map(|feature| feature.obligations(city.view()).ok());
-    owed.extend(obligations.flatten().map(|obligation| (id_of(&obligation), obligation)));
-    city.turns.owed = owed;
-    stop_moot_turns(city, mover);
+/// An obligation, as it stands now.
+pub struct Owed {
+    pub obligation: Obligation,
+    /// When it was asked for, if that was before it reaches the mailbox.
+    pub since: Option<Time>,
+    /// It waits in the mailbox for something else. Its deadline does not run meanwhile.
+    pub is_blocked: bool,
+    /// It has been given up on. It may still be done, but is not delivered or timed again.
+    pub is_overdue: bool,
+}
 
-    let (mut fresh, mut spent) = (city.turns.owed.iter().collect::<BTreeMap<_, _>>(), Vec::new());
-    for slot in city.turns.slots.values() {
-        for mail in slot.mails() {
-            fresh.remove(&mail.id);
-            if is_spent(city, mail) && !slot.is_working_on(&mail.id) {
-                spent.push(mail.clone());
+impl From<Obligation> for Owed {
+    fn from(obligation: Obligation) -> Self {
+        Self { obligation, since: None, is_blocked: false, is_overdue: false }
+    }
+}
+
+/// The end of an obligation's turn, or its deadline.
+pub struct Ended {
+    pub mail: Mail,
+    pub ending: Ending,
+    /// What to [`Turns::finish`] the envelope with, once its feature has heard.
+    pub outcome: Option<Outcome>,
+}
+
+impl Turns {
+    pub fn level(&mut self, city: &Base, owed: Vec<Owed>) {
+        // What a journal asked for stays as it was, for as long as that journal cannot be read.
+        self.owed.retain(|_, owed| !city.journals.can_read(&owed.obligation.matter));
+        self.owed.extend(owed.into_iter().map(|owed| (id_of(&owed.obligation), owed)));
+
+        let (mut fresh, mut spent) = (self.owed.iter().collect::<BTreeMap<_, _>>(), Vec::new());
+        for slot in self.slots.values() {
+            for mail in slot.queue.mails() {
+                fresh.remove(&mail.id);
+                if self.is_spent(city, mail) && !slot.is_working_on(&mail.id) {
+                    spent.push(mail.clone());
+                }
             }
         }
+        let mut fresh: Vec<_> = fresh.into_iter().collect();
+        fresh.retain(|(_, it)| city.files.find(&it.obligation.to).is_some() && !it.is_overdue);
+        fresh.sort_by_key(|(_, owed)| owed.obligation.seq);
+        let fresh: Vec<_> = fresh.into_iter().map(|(id, it)| self.mail_of(city, id, it)).collect();
+        if !fresh.is_empty() || !spent.is_empty() {
+            self.exchange(city, fresh, &spent, || Ok(()));
+        }
     }
-    let mut fresh: Vec<_> = fresh.into_iter().collect();
-    fresh.retain(|(_, it)| city.agent(&it.to).is_some() && !is_overdue(city, it));
-    fresh.sort_by_key(|(_, obligation)| obligation.seq);
-    let fresh: Vec<_> =
-        fresh.into_iter().map(|(id, it)| mail_of(city, id.clone(), it.clone())).collect();
-    if fresh.is_empty() && spent.is_empty() {
-        return;
-    }
-    // They follow from the journal whatever happens here, so the work goes on from memory.
-    logged(city.database.transaction(Durability::Derived, |database| {
-        fresh.iter().try_for_each(|mail| database.put_mail(mail))?;
-        spent.iter().try_for_each(|mail| database.finish_mail(&mail.id, &Outcome::Stopped))
-    }));
-    spent.iter().for_each(|mail| mailbox::take_out(city, mail));
-    fresh.into_iter().for_each(|mail| mailbox::post(city, mail));
-}
 
-/// Such a turn would only spend the owner's subscription, and might go on changing files.
-fn stop_moot_turns(city: &mut OpenCity, mover: &Actor) {
-    let verdicts = queries::running_mail(city).filter_map(|mail| {
-        let (obligation, feature) = mail.obligation().map(|it| (it, feature_of(&it.matter)))?;
-        let is_wanted = !is_spent(city, mail) || feature.is_asked_again(city.view(), obligation);
-        Some((mail.to.clone(), is_wanted, feature.is_interrupted_by(obligation, mover)))
-    });
-    for (agent, is_wanted, is_interrupted) in verdicts.collect::<Vec<_>>() {
-        if let Some(turn) = city.turns.slots.get_mut(&agent).and_then(|slot| slot.turn.as_mut())
-            && std::mem::replace(&mut turn.is_wanted, is_wanted)
-            && !is_wanted
-            && is_interrupted
-        {
-            turn.halt(Halt::Moot);
+    fn mail_of(&self, city: &Base, id: &EnvelopeId, owed: &Owed) -> Mail {
+        let Obligation { kind, from, to, conversation, bounded, .. } = owed.obligation.clone();
+        let purpose = Purpose::Obligation { obligation: owed.obligation.clone() };
+        let mail = self.new_mail(city, kind, (to, conversation), purpose);
+        let depth = mail.depth.saturating_sub(bounded.into());
+        Mail { id: id.clone(), from, sent_at: owed.since.unwrap_or(mail.sent_at), depth, ..mail }
+    }
+
+    /// The obligation that an envelope carries, if it is still owed.
+    pub fn obligation_of(&self, mail: &Mail) -> Option<&Obligation> {
+        self.owed.get(&mail.id).map(|owed| &owed.obligation)
+    }
+
+    /// Whether an envelope asks for something that is no longer owed.
+    pub fn is_spent(&self, city: &Base, mail: &Mail) -> bool {
+        let is_known = mail.obligation().is_some_and(|it| city.journals.can_read(&it.matter));
+        is_known && !self.owed.contains_key(&mail.id)
+    }
+
+    pub(super) fn is_blocked(&self, mail: &Mail) -> bool {
+        self.owed.get(&mail.id).is_some_and(|owed| owed.is_blocked)
+    }
+
+    /// An envelope whose journal is damaged waits until that is put right.
+    pub fn is_deliverable(&self, city: &Base, mail: &Mail) -> bool {
+        let is_current = match (mail.obligation(), mail.committee()) {
+            (Some(it), _) => city.journals.can_read(&it.matter) && !self.is_spent(city, mail),
+            (None, Some(id)) => city.journals.committees().contains_key(id),
+            (None, None) => return true,
+        };
+        // The city's journal has the constitution that a launch is given, and the guardrails.
+        let is_bound = city.files.is_launched(&mail.to) || self.is_blocked(mail);
+        is_current && (city.journals.recorded().is_ok() || !is_bound)
+    }
+
+    /// A turn that is no longer wanted would only spend the owner's subscription, and might go on
+    /// changing files.
+    pub fn reconsider(&mut self, agent: &Slug, is_wanted: bool, interrupts: bool) {
+        if let Some(turn) = self.slot(agent).turn_mut() {
+            turn.reconsider(is_wanted, interrupts);
+        }
+    }
+
+    /// Finishes an envelope that has been read, or answered with `text`.
+    pub(super) fn done(&mut self, city: &Base, mail: &Mail, text: String) -> Result<()> {
+        if mail.obligation().is_some_and(|it| !it.owes_call) && self.is_in_mailbox(mail) {
+            let ending = Ending::Heard { said: clipped(&text) };
+            return self.end(city, mail, ending, Outcome::Done { text });
+        }
+        self.finish(city, mail, Outcome::Done { text })
+    }
+
+    /// Finishes an envelope. If it carries an obligation, that one's feature hears of this first.
+    pub(super) fn end(
+        &mut self,
+        city: &Base,
+        mail: &Mail,
+        ending: Ending,
+        outcome: Outcome,
+    ) -> Result<()> {
+        if !self.owed.contains_key(&mail.id) {
+            return self.finish(city, mail, outcome);
+        }
+        self.slot(&mail.to).queue.hold(&mail.id);
+        self.ended.push_back(Ended { mail: mail.clone(), ending, outcome: Some(outcome) });
+        Ok(())
+    }
+
+    /// The oldest that its feature has yet to hear of.
+    pub fn next_ended(&mut self) -> Option<Ended> {
+        self.ended.pop_front()
+    }
+
+    pub fn deadlines<'a>(&'a self, city: &'a Base) -> impl Iterator<Item = (Instant, &'a Mail)> {
+        let paused = self.meter.paused(city);
+        let timed = self.slots.iter().filter(move |(agent, slot)| match slot.turn() {
+            Some(turn) => turn.timed_from().is_some(),
+            // An external seat is the owner, whose absence is shown and never timed.
+            None if city.files.is_external(agent) => {
+                !agent.is_seat() && paused != Some(Pause::Owner)
+            }
+            None if !city.may_start(agent) || paused.is_some() => false,
+            None => !slot.is_parked() && self.next_mail(city, agent).is_none(),
+        });
+        timed.flat_map(move |(_, slot)| {
+            slot.queue.timed().filter_map(move |(mail, since)| {
+                let owed = self.owed.get(&mail.id).filter(|it| !it.is_overdue && !it.is_blocked)?;
+                let seconds = owed.obligation.seconds.filter(|_| !is_too_deep(city, mail))?;
+                let start =
+                    slot.turn().and_then(Turn::timed_from).map_or(since, |it| it.max(since));
+                Some((start + Duration::from_secs(seconds.into()), mail))
+            })
+        })
+    }
+
+    /// A turn is not stopped for being late: the chair is told, and chooses.
+    pub fn enforce_deadlines(&mut self, city: &Base) {
+        let now = city.clock.instant();
+        let missed = self.deadlines(city).filter(|(due, _)| *due <= now).map(|it| it.1.clone());
+        for mail in missed.collect::<Vec<_>>() {
+            // If this cannot be recorded, it is tried a deadline later and not at once.
+            self.slot(&mail.to).queue.restart_deadlines(now, |it| it.id == mail.id);
+            self.ended.push_back(Ended {
+                mail,
+                ending: lapsed(Lapse::Deadline, ""),
+                outcome: None,
+            });
         }
     }
 }
 
-/// Whether an envelope asks for something that is no longer owed.
-pub fn is_spent(city: &OpenCity, mail: &Mail) -> bool {
-    mail.obligation().is_some_and(|it| {
-        city.journals.can_read(&it.matter) && !city.turns.owed.contains_key(&mail.id)
-    })
-}
-
-pub fn is_blocked(city: &OpenCity, mail: &Mail) -> bool {
-    obligation_of(city, mail).is_some_and(|it| feature_of(&it.matter).is_blocked(city.view(), it))
-}
-
-pub fn is_overdue(city: &OpenCity, obligation: &Obligation) -> bool {
-    feature_of(&obligation.matter).is_overdue(city.view(), obligation)
-}
-
-fn mail_of(city: &OpenCity, id: EnvelopeId, obligation: Obligation) -> Mail {
-    let since = feature_of(&obligation.matter).owed_since(city.view(), &obligation);
-    Mail {
-        id,
-        kind: obligation.kind,
-        from: obligation.from.clone(),
-        to: obligation.to.clone(),
-        conversation: obligation.conversation.clone(),
-        sent_at: since.unwrap_or_else(|| city.clock.now()),
-        depth: if obligation.bounded {
-            city.turns.depth.saturating_sub(1)
-        } else {
-            city.turns.depth
-        },
-        purpose: Purpose::Obligation { obligation },
-        begun: false,
-        reminded: false,
-    }
-}
-
-/// The obligation that an envelope carries, if it is still owed.
-pub fn obligation_of<'a>(city: &'a OpenCity, mail: &Mail) -> Option<&'a Obligation> {
-    city.turns.owed.get(&mail.id)
-}
-
-pub fn end_obligation(city: &mut OpenCity, mail: &Mail, ending: Ending) {
-    let Some(obligation) = obligation_of(city, mail).cloned() else { return };
-    chains::at_depth(city, mail.depth.saturating_add(1), |city| {
-        logged(feature_of(&obligation.matter).ended(city.effects(), &obligation, ending));
-        city.attend(&Actor::Core);
-    });
-}
-
-/// Tells an agent something once. A crash may lose it, so nothing may depend on it.
-pub fn tell(
-    city: &mut OpenCity,
-    to: &Slug,
-    conversation: ConversationId,
-    kind: EnvelopeKind,
-    haste: Haste,
-    text: String,
-) -> Result<()> {
-    // The owner reads no mailbox.
-    if to.is_seat() && external::owner_is_seat(city)? {
-        return Ok(());
-    }
-    let mail = Mail {
-        id: EnvelopeId::from_random(random()),
-        kind,
-        from: Actor::Core,
-        to: to.clone(),
-        conversation,
-        sent_at: city.clock.now(),
-        purpose: Purpose::Word { text, haste, committee: None },
-        begun: false,
-        reminded: false,
-        depth: city.turns.depth,
-    };
-    city.database.put_mail(&mail)?;
-    mailbox::post(city, mail);
-    Ok(())
+pub fn lapsed(why: Lapse, detail: &str) -> Ending {
+    Ending::Lapsed { why, detail: detail.to_owned() }
 }
 
 fn id_of(Obligation { matter, kind, seq, to, .. }: &Obligation) -> EnvelopeId {
     match matter {
         Matter::Committee(id) => committee_envelope(id, *seq, to, *kind),
-        _ => envelope_id(&serde_json::json!([matter, kind, seq, to]).to_string()),
+        _ => envelope_id(&json!([matter, kind, seq, to]).to_string()),
     }
 }
 

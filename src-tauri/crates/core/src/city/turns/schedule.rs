@@ -1,162 +1,175 @@
-//! Whose turn begins next, who makes way, and who has fallen silent.
+//! Whose turn begins next, who makes way, and what waits for the owner's word to go on.
+//!
+//! An envelope's depth is the number of turns since the owner's word. One that is too deep waits for
+//! the owner, so that no chain of turns runs all night.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
+use city_protocol::{
+    committee::Lapse,
+    usage::{AnswerChain, Chain},
 };
-
-use city_protocol::Slug;
 use city_rules::obligation::Haste;
-use city_store::database::{Mail, Purpose};
+use city_runtimes::Launch;
 
-use super::{
-    budget, chains, endings, mailbox, obligations,
-    slot::{AgentSlot, Halt},
-    starting, uncaged,
-};
+use super::{obligations::lapsed, prelude::*};
 use crate::{
-    city::{Message, OpenCity, clock::GLANCE},
-    room::{Standing, Urgency},
+    city::clock::GLANCE,
+    session::{Awakening, TurnPlan},
 };
 
-/// A runtime holds hundreds of megabytes, and waking one takes seconds.
-const SLEEP_AFTER: Duration = Duration::from_secs(60);
-/// A stalled turn may be a long build, so it loses its place only after this many times as long.
-const STALLS_BEFORE_LEAVING: u32 = 15;
+impl Turns {
+    /// Begins the turn of an agent that has mail and a place. Gives its envelope, and the news that
+    /// is read out with it. It must then be [delivered](Self::deliver), or ended.
+    pub fn begin_next(&mut self, city: &Base) -> Option<(Mail, Vec<Mail>)> {
+        let ready = self.slots.keys().filter_map(|agent| self.next_mail(city, agent));
+        let mut ready = ready.cloned().collect::<Vec<_>>().into_iter();
+        let mail = ready.find(|mail| self.slot(&mail.to).claim_place(city))?;
+        Some(self.slot(&mail.to).begin_turn(city, &mail))
+    }
 
-pub fn begin_turns(city: &mut OpenCity) {
-    let with_mail = city.turns.slots.iter().filter(|(_, slot)| !slot.mailbox.is_empty());
-    let mut failed = false;
-    for agent in with_mail.map(|(agent, _)| agent.clone()).collect::<Vec<_>>() {
-        while let Some(mail) = next_mail(city, &agent).cloned()
-            && claim_place(city, &agent)
-        {
-            if let Err(error) = starting::begin_turn(city, mail) {
-                endings::end_turn(city, &agent, Err(error));
-                failed = true;
-            }
+    /// Whether the runtime that is awake can take this turn.
+    pub fn is_awake_for(&self, city: &Base, mail: &Mail, launch: &Launch) -> bool {
+        let slot = self.slots.get(&mail.to);
+        slot.is_some_and(|slot| slot.process.is_awake_with(city, &mail.conversation, launch))
+    }
+
+    pub fn wake(&mut self, city: &Base, session: Awakening) -> Result<()> {
+        let slot = self.slots.entry(session.agent.clone()).or_default();
+        slot.process.wake(city, &self.launcher, session)
+    }
+
+    pub fn deliver(&mut self, city: &Base, agent: &Slug, plan: TurnPlan) -> Result<()> {
+        self.slots.entry(agent.clone()).or_default().deliver(city, &mut self.meter, plan)
+    }
+
+    /// The envelope for which the agent needs only a place.
+    pub(super) fn next_mail(&self, city: &Base, agent: &Slug) -> Option<&Mail> {
+        let slot = self.slots.get(agent)?;
+        let held_up = slot.turn().is_some() || slot.asked().next().is_some();
+        if held_up || slot.limited_until().is_some() || city.hub.stopping.is_cancelled() {
+            return None;
         }
+        let may_start = || city.files.is_launched(agent) && city.may_start(agent);
+        self.first_mail(city, agent).filter(|_| may_start() && self.meter.paused(city).is_none())
     }
-    // The chair may have been told of it.
-    if failed {
-        begin_turns(city);
+
+    pub(super) fn first_mail(&self, city: &Base, agent: &Slug) -> Option<&Mail> {
+        let is_ready = |mail: &&Mail| {
+            let waits = is_too_deep(city, mail) || (mail.reminded && self.awaits_answer(mail));
+            self.is_deliverable(city, mail) && !self.is_blocked(mail) && !waits
+        };
+        let ready = self.slots.get(agent)?.waiting().filter(is_ready);
+        ready.min_by_key(|mail| mail.haste() != Haste::First)
     }
-}
 
-/// The envelope for which the agent needs only a place.
-pub fn next_mail<'a>(city: &'a OpenCity, agent: &Slug) -> Option<&'a Mail> {
-    let slot = city.turns.slots.get(agent)?;
-    let held_up = slot.turn.is_some() || slot.asked().next().is_some() || slot.is_limited();
-    if held_up || city.hub.stopping.is_cancelled() {
-        return None;
+    /// A chair that has asked an agent something is right to end its turn, so its reminder waits.
+    fn awaits_answer(&self, duty: &Mail) -> bool {
+        duty.to.is_seat()
+            && self.all_mail().any(|mail| match &mail.purpose {
+                Purpose::Question { reply_to, .. } => reply_to.as_ref() == Some(&duty.conversation),
+                Purpose::Answer { .. } => mail.conversation == duty.conversation,
+                _ => false,
+            })
     }
-    let may_start = || city.is_launched(agent) && uncaged::may_start(city, agent);
-    first_mail(city, slot).filter(|_| may_start() && budget::paused(city).is_none())
-}
 
-pub fn first_mail<'a>(city: &OpenCity, slot: &'a AgentSlot) -> Option<&'a Mail> {
-    let ready = |mail: &&Mail| {
-        let waits = mail.reminded && awaits_answer(city, mail);
-        mailbox::is_deliverable(city, mail)
-            && !chains::is_too_deep(city, mail)
-            && !obligations::is_blocked(city, mail)
-            && !waits
-    };
-    let first = slot.waiting().filter(|mail| mail.haste() == Haste::First).find(ready);
-    first.or_else(|| slot.waiting().find(ready))
-}
+    /// Tells the room what each runtime is doing, and sends away those that are idle or in the
+    /// way. Gives the time at which that will next change by itself.
+    pub fn make_way(&mut self, city: &Base) -> Option<Instant> {
+        let seconds = city.hub.machine.preferences.settings().stalled_after_seconds;
+        let holders = self.slots.iter().filter(|(_, slot)| slot.process.has_place());
+        let holders: Vec<_> = holders.map(|(agent, _)| agent.clone()).collect();
+        let due = holders.iter().filter_map(|agent| match self.turn_of(agent) {
+            Some(_) => self.slot(agent).make_way(city, Duration::from_secs(seconds.into())),
+            None if self.next_mail(city, agent).is_some() => None,
+            None => self.slot(agent).process.idle(city.clock.instant()),
+        });
+        due.min()
+    }
 
-/// A chair that has asked an agent something is right to end its turn, so its reminder waits.
-fn awaits_answer(city: &OpenCity, duty: &Mail) -> bool {
-    let mut mails = city.turns.slots.values().flat_map(AgentSlot::mails);
-    duty.to.is_seat()
-        && mails.any(|mail| match &mail.purpose {
-            Purpose::Question { reply_to, .. } => reply_to.as_ref() == Some(&duty.conversation),
-            Purpose::Answer { .. } => mail.conversation == duty.conversation,
-            _ => false,
+    /// Ends the waits that are over, and gives the time to look again at those that are not.
+    pub fn end_waits(&mut self, city: &Base) -> Option<Instant> {
+        self.meter.turn_the_day(city);
+        self.slots.values_mut().for_each(|slot| slot.end_waits(city));
+        let limits = self.slots.values().filter_map(AgentSlot::limited_until);
+        let pause = self.meter.paused(city).map(|_| city.clock.instant() + GLANCE);
+        limits.map(|until| city.clock.next_glance_at(until)).chain(pause).min()
+    }
+
+    /// Whether there is work that will go on with no word from anyone.
+    pub fn has_work(&self, city: &Base) -> bool {
+        self.slots.iter().any(|(agent, slot)| {
+            let rests = slot.limited_until().is_some() && slot.waiting().next().is_some();
+            slot.turn().is_some()
+                || slot.is_parked()
+                || rests
+                || self.next_mail(city, agent).is_some()
         })
-}
-
-fn claim_place(city: &mut OpenCity, agent: &Slug) -> bool {
-    let slot = city.turns.slots.entry(agent.clone()).or_default();
-    let urgency = match slot.waiting().any(|it| it.conversation.is_with_owner()) {
-        true if agent.is_seat() => Urgency::Chair,
-        true => Urgency::Owner,
-        false => Urgency::Nobody,
-    };
-    match &slot.ticket {
-        Some(ticket) if ticket.claim(urgency) => return true,
-        Some(ticket) if ticket.standing() != Standing::Leaving => return false,
-        _ => slot.leave(),
     }
-    let inbox = city.inbox.clone();
-    let ticket = city.hub.room.queue(urgency, move || _ = inbox.try_send(Message::Nudge));
-    city.changed = true;
-    slot.ticket.insert(Arc::new(ticket)).claim(urgency)
-}
 
-/// Tells the room what each runtime is doing, and sends away those that are idle or in the
-/// way. Gives the time at which that will next change by itself.
-pub fn make_way(city: &mut OpenCity) -> Option<Instant> {
-    let seconds = city.hub.machine.preferences.settings().stalled_after_seconds;
-    let stall = Duration::from_secs(seconds.into());
-    let holders = city.turns.slots.iter().filter(|(_, slot)| slot.ticket.is_some());
-    let holders: Vec<_> = holders.map(|(agent, _)| agent.clone()).collect();
-    let mut due = Vec::new();
-    for agent in holders {
-        let has_mail = next_mail(city, &agent).is_some();
-        let Some(slot) = city.turns.slots.get_mut(&agent) else { continue };
-        let Some(ticket) = slot.ticket.clone() else { continue };
-        if let Some(turn) = &mut slot.turn {
-            let silence = turn.permissions.is_empty().then(|| city.clock.since(turn.heard));
-            let stalled = silence.is_some_and(|silence| silence >= stall);
-            city.changed |= std::mem::replace(&mut turn.stalled, stalled) != stalled;
-            let (leaving, standing) = match silence {
-                None => (Halt::Parked, Standing::Aside { may_leave: true }),
-                Some(silence) if stalled => {
-                    let may_leave = silence >= stall * STALLS_BEFORE_LEAVING;
-                    (Halt::Silent, Standing::Aside { may_leave })
-                }
-                Some(_) => (Halt::Parked, Standing::Working),
-            };
-            // One that has gone back to work since it was asked to leave finishes first.
-            if ticket.stand(standing) == Standing::Leaving && standing != Standing::Working {
-                slot.halt(leaving);
-            }
-            let heard = slot.turn.iter().map(|turn| turn.heard);
-            due.extend(heard.flat_map(|at| [at + stall, at + stall * STALLS_BEFORE_LEAVING]));
-        } else if !has_mail {
-            let bedtime = slot.awake.as_ref().map(|awake| awake.last_used + SLEEP_AFTER);
-            match bedtime.filter(|bedtime| *bedtime > city.clock.instant()) {
-                Some(bedtime) if ticket.stand(Standing::Idle) == Standing::Idle => {
-                    due.push(bedtime);
-                }
-                _ => slot.leave(),
+    pub fn pause(&mut self, city: &Base) -> Result<()> {
+        for slot in self.slots.values_mut() {
+            match slot.turn() {
+                Some(_) => slot.halt(Halt::Paused),
+                None => slot.process.sleep(),
             }
         }
+        self.meter.pause(city)
     }
-    due.into_iter().filter(|due| *due > city.clock.instant()).min()
-}
 
-/// Ends the waits that are over, and gives the time to look again at those that are not.
-pub fn end_waits(city: &mut OpenCity) -> Option<Instant> {
-    budget::turn_the_day(city);
-    let mut next = budget::paused(city).map(|_| GLANCE);
-    for slot in city.turns.slots.values_mut() {
-        city.changed |= slot.forget_moot_requests();
-        city.changed |= slot.limited_until.take_if(|until| *until <= city.clock.now()).is_some();
-        if let Some(until) = slot.limited_until {
-            let left = city.clock.timestamp().duration_until(until.into()).unsigned_abs();
-            next = Some(next.unwrap_or(GLANCE).min(left));
+    pub fn resume(&mut self, city: &Base) -> Result<()> {
+        if self.meter.resume(city)? {
+            let now = city.clock.instant();
+            self.slots.values_mut().for_each(|slot| slot.queue.restart_deadlines(now, |_| true));
         }
+        Ok(())
     }
-    next.map(|wait| city.clock.instant() + wait)
+
+    /// The depth of whatever an agent sends now.
+    pub fn depth_after(&self, agent: &Slug) -> u32 {
+        // An external agent shows no turn, so it is taken to answer the deepest that it holds.
+        let deepest = || self.mail_for(agent).map(|mail| mail.depth).max();
+        let cause = self.turn_of(agent).map(|turn| turn.mail().depth).or_else(deepest);
+        cause.unwrap_or(0).saturating_add(1)
+    }
+
+    fn too_deep<'a>(&'a self, city: &'a Base) -> impl Iterator<Item = &'a Mail> {
+        self.slots.values().flat_map(AgentSlot::waiting).filter(|mail| is_too_deep(city, mail))
+    }
+
+    pub fn chains(&self, city: &Base) -> Vec<Chain> {
+        let chain = |mail: &Mail| Chain {
+            envelope_id: mail.id.clone(),
+            agent: mail.to.clone(),
+            conversation: mail.conversation.clone(),
+            depth: mail.depth,
+        };
+        self.too_deep(city).map(chain).collect()
+    }
+
+    /// Letting one of a committee's envelopes go on lets them all: it is one question.
+    pub fn answer_chain(&mut self, city: &Base, input: &AnswerChain) -> Result<()> {
+        let mut mails: Vec<_> = self.too_deep(city).cloned().collect();
+        let Some(mut mail) = mails.iter().find(|it| it.id == input.envelope_id).cloned() else {
+            let hint = "It was answered already, or its work has ended.";
+            return Err(Error::new(Code::NotFound, "That chain is no longer waiting.", hint));
+        };
+        if input.answer == Answer::Allow {
+            let committee = mail.committee();
+            mails.retain(|it| {
+                it.id == mail.id || (committee.is_some() && it.committee() == committee)
+            });
+            let go_on = |it: Mail| self.slot(&it.to).queue.update(city, Mail { depth: 0, ..it });
+            return mails.into_iter().try_for_each(go_on);
+        }
+        transcript::notice(city, &mail, "You ended this chain of turns.");
+        // Telling the chair would begin it again.
+        if let Purpose::Question { reply_to, .. } = &mut mail.purpose {
+            *reply_to = None;
+            self.slot(&mail.to).queue.update(city, mail.clone())?;
+        }
+        self.end(city, &mail, lapsed(Lapse::Stopped, ""), Outcome::Stopped)
+    }
 }
 
-/// Whether there is work that will go on with no word from anyone.
-pub fn has_work(city: &OpenCity) -> bool {
-    city.turns.slots.iter().any(|(agent, slot)| {
-        let rests = slot.is_limited() && slot.waiting().next().is_some();
-        slot.turn.is_some() || slot.parked.is_some() || rests || next_mail(city, agent).is_some()
-    })
+pub fn is_too_deep(city: &Base, mail: &Mail) -> bool {
+    mail.wakes() && mail.depth >= city.files.budget().depth && city.files.is_launched(&mail.to)
 }

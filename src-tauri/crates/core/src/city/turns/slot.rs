@@ -1,218 +1,252 @@
-//! What the writer holds for each agent: its mailbox, its runtime and its one turn.
+//! What is held for each agent: its mail, its runtime, its one turn, and how the last ones went.
 
-use std::{
-    collections::{HashMap, VecDeque},
-    sync::Arc,
-    time::Instant,
-};
+use city_protocol::PermissionId;
+use city_rules::receipt::Item;
+use city_runtimes::{Progress, TurnEnd};
+use jiff::Timestamp;
 
-use city_protocol::{
-    ConversationId, EnvelopeId, Error, Time,
-    agent::ToolKind,
-    city::{Answer, Permission},
-    conversation::Entry,
+use super::{
+    budget::Meter, permissions::standing_answer, prelude::*, process::Process, queue::Queue,
+    receipts::OpenReceipt, turn::PastTurn,
 };
-use city_runtimes::Launch;
-use city_store::database::{Mail, Purpose, TurnId};
-use tokio::{
-    sync::{mpsc, oneshot},
-    task::JoinHandle,
-};
-use tokio_util::sync::CancellationToken;
-
-use super::{receipts::OpenReceipt, terminal::Screen};
 use crate::{
-    city::clock::Clock,
-    gauge::Hold,
-    room::{Standing, Ticket},
-    session::Order,
+    room::{Standing, Urgency},
+    session::TurnPlan,
 };
+
+/// How often in a row an envelope is delivered again to a runtime that died on it.
+const MAX_CRASHES: u32 = 2;
+/// How often in a row a rate limit is waited out.
+const MAX_LIMITS: u32 = 6;
+/// The first wait after a limit with no stated reset. Each is twice the last.
+const FIRST_WAIT: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
 pub struct AgentSlot {
-    /// Oldest first. An envelope stays here all through its turn.
-    pub mailbox: VecDeque<Queued>,
-    pub awake: Option<Awake>,
-    /// The task that tends, or last tended, its runtime.
-    pub session: Option<JoinHandle<()>>,
-    pub turn: Option<Turn>,
-    pub receipt: Option<OpenReceipt>,
-    pub trouble: Option<Error>,
+    pub queue: Queue,
+    pub process: Process,
+    turn: Option<Turn>,
+    /// That of its latest turn. What its runtime does after that turn goes on it too.
+    receipt: Option<OpenReceipt>,
+    trouble: Option<Error>,
     /// How often in a row its runtime has died in mid-turn.
-    pub crashes: u32,
+    crashes: u32,
     /// How often in a row it has met a rate limit.
-    pub limits: u32,
-    pub limited_until: Option<Time>,
-    /// Its place among the runtimes that are awake, or in the queue for one.
-    pub ticket: Option<Arc<Ticket>>,
-    pub parked: Option<Parked>,
+    limits: u32,
+    limited_until: Option<Time>,
+    parked: Option<Parked>,
     /// What the owner answered while it was parked. Each is good for the same request, once.
-    pub answers: Vec<(Permission, Answer)>,
-    /// Whether the owner has been told that it runs with no cage.
-    pub told_uncaged: bool,
+    answers: Vec<(Permission, Answer)>,
 }
 
 /// A turn that waited for the owner, and was ended to free its place. It is taken again once the
 /// owner has answered.
-pub struct Parked {
-    pub envelope: EnvelopeId,
-    pub asked: Vec<Permission>,
-}
-
-pub struct Queued {
-    pub mail: Mail,
-    /// No deadline is counted from before this.
-    pub since: Instant,
-    /// Its turn is over, but it is still owed. It stays for its deadline, or a retry.
-    pub held: bool,
-}
-
-impl Queued {
-    pub fn new(mail: Mail, since: Instant) -> Self {
-        Self { mail, since, held: false }
-    }
-}
-
-/// Dropping it sends the runtime to sleep, and ends its token.
-pub struct Awake {
-    pub token: String,
-    pub conversation: ConversationId,
-    pub launch: Launch,
-    pub orders: mpsc::Sender<Order>,
-    /// Cancelled when its runtime is killed for having more than it may now have.
-    pub cut: CancellationToken,
-    pub last_used: Instant,
-    /// The owner's programs and secrets as they were when it woke, and whether there was a cage.
-    pub machine: (u32, bool),
-    pub screen: Option<Screen>,
-}
-
-pub struct Turn {
-    pub mail: Mail,
-    /// Whether what it is for was still owed, when that was last asked.
-    pub is_wanted: bool,
-    /// The news that its prompt carried.
-    pub news: Vec<EnvelopeId>,
-    pub started_at: Time,
-    /// When it began, moved on by any time spent waiting for the owner.
-    pub timed_from: Instant,
-    pub clock: Clock,
-    pub stop: CancellationToken,
-    pub done: CancellationToken,
-    pub halt: Option<Halt>,
-    /// Its line in the usage.
-    pub counted: Option<TurnId>,
-    /// Whether a model has been seen to work on it.
-    pub worked: bool,
-    /// When it last gave a sign of life.
-    pub heard: Instant,
-    pub stalled: bool,
-    /// All that it has said.
-    pub said: String,
-    /// The entry into which text is streaming. It is stored when it is complete.
-    pub saying: Option<Entry>,
-
-    /// The entries of the tools that are running, by the runtime's id for each.
-    pub tools: HashMap<String, Entry>,
-    pub doing: Option<ToolKind>,
-    pub permissions: Vec<(Permission, oneshot::Sender<Answer>)>,
-    /// Since when it has been waiting for the owner.
-    pub paused: Option<Instant>,
-    pub _running: Hold,
-}
-
-/// Why the core stopped a turn.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Halt {
-    Owner,
-    /// What it was asked for is no longer owed.
-    Moot,
-    /// The agent was removed, or is no longer launched by the core.
-    Gone,
-    /// The city was paused. The turn is taken again when it resumes.
-    Paused,
-    /// Something that it had was taken back, as these words say. The turn is taken again.
-    Revoked(&'static str),
-    Parked,
-    /// It had long been silent, and its place was wanted.
-    Silent,
+struct Parked {
+    envelope: EnvelopeId,
+    asked: Vec<Permission>,
 }
 
 impl AgentSlot {
-    pub fn mails(&self) -> impl Iterator<Item = &Mail> {
-        self.mailbox.iter().map(|queued| &queued.mail)
+    pub fn turn(&self) -> Option<&Turn> {
+        self.turn.as_ref()
     }
 
-    pub fn queued(&mut self, id: &EnvelopeId) -> Option<&mut Queued> {
-        self.mailbox.iter_mut().find(|queued| queued.mail.id == *id)
+    pub fn turn_mut(&mut self) -> Option<&mut Turn> {
+        self.turn.as_mut()
+    }
+
+    pub fn trouble(&self) -> Option<&Error> {
+        self.trouble.as_ref()
+    }
+
+    pub fn limited_until(&self) -> Option<Time> {
+        self.limited_until
+    }
+
+    pub fn is_parked(&self) -> bool {
+        self.parked.is_some()
+    }
+
+    pub fn is_working_on(&self, id: &EnvelopeId) -> bool {
+        self.turn().is_some_and(|turn| turn.mail().id == *id)
+    }
+
+    pub fn is_working_in(&self, conversation: &ConversationId) -> bool {
+        self.turn().is_some_and(|turn| turn.mail().conversation == *conversation)
     }
 
     /// The envelopes that wait for a turn, oldest first.
     pub fn waiting(&self) -> impl Iterator<Item = &Mail> {
-        let mails = self.mailbox.iter().filter(|queued| !queued.held).map(|queued| &queued.mail);
-        mails.filter(|mail| mail.wakes() && !self.is_working_on(&mail.id))
+        self.queue.unheld().filter(|mail| mail.wakes() && !self.is_working_on(&mail.id))
     }
 
     /// Its requests that wait for the owner.
     pub fn asked(&self) -> impl Iterator<Item = &Permission> {
-        let live = self.turn.iter().flat_map(|turn| &turn.permissions).map(|(asked, _)| asked);
-        live.chain(self.parked.iter().flat_map(|parked| &parked.asked))
+        self.turn.iter().flat_map(Turn::asked).chain(self.parked.iter().flat_map(|it| &it.asked))
     }
 
-    pub fn is_limited(&self) -> bool {
-        self.limited_until.is_some()
+    /// Takes a place for its next turn, or else queues for one.
+    pub fn claim_place(&mut self, city: &Base) -> bool {
+        let urgency = match self.waiting().find(|mail| mail.conversation.is_with_owner()) {
+            Some(mail) if mail.to.is_seat() => Urgency::Chair,
+            Some(_) => Urgency::Owner,
+            None => Urgency::Nobody,
+        };
+        self.process.claim(city, urgency)
+    }
+
+    /// Gives the envelope as it then is, and the news that is read out with it.
+    pub fn begin_turn(&mut self, city: &Base, mail: &Mail) -> (Mail, Vec<Mail>) {
+        let mail = self.queue.admit(city, mail);
+        let news = self.queue.mails().filter(|news| news.rides_into(&mail.conversation));
+        let news: Vec<_> = news.cloned().collect();
+        self.receipt = Some(OpenReceipt::new(&mail.to, &mail.conversation));
+        self.turn =
+            Some(Turn::new(city, mail.clone(), news.iter().map(|it| it.id.clone()).collect()));
+        city.overview_changed();
+        (mail, news)
+    }
+
+    /// Hands the turn that has begun to its runtime.
+    pub fn deliver(&mut self, city: &Base, meter: &mut Meter, plan: TurnPlan) -> Result<()> {
+        let turn = self.turn.as_mut().ok_or_else(|| Error::internal("no turn has begun"))?;
+        // Stored first, so that a crash from here on is known for what it was.
+        self.queue.update(city, Mail { begun: true, ..turn.mail().clone() })?;
+        self.process.send(turn.order(city, meter, plan)?)
+    }
+
+    pub fn take_in(&mut self, city: &Base, meter: &mut Meter, progress: Progress) -> Result<()> {
+        let Some(turn) = &mut self.turn else { return Ok(()) };
+        turn.take_in(city, meter, progress, |asked| {
+            let is_same = |it: &Permission| {
+                (it.kind, &it.title, &it.detail) == (asked.kind, &asked.title, &asked.detail)
+            };
+            let earlier = self.answers.iter().position(|(it, _)| is_same(it));
+            earlier.map(|at| self.answers.remove(at).1).or(standing_answer(city, asked))
+        })
+    }
+
+    pub fn answer(&mut self, id: &PermissionId, answer: Answer) {
+        if let Some(turn) = &mut self.turn {
+            turn.answer(id, answer);
+        }
+        if let Some(parked) = &mut self.parked {
+            let answered = parked.asked.extract_if(.., |asked| asked.id == *id);
+            self.answers.extend(answered.map(|asked| (asked, answer)));
+        }
+    }
+
+    /// If the agent has gone on to another conversation, `items` get a receipt of their own in this
+    /// one, unless it has been erased.
+    pub fn add_to_receipt(
+        &mut self,
+        city: &Base,
+        agent: &Slug,
+        within: &ConversationId,
+        items: Vec<Item>,
+    ) -> Result<()> {
+        let is_running = self.is_working_in(within);
+        match self.receipt.as_mut().filter(|open| open.is_in(within)) {
+            Some(open) => open.add(city, items, is_running),
+            None if city.database.next_entry_id(agent, within)? == 1 => Ok(()),
+            None => OpenReceipt::new(agent, within).add(city, items, false),
+        }
     }
 
     pub fn halt(&mut self, why: Halt) {
         let Some(turn) = &mut self.turn else { return };
-        if why == Halt::Parked && turn.halt.is_none() {
-            let asked = turn.permissions.iter().map(|(asked, _)| asked.clone()).collect();
-            self.parked = Some(Parked { envelope: turn.mail.id.clone(), asked });
+        if why == Halt::Parked && !turn.is_halted() {
+            let asked = turn.asked().cloned().collect();
+            self.parked = Some(Parked { envelope: turn.mail().id.clone(), asked });
         }
         turn.halt(why);
     }
 
-    /// Drops a parked turn whose envelope has been finished, and says whether there was one.
-    pub fn forget_moot_requests(&mut self) -> bool {
-        let mailbox = &self.mailbox;
-        let moot = self.parked.take_if(|it| mailbox.iter().all(|at| at.mail.id != it.envelope));
-        moot.inspect(|_| self.answers.clear()).is_some()
+    /// Tells the room what its turn is doing, and stops that if it is in the way.
+    pub fn make_way(&mut self, city: &Base, stall: Duration) -> Option<Instant> {
+        let turn = self.turn.as_mut()?;
+        let standing = turn.standing(city, stall);
+        // One that has gone back to work since it was asked to leave finishes first.
+        if !self.process.stand(standing) && standing != Standing::Working {
+            let why = if turn.is_stalled() { Halt::Silent } else { Halt::Parked };
+            self.halt(why);
+        }
+        self.turn()?.next_stall(stall)
     }
 
-    /// Its answers to what the chair asked in this conversation no longer go back.
-    pub fn answer_nobody_in(&mut self, conversation: &ConversationId) {
-        let in_hand = self.turn.iter_mut().map(|turn| &mut turn.mail);
-        for mail in self.mailbox.iter_mut().map(|queued| &mut queued.mail).chain(in_hand) {
-            if let Purpose::Question { reply_to, .. } = &mut mail.purpose {
-                reply_to.take_if(|it| it == conversation);
-            }
+    /// Completes the turn's receipt and its entries.
+    pub fn close_turn(&mut self, city: &Base) -> Option<PastTurn> {
+        self.receipt.as_mut().map(|receipt| logged(receipt.store(city)));
+        self.turn.take().map(|turn| turn.end(city))
+    }
+
+    /// Also says whether its runtime died, and is to be given the envelope again.
+    pub fn end_turn(&mut self, city: &Base, end: &Result<TurnEnd>) -> Option<(PastTurn, bool)> {
+        let turn = self.close_turn(city)?;
+        // After anything but a clean end, the runtime cannot be relied on for another turn.
+        if !matches!(end, Ok(TurnEnd::Finished)) || turn.halt == Some(Halt::Paused) {
+            self.process.sleep();
+        }
+        self.process.used_at(city.clock.instant());
+        let died = matches!(end, Err(error) if error.code == Code::Unavailable);
+        let again = died && turn.halt.is_none() && self.crashes < MAX_CRASHES;
+        self.crashes = if again { self.crashes + 1 } else { 0 };
+        self.limits = if matches!(end, Ok(TurnEnd::Limited { .. })) { self.limits + 1 } else { 0 };
+        if turn.halt != Some(Halt::Parked) {
+            (self.parked, self.answers) = (None, Vec::new());
+        }
+        Some((turn, again))
+    }
+
+    /// Gives the end of its wait after a rate limit, unless it has met too many in a row.
+    pub fn wait_out_limit(&mut self, now: Timestamp, stated: Option<Time>) -> Option<Time> {
+        if self.limits > MAX_LIMITS {
+            self.limits = 0;
+            return None;
+        }
+        // A reset that has already come is a reason to try again, but not to do so in a loop.
+        let stated = stated.filter(|until| self.limits == 1 || *until > now.into());
+        self.limited_until = stated.or(Some((now + FIRST_WAIT * (1 << (self.limits - 1))).into()));
+        self.limited_until
+    }
+
+    /// Ends a rate limit that is over, and a parked turn whose envelope has been finished.
+    pub fn end_waits(&mut self, city: &Base) {
+        if self.parked.take_if(|it| !self.queue.has(&it.envelope)).is_some() {
+            self.answers.clear();
+            city.overview_changed();
+        }
+        let until = self.limited_until.filter(|until| *until > city.clock.now());
+        city.change(&mut self.limited_until, until);
+    }
+
+    pub fn set_trouble(&mut self, trouble: Option<Error>) {
+        self.trouble = trouble;
+    }
+
+    pub fn retry(&mut self, now: Instant) {
+        (self.trouble, self.limited_until) = (None, None);
+        self.queue.release(now);
+    }
+
+    /// Its agent has left, or now runs on something else.
+    pub fn forget_runtime(&mut self, is_launched: bool) {
+        (self.trouble, self.limited_until, self.parked) = (None, None, None);
+        if !is_launched {
+            self.halt(Halt::Gone);
+            self.process.sleep();
         }
     }
 
-    /// Sends its runtime to sleep, and gives up its place.
-    pub fn leave(&mut self) {
-        self.awake = None;
-        self.ticket.take().map(|ticket| ticket.stand(Standing::Leaving));
-    }
-
-    pub fn is_working_on(&self, id: &EnvelopeId) -> bool {
-        self.turn.as_ref().is_some_and(|turn| turn.mail.id == *id)
-    }
-}
-
-impl Turn {
-    /// Asks the runtime to stop. The turn ends when it has.
-    pub fn halt(&mut self, why: Halt) {
-        self.halt.get_or_insert(why);
-        self.stop.cancel();
-        self.permissions.clear();
-        self.resume_clock();
-    }
-
-    pub fn resume_clock(&mut self) {
-        if let Some(since) = self.paused.take_if(|_| self.permissions.is_empty()) {
-            self.timed_from += self.clock.since(since);
-            self.heard = self.clock.instant();
+    /// A runtime that is awake for a conversation remembers it.
+    pub fn sleep_if_in(&mut self, conversation: &ConversationId) {
+        if self.process.conversation() == Some(conversation) {
+            self.process.give_up_place();
         }
+    }
+
+    pub fn forget_conversation(&mut self, conversation: &ConversationId) {
+        self.receipt.take_if(|receipt| receipt.is_in(conversation));
+        self.sleep_if_in(conversation);
     }
 }

@@ -1,14 +1,9 @@
-//! The screen of an agent that runs in a terminal, and the end of its turns.
+//! The screen of an agent that runs in a terminal.
 
-use city_protocol::{
-    Code, Error, Result, Slug,
-    frame::Event,
-    terminal::{self, ResizeTerminal, TypeKeys},
-};
+use city_protocol::terminal::{self, ResizeTerminal, TypeKeys};
 use city_runtimes::Keyboard;
 
-use super::{mailbox, obligations, slot::Awake, transcript};
-use crate::city::OpenCity;
+use super::{prelude::*, process::Process};
 
 const BACKLOG_BYTES: usize = 256 << 10;
 const MAX_SIDE: u16 = 1000;
@@ -35,66 +30,50 @@ impl Screen {
     }
 }
 
-pub fn show_output(city: &mut OpenCity, agent: &Slug, text: String) {
-    let awake = city.turns.slots.get_mut(agent).and_then(|slot| slot.awake.as_mut());
-    let Some(Awake { screen: Some(screen), conversation, .. }) = awake else { return };
+pub fn show(city: &Base, agent: &Slug, process: &mut Process, text: String) {
+    let is_sealed = process.conversation().is_some_and(|it| city.journals.is_sealed(agent, it));
+    let Some(screen) = process.screen() else { return };
     screen.add(&text);
-    let (revision, conversation) = (screen.revision, conversation.clone());
-    if !transcript::is_sealed(city, agent, &conversation) {
-        city.tell_owner(Event::Terminal { agent: agent.clone(), revision, text });
+    if !is_sealed {
+        city.tell_owner(Event::Terminal { agent: agent.clone(), revision: screen.revision, text });
     }
 }
 
-/// A terminal cannot say that it has finished. It has when it has made the call that it owes.
-pub fn end_terminal_turns(city: &OpenCity) {
-    for turn in city.turns.slots.values().filter_map(|slot| slot.turn.as_ref()) {
-        let mail = &turn.mail;
-        if turn.halt.is_none()
-            && city.is_terminal(&mail.to)
-            && (obligations::is_spent(city, mail) || !mailbox::is_in_mailbox(city, mail))
-        {
-            turn.done.cancel();
-        }
-    }
-}
-
-/// The runtime of a terminal agent, if it is awake and the owner may see it.
-fn terminal<'a>(city: &'a mut OpenCity, query: &str) -> Result<Option<&'a mut Awake>> {
-    let agent = city.files.agent(query)?.clone();
-    if !city.is_terminal(&agent.slug) {
-        let message = format!("{} does not run in a terminal.", agent.name);
+/// The runtime of a terminal agent, if the owner may see it.
+fn process<'a>(turns: &'a mut Turns, city: &Base, query: &str) -> Result<&'a mut Process> {
+    let Agent { slug, name, .. } = city.files.agent(query)?;
+    if !city.files.is_terminal(slug) {
+        let message = format!("{name} does not run in a terminal.");
         return Err(Error::new(Code::WrongState, message, "Read its conversation instead."));
     }
-    let awake = city.turns.slots.get(&agent.slug).and_then(|slot| slot.awake.as_ref());
-    if awake.is_some_and(|awake| transcript::is_sealed(city, &agent.slug, &awake.conversation)) {
-        let message = format!("{}'s screen is sealed with its position.", agent.name);
+    let process = &mut turns.slot(slug).process;
+    if process.conversation().is_some_and(|it| city.journals.is_sealed(slug, it)) {
+        let message = format!("{name}'s screen is sealed with its position.");
         return Err(Error::new(Code::Sealed, message, "It opens when positions are revealed."));
     }
-    Ok(city.turns.slots.get_mut(&agent.slug).and_then(|slot| slot.awake.as_mut()))
+    Ok(process)
 }
 
-pub fn read_screen(city: &mut OpenCity, query: &str) -> Result<terminal::Screen> {
-    let screen = terminal(city, query)?.and_then(|awake| awake.screen.as_ref());
-    Ok(terminal::Screen {
-        running: screen.is_some(),
-        text: screen.map(|screen| screen.backlog.clone()).unwrap_or_default(),
-        revision: screen.map_or(0, |screen| screen.revision),
-    })
+pub fn read(turns: &mut Turns, city: &Base, query: &str) -> Result<terminal::Screen> {
+    let screen = process(turns, city, query)?.screen();
+    let running = screen.is_some();
+    let (text, revision) = screen.map(|it| (it.backlog.clone(), it.revision)).unwrap_or_default();
+    Ok(terminal::Screen { running, text, revision })
 }
 
-pub fn type_keys(city: &mut OpenCity, input: &TypeKeys) -> Result<()> {
-    let at = city.clock.instant();
-    let Some(Awake { screen: Some(screen), last_used, .. }) = terminal(city, &input.agent)? else {
+pub fn type_keys(turns: &mut Turns, city: &Base, input: &TypeKeys) -> Result<()> {
+    let process = process(turns, city, &input.agent)?;
+    let Some(screen) = process.screen() else {
         let hint = "Send it a message, which starts it.";
         return Err(Error::new(Code::WrongState, "Its program is not running.", hint));
     };
     screen.keyboard.press(&input.keys);
-    *last_used = at;
+    process.used_at(city.clock.instant());
     Ok(())
 }
 
-pub fn resize_screen(city: &mut OpenCity, input: &ResizeTerminal) -> Result<()> {
-    if let Some(Awake { screen: Some(screen), .. }) = terminal(city, &input.agent)? {
+pub fn resize(turns: &mut Turns, city: &Base, input: &ResizeTerminal) -> Result<()> {
+    if let Some(screen) = process(turns, city, &input.agent)?.screen() {
         screen.keyboard.resize(input.columns.clamp(1, MAX_SIDE), input.rows.clamp(1, MAX_SIDE));
     }
     Ok(())

@@ -1,64 +1,15 @@
 //! Writes down what happens in a turn, and shows it to the owner unless it is sealed.
 
-use city_protocol::{
-    Actor, Code, ConversationId, Error, Result, Slug,
-    change::Change,
-    conversation::{Entry, EntryBody, ReadConversation, ToolStatus, Transcript},
-    frame::{Event, Topic},
-};
-use city_store::database::Mail;
+use city_protocol::{change::Change, conversation::ToolStatus, frame::Topic};
 
-use super::conversations::first_words;
-use crate::{
-    city::{OpenCity, access::Caller},
-    logged,
-};
+use super::prelude::*;
 
 const PAGE: u32 = 200;
 const LATELY: u32 = 20;
-const LARGEST_PAGE: u32 = 1000;
-
-/// A committee that cannot be loaded is taken to be sealed.
-pub fn is_sealed(city: &OpenCity, agent: &Slug, conversation: &ConversationId) -> bool {
-    conversation.committee().is_some_and(|id| {
-        city.journals.committees().get(&id).is_none_or(|loaded| loaded.committee.hides(agent))
-    })
-}
-
-/// What a member writes while it forms a sealed position would give that position away.
-pub fn check_unsealed(city: &OpenCity, caller: &Caller) -> Result<()> {
-    match caller.conversation.as_ref().filter(|it| is_sealed(city, &caller.slug(), it)) {
-        Some(_) => Err(Error::new(
-            Code::Sealed,
-            "Nothing leaves a committee until its positions are revealed.",
-            "Put it in your position.",
-        )),
-        None => Ok(()),
-    }
-}
-
-pub fn transcript(city: &OpenCity, input: &ReadConversation) -> Result<Transcript> {
-    let agent = city.files.agent(&input.agent)?;
-    let conversation = input.conversation.clone().unwrap_or_else(ConversationId::main);
-    if is_sealed(city, &agent.slug, &conversation) {
-        let message = format!("What {} says in this committee is sealed.", agent.name);
-        return Err(Error::new(Code::Sealed, message, "It opens when positions are revealed."));
-    }
-    let (before, limit) = (input.before.unwrap_or(u32::MAX), input.limit.unwrap_or(PAGE));
-    let mut entries =
-        city.database.entries(&agent.slug, &conversation, before, limit.min(LARGEST_PAGE))?;
-    let turn = city.turns.slots.get(&agent.slug).and_then(|slot| slot.turn.as_ref());
-    let saying = turn.filter(|turn| turn.mail.conversation == conversation);
-    if let Some(saying) = saying.and_then(|turn| turn.saying.as_ref()) {
-        entries.iter_mut().filter(|it| it.id == saying.id).for_each(|it| *it = saying.clone());
-    }
-    let earlier = entries.first().is_some_and(|first| first.id > 1);
-    let last = city.database.next_entry_id(&agent.slug, &conversation)? - 1;
-    Ok(Transcript { entries, earlier, last })
-}
+const FIRST_WORDS_CHARS: usize = 60;
 
 pub fn add_entry(
-    city: &OpenCity,
+    city: &Base,
     agent: &Slug,
     conversation: &ConversationId,
     body: EntryBody,
@@ -76,27 +27,27 @@ pub fn add_entry(
 }
 
 pub fn put_entry(
-    city: &OpenCity,
+    city: &Base,
     agent: &Slug,
     conversation: &ConversationId,
     entry: &Entry,
 ) -> Result<()> {
     city.database.put_entry(agent, conversation, entry)?;
-    if !is_sealed(city, agent, conversation) {
+    if !city.journals.is_sealed(agent, conversation) {
         let (agent, conversation) = (agent.clone(), conversation.clone());
         city.tell_owner(Event::Entry { agent, conversation, entry: entry.clone() });
     }
     Ok(())
 }
 
-pub fn notice(city: &OpenCity, about: &Mail, text: &str) {
+pub fn notice(city: &Base, about: &Mail, text: &str) {
     let body = EntryBody::Notice { text: text.to_owned() };
     logged(add_entry(city, &about.to, &about.conversation, body));
 }
 
 /// Gives a change its entry, or brings that up to date. One that is too far back to find,
 /// or whose conversation was erased, is left.
-pub fn show_change(city: &OpenCity, change: &Change) -> Result<()> {
+pub fn show_change(city: &Base, change: &Change) -> Result<()> {
     let Change { id, agent, conversation, files, undone, ended_at, .. } = change;
     city.topics.note(Topic::Changes, Some(id.as_str()));
     let body = EntryBody::Changed { change_id: id.clone(), files: *files, undone: *undone };
@@ -116,7 +67,7 @@ pub fn show_change(city: &OpenCity, change: &Change) -> Result<()> {
 }
 
 /// What an agent must be told if its last turn here was undone, since it remembers its edits.
-pub fn word_of_undo(city: &OpenCity, mail: &Mail) -> Result<Option<String>> {
+pub fn word_of_undo(city: &Base, mail: &Mail) -> Result<Option<String>> {
     let entries = city.database.entries(&mail.to, &mail.conversation, u32::MAX, LATELY)?;
     let last_turn = entries.into_iter().rev().find_map(|entry| match entry.body {
         EntryBody::Changed { files, undone, .. } => Some((files, undone)),
@@ -132,12 +83,12 @@ pub fn word_of_undo(city: &OpenCity, mail: &Mail) -> Result<Option<String>> {
 }
 
 /// Ends the tools that were running in a turn when the last core died.
-pub fn close_entries_left(city: &OpenCity, mail: &Mail) -> Result<()> {
+pub fn close_entries_left(city: &Base, mail: &Mail) -> Result<()> {
     let entries = city.database.entries(&mail.to, &mail.conversation, u32::MAX, PAGE)?;
     entries.into_iter().try_for_each(|entry| fail_if_running(city, mail, entry))
 }
 
-pub fn fail_if_running(city: &OpenCity, mail: &Mail, mut entry: Entry) -> Result<()> {
+pub fn fail_if_running(city: &Base, mail: &Mail, mut entry: Entry) -> Result<()> {
     let EntryBody::Tool { status: status @ ToolStatus::Running, .. } = &mut entry.body else {
         return Ok(());
     };
@@ -145,11 +96,11 @@ pub fn fail_if_running(city: &OpenCity, mail: &Mail, mut entry: Entry) -> Result
     put_entry(city, &mail.to, &mail.conversation, &entry)
 }
 
-pub fn last_entries(
-    city: &OpenCity,
-    agent: &Slug,
-    conversation: &ConversationId,
-    most: u32,
-) -> Result<Vec<Entry>> {
-    city.database.entries(agent, conversation, u32::MAX, most)
+/// What a conversation is called until the owner names it.
+fn first_words(message: &str) -> String {
+    let line = city_rules::text::one_line(message);
+    match line.char_indices().nth(FIRST_WORDS_CHARS) {
+        Some((end, _)) => format!("{}…", line.split_at(end).0.trim_end()),
+        None => line,
+    }
 }

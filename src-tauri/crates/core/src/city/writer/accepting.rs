@@ -1,21 +1,12 @@
 //! The owner's one step that settles a setback. It may close the city and open it again.
 
-use std::sync::Arc;
-
 use city_protocol::{
-    Nothing, Result, Slug,
     backup::{AcceptSetbacks, Accepted, SetbackKind},
     commands::CityVerify,
-    usage::Pause,
 };
 use city_store::database::Mail;
 
-use crate::{
-    city::{OpenCity, turns},
-    home::announce,
-    hub::Hub,
-    overview::ask,
-};
+use crate::{city::OpenCity, home::announce, hub::Hub, overview::ask, prelude::*};
 
 pub async fn accept(
     hub: &Arc<Hub>,
@@ -31,13 +22,13 @@ pub async fn accept(
             .map(|kind| setbacks.iter().any(|setback| setback.kind == kind));
     let settle = move |city: &mut OpenCity| {
         if settings {
-            city.files.put_back_settings()?;
+            city.base.files.put_back_settings()?;
         }
         if database {
-            city.database.dismiss_notices()?;
+            city.base.database.dismiss_notices()?;
         }
-        city.changed = true;
-        Ok((city.files.city().clone(), turns::paused(city) == Some(Pause::Owner)))
+        city.overview_changed();
+        Ok((city.files.city().clone(), city.turns.meter().is_paused_by_owner()))
     };
     let (city, was_paused) = writer.run(settle).await?;
     if !journals {
@@ -49,13 +40,13 @@ pub async fn accept(
     let backup = hub.while_closed(&city, move || home.accept_older_journals(&target)).await?;
     // What the older journals still ask of agents shows only now that they are loaded.
     let lift_needless_pause = move |city: &mut OpenCity| {
-        let starts_a_turn = |mail: &Mail| mail.wakes() && city.is_launched(&mail.to);
-        let is_busy = turns::all_mail(city).any(starts_a_turn);
-        if !was_paused && !is_busy && turns::paused(city) == Some(Pause::Owner) {
-            turns::resume(city)?;
+        let starts_a_turn = |mail: &Mail| mail.wakes() && city.files.is_launched(&mail.to);
+        let is_busy = city.turns.all_mail().any(starts_a_turn);
+        if !was_paused && !is_busy && city.turns.meter().is_paused_by_owner() {
+            city.turns.resume(&city.base)?;
         }
-        city.changed = true;
-        Ok(turns::paused(city) == Some(Pause::Owner))
+        city.overview_changed();
+        Ok(city.turns.meter().is_paused_by_owner())
     };
     let paused = hub.open(&city)?.run(lift_needless_pause).await?;
     announce(hub, &city);

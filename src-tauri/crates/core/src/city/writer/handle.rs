@@ -1,27 +1,28 @@
 //! How the rest of the core reaches a city's writer.
 
-use std::{sync::Arc, thread};
+use std::thread;
 
 use city_protocol::{
-    Code, Error, Result,
+    city::Overview,
     frame::{Request, Topic},
 };
-use serde_json::Value;
 use tokio::{
     runtime::Handle,
     sync::{mpsc, oneshot},
 };
 
-use super::Writer;
+use super::{Writer, city_commands};
 use crate::{
     city::{
         Message, OpenCity,
         access::{Caller, Credential},
         effects::Effects,
-        turns,
+        pending::Pending,
+        programs,
     },
     cutoff::Switch,
     hub::{CityLocation, Hub},
+    prelude::*,
 };
 
 const QUEUE: usize = 1024;
@@ -54,7 +55,7 @@ impl CityHandle {
                 match (Writer::open(&hub, &place, &runtime, &sender), message) {
                     (Ok(writer), message) => return writer.run(message, &mut inbox),
                     (Err(error), Message::Request { reply, .. }) => _ = reply.send(Err(error)),
-                    (Err(error), Message::Identify { reply, .. }) => _ = reply.send(Err(error)),
+                    (Err(error), Message::Visit(visit)) => visit(Err(error)),
                     (Err(_), Message::Close) => return,
                     (Err(error), _) => tracing::error!("{error}"),
                 }
@@ -89,9 +90,12 @@ impl CityHandle {
     }
 
     pub async fn identify(&self, token: String) -> Result<Caller> {
-        let (reply, replied) = oneshot::channel();
-        self.inbox.try_send(Message::Identify { token, reply }).ok();
-        replied.await.map_err(|_| unavailable())?
+        self.run(move |city| city.turns.identify(city, &token)).await
+    }
+
+    /// The city as it stands, and all that waits for the owner in it.
+    pub async fn needs(&self) -> Result<(Overview, Vec<Pending>)> {
+        self.run(|city| Ok(city_commands::overview(city))).await
     }
 
     /// Has a feature do something in the writer, and gives its result.
@@ -104,7 +108,7 @@ impl CityHandle {
 
     /// Kills each program that has more than it would be given now, and gives all that are dying.
     pub async fn revoke(&self) -> Result<Vec<Switch>> {
-        self.run(|city| Ok(turns::revoke_taken(city))).await
+        self.run(|city| Ok(programs::revoke_taken(city))).await
     }
 
     pub(super) async fn run<T: Send + 'static>(
@@ -112,8 +116,8 @@ impl CityHandle {
         act: impl FnOnce(&mut OpenCity) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (reply, replied) = oneshot::channel();
-        let sequel = Box::new(move |city: &mut OpenCity| _ = reply.send(act(city)));
-        self.inbox.send(Message::Sequel(sequel)).await.ok();
+        let visit = move |city: Result<&mut OpenCity>| _ = reply.send(city.and_then(act));
+        self.inbox.send(Message::Visit(Box::new(visit))).await.ok();
         replied.await.map_err(|_| unavailable())?
     }
 

@@ -10,29 +10,21 @@ mod talk;
 mod tests;
 mod watching;
 
-use std::{
-    ops::ControlFlow,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::ops::ControlFlow;
 
-use city_protocol::{Actor, Result, frame::Topic};
+use city_protocol::frame::Topic;
 use notify::RecommendedWatcher;
 use tokio::{runtime::Handle, sync::mpsc};
 
 use super::{
-    Message, OpenCity,
-    clock::Clock,
-    features::{FEATURES, changes},
-    setbacks::keep_database_sound,
-    topics,
-    turns::{self, try_cage},
+    Message, OpenCity, clock::Clock, features::FEATURES, programs, setbacks::keep_database_sound,
+    topics, waking,
 };
 use crate::{
     cutoff,
     gauge::Hold,
     hub::{CityLocation, Hub},
-    logged,
+    prelude::*,
     session::Awakening,
 };
 pub use accepting::accept;
@@ -41,6 +33,9 @@ use watching::{watch, watch_guides};
 
 /// How often an idle writer wakes, to back up its database.
 const BACK_UP_EVERY: Duration = Duration::from_secs(60 * 60);
+
+/// How long the opening of a city waits to learn whether there is a cage.
+const CAGE_PATIENCE: Duration = Duration::from_secs(3);
 
 struct Writer {
     city: OpenCity,
@@ -53,15 +48,15 @@ struct Writer {
 impl Writer {
     fn open(
         hub: &Arc<Hub>,
-        place: &CityLocation,
+        location: &CityLocation,
         runtime: &Handle,
         inbox: &mpsc::Sender<Message>,
     ) -> Result<Self> {
         let cage_tried = runtime.spawn(try_cage(hub.clone()));
         let (sessions, handle) = (hub.sessions.clone(), runtime.clone());
         let launcher =
-            Box::new(move |it: Awakening, orders| sessions.spawn_on(it.run(orders), &handle));
-        let city = OpenCity::open(hub, place, runtime, inbox, Clock::default(), launcher)?;
+            Box::new(move |it: Awakening, link| sessions.spawn_on(it.run(link), &handle));
+        let city = OpenCity::open(hub, location, runtime, inbox, Clock::default(), launcher)?;
         let watcher = watch(&city.files, inbox.clone());
         runtime.block_on(cage_tried).ok();
         Self::start(city, watcher)
@@ -69,9 +64,8 @@ impl Writer {
 
     /// Picks up what the last core left.
     fn start(mut city: OpenCity, watcher: Option<RecommendedWatcher>) -> Result<Self> {
-        turns::load_mail(&mut city)?;
         city.load_journals()?;
-        changes::recover_changes(city.view());
+        FEATURES.iter().for_each(|feature| feature.opened(city.view()));
         city.attend(&Actor::Core);
         let mut writer = Self { next_backup: city.clock.instant(), city, busy: None, watcher };
         writer.watch_guides();
@@ -83,7 +77,7 @@ impl Writer {
         while next.is_none_or(|message| self.take(message).is_continue()) {
             let wake = self.advance();
             let message = async { tokio::time::timeout_at(wake.into(), inbox.recv()).await };
-            next = self.city.runtime.block_on(message).ok().flatten();
+            next = self.city.computer.runtime.block_on(message).ok().flatten();
             keep_database_sound(&mut self.city);
         }
     }
@@ -94,21 +88,20 @@ impl Writer {
             Message::Request { credential, request, reply } => {
                 dispatch::answer(city, &credential, request, reply);
             }
-            Message::Sequel(sequel) => sequel(city),
-            Message::Identify { token, reply } => _ = reply.send(turns::identify(city, &token)),
-            Message::Report { agent, report } => turns::report(city, &agent, report),
-            Message::Refresh => city.refresh(),
+            Message::Visit(visit) => visit(Ok(city)),
+            Message::Report { agent, report } => city.turns.report(&city.base, &agent, report),
+            Message::Refresh => _ = city.refresh(),
             Message::GuidesMoved => self.watch_guides(),
             Message::Changed(topic) => city.mark_changed(topic, None),
-            Message::Nudge => city.changed = true,
+            Message::Nudge => city.overview_changed(),
             Message::Close => {
                 city.library.close();
-                turns::stop_all(city);
+                city.turns.stop_all(&city.base);
                 // A city that is reset, restored or archived takes back all that it gave.
                 if !city.hub.stopping.is_cancelled() {
-                    city.runtime.block_on(cutoff::until_gone(turns::kill_programs(city)));
+                    city.computer.runtime.block_on(cutoff::until_gone(city.programs.kill_all()));
                 }
-                logged(city.database.back_up());
+                logged(city.base.database.back_up());
                 return ControlFlow::Break(());
             }
         }
@@ -118,39 +111,40 @@ impl Writer {
     /// Does all that is due, and says when more will be.
     fn advance(&mut self) -> Instant {
         let city = &mut self.city;
-        let (mut deadline, wait) = (None, turns::end_waits(city));
-        if city.changed || city.due.is_some_and(|due| due <= city.clock.now()) {
+        let (mut deadline, wait) = (None, city.turns.end_waits(&city.base));
+        if city.changed.get() || city.due.is_some_and(|due| due <= city.clock.now()) {
             city.attend(&Actor::Core);
         }
-        turns::revoke_if_due(city);
-        turns::end_terminal_turns(city);
+        programs::revoke_if_due(city);
+        city.turns.end_terminal_turns(city);
         if city.files.city().writable {
             // A step whose turn can begin now is not late, however long it has queued.
-            turns::begin_turns(city);
-            turns::enforce_deadlines(city);
-            turns::begin_turns(city);
-            deadline = turns::next_deadline(city);
+            waking::begin_turns(city);
+            city.turns.enforce_deadlines(&city.base);
+            city.hear_endings();
+            waking::begin_turns(city);
+            deadline = city.turns.deadlines(city).map(|(due, _)| due).min();
         }
-        let bedtime = turns::make_way(city);
+        let bedtime = city.turns.make_way(&city.base);
         if self.next_backup <= city.clock.instant() {
-            logged(city.database.back_up());
+            logged(city.base.database.back_up());
             self.next_backup = city.clock.instant() + BACK_UP_EVERY;
         }
         keep_database_sound(city);
 
         let working = deadline.is_some()
-            || turns::has_work(city)
-            || FEATURES.iter().any(|it| it.keeps_watch(city.view()));
+            || city.turns.has_work(city)
+            || FEATURES.iter().any(|it| it.keeps_watch(city.view()) == Ok(true));
         if working != self.busy.is_some() {
             self.busy = working.then(|| city.hub.busy.hold());
         }
-        let has_changed = std::mem::take(&mut city.changed);
+        let has_changed = city.changed.take();
         if has_changed {
-            turns::update_gates(city);
+            city.turns.gates().follow(&city.files);
         }
         topics::announce(city, has_changed);
         let due = city.due.map(|due| city.clock.next_glance_at(due));
-        let wakes = [deadline, bedtime, wait, due, turns::next_look(city)];
+        let wakes = [deadline, bedtime, wait, due, city.programs.next_look()];
         wakes.into_iter().flatten().fold(self.next_backup, Instant::min)
     }
 
@@ -159,5 +153,16 @@ impl Writer {
             watch_guides(watcher, &self.city.files);
         }
         self.city.mark_changed(Topic::Guides, None);
+    }
+}
+
+/// Nothing starts, and nothing true can be said of an agent, until the cage has been tried.
+async fn try_cage(hub: Arc<Hub>) {
+    if hub.machine.host.known_cage().is_none() {
+        let trying = tokio::spawn(async move {
+            hub.machine.cage().await;
+            hub.nudge_cities();
+        });
+        tokio::time::timeout(CAGE_PATIENCE, trying).await.ok();
     }
 }

@@ -1,51 +1,98 @@
-//! Takes the commands about questions, conversations, attachments and mailboxes to their handlers.
+//! The commands about questions, conversations, attachments, permissions and mailboxes.
 
-use city_protocol::{Nothing, Result, commands::TalkCall};
+use city_protocol::{
+    city::{Answer, AnswerPermission},
+    commands::TalkCall,
+    conversation::FinishEnvelope,
+    permission::Grant,
+};
 
-use crate::city::{
-    OpenCity,
-    access::Caller,
-    slow::{Reply, later},
-    turns::{self, upload},
+use crate::{
+    city::{
+        OpenCity,
+        access::Caller,
+        features::feature_of,
+        slow::{Reply, later},
+        turns::attachments::upload,
+        waking::envelope_of,
+    },
+    prelude::*,
 };
 
 pub fn answer_talk(city: &mut OpenCity, caller: &Caller, call: TalkCall) -> Result<Reply> {
     use TalkCall::*;
-    let done = Nothing {};
+    let (done, attachments) = (Nothing {}, city.attachments());
+    let OpenCity { base, turns, library, .. } = city;
     let now = match call {
-        Ask(input, reply) => reply.with(turns::ask(city, caller, input)?),
-        AskOutcome(input, reply) => reply.with(turns::outcome(city, &input.envelope_id)?),
-        AskWithdraw(input, reply) => reply.with(turns::withdraw(city, &input.envelope_id)?),
+        Ask(input, reply) => reply.with(turns.ask(base, caller, input)?),
+        AskOutcome(input, reply) => reply.with(turns.outcome(base, &input.envelope_id)?),
+        AskWithdraw(input, reply) => reply.with(turns.withdraw(base, &input.envelope_id)?),
         ConversationList(input, reply) => {
-            let (agent, also) = (city.files.agent(&input.agent)?, input.also.unwrap_or_default());
-            reply.with(turns::conversations(city, &agent.slug, input.limit, &also)?)
+            let (agent, also) = (base.files.agent(&input.agent)?, input.also.unwrap_or_default());
+            reply.with(turns.conversations(base, &agent.slug, input.limit, &also)?)
         }
-        ConversationStart(input, reply) => reply.with(turns::start_conversation(city, &input)?),
-        ConversationRename(input, reply) => {
-            turns::rename_conversation(city, &input).and(reply.with(done))
-        }
+        ConversationStart(input, reply) => reply.with(turns.start_conversation(base, &input)?),
+        ConversationRename(it, reply) => turns.rename_conversation(base, &it).and(reply.with(done)),
         ConversationErase(input, reply) => {
-            turns::erase_conversation(city, &input).and(reply.with(done))
+            turns.erase_conversation(base, &input)?;
+            // An index holds the text of its files.
+            let mounts = base.files.everyone().flat_map(|agent| &agent.mounts);
+            library.keep_only(mounts.map(|mount| mount.target.as_path()));
+            reply.with(done)
         }
-        AttachmentsCopy(input, reply) => {
-            let attachments = turns::attachments(city);
-            return later(move || reply.with(attachments.copy(&input.path)?));
+        ConversationRead(input, reply) => reply.with(turns.transcript(base, &input)?),
+        AttachmentsCopy(it, reply) => {
+            return later(move || reply.with(attachments.copy(&it.path)?));
         }
-        AttachmentsUpload(input, reply) => {
-            let attachments = turns::attachments(city);
-            return later(move || reply.with(upload(&attachments, input)?));
+        AttachmentsUpload(it, reply) => {
+            return later(move || reply.with(upload(&attachments, it)?));
         }
-        AttachmentsDiscard(input, reply) => {
-            turns::attachments(city).discard(&input.id).and(reply.with(done))
+        AttachmentsDiscard(input, reply) => attachments.discard(&input.id).and(reply.with(done)),
+        PermissionAnswer(input, reply) => answer_permission(city, &input).and(reply.with(done)),
+        MailboxRead(_, reply) => {
+            let mails = city
+                .turns
+                .mail_for(&caller.slug())
+                .filter(|it| city.turns.is_deliverable(city, it));
+            reply.with(mails.map(|mail| envelope_of(city, mail)).collect::<Result<_>>()?)
         }
-        ConversationRead(input, reply) => reply.with(turns::transcript(city, &input)?),
-        PermissionAnswer(input, reply) => {
-            turns::answer_permission(city, &input).and(reply.with(done))
-        }
-        MailboxRead(_, reply) => reply.with(turns::read_mailbox(city, caller)?),
-        MailboxFinish(input, reply) => {
-            turns::finish_by_hand(city, caller, input).and(reply.with(done))
-        }
+        MailboxFinish(input, reply) => finish_by_hand(city, caller, input).and(reply.with(done)),
     };
     now.map(Reply::Now)
+}
+
+fn answer_permission(city: &mut OpenCity, input: &AnswerPermission) -> Result<()> {
+    let Some(asked) = city.turns.permissions().into_iter().find(|it| it.id == input.id) else {
+        let hint = "It was answered already, or the turn that asked has ended.";
+        return Err(Error::new(Code::NotFound, "That request is no longer waiting.", hint));
+    };
+    if input.always == Some(true) {
+        let Some(allowance) = asked.allowance.as_ref().filter(|_| input.answer == Answer::Allow)
+        else {
+            let message = "This answer cannot be remembered.";
+            return Err(Error::new(Code::InvalidInput, message, "Allow or deny it this once."));
+        };
+        city.edit(|files| match asked.host.clone() {
+            Some(host) => files.grant(asked.agent.as_str(), &Grant::Host { host }),
+            None => files.allow_always(asked.agent.as_str(), allowance),
+        })?;
+        city.turns.gates().follow(&city.files);
+        city.turns.answer_covered(&city.base);
+    }
+    city.turns.answer(&asked, input.answer);
+    Ok(())
+}
+
+fn finish_by_hand(city: &mut OpenCity, caller: &Caller, input: FinishEnvelope) -> Result<()> {
+    let mail = city.turns.mail_for(&caller.slug()).find(|it| it.id == input.envelope_id).cloned();
+    let Some(mail) = mail else {
+        let message = format!("Envelope {} is not in your mailbox.", input.envelope_id);
+        return Err(Error::new(Code::NotFound, message, "Read the mailbox to see what is."));
+    };
+    let owed = mail.obligation().filter(|_| !city.turns.is_spent(city, &mail));
+    if let Some(hint) = owed.and_then(|it| feature_of(&it.matter).call_owed(city.view(), it)) {
+        let message = "This envelope is finished by taking the step that it asks for.";
+        return Err(Error::new(Code::WrongState, message, hint));
+    }
+    city.turns.finish_by_hand(&city.base, &mail, input.text.unwrap_or_default().to_string())
 }

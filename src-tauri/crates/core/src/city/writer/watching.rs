@@ -1,13 +1,11 @@
 //! The watch for edits by hand.
 
-use std::path::Path;
-
-use city_protocol::{Error, frame::Topic};
+use city_protocol::frame::Topic;
 use city_store::CityFiles;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use tokio::sync::mpsc;
 
-use crate::{city::Message, logged};
+use crate::{city::Message, prelude::*};
 
 /// A watch ends with its folder, so one that was made or replaced needs a new one.
 pub fn watch_guides(watcher: &mut RecommendedWatcher, files: &CityFiles) {

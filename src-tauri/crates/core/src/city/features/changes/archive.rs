@@ -144,6 +144,6 @@ impl Archive {
         logged(checkpoints.recover());
         let changes = checkpoints.changes()?.into_iter();
         changes.filter(|newest| agents.insert(newest.agent.clone())).for_each(&self.tell);
-        checkpoints.tidy_if_due()
+        Checkpoints::tidy_if_due(&folder(&self.private_folder))
     }
 }

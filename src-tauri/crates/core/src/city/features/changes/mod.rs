@@ -6,32 +6,20 @@ mod diff;
 mod fence;
 mod watch;
 
-use std::{collections::HashMap, path::PathBuf, sync::Arc};
+use std::collections::HashMap;
 
 use city_mounts::{LEDGER, checkpoints::Turn};
 use city_protocol::{
-    Code, ConversationId, Error, Nothing, Result, Slug, TaskId,
-    agent::{Access, Agent, Mount},
     change::{AgreeToLoss, Change, Protection, UndoChange},
     commands::ChangesCall,
-    frame::Topic,
 };
 
-use super::{Feature, ledger};
-use crate::{
-    city::{
-        access::Caller,
-        effects::Effects,
-        slow::{Reply, later},
-        turns::Powers,
-        view::CityView,
-    },
-    logged,
-};
+use super::{ledger_folder, prelude::*};
+use crate::session::Report;
 use agreements::Agreements;
 use archive::{Archive, Subject};
 pub use archive::{Direction, protection};
-pub use fence::Fence;
+use fence::Fence;
 use watch::Watcher;
 pub use watch::{Plan, Recorder, Watch};
 
@@ -46,22 +34,39 @@ pub struct Memory {
 pub struct ChangesFeature;
 
 impl Feature for ChangesFeature {
-    fn powers(&self, city: &CityView, agent: &Agent, _: &ConversationId, powers: &mut Powers) {
-        powers.agreed_to_loss = agreed_to_loss(city, &agent.mounts);
+    fn opened(&self, city: &CityView) {
+        let (archive, computer) = (archive(city), city.computer());
+        if archive::folder(&archive.private_folder).exists() {
+            computer.tasks.spawn_blocking_on(move || logged(archive.recover()), &computer.runtime);
+        }
+    }
+
+    fn equip(&self, city: &CityView, outfit: &mut Outfit) -> Result<()> {
+        outfit.checkpoint = plan_checkpoint(city, outfit.agent, outfit.conversation);
+        Ok(())
+    }
+
+    fn powers(
+        &self,
+        city: &CityView,
+        of: (&Agent, &ConversationId),
+        to: &mut Powers,
+    ) -> Result<()> {
+        to.agreed_to_loss = agreed_to_loss(city, &of.0.mounts);
+        Ok(())
     }
 }
 
-/// Gives what the owner must be told of the turn's fence, unless they know.
-pub fn watched(
-    city: &mut Effects,
-    agent: &Slug,
-    recorder: Recorder,
-    fence: &Fence,
-) -> Option<String> {
+/// A turn has its checkpoint. The owner is told of its fence, unless they know.
+pub fn watched(city: &mut Effects, agent: &Slug, recorder: Recorder, fence: &Fence) {
     let Memory { recorders, told } = city.own_mut::<Memory>();
     recorders.insert(agent.clone(), recorder);
     let word = fence.word_to_owner();
-    word.clone().filter(|_| told.insert(agent.clone(), word.clone()) != Some(word))
+    if let Some(word) =
+        word.clone().filter(|_| told.insert(agent.clone(), word.clone()) != Some(word))
+    {
+        city.notice(agent, word);
+    }
 }
 
 /// Has one of the city's tools write a file, as part of an agent's turn or else as a change of its own.
@@ -133,9 +138,9 @@ pub fn answer_changes(city: &mut Effects, _: &Caller, call: ChangesCall) -> Resu
             agree_to_loss(city, &input).and(reply.with(Nothing {})).map(Reply::Now)
         }
         ChangesProtection(input, reply) => {
-            let agent = city.fresh_files().agent(&input.agent)?.clone();
+            let agent = city.refresh().agent(&input.agent)?.clone();
             let (mounts, hidden) = (writable(agent.mounts), unwatched_places(city));
-            let is_launched = city.is_launched(&agent.slug);
+            let is_launched = city.files().is_launched(&agent.slug);
             later(move || {
                 let assess = |mount: &Mount| match is_launched {
                     true => protection(&archive.private_folder, mount, &hidden),
@@ -148,34 +153,31 @@ pub fn answer_changes(city: &mut Effects, _: &Caller, call: ChangesCall) -> Resu
 }
 
 fn agree_to_loss(city: &mut Effects, input: &AgreeToLoss) -> Result<()> {
-    let agent = city.fresh_files().agent(&input.agent)?;
+    let agent = city.refresh().agent(&input.agent)?;
     let mount = agent.mounts.iter().find(|it| it.name == input.mount).ok_or_else(|| {
         let message = format!("{} has no folder called `{}`.", agent.name, input.mount);
         Error::new(Code::NotFound, message, "Give the name of one of its mounts.")
     });
     let target = mount?.target.clone();
     city.mark_changed(Topic::Approvals, None);
-    Agreements::of(&city.private_folder()).set(&target, input.agreed)
+    Agreements::of(city.private_folder()).set(&target, input.agreed)
 }
 
 /// Those of the mounts in which agents may change what cannot be brought back.
 fn agreed_to_loss(city: &CityView, mounts: &[Mount]) -> Vec<PathBuf> {
-    let mut agreed = Agreements::of(&city.private_folder()).folders();
+    let mut agreed = Agreements::of(city.private_folder()).folders();
     agreed.retain(|folder| mounts.iter().any(|mount| mount.target == *folder));
     agreed
 }
 
 /// Nothing for an agent that can change no mount.
-pub fn plan_checkpoint(
-    city: &CityView,
-    agent: &Agent,
-    conversation: &ConversationId,
-) -> Option<Plan> {
-    let mut mounts = writable(city.own_mounts(&agent.slug, conversation));
+fn plan_checkpoint(city: &CityView, agent: &Agent, conversation: &ConversationId) -> Option<Plan> {
+    let mut mounts = writable(city.reach(&agent.slug, Some(conversation)));
     // What happens in a task's worktree is reviewed on its branch.
-    mounts.retain(|mount| agent.mounts.iter().any(|own| own.target == mount.target));
+    mounts.retain(|mount| {
+        agent.mounts.iter().any(|own| (&own.name, &own.target) == (&mount.name, &mount.target))
+    });
     mounts.first()?;
-    let private_folder = city.private_folder();
     let turn = Turn {
         agent: agent.slug.clone(),
         conversation: conversation.clone(),
@@ -186,14 +188,14 @@ pub fn plan_checkpoint(
         after_turn: false,
     };
     let agreed = agreed_to_loss(city, &agent.mounts);
-    Some(Plan { folder: archive::folder(&private_folder), turn, agreed })
+    Some(Plan { folder: archive::folder(city.private_folder()), turn, agreed })
 }
 
 /// The core writes the ledger at any time, which is no turn's work to undo.
 fn unwatched_places(city: &CityView) -> Vec<PathBuf> {
     city.hidden()
         .into_iter()
-        .chain(ledger::ledger_repository(city).map(|it| it.join(LEDGER)))
+        .chain(ledger_folder::repository(city).map(|it| it.join(LEDGER)))
         .collect()
 }
 
@@ -211,13 +213,6 @@ pub fn writing(city: &CityView, agent: &Slug, conversation: Option<&Conversation
     }
 }
 
-pub fn recover_changes(city: &CityView) {
-    let archive = archive(city);
-    if archive::folder(&archive.private_folder).exists() {
-        city.hub().sessions.spawn_blocking_on(move || logged(archive.recover()), city.runtime());
-    }
-}
-
 pub fn task_documents(city: &CityView, task: &TaskId) -> Result<(Archive, Subject)> {
     let conversation = ConversationId::of_task(&city.recorded()?.tasks.find(task)?.id);
     Ok((archive(city), Subject::Task(conversation)))
@@ -225,11 +220,9 @@ pub fn task_documents(city: &CityView, task: &TaskId) -> Result<(Archive, Subjec
 
 fn archive(city: &CityView) -> Archive {
     let remote = city.remote();
-    let tell = move |change: Change| {
-        remote.blocking_send(move |city| _ = logged(city.show_change(&change)));
-    };
-    let private_folder = city.private_folder();
-    Archive { private_folder, worker: city.hub().worker.clone(), tell: Box::new(tell) }
+    let tell = move |it: Change| remote.blocking_report(it.agent.clone(), Report::Changed(it));
+    let private_folder = city.private_folder().to_owned();
+    Archive { private_folder, worker: city.computer().worker.clone(), tell: Box::new(tell) }
 }
 
 fn writable(mut mounts: Vec<Mount>) -> Vec<Mount> {

@@ -86,7 +86,7 @@ impl Watcher {
     pub fn end(self) -> Result<Option<Change>> {
         let Some(running) = self.running else { return Ok(None) };
         let change = running.end()?;
-        logged(Checkpoints::open(&self.folder, Limits::default()).and_then(|it| it.tidy_if_due()));
+        logged(Checkpoints::tidy_if_due(&self.folder));
         Ok(change)
     }
 

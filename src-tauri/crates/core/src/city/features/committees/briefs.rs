@@ -4,26 +4,19 @@
 use std::collections::BTreeMap;
 
 use city_protocol::{
-    Actor, ConversationId, DeliberationId, Error, Result, Slug,
     committee::{Act, Duty, Step},
     conversation::EntryBody,
 };
-use city_rules::committee::{Committee, MAX_FAILED_VERIFICATIONS};
+use city_rules::{
+    committee::{Committee, MAX_FAILED_VERIFICATIONS},
+    text::clipped,
+};
 use city_store::files;
-use serde_json::json;
 
-use super::loans;
-use crate::{
-    city::{
-        features::{
-            lessons, tasks,
-            worktrees::{self, GuardrailRuns},
-        },
-        journals::{LoadedCommittee, committee_folder},
-        turns::clipped,
-        view::CityView,
-    },
-    words::render,
+use super::{loans, task};
+use crate::city::{
+    features::{lessons, prelude::*, worktrees},
+    journals::{LoadedCommittee, committee_folder},
 };
 
 const LAST_ENTRIES: u32 = 20;
@@ -36,28 +29,26 @@ pub fn duty_words(
 ) -> Result<String> {
     let record = committee.record();
     let has_task = matches!(duty.step, Step::Execute | Step::Verify);
-    let task = tasks::task_of_committee(city, committee).filter(|_| has_task);
+    let task = if has_task { task::of(city, committee)? } else { None };
     let packet = task.map(|task| lessons::packet(city, task, None)).transpose()?;
     let packet = packet.filter(|it| !it.lessons.is_empty() || !it.guardrails.is_empty());
-    let failed_runs = task.and_then(|task| match worktrees::guardrail_runs(city, task) {
-        GuardrailRuns::Failed(runs) => Some(runs),
-        GuardrailRuns::Pending | GuardrailRuns::Passed => None,
-    });
-    let place = match task {
-        Some(task) if duty.step == Step::Execute => Some(ConversationId::of_task(&task.id)),
-        _ => None,
+    let failed_runs = match task {
+        Some(task) => worktrees::guardrail_runs(city, city.recorded()?, task).failures(),
+        None => Vec::new(),
     };
+    let within =
+        task.filter(|_| duty.step == Step::Execute).map(|it| ConversationId::of_task(&it.id));
     let context = json!({
         "packet": packet.map(|packet| packet.text),
-        "failedRuns": failed_runs.unwrap_or_default(),
+        "failedRuns": failed_runs,
         "c": record,
         "step": duty.step,
         "me": agent,
         "decision": committee.latest_decision(),
-        "mounts": city.reach(agent, place.as_ref()),
-        "lent": loans::lent(city, agent, &record.id),
+        "mounts": city.reach(agent, within.as_ref()),
+        "lent": loans::lent(city, agent, &record.id)?,
         "rebuttals": committee.rebuttals_left(agent),
-        "moves": committee.moves(&Actor::Agent(agent.clone()), &city.roster()),
+        "moves": committee.moves(&Actor::Agent(agent.clone()), &city.files().roster()),
         "lastWords": (duty.step == Step::Synthesize).then(|| last_words(city, committee)),
     });
     render("duty.md", context)

@@ -1,33 +1,33 @@
 //! Asks for each step that a committee waits for, and records those that are not taken.
 
 use city_protocol::{
-    Actor, ConversationId, Error, Result, Slug, Time,
-    agent::{Access, Agent, Mount},
     committee::{Duty, Lapse, Step},
-    matter::Matter,
+    overview::NeedSubject,
 };
-use city_rules::{
-    committee::{Committee, Verb, step_asked_by},
-    obligation::{Ending, Obligation},
-};
+use city_rules::committee::{Committee, Verb, step_asked_by};
 
-use super::{briefs, loans};
-use crate::city::{
-    access::Caller,
-    effects::Effects,
-    features::{Feature, tasks},
-    turns::{Folders, Powers},
-    view::CityView,
-};
+use super::{briefs, loans, task};
+use crate::city::{features::prelude::*, journals::LoadedCommittee, programs::Folders};
 
 pub struct CommitteesFeature;
 
 impl Feature for CommitteesFeature {
-    fn obligations(&self, city: &CityView) -> Result<Vec<Obligation>> {
-        let owed = city.committees().values().flat_map(|loaded| {
-            let seconds = Some(loaded.committee.record().brief.deadline_seconds);
-            loaded.owed().map(move |obligation| Obligation { seconds, ..obligation.clone() })
-        });
+    fn obligations(&self, city: &CityView) -> Result<Vec<Owed>> {
+        let owed =
+            city.committees().values().flat_map(|loaded @ LoadedCommittee { committee, .. }| {
+                let seconds = Some(committee.record().brief.deadline_seconds);
+                loaded.owed().filter_map(move |obligation| {
+                    let duty = committee.duty(&obligation.to, obligation.seq)?;
+                    Some(Owed {
+                        obligation: Obligation { seconds, ..obligation.clone() },
+                        // An external agent's deadline runs from this, so the original tool's is not used.
+                        since: (!loaded.is_retold(duty.seq)).then_some(duty.since),
+                        // Without the city's journal, its worktree and its guardrails cannot be known.
+                        is_blocked: task::holds_back(city, committee, duty.step) != Ok(false),
+                        is_overdue: duty.overdue.is_some(),
+                    })
+                })
+            });
         Ok(owed.collect())
     }
 
@@ -36,8 +36,9 @@ impl Feature for CommitteesFeature {
     }
 
     fn words(&self, city: &CityView, obligation: &Obligation) -> Result<String> {
-        let (committee, duty) =
-            duty_of(city, obligation).ok_or_else(|| Error::internal("no duty"))?;
+        let gone = || Error::internal("a committee no longer waits for this step");
+        let committee = committee_of(city, obligation).ok_or_else(gone)?;
+        let duty = committee.duty(&obligation.to, obligation.seq).ok_or_else(gone)?;
         briefs::duty_words(city, &obligation.to, committee, duty)
     }
 
@@ -46,26 +47,13 @@ impl Feature for CommitteesFeature {
             Ending::Heard { said } => (Lapse::NoCall, said),
             Ending::Lapsed { why, detail } => (why, detail),
         };
-        if let Matter::Committee(id) = &obligation.matter {
-            super::lapse(city, id, &obligation.to, obligation.seq, why, &detail);
+        let Some(committee) = committee_of(city, obligation) else { return Ok(()) };
+        let id = committee.record().id.clone();
+        if let Some(event) = committee.lapse(&obligation.to, obligation.seq, why, &detail) {
+            logged(super::enter(city, &id, event));
+            super::follow_through(city, &id);
         }
         Ok(())
-    }
-
-    /// An external agent's deadline runs from this, so the original tool's times are not used.
-    fn owed_since(&self, city: &CityView, obligation: &Obligation) -> Option<Time> {
-        let (committee, duty) = duty_of(city, obligation)?;
-        let loaded = city.committees().get(&committee.record().id)?;
-        (!loaded.is_retold(duty.seq)).then_some(duty.since)
-    }
-
-    fn is_blocked(&self, city: &CityView, obligation: &Obligation) -> bool {
-        duty_of(city, obligation)
-            .is_some_and(|(committee, duty)| tasks::is_held_back(city, committee, duty.step))
-    }
-
-    fn is_overdue(&self, city: &CityView, obligation: &Obligation) -> bool {
-        duty_of(city, obligation).is_some_and(|(_, duty)| duty.overdue.is_some())
     }
 
     /// A reminder asks anew for the step that a turn is already working on.
@@ -88,10 +76,8 @@ impl Feature for CommitteesFeature {
     }
 
     fn call_owed(&self, city: &CityView, obligation: &Obligation) -> Option<String> {
-        Some(
-            committee_of(city, obligation)?
-                .advice(&Actor::Agent(obligation.to.clone()), &city.roster()),
-        )
+        let actor = Actor::Agent(obligation.to.clone());
+        Some(committee_of(city, obligation)?.advice(&actor, &city.files().roster()))
     }
 
     fn retry(&self, city: &mut Effects, agent: &Slug) -> Result<()> {
@@ -104,47 +90,56 @@ impl Feature for CommitteesFeature {
         Ok(())
     }
 
+    fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
+        let pending =
+            super::sitting(city).into_iter().filter(|it| it.needs_owner).map(|committee| {
+                let step = committee.waiting.last().map_or(0, |duty| duty.seq);
+                let (key, question) =
+                    (format!("{}/{step}", committee.id), committee.question.clone());
+                let about = NeedSubject::Committee { committee };
+                Pending::new(about, key, "A committee is waiting for you", question)
+            });
+        Ok(pending.collect())
+    }
+
+    /// A member only gives a view, until a decision names it to carry that out or to check it.
+    fn reach(&self, city: &CityView, reach: &mut Reach) -> Result<()> {
+        let Some(id) = reach.conversation.and_then(ConversationId::committee) else {
+            return Ok(());
+        };
+        let decisions = city.committees().get(&id).map(|it| &it.committee.record().decisions);
+        let mut named = decisions.into_iter().flatten().flat_map(|it| [&it.executor, &it.verifier]);
+        if !reach.agent.is_seat() && !named.any(|named| named == reach.agent) {
+            reach.make_read_only();
+        }
+        reach.mounts.extend(loans::lent(city, reach.agent, &id)?);
+        Ok(())
+    }
+
+    fn powers(
+        &self,
+        city: &CityView,
+        of: (&Agent, &ConversationId),
+        to: &mut Powers,
+    ) -> Result<()> {
+        if let Some(id) = of.1.committee() {
+            to.lent = Folders::of(&loans::lent(city, &of.0.slug, &id)?);
+        }
+        Ok(())
+    }
+
     fn journals_loaded(&self, city: &mut Effects) {
-        let sound = city.committees().keys().filter(|id| city.check_committee(id).is_ok());
+        let sound =
+            city.committees().keys().filter(|id| city.journals().check_committee(id).is_ok());
         for id in sound.cloned().collect::<Vec<_>>() {
             super::follow_through(city, &id);
         }
     }
 
     fn agent_left(&self, city: &mut Effects) {
-        let open =
-            city.committees().iter().filter(|(_, it)| !it.committee.record().status.is_over());
+        let open = city.committees().iter().filter(|(_, it)| !it.is_over());
         for id in open.map(|(id, _)| id.clone()).collect::<Vec<_>>() {
             super::follow_through(city, &id);
-        }
-    }
-
-    /// A member only gives a view, until a decision names it to carry that out or to check it.
-    fn reach(
-        &self,
-        city: &CityView,
-        agent: &Slug,
-        conversation: Option<&ConversationId>,
-        mounts: &mut Vec<Mount>,
-    ) {
-        let Some(id) = conversation.and_then(ConversationId::committee) else { return };
-        let decisions = city.committees().get(&id).map(|it| &it.committee.record().decisions);
-        let mut named = decisions.into_iter().flatten().flat_map(|it| [&it.executor, &it.verifier]);
-        if !agent.is_seat() && !named.any(|named| named == agent) {
-            mounts.iter_mut().for_each(|mount| mount.access = Access::Read);
-        }
-        mounts.extend(loans::lent(city, agent, &id));
-    }
-
-    fn powers(
-        &self,
-        city: &CityView,
-        agent: &Agent,
-        conversation: &ConversationId,
-        powers: &mut Powers,
-    ) {
-        if let Some(id) = conversation.committee() {
-            powers.lent = Folders::of(&loans::lent(city, &agent.slug, &id));
         }
     }
 }
@@ -152,10 +147,4 @@ impl Feature for CommitteesFeature {
 fn committee_of<'a>(city: &'a CityView, obligation: &Obligation) -> Option<&'a Committee> {
     let Matter::Committee(id) = &obligation.matter else { return None };
     Some(&city.committees().get(id)?.committee)
-}
-
-/// The step, if it is still owed.
-fn duty_of<'a>(city: &'a CityView, obligation: &Obligation) -> Option<(&'a Committee, &'a Duty)> {
-    let committee = committee_of(city, obligation)?;
-    Some((committee, committee.duty(&obligation.to, obligation.seq)?))
 }

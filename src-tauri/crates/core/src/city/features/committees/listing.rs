@@ -2,12 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use city_protocol::{
-    Actor, Slug,
-    committee::{ListCommittees, Summary},
-};
+use city_protocol::committee::{ListCommittees, Summary};
 
-use crate::city::{features::page::page, view::CityView};
+use crate::city::features::prelude::*;
 
 /// Those that are not over.
 pub fn sitting(city: &CityView) -> Vec<Summary> {
@@ -27,7 +24,7 @@ pub fn list(city: &CityView, reader: &Actor, input: &ListCommittees) -> Vec<Summ
     });
     let mut wanted: Vec<_> = wanted.collect();
     wanted.sort_by_cached_key(|committee| committee.record().created_at);
-    let seat_is_external = city.is_external(&Slug::seat());
+    let seat_is_external = city.files().is_external(&Slug::seat());
     let shown = page(wanted.into_iter().rev(), input.skip, input.limit);
     shown.map(|committee| committee.summary(seat_is_external)).collect()
 }

@@ -1,34 +1,30 @@
-//! What a committee's members can do with mounts.
+//! What a committee's verifier is lent.
 
-use city_protocol::{
-    DeliberationId, Slug,
-    agent::{Access, Mount},
-    committee::Status,
+use city_protocol::committee::Status;
+
+use crate::city::{
+    features::{prelude::*, worktrees},
+    reach::lend,
 };
 
-use crate::city::{features::worktrees, reach::renamed, view::CityView};
-
 /// The executor's mounts that `verifier` may read until its verdict, and does not have itself.
-pub fn lent(city: &CityView, verifier: &Slug, committee: &DeliberationId) -> Vec<Mount> {
-    let borrowed = || {
-        let committee = &city.committees().get(committee)?.committee;
-        let decision = committee.latest_decision().filter(|decision| {
-            committee.record().status == Status::Verifying && decision.verifier == *verifier
-        })?;
-        let (result, own) = (&decision.submission.as_ref()?.mounts, &city.agent(verifier)?.mounts);
-        let mut theirs = city.agent(&decision.executor)?.mounts.clone();
-        if let Some(task) = &decision.task_id {
-            worktrees::move_to_worktrees(city, task, &mut theirs);
-        }
-        let lent = theirs.iter().filter(|mount| result.contains(&mount.name)).filter_map(|mount| {
-            let name = match own.iter().find(|own| own.name == mount.name) {
-                Some(own) if own.target == mount.target => return None,
-                Some(_) => renamed(&mount.name, own)?,
-                None => mount.name.clone(),
-            };
-            Some(Mount { name, access: Access::Read, ..mount.clone() })
-        });
-        Some(lent.collect())
+pub fn lent(city: &CityView, verifier: &Slug, committee: &DeliberationId) -> Result<Vec<Mount>> {
+    let committee = city.committees().get(committee).map(|loaded| &loaded.committee);
+    let committee = committee.filter(|it| it.record().status == Status::Verifying);
+    let decision =
+        committee.and_then(|it| it.latest_decision()).filter(|it| it.verifier == *verifier);
+    let parties =
+        decision.and_then(|it| Some((it, city.agent(&it.executor)?, city.agent(verifier)?)));
+    let Some((decision, executor, Agent { mounts: own, .. })) = parties else {
+        return Ok(Vec::new());
     };
-    borrowed().unwrap_or_default()
+    let mut theirs = executor.mounts.clone();
+    if let Some(task) = &decision.task_id {
+        worktrees::move_to_worktrees(city, city.recorded()?, task, &mut theirs);
+    }
+    theirs.retain(|mount| {
+        decision.submission.iter().any(|result| result.mounts.contains(&mount.name))
+            && own.iter().all(|own| (&own.name, &own.target) != (&mount.name, &mount.target))
+    });
+    Ok(theirs.iter().filter_map(|mount| lend(mount, own)).collect())
 }

@@ -5,32 +5,25 @@ mod hooks;
 mod listing;
 mod loans;
 mod news;
+mod task;
 
 use city_protocol::{
-    Actor, Code, ConversationId, DeliberationId, Error, Result, Slug, Time,
     city::City,
     commands::CommitteeCall,
-    committee::{Citation, CityRef, Holder, Lapse, Moved, Open, Reopen},
-    frame::{self, Topic},
+    committee::{Citation, CityRef, Holder, Moved, Open, Reopen},
+    frame,
 };
-use city_rules::committee::{self, Committee, Context, Event, Opening, Vault, Verb, history};
-use serde_json::Value;
+use city_rules::committee::{
+    self, Committee, Context, Event, Opening, Ruling, Vault, Verb, history,
+};
 
-use super::{citations, roads, tasks};
-use crate::{
-    city::{
-        access::Caller,
-        effects::Effects,
-        journals::{LoadedCommittee, vanished},
-        slow::Reply,
-        view::CityView,
-    },
-    logged, random,
-};
+use super::{citations, prelude::*, roads};
+use crate::city::journals::{LoadedCommittee, vanished};
 pub use briefs::act;
 pub use hooks::CommitteesFeature;
 pub use listing::sitting;
 pub use loans::lent;
+pub use task::submit;
 
 pub fn answer_committee(city: &mut Effects, caller: &Caller, call: CommitteeCall) -> Result<Reply> {
     use CommitteeCall::*;
@@ -84,15 +77,16 @@ pub fn visible<'a>(
     caller: &Caller,
     id: Option<DeliberationId>,
 ) -> Result<&'a Committee> {
-    let here = caller.conversation.as_ref().and_then(|conversation| {
-        let of_task = || tasks::task(city, caller, &conversation.task()?).ok()?.deliberation_id;
-        conversation.committee().or_else(of_task)
-    });
+    let here = match caller.conversation.as_ref().filter(|_| id.is_none()).map(|it| (it, it.task()))
+    {
+        Some((_, Some(task))) => caller.task(city, &task)?.deliberation_id.clone(),
+        here => here.and_then(|(conversation, _)| conversation.committee()),
+    };
     let hint = "List the committees to find its id.";
     let id = id
         .or(here)
         .ok_or_else(|| Error::new(Code::InvalidInput, "`deliberationId` is missing.", hint))?;
-    city.check_committee(&id)?;
+    city.journals().check_committee(&id)?;
     let committee = city.committees().get(&id).map(|loaded| &loaded.committee);
     committee.filter(|committee| committee.is_visible_to(&caller.actor)).ok_or_else(|| {
         Error::new(Code::NotFound, format!("There is no committee {id} that you can see."), hint)
@@ -119,18 +113,18 @@ fn found(
     caller: &Caller,
     rule: impl FnOnce(&CityView, &Context, CityRef) -> Result<Opening>,
 ) -> Result<Moved> {
-    let (roster, vault, at) = (city.roster(), Vault::new(), city.now());
+    let (roster, vault, at) = (city.files().roster(), Vault::new(), city.now());
     let actor = &caller.actor;
     let context =
         Context { actor, at, random: random(), roster: &roster, vault: &vault, citations: &[] };
     let City { id, address, name, .. } = city.files().city().clone();
     let opening = rule(city, &context, CityRef { id, address, name })?;
     let id = opening.id.clone();
-    take_step(city, caller, &id, at, Event::Opened(Box::new(opening)))
+    take_step(city, caller, &id, at, Ruling { event: Event::Opened(Box::new(opening)), seal: None })
 }
 
 /// Takes the caller's step, once what it cites has been checked.
-pub fn verb(
+fn verb(
     city: &mut Effects,
     caller: &Caller,
     id: Option<DeliberationId>,
@@ -168,18 +162,15 @@ fn rule_on(
     step: Verb,
     mut citations: Vec<Citation>,
 ) -> Result<Moved> {
-    tasks::check_against_task(city, caller, id, &step)?;
-    citations.extend(roads::cited_letters(city, &caller.actor, step.evidence()));
-    let (roster, at, actor) = (city.roster(), city.now(), &caller.actor);
     let loaded = city.committees().get(id).ok_or_else(vanished)?;
+    task::check(city, caller, &loaded.committee, &step)?;
+    citations.extend(roads::cited_letters(city, &caller.actor, step.evidence())?);
+    let (roster, at, actor) = (city.files().roster(), city.now(), &caller.actor);
     let vault = loaded.vault();
     let context =
         Context { actor, at, random: random(), roster: &roster, vault, citations: &citations };
     let ruling = loaded.committee.rule(&context, step)?;
-    if let Some((member, sealed)) = ruling.seal {
-        city.seal_position(id, member, sealed)?;
-    }
-    take_step(city, caller, id, at, ruling.event)
+    take_step(city, caller, id, at, ruling)
 }
 
 fn take_step(
@@ -187,29 +178,18 @@ fn take_step(
     caller: &Caller,
     id: &DeliberationId,
     at: Time,
-    event: Event,
+    ruling: Ruling,
 ) -> Result<Moved> {
-    let event =
-        city.append_to_committee(id, at, &caller.actor, event, caller.request.as_deref())?;
+    let event = city.append_to_committee(id, caller, at, ruling)?;
     follow_through(city, id);
     let committee = &city.committees().get(id).ok_or_else(vanished)?.committee;
     Ok(reply_to_verb(city, committee, &caller.actor, &event))
 }
 
-/// Records that `agent` did not do the duty that arose at `seq`, if it is still owed.
-fn lapse(
-    city: &mut Effects,
-    id: &DeliberationId,
-    agent: &Slug,
-    seq: u32,
-    why: Lapse,
-    detail: &str,
-) {
-    let loaded = city.committees().get(id);
-    if let Some(event) = loaded.and_then(|it| it.committee.lapse(agent, seq, why, detail)) {
-        logged(city.append_to_committee(id, city.now(), &Actor::Core, event, None));
-        follow_through(city, id);
-    }
+/// Enters an event that no command gave.
+fn enter(city: &mut Effects, id: &DeliberationId, event: Event) -> Result<Event> {
+    let (core, at) = (Caller::new(Actor::Core, None), city.now());
+    city.append_to_committee(id, &core, at, Ruling { event, seal: None })
 }
 
 /// Records all that follows from a change, and brings the tasks and the act level with it.
@@ -218,16 +198,16 @@ pub fn follow_through(city: &mut Effects, id: &DeliberationId) {
         return;
     }
     if !city.files().city().writable {
-        return news::announce_events(city, id);
+        return city.announce(id, news::announcement);
     }
-    let roster = city.roster();
+    let roster = city.files().roster();
     while let Some(event) = city.committees().get(id).and_then(|it| it.follow_up(&roster)) {
-        if logged(city.append_to_committee(id, city.now(), &Actor::Core, event, None)).is_none() {
+        if logged(enter(city, id, event)).is_none() {
             break;
         }
     }
-    news::announce_events(city, id);
-    logged(tasks::follow_with_tasks(city, id));
+    city.announce(id, news::announcement);
+    logged(task::follow(city, id));
     logged(briefs::write_derived(city, id));
     city.mark_changed(Topic::Committees, Some(id.as_str()));
     city.tell_owner(frame::Event::CommitteeChanged { deliberation_id: id.clone() });
@@ -242,6 +222,6 @@ fn reply_to_verb(city: &CityView, committee: &Committee, actor: &Actor, event: &
             Event::FloorRequested(request) => Some(request.id.clone()),
             _ => None,
         },
-        next: committee.advice(actor, &city.roster()),
+        next: committee.advice(actor, &city.files().roster()),
     }
 }

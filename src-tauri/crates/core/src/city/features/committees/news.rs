@@ -2,35 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use city_protocol::{Actor, ConversationId, DeliberationId, conversation::EntryBody};
+use city_protocol::conversation::EntryBody;
 use city_rules::{
     Record,
     committee::{Committee, Delivery, Event},
-    obligation::Haste,
+    text::clipped,
 };
 use city_store::database::{Mail, Purpose};
-use serde_json::json;
 
-use crate::{
-    city::{
-        effects::Effects,
-        journals::{LoadedCommittee, Unannounced},
-        turns::{Announcement, clipped, committee_envelope},
-        view::CityView,
-    },
-    logged,
-    words::render,
+use crate::city::{
+    features::prelude::*,
+    journals::Unannounced,
+    turns::{Announcement, committee_envelope},
 };
 
-pub fn announce_events(city: &mut Effects, id: &DeliberationId) {
-    let events = city.take_unannounced(id);
-    let Some(LoadedCommittee { committee, .. }) = city.committees().get(id) else { return };
-    let ended = committee.record().status.is_over().then(|| ConversationId::of_committee(id));
-    let all = events.iter().map(|event| announcement(city, event)).collect();
-    city.announce(id, all, ended.as_ref());
-}
-
-fn announcement(city: &CityView, event: &Unannounced) -> Announcement {
+pub fn announcement(city: &CityView, event: &Unannounced) -> Announcement {
     let Unannounced { committee, record, request, is_stale } = event;
     let entry = match &record.event {
         Event::Opened(opening) => {

@@ -1,17 +1,16 @@
 //! What a handoff takes from folders: copies of its artifacts, and the notes that it links to.
 //! All of it is slow, and none of it runs on the writer's thread.
 
-use std::path::{Path, PathBuf};
-
 use city_mounts::{Found, Problem, locate};
 use city_protocol::{
-    Code, Error, Result, Slug, Text,
-    agent::{Mount, MountKind},
+    agent::MountKind,
     conversation::{MAX_ATTACHMENT_BYTES, StagedAttachment},
     handoff::{WikiLink, WikiLinkKind},
 };
 use city_rules::handoff::links::{folded, name_of, spellings};
 use city_store::Attachments;
+
+use crate::city::features::prelude::*;
 
 /// How much of one mount is looked through for a note that is linked by its name alone.
 const MAX_ENTRIES: usize = 50_000;

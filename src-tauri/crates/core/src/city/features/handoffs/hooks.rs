@@ -3,24 +3,13 @@
 use std::collections::BTreeSet;
 
 use city_protocol::{
-    Actor, ConversationId, Error, HandoffId, Result, Slug, Time,
-    agent::Agent,
-    conversation::EnvelopeKind,
+    HandoffId,
     handoff::{Handoff, HandoffPriority, HandoffStatus},
-    matter::{Matter, Pending},
 };
-use city_rules::{
-    handoff::{Event, ending},
-    obligation::{Ending, Haste, Obligation},
-    recorded::Recorded,
-};
-use serde_json::json;
+use city_rules::handoff::{Event, ending};
+use city_store::Attachments;
 
-use crate::{
-    city::{effects::Effects, features::Feature, view::CityView},
-    logged,
-    words::render,
-};
+use crate::city::{features::prelude::*, turns::attachments::within_mount};
 
 /// The conversations in which an agent is offered the tool to send one.
 const SENT_FROM: [&str; 3] = ["chat", "task", "handoff"];
@@ -39,7 +28,7 @@ impl Feature for HandoffsFeature {
         Ok(early.into_iter().map(|(due, _)| due).min())
     }
 
-    fn obligations(&self, city: &CityView) -> Result<Vec<Obligation>> {
+    fn obligations(&self, city: &CityView) -> Result<Vec<Owed>> {
         let recorded = city.recorded()?;
         let all = &recorded.handoffs;
         // A recipient that has had to ask another is left in peace until it has that answer.
@@ -66,7 +55,7 @@ impl Feature for HandoffsFeature {
             obligations.first().into_iter().flat_map(|_| super::collecting(city)).collect();
         obligations
             .retain(|it| !sealed.iter().any(|members| super::are_among(members, &it.from, &it.to)));
-        Ok(obligations)
+        Ok(obligations.into_iter().map(Owed::from).collect())
     }
 
     fn asks_about(&self, matter: &Matter) -> bool {
@@ -86,11 +75,9 @@ impl Feature for HandoffsFeature {
             let answer = json!({ "h": handoff, "ending": ending(handoff.status) });
             return render("handoffs/answer.md", answer);
         }
-        let folder = city.attachments().folder(&handoff.to).unwrap_or_default();
-        let copies = handoff.artifacts.iter().map(|it| {
-            let within = it.copy.split_once('/').unwrap_or_default().1;
-            (&it.copy, folder.join(within).display().to_string())
-        });
+        let folder = Attachments::of(city.private_folder()).folder(&handoff.to).unwrap_or_default();
+        let real = |copy| folder.join(within_mount(copy)).display().to_string();
+        let copies = handoff.artifacts.iter().map(|it| (&it.copy, real(&it.copy)));
         render("handoffs/handoff.md", json!({ "h": handoff, "copies": copies.collect::<Vec<_>>() }))
     }
 
@@ -113,35 +100,32 @@ impl Feature for HandoffsFeature {
     }
 
     fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
-        let open = city.recorded()?.handoffs.open();
-        let pending = open.filter_map(|handoff| {
-            let title = super::call_for_owner(city, handoff)?;
-            let (from, to) =
-                (super::name_in_handoff(city, &handoff.from), super::recipient(city, handoff));
-            Some(Pending {
-                matter: Matter::Handoff(handoff.id.clone()),
-                key: format!("handoff/{}", handoff.id),
-                title: title.to_owned(),
-                detail: format!("{from} to {to}: {}", handoff.topic),
-            })
+        let recorded = city.recorded()?;
+        let pending = recorded.handoffs.open().filter_map(|handoff| {
+            let title = super::call_for_owner(city, recorded, handoff)?;
+            let Handoff { id, from, to, topic, .. } = handoff;
+            let detail =
+                format!("{} to {}: {topic}", super::name_of(city, from), city.files().name_of(to));
+            Some(Pending::about(
+                Matter::Handoff(id.clone()),
+                format!("handoff/{id}"),
+                title,
+                detail,
+            ))
         });
         Ok(pending.collect())
     }
 
-    fn instructions(
-        &self,
-        city: &CityView,
-        agent: &Agent,
-        conversation: &ConversationId,
-    ) -> Result<Option<String>> {
-        let team = city.files().agents();
-        if team.is_empty() || !SENT_FROM.contains(&conversation.kind()) {
-            return Ok(None);
+    fn equip(&self, city: &CityView, outfit: &mut Outfit) -> Result<()> {
+        let (team, agent) = (city.files().agents(), outfit.agent);
+        if team.is_empty() || !SENT_FROM.contains(&outfit.conversation.kind()) {
+            return Ok(());
         }
         // The chair's instructions list the agents already.
         let others = team.iter().filter(|it| it.slug != agent.slug && !agent.slug.is_seat());
         let others: Vec<_> = others.map(|it| json!({ "slug": it.slug, "role": it.role })).collect();
-        render("handoffs/instructions.md", json!({ "others": others })).map(Some)
+        outfit.sections.push(render("handoffs/instructions.md", json!({ "others": others }))?);
+        Ok(())
     }
 }
 

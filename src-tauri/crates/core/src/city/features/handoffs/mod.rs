@@ -5,29 +5,18 @@ mod hooks;
 mod sending;
 
 use city_protocol::{
-    Actor, Code, Error, HandoffId, Result, Slug, TaskId,
+    HandoffId,
     commands::HandoffsCall,
     committee::Status,
     handoff::{
         AnswerHandoff, CasualNote, Handoff, HandoffAnswer, HandoffPriority, HandoffStatus,
         HandoffSummary, ListHandoffs, SendNote, WikiLink,
     },
-    matter::Matter,
     task::OpenTask,
 };
 use city_rules::handoff::{Event, ending, may_see};
-use serde_json::json;
 
-use super::{page::page, readable, tasks};
-use crate::{
-    city::{
-        access::Caller,
-        effects::Effects,
-        slow::{Reply, staged},
-        view::CityView,
-    },
-    words::render,
-};
+use super::{prelude::*, readable, tasks};
 pub use hooks::HandoffsFeature;
 
 #[derive(Default)]
@@ -89,7 +78,7 @@ fn collecting(city: &CityView) -> impl Iterator<Item = &[Slug]> {
 }
 
 fn check_may_pass(city: &CityView, caller: &Caller, to: &Slug) -> Result<()> {
-    city.check_unsealed(caller)?;
+    caller.check_unsealed(city)?;
     if collecting(city).any(|members| are_among(members, &caller.actor, to)) {
         return Err(Error::new(
             Code::Sealed,
@@ -172,7 +161,7 @@ fn handoff_after(city: &CityView, event: &Event) -> Result<HandoffSummary> {
 
 fn handoff_summary(city: &CityView, handoff: &Handoff) -> Result<HandoffSummary> {
     let Handoff { id, from, to, topic, priority, status, task_id, sent_at, .. } = handoff.clone();
-    let (sender, recipient) = (name_in_handoff(city, &from), recipient(city, handoff));
+    let (sender, recipient) = (name_of(city, &from), city.files().name_of(&to));
     let next = match (status, priority) {
         (HandoffStatus::Open, HandoffPriority::Blocking) => {
             format!("{sender} is blocked until {recipient} answers.")
@@ -183,8 +172,9 @@ fn handoff_summary(city: &CityView, handoff: &Handoff) -> Result<HandoffSummary>
         (HandoffStatus::Open, _) => format!("It waits for {recipient} to answer."),
         _ => format!("It was {}.", ending(status)),
     };
-    let needs_owner = call_for_owner(city, handoff).is_some();
-    let warnings = city.recorded()?.handoffs.warnings(handoff);
+    let recorded = city.recorded()?;
+    let needs_owner = call_for_owner(city, recorded, handoff).is_some();
+    let warnings = recorded.handoffs.warnings(handoff);
     Ok(HandoffSummary {
         id,
         from,
@@ -201,8 +191,8 @@ fn handoff_summary(city: &CityView, handoff: &Handoff) -> Result<HandoffSummary>
 }
 
 /// Why a handoff needs the owner, if it does.
-fn call_for_owner(city: &CityView, handoff: &Handoff) -> Option<&'static str> {
-    let is_deadlocked = !city.recorded().ok()?.handoffs.deadlock(handoff).is_empty();
+fn call_for_owner(city: &CityView, recorded: &Recorded, handoff: &Handoff) -> Option<&'static str> {
+    let is_deadlocked = !recorded.handoffs.deadlock(handoff).is_empty();
     let is_blocking = handoff.priority == HandoffPriority::Blocking;
     Some(match city.agent(&handoff.to) {
         _ if handoff.status != HandoffStatus::Open => return None,
@@ -210,23 +200,19 @@ fn call_for_owner(city: &CityView, handoff: &Handoff) -> Option<&'static str> {
         _ if is_deadlocked => "Agents are blocking each other",
         _ if handoff.overdue && is_blocking => "A blocking handoff has waited too long",
         _ if handoff.overdue => "A handoff got no answer",
-        Some(_) if city.falls_to_owner(&Actor::Agent(handoff.to.clone())) => {
+        Some(_) if city.files().falls_to_owner(&Actor::Agent(handoff.to.clone())) => {
             "A handoff waits for you"
         }
         Some(_) => return None,
     })
 }
 
-fn name_in_handoff(city: &CityView, actor: &Actor) -> String {
-    let agent = actor.agent().and_then(|slug| city.agent(slug));
+fn name_of(city: &CityView, actor: &Actor) -> String {
     match actor {
         Actor::Owner => "The owner".to_owned(),
-        _ => agent.map_or_else(|| actor.to_string(), |agent| agent.name.clone()),
+        Actor::Agent(agent) => city.files().name_of(agent),
+        Actor::Core => actor.to_string(),
     }
-}
-
-fn recipient(city: &CityView, handoff: &Handoff) -> String {
-    name_in_handoff(city, &Actor::Agent(handoff.to.clone()))
 }
 
 fn write_handoffs(city: &mut Effects) -> Result<()> {
@@ -235,17 +221,13 @@ fn write_handoffs(city: &mut Effects) -> Result<()> {
         let Some(handoff) = city.recorded()?.handoffs.get(id) else { continue };
         let record = json!({
             "h": handoff,
-            "sender": name_in_handoff(city, &handoff.from),
-            "recipient": recipient(city, handoff),
+            "sender": name_of(city, &handoff.from),
+            "recipient": city.files().name_of(&handoff.to),
             "ending": ending(handoff.status),
         });
-        readable::write_readable(
-            city,
-            "handoffs",
-            id.as_str(),
-            &render("handoffs/record.md", record)?,
-        )?;
+        let text = render("handoffs/record.md", record)?;
+        readable::write_readable(city, "handoffs", id.as_str(), &text)?;
     }
-    city.own_mut::<Memory>().written = city.last_seq();
+    city.own_mut::<Memory>().written = city.journals().last_seq();
     Ok(())
 }

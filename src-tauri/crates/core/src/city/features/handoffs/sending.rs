@@ -1,26 +1,20 @@
 //! Sending a handoff: whom it may reach, what it blocks, and where its links lead.
 
 use city_protocol::{
-    Code, ConversationId, Error, Result, Slug, TaskId,
-    agent::{Access, Mount, MountKind},
+    agent::MountKind,
     conversation::StagedAttachment,
     handoff::{
         HandedFile, Handoff, HandoffPriority, HandoffSummary, SendHandoff, WikiLink, WikiLinkKind,
     },
 };
-use city_rules::{
-    handoff::{
-        Event, Passage,
-        links::{folded, name_of},
-    },
-    recorded::Recorded,
+use city_rules::handoff::{
+    Event, Passage,
+    links::{folded, name_of},
 };
+use city_store::Attachments;
 
 use super::folders::AgentFolders;
-use crate::{
-    city::{access::Caller, effects::Effects, view::CityView},
-    logged,
-};
+use crate::city::{features::prelude::*, turns::attachments::attach};
 
 /// What the folders gave.
 pub struct Gathered {
@@ -62,7 +56,7 @@ pub fn gather_handoff(
     let mut mine = folders_of(city, &caller.slug(), caller.conversation.as_ref());
     mine.workspace = workspace_mount(city, &mine.agent);
     let (artifacts, attachments) =
-        (input.artifacts.clone().unwrap_or_default(), city.attachments());
+        (input.artifacts.clone().unwrap_or_default(), Attachments::of(city.private_folder()));
     Ok(move || {
         mine.follow(&mut links);
         theirs.follow(&mut links);
@@ -76,13 +70,14 @@ pub fn send_handoff(
     input: &SendHandoff,
     Gathered { links, copies }: Gathered,
 ) -> Result<HandoffSummary> {
+    let attachments = Attachments::of(city.private_folder());
     let ids: Vec<_> = copies.into_iter().map(|copy| copy.id).collect();
     let sent = city.enact(caller, |city, _| {
         let draft = draft_handoff(city, caller, input)?;
         let within = ConversationId::of_handoff(&draft.id);
         // A crash may have left copies for a handoff that never had this id.
-        city.attachments().erase(&draft.to, &within)?;
-        let copies = city.attach(&draft.to, &within, &ids)?;
+        attachments.erase(&draft.to, &within)?;
+        let copies = attach(&attachments, city.files().agent(draft.to.as_str())?, &within, &ids)?;
         let paths = input.artifacts.iter().flat_map(|all| all.iter());
         let artifacts = paths.zip(copies).map(|(path, copy)| HandedFile {
             path: path.to_string(),
@@ -91,7 +86,7 @@ pub fn send_handoff(
         });
         Ok(Event::Sent(Box::new(Handoff { links, artifacts: artifacts.collect(), ..draft })))
     });
-    ids.iter().for_each(|id| _ = logged(city.attachments().discard(id)));
+    ids.iter().for_each(|id| _ = logged(attachments.discard(id)));
     super::handoff_after(city, &sent?)
 }
 
@@ -124,7 +119,7 @@ fn folders_of(
     conversation: Option<&ConversationId>,
 ) -> AgentFolders {
     let mut hidden = city.files().hidden();
-    hidden.push(city.hub().config.home.clone());
+    hidden.push(city.computer().home.clone());
     let mounts = city.reach(agent, conversation);
     AgentFolders { agent: agent.clone(), mounts, workspace: None, hidden }
 }

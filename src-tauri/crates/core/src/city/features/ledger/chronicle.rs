@@ -1,23 +1,12 @@
 //! The chronicle: as lines of the ledger, as a page, and as news for an agent that wakes.
 
 use city_polis::format::chronicle::Line;
-use city_protocol::{
-    Actor, Result,
-    ledger::{Chronicle, ChronicleLine, ReadChronicle},
-    matter::Matter,
-};
-use city_rules::{
-    Record,
-    recorded::{Deed, Recorded},
-};
+use city_protocol::ledger::{Chronicle, ChronicleLine, ReadChronicle};
+use city_rules::{Record, recorded::Deed};
 use city_store::database::Mail;
-use serde_json::json;
 
 use super::Memory;
-use crate::{
-    city::{effects::Effects, view::CityView},
-    words::render,
-};
+use crate::city::features::prelude::*;
 
 const PAGE: u32 = 100;
 const MAX_PAGE: u32 = 5000;
@@ -115,7 +104,7 @@ fn subject(
             let task = recorded.tasks.get(id);
             task.filter(|it| it.deliberation_id.is_none() || reader.may_chair())?.title.to_string()
         }
-        Matter::Card(agent) => city.agent(agent).map_or(agent.to_string(), |it| it.name.clone()),
+        Matter::Card(agent) => city.files().name_of(agent),
         Matter::Lesson(id) => recorded.lessons.lesson(id).ok()?.title.clone(),
         Matter::Amendment(id) => recorded.amendments.get(id)?.title.to_string(),
         _ => return None,

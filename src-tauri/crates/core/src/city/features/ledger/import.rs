@@ -8,16 +8,15 @@ use city_polis::{
     sheet::Reading,
 };
 use city_protocol::{
-    Actor, Code, Error, Result, Text, Time,
     amendment::{Amendment, AmendmentStatus},
     lesson::{Guardrail, Lesson},
-    task::{Task, TaskState},
+    task::TaskState,
 };
 use city_rules::{amendment, ledger::Event, routing, task::Outside};
 use jiff::Timestamp;
 
 use super::{Memory, citizens, rows};
-use crate::city::{effects::Effects, features::lessons};
+use crate::city::features::{lessons, prelude::*};
 
 pub(super) fn refusal(message: impl Into<String>) -> Error {
     Error::new(Code::InvalidInput, message, "")
@@ -54,7 +53,8 @@ pub fn import(
     for (Line { at, citizen, verb, link, note }, text) in
         lines.into_iter().filter_map(|it| Some((Line::read(&it)?, it)))
     {
-        let by = slug(&citizen).and_then(|name| citizens::speaker(city, &name));
+        let recorded = city.recorded()?;
+        let by = slug(&citizen).and_then(|name| citizens::speaker(city, recorded, &name));
         let said = [by.is_none().then(|| format!("signed “{citizen}”")), link, Some(note)];
         let said: Vec<_> = said.into_iter().flatten().filter(|it| !it.is_empty()).collect();
         let by = by.map_or(Actor::Core, Actor::Agent);
@@ -115,8 +115,8 @@ fn import_contract(
 ) -> Result<()> {
     let recorded = city.recorded()?;
     let tasks = &recorded.tasks;
-    file.owner = file.owner.map(|owner| citizens::named(city, &owner));
-    file.opened_by = citizens::author(city, &file.opened_by);
+    file.owner = file.owner.map(|owner| citizens::named(recorded, &owner));
+    file.opened_by = citizens::author(city, recorded, &file.opened_by);
     if stranger && tasks.get(&file.id).is_some_and(|task| is_namesake(&file, task)) {
         let mut ids = (2..).map_while(|n| format!("{}-{n}", file.id).parse().ok());
         let free = ids.find(|id| tasks.get(id).is_none());
@@ -133,7 +133,7 @@ fn import_contract(
     if is_held && file.state == TaskState::Settled {
         allowed.state = TaskState::Open;
     }
-    if let Some(event) = tasks.import(allowed, |agent| city.is_launched(agent)) {
+    if let Some(event) = tasks.import(allowed, |agent| city.files().is_launched(agent)) {
         accept(city, event)?;
     }
     let task = city.recorded()?.tasks.find(&file.id)?;
@@ -157,23 +157,25 @@ fn import_contract(
 }
 
 fn import_lesson(city: &mut Effects, mut lesson: Lesson) -> Result<()> {
-    let lessons = &city.recorded()?.lessons;
+    let recorded = city.recorded()?;
+    let lessons = &recorded.lessons;
     (lesson.filed_by, lesson.filed_at) = match lessons.lesson(&lesson.id) {
         Ok(was) => (was.filed_by.clone(), was.filed_at),
-        Err(_) => (citizens::author(city, &lesson.filed_by), lesson.filed_at),
+        Err(_) => (citizens::author(city, recorded, &lesson.filed_by), lesson.filed_at),
     };
     lesson
         .effects
         .iter_mut()
-        .for_each(|effect| effect.agent = citizens::named(city, &effect.agent));
+        .for_each(|effect| effect.agent = citizens::named(recorded, &effect.agent));
     lessons.import(lesson).map_or(Ok(()), |event| accept(city, event))
 }
 
 fn import_guardrail(city: &mut Effects, path: &str, mut guardrail: Guardrail) -> Result<()> {
-    let lessons = &city.recorded()?.lessons;
+    let recorded = city.recorded()?;
+    let lessons = &recorded.lessons;
     (guardrail.filed_by, guardrail.filed_at) = match lessons.guardrail(&guardrail.id) {
         Ok(was) => (was.filed_by.clone(), was.filed_at),
-        Err(_) => (citizens::author(city, &guardrail.filed_by), guardrail.filed_at),
+        Err(_) => (citizens::author(city, recorded, &guardrail.filed_by), guardrail.filed_at),
     };
     if let Some(event) = lessons.import_guardrail(guardrail.clone()) {
         accept(city, event)?;
@@ -188,14 +190,15 @@ fn import_guardrail(city: &mut Effects, path: &str, mut guardrail: Guardrail) ->
 
 /// A file's votes are shown and never counted.
 fn import_amendment(city: &mut Effects, path: &str, mut file: Amendment) -> Result<()> {
-    file.responses.iter_mut().for_each(|it| it.agent = citizens::named(city, &it.agent));
-    let Some(was) = city.recorded()?.amendments.get(&file.id).cloned() else {
-        file.proposed_by = citizens::author(city, &file.proposed_by);
+    let recorded = city.recorded()?;
+    file.responses.iter_mut().for_each(|it| it.agent = citizens::named(recorded, &it.agent));
+    let Some(was) = recorded.amendments.get(&file.id).cloned() else {
+        file.proposed_by = citizens::author(city, recorded, &file.proposed_by);
         return accept(city, amendment::Event::Proposed(file.into()));
     };
     for it in file.responses.into_iter().filter(|_| was.status == AmendmentStatus::Proposed) {
         let mut known = was.responses.iter().filter(|known| known.agent == it.agent);
-        if city.is_external(&it.agent)
+        if city.files().is_external(&it.agent)
             && known.all(|known| !known.verified && known.response != it.response)
         {
             let (id, agent, response, reason) = (was.id.clone(), it.agent, it.response, it.reason);

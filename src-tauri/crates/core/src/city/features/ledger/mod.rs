@@ -3,16 +3,12 @@
 mod chronicle;
 mod citizens;
 mod import;
-mod place;
+mod moving;
 mod rounds;
 mod rows;
 mod sheets;
 
-use std::{
-    cell::{OnceCell, RefCell},
-    collections::BTreeMap,
-    path::PathBuf,
-};
+use std::{cell::RefCell, collections::BTreeMap};
 
 use city_polis::{
     Folder,
@@ -21,33 +17,22 @@ use city_polis::{
     scribe::Standing,
 };
 use city_protocol::{
-    Actor, Code, Error, Nothing, Result, Slug, Time,
     city::Fault,
     commands::LedgerCall,
     ledger::{FileChange, FilePlan, LedgerReport, LedgerStatus, MigrationStep},
-    matter::{Matter, Pending},
     routing::Card,
     task::TaskState,
 };
 use city_rules::ledger::Event;
-use city_runtimes::Launch;
 use city_store::{database::Mail, files};
-use serde_json::Value;
 
-use super::{Feature, routing};
-use crate::city::{
-    access::Caller,
-    effects::Effects,
-    slow::{Reply, later, staged},
-    view::CityView,
-};
-pub use place::{check_ledger_move, ledger_repository, move_ledger, repository_of};
+use super::{cards, ledger_folder, prelude::*};
+pub use moving::{check_ledger_move, move_ledger};
 pub use rounds::level_ledger;
 
 /// What the writer holds of this in memory alone.
 #[derive(Default)]
 pub struct Memory {
-    repository: OnceCell<Option<PathBuf>>,
     rounds: Option<rounds::Rounds>,
     tally: RefCell<sheets::Tally>,
     /// How much of the chronicle each agent has been told of.
@@ -62,12 +47,8 @@ impl Feature for LedgerFeature {
     }
 
     fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
-        let pending = |fault: &Fault| Pending {
-            matter: Matter::Ledger,
-            key: "ledger".to_owned(),
-            title: "A file of the ledger needs a look".to_owned(),
-            detail: fault.message.clone(),
-        };
+        let title = "A file of the ledger needs a look";
+        let pending = |it: &Fault| Pending::about(Matter::Ledger, "ledger", title, &it.message);
         Ok(ledger_faults(city).first().map(pending).into_iter().collect())
     }
 
@@ -79,8 +60,8 @@ impl Feature for LedgerFeature {
         chronicle::chronicle_news(city, mail)
     }
 
-    fn equip(&self, city: &CityView, _: &Mail, launch: &mut Launch) -> Result<()> {
-        place::guard_ledger(city, launch);
+    fn equip(&self, city: &CityView, outfit: &mut Outfit) -> Result<()> {
+        moving::guard_ledger(city, &mut outfit.launch);
         Ok(())
     }
 }
@@ -112,7 +93,7 @@ pub fn answer_ledger(city: &mut Effects, caller: &Caller, call: LedgerCall) -> R
                 return Err(Error::new(Code::Forbidden, message, "Leave `to` out."));
             }
             let (all, format) = (
-                sheets::snapshot(city, is_owner && place::repository(city).is_none())?,
+                sheets::snapshot(city, is_owner && ledger_folder::repository(city).is_none())?,
                 input.format.unwrap_or_default(),
             );
             let at = city.now();
@@ -160,7 +141,7 @@ fn mend_ledger(
     mend: impl FnOnce(&Folder) -> Result<Vec<FilePlan>> + Send + 'static,
     reply: impl FnOnce(Vec<FilePlan>) -> Result<Value> + Send + 'static,
 ) -> Result<Reply> {
-    let (level, ledger) = (rounds::level_ledger(city, true)?, place::make_ledger_folder(city)?);
+    let (level, ledger) = (rounds::level_ledger(city, true)?, ledger_folder::make(city)?);
     staged(
         caller,
         move || level().and_then(|()| mend(&ledger)),
@@ -201,7 +182,7 @@ fn file_faults(city: &CityView) -> Vec<Fault> {
     match city.own::<Memory>().rounds.as_ref().map(|rounds| &rounds.standing) {
         Some(Ok(standing)) => standing.faults.clone(),
         Some(Err(error)) => {
-            vec![Fault { path: place::ledger_root(city), line: None, message: error.to_string() }]
+            vec![Fault { path: ledger_folder::root(city), line: None, message: error.to_string() }]
         }
         None => Vec::new(),
     }
@@ -209,7 +190,7 @@ fn file_faults(city: &CityView) -> Vec<Fault> {
 
 fn ledger_faults(city: &CityView) -> Vec<Fault> {
     let broken = sealed(city, Seal::Broken).into_iter().map(|citizen| Fault {
-        path: place::ledger_root(city).join(card_path(&citizen)),
+        path: ledger_folder::root(city).join(card_path(&citizen)),
         line: None,
         message: format!(
             "The card of {citizen} was edited after it was stamped with its content hash."
@@ -221,11 +202,12 @@ fn ledger_faults(city: &CityView) -> Vec<Fault> {
 fn ledger_status(city: &CityView) -> Result<LedgerStatus> {
     let recorded = city.recorded()?;
     let tasks = |state| recorded.tasks.count(state) as u32;
-    let citizens =
-        routing::cards(city).into_iter().map(|it| recorded.imports.citizen(&it.agent).to_owned());
+    let citizens = cards::all(city, recorded)
+        .into_iter()
+        .map(|it| recorded.imports.citizen(&it.agent).to_owned());
     Ok(LedgerStatus {
-        root: place::ledger_root(city),
-        repository: place::ledger_repository(city),
+        root: ledger_folder::root(city),
+        repository: ledger_folder::repository(city).map(Path::to_owned),
         citizens: citizens.collect(),
         open: tasks(TaskState::Open),
         settled: tasks(TaskState::Settled),

@@ -2,29 +2,24 @@
 
 use std::{
     mem::take,
-    path::Path,
-    sync::{
-        Arc,
-        mpsc::{Sender, channel},
-    },
+    sync::mpsc::{Sender, channel},
 };
 
 use city_polis::{
     format::card::Seal,
     scribe::{Found, Scribe, Standing},
 };
-use city_protocol::{Actor, Result, Time, frame::Topic};
 use city_store::files;
 use jiff::{SignedDuration, Timestamp};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{
-    Memory, chronicle, citizens, import, place,
+    Memory, chronicle, citizens, import,
     sheets::{self, Shown},
 };
-use crate::{
-    city::{effects::Effects, view::CityView, writer::unavailable},
-    logged,
+use crate::city::{
+    features::{ledger_folder, prelude::*},
+    writer::unavailable,
 };
 
 /// Long enough for a burst of commands, or a `git pull`, to be dealt with as one.
@@ -56,14 +51,14 @@ impl Drop for Rounds {
 /// A city has no ledger until its journal has something to show.
 fn open_rounds(city: &mut Effects) -> Result<Option<&mut Rounds>> {
     if city.own::<Memory>().rounds.is_none()
-        && (city.last_seq() > 0 || place::ledger_root(city).exists())
+        && (city.journals().last_seq() > 0 || ledger_folder::root(city).exists())
     {
         let private = city.private_folder();
         files::create_private_folder(&private)?;
-        let parent = place::ledger_repository(city).unwrap_or_else(|| city.location().path.clone());
+        let parent = ledger_folder::repository(city).unwrap_or(&city.location().path);
+        let scribe = Scribe::new(parent, city.location().path.clone(), private.join(MANIFEST));
         city.own_mut::<Memory>().rounds = Some(Rounds {
-            scribe: Scribe::new(&parent, city.location().path.clone(), private.join(MANIFEST))
-                .into(),
+            scribe: scribe.into(),
             shown: Shown::default(),
             standing: Ok(Standing::default()),
             watcher: None,
@@ -132,8 +127,7 @@ fn begin_round(city: &mut Effects) {
     if is_moved {
         // A watch ends with its folder. It begins before the look, so that nothing is missed.
         rounds.watcher = None;
-        let watcher =
-            place::make_ledger_folder(city).ok().and_then(|_| watch_ledger(city, &scribe));
+        let watcher = ledger_folder::make(city).ok().and_then(|_| watch_ledger(city, &scribe));
         if let Some(rounds) = &mut city.own_mut::<Memory>().rounds {
             rounds.watcher = watcher;
         }
@@ -143,7 +137,7 @@ fn begin_round(city: &mut Effects) {
     {
         return end_round(city, Err(error));
     }
-    let (seq, looker) = (city.last_seq(), scribe.clone());
+    let (seq, looker) = (city.journals().last_seq(), scribe.clone());
     city.aside(
         move || looker.look(seq),
         move |city, found| {
@@ -173,12 +167,12 @@ fn is_kept_by(city: &CityView, scribe: &Arc<Scribe>) -> bool {
 
 fn answer_look(city: &mut Effects, mut found: Found) -> Result<()> {
     let (changes, lines, before) =
-        (take(&mut found.changes), take(&mut found.lines), city.last_seq());
+        (take(&mut found.changes), take(&mut found.lines), city.journals().last_seq());
     found.lost.extend(changes.iter().map(|(source, _)| source.key.clone()));
     if !changes.is_empty() || !lines.is_empty() {
         city.enter_together(|city| import::import(city, changes, lines))?;
     }
-    if city.last_seq() > before {
+    if city.journals().last_seq() > before {
         city.attend(&Actor::Core);
     }
     let is_stirred =

@@ -1,7 +1,6 @@
 //! Taking in the rows of `reservations.yml`. The file can end only what it began.
 
 use city_polis::format::{reservations::Row, slug};
-use city_protocol::{Actor, Result};
 use city_rules::{
     ledger::Event,
     reservation::{Hold, Why, check_count},
@@ -11,15 +10,17 @@ use super::{
     citizens,
     import::{self, refusal},
 };
-use crate::city::{access::Caller, effects::Effects, features::reservations};
+use crate::city::features::{prelude::*, reservations};
 
 pub fn import_reservations(city: &mut Effects, path: &str, rows: &[Row]) -> Result<()> {
+    let recorded = city.recorded()?;
     let holder = |row: &Row| {
-        slug(&row.citizen).and_then(|name| citizens::speaker(city, &name)).map(Actor::Agent)
+        slug(&row.citizen)
+            .and_then(|name| citizens::speaker(city, recorded, &name))
+            .map(Actor::Agent)
     };
     let rows: Vec<_> =
         rows.iter().filter(|row| !row.in_journal).map(|row| (holder(row), row)).collect();
-    let recorded = city.recorded()?;
     let ours = recorded.reservations.holds().iter();
     let released = ours
         .filter(|it| recorded.imports.has_reservation(&it.agent, it.reserved_at))

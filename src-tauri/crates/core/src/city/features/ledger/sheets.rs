@@ -14,20 +14,17 @@ use city_polis::{
     sheet::{Key, Kind, Sheet},
 };
 use city_protocol::{
-    Actor, Result, Slug,
-    matter::Matter,
     routing::{self, Availability, CardFacts},
-    task::{Task, TaskStep},
+    task::TaskStep,
 };
-use city_rules::{recorded::Recorded, reservation::paths};
+use city_rules::reservation::paths;
 
 use super::{
     Memory,
     chronicle::{link, name_of},
-    place,
 };
 use crate::{
-    city::{effects::Effects, features, view::CityView},
+    city::features::{cards, ledger_folder, prelude::*},
     now,
 };
 
@@ -137,7 +134,7 @@ pub fn snapshot(city: &CityView, is_private: bool) -> Result<Snapshot> {
     tasks.sort_by_key(|task| task.opened_at);
     Ok(Snapshot {
         project: city.files().city().name.clone(),
-        cards: features::routing::cards(city)
+        cards: cards::all(city, recorded)
             .iter()
             .map(|card| card_sheet(city, card))
             .collect::<Result<_>>()?,
@@ -169,7 +166,7 @@ pub fn hand_over_sheets(city: &mut Effects, mut owed: BTreeSet<Key>, written: u3
         sheets.push((key, Sheet::Stats(with_stats(city, Stats::clone)?)));
     }
 
-    let seq = city.last_seq();
+    let seq = city.journals().last_seq();
     let Some(rounds) = &mut city.own_mut::<Memory>().rounds else { return Ok(()) };
     let mut tray = rounds.scribe.tray();
     tray.sheets.extend(sheets.into_iter().chain(standing.clone()));
@@ -186,7 +183,7 @@ fn record_sheets(city: &CityView, recorded: &Recorded, key: &Key) -> Vec<(Key, S
             let task = recorded.tasks.get(&key.id.parse().ok()?)?;
             more.extend(reviews(recorded, task));
             Some(Sheet::Contract(
-                contract(recorded, task, place::repository(city).is_none()).into(),
+                contract(recorded, task, ledger_folder::repository(city).is_none()).into(),
             ))
         }
         Kind::Lesson => {
@@ -208,7 +205,7 @@ fn standing_sheets(
     recorded: &Recorded,
     shown: &Shown,
 ) -> Result<Vec<(Key, Sheet)>> {
-    let cards = features::routing::cards(city);
+    let cards = cards::all(city, recorded);
     let single = [
         (Kind::Config, Sheet::Config(recorded.cards.formula)),
         (Kind::Constitution, Sheet::Constitution(recorded.amendments.text().to_owned())),
@@ -258,8 +255,7 @@ fn inbox_items(city: &CityView, recorded: &Recorded, agent: &Slug) -> Vec<String
             .filter(|it| it.actor.as_ref().and_then(Actor::agent) == Some(agent))?;
         Some(format!("[[contracts/open/{}]] waits for your {}", task.id, wait.step))
     });
-    let mails = city.mail_for(agent);
-    let others = mails.filter_map(|(mail, _)| match &mail.obligation()?.matter {
+    let others = city.turns().mail_for(agent).filter_map(|mail| match &mail.obligation()?.matter {
         Matter::Amendment(id) => {
             Some(format!("[[amendments/proposed/{id}]] waits for your response"))
         }

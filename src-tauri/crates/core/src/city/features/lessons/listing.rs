@@ -3,13 +3,12 @@
 use std::cmp::Reverse;
 
 use city_protocol::{
-    Result,
     lesson::{Guardrail, Lesson, ListLessons},
     routing::Tags,
 };
 
 use super::vouched;
-use crate::city::{features::page::page, view::CityView};
+use crate::city::features::prelude::*;
 
 pub fn lessons(city: &CityView, input: &ListLessons) -> Result<Vec<Lesson>> {
     let all = city.recorded()?.lessons.lessons();

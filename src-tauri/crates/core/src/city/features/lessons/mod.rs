@@ -4,24 +4,17 @@ mod listing;
 mod packet;
 
 use city_protocol::{
-    Actor, Code, ConversationId, Error, Result, TaskId,
     commands::LessonsCall,
     lesson::{Guardrail, RoutingEffect},
-    matter::{Matter, Pending},
     routing::Tags,
 };
 use city_rules::{
     lesson::{Event, Filing, Lessons},
-    recorded::Recorded,
     task::PASS_MARK,
     text::cut,
 };
 
-use super::{
-    Feature,
-    tasks::{self, meant},
-};
-use crate::city::{access::Caller, effects::Effects, slow::Reply, view::CityView};
+use super::prelude::*;
 pub use packet::packet;
 
 pub struct LessonsFeature;
@@ -30,12 +23,11 @@ impl Feature for LessonsFeature {
     fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
         let all = city.recorded()?.lessons.guardrails();
         let waits = |Guardrail { id, text, proposed_command, .. }| {
-            proposed_command.map(|command| Pending {
-                key: format!("guardrail:{id}:{command}"),
-                matter: Matter::Guardrail(id),
-                title: "A guardrail’s command waits for your approval".to_owned(),
-                detail: cut(&text, 200),
-            })
+            let (key, title) = (
+                format!("guardrail:{id}:{}", proposed_command?),
+                "A guardrail’s command waits for your approval",
+            );
+            Some(Pending::about(Matter::Guardrail(id), key, title, cut(&text, 200)))
         };
         Ok(all.filter(|it| !it.retired).filter_map(|it| waits(vouched(city, it))).collect())
     }
@@ -80,8 +72,8 @@ pub fn answer_lessons(city: &mut Effects, caller: &Caller, call: LessonsCall) ->
             reply.with(vouch(city, answered, input.approve)?)
         }
         TaskContext(input, reply) => {
-            let id = meant(caller, input.task_id.as_ref())?;
-            reply.with(packet::packet(city, &tasks::task(city, caller, &id)?, input.max_bytes)?)
+            let task = caller.task(city, &caller.task_id(input.task_id.as_ref())?)?;
+            reply.with(packet::packet(city, task, input.max_bytes)?)
         }
     };
     now.map(Reply::Now)
@@ -94,10 +86,10 @@ fn learn(
     task: Option<TaskId>,
     rule: impl FnOnce(&Lessons, &Filing) -> Result<Event>,
 ) -> Result<Event> {
-    check_outside_committee(caller)?;
+    caller.check_outside_committee()?;
     city.enact(caller, |city, recorded| {
         let id = task.or_else(|| caller.conversation.as_ref()?.task());
-        let task = id.map(|id| tasks::task(city, caller, &id)).transpose()?;
+        let task = id.map(|id| caller.task(city, &id)).transpose()?;
         let mut outcomes = recorded.tasks.outcomes().iter();
         let last = task.as_ref().and_then(|task| outcomes.rfind(|it| it.task_id == task.id));
         let filing = Filing {
@@ -144,13 +136,4 @@ fn vouch(city: &mut Effects, event: Event, owner_gave_command: bool) -> Result<G
         city.mark_seen(&approval(command))?;
     }
     Ok(vouched(city, &guardrail))
-}
-
-/// What every agent can read would carry a sealed position to the other members.
-pub fn check_outside_committee(caller: &Caller) -> Result<()> {
-    if caller.conversation.as_ref().and_then(ConversationId::committee).is_none() {
-        return Ok(());
-    }
-    let hint = "Say it in the step that the committee asks of you.";
-    Err(Error::new(Code::Sealed, "That cannot be done from inside a committee.", hint))
 }

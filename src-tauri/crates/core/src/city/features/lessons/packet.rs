@@ -1,13 +1,9 @@
 //! A task, with all that bears on it, in no more than a given number of bytes.
 
-use city_protocol::{Code, Error, Result, lesson::Packet, task::Task};
+use city_protocol::lesson::Packet;
 use city_rules::{lesson::packet::share_out, task::GUARDRAIL, text::cut};
-use serde_json::json;
 
-use crate::{
-    city::{features::routing, view::CityView},
-    words::render,
-};
+use crate::city::features::prelude::*;
 
 const USUAL_BYTES: u32 = 8000;
 const FEWEST_BYTES: u32 = 1000;
@@ -24,7 +20,7 @@ pub fn packet(city: &CityView, task: &Task, max_bytes: Option<u32>) -> Result<Pa
         return Err(Error::new(Code::InvalidInput, format!("`maxBytes` is {limit}."), hint));
     }
     let recorded = city.recorded()?;
-    let brief = task_brief(city, task)?;
+    let brief = task_brief(recorded, task)?;
     let guardrails = super::guardrails_for(city, recorded, &task.intent.tags);
     let lessons = recorded.lessons.lessons_for(&task.intent.tags);
     let held: Vec<_> = (recorded.reservations.live(city.now()))
@@ -71,9 +67,9 @@ pub fn packet(city: &CityView, task: &Task, max_bytes: Option<u32>) -> Result<Pa
 }
 
 /// The goal comes last, since it can be the longest by far.
-fn task_brief(city: &CityView, task: &Task) -> Result<String> {
+fn task_brief(recorded: &Recorded, task: &Task) -> Result<String> {
     let done: Vec<_> = task.done.iter().filter(|it| !it.starts_with(GUARDRAIL)).collect();
-    let card = task.owner.as_ref().and_then(|owner| routing::card_facts(city, owner));
+    let card = task.owner.as_ref().and_then(|owner| recorded.cards.facts(owner));
     let context = json!({
         "title": task.title,
         "intent": task.intent,

@@ -1,25 +1,11 @@
 //! Runs the rounds and calls the vote.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::collections::BTreeSet;
 
-use city_protocol::{
-    Actor, ConversationId, Error, Result, Time,
-    committee::Lapse,
-    conversation::EnvelopeKind,
-    matter::{Matter, Pending},
-    motion::Motion,
-};
-use city_rules::{
-    motion::{self, Event, awaited},
-    obligation::{Ending, Haste, Obligation},
-};
-use serde_json::json;
+use city_protocol::{committee::Lapse, motion::Motion};
+use city_rules::motion::{self, Event, awaited};
 
-use crate::{
-    city::{effects::Effects, features::Feature, view::CityView},
-    logged,
-    words::render,
-};
+use crate::city::features::prelude::*;
 
 pub struct MotionsFeature;
 
@@ -36,7 +22,7 @@ impl Feature for MotionsFeature {
         Ok(due)
     }
 
-    fn obligations(&self, city: &CityView) -> Result<Vec<Obligation>> {
+    fn obligations(&self, city: &CityView) -> Result<Vec<Owed>> {
         let recorded = city.recorded()?;
         let obligations = recorded.motions.open().flat_map(|(motion, seq)| {
             let voices: BTreeSet<_> = awaited(motion).filter_map(|(_, by)| by.agent()).collect();
@@ -57,7 +43,7 @@ impl Feature for MotionsFeature {
                 bounded: true,
             })
         });
-        Ok(obligations.collect())
+        Ok(obligations.map(Owed::from).collect())
     }
 
     fn asks_about(&self, matter: &Matter) -> bool {
@@ -81,20 +67,19 @@ impl Feature for MotionsFeature {
     fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
         let open = city.recorded()?.motions.open();
         let pending = open.filter_map(|(motion, seq)| {
-            let title = match awaited(motion).any(|(_, by)| city.falls_to_owner(by)) {
+            let title = match awaited(motion).any(|(_, by)| city.files().falls_to_owner(by)) {
                 true if motion.voting => "A motion waits for your vote",
                 true => "It is your turn to speak on a motion",
-                false if may_yet_change(city, motion) && city.falls_to_owner(&motion.raised_by) => {
+                false
+                    if may_yet_change(city, motion)
+                        && city.files().falls_to_owner(&motion.raised_by) =>
+                {
                     "The votes on your motion are in"
                 }
                 false => return None,
             };
-            Some(Pending {
-                matter: Matter::Motion(motion.id.clone()),
-                key: format!("motion/{}/{seq}/{}", motion.id, motion.waiting.is_empty()),
-                title: title.to_owned(),
-                detail: motion.question.to_string(),
-            })
+            let key = format!("motion/{}/{seq}/{}", motion.id, motion.waiting.is_empty());
+            Some(Pending::about(Matter::Motion(motion.id.clone()), key, title, &motion.question))
         });
         Ok(pending.collect())
     }
@@ -109,7 +94,7 @@ fn motion_of<'a>(city: &'a CityView, obligation: &Obligation) -> Result<&'a Moti
 
 /// Whether the votes are in, and one was cast from outside, where a mind can still be changed.
 fn may_yet_change(city: &CityView, motion: &Motion) -> bool {
-    let is_outside = |by: &Actor| by.agent().is_none_or(|agent| city.is_external(agent));
+    let is_outside = |by: &Actor| by.agent().is_none_or(|agent| city.files().is_external(agent));
     motion.waiting.is_empty() && motion.votes.iter().any(|vote| is_outside(&vote.by))
 }
 
@@ -129,7 +114,7 @@ fn next_in(city: &CityView, motion: &Motion) -> Option<Event> {
     };
     // The last voter may replace its vote until its turn ends.
     let conversation = ConversationId::of_motion(&motion.id);
-    let is_live = city.running_mail().any(|mail| mail.conversation == conversation);
+    let is_live = city.turns().running_mail().any(|mail| mail.conversation == conversation);
     let is_settled = !is_live && !may_yet_change(city, motion);
     (is_settled || due <= city.now()).then(|| motion::count(motion))?
 }

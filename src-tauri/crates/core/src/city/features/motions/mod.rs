@@ -5,25 +5,13 @@ mod hooks;
 use std::collections::BTreeMap;
 
 use city_protocol::{
-    Actor, ConversationId, Error, Result, Slug, Text,
     commands::MotionsCall,
-    conversation::EnvelopeKind,
-    matter::Matter,
     motion::{MotionRole, MotionStatus, MotionSummary},
 };
-use city_rules::{
-    motion::{Event, Motions, Voice, summary},
-    obligation::Haste,
-};
+use city_rules::motion::{Event, Motions, Voice, summary};
 use city_store::spoken_slug;
-use serde_json::json;
 
-use super::{page::page, readable};
-use crate::{
-    city::{access::Caller, effects::Effects, slow::Reply, view::CityView},
-    logged,
-    words::render,
-};
+use super::{prelude::*, readable};
 pub use hooks::MotionsFeature;
 
 #[derive(Default)]
@@ -36,8 +24,8 @@ pub fn answer_motions(city: &mut Effects, caller: &Caller, call: MotionsCall) ->
     use MotionsCall::*;
     let voice = Voice {
         actor: caller.actor.clone(),
-        launched: caller.actor.agent().is_some_and(|agent| city.is_launched(agent)),
-        owner_chairs: city.is_external(&Slug::seat()),
+        launched: caller.actor.agent().is_some_and(|agent| city.files().is_launched(agent)),
+        owner_chairs: city.files().is_external(&Slug::seat()),
     };
     let now = match call {
         MotionRaise(input, reply) => {
@@ -86,7 +74,7 @@ fn step_motion(
     caller: &Caller,
     rule: impl FnOnce(&CityView, &Motions) -> Result<Event>,
 ) -> Result<MotionSummary> {
-    city.check_unsealed(caller)?;
+    caller.check_unsealed(city)?;
     let event = city.enact(caller, |city, recorded| rule(city, &recorded.motions))?;
     logged(announce_result(city, &event));
     let id = event.id().ok_or_else(|| Error::internal("a step has no motion"))?;
@@ -119,16 +107,15 @@ fn role_called(city: &CityView, name: Option<&Text>) -> Option<Slug> {
 /// Tells the raiser of a motion that someone else has closed.
 fn announce_result(city: &mut Effects, event: &Event) -> Result<()> {
     let Event::Closed { id, .. } = event else { return Ok(()) };
-    let depth = city.recorded()?.motions.depth(id).max(city.depth());
+    let depth = city.recorded()?.motions.depth(id);
     let motion = city.recorded()?.motions.get(id)?;
     let raiser = motion.raised_by.agent().filter(|it| city.agent(it).is_some()).cloned();
     let raiser = raiser.filter(|_| motion.closed_by.as_ref() != Some(&motion.raised_by));
-    let Some(raiser) = raiser else { return Ok(()) };
+    let Some(to) = raiser else { return Ok(()) };
     let conversation = motion.origin.clone().unwrap_or_else(ConversationId::main);
     let text = render("motions/result.md", json!({ "m": motion }))?;
-    city.at_depth(depth, |city| {
-        city.tell(&raiser, conversation, EnvelopeKind::MotionNews, Haste::Wakes, text)
-    })
+    let (kind, haste) = (EnvelopeKind::MotionNews, Haste::Wakes);
+    city.tell(Word { to, conversation, kind, haste, text, depth })
 }
 
 fn write_motions(city: &mut Effects) -> Result<()> {
@@ -140,6 +127,6 @@ fn write_motions(city: &mut Effects) -> Result<()> {
         let text = render("motions/record.md", json!({ "m": motion, "names": names }))?;
         readable::write_readable(city, "motions", id.as_str(), &text)?;
     }
-    city.own_mut::<Memory>().written = city.last_seq();
+    city.own_mut::<Memory>().written = city.journals().last_seq();
     Ok(())
 }

@@ -5,19 +5,12 @@ mod spots;
 use std::collections::BTreeMap;
 
 use city_protocol::{
-    Actor, Code, Error, Result, Slug, TaskId, Text, Time,
     commands::ReservationsCall,
-    matter::Matter,
     reservation::{Release, Released, Reservation, Reserve},
-    task::Task,
 };
-use city_rules::{
-    recorded::Recorded,
-    reservation::{self, Event, Hold, Spot, Why, paths},
-};
+use city_rules::reservation::{self, Event, Hold, Spot, Why, paths};
 
-use super::{Feature, lessons::check_outside_committee, tasks};
-use crate::city::{access::Caller, effects::Effects, slow::Reply, view::CityView};
+use super::prelude::*;
 pub use spots::spot_for;
 
 #[derive(Default)]
@@ -95,7 +88,7 @@ pub fn answer_reservations(
 }
 
 fn reserve(city: &mut Effects, caller: &Caller, input: Reserve) -> Result<Reservation> {
-    check_outside_committee(caller)?;
+    caller.check_outside_committee()?;
     city.refresh();
     let event = city.enact(caller, |city, recorded| {
         let at = city.now();
@@ -120,8 +113,8 @@ fn task_to_hold_for(
     named: Option<TaskId>,
 ) -> Result<Option<TaskId>> {
     if let Some(id) = named {
-        let task = tasks::task(city, caller, &id)?;
-        if task.is_over() || !may_hold_for(&caller.actor, &task) {
+        let task = caller.task(city, &id)?;
+        if task.is_over() || !may_hold_for(&caller.actor, task) {
             let message = format!("Task {id} is over, or is not yours.");
             return Err(Error::new(Code::WrongState, message, "Leave the task out."));
         }

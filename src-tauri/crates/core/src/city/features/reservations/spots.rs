@@ -1,18 +1,14 @@
 //! Where a path really is, however it was written.
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use std::collections::BTreeSet;
 
-use city_protocol::{Code, Error, Result, agent::Mount};
 use city_rules::reservation::{Spot, tidy};
 
-use crate::city::{access::Caller, features::ledger, view::CityView};
+use crate::city::features::{ledger_folder, prelude::*};
 
 /// What a path can start from.
 struct Folders<'a> {
-    repository: Option<PathBuf>,
+    repository: Option<&'a Path>,
     own: &'a [Mount],
     /// The caller's own first.
     all: Vec<&'a Mount>,
@@ -24,7 +20,7 @@ pub fn spot_for(city: &CityView, caller: &Caller, path: &str) -> Result<Spot> {
     let own = agent.map(|agent| agent.mounts.as_slice()).unwrap_or_default();
     let everyone = city.files().agents().iter().chain([city.files().seat()]);
     let all = own.iter().chain(everyone.flat_map(|agent| &agent.mounts)).collect();
-    let folders = Folders { repository: ledger::ledger_repository(city), own, all };
+    let folders = Folders { repository: ledger_folder::repository(city), own, all };
 
     let place = if Path::new(&path).is_absolute() {
         outside_worktrees(city, caller, own, Path::new(&path))
@@ -53,7 +49,7 @@ impl Folders<'_> {
     fn find(&self, path: &str) -> Result<Option<PathBuf>> {
         let (first, rest) = path.split_once('/').unwrap_or((path, ""));
         let below = |mount: &Mount| (mount.name.as_str() == first).then(|| mount.target.join(rest));
-        let repository = self.repository.as_ref();
+        let repository = self.repository;
         let found = (self.own.iter().find_map(below))
             .or_else(|| repository.filter(|it| it.join(first).exists()).map(|it| it.join(path)))
             .or_else(|| self.all.iter().copied().find_map(below))
@@ -74,7 +70,7 @@ impl Folders<'_> {
     fn name(&self, place: &Path) -> String {
         let within = |folder: &Path| place.strip_prefix(folder).ok().map(slashed);
         let in_mount = |mount: &&Mount| Some(format!("{}/{}", mount.name, within(&mount.target)?));
-        match self.repository.as_deref().and_then(within) {
+        match self.repository.and_then(within) {
             Some(path) if path.is_empty() => ".".to_owned(),
             Some(path) => path,
             None => (self.all.iter().find_map(in_mount))

@@ -1,9 +1,6 @@
 //! Inviting, connecting, trusting and disconnecting.
 
-use std::sync::Arc;
-
 use city_protocol::{
-    Actor, Code, Error, Result, Slug,
     city::City,
     commands::Returns,
     road::{ConnectRoad, InvitationText, Invite, Road, TrustRoad},
@@ -14,13 +11,7 @@ use city_store::{files, owner_slug};
 
 use super::{Memory, trust_mark};
 use crate::{
-    city::{
-        access::Caller,
-        effects::Effects,
-        slow::{Reply, staged},
-        view::CityView,
-        writer::CityHandle,
-    },
+    city::{features::prelude::*, writer::CityHandle},
     hub::Hub,
     relay::{Account, not_joined},
 };
@@ -29,8 +20,8 @@ use crate::{
 type Found = (Neighbour, Option<CityHandle>);
 
 pub fn invite(city: &mut Effects, input: &Invite) -> Result<InvitationText> {
-    let account = Account::read(city.hub(), &city.location().owner)?;
-    let files = city.fresh_files();
+    let account = Account::read(super::hub(city), &city.location().owner)?;
+    let files = city.refresh();
     let mut invitation = Invitation::new(files.city(), &files.seat().role);
     let joined = account.and_then(|it| it.remote().zip(it.membership));
     let remote = joined.is_some();
@@ -54,12 +45,12 @@ pub fn connect(
     input: ConnectRoad,
     reply: Returns<Road>,
 ) -> Result<Reply> {
-    let (hub, ours) = (city.hub().clone(), city.fresh_files().city().clone());
+    let (hub, ours) = (super::hub(city).clone(), city.refresh().city().clone());
     let (replace, this_end) = (input.replace == Some(true), local_road(&ours)?);
     let find = move || find(&hub, &ours, &input.other);
     staged(caller, find, move |city, caller, (road, other)| {
         let road = admit_road(city, road, replace)?;
-        let runtime = city.runtime().clone();
+        let runtime = city.computer().runtime.clone();
         // The far end is written first and off this thread, so two cities never wait on each other.
         let far_end = move || {
             let lay = move |far: &mut Effects| lay_road(far, admit_road(far, this_end, replace)?);
@@ -91,7 +82,7 @@ fn lay_road(city: &mut Effects, road: Neighbour) -> Result<Neighbour> {
     }
     let at = city.now();
     let courier = city.own_mut::<Memory>().courier(&road.id);
-    courier.take_heart();
+    courier.stop_backing_off();
     if road.remote.is_some() {
         courier.owe(Parcel::Greeting { at });
     }
@@ -109,7 +100,7 @@ pub fn disconnect(
     let shown = super::shown(city, &road)?;
     close_road(city, &road)?;
     let (hub, runtime, ours) =
-        (city.hub().clone(), city.runtime().clone(), city.location().id.clone());
+        (super::hub(city).clone(), city.computer().runtime.clone(), city.location().id.clone());
     let far_end = move || {
         let close = move |far: &mut Effects| {
             let road = super::neighbours(far).into_iter().find(|it| it.id == ours.as_str());

@@ -1,18 +1,15 @@
 //! Gets a road's letters to its far end. All that must outlast a crash is in the journal: a courier
 //! knows only what to say next, and when.
 
-use std::{
-    mem::discriminant,
-    time::{Duration, Instant},
-};
+use std::mem::discriminant;
 
-use city_protocol::{Actor, CityId, Code, Error, LetterId, Result, frame::Topic};
+use city_protocol::LetterId;
 use city_roads::Opened;
 use city_rules::road::{Event, Neighbour, Parcel};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{Memory, connecting::local_city};
-use crate::{city::effects::Effects, hub::blocking, relay::State};
+use crate::{city::features::prelude::*, hub::blocking, relay::State};
 
 /// The most letters on one trip.
 const LOAD: usize = 64;
@@ -79,7 +76,7 @@ impl Courier {
     }
 
     /// For when the far end has spoken, the relay is back, or the road is laid again.
-    pub fn take_heart(&mut self) {
+    pub fn stop_backing_off(&mut self) {
         (self.failures, self.may_leave) = (0, Instant::now());
         (self.knocks, self.may_knock) = (0, KNOCK.after(0));
     }
@@ -170,8 +167,8 @@ pub fn send_courier(city: &mut Effects, road: &Neighbour) -> Result<Option<Insta
         Err(due) => return Ok(due),
     };
 
-    let (hub, writer, from) = (city.hub().clone(), city.remote(), city.location().id.clone());
-    let (to, busy) = (road.clone(), city.hub().busy.hold());
+    let (hub, writer, from) = (super::hub(city).clone(), city.remote(), city.location().id.clone());
+    let (to, busy) = (road.clone(), super::hub(city).busy.hold());
     let trip = async move {
         let (from, road, _busy) = (&from, to.clone(), busy);
         let trip = match &session {
@@ -191,7 +188,7 @@ pub fn send_courier(city: &mut Effects, road: &Neighbour) -> Result<Option<Insta
         writer.send(back).await;
     };
     city.own_mut::<Memory>().courier(&road.id).trip =
-        Some(AbortOnDropHandle::new(city.runtime().spawn(trip)));
+        Some(AbortOnDropHandle::new(city.computer().runtime.spawn(trip)));
     Ok(None)
 }
 
@@ -239,7 +236,7 @@ pub fn take_sealed(city: &mut Effects, opened: Opened) -> Result<()> {
 
     let (answer, resend) = take_parcel(city, &road, parcel)?;
     let courier = city.own_mut::<Memory>().courier(&road.id);
-    courier.take_heart();
+    courier.stop_backing_off();
     courier.must_resend |= resend;
     if let Some(answer) = answer {
         courier.owe(answer);

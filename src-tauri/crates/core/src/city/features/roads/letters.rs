@@ -1,9 +1,9 @@
 //! Writing, reading, sorting and citing letters.
 
-use std::{sync::mpsc, time::Duration};
+use std::sync::mpsc;
 
 use city_protocol::{
-    Actor, Code, Error, LetterId, Result,
+    LetterId,
     commands::Returns,
     committee::Citation,
     road::{Letter, LetterState, ListLetters, SendLetter, SentLetter, SortedLetters},
@@ -11,15 +11,7 @@ use city_protocol::{
 use city_rules::road::{Event, Pen, Roads};
 
 use super::Memory;
-use crate::{
-    city::{
-        access::Caller,
-        effects::Effects,
-        slow::{Reply, staged},
-        view::CityView,
-    },
-    random,
-};
+use crate::city::features::prelude::*;
 
 /// How long a writer waits to be told whether their letter could leave.
 const WAIT_TO_LEAVE: Duration = Duration::from_secs(3);
@@ -114,12 +106,17 @@ pub fn sort_letters(
 }
 
 /// A member cannot list letters, so it can cite only one whose id it was given.
-pub fn cited_letters(city: &CityView, author: &Actor, texts: Vec<&str>) -> Vec<Citation> {
-    city_library::check_letters(texts, |id| {
-        let letter = letter(city, id).ok().filter(|letter| may_read(author, letter))?;
+pub fn cited_letters(city: &CityView, author: &Actor, texts: Vec<&str>) -> Result<Vec<Citation>> {
+    // A step that cites none can do without the city's journal.
+    if city_library::check_letters(texts.clone(), |_| None).is_empty() {
+        return Ok(Vec::new());
+    }
+    let roads = &city.recorded()?.roads;
+    Ok(city_library::check_letters(texts, |id| {
+        let letter = roads.get(id).map(|kept| &kept.letter).filter(|it| may_read(author, it))?;
         let day = jiff::Timestamp::from(letter.sent_at).strftime("%Y-%m-%d").to_string();
         Some((format!("From {} to {}, {day}", letter.from, letter.to), &*letter.text))
-    })
+    }))
 }
 
 /// No agent reads a letter that the owner has not let through.

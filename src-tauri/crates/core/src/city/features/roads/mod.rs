@@ -4,34 +4,22 @@ mod connecting;
 mod courier;
 mod letters;
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, mpsc},
-    time::Instant,
-};
+use std::{collections::HashMap, sync::mpsc};
 
 use city_protocol::{
-    Actor, Code, ConversationId, Error, LetterId, Result, Time,
-    agent::Agent,
+    LetterId,
     city::Fault,
     commands::RoadsCall,
     committee::Lapse,
-    matter::{Matter, Pending},
     road::{LetterState, Road},
 };
 use city_roads::safety_code;
-use city_rules::{
-    obligation::{Ending, Obligation},
-    road::{Event, Neighbour, Roads},
-};
-use serde_json::json;
+use city_rules::road::{Event, Neighbour, Roads};
 
-use super::Feature;
+use super::prelude::*;
 use crate::{
-    city::{access::Caller, effects::Effects, slow::Reply, view::CityView},
-    logged,
+    hub::Hub,
     relay::{Account, Line, State, not_joined},
-    words::render,
 };
 use connecting::{has_no_keys, on_another_relay};
 use courier::Courier;
@@ -41,8 +29,9 @@ pub use letters::cited_letters;
 const EXCERPT_CHARS: usize = 140;
 
 /// What the writer holds of this in memory alone.
-#[derive(Default)]
 pub struct Memory {
+    /// It leads to the other cities in this home folder, and to the relay.
+    hub: Arc<Hub>,
     /// `roads.json`, when the feature last attended.
     known: Vec<Neighbour>,
     /// Read only in a city that has a remote road.
@@ -55,6 +44,11 @@ pub struct Memory {
 }
 
 impl Memory {
+    pub fn new(hub: Arc<Hub>) -> Self {
+        let (known, account, line, was_open, couriers, leaving) = Default::default();
+        Self { hub, known, account, line, was_open, couriers, leaving }
+    }
+
     fn courier(&mut self, road: &str) -> &mut Courier {
         self.couriers.entry(road.to_owned()).or_default()
     }
@@ -69,7 +63,8 @@ impl Feature for RoadsFeature {
         let due = roads.iter().filter_map(|road| logged(courier::send_courier(city, road))?).min();
 
         let mut leaving = std::mem::take(&mut city.own_mut::<Memory>().leaving);
-        leaving.retain(|(id, _)| may_soon_leave(city, id));
+        let recorded = city.recorded()?;
+        leaving.retain(|(id, _)| may_soon_leave(city, recorded, id));
         city.own_mut::<Memory>().leaving = leaving;
         // A time is cut to the millisecond, and must not come before the instant that it stands for.
         let wait = |due: Instant| due.saturating_duration_since(Instant::now());
@@ -77,9 +72,8 @@ impl Feature for RoadsFeature {
         Ok(due.map(|due| (jiff::Timestamp::now() + (wait(due) + slack)).into()))
     }
 
-    fn obligations(&self, city: &CityView) -> Result<Vec<Obligation>> {
-        let recorded = city.recorded()?;
-        Ok(recorded.roads.obligations().collect())
+    fn obligations(&self, city: &CityView) -> Result<Vec<Owed>> {
+        Ok(city.recorded()?.roads.obligations().map(Owed::from).collect())
     }
 
     fn asks_about(&self, matter: &Matter) -> bool {
@@ -107,7 +101,8 @@ impl Feature for RoadsFeature {
     }
 
     fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
-        let needs = |road| [letters_waiting(city, road), letters_stuck(city, road)];
+        let recorded = city.recorded()?;
+        let needs = |road| [letters_waiting, letters_stuck].map(|need| need(city, recorded, road));
         Ok(city.own::<Memory>().known.iter().flat_map(needs).flatten().collect())
     }
 
@@ -117,21 +112,17 @@ impl Feature for RoadsFeature {
         faults
     }
 
-    fn keeps_watch(&self, city: &CityView) -> bool {
-        city.own::<Memory>().line.is_some()
+    fn keeps_watch(&self, city: &CityView) -> Result<bool> {
+        Ok(city.own::<Memory>().line.is_some())
     }
 
-    fn instructions(
-        &self,
-        city: &CityView,
-        agent: &Agent,
-        conversation: &ConversationId,
-    ) -> Result<Option<String>> {
-        let roads = &city.own::<Memory>().known;
-        let may_write = agent.slug.is_seat() && ["chat", "road"].contains(&conversation.kind());
-        let addresses: Vec<_> = roads.iter().map(|road| &road.address).collect();
-        let words = || render("roads.md", json!({ "addresses": addresses }));
-        (may_write && !roads.is_empty()).then(words).transpose()
+    fn equip(&self, city: &CityView, outfit: &mut Outfit) -> Result<()> {
+        let addresses: Vec<_> = city.own::<Memory>().known.iter().map(|it| &it.address).collect();
+        let may_write = ["chat", "road"].contains(&outfit.conversation.kind());
+        if may_write && outfit.agent.slug.is_seat() && !addresses.is_empty() {
+            outfit.sections.push(render("roads.md", json!({ "addresses": addresses }))?);
+        }
+        Ok(())
     }
 }
 
@@ -173,6 +164,10 @@ pub fn answer_roads(city: &mut Effects, caller: &Caller, call: RoadsCall) -> Res
     now.map(Reply::Now)
 }
 
+fn hub(city: &CityView) -> &Arc<Hub> {
+    &city.own::<Memory>().hub
+}
+
 fn neighbours(city: &CityView) -> Vec<Neighbour> {
     city.files().roads(&mut Vec::new())
 }
@@ -185,11 +180,11 @@ fn neighbour(city: &CityView, query: &str) -> Result<Neighbour> {
 fn survey_roads(city: &mut Effects) {
     let known = neighbours(city);
     let has_remote = known.iter().any(|road| road.remote.is_some());
-    let account = has_remote.then(|| logged(Account::read(city.hub(), &city.location().owner)));
+    let account = has_remote.then(|| logged(Account::read(hub(city), &city.location().owner)));
     let account = account.flatten().flatten();
     let is_joined = account.as_ref().is_some_and(|it| it.membership.is_some());
     let line = (is_joined && city.files().city().writable)
-        .then(|| city.hub().lines.hold(city.hub(), &city.location().owner, city.runtime()));
+        .then(|| hub(city).lines.hold(hub(city), &city.location().owner, &city.computer().runtime));
     let is_open = line.as_ref().is_some_and(|line| matches!(line.state(), State::Open(_)));
 
     let memory = city.own_mut::<Memory>();
@@ -197,7 +192,7 @@ fn survey_roads(city: &mut Effects) {
     if is_open && !memory.was_open {
         for courier in memory.couriers.values_mut() {
             courier.problem = None;
-            courier.take_heart();
+            courier.stop_backing_off();
         }
     }
     (memory.known, memory.account, memory.line, memory.was_open) = (known, account, line, is_open);
@@ -241,9 +236,8 @@ fn problem(city: &CityView, road: &Neighbour) -> Option<Error> {
     })
 }
 
-fn may_soon_leave(city: &CityView, id: &LetterId) -> bool {
-    let kept = city.recorded().ok().and_then(|recorded| recorded.roads.get(id));
-    kept.is_some_and(|kept| {
+fn may_soon_leave(city: &CityView, recorded: &Recorded, id: &LetterId) -> bool {
+    recorded.roads.get(id).is_some_and(|kept| {
         let road = city.own::<Memory>().known.iter().find(|road| road.id == kept.road);
         let is_here = kept.letter.state == LetterState::Queued && !kept.letter.posted;
         is_here && road.is_some_and(|road| problem(city, road).is_none())
@@ -272,36 +266,32 @@ fn shown(city: &CityView, road: &Neighbour) -> Result<Road> {
     })
 }
 
-fn letters_waiting(city: &CityView, road: &Neighbour) -> Option<Pending> {
-    let waiting = city.recorded().ok()?.roads.waiting(&road.id, owner_reads_letters(city));
+fn letters_waiting(city: &CityView, recorded: &Recorded, road: &Neighbour) -> Option<Pending> {
+    let waiting = recorded.roads.waiting(&road.id, owner_reads_letters(city));
     let first = waiting.first()?;
     let words = first.text.split_whitespace().flat_map(|word| word.chars().chain([' ']));
     let mut excerpt: String = words.take(EXCERPT_CHARS + 1).collect();
     if excerpt.pop().is_some() && first.text.chars().count() > EXCERPT_CHARS {
         excerpt.push('…');
     }
-    Some(Pending {
-        matter: Matter::Road(road.address.clone()),
-        key: format!("letter/{}", first.id),
-        title: match waiting.len() {
-            1 => "A letter is waiting for you".to_owned(),
-            count => format!("{count} letters are waiting for you"),
-        },
-        detail: format!("From {}: “{excerpt}”", road.address),
-    })
+    let title = match waiting.len() {
+        1 => "A letter is waiting for you".to_owned(),
+        count => format!("{count} letters are waiting for you"),
+    };
+    let (key, detail) =
+        (format!("letter/{}", first.id), format!("From {}: “{excerpt}”", road.address));
+    Some(Pending::about(Matter::Road(road.address.clone()), key, &title, detail))
 }
 
 /// A relay that is away comes back unasked. Any other trouble needs the owner.
-fn letters_stuck(city: &CityView, road: &Neighbour) -> Option<Pending> {
+fn letters_stuck(city: &CityView, recorded: &Recorded, road: &Neighbour) -> Option<Pending> {
     let problem = problem(city, road).filter(|it| it.code != Code::Unavailable)?;
     let stops_incoming = matches!(problem.code, Code::NoKeychain | Code::Unauthenticated);
     let is_first =
         || city.own::<Memory>().known.iter().find(|it| it.remote.is_some()) == Some(road);
-    let has_letters = city.recorded().ok()?.roads.unposted(&road.id).next().is_some();
-    (if stops_incoming { is_first() } else { has_letters }).then(|| Pending {
-        matter: Matter::Road(road.address.clone()),
-        key: format!("road/{}/{}", road.id, problem.code),
-        title: "Letters cannot travel".to_owned(),
-        detail: problem.message,
-    })
+    let has_letters = recorded.roads.unposted(&road.id).next().is_some();
+    let (matter, key) =
+        (Matter::Road(road.address.clone()), format!("road/{}/{}", road.id, problem.code));
+    let is_stuck = if stops_incoming { is_first() } else { has_letters };
+    is_stuck.then(|| Pending::about(matter, key, "Letters cannot travel", problem.message))
 }

@@ -51,11 +51,12 @@ pub fn answer_search(city: &CityView, call: SearchCall) -> Result<Reply> {
 
 fn unsealed(city: &CityView) -> Unsealed {
     let of = |agent: Slug| {
-        let is_open = |id: &&_| !city.is_sealed(&agent, &ConversationId::of_committee(id));
+        let is_open =
+            |id: &&_| !city.journals().is_sealed(&agent, &ConversationId::of_committee(id));
         let open = city.committees().keys().filter(is_open).cloned().collect();
         (agent, open)
     };
-    city.roster().into_iter().map(|agent| of(agent.slug)).collect()
+    city.files().roster().into_iter().map(|agent| of(agent.slug)).collect()
 }
 
 fn messages(

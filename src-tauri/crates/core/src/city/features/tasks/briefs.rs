@@ -1,22 +1,15 @@
 //! What agents are told about a task.
 
 use city_protocol::{
-    Actor, Command, ConversationId, Result, Slug, TaskId,
+    Command,
     commands::{
         CommitteeGet, CommitteeList, Declaration, LessonFile, TaskCheck, TaskClaim, TaskReview,
         TaskSubmit,
     },
-    conversation::EnvelopeKind,
-    task::{Task, TaskStep},
+    task::TaskStep,
 };
-use city_rules::obligation::Haste;
-use serde_json::json;
 
-use crate::{
-    city::{effects::Effects, features::lessons, view::CityView},
-    logged,
-    words::render,
-};
+use crate::city::features::{lessons, prelude::*};
 
 /// The brief for the step that a task waits for.
 pub fn words(city: &CityView, id: &TaskId, agent: &Slug) -> Result<String> {
@@ -35,12 +28,7 @@ pub fn words(city: &CityView, id: &TaskId, agent: &Slug) -> Result<String> {
 }
 
 /// A task's agent and its judges share a kind of conversation, but few of its tools.
-pub fn tools_withheld_in_task(
-    city: &CityView,
-    agent: &Slug,
-    conversation: &ConversationId,
-) -> Vec<&'static str> {
-    let Some(task) = in_conversation(city, conversation) else { return Vec::new() };
+pub fn tools_withheld(task: &Task, agent: &Slug) -> impl Iterator<Item = &'static str> {
     let mut names = match task.owner.as_ref() == Some(agent) {
         true => vec![TaskReview::NAME, TaskCheck::NAME],
         false => vec![TaskClaim::NAME, TaskSubmit::NAME, LessonFile::NAME],
@@ -48,27 +36,26 @@ pub fn tools_withheld_in_task(
     if task.deliberation_id.is_none() && !agent.is_seat() {
         names.extend([CommitteeGet::NAME, CommitteeList::NAME]);
     }
-    names.into_iter().filter_map(|name| Declaration::find(name).ok()?.tool).collect()
-}
-
-pub fn in_conversation<'a>(city: &'a CityView, conversation: &ConversationId) -> Option<&'a Task> {
-    city.recorded().ok()?.tasks.get(&conversation.task()?)
+    names.into_iter().filter_map(|name| Declaration::find(name).ok()?.tool)
 }
 
 /// A chair that opened a task is woken when it ends or stalls, so that it can tell the owner.
-pub fn tell_chair(city: &mut Effects, id: &TaskId, mover: &Actor) {
-    let Ok(recorded) = city.recorded() else { return };
-    let Some(task) = recorded.tasks.get(id) else { return };
+pub fn tell_chair(city: &mut Effects, id: &TaskId, mover: &Actor) -> Result<()> {
+    let tasks = &city.recorded()?.tasks;
+    let task = tasks.find(id)?;
     let is_news =
         task.waiting.as_ref().is_none_or(|it| it.step == TaskStep::Decide || it.lapse.is_some());
     let origin = task.origin.clone().filter(|_| is_news && *mover != Actor::seat());
-    let Some(origin) = origin else { return };
+    let Some(conversation) = origin else { return Ok(()) };
     // The owner needs no report of their own move.
     let haste = if *mover == Actor::Owner { Haste::Rides } else { Haste::Wakes };
-    if let Some(text) = logged(render("task/news.md", json!({ "t": task }))) {
-        let depth = recorded.tasks.depth(id).max(city.depth());
-        logged(city.at_depth(depth, |city| {
-            city.tell(&Slug::seat(), origin, EnvelopeKind::TaskNews, haste, text)
-        }));
-    }
+    let (text, depth) = (render("task/news.md", json!({ "t": task }))?, tasks.depth(id));
+    city.tell(Word {
+        to: Slug::seat(),
+        conversation,
+        kind: EnvelopeKind::TaskNews,
+        haste,
+        text,
+        depth,
+    })
 }

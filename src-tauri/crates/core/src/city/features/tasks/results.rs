@@ -1,20 +1,16 @@
 //! The mounts that hold a task's result.
 
-use city_protocol::{
-    Code, Error, Result, Slug, Text,
-    agent::{Access, Mount},
-};
-
-use crate::city::{features::worktrees, view::CityView};
+use crate::city::features::{prelude::*, worktrees};
 
 /// The write mounts that hold `files`. With no file named, the result could be in any of them.
 pub fn result_mounts(city: &CityView, executor: &Slug, files: &[Text]) -> Result<Vec<Slug>> {
     let mut writable = city.reach(executor, None);
     writable.retain(|mount| mount.access == Access::Write);
     let mut places = writable.clone();
-    for task in city.recorded()?.worktrees.open() {
+    let recorded = city.recorded()?;
+    for task in recorded.worktrees.open() {
         let mut moved = writable.clone();
-        worktrees::move_to_worktrees(city, task, &mut moved);
+        worktrees::move_to_worktrees(city, recorded, task, &mut moved);
         places.extend(moved);
     }
     let mut names = Vec::new();

@@ -1,9 +1,9 @@
 //! The owner's commands.
 
-use std::{collections::BTreeSet, path::Path};
+use std::collections::BTreeSet;
 
 use city_protocol::{
-    Code, Error, Result, Slug, TaskId,
+    Note,
     commands::{Returns, WorktreesCall},
     worktree::{AskForChanges, Fate, Repository, RetryJob, SetRepository, Workplace},
 };
@@ -15,18 +15,20 @@ use super::{
     places::{self, needs_worktree},
     review::{self, Decision},
 };
-use crate::city::{
-    access::Caller,
-    effects::Effects,
-    features::{
-        changes::{self, Direction, choice},
-        tasks,
-    },
-    slow::{Reply, later, staged},
-    view::CityView,
+use crate::city::features::{
+    changes::{self, Direction, choice},
+    prelude::*,
 };
 
-pub fn answer_worktrees(city: &mut Effects, caller: &Caller, call: WorktreesCall) -> Result<Reply> {
+/// Has a task tried again, for this reason.
+type SendBack = fn(&mut Effects, &Caller, &TaskId, Note) -> Result<()>;
+
+pub fn answer_worktrees(
+    city: &mut Effects,
+    caller: &Caller,
+    call: WorktreesCall,
+    send_back: SendBack,
+) -> Result<Reply> {
     use WorktreesCall::*;
     let now = match call {
         RepositoryList(_, reply) => reply.with(all_repositories(city)?),
@@ -64,7 +66,8 @@ pub fn answer_worktrees(city: &mut Effects, caller: &Caller, call: WorktreesCall
             return later(move || reply.with(archive.go(Direction::Redo, &task, &choice)?));
         }
         WorktreeRevise(input, reply) => {
-            ask_for_changes(city, caller, &input)?;
+            let reason = ask_for_changes(city, caller, &input)?;
+            send_back(city, caller, &input.task_id, reason)?;
             reply.with(workplace(city, &input.task_id)?)
         }
         WorktreeMerge(it, reply) => {
@@ -89,7 +92,7 @@ pub fn answer_worktrees(city: &mut Effects, caller: &Caller, call: WorktreesCall
 
 fn all_repositories(city: &mut Effects) -> Result<Vec<Repository>> {
     city.refresh();
-    let mounts = city.roster().into_iter().flat_map(|agent| agent.mounts);
+    let mounts = city.files().roster().into_iter().flat_map(|agent| agent.mounts);
     let paths: BTreeSet<_> = mounts.filter(needs_worktree).map(|it| it.target).collect();
     let worktrees = &city.recorded()?.worktrees;
     Ok(paths.iter().map(|path| worktrees.repository(path)).collect())
@@ -124,7 +127,8 @@ fn workplace(city: &CityView, id: &TaskId) -> Result<Workplace> {
     })
 }
 
-fn ask_for_changes(city: &mut Effects, caller: &Caller, input: &AskForChanges) -> Result<()> {
+/// Gives what the agent is to be told.
+fn ask_for_changes(city: &mut Effects, caller: &Caller, input: &AskForChanges) -> Result<Note> {
     let (task_id, mut reason) = (input.task_id.clone(), input.text.clone().unwrap_or_default());
     let branch =
         input.resolve.unwrap_or(false).then(|| review::branch(city, &task_id, input.name.as_ref()));
@@ -152,7 +156,7 @@ fn ask_for_changes(city: &mut Effects, caller: &Caller, input: &AskForChanges) -
             Ok(Event::Site { task_id: task_id.clone(), change })
         })?;
     }
-    tasks::send_back(city, caller, &task_id, reason)
+    Ok(reason)
 }
 
 fn decide_on(

@@ -1,14 +1,10 @@
 //! Where a task begins that waited for others.
 
-use std::path::Path;
-
 use city_mounts::worktrees::{Landing, Start};
-use city_protocol::{
-    Code, Error, Result,
-    worktree::{Fate, Worktree},
-};
+use city_protocol::worktree::{Fate, Worktree};
 
 use super::tools::TaskTools;
+use crate::city::features::prelude::*;
 
 /// A start that holds all the `earlier` work, unless none of that is left on a branch of its own.
 /// Several are merged on the task's `branch`.

@@ -2,13 +2,11 @@
 //!
 //! A filter may load what an agent wrote. So this git is in a cage, and has a private repository.
 
-use std::path::{Path, PathBuf};
-
 use city_mounts::worktrees::{Checkout, Git, Layout, PrivateRepository, Scope, Settings, User};
-use city_protocol::{Code, Error, Result};
 use city_runtimes::Folder;
 
 use super::runner::{Runner, read, write};
+use crate::city::features::prelude::*;
 
 pub struct GitSession {
     pub git: Git,

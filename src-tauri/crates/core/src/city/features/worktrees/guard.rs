@@ -3,19 +3,18 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs,
-    path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Mutex, PoisonError},
 };
 
 use city_mounts::worktrees::{Checkout, Layout, PrivateRepository, Scope, User};
-use city_protocol::{Result, agent::Access, permission::Grant};
+use city_protocol::permission::Grant;
 use city_runtimes::{GuardedRepository, Launch};
 
 use super::{
     origins::{Origins, has_repository},
     runner::Runner,
 };
-use crate::logged;
+use crate::city::features::prelude::*;
 
 /// Each takes several mounts, of which a cage can have only so many. The rest are read-only.
 const MAX_PRIVATE_REPOSITORIES: usize = 200;
@@ -38,10 +37,17 @@ impl GitGuard {
         Self { runner, folder: scratch.join("git"), without: Mutex::default() }
     }
 
+    /// One for each agent that has been woken in the city.
+    pub fn of_agents(runner: &Runner) -> Vec<Self> {
+        let agents =
+            runner.private_folder.join("agents").read_dir().into_iter().flatten().flatten();
+        agents.map(|agent| Self::new(runner.clone(), &agent.path())).collect()
+    }
+
     /// Gives the launch a private repository in the place of each that it could write, as the
     /// owner's is now. Also gives what the owner should be told.
     pub fn equip(&self, launch: &mut Launch) -> Result<Vec<String>> {
-        let origins = Origins::in_home(&self.runner.hub.config.home);
+        let origins = Origins::in_home(&self.runner.computer.home);
         let mounts = launch.folders.iter().filter(|it| it.access == Access::Write);
         let mounts: Vec<_> = mounts.map(|it| it.path.clone()).collect();
         for mount in mounts.iter().filter(|it| it.is_dir() && !has_repository(it)) {
@@ -132,7 +138,7 @@ impl GitGuard {
     }
 
     fn collect_where(&self, wanted: impl Fn(&Scope) -> bool) -> Vec<String> {
-        let origins = Origins::in_home(&self.runner.hub.config.home);
+        let origins = Origins::in_home(&self.runner.computer.home);
         for mount in &*self.without.lock().unwrap_or_else(PoisonError::into_inner) {
             logged(origins.settle(mount));
         }

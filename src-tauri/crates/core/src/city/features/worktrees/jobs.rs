@@ -1,18 +1,11 @@
 //! What the core does in a workplace unasked. Each job ends in one event, and is harmless to repeat.
 
-use std::path::Path;
-
 use city_mounts::worktrees::branch_name;
 use city_protocol::{
-    Code, Error, Result, Slug, Time,
-    agent::{Access, MountKind},
-    task::Task,
+    agent::MountKind,
     worktree::{Fate, GuardrailRun, SavedWork, Worktree, WorktreeState},
 };
-use city_rules::{
-    recorded::Recorded,
-    worktree::{Change, Site, Step},
-};
+use city_rules::worktree::{Change, Site, Step};
 use city_runtimes::{Folder, Ran};
 use city_store::{files::create_private_folder, spoken_slug};
 
@@ -24,7 +17,7 @@ use super::{
     runner::{read, write},
     tools::{COMMAND_MINUTES, TaskTools},
 };
-use crate::city::{features::ledger, view::CityView};
+use crate::city::features::{ledger_folder, prelude::*};
 
 pub type Work = Box<dyn FnOnce(&TaskTools) -> Result<Change> + Send>;
 
@@ -75,7 +68,7 @@ pub fn work_of(city: &CityView, recorded: &Recorded, task: &Task, step: Step) ->
             })
         }
         Step::Guardrails(commands, round) => {
-            let places = result_places(city, site, task);
+            let places = run_folders(city, recorded, task);
             let worktrees: Vec<_> = site.present().cloned().collect();
             Box::new(move |tools| guard(tools, &commands, &places, &worktrees, round))
         }
@@ -108,7 +101,7 @@ fn opening(
     let earlier = earlier.flat_map(Site::changed).filter(|it| it.repository == repository);
     let earlier: Vec<_> = earlier.filter(|_| chosen.is_none()).cloned().collect();
 
-    let mut mounts = city.roster().into_iter().flat_map(|agent| agent.mounts);
+    let mut mounts = city.files().roster().into_iter().flat_map(|agent| agent.mounts);
     let is_mounted = mounts.any(|it| it.target == repository && it.access == Access::Write);
     let own_folder = branch_name(&places::key_of(city, task), "");
 
@@ -163,22 +156,23 @@ fn opening(
 }
 
 /// Each worktree that has changed, or else the first folder that holds the result.
-fn result_places(city: &CityView, site: &Site, task: &Task) -> Vec<RunFolder> {
-    let mut changed = places::worktrees_of(city, &task.id);
+fn run_folders(city: &CityView, recorded: &Recorded, task: &Task) -> Vec<RunFolder> {
+    let site = recorded.worktrees.site(&task.id);
+    let mut changed = places::worktrees_of(city, recorded, &task.id);
     changed.retain(|(it, _)| site.changed().any(|other| other.name == it.name));
     if !changed.is_empty() {
         let places = changed.iter().map(|(it, at)| (Some(it.name.clone()), Some(write(at))));
         return places.collect();
     }
-    let tools = places::tools(city, task);
+    let tools = places::tools(city, recorded, task);
     let named = task.submission.iter().flat_map(|it| &it.mounts).collect::<Vec<_>>();
     let mounts = tools.agent.iter().flat_map(|agent| &agent.mounts);
     let mut mounts: Vec<_> = mounts.filter(|it| it.target.is_dir() && !it.missing).collect();
     mounts.sort_by_key(|it| (!named.contains(&&it.name), it.access != Access::Write));
-    let is_external = task.owner.as_ref().is_some_and(|it| city.is_external(it));
+    let is_external = task.owner.as_ref().is_some_and(|it| city.files().is_external(it));
     let Some(mount) = mounts.first() else {
-        let ledger = ledger::ledger_repository(city).filter(|_| is_external);
-        return vec![(None, ledger.as_deref().map(write))];
+        let ledger = ledger_folder::repository(city).filter(|_| is_external);
+        return vec![(None, ledger.map(write))];
     };
     // A build must write. No checkpoint would cover what a command did to documents.
     let builds = mount.target.starts_with(&tools.folder)

@@ -1,17 +1,11 @@
 //! Merging, signing and pushing a task's branch, as the owner's own git would.
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use std::collections::BTreeSet;
 
 use city_mounts::worktrees::{
     self, Git, Landing, Merge, PREFIX, Settings, common_folder, refuse_unfinished,
 };
-use city_protocol::{
-    Code, Error, Result,
-    worktree::{SavedWork, Worktree},
-};
+use city_protocol::worktree::{SavedWork, Worktree};
 
 use super::{
     git_session::{GitSession, SessionPlan, no_repository},
@@ -19,6 +13,7 @@ use super::{
     runner::write,
     tools::TaskTools,
 };
+use crate::city::features::prelude::*;
 
 pub struct Lander<'a> {
     pub tools: &'a TaskTools,

@@ -13,39 +13,17 @@ mod review;
 mod runner;
 mod tools;
 
-use std::{
-    collections::BTreeMap,
-    path::PathBuf,
-    sync::{Arc, Mutex},
-};
+use std::{collections::BTreeMap, sync::Mutex};
 
-use city_protocol::{
-    Actor, Code, ConversationId, Error, Result, Slug, TaskId, Time,
-    agent::{Access, Agent, Mount},
-    frame::Topic,
-    matter::{Matter, Pending},
-    task::Task,
-    usage::Pause,
-    worktree::{FailedJob, GuardrailRun, WorkplaceJob},
-};
-use city_rules::{
-    recorded::Recorded,
-    worktree::{Change, Event, Step},
-};
-use city_runtimes::Launch;
-use city_store::database::Mail;
-use serde_json::json;
+use city_protocol::worktree::{FailedJob, GuardrailRun, WorkplaceJob};
+use city_rules::worktree::{Change, Event, Step};
 use tokio_util::sync::DropGuard;
 
-use super::Feature;
-use crate::{
-    city::{effects::Effects, turns::Holder, view::CityView},
-    logged,
-    words::render,
-};
+use super::prelude::*;
+use crate::city::programs::Holder;
 pub use commands::answer_worktrees;
 pub use guard::GitGuard;
-pub use places::{move_to_worktrees, runner};
+pub use places::move_to_worktrees;
 
 /// What the writer holds of this in memory alone.
 #[derive(Default)]
@@ -76,22 +54,25 @@ pub enum GuardrailRuns {
     Failed(Vec<String>),
 }
 
+impl GuardrailRuns {
+    pub fn failures(self) -> Vec<String> {
+        if let Self::Failed(runs) = self { runs } else { Vec::new() }
+    }
+}
+
 pub struct WorktreesFeature;
 
 impl Feature for WorktreesFeature {
     fn attend(&self, city: &mut Effects) -> Result<Option<Time>> {
         if !std::mem::replace(&mut city.own_mut::<Memory>().has_recovered, true) {
-            let (runner, agents) = (places::runner(city), city.private_folder().join("agents"));
-            let all = agents.read_dir().into_iter().flatten().flatten().map(|it| it.path());
-            let guards = all
-                .filter(|it| it.join("git").is_dir())
-                .map(|it| GitGuard::new(runner.clone(), &it));
-            for guard in guards {
+            for guard in
+                GitGuard::of_agents(&places::runner(city)).into_iter().filter(GitGuard::is_in_use)
+            {
                 city.aside(move || guard.recover(|_| true), |_, ()| ());
             }
         }
         city.own_mut::<Memory>().waits_for_cage = false;
-        if !city.hub().stopping.is_cancelled() {
+        if !city.computer().stopping.is_cancelled() {
             let mut ids: Vec<_> = concerned(city.recorded()?).map(|task| task.id.clone()).collect();
             ids.extend(city.own::<Memory>().jobs.keys().cloned());
             ids.iter().for_each(|id| _ = logged(tend_workplace(city, id)));
@@ -115,90 +96,74 @@ impl Feature for WorktreesFeature {
                         changed.find(|it| task.is_over() && it.fate.is_none())?.saved.as_ref()?;
                     (work.commit.clone(), "A task's changes wait for your review", "")
                 };
-            Some(Pending {
-                matter: Matter::Worktree(task.id.clone()),
-                key: format!("worktree:{}:{key}", task.id),
-                title: title.to_owned(),
-                detail: format!("“{}” {more}", review::title_of(task)).trim_end().to_owned(),
-            })
+            let (key, detail) = (
+                format!("worktree:{}:{key}", task.id),
+                format!("“{}” {more}", review::title_of(task)),
+            );
+            Some(Pending::about(Matter::Worktree(task.id.clone()), key, title, detail.trim_end()))
         };
-        Ok(concerned(recorded).filter_map(pending).collect())
+        let waits =
+            city.own::<Memory>().waits_for_cage && city.computer().machine.awaits_agreement();
+        Ok(waits
+            .then(Pending::cage)
+            .into_iter()
+            .chain(concerned(recorded).filter_map(pending))
+            .collect())
     }
 
-    fn instructions(
-        &self,
-        city: &CityView,
-        agent: &Agent,
-        conversation: &ConversationId,
-    ) -> Result<Option<String>> {
-        let Some(task) = conversation.task().and(places::task_in(city, conversation)) else {
-            return Ok(None);
-        };
-        let (mounts, all) =
-            (city.reach(&agent.slug, Some(conversation)), places::worktrees_of(city, &task.id));
-        let worktrees = mounts.iter().filter_map(|mount| {
-            let (it, _) = all.iter().find(|(_, folder)| *folder == mount.target)?;
-            Some(json!({ "name": mount.name, "branch": it.branch, "base": it.base }))
-        });
-        let worktrees: Vec<_> = worktrees.collect();
-        let works = task.owner.as_ref() == Some(&agent.slug);
-        let context =
-            (!worktrees.is_empty()).then(|| json!({ "worktrees": worktrees, "works": works }));
-        context.map(|context| render("worktrees/instructions.md", context)).transpose()
-    }
-
-    fn reach(
-        &self,
-        city: &CityView,
-        agent: &Slug,
-        conversation: Option<&ConversationId>,
-        mounts: &mut Vec<Mount>,
-    ) {
-        // Nothing says whether this is a task's work, which must stay out of the owner's checkout.
-        if city.recorded().is_err() {
-            return mounts.iter_mut().for_each(|mount| mount.access = Access::Read);
-        }
-        let Some((task, here)) = conversation.and_then(|it| Some((places::task_in(city, it)?, it)))
-        else {
-            return;
-        };
+    /// A task's work stays out of the owner's checkout.
+    fn reach(&self, city: &CityView, reach: &mut Reach) -> Result<()> {
+        let recorded = city.recorded()?;
+        let Some(here) = reach.conversation else { return Ok(()) };
+        let Some(task) = places::task_in(city, recorded, here) else { return Ok(()) };
         // In its committee, the executor's citations are of the worktree. A verifier is lent that.
         let in_task = here.task().is_some();
-        if !in_task && task.owner.as_ref() != Some(agent) {
-            return;
+        if !in_task && task.owner.as_ref() != Some(reach.agent) {
+            return Ok(());
         }
-        for mount in mounts {
+        for mount in &mut reach.mounts {
             let checkout = mount.target.clone();
-            places::move_to_worktrees(city, &task.id, std::slice::from_mut(mount));
+            places::move_to_worktrees(city, recorded, &task.id, std::slice::from_mut(mount));
             let is_moved = mount.target != checkout;
             if (is_moved && !in_task) || (!is_moved && in_task && places::needs_worktree(mount)) {
                 mount.access = Access::Read;
             }
         }
+        Ok(())
     }
 
-    fn equip(&self, city: &CityView, mail: &Mail, launch: &mut Launch) -> Result<()> {
-        city.recorded()?;
-        let task = places::task_in(city, &mail.conversation);
-        if let Some(task) = task {
-            let tools = places::tools(city, task);
-            let all = places::worktrees_of(city, &task.id)
-                .into_iter()
-                .flat_map(|(it, _)| parts::parts(&tools, it));
-            all.into_iter().try_for_each(|part| part.relink())?;
-        }
-        for (worktree, folder) in task.iter().flat_map(|task| places::worktrees_of(city, &task.id))
-        {
+    fn equip(&self, city: &CityView, outfit: &mut Outfit) -> Result<()> {
+        let (recorded, launch) = (city.recorded()?, &mut outfit.launch);
+        let (agent, conversation) = (outfit.agent, outfit.conversation);
+        outfit.git = Some(GitGuard::new(places::runner(city), &launch.scratch));
+        let Some(task) = places::task_in(city, recorded, conversation) else { return Ok(()) };
+        let (tools, all) =
+            (places::tools(city, recorded, task), places::worktrees_of(city, recorded, &task.id));
+        all.iter()
+            .flat_map(|(it, _)| parts::parts(&tools, it))
+            .try_for_each(|part| part.relink())?;
+        for (worktree, folder) in &all {
             let has = |path: &PathBuf| launch.folders.iter().any(|it| it.path == *path);
-            if !has(&folder) {
+            if !has(folder) {
                 continue;
             }
             // A mount around it would show it, and without one a write there would seem to work.
             let checkout = &worktree.repository;
-            if !has(checkout) && !city.hub().config.user_home.starts_with(checkout) {
+            if !has(checkout) && !city.computer().user_home.starts_with(checkout) {
                 launch.hidden.push(checkout.clone());
             }
-            launch.branches.extend(places::branches(worktree, &folder));
+            launch.branches.extend(places::branches(worktree, folder));
+        }
+        let worktrees =
+            city.reach(&agent.slug, Some(conversation)).into_iter().filter_map(|mount| {
+                let (it, _) = all.iter().find(|(_, folder)| *folder == mount.target)?;
+                Some(json!({ "name": mount.name, "branch": it.branch, "base": it.base }))
+            });
+        let (worktrees, works) =
+            (Vec::from_iter(worktrees), task.owner.as_ref() == Some(&agent.slug));
+        if conversation.task().is_some() && !worktrees.is_empty() {
+            let context = json!({ "worktrees": worktrees, "works": works });
+            outfit.sections.push(render("worktrees/instructions.md", context)?);
         }
         Ok(())
     }
@@ -212,27 +177,22 @@ fn concerned(recorded: &Recorded) -> impl Iterator<Item = &Task> {
 }
 
 /// Whether the task's agent has all the worktrees that it needs, set up.
-pub fn is_workplace_ready(city: &CityView, task: &Task) -> bool {
-    let Ok(recorded) = city.recorded() else { return false };
+pub fn is_workplace_ready(city: &CityView, recorded: &Recorded, task: &Task) -> bool {
     let now = places::situation(city, recorded, task);
     !city.own::<Memory>().jobs.contains_key(&task.id)
         && recorded.worktrees.site(&task.id).preparation(&now, &now.repositories).is_none()
 }
 
-pub fn guardrail_runs(city: &CityView, task: &Task) -> GuardrailRuns {
-    let Ok(recorded) = city.recorded() else { return GuardrailRuns::Pending };
+pub fn guardrail_runs(city: &CityView, recorded: &Recorded, task: &Task) -> GuardrailRuns {
     let (site, commands) =
         (recorded.worktrees.site(&task.id), places::guardrail_commands(city, recorded, task));
     let runs = task.submission.iter().flat_map(|it| site.runs_in(it.submitted_at));
     let runs: Vec<_> = runs.filter(|run| commands.contains(&run.command)).collect();
     let failed: Vec<_> = runs.iter().filter(|run| !run.passed).map(|run| told(run)).collect();
     // The journal says that it was approved, and this computer has no note of that yet.
-    let mut approved = recorded
-        .lessons
-        .guardrails_for(&task.intent.tags)
-        .into_iter()
-        .filter_map(|it| it.command.as_ref());
-    let awaits_approval = approved.any(|command| !commands.contains(command));
+    let approved = recorded.lessons.guardrails_for(&task.intent.tags).into_iter();
+    let awaits_approval =
+        approved.filter_map(|it| it.command.as_ref()).any(|command| !commands.contains(command));
     if !failed.is_empty() {
         GuardrailRuns::Failed(failed)
     } else if !awaits_approval
@@ -275,7 +235,7 @@ fn tend_workplace(city: &mut Effects, id: &TaskId) -> Result<()> {
         return Ok(());
     };
     // A city that is imported or restored arrives paused, and must leave its repositories alone.
-    if matches!(step, Step::Open { .. }) && city.paused() == Some(Pause::Owner) {
+    if matches!(step, Step::Open { .. }) && city.turns().meter().is_paused_by_owner() {
         return Ok(());
     }
     let (task_id, chore) = (id.clone(), step.job());
@@ -289,16 +249,16 @@ fn tend_workplace(city: &mut Effects, id: &TaskId) -> Result<()> {
     }
 
     let (work, tools) =
-        (jobs::work_of(city, recorded, task, step.clone())?, places::tools(city, task));
+        (jobs::work_of(city, recorded, task, step.clone())?, places::tools(city, recorded, task));
     let holder = Holder::Command { agent: task.owner.clone() };
-    if !city.hub().machine.lets_programs_run() {
+    if !city.computer().machine.lets_programs_run() {
         city.own_mut::<Memory>().waits_for_cage = true;
         return Ok(());
     }
     let is_command = matches!(step, Step::SetUp(_) | Step::Guardrails(..));
     let cutoff = is_command.then(|| city.note_program(holder, tools.runner.stop.clone()));
     // A runtime that stayed awake would hold on to a folder that is removed or made anew.
-    city.sleep_idle_in(&ConversationId::of_task(id));
+    city.turns_mut().sleep_idle_in(&ConversationId::of_task(id));
     let stop = tools.runner.stop.clone();
     city.own_mut::<Memory>()
         .jobs
@@ -327,8 +287,4 @@ fn tend_workplace(city: &mut Effects, id: &TaskId) -> Result<()> {
 fn told(GuardrailRun { command, mount, ending, output, .. }: &GuardrailRun) -> String {
     let place = mount.as_ref().map(|mount| format!(" in {mount}")).unwrap_or_default();
     format!("`{command}` {ending}{place}.\n{output}").trim_end().to_owned()
-}
-
-pub fn waits_for_cage(city: &CityView) -> bool {
-    city.own::<Memory>().waits_for_cage
 }

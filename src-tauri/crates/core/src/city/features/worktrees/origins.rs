@@ -1,13 +1,12 @@
 //! Which repositories an agent may have made, and so given hooks and settings of its choosing.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::fs;
 
 use city_mounts::worktrees::common_folder;
-use city_protocol::{Error, Result, frame};
+use city_protocol::frame;
 use sha2::{Digest, Sha256};
+
+use crate::city::features::prelude::*;
 
 /// A mark for each folder that held no repository when an agent began to work in it. They are for
 /// all cities, since two may share a folder.

@@ -1,26 +1,20 @@
 //! A task's worktree with its submodules, each of which is a worktree of the owner's own submodule,
 //! on a branch of the same name.
 
-use std::{
-    collections::BTreeMap,
-    fs,
-    path::{Component, Path, PathBuf},
-};
+use std::{collections::BTreeMap, fs, path::Component};
 
 use city_mounts::{
     read_bytes,
     worktrees::{self, Git, Snapshot, common_folder},
 };
-use city_protocol::{
-    Result,
-    worktree::{SavedWork, Submodule, Worktree},
-};
+use city_protocol::worktree::{SavedWork, Submodule, Worktree};
 
 use super::{
     git_session::{GitSession, SessionPlan},
     runner::write,
     tools::TaskTools,
 };
+use crate::city::features::prelude::*;
 
 const MAX_PROGRAM_BYTES: u64 = 100 << 20;
 

@@ -1,22 +1,10 @@
 //! Where a task's worktrees are, and what of them the writer must know.
 
-use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
-};
+use std::collections::HashSet;
 
 use city_mounts::worktrees::common_folder;
-use city_protocol::{
-    ConversationId, Slug, TaskId,
-    agent::{Access, Agent, Mount, MountKind},
-    frame,
-    task::Task,
-    worktree::Worktree,
-};
-use city_rules::{
-    recorded::Recorded,
-    worktree::{Phase, Situation},
-};
+use city_protocol::{agent::MountKind, frame, worktree::Worktree};
+use city_rules::worktree::{Phase, Situation};
 use sha2::{Digest, Sha256};
 
 use super::{
@@ -25,7 +13,7 @@ use super::{
     runner::Runner,
     tools::TaskTools,
 };
-use crate::city::{features::lessons, view::CityView};
+use crate::city::features::{lessons, prelude::*};
 
 /// Whether changing it in a task takes a worktree.
 pub fn needs_worktree(mount: &Mount) -> bool {
@@ -37,7 +25,7 @@ pub fn needs_worktree(mount: &Mount) -> bool {
 
 /// Not in the city's own folders, which a reset replaces.
 pub fn all_worktrees(city: &CityView) -> PathBuf {
-    let private = frame::runtime_folder(&city.hub().root_of(&city.location().id));
+    let private = frame::runtime_folder(&city.computer().city_home);
     dunce::canonicalize(&private).unwrap_or(private).join("worktrees")
 }
 
@@ -53,8 +41,11 @@ pub fn workplace_folder(city: &CityView, task: &Task) -> PathBuf {
 }
 
 /// A task's worktrees that are on the disk, each with its folder.
-pub fn worktrees_of<'a>(city: &'a CityView, task: &TaskId) -> Vec<(&'a Worktree, PathBuf)> {
-    let Ok(recorded) = city.recorded() else { return Vec::new() };
+pub fn worktrees_of<'a>(
+    city: &CityView,
+    recorded: &'a Recorded,
+    task: &TaskId,
+) -> Vec<(&'a Worktree, PathBuf)> {
     let present = recorded.worktrees.site(task).present().filter_map(|worktree| {
         let folder = workplace_folder(city, recorded.tasks.get(task)?);
         Some((worktree, folder.join(worktree.name.as_str())))
@@ -63,8 +54,13 @@ pub fn worktrees_of<'a>(city: &'a CityView, task: &TaskId) -> Vec<(&'a Worktree,
 }
 
 /// Points each mount of a repository at the task's worktree of it.
-pub fn move_to_worktrees(city: &CityView, task: &TaskId, mounts: &mut [Mount]) {
-    for (worktree, folder) in worktrees_of(city, task) {
+pub fn move_to_worktrees(
+    city: &CityView,
+    recorded: &Recorded,
+    task: &TaskId,
+    mounts: &mut [Mount],
+) {
+    for (worktree, folder) in worktrees_of(city, recorded, task) {
         for mount in mounts.iter_mut().filter(|it| it.target == worktree.repository) {
             (mount.target, mount.kind) = (folder.clone(), MountKind::Worktree);
         }
@@ -72,8 +68,12 @@ pub fn move_to_worktrees(city: &CityView, task: &TaskId, mounts: &mut [Mount]) {
 }
 
 /// The task that a conversation is about, or that its committee is waiting for.
-pub fn task_in<'a>(city: &'a CityView, conversation: &ConversationId) -> Option<&'a Task> {
-    let tasks = &city.recorded().ok()?.tasks;
+pub fn task_in<'a>(
+    city: &CityView,
+    recorded: &'a Recorded,
+    conversation: &ConversationId,
+) -> Option<&'a Task> {
+    let tasks = &recorded.tasks;
     if let Some(id) = conversation.task() {
         return tasks.get(&id);
     }
@@ -84,7 +84,7 @@ pub fn task_in<'a>(city: &'a CityView, conversation: &ConversationId) -> Option<
 /// Those that the task names, or else all that its agent can change. An external agent works
 /// where it likes, and so gets none.
 fn repositories(city: &CityView, task: &Task) -> Vec<(Slug, PathBuf)> {
-    let agent = task.owner.as_ref().filter(|it| city.is_launched(it));
+    let agent = task.owner.as_ref().filter(|it| city.files().is_launched(it));
     let mounts = agent.and_then(|it| city.agent(it)).into_iter().flat_map(|it| &it.mounts);
     let named = &task.intent.mounts;
     let touched = mounts.filter(|it| named.is_empty() || named.contains(&it.name));
@@ -109,12 +109,12 @@ pub fn situation(city: &CityView, recorded: &Recorded, task: &Task) -> Situation
         None if recorded.tasks.is_ready(task) => Phase::Working,
         None => Phase::Waiting,
     };
-    let there = worktrees_of(city, &task.id);
+    let there = worktrees_of(city, recorded, &task.id);
     let present = recorded.worktrees.site(&task.id).present();
     let lost = present.filter(|it| there.iter().all(|(found, _)| found.name != it.name));
     let conversation = ConversationId::of_task(&task.id);
     let busy: Vec<_> =
-        city.running_mail().filter(|mail| mail.conversation == conversation).collect();
+        city.turns().running_mail().filter(|mail| mail.conversation == conversation).collect();
     Situation {
         phase,
         repositories: self::repositories(city, task),
@@ -128,10 +128,10 @@ pub fn situation(city: &CityView, recorded: &Recorded, task: &Task) -> Situation
     }
 }
 
-pub fn tools(city: &CityView, task: &Task) -> TaskTools {
+pub fn tools(city: &CityView, recorded: &Recorded, task: &Task) -> TaskTools {
     let mut agent: Option<Agent> = task.owner.as_ref().and_then(|it| city.agent(it)).cloned();
     if let Some(agent) = &mut agent {
-        move_to_worktrees(city, &task.id, &mut agent.mounts);
+        move_to_worktrees(city, recorded, &task.id, &mut agent.mounts);
     }
     let mounts = agent.as_ref().map(|it| it.mounts.as_slice()).unwrap_or_default();
     let folder = workplace_folder(city, task);
@@ -143,13 +143,14 @@ pub fn tools(city: &CityView, task: &Task) -> TaskTools {
         Some(moved.unwrap_or_else(|| folder.join(mount)).join(within))
     };
     let submitted = handed_in.map(|file| real(file).unwrap_or_else(|| file.to_string().into()));
-    let worktrees = worktrees_of(city, &task.id).into_iter();
+    let worktrees = worktrees_of(city, recorded, &task.id).into_iter();
     TaskTools {
         runner: self::runner(city),
         git_turn: city.own::<Memory>().git_turn.clone(),
         submitted: submitted.collect(),
         branches: worktrees.flat_map(|(it, folder)| branches(it, &folder)).collect(),
-        owner: (task.owner.as_ref()).map(|it| city.gate_for_commands(it, &task.id)),
+        owner: (task.owner.as_ref())
+            .map(|it| city.turns().gates().for_commands(city.files(), it, &task.id)),
         folder,
         agent,
     }
@@ -157,10 +158,10 @@ pub fn tools(city: &CityView, task: &Task) -> TaskTools {
 
 pub fn runner(city: &CityView) -> Runner {
     Runner {
-        hub: city.hub().clone(),
-        runtime: city.runtime().clone(),
+        computer: city.computer().clone(),
+        private_folder: city.private_folder().to_owned(),
         city: city.location().id.clone(),
-        stop: city.hub().stopping.child_token(),
+        stop: city.computer().stopping.child_token(),
         hidden: city.hidden(),
     }
 }

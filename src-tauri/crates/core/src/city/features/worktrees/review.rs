@@ -1,18 +1,13 @@
 //! Reading a task's branches, and what the owner decides about them.
 
-use std::path::{Path, PathBuf};
-
 use city_mounts::worktrees::{Git, Landing};
-use city_protocol::{
-    Code, Error, Result, Slug, TaskId, Text,
-    agent::Access,
-    task::Task,
-    worktree::{BranchChanges, BranchFile, Fate, Patch, SavedWork, Worktree, WorktreeState},
+use city_protocol::worktree::{
+    BranchChanges, BranchFile, Fate, Patch, SavedWork, Worktree, WorktreeState,
 };
 use city_rules::worktree::Change;
 
 use super::{landing::Lander, parts, places, tools::TaskTools};
-use crate::city::view::CityView;
+use crate::city::features::prelude::*;
 
 const PAGE: usize = 500;
 const MAX_JOINED_PATCH_BYTES: usize = 400_000;
@@ -55,18 +50,18 @@ pub fn branches(city: &CityView, id: &TaskId) -> Result<Vec<Branch>> {
     let recorded = city.recorded()?;
     let task = recorded.tasks.find(id)?;
     let worktrees = recorded.worktrees.site(id).worktrees.iter();
-    let mounts = city.roster().into_iter().flat_map(|agent| agent.mounts);
+    let mounts = city.files().roster().into_iter().flat_map(|agent| agent.mounts);
     let open: Vec<_> = mounts.filter(|it| it.access == Access::Write).map(|it| it.target).collect();
     let branch = |worktree: &Worktree| Branch {
         open: open.clone(),
-        tools: places::tools(city, task),
+        tools: places::tools(city, recorded, task),
         worktree: worktree.clone(),
         title: title_of(task),
         description: description_of(task),
         all_worktrees: places::all_worktrees(city),
     };
     // An earlier round may have left files that are kept.
-    let has_kept = |it| places::tools(city, task).outside(it).kept_in().exists();
+    let has_kept = |it| places::tools(city, recorded, task).outside(it).kept_in().exists();
     let worktrees =
         worktrees.filter(|it| it.state != WorktreeState::Removed || !is_empty(it) || has_kept(it));
     Ok(worktrees.map(branch).collect())

@@ -1,29 +1,20 @@
 //! Running git and other programs for a city, away from the writer's thread.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::fs;
 
 use city_mounts::worktrees::{Git, Output, PrivateRepository, Run, Settings};
-use city_protocol::{
-    CityId, Code, Error, Result,
-    agent::{Access, Runtime},
-};
+use city_protocol::agent::Runtime;
 use city_runtimes::{Folder, Launch, Ran, Tool};
-use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 
-use crate::{hub::Hub, random};
+use crate::city::{base::Computer, features::prelude::*};
 
 const GIT_LIMIT: Duration = Duration::from_secs(10 * 60);
 
 #[derive(Clone)]
 pub struct Runner {
-    pub hub: Arc<Hub>,
-    pub runtime: Handle,
+    pub computer: Computer,
+    pub private_folder: PathBuf,
     pub city: CityId,
     pub stop: CancellationToken,
     /// What no cage shows.
@@ -41,7 +32,7 @@ impl Drop for Bench {
 
 impl Runner {
     pub fn launch(&self, folders: Vec<Folder>) -> Result<(Bench, Launch)> {
-        let benches = self.hub.private_folder(&self.city).join("benches");
+        let benches = self.private_folder.join("benches");
         let bench = Bench(benches.join(format!("{:032x}", random())));
         let [workspace, scratch] = ["workspace", "scratch"].map(|name| {
             let folder = bench.0.join(name);
@@ -53,7 +44,7 @@ impl Runner {
     }
 
     pub fn caged(&self, program: &str, launch: Launch, folder: &Path) -> Result<Tool> {
-        self.wait(self.hub.machine.host.caged_tool(program, launch, folder))
+        self.wait(self.computer.machine.host.caged_tool(program, launch, folder))
     }
 
     pub fn caged_git(&self, (bench, launch): (Bench, Launch), folder: &Path) -> Result<Git> {
@@ -67,19 +58,20 @@ impl Runner {
 
     /// A program as the owner would run it, with no cage.
     pub fn owners(&self, program: &str, folder: &Path) -> Result<Run> {
-        Ok(self.run(self.wait(self.hub.machine.host.owners_tool(program, folder))?, None))
+        Ok(self.run(self.wait(self.computer.machine.host.owners_tool(program, folder))?, None))
     }
 
     /// `is_owners` says that no agent made the repository, and so wrote its own settings.
     pub fn settings(&self, checkout: &Path, is_owners: bool) -> Result<Settings> {
         let git = Git::new(self.owners("git", checkout)?);
-        let program = self.hub.machine.host.environment().owners_program("git");
-        let variables = self.runtime.block_on(program).map(|it| it.variables).unwrap_or_default();
+        let program = self.computer.machine.host.environment().owners_program("git");
+        let variables =
+            self.computer.runtime.block_on(program).map(|it| it.variables).unwrap_or_default();
         Settings::read(&git, checkout, &variables, is_owners)
     }
 
     pub fn has_cage(&self) -> bool {
-        self.runtime.block_on(self.hub.machine.host.cage()).problem.is_none()
+        self.computer.runtime.block_on(self.computer.machine.host.cage()).problem.is_none()
     }
 
     fn run(&self, tool: Tool, bench: Option<Bench>) -> Run {
@@ -98,7 +90,7 @@ impl Runner {
 
     pub fn wait<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         let stopped = || Error::new(Code::Unavailable, "City Hall is stopping.", "Try again.");
-        self.runtime.block_on(self.stop.run_until_cancelled(work)).ok_or_else(stopped)?
+        self.computer.runtime.block_on(self.stop.run_until_cancelled(work)).ok_or_else(stopped)?
     }
 }
 

@@ -3,21 +3,13 @@
 //! An agent may have written any repository's files, so git runs outside a cage only to list the
 //! owner's settings, and for a merge or a push that they have asked for.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use city_mounts::{
     LEDGER,
     worktrees::{Git, Outside, Settings, common_folder, refuse_conflicts},
 };
-use city_protocol::{
-    Result,
-    agent::{Access, Agent, Mount},
-    worktree::Worktree,
-};
+use city_protocol::worktree::Worktree;
 use city_runtimes::{Folder, Ran, Tool};
 
 use super::{
@@ -26,6 +18,7 @@ use super::{
     origins::Origins,
     runner::{Runner, read, write},
 };
+use crate::city::features::prelude::*;
 
 pub const COMMAND_MINUTES: u64 = 30;
 
@@ -64,7 +57,7 @@ impl TaskTools {
 
     pub fn settings(&self, checkout: &Path) -> Result<Settings> {
         common_folder(checkout).ok_or_else(|| no_repository(checkout))?;
-        let is_owners = Origins::in_home(&self.runner.hub.config.home).is_owners(checkout);
+        let is_owners = Origins::in_home(&self.runner.computer.home).is_owners(checkout);
         self.runner.settings(checkout, is_owners)
     }
 
@@ -122,9 +115,8 @@ impl TaskTools {
 
     /// Takes in what the task's agents committed in a turn that the last core died in.
     pub fn recover(&self, branch: &str) {
-        let agents = self.runner.hub.private_folder(&self.runner.city).join("agents");
-        for agent in agents.read_dir().into_iter().flatten().flatten() {
-            GitGuard::new(self.runner.clone(), &agent.path()).recover(|scope| {
+        for guard in GitGuard::of_agents(&self.runner) {
+            guard.recover(|scope| {
                 scope.checkouts.iter().any(|it| it.task_branch.as_deref() == Some(branch))
             });
         }
@@ -137,11 +129,11 @@ impl TaskTools {
         let mut folders: Vec<_> = others.map(|it| read(&it.target)).chain(place.cloned()).collect();
         let ledger = place.map(|place| place.path.join(LEDGER));
         folders.extend(ledger.filter(|it| it.is_dir() && !it.is_symlink()).map(|it| read(&it)));
-        let Runner { hub, city, .. } = &self.runner;
+
         let (_bench, mut launch) = self.runner.launch(folders)?;
         launch.branches.clone_from(&self.branches);
         if let Some(Agent { slug, grants, .. }) = &self.agent {
-            launch.values = hub.machine.values(city, slug, grants)?;
+            launch.values = self.runner.computer.machine.values(&self.runner.city, slug, grants)?;
             launch.grants.clone_from(grants);
             launch.owner.clone_from(&self.owner);
         }

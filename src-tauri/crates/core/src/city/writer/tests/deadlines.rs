@@ -81,5 +81,5 @@ fn an_agent_that_makes_no_call_is_reminded_once_and_asked_again_on_a_retry() {
     assert!(city.next_turn("ada").is_none());
 
     city.call("agents.retry", json!({ "agent": "ada" }));
-    assert!(city.next_turn("ada").unwrap().prompt.contains("Which lease?"));
+    assert!(city.next_turn("ada").unwrap().plan.prompt.contains("Which lease?"));
 }

@@ -31,10 +31,10 @@ use crate::{
     city::{Credential, Message, OpenCity, clock::Clock},
     hub::{CityLocation, Hub},
     secret,
-    session::{Awakening, Order, Report},
+    session::{Awakening, Order, Report, SessionLink},
 };
 
-type Sessions = Rc<RefCell<Vec<(Awakening, mpsc::Receiver<Order>)>>>;
+type Sessions = Rc<RefCell<Vec<(Awakening, SessionLink)>>>;
 
 /// The owner chairs it. Its agents are `ada` and `bo`.
 struct TestCity {
@@ -100,7 +100,7 @@ impl TestCity {
         loop {
             self.writer.advance();
             // A runtime that has been sent to sleep ends, which frees its place in the queue.
-            self.sessions.borrow_mut().retain(|(_, orders)| !orders.is_closed());
+            self.sessions.borrow_mut().retain(|(_, link)| !link.orders.is_closed());
             let Ok(message) = self.inbox.try_recv() else { return };
             assert!(self.writer.take(message).is_continue());
         }
@@ -164,7 +164,7 @@ impl TestCity {
     fn next_turn(&mut self, agent: &str) -> Option<Order> {
         let mut sessions = self.sessions.borrow_mut();
         let mut own = sessions.iter_mut().filter(|(session, _)| session.agent.as_str() == agent);
-        own.find_map(|(_, orders)| orders.try_recv().ok())
+        own.find_map(|(_, link)| link.orders.try_recv().ok())
     }
 
     fn awake(&self) -> usize {
@@ -187,6 +187,6 @@ impl TestCity {
     fn take_turn(&mut self, agent: &str) -> String {
         let order = self.next_turn(agent).expect("a turn should have begun");
         self.end_turn(agent, Ok(TurnEnd::Finished));
-        order.prompt
+        order.plan.prompt
     }
 }

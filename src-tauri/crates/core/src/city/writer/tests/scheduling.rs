@@ -7,7 +7,7 @@ fn an_agent_takes_one_turn_at_a_time_in_order() {
     let mut city = TestCity::new();
     city.ask("ada", "apples");
     city.ask("ada", "pears");
-    assert!(city.next_turn("ada").unwrap().prompt.contains("apples"));
+    assert!(city.next_turn("ada").unwrap().plan.prompt.contains("apples"));
     assert!(city.next_turn("ada").is_none());
 
     city.end_turn("ada", Ok(TurnEnd::Finished));
@@ -46,7 +46,7 @@ fn a_runtime_that_dies_is_given_its_envelope_twice_more() {
     let mut city = TestCity::new();
     city.ask("ada", "apples");
     for _ in 0..3 {
-        assert!(city.next_turn("ada").unwrap().prompt.contains("apples"));
+        assert!(city.next_turn("ada").unwrap().plan.prompt.contains("apples"));
         city.end_turn("ada", Err(Error::new(Code::Unavailable, "It died.", "")));
     }
     assert_eq!(city.presence("ada"), Presence::Trouble);

@@ -1,14 +1,10 @@
 //! All that the owner has given an agent, and whether any of it has since been taken back.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::collections::BTreeMap;
 
-use city_protocol::{
-    agent::{Access, Mount},
-    permission::{Allowance, Approvals, Grant},
-};
+use city_protocol::permission::{Allowance, Approvals, Grant};
+
+use crate::prelude::*;
 
 #[derive(Debug, Clone, Default)]
 pub struct Powers {

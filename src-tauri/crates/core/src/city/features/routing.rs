@@ -1,29 +1,20 @@
 //! Track records, and the choice of an agent for a task.
 
-mod cards;
-
 use std::{
     cell::RefCell,
     collections::{BTreeMap, BTreeSet},
 };
 
 use city_protocol::{
-    Code, Error, Result, Slug,
     commands::RoutingCall,
     routing::{
-        Card, Policy, RouteOptions, RouteTask, Routing, RoutingSettings, SetRouting, TagRecord,
-        TrackRecord, TrackRecords, TrackResult,
+        Card, Policy, RouteOptions, RouteTask, Routing, RoutingSettings, SetCard, SetRouting,
+        StampedCard, TagRecord, TrackRecord, TrackRecords, TrackResult,
     },
-    task::Task,
 };
-use city_rules::routing::{Bar, Event, Evidence, Experience, Job, Router};
+use city_rules::routing::{Bar, Event, Evidence, Experience, Job, Router, edited_card};
 
-use super::tasks;
-use crate::{
-    city::{access::Caller, effects::Effects, slow::Reply, view::CityView},
-    random,
-};
-pub use cards::{card, card_facts, cards, set_card, vendor};
+use super::{cards, ledger, prelude::*};
 
 const CHARTED_RESULTS: usize = 100;
 
@@ -38,15 +29,13 @@ pub fn answer_routing(city: &mut Effects, caller: &Caller, call: RoutingCall) ->
     city.refresh();
     let now = match call {
         CardList(_, reply) => {
-            let cards = cards::cards(city).into_iter().map(|card| cards::stamped(city, card));
-            reply.with(cards.collect::<Result<_>>()?)
+            let cards = cards::all(city, city.recorded()?).into_iter();
+            reply.with(cards.map(|card| stamped(city, card)).collect::<Result<_>>()?)
         }
-        CardShow(input, reply) => {
-            reply.with(cards::stamped(city, cards::card(city, city.files().agent(&input.agent)?))?)
-        }
-        CardSet(input, reply) => reply.with(cards::edit_card(city, caller, input)?),
+        CardShow(input, reply) => reply.with(stamped(city, card_called(city, &input.agent)?)?),
+        CardSet(input, reply) => reply.with(edit_card(city, caller, input)?),
         RoutingExplain(input, reply) => {
-            reply.with(route(city, &tasks::task(city, caller, &input.task_id)?, &input.options)?)
+            reply.with(route(city, caller.task(city, &input.task_id)?, &input.options)?)
         }
         RoutingApply(input, reply) => reply.with(apply_routing(city, caller, &input)?),
         RoutingRecords(_, reply) => reply.with(track_records(city)?),
@@ -55,10 +44,25 @@ pub fn answer_routing(city: &mut Effects, caller: &Caller, call: RoutingCall) ->
     now.map(Reply::Now)
 }
 
+fn card_called(city: &CityView, name: &str) -> Result<Card> {
+    let agent = city.files().agent(name)?;
+    Ok(cards::of(city, city.recorded()?, agent))
+}
+
+fn stamped(city: &CityView, card: Card) -> Result<StampedCard> {
+    Ok(StampedCard { content_hash: ledger::card_hash(city, &card)?, card })
+}
+
+fn edit_card(city: &mut Effects, caller: &Caller, input: SetCard) -> Result<StampedCard> {
+    let Card { agent, tags, facts, .. } = edited_card(card_called(city, &input.agent)?, input)?;
+    cards::set(city, &caller.actor, &agent, tags, facts)?;
+    stamped(city, card_called(city, agent.as_str())?)
+}
+
 /// Whom the router would give a task to. Nothing changes.
 pub fn route(city: &CityView, task: &Task, options: &RouteOptions) -> Result<Routing> {
     let recorded = city.recorded()?;
-    let mut cards = cards::cards_apart_from(city, Some(&task.id));
+    let mut cards = cards::apart_from(city, recorded, Some(&task.id));
     // Polis gives a tie to the first in its folder.
     cards.sort_by(|a, b| a.agent.cmp(&b.agent));
     let bar = |card: &Card| Some((card.agent.clone(), bar(city, &card.agent, task, options)?));
@@ -98,12 +102,14 @@ fn with_experience<T>(
 }
 
 fn apply_routing(city: &mut Effects, caller: &Caller, input: &RouteTask) -> Result<Routing> {
-    let routing = route(city, &tasks::task(city, caller, &input.task_id)?, &input.options)?;
+    let routing = route(city, caller.task(city, &input.task_id)?, &input.options)?;
     let Some(agent) = routing.recommendation.clone() else {
         let hint = "Give it to an agent by name, or change the agents' cards.";
         return Err(Error::new(Code::WrongState, routing.explanation, hint));
     };
-    tasks::assign_task(city, caller, &input.task_id, agent, Some(routing.clone()))?;
+    city.enact(caller, |_, it| {
+        it.tasks.assign(&input.task_id, agent, Some(routing.clone()), true)
+    })?;
     Ok(routing)
 }
 
@@ -120,7 +126,8 @@ fn set_routing(city: &mut Effects, caller: &Caller, input: &SetRouting) -> Resul
 }
 
 fn track_records(city: &CityView) -> Result<TrackRecords> {
-    let agents = cards::cards(city).into_iter().map(|card| track_record(city, card));
+    let agents =
+        cards::all(city, city.recorded()?).into_iter().map(|card| track_record(city, card));
     let settings = city.recorded()?.cards.settings.clone();
     Ok(TrackRecords { settings, agents: agents.collect::<Result<_>>()? })
 }

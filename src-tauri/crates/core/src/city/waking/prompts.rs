@@ -1,16 +1,11 @@
 //! What an agent is told: when its runtime starts, and at each turn.
 
-use city_protocol::{ConversationId, Result, Slug, agent::Agent, conversation::EntryBody};
+use city_protocol::conversation::{EntryBody, Envelope};
 use city_store::database::{Mail, Purpose};
-use serde_json::json;
 
-use super::attachments::{self, within_mount};
 use crate::{
-    city::{
-        OpenCity,
-        features::{FEATURES, feature_of},
-        reach,
-    },
+    city::{OpenCity, features::feature_of, turns::attachments::within_mount},
+    prelude::*,
     words::render,
 };
 
@@ -18,11 +13,7 @@ const RECAP_ENTRIES: u32 = 20;
 const RECAP_CHARS_EACH: usize = 2000;
 
 /// What an agent is told once, when its runtime starts.
-pub fn instructions(
-    city: &OpenCity,
-    agent: &Agent,
-    conversation: &ConversationId,
-) -> Result<String> {
+pub fn instructions(city: &OpenCity, agent: &Agent, sections: &[String]) -> Result<String> {
     let guidance = city.files.guidance(agent);
     let chairs = agent.slug.is_seat();
     let cage = city.hub.machine.host.known_cage();
@@ -30,10 +21,7 @@ pub fn instructions(
         let mounts: Vec<_> = member.mounts.iter().map(|it| json!([it.name, it.access])).collect();
         json!({ "slug": member.slug, "name": member.name, "role": member.role, "mounts": mounts })
     });
-    let sections = FEATURES.iter().map(|it| it.instructions(city.view(), agent, conversation));
-    let sections: Vec<_> = sections.filter_map(Result::transpose).collect::<Result<_>>()?;
-    let agent =
-        Agent { mounts: reach::own_mounts(city, &agent.slug, conversation), ..agent.clone() };
+
     let context = json!({
         "sections": sections,
         "city": city.files.city().name,
@@ -53,24 +41,27 @@ pub fn instructions(
 pub fn prompt(city: &OpenCity, mail: &Mail, news: &[Mail]) -> Result<String> {
     let news: Vec<_> = news.iter().map(|news| words_of(city, news)).collect::<Result<_>>()?;
     let words = words_of(city, mail)?;
-    let terminal = city.is_terminal(&mail.to).then_some(mail);
+    let owes_call = mail.committee().is_none() && mail.obligation().is_some_and(|it| it.owes_call);
+    let terminal =
+        json!({ "envelope": mail.id, "committee": mail.committee(), "owesCall": owes_call });
     let context = json!({
         "again": mail.begun,
         "reminded": mail.reminded,
         "news": news,
         "words": words,
-        "terminal": terminal.map(|mail| json!({ "envelope": mail.id, "committee": mail.committee(), "owesCall": mail.committee().is_none() && mail.obligation().is_some_and(|it| it.owes_call) })),
+        "terminal": city.files.is_terminal(&mail.to).then_some(terminal),
     });
     render("turn.md", context)
 }
 
 /// What an envelope says, to a launched agent and an external one alike.
-pub fn words_of(city: &OpenCity, mail: &Mail) -> Result<String> {
-    let name = mail.from.agent().and_then(|slug| city.agent(slug)).map(|agent| &agent.name);
+fn words_of(city: &OpenCity, mail: &Mail) -> Result<String> {
+    let name = mail.from.agent().and_then(|slug| city.files.find(slug)).map(|agent| &agent.name);
     match &mail.purpose {
         Purpose::Question { text, attachments, .. } => {
-            let folder = attachments::attachments(city).folder(&mail.to).unwrap_or_default();
-            let files = attachments.iter().map(|it| (&it.path, folder.join(within_mount(it))));
+            let folder = city.attachments().folder(&mail.to).unwrap_or_default();
+            let files =
+                attachments.iter().map(|it| (&it.path, folder.join(within_mount(&it.path))));
             let files: Vec<_> =
                 files.map(|(path, real)| (path, real.display().to_string())).collect();
             render("question.md", json!({ "from": mail.from, "text": text, "files": files }))
@@ -107,4 +98,22 @@ pub fn recap(
         return Ok(None);
     }
     render("recap.md", json!({ "said": said, "committee": committee })).map(Some)
+}
+
+/// An envelope as an external agent reads it.
+pub fn envelope_of(city: &OpenCity, mail: &Mail) -> Result<Envelope> {
+    Ok(Envelope {
+        id: mail.id.clone(),
+        kind: mail.kind,
+        from: mail.from.clone(),
+        to: mail.to.clone(),
+        conversation: mail.conversation.clone(),
+        deliberation_id: mail.committee().cloned(),
+        matter: mail
+            .obligation()
+            .filter(|_| mail.committee().is_none())
+            .map(|it| it.matter.clone()),
+        sent_at: mail.sent_at,
+        text: words_of(city, mail)?,
+    })
 }

@@ -3,22 +3,18 @@
 //! Nothing that takes a power away has to say so. What each running program was given is compared
 //! with what it would be given now, so a command, an edit by hand and a setting all count alike.
 
-use std::time::{Duration, Instant};
+mod powers;
 
-use city_protocol::{ConversationId, Slug, permission::Grant};
+use city_protocol::permission::Grant;
 use tokio_util::sync::CancellationToken;
 
-use super::{
-    obligations,
-    powers::{Folders, Powers},
-    slot::Halt,
-    uncaged,
-};
 use crate::{
     city::{OpenCity, features::FEATURES},
     cutoff::{self, Cutoff, Switch},
     machine::{key_item, variable_item},
+    prelude::*,
 };
+pub use powers::{Folders, Powers};
 
 /// Some edits by hand are announced by no watcher: a skill's folder, or a card on a network drive.
 const LOOK_EVERY: Duration = Duration::from_secs(1);
@@ -51,9 +47,15 @@ pub struct Programs {
 
 impl Programs {
     /// Those that have been killed, and have yet to end.
-    pub fn dying(&self) -> Vec<Switch> {
+    fn dying(&self) -> Vec<Switch> {
         let switches = self.running.iter().map(|program| &program.switch);
         switches.filter(|it| it.is_cut() && !it.has_gone()).cloned().collect()
+    }
+
+    /// Kills every one, and gives those that have yet to end.
+    pub fn kill_all(&self) -> Vec<Switch> {
+        self.running.iter().for_each(|program| program.switch.cut());
+        self.dying()
     }
 
     pub fn next_look(&self) -> Option<Instant> {
@@ -71,66 +73,49 @@ impl Programs {
 }
 
 /// Notes what a program is about to be started with. It must end when `cut` is cancelled.
-pub fn note_program(city: &mut OpenCity, holder: Holder, cut: CancellationToken) -> Cutoff {
+pub fn note(city: &mut OpenCity, holder: Holder, cut: CancellationToken) -> Cutoff {
     let (switch, cutoff) = cutoff::pair(cut);
     let powers = powers_of(city, &holder);
-    city.turns.programs.running.push(Program { holder, powers, switch });
-    city.turns.programs.next_look.get_or_insert(city.clock.instant() + LOOK_EVERY);
+    city.programs.running.push(Program { holder, powers, switch });
+    city.programs.next_look.get_or_insert(city.base.clock.instant() + LOOK_EVERY);
     cutoff
 }
 
-/// Kills every one, and gives those that have yet to end.
-pub fn kill_programs(city: &OpenCity) -> Vec<Switch> {
-    city.turns.programs.running.iter().for_each(|program| program.switch.cut());
-    city.turns.programs.dying()
-}
-
 pub fn revoke_if_due(city: &mut OpenCity) {
-    let is_time = city.turns.programs.is_time_to_look(city.clock.instant());
+    let is_time = city.programs.is_time_to_look(city.base.clock.instant());
     if is_time {
         city.refresh();
     }
-    if is_time || city.changed {
+    if is_time || city.changed.get() {
         revoke_taken(city);
     }
 }
 
 /// Kills each program that has more than it would be given now, and gives all that are dying.
 pub fn revoke_taken(city: &mut OpenCity) -> Vec<Switch> {
-    let mut running = std::mem::take(&mut city.turns.programs.running);
+    let mut running = std::mem::take(&mut city.programs.running);
     for program in running.iter_mut().filter(|it| !it.switch.is_cut() && !it.switch.has_gone()) {
         let mut now = powers_of(city, &program.holder);
-        if is_finishing(city, &program.holder) {
+        let agent = match &program.holder {
+            Holder::Runtime { agent, .. } => Some(agent),
+            Holder::Command { .. } => None,
+        };
+        // A verifier's own verdict ends its loan, and it is left to finish its sentence.
+        if agent.is_some_and(|agent| city.turns.is_finishing(city, agent)) {
             now.lent = program.powers.lent.clone();
         }
         match program.powers.taken_back(&now) {
             Some(why) => {
                 program.switch.cut();
-                send_away(city, program, why);
+                agent.inspect(|agent| city.turns.revoked(agent, why));
+                city.overview_changed();
             }
             // What it has gained reaches it at once through our tools, so that can be lost too.
             None => program.powers = now,
         }
     }
-    city.turns.programs.running = running;
-    city.turns.programs.dying()
-}
-
-/// A verifier's own verdict ends its loan, and it is left to finish its sentence.
-fn is_finishing(city: &OpenCity, holder: &Holder) -> bool {
-    let Holder::Runtime { agent, .. } = holder else { return false };
-    let turn = city.turns.slots.get(agent).and_then(|slot| slot.turn.as_ref());
-    turn.is_some_and(|turn| turn.halt.is_none() && obligations::is_spent(city, &turn.mail))
-}
-
-fn send_away(city: &mut OpenCity, program: &Program, why: &'static str) {
-    let Holder::Runtime { agent, .. } = &program.holder else { return };
-    let Some(slot) = city.turns.slots.get_mut(agent) else { return };
-    // It may be an earlier runtime of the agent's, which was still closing.
-    if slot.awake.take_if(|awake| awake.cut.is_cancelled()).is_some() {
-        slot.halt(Halt::Revoked(why));
-    }
-    city.changed = true;
+    city.programs.running = running;
+    city.programs.dying()
 }
 
 fn powers_of(city: &OpenCity, holder: &Holder) -> Powers {
@@ -139,7 +124,7 @@ fn powers_of(city: &OpenCity, holder: &Holder) -> Powers {
         Holder::Runtime { agent, conversation } => (Some(agent), Some(conversation)),
         Holder::Command { agent } => (agent.as_ref(), None),
     };
-    let agent = slug.and_then(|slug| city.agent(slug));
+    let agent = slug.and_then(|slug| city.files.find(slug));
     let grants = agent.map(|agent| agent.grants.clone()).unwrap_or_default();
     let secret = |item: String| (item.clone(), machine.preferences.times_withdrawn(&item));
     let variables = grants.iter().filter_map(|grant| match grant {
@@ -159,18 +144,16 @@ fn powers_of(city: &OpenCity, holder: &Holder) -> Powers {
 
     powers.secrets.extend([secret(key_item(&agent.runtime))]);
     let mut powers = Powers {
-        may_run: city.is_launched(&agent.slug) && uncaged::may_start(city, &agent.slug),
+        may_run: city.files.is_launched(&agent.slug) && city.may_start(&agent.slug),
         caged: powers.caged && agent.caged,
         approvals: agent.approvals,
-
         always: agent.always.clone(),
         skills: city.files.skills(&agent.slug).into_iter().map(|skill| skill.path).collect(),
         ..powers
     };
-    FEATURES.iter().for_each(|it| it.powers(city.view(), agent, conversation, &mut powers));
+    let added = FEATURES
+        .iter()
+        .try_for_each(|it| it.powers(city.view(), (agent, conversation), &mut powers));
+    powers.may_run &= added.is_ok();
     powers
-}
-
-pub fn next_look(city: &OpenCity) -> Option<Instant> {
-    city.turns.programs.next_look()
 }
