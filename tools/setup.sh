@@ -104,6 +104,7 @@ On Ubuntu, allow them until the next restart with:
     fi
     tools/runtimes/install
     tools/checkers/install
+    tools/models/install-meanings
     tools/nats/install
     tools/polis/install
     tools/models/install-scans

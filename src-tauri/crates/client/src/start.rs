@@ -136,6 +136,10 @@ fn takes(turn: &File) -> bool {
 fn serve(home: &Path, command: &mut Command) -> Result<JoinHandle<io::Result<ExitStatus>>> {
     let log = frame::log_path(home);
     command.current_dir(home).env(variable::HOME, home);
+    // The core has another working folder. An empty path has no absolute one.
+    if let Some(Ok(models)) = std::env::var_os(variable::MODELS).map(std::path::absolute) {
+        command.env(variable::MODELS, models);
+    }
     command.stdout(open_private(&log)?).stderr(open_private(&log)?);
     for of_this_client in [variable::TOKEN, variable::BUS, variable::DATA] {
         command.env_remove(of_this_client);

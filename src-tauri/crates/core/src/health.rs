@@ -47,7 +47,9 @@ pub async fn check(
     }
     let runtimes = join_all(wanted.into_iter().map(|found| checked(hub, found))).await;
 
-    let mut health = Health { cage, secrets, runtimes, city: None, events: 0, faults, warnings };
+    let models = crate::models::status(hub).await?;
+    let mut health =
+        Health { cage, secrets, models, runtimes, city: None, events: 0, faults, warnings };
     let examined = match opened {
         Ok((overview, city)) => examine(&city, overview, &mut health).await,
         Err(problem) if problem.code == Code::NotFound && named.is_none() => Ok(()),

@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 use crate::{
     backups, demo,
     hub::{CityLocation, Hub, blocking},
-    install, ledgers, overview, relay, setup, shortcuts,
+    install, ledgers, models, overview, relay, setup, shortcuts,
 };
 
 pub async fn request(hub: Arc<Hub>, owner: Slug, request: Request) -> Result<Value> {
@@ -29,6 +29,7 @@ pub async fn request(hub: Arc<Hub>, owner: Slug, request: Request) -> Result<Val
             HomeCall::Setup(call) => setup::answer(shared, owner, city, *call).await,
             HomeCall::Overview(call) => overview::answer(shared, owner, city, *call).await,
             HomeCall::Shortcuts(call) => shortcuts::answer(shared, owner, city, *call).await,
+            HomeCall::Models(call) => models::answer(shared, *call).await,
             HomeCall::Relay(call) => relay::answer(shared, owner, city, *call).await,
             HomeCall::Ledgers(call) => ledgers::answer(shared, owner, city, *call).await,
             HomeCall::Backups(call) => backups::answer(shared, owner, city, *call).await,

@@ -34,6 +34,7 @@ pub struct Hub {
     pub owner_token: String,
     pub machine: Arc<Machine>,
     pub installs: crate::install::Installs,
+    pub downloads: crate::models::Downloads,
     pub sign_ins: crate::sign_in::SignIns,
     pub lines: crate::relay::Lines,
     pub worker: Arc<Worker>,
@@ -82,6 +83,7 @@ impl Hub {
             machine,
             worker: Arc::new(Worker::new(config.worker.clone())),
             installs: Default::default(),
+            downloads: Default::default(),
             sign_ins: Default::default(),
             lines: Default::default(),
             joining: Default::default(),
@@ -245,6 +247,11 @@ impl Hub {
     /// Has every city look again at what holds for the whole home folder.
     pub fn nudge_cities(&self) {
         self.cities().values().for_each(CityHandle::nudge);
+    }
+
+    /// Has every open city take up the work on its documents that waited for a model.
+    pub fn resume_indexing(&self) {
+        self.cities().values().for_each(CityHandle::resume_indexing);
     }
 
     /// [`Self::nudge_cities`], returning once each program that has lost something by it has gone.

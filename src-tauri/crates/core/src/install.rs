@@ -76,13 +76,6 @@ fn folder(hub: &Hub) -> PathBuf {
     frame::runtime_folder(&hub.config.home).join("programs")
 }
 
-fn setting<'a>(hub: &'a Hub, name: &str) -> Option<&'a str> {
-    let mut variables = hub.config.environment.iter();
-    let (_, value) =
-        variables.find(|(key, it)| key.eq_ignore_ascii_case(name) && !it.is_empty())?;
-    value.to_str()
-}
-
 fn begin(hub: &Arc<Hub>, runtime: Runtime) -> Install {
     let (report, progress) = watch::channel(Installing {
         runtime: runtime.clone(),
@@ -107,7 +100,7 @@ async fn run(
     report: watch::Sender<Installing>,
     cancel: CancellationToken,
 ) -> Result<RuntimeStatus> {
-    let pins = setting(hub, variable::RUNTIME_PINS).map(|path| Pins::read(Path::new(path)));
+    let pins = hub.config.variable(variable::RUNTIME_PINS).map(|path| Pins::read(Path::new(path)));
     let release = pins.unwrap_or_else(|| Ok(Pins::tested()))?.release(runtime, Platform::here())?;
     let former = hub.machine.preferences.program(runtime);
     if former.as_ref().is_some_and(|program| release.is_at(program, &folder(hub))) {
@@ -147,7 +140,8 @@ async fn run(
 /// On a thread that nothing waits for, so that a silent network holds up neither Cancel nor the
 /// core's end. The thread gives up once this future is dropped.
 async fn fetch(hub: &Hub, release: Release, report: watch::Sender<Installing>) -> Result<Unpacked> {
-    let (registry, parent) = (Registry::new(setting(hub, "npm_config_registry"))?, folder(hub));
+    let (registry, parent) =
+        (Registry::new(hub.config.variable("npm_config_registry"))?, folder(hub));
     let (done, outcome) = oneshot::channel();
     let bytes = |count| u32::try_from(count).unwrap_or(u32::MAX);
     let work = move || {

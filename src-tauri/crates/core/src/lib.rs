@@ -16,6 +16,7 @@ mod hub;
 mod install;
 mod ledgers;
 mod machine;
+mod models;
 mod overview;
 mod preferences;
 mod prelude;
@@ -60,13 +61,23 @@ pub struct Config {
     pub program: PathBuf,
     /// The program that keeps each runtime, and joins its cage to the gate.
     pub runner: PathBuf,
-    /// The program that parses documents.
+    /// The program that reads documents and runs models.
     pub worker: PathBuf,
     pub environment: Vec<(OsString, OsString)>,
     /// The files of the UI, by path.
     pub page: fn(&str) -> Option<Asset>,
     /// How long the core stays with no client and no work.
     pub idle_exit: Duration,
+}
+
+impl Config {
+    /// A variable that is set and not empty, in whichever case it is spelt.
+    fn variable(&self, name: &str) -> Option<&str> {
+        let mut variables = self.environment.iter();
+        let (_, value) =
+            variables.find(|(key, it)| key.eq_ignore_ascii_case(name) && !it.is_empty())?;
+        value.to_str()
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -92,6 +103,7 @@ pub async fn serve(mut config: Config) -> Result<()> {
     let hub = Arc::new(Hub::new(config, listener.local_addr().map_err(cannot_listen)?.port()));
     demo::clear(&hub.config.home);
     install::sweep(&hub);
+    models::take_up(&hub);
     hub.reopen_cities();
     tokio::spawn(shortcuts::keep_up(hub.clone()));
 

@@ -40,6 +40,11 @@ struct Stored {
     /// The computers on which the owner has agreed that agents work with no cage.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     without_cage: BTreeSet<String>,
+    /// Where the models for documents are, if they are not to be downloaded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    models_folder: Option<PathBuf>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    models_declined: bool,
     #[serde(flatten)]
     unknown: Map<String, Value>,
 }
@@ -162,6 +167,22 @@ impl Preferences {
             true => _ = stored.without_cage.insert(computer.to_owned()),
             false => _ = stored.without_cage.remove(computer),
         })
+    }
+
+    pub fn models_folder(&self) -> Option<PathBuf> {
+        self.stored().models_folder.clone()
+    }
+
+    pub fn set_models_folder(&self, folder: Option<PathBuf>) -> Result<()> {
+        self.edit(|stored| stored.models_folder = folder)
+    }
+
+    pub fn has_declined_models(&self) -> bool {
+        self.stored().models_declined
+    }
+
+    pub fn decline_models(&self) -> Result<()> {
+        self.edit(|stored| stored.models_declined = true)
     }
 
     fn withdrawn(&self) -> MutexGuard<'_, BTreeMap<String, u32>> {

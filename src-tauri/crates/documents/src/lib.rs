@@ -16,7 +16,7 @@ mod write;
 pub use content::{Content, Format};
 pub use differences::{Difference, differences};
 pub use document::{Document, MAX_FILE_BYTES, MAX_PASSAGES, MAX_TEXT_BYTES, Passage, Reading};
-pub use models::{DIMENSIONS, MEANINGS_MODEL, Model, Vector};
+pub use models::{DIMENSIONS, MEANINGS_MODEL, Model, ModelFile, Vector};
 pub use place::{
     MAX_COLUMNS, MAX_DEPTH, MAX_ROWS, NotAPlace, Place, column_letters, row_and_column,
 };

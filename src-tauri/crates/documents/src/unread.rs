@@ -25,4 +25,6 @@ pub enum Unread {
     /// Says nothing about the file, so it is the one answer that must not be remembered.
     #[error("the program that reads documents did not start; try again, or reinstall City Hall")]
     Unavailable,
+    #[error("it has no page or photo at that place; those of PDFs and pictures can be shown")]
+    NoPicture,
 }

@@ -1,11 +1,13 @@
-//! Fetches a runtime from its maker's package, checks it and unpacks it.
+//! Fetches a runtime from its maker's package, or a model from its hub, and checks it.
 //!
 //! [`Pins`] say which packages make a [`Release`], and [`install`] puts them in a new folder.
 //! Nothing in a package is run.
 
+mod models;
 mod pins;
 mod registry;
 mod unpack;
+mod web;
 
 use std::{
     fs,
@@ -18,6 +20,7 @@ use city_protocol::{Code, Error, Result, machine::InstallStage};
 use tempfile::TempDir;
 
 pub use self::{
+    models::ModelHub,
     pins::{Pins, Platform, Release},
     registry::Registry,
 };

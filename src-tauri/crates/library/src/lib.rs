@@ -9,6 +9,7 @@ mod index;
 mod library;
 mod listing;
 mod parts;
+mod picture;
 mod preview;
 mod reader;
 mod saving;

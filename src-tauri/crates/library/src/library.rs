@@ -55,6 +55,10 @@ impl Library {
         locked(&self.shelves).values().filter_map(Weak::upgrade).for_each(|shelf| shelf.close());
     }
 
+    pub(crate) fn worker(&self) -> &Worker {
+        &self.parser
+    }
+
     pub(crate) fn hidden(&self) -> &[PathBuf] {
         &self.hidden
     }

@@ -37,6 +37,7 @@ impl Reader {
             parts: parts.len() as u32,
             text: parts.swap_remove(number).0,
             notes,
+            picture: None,
         })
     }
 }

@@ -45,6 +45,16 @@ wire! {
         pub parts: u32,
         /// What the text does not show, such as which pages are scans.
         pub notes: Vec<String>,
+        /// Only if one was asked for. The MCP server gives it to the model as an image.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub picture: Option<Picture>,
+    }
+
+    #[ts(rename = "DocumentPicture")]
+    pub struct Picture {
+        pub mime: String,
+        pub base64: String,
     }
 
     #[ts(rename = "DocumentHits")]
@@ -144,10 +154,12 @@ input! {
         /// mount/path
         pub path: Text,
         pub part: Option<u32>,
-        /// Read the part with this place, such as `page 3`.
+        /// Such as `page 3`.
         pub place: Option<Text>,
         /// Show cells' formulas.
         pub formulas: Option<bool>,
+        /// See the page or photo.
+        pub picture: Option<bool>,
     }
 
     pub struct SearchDocuments {
@@ -177,7 +189,6 @@ input! {
         pub rows: Option<Vec<Vec<Value>>>,
         /// Make cells that begin with = formulas.
         pub formulas: Option<bool>,
-        /// Replace an existing file.
         pub replace: Option<bool>,
     }
 

@@ -30,6 +30,8 @@ pub mod variable {
     pub const BUS: &str = "AGENTS_CITY_BUS";
     /// `file` keeps secrets in a file that only the owner can read.
     pub const SECRETS: &str = "AGENTS_CITY_SECRETS";
+    /// A folder from which the models for scans and search are taken, with no download.
+    pub const MODELS: &str = "AGENTS_CITY_MODELS";
     pub const RUNTIME_PATH: &str = "AGENTS_CITY_RUNTIME_PATH";
     /// An npm lock file, whose versions are installed in place of those that the tests drive.
     pub const RUNTIME_PINS: &str = "AGENTS_CITY_RUNTIME_PINS";

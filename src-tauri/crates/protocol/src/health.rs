@@ -7,6 +7,7 @@ use crate::{
     backup::SetbackKind,
     city::{City, Fault},
     machine::{CageStatus, RuntimeStatus, SecretsStatus},
+    models::Models,
 };
 
 input! {
@@ -20,6 +21,7 @@ wire! {
     pub struct Health {
         pub cage: CageStatus,
         pub secrets: SecretsStatus,
+        pub models: Models,
         /// Those that were checked.
         pub runtimes: Vec<RuntimeStatus>,
         /// Null if the owner has none, or it cannot be opened.

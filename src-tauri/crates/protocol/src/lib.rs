@@ -84,6 +84,7 @@ pub mod lesson;
 pub mod machine;
 pub mod map;
 pub mod matter;
+pub mod models;
 pub mod motion;
 pub mod network;
 pub mod overview;

@@ -10,12 +10,13 @@ use city_protocol::{
     commands::{CityAccept, CityVerify, CoreStatus, HealthCheck, LedgerStamp, LedgerStatus},
     health::{AgentTrouble, CheckHealth, Concern},
     machine::{CageStatus, RuntimeStatus, SecretStore, SecretsStatus},
+    models::Models,
     usage::Pause,
 };
 use clap::Args;
 use serde::Serialize;
 
-use super::{budget, cage, runtimes};
+use super::{budget, cage, models, runtimes};
 use crate::{
     context::Context,
     layout::{counted, indented, labelled},
@@ -113,6 +114,7 @@ struct Findings {
     runtimes: Vec<RuntimeStatus>,
     cage: Option<CageStatus>,
     secrets: Option<SecretsStatus>,
+    models: Option<Models>,
     city: Option<City>,
     faults: Vec<Error>,
     /// What the owner should know, though it holds up no agent of this city.
@@ -139,6 +141,7 @@ impl Findings {
         self.warnings.extend(told(health.warnings));
         (self.runtimes, self.city) = (health.runtimes, health.city);
         (self.cage, self.secrets) = (Some(health.cage), Some(health.secrets));
+        self.models = Some(health.models);
         Ok(())
     }
 
@@ -161,6 +164,7 @@ impl Findings {
             ("City", city.or(Some("none".to_owned()))),
             ("Cage", cage),
             ("Secrets", secrets.map(str::to_owned)),
+            ("Models", self.models.as_ref().map(models::summary)),
         ]);
         let told = |sort: &str, all: &[Error]| -> String {
             all.iter()

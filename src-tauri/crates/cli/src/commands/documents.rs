@@ -1,12 +1,16 @@
 //! The documents in an agent's mounts.
 
-use std::path::PathBuf;
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use city_client::Client;
 use city_protocol::{
-    ConversationId, DeliberationId, Result, Text,
+    Code, ConversationId, DeliberationId, Error, Result, Text,
     commands::{DocumentsExport, DocumentsList, DocumentsRead, DocumentsSearch, DocumentsStatus},
-    document::{Export, Listed, Progress, SearchDocuments, Source},
+    document::{Export, Listed, Picture, Progress, ReadDocument, SearchDocuments, Source},
 };
 use clap::Subcommand;
 
@@ -25,8 +29,23 @@ const WHOSE: &str = "The agent whose folders are meant. The default is the chair
 pub enum Documents {
     /// List the files in an agent's folders
     List(Flags<DocumentsList>),
-    /// Print the text of a PDF, Word, Excel, PowerPoint or text file, a part at a time
+    /// Print the text of a document, a scan, a mail or a zip, a part at a time
     Read(Flags<DocumentsRead>),
+    /// Save a page of a PDF, or a photo, as the JPEG picture that an agent would be shown
+    Picture {
+        /// MOUNT/PATH
+        path: Text,
+        /// The file to write
+        to: PathBuf,
+        /// Such as "page 3", or "lease.pdf:page 3" in a mail. The default is the first page
+        #[arg(long)]
+        place: Option<Text>,
+        #[arg(long, help = WHOSE)]
+        agent: Option<Text>,
+        /// Write over a file that is there
+        #[arg(long)]
+        replace: bool,
+    },
     /// Search all of an agent's files, best hits first. It waits for the index, scans and meanings
     Search(Flags<DocumentsSearch>),
     /// Show how far the index has come, and which files are unread
@@ -83,6 +102,11 @@ impl Documents {
                 tell_beside(&read.notes, read.part, read.parts);
                 Report::new(&read, &read.text)
             }
+            Self::Picture { path, to, place, agent, replace } => {
+                let (part, formulas, picture) = (None, None, Some(true));
+                let input = ReadDocument { agent, path, part, place, formulas, picture };
+                save_picture(&client, &input, &paths::absolute(&to)?, replace).await
+            }
             Self::Search(Flags(input)) => search(&client, *input).await,
             Self::Status(it) => {
                 let all = it.send(&client).await?;
@@ -102,6 +126,24 @@ impl Documents {
             }
         }
     }
+}
+
+async fn save_picture(
+    client: &Client,
+    input: &ReadDocument,
+    to: &Path,
+    replace: bool,
+) -> Result<Report> {
+    if !replace && to.symlink_metadata().is_ok() {
+        let hint = "Choose another name, or add --replace.";
+        return Err(Error::new(Code::Conflict, format!("{} exists.", to.display()), hint));
+    }
+    let picture = client.call::<DocumentsRead>(input).await?.picture;
+    let Picture { mime, base64 } = picture.ok_or_else(|| Error::internal("no picture came"))?;
+    let bytes = BASE64_STANDARD.decode(base64).map_err(Error::internal)?;
+    fs::write(to, bytes).map_err(|cause| Error::io("write", to, cause))?;
+    let saved = serde_json::json!({ "path": to, "mime": mime });
+    Report::new(&saved, format!("Saved {}.", to.display()))
 }
 
 async fn search(client: &Client, input: SearchDocuments) -> Result<Report> {

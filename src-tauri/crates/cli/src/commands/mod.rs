@@ -28,6 +28,7 @@ mod lessons;
 mod logs;
 mod mailbox;
 mod manual;
+mod models;
 mod motions;
 mod permissions;
 mod receipts;
@@ -89,6 +90,11 @@ pub enum Action {
     Changes(changes::Changes),
     /// Install a runtime from its maker's package
     Install(install::Install),
+    /// Show or get the models that read scans and search by meaning
+    Models {
+        #[command(subcommand)]
+        verb: Option<models::Models>,
+    },
     /// Read and change the city's instructions, goal, domains and roles
     #[command(subcommand)]
     Knowledge(knowledge::Knowledge),
@@ -210,6 +216,7 @@ impl Action {
             Self::Documents(documents) => documents.run(context).await,
             Self::Changes(changes) => changes.run(context).await,
             Self::Install(install) => install.run(context).await,
+            Self::Models { verb } => verb.unwrap_or_default().run(context).await,
             Self::Knowledge(knowledge) => knowledge.run(context).await,
             Self::Search(search) => search.run(context).await,
             Self::Inbox => inbox::inbox(context).await,

@@ -8,6 +8,7 @@ use city_client::Client;
 use city_protocol::{
     Actor, Code, ConversationId, Error, Nothing, Result, VERSION,
     commands::{ALL, CitiesCurrent, CityStatus, Declaration, MailboxRead},
+    document::Picture,
 };
 use clap::{Args, ValueEnum};
 use rmcp::{
@@ -219,10 +220,18 @@ impl ServerHandler for Server {
         };
         // A model reads a result, and may never see a protocol error.
         Ok(CallToolResponse::from(match reply {
-            Ok(reply) => CallToolResult::success(vec![ContentBlock::text(reply.to_string())]),
+            Ok(reply) => CallToolResult::success(contents(reply)),
             Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
         }))
     }
+}
+
+/// A picture goes as an image of its own, which a model sees and does not read as letters.
+fn contents(mut reply: Value) -> Vec<ContentBlock> {
+    let picture = reply.as_object_mut().and_then(|fields| fields.shift_remove("picture"));
+    let picture = picture.and_then(|picture| serde_json::from_value(picture).ok());
+    let image = picture.map(|Picture { mime, base64 }| ContentBlock::image(base64, mime));
+    [ContentBlock::text(reply.to_string())].into_iter().chain(image).collect()
 }
 
 #[cfg(test)]

@@ -36,6 +36,12 @@ impl OpenCity {
         changed
     }
 
+    pub fn index_every_mount(&self) {
+        for mount in self.roster().iter().flat_map(|it| &it.mounts).filter(|it| !it.missing) {
+            logged(self.library.take_in(&mount.target));
+        }
+    }
+
     /// Indexes what has just been mounted, and forgets the text of what nobody has any more.
     fn follow_mounts(&self, before: &[Agent]) {
         fn targets(roster: &[Agent]) -> HashSet<&Path> {

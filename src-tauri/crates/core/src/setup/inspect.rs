@@ -18,6 +18,8 @@ const MAX_COUNTED: usize = 200_000;
 const MAX_POINTER_BYTES: u64 = 4096;
 /// The endings of text that is written for people.
 const PROSE: [&str; 7] = ["md", "markdown", "txt", "rst", "adoc", "org", "tex"];
+/// What a scanner or a camera saves. A PNG or a WebP is more often part of a program or a site.
+const PHOTOS: [&str; 5] = ["jpg", "jpeg", "tif", "tiff", "heic"];
 
 pub fn inspect(
     computer: &Computer,
@@ -70,7 +72,7 @@ fn count(walk: &Walk) -> FolderContents {
 
 fn is_document(path: &Path) -> bool {
     let ending = path.extension().unwrap_or_default();
-    PROSE.iter().any(|prose| ending.eq_ignore_ascii_case(prose))
+    PROSE.iter().chain(&PHOTOS).any(|known| ending.eq_ignore_ascii_case(known))
         || !matches!(Format::of(&path.to_string_lossy()), Format::Text | Format::Html)
 }
 

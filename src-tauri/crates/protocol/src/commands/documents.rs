@@ -6,11 +6,11 @@ commands! {
     DocumentsCall {
         /// List the files in your folders.
         DocumentsList "documents.list" (document::ListDocuments) -> document::Listing, Anyone (repeatable), tool "documents_list";
-        /// Read a PDF, Word, Excel, PowerPoint or text file, with the places to cite.
+        /// Read a PDF, scan, photo, office file, mail or zip.
         DocumentsRead "documents.read" (document::ReadDocument) -> document::Part, Anyone (repeatable), tool "documents_read";
-        /// Search the text of all files in your folders, PDF and Office files included.
+        /// Search all your files, by words and meaning.
         DocumentsSearch "documents.search" (document::SearchDocuments) -> document::Findings, Anyone (repeatable), tool "documents_search";
-        /// Save a .docx from `markdown`, or an .xlsx from `rows`, in a folder that you can change.
+        /// Save a .docx from `markdown`, or an .xlsx from `rows`.
         DocumentsSave "documents.save" (document::SaveDocument) -> document::Saved, Anyone (repeatable), tool "documents_save";
         /// Say how far the index of each mount has come, and which files are unread.
         DocumentsStatus "documents.status" (document::WhoseDocuments) -> Vec<document::Progress>, Owner (repeatable);

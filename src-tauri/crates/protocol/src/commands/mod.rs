@@ -219,6 +219,7 @@ mod ledger;
 mod ledgers;
 mod lessons;
 mod map;
+mod models;
 mod motions;
 mod overview;
 mod relay;
@@ -248,6 +249,7 @@ pub use ledger::*;
 pub use ledgers::*;
 pub use lessons::*;
 pub use map::*;
+pub use models::*;
 pub use motions::*;
 pub use overview::*;
 pub use relay::*;
@@ -272,6 +274,7 @@ scope! {
         Backups(BackupsCall),
         Ledgers(LedgersCall),
         Relay(RelayCall),
+        Models(ModelsCall),
     }
 }
 

@@ -32,7 +32,8 @@ pub fn answer_documents(city: &mut Effects, caller: &Caller, call: DocumentsCall
             let reader = self::reader(city, caller, input.agent.as_ref())?;
             let note = reading_of(city, caller);
             later(move || {
-                let part = reader.read(&input)?;
+                let read = if input.picture == Some(true) { Reader::picture } else { Reader::read };
+                let part = read(&reader, &input)?;
                 note(vec![part.path.clone()]);
                 reply.with(part)
             })

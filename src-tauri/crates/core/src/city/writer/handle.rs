@@ -125,6 +125,11 @@ impl CityHandle {
         self.inbox.try_send(Message::Changed(Topic::Settings)).ok();
     }
 
+    pub fn resume_indexing(&self) {
+        let sequel = Box::new(|city: &mut OpenCity| city.index_every_mount());
+        self.inbox.try_send(Message::Sequel(sequel)).ok();
+    }
+
     /// Returns once the writer has let go of the city's files.
     pub async fn close(&self) {
         self.inbox.send(Message::Close).await.ok();
