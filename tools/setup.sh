@@ -104,10 +104,10 @@ On Ubuntu, allow them until the next restart with:
     fi
     tools/runtimes/install
     tools/checkers/install
-    tools/models/install-meanings
     tools/nats/install
     tools/polis/install
     tools/models/install-scans
+    tools/models/install-meanings
 }
 
 nextest() {

@@ -37,6 +37,12 @@ pub fn program(name: &str) -> PathBuf {
     program
 }
 
+/// The real models for scans and meanings, which `./dev` installs.
+pub fn models() -> PathBuf {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../.tools/models");
+    dunce::canonicalize(folder).expect("the models are missing: run `./dev test`")
+}
+
 /// Puts `agents-city` and the programs behind it into a folder, as an installer would.
 pub fn install_programs(folder: &Path) {
     for ours in Program::ALL.into_iter().filter(|it| *it != Program::Window) {

@@ -206,7 +206,11 @@ fn opencode_sign_in(key: &str) -> (&'static str, String) {
 }
 
 fn opencode(url: &str) -> String {
-    let first = json!({ "cost": { "input": 1, "output": 2 }, "limit": { "context": 200_000, "output": 8_000 } });
+    let first = json!({
+        "cost": { "input": 1, "output": 2 },
+        "limit": { "context": 200_000, "output": 8_000 },
+        "modalities": { "input": ["text", "image"], "output": ["text"] },
+    });
     let efforts =
         json!({ "low": { "reasoningEffort": "low" }, "high": { "reasoningEffort": "high" } });
     let provider = json!({
@@ -240,6 +244,7 @@ api_key = '{key}'
 provider = 'scripted'
 model = 'first'
 max_context_size = 200000
+capabilities = ['image_in', 'tool_use']
 
 [models.second]
 provider = 'scripted'

@@ -3,6 +3,10 @@
 #![expect(clippy::unwrap_used, reason = "a harness fails its test by panicking")]
 
 mod citing;
+#[cfg(target_os = "linux")]
+mod downloading;
+mod models;
+mod pictures;
 mod reading;
 mod worker;
 mod writing;

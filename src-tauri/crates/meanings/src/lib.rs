@@ -5,7 +5,7 @@ mod encoder;
 mod linear;
 mod weights;
 
-use std::{fs, io, path::Path};
+use std::{fs, io, panic::resume_unwind, path::Path, thread};
 
 use city_documents::{DIMENSIONS, Model, Vector};
 use kitoken::Kitoken;
@@ -29,11 +29,15 @@ impl Embedder {
     /// `models` is the folder that holds every model.
     pub fn load(models: &Path) -> io::Result<Self> {
         let folder = models.join(Model::Meanings.folder());
-        let tokenizer = Kitoken::from_tokenizers_slice(&fs::read(folder.join("tokenizer.json"))?);
-        Ok(Self {
-            tokenizer: tokenizer.map_err(io::Error::other)?,
-            encoder: Encoder::load(Weights::open(&folder.join("model.safetensors"))?)?,
-        })
+        let vocabulary = fs::read(folder.join("tokenizer.json"))?;
+        let weights = Weights::open(&folder.join("model.safetensors"))?;
+        // Side by side, since a first search waits for both.
+        let (tokenizer, encoder) = thread::scope(|scope| {
+            let encoder = scope.spawn(|| Encoder::load(weights));
+            (Kitoken::from_tokenizers_slice(&vocabulary), encoder.join())
+        });
+        let encoder = encoder.unwrap_or_else(|panic| resume_unwind(panic))?;
+        Ok(Self { tokenizer: tokenizer.map_err(io::Error::other)?, encoder })
     }
 
     /// A long text is the mean of its parts. Only its first 500 tokens count, some 350 words.

@@ -7,7 +7,7 @@ use rten_gemm::{
 };
 use rten_simd::SimdOp;
 use rten_tensor::Matrix;
-use rten_vecmath::{ExtendInit, MinMax, Quantize};
+use rten_vecmath::MinMax;
 
 use crate::weights::Weights;
 
@@ -78,9 +78,9 @@ impl Linear {
     }
 }
 
-/// `bytes` must have room for the row.
 fn quantise(row: &[f32], step: f32, zero: u8, bytes: &mut Vec<u8>) {
-    bytes.extend_init(|room| {
-        Quantize::new(row, &mut room[..row.len()], step.recip(), zero).dispatch()
-    });
+    // Adding 2^23 rounds a number into its lowest bits, many times faster than a cast does.
+    let byte = |value: f32| (value.clamp(0.0, 255.0) + 8_388_608.0).to_bits() as u8;
+    let (scale, zero) = (step.recip(), f32::from(zero));
+    bytes.extend(row.iter().map(|value| byte(value * scale + zero)));
 }

@@ -16,7 +16,7 @@ use self::{pdf::File, pictures::Kind};
 
 /// The longer side of a picture for an agent's model, which would scale down a larger one.
 const SIDE: u32 = 1568;
-const NO_SUCH_PAGE: Unread = Unread::Damaged;
+const NO_SUCH_PAGE: Unread = Unread::NoPicture;
 
 /// Whether it begins as a JPEG, PNG, TIFF, WebP or HEIC does.
 pub fn is_picture(bytes: &[u8]) -> bool {

@@ -7,12 +7,14 @@ use std::{
     process::ExitCode,
 };
 
-use city_documents::{Document, Format, Place, Unread, Vector, Work};
+use city_documents::{Content, Document, Format, Place, Unread, Vector, Work};
 use city_meanings::Embedder;
+use city_pages::Recogniser;
 
 #[derive(Default)]
 struct Readers {
     embedder: Option<(PathBuf, Embedder)>,
+    recogniser: Option<(PathBuf, Recogniser)>,
 }
 
 impl Work for Readers {
@@ -20,12 +22,29 @@ impl Work for Readers {
         city_formats::extract(format, file)
     }
 
-    fn recognise(&mut self, _: &Path, _: &[u8], _: &Place) -> Result<Document, Unread> {
-        Err(Unread::Unavailable)
+    fn recognise(&mut self, models: &Path, file: &[u8], place: &Place) -> Result<Document, Unread> {
+        let recogniser = loaded(&mut self.recogniser, models, Recogniser::load)?;
+        let (holder, page) = city_formats::inside(file, place)?;
+        let mut document = recogniser.read(&holder, page)?;
+        // It was read as a page of the attachment or picture, and is cited from the outer file.
+        if *place != Place::Page(page) {
+            document.passages.iter_mut().for_each(|passage| passage.place = place.clone());
+            for gap in &mut document.gaps {
+                *gap = gap.replacen(&format!("Page {page}"), &format!("“{place}”"), 1);
+            }
+        }
+        Ok(document)
     }
 
-    fn picture(&mut self, _: &[u8], _: &Place) -> Result<Vec<u8>, Unread> {
-        Err(Unread::Unavailable)
+    fn picture(&mut self, file: &[u8], place: &Place) -> Result<Vec<u8>, Unread> {
+        let (holder, page) = city_formats::inside(file, place).map_err(|why| match why {
+            Unread::UnknownFormat => Unread::NoPicture,
+            why => why,
+        })?;
+        match Content::of(Format::Pdf, &holder) {
+            Content::Pdf | Content::Picture => city_pages::picture(&holder, page),
+            _ => Err(Unread::NoPicture),
+        }
     }
 
     fn embed(&mut self, models: &Path, texts: &[String]) -> Result<Vec<Vector>, Unread> {

@@ -2,9 +2,9 @@
 
 use std::{thread, time::Duration};
 
-use city_documents::{Format, Unread, Worker, docx};
+use city_documents::{Format, Model, Place, Unread, Worker, docx};
 use city_formats::extract;
-use city_tests::sandbox::program;
+use city_tests::sandbox::{models, program};
 
 const LEASE: &[u8] =
     include_bytes!("../../../../src-tauri/crates/formats/tests/fixtures/lease.pdf");
@@ -81,4 +81,17 @@ fn a_file_that_fills_the_memory_is_given_up() {
 fn a_missing_program_says_nothing_against_the_file() {
     let worker = Worker::new(program("agents-city-worker").with_file_name("missing"));
     assert_eq!(worker.parse(Format::Pdf, LEASE), Err(Unread::Unavailable));
+}
+
+#[test]
+fn a_model_is_used_only_once_its_folder_is_given() {
+    let worker = worker();
+    assert!(!worker.has(Model::Meanings));
+    assert_eq!(worker.embed_question("rent"), Err(Unread::Unavailable));
+    assert_eq!(worker.recognise(LEASE, &Place::Page(1)), Err(Unread::Unavailable));
+
+    worker.use_models(models());
+    let vectors = worker.embed(&["rent", "Miete"]).unwrap();
+    assert_eq!(vectors[1], worker.embed_question("Miete").unwrap());
+    assert_ne!(vectors[0], vectors[1]);
 }

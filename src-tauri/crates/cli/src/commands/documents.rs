@@ -10,7 +10,7 @@ use city_client::Client;
 use city_protocol::{
     Code, ConversationId, DeliberationId, Error, Result, Text,
     commands::{DocumentsExport, DocumentsList, DocumentsRead, DocumentsSearch, DocumentsStatus},
-    document::{Export, Listed, Picture, Progress, ReadDocument, SearchDocuments, Source},
+    document::{Export, Listed, Picture, Progress, ReadDocument, SearchDocuments, Source, Stage},
 };
 use clap::Subcommand;
 
@@ -186,10 +186,21 @@ fn listed(Listed { path, bytes, modified, unread }: &Listed) -> String {
     format!("{}{}{why}\n", one_line(path), facts.unwrap_or_default())
 }
 
+fn stage((name, Stage { done, left, running }): (&str, &Stage)) -> Option<String> {
+    let rest = match (left, running) {
+        (0, _) => String::new(),
+        (_, true) => format!(", {left} to go"),
+        (_, false) => format!(", {left} on hold. See `agents-city models`"),
+    };
+    (done + left > 0).then(|| format!("{name}: {done} done{rest}.\n"))
+}
+
 fn progress(it: &Progress) -> String {
     let Progress { mount, files, waiting, unread, online_only, .. } = it;
     let state = if it.ready { "indexed".to_owned() } else { format!("{waiting} to go") };
     let details = it.problem.iter().map(|why| format!("Not all is indexed: {why}.\n"));
+    let stages = [("Pages of scans", &it.scans), ("Files by meaning", &it.meanings)];
+    let details = details.chain(stages.into_iter().filter_map(stage));
     let details: String = details.chain(it.examples.iter().map(listed)).collect();
     let counts = format!("{files} files, {state}, {unread} unread, {online_only} online only");
     format!("{mount}: {counts}\n{}", indented(&details))
