@@ -2,14 +2,13 @@ import { copyFile, mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { follow, openWithChair, press, shows, test } from "./hall.js";
-
-const SAMPLES = join(import.meta.dirname, "../../src-tauri/crates/formats/tests/fixtures");
+import { SAMPLES } from "./home.js";
 
 async function withPapers(home, page) {
   const opened = await openWithChair(home, page, [{ steps: [{ say: "Sign **on Monday**." }] }]);
   const folder = join(home.path, "papers");
   await mkdir(folder);
-  for (const name of ["lease.pdf", "scan.pdf"]) {
+  for (const name of ["lease.pdf", "locked.pdf"]) {
     await copyFile(join(SAMPLES, name), join(folder, name));
   }
   await home.run(["agents", "add", "Counsel", "--runtime", "external"]);
@@ -66,5 +65,5 @@ test("an answer prints alone, and an agent's page names what is unread", async (
   await follow(page, "Counsel");
   await shows(page.getByRole("main"), "It can search 2 files in “papers”.");
   await page.getByText("1 could not be read").click();
-  await shows(page.getByRole("main"), "as a scan does");
+  await shows(page.getByRole("main"), "locked with a password");
 });

@@ -21,6 +21,8 @@ import WebSocket from "ws";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const PROGRAM = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/agents-city");
+export const MODELS = join(ROOT, ".tools/models");
+export const SAMPLES = join(ROOT, "src-tauri/crates/formats/tests/fixtures");
 export const PATIENCE_MS = 30_000;
 
 export class Home {

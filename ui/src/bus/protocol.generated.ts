@@ -675,6 +675,12 @@ lesson?: Note | null, };
 
 export type CheckedCriterion = { criterion: Text, met: boolean, };
 
+export type ChooseModels = { 
+/**
+ * It holds `scans` and `meanings`. Without one, City Hall's own folder is used again.
+ */
+folder?: string | null, };
+
 export type Chronicle = { 
 /**
  * Newest first.
@@ -1118,6 +1124,32 @@ export type DocumentList = { files: Array<ListedFile>, part: number, parts: numb
  */
 notes: Array<string>, };
 
+export type DocumentModels = { 
+/**
+ * Whether the words in scans and photos can be recognised.
+ */
+scans: boolean, 
+/**
+ * Whether a search heeds what passages mean, and not only their words.
+ */
+meanings: boolean, folder: string, source: ModelsSource, 
+/**
+ * About how much a download of what is missing takes.
+ */
+missingBytes: number, 
+/**
+ * Where it would come from.
+ */
+host: string, 
+/**
+ * Whether the owner has said not to be asked.
+ */
+declined: boolean, download: ModelsDownload | null, 
+/**
+ * Why the last download failed.
+ */
+problem: BusError | null, };
+
 /**
  * As much of a document as fits a model's context.
  */
@@ -1129,7 +1161,13 @@ text: string, part: number, parts: number,
 /**
  * What the text does not show, such as which pages are scans.
  */
-notes: Array<string>, };
+notes: Array<string>, 
+/**
+ * Only if one was asked for. The MCP server gives it to the model as an image.
+ */
+picture?: DocumentPicture, };
+
+export type DocumentPicture = { mime: string, base64: string, };
 
 export type DocumentPreview = { path: string, 
 /**
@@ -1577,7 +1615,7 @@ export type HandoffSummary = { id: HandoffId, from: Actor, to: Slug, topic: Text
  */
 next: string, };
 
-export type Health = { cage: CageStatus, secrets: SecretsStatus, 
+export type Health = { cage: CageStatus, secrets: SecretsStatus, models: DocumentModels, 
 /**
  * Those that were checked.
  */
@@ -2160,6 +2198,13 @@ default: boolean,
  */
 efforts: Array<string>, };
 
+export type ModelsDownload = { receivedBytes: number, expectedBytes: number, };
+
+/**
+ * Why the models are looked for in their folder.
+ */
+export type ModelsSource = "own" | "chosen" | "variable";
+
 export type Motion = { id: MotionId, status: MotionStatus, question: Text, context: Text | null, 
 /**
  * In the order in which they speak.
@@ -2653,13 +2698,17 @@ export type ReadDocument = { agent?: Text | null,
  */
 path: Text, part?: number | null, 
 /**
- * Read the part with this place, such as `page 3`.
+ * Such as `page 3`.
  */
 place?: Text | null, 
 /**
  * Show cells' formulas.
  */
-formulas?: boolean | null, };
+formulas?: boolean | null, 
+/**
+ * See the page or photo.
+ */
+picture?: boolean | null, };
 
 export type ReadSignIn = { runtime: Runtime, 
 /**
@@ -3138,11 +3187,7 @@ rows?: Array<Array<JsonValue>> | null,
 /**
  * Make cells that begin with = formulas.
  */
-formulas?: boolean | null, 
-/**
- * Replace an existing file.
- */
-replace?: boolean | null, };
+formulas?: boolean | null, replace?: boolean | null, };
 
 export type SavedDocument = { path: string, bytes: number, };
 
@@ -4298,6 +4343,12 @@ export type Commands = {
   "relay.check": { input: Nothing; reply: RelayStatus };
   "relay.join": { input: JoinRelay; reply: RelayStatus };
   "relay.leave": { input: LeaveRelay; reply: RelayStatus };
+  "models.status": { input: Nothing; reply: DocumentModels };
+  "models.download": { input: Nothing; reply: DocumentModels };
+  "models.cancel": { input: Nothing; reply: DocumentModels };
+  "models.choose": { input: ChooseModels; reply: DocumentModels };
+  "models.decline": { input: Nothing; reply: DocumentModels };
+  "models.remove": { input: Nothing; reply: DocumentModels };
   "cities.current": { input: Nothing; reply: City };
   "cities.rename": { input: CityName; reply: City };
   "city.status": { input: Nothing; reply: Overview };

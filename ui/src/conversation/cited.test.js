@@ -11,6 +11,10 @@ test.each([
   "docs/costs.xlsx:'Q1 costs'!B4:C9",
   "docs/costs.xlsx:2024!B4",
   "attached/main/Résumé.docx:paragraph 12",
+  "docs/offer.docx:picture 2",
+  "docs/Re rent.eml:Lease 2024.pdf:page 3",
+  "docs/all.zip:2024/costs.xlsx:Costs!B4",
+  "docs/inbox.mbox:message 12:scan.jpg:page 1",
   "lease:7",
   "docs/a.md",
 ])("%s is a citation", (reference) => {
@@ -24,4 +28,6 @@ test.each(["other/a.md:1", "my-docs/a.md:1", "/home/docs/a.md:1", "the docs: 3 o
 
 test("one path never runs on into the next", () => {
   expect(found("docs/a.md and docs/b.md:3")).toEqual(["docs/a.md", "docs/b.md:3"]);
+  expect(found("docs/a.md:1 and docs/b.md:3")).toEqual(["docs/a.md:1", "docs/b.md:3"]);
+  expect(found("docs/a.md:1 and b.md:3")).toEqual(["docs/a.md:1"]);
 });

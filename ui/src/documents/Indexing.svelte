@@ -4,10 +4,14 @@
   import type { Slug } from "../bus/protocol.generated";
   import { folderName } from "../city/agents";
   import { getCity } from "../city/city";
+  import Meter from "../kit/Meter.svelte";
   import Problem from "../kit/Problem.svelte";
   import { capitalised } from "../kit/words";
   import { Live } from "../live/live.svelte";
-  import { leftOut, standing } from "./words";
+  import { getMachine } from "../machine/machine.svelte";
+  import ModelsOffer from "../machine/ModelsOffer.svelte";
+  import Later from "./Later.svelte";
+  import { isAtWork, leftOut, standing } from "./words";
 
   const BETWEEN_LOOKS_MS = 700;
 
@@ -16,11 +20,13 @@
   const live = new Live(() => city.call("documents.status", { agent }));
 
   const folders = $derived(JSON.stringify([agent, city.agent(agent)?.mounts]));
+  const { models } = getMachine();
+  const modelsThere = $derived(JSON.stringify([models.status?.scans, models.status?.meanings]));
   $effect(() => {
-    if (folders) untrack(() => live.value && live.refresh());
+    if (folders && modelsThere) untrack(() => live.value && live.refresh());
   });
   $effect(() => {
-    if (live.value?.every(({ ready }) => ready) !== false) return;
+    if (!live.value?.some(isAtWork)) return;
     const timer = setTimeout(live.refresh, BETWEEN_LOOKS_MS);
     return () => clearTimeout(timer);
   });
@@ -28,13 +34,16 @@
 
 {#each live.value ?? [] as progress (progress.mount)}
   {const { mount, files, waiting, examples, problem } = $derived(progress)}
+  {const text = $derived(standing({ ...progress, mount: folderName(city.agent(agent), mount) }))}
   <div class="index small muted">
     <FileSearch size={16} />
     <div class="stack tight grow">
-      <p>{standing({ ...progress, mount: folderName(city.agent(agent), mount) })}</p>
       {#if waiting > 0 && !problem}
-        <progress max={files} value={files - waiting} aria-label="Reading {mount}"></progress>
+        <Meter label="Reading {mount}" {text} share={1 - waiting / files} />
+      {:else}
+        <p>{text}</p>
       {/if}
+      <Later {progress} />
       {#if problem}<p>Not all of it can be searched: {problem}.</p>{/if}
       {#if examples.length > 0}
         <details>
@@ -49,17 +58,13 @@
     </div>
   </div>
 {/each}
+{#if live.value?.some(({ files }) => files > 0)}<ModelsOffer />{/if}
 <Problem error={live.error} retry={live.refresh} />
 
 <style>
   .index {
     display: flex;
     gap: 8px;
-  }
-
-  progress {
-    width: 100%;
-    accent-color: var(--accent);
   }
 
   ul {

@@ -16,3 +16,7 @@ export function leftOut({ unread, onlineOnly }: IndexProgress): string {
     ...(onlineOnly > 0 ? [`${onlineOnly} ${onlineOnly === 1 ? "is" : "are"} online only`] : []),
   ]);
 }
+
+export function isAtWork({ ready, scans, meanings }: IndexProgress): boolean {
+  return !ready || [scans, meanings].some(({ left, running }) => running && left > 0);
+}

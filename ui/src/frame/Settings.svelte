@@ -2,6 +2,7 @@
   import { getCity } from "../city/city";
   import Health from "../health/Health.svelte";
   import Cage from "../machine/Cage.svelte";
+  import Models from "../machine/Models.svelte";
   import Pace from "../machine/Pace.svelte";
   import Runtimes from "../machine/Runtimes.svelte";
   import RelaySettings from "../roads/RelaySettings.svelte";
@@ -14,7 +15,7 @@
   <div class="page narrow stack loose">
     <header class="stack tight">
       <h1>Settings</h1>
-      <p class="muted">The cage, the runtimes, the pace and the relay hold for all your cities.</p>
+      <p class="muted">All but the budget hold for all your cities.</p>
     </header>
 
     <section class="stack" aria-label="The cage">
@@ -33,6 +34,16 @@
         <p class="muted small">The AI programs that agents think with. One is enough.</p>
       </div>
       <Runtimes />
+    </section>
+
+    <section class="stack" aria-label="Documents">
+      <div class="stack tight">
+        <h2 class="eyebrow">Documents</h2>
+        <p class="muted small">
+          Two small models help agents with your files. They run on this computer, and cost nothing.
+        </p>
+      </div>
+      <Models />
     </section>
 
     <section class="stack">

@@ -8,9 +8,15 @@
   import Conversations from "../conversation/Conversations.svelte";
   import Empty from "../kit/Empty.svelte";
   import Modal from "../kit/Modal.svelte";
+  import ModelsOffer from "../machine/ModelsOffer.svelte";
 
   const city = getCity();
   const { seat, agents } = $derived(city.overview);
+  // Where the owner lands after setting up, and may never open an agent's own page.
+  const hasDocuments = $derived(
+    !city.overview.city.demo &&
+      city.everyone.some(({ mounts }) => mounts.some(({ kind }) => kind === "folder")),
+  );
   let choosing = $state(false);
 </script>
 
@@ -18,6 +24,7 @@
   <AgentHeader agent={seat}>
     <span class="pill">{city.ownerChairs ? "You chair" : city.runtimeName(seat.runtime)}</span>
   </AgentHeader>
+  {#if hasDocuments && !choosing}<div class="offer"><ModelsOffer /></div>{/if}
   {#if city.ownerChairs}
     <OwnerChairs />
   {:else}
@@ -68,6 +75,11 @@
     background: var(--card);
   }
 
+  .offer:has(:global(section)) {
+    padding-top: 4px;
+  }
+
+  .offer,
   section > :global(header.row),
   section :global(.column.stack) {
     padding-inline: clamp(12px, 3vw - 22px, 20px);

@@ -19,7 +19,7 @@ const said = ({ message, hint }: BusError) => `${message} ${hint}`;
 
 /** The core's health check in the window's words: what is wrong, and then what is fine. */
 export function findings(health: Health): Finding[] {
-  const { faults, warnings, cage, secrets, events } = health;
+  const { faults, warnings, cage, secrets, models, events } = health;
   const told = (verdict: Finding["verdict"], all: Concern[]) =>
     all.map((concern) => ({ verdict, ...inWords(concern, health) }));
   const found = [...told("fault", faults), ...told("warning", warnings)];
@@ -39,6 +39,12 @@ export function findings(health: Health): Finding[] {
   if (cage.kind !== "none") fine("The cage works");
   if (secrets.store === "keychain" && !secrets.problem) {
     fine("Secrets go in your computer’s keychain");
+  }
+  if (models.scans && models.meanings) fine("Scans are read, and searches heed meaning");
+  else {
+    const title = models.scans ? "Searches go by words alone" : "Scans and photos are not read";
+    const detail = "A model is missing. Documents, above, says how to get it.";
+    found.push({ verdict: "warning", title, detail });
   }
   return found;
 }

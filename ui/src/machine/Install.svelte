@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { RuntimeStatus } from "../bus/protocol.generated";
   import Markdown from "../kit/Markdown.svelte";
+  import Meter from "../kit/Meter.svelte";
   import Problem from "../kit/Problem.svelte";
   import { getMachine } from "./machine.svelte";
   import { INSTALL_GUIDES, installStep, NEEDS_NODE, NODE_DOWNLOAD } from "./words";
@@ -34,35 +35,9 @@
     {progress ? "Cancel" : action}
   </button>
   {#if step}
-    <div class="stack tight grow">
-      <span class="muted small">{step.text}</span>
-      <div
-        class="track"
-        role="progressbar"
-        aria-label="Installing {name}"
-        aria-valuenow={Math.round(step.share * 100)}
-        aria-valuetext={step.text}
-      >
-        <div style:width="{step.share * 100}%"></div>
-      </div>
-    </div>
+    <Meter label="Installing {name}" {...step} />
   {:else}
     <div class="muted small"><Markdown text={note} /></div>
   {/if}
 </div>
 <Problem error={installs.failures.get(runtime)} />
-
-<style>
-  .track {
-    overflow: hidden;
-    height: 6px;
-    border-radius: 3px;
-    background: var(--sunk);
-  }
-
-  .track div {
-    height: 100%;
-    background: var(--accent);
-    transition: width 0.3s linear;
-  }
-</style>

@@ -6,13 +6,15 @@ import { Attempt } from "../kit/attempt.svelte";
 import { bus } from "../live/core.svelte";
 import { Live } from "../live/live.svelte";
 import { Installs } from "./installs.svelte";
+import { Models } from "./models.svelte";
 
-/** This computer's runtimes and cage. Checking a runtime runs it, so that waits until one is shown. */
+/** This computer's runtimes, cage and models. Checking a runtime runs it, so that waits until one is shown. */
 export class Machine {
   readonly listing = new Live(() => bus.call("runtimes.list", {}));
   readonly checking = new SvelteSet<Runtime>();
   readonly refusals = new SvelteMap<Runtime, BusError>();
   readonly installs = new Installs((status) => this.note(status));
+  readonly models = new Models();
   readonly cageCheck = new Attempt();
   cage = $state.raw<CageStatus>();
 

@@ -1,6 +1,8 @@
 import type {
   Billing,
+  DocumentModels,
   Installing,
+  ModelsDownload,
   Readiness,
   Runtime,
   RuntimeStatus,
@@ -22,9 +24,10 @@ export const INSTALL_GUIDES: Record<Runtime, string> = {
 export const NEEDS_NODE: Runtime[] = ["kimi", "gemini"];
 export const NODE_DOWNLOAD = "https://nodejs.org/en/download";
 
+export const megabytes = (bytes: number) => Math.ceil(bytes / 1e6);
+
 /** What an install is doing, and how much of its bar that fills. */
 export function installStep({ stage, receivedBytes, expectedBytes }: Installing) {
-  const megabytes = (bytes: number) => Math.ceil(bytes / 1e6);
   if (stage === "unpacking") return { text: "Unpacking…", share: 0.85 };
   if (stage === "checking") return { text: "Checking that it runs…", share: 0.95 };
   if (receivedBytes === 0) return { text: "Connecting…", share: 0 };
@@ -33,6 +36,20 @@ export function installStep({ stage, receivedBytes, expectedBytes }: Installing)
     text: `Downloading its maker’s package: ${megabytes(receivedBytes)}${of} MB`,
     share: expectedBytes ? (0.8 * receivedBytes) / expectedBytes : 0,
   };
+}
+
+export function downloadStep(download?: ModelsDownload | null) {
+  if (!download?.receivedBytes) return { text: "Connecting…", share: 0 };
+  const { receivedBytes, expectedBytes } = download;
+  return {
+    text: `${megabytes(receivedBytes)} of ${megabytes(expectedBytes)} MB`,
+    share: receivedBytes / expectedBytes,
+  };
+}
+
+export function modelsOffer({ scans, meanings }: DocumentModels) {
+  if (scans) return "Search by meaning too?";
+  return meanings ? "Read scans and photos too?" : "Read scans, and search by meaning?";
 }
 
 export const READINESS: Record<Readiness, Badge> = {

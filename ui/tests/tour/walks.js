@@ -2,6 +2,7 @@
 
 import * as amendments from "./amendments.js";
 import * as cage from "./cage.js";
+import * as documents from "./documents.js";
 import * as empty from "./empty.js";
 import * as full from "./full.js";
 import * as gate from "./gate.js";
@@ -35,5 +36,6 @@ export const WALKS = {
   routines,
   cage,
   receipts,
+  documents,
   gate,
 };
