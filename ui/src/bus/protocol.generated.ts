@@ -2065,7 +2065,7 @@ skip?: number | null, limit?: number | null, };
 
 export type ListDocuments = { agent?: Text | null, 
 /**
- * Only below this mount/folder.
+ * A mount/folder.
  */
 path?: Text | null, part?: number | null, };
 
@@ -3230,7 +3230,7 @@ export type SearchDocuments = { agent?: Text | null,
  */
 text: Text, 
 /**
- * Only below this mount/folder.
+ * A mount/folder.
  */
 path?: Text | null, 
 /**
@@ -3643,7 +3643,7 @@ summary: Text,
  */
 files: List, 
 /**
- * Why you hold it done. Cite files as mount/path:line.
+ * Why you hold it done, with citations.
  */
 evidence: List, };
 

@@ -143,7 +143,7 @@ input! {
     pub struct ListDocuments {
         #[schemars(skip)]
         pub agent: Option<Text>,
-        /// Only below this mount/folder.
+        /// A mount/folder.
         pub path: Option<Text>,
         pub part: Option<u32>,
     }
@@ -167,7 +167,7 @@ input! {
         pub agent: Option<Text>,
         /// A question or a few words. "Quotes" ask for a phrase.
         pub text: Text,
-        /// Only below this mount/folder.
+        /// A mount/folder.
         pub path: Option<Text>,
         /// At most this many hits: 20 unless given, and at most 200.
         #[schemars(skip)]

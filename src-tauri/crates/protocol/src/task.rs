@@ -361,7 +361,7 @@ input! {
         /// Each file that you made or changed, as mount/path. The verifier may read those mounts.
         #[serde(default)]
         pub files: List,
-        /// Why you hold it done. Cite files as mount/path:line.
+        /// Why you hold it done, with citations.
         #[serde(default)]
         pub evidence: List,
     }

@@ -94,19 +94,7 @@ mod reaches_the_model {
             town.sandbox.json(["ask", "--agent", "ana", "--wait", "Is the lease signed?"]);
 
             let body = last.lock().unwrap().clone();
-            let [sent] = images(&body)[..] else {
-                panic!(
-                    "no image was sent: {:.3000}",
-                    body.to_string()
-                        .chars()
-                        .rev()
-                        .take(3000)
-                        .collect::<String>()
-                        .chars()
-                        .rev()
-                        .collect::<String>()
-                )
-            };
+            let [sent] = images(&body)[..] else { panic!("no image was sent: {body}") };
             // A runtime may encode it anew, so the two are compared small.
             let small = |bytes: &[u8]| {
                 image::load_from_memory(bytes).unwrap().thumbnail_exact(60, 80).into_luma8()

@@ -22,6 +22,7 @@ use crate::{
     report::{Report, tell},
 };
 
+const BELOW: &str = "Only below this mount/folder";
 const WHOSE: &str = "The agent whose folders are meant. The default is the chair, or the caller";
 
 #[derive(Debug, Subcommand)]
@@ -73,7 +74,7 @@ pub enum Documents {
 }
 
 spelt! {
-    DocumentsList(path) { agent.help(WHOSE), part.help("A later part of a long list") }
+    DocumentsList(path.help(BELOW)) { agent.help(WHOSE), part.help("A later part of a long list") }
     DocumentsRead(path.help("MOUNT/PATH")) {
         agent.help(WHOSE),
         part.help("A later part of a long file"),
@@ -81,7 +82,7 @@ spelt! {
     }
     DocumentsSearch(text) {
         agent.help(WHOSE),
-        path,
+        path.help(BELOW),
         limit.help("At most this many hits, up to 200. The default is 20"),
         part.help("A later part of the hits"),
     }

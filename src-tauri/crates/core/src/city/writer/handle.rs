@@ -126,8 +126,8 @@ impl CityHandle {
     }
 
     pub fn resume_indexing(&self) {
-        let sequel = Box::new(|city: &mut OpenCity| city.index_every_mount());
-        self.inbox.try_send(Message::Sequel(sequel)).ok();
+        let visit = |city: Result<&mut OpenCity>| _ = city.map(|city| city.index_every_mount());
+        self.inbox.try_send(Message::Visit(Box::new(visit))).ok();
     }
 
     /// Returns once the writer has let go of the city's files.
