@@ -19,9 +19,10 @@ use clap::{
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use crate::mcp::schema;
+use crate::{mcp::schema, paths};
 
-/// `Command(positional, ...) { flag, ... }`. A field may be followed by methods of [`Arg`].
+/// `Command(positional, ...) { flag, ... }`. A field may be followed by methods of [`Arg`], and
+/// of [`Spellings`].
 macro_rules! spelt {
     ($($command:ident ($($positional:tt)*) { $($flag:tt)* })*) => {$(
         impl $crate::flags::Spelt for city_protocol::commands::$command {
@@ -46,23 +47,39 @@ pub trait Spelt: Command {
     fn fields() -> Vec<Field>;
 }
 
-/// Two common spellings, for [`spelt!`].
-pub trait Spellings {
+/// Common spellings, for [`spelt!`].
+pub trait Spellings: Into<Arg> {
     /// Free text, which may begin with a hyphen.
-    fn prose(self) -> Self;
+    fn prose(self) -> Arg {
+        self.into().value_name("TEXT").allow_hyphen_values(true)
+    }
+
     /// A list whose items may also be separated by commas.
-    fn commas(self, value_name: &'static str) -> Self;
-}
-
-impl Spellings for Arg {
-    fn prose(self) -> Self {
-        self.value_name("TEXT").allow_hyphen_values(true)
+    fn commas(self, value_name: &'static str) -> Arg {
+        self.into().value_name(value_name).value_delimiter(',')
     }
 
-    fn commas(self, value_name: &'static str) -> Self {
-        self.value_name(value_name).value_delimiter(',')
+    /// A path, which the core must be given whole.
+    fn path(self, value_name: &'static str) -> Arg {
+        let read = |text: &str| paths::absolute(text.as_ref()).map(|path| json!(path));
+        self.into().value_name(value_name).value_parser(read)
+    }
+
+    /// One of two words, for false and for true, in place of a switch.
+    fn either(self, [no, yes]: [&'static str; 2]) -> Arg {
+        let words = PossibleValuesParser::new([yes, no]).map(move |word| json!(word == yes));
+        self.into().action(ArgAction::Set).value_parser(words)
+    }
+
+    /// Repeated for each item, or each entry of a map, which `read` makes.
+    fn repeated(self, value_name: &'static str, read: fn(&str) -> Result<Value, String>) -> Arg {
+        self.into().value_name(value_name).action(ArgAction::Append).value_parser(read)
     }
 }
+
+impl Spellings for Arg {}
+
+pub const TRUTH: [&str; 2] = ["false", "true"];
 
 /// A command's input, as the arguments of a derived subcommand.
 pub struct Flags<C: Command>(pub Box<C::Input>);
@@ -70,6 +87,11 @@ pub struct Flags<C: Command>(pub Box<C::Input>);
 impl<C: Command> Flags<C> {
     pub async fn send(&self, client: &Client) -> Result<C::Reply> {
         client.call::<C>(&self.0).await
+    }
+
+    /// Whether no field was given, where the command then only shows how things stand.
+    pub fn is_empty(&self) -> bool {
+        json!(self.0).as_object().is_some_and(|fields| fields.values().all(Value::is_null))
     }
 }
 
@@ -146,12 +168,14 @@ impl Field {
         let (is_list, is_number) = (self.is_list(), self.takes(json!(1)) || self.takes(json!([1])));
         let described = schema["description"].as_str().map(|it| it.trim_end_matches('.'));
         let help = id_of.map(|what| format!("The {what}'s id")).or(described.map(str::to_owned));
+        let help = help.or((self.name == "agent").then(|| "The agent's slug or name".to_owned()));
 
         let mut argument = Arg::new(self.name).help(help.unwrap_or_default());
         if !self.is_positional {
             argument = argument.long(id_of.unwrap_or(self.name).replace('_', "-"));
         }
-        if self.takes(json!(true)) {
+        let adjusted = (self.adjust)(Arg::new("").action(ArgAction::SetTrue));
+        if self.takes(json!(true)) && !adjusted.get_action().takes_values() {
             return (self.adjust)(argument.action(ArgAction::SetTrue));
         }
         let value_name = match id_of {
@@ -159,13 +183,11 @@ impl Field {
             None if is_number => "N".to_owned(),
             None => self.name.to_uppercase(),
         };
-        let argument = (self.adjust)(
-            argument
-                .value_name(value_name)
-                .required(schema::texts(&input["required"]).contains(&key))
-                .action(if is_list { ArgAction::Append } else { ArgAction::Set }),
-        );
-        let (check, has_commas) = (self.check, argument.get_value_delimiter().is_some());
+        let argument = argument
+            .value_name(value_name)
+            .required(schema::texts(&input["required"]).contains(&key))
+            .action(if is_list { ArgAction::Append } else { ArgAction::Set });
+        let (check, has_commas) = (self.check, adjusted.get_value_delimiter().is_some());
         let read = move |text: &str| -> Result<Value, String> {
             let value = match text {
                 _ if is_number => text.parse::<u64>().map_err(|it| it.to_string())?.into(),
@@ -175,20 +197,28 @@ impl Field {
             let whole = if is_list { json!([value]) } else { value.clone() };
             check(&whole).map(|()| value).map_err(|cause| cause.to_string())
         };
-        let is_required = argument.is_required_set() && argument.get_default_values().is_empty();
-        let argument = argument.required(is_required);
-        match schema::texts(&schema["enum"]) {
+        let argument = (self.adjust)(match schema::texts(&schema["enum"]) {
             words if words.is_empty() => argument.value_parser(read),
             words => argument.value_parser(PossibleValuesParser::new(words).map(Value::from)),
-        }
+        });
+        let is_required = argument.is_required_set() && argument.get_default_values().is_empty();
+        argument.required(is_required)
     }
 
     fn value(&self, matches: &ArgMatches) -> Option<Value> {
-        if self.takes(json!(true)) {
-            return Some(matches.get_flag(self.name).into());
+        let argument = (self.adjust)(Arg::new(self.name));
+        let id = argument.get_id().as_str();
+        let Ok(given) = matches.try_get_many::<Value>(id) else {
+            return Some(matches.get_flag(id).into());
+        };
+        let mut given = given?.filter(|it| !it.is_null()).cloned();
+        if self.is_list() {
+            Some(given.collect())
+        } else if self.takes(json!({})) {
+            Some(given.filter_map(|entry| entry.as_object().cloned()).flatten().collect())
+        } else {
+            given.next()
         }
-        let mut given = matches.get_many::<Value>(self.name)?.filter(|it| !it.is_null()).cloned();
-        if self.is_list() { Some(given.collect()) } else { given.next() }
     }
 }
 

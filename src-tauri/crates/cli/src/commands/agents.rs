@@ -1,31 +1,27 @@
 //! Agents and their mounts.
 
-use std::path::PathBuf;
-
 use city_client::Client;
 use city_protocol::{
-    Code, Error, Note, Nothing, Result, Slug, Text,
-    agent::{
-        Access, AddAgent, AddMount, Agent, Kind, ListAgents, Mount, RemoveMount, Runtime,
-        UpdateAgent, WhichAgent,
-    },
+    Code, Error, Nothing, Result, Text,
+    agent::{Access, Agent, Mount},
     commands::{
-        AgentsAdd, AgentsList, AgentsMount, AgentsMounts, AgentsRemove, AgentsRetry, AgentsStop,
-        AgentsToken, AgentsUnmount, AgentsUpdate, CageGet, CityStatus, read_input,
+        AgentsAdd, AgentsList, AgentsMount, AgentsMounts, AgentsReceipts, AgentsRemove,
+        AgentsRetry, AgentsStop, AgentsToken, AgentsUnmount, AgentsUpdate, CageGet, CityStatus,
+        read_input,
     },
 };
 use clap::{Args, Subcommand};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
     cage,
-    leave::{self, Leave},
+    powers::{self, APPROVALS, CAGE, OFF_ON},
     receipts,
 };
 use crate::{
     context::Context,
+    flags::{Flags, Spellings, spelt},
     layout::{excerpt, joined, table},
-    paths,
     report::Report,
 };
 
@@ -34,88 +30,39 @@ use crate::{
 pub enum Agents {
     /// Add an agent
     Add {
-        /// Its name, in any script
-        name: Text,
         #[command(flatten)]
-        profile: Profile,
-        /// Its model, if not the runtime's own choice
-        #[arg(long)]
-        model: Option<Text>,
-        /// How hard its model thinks, as `runtimes check` lists it
-        #[arg(long)]
-        effort: Option<Text>,
-        #[command(flatten)]
-        leave: Leave,
-        /// How good it is at a sort of task, in place of its role's tags. Repeat for each
-        #[arg(long = "tag", value_name = "TAG=1..5", value_parser = rating)]
-        tags: Vec<(String, u8)>,
+        agent: Flags<AgentsAdd>,
+        #[arg(long, help = CAGE, value_parser = ["on", "off"])]
+        cage: Option<String>,
     },
     /// List the city's agents
-    List {
-        /// The owner's card, which must be this city's
-        #[arg(long, value_name = "FILE")]
-        card: Option<PathBuf>,
-    },
+    List(Flags<AgentsList>),
     /// Show what an agent runs on, and all that it may do
     Show(Which),
     /// Change an agent. Its slug stays
-    Update {
-        #[command(flatten)]
-        which: Which,
-        /// Its new name
-        #[arg(long)]
-        name: Option<Text>,
-        #[command(flatten)]
-        profile: Profile,
-        /// Its model. Empty for the runtime's own choice
-        #[arg(long)]
-        model: Option<Note>,
-        /// How hard its model thinks. Empty for the runtime's own choice
-        #[arg(long)]
-        effort: Option<Note>,
-        #[command(flatten)]
-        leave: Leave,
-    },
+    Update(Flags<AgentsUpdate>),
     /// Move an agent to the backups. What it had mounted is not touched
-    Remove(Which),
+    Remove(Flags<AgentsRemove>),
     /// Give an agent a repository, a worktree, a folder or a file
-    Mount {
-        #[command(flatten)]
-        which: Which,
-        /// What to mount. Mounting it again changes its access
-        #[arg(long, value_name = "PATH")]
-        src: PathBuf,
-        /// The name by which evidence cites it, if not its own
-        #[arg(long)]
-        name: Option<Text>,
-        /// read or write. The default is write
-        #[arg(long)]
-        access: Option<Access>,
-    },
+    Mount(Flags<AgentsMount>),
     /// List an agent's mounts
-    Mounts(Which),
+    Mounts(Flags<AgentsMounts>),
     /// Take a mount away. Its target is not touched
-    Unmount {
-        #[command(flatten)]
-        which: Which,
-        /// The mount's name
-        #[arg(long)]
-        name: Text,
-    },
+    Unmount(Flags<AgentsUnmount>),
     /// Let an agent reach a host, or use a variable, folder, socket or MCP server from outside its cage
-    Grant(leave::Give),
+    Grant(powers::Give),
     /// Take a grant away
-    Revoke(leave::Revoke),
+    Revoke(powers::Revoke),
     /// Take an "Always here" away, so that the agent asks again
-    Forget(leave::Forget),
+    Forget(powers::Forget),
     /// Sum up the documents that an agent has read, and the hosts that it reached or was refused
-    Receipts(Which),
+    Receipts(Flags<AgentsReceipts>),
     /// Print an external agent's token, for AGENTS_CITY_TOKEN
-    Token(Which),
+    Token(Flags<AgentsToken>),
     /// Stop an agent's running turn
-    Stop(Which),
+    Stop(Flags<AgentsStop>),
     /// Deliver again what an agent's failed turns were sent
-    Retry(Which),
+    Retry(Flags<AgentsRetry>),
 }
 
 #[derive(Debug, Args)]
@@ -125,29 +72,52 @@ pub struct Which {
     pub agent: Text,
 }
 
-impl Which {
-    pub fn input(&self) -> WhichAgent {
-        WhichAgent { agent: self.agent.clone() }
+const KIND: &str = "What sort of work it does. It grants no authority";
+const ROLE: &str = "Its speciality, from any domain";
+const RUNTIME: &str = "What it runs on: claude, codex, opencode, kimi, gemini, acp:COMMAND, terminal:COMMAND or external";
+
+spelt! {
+    AgentsAdd(name.help("Its name, in any script")) {
+        kind.help(KIND),
+        role.help(ROLE),
+        runtime.help(RUNTIME),
+        model.help("Its model, if not the runtime's own choice"),
+        effort.help("How hard its model thinks, as `runtimes check` lists it"),
+        approvals.help(APPROVALS),
+        tags.long("tag").repeated("TAG=1..5", rating)
+            .help("How good it is at a sort of task, in place of its role's tags. Repeat for each"),
     }
+    AgentsUpdate() {
+        agent,
+        name.help("Its new name"),
+        kind.help(KIND),
+        role.help(ROLE),
+        runtime.help(RUNTIME),
+        model,
+        effort,
+        approvals.help(APPROVALS),
+        caged.long("cage").value_name("CAGE").either(OFF_ON).help(CAGE),
+    }
+    AgentsList() { card.path("FILE").help("The owner's card, which must be this city's") }
+    AgentsMount() {
+        agent,
+        src.path("PATH").help("What to mount. Mounting it again changes its access"),
+        name.help("The name by which evidence cites it, if not its own"),
+        access.help("The default is write"),
+    }
+    AgentsUnmount() { agent, name.help("The mount's name") }
+    AgentsRemove() { agent }
+    AgentsMounts() { agent }
+    AgentsReceipts() { agent }
+    AgentsToken() { agent }
+    AgentsStop() { agent }
+    AgentsRetry() { agent }
 }
 
-#[derive(Debug, Args)]
-pub struct Profile {
-    /// code, knowledge or coordinator. It grants no authority
-    #[arg(long)]
-    kind: Option<Kind>,
-    /// Its speciality, from any domain
-    #[arg(long)]
-    role: Option<Slug>,
-    /// What it runs on: claude, codex, opencode, kimi, gemini, acp:COMMAND, terminal:COMMAND or external
-    #[arg(long)]
-    runtime: Option<Runtime>,
-}
-
-pub fn rating(text: &str) -> Result<(String, u8), &'static str> {
-    match text.rsplit_once('=').map(|(tag, level)| (tag.trim(), level.trim().parse())) {
-        Some((tag, Ok(level @ 1..=5))) if !tag.is_empty() => Ok((tag.to_owned(), level)),
-        _ => Err("write a tag and a rating from 1 to 5, as in rust=4"),
+pub fn rating(text: &str) -> Result<Value, String> {
+    match text.rsplit_once('=').map(|(tag, level)| (tag.trim(), level.trim().parse::<u8>())) {
+        Some((tag, Ok(level @ 1..=5))) if !tag.is_empty() => Ok(json!({ tag: level })),
+        _ => Err("write a tag and a rating from 1 to 5, as in rust=4".to_owned()),
     }
 }
 
@@ -155,27 +125,14 @@ impl Agents {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let client = context.client().await?;
         match self {
-            Self::Add { name, profile, model, effort, leave, tags } => {
-                let Profile { kind, role, runtime } = profile;
-                let tags = tags.into_iter().collect();
-                let input = AddAgent {
-                    name,
-                    kind,
-                    role,
-                    runtime,
-                    model,
-                    effort,
-                    approvals: leave.approvals,
-                    tags,
-                    mounts: Vec::new(),
-                };
-                let mut agent = client.call::<AgentsAdd>(&input).await?;
+            Self::Add { agent, cage } => {
+                let mut agent = agent.send(&client).await?;
                 // Every agent is born in the cage.
-                if leave.caged == Some(false) {
+                if cage.as_deref() == Some("off") {
                     let input = read_input(json!({ "agent": agent.slug, "caged": false }))?;
                     agent = client.call::<AgentsUpdate>(&input).await?;
+                    powers::warn_of(input.caged, &agent);
                 }
-                leave.warn_of(&agent);
                 let Agent { name, slug, runtime, .. } = &agent;
                 let text = format!(
                     "Added {name} as `{slug}`, on {runtime}.\n\
@@ -183,9 +140,8 @@ impl Agents {
                 );
                 Report::new(&agent, text)
             }
-            Self::List { card } => {
-                let card = card.as_deref().map(paths::absolute).transpose()?;
-                let agents = client.call::<AgentsList>(&ListAgents { card }).await?;
+            Self::List(it) => {
+                let agents = it.send(&client).await?;
                 let none =
                     "This city has only its chair. Add agents with `agents-city seat --agents`.";
                 Report::new(&agents, listed(&agents, none))
@@ -194,65 +150,52 @@ impl Agents {
                 let agent = find(&client, &which.agent).await?;
                 Report::new(&agent, described(&client, &agent).await?)
             }
-            Self::Update { which, name, profile, model, effort, leave } => {
-                let Profile { kind, role, runtime } = profile;
-                let input = UpdateAgent {
-                    agent: which.agent,
-                    name,
-                    kind,
-                    role,
-                    runtime,
-                    model,
-                    effort,
-                    approvals: leave.approvals,
-                    caged: leave.caged,
-                };
-                let agent = client.call::<AgentsUpdate>(&input).await?;
-                leave.warn_of(&agent);
+            Self::Update(it) => {
+                let agent = it.send(&client).await?;
+                powers::warn_of(it.0.caged, &agent);
                 Report::new(&agent, described(&client, &agent).await?)
             }
-            Self::Remove(which) => {
-                let agent = client.call::<AgentsRemove>(&which.input()).await?;
+            Self::Remove(it) => {
+                let agent = it.send(&client).await?;
                 let text =
                     format!("Moved {} to the backups. Its folders are as they were.", agent.name);
                 Report::new(&agent, text)
             }
-            Self::Mount { which: Which { agent }, src, name, access } => {
-                let input = AddMount { agent, src: paths::absolute(&src)?, name, access };
-                let mount = client.call::<AgentsMount>(&input).await?;
-                let (agent, target) = (input.agent, mount.target.display());
+            Self::Mount(it) => {
+                let mount = it.send(&client).await?;
+                let (agent, target) = (&it.0.agent, mount.target.display());
                 let may = match mount.access {
                     Access::Read => "read",
                     Access::Write => "read and change",
                 };
                 Report::new(&mount, format!("{agent} can {may} {target}, as `{}`.", mount.name))
             }
-            Self::Mounts(which) => {
-                let mounts = client.call::<AgentsMounts>(&which.input()).await?;
-                let none = format!("{} has no mounts.", which.agent);
+            Self::Mounts(it) => {
+                let mounts = it.send(&client).await?;
+                let none = format!("{} has no mounts.", it.0.agent);
                 let headings = ["Mount", "Kind", "Access", "Target"];
                 Report::new(&mounts, table(headings, mounts.iter().map(mount_row), &none))
             }
-            Self::Unmount { which: Which { agent }, name } => {
-                let mount = client.call::<AgentsUnmount>(&RemoveMount { agent, name }).await?;
+            Self::Unmount(it) => {
+                let mount = it.send(&client).await?;
                 let text = format!("Unmounted {}, which is as it was.", mount.target.display());
                 Report::new(&mount, text)
             }
             Self::Grant(give) => give.run(&client).await,
             Self::Revoke(revoke) => revoke.run(&client).await,
             Self::Forget(forget) => forget.run(&client).await,
-            Self::Receipts(which) => receipts::sum(&client, &which.input()).await,
-            Self::Token(which) => {
-                let token = client.call::<AgentsToken>(&which.input()).await?;
+            Self::Receipts(it) => receipts::sum(&client, &it.0).await,
+            Self::Token(it) => {
+                let token = it.send(&client).await?;
                 Report::new(&token, &token.token)
             }
-            Self::Stop(which) => {
-                let reply = client.call::<AgentsStop>(&which.input()).await?;
-                Report::new(&reply, format!("{} was told to stop.", which.agent))
+            Self::Stop(it) => {
+                let reply = it.send(&client).await?;
+                Report::new(&reply, format!("{} was told to stop.", it.0.agent))
             }
-            Self::Retry(which) => {
-                let reply = client.call::<AgentsRetry>(&which.input()).await?;
-                Report::new(&reply, format!("{} will take its failed turns again.", which.agent))
+            Self::Retry(it) => {
+                let reply = it.send(&client).await?;
+                Report::new(&reply, format!("{} will take its failed turns again.", it.0.agent))
             }
         }
     }
@@ -282,7 +225,7 @@ async fn described(client: &Client, agent: &Agent) -> Result<String> {
         ("Mounts", Some(joined(mounts)).filter(|mounts| !mounts.is_empty())),
         ("Runtime", Some(agent.runtime.to_string())),
     ];
-    Ok(leave::described(who, agent, &client.call::<CageGet>(&Nothing {}).await?))
+    Ok(powers::described(who, agent, &client.call::<CageGet>(&Nothing {}).await?))
 }
 
 pub fn listed(agents: &[Agent], when_empty: &str) -> String {

@@ -1,12 +1,12 @@
 //! Reading, listing, starting, naming and erasing conversations.
 
 use city_protocol::{
-    Code, ConversationId, Error, Result, Text,
+    Code, Error, Result,
     commands::{
         ConversationErase, ConversationList, ConversationRead, ConversationRename,
         ConversationStart,
     },
-    conversation::{Entry, EntryBody, ReadConversation, WhichConversation},
+    conversation::{Entry, EntryBody},
 };
 use clap::{Args, Subcommand};
 
@@ -23,18 +23,8 @@ use crate::{
 pub struct Conversation {
     #[command(subcommand)]
     verb: Option<Verb>,
-    /// The agent's slug or name
-    #[arg(long, default_value = "seat")]
-    agent: Text,
-    /// One that `list` shows, committee:ID or task:ID. The default is chat:main
-    #[arg(long, value_name = "CONVERSATION")]
-    id: Option<ConversationId>,
-    /// Only entries before this one
-    #[arg(long, value_name = "ENTRY")]
-    before: Option<u32>,
-    /// At most this many entries. The default is 200
-    #[arg(long, value_name = "N")]
-    limit: Option<u32>,
+    #[command(flatten)]
+    read: Flags<ConversationRead>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -48,11 +38,8 @@ enum Verb {
     Rename(Flags<ConversationRename>),
     /// Erase a conversation and its attachments for good. The runtime and its maker keep their own copies
     Erase {
-        /// The agent's slug or name
-        #[arg(long, default_value = "seat")]
-        agent: Text,
-        /// One that `list` shows
-        conversation: ConversationId,
+        #[command(flatten)]
+        which: Flags<ConversationErase>,
         /// Confirm it. There is no undo
         #[arg(long)]
         yes: bool,
@@ -60,16 +47,21 @@ enum Verb {
 }
 
 spelt! {
-    ConversationList() { agent.default_value("seat").help(WHOSE) }
-    ConversationStart(name.help("Its first words unless given")) {
-        agent.default_value("seat").help(WHOSE),
+    ConversationRead() {
+        agent.default_value("seat"),
+        conversation.long("id")
+            .help("One that `list` shows, committee:ID or task:ID. The default is chat:main"),
+        before.value_name("ENTRY").help("Only entries before this one"),
+        limit.help("At most this many entries. The default is 200"),
     }
+    ConversationList() { agent.default_value("seat") }
+    ConversationStart(name.help("Its first words unless given")) { agent.default_value("seat") }
     ConversationRename(conversation.help("One that `list` shows"), name.help("Its new name")) {
-        agent.default_value("seat").help(WHOSE),
+        agent.default_value("seat"),
     }
+    ConversationErase(conversation.help("One that `list` shows")) { agent.default_value("seat") }
 }
 
-const WHOSE: &str = "The agent's slug or name";
 const NOT_ERASED: &str = "The runtime's own history on this computer, and its maker's copy, stay.";
 
 impl Verb {
@@ -94,15 +86,16 @@ impl Verb {
                 Report::new(&new, text)
             }
             Self::Rename(it) => Report::new(&it.send(&client).await?, "Renamed."),
-            Self::Erase { conversation, yes: false, .. } => Err(Error::new(
+            Self::Erase { which, yes: false } => Err(Error::new(
                 Code::InvalidInput,
-                format!("This erases {conversation} and its attachments for good. {NOT_ERASED}"),
+                format!(
+                    "This erases {} and its attachments for good. {NOT_ERASED}",
+                    which.0.conversation
+                ),
                 "Add --yes to go ahead.",
             )),
-            Self::Erase { agent, conversation, .. } => {
-                let input = WhichConversation { agent, conversation };
-                let done = client.call::<ConversationErase>(&input).await?;
-                Report::new(&done, format!("Erased. {NOT_ERASED}"))
+            Self::Erase { which, .. } => {
+                Report::new(&which.send(&client).await?, format!("Erased. {NOT_ERASED}"))
             }
         }
     }
@@ -110,12 +103,10 @@ impl Verb {
 
 impl Conversation {
     pub async fn run(self, context: &Context) -> Result<Report> {
-        let Self { verb, agent, id, before, limit } = self;
-        if let Some(verb) = verb {
+        if let Some(verb) = self.verb {
             return verb.run(context).await;
         }
-        let input = ReadConversation { agent, conversation: id, before, limit };
-        let transcript = context.client().await?.call::<ConversationRead>(&input).await?;
+        let transcript = self.read.send(&context.client().await?).await?;
         let opening = match transcript.entries.first() {
             None => Some("Nothing has been said here yet.\n".to_owned()),
             Some(first) if transcript.earlier => {
@@ -123,7 +114,7 @@ impl Conversation {
             }
             Some(_) => None,
         };
-        let entries = transcript.entries.iter().map(|entry| described(entry, &input.agent));
+        let entries = transcript.entries.iter().map(|entry| described(entry, &self.read.0.agent));
         let text = opening.into_iter().chain(entries).collect::<Vec<_>>().join("\n");
         Report::new(&transcript, text)
     }

@@ -1,14 +1,15 @@
 //! What the city's agents are told: its instructions, goal, domains and roles.
 
 use city_protocol::{
-    Note, Nothing, Result, Slug, Text,
+    Note, Nothing, Result,
     commands::{KnowledgeAdd, KnowledgeGet, KnowledgeList, KnowledgeSet},
-    knowledge::{AddGuide, SetGuide, Topic, WhichGuide},
+    knowledge::{SetGuide, WhichGuide},
 };
-use clap::{Args, Subcommand};
+use clap::Subcommand;
 
 use crate::{
     context::Context,
+    flags::{Flags, Spellings, spelt},
     layout::{joined, table},
     report::Report,
 };
@@ -19,11 +20,11 @@ pub enum Knowledge {
     /// List the instructions, the goal, and every domain and role, with who is told each
     List,
     /// Print one text. With --json it comes with its version and its file
-    Show(Which),
+    Show(Flags<KnowledgeGet>),
     /// Replace one text. Agents are told it from their next turn
     Set {
         #[command(flatten)]
-        which: Which,
+        which: Flags<KnowledgeGet>,
         /// The new text, as Markdown
         #[arg(long, allow_hyphen_values = true)]
         text: Note,
@@ -32,26 +33,15 @@ pub enum Knowledge {
         if_version: Option<String>,
     },
     /// Make a role or a domain of the city's own
-    Add {
-        /// role or domain
-        topic: Topic,
-        /// Its name, in any script
-        name: Text,
-        /// One line, shown where it is chosen
-        #[arg(long)]
-        summary: Option<Note>,
-        /// What its agents are told, as Markdown
-        #[arg(long, allow_hyphen_values = true)]
-        text: Option<Note>,
-    },
+    Add(Flags<KnowledgeAdd>),
 }
 
-#[derive(Debug, Args)]
-pub struct Which {
-    /// instructions, goal, domain or role
-    topic: Topic,
-    /// A role's id, or a domain's. The city's own domain unless given
-    id: Option<Slug>,
+spelt! {
+    KnowledgeGet(topic.help("Which text"), id) {}
+    KnowledgeAdd(topic.hide_possible_values(true), name.help("Its name, in any script")) {
+        summary,
+        text.prose().help("What its agents are told, as Markdown"),
+    }
 }
 
 impl Knowledge {
@@ -65,24 +55,23 @@ impl Knowledge {
                 });
                 Report::new(&guides, table(["Topic", "Id", "Name", "Told to"], rows, ""))
             }
-            Self::Show(Which { topic, id }) => {
-                let guide = client.call::<KnowledgeGet>(&WhichGuide { topic, id }).await?;
+            Self::Show(it) => {
+                let guide = it.send(&client).await?;
                 Report::new(&guide, &guide.text)
             }
-            Self::Set { which: Which { topic, id }, text, if_version } => {
-                let which = WhichGuide { topic, id: id.clone() };
+            Self::Set { which, text, if_version } => {
                 let version = match if_version {
                     Some(version) => version,
-                    None => client.call::<KnowledgeGet>(&which).await?.version,
+                    None => which.send(&client).await?.version,
                 };
+                let WhichGuide { topic, id } = *which.0;
                 let guide =
                     client.call::<KnowledgeSet>(&SetGuide { topic, id, text, version }).await?;
                 Report::new(&guide, format!("Saved in {}.", guide.path.display()))
             }
-            Self::Add { topic, name, summary, text } => {
-                let guide =
-                    client.call::<KnowledgeAdd>(&AddGuide { topic, name, summary, text }).await?;
-                let (id, path) = (joined(&guide.title.id), guide.path.display());
+            Self::Add(it) => {
+                let guide = it.send(&client).await?;
+                let (topic, id, path) = (it.0.topic, joined(&guide.title.id), guide.path.display());
                 Report::new(&guide, format!("Made the {topic} `{id}` in {path}."))
             }
         }

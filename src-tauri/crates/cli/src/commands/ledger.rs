@@ -8,8 +8,8 @@ use city_protocol::{
         LedgerChronicle, LedgerInit, LedgerMigrate, LedgerReplay, LedgerStatus, LedgerSync,
     },
     ledger::{
-        self, CodingTool, FilePlan, InitLedger, MakeReport, MigrateLedger, MigrationStep,
-        NewCitizen, ReadChronicle, ReportFormat, SyncLedger,
+        self, CodingTool, FilePlan, InitLedger, MigrateLedger, MigrationStep, NewCitizen,
+        ReadChronicle, SyncLedger,
     },
 };
 use clap::{Args, Subcommand};
@@ -18,6 +18,7 @@ use serde_json::json;
 use super::doctor::located;
 use crate::{
     context::Context,
+    flags::{Flags, Spellings, spelt},
     layout::{columns, counted, excerpt, labelled, local, table},
     paths,
     report::Report,
@@ -43,21 +44,19 @@ pub enum Commands {
         limit: u32,
     },
     /// Write a page of what the city did and learnt
-    Report {
-        /// `md` or `html`
-        #[arg(long, default_value_t)]
-        format: ReportFormat,
-        /// Replace every name and text with a number
-        #[arg(long)]
-        redact: bool,
-        /// Save it in this file
-        #[arg(long, value_name = "FILE")]
-        out: Option<PathBuf>,
-    },
+    Report(Flags<LedgerReplay>),
     /// Read every file of the ledger again, and write every one that is out of date
     Reconcile,
     /// Bring an older ledger to schema 2, or back
     Migrate(Migrate),
+}
+
+spelt! {
+    LedgerReplay() {
+        format.default_value("md").help("Markdown, or a web page"),
+        redact,
+        to.long("out").path("FILE").help("Save it in this file"),
+    }
 }
 
 #[derive(Debug, Subcommand)]
@@ -183,11 +182,9 @@ impl Commands {
                     ),
                 )
             }
-            Self::Report { format, redact, out } => {
-                let to = out.as_deref().map(paths::absolute).transpose()?;
-                let input = MakeReport { format: Some(format), redact: Some(redact), to };
-                let report = context.client().await?.call::<LedgerReplay>(&input).await?;
-                let Some(path) = input.to else { return Report::new(&report, &report.text) };
+            Self::Report(it) => {
+                let report = it.send(&context.client().await?).await?;
+                let Some(path) = it.0.to else { return Report::new(&report, &report.text) };
                 Report::new(&json!({ "path": path }), format!("Saved {}.", path.display()))
             }
             Self::Migrate(migrate) => migrate.run(context).await,

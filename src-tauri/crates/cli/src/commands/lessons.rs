@@ -3,17 +3,17 @@
 mod guardrail;
 
 use city_protocol::{
-    LessonId, Result, TaskId, Text,
+    LessonId, Result, Slug,
     commands::{LessonEdit, LessonFile, LessonList, read_input},
-    lesson::{Lesson, RoutingEffect},
-    routing::{Tag, Tags},
+    lesson::Lesson,
+    routing::Tags,
 };
-use clap::{Args, Subcommand, value_parser};
-use serde::Serialize;
-use serde_json::json;
+use clap::Subcommand;
+use serde_json::{Value, json};
 
 use crate::{
     context::Context,
+    flags::{Flags, Spellings, spelt},
     layout::{indented, joined, one_line},
     report::Report,
 };
@@ -40,24 +40,9 @@ pub enum Lessons {
     },
     /// File a lesson
     #[command(visible_alias = "add")]
-    File {
-        #[command(flatten)]
-        new: New,
-        #[command(flatten)]
-        weight: Weight,
-    },
+    File(Flags<LessonFile>),
     /// Change a lesson. What is not named stays as it is
-    Edit {
-        /// The lesson's id
-        id: LessonId,
-        /// What to do next time, and why
-        #[arg(long)]
-        text: Option<Text>,
-        #[command(flatten)]
-        scope: Scope,
-        #[command(flatten)]
-        weight: Weight,
-    },
+    Edit(Flags<LessonEdit>),
     /// Keep a lesson from later tasks and from the router
     Retire {
         /// The lesson's id
@@ -70,68 +55,37 @@ pub enum Lessons {
     },
 }
 
-// What a new lesson and a new guardrail both have. Clap would show a doc comment as their help.
-#[derive(Debug, Args)]
-pub struct New {
-    /// What it says
-    #[arg(value_name = "TEXT", required_unless_present = "text", conflicts_with = "text")]
-    words: Option<Text>,
-    /// The same, as a flag
-    #[arg(long)]
-    text: Option<Text>,
-    /// The task that it came from, whose tags it takes unless it is given any
-    #[arg(long, value_name = "ID", visible_alias = "from")]
-    task: Option<TaskId>,
-    #[command(flatten)]
-    scope: Scope,
-}
+const TAGS: &str = "It reaches the tasks that have one of these. Empty for every task";
+const FROM: &str = "The task that it came from, whose tags it takes unless it is given any";
+const TITLE: &str = "Its heading, if not its first line";
+const IMPACT: &str = "From 1 to 5. A packet that is full leaves out the lowest";
+const EFFECT: &str = "Move an agent's score on the lesson's tags, as in ana=-0.05. Repeat for each";
 
-impl New {
-    fn fields(self) -> serde_json::Value {
-        json!({ "text": self.words.or(self.text), "taskId": self.task, "tags": self.scope.tags })
+spelt! {
+    LessonFile(text.required(false).required_unless_present("text-flag")) {
+        text.id("text-flag").required(false).conflicts_with("text").help("The same, as a flag"),
+        task_id.visible_alias("from").help(FROM),
+        tags.commas("A,B").help(TAGS),
+        title.help(TITLE),
+        impact.help(IMPACT),
+        effects.long("effect").repeated("AGENT=DELTA", effect).help(EFFECT),
+    }
+    LessonEdit(lesson_id) {
+        text.help("What to do next time, and why"),
+        tags.commas("A,B").help(TAGS),
+        title.help(TITLE),
+        impact.help(IMPACT),
+        effects.long("effect").repeated("AGENT=DELTA", effect).help(EFFECT),
     }
 }
 
-#[derive(Debug, Args)]
-pub struct Scope {
-    /// It reaches the tasks that have one of these. Empty for every task
-    #[arg(long, value_name = "A,B", value_parser = tags)]
-    tags: Option<Tags>,
-}
-
-#[derive(Debug, Args, Serialize)]
-pub struct Weight {
-    /// Its heading, if not its first line
-    #[arg(long)]
-    title: Option<Text>,
-    /// From 1 to 5. A packet that is full leaves out the lowest
-    #[arg(long, value_parser = value_parser!(u8).range(1..=5))]
-    impact: Option<u8>,
-    /// Move an agent's score on the lesson's tags, as in ana=-0.05. Repeat for each
-    #[arg(long = "effect", value_name = "AGENT=DELTA", value_parser = effect)]
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    effects: Vec<RoutingEffect>,
-}
-
-fn tags(text: &str) -> Result<Tags, String> {
-    text.split(',').filter(|tag| !tag.trim().is_empty()).map(str::parse::<Tag>).collect()
-}
-
-fn effect(text: &str) -> Result<RoutingEffect, String> {
-    let parts = text.split_once('=').map(|(agent, delta)| (agent.trim(), delta.trim().parse()));
+fn effect(text: &str) -> Result<Value, String> {
+    let parts =
+        text.split_once('=').map(|(agent, delta)| (agent.trim(), delta.trim().parse::<f64>()));
     let Some((agent, Ok(delta @ -1.0..=1.0))) = parts else {
         return Err("write an agent's slug and a number from -1 to 1, as in ana=-0.05".to_owned());
     };
-    Ok(RoutingEffect { agent: agent.parse()?, tags: Tags::new(), delta })
-}
-
-impl Weight {
-    fn added_to(self, mut fields: serde_json::Value) -> serde_json::Value {
-        for (key, value) in json!(self).as_object().into_iter().flatten() {
-            fields[key] = value.clone();
-        }
-        fields
-    }
+    Ok(json!({ "agent": agent.parse::<Slug>()?, "tags": [], "delta": delta }))
 }
 
 impl Commands {
@@ -146,24 +100,21 @@ impl Commands {
 impl Lessons {
     async fn run(self, context: &Context) -> Result<Report> {
         let client = context.client().await?;
-        let edit = match self {
+        let retire = async |id, retired| {
+            let input = read_input(json!({ "lessonId": id, "retired": retired }))?;
+            client.call::<LessonEdit>(&input).await
+        };
+        let lesson = match self {
             Self::List { all } => {
                 let mut lessons = client.call::<LessonList>(&Default::default()).await?;
                 lessons.retain(|lesson| all || !lesson.retired);
                 return Report::new(&lessons, listed(lessons.iter().map(described)));
             }
-            Self::File { new, weight } => {
-                let input = read_input(weight.added_to(new.fields()))?;
-                let lesson = client.call::<LessonFile>(&input).await?;
-                return Report::new(&lesson, described(&lesson));
-            }
-            Self::Edit { id, text, scope, weight } => {
-                weight.added_to(json!({ "lessonId": id, "text": text, "tags": scope.tags }))
-            }
-            Self::Retire { id } => json!({ "lessonId": id, "retired": true }),
-            Self::Restore { id } => json!({ "lessonId": id, "retired": false }),
+            Self::File(it) => it.send(&client).await?,
+            Self::Edit(it) => it.send(&client).await?,
+            Self::Retire { id } => retire(id, true).await?,
+            Self::Restore { id } => retire(id, false).await?,
         };
-        let lesson = client.call::<LessonEdit>(&read_input(edit)?).await?;
         Report::new(&lesson, described(&lesson))
     }
 }

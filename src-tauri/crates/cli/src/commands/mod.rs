@@ -4,6 +4,7 @@ mod adoption;
 mod agents;
 mod amendments;
 mod ask;
+mod backups;
 mod budget;
 mod cage;
 mod chains;
@@ -20,9 +21,7 @@ mod handoffs;
 mod icon;
 mod inbox;
 mod install;
-mod keeping;
 mod knowledge;
-mod leave;
 mod ledger;
 mod lessons;
 mod logs;
@@ -31,6 +30,7 @@ mod manual;
 mod models;
 mod motions;
 mod permissions;
+mod powers;
 mod receipts;
 mod relay;
 mod reservations;
@@ -55,11 +55,14 @@ mod worktrees;
 
 use std::path::PathBuf;
 
-use city_protocol::{Code, Error, Program, Result};
+use city_protocol::{
+    Code, Error, Program, Result,
+    commands::{SettingsSet, UsageGet},
+};
 use clap::Subcommand;
 
 pub use self::serve::Serving;
-use crate::{context::Context, mcp, programs::hand_over, report::Report};
+use crate::{context::Context, flags::Flags, mcp, programs::hand_over, report::Report};
 
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
@@ -141,7 +144,7 @@ pub enum Action {
     #[command(flatten)]
     Routines(routines::Commands),
     #[command(flatten)]
-    Keeping(keeping::Commands),
+    Backups(backups::Commands),
     #[command(flatten)]
     Adoption(adoption::Commands),
     #[command(flatten)]
@@ -154,7 +157,7 @@ pub enum Action {
     /// Show who is doing what, and what waits for you
     Status,
     /// Show turns, tokens and money by agent, committee and day
-    Usage(usage::Usage),
+    Usage(Flags<UsageGet>),
     /// Show or change what the city may use in a day
     Budget(budget::Budget),
     /// Stop every turn, and start none until the city is resumed. Nothing is lost
@@ -177,7 +180,7 @@ pub enum Action {
         verb: Option<cage::Cage>,
     },
     /// Show or change what holds for all your cities
-    Settings(settings::Settings),
+    Settings(Flags<SettingsSet>),
     /// Check the city's journals and its card, and exit 1 on a fault
     Verify(doctor::Verify),
     /// Check the core, the runtimes, the cage, the keychain and the city, and exit 1 on a fault
@@ -237,7 +240,7 @@ impl Action {
             Self::Handoffs(command) => command.run(context).await,
             Self::Amendments(command) => command.run(context).await,
             Self::Routines(command) => command.run(context).await,
-            Self::Keeping(command) => command.run(context).await,
+            Self::Backups(command) => command.run(context).await,
             Self::Adoption(command) => command.run(context).await,
             Self::Manual(command) => command.run(context).await,
             Self::Review(command) => command.run(context).await,

@@ -7,7 +7,7 @@ use city_protocol::{
 };
 use clap::Subcommand;
 
-use super::leave;
+use super::powers;
 use crate::{
     context::Context,
     layout::{indented, one_line},
@@ -65,7 +65,7 @@ pub fn described(permission: &Permission) -> String {
         );
     }
     let always = allowance.as_ref().map(|allowance| {
-        format!("\nAdding --always allows from now on: {}", one_line(&leave::spelt(allowance)))
+        format!("\nAdding --always allows from now on: {}", one_line(&powers::spelt(allowance)))
     });
     format!(
         "{agent} asks for permission ({kind}): {}\n{}\

@@ -8,12 +8,13 @@ use std::path::PathBuf;
 use city_protocol::{
     Code, Error, Nothing, Result, Slug, TaskId,
     commands::{RoutingApply, RoutingExplain, RoutingRecords, RoutingSet},
-    routing::{Policy, RouteOptions, RouteTask, Routing, Score, SetRouting},
+    routing::{Policy, RouteOptions, RouteTask, Routing, Score},
 };
 use clap::{Args, Subcommand};
 
 use crate::{
     context::Context,
+    flags::{Flags, Spellings, TRUTH, spelt},
     layout::{columns, indented, joined},
     report::Report,
 };
@@ -27,17 +28,18 @@ pub enum Commands {
     /// Say which agent should take a task, and why
     Route(Route),
     /// Show or change how the city chooses agents
-    Routing {
-        /// bayes, epsilon, ucb or thompson
-        #[arg(long)]
-        policy: Option<Policy>,
-        /// Whether bayes also learns from scores that nobody else has checked
-        #[arg(long, value_name = "true|false")]
-        trust_self_scores: Option<bool>,
-    },
+    Routing(Flags<RoutingSet>),
     /// Measure the router in a simulation
     #[command(subcommand)]
     Bench(bench::Bench),
+}
+
+spelt! {
+    RoutingSet() {
+        policy.help("How it chooses"),
+        trust_self_scores.value_name("TRUST").either(TRUTH)
+            .help("Whether bayes also learns from scores that nobody else has checked"),
+    }
 }
 
 #[derive(Debug, Args)]
@@ -77,12 +79,11 @@ impl Commands {
         match self {
             Self::Card(cards) => cards.run(context).await,
             Self::Route(route) => route.run(context).await,
-            Self::Routing { policy, trust_self_scores } => {
+            Self::Routing(change) => {
                 let client = context.client().await?;
-                let settings = if policy.is_none() && trust_self_scores.is_none() {
-                    client.call::<RoutingRecords>(&Nothing {}).await?.settings
-                } else {
-                    client.call::<RoutingSet>(&SetRouting { policy, trust_self_scores }).await?
+                let settings = match change.is_empty() {
+                    true => client.call::<RoutingRecords>(&Nothing {}).await?.settings,
+                    false => change.send(&client).await?,
                 };
                 let trust = if settings.trust_self_scores { "trusted" } else { "not trusted" };
                 let text = format!("The policy is {}. Self-scores are {trust}.", settings.policy);

@@ -1,22 +1,20 @@
 //! The programs that agents run on, as this computer has them.
 
-use std::path::PathBuf;
-
 use city_client::Client;
 use city_protocol::{
     Nothing, Result,
     agent::Runtime,
     commands::{RuntimesCheck, RuntimesKey, RuntimesList, RuntimesPick},
-    machine::{Account, Billing, PickRuntime, Readiness, RuntimeStatus, SetKey, WhichRuntime},
+    machine::{Account, Billing, Readiness, RuntimeStatus, SetKey, WhichRuntime},
 };
 use clap::Subcommand;
 use futures_util::future::{join_all, try_join_all};
 
 use crate::{
     context::Context,
+    flags::{Flags, Spellings, spelt},
     input,
     layout::{indented, joined, labelled, spaced, table},
-    paths,
     report::Report,
 };
 
@@ -33,12 +31,7 @@ pub enum Runtimes {
         which: Vec<Runtime>,
     },
     /// Say where a runtime's program is
-    Pick {
-        /// claude, codex, opencode, kimi or gemini
-        runtime: Runtime,
-        /// Its program. Without one, it is searched for again
-        path: Option<PathBuf>,
-    },
+    Pick(Flags<RuntimesPick>),
     /// Give a runtime an API key, on standard input, to pay in place of its sign-in
     Key {
         /// claude, codex, opencode, kimi or gemini
@@ -47,6 +40,13 @@ pub enum Runtimes {
         #[arg(long)]
         remove: bool,
     },
+}
+
+spelt! {
+    RuntimesPick(
+        runtime.help("claude, codex, opencode, kimi or gemini"),
+        path.path("PATH").help("Its program. Without one, it is searched for again"),
+    ) {}
 }
 
 impl Runtimes {
@@ -70,9 +70,8 @@ impl Runtimes {
                 let text = checked.iter().map(described).collect::<Vec<_>>().join("\n");
                 Ok(Report::new(&checked, text)?.passing_if(ready || which.is_empty()))
             }
-            Self::Pick { runtime, path } => {
-                let path = path.as_deref().map(paths::absolute).transpose()?;
-                let status = client.call::<RuntimesPick>(&PickRuntime { runtime, path }).await?;
+            Self::Pick(it) => {
+                let status = it.send(&client).await?;
                 Report::new(&status, described(&status))
             }
             Self::Key { runtime, remove } => {

@@ -1,64 +1,55 @@
 //! The chair.
 
 use city_protocol::{
-    Note, Nothing, Result, Slug,
-    agent::{Runtime, SetSeat},
+    Nothing, Result,
+    agent::Runtime,
     commands::{CageGet, CitiesCurrent, CityStatus, SeatSet},
 };
 use clap::Args;
 
 use super::{
-    leave::{self, Leave},
+    powers::{self, APPROVALS, CAGE, OFF_ON},
     wizard,
 };
-use crate::{context::Context, report::Report};
+use crate::{
+    context::Context,
+    flags::{Flags, Spellings, spelt},
+    report::Report,
+};
 
 #[derive(Debug, Args)]
 pub struct Seat {
-    /// What the chair runs on. With `external`, you chair
-    #[arg(long)]
-    runtime: Option<Runtime>,
-    /// The chair's role
-    #[arg(long)]
-    role: Option<Slug>,
-    /// The city's field of work
-    #[arg(long)]
-    domain: Option<Slug>,
-    /// The chair's model. Empty for the runtime's own choice
-    #[arg(long)]
-    model: Option<Note>,
-    /// How hard its model thinks. Empty for the runtime's own choice
-    #[arg(long)]
-    effort: Option<Note>,
     #[command(flatten)]
-    leave: Leave,
+    change: Flags<SeatSet>,
     /// Add agents one at a time, by answering questions
     #[arg(long)]
     agents: bool,
 }
 
+spelt! {
+    SeatSet() {
+        runtime.help("What the chair runs on. With `external`, you chair"),
+        role.help("The chair's role"),
+        domain.help("The city's field of work"),
+        model.help("The chair's model. Empty for the runtime's own choice"),
+        effort.help("How hard its model thinks. Empty for the runtime's own choice"),
+        approvals.help(APPROVALS),
+        caged.long("cage").value_name("CAGE").either(OFF_ON).help(CAGE),
+    }
+}
+
 impl Seat {
     pub async fn run(self, context: &Context) -> Result<Report> {
-        let Self { runtime, role, domain, model, effort, leave, agents } = self;
+        let Self { change, agents } = self;
         let client = context.client().await?;
         if agents {
             wizard::ensure_city(context, &client).await?;
         }
-        let Leave { approvals, caged } = leave;
-        let change = SetSeat { runtime, role, domain, model, effort, approvals, caged };
-        let seat = match change {
-            SetSeat {
-                runtime: None,
-                role: None,
-                domain: None,
-                model: None,
-                effort: None,
-                approvals: None,
-                caged: None,
-            } => client.call::<CityStatus>(&Nothing {}).await?.seat.agent,
-            _ => client.call::<SeatSet>(&change).await?,
+        let seat = match change.is_empty() {
+            true => client.call::<CityStatus>(&Nothing {}).await?.seat.agent,
+            false => change.send(&client).await?,
         };
-        leave.warn_of(&seat);
+        powers::warn_of(change.0.caged, &seat);
         let city = client.call::<CitiesCurrent>(&Nothing {}).await?;
         if agents {
             return wizard::run(&client, &city).await;
@@ -75,6 +66,6 @@ impl Seat {
             ("Runtime", Some(runtime)),
         ];
         let cage = client.call::<CageGet>(&Nothing {}).await?;
-        Report::new(&seat, leave::described(rows, &seat, &cage))
+        Report::new(&seat, powers::described(rows, &seat, &cage))
     }
 }

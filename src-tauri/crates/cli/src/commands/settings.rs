@@ -3,34 +3,28 @@
 use city_protocol::{
     Nothing, Result,
     commands::{SettingsGet, SettingsSet},
-    machine::ChangeSettings,
 };
-use clap::Args;
 
 use crate::{
     context::Context,
+    flags::{Flags, spelt},
     layout::{counted, labelled},
     report::Report,
 };
 
-#[derive(Debug, Args)]
-pub struct Settings {
-    /// How many runtimes work at once. The rest queue
-    #[arg(long, value_name = "N")]
-    max_awake: Option<u32>,
-    /// The silence after which a turn shows as stalled
-    #[arg(long, value_name = "N")]
-    stalled_after_seconds: Option<u32>,
+spelt! {
+    SettingsSet() {
+        max_awake.help("How many runtimes work at once. The rest queue"),
+        stalled_after_seconds.help("The silence after which a turn shows as stalled"),
+    }
 }
 
-impl Settings {
+impl Flags<SettingsSet> {
     pub async fn run(self, context: &Context) -> Result<Report> {
-        let Self { max_awake, stalled_after_seconds } = self;
-        let change = ChangeSettings { max_awake, stalled_after_seconds };
         let client = context.client().await?;
-        let settings = match change == ChangeSettings::default() {
+        let settings = match self.is_empty() {
             true => client.call::<SettingsGet>(&Nothing {}).await?,
-            false => client.call::<SettingsSet>(&change).await?,
+            false => self.send(&client).await?,
         };
         let text = labelled([
             ("Awake at once", Some(counted(settings.max_awake as usize, "runtime"))),

@@ -1,19 +1,16 @@
 //! Skills: those that the owner gives, and those that lie in mounts.
 
-use std::path::PathBuf;
-
 use city_protocol::{
-    Result, Text,
+    Result,
     commands::{SkillsAdd, SkillsList, SkillsRemove},
-    skill::{AddSkill, ListSkills, RemoveSkill, Skill},
+    skill::Skill,
 };
 use clap::{Args, Subcommand};
 
-use super::agents::Which;
 use crate::{
     context::Context,
+    flags::{Flags, Spellings, spelt},
     layout::{excerpt, table},
-    paths,
     report::Report,
 };
 
@@ -22,58 +19,44 @@ pub struct Skills {
     #[command(subcommand)]
     verb: Option<Verb>,
     #[command(flatten)]
-    whose: Whose,
-}
-
-#[derive(Debug, Args)]
-struct Whose {
-    /// List only this agent's
-    #[arg(long)]
-    agent: Option<Text>,
+    whose: Flags<SkillsList>,
 }
 
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
 enum Verb {
     /// List the skills that agents were given, and those in their mounts. This is the default
-    List(Whose),
+    List(Flags<SkillsList>),
     /// Give an agent a copy of a skill. Adding it again replaces that copy
-    Add {
-        #[command(flatten)]
-        which: Which,
-        /// The folder that holds its SKILL.md, or a zip of it
-        #[arg(long, value_name = "PATH")]
-        src: PathBuf,
-    },
+    Add(Flags<SkillsAdd>),
     /// Move an agent's copy of a skill to the backups
-    Remove {
-        #[command(flatten)]
-        which: Which,
-        /// The skill's name
-        #[arg(long)]
-        name: Text,
-    },
+    Remove(Flags<SkillsRemove>),
+}
+
+spelt! {
+    SkillsList() { agent.help("List only this agent's") }
+    SkillsAdd() { agent, src.path("PATH").help("The folder that holds its SKILL.md, or a zip of it") }
+    SkillsRemove() { agent, name.help("The skill's name") }
 }
 
 impl Skills {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let client = context.client().await?;
-        match self.verb.unwrap_or(Verb::List(Whose { agent: None })) {
-            Verb::List(Whose { agent }) => {
-                let agent = agent.or(self.whose.agent);
-                let skills = client.call::<SkillsList>(&ListSkills { agent }).await?;
+        let own = self.verb.filter(|verb| !matches!(verb, Verb::List(it) if it.is_empty()));
+        match own.unwrap_or(Verb::List(self.whose)) {
+            Verb::List(it) => {
+                let skills = it.send(&client).await?;
                 let none = "There are no skills. Give one with \
                             `agents-city skills add --agent AGENT --src PATH`.";
                 Report::new(&skills, listed(&skills, none))
             }
-            Verb::Add { which: Which { agent }, src } => {
-                let input = AddSkill { agent, src: paths::absolute(&src)? };
-                let skill = client.call::<SkillsAdd>(&input).await?;
+            Verb::Add(it) => {
+                let skill = it.send(&client).await?;
                 let Skill { agent, name, description, .. } = &skill;
                 Report::new(&skill, format!("{agent} has the skill `{name}`: {description}"))
             }
-            Verb::Remove { which: Which { agent }, name } => {
-                let skill = client.call::<SkillsRemove>(&RemoveSkill { agent, name }).await?;
+            Verb::Remove(it) => {
+                let skill = it.send(&client).await?;
                 let Skill { agent, name, .. } = &skill;
                 Report::new(&skill, format!("Moved {agent}'s copy of `{name}` to the backups."))
             }

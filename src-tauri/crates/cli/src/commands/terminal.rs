@@ -3,12 +3,17 @@
 use city_protocol::{
     Result,
     commands::{TerminalRead, TerminalResize, TerminalType},
-    terminal::{ResizeTerminal, TypeKeys},
+    terminal::TypeKeys,
 };
 use clap::Subcommand;
 
 use super::agents::Which;
-use crate::{context::Context, line::prose, report::Report};
+use crate::{
+    context::Context,
+    flags::{Flags, spelt},
+    line::prose,
+    report::Report,
+};
 
 /// Larger than the program's own screen is likely to be, so that none of that is cut off.
 const ROWS: u16 = 200;
@@ -18,7 +23,7 @@ const COLUMNS: u16 = 400;
 #[command(defer = true)]
 pub enum Terminal {
     /// Print its screen as plain text. With --json, the text keeps its escape sequences
-    Read(Which),
+    Read(Flags<TerminalRead>),
     /// Type a line into its program
     Type {
         #[command(flatten)]
@@ -31,27 +36,23 @@ pub enum Terminal {
         text: String,
     },
     /// Tell its program the size of its screen
-    Resize {
-        #[command(flatten)]
-        which: Which,
-        /// Its width
-        #[arg(long, value_name = "N")]
-        columns: u16,
-        /// Its height
-        #[arg(long, value_name = "N")]
-        rows: u16,
-    },
+    Resize(Flags<TerminalResize>),
+}
+
+spelt! {
+    TerminalRead() { agent }
+    TerminalResize() { agent, columns.help("Its width"), rows.help("Its height") }
 }
 
 impl Terminal {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let client = context.client().await?;
         match self {
-            Self::Read(which) => {
-                let screen = client.call::<TerminalRead>(&which.input()).await?;
+            Self::Read(it) => {
+                let screen = it.send(&client).await?;
                 let text = match screen.running {
                     true => drawn(&screen.text),
-                    false => format!("{} is asleep. A message starts it.", which.agent),
+                    false => format!("{} is asleep. A message starts it.", it.0.agent),
                 };
                 Report::new(&screen, text)
             }
@@ -59,10 +60,7 @@ impl Terminal {
                 let keys = if no_enter { text } else { text + "\r" };
                 Report::new(&client.call::<TerminalType>(&TypeKeys { agent, keys }).await?, "")
             }
-            Self::Resize { which: Which { agent }, columns, rows } => {
-                let size = ResizeTerminal { agent, columns, rows };
-                Report::new(&client.call::<TerminalResize>(&size).await?, "")
-            }
+            Self::Resize(it) => Report::new(&it.send(&client).await?, ""),
         }
     }
 }

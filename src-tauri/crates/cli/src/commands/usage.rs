@@ -1,29 +1,20 @@
 //! What agents have used. A figure that no runtime reported is unknown, never zero.
 
-use city_protocol::{
-    Result,
-    commands::UsageGet,
-    usage::{GetUsage, Spend},
-};
-use clap::Args;
+use city_protocol::{Result, commands::UsageGet, usage::Spend};
 
 use super::budget;
 use crate::{
     context::Context,
+    flags::{Flags, spelt},
     layout::{counted, dollars, excerpt, grouped, table},
     report::Report,
 };
 
-#[derive(Debug, Args)]
-pub struct Usage {
-    /// How many days, counting today. The default is 30
-    #[arg(long, value_name = "N")]
-    days: Option<u32>,
-}
+spelt! { UsageGet() { days } }
 
-impl Usage {
+impl Flags<UsageGet> {
     pub async fn run(self, context: &Context) -> Result<Report> {
-        let usage = context.client().await?.call::<UsageGet>(&GetUsage { days: self.days }).await?;
+        let usage = self.send(&context.client().await?).await?;
         let period = match usage.days {
             1 => "today".to_owned(),
             days => format!("in the last {days} days"),

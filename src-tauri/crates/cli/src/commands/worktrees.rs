@@ -2,17 +2,15 @@
 
 mod words;
 
-use std::path::PathBuf;
-
 use city_protocol::{
-    Note, Nothing, Result, Slug, TaskId, Text,
+    Nothing, Result, Slug, TaskId, Text,
     commands::{
         RepositoryList, RepositorySet, WorktreeChanges, WorktreeCompare, WorktreeGet, WorktreeKeep,
         WorktreeList, WorktreeMerge, WorktreePatch, WorktreePush, WorktreeRedo, WorktreeRetry,
         WorktreeRevise, WorktreeUndo,
     },
     task::WhichTask,
-    worktree::{CompareDocument, Fate, GetPatch, PushBranch, SetRepository},
+    worktree::{CompareDocument, Fate, GetPatch, PushBranch},
 };
 use clap::Subcommand;
 use serde_json::json;
@@ -20,8 +18,7 @@ use serde_json::json;
 use super::changes::{ONLY_PATH, OTHERS_TOO, compared, redone, undone};
 use crate::{
     context::Context,
-    flags::{Flags, spelt},
-    paths,
+    flags::{Flags, Spellings, spelt},
     report::Report,
 };
 
@@ -97,6 +94,13 @@ spelt! {
         into.value_name("BRANCH")
             .help("The branch to merge into, if not the one that the task started from"),
     }
+    RepositorySet(path.path("PATH").help("Your checkout")) {
+        base.value_name("REF").help("Where tasks start, if not at the branch that your checkout is on"),
+        setup.value_name("COMMAND")
+            .help("A command to run in each new worktree, in the cage, such as `npm ci`"),
+        copy.repeated("PATH", |path| Ok(json!((!path.trim().is_empty()).then_some(path))))
+            .help("An ignored file to copy into each, such as .env. Repeat it for each; they replace the list"),
+    }
     WorktreeKeep(task_id.value_name("TASK")) { name.long("in").help(WHICH_WORKTREE) }
     WorktreeRetry(task_id.value_name("TASK")) {
         base.value_name("REF").help("Start from this branch, tag or commit"),
@@ -111,19 +115,7 @@ pub enum Repository {
     /// List the repositories that agents can change
     List,
     /// Change a repository's settings. An empty value clears one
-    Set {
-        /// Your checkout
-        path: PathBuf,
-        /// Where tasks start, if not at the branch that your checkout is on
-        #[arg(long, value_name = "REF")]
-        base: Option<Note>,
-        /// A command to run in each new worktree, in the cage, such as `npm ci`
-        #[arg(long, value_name = "COMMAND")]
-        setup: Option<Note>,
-        /// An ignored file to copy into each, such as .env. Repeat it for each; they replace the list
-        #[arg(long, value_name = "PATH")]
-        copy: Option<Vec<Note>>,
-    },
+    Set(Flags<RepositorySet>),
 }
 
 impl Commands {
@@ -216,10 +208,8 @@ impl Repository {
                 let none = "No agent can change a git repository.".to_owned();
                 Report::new(&all, if all.is_empty() { none } else { each.join("\n") })
             }
-            Self::Set { path, base, setup, copy } => {
-                let copy = copy.map(|all| all.iter().filter_map(|it| it.parse().ok()).collect());
-                let input = SetRepository { path: paths::absolute(&path)?, base, setup, copy };
-                let repository = client.call::<RepositorySet>(&input).await?;
+            Self::Set(it) => {
+                let repository = it.send(&client).await?;
                 Report::new(&repository, words::repository(&repository))
             }
         }

@@ -1,15 +1,20 @@
 //! The rules that later tasks must meet.
 
 use city_protocol::{
-    GuardrailId, Note, Result, Text,
+    GuardrailId, Result, Text,
     commands::{GuardrailAdd, GuardrailAnswer, GuardrailEdit, GuardrailList, read_input},
     lesson::{AnswerGuardrail, Guardrail},
 };
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use super::{New, Scope, heading, listed};
-use crate::{context::Context, layout::indented, report::Report};
+use super::{FROM, TAGS, heading, listed};
+use crate::{
+    context::Context,
+    flags::{Flags, Spellings, spelt},
+    layout::indented,
+    report::Report,
+};
 
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
@@ -21,26 +26,9 @@ pub enum Guardrails {
         all: bool,
     },
     /// Add a guardrail
-    Add {
-        #[command(flatten)]
-        new: New,
-        /// A command that must pass in the cage. An agent's waits for the owner
-        #[arg(long)]
-        command: Option<Text>,
-    },
+    Add(Flags<GuardrailAdd>),
     /// Change a guardrail. What is not named stays as it is
-    Edit {
-        /// The guardrail's id
-        id: GuardrailId,
-        /// The rule
-        #[arg(long)]
-        text: Option<Text>,
-        #[command(flatten)]
-        scope: Scope,
-        /// A command that must pass in the cage. Empty for none
-        #[arg(long)]
-        command: Option<Note>,
-    },
+    Edit(Flags<GuardrailEdit>),
     /// Let the command that was proposed for a guardrail run
     Approve(Proposal),
     /// Keep a guardrail, without the command that was proposed for it
@@ -55,6 +43,20 @@ pub enum Guardrails {
         /// The guardrail's id
         id: GuardrailId,
     },
+}
+
+spelt! {
+    GuardrailAdd(text.required(false).required_unless_present("text-flag").help("The rule")) {
+        text.id("text-flag").required(false).conflicts_with("text").help("The same, as a flag"),
+        task_id.visible_alias("from").help(FROM),
+        tags.commas("A,B").help(TAGS),
+        command.help("A command that must pass in the cage. An agent's waits for the owner"),
+    }
+    GuardrailEdit(guardrail_id) {
+        text.help("The rule"),
+        tags.commas("A,B").help(TAGS),
+        command.help("A command that must pass in the cage. Empty for none"),
+    }
 }
 
 #[derive(Debug, Args)]
@@ -80,15 +82,8 @@ impl Guardrails {
                 guardrails.retain(|guardrail| all || !guardrail.retired);
                 return Report::new(&guardrails, listed(guardrails.iter().map(described)));
             }
-            Self::Add { new, command } => {
-                let mut fields = new.fields();
-                fields["command"] = json!(command);
-                client.call::<GuardrailAdd>(&read_input(fields)?).await?
-            }
-            Self::Edit { id, text, scope: Scope { tags }, command } => {
-                edit(json!({ "guardrailId": id, "text": text, "tags": tags, "command": command }))
-                    .await?
-            }
+            Self::Add(it) => it.send(&client).await?,
+            Self::Edit(it) => it.send(&client).await?,
             Self::Approve(proposal) => answer(proposal, true).await?,
             Self::Decline(proposal) => answer(proposal, false).await?,
             Self::Retire { id } => edit(json!({ "guardrailId": id, "retired": true })).await?,

@@ -1,17 +1,17 @@
 //! Capability cards, and the track records beside them.
 
 use city_protocol::{
-    Note, Nothing, Result, Text,
-    agent::WhichAgent,
+    Nothing, Result,
     commands::{CardList, CardSet, CardShow, RoutingRecords},
-    routing::{Card, Cost, SetCard, StampedCard, Tag, TagRecord, TrackRecord},
+    routing::{Card, StampedCard, Tag, TagRecord, TrackRecord},
 };
 use clap::Subcommand;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{
     commands::agents::rating,
     context::Context,
+    flags::{Flags, Spellings, TRUTH, spelt},
     layout::{excerpt, joined, labelled, local, table},
     report::Report,
 };
@@ -22,49 +22,34 @@ pub enum Cards {
     /// List the cards of the agents that can be given tasks
     List,
     /// Show an agent's card and its track record
-    Show {
-        /// The agent's slug or name
-        agent: Text,
-    },
+    Show(Flags<CardShow>),
     /// Change an agent's card. What is not named stays as it is
     Set {
-        /// The agent's slug or name
-        agent: Text,
-        /// How good it is at a sort of task. Repeat for each
-        #[arg(long = "tag", value_name = "TAG=1..5", value_parser = rated)]
-        tags: Vec<(Tag, u8)>,
+        #[command(flatten)]
+        card: Flags<CardSet>,
         /// Take a tag off the card. Repeat for each
         #[arg(long, value_name = "TAG")]
         untag: Vec<Tag>,
-        /// Why a tag has its rating. Repeat for each
-        #[arg(long, value_name = "TAG=TEXT", value_parser = evidence)]
-        evidence: Vec<(Tag, Note)>,
-        /// What it costs beside the others: low, medium or high
-        #[arg(long)]
-        cost: Option<Cost>,
-        /// Who makes its model. Empty to go by its runtime and model
-        #[arg(long)]
-        vendor: Option<Note>,
-        /// Whether bayes passes it over for now
-        #[arg(long, value_name = "true|false")]
-        away: Option<bool>,
-        /// The languages that it works in
-        #[arg(long, value_name = "A,B", value_delimiter = ',')]
-        languages: Option<Vec<Text>>,
-        /// What it is told with each task
-        #[arg(long, value_name = "TEXT")]
-        standing_instructions: Option<Note>,
     },
 }
 
-fn rated(text: &str) -> Result<(Tag, u8), String> {
-    let (tag, level) = rating(text)?;
-    Ok((tag.parse()?, level))
+spelt! {
+    CardShow(agent) {}
+    CardSet(agent) {
+        tags.long("tag").repeated("TAG=1..5", rating)
+            .help("How good it is at a sort of task. Repeat for each"),
+        evidence.repeated("TAG=TEXT", evidence).help("Why a tag has its rating. Repeat for each"),
+        cost.help("What it costs beside the others"),
+        vendor.help("Who makes its model. Empty to go by its runtime and model"),
+        away.either(TRUTH).help("Whether bayes passes it over for now"),
+        languages.commas("A,B").help("The languages that it works in"),
+        standing_instructions.value_name("TEXT").help("What it is told with each task"),
+    }
 }
 
-fn evidence(text: &str) -> Result<(Tag, Note), String> {
+fn evidence(text: &str) -> Result<Value, String> {
     let (tag, why) = text.split_once('=').ok_or("write a tag, `=` and the reason")?;
-    Ok((tag.parse()?, why.parse()?))
+    Ok(json!({ tag: why }))
 }
 
 impl Cards {
@@ -80,8 +65,8 @@ impl Cards {
                 let none = "No agent can be given tasks. Add one with `agents-city agents add`.";
                 Report::new(&cards, table(["Agent", "Cost", "Now", "Tags"], rows, none))
             }
-            Self::Show { agent } => {
-                let card = client.call::<CardShow>(&WhichAgent { agent }).await?;
+            Self::Show(it) => {
+                let card = it.send(&client).await?;
                 let records = client.call::<RoutingRecords>(&Nothing {}).await?.agents;
                 let record = records.iter().find(|it| it.card.agent == card.card.agent);
                 let none = "The chair is given no tasks until `card set seat` gives it a tag.";
@@ -93,29 +78,11 @@ impl Cards {
                     }));
                 Report::new(&shown, format!("{}\n{past}", described(&card)))
             }
-            Self::Set {
-                agent,
-                tags,
-                untag,
-                evidence,
-                cost,
-                vendor,
-                away,
-                languages,
-                standing_instructions,
-            } => {
-                let rated = tags.into_iter().map(|(tag, rating)| (tag, Some(rating)));
-                let input = SetCard {
-                    agent,
-                    tags: untag.into_iter().map(|tag| (tag, None)).chain(rated).collect(),
-                    evidence: evidence.into_iter().collect(),
-                    cost,
-                    vendor,
-                    away,
-                    languages: languages.map(|all| all.into_iter().collect()),
-                    standing_instructions,
-                };
-                let card = client.call::<CardSet>(&input).await?;
+            Self::Set { mut card, untag } => {
+                for tag in untag {
+                    card.0.tags.entry(tag).or_default();
+                }
+                let card = card.send(&client).await?;
                 Report::new(&card, described(&card))
             }
         }

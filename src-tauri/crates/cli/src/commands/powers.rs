@@ -10,10 +10,7 @@ use city_protocol::{
     machine::CageStatus,
     permission::{AddGrant, Allowance, Approvals, Grant, RemoveAllowance, RemoveGrant},
 };
-use clap::{
-    Args,
-    builder::{PossibleValuesParser, TypedValueParser},
-};
+use clap::Args;
 
 use super::{agents::Which, cage};
 use crate::{
@@ -23,23 +20,14 @@ use crate::{
     report::{Report, tell},
 };
 
-#[derive(Debug, Args)]
-pub struct Leave {
-    /// When it asks you: ask (for everything), free (not inside its mounts) or never
-    #[arg(long)]
-    pub approvals: Option<Approvals>,
-    /// Out of the cage, it can do all that you can
-    #[arg(long = "cage", value_name = "CAGE")]
-    #[arg(value_parser = PossibleValuesParser::new(["on", "off"]).map(|word| word == "on"))]
-    pub caged: Option<bool>,
-}
+pub const APPROVALS: &str = "When it asks you: for everything, not inside its mounts, or never";
+pub const CAGE: &str = "Out of the cage, it can do all that you can";
+pub const OFF_ON: [&str; 2] = ["off", "on"];
 
-impl Leave {
-    /// On standard error, so that it is seen with `--json` too.
-    pub fn warn_of(&self, agent: &Agent) {
-        if self.caged == Some(false) {
-            tell(&format!("{} is out of the cage, and can do all that you can.", agent.name));
-        }
+/// On standard error, so that it is seen with `--json` too.
+pub fn warn_of(caged: Option<bool>, agent: &Agent) {
+    if caged == Some(false) {
+        tell(&format!("{} is out of the cage, and can do all that you can.", agent.name));
     }
 }
 

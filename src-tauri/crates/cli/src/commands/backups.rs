@@ -6,7 +6,7 @@ use city_client::Client;
 use city_protocol::{
     Code, Error, Nothing, Result, Text,
     backup::{
-        CityReset, ExportCity, ImportCity, ImportPreview, MovedMount, PlacedCity, PreviewImport,
+        CityReset, ImportCity, ImportPreview, MovedMount, PlacedCity, PreviewImport,
         ResetCity, RestoreBackup, WantedMount,
     },
     commands::{
@@ -18,6 +18,7 @@ use clap::{Args, Subcommand};
 
 use crate::{
     context::Context,
+    flags::{Flags, Spellings, spelt},
     layout::{counted, indented, joined, local, table},
     paths,
     report::Report,
@@ -44,19 +45,16 @@ pub enum Commands {
         which: Option<String>,
     },
     /// Write a city to one zip, as a backup or as a template of its team
-    Export {
-        /// The file to make, or the folder to make it in
-        #[arg(value_name = "FILE", default_value = ".")]
-        to: PathBuf,
-        /// Only the team and its guidance, with no history, path or secret
-        #[arg(long)]
-        template: bool,
-        /// Replace a file that is there
-        #[arg(long)]
-        overwrite: bool,
-    },
+    Export(Flags<CitiesExport>),
     /// Make a city from an exported zip
     Import(Import),
+}
+
+spelt! {
+    CitiesExport(to.path("FILE").default_value(".").help("The file to make, or the folder to make it in")) {
+        template.help("Only the team and its guidance, with no history, path or secret"),
+        overwrite.help("Replace a file that is there"),
+    }
 }
 
 #[derive(Debug, Args)]
@@ -120,10 +118,8 @@ impl Commands {
                 let placed = client.call::<BackupsRestore>(&RestoreBackup { backup }).await?;
                 arrived("Restored", &placed, &client).await
             }
-            Self::Export { to, template, overwrite } => {
-                let (template, overwrite) = (Some(template), Some(overwrite));
-                let input = ExportCity { to: paths::absolute(&to)?, template, overwrite };
-                let done = client.call::<CitiesExport>(&input).await?;
+            Self::Export(it) => {
+                let done = it.send(&client).await?;
                 let holds = match done.template {
                     true => "It holds the team and its guidance.",
                     false => "It holds every conversation and decision, so keep it private.",
