@@ -17,7 +17,7 @@ use tokio::sync::OnceCell;
 
 use crate::{
     commands::Action,
-    line::Line,
+    line::{Everywhere, Line},
     owner, paths,
     report::{Format, tell},
 };
@@ -79,16 +79,17 @@ fn ledger_of(polis_root: Option<&Path>) -> Result<Option<PathBuf>> {
 
 impl Context {
     pub fn new(line: &Line) -> Result<Self> {
-        let selected = || setting(variable::DATA).filter(|_| line.polis_root.is_none());
-        let city = line.city.clone().or_else(selected);
+        let Everywhere { city, polis_root, acting_as, .. } = &line.everywhere;
+        let selected = || setting(variable::DATA).filter(|_| polis_root.is_none());
+        let city = city.clone().or_else(selected);
         Ok(Self {
             home: city_client::home_folder()?,
             city: city.as_deref().map(paths::city).transpose()?,
-            acting_as: line.acting_as.clone(),
+            acting_as: acting_as.clone(),
             token: env::var_os(variable::TOKEN).map(|token| token.to_string_lossy().into_owned()),
             format: line.format(),
-            ledger: ledger_of(line.polis_root.as_deref())?,
-            names_ledger: line.polis_root.is_some(),
+            ledger: ledger_of(polis_root.as_deref())?,
+            names_ledger: polis_root.is_some(),
             ledger_use: line.action.as_ref().and_then(ledger_use),
             client: OnceCell::new(),
         })

@@ -2,7 +2,7 @@
 
 use std::{ffi::OsString, path::PathBuf};
 
-use clap::{CommandFactory, Parser, error::ErrorKind};
+use clap::{Args, Command, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
 
 use crate::{commands::Action, help, report::Format};
 
@@ -12,7 +12,13 @@ use crate::{commands::Action, help, report::Format};
 pub struct Line {
     #[command(subcommand)]
     pub action: Option<Action>,
+    #[command(flatten)]
+    pub everywhere: Everywhere,
+}
 
+#[derive(Debug, Args)]
+#[command(name = "agents-city", version)]
+pub struct Everywhere {
     /// The city to act on, instead of the selected one
     #[arg(long, visible_alias = "data", value_name = "NAME|PATH")]
     #[arg(global = true, help_heading = "Everywhere")]
@@ -34,22 +40,36 @@ pub struct Line {
 
 impl Line {
     pub fn read(words: &[OsString]) -> Result<Self, clap::Error> {
-        let line = Self::try_parse_from(words).map_err(|usage| match usage.kind() {
+        let line = Self::read_one(words).unwrap_or_else(|| Self::try_parse_from(words));
+        let line = line.map_err(|usage| match usage.kind() {
             // Only then is it worth laying the commands out.
             ErrorKind::DisplayHelp => {
                 help::grouped(Self::command()).try_get_matches_from(words).err().unwrap_or(usage)
             }
             _ => usage,
         })?;
-        if line.json && matches!(&line.action, Some(Action::Logs(logs)) if logs.follow) {
+        if line.everywhere.json && matches!(&line.action, Some(Action::Logs(logs)) if logs.follow) {
             let why = "--follow never ends, so it cannot be used with --json";
             return Err(Self::command().error(ErrorKind::ArgumentConflict, why));
         }
         Ok(line)
     }
 
+    /// A sound line that begins with its command. Giving the flags that go anywhere to every other
+    /// command too would take as long as starting the program does.
+    fn read_one(words: &[OsString]) -> Option<Result<Self, clap::Error>> {
+        let (first, root) = (words.get(1)?, Everywhere::augment_args(Command::new("agents-city")));
+        if first == "--version" {
+            return root.try_get_matches_from(words).err().map(Err);
+        }
+        let command =
+            Action::augment_subcommands(Command::default()).find_subcommand(first)?.clone();
+        let mut matches = root.subcommand(command).try_get_matches_from(words).ok()?;
+        Self::from_arg_matches_mut(&mut matches).ok().map(Ok)
+    }
+
     pub fn format(&self) -> Format {
-        if self.json { Format::Json } else { Format::People }
+        if self.everywhere.json { Format::Json } else { Format::People }
     }
 }
 
