@@ -54,6 +54,8 @@ pub struct Hub {
     /// Rung when a city's name, place or icon may have changed.
     pub cities_changed: Notify,
     cities: Mutex<HashMap<CityId, CityHandle>>,
+    /// The city that the last selection led to. The command line names none, and asks many times.
+    selected: Mutex<Option<((PathBuf, String), CityId)>>,
     /// The demos that this core has started.
     demos: Mutex<HashSet<CityId>>,
     news: broadcast::Sender<Arc<News>>,
@@ -99,6 +101,7 @@ impl Hub {
             rearranging: Default::default(),
             cities_changed: Notify::new(),
             cities: Default::default(),
+            selected: Default::default(),
             demos: Default::default(),
             news: broadcast::Sender::new(NEWS_BACKLOG),
         }
@@ -167,16 +170,28 @@ impl Hub {
 
     /// The writer of the city that `query` names, or of the selected city.
     pub async fn city(self: &Arc<Self>, owner: &Slug, query: Option<String>) -> Result<CityHandle> {
-        let by_id = query.as_ref().and_then(|query| self.open_city(&query.parse().ok()?));
-        if let Some(open) = by_id.filter(|open| open.place().owner == *owner && open.is_there()) {
+        let selection = query.is_none().then(|| self.home(owner).selection()).flatten();
+        let selected = || self.selected.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = match &query {
+            Some(query) => query.parse().ok(),
+            None => {
+                selected().clone().filter(|it| Some(&it.0) == selection.as_ref()).map(|it| it.1)
+            }
+        };
+        let known = known.and_then(|id| self.open_city(&id));
+        if let Some(open) = known.filter(|open| open.place().owner == *owner && open.is_there()) {
             return Ok(open);
         }
         let (hub, owner) = (self.clone(), owner.clone());
-        blocking(move || {
+        let open = blocking(move || {
             let home = hub.home(&owner);
             hub.open(&query.map_or_else(|| home.selected(), |query| home.find(&query))?)
         })
-        .await
+        .await?;
+        if let Some(selection) = selection.filter(|(path, _)| *path == open.place().path) {
+            *selected() = Some((selection, open.place().id.clone()));
+        }
+        Ok(open)
     }
 
     pub fn open(self: &Arc<Self>, city: &City) -> Result<CityHandle> {

@@ -137,6 +137,13 @@ impl Home {
         })
     }
 
+    /// All that decides [`Self::selected`] while a city is selected, and is far quicker to read.
+    pub fn selection(&self) -> Option<(PathBuf, String)> {
+        let path = self.current()?;
+        let settings = flat::read_text(&path.join(settings::FILE)).ok()?;
+        Some((path, settings))
+    }
+
     pub fn select(&self, city: &City) -> Result<()> {
         files::create_private_folder(&self.folder())?;
         files::write(&self.folder().join(CURRENT), format!("{}\n", city.path.display()).as_bytes())

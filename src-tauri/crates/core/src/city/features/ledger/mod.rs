@@ -80,7 +80,8 @@ pub fn answer_ledger(city: &mut Effects, caller: &Caller, call: LedgerCall) -> R
         }
         LedgerSync(input, reply) => {
             let level = rounds::level_ledger(city, is_owner && input.whole == Some(true))?;
-            later(move || level().and(reply.with(Nothing {})))
+            let synced = move || level().and(reply.with(Nothing {}));
+            if rounds::is_under_way(city) { later(synced) } else { synced().map(Reply::Now) }
         }
         LedgerState(_, reply) => {
             let all = sheets::snapshot(city, false)?;

@@ -108,6 +108,11 @@ pub fn level_ledger(
     Ok(move || wait.recv().map_err(|_| unavailable())?)
 }
 
+/// Whether such a wait could block.
+pub fn is_under_way(city: &CityView) -> bool {
+    city.own::<Memory>().rounds.as_ref().is_some_and(|it| it.running.is_some())
+}
+
 fn begin_round(city: &mut Effects) {
     let Some(rounds) = city.own_mut::<Memory>().rounds.as_mut().filter(|it| it.running.is_none())
     else {
