@@ -37,7 +37,7 @@ fn in_mount(agent: &Agent, mount: &Mount) -> Vec<Skill> {
     let found = candidates.filter_map(|folder| {
         let bytes =
             confined::read_start(&mount.target, &folder.join(skill::FILE), MAX_BYTES_READ).ok()?;
-        let manifest = Manifest::read(&String::from_utf8_lossy(&bytes));
+        let manifest = Manifest::read(&city_files::text::decode_lossily(&bytes));
         Some(Skill {
             agent: agent.slug.clone(),
             name: folder.file_name()?.to_str()?.to_owned(),

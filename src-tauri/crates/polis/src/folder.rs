@@ -116,7 +116,7 @@ impl Folder {
     /// A file's text with no BOM and no CR. An empty one counts as missing: a crash can leave that.
     pub fn text(&self, path: &str) -> Result<Option<String>, Flaw> {
         let Some(raw) = self.raw(path)?.filter(|raw| !raw.is_empty()) else { return Ok(None) };
-        let text = raw.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = city_files::text::decode_lossily(raw.as_bytes()).replace("\r\n", "\n");
         match text.lines().zip(1..).find(|(line, _)| line.starts_with("<<<<<<< ")) {
             Some((_, line)) => {
                 let message =

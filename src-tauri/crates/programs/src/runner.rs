@@ -2,7 +2,7 @@
 //!
 //! These run once for each awake agent, so they carry neither the core nor the command line.
 
-use std::{env, error::Error, fs, path::Path, process::ExitCode};
+use std::{env, error::Error, path::Path, process::ExitCode};
 
 fn main() -> ExitCode {
     let words: Vec<_> = env::args_os().collect();
@@ -31,7 +31,7 @@ fn main() -> ExitCode {
 }
 
 fn play(script: &Path) -> Result<(), Box<dyn Error>> {
-    let script = fs::read_to_string(script)?.parse()?;
+    let script = city_files::text::read(script)?.parse()?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let played = runtime.block_on(city_scripted::serve(script));
     // A read of standard input cannot be cancelled, and must not hold up the exit.

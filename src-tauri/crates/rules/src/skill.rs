@@ -21,7 +21,7 @@ pub struct Manifest {
 
 impl Manifest {
     pub fn read(text: &str) -> Self {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = text.replace("\r\n", "\n");
         let lines: Vec<_> = text.trim_start().split_inclusive('\n').collect();
         let mut parts = lines.splitn(3, |line| line.trim_end() == "---");
         let (Some([]), Some(front), Some(body)) = (parts.next(), parts.next(), parts.next()) else {
@@ -95,7 +95,7 @@ mod tests {
     fn front_matter_reads_the_same_however_it_is_written() {
         for text in [
             "---\nname: tone\ndescription: \"Use when: writing\"\n---\nBody\n",
-            "\u{feff}---\r\nname: 'tone'\r\ndescription: >\r\n  Use when:\r\n  writing\r\n---\r\nBody\r\n",
+            "---\r\nname: 'tone'\r\ndescription: >\r\n  Use when:\r\n  writing\r\n---\r\nBody\r\n",
             "\n--- \nname: tone # ours\ndescription: |-\n  Use when:\n  writing\n---\nBody\n",
             "---\nname: \"tone\"\ndescription: Use when: writing\n---\nBody\n",
             "---\n# A note\nname: tone\ndescription: Use when:\n\twriting\n---\nBody\n",

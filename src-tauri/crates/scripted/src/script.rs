@@ -147,7 +147,7 @@ impl FromStr for Script {
     type Err = Error;
 
     fn from_str(json: &str) -> Result<Self, Error> {
-        Ok(serde_json::from_str(json.trim_start_matches('\u{feff}'))?)
+        Ok(serde_json::from_str(json)?)
     }
 }
 

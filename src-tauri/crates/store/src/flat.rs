@@ -56,6 +56,11 @@ impl<'a> KeyLine<'a> {
 
 /// Reads a settings file: UTF-8, or UTF-16 with its mark. A lone CR becomes a line feed.
 pub fn read_text(path: &Path) -> Result<String, Fault> {
+    Ok(read_to_edit(path)?.trim_start_matches(BOM).to_owned())
+}
+
+/// As [`read_text`], with the mark, which a file keeps when it is written back.
+pub fn read_to_edit(path: &Path) -> Result<String, Fault> {
     let fault = |line, message| Fault { path: path.to_owned(), line, message };
     let unreadable = |cause| fault(None, format!("It cannot be read: {cause}."));
     let metadata = fs::metadata(path).map_err(unreadable)?;

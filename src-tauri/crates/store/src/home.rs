@@ -319,7 +319,7 @@ impl Home {
 
     fn current(&self) -> Option<PathBuf> {
         let text = flat::read_text(&self.folder().join(CURRENT)).ok()?;
-        let path = Path::new(text.trim_start_matches(flat::BOM).lines().next()?);
+        let path = Path::new(text.lines().next()?);
         path.is_absolute().then(|| self.follow(path.to_owned()))
     }
 

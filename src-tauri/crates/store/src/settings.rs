@@ -75,7 +75,7 @@ impl Settings {
     pub fn read(folder: &Path, home: &Home) -> Result<Self, Fault> {
         let (owner, root) = (home.owner(), home.root().to_owned());
         let path = folder.join(FILE);
-        let text = if files::is_taken(&path) { flat::read_text(&path)? } else { String::new() };
+        let text = if files::is_taken(&path) { flat::read_to_edit(&path)? } else { String::new() };
         let (file, lost) = or_last_good(FlatFile::plain(&path, &text), folder, home);
         let id = id(&file, folder, home)?;
         check_format_is_kept(&file, &id, folder, home)?;

@@ -74,7 +74,7 @@ impl Home {
     }
 
     pub(crate) fn last_good(&self, city: &CityId) -> Option<String> {
-        flat::read_text(&self.private_folder(city).join(LAST_GOOD)).ok()
+        flat::read_to_edit(&self.private_folder(city).join(LAST_GOOD)).ok()
     }
 
     /// The city that was last in this folder, unless it has since been renamed or archived.

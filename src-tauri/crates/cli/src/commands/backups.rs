@@ -6,8 +6,8 @@ use city_client::Client;
 use city_protocol::{
     Code, Error, Nothing, Result, Text,
     backup::{
-        CityReset, ImportCity, ImportPreview, MovedMount, PlacedCity, PreviewImport,
-        ResetCity, RestoreBackup, WantedMount,
+        CityReset, ImportCity, ImportPreview, MovedMount, PlacedCity, PreviewImport, ResetCity,
+        RestoreBackup, WantedMount,
     },
     commands::{
         AdoptionGet, BackupsList, BackupsRestore, CitiesExport, CitiesImport, CitiesPreview,

@@ -22,7 +22,7 @@ pub fn read(path: &Path) -> Result<(Stored, Vec<Fault>), Fault> {
     };
     let text = city_store::read_text(path)
         .map_err(|fault| Fault { message: format!("{} {HELD}", fault.message), ..fault })?;
-    let stored: Stored = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+    let stored: Stored = serde_json::from_str(&text)
         .map_err(|cause| fault(Some(cause.line()), format!("It cannot be read: {cause}.")))?;
 
     let line_of = |key: &str| text.lines().position(|it| it.contains(&format!("\"{key}\"")));

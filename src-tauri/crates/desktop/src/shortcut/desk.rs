@@ -96,7 +96,7 @@ fn ask_windows() -> Option<(PathBuf, PathBuf, WindowsFolders)> {
         let usual = r"C:\Windows\System32\WindowsPowerShell\v1.0\powershell.exe";
         printed(&from_windows(usual)?, &arguments)
     })?;
-    let lines: Vec<_> = answer.trim_start_matches('\u{feff}').lines().collect();
+    let lines: Vec<_> = answer.lines().collect();
     let [desktop, data, system] = lines[..] else { return None };
     let windows =
         WindowsFolders { icons: format!(r"{data}\agents-city\icons"), system: system.to_owned() };
@@ -109,7 +109,7 @@ fn from_windows(path: &str) -> Option<PathBuf> {
 
 fn printed(program: &Path, arguments: &[&str]) -> Option<String> {
     let output = Command::new(program).args(arguments).output().ok()?;
-    String::from_utf8(output.stdout).ok().filter(|_| output.status.success())
+    city_files::text::decode(&output.stdout).ok().filter(|_| output.status.success())
 }
 
 fn icons_in(data: &Path) -> PathBuf {

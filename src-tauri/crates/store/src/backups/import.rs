@@ -209,7 +209,7 @@ impl Export {
             Some(_) => {
                 small_text(&mut self.zip, manifest::CARD).map_err(|it| unfit(&self.path, it))?
             }
-            None => flat::read_text(path).map_err(|fault| damaged(&fault))?,
+            None => flat::read_to_edit(path).map_err(|fault| damaged(&fault))?,
         };
         let file = FlatFile::fenced(path, &text);
         let mut card = Card(file.map_err(|_| unfit(&self.path, "its card cannot be read"))?);

@@ -57,7 +57,7 @@ impl Source<'_> {
         let text = if files::is_taken(path) { flat::read_text(path) } else { Ok(String::new()) };
         let text = text.map_err(|fault| faults.push(fault)).ok()?;
         let mut source = Source { path, faults: Vec::new() };
-        let parsed = parse(text.trim_start_matches(flat::BOM), &mut source);
+        let parsed = parse(&text, &mut source);
         source.faults.sort_by_key(|fault| fault.line);
         faults.append(&mut source.faults);
         Some(parsed)

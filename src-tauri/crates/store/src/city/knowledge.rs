@@ -195,7 +195,7 @@ impl CityFiles {
     fn source(&self, subject: &Subject) -> Result<String> {
         let path = self.path_of(subject);
         if files::is_taken(&path) {
-            return flat::read_text(&path).map_err(|fault| flat::damaged(&fault));
+            return flat::read_to_edit(&path).map_err(|fault| flat::damaged(&fault));
         }
         let shipped = subject.shipped().unwrap_or_default();
         // The owner removed a file that is in use, so its readers are told nothing.

@@ -134,7 +134,7 @@ impl CityFiles {
         if !self.city().writable && self.card.good.is_none() && !files::is_taken(&path) {
             return Ok(None);
         }
-        Ok(Some(Card(FlatFile::fenced(&path, &flat::read_text(&path)?)?)))
+        Ok(Some(Card(FlatFile::fenced(&path, &flat::read_to_edit(&path)?)?)))
     }
 
     pub fn city(&self) -> &City {

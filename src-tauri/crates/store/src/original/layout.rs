@@ -37,7 +37,7 @@ pub fn registered(home: &Home) -> Vec<(Slug, PathBuf)> {
         Some((owner, path)) => (names::owner_slug(owner), home.expand(Path::new(path.trim()))),
         None => (home.owner().clone(), home.expand(Path::new(line.trim()))),
     };
-    let entries = text.trim_start_matches(flat::BOM).lines().map(entry);
+    let entries = text.lines().map(entry);
     entries.filter(|(_, path)| path.is_absolute()).collect()
 }
 
