@@ -23,7 +23,7 @@ use clap::Parser;
 use tauri::{AppHandle, Manager, RunEvent};
 
 use crate::{
-    watch::{Errand, Errands},
+    watch::{Order, Orders},
     window::Place,
 };
 
@@ -124,7 +124,7 @@ fn outlast_windows(app: &AppHandle, event: RunEvent) {
         // With no code it is the last window that has closed, and nobody has chosen Quit.
         RunEvent::ExitRequested { code: None, api, .. } => {
             api.prevent_exit();
-            app.state::<Errands>().send(Errand::StayOrQuit);
+            app.state::<Orders>().send(Order::StayOrQuit);
         }
         #[cfg(target_os = "macos")]
         RunEvent::Reopen { .. } => window::show_soon(app, Place::Anywhere),

@@ -9,7 +9,7 @@ use tauri::{
 
 use crate::{
     icon,
-    watch::{Errand, Errands},
+    watch::{Order, Orders},
     window::{self, APP_NAME, Place},
 };
 
@@ -78,7 +78,7 @@ fn chosen(app: &AppHandle, event: MenuEvent) {
     match event.id().as_ref() {
         OPEN => window::show_soon(app, Place::Anywhere),
         NEEDS_YOU => window::show_soon(app, Place::NeedsYou),
-        PAUSE_ALL => app.state::<Errands>().send(Errand::PauseAll),
+        PAUSE_ALL => app.state::<Orders>().send(Order::PauseAll),
         QUIT => app.exit(0),
         other => {
             if let Some(city) = other.strip_prefix(CITY) {

@@ -28,39 +28,39 @@ const BURST: Duration = Duration::from_secs(1);
 const BEFORE_TRYING_AGAIN: Duration = Duration::from_millis(500);
 const TIME_TO_NOTIFY: Duration = Duration::from_secs(5);
 
-pub enum Errand {
+pub enum Order {
     /// The last window has closed.
     StayOrQuit,
     PauseAll,
 }
 
-pub struct Errands(UnboundedSender<Errand>);
+pub struct Orders(UnboundedSender<Order>);
 
-impl Errands {
-    pub fn send(&self, errand: Errand) {
-        self.0.send(errand).ok();
+impl Orders {
+    pub fn send(&self, order: Order) {
+        self.0.send(order).ok();
     }
 }
 
 struct Watch {
     app: AppHandle,
     home: PathBuf,
-    errands: UnboundedReceiver<Errand>,
+    orders: UnboundedReceiver<Order>,
     tray: Option<Tray>,
     crier: Crier,
     notifier: Notifier,
 }
 
 pub fn start(app: &AppHandle, home: PathBuf) {
-    let (sender, errands) = unbounded_channel();
-    app.manage(Errands(sender));
+    let (sender, orders) = unbounded_channel();
+    app.manage(Orders(sender));
     let watch = Watch {
         tray: reported("show its tray icon", Tray::new(app)),
         notifier: Notifier::new(app.clone()),
         crier: if window::any_is_open() { Crier::default() } else { Crier::at_login() },
         app: app.clone(),
         home,
-        errands,
+        orders,
     };
     tauri::async_runtime::spawn(watch.run());
 }
@@ -103,11 +103,11 @@ impl Watch {
             if !window::any_is_open() && !is_working(&inbox) && !login::is_resident() {
                 return Ok(());
             }
-            let errand = tokio::select! {
+            let order = tokio::select! {
                 changed = change(&mut events) => changed.map(|()| None)?,
-                errand = self.errands.recv() => errand,
+                order = self.orders.recv() => order,
             };
-            if let Some(Errand::PauseAll) = errand {
+            if let Some(Order::PauseAll) = order {
                 for city in inbox.cities.iter().filter(|city| !city.paused) {
                     let client = client.in_city(city.id.as_str());
                     reported("pause a city", client.call::<CityPause>(&Nothing {}).await);

@@ -1,4 +1,4 @@
-//! The bus's door: who gets in, with how much, and what each may then do.
+//! Who may use the bus, with how much, and what each may then do.
 
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 

@@ -5,11 +5,11 @@ mod cities;
 mod committee;
 mod core;
 mod hall;
-mod leave;
 #[cfg(target_os = "linux")]
 mod machine;
 #[cfg(target_os = "linux")]
 mod pitfalls;
+mod powers;
 mod programs;
 mod skills;
 mod spending;

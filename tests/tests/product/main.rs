@@ -3,6 +3,7 @@
 mod actors;
 mod adoption;
 mod amendments;
+mod backups;
 mod bus;
 #[cfg(target_os = "linux")]
 mod cage;
@@ -13,19 +14,19 @@ mod crash;
 #[cfg(target_os = "linux")]
 mod cue;
 mod documents;
+#[cfg(target_os = "linux")]
+mod failing_computer;
 mod failures;
 #[cfg(unix)]
 mod finding;
 mod handoffs;
 #[cfg(target_os = "linux")]
-mod hardship;
-#[cfg(target_os = "linux")]
 mod homes;
 mod inbox;
 mod install;
-mod keeping;
+#[cfg(target_os = "linux")]
+mod kills;
 mod knowledge;
-mod leave;
 mod ledger;
 mod lessons;
 mod map;
@@ -38,6 +39,7 @@ mod orphans;
 mod oversize;
 #[cfg(target_os = "linux")]
 mod packages;
+mod powers;
 mod receipts;
 mod relay;
 mod reservations;
@@ -53,8 +55,6 @@ mod secrets;
 mod setup;
 mod shortcuts;
 mod spending;
-#[cfg(target_os = "linux")]
-mod storm;
 mod tasks;
 #[cfg(unix)]
 mod terminal;

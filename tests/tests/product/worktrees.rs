@@ -5,10 +5,10 @@
 mod commands;
 mod deciding;
 mod documents;
-mod keeping;
 mod moving;
 mod runtimes;
 mod safeguards;
+mod saving;
 mod settings;
 pub mod shop;
 mod working;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use city_desktop::{
     icon::Icon,
-    shortcut::{Desk, Launcher, Made, spelt},
+    shortcut::{Desktop, Launcher, Made, spelt},
 };
 use city_protocol::{Code, Error, Result, city::City, shortcut::Shortcut};
 use serde::{Deserialize, Serialize};
@@ -72,7 +72,7 @@ impl<'a> Shortcuts<'a> {
             let message = "A demo city is thrown away when you leave it, so it gets no shortcut.";
             return Err(Error::new(Code::WrongState, message, "Create a city of your own first."));
         }
-        let desk = Desk::here()?;
+        let desk = Desktop::here()?;
         let folders: Vec<&Path> = match to {
             Some(folder) => vec![folder],
             None => desk.desktop.iter().chain(&desk.menu).map(PathBuf::as_path).collect(),
@@ -108,7 +108,7 @@ impl<'a> Shortcuts<'a> {
         if stale.is_empty() {
             return Ok(());
         }
-        let desk = Desk::here()?;
+        let desk = Desktop::here()?;
         let mut outcome = Ok(());
         // A folder that cannot be written holds up no other.
         for Record { hall, made, .. } in stale {
@@ -118,7 +118,13 @@ impl<'a> Shortcuts<'a> {
         outcome
     }
 
-    fn place(&mut self, desk: &Desk, icon: &Icon, hall: bool, folder: &Path) -> Result<Shortcut> {
+    fn place(
+        &mut self,
+        desk: &Desktop,
+        icon: &Icon,
+        hall: bool,
+        folder: &Path,
+    ) -> Result<Shortcut> {
         let index = self.own.iter().position(|record| record.hall == hall && record.is_in(folder));
         let before = index.map(|index| &self.own[index].made);
         let made = desk.place(&self.launcher(icon, hall)?, folder, before)?;

@@ -8,13 +8,13 @@ use std::{
 use city_protocol::Result;
 use sha2::{Digest, Sha256};
 
-use super::{Desk, Launcher, files, signature, spelt};
+use super::{Desktop, Launcher, files, signature, spelt};
 
 const ICON_SIZE: u32 = 256;
 const RESERVED: &str = " \t\n\r\"'\\><~|&;$*?#()`";
 
 /// Gives the icon's path.
-pub fn write(desk: &Desk, launcher: &Launcher, path: &Path) -> Result<PathBuf> {
+pub fn write(desk: &Desktop, launcher: &Launcher, path: &Path) -> Result<PathBuf> {
     let icon = launcher.icon.png(ICON_SIZE)?;
     let icon = files::write_icon(&desk.icons, &launcher.mark, &icon, "png")?;
     let text = text(&[

@@ -39,7 +39,7 @@ pub fn head(path: &Path) -> Vec<u8> {
     head
 }
 
-/// An icon is named after its content. Desktops cache icons by path, so a new one needs a new name,
+/// An icon is named after its content. Desktop cache icons by path, so a new one needs a new name,
 /// and the name shows whether the file is still as we wrote it.
 pub fn write_icon(folder: &Path, mark: &str, bytes: &[u8], extension: &str) -> Result<PathBuf> {
     let mut path = folder.join(format!("{mark}-{}.{extension}", digest(bytes)));

@@ -30,7 +30,7 @@ pub struct Login {
 impl Login {
     /// The mark is letters and digits, and tells one home folder's from another's.
     pub fn here(mark: &str) -> Result<Self> {
-        let folders = desk::folders()?;
+        let folders = desktop::folders()?;
         let (system, folder) = match env::consts::OS {
             "macos" => (System::MacOs, folders.home_dir().join("Library/LaunchAgents")),
             "windows" => (System::Windows, folders.config_dir().join(STARTUP)),
@@ -61,7 +61,7 @@ impl Login {
             return Err(Error::new(Code::Conflict, message, "Move it away, then try again."));
         }
         let bytes = match self.system {
-            System::Linux if desk::is_wsl() => {
+            System::Linux if desktop::is_wsl() => {
                 return Err(Error::new(
                     Code::Unavailable,
                     "WSL starts nothing when you log in to Windows.",

@@ -3,7 +3,7 @@
 //! A shortcut carries a mark that names its city. Nothing without the mark is replaced or removed.
 
 mod bundle;
-mod desk;
+mod desktop;
 mod entry;
 mod files;
 mod link;
@@ -19,7 +19,7 @@ use city_protocol::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    desk::{Desk, System, Wsl},
+    desktop::{Desktop, System, Wsl},
     login::Login,
 };
 use crate::icon::Icon;
@@ -47,7 +47,7 @@ pub struct Made {
     pub icon: Option<PathBuf>,
 }
 
-impl Desk {
+impl Desktop {
     /// Writes a shortcut in `folder`, in place of the one that was made there `before`.
     pub fn place(&self, launcher: &Launcher, folder: &Path, before: Option<&Made>) -> Result<Made> {
         let (stem, extension) = match &self.system {

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use city_protocol::{Code, Error, Result};
 
-use super::{Desk, Launcher, Wsl, files, link::Link, signature, spelt};
+use super::{Desktop, Launcher, Wsl, files, link::Link, signature, spelt};
 
 /// Gives the icon's path.
-pub fn write_native(desk: &Desk, launcher: &Launcher, path: &Path) -> Result<PathBuf> {
+pub fn write_native(desk: &Desktop, launcher: &Launcher, path: &Path) -> Result<PathBuf> {
     let icon = files::write_icon(&desk.icons, &launcher.mark, &launcher.icon.ico()?, "ico")?;
     let words = launcher.arguments.iter().map(String::as_str);
     write_link(launcher, &launcher.program, &command_line(words), &spelt(&icon)?, path)?;
@@ -16,7 +16,7 @@ pub fn write_native(desk: &Desk, launcher: &Launcher, path: &Path) -> Result<Pat
 
 /// Gives the icon's path. A batch file has no icon.
 pub fn write_for_wsl(
-    desk: &Desk,
+    desk: &Desktop,
     wsl: &Wsl,
     launcher: &Launcher,
     path: &Path,

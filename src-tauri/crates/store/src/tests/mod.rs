@@ -4,8 +4,8 @@ mod agents;
 pub mod any_input;
 mod by_hand;
 mod cities;
-mod leave;
 mod mounts;
+mod powers;
 mod skills;
 mod slips;
 

@@ -13,7 +13,7 @@ use std::{
 
 use city_desktop::{
     icon::{Colour, Emblem, Icon, Light, Picture},
-    shortcut::{Desk, Launcher, System},
+    shortcut::{Desktop, Launcher, System},
 };
 use city_protocol::{CityId, Code};
 use serde_json::{Value, json};
@@ -53,10 +53,10 @@ fn emblem() -> Icon {
     Icon::Emblem(Emblem { landmark: "bridge".to_owned(), light: Light::Day }, TEAL)
 }
 
-fn desk(system: System) -> (TempDir, Desk, PathBuf) {
+fn desk(system: System) -> (TempDir, Desktop, PathBuf) {
     let scratch = TempDir::new().unwrap();
     let (desktop, icons) = (scratch.path().join("Desktop"), scratch.path().join("icons"));
-    (scratch, Desk { system, desktop: None, menu: None, icons }, desktop)
+    (scratch, Desktop { system, desktop: None, menu: None, icons }, desktop)
 }
 
 fn launcher<'a>(name: &str, program: &str, arguments: &[&str], icon: &'a Icon) -> Launcher<'a> {

@@ -14,7 +14,7 @@ const ASK_WINDOWS: &str = "[Console]::OutputEncoding = [Text.Encoding]::UTF8; \
     'Desktop', 'LocalApplicationData', 'System' | ForEach-Object { [Environment]::GetFolderPath($_) }";
 
 #[derive(Debug, Clone)]
-pub struct Desk {
+pub struct Desktop {
     pub system: System,
     /// A server has none.
     pub desktop: Option<PathBuf>,
@@ -47,7 +47,7 @@ pub(super) struct WindowsFolders {
     pub system: String,
 }
 
-impl Desk {
+impl Desktop {
     pub fn here() -> Result<Self> {
         let folders = folders()?;
         let data = folders.data_local_dir();

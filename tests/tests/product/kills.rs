@@ -13,13 +13,13 @@ use crate::{
 
 const SEED: &str = "storm";
 
-struct Storm {
+struct Trial {
     town: Town,
     requests: u32,
     kills: u32,
 }
 
-impl Storm {
+impl Trial {
     /// Half of the time the core dies within a few milliseconds of the request, which is then sent
     /// again, as any client would.
     #[track_caller]
@@ -112,22 +112,22 @@ fn weather(kills: u32) {
     town.sandbox.json(["cities", "use", "Product"]);
     let road = town.must("road.connect", json!({ "other": "Other" }));
 
-    let (mut storm, mut rounds) = (Storm { town, requests: 0, kills: 0 }, 0);
-    while storm.kills < kills {
-        let task = storm.task();
-        storm.committee();
-        storm.motion();
-        storm.handoff();
-        storm.send(
+    let (mut trial, mut rounds) = (Trial { town, requests: 0, kills: 0 }, 0);
+    while trial.kills < kills {
+        let task = trial.task();
+        trial.committee();
+        trial.motion();
+        trial.handoff();
+        trial.send(
             "owner",
             "letter.send",
             json!({ "to": road["address"], "text": rounds.to_string() }),
         );
-        storm.check(&task);
+        trial.check(&task);
         rounds += 1;
     }
 
-    let town = storm.town;
+    let town = trial.town;
     for (list, status, count) in [
         ("committee.list", "closed", rounds),
         ("task.list", "settled", 2 * rounds),
