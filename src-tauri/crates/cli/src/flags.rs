@@ -167,8 +167,9 @@ impl Field {
         let schema = &input["properties"][&key];
         let (is_list, is_number) = (self.is_list(), self.takes(json!(1)) || self.takes(json!([1])));
         let described = schema["description"].as_str().map(|it| it.trim_end_matches('.'));
-        let help = id_of.map(|what| format!("The {what}'s id")).or(described.map(str::to_owned));
-        let help = help.or((self.name == "agent").then(|| "The agent's slug or name".to_owned()));
+        let usual = (self.name == "agent").then(|| "The agent's slug or name".to_owned());
+        let usual = usual.or(id_of.map(|what| format!("The {what}'s id")));
+        let help = usual.or(described.map(str::to_owned));
 
         let mut argument = Arg::new(self.name).help(help.unwrap_or_default());
         if !self.is_positional {

@@ -93,8 +93,8 @@ spelt! {
         kind.help(KIND),
         role.help(ROLE),
         runtime.help(RUNTIME),
-        model,
-        effort,
+        model.help("Its model. Empty for the runtime's own choice"),
+        effort.help("How hard its model thinks. Empty for the runtime's own choice"),
         approvals.help(APPROVALS),
         caged.long("cage").value_name("CAGE").either(OFF_ON).help(CAGE),
     }

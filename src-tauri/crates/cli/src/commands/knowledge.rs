@@ -38,7 +38,7 @@ pub enum Knowledge {
 
 spelt! {
     KnowledgeGet(topic.help("Which text"), id) {}
-    KnowledgeAdd(topic.hide_possible_values(true), name.help("Its name, in any script")) {
+    KnowledgeAdd(topic.help("Only a role or a domain can be made"), name.help("Its name, in any script")) {
         summary,
         text.prose().help("What its agents are told, as Markdown"),
     }
