@@ -7,7 +7,7 @@ use std::{
 
 use city_protocol::{Code, Error, Result};
 
-use super::{bears, bundle::xml, desk, entry, files, link::Link, signature, windows};
+use super::{bears, bundle::xml, desktop, entry, files, link::Link, signature, windows};
 
 const APP: &str = "app.agents-city.hall";
 const STARTUP: &str = r"Microsoft\Windows\Start Menu\Programs\Startup";
