@@ -30,10 +30,14 @@ pub struct Passage {
 impl Passage {
     /// Each cell of a sheet's row that holds text, with its place. Any other passage is one whole.
     pub fn cells(&self) -> impl Iterator<Item = (Place, &str)> {
-        let most =
-            if matches!(self.place.innermost(), Place::Cell { .. }) { usize::MAX } else { 1 };
-        let cells = (0..).zip(self.text.splitn(most, '\t')).filter(|(_, text)| !text.is_empty());
-        cells.map(|(across, text)| (self.place.across(across), text))
+        self.texts().map(|(across, text)| (self.place.across(across), text))
+    }
+
+    /// The same, with how many columns each is to the right of the first.
+    pub fn texts(&self) -> impl Iterator<Item = (u32, &str)> {
+        let is_row = matches!(self.place.innermost(), Place::Cell { .. });
+        let all = self.text.splitn(if is_row { usize::MAX } else { 1 }, '\t');
+        (0..).zip(all).filter(|(_, text)| !text.is_empty())
     }
 }
 

@@ -1,22 +1,28 @@
 //! Plain text and CSV, in whatever encoding they were saved.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::HashSet};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
 
 use crate::{Document, Place, Reading, Unread, region};
 
-/// Guessing is slow, so it sees this much, from where the text stops being ASCII.
-const SAMPLE: usize = 64 << 10;
+/// Guessing is slow, so it sees this many bytes at most.
+const SAMPLE: usize = 16 << 10;
 
 /// Text that does not say how it is encoded, unless by a byte order mark.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    // The letters before the first odd one count as evidence too.
-    let rest = &bytes[Encoding::ascii_valid_up_to(bytes).saturating_sub(100)..];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&rest[..rest.len().min(SAMPLE)], rest.len() <= SAMPLE);
+    detector.feed(&sample(bytes), false);
     detector.guess(Some(region().as_bytes()), Utf8Detection::Allow).decode(bytes).0
+}
+
+/// Each word that is not ASCII, once. Counted on every row, a `£` would outweigh the region.
+fn sample(bytes: &[u8]) -> Vec<u8> {
+    let mut seen = HashSet::new();
+    // No letter of a usual encoding has a byte below `@`.
+    let words =
+        bytes.split(|byte| *byte < b'@').filter(|word| !word.is_ascii() && seen.insert(*word));
+    words.flat_map(|word| word.iter().chain(b" ")).take(SAMPLE).copied().collect()
 }
 
 /// A passage for each line.

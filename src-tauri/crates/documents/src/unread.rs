@@ -22,6 +22,8 @@ pub enum Unread {
     TooLarge,
     #[error("reading it took too long; it may be read once it is split into smaller files")]
     TooSlow,
+    #[error("it is packed inside another archive; it can be read once that is unpacked")]
+    Nested,
     /// Says nothing about the file, so it is the one answer that must not be remembered.
     #[error("the program that reads documents did not start; try again, or reinstall City Hall")]
     Unavailable,

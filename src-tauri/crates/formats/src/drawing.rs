@@ -1,43 +1,115 @@
-//! The text of shapes, tables, charts and diagrams, which slides and Word documents write alike.
+//! The text of shapes, tables, charts and diagrams, which all of today's Office writes alike.
 
+use city_documents::Unread;
 use roxmltree::Node;
 
-use super::{
+use crate::{
+    omitted::{Omissions, Omitted},
     package::{Link, Package},
-    xml::Element,
+    prose::{Font, Line, Look, Script, equation, lists::Numeral},
+    xml::{Element, is_on},
 };
-use city_documents::Unread;
 
 /// A line for each paragraph and each row of a table.
-pub fn lines(node: Node) -> Vec<String> {
+pub fn lines(node: Node, omissions: &mut Omissions) -> Vec<String> {
+    let about = node.content().next().and_then(|first| first.child("cNvPr"));
+    if about.is_some_and(|about| is_on(about.get("hidden"))) {
+        if node.within("t").next().is_some() {
+            omissions.add(Omitted::HiddenText);
+        }
+        return Vec::new();
+    }
     let mut found = match node.name() {
         "p" => vec![paragraph(node)],
         "tr" => {
-            vec![node.each("tc").map(|cell| lines(cell).join(" ")).collect::<Vec<_>>().join("\t")]
+            let cells = node.each("tc").map(|cell| lines(cell, omissions).join(" "));
+            vec![cells.collect::<Vec<_>>().join("\t")]
         }
         "ser" => vec![series(node)],
-        _ => node.content().flat_map(lines).collect(),
+        "oleObj" => {
+            omissions.add(Omitted::Objects);
+            Vec::new()
+        }
+        _ => node.content().flat_map(|child| lines(child, omissions)).collect(),
     };
     found.retain(|line| !line.trim().is_empty());
     found
 }
 
 /// The lines of the charts and diagrams among `links`, which are parts of their own.
-pub fn figures(package: &mut Package, links: &[Link]) -> Result<Vec<String>, Unread> {
+pub fn figures(
+    package: &mut Package,
+    links: &[Link],
+    omissions: &mut Omissions,
+) -> Result<Vec<String>, Unread> {
     let mut found = Vec::new();
-    for link in links.iter().filter(|link| matches!(link.kind.as_str(), "chart" | "diagramData")) {
-        found.extend(package.with(&link.part, |root| Ok(lines(root)))?);
+    for link in links {
+        match link.kind.as_str() {
+            "chart" | "diagramData" => {
+                found.extend(package.with(&link.part, |root| lines(root, omissions))?);
+            }
+            "chartEx" => omissions.add(Omitted::Charts),
+            "control" => omissions.add(Omitted::Controls),
+            _ => {}
+        }
     }
     Ok(found)
 }
 
 fn paragraph(node: Node) -> String {
-    let texts = node.descendants().filter_map(|found| match found.name() {
-        "t" => found.text(),
-        "br" => Some("\n"),
-        _ => None,
+    let mut line = Line::default();
+    write(node, &mut line);
+    let text = line.take();
+    if text.trim().is_empty() { text } else { number(node).unwrap_or_default() + &text }
+}
+
+fn write(parent: Node, line: &mut Line) {
+    for node in parent.content() {
+        match node.name() {
+            "t" => {
+                let text = node.text().unwrap_or_default();
+                line.push(text, parent.child("rPr").map(|it| look(it, text)).unwrap_or_default());
+            }
+            "br" => line.push("\n", Look::default()),
+            "oMath" | "oMathPara" => line.push(&format!(" {}", equation(node)), Look::default()),
+            _ => write(node, line),
+        }
+    }
+}
+
+fn look(settings: Node, text: &str) -> Look {
+    let is_sign = text.contains(|letter| matches!(letter, '\u{f020}'..='\u{f0ff}'));
+    let font = settings.child("sym").filter(|_| is_sign).or(settings.child("latin"));
+    Look {
+        struck: matches!(settings.get("strike"), Some("sngStrike" | "dblStrike")),
+        script: Script::at(settings.get("baseline").unwrap_or_default()),
+        font: Font::named(font.and_then(|font| font.get("typeface")).unwrap_or_default()),
+        ..Look::default()
+    }
+}
+
+/// What stands before a paragraph of a numbered list.
+fn number(paragraph: Node) -> Option<String> {
+    fn numbering<'a>(paragraph: Node<'a, 'a>) -> Option<Node<'a, 'a>> {
+        paragraph.child("pPr")?.child("buAutoNum")
+    }
+    let depth = |it: &Node| it.child("pPr").and_then(|it| it.get("lvl")?.parse().ok()).unwrap_or(0);
+    let own = numbering(paragraph)?;
+    let (kind, start) = (own.get("type")?, own.get("startAt"));
+    let earlier = paragraph.prev_siblings().skip(1).filter(|it| it.within("t").next().is_some());
+    let earlier = earlier.filter(|it| depth(it) <= depth(&paragraph)).take_while(|it| {
+        let its = numbering(*it).map(|it| (it.get("type"), it.get("startAt")));
+        depth(it) == depth(&paragraph) && its == Some((Some(kind), start))
     });
-    texts.collect()
+    let number = start.and_then(|it| it.parse().ok()).unwrap_or(1_u32);
+    let ones = [("alphaLc", "a"), ("alphaUc", "A"), ("romanLc", "i"), ("romanUc", "I")];
+    let one = ones.into_iter().find(|(name, _)| kind.starts_with(name)).map_or("1", |it| it.1);
+    let number = Numeral::like(one).write(number.saturating_add(earlier.count() as u32));
+    Some(match kind {
+        _ if kind.ends_with("ParenBoth") => format!("({number}) "),
+        _ if kind.ends_with("ParenR") => format!("{number}) "),
+        _ => format!("{number}. "),
+    })
 }
 
 /// As in "Visitors: Summer 900; Winter 350".

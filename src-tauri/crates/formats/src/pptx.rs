@@ -1,60 +1,123 @@
-//! PowerPoint: a passage for each slide.
+//! PowerPoint.
 
+use std::collections::HashMap;
+
+use city_documents::{Reading, Unread};
 use roxmltree::Node;
 
-use super::{
+use crate::{
     drawing,
-    package::Package,
+    omitted::Omissions,
+    package::{Link, Package},
+    slides::{self, Slide},
     xml::{Element, is_off},
 };
-use city_documents::{Document, Place, Reading, Unread};
 
-pub fn read(package: &mut Package, main: &str) -> Result<Document, Unread> {
+#[derive(Default)]
+struct Deck {
+    /// Names, by id.
+    authors: HashMap<String, String>,
+    /// The names of the parts.
+    pictures: Vec<String>,
+    /// What each layout shows on its slides.
+    layouts: HashMap<String, Vec<String>>,
+    omissions: Omissions,
+}
+
+pub fn read(package: &mut Package, main: &str, reading: &mut Reading) -> Result<(), Unread> {
     let links = package.links(main)?;
     let order: Vec<String> = package.with(main, |root| {
         let slides = root.each("sldIdLst").flat_map(|list| list.each("sldId"));
         let ids = slides.flat_map(|slide| slide.attributes());
         // A slide has two attributes named `id`; the one in a namespace is its link.
         let ids = ids.filter(|id| id.name() == "id" && id.namespace().is_some());
-        Ok(ids.map(|id| id.value().to_owned()).collect())
+        ids.map(|id| id.value().to_owned()).collect()
     })?;
-    let mut reading = Reading::default();
-    let (mut hidden, mut pictures) = (Vec::new(), Vec::new());
-    for (number, id) in (1..).zip(order) {
-        let slide = &links.iter().find(|link| link.id == id).ok_or(Unread::Damaged)?.part;
-        let links = package.links(slide)?;
-        let mut lines = package.with(slide, |root| {
-            hidden.extend(is_off(root.get("show")).then_some(number));
-            Ok(shapes(root))
-        })?;
-        lines.extend(drawing::figures(package, &links)?);
-        if lines.is_empty() && links.iter().any(|link| link.kind == "image") {
-            pictures.push(number);
-        }
-        for link in links.iter().filter(|link| link.kind == "notesSlide") {
-            let notes = package.with(&link.part, |root| Ok(shapes(root)))?;
-            if !notes.is_empty() {
-                lines.push(format!("Notes: {}", notes.join("\n")));
-            }
-        }
-        reading.add(Place::Slide(number), &lines.join("\n"))?;
+    let (mut deck, pictures) = (Deck::default(), package.pictures());
+    pictures.tell(reading, &mut deck.omissions);
+    deck.pictures = pictures.found;
+    for link in links.iter().filter(|it| matches!(it.kind.as_str(), "commentAuthors" | "authors")) {
+        let author = |it: Node| Some((it.get("id")?.to_owned(), it.get("name")?.to_owned()));
+        package.with(&link.part, |root| deck.authors.extend(root.content().filter_map(author)))?;
     }
-    if reading.is_empty() && !pictures.is_empty() {
-        return Err(Unread::Scan);
-    }
-    reading.gap_at("Slide", &pictures, ["holds", "hold"], "only pictures, which are not read");
-    reading.gap_at("Slide", &hidden, ["is", "are"], "hidden in the show");
-    Ok(reading.finish())
+    let slides = order.iter().map(|id| {
+        deck.slide(package, &links.iter().find(|link| link.id == *id).ok_or(Unread::Damaged)?.part)
+    });
+    slides::add(slides.collect::<Result<_, _>>()?, reading)?;
+    deck.omissions.tell(reading);
+    Ok(())
 }
 
-/// The title first, and without the slide's number, which changes when slides move.
-fn shapes(slide: Node) -> Vec<String> {
-    let mut shapes: Vec<_> = slide
-        .within("spTree")
-        .flat_map(|tree| tree.content())
-        .map(|shape| (shape.within("ph").next().and_then(|holder| holder.get("type")), shape))
-        .filter(|(role, _)| *role != Some("sldNum"))
-        .collect();
-    shapes.sort_by_key(|(role, _)| !matches!(role, Some("title" | "ctrTitle")));
-    shapes.into_iter().flat_map(|(_, shape)| drawing::lines(shape)).collect()
+impl Deck {
+    fn slide(&mut self, package: &mut Package, part: &str) -> Result<Slide, Unread> {
+        let (links, mut slide) = (package.links(part)?, Slide::default());
+        let shows_layout = package.with(part, |root| {
+            slide.hidden = is_off(root.get("show"));
+            slide.lines = self.shapes(root, |role| role != Some("sldNum"));
+            !is_off(root.get("showMasterSp"))
+        })?;
+        slide.lines.extend(drawing::figures(package, &links, &mut self.omissions)?);
+        for Link { kind, part, .. } in &links {
+            match kind.as_str() {
+                "image" => {
+                    let index = self.pictures.iter().position(|name| name == part);
+                    slide.lines.extend(index.map(|index| format!("[picture {}]", index + 1)));
+                }
+                "slideLayout" if shows_layout => slide.lines.extend(self.layout(package, part)?),
+                "notesSlide" => {
+                    let is_note = |role: Option<&str>| role != Some("sldNum");
+                    slide.notes = package.with(part, |root| self.shapes(root, is_note))?;
+                }
+                "comments" => slide.comments.extend(package.with(part, |it| self.comments(it))?),
+                _ => {}
+            }
+        }
+        Ok(slide)
+    }
+
+    /// The fixed text of a layout and of its master, without their placeholders.
+    fn layout(&mut self, package: &mut Package, part: &str) -> Result<Vec<String>, Unread> {
+        if let Some(known) = self.layouts.get(part) {
+            return Ok(known.clone());
+        }
+        let (mut lines, shows_master) = package.with(part, |root| {
+            (self.shapes(root, |role| role.is_none()), !is_off(root.get("showMasterSp")))
+        })?;
+        for link in
+            package.links(part)?.iter().filter(|it| it.kind == "slideMaster" && shows_master)
+        {
+            lines.extend(package.with(&link.part, |it| self.shapes(it, |role| role.is_none()))?);
+        }
+        self.layouts.insert(part.to_owned(), lines.clone());
+        Ok(lines)
+    }
+
+    /// The title first. A placeholder's role is such as `title`, or `sldNum` for the slide's
+    /// number, which changes when slides move.
+    fn shapes(&mut self, slide: Node, is_wanted: fn(Option<&str>) -> bool) -> Vec<String> {
+        let mut shapes: Vec<_> = slide
+            .within("spTree")
+            .flat_map(|tree| tree.content())
+            .map(|shape| (shape.within("ph").next().map(|it| it.get("type").unwrap_or("")), shape))
+            .filter(|(role, _)| is_wanted(*role))
+            .collect();
+        shapes.sort_by_key(|(role, _)| !matches!(role, Some("title" | "ctrTitle")));
+        shapes
+            .into_iter()
+            .flat_map(|(_, shape)| drawing::lines(shape, &mut self.omissions))
+            .collect()
+    }
+
+    fn comments(&mut self, root: Node) -> Vec<(String, String)> {
+        let all = root.descendants().filter(|node| matches!(node.name(), "cm" | "reply"));
+        let all = all.map(|comment| {
+            let author = comment.get("authorId").and_then(|id| self.authors.get(id)).cloned();
+            let text = match comment.child("txBody") {
+                Some(body) => drawing::lines(body, &mut self.omissions).join("\n"),
+                None => comment.child("text").map(|text| text.words()).unwrap_or_default(),
+            };
+            (author.unwrap_or_default(), text)
+        });
+        all.collect()
+    }
 }

@@ -2,74 +2,86 @@
 
 mod numbering;
 mod story;
+mod styles;
 
-use std::collections::HashSet;
+use city_documents::{Format, Reading, Unread};
+use roxmltree::Node;
 
-use self::{numbering::Numbering, story::Story};
-use super::{
+use self::{numbering::Numbering, story::Story, styles::Styles};
+use crate::{
     drawing,
-    package::{Link, Package},
+    members::Nesting,
+    omitted::Omitted,
+    package::Package,
+    prose::{Aside, Look},
+    xml::{self, Element},
 };
-use city_documents::{Document, Place, Reading, Unread};
 
-pub fn read(package: &mut Package, main: &str) -> Result<Document, Unread> {
+const PARTS: [&str; 7] =
+    ["styles", "numbering", "footnotes", "endnotes", "comments", "header", "footer"];
+
+pub fn read(
+    package: &mut Package,
+    main: &str,
+    nesting: Nesting,
+    reading: &mut Reading,
+) -> Result<(), Unread> {
     let links = package.links(main)?;
-    let mut numbering = Numbering::default();
-    for part in parts(&links, "styles") {
-        package.with(part, |root| {
-            numbering.learn_styles(root);
-            Ok(())
-        })?;
+    let mut texts = Vec::new();
+    for link in links.iter().filter(|link| PARTS.contains(&link.kind.as_str())) {
+        texts.push((link.kind.as_str(), package.text(&link.part)?));
     }
-    for part in parts(&links, "numbering") {
-        package.with(part, |root| {
-            numbering.learn_lists(root);
-            Ok(())
-        })?;
-    }
-    let mut story = Story::new(numbering);
-    let mut paragraphs = package.with(main, |root| Ok(story.paragraphs(root)))?;
-    paragraphs.extend(drawing::figures(package, &links)?);
-    let pictures = parts(&links, "image").next().is_some();
-    if paragraphs.is_empty() && pictures {
-        return Err(Unread::Scan);
-    }
-    for (kind, label) in
-        [("footnotes", "Footnote"), ("endnotes", "Endnote"), ("comments", "Comment")]
-    {
-        for part in parts(&links, kind) {
-            paragraphs.extend(package.with(part, |root| Ok(story.notes(root, label)))?);
+    let trees = texts.iter().map(|(kind, text)| Ok((*kind, xml::parse(text)?)));
+    let trees = trees.collect::<Result<Vec<_>, Unread>>()?;
+    let body = package.text(main)?;
+    let body = xml::parse(&body)?;
+
+    let (mut story, mut margins) = (Story::default(), Vec::new());
+    for (kind, tree) in &trees {
+        let root = tree.root_element();
+        let notes = |kind| root.content().filter_map(move |it| Some(((kind, it.get("id")?), it)));
+        match *kind {
+            "styles" => story.styles = Styles::new(root),
+            "numbering" => story.numbering = Numbering::new(root),
+            "footnotes" => story.notes.extend(notes(Aside::Footnote)),
+            "endnotes" => story.notes.extend(notes(Aside::Endnote)),
+            "comments" => story.notes.extend(notes(Aside::Comment)),
+            "header" => margins.push((Aside::Header, root)),
+            _ => margins.push((Aside::Footer, root)),
         }
     }
-    // Each section may repeat them.
-    let mut seen = HashSet::new();
-    for (kind, label) in [("header", "Header"), ("footer", "Footer")] {
-        for part in parts(&links, kind) {
-            let found = package.with(part, |root| Ok(story.paragraphs(root)))?;
-            let found = found.iter().map(|text| format!("{label}: {text}"));
-            paragraphs.extend(found.filter(|text| seen.insert(text.clone())));
+    for link in links.iter().filter(|link| link.kind == "aFChunk") {
+        let bytes = package.bytes(&link.part)?;
+        match nesting.deeper().and_then(|it| crate::read(Format::of(&link.part), &bytes, it)) {
+            Ok(chunk) => {
+                if !chunk.scans.is_empty() {
+                    story.prose.omissions.add(Omitted::Pictures);
+                }
+                chunk.gaps.iter().for_each(|gap| reading.gap(gap));
+                let paragraphs = chunk.passages.into_iter().map(|passage| passage.text);
+                story.chunks.insert(link.id.clone(), paragraphs.collect());
+            }
+            Err(why) => reading.gap(&format!("A part in another format is not read: {why}.")),
         }
     }
 
-    let mut reading = Reading::default();
-    for (number, text) in (1..).zip(&paragraphs) {
-        reading.add(Place::Paragraph(number), text)?;
+    story.children(body.root_element(), Look::default());
+    let figures = drawing::figures(package, &links, &mut story.prose.omissions)?;
+    story.prose.add_box(figures);
+    for (kind, root) in margins {
+        story.aside(kind, root);
     }
-    if story.tracked {
-        reading.gap("It has tracked changes, and is read as if all of them were accepted.");
-    }
-    if pictures {
-        reading.gap("Its pictures are not read.");
-    }
-    if parts(&links, "aFChunk").next().is_some() {
-        if reading.is_empty() {
-            return Err(Unread::UnknownFormat);
-        }
-        reading.gap("Part of it is in another format, and is read once Word has saved it again.");
-    }
-    Ok(reading.finish())
+    package.pictures().tell(reading, &mut story.prose.omissions);
+    story.prose.finish(reading)
 }
 
-fn parts<'a>(links: &'a [Link], kind: &'a str) -> impl Iterator<Item = &'a str> {
-    links.iter().filter(move |link| link.kind == kind).map(|link| link.part.as_str())
+/// Word 2003's XML, which has the same markup in one file.
+pub fn read_flat<'a>(root: Node<'a, 'a>, reading: &mut Reading) -> Result<(), Unread> {
+    let styles = root.child("styles").map(Styles::new).unwrap_or_default();
+    let mut story = Story { styles, ..Story::default() };
+    story.children(root.child("body").ok_or(Unread::Damaged)?, Look::default());
+    if root.within("binData").next().is_some() {
+        story.prose.omissions.add(Omitted::Pictures);
+    }
+    story.prose.finish(reading)
 }

@@ -1,145 +1,214 @@
-//! The text of a body, a note or a header, with tracked changes accepted.
+//! The text of a body, a note or a header.
 
 use std::collections::HashMap;
 
 use roxmltree::Node;
 
-use super::numbering::Numbering;
-use crate::xml::{Element, is_off};
+use super::{numbering::Numbering, styles::Styles};
+use crate::{
+    omitted::Omitted,
+    prose::{Aside, Change, Font, Look, Prose, Script, check_box, equation},
+    xml::{Element, is_off},
+};
 
-const ANCHOR_LETTERS: usize = 30;
+/// In half points. Text that is moved this far from its neighbour is raised or lowered by hand.
+const SHIFT: i32 = 4;
 
-pub struct Story {
-    pub tracked: bool,
-    numbering: Numbering,
-    /// For each kind of note, the marks in the text, by id.
-    notes: HashMap<&'static str, HashMap<String, Mark>>,
-}
-
-struct Mark {
-    number: usize,
-    after: String,
-}
-
-/// Paragraphs being gathered.
 #[derive(Default)]
-struct Flow {
-    done: Vec<String>,
-    text: String,
-    /// The paragraphs of text boxes, which follow the one that they are anchored in.
-    boxed: Vec<String>,
+pub struct Story<'a> {
+    pub prose: Prose,
+    pub styles: Styles<'a>,
+    pub numbering: Numbering<'a>,
+    /// By kind and id.
+    pub notes: HashMap<(Aside, &'a str), Node<'a, 'a>>,
+    /// The paragraphs of the parts that are in another format, by link.
+    pub chunks: HashMap<String, Vec<String>>,
+    /// How high the last run stood that was neither raised nor lowered.
+    pub baseline: i32,
 }
 
-impl Flow {
-    fn end_paragraph(&mut self, label: &str) {
-        let text = std::mem::take(&mut self.text);
-        if !text.trim().is_empty() {
-            self.done.push(format!("{label}{}", text.trim()));
-        }
-        self.done.append(&mut self.boxed);
-    }
-}
-
-impl Story {
-    pub fn new(numbering: Numbering) -> Self {
-        Self { tracked: false, numbering, notes: HashMap::new() }
-    }
-
+impl<'a> Story<'a> {
     /// Those that hold text.
-    pub fn paragraphs(&mut self, parent: Node) -> Vec<String> {
-        let mut flow = Flow::default();
-        self.children(parent, &mut flow);
-        flow.end_paragraph("");
-        flow.done
+    pub fn paragraphs(&mut self, parent: Node<'a, 'a>, look: Look) -> Vec<String> {
+        let outer = self.prose.open();
+        self.children(parent, look);
+        self.prose.close(outer)
     }
 
-    /// One paragraph for each note that the text refers to, in the order of their marks.
-    pub fn notes(&mut self, root: Node, label: &'static str) -> Vec<String> {
-        let marks = self.notes.remove(label).unwrap_or_default();
-        let mut notes: Vec<_> =
-            root.content().filter_map(|note| Some((marks.get(note.get("id")?)?, note))).collect();
-        notes.sort_by_key(|(mark, _)| mark.number);
-        let written = notes.into_iter().map(|(Mark { number, after }, note)| {
-            let after =
-                if after.is_empty() { String::new() } else { format!(" (after “{after}”)") };
-            format!("{label} {number}{after}: {}", self.paragraphs(note).join("\n"))
-        });
-        written.collect()
-    }
-
-    fn children(&mut self, parent: Node, flow: &mut Flow) {
+    pub fn children(&mut self, parent: Node<'a, 'a>, look: Look) {
         for child in parent.content() {
-            self.element(child, flow);
+            self.element(child, look);
         }
     }
 
-    fn element(&mut self, node: Node, flow: &mut Flow) {
+    fn element(&mut self, node: Node<'a, 'a>, look: Look) {
         match node.name() {
-            "p" => self.paragraph(node, flow),
-            "tr" => self.row(node, flow),
-            "txbxContent" => flow.boxed.extend(self.paragraphs(node)),
-            "t" => flow.text += node.text().unwrap_or_default(),
-            "tab" | "ptab" => flow.text.push('\t'),
-            "br" | "cr" => flow.text.push('\n'),
-            "noBreakHyphen" => flow.text.push('-'),
-            "footnoteReference" => self.mark("Footnote", node, flow),
-            "endnoteReference" => self.mark("Endnote", node, flow),
-            "commentReference" => self.mark("Comment", node, flow),
-            "del" | "moveFrom" => self.tracked = true,
-            "ins" | "moveTo" => {
-                self.tracked = true;
-                self.children(node, flow);
+            "p" => self.paragraph(node, look),
+            "r" => self.run(node, look),
+            "tr" => self.row(node, look),
+            "tc" => {
+                let span = node.child("tcPr").and_then(|it| it.setting("gridSpan")?.parse().ok());
+                let paragraphs = self.paragraphs(node, look);
+                self.prose.add_cell(&paragraphs, span.unwrap_or(1));
             }
-            "r" if is_hidden(node) => {}
+            "txbxContent" => {
+                let paragraphs = self.paragraphs(node, Look::default());
+                self.prose.add_box(paragraphs);
+            }
+            "t" | "delText" => self.prose.write(node.text().unwrap_or_default(), look),
+            "instrText" | "delInstrText" => {
+                if let Some(field) = self.prose.field() {
+                    field.instruction += node.text().unwrap_or_default();
+                }
+            }
+            "tab" | "ptab" => self.prose.write("\t", look),
+            "br" | "cr" => self.prose.write("\n", look),
+            "noBreakHyphen" => self.prose.write_sign("-", look),
+            "sym" | "symEx" => self.symbol(node, look),
+            // WordArt, and so watermarks.
+            "textpath" => {
+                self.prose.add_box(node.get("string").map(str::to_owned).into_iter().collect())
+            }
+            "oMath" | "oMathPara" => self.prose.write_equation(&equation(node), look),
+            "fldChar" => self.field_mark(node, look),
+            "sdt" => self.control(node, look),
+            "control" => self.prose.omissions.add(Omitted::Controls),
+            "OLEObject" => self.prose.write_object(node.get("ProgID").unwrap_or_default(), look),
+            "altChunk" => {
+                let paragraphs = node.get("id").and_then(|id| self.chunks.remove(id));
+                self.prose.add_box(paragraphs.unwrap_or_default());
+                self.prose.end_paragraph("");
+            }
+            "footnoteReference" => self.note(Aside::Footnote, node),
+            "endnoteReference" => self.note(Aside::Endnote, node),
+            "commentReference" => self.note(Aside::Comment, node),
+            // Word 2003 has these in the text.
+            "footnote" => self.aside(Aside::Footnote, node),
+            "endnote" => self.aside(Aside::Endnote, node),
+            "hdr" => self.aside(Aside::Header, node),
+            "ftr" => self.aside(Aside::Footer, node),
+            "del" | "moveFrom" | "ins" | "moveTo" => self.changed(Some(node), node, look),
             // Settings, among them tab stops, and the reading aids above Japanese words.
-            "pPr" | "rPr" | "sdtPr" | "rt" => {}
-            _ => self.children(node, flow),
+            "pPr" | "rPr" | "trPr" | "tcPr" | "sdtPr" | "rt" => {}
+            _ => self.children(node, look),
         }
     }
 
-    fn paragraph(&mut self, node: Node, flow: &mut Flow) {
-        self.children(node, flow);
+    fn paragraph(&mut self, node: Node<'a, 'a>, look: Look) {
         let settings = node.child("pPr");
+        let look = self.styles.look(look, settings.and_then(|it| it.setting("pStyle")), None);
+        self.children(node, look);
+        let end = settings.and_then(|settings| settings.child("rPr"));
         // A paragraph whose end was deleted runs on into the next.
-        if !self.is_deleted(settings.and_then(|settings| settings.child("rPr"))) {
-            flow.end_paragraph(&self.numbering.next_label(settings).unwrap_or_default());
+        if !end.and_then(tracked).is_some_and(|mark| change(mark).deletes) {
+            let label = settings.and_then(|it| self.numbering.next_label(it, &self.styles));
+            self.prose.end_paragraph(&label.unwrap_or_default());
         }
     }
 
-    fn row(&mut self, node: Node, flow: &mut Flow) {
-        if self.is_deleted(node.child("trPr")) {
-            return;
+    fn run(&mut self, node: Node<'a, 'a>, look: Look) {
+        let own = node.child("rPr");
+        let mut look = self.styles.look(look, own.and_then(|it| it.setting("rStyle")), own);
+        let height = own.and_then(|it| it.setting("position")?.parse().ok()).unwrap_or(0_i32);
+        let touches = self.prose.last().is_some_and(char::is_alphanumeric) && height != 0;
+        match height.saturating_sub(self.baseline) {
+            shift if touches && shift >= SHIFT => look.script = Script::Raised,
+            shift if touches && shift <= -SHIFT => look.script = Script::Lowered,
+            _ => self.baseline = height,
         }
-        flow.end_paragraph("");
-        let cells = node.content().filter(|cell| matches!(cell.name(), "tc" | "sdt" | "customXml"));
-        let row = cells.map(|cell| self.paragraphs(cell).join(" ")).collect::<Vec<_>>().join("\t");
-        // Empty cells at the start stay, so that the others are under their headings.
-        if !row.trim().is_empty() {
-            flow.done.push(row.trim_end().to_owned());
+        self.children(node, look);
+    }
+
+    fn row(&mut self, node: Node<'a, 'a>, look: Look) {
+        self.prose.end_paragraph("");
+        let settings = node.child("trPr");
+        if let Some(skipped @ 1..) = settings.and_then(|it| it.setting("gridBefore")?.parse().ok())
+        {
+            self.prose.add_cell(&[], skipped);
+        }
+        self.changed(settings.and_then(tracked), node, look);
+        self.prose.end_row();
+    }
+
+    fn changed(&mut self, mark: Option<Node>, content: Node<'a, 'a>, look: Look) {
+        let outer = self.prose.change.clone();
+        if mark.is_some() && !self.prose.is_deleting() {
+            self.prose.change = mark.map(change);
+        }
+        self.children(content, look);
+        self.prose.change = outer;
+    }
+
+    fn symbol(&mut self, node: Node, look: Look) {
+        let code = node.get("char").and_then(|hex| u32::from_str_radix(hex, 16).ok());
+        let font = Font::named(node.get("font").unwrap_or_default());
+        if let Some(sign) = code.and_then(char::from_u32) {
+            self.prose.write(&sign.to_string(), Look { font, ..look });
         }
     }
 
-    fn is_deleted(&mut self, settings: Option<Node>) -> bool {
-        let mut changes = settings.into_iter().flat_map(|settings| settings.content());
-        let deleted = changes.any(|change| matches!(change.name(), "del" | "moveFrom"));
-        self.tracked |= deleted;
-        deleted
+    fn field_mark(&mut self, node: Node, look: Look) {
+        match node.get("fldCharType") {
+            Some("begin") => self.prose.begin_field(look),
+            Some("end") => return self.prose.end_field(),
+            _ => {}
+        }
+        if let Some(field) = self.prose.field() {
+            field.in_result = node.get("fldCharType") == Some("separate");
+            field.control = field.control.take().or_else(|| form_field(node.child("ffData")?));
+        }
     }
 
-    /// A note leaves no mark in the text, where it would break a quotation. It repeats the words
-    /// before its mark instead.
-    fn mark(&mut self, label: &'static str, node: Node, flow: &Flow) {
-        let last: Vec<_> = flow.text.chars().rev().take(ANCHOR_LETTERS).collect();
-        let last: String = last.into_iter().rev().collect();
-        let whole_words = last.split_once(' ').filter(|_| last.len() < flow.text.len());
-        let after = whole_words.map_or(last.as_str(), |(_, words)| words).trim().to_owned();
-        let marks = self.notes.entry(label).or_default();
-        let mark = Mark { number: marks.len() + 1, after };
-        marks.entry(node.get("id").unwrap_or_default().to_owned()).or_insert(mark);
+    /// A control's content is what it shows, but some programs save only its state.
+    fn control(&mut self, node: Node<'a, 'a>, look: Look) {
+        let setting = |name| node.child("sdtPr")?.child(name);
+        let prompt = setting("showingPlcHdr").is_some_and(|it| !is_off(it.get("val")));
+        let has_text = |it: Node| it.name() == "sym" || (it.name() == "t" && it.text().is_some());
+        if !node.descendants().any(has_text) {
+            let ticked = setting("checkbox").map(|it| it.child("checked"));
+            let ticked = ticked.map(|it| check_box(it.is_some_and(|it| !is_off(it.get("val")))));
+            let chosen = setting("dropDownList").or(setting("comboBox")).and_then(|list| {
+                let value = list.get("lastValue")?;
+                let item = list.each("listItem").find(|item| item.get("value") == Some(value));
+                item.and_then(|item| item.get("displayText")).or(Some(value))
+            });
+            self.prose.write_sign(ticked.or(chosen).unwrap_or_default(), look);
+        }
+        self.children(node, Look { prompt: look.prompt || prompt, ..look });
+    }
+
+    fn note(&mut self, kind: Aside, mark: Node<'a, 'a>) {
+        let note = mark.get("id").and_then(|id| self.notes.remove(&(kind, id)));
+        if let Some(note) = note.filter(|_| !self.prose.is_deleting()) {
+            self.aside(kind, note);
+        }
+    }
+
+    pub fn aside(&mut self, kind: Aside, node: Node<'a, 'a>) {
+        let (after, change) = (self.prose.anchor(), self.prose.change.take());
+        let paragraphs = self.paragraphs(node, Look::default());
+        self.prose.asides.add(kind, node.get("author").unwrap_or_default(), &after, paragraphs);
+        self.prose.change = change;
     }
 }
 
-fn is_hidden(run: Node) -> bool {
-    let vanish = run.child("rPr").and_then(|settings| settings.child("vanish"));
-    vanish.is_some_and(|switch| !is_off(switch.get("val")))
+/// The mark of a tracked change among some settings, a deletion before an insertion.
+fn tracked<'a>(settings: Node<'a, 'a>) -> Option<Node<'a, 'a>> {
+    ["del", "moveFrom", "ins"].into_iter().find_map(|name| settings.child(name))
+}
+
+fn change(mark: Node) -> Change {
+    let author = mark.get("author").unwrap_or_default().to_owned();
+    Change { deletes: matches!(mark.name(), "del" | "moveFrom"), author }
+}
+
+/// What a check box or a drop-down of the older kind shows.
+fn form_field(data: Node) -> Option<String> {
+    if let Some(tick) = data.child("checkBox") {
+        let state = tick.child("checked").or(tick.child("default"));
+        return Some(check_box(state.is_some_and(|it| !is_off(it.get("val")))).to_owned());
+    }
+    let list = data.child("ddList")?;
+    let chosen = list.setting("result").or(list.setting("default")).unwrap_or("0").parse().ok()?;
+    list.each("listEntry").nth(chosen)?.get("val").map(str::to_owned)
 }

@@ -1,6 +1,6 @@
 use city_documents::Format;
 use city_formats::extract;
-use rust_xlsxwriter::{Format as Look, Formula, Note, Workbook};
+use rust_xlsxwriter::{Format as Look, Formula, Note, Shape, Workbook};
 
 use crate::{placed, read, texts};
 
@@ -25,12 +25,12 @@ fn cells_read_as_they_are_displayed() {
             "Costs!A6: Prices include tax",
             "'Other kinds'!A1: (1,234.50 €)",
             "'Other kinds'!A2: 4 Mar 2025 15:30",
-            "'Other kinds'!A3: 3/4/2025",
+            "'Other kinds'!A3: 3/4/2025 [value: 2025-03-04]",
             "'Other kinds'!A4: 30:15",
             "'Other kinds'!A5: 00042",
             "'Other kinds'!A6: 0.3",
             "'Other kinds'!A7: $1,234.50",
-            "'Other kinds'!A8: 7",
+            "'Other kinds'!A8: [value: 7]",
             "'Other kinds'!A9: #DIV/0!",
             "'Other kinds'!A10: Café, niño, Straße, Łódź and the first office. \
              Ελληνικά και русский язык. 租金每月支付。",
@@ -55,14 +55,19 @@ fn a_library_s_workbook_differs_only_where_it_says_less() {
 #[test]
 fn numbers_follow_their_format() {
     let cases = [
-        (1234.567, "#,##0", "1,235"),
-        (2.675, "0.00", "2.68"),
-        (-0.256, "0%", "-26%"),
+        (1234.567, "#,##0", "1,235 [value: 1234.567]"),
+        (2.675, "0.00", "2.68 [value: 2.675]"),
+        (1.005, "0.00", "1.01 [value: 1.005]"),
+        (-5.0, "0 \"CR\";0 \"DR\"", "5 DR [value: -5]"),
+        (0.0, "0;-0;", "[value: 0]"),
+        (45_730.0, "mmm-yy", "Mar-25 [value: 2025-03-14]"),
+        (1.25, "h:mm", "6:00 [value: 30:00:00]"),
+        (-0.256, "0%", "-26% [value: -0.256]"),
         (-5.0, "#,##0.00;[Red]-#,##0.00", "-5.00"),
         (1234.5, "#,##0.00\\ \"€\"", "1,234.50 €"),
         (1234.5, "[$£-809]#,##0.00", "£1,234.50"),
-        (12_345_678.0, "0.00E+00", "1.23E+07"),
-        (2_500_000.0, "0.0,,\"M\"", "2.5M"),
+        (12_345_678.0, "0.00E+00", "1.23E+07 [value: 12345678]"),
+        (2_500_000.0, "0.0,,\"M\"", "2.5M [value: 2500000]"),
         (5_551_234.0, "000-0000", "555-1234"),
         (45_730.0, "dd/mm/yyyy;@", "14/03/2025"),
         (45_730.0, "dd\\.mm\\.yyyy", "14.03.2025"),
@@ -83,14 +88,30 @@ fn numbers_follow_their_format() {
 }
 
 #[test]
-fn the_farthest_cell_is_read_and_a_comment_is_owned_up_to() {
+fn the_farthest_cell_is_read_and_so_is_all_that_lies_on_a_sheet() {
     let mut workbook = Workbook::new();
     let sheet = workbook.add_worksheet();
     sheet.write(0, 0, "near").unwrap().write(1_048_575, 16_383, "far").unwrap();
-    sheet.insert_note(0, 0, &Note::new("Ask first")).unwrap();
+    sheet.insert_note(0, 0, &Note::new("Ask first").set_author("Editor")).unwrap();
+    sheet.insert_shape(2, 1, &Shape::textbox().set_text("Draft")).unwrap();
+    sheet.merge_range(4, 0, 4, 1, "Shown", &Look::new()).unwrap().write(4, 1, "Left over").unwrap();
     let document = extract(Format::Xlsx, &workbook.save_to_buffer().unwrap()).unwrap();
-    assert_eq!(placed(&document), ["Sheet1!A1: near", "Sheet1!XFD1048576: far"]);
-    assert_eq!(document.gaps, ["Its pictures, charts, text boxes and comments are not read."]);
+    assert_eq!(
+        placed(&document),
+        [
+            "Sheet1!A1: near [comment by Editor: Ask first]",
+            "Sheet1!B3: [text box: Draft]",
+            "Sheet1!A5: Shown",
+            "Sheet1!B5: Left over [hidden under a merged cell]",
+            "Sheet1!XFD1048576: far"
+        ]
+    );
+    assert!(document.gaps.is_empty(), "{:?}", document.gaps);
+}
+
+#[test]
+fn the_older_format_has_the_same_cells() {
+    assert_eq!(placed(&read("old.xls").unwrap())[..20], placed(&read("costs.xlsx").unwrap())[..20]);
 }
 
 #[test]

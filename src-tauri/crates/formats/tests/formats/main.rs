@@ -1,11 +1,16 @@
 //! Reading, writing and comparing, on the files in `fixtures` and on small ones made here.
 #![cfg(test)]
 
+mod archives;
+mod binary;
 mod differences;
 mod excel;
+mod mail;
+mod markup;
 mod places;
 mod slides;
 mod text;
+mod traits;
 mod unread;
 mod word;
 mod writing;
@@ -15,7 +20,7 @@ use std::{
     io::{Cursor, Write},
 };
 
-use city_documents::{Document, Format, Unread};
+use city_documents::{Document, Format, Passage, Unread};
 use city_formats::extract;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
@@ -28,19 +33,20 @@ fn read(name: &str) -> Result<Document, Unread> {
 }
 
 fn texts(document: &Document) -> Vec<&str> {
-    document.passages.iter().map(|passage| passage.text.as_str()).collect()
+    document.passages.iter().flat_map(Passage::cells).map(|(_, text)| text).collect()
 }
 
 /// As in `page 2: The tenant…`.
 fn placed(document: &Document) -> Vec<String> {
-    document.passages.iter().map(|found| format!("{}: {}", found.place, found.text)).collect()
+    let cells = document.passages.iter().flat_map(Passage::cells);
+    cells.map(|(place, text)| format!("{place}: {text}")).collect()
 }
 
-fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {
+fn zipped(parts: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in parts {
         zip.start_file(*name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(content.as_bytes()).unwrap();
+        zip.write_all(content.as_ref()).unwrap();
     }
     zip.finish().unwrap().into_inner()
 }

@@ -12,6 +12,11 @@ fn a_place_reads_back_as_it_is_written() {
         (Place::Paragraph(12), "paragraph 12"),
         (Place::Slide(2), "slide 2"),
         (cell("Costs", 4, 2), "Costs!B4"),
+        (Place::Picture(1), "picture 1"),
+        (
+            cell("Costs", 4, 2).within("a b/c.xls").within("message 2"),
+            "message 2:a b/c.xls:Costs!B4",
+        ),
         (cell("Año", 1, 27), "Año!AA1"),
         (cell("It's due!", 1_048_576, 16_384), "'It''s due!'!XFD1048576"),
     ] {

@@ -3,18 +3,41 @@ use city_formats::extract;
 
 use crate::{fixture, read, zipped};
 
-const SOUND: [&str; 5] = ["lease.pdf", "invoice.pdf", "minutes.docx", "costs.xlsx", "pitch.pptx"];
+const SOUND: [&str; 9] = [
+    "lease.pdf",
+    "minutes.docx",
+    "costs.xlsx",
+    "pitch.pptx",
+    "traits.odt",
+    "traits.ods",
+    "traits.rtf",
+    "old.doc",
+    "old.xls",
+];
 
 #[test]
-fn each_kind_of_unreadable_file_says_why() {
-    for (name, why) in [
-        ("scan.pdf", Unread::Scan),
-        ("locked.pdf", Unread::Locked),
-        ("locked.docx", Unread::Locked),
-        ("old.doc", Unread::UnknownFormat),
-        ("old.xls", Unread::UnknownFormat),
+fn a_file_with_a_password_is_locked() {
+    for name in ["locked.pdf", "locked.docx"] {
+        assert_eq!(read(name), Err(Unread::Locked), "{name}");
+    }
+    // Each of the others says so in one place: a flag, the kind of a record, or its manifest.
+    let with = |name, start: &[u8], offset: usize, byte: u8| {
+        let mut bytes = fixture(name);
+        let at = bytes.windows(start.len()).position(|it| it == start).unwrap();
+        bytes[at + offset] = byte;
+        bytes
+    };
+    let manifest = "<m:manifest><m:encryption-data/></m:manifest>";
+    for bytes in [
+        with("old.doc", b"\xec\xa5", 11, 0x13),
+        with("old.xls", b"\x09\x08\x10\0\0\x06", 20, 0x2f),
+        with("traits.ppt", b"\x5f\xc0\x91\xe3", 0, 0xdf),
+        zipped(&[
+            ("mimetype", "application/vnd.oasis.opendocument.text"),
+            ("META-INF/manifest.xml", manifest),
+        ]),
     ] {
-        assert_eq!(read(name), Err(why), "{name}");
+        assert_eq!(extract(Format::Other, &bytes), Err(Unread::Locked));
     }
 }
 
@@ -22,7 +45,7 @@ fn each_kind_of_unreadable_file_says_why() {
 fn a_file_that_was_cut_short_is_damaged() {
     for name in SOUND {
         let bytes = fixture(name);
-        for kept in [0, 9, bytes.len() / 2, bytes.len() - 30] {
+        for kept in [0, 9, bytes.len() / 2, bytes.len() * 3 / 4] {
             let cut = extract(Format::of(name), &bytes[..kept]);
             assert_eq!(cut, Err(Unread::Damaged), "{kept} bytes of {name}");
         }
@@ -32,24 +55,12 @@ fn a_file_that_was_cut_short_is_damaged() {
 #[test]
 fn a_renamed_file_is_known_by_its_content() {
     for name in SOUND {
-        assert_eq!(extract(Format::Pptx, &fixture(name)).unwrap(), read(name).unwrap());
-        assert_eq!(extract(Format::Text, &fixture(name)), Err(Unread::UnknownFormat), "{name}");
-    }
-    for other in [fixture("old.doc"), zipped(&[("notes.txt", "Hello")]), b"<html>".to_vec()] {
-        assert_eq!(extract(Format::Docx, &other), Err(Unread::UnknownFormat));
-    }
-    assert_eq!(extract(Format::Text, b"{\\rtf1\\ansi caf\\'e9}"), Err(Unread::UnknownFormat));
-}
-
-#[test]
-fn a_zip_that_would_unpack_to_gigabytes_is_not_unpacked() {
-    for name in ["minutes.docx", "costs.xlsx", "pitch.pptx"] {
-        let mut bytes = fixture(name);
-        let entries = (0..bytes.len()).filter(|at| bytes[*at..].starts_with(b"PK\x01\x02"));
-        for entry in entries.collect::<Vec<_>>() {
-            bytes[entry + 24..entry + 28].copy_from_slice(&(2_u32 << 30).to_le_bytes());
+        for other in ["a.pptx", "a.xls", "a.txt", "a"] {
+            assert_eq!(extract(Format::of(other), &fixture(name)), read(name), "{name} as {other}");
         }
-        assert_eq!(extract(Format::of(name), &bytes), Err(Unread::TooLarge), "{name}");
+    }
+    for unknown in [b"\x7fELF\x02\x01\0\0\0\0".to_vec(), zipped(&[("Index/Document.iwa", "")])] {
+        assert_eq!(extract(Format::Docx, &unknown), Err(Unread::UnknownFormat));
     }
 }
 

@@ -1,0 +1,43 @@
+//! How a run looks, by its own settings and its styles'.
+
+use std::collections::HashMap;
+
+use roxmltree::Node;
+
+use crate::{
+    prose::{Font, Look, Script},
+    xml::{Element, MAX_ANCESTORS, is_off},
+};
+
+#[derive(Default)]
+pub struct Styles<'a>(HashMap<&'a str, Node<'a, 'a>>);
+
+impl<'a> Styles<'a> {
+    pub fn new(root: Node<'a, 'a>) -> Self {
+        Self(root.each("style").filter_map(|style| Some((style.get("styleId")?, style))).collect())
+    }
+
+    /// The style, and those that it is based on.
+    pub fn lineage(&self, id: Option<&str>) -> impl Iterator<Item = Node<'a, 'a>> {
+        let style = |id: Option<&str>| self.0.get(id?).copied();
+        std::iter::successors(style(id), move |it| style(it.setting("basedOn"))).take(MAX_ANCESTORS)
+    }
+
+    /// `around`, changed by a style and then by a run's own settings.
+    pub fn look(&self, around: Look, style: Option<&str>, own: Option<Node<'a, 'a>>) -> Look {
+        let inherited = self.lineage(style).filter_map(|style| style.child("rPr"));
+        let all: Vec<_> = own.into_iter().chain(inherited).collect();
+        let find = |name| all.iter().find_map(|settings| settings.child(name));
+        let switch = |name| find(name).map(|it| !is_off(it.get("val")));
+        let font = all.iter().find_map(|settings| settings.child("rFonts")?.get("ascii"));
+        Look {
+            struck: switch("strike").max(switch("dstrike")).unwrap_or(around.struck),
+            hidden: switch("vanish").unwrap_or(around.hidden),
+            script: find("vertAlign")
+                .and_then(|it| it.get("val"))
+                .map_or(around.script, Script::at),
+            font: font.map_or(around.font, Font::named),
+            prompt: around.prompt,
+        }
+    }
+}

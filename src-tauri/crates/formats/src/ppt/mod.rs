@@ -1,0 +1,153 @@
+//! PowerPoint 97 to 2003, as [MS-PPT] describes it.
+
+mod records;
+mod text;
+
+use std::collections::BTreeMap;
+
+use city_documents::{Reading, Unread};
+
+use self::records::{Directory, Record};
+use crate::{
+    bytes::Bytes,
+    compound::Compound,
+    omitted::{Omissions, Omitted},
+    pictures::Pictures,
+    prose::Font,
+    slides::{self, Slide},
+};
+
+pub const STREAM: &str = "PowerPoint Document";
+/// What a file without a password has in its heading.
+const UNLOCKED: u32 = 0xe391_c05f;
+
+const SLIDE_ATOM: u16 = 0x03ef;
+const LISTED_SLIDE: u16 = 0x03f3;
+const SHOW_SETTINGS: u16 = 0x03f9;
+const OBJECT: u16 = 0x0bc1;
+const OUTLINE_REFERENCE: u16 = 0x0f9e;
+const FONT: u16 = 0x0fb7;
+const STRING: u16 = 0x0fba;
+const LIST_OF_SLIDES: u16 = 0x0ff0;
+const COMMENT: u16 = 0x2ee0;
+const GROUP: u16 = 0xf003;
+const SHAPE: u16 = 0xf004;
+const TEXT_BOX: u16 = 0xf00d;
+const BOUNDS_IN_GROUP: u16 = 0xf00f;
+const MORE_SETTINGS: u16 = 0xf122;
+const IS_TABLE: u16 = 0x039f;
+
+/// A slide or a page of notes.
+struct Page<'a> {
+    id: u32,
+    record: Record<'a>,
+    /// The text of its placeholders, which is kept in the list of slides.
+    outline: Vec<Vec<String>>,
+    fonts: &'a [Font],
+}
+
+pub fn pictures(file: &mut Compound) -> Pictures<Vec<u8>> {
+    Pictures::in_records(&[&file.stream("Pictures").unwrap_or_default()])
+}
+
+pub fn read(file: &mut Compound, reading: &mut Reading) -> Result<(), Unread> {
+    let (stream, user) = (file.stream(STREAM)?, file.stream("Current User")?);
+    if Bytes(&user).at(12).u32().is_some_and(|token| token != UNLOCKED)
+        || file.has("EncryptedSummary")
+    {
+        return Err(Unread::Locked);
+    }
+    let last_edit = Bytes(&user).at(16).long();
+    let (directory, document) =
+        last_edit.and_then(|at| Directory::read(Bytes(&stream), at)).ok_or(Unread::Damaged)?;
+    let font = |record: &Record| Font::named(&record.body.utf16());
+    let fonts: Vec<_> = document.within(FONT).iter().map(font).collect();
+    let pages = |list| pages(document, list, &directory, &fonts).ok_or(Unread::Damaged);
+    let (pages, notes) = (pages(0)?, pages(2)?);
+
+    let mut omissions = Omissions::default();
+    if pages.iter().any(|page| !page.record.within(OBJECT).is_empty()) {
+        omissions.add(Omitted::Objects);
+    }
+    slides::add(pages.iter().map(|page| page.slide(&notes)).collect(), reading)?;
+    pictures(file).tell(reading, &mut omissions);
+    omissions.tell(reading);
+    Ok(())
+}
+
+fn pages<'a>(
+    document: Record<'a>,
+    list: u16,
+    directory: &Directory<'a>,
+    fonts: &'a [Font],
+) -> Option<Vec<Page<'a>>> {
+    let lists = document.children().filter(|it| (it.kind, it.instance) == (LIST_OF_SLIDES, list));
+    let records: Vec<_> = lists.flat_map(Record::children).collect();
+    let pages = records.chunk_by(|_, next| next.kind != LISTED_SLIDE).map(|records| {
+        let texts = records[1..].chunk_by(|_, next| next.kind != text::HEADER);
+        Some(Page {
+            id: records[0].body.at(12).u32()?,
+            record: directory.get(records[0].body.at(0).u32()?)?,
+            outline: texts.map(|text| text::lines(text, fonts)).collect(),
+            fonts,
+        })
+    });
+    pages.collect()
+}
+
+impl Page<'_> {
+    fn slide(&self, notes: &[Page]) -> Slide {
+        let own_notes = self.record.child(SLIDE_ATOM).and_then(|atom| atom.body.at(16).u32());
+        let notes = notes.iter().find(|page| Some(page.id) == own_notes);
+        let flags = self.record.child(SHOW_SETTINGS).and_then(|it| it.body.at(10).u16());
+        let comments = self.record.within(COMMENT).into_iter().map(|comment| {
+            let string = |instance| {
+                let found =
+                    comment.children().find(|it| (it.kind, it.instance) == (STRING, instance));
+                found.map(|it| it.body.utf16()).unwrap_or_default()
+            };
+            (string(0), string(1))
+        });
+        Slide {
+            lines: self.lines(self.record),
+            notes: notes.map(|page| page.lines(page.record)).unwrap_or_default(),
+            comments: comments.collect(),
+            hidden: flags.is_some_and(|flags| flags & 4 != 0),
+        }
+    }
+
+    fn lines(&self, record: Record) -> Vec<String> {
+        match record.kind {
+            TEXT_BOX => match record.child(OUTLINE_REFERENCE).and_then(|it| it.body.at(0).long()) {
+                Some(index) => self.outline.get(index).cloned().unwrap_or_default(),
+                None => text::lines(&record.children().collect::<Vec<_>>(), self.fonts),
+            },
+            GROUP if is_table(record) => self.rows(record),
+            _ => record.children().flat_map(|child| self.lines(child)).collect(),
+        }
+    }
+
+    /// A table is a group of shapes, whose places alone make it one.
+    fn rows(&self, table: Record) -> Vec<String> {
+        let mut rows = BTreeMap::<i32, BTreeMap<i32, String>>::new();
+        for cell in table.children() {
+            let bounds = cell.child(BOUNDS_IN_GROUP).map(|it| it.body).unwrap_or_default();
+            let [left, top, right, bottom] =
+                [0, 4, 8, 12].map(|at| bounds.at(at).u32().unwrap_or(0).cast_signed());
+            // The others are its borders.
+            if left != right && top != bottom {
+                rows.entry(top).or_default().insert(left, self.lines(cell).join(" "));
+            }
+        }
+        let rows = rows.into_values().map(|row| row.into_values().collect::<Vec<_>>().join("\t"));
+        rows.filter(|row| !row.trim().is_empty()).collect()
+    }
+}
+
+fn is_table(group: Record) -> bool {
+    group.child(SHAPE).and_then(|own| own.child(MORE_SETTINGS)).is_some_and(|settings| {
+        let ids =
+            (0..usize::from(settings.instance)).map(|index| settings.body.at(6 * index).u16());
+        ids.flatten().any(|id| id & 0x3fff == IS_TABLE)
+    })
+}

@@ -1,0 +1,127 @@
+//! What lies on a sheet of today's Excel: comments, text boxes, check boxes and charts. Each is
+//! read at the cell where it begins.
+
+use std::collections::HashMap;
+
+use city_documents::Unread;
+use roxmltree::Node;
+
+use super::{At, Sheet, at, styles::unescaped};
+use crate::{
+    drawing,
+    omitted::{Omissions, Omitted},
+    package::{Link, Package},
+    prose::check_box,
+    xml::{self, Element},
+};
+
+/// The names of those who wrote comments, by id.
+type People = HashMap<String, String>;
+
+pub fn people(package: &mut Package, links: &[Link]) -> Result<People, Unread> {
+    let mut people = People::new();
+    for link in links.iter().filter(|link| link.kind == "person") {
+        let person = |it: Node| Some((it.get("id")?.to_owned(), it.get("displayName")?.to_owned()));
+        package.with(&link.part, |root| people.extend(root.content().filter_map(person)))?;
+    }
+    Ok(people)
+}
+
+pub(super) fn add(
+    package: &mut Package,
+    part: &str,
+    people: &People,
+    sheet: &mut Sheet,
+    omissions: &mut Omissions,
+) -> Result<(), Unread> {
+    for Link { kind, part, .. } in package.links(part)? {
+        match kind.as_str() {
+            _ if !package.has(&part) => {}
+            "comments" if part.ends_with(".xml") => {
+                package.with(&part, |it| notes(it, sheet))??
+            }
+            "threadedComment" => package.with(&part, |root| threads(root, people, sheet))??,
+            "drawing" => package.with(&part, |root| shapes(root, sheet, omissions))??,
+            // Excel leaves this one tag open.
+            "vmlDrawing" => match xml::parse(&package.text(&part)?.replace("<br>", " ")) {
+                Ok(tree) => controls(tree.root_element(), sheet, omissions)?,
+                Err(_) => omissions.add(Omitted::Controls),
+            },
+            "control" => omissions.add(Omitted::Controls),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// Whether it is the author of a note that only repeats a thread, for older programs.
+pub fn is_thread(author: &str) -> bool {
+    author.starts_with("tc={")
+}
+
+fn notes(root: Node, sheet: &mut Sheet) -> Result<(), Unread> {
+    let authors: Vec<_> = root.within("author").map(|author| author.words()).collect();
+    for note in root.within("comment") {
+        let author = note.get("authorId").and_then(|id| authors.get(id.parse::<usize>().ok()?));
+        let author = author.map_or("", String::as_str);
+        if let Some(cell) = note.get("ref").and_then(at).filter(|_| !is_thread(author)) {
+            let text: String = note.within("t").filter_map(|text| text.text()).collect();
+            sheet.comment(cell, author, &unescaped(&text))?;
+        }
+    }
+    Ok(())
+}
+
+fn threads(root: Node, people: &People, sheet: &mut Sheet) -> Result<(), Unread> {
+    for comment in root.each("threadedComment") {
+        let author = comment.get("personId").and_then(|id| people.get(id));
+        if let Some((cell, text)) = comment.get("ref").and_then(at).zip(comment.child("text")) {
+            sheet.comment(cell, author.map_or("", String::as_str), &text.words())?;
+        }
+    }
+    Ok(())
+}
+
+fn shapes(root: Node, sheet: &mut Sheet, omissions: &mut Omissions) -> Result<(), Unread> {
+    if root.within("chart").next().is_some() {
+        omissions.add(Omitted::Charts);
+    }
+    for anchor in root.content() {
+        let from = anchor.within("from").next();
+        let index = |name| from.and_then(|it| it.child(name)?.text()?.parse().ok()).unwrap_or(0);
+        // A control's label is hidden here, and read with the control.
+        let lines = drawing::lines(anchor, &mut Omissions::default());
+        if !lines.is_empty() {
+            sheet.write(
+                (index("row"), index("col")),
+                &format!("[text box: {}]", lines.join("\n")),
+            )?;
+        }
+    }
+    Ok(())
+}
+
+fn controls(root: Node, sheet: &mut Sheet, omissions: &mut Omissions) -> Result<(), Unread> {
+    for shape in root.within("shape") {
+        let Some(data) = shape.child("ClientData") else { continue };
+        match (data.get("ObjectType").unwrap_or_default(), corner(data)) {
+            ("Checkbox" | "Radio", Some(cell)) => {
+                let is_ticked = data.child("Checked").is_some_and(|it| it.words().trim() == "1");
+                let label = shape.child("textbox").map(|label| label.words()).unwrap_or_default();
+                let words = [check_box(is_ticked)].into_iter().chain(label.split_whitespace());
+                sheet.write(cell, &words.collect::<Vec<_>>().join(" "))?;
+            }
+            ("Note" | "Pict" | "Button", _) => {}
+            _ => omissions.add(Omitted::Controls),
+        }
+    }
+    Ok(())
+}
+
+/// An anchor lists the column and the row of each corner, each followed by an offset.
+fn corner(data: Node) -> Option<At> {
+    let anchor = data.child("Anchor")?.words();
+    let mut numbers = anchor.split(',').step_by(2).map(|number| number.trim().parse().ok());
+    let column = numbers.next()??;
+    Some((numbers.next()??, column))
+}

@@ -1,0 +1,195 @@
+//! Workbooks of every format: a passage for each row, as it is displayed.
+
+mod beside;
+mod events;
+mod number;
+pub mod ods;
+mod ods_styles;
+mod styles;
+mod value;
+pub mod xls;
+pub mod xlsb;
+pub mod xlsx;
+pub mod xml;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use calamine::Data;
+use city_documents::{
+    MAX_COLUMNS, MAX_ROWS, MAX_TEXT_BYTES, Place, Reading, Unread, column_letters,
+};
+
+use self::number::Numbers;
+use crate::prose::{Line, Look, by};
+
+const UNDER_A_MERGE: &str = "[hidden under a merged cell]";
+
+/// A row and a column, from 0.
+type At = (u32, u32);
+
+/// The look that begins at each of some positions in a text's UTF-16.
+type Runs = Vec<(usize, Look)>;
+
+/// How a cell is displayed.
+#[derive(Default)]
+struct Style {
+    numbers: Numbers,
+    look: Look,
+}
+
+#[derive(Default)]
+struct Sheet {
+    name: String,
+    is_hidden: bool,
+    hidden_rows: BTreeSet<u32>,
+    hidden_columns: BTreeSet<u32>,
+    rows: BTreeMap<u32, Row>,
+    bytes: usize,
+}
+
+struct Row {
+    first: u32,
+    last: u32,
+    /// With a tab before each further column.
+    text: String,
+}
+
+impl Style {
+    fn number(&self, value: f64) -> String {
+        self.marked(self.numbers.number(value))
+    }
+
+    fn text(&self, text: &str, runs: &[(usize, Look)]) -> String {
+        if runs.is_empty() {
+            return self.marked(self.numbers.text(text.to_owned()));
+        }
+        Line::of_runs(&text.encode_utf16().collect::<Vec<_>>(), self.look, runs)
+    }
+
+    fn value(&self, value: &Data, runs: &[(usize, Look)]) -> String {
+        match value {
+            Data::Empty => String::new(),
+            Data::Int(value) => self.number(*value as f64),
+            Data::Float(value) => self.number(*value),
+            Data::DateTime(date) => self.number(date.as_f64()),
+            Data::Bool(truth) => self.marked(truth.to_string().to_uppercase()),
+            Data::Error(error) => error.to_string(),
+            Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => {
+                self.text(text, runs)
+            }
+        }
+    }
+
+    fn marked(&self, text: String) -> String {
+        if self.look == Look::default() { text } else { Line::of(&text, self.look) }
+    }
+}
+
+impl Sheet {
+    fn new(name: &str, is_hidden: bool) -> Self {
+        Self { name: name.replace(':', "_"), is_hidden, ..Self::default() }
+    }
+
+    /// It follows what the cell holds already.
+    fn write(&mut self, (row, column): At, text: &str) -> Result<(), Unread> {
+        if text.trim().is_empty() {
+            return Ok(());
+        } else if row >= MAX_ROWS || column >= MAX_COLUMNS {
+            return Err(Unread::Damaged);
+        }
+        let text = if text.contains('\t') { &text.replace('\t', " ") } else { text };
+        let row = self.rows.entry(row).or_insert(Row {
+            first: column,
+            last: column,
+            text: String::new(),
+        });
+        let before = row.text.len();
+        row.write(column, text);
+        self.bytes += row.text.len() - before;
+        if self.bytes > MAX_TEXT_BYTES { Err(Unread::TooLarge) } else { Ok(()) }
+    }
+
+    fn formula(&mut self, at: At, formula: &str) -> Result<(), Unread> {
+        // `calamine` gives its complaint in place of a formula that it cannot write out.
+        if formula.is_empty() || formula.starts_with("Unrecognised formula") {
+            return self.write(at, "[formula not read]");
+        }
+        self.write(at, &format!("[formula: ={formula}]"))
+    }
+
+    fn comment(&mut self, at: At, author: &str, text: &str) -> Result<(), Unread> {
+        // Excel begins a note with its author's name.
+        let own = text.strip_prefix(author).and_then(|rest| rest.strip_prefix(':'));
+        self.write(at, &format!("[comment{}: {}]", by(author), own.unwrap_or(text).trim()))
+    }
+
+    fn hide_columns(&mut self, first: u32, last: u32) {
+        self.hidden_columns.extend(first..=last.min(MAX_COLUMNS));
+    }
+
+    /// Merging shows the first cell alone, and the others may keep what they held.
+    fn merge(&mut self, (top, left): At, (bottom, right): At) -> Result<(), Unread> {
+        let rows = self.rows.range(top..=bottom.max(top));
+        let cells = rows.flat_map(|(number, row)| row.columns().map(move |it| (*number, it)));
+        let is_covered = |at: &At| *at != (top, left) && (left..=right).contains(&at.1);
+        let covered: Vec<_> = cells.filter(is_covered).collect();
+        covered.into_iter().try_for_each(|at| self.write(at, UNDER_A_MERGE))
+    }
+
+    fn finish(self, reading: &mut Reading) -> Result<(), Unread> {
+        let name = &self.name;
+        if self.is_hidden && !self.rows.is_empty() {
+            reading.gap(&format!("The sheet “{name}” is hidden in Excel."));
+        }
+        if !self.hidden_columns.is_empty() {
+            let used = self.rows.values().flat_map(Row::columns);
+            let hidden: BTreeSet<_> = used.filter(|it| self.hidden_columns.contains(it)).collect();
+            let letters: Vec<_> = hidden.iter().map(|column| column_letters(column + 1)).collect();
+            match &letters[..] {
+                [] => {}
+                [one] => reading.gap(&format!("Column {one} of “{name}” is hidden.")),
+                _ => {
+                    reading.gap(&format!("Columns {} of “{name}” are hidden.", letters.join(", ")))
+                }
+            }
+        }
+        for (number, mut row) in self.rows {
+            if self.hidden_rows.contains(&number) {
+                row.text.insert_str(0, "[hidden row] ");
+            }
+            let place = Place::Cell { sheet: name.clone(), row: number + 1, column: row.first + 1 };
+            reading.add(place, &row.text)?;
+        }
+        Ok(())
+    }
+}
+
+impl Row {
+    /// Those that hold text.
+    fn columns(&self) -> impl Iterator<Item = u32> {
+        (self.first..).zip(self.text.split('\t')).filter(|it| !it.1.is_empty()).map(|it| it.0)
+    }
+
+    fn write(&mut self, column: u32, text: &str) {
+        if column < self.first {
+            self.text.insert_str(0, &"\t".repeat((self.first - column) as usize));
+            self.first = column;
+        }
+        while self.last < column {
+            self.text.push('\t');
+            self.last += 1;
+        }
+        let later = (self.last - column) as usize;
+        let tab = later.checked_sub(1).and_then(|it| self.text.rmatch_indices('\t').nth(it));
+        let end = tab.map_or(self.text.len(), |(at, _)| at);
+        self.text.insert_str(end, text);
+        if end > 0 && self.text.as_bytes()[end - 1] != b'\t' {
+            self.text.insert(end, ' ');
+        }
+    }
+}
+
+/// Reads `B4`.
+fn at(address: &str) -> Option<At> {
+    city_documents::row_and_column(address).map(|(row, column)| (row - 1, column - 1))
+}
