@@ -16,6 +16,7 @@ mod owner;
 mod timing;
 #[cfg(target_os = "linux")]
 mod window;
+mod workbooks;
 
 const BENCHMARKS: &[(&str, fn())] = &[
     ("bus", bus::run),
@@ -29,6 +30,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("ledger", ledger::run),
     #[cfg(target_os = "linux")]
     ("window", window::run),
+    ("workbooks", workbooks::run),
 ];
 
 fn main() {

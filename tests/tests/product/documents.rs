@@ -5,6 +5,7 @@
 mod citing;
 #[cfg(target_os = "linux")]
 mod downloading;
+mod formats;
 mod models;
 mod pictures;
 mod reading;

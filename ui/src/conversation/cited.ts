@@ -5,7 +5,7 @@ const NUMBERS = String.raw`\d+(?:[-–]\d+)?`;
 const CELL = String.raw`\$?[A-Z]{1,3}\$?\d+`;
 const PLACE = [
   String.raw`(?:'[^'\n]{1,40}'|[^\s!:][^\n!:]{0,30})!${CELL}(?::${CELL})?`,
-  `(?:page|paragraph|slide|picture|line)s? ${NUMBERS}`,
+  `(?:page|paragraph|slide|picture|message|line)s? ${NUMBERS}`,
   NUMBERS,
 ].join("|");
 const HOLDER = String.raw`(?:\.(?:zip|eml|msg|mht|mhtml|ZIP|EML|MSG)|message \d+):`;

@@ -12,6 +12,7 @@ mod parts;
 mod picture;
 mod preview;
 mod reader;
+mod rereading;
 mod saving;
 mod search;
 mod shelf;

@@ -21,12 +21,18 @@ pub enum Trouble {
     Blank,
     #[error("there is no such sheet; the file has {0}")]
     NoSheet(String),
+    #[error("no file or message that was read in it has that name; it has {0}")]
+    NoMember(String),
+    #[error("that place is a picture, and no words have been recognised in it so far")]
+    Unrecognised,
     #[error("this file is cited by {0}")]
     OtherUnit(&'static str),
     #[error("the quotation “{0}” is not in the file")]
     Unquoted(String),
     #[error("the quotation “{0}” is not there, but at {1}")]
     Elsewhere(String, String),
+    #[error("the quotation “{0}” is not there")]
+    NotThere(String),
     #[error("not checked, because the evidence cites more than can be checked at once")]
     NotChecked,
 }

@@ -50,7 +50,7 @@ pub fn check_letters<'t, 'l>(
 }
 
 fn excerpt(heading: &str, text: &str, quotations: &[&str]) -> Result<String, String> {
-    let there = Haystack::of_text(text);
+    let there = Haystack::of([text]);
     if let Some(absent) = quotations.iter().find(|quotation| !there.holds(quotation)) {
         return Err(format!("the letter does not say \"{}\"", around(absent, 0, 120)));
     }

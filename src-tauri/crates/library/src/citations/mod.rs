@@ -1,5 +1,6 @@
 //! Checks evidence against its author's mounts, so that an owner can tell it from invention.
 
+mod checking;
 mod letters;
 mod quotations;
 mod references;
@@ -7,22 +8,20 @@ mod span;
 
 use std::{collections::HashMap, path::Path};
 
-use city_documents::{Document, Passage, Place};
 use city_mounts::{Problem, locate};
 use city_protocol::committee::Citation;
 
-use crate::{Reader, reader::Within, trouble::Trouble, words::around};
+use crate::{Reader, reader::Within, trouble::Trouble};
 pub use letters::check_letters;
-use quotations::{Anchor, Haystack};
-use references::Mention;
-use references::cites_documents;
+use quotations::Anchor;
+pub use references::split_at_member;
+use references::{Mention, cites_documents};
 pub use span::Span;
 
 const MAX_CITATIONS: usize = 200;
 const MAX_LOOK_UPS: usize = 2_000;
 /// No further file is read once those before it add up to this.
 const MAX_BYTES_READ: u64 = 128 << 20;
-const EXCERPT_PASSAGES: usize = 6;
 const EXCERPT_CHARS: usize = 600;
 
 struct Cited<'m, 't> {
@@ -39,7 +38,10 @@ impl Reader {
         let cited = self.citations_in(texts);
         let mut excerpts = vec![None; cited.len()];
         let mut bytes = 0;
-        for (index, Cited { file, .. }) in cited.iter().enumerate() {
+        let of_source =
+            |it: &Cited| it.file.as_ref().is_ok_and(|file| self.is_of_source(file, &it.span));
+        let of_source: Vec<_> = cited.iter().map(of_source).collect();
+        for (index, Cited { file, span, .. }) in cited.iter().enumerate() {
             if excerpts[index].is_some() {
                 continue;
             }
@@ -49,10 +51,16 @@ impl Reader {
                     return Err(Trouble::NotChecked);
                 }
                 bytes += city_mounts::stamp(&file.mount.target, &file.path)?.size;
-                self.document(&file)
+                self.document_for(&file, Some(span))
             });
-            for (it, excerpt) in cited.iter().zip(&mut excerpts).filter(|it| it.0.file == *file) {
-                *excerpt = Some(document.as_ref().map_err(Clone::clone).and_then(|d| it.check(d)));
+            for (other, it) in cited.iter().enumerate() {
+                if it.file == *file && of_source[other] == of_source[index] {
+                    let document = document.as_ref().map_err(Clone::clone);
+                    excerpts[other] =
+                        Some(document.and_then(|document| {
+                            checking::check(document, &it.span, &it.quotations)
+                        }));
+                }
             }
         }
         let citations = cited.iter().zip(excerpts.into_iter().flatten());
@@ -99,58 +107,6 @@ impl Reader {
         }
         cited
     }
-}
-
-impl Cited<'_, '_> {
-    fn check(&self, document: &Document) -> Result<String, Trouble> {
-        let picked = self.span.pick(document)?;
-        if !self.quotations.is_empty() {
-            let there = Haystack::of(with_overflow(document, &picked));
-            if let Some(absent) = self.quotations.iter().find(|quotation| !there.holds(quotation)) {
-                return Err(misquoted(document, absent));
-            }
-        }
-        Ok(excerpt(&picked, self.quotations.first().copied()))
-    }
-}
-
-/// A sentence that begins on the cited line may end on the next two.
-fn with_overflow<'d>(document: &'d Document, picked: &[&'d Passage]) -> Vec<&'d Passage> {
-    let all = document.passages.iter();
-    match picked.last().map(|last| &last.place) {
-        Some(Place::Line(end)) => {
-            let is_next =
-                |it: &&Passage| matches!(it.place, Place::Line(n) if n > *end && n <= end + 2);
-            picked.iter().copied().chain(all.filter(is_next)).collect()
-        }
-        _ => picked.to_vec(),
-    }
-}
-
-fn misquoted(document: &Document, quotation: &str) -> Trouble {
-    let shown = around(quotation, 0, 120);
-    match document.passages.iter().find(|passage| Haystack::of([*passage]).holds(quotation)) {
-        Some(passage) => Trouble::Elsewhere(shown, passage.place.to_string()),
-        None => Trouble::Unquoted(shown),
-    }
-}
-
-fn excerpt(picked: &[&Passage], quotation: Option<&str>) -> String {
-    let quoted = quotation.and_then(|quotation| {
-        let mut long = picked.iter().filter(|passage| passage.text.len() > EXCERPT_CHARS);
-        long.find_map(|it| Some((it, quotations::start_in(&it.text, quotation)?)))
-    });
-    if let Some((passage, at)) = quoted {
-        return around(&passage.text, at, EXCERPT_CHARS);
-    }
-    let shown = picked.iter().take(EXCERPT_PASSAGES);
-    let mut letters =
-        shown.flat_map(|passage| ['\n'].into_iter().chain(passage.text.chars())).skip(1);
-    let text: String = letters.by_ref().take(EXCERPT_CHARS).collect();
-    if picked.len() <= EXCERPT_PASSAGES && letters.next().is_none() {
-        return text;
-    }
-    text.chars().take(EXCERPT_CHARS - 1).chain(['…']).collect()
 }
 
 /// Asks the disk which reading of a mention is meant.

@@ -2,8 +2,7 @@
 
 use std::{ops::Range, sync::LazyLock};
 
-use city_documents::Passage;
-use regex::Regex;
+use regex::{Match, Regex};
 
 use crate::words::{run_together, words};
 
@@ -20,6 +19,13 @@ static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
 /// What a writer may put in a quotation for what they left out or changed.
 static OMISSION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"…|\.\.\.|\[[^\]]*\]").expect("the pattern is valid"));
+
+/// What the readers of documents put in a text to say how it looks, or what goes with it.
+static MARK: LazyLock<Regex> = LazyLock::new(|| {
+    let kinds = "struck|value|formula|not filled in|text box|comment(?: by [^:\\]]*)?";
+    Regex::new(&format!(r"\[(?:(?:{kinds}): (?:[^\[\]]|\[[^\]]*\])*|hidden row)\]"))
+        .expect("the pattern is valid")
+});
 
 /// A citation's extent in a text. Prose about code quotes names and messages freely, so only a
 /// document takes a quotation `loosely`.
@@ -58,23 +64,35 @@ pub fn attach<'t>(text: &'t str, anchors: &[Anchor]) -> Vec<Vec<&'t str>> {
     attached
 }
 
-/// Some passages as one run of words.
-pub struct Haystack(String);
+/// Some passages as one run of words, and apart from it what each mark in them says. So "Pets are
+/// [struck: not] allowed" holds "Pets are allowed", and does not hold "not allowed".
+pub struct Haystack {
+    text: String,
+    marks: Vec<String>,
+}
 
 impl Haystack {
-    pub fn of<'p>(passages: impl IntoIterator<Item = &'p Passage>) -> Self {
-        Self(passages.into_iter().map(|passage| run_together(&passage.text)).collect())
-    }
-
-    pub fn of_text(text: &str) -> Self {
-        Self(run_together(text))
+    pub fn of<'t>(texts: impl IntoIterator<Item = &'t str>) -> Self {
+        let mut all = Self { text: String::new(), marks: Vec::new() };
+        for text in texts {
+            all.text += &run_together(&MARK.replace_all(text, ""));
+            all.marks.extend(MARK.find_iter(text).map(|mark| run_together(mark.as_str())));
+        }
+        all
     }
 
     pub fn holds(&self, quotation: &str) -> bool {
-        let in_order = OMISSION.split(quotation).try_fold(self.0.as_str(), |rest, piece| {
-            rest.split_once(&run_together(piece)).map(|(_, rest)| rest)
-        });
-        in_order.is_some()
+        let pieces: Vec<_> = OMISSION.split(quotation).map(run_together).collect();
+        let is_in = |text: &String| {
+            let after = |rest, piece: &String| str::split_once(rest, piece.as_str()).map(|it| it.1);
+            pieces.iter().try_fold(text.as_str(), after).is_some()
+        };
+        let is_there = |mark: Match| {
+            let quoted = run_together(mark.as_str());
+            self.marks.iter().any(|own| own.contains(&quoted))
+        };
+        (is_in(&self.text) || self.marks.iter().any(is_in))
+            && MARK.find_iter(quotation).all(is_there)
     }
 }
 

@@ -20,7 +20,13 @@ const HOST_ENDINGS: &str = "ai app cloud co com corp de dev edu es eu example fr
 
 const PUNCTUATION: &str = "!\"#$&'()*,:;<=>?[]^`{|}“”‘’«»「」『』（）【】、。，：；—…";
 
-const OFFICE_ENDING: &str = r"\.(?i:pdf|do[ct][xm]|xl[st][xm]|p(?:pt|ps|ot)[xm])\b";
+const OFFICE_ENDING: &str = r"\.(?i:pdf|do[ct][xm]?|xl[st][xmb]?|p(?:pt|ps|ot)[xm]?|od[tsp]|rtf|eml|msg|mbox|zip|jpe?g|png|tiff?|webp|heic)\b";
+const MAIL_ENDING: &str = r"\.(?i:eml|msg|mbox|mht|mhtml)";
+
+/// A zip's or a message's name, where a path goes on into it.
+static HOLDER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(&format!(r"(?:{MAIL_ENDING}|\.(?i:zip))[:/#]")).expect("the pattern is valid")
+});
 
 static OFFICE_FILE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(OFFICE_ENDING).expect("the pattern is valid"));
@@ -35,15 +41,42 @@ static MARKS: LazyLock<Regex> = LazyLock::new(|| {
     let loose = format!(
         r"{OFFICE_ENDING}(?<joint>`?(?:[:#] ?|,? \(?)(?:cell |sheet )?)(?<loose>(?:{sheet})!{CELLS}|{NUMBERED})"
     );
-    let sheets =
-        format!(r"\.(?i:xl[st][xm])(?<colon>`?[:#])(?<cells>(?:{spaced_sheet})!{CELLS}|{CELLS})");
+    let sheets = format!(
+        r"\.(?i:xl[st][xmb]?|ods)(?<colon>`?[:#])(?<cells>(?:{spaced_sheet})!{CELLS}|{CELLS})"
+    );
     let exact = format!("`?(?::(?<exact>(?:{sheet})!{CELLS}|{NUMBERED}|{line}))");
-    Regex::new(&format!(r"{url}|\n|{loose}|{sheets}|{exact}")).expect("the pattern is valid")
+    // A name in a zip or a message runs up to the first place. An attachment's has no slash.
+    let name = |never: &str| {
+        format!(
+            r#"[^\s`"{never}][^\n`"{never}]*?\.[A-Za-z][A-Za-z0-9]{{0,4}}|[^\s`":.0-9{never}]+"#
+        )
+    };
+    let (attached, packed) = (name("/"), name(""));
+    let in_mailbox = format!("(?i:message) [0-9]+(?:[:/](?:{attached}))?");
+    let holders = [
+        format!(r"{MAIL_ENDING}(?<into>[:/#])(?<attached>{in_mailbox}|{attached})"),
+        format!(r"\.(?i:zip)(?<opens>[:/#])(?<packed>(?:{packed})(?::{in_mailbox})?)"),
+    ];
+    let held = format!(
+        r"(?:{})(?:`?(?:[:#] ?|,? \(?)(?<inner>{NUMBERED}|(?:{sheet})!{CELLS})|:(?<plain>(?:{spaced_sheet})!{CELLS}|{line}))",
+        holders.join("|")
+    );
+    let message = r"\.(?i:mbox)(?<box>[:/#])(?<message>(?i:message) [0-9]+)";
+    // A message's own places come before its attachments, of which `page 1.jpg` may be one.
+    let own = format!(r"{MAIL_ENDING}(?<before>:)(?<own>(?:paragraph|line|picture)s? {line})");
+    Regex::new(&format!(r"{url}|\n|{own}|{held}|{message}|{loose}|{sheets}|{exact}"))
+        .expect("the pattern is valid")
 });
 
 /// Whether a text names an office file, which can take a minute to read.
 pub fn cites_documents(text: &str) -> bool {
     OFFICE_FILE.is_match(text)
+}
+
+/// Parts `papers/bundle.zip:lease.pdf` into the file and the name in it.
+pub fn split_at_member(path: &str) -> Option<(&str, &str)> {
+    let end = HOLDER.find(path)?.end();
+    path.get(..end - 1).zip(path.get(end..))
 }
 
 /// One place, and what may stand before it.
@@ -78,8 +111,12 @@ pub fn mentions<'m, 't>(
     MARKS.captures_iter(text).filter_map(move |found| {
         let any = |names: &[&str]| names.iter().find_map(|name| found.name(name));
         let whole = found.get(0)?;
-        let mark = any(&["joint", "colon"]).unwrap_or(whole).start()..whole.end();
-        let Some(place) = any(&["loose", "cells", "exact"]).map(|place| place.as_str()) else {
+        let mark = any(&["joint", "colon", "into", "opens", "box", "before"])
+            .unwrap_or(whole)
+            .start()..whole.end();
+        let Some(place) = any(&["loose", "cells", "inner", "plain", "message", "own", "exact"])
+            .map(|place| place.as_str())
+        else {
             floor = mark.end;
             return None;
         };
@@ -87,7 +124,8 @@ pub fn mentions<'m, 't>(
         if after.starts_with(|next: char| next.is_ascii_alphanumeric()) {
             return None;
         }
-        let span = Span::read(place)?;
+        let span =
+            Span::read(place)?.within(any(&["attached", "packed"]).map_or("", |it| it.as_str()));
 
         let earliest = floor.max(mark.start.saturating_sub(MAX_PATH_BYTES));
         let nearest = starts[..starts.partition_point(|start| *start < mark.start)].iter().rev();

@@ -1,0 +1,65 @@
+//! The other ways to read a file, which no index keeps: a page's source, and a workbook's formulas.
+
+use city_documents::{Content, Document, Format, MAX_FILE_BYTES};
+
+use crate::{
+    Reader,
+    citations::{Span, split_at_member},
+    reader::Within,
+    trouble::Trouble,
+};
+
+impl Reader {
+    /// A path may go on into a zip or a message, as `papers/bundle.zip:lease.pdf` does.
+    pub(crate) fn find_with_member<'t>(
+        &self,
+        written: &'t str,
+    ) -> Result<(Within<'_>, Option<&'t str>), Trouble> {
+        self.find(written).map(|file| (file, None)).or_else(|why| {
+            let (path, member) = split_at_member(written).ok_or(why)?;
+            Ok((self.find(path)?, Some(member)))
+        })
+    }
+
+    pub(crate) fn document_for(
+        &self,
+        file: &Within,
+        span: Option<&Span>,
+    ) -> Result<Document, Trouble> {
+        match span {
+            Some(span) if self.is_of_source(file, span) => self.document_as(file, Format::Source),
+            _ => self.document(file),
+        }
+    }
+
+    /// A web page or a message has paragraphs, and also the lines that a programmer cites.
+    pub(crate) fn is_of_source(&self, file: &Within, span: &Span) -> bool {
+        span.is_of_lines()
+            && matches!(
+                content(file),
+                Content::Html | Content::Mail | Content::Mailbox | Content::OfficeXml
+            )
+    }
+
+    pub(crate) fn may_have_formulas(&self, file: &Within) -> bool {
+        matches!(
+            content(file),
+            Content::Zip
+                | Content::Compound
+                | Content::OfficeXml
+                | Content::Mail
+                | Content::Mailbox
+        )
+    }
+
+    pub(crate) fn document_as(&self, file: &Within, format: Format) -> Result<Document, Trouble> {
+        let (bytes, _) = city_mounts::read_bytes(&file.mount.target, &file.path, MAX_FILE_BYTES)?;
+        Ok(self.library.worker().parse(format, &bytes)?)
+    }
+}
+
+fn content(file: &Within) -> Content {
+    let start = city_mounts::read_start(&file.mount.target, &file.path, Content::SAMPLE as u64);
+    let format = Format::of(&file.real().to_string_lossy());
+    start.map_or(Content::Unknown, |start| Content::of(format, &start))
+}

@@ -1,0 +1,108 @@
+//! Files within files, marks in the text, formulas, and the owner's region.
+
+use std::{
+    fs::{self, File},
+    io::Write,
+};
+
+use city_tests::sandbox::Sandbox;
+use serde_json::json;
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+use super::mount_samples;
+use crate::town::{Town, assert_has, items, text};
+
+const MAIL: &str = "Subject: Rent\nMIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=a\n\n\
+    --a\n\nThe keys are here.\n\
+    --a\nContent-Disposition: attachment; filename=\"page 1.txt\"\n\nPaid in May\n--a--\n";
+
+fn town_with_papers() -> Town {
+    let town = Town::with(&["ana"]);
+    let folder = mount_samples(&town, "ana", &["traits.doc", "traits.xlsx", "lease.pdf"]);
+    fs::write(folder.join("rent.eml"), MAIL).unwrap();
+    fs::write(folder.join("inbox.mbox"), format!("From a\nSubject: Hi\n\nHello\n\nFrom b\n{MAIL}"))
+        .unwrap();
+    fs::write(folder.join("index.html"), "<html>\n<p class=\"lead\">Welcome</p>").unwrap();
+    let mut zip = ZipWriter::new(File::create(folder.join("all.zip")).unwrap());
+    for (name, file) in [
+        ("2024/Old Lease.pdf", "lease.pdf"),
+        ("costs.xlsx", "traits.xlsx"),
+        ("rent.eml", "rent.eml"),
+    ] {
+        zip.start_file(name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(&fs::read(folder.join(file)).unwrap()).unwrap();
+    }
+    zip.finish().unwrap();
+    town
+}
+
+#[test]
+fn places_within_files_are_cited_and_a_struck_word_is_no_evidence() {
+    let town = town_with_papers();
+    let cases = [
+        (r#"papers/all.zip:2024/Old Lease.pdf:page 2 "ninety days""#, Ok("ninety days")),
+        ("papers/all.zip/old lease.pdf, p. 1", Ok("1,450 euros")),
+        (r#"papers/all.zip:costs.xlsx:Costs!A2 is "1,999,999""#, Ok("2M [value: 1999999]")),
+        (r#"papers/all.zip:rent.eml:page 1.txt:1 "Paid in May""#, Ok("Paid in May")),
+        ("papers/rent.eml:paragraph 2, and see notes.txt on page 4", Ok("The keys are here.")),
+        ("papers/rent.eml:page 1.txt:line 1", Ok("Paid in May")),
+        ("papers/rent.eml:2", Ok("MIME-Version")),
+        (r#"papers/inbox.mbox:message 1 says "Hello""#, Ok("Subject: Hi")),
+        ("papers/inbox.mbox:message 2:page 1.txt:line 1", Ok("Paid in May")),
+        ("papers/index.html:paragraph 1", Ok("Welcome")),
+        (r#"papers/index.html:2 "class=lead""#, Ok("<p class")),
+        (r#"papers/traits.doc:paragraph 2 "Pets are allowed""#, Ok("[struck: not]")),
+        (r#"papers/traits.doc:paragraph 1 "Rent: [struck: 900]750""#, Ok("750")),
+        (r#"papers/traits.doc:2 "Pets are not allowed""#, Err("not in the file")),
+        (r#"papers/traits.doc:1 "Rent: [struck: 800]750""#, Err("not in the file")),
+        (r#"papers/all.zip:costs.xlsx:Costs!A1 "Margin""#, Err("at costs.xlsx:Costs!D1")),
+        ("papers/all.zip:new lease.pdf:page 1", Err("it has 2024/Old Lease.pdf, costs.xlsx")),
+        ("papers/all.zip:page 1", Err("it has 2024/Old Lease.pdf")),
+    ];
+    let id = town.open(json!({ "participants": "ana" }));
+    town.verb(&id, "ana", "respond", json!({ "evidence": cases.map(|(it, _)| it) })).unwrap();
+
+    let citations = town.show(&id)["positions"]["ana"]["citations"].take();
+    assert_eq!(items(&citations).len(), cases.len(), "{citations:#}");
+    for (citation, (evidence, expected)) in items(&citations).iter().zip(cases) {
+        assert_eq!(citation["found"], expected.is_ok(), "{evidence}: {citation}");
+        match expected {
+            Ok(excerpt) => assert_has(text(&citation["excerpt"]), excerpt),
+            Err(problem) => assert_has(text(&citation["problem"]), problem),
+        }
+    }
+
+    let input = json!({ "agent": "ana", "reference": citations[2]["reference"] });
+    let preview = town.must("documents.preview", input);
+    let cited = items(&preview["passages"]).iter().filter(|it| it["cited"] == true);
+    assert_eq!(cited.map(|it| text(&it["place"])).collect::<Vec<_>>(), ["costs.xlsx:Costs!A2"]);
+}
+
+#[test]
+fn a_formula_is_shown_when_it_is_asked_for() {
+    let town = town_with_papers();
+    let read = |input| text(&town.call("ana", "documents.read", input).unwrap()["text"]).to_owned();
+    assert_has(&read(json!({ "path": "papers/traits.xlsx" })), "\t[Costs!B3] 1800 [comment");
+    assert_has(
+        &read(json!({ "path": "papers/all.zip:costs.xlsx", "place": "B3", "formulas": true })),
+        "\t[costs.xlsx:Costs!B3] 1800 [formula: =B1*2]",
+    );
+}
+
+/// Elsewhere the region is a setting of the system, which a test cannot change.
+#[cfg(target_os = "linux")]
+#[test]
+fn old_text_is_decoded_for_the_owner_s_region_in_the_child_too() {
+    for (language, expected) in [("C", "£900"), ("en_GB.UTF-8", "£900"), ("pl_PL.UTF-8", "Ł900")]
+    {
+        let sandbox = Sandbox::new().with_env("LANG", language);
+        sandbox.json(["cities", "create", "Product"]);
+        let folder = sandbox.folder("papers");
+        fs::write(folder.join("a.csv"), b"rent,\xa3900").unwrap();
+        fs::write(folder.join("a.html"), b"<p>rent,\xa3900").unwrap();
+        sandbox.json(["agents", "mount", "--agent", "seat", "--src", folder.to_str().unwrap()]);
+        for path in ["papers/a.csv", "papers/a.html"] {
+            assert_has(text(&sandbox.json(["documents", "read", path])["text"]), expected);
+        }
+    }
+}
