@@ -4,6 +4,8 @@
 //! `prev`, the hash of the line above. A chain cannot show that its own end was cut off, so the
 //! database keeps each journal's [`Head`].
 
+mod parsing;
+
 use std::{
     fs::{self, OpenOptions},
     io::{self, Write},
@@ -12,10 +14,11 @@ use std::{
 
 use city_protocol::{Actor, Code, Error, Result, Time, city::Fault};
 use city_rules::Record;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 
 use crate::files;
+use parsing::{Flaw, Parsed};
 
 const HASH_KEY: &str = r#","hash":""#;
 
@@ -26,14 +29,14 @@ pub struct Head {
     pub hash: String,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize)]
 pub struct Line<E> {
     #[serde(flatten)]
     pub record: Record<E>,
     /// `chair`, `member` or `core`, for people and other tools.
     role: String,
     /// The key of the request that caused it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub request: Option<String>,
     prev: String,
 }
@@ -72,30 +75,39 @@ impl Journal {
     }
 
     /// Reads and checks a journal, which must hold all up to `witnessed`. No file reads as empty.
-    pub fn read<E: DeserializeOwned>(
+    pub fn read<E: DeserializeOwned + Send>(
         path: &Path,
         witnessed: &Head,
     ) -> Result<(Self, Vec<Line<E>>), Fault> {
+        let mut lines = Vec::new();
+        Self::replay(path, witnessed, |line| lines.push(line)).map(|journal| (journal, lines))
+    }
+
+    /// The same, holding only a few lines at a time. After a fault, what `take` got is worthless.
+    pub fn replay<E: DeserializeOwned + Send>(
+        path: &Path,
+        witnessed: &Head,
+        mut take: impl FnMut(Line<E>),
+    ) -> Result<Self, Fault> {
         let fault = |line, message: String| Fault { path: path.to_owned(), line, message };
         let bytes = match fs::read(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
             read => read.map_err(|error| fault(None, format!("It cannot be read: {error}.")))?,
         };
         let mut journal = Self { size: bytes.len() as u64, ..Self::new(path.to_owned()) };
-        let (mut lines, mut good) = (Vec::new(), 0);
-        for (raw, number) in bytes.split_inclusive(|&byte| byte == b'\n').zip(1..) {
+        let mut good = 0;
+        for ((raw, parsed), number) in parsing::lines(&bytes).zip(1..) {
             let terminated = raw.ends_with(b"\n");
-            let text = String::from_utf8_lossy(raw);
-            let text = text.trim_start_matches('\u{feff}').trim();
-            if !text.is_empty() {
-                match journal.follow(text, witnessed) {
-                    Ok(line) => lines.push(line),
-                    Err(_) if !terminated && journal.head.seq >= witnessed.seq && is_cut(text) => {
-                        journal.end = End::Torn(good);
-                        break;
-                    }
-                    Err(message) => return Err(fault(Some(number), message)),
+            match parsed.map(|parsed| journal.follow(parsed, witnessed)) {
+                None => {}
+                Some(Ok(line)) => take(line),
+                Some(Err(_))
+                    if !terminated && journal.head.seq >= witnessed.seq && parsing::is_cut(raw) =>
+                {
+                    journal.end = End::Torn(good);
+                    break;
                 }
+                Some(Err(message)) => return Err(fault(Some(number), message)),
             }
             good += raw.len() as u64;
             journal.end = if terminated { End::Whole } else { End::Unterminated };
@@ -105,22 +117,17 @@ impl Journal {
             let message = format!("Its end was cut off: it has {found} of {written} events.");
             return Err(fault(None, message));
         }
-        Ok((journal, lines))
+        Ok(journal)
     }
 
-    /// Takes `text` as the next line, or says why it cannot be.
-    fn follow<E: DeserializeOwned>(
-        &mut self,
-        text: &str,
-        witnessed: &Head,
-    ) -> Result<Line<E>, String> {
+    /// Takes this as the next line, or says why it cannot be.
+    fn follow<E>(&mut self, parsed: Parsed<E>, witnessed: &Head) -> Result<Line<E>, String> {
         let seq = self.head.seq + 1;
-        let edited = || format!("Event {seq} was edited: it does not match its hash.");
-        let (body, hash) = text.rsplit_once(HASH_KEY).ok_or_else(edited)?;
-        let hash =
-            hash.strip_suffix("\"}").filter(|hash| *hash == digest(body)).ok_or_else(edited)?;
-        let line: Line<E> = serde_json::from_str(text).map_err(|error| {
-            format!("Event {seq} is not one that this version of City Hall knows: {error}.")
+        let (line, hash) = parsed.map_err(|flaw| match flaw {
+            Flaw::Edited => format!("Event {seq} was edited: it does not match its hash."),
+            Flaw::Unknown(error) => {
+                format!("Event {seq} is not one that this version of City Hall knows: {error}.")
+            }
         })?;
         if line.record.seq != seq {
             let found = line.record.seq;
@@ -134,7 +141,7 @@ impl Journal {
         if seq == witnessed.seq && hash != witnessed.hash {
             return Err(format!("It was rewritten at or before event {seq}."));
         }
-        self.head = Head { seq, hash: hash.to_owned() };
+        self.head = Head { seq, hash };
         Ok(line)
     }
 
@@ -233,11 +240,6 @@ fn digest(body: &str) -> String {
     hex::encode(Sha256::digest(body))
 }
 
-/// Whether a line stops short, as against being whole but wrong.
-fn is_cut(text: &str) -> bool {
-    serde_json::from_str::<serde::de::IgnoredAny>(text).is_err()
-}
-
 #[cfg(test)]
 mod tests {
     use city_rules::committee::Event;
@@ -261,7 +263,7 @@ mod tests {
         for reason in reasons {
             append(&mut journal, reason).unwrap();
         }
-        let text = fs::read_to_string(journal.path()).unwrap();
+        let text = fs::read_to_string(journal.path()).unwrap_or_default();
         Written {
             _folder: folder,
             journal,
@@ -294,6 +296,18 @@ mod tests {
             let fault = real.read_as(&text).unwrap_err();
             assert!(fault.line == line && fault.message.contains(says), "{fault:?} for {text}");
         }
+    }
+
+    #[test]
+    fn a_long_journal_is_read_in_order_and_a_fault_in_it_is_placed() {
+        let mut real = written(&[]);
+        let path = real.journal.path().to_owned();
+        real.journal.defer();
+        (0..2500).for_each(|number| _ = append(&mut real.journal, &format!("n{number}.")).unwrap());
+        let text = fs::read_to_string(path).unwrap();
+        let (_, lines) = real.read_as(&text).unwrap();
+        assert!(lines.iter().map(|line| line.record.seq).eq(1..=2500));
+        assert_eq!(real.read_as(&text.replace("n1700.", "n7100.")).unwrap_err().line, Some(1701));
     }
 
     #[test]

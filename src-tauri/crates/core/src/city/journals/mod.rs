@@ -10,14 +10,11 @@ use std::collections::{BTreeMap, VecDeque};
 
 use city_protocol::{city::Fault, frame::Request, matter::Matter};
 use city_rules::{
-    Record, committee,
+    Record,
     recorded::{Event, Recorded},
 };
-use city_store::{
-    database::Database,
-    journal::{Journal, Line},
-};
-use serde::de::DeserializeOwned;
+use city_store::{database::Database, journal::Journal};
+use serde::de::IgnoredAny;
 use sha2::{Digest, Sha256};
 
 use crate::prelude::*;
@@ -76,15 +73,18 @@ impl Journals {
     }
 
     fn load_shared(&mut self, database: &Database) -> Result<()> {
-        match Journal::read(&self.folder.join(JOURNAL), &database.head(JOURNAL)?) {
-            Ok((journal, lines)) => {
-                let earlier = lines.iter().skip(1).map(Line::head_before);
-                database.note_history(JOURNAL, journal.head().seq, earlier)?;
+        let path = self.folder.join(JOURNAL);
+        let (recorded, recent, mut heads) = (Recorded::default(), VecDeque::new(), Vec::new());
+        let mut shared = Shared { recorded, journal: Journal::new(path.clone()), recent };
+        let read = Journal::replay(&path, &database.head(JOURNAL)?, |line| {
+            heads.push(line.head_before());
+            shared.apply(line.record, line.request);
+        });
+        match read {
+            Ok(journal) => {
+                database.note_history(JOURNAL, journal.head().seq, heads.into_iter().skip(1))?;
                 database.set_head(JOURNAL, journal.head())?;
-                let mut shared =
-                    Shared { recorded: Recorded::default(), journal, recent: VecDeque::new() };
-                lines.into_iter().for_each(|line| shared.apply(line.record, line.request));
-                self.shared = Some(shared);
+                self.shared = Some(Shared { journal, ..shared });
             }
             Err(fault) => self.damage.note(JOURNAL, fault),
         }
@@ -184,10 +184,10 @@ impl Journals {
             Err(fault) => self.damage.note(name, fault),
         };
         if let Some(shared) = &mut self.shared {
-            count(JOURNAL, check::<Event>(&mut shared.journal));
+            count(JOURNAL, check(&mut shared.journal));
         }
         for (id, loaded) in self.committees.iter_mut().filter(|(_, it)| !it.is_dormant()) {
-            count(&journal_name(id), check::<committee::Event>(&mut loaded.journal));
+            count(&journal_name(id), check(&mut loaded.journal));
         }
         self.damage.examine(database, &self.folder)?;
         Ok((journals, events))
@@ -195,8 +195,9 @@ impl Journals {
 }
 
 /// Counts a sound journal's events, and takes it as it now is: an editor may have saved it again.
-fn check<E: DeserializeOwned>(journal: &mut Journal) -> Result<u32, Fault> {
-    let (on_disk, _) = Journal::read::<E>(journal.path(), journal.head())?;
+fn check(journal: &mut Journal) -> Result<u32, Fault> {
+    // The hashes show that these are the events that were read before.
+    let on_disk = Journal::replay::<IgnoredAny>(journal.path(), journal.head(), drop)?;
     if on_disk.head() != journal.head() {
         let message = "Events were added to it that City Hall did not write.".to_owned();
         return Err(Fault {
