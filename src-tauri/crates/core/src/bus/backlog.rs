@@ -55,3 +55,24 @@ impl<F: Fn(&News) -> bool> Backlog<F> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use futures_util::{FutureExt, stream};
+
+    use super::*;
+
+    fn replies(count: usize) -> impl Stream<Item = Utf8Bytes> + Unpin {
+        stream::iter(vec![Utf8Bytes::from("-".repeat(1 << 20)); count])
+    }
+
+    #[test]
+    fn unread_replies_are_kept_up_to_the_limit_in_bytes() {
+        let mut backlog = Backlog::new(None, |_: &News| true);
+        assert!(backlog.overflow(&mut replies(16)).now_or_never().is_none());
+        assert_eq!(std::iter::from_fn(|| backlog.next().now_or_never()).count(), 16);
+
+        assert!(backlog.overflow(&mut replies(64)).now_or_never().is_some());
+        assert_eq!(backlog.bytes, 17 << 20);
+    }
+}

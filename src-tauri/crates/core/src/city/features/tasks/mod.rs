@@ -35,9 +35,7 @@ pub fn answer_tasks(
     use TasksCall::*;
     let (id, reply) = match call {
         TaskList(input, reply) => {
-            // All of them are many megabytes, which the writer has no time to encode.
-            let tasks = list_tasks(city, caller, &input)?;
-            return later(move || reply.with(tasks));
+            return reply.with(list_tasks(city, caller, &input)?).map(Reply::Now);
         }
         TaskShow(input, reply) => {
             let task = needs::shown(city, city.recorded()?, caller.task(city, &input.task_id)?);
