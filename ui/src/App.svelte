@@ -11,11 +11,16 @@
   import { here } from "./route";
 
   const LAST_CITY = "last-city";
+  const SPLASH_AFTER_MS = 400;
 
   const cities = new Live((ask) => ask("cities.list", { demos: true }));
   const catalogue = new Live(() => bus.call("catalogue", {}));
   const runtimes = setMachine(new Machine()).listing;
   followInbox();
+
+  // A splash that is gone in a blink would only cost the first screen a layout and a frame.
+  let isSlow = $state(false);
+  setTimeout(() => (isSlow = true), SPLASH_AFTER_MS);
 
   // Read once, since another window writes its own city there.
   let lastCity = $state(localStorage.getItem(LAST_CITY));
@@ -64,7 +69,7 @@
       {/snippet}
     </OnDemand>
   {/if}
-{:else}
+{:else if isSlow}
   <Splash>
     {#if link.state === "lost" && link.error}
       <Problem error={link.error} />

@@ -195,6 +195,8 @@ test("the map pans and zooms, and is still when left alone", async ({ home, page
   await sign(page, "agent ana").waitFor();
   const drawing = () => field(page, "The city").innerHTML();
   await page.evaluate(() => document.fonts.ready.then(() => {}));
+  // The key's button is drawn again when the code of menus has been read.
+  await page.locator("[data-popover-trigger]").waitFor();
   const before = await drawing();
   await page.clock.runFor("01:00");
   expect(await drawing()).toBe(before);

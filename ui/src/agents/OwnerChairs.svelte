@@ -5,7 +5,7 @@
   import Empty from "../kit/Empty.svelte";
   import Modal from "../kit/Modal.svelte";
   import PermissionCard from "../leave/PermissionCard.svelte";
-  import AgentSettings from "./AgentSettings.svelte";
+  import OnDemand from "../kit/OnDemand.svelte";
 
   const city = getCity();
   let choosing = $state(false);
@@ -34,7 +34,12 @@
 </div>
 
 <Modal bind:open={choosing} title="Choose a runtime for the chair">
-  <AgentSettings agent={city.overview.seat} ondone={() => (choosing = false)} />
+  <OnDemand load={() => import("./AgentSettings.svelte")}>
+    {#snippet children(AgentSettings)}<AgentSettings
+        agent={city.overview.seat}
+        ondone={() => (choosing = false)}
+      />{/snippet}
+  </OnDemand>
 </Modal>
 
 <style>

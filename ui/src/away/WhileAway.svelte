@@ -3,7 +3,7 @@
   import { getCity } from "../city/city";
   import Modal from "../kit/Modal.svelte";
   import { Absence } from "./away.svelte";
-  import Missed from "./Missed.svelte";
+  import OnDemand from "../kit/OnDemand.svelte";
   import { headline } from "./words";
 
   const TITLE = "While you were away";
@@ -32,6 +32,10 @@
 {/if}
 
 <Modal bind:open title={TITLE}>
-  {#if absence.summary}<Missed away={absence.summary} onleave={() => (open = false)} />{/if}
+  {#if absence.summary}{const away = $derived(absence.summary)}<OnDemand
+      load={() => import("./Missed.svelte")}
+    >
+      {#snippet children(Missed)}<Missed {away} onleave={() => (open = false)} />{/snippet}
+    </OnDemand>{/if}
   <button class="button primary" onclick={dismiss}>I’m caught up</button>
 </Modal>

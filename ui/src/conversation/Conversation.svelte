@@ -1,3 +1,9 @@
+<script lang="ts" module>
+  import { Later } from "../kit/later.svelte";
+
+  const contents = new Later(() => import("./contents"));
+</script>
+
 <script lang="ts">
   import ArrowDown from "@lucide/svelte/icons/arrow-down";
   import { tick, untrack, type Snippet } from "svelte";
@@ -10,25 +16,18 @@
   import { holderOf } from "../city/agents";
   import { getCity, SEAT } from "../city/city";
   import { isWithOwner } from "../city/conversations";
-  import Export from "../documents/Export.svelte";
-  import Preview from "../documents/Preview.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import { Follower } from "../kit/follower";
   import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
-  import PermissionCard from "../leave/PermissionCard.svelte";
-  import CageNeed from "../machine/CageNeed.svelte";
   import { here } from "../route";
   import { addressed } from "./address";
-  import ChainCard from "./ChainCard.svelte";
   import { citationPattern } from "./cited";
   import Composer from "./Composer.svelte";
   import { passages } from "./entries";
   import Message from "./Message.svelte";
-  import Passage from "./Passage.svelte";
   import { LiveTranscript } from "./transcript.svelte";
-  import Trouble from "./Trouble.svelte";
   import Working from "./Working.svelte";
 
   type Props = {
@@ -66,6 +65,10 @@
   });
 
   const shown = $derived(passages(entries));
+  const holdsAny = $derived(
+    troubled || Boolean(awaitedCage) || shown.length + chains.length + permissions.length > 0,
+  );
+  const parts = $derived(holdsAny ? contents.needed : contents.loaded);
 
   /** Whether these words ended a turn, as opposed to being said on the way. */
   function isAnswer(index: number): boolean {
@@ -88,7 +91,7 @@
 
   async function seek(entry: number) {
     follower.pause();
-    await transcript.readAround(entry);
+    await Promise.all([transcript.readAround(entry), contents.load()]);
     await tick();
     const found = log?.querySelector<HTMLElement>(".sought");
     if (!found) return follower.toEnd();
@@ -99,6 +102,7 @@
 
   async function toEnd() {
     if (transcript.hasLater || !transcript.entries) await transcript.readEnd();
+    if (holdsAny) await contents.load();
     await tick();
     follower.toEnd();
   }
@@ -131,29 +135,29 @@
           Show earlier messages
         </button>
       {/if}
-      {#each shown as { entry, tools }, index (entry.id)}
-        <div class={["stack passage", { sought: entry.id === sought }]} data-entry={entry.id}>
-          <Passage {entry} {tools} {citation} oncite={preview} />
-          {#if entry.body.type === "said" && isAnswer(index)}
-            <Export
-              source={{ type: "answer", agent: agent.slug, conversation, id: entry.id }}
-              markdown={entry.body.text}
-              quiet
-            />
-          {/if}
-        </div>
-      {:else}
-        {#if transcript.entries && queued.length === 0}
-          <div class="nothing-yet">{@render children()}</div>
-        {/if}
-      {/each}
+      {#if parts}{#each shown as { entry, tools }, index (entry.id)}
+          <div class={["stack passage", { sought: entry.id === sought }]} data-entry={entry.id}>
+            <parts.Passage {entry} {tools} {citation} oncite={preview} />
+            {#if entry.body.type === "said" && isAnswer(index)}
+              <parts.Export
+                source={{ type: "answer", agent: agent.slug, conversation, id: entry.id }}
+                markdown={entry.body.text}
+                quiet
+              />
+            {/if}
+          </div>
+        {/each}{/if}
+      {#if transcript.entries && shown.length === 0 && queued.length === 0}
+        <div class="nothing-yet">{@render children()}</div>
+      {/if}
       {#if transcript.hasLater}
         <button class="button small more" onclick={() => transcript.readLater()}>
           Show later messages
         </button>
       {/if}
       <Problem error={transcript.error} retry={transcript.refresh} />
-      {#if troubled}<Trouble {agent} />{/if}
+      {#if holdsAny}<Problem error={contents.error} retry={() => location.reload()} />{/if}
+      {#if troubled && parts}<parts.Trouble {agent} />{/if}
       {#each queued as message (message.envelopeId)}
         <Message text={message.text} attachments={message.attachments} onopen={preview}>
           <div class="row small">
@@ -165,9 +169,11 @@
         </Message>
       {/each}
       <Problem error={withdrawing.error} />
-      {#if awaitedCage}<CageNeed cage={awaitedCage} />{/if}
-      {#each chains as chain (chain.envelopeId)}<ChainCard {chain} />{/each}
-      {#each permissions as permission (permission.id)}<PermissionCard {permission} />{/each}
+      {#if parts}{#if awaitedCage}<parts.CageNeed cage={awaitedCage} />{/if}
+        {#each chains as chain (chain.envelopeId)}<parts.ChainCard {chain} />{/each}
+        {#each permissions as permission (permission.id)}<parts.PermissionCard
+            {permission}
+          />{/each}{/if}
     </div>
   </div>
 
@@ -185,7 +191,7 @@
 </div>
 
 <Modal bind:open={previewing} title={previewed.reference} wide>
-  {#key previewed}<Preview {...previewed} />{/key}
+  {#if contents.needed}{#key previewed}<contents.needed.Preview {...previewed} />{/key}{/if}
 </Modal>
 
 <style>

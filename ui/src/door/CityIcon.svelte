@@ -15,7 +15,8 @@
     const bytes = Uint8Array.from(atob(icon.value.png), (byte) => byte.charCodeAt(0));
     let current = true;
     void createImageBitmap(new Blob([bytes], { type: "image/png" })).then((image) => {
-      const pen = current ? canvas.getContext("2d") : null;
+      // Without the hint, WebKit gives the canvas a layer of its own on the graphics card.
+      const pen = current ? canvas.getContext("2d", { willReadFrequently: true }) : null;
       pen?.clearRect(0, 0, pixels, pixels);
       pen?.drawImage(image, 0, 0);
     });

@@ -1,9 +1,8 @@
 <script lang="ts">
   import FolderOpen from "@lucide/svelte/icons/folder-open";
   import Landmark from "@lucide/svelte/icons/landmark";
-  import AgentFolders from "../agents/AgentFolders.svelte";
+  import OnDemand from "../kit/OnDemand.svelte";
   import AgentHeader from "../agents/AgentHeader.svelte";
-  import OwnerChairs from "../agents/OwnerChairs.svelte";
   import { getCity } from "../city/city";
   import Conversations from "../conversation/Conversations.svelte";
   import Empty from "../kit/Empty.svelte";
@@ -26,7 +25,9 @@
   </AgentHeader>
   {#if hasDocuments && !choosing}<div class="offer"><ModelsOffer /></div>{/if}
   {#if city.ownerChairs}
-    <OwnerChairs />
+    <OnDemand load={() => import("../agents/OwnerChairs.svelte")}>
+      {#snippet children(OwnerChairs)}<OwnerChairs />{/snippet}
+    </OnDemand>
   {:else}
     <Conversations agent={seat}>
       {#snippet actions()}
@@ -62,7 +63,9 @@
 
 <Modal bind:open={choosing} title="The chair’s folders">
   <p class="muted">The chair can answer from these itself, in any of its conversations.</p>
-  <AgentFolders agent={seat} />
+  <OnDemand load={() => import("../agents/AgentFolders.svelte")}>
+    {#snippet children(AgentFolders)}<AgentFolders agent={seat} />{/snippet}
+  </OnDemand>
 </Modal>
 
 <style>

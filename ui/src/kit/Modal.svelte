@@ -1,29 +1,35 @@
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
-  import { Dialog } from "bits-ui";
   import type { Snippet } from "svelte";
+  import { popups } from "./popups";
+  import Problem from "./Problem.svelte";
 
   type Props = { open: boolean; title: string; wide?: boolean; children: Snippet };
   let { open = $bindable(), title, wide = false, children }: Props = $props();
 </script>
 
-<Dialog.Root bind:open>
-  <Dialog.Portal>
-    <Dialog.Content preventScroll={false}>
-      {#snippet child({ props })}
-        <div class="overlay">
-          <div {...props} class={["modal", { wide }]}>
-            <header class="row">
-              <Dialog.Title class="grow" level={2}>{title}</Dialog.Title>
-              <Dialog.Close class="button quiet" aria-label="Close"><X size={18} /></Dialog.Close>
-            </header>
-            <div class="body stack loose">{@render children()}</div>
+{#if open && popups.needed}
+  {const { Dialog } = popups.needed}
+  <Dialog.Root bind:open>
+    <Dialog.Portal>
+      <Dialog.Content preventScroll={false}>
+        {#snippet child({ props })}
+          <div class="overlay">
+            <div {...props} class={["modal", { wide }]}>
+              <header class="row">
+                <Dialog.Title class="grow" level={2}>{title}</Dialog.Title>
+                <Dialog.Close class="button quiet" aria-label="Close"><X size={18} /></Dialog.Close>
+              </header>
+              <div class="body stack loose">{@render children()}</div>
+            </div>
           </div>
-        </div>
-      {/snippet}
-    </Dialog.Content>
-  </Dialog.Portal>
-</Dialog.Root>
+        {/snippet}
+      </Dialog.Content>
+    </Dialog.Portal>
+  </Dialog.Root>
+{:else if open}
+  <Problem error={popups.error} retry={() => location.reload()} />
+{/if}
 
 <style>
   /* Centred by a transform, text would fall between pixels and blur in WebKit. */

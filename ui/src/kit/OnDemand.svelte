@@ -1,17 +1,11 @@
 <!-- Shows a component whose code is only read when it is wanted. -->
 <script lang="ts" generics="T">
   import type { Snippet } from "svelte";
-  import type { BusError } from "../bus/protocol.generated";
+  import { UNREAD } from "./later.svelte";
   import Problem from "./Problem.svelte";
 
   type Props = { load: () => Promise<{ default: T }>; children: Snippet<[T]> };
   const { load, children }: Props = $props();
-
-  const UNREAD: BusError = {
-    code: "unavailable",
-    message: "This part of City Hall could not be opened.",
-    hint: "Try again. If it happens again, close City Hall and open it again.",
-  };
 </script>
 
 {#await load() then loaded}

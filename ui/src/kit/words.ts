@@ -21,8 +21,12 @@ export const listedInParts = (items: string[]) => LIST().formatToParts(items);
 export const hour = (time: string) => CLOCK().format(new Date(time));
 export const moment = (time: string) => MOMENT().format(new Date(time));
 export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+/** Most names begin with two plain letters, which spares the start the tables of all scripts. */
 export const initial = (name: string) =>
-  LETTERS().segment(name).containing(0)?.segment.toUpperCase();
+  (/^[ -~]{2}/.test(name)
+    ? name[0]
+    : LETTERS().segment(name).containing(0)?.segment
+  )?.toUpperCase();
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** For an excerpt that is cut from Markdown, whose marks are noise in one line. */

@@ -8,7 +8,7 @@
   import type { CityMap } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import Key from "./Key.svelte";
-  import MapList from "./MapList.svelte";
+  import OnDemand from "../kit/OnDemand.svelte";
   import Stage from "./Stage.svelte";
   import { survey } from "./town";
   import { Viewpoint } from "./viewpoint.svelte";
@@ -28,7 +28,9 @@
   }
 </script>
 
-{#if asList}<MapList {town} gates={map.gates} />{:else}<Stage {town} {viewpoint} />{/if}
+{#if asList}<OnDemand load={() => import("./MapList.svelte")}>
+    {#snippet children(MapList)}<MapList {town} gates={map.gates} />{/snippet}
+  </OnDemand>{:else}<Stage {town} {viewpoint} />{/if}
 
 {#snippet tool(label: string, Icon: typeof Plus, onclick: () => void)}
   <button class="button quiet" aria-label={label} title={label} {onclick}>

@@ -80,7 +80,7 @@
 <style>
   .cast {
     fill: var(--shade);
-    opacity: calc(6% + var(--night));
+    fill-opacity: calc(6% + var(--night));
   }
 
   .street {

@@ -89,7 +89,7 @@
     border: 1px solid var(--rim);
     border-radius: 12px;
     background: var(--back);
-    box-shadow: 0 1px 3px rgb(30 24 10 / 0.12);
+    box-shadow: 0 1px rgb(30 24 10 / 0.08);
     color: var(--ink);
     font-size: 12px;
     font-weight: 600;

@@ -223,4 +223,13 @@ const SHAPES: Record<Style, (earned: number) => Shape> = {
   hall: townHall,
 };
 
-export const building = (style: Style, verified: number) => SHAPES[style](storeysEarned(verified));
+const drawn = new Map<string, Shape>();
+
+/** Each shape is drawn once, so a city that has only changed its news redraws no building. */
+export function building(style: Style, verified: number): Shape {
+  const storeys = storeysEarned(verified);
+  const key = `${style} ${storeys}`;
+  const shape = drawn.get(key) ?? SHAPES[style](storeys);
+  drawn.set(key, shape);
+  return shape;
+}

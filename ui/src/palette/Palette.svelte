@@ -1,8 +1,15 @@
+<script lang="ts" module>
+  import { Later } from "../kit/later.svelte";
+
+  const finder = new Later(() => import("./Finder.svelte"));
+</script>
+
 <script lang="ts">
   import Search from "@lucide/svelte/icons/search";
-  import { Dialog } from "bits-ui";
   import type { City } from "../bus/protocol.generated";
-  import Finder from "./Finder.svelte";
+  import Popup from "../kit/Popup.svelte";
+  import { popups } from "../kit/popups";
+  import Problem from "../kit/Problem.svelte";
 
   const { cities }: { cities: City[] } = $props();
 
@@ -17,33 +24,43 @@
     const isK = /^[a-z]$/i.test(event.key) ? /k/i.test(event.key) : event.code === "KeyK";
     if (!isK) return;
     event.preventDefault();
+    void popups.load();
     open = !open;
   }
 </script>
 
 <svelte:window onkeydown={toggle} />
 
-<Dialog.Root bind:open>
-  <Dialog.Trigger aria-keyshortcuts={onMac ? "Meta+K" : "Control+K"}>
-    {#snippet child({ props })}
-      <button {...props} class="row">
-        <Search size={16} />
-        <span class="grow">Search</span>
-        <kbd aria-hidden="true">{onMac ? "⌘K" : "Ctrl K"}</kbd>
-      </button>
-    {/snippet}
-  </Dialog.Trigger>
-  <Dialog.Portal>
-    <Dialog.Overlay>
-      {#snippet child({ props })}<div {...props} class="overlay"></div>{/snippet}
-    </Dialog.Overlay>
-    <Dialog.Content preventScroll={false} aria-label="Search">
-      {#snippet child({ props })}
-        <div {...props} class="palette"><Finder {cities} done={() => (open = false)} /></div>
-      {/snippet}
-    </Dialog.Content>
-  </Dialog.Portal>
-</Dialog.Root>
+{#snippet button({ props }: { props: Record<string, unknown> })}
+  <button {...props} class="row" aria-keyshortcuts={onMac ? "Meta+K" : "Control+K"}>
+    <Search size={16} />
+    <span class="grow">Search</span>
+    <kbd aria-hidden="true">{onMac ? "⌘K" : "Ctrl K"}</kbd>
+  </button>
+{/snippet}
+
+<Popup bind:open {button}>
+  {#snippet children({ Dialog }, trigger)}
+    <Dialog.Root bind:open>
+      <Dialog.Trigger id={trigger} child={button} />
+      <Dialog.Portal>
+        <Dialog.Overlay>
+          {#snippet child({ props })}<div {...props} class="overlay"></div>{/snippet}
+        </Dialog.Overlay>
+        <Dialog.Content preventScroll={false} aria-label="Search">
+          {#snippet child({ props })}
+            <div {...props} class="palette">
+              {#if finder.needed}<finder.needed.default
+                  {cities}
+                  done={() => (open = false)}
+                />{:else}<Problem error={finder.error} retry={() => location.reload()} />{/if}
+            </div>
+          {/snippet}
+        </Dialog.Content>
+      </Dialog.Portal>
+    </Dialog.Root>
+  {/snippet}
+</Popup>
 
 <style>
   button {

@@ -21,6 +21,8 @@ const DAY = lazy(
 
 export function amount(measure: Measure, value: number): string {
   if (measure === "cost") return value > 0 && value < 0.005 ? "<$0.01" : DOLLARS().format(value);
+  // Setting up a format is a tenth of the work of the first screen, which seldom needs one.
+  if (Number.isInteger(value) && value < 1000) return String(value);
   return (measure === "tokens" ? ROUGH : WHOLE)().format(value);
 }
 
