@@ -17,6 +17,8 @@ mod timing;
 #[cfg(target_os = "linux")]
 mod window;
 mod workbooks;
+#[cfg(target_os = "linux")]
+mod year;
 
 const BENCHMARKS: &[(&str, fn())] = &[
     ("bus", bus::run),
@@ -31,6 +33,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     #[cfg(target_os = "linux")]
     ("window", window::run),
     ("workbooks", workbooks::run),
+    #[cfg(target_os = "linux")]
+    ("year", year::run),
 ];
 
 fn main() {

@@ -31,8 +31,8 @@ pub fn run() {
         let [blank, ours, carded, large] =
             [0, 1, 2, 3].map(|at| percentile(rounds.iter().map(|it| it[at]).collect(), 0.5));
         let blank = ("blank window", blank);
-        report("to a usable city of 20 agents", "ms", ours, blank, 1.5);
-        report("the same, drawn as with a graphics card", "ms", carded, blank, 1.5);
+        report("to a usable city of 20 agents", "ms", ours, blank, 1.4);
+        report("the same, drawn as with a graphics card", "ms", carded, blank, 1.4);
         scales("to a usable city", "ms", [ours, large]);
 
         let [blank, ours, carded, large] = subjects.each_ref().map(Subject::idle);
