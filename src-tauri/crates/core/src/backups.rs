@@ -1,20 +1,17 @@
 //! Resetting, restoring, exporting and importing cities.
 
-use std::sync::Arc;
-
 use city_protocol::{
-    Code, Error, Result, Slug,
     backup::{CityReset, ImportCity, PlacedCity},
     city::City,
     commands::BackupsCall,
 };
 use city_store::Home;
-use serde_json::Value;
 
 use crate::{
     city::accept,
     home::announce,
     hub::{Hub, blocking},
+    prelude::*,
 };
 
 pub async fn answer(
@@ -27,7 +24,7 @@ pub async fn answer(
     let home = hub.home(&owner);
     let (shared, query) = (hub.clone(), city.clone());
     let chosen = move |home: &Home| -> Result<City> {
-        let city = query.map_or_else(|| home.selected(), |it| home.find(&it))?;
+        let city = home.chosen(query.as_deref())?;
         Ok(City { demo: shared.is_demo(&city.id), ..city })
     };
     match call {

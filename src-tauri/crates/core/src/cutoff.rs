@@ -1,9 +1,6 @@
 //! Ending a program at once, with all that it has started, and knowing when it has gone.
 
-use std::{sync::Arc, time::Duration};
-
 use async_trait::async_trait;
-use city_protocol::Result;
 use city_runtimes::{Progress, Session, TurnEnd};
 use futures_util::future::join_all;
 use tokio::sync::{Mutex, mpsc};
@@ -11,6 +8,8 @@ use tokio_util::{
     sync::{CancellationToken, DropGuard},
     task::AbortOnDropHandle,
 };
+
+use crate::prelude::*;
 
 /// A process that hangs in the kernel cannot be killed, and must not hold up the owner for ever.
 const PATIENCE: Duration = Duration::from_secs(10);

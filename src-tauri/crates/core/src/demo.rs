@@ -1,14 +1,9 @@
 //! The demo: a throw-away city whose agents follow scripts, over the real bus and rules.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{fs, io};
 
 use city_protocol::{
-    CityId, Error, Result, Slug,
-    agent::{AddAgent, Agent, Runtime},
+    agent::{AddAgent, Runtime},
     city::{City, CreateCity},
     commands::{self, Command},
     frame::{self, Request},
@@ -16,11 +11,11 @@ use city_protocol::{
 use city_store::files;
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
-use serde_json::{Value, json};
 
 use crate::{
     city::Credential,
     hub::{Hub, blocking},
+    prelude::*,
     secret,
 };
 

@@ -1,12 +1,9 @@
 //! Hands a file to the owner: in its own app, or as a Word file to keep.
 
-use std::path::Path;
-
 use base64::{Engine, prelude::BASE64_STANDARD};
-use city_protocol::{
-    Code, Error, Result,
-    document::{Export, Exported},
-};
+use city_protocol::document::{Export, Exported};
+
+use crate::prelude::*;
 
 /// An agent may have written the file, so only kinds that no system runs are opened.
 const HARMLESS: &str = "pdf docx xlsx pptx doc xls ppt odt ods odp rtf pages numbers key eml msg \

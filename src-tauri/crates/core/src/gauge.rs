@@ -1,8 +1,8 @@
 //! A count of things in progress, which each holds up until it is dropped.
 
-use std::time::Duration;
-
 use tokio::sync::watch;
+
+use crate::prelude::*;
 
 #[derive(Debug, Default)]
 pub struct Gauge(watch::Sender<u32>);

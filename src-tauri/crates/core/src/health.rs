@@ -1,9 +1,6 @@
 //! The health check, which `doctor` and the window both show.
 
-use std::{path::Path, sync::Arc};
-
 use city_protocol::{
-    Code, Error, Nothing, Result, Slug,
     agent::{AgentStatus, Runtime},
     city::Overview,
     commands::{CityStatus, CityVerify, LedgerStatus},
@@ -15,7 +12,8 @@ use futures_util::future::join_all;
 use crate::{
     city::CityHandle,
     hub::{Hub, blocking},
-    overview::ask,
+    overview::{ask, everyone},
+    prelude::*,
 };
 
 pub async fn check(
@@ -67,10 +65,6 @@ async fn checked(hub: &Hub, found: RuntimeStatus) -> RuntimeStatus {
         account: None,
         ..found
     })
-}
-
-fn everyone(overview: &Overview) -> impl Iterator<Item = &AgentStatus> {
-    [&overview.seat].into_iter().chain(&overview.agents)
 }
 
 async fn examine(city: &CityHandle, overview: Overview, health: &mut Health) -> Result<()> {

@@ -1,21 +1,20 @@
 //! The commands that concern the whole home folder.
 
-use std::sync::Arc;
-
 use city_protocol::{
-    Actor, Code, Error, Nothing, Result, Slug, VERSION,
-    city::{BrowserAddress, City, CoreStatus, ListCities},
+    VERSION,
+    city::{self, BrowserAddress, City, ListCities},
     commands::{CoreCall, Declaration, HomeCall},
     frame::{Event, Request},
 };
 use city_store::Home;
-use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::{
     backups, demo,
     hub::{CityLocation, Hub, blocking},
-    install, ledgers, models, overview, relay, setup, shortcuts,
+    install, ledgers, models, overview,
+    prelude::*,
+    relay, setup, shortcuts,
 };
 
 pub async fn request(hub: Arc<Hub>, owner: Slug, request: Request) -> Result<Value> {
@@ -42,15 +41,16 @@ pub async fn request(hub: Arc<Hub>, owner: Slug, request: Request) -> Result<Val
 }
 
 async fn answer(hub: Arc<Hub>, owner: Slug, city: Option<String>, call: CoreCall) -> Result<Value> {
+    use CoreCall::*;
     match call {
-        CoreCall::CoreStatus(_, reply) => reply.with(CoreStatus {
+        CoreStatus(_, reply) => reply.with(city::CoreStatus {
             running: true,
             pid: std::process::id(),
             version: VERSION.to_owned(),
             owner,
             turns: hub.turns.count(),
         }),
-        CoreCall::CoreStop(input, reply) => {
+        CoreStop(input, reply) => {
             if input.only_if_idle == Some(true) && hub.turns.count() > 0 {
                 let hint = "Try again when the agents have finished.";
                 return Err(Error::new(Code::WrongState, "An agent is in mid-turn.", hint));
@@ -58,94 +58,90 @@ async fn answer(hub: Arc<Hub>, owner: Slug, city: Option<String>, call: CoreCall
             hub.stopping.cancel();
             reply.with(Nothing {})
         }
-        CoreCall::CoreBrowser(input, reply) => {
+        CoreBrowser(input, reply) => {
             let code = hub.browsers.issue_code(owner);
             let city = input.city.map(|id| format!("&city={id}")).unwrap_or_default();
             reply.with(BrowserAddress {
                 url: format!("http://127.0.0.1:{}/#code={code}{city}", hub.port),
             })
         }
-        CoreCall::Catalogue(_, reply) => reply.with(city_store::catalogue().clone()),
-        CoreCall::RuntimesList(_, reply) => reply.with(hub.machine.runtimes().await),
-        CoreCall::RuntimesCheck(input, reply) => {
+        Catalogue(_, reply) => reply.with(city_store::catalogue().clone()),
+        RuntimesList(_, reply) => reply.with(hub.machine.runtimes().await),
+        RuntimesCheck(input, reply) => {
             let (home, runtime) = (hub.home(&owner), input.runtime.clone());
             blocking(move || home.check_runtime_seen(&runtime, city.as_deref())).await?;
             reply.with(hub.machine.check(input.runtime).await?)
         }
-        CoreCall::RuntimesPick(input, reply) => reply.with(hub.machine.pick(input).await?),
-        CoreCall::RuntimesKey(input, reply) => {
+        RuntimesPick(input, reply) => reply.with(hub.machine.pick(input).await?),
+        RuntimesKey(input, reply) => {
             let runtime = input.runtime.clone();
             let stored = hub.machine.set_key(input).await;
             hub.revoke_in_cities().await;
             stored?;
             reply.with(hub.machine.check(runtime).await?)
         }
-        CoreCall::RuntimesInstall(input, reply) => {
-            reply.with(install::install(&hub, input.runtime).await?)
-        }
-        CoreCall::InstallsList(_, reply) => reply.with(hub.installs.under_way()),
-        CoreCall::InstallsCancel(input, reply) => {
+        RuntimesInstall(input, reply) => reply.with(install::install(&hub, input.runtime).await?),
+        InstallsList(_, reply) => reply.with(hub.installs.under_way()),
+        InstallsCancel(input, reply) => {
             hub.installs.cancel(&input.runtime).await;
             reply.with(Nothing {})
         }
-        CoreCall::SignInStart(input, reply) => {
-            reply.with(hub.sign_ins.start(&hub, input.runtime).await?)
-        }
-        CoreCall::SignInRead(input, reply) => reply.with(hub.sign_ins.read(input).await?),
-        CoreCall::SignInAnswer(input, reply) => {
+        SignInStart(input, reply) => reply.with(hub.sign_ins.start(&hub, input.runtime).await?),
+        SignInRead(input, reply) => reply.with(hub.sign_ins.read(input).await?),
+        SignInAnswer(input, reply) => {
             hub.sign_ins.answer(input).await?;
             reply.with(Nothing {})
         }
-        CoreCall::SignInType(input, reply) => {
+        SignInType(input, reply) => {
             hub.sign_ins.type_keys(input).await?;
             reply.with(Nothing {})
         }
-        CoreCall::SignInCancel(input, reply) => {
+        SignInCancel(input, reply) => {
             hub.sign_ins.cancel(&input.runtime).await;
             reply.with(Nothing {})
         }
-        CoreCall::CageCheck(_, reply) => {
+        CageCheck(_, reply) => {
             let cage = hub.machine.recheck_cage().await;
             hub.revoke_in_cities().await;
             reply.with(cage)
         }
-        CoreCall::CageGet(_, reply) => reply.with(hub.machine.cage().await),
-        CoreCall::CageAgree(input, reply) => {
+        CageGet(_, reply) => reply.with(hub.machine.cage().await),
+        CageAgree(input, reply) => {
             let cage = hub.machine.agree(input.agreed).await;
             hub.revoke_in_cities().await;
             reply.with(cage?)
         }
-        CoreCall::SecretsCheck(_, reply) => {
+        SecretsCheck(_, reply) => {
             reply.with(blocking(move || Ok(hub.machine.preferences.secrets.status())).await?)
         }
-        CoreCall::SettingsGet(_, reply) => reply.with(hub.machine.preferences.settings()),
-        CoreCall::SettingsSet(input, reply) => {
+        SettingsGet(_, reply) => reply.with(hub.machine.preferences.settings()),
+        SettingsSet(input, reply) => {
             let machine = hub.machine.clone();
             let settings = blocking(move || machine.preferences.change(&input)).await?;
             hub.room.set_limit(settings.max_awake);
             hub.nudge_cities();
             reply.with(settings)
         }
-        CoreCall::CitiesList(input, reply) => {
+        CitiesList(input, reply) => {
             reply.with(blocking(move || Ok(list(&hub, &owner, &input))).await?)
         }
-        CoreCall::CitiesCreate(input, reply) => {
+        CitiesCreate(input, reply) => {
             reply.with(rearrange(&hub, &owner, move |home| home.create(&input)).await?)
         }
-        CoreCall::CitiesRestore(input, reply) => {
+        CitiesRestore(input, reply) => {
             let restored = rearrange(&hub, &owner, move |home| home.restore(&input.name)).await?;
             hub.open(&restored)?;
             reply.with(restored)
         }
-        CoreCall::CitiesUse(_, reply) => {
+        CitiesUse(_, reply) => {
             let select = move |home: Home| {
-                let city = city.map_or_else(|| home.selected(), |query| home.find(&query))?;
+                let city = home.chosen(city.as_deref())?;
                 home.select(&city).and(Ok(city))
             };
             reply.with(rearrange(&hub, &owner, select).await?)
         }
-        CoreCall::CitiesArchive(_, reply) => reply.with(archive(&hub, &owner, city).await?),
-        CoreCall::DemoStart(input, reply) => {
+        CitiesArchive(_, reply) => reply.with(archive(&hub, &owner, city).await?),
+        DemoStart(input, reply) => {
             let city = demo::start(&hub, &owner, input.fast == Some(true)).await?;
             announce(&hub, &city);
             reply.with(city)
@@ -163,13 +159,13 @@ fn list(hub: &Hub, owner: &Slug, input: &ListCities) -> Vec<City> {
         tracing::warn!("{}: {}", fault.path.display(), fault.message);
     }
     if input.demos == Some(true) {
-        cities.extend(hub.demos(owner).iter().filter_map(|place| read(hub, place).ok()));
+        cities.extend(hub.demos(owner).iter().filter_map(|location| read(hub, location).ok()));
     }
     cities
 }
 
-fn read(hub: &Hub, place: &CityLocation) -> Result<City> {
-    Ok(hub.home_of(&place.id, &place.owner).open(&place.path)?.city().clone())
+fn read(hub: &Hub, location: &CityLocation) -> Result<City> {
+    Ok(hub.home_of(&location.id, &location.owner).open(&location.path)?.city().clone())
 }
 
 pub async fn rearrange(
@@ -186,11 +182,11 @@ pub async fn rearrange(
 
 async fn archive(hub: &Arc<Hub>, owner: &Slug, query: Option<String>) -> Result<City> {
     let writer = hub.city(owner, query).await?;
-    let place = writer.place().clone();
+    let location = writer.location().clone();
     writer.close().await;
     let shared = hub.clone();
     let moved = rearrange(hub, owner, move |home| {
-        let city = read(&shared, &place)?;
+        let city = read(&shared, &location)?;
         if !city.demo {
             return home.archive(&city);
         }
@@ -198,11 +194,10 @@ async fn archive(hub: &Arc<Hub>, owner: &Slug, query: Option<String>) -> Result<
         Ok(city)
     });
     let moved = moved.await;
-    hub.forget(&writer.place().id);
+    hub.forget(&writer.location().id);
     moved
 }
 
 pub fn announce(hub: &Hub, city: &City) {
-    let City { id, owner, path, .. } = city.clone();
-    hub.publish(&CityLocation { id, owner, path }, Actor::Owner, Event::CitiesChanged);
+    hub.publish(&city.into(), Actor::Owner, Event::CitiesChanged);
 }

@@ -2,15 +2,12 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    path::PathBuf,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
+    sync::Mutex,
 };
 
 use axum::extract::ws::Utf8Bytes;
 use city_documents::Worker;
 use city_protocol::{
-    Actor, CityId, Code, Error, Result, Slug,
     city::{City, Fault},
     frame::{self, CoreFrame, Event},
 };
@@ -20,8 +17,8 @@ use tokio::sync::{Notify, broadcast};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    Config, bus::Browsers, city::CityHandle, cutoff, demo, gauge::Gauge, logged, machine::Machine,
-    random, replies::Replies, room::Room, secret,
+    Config, bus::Browsers, city::CityHandle, cutoff, demo, gauge::Gauge, machine::Machine,
+    prelude::*, replies::Replies, room::Room, secret,
 };
 
 /// A client that is this far behind the news is disconnected.
@@ -77,6 +74,12 @@ pub struct CityLocation {
     pub path: PathBuf,
 }
 
+impl From<&City> for CityLocation {
+    fn from(City { id, owner, path, .. }: &City) -> Self {
+        Self { id: id.clone(), owner: owner.clone(), path: path.clone() }
+    }
+}
+
 impl Hub {
     pub fn new(config: Config, port: u16) -> Self {
         let machine = Arc::new(Machine::new(&config));
@@ -116,23 +119,24 @@ impl Hub {
     }
 
     pub fn home(&self, owner: &Slug) -> Home {
-        Home::new(self.config.home.clone(), owner.clone(), self.config.user_home.clone())
+        self.home_at(self.config.home.clone(), owner)
+    }
+
+    fn home_at(&self, root: PathBuf, owner: &Slug) -> Home {
+        let bus = self.config.variable("DBUS_SESSION_BUS_ADDRESS").unwrap_or_default();
+        Home::new(root, owner.clone(), self.config.user_home.clone()).with_session_bus(bus)
     }
 
     /// Whether a city is our own demo. Only the core's memory says so, which no folder can claim.
     pub fn is_demo(&self, city: &CityId) -> bool {
-        self.demo_ids().contains(city)
+        locked(&self.demos).contains(city)
     }
 
     /// Gives the id of a demo that is about to be built.
     pub fn begin_demo(&self) -> CityId {
         let id = CityId::demo(random());
-        self.demo_ids().insert(id.clone());
+        locked(&self.demos).insert(id.clone());
         id
-    }
-
-    fn demo_ids(&self) -> MutexGuard<'_, HashSet<CityId>> {
-        self.demos.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A demo has a home folder of its own, so that it leaves no trace in the owner's.
@@ -145,8 +149,7 @@ impl Hub {
     }
 
     pub fn home_of(&self, city: &CityId, owner: &Slug) -> Home {
-        Home::new(self.root_of(city), owner.clone(), self.config.user_home.clone())
-            .of_demo(self.is_demo(city))
+        self.home_at(self.root_of(city), owner).of_demo(self.is_demo(city))
     }
 
     /// The folder of a city's database.
@@ -154,24 +157,20 @@ impl Hub {
         frame::runtime_folder(&self.root_of(city)).join("cities").join(city.as_str())
     }
 
-    fn cities(&self) -> MutexGuard<'_, HashMap<CityId, CityHandle>> {
-        self.cities.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn open_city(&self, id: &CityId) -> Option<CityHandle> {
-        self.cities().get(id).cloned()
+        locked(&self.cities).get(id).cloned()
     }
 
     pub fn demos(&self, owner: &Slug) -> Vec<CityLocation> {
-        let cities = self.cities();
-        let places = cities.values().map(CityHandle::place);
-        places.filter(|place| self.is_demo(&place.id) && place.owner == *owner).cloned().collect()
+        let cities = locked(&self.cities);
+        let all = cities.values().map(CityHandle::location);
+        all.filter(|it| self.is_demo(&it.id) && it.owner == *owner).cloned().collect()
     }
 
     /// The writer of the city that `query` names, or of the selected city.
     pub async fn city(self: &Arc<Self>, owner: &Slug, query: Option<String>) -> Result<CityHandle> {
         let selection = query.is_none().then(|| self.home(owner).selection()).flatten();
-        let selected = || self.selected.lock().unwrap_or_else(PoisonError::into_inner);
+        let selected = || locked(&self.selected);
         let known = match &query {
             Some(query) => query.parse().ok(),
             None => {
@@ -179,40 +178,34 @@ impl Hub {
             }
         };
         let known = known.and_then(|id| self.open_city(&id));
-        if let Some(open) = known.filter(|open| open.place().owner == *owner && open.is_there()) {
+        if let Some(open) = known.filter(|it| it.location().owner == *owner && it.is_there()) {
             return Ok(open);
         }
         let (hub, owner) = (self.clone(), owner.clone());
-        let open = blocking(move || {
-            let home = hub.home(&owner);
-            hub.open(&query.map_or_else(|| home.selected(), |query| home.find(&query))?)
-        })
-        .await?;
-        if let Some(selection) = selection.filter(|(path, _)| *path == open.place().path) {
-            *selected() = Some((selection, open.place().id.clone()));
+        let open = blocking(move || hub.open(&hub.home(&owner).chosen(query.as_deref())?)).await?;
+        if let Some(selection) = selection.filter(|(path, _)| *path == open.location().path) {
+            *selected() = Some((selection, open.location().id.clone()));
         }
         Ok(open)
     }
 
     pub fn open(self: &Arc<Self>, city: &City) -> Result<CityHandle> {
-        self.open_at(CityLocation {
-            id: city.id.clone(),
-            owner: city.owner.clone(),
-            path: city.path.clone(),
-        })
+        self.open_at(city.into())
     }
 
-    fn open_at(self: &Arc<Self>, place: CityLocation) -> Result<CityHandle> {
-        let mut cities = self.cities();
-        let former = match cities.get(&place.id) {
-            Some(open) if *open.place() == place && open.is_alive() => return Ok(open.clone()),
-            Some(open) if open.place().path != place.path && open.is_there() => {
-                return Err(twins(open.place(), &place));
+    fn open_at(self: &Arc<Self>, location: CityLocation) -> Result<CityHandle> {
+        let mut cities = locked(&self.cities);
+        let former = match cities.get(&location.id) {
+            Some(open) if *open.location() == location && open.is_alive() => {
+                return Ok(open.clone());
+            }
+            Some(open) if open.location().path != location.path && open.is_there() => {
+                return Err(twins(open.location(), &location));
             }
             former => former.cloned(),
         };
-        let city = CityHandle::start(self.clone(), place.clone(), former, || ())?;
-        cities.insert(place.id, city.clone());
+        let city = CityHandle::start(self.clone(), location.clone(), former, || ())?;
+        cities.insert(location.id, city.clone());
         Ok(city)
     }
 
@@ -222,21 +215,23 @@ impl Hub {
         city: &City,
         work: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let City { id, owner, path, .. } = city.clone();
         let (done, outcome) = tokio::sync::oneshot::channel();
         {
-            let mut cities = self.cities();
-            let (former, place) =
-                (cities.get(&id).cloned(), CityLocation { id: id.clone(), owner, path });
+            let mut cities = locked(&self.cities);
+            let former = cities.get(&city.id).cloned();
             let between = move || _ = done.send(work());
-            cities.insert(id, CityHandle::start(self.clone(), place, former, between)?);
+            cities.insert(
+                city.id.clone(),
+                CityHandle::start(self.clone(), city.into(), former, between)?,
+            );
         }
         outcome.await.map_err(Error::internal)?
     }
 
     /// Closes the writers whose folders have gone, so that a backup can take such a city's place.
     pub async fn close_vanished(&self) {
-        let gone: Vec<_> = self.cities().extract_if(|_, it| !it.place().path.exists()).collect();
+        let gone: Vec<_> =
+            locked(&self.cities).extract_if(|_, it| !it.location().path.exists()).collect();
         futures_util::future::join_all(gone.iter().map(|(_, city)| city.close())).await;
     }
 
@@ -261,7 +256,7 @@ impl Hub {
 
     /// Has every city look again at what holds for the whole home folder.
     pub fn nudge_cities(&self) {
-        self.cities().values().for_each(CityHandle::nudge);
+        locked(&self.cities).values().for_each(CityHandle::nudge);
     }
 
     /// Has every open city take up the work on its documents that waited for a model.
@@ -272,7 +267,7 @@ impl Hub {
     /// [`Self::nudge_cities`], returning once each program that has lost something by it has gone.
     pub async fn revoke_in_cities(&self) {
         self.nudge_cities();
-        let cities: Vec<_> = self.cities().values().cloned().collect();
+        let cities: Vec<_> = locked(&self.cities).values().cloned().collect();
         let revoked = cities.iter().map(async |city| {
             cutoff::until_gone(city.revoke().await.unwrap_or_default()).await;
         });
@@ -281,20 +276,20 @@ impl Hub {
     }
 
     pub fn forget(&self, city: &CityId) {
-        self.cities().remove(city);
-        self.demo_ids().remove(city);
+        locked(&self.cities).remove(city);
+        locked(&self.demos).remove(city);
     }
 
-    pub fn publish(&self, place: &CityLocation, audience: Actor, event: Event) {
+    pub fn publish(&self, location: &CityLocation, audience: Actor, event: Event) {
         if matches!(event, Event::CitiesChanged) {
             self.cities_changed.notify_one();
         }
         if !self.is_watched() {
             return;
         }
-        let frame = CoreFrame::Event { city: place.id.clone(), event };
+        let frame = CoreFrame::Event { city: location.id.clone(), event };
         if let Some(frame) = logged(serde_json::to_string(&frame).map_err(Error::internal)) {
-            let city = place.id.clone();
+            let city = location.id.clone();
             self.news.send(Arc::new(News { city, audience, frame: frame.into() })).ok();
         }
     }
@@ -310,7 +305,7 @@ impl Hub {
     /// Closes every city, and waits for their runtimes to end.
     pub async fn close(&self) {
         self.stopping.cancel();
-        let cities: Vec<_> = self.cities().drain().map(|(_, city)| city).collect();
+        let cities: Vec<_> = locked(&self.cities).drain().map(|(_, city)| city).collect();
         let closed = async {
             futures_util::future::join_all(cities.iter().map(CityHandle::close)).await;
             self.sessions.close();

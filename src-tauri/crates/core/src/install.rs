@@ -1,17 +1,14 @@
 //! Installs a runtime from its maker's package, and makes it that runtime's program.
 
 use std::{
-    collections::BTreeMap,
     fs,
     ops::ControlFlow,
-    path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard},
     thread,
 };
 
 use city_installer::{Pins, Platform, Progress, Registry, Release, Unpacked};
 use city_protocol::{
-    Code, Error, Result,
     agent::Runtime,
     frame::{self, variable},
     machine::{InstallStage, Installing, PickRuntime, Readiness, RuntimeStatus},
@@ -24,7 +21,10 @@ use futures_util::{
 use tokio::sync::{oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
-use crate::hub::{Hub, blocking};
+use crate::{
+    hub::{Hub, blocking},
+    prelude::*,
+};
 
 /// The installs that are under way, by runtime.
 #[derive(Default)]
@@ -39,7 +39,7 @@ struct Install {
 
 impl Installs {
     fn all(&self) -> MutexGuard<'_, BTreeMap<String, Install>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0)
     }
 
     pub fn under_way(&self) -> Vec<Installing> {

@@ -1,29 +1,23 @@
 //! Making or finding the city that keeps a repository's ledger.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
-
 use city_polis::{
     FOLDER, Folder, Pointers,
     format::card::Card,
     sheet::{CONSTITUTION, Key, Kind, first_files},
 };
 use city_protocol::{
-    Code, Error, Result, Slug, Text,
     city::{City, CreateCity},
     commands::LedgersCall,
     ledger::{CodingTool, FileChange, FilePlan, InitLedger, LedgerPlan, NewCitizen},
     routing::CardFacts,
 };
 use city_store::Home;
-use serde_json::Value;
 
 use crate::{
     city::{check_ledger_move, level_ledger, move_ledger, repository_of},
     home::rearrange,
     hub::{Hub, blocking},
+    prelude::*,
 };
 
 pub async fn answer(

@@ -35,7 +35,7 @@ use std::{
     fs::{self, File, TryLockError},
     net::Ipv4Addr,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
 
@@ -165,6 +165,11 @@ fn random() -> u128 {
 
 fn secret() -> String {
     format!("{:032x}{:032x}", random(), random())
+}
+
+/// A panic in one city's thread must not stop the others, so a poisoned lock is taken all the same.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// For a failure that has no caller to be told.

@@ -2,15 +2,10 @@
 
 mod cage;
 
-use std::{
-    collections::HashMap,
-    ffi::OsString,
-    path::PathBuf,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::{collections::HashMap, ffi::OsString, sync::Mutex};
 
 use city_protocol::{
-    CityId, Code, Error, Result, Secret, Slug,
+    Secret,
     agent::Runtime,
     frame,
     machine::{PickRuntime, RuntimeStatus, SetKey},
@@ -20,7 +15,7 @@ use city_runtimes::{Host, Launch};
 use city_store::files;
 use futures_util::future::join_all;
 
-use crate::{Config, hub::blocking, preferences::Preferences};
+use crate::{Config, hub::blocking, preferences::Preferences, prelude::*};
 
 const MAX_KEY_BYTES: usize = 2048;
 
@@ -64,15 +59,11 @@ impl Machine {
         }
     }
 
-    fn checked(&self) -> MutexGuard<'_, HashMap<String, RuntimeStatus>> {
-        self.checked.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub async fn runtimes(&self) -> Vec<RuntimeStatus> {
         let status = async |runtime: Runtime| {
             let picked = self.preferences.program(&runtime);
             let found = self.host.locate(&runtime, picked.as_deref()).await;
-            let checked = self.checked().get(&runtime.to_string()).cloned();
+            let checked = locked(&self.checked).get(&runtime.to_string()).cloned();
             RuntimeStatus {
                 has_key: self.preferences.has_secret(&key_item(&runtime)),
                 ..checked.filter(|it| it.path == found.path).unwrap_or(found)
@@ -88,7 +79,7 @@ impl Machine {
 
     /// For when a turn has shown that the last check no longer holds.
     pub fn doubt(&self, runtime: &Runtime) {
-        self.checked().remove(&runtime.to_string());
+        locked(&self.checked).remove(&runtime.to_string());
     }
 
     pub async fn check(self: &Arc<Self>, runtime: Runtime) -> Result<RuntimeStatus> {
@@ -104,7 +95,7 @@ impl Machine {
             machine.equip(Launch { hidden, needs_no_agreement: true, ..launch })
         });
         let status = self.host.check(&launch.await?).await;
-        self.checked().insert(runtime.to_string(), status.clone());
+        locked(&self.checked).insert(runtime.to_string(), status.clone());
         Ok(status)
     }
 

@@ -6,21 +6,21 @@ mod inbox;
 use std::{
     fs::File,
     io::{self, Read, Seek, SeekFrom},
-    path::Path,
-    sync::Arc,
 };
 
 use city_protocol::{
-    Command, Error, Nothing, Result, Slug,
+    Command,
+    agent::AgentStatus,
+    city::Overview,
     commands::OverviewCall,
     frame::{self, Request},
     overview::LogEnd,
 };
-use serde_json::Value;
 
 use crate::{
     city::{CityHandle, Credential},
     hub::{Hub, blocking},
+    prelude::*,
 };
 
 const LINE_CHARS: usize = 200;
@@ -63,6 +63,11 @@ pub async fn ask<C: Command>(city: &CityHandle, input: C::Input) -> Result<C::Re
     let command = C::NAME.to_owned();
     let request = Request { id: String::new(), command, city: None, acting_as: None, input };
     serde_json::from_value(city.request(Credential::Owner, request).await?).map_err(Error::internal)
+}
+
+/// The chair, then the agents.
+pub fn everyone(overview: &Overview) -> impl Iterator<Item = &AgentStatus> {
+    [&overview.seat].into_iter().chain(&overview.agents)
 }
 
 fn last_lines(path: &Path) -> io::Result<Vec<String>> {

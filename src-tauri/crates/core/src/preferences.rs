@@ -3,19 +3,17 @@
 mod reading;
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
     ffi::OsString,
     ops::RangeInclusive,
-    path::{Path, PathBuf},
     sync::{
-        Mutex, MutexGuard, PoisonError,
+        Mutex,
         atomic::{AtomicU32, Ordering},
     },
 };
 
 use city_desktop::Secrets;
 use city_protocol::{
-    Code, Error, Result, Secret,
+    Secret,
     agent::Runtime,
     city::Fault,
     frame::{self, variable},
@@ -23,7 +21,9 @@ use city_protocol::{
 };
 use city_store::files;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Map;
+
+use crate::prelude::*;
 
 const MAX_AWAKE: RangeInclusive<u32> = 1..=64;
 const STALLED_AFTER_SECONDS: RangeInclusive<u32> = 1..=86_400;
@@ -80,7 +80,7 @@ impl Preferences {
 
     /// Reads the file again. True if it says something else, or its faults are others.
     pub fn reload(&self) -> bool {
-        let mut stored = self.stored();
+        let mut stored = locked(&self.stored);
         let (read, faults) = match reading::read(&self.path) {
             Ok(read) => read,
             Err(fault) => (stored.clone(), vec![fault]),
@@ -88,14 +88,14 @@ impl Preferences {
         if (&read.programs, &read.secrets) != (&stored.programs, &stored.secrets) {
             self.revision.fetch_add(1, Ordering::Relaxed);
         }
-        let mut known = self.faults.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = locked(&self.faults);
         let has_changed = read != *stored || faults != *known;
         (*stored, *known) = (read, faults);
         has_changed
     }
 
     pub fn faults(&self) -> Vec<Fault> {
-        self.faults.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        locked(&self.faults).clone()
     }
 
     /// Whether the file may set a limit, or name a key that pays, which is not in force.
@@ -103,12 +103,8 @@ impl Preferences {
         !self.faults().is_empty()
     }
 
-    fn stored(&self) -> MutexGuard<'_, Stored> {
-        self.stored.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn edit(&self, change: impl FnOnce(&mut Stored)) -> Result<()> {
-        let mut stored = self.stored();
+        let mut stored = locked(&self.stored);
         let (mut draft, _) = reading::read(&self.path).map_err(|it| city_store::damaged(&it))?;
         change(&mut draft);
         let json = serde_json::to_vec_pretty(&draft).map_err(Error::internal)?;
@@ -125,7 +121,7 @@ impl Preferences {
     }
 
     pub fn settings(&self) -> Settings {
-        let stored = self.stored();
+        let stored = locked(&self.stored);
         Settings {
             max_awake: stored.max_awake.filter(|it| MAX_AWAKE.contains(it)).unwrap_or(4),
             stalled_after_seconds: (stored.stalled_after_seconds)
@@ -146,7 +142,7 @@ impl Preferences {
     }
 
     pub fn program(&self, runtime: &Runtime) -> Option<PathBuf> {
-        self.stored().programs.get(&runtime.to_string()).cloned()
+        locked(&self.stored).programs.get(&runtime.to_string()).cloned()
     }
 
     pub fn set_program(&self, runtime: &Runtime, path: Option<PathBuf>) -> Result<()> {
@@ -159,7 +155,7 @@ impl Preferences {
     }
 
     pub fn does_without_cage(&self, computer: &str) -> bool {
-        self.stored().without_cage.contains(computer)
+        locked(&self.stored).without_cage.contains(computer)
     }
 
     pub fn set_without_cage(&self, computer: &str, agreed: bool) -> Result<()> {
@@ -170,7 +166,7 @@ impl Preferences {
     }
 
     pub fn models_folder(&self) -> Option<PathBuf> {
-        self.stored().models_folder.clone()
+        locked(&self.stored).models_folder.clone()
     }
 
     pub fn set_models_folder(&self, folder: Option<PathBuf>) -> Result<()> {
@@ -178,23 +174,19 @@ impl Preferences {
     }
 
     pub fn has_declined_models(&self) -> bool {
-        self.stored().models_declined
+        locked(&self.stored).models_declined
     }
 
     pub fn decline_models(&self) -> Result<()> {
         self.edit(|stored| stored.models_declined = true)
     }
 
-    fn withdrawn(&self) -> MutexGuard<'_, BTreeMap<String, u32>> {
-        self.withdrawn.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn times_withdrawn(&self, name: &str) -> u32 {
-        self.withdrawn().get(name).copied().unwrap_or(0)
+        locked(&self.withdrawn).get(name).copied().unwrap_or(0)
     }
 
     pub fn has_secret(&self, name: &str) -> bool {
-        self.stored().secrets.contains(name)
+        locked(&self.stored).secrets.contains(name)
     }
 
     /// A secret that has gone is an error: to go on without it would change who pays.
@@ -221,7 +213,7 @@ impl Preferences {
             None => return Ok(()),
         }
         self.revision.fetch_add(1, Ordering::Relaxed);
-        *self.withdrawn().entry(name.to_owned()).or_default() += u32::from(had);
+        *locked(&self.withdrawn).entry(name.to_owned()).or_default() += u32::from(had);
         if secret.is_none() { self.secrets.remove(name) } else { Ok(()) }
     }
 }

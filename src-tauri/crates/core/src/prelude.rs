@@ -1,6 +1,7 @@
 //! What nearly every file of the core names.
 
 pub use std::{
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     sync::Arc,
     time::{Duration, Instant},
@@ -13,4 +14,4 @@ pub use city_protocol::{
 };
 pub use serde_json::{Value, json};
 
-pub(crate) use crate::{logged, random};
+pub(crate) use crate::{locked, logged, random};

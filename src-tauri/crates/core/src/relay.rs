@@ -3,20 +3,19 @@
 mod account;
 mod line;
 
-use std::sync::Arc;
-
-pub use account::{Account, not_joined};
 use city_protocol::{
-    Code, Error, Result, Slug,
     commands::RelayCall,
     road::{JoinRelay, RelayStatus},
 };
 use city_roads::{Connection, Credential};
-pub use line::{Line, Lines, State};
-use serde_json::Value;
 use tokio::runtime::Handle;
 
-use crate::hub::{Hub, blocking};
+use crate::{
+    hub::{Hub, blocking},
+    prelude::*,
+};
+pub use account::{Account, not_joined};
+pub use line::{Line, Lines, State};
 
 pub async fn answer(
     hub: Arc<Hub>,

@@ -1,14 +1,12 @@
 //! The replies to the last requests that made or moved a city, so that one sent again after a
 //! dropped connection has no second effect. A city's own requests are kept in its database.
 
-use std::{collections::VecDeque, fs, path::PathBuf};
+use std::{collections::VecDeque, fs};
 
-use city_protocol::{Error, Result};
 use city_store::files;
-use serde_json::Value;
 use tokio::sync::Mutex;
 
-use crate::{hub::blocking, logged};
+use crate::{hub::blocking, prelude::*};
 
 const KEPT: usize = 64;
 

@@ -4,10 +4,9 @@
 //! waits for the owner, or has stalled, steps aside so that it blocks nobody. As many again may
 //! stand aside; past that they take up places, and are asked to leave when those are wanted.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::sync::{Mutex, MutexGuard};
+
+use crate::prelude::*;
 
 /// Who is waiting for the turn, which decides its place in the queue.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,7 +77,7 @@ impl Room {
     }
 
     fn register(&self) -> MutexGuard<'_, Register> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0)
     }
 }
 

@@ -6,13 +6,13 @@ mod drafts;
 mod inspect;
 mod wsl;
 
-use std::{path::PathBuf, sync::Arc};
-
-use city_protocol::{Nothing, Result, Slug, commands::SetupCall, frame};
-use serde_json::Value;
+use city_protocol::{commands::SetupCall, frame};
 
 use self::computer::Computer;
-use crate::hub::{Hub, blocking};
+use crate::{
+    hub::{Hub, blocking},
+    prelude::*,
+};
 
 pub async fn answer(
     hub: Arc<Hub>,
@@ -26,7 +26,7 @@ pub async fn answer(
             reply.with(blocking(browse).await?)
         }
         SetupCall::FoldersInspect(input, reply) => {
-            let place = hub.city(&owner, city).await?.place().clone();
+            let place = hub.city(&owner, city).await?.location().clone();
             let inspect = move || {
                 let files = hub.home_of(&place.id, &owner).open(&place.path)?;
                 inspect::inspect(
@@ -54,5 +54,5 @@ async fn drafts_folder(hub: &Arc<Hub>, owner: &Slug, city: Option<String>) -> Re
     if city.is_none() {
         return Ok(frame::runtime_folder(&hub.config.home).join("drafts").join(owner.as_str()));
     }
-    Ok(hub.private_folder(&hub.city(owner, city).await?.place().id).join("drafts"))
+    Ok(hub.private_folder(&hub.city(owner, city).await?.location().id).join("drafts"))
 }

@@ -3,16 +3,10 @@
 mod icons;
 mod launchers;
 
-use std::{
-    fs,
-    io::ErrorKind,
-    path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::{fs, io::ErrorKind, sync::Mutex};
 
 use base64::prelude::*;
 use city_protocol::{
-    CityId, Code, Error, Nothing, Result, Slug,
     city::City,
     commands::ShortcutsCall,
     frame::{self, Event},
@@ -20,12 +14,11 @@ use city_protocol::{
 };
 use city_store::files;
 use serde::{Serialize, de::DeserializeOwned};
-use serde_json::Value;
 
 use self::launchers::Shortcuts;
 use crate::{
     hub::{CityLocation, Hub, blocking},
-    logged,
+    prelude::*,
 };
 
 const USUAL_SIZE: u32 = 256;
@@ -102,7 +95,7 @@ fn with_shortcuts<'a, T>(
     city: &'a City,
     work: impl FnOnce(&mut Shortcuts<'a>) -> Result<T>,
 ) -> Result<T> {
-    let _alone = PLACING.lock().unwrap_or_else(PoisonError::into_inner);
+    let _alone = locked(&PLACING);
     let mut shortcuts = Shortcuts::read(hub, city)?;
     let done = work(&mut shortcuts);
     // What was written before a failure is ours to remove later.
@@ -112,9 +105,9 @@ fn with_shortcuts<'a, T>(
 /// Reads a city without starting its writer, since a list of cities asks for every icon.
 fn find(hub: &Hub, owner: &Slug, query: Option<&str>) -> Result<City> {
     let open = query.and_then(|query| hub.open_city(&query.parse::<CityId>().ok()?));
-    match (open.filter(|open| open.place().owner == *owner && open.is_there()), query) {
+    match (open.filter(|open| open.location().owner == *owner && open.is_there()), query) {
         (Some(open), _) => {
-            let CityLocation { id, path, .. } = open.place();
+            let CityLocation { id, path, .. } = open.location();
             Ok(hub.home_of(id, owner).open(path)?.city().clone())
         }
         (None, Some(query)) => hub.home(owner).find(query),

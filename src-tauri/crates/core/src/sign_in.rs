@@ -4,14 +4,9 @@
 mod screen;
 mod start;
 
-use std::{
-    collections::{HashMap, VecDeque},
-    sync::Arc,
-    time::Duration,
-};
+use std::collections::{HashMap, VecDeque};
 
 use city_protocol::{
-    Code, Error, Result,
     agent::Runtime,
     machine::{ReadSignIn, Readiness, RuntimeStatus, SignIn, SignInAsks, SignInStage, TellSignIn},
 };
@@ -23,7 +18,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use self::screen::Screen;
-use crate::{hub::Hub, logged};
+use crate::{hub::Hub, prelude::*};
 
 const TIME_LIMIT: Duration = Duration::from_secs(20 * 60);
 /// A screen is read once it has been still for this long, so that no half of a link is offered.

@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
-use city_protocol::{Error, Result};
 use include_dir::{Dir, include_dir};
 use minijinja::{AutoEscape, Environment, Value, syntax::SyntaxConfig, value::Serde};
 use serde::Serialize;
+
+use crate::prelude::*;
 
 static PROMPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../../templates/prompts");
 const ACT: &str = include_str!("../../../../templates/act.md");

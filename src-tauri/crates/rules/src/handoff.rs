@@ -5,20 +5,15 @@ mod steps;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use city_protocol::{
-    Actor, Code, Error, HandoffId, Result, Slug, TaskId, Text,
+    HandoffId,
     handoff::{CasualNote, Handoff, HandoffPriority, HandoffStatus, WikiLinkKind},
-    matter::Matter,
 };
-use serde::{Deserialize, Serialize};
-pub use steps::Passage;
 
-use crate::{
-    Record,
-    recorded::{Deed, Projection},
-};
+use crate::prelude::*;
+pub use steps::Passage;
 
 /// These shapes are stored: add to them, and change nothing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

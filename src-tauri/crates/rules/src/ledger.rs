@@ -1,15 +1,6 @@
 //! What the journal holds about its ledger, and what it has taken from the ledger's files.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use city_protocol::{Actor, Slug, Time, matter::Matter};
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    Record,
-    recorded::{Deed, Projection},
-    text::cut,
-};
+use crate::{prelude::*, text::cut};
 
 const MAX_NOTE_CHARS: usize = 300;
 

@@ -5,25 +5,17 @@ pub mod packet;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
-};
+use std::cmp::Reverse;
 
 use city_protocol::{
-    Code, Error, GuardrailId, LessonId, Result, TaskId,
+    GuardrailId, LessonId,
     lesson::{Guardrail, Lesson},
-    matter::Matter,
     routing::Tags,
 };
+
+use crate::prelude::*;
 pub use filing::Filing;
 pub(crate) use filing::check_length;
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    Record,
-    recorded::{Deed, Projection},
-};
 
 /// These shapes are stored: add to them, and change nothing. Each holds the whole of its record.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -37,13 +29,15 @@ pub enum Event {
 
 impl Event {
     pub fn lesson(self) -> Result<Lesson> {
-        let Self::Lesson { lesson, .. } = self else { return Err(Error::internal("no lesson")) };
+        let Self::Lesson { lesson, .. } = self else {
+            return Err(Error::internal("the event holds no lesson"));
+        };
         Ok(lesson)
     }
 
     pub fn guardrail(self) -> Result<Guardrail> {
         let Self::Guardrail { guardrail, .. } = self else {
-            return Err(Error::internal("no guardrail"));
+            return Err(Error::internal("the event holds no guardrail"));
         };
         Ok(guardrail)
     }

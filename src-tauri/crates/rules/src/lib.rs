@@ -11,6 +11,7 @@ pub mod lesson;
 mod limit;
 pub mod motion;
 pub mod obligation;
+mod prelude;
 pub mod receipt;
 pub mod recorded;
 pub mod reservation;

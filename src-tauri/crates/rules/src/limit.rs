@@ -1,6 +1,6 @@
 //! Refusals of input that is too long, or out of range.
 
-use city_protocol::{Code, Error, Result};
+use crate::prelude::*;
 
 pub const MAX_DEADLINE_SECONDS: u32 = 7 * 24 * 60 * 60;
 

@@ -4,24 +4,17 @@ mod steps;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
-
 use city_protocol::{
-    Actor, Code, Error, List, MotionId, Result, Slug, Text, Time,
+    MotionId,
     committee::Lapse,
-    matter::Matter,
     motion::{
         Ballot, Motion, MotionDefaults, MotionRole, MotionSilence, MotionSpeech, MotionStatus,
         MotionSummary, MotionTally, MotionVote, SpeechStance,
     },
 };
-use serde::{Deserialize, Serialize};
-pub use steps::{Voice, count, silence};
 
-use crate::{
-    Record,
-    recorded::{Deed, Projection},
-};
+use crate::prelude::*;
+pub use steps::{Voice, count, silence};
 
 const DEFAULT_MAX_SPEECHES: u32 = 40;
 

@@ -1,9 +1,8 @@
 //! What the journal says that an agent owes.
 
-use city_protocol::{
-    Actor, ConversationId, Slug, committee::Lapse, conversation::EnvelopeKind, matter::Matter,
-};
-use serde::{Deserialize, Serialize};
+use city_protocol::{committee::Lapse, conversation::EnvelopeKind};
+
+use crate::prelude::*;
 
 /// An obligation is in its agent's mailbox for exactly as long as the journal says that it is owed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

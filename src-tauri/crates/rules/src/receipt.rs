@@ -1,13 +1,12 @@
 //! Adding to a turn's receipt, and summing up an agent's.
 
-use std::collections::BTreeMap;
-
 use city_protocol::{
-    Time,
     network::{Address, Passage, Visit},
     permission::Grant,
     receipt::{DocumentTotal, HostTotal, MAX_NAMED, Receipt, Receipts},
 };
+
+use crate::prelude::*;
 
 /// Something for a receipt.
 #[derive(Debug, Clone)]

@@ -1,12 +1,11 @@
 //! What a city's journal adds up to. Each feature has a projection, with its own events and state.
 
-use city_protocol::{Actor, Time, matter::Matter};
-use serde::{Deserialize, Deserializer, Serialize, de::Error};
+use serde::{Deserializer, de::Error};
 use serde_json::Value;
 
 use crate::{
-    Record, amendment, handoff, ledger, lesson, motion, reservation, road, routine, routing, task,
-    worktree,
+    amendment, handoff, ledger, lesson, motion, prelude::*, reservation, road, routine, routing,
+    task, worktree,
 };
 
 pub trait Projection: Default {

@@ -4,15 +4,10 @@ mod path;
 #[cfg(test)]
 mod tests;
 
-use city_protocol::{Actor, Code, Error, Result, TaskId, Time, reservation::Reservation};
-pub use path::{Spot, tidy};
-use serde::{Deserialize, Serialize};
+use city_protocol::reservation::Reservation;
 
-use crate::{
-    Record,
-    recorded::{Deed, Projection},
-    text::cut,
-};
+use crate::{prelude::*, text::cut};
+pub use path::{Spot, tidy};
 
 /// For one agent at a time.
 const MAX_PATHS: usize = 500;

@@ -6,24 +6,21 @@ mod steps;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
 use city_protocol::{
-    Actor, ConversationId, LetterId, Slug, Time,
+    LetterId,
     conversation::EnvelopeKind,
-    matter::Matter,
     road::{Author, Hold, Letter, LetterState},
+};
+
+use crate::{
+    obligation::{Haste, Obligation},
+    prelude::*,
 };
 pub use neighbour::{Neighbour, Remote};
 pub use parcel::{Parcel, Sheet};
-use serde::{Deserialize, Serialize};
 pub use steps::{Arrival, Pen};
-
-use crate::{
-    Record,
-    obligation::{Haste, Obligation},
-    recorded::{Deed, Projection},
-};
 
 /// How many letters chairs may exchange before an owner must let the next one through.
 pub const MAX_HOPS: u32 = 6;

@@ -11,24 +11,14 @@ mod router;
 mod tests;
 mod vendor;
 
-use std::collections::BTreeMap;
+use city_protocol::routing::{CardFacts, Policy, RoutingSettings, Tag};
 
+use crate::prelude::*;
 pub use card::edited_card;
-use city_protocol::{
-    Slug,
-    matter::Matter,
-    routing::{CardFacts, Policy, RoutingSettings, Tag},
-};
 pub use experience::{Evidence, Experience, Tally, confidence};
 pub use polis::Formula;
 pub use router::{Bar, Job, Router};
-use serde::{Deserialize, Serialize};
 pub use vendor::vendor_of;
-
-use crate::{
-    Record,
-    recorded::{Deed, Projection},
-};
 
 /// These shapes are stored: add to them, and change nothing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -12,15 +12,14 @@ mod steps;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use city_protocol::{
-    Actor, Code, Error, Note, Result, Slug, TaskId, Time,
     agent::{Agent, Runtime},
     committee::Verdict,
     routing::Tags,
     task::{Hindrance, Task, TaskState, TaskStep},
 };
+
+use crate::prelude::*;
 pub use event::Event;
 pub use import::Outside;
 pub use judging::{Candidate, choose_judge, quality};

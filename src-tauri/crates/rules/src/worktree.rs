@@ -6,23 +6,16 @@ pub mod settings;
 mod tests;
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     sync::LazyLock,
 };
 
-use city_protocol::{
-    Slug, TaskId, Time,
-    matter::Matter,
-    worktree::{FailedJob, Fate, GuardrailRun, Repository, SavedWork, Worktree, WorktreeState},
+use city_protocol::worktree::{
+    FailedJob, Fate, GuardrailRun, Repository, SavedWork, Worktree, WorktreeState,
 };
-pub use plan::{Phase, Situation, Step};
-use serde::{Deserialize, Serialize};
 
-use crate::{
-    Record,
-    recorded::{Deed, Projection},
-};
+use crate::prelude::*;
+pub use plan::{Phase, Situation, Step};
 
 /// These shapes are stored: add to them, and change nothing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -1,5 +1,6 @@
 //! The only module that names the YAML library, which is no longer maintained.
 
+use crate::prelude::*;
 pub use serde_yaml::{
     Mapping, Value, to_string, to_value,
     value::{Tag, TaggedValue},

@@ -4,18 +4,14 @@
 //! `attachments/AGENT/CONVERSATION/NAME`.
 
 use std::{
-    fs::{self, File},
+    fs::File,
     io::{self, ErrorKind, Read, Seek, SeekFrom, Write},
-    path::{Path, PathBuf},
     time::Duration,
 };
 
-use city_protocol::{
-    Code, ConversationId, Error, Result, Slug,
-    conversation::{AttachmentId, MAX_ATTACHMENT_BYTES, StagedAttachment},
-};
+use city_protocol::conversation::{AttachmentId, MAX_ATTACHMENT_BYTES, StagedAttachment};
 
-use crate::files;
+use crate::prelude::*;
 
 const STAGED_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 const LONGEST_STEM_BYTES: usize = 160;

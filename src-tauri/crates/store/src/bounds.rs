@@ -1,11 +1,9 @@
 //! What the owner may let an agent reach, and what stays hidden whatever they mount.
 
-use std::path::{Path, PathBuf};
-
-use city_protocol::{Code, Error, Result, agent::Access, city::City};
+use city_protocol::agent::Access;
 
 use crate::{
-    Home, backups::RECORDS, card, files, home::RUNTIME, original::layout, settings, targets::real,
+    backups::RECORDS, card, home::RUNTIME, original::layout, prelude::*, settings, targets::real,
     workspace,
 };
 

@@ -2,14 +2,11 @@
 
 use std::str::FromStr;
 
-use city_protocol::{
-    Code, Error, Result,
-    city::Fault,
-    usage::{Budget, SetBudget},
-};
+use city_protocol::usage::{Budget, SetBudget};
 
 use crate::{
     flat::{FlatFile, KeyLine},
+    prelude::*,
     slips::{self, resembles, squashed},
     value,
 };

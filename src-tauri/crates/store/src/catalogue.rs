@@ -1,17 +1,11 @@
 //! The domains and roles that ship with the program, and a city's own copies of them.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::LazyLock,
-};
+use std::sync::LazyLock;
 
-use city_protocol::{
-    Code, Error, Result, Slug,
-    city::{Catalogue, Domain, Role, Starter},
-};
+use city_protocol::city::{Catalogue, Domain, Role, Starter};
 use include_dir::{Dir, include_dir};
 
-use crate::{files, flat::FlatFile, names};
+use crate::{flat::FlatFile, prelude::*};
 
 /// A folder of guidance, with the same name among the templates and in a city.
 pub struct GuideFolder {

@@ -1,14 +1,10 @@
 //! Writes that a crash leaves either done or not begun.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
-
-pub(crate) use city_files::folder_of;
 use city_files::{Durability, Mode};
+
+use crate::prelude::*;
+pub(crate) use city_files::folder_of;
 pub use city_files::{create_private_folder, sync_folder, write, write_private};
-use city_protocol::{Code, Error, Result};
 
 /// Makes one of a city's own folders, and refuses a link in its place.
 pub(crate) fn create_real_folder(path: &Path) -> Result<()> {

@@ -2,18 +2,11 @@
 //!
 //! Every line that is not edited is written back byte for byte.
 
-use std::{
-    borrow::Cow,
-    collections::BTreeMap,
-    fs,
-    ops::Range,
-    path::{Path, PathBuf},
-};
+use std::{borrow::Cow, collections::BTreeMap, ops::Range};
 
-use city_protocol::{Code, Error, Result, city::Fault};
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::{files, value};
+use crate::{prelude::*, value};
 
 pub const BOM: &str = "\u{feff}";
 pub const MAX_BYTES: u64 = 1 << 20;

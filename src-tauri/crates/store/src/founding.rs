@@ -1,19 +1,13 @@
 //! The files of a new city.
 
-use std::path::Path;
-
-use city_protocol::{
-    CityId, Error, Result, Slug,
-    agent::Runtime,
-    city::{City, CreateCity},
-};
+use city_protocol::{agent::Runtime, city::CreateCity};
 
 use crate::{
     card,
     catalogue::{self, DOMAINS, ROLES},
-    files,
     flat::FlatFile,
-    names, settings,
+    prelude::*,
+    settings,
 };
 
 macro_rules! template {

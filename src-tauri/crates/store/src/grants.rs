@@ -1,10 +1,8 @@
 //! What may be granted from outside the cage, and how a grant is spelt on the card.
 
-use std::path::{Path, PathBuf};
+use city_protocol::{network::Address, permission::Grant};
 
-use city_protocol::{Code, Error, Result, network::Address, permission::Grant};
-
-use crate::{bounds::Bounds, names, targets};
+use crate::{bounds::Bounds, prelude::*};
 
 /// Variables that City Hall sets itself, or that act on a program before it has built the cage.
 const KEPT_PREFIXES: [&str; 5] = ["AGENTS_CITY_", "LD_", "DYLD_", "MALLOC_", "BASH"];

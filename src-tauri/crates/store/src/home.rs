@@ -2,23 +2,19 @@
 
 use std::{
     io::ErrorKind,
-    path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use city_protocol::{
-    CityId, Code, Error, Result, Slug,
-    city::{City, CreateCity, Fault},
-};
+use city_protocol::city::CreateCity;
 
 use crate::{
-    CityFiles, Seen, files,
-    flat::{self, damaged},
+    CityFiles, Seen,
+    flat::damaged,
     founding::{self, Charter},
-    names,
     original::layout,
+    prelude::*,
     settings::{self, Settings},
-    targets, workspace,
+    workspace,
 };
 
 pub(crate) const RUNTIME: &str = ".runtime";
@@ -142,6 +138,11 @@ impl Home {
         let path = self.current()?;
         let settings = flat::read_text(&path.join(settings::FILE)).ok()?;
         Some((path, settings))
+    }
+
+    /// The city that `query` names, or else the selected one.
+    pub fn chosen(&self, query: Option<&str>) -> Result<City> {
+        query.map_or_else(|| self.selected(), |query| self.find(query))
     }
 
     pub fn select(&self, city: &City) -> Result<()> {

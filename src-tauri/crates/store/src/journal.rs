@@ -7,17 +7,16 @@
 mod parsing;
 
 use std::{
-    fs::{self, OpenOptions},
+    fs::OpenOptions,
     io::{self, Write},
-    path::{Path, PathBuf},
 };
 
-use city_protocol::{Actor, Code, Error, Result, Time, city::Fault};
+use city_protocol::{Actor, Time};
 use city_rules::Record;
-use serde::{Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
-use crate::files;
+use crate::prelude::*;
 use parsing::{Flaw, Parsed};
 
 const HASH_KEY: &str = r#","hash":""#;

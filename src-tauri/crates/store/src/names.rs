@@ -1,6 +1,6 @@
 //! The names that people give, and the slugs made from them.
 
-use city_protocol::{Code, Error, Result, Slug};
+use crate::prelude::*;
 
 const MAX_NAME_CHARS: usize = 80;
 const MAX_SLUG_CHARS: usize = 80;

@@ -5,19 +5,13 @@
 
 use std::{
     collections::BTreeSet,
-    fs,
-    path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
 };
 
-use city_protocol::{
-    Result,
-    adoption::{Finding, FindingKind},
-    agent::Agent,
-};
+use city_protocol::adoption::{Finding, FindingKind};
 use sha2::{Digest, Sha256};
 
-use crate::files;
+use crate::prelude::*;
 
 const FILE: &str = "seen.txt";
 const FOREIGN: &str = "this city was made elsewhere";

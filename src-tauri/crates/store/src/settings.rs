@@ -1,21 +1,14 @@
 //! `city.yml`: which city a folder is.
 
-use std::path::{Path, PathBuf};
-
-use city_protocol::{
-    CityId, Code, Error, Result, Slug,
-    city::{City, Fault},
-    usage::Budget,
-};
+use city_protocol::usage::Budget;
 use sha2::{Digest, Sha256};
 
 use crate::{
-    Home, budget, card,
+    budget, card,
     catalogue::{self, DOMAINS},
-    files,
-    flat::{self, FlatFile},
-    names,
+    flat::FlatFile,
     original::hub,
+    prelude::*,
     slips,
 };
 

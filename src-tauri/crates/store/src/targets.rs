@@ -1,17 +1,11 @@
 //! The folders and files that a mount may lead to.
 
-use std::{
-    io::ErrorKind,
-    path::{Path, PathBuf},
-};
+use std::io::ErrorKind;
 
-use city_protocol::{
-    Code, Error, Result, Slug,
-    agent::{Access, Mount, MountKind},
-};
+use city_protocol::agent::{Access, Mount, MountKind};
 use sha2::{Digest, Sha256};
 
-use crate::{Home, names};
+use crate::prelude::*;
 
 /// The real path of something that the owner named.
 pub fn find(home: &Home, src: &Path) -> Result<PathBuf> {

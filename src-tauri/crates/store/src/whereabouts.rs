@@ -1,22 +1,12 @@
 //! What the home folder remembers of each city outside the city itself: where it is, and its last
 //! good `city.yml`. So a slip in that file cannot turn a city into a new one.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
-
-use city_protocol::{CityId, Error, Result, Slug};
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    Home,
     backups::tree,
-    files,
-    flat::{self, FlatFile},
+    flat::FlatFile,
     home::RUNTIME,
+    prelude::*,
     settings::{self, Settings},
-    targets,
 };
 
 const PLACE: &str = "place.json";

@@ -1,16 +1,13 @@
 //! `agents/<slug>/`, an agent's working folder. The agent can write there, so nothing in it is
 //! trusted and no link in it is followed.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-};
+use std::io;
 
 use cap_fs_ext::DirExt;
 use cap_std::fs::Dir;
-use city_protocol::{Error, Result, Slug, agent::Mount, skill::Skill};
+use city_protocol::{agent::Mount, skill::Skill};
 
-use crate::{backups::tree, files, flat, skills, targets};
+use crate::{backups::tree, prelude::*, skills};
 
 pub const FOLDER: &str = "agents";
 pub const MOUNTS: &str = "mounts";

@@ -104,7 +104,7 @@ impl Client {
             // A home folder is one person's, under whichever names they have kept their cities.
             Self::Owner(_) => news.audience == Actor::Owner,
             Self::Agent { city, actor, .. } => {
-                news.audience == *actor && news.city == city.place().id
+                news.audience == *actor && news.city == city.location().id
             }
         }
     }
@@ -148,8 +148,8 @@ impl Client {
             }
             Self::Agent { city, token, .. } if command.concerns_city => {
                 if request.city.is_some() {
-                    let named = hub.city(&city.place().owner, request.city.clone()).await;
-                    if !named.is_ok_and(|named| named.place() == city.place()) {
+                    let named = hub.city(&city.location().owner, request.city.clone()).await;
+                    if !named.is_ok_and(|named| named.location() == city.location()) {
                         let message = "An agent's token works only in its own city.";
                         return Err(Error::new(Code::Forbidden, message, "Leave the city out."));
                     }

@@ -47,8 +47,8 @@ impl OpenCity {
             return false;
         }
         self.arrival.foreign = true;
-        let code = self.base.hub.config.environment.iter().find(|(name, _)| name == CODE_FOLDER);
-        let adopted = self.base.files.adopt(code.map(|(_, folder)| Path::new(folder)));
+        let code = self.base.hub.config.variable(CODE_FOLDER).map(Path::new);
+        let adopted = self.base.files.adopt(code);
         // A running hub or a damaged card stops it before the copy, and is shown by itself.
         let is_lasting = |error: &Error| ![Code::ReadOnly, Code::Damaged].contains(&error.code);
         self.arrival.failure = adopted.clone().err().filter(is_lasting);

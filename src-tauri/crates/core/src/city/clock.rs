@@ -1,6 +1,6 @@
 //! The time, as a city's writer reads it. A test gives it a clock that moves only when it is told.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 
@@ -17,7 +17,7 @@ pub struct Clock {
 
 impl Clock {
     fn stopped(&self) -> Option<(Instant, Timestamp)> {
-        self.stopped.as_ref().map(|at| *at.lock().unwrap_or_else(PoisonError::into_inner))
+        self.stopped.as_ref().map(|at| *locked(at))
     }
 
     pub fn instant(&self) -> Instant {

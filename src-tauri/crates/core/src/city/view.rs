@@ -1,7 +1,5 @@
 //! All that a feature may read of its city.
 
-use std::collections::BTreeMap;
-
 use city_library::Library;
 use city_protocol::{
     adoption::Finding,

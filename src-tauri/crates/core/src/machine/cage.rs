@@ -1,15 +1,12 @@
 //! Whether this computer has a cage, and the owner's agreement to do without one.
 
-use std::{fs, sync::Arc};
+use std::fs;
 
-use city_protocol::{
-    Result,
-    machine::{CageKind, CageStatus},
-};
+use city_protocol::machine::{CageKind, CageStatus};
 use sha2::{Digest, Sha256};
 
 use super::Machine;
-use crate::{Config, hub::blocking, logged};
+use crate::{Config, hub::blocking, prelude::*};
 
 /// Tells this computer from another, to which the home folder may be copied or synced.
 pub fn computer_id(config: &Config) -> String {

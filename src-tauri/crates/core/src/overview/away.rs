@@ -3,7 +3,6 @@
 use std::{collections::HashSet, fs};
 
 use city_protocol::{
-    Error, Nothing, Result, Time,
     change::ListChanges,
     commands::{ChangesList, CityStatus, CommitteeList},
     committee::ListCommittees,
@@ -16,11 +15,12 @@ use city_store::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{ask, inbox::everyone, one_line};
+use super::{ask, everyone, one_line};
 use crate::{
     city::CityHandle,
     hub::{Hub, blocking},
     now,
+    prelude::*,
 };
 
 const SEEN_FILE: &str = "seen.json";
@@ -35,7 +35,7 @@ pub async fn note_seen(hub: &Hub, city: &CityHandle) -> Result<()> {
     let overview = ask::<CityStatus>(city, Nothing {}).await?;
     let working = everyone(&overview).filter(|it| it.turn.is_some());
     let working: Vec<_> = working.map(|it| it.agent.slug.clone()).collect();
-    let folder = hub.private_folder(&city.place().id);
+    let folder = hub.private_folder(&city.location().id);
     blocking(move || {
         let seen = Seen { at: now(), mark: Recent::open(&folder)?.mark(&working)? };
         let json = serde_json::to_vec(&seen).map_err(Error::internal)?;
@@ -45,7 +45,7 @@ pub async fn note_seen(hub: &Hub, city: &CityHandle) -> Result<()> {
 }
 
 pub async fn sum_up(hub: &Hub, city: &CityHandle) -> Result<Option<Away>> {
-    let folder = hub.private_folder(&city.place().id);
+    let folder = hub.private_folder(&city.location().id);
     let read = blocking(move || {
         // An owner who has never looked has not been away.
         let stored = fs::read(folder.join(SEEN_FILE)).unwrap_or_default();

@@ -7,7 +7,7 @@ use city_protocol::{
 };
 use futures_util::future::join_all;
 
-use super::one_line;
+use super::{everyone, one_line};
 use crate::{
     city::Pending,
     hub::{Hub, blocking},
@@ -58,10 +58,6 @@ async fn status(hub: &Arc<Hub>, owner: &Slug, id: &CityId) -> Result<(Overview, 
         let hint = "Check that the disk that holds it is connected, then try again.";
         Err(Error::new(Code::Unavailable, "It did not answer in time.", hint))
     })
-}
-
-pub fn everyone(overview: &Overview) -> impl Iterator<Item = &AgentStatus> {
-    [&overview.seat].into_iter().chain(&overview.agents)
 }
 
 fn activity(overview: &Overview) -> CityActivity {

@@ -1,12 +1,10 @@
 //! Reading `settings.json`, and naming each line that does not do what it was meant to.
 
-use std::{collections::BTreeMap, path::Path};
-
 use city_protocol::city::Fault;
 use city_store::slips;
-use serde_json::Value;
 
 use super::{MAX_AWAKE, STALLED_AFTER_SECONDS, Stored};
+use crate::prelude::*;
 
 const HELD: &str = "No agent starts until this is mended, or the file is moved away.";
 

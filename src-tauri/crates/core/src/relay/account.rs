@@ -1,16 +1,16 @@
 //! What an owner has of a relay. The public part is in `.runtime/relays/`, so that only opening a
 //! connection needs the keychain. Every call here blocks.
 
-use std::{fs, io, path::PathBuf};
+use std::{fs, io};
 
 use city_desktop::Secrets;
-use city_protocol::{Code, Error, Result, Secret, Slug, frame, machine::SecretStore};
+use city_protocol::{Secret, frame, machine::SecretStore};
 use city_roads::{Credential, Keys, Membership};
 use city_rules::road::Remote;
 use city_store::files;
 use serde::{Deserialize, Serialize};
 
-use crate::hub::Hub;
+use crate::{hub::Hub, prelude::*};
 
 const CREDENTIAL: &str = "relay";
 const KEYS: &str = "road-keys";

@@ -2,18 +2,19 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
-    time::Duration,
+    sync::{Mutex, MutexGuard, Weak},
 };
 
-use city_protocol::{CityId, Code, Error, Result, Slug};
 use city_roads::{Connection, Keys, Opened};
 use city_rules::road::{Parcel, Remote};
 use tokio::{runtime::Handle, sync::watch, time::sleep};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Account;
-use crate::hub::{Hub, blocking};
+use crate::{
+    hub::{Hub, blocking},
+    prelude::*,
+};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
@@ -40,7 +41,7 @@ pub struct Session {
 
 impl Lines {
     fn all(&self) -> MutexGuard<'_, HashMap<Slug, Weak<Line>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0)
     }
 
     pub fn find(&self, owner: &Slug) -> Option<Arc<Line>> {
@@ -66,7 +67,7 @@ impl Line {
 
     /// Drops the connection, and asks the keychain again.
     pub fn restart(&self, hub: &Arc<Hub>, owner: &Slug, runtime: &Handle) {
-        let mut task = self.task.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut task = locked(&self.task);
         task.take();
         self.state.send_replace(State::Opening);
         let tending = Tending { hub: hub.clone(), owner: owner.clone(), state: self.state.clone() };

@@ -1,17 +1,12 @@
 //! The folder picker of a browser, which has no dialog that gives a path.
 
-use std::{
-    io::{self, ErrorKind},
-    path::{Path, PathBuf},
-};
+use std::io::{self, ErrorKind};
 
 use city_mounts::Problem;
-use city_protocol::{
-    Code, Error, Result,
-    setup::{BrowseFolder, FolderView, NamedPath},
-};
+use city_protocol::setup::{BrowseFolder, FolderView, NamedPath};
 
 use super::computer::{Computer, named};
+use crate::prelude::*;
 
 /// Of folders, and of files.
 const MAX_LISTED: usize = 1000;

@@ -1,15 +1,12 @@
 //! Where people keep things on this computer, and what they call those places.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::fs;
 
 use city_protocol::setup::{Breadth, NamedPath};
 use directories::UserDirs;
 
 use super::wsl::Wsl;
-use crate::Config;
+use crate::{Config, prelude::*};
 
 /// How the names of cloud apps' folders begin, in a home folder.
 const CLOUDS: [&str; 6] =

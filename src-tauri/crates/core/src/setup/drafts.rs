@@ -1,14 +1,11 @@
 //! Half-finished forms. A page cannot keep them: a browser's storage goes with the core's port.
 
-use std::{
-    fs,
-    io::ErrorKind,
-    path::{Path, PathBuf},
-};
+use std::{fs, io::ErrorKind};
 
-use city_protocol::{Error, Result, Slug, setup::SetDraft};
+use city_protocol::setup::SetDraft;
 use city_store::files;
-use serde_json::Value;
+
+use crate::prelude::*;
 
 fn path(folder: &Path, name: &Slug) -> PathBuf {
     folder.join(format!("{name}.json"))

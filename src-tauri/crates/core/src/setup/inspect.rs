@@ -1,18 +1,15 @@
 //! Recognises a folder before it is mounted. An agent may have written it, so no program runs in it.
 
-use std::path::Path;
-
 use city_documents::Format;
 use city_mounts::{Found, Problem, Walk};
 use city_protocol::{
-    Code, Error, Result,
-    agent::{Access, MountKind},
+    agent::MountKind,
     setup::{FolderContents, InspectFolder, Inspection},
 };
 use city_store::CityFiles;
 
 use super::computer::Computer;
-use crate::city::protection;
+use crate::{city::protection, prelude::*};
 
 const MAX_COUNTED: usize = 200_000;
 const MAX_POINTER_BYTES: u64 = 4096;

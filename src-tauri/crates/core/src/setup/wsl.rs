@@ -1,6 +1,6 @@
 //! Windows, as Linux sees it under WSL.
 
-use std::path::{Path, PathBuf};
+use crate::prelude::*;
 
 pub struct Wsl {
     distribution: String,

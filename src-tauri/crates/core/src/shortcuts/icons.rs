@@ -1,19 +1,13 @@
 //! Which icon a city has: the picture in its folder, or else its emblem.
 
-use std::{
-    collections::HashMap,
-    fs,
-    io::ErrorKind,
-    path::Path,
-    sync::{Mutex, PoisonError},
-};
+use std::{collections::HashMap, fs, io::ErrorKind, sync::Mutex};
 
 use city_desktop::icon::{Colour, Emblem, Icon, Picture};
-use city_protocol::{CityId, Code, Error, Result, city::City};
+use city_protocol::city::City;
 use city_store::files;
 
 use super::Register;
-use crate::{hub::Hub, logged};
+use crate::{hub::Hub, prelude::*};
 
 const PICTURE: &str = "city-icon.png";
 
@@ -49,7 +43,7 @@ pub fn set(city: &City, picture: Option<&Path>) -> Result<()> {
 
 /// It is chosen once and then kept, so that no icon changes because another city came or went.
 fn emblem(hub: &Hub, city: &City) -> Result<Emblem> {
-    let _alone = CHOOSING.lock().unwrap_or_else(PoisonError::into_inner);
+    let _alone = locked(&CHOOSING);
     let register = Register::named(hub, "emblems.json");
     let mut emblems: HashMap<CityId, Emblem> = register.read()?;
     if let Some(kept) = emblems.remove(&city.id) {

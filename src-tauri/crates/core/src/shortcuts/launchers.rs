@@ -1,17 +1,18 @@
 //! The shortcuts that were made for one city.
 
-use std::path::{Path, PathBuf};
-
 use city_desktop::{
     icon::Icon,
     shortcut::{Desktop, Launcher, Made, spelt},
 };
-use city_protocol::{Code, Error, Result, city::City, shortcut::Shortcut};
+use city_protocol::{city::City, shortcut::Shortcut};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{Register, icons};
-use crate::hub::{CityLocation, Hub};
+use crate::{
+    hub::{CityLocation, Hub},
+    prelude::*,
+};
 
 const REGISTER: &str = "shortcuts.json";
 
@@ -72,17 +73,17 @@ impl<'a> Shortcuts<'a> {
             let message = "A demo city is thrown away when you leave it, so it gets no shortcut.";
             return Err(Error::new(Code::WrongState, message, "Create a city of your own first."));
         }
-        let desk = Desktop::here()?;
+        let desktop = Desktop::here()?;
         let folders: Vec<&Path> = match to {
             Some(folder) => vec![folder],
-            None => desk.desktop.iter().chain(&desk.menu).map(PathBuf::as_path).collect(),
+            None => desktop.desktop.iter().chain(&desktop.menu).map(PathBuf::as_path).collect(),
         };
         if folders.is_empty() {
             let hint = "Choose a folder for the shortcut. On the command line, that is --to.";
             return Err(Error::new(Code::NotFound, "Your desktop's folder was not found.", hint));
         }
         let icon = icons::of(self.hub, self.city)?;
-        folders.into_iter().map(|folder| self.place(&desk, &icon, hall, folder)).collect()
+        folders.into_iter().map(|folder| self.place(&desktop, &icon, hall, folder)).collect()
     }
 
     pub fn remove(&mut self, hall: bool, from: Option<&Path>) -> Result<Vec<Shortcut>> {
@@ -108,28 +109,29 @@ impl<'a> Shortcuts<'a> {
         if stale.is_empty() {
             return Ok(());
         }
-        let desk = Desktop::here()?;
+        let desktop = Desktop::here()?;
         let mut outcome = Ok(());
         // A folder that cannot be written holds up no other.
         for Record { hall, made, .. } in stale {
             let folder = made.path.parent().unwrap_or(&made.path);
-            outcome = outcome.and(self.place(&desk, &icon, hall, folder).map(drop));
+            outcome = outcome.and(self.place(&desktop, &icon, hall, folder).map(drop));
         }
         outcome
     }
 
     fn place(
         &mut self,
-        desk: &Desktop,
+        desktop: &Desktop,
         icon: &Icon,
         hall: bool,
         folder: &Path,
     ) -> Result<Shortcut> {
         let index = self.own.iter().position(|record| record.hall == hall && record.is_in(folder));
         let before = index.map(|index| &self.own[index].made);
-        let made = desk.place(&self.launcher(icon, hall)?, folder, before)?;
+        let made = desktop.place(&self.launcher(icon, hall)?, folder, before)?;
         let City { id, owner, path, .. } = self.city.clone();
-        let (city, menu) = (CityLocation { id, owner, path }, desk.menu.as_deref() == Some(folder));
+        let (city, menu) =
+            (CityLocation { id, owner, path }, desktop.menu.as_deref() == Some(folder));
         let record = Record { city, hall, menu, looks: self.looks(icon)?, made };
         let shortcut = record.shortcut();
         match index {

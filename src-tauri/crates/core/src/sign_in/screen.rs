@@ -2,8 +2,10 @@
 
 use std::{iter, sync::LazyLock};
 
-use city_protocol::{Code, Error, Result, machine::SignInAsks};
+use city_protocol::machine::SignInAsks;
 use regex::Regex;
+
+use crate::prelude::*;
 
 pub const COLUMNS: u16 = 80;
 pub const ROWS: u16 = 24;

@@ -1,16 +1,15 @@
 //! How a sign-in command is started: in an empty folder, unable to open a browser or to update itself.
 
-use std::{
-    env,
-    ffi::OsStr,
-    path::{Path, PathBuf},
-};
+use std::{env, ffi::OsStr};
 
-use city_protocol::{Code, Error, Result, agent::Runtime, frame};
+use city_protocol::{agent::Runtime, frame};
 use city_runtimes::{Launch, Session, Started, Terminal, ToolServer};
 use city_store::files;
 
-use crate::hub::{Hub, blocking};
+use crate::{
+    hub::{Hub, blocking},
+    prelude::*,
+};
 
 const VARIABLES: &[(&str, &str)] = &[
     ("BROWSER", "true"),

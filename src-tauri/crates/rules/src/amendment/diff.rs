@@ -1,8 +1,6 @@
 //! Applies a diff by what its lines say. Line numbers are ignored, since models get them wrong.
 
-use std::collections::BTreeSet;
-
-use city_protocol::{Code, Error, Result};
+use crate::prelude::*;
 
 #[derive(Default)]
 struct Hunk<'a> {

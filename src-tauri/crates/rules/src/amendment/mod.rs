@@ -7,20 +7,13 @@ mod steps;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
-
 use city_protocol::{
-    Actor, AmendmentId, Note, Slug, Text, Time,
+    AmendmentId,
     amendment::{Amendment, AmendmentResponse, AmendmentStatus, Assent, Constitution},
-    matter::Matter,
 };
-use serde::{Deserialize, Serialize};
-pub use steps::Electorate;
 
-use crate::{
-    Record,
-    recorded::{Deed, Projection},
-};
+use crate::prelude::*;
+pub use steps::Electorate;
 
 const FOUNDING: &str = include_str!("../../../../../templates/constitution.md");
 

@@ -1,11 +1,9 @@
 //! Amendments that the record of tasks suggests.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use city_protocol::{Slug, TaskId, amendment::Reflection, routing::Tag, task::Stakes};
+use city_protocol::{amendment::Reflection, routing::Tag, task::Stakes};
 
 use super::diff::appending;
-use crate::recorded::Recorded;
+use crate::{prelude::*, recorded::Recorded};
 
 /// Fewer results than this may be chance.
 const ENOUGH: usize = 3;

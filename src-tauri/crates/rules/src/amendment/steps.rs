@@ -1,9 +1,7 @@
 //! Who may do what with an amendment, and when it is carried.
 
-use std::collections::BTreeSet;
-
 use city_protocol::{
-    Actor, AmendmentId, Code, Error, MAX_TEXT_CHARS, Note, Result, Slug, Text, Time,
+    AmendmentId, MAX_TEXT_CHARS,
     amendment::{
         Amendment, AmendmentRuling, AmendmentStatus, Assent, ProposeAmendment, SetConstitution,
     },
@@ -11,7 +9,7 @@ use city_protocol::{
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Amendments, Event, diff, proposal};
-use crate::{Record, limit::short, recorded::Deed};
+use crate::{limit::short, prelude::*};
 
 const ACTIVE_FOR: SignedDuration = SignedDuration::from_hours(14 * 24);
 pub(super) const LIFE: SignedDuration = SignedDuration::from_hours(30 * 24);

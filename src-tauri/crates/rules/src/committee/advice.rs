@@ -1,12 +1,12 @@
 //! What an actor can do next: verbs for an agent, and plain words for the owner.
 
 use city_protocol::{
-    Actor,
     agent::Agent,
     committee::{FloorStatus, Status, Step},
 };
 
 use super::Committee;
+use crate::prelude::*;
 
 impl Committee {
     /// What `actor` should do now, as a sentence.

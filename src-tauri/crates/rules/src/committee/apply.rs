@@ -1,7 +1,7 @@
 //! Builds a committee's state from its events.
 
 use city_protocol::{
-    Actor, FloorId, Note, Slug, Text, Time,
+    FloorId,
     committee::{
         ActiveFloor, Cancellation, Deliberation, Floor, FloorStatus, Holder, Incident, Lapse,
         Progress, Reveal, Round, SCHEMA, Seal, Status, Step, Verdict,
@@ -9,7 +9,7 @@ use city_protocol::{
 };
 
 use super::{Committee, Event};
-use crate::Record;
+use crate::prelude::*;
 
 impl Committee {
     /// The state after a journal's first record, if that record opens a committee.

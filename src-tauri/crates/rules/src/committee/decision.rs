@@ -1,9 +1,7 @@
 //! The decision, its execution and its check.
 
-use std::collections::BTreeMap;
-
 use city_protocol::{
-    Code, DecisionId, Result, Slug, TaskId, Text,
+    DecisionId,
     agent::Agent,
     committee::{
         Authority, Because, Citation, Close, Closure, Decide, Decision, Reassign, Status, Step,
@@ -14,6 +12,7 @@ use city_protocol::{
 use sha2::{Digest, Sha256};
 
 use super::{Committee, Context, Event};
+use crate::prelude::*;
 
 impl Committee {
     pub(super) fn decide(&self, context: &Context, input: Decide) -> Result<Event> {

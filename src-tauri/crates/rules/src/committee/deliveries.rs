@@ -1,14 +1,16 @@
 //! The envelopes that follow from an event.
 
 use city_protocol::{
-    Actor, ConversationId, DeliberationId, FloorId, Slug,
+    DeliberationId, FloorId,
     committee::{Holder, Step},
     conversation::EnvelopeKind as Kind,
-    matter::Matter,
 };
 
 use super::{Committee, Event};
-use crate::obligation::{Haste, Obligation};
+use crate::{
+    obligation::{Haste, Obligation},
+    prelude::*,
+};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Delivery {

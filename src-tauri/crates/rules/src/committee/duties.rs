@@ -2,12 +2,12 @@
 //! it, the wait passes to the chair and from there to the owner.
 
 use city_protocol::{
-    Actor, Slug, Time,
     agent::Agent,
     committee::{Duty, Holder, Lapse, Status, Step},
 };
 
 use super::{Committee, Event, Vault};
+use crate::prelude::*;
 
 impl Committee {
     /// The duty of `agent` that arose at event `seq`, if it is still owed.

@@ -1,17 +1,15 @@
 //! What a committee's journal holds. These shapes are stored: add to them, and change nothing.
 
-use std::collections::BTreeMap;
-
 use city_protocol::{
-    ConversationId, DeliberationId, FloorId, Note, Slug, Text,
+    DeliberationId, FloorId,
     committee::{
         Brief, CityRef, Closure, Decision, FloorReply, FloorRequest, Holder, Lapse, Step,
         Submission, Synthesis, Verification,
     },
 };
-use serde::{Deserialize, Serialize};
 
 use super::Vault;
+use crate::prelude::*;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", content = "payload", rename_all_fields = "camelCase")]

@@ -1,7 +1,7 @@
 //! The floor: one member at a time, one reply for each grant.
 
 use city_protocol::{
-    Actor, Code, FloorId, Result, Slug,
+    FloorId,
     committee::{
         Basis, Because, DenyFloor, FloorReply, FloorRequest, FloorStatus, GrantFloor, RequestFloor,
         Speak, Status,
@@ -9,6 +9,7 @@ use city_protocol::{
 };
 
 use super::{Committee, Context, Event};
+use crate::prelude::*;
 
 impl Committee {
     pub(super) fn request_floor(&self, context: &Context, input: RequestFloor) -> Result<Event> {

@@ -12,14 +12,12 @@ mod positions;
 mod refusal;
 mod verb;
 
-use std::collections::BTreeMap;
-
 use city_protocol::{
-    Actor, Slug, Time,
     agent::Agent,
     committee::{Citation, Decision, Deliberation, History, PastDecision, Summary},
 };
 
+use crate::prelude::*;
 pub use deliveries::{Delivery, step_asked_by};
 pub use event::{Event, Opening};
 pub use opening::{open, reopen};

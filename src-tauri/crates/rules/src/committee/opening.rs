@@ -1,12 +1,12 @@
 //! Opening a committee, afresh or from another's reopen condition.
 
 use city_protocol::{
-    Code, ConversationId, DeliberationId, List, MAX_TEXT_CHARS, Result, Text,
+    DeliberationId, MAX_TEXT_CHARS,
     committee::{Brief, CityRef, Open, Reopen},
 };
 
 use super::{Committee, Context, Opening, refusal::only_the_chair};
-use crate::limit::MAX_DEADLINE_SECONDS;
+use crate::{limit::MAX_DEADLINE_SECONDS, prelude::*};
 
 const DEFAULT_REBUTTALS: u32 = 2;
 const MAX_REBUTTALS: u32 = 5;

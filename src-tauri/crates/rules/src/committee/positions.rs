@@ -1,13 +1,10 @@
 //! Sealed positions, their reveal and the synthesis.
 
-use city_protocol::{
-    Code, Note, Result, Slug,
-    committee::{Because, Position, Respond, Stance, Status, Synthesis, Synthesize},
-};
-use serde::{Deserialize, Serialize};
+use city_protocol::committee::{Because, Position, Respond, Stance, Status, Synthesis, Synthesize};
 use sha2::{Digest, Sha256};
 
 use super::{Committee, Context, Event, Ruling, Vault};
+use crate::prelude::*;
 
 /// A position with the salt of its hash. The reveal publishes both, so anyone can check that the
 /// position is the one that was sealed.

@@ -1,12 +1,12 @@
 //! The checks that many verbs share, and refusals that name the legal next moves.
 
 use city_protocol::{
-    Actor, Code, Error, Result, Slug,
     agent::Agent,
     committee::{Holder, Status, Step},
 };
 
 use super::{Committee, Context, MAX_FAILED_VERIFICATIONS, MAX_RETRIES};
+use crate::prelude::*;
 
 impl<'a> Context<'a> {
     /// Refuses a field. An agent is also told its name, which the owner's forms do not show.

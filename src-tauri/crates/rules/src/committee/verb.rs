@@ -1,7 +1,6 @@
 //! The one way in which a command changes a committee.
 
 use city_protocol::{
-    Actor, Code, Result, Slug,
     committee::{
         Because, Close, Decide, DenyFloor, GrantFloor, Holder, Reassign, RequestFloor, Respond,
         Speak, Synthesize, Verify,
@@ -10,6 +9,7 @@ use city_protocol::{
 };
 
 use super::{Committee, Context, Event, Sealed};
+use crate::prelude::*;
 
 #[derive(Debug, Clone)]
 pub enum Verb {

@@ -1,7 +1,7 @@
 //! What a handoff must hold, and who may answer it.
 
 use city_protocol::{
-    Actor, Code, ConversationId, Error, HandoffId, Note, Result, Slug, TaskId, Text, Time,
+    HandoffId,
     conversation::MAX_ATTACHMENTS,
     handoff::{
         AnswerHandoff, Handoff, HandoffAnswer, HandoffPriority, HandoffStatus, SendHandoff,
@@ -11,7 +11,10 @@ use city_protocol::{
 use jiff::SignedDuration;
 
 use super::{Event, Handoffs, links::links_in};
-use crate::limit::{MAX_DEADLINE_SECONDS, short, within};
+use crate::{
+    limit::{MAX_DEADLINE_SECONDS, short, within},
+    prelude::*,
+};
 
 const MAX_TOPIC_CHARS: usize = 200;
 /// Of a topic that is taken from the finding.

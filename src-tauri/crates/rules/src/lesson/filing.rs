@@ -1,7 +1,6 @@
 //! The rules for filing and changing lessons and guardrails.
 
 use city_protocol::{
-    Actor, Code, Error, Result, Slug, TaskId, Time,
     lesson::{
         AddGuardrail, AnswerGuardrail, EditGuardrail, EditLesson, FileLesson, Guardrail, Lesson,
         RoutingEffect,
@@ -11,6 +10,7 @@ use city_protocol::{
 
 use super::{Change, Event, Lessons};
 use crate::{
+    prelude::*,
     task::naming::{free_id, slug},
     text::cut,
 };

@@ -1,7 +1,7 @@
 //! Who may raise, speak, vote and close, and what each comes to.
 
 use city_protocol::{
-    Actor, Code, ConversationId, Error, MotionId, Result, Slug, Text, Time,
+    MotionId,
     committee::Lapse,
     motion::{
         Ballot, CloseMotion, Motion, MotionRole, MotionStatus, MotionTally, RaiseMotion,
@@ -10,7 +10,10 @@ use city_protocol::{
 };
 
 use super::{Event, Motions, awaited};
-use crate::limit::{MAX_DEADLINE_SECONDS, short, within};
+use crate::{
+    limit::{MAX_DEADLINE_SECONDS, short, within},
+    prelude::*,
+};
 
 const DEFAULT_ROUNDS: u32 = 2;
 const MAX_ROUNDS: u32 = 10;

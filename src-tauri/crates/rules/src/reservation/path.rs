@@ -1,7 +1,6 @@
 //! One spelling for each path, so that two spellings cannot both be reserved.
 
-use city_protocol::{Code, Error, Result};
-use serde::{Deserialize, Serialize};
+use crate::prelude::*;
 
 const MAX_PATH_BYTES: usize = 1024;
 

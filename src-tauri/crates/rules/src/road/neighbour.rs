@@ -1,9 +1,6 @@
 //! The city at the far end of a road, as `roads.json` keeps it.
 
-use city_protocol::{Code, Error, Result, Slug};
-use serde::{Deserialize, Serialize};
-
-use crate::text::one_line;
+use crate::{prelude::*, text::one_line};
 
 const MAX_NAME_CHARS: usize = 80;
 

@@ -1,7 +1,8 @@
 //! What one city says to another. These shapes cross the relay: add to them, and change nothing.
 
-use city_protocol::{LetterId, Text, Time, road::Author};
-use serde::{Deserialize, Serialize};
+use city_protocol::{LetterId, road::Author};
+
+use crate::prelude::*;
 
 /// A letter as it was written, which is the same in both cities' journals.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

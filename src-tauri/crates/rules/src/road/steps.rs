@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 
 use city_protocol::{
-    Actor, Code, ConversationId, Error, LetterId, Result, Time,
+    LetterId,
     road::{Author, Hold, LetterState, SendLetter},
 };
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Event, Kept, LETTERS_AN_HOUR, MAX_HOPS, Neighbour, Parcel, Roads, Sheet};
+use crate::prelude::*;
 
 /// Who is writing, from where and when.
 pub struct Pen<'a> {

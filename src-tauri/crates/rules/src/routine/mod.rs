@@ -5,20 +5,13 @@ mod schedule;
 mod tests;
 
 use city_protocol::{
-    Code, Error, Result, RoutineId, Time,
-    matter::Matter,
+    RoutineId,
     routine::{Routine, RoutineKind, RoutinePlan, RoutineRun, RunOutcome, SetRoutine},
 };
 use jiff::{ZonedDateTime, tz::TimeZone};
-use schedule::Schedule;
-use serde::{Deserialize, Serialize};
 
-use crate::{
-    Record,
-    limit::short,
-    recorded::{Deed, Projection},
-    task::MAX_TITLE_CHARS,
-};
+use crate::{limit::short, prelude::*, task::MAX_TITLE_CHARS};
+use schedule::Schedule;
 
 const RUNS_KEPT: usize = 10;
 const MAX_ROUTINES: usize = 100;

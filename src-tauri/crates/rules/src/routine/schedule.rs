@@ -1,13 +1,14 @@
 //! When a routine runs, in whatever time zone the computer is then in.
 
-use std::{collections::BTreeSet, fmt};
+use std::fmt;
 
-use city_protocol::{Code, Error, Result};
 use jiff::{
     Timestamp, ZonedDateTime,
     civil::{Date, Time},
     tz::TimeZone,
 };
+
+use crate::prelude::*;
 
 const DAYS: [&str; 7] =
     ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];

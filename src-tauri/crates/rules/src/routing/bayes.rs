@@ -1,7 +1,5 @@
 //! The default policy: the quality to expect, and the benefit of the doubt.
 
-use std::collections::BTreeSet;
-
 use city_protocol::routing::{Availability, Card, Tag};
 
 use super::{
@@ -10,6 +8,7 @@ use super::{
     posterior::{self, Block},
     router::{Weighing, best, capped, doing},
 };
+use crate::prelude::*;
 
 /// The share of its doubt that counts in an agent's favour, so that the untried get a turn.
 const OPTIMISM: f64 = 0.75;

@@ -1,15 +1,15 @@
 //! A simulation in which the true skills are known, to measure the router that real tasks get.
 
-use std::{collections::BTreeMap, ops::Range, str::FromStr};
+use std::{ops::Range, str::FromStr};
 
 use city_protocol::routing::{Availability, Card, CardFacts, Cost, Policy, Tag, Tags};
 use fastrand::Rng;
-use serde::Serialize;
 
 use super::{
     Experience, Formula, Job, Router,
     router::{best, normal},
 };
+use crate::prelude::*;
 
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Size {

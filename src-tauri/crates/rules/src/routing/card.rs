@@ -1,11 +1,8 @@
 //! The owner's edit of a capability card.
 
-use city_protocol::{
-    Code, Error, Result,
-    routing::{Availability, Card, SetCard},
-};
+use city_protocol::routing::{Availability, Card, SetCard};
 
-use crate::lesson::check_length;
+use crate::{lesson::check_length, prelude::*};
 
 const MAX_TAGS: usize = 1000;
 const MAX_LINE_CHARS: usize = 500;

@@ -1,13 +1,8 @@
 //! What settled tasks have shown, summed so that its size follows the tags in use.
 
-use std::collections::BTreeMap;
+use city_protocol::routing::{Tag, Tags};
 
-use city_protocol::{
-    Slug, Time,
-    routing::{Tag, Tags},
-};
-
-use crate::task::Outcome;
+use crate::{prelude::*, task::Outcome};
 
 /// Which scores are learnt from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,12 +2,12 @@
 
 use city_protocol::routing::{Availability, Card, Policy, Tag};
 use fastrand::Rng;
-use serde::{Deserialize, Serialize};
 
 use super::{
     Bar, Job, Router,
     router::{Weighing, best, capped, doing, normal},
 };
+use crate::prelude::*;
 
 /// What a ledger's `polis.yml` may change. The weights need not add up to 1.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -1,14 +1,13 @@
 //! What every policy is given, and how its numbers become an explained choice.
 
-use std::collections::BTreeMap;
-
 use city_protocol::{
-    LessonId, Slug,
+    LessonId,
     lesson::Lesson,
     routing::{Availability, Card, Cost, Policy, Routing, Score, Tags},
 };
 
 use super::{Experience, Formula, bayes, polis};
+use crate::prelude::*;
 
 /// The most that lessons move a score of 1, up or down.
 const LESSON_CAP: f64 = 0.15;

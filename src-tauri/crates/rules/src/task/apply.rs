@@ -1,17 +1,13 @@
 //! What each event does to its task. A task that is not over always waits for one step.
 
 use city_protocol::{
-    Actor, List, Note, Slug, TaskId, Text, Time,
     committee::Verdict,
     routing::Routing,
     task::{Assignment, Intent, ReviewDecision, Settlement, Task, TaskStatus, TaskStep, Try, Wait},
 };
 
 use super::{Event, MAX_SETBACKS, Outcome, Tasks, Unlearnt, note};
-use crate::{
-    Record,
-    recorded::{Deed, Projection},
-};
+use crate::prelude::*;
 
 impl Projection for Tasks {
     type Event = Event;

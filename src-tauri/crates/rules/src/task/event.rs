@@ -1,16 +1,14 @@
 //! What the journal holds of tasks, and the chronicle's line for each.
 
 use city_protocol::{
-    Actor, ConversationId, DecisionId, DeliberationId, List, Note, Slug, TaskId, Text,
+    DecisionId, DeliberationId,
     committee::{Lapse, Submission, Verdict},
-    matter::Matter,
     routing::Routing,
     task::{Intent, Review, ReviewDecision, Settlement, Task, TaskStatus, TaskStep},
 };
-use serde::{Deserialize, Serialize};
 
 use super::Outside;
-use crate::{recorded::Deed, text::cut};
+use crate::{prelude::*, text::cut};
 
 const MAX_NOTE_CHARS: usize = 120;
 

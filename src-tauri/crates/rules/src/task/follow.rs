@@ -1,12 +1,12 @@
 //! Keeps the task that a decision became level with its committee.
 
 use city_protocol::{
-    Note,
     committee::{Decision, Deliberation, Status, Verification},
     task::{Settlement, TaskStatus},
 };
 
 use super::{Event, Tasks, judging::minutes_taken};
+use crate::prelude::*;
 
 impl Tasks {
     /// The next event that brings the tasks level with a committee. The core asks until there is

@@ -1,12 +1,9 @@
 //! Tasks as the ledger's files tell of them. A file approves nothing, and undoes nothing.
 
-use city_protocol::{
-    Actor, List, Note, Slug, TaskId, Text, Time,
-    task::{Intent, Settlement, Task, TaskState, TaskStatus},
-};
-use serde::{Deserialize, Serialize};
+use city_protocol::task::{Intent, Settlement, Task, TaskState, TaskStatus};
 
 use super::{Event, Tasks, judging::verdict_of};
+use crate::prelude::*;
 
 /// This shape is stored: add to it, and change nothing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

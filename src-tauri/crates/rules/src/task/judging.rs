@@ -1,7 +1,6 @@
 //! The review of a plan, the check of the work, and the score.
 
 use city_protocol::{
-    Actor, Code, Error, List, Note, Result, Slug, TaskId,
     committee::{Citation, Verdict},
     task::{
         CheckTask, Checked, Review, ReviewDecision, ReviewPlan, SettleTask, Settlement, Task,
@@ -13,6 +12,7 @@ use super::{
     Context, Event, PASS_MARK, Tasks, invalid, refuse,
     steps::{signed_off, unhindered},
 };
+use crate::prelude::*;
 
 /// An agent that could review or check another's task.
 #[derive(Debug, Clone)]

@@ -1,6 +1,6 @@
 //! Readable ids, made from a title. Each is also a file's name in the ledger.
 
-use city_protocol::{Error, Result};
+use crate::prelude::*;
 
 const MAX_ID_CHARS: usize = 48;
 

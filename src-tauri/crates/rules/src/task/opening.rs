@@ -1,9 +1,6 @@
 //! Opening a task, and changing when it is due or what it depends on.
 
-use std::collections::BTreeSet;
-
 use city_protocol::{
-    Actor, Code, ConversationId, Error, List, Result, Slug, TaskId, Text, Time,
     lesson::Guardrail,
     routing::Routing,
     task::{Intent, Task},
@@ -16,6 +13,7 @@ use super::{
     invalid,
     naming::{free_id, slug},
 };
+use crate::prelude::*;
 
 /// How a criterion that comes from a guardrail begins.
 pub const GUARDRAIL: &str = "[guardrail] ";

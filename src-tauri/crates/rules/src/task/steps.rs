@@ -1,13 +1,13 @@
 //! Giving, taking, handing in and giving up a task.
 
 use city_protocol::{
-    Actor, Code, Error, List, Note, Result, Slug, TaskId,
     committee::{Lapse, Submission},
     routing::{Routing, Score},
     task::{ClaimTask, Hindrance, Task, TaskStatus, TaskStep},
 };
 
 use super::{Context, Event, Tasks, invalid, refuse};
+use crate::prelude::*;
 
 /// A routing is kept with this many of its scores, and those of the agents that it names.
 const KEPT_SCORES: usize = 5;

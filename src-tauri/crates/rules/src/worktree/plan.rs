@@ -2,12 +2,10 @@
 
 use std::path::PathBuf;
 
-use city_protocol::{
-    Slug, Time,
-    worktree::{SavedWork, WorkplaceJob, Worktree, WorktreeState},
-};
+use city_protocol::worktree::{SavedWork, WorkplaceJob, Worktree, WorktreeState};
 
 use super::Site;
+use crate::prelude::*;
 
 /// How far a task is, as its workplace sees it. A time names one round of handed-in work.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -1,9 +1,8 @@
 //! What the owner may set for a repository.
 
-use city_protocol::{
-    Code, Error, Note, Result,
-    worktree::{Repository, SetRepository},
-};
+use city_protocol::worktree::{Repository, SetRepository};
+
+use crate::prelude::*;
 
 const MAX_PATTERNS: usize = 50;
 const MAX_CHARS: usize = 4_000;

@@ -5,15 +5,12 @@ use std::{
     ffi::OsStr,
     fs::File,
     io::{self, Read},
-    path::{Path, PathBuf},
 };
 
 use city_files::{Draft, Durability, Mode};
 use city_protocol::{
-    Code, Error, Result,
-    agent::{Agent, Mount, MountKind, Runtime},
+    agent::{Mount, MountKind, Runtime},
     backup::{ExportCity, ExportedCity},
-    city::City,
 };
 use zip::{ZipWriter, write::SimpleFileOptions};
 
@@ -22,7 +19,7 @@ use super::{
     manifest::{self, Held, MAX_BYTES, MAX_ENTRIES, Manifest, Member, Post},
     tree::{Entry, Tree},
 };
-use crate::{CityFiles, Home, card, database, files, founding, settings, targets};
+use crate::{CityFiles, card, database, founding, prelude::*, settings};
 
 impl Home {
     /// The city may be at work meanwhile.

@@ -1,16 +1,13 @@
 //! A city from an exported zip, in which nothing is trusted.
 
 use std::{
-    fs::{self, File},
+    fs::File,
     io::{self, BufReader, Read},
-    path::{Path, PathBuf},
 };
 
 use city_protocol::{
-    CityId, Code, Error, Result,
     agent::{Access, NewMount},
     backup::{BackupReason, ImportCity, ImportPreview, PlacedCity, WantedMount},
-    city::City,
 };
 use serde_json::Value;
 use zip::ZipArchive;
@@ -21,12 +18,14 @@ use super::{
     tree::{self, MAX_DEPTH},
 };
 use crate::{
-    Home, Seen,
+    Seen,
     bounds::Bounds,
     card::{self, Card},
-    database, files,
-    flat::{self, FlatFile, damaged},
-    founding, names, settings, targets,
+    database,
+    flat::{FlatFile, damaged},
+    founding,
+    prelude::*,
+    settings,
 };
 
 impl Home {

@@ -1,17 +1,11 @@
 //! `<owner>/.backups/<name>/`: a copy of a city in `city/`, and of its database in `private/`.
 
-use std::{
-    cmp::Reverse,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::cmp::Reverse;
 
 use city_protocol::{
-    CityId, Code, Error, Result, Time,
+    Time,
     backup::{Backup, BackupReason, PlacedCity},
-    city::City,
 };
-use serde::{Deserialize, Serialize};
 
 use super::{
     LEDGER_PLACE, copy_private, private_records,
@@ -19,8 +13,9 @@ use super::{
     tree::{self, Links, Tree},
 };
 use crate::{
-    Home, card, database, files, names,
+    card, database,
     original::layout,
+    prelude::*,
     settings::{self, Settings},
 };
 

@@ -1,10 +1,11 @@
 //! `city-hall.json`, which says what an exported zip holds.
 
 use city_protocol::{
-    CityId, Slug, Time,
+    Time,
     agent::{Access, Kind, Ratings, Runtime},
 };
-use serde::{Deserialize, Serialize};
+
+use crate::prelude::*;
 
 pub const FILE: &str = "city-hall.json";
 pub const FORMAT: u32 = 1;

@@ -12,11 +12,9 @@ mod reset;
 mod site;
 pub mod tree;
 
-use std::{ffi::OsString, path::Path};
+use std::ffi::OsString;
 
-use city_protocol::{Result, city::City};
-
-use crate::{card, database, files, settings, targets, whereabouts::LAST_GOOD};
+use crate::{card, database, prelude::*, settings, whereabouts::LAST_GOOD};
 
 /// What City Hall keeps in a city's folder, besides the card.
 pub const RECORDS: [&str; 15] = [

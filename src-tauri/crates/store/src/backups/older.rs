@@ -1,17 +1,13 @@
 //! Journals that were put back from an older copy, and taking them as the truth.
 
-use std::path::{Path, PathBuf};
-
-use city_protocol::{
-    ConversationId, DeliberationId, Result, backup::BackupReason, city::City, conversation::Outcome,
-};
+use city_protocol::{DeliberationId, backup::BackupReason, conversation::Outcome};
 use city_rules::{committee, recorded};
 
 use crate::{
-    Home,
     database::{Brake, Database, Durability},
     flat::damaged,
     journal::{Head, Journal},
+    prelude::*,
 };
 
 fn committee_of(journal: &str) -> Option<DeliberationId> {

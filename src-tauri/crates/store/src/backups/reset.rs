@@ -2,18 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use city_protocol::{
-    Error, Result,
-    backup::{BackupReason, CityReset},
-    city::City,
-};
+use city_protocol::backup::{BackupReason, CityReset};
 
 use super::{
     ICON,
     site::Site,
     tree::{self, Tree},
 };
-use crate::{Home, catalogue::DOMAINS, files, founding, settings};
+use crate::{catalogue::DOMAINS, founding, prelude::*, settings};
 
 impl Home {
     /// What a reset would do. `backup` is the folder in which it would make one.

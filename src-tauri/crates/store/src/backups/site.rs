@@ -1,23 +1,15 @@
 //! Where a city is built before it takes its place.
 
-use std::{
-    fs,
-    io::ErrorKind,
-    path::{Path, PathBuf},
-};
+use std::io::ErrorKind;
 
-use city_protocol::{
-    CityId, Code, Error, Result,
-    backup::{BackupReason, PlacedCity},
-    city::City,
-};
+use city_protocol::backup::{BackupReason, PlacedCity};
 use tempfile::TempDir;
 
 use super::{copy_private, is_record, manifest, private_records, tree};
 use crate::{
-    Home, database, files,
+    database,
     flat::{FlatFile, damaged},
-    names,
+    prelude::*,
     settings::{self, Settings},
 };
 

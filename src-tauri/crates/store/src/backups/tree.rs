@@ -3,16 +3,13 @@
 use std::{
     collections::BTreeMap,
     ffi::{OsStr, OsString},
-    fs,
     io::{self, ErrorKind, Read},
-    path::{Path, PathBuf},
 };
 
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, OpenOptions};
-use city_protocol::{Error, Result};
 
-use crate::files;
+use crate::prelude::*;
 
 pub const MAX_DEPTH: usize = 64;
 

@@ -1,8 +1,7 @@
 //! The card's prose. It is the owner's, except for the lines that sum up the front matter.
 
-use city_protocol::agent::Agent;
-
 use super::{Card, Team};
+use crate::prelude::*;
 
 const ROLE: &str = "Role: **";
 

@@ -8,17 +8,13 @@ mod roster;
 mod runs;
 mod slips;
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::collections::BTreeMap;
 
-use city_protocol::{
-    Code, Error, Result, Slug,
-    agent::{Agent, Kind},
-    city::{City, Fault},
-};
+use city_protocol::agent::Kind;
+
+use crate::{bounds::Bounds, flat::FlatFile, prelude::*};
 use runs::Choice;
 pub use runs::check_chair;
-
-use crate::{bounds::Bounds, flat::FlatFile, names};
 
 const CHAIR: &str = "Chair";
 

@@ -3,16 +3,10 @@
 //! `mounts.<slug>: [paths]` grants, and `mount.<slug>.<name>: <access> <path>` gives one of those
 //! paths its name and access.
 
-use std::path::{Path, PathBuf};
-
-use city_protocol::{
-    Code, Error, Result, Slug,
-    agent::{Access, Mount, NewMount},
-    city::Fault,
-};
+use city_protocol::agent::{Access, Mount, NewMount};
 
 use super::Card;
-use crate::{bounds::Bounds, flat::damaged, names, targets};
+use crate::{bounds::Bounds, flat::damaged, prelude::*};
 
 struct Record {
     key: String,

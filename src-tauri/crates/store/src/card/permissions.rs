@@ -1,13 +1,9 @@
 //! What an agent may do beyond reading its mounts. A value that cannot be read allows nothing.
 
-use city_protocol::{
-    Code, Error, Result, Slug,
-    city::Fault,
-    permission::{Allowance, Approvals, Grant},
-};
+use city_protocol::permission::{Allowance, Approvals, Grant};
 
 use super::Card;
-use crate::{bounds::Bounds, flat::damaged, grants, names};
+use crate::{bounds::Bounds, flat::damaged, grants, prelude::*};
 
 fn parse_allowance(entry: &str) -> Option<Allowance> {
     let (kind, place) = entry.split_once(' ').filter(|(_, place)| !place.trim().is_empty())?;

@@ -1,11 +1,11 @@
 //! What each agent is said to be good at.
 
-use std::{path::Path, sync::LazyLock};
+use std::sync::LazyLock;
 
-use city_protocol::{Code, Error, Result, Slug, agent::Ratings, city::Fault};
+use city_protocol::agent::Ratings;
 
 use super::Card;
-use crate::{flat::FlatFile, names};
+use crate::{flat::FlatFile, prelude::*};
 
 static STARTING: LazyLock<FlatFile> = LazyLock::new(|| {
     let text = include_str!("../../../../../templates/starting-tags.yml");

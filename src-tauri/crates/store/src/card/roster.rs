@@ -6,10 +6,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use city_protocol::{Code, Error, Result, Slug, agent::Agent, city::Fault};
-
 use super::Card;
-use crate::{flat::damaged, names};
+use crate::{flat::damaged, prelude::*};
 
 const AGENTS: &str = "agents";
 const RETIRED: &str = "retired";

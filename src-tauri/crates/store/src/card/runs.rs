@@ -1,10 +1,10 @@
 //! What an agent runs on. `runs.<slug>` is a whole command line, which may name the model and the
 //! effort too.
 
-use city_protocol::{Code, Error, Result, Slug, agent::Runtime, city::Fault};
+use city_protocol::agent::Runtime;
 
 use super::Card;
-use crate::names;
+use crate::prelude::*;
 
 const CANNOT_CHAIR: &str = "A terminal program cannot be the chair.";
 

@@ -1,15 +1,13 @@
 //! Lines of the card that were meant as a setting and are not one. Where a protection may have been
 //! meant, the agent has it until the line is mended.
 
-use city_protocol::{
-    agent::{Access, Agent},
-    permission::Approvals,
-};
+use city_protocol::{agent::Access, permission::Approvals};
 
 use super::{Card, Team, roster::FAMILIES};
 use crate::{
     budget,
     flat::KeyLine,
+    prelude::*,
     slips::{self, resembles, squashed},
 };
 

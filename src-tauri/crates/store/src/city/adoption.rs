@@ -1,25 +1,19 @@
 //! A city that was made elsewhere: taking it over, and what its owner has yet to see in it.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
-
 use city_protocol::{
-    Code, Error, Result,
     adoption::{Finding, FindingKind},
-    agent::{Agent, Runtime},
+    agent::Runtime,
     backup::BackupReason,
     permission::{Approvals, Grant},
 };
 
 use super::CityFiles;
 use crate::{
-    Home, Seen,
+    Seen,
     card::Card,
-    files,
     flat::{FlatFile, damaged},
-    founding, names, original,
+    founding, original,
+    prelude::*,
     seen::finding,
     settings::{ADOPTED, FORMAT},
     workspace,

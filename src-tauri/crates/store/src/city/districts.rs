@@ -5,17 +5,11 @@ mod rows;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
-
-use city_protocol::{
-    agent::Agent,
-    city::Fault,
-    map::{District, Gate},
-};
-use rows::{Row, Sheet};
+use city_protocol::map::{District, Gate};
 
 use super::CityFiles;
-use crate::{files, flat, names};
+use crate::prelude::*;
+use rows::{Row, Sheet};
 
 /// The unit of what belongs to no district.
 const NONE: &str = "none";

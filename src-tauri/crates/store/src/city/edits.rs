@@ -1,11 +1,8 @@
 //! Changes to a city. Each is checked in full on a draft before anything is written.
 
 use city_protocol::{
-    Code, Error, Result, Slug, Text,
-    agent::{
-        AddAgent, AddMount, Agent, Mount, NewMount, RemoveMount, Runtime, SetSeat, UpdateAgent,
-    },
-    city::City,
+    Text,
+    agent::{AddAgent, AddMount, Mount, NewMount, RemoveMount, Runtime, SetSeat, UpdateAgent},
     usage::SetBudget,
 };
 
@@ -14,9 +11,9 @@ use crate::{
     budget,
     card::Card,
     catalogue::{self, ROLES},
-    files,
     flat::{FlatFile, damaged},
-    names, workspace,
+    prelude::*,
+    workspace,
 };
 
 impl CityFiles {

@@ -1,13 +1,11 @@
 //! The prose that a city gives its agents.
 
-use std::{collections::BTreeSet, path::Path};
-
-use city_protocol::{agent::Agent, city::Fault};
+use std::collections::BTreeSet;
 
 use super::{CityFiles, prose::Prose};
 use crate::{
     catalogue::{DOMAINS, ROLES},
-    files, flat,
+    prelude::*,
 };
 
 /// Markdown from the city's own files, without front matter. What is absent is empty.

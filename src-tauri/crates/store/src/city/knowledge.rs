@@ -1,14 +1,8 @@
 //! The owner's view of the guidance: listing it, reading it and changing it.
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use std::collections::BTreeSet;
 
-use city_protocol::{
-    Code, Error, Result, Slug,
-    knowledge::{AddGuide, Guide, GuideTitle, SetGuide, Topic},
-};
+use city_protocol::knowledge::{AddGuide, Guide, GuideTitle, SetGuide, Topic};
 use sha2::{Digest, Sha256};
 
 use super::{
@@ -17,9 +11,8 @@ use super::{
 };
 use crate::{
     catalogue::{DOMAINS, GuideFolder, ROLES, catalogue},
-    files,
-    flat::{self, FlatFile},
-    names,
+    flat::FlatFile,
+    prelude::*,
 };
 
 const INSTRUCTIONS: &str = include_str!("../../../../../templates/city/AGENTS.md");

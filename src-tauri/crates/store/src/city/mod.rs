@@ -11,25 +11,17 @@ mod prose;
 mod serving;
 mod skills;
 
-use std::path::PathBuf;
-
-use city_protocol::{
-    Actor, Result, Slug,
-    agent::{Agent, Runtime},
-    city::{City, Fault},
-    usage::Budget,
-};
-pub use guidance::Guidance;
+use city_protocol::{Actor, agent::Runtime, usage::Budget};
 
 use crate::{
-    Home,
     bounds::Bounds,
     card::{self, Card, Team},
-    files,
-    flat::{self, FlatFile},
+    flat::FlatFile,
+    prelude::*,
     settings::{self, Settings},
     workspace,
 };
+pub use guidance::Guidance;
 
 /// A file's last good reading, and why it cannot be read now.
 #[derive(Debug)]

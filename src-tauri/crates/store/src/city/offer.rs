@@ -1,14 +1,9 @@
 //! What mounting something would give, asked before there is an agent to give it to.
 
-use std::path::Path;
-
-use city_protocol::{
-    Error, Result,
-    agent::{Access, Mount},
-};
+use city_protocol::agent::{Access, Mount};
 
 use super::CityFiles;
-use crate::targets;
+use crate::prelude::*;
 
 pub struct Offer {
     pub mount: Mount,

@@ -1,15 +1,9 @@
 //! Grants and "Always here", given and taken back.
 
-use std::path::Path;
-
-use city_protocol::{
-    Code, Error, Result,
-    agent::Agent,
-    permission::{Allowance, Grant},
-};
+use city_protocol::permission::{Allowance, Grant};
 
 use super::CityFiles;
-use crate::{grants, names, targets};
+use crate::{grants, prelude::*};
 
 impl CityFiles {
     /// Granting a server again replaces the earlier one of that name.

@@ -1,8 +1,9 @@
 //! Replaces the prose in a Markdown file, and keeps all that stands around it.
 
-use std::path::Path;
-
-use crate::flat::{BOM, FlatFile};
+use crate::{
+    flat::{BOM, FlatFile},
+    prelude::*,
+};
 
 const GOAL_SECTIONS: [&str; 2] = ["Current goals", "Current goal"];
 pub const GOAL_HEADING: &str = "### O1 — ";

@@ -1,9 +1,7 @@
 //! What only a city's one writer does with its files: keeping track of it, and mending `city.yml`.
 
-use city_protocol::{Result, city::Fault};
-
 use super::CityFiles;
-use crate::{Seen, database::Database, home::RUNTIME, settings::Settings};
+use crate::{Seen, database::Database, home::RUNTIME, prelude::*, settings::Settings};
 
 impl CityFiles {
     /// Opens the city's database, and remembers the city from now on. `is_new_here` says that it

@@ -1,13 +1,9 @@
 //! The skills that the owner gives an agent.
 
-use city_protocol::{
-    Code, Error, Result, Slug,
-    agent::Agent,
-    skill::{AddSkill, RemoveSkill, Skill},
-};
+use city_protocol::skill::{AddSkill, RemoveSkill, Skill};
 
 use super::CityFiles;
-use crate::{names, skills::SkillFolder, targets};
+use crate::{prelude::*, skills::SkillFolder};
 
 impl CityFiles {
     /// The skills that an agent was given, in order of name.

@@ -1,16 +1,10 @@
 //! Copies of the database beside itself: the latest, and the last one of some earlier days.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
-
-use city_protocol::{Error, Result};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use rusqlite::{Connection, OpenFlags};
 
 use super::{Database, layout, soundness};
-use crate::files;
+use crate::prelude::*;
 
 /// Which database this is, and how much it holds.
 #[derive(Debug, PartialEq, Eq)]

@@ -1,9 +1,10 @@
 //! The list of conversations.
 
-use city_protocol::{ConversationId, Result, Slug, Time, conversation::ConversationSummary};
+use city_protocol::{Time, conversation::ConversationSummary};
 use rusqlite::params;
 
 use super::{Database, json};
+use crate::prelude::*;
 
 const SUMMARIES: &str = "
     SELECT json_object('agent', agent, 'id', id, 'name', name, 'updatedAt', updated_at,

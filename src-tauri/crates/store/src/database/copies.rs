@@ -1,12 +1,9 @@
 //! A database that goes to another computer, or comes back from a backup.
 
-use std::path::Path;
-
-use city_protocol::{Error, Result};
 use rusqlite::{Connection, OpenFlags};
 
 use super::{Brake, Database, FILE, FORMAT, Mail, too_new};
-use crate::files;
+use crate::prelude::*;
 
 /// Tokens, the replies that may quote them, and the runtimes' own names for conversations.
 const OF_THIS_COMPUTER: &str = "DELETE FROM tokens; DELETE FROM replies; DELETE FROM bookmarks";

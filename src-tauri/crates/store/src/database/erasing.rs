@@ -1,9 +1,5 @@
 //! Erasing a conversation from the database, and from every copy of that.
 
-use std::{fs, path::Path};
-
-use city_protocol::{Code, ConversationId, Error, Result, Slug};
-
 use super::{
     Database, Durability,
     layout::{self, DAMAGED, FILE},
@@ -11,7 +7,7 @@ use super::{
     soundness,
     witness::Witness,
 };
-use crate::{Attachments, files};
+use crate::{Attachments, prelude::*};
 
 /// Each is given the agent and the conversation.
 const ERASURES: [&str; 6] = [

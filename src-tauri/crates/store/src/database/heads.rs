@@ -1,10 +1,9 @@
 //! What the database has seen of each journal, by which an edit or an older copy shows.
 
-use city_protocol::Result;
 use rusqlite::{Row, params};
 
 use super::Database;
-use crate::journal::Head;
+use crate::{journal::Head, prelude::*};
 
 /// As much of a hash as is kept for each earlier event.
 fn short(hash: &str) -> &str {

@@ -1,16 +1,10 @@
 //! The database's files in a city's private folder.
 
-use std::{
-    ffi::OsString,
-    fs,
-    io::ErrorKind,
-    path::{Path, PathBuf},
-};
+use std::{ffi::OsString, io::ErrorKind};
 
-use city_protocol::{Error, Result};
 use tempfile::TempPath;
 
-use crate::{backups::tree, files};
+use crate::{backups::tree, prelude::*};
 
 pub const FILE: &str = "city.sqlite3";
 /// All that was saved of a database, until that has taken its place.

@@ -3,14 +3,14 @@
 mod stored;
 
 use city_protocol::{
-    Actor, ConversationId, DeliberationId, EnvelopeId, Result, Slug, Time,
+    Actor, DeliberationId, EnvelopeId, Time,
     conversation::{Attachment, EnvelopeKind, Outcome},
     matter::Matter,
 };
 use city_rules::obligation::{Haste, Obligation};
-use serde::{Deserialize, Serialize};
 
 use super::{Database, json};
+use crate::prelude::*;
 
 /// An envelope as it is stored.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -22,17 +22,13 @@ mod transcripts;
 mod usage;
 mod witness;
 
-use std::{
-    cell::RefCell,
-    path::{Path, PathBuf},
-};
+use std::cell::RefCell;
 
-use city_protocol::{Code, Error, Result};
 use rusqlite::{Connection, Params, Row};
-use serde::{Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::files;
+use crate::prelude::*;
 pub(crate) use copies::{arrive, check_format, copy_to_travel, pause_if_busy};
 use layout::FILE;
 pub(crate) use layout::files_in;

@@ -1,8 +1,7 @@
 //! Opening a database, and opening it again when there is reason to doubt it.
 
-use std::{cell::RefCell, path::Path};
+use std::cell::RefCell;
 
-use city_protocol::{Error, Result};
 use rusqlite::Connection;
 
 use super::{
@@ -14,7 +13,7 @@ use super::{
     soundness::{self, Mishap},
     witness::Witness,
 };
-use crate::files;
+use crate::prelude::*;
 
 impl Database {
     /// Opens the database in `folder`, or makes the first. One that was lost, damaged or replaced

@@ -5,12 +5,13 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs::{self, File},
+    fs::File,
     io::{Read, Seek, SeekFrom},
-    path::Path,
 };
 
 use rusqlite::types::Value;
+
+use crate::prelude::*;
 
 /// SQLite's default, which every database of ours has.
 const PAGE: usize = 4096;

@@ -1,13 +1,6 @@
 //! Puts a sound database in the place of one that has met a mishap, and leaves word for the owner.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
-
-use city_protocol::{Result, city::Fault};
 use jiff::{Timestamp, tz::TimeZone};
-use serde::{Deserialize, Serialize};
 
 use super::{
     Brake, Database, backups, json,
@@ -17,7 +10,7 @@ use super::{
     soundness::{self, Mishap},
     witness::Witness,
 };
-use crate::files;
+use crate::prelude::*;
 
 /// It is kept until the owner has seen it. `file` is in the same folder, which may be moved.
 #[derive(Serialize, Deserialize)]

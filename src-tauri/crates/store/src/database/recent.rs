@@ -1,16 +1,13 @@
 //! What has ended since a mark was made, read beside the city's writer.
 
-use std::path::Path;
-
 use city_protocol::{
-    ConversationId, Error, Result, Slug,
     conversation::{Entry, Outcome},
     usage::Spend,
 };
 use rusqlite::{Connection, OpenFlags, params};
-use serde::{Deserialize, Serialize};
 
 use super::{Database, FILE, Mail, json, usage::SPEND};
+use crate::prelude::*;
 
 /// How far the envelopes and the turns had come.
 #[derive(Debug, Serialize, Deserialize)]

@@ -1,12 +1,11 @@
 //! Builds a fresh database from the rows that could be read of others.
 
-use std::{collections::BTreeMap, path::Path};
+use std::collections::BTreeMap;
 
-use city_protocol::{Error, Result};
 use rusqlite::{Connection, params_from_iter, types::Value};
 
 use super::{Database, SCHEMA, SCHEMA_ADDITIONS, layout, pages::Pages, tables::TABLES};
-use crate::files;
+use crate::prelude::*;
 
 /// A conversation whose own row was lost is listed again, with no name.
 const RELIST: &str = "

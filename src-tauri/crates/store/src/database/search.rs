@@ -1,11 +1,12 @@
 //! Reads through all that was said. With no index, what is erased leaves no copy behind.
 
-use std::{ops::ControlFlow, path::PathBuf};
+use std::ops::ControlFlow;
 
-use city_protocol::{Actor, ConversationId, Error, Result, Slug, Time};
+use city_protocol::{Actor, Time};
 use rusqlite::{Connection, OpenFlags, Row};
 
 use super::{Database, Doubt, damage, soundness::is_damage};
+use crate::prelude::*;
 
 /// The prompts of a committee are left out: they only repeat its record.
 const MESSAGES: &str = "

@@ -1,9 +1,10 @@
 //! Sealed positions, and the tokens of external agents.
 
-use city_protocol::{DeliberationId, Result, Slug};
+use city_protocol::DeliberationId;
 use city_rules::committee::{Sealed, Vault};
 
 use super::{Database, json};
+use crate::prelude::*;
 
 impl Database {
     pub fn vault(&self, committee: &DeliberationId) -> Result<Vault> {

@@ -2,9 +2,7 @@
 
 use std::{
     cell::Cell,
-    fs,
     io::ErrorKind,
-    path::Path,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -12,10 +10,10 @@ use std::{
     time::SystemTime,
 };
 
-use city_protocol::{Error, Result};
 use rusqlite::{Connection, ErrorCode, OpenFlags, config::DbConfig};
 
 use super::{FORMAT, tables::TABLES, too_new};
+use crate::prelude::*;
 
 /// What has become of a database.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

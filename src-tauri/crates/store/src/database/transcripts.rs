@@ -1,10 +1,10 @@
 //! What was said in each conversation, and how to resume it.
 
-use city_protocol::{ConversationId, Result, Slug, agent::Runtime, conversation::Entry};
+use city_protocol::{agent::Runtime, conversation::Entry};
 use rusqlite::params;
-use serde::{Deserialize, Serialize};
 
 use super::{Database, json};
+use crate::prelude::*;
 
 /// A runtime's own id for a conversation. It means nothing to another runtime.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

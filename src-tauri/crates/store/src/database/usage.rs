@@ -1,10 +1,11 @@
 //! What each turn used, and the city's pause.
 
-use city_protocol::{DeliberationId, Result, Slug, usage::Spend};
+use city_protocol::{DeliberationId, usage::Spend};
 use rusqlite::params;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
 
 use super::{Database, Durability, json};
+use crate::prelude::*;
 
 /// Stands for the agent of a turn whose row was lost.
 const UNKNOWN: &str = "unknown";

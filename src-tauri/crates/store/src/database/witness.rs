@@ -1,17 +1,12 @@
 //! A small file beside the database that repeats what its damage must not undo: which database it
 //! is, how far it had come, the pause and the day's spending.
 
-use std::{
-    fs::{self, OpenOptions},
-    io::Write,
-    path::Path,
-};
+use std::{fs::OpenOptions, io::Write};
 
-use city_protocol::{Error, Result, usage::Spend};
-use serde::{Deserialize, Serialize};
+use city_protocol::usage::Spend;
 
 use super::{Brake, Durability, json, layout::WITNESS};
-use crate::files;
+use crate::prelude::*;
 
 /// It is padded to one size and written in place, which needs no room on a full disk.
 const SIZE: usize = 1024;

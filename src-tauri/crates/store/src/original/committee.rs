@@ -3,21 +3,16 @@
 //! There `state.json` is the truth, and `events.jsonl` holds each caller's raw input. Only what the
 //! state has lost is taken from it: the reasons for a replan or a cancel, and earlier syntheses.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
-
-use city_protocol::{Actor, DeliberationId, Error, Result, Time, city::Fault};
+use city_protocol::{Actor, DeliberationId, Time};
 use city_rules::{
     Record,
     committee::{Event, Sealed, Vault},
 };
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::{files, journal::Journal, names};
+use crate::{journal::Journal, prelude::*};
 
 const STATE: &str = "state.json";
 const EVENTS: &str = "events.jsonl";

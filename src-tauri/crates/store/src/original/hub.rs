@@ -1,11 +1,9 @@
 //! The original tool's hub, which takes itself for a city's only writer.
 
-use std::path::Path;
-
-use city_protocol::{CityId, Code, Error, Result, frame};
+use city_protocol::frame;
 use serde_json::Value;
 
-use crate::{flat, names};
+use crate::prelude::*;
 
 /// Refuses a city whose hub is running.
 pub fn check_stopped(root: &Path, id: &CityId, name: &str) -> Result<()> {

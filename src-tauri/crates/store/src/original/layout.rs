@@ -2,19 +2,14 @@
 
 use std::{
     ffi::OsString,
-    path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
 };
 
-use city_protocol::{Result, Slug};
-
 use super::hub;
 use crate::{
-    Home,
     backups::tree::{self, Tree},
-    files, flat, names,
+    prelude::*,
     settings::{MARKS, Settings},
-    targets,
 };
 
 /// The owner's name comes from their git address, so one person may have had several.

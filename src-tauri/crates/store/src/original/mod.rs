@@ -5,11 +5,7 @@ pub mod hub;
 pub mod layout;
 pub mod mounts;
 
-use std::{fs, path::Path};
-
-use city_protocol::city::Fault;
-
-use crate::flat;
+use crate::prelude::*;
 
 /// Reads a card. On Windows, the tool's first versions wrote it in the system's own encoding.
 pub fn read_card(path: &Path) -> Result<String, Fault> {

@@ -1,21 +1,9 @@
 //! Mounts that the original tool's card does not list. Its command line makes only a link in the
 //! workspace, and its older cards name repositories, which it looks for at each launch.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use city_protocol::adoption::{Finding, FindingKind};
 
-use city_protocol::{
-    Slug,
-    adoption::{Finding, FindingKind},
-    agent::Agent,
-    city::Fault,
-};
-
-use crate::{
-    Home, backups::tree, bounds::Bounds, card::Card, flat, names, seen::finding, targets, workspace,
-};
+use crate::{backups::tree, bounds::Bounds, card::Card, prelude::*, seen::finding, workspace};
 
 /// Writes those mounts on the card, and says what it did. Repositories are looked for in `code`.
 pub fn take_in(

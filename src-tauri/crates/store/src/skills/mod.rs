@@ -3,17 +3,12 @@
 mod parcel;
 mod sources;
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
-
 use cap_std::fs::Dir;
-use city_protocol::{Code, Error, Result, Slug, skill::Skill};
+use city_protocol::skill::Skill;
 use city_rules::skill::{self, Manifest};
 
 use self::parcel::{Parcel, Unfit};
-use crate::{files, flat, names, targets};
+use crate::prelude::*;
 
 const FOLDER: &str = "skills";
 

@@ -1,15 +1,14 @@
 //! A skill's files as they are unpacked, held to the same limits wherever they come from.
 
-use std::{
-    io::{self, BufRead, BufReader, Read},
-    path::{Path, PathBuf},
-};
+use std::io::{self, BufRead, BufReader, Read};
 
 use cap_std::fs::{Dir, OpenOptions};
-use city_protocol::{Code, Error};
 use city_rules::skill;
 
-use crate::names::{listed, quoted};
+use crate::{
+    names::{listed, quoted},
+    prelude::*,
+};
 
 pub const MAX_BYTES: u64 = 64 << 20;
 pub const MAX_ENTRIES: usize = 5_000;

@@ -1,13 +1,13 @@
 //! Where a skill comes from: a folder or a zip. Neither is trusted.
 
-use std::{fs::File, io::BufReader, path::Path};
+use std::{fs::File, io::BufReader};
 
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, Metadata, OpenOptions};
 use zip::ZipArchive;
 
 use super::parcel::{MAX_BYTES, MAX_ENTRIES, Parcel, Unfit};
-use crate::files;
+use crate::prelude::*;
 
 /// Leaves room for the headers of a zip that is not compressed.
 const MAX_ZIP_BYTES: u64 = MAX_BYTES + (8 << 20);

@@ -1,7 +1,5 @@
 //! Capability cards: ratings from the city's card, facts from the journal, and who is free.
 
-use std::collections::BTreeMap;
-
 use city_protocol::{
     agent::Runtime,
     routing::{Availability, Card, CardFacts, Tag},

@@ -1,7 +1,5 @@
 //! What the map draws.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use city_protocol::{commands::MapCall, committee::Verdict, map::CityMap};
 
 use super::prelude::*;

@@ -122,4 +122,4 @@ macro_rules! memories {
     };
 }
 
-memories!(changes, handoffs, ledger, ledger_folder, motions, reservations, routing, worktrees);
+memories!(changes, ledger, ledger_folder, readable, reservations, routing, worktrees);

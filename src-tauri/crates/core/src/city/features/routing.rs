@@ -1,9 +1,6 @@
 //! Track records, and the choice of an agent for a task.
 
-use std::{
-    cell::RefCell,
-    collections::{BTreeMap, BTreeSet},
-};
+use std::cell::RefCell;
 
 use city_protocol::{
     commands::RoutingCall,

@@ -3,10 +3,7 @@
 //! One that the original tool wrote is dormant: it is read like ours, but wakes nobody, and its
 //! files are left alone until a step is taken in it.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    fs,
-};
+use std::fs;
 
 use city_protocol::city::Fault;
 use city_rules::{

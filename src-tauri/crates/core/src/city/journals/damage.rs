@@ -1,7 +1,5 @@
 //! The journals that cannot be trusted.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use city_protocol::city::Fault;
 use city_store::database::Database;
 

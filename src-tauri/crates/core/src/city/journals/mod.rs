@@ -6,7 +6,7 @@
 mod committees;
 mod damage;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use city_protocol::{city::Fault, frame::Request, matter::Matter};
 use city_rules::{

@@ -202,7 +202,7 @@ impl Turns {
         self.slot(slug).forget_conversation(id);
         self.finish_all(city, slug, &Outcome::Stopped, |mail| mail.conversation == *id)?;
         if slug.is_seat() {
-            self.slots.values_mut().for_each(|slot| slot.queue.answer_nobody_in(id));
+            self.slots.values_mut().for_each(|slot| slot.queue.answer_nobody(|_, it| it == id));
         }
         city.attachments().erase(slug, id)?;
         let home = city.hub.home_of(&city.location.id, &city.location.owner);

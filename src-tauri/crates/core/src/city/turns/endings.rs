@@ -76,7 +76,7 @@ impl Turns {
         let at = local.strftime("%H:%M on %-d %B");
         let text = format!("It met its provider's rate limit, and tries again at {at}.");
         transcript::notice(city, &mail, &text);
-        self.slot(&mail.to).queue.update(city, Mail { begun: mail.begun || worked, ..mail })
+        self.slot(&mail.to).queue.update(city, &mail.id, |it| it.begun = mail.begun || worked)
     }
 
     fn finished(&mut self, city: &Base, turn: PastTurn) -> Result<()> {
@@ -90,7 +90,8 @@ impl Turns {
         let unpaid = self.obligation_of(&mail).is_some_and(|it| it.owes_call);
         if self.is_blocked(&mail) || (unpaid && !mail.reminded) {
             let reminded = mail.reminded || !self.is_blocked(&mail);
-            return self.slot(&mail.to).queue.update(city, Mail { reminded, begun: false, ..mail });
+            let again = |it: &mut Mail| (it.reminded, it.begun) = (reminded, false);
+            return self.slot(&mail.to).queue.update(city, &mail.id, again);
         }
         // A committee's words are in its transcript, which knows when they are sealed.
         let text = if mail.committee().is_some() { String::new() } else { said.clone() };

@@ -1,7 +1,7 @@
 //! The city's side of its cages' gates: what each agent may reach, and the hosts that wait for the
 //! owner. A request needs no turn, since a set-up command or a terminal's user has none.
 
-use std::{cell::RefCell, collections::BTreeMap};
+use std::cell::RefCell;
 
 use city_gate::{Owner, Permits};
 use city_protocol::{

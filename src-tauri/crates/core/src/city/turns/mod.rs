@@ -23,7 +23,7 @@ pub mod terminal;
 pub mod transcript;
 mod turn;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 pub use budget::Meter;
 use gates::Gates;

@@ -5,8 +5,6 @@
 //! cannot stall a committee. Time spent waiting for the owner, for a place or in a pause is not
 //! counted.
 
-use std::collections::BTreeMap;
-
 use city_protocol::{committee::Lapse, conversation::EnvelopeKind, matter::Matter, usage::Pause};
 use city_rules::{
     obligation::{Ending, Obligation},

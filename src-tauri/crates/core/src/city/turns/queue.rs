@@ -46,9 +46,15 @@ impl Queue {
     }
 
     /// Stores a change to an envelope that stays where it is, and waits for a turn again.
-    pub fn update(&mut self, city: &Base, mail: Mail) -> Result<()> {
-        let Some(queued) = self.find(&mail.id) else { return Ok(()) };
-        *queued = Queued { mail, since: city.clock.instant(), held: false };
+    pub fn update(
+        &mut self,
+        city: &Base,
+        id: &EnvelopeId,
+        change: impl FnOnce(&mut Mail),
+    ) -> Result<()> {
+        let Some(queued) = self.find(id) else { return Ok(()) };
+        change(&mut queued.mail);
+        (queued.since, queued.held) = (city.clock.instant(), false);
         city.database.put_mail(&queued.mail)
     }
 
@@ -80,11 +86,11 @@ impl Queue {
         kept.clone()
     }
 
-    /// Answers to what the chair asked in this conversation no longer go back.
-    pub fn answer_nobody_in(&mut self, conversation: &ConversationId) {
-        for queued in &mut self.0 {
-            if let Purpose::Question { reply_to, .. } = &mut queued.mail.purpose {
-                reply_to.take_if(|it| it == conversation);
+    /// The answers to these of the chair's questions no longer go back to it.
+    pub fn answer_nobody(&mut self, of: impl Fn(&EnvelopeId, &ConversationId) -> bool) {
+        for Queued { mail: Mail { id, purpose, .. }, .. } in &mut self.0 {
+            if let Purpose::Question { reply_to, .. } = purpose {
+                reply_to.take_if(|asked_in| of(id, asked_in));
             }
         }
     }

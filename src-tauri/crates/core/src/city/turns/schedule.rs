@@ -148,7 +148,7 @@ impl Turns {
     /// Letting one of a committee's envelopes go on lets them all: it is one question.
     pub fn answer_chain(&mut self, city: &Base, input: &AnswerChain) -> Result<()> {
         let mut mails: Vec<_> = self.too_deep(city).cloned().collect();
-        let Some(mut mail) = mails.iter().find(|it| it.id == input.envelope_id).cloned() else {
+        let Some(mail) = mails.iter().find(|it| it.id == input.envelope_id).cloned() else {
             let hint = "It was answered already, or its work has ended.";
             return Err(Error::new(Code::NotFound, "That chain is no longer waiting.", hint));
         };
@@ -157,15 +157,12 @@ impl Turns {
             mails.retain(|it| {
                 it.id == mail.id || (committee.is_some() && it.committee() == committee)
             });
-            let go_on = |it: Mail| self.slot(&it.to).queue.update(city, Mail { depth: 0, ..it });
+            let go_on = |it: Mail| self.slot(&it.to).queue.update(city, &it.id, |it| it.depth = 0);
             return mails.into_iter().try_for_each(go_on);
         }
         transcript::notice(city, &mail, "You ended this chain of turns.");
         // Telling the chair would begin it again.
-        if let Purpose::Question { reply_to, .. } = &mut mail.purpose {
-            *reply_to = None;
-            self.slot(&mail.to).queue.update(city, mail.clone())?;
-        }
+        self.slot(&mail.to).queue.answer_nobody(|id, _| *id == mail.id);
         self.end(city, &mail, lapsed(Lapse::Stopped, ""), Outcome::Stopped)
     }
 }

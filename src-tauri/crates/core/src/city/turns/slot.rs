@@ -111,7 +111,7 @@ impl AgentSlot {
     pub fn deliver(&mut self, city: &Base, meter: &mut Meter, plan: TurnPlan) -> Result<()> {
         let turn = self.turn.as_mut().ok_or_else(|| Error::internal("no turn has begun"))?;
         // Stored first, so that a crash from here on is known for what it was.
-        self.queue.update(city, Mail { begun: true, ..turn.mail().clone() })?;
+        self.queue.update(city, &turn.mail().id, |mail| mail.begun = true)?;
         self.process.send(turn.order(city, meter, plan)?)
     }
 

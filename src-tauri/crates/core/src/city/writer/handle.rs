@@ -29,7 +29,7 @@ const QUEUE: usize = 1024;
 
 #[derive(Clone)]
 pub struct CityHandle {
-    place: Arc<CityLocation>,
+    location: Arc<CityLocation>,
     inbox: mpsc::Sender<Message>,
 }
 
@@ -37,12 +37,12 @@ impl CityHandle {
     /// Starts a writer, once the city's `former` one, if any, has closed and `between` is done.
     pub fn start(
         hub: Arc<Hub>,
-        place: CityLocation,
+        location: CityLocation,
         former: Option<Self>,
         between: impl FnOnce() + Send + 'static,
     ) -> Result<Self> {
         let (sender, mut inbox) = mpsc::channel(QUEUE);
-        let city = Self { place: Arc::new(place.clone()), inbox: sender.clone() };
+        let city = Self { location: Arc::new(location.clone()), inbox: sender.clone() };
         sender.try_send(Message::Refresh).ok();
         let runtime = Handle::current();
         let write = move || {
@@ -52,7 +52,7 @@ impl CityHandle {
             between();
             // A city that cannot be opened is tried again at each message, and says why not.
             while let Some(message) = inbox.blocking_recv() {
-                match (Writer::open(&hub, &place, &runtime, &sender), message) {
+                match (Writer::open(&hub, &location, &runtime, &sender), message) {
                     (Ok(writer), message) => return writer.run(message, &mut inbox),
                     (Err(error), Message::Request { reply, .. }) => _ = reply.send(Err(error)),
                     (Err(error), Message::Visit(visit)) => visit(Err(error)),
@@ -65,8 +65,8 @@ impl CityHandle {
         Ok(city)
     }
 
-    pub fn place(&self) -> &CityLocation {
-        &self.place
+    pub fn location(&self) -> &CityLocation {
+        &self.location
     }
 
     pub fn is_alive(&self) -> bool {
@@ -75,7 +75,7 @@ impl CityHandle {
 
     /// Whether the writer runs, and its folder has not been moved from under it.
     pub fn is_there(&self) -> bool {
-        self.is_alive() && self.place.path.exists()
+        self.is_alive() && self.location.path.exists()
     }
 
     /// The request is queued at once, before the reply is waited for.

@@ -1,14 +1,12 @@
 //! `roads.json`, in the original tool's form with our keys added.
 
-use std::{collections::HashSet, path::PathBuf};
+use std::collections::HashSet;
 
-use city_protocol::{Error, Result, city::Fault};
 use city_rules::road::Neighbour;
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::{CityFiles, Source};
-use crate::{files, flat};
+use crate::prelude::*;
 
 /// The keys of an entry that may be absent, and so must go when it is written again.
 const OPTIONAL: [&str; 3] = ["local", "trusted", "remote"];

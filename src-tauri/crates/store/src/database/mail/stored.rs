@@ -2,13 +2,11 @@
 //!
 //! It is done on reading, so that it also covers backups and the rows saved from a damaged database.
 
-use city_protocol::{
-    Actor, ConversationId, DeliberationId, EnvelopeId, Slug, Time, conversation::EnvelopeKind,
-};
+use city_protocol::{Actor, DeliberationId, EnvelopeId, Time, conversation::EnvelopeKind};
 use city_rules::{committee::Delivery, obligation::Haste};
-use serde::Deserialize;
 
 use super::{Mail, Purpose};
+use crate::prelude::*;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

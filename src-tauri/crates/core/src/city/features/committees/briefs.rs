@@ -1,8 +1,6 @@
 //! What a committee's members are told, and its act. A committee's record never holds a sealed
 //! position, so no template that is given only the record can leak one.
 
-use std::collections::BTreeMap;
-
 use city_protocol::{
     committee::{Act, Duty, Step},
     conversation::EntryBody,

@@ -66,7 +66,7 @@ impl Feature for CommitteesFeature {
         })
     }
 
-    /// A member's move changes what the chair owes, but the chair can take that in its stride.
+    /// A member's move changes what the chair owes, but need not cut the chair's turn short.
     fn is_interrupted_by(&self, obligation: &Obligation, mover: &Actor) -> bool {
         let works = matches!(step_asked_by(obligation.kind), Some(Step::Execute | Step::Verify));
         if obligation.to.is_seat() && !works {

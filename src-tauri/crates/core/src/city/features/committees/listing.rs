@@ -1,7 +1,5 @@
 //! Lists of committees, newest first.
 
-use std::collections::BTreeSet;
-
 use city_protocol::committee::{ListCommittees, Summary};
 
 use crate::city::features::prelude::*;

@@ -1,7 +1,5 @@
 //! What follows once from each of a committee's events, other than the steps that it asks for.
 
-use std::collections::BTreeMap;
-
 use city_protocol::conversation::EntryBody;
 use city_rules::{
     Record,

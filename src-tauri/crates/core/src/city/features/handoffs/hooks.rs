@@ -1,7 +1,5 @@
 //! Delivers handoffs, their answers and notes, and tells the owner of those that are stuck.
 
-use std::collections::BTreeSet;
-
 use city_protocol::{
     HandoffId,
     handoff::{Handoff, HandoffPriority, HandoffStatus},
@@ -9,7 +7,10 @@ use city_protocol::{
 use city_rules::handoff::{Event, ending};
 use city_store::Attachments;
 
-use crate::city::{features::prelude::*, turns::attachments::within_mount};
+use crate::city::{
+    features::{prelude::*, readable},
+    turns::attachments::within_mount,
+};
 
 /// The conversations in which an agent is offered the tool to send one.
 const SENT_FROM: [&str; 3] = ["chat", "task", "handoff"];
@@ -24,7 +25,7 @@ impl Feature for HandoffsFeature {
         for (_, id) in late {
             city.enter(&Actor::Core, Event::Overdue { id })?;
         }
-        logged(super::write_handoffs(city));
+        logged(readable::write(city, "handoffs", record));
         Ok(early.into_iter().map(|(due, _)| due).min())
     }
 
@@ -64,7 +65,9 @@ impl Feature for HandoffsFeature {
 
     fn words(&self, city: &CityView, obligation: &Obligation) -> Result<String> {
         let all = &city.recorded()?.handoffs;
-        let lost = || Error::internal("a handoff or a note was lost");
+        let lost = || {
+            Error::internal("an obligation names a handoff or a note that is not in the journal")
+        };
         let Matter::Handoff(id) = &obligation.matter else {
             let (_, note) =
                 all.unread().find(|(seq, _)| *seq == obligation.seq).ok_or_else(lost)?;
@@ -171,4 +174,16 @@ fn answer(city: &CityView, recorded: &Recorded, seq: u32, handoff: &Handoff) -> 
         owes_call: false,
         ..delivery((seq, handoff))
     })
+}
+
+fn record(city: &CityView, recorded: &Recorded, it: &Matter) -> Result<Option<(String, String)>> {
+    let Matter::Handoff(id) = it else { return Ok(None) };
+    let Some(handoff) = recorded.handoffs.get(id) else { return Ok(None) };
+    let record = json!({
+        "h": handoff,
+        "sender": super::name_of(city, &handoff.from),
+        "recipient": city.files().name_of(&handoff.to),
+        "ending": ending(handoff.status),
+    });
+    Ok(Some((id.to_string(), render("handoffs/record.md", record)?)))
 }

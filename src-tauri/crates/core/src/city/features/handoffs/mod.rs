@@ -16,14 +16,8 @@ use city_protocol::{
 };
 use city_rules::handoff::{Event, ending, may_see};
 
-use super::{prelude::*, readable, tasks};
+use super::{prelude::*, tasks};
 pub use hooks::HandoffsFeature;
-
-#[derive(Default)]
-pub struct Memory {
-    /// The last event that the files in `handoffs/` hold.
-    written: u32,
-}
 
 fn are_among(members: &[Slug], one: &Actor, other: &Slug) -> bool {
     members.contains(other) && one.agent().is_some_and(|one| members.contains(one))
@@ -130,7 +124,9 @@ fn send_note(city: &mut Effects, caller: &Caller, input: SendNote) -> Result<Cas
     let event = city.enact(caller, |city, recorded| {
         recorded.handoffs.note(sending::passage(city, caller, &input.to)?, input.text)
     })?;
-    let Event::Noted { to, text } = event else { return Err(Error::internal("no note")) };
+    let Event::Noted { to, text } = event else {
+        return Err(Error::internal("the event of a note is of another kind"));
+    };
     Ok(CasualNote { from: caller.actor.clone(), to, text, read: false, sent_at: city.now() })
 }
 
@@ -156,7 +152,12 @@ fn list_handoffs(
 fn handoff_after(city: &CityView, event: &Event) -> Result<HandoffSummary> {
     let all = &city.recorded()?.handoffs;
     let handoff = event.id().and_then(|id| all.get(id));
-    handoff_summary(city, handoff.ok_or_else(|| Error::internal("a handoff vanished"))?)
+    handoff_summary(
+        city,
+        handoff.ok_or_else(|| {
+            Error::internal("a handoff that was just entered is not in the journal")
+        })?,
+    )
 }
 
 fn handoff_summary(city: &CityView, handoff: &Handoff) -> Result<HandoffSummary> {
@@ -213,21 +214,4 @@ fn name_of(city: &CityView, actor: &Actor) -> String {
         Actor::Agent(agent) => city.files().name_of(agent),
         Actor::Core => actor.to_string(),
     }
-}
-
-fn write_handoffs(city: &mut Effects) -> Result<()> {
-    for matter in readable::matters_since(city, city.own::<Memory>().written)? {
-        let Matter::Handoff(id) = matter else { continue };
-        let Some(handoff) = city.recorded()?.handoffs.get(id) else { continue };
-        let record = json!({
-            "h": handoff,
-            "sender": name_of(city, &handoff.from),
-            "recipient": city.files().name_of(&handoff.to),
-            "ending": ending(handoff.status),
-        });
-        let text = render("handoffs/record.md", record)?;
-        readable::write_readable(city, "handoffs", id.as_str(), &text)?;
-    }
-    city.own_mut::<Memory>().written = city.journals().last_seq();
-    Ok(())
 }

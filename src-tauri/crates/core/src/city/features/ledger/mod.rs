@@ -8,7 +8,7 @@ mod rounds;
 mod rows;
 mod sheets;
 
-use std::{cell::RefCell, collections::BTreeMap};
+use std::cell::RefCell;
 
 use city_polis::{
     Folder,

@@ -1,7 +1,5 @@
 //! What each of the ledger's files should say.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use city_polis::{
     Snapshot,
     format::{

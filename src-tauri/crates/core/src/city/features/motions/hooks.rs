@@ -1,11 +1,9 @@
 //! Runs the rounds and calls the vote.
 
-use std::collections::BTreeSet;
-
 use city_protocol::{committee::Lapse, motion::Motion};
 use city_rules::motion::{self, Event, awaited};
 
-use crate::city::features::prelude::*;
+use crate::city::features::{prelude::*, readable};
 
 pub struct MotionsFeature;
 
@@ -18,7 +16,7 @@ impl Feature for MotionsFeature {
             city.enter(&Actor::Core, event.clone())?;
             logged(super::announce_result(city, &event));
         }
-        logged(super::write_motions(city));
+        logged(readable::write(city, "motions", record));
         Ok(due)
     }
 
@@ -87,7 +85,7 @@ impl Feature for MotionsFeature {
 
 fn motion_of<'a>(city: &'a CityView, obligation: &Obligation) -> Result<&'a Motion> {
     let Matter::Motion(id) = &obligation.matter else {
-        return Err(Error::internal("not a motion"));
+        return Err(Error::internal("a motion's obligation is about something else"));
     };
     city.recorded()?.motions.get(id)
 }
@@ -117,4 +115,11 @@ fn next_in(city: &CityView, motion: &Motion) -> Option<Event> {
     let is_live = city.turns().running_mail().any(|mail| mail.conversation == conversation);
     let is_settled = !is_live && !may_yet_change(city, motion);
     (is_settled || due <= city.now()).then(|| motion::count(motion))?
+}
+
+fn record(_: &CityView, recorded: &Recorded, matter: &Matter) -> Result<Option<(String, String)>> {
+    let Matter::Motion(id) = matter else { return Ok(None) };
+    let motion = recorded.motions.get(id)?;
+    let names: BTreeMap<_, _> = motion.participants.iter().map(|it| (&it.role, &it.name)).collect();
+    Ok(Some((id.to_string(), render("motions/record.md", json!({ "m": motion, "names": names }))?)))
 }

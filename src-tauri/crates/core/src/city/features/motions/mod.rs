@@ -2,8 +2,6 @@
 
 mod hooks;
 
-use std::collections::BTreeMap;
-
 use city_protocol::{
     commands::MotionsCall,
     motion::{MotionRole, MotionStatus, MotionSummary},
@@ -11,14 +9,8 @@ use city_protocol::{
 use city_rules::motion::{Event, Motions, Voice, summary};
 use city_store::spoken_slug;
 
-use super::{prelude::*, readable};
+use super::prelude::*;
 pub use hooks::MotionsFeature;
-
-#[derive(Default)]
-pub struct Memory {
-    /// The last event that the files in `motions/` hold.
-    written: u32,
-}
 
 pub fn answer_motions(city: &mut Effects, caller: &Caller, call: MotionsCall) -> Result<Reply> {
     use MotionsCall::*;
@@ -77,7 +69,7 @@ fn step_motion(
     caller.check_unsealed(city)?;
     let event = city.enact(caller, |city, recorded| rule(city, &recorded.motions))?;
     logged(announce_result(city, &event));
-    let id = event.id().ok_or_else(|| Error::internal("a step has no motion"))?;
+    let id = event.id().ok_or_else(|| Error::internal("the event names no motion"))?;
     city.recorded()?.motions.get(id).map(summary)
 }
 
@@ -116,17 +108,4 @@ fn announce_result(city: &mut Effects, event: &Event) -> Result<()> {
     let text = render("motions/result.md", json!({ "m": motion }))?;
     let (kind, haste) = (EnvelopeKind::MotionNews, Haste::Wakes);
     city.tell(Word { to, conversation, kind, haste, text, depth })
-}
-
-fn write_motions(city: &mut Effects) -> Result<()> {
-    for matter in readable::matters_since(city, city.own::<Memory>().written)? {
-        let Matter::Motion(id) = matter else { continue };
-        let motion = city.recorded()?.motions.get(id)?;
-        let names: BTreeMap<_, _> =
-            motion.participants.iter().map(|it| (&it.role, &it.name)).collect();
-        let text = render("motions/record.md", json!({ "m": motion, "names": names }))?;
-        readable::write_readable(city, "motions", id.as_str(), &text)?;
-    }
-    city.own_mut::<Memory>().written = city.journals().last_seq();
-    Ok(())
 }

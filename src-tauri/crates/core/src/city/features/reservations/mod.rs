@@ -2,8 +2,6 @@
 
 mod spots;
 
-use std::collections::BTreeMap;
-
 use city_protocol::{
     commands::ReservationsCall,
     reservation::{Release, Released, Reservation, Reserve},
@@ -102,7 +100,9 @@ fn reserve(city: &mut Effects, caller: &Caller, input: Reserve) -> Result<Reserv
         };
         recorded.reservations.reserve(hold, at)
     })?;
-    let Event::Reserved(hold) = event else { return Err(Error::internal("no reservation")) };
+    let Event::Reserved(hold) = event else {
+        return Err(Error::internal("the event of a reservation is of another kind"));
+    };
     Ok(hold.shown())
 }
 

@@ -1,7 +1,5 @@
 //! Where a path really is, however it was written.
 
-use std::collections::BTreeSet;
-
 use city_rules::reservation::{Spot, tidy};
 
 use crate::city::features::{ledger_folder, prelude::*};

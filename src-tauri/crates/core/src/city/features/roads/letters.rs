@@ -36,7 +36,9 @@ pub fn send_letter(
         };
         recorded.roads.send(pen, &road, input)
     })?;
-    let Event::Sent { sheet, .. } = sent else { return Err(Error::internal("no letter")) };
+    let Event::Sent { sheet, .. } = sent else {
+        return Err(Error::internal("the event of a letter is of another kind"));
+    };
     let (waiter, released) = mpsc::channel();
     city.own_mut::<Memory>().leaving.push((sheet.id.clone(), waiter));
     let wait = move || Ok(released.recv_timeout(WAIT_TO_LEAVE).ok());

@@ -129,7 +129,7 @@ impl Feature for RoadsFeature {
 fn letter_of(obligation: &Obligation) -> Result<&LetterId> {
     match &obligation.matter {
         Matter::Letter(id) => Ok(id),
-        _ => Err(Error::internal("an obligation has no letter")),
+        _ => Err(Error::internal("a letter's obligation is about something else")),
     }
 }
 

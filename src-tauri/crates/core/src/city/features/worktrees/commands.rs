@@ -1,7 +1,5 @@
 //! The owner's commands.
 
-use std::collections::BTreeSet;
-
 use city_protocol::{
     Note,
     commands::{Returns, WorktreesCall},
@@ -175,7 +173,7 @@ fn decide_on(
             Event::Site { change: Change::Decided { fate, .. }, .. } => {
                 reply.with(fate).map(Reply::Now)
             }
-            _ => Err(Error::internal("a decision was lost")),
+            _ => Err(Error::internal("the event of the owner's decision is of another kind")),
         }
     })
 }

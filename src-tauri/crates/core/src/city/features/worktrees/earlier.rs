@@ -40,7 +40,9 @@ pub fn after(
         let combine = |ours: &str, theirs: &str| tools.combine(checkout, branch, ours, theirs);
         let merged = git.merged(&work, branch, None, combine);
         let merged = merged.and_then(|it| it.map_or(Ok(()), |it| git.move_branch(branch, &it)));
-        start.commit = git.tip(branch)?.ok_or_else(|| Error::internal("a branch vanished"))?;
+        start.commit = git
+            .tip(branch)?
+            .ok_or_else(|| Error::internal("a branch that was just made is not there"))?;
         if let Err(error) = merged {
             // It would otherwise stand in for the base that the owner chooses next.
             git.delete_branch(branch, &start.commit)?;

@@ -1,10 +1,6 @@
 //! Keeping a caged agent out of the owner's repositories, and bringing its commits to them.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    fs,
-    sync::{Mutex, PoisonError},
-};
+use std::{fs, sync::Mutex};
 
 use city_mounts::worktrees::{Checkout, Layout, PrivateRepository, Scope, User};
 use city_protocol::permission::Grant;
@@ -52,7 +48,7 @@ impl GitGuard {
         let mounts: Vec<_> = mounts.map(|it| it.path.clone()).collect();
         for mount in mounts.iter().filter(|it| it.is_dir() && !has_repository(it)) {
             origins.doubt(mount)?;
-            self.without.lock().unwrap_or_else(PoisonError::into_inner).insert(mount.clone());
+            locked(&self.without).insert(mount.clone());
         }
         if !launch.caged || !self.runner.has_cage() {
             return Ok(Vec::new());
@@ -62,7 +58,7 @@ impl GitGuard {
             let private = PrivateRepository::of(&self.folder, &scope.common);
             let is_given = number < MAX_PRIVATE_REPOSITORIES && {
                 let (alone, place) = (lock(&scope.common), scope.place().display());
-                let _alone = alone.lock().unwrap_or_else(PoisonError::into_inner);
+                let _alone = locked(&alone);
                 // A task has the settings of the owner's own checkout, which an `includeIf` may name.
                 let is_for_a_task = scope.checkouts.iter().any(|it| it.task_branch.is_some());
                 let first = scope
@@ -139,7 +135,7 @@ impl GitGuard {
 
     fn collect_where(&self, wanted: impl Fn(&Scope) -> bool) -> Vec<String> {
         let origins = Origins::in_home(&self.runner.computer.home);
-        for mount in &*self.without.lock().unwrap_or_else(PoisonError::into_inner) {
+        for mount in &*locked(&self.without) {
             logged(origins.settle(mount));
         }
         let mut said = Vec::new();
@@ -148,7 +144,7 @@ impl GitGuard {
                 continue;
             }
             let alone = lock(&scope.common);
-            let _alone = alone.lock().unwrap_or_else(PoisonError::into_inner);
+            let _alone = locked(&alone);
             said.extend(self.collect_one(&private, &scope).unwrap_or_else(|error| {
                 vec![format!(
                     "Not all that the agent did with git has reached {} yet. It is kept, and tried \
@@ -171,7 +167,7 @@ impl GitGuard {
 /// Held while a private repository of `common` is filled or collected, by whichever city.
 fn lock(common: &Path) -> Arc<Mutex<()>> {
     static LOCKS: Mutex<BTreeMap<PathBuf, Arc<Mutex<()>>>> = Mutex::new(BTreeMap::new());
-    let mut locks = LOCKS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut locks = locked(&LOCKS);
     locks.entry(common.to_owned()).or_default().clone()
 }
 

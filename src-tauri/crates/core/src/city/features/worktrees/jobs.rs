@@ -38,7 +38,11 @@ pub fn approval(command: &str) -> String {
 
 pub fn work_of(city: &CityView, recorded: &Recorded, task: &Task, step: Step) -> Result<Work> {
     let site = recorded.worktrees.site(&task.id);
-    let named = |name| site.named(name).cloned().ok_or_else(|| Error::internal("no worktree"));
+    let named = |name| {
+        site.named(name)
+            .cloned()
+            .ok_or_else(|| Error::internal("a job names a worktree that its task does not have"))
+    };
     let (title, setup) = (title_of(task), setup_of(recorded, site, &step));
     Ok(match step {
         Step::Open { mount, repository } => opening(city, recorded, task, &mount, &repository),

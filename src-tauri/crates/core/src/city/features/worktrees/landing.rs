@@ -1,7 +1,5 @@
 //! Merging, signing and pushing a task's branch, as the owner's own git would.
 
-use std::collections::BTreeSet;
-
 use city_mounts::worktrees::{
     self, Git, Landing, Merge, PREFIX, Settings, common_folder, refuse_unfinished,
 };

@@ -13,7 +13,7 @@ mod review;
 mod runner;
 mod tools;
 
-use std::{collections::BTreeMap, sync::Mutex};
+use std::sync::Mutex;
 
 use city_protocol::worktree::{FailedJob, GuardrailRun, WorkplaceJob};
 use city_rules::worktree::{Change, Event, Step};
@@ -65,9 +65,8 @@ pub struct WorktreesFeature;
 impl Feature for WorktreesFeature {
     fn attend(&self, city: &mut Effects) -> Result<Option<Time>> {
         if !std::mem::replace(&mut city.own_mut::<Memory>().has_recovered, true) {
-            for guard in
-                GitGuard::of_agents(&places::runner(city)).into_iter().filter(GitGuard::is_in_use)
-            {
+            let guards = GitGuard::of_agents(&places::runner(city));
+            for guard in guards.into_iter().filter(GitGuard::is_in_use) {
                 city.aside(move || guard.recover(|_| true), |_, ()| ());
             }
         }
@@ -96,19 +95,13 @@ impl Feature for WorktreesFeature {
                         changed.find(|it| task.is_over() && it.fate.is_none())?.saved.as_ref()?;
                     (work.commit.clone(), "A task's changes wait for your review", "")
                 };
-            let (key, detail) = (
-                format!("worktree:{}:{key}", task.id),
-                format!("“{}” {more}", review::title_of(task)),
-            );
+            let key = format!("worktree:{}:{key}", task.id);
+            let detail = format!("“{}” {more}", review::title_of(task));
             Some(Pending::about(Matter::Worktree(task.id.clone()), key, title, detail.trim_end()))
         };
-        let waits =
-            city.own::<Memory>().waits_for_cage && city.computer().machine.awaits_agreement();
-        Ok(waits
-            .then(Pending::cage)
-            .into_iter()
-            .chain(concerned(recorded).filter_map(pending))
-            .collect())
+        let may_wait = city.own::<Memory>().waits_for_cage;
+        let cage = (may_wait && city.computer().machine.awaits_agreement()).then(Pending::cage);
+        Ok(cage.into_iter().chain(concerned(recorded).filter_map(pending)).collect())
     }
 
     /// A task's work stays out of the owner's checkout.
@@ -139,10 +132,8 @@ impl Feature for WorktreesFeature {
         let Some(task) = places::task_in(city, recorded, conversation) else { return Ok(()) };
         let (tools, all) =
             (places::tools(city, recorded, task), places::worktrees_of(city, recorded, &task.id));
-        all.iter()
-            .flat_map(|(it, _)| parts::parts(&tools, it))
-            .try_for_each(|part| part.relink())?;
         for (worktree, folder) in &all {
+            parts::parts(&tools, worktree).iter().try_for_each(parts::Part::relink)?;
             let has = |path: &PathBuf| launch.folders.iter().any(|it| it.path == *path);
             if !has(folder) {
                 continue;
@@ -154,14 +145,14 @@ impl Feature for WorktreesFeature {
             }
             launch.branches.extend(places::branches(worktree, folder));
         }
-        let worktrees =
-            city.reach(&agent.slug, Some(conversation)).into_iter().filter_map(|mount| {
-                let (it, _) = all.iter().find(|(_, folder)| *folder == mount.target)?;
-                Some(json!({ "name": mount.name, "branch": it.branch, "base": it.base }))
-            });
-        let (worktrees, works) =
-            (Vec::from_iter(worktrees), task.owner.as_ref() == Some(&agent.slug));
+        let mounts = city.reach(&agent.slug, Some(conversation));
+        let worktrees = mounts.iter().filter_map(|mount| {
+            let (it, _) = all.iter().find(|(_, folder)| *folder == mount.target)?;
+            Some(json!({ "name": mount.name, "branch": it.branch, "base": it.base }))
+        });
+        let worktrees: Vec<_> = worktrees.collect();
         if conversation.task().is_some() && !worktrees.is_empty() {
+            let works = task.owner.as_ref() == Some(&agent.slug);
             let context = json!({ "worktrees": worktrees, "works": works });
             outfit.sections.push(render("worktrees/instructions.md", context)?);
         }

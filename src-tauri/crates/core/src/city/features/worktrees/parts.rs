@@ -1,13 +1,14 @@
 //! A task's worktree with its submodules, each of which is a worktree of the owner's own submodule,
 //! on a branch of the same name.
 
-use std::{collections::BTreeMap, fs, path::Component};
+use std::{fs, path::Component};
 
 use city_mounts::{
     read_bytes,
     worktrees::{self, Git, Snapshot, common_folder},
 };
 use city_protocol::worktree::{SavedWork, Submodule, Worktree};
+use city_store::is_real;
 
 use super::{
     git_session::{GitSession, SessionPlan},
@@ -50,11 +51,6 @@ pub fn parts(tools: &TaskTools, whole: &Worktree) -> Vec<Part> {
 /// A journal that came from elsewhere may name any path.
 pub fn is_plain(path: &str) -> bool {
     !path.is_empty() && Path::new(path).components().all(|it| matches!(it, Component::Normal(_)))
-}
-
-/// Whether it is there, and reached through no link.
-pub fn is_real(folder: &Path) -> bool {
-    dunce::canonicalize(folder).is_ok_and(|real| real == folder)
 }
 
 fn pinned_in(tools: &TaskTools, worktree: &Worktree) -> PathBuf {

@@ -5,14 +5,10 @@ use std::collections::HashSet;
 use city_mounts::worktrees::common_folder;
 use city_protocol::{agent::MountKind, frame, worktree::Worktree};
 use city_rules::worktree::{Phase, Situation};
+use city_store::is_real;
 use sha2::{Digest, Sha256};
 
-use super::{
-    Memory,
-    parts::{is_plain, is_real},
-    runner::Runner,
-    tools::TaskTools,
-};
+use super::{Memory, parts::is_plain, runner::Runner, tools::TaskTools};
 use crate::city::features::{lessons, prelude::*};
 
 /// Whether changing it in a task takes a worktree.

@@ -3,7 +3,7 @@
 //! An agent may have written any repository's files, so git runs outside a cage only to list the
 //! owner's settings, and for a merge or a push that they have asked for.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use city_mounts::{
     LEDGER,
@@ -40,7 +40,7 @@ pub struct TaskTools {
 impl TaskTools {
     /// Held while git saves, compares or removes, so that none of those sees half of another.
     pub fn alone(&self) -> MutexGuard<'_, ()> {
-        self.git_turn.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.git_turn)
     }
 
     pub fn folder_of(&self, worktree: &Worktree) -> PathBuf {

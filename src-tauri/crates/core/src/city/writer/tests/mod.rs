@@ -3,6 +3,7 @@
 
 mod budgets;
 mod deadlines;
+mod mounts;
 mod scheduling;
 mod slow_work;
 
@@ -44,7 +45,7 @@ struct TestCity {
     inbox: mpsc::Receiver<Message>,
     /// It is never driven, so nothing that is spawned on it runs.
     _runtime: Runtime,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 impl TestCity {
@@ -59,6 +60,7 @@ impl TestCity {
         let home = root.join("home");
         files::create_private_folder(&home.join(".runtime")).unwrap();
         std::fs::write(home.join(".runtime/settings.json"), settings.to_string()).unwrap();
+        let bus = format!("unix:path={}", root.join("session/bus").display());
         let config = Config {
             home,
             owner: "owner-of-tests".to_owned(),
@@ -66,7 +68,10 @@ impl TestCity {
             runner: root.join("absent"),
             worker: root.join("absent"),
             user_home: root,
-            environment: vec![(variable::SECRETS.into(), "file".into())],
+            environment: vec![
+                (variable::SECRETS.into(), "file".into()),
+                ("DBUS_SESSION_BUS_ADDRESS".into(), bus.into()),
+            ],
             page: |_| None,
             idle_exit: Duration::MAX,
         };
@@ -88,7 +93,7 @@ impl TestCity {
         let city =
             OpenCity::open(&hub, &location, runtime.handle(), &sender, clock.clone(), launcher);
         let writer = Writer::start(city.unwrap(), None).unwrap();
-        let mut city = Self { writer, clock, sessions, inbox, _runtime: runtime, _folder: folder };
+        let mut city = Self { writer, clock, sessions, inbox, _runtime: runtime, folder };
         for name in ["Ada", "Bo"] {
             city.call("agents.add", json!({ "name": name, "runtime": "acp:absent" }));
         }
