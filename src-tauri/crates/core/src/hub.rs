@@ -261,7 +261,7 @@ impl Hub {
 
     /// Has every open city take up the work on its documents that waited for a model.
     pub fn resume_indexing(&self) {
-        self.cities().values().for_each(CityHandle::resume_indexing);
+        locked(&self.cities).values().for_each(CityHandle::resume_indexing);
     }
 
     /// [`Self::nudge_cities`], returning once each program that has lost something by it has gone.

@@ -37,7 +37,7 @@ impl OpenCity {
     }
 
     pub fn index_every_mount(&self) {
-        for mount in self.files.roster().iter().flat_map(|it| &it.mounts).filter(|it| !it.missing) {
+        for mount in self.files.everyone().flat_map(|it| &it.mounts).filter(|it| !it.missing) {
             logged(self.library.take_in(&mount.target));
         }
     }

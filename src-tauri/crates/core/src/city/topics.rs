@@ -1,7 +1,7 @@
 //! Tells the owner's clients what has changed, by topic and id.
 //!
 //! A feature sends nothing itself. Each event that it enters and each command that it carries out
-//! has a topic here, and it must name one to say that anything else has changed.
+//! has a topic in [`features`], and it must name one to say that anything else has changed.
 
 use std::{
     cell::{Cell, RefCell},
@@ -10,12 +10,14 @@ use std::{
 
 use city_protocol::{
     agent::AgentStatus,
-    commands::CityCall,
     frame::{self, Topic},
 };
-use city_rules::{recorded::Event, worktree};
+use city_rules::recorded::Event;
 
-use super::{OpenCity, features::tasks};
+use super::{
+    OpenCity,
+    features::{self, tasks},
+};
 use crate::prelude::*;
 
 /// When more of one topic have changed at once, a single event with no id stands for them.
@@ -43,46 +45,13 @@ impl Topics {
     }
 
     pub fn note_event(&self, event: &Event) {
-        let (topic, id) = match event {
-            Event::Task(it) => (Topic::Tasks, Some(it.task_id().as_str())),
-            Event::Worktree(worktree::Event::Site { task_id, .. }) => {
-                (Topic::Worktrees, Some(task_id.as_str()))
-            }
-            Event::Worktree(_) => (Topic::Worktrees, None),
-            Event::Motion(it) => (Topic::Motions, it.id().map(|id| id.as_str())),
-            Event::Handoff(it) => (Topic::Handoffs, it.id().map(|id| id.as_str())),
-            Event::Card(_) => (Topic::Cards, None),
-            Event::Lesson(_) => (Topic::Lessons, None),
-            Event::Reservation(_) => (Topic::Reservations, None),
-            Event::Ledger(_) => (Topic::Ledger, None),
-            Event::Road(_) => (Topic::Roads, None),
-            Event::Amendment(_) => (Topic::Amendments, None),
-            Event::Routine(_) => (Topic::Routines, None),
-        };
+        let (topic, id) = features::subject_of(event);
         self.note(topic, id);
     }
 
     /// An agent has begun or ended a tool, which only `city.status` shows.
     pub fn note_tool(&self, has_changed: bool) {
         self.tool_changed.set(self.tool_changed.get() || has_changed);
-    }
-}
-
-/// What a command that is not repeatable may change outside the journals.
-pub fn topic_of(call: &CityCall) -> Option<Topic> {
-    use CityCall::*;
-    match call {
-        Whole(_) => Some(Topic::Usage),
-        Agents(_) => Some(Topic::Agents),
-        Talk(_) => Some(Topic::Conversations),
-        Knowledge(_) => Some(Topic::Guides),
-        Adoption(_) => Some(Topic::Approvals),
-        Changes(_) => Some(Topic::Changes),
-        Roads(_) => Some(Topic::Roads),
-        Ledger(_) => Some(Topic::Ledger),
-        Routing(_) => Some(Topic::Cards),
-        Committee(_) | Tasks(_) | Worktrees(_) | Lessons(_) | Reservations(_) | Motions(_)
-        | Handoffs(_) | Amendments(_) | Routines(_) | Documents(_) | Map(_) | Search(_) => None,
     }
 }
 

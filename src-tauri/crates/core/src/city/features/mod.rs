@@ -29,6 +29,7 @@ pub mod tasks;
 pub mod worktrees;
 
 use city_protocol::commands::CityCall;
+use city_rules::{recorded::Event, worktree};
 
 use crate::hub::Hub;
 use prelude::*;
@@ -77,6 +78,44 @@ pub fn answer(city: &mut Effects, caller: &Caller, call: CityCall) -> Result<Rep
         CityCall::Routines(call) => routines::answer_routines(city, caller, *call),
         CityCall::Adoption(call) => adoption::answer_adoption(city, caller, *call),
         CityCall::Search(call) => search::answer_search(city, *call),
+    }
+}
+
+/// What a command that is not repeatable may change outside the journals.
+pub fn topic_of(call: &CityCall) -> Option<Topic> {
+    use CityCall::*;
+    match call {
+        Whole(_) => Some(Topic::Usage),
+        Agents(_) => Some(Topic::Agents),
+        Talk(_) => Some(Topic::Conversations),
+        Knowledge(_) => Some(Topic::Guides),
+        Adoption(_) => Some(Topic::Approvals),
+        Changes(_) => Some(Topic::Changes),
+        Roads(_) => Some(Topic::Roads),
+        Ledger(_) => Some(Topic::Ledger),
+        Routing(_) => Some(Topic::Cards),
+        Committee(_) | Tasks(_) | Worktrees(_) | Lessons(_) | Reservations(_) | Motions(_)
+        | Handoffs(_) | Amendments(_) | Routines(_) | Documents(_) | Map(_) | Search(_) => None,
+    }
+}
+
+/// What an event changes: its topic, and the id of its matter if clients follow that by itself.
+pub fn subject_of(event: &Event) -> (Topic, Option<&str>) {
+    match event {
+        Event::Task(it) => (Topic::Tasks, Some(it.task_id().as_str())),
+        Event::Worktree(worktree::Event::Site { task_id, .. }) => {
+            (Topic::Worktrees, Some(task_id.as_str()))
+        }
+        Event::Worktree(_) => (Topic::Worktrees, None),
+        Event::Motion(it) => (Topic::Motions, it.id().map(|id| id.as_str())),
+        Event::Handoff(it) => (Topic::Handoffs, it.id().map(|id| id.as_str())),
+        Event::Card(_) => (Topic::Cards, None),
+        Event::Lesson(_) => (Topic::Lessons, None),
+        Event::Reservation(_) => (Topic::Reservations, None),
+        Event::Ledger(_) => (Topic::Ledger, None),
+        Event::Road(_) => (Topic::Roads, None),
+        Event::Amendment(_) => (Topic::Amendments, None),
+        Event::Routine(_) => (Topic::Routines, None),
     }
 }
 

@@ -12,7 +12,6 @@ use crate::{
         access::{self, Caller, Credential},
         features,
         slow::{self, Reply, ReplyTo},
-        topics,
     },
     prelude::*,
 };
@@ -33,7 +32,7 @@ fn request(city: &mut OpenCity, credential: &Credential, request: Request) -> Re
         return Ok(Reply::Now(reply));
     }
     city.make_writable()?;
-    (caller.request, caller.topic) = (Some(key), topics::topic_of(&call));
+    (caller.request, caller.topic) = (Some(key), features::topic_of(&call));
     if let Credential::Token(_) = credential {
         caller.depth = city.turns.depth_after(&caller.slug());
     }
