@@ -6,11 +6,11 @@
 mod authors;
 mod damage;
 mod denied;
-mod desk;
 mod limits;
 mod moves;
 mod property;
 mod released;
 mod restoring;
+mod site;
 mod undo;
 mod walking;

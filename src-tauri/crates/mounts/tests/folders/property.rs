@@ -13,7 +13,7 @@ use city_mounts::checkpoints::Choice;
 use city_protocol::change::{Change, UndoState};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
-use crate::desk::{Desk, runs};
+use crate::site::{Site, runs};
 
 #[derive(Debug, Clone)]
 enum Step {
@@ -74,9 +74,9 @@ fn events() -> impl Strategy<Value = Vec<Event>> {
 
 /// A step that the folder does not allow, such as moving what is not there, does nothing. Each
 /// write is of a content that no other has.
-fn play(desk: &Desk, steps: &[(PathBuf, Step)], writes: &Cell<u32>) {
+fn play(site: &Site, steps: &[(PathBuf, Step)], writes: &Cell<u32>) {
     for (path, step) in steps {
-        let path = desk.at(path);
+        let path = site.at(path);
         let remove = || fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
         let is_write = matches!(step, Step::Write | Step::WriteLarge);
         if (is_write && !path.is_file()) || matches!(step, Step::Folder | Step::Link(_)) {
@@ -89,39 +89,39 @@ fn play(desk: &Desk, steps: &[(PathBuf, Step)], writes: &Cell<u32>) {
         drop(match step {
             Step::Write => write().map(drop),
             Step::WriteLarge => write().and_then(|file| file.set_len((1 << 20) + 1)),
-            Step::Ignore => fs::write(desk.at(".gitignore"), "*"),
+            Step::Ignore => fs::write(site.at(".gitignore"), "*"),
             Step::Folder => fs::create_dir(&path),
             Step::Link(to) => symlink(to, &path),
-            Step::HardLink(to) => fs::hard_link(&path, desk.at(to)),
+            Step::HardLink(to) => fs::hard_link(&path, site.at(to)),
             Step::Remove => remove(),
             Step::Mode(mode) => fs::set_permissions(&path, Permissions::from_mode(*mode)),
-            Step::MoveTo(to) => fs::rename(&path, desk.at(to)),
+            Step::MoveTo(to) => fs::rename(&path, site.at(to)),
         });
     }
 }
 
 /// Each is known by how it begins.
-fn contents(desk: &Desk) -> BTreeSet<Vec<u8>> {
-    let files = desk.picture().into_values().filter(|(_, bytes)| bytes.starts_with(b"content"));
+fn contents(site: &Site) -> BTreeSet<Vec<u8>> {
+    let files = site.picture().into_values().filter(|(_, bytes)| bytes.starts_with(b"content"));
     files.map(|(_, bytes)| bytes[..12].to_vec()).collect()
 }
 
 /// All that undo and redo can bring into an empty folder, row by row.
-fn within_reach(desk: &Desk, changes: &[Change]) -> BTreeSet<Vec<u8>> {
-    let mut found = contents(desk);
+fn within_reach(site: &Site, changes: &[Change]) -> BTreeSet<Vec<u8>> {
+    let mut found = contents(site);
     let mut bring = |act: &dyn Fn()| {
-        desk.remove("");
-        fs::create_dir(desk.docs()).unwrap();
+        site.remove("");
+        fs::create_dir(site.docs()).unwrap();
         act();
-        found.extend(contents(desk));
+        found.extend(contents(site));
     };
     for change in changes {
-        for row in desk.rows(change) {
+        for row in site.rows(change) {
             let choice = Choice { rows: Some(vec![row.row]), ..Choice::default() };
             if row.undo == UndoState::Undone {
-                bring(&|| drop(desk.redo_some(change, &choice)));
+                bring(&|| drop(site.redo_some(change, &choice)));
             }
-            bring(&|| drop(desk.undo_some(change, &choice).unwrap()));
+            bring(&|| drop(site.undo_some(change, &choice).unwrap()));
         }
     }
     found
@@ -140,34 +140,34 @@ proptest! {
         start in steps(PLAIN, 12),
         turns in vec(vec(steps(PLAIN, 6), 1..3), 1..4),
     ) {
-        let (desk, writes) = (Desk::with(&[]), Cell::new(0));
-        play(&desk, &start, &writes);
+        let (site, writes) = (Site::with(&[]), Cell::new(0));
+        play(&site, &start, &writes);
         let take = |commands: &Vec<Steps>| {
-            let (before, mut turn) = (desk.picture(), desk.begin("ana"));
-            commands.iter().for_each(|steps| runs(&mut turn, || play(&desk, steps, &writes)));
-            (before, turn.end().unwrap(), desk.picture())
+            let (before, mut turn) = (site.picture(), site.begin("ana"));
+            commands.iter().for_each(|steps| runs(&mut turn, || play(&site, steps, &writes)));
+            (before, turn.end().unwrap(), site.picture())
         };
         let taken: Vec<_> = turns.iter().map(take).collect();
-        desk.checkpoints.tidy(jiff::Timestamp::now().into()).unwrap();
+        site.checkpoints.tidy(jiff::Timestamp::now().into()).unwrap();
         for (before, change, _) in taken.iter().rev() {
-            prop_assert_eq!(change.as_ref().map_or(vec![], |it| desk.undo(it).exceptions), []);
-            prop_assert!(desk.picture() == *before, "undone: {:?}", desk.names());
+            prop_assert_eq!(change.as_ref().map_or(vec![], |it| site.undo(it).exceptions), []);
+            prop_assert!(site.picture() == *before, "undone: {:?}", site.names());
         }
         for (_, change, after) in &taken {
-            prop_assert_eq!(change.as_ref().map_or(vec![], |it| desk.redo(it).exceptions), []);
-            prop_assert!(desk.picture() == *after, "redone: {:?}", desk.names());
+            prop_assert_eq!(change.as_ref().map_or(vec![], |it| site.redo(it).exceptions), []);
+            prop_assert!(site.picture() == *after, "redone: {:?}", site.names());
         }
     }
 
     #[test]
     fn every_content_that_the_owner_had_can_be_had_again(start in steps(ANY, 12), events in events()) {
-        let (desk, writes) = (Desk::with(&[]), Cell::new(0));
+        let (site, writes) = (Site::with(&[]), Cell::new(0));
         let (mut owed, mut changes) = (BTreeSet::new(), Vec::<Change>::new());
         // What the owner removes or writes over themselves is not owed.
         let owner = |steps: &Steps, owed: &mut BTreeSet<_>| {
-            let before = contents(&desk);
-            play(&desk, steps, &writes);
-            let after = contents(&desk);
+            let before = contents(&site);
+            play(&site, steps, &writes);
+            let after = contents(&site);
             owed.retain(|it| after.contains(it) || !before.contains(it));
             owed.extend(after.difference(&before).cloned());
         };
@@ -176,10 +176,10 @@ proptest! {
             let nth = |nth: &usize| changes.get(nth % changes.len().max(1));
             match event {
                 Event::Turn(stretches) => {
-                    let mut turn = desk.begin("ana");
+                    let mut turn = site.begin("ana");
                     for (is_agent_s, steps) in stretches {
                         match is_agent_s {
-                            true => runs(&mut turn, || play(&desk, steps, &writes)),
+                            true => runs(&mut turn, || play(&site, steps, &writes)),
                             false => owner(steps, &mut owed),
                         }
                     }
@@ -187,17 +187,17 @@ proptest! {
                 }
                 Event::Owner(steps) => owner(steps, &mut owed),
                 Event::Undo(which, row) => if let Some(change) = nth(which) {
-                    let rows = desk.rows(change);
+                    let rows = site.rows(change);
                     let rows = row.map(|row| vec![rows[row % rows.len()].row]);
-                    desk.undo_some(change, &Choice { rows, ..Choice::default() }).unwrap();
+                    site.undo_some(change, &Choice { rows, ..Choice::default() }).unwrap();
                 },
-                Event::Redo(which) => drop(nth(which).map(|change| desk.redo(change))),
-                Event::Tidy => desk.checkpoints.tidy(jiff::Timestamp::now().into()).unwrap(),
+                Event::Redo(which) => drop(nth(which).map(|change| site.redo(change))),
+                Event::Tidy => site.checkpoints.tidy(jiff::Timestamp::now().into()).unwrap(),
             }
             // What a turn leaves in the folder is the owner's from then on.
-            owed.extend(contents(&desk));
+            owed.extend(contents(&site));
         }
-        let lost: Vec<_> = owed.difference(&within_reach(&desk, &changes)).map(|it| String::from_utf8_lossy(it).into_owned()).collect();
+        let lost: Vec<_> = owed.difference(&within_reach(&site, &changes)).map(|it| String::from_utf8_lossy(it).into_owned()).collect();
         prop_assert_eq!(lost, [""; 0]);
     }
 }

@@ -17,7 +17,7 @@ use city_protocol::{
     change::{Author, Change, ChangedFile, UndoReport},
 };
 
-pub struct Desk {
+pub struct Site {
     _scratch: tempfile::TempDir,
     pub root: PathBuf,
     pub mounts: Vec<Mount>,
@@ -49,7 +49,7 @@ pub fn mount(name: &str, target: PathBuf) -> Mount {
     Mount { name: name.parse().unwrap(), target, access: Access::Write, kind, missing: false }
 }
 
-impl Desk {
+impl Site {
     pub fn with(files: &[&str]) -> Self {
         Self::limited(files, Limits::default())
     }
@@ -61,11 +61,11 @@ impl Desk {
         fs::create_dir(root.join("docs")).unwrap();
         let checkpoints = Checkpoints::open(&root.join("private"), limits.clone()).unwrap();
         let mounts = vec![mount("docs", root.join("docs"))];
-        let desk = Self { _scratch: scratch, root, mounts, checkpoints, limits };
-        files.iter().for_each(|name| desk.put(name, name));
+        let site = Self { _scratch: scratch, root, mounts, checkpoints, limits };
+        files.iter().for_each(|name| site.put(name, name));
         // A new file that gets a freed inode within one tick of the clock would pass for the old one.
         std::thread::sleep(Duration::from_millis(12));
-        desk
+        site
     }
 
     pub fn at(&self, path: impl AsRef<Path>) -> PathBuf {
