@@ -1,6 +1,6 @@
 //! Mailboxes and turns: who owes what, whose turn begins, and what becomes of it.
 //!
-//! It reads the city's [`Base`], and knows no feature. The writer tells it what is [`Owed`], and
+//! It reads the city's [`Base`], and calls no feature. The writer tells it what is [`Owed`], and
 //! takes back to the features how each obligation ended.
 
 mod agents;
