@@ -28,5 +28,5 @@ export async function addCounsel(home, scans) {
     await appendFile(path, `\n% ${number}\n`);
   }
   await home.run(["agents", "add", "Counsel", "--runtime", "external"]);
-  await home.run(["agents", "mount", "--agent", "counsel", "--src", folder]);
+  await home.run(["agents", "mount", "--agent", "counsel", "--src", folder, "--access", "read"]);
 }

@@ -12,6 +12,7 @@ mod gate;
 #[cfg(target_os = "linux")]
 mod idle;
 mod ledger;
+mod meanings;
 mod owner;
 mod timing;
 #[cfg(target_os = "linux")]
@@ -30,6 +31,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     #[cfg(target_os = "linux")]
     ("idle", idle::run),
     ("ledger", ledger::run),
+    ("meanings", meanings::run),
     #[cfg(target_os = "linux")]
     ("window", window::run),
     ("workbooks", workbooks::run),

@@ -41,7 +41,7 @@
         </p>
       </div>
     {:else}
-      <p class="muted">This file holds no text.</p>
+      <p class="none muted">There is no text to show.</p>
     {/each}
   </div>
 {:else if !preview.error}
@@ -65,6 +65,11 @@
     grid-template-columns: subgrid;
     align-items: baseline;
     gap: 16px;
+    padding: 3px 16px;
+  }
+
+  .none {
+    grid-column: 1 / -1;
     padding: 3px 16px;
   }
 

@@ -79,7 +79,7 @@
   }
 
   .offer:has(:global(section)) {
-    padding-top: 4px;
+    padding-top: 12px;
   }
 
   .offer,

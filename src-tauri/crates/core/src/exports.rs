@@ -6,8 +6,8 @@ use city_protocol::document::{Export, Exported};
 use crate::prelude::*;
 
 /// An agent may have written the file, so only kinds that no system runs are opened.
-const HARMLESS: &str = "pdf docx xlsx pptx doc xls ppt odt ods odp rtf pages numbers key eml msg \
-    mbox txt md csv tsv log json yml yaml toml png jpg jpeg gif webp heic heif tif tiff";
+const HARMLESS: &str = "pdf docx xlsx pptx doc xls xlsb ppt odt ods odp rtf pages numbers key eml \
+    msg mbox txt md csv tsv log json yml yaml toml png jpg jpeg gif webp heic heif tif tiff";
 const MAX_NAME_CHARS: usize = 60;
 
 pub fn open(file: &Path, its_folder: bool) -> Result<()> {

@@ -8,7 +8,7 @@ mod weights;
 use std::{fs, io, panic::resume_unwind, path::Path, thread};
 
 use city_documents::{DIMENSIONS, Model, Vector};
-use kitoken::Kitoken;
+use kitoken::{Definition, Kitoken, Processing};
 
 use crate::{encoder::Encoder, weights::Weights};
 
@@ -34,10 +34,10 @@ impl Embedder {
         // Side by side, since a first search waits for both.
         let (tokenizer, encoder) = thread::scope(|scope| {
             let encoder = scope.spawn(|| Encoder::load(weights));
-            (Kitoken::from_tokenizers_slice(&vocabulary), encoder.join())
+            (tokenizer(&vocabulary), encoder.join())
         });
         let encoder = encoder.unwrap_or_else(|panic| resume_unwind(panic))?;
-        Ok(Self { tokenizer: tokenizer.map_err(io::Error::other)?, encoder })
+        Ok(Self { tokenizer: tokenizer?, encoder })
     }
 
     /// A long text is the mean of its parts. Only its first 500 tokens count, some 350 words.
@@ -64,4 +64,11 @@ impl Embedder {
         tokens.truncate(MAX_WINDOWS * WINDOW);
         Ok(tokens)
     }
+}
+
+fn tokenizer(json: &[u8]) -> io::Result<Kitoken> {
+    let mut definition = Definition::from_tokenizers_slice(json).map_err(io::Error::other)?;
+    // The file asks for every text to be cut off after one window.
+    definition.config.processing.retain(|step| !matches!(step, Processing::Truncate { .. }));
+    Kitoken::from_definition(definition).map_err(io::Error::other)
 }

@@ -95,3 +95,42 @@ fn a_model_is_used_only_once_its_folder_is_given() {
     assert_eq!(vectors[1], worker.embed_question("Miete").unwrap());
     assert_ne!(vectors[0], vectors[1]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn background_work_has_a_child_of_low_priority_which_ends_when_idle() {
+    use std::{fs, os::unix::fs::symlink};
+
+    use city_tests::sandbox::wait_for;
+
+    // A name of its own tells its children from those of other tests.
+    let folder = tempfile::tempdir().unwrap();
+    let ours = folder.path().join("worker");
+    symlink(program("agents-city-worker"), &ours).unwrap();
+    let niceness = |process: &std::path::Path| -> Option<i32> {
+        fs::read_to_string(process.join("stat"))
+            .ok()?
+            .rsplit_once(") ")?
+            .1
+            .split(' ')
+            .nth(16)?
+            .parse()
+            .ok()
+    };
+    let child = || {
+        let mut processes = fs::read_dir("/proc").unwrap().flatten().map(|it| it.path());
+        processes.find(|it| {
+            let line = fs::read(it.join("cmdline")).unwrap_or_default();
+            line.starts_with(ours.as_os_str().as_encoded_bytes())
+        })
+    };
+
+    let worker = Worker::new(ours.clone());
+    worker.use_models(models());
+    let lowered = wait_for("the child to be seen", || {
+        worker.embed(&["rent"]).unwrap();
+        niceness(&child()?)
+    });
+    assert_eq!(lowered, (niceness("/proc/self".as_ref()).unwrap() + 10).min(19));
+    wait_for("the child to end", || child().is_none().then_some(()));
+}
