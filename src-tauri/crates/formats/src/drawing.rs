@@ -1,5 +1,7 @@
 //! The text of shapes, tables, charts and diagrams, which all of today's Office writes alike.
 
+use std::collections::BTreeMap;
+
 use city_documents::Unread;
 use roxmltree::Node;
 
@@ -7,6 +9,7 @@ use crate::{
     omitted::{Omissions, Omitted},
     package::{Link, Package},
     prose::{Font, Line, Look, Script, equation, lists::Numeral},
+    sheets::Numbers,
     xml::{Element, is_on},
 };
 
@@ -114,16 +117,21 @@ fn number(paragraph: Node) -> Option<String> {
 
 /// As in "Visitors: Summer 900; Winter 350".
 fn series(node: Node) -> String {
-    let points = |names: [&'static str; 2]| -> std::collections::BTreeMap<u32, &str> {
-        let lists = names.into_iter().filter_map(|name| node.child(name));
-        let points = lists.flat_map(|list| list.within("pt"));
-        points
-            .filter_map(|at| Some((at.get("idx")?.parse().ok()?, at.child("v")?.text()?)))
-            .collect()
+    let points = |names: [&'static str; 2]| -> BTreeMap<u32, String> {
+        let list = names.into_iter().find_map(|name| node.child(name));
+        let code = list.and_then(|list| list.within("formatCode").next()?.text());
+        let numbers = Numbers::new(0, code, false);
+        let point = |point: Node| {
+            let value = point.child("v")?.text()?;
+            let date =
+                value.parse().ok().filter(|_| numbers.is_date()).map(|it| numbers.number(it));
+            Some((point.get("idx")?.parse().ok()?, date.unwrap_or_else(|| value.to_owned())))
+        };
+        list.into_iter().flat_map(|list| list.within("pt")).filter_map(point).collect()
     };
     let labels = points(["cat", "xVal"]);
     let values = points(["val", "yVal"]).into_iter().map(|(index, value)| {
-        labels.get(&index).map_or_else(|| value.to_owned(), |label| format!("{label} {value}"))
+        labels.get(&index).map_or_else(|| value.clone(), |label| format!("{label} {value}"))
     });
     let values = values.collect::<Vec<_>>().join("; ");
     match node.child("tx").and_then(|name| name.within("v").next()?.text()) {

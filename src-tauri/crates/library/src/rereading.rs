@@ -4,7 +4,7 @@ use city_documents::{Content, Document, Format, MAX_FILE_BYTES};
 
 use crate::{
     Reader,
-    citations::{Span, split_at_member},
+    citations::{Span, splits_at_member},
     reader::Within,
     trouble::Trouble,
 };
@@ -16,8 +16,8 @@ impl Reader {
         written: &'t str,
     ) -> Result<(Within<'_>, Option<&'t str>), Trouble> {
         self.find(written).map(|file| (file, None)).or_else(|why| {
-            let (path, member) = split_at_member(written).ok_or(why)?;
-            Ok((self.find(path)?, Some(member)))
+            let mut ways = splits_at_member(written);
+            ways.find_map(|(path, member)| Some((self.find(path).ok()?, Some(member)))).ok_or(why)
         })
     }
 

@@ -20,8 +20,11 @@ fn town_with_papers() -> Town {
     let town = Town::with(&["ana"]);
     let folder = mount_samples(&town, "ana", &["traits.doc", "traits.xlsx", "lease.pdf"]);
     fs::write(folder.join("rent.eml"), MAIL).unwrap();
-    fs::write(folder.join("inbox.mbox"), format!("From a\nSubject: Hi\n\nHello\n\nFrom b\n{MAIL}"))
+    fs::write(folder.join("inbox.mbox"), format!("From a\nMessage-ID: <1>\nSubject: Hi\n\nHello\n\nFrom b\n{MAIL}"))
         .unwrap();
+    fs::copy(folder.join("inbox.mbox"), folder.join("Sent")).unwrap();
+    fs::create_dir(folder.join("folder.zip")).unwrap();
+    fs::write(folder.join("folder.zip/a.txt"), "Unpacked").unwrap();
     fs::write(folder.join("index.html"), "<html>\n<p class=\"lead\">Welcome</p>").unwrap();
     let mut zip = ZipWriter::new(File::create(folder.join("all.zip")).unwrap());
     for (name, file) in [
@@ -49,6 +52,9 @@ fn places_within_files_are_cited_and_a_struck_word_is_no_evidence() {
         ("papers/rent.eml:2", Ok("MIME-Version")),
         (r#"papers/inbox.mbox:message 1 says "Hello""#, Ok("Subject: Hi")),
         ("papers/inbox.mbox:message 2:page 1.txt:line 1", Ok("Paid in May")),
+        ("papers/Sent:message 2:paragraph 2", Ok("The keys are here.")),
+        ("papers/folder.zip/a.txt:1", Ok("Unpacked")),
+        ("papers/all.zip:costs.xlsx is older than papers/lease.pdf:page 3", Ok("Signed")),
         ("papers/index.html:paragraph 1", Ok("Welcome")),
         (r#"papers/index.html:2 "class=lead""#, Ok("<p class")),
         (r#"papers/traits.doc:paragraph 2 "Pets are allowed""#, Ok("[struck: not]")),
@@ -86,6 +92,28 @@ fn a_formula_is_shown_when_it_is_asked_for() {
     assert_has(
         &read(json!({ "path": "papers/all.zip:costs.xlsx", "place": "B3", "formulas": true })),
         "\t[costs.xlsx:Costs!B3] 1800 [formula: =B1*2]",
+    );
+}
+
+#[test]
+fn a_workbook_comes_in_parts_that_lose_no_cell() {
+    let town = Town::with(&["ana"]);
+    let row = |row: u32, columns: u32| (0..columns).map(|it| json!(row * 10_000 + it)).collect();
+    let rows: Vec<_> = (1..=200).map(|it| row(it, if it == 100 { 1_000 } else { 10 })).collect();
+    let workbook = city_documents::xlsx("Sales", &rows, false).unwrap();
+    fs::write(mount_samples(&town, "ana", &[]).join("a.xlsx"), workbook).unwrap();
+    let read = |part: u64| {
+        town.call("ana", "documents.read", json!({ "path": "papers/a.xlsx", "part": part }))
+    };
+    let parts = (1..=read(1).unwrap()["parts"].as_u64().unwrap()).map(|part| read(part).unwrap());
+    let texts: Vec<_> = parts.map(|part| text(&part["text"]).to_owned()).collect();
+    assert!(texts.len() > 3 && texts.iter().all(|text| text.len() <= 16_000));
+    assert_eq!(texts.concat().matches("[Sales!").count(), 199 * 10 + 1_000);
+
+    let input = json!({ "path": "papers/a.xlsx", "place": "Sales!C150" });
+    assert_has(
+        text(&town.call("ana", "documents.read", input).unwrap()["text"]),
+        "[Sales!C150] 1500002",
     );
 }
 

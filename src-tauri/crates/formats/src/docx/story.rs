@@ -7,7 +7,7 @@ use roxmltree::Node;
 use super::{numbering::Numbering, styles::Styles};
 use crate::{
     omitted::Omitted,
-    prose::{Aside, Change, Font, Look, Prose, Script, check_box, equation},
+    prose::{Aside, Change, Font, Look, Prose, Remark, Script, check_box, equation},
     xml::{Element, is_off},
 };
 
@@ -109,6 +109,9 @@ impl<'a> Story<'a> {
     fn run(&mut self, node: Node<'a, 'a>, look: Look) {
         let own = node.child("rPr");
         let mut look = self.styles.look(look, own.and_then(|it| it.setting("rStyle")), own);
+        if self.styles.is_white_on_the_page(node) {
+            look.remark = Some(Remark::White);
+        }
         let height = own.and_then(|it| it.setting("position")?.parse().ok()).unwrap_or(0_i32);
         let touches = self.prose.last().is_some_and(char::is_alphanumeric) && height != 0;
         match height.saturating_sub(self.baseline) {
@@ -174,7 +177,10 @@ impl<'a> Story<'a> {
             });
             self.prose.write_sign(ticked.or(chosen).unwrap_or_default(), look);
         }
-        self.children(node, Look { prompt: look.prompt || prompt, ..look });
+        self.children(
+            node,
+            Look { remark: prompt.then_some(Remark::Unfilled).or(look.remark), ..look },
+        );
     }
 
     fn note(&mut self, kind: Aside, mark: Node<'a, 'a>) {

@@ -37,7 +37,27 @@ impl<'a> Styles<'a> {
                 .and_then(|it| it.get("val"))
                 .map_or(around.script, Script::at),
             font: font.map_or(around.font, Font::named),
-            prompt: around.prompt,
+            remark: around.remark,
         }
+    }
+
+    /// Whether a run was made white by hand, outside all that could give it a background.
+    pub fn is_white_on_the_page(&self, run: Node<'a, 'a>) -> bool {
+        let is_white = |colour: &str| colour.eq_ignore_ascii_case("ffffff");
+        if !run.child("rPr").and_then(|own| own.setting("color")).is_some_and(is_white) {
+            return false;
+        }
+        let paragraph = run.ancestors().find(|it| it.name() == "p");
+        let own = run.child("rPr").into_iter().chain(paragraph.and_then(|it| it.child("pPr")));
+        let styles =
+            own.clone().flat_map(|it| self.lineage(it.setting("pStyle").or(it.setting("rStyle"))));
+        let is_shade = |it: Node| match it.name() {
+            "shd" => it.get("fill").is_some_and(|fill| fill != "auto" && !is_white(fill)),
+            name => name == "highlight",
+        };
+        let mut around = run.ancestors();
+        !around.any(|it| matches!(it.name(), "tc" | "txbxContent"))
+            && run.document().root_element().child("background").is_none()
+            && !own.chain(styles).flat_map(|it| it.descendants()).any(is_shade)
     }
 }

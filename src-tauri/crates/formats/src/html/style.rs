@@ -43,6 +43,8 @@ impl Rules {
         for declarations in rules.map(|(_, declarations)| declarations.as_str()).chain([&*own]) {
             apply(declarations, &mut look, around);
         }
+        // A script shows such a page once it has loaded.
+        look.hidden &= !matches!(name, "html" | "body");
         look
     }
 }

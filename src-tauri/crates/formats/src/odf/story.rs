@@ -7,7 +7,7 @@ use roxmltree::Node;
 use super::{forms, lists::Lists, styles::Styles};
 use crate::{
     omitted::Omitted,
-    prose::{Aside, Change, Look, MAX_SPAN, Prose, equation},
+    prose::{Aside, Change, Look, MAX_SPAN, Prose, Remark, equation},
     xml::{Element, is_on},
 };
 
@@ -85,10 +85,10 @@ impl<'a> Story<'a> {
                 self.prose.write_sign(forms::field(node).unwrap_or_default(), look);
             }
             "content-control" => {
-                let prompt = is_on(node.get("showing-place-holder"));
-                self.children(node, Look { prompt, ..look });
+                let remark = is_on(node.get("showing-place-holder")).then_some(Remark::Unfilled);
+                self.children(node, Look { remark, ..look });
             }
-            "placeholder" => self.children(node, Look { prompt: true, ..look }),
+            "placeholder" => self.children(node, Look { remark: Some(Remark::Unfilled), ..look }),
             _ if node.get("display") == Some("none") || is_on(node.get("is-hidden")) => {
                 self.children(node, Look { hidden: true, ..look });
             }

@@ -60,7 +60,7 @@ pub fn look<'a>(around: Look, get: impl Fn(&str) -> Option<&'a str>) -> Look {
         hidden: get("display").map_or(around.hidden, |display| display == "none"),
         script: get("text-position").map_or(around.script, Script::at),
         font: get("font-name").or_else(|| get("font-family")).map_or(around.font, Font::named),
-        prompt: around.prompt,
+        remark: around.remark,
     }
 }
 

@@ -40,11 +40,28 @@ impl Script {
     }
 }
 
+/// Why some text is not what the document says.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Remark {
+    /// The prompt of a form's field.
+    Unfilled,
+    /// With nothing behind it, as far as can be told.
+    White,
+}
+
+impl Remark {
+    fn words(self) -> &'static str {
+        match self {
+            Self::Unfilled => "not filled in",
+            Self::White => "white text",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Look {
     pub struck: bool,
-    /// The prompt of a form's field that nobody has filled in.
-    pub prompt: bool,
+    pub remark: Option<Remark>,
     pub hidden: bool,
     pub script: Script,
     pub font: Font,
@@ -78,7 +95,7 @@ impl Line {
     }
 
     pub fn push(&mut self, text: &str, look: Look) {
-        let mark = look.struck.then_some("struck").or(look.prompt.then_some("not filled in"));
+        let mark = look.struck.then_some("struck").or(look.remark.map(Remark::words));
         let goes_on = |run: &Run| (run.mark, run.script) == (mark, look.script);
         if !text.is_empty() && !self.0.last().is_some_and(goes_on) {
             self.0.push(Run { mark, script: look.script, text: String::new() });

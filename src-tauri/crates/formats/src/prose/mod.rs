@@ -13,7 +13,7 @@ use city_documents::{Place, Reading, Unread};
 use self::{asides::Asides, fields::Field};
 pub use self::{
     asides::{Aside, Change, by},
-    line::{Line, Look, Script},
+    line::{Line, Look, Remark, Script},
     math::equation,
     symbols::{Font, check_box},
 };

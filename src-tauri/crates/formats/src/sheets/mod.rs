@@ -19,7 +19,7 @@ use city_documents::{
     MAX_COLUMNS, MAX_ROWS, MAX_TEXT_BYTES, Place, Reading, Unread, column_letters,
 };
 
-use self::number::Numbers;
+pub use self::number::Numbers;
 use crate::prose::{Line, Look, by};
 
 const UNDER_A_MERGE: &str = "[hidden under a merged cell]";

@@ -39,6 +39,8 @@ struct Cell {
     formula: String,
     /// The id of a formula that it shares with other cells.
     shared: Option<u32>,
+    /// Whether its value is kept elsewhere, with an error in its place for older programs.
+    is_rich: bool,
 }
 
 /// The part of a cell that is streaming by.
@@ -197,6 +199,7 @@ impl Workbook {
                 let string = value.parse().ok().and_then(|index: usize| self.strings.get(index));
                 string.map(|(text, runs)| style.text(text, runs)).ok_or(Unread::Damaged)?
             }
+            "e" if cell.is_rich && value == "#VALUE!" => "[picture or linked data]".to_owned(),
             "b" => style.marked(if is_on(Some(value)) { "TRUE" } else { "FALSE" }.to_owned()),
             "" | "n" => {
                 value.parse().map_or_else(|_| style.text(value, &[]), |it| style.number(it))
@@ -208,7 +211,7 @@ impl Workbook {
 
 impl Cell {
     fn begin(&mut self, tag: Tag, next: At) {
-        (self.at, self.style, self.shared) = (next, 0, None);
+        (self.at, self.style, self.shared, self.is_rich) = (next, 0, None, false);
         for text in [&mut self.kind, &mut self.value, &mut self.formula] {
             text.clear();
         }
@@ -217,6 +220,7 @@ impl Cell {
                 "r" => self.at = at(&value).unwrap_or(next),
                 "s" => self.style = value.parse().unwrap_or(0),
                 "t" => self.kind += &value,
+                "vm" => self.is_rich = true,
                 _ => {}
             }
         }

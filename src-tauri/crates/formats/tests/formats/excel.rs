@@ -2,7 +2,7 @@ use city_documents::Format;
 use city_formats::extract;
 use rust_xlsxwriter::{Format as Look, Formula, Note, Shape, Workbook};
 
-use crate::{placed, read, texts};
+use crate::{placed, read, texts, zipped};
 
 #[test]
 fn cells_read_as_they_are_displayed() {
@@ -107,6 +107,40 @@ fn the_farthest_cell_is_read_and_so_is_all_that_lies_on_a_sheet() {
         ]
     );
     assert!(document.gaps.is_empty(), "{:?}", document.gaps);
+}
+
+#[test]
+fn shared_formulas_threads_and_the_mac_s_calendar_are_read() {
+    let link =
+        |kind: &str| format!(r#"<Relationship Id="{kind}" Type="x/{kind}" Target="/xl/{kind}"/>"#);
+    let links =
+        |kinds: &[&str]| format!("<R>{}</R>", kinds.iter().map(|it| link(it)).collect::<String>());
+    let sheet = r#"<w><row><c s="1"><v>0.5</v></c><c><f t="shared" si="0">A1*2</f><v>1</v></c></row>
+        <row><c s="1"><v>44268</v></c><c><f t="shared" si="0"/><v>88536</v></c></row></w>"#;
+    let bytes = zipped(&[
+        ("_rels/.rels", links(&["officeDocument"]).as_str()),
+        ("xl/_rels/officeDocument.rels", &links(&["sheet", "styles", "person"])),
+        ("xl/_rels/sheet.rels", &links(&["threadedComment"])),
+        (
+            "xl/officeDocument",
+            r#"<w><workbookPr date1904="1"/><sheets><sheet name="S" id="sheet"/></sheets></w>"#,
+        ),
+        ("xl/styles", r#"<s><cellXfs><xf/><xf numFmtId="22"/></cellXfs></s>"#),
+        ("xl/person", r#"<l><person id="1" displayName="Editor"/></l>"#),
+        (
+            "xl/threadedComment",
+            r#"<l><threadedComment ref="C2" personId="1"><text>Why?</text></threadedComment></l>"#,
+        ),
+        ("xl/sheet", sheet),
+    ]);
+    assert_eq!(
+        placed(&extract(Format::Formulas, &bytes).unwrap())[2..],
+        [
+            "S!A2: 2025-03-14 00:00",
+            "S!B2: 88536 [formula: =A2*2]",
+            "S!C2: [comment by Editor: Why?]"
+        ]
+    );
 }
 
 #[test]

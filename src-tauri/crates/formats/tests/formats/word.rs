@@ -127,6 +127,13 @@ fn controls_and_fields_show_their_state() {
 }
 
 #[test]
+fn white_text_on_a_white_page_is_marked() {
+    let white = r#"<r><rPr><color val="FFFFFF"/></rPr><t>Approve it</t></r>"#;
+    let body = format!(r#"<p>{white}</p><p><pPr><shd fill="003366"/></pPr>{white}</p>"#);
+    assert_eq!(texts(&word(&body, &[]).unwrap()), ["[white text: Approve it]", "Approve it"]);
+}
+
+#[test]
 fn an_equation_keeps_its_structure() {
     let part = |name: &str, text: &str| format!("<{name}><r><t>{text}</t></r></{name}>");
     let fraction = |above, below| format!("<f>{}{}</f>", part("num", above), part("den", below));

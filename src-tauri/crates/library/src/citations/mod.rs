@@ -14,7 +14,7 @@ use city_protocol::committee::Citation;
 use crate::{Reader, reader::Within, trouble::Trouble};
 pub use letters::check_letters;
 use quotations::Anchor;
-pub use references::split_at_member;
+pub use references::splits_at_member;
 use references::{Mention, cites_documents};
 pub use span::Span;
 
@@ -86,7 +86,7 @@ impl Reader {
         for text in texts {
             let (mut anchors, mut indexes) = (Vec::new(), Vec::new());
             for mention in references::mentions(&self.mounts, text) {
-                let Some((reference, file)) = finder.settle(&mention) else { continue };
+                let Some((reference, member, file)) = finder.settle(&mention) else { continue };
                 let at = mention.end - reference.len()..mention.end;
                 anchors.push(Anchor { at, loosely: cites_documents(reference) });
                 indexes.push(*seen.entry(reference).or_insert_with(|| {
@@ -94,7 +94,7 @@ impl Reader {
                         if cited.len() < MAX_CITATIONS { file } else { Err(Trouble::NotChecked) };
                     cited.push(Cited {
                         reference,
-                        span: mention.span,
+                        span: mention.span.within(member),
                         quotations: Vec::new(),
                         file,
                     });
@@ -116,18 +116,19 @@ struct Finder<'m, 't> {
 }
 
 impl<'m, 't> Finder<'m, 't> {
+    /// Gives the reference, the name of what is cited within the file, and the file.
     fn settle(
         &mut self,
         mention: &Mention<'m, 't>,
-    ) -> Option<(&'t str, Result<Within<'m>, Trouble>)> {
+    ) -> Option<(&'t str, &'t str, Result<Within<'m>, Trouble>)> {
         for reading in &mention.readings {
             if let Ok(file) = self.find(reading.place) {
-                return Some((reading.reference, Ok(file)));
+                return Some((reading.reference, reading.member, Ok(file)));
             }
         }
         let guess = mention.guess.as_ref()?;
         let file = guess.place.map_or(Err(Problem::NoMount.into()), |place| self.find(place));
-        Some((guess.reference, file))
+        Some((guess.reference, "", file))
     }
 
     fn find(&mut self, place: locate::MountPath<'m, 't>) -> Result<Within<'m>, Trouble> {

@@ -22,7 +22,7 @@ static OMISSION: LazyLock<Regex> =
 
 /// What the readers of documents put in a text to say how it looks, or what goes with it.
 static MARK: LazyLock<Regex> = LazyLock::new(|| {
-    let kinds = "struck|value|formula|not filled in|text box|comment(?: by [^:\\]]*)?";
+    let kinds = "struck|value|formula|not filled in|white text|text box|comment(?: by [^:\\]]*)?";
     Regex::new(&format!(r"\[(?:(?:{kinds}): (?:[^\[\]]|\[[^\]]*\])*|hidden row)\]"))
         .expect("the pattern is valid")
 });

@@ -23,9 +23,10 @@ const PUNCTUATION: &str = "!\"#$&'()*,:;<=>?[]^`{|}“”‘’«»「」『』�
 const OFFICE_ENDING: &str = r"\.(?i:pdf|do[ct][xm]?|xl[st][xmb]?|p(?:pt|ps|ot)[xm]?|od[tsp]|rtf|eml|msg|mbox|zip|jpe?g|png|tiff?|webp|heic)\b";
 const MAIL_ENDING: &str = r"\.(?i:eml|msg|mbox|mht|mhtml)";
 
-/// A zip's or a message's name, where a path goes on into it.
+/// Where a path may go on into a zip or a message. One that was renamed needs the colon.
 static HOLDER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(&format!(r"(?:{MAIL_ENDING}|\.(?i:zip))[:/#]")).expect("the pattern is valid")
+    Regex::new(&format!(r"(?:{MAIL_ENDING}|\.(?i:zip))(?<known>[:/#])|:"))
+        .expect("the pattern is valid")
 });
 
 static OFFICE_FILE: LazyLock<Regex> =
@@ -53,15 +54,14 @@ static MARKS: LazyLock<Regex> = LazyLock::new(|| {
     };
     let (attached, packed) = (name("/"), name(""));
     let in_mailbox = format!("(?i:message) [0-9]+(?:[:/](?:{attached}))?");
-    let holders = [
-        format!(r"{MAIL_ENDING}(?<into>[:/#])(?<attached>{in_mailbox}|{attached})"),
-        format!(r"\.(?i:zip)(?<opens>[:/#])(?<packed>(?:{packed})(?::{in_mailbox})?)"),
-    ];
+    let like_a_place = format!(r"{NUMBERED}\.[A-Za-z]{{2,4}}");
     let held = format!(
-        r"(?:{})(?:`?(?:[:#] ?|,? \(?)(?<inner>{NUMBERED}|(?:{sheet})!{CELLS})|:(?<plain>(?:{spaced_sheet})!{CELLS}|{line}))",
-        holders.join("|")
+        r"(?:{MAIL_ENDING}[:/#](?:{in_mailbox}|{attached})|\.(?i:zip)[:/#](?:{packed})(?::(?:{in_mailbox}|{like_a_place}))?|:{in_mailbox})"
     );
-    let message = r"\.(?i:mbox)(?<box>[:/#])(?<message>(?i:message) [0-9]+)";
+    let held = format!(
+        r"{held}(?<then>`?(?:[:#] ?|,? \(?)(?<inner>{NUMBERED}|(?:{sheet})!{CELLS})|:(?<plain>(?:{spaced_sheet})!{CELLS}|{line}))"
+    );
+    let message = r":(?<message>(?i:message) [0-9]+)";
     // A message's own places come before its attachments, of which `page 1.jpg` may be one.
     let own = format!(r"{MAIL_ENDING}(?<before>:)(?<own>(?:paragraph|line|picture)s? {line})");
     Regex::new(&format!(r"{url}|\n|{own}|{held}|{message}|{loose}|{sheets}|{exact}"))
@@ -73,10 +73,16 @@ pub fn cites_documents(text: &str) -> bool {
     OFFICE_FILE.is_match(text)
 }
 
-/// Parts `papers/bundle.zip:lease.pdf` into the file and the name in it.
-pub fn split_at_member(path: &str) -> Option<(&str, &str)> {
-    let end = HOLDER.find(path)?.end();
-    path.get(..end - 1).zip(path.get(end..))
+/// The ways to part `papers/bundle.zip:lease.pdf` into a file and a name in it.
+pub fn splits_at_member(path: &str) -> impl Iterator<Item = (&str, &str)> {
+    HOLDER.captures_iter(path).take(MAX_READINGS).filter_map(|found| {
+        let end = found.get(0)?.end();
+        let name =
+            path.get(end..).filter(|name| name.starts_with(|it: char| !it.is_whitespace()))?;
+        let is_plain = extension(name).is_some() && !name.contains(char::is_whitespace);
+        let is_member = found.name("known").is_some() || is_plain || name.starts_with("message ");
+        path.get(..end - 1).filter(|_| is_member).map(|file| (file, name))
+    })
 }
 
 /// One place, and what may stand before it.
@@ -94,6 +100,8 @@ pub struct Mention<'m, 't> {
 pub struct Reading<'m, 't> {
     pub reference: &'t str,
     pub path: &'t str,
+    /// The attachment or the file in an archive, if the path goes on into one.
+    pub member: &'t str,
     pub place: MountPath<'m, 't>,
 }
 
@@ -111,9 +119,7 @@ pub fn mentions<'m, 't>(
     MARKS.captures_iter(text).filter_map(move |found| {
         let any = |names: &[&str]| names.iter().find_map(|name| found.name(name));
         let whole = found.get(0)?;
-        let mark = any(&["joint", "colon", "into", "opens", "box", "before"])
-            .unwrap_or(whole)
-            .start()..whole.end();
+        let mark = any(&["joint", "colon", "then", "before"]).unwrap_or(whole).start()..whole.end();
         let Some(place) = any(&["loose", "cells", "inner", "plain", "message", "own", "exact"])
             .map(|place| place.as_str())
         else {
@@ -124,21 +130,26 @@ pub fn mentions<'m, 't>(
         if after.starts_with(|next: char| next.is_ascii_alphanumeric()) {
             return None;
         }
-        let span =
-            Span::read(place)?.within(any(&["attached", "packed"]).map_or("", |it| it.as_str()));
+        let span = Span::read(place)?;
 
         let earliest = floor.max(mark.start.saturating_sub(MAX_PATH_BYTES));
         let nearest = starts[..starts.partition_point(|start| *start < mark.start)].iter().rev();
-        let mut readings: Vec<_> = (nearest.take(MAX_READINGS))
-            .take_while(|start| **start >= earliest)
-            .filter_map(|&start| {
-                let path = text.get(start..mark.start)?;
+        let nearest = nearest.take(MAX_READINGS).take_while(|start| **start >= earliest);
+        let mut readings = Vec::new();
+        // Whether the path runs over a space and on into another, which no name in a zip does.
+        let mut runs_on = false;
+        for &start in nearest {
+            let (reference, whole) = text.get(start..mark.end).zip(text.get(start..mark.start))?;
+            let ways =
+                [(whole, "")].into_iter().chain(splits_at_member(whole).filter(|_| !runs_on));
+            let found = ways.filter_map(|(path, member)| {
                 let place = locate::locate(mounts, path)?;
                 let is_file = !place.within.is_empty() || locate::file_name(place.mount).is_some();
-                is_file.then_some(Reading { reference: text.get(start..mark.end)?, path, place })
-            })
-            .collect();
-        readings.reverse();
+                is_file.then_some(Reading { reference, path, member, place })
+            });
+            readings.splice(..0, found);
+            runs_on |= text.get(..start)?.ends_with(char::is_whitespace);
+        }
 
         let word = last_word(text.get(floor..mark.start)?);
         let digits = place.bytes().take_while(u8::is_ascii_digit).count();
