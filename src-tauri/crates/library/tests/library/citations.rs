@@ -110,10 +110,10 @@ fn what_is_invented_is_not_found() {
 #[test]
 fn only_text_files_of_a_fair_size_are_read() {
     let desk = Desk::new();
-    desk.put("sub/photo.png", b"\x89PNG\r\n\0\0");
+    desk.put("sub/song.mp3", b"ID3\x04\0\0\0\0");
     desk.put("empty.md", "");
     desk.put("big.log", "1234567\n".repeat((2 << 20) + 1));
-    desk.misses("docs/sub/photo.png:1", "format is unknown");
+    desk.misses("docs/sub/song.mp3:1", "format is unknown");
     desk.misses("docs/empty.md:1", "the file has 0");
     desk.misses("docs/big.log:1", "too large");
     desk.misses("docs/sub:1", "not a regular file");

@@ -25,14 +25,14 @@ fn a_long_file_comes_in_parts_that_lose_nothing() {
 #[test]
 fn what_cannot_be_read_is_never_shown_as_empty() {
     let desk = Desk::new();
-    desk.put("photo.jpg", b"\xff\xd8\xff\xe0\0\x10JFIF\0");
+    desk.put("song.mp3", b"ID3\x04\0\0\0\0\0\0");
     desk.put(".far.pdf.icloud", "stub");
     desk.put("~$open.docx", "lock");
     desk.put("private/key.txt", "SECRET");
     desk.put("empty.txt", "");
     let read = |path| desk.reader().read(&input(json!({ "path": path })));
     for (path, code, why) in [
-        ("docs/photo.jpg", Code::Unread, "format is unknown"),
+        ("docs/song.mp3", Code::Unread, "format is unknown"),
         ("docs/far.pdf", Code::Unread, "online only"),
         ("docs/private/key.txt", Code::NotFound, "no such file"),
         ("docs/../../secret.txt", Code::Forbidden, "leads out"),
@@ -52,7 +52,7 @@ fn what_cannot_be_read_is_never_shown_as_empty() {
             { "path": "docs/a.md" },
             { "path": "docs/empty.txt" },
             { "path": "docs/far.pdf", "unread": "it is online only" },
-            { "path": "docs/photo.jpg", "unread": "its format is unknown" },
+            { "path": "docs/song.mp3", "unread": "its format is unknown" },
             { "path": "budget/Q3 plan.csv" },
         ])
     );
