@@ -202,6 +202,11 @@ test("a panel is read again for its own changes, and for no others", async ({ ho
 
   await home.call("task.open", { title: "Slice", hold: true });
   await shows(main, "Slice");
+
+  await follow(main, "Slice");
+  await shows(main.getByRole("heading", { level: 1 }), "Slice");
+  await home.call("task.edit", { taskId: "slice", dependsOn: ["bake"] });
+  await main.getByRole("link", { name: "Bake", exact: true }).waitFor();
 });
 
 test("a long list comes a page at a time, and a link finds what is further on", async ({

@@ -1,12 +1,12 @@
 <script lang="ts">
   import Scale from "@lucide/svelte/icons/scale";
   import SearchX from "@lucide/svelte/icons/search-x";
-  import { untrack } from "svelte";
   import type { ListCommittees, Summary } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import Empty from "../kit/Empty.svelte";
   import More from "../kit/More.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { whenChanged } from "../live/live.svelte";
   import { Findings, repeats } from "../search/findings.svelte";
   import Found from "../search/Found.svelte";
   import CommitteeLink from "./CommitteeLink.svelte";
@@ -35,10 +35,7 @@
     return wanted ? ask("committee.list", { ...wanted, ids, limit }) : [];
   });
 
-  const asked = $derived(JSON.stringify([filter, ids]));
-  $effect(() => {
-    if (asked) untrack(() => finished.items && finished.startOver());
-  });
+  whenChanged(() => [filter, ids], finished.startOver);
 
   const sitting = $derived(
     city.overview.committees.filter(

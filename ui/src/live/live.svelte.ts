@@ -1,4 +1,4 @@
-import { onMount } from "svelte";
+import { onMount, untrack } from "svelte";
 import type { Input, Reply } from "../bus/bus";
 import type { BusError, BusEvent, CityId } from "../bus/protocol.generated";
 import { asBusError } from "../bus/refusal";
@@ -50,4 +50,14 @@ export class Live<T> {
       });
     });
   }
+}
+
+/** For a reading whose input is itself live: acts whenever `input` gives another value. */
+export function whenChanged(input: () => unknown, act: () => void) {
+  const key = $derived(JSON.stringify(input()));
+  let last = untrack(() => key);
+  $effect(() => {
+    if (key !== last) untrack(act);
+    last = key;
+  });
 }

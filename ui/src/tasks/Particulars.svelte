@@ -4,6 +4,7 @@
   import { hrefOfConversation } from "../conversation/address";
   import Pill from "../kit/Pill.svelte";
   import { capitalised, listed, moment } from "../kit/words";
+  import { whenChanged } from "../live/live.svelte";
   import { standing } from "./words";
 
   const { task }: { task: Task } = $props();
@@ -12,6 +13,7 @@
   const earlier = city.live((ask) =>
     Promise.all(task.dependsOn.map((taskId) => ask("task.show", { taskId }))),
   );
+  whenChanged(() => task.dependsOn, earlier.refresh);
 
   const chosen = $derived.by(() => {
     const { assignment, owner } = task;
