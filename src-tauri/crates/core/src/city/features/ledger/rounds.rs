@@ -54,7 +54,7 @@ fn open_rounds(city: &mut Effects) -> Result<Option<&mut Rounds>> {
         && (city.journals().last_seq() > 0 || ledger_folder::root(city).exists())
     {
         let private = city.private_folder();
-        files::create_private_folder(&private)?;
+        files::create_private_folder(private)?;
         let parent = ledger_folder::repository(city).unwrap_or(&city.location().path);
         let scribe = Scribe::new(parent, city.location().path.clone(), private.join(MANIFEST));
         city.own_mut::<Memory>().rounds = Some(Rounds {
