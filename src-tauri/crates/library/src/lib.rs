@@ -4,10 +4,13 @@
 //! it. Everything is asked of a [`Reader`], which holds one agent's mounts and so can open no other
 //! shelf.
 
+mod cache;
 mod citations;
+mod database;
 mod index;
 mod library;
 mod listing;
+mod look_alikes;
 mod parts;
 mod picture;
 mod preview;
@@ -16,6 +19,8 @@ mod rereading;
 mod saving;
 mod search;
 mod shelf;
+mod terms;
+mod text;
 mod trouble;
 mod watch;
 mod words;

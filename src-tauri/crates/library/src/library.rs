@@ -7,11 +7,14 @@ use std::{
     sync::{Arc, Mutex, Weak},
 };
 
-use city_documents::Worker;
+use city_documents::{Model, Worker};
 use city_protocol::{Result, agent::Mount};
 use sha2::{Digest, Sha256};
 
-use crate::{Reader, locked, shelf::Shelf};
+use crate::{
+    Reader, locked,
+    shelf::{Shelf, is_unfinished},
+};
 
 /// It holds no thread, watch or open file until it is used.
 pub struct Library {
@@ -35,6 +38,18 @@ impl Library {
     /// Indexes a mount in the background.
     pub fn take_in(&self, target: &Path) -> Result<()> {
         self.shelf(target)?.index_once()
+    }
+
+    /// Carries on with the scans and meanings that are left in these mounts. It is called when the
+    /// city opens and when a model arrives, and opens no index that has nothing to do.
+    pub fn resume<'a>(&self, targets: impl Iterator<Item = &'a Path>) {
+        if Model::ALL.into_iter().any(|model| self.parser.has(model)) {
+            for target in targets.filter(|target| is_unfinished(&self.folder.join(key(target)))) {
+                if let Err(error) = self.take_in(target) {
+                    tracing::warn!("{error}");
+                }
+            }
+        }
     }
 
     /// Erases the index, and so the text, of every folder but these.

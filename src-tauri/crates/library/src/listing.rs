@@ -5,11 +5,12 @@ use std::{
     time::{Duration, Instant},
 };
 
+use city_documents::Model;
 use city_mounts::{Found, Problem};
 use city_protocol::{
     Result,
     agent::Mount,
-    document::{ListDocuments, Listed, Listing, Progress},
+    document::{ListDocuments, Listed, Listing, Progress, Stage},
 };
 
 use crate::{
@@ -67,7 +68,9 @@ impl Reader {
         }
         let shelf = self.library.shelf(&mount.target)?;
         shelf.wait_for(shelf.catch_up()?, until);
-        let unread = shelf.with_index(|index| index.unread(&slashed(below), u32::MAX))?;
+        let can_recognise = self.library.worker().has(Model::Scans);
+        let unread =
+            shelf.with_index(|index| index.unread(&slashed(below), can_recognise, u32::MAX))?;
         let mut unread: HashMap<_, _> = unread.into_iter().collect();
         for entry in walk.entries.iter().filter(|entry| entry.path.starts_with(below)) {
             let path = slashed(&entry.path);
@@ -98,9 +101,12 @@ impl Reader {
     fn progress(&self, mount: &Mount, until: Instant) -> Result<Progress> {
         let shelf = self.library.shelf(&mount.target)?;
         let ready = shelf.wait_for(shelf.glance()?, until);
-        let (files, tally, examples) = shelf.with_index(|index| {
-            Ok((index.files()?, index.tally("")?, index.unread("", EXAMPLES)?))
+        let [scans, meanings] = Model::ALL.map(|model| self.library.worker().has(model));
+        let is_running = shelf.carry_on();
+        let ((files, recognised, embedded), tally, examples) = shelf.with_index(|index| {
+            Ok((index.totals()?, index.tally("", scans)?, index.unread("", scans, EXAMPLES)?))
         })?;
+        let stage = |done, left, has_model| Stage { done, left, running: has_model && is_running };
         let example = |(path, why): (String, _)| Listed {
             path: named(mount, &path),
             bytes: None,
@@ -116,8 +122,8 @@ impl Reader {
             unread: tally.unread,
             examples: examples.into_iter().map(example).collect(),
             problem: shelf.problem(),
-            scans: Default::default(),
-            meanings: Default::default(),
+            scans: stage(recognised, tally.to_recognise, scans),
+            meanings: stage(embedded, tally.to_embed, meanings),
         })
     }
 }

@@ -12,7 +12,11 @@ use city_protocol::{
     agent::{Mount, MountKind},
 };
 
-use crate::{Library, shelf::slashed, trouble::Trouble};
+use crate::{
+    Library,
+    shelf::{Wanted, slashed},
+    trouble::Trouble,
+};
 
 /// Its methods block, some of them for many seconds.
 pub struct Reader {
@@ -55,7 +59,11 @@ impl Reader {
         &self,
         place: locate::MountPath<'m, '_>,
     ) -> Result<Within<'m>, Trouble> {
-        Ok(Within { mount: place.mount, path: city_mounts::resolve(place, self.library.hidden())? })
+        let path = match city_mounts::resolve(place, self.library.hidden()) {
+            Err(Problem::NoFile) => self.look_alike(place)?.ok_or(Problem::NoFile)?,
+            found => found?,
+        };
+        Ok(Within { mount: place.mount, path })
     }
 
     /// The one folder that is written, or else every mount.
@@ -67,7 +75,12 @@ impl Reader {
     }
 
     pub(crate) fn document(&self, file: &Within) -> Result<Document, Trouble> {
+        self.document_with(file, Wanted::Start(1))
+    }
+
+    /// The scans that are `wanted` are recognised first, as far as a tool's patience allows.
+    pub(crate) fn document_with(&self, file: &Within, wanted: Wanted) -> Result<Document, Trouble> {
         let shelf = self.library.shelf(&file.mount.target).inspect_err(|it| tracing::warn!("{it}"));
-        shelf.or(Err(Unread::Unavailable))?.document(&file.path)
+        shelf.or(Err(Unread::Unavailable))?.document(&file.path, wanted)
     }
 }

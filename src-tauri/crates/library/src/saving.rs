@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use city_mounts::{Problem, locate};
+use city_mounts::{Problem, locate, resolve};
 use city_protocol::{
     Code, Error, Result,
     agent::Access,
@@ -21,7 +21,29 @@ impl Reader {
         let place = locate::locate(&self.mounts, written);
         let place = place.ok_or_else(|| Trouble::from(Problem::NoMount).error(written, "saved"))?;
         let path = locate::file_name(place.mount).filter(|_| place.within.is_empty());
-        let file = Within { mount: place.mount, path: path.unwrap_or(place.within).into() };
+        let mut file = Within { mount: place.mount, path: path.unwrap_or(place.within).into() };
+        self.check_writable(&file)?;
+        let unsaved = |why: Trouble| why.error(written, "saved");
+        let is_new = |place| resolve(place, self.library.hidden()) == Err(Problem::NoFile);
+        if is_new(place)
+            && let Some(path) = self.look_alike(place).map_err(unsaved)?
+        {
+            let message = format!("`{}` exists.", Within { path, ..file }.name());
+            let hint =
+                "Choose another name. To write over it, copy its name exactly and set `replace`.";
+            return Err(Error::new(Code::Conflict, message, hint));
+        }
+        // A folder that looks like the one written is meant, and not a second one beside it.
+        let mut folders = Path::new(place.within).ancestors().skip(1).filter_map(Path::to_str);
+        while let Some(within) = folders.next()
+            && let folder = (locate::MountPath { within, ..place })
+            && is_new(folder)
+        {
+            if let Some(found) = self.look_alike(folder).map_err(unsaved)? {
+                file.path = found.join(file.path.strip_prefix(within).map_err(Error::internal)?);
+                break;
+            }
+        }
         self.check_writable(&file).and(Ok(file))
     }
 

@@ -11,6 +11,14 @@ pub enum Trouble {
     File(#[from] Problem),
     #[error(transparent)]
     Unread(#[from] Unread),
+    #[error("it is a scan or a picture, and {}", Self::NO_SCAN_MODEL)]
+    NoScanModel,
+    #[error("it is a scan or a picture whose words are not recognised yet; try again in a moment")]
+    NotYetRecognised,
+    #[error("its words could not be recognised, because {0}")]
+    RecognitionFailed(Unread),
+    #[error("several names look like that: {0}")]
+    LookAlikes(String),
     #[error("{0}s are counted from 1")]
     Zero(&'static str),
     #[error("the range ends before it begins")]
@@ -38,15 +46,23 @@ pub enum Trouble {
 }
 
 impl Trouble {
+    pub const NO_SCAN_MODEL: &str =
+        "the model that recognises words is not installed; the owner can add it";
+
     /// `done` completes "… was not", as in `"read"`.
     pub fn error(&self, path: &str, done: &str) -> Error {
         let (code, hint) = match self {
-            Self::Unread(_) | Self::File(Problem::OnlineOnly | Problem::LargerThan(_)) => {
+            Self::Unread(_)
+            | Self::NoScanModel
+            | Self::NotYetRecognised
+            | Self::RecognitionFailed(_)
+            | Self::File(Problem::OnlineOnly | Problem::LargerThan(_)) => {
                 (Code::Unread, "Its content is unknown, so do not take it for empty.")
             }
             Self::File(Problem::NoMount | Problem::NoFile | Problem::MountGone) => {
                 (Code::NotFound, "Write it as mount/path. List the documents to see them.")
             }
+            Self::LookAlikes(_) => (Code::InvalidInput, "Copy the one that you mean exactly."),
             Self::File(Problem::Open(_) | Problem::InUse) => {
                 (Code::Conflict, "Nothing was changed. Another name can be used meanwhile.")
             }

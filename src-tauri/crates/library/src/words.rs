@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use deunicode::deunicode_char;
 use unicode_normalization::char::decompose_compatible;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -48,29 +49,47 @@ fn sort(letter: char) -> (bool, bool) {
     (letter.is_numeric(), letter.is_ascii_digit())
 }
 
-fn fold(letter: char, folded: &mut String) {
+/// Appends a letter or digit without its case, its accents, or the script of its digits.
+pub fn fold(letter: char, folded: &mut String) {
     if letter.is_ascii() {
         return folded.push(letter.to_ascii_lowercase());
     }
     decompose_compatible(letter, |part| {
         for small in part.to_lowercase().filter(|it| it.is_alphanumeric() && !is_silent(*it)) {
             match small {
-                'ß' => folded.push_str("ss"),
                 'ς' => folded.push('σ'),
-                _ => folded.push(small),
+                'ة' => folded.push('ه'),
+                'ى' | 'ی' => folded.push('ي'),
+                'ک' => folded.push('ك'),
+                // Unicode does not take `ł`, `ı`, `ø` and their like for letters with accents.
+                '\u{80}'..='\u{2af}' => {
+                    let plain = deunicode_char(small).unwrap_or_default().chars();
+                    let plain = plain.filter(char::is_ascii_alphabetic);
+                    folded.extend(plain.map(|letter| letter.to_ascii_lowercase()));
+                }
+                _ => folded.push(digit(small).unwrap_or(small)),
             }
         }
     });
 }
 
-/// Accents, the vowel points of Hebrew and Arabic, and the marks that only guide a line break.
-fn is_silent(letter: char) -> bool {
-    matches!(letter, '\u{ad}' | '\u{300}'..='\u{36f}' | '\u{5b0}'..='\u{5bd}' | '\u{64b}'..='\u{652}'
-        | '\u{200b}'..='\u{200d}' | '\u{2060}')
+/// The plain digit for one of any script. A raised or circled one is no part of a number.
+pub fn digit(letter: char) -> Option<char> {
+    if letter.is_ascii() || !letter.is_numeric() {
+        return Some(letter).filter(char::is_ascii_digit);
+    }
+    let is_sign = matches!(letter, '\u{80}'..='\u{ff}' | '\u{2000}'..='\u{33ff}');
+    deunicode_char(letter)?.parse().ok().filter(|it: &char| it.is_ascii_digit() && !is_sign)
+}
+
+/// Accents, the vowel points of Hebrew and Arabic, and the marks that only guide the layout.
+pub fn is_silent(letter: char) -> bool {
+    matches!(letter, '\u{ad}' | '\u{300}'..='\u{36f}' | '\u{5b0}'..='\u{5bd}' | '\u{5c1}'..='\u{5c2}'
+        | '\u{640}' | '\u{64b}'..='\u{65f}' | '\u{670}' | '\u{200b}'..='\u{200f}' | '\u{2060}')
 }
 
 /// Thai, Lao, Burmese, Khmer, Japanese, Chinese and Korean.
-fn stands_alone(letter: char) -> bool {
+pub fn stands_alone(letter: char) -> bool {
     matches!(letter, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}'
         | '\u{2e80}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}'
         | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
@@ -113,6 +132,8 @@ mod tests {
         for (text, expected) in [
             ("Résiliation, RE\u{301}SILIATION!", "resiliation resiliation"),
             ("Straße ﬁnal ΟΔΟΣ οδός", "strasse final οδοσ οδοσ"),
+            ("Łódź KIRMIZI kırmızı İzmir Søren", "lodz kirmizi kirmizi izmir soren"),
+            ("٩٠٠ ९०० ９００", "900 900 900"),
             ("termi\u{ad}nation", "termination"),
             ("€1,200.50 or 1\u{202f}200,50; 1,2 and 3. 4", "1200.50 or 1200.50 1.2 and 3 4"),
             ("1The rent rose in 2019², see Q3", "1 the rent rose in 2019 2 see q 3"),

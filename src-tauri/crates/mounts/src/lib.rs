@@ -12,7 +12,7 @@ mod spot;
 mod walk;
 pub mod worktrees;
 
-pub use confined::{Problem, identity, read_start, resolve, stamp};
+pub use confined::{Problem, identity, names, read_start, resolve, stamp};
 pub use files::{LEDGER, read_bytes, save};
 pub use locate::mount_of;
 pub use remade::is_remade;

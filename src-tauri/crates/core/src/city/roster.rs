@@ -36,10 +36,9 @@ impl OpenCity {
         changed
     }
 
-    pub fn index_every_mount(&self) {
-        for mount in self.files.everyone().flat_map(|it| &it.mounts).filter(|it| !it.missing) {
-            logged(self.library.take_in(&mount.target));
-        }
+    pub fn resume_indexing(&self) {
+        let mounts = self.files.everyone().flat_map(|it| &it.mounts).filter(|it| !it.missing);
+        self.library.resume(mounts.map(|mount| mount.target.as_path()));
     }
 
     /// Indexes what has just been mounted, and forgets the text of what nobody has any more.

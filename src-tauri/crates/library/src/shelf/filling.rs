@@ -7,13 +7,15 @@ use std::{
     time::{Duration, Instant},
 };
 
-use city_documents::{Content, Document, Format, MAX_FILE_BYTES, Unread};
+use city_documents::{Content, Format, MAX_FILE_BYTES, Unread};
 use city_mounts::{Found, Problem, Stamp};
 
 use super::Shelf;
 use crate::{
-    index::{Reading, Seen},
+    cache::content_key,
+    index::{Entry, Seen},
     locked,
+    text::Text,
     trouble::Trouble,
 };
 
@@ -33,44 +35,47 @@ pub fn slashed(path: &Path) -> String {
 
 impl Shelf {
     /// A file as it is now. An office file is parsed once, and then comes from the index.
-    pub fn document(&self, path: &Path) -> Result<Document, Trouble> {
-        let (name, stamp) = (slashed(path), city_mounts::stamp(&self.target, path)?);
+    pub(super) fn text(&self, path: &Path) -> Result<(Text, Stamp), Trouble> {
+        let (name, mut stamp) = (slashed(path), city_mounts::stamp(&self.target, path)?);
         let start = city_mounts::read_start(&self.target, path, SAMPLE_BYTES)?;
         if Content::of(Format::of(&name), &start) == Content::Text {
-            return self.parse(path, stamp).document;
+            return Ok((self.parse(path, &mut stamp)?, stamp));
         }
         if let Ok(Some(known)) = self.with_index(|index| index.recall(&name, &stamp)) {
-            return Ok(known?);
+            return Ok((known?, stamp));
         }
-        let reading = self.parse(path, stamp);
-        if let Err(error) = self.with_index(|index| index.put(std::slice::from_ref(&reading))) {
+        let mut entry = self.entry(path, stamp);
+        if let Err(error) = self.with_index(|index| index.put(std::slice::from_mut(&mut entry))) {
             tracing::warn!("{error}");
         }
-        reading.document
+        Ok((entry.text?, entry.stamp))
     }
 
-    fn parse(&self, path: &Path, mut stamp: Stamp) -> Reading {
-        let name = slashed(path);
-        let format = Format::of(&name);
-        let mut read = || {
-            let mut most = MAX_FILE_BYTES;
-            if stamp.size > SAMPLE_BYTES {
-                let start = city_mounts::read_start(&self.target, path, SAMPLE_BYTES)?;
-                match Content::of(format, &start) {
-                    Content::Unknown => return Err(Unread::UnknownFormat.into()),
-                    Content::Text if format == Format::Text => most = MAX_TEXT_FILE_BYTES,
-                    _ => {}
-                }
+    fn entry(&self, path: &Path, mut stamp: Stamp) -> Entry {
+        let text = self.parse(path, &mut stamp);
+        Entry::new(slashed(path), stamp, text)
+    }
+
+    /// Leaves in `stamp` that of the bytes which were read.
+    fn parse(&self, path: &Path, stamp: &mut Stamp) -> Result<Text, Trouble> {
+        let format = Format::of(&slashed(path));
+        let mut most = MAX_FILE_BYTES;
+        if stamp.size > SAMPLE_BYTES {
+            let start = city_mounts::read_start(&self.target, path, SAMPLE_BYTES)?;
+            match Content::of(format, &start) {
+                Content::Unknown => return Err(Unread::UnknownFormat.into()),
+                Content::Text if format == Format::Text => most = MAX_TEXT_FILE_BYTES,
+                _ => {}
             }
-            if stamp.size > most {
-                return Err(Unread::TooLarge.into());
-            }
-            let bytes;
-            (bytes, stamp) = city_mounts::read_bytes(&self.target, path, MAX_FILE_BYTES)?;
-            Ok(self.parser.parse(format, &bytes)?)
-        };
-        let document = read();
-        Reading { path: name, stamp, document }
+        }
+        if stamp.size > most {
+            return Err(Unread::TooLarge.into());
+        }
+        let bytes;
+        (bytes, *stamp) = city_mounts::read_bytes(&self.target, path, MAX_FILE_BYTES)?;
+        let mut text = Text::new(self.parser.parse(format, &bytes)?, content_key(&bytes));
+        self.recall_scans(&mut text);
+        Ok(text)
     }
 
     /// Brings the index level with the mount, or says why it is not.
@@ -95,10 +100,14 @@ impl Shelf {
         self.watch(folders);
 
         let waiting = self.with_index(|index| index.level_with(&seen)).map_err(|it| it.message)?;
+        if !waiting.is_empty() {
+            self.mark_unfinished(true);
+        }
         self.read_all(waiting.into_iter().filter_map(|number| match seen[number].1 {
             Seen::File(stamp) => Some((paths[number].as_path(), stamp)),
             _ => None,
         }))?;
+        locked(&self.index).rest();
         let too_many = "it holds more than 200,000 files and folders; mount the smaller ones in it";
         complete.then_some(()).ok_or_else(|| too_many.to_owned())
     }
@@ -114,7 +123,7 @@ impl Shelf {
                 let next = || locked(files).next().filter(|_| !locked(&self.state).closed);
                 scope.spawn(move || {
                     std::iter::from_fn(next)
-                        .try_for_each(|(path, stamp)| read.send(self.parse(path, stamp)).ok())
+                        .try_for_each(|(path, stamp)| read.send(self.entry(path, stamp)).ok())
                 });
             }
             while let Ok(first) = readings.recv() {
@@ -128,7 +137,7 @@ impl Shelf {
                     batch.push(next);
                 }
                 let has_room = self.with_index(|index| match index.bytes()? {
-                    ..MAX_INDEX_BYTES => index.put(&batch).and(Ok(true)),
+                    ..MAX_INDEX_BYTES => index.put(&mut batch).and(Ok(true)),
                     _ => Ok(false),
                 });
                 if !has_room.map_err(|error| error.message)? {

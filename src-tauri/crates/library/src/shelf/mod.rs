@@ -1,6 +1,9 @@
 //! One mounted folder: its index, and the thread that keeps that level with it.
 
+mod background;
 mod filling;
+mod meanings;
+mod scans;
 
 use std::{
     fs,
@@ -14,8 +17,17 @@ use city_documents::Worker;
 use city_protocol::{Error, Result};
 use rusqlite::ErrorCode;
 
-use crate::{index::Index, locked, watch::Watch};
+use crate::{
+    cache::{CACHE_FILE, Cache},
+    index::Index,
+    locked,
+    watch::Watch,
+};
+use background::Background;
+pub use background::is_unfinished;
 pub use filling::{MAX_ENTRIES, slashed};
+pub use meanings::without_numbers;
+pub use scans::Wanted;
 
 /// Changes are followed for this long after the last use. A later use catches up first.
 const FOLLOW_FOR: Duration = Duration::from_secs(5 * 60);
@@ -31,6 +43,7 @@ pub struct Shelf {
     hidden: Vec<PathBuf>,
     parser: Arc<Worker>,
     index: Mutex<Index>,
+    cache: Mutex<Cache>,
     state: Mutex<State>,
     moved: Condvar,
 }
@@ -48,6 +61,7 @@ struct State {
     tended: bool,
     closed: bool,
     problem: Option<String>,
+    background: Background,
 }
 
 pub type Round = u64;
@@ -62,15 +76,20 @@ impl Shelf {
         fs::create_dir_all(&folder).map_err(|cause| Error::io("create", &folder, cause))?;
         let path = folder.join(INDEX_FILE);
         let index = Index::open(&path).map_err(|cause| Error::io("open", &path, cause))?;
-        Ok(Arc::new(Self {
+        let path = folder.join(CACHE_FILE);
+        let cache = Cache::open(&path).map_err(|cause| Error::io("open", &path, cause))?;
+        let shelf = Arc::new(Self {
             folder,
             target: target.to_owned(),
             hidden: hidden.iter().filter(|path| path.starts_with(target)).cloned().collect(),
             parser: parser.clone(),
             index: Mutex::new(index),
+            cache: Mutex::new(cache),
             state: Mutex::default(),
             moved: Condvar::new(),
-        }))
+        });
+        // A damaged file has been replaced when this fails.
+        shelf.pair_with_cache().or_else(|_| shelf.pair_with_cache()).and(Ok(shelf))
     }
 
     /// A damaged index is made again, so the same question will soon have its answer.
@@ -84,6 +103,25 @@ impl Shelf {
             }
             Error::io("use the search index", &path, cause)
         })
+    }
+
+    /// A damaged cache is emptied, and the models then do their work again.
+    pub fn with_cache<T>(&self, work: impl FnOnce(&mut Cache) -> rusqlite::Result<T>) -> Result<T> {
+        let path = self.folder.join(CACHE_FILE);
+        let done = work(&mut locked(&self.cache));
+        done.map_err(|cause| {
+            if cause.sqlite_error_code() == Some(ErrorCode::DatabaseCorrupt)
+                && locked(&self.cache).start_afresh(&path).is_ok()
+            {
+                self.pair_with_cache().ok();
+            }
+            Error::io("use the search index", &path, cause)
+        })
+    }
+
+    fn pair_with_cache(&self) -> Result<()> {
+        let name = self.with_cache(|cache| cache.name())?;
+        self.with_index(|index| index.use_vectors(&name))
     }
 
     pub fn index_once(self: &Arc<Self>) -> Result<()> {
@@ -117,7 +155,8 @@ impl Shelf {
 
     /// Why the mount, or some of it, is not in the index.
     pub fn problem(&self) -> Option<String> {
-        locked(&self.state).problem.clone()
+        let state = locked(&self.state);
+        state.problem.clone().or_else(|| state.background.problem())
     }
 
     pub fn close(&self) {
@@ -136,9 +175,10 @@ impl Shelf {
         Ok(state.wanted)
     }
 
-    fn tend(&self) {
+    fn tend(self: Arc<Self>) {
         while let Some(round) = self.next_round() {
             let problem = self.fill().err();
+            self.carry_on();
             let mut state = locked(&self.state);
             if !state.closed {
                 (state.done, state.done_at, state.problem) = (round, Some(Instant::now()), problem);

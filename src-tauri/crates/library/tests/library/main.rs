@@ -1,9 +1,12 @@
 #![cfg(test)]
 
 mod citations;
+mod names;
 mod quotations;
+mod ranking;
 mod reading;
 mod searching;
+mod spelling;
 
 use std::{fs, path::PathBuf, sync::Arc};
 

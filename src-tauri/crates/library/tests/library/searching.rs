@@ -1,55 +1,18 @@
 use std::fs;
 
-use city_protocol::{Code, agent::MountKind};
+use city_protocol::agent::MountKind;
 use serde_json::{Value, json};
 
 use crate::{Desk, input};
 
-fn places(desk: &Desk, query: Value) -> Vec<String> {
+pub fn places(desk: &Desk, query: Value) -> Vec<String> {
     let findings = desk.reader().search(&input(query)).unwrap();
     assert!(findings.complete);
     findings.hits.iter().map(|hit| format!("{}:{}", hit.path, hit.place)).collect()
 }
 
-fn search(desk: &Desk, text: &str) -> Vec<String> {
+pub fn search(desk: &Desk, text: &str) -> Vec<String> {
     places(desk, json!({ "text": text }))
-}
-
-#[test]
-fn words_are_found_as_a_person_would_type_them() {
-    let desk = Desk::new();
-    desk.put(
-        "t.md",
-        "Résiliation anticipée\n租金为每月九百元\nTotal: 12,500.00\nEarly termination\n",
-    );
-    for (text, line) in [
-        ("resiliation", 1),
-        ("ANTICIPÉE résiliation", 1),
-        ("每月", 2),
-        ("12500.00", 3),
-        ("terminat early", 4),
-        (r#""early" * (termination"#, 4),
-    ] {
-        assert_eq!(search(&desk, text), [format!("docs/t.md:line {line}")], "{text}");
-    }
-    for absent in ["月每", "early OR late", "500"] {
-        assert_eq!(search(&desk, absent), [""; 0], "{absent}");
-    }
-    assert_eq!(search(&desk, "rent"), ["budget/Q3 plan.csv:line 2"]);
-    let wordless = desk.reader().search(&input(json!({ "text": "?!" })));
-    assert_eq!(wordless.unwrap_err().code, Code::InvalidInput);
-}
-
-#[test]
-fn words_in_order_come_first_and_no_file_crowds_out_the_rest() {
-    let desk = Desk::new();
-    desk.put("b.md", "a period of notice\n".repeat(50));
-    desk.put("c.md", "the notice period");
-    let found = search(&desk, "notice period");
-    assert_eq!((found[0].as_str(), found.len()), ("docs/c.md:line 1", 6));
-    assert!(desk.reader().search(&input(json!({ "text": "notice period" }))).unwrap().more);
-    let alone = json!({ "text": "notice", "path": "docs/b.md", "limit": 200 });
-    assert_eq!(places(&desk, alone).len(), 50);
 }
 
 #[test]
@@ -89,7 +52,7 @@ fn nothing_is_answered_from_outside_the_readers_mounts() {
 fn a_search_says_what_it_could_not_look_in() {
     let desk = Desk::new();
     desk.put(".far.pdf.icloud", "stub");
-    (0..5).for_each(|n| desk.put(&format!("{n}.jpg"), b"\xff\xd8\0\0"));
+    (0..5).for_each(|n| desk.put(&format!("{n}.bin"), b"\0\0\0\0"));
     let notes = desk.reader().search(&input(json!({ "text": "x" }))).unwrap().notes;
     assert!(
         notes[0].starts_with("`docs/far.pdf` was not searched: it is online only"),

@@ -126,7 +126,7 @@ impl CityHandle {
     }
 
     pub fn resume_indexing(&self) {
-        let visit = |city: Result<&mut OpenCity>| _ = city.map(|city| city.index_every_mount());
+        let visit = |city: Result<&mut OpenCity>| _ = city.map(|city| city.resume_indexing());
         self.inbox.try_send(Message::Visit(Box::new(visit))).ok();
     }
 

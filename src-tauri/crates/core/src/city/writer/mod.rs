@@ -67,6 +67,7 @@ impl Writer {
         city.load_journals()?;
         FEATURES.iter().for_each(|feature| feature.opened(city.view()));
         city.attend(&Actor::Core);
+        city.resume_indexing();
         let mut writer = Self { next_backup: city.clock.instant(), city, busy: None, watcher };
         writer.watch_guides();
         Ok(writer)

@@ -1,0 +1,136 @@
+//! Recognises a file's scans: at once those that somebody asks for, and the rest in the background.
+
+use std::{
+    path::Path,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use city_documents::{Document, MAX_FILE_BYTES, Model, Place, Unread, Worker};
+use city_mounts::Stamp;
+use city_protocol::Error;
+
+use super::{Shelf, slashed};
+use crate::{
+    cache::content_key,
+    index::Entry,
+    text::{Text, position},
+    trouble::Trouble,
+};
+
+/// No further page is begun after this. Runtimes give up on a tool after a minute.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+type Recognise = fn(&Worker, &[u8], &Place) -> Result<Document, Unread>;
+
+/// Which scans of a file somebody waits for.
+#[derive(Clone, Copy)]
+pub enum Wanted<'a> {
+    /// Those within this many bytes of the text's start.
+    Start(usize),
+    At(&'a dyn Fn(&Place) -> bool),
+}
+
+impl Wanted<'_> {
+    fn includes(self, text: &Text, place: &Place) -> bool {
+        match self {
+            Self::At(is_wanted) => is_wanted(place),
+            Self::Start(bytes) => {
+                let all = &text.document.passages;
+                all[..position(all, place)].iter().map(|it| it.text.len()).sum::<usize>() < bytes
+            }
+        }
+    }
+}
+
+impl Shelf {
+    pub fn document(self: &Arc<Self>, path: &Path, wanted: Wanted) -> Result<Document, Trouble> {
+        let until = Instant::now() + PATIENCE;
+        let (mut text, stamp) = self.text(path)?;
+        let can_recognise = self.parser.has(Model::Scans);
+        // A page may have been too slow only because the computer was busy.
+        let slow = text.failed.iter().filter(|(_, why)| *why == Unread::TooSlow);
+        let mut places = text.document.scans.clone();
+        places.extend(slow.map(|(place, _)| place.clone()));
+        if can_recognise && places.iter().any(|place| wanted.includes(&text, place)) {
+            let done =
+                self.recognise(path, &mut text, &places, wanted, until, Worker::recognise_now);
+            text = self.keep(slashed(path), stamp, text)?;
+            self.carry_on();
+            if text.document.passages.is_empty() {
+                done?;
+            }
+        }
+        text.shown(can_recognise)
+    }
+
+    /// Says whether there was a file to work on.
+    pub(super) fn recognise_next(self: &Arc<Self>, until: Instant) -> Result<bool, Error> {
+        let next = self.with_index(|index| index.to_recognise("", 1))?.pop();
+        let Some((name, stamp)) = next else { return Ok(false) };
+        let Some(Ok(mut text)) = self.with_index(|index| index.recall(&name, &stamp))? else {
+            return Ok(true);
+        };
+        let (path, places) = (Path::new(&name), text.document.scans.clone());
+        let all = Wanted::At(&|_| true);
+        let done = self.recognise(path, &mut text, &places, all, until, Worker::recognise);
+        if let Err(Trouble::File(_) | Trouble::NotYetRecognised) = done {
+            self.with_index(|index| index.distrust(&name, &stamp))?;
+            return self.index_once().and(Ok(true));
+        }
+        let stopped = |why: Trouble| why.error(&name, "read");
+        self.keep(name.clone(), stamp, text).and(done).map_err(stopped).and(Ok(true))
+    }
+
+    /// Takes in what the cache has.
+    pub(super) fn recall_scans(&self, text: &mut Text) {
+        if !text.document.scans.is_empty() {
+            text.take_in(self.with_cache(|it| it.scans(&text.content)).unwrap_or_default());
+        }
+    }
+
+    /// Recognises at least one of the places that are wanted, and more while there is time.
+    fn recognise(
+        &self,
+        path: &Path,
+        text: &mut Text,
+        places: &[Place],
+        wanted: Wanted,
+        until: Instant,
+        recognise: Recognise,
+    ) -> Result<(), Trouble> {
+        let (bytes, _) = city_mounts::read_bytes(&self.target, path, MAX_FILE_BYTES)?;
+        if content_key(&bytes) != text.content {
+            return Err(Trouble::NotYetRecognised);
+        }
+        crate::locked(&self.cache).borrow(&text.content, &self.folder);
+        self.recall_scans(text);
+        for place in places {
+            if !text.is_open(place) || !wanted.includes(text, place) {
+                continue;
+            }
+            match recognise(&self.parser, &bytes, place) {
+                Ok(read) => {
+                    let kept = self.with_cache(|it| it.put_scan(&text.content, place, &read));
+                    kept.unwrap_or_else(|error| tracing::warn!("{error}"));
+                    text.take_in(vec![(place.clone(), read)]);
+                }
+                Err(why @ Unread::Unavailable) => return Err(why.into()),
+                Err(why) => text.fail(place, why),
+            }
+            // A reader and the background may be at work on the same file.
+            self.recall_scans(text);
+            if Instant::now() > until {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn keep(&self, name: String, stamp: Stamp, text: Text) -> Result<Text, Trouble> {
+        let mut entry = Entry::new(name, stamp, Ok(text));
+        let kept = self.with_index(|index| index.amend(&mut entry));
+        kept.inspect_err(|error| tracing::warn!("{error}")).or(Err(Unread::Unavailable))?;
+        entry.text
+    }
+}
