@@ -25,18 +25,33 @@ pub fn word(rank: usize) -> String {
     rest.flat_map(syllable).collect()
 }
 
+/// As in real prose, a word's frequency is inverse to its rank.
+#[derive(Default)]
+pub struct Words {
+    seed: u64,
+}
+
+impl Words {
+    pub fn line(&mut self, words: usize) -> String {
+        let next = |_| {
+            self.seed = self.seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            word(VOCABULARY.powf((self.seed >> 11) as f64 / (1_u64 << 53) as f64) as usize)
+        };
+        (0..words).map(next).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Those of one document.
+    pub fn lines(&mut self) -> Vec<String> {
+        (0..LINES).map(|_| self.line(WORDS_IN_A_LINE)).collect()
+    }
+}
+
 /// Writes `count` documents below `documents`, and the text of each below `texts`. Gives the
 /// bytes of text.
 pub fn write(count: usize, documents: &Path, texts: &Path) -> usize {
-    let mut seed = 1_u64;
-    // As in real prose, a word's frequency is inverse to its rank.
-    let mut next = || {
-        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        word(VOCABULARY.powf((seed >> 11) as f64 / (1_u64 << 53) as f64) as usize)
-    };
+    let mut words = Words::default();
     let sizes = (0..count).map(|number| {
-        let mut line = || (0..WORDS_IN_A_LINE).map(|_| next()).collect::<Vec<_>>().join(" ");
-        let lines: Vec<_> = (0..LINES).map(|_| line()).collect();
+        let lines = words.lines();
         let name = format!("{}/{number}.{}", number / 50, ENDINGS[number % ENDINGS.len()]);
         let bytes = in_format(Format::of(&name), &lines);
         let passages = extract(Format::of(&name), &bytes).unwrap().passages;

@@ -2,11 +2,13 @@
 
 #![expect(clippy::unwrap_used, reason = "a benchmark that cannot run should stop")]
 
+mod bm25;
 mod bus;
 #[cfg(target_os = "linux")]
 mod client;
 mod corpus;
 mod documents;
+mod finding;
 #[cfg(target_os = "linux")]
 mod gate;
 #[cfg(target_os = "linux")]
@@ -14,6 +16,7 @@ mod idle;
 mod ledger;
 mod meanings;
 mod owner;
+mod searching;
 mod timing;
 #[cfg(target_os = "linux")]
 mod window;
@@ -26,12 +29,15 @@ const BENCHMARKS: &[(&str, fn())] = &[
     #[cfg(target_os = "linux")]
     ("client", client::run),
     ("documents", documents::run),
+    ("filings", finding::filings),
     #[cfg(target_os = "linux")]
     ("gate", gate::run),
     #[cfg(target_os = "linux")]
     ("idle", idle::run),
     ("ledger", ledger::run),
     ("meanings", meanings::run),
+    ("paraphrases", finding::paraphrases),
+    ("searching", searching::run),
     #[cfg(target_os = "linux")]
     ("window", window::run),
     ("workbooks", workbooks::run),

@@ -2,6 +2,7 @@
 
 #![expect(clippy::unwrap_used, reason = "a harness fails its test by panicking")]
 
+mod background;
 mod citing;
 #[cfg(target_os = "linux")]
 mod downloading;

@@ -6,7 +6,7 @@ use city_protocol::{
     document::{Part, ReadDocument},
 };
 
-use crate::{Reader, citations::Span, trouble::Trouble};
+use crate::{Reader, citations::Span, shelf::Wanted, trouble::Trouble};
 
 pub const PART_BYTES: usize = 16_000;
 /// Of a place as it is written, which the names in an archive can make as long as they like.
@@ -29,7 +29,11 @@ impl Reader {
             Some(true) if self.may_have_formulas(&file) => {
                 self.document_as(&file, Format::Formulas)
             }
-            _ => self.document_for(&file, span.as_ref()),
+            _ if span.is_some() => self.document_for(&file, span.as_ref()),
+            _ => {
+                let parts = input.part.unwrap_or(1) as usize;
+                self.document(&file, Wanted::Start(parts.saturating_mul(PART_BYTES)))
+            }
         };
         let document = document.map_err(unread)?;
         let starts = starts(&document.passages);

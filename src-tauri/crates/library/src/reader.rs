@@ -74,12 +74,8 @@ impl Reader {
         }
     }
 
-    pub(crate) fn document(&self, file: &Within) -> Result<Document, Trouble> {
-        self.document_with(file, Wanted::Start(1))
-    }
-
     /// The scans that are `wanted` are recognised first, as far as a tool's patience allows.
-    pub(crate) fn document_with(&self, file: &Within, wanted: Wanted) -> Result<Document, Trouble> {
+    pub(crate) fn document(&self, file: &Within, wanted: Wanted) -> Result<Document, Trouble> {
         let shelf = self.library.shelf(&file.mount.target).inspect_err(|it| tracing::warn!("{it}"));
         shelf.or(Err(Unread::Unavailable))?.document(&file.path, wanted)
     }

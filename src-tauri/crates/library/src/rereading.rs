@@ -6,6 +6,7 @@ use crate::{
     Reader,
     citations::{Span, splits_at_member},
     reader::Within,
+    shelf::Wanted,
     trouble::Trouble,
 };
 
@@ -28,7 +29,7 @@ impl Reader {
     ) -> Result<Document, Trouble> {
         match span {
             Some(span) if self.is_of_source(file, span) => self.document_as(file, Format::Source),
-            _ => self.document(file),
+            _ => self.document(file, span.map_or(Wanted::Start(1), Wanted::At)),
         }
     }
 

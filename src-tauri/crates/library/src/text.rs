@@ -98,6 +98,7 @@ impl Text {
         if document.passages.is_empty() && recognised > 0 {
             gaps.push("No words were recognised in it. It may show something else.".to_owned());
         }
+        document.scans.extend(failed.into_iter().map(|(place, _)| place));
         let more = document.gaps.len().saturating_sub(MAX_GAPS);
         gaps.extend(document.gaps.drain(..).take(MAX_GAPS));
         gaps.extend((more > 0).then(|| format!("There are {more} more notes like these.")));

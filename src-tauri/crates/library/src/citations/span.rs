@@ -73,20 +73,33 @@ impl Span {
             && matches!(self.extent, Extent::Numbers { unit: None | Some("line"), .. })
     }
 
-    /// The numbers of the passages that it touches. Only blank lines give none.
-    pub fn pick(&self, document: &Document) -> Result<Vec<usize>, Trouble> {
+    /// Those of a document's scans that it touches.
+    pub fn scans(&self, document: &Document) -> Vec<Place> {
+        let Ok((_, touches)) = self.settled(document) else { return Vec::new() };
+        document.scans.iter().filter(|place| touches(place)).cloned().collect()
+    }
+
+    /// Its extent in this document, and what tells the places that it touches.
+    fn settled(&self, document: &Document) -> Result<(Extent, impl Fn(&Place) -> bool), Trouble> {
         let all = || document.passages.iter().map(|passage| &passage.place);
         let names = names_meant(all().chain(&document.scans), &self.within)?;
-        let is_there = |place: &&Place| match self.extent {
+        let is_there = move |place: &Place| match self.extent {
             Extent::Whole => place.names().take(names.len()).eq(names.iter().copied()),
             _ => place.names().eq(names.iter().copied()),
         };
-        let there = all().chain(&document.scans).filter(is_there).map(Place::innermost);
+        let there = all().chain(&document.scans).filter(|it| is_there(it)).map(Place::innermost);
         if there.clone().next().is_none() && all().next().is_some() {
             return Err(Trouble::NoMember(members(all())));
         }
         let exact = self.extent.settled(there)?;
-        let touches = |place: &Place| is_there(&place) && exact.touches(place.innermost());
+        Ok((exact.clone(), move |place: &Place| {
+            is_there(place) && exact.touches(place.innermost())
+        }))
+    }
+
+    /// The numbers of the passages that it touches. Only blank lines give none.
+    pub fn pick(&self, document: &Document) -> Result<Vec<usize>, Trouble> {
+        let (exact, touches) = self.settled(document)?;
         let passages = document.passages.iter().enumerate();
         let picked =
             passages.filter(|(_, it)| touches(&it.place) && self.cells(it).next().is_some());

@@ -165,9 +165,3 @@ fn put_file(
     it.prepare_cached("INSERT INTO files (path, state, stamp, note) VALUES (?, ?, ?, ?)")?
         .insert(params![path, state, stamp.map(packed).transpose()?, note])
 }
-
-pub fn in_one_row(one: &Passage, other: &Passage) -> bool {
-    use city_documents::Place::Cell;
-    matches!((&one.place, &other.place),
-        (Cell { sheet, row, .. }, Cell { sheet: its, row: own, .. }) if (row, sheet) == (own, its))
-}

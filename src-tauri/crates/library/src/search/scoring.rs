@@ -26,7 +26,7 @@ const TELLING_NAME: f32 = 0.7;
 
 /// What these add to a score, where the best match of words has 1.
 const BEST_NAME: f32 = 0.8;
-const RARE_WORD: f32 = 1.6;
+const RARE_WORD: f32 = 2.2;
 const EXACT: f32 = 1.5;
 
 #[derive(Clone, Copy, Default)]

@@ -88,7 +88,7 @@ impl Shelf {
         let [scans, meanings] = Model::ALL.map(|model| self.parser.has(model));
         let recognised = scans && self.take_turn(|until| self.recognise_next(until))?;
         let embedded = meanings && self.take_turn(|until| self.embed_next(scans, until))?;
-        
+
         Ok(recognised || embedded)
     }
 

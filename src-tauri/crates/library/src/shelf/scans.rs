@@ -13,7 +13,9 @@ use city_protocol::Error;
 use super::{Shelf, slashed};
 use crate::{
     cache::content_key,
+    citations::Span,
     index::Entry,
+    locked,
     text::{Text, position},
     trouble::Trouble,
 };
@@ -28,18 +30,14 @@ type Recognise = fn(&Worker, &[u8], &Place) -> Result<Document, Unread>;
 pub enum Wanted<'a> {
     /// Those within this many bytes of the text's start.
     Start(usize),
-    At(&'a dyn Fn(&Place) -> bool),
+    At(&'a Span),
 }
 
 impl Wanted<'_> {
-    fn includes(self, text: &Text, place: &Place) -> bool {
-        match self {
-            Self::At(is_wanted) => is_wanted(place),
-            Self::Start(bytes) => {
-                let all = &text.document.passages;
-                all[..position(all, place)].iter().map(|it| it.text.len()).sum::<usize>() < bytes
-            }
-        }
+    /// Each scan that is recognised brings the text nearer to what is wanted of its start.
+    fn is_met_before(self, text: &Text, place: &Place) -> bool {
+        let (Self::Start(bytes), all) = (self, &text.document.passages) else { return false };
+        all[..position(all, place)].iter().map(|it| it.text.len()).sum::<usize>() >= bytes
     }
 }
 
@@ -48,11 +46,22 @@ impl Shelf {
         let until = Instant::now() + PATIENCE;
         let (mut text, stamp) = self.text(path)?;
         let can_recognise = self.parser.has(Model::Scans);
-        // A page may have been too slow only because the computer was busy.
-        let slow = text.failed.iter().filter(|(_, why)| *why == Unread::TooSlow);
-        let mut places = text.document.scans.clone();
-        places.extend(slow.map(|(place, _)| place.clone()));
-        if can_recognise && places.iter().any(|place| wanted.includes(&text, place)) {
+        let places: Vec<_> = match wanted {
+            _ if !can_recognise => Vec::new(),
+            Wanted::Start(_) => {
+                let scans = text.document.scans.iter();
+                scans.filter(|place| !wanted.is_met_before(&text, place)).cloned().collect()
+            }
+            // One that has failed is tried again, since the computer may only have been busy.
+            Wanted::At(span) => {
+                let left = text.document.scans.len();
+                text.document.scans.extend(text.failed.iter().map(|(place, _)| place.clone()));
+                let places = span.scans(&text.document);
+                text.document.scans.truncate(left);
+                places
+            }
+        };
+        if !places.is_empty() {
             let done =
                 self.recognise(path, &mut text, &places, wanted, until, Worker::recognise_now);
             text = self.keep(slashed(path), stamp, text)?;
@@ -72,7 +81,7 @@ impl Shelf {
             return Ok(true);
         };
         let (path, places) = (Path::new(&name), text.document.scans.clone());
-        let all = Wanted::At(&|_| true);
+        let all = Wanted::Start(usize::MAX);
         let done = self.recognise(path, &mut text, &places, all, until, Worker::recognise);
         if let Err(Trouble::File(_) | Trouble::NotYetRecognised) = done {
             self.with_index(|index| index.distrust(&name, &stamp))?;
@@ -103,10 +112,10 @@ impl Shelf {
         if content_key(&bytes) != text.content {
             return Err(Trouble::NotYetRecognised);
         }
-        crate::locked(&self.cache).borrow(&text.content, &self.folder);
+        locked(&self.cache).borrow(&text.content, &self.folder);
         self.recall_scans(text);
         for place in places {
-            if !text.is_open(place) || !wanted.includes(text, place) {
+            if !text.is_open(place) || wanted.is_met_before(text, place) {
                 continue;
             }
             match recognise(&self.parser, &bytes, place) {

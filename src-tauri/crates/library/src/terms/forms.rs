@@ -87,15 +87,13 @@ impl Found<'_> {
     /// For languages that have no stemmer: `umowa` and `umowie`, or `smlouva` and `smlouvách`.
     fn with_other_vowels(&mut self, word: &str) {
         let is_ending = |it: &str| letters(it) <= 3 && (it.is_empty() || it.starts_with(is_vowel));
-        for (root, _) in splits(word).filter(|(root, end)| letters(root) >= 4 && is_ending(end)) {
-            // After a short root, a longer ending makes another word too often: `part-ner`.
-            let most = if letters(root) > 4 { 3 } else { 2 };
-            let fits = |ending: &str| is_ending(ending) && letters(ending) <= most;
-            if word.strip_prefix(root).is_some_and(fits) {
-                let others = self.vocabulary.beginning_with(root);
-                for other in others.filter(|other| other.strip_prefix(root).is_some_and(fits)) {
-                    self.add(&[other], IN_A_COMPOUND);
-                }
+        for (root, own) in splits(word).filter(|(root, end)| letters(root) >= 4 && is_ending(end)) {
+            // Longer endings make another word too often: `contr-act` and `contr-ast`.
+            let most = if letters(root) > 4 { 4 } else { 3 };
+            let fits = |ending: &str| is_ending(ending) && letters(own) + letters(ending) <= most;
+            let others = self.vocabulary.beginning_with(root);
+            for other in others.filter(|other| other.strip_prefix(root).is_some_and(fits)) {
+                self.add(&[other], IN_A_COMPOUND);
             }
         }
     }

@@ -1,0 +1,53 @@
+//! How long a search takes among 1,000 and among 10,000 documents.
+
+use city_tests::sandbox::Sandbox;
+use serde_json::json;
+
+use crate::{
+    corpus::{self, Words},
+    finding::{index, with_models},
+    owner::Owner,
+    timing::{percentile, report, scales, timed},
+};
+
+const SEARCHES: usize = 200;
+/// Embedding 10,000 different texts takes hours. A text is embedded only once, whatever numbers stand
+/// in it, but each file has its own entries to search through.
+const TEXTS_WITH_MEANINGS: usize = 25;
+
+pub fn run() {
+    for (what, measure) in [("words", words as fn(usize) -> f64), ("with meanings", meanings)] {
+        let [small, large] = [1_000, 10_000].map(measure);
+        let what = format!("{what}, p95");
+        report(&what, "ms", large, ("the limit", 100.0), 1.0);
+        scales(&what, "ms", [small, large]);
+    }
+}
+
+fn words(documents: usize) -> f64 {
+    let sandbox = Sandbox::with_city();
+    corpus::write(documents, &sandbox.folder("papers"), &sandbox.folder("texts"));
+    slowest(&sandbox)
+}
+
+fn meanings(documents: usize) -> f64 {
+    let (sandbox, mut words) = (with_models(), Words::default());
+    let texts: Vec<_> = (0..TEXTS_WITH_MEANINGS).map(|_| words.lines().join("\n")).collect();
+    for (number, text) in (0..documents).zip(texts.iter().cycle()) {
+        sandbox.write(format!("papers/{}/{number}.txt", number / 50), format!("{number} {text}"));
+    }
+    slowest(&sandbox)
+}
+
+/// The p95 of searches for one to twelve words, each as likely as it is in the documents.
+fn slowest(sandbox: &Sandbox) -> f64 {
+    index(sandbox, &sandbox.folder("papers"));
+    let (owner, mut words) = (Owner::of(sandbox), Words::default());
+    let search = |number| {
+        let input = json!({ "text": words.line(1 + number % 12) });
+        let (time, found) = timed(|| owner.call("documents.search", input));
+        assert!(found["hits"][0].is_object() && found["complete"] == true);
+        time
+    };
+    percentile((0..SEARCHES).map(search).collect(), 0.95)
+}
