@@ -16,7 +16,7 @@ const SEARCHES: usize = 200;
 const TEXTS_WITH_MEANINGS: usize = 25;
 
 pub fn run() {
-    for (what, measure) in [("words", words as fn(usize) -> f64), ("with meanings", meanings)] {
+    for (what, measure) in ["words", "with meanings"].into_iter().zip([words, meanings]) {
         let [small, large] = [1_000, 10_000].map(measure);
         let what = format!("{what}, p95");
         report(&what, "ms", large, ("the limit", 100.0), 1.0);
@@ -43,7 +43,7 @@ fn meanings(documents: usize) -> f64 {
 fn slowest(sandbox: &Sandbox) -> f64 {
     index(sandbox, &sandbox.folder("papers"));
     let (owner, mut words) = (Owner::of(sandbox), Words::default());
-    let search = |number| {
+    let search = |number: usize| {
         let input = json!({ "text": words.line(1 + number % 12) });
         let (time, found) = timed(|| owner.call("documents.search", input));
         assert!(found["hits"][0].is_object() && found["complete"] == true);

@@ -20,8 +20,8 @@ const MEASURED: usize = 100;
 const MEANING: f32 = 1.0;
 /// The cosine from which a piece is a hit with none of the words, unless it is this far behind the
 /// nearest.
-const NEAR: f32 = 0.4;
-const BEHIND: f32 = 0.15;
+const NEAR: f32 = 0.35;
+const BEHIND: f32 = 0.25;
 /// The cosine from which a piece is a hit with only one of many words.
 const RELATED: f32 = 0.25;
 
