@@ -37,7 +37,7 @@ struct Labelled {
 pub fn filings() {
     let mut folders = env::args().map(PathBuf::from);
     let Some(from) = folders.find(|folder| folder.join("questions.jsonl").exists()) else {
-        return println!("  It needs a folder: ./dev bench filings FOLDER");
+        return println!("  It needs a folder: ./dev bench filings /PATH/TO/FOLDER");
     };
     let labels = fs::read_to_string(from.join("questions.jsonl")).unwrap();
     let case = |line| {

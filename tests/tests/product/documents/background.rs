@@ -37,7 +37,7 @@ fn a_question_finds_a_passage_with_none_of_its_words_and_nothing_far_fetched() {
     assert_eq!(search(&town, "Are pets allowed?"), ["flat/terms.md:line 2"]);
     assert_eq!(search(&town, "Wer repariert die kaputte Heizung?")[0], "flat/terms.md:line 3");
     let notes = &town.must("documents.search", json!({ "text": "pets allowed" }))["notes"];
-    assert_eq!(*notes, json!(["No passage has those words. These are only near in meaning."]));
+    assert_eq!(*notes, json!(["Too few of the words were found. These are only near in meaning."]));
     for absent in ["How do volcanoes erupt?", "xylophone", "INV-2024-0042"] {
         assert_eq!(search(&town, absent), [""; 0], "{absent}");
     }

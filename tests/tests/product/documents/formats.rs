@@ -20,8 +20,11 @@ fn town_with_papers() -> Town {
     let town = Town::with(&["ana"]);
     let folder = mount_samples(&town, "ana", &["traits.doc", "traits.xlsx", "lease.pdf"]);
     fs::write(folder.join("rent.eml"), MAIL).unwrap();
-    fs::write(folder.join("inbox.mbox"), format!("From a\nMessage-ID: <1>\nSubject: Hi\n\nHello\n\nFrom b\n{MAIL}"))
-        .unwrap();
+    fs::write(
+        folder.join("inbox.mbox"),
+        format!("From a\nMessage-ID: <1>\nSubject: Hi\n\nHello\n\nFrom b\n{MAIL}"),
+    )
+    .unwrap();
     fs::copy(folder.join("inbox.mbox"), folder.join("Sent")).unwrap();
     fs::create_dir(folder.join("folder.zip")).unwrap();
     fs::write(folder.join("folder.zip/a.txt"), "Unpacked").unwrap();

@@ -59,7 +59,7 @@ impl Reader {
         if !hits.is_empty() && hits.iter().all(|(_, has_words)| !has_words) {
             findings
                 .notes
-                .push("No passage has those words. These are only near in meaning.".into());
+                .push("Too few of the words were found. These are only near in meaning.".into());
         } else if !hits.is_empty() && !absent.is_empty() && !query.has_no_spaces() {
             findings.notes.push(format!("No text that was searched has {}.", absent.join(", ")));
         }

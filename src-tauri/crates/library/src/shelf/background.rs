@@ -63,8 +63,9 @@ impl Shelf {
     }
 
     pub(super) fn mark_unfinished(&self, is_unfinished: bool) {
-        let mark = self.folder.join(UNFINISHED);
-        if mark.exists() != is_unfinished {
+        // The lock keeps it from being written into a folder that is being erased.
+        let (state, mark) = (locked(&self.state), self.folder.join(UNFINISHED));
+        if !state.closed && mark.exists() != is_unfinished {
             _ = if is_unfinished { fs::write(mark, "") } else { fs::remove_file(mark) };
         }
     }

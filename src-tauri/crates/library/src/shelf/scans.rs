@@ -1,7 +1,7 @@
 //! Recognises a file's scans: at once those that somebody asks for, and the rest in the background.
 
 use std::{
-    path::Path,
+    path::{Path, PathBuf},
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -10,7 +10,7 @@ use city_documents::{Document, MAX_FILE_BYTES, Model, Place, Unread, Worker};
 use city_mounts::Stamp;
 use city_protocol::Error;
 
-use super::{Shelf, slashed};
+use super::{MAX_ENTRIES, Shelf, slashed};
 use crate::{
     cache::content_key,
     citations::Span,
@@ -80,7 +80,7 @@ impl Shelf {
         let Some(Ok(mut text)) = self.with_index(|index| index.recall(&name, &stamp))? else {
             return Ok(true);
         };
-        let (path, places) = (Path::new(&name), text.document.scans.clone());
+        let (path, places) = (&self.path_named(&name), text.document.scans.clone());
         let all = Wanted::Start(usize::MAX);
         let done = self.recognise(path, &mut text, &places, all, until, Worker::recognise);
         if let Err(Trouble::File(_) | Trouble::NotYetRecognised) = done {
@@ -89,6 +89,14 @@ impl Shelf {
         }
         let stopped = |why: Trouble| why.error(&name, "read");
         self.keep(name.clone(), stamp, text).and(done).map_err(stopped).and(Ok(true))
+    }
+
+    /// The index cannot spell a name that is not Unicode, so such a file is looked for.
+    fn path_named(&self, name: &str) -> PathBuf {
+        let walk = || city_mounts::walk(&self.target, &self.hidden, MAX_ENTRIES).ok();
+        let walk = name.contains(char::REPLACEMENT_CHARACTER).then(walk).flatten();
+        let mut paths = walk.unwrap_or_default().entries.into_iter().map(|entry| entry.path);
+        paths.find(|path| slashed(path) == name).unwrap_or_else(|| name.into())
     }
 
     /// Takes in what the cache has.
