@@ -17,6 +17,7 @@ mod ledger;
 mod meanings;
 mod owner;
 mod searching;
+mod scans;
 mod timing;
 #[cfg(target_os = "linux")]
 mod window;
@@ -38,6 +39,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("meanings", meanings::run),
     ("paraphrases", finding::paraphrases),
     ("searching", searching::run),
+    ("scans", scans::run),
     #[cfg(target_os = "linux")]
     ("window", window::run),
     ("workbooks", workbooks::run),

@@ -55,7 +55,7 @@ impl Recogniser {
     pub fn read(&self, bytes: &[u8], page: u32) -> Result<Document, Unread> {
         let (text, unread) = match Kind::of(bytes) {
             Some(kind) => {
-                let sighting = self.look(&kind.decode(bytes, page)?, |_| true)?;
+                let sighting = self.look(kind.decode(bytes, page)?, |_| true)?;
                 (layout::text(&sighting.letters, &[]), sighting.illegible > 0)
             }
             None => File::open(bytes)?.recognise(page, self)?,

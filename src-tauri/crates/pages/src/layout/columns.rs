@@ -119,12 +119,20 @@ fn stretches(gutter: &Gutter, rows: &[Row], rules: &Rules) -> Vec<Gutter> {
                 || blank > 3.0 && !whole
                 || blank > 0.6
                     && drawn_before(&rows[start..at].concat(), &rows[at..end].concat())
-                    && (blank > 1.6 || drawn_apart(&sides(&rows[start..at], gutter)))
+                    && (blank > 1.6 || turns(&sides(&rows[start..end], gutter)) < end - start)
         };
         if ends {
             stretches.push(Gutter { rows: start..at, ..*gutter });
             start = at;
         }
+    }
+    // Prose may also follow a table, or lead into one, with nothing between them.
+    for stretch in stretches.clone() {
+        let has_figure = |at: &usize| rows[*at].iter().any(|piece| piece.is_figure);
+        let all: Vec<_> = stretch.rows.clone().collect();
+        let worded = all.split(has_figure).filter(|part| (5..all.len()).contains(&part.len()));
+        stretches
+            .extend(worded.map(|part| Gutter { rows: part[0]..part[0] + part.len(), ..*gutter }));
     }
     stretches.retain(|stretch| stretch.rows.len() > 1);
     stretches
@@ -134,14 +142,18 @@ fn drawn_before(first: &[&Piece], second: &[&Piece]) -> bool {
     first.iter().map(|piece| piece.order).max() < second.iter().map(|piece| piece.order).min()
 }
 
-/// Whether each side was drawn in one go, give or take a heading or a page's number.
-fn drawn_apart([left, right]: &[Vec<&Piece>; 2]) -> bool {
+/// How many times the drawing came to one of the sides.
+fn turns([left, right]: &[Vec<&Piece>; 2]) -> usize {
     let mut all: Vec<_> = left.iter().map(|piece| (piece.order, true)).collect();
     all.extend(right.iter().map(|piece| (piece.order, false)));
     all.sort_unstable();
-    let turns = all.chunk_by(|(_, this), (_, next)| this == next).count();
-    let fewer = left.len().min(right.len());
-    fewer > 1 && turns <= 2 + (fewer / 8).min(3)
+    all.chunk_by(|(_, this), (_, next)| this == next).count()
+}
+
+/// Whether each side was drawn in one go, give or take a heading or a page's number.
+fn drawn_apart(sides: &[Vec<&Piece>; 2]) -> bool {
+    let fewer = sides[0].len().min(sides[1].len());
+    fewer > 1 && turns(sides) <= 2 + (fewer / 8).min(3)
 }
 
 fn parts_texts(gutter: &Gutter, rows: &[Row]) -> bool {

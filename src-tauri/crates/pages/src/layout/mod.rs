@@ -5,7 +5,9 @@
 
 mod cells;
 mod columns;
+mod headings;
 mod pieces;
+mod placing;
 mod rows;
 mod spelling;
 mod tables;
@@ -86,7 +88,8 @@ impl Letter {
     }
 
     pub fn is_blank(&self) -> bool {
-        self.text.chars().all(char::is_whitespace)
+        !self.text.as_bytes().first().is_some_and(u8::is_ascii_graphic)
+            && self.text.trim().is_empty()
     }
 }
 
@@ -125,6 +128,13 @@ impl Rules {
     }
 }
 
+/// The text that runs one way, turned so that it is level.
+struct Sheet {
+    turn: Affine,
+    rules: Rules,
+    pieces: Vec<pieces::Piece>,
+}
+
 /// Text that runs another way than most, such as a watermark or a note in the margin, comes last.
 pub fn text(letters: &[Letter], lines: &[Line]) -> String {
     let mut ways: Vec<(Vec2, Vec<&Letter>)> = Vec::new();
@@ -140,12 +150,19 @@ pub fn text(letters: &[Letter], lines: &[Line]) -> String {
         }
     }
     ways.sort_by_key(|(_, way)| std::cmp::Reverse(way.len()));
-    let mut text = String::new();
+    let mut sheets: Vec<Sheet> = Vec::new();
     for (sum, way) in ways {
         let turn = Affine::rotate(-sum.atan2());
         let rules = Rules::new(lines, turn);
-        let pieces = cells::unwrapped(pieces::of(&way, turn, &rules), &rules);
-        for block in columns::blocks(pieces.iter().collect(), &rules) {
+        let mut pieces = cells::unwrapped(pieces::of(&way, turn, &rules), &rules);
+        if let Some(main) = sheets.first_mut() {
+            pieces = headings::level(pieces, main.turn * turn.inverse(), &mut main.pieces);
+        }
+        sheets.push(Sheet { turn, rules, pieces });
+    }
+    let mut text = String::new();
+    for sheet in &sheets {
+        for block in columns::blocks(sheet.pieces.iter().collect(), &sheet.rules) {
             tables::write(&block, &mut text);
         }
     }

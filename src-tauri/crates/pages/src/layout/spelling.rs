@@ -4,8 +4,8 @@ use unicode_bidi::{BidiClass, BidiInfo, Level, bidi_class};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{
-    Look,
-    pieces::{Placed, WORD_GAP},
+    Look, is_tick,
+    placing::{Joint, Placed, WORD_GAP},
 };
 
 // No letter is a control character, so these can stand for marks until the page is whole.
@@ -22,9 +22,21 @@ pub fn spelled(letters: &[Placed], base: f64, size: f64) -> String {
     let mut parts = Vec::with_capacity(letters.len() * 5 / 4);
     let mut last: Option<&Placed> = None;
     for letter in letters {
+        // A form that is filled in on a screen may get a cross typed over its box.
+        let is_box = |it: &Placed| matches!(it.text, "☐" | "□" | "❑" | "❏");
+        let ticks = |one: &Placed, other: &Placed| {
+            is_box(one) && is_tick(other.text) && one.overlaps(other)
+        };
+        if last.is_some_and(|last| ticks(last, letter) || ticks(letter, last)) {
+            parts.pop();
+            parts.push(("☒", letter.look));
+            last = Some(letter);
+            continue;
+        }
         if let Some(last) = last {
-            let gap = (letter.left - last.right) / last.size.max(letter.size);
-            if letter.spaced || gap > WORD_GAP {
+            if letter.joint == Joint::Space
+                || letter.joint == Joint::Unknown && last.gap_to(letter) > WORD_GAP
+            {
                 parts.push((" ", if last.look == letter.look { last.look } else { Look::Plain }));
             }
         }

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use super::{
     pieces::{COLUMN_GAP, Piece},
     rows::{self, Row},
+    spelling::is_right_to_left,
 };
 
 /// A blank of this height, as a part of the font's size, may end a table.
@@ -24,6 +25,12 @@ impl Span {
         self.from < other.to && other.from < self.to
     }
 
+    /// How nearly the two share their left edge, their right edge or their middle.
+    fn offset(self, other: Self) -> f64 {
+        let (from, to) = (self.from - other.from, self.to - other.to);
+        from.abs().min(to.abs()).min(from.midpoint(to).abs())
+    }
+
     fn with(self, other: Self) -> Self {
         Self { from: self.from.min(other.from), to: self.to.max(other.to) }
     }
@@ -31,9 +38,10 @@ impl Span {
 
 struct Cell {
     text: String,
-    /// Mirrored in a table that is read from the right.
     span: Span,
+    size: f64,
     is_figure: bool,
+    is_right_to_left: bool,
 }
 
 struct Column {
@@ -44,13 +52,12 @@ struct Column {
 }
 
 pub fn write(block: &[Row], text: &mut String) {
-    let mirrored = rows::run_right_to_left(block);
     let groups = block.chunk_by(|above, below| rows::blank(above, below) < BLANK);
     let mut table: Vec<Vec<Cell>> = Vec::new();
     // Lines that stand alone are part of a table only if it goes on below them.
     let mut loose: Vec<Vec<Cell>> = Vec::new();
     for group in groups {
-        let mut group: Vec<_> = group.iter().map(|row| cells(row, mirrored)).collect();
+        let mut group: Vec<_> = group.iter().map(cells).collect();
         if group.iter().all(|row| row.len() == 1) {
             loose.append(&mut group);
             continue;
@@ -58,31 +65,26 @@ pub fn write(block: &[Row], text: &mut String) {
         if goes_on(&table, &loose, &group) {
             table.append(&mut loose);
         } else {
-            write_table(&std::mem::take(&mut table), text);
-            write_table(&std::mem::take(&mut loose), text);
+            write_table(std::mem::take(&mut table), text);
+            write_table(std::mem::take(&mut loose), text);
         }
         table.append(&mut group);
     }
-    write_table(&table, text);
-    write_table(&loose, text);
+    write_table(table, text);
+    write_table(loose, text);
 }
 
-fn cells(row: &Row, mirrored: bool) -> Vec<Cell> {
+fn cells(row: &Row) -> Vec<Cell> {
     let mut cells: Vec<Cell> = Vec::new();
-    let mut row: Vec<&Piece> = row.clone();
-    if mirrored {
-        row.reverse();
-    }
-    for piece in row {
-        let (from, to) =
-            if mirrored { (-piece.right, -piece.left) } else { (piece.left, piece.right) };
+    for Piece { text, left: from, right: to, size, is_figure, .. } in row {
+        let (span, is_right_to_left) = (Span { from: *from, to: *to }, is_right_to_left(text));
         let cell =
-            Cell { text: piece.text.clone(), span: Span { from, to }, is_figure: piece.is_figure };
+            Cell { text: text.clone(), span, size: *size, is_figure: *is_figure, is_right_to_left };
         let Some(last) = cells.last_mut() else {
             cells.push(cell);
             continue;
         };
-        let gap = (from - last.span.to) / piece.size;
+        let gap = (from - last.span.to) / size;
         // Accounts set the currency at the left of a cell, far from its amount.
         let is_amount = cell.is_figure || matches!(cell.text.as_str(), "-" | "–" | "—");
         if is_amount && matches!(last.text.as_str(), "$" | "€" | "£" | "¥") && !last.is_figure
@@ -99,11 +101,29 @@ fn cells(row: &Row, mirrored: bool) -> Vec<Cell> {
 
 /// Whether the group's cells fall in the table's columns, with no paragraph between the two.
 fn goes_on(table: &[Vec<Cell>], between: &[Vec<Cell>], group: &[Vec<Cell>]) -> bool {
-    let columns = columns(&table[table.len().saturating_sub(40)..]);
-    let met = |cell: &Cell| columns.iter().filter(|column| column.span.meets(cell.span)).count();
-    let cells = || group.iter().filter(|row| row.len() > 1).flatten();
-    between.iter().flatten().filter(|cell| met(cell) > 2).count() < 2
-        && cells().filter(|cell| met(cell) == 1).count() * 3 >= cells().count() * 2
+    let table = &table[table.len().saturating_sub(40)..];
+    let columns = columns(table);
+    let met =
+        |cell: &Cell| -> Vec<_> { columns.iter().filter(|it| it.span.meets(cell.span)).collect() };
+    let (mut fitting, mut other) = (0, 0);
+    for cell in group.iter().filter(|row| row.len() > 1).flatten() {
+        let lines_up = || {
+            table
+                .iter()
+                .flatten()
+                .any(|it| it.span.meets(cell.span) && it.span.offset(cell.span) < cell.size)
+        };
+        let is_label =
+            !cell.is_figure && columns.first().is_some_and(|first| cell.span.from < first.span.to);
+        match met(cell)[..] {
+            [] if is_label || cell.is_figure => {}
+            [column] if is_label || cell.is_figure && !column.has_figures || lines_up() => {
+                fitting += 1
+            }
+            _ => other += 1,
+        }
+    }
+    fitting > 4 * other && between.iter().flatten().filter(|cell| met(cell).len() > 2).count() < 2
 }
 
 fn columns(rows: &[Vec<Cell>]) -> Vec<Column> {
@@ -162,8 +182,17 @@ fn columns(rows: &[Vec<Cell>]) -> Vec<Column> {
     }
 }
 
-fn write_table(rows: &[Vec<Cell>], text: &mut String) {
-    let columns = columns(rows);
+fn write_table(mut rows: Vec<Vec<Cell>>, text: &mut String) {
+    let worded = rows.iter().flatten().filter(|cell| !cell.is_figure);
+    if worded.map(|cell| if cell.is_right_to_left { 1 } else { -1 }).sum::<i64>() > 0 {
+        for row in &mut rows {
+            row.reverse();
+            for cell in row {
+                cell.span = Span { from: -cell.span.to, to: -cell.span.from };
+            }
+        }
+    }
+    let columns = columns(&rows);
     for row in rows {
         let mut next = 0;
         for (index, cell) in row.iter().enumerate() {
@@ -178,10 +207,15 @@ fn write_table(rows: &[Vec<Cell>], text: &mut String) {
     }
 }
 
-/// Words that span columns begin in the first, and a figure ends in the last.
+/// A cell that spans columns is in the first, unless it is set flush with the last.
 fn column_of(cell: &Cell, columns: &[Column]) -> usize {
     let mut met = (0..columns.len()).filter(|at| columns[*at].span.meets(cell.span));
-    let found = if cell.is_figure { met.next_back() } else { met.next() };
+    let first = met.next();
+    let is_flush = |last: &usize| {
+        let to_first = first.map_or(0.0, |first| (columns[first].span.from - cell.span.from).abs());
+        (columns[*last].span.to - cell.span.to).abs() < to_first.min(0.3 * cell.size)
+    };
+    let found = met.next_back().filter(is_flush).or(first);
     let before = columns.partition_point(|column| column.span.to <= cell.span.from);
     found.unwrap_or(before.saturating_sub(1))
 }

@@ -125,7 +125,7 @@ impl<'a> Device<'a> for Canvas {
         if !(size.is_normal() && direction.is_finite()) {
             return;
         }
-        let font = self.fonts.of(first);
+
         let from = self.glyphs.len();
         for glyph in run.glyphs() {
             let advance = match &**glyph {
@@ -138,14 +138,8 @@ impl<'a> Device<'a> for Canvas {
             if is_upright {
                 (start, end) = (start + up * 0.88, start - up * 0.12);
             }
-            let letter = Letter {
-                text: self.fonts.text(font, glyph),
-                start,
-                end,
-                direction,
-                size,
-                look: Look::Plain,
-            };
+            let (text, font) = self.fonts.read(glyph);
+            let letter = Letter { text, start, end, direction, size, look: Look::Plain };
             if start.is_finite() && end.is_finite() {
                 self.glyphs.push(Glyph {
                     letter,

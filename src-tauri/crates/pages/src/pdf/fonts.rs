@@ -1,13 +1,13 @@
 //! What text a glyph stands for, also where its font does not say, or says what it does not draw.
 
-use std::collections::HashMap;
-
 use city_documents::SymbolFont;
 use compact_str::{CompactString, ToCompactString};
 use hayro::{
     hayro_interpret::{font, hayro_cmap::BfString},
     kurbo::Shape,
 };
+
+use rustc_hash::FxHashMap;
 
 use super::canvas::Glyph;
 
@@ -19,7 +19,8 @@ const TELLING: &str = ".,-\"'";
 #[derive(Default)]
 pub struct Fonts {
     known: Vec<Font>,
-    by_key: HashMap<u128, usize>,
+    by_key: FxHashMap<u128, usize>,
+    glyphs: FxHashMap<(font::GlyphIdentifier, u32), (CompactString, Option<usize>)>,
 }
 
 struct Font {
@@ -29,8 +30,26 @@ struct Font {
 }
 
 impl Fonts {
+    /// The glyph's text, and its font's number.
+    pub fn read(&mut self, glyph: &font::Glyph) -> (CompactString, Option<usize>) {
+        let key = match glyph {
+            // A font that stands in for others lacks many of their letters, and draws them alike.
+            font::Glyph::Outline(glyph) if glyph.glyph_id() != font::GlyphId::NOTDEF => {
+                Some((glyph.identifier(), glyph.char_code()))
+            }
+            _ => None,
+        };
+        if let Some(known) = key.as_ref().and_then(|key| self.glyphs.get(key)) {
+            return known.clone();
+        }
+        let font = self.of(glyph);
+        let read = (self.text(font, glyph), font);
+        self.glyphs.extend(key.map(|key| (key, read.clone())));
+        read
+    }
+
     /// Only a font that the file holds can be wrong about its letters.
-    pub fn of(&mut self, glyph: &font::Glyph) -> Option<usize> {
+    fn of(&mut self, glyph: &font::Glyph) -> Option<usize> {
         let font::Glyph::Outline(glyph) = glyph else { return None };
         let data = glyph.font_data()?;
         Some(*self.by_key.entry(data.cache_key).or_insert_with(|| {
@@ -40,7 +59,7 @@ impl Fonts {
         }))
     }
 
-    pub fn text(&mut self, font: Option<usize>, glyph: &font::Glyph) -> CompactString {
+    fn text(&mut self, font: Option<usize>, glyph: &font::Glyph) -> CompactString {
         let letter = match glyph.as_unicode() {
             Some(BfString::Char(letter)) => Some(letter),
             Some(BfString::String(letters)) => {

@@ -45,10 +45,10 @@ pub fn leave_out(canvas: &mut Canvas) -> Seen {
     };
     let mut lost = Vec::new();
     let mut before = Sight::Hidden;
-    let mut cut: Option<Point> = None;
+    let mut cut: Option<(Point, Rect)> = None;
     for glyph in canvas.glyphs.drain(..) {
         let sight = layers.sight(&glyph);
-        let Glyph { mut letter, ink, .. } = glyph;
+        let Glyph { mut letter, ink, clip, .. } = glyph;
         if letter.is_blank() {
             seen.letters.extend((sight != Sight::CutOff).then_some(letter));
             continue;
@@ -56,7 +56,9 @@ pub fn leave_out(canvas: &mut Canvas) -> Seen {
         match sight {
             // What is left of a number must not pass for all of it.
             Sight::Shown
-                if cut.is_some_and(|end| end.distance(letter.start) < 0.15 * letter.size) =>
+                if cut.is_some_and(|(end, by)| {
+                    by == clip && end.distance(letter.start) < 0.15 * letter.size
+                }) =>
             {
                 letter.text.insert(0, '…');
             }
@@ -74,7 +76,7 @@ pub fn leave_out(canvas: &mut Canvas) -> Seen {
                     let up = last.direction.turn_90() * last.size;
                     canvas.shapes.rules.push(Line::new(last.end, last.end - up));
                 }
-                (before, cut) = (sight, (sight == Sight::CutOff).then_some(letter.end));
+                (before, cut) = (sight, (sight == Sight::CutOff).then_some((letter.end, clip)));
                 lost.push((letter, ink));
                 continue;
             }

@@ -122,7 +122,7 @@ impl File {
         let source = self.page(number)?;
         let mut page = Pages::new(&self.catalog()).read(source);
         let unread =
-            page.complete(&self.draw(number, SHARP)?, scale(source, SHARP).into(), recogniser)?;
+            page.complete(self.draw(number, SHARP)?, scale(source, SHARP).into(), recogniser)?;
         Ok((page.text(), unread))
     }
 

@@ -146,7 +146,7 @@ impl Page {
     /// Adds the words that only its picture shows. Tells whether any writing is still unread.
     pub fn complete(
         &mut self,
-        picture: &RgbImage,
+        picture: RgbImage,
         scale: f64,
         recogniser: &Recogniser,
     ) -> Result<bool, Unread> {

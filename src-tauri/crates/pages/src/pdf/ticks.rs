@@ -14,7 +14,7 @@ pub fn add(letters: &mut Vec<Letter>, shapes: &mut Shapes) {
     let built = built_of_rules(&shapes.rules);
     shapes.marks.extend(built);
     let marks = &shapes.marks;
-    if marks.len() > MOST_MARKS {
+    if marks.len() > MOST_MARKS || !marks.iter().any(|mark| mark.is_hollow && is_frame(mark)) {
         return;
     }
     let mut frames: Vec<&Mark> = Vec::new();

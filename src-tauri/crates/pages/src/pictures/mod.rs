@@ -36,6 +36,7 @@ impl Kind {
     /// Reads only the headers, so a small file that would unpack to gigabytes costs nothing.
     pub fn pages(self, bytes: &[u8]) -> Result<u32, Unread> {
         match self {
+            Self::Plain(ImageFormat::Jpeg) if !has_end(bytes) => Err(Unread::Damaged),
             Self::Plain(format) => decoder(bytes, format).map(|_| 1),
             Self::Tiff => tiff::frames(bytes).map(|frames| frames.len() as u32),
             Self::Heic => {
@@ -60,6 +61,16 @@ impl Kind {
             }
         }
     }
+}
+
+/// The decoder would make up the rest of a JPEG that was cut short.
+fn has_end(mut jpeg: &[u8]) -> bool {
+    jpeg = jpeg.get(2..).unwrap_or_default();
+    // A preview among the headers has an end of its own.
+    while let [0xff, 0xe0..=0xef, high, low, ..] = *jpeg {
+        jpeg = jpeg.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    jpeg.windows(2).rev().any(|marker| marker == b"\xff\xd9")
 }
 
 fn check_size((width, height): (u32, u32)) -> Result<(), Unread> {

@@ -3,11 +3,9 @@
 use city_documents::Unread;
 use hayro::kurbo::{Affine, Point, Rect, Vec2};
 use image::RgbImage;
-use rten_imageproc::{RetrievalMode, find_contours, min_area_rect};
-use rten_tensor::prelude::*;
 
 use super::{
-    Network,
+    Network, blots,
     sampling::{Shades, sample},
 };
 
@@ -19,6 +17,8 @@ const MOST_PIXELS: f64 = 3_000_000.0;
 /// The model finds lines well from this height, in its pixels.
 const LEGIBLE: f64 = 13.0;
 const INK: f32 = 0.25;
+/// The mean odds of a line's pixels. Below this it is a rule or a smudge.
+const LIKELY: f32 = 0.45;
 /// The model marks a line's core. Its margin is this times the core's area over its outline.
 const MARGIN: f64 = 1.5;
 /// The sine of the tilt past which a picture is levelled and looked at again.
@@ -54,13 +54,13 @@ impl Strip {
 /// The lines, and the direction that most have.
 pub fn find(network: &Network, picture: &RgbImage) -> Result<(Vec<Strip>, Vec2), Unread> {
     let pixels = f64::from(picture.width()) * f64::from(picture.height());
-    let scale = (PIXELS / pixels).sqrt().min(2.0);
+    let scale = (super::knob("PX", PIXELS) / pixels).sqrt().min(2.0);
     let level = Vec2::new(1.0, 0.0);
     let mut cores = look(network, picture, level, scale)?;
     let mut direction = main_direction(&cores);
-    let mut heights: Vec<_> = cores.iter().map(|core| strip(core, direction).height).collect();
-    heights.sort_by(f64::total_cmp);
-    let height = heights.get(heights.len() / 4).map_or(LEGIBLE, |height| height * scale);
+    let strips: Vec<_> = cores.iter().map(|core| strip(core, direction)).collect();
+    let height =
+        usual_height(&strips).filter(|_| strips.len() > 9).map_or(LEGIBLE, |height| height * scale);
     let closer = (scale * 1.3 * LEGIBLE / height).min((MOST_PIXELS / pixels).sqrt()).min(2.0);
     let small = height < LEGIBLE && closer > 1.2 * scale;
     if small || direction.y.abs() > STEEP {
@@ -70,9 +70,9 @@ pub fn find(network: &Network, picture: &RgbImage) -> Result<(Vec<Strip>, Vec2),
     Ok((cores.iter().map(|core| strip(core, direction)).collect(), direction))
 }
 
-/// The outline of a line's core, and its own direction if it is long enough to show one.
+/// The pixels of a line's core, and its own direction if it is long enough to show one.
 struct Core {
-    outline: Vec<Point>,
+    points: Vec<Point>,
     direction: Option<Vec2>,
     length: f64,
     /// The size of the model's pixel, in the picture's.
@@ -99,32 +99,32 @@ fn look(
     let [width, height] = [whole.width(), whole.height()]
         .map(|side| ((side * scale) as usize).max(1).next_multiple_of(32));
     let odds = network.run::<4>(sample(picture, source, [width, height], SHADES))?;
-    let odds = odds.slice((0, 0));
-    let ink = odds.map(|odds| *odds > INK);
+    let odds = odds.into_data();
     let mut cores = Vec::new();
-    for contour in find_contours(ink.view(), RetrievalMode::List).iter() {
-        let points: Vec<_> = contour.iter().map(|point| point.to_f32()).collect();
-        let Some(fitted) = min_area_rect(&points) else { continue };
-        let (across, up) = (f64::from(fitted.width()) + 1.0, f64::from(fitted.height()) + 1.0);
-        let centre = fitted.center();
-        let is_solid =
-            ink.get([centre.y.round() as usize, centre.x.round() as usize]) == Some(&true);
-        if across.min(up) < 3.0 || !is_solid && across.max(up) < 4.0 * across.min(up) {
-            continue;
+    blots::find(odds.iter().map(|odds| *odds > INK).collect(), width, |pixels| {
+        let count = pixels.len() as f64;
+        let mean = pixels.iter().map(|(x, y)| odds[y * width + x]).sum::<f32>() / count as f32;
+        if mean < LIKELY || pixels.len() < 9 {
+            return;
         }
-        let axis = Vec2::new(fitted.up_axis().x.into(), fitted.up_axis().y.into());
-        let long = if up > across { axis } else { axis.turn_90() };
-        let outline = points
+        let points: Vec<_> = pixels
             .iter()
-            .map(|it| source * Point::new(f64::from(it.x) + 0.5, f64::from(it.y) + 0.5));
+            .map(|(x, y)| source * Point::new(*x as f64 + 0.5, *y as f64 + 0.5))
+            .collect();
+        let centre = points.iter().fold(Vec2::ZERO, |sum, point| sum + point.to_vec2()) / count;
+        // How the pixels spread about their centre gives the long axis, and the two sides' ratio.
+        let offsets = points.iter().map(|point| point.to_vec2() - centre);
+        let (spread, lean) = offsets.fold((0.0, Vec2::ZERO), |(spread, lean), it| {
+            (spread + it.hypot2(), lean + Vec2::new(it.x * it.x - it.y * it.y, 2.0 * it.x * it.y))
+        });
+        let (along, across) = (spread + lean.length(), spread - lean.length());
         cores.push(Core {
-            outline: outline.collect(),
-            direction: (across.max(up) > 4.0 * across.min(up))
-                .then(|| (turn.inverse() * long.to_point()).to_vec2().normalize()),
-            length: across.max(up),
+            points,
+            direction: (along > 16.0 * across).then(|| Vec2::from_angle(lean.atan2() / 2.0)),
+            length: (6.0 * along / count).sqrt(),
             pixel: 1.0 / scale,
         });
-    }
+    });
     Ok(cores)
 }
 
@@ -143,16 +143,22 @@ fn main_direction(cores: &[Core]) -> Vec2 {
     if mean.x < 0.0 { -mean } else { mean }
 }
 
+pub fn usual_height(strips: &[Strip]) -> Option<f64> {
+    let mut heights: Vec<_> = strips.iter().map(|strip| strip.height).collect();
+    heights.sort_by(f64::total_cmp);
+    heights.get(heights.len() / 3).copied()
+}
+
 fn strip(core: &Core, main: Vec2) -> Strip {
     let direction = core.direction.map_or(main, |own| if own.dot(main) < 0.0 { -own } else { own });
     let turn = Affine::rotate(-direction.atan2());
-    let first = turn * core.outline[0];
+    let first = turn * core.points[0];
     let bounds = core
-        .outline
+        .points
         .iter()
         .fold(Rect::from_points(first, first), |all, it| all.union_pt(turn * *it));
     let (length, height) = (bounds.width() + core.pixel, bounds.height() + core.pixel);
-    let margin = MARGIN * length * height / (2.0 * (length + height));
+    let margin = super::knob("MA", MARGIN) * length * height / (2.0 * (length + height));
     Strip {
         centre: turn.inverse() * bounds.center(),
         direction,

@@ -1,21 +1,29 @@
 //! Recognises the words in a picture, with PP-OCRv6: one model finds the lines, and one reads each.
 
+mod blots;
+mod boxes;
 mod finding;
 mod reading;
 mod sampling;
+mod slant;
+mod strikes;
 
-use std::{fs, path::Path, sync::Arc};
+use std::{cmp::max_by, fs, path::Path, sync::Arc};
 
 use city_documents::Unread;
-use hayro::kurbo::Vec2;
+use hayro::kurbo::{Affine, Point, Rect, Vec2};
 use image::RgbImage;
 use rten::{Model, ModelOptions, RunOptions, ThreadPool};
 use rten_tensor::NdTensor;
 use serde::Deserialize;
 
 pub use self::finding::Strip;
-use self::reading::Line;
-use crate::layout::{Letter, Look};
+use self::{
+    boxes::{State, TickBox},
+    reading::Line,
+    slant::Slant,
+};
+use crate::layout::{self, Letter, Look};
 
 /// The folder, among the models, that holds the three files below.
 pub const FOLDER: &str = "scans";
@@ -103,77 +111,126 @@ impl Recogniser {
     /// Reads the lines that are `wanted`.
     pub(crate) fn look(
         &self,
-        picture: &RgbImage,
+        mut picture: RgbImage,
         wanted: impl Fn(&Strip) -> bool,
     ) -> Result<Sighting, Unread> {
-        let read = |strip| reading::read(&self.reader, &self.alphabet, picture, strip);
-        let (mut strips, mut main) = finding::find(&self.finder, picture)?;
-        strips.retain(wanted);
-        if is_upside_down(&strips, main, read)? {
+        let (mut strips, mut main) = finding::find(&self.finder, &picture)?;
+        let mut sighting = Sighting { letters: Vec::new(), illegible: 0 };
+        let Some(height) = finding::usual_height(&strips) else { return Ok(sighting) };
+        let level = strips.iter().filter(|strip| strip.direction.dot(main) > 0.9);
+        if self.is_upside_down(&picture, level.copied().collect())? {
             strips = strips.into_iter().map(Strip::reversed).collect();
             main = -main;
         }
-        strips.sort_by(|one, other| {
-            main.cross(one.centre.to_vec2()).total_cmp(&main.cross(other.centre.to_vec2()))
-        });
-        let mut sighting = Sighting { letters: Vec::new(), illegible: 0 };
-        for strip in strips {
-            let mut line = read(strip)?;
-            let sideways = strip.direction.dot(main) < 0.5;
-            if line.sureness < if sideways { UPRIGHT } else { LEGIBLE } {
-                let other = read(strip.reversed())?;
-                if other.sureness > line.sureness && other.letters() > 3 {
-                    line = other;
-                }
+        let slant = Slant::new(&strips, main);
+        for found in boxes::find(&picture, main, height) {
+            if self.is_tick_box(&picture, &found)? {
+                boxes::erase(&mut picture, found.whole);
+                strips.retain(|strip| {
+                    strip.length > 2.0 * found.whole.length || !found.whole.contains(strip.centre)
+                });
+                sighting.letters.push(tick_box(&found, &slant, SIZE * height));
             }
-            if line.sureness >= LEGIBLE
-                || line.sureness > 0.5 && line.words.iter().all(|word| word.is_doubtful_number())
-            {
-                sighting.letters.extend(letters(&line, main));
+        }
+        strips.retain(wanted);
+        let depth = |strip: &Strip| main.cross(strip.centre.to_vec2());
+        strips.sort_by(|one, other| depth(one).total_cmp(&depth(other)));
+        for strip in strips {
+            let mut line = self.line(&picture, strip)?;
+            if strip.direction.dot(main) < 0.5 && line.sureness < UPRIGHT {
+                line = max_by(line, self.line(&picture, strip.reversed())?, |one, other| {
+                    one.sureness.total_cmp(&other.sureness)
+                });
+            }
+            let is_number =
+                line.sureness > 0.5 && line.words.iter().all(|word| word.is_doubtful_number());
+            if line.sureness >= LEGIBLE || is_number {
+                sighting.letters.extend(letters(&line, &slant));
             } else if strip.length > 2.5 * strip.height {
                 sighting.illegible += 1;
             }
         }
         Ok(sighting)
     }
+
+    fn line(&self, picture: &RgbImage, strip: Strip) -> Result<Line, Unread> {
+        reading::read(&self.reader, &self.alphabet, picture, strip)
+    }
+
+    /// Reads parts of the longest lines both ways.
+    fn is_upside_down(&self, picture: &RgbImage, mut strips: Vec<Strip>) -> Result<bool, Unread> {
+        strips.sort_by(|one, other| {
+            (other.length / other.height).total_cmp(&(one.length / one.height))
+        });
+        let mut lead = 0.0;
+        for strip in strips.into_iter().take(8) {
+            let part = Strip { length: strip.length.min(7.0 * strip.height), ..strip };
+            let worth = |line: Line| line.letters() as f32 * line.sureness.powi(4);
+            lead += worth(self.line(picture, part.reversed())?) - worth(self.line(picture, part)?);
+            if lead.abs() > 15.0 {
+                break;
+            }
+        }
+        Ok(lead > 1.5)
+    }
+
+    /// A square may also be a frame around a digit, or one of several Chinese letters.
+    fn is_tick_box(&self, picture: &RgbImage, found: &TickBox) -> Result<bool, Unread> {
+        let side = found.frame.height;
+        let around =
+            self.line(picture, Strip { length: 5.0 * side, height: 1.4 * side, ..found.frame })?;
+        let signs = around.words.iter().flat_map(|word| word.text.chars());
+        if signs.filter(|sign| ('\u{3040}'..'\u{a000}').contains(sign)).count() > 2 {
+            return Ok(false);
+        }
+        if found.state != State::Marked {
+            return Ok(true);
+        }
+        let inside =
+            self.line(picture, Strip { length: 0.7 * side, height: 0.8 * side, ..found.frame })?;
+        let is_letter = |sign: char| sign.is_ascii_alphanumeric() && !"xXvVyY".contains(sign);
+        Ok(inside.sureness < UPRIGHT
+            || !inside.words.iter().any(|word| word.text.contains(is_letter)))
+    }
 }
 
-/// Reads the beginnings of the longest lines both ways.
-fn is_upside_down(
-    strips: &[Strip],
-    main: Vec2,
-    read: impl Fn(Strip) -> Result<Line, Unread>,
-) -> Result<bool, Unread> {
-    let mut longest: Vec<_> =
-        strips.iter().filter(|strip| strip.direction.dot(main) > 0.9).collect();
-    longest
-        .sort_by(|one, other| (other.length / other.height).total_cmp(&(one.length / one.height)));
-    let mut lead = 0.0;
-    for strip in longest.into_iter().take(8) {
-        let part = Strip { length: strip.length.min(8.0 * strip.height), ..*strip };
-        let worth = |line: Line| line.letters() as f32 * line.sureness.powi(4);
-        lead += worth(read(part.reversed())?) - worth(read(part)?);
-        if lead.abs() > 20.0 {
-            break;
-        }
-    }
-    Ok(lead > 1.5)
+pub(crate) fn knob(name: &str, usual: f64) -> f64 {
+    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(usual)
+}
+
+fn tick_box(found: &TickBox, slant: &Slant, size: f64) -> Letter {
+    let Strip { centre, direction, length, height } = found.frame;
+    let area = Rect::from_center_size(Point::ZERO, (length, height));
+    let letter = Letter {
+        look: Look::Recognised,
+        ..layout::tick_box(found.state != State::Empty, area, size)
+    };
+    letter.moved(Affine::rotate(direction.atan2()).then_translate(slant.levelled(centre).to_vec2()))
 }
 
 /// Each word is one letter of the page.
-fn letters(line: &Line, main: Vec2) -> impl Iterator<Item = Letter> {
+fn letters(line: &Line, slant: &Slant) -> impl Iterator<Item = Letter> {
     let size = SIZE * line.strip.height;
-    // A sheet that is bent or seen at an angle tilts each line a little differently.
-    let is_level = line.strip.direction.dot(main) > 0.95;
-    let strip =
-        Strip { direction: if is_level { main } else { line.strip.direction }, ..line.strip };
+    let mut strip = line.strip;
+    if strip.direction.dot(slant.main) > 0.95 {
+        (strip.centre, strip.direction) = (slant.levelled(strip.centre), slant.main);
+    }
     line.words.iter().enumerate().map(move |(at, word)| {
         let flag = if word.is_doubtful_number() { DOUBTFUL } else { "" };
-        let next = line.words.get(at + 1).map_or(f64::MAX, |next| next.from - 0.2 * size);
+        // The model places a word only roughly, so what may be a space is made one.
+        let end = match line.words.get(at + 1) {
+            Some(next) if next.from - word.to < 1.5 * size => next.from - 0.25 * size,
+            _ => word.to,
+        };
         Letter {
-            text: format!("{}{flag}", word.text).into(),
+            text: if word.is_struck {
+                format!("[struck: {}]", word.text)
+            } else {
+                format!("{}{flag}", word.text)
+            }
+            .into(),
             start: strip.at(word.from, 0.33 * size),
-            end: strip.at(word.to.min(next), 0.33 * size),
+            end: strip.at(end, 0.33 * size),
             direction: strip.direction,
             size,
             look: Look::Recognised,

@@ -9,6 +9,7 @@ use super::{
     Network,
     finding::Strip,
     sampling::{Shades, sample},
+    strikes::Inks,
 };
 
 const SHADES: Shades = [(0.5, 0.5); 3];
@@ -25,6 +26,7 @@ pub struct Word {
     /// How far along its strip it begins and ends.
     pub from: f64,
     pub to: f64,
+    pub is_struck: bool,
     /// The odds of its least sure letter.
     least: f32,
 }
@@ -38,7 +40,7 @@ impl Word {
             && letters.all(|letter| "OoIl".contains(letter))
             && digits > 1
             && !self.text.ends_with('l');
-        digits > 0 && self.least < SURE || mistaken
+        digits > 0 && self.least < super::knob("SU", SURE.into()) as f32 || mistaken
     }
 }
 
@@ -70,12 +72,14 @@ pub fn read(
     picture: &RgbImage,
     strip: Strip,
 ) -> Result<Line, Unread> {
-    let width = (strip.length / strip.height * HEIGHT as f64) as usize;
+    let width = (strip.length / strip.height * HEIGHT as f64 * super::knob("SQ", 1.0)) as usize;
     let width = width.next_multiple_of(STEP).clamp(2 * STEP, WIDEST);
     let source = Affine::translate(strip.at(0.0, -strip.height / 2.0).to_vec2())
         * Affine::rotate(strip.direction.atan2())
         * Affine::scale_non_uniform(strip.length / width as f64, strip.height / HEIGHT as f64);
-    let odds = network.run::<3>(sample(picture, source, [width, HEIGHT], SHADES))?;
+    let pixels = sample(picture, source, [width, HEIGHT], SHADES);
+    let inks = Inks::new(&pixels.to_vec()[width * HEIGHT..2 * width * HEIGHT], width);
+    let odds = network.run::<3>(pixels)?;
     if odds.size(2) != alphabet.len() {
         return Err(Unread::Unavailable);
     }
@@ -94,6 +98,12 @@ pub fn read(
         text: word.iter().map(|sign| alphabet[sign.class].as_str()).collect(),
         from: (word[0].first as f64 + 0.5) * step - half,
         to: (word[word.len() - 1].last as f64 + 0.5) * step + half,
+        is_struck: word
+            .iter()
+            .filter(|sign| alphabet[sign.class].contains(char::is_alphanumeric))
+            .count()
+            > 1
+            && inks.is_struck(word[0].first * STEP..(word[word.len() - 1].last + 1) * STEP),
         least: least_sure(word, &steps, alphabet.len() - 1),
     });
     let odds: Vec<_> = signs.iter().filter(|sign| !is_space(sign)).map(|sign| sign.odds).collect();

@@ -1,7 +1,13 @@
 //! Reading and drawing pages, on the files in `fixtures` and on small ones made here.
 #![cfg(test)]
 
+mod drawn;
+mod forms;
+mod order;
 mod pdf;
+mod pictures;
+mod scans;
+mod sight;
 
 use std::fs;
 
