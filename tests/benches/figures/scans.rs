@@ -23,7 +23,8 @@ pub fn run() {
     let scratch = tempfile::tempdir().unwrap();
     let output = |program: &str, arguments: &[&str]| {
         let mut command = Command::new(program);
-        let done = command.args(arguments).current_dir(&scratch).env("OMP_THREAD_LIMIT", "1").output();
+        let done =
+            command.args(arguments).current_dir(&scratch).env("OMP_THREAD_LIMIT", "1").output();
         String::from_utf8(done.expect(program).stdout).unwrap()
     };
     let mut files: Vec<_> = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
@@ -37,12 +38,17 @@ pub fn run() {
             continue;
         }
         output("pdftoppm", &["-r", "150", "-gray", "-singlefile", file, "page"]);
-        output("convert", &["page.pgm", "-rotate", tilt, "-blur", "0x1.1", "-quality", "55", "scan.jpg"]);
+        output(
+            "convert",
+            &["page.pgm", "-rotate", tilt, "-blur", "0x1.1", "-quality", "55", "scan.jpg"],
+        );
         let scan = fs::read(scratch.path().join("scan.jpg")).unwrap();
         let (time, read) = timed(|| recogniser.read(&scan, 1).unwrap());
         let missed = |text: &str| {
             let found = words(text);
-            let lacking = truth.iter().map(|(word, count)| count.saturating_sub(*found.get(word).unwrap_or(&0)));
+            let lacking = truth
+                .iter()
+                .map(|(word, count)| count.saturating_sub(*found.get(word).unwrap_or(&0)));
             lacking.sum::<usize>()
         };
         all += missed("");
@@ -51,9 +57,15 @@ pub fn run() {
         times.push(time);
     }
     let ratio = ours as f64 / theirs as f64;
-    println!("  of {all} words on {} pages we missed {ours}, and Tesseract {theirs}: {ratio:.2}, target 0.25", times.len());
+    println!(
+        "  of {all} words on {} pages we missed {ours}, and Tesseract {theirs}: {ratio:.2}, target 0.25",
+        times.len()
+    );
     let mean = times.iter().sum::<Duration>().as_secs_f64() / times.len() as f64;
-    println!("  a page took {mean:.1} s on one core, and at most {:.1?}; target 3 s", times.iter().max().unwrap());
+    println!(
+        "  a page took {mean:.1} s on one core, and at most {:.1?}; target 3 s",
+        times.iter().max().unwrap()
+    );
 }
 
 /// A number counts only with its separators in their places.

@@ -13,19 +13,22 @@ pub enum SymbolFont {
     Symbol,
     Wingdings,
     Wingdings2,
+    /// Marlett has the same tick and cross.
+    Webdings,
     /// Any other font of little pictures.
     Ornaments,
 }
 
 impl SymbolFont {
     pub fn named(name: &str) -> Self {
-        match name.trim_matches([' ', '\'', '"']).to_ascii_lowercase().as_str() {
-            "symbol" | "symbol1" | "symbolmt" | "symbol mt" => Self::Symbol,
-            "wingdings" | "wingdings1" => Self::Wingdings,
-            "wingdings 2" | "wingdings 21" => Self::Wingdings2,
-            "wingdings 3" | "webdings" | "marlett" | "zapfdingbats" | "monotype sorts" => {
-                Self::Ornaments
-            }
+        let name = name.trim_matches([' ', '\'', '"']).to_ascii_lowercase();
+        // OpenDocument numbers the fonts that have one name.
+        match name.trim_end_matches(|it: char| it.is_ascii_digit()) {
+            "symbol" | "symbolmt" | "symbol mt" => Self::Symbol,
+            "wingdings" => Self::Wingdings,
+            _ if name.starts_with("wingdings 2") => Self::Wingdings2,
+            "webdings" | "marlett" => Self::Webdings,
+            "wingdings " | "zapfdingbats" | "monotype sorts" => Self::Ornaments,
             _ => Self::Ordinary,
         }
     }
@@ -50,8 +53,8 @@ impl SymbolFont {
             (Self::Wingdings, 0x6f..=0x72 | 0xa8) | (Self::Wingdings2, 0x2a | 0xa3) => '☐',
             (Self::Wingdings, 0x78 | 0xfd) | (Self::Wingdings2, 0x51 | 0x53 | 0x54) => '☒',
             (Self::Wingdings, 0xfe) | (Self::Wingdings2, 0x52) => '☑',
-            (Self::Wingdings, 0xfb) | (Self::Wingdings2, 0x4f) => '✗',
-            (Self::Wingdings, 0xfc) | (Self::Wingdings2, 0x50) => '✓',
+            (Self::Wingdings, 0xfb) | (Self::Wingdings2, 0x4f) | (Self::Webdings, 0x72) => '✗',
+            (Self::Wingdings, 0xfc) | (Self::Wingdings2, 0x50) | (Self::Webdings, 0x61) => '✓',
             (Self::Wingdings, 0x6c) | (Self::Wingdings2, 0x98) => '●',
             (Self::Wingdings, 0x6d | 0xa1..=0xa3) | (Self::Wingdings2, 0x99) => '○',
             (Self::Wingdings, 0x9e | 0x9f) | (Self::Wingdings2, 0x96 | 0x97) => '•',

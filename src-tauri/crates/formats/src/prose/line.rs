@@ -1,6 +1,6 @@
 //! Runs of text, written so that what their look means is not lost.
 
-use super::symbols::Font;
+use super::Font;
 
 const PLAIN: &str = "0123456789+-−=()ni";
 const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿⁱ";

@@ -6,16 +6,16 @@ mod fields;
 mod line;
 pub mod lists;
 mod math;
-mod symbols;
 
 use city_documents::{Place, Reading, Unread};
 
 use self::{asides::Asides, fields::Field};
+pub use city_documents::SymbolFont as Font;
+
 pub use self::{
     asides::{Aside, Change, by},
     line::{Line, Look, Remark, Script},
     math::equation,
-    symbols::{Font, check_box},
 };
 use crate::omitted::{Omissions, Omitted};
 
@@ -193,4 +193,8 @@ impl Prose {
         self.omissions.tell(reading);
         Ok(())
     }
+}
+
+pub fn check_box(is_ticked: bool) -> &'static str {
+    if is_ticked { "☒" } else { "☐" }
 }

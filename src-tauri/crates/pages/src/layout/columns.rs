@@ -14,6 +14,8 @@ use super::{
 // As parts of the font's size.
 const GUTTER: f64 = 0.8;
 const NARROWEST_PROSE: f64 = 8.0;
+/// A few lines that are narrower than this are a table's heading.
+const NARROWEST_PARAGRAPH: f64 = 13.0;
 /// No page has more columns within columns, and each level costs time.
 const DEEPEST: usize = 12;
 
@@ -205,6 +207,7 @@ impl<'a> Side<'a> {
         let mut widths: Vec<_> = lines.iter().map(|line| line.width()).collect();
         widths.sort_by(f64::total_cmp);
         let full = widths[widths.len() * 4 / 5];
+        let narrowest = if rows.len() < 7 { NARROWEST_PARAGRAPH } else { NARROWEST_PROSE };
         let flows = |[this, next]: &&[&Piece; 2]| {
             let first = next.text.chars().find(|letter| letter.is_alphanumeric());
             let filled = match first {
@@ -218,7 +221,7 @@ impl<'a> Side<'a> {
                 }
                 _ => return false,
             };
-            this.width() > (filled * full).max(NARROWEST_PROSE * this.size)
+            this.width() > (filled * full).max(narrowest * this.size)
                 && next.base - this.base < 2.4 * this.size
                 && (this.text.split(' ').count() > 2 || !this.text.is_ascii())
         };

@@ -17,6 +17,8 @@ use hayro::kurbo::{Affine, Line, Point, Rect, Vec2};
 
 /// Stands first on a page that is nearly all recognised. Elsewhere the words are in brackets.
 pub const RECOGNISED: &str = "[Recognised from a picture]";
+/// Stands for a letter that could not be told.
+pub const UNKNOWN: &str = "\u{fffd}";
 /// The cosine of the widest angle between lines that are read together.
 const PARALLEL: f64 = 0.985;
 
@@ -168,7 +170,8 @@ pub fn text(letters: &[Letter], lines: &[Line]) -> String {
     }
     let recognised = letters.iter().filter(|letter| letter.look == Look::Recognised);
     let recognised: usize = recognised.map(|letter| letter.text.len()).sum();
-    let all: usize = letters.iter().map(|letter| letter.text.len()).sum();
+    let all: usize =
+        letters.iter().filter(|letter| !letter.is_blank()).map(|letter| letter.text.len()).sum();
     let text = text.trim_end();
     if recognised * 10 > all * 9 && !text.is_empty() {
         format!("{RECOGNISED}\n{}", spelling::with_marks(text, false))

@@ -88,7 +88,7 @@ pub fn place<'a>(letters: &[&'a Letter], turn: Affine) -> Vec<Placed<'a>> {
             };
             if parts(last, &this) {
                 this.joint = Joint::Space;
-            } else if parts(&this, last) {
+            } else if parts(&this, last) && this.gap_to(last) < 0.5 {
                 last.joint = Joint::Space;
             }
         } else if this.right - this.left < 0.01 * this.size

@@ -34,7 +34,11 @@ pub fn spelled(letters: &[Placed], base: f64, size: f64) -> String {
             continue;
         }
         if let Some(last) = last {
+            // The model gives whole words, and places them too roughly for a gap to tell.
+            let is_word =
+                |it: &Placed| it.look == Look::Recognised && it.text.chars().nth(2).is_some();
             if letter.joint == Joint::Space
+                || is_word(last) && is_word(letter)
                 || letter.joint == Joint::Unknown && last.gap_to(letter) > WORD_GAP
             {
                 parts.push((" ", if last.look == letter.look { last.look } else { Look::Plain }));

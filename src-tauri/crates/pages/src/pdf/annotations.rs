@@ -65,7 +65,10 @@ impl Annotation<'_> {
             let inside =
                 letters.iter().filter(|it| spans.iter().any(|span| span.contains(it.middle())));
             let text = layout::text(&inside.cloned().collect::<Vec<_>>(), &[]);
-            text.split_whitespace().collect::<Vec<_>>().join(" ")
+            text.trim_start_matches(layout::RECOGNISED)
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ")
         };
         let said = text_in(&self.entries, "Contents").filter(|said| !said.trim().is_empty());
         let is_drawn = self.entries.contains_key(b"AP");

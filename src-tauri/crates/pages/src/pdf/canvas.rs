@@ -13,10 +13,10 @@ use hayro::{
 
 use super::{
     annotations::text_in,
-    fonts::{Fonts, UNKNOWN},
+    fonts::Fonts,
     shapes::{self, Colour, Fill, Shapes},
 };
-use crate::layout::{Letter, Look};
+use crate::layout::{Letter, Look, UNKNOWN};
 
 /// A glyph is measured in thousandths of its font's size.
 const EM: f64 = 1000.0;

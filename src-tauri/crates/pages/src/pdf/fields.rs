@@ -10,9 +10,8 @@ use hayro::{
 use super::{
     annotations::{Annotation, text_of},
     canvas::{Canvas, Glyph, Ink},
-    fonts::UNKNOWN,
 };
-use crate::layout::{self, Letter};
+use crate::layout::{self, Letter, UNKNOWN};
 
 const PASSWORD: u32 = 1 << 13;
 const RADIO: u32 = 1 << 15;

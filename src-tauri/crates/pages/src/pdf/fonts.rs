@@ -10,9 +10,8 @@ use hayro::{
 use rustc_hash::FxHashMap;
 
 use super::canvas::Glyph;
+use crate::layout::UNKNOWN;
 
-/// Stands for a glyph that only recognition can tell.
-pub const UNKNOWN: &str = "\u{fffd}";
 /// Signs whose shapes no letter has.
 const TELLING: &str = ".,-\"'";
 
@@ -121,8 +120,7 @@ impl Fonts {
 fn symbol_font(postscript_name: &str) -> Option<SymbolFont> {
     let family = postscript_name.split(['-', ',']).next()?;
     let font = SymbolFont::named(&family.replace("Wingdings2", "Wingdings 2"));
-    matches!(font, SymbolFont::Symbol | SymbolFont::Wingdings | SymbolFont::Wingdings2)
-        .then_some(font)
+    (!matches!(font, SymbolFont::Ordinary | SymbolFont::Ornaments)).then_some(font)
 }
 
 fn has_shape(sign: char, glyph: &font::OutlineGlyph) -> bool {

@@ -20,12 +20,12 @@ use super::{
     annotations::{self, Annotation},
     canvas::Canvas,
     fields,
-    fonts::{Fonts, UNKNOWN},
+    fonts::Fonts,
     hidden, strikes, ticks,
 };
 use crate::{
     Recogniser,
-    layout::{self, Letter},
+    layout::{self, Letter, UNKNOWN},
     recognition::Strip,
 };
 

@@ -12,6 +12,8 @@ const MOST_PIXELS: f64 = 4_000_000.0;
 /// Ink is darker than this part of the brightest pixel in its block.
 const INK: f32 = 0.75;
 const BLOCK: usize = 96;
+/// How much of a side is inked.
+const STRAIGHT: f64 = 0.92;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum State {
@@ -151,16 +153,14 @@ impl Sheet {
         let (x0, x1) = sides(blot.x0, blot.x1, &|x| Rect { x0: x, x1: x + 1.0, ..blot })?;
         let frame = Rect::new(x0, y0, x1, y1);
         let side = frame.size().min_side();
-        // Two pixels deep, since a side may step from one row to the next.
-        let level = |y: f64| {
-            (x0 as usize + 1..x1 as usize - 1)
-                .map(move |x| Rect::new(x as f64, y - 1.0, x as f64 + 1.0, y + 2.0))
-        };
-        let upright = |x: f64| {
-            (y0 as usize + 1..y1 as usize - 1)
-                .map(move |y| Rect::new(x - 1.0, y as f64, x + 2.0, y as f64 + 1.0))
-        };
-        let mut edge = level(y0).chain(level(y1 - 1.0)).chain(upright(x0)).chain(upright(x1 - 1.0));
+        // Three pixels deep, since a side may be thick or blurred. The letter O has no such straight sides.
+        let level = |y: f64| self.inked(Rect { y0: y, y1: y + 1.0, ..frame }) > STRAIGHT;
+        let upright = |x: f64| self.inked(Rect { x0: x, x1: x + 1.0, ..frame }) > STRAIGHT;
+        let depths = [0.0, 1.0, 2.0];
+        let has_sides = depths.iter().any(|depth| level(y0 + depth))
+            && depths.iter().any(|depth| level(y1 - 1.0 - depth))
+            && depths.iter().any(|depth| upright(x0 + depth))
+            && depths.iter().any(|depth| upright(x1 - 1.0 - depth));
         let margin = 0.25 * side;
         let beside = [
             Rect { x0: blot.x0 - margin, x1: blot.x0 - 1.0, ..frame },
@@ -169,7 +169,7 @@ impl Sheet {
         let is_square = side >= SIDES.start as f64
             && side > 0.8 * frame.size().max_side()
             && side > 0.55 * blot.size().max_side()
-            && edge.all(|spot| self.inked(spot) > 0.0)
+            && has_sides
             && beside.iter().any(|it| self.inked(*it) < 0.02)
             && beside.iter().all(|it| self.inked(*it) < 0.25);
         is_square.then_some(frame)

@@ -10,17 +10,17 @@ use super::{
 };
 
 const SHADES: Shades = [(0.485, 0.229), (0.456, 0.224), (0.406, 0.225)];
-/// How many pixels the model looks at, which sets its time: A4 at about 115 dots an inch.
-const PIXELS: f64 = 1_300_000.0;
+/// How many pixels the model looks at, which sets its time: A4 at about 105 dots an inch.
+const PIXELS: f64 = 1_100_000.0;
 /// The same, for a second look at small print.
 const MOST_PIXELS: f64 = 3_000_000.0;
 /// The model finds lines well from this height, in its pixels.
-const LEGIBLE: f64 = 13.0;
+const LEGIBLE: f64 = 11.0;
 const INK: f32 = 0.25;
 /// The mean odds of a line's pixels. Below this it is a rule or a smudge.
 const LIKELY: f32 = 0.45;
 /// The model marks a line's core. Its margin is this times the core's area over its outline.
-const MARGIN: f64 = 1.5;
+const MARGIN: f64 = 1.3;
 /// The sine of the tilt past which a picture is levelled and looked at again.
 const STEEP: f64 = 0.17;
 
@@ -54,7 +54,7 @@ impl Strip {
 /// The lines, and the direction that most have.
 pub fn find(network: &Network, picture: &RgbImage) -> Result<(Vec<Strip>, Vec2), Unread> {
     let pixels = f64::from(picture.width()) * f64::from(picture.height());
-    let scale = (super::knob("PX", PIXELS) / pixels).sqrt().min(2.0);
+    let scale = (PIXELS / pixels).sqrt().min(2.0);
     let level = Vec2::new(1.0, 0.0);
     let mut cores = look(network, picture, level, scale)?;
     let mut direction = main_direction(&cores);
@@ -158,7 +158,7 @@ fn strip(core: &Core, main: Vec2) -> Strip {
         .iter()
         .fold(Rect::from_points(first, first), |all, it| all.union_pt(turn * *it));
     let (length, height) = (bounds.width() + core.pixel, bounds.height() + core.pixel);
-    let margin = super::knob("MA", MARGIN) * length * height / (2.0 * (length + height));
+    let margin = MARGIN * length * height / (2.0 * (length + height));
     Strip {
         centre: turn.inverse() * bounds.center(),
         direction,

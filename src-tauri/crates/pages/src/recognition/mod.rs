@@ -3,15 +3,15 @@
 mod blots;
 mod boxes;
 mod finding;
+mod inks;
 mod reading;
 mod sampling;
 mod slant;
-mod strikes;
 
 use std::{cmp::max_by, fs, path::Path, sync::Arc};
 
 use city_documents::Unread;
-use hayro::kurbo::{Affine, Point, Rect, Vec2};
+use hayro::kurbo::{Affine, Point, Rect};
 use image::RgbImage;
 use rten::{Model, ModelOptions, RunOptions, ThreadPool};
 use rten_tensor::NdTensor;
@@ -23,7 +23,7 @@ use self::{
     reading::Line,
     slant::Slant,
 };
-use crate::layout::{self, Letter, Look};
+use crate::layout::{self, Letter, Look, UNKNOWN};
 
 /// The folder, among the models, that holds the three files below.
 pub const FOLDER: &str = "scans";
@@ -39,9 +39,9 @@ const DOUBTFUL: &str = " [doubtful]";
 /// A line that is read this surely is the right way up.
 const UPRIGHT: f32 = 0.95;
 /// A line that is read less surely is a drawing, handwriting, or in letters that the model lacks.
-const LEGIBLE: f32 = 0.75;
+const LEGIBLE: f32 = 0.8;
 /// The font's size, as a part of its strip's height.
-const SIZE: f64 = 0.72;
+const SIZE: f64 = 0.78;
 
 pub struct Recogniser {
     finder: Network,
@@ -52,7 +52,7 @@ pub struct Recogniser {
 /// What a picture shows, in its pixels.
 pub struct Sighting {
     pub letters: Vec<Letter>,
-    /// How many lines look like text and could not be read.
+    /// How many lines look like text and could not be read, or not all of them.
     pub illegible: usize,
 }
 
@@ -100,7 +100,7 @@ impl Recogniser {
             serde_yaml::from_slice(&settings).map_err(|_| Unread::Unavailable)?;
         // The model's first class is no letter, and its last is the space.
         let alphabet =
-            [vec![String::new()], settings.post_process.character_dict, vec![" ".into()]];
+            [vec![UNKNOWN.to_owned()], settings.post_process.character_dict, vec![" ".into()]];
         Ok(Self {
             finder: network(DETECTION)?,
             reader: network(RECOGNITION)?,
@@ -146,6 +146,8 @@ impl Recogniser {
                 line.sureness > 0.5 && line.words.iter().all(|word| word.is_doubtful_number());
             if line.sureness >= LEGIBLE || is_number {
                 sighting.letters.extend(letters(&line, &slant));
+                sighting.illegible +=
+                    usize::from(line.words.iter().any(|word| word.text.contains(UNKNOWN)));
             } else if strip.length > 2.5 * strip.height {
                 sighting.illegible += 1;
             }
@@ -165,7 +167,7 @@ impl Recogniser {
         let mut lead = 0.0;
         for strip in strips.into_iter().take(8) {
             let part = Strip { length: strip.length.min(7.0 * strip.height), ..strip };
-            let worth = |line: Line| line.letters() as f32 * line.sureness.powi(4);
+            let worth = |line: Line| line.letters() as f32 * (10.0 * line.sureness - 9.0).max(0.0);
             lead += worth(self.line(picture, part.reversed())?) - worth(self.line(picture, part)?);
             if lead.abs() > 15.0 {
                 break;
@@ -192,10 +194,6 @@ impl Recogniser {
         Ok(inside.sureness < UPRIGHT
             || !inside.words.iter().any(|word| word.text.contains(is_letter)))
     }
-}
-
-pub(crate) fn knob(name: &str, usual: f64) -> f64 {
-    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(usual)
 }
 
 fn tick_box(found: &TickBox, slant: &Slant, size: f64) -> Letter {

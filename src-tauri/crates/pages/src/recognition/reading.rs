@@ -8,8 +8,8 @@ use rten_tensor::prelude::*;
 use super::{
     Network,
     finding::Strip,
+    inks::Inks,
     sampling::{Shades, sample},
-    strikes::Inks,
 };
 
 const SHADES: Shades = [(0.5, 0.5); 3];
@@ -17,6 +17,7 @@ const HEIGHT: usize = 48;
 /// The model names a letter, or none, for each step of this many pixels.
 const STEP: usize = 8;
 const WIDEST: usize = 4800;
+/// The class for no letter. Among the signs it stands for writing that was not read.
 const NO_LETTER: usize = 0;
 /// A number is doubtful if any of its signs is less sure than this.
 const SURE: f32 = 0.9;
@@ -40,7 +41,7 @@ impl Word {
             && letters.all(|letter| "OoIl".contains(letter))
             && digits > 1
             && !self.text.ends_with('l');
-        digits > 0 && self.least < super::knob("SU", SURE.into()) as f32 || mistaken
+        digits > 0 && self.least < SURE || mistaken
     }
 }
 
@@ -72,7 +73,7 @@ pub fn read(
     picture: &RgbImage,
     strip: Strip,
 ) -> Result<Line, Unread> {
-    let width = (strip.length / strip.height * HEIGHT as f64 * super::knob("SQ", 1.0)) as usize;
+    let width = (strip.length / strip.height * HEIGHT as f64) as usize;
     let width = width.next_multiple_of(STEP).clamp(2 * STEP, WIDEST);
     let source = Affine::translate(strip.at(0.0, -strip.height / 2.0).to_vec2())
         * Affine::rotate(strip.direction.atan2())
@@ -85,13 +86,14 @@ pub fn read(
     }
     let odds = odds.into_data();
     let steps: Vec<_> = odds.chunks_exact(alphabet.len()).collect();
-    let signs = signs(&steps);
+    let signs = with_unread(signs(&steps), alphabet, &inks, steps.len());
     let step = strip.length / steps.len() as f64;
     let is_space = |sign: &Sign| alphabet[sign.class].trim().is_empty();
     // A letter is named near its middle, and a digit is about a third as wide as its strip is high.
     let half = strip.height / 6.0;
-    let apart =
-        |this: &Sign, next: &Sign| (next.first - this.last) as f64 * step > 1.1 * strip.height;
+    let apart = |this: &Sign, next: &Sign| {
+        next.first.saturating_sub(this.last) as f64 * step > 1.1 * strip.height
+    };
     let words =
         signs.split(is_space).flat_map(|word| word.chunk_by(|this, next| !apart(this, next)));
     let words = words.map(|word| Word {
@@ -106,7 +108,11 @@ pub fn read(
             && inks.is_struck(word[0].first * STEP..(word[word.len() - 1].last + 1) * STEP),
         least: least_sure(word, &steps, alphabet.len() - 1),
     });
-    let odds: Vec<_> = signs.iter().filter(|sign| !is_space(sign)).map(|sign| sign.odds).collect();
+    let odds: Vec<_> = signs
+        .iter()
+        .filter(|sign| !is_space(sign) && sign.class != NO_LETTER)
+        .map(|sign| sign.odds)
+        .collect();
     let sureness = odds.iter().sum::<f32>() / odds.len().max(1) as f32;
     Ok(Line { strip, words: words.collect(), sureness })
 }
@@ -132,12 +138,41 @@ fn signs(steps: &[&[f32]]) -> Vec<Sign> {
     signs
 }
 
+/// Adds a sign wherever there is writing that no letter accounts for.
+fn with_unread(mut signs: Vec<Sign>, alphabet: &[String], inks: &Inks, steps: usize) -> Vec<Sign> {
+    let letters: Vec<_> =
+        signs.iter().filter(|sign| !alphabet[sign.class].trim().is_empty()).collect();
+    let mut pitches: Vec<_> =
+        letters.array_windows().map(|[this, next]| next.first - this.first).collect();
+    pitches.sort_unstable();
+    let pitch = pitches.get(pitches.len() / 2).map_or(5, |pitch| (*pitch).clamp(3, 6)) * STEP;
+    let reach = |sign: &Sign| match alphabet[sign.class].chars().next() {
+        Some('W' | 'M' | 'w' | 'm' | '@' | '%' | '&' | '\u{2000}'..) => pitch,
+        Some(letter) if letter.is_uppercase() => pitch * 3 / 4,
+        _ => pitch * 11 / 20,
+    };
+    let ends = letters.iter().map(|sign| sign.last * STEP + STEP / 2 + reach(sign));
+    let starts =
+        letters.iter().map(|sign| (sign.first * STEP + STEP / 2).saturating_sub(reach(sign)));
+    let gaps = [0].into_iter().chain(ends).zip(starts.chain([steps * STEP]));
+    let unread = gaps.filter(|(from, to)| inks.has_writing(*from..*to)).map(|(from, to)| {
+        let middle = from.midpoint(to) / STEP;
+        Sign { class: NO_LETTER, first: middle, last: middle, odds: 0.0 }
+    });
+    let unread: Vec<_> = unread.collect();
+    signs.extend(unread);
+    signs.sort_by_key(|sign| sign.first);
+    signs
+}
+
 /// Also counts a sign that was nearly seen between two others, as a faint decimal point is.
 fn least_sure(word: &[Sign], steps: &[&[f32]], space: usize) -> f32 {
     let between = word.array_windows().flat_map(|[this, next]| {
         let classes = [NO_LETTER, space, this.class, next.class];
         let known = &classes[..if this.class == next.class { 3 } else { 4 }];
-        let sums = steps[this.last + 1..next.first]
+        let sums = steps
+            .get(this.last + 1..next.first)
+            .unwrap_or_default()
             .iter()
             .map(|step| known.iter().map(|it| step[*it]).sum());
         sums.collect::<Vec<f32>>()

@@ -50,7 +50,7 @@ fn drawn_boxes_are_ticked_or_not() {
         "50 699 9 9 re S BT /Z 8 Tf 51 700.5 Td (4) Tj ET",
         "50 699 m 59 699 l S 59 699 m 59 708 l S 50 708 m 59 708 l S 50 699 m 50 708 l S 51 700 m 58 707 l S",
     ] {
-        assert_eq!(text(&format!("{labels}{tick}")), "☒ Gas\t☐ Water", "{tick}");
+        assert_eq!(text(&format!("{labels}{tick}")), "☒ Gas ☐ Water", "{tick}");
     }
 }
 

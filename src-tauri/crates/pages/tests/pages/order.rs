@@ -109,6 +109,17 @@ fn a_value_that_is_typed_on_a_line_of_underscores_stays_whole() {
 }
 
 #[test]
+fn headings_of_several_lines_are_no_columns_of_prose() {
+    let page = [
+        down(50, 700, &["Shares to be issued", "upon the exercise of", "options and rights"]),
+        down(200, 700, &["Shares that are left", "for the future under", "all of the plans"]),
+    ];
+    assert!(
+        text(&page.concat().concat()).starts_with("Shares to be issued\tShares that are left\n")
+    );
+}
+
+#[test]
 fn two_tables_do_not_share_columns() {
     let page = [
         down(50, 700, &["Customer", "SC0303006280999"]),

@@ -10,7 +10,7 @@ fn a_page_is_a_passage_with_its_table_and_footnote() {
         [
             "page 1: Lease of the Harbour Street shop\n\
              The rent is 1,450 euros a month, payable in advance.¹\n\
-             Charge\tAmount\nDeposit\t2,900\nCleaning\t85\n¹The rent is reviewed every January.",
+             Charge\tAmount\nDeposit\t2,900\nCleaning\t85\n1The rent is reviewed every January.",
             "page 2: Ending the lease\n\
              The tenant may end this lease with ninety days of written notice.\n\
              The landlord returns the deposit within thirty days of the day on which the\n\

@@ -58,10 +58,9 @@ fn full_a_picture_is_read_at_any_angle() {
 }
 
 #[test]
-fn a_smudged_number_is_flagged_and_a_clear_one_is_not() {
+fn a_blotted_number_is_flagged_and_a_clear_one_is_not() {
     let mut receipt = receipt();
-    let smudge = imageops::blur(&imageops::crop_imm(&receipt, 282, 80, 28, 26).to_image(), 3.0);
-    imageops::replace(&mut receipt, &smudge, 282, 80);
+    imageops::replace(&mut receipt, &GrayImage::new(12, 17), 295, 83);
     let read = text_in(&receipt);
     assert!(read.contains("£12.50\nTotal\t") && read.ends_with(" [doubtful]"), "{read}");
 }

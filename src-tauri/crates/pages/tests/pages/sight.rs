@@ -43,7 +43,7 @@ fn what_can_be_seen_is_read() {
 
 #[test]
 fn text_that_is_cut_off_does_not_run_into_the_next_cell() {
-    let cut = format!("q 40 690 93 30 re W n {} Q", at(50, 700, "Bills 133, 132, 1391 and 143"));
+    let cut = format!("q 40 690 93 30 re W n {} Q ", at(50, 700, "Bills 133, 132, 1391 and 143"));
     assert_eq!(text(&(cut + &at(135, 700, "26406576"))), "Bills 133, 132, 139…\t26406576");
 }
 

@@ -1,4 +1,5 @@
-//! Finds a line that is drawn through a word in a picture. The model reads past it.
+//! What the model reads past with no sign of doubt: a line through a word, a blot, and letters that
+//! it lacks.
 
 use std::ops::Range;
 
@@ -18,6 +19,19 @@ impl Inks {
         let paper = *sorted.select_nth_unstable_by(shades.len() / 2, f32::total_cmp).1;
         let most = shades.iter().map(|shade| (shade - paper).abs()).fold(f32::EPSILON, f32::max);
         Self { inks: shades.iter().map(|shade| (shade - paper).abs() / most).collect(), width }
+    }
+
+    /// Whether these columns hold more than a table's rule, dots or a dash would.
+    pub fn has_writing(&self, columns: Range<usize>) -> bool {
+        let height = self.inks.len() / self.width;
+        let columns = columns.start..columns.end.min(self.width);
+        let inked = |x: usize| {
+            (height * 3 / 10..height * 13 / 20)
+                .filter(|y| self.inks[y * self.width + x] > 0.4)
+                .count()
+        };
+        let counts: Vec<_> = columns.map(inked).filter(|count| *count > 0).collect();
+        counts.len() > height / 5 && counts.iter().filter(|count| **count > height / 6).count() > 2
     }
 
     /// Whether a thin, straight line has no break in these columns, not even between letters.
