@@ -16,8 +16,8 @@ mod idle;
 mod ledger;
 mod meanings;
 mod owner;
-mod searching;
 mod scans;
+mod searching;
 mod timing;
 #[cfg(target_os = "linux")]
 mod window;
@@ -38,8 +38,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("ledger", ledger::run),
     ("meanings", meanings::run),
     ("paraphrases", finding::paraphrases),
-    ("searching", searching::run),
     ("scans", scans::run),
+    ("searching", searching::run),
     #[cfg(target_os = "linux")]
     ("window", window::run),
     ("workbooks", workbooks::run),
