@@ -96,6 +96,8 @@ fn a_formula_is_shown_when_it_is_asked_for() {
         &read(json!({ "path": "papers/all.zip:costs.xlsx", "place": "B3", "formulas": true })),
         "\t[costs.xlsx:Costs!B3] 1800 [formula: =B1*2]",
     );
+    let line = ["documents", "read", "--agent", "ana", "papers/traits.xlsx", "--formulas"];
+    assert_has(text(&town.sandbox.json(line)["text"]), "[formula: =B1*2]");
 }
 
 #[test]

@@ -79,6 +79,7 @@ spelt! {
         agent.help(WHOSE),
         part.help("A later part of a long file"),
         place.conflicts_with("part").help(r#"The part with this place, such as "page 3" or "Costs!B4""#),
+        formulas.help("Show each cell's formula beside its result"),
     }
     DocumentsSearch(text) {
         agent.help(WHOSE),
