@@ -55,7 +55,11 @@ impl Reader {
 
     pub(crate) fn document_as(&self, file: &Within, format: Format) -> Result<Document, Trouble> {
         let (bytes, _) = city_mounts::read_bytes(&file.mount.target, &file.path, MAX_FILE_BYTES)?;
-        Ok(self.library.worker().parse(format, &bytes)?)
+        let mut document = self.library.worker().parse(format, &bytes)?;
+        if !std::mem::take(&mut document.scans).is_empty() {
+            document.gaps.push("Its pictures and scans are read only without `formulas`.".into());
+        }
+        Ok(document)
     }
 }
 
