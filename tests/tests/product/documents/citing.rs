@@ -22,7 +22,7 @@ fn pages_paragraphs_slides_and_cells_are_checked_with_their_quotations() {
         ("papers/costs.xlsx:Costs!Z9", Err("no text at that place")),
         ("papers/costs.xlsx:Income!B2", Err("Costs, Other kinds")),
         ("papers/minutes.docx:page 1", Err("cited by paragraph")),
-        ("papers/scan.pdf:page 1", Err("as a scan does")),
+        ("papers/scan.pdf:page 1", Err("is not installed")),
     ];
     let id = town.open(json!({ "participants": "ana" }));
     town.verb(&id, "ana", "respond", json!({ "evidence": cases.map(|(it, _)| it) })).unwrap();

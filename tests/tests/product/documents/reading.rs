@@ -34,18 +34,19 @@ fn the_command_line_reads_and_searches_every_format() {
 #[test]
 fn a_scan_a_locked_file_and_a_damaged_one_are_unread_and_cost_only_themselves() {
     let town = Town::with(&["ana"]);
-    let folder = mount_samples(&town, "ana", &["lease.pdf", "scan.pdf", "locked.docx", "old.doc"]);
+    let folder = mount_samples(&town, "ana", &["lease.pdf", "scan.pdf", "locked.docx"]);
+    fs::write(folder.join("song.mp3"), [0; 64]).unwrap();
     fs::write(folder.join("cut.xlsx"), b"PK\x03\x04 and no more").unwrap();
     let findings = town.call("ana", "documents.search", json!({ "text": "tenant" })).unwrap();
     assert_eq!(findings["hits"][0]["path"], "papers/lease.pdf");
-    assert_has(&findings["notes"].to_string(), "`papers/scan.pdf` was not searched");
+    assert_has(&findings["notes"].to_string(), "`papers/scan.pdf` were not searched: the model");
 
     let status = town.sandbox.json(["documents", "status", "--agent", "ana"]);
     assert_eq!([&status[0]["files"], &status[0]["unread"]], [5, 4]);
     for (name, why) in [
         ("scan.pdf", "scan"),
         ("locked.docx", "password"),
-        ("old.doc", "unknown"),
+        ("song.mp3", "unknown"),
         ("cut.xlsx", "damaged"),
     ] {
         let path = format!("papers/{name}");
