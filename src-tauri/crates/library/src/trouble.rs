@@ -52,6 +52,10 @@ impl Trouble {
     /// `done` completes "… was not", as in `"read"`.
     pub fn error(&self, path: &str, done: &str) -> Error {
         let (code, hint) = match self {
+            Self::Unread(Unread::NoPicture) => (
+                Code::NotFound,
+                "Give its `place`, as `page 3`, `picture 1`, or `lease.pdf:page 3` for an attachment.",
+            ),
             Self::Unread(_)
             | Self::NoScanModel
             | Self::NotYetRecognised

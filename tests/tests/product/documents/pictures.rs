@@ -41,7 +41,7 @@ fn an_agent_sees_only_the_pages_that_its_own_folders_have() {
     fs::copy(folder.join("lease.pdf"), folder.with_file_name("private.pdf")).unwrap();
     assert!(see("ana", "papers/../private.pdf", "page 1").is_err());
     for (path, place) in [("papers/lease.pdf", "page 9"), ("papers/costs.xlsx", "page 1")] {
-        assert_refused(see("ana", path, place), Code::Unread, "no page or photo at that place");
+        assert_refused(see("ana", path, place), Code::NotFound, "no page or photo at that place");
     }
     assert_refused(see("ana", "papers/lease.pdf", "the end"), Code::InvalidInput, "`place`");
 }
