@@ -40,7 +40,7 @@
       <div class="stack tight">
         <h2 class="eyebrow">Documents</h2>
         <p class="muted small">
-          Two small models help agents with your files. They run on this computer, and cost nothing.
+          Two models help agents with your files. They run on this computer, and cost nothing.
         </p>
       </div>
       <Models />

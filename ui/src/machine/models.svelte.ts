@@ -47,9 +47,8 @@ export class Models {
     try {
       this.live.value = await bus.call(command, {});
     } catch (thrown) {
-      const error = asBusError(thrown);
-      const cancelled = error.code === "wrong_state";
-      if (!cancelled) this.#refusal = error;
+      // The status tells of a download that failed, for as long as that matters.
+      if (command !== "models.download") this.#refusal = asBusError(thrown);
     }
     this.live.refresh();
   }
