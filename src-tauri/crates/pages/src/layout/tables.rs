@@ -166,8 +166,8 @@ fn columns(rows: &[Vec<Cell>]) -> Vec<Column> {
     loop {
         let one = |at: &usize| {
             let (this, next) = (&columns[at - 1], &columns[*at]);
-            !(this.has_figures && next.has_figures)
-                && !this.rows.iter().any(|row| next.rows.contains(row))
+            let share_a_row = this.rows.iter().any(|row| next.rows.contains(row));
+            !(share_a_row || this.has_figures && next.has_figures)
         };
         let gap = |at: &usize| columns[*at].span.from - columns[at - 1].span.to;
         let Some(at) = (1..columns.len()).filter(one).min_by(|a, b| gap(a).total_cmp(&gap(b)))

@@ -20,7 +20,7 @@ use serde::Deserialize;
 pub use self::finding::Strip;
 use self::{
     boxes::{State, TickBox},
-    reading::Line,
+    reading::{Line, Word},
     slant::Slant,
 };
 use crate::layout::{self, Letter, Look, UNKNOWN};
@@ -176,13 +176,25 @@ impl Recogniser {
         Ok(lead > 1.5)
     }
 
-    /// A square may also be a frame around a digit, or one of several Chinese letters.
+    /// A square may also be a frame around a digit, a blurred O, or one of several Chinese letters.
     fn is_tick_box(&self, picture: &RgbImage, found: &TickBox) -> Result<bool, Unread> {
         let side = found.frame.height;
         let around =
             self.line(picture, Strip { length: 5.0 * side, height: 1.4 * side, ..found.frame })?;
         let signs = around.words.iter().flat_map(|word| word.text.chars());
         if signs.filter(|sign| ('\u{3040}'..'\u{a000}').contains(sign)).count() > 2 {
+            return Ok(false);
+        }
+        let is_round_letter = |word: &Word| {
+            (word.from..word.to).contains(&(2.5 * side))
+                && word.text.contains(['o', 'O', '0', 'D'])
+                && word
+                    .text
+                    .chars()
+                    .all(|sign| sign.is_ascii_alphanumeric() || sign.is_ascii_punctuation())
+                && word.text.len() > 2
+        };
+        if around.sureness > UPRIGHT && around.words.iter().any(is_round_letter) {
             return Ok(false);
         }
         if found.state != State::Marked {
