@@ -6,10 +6,6 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "snake_case")]
 pub enum Unread {
-    #[error(
-        "it holds pictures and no text, as a scan does; a copy with text recognition (OCR) can be read"
-    )]
-    Scan,
     #[error("it is locked with a password; a copy saved without one can be read")]
     Locked,
     #[error(
