@@ -34,11 +34,14 @@ fn private_files(town: &Town, name: &str) -> Vec<PathBuf> {
 fn a_question_finds_a_passage_with_none_of_its_words_and_nothing_far_fetched() {
     let town = town(models());
     town.mount("seat", "flat/terms.md", TERMS);
-    assert_eq!(search(&town, "Are pets allowed?"), ["flat/terms.md:line 2"]);
+    town.mount("seat", "cars/hire.md", "Kennzeichen: M-KK 4410 km/out: 17791 Art-Nr-Kunde Pos 7");
+    for question in ["Are pets allowed?", "Haustiere"] {
+        assert_eq!(search(&town, question), ["flat/terms.md:line 2"], "{question}");
+    }
     assert_eq!(search(&town, "Wer repariert die kaputte Heizung?")[0], "flat/terms.md:line 3");
     let notes = &town.must("documents.search", json!({ "text": "pets allowed" }))["notes"];
     assert_eq!(*notes, json!(["Too few of the words were found. These are only near in meaning."]));
-    for absent in ["How do volcanoes erupt?", "xylophone", "INV-2024-0042"] {
+    for absent in ["How do volcanoes erupt?", "xylophone", "quokka", "Kowalczyk", "INV-2024-0042"] {
         assert_eq!(search(&town, absent), [""; 0], "{absent}");
     }
 }
@@ -109,6 +112,8 @@ fn reading_a_scan_recognises_it_at_once() {
     mount_samples(&town, "seat", &["scan.pdf"]);
     let part = town.must("documents.read", json!({ "path": "papers/scan.pdf", "place": "page 1" }));
     assert_has(text(&part["text"]), "Received with thanks");
+    let hits = town.sandbox.json(["documents", "search", "thanks"]);
+    assert_has(text(&hits[0]["excerpt"]), "[Recognised from a picture]");
 }
 
 #[test]

@@ -12,6 +12,8 @@ use crate::{
 };
 
 const EXCERPT_CHARS: usize = 240;
+/// What the worker puts before recognised words. An excerpt keeps it, wherever it is cut.
+const RECOGNISED: &str = "[Recognised from a picture]";
 /// What matched is looked for within this much, which leaves room for the words before it.
 const WINDOW_BYTES: usize = 170;
 
@@ -178,5 +180,9 @@ fn excerpt(passages: &[Passage], at: Range<usize>) -> Excerpt {
         Some(next) => &format!("{text}\n{}", next.text),
         None => text,
     };
-    Excerpt { place: place.clone(), text: around(shown, at.start, EXCERPT_CHARS) }
+    let mut cut = around(shown, at.start, EXCERPT_CHARS);
+    if text.find(RECOGNISED).is_some_and(|mark| mark < at.start) && !cut.contains(RECOGNISED) {
+        cut = format!("{RECOGNISED} {cut}");
+    }
+    Excerpt { place: place.clone(), text: cut }
 }

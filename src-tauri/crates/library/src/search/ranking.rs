@@ -10,7 +10,7 @@ use super::{
     scoring::{Score, Scores},
     source::Source,
 };
-use crate::index::Signs;
+use crate::index::{Joined, Signs, ends_sentence};
 
 /// The parts of a search go no deeper than this.
 pub const MAX_HITS: usize = 2_000;
@@ -61,7 +61,10 @@ pub fn rank(
         let (found, cosine) = (&scores.chunks[source][chunk], pieces.first().map(|it| it.1));
         let has_words = has_enough_words(query, found, sources[source].is_start(chunk), cosine);
         let near = pieces.into_iter().filter(|(_, cosine)| *cosine >= near_enough);
-        let near: Vec<_> = near.map(|(at, _)| at).collect();
+        let mut near: Vec<_> = near.map(|(at, _)| at).collect();
+        if query.words.len() == 1 && !near.is_empty() {
+            keep_sentences(&sources[source], chunk, &mut near)?;
+        }
         if has_words || !near.is_empty() {
             let score = found.value + MEANING * cosine.unwrap_or(usual).max(0.0);
             candidates.push(Candidate { source, chunk, score, near, has_words });
@@ -126,6 +129,18 @@ fn has_enough_words(query: &Query, score: &Score, is_start: bool, cosine: Option
         Some(cosine) => cosine >= RELATED,
         None => 4 * found >= all,
     }
+}
+
+/// To the model, a lone word that it does not know is near to any heap of names and codes.
+fn keep_sentences(source: &Source, chunk: usize, pieces: &mut Vec<Range<usize>>) -> Result<()> {
+    let passages = source.shelf.with_index(|index| index.chunk(source.catalogue.id_of(chunk)))?;
+    let joined = Joined::new(source.path_of(chunk), &passages.unwrap_or_default());
+    pieces.retain(|at| {
+        let text = joined.text.get(at.clone()).unwrap_or_default();
+        let codes = text.split_whitespace().filter(|word| word.contains(char::is_numeric)).count();
+        ends_sentence(text) && 6 * codes <= text.split_whitespace().count()
+    });
+    Ok(())
 }
 
 /// Of a chunk's pieces, the nearest first.
