@@ -22,6 +22,9 @@ const MAX_PIECES: usize = 12_000;
 const MAX_PIECES_OF_A_TABLE: usize = 100;
 const BATCH: usize = 16;
 
+/// A piece, with its chunk's number.
+type Numbered = (usize, Piece);
+
 impl Shelf {
     /// Says whether there was a file to work on. One that is not done by `until` is taken up again.
     pub(super) fn embed_next(&self, can_recognise: bool, until: Instant) -> Result<bool> {
@@ -63,8 +66,8 @@ impl Shelf {
         self.with_index(|index| index.put_meanings(file.id, &signed)).and(Ok(true))
     }
 
-    /// Each piece with its chunk's number, and the text that stands for it.
-    fn pieces_of(&self, file: &ToEmbed) -> Result<(Vec<(usize, Piece)>, Vec<String>)> {
+    /// The pieces, and the text that stands for each.
+    fn pieces_of(&self, file: &ToEmbed) -> Result<(Vec<Numbered>, Vec<String>)> {
         let (mut pieces, mut texts, mut of_tables) = (Vec::new(), Vec::new(), 0);
         for number in 0.. {
             let chunk = self.with_index(|index| index.chunk(chunk_id(file.id, number)))?;
