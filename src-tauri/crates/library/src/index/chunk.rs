@@ -77,6 +77,6 @@ fn push_fields(line: &str, text: &mut String) {
     let mut is_quoted = false;
     text.extend(line.chars().map(|letter| {
         is_quoted ^= letter == '"';
-        if letter == ',' && !is_quoted { ' ' } else { letter }
+        if letter == ',' && !is_quoted { '\t' } else { letter }
     }));
 }

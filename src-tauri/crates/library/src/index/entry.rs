@@ -32,7 +32,12 @@ impl Entry {
             let (joined, mut count) = (Joined::new(&path, chunk), 0);
             let mut folded = String::with_capacity(joined.text.len());
             for text in [joined.text.as_str()].into_iter().chain(labels(&chunk[0].place)) {
-                each_term(text, |_, term| {
+                each_term(text, |at, term| {
+                    // The numbers of two cells are not one with a space between its thousands.
+                    let before = text.get(..at.start).unwrap_or_default().strip_suffix('\t');
+                    if is_number(term) && before.is_some_and(|it| it.ends_with(char::is_numeric)) {
+                        folded.push_str(". ");
+                    }
                     count += 1;
                     folded.push_str(term);
                     folded.push(' ');
