@@ -1,7 +1,5 @@
 //! The real model, from `.tools/models`.
 
-#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
-
 use std::{fs, path::Path};
 
 use city_documents::DIMENSIONS;
