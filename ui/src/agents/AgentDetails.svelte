@@ -8,8 +8,8 @@
   import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import { capitalised } from "../kit/words";
-  import Advanced from "../leave/Advanced.svelte";
-  import Approvals from "../leave/Approvals.svelte";
+  import Advanced from "../permissions/Advanced.svelte";
+  import Approvals from "../permissions/Approvals.svelte";
   import { getMachine } from "../machine/machine.svelte";
   import { EXTERNAL, hasModel } from "../machine/words";
   import Receipts from "../receipts/Receipts.svelte";

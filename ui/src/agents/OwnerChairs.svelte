@@ -4,7 +4,7 @@
   import CommitteeLink from "../committee/CommitteeLink.svelte";
   import Empty from "../kit/Empty.svelte";
   import Modal from "../kit/Modal.svelte";
-  import PermissionCard from "../leave/PermissionCard.svelte";
+  import PermissionCard from "../permissions/PermissionCard.svelte";
   import OnDemand from "../kit/OnDemand.svelte";
 
   const city = getCity();

@@ -2,11 +2,11 @@
   import type { City } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { host } from "../host";
-  import Backups from "../keeping/Backups.svelte";
-  import ImportCity from "../keeping/ImportCity.svelte";
+  import Backups from "../backups/Backups.svelte";
+  import ImportCity from "../backups/ImportCity.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
-  import CityIcon from "../door/CityIcon.svelte";
+  import CityIcon from "../shortcuts/CityIcon.svelte";
   import { href } from "../route";
   import Archived from "./Archived.svelte";
 

@@ -1,13 +1,13 @@
 <script lang="ts">
   import { getCity } from "../city/city";
-  import IconSettings from "../door/IconSettings.svelte";
-  import Shortcuts from "../door/Shortcuts.svelte";
+  import IconSettings from "../shortcuts/IconSettings.svelte";
+  import Shortcuts from "../shortcuts/Shortcuts.svelte";
   import Repositories from "../worktrees/Repositories.svelte";
-  import Arrival from "../keeping/Arrival.svelte";
-  import Backups from "../keeping/Backups.svelte";
-  import ExportCity from "../keeping/ExportCity.svelte";
-  import ResetCity from "../keeping/ResetCity.svelte";
-  import Setbacks from "../keeping/Setbacks.svelte";
+  import Arrival from "../backups/Arrival.svelte";
+  import Backups from "../backups/Backups.svelte";
+  import ExportCity from "../backups/ExportCity.svelte";
+  import ResetCity from "../backups/ResetCity.svelte";
+  import Setbacks from "../backups/Setbacks.svelte";
   import ArchiveCity from "./ArchiveCity.svelte";
   import Identity from "./Identity.svelte";
 

@@ -11,7 +11,7 @@
   import { Moving } from "../kit/moving.svelte";
   import Problem from "../kit/Problem.svelte";
   import Steps from "../kit/Steps.svelte";
-  import PermissionCard from "../leave/PermissionCard.svelte";
+  import PermissionCard from "../permissions/PermissionCard.svelte";
   import Act from "./Act.svelte";
   import LeftOpen from "./LeftOpen.svelte";
   import { legalMoves } from "./moves";

@@ -2,7 +2,7 @@
 
 export { default as Export } from "../documents/Export.svelte";
 export { default as Preview } from "../documents/Preview.svelte";
-export { default as PermissionCard } from "../leave/PermissionCard.svelte";
+export { default as PermissionCard } from "../permissions/PermissionCard.svelte";
 export { default as CageNeed } from "../machine/CageNeed.svelte";
 export { default as ChainCard } from "./ChainCard.svelte";
 export { default as Passage } from "./Passage.svelte";

@@ -9,8 +9,8 @@
   import Plus from "@lucide/svelte/icons/plus";
   import type { City } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
-  import CityIcon from "../door/CityIcon.svelte";
-  import WindowIcon from "../door/WindowIcon.svelte";
+  import CityIcon from "../shortcuts/CityIcon.svelte";
+  import WindowIcon from "../shortcuts/WindowIcon.svelte";
   import { host } from "../host";
   import { Attempt } from "../kit/attempt.svelte";
   import Popup from "../kit/Popup.svelte";

@@ -5,8 +5,8 @@
   import ShieldOff from "@lucide/svelte/icons/shield-off";
   import WhileAway from "../away/WhileAway.svelte";
   import { getCity } from "../city/city";
-  import ArrivalNotice from "../keeping/ArrivalNotice.svelte";
-  import SetbackNotice from "../keeping/SetbackNotice.svelte";
+  import ArrivalNotice from "../backups/ArrivalNotice.svelte";
+  import SetbackNotice from "../backups/SetbackNotice.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";

@@ -6,7 +6,7 @@
   import type { Live } from "../live/live.svelte";
   import GuidePage from "./GuidePage.svelte";
   import { addressOf, guideAt, TABS } from "./guides";
-  import Shelf from "./Shelf.svelte";
+  import GuideList from "./GuideList.svelte";
 
   const { address, guides }: { address?: string; guides: Live<GuideTitle[]> } = $props();
   const city = getCity();
@@ -33,7 +33,7 @@
     {#key addressOf(which)}
       {#if (which.topic === "domain" || which.topic === "role") && !which.id}
         <Problem error={guides.error} retry={guides.refresh} />
-        <Shelf topic={which.topic} guides={guides.value ?? []} />
+        <GuideList topic={which.topic} guides={guides.value ?? []} />
       {:else}
         <GuidePage {which} />
       {/if}

@@ -6,7 +6,7 @@
   import Trouble from "../conversation/Trouble.svelte";
   import Working from "../conversation/Working.svelte";
   import Problem from "../kit/Problem.svelte";
-  import PermissionCard from "../leave/PermissionCard.svelte";
+  import PermissionCard from "../permissions/PermissionCard.svelte";
   import CageNeed from "../machine/CageNeed.svelte";
   import BudgetCard from "./BudgetCard.svelte";
   import CommitteeNeed from "./CommitteeNeed.svelte";

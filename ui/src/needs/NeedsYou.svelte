@@ -1,7 +1,7 @@
 <script lang="ts">
   import CircleCheck from "@lucide/svelte/icons/circle-check";
   import { getCity, NOBODY_COLOUR } from "../city/city";
-  import CityIcon from "../door/CityIcon.svelte";
+  import CityIcon from "../shortcuts/CityIcon.svelte";
   import Empty from "../kit/Empty.svelte";
   import Problem from "../kit/Problem.svelte";
   import Tile from "../kit/Tile.svelte";

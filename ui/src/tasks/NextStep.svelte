@@ -10,7 +10,7 @@
   import { Moving } from "../kit/moving.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
-  import PermissionCard from "../leave/PermissionCard.svelte";
+  import PermissionCard from "../permissions/PermissionCard.svelte";
   import { legalMoves } from "./moves";
   import { DEED, HINDRANCE } from "./words";
 

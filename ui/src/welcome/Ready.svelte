@@ -1,7 +1,7 @@
 <script lang="ts">
   import RuntimeHitch from "../agents/RuntimeHitch.svelte";
   import { getCity } from "../city/city";
-  import ShortcutOffer from "../door/ShortcutOffer.svelte";
+  import ShortcutOffer from "../shortcuts/ShortcutOffer.svelte";
   import Stage from "../kit/Stage.svelte";
   import Steps from "../kit/Steps.svelte";
   import { getMachine } from "../machine/machine.svelte";

@@ -4,8 +4,8 @@
   import icon from "../../../icons/icon.svg";
   import type { Catalogue } from "../bus/protocol.generated";
   import Archived from "../cities/Archived.svelte";
-  import Backups from "../keeping/Backups.svelte";
-  import ImportCity from "../keeping/ImportCity.svelte";
+  import Backups from "../backups/Backups.svelte";
+  import ImportCity from "../backups/ImportCity.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
   import { href } from "../route";

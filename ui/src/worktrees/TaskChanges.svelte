@@ -9,7 +9,7 @@
   import Branch from "./Branch.svelte";
   import Documents from "./Documents.svelte";
   import GuardrailRuns from "./GuardrailRuns.svelte";
-  import Hitch from "./Hitch.svelte";
+  import Obstacle from "./Obstacle.svelte";
   import { CHORES } from "./words";
 
   const { task }: { task: Task } = $props();
@@ -57,7 +57,7 @@
       {#if mayAsk}<AskForChanges {task} />{/if}
     </div>
     {#if doing}<Busy text={CHORES[doing]} />{/if}
-    {#if hitch && place.value}<Hitch {hitch} place={place.value} />{/if}
+    {#if hitch && place.value}<Obstacle {hitch} place={place.value} />{/if}
     <Problem {error} retry={refresh} />
     {#each branches as { worktree, found } (worktree.name)}
       <Branch {task} {worktree} {found} {mayAsk} onstale={refresh} />

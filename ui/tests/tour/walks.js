@@ -7,7 +7,7 @@ import * as empty from "./empty.js";
 import * as full from "./full.js";
 import * as gate from "./gate.js";
 import * as handoffs from "./handoffs.js";
-import * as keeping from "./keeping.js";
+import * as backups from "./backups.js";
 import * as ledger from "./ledger.js";
 import * as motions from "./motions.js";
 import * as receipts from "./receipts.js";
@@ -22,7 +22,7 @@ import * as worktrees from "./worktrees.js";
 export const WALKS = {
   empty,
   full,
-  keeping,
+  backups,
   setbacks,
   roads,
   tasks,

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { KINDS } from "../../city/agents";
   import { BLANK_ROLE, getCity } from "../../city/city";
-  import Reach from "../../leave/Reach.svelte";
+  import Reach from "../../permissions/Reach.svelte";
   import { EXTERNAL } from "../../machine/words";
   import { abilities } from "../folders";
   import House from "./House.svelte";

@@ -51,7 +51,7 @@ export async function walk(home, you) {
 
   await you.go({ city: ID, view: "city" });
   await you.reach("Start over");
-  await you.scene("keeping", "as the original tool left it");
+  await you.scene("backups", "as the original tool left it");
   await you.dialog("reset", "Reset this city…", "Your folders are not touched");
 
   const { path } = await home.run(["export"]);
