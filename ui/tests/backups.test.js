@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { eventually, field, follow, Home, press, shows, test } from "./hall";
-import { prepare } from "./tour/keeping";
+import { prepare } from "./tour/backups";
 
 const region = (page, name) => page.getByRole("region", { name });
 

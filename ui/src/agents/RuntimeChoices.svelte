@@ -7,7 +7,7 @@
   import { getMachine } from "../machine/machine.svelte";
   import Runtimes from "../machine/Runtimes.svelte";
   import { ACP, EXTERNAL, READINESS, TERMINAL, whoPays } from "../machine/words";
-  import RuntimeHitch from "./RuntimeHitch.svelte";
+  import RuntimeProblem from "./RuntimeProblem.svelte";
 
   type Props = { legend: string; hideLegend?: boolean; chair?: boolean; runtime: string };
   let { legend, hideLegend, chair = false, runtime = $bindable() }: Props = $props();
@@ -80,7 +80,7 @@
       {/snippet}
     </Field>
   {:else}
-    <RuntimeHitch {runtime} />
+    <RuntimeProblem {runtime} />
   {/if}
 
   <div class="row wrap">

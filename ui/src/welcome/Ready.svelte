@@ -1,5 +1,5 @@
 <script lang="ts">
-  import RuntimeHitch from "../agents/RuntimeHitch.svelte";
+  import RuntimeProblem from "../agents/RuntimeProblem.svelte";
   import { getCity } from "../city/city";
   import ShortcutOffer from "../shortcuts/ShortcutOffer.svelte";
   import Stage from "../kit/Stage.svelte";
@@ -26,7 +26,7 @@
 >
   {#snippet top()}<Steps label="Setting up" steps={STAGES} done={3} />{/snippet}
 
-  {#each held as { runtime } (runtime)}<RuntimeHitch {runtime} />{/each}
+  {#each held as { runtime } (runtime)}<RuntimeProblem {runtime} />{/each}
   <ul class="plain stack" aria-label="In the city">
     {#each city.everyone as agent (agent.slug)}<Member {agent} />{/each}
   </ul>

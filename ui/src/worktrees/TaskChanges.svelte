@@ -10,7 +10,7 @@
   import Documents from "./Documents.svelte";
   import GuardrailRuns from "./GuardrailRuns.svelte";
   import Obstacle from "./Obstacle.svelte";
-  import { CHORES } from "./words";
+  import { JOBS } from "./words";
 
   const { task }: { task: Task } = $props();
   const city = getCity();
@@ -56,7 +56,7 @@
       <h2 class="eyebrow grow">Changes</h2>
       {#if mayAsk}<AskForChanges {task} />{/if}
     </div>
-    {#if doing}<Busy text={CHORES[doing]} />{/if}
+    {#if doing}<Busy text={JOBS[doing]} />{/if}
     {#if hitch && place.value}<Obstacle {hitch} place={place.value} />{/if}
     <Problem {error} retry={refresh} />
     {#each branches as { worktree, found } (worktree.name)}

@@ -1,7 +1,7 @@
 import type { Fate, WorkplaceJob } from "../bus/protocol.generated";
 import type { Badge } from "../kit/words";
 
-export const CHORES: Record<WorkplaceJob, string> = {
+export const JOBS: Record<WorkplaceJob, string> = {
   open: "Making the task's own copy of the repository",
   set_up: "Running the set-up command",
   bring_in: "Bringing in the latest changes",
