@@ -52,6 +52,11 @@ impl OpenCity {
         let owed = FEATURES.iter().flat_map(|it| it.obligations(self.view())).flatten().collect();
         self.turns.level(&self.base, owed);
         self.stop_moot_turns(mover);
+        self.tell_external_agents();
+    }
+
+    /// Tells those that are listening of what has come to their mailboxes.
+    pub(super) fn tell_external_agents(&mut self) {
         for mail in self.turns.take_untold() {
             if let Ok(envelope) = waking::envelope_of(self, &mail) {
                 self.hub.publish(

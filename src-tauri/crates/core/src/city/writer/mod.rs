@@ -124,6 +124,8 @@ impl Writer {
             city.turns.enforce_deadlines(&city.base);
             city.hear_endings();
             waking::begin_turns(city);
+            // A turn that could not begin has an answer for whoever asked.
+            city.tell_external_agents();
             deadline = city.turns.deadlines(city).map(|(due, _)| due).min();
         }
         let bedtime = city.turns.make_way(&city.base);

@@ -3,6 +3,7 @@
 
 mod budgets;
 mod deadlines;
+mod mailboxes;
 mod mounts;
 mod scheduling;
 mod slow_work;
