@@ -58,6 +58,8 @@ impl OpenCity {
 
     fn roster_changed(&mut self, before: &[Agent]) {
         self.mark_changed(Topic::Agents, None);
+        // The writer may find an edit after the features have attended, and would then go to sleep.
+        self.due = Some(self.base.clock.now());
         self.follow_mounts(before);
         self.turns.follow_roster(&self.base, before);
         if before.iter().any(|was| self.files.find(&was.slug).is_none()) {

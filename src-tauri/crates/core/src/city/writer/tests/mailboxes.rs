@@ -21,3 +21,22 @@ fn an_external_chair_hears_that_an_agent_which_is_awake_could_not_begin() {
     assert_eq!(told.len(), 1);
     assert!(told[0].frame.as_str().contains("could not answer"));
 }
+
+#[test]
+fn the_chair_is_asked_to_go_on_when_a_member_leaves_by_an_edit_that_no_watcher_saw() {
+    let mut city = TestCity::new();
+    let card = city.writer.city.files.card_path();
+    let without_cy = std::fs::read(&card).unwrap();
+    city.call("agents.add", json!({ "name": "Cy", "runtime": "external" }));
+    city.open_committee(&["cy"], 60);
+    // The card is looked at every second while a program runs.
+    city.ask("ada", "apples");
+    let for_chair = |city: &TestCity| city.writer.city.turns.mail_for(&Slug::seat()).count();
+    assert_eq!(for_chair(&city), 0);
+
+    std::fs::write(&card, without_cy).unwrap();
+    city.clock.advance(Duration::from_secs(1));
+    assert_eq!(city.writer.advance(), city.clock.instant());
+    city.settle();
+    assert_eq!(for_chair(&city), 1);
+}
