@@ -20,7 +20,7 @@ use super::{
     journals::Unannounced,
     programs::{self, Holder},
     slow,
-    turns::{Announcement, Turns, Word},
+    turns::{Announcement, Word},
     view::CityView,
 };
 use crate::{cutoff::Cutoff, prelude::*, session::Report};
@@ -166,8 +166,13 @@ impl Effects {
         self.0.refresh()
     }
 
-    pub fn turns_mut(&mut self) -> &mut Turns {
-        &mut self.0.turns
+    pub fn clear_trouble(&mut self, agent: &Slug) {
+        self.0.turns.clear_trouble(agent);
+    }
+
+    /// Sends to sleep each runtime that is awake for this conversation, and has no turn.
+    pub fn sleep_idle_in(&mut self, conversation: &ConversationId) {
+        self.0.turns.sleep_idle_in(conversation);
     }
 
     pub fn retry(&mut self, agent: &Slug) -> Result<()> {

@@ -74,6 +74,7 @@ fn no_feature_leads_back_to_itself() {
 fn features_and_turns_name_nothing_above_them() {
     let above = [
         ("city/features", r"\b(OpenCity|Base|Writer)\b"),
+        ("city/effects.rs", r"\bTurns\b"),
         ("city/turns", r"\b(OpenCity|CityView|Effects|FEATURES)\b|features::"),
     ];
     for (folder, names) in above {

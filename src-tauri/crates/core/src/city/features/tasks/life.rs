@@ -201,7 +201,7 @@ pub fn send_back(city: &mut Effects, caller: &Caller, id: &TaskId, reason: Note)
     let asked = city.recorded()?.tasks.find(id)?.waiting.as_ref();
     let asked = asked.and_then(|wait| wait.actor.as_ref()?.agent()).cloned();
     if let Some(agent) = asked {
-        city.turns_mut().clear_trouble(&agent);
+        city.clear_trouble(&agent);
     }
     Ok(())
 }

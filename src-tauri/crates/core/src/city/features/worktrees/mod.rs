@@ -249,7 +249,7 @@ fn tend_workplace(city: &mut Effects, id: &TaskId) -> Result<()> {
     let is_command = matches!(step, Step::SetUp(_) | Step::Guardrails(..));
     let cutoff = is_command.then(|| city.note_program(holder, tools.runner.stop.clone()));
     // A runtime that stayed awake would hold on to a folder that is removed or made anew.
-    city.turns_mut().sleep_idle_in(&ConversationId::of_task(id));
+    city.sleep_idle_in(&ConversationId::of_task(id));
     let stop = tools.runner.stop.clone();
     city.own_mut::<Memory>()
         .jobs
