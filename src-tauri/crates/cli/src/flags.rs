@@ -13,7 +13,7 @@ use city_protocol::{
 };
 use clap::{
     Arg, ArgAction, ArgMatches, Args, FromArgMatches,
-    builder::{PossibleValuesParser, TypedValueParser},
+    builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser},
     error::ErrorKind,
 };
 use serde::de::DeserializeOwned;
@@ -69,6 +69,12 @@ pub trait Spellings: Into<Arg> {
     fn either(self, [no, yes]: [&'static str; 2]) -> Arg {
         let words = PossibleValuesParser::new([yes, no]).map(move |word| json!(word == yes));
         self.into().action(ArgAction::Set).value_parser(words)
+    }
+
+    /// A whole number from 1 to 5.
+    fn one_to_five(self) -> Arg {
+        let number = RangedI64ValueParser::<u8>::new().range(1..=5);
+        self.into().value_parser(number.map(|number: u8| json!(number)))
     }
 
     /// Repeated for each item, or each entry of a map, which `read` makes.
@@ -261,6 +267,7 @@ mod tests {
             ("task open --title A --stakes vast", "possible values: "),
             ("task open --title A --hold --agent ana", "cannot be used with"),
             ("task settle menu --quality 99999999999", "'--quality <1..5>'"),
+            ("lesson file Look --impact 9", "'--impact <N>'"),
             ("motion raise Why --max-speeches many", "'--max-speeches <N>'"),
             ("motion show 'no id'", "'<ID>': `no id` is not"),
         ] {

@@ -67,14 +67,14 @@ spelt! {
         task_id.visible_alias("from").help(FROM),
         tags.commas("A,B").help(TAGS),
         title.help(TITLE),
-        impact.help(IMPACT),
+        impact.one_to_five().help(IMPACT),
         effects.long("effect").repeated("AGENT=DELTA", effect).help(EFFECT),
     }
     LessonEdit(lesson_id) {
         text.help("What to do next time, and why"),
         tags.commas("A,B").help(TAGS),
         title.help(TITLE),
-        impact.help(IMPACT),
+        impact.one_to_five().help(IMPACT),
         effects.long("effect").repeated("AGENT=DELTA", effect).help(EFFECT),
     }
 }
