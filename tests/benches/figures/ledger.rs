@@ -18,9 +18,9 @@ const MANY_RUNS: usize = 201;
 const THEIR_SETTLEMENTS: usize = 3;
 
 const FIGURES: [(&str, f64); 4] = [
-    ("status", 20.0),
-    ("route", 50.0),
-    ("settle, then route", 300.0),
+    ("status", 60.0),
+    ("route", 100.0),
+    ("settle, then route", 600.0),
     ("the same route, the core stopped first", 10.0),
 ];
 

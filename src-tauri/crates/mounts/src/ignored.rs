@@ -60,7 +60,8 @@ impl Ignored {
 fn read(folder: &Dir, name: &str, root: &Path) -> Option<Gitignore> {
     let (bytes, _) = files::read_in(folder, root, name.as_ref(), MAX_RULES_BYTES).ok()?;
     let mut builder = GitignoreBuilder::new(root);
-    for line in city_files::text::decode_lossily(&bytes).lines() {
+    // Git reads no UTF-16, so neither does this.
+    for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines() {
         // Git passes over a pattern that it cannot read, too.
         let _ = builder.add_line(None, line);
     }

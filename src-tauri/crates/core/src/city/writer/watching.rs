@@ -28,6 +28,8 @@ pub fn watch(files: &CityFiles, inbox: mpsc::Sender<Message>) -> Option<Recommen
             inbox.try_send(Message::GuidesMoved).ok();
         } else if event.paths.iter().any(|path| is_prose(path)) {
             inbox.try_send(Message::Changed(Topic::Guides)).ok();
+        } else if event.paths.iter().any(|path| path.ends_with("roads.json")) {
+            inbox.try_send(Message::Changed(Topic::Roads)).ok();
         }
     });
     let watching = watcher.and_then(|mut watcher| {
