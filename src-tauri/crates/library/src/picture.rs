@@ -1,7 +1,7 @@
 //! A page or a photo as a picture, for what its words do not tell.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use city_documents::{Content, Format, MAX_FILE_BYTES, Place};
+use city_documents::{MAX_FILE_BYTES, Place};
 use city_protocol::{
     Code, Error, Result,
     document::{Part, Picture, ReadDocument},
@@ -20,15 +20,12 @@ impl Reader {
         let picture =
             self.library.worker().picture(&bytes, &place).map_err(|why| unseen(why.into()))?;
         let mime = if picture.starts_with(b"\x89PNG") { "image/png" } else { "image/jpeg" };
-        // Some forms leave it to the viewer to draw what was typed into them.
-        let notes = (Content::of(Format::Pdf, &bytes) != Content::Picture)
-            .then(|| "If a form's field looks empty, check it in the page's text.".to_owned());
         Ok(Part {
             path: file.name(),
             text: format!("[{place}] is the picture."),
             part: 1,
             parts: 1,
-            notes: notes.into_iter().collect(),
+            notes: Vec::new(),
             picture: Some(Picture {
                 mime: mime.to_owned(),
                 base64: BASE64_STANDARD.encode(picture),

@@ -29,7 +29,7 @@ pub enum Trouble {
     Blank,
     #[error("there is no such sheet; the file has {0}")]
     NoSheet(String),
-    #[error("no file or message that was read in it has that name; it has {0}")]
+    #[error("no file or message in it has that name and any words; those with words are: {0}")]
     NoMember(String),
     #[error("that place is a picture, and no words have been recognised in it so far")]
     Unrecognised,

@@ -38,7 +38,7 @@ pub fn read(bytes: &[u8]) -> Result<Document, Unread> {
 pub fn picture(bytes: &[u8], page: u32) -> Result<Vec<u8>, Unread> {
     let mut picture = DynamicImage::from(match Kind::of(bytes) {
         Some(kind) => kind.decode(bytes, page)?,
-        None => File::open(bytes)?.draw(page, SIDE)?,
+        None => File::open(bytes)?.show(page, SIDE)?,
     });
     if picture.width().max(picture.height()) > SIDE {
         picture = picture.resize(SIDE, SIDE, FilterType::CatmullRom);

@@ -21,10 +21,11 @@ const SIZE: f64 = 10.0;
 /// Of a field's parents, which may name each other.
 const MOST_PARENTS: usize = 32;
 
-pub fn fill(canvas: &mut Canvas, annotations: &[Annotation], redraws: bool) {
+/// Gives the values that the file does not draw as they are, each with its field's area.
+pub fn fill(canvas: &mut Canvas, annotations: &[Annotation], redraws: bool) -> Vec<(Rect, String)> {
     let drawn_from = canvas.annotated.0.min(canvas.glyphs.len());
     let mut drawn = canvas.glyphs.split_off(drawn_from);
-    let mut filled = Vec::new();
+    let (mut filled, mut typed) = (Vec::new(), Vec::new());
     for field in annotations.iter().filter(|annotation| annotation.kind == "Widget") {
         let area = field.area;
         let is_own = |glyph: &Glyph| {
@@ -58,6 +59,8 @@ pub fn fill(canvas: &mut Canvas, annotations: &[Annotation], redraws: bool) {
                 if !shown.is_empty() && is_whole && !is_list && (!redraws || value.is_none()) {
                     continue;
                 }
+                let is_undrawn = shown.is_empty() || redraws;
+                typed.extend(value.clone().filter(|_| is_undrawn).map(|value| (area, value)));
                 value.map(|value| {
                     let line = Rect { y1: area.y1.min(area.y0 + 2.4 * size), ..area };
                     let width = (0.5 * size * value.chars().count() as f64).min(area.width() - 4.0);
@@ -89,6 +92,7 @@ pub fn fill(canvas: &mut Canvas, annotations: &[Annotation], redraws: bool) {
         layer,
         font: None,
     }));
+    typed
 }
 
 fn inherited<'a>(field: &Annotation<'a>, key: &str) -> Option<Object<'a>> {

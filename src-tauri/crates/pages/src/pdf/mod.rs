@@ -9,6 +9,7 @@ mod page;
 mod shapes;
 mod strikes;
 mod ticks;
+mod typed;
 
 use std::collections::HashSet;
 

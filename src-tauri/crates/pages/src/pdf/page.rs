@@ -94,6 +94,12 @@ impl<'a> Pages<'a> {
         }
     }
 
+    /// What [`fields::fill`] gives, on the page as it is shown.
+    pub fn typed(&mut self, source: &Source<'a>) -> Vec<(Rect, String)> {
+        let annotations = annotations::on(source, source.initial_transform(true).to_kurbo());
+        fields::fill(&mut self.draw(source, Affine::IDENTITY), &annotations, self.redraws_fields)
+    }
+
     fn draw(&mut self, source: &Source<'a>, turn: Affine) -> Canvas {
         let (width, height) = source.render_dimensions();
         let area = turn.transform_rect_bbox(Rect::new(0.0, 0.0, width.into(), height.into()));

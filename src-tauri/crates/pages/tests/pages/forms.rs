@@ -66,3 +66,17 @@ fn signs_in_symbol_fonts_are_read_as_what_they_show() {
         text("BT /Z 10 Tf 50 700 Td (4) Tj /F 10 Tf ( 50 ) Tj /S 10 Tf (m) Tj /F 10 Tf (g) Tj ET");
     assert_eq!(read.replace('μ', "µ"), "✔ 50 µg");
 }
+
+#[test]
+fn a_picture_shows_a_value_that_the_file_leaves_to_its_viewer() {
+    let inked = |field: &str| {
+        let annotations =
+            format!("/Annots[<</Subtype/Widget/Rect[120 696 220 710]/FT/Tx{field}>>]");
+        let picture = city_pages::picture(&file_of("", &annotations, "", &[]), 1).unwrap();
+        image::load_from_memory(&picture).unwrap().to_luma8().iter().filter(|it| **it < 128).count()
+    };
+    assert_eq!(inked(""), 0);
+    assert!(inked("/V(750)") > 50);
+    assert!(inked("/V(750 750)") > inked("/V(750)") * 3 / 2);
+    assert_eq!(inked("/Ff 8192/V(secret)"), 0);
+}
