@@ -81,6 +81,9 @@ impl Fonts {
             Some(code @ 0x21..=0xff) if symbols.is_some_and(|it| it != SymbolFont::Symbol) => {
                 sign(symbols, code)
             }
+            // Symbol has no Latin letters, whatever the file says.
+            Some(code @ (0x41..=0x5a | 0x61..=0x7a)) if symbols.is_some() => sign(symbols, code),
+            Some(0x6d) if is_micro(glyph) => Some('µ'),
             None if (0x20..=0xff).contains(&glyph.char_code()) => sign(symbols, glyph.char_code()),
             _ => letter.filter(|letter| !letter.is_control() || letter.is_whitespace()),
         };
@@ -121,6 +124,13 @@ fn symbol_font(postscript_name: &str) -> Option<SymbolFont> {
     let family = postscript_name.split(['-', ',']).next()?;
     let font = SymbolFont::named(&family.replace("Wingdings2", "Wingdings 2"));
     (!matches!(font, SymbolFont::Ordinary | SymbolFont::Ornaments)).then_some(font)
+}
+
+/// A font of Type 1 does not give its name, so Symbol's `m` is known by its width and its tail.
+fn is_micro(glyph: &font::Glyph) -> bool {
+    let font::Glyph::Outline(glyph) = glyph else { return false };
+    glyph.advance_width().is_some_and(|width| (575.0..577.0).contains(&width))
+        && glyph.outline().bounding_box().y0 < -150.0
 }
 
 fn has_shape(sign: char, glyph: &font::OutlineGlyph) -> bool {

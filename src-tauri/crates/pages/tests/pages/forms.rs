@@ -68,6 +68,12 @@ fn signs_in_symbol_fonts_are_read_as_what_they_show() {
 }
 
 #[test]
+fn micrograms_are_not_milligrams_though_the_file_names_the_letter_m() {
+    let read = crate::read("micrograms.pdf").unwrap().passages.remove(0).text;
+    assert_eq!(read.replace('\u{3bc}', "\u{b5}"), "Give 5 mg and 50 \u{b5}g");
+}
+
+#[test]
 fn a_picture_shows_a_value_that_the_file_leaves_to_its_viewer() {
     let inked = |field: &str| {
         let annotations =
