@@ -19,6 +19,21 @@ use crate::{
 const BLOCKS: &str = "address article aside blockquote body caption center dd details div dl dt \
     fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p pre \
     section summary table td th title tr ul";
+/// The values of `display` that give an element lines of its own, that give it a box on the line,
+/// and that give each of its children one.
+const LINES: [&str; 6] = ["block", "flex", "grid", "list-item", "table", "table-row"];
+const BOXES: [&str; 4] = ["inline-block", "inline-flex", "inline-grid", "table-cell"];
+const ROWS: [&str; 4] = ["flex", "grid", "inline-flex", "inline-grid"];
+/// The styles of a list, each with its first number.
+const NUMERALS: [(&str, &str); 7] = [
+    ("decimal", "1"),
+    ("lower-alpha", "a"),
+    ("lower-latin", "a"),
+    ("upper-alpha", "A"),
+    ("upper-latin", "A"),
+    ("lower-roman", "i"),
+    ("upper-roman", "I"),
+];
 /// How far into a page it may say how it is encoded.
 const HEAD: usize = 4 << 10;
 
@@ -61,12 +76,44 @@ pub fn write(html: &str, prose: &mut Prose) -> Pictures<Vec<u8>> {
 
 impl Page<'_> {
     fn children(&mut self, parent: &NodeRef, look: Look) {
+        let is_row = parent.is_element() && ROWS.contains(&self.display(parent).as_str());
+        let mut follows_box = false;
         for node in parent.children_it(false) {
-            match node.node_name() {
-                Some(name) => self.element(&node, &name, self.rules.look(&node, &name, look)),
-                None if node.is_text() => self.text(&node.text(), look),
-                None => {}
+            if let Some(name) = node.node_name() {
+                let (look, display) = (self.rules.look(&node, &name, look), self.display(&node));
+                let is_box = is_row || BOXES.contains(&display.as_str());
+                if std::mem::replace(&mut follows_box, is_box) || is_box {
+                    self.set_apart(look);
+                }
+                self.element(&node, &name, &display, look);
+            } else if node.is_text() {
+                let text = node.text();
+                if std::mem::take(&mut follows_box) && text.starts_with(char::is_alphanumeric) {
+                    self.set_apart(look);
+                }
+                self.text(&text, look);
             }
+        }
+    }
+
+    fn display(&self, node: &NodeRef) -> String {
+        self.rules.value(node, &["display"])
+    }
+
+    /// Boxes side by side need no space between them in the source.
+    fn set_apart(&mut self, look: Look) {
+        if self.prose.last().is_some_and(|last| !last.is_whitespace() && !"([“‘".contains(last))
+        {
+            self.prose.write("\t", look);
+        }
+    }
+
+    fn numeral(&self, list: &NodeRef) -> Numeral {
+        let style = self.rules.value(list, &["list-style", "list-style-type"]);
+        let named = NUMERALS.iter().find(|(name, _)| style.split(' ').any(|word| word == *name));
+        match named {
+            Some((_, one)) => Numeral::like(one),
+            None => Numeral::like(&list.attr_or("type", "1")),
         }
     }
 
@@ -74,15 +121,17 @@ impl Page<'_> {
         if self.keeps_spaces {
             return self.prose.write(text, look);
         }
-        let mut after_space = self.prose.last().is_none_or(|last| matches!(last, ' ' | '\n'));
+        let mut after_space =
+            self.prose.last().is_none_or(|last| matches!(last, ' ' | '\n' | '\t'));
         let letters = text.chars().map(|it| if it.is_ascii_whitespace() { ' ' } else { it });
         let is_needed =
             |it: &char| !(std::mem::replace(&mut after_space, *it == ' ') && *it == ' ');
         self.prose.write(&letters.filter(is_needed).collect::<String>(), look);
     }
 
-    fn element(&mut self, node: &NodeRef, name: &str, look: Look) {
-        let is_block = !look.hidden && BLOCKS.split(' ').any(|block| block == name);
+    fn element(&mut self, node: &NodeRef, name: &str, display: &str, look: Look) {
+        let is_block = !look.hidden
+            && (BLOCKS.split(' ').any(|block| block == name) || LINES.contains(&display));
         if is_block {
             self.end_paragraph();
         }
@@ -111,7 +160,7 @@ impl Page<'_> {
                 self.count =
                     number(node, "value").map_or(self.count.saturating_add(1), |it| it as u32);
                 let list = node.parent().filter(|list| list.has_name("ol"));
-                let numeral = list.map(|list| Numeral::like(&list.attr_or("type", "1")));
+                let numeral = list.map(|list| self.numeral(&list));
                 self.label = numeral.map_or("•".to_owned(), |it| it.write(self.count) + ".") + " ";
                 self.children(node, look);
                 self.end_paragraph();

@@ -1,4 +1,4 @@
-//! What a page's styles hide, strike, raise and lower.
+//! What a page's styles hide, strike, raise, lower and set apart.
 
 use dom_query::{Document, Matcher, NodeRef};
 
@@ -39,20 +39,38 @@ impl Rules {
         }
         look.hidden |= node.has_attr("hidden");
         let own = node.attr("style").unwrap_or_default();
-        let rules = self.0.iter().filter(|(matcher, _)| node.is_match(matcher));
-        for declarations in rules.map(|(_, declarations)| declarations.as_str()).chain([&*own]) {
+        for declarations in self.of(node).into_iter().chain([&*own]) {
             apply(declarations, &mut look, around);
         }
         // A script shows such a page once it has loaded.
         look.hidden &= !matches!(name, "html" | "body");
         look
     }
+
+    /// What an element's styles say last of any of these properties, in small letters.
+    pub fn value(&self, node: &NodeRef, properties: &[&str]) -> String {
+        let own = node.attr("style").unwrap_or_default();
+        let mut last = String::new();
+        for declarations in self.of(node).into_iter().chain([&*own]) {
+            for (property, value) in declarations.split(';').filter_map(|it| it.split_once(':')) {
+                if properties.iter().any(|it| property.trim().eq_ignore_ascii_case(it)) {
+                    last = value.split('!').next().unwrap_or_default().trim().to_ascii_lowercase();
+                }
+            }
+        }
+        last
+    }
+
+    fn of(&self, node: &NodeRef) -> Vec<&str> {
+        let rules = self.0.iter().filter(|(matcher, _)| node.is_match(matcher));
+        rules.map(|(_, declarations)| declarations.as_str()).collect()
+    }
 }
 
 fn changes_look(declarations: &str) -> bool {
     let mut look = Look::default();
     apply(declarations, &mut look, Look::default());
-    look != Look::default() || declarations.contains("display")
+    look != Look::default() || ["display", "list-style"].iter().any(|it| declarations.contains(*it))
 }
 
 fn apply(declarations: &str, look: &mut Look, around: Look) {

@@ -39,6 +39,19 @@ fn a_page_reads_as_a_browser_shows_it() {
 }
 
 #[test]
+fn what_a_page_s_styles_set_apart_is_not_run_together() {
+    let page = r#"<style>.line { display: block } .row { display: flex } ol { list-style: lower-roman }</style>
+        <p>Total <span class="line">12</span><span class="line">500</span></p>
+        <div class="row"><span>Nails</span><span>2</span><span>300</span></div>
+        <p><span style="display: inline-block; width: 9em">5</span>60 and 1<b>00</b></p>
+        <ol><li>Keys</ol>"#;
+    assert_eq!(
+        texts(&read("a.html", page)),
+        ["Total", "12", "500", "Nails\t2\t300", "5\t60 and 100", "i. Keys"]
+    );
+}
+
+#[test]
 fn a_page_is_decoded_as_it_says() {
     let page = b"<html><meta charset='windows-1250'><p>\xa3\xf3d\x9f";
     assert_eq!(texts(&read("a.html", page)), ["Łódź"]);
