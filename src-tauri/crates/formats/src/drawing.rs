@@ -8,7 +8,7 @@ use roxmltree::Node;
 use crate::{
     omitted::{Omissions, Omitted},
     package::{Link, Package},
-    prose::{Font, Line, Look, Script, equation, lists::Numeral},
+    prose::{Font, Line, Look, Script, cell_text, equation, lists::Numeral},
     sheets::Numbers,
     xml::{Element, is_on},
 };
@@ -25,7 +25,7 @@ pub fn lines(node: Node, omissions: &mut Omissions) -> Vec<String> {
     let mut found = match node.name() {
         "p" => vec![paragraph(node)],
         "tr" => {
-            let cells = node.each("tc").map(|cell| lines(cell, omissions).join(" "));
+            let cells = node.each("tc").map(|cell| cell_text(&lines(cell, omissions)));
             vec![cells.collect::<Vec<_>>().join("\t")]
         }
         "ser" => vec![series(node)],

@@ -13,7 +13,7 @@ use crate::{
     compound::Compound,
     omitted::{Omissions, Omitted},
     pictures::Pictures,
-    prose::Font,
+    prose::{Font, cell_text},
     slides::{self, Slide},
 };
 
@@ -136,7 +136,7 @@ impl Page<'_> {
                 [0, 4, 8, 12].map(|at| bounds.at(at).u32().unwrap_or(0).cast_signed());
             // The others are its borders.
             if left != right && top != bottom {
-                rows.entry(top).or_default().insert(left, self.lines(cell).join(" "));
+                rows.entry(top).or_default().insert(left, cell_text(&self.lines(cell)));
             }
         }
         let rows = rows.into_values().map(|row| row.into_values().collect::<Vec<_>>().join("\t"));

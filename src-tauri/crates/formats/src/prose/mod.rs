@@ -142,7 +142,7 @@ impl Prose {
 
     /// A cell that spans columns is followed by empty ones, so that the next is under its heading.
     pub fn add_cell(&mut self, paragraphs: &[String], span: usize) {
-        self.flow.row.push(paragraphs.join(" ").replace('\t', " "));
+        self.flow.row.push(cell_text(paragraphs));
         self.flow.row.extend(vec![String::new(); span.clamp(1, MAX_SPAN) - 1]);
     }
 
@@ -193,6 +193,22 @@ impl Prose {
         self.omissions.tell(reading);
         Ok(())
     }
+}
+
+/// A cell's paragraphs, and the cells of a table in it, on one line. With only a space between
+/// them, 12 above 500 would be one number.
+pub fn cell_text(paragraphs: &[String]) -> String {
+    let mut text = String::new();
+    for (index, piece) in paragraphs.iter().flat_map(|it| it.split('\t')).enumerate() {
+        if text.trim_end().ends_with(char::is_numeric) && piece.starts_with(char::is_numeric) {
+            text.truncate(text.trim_end().len());
+            text.push_str("; ");
+        } else if index > 0 {
+            text.push(' ');
+        }
+        text.push_str(piece);
+    }
+    text
 }
 
 pub fn check_box(is_ticked: bool) -> &'static str {

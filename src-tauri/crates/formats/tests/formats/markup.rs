@@ -52,6 +52,13 @@ fn what_a_page_s_styles_set_apart_is_not_run_together() {
 }
 
 #[test]
+fn two_numbers_in_one_cell_stay_two() {
+    let table =
+        "<table><tr><td><p>Nails</p><p>2 boxes</p></td><td><p>12</p><p>500</p></td></table>";
+    assert_eq!(texts(&read("a.html", table)), ["Nails 2 boxes\t12; 500"]);
+}
+
+#[test]
 fn a_page_is_decoded_as_it_says() {
     let page = b"<html><meta charset='windows-1250'><p>\xa3\xf3d\x9f";
     assert_eq!(texts(&read("a.html", page)), ["Łódź"]);
