@@ -102,10 +102,25 @@ impl Deck {
             .filter(|(role, _)| is_wanted(*role))
             .collect();
         shapes.sort_by_key(|(role, _)| !matches!(role, Some("title" | "ctrTitle")));
-        shapes
-            .into_iter()
-            .flat_map(|(_, shape)| drawing::lines(shape, &mut self.omissions))
-            .collect()
+        let (mut lines, mut boxes) = (Vec::new(), Vec::new());
+        for (role, shape) in shapes {
+            let own = drawing::lines(shape, &mut self.omissions);
+            if !own.is_empty() && role.is_none() {
+                boxes.push(Label::of(shape, &own).map(|label| (lines.len(), label)));
+            }
+            lines.extend(own);
+        }
+        // Among longer texts, the order of drawing tells better which heading belongs to which.
+        let labels: Vec<(usize, Label)> =
+            boxes.into_iter().collect::<Option<Vec<_>>>().unwrap_or_default();
+        for (index, _) in labels.iter().rev() {
+            lines.remove(*index);
+        }
+        let first = labels.first().map_or(0, |(index, _)| *index);
+        let rest = lines.split_off(first);
+        lines.extend(rows(labels.into_iter().map(|(_, label)| label).collect()));
+        lines.extend(rest);
+        lines
     }
 
     fn comments(&mut self, root: Node) -> Vec<(String, String)> {
@@ -120,4 +135,37 @@ impl Deck {
         });
         all.collect()
     }
+}
+
+/// A shape with one line of text.
+struct Label {
+    left: i64,
+    top: i64,
+    height: i64,
+    text: String,
+}
+
+impl Label {
+    fn of<'a>(shape: Node<'a, 'a>, lines: &[String]) -> Option<Self> {
+        let [text] = lines else { return None };
+        let frame = shape.child("spPr")?.child("xfrm")?;
+        let number = |name: &'static str, attribute: &str| -> Option<i64> {
+            frame.child(name)?.get(attribute)?.parse::<i32>().ok().map(i64::from)
+        };
+        let (left, top, height) = (number("off", "x")?, number("off", "y")?, number("ext", "cy")?);
+        (!text.contains('\n')).then(|| Self { left, top, height, text: text.clone() })
+    }
+}
+
+/// From the top down, with a tab between those that stand side by side.
+fn rows(mut labels: Vec<Label>) -> Vec<String> {
+    labels.sort_by_key(|label| label.top);
+    let is_level =
+        |one: &Label, next: &Label| 2 * (next.top - one.top) < one.height.min(next.height);
+    let mut lines = Vec::new();
+    for row in labels.chunk_by_mut(is_level) {
+        row.sort_by_key(|label| label.left);
+        lines.push(row.iter().map(|label| label.text.as_str()).collect::<Vec<_>>().join("\t"));
+    }
+    lines
 }
