@@ -25,6 +25,7 @@ pub fn open(bytes: &[u8]) -> Result<Message, Unread> {
     let mail = MessageParser::default().parse(bytes).ok_or(Unread::Damaged)?;
     let heading = vec![
         ("From", people(mail.from())),
+        ("Reply-To", people(mail.reply_to())),
         ("To", people(mail.to())),
         ("Cc", people(mail.cc())),
         ("Bcc", people(mail.bcc())),

@@ -48,6 +48,15 @@ fn a_message_is_decoded_with_its_attachments() {
 }
 
 #[test]
+fn the_heading_says_where_an_answer_would_go() {
+    let mail = "From: bank@example.com\nReply-To: other@example.org\n\nPay";
+    assert_eq!(
+        texts(&extract(Format::Mail, mail.as_bytes()).unwrap()),
+        ["From: bank@example.com\nReply-To: other@example.org", "Pay"]
+    );
+}
+
+#[test]
 fn a_mailbox_numbers_its_messages() {
     let start = "From accounts@example.com Fri Mar 14 09:30:00 2025\n";
     let mailbox = format!("{start}Subject: First\n\n>From now on\n\n{start}{}", message());
