@@ -37,6 +37,8 @@ impl SymbolFont {
     pub fn write(self, letter: char, text: &mut String) {
         let code = match u32::from(letter) {
             code @ (0x21..=0xff | 0xf020..=0xf0ff) if self != Self::Ordinary => code as u8,
+            // The sign of a font that is not named has no letter, and would be overlooked.
+            0xf021..=0xf0ff => return text.push_str("[symbol]"),
             _ => return text.push(letter),
         };
         match self.sign(code) {

@@ -69,6 +69,12 @@ fn moved_text_deleted_rows_and_joined_paragraphs_read_as_accepted() {
 }
 
 #[test]
+fn a_sign_of_an_unknown_font_is_not_lost() {
+    let body = "<p><r><t>50 \u{f06d}g</t></r></p>";
+    assert_eq!(texts(&word(body, &[]).unwrap()), ["50 [symbol]g"]);
+}
+
+#[test]
 fn only_what_is_seen_is_text() {
     let body = r#"<p><pPr><tabs><tab/></tabs></pPr><r><instrText>PAGE</instrText></r>
         <r><rPr><vanish/></rPr><t>hidden</t></r><r><rPr><vanish val="0"/></rPr><t>R&amp;D</t></r>
