@@ -151,15 +151,24 @@ impl Page<'_> {
                 self.keeps_spaces = outer;
             }
             "ol" | "ul" | "table" => {
-                let start = number(node, "start").unwrap_or(1).saturating_sub(1) as u32;
-                let outer = (std::mem::replace(&mut self.count, start), self.covered.split_off(0));
+                let start = number(node, "start");
+                let items =
+                    || node.element_children().iter().filter(|it| it.has_name("li")).count();
+                let before = match node.has_attr("reversed") {
+                    true => start.unwrap_or_else(items).saturating_add(1),
+                    false => start.unwrap_or(1).saturating_sub(1),
+                };
+                let outer =
+                    (std::mem::replace(&mut self.count, before as u32), self.covered.split_off(0));
                 self.children(node, look);
                 (self.count, self.covered) = outer;
             }
             "li" if !look.hidden => {
-                self.count =
-                    number(node, "value").map_or(self.count.saturating_add(1), |it| it as u32);
                 let list = node.parent().filter(|list| list.has_name("ol"));
+                let step =
+                    if list.as_ref().is_some_and(|it| it.has_attr("reversed")) { -1 } else { 1 };
+                let next = self.count.saturating_add_signed(step);
+                self.count = number(node, "value").map_or(next, |it| it as u32);
                 let numeral = list.map(|list| self.numeral(&list));
                 self.label = numeral.map_or("•".to_owned(), |it| it.write(self.count) + ".") + " ";
                 self.children(node, look);

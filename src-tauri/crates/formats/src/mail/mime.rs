@@ -3,7 +3,9 @@
 use city_documents::Unread;
 use mail_parser::{
     Address, Encoding, MessageParser, MessagePart, MimeHeaders, PartType,
-    decoders::{base64::base64_decode, quoted_printable::quoted_printable_decode},
+    decoders::{
+        base64::base64_decode, html::html_to_text, quoted_printable::quoted_printable_decode,
+    },
     mailbox::mbox::MessageIterator,
 };
 
@@ -34,7 +36,13 @@ pub fn open(bytes: &[u8]) -> Result<Message, Unread> {
     ];
     let mut message = Message { heading, ..Message::default() };
     // Of a body in two forms, these are the ones that a mail program shows.
-    for part in mail.html_bodies() {
+    let has_words = |part: &MessagePart| {
+        part.text_contents().is_some_and(|it| !html_to_text(it).trim().is_empty())
+    };
+    let is_blank = !mail.html_bodies().any(has_words);
+    for part in
+        mail.html_bodies().chain(mail.text_bodies().filter(|it| is_blank && !it.is_text_html()))
+    {
         message.bodies.extend(match (&part.body, unlabelled(part, bytes)) {
             (PartType::Html(_), Some(raw)) => Some(Body::Html(html::decode(&raw).into_owned())),
             (PartType::Text(_), Some(raw)) => Some(Body::Text(city_documents::decode(&raw).into())),

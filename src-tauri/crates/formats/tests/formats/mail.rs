@@ -116,3 +116,10 @@ fn outlook_s_message_has_its_body_its_files_and_its_forwarded_mail() {
     assert_eq!(placed(&mail).last().unwrap(), "Earlier.msg:paragraph 1: Sent before");
     assert_eq!(mail.gaps, ["In “costs.xls”: The sheet “Margins” is hidden in Excel."]);
 }
+
+#[test]
+fn the_plain_form_is_read_when_the_formatted_one_is_empty() {
+    let mail = "From: bank@example.com\nContent-Type: multipart/alternative; boundary=b\n\n\
+        --b\nContent-Type: text/plain\n\nPay 900\n--b\nContent-Type: text/html\n\n<p> </p>\n--b--\n";
+    assert_eq!(texts(&extract(Format::Mail, mail.as_bytes()).unwrap())[1..], ["Pay 900"]);
+}

@@ -120,3 +120,9 @@ fn opendocument_has_equations_and_numbered_clauses() {
         </text></body></office:document>"#;
     assert_eq!(texts(&read("a.fodt", text)), ["7. Rent", "7.1 Share: 1/4", "Between", "8. Keys"]);
 }
+
+#[test]
+fn a_list_can_count_down() {
+    let page = "<ol reversed><li>Sign<li>Pay</ol><ol reversed start=9><li>Keys<li>Move</ol>";
+    assert_eq!(texts(&read("a.html", page)), ["2. Sign", "1. Pay", "9. Keys", "8. Move"]);
+}
