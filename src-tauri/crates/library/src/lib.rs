@@ -1,13 +1,14 @@
 //! Lists, reads, searches and cites the documents in mounts.
 //!
-//! A city's [`Library`] keeps a shelf for each mounted folder: an index, and the thread that tends
+//! A city's [`Library`] keeps an indexer for each mounted folder: an index, and the thread that tends
 //! it. Everything is asked of a [`Reader`], which holds one agent's mounts and so can open no other
-//! shelf.
+//! indexer.
 
 mod cache;
 mod citations;
 mod database;
 mod index;
+mod indexer;
 mod library;
 mod listing;
 mod look_alikes;
@@ -18,7 +19,6 @@ mod reader;
 mod rereading;
 mod saving;
 mod search;
-mod shelf;
 mod terms;
 mod text;
 mod trouble;

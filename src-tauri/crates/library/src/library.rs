@@ -1,4 +1,4 @@
-//! A city's shelves, one for each folder that any of its agents has.
+//! A city's indexers, one for each folder that any of its agents has.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -12,8 +12,9 @@ use city_protocol::{Result, agent::Mount};
 use sha2::{Digest, Sha256};
 
 use crate::{
-    Reader, locked,
-    shelf::{Shelf, is_unfinished},
+    Reader,
+    indexer::{Indexer, is_unfinished},
+    locked,
 };
 
 /// It holds no thread, watch or open file until it is used.
@@ -21,14 +22,14 @@ pub struct Library {
     folder: PathBuf,
     hidden: Vec<PathBuf>,
     parser: Arc<Worker>,
-    shelves: Mutex<HashMap<String, Weak<Shelf>>>,
+    indexers: Mutex<HashMap<String, Weak<Indexer>>>,
 }
 
 impl Library {
     /// The indexes go in `folder`, whose parent must be private. Nothing is read from a `hidden`
     /// path that lies inside a mount.
     pub fn new(folder: PathBuf, hidden: Vec<PathBuf>, parser: Arc<Worker>) -> Arc<Self> {
-        Arc::new(Self { folder, hidden, parser, shelves: Mutex::default() })
+        Arc::new(Self { folder, hidden, parser, indexers: Mutex::default() })
     }
 
     pub fn reader(self: &Arc<Self>, mounts: Vec<Mount>) -> Reader {
@@ -37,7 +38,7 @@ impl Library {
 
     /// Indexes a mount in the background.
     pub fn take_in(&self, target: &Path) -> Result<()> {
-        self.shelf(target)?.index_once()
+        self.indexer(target)?.index_once()
     }
 
     /// Carries on with the scans and meanings that are left in these mounts. It is called when the
@@ -55,9 +56,9 @@ impl Library {
     /// Erases the index, and so the text, of every folder but these.
     pub fn keep_only<'a>(&self, targets: impl Iterator<Item = &'a Path>) {
         let kept: HashSet<_> = targets.map(key).collect();
-        let mut shelves = locked(&self.shelves);
-        let gone = shelves.extract_if(|key, _| !kept.contains(key));
-        gone.filter_map(|(_, shelf)| shelf.upgrade()).for_each(|shelf| shelf.close());
+        let mut indexers = locked(&self.indexers);
+        let gone = indexers.extract_if(|key, _| !kept.contains(key));
+        gone.filter_map(|(_, indexer)| indexer.upgrade()).for_each(|indexer| indexer.close());
         for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
             if !entry.file_name().to_str().is_some_and(|name| kept.contains(name)) {
                 fs::remove_dir_all(entry.path()).ok();
@@ -67,7 +68,10 @@ impl Library {
 
     /// Stops all indexing, and answers those who wait for it. The next library carries on.
     pub fn close(&self) {
-        locked(&self.shelves).values().filter_map(Weak::upgrade).for_each(|shelf| shelf.close());
+        locked(&self.indexers)
+            .values()
+            .filter_map(Weak::upgrade)
+            .for_each(|indexer| indexer.close());
     }
 
     pub(crate) fn worker(&self) -> &Worker {
@@ -78,14 +82,14 @@ impl Library {
         &self.hidden
     }
 
-    pub(crate) fn shelf(&self, target: &Path) -> Result<Arc<Shelf>> {
-        let (mut shelves, key) = (locked(&self.shelves), key(target));
-        if let Some(open) = shelves.get(&key).and_then(Weak::upgrade) {
+    pub(crate) fn indexer(&self, target: &Path) -> Result<Arc<Indexer>> {
+        let (mut indexers, key) = (locked(&self.indexers), key(target));
+        if let Some(open) = indexers.get(&key).and_then(Weak::upgrade) {
             return Ok(open);
         }
-        let shelf = Shelf::open(self.folder.join(&key), target, &self.hidden, &self.parser)?;
-        shelves.insert(key, Arc::downgrade(&shelf));
-        Ok(shelf)
+        let indexer = Indexer::open(self.folder.join(&key), target, &self.hidden, &self.parser)?;
+        indexers.insert(key, Arc::downgrade(&indexer));
+        Ok(indexer)
     }
 }
 

@@ -15,9 +15,9 @@ use city_protocol::{
 
 use crate::{
     Reader,
+    indexer::{MAX_ENTRIES, slashed},
     parts::{PART_BYTES, part_index},
     reader::{Within, named},
-    shelf::{MAX_ENTRIES, slashed},
 };
 
 /// A small folder is indexed within this, so the first answer about it is also the last.
@@ -66,11 +66,11 @@ impl Reader {
         if !walk.complete {
             notes.push(format!("Only the first 200,000 entries of `{}` are listed.", mount.name));
         }
-        let shelf = self.library.shelf(&mount.target)?;
-        shelf.wait_for(shelf.catch_up()?, until);
+        let indexer = self.library.indexer(&mount.target)?;
+        indexer.wait_for(indexer.catch_up()?, until);
         let can_recognise = self.library.worker().has(Model::Scans);
         let unread =
-            shelf.with_index(|index| index.unread(&slashed(below), can_recognise, u32::MAX))?;
+            indexer.with_index(|index| index.unread(&slashed(below), can_recognise, u32::MAX))?;
         let mut unread: HashMap<_, _> = unread.into_iter().collect();
         for entry in walk.entries.iter().filter(|entry| entry.path.starts_with(below)) {
             let path = slashed(&entry.path);
@@ -99,11 +99,11 @@ impl Reader {
     }
 
     fn progress(&self, mount: &Mount, until: Instant) -> Result<Progress> {
-        let shelf = self.library.shelf(&mount.target)?;
-        let ready = shelf.wait_for(shelf.glance()?, until);
+        let indexer = self.library.indexer(&mount.target)?;
+        let ready = indexer.wait_for(indexer.glance()?, until);
         let [scans, meanings] = Model::ALL.map(|model| self.library.worker().has(model));
-        let is_running = shelf.carry_on();
-        let ((files, recognised, embedded), tally, examples) = shelf.with_index(|index| {
+        let is_running = indexer.carry_on();
+        let ((files, recognised, embedded), tally, examples) = indexer.with_index(|index| {
             Ok((index.totals()?, index.tally("", scans)?, index.unread("", scans, EXAMPLES)?))
         })?;
         let stage = |done, left, has_model| Stage { done, left, running: has_model && is_running };
@@ -121,7 +121,7 @@ impl Reader {
             online_only: tally.online_only,
             unread: tally.unread,
             examples: examples.into_iter().map(example).collect(),
-            problem: shelf.problem(),
+            problem: indexer.problem(),
             scans: stage(recognised, tally.to_recognise, scans),
             meanings: stage(embedded, tally.to_embed, meanings),
         })

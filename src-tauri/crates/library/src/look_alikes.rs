@@ -9,8 +9,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{
     Reader,
+    indexer::{MAX_ENTRIES, slashed},
     reader::named,
-    shelf::{MAX_ENTRIES, slashed},
     trouble::Trouble,
     words::{fold, is_silent},
 };

@@ -6,7 +6,7 @@ use city_protocol::{
     document::{Part, ReadDocument},
 };
 
-use crate::{Reader, citations::Span, shelf::Wanted, trouble::Trouble};
+use crate::{Reader, citations::Span, indexer::Wanted, trouble::Trouble};
 
 pub const PART_BYTES: usize = 16_000;
 /// Of a place as it is written, which the names in an archive can make as long as they like.

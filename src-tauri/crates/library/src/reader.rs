@@ -14,7 +14,7 @@ use city_protocol::{
 
 use crate::{
     Library,
-    shelf::{Wanted, slashed},
+    indexer::{Wanted, slashed},
     trouble::Trouble,
 };
 
@@ -76,7 +76,8 @@ impl Reader {
 
     /// The scans that are `wanted` are recognised first, as far as a tool's patience allows.
     pub(crate) fn document(&self, file: &Within, wanted: Wanted) -> Result<Document, Trouble> {
-        let shelf = self.library.shelf(&file.mount.target).inspect_err(|it| tracing::warn!("{it}"));
-        shelf.or(Err(Unread::Unavailable))?.document(&file.path, wanted)
+        let indexer =
+            self.library.indexer(&file.mount.target).inspect_err(|it| tracing::warn!("{it}"));
+        indexer.or(Err(Unread::Unavailable))?.document(&file.path, wanted)
     }
 }

@@ -5,8 +5,8 @@ use city_documents::{Content, Document, Format, MAX_FILE_BYTES};
 use crate::{
     Reader,
     citations::{Span, splits_at_member},
+    indexer::Wanted,
     reader::Within,
-    shelf::Wanted,
     trouble::Trouble,
 };
 

@@ -45,7 +45,7 @@ pub fn hits(
     let look_into = |it: &Candidate| -> Result<Excerpts> {
         let source = &sources[it.source];
         let chunk =
-            source.shelf.with_index(|index| index.chunk(source.catalogue.id_of(it.chunk)))?;
+            source.indexer.with_index(|index| index.chunk(source.catalogue.id_of(it.chunk)))?;
         let found = chunk.map(|chunk| markers[it.source].excerpts(path_of(it), &chunk, &it.near));
         let mut found = found.unwrap_or(Excerpts { all: Vec::new(), share: 0.0 });
         found.all.reverse();

@@ -21,7 +21,7 @@ use city_protocol::{
 
 use crate::{
     Reader,
-    shelf::{slashed, without_numbers},
+    indexer::{slashed, without_numbers},
 };
 use notes::{Standing, omissions};
 use query::Query;
@@ -74,29 +74,29 @@ impl Reader {
         query: &Query,
         findings: &mut Findings,
     ) -> Result<Vec<Source<'_>>> {
-        let mut shelves = Vec::new();
+        let mut indexers = Vec::new();
         for folder in self.scope(input.path.as_deref())? {
             if folder.mount.missing {
                 let name = &folder.mount.name;
                 findings.notes.push(format!("`{name}` was not searched: it is no longer there."));
                 continue;
             }
-            let shelf = self.library.shelf(&folder.mount.target)?;
-            shelves.push((shelf.catch_up()?, shelf, folder.mount, slashed(&folder.path)));
+            let indexer = self.library.indexer(&folder.mount.target)?;
+            indexers.push((indexer.catch_up()?, indexer, folder.mount, slashed(&folder.path)));
         }
         let (until, mut sources) = (Instant::now() + PATIENCE, Vec::new());
         let [can_recognise, can_embed] = Model::ALL.map(|model| self.library.worker().has(model));
-        for (round, shelf, mount, below) in shelves {
-            let is_level = shelf.wait_for(round, until);
-            let mut is_running = (can_recognise || can_embed) && shelf.carry_on();
+        for (round, indexer, mount, below) in indexers {
+            let is_level = indexer.wait_for(round, until);
+            let mut is_running = (can_recognise || can_embed) && indexer.carry_on();
             if is_running && input.wait == Some(true) {
-                is_running = shelf.wait_for_background(until);
+                is_running = indexer.wait_for_background(until);
             }
             let standing = Standing { is_level, is_running, can_recognise, can_embed };
-            let (notes, is_complete) = omissions(&shelf, mount, &below, standing)?;
+            let (notes, is_complete) = omissions(&indexer, mount, &below, standing)?;
             findings.notes.extend(notes);
             findings.complete &= is_complete;
-            sources.push(Source::new(query, mount, below, shelf)?);
+            sources.push(Source::new(query, mount, below, indexer)?);
         }
         Ok(sources)
     }
@@ -111,7 +111,7 @@ impl Reader {
         let text = without_numbers(&query.text).filter(|_| !query.is_only_codes());
         let Some(text) = text.filter(|_| !all.is_empty()) else { return Ok(None) };
         let why = if self.library.worker().has(Model::Meanings) {
-            let known = all.iter().map(|it| it.shelf.with_index(|index| index.has_meanings()));
+            let known = all.iter().map(|it| it.indexer.with_index(|index| index.has_meanings()));
             if !known.collect::<Result<Vec<_>>>()?.contains(&true) {
                 return Ok(None);
             }

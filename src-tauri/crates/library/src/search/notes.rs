@@ -2,7 +2,7 @@
 
 use city_protocol::{Result, agent::Mount};
 
-use crate::{reader::named, shelf::Shelf, trouble::Trouble};
+use crate::{indexer::Indexer, reader::named, trouble::Trouble};
 
 const EXAMPLES: u32 = 3;
 
@@ -17,17 +17,17 @@ pub struct Standing {
 
 /// The notes, and whether nothing more is to come.
 pub fn omissions(
-    shelf: &Shelf,
+    indexer: &Indexer,
     mount: &Mount,
     below: &str,
     Standing { is_level, is_running, can_recognise, can_embed }: Standing,
 ) -> Result<(Vec<String>, bool)> {
-    let (tally, unread, scans) = shelf.with_index(|index| {
+    let (tally, unread, scans) = indexer.with_index(|index| {
         let unread = index.unread(below, can_recognise, EXAMPLES)?;
         Ok((index.tally(below, can_recognise)?, unread, index.to_recognise(below, EXAMPLES + 1)?))
     })?;
     let name = &mount.name;
-    let problem = shelf.problem().map(|why| format!("Not all of `{name}` was searched: {why}."));
+    let problem = indexer.problem().map(|why| format!("Not all of `{name}` was searched: {why}."));
     let mut notes = Vec::from_iter(problem);
     if !is_level {
         let waiting = tally.waiting;

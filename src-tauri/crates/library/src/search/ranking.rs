@@ -85,7 +85,7 @@ fn shortlist(
     let (mut by_words, mut by_meaning) = (Vec::new(), Vec::new());
     for (number, (source, scores)) in sources.iter().zip(&scores.chunks).enumerate() {
         let near =
-            |to| source.shelf.with_index(|it| it.nearness(&source.catalogue, &Signs::of(to)));
+            |to| source.indexer.with_index(|it| it.nearness(&source.catalogue, &Signs::of(to)));
         let nearness = meaning.map(near).transpose()?.unwrap_or_default();
         for (chunk, score) in scores.iter().enumerate().filter(|it| source.allowed[it.0]) {
             let is_named = || score.in_name != 0 && source.is_start(chunk);
@@ -133,7 +133,7 @@ fn has_enough_words(query: &Query, score: &Score, is_start: bool, cosine: Option
 
 /// To the model, a lone word that it does not know is near to any heap of names and codes.
 fn keep_sentences(source: &Source, chunk: usize, pieces: &mut Vec<Range<usize>>) -> Result<()> {
-    let passages = source.shelf.with_index(|index| index.chunk(source.catalogue.id_of(chunk)))?;
+    let passages = source.indexer.with_index(|index| index.chunk(source.catalogue.id_of(chunk)))?;
     let joined = Joined::new(source.path_of(chunk), &passages.unwrap_or_default());
     pieces.retain(|at| {
         let text = joined.text.get(at.clone()).unwrap_or_default();
@@ -146,8 +146,8 @@ fn keep_sentences(source: &Source, chunk: usize, pieces: &mut Vec<Range<usize>>)
 /// Of a chunk's pieces, the nearest first.
 fn cosines(source: &Source, chunk: usize, to: &Vector) -> Result<Vec<(Range<usize>, f32)>> {
     let mut measured = Vec::new();
-    for piece in source.shelf.with_index(|index| index.pieces(source.catalogue.id_of(chunk)))? {
-        if let Some(vector) = source.shelf.with_cache(|cache| cache.vector(&piece.key))? {
+    for piece in source.indexer.with_index(|index| index.pieces(source.catalogue.id_of(chunk)))? {
+        if let Some(vector) = source.indexer.with_cache(|cache| cache.vector(&piece.key))? {
             let dot: i32 = vector.iter().zip(to).map(|(a, b)| i32::from(*a) * i32::from(*b)).sum();
             measured.push((piece.at, dot as f32 / (127.0 * 127.0)));
         }

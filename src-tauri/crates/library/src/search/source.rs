@@ -7,7 +7,7 @@ use city_protocol::{Result, agent::Mount};
 use super::query::{Clue, Clues, Query};
 use crate::{
     index::{Catalogue, Names, Posting},
-    shelf::Shelf,
+    indexer::Indexer,
     terms::{Form, Vocabulary},
 };
 
@@ -24,7 +24,7 @@ pub type Counts = Vec<(usize, f32, f32)>;
 pub struct Source<'m> {
     pub mount: &'m Mount,
     pub below: String,
-    pub shelf: Arc<Shelf>,
+    pub indexer: Arc<Indexer>,
     pub catalogue: Arc<Catalogue>,
     /// For each clue.
     pub forms: Vec<Vec<Form>>,
@@ -40,14 +40,19 @@ pub struct Source<'m> {
 }
 
 impl<'m> Source<'m> {
-    pub fn new(query: &Query, mount: &'m Mount, below: String, shelf: Arc<Shelf>) -> Result<Self> {
-        let (catalogue, vocabulary) = shelf.with_index(|index| index.catalogue())?;
+    pub fn new(
+        query: &Query,
+        mount: &'m Mount,
+        below: String,
+        indexer: Arc<Indexer>,
+    ) -> Result<Self> {
+        let (catalogue, vocabulary) = indexer.with_index(|index| index.catalogue())?;
         let forms: Vec<_> = query.clues.iter().map(|it| query.forms(it, &vocabulary)).collect();
         let mut postings = Vec::new();
         for forms in &forms {
             let mut found = Vec::new();
             for form in forms {
-                let own = shelf.with_index(|index| index.postings(&catalogue, &form.terms))?;
+                let own = indexer.with_index(|index| index.postings(&catalogue, &form.terms))?;
                 found.extend(own.into_iter().map(|posting| (posting, form.weight)));
             }
             found.sort_by_key(|(posting, _)| *posting);
@@ -65,7 +70,7 @@ impl<'m> Source<'m> {
             allowed: vec![false; catalogue.lengths.len()],
             mount,
             below,
-            shelf,
+            indexer,
             catalogue,
             forms,
         };
@@ -102,7 +107,8 @@ impl<'m> Source<'m> {
     ) -> Result<Vec<usize>> {
         let mut chunks = Vec::new();
         for form in query.phrase_forms(terms, known) {
-            let found = self.shelf.with_index(|it| it.chunks_with(&self.catalogue, &form.terms))?;
+            let found =
+                self.indexer.with_index(|it| it.chunks_with(&self.catalogue, &form.terms))?;
             chunks.extend(found.into_iter().map(|posting| posting.chunk as usize));
         }
         chunks.sort_unstable();

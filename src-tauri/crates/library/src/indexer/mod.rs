@@ -37,7 +37,7 @@ const TRUST_SILENCE: Duration = Duration::from_secs(30);
 const GATHER: Duration = Duration::from_secs(2);
 const INDEX_FILE: &str = "index.sqlite3";
 
-pub struct Shelf {
+pub struct Indexer {
     folder: PathBuf,
     target: PathBuf,
     hidden: Vec<PathBuf>,
@@ -66,7 +66,7 @@ struct State {
 
 pub type Round = u64;
 
-impl Shelf {
+impl Indexer {
     pub fn open(
         folder: PathBuf,
         target: &Path,
@@ -78,7 +78,7 @@ impl Shelf {
         let index = Index::open(&path).map_err(|cause| Error::io("open", &path, cause))?;
         let path = folder.join(CACHE_FILE);
         let cache = Cache::open(&path).map_err(|cause| Error::io("open", &path, cause))?;
-        let shelf = Arc::new(Self {
+        let indexer = Arc::new(Self {
             folder,
             target: target.to_owned(),
             hidden: hidden.iter().filter(|path| path.starts_with(target)).cloned().collect(),
@@ -89,7 +89,7 @@ impl Shelf {
             moved: Condvar::new(),
         });
         // A damaged file has been replaced when this fails.
-        shelf.pair_with_cache().or_else(|_| shelf.pair_with_cache()).and(Ok(shelf))
+        indexer.pair_with_cache().or_else(|_| indexer.pair_with_cache()).and(Ok(indexer))
     }
 
     /// A damaged index is made again, so the same question will soon have its answer.
@@ -167,8 +167,8 @@ impl Shelf {
     fn ask(self: &Arc<Self>, mut state: MutexGuard<State>, again: bool) -> Result<Round> {
         state.wanted += Round::from(again);
         if !state.tended {
-            let (shelf, thread) = (self.clone(), thread::Builder::new().name("index".to_owned()));
-            thread.spawn(move || shelf.tend()).map_err(Error::internal)?;
+            let (indexer, thread) = (self.clone(), thread::Builder::new().name("index".to_owned()));
+            thread.spawn(move || indexer.tend()).map_err(Error::internal)?;
             state.tended = true;
         }
         self.moved.notify_all();

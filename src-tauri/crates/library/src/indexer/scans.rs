@@ -10,7 +10,7 @@ use city_documents::{Document, MAX_FILE_BYTES, Model, Place, Unread, Worker};
 use city_mounts::Stamp;
 use city_protocol::Error;
 
-use super::{MAX_ENTRIES, Shelf, slashed};
+use super::{Indexer, MAX_ENTRIES, slashed};
 use crate::{
     cache::content_key,
     citations::Span,
@@ -41,7 +41,7 @@ impl Wanted<'_> {
     }
 }
 
-impl Shelf {
+impl Indexer {
     pub fn document(self: &Arc<Self>, path: &Path, wanted: Wanted) -> Result<Document, Trouble> {
         let until = Instant::now() + PATIENCE;
         let (mut text, stamp) = self.text(path)?;

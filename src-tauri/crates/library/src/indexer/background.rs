@@ -11,7 +11,7 @@ use std::{
 use city_documents::Model;
 use city_protocol::{Error, Result};
 
-use super::{Shelf, State};
+use super::{Indexer, State};
 use crate::locked;
 
 /// Scans and meanings take turns of about this length, so that neither waits hours for the other.
@@ -40,7 +40,7 @@ pub fn is_unfinished(folder: &Path) -> bool {
     folder.join(UNFINISHED).exists()
 }
 
-impl Shelf {
+impl Indexer {
     /// Has what is left done, as far as the models are there. Says whether that is under way.
     pub fn carry_on(self: &Arc<Self>) -> bool {
         let mut state = locked(&self.state);
@@ -48,8 +48,9 @@ impl Shelf {
         background.stalled.take_if(|(since, _)| since.elapsed() > RETRY_AFTER);
         background.is_due = true;
         if !background.is_running && background.stalled.is_none() {
-            let (shelf, thread) = (self.clone(), thread::Builder::new().name("models".to_owned()));
-            background.is_running = thread.spawn(move || shelf.work_off()).is_ok();
+            let (indexer, thread) =
+                (self.clone(), thread::Builder::new().name("models".to_owned()));
+            background.is_running = thread.spawn(move || indexer.work_off()).is_ok();
         }
         background.is_running
     }

@@ -5,7 +5,7 @@ use std::{ops::Range, time::Instant};
 use city_documents::{Format, Place, Unread};
 use city_protocol::Result;
 
-use super::Shelf;
+use super::Indexer;
 use crate::{
     cache::piece_key,
     index::{Joined, Piece, Signs, ToEmbed, chunk_id, ends_sentence},
@@ -25,7 +25,7 @@ const BATCH: usize = 16;
 /// A piece, with its chunk's number.
 type Numbered = (usize, Piece);
 
-impl Shelf {
+impl Indexer {
     /// Says whether there was a file to work on. One that is not done by `until` is taken up again.
     pub(super) fn embed_next(&self, can_recognise: bool, until: Instant) -> Result<bool> {
         let Some(file) = self.with_index(|it| it.to_embed(can_recognise))? else {

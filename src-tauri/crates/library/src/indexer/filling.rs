@@ -10,7 +10,7 @@ use std::{
 use city_documents::{Content, Format, MAX_FILE_BYTES, Unread};
 use city_mounts::{Found, Problem, Stamp};
 
-use super::Shelf;
+use super::Indexer;
 use crate::{
     cache::content_key,
     index::{Entry, Seen},
@@ -33,7 +33,7 @@ pub fn slashed(path: &Path) -> String {
     path.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
-impl Shelf {
+impl Indexer {
     /// A file as it is now. An office file is parsed once, and then comes from the index.
     pub(super) fn text(&self, path: &Path) -> Result<(Text, Stamp), Trouble> {
         let (name, mut stamp) = (slashed(path), city_mounts::stamp(&self.target, path)?);
