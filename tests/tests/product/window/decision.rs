@@ -7,7 +7,7 @@ use std::{fs, path::Path};
 use city_tests::{
     isolated,
     model::{Dialect, Model, Reply, Request},
-    sandbox::Sandbox,
+    sandbox::{Sandbox, wait_for},
     vendors,
     window::Window,
 };
@@ -173,6 +173,10 @@ fn a_question_becomes_a_checked_decision_on_real_runtimes() {
         window.type_into("input[name=name]", "Bakery");
         window.screenshot("window/welcome");
         window.press("Next: the chair");
+        // Each check that ends makes its card taller, and a click would miss what has just moved.
+        wait_for("the runtimes' checks", || {
+            window.text("body").filter(|it| it.contains("Ready.") && !it.contains("Checking…"))
+        });
         window.click("input[value=claude]");
         window.screenshot("window/chair");
         window.press("Create the city");
