@@ -65,8 +65,8 @@ fn places_within_files_are_cited_and_a_struck_word_is_no_evidence() {
         (r#"papers/traits.doc:2 "Pets are not allowed""#, Err("not in the file")),
         (r#"papers/traits.doc:1 "Rent: [struck: 800]750""#, Err("not in the file")),
         (r#"papers/all.zip:costs.xlsx:Costs!A1 "Margin""#, Err("at costs.xlsx:Costs!D1")),
-        ("papers/all.zip:new lease.pdf:page 1", Err("it has 2024/Old Lease.pdf, costs.xlsx")),
-        ("papers/all.zip:page 1", Err("it has 2024/Old Lease.pdf")),
+        ("papers/all.zip:new lease.pdf:page 1", Err("words are: 2024/Old Lease.pdf, costs.xlsx")),
+        ("papers/all.zip:page 1", Err("words are: 2024/Old Lease.pdf")),
     ];
     let id = town.open(json!({ "participants": "ana" }));
     town.verb(&id, "ana", "respond", json!({ "evidence": cases.map(|(it, _)| it) })).unwrap();
