@@ -60,6 +60,19 @@ test("the keyboard finds commands, agents, cities, decisions and messages", asyn
   await page.getByRole("button", { name: "Search" }).and(page.locator(":focus")).waitFor();
 });
 
+test("the search field has the focus, however late its code is read", async ({ home, page }) => {
+  await home.run(["cities", "create", "Product"]);
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route("**/Finder-*.js", (route) => released.then(() => route.continue()));
+  await page.goto(await home.address());
+  await press(page, "Search");
+  await page.locator("button[aria-keyshortcuts][data-dialog-trigger]").waitFor();
+  release();
+  const field = page.getByRole("dialog", { name: "Search" }).getByRole("combobox");
+  await eventually(() => field.and(page.locator(":focus")).count()).toBe(1);
+});
+
 test("the history of decisions is searched and filtered", async ({ home, page }) => {
   await home.run(["cities", "create", "Product"]);
   await home.run(["agents", "add", "Counsel", "--runtime", "external"]);

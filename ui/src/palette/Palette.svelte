@@ -15,6 +15,8 @@
 
   const onMac = navigator.userAgent.includes("Mac OS");
   let open = $state(false);
+  // The dialog gives the focus away as it opens, so the field must be there by then.
+  const isShown = $derived(open && Boolean(finder.needed ?? finder.error));
 
   function toggle(event: KeyboardEvent) {
     // On a Mac, Ctrl-K cuts to the end of the line.
@@ -41,7 +43,7 @@
 
 <Popup bind:open {button}>
   {#snippet children({ Dialog }, trigger)}
-    <Dialog.Root bind:open>
+    <Dialog.Root bind:open={() => isShown, (to) => (open = to)}>
       <Dialog.Trigger id={trigger} child={button} />
       <Dialog.Portal>
         <Dialog.Overlay>
