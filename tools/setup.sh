@@ -6,7 +6,7 @@ BUILD_PACKAGES=(build-essential pkg-config libwebkit2gtk-4.1-dev librsvg2-dev li
 TEST_PACKAGES=(webkit2gtk-driver xvfb xauth xdotool openbox dbus-x11 gnome-keyring libsecret-tools
     iproute2 util-linux ripgrep git git-lfs openssh-client fish zsh imagemagick adwaita-icon-theme fonts-noto-color-emoji
     fonts-wqy-microhei desktop-file-utils libglib2.0-bin x11-utils python3-venv
-    libfaketime openssl socat curl perl)
+    libfaketime openssl socat curl perl libreoffice-writer libreoffice-calc libreoffice-impress poppler-utils)
 INSTALL_TEST_PACKAGES=(rpm man-db)
 NEXTEST_VERSION=0.9.143
 

@@ -23,6 +23,9 @@ use crate::town::assert_has;
 const PATIENCE: Duration = Duration::from_secs(90);
 const HOSTILE: &str =
     "touch a\n'; touch b; '\n$(touch c) `touch d`\x1b[201~\x15touch e\r\\\ntouch f";
+/// It does not wait in `read`, where a shell overlooks a signal that came just before.
+const UNTIL_INTERRUPTED: &str = r#"trap 'echo interrupted; heard=1' INT; echo ready
+    until [ "$heard" ]; do sleep 0.05; done"#;
 
 struct Desk {
     session: Box<dyn Session>,
@@ -168,8 +171,7 @@ async fn the_owner_has_job_control_a_size_and_the_command_line() {
 
 #[tokio::test]
 async fn output_is_a_sign_of_life_and_a_stop_interrupts_and_then_kills() {
-    let mut desk =
-        Desk::script("trap 'echo interrupted' INT; echo ready; while :; do read line; done").await;
+    let mut desk = Desk::script(&format!("{UNTIL_INTERRUPTED}; sleep 600")).await;
     let (stop, (progress, mut reports)) = (CancellationToken::new(), mpsc::channel(1));
     let stop_when_alive = async {
         assert!(matches!(reports.recv().await, Some(Progress::Alive)));
@@ -193,9 +195,8 @@ async fn a_program_that_exits_ends_its_turn() {
 
 #[tokio::test]
 async fn ctrl_c_reaches_the_program_and_spares_its_cage() {
-    let script =
-        r#"trap 'echo interrupted' INT; echo ready; while :; do read it; echo "[$it]"; done"#;
-    let desk = Desk::script(script).await;
+    let script = format!(r#"{UNTIL_INTERRUPTED}; read it; echo "[$it]"; sleep 600"#);
+    let desk = Desk::script(&script).await;
     desk.shows("ready").await;
     desk.keyboard.press("\x03");
     desk.shows("interrupted").await;
