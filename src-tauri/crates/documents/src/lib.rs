@@ -1,6 +1,8 @@
 //! What a document is, how one is written and compared, and the child process that reads one.
 
+mod amount;
 mod content;
+mod day;
 mod differences;
 mod document;
 mod models;
@@ -13,7 +15,9 @@ mod unwritten;
 mod worker;
 mod write;
 
+pub use amount::{Amount, Point, is_code, nearest};
 pub use content::{Content, Format};
+pub use day::{Day, Order};
 pub use differences::{Difference, differences};
 pub use document::{Document, MAX_FILE_BYTES, MAX_PASSAGES, MAX_TEXT_BYTES, Passage, Reading};
 pub use models::{DIMENSIONS, MEANINGS_MODEL, Model, ModelFile, Vector};
@@ -21,6 +25,7 @@ pub use place::{
     MAX_COLUMNS, MAX_DEPTH, MAX_ROWS, NotAPlace, Place, column_letters, row_and_column,
 };
 pub use region::{adopt_region, region};
+pub use rust_decimal::{Decimal, RoundingStrategy};
 pub use symbols::SymbolFont;
 pub use text::{decode, plain_text};
 pub use unread::Unread;
