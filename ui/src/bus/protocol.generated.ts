@@ -2059,9 +2059,13 @@ ids?: Array<DeliberationId> | null,
  */
 since?: Time | null, 
 /**
- * How many to pass over, and the most to give after them.
+ * How many to pass over. An agent is given 50 at a time.
  */
-skip?: number | null, limit?: number | null, };
+skip?: number | null, 
+/**
+ * The most to give.
+ */
+limit?: number | null, };
 
 export type ListDocuments = { agent?: Text | null, 
 /**
@@ -2079,9 +2083,13 @@ linking?: Text | null,
  */
 open?: boolean | null, 
 /**
- * How many to pass over, and the most to give after them.
+ * How many to pass over. An agent is given 50 at a time.
  */
-skip?: number | null, limit?: number | null, };
+skip?: number | null, 
+/**
+ * The most to give.
+ */
+limit?: number | null, };
 
 /**
  * For guardrails too.
@@ -2130,9 +2138,13 @@ skip?: number | null, limit?: number | null, };
 
 export type ListNotes = { 
 /**
- * How many to pass over, and the most to give after them.
+ * How many to pass over. An agent is given 50 at a time.
  */
-skip?: number | null, limit?: number | null, };
+skip?: number | null, 
+/**
+ * The most to give.
+ */
+limit?: number | null, };
 
 export type ListSkills = { 
 /**

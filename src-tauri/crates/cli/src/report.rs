@@ -9,7 +9,7 @@ use std::{
 use city_protocol::{Code, Error, Result, VERSION, city::Failure};
 use clap::error::ErrorKind;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::layout::harmless;
 
@@ -17,14 +17,14 @@ const WRONG_USAGE: u8 = 2;
 
 /// What a command has to say, both ways.
 pub struct Report {
-    json: Option<Value>,
+    json: Option<String>,
     text: String,
     exit: ExitCode,
 }
 
 impl Report {
     pub fn new(json: &impl Serialize, text: impl Into<String>) -> Result<Self> {
-        let json = serde_json::to_value(json).map_err(Error::internal)?;
+        let json = serde_json::to_string_pretty(json).map_err(Error::internal)?;
         Ok(Self { json: Some(json), text: text.into(), exit: ExitCode::SUCCESS })
     }
 
@@ -103,15 +103,15 @@ impl Format {
     fn print_error(self, error: Error, exit: ExitCode) -> ExitCode {
         match self {
             Self::People => tell_error(&error),
-            Self::Json => drop(print_json(&json!(Failure { error }))),
+            Self::Json => drop(print_json(&format!("{:#}", json!(Failure { error })))),
         }
         exit
     }
 }
 
-fn print_json(json: &Value) -> io::Result<()> {
+fn print_json(json: &str) -> io::Result<()> {
     // Standard output is flushed at every line unless it is given them all at once.
-    io::stdout().write_all(format!("{json:#}\n").as_bytes())
+    io::stdout().write_all(format!("{json}\n").as_bytes())
 }
 
 /// Prints a result for people, on standard output.

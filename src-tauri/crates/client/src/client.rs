@@ -7,7 +7,7 @@ use std::{
 };
 
 use city_protocol::{
-    Code, Command, Error, Result,
+    Code, Command, Error, Json, Result,
     frame::{ClientFrame, Request, Welcome},
 };
 use serde_json::Value;
@@ -142,16 +142,25 @@ impl Client {
                 "Use names and paths that are valid Unicode.",
             )
         })?;
-        serde_json::from_value(self.call_raw(C::NAME, input).await?).map_err(unreadable)
+        let reply = self.exchange(self.request(C::NAME, input)).await?;
+        serde_json::from_str(reply.get()).map_err(unreadable)
     }
 
     pub async fn call_raw(&self, command: &str, input: Value) -> Result<Value> {
-        let (city, acting_as) = (self.city.clone(), self.acting_as.clone());
-        self.send(Request { city, acting_as, ..request(command, input) }).await
+        self.send(self.request(command, input)).await
     }
 
     /// Sends a request just as it is: its own id, city and agent apply.
     pub async fn send(&self, request: Request) -> Result<Value> {
+        serde_json::from_str(self.exchange(request).await?.get()).map_err(unreadable)
+    }
+
+    fn request(&self, command: &str, input: Value) -> Request {
+        let (city, acting_as) = (self.city.clone(), self.acting_as.clone());
+        Request { city, acting_as, ..request(command, input) }
+    }
+
+    async fn exchange(&self, request: Request) -> Result<Json> {
         let id = request.id.clone();
         let frame = encode(&ClientFrame::Request(request))?;
         for sending in 1..=SENDINGS {

@@ -3,8 +3,11 @@
 use std::{collections::HashMap, fmt::Display, time::Duration};
 
 use city_protocol::{
-    CityId, Code, Error, Result,
-    frame::{ClientFrame, CoreFrame, Event, MAX_FRAME_BYTES, Request, Welcome, frame_too_large},
+    CityId, Code, Error, Json, Result,
+    frame::{
+        ClientFrame, CoreFrame, Event, MAX_FRAME_BYTES, ReplyFrame, Request, Welcome,
+        frame_too_large,
+    },
 };
 use futures_util::{SinkExt, Stream, StreamExt};
 use serde_json::Value;
@@ -34,7 +37,7 @@ pub struct Hello {
 }
 
 type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
-type Caller = oneshot::Sender<Result<Value>>;
+type Caller = oneshot::Sender<Result<Json>>;
 
 struct Outgoing {
     id: String,
@@ -66,7 +69,7 @@ impl Connection {
     }
 
     /// `None` when the connection dropped before the reply came.
-    pub(crate) async fn exchange(&self, id: &str, frame: Utf8Bytes) -> Option<Result<Value>> {
+    pub(crate) async fn exchange(&self, id: &str, frame: Utf8Bytes) -> Option<Result<Json>> {
         let (caller, reply) = oneshot::channel();
         self.requests.send(Outgoing { id: id.to_owned(), frame, caller }).await.ok()?;
         reply.await.ok()
@@ -144,17 +147,19 @@ async fn carry(
     let read = async {
         while let Some(text) = next_text(&mut reader).await {
             let (id, reply) = match serde_json::from_str(&text) {
-                Ok(CoreFrame::Reply { id, result }) => (Some(id), Ok(result)),
-                Ok(CoreFrame::Failure { id, error }) => (id, Err(error)),
-                Ok(CoreFrame::Event { city, event }) => {
-                    events.send((city, event)).ok();
-                    continue;
-                }
-                Ok(CoreFrame::Welcome(_)) => continue,
-                // A newer core may send an event or a code that this release does not know.
-                Err(cause) => match addressee(&text) {
-                    Some(id) => (Some(id), Err(unreadable(cause))),
-                    None => continue,
+                Ok(ReplyFrame { id, result }) => (Some(id), Ok(result)),
+                Err(_) => match serde_json::from_str(&text) {
+                    Ok(CoreFrame::Failure { id, error }) => (id, Err(error)),
+                    Ok(CoreFrame::Event { city, event }) => {
+                        events.send((city, event)).ok();
+                        continue;
+                    }
+                    Ok(CoreFrame::Welcome(_) | CoreFrame::Reply { .. }) => continue,
+                    // A newer core may send an event or a code that this release does not know.
+                    Err(cause) => match addressee(&text) {
+                        Some(id) => (Some(id), Err(unreadable(cause))),
+                        None => continue,
+                    },
                 },
             };
             let mut callers = callers.lock().await;

@@ -19,7 +19,7 @@ pub async fn answer(
     owner: Slug,
     city: Option<String>,
     call: BackupsCall,
-) -> Result<Value> {
+) -> Result<Json> {
     use BackupsCall::*;
     let home = hub.home(&owner);
     let (shared, query) = (hub.clone(), city.clone());

@@ -17,7 +17,7 @@ use crate::{
     relay, setup, shortcuts,
 };
 
-pub async fn request(hub: Arc<Hub>, owner: Slug, request: Request) -> Result<Value> {
+pub async fn request(hub: Arc<Hub>, owner: Slug, request: Request) -> Result<Json> {
     let whole = json!([owner, request]);
     let command = Declaration::find(&request.command)?;
     let call = HomeCall::read(command.name, request.input)?;
@@ -40,7 +40,7 @@ pub async fn request(hub: Arc<Hub>, owner: Slug, request: Request) -> Result<Val
     hub.replies.once(hex::encode(Sha256::digest(whole.to_string())), answer).await
 }
 
-async fn answer(hub: Arc<Hub>, owner: Slug, city: Option<String>, call: CoreCall) -> Result<Value> {
+async fn answer(hub: Arc<Hub>, owner: Slug, city: Option<String>, call: CoreCall) -> Result<Json> {
     use CoreCall::*;
     match call {
         CoreStatus(_, reply) => reply.with(city::CoreStatus {

@@ -25,7 +25,7 @@ pub async fn answer(
     owner: Slug,
     _: Option<String>,
     call: LedgersCall,
-) -> Result<Value> {
+) -> Result<Json> {
     match call {
         LedgersCall::LedgerInit(input, reply) => reply.with(init(hub, owner, input).await?),
         LedgersCall::LedgerFind(input, reply) => {

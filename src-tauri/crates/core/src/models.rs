@@ -13,6 +13,7 @@ use std::{
 
 use city_documents::Model;
 use city_installer::ModelHub;
+use city_protocol::Json;
 use city_protocol::{
     Code, Error, Result,
     commands::ModelsCall,
@@ -23,7 +24,6 @@ use futures_util::{
     FutureExt,
     future::{BoxFuture, Shared},
 };
-use serde_json::Value;
 use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
@@ -52,7 +52,7 @@ impl Downloads {
     }
 }
 
-pub async fn answer(hub: Arc<Hub>, call: ModelsCall) -> Result<Value> {
+pub async fn answer(hub: Arc<Hub>, call: ModelsCall) -> Result<Json> {
     let reply = match call {
         ModelsCall::ModelsStatus(_, reply) => reply,
         ModelsCall::ModelsFetch(_, reply) => download(&hub).await.and(Ok(reply))?,

@@ -31,7 +31,7 @@ pub async fn answer(
     owner: Slug,
     city: Option<String>,
     call: OverviewCall,
-) -> Result<Value> {
+) -> Result<Json> {
     match call {
         OverviewCall::InboxGet(_, reply) => reply.with(inbox::gather(&hub, &owner).await?),
         OverviewCall::AwayGet(_, reply) => {
@@ -62,7 +62,8 @@ pub async fn ask<C: Command>(city: &CityHandle, input: C::Input) -> Result<C::Re
     let input = serde_json::to_value(input).map_err(Error::internal)?;
     let command = C::NAME.to_owned();
     let request = Request { id: String::new(), command, city: None, acting_as: None, input };
-    serde_json::from_value(city.request(Credential::Owner, request).await?).map_err(Error::internal)
+    serde_json::from_str(city.request(Credential::Owner, request).await?.get())
+        .map_err(Error::internal)
 }
 
 /// The chair, then the agents.

@@ -8,8 +8,8 @@ pub use std::{
 };
 
 pub use city_protocol::{
-    Actor, CityId, Code, ConversationId, DeliberationId, EnvelopeId, Error, Nothing, Result, Slug,
-    TaskId, Text, Time,
+    Actor, CityId, Code, ConversationId, DeliberationId, EnvelopeId, Error, Json, Nothing, Result,
+    Slug, TaskId, Text, Time,
     agent::{Access, Agent, Mount},
 };
 pub use serde_json::{Value, json};

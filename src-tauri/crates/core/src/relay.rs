@@ -22,7 +22,7 @@ pub async fn answer(
     owner: Slug,
     _: Option<String>,
     call: RelayCall,
-) -> Result<Value> {
+) -> Result<Json> {
     let visit = Visit { hub, owner };
     match call {
         RelayCall::RelayGet(_, reply) => reply.with(visit.status().await?),

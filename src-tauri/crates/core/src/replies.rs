@@ -20,12 +20,12 @@ impl Replies {
     pub async fn once(
         &self,
         key: String,
-        answer: impl Future<Output = Result<Value>>,
-    ) -> Result<Value> {
+        answer: impl Future<Output = Result<Json>>,
+    ) -> Result<Json> {
         let alone = self.0.lock().await;
         let (from, to) = (alone.clone(), alone.clone());
         let stored = blocking(move || Ok(fs::read(from).unwrap_or_default())).await?;
-        let mut kept: VecDeque<(String, Value)> =
+        let mut kept: VecDeque<(String, Json)> =
             serde_json::from_slice(&stored).unwrap_or_default();
         if let Some((_, reply)) = kept.iter().find(|(known, _)| *known == key) {
             return Ok(reply.clone());

@@ -19,7 +19,7 @@ pub async fn answer(
     owner: Slug,
     city: Option<String>,
     call: SetupCall,
-) -> Result<Value> {
+) -> Result<Json> {
     match call {
         SetupCall::FoldersBrowse(input, reply) => {
             let browse = move || browse::view(&Computer::of(&hub.config), &input);

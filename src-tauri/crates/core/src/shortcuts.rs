@@ -31,7 +31,7 @@ pub async fn answer(
     owner: Slug,
     city: Option<String>,
     call: ShortcutsCall,
-) -> Result<Value> {
+) -> Result<Json> {
     blocking(move || {
         let city = find(&hub, &owner, city.as_deref())?;
         match call {

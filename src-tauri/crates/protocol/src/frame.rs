@@ -9,6 +9,17 @@ use crate::{
     conversation::{Entry, Envelope, Outcome},
 };
 
+/// A reply as text. As a tree of values it would take ten times the memory, and most of the time.
+pub type Json = Box<serde_json::value::RawValue>;
+
+/// [`CoreFrame::Reply`], for an end that need not look into its result.
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(tag = "type", rename = "reply")]
+pub struct ReplyFrame {
+    pub id: String,
+    pub result: Json,
+}
+
 /// The most that a client may send in one frame.
 pub const MAX_FRAME_BYTES: usize = 1024 * 1024;
 

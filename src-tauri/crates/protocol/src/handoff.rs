@@ -172,18 +172,18 @@ input! {
         /// Only those that are open, or only those that are over.
         #[schemars(skip)]
         pub open: Option<bool>,
-        /// How many to pass over, and the most to give after them.
-        #[schemars(skip)]
+        /// How many to pass over. An agent is given 50 at a time.
         pub skip: Option<u32>,
+        /// The most to give.
         #[schemars(skip)]
         pub limit: Option<u32>,
     }
 
     #[derive(Default)]
     pub struct ListNotes {
-        /// How many to pass over, and the most to give after them.
-        #[schemars(skip)]
+        /// How many to pass over. An agent is given 50 at a time.
         pub skip: Option<u32>,
+        /// The most to give.
         #[schemars(skip)]
         pub limit: Option<u32>,
     }

@@ -110,6 +110,7 @@ pub mod worktree;
 
 pub use commands::Command;
 pub use error::{Code, Error, Result};
+pub use frame::Json;
 pub use ids::{
     Actor, AmendmentId, CityId, ConversationId, DecisionId, DeliberationId, EnvelopeId, FloorId,
     GuardrailId, HandoffId, LessonId, LetterId, MotionId, PermissionId, RoutineId, Slug, TaskId,

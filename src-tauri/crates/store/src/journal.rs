@@ -47,7 +47,7 @@ impl<E> Line<E> {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Journal {
     path: PathBuf,
     head: Head,
@@ -157,6 +157,11 @@ impl Journal {
         fs::metadata(&self.path).map_or(0, |file| file.len()) < self.size
     }
 
+    /// Whether the file is as long as this left it.
+    pub fn has_its_length(&self) -> bool {
+        fs::metadata(&self.path).map_or(0, |file| file.len()) == self.size
+    }
+
     /// Lets many events share one sync. None of them is on disk until [`Journal::sync`] returns.
     pub fn defer(&mut self) {
         self.deferred = true;
@@ -195,7 +200,7 @@ impl Journal {
         body.pop();
         let hash = digest(&body);
 
-        if fs::metadata(&self.path).map_or(0, |file| file.len()) != self.size {
+        if !self.has_its_length() {
             return Err(Error::new(
                 Code::Damaged,
                 format!("{} was changed outside City Hall.", self.path.display()),

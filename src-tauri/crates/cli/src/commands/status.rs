@@ -1,8 +1,9 @@
 //! A city at a glance.
 
 use city_protocol::{
-    Nothing, Result,
+    Command, Nothing, Result,
     agent::{AgentStatus, Presence, Turn},
+    city::Overview,
     commands::{CityStatus, LedgerStatus},
     usage::BudgetLevel,
 };
@@ -13,6 +14,13 @@ use crate::{
     layout::{counted, excerpt, joined, local, spaced, table},
     report::Report,
 };
+
+#[derive(serde::Serialize)]
+struct Status<'a> {
+    #[serde(flatten)]
+    overview: &'a Overview,
+    ledger: Option<<LedgerStatus as Command>::Reply>,
+}
 
 pub async fn status(context: &Context) -> Result<Report> {
     let client = context.client().await?;
@@ -64,9 +72,7 @@ pub async fn status(context: &Context) -> Result<Report> {
     parts.extend(overview.faults.iter().map(doctor::located));
     parts.extend(doctor::offers(&overview.setbacks));
     let parts: Vec<_> = parts.iter().map(|part| part.trim_end()).collect();
-    let mut json = serde_json::json!(overview);
-    json["ledger"] = serde_json::json!(ledger);
-    Report::new(&json, parts.join("\n\n"))
+    Report::new(&Status { overview: &overview, ledger }, parts.join("\n\n"))
 }
 
 fn activity(status: &AgentStatus) -> String {

@@ -4,13 +4,14 @@ use std::{future::ready, sync::Arc, time::Duration};
 
 use axum::extract::ws::{Message, Utf8Bytes, WebSocket};
 use city_protocol::{
-    Actor, Code, Error, Result, Slug, VERSION,
+    Actor, Code, Error, Json, Result, Slug, VERSION,
     commands::Declaration,
-    frame::{ClientFrame, CoreFrame, MAX_FRAME_BYTES, Request, Welcome, frame_too_large},
+    frame::{
+        ClientFrame, CoreFrame, MAX_FRAME_BYTES, ReplyFrame, Request, Welcome, frame_too_large,
+    },
 };
 use futures_util::{FutureExt, StreamExt, future::BoxFuture, stream::FuturesUnordered};
-use serde::Deserialize;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite;
@@ -65,7 +66,7 @@ pub async fn serve(hub: Arc<Hub>, mut socket: WebSocket) {
             frame = receive(&mut socket), if replies.len() < MAX_IN_FLIGHT => {
                 let Some(frame) = frame else { return };
                 let reply = client.answer(&hub, frame).await;
-                replies.push(reply.map(|reply| encoded(&reply)));
+                replies.push(reply);
                 None
             }
         };
@@ -115,7 +116,7 @@ impl Client {
         &self,
         hub: &Arc<Hub>,
         frame: Result<ClientFrame, Refused>,
-    ) -> BoxFuture<'static, CoreFrame> {
+    ) -> BoxFuture<'static, Utf8Bytes> {
         let (id, error) = match frame {
             Ok(ClientFrame::Request(request)) => {
                 let id = request.id.clone();
@@ -127,14 +128,14 @@ impl Client {
             Ok(ClientFrame::Hello { .. }) => (None, unreadable("hello was already said")),
             Err(refused) => refused,
         };
-        ready(CoreFrame::Failure { id, error }).boxed()
+        ready(encoded(&CoreFrame::Failure { id, error })).boxed()
     }
 
     async fn hand_over(
         &self,
         hub: &Arc<Hub>,
         request: Request,
-    ) -> Result<BoxFuture<'static, Result<Value>>> {
+    ) -> Result<BoxFuture<'static, Result<Json>>> {
         let command = Declaration::find(&request.command)?;
         match self {
             Self::Owner(owner) if command.concerns_city => {
@@ -161,10 +162,10 @@ impl Client {
     }
 }
 
-fn reply_frame(id: String, reply: Result<Value>) -> CoreFrame {
+fn reply_frame(id: String, reply: Result<Json>) -> Utf8Bytes {
     match reply {
-        Ok(result) => CoreFrame::Reply { id, result },
-        Err(error) => CoreFrame::Failure { id: Some(id), error },
+        Ok(result) => encoded(&ReplyFrame { id, result }),
+        Err(error) => encoded(&CoreFrame::Failure { id: Some(id), error }),
     }
 }
 
@@ -204,6 +205,6 @@ fn unreadable(cause: impl std::fmt::Display) -> Error {
 }
 
 /// A frame holds only JSON values and strings, which always encode.
-fn encoded(frame: &CoreFrame) -> Utf8Bytes {
+fn encoded(frame: &impl Serialize) -> Utf8Bytes {
     serde_json::to_string(frame).unwrap_or_default().into()
 }

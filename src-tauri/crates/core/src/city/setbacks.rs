@@ -4,12 +4,19 @@
 use city_protocol::{
     backup::{Setback, SetbackKind},
     city::{Audit, Fault},
+    commands::Returns,
     matter::Matter,
     overview::NeedSubject,
 };
 use city_store::database::Durability;
 
-use super::{OpenCity, features::FEATURES, pending::Pending};
+use super::{
+    OpenCity,
+    features::FEATURES,
+    journals::Sound,
+    pending::Pending,
+    slow::{self, Reply},
+};
 use crate::prelude::*;
 
 /// All that is wrong with the city's files, its journals, its database and the settings.
@@ -65,7 +72,8 @@ pub fn pending(setbacks: &[Setback], faults: &[Fault]) -> Vec<Pending> {
 /// Has a folder that was put back under a running core show at once, and not at the next `verify`.
 pub fn notice_shortened_journals(city: &mut OpenCity) {
     if city.journals.has_shrunk() {
-        logged(audit(city));
+        city.base.database.doubt();
+        logged(audit(city, &Sound::default()));
     }
 }
 
@@ -82,12 +90,34 @@ pub fn keep_database_sound(city: &mut OpenCity) {
     city.turns.meter_mut().read_again(&city.base);
 }
 
-/// Reads every journal from disk again, and holds it against what this core wrote.
-pub fn audit(city: &mut OpenCity) -> Result<Audit> {
+/// Takes a backup on another thread, if there is anything new.
+pub fn back_up_database(city: &OpenCity) {
+    logged(city.database.forget_old_replies());
+    if let Some(database) = logged(city.database.aside()).flatten() {
+        slow::spawn(city, || logged(database.back_up()), |_, _| ());
+    }
+}
+
+/// Reads the database and every journal from disk again, and holds them against what this core wrote.
+pub fn verify(city: &mut OpenCity, reply: Returns<Audit>) -> Result<Reply> {
+    let database = logged(city.database.aside()).flatten();
+    if database.is_none() {
+        city.database.doubt();
+    }
+    let journals = city.journals.rereading();
+    let read = move || {
+        if let Some(database) = database {
+            database.check();
+        }
+        journals()
+    };
+    slow::then(read, |city, sound| reply.with(audit(city, &sound)?).map(Reply::Now))
+}
+
+fn audit(city: &mut OpenCity, sound: &Sound) -> Result<Audit> {
     city.refresh();
-    city.base.database.doubt();
     keep_database_sound(city);
-    let (journals, events) = city.base.journals.verify(&city.base.database)?;
+    let (journals, events) = city.base.journals.verify(&city.base.database, sound)?;
     FEATURES.iter().for_each(|feature| feature.journals_loaded(city.effects()));
     city.overview_changed();
     let mut faults = faults(city);

@@ -3,19 +3,27 @@
 use city_protocol::frame::Topic;
 use tokio::sync::{mpsc, oneshot};
 
-use super::{Message, OpenCity, access::Caller, effects::Effects, programs};
+use super::{
+    Message, OpenCity,
+    access::{Caller, unknown_token},
+    effects::Effects,
+    programs,
+};
 use crate::{cutoff, prelude::*, session::Report};
 
-pub type ReplyTo = oneshot::Sender<Result<Value>>;
+pub type ReplyTo = oneshot::Sender<Result<Json>>;
 
 pub enum Reply {
-    Now(Value),
+    Now(Json),
     Slow(SlowWork),
 }
 
 pub struct SlowWork(Box<dyn FnOnce() -> Sequel + Send>);
 
-type Sequel = Box<dyn FnOnce(&mut OpenCity) -> Result<Reply> + Send>;
+enum Sequel {
+    Reply(Result<Json>),
+    InWriter(Box<dyn FnOnce(&mut OpenCity) -> Result<Reply> + Send>),
+}
 
 /// Has a command go on in the writer after slow work. What it then enters in a journal for its
 /// caller is still entered once, however often the request is sent.
@@ -25,25 +33,43 @@ pub fn staged<T: Send + 'static>(
     then: impl FnOnce(&mut Effects, &Caller, T) -> Result<Reply> + Send + 'static,
 ) -> Result<Reply> {
     let caller = caller.clone();
-    Ok(Reply::Slow(SlowWork(Box::new(move || {
+    self::then(work, move |city, done| {
+        // The same request may have been sent again, and have finished first.
+        let key = caller.request.as_deref();
+        if let Some(reply) = key.map(|key| city.database.reply(key)).transpose()?.flatten() {
+            return Ok(Reply::Now(reply));
+        }
+        if caller.actor.agent().is_some_and(|agent| city.files.find(agent).is_none()) {
+            return Err(unknown_token());
+        }
+        carry_out(city, &caller, |city| then(city.effects(), &caller, done?))
+    })
+}
+
+pub(super) fn then<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+    then: impl FnOnce(&mut OpenCity, T) -> Result<Reply> + Send + 'static,
+) -> Result<Reply> {
+    Ok(Reply::Slow(SlowWork(Box::new(|| {
         let done = work();
-        Box::new(move |city| {
-            // The same request may have been sent again, and have finished first.
-            let key = caller.request.as_deref();
-            if let Some(reply) = key.map(|key| city.database.reply(key)).transpose()?.flatten() {
-                return Ok(Reply::Now(reply));
-            }
-            carry_out(city, &caller, |city| then(city.effects(), &caller, done?))
-        })
+        Sequel::InWriter(Box::new(|city| then(city, done)))
     }))))
 }
 
 /// For work whose result is the reply. That is not remembered, so it must be harmless to repeat.
-pub fn later(work: impl FnOnce() -> Result<Value> + Send + 'static) -> Result<Reply> {
-    Ok(Reply::Slow(SlowWork(Box::new(|| {
-        let reply = work();
-        Box::new(|_| reply.map(Reply::Now))
-    }))))
+pub fn later(work: impl FnOnce() -> Result<Json> + Send + 'static) -> Result<Reply> {
+    Ok(Reply::Slow(SlowWork(Box::new(|| Sequel::Reply(work())))))
+}
+
+/// Work on its way back to the writer. If the city closes first, a reply that is ready is still sent.
+struct Returning(Option<(Sequel, ReplyTo)>);
+
+impl Drop for Returning {
+    fn drop(&mut self) {
+        if let Some((Sequel::Reply(answered), reply)) = self.0.take() {
+            reply.send(answered).ok();
+        }
+    }
 }
 
 /// Reaches a city's writer from another thread or task.
@@ -89,10 +115,18 @@ pub fn spawn<T: Send + 'static>(
 pub fn send_reply(city: &mut OpenCity, answered: Result<Reply>, reply: ReplyTo) {
     city.hear_endings();
     match answered {
-        Ok(Reply::Slow(SlowWork(work))) => spawn(city, work, |city, sequel| {
-            let answered = sequel(city);
-            send_reply(city, answered, reply);
-        }),
+        Ok(Reply::Slow(SlowWork(work))) => spawn(
+            city,
+            || Returning(Some((work(), reply))),
+            |city, mut returning| {
+                let Some((sequel, reply)) = returning.0.take() else { return };
+                let answered = match sequel {
+                    Sequel::Reply(answered) => answered.map(Reply::Now),
+                    Sequel::InWriter(then) => then(city),
+                };
+                send_reply(city, answered, reply);
+            },
+        ),
         Ok(Reply::Now(value)) => {
             // The owner is not told that something is taken back while a program still has it.
             let dying = if city.changed.get() { programs::revoke_taken(city) } else { Vec::new() };

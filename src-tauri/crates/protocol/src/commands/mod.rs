@@ -9,7 +9,7 @@ use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-use crate::{Actor, Code, ConversationId, Error, Result, text::TOO_LONG};
+use crate::{Actor, Code, ConversationId, Error, Json, Result, text::TOO_LONG};
 
 /// A command, as a type: `client.call::<CitiesList>(&input)`.
 pub trait Command {
@@ -124,8 +124,8 @@ pub fn read_input<T: DeserializeOwned>(input: Value) -> Result<T> {
 pub struct Returns<T>(std::marker::PhantomData<T>);
 
 impl<T: Serialize> Returns<T> {
-    pub fn with(self, reply: T) -> Result<Value> {
-        serde_json::to_value(reply).map_err(Error::internal)
+    pub fn with(self, reply: T) -> Result<Json> {
+        serde_json::value::to_raw_value(&reply).map_err(Error::internal)
     }
 }
 

@@ -125,9 +125,9 @@ input! {
         /// Only those that have moved after this.
         #[schemars(skip)]
         pub since: Option<Time>,
-        /// How many to pass over, and the most to give after them.
-        #[schemars(skip)]
+        /// How many to pass over. An agent is given 50 at a time.
         pub skip: Option<u32>,
+        /// The most to give.
         #[schemars(skip)]
         pub limit: Option<u32>,
     }

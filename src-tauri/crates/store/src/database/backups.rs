@@ -40,23 +40,32 @@ impl Extent {
 }
 
 impl Database {
-    /// Takes a backup if there is anything new, and forgets replies over a week old. A database
-    /// that is unsound, or holds less than its backup, is not copied, but doubted.
+    /// Takes a backup if there is anything new. A database that is unsound is not copied, but doubted.
     pub fn back_up(&self) -> Result<()> {
+        self.asides.wait();
+        if self.is_in_doubt() { Ok(()) } else { self.copy_if_new() }
+    }
+
+    pub(super) fn copy_if_new(&self) -> Result<()> {
         let own = Extent::of(&self.connection).map_err(self.failure())?;
         let newest = Extent::of_newest_backup(self.folder());
         if newest.as_ref() == Some(&own) {
             return Ok(());
         }
-        if self.is_in_doubt()
-            || newest.as_ref().is_some_and(|newest| own.is_less_than(newest))
-            || !soundness::is_whole(&self.connection).map_err(self.failure())?
-        {
+        if !self.is_sound()? {
             self.doubt();
             return Ok(());
         }
-        self.execute("DELETE FROM replies WHERE at < unixepoch('now', '-7 days')", [])?;
         self.add_generation(newest.is_some_and(|newest| newest.salt == own.salt))
+    }
+
+    /// Whether it is whole, and holds no less than its backup.
+    pub(super) fn is_sound(&self) -> Result<bool> {
+        // The backup is read first, since another may be taken meanwhile.
+        let newest = Extent::of_newest_backup(self.folder());
+        let own = Extent::of(&self.connection).map_err(self.failure())?;
+        Ok(newest.is_none_or(|newest| !own.is_less_than(&newest))
+            && soundness::is_whole(&self.connection).map_err(self.failure())?)
     }
 
     /// With `may_replace`, a backup that was taken today gives way. Any other becomes an earlier one.

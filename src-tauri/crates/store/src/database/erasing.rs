@@ -35,6 +35,7 @@ impl Database {
         conversation: &ConversationId,
         kept: &[impl AsRef<Path>],
     ) -> Result<()> {
+        self.asides.wait();
         let (erasure, salt) = (Erasure { agent, conversation }, self.salt()?);
         // The copies go first, so that no crash leaves one that would bring the conversation back.
         for folder in kept.iter().map(AsRef::as_ref) {

@@ -1,5 +1,6 @@
 //! A city's private database: what the core must remember and no agent may read.
 
+mod aside;
 mod backups;
 mod conversations;
 mod copies;
@@ -26,9 +27,10 @@ use std::cell::RefCell;
 
 use rusqlite::{Connection, Params, Row};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use crate::prelude::*;
+pub use aside::Aside;
+use aside::Asides;
 pub(crate) use copies::{arrive, check_format, copy_to_travel, pause_if_busy};
 use layout::FILE;
 pub(crate) use layout::files_in;
@@ -46,6 +48,8 @@ const SCHEMA_ADDITIONS: &str = include_str!("schema_additions.sql");
 
 #[derive(Debug)]
 pub struct Database {
+    /// It is first, so that they have closed before the connection does.
+    asides: Asides,
     connection: Connection,
     path: PathBuf,
     /// A copy has none.
@@ -66,7 +70,8 @@ pub enum Durability {
 impl Database {
     fn unwitnessed(connection: Connection, path: &Path) -> Self {
         let (last_seen, doubt) = (LastSeen::now(path), Doubt::default());
-        Self { connection, path: path.to_owned(), witness: None, last_seen, doubt }
+        let asides = Asides::default();
+        Self { asides, connection, path: path.to_owned(), witness: None, last_seen, doubt }
     }
 
     fn folder(&self) -> &Path {
@@ -127,7 +132,7 @@ impl Database {
     }
 
     /// The reply that a request has already had.
-    pub fn reply(&self, request: &str) -> Result<Option<Value>> {
+    pub fn reply<T: DeserializeOwned>(&self, request: &str) -> Result<Option<T>> {
         Ok(self.values("SELECT reply FROM replies WHERE request = ?", [request])?.pop())
     }
 
@@ -136,6 +141,10 @@ impl Database {
             "REPLACE INTO replies (request, reply) VALUES (?, ?)",
             [request, &json(reply)?],
         )
+    }
+
+    pub fn forget_old_replies(&self) -> Result<()> {
+        self.execute("DELETE FROM replies WHERE at < unixepoch('now', '-7 days')", [])
     }
 
     fn failure(&self) -> impl Fn(rusqlite::Error) -> Error {

@@ -106,6 +106,7 @@ impl Database {
             return Ok(false);
         }
         self.doubt();
+        self.asides.wait();
         files::create_private_folder(&folder)?;
         if let Some(witness) = self.witness.take() {
             if let Err(error) = witness.borrow().write(&folder, Durability::Synced) {

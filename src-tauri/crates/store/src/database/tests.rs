@@ -301,6 +301,22 @@ fn erasing_reaches_every_generation_and_damaged_copy_but_no_other_database() {
 }
 
 #[test]
+fn a_backup_that_is_taken_aside_holds_up_no_write_and_keeps_nothing_that_is_erased_meanwhile() {
+    let (folder, database) = Folder::lived_in();
+    let aside = database.aside().unwrap().unwrap();
+    say(&database, "Meanwhile");
+    aside.back_up().unwrap();
+    assert!(folder.holders("Meanwhile").contains(&BACKUP.to_owned()));
+
+    say(&database, "Last");
+    let aside = database.aside().unwrap().unwrap();
+    let copying = std::thread::spawn(|| aside.back_up());
+    database.erase_conversation(&ana(), &ConversationId::main(), &[""; 0]).unwrap();
+    assert_eq!(folder.holders("Last"), [""; 0]);
+    copying.join().unwrap().unwrap();
+}
+
+#[test]
 fn every_table_can_be_salvaged() {
     let folder = Folder::new();
     let mut tables = soundness::table_names(&folder.open().connection).unwrap();

@@ -6,7 +6,10 @@ pub use city_rules::{
     recorded::Recorded,
 };
 
-pub use super::{feature::Feature, page::page};
+pub use super::{
+    feature::Feature,
+    page::{limit_for, listed, page},
+};
 pub use crate::{
     city::{
         access::Caller,

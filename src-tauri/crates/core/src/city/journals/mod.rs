@@ -5,6 +5,7 @@
 
 mod committees;
 mod damage;
+mod verifying;
 
 use std::collections::VecDeque;
 
@@ -14,13 +15,13 @@ use city_rules::{
     recorded::{Event, Recorded},
 };
 use city_store::{database::Database, journal::Journal};
-use serde::de::IgnoredAny;
 use sha2::{Digest, Sha256};
 
 use crate::prelude::*;
 use committees::journal_name;
 pub use committees::{LoadedCommittee, Unannounced, committee_folder, vanished};
 use damage::Damage;
+pub use verifying::Sound;
 
 const JOURNAL: &str = "journal.jsonl";
 /// The database remembers every reply, but a crash can lose its last few.
@@ -173,41 +174,6 @@ impl Journals {
         }
         self.shared.as_ref().map_or(Ok(()), |it| database.set_head(JOURNAL, it.journal.head()))
     }
-
-    /// Reads every journal from disk again. Gives how many are sound, and how many events they hold.
-    pub fn verify(&mut self, database: &Database) -> Result<(u32, u32)> {
-        self.load(database)?;
-        let (mut journals, mut events) = (0, 0);
-        let mut count = |name: &str, checked: Result<u32, Fault>| match checked {
-            Ok(seq) => (journals, events) = (journals + u32::from(seq > 0), events + seq),
-            // Nothing more is written to it, so that putting a backup in its place loses nothing.
-            Err(fault) => self.damage.note(name, fault),
-        };
-        if let Some(shared) = &mut self.shared {
-            count(JOURNAL, check(&mut shared.journal));
-        }
-        for (id, loaded) in self.committees.iter_mut().filter(|(_, it)| !it.is_dormant()) {
-            count(&journal_name(id), check(&mut loaded.journal));
-        }
-        self.damage.examine(database, &self.folder)?;
-        Ok((journals, events))
-    }
-}
-
-/// Counts a sound journal's events, and takes it as it now is: an editor may have saved it again.
-fn check(journal: &mut Journal) -> Result<u32, Fault> {
-    // The hashes show that these are the events that were read before.
-    let on_disk = Journal::replay::<IgnoredAny>(journal.path(), journal.head(), drop)?;
-    if on_disk.head() != journal.head() {
-        let message = "Events were added to it that City Hall did not write.".to_owned();
-        return Err(Fault {
-            path: journal.path().to_owned(),
-            line: Some(journal.head().seq + 1),
-            message,
-        });
-    }
-    *journal = on_disk;
-    Ok(journal.head().seq)
 }
 
 fn not_loaded() -> Error {

@@ -8,18 +8,19 @@ use crate::{
         features::committees,
         pending::{self, Pending},
         setbacks,
+        slow::Reply,
     },
     prelude::*,
 };
 
-pub fn answer_whole(city: &mut OpenCity, call: WholeCall) -> Result<Value> {
+pub fn answer_whole(city: &mut OpenCity, call: WholeCall) -> Result<Reply> {
     use WholeCall::*;
     let done = Nothing {};
     if matches!(call, CitiesCurrent(..) | CityResume(..) | UsageGet(..)) {
         city.refresh();
     }
     let OpenCity { base, turns, .. } = city;
-    match call {
+    let now = match call {
         CitiesCurrent(_, reply) => reply.with(base.files.city().clone()),
         CitiesRename(input, reply) => {
             let renamed = base.files.rename(&input.name)?;
@@ -27,7 +28,7 @@ pub fn answer_whole(city: &mut OpenCity, call: WholeCall) -> Result<Value> {
             reply.with(renamed)
         }
         CityStatus(_, reply) => reply.with(overview(city).0),
-        CityVerify(_, reply) => reply.with(setbacks::audit(city)?),
+        CityVerify(_, reply) => return setbacks::verify(city, reply),
         CityPause(_, reply) => turns.pause(base).and(reply.with(done)),
         CityResume(_, reply) => turns.resume(base).and(reply.with(done)),
         UsageGet(input, reply) => reply.with(turns.meter_mut().usage(base, &input)?),
@@ -39,7 +40,8 @@ pub fn answer_whole(city: &mut OpenCity, call: WholeCall) -> Result<Value> {
             reply.with(turns.meter().status(base))
         }
         ChainAnswer(input, reply) => turns.answer_chain(base, &input).and(reply.with(done)),
-    }
+    };
+    now.map(Reply::Now)
 }
 
 pub fn overview(city: &mut OpenCity) -> (Overview, Vec<Pending>) {

@@ -41,7 +41,7 @@ fn request(city: &mut OpenCity, credential: &Credential, request: Request) -> Re
 
 fn dispatch(city: &mut OpenCity, caller: &Caller, call: CityCall) -> Result<Reply> {
     match call {
-        CityCall::Whole(call) => city_commands::answer_whole(city, *call).map(Reply::Now),
+        CityCall::Whole(call) => city_commands::answer_whole(city, *call),
         CityCall::Agents(call) => agent_commands::answer_agents(city, caller, *call),
         CityCall::Talk(call) => talk::answer_talk(city, caller, *call),
         call => features::answer(city.effects(), caller, call),

@@ -83,7 +83,7 @@ impl CityHandle {
         &self,
         credential: Credential,
         request: Request,
-    ) -> impl Future<Output = Result<Value>> + use<> {
+    ) -> impl Future<Output = Result<Json>> + use<> {
         let (reply, replied) = oneshot::channel();
         self.inbox.try_send(Message::Request { credential, request, reply }).ok();
         async { replied.await.map_err(|_| unavailable())? }

@@ -17,7 +17,11 @@ use notify::RecommendedWatcher;
 use tokio::{runtime::Handle, sync::mpsc};
 
 use super::{
-    Message, OpenCity, clock::Clock, features::FEATURES, programs, setbacks::keep_database_sound,
+    Message, OpenCity,
+    clock::Clock,
+    features::FEATURES,
+    programs,
+    setbacks::{back_up_database, keep_database_sound},
     topics, waking,
 };
 use crate::{
@@ -68,7 +72,10 @@ impl Writer {
         FEATURES.iter().for_each(|feature| feature.opened(city.view()));
         city.attend(&Actor::Core);
         city.resume_indexing();
-        let mut writer = Self { next_backup: city.clock.instant(), city, busy: None, watcher };
+        // There is something new only if the last core was killed.
+        logged(city.database.back_up());
+        let next_backup = city.clock.instant() + BACK_UP_EVERY;
+        let mut writer = Self { next_backup, city, busy: None, watcher };
         writer.watch_guides();
         Ok(writer)
     }
@@ -102,7 +109,8 @@ impl Writer {
                 if !city.hub.stopping.is_cancelled() {
                     city.computer.runtime.block_on(cutoff::until_gone(city.programs.kill_all()));
                 }
-                logged(city.base.database.back_up());
+                logged(city.database.forget_old_replies());
+                logged(city.database.back_up());
                 return ControlFlow::Break(());
             }
         }
@@ -130,7 +138,7 @@ impl Writer {
         }
         let bedtime = city.turns.make_way(&city.base);
         if self.next_backup <= city.clock.instant() {
-            logged(city.base.database.back_up());
+            back_up_database(city);
             self.next_backup = city.clock.instant() + BACK_UP_EVERY;
         }
         keep_database_sound(city);

@@ -24,7 +24,7 @@ impl CityFiles {
     }
 
     /// Writes a road in place of any with its id or its address.
-    pub fn set_road(&self, road: &Neighbour) -> Result<()> {
+    pub fn set_road(&mut self, road: &Neighbour) -> Result<()> {
         self.edit_roads(road, |entries, former| {
             let mut entry = former.unwrap_or_default();
             entry.retain(|key, _| !OPTIONAL.contains(&key.as_str()));
@@ -34,7 +34,7 @@ impl CityFiles {
         })
     }
 
-    pub fn remove_road(&self, road: &Neighbour) -> Result<()> {
+    pub fn remove_road(&mut self, road: &Neighbour) -> Result<()> {
         self.edit_roads(road, |_, _| ())
     }
 

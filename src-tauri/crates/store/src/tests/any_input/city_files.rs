@@ -64,8 +64,9 @@ fn a_road_is_added_to_a_mangled_list_without_losing_another_or_is_refused() {
     let scratch = furnished();
     let (path, sound) = (scratch.path("roads.json"), scratch.text("roads.json").into_bytes());
     let new: Neighbour = input(json!({ "id": "city_zed", "address": "zed/new", "name": "Zed" }));
+    let files = std::cell::RefCell::new(scratch.files);
     let roads = |faults: &mut Vec<Fault>| {
-        let mut roads = scratch.files.roads(faults);
+        let mut roads = files.borrow().roads(faults);
         roads.sort_by_key(|road| road.address.clone());
         roads
     };
@@ -76,7 +77,7 @@ fn a_road_is_added_to_a_mangled_list_without_losing_another_or_is_refused() {
         let before = roads(&mut faults);
         prop_assert!(before.len() == 2 || !faults.is_empty(), "a road went in silence");
         prop_assert!(faults.iter().all(|fault| fault.path == path && fault.line.is_some()));
-        if scratch.files.set_road(&new).is_ok() {
+        if files.borrow_mut().set_road(&new).is_ok() {
             let mut after = roads(&mut Vec::new());
             prop_assert!(after.contains(&new));
             after.retain(|road| *road != new);

@@ -63,7 +63,10 @@ pub fn answer_committee(city: &mut Effects, caller: &Caller, call: CommitteeCall
         CommitteeAct(input, reply) => {
             reply.with(briefs::act(city, visible(city, caller, input.deliberation_id)?)?)
         }
-        CommitteeList(input, reply) => reply.with(listing::list(city, &caller.actor, &input)),
+        CommitteeList(mut input, reply) => {
+            input.limit = limit_for(caller, input.limit);
+            return listed(reply, listing::list(city, &caller.actor, &input));
+        }
         CommitteeHistory(_, reply) => {
             reply.with(history(city.committees().values().map(|loaded| &loaded.committee)))
         }
@@ -129,7 +132,7 @@ fn verb(
     caller: &Caller,
     id: Option<DeliberationId>,
     step: Verb,
-    reply: impl FnOnce(Moved) -> Result<Value> + Send + 'static,
+    reply: impl FnOnce(Moved) -> Result<Json> + Send + 'static,
 ) -> Result<Reply> {
     let committee = visible(city, caller, id)?;
     let id = committee.record().id.clone();

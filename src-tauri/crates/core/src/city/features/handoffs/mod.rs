@@ -54,12 +54,16 @@ pub fn answer_handoffs(city: &mut Effects, caller: &Caller, call: HandoffsCall) 
                 ..handoff.clone()
             })
         }
-        HandoffList(input, reply) => reply.with(list_handoffs(city, &caller.actor, &input)?),
+        HandoffList(mut input, reply) => {
+            input.limit = limit_for(caller, input.limit);
+            return listed(reply, list_handoffs(city, &caller.actor, &input)?);
+        }
         NoteSend(input, reply) => reply.with(send_note(city, caller, input)?),
         NoteList(input, reply) => {
             let notes = city.recorded()?.handoffs.notes();
             let notes = notes.filter(|it| may_see(&caller.actor, &it.from, &it.to));
-            reply.with(page(notes, input.skip, input.limit).cloned().collect())
+            let notes = page(notes, input.skip, limit_for(caller, input.limit));
+            return listed(reply, notes.cloned().collect());
         }
     };
     now.map(Reply::Now)

@@ -140,7 +140,7 @@ fn mend_ledger(
     caller: &Caller,
     verb: Option<&'static str>,
     mend: impl FnOnce(&Folder) -> Result<Vec<FilePlan>> + Send + 'static,
-    reply: impl FnOnce(Vec<FilePlan>) -> Result<Value> + Send + 'static,
+    reply: impl FnOnce(Vec<FilePlan>) -> Result<Json> + Send + 'static,
 ) -> Result<Reply> {
     let (level, ledger) = (rounds::level_ledger(city, true)?, ledger_folder::make(city)?);
     staged(

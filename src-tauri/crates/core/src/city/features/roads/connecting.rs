@@ -76,7 +76,7 @@ fn lay_road(city: &mut Effects, road: Neighbour) -> Result<Neighbour> {
     if !known.contains(&road) {
         let is_replaced = |it: &&Neighbour| it.address == road.address && it.id != road.id;
         known.iter().filter(is_replaced).try_for_each(|former| close_road(city, former))?;
-        city.files().set_road(&road)?;
+        city.edit(|files| files.set_road(&road))?;
         let (id, address) = (road.id.clone(), road.address.clone());
         city.enter(&Actor::Owner, Event::Connected { road: id, address })?;
     }
@@ -119,7 +119,7 @@ fn close_road(city: &mut Effects, road: &Neighbour) -> Result<()> {
     let Neighbour { id, address, remote, .. } = road.clone();
     city.enter(&Actor::Owner, Event::Disconnected { road: id, address, remote })?;
     city.own_mut::<Memory>().couriers.remove(&road.id);
-    city.files().remove_road(road)
+    city.edit(|files| files.remove_road(road))
 }
 
 pub fn trust(city: &mut Effects, input: &TrustRoad) -> Result<Road> {
@@ -128,7 +128,7 @@ pub fn trust(city: &mut Effects, input: &TrustRoad) -> Result<Road> {
     if input.trusted {
         city.mark_seen(&trust_mark(&road))?;
     }
-    city.files().set_road(&road)?;
+    city.edit(|files| files.set_road(&road))?;
     super::shown(city, &road)
 }
 

@@ -34,9 +34,7 @@ pub fn answer_tasks(
 ) -> Result<Reply> {
     use TasksCall::*;
     let (id, reply) = match call {
-        TaskList(input, reply) => {
-            return reply.with(list_tasks(city, caller, &input)?).map(Reply::Now);
-        }
+        TaskList(input, reply) => return listed(reply, list_tasks(city, caller, &input)?),
         TaskShow(input, reply) => {
             let task = needs::shown(city, city.recorded()?, caller.task(city, &input.task_id)?);
             return reply.with(task).map(Reply::Now);

@@ -11,7 +11,7 @@ mod slow_work;
 use std::{cell::RefCell, rc::Rc, sync::Arc, time::Duration};
 
 use city_protocol::{
-    Result, Slug,
+    Json, Result, Slug,
     agent::Presence,
     city::Overview,
     commands::read_input,
@@ -129,7 +129,7 @@ impl TestCity {
         acting_as: Option<&str>,
         command: &str,
         input: Value,
-    ) -> oneshot::Receiver<Result<Value>> {
+    ) -> oneshot::Receiver<Result<Json>> {
         let (id, command, acting_as) =
             (id.to_owned(), command.to_owned(), acting_as.map(str::to_owned));
         let request = Request { id, command, city: None, acting_as, input };
@@ -142,7 +142,18 @@ impl TestCity {
     fn call(&mut self, command: &str, input: Value) -> Value {
         let mut replied = self.request(&secret(), None, command, input);
         self.settle();
-        replied.try_recv().unwrap().unwrap()
+        self.reply(&mut replied).unwrap()
+    }
+
+    /// Lets the writer go on until it has replied.
+    fn reply(&mut self, replied: &mut oneshot::Receiver<Result<Json>>) -> Result<Value> {
+        loop {
+            if let Ok(reply) = replied.try_recv() {
+                return reply.map(|json| json.get().parse().unwrap());
+            }
+            let message = self.inbox.blocking_recv().unwrap();
+            self.send(message);
+        }
     }
 
     fn ask(&mut self, agent: &str, text: &str) {
