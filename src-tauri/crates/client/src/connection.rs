@@ -55,10 +55,11 @@ pub(crate) struct Connection {
 
 impl Connection {
     pub(crate) async fn open(url: &str, hello: Hello) -> Result<Self> {
+        // A channel's room is filled in when it is made, which would slow every command down.
+        let events = broadcast::Sender::new(if hello.watch { QUEUED_EVENTS } else { 1 });
         let greeting = tokio::time::timeout(GREETING_PATIENCE, greet(url, hello));
         let (socket, welcome) = greeting.await.map_err(|_| unreachable("it does not answer"))??;
         let (requests, queue) = mpsc::channel(QUEUED_REQUESTS);
-        let events = broadcast::Sender::new(QUEUED_EVENTS);
         let connection = Self { welcome, requests, events: events.downgrade() };
         tokio::spawn(carry(socket, queue, events));
         Ok(connection)
