@@ -10,6 +10,7 @@ mod formats;
 mod models;
 mod pictures;
 mod reading;
+mod sums;
 mod worker;
 mod writing;
 

@@ -2652,6 +2652,30 @@ pullRequest?: boolean | null,
  */
 version?: string | null, };
 
+export type QueryAnswer = { columns: Array<string>, rows: Array<Array<JsonValue>>, 
+/**
+ * Whether the result has more rows than these.
+ */
+more?: boolean, 
+/**
+ * What could not be typed, was left out or was assumed, in the columns that were read.
+ */
+notes?: Array<string>, };
+
+export type QueryDocuments = { agent?: Text | null, 
+/**
+ * mount/path
+ */
+path: Text, 
+/**
+ * Leave it out to see the tables.
+ */
+sql?: Text | null, 
+/**
+ * More files.
+ */
+with?: List | null, dayFirst?: boolean | null, decimalComma?: boolean | null, };
+
 /**
  * A message that the owner sent while the agent was busy. It becomes an entry when its turn
  * begins, and can be taken back until then.
@@ -4431,6 +4455,7 @@ export type Commands = {
   "documents.list": { input: ListDocuments; reply: DocumentList };
   "documents.read": { input: ReadDocument; reply: DocumentPart };
   "documents.search": { input: SearchDocuments; reply: DocumentHits };
+  "documents.query": { input: QueryDocuments; reply: QueryAnswer };
   "documents.save": { input: SaveDocument; reply: SavedDocument };
   "documents.status": { input: WhoseDocuments; reply: Array<IndexProgress> };
   "documents.preview": { input: PreviewDocument; reply: DocumentPreview };

@@ -68,13 +68,18 @@ pub fn spaced(word: impl Display) -> String {
 
 /// Aligned columns, one line for each row.
 pub fn columns<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
-    let rows: Vec<_> = rows.into_iter().map(|row| row.map(|cell| one_line(&cell))).collect();
-    let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter().map(|row| row[column].width()).max().unwrap_or_default()
-    });
+    aligned(rows.into_iter().map(Vec::from))
+}
+
+/// [`columns`], whose number is known only now.
+pub fn aligned(rows: impl Iterator<Item = Vec<String>>) -> String {
+    let rows: Vec<Vec<_>> = rows.map(|row| row.iter().map(|it| one_line(it)).collect()).collect();
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or_default();
+    let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
     let padded =
         |(cell, width): (&String, usize)| format!("{cell}{}  ", " ".repeat(width - cell.width()));
-    let line = |row: &[String; N]| row.iter().zip(widths).map(padded).collect::<String>();
+    let line = |row: &[String]| row.iter().zip(widths.clone()).map(padded).collect::<String>();
     rows.iter().map(|row| line(row).trim_end().to_owned() + "\n").collect()
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Place, Unread};
+use crate::{Grid, Place, Unread};
 
 /// A larger file is [`Unread::TooLarge`].
 pub const MAX_FILE_BYTES: u64 = 100 << 20;
@@ -46,9 +46,15 @@ impl Passage {
 pub struct Reading {
     document: Document,
     text_bytes: usize,
+    /// A workbook's sheets as values, if those are wanted in place of its passages.
+    pub grids: Option<Vec<Grid>>,
 }
 
 impl Reading {
+    pub fn of_grids() -> Self {
+        Self { grids: Some(Vec::new()), ..Self::default() }
+    }
+
     /// Blank text is left out.
     pub fn add(&mut self, place: Place, text: &str) -> Result<(), Unread> {
         if text.trim().is_empty() {

@@ -5,8 +5,10 @@ mod content;
 mod day;
 mod differences;
 mod document;
+mod grid;
 mod models;
 mod place;
+mod query;
 mod region;
 mod symbols;
 mod text;
@@ -20,10 +22,12 @@ pub use content::{Content, Format};
 pub use day::{Day, Order};
 pub use differences::{Difference, differences};
 pub use document::{Document, MAX_FILE_BYTES, MAX_PASSAGES, MAX_TEXT_BYTES, Passage, Reading};
+pub use grid::{Datum, Grid, as_shown};
 pub use models::{DIMENSIONS, MEANINGS_MODEL, Model, ModelFile, Vector};
 pub use place::{
     MAX_COLUMNS, MAX_DEPTH, MAX_ROWS, NotAPlace, Place, column_letters, row_and_column,
 };
+pub use query::{Customs, Found, Query, Scalar, SourceRow, Tabulated, Unanswered};
 pub use region::{adopt_region, region};
 pub use rust_decimal::{Decimal, RoundingStrategy};
 pub use symbols::SymbolFont;

@@ -27,6 +27,7 @@ use city_documents::{
     Content, Document, Format, MAX_FILE_BYTES, Place, Reading, Unread, plain_text,
 };
 
+pub use self::sheets::grids::grids;
 use self::{
     compound::Compound,
     members::Nesting,
@@ -88,14 +89,26 @@ pub fn inside<'a>(bytes: &'a [u8], place: &Place) -> Result<(Cow<'a, [u8]>, u32)
 }
 
 fn read(format: Format, bytes: &[u8], nesting: Nesting) -> Result<Document, Unread> {
-    let (mut all, formulas) = (Reading::default(), nesting.shows_formulas);
-    let (mut file, reading) = (File::open(format, bytes)?, &mut all);
+    let mut reading = Reading::default();
+    match File::open(format, bytes)? {
+        File::Text => plain_text(bytes),
+        File::Pages => city_pages::read(bytes),
+        file => read_into(file, bytes, nesting, &mut reading).map(|()| reading.finish()),
+    }
+}
+
+fn read_into(
+    mut file: File,
+    bytes: &[u8],
+    nesting: Nesting,
+    reading: &mut Reading,
+) -> Result<(), Unread> {
+    let formulas = nesting.shows_formulas;
     if let Some(package) = file.package() {
         nesting.unpack(package.unpacked)?;
     }
     match file {
-        File::Text => return plain_text(bytes),
-        File::Pages => return city_pages::read(bytes),
+        File::Text | File::Pages => Ok(()),
         File::Docx(mut package, main) => docx::read(&mut package, &main, nesting, reading),
         File::Xlsx(mut package, main) => xlsx::read(&mut package, &main, formulas, reading),
         File::Xlsb(mut package, main) => xlsb::read(&mut package, &main, bytes, formulas, reading),
@@ -114,8 +127,7 @@ fn read(format: Format, bytes: &[u8], nesting: Nesting) -> Result<Document, Unre
             file.write(bytes, &mut prose)?.tell(reading, &mut prose.omissions);
             prose.finish(reading)
         }
-    }?;
-    Ok(all.finish())
+    }
 }
 
 fn office_xml(text: &str, formulas: bool, reading: &mut Reading) -> Result<(), Unread> {

@@ -15,6 +15,7 @@ mod look_alikes;
 mod parts;
 mod picture;
 mod preview;
+mod querying;
 mod reader;
 mod rereading;
 mod saving;

@@ -78,6 +78,11 @@ impl Library {
         &self.parser
     }
 
+    /// Where all that is kept of a mount lies, and is erased with it.
+    pub(crate) fn folder_of(&self, target: &Path) -> PathBuf {
+        self.folder.join(key(target))
+    }
+
     pub(crate) fn hidden(&self) -> &[PathBuf] {
         &self.hidden
     }

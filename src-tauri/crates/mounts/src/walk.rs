@@ -43,6 +43,11 @@ impl Stamp {
         self.modified.max(self.changed)
     }
 
+    /// Whether any write from now on must change it.
+    pub fn is_settled_now(&self) -> bool {
+        self.is_settled(crate::checkpoints::now())
+    }
+
     /// Whether any write after `now` must change it. One within the same tick might not.
     pub(crate) fn is_settled(&self, now: i64) -> bool {
         let is_coarse = [self.modified, self.changed].iter().any(|at| at % 1_000_000_000 == 0);

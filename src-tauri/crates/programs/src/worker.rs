@@ -7,7 +7,9 @@ use std::{
     process::ExitCode,
 };
 
-use city_documents::{Content, Document, Format, Place, Unread, Vector, Work};
+use city_documents::{
+    Content, Customs, Document, Format, Found, Place, Query, Unanswered, Unread, Vector, Work,
+};
 use city_meanings::Embedder;
 use city_pages::Recogniser;
 
@@ -20,6 +22,20 @@ struct Readers {
 impl Work for Readers {
     fn parse(&mut self, format: Format, file: &[u8]) -> Result<Document, Unread> {
         city_formats::extract(format, file)
+    }
+
+    fn tabulate(
+        &mut self,
+        format: Format,
+        file: &[u8],
+        customs: Customs,
+        store: &Path,
+    ) -> Result<Result<(), Unanswered>, Unread> {
+        Ok(city_tables::tabulate(city_formats::grids(format, file)?, customs, store))
+    }
+
+    fn query(&mut self, query: &Query) -> Result<Found, Unanswered> {
+        city_tables::answer(query)
     }
 
     fn recognise(&mut self, models: &Path, file: &[u8], place: &Place) -> Result<Document, Unread> {

@@ -100,6 +100,7 @@ mod secret;
 pub mod setup;
 pub mod shortcut;
 pub mod skill;
+pub mod table;
 pub mod task;
 pub mod terminal;
 mod text;

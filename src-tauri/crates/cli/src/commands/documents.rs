@@ -9,15 +9,19 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use city_client::Client;
 use city_protocol::{
     Code, ConversationId, DeliberationId, Error, Result, Text,
-    commands::{DocumentsExport, DocumentsList, DocumentsRead, DocumentsSearch, DocumentsStatus},
+    commands::{
+        DocumentsExport, DocumentsList, DocumentsQuery, DocumentsRead, DocumentsSearch,
+        DocumentsStatus,
+    },
     document::{Export, Listed, Picture, Progress, ReadDocument, SearchDocuments, Source, Stage},
 };
 use clap::Subcommand;
+use serde_json::Value;
 
 use crate::{
     context::Context,
-    flags::{Flags, spelt},
-    layout::{grouped, indented, local, one_line},
+    flags::{Flags, Spellings, TRUTH, spelt},
+    layout::{aligned, grouped, indented, local, one_line},
     paths,
     report::{Report, tell},
 };
@@ -49,6 +53,8 @@ pub enum Documents {
     },
     /// Search all of an agent's files, best hits first. It waits for the index, scans and meanings
     Search(Flags<DocumentsSearch>),
+    /// Run read-only SQL over a workbook or a CSV, or without SQL show its tables
+    Query(Flags<DocumentsQuery>),
     /// Show how far the index has come, and which files are unread
     Status(Flags<DocumentsStatus>),
     /// Save a committee's act, or an agent's answer, as a Word file
@@ -87,6 +93,15 @@ spelt! {
         limit.help("At most this many hits, up to 200. The default is 20"),
         part.help("A later part of the hits"),
     }
+    DocumentsQuery(
+        path.help("MOUNT/PATH of a workbook, a CSV, or a folder of them"),
+        sql.help("One SELECT. A table is named after its sheet, and a CSV's is `sheet`"),
+    ) {
+        agent.help(WHOSE),
+        with.value_name("MOUNT/PATH").help("A further file, whose table is named after it"),
+        day_first.either(TRUTH).help("How to read 03/04/2025, where its column leaves that open"),
+        decimal_comma.either(TRUTH).help("How to read 1,234, where its column leaves that open"),
+    }
     DocumentsStatus() { agent.default_value("seat").help("The agent whose folders are meant") }
 }
 
@@ -110,6 +125,12 @@ impl Documents {
                 save_picture(&client, &input, &paths::absolute(&to)?, replace).await
             }
             Self::Search(Flags(input)) => search(&client, *input).await,
+            Self::Query(it) => {
+                let answer = it.send(&client).await?;
+                answer.notes.iter().for_each(|note| tell(note));
+                let rows = answer.rows.iter().map(|row| row.iter().map(cell).collect());
+                Report::new(&answer, aligned([answer.columns.clone()].into_iter().chain(rows)))
+            }
             Self::Status(it) => {
                 let all = it.send(&client).await?;
                 let text: String = all.iter().map(progress).collect();
@@ -171,6 +192,14 @@ async fn search(client: &Client, input: SearchDocuments) -> Result<Report> {
         hits.collect::<String>()
     };
     Report::new(&findings.hits, text)
+}
+
+fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        number => number.to_string(),
+    }
 }
 
 fn tell_beside(notes: &[String], part: u32, parts: u32) {

@@ -12,7 +12,7 @@ use std::{
 use crossbeam_channel::Receiver;
 
 use super::frames::{self, BACKGROUND, EXIT_OUT_OF_MEMORY, GREETING, Request, SERVE};
-use crate::{Document, Format, Place, Unread, Vector};
+use crate::{Customs, Document, Format, Found, Place, Query, Unanswered, Unread, Vector};
 
 const MAX_MEMORY: usize = 1 << 30;
 const STACK: usize = 16 << 20;
@@ -20,6 +20,14 @@ const STACK: usize = 16 << 20;
 /// What the child does. Only its program links the readers and the models.
 pub trait Work {
     fn parse(&mut self, format: Format, file: &[u8]) -> Result<Document, Unread>;
+    fn tabulate(
+        &mut self,
+        format: Format,
+        file: &[u8],
+        customs: Customs,
+        store: &Path,
+    ) -> Result<Result<(), Unanswered>, Unread>;
+    fn query(&mut self, query: &Query) -> Result<Found, Unanswered>;
     fn recognise(&mut self, models: &Path, file: &[u8], place: &Place) -> Result<Document, Unread>;
     fn picture(&mut self, file: &[u8], place: &Place) -> Result<Vec<u8>, Unread>;
     fn embed(&mut self, models: &Path, texts: &[String]) -> Result<Vec<Vector>, Unread>;
@@ -61,6 +69,10 @@ fn answer(mut work: impl Work, requests: &Receiver<(Request, Vec<u8>)>) -> io::R
     for (request, file) in requests {
         let answer = match request {
             Request::Parse(format) => postcard::to_stdvec(&work.parse(format, &file)),
+            Request::Tabulate { format, customs, store } => {
+                postcard::to_stdvec(&work.tabulate(format, &file, customs, &store))
+            }
+            Request::Query(query) => postcard::to_stdvec(&Ok::<_, Unread>(work.query(&query))),
             Request::Recognise { models, place } => {
                 postcard::to_stdvec(&work.recognise(&models, &file, &place))
             }

@@ -10,7 +10,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Format, MAX_TEXT_BYTES, Place};
+use crate::{Customs, Format, MAX_TEXT_BYTES, Place, Query};
 
 /// Names the version, since an update can replace the program under a running core.
 pub const GREETING: &str = concat!("documents ", env!("CARGO_PKG_VERSION"));
@@ -23,6 +23,8 @@ const MAX_FRAME_BYTES: usize = 2 * MAX_TEXT_BYTES;
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     Parse(Format),
+    Tabulate { format: Format, customs: Customs, store: PathBuf },
+    Query(Query),
     Recognise { models: PathBuf, place: Place },
     Picture(Place),
     Embed { models: PathBuf, texts: Vec<String> },

@@ -4,6 +4,7 @@
 mod child;
 mod frames;
 mod lane;
+mod sheets;
 
 use std::{
     path::PathBuf,
@@ -31,6 +32,7 @@ const IDLE_BETWEEN_QUESTIONS: Duration = Duration::from_secs(60);
 #[derive(Debug)]
 pub struct Worker {
     reading: Lane,
+    sheets: Lane,
     questions: Lane,
     background: Lane,
     time_limit: Duration,
@@ -46,6 +48,7 @@ impl Worker {
         };
         Self {
             reading: lane(cores.clamp(2, MAX_READERS), IDLE, false),
+            sheets: lane(2, IDLE, false),
             questions: lane(1, IDLE_BETWEEN_QUESTIONS, false),
             background: lane(1, IDLE, true),
             time_limit: MAX_TIME,

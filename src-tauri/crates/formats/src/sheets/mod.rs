@@ -2,6 +2,7 @@
 
 mod beside;
 mod events;
+pub mod grids;
 mod number;
 pub mod ods;
 mod ods_styles;
@@ -16,7 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use calamine::Data;
 use city_documents::{
-    MAX_COLUMNS, MAX_ROWS, MAX_TEXT_BYTES, Place, Reading, Unread, column_letters,
+    Datum, Day, Grid, MAX_COLUMNS, MAX_ROWS, MAX_TEXT_BYTES, Place, Reading, Unread, column_letters,
 };
 
 pub use self::number::Numbers;
@@ -45,6 +46,8 @@ struct Sheet {
     hidden_columns: BTreeSet<u32>,
     rows: BTreeMap<u32, Row>,
     bytes: usize,
+    /// Its values, if they are wanted. Then no text is kept.
+    grid: Option<Grid>,
 }
 
 struct Row {
@@ -80,19 +83,48 @@ impl Style {
         }
     }
 
+    fn datum(&self, value: &Data) -> Datum {
+        match value {
+            Data::Empty => Datum::Blank,
+            Data::Int(value) => self.numbers.datum(*value as f64),
+            Data::Float(value) => self.numbers.datum(*value),
+            Data::DateTime(date) => self.numbers.datum(date.as_f64()),
+            Data::Bool(truth) => Datum::Truth(*truth),
+            Data::Error(error) => Datum::Error(error.to_string().into()),
+            Data::DateTimeIso(text) => iso_date(text),
+            Data::String(text) | Data::DurationIso(text) => Datum::text(text),
+        }
+    }
+
     fn marked(&self, text: String) -> String {
         if self.look == Look::default() { text } else { Line::of(&text, self.look) }
     }
 }
 
 impl Sheet {
-    fn new(name: &str, is_hidden: bool) -> Self {
-        Self { name: name.replace(':', "_"), is_hidden, ..Self::default() }
+    fn new(name: &str, is_hidden: bool, as_grid: bool) -> Self {
+        let grid = as_grid.then(Grid::default);
+        Self { name: name.replace(':', "_"), is_hidden, grid, ..Self::default() }
+    }
+
+    /// A cell's own content, as whichever is wanted.
+    fn put(
+        &mut self,
+        at: At,
+        datum: impl FnOnce() -> Datum,
+        shown: impl FnOnce() -> String,
+    ) -> Result<(), Unread> {
+        match &mut self.grid {
+            None => return self.write(at, &shown()),
+            Some(_) if at.0 >= MAX_ROWS || at.1 >= MAX_COLUMNS => return Err(Unread::Damaged),
+            Some(grid) => grid.put(at, datum()),
+        }
+        Ok(())
     }
 
     /// It follows what the cell holds already.
     fn write(&mut self, (row, column): At, text: &str) -> Result<(), Unread> {
-        if text.trim().is_empty() {
+        if self.grid.is_some() || text.trim().is_empty() {
             return Ok(());
         } else if row >= MAX_ROWS || column >= MAX_COLUMNS {
             return Err(Unread::Damaged);
@@ -129,6 +161,9 @@ impl Sheet {
 
     /// Merging shows the first cell alone, and the others may keep what they held.
     fn merge(&mut self, (top, left): At, (bottom, right): At) -> Result<(), Unread> {
+        if let Some(grid) = &mut self.grid {
+            grid.merged.push([(top, left), (bottom, right)]);
+        }
         let rows = self.rows.range(top..=bottom.max(top));
         let cells = rows.flat_map(|(number, row)| row.columns().map(move |it| (*number, it)));
         let is_covered = |at: &At| *at != (top, left) && (left..=right).contains(&at.1);
@@ -137,6 +172,11 @@ impl Sheet {
     }
 
     fn finish(self, reading: &mut Reading) -> Result<(), Unread> {
+        if let Some((grid, all)) = self.grid.zip(reading.grids.as_mut()) {
+            let Self { name, is_hidden, hidden_rows, .. } = self;
+            all.push(Grid { name: Some(name), is_hidden, hidden_rows, ..grid });
+            return Ok(());
+        }
         let name = &self.name;
         if self.is_hidden && !self.rows.is_empty() {
             reading.gap(&format!("The sheet “{name}” is hidden in Excel."));
@@ -187,6 +227,10 @@ impl Row {
             self.text.insert(end, ' ');
         }
     }
+}
+
+fn iso_date(text: &str) -> Datum {
+    Day::certain(text).map_or_else(|| Datum::text(text), Datum::Day)
 }
 
 /// Reads `B4`.

@@ -1,7 +1,11 @@
 //! A number as its format shows it.
 
-use std::{cell::RefCell, collections::HashMap};
+use std::{
+    cell::{OnceCell, RefCell},
+    collections::HashMap,
+};
 
+use city_documents::{Amount, Datum, Day, Point};
 use ssfmt::{DateSystem, FormatOptions, NumberFormat, ast::FormatPart};
 
 use super::value::{plain, valued, with_date, with_value};
@@ -22,6 +26,8 @@ pub struct Numbers {
     scales: bool,
     /// Dates are slow to write, and a long table repeats them.
     dates: RefCell<HashMap<u64, String>>,
+    /// The currency that it shows, and whether it pads with zeros.
+    unit: OnceCell<(Option<&'static str>, bool)>,
 }
 
 impl Numbers {
@@ -49,11 +55,33 @@ impl Numbers {
             scales: code.split(',').skip(1).any(|after| !after.starts_with(['#', '0', '?'])),
             format,
             dates: RefCell::default(),
+            unit: OnceCell::new(),
         }
     }
 
     pub fn is_date(&self) -> bool {
         self.is_date
+    }
+
+    pub fn datum(&self, value: f64) -> Datum {
+        let Some(format) = &self.format else { return Datum::Number(value, None) };
+        let (currency, is_padded) = *self.unit.get_or_init(|| {
+            let one = format.format(1.0, &self.options);
+            (Amount::read(&one, Point::Dot).and_then(|it| it.currency), one.starts_with("00"))
+        });
+        if !self.is_date {
+            let padded = || Datum::text(&format.format(value, &self.options));
+            return if is_padded && value.fract() == 0.0 {
+                padded()
+            } else {
+                Datum::Number(value, currency)
+            };
+        }
+        if (self.is_duration || value < 1.0) && value >= 0.0 {
+            return clock((value * 86_400.0).round() as u64);
+        }
+        let from_1904 = self.options.date_system == DateSystem::Date1904;
+        Day::of_serial(value, from_1904).map_or(Datum::Number(value, None), Datum::Day)
     }
 
     pub fn number(&self, value: f64) -> String {
@@ -105,6 +133,12 @@ impl Numbers {
             _ => with_date(shown, &written("yyyy-mm-dd hh:mm:ss")),
         }
     }
+}
+
+/// A time of day, or a length of time.
+pub fn clock(seconds: u64) -> Datum {
+    let time = format!("{:02}:{:02}:{:02}", seconds / 3_600, seconds / 60 % 60, seconds % 60);
+    Datum::text(time.strip_suffix(":00").unwrap_or(&time))
 }
 
 /// In `EUR 0.00`, which lacks its quotes, the library takes `E` for a year.

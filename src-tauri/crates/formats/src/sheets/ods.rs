@@ -2,11 +2,13 @@
 
 use std::io::BufRead;
 
-use city_documents::{MAX_COLUMNS, MAX_ROWS, Reading, Unread};
+use city_documents::{Amount, Datum, MAX_COLUMNS, MAX_ROWS, Point, Reading, Unread, is_code};
 
 use super::{
     At, Sheet, UNDER_A_MERGE,
     events::{self, Step, Tag},
+    iso_date,
+    number::clock,
     ods_styles::Styles,
     value::{plain, with_date, with_value},
 };
@@ -21,6 +23,7 @@ const SHAPES: [&str; 6] = ["annotation", "frame", "custom-shape", "rect", "ellip
 struct Workbook {
     styles: Styles,
     shows_formulas: bool,
+    as_grids: bool,
     omissions: Omissions,
     sheet: Sheet,
     /// How the cells of each column look that name no style.
@@ -29,7 +32,7 @@ struct Workbook {
     /// How often the row is repeated.
     rows: u32,
     /// Its cells that hold text, by column.
-    row: Vec<(u32, String)>,
+    row: Vec<(u32, String, Datum)>,
     cell: Cell,
     /// The looks of the elements that are open around the text. Outside a paragraph there is none.
     looks: Vec<Look>,
@@ -60,7 +63,8 @@ pub fn read(
     omissions: Omissions,
     reading: &mut Reading,
 ) -> Result<(), Unread> {
-    let mut book = Workbook { shows_formulas, omissions, ..Workbook::default() };
+    let as_grids = reading.grids.is_some();
+    let mut book = Workbook { shows_formulas, as_grids, omissions, ..Workbook::default() };
     events::each(styles.as_bytes(), |step| {
         if let Step::Open(name, tag) = step {
             book.styles.learn(name, tag);
@@ -122,7 +126,8 @@ impl Workbook {
             }
             "table" => {
                 let is_hidden = self.styles.hides(&tag.get("style-name").unwrap_or_default());
-                self.sheet = Sheet::new(&tag.get("name").unwrap_or_default(), is_hidden);
+                self.sheet =
+                    Sheet::new(&tag.get("name").unwrap_or_default(), is_hidden, self.as_grids);
                 (self.columns, self.at) = Default::default();
             }
             "object"
@@ -172,6 +177,14 @@ impl Workbook {
             }
         }
         self.cell = cell;
+        if let Some(grid) = &mut self.sheet.grid {
+            let more = |name| tag.number(name).map_or(0, |it: u16| u32::from(it.saturating_sub(1)));
+            let last = (
+                self.at.0 + more("number-rows-spanned"),
+                self.at.1 + more("number-columns-spanned"),
+            );
+            grid.merged.extend((last != self.at).then_some([self.at, last]));
+        }
     }
 
     fn close(&mut self, name: &str) -> Result<(), Unread> {
@@ -190,9 +203,9 @@ impl Workbook {
                 let cells = std::mem::take(&mut self.row);
                 let end = (self.at.0 + self.rows).min(MAX_ROWS);
                 for row in (self.at.0..end).take_while(|_| !cells.is_empty()) {
-                    cells
-                        .iter()
-                        .try_for_each(|(column, text)| self.sheet.write((row, *column), text))?;
+                    cells.iter().try_for_each(|(column, text, datum)| {
+                        self.sheet.put((row, *column), || datum.clone(), || text.clone())
+                    })?;
                 }
                 self.at.0 = end;
             }
@@ -210,6 +223,7 @@ impl Workbook {
     }
 
     fn end_cell(&mut self, is_covered: bool) {
+        let datum = if self.as_grids { self.cell.datum() } else { Datum::Blank };
         let Cell { times, number, date, other, formula, paragraphs, asides, .. } =
             std::mem::take(&mut self.cell);
         let shown = paragraphs.join("\n");
@@ -237,8 +251,39 @@ impl Workbook {
         }
         let end = self.at.1.saturating_add(times).min(MAX_COLUMNS);
         let columns = (self.at.1..end).take_while(|_| !text.is_empty());
-        self.row.extend(columns.map(|column| (column, text.clone())));
+        self.row.extend(columns.map(|column| (column, text.clone(), datum.clone())));
         self.at.1 = end;
+    }
+}
+
+impl Cell {
+    fn datum(&self) -> Datum {
+        let shown = self.paragraphs.join("\n");
+        let time = self.other.as_deref().and_then(|it| it.strip_prefix("PT")).map(|time| {
+            let parts = time.split(['H', 'M', 'S']).map(|it| it.parse().unwrap_or(0.0));
+            parts.zip([3_600.0, 60.0, 1.0]).map(|(count, each)| count * each).sum::<f64>()
+        });
+        match (self.number, &self.date, time) {
+            _ if self.formula.is_some()
+                && (shown.starts_with("Err:")
+                    || shown.starts_with('#') && !shown.starts_with("##")) =>
+            {
+                Datum::Error(shown.into())
+            }
+            (Some(_), ..) if is_code(&shown) => Datum::text(&shown),
+            (Some(number), ..) => {
+                Datum::Number(number, Amount::read(&shown, Point::Dot).and_then(|it| it.currency))
+            }
+            (_, Some(date), _) => iso_date(date),
+            (.., Some(seconds)) if shown.is_empty() || shown.contains(':') => {
+                clock(seconds.round() as u64)
+            }
+            _ => match self.other.as_deref() {
+                Some(truth @ ("true" | "false")) => Datum::Truth(truth == "true"),
+                None if self.paragraphs.is_empty() && self.formula.is_some() => Datum::Uncalculated,
+                other => Datum::text(other.filter(|_| shown.is_empty()).unwrap_or(&shown)),
+            },
+        }
     }
 }
 

@@ -48,7 +48,7 @@ pub fn read(
         let mut rest = entry.at(8);
         let Some((id, name)) = string(&mut rest).zip(string(&mut rest)) else { continue };
         let part = &links.iter().find(|link| link.id == id).ok_or(Unread::Damaged)?.part;
-        let mut sheet = Sheet::new(&name, entry.at(0).u32() != Some(0));
+        let mut sheet = Sheet::new(&name, entry.at(0).u32() != Some(0), reading.grids.is_some());
         let is_chart = |it: &calamine::Sheet| it.name == name && it.typ == SheetType::ChartSheet;
         if workbook.sheets_metadata().iter().any(is_chart) {
             omissions.add(Omitted::Charts);
@@ -63,7 +63,11 @@ pub fn read(
             let runs = string.and_then(|number| looks.runs.get(number as usize));
             let style = looks.styles.get(style as usize).unwrap_or(&usual);
             let value = Data::from(cell.get_value().clone());
-            sheet.write(at, &style.value(&value, runs.map_or(&[], Vec::as_slice)))?;
+            sheet.put(
+                at,
+                || style.datum(&value),
+                || style.value(&value, runs.map_or(&[], Vec::as_slice)),
+            )?;
         }
         drop(cells);
         merged.into_iter().try_for_each(|(first, last)| sheet.merge(first, last))?;

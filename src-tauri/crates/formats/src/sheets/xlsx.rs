@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use city_documents::{Reading, Unread};
+use city_documents::{Datum, Reading, Unread};
 
 use super::{
     At, Runs, Sheet, Style, at, beside,
     events::{self, Step, Tag},
+    iso_date,
     styles::{self, RichText},
 };
 use crate::{
@@ -78,7 +79,8 @@ pub fn read(
     let people = beside::people(package, &links)?;
     for entry in root.each("sheets").flat_map(|list| list.each("sheet")) {
         let is_hidden = entry.get("state").is_some_and(|state| state != "visible");
-        let mut sheet = Sheet::new(entry.get("name").unwrap_or_default(), is_hidden);
+        let mut sheet =
+            Sheet::new(entry.get("name").unwrap_or_default(), is_hidden, reading.grids.is_some());
         // A sheet of old macros has no part.
         if let Some(link) = links.iter().find(|link| Some(link.id.as_str()) == entry.get("id")) {
             book.read_cells(package, &link.part, &mut sheet)?;
@@ -178,13 +180,35 @@ impl Workbook {
         }
         if !has_result && !cell.formula.is_empty() {
             self.omissions.add(Omitted::Results);
-            return sheet.write(cell.at, &format!("={}", cell.formula));
+            return sheet.put(cell.at, || Datum::Uncalculated, || format!("={}", cell.formula));
+        } else if sheet.grid.is_some() {
+            let datum = self.datum(cell)?;
+            return sheet.put(cell.at, || datum, String::new);
         }
         sheet.write(cell.at, &self.shown(cell)?)?;
         if self.shows_formulas && !cell.formula.is_empty() {
             sheet.formula(cell.at, &cell.formula)?;
         }
         Ok(())
+    }
+
+    fn datum(&self, cell: &mut Cell) -> Result<Datum, Unread> {
+        let (style, value) =
+            (self.styles.get(cell.style).unwrap_or(&self.usual), cell.value.trim());
+        Ok(match cell.kind.as_str() {
+            _ if value.is_empty() => Datum::text(&cell.text.take().0),
+            "s" => {
+                let string = value.parse().ok().and_then(|index: usize| self.strings.get(index));
+                Datum::text(&string.ok_or(Unread::Damaged)?.0)
+            }
+            "e" => Datum::Error(value.into()),
+            "b" => Datum::Truth(is_on(Some(value))),
+            "d" => iso_date(value),
+            "" | "n" => {
+                value.parse().map_or_else(|_| Datum::text(value), |it| style.numbers.datum(it))
+            }
+            _ => Datum::text(&styles::unescaped(value)),
+        })
     }
 
     fn shown(&self, cell: &mut Cell) -> Result<String, Unread> {

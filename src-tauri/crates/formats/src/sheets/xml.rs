@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use city_documents::{MAX_COLUMNS, MAX_ROWS, Reading, Unread};
+use city_documents::{Datum, MAX_COLUMNS, MAX_ROWS, Reading, Unread};
 use roxmltree::Node;
 use ssfmt::{DateSystem, date_serial::date_to_serial};
 
-use super::{Sheet, Style, number::Numbers};
+use super::{Sheet, Style, iso_date, number::Numbers};
 use crate::{
     prose::{Font, Line, Look, Script},
     xml::{Element, is_on},
@@ -18,7 +18,8 @@ pub fn read(root: Node, shows_formulas: bool, reading: &mut Reading) -> Result<(
     let usual = Style::default();
     for node in root.each("Worksheet") {
         let is_hidden = node.child("WorksheetOptions").and_then(|it| it.child("Visible")).is_some();
-        let mut sheet = Sheet::new(node.get("Name").unwrap_or_default(), is_hidden);
+        let mut sheet =
+            Sheet::new(node.get("Name").unwrap_or_default(), is_hidden, reading.grids.is_some());
         let Some(table) = node.child("Table") else { continue };
         let mut columns = HashMap::new();
         for (first, last, column) in numbered(table, "Column", "Span", MAX_COLUMNS) {
@@ -32,7 +33,13 @@ pub fn read(root: Node, shows_formulas: bool, reading: &mut Reading) -> Result<(
                 let style = id.or_else(|| *columns.get(&column)?).and_then(|id| styles.get(id));
                 let at = (number, column);
                 if let Some(data) = cell.child("Data") {
-                    sheet.write(at, &shown(data, style.unwrap_or(&usual)))?;
+                    let style = style.unwrap_or(&usual);
+                    sheet.put(at, || datum(data, style), || shown(data, style))?;
+                }
+                let span = |name| cell.get(name).and_then(|it| it.parse().ok()).unwrap_or(0_u16);
+                let [down, across] = ["MergeDown", "MergeAcross"].map(|it| u32::from(span(it)));
+                if down + across > 0 {
+                    sheet.merge(at, (number + down, column + across))?;
                 }
                 if let Some(formula) = cell.get("Formula").filter(|_| shows_formulas) {
                     sheet.formula(at, formula.trim_start_matches('='))?;
@@ -87,6 +94,19 @@ fn style(node: Node) -> Style {
         ..Look::default()
     };
     Style { numbers: Numbers::new(0, code, false), look }
+}
+
+fn datum(data: Node, style: &Style) -> Datum {
+    let text = data.words();
+    match (data.get("Type"), text.trim().parse()) {
+        (Some("Number"), Ok(number)) => style.numbers.datum(number),
+        (Some("DateTime"), _) => match serial(&text).filter(|_| style.numbers.is_date()) {
+            Some(serial) => style.numbers.datum(serial),
+            None => iso_date(&text),
+        },
+        (Some("Boolean"), _) => Datum::Truth(text == "1"),
+        _ => Datum::text(&text),
+    }
 }
 
 fn shown(data: Node, style: &Style) -> String {

@@ -120,7 +120,7 @@ fn nanoseconds_of(time: Time) -> i64 {
     jiff::Timestamp::from(time).as_nanosecond().try_into().unwrap_or(i64::MAX)
 }
 
-fn now() -> i64 {
+pub(crate) fn now() -> i64 {
     nanoseconds(SystemTime::now())
 }
 

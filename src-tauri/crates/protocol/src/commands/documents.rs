@@ -1,6 +1,6 @@
 //! Reading, searching and writing the documents in mounts.
 
-use crate::{Nothing, document};
+use crate::{Nothing, document, table};
 
 commands! {
     DocumentsCall {
@@ -10,6 +10,8 @@ commands! {
         DocumentsRead "documents.read" (document::ReadDocument) -> document::Part, Anyone (repeatable), tool "documents_read";
         /// Search all your files, by words and meaning.
         DocumentsSearch "documents.search" (document::SearchDocuments) -> document::Findings, Anyone (repeatable), tool "documents_search";
+        /// Sum or filter a workbook or CSV, with SQLite.
+        DocumentsQuery "documents.query" (table::QueryDocuments) -> table::Answer, Anyone (repeatable), tool "documents_query";
         /// Save a .docx from `markdown`, or an .xlsx from `rows`.
         DocumentsSave "documents.save" (document::SaveDocument) -> document::Saved, Anyone (repeatable), tool "documents_save";
         /// Say how far the index of each mount has come, and which files are unread.

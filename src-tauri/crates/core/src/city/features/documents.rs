@@ -47,6 +47,15 @@ pub fn answer_documents(city: &mut Effects, caller: &Caller, call: DocumentsCall
                 reply.with(found)
             })
         }
+        DocumentsQuery(input, reply) => {
+            let reader = self::reader(city, caller, input.agent.as_ref())?;
+            let note = reading_of(city, caller);
+            later(move || {
+                let answer = reader.query(&input)?;
+                note(answer.paths.clone());
+                reply.with(answer)
+            })
+        }
         DocumentsSave(input, reply) => {
             let reader = self::reader(city, caller, input.agent.as_ref())?;
             let agent = whose(city, caller, input.agent.as_ref())?;

@@ -45,13 +45,21 @@ pub fn read(
             omissions.add(Omitted::Charts);
             continue;
         }
-        let mut sheet = Sheet::new(&about.name, about.visible != SheetVisible::Visible);
+        let mut sheet = Sheet::new(
+            &about.name,
+            about.visible != SheetVisible::Visible,
+            reading.grids.is_some(),
+        );
         let own = SheetLooks::read(Bytes(&stream).at(*offset), &mut sheet, &mut omissions);
         for (at, value) in cells(&workbook.worksheet_range(&about.name).or(Err(Unread::Damaged))?) {
             let (style, string) = own.cells.get(&at).copied().unwrap_or_default();
             let runs = string.and_then(|number| looks.runs.get(&number));
             let style = looks.styles.get(style).unwrap_or(&usual);
-            sheet.write(at, &style.value(value, runs.map_or(&[], Vec::as_slice)))?;
+            sheet.put(
+                at,
+                || style.datum(value),
+                || style.value(value, runs.map_or(&[], Vec::as_slice)),
+            )?;
         }
         own.merged.iter().try_for_each(|(first, last)| sheet.merge(*first, *last))?;
         if shows_formulas {

@@ -1,0 +1,120 @@
+//! Tables as people lay them out, and values as they write them.
+
+use city_documents::{Customs, Format, Unread};
+use rust_xlsxwriter::{Format as Look, Workbook};
+use serde_json::json;
+
+use crate::Desk;
+
+const SUM: &str = "SELECT SUM(Amount), COUNT(*) FROM sheet";
+
+#[test]
+fn every_form_of_the_same_table_gives_the_same_sum() {
+    for text in [
+        "Name,Date,Amount\nAna,2025-01-31,1200.5\nBo,2025-02-03,-0.2",
+        "\u{feff}sep=;\r\nName;Date;Amount\r\nAna;31.01.2025;1.200,50 €\r\nBo;03.02.2025;(0,20 €)\r\n",
+        "Sales 2025\nClient:,Acme\n\n,Name,Date,Amount\n,Ana,1/31/25,\"$1,200.50\"\n\n,Bo,2/3/25,-$.20",
+        "Name\tDate\t Amount \rAna\t31 Jan 2025\t1 200,5\rBo\t3 Feb 2025\t0,2-\r",
+        "Name, Date, Amount\nAna, 31/01/2025, \"1,200.50\"\nName,Date,Amount\nBo, 03/02/2025, -0.2",
+        "Name|Date|Amount\nAna|2025-01-31|1200.5\nBo|2025-02-03|-0.2\nTotal||1200.3\nVAT||240\n\nBy Cy",
+        "Name,Date,Amount\nAna,2025-01-31,1200.5\nBo,2025-02-03,-0.2\n,,1200.3",
+    ] {
+        let found = Desk::csv(text).rows("SELECT SUM(Amount), COUNT(*), MAX(Date) FROM sheet");
+        assert_eq!(found, json!([[1200.3, 2, "2025-02-03"]]), "{text}");
+    }
+    assert_eq!(Desk::csv("Amount\n1,50\n2,25").rows(SUM), json!([[3.75, 2]]));
+    let page = "<table><tr><th>Name<th>Amount<tr><td rowspan=2>Ana<td>1,5<tr><td>2</table>";
+    let by_name = "SELECT Name, SUM(Amount) FROM sheet GROUP BY 1";
+    assert_eq!(Desk::of("a.xls", page).rows(by_name), json!([["Ana", 3.5]]));
+    let unclosed = city_formats::grids(Format::Csv, b"a,b\n\"1,2\n3,4\n");
+    assert_eq!(unclosed.unwrap_err(), Unread::Damaged);
+}
+
+#[test]
+fn totals_are_left_out_and_named_but_a_supplier_called_total_is_not() {
+    let desk = Desk::csv(
+        "Supplier,Date,Amount\nTotal,2025-01-02,50\nShell,2025-01-03,50\nJanuary total,,100\n\
+         Total Energies,2025-02-01,100\nSubtotal,,100\nGrand total,,200",
+    );
+    assert_eq!(desk.rows(SUM), json!([[200, 3]]));
+    desk.notes(SUM, "Left out as totals or notes: line 4 “January total 100”, line 6");
+    assert_eq!(Desk::csv("Item,Amount\nTotal Gas,5\nb,6\nTOTAL,11").rows(SUM), json!([[11, 2]]));
+}
+
+#[test]
+fn what_cannot_be_typed_is_named_and_stays_within_reach() {
+    let desk = Desk::csv("Code,Amount\n00123,see note\n456,5\n789,7\n1,n/a");
+    assert_eq!(
+        desk.rows("SELECT SUM(Amount), MAX(Amount), MIN(Code) FROM sheet"),
+        json!([[12, 7, "00123"]])
+    );
+    desk.notes(SUM, "2 cells of \"Amount\" could not be typed as number");
+    desk.notes(SUM, "line 2 “see note”, line 5 “n/a”");
+    assert_eq!(desk.rows("SELECT \"Amount (text)\" FROM sheet LIMIT 1"), json!([["see note"]]));
+    assert_eq!(desk.ask("SELECT Code FROM sheet", false).unwrap().notes, [""; 0]);
+}
+
+#[test]
+fn each_column_settles_its_own_order_and_an_open_one_says_what_was_assumed() {
+    let desk = Desk::csv("Sent,Paid\n03/04/2025,03/04/2025\n13/04/2025,04/13/2025");
+    assert_eq!(desk.rows("SELECT * FROM sheet LIMIT 1"), json!([["2025-04-03", "2025-03-04"]]));
+
+    let (open, all) = ("Day,Amount\n03/04/2025,\"1,234\"", "SELECT * FROM sheet");
+    Desk::csv(open).notes(all, "line 2 “03/04/2025” was read as 2025-03-04");
+    Desk::csv(open).notes(all, "line 2 “1,234” was read as 1234");
+    let told = Customs { day_first: Some(true), decimal_comma: Some(true) };
+    assert_eq!(Desk::empty().with("a.csv", open, told).rows(all), json!([["2025-04-03", 1.234]]));
+}
+
+#[test]
+fn every_column_gets_a_name_of_its_own() {
+    for (text, expected) in [
+        ("Name,,Net,net\nAna,x,1,2\nBo,y,3,4", "Name|B|Net|net 2"),
+        (
+            ",Q1,,Q2,\nName,Net,VAT,Net,VAT\nAna,1,2,3,4\nBo,5,6,7,8",
+            "Name|Q1 Net|Q1 VAT|Q2 Net|Q2 VAT",
+        ),
+        ("Name,Net,Gross\n,amount,amount\nAna,1,2\nBo,3,4", "Name|Net amount|Gross amount"),
+        ("Sales\nRegion,2024,2025\nNorth,10,20\nSouth,30,40", "Region|2024|2025"),
+        ("Staff\n\nName,Town\nAna,Rome\nBo,Oslo", "Name|Town"),
+        ("Ana,5\nBo,6\nCy,7", "A|B"),
+        ("Name,Amount", "Name|Amount"),
+    ] {
+        assert_eq!(Desk::csv(text).columns("sheet"), expected, "{text}");
+    }
+    let two = Desk::csv("Name,Amount\nAna,1\nBo,2\nCy,3\n\nRates\nCode,Rate\nEUR,1.1");
+    assert_eq!((two.rows(SUM), two.columns("sheet_2")), (json!([[6, 3]]), "Code|Rate".into()));
+}
+
+#[test]
+fn a_workbook_gives_its_true_values_under_merged_headings_and_in_hidden_rows() {
+    let (mut book, plain) = (Workbook::new(), Look::new());
+    let shown = |code| Look::new().set_num_format(code);
+    let sheet = book.add_worksheet().set_name("Q1 costs").unwrap();
+    sheet.merge_range(0, 0, 0, 4, "Costs", &plain).unwrap();
+    sheet.merge_range(1, 0, 2, 0, "Team", &plain).unwrap();
+    sheet.merge_range(1, 1, 1, 2, "Invoice", &plain).unwrap();
+    sheet.write_row(2, 1, ["No", "Date", "Amount", "Hours"]).unwrap();
+    sheet.merge_range(3, 0, 4, 0, "North", &plain).unwrap();
+    for (row, amount, money) in [(3, 1.234, "[$€-407]#,##0"), (4, 2.0, "\"£\"0.00")] {
+        sheet.write_with_format(row, 1, row, &shown("0000")).unwrap();
+        sheet.write_with_format(row, 2, 45_717 + row, &shown("m/d/yy")).unwrap();
+        sheet.write_with_format(row, 3, amount, &shown(money)).unwrap();
+        sheet.write_with_format(row, 4, 1.0625, &shown("[h]:mm")).unwrap();
+    }
+    sheet.set_row_hidden(4).unwrap();
+    let desk = Desk::of("a.xlsx", book.save_to_buffer().unwrap());
+    let all = "SELECT * FROM \"Q1 costs\"";
+    let names = "Team|Invoice No|Invoice Date|Amount|Hours|Amount (currency)|(hidden)";
+    assert_eq!(desk.columns("\"Q1 costs\""), names);
+    let rows = json!([
+        ["North", "0003", "2025-03-04", 1.234, "25:30", "EUR", 0],
+        ["North", "0004", "2025-03-05", 2, "25:30", "GBP", 1],
+    ]);
+    assert_eq!(desk.rows(all), rows);
+    desk.notes(all, "Hidden rows are counted");
+    assert_eq!(desk.rows("SELECT SUM(Hours) FROM \"Q1 costs\""), json!([[51]]));
+    desk.refuses("SELECT SUM(Amount) FROM \"Q1 costs\"", "mixes currencies (EUR, GBP)");
+    let each = "SELECT SUM(Amount) FROM \"Q1 costs\" GROUP BY \"Amount (currency)\"";
+    assert_eq!(desk.rows(each), json!([[1.234], [2]]));
+}

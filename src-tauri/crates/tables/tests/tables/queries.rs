@@ -1,0 +1,122 @@
+//! What a query means, and what it cannot do.
+
+use city_documents::{Customs, Unanswered};
+use serde_json::json;
+
+use crate::Desk;
+
+const SALES: &str = "Item,Day,Qty,Price,Paid\nÉclair,2025-01-31 09:30,3,0.1,TRUE\n\
+    Tart,2025-02-01,7,1.005,FALSE\nTart,2025-02-02,2,0.2,TRUE";
+
+#[test]
+fn money_is_exact_and_sql_means_what_a_person_expects() {
+    let desk = Desk::csv(SALES);
+    for (sql, expected) in [
+        ("SELECT SUM(Qty * Price), AVG(Price) FROM sheet", json!([7.735, 0.435])),
+        ("SELECT Item FROM sheet WHERE Qty * Price = 0.3", json!(["Éclair"])),
+        ("SELECT SUM(Price) = 0.3, SUM(Price) - 0.3 FROM sheet WHERE Paid", json!([1, 0])),
+        (
+            "SELECT ROUND(1.005, 2), ROUND(-2.5), ROUND(1250, -2), 1 / 3 * 3",
+            json!([1.01, -3, 1300, 1]),
+        ),
+        ("SELECT Qty / 2, 5.5 % 2, Qty / 0 FROM sheet WHERE Qty = '7'", json!([3.5, 1.5, null])),
+        ("SELECT 12345678901234.56 + 0.01, 1e30 * 10", json!([12_345_678_901_234.57, 1e31])),
+        ("SELECT COUNT(*) FROM sheet WHERE strftime('%m', Day) = 2", json!([2])),
+        ("SELECT upper(Item) FROM sheet WHERE Item LIKE 'éc_a%r'", json!(["ÉCLAIR"])),
+        (
+            "SELECT SUM(Price) OVER (ORDER BY Day DESC ROWS 1 PRECEDING) FROM sheet ORDER BY Day LIMIT 1",
+            json!([1.105]),
+        ),
+        (
+            "WITH big AS (SELECT * FROM sheet WHERE Qty > 2) SELECT COUNT(*) FROM big; -- all",
+            json!([2]),
+        ),
+    ] {
+        assert_eq!(desk.rows(sql), json!([expected]), "{sql}");
+    }
+    assert_eq!(
+        desk.ask("SELECT SUM(Qty*Price) FROM sheet", false).unwrap().columns,
+        ["SUM(Qty*Price)"]
+    );
+    let cents = format!("Amount\n{}", "0.10\n1000000.07\n-1000000.06\n".repeat(1_000));
+    assert_eq!(Desk::csv(&cents).rows("SELECT SUM(Amount) FROM sheet"), json!([[110]]));
+}
+
+#[test]
+fn what_sqlite_would_quietly_get_wrong_is_refused() {
+    let desk = Desk::csv(SALES);
+    for (sql, why) in [
+        ("SELECT SUM(\"Prize\") FROM sheet", "Qty"),
+        ("SELECT SUM(Item) FROM sheet", "“Éclair” is text"),
+        ("SELECT SUM(CAST(Item AS REAL)) FROM sheet", "is text"),
+        ("SELECT MAX(Day) - MIN(Day) FROM sheet", "julianday"),
+        ("SELECT * FROM sheet WHERE Day > '01/02/2025'", "Write a date as"),
+        ("SELECT * FROM sheet WHERE Day BETWEEN '2025-01-01' AND '2025-01-31'", "later hours"),
+        ("SELECT * FROM sheet WHERE Paid = 'TRUE'", "without quotes"),
+        ("SELECT * FROM sheet WHERE Price > '£1'", "plain number"),
+        ("SELECT * FROM sales", "The tables are"),
+    ] {
+        desk.refuses(sql, why);
+    }
+}
+
+#[test]
+fn a_query_reaches_nothing_but_its_tables_and_stays_within_its_limits() {
+    let desk = Desk::csv(SALES);
+    let other = desk.scratch.path().join("other");
+    for sql in [
+        &format!("ATTACH '{}' AS other", other.display()),
+        &format!("VACUUM INTO '{}'", other.display()),
+        "PRAGMA database_list",
+        "SELECT * FROM pragma_database_list",
+        "SELECT COUNT(*) FROM sqlite_master",
+        "SELECT * FROM dbstat",
+        "SELECT * FROM \" about\"",
+        "SELECT load_extension('other')",
+        "DELETE FROM sheet",
+        "WITH a AS (SELECT 1) UPDATE sheet SET Qty = 0",
+        "CREATE TEMP TABLE mine (a)",
+        "SELECT 1; SELECT 2",
+    ] {
+        desk.refuses(sql, "Refused");
+    }
+    assert!(!other.exists());
+    let endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n";
+    let found = desk.ask(endless, false).unwrap();
+    assert_eq!((found.rows.len(), found.more), (1_000, true));
+    desk.refuses("SELECT length(randomblob(900000000))", "too much memory");
+
+    std::fs::write(&desk.files[0].store, "damaged").unwrap();
+    assert_eq!(desk.ask("SELECT 1", false), Err(Unanswered::Lost));
+}
+
+#[test]
+fn a_dozen_files_are_joined_and_the_rows_behind_a_result_are_found() {
+    let mut desk =
+        Desk::csv(SALES).with("Rates 25.csv", "Item,Rate\n\nTart,0.2", Customs::default());
+    for month in 1..=12 {
+        desk = desk.with(&format!("m{month}.csv"), "Amount\n1.1", Customs::default());
+    }
+    let all: Vec<_> = (1..=12).map(|month| format!("SELECT * FROM m{month}")).collect();
+    let sum = format!("SELECT SUM(Amount) FROM ({})", all.join(" UNION ALL "));
+    assert_eq!(desk.rows(&sum), json!([[13.2]]));
+    let joined = "SELECT SUM(Qty * Rate) FROM sheet s JOIN \"Rates 25\" USING (Item)";
+    assert_eq!(desk.rows(joined), json!([[1.8]]));
+    assert_eq!(desk.rows("")[6], json!(["Rates 25", "Rate", "number", 0.2]));
+
+    for (sql, expected) in [
+        (joined, "a.csv:line 3, a.csv:line 4, Rates 25.csv:line 3"),
+        ("SELECT Item, SUM(Qty) FROM sheet GROUP BY 1 HAVING SUM(Qty) < 5", "a.csv:line 2"),
+        ("SELECT Price FROM sheet ORDER BY 1 DESC LIMIT 1", "a.csv:line 3"),
+        (
+            "WITH p AS (SELECT * FROM sheet WHERE Paid) SELECT SUM(Qty) FROM p",
+            "a.csv:line 2, a.csv:line 4",
+        ),
+        ("SELECT 1 + 1", ""),
+    ] {
+        let (rows, count) = desk.ask(sql, true).unwrap().sources;
+        let places: Vec<_> = rows.iter().map(|it| format!("{}:{}", it.path, it.place)).collect();
+        assert_eq!(places.join(", ").replace("books/", ""), expected, "{sql}");
+        assert_eq!(count as usize, rows.len());
+    }
+}
