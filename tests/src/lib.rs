@@ -5,6 +5,7 @@ pub mod internet;
 #[cfg(target_os = "linux")]
 mod isolation;
 pub mod model;
+pub mod office;
 pub mod sandbox;
 #[cfg(target_os = "linux")]
 pub mod vendors;

@@ -8,6 +8,7 @@ mod bus;
 mod client;
 mod corpus;
 mod documents;
+mod editing;
 mod finding;
 #[cfg(target_os = "linux")]
 mod gate;
@@ -30,6 +31,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     #[cfg(target_os = "linux")]
     ("client", client::run),
     ("documents", documents::run),
+    ("editing", editing::run),
     ("filings", finding::filings),
     #[cfg(target_os = "linux")]
     ("gate", gate::run),

@@ -86,7 +86,8 @@ fn each_agent_is_offered_only_what_it_may_call() {
     let member = tools(sandbox.cli(["mcp"]).token(&token));
     let expected = "mailbox_read mailbox_finish committee_respond committee_floor_request \
                     committee_floor_pass committee_reply committee_verify committee_show \
-                    committee_list documents_list documents_read documents_search documents_query documents_save \
+                    committee_list documents_list documents_read documents_search \
+                    documents_query documents_save documents_edit documents_tidy \
                     constitution_read amendment_propose amendment_respond handoff_send \
                     handoff_answer handoff_show handoff_list note_send note_list motion_raise \
                     motion_speak motion_vote motion_close motion_show reserve release lesson_file \
@@ -168,7 +169,7 @@ fn first_turn_is_under_12_kb(wake: impl FnOnce(&Town)) -> Vec<Value> {
         items(&all).iter().zip(&log[1..]).filter(was_offered).map(|it| it.0).collect();
     let (prompt, size) = (town.prompt("ana", "# Your role").len(), json!(tools).to_string().len());
     println!("{prompt} bytes of prompt and {size} of tools");
-    assert!(prompt + size < 12 * 1024);
+    assert!(prompt + size < 12 * 1024, "{prompt} bytes of prompt and {size} of tools");
     tools.iter().map(|tool| tool["name"].clone()).collect()
 }
 
@@ -183,4 +184,11 @@ fn an_agents_first_prompt_for_a_task_is_under_12_kb_with_its_tools() {
     let task = json!({ "title": "Tidy up" });
     let tools = first_turn_is_under_12_kb(|town| _ = town.must("task.open", task));
     assert!(tools.contains(&json!("task_claim")) && !tools.contains(&json!("task_check")));
+    assert!(tools.contains(&json!("documents_edit")) && tools.contains(&json!("documents_query")));
+}
+
+#[test]
+fn an_agents_first_prompt_in_a_chat_is_under_12_kb_with_its_tools() {
+    let tools = first_turn_is_under_12_kb(|town| _ = town.ask("ana", "Hello"));
+    assert!(tools.contains(&json!("documents_tidy")) && !tools.contains(&json!("handoff_answer")));
 }

@@ -5,6 +5,7 @@ mod content;
 mod day;
 mod differences;
 mod document;
+mod editing;
 mod grid;
 mod models;
 mod place;
@@ -22,17 +23,18 @@ pub use content::{Content, Format};
 pub use day::{Day, Order};
 pub use differences::{Difference, differences};
 pub use document::{Document, MAX_FILE_BYTES, MAX_PASSAGES, MAX_TEXT_BYTES, Passage, Reading};
+pub use editing::{Editing, Refusal, Written};
 pub use grid::{Datum, Grid, as_shown};
 pub use models::{DIMENSIONS, MEANINGS_MODEL, Model, ModelFile, Vector};
 pub use place::{
     MAX_COLUMNS, MAX_DEPTH, MAX_ROWS, NotAPlace, Place, column_letters, row_and_column,
 };
 pub use query::{Customs, Found, Query, Scalar, SourceRow, Tabulated, Unanswered};
-pub use region::{adopt_region, region};
+pub use region::{Paper, adopt_region, region};
 pub use rust_decimal::{Decimal, RoundingStrategy};
 pub use symbols::SymbolFont;
 pub use text::{decode, plain_text};
 pub use unread::Unread;
 pub use unwritten::Unwritten;
 pub use worker::{Work, Worker, serve};
-pub use write::{docx, xlsx};
+pub use write::{docx, markdown_options, package, safe_link, xlsx};

@@ -31,12 +31,14 @@ pub use self::sheets::grids::grids;
 use self::{
     compound::Compound,
     members::Nesting,
-    package::{MAX_UNPACKED_BYTES, Package},
+    package::MAX_UNPACKED_BYTES,
     pictures::Pictures,
     prose::Prose,
     sheets::{xls, xlsb, xlsx},
     xml::Element,
 };
+
+pub use package::Package;
 
 /// A file, opened far enough to tell what it is.
 enum File<'a> {

@@ -7,6 +7,7 @@
 mod cache;
 mod citations;
 mod database;
+mod editing;
 mod index;
 mod indexer;
 mod library;
@@ -22,15 +23,19 @@ mod saving;
 mod search;
 mod terms;
 mod text;
+mod tidying;
 mod trouble;
+mod versions;
 mod watch;
 mod words;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use citations::check_letters;
+pub use editing::Author;
 pub use library::Library;
 pub use reader::Reader;
+pub use saving::Prepared;
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -2,21 +2,27 @@
 
 use std::path::{Path, PathBuf};
 
-use city_mounts::{Problem, locate, resolve};
+use city_documents::{Format, MAX_FILE_BYTES, Refusal, Written};
+use city_mounts::{Problem, Stamp, locate, resolve};
 use city_protocol::{
     Code, Error, Result,
     agent::Access,
     document::{SaveDocument, Saved},
 };
 
-use crate::{Reader, reader::Within, trouble::Trouble};
+use crate::{Reader, cache::content_key, indexer::slashed, reader::Within, trouble::Trouble};
+
+/// A change to files that has been worked out and checked, and that is not yet made.
+pub struct Prepared<T> {
+    /// The real paths of all that it changes.
+    pub paths: Vec<PathBuf>,
+    /// A line for the owner, and the whole of it.
+    pub title: String,
+    pub detail: String,
+    pub write: Box<dyn Fn() -> Result<T> + Send + Sync>,
+}
 
 impl Reader {
-    /// The real path that saving would write.
-    pub fn place_to_save(&self, path: &str) -> Result<PathBuf> {
-        self.writable(path).map(|file| file.real())
-    }
-
     fn writable(&self, written: &str) -> Result<Within<'_>> {
         let place = locate::locate(&self.mounts, written);
         let place = place.ok_or_else(|| Trouble::from(Problem::NoMount).error(written, "saved"))?;
@@ -33,35 +39,121 @@ impl Reader {
                 "Choose another name. To write over it, copy its name exactly and set `replace`.";
             return Err(Error::new(Code::Conflict, message, hint));
         }
-        // A folder that looks like the one written is meant, and not a second one beside it.
-        let mut folders = Path::new(place.within).ancestors().skip(1).filter_map(Path::to_str);
-        while let Some(within) = folders.next()
-            && let folder = (locate::MountPath { within, ..place })
-            && is_new(folder)
-        {
-            if let Some(found) = self.look_alike(folder).map_err(unsaved)? {
-                file.path = found.join(file.path.strip_prefix(within).map_err(Error::internal)?);
-                break;
-            }
-        }
+        self.use_alike_folders(&mut file).map_err(unsaved)?;
         self.check_writable(&file).and(Ok(file))
     }
 
-    pub fn save(&self, input: &SaveDocument) -> Result<Saved> {
-        let unsaved = |why: Problem| Trouble::from(why).error(&input.path, "saved");
-        let file = self.writable(&input.path)?;
-        let bytes = content(input, &file.path)?;
-        let target = &file.mount.target;
-        if input.replace != Some(true) && city_mounts::stamp(target, &file.path).is_ok() {
-            let hint = "Choose another name, or set `replace` to write over it.";
-            return Err(Error::new(Code::Conflict, format!("`{}` exists.", file.name()), hint));
+    /// A folder that looks like the one written is meant, and not a second one beside it.
+    pub(crate) fn use_alike_folders(&self, file: &mut Within) -> Result<(), Trouble> {
+        let path = file.path.clone();
+        for above in path.ancestors().skip(1) {
+            let within = slashed(above);
+            let folder = locate::MountPath { mount: file.mount, within: &within };
+            if resolve(folder, self.library.hidden()) != Err(Problem::NoFile) {
+                break;
+            }
+            if let Some(found) = self.look_alike(folder)? {
+                file.path = found.join(path.strip_prefix(above).unwrap_or(&path));
+                break;
+            }
         }
-        city_mounts::save(target, &file.path, self.library.hidden(), &bytes).map_err(unsaved)?;
-        Ok(Saved { path: file.name(), bytes: bytes.len() as u32 })
+        Ok(())
+    }
+
+    /// A name that no file has yet.
+    pub(crate) fn unused(&self, written: &str) -> Result<Within<'_>> {
+        let file = self.writable(written)?;
+        if city_mounts::stamp(&file.mount.target, &file.path).is_err() {
+            return Ok(file);
+        }
+        Err(Error::new(
+            Code::Conflict,
+            format!("`{}` exists.", file.name()),
+            "Choose another name.",
+        ))
+    }
+
+    /// `by` differs for each agent and conversation.
+    pub fn save(&self, by: &str, input: &SaveDocument) -> Result<Prepared<Saved>> {
+        let file = self.writable(&input.path)?;
+        let Written { bytes, notes } = self.content(input, &file)?;
+        let before = match city_mounts::read_bytes(&file.mount.target, &file.path, MAX_FILE_BYTES) {
+            Ok((old, stamp)) => {
+                self.refuse_loss(by, &file, &old, input.replace == Some(true))?;
+                self.refuse_unseen(by, &file, &old).and(Ok(Some(stamp)))?
+            }
+            Err(Problem::NoFile) => None,
+            Err(why) => return Err(Trouble::from(why).error(&input.path, "saved")),
+        };
+        let reply = Saved { path: file.name(), bytes: bytes.len() as u32, notes };
+        let (weighed, content) = (self.version_weighed(by, &file), content_key(&bytes));
+        let detail = input.markdown.as_deref().unwrap_or_default();
+        let Prepared { paths, title, detail, write } =
+            self.prepare(by, &file, before, bytes, detail, reply)?;
+        // Whoever wrote all of a file knows what is in it.
+        let write = Box::new(move || write().inspect(|_| weighed.set(content)));
+        Ok(Prepared { paths, title, detail, write })
+    }
+
+    /// A file that holds more than a new one can is written over only by one who has been told so.
+    fn refuse_loss(&self, by: &str, file: &Within, old: &[u8], replace: bool) -> Result<()> {
+        let weighed = self.version_weighed(by, file);
+        if replace && weighed.is(old) {
+            return Ok(());
+        }
+        let losses = self.library.worker().losses(old).unwrap_or_default();
+        if replace && losses.is_empty() {
+            return Ok(());
+        }
+        weighed.set(content_key(old));
+        let with = match losses.as_slice() {
+            [] => String::new(),
+            some => format!(", with its {}", some.join(", ")),
+        };
+        let message = format!(
+            "`{}` exists. Writing over it would lose all that it holds now{with}.",
+            file.name()
+        );
+        let part = match Format::of(&file.real().to_string_lossy()) {
+            Format::Pdf => "",
+            _ => "To change a part and keep the rest, use `documents_edit`. ",
+        };
+        let hint = format!(
+            "{part}Choose another name or, if all that may go, save it again with `replace`."
+        );
+        Err(Error::new(Code::Conflict, message, hint))
+    }
+
+    /// Puts `bytes` in the place of what was there `before`, once it is carried out.
+    pub(crate) fn prepare<T: Clone + Send + Sync + 'static>(
+        &self,
+        by: &str,
+        file: &Within,
+        before: Option<Stamp>,
+        bytes: Vec<u8>,
+        detail: &str,
+        reply: T,
+    ) -> Result<Prepared<T>> {
+        let (name, target, path) = (file.name(), file.mount.target.clone(), file.path.clone());
+        let (hidden, seen) = (self.library.hidden().to_vec(), self.version_seen(by, file));
+        let unsaved = move |why: Problem| Trouble::from(why).error(&name, "saved");
+        city_mounts::refuse_unsavable(&target, &path, &hidden).map_err(&unsaved)?;
+        let verb = if before.is_some() { "Change" } else { "Save" };
+        Ok(Prepared {
+            paths: vec![file.real()],
+            title: format!("{verb} {}", path.file_name().unwrap_or_default().display()),
+            detail: format!("{}\n\n{detail}", file.real().display()).trim_end().to_owned(),
+            write: Box::new(move || {
+                city_mounts::save_over(&target, &path, &hidden, before, &bytes)
+                    .map_err(&unsaved)?;
+                seen.set(content_key(&bytes));
+                Ok(reply.clone())
+            }),
+        })
     }
 
     /// Of nested mounts the innermost decides, as it does in the cage.
-    fn check_writable(&self, file: &Within) -> Result<()> {
+    pub(crate) fn check_writable(&self, file: &Within) -> Result<()> {
         // Case is ignored for a mount that can only be read, since the disk may ignore it too.
         let small = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
         let real = file.real();
@@ -82,25 +174,39 @@ impl Reader {
         let message = format!("`{}` is in a folder that you can only read.", file.name());
         Err(Error::new(Code::Forbidden, message, hint))
     }
+
+    fn content(&self, input: &SaveDocument, file: &Within) -> Result<Written> {
+        let plain = |bytes| Written { bytes, notes: Vec::new() };
+        let worker = self.library.worker();
+        let written = match (ending(&file.real()).as_str(), &input.markdown, &input.rows) {
+            ("docx", Some(markdown), None) => {
+                city_documents::docx(markdown).map(plain).map_err(Refusal::from)
+            }
+            ("pdf", Some(markdown), None) => worker.compose(Format::Pdf, markdown),
+            ("pptx", Some(markdown), None) => worker.compose(Format::Pptx, markdown),
+            ("xlsx", None, Some(rows)) => {
+                let written = city_documents::xlsx("Sheet1", rows, input.formulas == Some(true));
+                written.map(plain).map_err(Refusal::from)
+            }
+            _ => {
+                return Err(Error::new(
+                    Code::InvalidInput,
+                    "The file's name does not go with its content.",
+                    "Give `markdown` with a path that ends in .docx, .pdf or .pptx, or `rows` with \
+                     one in .xlsx.",
+                ));
+            }
+        };
+        written.map_err(|why| refused(&file.name(), "saved", why))
+    }
 }
 
-fn content(input: &SaveDocument, path: &Path) -> Result<Vec<u8>> {
-    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let written = match (ending.as_str(), &input.markdown, &input.rows) {
-        ("docx", Some(markdown), None) => city_documents::docx(markdown),
-        ("xlsx", None, Some(rows)) => {
-            city_documents::xlsx("Sheet1", rows, input.formulas == Some(true))
-        }
-        _ => {
-            return Err(Error::new(
-                Code::InvalidInput,
-                "The file's name does not go with its content.",
-                "Give `markdown` with a path that ends in .docx, or `rows` with one in .xlsx.",
-            ));
-        }
-    };
-    written.map_err(|why| {
-        let message = format!("`{}` was not saved: {why}.", path.display());
-        Error::new(Code::InvalidInput, message, "Correct that, and save it again.")
-    })
+/// In small letters.
+pub fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// `done` completes "… was not".
+pub fn refused(name: &str, done: &str, Refusal { cause, hint }: Refusal) -> Error {
+    Error::new(Code::InvalidInput, format!("`{name}` was not {done}: {cause}."), hint)
 }

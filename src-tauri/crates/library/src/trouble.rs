@@ -70,6 +70,9 @@ impl Trouble {
             Self::File(Problem::Open(_) | Problem::InUse) => {
                 (Code::Conflict, "Nothing was changed. Another name can be used meanwhile.")
             }
+            Self::File(Problem::Changed | Problem::Exists | Problem::HoldsOpen(_)) => {
+                (Code::Conflict, "Nothing was changed. Look at what is there, and try again.")
+            }
             Self::File(Problem::Outside | Problem::Private | Problem::InGit) => {
                 (Code::Forbidden, "Choose a path inside a mount.")
             }

@@ -71,6 +71,18 @@ pub enum Problem {
     ThroughLink,
     #[error("a file stands where a folder on the way to it should be")]
     NotFolder,
+    #[error("somebody else changed it just now")]
+    Changed,
+    #[error("that name is taken, and nothing is ever moved over another file")]
+    Exists,
+    #[error("a file in it is open in an office program; close it, or if it is closed, delete {0}")]
+    HoldsOpen(String),
+    #[error("it holds a git repository, which only the owner may move")]
+    HoldsRepository,
+    #[error("a folder cannot go to another disk in one step; move the files in it")]
+    OtherDisk,
+    #[error("{0}, and not all of the steps before it could be taken back")]
+    HalfDone(String),
 }
 
 impl From<io::Error> for Problem {

@@ -29,14 +29,46 @@ pub fn read_bytes(target: &Path, path: &Path, limit: u64) -> Result<(Vec<u8>, St
 pub fn save(target: &Path, path: &Path, hidden: &[PathBuf], bytes: &[u8]) -> Result<(), Problem> {
     refuse_private(target, path, hidden)?;
     let spot = Spot::reach(target, path, Missing::Make)?;
-    let mode = match spot.look()? {
-        None => None,
-        Some(Found::File(stamp)) if stamp.mode & 0o200 == 0 => return Err(Problem::ReadOnly),
-        Some(Found::File(stamp)) => Some(stamp.mode),
-        Some(Found::OnlineOnly) => return Err(Problem::OnlineOnly),
-        Some(_) => return Err(Problem::NotRegular),
+    spot.replace(replaceable(&spot)?.map(|it| it.mode), bytes, || spot.refuse_busy())
+}
+
+/// The same, as long as what is there is still what was there `before`.
+pub fn save_over(
+    target: &Path,
+    path: &Path,
+    hidden: &[PathBuf],
+    before: Option<Stamp>,
+    bytes: &[u8],
+) -> Result<(), Problem> {
+    refuse_private(target, path, hidden)?;
+    let spot = Spot::reach(target, path, Missing::Make)?;
+    let check = || {
+        // Its other dates change when a backup or a cloud app only marks it.
+        let version = |it: Stamp| (it.size, it.modified, it.inode);
+        let is_same = replaceable(&spot)?.map(version) == before.map(version);
+        if is_same { spot.refuse_busy() } else { Err(Problem::Changed) }
     };
-    spot.replace(mode, bytes, || spot.refuse_open())
+    spot.replace(before.map(|it| it.mode), bytes, check)
+}
+
+/// What saving would say, with nothing written.
+pub fn refuse_unsavable(target: &Path, path: &Path, hidden: &[PathBuf]) -> Result<(), Problem> {
+    refuse_private(target, path, hidden)?;
+    match Spot::reach(target, path, Missing::Refuse) {
+        Ok(spot) => replaceable(&spot).and_then(|_| spot.refuse_busy()),
+        Err(Problem::NoFile) => Ok(()),
+        Err(why) => Err(why),
+    }
+}
+
+fn replaceable(spot: &Spot) -> Result<Option<Stamp>, Problem> {
+    match spot.look()? {
+        None => Ok(None),
+        Some(Found::File(stamp)) if stamp.mode & 0o200 == 0 => Err(Problem::ReadOnly),
+        Some(Found::File(stamp)) => Ok(Some(stamp)),
+        Some(Found::OnlineOnly) => Err(Problem::OnlineOnly),
+        Some(_) => Err(Problem::NotRegular),
+    }
 }
 
 /// Refuses a path inside `.git` or a `hidden` one, however it is spelt.
@@ -66,11 +98,15 @@ pub(crate) fn refuse_private(
 
 /// Whether a name is one that programs make and remove by themselves: no document of the owner's.
 pub(crate) fn is_passing(name: &OsStr) -> bool {
+    is_lock(name)
+        || name.as_encoded_bytes().starts_with(TEMPORARY.as_bytes())
+        || name == ".DS_Store"
+}
+
+/// Whether an office program marks an open file by this name.
+pub(crate) fn is_lock(name: &OsStr) -> bool {
     let name = name.as_encoded_bytes();
-    name.starts_with(b"~$")
-        || (name.starts_with(b".~lock.") && name.ends_with(b"#"))
-        || name.starts_with(TEMPORARY.as_bytes())
-        || name == b".DS_Store"
+    name.starts_with(b"~$") || (name.starts_with(b".~lock.") && name.ends_with(b"#"))
 }
 
 /// Whether iCloud has put a stub in the place of a mount that is a single file.

@@ -6,6 +6,7 @@ mod confined;
 mod files;
 mod ignored;
 pub mod locate;
+mod rearranging;
 mod remade;
 mod skills;
 mod spot;
@@ -13,8 +14,9 @@ mod walk;
 pub mod worktrees;
 
 pub use confined::{Problem, identity, names, read_start, resolve, stamp};
-pub use files::{LEDGER, read_bytes, save};
+pub use files::{LEDGER, read_bytes, refuse_unsavable, save, save_over};
 pub use locate::mount_of;
+pub use rearranging::{At, Step, rearrange, refuse_unmovable};
 pub use remade::is_remade;
 pub use skills::skills_in;
 pub use walk::{Entry, Found, Stamp, Walk, walk};

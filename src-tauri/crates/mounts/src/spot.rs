@@ -87,6 +87,14 @@ impl Spot {
         }
     }
 
+    /// The same, and one that a program on Windows holds open and shares with no writer.
+    pub fn refuse_busy(&self) -> Result<(), Problem> {
+        self.refuse_open()?;
+        let is_held =
+            cfg!(windows) && self.open(true).is_err_and(|it| unwritable(it) == Problem::InUse);
+        if is_held { Err(Problem::InUse) } else { Ok(()) }
+    }
+
     /// Puts a file here in one step, unless `check` refuses at the last moment.
     pub fn replace(
         &self,

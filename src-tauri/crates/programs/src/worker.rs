@@ -8,7 +8,8 @@ use std::{
 };
 
 use city_documents::{
-    Content, Customs, Document, Format, Found, Place, Query, Unanswered, Unread, Vector, Work,
+    Content, Customs, Document, Editing, Format, Found, Paper, Place, Query, Refusal, Unanswered,
+    Unread, Vector, Work, Written,
 };
 use city_meanings::Embedder;
 use city_pages::Recogniser;
@@ -66,6 +67,23 @@ impl Work for Readers {
     fn embed(&mut self, models: &Path, texts: &[String]) -> Result<Vec<Vector>, Unread> {
         let embedder = loaded(&mut self.embedder, models, Embedder::load)?;
         texts.iter().map(|text| embedder.embed(text).or(Err(Unread::Unavailable))).collect()
+    }
+
+    fn edit(&mut self, file: &[u8], editing: &Editing) -> Result<Written, Refusal> {
+        city_office::edit(file, editing)
+    }
+
+    fn compose(
+        &mut self,
+        format: Format,
+        paper: Paper,
+        markdown: &str,
+    ) -> Result<Written, Refusal> {
+        city_office::compose(format, paper, markdown)
+    }
+
+    fn losses(&mut self, file: &[u8]) -> Result<Vec<String>, Unread> {
+        city_office::losses(file)
     }
 }
 

@@ -80,6 +80,7 @@ wire! {
     pub struct Saved {
         pub path: String,
         pub bytes: u32,
+        pub notes: Vec<String>,
     }
 
     /// How far the index of one mount has come.
@@ -143,7 +144,6 @@ input! {
     pub struct ListDocuments {
         #[schemars(skip)]
         pub agent: Option<Text>,
-        /// A mount/folder.
         pub path: Option<Text>,
         pub part: Option<u32>,
     }
@@ -156,7 +156,6 @@ input! {
         pub part: Option<u32>,
         /// Such as `page 3`.
         pub place: Option<Text>,
-        /// Show cells' formulas.
         pub formulas: Option<bool>,
         /// See the page or photo.
         pub picture: Option<bool>,
@@ -165,9 +164,8 @@ input! {
     pub struct SearchDocuments {
         #[schemars(skip)]
         pub agent: Option<Text>,
-        /// A question or a few words. "Quotes" ask for a phrase.
+        /// A question or words. "Quotes" ask for a phrase.
         pub text: Text,
-        /// A mount/folder.
         pub path: Option<Text>,
         /// At most this many hits: 20 unless given, and at most 200.
         #[schemars(skip)]
@@ -181,7 +179,6 @@ input! {
     pub struct SaveDocument {
         #[schemars(skip)]
         pub agent: Option<Text>,
-        /// mount/path
         pub path: Text,
         pub markdown: Option<Text>,
         /// The header row first.

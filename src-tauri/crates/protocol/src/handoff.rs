@@ -141,7 +141,7 @@ input! {
         pub meaning: Option<Note>,
         /// What they should do.
         pub action: Option<Note>,
-        /// Files to copy for them, as mount/path.
+        /// Files to copy for them.
         pub artifacts: Option<List>,
         pub priority: Option<HandoffPriority>,
         /// The task that it blocks, for a sender that has several.

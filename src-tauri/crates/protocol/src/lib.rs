@@ -73,6 +73,7 @@ pub mod commands;
 pub mod committee;
 pub mod conversation;
 pub mod document;
+pub mod edit;
 mod error;
 pub mod frame;
 pub mod handoff;

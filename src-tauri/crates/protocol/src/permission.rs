@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::{Secret, Slug, Text, agent::ToolKind};
 
 words! {
-    /// When an agent asks the owner. It never asks to read its mounts or to use a city tool.
+    /// When an agent asks the owner. It never asks to read its mounts.
     pub enum Approvals {
         Ask = "ask",
         Free = "free",

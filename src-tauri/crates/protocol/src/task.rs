@@ -338,9 +338,7 @@ input! {
     pub struct ClaimTask {
         /// Leave out for the task that you were given.
         pub task_id: Option<TaskId>,
-        /// How you mean to do it.
         pub plan: Option<Note>,
-        /// How long you expect it to take.
         pub minutes: Option<u32>,
     }
 
@@ -356,12 +354,12 @@ input! {
     pub struct Submit {
         /// Leave out for the task that you were given.
         pub task_id: Option<TaskId>,
-        /// What you did, and anything that you could not do.
+        /// What you did, and could not do.
         pub summary: Text,
-        /// Each file that you made or changed, as mount/path. The verifier may read those mounts.
+        /// Those that you made or changed.
         #[serde(default)]
         pub files: List,
-        /// Why you hold it done, with citations.
+        /// With citations.
         #[serde(default)]
         pub evidence: List,
     }

@@ -63,6 +63,12 @@ impl Hold {
         }
     }
 
+    /// One of its spots, and one of these that is the same, inside it or around it.
+    fn overlap<'a>(&'a self, spots: &'a [Spot]) -> Option<(&'a Spot, &'a Spot)> {
+        let mut pairs = self.spots.iter().flat_map(|held| spots.iter().map(move |it| (held, it)));
+        pairs.find(|(held, it)| held.covers(it) || it.covers(held))
+    }
+
     pub fn ended(&self, why: Why) -> Event {
         Event::Released { agent: self.agent.clone(), spots: self.spots.clone(), why }
     }
@@ -119,14 +125,20 @@ impl Reservations {
         check_count(own.count() + hold.spots.len())?;
         crate::lesson::check_length("A reservation's note", &hold.note, MAX_NOTE_CHARS)?;
         for other in self.live(now).filter(|other| other.agent != hold.agent) {
-            let pairs =
-                other.spots.iter().flat_map(|held| hold.spots.iter().map(move |it| (held, it)));
-            let mut clashes = pairs.filter(|(held, it)| held.covers(it) || it.covers(held));
-            if let Some((held, wanted)) = clashes.next() {
-                return Err(clash(other, held, wanted));
+            if let Some((held, wanted)) = other.overlap(&hold.spots) {
+                return Err(clash(other, held, wanted, "reserved"));
             }
         }
         Ok(Event::Reserved(hold))
+    }
+
+    /// Refuses to have these changed if anybody but `free` holds one, a part of one or its folder.
+    pub fn refuse_held(&self, free: &[Actor], spots: &[Spot], now: Time) -> Result<()> {
+        let mut others = self.live(now).filter(|other| !free.contains(&other.agent));
+        others.try_for_each(|other| match other.overlap(spots) {
+            Some((held, wanted)) => Err(clash(other, held, wanted, "changed")),
+            None => Ok(()),
+        })
     }
 
     /// Releases what lies within `named`, or everything if nothing is named.
@@ -156,13 +168,11 @@ impl Reservations {
     }
 }
 
-fn clash(other: &Hold, held: &Spot, wanted: &Spot) -> Error {
+fn clash(other: &Hold, held: &Spot, wanted: &Spot, done: &str) -> Error {
     let until = other.expires_at.map(|at| jiff::Timestamp::from(at).strftime(" until %F %R UTC"));
     let until = until.map(|until| until.to_string()).unwrap_or_default();
-    let message = format!(
-        "`{}` was not reserved: {} holds `{}`{until}.",
-        wanted.path, other.agent, held.path
-    );
+    let message =
+        format!("`{}` was not {done}: {} holds `{}`{until}.", wanted.path, other.agent, held.path);
     Error::new(Code::Conflict, message, "Work on something else, or ask them to release it.")
 }
 

@@ -38,7 +38,17 @@ impl Action {
 
     /// It takes no arguments, because they may hold a sealed position.
     pub fn city(tool: &str) -> Self {
-        Self::new(ToolKind::City, tool, "", Vec::new())
+        let title = match tool {
+            "documents_list" => "List the files",
+            "documents_read" => "Read a document",
+            "documents_search" => "Search the documents",
+            "documents_query" => "Work figures out from a sheet",
+            "documents_save" => "Save a document",
+            "documents_edit" => "Edit a document",
+            "documents_tidy" => "Tidy files and folders",
+            name => name,
+        };
+        Self::new(ToolKind::City, title, "", Vec::new())
     }
 
     pub fn read(paths: Vec<PathBuf>) -> Self {

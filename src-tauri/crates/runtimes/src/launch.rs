@@ -11,6 +11,9 @@ use city_protocol::{
 
 use crate::Inside;
 
+/// How long a runtime waits for a city's tool, which may be waiting for the owner.
+pub(crate) const TOOL_SECONDS: u64 = 7 * 24 * 60 * 60;
+
 /// Everything that is fixed for the life of a runtime's process.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Launch {

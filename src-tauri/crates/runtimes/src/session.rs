@@ -56,8 +56,8 @@ pub enum TurnEnd {
 pub enum Progress {
     /// The next piece of the reply.
     Text(String),
-    /// A tool call, which replaces any earlier one with the same `id`. A city tool's title is its
-    /// bare name, because its arguments may hold a sealed position.
+    /// A tool call, which replaces any earlier one with the same `id`. A city tool's title has none
+    /// of its arguments, because they may hold a sealed position.
     Tool { id: String, kind: ToolKind, title: String, status: ToolStatus },
     /// For whoever watches the agent's folders.
     Doing(Doing),

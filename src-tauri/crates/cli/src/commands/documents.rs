@@ -8,10 +8,10 @@ use std::{
 use base64::{Engine, prelude::BASE64_STANDARD};
 use city_client::Client;
 use city_protocol::{
-    Code, ConversationId, DeliberationId, Error, Result, Text,
+    Code, Command, ConversationId, DeliberationId, Error, Result, Text,
     commands::{
-        DocumentsExport, DocumentsList, DocumentsQuery, DocumentsRead, DocumentsSearch,
-        DocumentsStatus,
+        DocumentsEdit, DocumentsExport, DocumentsList, DocumentsQuery, DocumentsRead,
+        DocumentsSave, DocumentsSearch, DocumentsStatus, DocumentsTidy, read_input,
     },
     document::{Export, Listed, Picture, Progress, ReadDocument, SearchDocuments, Source, Stage},
 };
@@ -55,6 +55,34 @@ pub enum Documents {
     Search(Flags<DocumentsSearch>),
     /// Run read-only SQL over a workbook or a CSV, or without SQL show its tables
     Query(Flags<DocumentsQuery>),
+    /// Change a part of a Word, Excel or PowerPoint file, and keep the rest
+    Edit {
+        /// MOUNT/PATH
+        path: Text,
+        /// A JSON file such as {"edits": [{"find": "30 days", "replace": "60 days"}]}, or - for standard input
+        #[arg(long, value_name = "FILE")]
+        input: PathBuf,
+        #[arg(long, help = WHOSE)]
+        agent: Option<Text>,
+    },
+    /// Save a new Word, Excel or PowerPoint file, or a PDF
+    Save {
+        /// MOUNT/PATH
+        path: Text,
+        /// A JSON file with "markdown" or "rows", or - for standard input
+        #[arg(long, value_name = "FILE")]
+        input: PathBuf,
+        #[arg(long, help = WHOSE)]
+        agent: Option<Text>,
+    },
+    /// Move and rename files, and make folders, as one change
+    Tidy {
+        /// A JSON file such as {"moves": [{"from": "papers/a.pdf", "to": "papers/2026/"}]}, or - for standard input
+        #[arg(long, value_name = "FILE")]
+        input: PathBuf,
+        #[arg(long, help = WHOSE)]
+        agent: Option<Text>,
+    },
     /// Show how far the index has come, and which files are unread
     Status(Flags<DocumentsStatus>),
     /// Save a committee's act, or an agent's answer, as a Word file
@@ -131,6 +159,20 @@ impl Documents {
                 let rows = answer.rows.iter().map(|row| row.iter().map(cell).collect());
                 Report::new(&answer, aligned([answer.columns.clone()].into_iter().chain(rows)))
             }
+            Self::Edit { path, input, agent } => {
+                let edited = send::<DocumentsEdit>(&client, &input, Some(path), agent).await?;
+                Report::new(&edited, written(&edited.path, &edited.notes))
+            }
+            Self::Save { path, input, agent } => {
+                let saved = send::<DocumentsSave>(&client, &input, Some(path), agent).await?;
+                Report::new(&saved, written(&saved.path, &saved.notes))
+            }
+            Self::Tidy { input, agent } => {
+                let tidied = send::<DocumentsTidy>(&client, &input, None, agent).await?;
+                let made = tidied.folders.iter().map(|it| format!("Made {}\n", one_line(it)));
+                let moved = tidied.moved.iter().map(|it| format!("Moved to {}\n", one_line(it)));
+                Report::new(&tidied, made.chain(moved).collect::<String>())
+            }
             Self::Status(it) => {
                 let all = it.send(&client).await?;
                 let text: String = all.iter().map(progress).collect();
@@ -149,6 +191,24 @@ impl Documents {
             }
         }
     }
+}
+
+/// The fields in the file `input`, with those of the command line.
+async fn send<C: Command>(
+    client: &Client,
+    input: &Path,
+    path: Option<Text>,
+    agent: Option<Text>,
+) -> Result<C::Reply> {
+    let mut fields = crate::input::read(input)?;
+    let given = [("path", path), ("agent", agent)].into_iter();
+    fields.extend(given.filter_map(|(key, it)| Some((key.to_owned(), it?.to_string().into()))));
+    client.call::<C>(&read_input(fields.into())?).await
+}
+
+fn written(path: &str, notes: &[String]) -> String {
+    let notes = notes.iter().map(|note| one_line(note) + "\n");
+    format!("Saved {}.\n{}", one_line(path), notes.collect::<String>())
 }
 
 async fn save_picture(

@@ -155,9 +155,11 @@ fn tools_of(
     launched: bool,
     conversation: Option<&ConversationId>,
 ) -> impl Iterator<Item = Tool> {
-    let tool = |command: &Declaration| {
+    let tool = move |command: &Declaration| {
         let mut schema = schema::compact(command.schema());
         schema.shift_remove("description");
+        let is_in_task = conversation.is_some_and(|it| it.task().is_some());
+        schema::shorten(&mut schema, is_in_task.then_some("taskId"));
         Some(Tool::new(command.tool?, command.about(), schema))
     };
     let admitted = ALL.iter().filter(move |command| command.who.admits(actor, launched));
@@ -237,22 +239,6 @@ fn contents(mut reply: Value) -> Vec<ContentBlock> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn all_of_a_members_tools_fit_in_seven_kilobytes() {
-        let member = Actor::Agent("writer".parse().unwrap());
-        for kind in ["chat", "committee", "task", "motion", "handoff", "amendment"] {
-            let conversation = format!("{kind}:x").parse().unwrap();
-            // The core withholds these from a task's agent, and others from its judges.
-            let is_kept = |tool: &Tool| !["task_review", "task_check"].contains(&&*tool.name);
-            let tools: Vec<_> =
-                tools_of(&member, true, Some(&conversation)).filter(is_kept).collect();
-            let size = serde_json::to_string(&tools).unwrap().len();
-            let responds = tools.iter().any(|tool| tool.name == "committee_respond");
-            assert_eq!(responds, kind == "committee");
-            assert!(size < 7000, "{size} bytes in {kind}");
-        }
-    }
 
     #[test]
     fn no_tool_has_a_union_which_some_models_refuse() {

@@ -19,6 +19,22 @@ pub fn compact(mut schema: Map<String, Value>) -> Map<String, Value> {
         .collect()
 }
 
+/// For a tool. The core names a field that it does not know, and supplies one that is `implied`.
+pub fn shorten(schema: &mut Map<String, Value>, implied: Option<&str>) {
+    if schema.get("additionalProperties") == Some(&Value::Bool(false)) {
+        schema.shift_remove("additionalProperties");
+    }
+    schema.shift_remove("uniqueItems");
+    let required = schema.get("required").map(texts).unwrap_or_default();
+    if let Some(Value::Object(items)) = schema.get_mut("items") {
+        shorten(items, None);
+    }
+    if let Some(Value::Object(fields)) = schema.get_mut("properties") {
+        fields.retain(|name, _| Some(name.as_str()) != implied || required.contains(name));
+        fields.values_mut().filter_map(Value::as_object_mut).for_each(|it| shorten(it, None));
+    }
+}
+
 /// The words of a `required` or an `enum`.
 pub fn texts(list: &Value) -> Vec<String> {
     list.as_array().into_iter().flatten().filter_map(Value::as_str).map(str::to_owned).collect()

@@ -1,15 +1,20 @@
 //! All that a feature may do to its city.
 
 use city_protocol::{
+    agent::ToolKind,
+    city::Answer,
     conversation::{Ask, Sent},
     frame::{self, Topic},
+    permission::Allowance,
 };
 use city_rules::{
     committee::{self, Ruling},
     recorded::{Event, Recorded},
 };
+use city_runtimes::Progress;
 use city_store::CityFiles;
 use ref_cast::RefCast;
+use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
 use super::{
@@ -190,6 +195,21 @@ impl Effects {
     /// Says something in the conversation of the turn that an agent is taking.
     pub fn notice(&mut self, agent: &Slug, text: String) {
         self.0.turns.report(&self.0.base, agent, Report::Notice(text));
+    }
+
+    /// Asks the owner whether an agent may make a change. It is denied when its turn ends.
+    pub fn ask_permission(
+        &mut self,
+        agent: &Slug,
+        title: &str,
+        detail: &str,
+        allowance: Option<Allowance>,
+    ) -> oneshot::Receiver<Answer> {
+        let (answer, answered) = oneshot::channel();
+        let (kind, title, detail) = (ToolKind::Edit, title.to_owned(), detail.to_owned());
+        let asked = Progress::Permission { kind, title, detail, allowance, answer };
+        self.0.turns.report(&self.0.base, agent, Report::Progress(asked));
+        answered
     }
 
     /// Notes what a program is about to be started with. It must end when `cut` is cancelled.

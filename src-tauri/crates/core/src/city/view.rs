@@ -4,6 +4,7 @@ use city_library::Library;
 use city_protocol::{
     adoption::Finding,
     conversation::{Entry, ReadConversation, Transcript},
+    permission::Approvals,
 };
 use city_rules::recorded::Recorded;
 use city_store::{CityFiles, Seen, database::Messages};
@@ -100,6 +101,14 @@ impl CityView {
 
     pub fn reach(&self, agent: &Slug, conversation: Option<&ConversationId>) -> Vec<Mount> {
         reach::reach(self, agent, conversation)
+    }
+
+    /// Whether the owner is asked before an agent changes a file.
+    pub fn asks_before_changes(&self, agent: &Slug) -> bool {
+        self.agent(agent).is_none_or(|agent| match agent.approvals {
+            Some(chosen) => chosen == Approvals::Ask,
+            None => !agent.caged || self.0.hub.machine.lacks_cage(),
+        })
     }
 
     pub fn owner_is_seat(&self) -> Result<bool> {

@@ -65,6 +65,8 @@ pub struct Awakening {
     pub launch: Launch,
     pub git: Arc<GitGuard>,
     pub tools: ToolServer,
+    /// Those that it is not offered.
+    pub withheld: Vec<&'static str>,
     pub resume: Option<String>,
     /// Put before the first prompt if the conversation cannot be resumed.
     pub recap: Option<String>,

@@ -12,7 +12,10 @@ use std::{
 use crossbeam_channel::Receiver;
 
 use super::frames::{self, BACKGROUND, EXIT_OUT_OF_MEMORY, GREETING, Request, SERVE};
-use crate::{Customs, Document, Format, Found, Place, Query, Unanswered, Unread, Vector};
+use crate::{
+    Customs, Document, Editing, Format, Found, Paper, Place, Query, Refusal, Unanswered, Unread,
+    Vector, Written,
+};
 
 const MAX_MEMORY: usize = 1 << 30;
 const STACK: usize = 16 << 20;
@@ -31,6 +34,10 @@ pub trait Work {
     fn recognise(&mut self, models: &Path, file: &[u8], place: &Place) -> Result<Document, Unread>;
     fn picture(&mut self, file: &[u8], place: &Place) -> Result<Vec<u8>, Unread>;
     fn embed(&mut self, models: &Path, texts: &[String]) -> Result<Vec<Vector>, Unread>;
+    fn edit(&mut self, file: &[u8], editing: &Editing) -> Result<Written, Refusal>;
+    fn compose(&mut self, format: Format, paper: Paper, markdown: &str)
+    -> Result<Written, Refusal>;
+    fn losses(&mut self, file: &[u8]) -> Result<Vec<String>, Unread>;
 }
 
 /// Answers requests from standard input until it closes, even in the middle of a file.
@@ -78,6 +85,14 @@ fn answer(mut work: impl Work, requests: &Receiver<(Request, Vec<u8>)>) -> io::R
             }
             Request::Picture(place) => postcard::to_stdvec(&work.picture(&file, &place)),
             Request::Embed { models, texts } => postcard::to_stdvec(&work.embed(&models, &texts)),
+            Request::Edit(editing) => {
+                postcard::to_stdvec(&Ok::<_, Unread>(work.edit(&file, &editing)))
+            }
+            Request::Compose(format, paper) => {
+                let written = work.compose(format, paper, &String::from_utf8_lossy(&file));
+                postcard::to_stdvec(&Ok::<_, Unread>(written))
+            }
+            Request::Losses => postcard::to_stdvec(&work.losses(&file)),
         };
         frames::write(&mut output, &answer.map_err(io::Error::other)?)?;
     }

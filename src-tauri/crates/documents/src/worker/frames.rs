@@ -10,7 +10,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Customs, Format, MAX_TEXT_BYTES, Place, Query};
+use crate::{Customs, Editing, Format, MAX_TEXT_BYTES, Paper, Place, Query};
 
 /// Names the version, since an update can replace the program under a running core.
 pub const GREETING: &str = concat!("documents ", env!("CARGO_PKG_VERSION"));
@@ -28,6 +28,9 @@ pub enum Request {
     Recognise { models: PathBuf, place: Place },
     Picture(Place),
     Embed { models: PathBuf, texts: Vec<String> },
+    Edit(Editing),
+    Compose(Format, Paper),
+    Losses,
 }
 
 pub fn write(output: &mut impl Write, frame: &[u8]) -> io::Result<()> {

@@ -18,7 +18,10 @@ use frames::Request;
 use lane::{Job, Lane, Rules};
 use serde::de::DeserializeOwned;
 
-use crate::{Content, Document, Format, MAX_FILE_BYTES, Model, Place, Unread, Vector, plain_text};
+use crate::{
+    Content, Document, Editing, Format, MAX_FILE_BYTES, Model, Paper, Place, Refusal, Unread,
+    Vector, Written, plain_text,
+};
 
 const MAX_READERS: usize = 4;
 const MAX_TIME: Duration = Duration::from_secs(60);
@@ -92,6 +95,26 @@ impl Worker {
     /// The page or photo at `place`, as an upright JPEG or PNG. It needs no model.
     pub fn picture(&self, file: &[u8], place: &Place) -> Result<Vec<u8>, Unread> {
         ask(&self.reading, &Request::Picture(place.clone()), file, self.time_limit)
+    }
+
+    /// A copy of an office file, with all of the edits made.
+    pub fn edit(&self, file: &[u8], editing: Editing) -> Result<Written, Refusal> {
+        ask(&self.reading, &Request::Edit(editing), file, self.time_limit)?
+    }
+
+    /// New slides, or a new PDF.
+    pub fn compose(&self, format: Format, markdown: &str) -> Result<Written, Refusal> {
+        ask(
+            &self.reading,
+            &Request::Compose(format, Paper::of_region()),
+            markdown.as_bytes(),
+            self.time_limit,
+        )?
+    }
+
+    /// What a file holds that one saved in its place would not, such as `comments`.
+    pub fn losses(&self, file: &[u8]) -> Result<Vec<String>, Unread> {
+        ask(&self.reading, &Request::Losses, file, self.time_limit)
     }
 
     /// A vector for each text, in the background. Ask for a few dozen at a time.

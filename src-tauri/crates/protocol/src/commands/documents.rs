@@ -1,6 +1,6 @@
 //! Reading, searching and writing the documents in mounts.
 
-use crate::{Nothing, document, table};
+use crate::{Nothing, document, edit, table};
 
 commands! {
     DocumentsCall {
@@ -12,8 +12,12 @@ commands! {
         DocumentsSearch "documents.search" (document::SearchDocuments) -> document::Findings, Anyone (repeatable), tool "documents_search";
         /// Sum or filter a workbook or CSV, with SQLite.
         DocumentsQuery "documents.query" (table::QueryDocuments) -> table::Answer, Anyone (repeatable), tool "documents_query";
-        /// Save a .docx from `markdown`, or an .xlsx from `rows`.
+        /// Save `rows` as .xlsx, or `markdown` as .docx, .pdf or .pptx (a slide per heading; `chart: bar` above a table draws it).
         DocumentsSave "documents.save" (document::SaveDocument) -> document::Saved, Anyone (repeatable), tool "documents_save";
+        /// Change part of a .docx, .pptx or .xlsx. An edit is `find` with `replace`, `insert`, `comment` or `append` (rows), or `cell` or a template's `field` with `value`.
+        DocumentsEdit "documents.edit" (edit::EditDocument) -> edit::Edited, Anyone, tool "documents_edit";
+        /// Move or rename files, and make folders.
+        DocumentsTidy "documents.tidy" (edit::TidyDocuments) -> edit::Tidied, Anyone, tool "documents_tidy";
         /// Say how far the index of each mount has come, and which files are unread.
         DocumentsStatus "documents.status" (document::WhoseDocuments) -> Vec<document::Progress>, Owner (repeatable);
         /// Show a cited place of a file, with what stands around it.

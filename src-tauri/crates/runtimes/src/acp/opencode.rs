@@ -12,6 +12,7 @@ use crate::{
     Launch,
     equipment::{Server, skill_names},
     inquiry::account,
+    launch::TOOL_SECONDS,
 };
 
 const PLUGIN: &str = include_str!("opencode.js");
@@ -55,7 +56,7 @@ pub async fn configure(
         "snapshot": false,
         "formatter": false,
         "lsp": false,
-        "experimental": { "continue_loop_on_deny": true, "mcp_timeout": 600_000 },
+        "experimental": { "continue_loop_on_deny": true, "mcp_timeout": TOOL_SECONDS * 1000 },
     });
     command
         .arg("acp")

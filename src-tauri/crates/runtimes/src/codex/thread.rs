@@ -9,7 +9,7 @@ use city_protocol::{
 use serde_json::{Map, Value, json};
 
 use super::wire::{items, text};
-use crate::{Launch, equipment::Server, guard};
+use crate::{Launch, equipment::Server, guard, launch::TOOL_SECONDS};
 
 /// These act outside the city, start turns of their own, carry one conversation into another or
 /// could answer in the owner's place. `view_image` opens any file unasked.
@@ -102,6 +102,7 @@ fn mcp_servers(servers: &[Server], theirs: &Value, unasked: bool) -> Map<String,
             "enabled": true,
             "required": true,
             "startup_timeout_sec": 60,
+            "tool_timeout_sec": TOOL_SECONDS,
             "default_tools_approval_mode":
                 if server.is_city() || unasked { "approve" } else { "prompt" },
             // Most models would otherwise have to search for these tools.

@@ -36,7 +36,7 @@ spelt! {
     TaskAppoint(task_id) { agent.help("An agent's name, or `owner`") }
     TaskClaim(task_id) {
         plan.prose().help("How you mean to do it. With high stakes, this is reviewed"),
-        minutes,
+        minutes.help("How long you expect it to take"),
     }
     TaskReview(task_id) {
         decision.help("Nothing starts or settles until it is signed off"),

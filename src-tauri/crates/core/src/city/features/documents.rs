@@ -1,6 +1,6 @@
 //! The commands about documents: whose mounts are meant, and nothing slow on the writer's thread.
 
-use city_library::Reader;
+use city_library::{Author, Reader};
 use city_protocol::{
     Actor, Code, Error, Nothing, Result, Slug, Text,
     commands::DocumentsCall,
@@ -9,7 +9,7 @@ use city_protocol::{
 };
 use city_rules::receipt::Item;
 
-use super::{changes, committees};
+use super::{committees, writing::write};
 use crate::{
     city::{
         access::Caller,
@@ -30,10 +30,10 @@ pub fn answer_documents(city: &mut Effects, caller: &Caller, call: DocumentsCall
         }
         DocumentsRead(input, reply) => {
             let reader = self::reader(city, caller, input.agent.as_ref())?;
-            let note = reading_of(city, caller);
+            let (note, by) = (reading_of(city, caller), reader_key(caller));
             later(move || {
                 let read = if input.picture == Some(true) { Reader::picture } else { Reader::read };
-                let part = read(&reader, &input)?;
+                let part = reader.showing(&by, &input.path, || read(&reader, &input))?;
                 note(vec![part.path.clone()]);
                 reply.with(part)
             })
@@ -49,9 +49,9 @@ pub fn answer_documents(city: &mut Effects, caller: &Caller, call: DocumentsCall
         }
         DocumentsQuery(input, reply) => {
             let reader = self::reader(city, caller, input.agent.as_ref())?;
-            let note = reading_of(city, caller);
+            let (note, by) = (reading_of(city, caller), reader_key(caller));
             later(move || {
-                let answer = reader.query(&input)?;
+                let answer = reader.showing(&by, &input.path, || reader.query(&input))?;
                 note(answer.paths.clone());
                 reply.with(answer)
             })
@@ -59,10 +59,22 @@ pub fn answer_documents(city: &mut Effects, caller: &Caller, call: DocumentsCall
         DocumentsSave(input, reply) => {
             let reader = self::reader(city, caller, input.agent.as_ref())?;
             let agent = whose(city, caller, input.agent.as_ref())?;
-            let writing = changes::writing(city, &agent, caller.conversation.as_ref());
-            later(move || {
-                let path = reader.place_to_save(&input.path)?;
-                reply.with(writing.at(path, move || reader.save(&input))?)
+            let by = reader_key(caller);
+            write(caller, agent, reply, move || reader.save(&by, &input))
+        }
+        DocumentsEdit(input, reply) => {
+            let reader = self::reader(city, caller, input.agent.as_ref())?;
+            let agent = whose(city, caller, input.agent.as_ref())?;
+            let (key, name) = (reader_key(caller), city.files().name_of(&agent));
+            let time = jiff::Timestamp::from(city.now()).strftime("%FT%TZ").to_string();
+            write(caller, agent, reply, move || {
+                reader.edit(Author { key: &key, name: &name, time }, &input)
+            })
+        }
+        DocumentsTidy(input, reply) => {
+            let reader = self::reader(city, caller, input.agent.as_ref())?;
+            write(caller, whose(city, caller, input.agent.as_ref())?, reply, move || {
+                reader.tidy(&input)
             })
         }
         DocumentsStatus(input, reply) => {
@@ -107,6 +119,12 @@ fn reader(city: &mut Effects, caller: &Caller, named: Option<&Text>) -> Result<R
         mounts.extend(committees::lent(city, &agent, committee)?);
     }
     Ok(city.library().reader(mounts))
+}
+
+/// What a model has read, it knows only in that conversation.
+fn reader_key(caller: &Caller) -> String {
+    let within = caller.conversation.as_ref().map(ToString::to_string);
+    format!("{} {}", caller.actor, within.unwrap_or_default())
 }
 
 /// A title, and the Markdown.

@@ -17,6 +17,7 @@ pub mod ledger_folder;
 pub mod lessons;
 pub mod map;
 pub mod motions;
+mod offers;
 mod page;
 mod prelude;
 mod readable;
@@ -27,6 +28,7 @@ pub mod routing;
 pub mod search;
 pub mod tasks;
 pub mod worktrees;
+mod writing;
 
 use city_protocol::commands::CityCall;
 use city_rules::{recorded::Event, worktree};
@@ -49,6 +51,7 @@ pub const FEATURES: &[&dyn Feature] = &[
     &reservations::ReservationsFeature,
     &tasks::TasksFeature,
     &worktrees::WorktreesFeature,
+    &offers::OffersFeature,
     &ledger::LedgerFeature,
 ];
 

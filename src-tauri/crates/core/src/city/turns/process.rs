@@ -34,6 +34,7 @@ struct Awake {
     token: String,
     conversation: ConversationId,
     launch: Launch,
+    withheld: Vec<&'static str>,
     orders: mpsc::Sender<Order>,
     /// Cancelled when its runtime is killed for having more than it may now have.
     cut: CancellationToken,
@@ -57,6 +58,11 @@ impl Process {
     pub fn is_awake_with(&self, city: &Base, within: &ConversationId, launch: &Launch) -> bool {
         let now = (launch, within, city.hub.machine.fingerprint());
         self.awake.as_ref().is_some_and(|it| (&it.launch, &it.conversation, it.machine) == now)
+    }
+
+    /// Whether it has every tool but these.
+    pub fn lacks_only(&self, withheld: &[&str]) -> bool {
+        self.awake.iter().flat_map(|it| &it.withheld).all(|tool| withheld.contains(tool))
     }
 
     pub fn screen(&mut self) -> Option<&mut Screen> {
@@ -94,6 +100,7 @@ impl Process {
             token: session.token.clone(),
             conversation: session.conversation.clone(),
             launch: session.launch.clone(),
+            withheld: session.withheld.clone(),
             orders: sender,
             cut: session.cutoff.token(),
             last_used: city.clock.instant(),

@@ -27,9 +27,18 @@ impl Turns {
     }
 
     /// Whether the runtime that is awake can take this turn.
-    pub fn is_awake_for(&self, city: &Base, mail: &Mail, launch: &Launch) -> bool {
+    pub fn is_awake_for(
+        &self,
+        city: &Base,
+        mail: &Mail,
+        launch: &Launch,
+        withheld: &[&str],
+    ) -> bool {
         let slot = self.slots.get(&mail.to);
-        slot.is_some_and(|slot| slot.process.is_awake_with(city, &mail.conversation, launch))
+        slot.is_some_and(|slot| {
+            slot.process.is_awake_with(city, &mail.conversation, launch)
+                && slot.process.lacks_only(withheld)
+        })
     }
 
     pub fn wake(&mut self, city: &Base, session: Awakening) -> Result<()> {

@@ -27,7 +27,7 @@ pub struct Outfit<'a> {
     pub launch: Launch,
     /// Parts of what the agent is told when its runtime starts.
     pub sections: Vec<String>,
-    /// The tools that it is not offered.
+    /// The tools that it is not offered. To gain one restarts the runtime.
     pub withheld: Vec<&'static str>,
     pub checkpoint: Option<Plan>,
     pub git: Option<GitGuard>,
@@ -48,7 +48,7 @@ fn prepare(city: &mut OpenCity, mail: &Mail, news: &[Mail]) -> Result<()> {
     let agent = city.files.agent(mail.to.as_str())?.clone();
     let mut outfit = outfit(city, &agent, &mail.conversation)?;
     let checkpoint = outfit.checkpoint.take();
-    if !city.turns.is_awake_for(city, mail, &outfit.launch) {
+    if !city.turns.is_awake_for(city, mail, &outfit.launch, &outfit.withheld) {
         let session = session(city, outfit)?;
         city.turns.wake(&city.base, session)?;
     }
@@ -107,7 +107,7 @@ fn session(city: &mut OpenCity, outfit: Outfit) -> Result<Awakening> {
     let git = git.ok_or_else(|| Error::internal("no feature guards the owner's repositories"))?;
     let bookmark = city.database.bookmark(slug, conversation)?;
     let token = access::fresh_token(city);
-    let withheld = withheld.iter().map(|tool| format!("--without={tool}"));
+    let without = withheld.iter().map(|tool| format!("--without={tool}"));
     let env = [(variable::BUS, city.hub.bus_url()), (variable::TOKEN, token.clone())];
     let holder = Holder::Runtime { agent: slug.clone(), conversation: conversation.clone() };
     Ok(Awakening {
@@ -118,7 +118,7 @@ fn session(city: &mut OpenCity, outfit: Outfit) -> Result<Awakening> {
         conversation: conversation.clone(),
         tools: ToolServer {
             command: city.hub.config.program.clone(),
-            args: ["mcp".to_owned()].into_iter().chain(withheld).collect(),
+            args: ["mcp".to_owned()].into_iter().chain(without).collect(),
             env: env.map(|(name, value)| (name.to_owned(), value)).into(),
         },
         resume: bookmark.filter(|it| it.runtime == *runtime).map(|bookmark| bookmark.id),
@@ -126,6 +126,7 @@ fn session(city: &mut OpenCity, outfit: Outfit) -> Result<Awakening> {
         writer: Remote::to(city),
         git: git.into(),
         launch,
+        withheld,
         token,
     })
 }

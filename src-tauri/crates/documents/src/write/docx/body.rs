@@ -1,14 +1,13 @@
 //! Turns Markdown into Word's paragraphs and runs.
 
-use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Parser, Tag, TagEnd};
 use url::Url;
 
 use super::{
-    escaped,
     numbering::{INDENT, LEVELS, Numbering},
     table::Table,
 };
-use crate::Unwritten;
+use crate::{Unwritten, markdown_options, package::escaped, safe_link};
 
 #[derive(Default)]
 pub struct Body {
@@ -45,12 +44,8 @@ enum Address {
 
 impl Body {
     pub fn of(markdown: &str) -> Result<Self, Unwritten> {
-        let options = Options::ENABLE_TABLES
-            | Options::ENABLE_STRIKETHROUGH
-            | Options::ENABLE_TASKLISTS
-            | Options::ENABLE_FOOTNOTES;
         let mut body = Self::default();
-        for event in Parser::new_ext(markdown, options) {
+        for event in Parser::new_ext(markdown, markdown_options()) {
             body.take(event)?;
         }
         if body.xml.is_empty() {
@@ -155,10 +150,8 @@ impl Body {
         }
     }
 
-    /// Other kinds of address could start a program or open a network share.
     fn link(&mut self, address: &str) {
-        let allowed = |url: &Url| matches!(url.scheme(), "http" | "https" | "mailto");
-        match Url::parse(address).ok().filter(|url| allowed(url) && !self.around.linked) {
+        match safe_link(address).filter(|_| !self.around.linked) {
             Some(url) => {
                 self.open();
                 self.xml += &format!(r#"<w:hyperlink r:id="link{}">"#, self.links.len());

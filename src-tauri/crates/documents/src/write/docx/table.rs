@@ -2,11 +2,10 @@
 
 use pulldown_cmark::Alignment;
 
-use crate::Unwritten;
+use super::MARGIN;
+use crate::{Paper, Unwritten};
 
 const MAX_COLUMNS: usize = 63;
-/// Between the page's margins, in twentieths of a point.
-const WIDTH: usize = 9026;
 
 pub struct Table {
     /// Where its rows begin in the body. What precedes them depends on what they hold.
@@ -51,9 +50,10 @@ impl Table {
     /// Columns share the width by how much they hold.
     pub fn opening(&self) -> String {
         let shares = self.longest.iter().map(|letters| letters.clamp(&4, &40) + 4);
+        let width = Paper::of_region().width - 2 * MARGIN;
         let total: usize = shares.clone().sum();
         let grid: String = shares
-            .map(|share| format!(r#"<w:gridCol w:w="{}"/>"#, WIDTH * share / total))
+            .map(|share| format!(r#"<w:gridCol w:w="{}"/>"#, width * share / total))
             .collect();
         format!(
             r#"<w:tbl><w:tblPr><w:tblStyle w:val="Table"/><w:tblW w:w="5000" w:type="pct"/><w:tblLook w:val="0620" w:firstRow="1"/></w:tblPr><w:tblGrid>{grid}</w:tblGrid>"#

@@ -62,7 +62,9 @@ impl Fence {
     }
 
     pub fn refuse(&self, path: &Path) -> Result<()> {
-        let Some(_) = self.places().find(|place| path.starts_with(place)) else { return Ok(()) };
+        if !self.places().any(|place| path.starts_with(place) || place.starts_with(path)) {
+            return Ok(());
+        }
         let message = "No copy can be kept of what is there, so you can only read it.";
         Err(Error::new(
             Code::Forbidden,

@@ -69,7 +69,7 @@ pub fn watched(city: &mut Effects, agent: &Slug, recorder: Recorder, fence: &Fen
     }
 }
 
-/// Has one of the city's tools write a file, as part of an agent's turn or else as a change of its own.
+/// Has one of the city's tools change files, as part of an agent's turn or else as a change of its own.
 pub struct Writing {
     recorder: Option<Recorder>,
     plan: Option<Plan>,
@@ -79,11 +79,11 @@ pub struct Writing {
 impl Writing {
     pub fn at<T: Send + 'static>(
         self,
-        path: PathBuf,
+        paths: Vec<PathBuf>,
         write: impl Fn() -> Result<T> + Send + Sync + 'static,
     ) -> Result<T> {
         let write = Arc::new(move |watcher: Option<&mut Watcher>| match watcher {
-            Some(watcher) => watcher.write(&path, &write),
+            Some(watcher) => watcher.write(&paths, &write),
             None => write(),
         });
         let shared = write.clone();
@@ -203,7 +203,7 @@ pub fn writing(city: &CityView, agent: &Slug, conversation: Option<&Conversation
     let conversation = conversation.cloned().unwrap_or_else(ConversationId::main);
     let mut plan = city.agent(agent).and_then(|it| plan_checkpoint(city, it, &conversation));
     if let Some(Plan { turn, .. }) = &mut plan {
-        // The one file is all that it writes, and never in `.git`.
+        // The paths that it names are all that it changes, and never in `.git`.
         (turn.is_reported, turn.is_git_guarded) = (true, true);
     }
     Writing {

@@ -1,7 +1,7 @@
 //! The checkpoint around one turn. It has a thread of its own, which the turn tells what it does.
 
 use std::{
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::mpsc::{self, RecvTimeoutError},
     time::{Duration, Instant, SystemTime},
 };
@@ -73,11 +73,11 @@ impl Watcher {
         (Self { running: running.ok(), fence, folder }, recovered)
     }
 
-    /// Has one of the city's own tools write a file.
-    pub fn write<T>(&mut self, path: &Path, write: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.fence.refuse(path)?;
+    /// Has one of the city's own tools change these paths.
+    pub fn write<T>(&mut self, paths: &[PathBuf], write: impl FnOnce() -> Result<T>) -> Result<T> {
+        paths.iter().try_for_each(|path| self.fence.refuse(path))?;
         let Some(running) = &mut self.running else { return write() };
-        running.before(SAVE, checkpoints::Deed::Edit(vec![path.into()]))?;
+        running.before(SAVE, checkpoints::Deed::Edit(paths.iter().map(Into::into).collect()))?;
         let written = write();
         logged(running.ended(SAVE, nanoseconds(SystemTime::now())));
         written

@@ -85,6 +85,22 @@ pub fn answer_reservations(
     reply.map(Reply::Now)
 }
 
+/// Refuses to change, for `agent`, what somebody else has reserved.
+pub fn refuse_held(
+    city: &CityView,
+    caller: &Caller,
+    agent: &Slug,
+    paths: &[PathBuf],
+) -> Result<()> {
+    let all = &city.recorded()?.reservations;
+    if all.holds().is_empty() {
+        return Ok(());
+    }
+    let spots: Result<Vec<_>> =
+        paths.iter().map(|path| spot_for(city, caller, &path.to_string_lossy())).collect();
+    all.refuse_held(&[caller.actor.clone(), Actor::Agent(agent.clone())], &spots?, city.now())
+}
+
 fn reserve(city: &mut Effects, caller: &Caller, input: Reserve) -> Result<Reservation> {
     caller.check_outside_committee()?;
     city.refresh();

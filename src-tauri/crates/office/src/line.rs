@@ -1,0 +1,135 @@
+//! The letters of a paragraph, as if its tracked changes were accepted, and where each is kept.
+
+use std::ops::Range;
+
+use crate::tree::{Id, Tree};
+
+#[derive(Default)]
+pub struct Line {
+    pub letters: Vec<char>,
+    pub pieces: Vec<Piece>,
+}
+
+/// One element in a run. A picture or a note's mark has no letters.
+#[derive(Clone)]
+pub struct Piece {
+    pub node: Id,
+    pub letters: Range<usize>,
+}
+
+/// From a letter of one paragraph to a letter of the same or a later one.
+#[derive(Clone, PartialEq)]
+pub struct Span {
+    pub paragraphs: Vec<Id>,
+    pub from: usize,
+    pub to: usize,
+}
+
+impl Line {
+    pub fn of(tree: &Tree, paragraph: Id) -> Self {
+        let mut line = Self::default();
+        line.read(tree, paragraph);
+        line
+    }
+
+    fn read(&mut self, tree: &Tree, parent: Id) {
+        for node in tree.children(parent) {
+            match tree.name(node) {
+                "r" | "fld" => {
+                    let hidden = tree.path(node, &["rPr", "vanish"]);
+                    let is_hidden = hidden.is_some_and(|it| is_on(tree, it));
+                    for piece in tree.content(node) {
+                        self.add(piece, &if is_hidden { String::new() } else { text(tree, piece) });
+                    }
+                }
+                "br" => self.add(node, "\n"),
+                "" | "pPr" | "sdtPr" | "del" | "moveFrom" => {}
+                _ => self.read(tree, node),
+            }
+        }
+    }
+
+    fn add(&mut self, node: Id, text: &str) {
+        let start = self.letters.len();
+        self.letters.extend(text.chars());
+        self.pieces.push(Piece { node, letters: start..self.letters.len() });
+    }
+
+    pub fn text(&self, letters: Range<usize>) -> String {
+        self.letters.get(letters).unwrap_or_default().iter().collect()
+    }
+
+    pub fn whole(&self) -> String {
+        self.letters.iter().collect()
+    }
+
+    /// The index of the piece that holds a letter.
+    pub fn holder(&self, letter: usize) -> Option<usize> {
+        self.pieces.iter().position(|piece| piece.letters.contains(&letter))
+    }
+
+    /// The same paragraph, after a piece has been made to end at each of these offsets.
+    pub fn cut(tree: &mut Tree, paragraph: Id, offsets: [usize; 2]) -> Self {
+        let mut line = Self::of(tree, paragraph);
+        for at in offsets {
+            let piece = line.holder(at).map(|index| line.pieces[index].clone());
+            if let Some(Piece { node, letters }) = piece.filter(|it| it.letters.start < at) {
+                let second = tree.shell(node);
+                tree.set_text(node, &line.text(letters.start..at));
+                tree.set_text(second, &line.text(at..letters.end));
+                tree.after(node, second);
+                line = Self::of(tree, paragraph);
+            }
+        }
+        line
+    }
+}
+
+impl Piece {
+    pub fn is_within(&self, letters: &Range<usize>) -> bool {
+        !self.letters.is_empty() && letters.contains(&self.letters.start)
+    }
+}
+
+impl Span {
+    /// All the text of these paragraphs.
+    pub fn over(tree: &Tree, paragraphs: Vec<Id>) -> Self {
+        let to = paragraphs.last().map_or(0, |last| Line::of(tree, *last).letters.len());
+        Self { paragraphs, from: 0, to }
+    }
+
+    pub fn first(&self) -> Id {
+        self.paragraphs[0]
+    }
+
+    pub fn last(&self) -> Id {
+        self.paragraphs[self.paragraphs.len() - 1]
+    }
+
+    /// Each paragraph, with those of its letters that are in the span.
+    pub fn stretches(&self, tree: &Tree) -> Vec<(Id, Range<usize>)> {
+        let stretch = |&it: &Id| {
+            let to = if it == self.last() { self.to } else { Line::of(tree, it).letters.len() };
+            (it, if it == self.first() { self.from } else { 0 }..to)
+        };
+        self.paragraphs.iter().map(stretch).collect()
+    }
+}
+
+fn text(tree: &Tree, piece: Id) -> String {
+    match tree.name(piece) {
+        "t" => return tree.text(piece),
+        "tab" | "ptab" => "\t",
+        "br" if tree.get(piece, "type").is_some_and(|it| it != "textWrapping") => "",
+        "br" | "cr" => "\n",
+        "noBreakHyphen" => "\u{2011}",
+        "softHyphen" => "\u{ad}",
+        _ => "",
+    }
+    .to_owned()
+}
+
+/// A switch is on unless it says otherwise.
+pub fn is_on(tree: &Tree, switch: Id) -> bool {
+    !matches!(tree.get(switch, "val").as_deref(), Some("0" | "false" | "off"))
+}

@@ -1,0 +1,173 @@
+use serde_json::{Value, json};
+
+use super::{
+    check, check_refused, document, edited, field, marked, paragraph, paragraphs, run, xml,
+};
+
+fn replace(find: &str, replace: &str) -> Value {
+    json!({ "find": find, "replace": replace })
+}
+
+fn one_paragraph(content: &[&str]) -> Vec<u8> {
+    document(&format!("<w:p>{}</w:p>", content.concat()), &[])
+}
+
+#[test]
+fn only_the_words_that_differ_are_marked() {
+    let file = paragraphs(&["Pay with|in thi|rty (30) days, or 1,500.00 more."]);
+    check(
+        &file,
+        replace(
+            "within thirty (30) days, or 1,500.00 more",
+            "within sixty (60) working days, or 1,750.00",
+        ),
+        "Pay within [-thirty-]{+sixty+} ([-30-]{+60+}) {+working +}days, or [-1,500.00 more-]{+1,750.00+}.¶",
+        "Pay within sixty (60) working days, or 1,750.00.¶",
+    );
+    check(&paragraphs(&["One and two."]), replace(" and two", ""), "One[- and two-].¶", "One.¶");
+    check(
+        &paragraphs(&["租金为九百元"]),
+        replace("九百元", "八百元"),
+        "租金为[-九-]{+八+}百元¶",
+        "租金为八百元¶",
+    );
+}
+
+#[test]
+fn quotes_spaces_and_dashes_are_found_as_typed_and_stay_as_they_are() {
+    let file = paragraphs(&["The “Fee”\u{a0}is Acme’s — in  cafe\u{301}s."]);
+    check(
+        &file,
+        replace("\"Fee\" is Acme's - in cafés", "\"Fee\" is Bolt's - in cafés"),
+        "The “Fee”\u{a0}is [-Acme’s-]{+Bolt’s+} — in  cafe\u{301}s.¶",
+        "The “Fee”\u{a0}is Bolt’s — in  cafe\u{301}s.¶",
+    );
+    check(&paragraphs(&["1 - 2"]), replace("1 - 2", "1 – 2"), "1 [---]{+–+} 2¶", "1 – 2¶");
+}
+
+#[test]
+fn a_number_is_never_found_in_a_longer_one_and_a_word_only_if_it_is_nowhere_else() {
+    let file = paragraphs(&["30, 130, 30.5, 2,30 and 30th; Rent, Rental"]);
+    let all = |find, new| json!({ "find": find, "replace": new, "all": true });
+    let direct = |edit| marked(&edited(&file, &edit, false).unwrap().bytes, "document");
+    assert_eq!(direct(all("30", "45")), "45, 130, 30.5, 2,30 and 45th; Rent, Rental¶");
+    assert!(direct(all("Rent", "Fee")).ends_with("Fee, Rental¶"));
+    assert!(direct(all("ntal", "ad")).ends_with("Rent, Read¶"));
+    check_refused(&file, replace("13", "14"), "is not in it");
+}
+
+#[test]
+fn one_of_several_places_is_chosen_by_its_number() {
+    let file = paragraphs(&["Rent, rent", "", "More rent"]);
+    check_refused(&file, replace("rent", "fee"), "(2) paragraph 2, “More rent”");
+    let second = json!({ "find": "rent", "replace": "fee", "occurrence": 2 });
+    check(&file, second, "Rent, rent¶¶More [-rent-]{+fee+}¶", "Rent, rent¶¶More fee¶");
+    check_refused(&file, json!({ "find": "rent", "replace": "", "occurrence": 3 }), "in 2 places");
+    check_refused(&file, json!({ "find": " ", "replace": "a" }), "`find` is missing");
+    check_refused(&file, json!({ "cell": "A1", "value": 1 }), "In Word, give");
+}
+
+#[test]
+fn the_changes_of_others_stay_and_ones_own_are_taken_back() {
+    let change =
+        |kind, content: &str| format!(r#"<w:{kind} w:id="1" w:author="Bo">{content}</w:{kind}>"#);
+    let gone = change("del", "<w:r><w:delText>ten</w:delText></w:r>");
+    let file = one_paragraph(&[&run("In "), &gone, &change("ins", &run("five long days"))]);
+    check(
+        &file,
+        replace("In five long days", "In five short days"),
+        "In [-ten-]{+five [-long-]short days+}¶",
+        "In [-ten-]{+five +}short{+ days+}¶",
+    );
+    check_refused(&file, replace("ten", "six"), "is not in it");
+    let twice = json!([replace("900", "950"), replace("950", "975")]);
+    check(&paragraphs(&["Rent 900."]), twice, "Rent [-900-]{+975+}.¶", "Rent 975.¶");
+}
+
+#[test]
+fn links_fields_bookmarks_and_notes_survive_a_change_around_them() {
+    let link = format!("<w:hyperlink>{}</w:hyperlink>", run("our terms"));
+    let mark = r#"<w:bookmarkStart w:id="1" w:name="a"/><w:bookmarkEnd w:id="1"/>"#;
+    let note = r#"<w:r><w:t>See</w:t><w:footnoteReference w:id="2"/><w:t> </w:t></w:r>"#;
+    let file = one_paragraph(&[note, mark, &link, &run(" in "), &field("REF a", "8.1")]);
+    let edit = replace("See our terms in 8.1", "Read our terms, all in 8.1 below");
+    check(
+        &file,
+        edit.clone(),
+        "[-See-]{+Read+}* <our terms>{+, all+} in «8.1»{+ below+}¶",
+        "Read* <our terms>, all in «8.1» below¶",
+    );
+    assert!(xml(&edited(&file, &edit, false).unwrap().bytes, "document").contains(mark));
+    check(
+        &file,
+        replace("our terms", "our rules"),
+        "See* <our [-terms-]{+rules+}> in «8.1»¶",
+        "See* <our rules> in «8.1»¶",
+    );
+}
+
+#[test]
+fn a_field_goes_with_its_text_and_a_link_with_its_address() {
+    let simple = format!(r#"<w:fldSimple w:instr="REF a">{}</w:fldSimple>"#, run("8.1"));
+    for field in [simple, field("REF a", "8.1")] {
+        let file = one_paragraph(&[&run("See "), &field]);
+        check(&file, replace("See 8.1", "See 9"), "See [-«8.1»-]{+9+}¶", "See 9¶");
+    }
+    let file = one_paragraph(&[&format!("<w:hyperlink>{}</w:hyperlink>", run("a@old.example"))]);
+    let edit = replace("a@old.example", "a@new.example");
+    check(&file, edit.clone(), "<[-a@old.example-]>{+«a@new.example»+}¶", "«a@new.example»¶");
+    assert!(
+        xml(&edited(&file, &edit, true).unwrap().bytes, "document")
+            .contains("mailto:a@new.example")
+    );
+}
+
+#[test]
+fn headers_notes_and_both_forms_of_a_text_box_are_changed() {
+    let text = paragraph("Acme");
+    let form = |name| {
+        format!("<mc:{name}><x:box><w:txbxContent>{text}</w:txbxContent></x:box></mc:{name}>")
+    };
+    let both = format!(
+        "<mc:AlternateContent>{}{}</mc:AlternateContent>",
+        form("Choice"),
+        form("Fallback")
+    );
+    let body = format!(r#"<w:p><w:r>{both}<w:footnoteReference w:id="2"/></w:r></w:p>"#);
+    let note = format!(r#"<w:footnote w:id="2">{text}</w:footnote>"#);
+    let file = document(&body, &[("header", &text), ("footer", &text), ("footnotes", &note)]);
+    check_refused(
+        &file,
+        replace("Acme", "Bolt"),
+        "4 places: (1) paragraph 1, “Acme”; (2) a note at paragraph 2, “Acme”; (3) a header",
+    );
+    let all = json!({ "find": "Acme", "replace": "Bolt", "all": true });
+    let after = edited(&file, &all, false).unwrap().bytes;
+    let parts = ["document", "header", "footer", "footnotes"].map(|part| marked(&after, part));
+    assert_eq!(parts, ["Bolt¶Bolt¶*¶", "Bolt¶", "Bolt¶", "Bolt¶"]);
+}
+
+#[test]
+fn what_is_not_changed_keeps_its_bytes_and_new_text_stays_text() {
+    let odd =
+        "\r\n<!-- a > b --><w:p  x:a='1>2' ><w:r><w:t>&#65;&amp;<![CDATA[<]]></w:t></w:r></w:p>\n";
+    let file = document(&[odd, &paragraph("Old"), odd].concat(), &[]);
+    let after = edited(&file, &replace("Old", "</w:t>&\u{1}"), false).unwrap().bytes;
+    assert_eq!(xml(&after, "document").matches(odd).count(), 2);
+    assert!(marked(&after, "document").contains("¶</w:t>&\u{fffd}¶"));
+}
+
+#[test]
+fn a_protected_document_takes_only_what_its_author_allows() {
+    let protected = |kind| {
+        let rule = format!(r#"<w:documentProtection w:edit="{kind}" w:enforcement="1"/>"#);
+        document(&paragraph("Old"), &[("settings", &rule)])
+    };
+    check_refused(&protected("readOnly"), replace("Old", "New"), "protected");
+    check(
+        &protected("trackedChanges"),
+        replace("Old", "New"),
+        "[-Old-]{+New+}¶",
+        "[-Old-]{+New+}¶",
+    );
+}
