@@ -119,7 +119,8 @@ pub fn let_subscription_run_out(home: &Path, runtime: &Runtime) -> &'static str 
     host
 }
 
-fn link(runtimes: &Path) {
+/// Puts the five programs and `node` in `runtimes`, with no settings and no sign-in.
+pub fn link(runtimes: &Path) {
     assert_isolated();
     assert!(Path::new("/usr/bin/rg").exists(), "The runtimes search with ripgrep: install it.");
     fs::create_dir_all(runtimes).unwrap();

@@ -186,15 +186,33 @@ fn no_network_and_a_full_disk_are_named() {
 }
 
 #[test]
-fn a_script_is_not_fetched_without_a_node_to_run_it() {
+fn a_script_brings_a_node_of_its_own_where_the_owners_is_missing_or_old() {
     isolated(|| {
-        let sandbox = Registry::of_claude(&[]).sandbox();
-        let refusal = || sandbox.refusal(["install", "kimi"]);
-        assert_refusal(&refusal(), Code::RuntimeMissing, "Node.js, 22.19 or later");
-        sandbox.write("runtimes/node", "#!/bin/sh\necho v22.9.0\n");
-        sandbox.shell("chmod +x runtimes/node").text();
-        assert_refusal(&refusal(), Code::TooOld, "this computer has 22.9.0");
+        let registry = Registry::of_script();
+        for owners in [None, Some("v22.9.0"), Some("v24.0.0")] {
+            let sandbox = without_node(registry.sandbox());
+            if let Some(version) = owners {
+                sandbox.write(
+                    "runtimes/node",
+                    format!("#!/bin/sh\n{}", node_saying(version, "theirs")),
+                );
+                sandbox.shell("chmod +x runtimes/node").text();
+            }
+            let status = sandbox.json(["install", "kimi"]);
+            let ran_on = if owners == Some("v24.0.0") { "theirs" } else { "ours" };
+            let said = status["problem"]["message"].as_str().unwrap();
+            assert!(said.contains(&format!("it ran on {ran_on}")), "{status}");
+        }
     });
+}
+
+/// The lines of a Node.js that tells its version and a script's. Asked anything else, which happens
+/// in the cage, it says whose it is.
+fn node_saying(version: &str, whose: &str) -> String {
+    format!(
+        "[ \"$1\" = --version ] && exec echo {version}\n[ \"$2\" = --version ] && exec echo 2.1.999\n\
+         echo it ran on {whose} >&2\nexit 1\n"
+    )
 }
 
 #[test]

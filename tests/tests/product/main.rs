@@ -40,6 +40,8 @@ mod oversize;
 #[cfg(target_os = "linux")]
 mod packages;
 mod powers;
+#[cfg(target_os = "linux")]
+mod providers;
 mod receipts;
 mod relay;
 mod reservations;

@@ -15,7 +15,7 @@ const GROUPS: &[(&str, &str)] = &[
     ("Between cities", "road bus relay"),
     ("Spending", "usage budget pause resume chains"),
     ("Backups", "export import adoption backups restore reset"),
-    ("This computer", "runtimes install models cage settings completions manual"),
+    ("This computer", "runtimes providers install models cage settings completions manual"),
     ("When something is wrong", "doctor verify logs core serve"),
     ("For external agents", "mcp mailbox"),
 ];

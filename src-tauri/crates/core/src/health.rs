@@ -68,8 +68,8 @@ async fn checked(hub: &Hub, found: RuntimeStatus) -> RuntimeStatus {
 }
 
 async fn examine(city: &CityHandle, overview: Overview, health: &mut Health) -> Result<()> {
+    health.city = Some(overview.city.clone());
     everyone(&overview).for_each(|agent| examine_agent(agent, health));
-    health.city = Some(overview.city);
     if let Ok(ledger) = ask::<LedgerStatus>(city, Nothing {}).await {
         let unstamped = ledger.unstamped_cards.into_iter();
         health.warnings.extend(unstamped.map(|citizen| Concern::UnstampedCard { citizen }));
@@ -89,7 +89,15 @@ async fn examine(city: &CityHandle, overview: Overview, health: &mut Health) -> 
 fn examine_agent(AgentStatus { agent, trouble, .. }: &AgentStatus, health: &mut Health) {
     let concern =
         |trouble| Concern::Agent { slug: agent.slug.clone(), name: agent.name.clone(), trouble };
+    // A provider of the owner's needs no sign-in, and nor does a free model that they have chosen.
+    let has_chosen =
+        agent.provider.is_some() || (agent.runtime == Runtime::OpenCode && agent.model.is_some());
     let unready = unready(&agent.runtime, &health.runtimes);
+    let unready = unready.filter(|problem| problem.code != Code::SignedOut || !has_chosen);
+    let is_barred = health.city.as_ref().is_some_and(|city| city.private)
+        && agent.runtime.is_named()
+        && agent.provider.is_none();
+    let unready = is_barred.then(crate::providers::refuse_in_private).or(unready);
     let failure = (unready.map(|problem| AgentTrouble::CannotStart { problem }))
         .or_else(|| trouble.clone().map(|problem| AgentTrouble::LastTurnFailed { problem }));
     let missing = (agent.mounts.iter().filter(|mount| mount.missing))

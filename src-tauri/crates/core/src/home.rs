@@ -14,7 +14,7 @@ use crate::{
     hub::{CityLocation, Hub, blocking},
     install, ledgers, models, overview,
     prelude::*,
-    relay, setup, shortcuts,
+    providers, relay, setup, shortcuts,
 };
 
 pub async fn request(hub: Arc<Hub>, owner: Slug, request: Request) -> Result<Json> {
@@ -29,6 +29,7 @@ pub async fn request(hub: Arc<Hub>, owner: Slug, request: Request) -> Result<Jso
             HomeCall::Overview(call) => overview::answer(shared, owner, city, *call).await,
             HomeCall::Shortcuts(call) => shortcuts::answer(shared, owner, city, *call).await,
             HomeCall::Models(call) => models::answer(shared, *call).await,
+            HomeCall::Providers(call) => providers::answer(shared, *call).await,
             HomeCall::Relay(call) => relay::answer(shared, owner, city, *call).await,
             HomeCall::Ledgers(call) => ledgers::answer(shared, owner, city, *call).await,
             HomeCall::Backups(call) => backups::answer(shared, owner, city, *call).await,
@@ -79,6 +80,12 @@ async fn answer(hub: Arc<Hub>, owner: Slug, city: Option<String>, call: CoreCall
             hub.revoke_in_cities().await;
             stored?;
             reply.with(hub.machine.check(runtime).await?)
+        }
+        RuntimesGateway(input, reply) => {
+            let stored = hub.machine.use_gateway(&input.runtime).await;
+            hub.revoke_in_cities().await;
+            stored?;
+            reply.with(hub.machine.check(input.runtime).await?)
         }
         RuntimesInstall(input, reply) => reply.with(install::install(&hub, input.runtime).await?),
         InstallsList(_, reply) => reply.with(hub.installs.under_way()),

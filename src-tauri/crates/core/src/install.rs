@@ -101,7 +101,8 @@ async fn run(
     cancel: CancellationToken,
 ) -> Result<RuntimeStatus> {
     let pins = hub.config.variable(variable::RUNTIME_PINS).map(|path| Pins::read(Path::new(path)));
-    let release = pins.unwrap_or_else(|| Ok(Pins::tested()))?.release(runtime, Platform::here())?;
+    let pins = pins.unwrap_or_else(|| Ok(Pins::tested()))?;
+    let mut release = pins.release(runtime, Platform::here())?;
     let former = hub.machine.preferences.program(runtime);
     if former.as_ref().is_some_and(|program| release.is_at(program, &folder(hub))) {
         let status = hub.machine.check(runtime.clone()).await?;
@@ -109,8 +110,10 @@ async fn run(
             return Ok(status);
         }
     }
-    if let Some(oldest) = release.node {
-        require_node(hub, runtime, oldest).await?;
+    if let Some(oldest) = release.node
+        && !has_node(hub, oldest).await
+    {
+        pins.add_node(&mut release, Platform::here())?;
     }
     let fetched = cancel.run_until_cancelled(fetch(hub, release, report.clone())).await;
     let unpacked = fetched.ok_or_else(city_installer::cancelled)??;
@@ -159,24 +162,9 @@ async fn fetch(hub: &Hub, release: Release, report: watch::Sender<Installing>) -
     outcome.await.map_err(Error::internal)?
 }
 
-/// Before the download, which would be of no use without it.
-async fn require_node(hub: &Hub, runtime: &Runtime, oldest: (u32, u32)) -> Result<()> {
+async fn has_node(hub: &Hub, (major, minor): (u32, u32)) -> bool {
     let node = Launch::new(Runtime::Terminal("node".to_owned()), folder(hub), folder(hub));
-    let found = async {
-        let program = hub.machine.host.environment().program(&node).await.ok()?;
-        version::check(&program, &node.runtime).await.ok()
-    };
-    let (code, lack) = match found.await {
-        Some(found) if found.split('.').flat_map(str::parse::<u32>).ge([oldest.0, oldest.1]) => {
-            return Ok(());
-        }
-        Some(found) => (Code::TooOld, format!("this computer has {found}")),
-        None => (Code::RuntimeMissing, "this computer has none".to_owned()),
-    };
-    let (name, (major, minor)) = (hub.machine.host.locate(runtime, None).await.name, oldest);
-    Err(Error::new(
-        code,
-        format!("{name} needs a program called Node.js, {major}.{minor} or later, and {lack}."),
-        "Install Node.js from nodejs.org, then try again. Claude Code, Codex and OpenCode need none.",
-    ))
+    let Ok(program) = hub.machine.host.environment().program(&node).await else { return false };
+    let found = version::check(&program, &node.runtime).await;
+    found.is_ok_and(|found| found.split('.').flat_map(str::parse::<u32>).ge([major, minor]))
 }

@@ -20,6 +20,7 @@ mod models;
 mod overview;
 mod preferences;
 mod prelude;
+mod providers;
 mod relay;
 mod replies;
 mod room;

@@ -1,6 +1,7 @@
 //! This computer's runtimes, with the programs and keys that the owner has given them.
 
 mod cage;
+mod keys;
 
 use std::{collections::HashMap, ffi::OsString, sync::Mutex};
 
@@ -8,16 +9,15 @@ use city_protocol::{
     Secret,
     agent::Runtime,
     frame,
-    machine::{PickRuntime, RuntimeStatus, SetKey},
+    machine::{PickRuntime, RuntimeStatus},
     permission::Grant,
 };
 use city_runtimes::{Host, Launch};
 use city_store::files;
 use futures_util::future::join_all;
 
+pub use self::keys::{NO_KEY, tidy_key};
 use crate::{Config, hub::blocking, preferences::Preferences, prelude::*};
-
-const MAX_KEY_BYTES: usize = 2048;
 
 pub struct Machine {
     pub host: Host,
@@ -39,6 +39,10 @@ pub fn variable_item(city: &CityId, agent: &Slug, name: &str) -> String {
 
 pub fn key_item(runtime: &Runtime) -> String {
     format!("key/{runtime}")
+}
+
+pub fn provider_item(provider: &str) -> String {
+    format!("provider/{provider}")
 }
 
 impl Machine {
@@ -64,10 +68,7 @@ impl Machine {
             let picked = self.preferences.program(&runtime);
             let found = self.host.locate(&runtime, picked.as_deref()).await;
             let checked = locked(&self.checked).get(&runtime.to_string()).cloned();
-            RuntimeStatus {
-                has_key: self.preferences.has_secret(&key_item(&runtime)),
-                ..checked.filter(|it| it.path == found.path).unwrap_or(found)
-            }
+            self.with_keys(checked.filter(|it| it.path == found.path).unwrap_or(found)).await
         };
         join_all(Runtime::NAMED.map(status)).await
     }
@@ -92,9 +93,10 @@ impl Machine {
             files::create_private_folder(&scratch)?;
             let hidden = vec![machine.home.clone()];
             let launch = Launch::new(checking, workspace, scratch);
-            machine.equip(Launch { hidden, needs_no_agreement: true, ..launch })
+            Ok(Launch { hidden, needs_no_agreement: true, ..launch })
         });
-        let status = self.host.check(&launch.await?).await;
+        let launch = self.equip(launch.await?).await?;
+        let status = self.with_keys(self.host.check(&launch).await).await;
         locked(&self.checked).insert(runtime.to_string(), status.clone());
         Ok(status)
     }
@@ -120,19 +122,6 @@ impl Machine {
         Err(Error::new(Code::NotFound, message, "Give the whole path of the program's own file."))
     }
 
-    pub async fn set_key(self: &Arc<Self>, input: SetKey) -> Result<()> {
-        position(&input.runtime)?;
-        let key = input.key.as_ref().map(tidy_key).transpose()?;
-        let (machine, item) = (self.clone(), key_item(&input.runtime));
-        blocking(move || machine.preferences.set_secret(&item, key.as_ref())).await
-    }
-
-    /// Adds the program and the key that the owner gave the runtime. It may wait on the keychain.
-    pub fn equip(&self, launch: Launch) -> Result<Launch> {
-        let key = self.preferences.secret(&key_item(&launch.runtime))?;
-        Ok(Launch { key, program: self.preferences.program(&launch.runtime), ..launch })
-    }
-
     /// The values that the owner gave for an agent's variables. It may wait on the keychain.
     pub fn values(
         &self,
@@ -156,17 +145,4 @@ fn position(runtime: &Runtime) -> Result<usize> {
         let hint = "Choose one of: claude, codex, opencode, kimi, gemini.";
         Error::new(Code::InvalidInput, "That runtime is not one that is known by name.", hint)
     })
-}
-
-/// A pasted key often brings a line break with it.
-fn tidy_key(key: &Secret) -> Result<Secret> {
-    let key = key.expose().trim().trim_start_matches('\u{feff}');
-    if (1..=MAX_KEY_BYTES).contains(&key.len()) && key.bytes().all(|it| it.is_ascii_graphic()) {
-        return Ok(key.to_owned().into());
-    }
-    Err(Error::new(
-        Code::InvalidInput,
-        "That is not an API key: a key is one word of up to 2,048 letters, digits and signs.",
-        "Copy it again from its maker's website.",
-    ))
 }

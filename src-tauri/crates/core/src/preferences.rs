@@ -1,5 +1,6 @@
 //! `.runtime/settings.json`: what the owner has chosen for all the cities in a home folder.
 
+mod providers;
 mod reading;
 
 use std::{
@@ -23,6 +24,7 @@ use city_store::files;
 use serde::{Deserialize, Serialize};
 use serde_json::Map;
 
+pub use self::providers::{KeyUse, StoredProvider};
 use crate::prelude::*;
 
 const MAX_AWAKE: RangeInclusive<u32> = 1..=64;
@@ -37,6 +39,11 @@ struct Stored {
     /// The names of our items in the keychain. Asking a locked one for any other would put a
     /// password prompt before an owner who never gave a key.
     secrets: BTreeSet<String>,
+    /// What each of those that is an API key was given for.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    key_uses: BTreeMap<String, KeyUse>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    providers: BTreeMap<Slug, StoredProvider>,
     /// The computers on which the owner has agreed that agents work with no cage.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     without_cage: BTreeSet<String>,
@@ -55,6 +62,8 @@ pub struct Preferences {
     stored: Mutex<Stored>,
     faults: Mutex<Vec<Fault>>,
     revision: AtomicU32,
+    /// Held while a key and its address are written or read, so that neither meets another's.
+    keys: Mutex<()>,
     /// How often each secret has been replaced or removed since the core started.
     withdrawn: Mutex<BTreeMap<String, u32>>,
 }
@@ -72,6 +81,7 @@ impl Preferences {
             faults: Mutex::default(),
             path,
             revision: AtomicU32::new(0),
+            keys: Mutex::default(),
             withdrawn: Mutex::default(),
         };
         preferences.reload();
@@ -85,7 +95,9 @@ impl Preferences {
             Ok(read) => read,
             Err(fault) => (stored.clone(), vec![fault]),
         };
-        if (&read.programs, &read.secrets) != (&stored.programs, &stored.secrets) {
+        if (&read.programs, &read.secrets, &read.key_uses)
+            != (&stored.programs, &stored.secrets, &stored.key_uses)
+        {
             self.revision.fetch_add(1, Ordering::Relaxed);
         }
         let mut known = locked(&self.faults);
@@ -202,14 +214,30 @@ impl Preferences {
     }
 
     pub fn set_secret(&self, name: &str, secret: Option<&Secret>) -> Result<()> {
+        self.set_secret_with(name, secret, |_| ())
+    }
+
+    /// `also` is written together with the secret's name.
+    fn set_secret_with(
+        &self,
+        name: &str,
+        secret: Option<&Secret>,
+        also: impl FnOnce(&mut Stored),
+    ) -> Result<()> {
         let had = self.has_secret(name);
         match secret {
             Some(secret) => {
                 self.secrets.set(name, secret)?;
-                self.edit(|stored| _ = stored.secrets.insert(name.to_owned()))?;
+                self.edit(|stored| {
+                    stored.secrets.insert(name.to_owned());
+                    also(stored);
+                })?;
             }
             // It is out of use from here on, even if the keychain is not there to delete it.
-            None if had => self.edit(|stored| _ = stored.secrets.remove(name))?,
+            None if had => self.edit(|stored| {
+                stored.secrets.remove(name);
+                also(stored);
+            })?,
             None => return Ok(()),
         }
         self.revision.fetch_add(1, Ordering::Relaxed);

@@ -3,7 +3,7 @@
 
 use city_protocol::{Secret, network::Address};
 
-use crate::{dial::Talk, refusal::Refusal, request::Request};
+use crate::{Chat, dial::Talk, refusal::Refusal, request::Request};
 
 /// Where the providers look for a key.
 const HEADERS: [&str; 4] = ["authorization", "x-api-key", "x-goog-api-key", "api-key"];
@@ -16,6 +16,8 @@ pub struct Key {
     /// The only place to which the key goes.
     pub provider: Address,
     pub is_secure: bool,
+    /// All that may be sent with it, in a private city.
+    pub only: Option<Chat>,
 }
 
 impl Key {

@@ -4,6 +4,7 @@
 //! nothing of runtimes or cities: it is told a [`Provider`], and asks an [`Owner`] about the rest.
 
 mod body;
+mod chat;
 mod dial;
 mod gate;
 mod key;
@@ -18,6 +19,7 @@ mod tally;
 mod tls;
 mod traffic;
 
+pub use chat::Chat;
 pub use gate::{Caller, Entrance, Gate, Identify, Setup};
 pub use key::Key;
 pub use owner::{Owner, Permits};

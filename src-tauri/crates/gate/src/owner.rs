@@ -18,6 +18,8 @@ pub struct Permits {
     pub grants: Vec<Grant>,
     /// Whether it never asks. That opens the internet, and nothing local.
     pub unasked: bool,
+    /// Whether its city is private. That outranks the rest, and closes its provider's hosts too.
+    pub private: bool,
 }
 
 impl Permits {

@@ -17,6 +17,9 @@ pub enum Refusal {
     TooManyQuestions(Address),
     Local(Address),
     Telemetry(Address),
+    Private(Address),
+    /// A private city asked its model's server for something else than a chat with that model.
+    NotTheChat,
     /// Someone other than the runtime came for the key.
     NotTheRuntime,
     NoUpgrade,
@@ -34,6 +37,7 @@ impl Refusal {
             Self::Denied(address)
             | Self::Unanswered(address)
             | Self::TooManyQuestions(address)
+            | Self::Private(address)
             | Self::Local(address) => Some((address, Passage::Refused)),
             Self::Telemetry(address) => Some((address, Passage::Telemetry)),
             _ => None,
@@ -44,6 +48,7 @@ impl Refusal {
         match self {
             Self::Malformed(_) => 400,
             Self::Denied(_) | Self::Local(_) | Self::Telemetry(_) | Self::NotTheRuntime => 403,
+            Self::Private(_) | Self::NotTheChat => 403,
             Self::TooSlow => 408,
             Self::NoUpgrade => 426,
             Self::TooManyQuestions(_) => 429,
@@ -95,6 +100,12 @@ impl fmt::Display for Refusal {
             ),
             Self::Telemetry(address) => write!(f, "a runtime has no need of {}.", address.label()),
             Self::NotTheRuntime => f.write_str("only the runtime itself may reach its provider."),
+            Self::Private(address) => write!(
+                f,
+                "this city is private, so {} cannot be reached. Carry on without it, and say so.",
+                address.label()
+            ),
+            Self::NotTheChat => f.write_str("a private city may only talk to its own model."),
             Self::NoUpgrade => f.write_str("this address speaks only HTTP."),
             Self::Unreachable(address, cause) => {
                 write!(f, "{} could not be reached ({cause}).", address.label())

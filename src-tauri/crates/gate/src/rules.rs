@@ -93,9 +93,19 @@ impl Rules {
         self.turn.send_modify(|turn| _ = turn.opened.insert(host.trim_end_matches('.').to_owned()));
     }
 
+    pub fn is_private(&self) -> bool {
+        self.owner.permits.borrow().private
+    }
+
     /// `None` if it is for the owner to say. Finding the caller takes time, so that comes last.
     pub fn standing(&self, address: &Address, who: Who) -> Option<Result<Pass, Refusal>> {
         let may_be_runtime = || who() != Caller::Command;
+        if self.is_private() {
+            let is_listed = self.provider.telemetry.iter().any(|it| address.matches(it));
+            let is_telemetry = is_listed && who() == Caller::Runtime;
+            let refusal = if is_telemetry { Refusal::Telemetry } else { Refusal::Private };
+            return Some(Err(refusal(address.clone())));
+        }
         if self.provider.addresses.contains(address) && may_be_runtime() {
             return Some(Ok(Pass::PROVIDER));
         }
@@ -179,7 +189,9 @@ impl Rules {
         let (Owner { mut permits, ask, .. }, turn) =
             (self.owner.clone(), Arc::downgrade(&self.turn));
         async move {
-            let is_moot = |permits: &Permits| permits.unasked || permits.has_host(&address);
+            let is_moot = |permits: &Permits| {
+                permits.private || permits.unasked || permits.has_host(&address)
+            };
             let answer = tokio::select! {
                 answer = ask(address.label()) => Some(answer),
                 true = async { permits.wait_for(is_moot).await.is_ok() } => None,

@@ -23,6 +23,7 @@ pub use self::{
     models::ModelHub,
     pins::{Pins, Platform, Release},
     registry::Registry,
+    web::web_client,
 };
 
 /// Dropping it removes its folder, so an install that is given up at any point leaves nothing.

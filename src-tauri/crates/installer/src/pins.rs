@@ -10,6 +10,9 @@ use city_protocol::{Code, Error, Result, agent::Runtime};
 use serde::Deserialize;
 
 const TESTED: &str = include_str!("../../../../tools/runtimes/package-lock.json");
+const NODE: &str = include_str!("../../../../tools/runtimes/node-lock.json");
+/// Where an install keeps a Node.js of its own, beside `node_modules`.
+const NODE_PLACE: &str = "node.js";
 
 /// An npm lock file.
 #[derive(Debug, Deserialize)]
@@ -88,7 +91,8 @@ impl Release {
 
 impl Pins {
     pub fn tested() -> Self {
-        serde_json::from_str(TESTED).expect("npm wrote the lock file")
+        let read = |text| serde_json::from_str::<Self>(text).expect("it is a lock file").packages;
+        Self { packages: read(TESTED).into_iter().chain(read(NODE)).collect() }
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -115,6 +119,25 @@ impl Pins {
                 "Install it by its maker's own guide. City Hall then finds it.",
             )
         })
+    }
+
+    /// Has a release bring its own Node.js.
+    pub fn add_node(&self, release: &mut Release, Platform { os, cpu }: Platform) -> Result<()> {
+        let (mut found, place) = (Vec::new(), format!("node_modules/node-{os}-{cpu}"));
+        self.gather(&place, Platform { os, cpu }, &mut found).ok_or_else(|| {
+            Error::new(
+                Code::RuntimeMissing,
+                format!(
+                    "`{}` needs a newer Node.js, and none is pinned for {os}-{cpu}.",
+                    release.runtime
+                ),
+                "Install Node.js from nodejs.org, then try again.",
+            )
+        })?;
+        release
+            .packages
+            .extend(found.into_iter().map(|it| Package { place: NODE_PLACE.into(), ..it }));
+        Ok(())
     }
 
     /// Adds a package and what it needs, as `npm ci --ignore-scripts` would.
@@ -209,7 +232,9 @@ mod tests {
             // The lock file has no hashes for OpenCode's macOS builds.
             let is_pinned = |it: &Runtime| os == "linux" || *it != Runtime::OpenCode;
             for runtime in Runtime::NAMED.into_iter().filter(is_pinned) {
-                let release = pins.release(&runtime, Platform { os, cpu }).expect("it is pinned");
+                let mut release =
+                    pins.release(&runtime, Platform { os, cpu }).expect("it is pinned");
+                pins.add_node(&mut release, Platform { os, cpu }).expect("Node.js is pinned");
                 assert!(release.packages.iter().all(|it| it.integrity.starts_with("sha512-")));
             }
         }

@@ -5,12 +5,25 @@ use std::{fmt::Display, sync::Arc, time::Duration};
 use city_protocol::{Code, Error, Result};
 use ureq::{
     Agent, RequestBuilder,
+    config::ConfigBuilder,
     http::Uri,
     tls::{RootCerts, TlsConfig},
-    typestate::WithoutBody,
+    typestate::{AgentScope, WithoutBody},
 };
 
 const SILENCE_LIMIT: Duration = Duration::from_secs(60);
+
+pub fn web_client() -> ConfigBuilder<AgentScope> {
+    #[expect(deprecated, reason = "the post-quantum one needs a C toolchain for each system")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = TlsConfig::builder()
+        .root_certs(RootCerts::PlatformVerifier)
+        .unversioned_rustls_crypto_provider(provider);
+    Agent::config_builder()
+        .tls_config(tls.build())
+        .timeout_connect(Some(SILENCE_LIMIT))
+        .timeout_per_read(Some(SILENCE_LIMIT))
+}
 
 /// It is trusted for nothing, since every hash is pinned.
 pub struct Site {
@@ -33,19 +46,7 @@ impl Site {
                 "Correct it or remove it, run `agents-city core stop`, then try again.",
             )
         })?;
-        #[expect(
-            deprecated,
-            reason = "it is not post-quantum, but these files are public and pinned"
-        )]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(provider);
-        let config = Agent::config_builder()
-            .tls_config(tls.build())
-            .timeout_connect(Some(SILENCE_LIMIT))
-            .timeout_per_read(Some(SILENCE_LIMIT));
-        Ok(Self { address, host, agent: config.build().into() })
+        Ok(Self { address, host, agent: web_client().build().into() })
     }
 
     pub fn get(&self, path: &str) -> RequestBuilder<WithoutBody> {

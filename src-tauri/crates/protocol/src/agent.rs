@@ -161,6 +161,10 @@ wire! {
         pub kind: Kind,
         pub role: Slug,
         pub runtime: Runtime,
+        /// The id of one of the owner's own providers, in place of the runtime's.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub provider: Option<String>,
         pub model: Option<String>,
         pub effort: Option<String>,
         /// Unless the owner has chosen: `free` in the cage, and `ask` outside it.
@@ -216,6 +220,8 @@ input! {
         pub kind: Option<Kind>,
         pub role: Option<Slug>,
         pub runtime: Option<Runtime>,
+        /// Empty for the runtime's own. On the chair's runtime, it is the chair's unless given.
+        pub provider: Option<Note>,
         pub model: Option<Text>,
         pub effort: Option<Text>,
         pub approvals: Option<Approvals>,
@@ -239,6 +245,8 @@ input! {
         pub kind: Option<Kind>,
         pub role: Option<Slug>,
         pub runtime: Option<Runtime>,
+        /// Empty for the runtime's own.
+        pub provider: Option<Note>,
         /// Empty for the runtime's own choice.
         pub model: Option<Note>,
         /// Empty for the runtime's own choice.
@@ -252,6 +260,8 @@ input! {
         pub runtime: Option<Runtime>,
         pub role: Option<Slug>,
         pub domain: Option<Slug>,
+        /// Empty for the runtime's own.
+        pub provider: Option<Note>,
         /// Empty for the runtime's own choice.
         pub model: Option<Note>,
         /// Empty for the runtime's own choice.

@@ -35,6 +35,9 @@ wire! {
         pub demo: bool,
         /// False when `city.yml` has a later format, or the original tool is running the city.
         pub writable: bool,
+        /// Whether it is marked "Nothing leaves this computer".
+        #[serde(default)]
+        pub private: bool,
     }
 
     /// All that the Hall shows of a city at a glance.
@@ -164,6 +167,10 @@ input! {
         pub archived: Option<bool>,
         /// Also list demo cities.
         pub demos: Option<bool>,
+    }
+
+    pub struct SetPrivate {
+        pub private: bool,
     }
 
     pub struct CityName {

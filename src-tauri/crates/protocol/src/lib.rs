@@ -91,6 +91,7 @@ pub mod network;
 pub mod overview;
 pub mod permission;
 mod program;
+pub mod provider;
 pub mod receipt;
 pub mod reservation;
 pub mod road;

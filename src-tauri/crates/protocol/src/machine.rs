@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::{Error, Secret, Time, agent::Runtime};
+use crate::{Error, Secret, Text, Time, agent::Runtime, provider::Gateway};
 
 words! {
     pub enum Readiness {
@@ -74,6 +74,9 @@ wire! {
         pub account: Option<Account>,
         /// Whether the owner has given it an API key.
         pub has_key: bool,
+        /// The only address to which that key goes, or to which one would go if it were given now.
+        pub key_address: Option<String>,
+        pub gateway: Option<Gateway>,
         /// The runtime's own list.
         pub models: Vec<Model>,
         /// The command line that signs in.
@@ -185,6 +188,8 @@ input! {
         pub runtime: Runtime,
         /// Without one, the stored key is removed.
         pub key: Option<Secret>,
+        /// The address that it is for. Without one, it is for the runtime's `keyAddress`.
+        pub address: Option<Text>,
     }
 
     pub struct ReadSignIn {

@@ -44,6 +44,11 @@ wire! {
 }
 
 impl Grant {
+    /// Whether something outside the cage could carry away what is sent through it.
+    pub fn leads_out(&self) -> bool {
+        !matches!(self, Self::Variable { .. } | Self::Server { .. })
+    }
+
     /// The gate learns of these while a runtime is awake, so they are no part of its launch.
     pub fn is_for_hosts(&self) -> bool {
         matches!(self, Self::Host { .. } | Self::Registries)

@@ -14,6 +14,9 @@ wire! {
         pub hosts: Vec<Visit>,
         /// Whether there were more than can be named.
         pub cut_short: bool,
+        /// Whether its city was private, so that nothing left this computer.
+        #[serde(default)]
+        pub private: bool,
     }
 
     /// An agent's receipts summed up, but for those that are sealed. The latest comes first.

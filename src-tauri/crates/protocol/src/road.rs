@@ -28,6 +28,8 @@ words! {
         Untrusted = "untrusted",
         Hops = "hops",
         Rate = "rate",
+        /// It comes from a private city.
+        Private = "private",
     }
 }
 

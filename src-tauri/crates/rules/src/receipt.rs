@@ -38,12 +38,22 @@ fn add_document(receipt: &mut Receipt, path: String) {
 
 /// Each passage has room of its own, so that a flood of refusals cannot hide a host that was reached.
 fn add_visit(receipt: &mut Receipt, visit: Visit) {
+    // A program that was running when its city became private may report afterwards.
+    receipt.private &= !has_left(&visit);
     let count = receipt.hosts.iter().filter(|it| it.passage == visit.passage).count();
     let is_same = |it: &&mut Visit| (&it.host, it.passage) == (&visit.host, visit.passage);
     match receipt.hosts.iter_mut().find(is_same) {
         Some(known) => known.sent = known.sent.saturating_add(visit.sent),
         None if count < MAX_NAMED => receipt.hosts.push(visit),
         None => receipt.cut_short = true,
+    }
+}
+
+fn has_left(visit: &Visit) -> bool {
+    match visit.passage {
+        Passage::Reached => true,
+        Passage::Provider => !Address::parse(&visit.host, None).is_ok_and(|it| it.is_loopback()),
+        Passage::Refused | Passage::Telemetry => false,
     }
 }
 
@@ -103,6 +113,19 @@ mod tests {
         assert_eq!([add(&mut receipt, reached(5)), add(&mut receipt, reached(7))], [true, false]);
         assert_eq!(receipt.hosts[MAX_NAMED..], [visit("h0.test", Passage::Reached, 12)]);
         assert!(receipt.cut_short);
+    }
+
+    #[test]
+    fn a_receipt_is_private_only_while_nothing_on_it_has_left() {
+        let stays_private = |host, passage| {
+            let mut receipt = Receipt { private: true, ..Receipt::default() };
+            add(&mut receipt, Item::Visit(visit(host, passage, 9)));
+            receipt.private
+        };
+        assert!(stays_private("127.0.0.1:11434", Passage::Provider));
+        assert!(stays_private("shop.test", Passage::Refused));
+        assert!(!stays_private("model.test", Passage::Provider));
+        assert!(!stays_private("localhost:3128", Passage::Reached));
     }
 
     #[test]

@@ -22,7 +22,7 @@ use city_protocol::{
 use tokio::{process::Command, sync::OnceCell};
 
 use self::variables::Variables;
-use crate::{Launch, failure};
+use crate::{KeyPlaces, Launch, failure};
 
 const SHELL_LIMIT: Duration = Duration::from_secs(10);
 
@@ -97,6 +97,8 @@ impl Environment {
             version: None,
             account: None,
             has_key: false,
+            key_address: None,
+            gateway: None,
             models: Vec::new(),
             checked_at: None,
         }
@@ -112,6 +114,17 @@ impl Environment {
             .chain(variables.path());
         variables.set_path(folders.collect());
         Ok(Program { path, args, variables: variables.into() })
+    }
+
+    /// Where a runtime could send a key. It need not be installed.
+    pub async fn key_places(&self, launch: &Launch) -> KeyPlaces {
+        let (owners, launch) = (self.owners().await.clone(), launch.clone());
+        let read = move || {
+            let variables = owners.passed_on(&launch).into();
+            let program = Program { path: PathBuf::new(), args: Vec::new(), variables };
+            KeyPlaces::read(&launch, &program, |name| Some(owners.get(name)?.to_str()?.to_owned()))
+        };
+        tokio::task::spawn_blocking(read).await.unwrap_or_default()
     }
 
     /// One of the owner's own programs, such as git, with all of their variables.

@@ -12,14 +12,14 @@ use std::{
 use city_protocol::{
     Code, Error, Result,
     agent::Runtime,
-    machine::{CageStatus, Readiness, RuntimeStatus},
+    machine::{Billing, CageStatus, Readiness, RuntimeStatus},
     permission::{Approvals, Grant},
 };
 use tokio::{process::Command, sync::Mutex, task::spawn_blocking};
 
 pub use self::tool::Tool;
 use crate::{
-    Launch, Program, Started, ToolServer,
+    Inside, Launch, Program, Started, ToolServer, acp,
     cage::{self, Cage, Computer, Enclosure, Needs, refusal},
     drivers::{self, Inquiry},
     environment::Environment,
@@ -199,7 +199,10 @@ impl Host {
             Ok(found) => (status.account, status.models) = (Some(found.account), found.models),
             Err(error) => return Err(self.explain(error, &ready.launch).await),
         }
-        Ok(())
+        match status.account.take_if(|account| account.billing == Billing::Free) {
+            Some(_) => Err(acp::opencode::unchosen()),
+            None => Ok(()),
+        }
     }
 
     async fn version(&self, program: &Program, runtime: &Runtime) -> Result<String> {
@@ -215,15 +218,18 @@ impl Host {
         program: Program,
         tools: Option<&ToolServer>,
     ) -> Result<Prepared> {
-        if !launch.caged {
-            return Ok(self.uncaged(launch.clone(), program));
+        if !launch.caged && !launch.private {
+            return self.uncaged(launch.clone(), program);
         }
         let Ok(cage) = self.computer.cage(self.keeper.as_deref()).await else {
+            if launch.private {
+                return Err(no_cage_for_private());
+            }
             self.computer.check_agreed(launch)?;
             // The owner chose never to be asked by an agent that was in a cage.
             let tamed = |it| if it == Approvals::Never { Approvals::Free } else { it };
             let approvals = launch.approvals.map(tamed);
-            return Ok(self.uncaged(Launch { approvals, ..launch.clone() }, program));
+            return self.uncaged(Launch { approvals, ..launch.clone() }, program);
         };
         let installed = |runtime: &Runtime| self.environment.find(&runtime.to_string());
         let runtimes = Runtime::NAMED.iter().filter_map(installed).collect();
@@ -239,9 +245,15 @@ impl Host {
         Ok(prepared)
     }
 
-    fn uncaged(&self, launch: Launch, program: Program) -> Prepared {
-        let launch = Launch { caged: false, ..launch };
-        Prepared { launch, program, enclosure: None, network: None, keeper: self.keeper.clone() }
+    fn uncaged(&self, launch: Launch, program: Program) -> Result<Prepared> {
+        let launch = Launch { caged: false, inside: Inside::ungated(&launch, &program)?, ..launch };
+        Ok(Prepared {
+            launch,
+            program,
+            enclosure: None,
+            network: None,
+            keeper: self.keeper.clone(),
+        })
     }
 
     /// Signing in again does not help a runtime whose sign-in the cage hides.
@@ -249,7 +261,8 @@ impl Host {
         let is_in_doubt = error.code == Code::SignedOut
             && launch.caged
             && launch.runtime.is_named()
-            && launch.key.is_none();
+            && launch.key.is_none()
+            && error != acp::opencode::unchosen();
         if is_in_doubt && self.inquire_outside(launch).await.is_ok() {
             return refusal::signed_out_inside(&launch.runtime);
         }
@@ -267,8 +280,16 @@ impl Host {
             ..Launch::new(launch.runtime.clone(), empty.clone(), empty)
         };
         let program = self.environment.program(&launch).await?;
-        self.uncaged(launch, program).inquire().await
+        self.uncaged(launch, program)?.inquire().await
     }
+}
+
+fn no_cage_for_private() -> Error {
+    Error::new(
+        Code::CageFailed,
+        "Nothing was started, because the city is private and this computer has no cage.",
+        "Mend the cage in Settings, or turn off “Nothing leaves this computer” for the city.",
+    )
 }
 
 async fn in_time<T>(launch: &Launch, work: impl Future<Output = Result<T>>) -> Result<T> {

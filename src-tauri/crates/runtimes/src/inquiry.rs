@@ -22,11 +22,18 @@ pub fn account(billing: Billing, label: impl Into<String>) -> Account {
 
 /// A key that the owner gave outranks the runtime's own sign-in.
 pub fn given_key(launch: &Launch) -> Option<Account> {
-    launch.key.as_ref().map(|_| account(Billing::ApiKey, "The API key that you gave City Hall"))
+    let host = launch.key_for.as_ref().and_then(city_gate::address_of);
+    let host = host.map(|it| format!(", for {}", it.label())).unwrap_or_default();
+    let label = format!("The API key that you gave City Hall{host}");
+    launch.key.as_ref().map(|_| account(Billing::ApiKey, label))
 }
 
 /// Refuses a model or an effort that the runtime does not list.
 pub fn check_choice(launch: &Launch, models: &[Model]) -> Result<()> {
+    // A provider of the owner's has models of which the runtime knows nothing.
+    if launch.provider.is_some() {
+        return Ok(());
+    }
     let model = match &launch.model {
         Some(id) => Some(models.iter().find(|model| model.id == *id).ok_or_else(|| {
             unlisted(launch, "model", id, models.iter().map(|model| model.id.as_str()))

@@ -7,7 +7,9 @@ use city_protocol::{
     Error, Result, Secret,
     agent::{Access, Runtime},
     permission::{Approvals, Grant},
+    provider::Dialect,
 };
+use url::Url;
 
 use crate::Inside;
 
@@ -18,6 +20,8 @@ pub(crate) const TOOL_SECONDS: u64 = 7 * 24 * 60 * 60;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Launch {
     pub runtime: Runtime,
+    /// The id of one of the owner's providers, from which the core fills in `provider` and its key.
+    pub provider_id: Option<String>,
     pub model: Option<String>,
     pub effort: Option<String>,
     /// The owner's choice, if they have made one.
@@ -52,6 +56,12 @@ pub struct Launch {
     pub values: Vec<(String, Secret)>,
     /// The API key that the owner gave this runtime on purpose.
     pub key: Option<Secret>,
+    /// The only address to which that goes. With none, it goes where the runtime would send it.
+    pub key_for: Option<Url>,
+    /// What is at that address, if it takes the place of the providers that the runtime knows.
+    pub provider: Option<OwnProvider>,
+    /// Whether nothing may leave this computer. It then has a cage, and at most a local model.
+    pub private: bool,
     /// The runtime's program, if the owner picked one.
     pub program: Option<PathBuf>,
     /// Whom the cage's gate asks. With nobody, only its provider and its `grants` are reached.
@@ -65,6 +75,7 @@ impl Launch {
     pub fn new(runtime: Runtime, workspace: PathBuf, scratch: PathBuf) -> Self {
         Self {
             runtime,
+            provider_id: None,
             model: None,
             effort: None,
             approvals: None,
@@ -84,6 +95,9 @@ impl Launch {
             grants: Vec::new(),
             values: Vec::new(),
             key: None,
+            key_for: None,
+            provider: None,
+            private: false,
             program: None,
             owner: None,
             inside: Inside::default(),
@@ -100,6 +114,16 @@ impl Launch {
         tokio::fs::write(&path, text).await.map_err(|cause| Error::io("write", &path, cause))?;
         Ok(path)
     }
+}
+
+/// A gateway, or a server on this computer.
+#[derive(Debug, Clone, PartialEq)]
+pub struct OwnProvider {
+    pub dialect: Dialect,
+    /// Whether the launch's model runs on this computer.
+    pub is_local: bool,
+    /// How many tokens that model keeps in mind, if it is known.
+    pub context: Option<u32>,
 }
 
 /// A folder that the agent may use, or a single file, which grants nothing of its parent.

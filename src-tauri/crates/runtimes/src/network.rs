@@ -7,6 +7,7 @@ mod gated;
 #[cfg(target_os = "linux")]
 mod handover;
 mod inside;
+mod noticed;
 mod providers;
 mod settings;
 
@@ -25,7 +26,11 @@ use tokio::{
 };
 
 use self::draft::Draft;
-pub use self::{gated::Gated, inside::Inside};
+pub use self::{
+    gated::Gated,
+    inside::Inside,
+    noticed::{KeyPlaces, Noticed},
+};
 use crate::{Launch, Program, ToolServer};
 
 const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);

@@ -61,7 +61,7 @@ pub async fn check(program: &Program, runtime: &Runtime) -> Result<String> {
             return Err(Error::new(
                 Code::TooOld,
                 format!("{name} needs Node.js {needed} or later, and {path} is {found}."),
-                format!("Install a newer Node.js, then install {name} with it."),
+                format!("Have City Hall install {name}, which brings a newer Node.js with it."),
             ));
         }
     }

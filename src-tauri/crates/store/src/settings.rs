@@ -9,7 +9,7 @@ use crate::{
     flat::FlatFile,
     original::hub,
     prelude::*,
-    slips,
+    privacy, slips,
 };
 
 pub const FILE: &str = "city.yml";
@@ -20,7 +20,7 @@ pub const ADOPTED: &str = "adopted";
 /// The files that only a city has.
 pub const MARKS: [&str; 3] = [FILE, "units.yml", "parcels.yml"];
 /// Ours and the original tool's, but for the budget's.
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "id",
     "name",
     "slug",
@@ -31,6 +31,7 @@ const KEYS: [&str; 13] = [
     "colour",
     "format",
     ADOPTED,
+    privacy::KEY,
     "grow_command",
     "seat_yolo",
     "seat_reach",
@@ -75,7 +76,7 @@ impl Settings {
         let (budget, budget_faults) = budget::read(&file);
         let others = file.key_lines().filter(|line| !budget::is_meant_as_limit(line));
         let slip = |line| Some(file.fault_at(&line, slips::problem(&file, &line, &KEYS)?));
-        let mut faults = others.filter_map(slip).collect();
+        let mut faults: Vec<_> = others.filter_map(slip).collect();
 
         let text = |key| file.word(key).filter(|value| !value.is_empty());
         let name = (file.get("name").filter(|name| !name.is_empty()))
@@ -85,7 +86,13 @@ impl Settings {
         if owner != *home.owner() {
             check_owner_is_kept(&file, &id, folder, home)?;
         }
+        let private = privacy::is_in(&file) || home.is_marked_private(&id);
+        if private && file.has(privacy::KEY) && !privacy::is_in(&file) {
+            let problem = "The city stays private until you take that mark off in its settings.";
+            faults.push(file.fault(privacy::KEY, problem));
+        }
         let city = City {
+            private,
             address: format!("{owner}/{slug}"),
             path: folder.to_owned(),
             domain: domain(&file, folder, &mut faults),

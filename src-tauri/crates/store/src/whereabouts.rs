@@ -6,6 +6,7 @@ use crate::{
     flat::FlatFile,
     home::RUNTIME,
     prelude::*,
+    privacy,
     settings::{self, Settings},
 };
 
@@ -56,6 +57,10 @@ impl Home {
     }
 
     pub(crate) fn keep_last_good(&self, settings: &Settings) -> Result<()> {
+        // So that a line that was written by hand, or came with the city, cannot be taken out by hand.
+        if privacy::is_in(&settings.file) {
+            self.mark_private(&settings.city.id, true)?;
+        }
         if !settings.has_our_format() || settings.lost.is_some() {
             return Ok(());
         }

@@ -4,6 +4,7 @@
 
 mod asking;
 mod granting;
+mod private;
 mod receipts;
 mod vendors;
 

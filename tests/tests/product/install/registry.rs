@@ -5,6 +5,7 @@ use std::{
     fs,
     io::{self, BufRead, BufReader, Write},
     net::{TcpListener, TcpStream},
+    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
     process::Command,
     sync::{Arc, Mutex},
@@ -54,9 +55,29 @@ impl Registry {
         Self::of(|place| (place == claude_place()).then(|| folder.path().to_owned()))
     }
 
+    /// Serves a script as Kimi Code and each of its packages, and a stand-in for Node.js.
+    pub fn of_script() -> Self {
+        let folder = TempDir::with_prefix("package").unwrap();
+        let node = format!("#!/bin/sh\n{}", super::node_saying("v22.23.3", "ours"));
+        for (name, text) in [("dist/main.mjs", "#!/usr/bin/env node\n"), ("bin/node", &node)] {
+            let file = folder.path().join(name);
+            fs::create_dir(file.parent().unwrap()).unwrap();
+            fs::write(&file, text).unwrap();
+            fs::set_permissions(file, fs::Permissions::from_mode(0o755)).unwrap();
+        }
+        Self::of(|_| Some(folder.path().to_owned()))
+    }
+
     fn of(folder_of: impl Fn(&str) -> Option<PathBuf>) -> Self {
         let lock = fs::read(tools().join("package-lock.json")).unwrap();
         let mut lock: Value = serde_json::from_slice(&lock).unwrap();
+        let node: Value =
+            serde_json::from_str(include_str!("../../../../tools/runtimes/node-lock.json"))
+                .unwrap();
+        lock["packages"]
+            .as_object_mut()
+            .unwrap()
+            .extend(node["packages"].as_object().unwrap().clone());
         let mut archives = HashMap::new();
         for (place, pin) in lock["packages"].as_object_mut().unwrap() {
             let Some((_, alias)) = place.rsplit_once("node_modules/") else { continue };

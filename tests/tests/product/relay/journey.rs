@@ -147,3 +147,28 @@ fn the_keychain_is_asked_only_for_a_remote_road_and_the_file_is_only_offered() {
         }
     });
 }
+
+#[test]
+fn a_private_city_has_no_remote_road_until_its_mark_comes_off() {
+    isolated(|| {
+        let (relay, desktop) = (Relay::running(), Desktop::start());
+        let [ana, bo] =
+            ["ana", "bo"].map(|it| Owner::join(desktop.home(), it, relay.add_owner(it)));
+        ana.connect(&bo);
+        let sandbox = &ana.town.sandbox;
+        sandbox.json(["cities", "private"]);
+        assert_eq!(sandbox.json(["road", "list"]), json!([]));
+        assert_eq!(sandbox.refusal(["bus", "send", &bo.address, QUESTION]).code, Code::Forbidden);
+        let connect =
+            sandbox.refusal(["road", "connect", "product", bo.invitation().to_str().unwrap()]);
+        assert_has(&connect.message, "is private");
+        let is_closed =
+            || (ana.town.must("relay.get", json!({}))["connected"] == false).then_some(());
+        wait_for("the line to the relay to close", is_closed);
+
+        sandbox.json(["cities", "private", "--off"]);
+        ana.send(&bo, ANSWER);
+        ana.until_delivered(&bo);
+        assert_eq!(column(&bo.inbox(), "text"), [ANSWER]);
+    });
+}

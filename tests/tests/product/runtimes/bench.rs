@@ -91,7 +91,7 @@ impl Bench {
             env: vec![("TOKEN".to_owned(), TOKEN.to_owned())],
         };
         let (grants, visits) = (self.launch.grants.clone(), Arc::clone(&self.visits));
-        let permits = watch::channel(Permits { grants, unasked: false }).1;
+        let permits = watch::channel(Permits { grants, ..Permits::default() }).1;
         let tell = move |more| visits.lock().unwrap().extend(more);
         let owner = Some(city_gate::Owner::new(permits, |_| async { Answer::Deny }, tell));
         self.host.start(&Launch { owner, ..self.launch.clone() }, &tools, resume).await

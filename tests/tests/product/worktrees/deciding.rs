@@ -78,6 +78,9 @@ fn a_branch_is_pushed_and_its_pull_request_opened_by_the_owners_own_programs() {
               printf '%s\\n' \"${PWD##*/}\" \"$@\" > ~/asked; echo https://forge.example/pull/7\n";
     shop.sandbox.write("bin/gh", gh);
     shop.owner_runs("chmod +x ../bin/gh");
+    shop.sandbox.json(["cities", "private"]);
+    assert_has(&shop.sandbox.refusal(["worktree", "push", &id]).message, "pushed nowhere");
+    shop.sandbox.json(["cities", "private", "--off"]);
     let half = shop.sandbox.cli(["worktree", "push", &id]).run().with_code(1).stdout;
     assert_has(&half, "Pushed to hub.\nNo pull request was opened. gh said: Please log in");
     assert_eq!(shop.owner_runs(&format!("git -C ../hub.git show {branch}:prices.txt")), "Tea 4");

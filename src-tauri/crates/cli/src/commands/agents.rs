@@ -74,6 +74,7 @@ pub struct Which {
 
 const KIND: &str = "What sort of work it does. It grants no authority";
 const ROLE: &str = "Its speciality, from any domain";
+pub const PROVIDER: &str = "One of `agents-city providers`. Empty for the runtime's own";
 const RUNTIME: &str = "What it runs on: claude, codex, opencode, kimi, gemini, acp:COMMAND, terminal:COMMAND or external";
 
 spelt! {
@@ -81,6 +82,7 @@ spelt! {
         kind.help(KIND),
         role.help(ROLE),
         runtime.help(RUNTIME),
+        provider.help(PROVIDER),
         model.help("Its model, if not the runtime's own choice"),
         effort.help("How hard its model thinks, as `runtimes check` lists it"),
         approvals.help(APPROVALS),
@@ -93,6 +95,7 @@ spelt! {
         kind.help(KIND),
         role.help(ROLE),
         runtime.help(RUNTIME),
+        provider.help(PROVIDER),
         model.help("Its model. Empty for the runtime's own choice"),
         effort.help("How hard its model thinks. Empty for the runtime's own choice"),
         approvals.help(APPROVALS),

@@ -3,10 +3,10 @@
 use city_client::Client;
 use city_protocol::{
     Nothing, Result, Text,
-    city::{City, CityName, ListCities},
+    city::{City, CityName, ListCities, SetPrivate},
     commands::{
-        CitiesArchive, CitiesCreate, CitiesCurrent, CitiesList, CitiesRename, CitiesRestore,
-        CitiesUse,
+        CitiesArchive, CitiesCreate, CitiesCurrent, CitiesList, CitiesPrivate, CitiesRename,
+        CitiesRestore, CitiesUse,
     },
     frame::variable,
 };
@@ -47,6 +47,15 @@ pub enum Cities {
         which: Option<String>,
         /// Its new name
         new: Text,
+    },
+    /// Mark a city "Nothing leaves this computer"
+    Private {
+        /// The selected city unless given
+        #[arg(value_name = "CITY")]
+        which: Option<String>,
+        /// Take the mark off instead
+        #[arg(long)]
+        off: bool,
     },
     /// Move a city to the backups. What its agents had mounted is not touched
     Archive {
@@ -101,6 +110,18 @@ impl Cities {
                 let city = about(which)?.call::<CitiesRename>(&CityName { name: new }).await?;
                 Report::new(&city, format!("{} is now called {}.", city.address, city.name))
             }
+            Self::Private { which, off } => {
+                let city =
+                    about(which)?.call::<CitiesPrivate>(&SetPrivate { private: !off }).await?;
+                let now = match city.private {
+                    true => {
+                        "is private: nothing leaves this computer. Its agents work only with a \
+                             model on it, which `agents-city providers find` looks for"
+                    }
+                    false => "is not private. Its grants and remote roads are in force",
+                };
+                Report::new(&city, format!("{} {now}.", city.name))
+            }
             Self::Archive { which } => {
                 // Sent again after a restart, a request that names no city would take the next one.
                 let which = match which.or_else(|| context.city.clone()) {
@@ -148,6 +169,9 @@ fn described(city: &City) -> String {
         ("Domain", city.domain.to_string()),
         ("Folder", city.path.display().to_string()),
     ];
+    if city.private {
+        rows.push(("Private", "Nothing leaves this computer".to_owned()));
+    }
     if !city.writable {
         rows.push(("Read only", "`agents-city adoption` says why".to_owned()));
     }

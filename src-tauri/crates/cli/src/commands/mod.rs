@@ -31,6 +31,7 @@ mod models;
 mod motions;
 mod permissions;
 mod powers;
+mod providers;
 mod receipts;
 mod relay;
 mod reservations;
@@ -174,6 +175,11 @@ pub enum Action {
         #[command(subcommand)]
         verb: Option<runtimes::Runtimes>,
     },
+    /// Add a provider of your own, or find a model on this computer
+    Providers {
+        #[command(subcommand)]
+        verb: Option<providers::Providers>,
+    },
     /// Check this computer's cage, or agree that agents work without one
     Cage {
         #[command(subcommand)]
@@ -252,6 +258,7 @@ impl Action {
             Self::Resume => budget::resume(context).await,
             Self::Chains { verb } => verb.unwrap_or_default().run(context).await,
             Self::Runtimes { verb } => verb.unwrap_or_default().run(context).await,
+            Self::Providers { verb } => verb.unwrap_or_default().run(context).await,
             Self::Cage { verb } => verb.unwrap_or_default().run(context).await,
             Self::Settings(settings) => settings.run(context).await,
             Self::Verify(verify) => verify.run(context).await,

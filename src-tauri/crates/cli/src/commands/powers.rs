@@ -156,6 +156,7 @@ pub fn described<const N: usize>(
     let chosen = if agent.caged { "on" } else { "off: it can do all that you can" };
     let cage = cage::absence(cage).unwrap_or(chosen);
     let rows = who.into_iter().chain([
+        ("Provider", agent.provider.clone()),
         ("Model", agent.model.clone()),
         ("Effort", agent.effort.clone()),
         ("Approvals", launched(approvals)),

@@ -21,7 +21,8 @@ pub fn described(receipt: &Receipt) -> String {
         format!("{host}: {}, {} bytes sent", outcome(*passage), grouped(*sent))
     });
     let more = receipt.cut_short.then(|| "There were more than a receipt can name.".to_owned());
-    documents.chain(hosts).chain(more).collect::<Vec<_>>().join("\n")
+    let private = receipt.private.then(|| "Nothing left this computer.".to_owned());
+    documents.chain(hosts).chain(more).chain(private).collect::<Vec<_>>().join("\n")
 }
 
 pub async fn sum(client: &Client, which: &WhichAgent) -> Result<Report> {

@@ -2,9 +2,9 @@
 
 use city_client::Client;
 use city_protocol::{
-    Nothing, Result,
+    Nothing, Result, Text,
     agent::Runtime,
-    commands::{RuntimesCheck, RuntimesKey, RuntimesList, RuntimesPick},
+    commands::{RuntimesCheck, RuntimesGateway, RuntimesKey, RuntimesList, RuntimesPick},
     machine::{Account, Billing, Readiness, RuntimeStatus, SetKey, WhichRuntime},
 };
 use clap::Subcommand;
@@ -39,10 +39,16 @@ pub enum Runtimes {
         /// Take its key away instead
         #[arg(long)]
         remove: bool,
+        /// The only address to which it may go, if not the one that `runtimes check` names
+        #[arg(long, conflicts_with = "remove")]
+        address: Option<Text>,
     },
+    /// Have a runtime use the gateway that your own settings name, with your key for it
+    Gateway(Flags<RuntimesGateway>),
 }
 
 spelt! {
+    RuntimesGateway(runtime.help("claude, codex, opencode, kimi or gemini")) {}
     RuntimesPick(
         runtime.help("claude, codex, opencode, kimi or gemini"),
         path.path("PATH").help("Its program. Without one, it is searched for again"),
@@ -74,9 +80,17 @@ impl Runtimes {
                 let status = it.send(&client).await?;
                 Report::new(&status, described(&status))
             }
-            Self::Key { runtime, remove } => {
-                let key = (!remove).then(|| input::secret("API key")).transpose()?;
-                let status = client.call::<RuntimesKey>(&SetKey { runtime, key }).await?;
+            Self::Gateway(it) => {
+                let status = it.send(&client).await?;
+                Report::new(&status, described(&status))
+            }
+            Self::Key { runtime, remove, address } => {
+                let mut all = client.call::<RuntimesList>(&Nothing {}).await?.into_iter();
+                let usual = all.find(|it| it.runtime == runtime).and_then(|it| it.key_address);
+                let place = address.as_deref().or(usual.as_deref());
+                let what = place.map_or("API key".to_owned(), |it| format!("API key for {it}"));
+                let key = (!remove).then(|| input::secret(&what)).transpose()?;
+                let status = client.call::<RuntimesKey>(&SetKey { runtime, key, address }).await?;
                 let done = if remove { "It has no key of yours now." } else { "The key is kept." };
                 Report::new(&status, format!("{}\n{done}", described(&status)))
             }
@@ -105,7 +119,7 @@ pub fn listed(runtimes: &[RuntimeStatus]) -> String {
     let rows = runtimes.iter().map(|status| {
         [
             status.runtime.to_string(),
-            spaced(status.readiness),
+            state(status),
             status.version.clone().unwrap_or_default(),
             payer(status).unwrap_or_default(),
             program(status).unwrap_or_default(),
@@ -120,6 +134,11 @@ fn described(status: &RuntimeStatus) -> String {
         ("Version", status.version.clone()),
         ("Program", program(status)),
         ("Who pays", payer(status)),
+        (
+            if status.has_key { "Its key goes to" } else { "A key would go to" },
+            status.key_address.clone(),
+        ),
+        ("Your gateway", gateway(status)),
         ("Problem", status.problem.as_ref().map(ToString::to_string)),
         ("Sign in with", signed_out.then(|| status.sign_in.clone())),
     ]);
@@ -128,8 +147,23 @@ fn described(status: &RuntimeStatus) -> String {
         [model.id.clone(), format!("{}{default}", model.name), joined(&model.efforts)]
     });
     let details = facts + table(["Model", "Name", "Efforts"], models, "").trim_end();
-    let RuntimeStatus { name, runtime, readiness, .. } = status;
-    format!("{name} (`{runtime}`): {}\n{}", spaced(readiness), indented(&details))
+    format!("{} (`{}`): {}\n{}", status.name, status.runtime, state(status), indented(&details))
+}
+
+fn state(status: &RuntimeStatus) -> String {
+    match (status.readiness, &status.gateway) {
+        (Readiness::SignedOut, Some(gateway)) if !gateway.in_use => "has a gateway".to_owned(),
+        (readiness, _) => spaced(readiness),
+    }
+}
+
+fn gateway(status: &RuntimeStatus) -> Option<String> {
+    let gateway = status.gateway.as_ref()?;
+    let used = match gateway.in_use {
+        true => "It is in use".to_owned(),
+        false => format!("Use it with `agents-city runtimes gateway {}`", status.runtime),
+    };
+    Some(format!("{}, from {}. {used}", gateway.address, joined(&gateway.settings)))
 }
 
 fn program(status: &RuntimeStatus) -> Option<String> {

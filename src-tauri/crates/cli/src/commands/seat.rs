@@ -31,6 +31,7 @@ spelt! {
         runtime.help("What the chair runs on. With `external`, you chair"),
         role.help("The chair's role"),
         domain.help("The city's field of work"),
+        provider.help(super::agents::PROVIDER),
         model.help("The chair's model. Empty for the runtime's own choice"),
         effort.help("How hard its model thinks. Empty for the runtime's own choice"),
         approvals.help(APPROVALS),

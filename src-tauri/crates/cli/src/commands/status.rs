@@ -46,8 +46,9 @@ pub async fn status(context: &Context) -> Result<Report> {
     });
 
     let scripted = if city.demo { ", a scripted demo" } else { "" };
+    let private = if city.private { ". Nothing leaves this computer" } else { "" };
     let mut parts = vec![
-        format!("{} ({}){scripted}", city.name, city.address),
+        format!("{} ({}){scripted}{private}", city.name, city.address),
         table(["Agent", "Slug", "Runtime", "Cage", "Now"], rows, ""),
         committee::listed(&overview.committees, "No committee is open."),
     ];

@@ -114,6 +114,7 @@ impl Wizard {
                 role: Some(self.role().await?),
                 mounts: self.mounts().await?,
                 runtime: Some(self.runtime().await?),
+                provider: None,
                 model: None,
                 effort: None,
                 approvals: None,

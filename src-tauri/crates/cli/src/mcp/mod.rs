@@ -203,7 +203,7 @@ impl ServerHandler for Server {
         let Self::Polis(polis) = self else {
             return Err(ErrorData::resource_not_found("This toolset has no resources.", None));
         };
-        match polis.read(&request.uri).await {
+        match polis.unless_private(polis.read(&request.uri)).await {
             Ok(contents) => Ok(ReadResourceResult::new(vec![contents]).into()),
             Err(error) => Err(ErrorData::resource_not_found(error.to_string(), None)),
         }
@@ -217,7 +217,7 @@ impl ServerHandler for Server {
         let input = request.arguments.unwrap_or_default().into();
         let reply = match self {
             Self::City(city) => city.call(&request.name, input).await,
-            Self::Polis(polis) => polis.call(&request.name, input).await,
+            Self::Polis(polis) => polis.unless_private(polis.call(&request.name, input)).await,
             Self::Agora(client) => agora::call(client, &request.name, input).await,
         };
         // A model reads a result, and may never see a protocol error.

@@ -11,6 +11,9 @@ use city_store::database::Durability;
 use super::{OpenCity, view::CityView};
 use crate::{prelude::*, secret};
 
+/// What a private city says to an external agent.
+pub const NO_OUTSIDERS: &str = "no agent may join it from outside the cage";
+
 pub enum Credential {
     Owner,
     /// Checked at every request, since a runtime's token ends when it sleeps.
@@ -148,5 +151,5 @@ fn external(city: &OpenCity, query: &str) -> Result<Slug> {
             "Only an agent whose runtime is `external` has a token or can be used with `--as`.",
         ));
     }
-    Ok(agent.slug.clone())
+    city.files.refuse_if_private(NO_OUTSIDERS).and(Ok(agent.slug.clone()))
 }

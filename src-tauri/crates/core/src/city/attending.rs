@@ -57,6 +57,9 @@ impl OpenCity {
 
     /// Tells those that are listening of what has come to their mailboxes.
     pub(super) fn tell_external_agents(&mut self) {
+        if self.files.city().private {
+            return;
+        }
         for mail in self.turns.take_untold() {
             if let Ok(envelope) = waking::envelope_of(self, &mail) {
                 self.hub.publish(

@@ -97,7 +97,8 @@ impl Base {
 
     /// An external seat that no program has joined is the owner.
     pub fn owner_is_seat(&self) -> Result<bool> {
-        Ok(self.files.is_external(&Slug::seat()) && self.database.token(&Slug::seat())?.is_none())
+        Ok(self.files.is_external(&Slug::seat())
+            && (self.files.city().private || self.database.token(&Slug::seat())?.is_none()))
     }
 
     /// On a computer that has no cage, work waits until the owner has agreed to do without.

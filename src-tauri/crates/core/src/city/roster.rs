@@ -2,7 +2,10 @@
 
 use std::collections::HashSet;
 
-use city_protocol::frame::{Event, Topic};
+use city_protocol::{
+    city::City,
+    frame::{Event, Topic},
+};
 use city_store::CityFiles;
 
 use super::{OpenCity, features::FEATURES};
@@ -33,6 +36,18 @@ impl OpenCity {
         let changed = change(&mut self.base.files);
         self.vouch_for_edit(&findings);
         self.roster_changed(&roster);
+        changed
+    }
+
+    /// It is no [`Self::edit`], which would vouch for the grants that come back into force.
+    pub fn set_private(&mut self, private: bool) -> Result<City> {
+        self.refresh();
+        let roster = self.files.roster();
+        let changed = self.base.files.set_private(private);
+        self.turns.gates().follow(&self.files);
+        self.roster_changed(&roster);
+        self.mark_changed(Topic::Roads, None);
+        self.tell_owner(Event::CitiesChanged);
         changed
     }
 

@@ -152,7 +152,7 @@ impl Awakening {
         prompt: &mut String,
     ) -> Result<()> {
         let fence = watch.map(|watch| watch.fence.clone()).unwrap_or_default();
-        let mut launch = self.launch.clone();
+        let mut launch = self.machine.equip(self.launch.clone()).await?;
         if self.is_caged().await {
             launch = fence.around(&launch);
         } else {
@@ -193,10 +193,13 @@ impl Awakening {
         let machine = self.machine.clone();
         let (city, agent) = (self.city.clone(), self.agent.clone());
         let launch = blocking(move || {
-            machine
-                .equip(Launch { values: machine.values(&city, &agent, &launch.grants)?, ..launch })
+            Ok(Launch { values: machine.values(&city, &agent, &launch.grants)?, ..launch })
         });
-        self.machine.host.start(&launch.await?, &self.tools, self.resume.as_deref()).await
+        let launch = launch.await?;
+        match self.machine.host.start(&launch, &self.tools, self.resume.as_deref()).await {
+            Err(error) => Err(self.machine.explain(&launch.runtime, error).await),
+            started => started,
+        }
     }
 
     async fn report(&self, report: Report) {

@@ -105,7 +105,7 @@ impl Connection<'_> {
             self.gate.tally.add(&key.provider.label(), Passage::Refused, 0);
             return Err(Refusal::NotTheRuntime);
         }
-        let mut request = key.put_in(request)?;
+        let (mut request, mut taken) = with_key(self.gate, key, request, &mut self.from).await?;
         let Line { wire, route } =
             self.gate.dialler.dial(&key.provider, Pass::PROVIDER, key.talk()).await?;
         let ((replies, host), count) =
@@ -114,11 +114,15 @@ impl Connection<'_> {
             let mut host = Outlet::counted(host, &count);
             loop {
                 host.send(&route.head(&request, request.path()?, "")).await?;
-                request.body.pass(&mut self.from, &mut host).await?;
+                match &taken {
+                    Some(body) => host.send(body).await?,
+                    None => request.body.pass(&mut self.from, &mut host).await?,
+                }
                 if self.from.fill_buf().await?.is_empty() {
                     return io::Result::Ok(());
                 }
-                request = key.put_in(Request::read(&mut self.from).await?)?;
+                let next = Request::read(&mut self.from).await?;
+                (request, taken) = with_key(self.gate, key, next, &mut self.from).await?;
             }
         };
         tokio::select! {
@@ -213,6 +217,22 @@ impl Connection<'_> {
         };
         timeout(LINGER, told).await.ok();
     }
+}
+
+/// A request as it goes on to the provider, with its body if that had to be looked at.
+async fn with_key(
+    gate: &Parts,
+    key: &Key,
+    request: Request,
+    from: &mut BufReader<ReadHalf<'_>>,
+) -> Result<(Request, Option<Vec<u8>>), Refusal> {
+    let mut request = key.put_in(request)?;
+    let body = match &key.only {
+        Some(chat) => Some(chat.admit(&mut request, from).await?),
+        None if gate.rules.is_private() => return Err(Refusal::Private(key.provider.clone())),
+        None => None,
+    };
+    Ok((request, body))
 }
 
 fn counter<'a>(gate: &'a Parts, address: &Address, pass: Pass) -> impl Fn(usize) + use<'a> {

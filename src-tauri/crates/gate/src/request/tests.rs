@@ -150,8 +150,13 @@ async fn a_head_that_trickles_in_is_given_up() {
 #[test]
 fn the_key_takes_the_place_of_its_stand_in_and_of_no_other() {
     let provider = Address::parse("model.test:443", None).unwrap();
-    let key =
-        Key { real: "real".to_owned().into(), stand_in: "ours".into(), provider, is_secure: true };
+    let key = Key {
+        real: "real".to_owned().into(),
+        stand_in: "ours".into(),
+        provider,
+        is_secure: true,
+        only: None,
+    };
     let sent = |lines: &str| {
         let request = Request::parse(format!("GET / HTTP/1.1\r\n{lines}\r\n").as_bytes())?;
         Ok(String::from_utf8(key.put_in(request)?.spelt("/", "h", "")).unwrap())

@@ -124,3 +124,19 @@ async fn questions_are_few_and_outlast_the_connections_that_tire_of_waiting() {
     assert_eq!(rules.end_turn().len(), MAX_QUESTIONS - 1);
     asked.recv().await.unwrap().1.closed().await;
 }
+
+#[test]
+fn a_private_city_reaches_nothing_whatever_it_was_granted_and_asks_nobody() {
+    let (rules, permits, _) = in_a_turn();
+    let local = Grant::Local { address: "localhost:5432".into() };
+    let grants = vec![host("shop.test"), local, Grant::Registries];
+    rules.open_for_runtime("news.test");
+    permits.send_replace(Permits { grants, unasked: true, private: true });
+    let hosts = "model.test localhost:11434 shop.test localhost:5432 pypi.org news.test other.test";
+    for address in hosts.split(' ').map(at) {
+        for who in [RUNTIME, COMMAND] {
+            assert_eq!(rules.standing(&address, who), Some(Err(Refusal::Private(address.clone()))));
+        }
+    }
+    assert!(matches!(rules.standing(&at("tools.logs.test"), RUNTIME), Some(Err(_))));
+}

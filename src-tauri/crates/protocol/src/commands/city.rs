@@ -12,6 +12,8 @@ commands! {
         CitiesCurrent "cities.current" (Nothing) -> City, Anyone (repeatable);
         /// Give the city another name. Its id, slug and folder stay.
         CitiesRename "cities.rename" (CityName) -> City, Owner;
+        /// Mark the city "Nothing leaves this computer", or take that mark off.
+        CitiesPrivate "cities.private" (city::SetPrivate) -> City, Owner;
         /// Show who is doing what, and what waits for the owner.
         CityStatus "city.status" (Nothing) -> city::Overview, Owner (repeatable);
         /// Check every journal and the card.

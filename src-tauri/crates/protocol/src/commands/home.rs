@@ -24,6 +24,8 @@ commands! {
         RuntimesPick "runtimes.pick" (machine::PickRuntime) -> RuntimeStatus, Owner (repeatable);
         /// Give a runtime an API key to use in place of its sign-in, or take it away, and check it.
         RuntimesKey "runtimes.key" (machine::SetKey) -> RuntimeStatus, Owner (repeatable);
+        /// Have a runtime use the gateway that the owner's own settings name, with their key for it.
+        RuntimesGateway "runtimes.gateway" (machine::WhichRuntime) -> RuntimeStatus, Owner (repeatable);
         /// Install the tested version of a runtime from its maker's package, pick it and check it.
         RuntimesInstall "runtimes.install" (machine::WhichRuntime) -> RuntimeStatus, Owner (repeatable);
         /// List the installs that are under way, and how far each has come.

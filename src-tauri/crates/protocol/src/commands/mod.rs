@@ -222,6 +222,7 @@ mod map;
 mod models;
 mod motions;
 mod overview;
+mod providers;
 mod relay;
 mod reservations;
 mod roads;
@@ -252,6 +253,7 @@ pub use map::*;
 pub use models::*;
 pub use motions::*;
 pub use overview::*;
+pub use providers::*;
 pub use relay::*;
 pub use reservations::*;
 pub use roads::*;
@@ -275,6 +277,7 @@ scope! {
         Ledgers(LedgersCall),
         Relay(RelayCall),
         Models(ModelsCall),
+        Providers(ProvidersCall),
     }
 }
 

@@ -63,6 +63,9 @@ pub fn configure(mut command: Command, launch: &Launch, servers: &[Server]) -> R
         command.env("GEMINI_API_KEY", key.expose());
         command.envs(launch.inside.key_address().map(|it| ("GOOGLE_GEMINI_BASE_URL", it)));
     }
+    if let Some(model) = launch.provider.as_ref().and(launch.model.as_ref()) {
+        settings["model"] = json!({ "name": model });
+    }
     plant(launch, &[FOLDER], "settings.json", &settings.to_string())?;
     plant(launch, &[FOLDER], "role.md", &launch.instructions)?;
     plant(launch, &[FOLDER], "policy.toml", POLICY)?;

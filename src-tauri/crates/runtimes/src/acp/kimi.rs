@@ -48,6 +48,10 @@ pub fn configure(mut command: Command, launch: &Launch, servers: &[Server]) -> R
         command.envs(launch.inside.key_address().map(|it| ("KIMI_MODEL_BASE_URL", it)));
         command.env("KIMI_MODEL_NAME", launch.model.as_deref().unwrap_or(KEYED_MODEL));
     }
+    if let Some(provider) = &launch.provider {
+        command.env("KIMI_MODEL_PROVIDER_TYPE", provider.dialect.as_str());
+        command.envs(provider.context.map(|it| ("KIMI_MODEL_MAX_CONTEXT_SIZE", it.to_string())));
+    }
     command
         .arg("acp")
         // It would sit out a rate limit of any length, and say nothing.

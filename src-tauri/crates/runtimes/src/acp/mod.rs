@@ -6,7 +6,7 @@ mod connection;
 mod ending;
 pub mod gemini;
 mod kimi;
-mod opencode;
+pub mod opencode;
 mod opening;
 pub mod setup;
 mod turns;
@@ -36,6 +36,9 @@ pub async fn inquire(command: impl Fn() -> Result<Command>, launch: &Launch) -> 
     let home = setup::home(&configured);
     let mut opening = Opening::greet(configured, launch).await?;
     opening.begin(&[]).await?;
+    if let Some(own) = opencode::in_place_of_free(launch, &opening.choices).ok().flatten() {
+        opening.choose_model(&own).await?;
+    }
     let usual = opening.choices.model.as_ref().map(|it| it.current.clone()).unwrap_or_default();
     let models = opening.survey().await;
     let id = opening.conversation.clone();
@@ -75,7 +78,9 @@ pub async fn start(
     if !resumed {
         opening.begin(servers).await?;
     }
-    let mut model = launch.model.as_deref();
+    let in_place = opencode::in_place_of_free(launch, &opening.choices)?;
+    let in_place = opencode::own_model(launch).or(in_place);
+    let mut model = in_place.as_deref().or(launch.model.as_deref());
     if launch.runtime == Runtime::Kimi {
         // The user's settings may start it in a mode that asks nothing.
         opening.set_mode("default").await?;

@@ -1,6 +1,7 @@
 //! Claude Code, over its stream-json protocol.
 
 mod hello;
+mod keyed;
 mod stream;
 mod tools;
 mod wire;
@@ -108,6 +109,7 @@ fn configure(command: &mut Command, launch: &Launch, servers: &[Server], role: &
         .args(["--system-prompt-snapshot", "off", "--append-system-prompt-file"])
         .arg(role)
         .args(launch.effort.iter().map(|effort| format!("--effort={effort}")))
+        .args(keyed::own_model(launch).map(|model| format!("--model={model}")))
         .env("ENABLE_TOOL_SEARCH", "false")
         // A background command starts a turn of its own when it ends.
         .env("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1");
@@ -142,13 +144,12 @@ async fn introduce(wire: &mut Wire, launch: &Launch, servers: &[Server]) -> Resu
     if let Some(key) = &launch.key {
         // In the environment, a key in the user's settings would outrank it.
         let mut env = launch.inside.variables();
-        env.insert("ANTHROPIC_API_KEY".into(), key.expose().into());
-        env.extend(launch.inside.key_address().map(|it| ("ANTHROPIC_BASE_URL".into(), it.into())));
+        env.extend(keyed::variables(launch, key));
         let settings = json!({ "env": env });
         request(wire, json!({ "subtype": "apply_flag_settings", "settings": settings })).await?;
     }
     // Not on the command line, where any model would join the list that it is checked against.
-    if let Some(model) = &launch.model {
+    if let Some(model) = launch.model.as_ref().filter(|_| launch.provider.is_none()) {
         request(wire, json!({ "subtype": "set_model", "model": model })).await?;
     }
 

@@ -83,6 +83,14 @@ impl Codex {
         }
         if let Some(address) = launch.inside.key_address() {
             command.arg("-c").arg(format!("openai_base_url={}", json!(address)));
+            if launch.provider.is_some() {
+                let provider = format!(
+                    "{{ name = 'Your provider', base_url = {}, requires_openai_auth = true }}",
+                    json!(address)
+                );
+                command.arg("-c").arg(format!("model_providers.city-hall={provider}"));
+                command.args(["-c", "model_provider='city-hall'"]);
+            }
         }
         let (process, pipes) =
             Process::spawn(command).map_err(|cause| failure::could_not(RUNTIME, "start", cause))?;

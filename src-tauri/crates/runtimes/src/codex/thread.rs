@@ -82,6 +82,8 @@ pub fn settings(
     json!({
         "cwd": workspace,
         "model": launch.model,
+        // A resumed thread would keep the provider that it began with.
+        "modelProvider": theirs["model_provider"].as_str().unwrap_or("openai"),
         "developerInstructions": launch.instructions,
         "approvalPolicy": if confined { "never" } else { "untrusted" },
         "approvalsReviewer": "user",

@@ -85,13 +85,16 @@ pub fn in_home(variables: &Variables) -> Vec<PathBuf> {
 }
 
 /// The folder of the Node that a program was installed with: the program's own, or that of the
-/// installation whose `lib/node_modules` it leads into.
+/// installation whose `lib/node_modules` it leads into, or the one that our installer put beside it.
 pub fn of_its_node(program: &Path) -> Option<PathBuf> {
     let real = fs::canonicalize(program).ok()?;
     let modules = real.ancestors().find(|folder| folder.ends_with("lib/node_modules"));
     let installation = modules.and_then(|modules| Some(modules.parent()?.with_file_name("bin")));
     let node = format!("node{}", std::env::consts::EXE_SUFFIX);
-    let mut folders = program.parent().map(Path::to_owned).into_iter().chain(installation);
+    let packages = real.ancestors().filter(|folder| folder.ends_with("node_modules")).last();
+    let ours = packages.map(|packages| packages.with_file_name("node.js").join("bin"));
+    let own = program.parent().map(Path::to_owned);
+    let mut folders = own.into_iter().chain(installation).chain(ours);
     folders.find(|folder| folder.join(&node).is_file())
 }
 

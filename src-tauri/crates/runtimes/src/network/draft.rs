@@ -29,11 +29,17 @@ impl Draft {
     pub fn new(launch: &Launch, program: &Program, tools: Option<&ToolServer>) -> Result<Self> {
         let settings = Settings::read(launch, program);
         let key = settings.key(launch, format!("city-hall-{}", Uuid::new_v4().simple()))?;
-        let provider = settings.provider(key.as_ref().map(|(key, _)| &key.provider));
+        let mut provider = settings.provider(key.as_ref().map(|(key, _)| &key.provider));
+        // Whatever else its settings name is not for this agent to use.
+        if launch.provider.is_some() || launch.private {
+            let unused = std::mem::take(&mut provider.addresses);
+            provider.telemetry.extend(unused.iter().map(Address::label));
+        }
         let unasked = launch.approvals == Some(Approvals::Never);
-        let permits = Permits { grants: launch.grants.clone(), unasked };
+        let permits = Permits { grants: launch.grants.clone(), unasked, private: launch.private };
 
         let local = permits.local_addresses().chain(provider.addresses.iter().cloned());
+        let local = local.filter(|_| !launch.private);
         let local = local.map(|address| (address.clone(), Entrance::Bridge(address)));
         let bus = tools.and_then(bus).map(|address| (address.clone(), Entrance::Bus(address)));
         let mut bridges = BTreeMap::new();

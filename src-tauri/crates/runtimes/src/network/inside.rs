@@ -3,17 +3,21 @@
 use std::{collections::BTreeMap, fmt, net::SocketAddr};
 
 use city_gate::Gate;
-use city_protocol::agent::ToolKind;
+use city_protocol::{Result, agent::ToolKind};
 use url::Url;
 
-use crate::action::{Action, WEB_SEARCH};
+use super::settings::Settings;
+use crate::{
+    Launch, Program,
+    action::{Action, WEB_SEARCH},
+};
 
 /// Where OpenCode sends a web search. The other runtimes' providers do theirs.
 const SEARCH_HOSTS: [&str; 2] = ["mcp.exa.ai", "search.parallel.ai"];
 /// These are the cage's own, so that a server which the agent starts is reached directly.
 const OWN_HOSTS: &str = "localhost,127.0.0.1,0.0.0.0,::1";
 
-/// It is empty for a launch with no cage.
+/// For a launch with no cage, it holds at most the address of its key.
 #[derive(Clone, Default)]
 pub struct Inside {
     pub(super) gate: Option<Gate>,
@@ -22,6 +26,12 @@ pub struct Inside {
 }
 
 impl Inside {
+    /// With no gate, the runtime itself is kept to the address that its key was given for.
+    pub(crate) fn ungated(launch: &Launch, program: &Program) -> Result<Self> {
+        let key = Settings::read(launch, program).key(launch, String::new())?;
+        Ok(Self { key_address: key.map(|(_, url)| url), ..Self::default() })
+    }
+
     /// What leads a program to the gate.
     pub(crate) fn variables(&self) -> BTreeMap<String, String> {
         let Some(proxy) = self.proxy else { return BTreeMap::new() };

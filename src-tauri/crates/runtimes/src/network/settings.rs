@@ -10,7 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use city_gate::{Key, Provider, Proxies, address_of};
+use city_gate::{Chat, Key, Provider, Proxies, address_of};
 use city_protocol::{Code, Error, Result, agent::Runtime, network::Address};
 use serde_json::Value;
 use url::Url;
@@ -31,8 +31,17 @@ pub struct Settings {
     named: Vec<String>,
     /// Where it would send a key that it was given.
     keyed: Option<String>,
+    /// A provider in its files whose key is a variable, which it does not inherit.
+    pub wanting: Option<Wanting>,
     /// Variables from a file that the cage does not show.
     pub handed_on: Vec<(OsString, OsString)>,
+}
+
+pub struct Wanting {
+    pub file: &'static str,
+    pub address: String,
+    pub variable: String,
+    pub model: Option<String>,
 }
 
 impl Settings {
@@ -43,6 +52,7 @@ impl Settings {
             variables: program.variables.iter().map(|(name, it)| (text(name), text(it))).collect(),
             named: Vec::new(),
             keyed: None,
+            wanting: None,
             handed_on: Vec::new(),
         };
         match launch.runtime {
@@ -72,9 +82,12 @@ impl Settings {
 
     pub fn key(&self, launch: &Launch, stand_in: String) -> Result<Option<(Key, Url)>> {
         let Some(real) = launch.key.clone() else { return Ok(None) };
-        let key = self.keyed.as_deref().and_then(url).and_then(|url| {
+        let key = self.key_address(launch)?.and_then(|url| {
             let (provider, is_secure) = (address_of(&url)?, url.scheme() == "https");
-            Some((Key { real, stand_in, provider, is_secure }, url))
+            let path = format!("{}/chat/completions", url.path().trim_end_matches('/'));
+            let model = launch.model.clone().filter(|_| launch.private && provider.is_loopback());
+            let only = model.map(|model| Chat { path, model });
+            Some((Key { real, stand_in, provider, is_secure, only }, url))
         });
         key.map(Some).ok_or_else(|| {
             let name = failure::name(&self.runtime);
@@ -88,6 +101,32 @@ impl Settings {
                 ),
             )
         })
+    }
+
+    pub fn keyed(&self) -> Option<Url> {
+        self.keyed.as_deref().and_then(url)
+    }
+
+    /// The address that the key was given for, whatever the settings have said since.
+    fn key_address(&self, launch: &Launch) -> Result<Option<Url>> {
+        let Some(given) = &launch.key_for else { return Ok(self.keyed()) };
+        // OpenCode speaks to many providers, and the agent's model says to which. A check has none.
+        let follows_model = launch.provider.is_none() && !launch.needs_no_agreement;
+        if launch.runtime != Runtime::OpenCode || !follows_model {
+            return Ok(Some(given.clone()));
+        }
+        match self.keyed() {
+            Some(usual) if usual.origin() != given.origin() => Err(Error::new(
+                Code::InvalidInput,
+                format!(
+                    "The key that you gave OpenCode is for {}, and the model in use is at {}.",
+                    given.authority(),
+                    usual.authority()
+                ),
+                "Choose another model, or add that address as a provider with a key of its own.",
+            )),
+            usual => Ok(usual),
+        }
     }
 
     pub fn proxies(&self) -> Proxies {
@@ -166,6 +205,15 @@ impl Settings {
             if own.is_null() && chosen != "openai" {
                 self.named.extend(known(chosen));
             }
+            let wants = own["base_url"].as_str().zip(own["env_key"].as_str());
+            let wanting = wants.map(|(address, variable)| Wanting {
+                file: "config.toml",
+                address: address.to_owned(),
+                variable: variable.to_owned(),
+                model: config["model"].as_str().map(str::to_owned),
+            });
+            let wanting = wanting.filter(|it| self.variable(&it.variable).is_none());
+            self.wanting = wanting.or(self.wanting.take());
             let takes_the_key = own["requires_openai_auth"] == true;
             let keyed = if takes_the_key { &own["base_url"] } else { &config["openai_base_url"] };
             self.keyed = keyed.as_str().map(str::to_owned).or(self.keyed.take());
@@ -202,11 +250,22 @@ impl Settings {
             let signed_in = json(&ours("XDG_DATA_HOME", ".local/share").join("auth.json"));
             let lists = configs.iter().map(|config| &config["provider"]).chain([&signed_in]);
             in_use.extend(lists.flat_map(entries).map(|(name, _)| name.clone()));
-            in_use.push("opencode".into());
+            in_use.extend(launch.key.as_ref().map(|_| "opencode".into()));
         }
         in_use.extend(setting("small_model").map(provider_of));
         let named: Vec<_> = in_use.iter().flat_map(|name| addresses(name)).collect();
-        self.keyed = addresses(chosen.as_deref().unwrap_or("opencode")).into_iter().next();
+        let keyed = addresses(chosen.as_deref().unwrap_or("opencode")).into_iter().next();
+        let key = configs.iter().find_map(|config| {
+            let key = config["provider"][chosen.as_deref()?]["options"]["apiKey"].as_str()?;
+            key.strip_prefix("{env:")?.strip_suffix('}')
+        });
+        self.wanting = keyed.clone().zip(key).map(|(address, variable)| Wanting {
+            file: "opencode.json",
+            address,
+            variable: variable.to_owned(),
+            model: None,
+        });
+        self.keyed = keyed;
         self.named.extend(named.into_iter().chain(providers::CATALOGUES.map(str::to_owned)));
     }
 
@@ -265,7 +324,7 @@ fn known(provider: &str) -> impl Iterator<Item = String> + use<> {
 }
 
 /// An address with no scheme is for HTTPS.
-fn url(text: &str) -> Option<Url> {
+pub(super) fn url(text: &str) -> Option<Url> {
     let scheme = if text.contains("://") { "" } else { "https://" };
     Url::parse(&format!("{scheme}{}", text.trim())).ok()
 }

@@ -19,13 +19,14 @@ use super::{
     manifest::{self, Held, MAX_BYTES, MAX_ENTRIES, Manifest, Member, Post},
     tree::{Entry, Tree},
 };
-use crate::{CityFiles, card, database, founding, prelude::*, settings};
+use crate::{CityFiles, card, database, founding, prelude::*, privacy, settings};
 
 impl Home {
     /// The city may be at work meanwhile.
     pub fn export(&self, city: &City, input: &ExportCity) -> Result<ExportedCity> {
         let (files, template) = (self.open_city(city)?, input.template == Some(true));
-        let settings = self.of(&city.owner).read(&city.path)?;
+        let mut settings = self.of(&city.owner).read(&city.path)?;
+        privacy::put_in(&mut settings.file, settings.city.private);
         settings.check_format()?;
         database::check_format(&self.private_folder(&city.id))?;
         let card = files.card_text()?;
@@ -114,6 +115,7 @@ impl Home {
                 kind: agent.kind,
                 role: agent.role.clone(),
                 runtime: portable(agent),
+                provider: agent.provider.clone().filter(|_| agent.runtime.is_named()),
                 model: agent.model.clone().filter(|_| agent.runtime.is_named()),
                 effort: agent.effort.clone().filter(|_| agent.runtime.is_named()),
                 tags: agent.tags.clone(),
@@ -127,6 +129,7 @@ impl Home {
             id: (!template).then(|| if city.demo { founding::new_id() } else { city.id.clone() }),
             name: city.name.clone(),
             domain: city.domain.clone(),
+            private: city.private,
             team: files.everyone().map(member).collect(),
         }
     }

@@ -25,7 +25,7 @@ use crate::{
     flat::{FlatFile, damaged},
     founding,
     prelude::*,
-    settings,
+    privacy, settings,
 };
 
 impl Home {
@@ -60,6 +60,11 @@ impl Home {
         settings.set("domain", &export.manifest.domain);
         settings.set("format", settings::FORMAT);
         settings.remove(settings::ADOPTED);
+        // A copy from before the mark was set holds the same city's past.
+        let original = export.manifest.id.as_ref();
+        if export.manifest.private || original.is_some_and(|id| self.is_marked_private(id)) {
+            privacy::put_in(&mut settings, true);
+        }
         settings.save()?;
 
         let draft = home.read(&site.city())?.city;
@@ -138,7 +143,7 @@ fn staff(card: &mut Card, manifest: &Manifest) -> Result<()> {
     let mut roster = Vec::new();
     for member in &manifest.team {
         let (slug, Some(post)) = (&member.slug, &member.post) else { continue };
-        let Post { kind, role, runtime, model, effort, tags } = post;
+        let Post { kind, role, runtime, provider, model, effort, tags } = post;
         if !slug.is_seat() {
             names::check("An agent's name", &member.name)?;
             roster.push(member.name.clone());
@@ -147,6 +152,7 @@ fn staff(card: &mut Card, manifest: &Manifest) -> Result<()> {
             card.set_kind(slug, *kind);
         }
         card.set_role(slug, role);
+        card.set_provider(slug, provider.as_deref())?;
         card.set_runs(slug, Some(runtime), model.as_deref(), effort.as_deref())?;
         card.set_tags(slug, tags)?;
     }

@@ -31,6 +31,8 @@ pub struct Manifest {
     pub id: Option<CityId>,
     pub name: String,
     pub domain: Slug,
+    #[serde(default)]
+    pub private: bool,
     /// The chair, then the agents.
     pub team: Vec<Member>,
 }
@@ -49,6 +51,7 @@ pub struct Post {
     pub kind: Kind,
     pub role: Slug,
     pub runtime: Runtime,
+    pub provider: Option<String>,
     pub model: Option<String>,
     pub effort: Option<String>,
     pub tags: Ratings,

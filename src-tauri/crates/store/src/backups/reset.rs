@@ -9,7 +9,15 @@ use super::{
     site::Site,
     tree::{self, Tree},
 };
-use crate::{catalogue::DOMAINS, founding, prelude::*, settings};
+use crate::{
+    CityFiles,
+    card::{self, Card},
+    catalogue::DOMAINS,
+    flat::{FlatFile, damaged},
+    founding,
+    prelude::*,
+    settings,
+};
 
 impl Home {
     /// What a reset would do. `backup` is the folder in which it would make one.
@@ -35,6 +43,7 @@ impl Home {
         let site = Site::new(&home, Some(city))?;
         let runtime = Some(files.seat().runtime.clone());
         founding::found_empty(&site.city(), (&city.owner, &city.slug), &city.domain, runtime)?;
+        keep_chairs_provider(&site, &files)?;
         // A road has another end, which would lead nowhere.
         Tree::of(&city.path, [ICON, "roads.json"]).copy(&site.city())?;
         let settings = home.read(&city.path)?.file.text();
@@ -48,4 +57,15 @@ impl Home {
         let backup = placed.backup.unwrap_or_else(|| plan.backup.clone());
         Ok(CityReset { city: placed.city, dry_run: false, backup, ..plan })
     }
+}
+
+/// Without it, the chair would talk to its runtime's maker, whom the owner did not choose.
+fn keep_chairs_provider(site: &Site, old: &CityFiles) -> Result<()> {
+    let Agent { slug, provider: Some(provider), model, .. } = old.seat() else { return Ok(()) };
+    let path = card::path(&City { path: site.city(), ..old.city().clone() });
+    let file = flat::read_to_edit(&path).and_then(|text| FlatFile::fenced(&path, &text));
+    let mut card = Card(file.map_err(|fault| damaged(&fault))?);
+    card.set_provider(slug, Some(provider))?;
+    card.set_runs(slug, None, model.as_deref(), None)?;
+    card.0.save()
 }

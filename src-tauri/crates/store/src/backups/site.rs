@@ -10,6 +10,7 @@ use crate::{
     database,
     flat::{FlatFile, damaged},
     prelude::*,
+    privacy,
     settings::{self, Settings},
 };
 
@@ -79,6 +80,9 @@ impl Site {
         settings.set("id", &city.id);
         settings.set("name", &city.name);
         settings.set("slug", &city.slug);
+        if city.private {
+            privacy::put_in(&mut settings, true);
+        }
         settings.save()?;
         let backup = home.back_up(city, reason)?;
 

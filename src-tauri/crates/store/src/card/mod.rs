@@ -47,6 +47,7 @@ impl Team {
             kind: Kind::Coordinator,
             role: Slug::blank(),
             runtime: city_protocol::agent::Runtime::External,
+            provider: None,
             model: None,
             effort: None,
             approvals: None,
@@ -116,6 +117,7 @@ impl Card {
         Ok(Agent {
             kind,
             runtime: self.runtime(&slug, faults),
+            provider: self.provider(&slug),
             model: self.choice(Choice::Model, &slug, faults),
             effort: self.choice(Choice::Effort, &slug, faults),
             approvals: self.approvals(&slug, faults),

@@ -13,11 +13,12 @@ const AGENTS: &str = "agents";
 const RETIRED: &str = "retired";
 
 /// The keys that can end in an agent's slug.
-pub(super) const FAMILIES: [&str; 15] = [
+pub(super) const FAMILIES: [&str; 16] = [
     "name",
     "kind",
     "role",
     "runs",
+    "provider",
     "model",
     "effort",
     "ui",

@@ -130,6 +130,22 @@ impl Card {
         value.ok().filter(|value| !value.is_empty())
     }
 
+    /// It is kept as it is written. To set a slip aside would send the agent to its runtime's maker.
+    pub(super) fn provider(&self, agent: &Slug) -> Option<String> {
+        self.0.get(&format!("provider.{agent}")).filter(|it| !it.is_empty())
+    }
+
+    /// One provider's models mean nothing to another. An empty one is the runtime's own.
+    pub fn set_provider(&mut self, agent: &Slug, provider: Option<&str>) -> Result<()> {
+        let (key, now) = (format!("provider.{agent}"), self.provider(agent).unwrap_or_default());
+        match provider.filter(|it| *it != now) {
+            None => return Ok(()),
+            Some("") => _ = self.0.remove(&key),
+            Some(provider) => self.0.settle(&key, provider),
+        }
+        self.set_runs(agent, None, Some(""), Some(""))
+    }
+
     /// Changes what is given. An empty model or effort leaves the choice to the runtime, and so does
     /// a change of runtime, since one runtime's names mean nothing to another.
     pub fn set_runs(
@@ -148,7 +164,8 @@ impl Card {
         if runtime.is_none() && model.is_none() && effort.is_none() {
             return Ok(());
         }
-        let is_moving = runtime.is_some_and(|new| *new != self.runtime(agent, &mut Vec::new()));
+        let is_moving = runtime.is_some_and(|new| *new != self.runtime(agent, &mut Vec::new()))
+            && self.provider(agent).is_none();
         // A flag on the command line would win over its key, so it moves there.
         if let Some(Runs { flags, rest, .. }) = old.filter(|old| !old.flags.is_empty()) {
             self.0.set(&key, rest);

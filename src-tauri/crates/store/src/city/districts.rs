@@ -26,7 +26,7 @@ impl CityFiles {
     }
 
     pub fn gates(&self, faults: &mut Vec<Fault>) -> Vec<Gate> {
-        let roads = self.roads(faults).into_iter();
+        let roads = self.open_roads(faults).into_iter();
         roads.map(|road| Gate { name: road.name, address: road.address }).collect()
     }
 

@@ -13,7 +13,7 @@ use crate::{
     catalogue::{self, ROLES},
     flat::{FlatFile, damaged},
     prelude::*,
-    workspace,
+    privacy, workspace,
 };
 
 impl CityFiles {
@@ -25,6 +25,18 @@ impl CityFiles {
         settings.save()?;
         self.reload();
         Ok(self.city().clone())
+    }
+
+    /// Protection comes first and goes last, so a failure half way leaves the city private.
+    pub fn set_private(&mut self, private: bool) -> Result<City> {
+        let (mut settings, id) = (self.draft_settings()?, self.city().id.clone());
+        if private {
+            self.home.mark_private(&id, true)?;
+        }
+        privacy::put_in(&mut settings, private);
+        let marked = settings.save().and_then(|()| self.home.mark_private(&id, private));
+        self.reload();
+        marked.map(|()| self.city().clone())
     }
 
     pub fn set_budget(&mut self, change: &SetBudget) -> Result<()> {
@@ -39,6 +51,8 @@ impl CityFiles {
         let seat = Slug::seat();
         let mut card = self.draft_card()?;
         let (model, effort) = (input.model.as_deref(), input.effort.as_deref());
+        self.check_cage(input.caged)?;
+        card.set_provider(&seat, input.provider.as_deref())?;
         card.set_runs(&seat, input.runtime.as_ref(), model, effort)?;
         card.set_permissions(&seat, input.approvals, input.caged);
         if let Some(role) = &input.role {
@@ -61,6 +75,7 @@ impl CityFiles {
         let runtime = input.runtime.as_ref().unwrap_or(&Runtime::Claude);
         card.set_kind(&slug, input.kind.unwrap_or_default());
         card.set_role(&slug, &role);
+        card.set_provider(&slug, input.provider.as_deref())?;
         card.set_runs(&slug, Some(runtime), input.model.as_deref(), input.effort.as_deref())?;
         card.set_permissions(&slug, input.approvals, None);
         card.set_tags(&slug, &input.tags)?;
@@ -92,6 +107,8 @@ impl CityFiles {
             card.set_role(&agent.slug, role);
         }
         let (model, effort) = (input.model.as_deref(), input.effort.as_deref());
+        self.check_cage(input.caged)?;
+        card.set_provider(&agent.slug, input.provider.as_deref())?;
         card.set_runs(&agent.slug, input.runtime.as_ref(), model, effort)?;
         card.set_permissions(&agent.slug, input.approvals, input.caged);
         self.save_agent(card, &agent.slug, input.role.as_ref())
@@ -146,6 +163,13 @@ impl CityFiles {
         card.unmount(&agent.slug, &mount.target, &self.bounds())?;
         self.save_agent(card, &agent.slug, None)?;
         Ok(mount.clone())
+    }
+
+    fn check_cage(&self, caged: Option<bool>) -> Result<()> {
+        match caged {
+            Some(false) => self.refuse_if_private("its agents stay in the cage"),
+            _ => Ok(()),
+        }
     }
 
     fn draft_settings(&mut self) -> Result<FlatFile> {

@@ -18,6 +18,7 @@ use crate::{
     card::{self, Card, Team},
     flat::FlatFile,
     prelude::*,
+    privacy,
     settings::{self, Settings},
     workspace,
 };
@@ -91,6 +92,11 @@ impl CityFiles {
         };
         self.card.update(card);
         self.team = team.unwrap_or_else(Team::unknown);
+        // The mark counts even while `city.yml` cannot be read.
+        self.settings.good.city.private |= self.home.is_marked_private(&self.settings.good.city.id);
+        if self.city().private {
+            self.team.agents.iter_mut().chain([&mut self.team.seat]).for_each(privacy::confine);
+        }
 
         let unreadable = self.settings.fault.iter().chain(&self.card.fault);
         let set_aside = self.settings.good.faults.iter().chain(&self.team.faults);
@@ -175,6 +181,18 @@ impl CityFiles {
             self.card.current()?;
         }
         self.settings.good.check_writable()
+    }
+
+    /// Refuses something in a private city. `what` completes "… is private, so …".
+    pub fn refuse_if_private(&self, what: &str) -> Result<()> {
+        if !self.city().private {
+            return Ok(());
+        }
+        Err(Error::new(
+            Code::Forbidden,
+            format!("{} is private, so {what}.", names::quoted(&self.city().name)),
+            "Use another city for this, or turn off “Nothing leaves this computer” in its settings.",
+        ))
     }
 
     pub fn seat(&self) -> &Agent {

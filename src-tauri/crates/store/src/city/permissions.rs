@@ -10,6 +10,9 @@ impl CityFiles {
     pub fn grant(&mut self, agent: &str, grant: &Grant) -> Result<Agent> {
         let mut card = self.draft_card()?;
         let slug = self.agent(agent)?.slug.clone();
+        if grant.leads_out() {
+            self.refuse_if_private("its agents are granted no way out of the cage")?;
+        }
         let grant = grants::with_path(grant, |path| targets::find(&self.home, path))?;
         card.grant(&slug, &grant, &self.bounds())?;
         self.save_agent(card, &slug, None)

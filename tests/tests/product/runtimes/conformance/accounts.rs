@@ -65,11 +65,7 @@ pub async fn only_a_given_key_pays(rig: &mut Rig) {
     rig.bench.launch.key = None;
     rig.sign_out();
     let status = rig.bench.check().await;
-    if *rig.runtime() == Runtime::OpenCode {
-        assert_eq!(status.account.map(|it| it.billing), Some(Billing::Free));
-    } else {
-        assert_eq!(status.readiness, Readiness::SignedOut, "{status:#?}");
-        assert_eq!(rig.bench.try_start(None).await.err().unwrap().code, Code::SignedOut);
-    }
+    assert_eq!(status.readiness, Readiness::SignedOut, "{status:#?}");
+    assert_eq!(rig.bench.try_start(None).await.err().unwrap().code, Code::SignedOut);
     assert_eq!(rig.model.requests().len(), 1);
 }

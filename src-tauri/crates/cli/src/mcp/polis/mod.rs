@@ -63,6 +63,15 @@ impl Polis {
         Ok(Self { client, pinned, latest: Mutex::default() })
     }
 
+    /// It reads with the owner's authority, so the core cannot tell that the reader is an outsider.
+    pub async fn unless_private<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        if self.client.call::<CitiesCurrent>(&Nothing {}).await?.private {
+            let message = "This city is private, so no agent may join it from outside the cage.";
+            return Err(Error::new(Code::Forbidden, message, "Tell the owner."));
+        }
+        work.await
+    }
+
     async fn level(&self) {
         level_ledger(&self.client).await;
     }

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     city::{OpenCity, features::FEATURES},
     cutoff::{self, Cutoff, Switch},
-    machine::{key_item, variable_item},
+    machine::{key_item, provider_item, variable_item},
     prelude::*,
 };
 pub use powers::{Folders, Powers};
@@ -134,6 +134,7 @@ fn powers_of(city: &OpenCity, holder: &Holder) -> Powers {
     let mut powers = Powers {
         may_run: machine.lets_programs_run(),
         caged: !machine.lacks_cage(),
+        private: city.files.city().private,
         folders: agent.map(|agent| Folders::of(&agent.mounts)).unwrap_or_default(),
         secrets: variables.collect(),
         grants,
@@ -142,7 +143,8 @@ fn powers_of(city: &OpenCity, holder: &Holder) -> Powers {
     let Some(conversation) = conversation else { return powers };
     let Some(agent) = agent else { return Powers::default() };
 
-    powers.secrets.extend([secret(key_item(&agent.runtime))]);
+    let key = agent.provider.as_deref().map_or_else(|| key_item(&agent.runtime), provider_item);
+    powers.secrets.extend([secret(key)]);
     let mut powers = Powers {
         may_run: city.files.is_launched(&agent.slug) && city.may_start(&agent.slug),
         caged: powers.caged && agent.caged,

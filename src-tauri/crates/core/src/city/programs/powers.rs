@@ -11,6 +11,7 @@ pub struct Powers {
     /// Whether City Hall may run it at all.
     pub may_run: bool,
     pub caged: bool,
+    pub private: bool,
     pub approvals: Option<Approvals>,
     pub folders: Folders,
     /// What it may read of another's folders, to verify a result.
@@ -54,6 +55,7 @@ impl Powers {
         let is_stale = |(name, seen): (_, &u32)| now.secrets.get(name).is_some_and(|it| it != seen);
         let reasons = [
             (!now.may_run, "it may no longer be run as it was"),
+            (now.private && !self.private, "the city is now private"),
             (now.caged && !self.caged, "it is now to work in the cage"),
             (self.folders.exceed(&now.folders), "a folder was taken away or made read-only"),
             (self.lent.exceed(&now.lent), "a folder that it was lent was taken away"),
@@ -88,6 +90,7 @@ mod tests {
         let before = Powers {
             may_run: true,
             caged: true,
+            private: false,
             approvals: None,
             folders: Folders([("/w".into(), Access::Write), ("/r".into(), Access::Read)].into()),
             lent: Folders([("/l".into(), Access::Read)].into()),
@@ -104,7 +107,8 @@ mod tests {
 
     #[test]
     fn each_way_of_narrowing_is_noticed_and_named() {
-        let narrowings: [(Change, &str); 11] = [
+        let narrowings: [(Change, &str); 12] = [
+            (|it| it.private = true, "private"),
             (|it| it.agreed_to_loss.clear(), "protected again"),
             (|it| it.may_run = false, "no longer be run"),
             (|it| _ = it.folders.0.remove(Path::new("/r")), "a folder was"),

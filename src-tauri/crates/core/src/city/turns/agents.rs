@@ -8,7 +8,7 @@ use city_protocol::{
 
 use super::{permissions, prelude::*, schedule::is_too_deep};
 use crate::city::{
-    access::{Caller, unknown_token},
+    access::{Caller, NO_OUTSIDERS, unknown_token},
     pending::Pending,
 };
 
@@ -124,7 +124,8 @@ impl Turns {
             return Ok(Caller { is_driven: !city.files.is_terminal(agent), ..caller });
         }
         let holder = city.database.token_holder(token)?.filter(|it| city.files.is_external(it));
-        holder.map(|agent| Caller::new(Actor::Agent(agent), None)).ok_or_else(unknown_token)
+        let agent = holder.ok_or_else(unknown_token)?;
+        city.files.refuse_if_private(NO_OUTSIDERS).and(Ok(Caller::new(Actor::Agent(agent), None)))
     }
 
     /// Lets go of what belonged to agents that have left, or that now run on something else.

@@ -52,7 +52,8 @@ impl Gates {
             |(agent, within), items| {
                 Message::for_turns(move |_, city| {
                     logged(
-                        super::receipts::OpenReceipt::new(&agent, &within).add(city, items, false),
+                        super::receipts::OpenReceipt::new(city, &agent, &within)
+                            .add(city, items, false),
                     );
                 })
             },
@@ -98,10 +99,11 @@ impl Gates {
 fn permits(files: &CityFiles, agent: &Slug) -> Permits {
     let is_seen = |agent: &&Agent| !files.is_foreign() || files.check_seen(agent).is_ok();
     let agent = files.agent(agent.as_str()).ok().filter(is_seen);
-    agent.map_or_else(Permits::default, |agent| Permits {
-        grants: agent.grants.clone(),
-        unasked: agent.approvals == Some(Approvals::Never),
-    })
+    Permits {
+        grants: agent.map(|agent| agent.grants.clone()).unwrap_or_default(),
+        unasked: agent.is_some_and(|agent| agent.approvals == Some(Approvals::Never)),
+        private: files.city().private,
+    }
 }
 
 fn request((agent, conversation): Asker, host: String) -> Permission {

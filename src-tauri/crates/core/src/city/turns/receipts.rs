@@ -20,9 +20,10 @@ pub struct OpenReceipt {
 }
 
 impl OpenReceipt {
-    pub fn new(agent: &Slug, conversation: &ConversationId) -> Self {
+    pub fn new(city: &Base, agent: &Slug, conversation: &ConversationId) -> Self {
         let (agent, conversation) = (agent.clone(), conversation.clone());
-        Self { agent, conversation, receipt: Receipt::default(), stored: None }
+        let receipt = Receipt { private: city.files.city().private, ..Receipt::default() };
+        Self { agent, conversation, receipt, stored: None }
     }
 
     pub fn is_in(&self, conversation: &ConversationId) -> bool {

@@ -100,7 +100,7 @@ impl AgentSlot {
         let mail = self.queue.admit(city, mail);
         let news = self.queue.mails().filter(|news| news.rides_into(&mail.conversation));
         let news: Vec<_> = news.cloned().collect();
-        self.receipt = Some(OpenReceipt::new(&mail.to, &mail.conversation));
+        self.receipt = Some(OpenReceipt::new(city, &mail.to, &mail.conversation));
         self.turn =
             Some(Turn::new(city, mail.clone(), news.iter().map(|it| it.id.clone()).collect()));
         city.overview_changed();
@@ -149,7 +149,7 @@ impl AgentSlot {
         match self.receipt.as_mut().filter(|open| open.is_in(within)) {
             Some(open) => open.add(city, items, is_running),
             None if city.database.next_entry_id(agent, within)? == 1 => Ok(()),
-            None => OpenReceipt::new(agent, within).add(city, items, false),
+            None => OpenReceipt::new(city, agent, within).add(city, items, false),
         }
     }
 

@@ -79,6 +79,8 @@ fn outfit<'a>(
     let mut mounts = city.view().reach(&agent.slug, Some(conversation));
     let present = mounts.iter().filter(|mount| !mount.missing);
     let launch = Launch {
+        provider_id: agent.provider.clone(),
+        private: city.files.city().private,
         model: agent.model.clone(),
         effort: agent.effort.clone(),
         approvals: agent.approvals,

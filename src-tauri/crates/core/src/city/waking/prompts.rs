@@ -27,6 +27,7 @@ pub fn instructions(city: &OpenCity, agent: &Agent, sections: &[String]) -> Resu
         "city": city.files.city().name,
         "agent": agent,
         "chairs": chairs,
+        "private": city.files.city().private,
         "gated": agent.caged && cage.is_none_or(|cage| cage.problem.is_none()),
         "team": team.collect::<Vec<_>>(),
         "standing": guidance.city,

@@ -1,7 +1,8 @@
 //! The commands about agents, their mounts and their skills.
 
 use city_protocol::{
-    agent::ListAgents,
+    Note,
+    agent::{AddAgent, ListAgents, Runtime},
     commands::{AgentsCall, Returns},
     conversation::EntryBody,
     permission::{AddGrant, Grant},
@@ -20,6 +21,7 @@ use crate::{
     },
     machine::variable_item,
     prelude::*,
+    providers,
 };
 
 /// The least that any of the keychains holds.
@@ -29,10 +31,16 @@ pub fn answer_agents(city: &mut OpenCity, caller: &Caller, call: AgentsCall) -> 
     use AgentsCall::*;
     let done = Nothing {};
     let now = match call {
-        SeatSet(input, reply) => reply.with(edit_agent(city, |files| files.set_seat(&input))?),
-        AgentsAdd(input, reply) => reply.with(edit_agent(city, |files| files.add_agent(&input))?),
+        SeatSet(mut it, reply) => {
+            choose_provider(city, Slug::seat().as_str(), &mut it.runtime, &mut it.provider)?;
+            reply.with(edit_agent(city, |files| files.set_seat(&it))?)
+        }
+        AgentsAdd(input, reply) => reply.with(add_agent(city, input)?),
         AgentsList(input, reply) => reply.with(list_agents(city, caller, &input)?),
-        AgentsUpdate(it, reply) => reply.with(edit_agent(city, |files| files.update_agent(&it))?),
+        AgentsUpdate(mut it, reply) => {
+            choose_provider(city, &it.agent, &mut it.runtime, &mut it.provider)?;
+            reply.with(edit_agent(city, |files| files.update_agent(&it))?)
+        }
         AgentsRemove(input, reply) => reply.with(remove_agent(city, &input.agent)?),
         AgentsMount(input, reply) => reply.with(city.edit(|files| files.mount(&input))?),
         AgentsUnmount(input, reply) => reply.with(city.edit(|files| files.unmount(&input))?),
@@ -78,6 +86,38 @@ pub fn answer_agents(city: &mut OpenCity, caller: &Caller, call: AgentsCall) -> 
         }
     };
     now.map(Reply::Now)
+}
+
+fn choose_provider(
+    city: &mut OpenCity,
+    query: &str,
+    runtime: &mut Option<Runtime>,
+    provider: &mut Option<Note>,
+) -> Result<()> {
+    city.refresh();
+    let agent = city.files.agent(query)?;
+    let now = (&agent.runtime, agent.provider.as_deref());
+    providers::choose(&city.hub.machine.preferences, now, runtime, provider)
+}
+
+/// It follows a chair that has a provider, so that no document goes where the owner did not choose.
+fn add_agent(city: &mut OpenCity, mut input: AddAgent) -> Result<Agent> {
+    let Agent { runtime, provider, model, .. } = city.refresh().seat().clone();
+    let follows =
+        input.provider.is_none() && input.runtime.as_ref().is_none_or(|it| *it == runtime);
+    if let Some(provider) = provider.filter(|_| follows && runtime.is_named()) {
+        input.provider = Some(provider.try_into().map_err(Error::internal)?);
+        input.model = input.model.or(model.and_then(|it| it.try_into().ok()));
+        input.runtime = Some(runtime);
+    }
+    let preferences = &city.hub.machine.preferences;
+    providers::choose(
+        preferences,
+        (&Runtime::Claude, None),
+        &mut input.runtime,
+        &mut input.provider,
+    )?;
+    edit_agent(city, |files| files.add_agent(&input))
 }
 
 fn remove_agent(city: &mut OpenCity, query: &str) -> Result<Agent> {

@@ -27,6 +27,7 @@ pub fn answer_whole(city: &mut OpenCity, call: WholeCall) -> Result<Reply> {
             base.tell_owner(Event::CitiesChanged);
             reply.with(renamed)
         }
+        CitiesPrivate(input, reply) => reply.with(city.set_private(input.private)?),
         CityStatus(_, reply) => reply.with(overview(city).0),
         CityVerify(_, reply) => return setbacks::verify(city, reply),
         CityPause(_, reply) => turns.pause(base).and(reply.with(done)),

@@ -59,3 +59,22 @@ fn settings_that_cannot_be_read_name_nothing() {
     assert_eq!(read(Runtime::Kimi, None, &files).0, "");
     assert_eq!(read(Runtime::Gemini, None, &files).0, "");
 }
+
+#[test]
+fn a_key_goes_where_it_was_given_for_whatever_the_settings_say_now() {
+    let variables = [("ANTHROPIC_BASE_URL".into(), "https://other.test".into())].into();
+    let program = Program { path: PathBuf::new(), args: Vec::new(), variables };
+    let goes_to = |runtime, model: &str| {
+        let launch = Launch {
+            model: Some(model.to_owned()),
+            key: Some("key".to_owned().into()),
+            key_for: url("api.groq.com"),
+            ..Launch::new(runtime, PathBuf::new(), PathBuf::new())
+        };
+        let key = Settings::read(&launch, &program).key(&launch, String::new());
+        key.map_or_else(|error| error.message, |key| key.unwrap().0.provider.label())
+    };
+    assert_eq!(goes_to(Runtime::Claude, "any"), "api.groq.com");
+    assert_eq!(goes_to(Runtime::OpenCode, "groq/any"), "api.groq.com");
+    assert!(goes_to(Runtime::OpenCode, "xai/any").contains("is at api.x.ai"));
+}

@@ -23,6 +23,13 @@ impl CityFiles {
         Source::read(&self.roads_path(), faults, read).unwrap_or_default()
     }
 
+    /// A private city's remote roads stay in its file, for when the mark comes off.
+    pub fn open_roads(&self, faults: &mut Vec<Fault>) -> Vec<Neighbour> {
+        let mut roads = self.roads(faults);
+        roads.retain(|road| road.remote.is_none() || !self.city().private);
+        roads
+    }
+
     /// Writes a road in place of any with its id or its address.
     pub fn set_road(&mut self, road: &Neighbour) -> Result<()> {
         self.edit_roads(road, |entries, former| {

@@ -80,6 +80,7 @@ fn enrol(city: &mut Effects, name: &Slug, citizen: &str) -> Result<Slug> {
         runtime: Some(Runtime::External),
         kind: None,
         role: None,
+        provider: None,
         model: None,
         effort: None,
         approvals: None,

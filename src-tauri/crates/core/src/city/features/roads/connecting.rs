@@ -23,7 +23,8 @@ pub fn invite(city: &mut Effects, input: &Invite) -> Result<InvitationText> {
     let account = Account::read(super::hub(city), &city.location().owner)?;
     let files = city.refresh();
     let mut invitation = Invitation::new(files.city(), &files.seat().role);
-    let joined = account.and_then(|it| it.remote().zip(it.membership));
+    let joined =
+        account.filter(|_| !files.city().private).and_then(|it| it.remote().zip(it.membership));
     let remote = joined.is_some();
     if let Some((remote, membership)) = joined {
         invitation = invitation.through(remote, membership.servers);
@@ -65,6 +66,9 @@ pub fn connect(
 
 fn admit_road(city: &CityView, road: Neighbour, replace: bool) -> Result<Neighbour> {
     city.files().check_writable()?;
+    if road.remote.is_some() {
+        city.files().refuse_if_private(super::NO_REMOTE_ROADS)?;
+    }
     let mut known = super::neighbours(city);
     known.extend_from_slice(city.recorded()?.roads.closed());
     road.admit(&known, replace)

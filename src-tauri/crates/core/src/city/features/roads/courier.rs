@@ -3,7 +3,7 @@
 
 use std::mem::discriminant;
 
-use city_protocol::LetterId;
+use city_protocol::{LetterId, road::Hold};
 use city_roads::Opened;
 use city_rules::road::{Event, Neighbour, Parcel};
 use tokio_util::task::AbortOnDropHandle;
@@ -169,6 +169,7 @@ pub fn send_courier(city: &mut Effects, road: &Neighbour) -> Result<Option<Insta
 
     let (hub, writer, from) = (super::hub(city).clone(), city.remote(), city.location().id.clone());
     let (to, busy) = (road.clone(), super::hub(city).busy.hold());
+    let hold = city.files().city().private.then_some(Hold::Private);
     let trip = async move {
         let (from, road, _busy) = (&from, to.clone(), busy);
         let trip = match &session {
@@ -179,7 +180,7 @@ pub fn send_courier(city: &mut Effects, road: &Neighbour) -> Result<Option<Insta
                 let far = &blocking(move || local_city(&hub, &to)).await;
                 let hand = |parcel| async move {
                     let (far, from) = (far.clone()?, from.clone());
-                    far.visit(move |far| take_local(far, &from, parcel)).await
+                    far.visit(move |far| take_local(far, &from, parcel, hold)).await
                 };
                 carry(load, hand).await
             }
@@ -215,13 +216,13 @@ fn end_trip(city: &mut Effects, road: &Neighbour, trip: Trip) -> Result<()> {
     noted
 }
 
-fn take_local(city: &mut Effects, from: &CityId, parcel: Parcel) -> Result<()> {
+fn take_local(city: &mut Effects, from: &CityId, parcel: Parcel, hold: Option<Hold>) -> Result<()> {
     let is_it = |road: &Neighbour| road.id == from.as_str() && road.remote.is_none();
     let road = super::neighbours(city).into_iter().find(is_it).ok_or_else(|| {
         let message = format!("{} has no road back to this city.", city.files().city().address);
         Error::new(Code::NotFound, message, "Connect the two cities again.")
     })?;
-    take_parcel(city, &road, parcel).map(drop)
+    take_parcel(city, &road, parcel, hold).map(drop)
 }
 
 /// Returns once whatever it holds is on disk.
@@ -234,7 +235,7 @@ pub fn take_sealed(city: &mut Effects, opened: Opened) -> Result<()> {
     let parcel = road.remote.as_ref().and_then(|remote| opened.signed_by(&remote.keys));
     let parcel = parcel.ok_or_else(|| refused("It is not signed with its road's keys."))?;
 
-    let (answer, resend) = take_parcel(city, &road, parcel)?;
+    let (answer, resend) = take_parcel(city, &road, parcel, None)?;
     let courier = city.own_mut::<Memory>().courier(&road.id);
     courier.stop_backing_off();
     courier.must_resend |= resend;
@@ -245,13 +246,18 @@ pub fn take_sealed(city: &mut Effects, opened: Opened) -> Result<()> {
     Ok(())
 }
 
+/// `held` has a letter wait for the owner, however far its road is trusted.
 fn take_parcel(
     city: &mut Effects,
     road: &Neighbour,
     parcel: Parcel,
+    held: Option<Hold>,
 ) -> Result<(Option<Parcel>, bool)> {
     let (trusted, to) = (super::is_trusted(city, road), &city.files().city().address);
-    let arrival = city.recorded()?.roads.arrive(road, trusted, to, parcel, city.now());
+    let mut arrival = city.recorded()?.roads.arrive(road, trusted, to, parcel, city.now());
+    if let Some(Event::Received { hold, .. }) = &mut arrival.event {
+        *hold = held.or(*hold);
+    }
     arrival.event.map_or(Ok(()), |event| city.enter(&Actor::Core, event))?;
     Ok((arrival.answer, arrival.resend))
 }

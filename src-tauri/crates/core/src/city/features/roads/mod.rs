@@ -26,6 +26,7 @@ use courier::Courier;
 pub use courier::take_sealed;
 pub use letters::cited_letters;
 
+const NO_REMOTE_ROADS: &str = "it has no road to another computer";
 const EXCERPT_CHARS: usize = 140;
 
 /// What the writer holds of this in memory alone.
@@ -169,11 +170,16 @@ fn hub(city: &CityView) -> &Arc<Hub> {
 }
 
 fn neighbours(city: &CityView) -> Vec<Neighbour> {
-    city.files().roads(&mut Vec::new())
+    city.files().open_roads(&mut Vec::new())
 }
 
 fn neighbour(city: &CityView, query: &str) -> Result<Neighbour> {
-    Neighbour::find(&neighbours(city), query).cloned()
+    Neighbour::find(&neighbours(city), query).cloned().or_else(|error| {
+        if Neighbour::find(&city.files().roads(&mut Vec::new()), query).is_ok() {
+            city.files().refuse_if_private(NO_REMOTE_ROADS)?;
+        }
+        Err(error)
+    })
 }
 
 /// Reads the roads again, and holds the line to the relay for as long as one needs it.

@@ -76,6 +76,7 @@ pub fn answer_worktrees(
             return decide_on(city, caller, (it.task_id, it.name), Decision::Keep, None, reply);
         }
         WorktreePush(it, reply) => {
+            city.files().refuse_if_private("its work is pushed nowhere")?;
             let pull_request = it.pull_request.unwrap_or(true);
             let decision = Decision::Push { remote: it.remote, pull_request };
             return decide_on(city, caller, (it.task_id, it.name), decision, it.version, reply);

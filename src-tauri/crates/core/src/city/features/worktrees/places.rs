@@ -159,6 +159,7 @@ pub fn runner(city: &CityView) -> Runner {
         city: city.location().id.clone(),
         stop: city.computer().stopping.child_token(),
         hidden: city.hidden(),
+        is_private: city.files().city().private,
     }
 }
 

@@ -19,6 +19,7 @@ pub struct Runner {
     pub stop: CancellationToken,
     /// What no cage shows.
     pub hidden: Vec<PathBuf>,
+    pub is_private: bool,
 }
 
 /// The workspace that every cage needs. It lasts as long as its tool.
@@ -40,7 +41,10 @@ impl Runner {
             made.map_err(|cause| Error::io("create", &folder, cause))
         });
         let launch = Launch::new(Runtime::External, workspace?, scratch?);
-        Ok((bench, Launch { folders, hidden: self.hidden.clone(), ..launch }))
+        Ok((
+            bench,
+            Launch { folders, hidden: self.hidden.clone(), private: self.is_private, ..launch },
+        ))
     }
 
     pub fn caged(&self, program: &str, launch: Launch, folder: &Path) -> Result<Tool> {
