@@ -25,6 +25,14 @@ export const MODELS = join(ROOT, ".tools/models");
 export const SAMPLES = join(ROOT, "src-tauri/crates/formats/tests/fixtures");
 export const PATIENCE_MS = 30_000;
 
+/** For a test that starts a real runtime, or has the core look at this computer's usual ports. */
+export function requireNoNetwork() {
+  const addresses = Object.values(networkInterfaces()).flat();
+  if (addresses.some(({ internal }) => !internal)) {
+    throw Error("This may run only with no network: use `npm run test:browser`, on Linux.");
+  }
+}
+
 export class Home {
   static async make() {
     const path = await realpath(await mkdtemp(join(tmpdir(), "city-hall-")));
@@ -71,15 +79,7 @@ export class Home {
 
   /** Installs a pinned runtime's real program. */
   async install(runtime, folder = "runtimes") {
-    if (
-      Object.values(networkInterfaces())
-        .flat()
-        .some(({ internal }) => !internal)
-    ) {
-      throw Error(
-        "A real runtime may run only with no network: use `npm run test:browser`, on Linux.",
-      );
-    }
+    requireNoNetwork();
     const program = join(this.path, folder, runtime);
     await mkdir(dirname(program), { recursive: true });
     await symlink(await realpath(join(ROOT, ".tools/runtimes/bin", runtime)), program);

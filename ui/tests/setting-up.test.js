@@ -46,7 +46,7 @@ test("a city may begin with no agent and no runtime", async ({ home, page }) => 
   await page.goto(await home.address());
   await field(page, "City name").fill("Home");
   await page.keyboard.press("Enter");
-  await field(page, "Codex").check();
+  await field(page, "A ChatGPT plan").check();
   await shows(page.getByRole("main"), "Codex cannot work yet");
   await field(page, "I will chair it myself").check();
   await press(page, "Create the city");

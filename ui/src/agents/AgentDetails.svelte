@@ -38,6 +38,9 @@
     ...(isChair ? [] : [["Work", KINDS.find(({ value }) => value === agent.kind)?.label]]),
     ["Role", city.roleName(agent.role)],
     ["Runtime", isChair && city.ownerChairs ? "None: you chair" : city.runtimeName(agent.runtime)],
+    ...(agent.provider
+      ? [["Provider", machine.providers.named(agent.provider)?.name ?? agent.provider]]
+      : []),
     ...(hasModel(agent.runtime) ? [["Model", model ?? "The runtime’s choice"]] : []),
     ...(tags.length > 0 ? [["Good at", tags.slice(0, 5).join(", ")]] : []),
     ...(agent.effort ? [["Effort", capitalised(agent.effort)]] : []),

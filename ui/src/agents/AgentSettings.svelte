@@ -7,6 +7,7 @@
   import Choices from "../kit/Choices.svelte";
   import Field from "../kit/Field.svelte";
   import SaveBar from "../kit/SaveBar.svelte";
+  import { engineOf, type Engine } from "../machine/engine";
   import { hasModel } from "../machine/words";
   import ModelFields from "./ModelFields.svelte";
   import RoleSelect from "./RoleSelect.svelte";
@@ -18,18 +19,25 @@
 
   const before = untrack(() => agent);
   const isChair = before.slug === SEAT;
+  const isPrivate = $derived(city.overview.city.private);
   let name = $state(before.name);
   let kind = $state(before.kind);
   let role = $state(before.role);
-  let runtime = $state(before.runtime);
-  // One runtime's model means nothing to another.
-  let model = $derived(runtime === before.runtime ? (before.model ?? "") : "");
-  let effort = $derived(runtime === before.runtime ? (before.effort ?? "") : "");
+  let engine = $state(engineOf(before));
+  // One runtime's model and effort mean nothing to another, and come back with their own.
+  const isAsBefore = ({ runtime, provider }: Engine) =>
+    runtime === before.runtime && provider === (before.provider ?? "");
+  const stays = $derived(isAsBefore(engine));
+  let effort = $derived(stays ? (before.effort ?? "") : "");
+
+  function choose(chosen: Engine) {
+    engine = !stays && isAsBefore(chosen) && !chosen.model ? engineOf(before) : chosen;
+  }
 
   function save(event: SubmitEvent) {
     event.preventDefault();
     void saving.run(async () => {
-      await city.change(before.slug, { name, kind, role, runtime, model, effort });
+      await city.change(before.slug, { name, kind, role, ...engine, effort });
       ondone();
     });
   }
@@ -42,8 +50,10 @@
     </Field>
     <Choices legend="Kind of work" options={KINDS} chosen={kind} onchoose={(one) => (kind = one)} />
   {/if}
-  <RuntimeChoices legend="Runtime" chair={isChair} bind:runtime />
-  {#if hasModel(runtime)}<ModelFields {runtime} bind:model bind:effort />{/if}
+  <RuntimeChoices chair={isChair} {isPrivate} bind:engine={() => engine, choose} />
+  {#if hasModel(engine.runtime) && !engine.provider && !isPrivate}
+    <ModelFields runtime={engine.runtime} bind:model={engine.model} bind:effort />
+  {/if}
   <RoleSelect
     label="Role"
     catalogue={city.catalogue}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import ListOrText from "../kit/ListOrText.svelte";
   import { capitalised } from "../kit/words";
+  import { isFree } from "../machine/engine";
   import { getMachine } from "../machine/machine.svelte";
 
   type Props = { runtime: string; model: string; effort: string };
@@ -10,7 +11,7 @@
   const UNSET = "The runtime’s choice";
 
   const models = $derived(machine.named(runtime)?.models ?? []);
-  const usual = $derived(models.find((one) => one.default));
+  const usual = $derived(models.find((one) => one.default && !isFree(one.id)));
   const known = (id: string) => (id ? models.find((one) => one.id === id) : usual);
   const efforts = $derived(known(model)?.efforts);
 
@@ -24,7 +25,10 @@
   <ListOrText
     label="Model"
     unset={usual ? `${UNSET} (${usual.name})` : UNSET}
-    options={models.map(({ id, name }) => ({ value: id, label: name }))}
+    options={models.map(({ id, name }) => ({
+      value: id,
+      label: isFree(id) ? `${name} (free, and may train on what it is sent)` : name,
+    }))}
     bind:value={() => model, choose}
   />
   {#if efforts?.length !== 0 || effort}

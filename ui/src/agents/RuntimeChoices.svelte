@@ -1,65 +1,102 @@
 <script lang="ts">
-  import type { RuntimeStatus } from "../bus/protocol.generated";
+  import { untrack } from "svelte";
   import Choices from "../kit/Choices.svelte";
   import Field from "../kit/Field.svelte";
   import Modal from "../kit/Modal.svelte";
-  import type { Option } from "../kit/words";
+  import { engineAt, engineOf, isFree, isHeld, termsOf, type Engine } from "../machine/engine";
+  import GatewayOffer from "../machine/GatewayOffer.svelte";
   import { getMachine } from "../machine/machine.svelte";
   import Runtimes from "../machine/Runtimes.svelte";
-  import { ACP, EXTERNAL, READINESS, TERMINAL, whoPays } from "../machine/words";
+  import Terms from "../machine/Terms.svelte";
+  import { EXTERNAL, TERMINAL } from "../machine/words";
+  import ProviderFields from "./ProviderFields.svelte";
+  import { byName, HAVES, LOCAL, outside, programOf, PROGRAMS, PROVIDER } from "./runtime-options";
   import RuntimeProblem from "./RuntimeProblem.svelte";
+  import WhatYouHave, { type Have } from "./WhatYouHave.svelte";
 
-  type Props = { legend: string; hideLegend?: boolean; chair?: boolean; runtime: string };
-  let { legend, hideLegend, chair = false, runtime = $bindable() }: Props = $props();
+  type Props = { hideLegend?: boolean; chair?: boolean; isPrivate?: boolean; engine: Engine };
+  let { hideLegend, chair = false, isPrivate = false, engine = $bindable() }: Props = $props();
 
   const machine = getMachine();
   machine.checkWhileShown();
 
-  const PROGRAMS: Option[] = [
-    { value: ACP, label: "An ACP program", hint: "One that speaks the Agent Client Protocol." },
-    { value: TERMINAL, label: "A terminal program", hint: "You watch it, and can type into it." },
-  ];
-  const programOf = (runtime: string) =>
-    PROGRAMS.find(({ value }) => runtime.startsWith(value))?.value;
-
   // What it runs on now stays on offer, with its command, after another choice has been tried.
-  const typed: Record<string, string> = { [programOf(runtime) ?? ""]: runtime };
+  const typed: Record<string, string> = { [programOf(engine.runtime) ?? ""]: engine.runtime };
 
-  let advanced = $state(programOf(runtime) !== undefined);
+  let advanced = $state(programOf(engine.runtime) !== undefined);
   let settingUp = $state(false);
+  /** Whether it asks what the owner has, in place of naming runtimes. */
+  let asking = $state<boolean>();
+  /** An answer that the engine does not show by itself. */
+  let answer = $state<Have>();
 
-  const program = $derived(programOf(runtime));
+  // Settled once, so that an install does not swap the choices under the owner's hand.
+  $effect.pre(() => {
+    if (asking !== undefined || machine.runtimes.length === 0) return;
+    const isPlain = untrack(() => ["claude", "codex", EXTERNAL].includes(engine.runtime));
+    asking = isPlain && machine.runtimes.every(({ path }) => !path);
+  });
+
+  const program = $derived(programOf(engine.runtime));
+  const status = $derived(machine.named(engine.runtime));
+  const provider = $derived(machine.providers.named(engine.provider));
+  const chosen = $derived.by(() => {
+    if (answer) return answer;
+    if (provider?.server || (isPrivate && status)) return "local";
+    if (engine.provider) return asking ? "key" : PROVIDER + engine.provider;
+    return asking && isFree(engine.model) ? "nothing" : (program ?? engine.runtime);
+  });
+  const have = $derived((["key", "local", "nothing"] as const).find((one) => one === chosen));
+  /** What has yet to be chosen. Until then the form cannot be sent. */
+  const lack = $derived.by(() => {
+    if (have === "key" && (!provider || provider.server)) return "Enter the key first.";
+    return have === "local" && !provider?.server ? "Try one of the models first." : "";
+  });
   const options = $derived([
-    ...machine.runtimes.map((status) => ({
-      value: status.runtime,
-      label: status.name,
-      hint: facts(status),
-    })),
-    {
-      value: EXTERNAL,
-      label: chair ? "I will chair it myself" : "I will connect it myself",
-      hint: chair ? "You open committees and decide." : "It joins from another program.",
-    },
+    ...(isPrivate ? [LOCAL] : asking ? HAVES : byName(machine)),
+    ...(chair || !isPrivate ? [outside(chair)] : []),
     ...PROGRAMS.filter(({ value }) => advanced && !(chair && value === TERMINAL)),
   ]);
 
-  function facts(status: RuntimeStatus) {
-    if (machine.checking.has(status.runtime)) return "Checking…";
-    const { text } = READINESS[status.readiness];
-    return status.readiness === "ready" ? `${text}. ${whoPays(status)}` : text;
+  function choose(value: string) {
+    answer = (["key", "local", "nothing"] as const).find((one) => one === value);
+    const added = machine.providers.all.find(({ id }) => PROVIDER + id === value);
+    if (added) engine = engineAt(added, machine.runtimes);
+    else if (answer === "nothing") engine = engineOf({ runtime: "claude" });
+    else if (!answer) engine = engineOf({ runtime: typed[value] ?? value });
+    else if (answer === "key" && provider?.server) engine = engineOf({ runtime: "claude" });
+  }
+
+  function switchQuestion() {
+    asking = !asking;
+    answer = undefined;
+  }
+
+  function holdForm(choices: HTMLElement) {
+    for (const input of choices.querySelectorAll<HTMLInputElement>("input[type=radio]")) {
+      input.setCustomValidity(input.value === chosen ? lack : "");
+    }
   }
 </script>
 
-<div class="runtimes stack">
-  <Choices
-    {legend}
-    {hideLegend}
-    {options}
-    chosen={program ?? runtime}
-    onchoose={(one) => (runtime = typed[one] ?? one)}
-  />
+<div class="runtimes stack" {@attach holdForm}>
+  {#if asking !== undefined}
+    <Choices
+      legend={asking && !isPrivate ? "What do you have?" : "Runtime"}
+      hideLegend={hideLegend && !asking}
+      {options}
+      {chosen}
+      onchoose={choose}
+    />
+  {/if}
+  {#if isPrivate}
+    <p class="muted small">
+      This city is private, so its agents use only a model on this computer.
+    </p>
+  {/if}
+  {#if have}<WhatYouHave {have} bind:engine />{/if}
 
-  {#if program}
+  {#if program && !have}
     <Field
       label="Its command"
       hint={program === TERMINAL
@@ -73,18 +110,26 @@
           pattern=".*\S.*"
           spellcheck="false"
           bind:value={
-            () => runtime.slice(program.length),
-            (command) => (runtime = typed[program] = program + command)
+            () => engine.runtime.slice(program.length),
+            (command) => (engine = engineOf({ runtime: (typed[program] = program + command) }))
           }
         />
       {/snippet}
     </Field>
-  {:else}
-    <RuntimeProblem {runtime} />
+  {:else if status && !lack}
+    {#if provider && !provider.server}<ProviderFields {provider} bind:engine />{/if}
+    <Terms {...termsOf(status, engine.model, provider)} />
+    {#if !engine.provider && !isHeld(status, engine)}<GatewayOffer {status} />{/if}
+    <RuntimeProblem {...engine} />
   {/if}
 
-  <div class="row wrap">
-    <button type="button" class="button small" onclick={() => (settingUp = true)}>
+  <div class="row wrap more">
+    {#if !isPrivate}
+      <button type="button" class="button small" onclick={switchQuestion}>
+        {asking ? "Choose by name" : "Help me choose"}
+      </button>
+    {/if}
+    <button type="button" class="button small quiet" onclick={() => (settingUp = true)}>
       Set up a runtime…
     </button>
     {#if !advanced}
@@ -106,5 +151,9 @@
   .runtimes > :global(.card) {
     position: sticky;
     bottom: 0;
+  }
+
+  .more {
+    gap: 4px;
   }
 </style>

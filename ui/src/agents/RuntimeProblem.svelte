@@ -2,15 +2,16 @@
   import Busy from "../kit/Busy.svelte";
   import { getMachine } from "../machine/machine.svelte";
   import RuntimeMend from "../machine/RuntimeMend.svelte";
-  import { cannotWork } from "../machine/words";
+  import { isHeld } from "../machine/engine";
 
   /** What keeps a runtime from working, with the way to mend it. Nothing, if it can work. */
-  const { runtime }: { runtime: string } = $props();
+  type Props = { runtime: string; provider?: string; model?: string | null };
+  const { runtime, provider, model }: Props = $props();
   const machine = getMachine();
   const status = $derived(machine.named(runtime));
 </script>
 
-{#if status && cannotWork(status)}
+{#if status && isHeld(status, { provider, model })}
   <div class="card warn stack">
     <div class="row">
       <p class="label grow">{status.name} cannot work yet</p>

@@ -41,7 +41,11 @@ export type ActiveFloor = { requestId: FloorId, actor: Slug, grantedAt: Time, };
  */
 export type Actor = string;
 
-export type AddAgent = { name: Text, kind?: Kind | null, role?: Slug | null, runtime?: Runtime | null, model?: Text | null, effort?: Text | null, approvals?: Approvals | null, tags: { [key in string]: number }, mounts: Array<NewMount>, };
+export type AddAgent = { name: Text, kind?: Kind | null, role?: Slug | null, runtime?: Runtime | null, 
+/**
+ * Empty for the runtime's own. On the chair's runtime, it is the chair's unless given.
+ */
+provider?: Note | null, model?: Text | null, effort?: Text | null, approvals?: Approvals | null, tags: { [key in string]: number }, mounts: Array<NewMount>, };
 
 /**
  * Granting a variable or a server again replaces the earlier one of that name.
@@ -80,6 +84,11 @@ export type AddMount = { agent: Text,
  * An absolute path, or one that begins with `~`.
  */
 src: string, name?: Text | null, access?: Access | null, };
+
+/**
+ * Adding a name again replaces that provider. Its key is kept only for the same address.
+ */
+export type AddProvider = { address: Text, name?: Text | null, dialect?: Dialect | null, key?: Secret | null, };
 
 /**
  * Adding a skill again replaces the copy that the agent has.
@@ -125,7 +134,11 @@ holds: boolean, };
 /**
  * An agent as its city's card describes it. The chair is one too, with the slug `seat`.
  */
-export type Agent = { name: string, slug: Slug, kind: Kind, role: Slug, runtime: Runtime, model: string | null, effort: string | null, 
+export type Agent = { name: string, slug: Slug, kind: Kind, role: Slug, runtime: Runtime, 
+/**
+ * The id of one of the owner's own providers, in place of the runtime's.
+ */
+provider?: string, model: string | null, effort: string | null, 
 /**
  * Unless the owner has chosen: `free` in the cage, and `ask` outside it.
  */
@@ -172,7 +185,11 @@ trouble: BusError | null,
 /**
  * When it tries again, after meeting its provider's rate limit.
  */
-limitedUntil: Time | null, name: string, slug: Slug, kind: Kind, role: Slug, runtime: Runtime, model: string | null, effort: string | null, 
+limitedUntil: Time | null, name: string, slug: Slug, kind: Kind, role: Slug, runtime: Runtime, 
+/**
+ * The id of one of the owner's own providers, in place of the runtime's.
+ */
+provider?: string, model: string | null, effort: string | null, 
 /**
  * Unless the owner has chosen: `free` in the cage, and `ask` outside it.
  */
@@ -738,7 +755,11 @@ demo: boolean,
 /**
  * False when `city.yml` has a later format, or the original tool is running the city.
  */
-writable: boolean, };
+writable: boolean, 
+/**
+ * Whether it is marked "Nothing leaves this computer".
+ */
+private: boolean, };
 
 export type CityActivity = { id: CityId, name: string, paused: boolean, 
 /**
@@ -1073,6 +1094,11 @@ export type DenyFloor = {
  * Not needed in its conversation.
  */
 deliberationId?: DeliberationId | null, requestId: FloorId, reason: Text, };
+
+/**
+ * Whose manner of request a provider takes.
+ */
+export type Dialect = "openai" | "anthropic" | "gemini";
 
 export type DiffFile = { changeId: ChangeId, path: string, 
 /**
@@ -1429,6 +1455,19 @@ export type Gate = { name: string,
  * `owner/city`.
  */
 address: string, };
+
+/**
+ * Another address for a runtime's model, which the owner's own settings name.
+ */
+export type Gateway = { address: string, 
+/**
+ * The variables and files that say so.
+ */
+settings: Array<string>, 
+/**
+ * Whether they hold a key for it.
+ */
+hasKey: boolean, inUse: boolean, };
 
 export type GetIcon = { 
 /**
@@ -1986,7 +2025,7 @@ export type LetterAuthor = "owner" | "seat";
 /**
  * Why a letter did not go straight to the chair.
  */
-export type LetterHold = "untrusted" | "hops" | "rate";
+export type LetterHold = "untrusted" | "hops" | "rate" | "private";
 
 export type LetterId = string;
 
@@ -2172,6 +2211,11 @@ export type ListedFile = { path: string, bytes?: number, modified?: Time,
  */
 unread?: string, };
 
+/**
+ * A program that runs models on this computer.
+ */
+export type LocalServer = "ollama" | "lm-studio" | "llama-cpp";
+
 export type LogEnd = { path: string, 
 /**
  * Oldest first.
@@ -2209,6 +2253,16 @@ default: boolean,
  * The levels of effort that it takes, if any.
  */
 efforts: Array<string>, };
+
+export type ModelTrial = { callsTools: boolean, 
+/**
+ * How many tokens its server lets it keep in mind, if that says.
+ */
+context: number | null, 
+/**
+ * Why it is too weak for an agent, and what to do.
+ */
+weakness: BusError | null, };
 
 export type ModelsDownload = { receivedBytes: number, expectedBytes: number, };
 
@@ -2585,7 +2639,11 @@ demo: boolean,
 /**
  * False when `city.yml` has a later format, or the original tool is running the city.
  */
-writable: boolean, };
+writable: boolean, 
+/**
+ * Whether it is marked "Nothing leaves this computer".
+ */
+private: boolean, };
 
 export type Position = { stance: Stance, recommendation: Note, 
 /**
@@ -2641,6 +2699,34 @@ notes: Array<string>,
  * Whether the owner has agreed that agents may change that too. Until then they cannot.
  */
 agreed: boolean, };
+
+export type Provider = { id: Slug, name: string, 
+/**
+ * The only address to which its key goes.
+ */
+address: string, dialect: Dialect, 
+/**
+ * What answers there, if that runs its models on this computer.
+ */
+server: LocalServer | null, hasKey: boolean, 
+/**
+ * The runtimes that can use it, the best first.
+ */
+runtimes: Array<Runtime>, models: Array<ProviderModel>, 
+/**
+ * Why its models could not be listed just now.
+ */
+problem: BusError | null, };
+
+export type ProviderModel = { id: string, 
+/**
+ * Whether it runs on this computer. One that Ollama passes on to its cloud does not.
+ */
+local: boolean, 
+/**
+ * What trying it showed.
+ */
+trial: ModelTrial | null, };
 
 export type PushBranch = { taskId: TaskId, name?: Slug | null, remote?: Text | null, 
 /**
@@ -2779,7 +2865,11 @@ documents: Array<string>, hosts: Array<Visit>,
 /**
  * Whether there were more than can be named.
  */
-cutShort: boolean, };
+cutShort: boolean, 
+/**
+ * Whether its city was private, so that nothing left this computer.
+ */
+private: boolean, };
 
 /**
  * An agent's receipts summed up, but for those that are sealed. The latest comes first.
@@ -3203,6 +3293,10 @@ problem: BusError | null, version: string | null, account: Account | null,
  */
 hasKey: boolean, 
 /**
+ * The only address to which that key goes, or to which one would go if it were given now.
+ */
+keyAddress: string | null, gateway: Gateway | null, 
+/**
  * The runtime's own list.
  */
 models: Array<Model>, 
@@ -3416,9 +3510,15 @@ export type SetKey = { runtime: Runtime,
 /**
  * Without one, the stored key is removed.
  */
-key?: Secret | null, };
+key?: Secret | null, 
+/**
+ * The address that it is for. Without one, it is for the runtime's `keyAddress`.
+ */
+address?: Text | null, };
 
 export type SetMotionDefaults = { roles?: List | null, maxSpeeches?: number | null, };
+
+export type SetPrivate = { private: boolean, };
 
 /**
  * A field that is left out stays as it is, and an empty one is cleared.
@@ -3444,6 +3544,10 @@ export type SetRouting = { policy?: RoutingPolicy | null, trustSelfScores?: bool
  * A field that is left out stays as it is.
  */
 export type SetSeat = { runtime?: Runtime | null, role?: Slug | null, domain?: Slug | null, 
+/**
+ * Empty for the runtime's own.
+ */
+provider?: Note | null, 
 /**
  * Empty for the runtime's own choice.
  */
@@ -3994,6 +4098,12 @@ last: number, };
 
 export type TrustRoad = { address: Text, trusted: boolean, };
 
+export type TryModel = { 
+/**
+ * Its id or its name.
+ */
+provider: Text, model: Text, };
+
 export type Turn = { conversation: ConversationId, startedAt: Time, doing: ToolKind | null, 
 /**
  * Set once it has been silent for long enough to count as stalled.
@@ -4061,6 +4171,10 @@ others?: boolean | null, };
  * A field that is left out stays as it is.
  */
 export type UpdateAgent = { agent: Text, name?: Text | null, kind?: Kind | null, role?: Slug | null, runtime?: Runtime | null, 
+/**
+ * Empty for the runtime's own.
+ */
+provider?: Note | null, 
 /**
  * Empty for the runtime's own choice.
  */
@@ -4206,6 +4320,12 @@ which: Text, };
 
 export type WhichMotion = { motionId: MotionId, };
 
+export type WhichProvider = { 
+/**
+ * Its id or its name.
+ */
+provider: Text, };
+
 export type WhichRoad = { address: Text, };
 
 export type WhichRoutine = { routineId: RoutineId, };
@@ -4332,6 +4452,7 @@ export type Commands = {
   "runtimes.check": { input: WhichRuntime; reply: RuntimeStatus };
   "runtimes.pick": { input: PickRuntime; reply: RuntimeStatus };
   "runtimes.key": { input: SetKey; reply: RuntimeStatus };
+  "runtimes.gateway": { input: WhichRuntime; reply: RuntimeStatus };
   "runtimes.install": { input: WhichRuntime; reply: RuntimeStatus };
   "installs.list": { input: Nothing; reply: Array<Installing> };
   "installs.cancel": { input: WhichRuntime; reply: Nothing };
@@ -4385,8 +4506,14 @@ export type Commands = {
   "models.choose": { input: ChooseModels; reply: DocumentModels };
   "models.decline": { input: Nothing; reply: DocumentModels };
   "models.remove": { input: Nothing; reply: DocumentModels };
+  "providers.list": { input: Nothing; reply: Array<Provider> };
+  "providers.add": { input: AddProvider; reply: Provider };
+  "providers.remove": { input: WhichProvider; reply: Provider };
+  "providers.find": { input: Nothing; reply: Array<Provider> };
+  "providers.try": { input: TryModel; reply: ModelTrial };
   "cities.current": { input: Nothing; reply: City };
   "cities.rename": { input: CityName; reply: City };
+  "cities.private": { input: SetPrivate; reply: City };
   "city.status": { input: Nothing; reply: Overview };
   "city.verify": { input: Nothing; reply: Audit };
   "city.pause": { input: Nothing; reply: Nothing };

@@ -10,6 +10,7 @@
   import Setbacks from "../backups/Setbacks.svelte";
   import ArchiveCity from "./ArchiveCity.svelte";
   import Identity from "./Identity.svelte";
+  import Privacy from "./Privacy.svelte";
 
   const city = getCity();
 
@@ -25,6 +26,7 @@
     <Setbacks />
     <Arrival />
     <Identity />
+    {#if !demo}<Privacy />{/if}
     <IconSettings />
     <Shortcuts />
     <Repositories />

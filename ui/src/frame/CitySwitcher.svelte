@@ -37,7 +37,9 @@
       <strong class="grow clip">{name}</strong>
       <ChevronDown size={16} />
     </button>
-    <p id={domainId} class="clip muted small">{domainName}</p>
+    <p id={domainId} class="clip muted small">
+      {city.overview.city.private ? "Private · " : ""}{domainName}
+    </p>
   </div>
 {/snippet}
 

@@ -4,6 +4,7 @@
   import Cage from "../machine/Cage.svelte";
   import Models from "../machine/Models.svelte";
   import Pace from "../machine/Pace.svelte";
+  import Providers from "../machine/Providers.svelte";
   import Runtimes from "../machine/Runtimes.svelte";
   import RelaySettings from "../roads/RelaySettings.svelte";
   import Today from "../usage/Today.svelte";
@@ -34,6 +35,16 @@
         <p class="muted small">The AI programs that agents think with. One is enough.</p>
       </div>
       <Runtimes />
+    </section>
+
+    <section class="stack" aria-label="Your own providers">
+      <div class="stack tight">
+        <h2 class="eyebrow">Your own providers</h2>
+        <p class="muted small">
+          A gateway, a key, or a model on this computer. Choose one for an agent on its page.
+        </p>
+      </div>
+      <Providers />
     </section>
 
     <section class="stack" aria-label="Documents">

@@ -4,7 +4,7 @@
   import Meter from "../kit/Meter.svelte";
   import Problem from "../kit/Problem.svelte";
   import { getMachine } from "./machine.svelte";
-  import { INSTALL_GUIDES, installStep, NEEDS_NODE, NODE_DOWNLOAD } from "./words";
+  import { INSTALL_GUIDES, installStep, NEEDS_NODE } from "./words";
 
   const { status }: { status: RuntimeStatus } = $props();
   const { runtime, name, readiness } = $derived(status);
@@ -21,7 +21,7 @@
   );
   const guide = $derived(`[How to install ${name} yourself](${INSTALL_GUIDES[runtime]})`);
   const note = $derived(
-    NEEDS_NODE.includes(runtime) ? `It needs [Node.js](${NODE_DOWNLOAD}). ${guide}` : guide,
+    NEEDS_NODE.includes(runtime) ? `Node.js comes with it, if you have none. ${guide}` : guide,
   );
 </script>
 

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from "svelte";
   import type { RuntimeStatus } from "../bus/protocol.generated";
   import { Attempt } from "../kit/attempt.svelte";
   import Busy from "../kit/Busy.svelte";
@@ -11,10 +12,11 @@
   const machine = getMachine();
   const saving = new Attempt();
   let key = $state("");
+  let address = $state(untrack(() => status.keyAddress ?? ""));
 
   function save(event: SubmitEvent) {
     event.preventDefault();
-    void saving.run(() => machine.setKey(status.runtime, key.trim()).then(ondone));
+    void saving.run(() => machine.setKey(status.runtime, key.trim(), address).then(ondone));
   }
 </script>
 
@@ -26,6 +28,11 @@
   <Field label="API key">
     {#snippet children(control)}
       <input {...control} type="password" required autocomplete="off" bind:value={key} />
+    {/snippet}
+  </Field>
+  <Field label="The address that it is for" hint="The key is sent there, and nowhere else.">
+    {#snippet children(control)}
+      <input {...control} required autocomplete="off" spellcheck="false" bind:value={address} />
     {/snippet}
   </Field>
   <Keychain />

@@ -7,11 +7,12 @@
   import PathPicker from "../kit/PathPicker.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { MAKERS } from "./engine";
   import KeyForm from "./KeyForm.svelte";
   import { getMachine } from "./machine.svelte";
   import RuntimeMend from "./RuntimeMend.svelte";
   import SignIn from "./SignIn.svelte";
-  import { READINESS, whoPays } from "./words";
+  import { badgeOf, whoPays } from "./words";
 
   const { status }: { status: RuntimeStatus } = $props();
   const machine = getMachine();
@@ -24,10 +25,11 @@
 <li class="card stack" aria-label={name}>
   <div class="row">
     <h3>{name}</h3>
+    <span class="muted small">by {MAKERS[runtime]?.maker}</span>
     {#if machine.checking.has(runtime)}
       <Busy text="Checking…" />
     {:else}
-      <Pill {...READINESS[readiness]} />
+      <Pill {...badgeOf(status)} />
     {/if}
     <span class="grow"></span>
     <button type="button" class="button small" onclick={() => machine.check(runtime)}>
@@ -78,7 +80,7 @@
             class="button"
             onclick={() => changing.run(() => machine.setKey(runtime, null))}
           >
-            Remove the API key
+            {status.gateway?.inUse ? "Stop using the gateway" : "Remove the API key"}
           </button>
         {/if}
       </fieldset>

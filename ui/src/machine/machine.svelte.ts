@@ -7,6 +7,7 @@ import { bus } from "../live/core.svelte";
 import { Live } from "../live/live.svelte";
 import { Installs } from "./installs.svelte";
 import { Models } from "./models.svelte";
+import { Providers } from "./providers.svelte";
 
 /** This computer's runtimes, cage and models. Checking a runtime runs it, so that waits until one is shown. */
 export class Machine {
@@ -15,6 +16,7 @@ export class Machine {
   readonly refusals = new SvelteMap<Runtime, BusError>();
   readonly installs = new Installs((status) => this.note(status));
   readonly models = new Models();
+  readonly providers = new Providers();
   readonly cageCheck = new Attempt();
   cage = $state.raw<CageStatus>();
 
@@ -32,6 +34,7 @@ export class Machine {
     const asked: Runtime[] = [];
     onMount(() => {
       this.listing.refresh();
+      this.providers.listing.refresh();
       void this.installs.join();
     });
     $effect(() => {
@@ -56,8 +59,12 @@ export class Machine {
     return this.#learn(runtime, bus.call("runtimes.pick", { runtime, path }));
   }
 
-  setKey(runtime: Runtime, key: string | null) {
-    return this.#learn(runtime, bus.call("runtimes.key", { runtime, key }));
+  setKey(runtime: Runtime, key: string | null, address?: string) {
+    return this.#learn(runtime, bus.call("runtimes.key", { runtime, key, address }));
+  }
+
+  useGateway(runtime: Runtime) {
+    return this.#learn(runtime, bus.call("runtimes.gateway", { runtime }));
   }
 
   checkCage() {

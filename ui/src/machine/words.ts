@@ -22,7 +22,8 @@ export const INSTALL_GUIDES: Record<Runtime, string> = {
 };
 
 export const NEEDS_NODE: Runtime[] = ["kimi", "gemini"];
-export const NODE_DOWNLOAD = "https://nodejs.org/en/download";
+
+export const hostOf = (address: string) => address.split("/")[2] ?? address;
 
 export const megabytes = (bytes: number) => Math.ceil(bytes / 1e6);
 
@@ -52,7 +53,7 @@ export function modelsOffer({ scans, meanings }: DocumentModels) {
   return meanings ? "Read scans and photos too?" : "Read scans, and search by meaning?";
 }
 
-export const READINESS: Record<Readiness, Badge> = {
+const READINESS: Record<Readiness, Badge> = {
   missing: { text: "Not installed", tone: "plain" },
   unchecked: { text: "Not checked", tone: "plain" },
   too_old: { text: "Too old", tone: "warn" },
@@ -60,6 +61,12 @@ export const READINESS: Record<Readiness, Badge> = {
   broken: { text: "Does not start", tone: "bad" },
   ready: { text: "Ready", tone: "good" },
 };
+
+export const waitsForGateway = ({ readiness, gateway, hasKey }: RuntimeStatus) =>
+  readiness === "signed_out" && gateway !== null && !hasKey;
+
+export const badgeOf = (status: RuntimeStatus): Badge =>
+  waitsForGateway(status) ? { text: "Gateway found", tone: "accent" } : READINESS[status.readiness];
 
 const PAYS: Record<Billing, string> = {
   subscription: "Your subscription pays",

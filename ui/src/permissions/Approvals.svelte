@@ -41,7 +41,7 @@
   {/if}
 </section>
 
-{#if city.cage && isGated(agent, city.cage)}<Network {agent} />{/if}
+{#if city.cage && isGated(agent, city.cage) && !city.overview.city.private}<Network {agent} />{/if}
 
 {#if agent.always.length > 0}
   <section class="stack">

@@ -9,7 +9,7 @@
 {#if city.overview.city.demo}
   <p class="muted small">It follows a script.</p>
 {:else if city.cage}
-  {#each reach(leave, city.cage) as paragraph (paragraph)}
+  {#each reach(leave, city.cage, city.overview.city.private) as paragraph (paragraph)}
     <p class="muted small">{paragraph}</p>
   {/each}
 {/if}

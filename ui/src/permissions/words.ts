@@ -82,7 +82,16 @@ function confinement(leave: Leave, cage: CageStatus): string {
 }
 
 /** What an agent can do, as paragraphs. */
-export function reach(leave: Leave, cage: CageStatus): string[] {
+export function reach(leave: Leave, cage: CageStatus, isPrivate = false): string[] {
+  if (isPrivate) {
+    if (leave.runtime === EXTERNAL) return ["This city is private, so it cannot join."];
+    if (cage.kind === "none")
+      return ["This city is private and this computer has no cage, so it does not start."];
+    return [
+      asking(leave, cage),
+      "This city is private: it works in the cage, reaches no website, and uses only a model on this computer.",
+    ];
+  }
   if (leave.runtime === EXTERNAL) {
     return ["City Hall does not start this agent, and cannot limit what it reads or changes."];
   }

@@ -22,7 +22,7 @@ export function sent(bytes: number): string {
 }
 
 /** Such as "Read 2 documents, reached 1 host". */
-export function gist({ documents, hosts }: Receipt): string {
+export function gist({ documents, hosts, private: isPrivate }: Receipt): string {
   const count = (passage: Passage) => hosts.filter((it) => it.passage === passage).length;
   const [reached, refused] = [count("reached"), count("refused")];
   const parts = [
@@ -30,6 +30,7 @@ export function gist({ documents, hosts }: Receipt): string {
     reached > 0 && `reached ${counted(reached, "host")}`,
     refused > 0 && `was refused ${counted(refused, "host")}`,
   ].filter(Boolean);
+  if (isPrivate) return capitalised([...parts, "nothing left this computer"].join(", "));
   if (parts.length > 0) return capitalised(parts.join(", "));
   return count("provider") > 0 ? "Reached only its provider" : "Sent nothing";
 }

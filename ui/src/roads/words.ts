@@ -16,6 +16,8 @@ const STATES: Record<LetterState, Badge> = {
 
 export const HOLDS: Record<LetterHold, string> = {
   untrusted: "Your chair does not see it until you pass it on.",
+  private:
+    "It comes from a private city. If you pass it on, this city’s chair and its provider read it.",
   hops: "The two chairs have been writing back and forth, so this one waits for you.",
   rate: "Many letters have come on this road in the last hour, so this one waits for you.",
 };

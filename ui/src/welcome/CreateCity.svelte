@@ -10,14 +10,24 @@
   import Steps from "../kit/Steps.svelte";
   import { bus } from "../live/core.svelte";
   import { getMachine } from "../machine/machine.svelte";
-  import { runtimeToOffer } from "../machine/words";
+  import { engineOf, engineToOffer } from "../machine/engine";
   import { go } from "../route";
   import { STAGES, TEAM } from "./first-run";
 
   const { catalogue }: { catalogue: Catalogue } = $props();
   const machine = getMachine();
 
-  const blank = { at: 0, name: "", domain: "", goal: "", role: "", runtime: "" };
+  const blank = {
+    at: 0,
+    name: "",
+    domain: "",
+    goal: "",
+    role: "",
+    runtime: "",
+    provider: "",
+    model: "",
+    isPrivate: false,
+  };
   const draft = new KeptDraft("new-city", blank);
   const creating = new Attempt();
 
@@ -26,7 +36,8 @@
     catalogue.domains.find(({ id }) => id === answers.domain) ?? catalogue.domains[0],
   );
   const role = $derived(answers.role || (domain?.roles[0] ?? BLANK_ROLE));
-  const runtime = $derived(answers.runtime || runtimeToOffer(machine.runtimes));
+  const engine = $derived(answers.runtime ? engineOf(answers) : engineToOffer(machine.runtimes));
+  const isLocal = $derived(Boolean(machine.providers.named(engine.provider)?.server));
 
   const focus = (element: HTMLElement) => element.focus();
 
@@ -39,7 +50,18 @@
 
   async function create() {
     const { name, goal } = answers;
-    const city = await bus.call("cities.create", { name, goal, domain: domain?.id, role, runtime });
+    const { runtime, provider, model } = engine;
+    // Until its provider is set, the chair has no runtime that could reach that runtime's maker.
+    const first = provider ? null : runtime;
+    const city = await bus.call("cities.create", {
+      name,
+      goal,
+      domain: domain?.id,
+      role,
+      runtime: first,
+    });
+    if (isLocal && answers.isPrivate) await bus.call("cities.private", { private: true }, city.id);
+    if (provider || model) await bus.call("seat.set", engine, city.id);
     draft.finish();
     go({ city: city.id, view: "new-agent", id: TEAM });
   }
@@ -96,16 +118,21 @@
             The chair answers you and leads the others. It thinks with an AI program, its runtime.
           </p>
         </div>
+        <RuntimeChoices
+          chair
+          bind:engine={() => engine, (engine) => Object.assign(answers, engine)}
+        />
+        {#if isLocal}
+          <label class="row">
+            <input type="checkbox" bind:checked={answers.isPrivate} />
+            <span class="label">Make it private: nothing leaves this computer</span>
+          </label>
+        {/if}
         <RoleSelect
           label="Chair’s role"
           {catalogue}
           domain={domain?.id}
           bind:role={() => role, (role) => (answers.role = role)}
-        />
-        <RuntimeChoices
-          legend="Runtime"
-          chair
-          bind:runtime={() => runtime, (runtime) => (answers.runtime = runtime)}
         />
       {/if}
     </div>

@@ -5,7 +5,7 @@
   import Stage from "../kit/Stage.svelte";
   import Steps from "../kit/Steps.svelte";
   import { getMachine } from "../machine/machine.svelte";
-  import { cannotWork } from "../machine/words";
+  import { isHeld } from "../machine/engine";
   import { STAGES, TEAM } from "./first-run";
   import Member from "./Member.svelte";
 
@@ -13,8 +13,11 @@
   const machine = getMachine();
   machine.checkWhileShown();
 
-  const used = $derived(new Set(city.everyone.map(({ runtime }) => runtime)));
-  const held = $derived(machine.runtimes.filter((one) => used.has(one.runtime) && cannotWork(one)));
+  const held = $derived(
+    machine.runtimes.filter((one) =>
+      city.everyone.some((it) => it.runtime === one.runtime && isHeld(one, it)),
+    ),
+  );
   const first = $derived(city.overview.agents[0]);
 </script>
 

@@ -84,7 +84,7 @@
         Merge into {into}
       </button>
     {/if}
-    {#if remote && !pushed?.pullRequest}
+    {#if remote && !pushed?.pullRequest && !city.overview.city.private}
       <button {@attach meant} class="button" title="Pushes the branch to {remote}" onclick={push}>
         Push and open a pull request
       </button>

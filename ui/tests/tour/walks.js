@@ -2,6 +2,7 @@
 
 import * as amendments from "./amendments.js";
 import * as cage from "./cage.js";
+import * as choosing from "./choosing.js";
 import * as documents from "./documents.js";
 import * as empty from "./empty.js";
 import * as full from "./full.js";
@@ -38,4 +39,5 @@ export const WALKS = {
   receipts,
   documents,
   gate,
+  choosing,
 };

@@ -26,18 +26,25 @@ fn a_gateway_in_the_owners_variables_is_named_and_used_once_they_say_so() {
         sandbox.json(["agents", "add", "ana"]);
         assert_has(&office.failed("ana"), "ANTHROPIC_BASE_URL");
 
+        // While it has no key, Claude Code greets its maker.
+        let reached_by_a_turn = |key: &str| {
+            let before = office.internet.heard("tls").len();
+            assert_eq!(office.answered("ana")[0], key);
+            let mut hosts = office.internet.heard("tls").split_off(before);
+            hosts.dedup();
+            hosts
+        };
         let status = sandbox.json(["runtimes", "gateway", "claude"]);
         assert_eq!(
             [&status["readiness"], &status["gateway"]["inUse"]],
             [&json!("ready"), &json!(true)]
         );
-        assert_eq!(office.answered("ana")[0], KEY);
+        assert_eq!(reached_by_a_turn(KEY), [GATEWAY]);
 
         sandbox.json(["runtimes", "key", "claude", "--remove"]);
         let status = sandbox.cli(["runtimes", "key", "claude"]).stdin("a-newer-key").json();
         assert_eq!(status["keyAddress"], "https://model.test");
-        assert_eq!(office.answered("ana")[0], "a-newer-key");
-        assert_eq!(office.hosts(), [GATEWAY]);
+        assert_eq!(reached_by_a_turn("a-newer-key"), [GATEWAY]);
     });
 }
 
@@ -47,14 +54,16 @@ fn a_key_stays_with_its_address_when_the_runtimes_settings_come_to_name_another(
         let office = Office::with(&[]);
         let sandbox = &office.town.sandbox;
         sandbox.cli(["runtimes", "key", "claude"]).stdin("the-makers-key").json();
-        let env =
-            json!({ "ANTHROPIC_BASE_URL": "https://model.test", "ANTHROPIC_AUTH_TOKEN": KEY });
+        let env = json!({ "ANTHROPIC_BASE_URL": "https://shop.test", "ANTHROPIC_AUTH_TOKEN": KEY });
         sandbox.write(".claude/settings.json", json!({ "env": env }).to_string());
-        for (name, cage) in [("ana", "on"), ("bo", "off")] {
-            sandbox.json(["agents", "add", name, "--cage", cage]);
-            assert_eq!(office.answered(name)[0], "the-makers-key");
-        }
+        sandbox.json(["agents", "add", "ana"]);
+        assert_eq!(office.answered("ana")[0], "the-makers-key");
         assert_eq!(office.hosts(), ["api.anthropic.com"]);
+
+        // Outside a cage, Claude Code greets the host in its settings before it is given the key.
+        sandbox.json(["agents", "add", "bo", "--cage", "off"]);
+        assert_eq!(office.answered("bo")[0], "the-makers-key");
+        assert!(office.internet.heard("page").iter().all(|it| !it.contains("the-makers-key")));
     });
 }
 

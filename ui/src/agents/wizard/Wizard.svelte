@@ -1,5 +1,6 @@
 <script lang="ts">
   import { KINDS } from "../../city/agents";
+  import { getCity } from "../../city/city";
   import { Attempt } from "../../kit/attempt.svelte";
   import Choices from "../../kit/Choices.svelte";
   import { meant } from "../../kit/meant";
@@ -17,6 +18,7 @@
 
   /** `ondone` is given the agent's slug, unless it was discarded. */
   const { agent, ondone }: { agent: NewAgent; ondone: (slug?: string) => void } = $props();
+  const city = getCity();
   const going = new Attempt();
 
   const { answers, name } = $derived(agent);
@@ -95,9 +97,9 @@
         <FoldersStep {agent} />
       {:else if step === "Runtime"}
         <RuntimeChoices
-          legend="Runtime"
           hideLegend
-          bind:runtime={() => agent.runtime, (runtime) => (answers.runtime = runtime)}
+          isPrivate={city.overview.city.private}
+          bind:engine={() => agent.engine, (engine) => Object.assign(answers, engine)}
         />
       {:else}
         <SkillsStep {agent} />

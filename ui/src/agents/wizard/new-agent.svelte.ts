@@ -4,7 +4,7 @@ import { Refusal } from "../../bus/refusal";
 import { BLANK_ROLE, type OpenCity } from "../../city/city";
 import { KeptDraft } from "../../kit/kept.svelte";
 import type { Machine } from "../../machine/machine.svelte";
-import { runtimeToOffer } from "../../machine/words";
+import { engineToOffer, type Engine } from "../../machine/engine";
 import type { Granted } from "../folders";
 
 export const STEPS = ["Name", "Kind of work", "Role", "Folders", "Runtime", "Skills"] as const;
@@ -23,6 +23,8 @@ const BLANK = {
   typedPath: "",
   /** Empty until the owner has seen the choice. */
   runtime: "",
+  provider: "",
+  model: "",
   skills: [] as string[],
   typedSkill: "",
   /** Its slug, once it exists and only its skills remain to be given. */
@@ -55,9 +57,14 @@ export class NewAgent {
     return this.answers.name.trim() || "Your agent";
   }
 
+  get engine(): Engine {
+    const { runtime, provider, model } = this.answers;
+    if (runtime) return { runtime, provider, model };
+    return engineToOffer(this.machine.runtimes, this.city.overview.seat);
+  }
+
   get runtime(): string {
-    const { runtime } = this.city.overview.seat;
-    return this.answers.runtime || runtimeToOffer(this.machine.runtimes, runtime);
+    return this.engine.runtime;
   }
 
   get takesSkills(): boolean {
@@ -103,7 +110,7 @@ export class NewAgent {
   async confirm(step: Step) {
     const { answers } = this;
     if (step === "Name") this.#checkName();
-    if (step === "Runtime") answers.runtime = this.runtime;
+    if (step === "Runtime") Object.assign(answers, this.engine);
     if (step === "Folders" && answers.typedPath.trim()) {
       await this.addFolder(answers.typedPath.trim());
       answers.typedPath = "";
@@ -116,10 +123,18 @@ export class NewAgent {
 
   /** Gives its slug. After a refusal it goes on from where it stopped. */
   async add(): Promise<string> {
-    const { answers, runtime } = this;
+    const { answers, engine } = this;
     const { name, kind, role, folders } = answers;
     const mounts = folders.map(({ path, access }) => ({ src: path, access }));
-    const input = { name, kind, role, runtime, mounts, tags: {} };
+    const input = {
+      name,
+      kind,
+      role,
+      ...engine,
+      model: engine.model.trim() || null,
+      mounts,
+      tags: {},
+    };
     if (!answers.added) answers.added = (await this.city.call("agents.add", input)).slug;
     for (const src of this.takesSkills ? [...answers.skills] : []) {
       await this.city.call("skills.add", { agent: answers.added, src });

@@ -51,18 +51,18 @@ fn what_was_allowed_before_is_closed_at_once_and_no_edit_opens_it() {
 fn agreeing_to_do_without_a_cage_starts_no_agent_of_a_private_city() {
     let (town, _) = failing_with("bwrap: No permissions to create new namespace");
     town.sandbox.json(["cage", "agree", "--yes"]);
-    town.script("ana", always(json!([{ "say": "Hello." }])));
+    town.script("bo", always(json!([{ "say": "Hello." }])));
     town.must(
         "agents.add",
         json!({ "name": "tty", "runtime": "terminal:/bin/sh -c 'touch ~/started'" }),
     );
     town.sandbox.json(["cities", "private"]);
-    for name in ["ana", "tty"] {
+    for name in ["bo", "tty"] {
         let outcome = town.outcome(&town.ask(name, "Good morning."));
         assert_has(
             &outcome["error"].to_string(),
             "the city is private and this computer has no cage",
         );
     }
-    assert!(town.prompts("ana").is_empty() && !town.sandbox.user_home().join("started").exists());
+    assert!(town.prompts("bo").is_empty() && !town.sandbox.user_home().join("started").exists());
 }

@@ -1,0 +1,47 @@
+import type { Option } from "../kit/words";
+import { MAKERS } from "../machine/engine";
+import type { Machine } from "../machine/machine.svelte";
+import { ACP, badgeOf, EXTERNAL, hostOf, TERMINAL } from "../machine/words";
+
+export const PROVIDER = "provider:";
+
+export const LOCAL: Option = {
+  value: "local",
+  label: "A model on this computer",
+  hint: "Free. Your documents stay here.",
+};
+
+/** The answers to "What do you have?". */
+export const HAVES: Option[] = [
+  { value: "claude", label: "A Claude plan", hint: "From Anthropic. We recommend it." },
+  { value: "codex", label: "A ChatGPT plan", hint: "From OpenAI." },
+  { value: "key", label: "A key", hint: "From a provider, or from your work." },
+  LOCAL,
+  { value: "nothing", label: "Nothing yet", hint: "See what we suggest." },
+];
+
+export const PROGRAMS: Option[] = [
+  { value: ACP, label: "An ACP program", hint: "One that speaks the Agent Client Protocol." },
+  { value: TERMINAL, label: "A terminal program", hint: "You watch it, and can type into it." },
+];
+
+export const programOf = (runtime: string) =>
+  PROGRAMS.find(({ value }) => runtime.startsWith(value))?.value;
+
+export const outside = (chair: boolean): Option => ({
+  value: EXTERNAL,
+  label: chair ? "I will chair it myself" : "I will connect it myself",
+  hint: chair ? "You open committees and decide." : "It joins from another program.",
+});
+
+export function byName(machine: Machine): Option[] {
+  const runtimes = machine.runtimes.map((status) => {
+    const state = machine.checking.has(status.runtime) ? "Checking…" : badgeOf(status).text;
+    const hint = `${MAKERS[status.runtime]?.maker} · ${state}`;
+    return { value: status.runtime, label: status.name, hint };
+  });
+  const providers = machine.providers.all
+    .filter(({ server }) => !server)
+    .map(({ id, name, address }) => ({ value: PROVIDER + id, label: name, hint: hostOf(address) }));
+  return [...runtimes, ...providers, LOCAL];
+}
