@@ -54,7 +54,7 @@
   });
   const options = $derived([
     ...(isPrivate ? [LOCAL] : asking ? HAVES : byName(machine)),
-    ...(chair || !isPrivate ? [outside(chair)] : []),
+    ...(chair || !isPrivate ? [{ ...outside(chair), ...(asking && { hint: undefined }) }] : []),
     ...PROGRAMS.filter(({ value }) => advanced && !(chair && value === TERMINAL)),
   ]);
 
@@ -79,7 +79,7 @@
   }
 </script>
 
-<div class="runtimes stack" {@attach holdForm}>
+<div class={["runtimes stack", { asking, have }]} {@attach holdForm}>
   {#if asking !== undefined}
     <Choices
       legend={asking && !isPrivate ? "What do you have?" : "Runtime"}
@@ -148,9 +148,19 @@
   }
 
   /* In a small window, the way to mend a runtime stays in view. */
-  .runtimes > :global(.card) {
+  .runtimes:not(.have) > :global(.card) {
     position: sticky;
     bottom: 0;
+  }
+
+  /* Room for what each answer means. */
+  .asking,
+  .asking :global(fieldset .choices) {
+    gap: 6px;
+  }
+
+  .asking :global(fieldset .choices label) {
+    padding: 5px 10px;
   }
 
   .more {

@@ -13,11 +13,11 @@ export const LOCAL: Option = {
 
 /** The answers to "What do you have?". */
 export const HAVES: Option[] = [
-  { value: "claude", label: "A Claude plan", hint: "From Anthropic. We recommend it." },
-  { value: "codex", label: "A ChatGPT plan", hint: "From OpenAI." },
-  { value: "key", label: "A key", hint: "From a provider, or from your work." },
-  LOCAL,
-  { value: "nothing", label: "Nothing yet", hint: "See what we suggest." },
+  { value: "claude", label: "A Claude plan", hint: "We recommend it." },
+  { value: "codex", label: "A ChatGPT plan" },
+  { value: "key", label: "A key", hint: "From work, or bought." },
+  { ...LOCAL, hint: undefined },
+  { value: "nothing", label: "Nothing yet" },
 ];
 
 export const PROGRAMS: Option[] = [

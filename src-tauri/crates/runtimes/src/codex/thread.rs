@@ -67,6 +67,7 @@ pub fn settings(
     });
     let provider = text(&theirs["model_provider"]);
     if let Some(address) = launch.inside.key_address()
+        && launch.provider.is_none()
         && theirs["model_providers"][provider]["requires_openai_auth"] == true
     {
         config["model_providers"] = json!({ provider: { "base_url": address } });
