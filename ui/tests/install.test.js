@@ -87,8 +87,7 @@ test("a sign-in is finished by its buttons and in its terminal", async ({ home, 
   await home.install("opencode");
   const runtime = await openSettings(home, page, "OpenCode");
   page.setDefaultTimeout(120_000);
-  await runtime.getByText("Program and account").click();
-  await press(runtime, "Sign in again…");
+  await press(runtime, "Sign in to OpenCode");
 
   const card = page.getByRole("dialog");
   await press(card, "OpenRouter");
