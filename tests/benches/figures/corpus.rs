@@ -13,7 +13,7 @@ use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 const ENDINGS: [&str; 7] = ["pdf", "docx", "xlsx", "pptx", "csv", "md", "txt"];
 const VOCABULARY: f64 = 50_000.0;
-const LINES: usize = 120;
+pub const LINES: usize = 120;
 const WORDS_IN_A_LINE: usize = 12;
 const DECK: &[u8] = include_bytes!("../../../src-tauri/crates/formats/tests/fixtures/pitch.pptx");
 const DECK_PHRASE: &str = "Steel is cheap.";

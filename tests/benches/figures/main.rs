@@ -42,6 +42,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("paraphrases", finding::paraphrases),
     ("scans", scans::run),
     ("searching", searching::run),
+    ("tenfold", searching::tenfold),
     #[cfg(target_os = "linux")]
     ("window", window::run),
     ("workbooks", workbooks::run),

@@ -23,7 +23,7 @@ use std::{fs, path::PathBuf};
 use city_protocol::Result;
 use serde_json::{Value, json};
 
-use crate::town::Town;
+use crate::town::{Town, assert_has, items, text};
 
 /// A city whose external agent `bo` can change `~/papers`, which holds these samples.
 fn town_with_samples(names: &[&str]) -> (Town, PathBuf) {
@@ -51,4 +51,28 @@ fn mount_samples(town: &Town, agent: &str, names: &[&str]) -> PathBuf {
     }
     town.must("agents.mount", json!({ "agent": agent, "src": folder }));
     folder
+}
+
+/// Has `ana` give each as evidence, and checks a part of its excerpt or else of its problem.
+fn assert_cited(town: &Town, cases: &[(&str, std::result::Result<&str, &str>)]) -> Value {
+    let id = town.open(json!({ "participants": "ana" }));
+    let evidence: Vec<_> = cases.iter().map(|(it, _)| it).collect();
+    town.verb(&id, "ana", "respond", json!({ "evidence": evidence })).unwrap();
+
+    let citations = town.show(&id)["positions"]["ana"]["citations"].take();
+    assert_eq!(items(&citations).len(), cases.len(), "{citations:#}");
+    for (citation, (evidence, expected)) in items(&citations).iter().zip(cases) {
+        assert_eq!(citation["found"], expected.is_ok(), "{evidence}: {citation}");
+        match expected {
+            Ok(excerpt) => assert_has(text(&citation["excerpt"]), excerpt),
+            Err(problem) => assert_has(text(&citation["problem"]), problem),
+        }
+    }
+    citations
+}
+
+/// Those of each mount's index.
+fn private_files(town: &Town, name: &str) -> Vec<PathBuf> {
+    let mounts = fs::read_dir(town.private.join("library")).unwrap();
+    mounts.map(|mount| mount.unwrap().path().join(name)).collect()
 }

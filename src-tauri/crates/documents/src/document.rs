@@ -8,6 +8,8 @@ use crate::{Grid, Place, Unread};
 pub const MAX_FILE_BYTES: u64 = 100 << 20;
 pub const MAX_PASSAGES: usize = 1_000_000;
 pub const MAX_TEXT_BYTES: usize = 128 << 20;
+/// Stands first on a page that is nearly all recognised. Elsewhere the words are in brackets.
+pub const RECOGNISED: &str = "[Recognised from a picture]";
 /// An archive may give a sentence for each of thousands of files.
 const MAX_GAPS: usize = 30;
 

@@ -24,7 +24,9 @@ impl SymbolFont {
         let name = name.trim_matches([' ', '\'', '"']).to_ascii_lowercase();
         // OpenDocument numbers the fonts that have one name.
         match name.trim_end_matches(|it: char| it.is_ascii_digit()) {
-            "symbol" | "symbolmt" | "symbol mt" => Self::Symbol,
+            "symbol" | "symbolmt" | "symbol mt" | "standardsymbolsps" | "standardsyml" => {
+                Self::Symbol
+            }
             "wingdings" => Self::Wingdings,
             _ if name.starts_with("wingdings 2") => Self::Wingdings2,
             "webdings" | "marlett" => Self::Webdings,

@@ -25,4 +25,10 @@ pub enum Unread {
     Unavailable,
     #[error("it has no page or photo at that place; those of PDFs and pictures can be shown")]
     NoPicture,
+    /// Like [`Self::Unavailable`], it says nothing about the file.
+    #[error(
+        "a file in the folder of models is damaged or is not the right one; \
+         the owner can copy or download the models again"
+    )]
+    WrongModel,
 }

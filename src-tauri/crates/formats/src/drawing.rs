@@ -15,8 +15,7 @@ use crate::{
 
 /// A line for each paragraph and each row of a table.
 pub fn lines(node: Node, omissions: &mut Omissions) -> Vec<String> {
-    let about = node.content().next().and_then(|first| first.child("cNvPr"));
-    if about.is_some_and(|about| is_on(about.get("hidden"))) {
+    if is_hidden(node) {
         if node.within("t").next().is_some() {
             omissions.add(Omitted::HiddenText);
         }
@@ -39,17 +38,24 @@ pub fn lines(node: Node, omissions: &mut Omissions) -> Vec<String> {
     found
 }
 
-/// The lines of the charts and diagrams among `links`, which are parts of their own.
+pub fn is_hidden(shape: Node) -> bool {
+    let about = shape.content().next().and_then(|first| first.child("cNvPr"));
+    about.is_some_and(|about| is_on(about.get("hidden")))
+}
+
+/// The lines of the charts and diagrams among `links`, which are parts of their own. Each
+/// comes with its link's id.
 pub fn figures(
     package: &mut Package,
     links: &[Link],
     omissions: &mut Omissions,
-) -> Result<Vec<String>, Unread> {
+) -> Result<Vec<(String, Vec<String>)>, Unread> {
     let mut found = Vec::new();
     for link in links {
         match link.kind.as_str() {
             "chart" | "diagramData" => {
-                found.extend(package.with(&link.part, |root| lines(root, omissions))?);
+                let lines = package.with(&link.part, |root| lines(root, omissions))?;
+                found.push((link.id.clone(), lines));
             }
             "chartEx" => omissions.add(Omitted::Charts),
             "control" => omissions.add(Omitted::Controls),

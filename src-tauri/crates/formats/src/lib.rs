@@ -1,11 +1,13 @@
 //! Turns the bytes of a file into passages.
 
 mod archive;
+mod arrangement;
 mod bytes;
 mod compound;
 mod doc;
 mod docx;
 mod drawing;
+mod embedded;
 mod html;
 mod mail;
 mod members;
@@ -114,7 +116,7 @@ fn read_into(
         File::Docx(mut package, main) => docx::read(&mut package, &main, nesting, reading),
         File::Xlsx(mut package, main) => xlsx::read(&mut package, &main, formulas, reading),
         File::Xlsb(mut package, main) => xlsb::read(&mut package, &main, bytes, formulas, reading),
-        File::Pptx(mut package, main) => pptx::read(&mut package, &main, reading),
+        File::Pptx(mut package, main) => pptx::read(&mut package, &main, nesting, reading),
         File::OpenDocument(mut package) => odf::read(&mut package, formulas, reading),
         File::Archive(mut package) => archive::read(&mut package, nesting, reading),
         File::Doc(mut compound) => doc::read(&mut compound, reading),

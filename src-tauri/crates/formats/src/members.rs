@@ -6,7 +6,7 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
-use city_documents::{Format, MAX_DEPTH, Reading, Unread};
+use city_documents::{Document, Format, MAX_DEPTH, Reading, Unread};
 
 /// Where the file being read is.
 #[derive(Clone, Copy)]
@@ -37,12 +37,20 @@ pub fn read(
     nesting: Nesting,
     reading: &mut Reading,
 ) -> Result<(), Unread> {
-    let read = AssertUnwindSafe(|| crate::read(format(name), &bytes?, nesting.deeper()?));
-    match catch_unwind(read).unwrap_or(Err(Unread::Damaged)) {
+    match parse(format(name), bytes, nesting) {
         Ok(document) => reading.add_within(name, document)?,
         Err(why) => reading.gap(&format!("“{name}” is not read: {why}.")),
     }
     Ok(())
+}
+
+pub fn parse(
+    format: Format,
+    bytes: Result<Vec<u8>, Unread>,
+    nesting: Nesting,
+) -> Result<Document, Unread> {
+    let read = AssertUnwindSafe(|| crate::read(format, &bytes?, nesting.deeper()?));
+    catch_unwind(read).unwrap_or(Err(Unread::Damaged))
 }
 
 pub fn format(name: &str) -> Format {

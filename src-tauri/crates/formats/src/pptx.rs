@@ -6,7 +6,9 @@ use city_documents::{Reading, Unread};
 use roxmltree::Node;
 
 use crate::{
-    drawing,
+    arrangement::{self, Bounds, Shape},
+    drawing, embedded,
+    members::Nesting,
     omitted::Omissions,
     package::{Link, Package},
     slides::{self, Slide},
@@ -19,12 +21,27 @@ struct Deck {
     authors: HashMap<String, String>,
     /// The names of the parts.
     pictures: Vec<String>,
-    /// What each layout shows on its slides.
-    layouts: HashMap<String, Vec<String>>,
+    layouts: HashMap<String, Layout>,
+    /// The lines of the charts, diagrams and objects of the slide being read, with their links' ids.
+    figures: Vec<(String, Vec<String>)>,
     omissions: Omissions,
 }
 
-pub fn read(package: &mut Package, main: &str, reading: &mut Reading) -> Result<(), Unread> {
+/// What a layout and its master give their slides.
+#[derive(Clone, Default)]
+struct Layout {
+    /// Their fixed text.
+    lines: Vec<String>,
+    /// The index, the role and the place of each placeholder.
+    frames: Vec<(Option<String>, String, Bounds)>,
+}
+
+pub fn read(
+    package: &mut Package,
+    main: &str,
+    nesting: Nesting,
+    reading: &mut Reading,
+) -> Result<(), Unread> {
     let links = package.links(main)?;
     let order: Vec<String> = package.with(main, |root| {
         let slides = root.each("sldIdLst").flat_map(|list| list.each("sldId"));
@@ -41,7 +58,8 @@ pub fn read(package: &mut Package, main: &str, reading: &mut Reading) -> Result<
         package.with(&link.part, |root| deck.authors.extend(root.content().filter_map(author)))?;
     }
     let slides = order.iter().map(|id| {
-        deck.slide(package, &links.iter().find(|link| link.id == *id).ok_or(Unread::Damaged)?.part)
+        let link = links.iter().find(|link| link.id == *id).ok_or(Unread::Damaged)?;
+        deck.slide(package, &link.part, nesting, reading)
     });
     slides::add(slides.collect::<Result<_, _>>()?, reading)?;
     deck.omissions.tell(reading);
@@ -49,24 +67,35 @@ pub fn read(package: &mut Package, main: &str, reading: &mut Reading) -> Result<
 }
 
 impl Deck {
-    fn slide(&mut self, package: &mut Package, part: &str) -> Result<Slide, Unread> {
+    fn slide(
+        &mut self,
+        package: &mut Package,
+        part: &str,
+        nesting: Nesting,
+        reading: &mut Reading,
+    ) -> Result<Slide, Unread> {
         let (links, mut slide) = (package.links(part)?, Slide::default());
+        let layout = links.iter().find(|link| link.kind == "slideLayout");
+        let layout =
+            layout.map(|it| self.layout(package, &it.part)).transpose()?.unwrap_or_default();
+        self.figures = drawing::figures(package, &links, &mut self.omissions)?;
+        self.figures.extend(embedded::objects(package, &links, nesting, reading));
         let shows_layout = package.with(part, |root| {
             slide.hidden = is_off(root.get("show"));
-            slide.lines = self.shapes(root, |role| role != Some("sldNum"));
+            slide.lines = self.shapes(root, &layout, is_own);
             !is_off(root.get("showMasterSp"))
         })?;
-        slide.lines.extend(drawing::figures(package, &links, &mut self.omissions)?);
+        slide.lines.extend(self.figures.drain(..).flat_map(|(_, lines)| lines));
         for Link { kind, part, .. } in &links {
             match kind.as_str() {
                 "image" => {
                     let index = self.pictures.iter().position(|name| name == part);
                     slide.lines.extend(index.map(|index| format!("[picture {}]", index + 1)));
                 }
-                "slideLayout" if shows_layout => slide.lines.extend(self.layout(package, part)?),
+                "slideLayout" if shows_layout => slide.lines.extend_from_slice(&layout.lines),
                 "notesSlide" => {
-                    let is_note = |role: Option<&str>| role != Some("sldNum");
-                    slide.notes = package.with(part, |root| self.shapes(root, is_note))?;
+                    let plain = &Layout::default();
+                    slide.notes = package.with(part, |root| self.shapes(root, plain, is_own))?;
                 }
                 "comments" => slide.comments.extend(package.with(part, |it| self.comments(it))?),
                 _ => {}
@@ -75,52 +104,62 @@ impl Deck {
         Ok(slide)
     }
 
-    /// The fixed text of a layout and of its master, without their placeholders.
-    fn layout(&mut self, package: &mut Package, part: &str) -> Result<Vec<String>, Unread> {
+    fn layout(&mut self, package: &mut Package, part: &str) -> Result<Layout, Unread> {
         if let Some(known) = self.layouts.get(part) {
             return Ok(known.clone());
         }
-        let (mut lines, shows_master) = package.with(part, |root| {
-            (self.shapes(root, |role| role.is_none()), !is_off(root.get("showMasterSp")))
-        })?;
-        for link in
-            package.links(part)?.iter().filter(|it| it.kind == "slideMaster" && shows_master)
-        {
-            lines.extend(package.with(&link.part, |it| self.shapes(it, |role| role.is_none()))?);
+        let masters = package.links(part)?.into_iter().filter(|link| link.kind == "slideMaster");
+        let (mut layout, mut shows_text) = (Layout::default(), true);
+        for part in [part.to_owned()].into_iter().chain(masters.map(|link| link.part)) {
+            package.with(&part, |root| {
+                if shows_text {
+                    let lines = self.shapes(root, &layout, |role| role.is_none());
+                    layout.lines.extend(lines);
+                }
+                shows_text = !is_off(root.get("showMasterSp"));
+                layout.frames.extend(root.within("sp").filter_map(|shape| {
+                    let mark = placeholder(shape)?;
+                    // A slide's indexes are its layout's, and not the master's.
+                    let index = mark.get("idx").filter(|_| root.name() != "sldMaster");
+                    Some((index.map(str::to_owned), role(mark).to_owned(), bounds(shape)?))
+                }));
+            })?;
         }
-        self.layouts.insert(part.to_owned(), lines.clone());
-        Ok(lines)
+        self.layouts.insert(part.to_owned(), layout.clone());
+        Ok(layout)
     }
 
-    /// The title first. A placeholder's role is such as `title`, or `sldNum` for the slide's
-    /// number, which changes when slides move.
-    fn shapes(&mut self, slide: Node, is_wanted: fn(Option<&str>) -> bool) -> Vec<String> {
-        let mut shapes: Vec<_> = slide
-            .within("spTree")
-            .flat_map(|tree| tree.content())
-            .map(|shape| (shape.within("ph").next().map(|it| it.get("type").unwrap_or("")), shape))
-            .filter(|(role, _)| is_wanted(*role))
-            .collect();
-        shapes.sort_by_key(|(role, _)| !matches!(role, Some("title" | "ctrTitle")));
-        let (mut lines, mut boxes) = (Vec::new(), Vec::new());
-        for (role, shape) in shapes {
-            let own = drawing::lines(shape, &mut self.omissions);
-            if !own.is_empty() && role.is_none() {
-                boxes.push(Label::of(shape, &own).map(|label| (lines.len(), label)));
+    fn shapes(&mut self, slide: Node, layout: &Layout, is_wanted: Wish) -> Vec<String> {
+        slide.within("spTree").flat_map(|tree| self.group(tree, layout, is_wanted)).collect()
+    }
+
+    fn group(&mut self, group: Node, layout: &Layout, is_wanted: Wish) -> Vec<String> {
+        let mut shapes = Vec::new();
+        for shape in group.content() {
+            let shape = match shape.name() {
+                "AlternateContent" => {
+                    shape.content().flat_map(|it| it.content()).next().unwrap_or(shape)
+                }
+                _ => shape,
+            };
+            let mark = placeholder(shape);
+            if !is_wanted(mark.map(role)) {
+                continue;
             }
-            lines.extend(own);
+            let mut ids = shape.descendants().filter_map(|it| it.get("dm").or(it.get("id")));
+            let lines = match ids.find_map(|id| self.figures.iter().position(|it| it.0 == id)) {
+                _ if drawing::is_hidden(shape) => drawing::lines(shape, &mut self.omissions),
+                _ if shape.name() == "grpSp" => self.group(shape, layout, is_wanted),
+                Some(figure) => self.figures.remove(figure).1,
+                None => drawing::lines(shape, &mut self.omissions),
+            };
+            shapes.push(Shape {
+                bounds: bounds(shape).or_else(|| layout.frame(mark?)),
+                is_title: matches!(mark.map(role), Some("title" | "ctrTitle")),
+                lines,
+            });
         }
-        // Among longer texts, the order of drawing tells better which heading belongs to which.
-        let labels: Vec<(usize, Label)> =
-            boxes.into_iter().collect::<Option<Vec<_>>>().unwrap_or_default();
-        for (index, _) in labels.iter().rev() {
-            lines.remove(*index);
-        }
-        let first = labels.first().map_or(0, |(index, _)| *index);
-        let rest = lines.split_off(first);
-        lines.extend(rows(labels.into_iter().map(|(_, label)| label).collect()));
-        lines.extend(rest);
-        lines
+        arrangement::lines(shapes)
     }
 
     fn comments(&mut self, root: Node) -> Vec<(String, String)> {
@@ -137,35 +176,34 @@ impl Deck {
     }
 }
 
-/// A shape with one line of text.
-struct Label {
-    left: i64,
-    top: i64,
-    height: i64,
-    text: String,
-}
-
-impl Label {
-    fn of<'a>(shape: Node<'a, 'a>, lines: &[String]) -> Option<Self> {
-        let [text] = lines else { return None };
-        let frame = shape.child("spPr")?.child("xfrm")?;
-        let number = |name: &'static str, attribute: &str| -> Option<i64> {
-            frame.child(name)?.get(attribute)?.parse::<i32>().ok().map(i64::from)
-        };
-        let (left, top, height) = (number("off", "x")?, number("off", "y")?, number("ext", "cy")?);
-        (!text.contains('\n')).then(|| Self { left, top, height, text: text.clone() })
+impl Layout {
+    fn frame(&self, mark: Node) -> Option<Bounds> {
+        let mut all = self.frames.iter();
+        let own = all.clone().find(|it| it.0.is_some() && it.0.as_deref() == mark.get("idx"));
+        Some(own.or_else(|| all.rfind(|it| it.1 == role(mark)))?.2)
     }
 }
 
-/// From the top down, with a tab between those that stand side by side.
-fn rows(mut labels: Vec<Label>) -> Vec<String> {
-    labels.sort_by_key(|label| label.top);
-    let is_level =
-        |one: &Label, next: &Label| 2 * (next.top - one.top) < one.height.min(next.height);
-    let mut lines = Vec::new();
-    for row in labels.chunk_by_mut(is_level) {
-        row.sort_by_key(|label| label.left);
-        lines.push(row.iter().map(|label| label.text.as_str()).collect::<Vec<_>>().join("\t"));
-    }
-    lines
+/// Whether to read a shape, by its role if it is a placeholder.
+type Wish = fn(Option<&str>) -> bool;
+
+/// A slide's number changes when slides move.
+fn is_own(role: Option<&str>) -> bool {
+    role != Some("sldNum")
+}
+
+fn placeholder<'a>(shape: Node<'a, 'a>) -> Option<Node<'a, 'a>> {
+    shape.first_element_child()?.within("ph").next()
+}
+
+fn role<'a>(placeholder: Node<'a, 'a>) -> &'a str {
+    placeholder.get("type").unwrap_or("body")
+}
+
+fn bounds<'a>(shape: Node<'a, 'a>) -> Option<Bounds> {
+    let frame = shape.child("spPr").or(shape.child("grpSpPr")).unwrap_or(shape).child("xfrm")?;
+    let number = |name, attribute| frame.child(name)?.get(attribute)?.parse().ok();
+    let all =
+        [number("off", "x")?, number("off", "y")?, number("ext", "cx")?, number("ext", "cy")?];
+    Some(arrangement::bounds(all))
 }

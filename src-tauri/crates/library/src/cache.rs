@@ -13,7 +13,7 @@ pub const CACHE_FILE: &str = "cache.sqlite3";
 const FORMAT: u32 = 1;
 /// It must rise when scans are to be recognised again.
 const RECOGNITION: u32 = 1;
-/// A file that has left the mount may come back, or turn up in another.
+/// For vectors, most of which a file that was edited has again.
 const KEEP_DAYS: u32 = 30;
 
 const SCHEMA: &str = "
@@ -48,7 +48,8 @@ pub struct Cache(Connection);
 
 impl Cache {
     pub fn open(path: &Path) -> Result<Self> {
-        database::open(path, FORMAT, SCHEMA).map(Self)
+        let connection = database::open(path, FORMAT, SCHEMA)?;
+        connection.pragma_update(None, "secure_delete", true).and(Ok(Self(connection)))
     }
 
     pub fn start_afresh(&mut self, path: &Path) -> Result<()> {
@@ -126,6 +127,22 @@ impl Cache {
             it.execute(&format!("INSERT OR IGNORE INTO main.{rows} WHERE content = ?"), [content])?;
         }
         it.commit()
+    }
+
+    /// The contents that have recognised text here.
+    pub fn scanned(&self) -> Result<Vec<ContentKey>> {
+        let mut all = self.0.prepare("SELECT DISTINCT content FROM scans")?;
+        all.query_map([], |row| row.get(0))?.collect()
+    }
+
+    pub fn forget_scans(&mut self, contents: &[ContentKey]) -> Result<()> {
+        let it = self.0.transaction()?;
+        for content in contents {
+            it.prepare_cached("DELETE FROM scans WHERE content = ?")?.execute([content])?;
+        }
+        it.commit()?;
+        // The log would keep the text until it is written over.
+        self.0.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")
     }
 
     /// Forgets what was made of files that have long been missing from the mount.

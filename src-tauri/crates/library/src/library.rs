@@ -23,13 +23,17 @@ pub struct Library {
     hidden: Vec<PathBuf>,
     parser: Arc<Worker>,
     indexers: Mutex<HashMap<String, Weak<Indexer>>>,
+    /// Every folder that is mounted, whether its indexer is open or not.
+    targets: Mutex<HashSet<PathBuf>>,
+    itself: Weak<Self>,
 }
 
 impl Library {
     /// The indexes go in `folder`, whose parent must be private. Nothing is read from a `hidden`
     /// path that lies inside a mount.
     pub fn new(folder: PathBuf, hidden: Vec<PathBuf>, parser: Arc<Worker>) -> Arc<Self> {
-        Arc::new(Self { folder, hidden, parser, indexers: Mutex::default() })
+        let (indexers, targets) = Default::default();
+        Arc::new_cyclic(|it| Self { folder, hidden, parser, indexers, targets, itself: it.clone() })
     }
 
     pub fn reader(self: &Arc<Self>, mounts: Vec<Mount>) -> Reader {
@@ -38,14 +42,19 @@ impl Library {
 
     /// Indexes a mount in the background.
     pub fn take_in(&self, target: &Path) -> Result<()> {
+        locked(&self.targets).insert(target.to_owned());
         self.indexer(target)?.index_once()
     }
 
     /// Carries on with the scans and meanings that are left in these mounts. It is called when the
     /// city opens and when a model arrives, and opens no index that has nothing to do.
     pub fn resume<'a>(&self, targets: impl Iterator<Item = &'a Path>) {
+        let targets: Vec<_> = targets.collect();
+        locked(&self.targets).extend(targets.iter().map(PathBuf::from));
         if Model::ALL.into_iter().any(|model| self.parser.has(model)) {
-            for target in targets.filter(|target| is_unfinished(&self.folder.join(key(target)))) {
+            for target in
+                targets.into_iter().filter(|target| is_unfinished(&self.folder.join(key(target))))
+            {
                 if let Err(error) = self.take_in(target) {
                     tracing::warn!("{error}");
                 }
@@ -56,6 +65,7 @@ impl Library {
     /// Erases the index, and so the text, of every folder but these.
     pub fn keep_only<'a>(&self, targets: impl Iterator<Item = &'a Path>) {
         let kept: HashSet<_> = targets.map(key).collect();
+        locked(&self.targets).retain(|target| kept.contains(&key(target)));
         let mut indexers = locked(&self.indexers);
         let gone = indexers.extract_if(|key, _| !kept.contains(key));
         gone.filter_map(|(_, indexer)| indexer.upgrade()).for_each(|indexer| indexer.close());
@@ -68,6 +78,7 @@ impl Library {
 
     /// Stops all indexing, and answers those who wait for it. The next library carries on.
     pub fn close(&self) {
+        locked(&self.targets).clear();
         locked(&self.indexers)
             .values()
             .filter_map(Weak::upgrade)
@@ -87,12 +98,17 @@ impl Library {
         &self.hidden
     }
 
+    pub(crate) fn all_indexers(&self) -> Vec<Arc<Indexer>> {
+        locked(&self.targets).iter().filter_map(|target| self.indexer(target).ok()).collect()
+    }
+
     pub(crate) fn indexer(&self, target: &Path) -> Result<Arc<Indexer>> {
         let (mut indexers, key) = (locked(&self.indexers), key(target));
         if let Some(open) = indexers.get(&key).and_then(Weak::upgrade) {
             return Ok(open);
         }
-        let indexer = Indexer::open(self.folder.join(&key), target, &self.hidden, &self.parser)?;
+        let (folder, library) = (self.folder.join(&key), self.itself.clone());
+        let indexer = Indexer::open(folder, target, &self.hidden, &self.parser, library)?;
         indexers.insert(key, Arc::downgrade(&indexer));
         Ok(indexer)
     }

@@ -1,6 +1,6 @@
 //! A document in parts that fit a model's context.
 
-use city_documents::{Document, Format, Passage};
+use city_documents::{Document, Passage};
 use city_protocol::{
     Code, Error, Result,
     document::{Part, ReadDocument},
@@ -26,9 +26,7 @@ impl Reader {
             (span, _) => span,
         };
         let document = match input.formulas {
-            Some(true) if self.may_have_formulas(&file) => {
-                self.document_as(&file, Format::Formulas)
-            }
+            Some(true) if self.may_have_formulas(&file) => self.with_formulas(&file),
             _ if span.is_some() => self.document_for(&file, span.as_ref()),
             _ => {
                 let parts = input.part.unwrap_or(1) as usize;

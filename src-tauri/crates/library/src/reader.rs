@@ -14,7 +14,7 @@ use city_protocol::{
 
 use crate::{
     Library,
-    indexer::{Wanted, slashed},
+    indexer::{Indexer, Wanted, slashed},
     trouble::Trouble,
 };
 
@@ -76,8 +76,12 @@ impl Reader {
 
     /// The scans that are `wanted` are recognised first, as far as a tool's patience allows.
     pub(crate) fn document(&self, file: &Within, wanted: Wanted) -> Result<Document, Trouble> {
+        self.indexer_of(file)?.document(&file.path, wanted)
+    }
+
+    pub(crate) fn indexer_of(&self, file: &Within) -> Result<Arc<Indexer>, Unread> {
         let indexer =
             self.library.indexer(&file.mount.target).inspect_err(|it| tracing::warn!("{it}"));
-        indexer.or(Err(Unread::Unavailable))?.document(&file.path, wanted)
+        indexer.or(Err(Unread::Unavailable))
     }
 }

@@ -1,11 +1,11 @@
-//! The other ways to read a file, which no index keeps: a page's source, and a workbook's formulas.
+//! The other ways to read a file, which are not searched: a page's source, and a workbook's formulas.
 
 use city_documents::{Content, Document, Format, MAX_FILE_BYTES};
 
 use crate::{
     Reader,
     citations::{Span, splits_at_member},
-    indexer::Wanted,
+    indexer::{Wanted, slashed},
     reader::Within,
     trouble::Trouble,
 };
@@ -51,6 +51,19 @@ impl Reader {
                 | Content::Mail
                 | Content::Mailbox
         )
+    }
+
+    /// It is parsed once, however many parts are asked for.
+    pub(crate) fn with_formulas(&self, file: &Within) -> Result<Document, Trouble> {
+        let (indexer, path) = (self.indexer_of(file)?, slashed(&file.path));
+        let stamp = city_mounts::stamp(&file.mount.target, &file.path)?;
+        if let Ok(Some(known)) = indexer.with_index(|index| index.formulas(&path, &stamp)) {
+            return Ok(known);
+        }
+        let document = self.document_as(file, Format::Formulas)?;
+        let kept = indexer.with_index(|index| index.put_formulas(&path, &stamp, &document));
+        kept.unwrap_or_else(|error| tracing::warn!("{error}"));
+        Ok(document)
     }
 
     pub(crate) fn document_as(&self, file: &Within, format: Format) -> Result<Document, Trouble> {

@@ -52,6 +52,10 @@ impl Embedder {
             }
         }
         let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
+        // A copy that was cut short may have the right size, and zeros for its last weights.
+        if !tokens.is_empty() && !length.is_normal() {
+            return Err(io::ErrorKind::InvalidData.into());
+        }
         let scale = f32::from(i8::MAX) / length.max(f32::MIN_POSITIVE.sqrt());
         Ok(sum.iter().map(|value| (value * scale).round() as i8).collect())
     }

@@ -66,7 +66,7 @@ impl Work for Readers {
 
     fn embed(&mut self, models: &Path, texts: &[String]) -> Result<Vec<Vector>, Unread> {
         let embedder = loaded(&mut self.embedder, models, Embedder::load)?;
-        texts.iter().map(|text| embedder.embed(text).or(Err(Unread::Unavailable))).collect()
+        texts.iter().map(|text| embedder.embed(text).or(Err(Unread::WrongModel))).collect()
     }
 
     fn edit(&mut self, file: &[u8], editing: &Editing) -> Result<Written, Refusal> {
@@ -95,7 +95,7 @@ fn loaded<'k, M, E>(
 ) -> Result<&'k M, Unread> {
     let model = match kept.take().filter(|(folder, _)| folder == models) {
         Some(model) => model,
-        None => (models.to_owned(), load(models).or(Err(Unread::Unavailable))?),
+        None => (models.to_owned(), load(models).or(Err(Unread::WrongModel))?),
     };
     Ok(&kept.insert(model).1)
 }

@@ -2,13 +2,13 @@
 
 use std::{fs, path::PathBuf};
 
-use city_protocol::{Code, frame::variable};
+use city_protocol::frame::variable;
 use city_tests::sandbox::{Sandbox, models, wait_for};
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
-use super::mount_samples;
-use crate::town::{Town, assert_has, assert_refused, files, text};
+use super::{mount_samples, private_files};
+use crate::town::{Town, assert_has, files, text};
 
 const TERMS: &str = "The tenant receives three sets of keys, and returns them at the handover.\n\
     Dogs and cats may be kept on the premises only with written consent.\n\
@@ -23,11 +23,6 @@ fn search(town: &Town, words: &str) -> Vec<String> {
     let hits = town.sandbox.json(["documents", "search", words]);
     let at = |hit: &Value| format!("{}:{}", text(&hit["path"]), text(&hit["place"]));
     hits.as_array().unwrap().iter().map(at).collect()
-}
-
-fn private_files(town: &Town, name: &str) -> Vec<PathBuf> {
-    let mounts = fs::read_dir(town.private.join("library")).unwrap();
-    mounts.map(|mount| mount.unwrap().path().join(name)).collect()
 }
 
 #[test]
@@ -81,6 +76,34 @@ fn what_the_models_made_survives_a_move_a_copy_another_mount_and_a_new_index() {
     assert_eq!(files(&town.private.join("library")).len(), 0);
 }
 
+#[test]
+fn recognised_text_follows_its_file_to_a_mount_that_nobody_searches_and_ends_with_it() {
+    let town = town(models());
+    let (folder, other) =
+        (mount_samples(&town, "seat", &["scan.pdf"]), town.sandbox.folder("other"));
+    town.must("agents.add", json!({ "name": "ana", "runtime": "claude" }));
+    town.must("agents.mount", json!({ "agent": "ana", "src": other }));
+    assert_eq!(search(&town, "thanks"), ["papers/scan.pdf:page 1"]);
+    let caches = private_files(&town, "cache.sqlite3");
+    let caches: Vec<_> = caches.iter().map(|path| Connection::open(path).unwrap()).collect();
+    let has_scans = |cache: &Connection| cache.prepare("SELECT 1 FROM scans").ok()?.exists([]).ok();
+    let own = caches.iter().find(|cache| has_scans(cache) == Some(true)).unwrap();
+    // Work that was done again would undo this change.
+    own.execute_batch("UPDATE scans SET document = replace(document, 'thanks', 'quokkas')")
+        .unwrap();
+
+    fs::rename(folder.join("scan.pdf"), other.join("scan.pdf")).unwrap();
+    assert_eq!(search(&town, "quokkas"), [""; 0]);
+    wait_for("the old mount to forget it", || has_scans(own).filter(|has| !has));
+    let found = || town.sandbox.json(["documents", "search", "--agent", "ana", "quokkas"]);
+    assert_eq!(found()[0]["path"], "other/scan.pdf");
+
+    fs::remove_file(other.join("scan.pdf")).unwrap();
+    assert_eq!(found(), json!([]));
+    let is_forgotten = || caches.iter().all(|cache| has_scans(cache) == Some(false));
+    wait_for("every mount to forget it", || is_forgotten().then_some(()));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_scan_says_that_its_model_is_missing_and_is_recognised_unasked_after_a_restart() {
@@ -91,7 +114,7 @@ fn a_scan_says_that_its_model_is_missing_and_is_recognised_unasked_after_a_resta
     assert_eq!([&found["hits"], &found["complete"]], [&json!([]), &json!(true)]);
     assert_has(text(&found["notes"][0]), "`papers/scan.pdf` was not searched: it is a scan");
     let read = town.call("owner", "documents.read", json!({ "path": "papers/scan.pdf" }));
-    assert_refused(read, Code::Unread, "is not installed");
+    crate::town::assert_refused(read, city_protocol::Code::Unread, "is not installed");
 
     town.while_stopped(|_| {
         std::os::unix::fs::symlink(models().join("scans"), kept.path().join("scans")).unwrap()

@@ -1,7 +1,7 @@
 use serde_json::json;
 
-use super::mount_samples;
-use crate::town::{Town, assert_has, items, text};
+use super::{assert_cited, mount_samples};
+use crate::town::{Town, items, text};
 
 const SAMPLES: [&str; 5] = ["lease.pdf", "costs.xlsx", "minutes.docx", "pitch.pptx", "scan.pdf"];
 
@@ -24,18 +24,7 @@ fn pages_paragraphs_slides_and_cells_are_checked_with_their_quotations() {
         ("papers/minutes.docx:page 1", Err("cited by paragraph")),
         ("papers/scan.pdf:page 1", Err("is not installed")),
     ];
-    let id = town.open(json!({ "participants": "ana" }));
-    town.verb(&id, "ana", "respond", json!({ "evidence": cases.map(|(it, _)| it) })).unwrap();
-
-    let citations = town.show(&id)["positions"]["ana"]["citations"].take();
-    assert_eq!(items(&citations).len(), cases.len(), "{citations:#}");
-    for (citation, (evidence, expected)) in items(&citations).iter().zip(cases) {
-        assert_eq!(citation["found"], expected.is_ok(), "{evidence}: {citation}");
-        match expected {
-            Ok(excerpt) => assert_has(text(&citation["excerpt"]), excerpt),
-            Err(problem) => assert_has(text(&citation["problem"]), problem),
-        }
-    }
+    let citations = assert_cited(&town, &cases);
 
     let input = json!({ "agent": "ana", "reference": citations[0]["reference"] });
     let preview = town.must("documents.preview", input);
@@ -54,7 +43,7 @@ fn a_member_on_a_real_runtime_finds_three_passages_and_an_invented_one_is_marked
         vendors,
     };
 
-    use crate::town::fields;
+    use crate::town::{assert_has, fields};
 
     const SOUGHT: [&str; 3] = ["written notice", "15,500.50", "repair the roof"];
     isolated(|| {

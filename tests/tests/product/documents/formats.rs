@@ -5,11 +5,10 @@ use std::{
     io::Write,
 };
 
-use city_tests::sandbox::Sandbox;
 use serde_json::json;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-use super::mount_samples;
+use super::{assert_cited, mount_samples, private_files};
 use crate::town::{Town, assert_has, items, text};
 
 const MAIL: &str = "Subject: Rent\nMIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=a\n\n\
@@ -68,18 +67,7 @@ fn places_within_files_are_cited_and_a_struck_word_is_no_evidence() {
         ("papers/all.zip:new lease.pdf:page 1", Err("words are: 2024/Old Lease.pdf, costs.xlsx")),
         ("papers/all.zip:page 1", Err("words are: 2024/Old Lease.pdf")),
     ];
-    let id = town.open(json!({ "participants": "ana" }));
-    town.verb(&id, "ana", "respond", json!({ "evidence": cases.map(|(it, _)| it) })).unwrap();
-
-    let citations = town.show(&id)["positions"]["ana"]["citations"].take();
-    assert_eq!(items(&citations).len(), cases.len(), "{citations:#}");
-    for (citation, (evidence, expected)) in items(&citations).iter().zip(cases) {
-        assert_eq!(citation["found"], expected.is_ok(), "{evidence}: {citation}");
-        match expected {
-            Ok(excerpt) => assert_has(text(&citation["excerpt"]), excerpt),
-            Err(problem) => assert_has(text(&citation["problem"]), problem),
-        }
-    }
+    let citations = assert_cited(&town, &cases);
 
     let input = json!({ "agent": "ana", "reference": citations[2]["reference"] });
     let preview = town.must("documents.preview", input);
@@ -98,6 +86,25 @@ fn a_formula_is_shown_when_it_is_asked_for() {
     );
     let line = ["documents", "read", "--agent", "ana", "papers/traits.xlsx", "--formulas"];
     assert_has(text(&town.sandbox.json(line)["text"]), "[formula: =B1*2]");
+}
+
+#[test]
+fn formulas_are_parsed_once_and_again_when_the_workbook_changes() {
+    let town = Town::with(&["ana"]);
+    let folder = mount_samples(&town, "ana", &["traits.xlsx", "costs.xlsx"]);
+    let line = ["documents", "read", "--agent", "ana", "papers/traits.xlsx", "--formulas"];
+    let read = || text(&town.sandbox.json(line)["text"]).to_owned();
+    town.sandbox.json(["documents", "search", "--agent", "ana", "Margin"]);
+    assert_has(&read(), "[formula: =B1*2]");
+
+    // Parsing it again would undo this change.
+    let index = rusqlite::Connection::open(&private_files(&town, "index.sqlite3")[0]).unwrap();
+    let forge =
+        "UPDATE formulas SET document = unhex(replace(hex(document), hex('B1*2'), hex('B1*3')))";
+    index.execute_batch(forge).unwrap();
+    assert_has(&read(), "[formula: =B1*3]");
+    fs::rename(folder.join("costs.xlsx"), folder.join("traits.xlsx")).unwrap();
+    assert_has(&read(), "[formula: =SUM(B2:B3)]");
 }
 
 #[test]
@@ -128,7 +135,7 @@ fn a_workbook_comes_in_parts_that_lose_no_cell() {
 fn old_text_is_decoded_for_the_owner_s_region_in_the_child_too() {
     for (language, expected) in [("C", "£900"), ("en_GB.UTF-8", "£900"), ("pl_PL.UTF-8", "Ł900")]
     {
-        let sandbox = Sandbox::new().with_env("LANG", language);
+        let sandbox = city_tests::sandbox::Sandbox::new().with_env("LANG", language);
         sandbox.json(["cities", "create", "Product"]);
         let folder = sandbox.folder("papers");
         fs::write(folder.join("a.csv"), b"rent,\xa3900").unwrap();

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use city_protocol::{Code, frame::variable};
+use city_protocol::Code;
 use city_tests::sandbox::{Sandbox, models};
 use serde_json::json;
 
@@ -41,9 +41,28 @@ fn a_folder_with_no_whole_model_is_refused() {
     assert_eq!(sandbox.json(["models"])["source"], "own");
 }
 
+#[test]
+fn a_wrong_file_in_the_chosen_folder_is_named_as_the_cause_and_costs_no_scan() {
+    let town = Town::with(&["ana"]);
+    let copy = town.sandbox.folder("copy/scans");
+    let put = |from, to| fs::copy(models().join("scans").join(from), copy.join(to)).unwrap();
+    put("recognition.onnx", "detection.onnx");
+    put("recognition.onnx", "recognition.onnx");
+    put("recognition.yml", "recognition.yml");
+    town.sandbox.json(["models", "use", "copy"]);
+    mount_samples(&town, "ana", &["scan.pdf"]);
+    let line = ["documents", "read", "--agent", "ana", "papers/scan.pdf"];
+    assert_has(&town.sandbox.refusal(line).message, "the folder of models is damaged or is not");
+
+    town.sandbox.json(["models", "use", models().to_str().unwrap()]);
+    assert_has(text(&town.sandbox.json(line)["text"]), "Received with thanks");
+}
+
 #[cfg(unix)]
 #[test]
 fn the_variable_names_the_folder_from_where_the_owner_stands_and_rules_out_a_download() {
+    use city_protocol::frame::variable;
+
     let sandbox = Sandbox::new().with_env(variable::MODELS, "kept");
     let kept = sandbox.folder("kept");
     std::os::unix::fs::symlink(models().join("scans"), kept.join("scans")).unwrap();

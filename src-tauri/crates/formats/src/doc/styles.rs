@@ -3,7 +3,7 @@
 use super::file::{File, Table, each_setting};
 use crate::{
     bytes::Bytes,
-    prose::{Font, Look, Script},
+    prose::{Font, Ink, Look, Script},
     xml::MAX_ANCESTORS,
 };
 
@@ -104,6 +104,13 @@ impl<'a> Styles<'a> {
                 0x0837 => run.look.struck = switch(run.look.struck),
                 0x2a53 => run.look.struck |= switch(false),
                 0x083c => run.look.hidden = switch(run.look.hidden),
+                0x2a0c => run.look.has_black_highlight = byte == 1,
+                0x2a42 => {
+                    run.look.ink =
+                        [Ink::Automatic, Ink::Black, Ink::Other][usize::from(byte.min(2))]
+                }
+                0x6870 => run.look.ink = ink(value),
+                0xca71 => run.look.has_black_shade = ink(value.at(4)) == Ink::Black,
                 0x2a48 => run.look.script = Script::numbered(byte),
                 0x4a4f => run.look.font = font(),
                 0x4804 | 0x4863 => run.editor = number,
@@ -118,6 +125,14 @@ impl<'a> Styles<'a> {
     /// The font that some settings name.
     pub fn font(&self, settings: Bytes) -> Font {
         self.run(&Paragraph::default(), [settings, Bytes::default()]).look.font
+    }
+}
+
+fn ink(mut colour: Bytes) -> Ink {
+    match colour.u32() {
+        Some(0) => Ink::Black,
+        Some(0xff00_0000..) | None => Ink::Automatic,
+        Some(_) => Ink::Other,
     }
 }
 

@@ -9,8 +9,8 @@ use roxmltree::Node;
 
 use self::{numbering::Numbering, story::Story, styles::Styles};
 use crate::{
-    drawing,
-    members::Nesting,
+    drawing, embedded,
+    members::{self, Nesting},
     omitted::Omitted,
     package::Package,
     prose::{Aside, Look},
@@ -51,8 +51,7 @@ pub fn read(
         }
     }
     for link in links.iter().filter(|link| link.kind == "aFChunk") {
-        let bytes = package.bytes(&link.part)?;
-        match nesting.deeper().and_then(|it| crate::read(Format::of(&link.part), &bytes, it)) {
+        match members::parse(Format::of(&link.part), package.bytes(&link.part), nesting) {
             Ok(chunk) => {
                 if !chunk.scans.is_empty() {
                     story.prose.omissions.add(Omitted::Pictures);
@@ -65,9 +64,10 @@ pub fn read(
         }
     }
 
+    story.chunks.extend(embedded::objects(package, &links, nesting, reading));
     story.children(body.root_element(), Look::default());
     let figures = drawing::figures(package, &links, &mut story.prose.omissions)?;
-    story.prose.add_box(figures);
+    story.prose.add_box(figures.into_iter().flat_map(|(_, lines)| lines).collect());
     for (kind, root) in margins {
         story.aside(kind, root);
     }

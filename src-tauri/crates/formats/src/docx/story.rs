@@ -73,7 +73,10 @@ impl<'a> Story<'a> {
             "fldChar" => self.field_mark(node, look),
             "sdt" => self.control(node, look),
             "control" => self.prose.omissions.add(Omitted::Controls),
-            "OLEObject" => self.prose.write_object(node.get("ProgID").unwrap_or_default(), look),
+            "OLEObject" => match node.get("id").and_then(|id| self.chunks.remove(id)) {
+                Some(paragraphs) => self.prose.add_box(paragraphs),
+                None => self.prose.write_object(node.get("ProgID").unwrap_or_default(), look),
+            },
             "altChunk" => {
                 let paragraphs = node.get("id").and_then(|id| self.chunks.remove(id));
                 self.prose.add_box(paragraphs.unwrap_or_default());

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use roxmltree::Node;
 
 use crate::{
-    prose::{Font, Look, Script},
+    prose::{Font, Ink, Look, Script},
     xml::{Element, MAX_ANCESTORS, is_off},
 };
 
@@ -30,6 +30,8 @@ impl<'a> Styles<'a> {
         let find = |name| all.iter().find_map(|settings| settings.child(name));
         let switch = |name| find(name).map(|it| !is_off(it.get("val")));
         let font = all.iter().find_map(|settings| settings.child("rFonts")?.get("ascii"));
+        let ink = |name, attribute| find(name).and_then(|it| it.get(attribute)).map(Ink::named);
+        let is_black = |name, attribute| ink(name, attribute).map(|ink| ink == Ink::Black);
         Look {
             struck: switch("strike").max(switch("dstrike")).unwrap_or(around.struck),
             hidden: switch("vanish").unwrap_or(around.hidden),
@@ -37,7 +39,10 @@ impl<'a> Styles<'a> {
                 .and_then(|it| it.get("val"))
                 .map_or(around.script, Script::at),
             font: font.map_or(around.font, Font::named),
-            remark: around.remark,
+            ink: ink("color", "val").unwrap_or(around.ink),
+            has_black_highlight: is_black("highlight", "val").unwrap_or(around.has_black_highlight),
+            has_black_shade: is_black("shd", "fill").unwrap_or(around.has_black_shade),
+            ..around
         }
     }
 

@@ -45,9 +45,9 @@ pub fn open(bytes: &[u8]) -> Result<Message, Unread> {
     {
         message.bodies.extend(match (&part.body, unlabelled(part, bytes)) {
             (PartType::Html(_), Some(raw)) => Some(Body::Html(html::decode(&raw).into_owned())),
-            (PartType::Text(_), Some(raw)) => Some(Body::Text(city_documents::decode(&raw).into())),
+            (PartType::Text(_), Some(raw)) => Some(plain(part, &city_documents::decode(&raw))),
             (PartType::Html(page), None) => Some(Body::Html(page.to_string())),
-            (PartType::Text(text), None) => Some(Body::Text(text.to_string())),
+            (PartType::Text(text), None) => Some(plain(part, text)),
             _ => None,
         });
     }
@@ -62,6 +62,35 @@ pub fn open(bytes: &[u8]) -> Result<Message, Unread> {
         message.attach(&name(part), whole);
     }
     Ok(message)
+}
+
+/// A flowed text (RFC 3676) is cut into lines only for sending, even in the middle of a number.
+fn plain(part: &MessagePart, text: &str) -> Body {
+    let says = |name, value: &str| {
+        let said = part.content_type().and_then(|kind| kind.attribute(name));
+        said.is_some_and(|said| said.eq_ignore_ascii_case(value))
+    };
+    if !says("format", "flowed") {
+        return Body::Text(text.to_owned());
+    }
+    let (mut whole, mut flowing) = (String::new(), None);
+    for line in text.lines() {
+        let rest = line.trim_start_matches('>');
+        let (depth, rest) = (line.len() - rest.len(), rest.strip_prefix(' ').unwrap_or(rest));
+        let begins_signature = rest == "-- ";
+        if flowing != Some(depth) || begins_signature {
+            whole.extend(["\n", &">".repeat(depth), if depth > 0 { " " } else { "" }]);
+        }
+        let cut = rest.strip_suffix(' ').filter(|_| !begins_signature);
+        flowing = cut.map(|_| depth);
+        whole += cut.filter(|_| says("delsp", "yes")).unwrap_or(rest);
+    }
+    Body::Text(whole)
+}
+
+/// The addresses for an answer, in a heading as it was sent.
+pub fn reply_to(heading: &str) -> Option<String> {
+    Some(people(Some(MessageParser::default().parse_headers(heading)?.reply_to()?)))
 }
 
 fn unmarked(bytes: &[u8]) -> &[u8] {

@@ -4,7 +4,7 @@ use city_documents::Unread;
 use encoding_rs::Encoding;
 use mail_parser::DateTime;
 
-use super::{Body, Message, person};
+use super::{Body, Message, mime, person};
 use crate::{bytes::Bytes, compound::Compound, html};
 
 pub const STREAM: &str = "__properties_version1.0";
@@ -13,6 +13,8 @@ const EPOCH_SECONDS: i64 = 11_644_473_600;
 
 const SUBJECT: u16 = 0x0037;
 const SENT: u16 = 0x0039;
+const REPLY_TO: u16 = 0x0050;
+const HEADING_AS_SENT: u16 = 0x007d;
 const RECIPIENT_KIND: u16 = 0x0c15;
 const SENDER: u16 = 0x0c1a;
 const SHOWN_TO: u16 = 0x0e04;
@@ -67,8 +69,11 @@ impl Properties<'_, '_> {
         let sent = self.number("", SENT).or_else(|| self.number("", RECEIVED));
         let sent =
             sent.map(|time| DateTime::from_timestamp((time / 10_000_000) as i64 - EPOCH_SECONDS));
+        // Outlook's own list has the names alone, which may hide another address.
+        let reply_to = self.text("", HEADING_AS_SENT).and_then(|it| mime::reply_to(&it));
         vec![
             ("From", self.person("", SENDER, SENDER_ADDRESSES)),
+            ("Reply-To", reply_to.or_else(|| self.text("", REPLY_TO)).unwrap_or_default()),
             ("To", if to.is_empty() { self.text("", SHOWN_TO).unwrap_or_default() } else { to }),
             ("Cc", copy),
             ("Bcc", blind),

@@ -2,6 +2,7 @@
 
 mod forms;
 mod lists;
+mod slides;
 mod story;
 mod styles;
 
@@ -15,7 +16,6 @@ use crate::{
     package::Package,
     prose::{Aside, Look},
     sheets,
-    slides::{self, Slide},
     xml::{self, Element},
 };
 
@@ -74,9 +74,10 @@ fn body<'a>(
     let body = body.ok_or(Unread::UnknownFormat)?;
     // The two parts name their automatic styles alike, so the headers come before the body's.
     story.styles.learn(styles);
-    let masters = styles.each("master-styles").flat_map(|all| all.each("master-page"));
+    let masters: Vec<_> =
+        styles.each("master-styles").flat_map(|all| all.each("master-page")).collect();
     for margin in
-        masters.flat_map(|it| it.content()).filter(|it| it.get("display") != Some("false"))
+        masters.iter().flat_map(|it| it.content()).filter(|it| it.get("display") != Some("false"))
     {
         match margin.name().split('-').next() {
             Some("header") => story.aside(Aside::Header, margin),
@@ -84,6 +85,7 @@ fn body<'a>(
             _ => {}
         }
     }
+    let fixed = slides::fixed_text(&mut story, &masters);
     story.styles.learn(content);
     let lists = body.within("tracked-changes").chain(body.within("forms"));
     let with_ids = lists.flat_map(|list| list.descendants());
@@ -92,29 +94,7 @@ fn body<'a>(
         story.children(body, Look::default());
         return story.prose.finish(reading);
     }
-    slides::add(body.each("page").map(|page| slide(&mut story, page)).collect(), reading)?;
+    slides::read(&mut story, body, &fixed, reading)?;
     story.prose.omissions.tell(reading);
     Ok(())
-}
-
-fn slide<'a>(story: &mut Story<'a>, page: Node<'a, 'a>) -> Slide {
-    let shown = story.styles.get(page.get("style-name"), "drawing-page-properties", "visibility");
-    let mut slide = Slide { hidden: shown == Some("hidden"), ..Slide::default() };
-    let mut shapes: Vec<_> = page.content().collect();
-    shapes.sort_by_key(|shape| shape.get("class") != Some("title"));
-    for shape in shapes {
-        match shape.name() {
-            "notes" => slide.notes = story.paragraphs(shape, Look::default()),
-            "annotation" => {
-                let text = story.paragraphs(shape, Look::default()).join("\n");
-                slide.comments.push((story::author(shape), text));
-            }
-            _ => {
-                let outer = story.prose.open();
-                story.element(shape, Look::default());
-                slide.lines.extend(story.prose.close(outer));
-            }
-        }
-    }
-    slide
 }

@@ -6,7 +6,7 @@ use roxmltree::Node;
 
 use crate::{
     prose::{
-        Font, Look, Script,
+        Font, Ink, Look, Script,
         lists::{Level, List, Numeral},
     },
     xml::{Element, MAX_ANCESTORS},
@@ -55,12 +55,15 @@ impl<'a> Styles<'a> {
 /// `get` gives a property of a style's text.
 pub fn look<'a>(around: Look, get: impl Fn(&str) -> Option<&'a str>) -> Look {
     let line = get("text-line-through-style").or_else(|| get("text-line-through-type"));
+    let is_black = |colour| Ink::named(colour) == Ink::Black;
     Look {
         struck: line.map_or(around.struck, |line| line != "none"),
         hidden: get("display").map_or(around.hidden, |display| display == "none"),
         script: get("text-position").map_or(around.script, Script::at),
         font: get("font-name").or_else(|| get("font-family")).map_or(around.font, Font::named),
-        remark: around.remark,
+        ink: get("color").map_or(around.ink, Ink::named),
+        has_black_highlight: get("background-color").map_or(around.has_black_highlight, is_black),
+        ..around
     }
 }
 

@@ -9,6 +9,7 @@ use city_documents::{Reading, Unread};
 
 use self::records::{Directory, Record};
 use crate::{
+    arrangement::{self, Bounds, Shape},
     bytes::Bytes,
     compound::Compound,
     omitted::{Omissions, Omitted},
@@ -25,6 +26,7 @@ const SLIDE_ATOM: u16 = 0x03ef;
 const LISTED_SLIDE: u16 = 0x03f3;
 const SHOW_SETTINGS: u16 = 0x03f9;
 const OBJECT: u16 = 0x0bc1;
+const PLACEHOLDER: u16 = 0x0bc3;
 const OUTLINE_REFERENCE: u16 = 0x0f9e;
 const FONT: u16 = 0x0fb7;
 const STRING: u16 = 0x0fba;
@@ -34,10 +36,13 @@ const GROUP: u16 = 0xf003;
 const SHAPE: u16 = 0xf004;
 const TEXT_BOX: u16 = 0xf00d;
 const BOUNDS_IN_GROUP: u16 = 0xf00f;
+const BOUNDS: u16 = 0xf010;
 const MORE_SETTINGS: u16 = 0xf122;
 const IS_TABLE: u16 = 0x039f;
+/// The roles of the placeholders for a title.
+const TITLES: [u8; 3] = [13, 15, 17];
 
-/// A slide or a page of notes.
+/// A slide, a master or a page of notes.
 struct Page<'a> {
     id: u32,
     record: Record<'a>,
@@ -63,13 +68,13 @@ pub fn read(file: &mut Compound, reading: &mut Reading) -> Result<(), Unread> {
     let font = |record: &Record| Font::named(&record.body.utf16());
     let fonts: Vec<_> = document.within(FONT).iter().map(font).collect();
     let pages = |list| pages(document, list, &directory, &fonts).ok_or(Unread::Damaged);
-    let (pages, notes) = (pages(0)?, pages(2)?);
+    let (pages, masters, notes) = (pages(0)?, pages(1).unwrap_or_default(), pages(2)?);
 
     let mut omissions = Omissions::default();
     if pages.iter().any(|page| !page.record.within(OBJECT).is_empty()) {
         omissions.add(Omitted::Objects);
     }
-    slides::add(pages.iter().map(|page| page.slide(&notes)).collect(), reading)?;
+    slides::add(pages.iter().map(|page| page.slide(&masters, &notes)).collect(), reading)?;
     pictures(file).tell(reading, &mut omissions);
     omissions.tell(reading);
     Ok(())
@@ -96,9 +101,11 @@ fn pages<'a>(
 }
 
 impl Page<'_> {
-    fn slide(&self, notes: &[Page]) -> Slide {
-        let own_notes = self.record.child(SLIDE_ATOM).and_then(|atom| atom.body.at(16).u32());
-        let notes = notes.iter().find(|page| Some(page.id) == own_notes);
+    fn slide(&self, masters: &[Page], notes: &[Page]) -> Slide {
+        let setting = |at| self.record.child(SLIDE_ATOM).and_then(|atom| atom.body.at(at).u32());
+        let notes = notes.iter().find(|page| Some(page.id) == setting(16));
+        let shows_master = setting(20).is_some_and(|flags| flags & 1 != 0);
+        let master = masters.iter().find(|page| Some(page.id) == setting(12) && shows_master);
         let flags = self.record.child(SHOW_SETTINGS).and_then(|it| it.body.at(10).u16());
         let comments = self.record.within(COMMENT).into_iter().map(|comment| {
             let string = |instance| {
@@ -109,11 +116,17 @@ impl Page<'_> {
             (string(0), string(1))
         });
         Slide {
-            lines: self.lines(self.record),
+            lines: [self.lines(self.record), master.map(Page::fixed_text).unwrap_or_default()]
+                .concat(),
             notes: notes.map(|page| page.lines(page.record)).unwrap_or_default(),
             comments: comments.collect(),
             hidden: flags.is_some_and(|flags| flags & 4 != 0),
         }
+    }
+
+    fn fixed_text(&self) -> Vec<String> {
+        let shapes = self.record.within(SHAPE).into_iter();
+        shapes.filter(|it| role(*it).is_none()).flat_map(|it| self.lines(it)).collect()
     }
 
     fn lines(&self, record: Record) -> Vec<String> {
@@ -123,17 +136,24 @@ impl Page<'_> {
                 None => text::lines(&record.children().collect::<Vec<_>>(), self.fonts),
             },
             GROUP if is_table(record) => self.rows(record),
+            GROUP => arrangement::lines(record.children().map(|it| self.shape(it)).collect()),
             _ => record.children().flat_map(|child| self.lines(child)).collect(),
         }
+    }
+
+    fn shape(&self, record: Record) -> Shape {
+        // A group's first shape stands for the group.
+        let own = record.child(SHAPE).unwrap_or(record);
+        let is_title = role(own).is_some_and(|role| TITLES.contains(&role));
+        Shape { bounds: bounds(own), is_title, lines: self.lines(record) }
     }
 
     /// A table is a group of shapes, whose places alone make it one.
     fn rows(&self, table: Record) -> Vec<String> {
         let mut rows = BTreeMap::<i32, BTreeMap<i32, String>>::new();
         for cell in table.children() {
-            let bounds = cell.child(BOUNDS_IN_GROUP).map(|it| it.body).unwrap_or_default();
-            let [left, top, right, bottom] =
-                [0, 4, 8, 12].map(|at| bounds.at(at).u32().unwrap_or(0).cast_signed());
+            let [[left, right], [top, bottom]] =
+                bounds(cell).unwrap_or_default().map(|span| span.map(|at| at as i32));
             // The others are its borders.
             if left != right && top != bottom {
                 rows.entry(top).or_default().insert(left, cell_text(&self.lines(cell)));
@@ -142,6 +162,20 @@ impl Page<'_> {
         let rows = rows.into_values().map(|row| row.into_values().collect::<Vec<_>>().join("\t"));
         rows.filter(|row| !row.trim().is_empty()).collect()
     }
+}
+
+fn role(shape: Record) -> Option<u8> {
+    shape.within(PLACEHOLDER).first()?.body.at(4).u8()
+}
+
+fn bounds(shape: Record) -> Option<Bounds> {
+    let anchor = shape.child(BOUNDS_IN_GROUP).or(shape.child(BOUNDS))?;
+    let number = |index: usize| match anchor.body.0.len() {
+        8 => anchor.body.at(2 * index).u16().map(|it| f64::from(it.cast_signed())),
+        _ => anchor.body.at(4 * index).u32().map(|it| f64::from(it.cast_signed())),
+    };
+    let (left, top) = if anchor.kind == BOUNDS { (1, 0) } else { (0, 1) };
+    Some([[number(left)?, number(2)?], [number(top)?, number(3)?]])
 }
 
 fn is_table(group: Record) -> bool {

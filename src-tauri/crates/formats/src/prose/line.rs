@@ -58,6 +58,27 @@ impl Remark {
     }
 }
 
+/// The colour of letters.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Ink {
+    /// Black, but white where the paper is shaded dark.
+    #[default]
+    Automatic,
+    Black,
+    Other,
+}
+
+impl Ink {
+    /// By its name, or as in `#000000`.
+    pub fn named(colour: &str) -> Self {
+        match colour.to_ascii_lowercase().replace([' ', '#'], "").as_str() {
+            "auto" => Self::Automatic,
+            "black" | "000" | "000000" | "rgb(0,0,0)" | "windowtext" => Self::Black,
+            _ => Self::Other,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Look {
     pub struck: bool,
@@ -65,6 +86,21 @@ pub struct Look {
     pub hidden: bool,
     pub script: Script,
     pub font: Font,
+    pub ink: Ink,
+    pub has_black_highlight: bool,
+    pub has_black_shade: bool,
+    /// Unlike hidden text, it may hold text that is shown.
+    pub has_no_size: bool,
+}
+
+impl Look {
+    pub fn is_blacked_out(self) -> bool {
+        match self.ink {
+            Ink::Automatic => self.has_black_highlight,
+            Ink::Black => self.has_black_highlight || self.has_black_shade,
+            Ink::Other => false,
+        }
+    }
 }
 
 #[derive(Default)]

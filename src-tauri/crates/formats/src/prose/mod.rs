@@ -14,7 +14,7 @@ pub use city_documents::SymbolFont as Font;
 
 pub use self::{
     asides::{Aside, Change, by},
-    line::{Line, Look, Remark, Script},
+    line::{Ink, Line, Look, Remark, Script},
     math::equation,
 };
 use crate::omitted::{Omissions, Omitted};
@@ -52,9 +52,13 @@ impl Prose {
             return field.instruction.push_str(text);
         }
         let has_words = !text.trim().is_empty();
-        if look.hidden {
+        let is_unseen = look.hidden || (look.has_no_size && has_words);
+        if is_unseen || (look.is_blacked_out() && has_words) {
             if has_words {
                 self.omissions.add(Omitted::HiddenText);
+            }
+            if !is_unseen {
+                self.black_out(text);
             }
             return;
         }
@@ -66,6 +70,13 @@ impl Prose {
         if !self.is_deleting() {
             self.flow.line.push(text, look);
         }
+    }
+
+    /// One block stands for all that is blacked out in a row, between the spaces at its ends.
+    fn black_out(&mut self, text: &str) {
+        let last = self.flow.line.backwards().find(|letter| *letter != ' ');
+        let block = if last == Some('█') { "" } else { "█" };
+        self.write(&text.replacen(text.trim(), block, 1), Look::default());
     }
 
     /// For what is not in the run's font, such as a check box.

@@ -13,7 +13,7 @@ use self::{
 use crate::{
     html,
     pictures::Pictures,
-    prose::{Aside, Change, Look, Prose, Script, check_box, equation, lists},
+    prose::{Aside, Change, Ink, Look, Prose, Script, check_box, equation, lists},
     xml,
 };
 
@@ -37,6 +37,7 @@ struct Story<'a> {
     prose: &'a mut Prose,
     faces: &'a Faces,
     editors: Vec<String>,
+    inks: Vec<Ink>,
     /// Of the comment that comes next.
     author: String,
     /// The number or bullet of the paragraph being written.
@@ -65,12 +66,30 @@ pub fn write(bytes: &[u8], prose: &mut Prose) -> Result<Pictures<Vec<u8>>, Unrea
     let editors = document.within("revtbl").into_iter().flat_map(Group::groups);
     let editors = editors.map(|it| faces.text(it).trim_end_matches(';').to_owned()).collect();
     let (author, label) = Default::default();
-    let mut story = Story { prose, faces: &faces, editors, author, label };
+    let mut story = Story { prose, faces: &faces, editors, inks: inks(&document), author, label };
     story.content(&document, State::plain(faces.usual));
     story.prose.end_paragraph(&story.label);
     let mut pictures = Pictures::default();
     add_pictures(&document, &mut pictures);
     Ok(pictures)
+}
+
+/// The table of colours, in which a semicolon ends each.
+fn inks(document: &Group) -> Vec<Ink> {
+    let (mut inks, mut ink) = (Vec::new(), Ink::Automatic);
+    for item in document.groups().filter(|it| it.name() == "colortbl").flat_map(|it| &it.0) {
+        match item {
+            Item::Word("red" | "green" | "blue", Some(0)) if ink != Ink::Other => ink = Ink::Black,
+            Item::Word("red" | "green" | "blue", _) => ink = Ink::Other,
+            Item::Text(text) => {
+                inks.extend(
+                    text.iter().filter(|it| **it == b';').map(|_| std::mem::take(&mut ink)),
+                );
+            }
+            _ => {}
+        }
+    }
+    inks
 }
 
 fn add_pictures(group: &Group, pictures: &mut Pictures<Vec<u8>>) {
@@ -133,6 +152,7 @@ impl Story<'_> {
     fn word(&mut self, word: &str, number: Option<i32>, state: &mut State) {
         let (on, count) = (number != Some(0), number.unwrap_or(0).max(0) as usize);
         let script = |script| if on { script } else { Script::Level };
+        let ink = self.inks.get(count).copied().filter(|_| on).unwrap_or_default();
         match word {
             "par" if state.deleted => {}
             "par" | "nestcell" | "cell" | "sect" | "page" => {
@@ -153,6 +173,9 @@ impl Story<'_> {
             "f" => state.face = self.faces.get(number.unwrap_or(0)),
             "uc" => state.stand_ins = count,
             "strike" | "striked" => state.look.struck = on,
+            "cf" => state.look.ink = ink,
+            "highlight" => state.look.has_black_highlight = ink == Ink::Black,
+            "chcbpat" => state.look.has_black_shade = ink == Ink::Black,
             "v" => state.look.hidden = on,
             "super" | "up" => state.look.script = script(Script::Raised),
             "sub" | "dn" => state.look.script = script(Script::Lowered),

@@ -41,7 +41,10 @@ pub(super) fn add(
                 package.with(&part, |it| notes(it, sheet))??
             }
             "threadedComment" => package.with(&part, |root| threads(root, people, sheet))??,
-            "drawing" => package.with(&part, |root| shapes(root, sheet, omissions))??,
+            "drawing" => {
+                let charts = charts(package, &part, omissions)?;
+                package.with(&part, |root| shapes(root, &charts, sheet))??
+            }
             // Excel leaves this one tag open.
             "vmlDrawing" => match xml::parse(&package.text(&part)?.replace("<br>", " ")) {
                 Ok(tree) => controls(tree.root_element(), sheet, omissions)?,
@@ -82,20 +85,58 @@ fn threads(root: Node, people: &People, sheet: &mut Sheet) -> Result<(), Unread>
     Ok(())
 }
 
-fn shapes(root: Node, sheet: &mut Sheet, omissions: &mut Omissions) -> Result<(), Unread> {
-    if root.within("chart").next().is_some() {
-        omissions.add(Omitted::Charts);
+/// What each chart of a drawing says, by its link's id.
+fn charts(
+    package: &mut Package,
+    drawing: &str,
+    omissions: &mut Omissions,
+) -> Result<HashMap<String, String>, Unread> {
+    let mut charts = HashMap::new();
+    for Link { id, kind, part } in package.links(drawing)? {
+        match kind.as_str() {
+            "chart" if package.has(&part) => _ = charts.insert(id, package.with(&part, chart)?),
+            "chart" | "chartEx" => omissions.add(Omitted::Charts),
+            _ => {}
+        }
     }
+    Ok(charts)
+}
+
+/// Its titles, and the cells that it draws, whose values are read where they are.
+fn chart(root: Node) -> String {
+    let name = |node: Node| {
+        let text = node.child("tx")?;
+        let typed = drawing::lines(text, &mut Omissions::default()).join(" ");
+        let linked = text.within("v").chain(text.within("f")).next().map(|it| it.words());
+        linked.or(Some(typed)).filter(|name| !name.is_empty())
+    };
+    let series = root.within("ser").map(|series| {
+        let cells = |names: [&'static str; 2]| {
+            let list = names.into_iter().find_map(|name| series.child(name))?;
+            let all =
+                list.within("f").chain(list.within("v")).map(|it| it.words().replace('$', ""));
+            let count = if list.within("f").next().is_some() { 1 } else { usize::MAX };
+            Some(all.take(count).collect::<Vec<_>>().join(", "))
+        };
+        let by = cells(["cat", "xVal"]).map(|labels| format!("by {labels}"));
+        let parts = [name(series).map(|name| name + ":"), cells(["val", "yVal"]), by];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    });
+    root.within("title").filter_map(name).chain(series).collect::<Vec<_>>().join("; ")
+}
+
+fn shapes(root: Node, charts: &HashMap<String, String>, sheet: &mut Sheet) -> Result<(), Unread> {
     for anchor in root.content() {
         let from = anchor.within("from").next();
         let index = |name| from.and_then(|it| it.child(name)?.text()?.parse().ok()).unwrap_or(0);
+        let cell = (index("row"), index("col"));
+        for chart in anchor.within("chart").filter_map(|chart| charts.get(chart.get("id")?)) {
+            sheet.write(cell, &format!("[chart: {chart}]"))?;
+        }
         // A control's label is hidden here, and read with the control.
         let lines = drawing::lines(anchor, &mut Omissions::default());
         if !lines.is_empty() {
-            sheet.write(
-                (index("row"), index("col")),
-                &format!("[text box: {}]", lines.join("\n")),
-            )?;
+            sheet.write(cell, &format!("[text box: {}]", lines.join("\n")))?;
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 use city_documents::Format;
 use city_formats::extract;
-use rust_xlsxwriter::{Format as Look, Formula, Note, Shape, Workbook};
+use rust_xlsxwriter::{Chart, Format as Look, Formula, Note, Shape, Workbook};
 
 use crate::{placed, read, texts, zipped};
 
@@ -59,6 +59,7 @@ fn numbers_follow_their_format() {
         (2.675, "0.00", "2.68 [value: 2.675]"),
         (1.005, "0.00", "1.01 [value: 1.005]"),
         (-5.0, "0 \"CR\";0 \"DR\"", "5 DR [value: -5]"),
+        (-12.0, "\"A-\"0;\"A-\"0", "A-12 [value: -12]"),
         (0.0, "0;-0;", "[value: 0]"),
         (45_730.0, "mmm-yy", "Mar-25 [value: 2025-03-14]"),
         (1.25, "h:mm", "6:00 [value: 30:00:00]"),
@@ -156,4 +157,18 @@ fn a_library_s_zero_does_not_pass_for_a_result() {
     sheet.write(0, 2, 0).unwrap();
     let document = extract(Format::Xlsx, &workbook.save_to_buffer().unwrap()).unwrap();
     assert_eq!(texts(&document), ["=2+2", "6", "0"]);
+}
+
+#[test]
+fn a_chart_gives_its_titles_and_the_cells_that_it_draws() {
+    let (mut workbook, mut chart) = (Workbook::new(), Chart::new_column());
+    chart.title().set_name("Visitors");
+    chart.add_series().set_name("2024").set_categories("Sheet1!A1:A2").set_values("Sheet1!B1:B2");
+    workbook.add_worksheet().insert_chart(1, 3, &chart).unwrap();
+    let document = extract(Format::Xlsx, &workbook.save_to_buffer().unwrap()).unwrap();
+    assert_eq!(
+        placed(&document),
+        ["Sheet1!D2: [chart: Visitors; 2024: Sheet1!B1:B2 by Sheet1!A1:A2]"]
+    );
+    assert!(document.gaps.is_empty());
 }

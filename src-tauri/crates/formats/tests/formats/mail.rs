@@ -94,6 +94,8 @@ fn outlook_s_message_has_its_body_its_files_and_its_forwarded_mail() {
     for (folder, name, bytes) in [
         ("", "__properties_version1.0", sent.concat()),
         ("", "__substg1.0_0037001E", b"Rent \xa3900".to_vec()),
+        ("", "__substg1.0_0050001F", wide("Bank")),
+        ("", "__substg1.0_007D001F", wide("Reply-To: Bank <other@example.org>\r\n\r\n")),
         ("", "__substg1.0_10090102", compressed_rtf::compress_rtf(body).unwrap()),
         (first, "__substg1.0_3707001F", wide("costs.xls")),
         (first, "__substg1.0_37010102", fixture("old.xls")),
@@ -108,7 +110,8 @@ fn outlook_s_message_has_its_body_its_files_and_its_forwarded_mail() {
     assert_eq!(
         texts(&mail)[..2],
         [
-            "Date: Fri, 14 Mar 2025 09:30:00 +0000\nSubject: Rent £900\nAttachments: costs.xls, Earlier.msg",
+            "Reply-To: Bank <other@example.org>\n\
+             Date: Fri, 14 Mar 2025 09:30:00 +0000\nSubject: Rent £900\nAttachments: costs.xls, Earlier.msg",
             "[struck: 900] café"
         ]
     );
@@ -122,4 +125,19 @@ fn the_plain_form_is_read_when_the_formatted_one_is_empty() {
     let mail = "From: bank@example.com\nContent-Type: multipart/alternative; boundary=b\n\n\
         --b\nContent-Type: text/plain\n\nPay 900\n--b\nContent-Type: text/html\n\n<p> </p>\n--b--\n";
     assert_eq!(texts(&extract(Format::Mail, mail.as_bytes()).unwrap())[1..], ["Pay 900"]);
+}
+
+#[test]
+fn a_flowed_text_has_the_lines_that_its_writer_typed() {
+    let read = |kind: &str, body: &str| {
+        let mail = format!("From: bank@example.com\nContent-Type: text/plain{kind}\n\n{body}");
+        texts(&extract(Format::Mail, mail.as_bytes()).unwrap())[1..].join("|")
+    };
+    let quoted = "> Pets are \n> not allowed \nThey \nare.\n From now\n-- \nAccounts";
+    assert_eq!(
+        read("; format=flowed", quoted),
+        "> Pets are not allowed\nThey are.\nFrom now\n--\nAccounts"
+    );
+    assert_eq!(read("; Format=Flowed; DelSp=Yes", "Pay 12 \n500  \nnow"), "Pay 12500 now");
+    assert_eq!(read("", "Pay 12 \n500"), "Pay 12\n500");
 }

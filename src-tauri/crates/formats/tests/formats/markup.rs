@@ -126,3 +126,21 @@ fn a_list_can_count_down() {
     let page = "<ol reversed><li>Sign<li>Pay</ol><ol reversed start=9><li>Keys<li>Move</ol>";
     assert_eq!(texts(&read("a.html", page)), ["2. Sign", "1. Pay", "9. Keys", "8. Move"]);
 }
+
+#[test]
+fn text_that_has_no_size_or_the_colour_of_its_ground_does_not_pass_for_shown() {
+    for (page, shown) in [
+        (r#"Pay <span style="font-size:0"><b style="font-size:2em">not </b></span>9"#, "Pay 9"),
+        (
+            r#"<style>.a { font-size: 0px } i { font-size: 9pt }</style><p class="a">No<i>Pay</i>"#,
+            "Pay",
+        ),
+        (r#"Pay <span style="background:#000">48,<b>000</b></span> now"#, "Pay █ now"),
+        (r#"<p style="color:red">Pay <span style="background:black">9</span>"#, "Pay 9"),
+        (r#"<div style="background:black"><a>Pay</a></div>"#, "Pay"),
+        (r#"Pay <span style="color:#FFF">twice</span>"#, "Pay [white text: twice]"),
+        (r#"<table><td bgcolor="navy"><span style="color:white">Pay</span></table>"#, "Pay"),
+    ] {
+        assert_eq!(texts(&read("a.html", page)), [shown], "{page}");
+    }
+}

@@ -47,3 +47,30 @@ fn labels_on_a_slide_are_read_as_they_stand_and_not_as_they_were_drawn() {
     ]);
     assert_eq!(texts(&extract(Format::Pptx, &deck).unwrap()), ["Basic\tPro\n$10\t$90"]);
 }
+
+#[test]
+fn shapes_come_in_the_order_of_the_slide_in_every_format() {
+    for name in ["arranged.pptx", "arranged.ppt", "arranged.odp"] {
+        let slides: Vec<_> =
+            texts(&read(name).unwrap()).iter().map(|it| it.replace("• ", "")).collect();
+        assert_eq!(
+            slides,
+            [
+                "Plans\nBasic\n$10\nMail\nPro\n$90\nMail and phone\nWithout tax\nConfidential",
+                "Terms\nFrom May\nRent\n900\nMonthly\nDeposit\n2,700\nOnce\nAsk for details\nConfidential",
+            ],
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_workbook_in_a_text_or_on_a_slide_is_read_where_it_stands() {
+    let costs = "[embedded file, of which only a part may show]\n[sheet Costs]\nRoof\t900\n\
+                 [end of embedded file]";
+    for name in ["embedding.docx", "embedding.pptx"] {
+        let document = read(name).unwrap();
+        assert_eq!(texts(&document).join("\n"), format!("Before\n{costs}\nAfter"), "{name}");
+        assert!(document.gaps.iter().all(|gap| !gap.contains("objects")), "{name}");
+    }
+}

@@ -48,3 +48,16 @@ fn a_pound_sign_is_no_polish_letter() {
 fn an_empty_text_file_is_empty() {
     assert_eq!(extract(Format::Text, b""), Ok(Document::default()));
 }
+
+#[test]
+fn signs_among_numbers_are_no_other_alphabet() {
+    for text in ["£900–£950", "“£900”", "1\u{a0}200,50\u{a0}€", "50 µg, 3 m³"] {
+        assert_eq!(texts(&extract(Format::Csv, &WINDOWS_1252.encode(text).0).unwrap()), [text]);
+    }
+}
+
+#[test]
+fn a_stray_sign_costs_a_text_in_utf_8_no_accent() {
+    let bytes = ["José;Málaga;1".as_bytes(), b"\xa0200"].concat();
+    assert_eq!(texts(&extract(Format::Csv, &bytes).unwrap()), ["José;Málaga;1\u{fffd}200"]);
+}

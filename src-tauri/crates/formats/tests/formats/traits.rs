@@ -91,3 +91,12 @@ fn a_picture_is_there_to_be_recognised() {
         assert!(inside(&bytes, &Place::Picture(2)).is_err(), "{name}");
     }
 }
+
+#[test]
+fn what_is_blacked_out_is_not_given_away() {
+    for name in ["covered.docx", "covered.doc", "covered.odt", "covered.rtf"] {
+        let document = read(name).unwrap();
+        assert_eq!(texts(&document), ["Salary █ a year", "Paid in May", "Due in June"], "{name}");
+        assert_eq!(document.gaps, ["It has hidden text, which is not read."], "{name}");
+    }
+}

@@ -13,7 +13,7 @@ use std::{
     sync::Arc,
 };
 
-use city_documents::{Passage, Unread};
+use city_documents::{Document, Passage, Unread};
 use city_mounts::Stamp;
 use rusqlite::{Connection, OptionalExtension, Result, params};
 
@@ -31,7 +31,7 @@ pub use meanings::{Piece, Signs};
 pub use postings::Posting;
 
 /// An index of any other format is thrown away. It must rise whenever reading or folding changes.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 const CHUNK_BITS: u32 = 20;
 
 /// Whether `path` is `?1` or below it.
@@ -67,8 +67,8 @@ impl Index {
         Ok(())
     }
 
-    /// Forgets all that is no longer true, and says which of the files must be read.
-    pub fn level_with(&mut self, seen: &[(String, Seen)]) -> Result<Vec<usize>> {
+    /// Forgets all that is no longer true. Says which of the files must be read, and whether any has gone.
+    pub fn level_with(&mut self, seen: &[(String, Seen)]) -> Result<(Vec<usize>, bool)> {
         let before = self.connection.total_changes();
         let it = self.connection.transaction()?;
         let mut known: HashMap<String, (String, Option<Vec<u8>>)> = it
@@ -94,7 +94,7 @@ impl Index {
         }
         it.commit()?;
         self.catalogue.take_if(|_| self.connection.total_changes() != before);
-        Ok(waiting)
+        Ok((waiting, !known.is_empty()))
     }
 
     /// Has the file read again by the next walk, unless that has been done since it had this stamp.
@@ -130,6 +130,22 @@ impl Index {
             text.document.passages.extend(unpacked::<Vec<Passage>>(&chunk?)?);
         }
         Ok(Some(Ok(text)))
+    }
+
+    pub fn formulas(&self, path: &str, stamp: &Stamp) -> Result<Option<Document>> {
+        let sql =
+            "SELECT document FROM formulas JOIN files ON id = file WHERE path = ? AND stamp = ?";
+        let values = params![path, packed(stamp)?];
+        self.connection
+            .query_row(sql, values, |row| unpacked(row.get_ref(0)?.as_blob()?))
+            .optional()
+    }
+
+    /// Nothing is kept of a file that the index does not have with this stamp.
+    pub fn put_formulas(&self, path: &str, stamp: &Stamp, document: &Document) -> Result<()> {
+        let sql =
+            "INSERT OR REPLACE INTO formulas SELECT id, ? FROM files WHERE path = ? AND stamp = ?";
+        self.connection.execute(sql, params![packed(document)?, path, packed(stamp)?]).map(drop)
     }
 
     /// None if its file has changed or gone.

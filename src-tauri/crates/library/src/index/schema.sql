@@ -28,6 +28,12 @@ CREATE TABLE chunks (
 );
 CREATE INDEX chunks_of_file ON chunks (file);
 
+-- A workbook as it reads with its formulas, once somebody has asked for those.
+CREATE TABLE formulas (
+    file INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,
+    document BLOB NOT NULL
+);
+
 -- It is given terms that are already folded, so its tokenizer only splits at spaces.
 CREATE VIRTUAL TABLE words USING fts5 (
     folded, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '.'"

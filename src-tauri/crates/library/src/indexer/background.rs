@@ -17,6 +17,7 @@ use crate::locked;
 /// Scans and meanings take turns of about this length, so that neither waits hours for the other.
 const TURN: Duration = Duration::from_secs(5);
 const RETRY_AFTER: Duration = Duration::from_secs(60);
+const LONGEST_WALK: Duration = Duration::from_secs(3600);
 /// An empty file that lets a city see where work is left without opening every index.
 const UNFINISHED: &str = "unfinished";
 
@@ -25,7 +26,7 @@ pub struct Background {
     is_running: bool,
     /// Whether more work may have come since the thread last looked.
     is_due: bool,
-    has_swept: bool,
+    pub has_swept: bool,
     stalled: Option<(Instant, Error)>,
 }
 
@@ -108,9 +109,28 @@ impl Indexer {
         if left.waiting == 0
             && !std::mem::replace(&mut locked(&self.state).background.has_swept, true)
         {
-            let present = self.with_index(|index| index.contents())?;
-            self.with_cache(|cache| cache.sweep(&present))?;
+            self.sweep()?;
         }
         Ok(())
+    }
+
+    /// Forgets the recognised text of the files that have gone. One may only have moved, so every
+    /// mount of the city is first brought level, and takes over the text of what it has gained.
+    fn sweep(self: &Arc<Self>) -> Result<()> {
+        let mut gone = self.with_cache(|cache| cache.scanned())?;
+        let present = self.with_index(|index| index.contents())?;
+        self.with_cache(|cache| cache.sweep(&present))?;
+        gone.retain(|content| !present.contains(content));
+        let Some(library) = self.library.upgrade().filter(|_| !gone.is_empty()) else {
+            return Ok(());
+        };
+        let mut is_level = true;
+        for indexer in library.all_indexers().iter().chain([self]) {
+            let round = indexer.ask(locked(&indexer.state), true)?;
+            is_level &= indexer.wait_for(round, Instant::now() + LONGEST_WALK);
+        }
+        let present = self.with_index(|index| index.contents())?;
+        gone.retain(|content| is_level && !present.contains(content));
+        self.with_cache(|cache| cache.forget_scans(&gone))
     }
 }

@@ -74,6 +74,9 @@ impl Indexer {
         let bytes;
         (bytes, *stamp) = city_mounts::read_bytes(&self.target, path, MAX_FILE_BYTES)?;
         let mut text = Text::new(self.parser.parse(format, &bytes)?, content_key(&bytes));
+        if !text.document.scans.is_empty() {
+            locked(&self.cache).borrow(&text.content, &self.folder);
+        }
         self.recall_scans(&mut text);
         Ok(text)
     }
@@ -99,8 +102,10 @@ impl Indexer {
         let complete = walk.as_ref().map_err(Problem::to_string)?.complete;
         self.watch(folders);
 
-        let waiting = self.with_index(|index| index.level_with(&seen)).map_err(|it| it.message)?;
-        if !waiting.is_empty() {
+        let (waiting, has_lost) =
+            self.with_index(|index| index.level_with(&seen)).map_err(|it| it.message)?;
+        if has_lost || !waiting.is_empty() {
+            locked(&self.state).background.has_swept = false;
             self.mark_unfinished(true);
         }
         self.read_all(waiting.into_iter().filter_map(|number| match seen[number].1 {

@@ -48,7 +48,7 @@ impl Indexer {
                     self.with_cache(|cache| cache.put_vectors(&file.content, &keyed))?;
                     batch.iter().zip(keyed).for_each(|(it, (_, made))| vectors[*it] = Some(made));
                 }
-                Err(why @ (Unread::Unavailable | Unread::TooSlow)) => {
+                Err(why @ (Unread::Unavailable | Unread::WrongModel | Unread::TooSlow)) => {
                     return Err(Trouble::from(why).error(&file.path, "indexed by meaning"));
                 }
                 // These pieces are still found by their words, and must not hold up all others.

@@ -8,7 +8,7 @@ mod scans;
 use std::{
     fs,
     path::{Path, PathBuf},
-    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak},
     thread,
     time::{Duration, Instant},
 };
@@ -18,6 +18,7 @@ use city_protocol::{Error, Result};
 use rusqlite::ErrorCode;
 
 use crate::{
+    Library,
     cache::{CACHE_FILE, Cache},
     index::Index,
     locked,
@@ -42,6 +43,7 @@ pub struct Indexer {
     target: PathBuf,
     hidden: Vec<PathBuf>,
     parser: Arc<Worker>,
+    library: Weak<Library>,
     index: Mutex<Index>,
     cache: Mutex<Cache>,
     state: Mutex<State>,
@@ -72,6 +74,7 @@ impl Indexer {
         target: &Path,
         hidden: &[PathBuf],
         parser: &Arc<Worker>,
+        library: Weak<Library>,
     ) -> Result<Arc<Self>> {
         fs::create_dir_all(&folder).map_err(|cause| Error::io("create", &folder, cause))?;
         let path = folder.join(INDEX_FILE);
@@ -83,6 +86,7 @@ impl Indexer {
             target: target.to_owned(),
             hidden: hidden.iter().filter(|path| path.starts_with(target)).cloned().collect(),
             parser: parser.clone(),
+            library,
             index: Mutex::new(index),
             cache: Mutex::new(cache),
             state: Mutex::default(),

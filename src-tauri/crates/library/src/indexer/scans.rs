@@ -132,7 +132,7 @@ impl Indexer {
                     kept.unwrap_or_else(|error| tracing::warn!("{error}"));
                     text.take_in(vec![(place.clone(), read)]);
                 }
-                Err(why @ Unread::Unavailable) => return Err(why.into()),
+                Err(why @ (Unread::Unavailable | Unread::WrongModel)) => return Err(why.into()),
                 Err(why) => text.fail(place, why),
             }
             // A reader and the background may be at work on the same file.

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use city_documents::{Passage, Place};
+use city_documents::{Passage, Place, RECOGNISED};
 
 use super::query::{Clues, Query};
 use crate::{
@@ -12,10 +12,6 @@ use crate::{
 };
 
 const EXCERPT_CHARS: usize = 240;
-/// What the worker puts before recognised words. An excerpt keeps it, wherever it is cut.
-const RECOGNISED: &str = "[Recognised from a picture]";
-/// What matched is looked for within this much, which leaves room for the words before it.
-const WINDOW_BYTES: usize = 170;
 
 pub struct Excerpt {
     pub place: Place,

@@ -17,6 +17,8 @@ const NEARBY: u32 = 10;
 const NEARBY_WEIGHT: f32 = 0.25;
 /// A longer search is a question, and no text that somebody remembers.
 const MAX_EXACT_TERMS: usize = 24;
+/// Each is looked for in every name.
+const MAX_LONGER_NAMES: usize = 64;
 
 /// For each chunk that has something, in order: how often, and in how close a form at best.
 pub type Counts = Vec<(usize, f32, f32)>;
@@ -139,7 +141,7 @@ fn named(query: &Query, clue: &Clue, files: &Catalogue, mount: &Names) -> Vec<(u
             && term.len() >= 3
             && query.typed(clue.terms.clone()).starts_with(char::is_uppercase)
         {
-            let longer = names.vocabulary.beginning_with(term);
+            let longer = names.vocabulary.beginning_with(term).take(MAX_LONGER_NAMES);
             forms.extend(longer.map(|it| Form { terms: vec![it.to_owned()], weight: 0.7 }));
         }
         let with =

@@ -12,11 +12,10 @@ mod rows;
 mod spelling;
 mod tables;
 
+use city_documents::RECOGNISED;
 use compact_str::CompactString;
 use hayro::kurbo::{Affine, Line, Point, Rect, Vec2};
 
-/// Stands first on a page that is nearly all recognised. Elsewhere the words are in brackets.
-pub const RECOGNISED: &str = "[Recognised from a picture]";
 /// Stands for a letter that could not be told.
 pub const UNKNOWN: &str = "\u{fffd}";
 /// The cosine of the widest angle between lines that are read together.

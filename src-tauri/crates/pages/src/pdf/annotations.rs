@@ -65,7 +65,7 @@ impl Annotation<'_> {
             let inside =
                 letters.iter().filter(|it| spans.iter().any(|span| span.contains(it.middle())));
             let text = layout::text(&inside.cloned().collect::<Vec<_>>(), &[]);
-            text.trim_start_matches(layout::RECOGNISED)
+            text.trim_start_matches(city_documents::RECOGNISED)
                 .split_whitespace()
                 .collect::<Vec<_>>()
                 .join(" ")

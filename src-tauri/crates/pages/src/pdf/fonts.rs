@@ -3,11 +3,15 @@
 use city_documents::SymbolFont;
 use compact_str::{CompactString, ToCompactString};
 use hayro::{
-    hayro_interpret::{font, hayro_cmap::BfString},
+    hayro_interpret::{InterpreterSettings, font, hayro_cmap::BfString},
+    hayro_syntax::{
+        object::{Dict, Name, ObjRef, Stream},
+        page::Resources,
+    },
     kurbo::Shape,
 };
-
-use rustc_hash::FxHashMap;
+use hayro_font::{FontCache, FontGlyph};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::canvas::Glyph;
 use crate::layout::UNKNOWN;
@@ -20,6 +24,10 @@ pub struct Fonts {
     known: Vec<Font>,
     by_key: FxHashMap<u128, usize>,
     glyphs: FxHashMap<(font::GlyphIdentifier, u32), (CompactString, Option<usize>)>,
+    /// The glyphs of the symbol fonts of Type 1, which do not give their font's name.
+    signs: FxHashMap<font::GlyphIdentifier, SymbolFont>,
+    /// The fonts and forms that were looked at for those.
+    searched: FxHashSet<ObjRef>,
 }
 
 struct Font {
@@ -29,6 +37,21 @@ struct Font {
 }
 
 impl Fonts {
+    /// Takes note of the symbol fonts that a page, or a form on it, may use.
+    pub fn learn(&mut self, resources: &Resources) {
+        let mut is_new =
+            |all: &Dict, name: &Name| all.get_ref(name).is_none_or(|id| self.searched.insert(id));
+        let Resources { fonts, x_objects, .. } = resources;
+        let new_fonts: Vec<_> = fonts.keys().filter(|name| is_new(fonts, name)).collect();
+        let forms: Vec<_> = x_objects.keys().filter(|name| is_new(x_objects, name)).collect();
+        for font in new_fonts.iter().filter_map(|name| fonts.get::<Dict>(name)) {
+            self.signs.extend(signs(&font).unwrap_or_default());
+        }
+        for form in forms.iter().filter_map(|name| x_objects.get::<Stream>(name)) {
+            self.learn(&Resources::new(form.dict().get("Resources").unwrap_or_default()));
+        }
+    }
+
     /// The glyph's text, and its font's number.
     pub fn read(&mut self, glyph: &font::Glyph) -> (CompactString, Option<usize>) {
         let key = match glyph {
@@ -68,7 +91,10 @@ impl Fonts {
             None => None,
         };
         let font = font.map(|at| &mut self.known[at]);
-        let symbols = font.as_ref().and_then(|font| font.symbols);
+        let symbols = font.as_ref().and_then(|font| font.symbols).or_else(|| match glyph {
+            font::Glyph::Outline(glyph) => self.signs.get(&glyph.identifier()).copied(),
+            font::Glyph::Type3(_) => None,
+        });
         let sign = |symbols: Option<SymbolFont>, code: u32| symbols?.sign(code as u8);
         let letter = match letter.map(u32::from) {
             // With no name to go by, the bullet is Symbol's and the boxes and ticks are Wingdings'.
@@ -83,7 +109,6 @@ impl Fonts {
             }
             // Symbol has no Latin letters, whatever the file says.
             Some(code @ (0x41..=0x5a | 0x61..=0x7a)) if symbols.is_some() => sign(symbols, code),
-            Some(0x6d) if is_micro(glyph) => Some('µ'),
             None if (0x20..=0xff).contains(&glyph.char_code()) => sign(symbols, glyph.char_code()),
             _ => letter.filter(|letter| !letter.is_control() || letter.is_whitespace()),
         };
@@ -126,11 +151,19 @@ fn symbol_font(postscript_name: &str) -> Option<SymbolFont> {
     (!matches!(font, SymbolFont::Ordinary | SymbolFont::Ornaments)).then_some(font)
 }
 
-/// A font of Type 1 does not give its name, so Symbol's `m` is known by its width and its tail.
-fn is_micro(glyph: &font::Glyph) -> bool {
-    let font::Glyph::Outline(glyph) = glyph else { return false };
-    glyph.advance_width().is_some_and(|width| (575.0..577.0).contains(&width))
-        && glyph.outline().bounding_box().y0 < -150.0
+/// The glyphs of a symbol font of Type 1 that the file holds.
+fn signs(dict: &Dict) -> Option<Vec<(font::GlyphIdentifier, SymbolFont)>> {
+    let symbols = symbol_font(dict.get::<Name>("BaseFont")?.as_str().rsplit('+').next()?)?;
+    let about = dict.get::<Dict>("FontDescriptor")?;
+    let is_held = about.contains_key("FontFile") || about.contains_key("FontFile3");
+    dict.get::<Name>("Subtype").filter(|kind| is_held && kind.as_str() == "Type1")?;
+    let InterpreterSettings { font_resolver, cmap_resolver, .. } = InterpreterSettings::default();
+    let font = FontCache::new().font(dict, &font_resolver, &cmap_resolver)?;
+    let signs = (0..=255).filter_map(|code| match font.glyph(font.map_code(code), code) {
+        FontGlyph::Outline(glyph) => Some((glyph.identifier(), symbols)),
+        FontGlyph::Type3(_) => None,
+    });
+    Some(signs.collect())
 }
 
 fn has_shape(sign: char, glyph: &font::OutlineGlyph) -> bool {

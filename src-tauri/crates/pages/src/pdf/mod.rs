@@ -5,6 +5,7 @@ mod canvas;
 mod fields;
 mod fonts;
 mod hidden;
+mod minuses;
 mod page;
 mod shapes;
 mod strikes;

@@ -21,7 +21,7 @@ use super::{
     canvas::Canvas,
     fields,
     fonts::Fonts,
-    hidden, strikes, ticks,
+    hidden, minuses, strikes, ticks,
 };
 use crate::{
     Recogniser,
@@ -79,6 +79,7 @@ impl<'a> Pages<'a> {
         let seen = hidden::leave_out(&mut canvas);
         let mut letters = seen.letters;
         ticks::add(&mut letters, &mut canvas.shapes);
+        minuses::add(&mut letters, &mut canvas.shapes.rules);
         strikes::mark(&mut letters, &canvas.shapes.rules, &annotations);
         Page {
             comments: annotations.iter().filter_map(|it| it.comment(&letters)).collect(),
@@ -112,6 +113,7 @@ impl<'a> Pages<'a> {
             );
         });
         let settings = InterpreterSettings { warning_sink, ..InterpreterSettings::default() };
+        self.fonts.learn(source.resources());
         let mut canvas = Canvas::new(area, std::mem::take(&mut self.fonts));
         for render_content in [RenderContent::PAGE, RenderContent::ANNOTATIONS] {
             if render_content == RenderContent::ANNOTATIONS {

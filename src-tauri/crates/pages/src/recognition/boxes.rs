@@ -1,4 +1,7 @@
-//! Finds tick boxes in a picture. The model that reads lines skips them, or takes them for letters.
+//! Finds tick boxes and radio buttons in a picture. The model that reads lines skips them, or takes
+//! them for letters.
+
+use std::f64::consts::TAU;
 
 use hayro::kurbo::{Affine, Point, Rect, Vec2};
 use image::RgbImage;
@@ -27,6 +30,7 @@ pub struct TickBox {
     /// With a tick that runs out of the frame.
     pub whole: Strip,
     pub state: State,
+    pub is_round: bool,
 }
 
 struct Sheet {
@@ -54,20 +58,28 @@ pub fn find(picture: &RgbImage, direction: Vec2, line: f64) -> Vec<TickBox> {
         height: area.height() / scale,
     };
     let found = sheet.blots().into_iter().filter_map(|blot| {
-        let frame = sheet.frame(blot)?;
+        let square = sheet.frame(blot);
+        let frame = square.unwrap_or(blot);
         Some(TickBox {
-            state: sheet.state(frame)?,
+            state: square.map_or_else(|| sheet.button(blot), |it| sheet.state(it))?,
+            is_round: square.is_none(),
             frame: strip(frame),
             whole: strip(blot.inflate(2.0, 2.0)),
         })
     });
     let mut found: Vec<_> = found.collect();
-    // Alone, a filled square is a bullet or a chart's key.
-    let empty: Vec<_> =
-        found.iter().filter(|it| it.state == State::Empty).map(|it| it.frame.height).collect();
+    let all: Vec<_> = found.iter().map(|it| (it.is_round, it.state, it.frame.height)).collect();
     found.retain(|it| {
-        it.state != State::Filled
-            || empty.iter().any(|side| (side / it.frame.height - 1.0).abs() < 0.2)
+        let has_fellow = |state, within| {
+            let is_like = |side: f64| (side / it.frame.height - 1.0).abs() < within;
+            all.iter().any(|other| (other.0, other.1) == (it.is_round, state) && is_like(other.2))
+        };
+        // Alone, a ring is a letter or an ornament, and a filled square a bullet or a chart's key.
+        match it.state {
+            _ if it.is_round => has_fellow(State::Empty, 0.1) && has_fellow(State::Marked, 0.1),
+            State::Filled => has_fellow(State::Empty, 0.2),
+            _ => true,
+        }
     });
     found
 }
@@ -161,18 +173,45 @@ impl Sheet {
             && depths.iter().any(|depth| level(y1 - 1.0 - depth))
             && depths.iter().any(|depth| upright(x0 + depth))
             && depths.iter().any(|depth| upright(x1 - 1.0 - depth));
-        let margin = 0.25 * side;
-        let beside = [
-            Rect { x0: blot.x0 - margin, x1: blot.x0 - 1.0, ..frame },
-            Rect { x0: blot.x1 + 1.0, x1: blot.x1 + margin, ..frame },
-        ];
         let is_square = side >= SIDES.start as f64
             && side > 0.8 * frame.size().max_side()
             && side > 0.55 * blot.size().max_side()
             && has_sides
-            && beside.iter().any(|it| self.inked(*it) < 0.02)
-            && beside.iter().all(|it| self.inked(*it) < 0.25);
+            && self.stands_apart(blot, frame);
         is_square.then_some(frame)
+    }
+
+    fn stands_apart(&self, blot: Rect, frame: Rect) -> bool {
+        let margin = 0.25 * frame.size().min_side();
+        let beside = [
+            self.inked(Rect { x0: blot.x0 - margin, x1: blot.x0 - 1.0, ..frame }),
+            self.inked(Rect { x0: blot.x1 + 1.0, x1: blot.x1 + margin, ..frame }),
+        ];
+        beside.iter().any(|it| *it < 0.02) && beside.iter().all(|it| *it < 0.25)
+    }
+
+    /// A ring that is empty, or has a dot that does not touch it.
+    fn button(&self, blot: Rect) -> Option<State> {
+        let (side, radius) = (blot.size().min_side(), blot.size().max_side() / 2.0);
+        let on_every_ray = |from: f64, to: f64, ink: f64| {
+            (0..24).map(|ray| Vec2::from_angle(f64::from(ray) * TAU / 24.0)).all(|ray| {
+                let points = ((from * radius) as u32..(to * radius).ceil() as u32)
+                    .map(|far| blot.center() + ray * f64::from(far));
+                points
+                    .map(|it| self.inked(Rect::from_center_size(it, (1.0, 1.0))))
+                    .any(|it| it == ink)
+            })
+        };
+        let is_ring = side > 1.8 * radius
+            && self.stands_apart(blot, blot)
+            && on_every_ray(0.8, 1.0, 1.0)
+            && on_every_ray(0.45, 0.85, 0.0);
+        let inner = |part: f64| self.inked(blot.inflate(-part * side, -part * side));
+        match is_ring.then(|| (inner(0.28), inner(0.39)))? {
+            (..0.04, _) => Some(State::Empty),
+            (_, 0.97..) => Some(State::Marked),
+            _ => None,
+        }
     }
 
     fn state(&self, frame: Rect) -> Option<State> {

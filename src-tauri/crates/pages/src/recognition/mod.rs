@@ -42,6 +42,11 @@ const UPRIGHT: f32 = 0.95;
 const LEGIBLE: f32 = 0.8;
 /// The font's size, as a part of its strip's height.
 const SIZE: f64 = 0.78;
+/// A line of prose is at least this many times as long as it is high.
+const LONG: f64 = 15.0;
+/// Narrower letters, as a part of their strip's height, begin to be missed.
+const PITCH: f64 = 0.3;
+const NARROWEST: f64 = 0.75;
 
 pub struct Recogniser {
     finder: Network,
@@ -66,7 +71,7 @@ impl Network {
         let mut options = RunOptions::default();
         options.thread_pool = Some(Arc::clone(&self.threads));
         let output = self.model.run_one(input.into(), Some(options));
-        output.ok().and_then(|output| output.try_into().ok()).ok_or(Unread::Unavailable)
+        output.ok().and_then(|output| output.try_into().ok()).ok_or(Unread::WrongModel)
     }
 }
 
@@ -91,13 +96,13 @@ impl Recogniser {
             let model =
                 ModelOptions::with_all_ops().prepack_weights(true).load_file(folder.join(file));
             Ok(Network {
-                model: model.map_err(|_| Unread::Unavailable)?,
+                model: model.map_err(|_| Unread::WrongModel)?,
                 threads: Arc::clone(&threads),
             })
         };
-        let settings = fs::read(folder.join(ALPHABET)).map_err(|_| Unread::Unavailable)?;
+        let settings = fs::read(folder.join(ALPHABET)).map_err(|_| Unread::WrongModel)?;
         let settings: Settings =
-            serde_yaml::from_slice(&settings).map_err(|_| Unread::Unavailable)?;
+            serde_yaml::from_slice(&settings).map_err(|_| Unread::WrongModel)?;
         // The model's first class is no letter, and its last is the space.
         let alphabet =
             [vec![UNKNOWN.to_owned()], settings.post_process.character_dict, vec![" ".into()]];
@@ -135,8 +140,9 @@ impl Recogniser {
         strips.retain(wanted);
         let depth = |strip: &Strip| main.cross(strip.centre.to_vec2());
         strips.sort_by(|one, other| depth(one).total_cmp(&depth(other)));
+        let mut pitch = 0.0;
         for strip in strips {
-            let mut line = self.line(&picture, strip)?;
+            let mut line = self.next_line(&picture, strip, &mut pitch)?;
             if strip.direction.dot(main) < 0.5 && line.sureness < UPRIGHT {
                 line = max_by(line, self.line(&picture, strip.reversed())?, |one, other| {
                     one.sureness.total_cmp(&other.sureness)
@@ -156,7 +162,22 @@ impl Recogniser {
     }
 
     fn line(&self, picture: &RgbImage, strip: Strip) -> Result<Line, Unread> {
-        reading::read(&self.reader, &self.alphabet, picture, strip)
+        reading::read(&self.reader, &self.alphabet, picture, strip, 1.0)
+    }
+
+    /// The model's time goes by a line's width, and it reads wide letters no better. So a long line
+    /// is narrowed as far as the `pitch` of the last one allows.
+    fn next_line(&self, picture: &RgbImage, strip: Strip, pitch: &mut f64) -> Result<Line, Unread> {
+        if strip.length < LONG * strip.height {
+            return self.line(picture, strip);
+        }
+        let narrowing = (PITCH / *pitch).clamp(NARROWEST, 1.0);
+        let mut line = reading::read(&self.reader, &self.alphabet, picture, strip, narrowing)?;
+        if narrowing < 1.0 && (line.sureness < UPRIGHT || narrowing * line.pitch() < 0.88 * PITCH) {
+            line = self.line(picture, strip)?;
+        }
+        *pitch = line.pitch();
+        Ok(line)
     }
 
     /// Reads parts of the longest lines both ways.
@@ -197,7 +218,7 @@ impl Recogniser {
         if around.sureness > UPRIGHT && around.words.iter().any(is_round_letter) {
             return Ok(false);
         }
-        if found.state != State::Marked {
+        if found.state != State::Marked || found.is_round {
             return Ok(true);
         }
         let inside =

@@ -56,6 +56,12 @@ impl Line {
     pub fn letters(&self) -> usize {
         self.words.iter().map(|word| word.text.chars().count()).sum()
     }
+
+    /// The mean width of its letters, as a part of its height.
+    pub fn pitch(&self) -> f64 {
+        let widths = self.words.iter().map(|word| word.to - word.from);
+        widths.sum::<f64>() / self.letters().max(1) as f64 / self.strip.height
+    }
 }
 
 /// A letter, and the steps at which the model names it.
@@ -66,14 +72,15 @@ struct Sign {
     odds: f32,
 }
 
-/// `alphabet` has the text of each of the model's classes.
+/// `alphabet` has the text of each of the model's classes. `narrowing` scales the width.
 pub fn read(
     network: &Network,
     alphabet: &[String],
     picture: &RgbImage,
     strip: Strip,
+    narrowing: f64,
 ) -> Result<Line, Unread> {
-    let width = (strip.length / strip.height * HEIGHT as f64) as usize;
+    let width = (narrowing * strip.length / strip.height * HEIGHT as f64) as usize;
     let width = width.next_multiple_of(STEP).clamp(2 * STEP, WIDEST);
     let source = Affine::translate(strip.at(0.0, -strip.height / 2.0).to_vec2())
         * Affine::rotate(strip.direction.atan2())
@@ -82,7 +89,7 @@ pub fn read(
     let inks = Inks::new(&pixels.to_vec()[width * HEIGHT..2 * width * HEIGHT], width);
     let odds = network.run::<3>(pixels)?;
     if odds.size(2) != alphabet.len() {
-        return Err(Unread::Unavailable);
+        return Err(Unread::WrongModel);
     }
     let odds = odds.into_data();
     let steps: Vec<_> = odds.chunks_exact(alphabet.len()).collect();

@@ -68,9 +68,12 @@ fn signs_in_symbol_fonts_are_read_as_what_they_show() {
 }
 
 #[test]
-fn micrograms_are_not_milligrams_though_the_file_names_the_letter_m() {
+fn signs_in_symbol_are_greek_though_the_file_names_latin_letters() {
     let read = crate::read("micrograms.pdf").unwrap().passages.remove(0).text;
-    assert_eq!(read.replace('\u{3bc}', "\u{b5}"), "Give 5 mg and 50 \u{b5}g");
+    assert_eq!(
+        read.replace('\u{3bc}', "\u{b5}"),
+        "Give 5 mg and 50 \u{b5}g through 10 kΩ, with a W at α≥"
+    );
 }
 
 #[test]

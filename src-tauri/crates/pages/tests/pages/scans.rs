@@ -106,3 +106,9 @@ fn scripts_that_the_model_lacks_are_named_and_not_misread() {
 fn without_the_models_there_is_no_recogniser() {
     assert!(Recogniser::load(Path::new(env!("CARGO_MANIFEST_DIR"))).is_err());
 }
+
+#[test]
+fn radio_buttons_in_a_picture_are_read_and_a_round_letter_is_none() {
+    let read = texts(&recognised("buttons.png", 1)).concat().replace('\t', " ");
+    assert!(read.ends_with("Form O © 2025\n☐ weekly ☒ monthly ☐ yearly"), "{read}");
+}

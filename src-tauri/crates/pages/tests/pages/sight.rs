@@ -84,3 +84,18 @@ fn comments_follow_the_page_and_attached_files_are_named() {
     );
     assert_eq!(read.gaps, ["The files attached to it are not read: `invoice.xml`, `plan.dwg`."]);
 }
+
+#[test]
+fn a_minus_that_is_drawn_as_a_line_is_read_and_no_other_line_is() {
+    let row = at(50, 700, "Result") + &at(200, 700, "900");
+    for (line, amount) in [
+        ("194 703 m 199 703 l S", "-900"),
+        ("195 702.6 4 0.8 re f", "-900"),
+        ("194 703 m 199 703 l S 194 600 m 194 720 l S", "900"),
+        ("187 703 m 191 703 l S 194 703 m 198 703 l S", "900"),
+        ("178 703 m 198 703 l S", "900"),
+        ("194 699 m 199 699 l S", "900"),
+    ] {
+        assert_eq!(text(&format!("{row}{line}")), format!("Result\t{amount}"), "{line}");
+    }
+}
