@@ -22,11 +22,11 @@ pub use amount::{Amount, Point, is_code, nearest};
 pub use content::{Content, Format};
 pub use day::{Day, Order};
 pub use differences::{Difference, differences};
-pub use editing::{Editing, Refusal, Written};
-pub use grid::{Datum, Grid, as_shown};
 pub use document::{
     Document, MAX_FILE_BYTES, MAX_PASSAGES, MAX_TEXT_BYTES, Passage, RECOGNISED, Reading,
 };
+pub use editing::{Editing, Refusal, Written};
+pub use grid::{Datum, Grid, as_shown};
 pub use models::{DIMENSIONS, MEANINGS_MODEL, Model, ModelFile, Vector};
 pub use place::{
     MAX_COLUMNS, MAX_DEPTH, MAX_ROWS, NotAPlace, Place, column_letters, row_and_column,

@@ -49,6 +49,11 @@ impl SymbolFont {
         }
     }
 
+    /// Whether it draws this letter for any code.
+    pub fn has(self, letter: char) -> bool {
+        (0x20..=0xff).any(|code| self.sign(code) == Some(letter))
+    }
+
     pub fn sign(self, code: u8) -> Option<char> {
         Some(match (self, code) {
             (_, 0x20) | (Self::Wingdings2, 0xa0) => ' ',

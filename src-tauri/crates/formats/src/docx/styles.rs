@@ -42,6 +42,9 @@ impl<'a> Styles<'a> {
             ink: ink("color", "val").unwrap_or(around.ink),
             has_black_highlight: is_black("highlight", "val").unwrap_or(around.has_black_highlight),
             has_black_shade: is_black("shd", "fill").unwrap_or(around.has_black_shade),
+            // In half points.
+            has_no_size: find("sz")
+                .map_or(around.has_no_size, |it| matches!(it.get("val"), Some("1" | "2"))),
             ..around
         }
     }

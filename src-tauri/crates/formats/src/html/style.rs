@@ -52,7 +52,13 @@ impl Rules {
             "s" | "strike" | "del" => look.struck = true,
             "sup" => look.script = Script::Raised,
             "sub" => look.script = Script::Lowered,
-            "font" => look.font = node.attr("face").map_or(look.font, |face| Font::named(&face)),
+            "font" => {
+                for (attribute, property) in [("face", "font-family"), ("color", "color")] {
+                    if let Some(value) = node.attr(attribute) {
+                        apply(&format!("{property}:{value}"), &mut look, around);
+                    }
+                }
+            }
             _ => {}
         }
         look.hidden |= node.has_attr("hidden");

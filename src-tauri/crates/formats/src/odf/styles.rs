@@ -62,7 +62,7 @@ pub fn look<'a>(around: Look, get: impl Fn(&str) -> Option<&'a str>) -> Look {
         script: get("text-position").map_or(around.script, Script::at),
         font: get("font-name").or_else(|| get("font-family")).map_or(around.font, Font::named),
         ink: get("color").map_or(around.ink, Ink::named),
-        has_black_highlight: get("background-color").map_or(around.has_black_highlight, is_black),
+        has_black_shade: get("background-color").map_or(around.has_black_shade, is_black),
         ..around
     }
 }

@@ -25,11 +25,10 @@ pub fn with_value(shown: &str, value: f64, points: &[char]) -> String {
         return valued(shown, &plain(value));
     }
     let before_digits = shown.split(|it: char| it.is_ascii_digit()).next().unwrap_or_default();
+    let signs = before_digits.rsplit(')').next().unwrap_or_default();
     // In `A-12` the hyphen may belong to a code, and then says nothing of the sign.
-    let is_code =
-        before_digits.strip_suffix('-').is_some_and(|it| it.ends_with(char::is_alphabetic));
-    let is_signed = before_digits.contains(SIGNS) || shown.ends_with('-');
-    match (value < 0.0, is_signed) {
+    let is_code = signs.split_once('-').is_some_and(|(code, _)| code.contains(char::is_alphabetic));
+    match (value < 0.0, signs.contains(SIGNS) || shown.ends_with('-')) {
         (true, _) if is_code => valued(shown, &plain(value)),
         // Only its colour shows that it is below zero.
         (true, false) if !shown.contains(|it: char| it.is_alphabetic() || it == '[') => {

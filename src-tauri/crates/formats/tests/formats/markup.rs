@@ -139,6 +139,7 @@ fn text_that_has_no_size_or_the_colour_of_its_ground_does_not_pass_for_shown() {
         (r#"<p style="color:red">Pay <span style="background:black">9</span>"#, "Pay 9"),
         (r#"<div style="background:black"><a>Pay</a></div>"#, "Pay"),
         (r#"Pay <span style="color:#FFF">twice</span>"#, "Pay [white text: twice]"),
+        (r#"<font face="Symbol, serif">m</font><font color=white>g</font>"#, "µ[white text: g]"),
         (r#"<table><td bgcolor="navy"><span style="color:white">Pay</span></table>"#, "Pay"),
     ] {
         assert_eq!(texts(&read("a.html", page)), [shown], "{page}");

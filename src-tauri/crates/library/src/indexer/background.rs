@@ -103,7 +103,7 @@ impl Indexer {
         Ok(worked)
     }
 
-    fn tidy(&self) -> Result<()> {
+    fn tidy(self: &Arc<Self>) -> Result<()> {
         let left = self.with_index(|index| index.tally("", true))?;
         self.mark_unfinished(left.waiting + left.to_recognise + left.to_embed > 0);
         if left.waiting == 0

@@ -12,6 +12,8 @@ use crate::{
 };
 
 const EXCERPT_CHARS: usize = 240;
+/// What matched is looked for within this much, which leaves room for the words before it.
+const WINDOW_BYTES: usize = 170;
 
 pub struct Excerpt {
     pub place: Place,

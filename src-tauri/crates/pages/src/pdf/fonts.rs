@@ -109,6 +109,11 @@ impl Fonts {
             }
             // Symbol has no Latin letters, whatever the file says.
             Some(code @ (0x41..=0x5a | 0x61..=0x7a)) if symbols.is_some() => sign(symbols, code),
+            Some(code @ 0xa1..=0xff)
+                if symbols.zip(letter).is_some_and(|(font, it)| !font.has(it)) =>
+            {
+                sign(symbols, code)
+            }
             None if (0x20..=0xff).contains(&glyph.char_code()) => sign(symbols, glyph.char_code()),
             _ => letter.filter(|letter| !letter.is_control() || letter.is_whitespace()),
         };

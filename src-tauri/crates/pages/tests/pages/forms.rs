@@ -72,7 +72,7 @@ fn signs_in_symbol_are_greek_though_the_file_names_latin_letters() {
     let read = crate::read("micrograms.pdf").unwrap().passages.remove(0).text;
     assert_eq!(
         read.replace('\u{3bc}', "\u{b5}"),
-        "Give 5 mg and 50 \u{b5}g through 10 kΩ, with a W at α≥"
+        "Give 5 mg and 50 \u{b5}g through 10 kΩ, with a W at α≥≤"
     );
 }
 
