@@ -35,7 +35,7 @@ fn records(text: &str, separator: u8) -> csv::Reader<&[u8]> {
 }
 
 fn separated(text: &str) -> Result<Grid, Unread> {
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
+    let text = text.trim_end_matches(['\u{1a}', '\0']);
     let text = if text.contains('\n') { text } else { &text.replace('\r', "\n") };
     let named = text.strip_prefix("sep=").and_then(|rest| rest.bytes().next());
     let separator = named.unwrap_or_else(|| separator(text));
