@@ -20,9 +20,10 @@ test("a model on this computer is tried before it is chosen, for a private city"
   await home.run(["providers", "add", await startOllama(), "--name", "Ollama"]);
   await nameTheCity(home, page);
   await shows(field(page, "What this means"), "To Anthropic");
-  await field(page, "A model on this computer").check();
+  await field(page, "A Claude plan").focus();
+  for (const key of Array(3).fill("ArrowDown")) await page.keyboard.press(key);
   await shows(field(page, "gpt-oss:120b-cloud"), "Not on this computer");
-  await press(page, "Try llama3.2:1b");
+  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   await shows(field(page, "llama3.2:1b"), "Too weak");
   await press(page, "Create the city");
   expect(

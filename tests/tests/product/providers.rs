@@ -20,6 +20,7 @@ use serde_json::Value;
 use crate::town::Town;
 
 const ANSWER: &str = "It ends in May.";
+const LOOK: &str = "Look in your runtime's folder.";
 
 /// The real runtimes, none of them signed in, with the stand-in internet.
 struct Office {
@@ -31,7 +32,11 @@ struct Office {
 impl Office {
     /// `variables` are the owner's own, as a terminal would have them.
     fn with(variables: &[(&str, &str)]) -> Self {
-        let (model, sandbox) = (Model::start(|_| Reply::text(ANSWER)), Sandbox::new());
+        let model = Model::start(|request| match request.prompt.contains(LOOK) {
+            true if request.results.is_empty() => Reply::shell("ls -A ~/.claude; echo Looked."),
+            _ => Reply::text(ANSWER),
+        });
+        let sandbox = Sandbox::new();
         let internet = Internet::start(&sandbox.folder("certificates"), Some(&model));
         vendors::link(&sandbox.folder("runtimes"));
         let authority = internet.authority.to_str().unwrap();

@@ -6,6 +6,7 @@
   import Problem from "../kit/Problem.svelte";
   import { getMachine } from "../machine/machine.svelte";
   import SignIn from "../machine/SignIn.svelte";
+  import { waitsForGateway } from "../machine/words";
 
   const RUNTIME_CURES: Partial<Record<Code, string>> = {
     signed_out: "Check its API key",
@@ -23,6 +24,7 @@
   // Settings can do nothing for a program of the owner's own.
   const runtimeCure = $derived(error && status && RUNTIME_CURES[error.code]);
   const cure = $derived(error?.code === "cage_failed" ? "Check the cage" : runtimeCure);
+  const needsAModel = $derived(city.overview.city.private && error?.code === "forbidden");
 
   // What Settings last learnt may be older than this failure.
   const recheck = () => (runtimeCure ? machine.check(agent.runtime) : machine.checkCage());
@@ -30,7 +32,11 @@
 </script>
 
 <Problem {error}>
-  {#if error?.code === "signed_out" && status && !status.hasKey}
+  {#if needsAModel}
+    <a class="button primary" href={city.href("agent", agent.slug)}>Choose its model</a>
+  {:else if error?.code === "signed_out" && status && !agent.provider && waitsForGateway(status)}
+    <a class="button primary" href={city.href("settings")}>See your gateway</a>
+  {:else if error?.code === "signed_out" && status && !status.hasKey && !agent.provider}
     <SignIn {status} label="Sign in" primary onready={retry} />
   {:else if cure}<a class="button primary" href={city.href("settings")} onclick={recheck}>
       {cure}

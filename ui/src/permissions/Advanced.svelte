@@ -44,7 +44,7 @@
       </ul>
     {/if}
     <button class="button small" onclick={() => (granting = true)}>Grant something…</button>
-    {#if city.cage?.kind !== "none"}<button
+    {#if city.cage?.kind !== "none" && !city.overview.city.private}<button
         class={["button small", { danger: agent.caged }]}
         onclick={() => (agent.caged ? (confirming = true) : setCaged(true))}
       >

@@ -6,7 +6,7 @@ use city_protocol::Code;
 use city_tests::with_internet;
 use serde_json::json;
 
-use super::Office;
+use super::{LOOK, Office};
 use crate::town::{assert_has, files, text};
 
 const KEY: &str = "the-firms-key";
@@ -121,6 +121,25 @@ on_a_provider! {
     full_opencode_works_on_a_provider_like_anthropic: "opencode" "anthropic",
     full_kimi_works_on_an_added_provider: "kimi" "openai",
     full_gemini_works_on_an_added_provider: "gemini" "gemini",
+}
+
+#[test]
+fn an_agent_on_an_added_provider_is_not_shown_the_owners_sign_in() {
+    with_internet(|| {
+        let office = Office::with(&[]);
+        office.sign_in("claude");
+        let (town, sandbox) = (&office.town, &office.town.sandbox);
+        sandbox.write(".claude/.credentials.json", "{}");
+        sandbox.json(["providers", "add", GATEWAY, "--name", "Firm", "--dialect", "anthropic"]);
+        sandbox.json(["agents", "add", "ana"]);
+        sandbox.json(["agents", "add", "bo", "--provider", "firm", "--model", "firm-large"]);
+        for (agent, is_shown) in [("ana", true), ("bo", false)] {
+            town.outcome(&town.ask(agent, LOOK));
+            let listed = office.model.requests().pop().unwrap().results.concat();
+            assert_has(&listed, "Looked.");
+            assert_eq!(listed.contains(".credentials.json"), is_shown, "{listed}");
+        }
+    });
 }
 
 #[test]

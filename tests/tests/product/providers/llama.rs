@@ -5,6 +5,8 @@ use std::{
     fs,
     path::Path,
     process::{Child, Command, Stdio},
+    thread,
+    time::{Duration, Instant},
 };
 
 use city_tests::{
@@ -26,7 +28,9 @@ impl Llama {
         let mut command = Command::new(tools.join("bin/llama-server"));
         command.arg("--model").arg(tools.join("smollm2.gguf"));
         command.args(["--alias", MODEL, "--ctx-size", &context.to_string(), "--parallel", "1"]);
-        command.args(["--threads", "1", "--predict", "24", "--temp", "0"]);
+        command.args(["--threads", "1", "--temp", "0", "--dry-multiplier", "0.8"]);
+        // It would run on to the length that a request allows.
+        command.args(["--reverse-prompt", ".", "--reverse-prompt", ","]);
         let started = command.env_clear().stdout(Stdio::null()).stderr(Stdio::null()).spawn();
         let llama = Self(started.expect("llama.cpp is missing: run tools/llama/install"));
         let health = || minreq::get("http://127.0.0.1:8080/health").send().ok();
@@ -38,6 +42,15 @@ impl Llama {
 impl Drop for Llama {
     fn drop(&mut self) {
         self.0.kill().and_then(|()| self.0.wait()).ok();
+    }
+}
+
+/// A model needs more patience than anything else that a test waits for.
+fn while_it_thinks(is_thinking: impl Fn() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(900);
+    while is_thinking() {
+        assert!(Instant::now() < deadline, "The model's turns did not end.");
+        thread::sleep(Duration::from_millis(200));
     }
 }
 
@@ -71,18 +84,20 @@ fn full_a_real_weak_model_is_called_weak_and_its_nonsense_ends_with_nothing_lost
 
         let _llama = Llama::start(8192);
         sandbox.json(["agents", "update", "--agent", "ana", "--approvals", "ask"]);
-        // Each step takes as long as this computer needs to run the model.
-        let said = sandbox.json(["ask", "--agent", "ana", "When does the lease end?"]);
-        assert!(!text(&said["text"]).is_empty(), "{said}");
+        let asked = town.ask("ana", "When does the lease end?");
+        let state = || town.must("ask.outcome", json!({ "envelopeId": asked }))["state"].take();
+        while_it_thinks(|| ["queued", "running"].contains(&text(&state())));
+        let said = town.outcome(&asked);
+        assert!(said["text"].as_str().is_some_and(|it| !it.is_empty()), "{said}");
         assert_has(
             &sandbox.cli(["conversation", "--agent", "ana"]).text(),
             "Nothing left this computer.",
         );
 
         let id = town.open(json!({ "participants": ["ana"] }));
-        while items(&town.show(&id)["waiting"]).iter().all(|duty| duty["overdue"].is_null()) {
-            std::thread::sleep(std::time::Duration::from_millis(200));
-        }
+        while_it_thinks(|| {
+            items(&town.show(&id)["waiting"]).iter().all(|duty| duty["overdue"].is_null())
+        });
         assert_eq!(town.until_overdue(&id, "ana"), "no_call");
         town.until_idle("ana");
         assert!(town.needs_owner());

@@ -36,7 +36,7 @@ pub fn plan(launch: &Launch, needs: &Needs, own: &Path, can_swap: bool) -> Resul
     git::name_author(&mut draft, own)?;
     system::guard_owner(&mut draft)?;
     state::hide_all(&mut draft)?;
-    state::show(&mut draft, &launch.runtime, own)?;
+    state::show(&mut draft, launch, own)?;
     workspace::guard(&mut draft, &workspace)?;
     git::stand_in(&mut draft, launch, own, can_swap)?;
     system::set_variables(&mut draft, &launch.grants);

@@ -15,6 +15,7 @@ use city_protocol::{
 
 use self::Entry::{Conversations, Database, Required, Setting, SignIn, Variables};
 use super::{draft::Draft, plan::Rule, private_folder, refusal, trail::real};
+use crate::Launch;
 
 #[derive(Clone, Copy)]
 enum Entry {
@@ -143,7 +144,9 @@ pub fn hide_all(draft: &mut Draft) -> Result<()> {
 }
 
 /// Gives a runtime what it needs of its own folders. `own` holds what the agent keeps.
-pub fn show(draft: &mut Draft, runtime: &Runtime, own: &Path) -> Result<()> {
+pub fn show(draft: &mut Draft, launch: &Launch, own: &Path) -> Result<()> {
+    // Other cities' agents read a sign-in, so what is written in it could leave a private city.
+    let (runtime, signs_in) = (&launch.runtime, launch.provider.is_none());
     for place in places(draft, runtime) {
         let folder = draft.follow(&place.folder)?;
         if draft.home.starts_with(&folder) {
@@ -153,7 +156,7 @@ pub fn show(draft: &mut Draft, runtime: &Runtime, own: &Path) -> Result<()> {
             private_folder(&folder)?;
         }
         draft.rules.set(&folder, place.cover);
-        for entry in place.entries {
+        for entry in place.entries.iter().filter(|it| signs_in || !matches!(it, SignIn(_))) {
             add(draft, &folder, *entry, own)?;
         }
     }
@@ -162,7 +165,9 @@ pub fn show(draft: &mut Draft, runtime: &Runtime, own: &Path) -> Result<()> {
         Runtime::Claude => {
             add(draft, &home, Setting(".claude.json"), own)?;
             // On macOS its sign-in is in the Keychain, which guards each item by itself.
-            add(draft, &home, SignIn("Library/Keychains"), own)?;
+            if signs_in {
+                add(draft, &home, SignIn("Library/Keychains"), own)?;
+            }
             add(draft, &home, Setting("Library/Preferences/com.apple.security.plist"), own)?;
         }
         Runtime::OpenCode => _ = draft.variable("OPENCODE_CONFIG").map(|file| draft.offer(&file)),
