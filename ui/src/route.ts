@@ -6,6 +6,7 @@ import { on } from "svelte/events";
 export const VIEWS = [
   "hall",
   "needs-you",
+  "files",
   "changes",
   "decisions",
   "new-committee",

@@ -35,8 +35,9 @@ test("a cited page opens in the file, and the act is saved for Word", async ({ h
   await page.getByRole("button", { name: "lease.pdf:page 2" }).click();
   await press(page, "Show it in the file");
   const dialog = page.getByRole("dialog");
-  await shows(dialog.locator("mark"), "ninety days of written notice");
-  await shows(dialog, "The rent is 1,450 euros");
+  await dialog.getByRole("img", { name: "Page 2" }).waitFor();
+  await press(dialog, "Show its text");
+  await shows(dialog, "ninety days of written notice");
   await press(dialog, "Close");
 
   await page.getByRole("button", { name: /the act/i }).click();

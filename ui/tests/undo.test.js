@@ -78,7 +78,8 @@ test("the owner's own edit is apart and unticked, and an undo is put back from C
   await shows(page.getByRole("main"), "Changed 1 file");
   await home.call("agents.remove", { agent: "legal" });
 
-  await follow(page.getByRole("navigation"), "Changes");
+  await follow(page.getByRole("navigation"), "Files");
+  await follow(page.getByRole("main"), "Made and changed");
   const card = page.getByRole("region", { name: "Changed 1 file" });
   const mine = card.getByRole("checkbox", { name: "Undo mine.txt too" });
   expect(await mine.isChecked()).toBe(false);

@@ -80,7 +80,7 @@ fn in_format(format: Format, lines: &[String]) -> Vec<u8> {
     }
 }
 
-fn pdf(lines: &[String]) -> Vec<u8> {
+pub fn pdf(lines: &[String]) -> Vec<u8> {
     let (mut pages, mut objects) = (String::new(), String::new());
     for (number, lines) in (4..).step_by(2).zip(lines.chunks(40)) {
         let shown: String = lines.iter().map(|line| format!("({line}) '")).collect();

@@ -9,6 +9,7 @@ mod client;
 mod corpus;
 mod documents;
 mod editing;
+mod files;
 mod finding;
 #[cfg(target_os = "linux")]
 mod gate;
@@ -32,6 +33,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("client", client::run),
     ("documents", documents::run),
     ("editing", editing::run),
+    ("files", files::run),
     ("filings", finding::filings),
     #[cfg(target_os = "linux")]
     ("gate", gate::run),

@@ -7,6 +7,7 @@ mod citing;
 #[cfg(target_os = "linux")]
 mod downloading;
 mod editing;
+mod files;
 mod formats;
 mod guards;
 mod making;
@@ -15,6 +16,7 @@ mod pictures;
 mod reading;
 mod sums;
 mod tidying;
+mod viewing;
 mod worker;
 mod writing;
 

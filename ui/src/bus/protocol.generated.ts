@@ -418,6 +418,8 @@ reason: Text, };
  */
 export type Billing = "subscription" | "api_key" | "free" | "unknown";
 
+export type BlockKind = "paragraph" | "heading" | "row" | "line" | "slide";
+
 export type BranchChanges = { name: Slug, work: SavedWork | null, 
 /**
  * Names exactly these contents, whichever commit holds them.
@@ -638,6 +640,19 @@ export type ChangeKind = "added" | "changed" | "removed" | "moved";
  */
 export type ChangeSettings = { maxAwake?: number | null, stalledAfterSeconds?: number | null, };
 
+/**
+ * Where a change stands in its conversation.
+ */
+export type ChangeTurn = { 
+/**
+ * None once the conversation is erased, and while it is sealed.
+ */
+entry: number | null, 
+/**
+ * The start of the message that set the turn going.
+ */
+asked: string | null, };
+
 export type ChangedFile = { 
 /**
  * Tells apart the rows of one path, which has several if others changed it in between.
@@ -766,6 +781,11 @@ export type CityActivity = { id: CityId, name: string, paused: boolean,
  * Whether a turn is running, or will begin with no word from the owner.
  */
 working: boolean, };
+
+/**
+ * A folder, or a single file, that at least one agent was given.
+ */
+export type CityFolder = { name: Slug, target: string, isFile: boolean, missing: boolean, holders: Array<FolderHolder>, };
 
 export type CityIcon = { 
 /**
@@ -1203,6 +1223,24 @@ file: string, passages: Array<PreviewPassage>, notes: Array<string>, };
 
 export type DocumentTotal = { path: string, turns: number, lastAt: Time, };
 
+export type DocumentView = { path: string, 
+/**
+ * Where the file is on this computer.
+ */
+file: string, 
+/**
+ * The attachment, message or picture in it that is shown, from the outermost.
+ */
+within: Array<string>, 
+/**
+ * A long text or sheet has pages too, of a few hundred paragraphs or rows.
+ */
+page: number, pages: number, content: ViewContent, 
+/**
+ * What it holds, each of which can be added to `within`.
+ */
+members: Array<ViewMember>, notes: Array<string>, };
+
 export type Domain = { id: Slug, name: string, summary: string, 
 /**
  * The first is the chair's role, unless the owner picks another.
@@ -1375,6 +1413,10 @@ tags?: Array<Tag> | null, taskId?: TaskId | null, impact?: number | null,
  */
 effects: Array<RoutingEffect>, };
 
+export type FileOrder = "name" | "newest";
+
+export type FindTurn = { agent: Slug, conversation: ConversationId, changeId: ChangeId, };
+
 export type FindingKind = "command" | "leave" | "adopted" | "unmounted";
 
 export type FinishEnvelope = { envelopeId: EnvelopeId, 
@@ -1422,6 +1464,39 @@ denied: number,
  */
 complete: boolean, };
 
+export type FolderEntry = { name: string, isFolder: boolean, bytes: number | null, modified: Time | null, 
+/**
+ * Why it cannot be opened, as far as its folder tells.
+ */
+unread: string | null, 
+/**
+ * Empty unless they differ from its folder's.
+ */
+holders: Array<FolderHolder>, };
+
+/**
+ * An agent that can read or change something.
+ */
+export type FolderHolder = { agent: Slug, access: Access, 
+/**
+ * As that agent writes it.
+ */
+path: string, };
+
+export type FolderListing = { path: string, 
+/**
+ * Where it is on this computer.
+ */
+file: string, holders: Array<FolderHolder>, 
+/**
+ * How many entries it has in all.
+ */
+total: number, 
+/**
+ * How many of them come before these.
+ */
+skip: number, entries: Array<FolderEntry>, };
+
 /**
  * One folder, as a picker shows it.
  */
@@ -1440,6 +1515,30 @@ complete: boolean,
 places: Array<NamedPath>, };
 
 export type FoundDecision = { deliberationId: DeliberationId, question: Text, status: Status, updatedAt: Time, excerpt: Highlight, };
+
+export type FoundFile = { path: string, 
+/**
+ * Where it is on this computer.
+ */
+file: string, isFolder: boolean, 
+/**
+ * Both are there if it was found by its content.
+ */
+place: string | null, excerpt: Highlight | null, };
+
+export type FoundFiles = { 
+/**
+ * Those with the words in their names, and then the best by content. Each is there once.
+ */
+files: Array<FoundFile>, more: boolean, 
+/**
+ * False while some files' words are still being indexed.
+ */
+complete: boolean, 
+/**
+ * What was not searched.
+ */
+notes: Array<string>, };
 
 export type FoundMessage = { 
 /**
@@ -1511,6 +1610,16 @@ export type GrantFloor = {
  * Not needed in its conversation.
  */
 deliberationId?: DeliberationId | null, requestId: FloorId, };
+
+export type GridRow = { number: number, 
+/**
+ * One for each column, up to the last that has text.
+ */
+cells: Array<string>, 
+/**
+ * Which of them are cited, from 0.
+ */
+cited: Array<number>, };
 
 /**
  * A criterion that every task with one of its tags must meet.
@@ -2112,6 +2221,12 @@ export type ListDocuments = { agent?: Text | null,
  */
 path?: Text | null, part?: number | null, };
 
+export type ListFolder = { path: string, order?: FileOrder | null, skip?: number | null, 
+/**
+ * All of them unless given.
+ */
+limit?: number | null, };
+
 export type ListHandoffs = { status?: HandoffStatus | null, 
 /**
  * Only those that link to this id or note.
@@ -2204,6 +2319,20 @@ motion?: MotionId | null,
  * How many to pass over, and the most to give after them.
  */
 skip?: number | null, limit?: number | null, };
+
+export type ListUnread = { path: string, 
+/**
+ * All of them unless given.
+ */
+limit?: number | null, 
+/**
+ * Names of files in the folder itself.
+ */
+among?: Array<string> | null, 
+/**
+ * Wait, for up to 40 seconds, until every file has been tried.
+ */
+wait?: boolean | null, };
 
 export type ListedFile = { path: string, bytes?: number, modified?: Time, 
 /**
@@ -2460,11 +2589,19 @@ parent?: DeliberationId | null, };
 
 export type OpenBrowser = { city?: CityId | null, };
 
-export type OpenDocument = { agent: Text, 
+export type OpenDocument = { 
+/**
+ * Unless given, all of the city's folders are meant.
+ */
+agent?: Text | null, 
 /**
  * A citation or a path.
  */
 reference: Text, 
+/**
+ * Open a copy of this attachment instead, named as `files.view` names it.
+ */
+within?: Array<string> | null, 
 /**
  * Show the folder that holds it instead.
  */
@@ -2653,7 +2790,11 @@ reason: Note, evidence: List, onlyICanSee: List, citations: Array<Citation>, exp
 
 export type Presence = "asleep" | "queued" | "working" | "stalled" | "limited" | "paused" | "needs_you" | "trouble" | "external";
 
-export type PreviewDocument = { agent: Text, 
+export type PreviewDocument = { 
+/**
+ * Unless given, all of the city's folders are meant.
+ */
+agent?: Text | null, 
 /**
  * A citation, or a path alone for the start of the file.
  */
@@ -2767,6 +2908,16 @@ with?: List | null, dayFirst?: boolean | null, decimalComma?: boolean | null, };
  * begins, and can be taken back until then.
  */
 export type QueuedMessage = { envelopeId: EnvelopeId, text: string, attachments: Array<Attachment>, };
+
+export type QuotationBoxes = { 
+/**
+ * The corners of each, as shares of the page's width and height from its top left.
+ */
+boxes: Array<[[number, number], [number, number], [number, number], [number, number]]>, 
+/**
+ * Why there is none, unless the words are simply not on this page.
+ */
+problem: string | null, };
 
 export type RaiseMotion = { 
 /**
@@ -3372,30 +3523,48 @@ limit?: number | null, part?: number | null,
  */
 wait?: boolean | null, };
 
+export type SearchFiles = { text: Text, 
+/**
+ * Only in this folder.
+ */
+path?: string | null, 
+/**
+ * 20 unless given, and never more than 200.
+ */
+limit?: number | null, 
+/**
+ * Do not wait for files that are still being indexed.
+ */
+quick?: boolean | null, };
+
 export type SearchFor = { 
 /**
  * Words that must all be there, in any order. Case and accents are ignored.
  */
 text: Text, 
 /**
- * Both unless given.
+ * All three unless given.
  */
-only?: SearchScope | null, 
+only?: SearchScope | null, without?: SearchScope | null, 
 /**
  * At most this many in each list: 20 unless given, and never more than 1,000.
  */
 limit?: number | null, };
 
 /**
- * Each list is newest first.
+ * Decisions and messages are newest first, and files best first.
  */
 export type SearchResults = { decisions: Array<FoundDecision>, messages: Array<FoundMessage>, 
 /**
- * Whether the limit left any out.
+ * Whether the limit left any of those two out.
  */
-more: boolean, };
+more: boolean, files?: Array<FoundFile>, 
+/**
+ * Whether there are more files, and which were not searched.
+ */
+notes?: Array<string>, };
 
-export type SearchScope = "decisions" | "conversations";
+export type SearchScope = "decisions" | "conversations" | "files";
 
 /**
  * A key or a password. It has no `Display`, and its `Debug` shows nothing of it.
@@ -4045,6 +4214,28 @@ export type TellSignIn = { runtime: Runtime, text: Secret, };
  */
 export type Text = string;
 
+export type TextBlock = { kind: BlockKind, 
+/**
+ * That of its paragraph, line or slide. What was deleted whole has none.
+ */
+number: number | null, 
+/**
+ * A heading's, from 1.
+ */
+level: number, cited: boolean, 
+/**
+ * Only a row has several.
+ */
+cells: Array<TextCell>, };
+
+export type TextCell = { span: number, runs: Array<TextRun>, };
+
+export type TextRun = { text: string, bold: boolean, italic: boolean, struck: boolean, 
+/**
+ * Whether it is part of the quotation.
+ */
+quoted: boolean, change: TrackedChange | null, };
+
 /**
  * An instant, written as ISO 8601 in UTC with milliseconds.
  */
@@ -4081,6 +4272,8 @@ tags: Array<TagRecord>, };
 export type TrackRecords = { settings: RoutingSettings, agents: Array<TrackRecord>, };
 
 export type TrackResult = { taskId: TaskId, title: string, quality: number, verified: boolean, at: Time, };
+
+export type TrackedChange = { deleted: boolean, by: string, };
 
 export type Transcript = { 
 /**
@@ -4167,6 +4360,33 @@ also?: Array<number> | null,
  */
 others?: boolean | null, };
 
+export type UnreadFile = { path: string, why: string, };
+
+/**
+ * What could not be read in a folder, at any depth.
+ */
+export type UnreadFiles = { count: number, 
+/**
+ * The first of them.
+ */
+files: Array<UnreadFile>, 
+/**
+ * Those of the names in `among` that are unread.
+ */
+among: Array<UnreadFile>, 
+/**
+ * Files that have not been tried yet.
+ */
+waiting: number, 
+/**
+ * False while it is counting or reading.
+ */
+ready: boolean, 
+/**
+ * Why the folder, or some of it, was not looked through.
+ */
+problem: string | null, };
+
 /**
  * A field that is left out stays as it is.
  */
@@ -4233,6 +4453,36 @@ quality?: number | null,
  * What later tasks should do differently.
  */
 lesson?: Text | null, };
+
+export type ViewContent = { "type": "page", picture: DocumentPicture, width: number, height: number, } | { "type": "grid", sheets: Array<string>, sheet: string, columns: Array<string>, rows: Array<GridRow>, } | { "type": "text", heading: Array<[string, string]>, blocks: Array<TextBlock>, };
+
+export type ViewDocument = { 
+/**
+ * Whose folders are meant. Unless given, they are all of the city's.
+ */
+agent?: Text | null, 
+/**
+ * A citation, or a path alone for the start of the file.
+ */
+reference: Text, 
+/**
+ * Words to mark.
+ */
+quotation?: string | null, 
+/**
+ * These three lead away from the cited place.
+ */
+within?: Array<string> | null, sheet?: string | null, page?: number | null, 
+/**
+ * The pixels on a page's longer side: 1,400 unless given, and at most 4,000.
+ */
+side?: number | null, };
+
+export type ViewMember = { name: string, 
+/**
+ * For a message in a mailbox, its subject.
+ */
+title: string | null, bytes: number | null, isPicture: boolean, };
 
 /**
  * A host that an agent tried to reach.
@@ -4595,6 +4845,13 @@ export type Commands = {
   "changes.redo": { input: UndoChange; reply: UndoReport };
   "changes.agree": { input: AgreeToLoss; reply: Nothing };
   "changes.protection": { input: WhoseProtection; reply: Array<Protection> };
+  "files.folders": { input: Nothing; reply: Array<CityFolder> };
+  "files.list": { input: ListFolder; reply: FolderListing };
+  "files.unread": { input: ListUnread; reply: UnreadFiles };
+  "files.search": { input: SearchFiles; reply: FoundFiles };
+  "files.turn": { input: FindTurn; reply: ChangeTurn };
+  "files.view": { input: ViewDocument; reply: DocumentView };
+  "files.boxes": { input: ViewDocument; reply: QuotationBoxes };
   "map.get": { input: Nothing; reply: CityMap };
   "knowledge.list": { input: Nothing; reply: Array<GuideTitle> };
   "knowledge.get": { input: WhichGuide; reply: Guide };

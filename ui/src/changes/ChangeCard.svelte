@@ -69,6 +69,7 @@
 {/snippet}
 
 <UndoCard
+  agent={change && city.agent(change.agent)?.slug}
   label={title}
   heading={title}
   counts={(!isGone && change) || { files, undone: 0, unsure: 0 }}

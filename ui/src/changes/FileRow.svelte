@@ -1,18 +1,21 @@
 <script lang="ts">
-  import type { ChangedFile } from "../bus/protocol.generated";
+  import type { ChangedFile, Slug } from "../bus/protocol.generated";
+  import Open from "../documents/Open.svelte";
   import { meant } from "../kit/meant";
   import Pill from "../kit/Pill.svelte";
-  import { KINDS, mayUndo, STATES } from "./words";
+  import { isThere, KINDS, mayUndo, STATES } from "./words";
 
   type Props = {
     file: ChangedFile;
+    /** In whose folders it is, unless that agent has left. */
+    agent?: Slug;
     onview: () => void;
     onundo?: () => void;
     onredo?: () => void;
     /** For the work of others, which is undone only if it is ticked. */
     tick?: { ticked: boolean; set: (ticked: boolean) => void };
   };
-  const { file, onview, onundo, onredo, tick }: Props = $props();
+  const { file, agent, onview, onundo, onredo, tick }: Props = $props();
 
   const badge = $derived(STATES[file.undo]);
   const names = $derived(file.path.split("/"));
@@ -52,6 +55,7 @@
     {:else if file.by === "unsure"}
       <span title={file.evidence}><Pill text="Not sure" tone="plain" /></span>
     {/if}
+    {#if agent && isThere(file)}<Open {agent} reference={file.path} />{/if}
     {#if onundo && mayUndo(file.undo)}
       {const verb = $derived(file.undo === "possible" ? "Undo" : "Try again")}
       <button

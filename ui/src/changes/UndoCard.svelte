@@ -4,7 +4,7 @@
   import Undo2 from "@lucide/svelte/icons/undo-2";
   import type { Snippet } from "svelte";
   import { SvelteSet } from "svelte/reactivity";
-  import type { Change, ChangedFile, FileDiff, UndoReport } from "../bus/protocol.generated";
+  import type { Change, ChangedFile, FileDiff, Slug, UndoReport } from "../bus/protocol.generated";
   import { Attempt } from "../kit/attempt.svelte";
   import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
@@ -16,6 +16,8 @@
 
   type Choice = { rows?: number[]; also?: number[] };
   type Props = {
+    /** In whose folders the files are. */
+    agent?: Slug;
     label: string;
     heading: string;
     /** The agent's own files: how many there are, are undone and are not surely its work. */
@@ -32,7 +34,7 @@
     children: Snippet;
     last?: Snippet;
   };
-  const { label, heading, counts, shown, action, ...rest }: Props = $props();
+  const { agent, label, heading, counts, shown, action, ...rest }: Props = $props();
   const sending = new Attempt();
   const ticked = new SvelteSet<number>();
 
@@ -113,6 +115,7 @@
         {const rows = $derived([file.row])}
         {const isAlone = $derived(counts.files === 1)}
         <FileRow
+          {agent}
           {file}
           onview={() => (viewed = file)}
           onundo={isAlone && file.undo === "possible" ? undefined : () => send("undo", { rows })}
@@ -131,6 +134,7 @@
     <ul class="plain">
       {#each others as file (file.row)}
         <FileRow
+          {agent}
           {file}
           tick={tick(file.row)}
           onview={() => (viewed = file)}

@@ -1,4 +1,10 @@
-import type { ChangeKind, ConversationId, UndoReport, UndoState } from "../bus/protocol.generated";
+import type {
+  ChangedFile,
+  ChangeKind,
+  ConversationId,
+  UndoReport,
+  UndoState,
+} from "../bus/protocol.generated";
 import { counted, type Badge } from "../kit/words";
 
 export const KINDS: Record<ChangeKind, string> = {
@@ -19,6 +25,12 @@ export const STATES: Record<UndoState, Badge | undefined> = {
 
 /** A file that was kept may since have been put back as the turn left it. */
 export const mayUndo = (state: UndoState) => state !== "undone" && state !== "impossible";
+
+/** Whether a row's path is a file now, as far as the change tells. */
+export function isThere({ item, kind, undo }: ChangedFile): boolean {
+  if (item !== "file") return false;
+  return kind === "changed" || (kind === "removed") === (undo === "undone");
+}
 
 /** What was removed comes first, since that is what the owner would miss. */
 export function heading(files: number, removed: number): string {

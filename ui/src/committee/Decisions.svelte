@@ -7,7 +7,7 @@
   import More from "../kit/More.svelte";
   import Problem from "../kit/Problem.svelte";
   import { whenChanged } from "../live/live.svelte";
-  import { Findings, repeats } from "../search/findings.svelte";
+  import { recordFindings, repeats } from "../search/findings.svelte";
   import Found from "../search/Found.svelte";
   import CommitteeLink from "./CommitteeLink.svelte";
 
@@ -21,7 +21,7 @@
   };
 
   const city = getCity();
-  const findings = new Findings(city, { only: "decisions", limit: 1000 });
+  const findings = recordFindings(city, { only: "decisions", limit: 1000 });
   let filter = $state("All");
 
   const excerpts = $derived(

@@ -15,7 +15,8 @@
   import { Attempt } from "../kit/attempt.svelte";
   import { Draft } from "../kit/draft.svelte";
   import Problem from "../kit/Problem.svelte";
-  import { MOST_FILES, MOST_MEGABYTES, nameOf, size, stage, type Source } from "./attaching";
+  import { size } from "../kit/words";
+  import { MOST_FILES, MOST_MEGABYTES, nameOf, stage, type Source } from "./attaching";
   import Chip from "./Chip.svelte";
   import { catchDrops } from "./drops";
   import { EnterKey } from "./enter";

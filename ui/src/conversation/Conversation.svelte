@@ -137,7 +137,7 @@
       {/if}
       {#if parts}{#each shown as { entry, tools }, index (entry.id)}
           <div class={["stack passage", { sought: entry.id === sought }]} data-entry={entry.id}>
-            <parts.Passage {entry} {tools} {citation} oncite={preview} />
+            <parts.Passage agent={agent.slug} {entry} {tools} {citation} oncite={preview} />
             {#if entry.body.type === "said" && isAnswer(index)}
               <parts.Export
                 source={{ type: "answer", agent: agent.slug, conversation, id: entry.id }}
@@ -159,7 +159,12 @@
       {#if holdsAny}<Problem error={contents.error} retry={() => location.reload()} />{/if}
       {#if troubled && parts}<parts.Trouble {agent} />{/if}
       {#each queued as message (message.envelopeId)}
-        <Message text={message.text} attachments={message.attachments} onopen={preview}>
+        <Message
+          agent={agent.slug}
+          text={message.text}
+          attachments={message.attachments}
+          onopen={preview}
+        >
           <div class="row small">
             <span class="muted grow">Queued</span>
             <button {@attach meant} class="button small" onclick={() => takeBack(message)}>

@@ -1,10 +1,15 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
-  import type { Attachment } from "../bus/protocol.generated";
-  import { nameOf, size } from "./attaching";
+  import type { Attachment, Slug } from "../bus/protocol.generated";
+  import { isPicture } from "../documents/picture";
+  import Thumbnail from "../documents/Thumbnail.svelte";
+  import { size } from "../kit/words";
+  import { nameOf } from "./attaching";
   import Chip from "./Chip.svelte";
 
   type Props = {
+    /** Who was sent it. */
+    agent: Slug;
     text: string;
     attachments?: Attachment[];
     from?: string;
@@ -13,12 +18,24 @@
     /** What stands under a message that is still queued. */
     children?: Snippet;
   };
-  const { text, attachments = [], from, title, onopen, children }: Props = $props();
+  const { agent, text, attachments = [], from, title, onopen, children }: Props = $props();
+  const pictures = $derived(attachments.filter(({ path }) => isPicture(path)));
 </script>
 
 <div class={["message stack tight", { queued: children }]} {title}>
   {#if from}<p class="eyebrow">{from}</p>{/if}
   <p class="typed" dir="auto">{text}</p>
+  {#if pictures.length > 0}
+    <div class="row wrap pictures">
+      {#each pictures as { path } (path)}
+        <Thumbnail
+          source={{ agent, reference: path }}
+          name={nameOf(path)}
+          onopen={() => onopen(path)}
+        />
+      {/each}
+    </div>
+  {/if}
   {#if attachments.length > 0}
     <ul class="plain row wrap" aria-label="Attached files">
       {#each attachments as { path, bytes } (path)}
@@ -44,7 +61,8 @@
     background: none;
   }
 
-  ul {
+  ul,
+  .pictures {
     gap: 6px;
     padding-top: 4px;
   }

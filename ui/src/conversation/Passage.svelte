@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Actor } from "../bus/protocol.generated";
+  import type { Actor, Slug } from "../bus/protocol.generated";
   import ChangeCard from "../changes/ChangeCard.svelte";
   import { getCity, OWNER } from "../city/city";
   import CommitteeCard from "../committee/CommitteeCard.svelte";
@@ -12,11 +12,13 @@
   import ToolActivity from "./ToolActivity.svelte";
 
   type Props = Passage & {
+    /** Whose conversation it is. */
+    agent: Slug;
     citation: RegExp;
     /** `by` is the author of the words, if that is another agent. */
     oncite: (reference: string, by?: Actor) => void;
   };
-  const { entry, tools, citation, oncite }: Props = $props();
+  const { agent, entry, tools, citation, oncite }: Props = $props();
   const city = getCity();
 
   const body = $derived(entry.body);
@@ -25,7 +27,7 @@
 {#if body.type === "said"}
   <Markdown text={body.text} lazy {citation} {oncite} />
 {:else if body.type === "tool"}
-  <ToolActivity {tools} />
+  <ToolActivity {agent} {tools} />
 {:else if body.type === "committee"}
   <CommitteeCard id={body.deliberationId} />
 {:else if body.type === "changed"}
@@ -38,6 +40,7 @@
   <p class="notice muted small">{body.text}</p>
 {:else if body.kind === "question"}
   <Message
+    {agent}
     text={body.text}
     attachments={body.attachments}
     from={body.from === OWNER ? undefined : city.nameOf(body.from)}

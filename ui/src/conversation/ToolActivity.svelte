@@ -1,5 +1,7 @@
 <script lang="ts">
-  import type { ToolKind } from "../bus/protocol.generated";
+  import type { Slug, ToolKind } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import Open from "../documents/Open.svelte";
   import { counted } from "../kit/words";
   import type { ToolUse } from "./entries";
 
@@ -13,7 +15,17 @@
     other: "Tool",
   };
 
-  const { tools }: { tools: ToolUse[] } = $props();
+  const { agent, tools }: { agent: Slug; tools: ToolUse[] } = $props();
+  const city = getCity();
+
+  /** The file that a step has changed, if its title ends with one in the agent's folders. */
+  function changedBy({ kind, status, title }: ToolUse["body"]): string | undefined {
+    if (kind !== "edit" || status === "running" || status === "failed") return;
+    const starts = city.agent(agent)?.mounts.flatMap((it) => [it.target, `mounts/${it.name}`]);
+    const start = starts?.find((it) => title.includes(it));
+    return start && title.slice(title.indexOf(start));
+  }
+
   const failed = $derived(tools.filter(({ body }) => body.status === "failed").length);
 </script>
 
@@ -23,9 +35,11 @@
   </summary>
   <ul class="plain stack tight">
     {#each tools as { id, body } (id)}
+      {const reference = $derived(changedBy(body))}
       <li class="row">
         <span class="kind">{NAMES[body.kind]}</span>
         <code class="clip" title={body.title}>{body.title}</code>
+        {#if reference}<Open {agent} {reference} />{/if}
         {#if body.status === "running"}<span class="pill">Under way</span>{/if}
         {#if body.status === "failed"}<span class="pill bad">Not completed</span>{/if}
       </li>

@@ -14,10 +14,6 @@ export type Source = string | File;
 export const nameOf = (source: Source) =>
   typeof source === "string" ? fileName(source) : source.name;
 
-export function size(bytes: number): string {
-  return bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
-}
-
 /** Has the core keep a copy, until it is sent. */
 export async function stage(city: OpenCity, source: Source): Promise<StagedAttachment> {
   if (typeof source === "string") return city.call("attachments.copy", { path: source });

@@ -2,12 +2,12 @@
   import AgentPage from "../agents/AgentPage.svelte";
   import Constitution from "../amendments/Constitution.svelte";
   import type { City, GuideTitle } from "../bus/protocol.generated";
-  import Changes from "../changes/Changes.svelte";
   import Cities from "../cities/Cities.svelte";
   import CitySettings from "../cities/CitySettings.svelte";
   import CommitteePage from "../committee/CommitteePage.svelte";
   import Decisions from "../committee/Decisions.svelte";
   import NewCommittee from "../committee/NewCommittee.svelte";
+  import Files from "../files/Files.svelte";
   import Handoffs from "../handoffs/Handoffs.svelte";
   import Knowledge from "../knowledge/Knowledge.svelte";
   import Chronicle from "../ledger/Chronicle.svelte";
@@ -37,8 +37,8 @@
     <AgentPage slug={id} />
   {:else if view === "new-agent"}
     <AddAgent />
-  {:else if view === "changes"}
-    <Changes />
+  {:else if view === "files" || view === "changes"}
+    <Files folder={id} />
   {:else if view === "decisions"}
     <Decisions />
   {:else if view === "new-committee"}

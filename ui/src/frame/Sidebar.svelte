@@ -1,7 +1,7 @@
 <script lang="ts">
   import Bell from "@lucide/svelte/icons/bell";
   import BookOpen from "@lucide/svelte/icons/book-open";
-  import History from "@lucide/svelte/icons/history";
+  import Folder from "@lucide/svelte/icons/folder";
   import Landmark from "@lucide/svelte/icons/landmark";
   import Plus from "@lucide/svelte/icons/plus";
   import Scale from "@lucide/svelte/icons/scale";
@@ -42,8 +42,8 @@
         <span class="grow">Needs you</span>
         <NeedsCount />
       </a>
-      <a href={city.href("changes")} aria-current={current("changes")}>
-        <History size={17} /> Changes
+      <a href={city.href("files")} aria-current={current("files", "changes")}>
+        <Folder size={17} /> Files
       </a>
       <a
         href={city.href("decisions")}

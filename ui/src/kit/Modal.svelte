@@ -6,13 +6,21 @@
 
   type Props = { open: boolean; title: string; wide?: boolean; children: Snippet };
   let { open = $bindable(), title, wide = false, children }: Props = $props();
+  let content = $state<HTMLElement | null>(null);
+
+  /** What is marked `data-first` has the focus, in place of the first button. */
+  function focusFirst(event: Event) {
+    const first = content?.querySelector<HTMLElement>("[data-first]");
+    if (first) event.preventDefault();
+    first?.focus();
+  }
 </script>
 
 {#if open && popups.needed}
   {const { Dialog } = popups.needed}
   <Dialog.Root bind:open>
     <Dialog.Portal>
-      <Dialog.Content preventScroll={false}>
+      <Dialog.Content bind:ref={content} preventScroll={false} onOpenAutoFocus={focusFirst}>
         {#snippet child({ props })}
           <div class="overlay">
             <div {...props} class={["modal", { wide }]}>

@@ -50,3 +50,9 @@ export function duration(milliseconds: number): string {
 export function fileName(path: string): string {
   return path.split(/[\\/]/).findLast((part) => part) ?? path;
 }
+
+export function size(bytes: number): string {
+  if (bytes < 2 ** 20) return `${Math.ceil(bytes / 1024)} KB`;
+  const [unit, name] = bytes < 2 ** 30 ? [2 ** 20, "MB"] : [2 ** 30, "GB"];
+  return `${(bytes / unit).toFixed(1)} ${name}`;
+}

@@ -7,7 +7,7 @@
   import Problem from "../kit/Problem.svelte";
   import Tile from "../kit/Tile.svelte";
   import { counted } from "../kit/words";
-  import { Findings, repeats } from "../search/findings.svelte";
+  import { fileFindings, recordFindings, repeats } from "../search/findings.svelte";
   import Found from "../search/Found.svelte";
   import { offer, type Choice } from "./choices";
 
@@ -15,16 +15,18 @@
   const city = getCity();
   const id = $props.id();
 
-  const findings = new Findings(city, { limit: 12 });
+  const findings = recordFindings(city, { limit: 12 });
+  const files = fileFindings(city, 8);
   const running = new Attempt();
   const enter = new EnterKey();
   let moved = $state(0);
 
-  const groups = $derived(offer(city, cities, findings.words, findings.value));
+  const groups = $derived(offer(city, cities, findings.words, findings.value, files.value));
   const all = $derived(groups.flatMap(({ choices }) => choices));
   const active = $derived(Math.min(moved, all.length - 1));
+  const waiting = $derived(findings.waiting || files.waiting);
   const status = $derived.by(() => {
-    if (findings.waiting) return "Searching…";
+    if (waiting) return "Searching…";
     if (findings.value?.more) return "These are the newest. Add a word to find older ones.";
     return all.length > 0 ? counted(all.length, "result") : "Nothing has those words.";
   });
@@ -41,7 +43,8 @@
     if (enter.sends(event)) {
       event.preventDefault();
       // What was found for earlier words is not what the owner means.
-      if (!(findings.waiting && all[active]?.excerpt)) choose(all[active]);
+      const { isFile, excerpt } = all[active] ?? {};
+      if (!(isFile ? files.waiting : findings.waiting && excerpt)) choose(all[active]);
     } else if (!event.isComposing && (event.key === "ArrowDown" || event.key === "ArrowUp")) {
       event.preventDefault();
       if (all.length === 0) return;
@@ -60,17 +63,17 @@
     aria-controls={id}
     aria-expanded={all.length > 0}
     aria-activedescendant={all.length > 0 ? `${id}-${active}` : undefined}
-    placeholder="Search commands, agents, decisions and conversations"
+    placeholder="Search files, commands, agents, decisions and conversations"
     autocomplete="off"
     spellcheck="false"
     maxlength="200"
-    bind:value={findings.text}
+    bind:value={() => findings.text, (text) => (findings.text = files.text = text)}
     oninput={() => (moved = 0)}
     onkeydown={steer}
     oncompositionend={(event) => enter.compositionEnded(event)}
   />
 </header>
-<Problem error={running.error ?? findings.error} />
+<Problem error={running.error ?? findings.error ?? files.error} />
 
 {#key findings.words}
   <div {id} role="listbox" aria-label="Results" tabindex="-1" hidden={all.length === 0}>

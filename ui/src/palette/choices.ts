@@ -5,6 +5,7 @@ import Archive from "@lucide/svelte/icons/archive";
 import Bell from "@lucide/svelte/icons/bell";
 import BookOpen from "@lucide/svelte/icons/book-open";
 import Building from "@lucide/svelte/icons/building-2";
+import Folder from "@lucide/svelte/icons/folder";
 import Gauge from "@lucide/svelte/icons/gauge";
 import History from "@lucide/svelte/icons/history";
 import Landmark from "@lucide/svelte/icons/landmark";
@@ -17,12 +18,14 @@ import Settings from "@lucide/svelte/icons/settings";
 import Hammer from "@lucide/svelte/icons/hammer";
 import Signpost from "@lucide/svelte/icons/signpost";
 import Users from "@lucide/svelte/icons/users";
-import type { City, Highlight, SearchResults } from "../bus/protocol.generated";
+import type { City, FoundFiles, Highlight, SearchResults } from "../bus/protocol.generated";
 import type { OpenCity } from "../city/city";
 import { ASSEMBLY, WORK } from "../city/wings";
 import { STATUS } from "../committee/words";
 import { hrefOfConversation } from "../conversation/address";
-import { clock } from "../kit/words";
+import { hrefOfFound, parentOf } from "../files/address";
+import { iconOf } from "../files/words";
+import { clock, fileName } from "../kit/words";
 import { go, type View } from "../route";
 import { watchDemo } from "../welcome/demo";
 
@@ -34,6 +37,7 @@ export type Choice = {
   /** Other words that find it. */
   also?: string;
   excerpt?: Highlight;
+  isFile?: boolean;
   run: () => unknown;
 };
 export type Group = { title: string; choices: Choice[] };
@@ -58,7 +62,8 @@ function commands(city: OpenCity): Choice[] {
     ...(city.overview.city.writable ? changes : []),
     to("Hall", Landmark, "hall", "map home"),
     to("Needs you", Bell, "needs-you", "inbox approvals"),
-    to("Changes", History, "changes", "undo redo files removed deleted restore"),
+    to("Files", Folder, "files", "folders documents browse"),
+    to("Made and changed", History, "changes", "changes undo redo files removed deleted restore"),
     to("Decisions", Scale, "decisions", "history committees"),
     ...WORK.tabs.map(({ label, view }) => to(label, Hammer, view, "work")),
     ...ASSEMBLY.tabs.map(({ label, view }) => to(label, Users, view, "assembly")),
@@ -87,7 +92,13 @@ function matching(choices: Choice[], typed: string): Choice[] {
     .toSorted((one, other) => Number(has(other.label)) - Number(has(one.label)));
 }
 
-export function offer(city: OpenCity, cities: City[], typed: string, found?: SearchResults) {
+export function offer(
+  city: OpenCity,
+  cities: City[],
+  typed: string,
+  found?: SearchResults,
+  files?: FoundFiles,
+) {
   const agents = city.everyone.map(({ slug, name, role }) => ({
     label: name,
     look: city.colourOf(slug),
@@ -109,7 +120,9 @@ export function offer(city: OpenCity, cities: City[], typed: string, found?: Sea
   const leads = ({ choices: [first] }: Group) =>
     Number(first !== undefined && folded(first.label).startsWith(folded(typed)));
   near.sort((one, other) => leads(other) - leads(one));
-  return [...near, ...(found ? records(city, found) : [])].filter((one) => one.choices.length > 0);
+  // Files come later than the rest, so they stand last, where they move nothing.
+  const far = [...(found ? records(city, found) : []), ...(files ? [filesOf(city, files)] : [])];
+  return [...near, ...far].filter((one) => one.choices.length > 0);
 }
 
 function records(city: OpenCity, { decisions, messages }: SearchResults): Group[] {
@@ -135,4 +148,16 @@ function records(city: OpenCity, { decisions, messages }: SearchResults): Group[
       })),
     },
   ];
+}
+
+function filesOf(city: OpenCity, { files }: FoundFiles): Group {
+  const choices = files.map((found) => ({
+    label: fileName(found.file),
+    look: iconOf(found.file, found.isFolder),
+    aside: found.place?.replaceAll(":", ", ") ?? fileName(parentOf(found.path) ?? ""),
+    excerpt: found.excerpt ?? undefined,
+    isFile: true,
+    run: () => (location.hash = hrefOfFound(city, found)),
+  }));
+  return { title: "Files", choices };
 }

@@ -1,12 +1,12 @@
 <script lang="ts">
-  import type { TaskChanges, TaskId } from "../bus/protocol.generated";
+  import type { Slug, TaskChanges, TaskId } from "../bus/protocol.generated";
   import UndoCard from "../changes/UndoCard.svelte";
   import { heading } from "../changes/words";
   import { getCity } from "../city/city";
   import { counted } from "../kit/words";
 
-  type Props = { taskId: TaskId; changes: TaskChanges; onstale: () => void };
-  const { taskId, changes, onstale }: Props = $props();
+  type Props = { taskId: TaskId; agent?: Slug; changes: TaskChanges; onstale: () => void };
+  const { taskId, agent, changes, onstale }: Props = $props();
   const city = getCity();
 
   const FEW = 12;
@@ -26,6 +26,7 @@
 </script>
 
 <UndoCard
+  {agent}
   label="Changes in your folders"
   heading="{heading(counts.files, removedDocuments)} in your folders"
   {counts}

@@ -63,7 +63,12 @@
       <Branch {task} {worktree} {found} {mayAsk} onstale={refresh} />
     {/each}
     {#if changes.value && hasDocuments}
-      <Documents taskId={task.id} changes={changes.value} onstale={refresh} />
+      <Documents
+        taskId={task.id}
+        agent={task.owner ?? undefined}
+        changes={changes.value}
+        onstale={refresh}
+      />
     {/if}
     {#if runs.length > 0}<GuardrailRuns {runs} />{/if}
   </section>

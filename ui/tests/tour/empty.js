@@ -52,6 +52,7 @@ export async function walk(home, you) {
     ["knowledge", "Standing instructions"],
     ["city", "Archive this city"],
     ["cities", "Bakery"],
+    ["files", "No folders yet"],
     ["changes", "Nothing has been changed"],
     ["usage", "Change the budget"],
     ["new-city", "Another city"],

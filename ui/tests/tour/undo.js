@@ -32,7 +32,8 @@ export async function prepare(home) {
 export async function walk(home, you) {
   await you.press("Accounts");
   await you.scene("card", "Removed 1 file and changed 2");
-  await you.press("Changes");
+  await you.press("Files");
+  await you.press("Made and changed");
   await you.press("Undo all");
   await you.scene("undone", "Put it back");
 }

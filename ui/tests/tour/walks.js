@@ -5,6 +5,7 @@ import * as cage from "./cage.js";
 import * as choosing from "./choosing.js";
 import * as documents from "./documents.js";
 import * as empty from "./empty.js";
+import * as files from "./files.js";
 import * as full from "./full.js";
 import * as gate from "./gate.js";
 import * as handoffs from "./handoffs.js";
@@ -38,6 +39,7 @@ export const WALKS = {
   cage,
   receipts,
   documents,
+  files,
   gate,
   choosing,
 };

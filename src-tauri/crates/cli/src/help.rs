@@ -5,7 +5,7 @@ use std::fmt::Write;
 use clap::{Command, builder::StyledStr};
 
 const GROUPS: &[(&str, &str)] = &[
-    ("Every day", "hall status inbox ask conversation permissions search demo"),
+    ("Every day", "hall status inbox ask conversation permissions files search demo"),
     ("Cities", "cities knowledge shortcut icon"),
     ("Agents", "seat agents skills documents changes terminal"),
     ("Deciding", "committee motion constitution amendment reflect"),

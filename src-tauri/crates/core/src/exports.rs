@@ -5,26 +5,20 @@ use city_protocol::document::{Export, Exported};
 
 use crate::prelude::*;
 
-/// An agent may have written the file, so only kinds that no system runs are opened.
-const HARMLESS: &str = "pdf docx xlsx pptx doc xls xlsb ppt odt ods odp rtf pages numbers key eml \
-    msg mbox txt md csv tsv log json yml yaml toml png jpg jpeg gif webp heic heif tif tiff";
 const MAX_NAME_CHARS: usize = 60;
 
-pub fn open(file: &Path, its_folder: bool) -> Result<()> {
-    let ending = file.extension().unwrap_or_default().to_ascii_lowercase();
-    let shown = if its_folder {
-        // To macOS a folder with an ending may be a program.
-        let is_plain = |it: &&Path| !cfg!(target_os = "macos") || it.extension().is_none();
-        file.ancestors().skip(1).find(is_plain).unwrap_or(Path::new("/"))
-    } else if file.is_file() && HARMLESS.split(' ').any(|known| ending == known) {
-        file
-    } else {
-        return Err(Error::new(
-            Code::Forbidden,
-            "City Hall does not open this kind of file, because opening it could run it.",
-            "Show its folder, and open it from there if you trust it.",
-        ));
+/// Shows a folder, or the one that holds a file.
+pub fn show_folder(path: &Path) -> Result<()> {
+    // To macOS and Windows a folder with an ending may be a program.
+    let is_plain = |it: &&Path| {
+        it.symlink_metadata().is_ok_and(|it| it.is_dir())
+            && (cfg!(target_os = "linux") || it.extension().is_none())
     };
+    open(path.ancestors().find(is_plain).unwrap_or(Path::new("/")))
+}
+
+/// Only for what is known to be harmless.
+pub fn open(shown: &Path) -> Result<()> {
     open::that_detached(shown).map_err(|cause| {
         let message = format!("No app opened {}: {cause}.", shown.display());
         Error::new(Code::Io, message, "Open it from your file manager.")

@@ -11,6 +11,7 @@ mod models;
 mod place;
 mod query;
 mod region;
+pub mod shown;
 mod symbols;
 mod text;
 mod unread;

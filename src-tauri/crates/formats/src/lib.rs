@@ -1,5 +1,6 @@
 //! Turns the bytes of a file into passages.
 
+mod active;
 mod archive;
 mod arrangement;
 mod bytes;
@@ -19,7 +20,9 @@ mod ppt;
 mod pptx;
 mod prose;
 mod rtf;
+mod shapes;
 mod sheets;
+mod shown;
 mod slides;
 mod xml;
 
@@ -29,7 +32,11 @@ use city_documents::{
     Content, Document, Format, MAX_FILE_BYTES, Place, Reading, Unread, plain_text,
 };
 
-pub use self::sheets::grids::grids;
+pub use self::{
+    active::runs_code,
+    sheets::grids::grids,
+    shown::{member, outline},
+};
 use self::{
     compound::Compound,
     members::Nesting,

@@ -37,6 +37,9 @@ pub fn read(
     nesting: Nesting,
     reading: &mut Reading,
 ) -> Result<(), Unread> {
+    if crate::shapes::lists(name, &bytes) {
+        return Ok(());
+    }
     match parse(format(name), bytes, nesting) {
         Ok(document) => reading.add_within(name, document)?,
         Err(why) => reading.gap(&format!("“{name}” is not read: {why}.")),

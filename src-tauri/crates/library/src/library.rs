@@ -26,14 +26,23 @@ pub struct Library {
     /// Every folder that is mounted, whether its indexer is open or not.
     targets: Mutex<HashSet<PathBuf>>,
     itself: Weak<Self>,
+    pub(crate) recognised: crate::view::Recognised,
 }
 
 impl Library {
     /// The indexes go in `folder`, whose parent must be private. Nothing is read from a `hidden`
     /// path that lies inside a mount.
     pub fn new(folder: PathBuf, hidden: Vec<PathBuf>, parser: Arc<Worker>) -> Arc<Self> {
-        let (indexers, targets) = Default::default();
-        Arc::new_cyclic(|it| Self { folder, hidden, parser, indexers, targets, itself: it.clone() })
+        let (indexers, targets, recognised) = Default::default();
+        Arc::new_cyclic(|it| Self {
+            folder,
+            hidden,
+            parser,
+            indexers,
+            targets,
+            recognised,
+            itself: it.clone(),
+        })
     }
 
     pub fn reader(self: &Arc<Self>, mounts: Vec<Mount>) -> Reader {

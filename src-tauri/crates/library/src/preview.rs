@@ -1,7 +1,5 @@
 //! A cited place as it reads today, with what stands around it.
 
-use std::path::PathBuf;
-
 use city_documents::Place;
 use city_protocol::{
     Result,
@@ -53,12 +51,7 @@ impl Reader {
         Ok(Preview { path: file.name(), file: file.real(), passages, notes })
     }
 
-    /// Where on this computer the file of a citation or a path is.
-    pub fn real_path(&self, reference: &str) -> Result<PathBuf> {
-        Ok(self.cited(reference).map_err(|why| why.error(reference, "opened"))?.0.real())
-    }
-
-    fn cited(&self, reference: &str) -> Result<(Within<'_>, Option<Span>), Trouble> {
+    pub(crate) fn cited(&self, reference: &str) -> Result<(Within<'_>, Option<Span>), Trouble> {
         self.find(reference).map(|file| (file, None)).or_else(|why| {
             match (self.first_citation(reference), self.find_with_member(reference)) {
                 (Some((file, span)), _) => Ok((file?, Some(span))),
@@ -69,7 +62,7 @@ impl Reader {
     }
 }
 
-fn shortened(text: &str) -> String {
+pub fn shortened(text: &str) -> String {
     let mut letters = text.chars();
     let mut text: String = letters.by_ref().take(MAX_PASSAGE_CHARS).collect();
     text.extend(letters.next().and(Some('…')));

@@ -76,7 +76,7 @@ impl Reader {
     }
 }
 
-fn content(file: &Within) -> Content {
+pub fn content(file: &Within) -> Content {
     let start = city_mounts::read_start(&file.mount.target, &file.path, Content::SAMPLE as u64);
     let format = Format::of(&file.real().to_string_lossy());
     start.map_or(Content::Unknown, |start| Content::of(format, &start))

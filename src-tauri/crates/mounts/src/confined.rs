@@ -189,7 +189,7 @@ pub fn names(target: &Path, path: &Path, limit: usize) -> Result<Vec<OsString>, 
     Ok(entries.flatten().map(|entry| entry.file_name()).collect())
 }
 
-fn descend(target: &Path, path: &Path) -> Result<Dir, Problem> {
+pub(crate) fn descend(target: &Path, path: &Path) -> Result<Dir, Problem> {
     let (folder, file) = enter(target)?;
     if !file.as_os_str().is_empty() && !path.as_os_str().is_empty() {
         return Err(Problem::NoFile);

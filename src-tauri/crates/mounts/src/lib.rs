@@ -4,6 +4,7 @@ pub mod checkpoints;
 mod cloud;
 mod confined;
 mod files;
+mod folder;
 mod ignored;
 pub mod locate;
 mod rearranging;
@@ -15,6 +16,7 @@ pub mod worktrees;
 
 pub use confined::{Problem, identity, names, read_start, resolve, stamp};
 pub use files::{LEDGER, read_bytes, refuse_unsavable, save, save_over};
+pub use folder::{Child, children};
 pub use locate::mount_of;
 pub use rearranging::{At, Step, rearrange, refuse_unmovable};
 pub use remade::is_remade;

@@ -7,6 +7,7 @@ mod layout;
 mod pdf;
 mod pictures;
 mod recognition;
+pub mod shown;
 
 use city_documents::{Document, Place, Reading, Unread};
 use image::{DynamicImage, codecs::jpeg::JpegEncoder, imageops::FilterType};

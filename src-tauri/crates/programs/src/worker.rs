@@ -1,6 +1,8 @@
 //! `agents-city-worker`: the child in which the core reads documents and runs models, so that a bad
 //! file costs only itself.
 
+mod showing;
+
 use std::{
     io,
     path::{Path, PathBuf},
@@ -10,6 +12,7 @@ use std::{
 use city_documents::{
     Content, Customs, Document, Editing, Format, Found, Paper, Place, Query, Refusal, Unanswered,
     Unread, Vector, Work, Written,
+    shown::{Showing, Shown},
 };
 use city_meanings::Embedder;
 use city_pages::Recogniser;
@@ -62,6 +65,10 @@ impl Work for Readers {
             Content::Pdf | Content::Picture => city_pages::picture(&holder, page),
             _ => Err(Unread::NoPicture),
         }
+    }
+
+    fn show(&mut self, file: &[u8], what: &Showing) -> Result<Shown, Unread> {
+        showing::show(file, what, &mut self.recogniser)
     }
 
     fn embed(&mut self, models: &Path, texts: &[String]) -> Result<Vec<Vector>, Unread> {

@@ -194,15 +194,19 @@ input! {
     }
 
     pub struct PreviewDocument {
-        pub agent: Text,
+        /// Unless given, all of the city's folders are meant.
+        pub agent: Option<Text>,
         /// A citation, or a path alone for the start of the file.
         pub reference: Text,
     }
 
     pub struct OpenDocument {
-        pub agent: Text,
+        /// Unless given, all of the city's folders are meant.
+        pub agent: Option<Text>,
         /// A citation or a path.
         pub reference: Text,
+        /// Open a copy of this attachment instead, named as `files.view` names it.
+        pub within: Option<Vec<String>>,
         /// Show the folder that holds it instead.
         pub folder: Option<bool>,
     }

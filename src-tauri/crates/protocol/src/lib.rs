@@ -75,6 +75,7 @@ pub mod conversation;
 pub mod document;
 pub mod edit;
 mod error;
+pub mod files;
 pub mod frame;
 pub mod handoff;
 pub mod health;
@@ -109,6 +110,7 @@ mod text;
 #[cfg(test)]
 mod typescript;
 pub mod usage;
+pub mod view;
 pub mod worktree;
 
 pub use commands::Command;

@@ -85,8 +85,31 @@ fn a_document_opens_in_its_own_app_and_a_program_never_does() {
         wait_for("the opener", || fs::read_to_string(&log).ok().filter(|it| *it == expected));
     };
     assert_refused(open("papers/run.desktop", false), Code::Forbidden, "could run it");
+    town.sandbox.write("papers/run.txt", "#!/bin/sh\n");
+    assert_refused(open("papers/run.txt", false), Code::Forbidden, "could run it");
+    std::os::unix::fs::symlink("run.desktop", folder.join("link.pdf")).unwrap();
+    assert_refused(open("papers/link.pdf", false), Code::Forbidden, "could run it");
     open("papers/a note.md:1", false).unwrap();
     opened(format!("{}/a note.md\n", folder.display()));
     open("papers/run.desktop", true).unwrap();
     opened(format!("{0}/a note.md\n{0}\n", folder.display()));
+
+    let part = |name, text| {
+        format!("--b\nContent-Disposition: attachment; filename=\"{name}\"\n\n{text}\n")
+    };
+    let parts = part("../terms.txt", "Agreed") + &part("run.txt", "#!/bin/sh");
+    let heading = "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=b";
+    town.sandbox.write("papers/a.eml", format!("{heading}\n\n{parts}--b--\n"));
+    let attached = |name| {
+        let input = json!({ "reference": "papers/a.eml", "within": [name] });
+        town.call("owner", "documents.open", input)
+    };
+    assert_refused(attached("run.txt"), Code::Forbidden, "could run it");
+    attached(".._terms.txt").unwrap();
+    let copy = wait_for("the opener", || {
+        let log = fs::read_to_string(town.sandbox.user_home().join("opened")).ok()?;
+        log.strip_suffix('\n')?.lines().nth(2).map(std::path::PathBuf::from)
+    });
+    assert!(copy.starts_with(&town.private), "{copy:?}");
+    assert_eq!(fs::read_to_string(copy).unwrap(), "Agreed");
 }

@@ -31,6 +31,7 @@ fn the_page_gets_a_strict_policy_no_capability_and_only_these_commands() {
         "default-src 'self'",
         "script-src 'self'",
         "style-src 'self' 'unsafe-inline'",
+        "img-src 'self' data:",
         "connect-src ipc: http://ipc.localhost ws://127.0.0.1:*",
         "object-src 'none'",
         "frame-src 'none'",

@@ -16,6 +16,7 @@ mod core;
 mod demo;
 mod doctor;
 mod documents;
+mod files;
 mod hall;
 mod handoffs;
 mod icon;
@@ -89,6 +90,11 @@ pub enum Action {
     /// List, read and search the files in an agent's folders, or export to Word
     #[command(subcommand)]
     Documents(documents::Documents),
+    /// Browse all of the city's folders, look at a file, or open it
+    Files {
+        #[command(subcommand)]
+        verb: Option<files::Files>,
+    },
     /// See what turns changed in folders, and undo it
     #[command(subcommand)]
     Changes(changes::Changes),
@@ -102,7 +108,7 @@ pub enum Action {
     /// Read and change the city's instructions, goal, domains and roles
     #[command(subcommand)]
     Knowledge(knowledge::Knowledge),
-    /// Search the city's decisions and conversations
+    /// Search the city's decisions, conversations and files
     Search(search::Search),
     /// List all that waits for you, in every city
     Inbox,
@@ -223,6 +229,7 @@ impl Action {
             Self::Agents(agents) => agents.run(context).await,
             Self::Skills(skills) => skills.run(context).await,
             Self::Documents(documents) => documents.run(context).await,
+            Self::Files { verb } => verb.unwrap_or_default().run(context).await,
             Self::Changes(changes) => changes.run(context).await,
             Self::Install(install) => install.run(context).await,
             Self::Models { verb } => verb.unwrap_or_default().run(context).await,

@@ -15,6 +15,7 @@ use super::frames::{self, BACKGROUND, EXIT_OUT_OF_MEMORY, GREETING, Request, SER
 use crate::{
     Customs, Document, Editing, Format, Found, Paper, Place, Query, Refusal, Unanswered, Unread,
     Vector, Written,
+    shown::{Showing, Shown},
 };
 
 const MAX_MEMORY: usize = 1 << 30;
@@ -33,6 +34,7 @@ pub trait Work {
     fn query(&mut self, query: &Query) -> Result<Found, Unanswered>;
     fn recognise(&mut self, models: &Path, file: &[u8], place: &Place) -> Result<Document, Unread>;
     fn picture(&mut self, file: &[u8], place: &Place) -> Result<Vec<u8>, Unread>;
+    fn show(&mut self, file: &[u8], what: &Showing) -> Result<Shown, Unread>;
     fn embed(&mut self, models: &Path, texts: &[String]) -> Result<Vec<Vector>, Unread>;
     fn edit(&mut self, file: &[u8], editing: &Editing) -> Result<Written, Refusal>;
     fn compose(&mut self, format: Format, paper: Paper, markdown: &str)
@@ -84,6 +86,7 @@ fn answer(mut work: impl Work, requests: &Receiver<(Request, Vec<u8>)>) -> io::R
                 postcard::to_stdvec(&work.recognise(&models, &file, &place))
             }
             Request::Picture(place) => postcard::to_stdvec(&work.picture(&file, &place)),
+            Request::Show(what) => postcard::to_stdvec(&work.show(&file, &what)),
             Request::Embed { models, texts } => postcard::to_stdvec(&work.embed(&models, &texts)),
             Request::Edit(editing) => {
                 postcard::to_stdvec(&Ok::<_, Unread>(work.edit(&file, &editing)))

@@ -10,7 +10,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Customs, Editing, Format, MAX_TEXT_BYTES, Paper, Place, Query};
+use crate::{Customs, Editing, Format, MAX_TEXT_BYTES, Paper, Place, Query, shown::Showing};
 
 /// Names the version, since an update can replace the program under a running core.
 pub const GREETING: &str = concat!("documents ", env!("CARGO_PKG_VERSION"));
@@ -27,6 +27,7 @@ pub enum Request {
     Query(Query),
     Recognise { models: PathBuf, place: Place },
     Picture(Place),
+    Show(Box<Showing>),
     Embed { models: PathBuf, texts: Vec<String> },
     Edit(Editing),
     Compose(Format, Paper),

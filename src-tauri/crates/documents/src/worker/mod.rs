@@ -5,6 +5,7 @@ mod child;
 mod frames;
 mod lane;
 mod sheets;
+mod showing;
 
 use std::{
     path::PathBuf,
@@ -38,6 +39,8 @@ pub struct Worker {
     sheets: Lane,
     questions: Lane,
     background: Lane,
+    /// The owner turns pages without waiting behind the files that are being indexed.
+    showing: Lane,
     time_limit: Duration,
     models: RwLock<Option<PathBuf>>,
 }
@@ -54,6 +57,7 @@ impl Worker {
             sheets: lane(2, IDLE, false),
             questions: lane(1, IDLE_BETWEEN_QUESTIONS, false),
             background: lane(1, IDLE, true),
+            showing: lane(2, IDLE, false),
             time_limit: MAX_TIME,
             models: RwLock::new(None),
         }

@@ -151,6 +151,8 @@ impl Story<'_> {
                 let list = paragraph.list.checked_sub(1).and_then(|it| self.lists.get_mut(it));
                 let label = list.and_then(|list| self.counts.next(list, paragraph.depth));
                 let label = label.unwrap_or_default();
+                // The nine styles after Normal are always the headings.
+                crate::shapes::heading(|| u8::try_from(paragraph.style).ok());
                 match letter {
                     '\u{7}' => self.prose.end_cell(&label),
                     _ if paragraph.in_table => self.prose.end_paragraph_of_cell(&label),

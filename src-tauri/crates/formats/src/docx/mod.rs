@@ -1,6 +1,7 @@
 //! Word: a passage for each paragraph and each row of a table.
 
 mod numbering;
+mod shapes;
 mod story;
 mod styles;
 

@@ -105,6 +105,7 @@ impl<'a> Story<'a> {
         // A paragraph whose end was deleted runs on into the next.
         if !end.and_then(tracked).is_some_and(|mark| change(mark).deletes) {
             let label = settings.and_then(|it| self.numbering.next_label(it, &self.styles));
+            crate::shapes::heading(|| self.styles.heading_level(settings?));
             self.prose.end_paragraph(&label.unwrap_or_default());
         }
     }
@@ -122,6 +123,7 @@ impl<'a> Story<'a> {
             shift if touches && shift <= -SHIFT => look.script = Script::Lowered,
             _ => self.baseline = height,
         }
+        crate::shapes::emphasis(|| self.styles.emphasis(node));
         self.children(node, look);
     }
 

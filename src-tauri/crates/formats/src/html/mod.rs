@@ -179,6 +179,7 @@ impl Page<'_> {
             "tr" if !node.descendants_it().any(|it| it.has_name("table")) => self.row(node, look),
             _ => self.children(node, look),
         }
+        crate::shapes::heading(|| name.strip_prefix('h')?.parse().ok());
         match name {
             _ if is_block => self.end_paragraph(),
             "button" | "label" | "text" | "textarea" => self.text(" ", look),

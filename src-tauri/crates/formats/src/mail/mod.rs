@@ -36,6 +36,7 @@ impl Message {
     pub fn read(mut self, nesting: Nesting, reading: &mut Reading) -> Result<(), Unread> {
         let mut prose = Prose::default();
         let names: Vec<_> = self.attachments.iter().map(|(name, _)| name.as_str()).collect();
+        crate::shapes::mail_heading(&self.heading);
         self.heading.push(("Attachments", names.join(", ")));
         for (name, text) in self.heading.iter().filter(|(_, text)| !text.trim().is_empty()) {
             prose.write(&format!("{name}: {}\n", text.trim()), Look::default());

@@ -47,6 +47,8 @@ impl<'a> Story<'a> {
                 self.children(node, look);
                 if !self.prose.is_deleting() {
                     let label = self.lists.next_label(node, &self.styles);
+                    let level = || node.get("outline-level").map_or(Some(1), |it| it.parse().ok());
+                    crate::shapes::heading(|| level().filter(|_| node.name() == "h"));
                     self.prose.end_paragraph(&label.unwrap_or_default());
                 }
             }

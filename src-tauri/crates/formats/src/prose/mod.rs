@@ -17,7 +17,10 @@ pub use self::{
     line::{Ink, Line, Look, Remark, Script},
     math::equation,
 };
-use crate::omitted::{Omissions, Omitted};
+use crate::{
+    omitted::{Omissions, Omitted},
+    shapes,
+};
 
 const ANCHOR_LETTERS: usize = 30;
 /// Of the columns that one cell of a table may claim to span.
@@ -63,6 +66,7 @@ impl Prose {
             return;
         }
         self.flow.fields.iter_mut().for_each(|field| field.has_result |= has_words);
+        shapes::write(text, look, self.change.as_ref());
         match &self.change {
             Some(change) => self.asides.track(change, &self.anchor(), text, look),
             None => self.asides.in_change &= text.is_empty(),
@@ -153,6 +157,7 @@ impl Prose {
 
     /// A cell that spans columns is followed by empty ones, so that the next is under its heading.
     pub fn add_cell(&mut self, paragraphs: &[String], span: usize) {
+        shapes::add_cell(paragraphs, span.clamp(1, MAX_SPAN));
         self.flow.row.push(cell_text(paragraphs));
         self.flow.row.extend(vec![String::new(); span.clamp(1, MAX_SPAN) - 1]);
     }
@@ -161,6 +166,7 @@ impl Prose {
         let Flow { done, cell, row, .. } = &mut self.flow;
         row.append(cell);
         let row = std::mem::take(row).join("\t");
+        shapes::end_row(row.trim_end());
         if !row.trim().is_empty() {
             done.push(row.trim_end().to_owned());
         }
@@ -170,6 +176,7 @@ impl Prose {
         self.asides.in_change = false;
         let text = self.flow.line.take();
         let own = (!text.trim().is_empty()).then(|| format!("{label}{}", text.trim()));
+        shapes::end_paragraph(label, own.as_deref());
         own.into_iter().chain(self.flow.boxed.drain(..)).collect()
     }
 
@@ -180,12 +187,14 @@ impl Prose {
 
     /// Begins a flow of its own. What it gives goes to [`Self::close`].
     pub fn open(&mut self) -> Flow {
+        shapes::open();
         std::mem::take(&mut self.flow)
     }
 
     /// Goes back to the outer flow, and gives the paragraphs of the inner one.
     pub fn close(&mut self, outer: Flow) -> Vec<String> {
         self.end_paragraph("");
+        shapes::close();
         std::mem::replace(&mut self.flow, outer).done
     }
 

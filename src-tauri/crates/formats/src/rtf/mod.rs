@@ -165,6 +165,7 @@ impl Story<'_> {
             }
             "row" => self.prose.end_row(),
             "pard" => state.in_table = false,
+            "outlinelevel" => crate::shapes::heading(|| u8::try_from(count + 1).ok()),
             "intbl" => state.in_table = true,
             "plain" => {
                 let State { in_table, stand_ins, .. } = *state;

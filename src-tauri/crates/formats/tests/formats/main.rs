@@ -8,6 +8,7 @@ mod excel;
 mod mail;
 mod markup;
 mod places;
+mod showing;
 mod slides;
 mod text;
 mod traits;

@@ -14,6 +14,7 @@ use city_protocol::committee::Citation;
 use crate::{Reader, reader::Within, trouble::Trouble};
 pub use letters::check_letters;
 use quotations::Anchor;
+pub use quotations::{Haystack, OMISSION};
 pub use references::splits_at_member;
 use references::{Mention, cites_documents};
 pub use span::Span;

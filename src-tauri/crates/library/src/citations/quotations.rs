@@ -17,7 +17,7 @@ static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// What a writer may put in a quotation for what they left out or changed.
-static OMISSION: LazyLock<Regex> =
+pub static OMISSION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"…|\.\.\.|\[[^\]]*\]").expect("the pattern is valid"));
 
 /// What the readers of documents put in a text to say how it looks, or what goes with it.

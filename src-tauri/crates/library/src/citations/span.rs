@@ -67,6 +67,26 @@ impl Span {
         Self { within: format!("{name}:{}", self.within).trim_matches(':').to_owned(), ..self }
     }
 
+    /// The names of what it is within, as they were written.
+    pub fn names(&self) -> Vec<String> {
+        self.within.split(':').filter(|name| !name.is_empty()).map(str::to_owned).collect()
+    }
+
+    /// Without those names.
+    pub fn innermost(&self) -> Self {
+        Self { within: String::new(), extent: self.extent.clone() }
+    }
+
+    /// Its pages or the like. `is_own` says that numbers with no unit mean those.
+    pub fn numbers_of(&self, wanted: &str, is_own: bool) -> Option<RangeInclusive<u32>> {
+        match &self.extent {
+            Extent::Numbers { unit, range } if unit.map_or(is_own, |it| it == wanted) => {
+                Some(range.clone())
+            }
+            _ => None,
+        }
+    }
+
     /// Whether it may mean lines of the file itself.
     pub fn is_of_lines(&self) -> bool {
         self.within.is_empty()

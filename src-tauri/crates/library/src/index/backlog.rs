@@ -69,6 +69,14 @@ impl Index {
         self.connection.prepare_cached(&sql)?.query_map(values, |row| row.try_into())?.collect()
     }
 
+    /// The same for one file.
+    pub fn why_unread(&self, path: &str, can_recognise: bool) -> Result<Option<String>> {
+        let sql = "SELECT note FROM files WHERE path = ?
+                   AND state != 'read' AND state != 'waiting' AND NOT (state = 'scan' AND ?)";
+        let mut file = self.connection.prepare_cached(sql)?;
+        file.query_row(params![path, can_recognise], |row| row.get(0)).optional()
+    }
+
     /// The first files that have scans left, beginning with those that have the fewest.
     pub fn to_recognise(&self, below: &str, limit: u32) -> Result<Vec<(String, Stamp)>> {
         let sql = format!(

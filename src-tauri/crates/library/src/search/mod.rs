@@ -29,12 +29,20 @@ use ranking::MAX_HITS;
 use source::Source;
 
 /// Runtimes give up on a tool after a minute.
-const PATIENCE: Duration = Duration::from_secs(40);
+pub const PATIENCE: Duration = Duration::from_secs(40);
 const HITS: (u32, u32) = (20, 200);
 
 impl Reader {
     /// Waits for the index to hold the words of every change made so far, or says that it does not.
     pub fn search(&self, input: &SearchDocuments) -> Result<Findings> {
+        self.search_within(input, PATIENCE)
+    }
+
+    pub(crate) fn search_within(
+        &self,
+        input: &SearchDocuments,
+        time: Duration,
+    ) -> Result<Findings> {
         let query = Query::new(&input.text)?;
         let limit = input.limit.unwrap_or(HITS.0).clamp(1, HITS.1) as usize;
         let before = (input.part.unwrap_or(1) as usize).checked_sub(1).map(|it| it * limit);
@@ -45,7 +53,7 @@ impl Reader {
         })?;
         let mut findings =
             Findings { hits: Vec::new(), more: false, complete: true, notes: Vec::new() };
-        let sources = self.sources(input, &query, &mut findings)?;
+        let sources = self.sources(input, &query, time, &mut findings)?;
         let meaning = self.meaning(&query, &sources, &mut findings.notes)?;
 
         let scores = scoring::score(&query, &sources);
@@ -72,6 +80,7 @@ impl Reader {
         &self,
         input: &SearchDocuments,
         query: &Query,
+        patience: Duration,
         findings: &mut Findings,
     ) -> Result<Vec<Source<'_>>> {
         let mut indexers = Vec::new();
@@ -84,7 +93,7 @@ impl Reader {
             let indexer = self.library.indexer(&folder.mount.target)?;
             indexers.push((indexer.catch_up()?, indexer, folder.mount, slashed(&folder.path)));
         }
-        let (until, mut sources) = (Instant::now() + PATIENCE, Vec::new());
+        let (until, mut sources) = (Instant::now() + patience, Vec::new());
         let [can_recognise, can_embed] = Model::ALL.map(|model| self.library.worker().has(model));
         for (round, indexer, mount, below) in indexers {
             let is_level = indexer.wait_for(round, until);

@@ -8,6 +8,7 @@ mod hidden;
 mod minuses;
 mod page;
 mod shapes;
+mod shown;
 mod strikes;
 mod ticks;
 mod typed;

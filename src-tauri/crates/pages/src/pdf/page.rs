@@ -140,6 +140,12 @@ fn sideways(canvas: &Canvas) -> Option<Vec2> {
 }
 
 impl Page {
+    /// In the order in which they were drawn, on the page as it is shown.
+    pub fn letters_as_shown(&self) -> Vec<Letter> {
+        let back = self.turn.inverse();
+        self.letters.iter().map(|letter| letter.moved(back)).collect()
+    }
+
     pub fn text(&self) -> String {
         let mut text = layout::text(&self.letters, &self.rules);
         if !text.contains(char::is_alphanumeric) && text.contains(UNKNOWN) {

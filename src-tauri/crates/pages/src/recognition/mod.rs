@@ -6,6 +6,7 @@ mod finding;
 mod inks;
 mod reading;
 mod sampling;
+mod shown;
 mod slant;
 
 use std::{cmp::max_by, fs, path::Path, sync::Arc};

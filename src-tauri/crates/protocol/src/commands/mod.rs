@@ -212,6 +212,7 @@ mod changes;
 mod city;
 mod committee;
 mod documents;
+mod files;
 mod handoffs;
 mod home;
 mod knowledge;
@@ -243,6 +244,7 @@ pub use changes::*;
 pub use city::*;
 pub use committee::*;
 pub use documents::*;
+pub use files::*;
 pub use handoffs::*;
 pub use home::*;
 pub use knowledge::*;
@@ -290,6 +292,7 @@ scope! {
         Committee(CommitteeCall),
         Documents(DocumentsCall),
         Changes(ChangesCall),
+        Files(FilesCall),
         Map(MapCall),
         Knowledge(KnowledgeCall),
         Search(SearchCall),

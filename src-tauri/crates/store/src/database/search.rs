@@ -16,6 +16,17 @@ const MESSAGES: &str = "
     WHERE entry ->> '$.body.type' = 'said' OR entry ->> '$.body.kind' IN ('question', 'answer')
     ORDER BY rowid DESC";
 
+const TURN: &str = "
+    SELECT id, (
+        SELECT iif(entry ->> '$.body.kind' = 'question', entry ->> '$.body.text', NULL)
+        FROM entries AS earlier
+        WHERE agent = ?1 AND conversation = ?2 AND earlier.id < changed.id
+            AND entry ->> '$.body.type' = 'received'
+        ORDER BY id DESC LIMIT 1)
+    FROM entries AS changed
+    WHERE agent = ?1 AND conversation = ?2 AND entry ->> '$.body.changeId' = ?3
+    ORDER BY id DESC LIMIT 1";
+
 /// A city's messages, to be read on another thread while its writer goes on.
 #[derive(Debug)]
 pub struct Messages(PathBuf, Doubt);
@@ -56,10 +67,29 @@ impl Messages {
             }
             Ok(())
         };
-        scan().map_err(|cause| match is_damage(&cause) {
+        scan().map_err(|cause| self.fault(cause))
+    }
+
+    /// The entry that shows a change, and the question that led to it, if it was one.
+    pub fn turn_of(
+        &self,
+        agent: &Slug,
+        conversation: &ConversationId,
+        change: &str,
+    ) -> Result<Option<(u32, Option<String>)>> {
+        let find = || {
+            let reader = Connection::open_with_flags(&self.0, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+            let names = [agent.as_str(), conversation.as_str(), change];
+            rusqlite::OptionalExtension::optional(reader.query_row(TURN, names, |it| it.try_into()))
+        };
+        find().map_err(|cause| self.fault(cause))
+    }
+
+    fn fault(&self, cause: rusqlite::Error) -> Error {
+        match is_damage(&cause) {
             true => damage(&self.1, &self.0, cause),
             false => Error::io("search", &self.0, cause),
-        })
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use city_library::{Author, Reader};
 use city_protocol::{
     Actor, Code, Error, Nothing, Result, Slug, Text,
+    agent::{Access, Mount},
     commands::DocumentsCall,
     conversation::{EntryBody, ReadConversation},
     document::Source,
@@ -82,14 +83,18 @@ pub fn answer_documents(city: &mut Effects, caller: &Caller, call: DocumentsCall
             later(move || reply.with(reader.status()?))
         }
         DocumentsPreview(input, reply) => {
-            let reader = self::reader(city, caller, Some(&input.agent))?;
+            let reader = owners_reader(city, caller, input.agent.as_ref())?;
             later(move || reply.with(reader.preview(&input.reference)?))
         }
         DocumentsOpen(input, reply) => {
-            let reader = self::reader(city, caller, Some(&input.agent))?;
+            let reader = owners_reader(city, caller, input.agent.as_ref())?;
             later(move || {
-                let path = reader.real_path(&input.reference)?;
-                exports::open(&path, input.folder == Some(true)).and(reply.with(Nothing {}))
+                let (reference, within) = (&input.reference, input.within.unwrap_or_default());
+                match input.folder {
+                    Some(true) => exports::show_folder(&reader.real_path(reference)?)?,
+                    _ => exports::open(&reader.harmless_path(reference, &within)?)?,
+                }
+                reply.with(Nothing {})
             })
         }
         DocumentsExport(input, reply) => {
@@ -125,6 +130,31 @@ fn reader(city: &mut Effects, caller: &Caller, named: Option<&Text>) -> Result<R
 fn reader_key(caller: &Caller) -> String {
     let within = caller.conversation.as_ref().map(ToString::to_string);
     format!("{} {}", caller.actor, within.unwrap_or_default())
+}
+
+/// For a command that only the owner may give: one agent's folders, or else all of the city's.
+pub fn owners_reader(city: &mut Effects, caller: &Caller, named: Option<&Text>) -> Result<Reader> {
+    if named.is_some() {
+        return reader(city, caller, named);
+    }
+    city.refresh();
+    Ok(city.library().reader(all_mounts(city)))
+}
+
+/// Each folder once, under the name that its first agent has for it, if that is free.
+pub fn all_mounts(city: &CityView) -> Vec<Mount> {
+    let mut all: Vec<Mount> = Vec::new();
+    for mount in city.files().everyone().flat_map(|agent| &agent.mounts) {
+        let short: String = mount.name.as_str().chars().take(60).collect();
+        let others = (2..=all.len() + 1).filter_map(|n| format!("{short}-{n}").parse().ok());
+        let mut names = [mount.name.clone()].into_iter().chain(others);
+        if let Some(name) = names.find(|name| all.iter().all(|it| it.name != *name))
+            && all.iter().all(|it| it.target != mount.target)
+        {
+            all.push(Mount { name, access: Access::Read, ..mount.clone() });
+        }
+    }
+    all
 }
 
 /// A title, and the Markdown.

@@ -10,6 +10,7 @@ mod citations;
 pub mod committees;
 pub mod documents;
 mod feature;
+mod files;
 pub mod handoffs;
 pub mod knowledge;
 pub mod ledger;
@@ -64,6 +65,7 @@ pub fn answer(city: &mut Effects, caller: &Caller, call: CityCall) -> Result<Rep
         CityCall::Committee(call) => committees::answer_committee(city, caller, *call),
         CityCall::Documents(call) => documents::answer_documents(city, caller, *call),
         CityCall::Changes(call) => changes::answer_changes(city, caller, *call),
+        CityCall::Files(call) => files::answer_files(city, caller, *call),
         CityCall::Map(call) => map::answer_map(city, *call),
         CityCall::Knowledge(call) => knowledge::answer_knowledge(city, *call),
         CityCall::Tasks(call) => tasks::answer_tasks(city, caller, *call, committees::submit),
@@ -80,7 +82,7 @@ pub fn answer(city: &mut Effects, caller: &Caller, call: CityCall) -> Result<Rep
         CityCall::Amendments(call) => amendments::answer_amendments(city, caller, *call),
         CityCall::Routines(call) => routines::answer_routines(city, caller, *call),
         CityCall::Adoption(call) => adoption::answer_adoption(city, caller, *call),
-        CityCall::Search(call) => search::answer_search(city, *call),
+        CityCall::Search(call) => search::answer_search(city, caller, *call),
     }
 }
 
@@ -97,6 +99,7 @@ pub fn topic_of(call: &CityCall) -> Option<Topic> {
         Roads(_) => Some(Topic::Roads),
         Ledger(_) => Some(Topic::Ledger),
         Routing(_) => Some(Topic::Cards),
+        Files(_) => None,
         Committee(_) | Tasks(_) | Worktrees(_) | Lessons(_) | Reservations(_) | Motions(_)
         | Handoffs(_) | Amendments(_) | Routines(_) | Documents(_) | Map(_) | Search(_) => None,
     }

@@ -1,4 +1,4 @@
-//! Finds words in decisions and conversations. The writer only says what may be read.
+//! Finds words in decisions, conversations and files. The writer only says what may be read.
 
 mod query;
 
@@ -11,11 +11,15 @@ use city_protocol::{
     ConversationId, DeliberationId, Result, Slug, Text,
     commands::SearchCall,
     committee::Deliberation,
+    files::{FoundFiles, SearchFiles},
     search::{FoundDecision, FoundMessage, SearchResults, SearchScope},
 };
 use city_store::database::{Messages, Origin};
 
+use super::documents;
 use crate::city::{
+    access::Caller,
+    effects::Effects,
     slow::{Reply, later},
     view::CityView,
 };
@@ -28,9 +32,11 @@ const MOST: u32 = 1000;
 /// runs is not listed, and so stays sealed.
 type Unsealed = BTreeMap<Slug, BTreeSet<DeliberationId>>;
 
-pub fn answer_search(city: &CityView, call: SearchCall) -> Result<Reply> {
+pub fn answer_search(city: &mut Effects, caller: &Caller, call: SearchCall) -> Result<Reply> {
     let SearchCall::CitySearch(input, reply) = call;
-    let wants = |scope| input.only.is_none_or(|only| only == scope);
+    let wants = |scope| input.only.is_none_or(|only| only == scope) && input.without != Some(scope);
+    let reader = wants(SearchScope::Files).then(|| documents::owners_reader(city, caller, None));
+    let reader = reader.transpose()?;
     let loadeds = city.committees().values().filter(|_| wants(SearchScope::Decisions));
     let records: Vec<_> = loadeds.map(|it| it.committee.record().clone()).collect();
     let said = wants(SearchScope::Conversations).then(|| (city.messages(), unsealed(city)));
@@ -45,7 +51,16 @@ pub fn answer_search(city: &CityView, call: SearchCall) -> Result<Reply> {
         let more = decisions.len().max(messages.len()) > limit;
         decisions.truncate(limit);
         messages.truncate(limit);
-        reply.with(SearchResults { decisions, messages, more })
+        let search = SearchFiles { text: input.text, path: None, limit: input.limit, quick: None };
+        let FoundFiles { files, more: more_files, mut notes, .. } = match reader {
+            Some(reader) => reader.find_files(&search).unwrap_or_else(|error| FoundFiles {
+                notes: vec![format!("No file was searched. {}", error.message)],
+                ..FoundFiles::default()
+            }),
+            None => FoundFiles::default(),
+        };
+        notes.extend(more_files.then(|| "There are more files. Add a word to narrow them.".into()));
+        reply.with(SearchResults { decisions, messages, more, files, notes })
     })
 }
 
