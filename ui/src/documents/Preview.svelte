@@ -109,8 +109,8 @@
     <button class="button small" onclick={() => open(true)}>
       <FolderOpen size={14} /> Show folder
     </button>
-    <button class="button small" aria-label="Open in its own app" onclick={() => open(false)}>
-      <ExternalLink size={14} /> Open
+    <button class="button small" onclick={() => open(false)}>
+      <ExternalLink size={14} /> Open in its own app
     </button>
   </div>
   <Problem error={opening.error} />
