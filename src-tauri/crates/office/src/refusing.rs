@@ -13,7 +13,7 @@ use crate::{
 
 const MAX_SHOWN: usize = 12;
 const MAX_CLOSEST: usize = 3;
-const LETTERS_AROUND: usize = 50;
+const LETTERS_AROUND: usize = 40;
 const MAX_QUOTED: usize = 300;
 /// A sign that no document uses, around the number of a place.
 const MARK: char = '\u{2e3b}';
@@ -104,8 +104,13 @@ fn nowhere(file: &mut File, typed: &str) -> Refusal {
 fn located(file: &mut File, hits: &[Hit]) -> Vec<String> {
     let excerpt = |Hit { part, span, .. }: &Hit| {
         let line = Line::of(&file.parts[*part].tree, span.first());
-        let end = if span.paragraphs.len() == 1 { span.to + LETTERS_AROUND } else { usize::MAX };
-        quoted(&line.text(span.from.saturating_sub(LETTERS_AROUND)..end.min(line.letters.len())))
+        let (letters, is_one) = (&line.letters, span.paragraphs.len() == 1);
+        let is_space = |it: &usize| letters[*it].is_whitespace();
+        let from =
+            (0..span.from.saturating_sub(LETTERS_AROUND)).rev().take(LETTERS_AROUND).find(is_space);
+        let to = (span.to + LETTERS_AROUND..letters.len()).find(is_space).filter(|_| is_one);
+        let from = from.unwrap_or(span.from.saturating_sub(2 * LETTERS_AROUND));
+        quoted(&line.text(from..to.unwrap_or(letters.len())))
     };
     let excerpts: Vec<_> = hits.iter().map(excerpt).collect();
     let prefix = if file.format == Format::Pptx { "a" } else { "w" };

@@ -83,7 +83,6 @@ input! {
         pub text: Text,
         #[schemars(skip)]
         pub title: Option<Text>,
-        /// Leave out for the task's.
         pub tags: Option<Tags>,
         pub task_id: Option<TaskId>,
         #[schemars(skip)]
@@ -107,7 +106,6 @@ input! {
 
     pub struct AddGuardrail {
         pub text: Text,
-        /// Leave out for the task's.
         pub tags: Option<Tags>,
         pub task_id: Option<TaskId>,
         /// Checks it, if the owner approves.

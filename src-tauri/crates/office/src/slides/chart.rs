@@ -106,15 +106,12 @@ impl Chart {
             ),
             _ => r#"<c:autoTitleDeleted val="1"/>"#.to_owned(),
         };
-        let legend = match self.kind {
-            Kind::Pie => r#"<c:legend><c:legendPos val="r"/><c:overlay val="0"/></c:legend>"#,
-            _ if self.series.len() > 1 => {
-                r#"<c:legend><c:legendPos val="b"/><c:overlay val="0"/></c:legend>"#
-            }
-            _ => "",
+        let legend = match self.series.len() {
+            1 => "",
+            _ => r#"<c:legend><c:legendPos val="b"/><c:overlay val="0"/></c:legend>"#,
         };
         format!(
-            r#"<c:chartSpace xmlns:c="{SCHEMAS}/drawingml/2006/chart" {}><c:roundedCorners val="0"/><c:chart>{title}<c:plotArea><c:layout/>{plot}</c:plotArea>{legend}<c:plotVisOnly val="1"/><c:dispBlanksAs val="gap"/></c:chart><c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr><c:txPr><a:bodyPr/><a:lstStyle/><a:p><a:pPr><a:defRPr sz="1300"/></a:pPr></a:p></c:txPr><c:externalData r:id="data"><c:autoUpdate val="0"/></c:externalData></c:chartSpace>"#,
+            r#"<c:chartSpace xmlns:c="{SCHEMAS}/drawingml/2006/chart" {}><c:roundedCorners val="0"/><c:chart>{title}<c:plotArea><c:layout/>{plot}</c:plotArea>{legend}<c:plotVisOnly val="1"/><c:dispBlanksAs val="gap"/></c:chart><c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr><c:txPr><a:bodyPr/><a:lstStyle/><a:p><a:pPr><a:defRPr sz="1400"/></a:pPr></a:p></c:txPr><c:externalData r:id="data"><c:autoUpdate val="0"/></c:externalData></c:chartSpace>"#,
             super::spaces()
         )
     }
@@ -145,8 +142,9 @@ impl Chart {
         };
         let labels = is_labelled.then(|| {
             format!(
-                r#"<c:dLbls><c:numFmt formatCode="{format}" sourceLinked="0"/><c:dLblPos val="{}"/><c:showLegendKey val="0"/><c:showVal val="1"/><c:showCatName val="0"/><c:showSerName val="0"/><c:showPercent val="0"/><c:showBubbleSize val="0"/></c:dLbls>"#,
-                if self.kind == Kind::Line { "t" } else { "outEnd" }
+                r#"<c:dLbls><c:numFmt formatCode="{format}" sourceLinked="0"/><c:dLblPos val="{}"/><c:showLegendKey val="0"/><c:showVal val="1"/><c:showCatName val="{}"/><c:showSerName val="0"/><c:showPercent val="0"/><c:showBubbleSize val="0"/><c:separator>: </c:separator></c:dLbls>"#,
+                if self.kind == Kind::Line { "t" } else { "outEnd" },
+u8::from(self.kind == Kind::Pie)
             )
         });
         format!(

@@ -14,8 +14,8 @@ pub const BODY: Area = Area { x: 54.0, y: 128.0, width: 852.0, height: 366.0 };
 pub const INDENT: f32 = 1.25;
 /// Above a paragraph, in ems.
 pub const SPACING: f32 = 0.5;
-/// Beside a cell's text, and above and below it.
-pub const PADDING: [f32; 2] = [8.0, 5.0];
+/// Beside a cell's text, and above and below it, in ems.
+pub const PADDING: [f32; 2] = [0.6, 0.42];
 const LEADING: f32 = 1.22;
 const SIZES: [f32; 6] = [24.0, 22.0, 20.0, 18.0, 16.0, 14.0];
 const SIZE_WHEN_PARTED: f32 = 18.0;
@@ -181,7 +181,8 @@ impl<'a> Stack<'a> {
         }
         let at = |size: f32| {
             Vec::from_iter(
-                ems.iter().map(|it| [it.0, it.1].map(|em| em * size + 2.0 * PADDING[0]).into()),
+                ems.iter()
+                    .map(|it| [it.0, it.1].map(|em| em * size + 2.0 * PADDING[0] * size).into()),
             )
         };
         let is_narrow = |size: &f32| {
@@ -190,11 +191,10 @@ impl<'a> Stack<'a> {
         let size = SIZES_OF_TABLES.into_iter().filter(|it| *it <= most).find(is_narrow)?;
         let widths = share(self.area.width, &at(size));
         let heights = table.rows.iter().enumerate().map(|(index, row)| {
-            let cells = row
-                .iter()
-                .zip(&widths)
-                .map(|(text, width)| height(&look(index, text), size, width - 2.0 * PADDING[0]));
-            (index, cells.fold(0.0, f32::max) + 2.0 * PADDING[1])
+            let cells = row.iter().zip(&widths).map(|(text, width)| {
+                height(&look(index, text), size, width - 2.0 * PADDING[0] * size)
+            });
+            (index, cells.fold(0.0, f32::max) + 2.0 * PADDING[1] * size)
         });
         let heights: Vec<_> = heights.collect();
         let mut from = 1;

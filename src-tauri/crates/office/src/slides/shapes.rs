@@ -163,7 +163,7 @@ impl Slide {
         let mut xml = format!(
             r#"<a:tbl><a:tblPr firstRow="1" bandRow="1"><a:tableStyleId>{TABLE_STYLE}</a:tableStyleId></a:tblPr><a:tblGrid>{grid}</a:tblGrid>"#
         );
-        let [beside, above] = PADDING.map(emu);
+        let [beside, above] = PADDING.map(|it| emu(it * size));
         for (place, &(index, height)) in rows.iter().enumerate() {
             xml += &format!(r#"<a:tr h="{}">"#, emu(height));
             for (text, alignment) in table.rows[index].iter().zip(&table.alignments) {

@@ -19,8 +19,18 @@ use crate::{
     tree::{Id, Tree},
 };
 
-const BRACKETS: [[&str; 2]; 6] =
-    [["{{", "}}"], ["{{ ", " }}"], ["${", "}"], ["[", "]"], ["«", "»"], ["<<", ">>"]];
+/// Those that hold others come first.
+const BRACKETS: [[&str; 2]; 9] = [
+    ["{{", "}}"],
+    ["{{ ", " }}"],
+    ["${", "}"],
+    ["{", "}"],
+    ["{ ", " }"],
+    ["[", "]"],
+    ["[ ", " ]"],
+    ["«", "»"],
+    ["<<", ">>"],
+];
 /// What draws the eye to a blank is not for the answer.
 const EMPHASIS: [&str; 1] = ["highlight"];
 const MAX_NAMED: usize = 60;
@@ -216,7 +226,7 @@ fn unknown(file: &File, name: &str) -> Refusal {
             let text = line.whole();
             for [open, close] in BRACKETS {
                 let inside = text.split(open).skip(1).filter_map(|it| it.split_once(close));
-                names.extend(inside.map(|it| it.0.trim().to_owned()));
+                names.extend(inside.map(|it| it.0.trim_matches([' ', '{']).to_owned()));
             }
         }
     }

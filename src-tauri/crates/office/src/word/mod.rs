@@ -17,7 +17,7 @@ use serde_json::Value;
 use self::pen::Pen;
 use crate::{
     file::File,
-    finding::{Hit, with_twin},
+    finding::{Hit, find, with_twin},
     line::Span,
     refusing::{actions, meant},
 };
@@ -26,7 +26,8 @@ const KINDS: &str = "In Word, give `find` with `replace` (empty to delete), `ins
     after it), `comment`, `append` (rows after its row) or `deleteRow`; or `field` with `value`.";
 
 pub fn edit(file: &mut File, edit: &Edit, editing: &Editing) -> Result<(), Refusal> {
-    let actions = actions(edit);
+    let shorter = without_label(file, edit);
+    let (edit, actions) = (shorter.as_ref().unwrap_or(edit), actions(edit));
     let editing = &Editing {
         is_tracked: must_track(file, &actions)? || editing.is_tracked,
         ..editing.clone()
@@ -80,6 +81,34 @@ pub fn edit(file: &mut File, edit: &Edit, editing: &Editing) -> Result<(), Refus
             Err(Refusal::new(format!("an edit cannot be `{}`", several.join("` and `")), KINDS))
         }
     }
+}
+
+/// Reading shows the number or bullet that Word gives a paragraph, so a model may copy that too.
+fn without_label(file: &mut File, edit: &Edit) -> Option<Edit> {
+    let typed = edit.find.as_deref()?;
+    let (label, words) = typed.trim_start().split_once(char::is_whitespace)?;
+    let letters = label.chars().filter(|it| it.is_alphabetic()).count();
+    if letters > 0 && (letters > 4 || !label.ends_with(['.', ')'])) {
+        return None;
+    }
+    let replace = match edit.replace.as_deref().filter(|it| !it.is_empty()) {
+        Some(new) => Some(
+            new.trim_start()
+                .strip_prefix(label)?
+                .strip_prefix(char::is_whitespace)?
+                .trim_start()
+                .to_owned(),
+        ),
+        None => edit.replace.clone(),
+    };
+    let hits = if find(file, typed).is_empty() { find(file, words) } else { Vec::new() };
+    let is_item = |Hit { part, span, .. }: &Hit| {
+        let tree = &file.parts[*part].tree;
+        let has = |name| tree.path(span.first(), &["pPr", name]).is_some();
+        span.from == 0 && (has("numPr") || has("pStyle"))
+    };
+    let are_items = !hits.is_empty() && hits.iter().all(is_item);
+    are_items.then(|| Edit { find: Some(words.trim_start().to_owned()), replace, ..edit.clone() })
 }
 
 fn plain(value: &Value) -> String {

@@ -55,9 +55,11 @@ impl Pen<'_> {
         };
         let model = [after].into_iter().chain(tree.following(after)).find(is_text);
         let is_last = self.next_block(after).is_none_or(|it| tree.name(it) != "p");
-        let mut last = after;
+        // Some documents make the gap below a paragraph with a line break.
+        let has_gap = model.is_some_and(|it| Line::of(tree, it).letters.last() == Some(&'\n'));
+        let (mut last, gap) = (after, if has_gap { "\n" } else { "" });
         for line in text.lines().filter(|it| !it.trim().is_empty()) {
-            let paragraph = self.paragraph_like(model, line);
+            let paragraph = self.paragraph_like(model, &format!("{line}{gap}"));
             if let Some(settings) = self.tree.child(paragraph, "pPr") {
                 self.tree.strip(settings, &["pageBreakBefore"]);
             }

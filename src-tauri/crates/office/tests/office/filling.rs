@@ -16,8 +16,8 @@ fn control(settings: &str, content: &str) -> String {
 
 #[test]
 fn every_kind_of_blank_with_the_name_is_filled() {
-    let file = paragraphs(&["{{Cli|ent}}, [Client], «Client» and the Client"]);
-    let tracked = "[-{{Client}}-]{+A↵B+}, [-[Client]-]{+A↵B+}, [-«Client»-]{+A↵B+} and the Client¶";
+    let file = paragraphs(&["{{Cli|ent}}, {Client}, «Client» and the Client"]);
+    let tracked = "[-{{Client}}-]{+A↵B+}, [-{Client}-]{+A↵B+}, [-«Client»-]{+A↵B+} and the Client¶";
     check(&file, fill("Client", "A\nB"), tracked, "A↵B, A↵B, A↵B and the Client¶");
     check_refused(&file, fill("Buyer", "A"), "It has: “Client”");
     let file =

@@ -67,6 +67,18 @@ fn a_paragraph_after_a_heading_looks_like_the_text() {
 }
 
 #[test]
+fn the_number_that_word_gives_a_clause_may_be_copied_with_it() {
+    let file = document(&format!("<w:p><w:pPr><w:numPr/></w:pPr>{}</w:p>", run("Pay now.")), &[]);
+    let edit = json!({ "find": "1.2 Pay now.", "replace": "1.2 Pay later." });
+    check(&file, edit, "Pay [-now-]{+later+}.¶", "Pay later.¶");
+    check_refused(
+        &file,
+        json!({ "find": "1.2 Pay now.", "replace": "1.3 Pay now." }),
+        "own numbers",
+    );
+}
+
+#[test]
 fn a_deleted_paragraph_takes_its_footnote_along_and_a_section_keeps_its_end() {
     let first = format!(r#"<w:p>{}<w:r><w:footnoteReference w:id="2"/></w:r></w:p>"#, run("One"));
     let second = format!("<w:p><w:pPr><w:sectPr/></w:pPr>{}</w:p>", run("Two"));

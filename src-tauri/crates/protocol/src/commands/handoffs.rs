@@ -13,7 +13,7 @@ commands! {
         /// List the handoffs that you may see.
         HandoffList "handoff.list" (handoff::ListHandoffs) -> Vec<HandoffSummary>, Anyone (repeatable), tool "handoff_list" in "chat";
         /// Leave an agent a casual note. It wakes nobody.
-        NoteSend "note.send" (handoff::SendNote) -> CasualNote, Anyone, tool "note_send" in "chat" "task" "handoff";
+        NoteSend "note.send" (handoff::SendNote) -> CasualNote, Anyone, tool "note_send" in "chat" "handoff";
         /// List the casual notes that you may see.
         NoteList "note.list" (handoff::ListNotes) -> Vec<CasualNote>, Anyone (repeatable), tool "note_list" in "chat";
     }
