@@ -39,8 +39,8 @@ pub fn changes(tree: &Tree, span: &Span, typed: &str, new: &str) -> Result<Vec<C
     if found.is_empty() && typed.trim() != String::from_iter(&new).trim() {
         // The kind of space, quote or dash is the very thing that is to change.
         found = differences(&old.letters, &new, |word| word.iter().collect());
-    } else if has_curly_quotes(tree, &span) {
-        curl(&mut new);
+    } else {
+        new = with_own_quotes(tree, &span, &String::from_iter(new)).chars().collect();
     }
     let change = |(gone, added): (Range<usize>, Range<usize>)| {
         let [(first, from), (last, to)] = [gone.start, gone.end].map(|at| old.places[at]);
@@ -184,6 +184,15 @@ fn tidy(text: &[char]) -> String {
     let mut text = text.to_vec();
     text.dedup_by(|one, other| *one == '\n' && *other == '\n');
     text.into_iter().collect()
+}
+
+/// With the kind of quotes that the document has there.
+pub fn with_own_quotes(tree: &Tree, span: &Span, text: &str) -> String {
+    let mut letters: Vec<_> = text.chars().collect();
+    if has_curly_quotes(tree, span) {
+        curl(&mut letters);
+    }
+    letters.into_iter().collect()
 }
 
 /// By the paragraph, or else by those near it. Other languages' quotes are left as they are typed.

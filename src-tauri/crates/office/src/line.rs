@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use city_documents::SymbolFont;
+
 use crate::tree::{Id, Tree};
 
 #[derive(Default)]
@@ -74,9 +76,9 @@ impl Line {
         for at in offsets {
             let piece = line.holder(at).map(|index| line.pieces[index].clone());
             if let Some(Piece { node, letters }) = piece.filter(|it| it.letters.start < at) {
-                let second = tree.shell(node);
-                tree.set_text(node, &line.text(letters.start..at));
-                tree.set_text(second, &line.text(at..letters.end));
+                let (second, text, count) = (tree.shell(node), tree.text(node), at - letters.start);
+                tree.set_text(node, &String::from_iter(text.chars().take(count)));
+                tree.set_text(second, &String::from_iter(text.chars().skip(count)));
                 tree.after(node, second);
                 line = Self::of(tree, paragraph);
             }
@@ -118,7 +120,12 @@ impl Span {
 
 fn text(tree: &Tree, piece: Id) -> String {
     match tree.name(piece) {
-        "t" => return tree.text(piece),
+        "t" => return in_font(font_of(tree, tree.parent(piece)), tree.text(piece)),
+        "sym" => {
+            let code = tree.get(piece, "char").and_then(|hex| u32::from_str_radix(&hex, 16).ok());
+            let font = SymbolFont::named(&tree.get(piece, "font").unwrap_or_default());
+            return in_font(font, String::from_iter(code.and_then(char::from_u32)));
+        }
         "tab" | "ptab" => "\t",
         "br" if tree.get(piece, "type").is_some_and(|it| it != "textWrapping") => "",
         "br" | "cr" => "\n",
@@ -127,6 +134,21 @@ fn text(tree: &Tree, piece: Id) -> String {
         _ => "",
     }
     .to_owned()
+}
+
+pub fn font_of(tree: &Tree, run: Id) -> SymbolFont {
+    let name = tree.path(run, &["rPr", "rFonts"]).and_then(|it| tree.get(it, "ascii"));
+    name.map(|it| SymbolFont::named(&it)).unwrap_or_default()
+}
+
+/// One letter for each, as reading shows it.
+fn in_font(font: SymbolFont, text: String) -> String {
+    let shown = |letter: char| {
+        let mut shown = String::new();
+        font.write(letter, &mut shown);
+        shown.parse().unwrap_or(letter)
+    };
+    if font == SymbolFont::Ordinary { text } else { text.chars().map(shown).collect() }
 }
 
 /// A switch is on unless it says otherwise.

@@ -16,6 +16,7 @@ use serde_json::Value;
 
 use self::pen::Pen;
 use crate::{
+    differing::with_own_quotes,
     file::File,
     finding::{Hit, find, with_twin},
     line::Span,
@@ -57,7 +58,8 @@ pub fn edit(file: &mut File, edit: &Edit, editing: &Editing) -> Result<(), Refus
         ["insert"] => {
             let (hits, headings) = (once_in("p", file, edit)?, paragraphs::headings(file));
             at_each(file, &hits, editing, |pen, span| {
-                pen.insert(span.last(), &text(&edit.insert), &headings);
+                let text = with_own_quotes(pen.tree, span, &text(&edit.insert));
+                pen.insert(span.last(), &text, &headings);
                 Ok(())
             })
         }

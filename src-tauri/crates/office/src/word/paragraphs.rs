@@ -9,6 +9,8 @@ use crate::{
     tree::{Id, Tree},
 };
 
+/// Contracts give whole clauses the style of a heading, for its numbers.
+const LONGEST_HEADING: usize = 100;
 /// What stays when the words of its paragraph are deleted.
 const KEPT: [&str; 8] = [
     "drawing",
@@ -51,15 +53,15 @@ impl Pen<'_> {
         let tree = &*self.tree;
         let is_text = |it: &Id| {
             let style = tree.child(*it, "pPr").and_then(|it| tree.setting(it, "pStyle"));
-            tree.name(*it) == "p" && style.is_none_or(|it| !headings.contains(&it))
+            let is_heading = style.is_some_and(|it| headings.contains(&it))
+                && Line::of(tree, *it).letters.len() <= LONGEST_HEADING;
+            tree.name(*it) == "p" && !is_heading
         };
         let model = [after].into_iter().chain(tree.following(after)).find(is_text);
         let is_last = self.next_block(after).is_none_or(|it| tree.name(it) != "p");
-        // Some documents make the gap below a paragraph with a line break.
-        let has_gap = model.is_some_and(|it| Line::of(tree, it).letters.last() == Some(&'\n'));
-        let (mut last, gap) = (after, if has_gap { "\n" } else { "" });
+        let mut last = after;
         for line in text.lines().filter(|it| !it.trim().is_empty()) {
-            let paragraph = self.paragraph_like(model, &format!("{line}{gap}"));
+            let paragraph = self.paragraph_like(model, line);
             if let Some(settings) = self.tree.child(paragraph, "pPr") {
                 self.tree.strip(settings, &["pageBreakBefore"]);
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use city_documents::Refusal;
+use city_documents::{Refusal, SymbolFont, safe_link};
 
 use super::{
     fields::{Field, fields, marks, spell_out},
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     differing::{Change, changes, is_address},
-    line::{Line, Span},
+    line::{Line, Span, font_of},
     tree::Id,
 };
 
@@ -165,11 +165,14 @@ impl Pen<'_> {
         Some(look)
     }
 
-    /// The grey of a form's prompt is not for the answer.
+    /// Neither the grey of a form's prompt nor a font of signs is for new words.
     pub fn look_of(&mut self, run: Option<Id>) -> Option<Id> {
         let look = self.settings_like(run, "rPr")?;
         if run.is_some_and(|it| self.is_prompt(it)) {
             self.tree.strip(look, &["rStyle", "color"]);
+        }
+        if run.is_some_and(|it| font_of(self.tree, it) != SymbolFont::Ordinary) {
+            self.tree.strip(look, &["rFonts"]);
         }
         Some(look)
     }
@@ -212,7 +215,7 @@ impl Pen<'_> {
             _ if address.contains('@') => "mailto:",
             _ => "https://",
         };
-        let Some(target) = city_documents::safe_link(&format!("{scheme}{address}")) else {
+        let Some(target) = safe_link(&format!("{scheme}{address}")) else {
             return self.write(here, address, look);
         };
         let target = target.as_str().replace('"', "%22").replace('\\', "%5C");

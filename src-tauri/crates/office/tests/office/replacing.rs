@@ -158,6 +158,19 @@ fn what_is_not_changed_keeps_its_bytes_and_new_text_stays_text() {
 }
 
 #[test]
+fn a_sign_is_found_as_it_is_read_and_its_font_is_not_kept_for_letters() {
+    let font = r#"<w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr>"#;
+    let signs = format!(
+        r#"<w:r>{font}<w:t>m</w:t></w:r><w:r><w:t>g, </w:t><w:sym w:font="Wingdings" w:char="F0FE"/></w:r>"#
+    );
+    let after =
+        edited(&one_paragraph(&[&run("5 "), &signs]), &replace("5 µg, ☑", "5 mg, ☐"), false);
+    let after = after.unwrap().bytes;
+    assert_eq!(marked(&after, "document"), "5 mg, ☐¶");
+    assert!(["Symbol", "w:sym"].iter().all(|it| !xml(&after, "document").contains(it)));
+}
+
+#[test]
 fn a_protected_document_takes_only_what_its_author_allows() {
     let protected = |kind| {
         let rule = format!(r#"<w:documentProtection w:edit="{kind}" w:enforcement="1"/>"#);

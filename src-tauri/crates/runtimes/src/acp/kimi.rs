@@ -15,7 +15,10 @@ use serde_json::{Value, json};
 use tokio::process::Command;
 
 use super::setup::{folder_in, home, plant, subfolders};
-use crate::{Launch, TurnEnd, cage, equipment::Server, failure, inquiry::account, limit};
+use crate::{
+    Launch, TurnEnd, cage, equipment::Server, failure, inquiry::account, launch::TOOL_SECONDS,
+    limit,
+};
 
 const FOLDER: &str = ".kimi-code";
 /// The model that a given key is for, unless the agent names one.
@@ -56,6 +59,7 @@ pub fn configure(mut command: Command, launch: &Launch, servers: &[Server]) -> R
         .arg("acp")
         // It would sit out a rate limit of any length, and say nothing.
         .env("KIMI_LOOP_MAX_ATTEMPTS_PER_STEP", "1")
+        .env("KIMI_MCP_TOOL_TIMEOUT_MS", (TOOL_SECONDS * 1000).to_string())
         .env("KIMI_CODE_BUILTIN_PRODUCT_SKILLS", "0")
         .env("KIMI_CODE_NO_AUTO_UPDATE", "1");
     Ok(command)
