@@ -56,11 +56,7 @@ export type AddGrant = { agent: Text, grant: Grant,
  */
 value?: Secret | null, };
 
-export type AddGuardrail = { text: Text, 
-/**
- * Leave out for the task's.
- */
-tags?: Array<Tag> | null, taskId?: TaskId | null, 
+export type AddGuardrail = { text: Text, tags?: Array<Tag> | null, taskId?: TaskId | null, 
 /**
  * Checks it, if the owner approves.
  */
@@ -304,7 +300,7 @@ export type AnswerPermission = { id: PermissionId, answer: Answer,
 always?: boolean | null, };
 
 /**
- * When an agent asks the owner. It never asks to read its mounts or to use a city tool.
+ * When an agent asks the owner. It never asks to read its mounts.
  */
 export type Approvals = "ask" | "free" | "never";
 
@@ -841,15 +837,7 @@ export type ClaimTask = {
 /**
  * Leave out for the task that you were given.
  */
-taskId?: TaskId | null, 
-/**
- * How you mean to do it.
- */
-plan?: Note | null, 
-/**
- * How long you expect it to take.
- */
-minutes?: number | null, };
+taskId?: TaskId | null, plan?: Note | null, minutes?: number | null, };
 
 export type ClientFrame = { "type": "hello", token: string, 
 /**
@@ -1141,6 +1129,8 @@ export type District = { id: string, name: string,
  */
 colour: string, agents: Array<Slug>, };
 
+export type DocumentEdit = { find?: string | null, replace?: string | null, insert?: string | null, comment?: string | null, deleteRow?: boolean | null, occurrence?: number | null, all?: boolean | null, field?: string | null, cell?: string | null, value?: JsonValue | null, formula?: string | null, append?: Array<Array<JsonValue>> | null, sheet?: string | null, addSheet?: string | null, };
+
 export type DocumentHit = { path: string, place: string, excerpt: string, };
 
 export type DocumentHits = { 
@@ -1195,6 +1185,8 @@ declined: boolean, download: ModelsDownload | null,
  * Why the last download failed.
  */
 problem: BusError | null, };
+
+export type DocumentMove = { from: Text, to: Text, };
 
 /**
  * As much of a document as fits a model's context.
@@ -1260,6 +1252,8 @@ export type Duty = { actor: Actor, step: Step,
  */
 seq: number, since: Time, overdue: Lapse | null, };
 
+export type EditDocument = { agent?: Text | null, path: Text, edits: Array<DocumentEdit>, saveAs?: Text | null, track?: boolean | null, };
+
 /**
  * A field that is left out stays as it is.
  */
@@ -1282,6 +1276,12 @@ export type EditTask = { taskId: TaskId,
  * Empty for none.
  */
 deadline?: Note | null, dependsOn?: Array<TaskId> | null, };
+
+export type EditedDocument = { path: string, 
+/**
+ * What was done, and what follows from it.
+ */
+notes: Array<string>, };
 
 /**
  * `.runtime/core.json`, mode 0600: how the owner's clients reach the running core.
@@ -1403,11 +1403,7 @@ export type FileLesson = {
 /**
  * What to do next time, and why.
  */
-text: Text, title?: Text | null, 
-/**
- * Leave out for the task's.
- */
-tags?: Array<Tag> | null, taskId?: TaskId | null, impact?: number | null, 
+text: Text, title?: Text | null, tags?: Array<Tag> | null, taskId?: TaskId | null, impact?: number | null, 
 /**
  * Only the owner may give these.
  */
@@ -2215,11 +2211,7 @@ skip?: number | null,
  */
 limit?: number | null, };
 
-export type ListDocuments = { agent?: Text | null, 
-/**
- * A mount/folder.
- */
-path?: Text | null, part?: number | null, };
+export type ListDocuments = { agent?: Text | null, path?: Text | null, part?: number | null, };
 
 export type ListFolder = { path: string, order?: FileOrder | null, skip?: number | null, 
 /**
@@ -2973,11 +2965,7 @@ path: Text, part?: number | null,
 /**
  * Such as `page 3`.
  */
-place?: Text | null, 
-/**
- * Show cells' formulas.
- */
-formulas?: boolean | null, 
+place?: Text | null, formulas?: boolean | null, 
 /**
  * See the page or photo.
  */
@@ -3456,11 +3444,7 @@ models: Array<Model>,
  */
 signIn: string, checkedAt: Time | null, };
 
-export type SaveDocument = { agent?: Text | null, 
-/**
- * mount/path
- */
-path: Text, markdown?: Text | null, 
+export type SaveDocument = { agent?: Text | null, path: Text, markdown?: Text | null, 
 /**
  * The header row first.
  */
@@ -3470,7 +3454,7 @@ rows?: Array<Array<JsonValue>> | null,
  */
 formulas?: boolean | null, replace?: boolean | null, };
 
-export type SavedDocument = { path: string, bytes: number, };
+export type SavedDocument = { path: string, bytes: number, notes: Array<string>, };
 
 /**
  * All that a worktree held, as a commit on its branch.
@@ -3507,13 +3491,9 @@ digest: string, sealedAt: Time, };
 
 export type SearchDocuments = { agent?: Text | null, 
 /**
- * A question or a few words. "Quotes" ask for a phrase.
+ * A question or words. "Quotes" ask for a phrase.
  */
-text: Text, 
-/**
- * A mount/folder.
- */
-path?: Text | null, 
+text: Text, path?: Text | null, 
 /**
  * At most this many hits: 20 unless given, and at most 200.
  */
@@ -3593,7 +3573,7 @@ meaning?: Note | null,
  */
 action?: Note | null, 
 /**
- * Files to copy for them, as mount/path.
+ * Files to copy for them.
  */
 artifacts?: List | null, priority?: HandoffPriority | null, 
 /**
@@ -3944,15 +3924,15 @@ export type Submit = {
  */
 taskId?: TaskId | null, 
 /**
- * What you did, and anything that you could not do.
+ * What you did, and could not do.
  */
 summary: Text, 
 /**
- * Each file that you made or changed, as mount/path. The verifier may read those mounts.
+ * Those that you made or changed.
  */
 files: List, 
 /**
- * Why you hold it done, with citations.
+ * With citations.
  */
 evidence: List, };
 
@@ -4235,6 +4215,14 @@ export type TextRun = { text: string, bold: boolean, italic: boolean, struck: bo
  * Whether it is part of the quotation.
  */
 quoted: boolean, change: TrackedChange | null, };
+
+export type TidiedDocuments = { 
+/**
+ * Where each of the moved files and folders now is.
+ */
+moved: Array<string>, folders: Array<string>, };
+
+export type TidyDocuments = { agent?: Text | null, moves?: Array<DocumentMove> | null, folders?: Array<Text> | null, };
 
 /**
  * An instant, written as ISO 8601 in UTC with milliseconds.
@@ -4834,6 +4822,8 @@ export type Commands = {
   "documents.search": { input: SearchDocuments; reply: DocumentHits };
   "documents.query": { input: QueryDocuments; reply: QueryAnswer };
   "documents.save": { input: SaveDocument; reply: SavedDocument };
+  "documents.edit": { input: EditDocument; reply: EditedDocument };
+  "documents.tidy": { input: TidyDocuments; reply: TidiedDocuments };
   "documents.status": { input: WhoseDocuments; reply: Array<IndexProgress> };
   "documents.preview": { input: PreviewDocument; reply: DocumentPreview };
   "documents.open": { input: OpenDocument; reply: Nothing };

@@ -39,6 +39,12 @@ pub fn tools_withheld(task: &Task, agent: &Slug) -> impl Iterator<Item = &'stati
     names.into_iter().filter_map(|name| Declaration::find(name).ok()?.tool)
 }
 
+/// Whether the brief tells a task's agent all that showing the task would.
+pub fn says_it_all(city: &CityView, task: &Task) -> Result<bool> {
+    let is_cut = lessons::packet(city, task, None)?.text.contains("`task_show`");
+    Ok(!is_cut && task.intent.depends_on.is_empty())
+}
+
 /// A chair that opened a task is woken when it ends or stalls, so that it can tell the owner.
 pub fn tell_chair(city: &mut Effects, id: &TaskId, mover: &Actor) -> Result<()> {
     let tasks = &city.recorded()?.tasks;

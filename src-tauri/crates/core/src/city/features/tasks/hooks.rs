@@ -82,6 +82,8 @@ impl Feature for TasksFeature {
         outfit.withheld.extend(briefs::tools_withheld(task, &outfit.agent.slug));
         if task.owner.as_ref() != Some(&outfit.agent.slug) {
             outfit.sections.push(render("task/judging.md", ())?);
+        } else if briefs::says_it_all(city, task)? {
+            outfit.withheld.push("task_show");
         }
         Ok(())
     }
