@@ -23,6 +23,7 @@ export const VIEWS = [
   "handoffs",
   "constitution",
   "routines",
+  "registers",
   "roads",
   "knowledge",
   "city",

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { expect } from "vitest";
 import { field, follow, openWithChair, press, shows, test } from "./hall";
 
@@ -31,4 +32,38 @@ test("a routine is added, run, paused, changed and removed", async ({ home, page
   await press(page, "Remove");
   await shows(main, "No routines yet");
   expect(await home.call("routine.list")).toEqual([]);
+});
+
+test("the chair's proposal is accepted with one press", async ({ home, page }) => {
+  const input = { kind: "ask", text: "Any post?", every: "hour", at: ":15" };
+  const steps = [{ call: "routine_propose", input }, { say: "Shall I?" }];
+  const { ask, log } = await openWithChair(home, page, [{ when: ["each hour"], steps }]);
+  await ask("Look for post each hour.");
+  await shows(log, "Every hour at 15 past, ask the chair");
+  await shows(log, "Shall I?");
+  await press(log, "Accept");
+  await field(page, "The chair proposes a routine").waitFor({ state: "detached" });
+  expect(await home.call("routine.list")).toMatchObject([{ paused: false, proposedIn: null }]);
+});
+
+test("a routine waits for files, and its answer is in Needs you", async ({ home, page }) => {
+  const { log } = await openWithChair(home, page, [{ steps: [{ say: "It is a bill." }] }]);
+  const src = dirname(await home.write("Post/old.txt", "Old"));
+  await home.call("agents.mount", { agent: "seat", src });
+  const main = page.getByRole("main");
+  await follow(page, "Assembly");
+  await follow(page, "Routines");
+  await press(page, "New routine");
+  await field(page, "The question").fill("What is this?");
+  await field(page, "When files arrive").check();
+  await press(page, "Add the routine");
+  await shows(main, "When files arrive in Post, ask");
+
+  await home.write("Post/new.txt", "New");
+  await follow(page, "Needs you");
+  await shows(main, "It is a bill.");
+  await follow(main, "Open");
+  await shows(log, "post/new.txt");
+  await follow(page, "Needs you");
+  await shows(main, "Nothing is waiting for you");
 });

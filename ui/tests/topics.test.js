@@ -61,6 +61,7 @@ test("whenever a screen's reply changes, one of its topics is named", async ({ h
     "icon.get": { size: 16 },
     "knowledge.get": { topic: "instructions" },
     "motion.get": { motionId },
+    "register.show": { routineId: "r-2" },
     "skills.list": {},
     "task.show": { taskId },
     "worktree.get": { taskId },
@@ -136,6 +137,9 @@ test("whenever a screen's reply changes, one of its topics is named", async ({ h
   const plan = { every: "31", at: "03:00", kind: "task", text: "Report" };
   const { id: routineId } = await step("routine.set", { plan });
   await step("routine.start", { routineId });
+  const columns = [{ name: "Note", holds: "words" }];
+  const register = { every: "file", kind: "register", text: "Notes", folder: "docs", columns };
+  await step("routine.propose", register);
 
   const brief = { question: "Ship?", desiredOutcome: "An answer", definitionOfDone: "Answered" };
   const opened = await step("committee.open", { ...brief, participants: ["ben", "cy"] });

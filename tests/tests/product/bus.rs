@@ -209,6 +209,17 @@ fn the_demo_closes_after_a_failed_check_and_leaves_nothing_behind() {
         assert_has(text(&act), part);
     }
 
+    let register = wait_for("the demo's register", || {
+        let register = call("register.show", json!({ "routineId": "r-1" }));
+        register["rows"].get(3).is_some().then_some(register)
+    });
+    let sums = json!([
+        { "amount": "1140.00", "currency": "EUR", "rows": 1 },
+        { "amount": "1537.70", "currency": "GBP", "rows": 3 },
+    ]);
+    assert_eq!(register["totals"][0]["sums"], sums);
+    assert_eq!(register.to_string().matches("not_found").count(), 1);
+
     town.sandbox.json(["core", "stop"]);
     assert!(owners_files() == before);
     let left = format!("{:?}", files(town.sandbox.user_home()).keys());

@@ -43,6 +43,7 @@ mod powers;
 #[cfg(target_os = "linux")]
 mod providers;
 mod receipts;
+mod registers;
 mod relay;
 mod reservations;
 mod roads;

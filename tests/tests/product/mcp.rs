@@ -87,7 +87,7 @@ fn each_agent_is_offered_only_what_it_may_call() {
     let expected = "mailbox_read mailbox_finish committee_respond committee_floor_request \
                     committee_floor_pass committee_reply committee_verify committee_show \
                     committee_list documents_list documents_read documents_search \
-                    documents_query documents_save documents_edit documents_tidy \
+                    documents_query documents_save documents_edit documents_tidy register_fill \
                     constitution_read amendment_propose amendment_respond handoff_send \
                     handoff_answer handoff_show handoff_list note_send note_list motion_raise \
                     motion_speak motion_vote motion_close motion_show reserve release lesson_file \
@@ -184,6 +184,7 @@ fn an_agents_first_prompt_for_a_task_is_under_12_kb_with_its_tools() {
     let task = json!({ "title": "Tidy up" });
     let tools = first_turn_is_under_12_kb(|town| _ = town.must("task.open", task));
     assert!(tools.contains(&json!("task_claim")) && !tools.contains(&json!("task_check")));
+    assert!(!tools.contains(&json!("register_fill")));
     assert!(tools.contains(&json!("documents_edit")) && tools.contains(&json!("documents_query")));
 }
 

@@ -1,5 +1,7 @@
 //! Routines, in a core whose clock is libfaketime's.
 
+mod arrivals;
+
 use std::fs;
 
 use city_protocol::Code;
@@ -90,8 +92,58 @@ fn a_run_counts_against_the_budget_and_one_that_cannot_begin_reaches_the_owner()
     // The budget is spent as the turn begins, which is before its agent has read the prompt.
     assert_eq!(town.outcome(&routines[0]["runs"][0]["outcome"]["envelopeId"])["text"], "Little.");
     let needs = || town.must("inbox.get", json!({}))["needs"].take();
-    let needs = wait_for("the budget", || Some(needs()).filter(|it| items(it).len() == 2));
+    let needs = wait_for("the budget", || Some(needs()).filter(|it| items(it).len() == 3));
     assert_has(&needs.to_string(), "no chair to ask");
+    assert_has(&needs.to_string(), "“What is new?” Little.");
     town.prompt("ana", "What is new?");
     assert_eq!(town.prompts("ana").len(), 1);
+}
+
+/// Waits for what is in Needs you under this title.
+#[track_caller]
+pub fn need(town: &Town, title: &str) -> Value {
+    wait_for(title, || needs(town).into_iter().find(|it| it["title"] == title))
+}
+
+pub fn needs(town: &Town) -> Vec<Value> {
+    items(&town.must("inbox.get", json!({}))["needs"]).to_vec()
+}
+
+#[test]
+fn an_hourly_routine_has_its_own_conversation_and_its_answer_reaches_the_owner() {
+    let mut town = town_at("2027-03-20 12:10:00");
+    town.script("seat", always(json!([{ "say": "Two letters." }])));
+    let added = town.sandbox.json(["routine", "add", "ask", "Any post?", "--every", "hour"]);
+    assert_eq!(added["nextAt"], "2027-03-20T12:00:00.000Z");
+
+    start_again_at(&mut town, "2027-03-20 17:10:00");
+    assert_eq!(need(&town, "A routine has its answer")["detail"], "“Any post?” Two letters.");
+    assert_eq!(after_runs(&town, 1)[0]["nextAt"], "2027-03-20T17:00:00.000Z");
+    let said = |within| town.transcript("seat", within).unwrap()["entries"].to_string();
+    assert_has(&said(added["conversation"].as_str().unwrap()), "Two letters.");
+    assert_eq!(said("chat:main"), "[]");
+    town.sandbox.json(["routine", "dismiss", "r-1"]);
+    assert_eq!(needs(&town).len(), 0);
+}
+
+#[test]
+fn the_chair_s_proposal_runs_only_once_the_owner_has_accepted_it() {
+    let mut town = town_at("2027-03-20 12:10:00");
+    let plan = json!({ "kind": "ask", "text": "Any post?", "every": "hour" });
+    let propose =
+        json!({ "when": ["Each hour"], "steps": [{ "call": "routine_propose", "input": plan }] });
+    town.script("seat", json!([propose, { "steps": [{ "say": "None." }] }]));
+    // That the owner once set the very same plan does not accept it.
+    town.must("routine.set", json!({ "plan": plan }));
+    town.must("routine.remove", json!({ "routineId": "r-1" }));
+    town.outcome(&town.ask("seat", "Each hour, look for post."));
+    assert_eq!(need(&town, "The chair proposes a routine")["detail"], "Any post?");
+
+    start_again_at(&mut town, "2027-03-20 14:10:00");
+    let proposed = &after_runs(&town, 0)[0];
+    assert_eq!((&proposed["paused"], &proposed["proposedIn"]), (&json!(true), &json!("chat:main")));
+    town.sandbox.json(["routine", "accept", "r-2"]);
+    assert_eq!(needs(&town).len(), 0);
+    start_again_at(&mut town, "2027-03-20 15:10:00");
+    need(&town, "A routine has its answer");
 }

@@ -8,6 +8,7 @@
   import OnDemand from "../kit/OnDemand.svelte";
   import CageNeed from "../machine/CageNeed.svelte";
   import { EXTERNAL, TERMINAL } from "../machine/words";
+  import FirstJobs from "../registers/FirstJobs.svelte";
   import AgentDetails from "./AgentDetails.svelte";
   import AgentHeader from "./AgentHeader.svelte";
   import OwnerChairs from "./OwnerChairs.svelte";
@@ -59,7 +60,9 @@
               : agent.mounts.length > 0
                 ? "Ask about anything in its folders."
                 : "It has no folders yet. Give it one, and it can answer from your own files."}
-          />
+          >
+            <FirstJobs {agent} />
+          </Empty>
         </Conversations>
       {/if}
     </div>

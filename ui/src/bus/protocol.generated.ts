@@ -581,6 +581,8 @@ export type CasualNote = { from: Actor, to: Slug, text: Text, read: boolean, sen
 
 export type Catalogue = { domains: Array<Domain>, roles: Array<Role>, };
 
+export type CellState = "blank" | "checked" | "not_found" | "corrected";
+
 /**
  * An envelope at the end of too long a chain of turns. It waits for the owner.
  */
@@ -881,6 +883,8 @@ export type Code = "invalid_input" | "too_large" | "unknown_command" | "unauthen
  */
 export type CodingTool = "claude" | "codex" | "gemini" | "aider";
 
+export type ColumnKind = "words" | "amount" | "date" | "deadline";
+
 export type CommitteeSpend = { deliberationId: DeliberationId, question: string, turns: number, 
 /**
  * Input and output, without what was read from the provider's cache.
@@ -969,6 +973,16 @@ export type CoreStatus = { running: boolean, pid: number, version: string, owner
  * Turns that are running, over all cities.
  */
 turns: number, };
+
+export type CorrectCell = { routineId: RoutineId, 
+/**
+ * `mount/path`.
+ */
+file: Text, column: Text, 
+/**
+ * Empty blanks the cell. Leave it out to go back to what the agent read.
+ */
+value?: Note | null, };
 
 /**
  * What an agent costs beside the others, or the most that a task may cost.
@@ -1119,6 +1133,12 @@ export type DiffPassage = {
  * Such as `line 7`, `paragraph 12` or `Costs!B4`.
  */
 place: string, before: string | null, after: string | null, };
+
+export type DismissRoutine = { routineId: RoutineId, 
+/**
+ * A register's dates that are coming up, instead of the last result.
+ */
+dates?: boolean | null, };
 
 /**
  * A unit of `units.yml`, with the agents that `parcels.yml` puts in it.
@@ -1410,6 +1430,34 @@ text: Text, title?: Text | null, tags?: Array<Tag> | null, taskId?: TaskId | nul
 effects: Array<RoutingEffect>, };
 
 export type FileOrder = "name" | "newest";
+
+export type FillCell = { column: Text, 
+/**
+ * Words, a date as 2027-01-31, or an amount as 1200.50 EUR.
+ */
+value: Note, 
+/**
+ * Such as `page 1` or `line 7`.
+ */
+place: Note, 
+/**
+ * The file's exact words there, with the value in them.
+ */
+quote: Note, };
+
+export type FillRow = { 
+/**
+ * Needed only outside the register's own task.
+ */
+routineId?: RoutineId | null, 
+/**
+ * mount/path. Leave out to be told which are left.
+ */
+file?: Text | null, cells: Array<FillCell>, 
+/**
+ * Why this file should have no row.
+ */
+skip?: Text | null, };
 
 export type FindTurn = { agent: Slug, conversation: ConversationId, changeId: ChangeId, };
 
@@ -2006,6 +2054,19 @@ to?: string | null, };
 
 export type ItemKind = "file" | "folder" | "link" | "history";
 
+/**
+ * A first job that suits what is in one of an agent's folders.
+ */
+export type JobOffer = { title: string, about: string, 
+/**
+ * `mount/path`.
+ */
+folder: string, 
+/**
+ * How many documents it concerns.
+ */
+files: number, job: OfferedJob, };
+
 export type JoinRelay = { credential: Secret, 
 /**
  * Keep it, and the private keys, in a file that only the owner can read.
@@ -2353,7 +2414,7 @@ redact?: boolean | null,
  */
 to?: string | null, };
 
-export type Matter = { "type": "task", "id": TaskId } | { "type": "worktree", "id": TaskId } | { "type": "card", "id": Slug } | { "type": "lesson", "id": LessonId } | { "type": "guardrail", "id": GuardrailId } | { "type": "ledger" } | { "type": "road", "id": string } | { "type": "letter", "id": LetterId } | { "type": "motion", "id": MotionId } | { "type": "handoff", "id": HandoffId } | { "type": "notes" } | { "type": "amendment", "id": AmendmentId } | { "type": "routine", "id": RoutineId } | { "type": "adoption" } | { "type": "cage" } | { "type": "records" };
+export type Matter = { "type": "task", "id": TaskId } | { "type": "worktree", "id": TaskId } | { "type": "card", "id": Slug } | { "type": "lesson", "id": LessonId } | { "type": "guardrail", "id": GuardrailId } | { "type": "ledger" } | { "type": "road", "id": string } | { "type": "letter", "id": LetterId } | { "type": "motion", "id": MotionId } | { "type": "handoff", "id": HandoffId } | { "type": "notes" } | { "type": "amendment", "id": AmendmentId } | { "type": "routine", "id": RoutineId } | { "type": "register", "id": RoutineId } | { "type": "adoption" } | { "type": "cage" } | { "type": "records" };
 
 export type MergeBranch = { taskId: TaskId, name?: Slug | null, into?: Text | null, 
 /**
@@ -2540,6 +2601,8 @@ export type Note = string;
  * The input or reply of a command that has none.
  */
 export type Nothing = Record<symbol, never>;
+
+export type OfferedJob = { "type": "routine", plan: RoutinePlan, } | { "type": "question", text: string, };
 
 export type Open = { 
 /**
@@ -2816,6 +2879,36 @@ export type ProposeAmendment = { title: Text, reason: Text,
  */
 diff: string, finding?: string | null, };
 
+export type ProposeRoutine = { kind: RoutineKind, 
+/**
+ * The question, the task's title, or the register's name.
+ */
+text: Text, 
+/**
+ * `hour`, `day`, `weekday`, `monday, thursday`, a day of the month, or `file` for arrivals.
+ */
+every: Text, 
+/**
+ * Such as `09:00`.
+ */
+at?: Text | null, 
+/**
+ * For `file`: mount/path.
+ */
+folder?: Text | null, 
+/**
+ * Who is asked, or has the folder, or a committee's members.
+ */
+agents: List, 
+/**
+ * What must be true when the task or committee is done.
+ */
+done: List, 
+/**
+ * A register has a row for each file, with these.
+ */
+columns: Array<RegisterColumn>, };
+
 /**
  * How far a checkpoint would cover a write mount.
  */
@@ -3023,6 +3116,99 @@ export type Reflection = { finding: string,
  * `chronic-misroute`, `recurring-low-quality` or `stakes-miscalibration`.
  */
 kind: string, title: string, reason: string, diff: string, evidence: Array<TaskId>, };
+
+export type Register = { routine: Routine, 
+/**
+ * By their files' names.
+ */
+rows: Array<RegisterRow>, 
+/**
+ * The files that have no row, and will get none by themselves.
+ */
+unread: Array<RegisterUnread>, 
+/**
+ * How many files are being read, or wait to be.
+ */
+waiting: number, 
+/**
+ * The task in which some are being read.
+ */
+taskId: TaskId | null, 
+/**
+ * True until its folder has first been looked through.
+ */
+looking: boolean, 
+/**
+ * One for each column of amounts.
+ */
+totals: Array<RegisterTotal>, };
+
+/**
+ * These are stored.
+ */
+export type RegisterCell = { state: CellState, 
+/**
+ * Words, a date such as `2027-01-31`, or an amount such as `-1200.50`.
+ */
+value: string, 
+/**
+ * An amount's, such as `EUR`, or a sign that several share, such as `$`.
+ */
+currency: string, 
+/**
+ * Where in the file the quotation is, such as `page 2`.
+ */
+place: string, quotation: string, 
+/**
+ * Why it was not found.
+ */
+problem: string, 
+/**
+ * What the agent read, if the owner has corrected that.
+ */
+read: string, 
+/**
+ * Whether it is a date that is coming up, or a deadline that has just passed.
+ */
+soon: boolean, };
+
+export type RegisterColumn = { name: Text, holds: ColumnKind, };
+
+export type RegisterRow = { 
+/**
+ * `mount/path`.
+ */
+file: string, 
+/**
+ * One for each column.
+ */
+cells: Array<RegisterCell>, 
+/**
+ * Another file with the very same content, which is the one that is counted.
+ */
+copyOf: string | null, };
+
+export type RegisterSum = { amount: string, 
+/**
+ * Empty for the amounts whose files name none.
+ */
+currency: string, rows: number, };
+
+export type RegisterTotal = { column: string, 
+/**
+ * One for each currency.
+ */
+sums: Array<RegisterSum>, 
+/**
+ * Such as "2 amounts that were not found".
+ */
+leftOut: Array<string>, };
+
+export type RegisterUnread = { file: string, 
+/**
+ * A clause, such as "it is locked with a password".
+ */
+why: string, };
 
 export type RelayStatus = { joined: boolean, 
 /**
@@ -3276,7 +3462,7 @@ export type RouteTask = { taskId: TaskId, options: RouteOptions, };
 
 export type Routine = { id: RoutineId, paused: boolean, 
 /**
- * Null while it is paused.
+ * Null while it is paused, and for one that waits for files.
  */
 nextAt: Time | null, 
 /**
@@ -3284,15 +3470,40 @@ nextAt: Time | null,
  */
 runs: Array<RoutineRun>, 
 /**
- * `day`, `weekday`, days such as `monday, thursday`, or a day of the month such as `15`.
+ * Where its questions are asked and answered.
+ */
+conversation: ConversationId | null, 
+/**
+ * The conversation in which the chair proposed it, until the owner accepts it.
+ */
+proposedIn: ConversationId | null, 
+/**
+ * The latest run that has ended, until the owner has seen that.
+ */
+result: RunOutcome | null, 
+/**
+ * How many files wait for its next run.
+ */
+waiting: number, 
+/**
+ * How many more may be its own output. They start no run, and go with the next.
+ */
+held: number, 
+/**
+ * Why it cannot go on.
+ */
+problem: BusError | null, 
+/**
+ * `hour`, `day`, `weekday`, days such as `monday, thursday`, a day of the month such as
+ * `15`, or `file` for whenever files arrive in `folder`.
  */
 every: string, 
 /**
- * A local time, such as `09:00`.
+ * A local time, such as `09:00`. For `hour`, only its minutes count.
  */
 at: string, kind: RoutineKind, 
 /**
- * The question, or the task's title.
+ * The question, the task's title, or the register's name.
  */
 text: Text, 
 /**
@@ -3306,23 +3517,32 @@ done: List,
 /**
  * A task's tags.
  */
-tags: Array<Tag>, };
+tags: Array<Tag>, 
+/**
+ * An agent's folder, as `mount/path` or by its real path.
+ */
+folder?: Text | null, 
+/**
+ * A register's columns.
+ */
+columns?: Array<RegisterColumn>, };
 
 export type RoutineId = string;
 
-export type RoutineKind = "ask" | "task" | "committee";
+export type RoutineKind = "ask" | "task" | "committee" | "register";
 
 export type RoutinePlan = { 
 /**
- * `day`, `weekday`, days such as `monday, thursday`, or a day of the month such as `15`.
+ * `hour`, `day`, `weekday`, days such as `monday, thursday`, a day of the month such as
+ * `15`, or `file` for whenever files arrive in `folder`.
  */
 every: string, 
 /**
- * A local time, such as `09:00`.
+ * A local time, such as `09:00`. For `hour`, only its minutes count.
  */
 at: string, kind: RoutineKind, 
 /**
- * The question, or the task's title.
+ * The question, the task's title, or the register's name.
  */
 text: Text, 
 /**
@@ -3336,13 +3556,25 @@ done: List,
 /**
  * A task's tags.
  */
-tags: Array<Tag>, };
+tags: Array<Tag>, 
+/**
+ * An agent's folder, as `mount/path` or by its real path.
+ */
+folder?: Text | null, 
+/**
+ * A register's columns.
+ */
+columns?: Array<RegisterColumn>, };
 
 export type RoutineRun = { 
 /**
  * Null for a run that the owner asked for.
  */
-dueAt: Time | null, at: Time, outcome: RunOutcome, };
+dueAt: Time | null, at: Time, outcome: RunOutcome, 
+/**
+ * How many files it was given.
+ */
+files: number, };
 
 /**
  * Whom the router chose for a task, and why.
@@ -3395,6 +3627,19 @@ export type RoutingSettings = { policy: RoutingPolicy,
  * Whether `bayes` also learns from scores that nobody else has checked.
  */
 trustSelfScores: boolean, };
+
+/**
+ * The reply to an agent that fills in a row.
+ */
+export type RowFilled = { 
+/**
+ * Each cell that was not found, and why.
+ */
+problems: Array<string>, 
+/**
+ * The files of its task that have no row yet.
+ */
+left: Array<string>, next: string, };
 
 export type RuleOnAmendment = { amendmentId: AmendmentId, ruling: AmendmentRuling, };
 
@@ -3453,6 +3698,12 @@ rows?: Array<Array<JsonValue>> | null,
  * Make cells that begin with = formulas.
  */
 formulas?: boolean | null, replace?: boolean | null, };
+
+export type SaveRegister = { routineId: RoutineId, 
+/**
+ * An absolute path to write to. A file that is there is replaced only with `replace`.
+ */
+to?: string | null, replace?: boolean | null, };
 
 export type SavedDocument = { path: string, bytes: number, notes: Array<string>, };
 
@@ -4594,6 +4845,8 @@ also?: Array<ConversationId> | null, };
 
 export type WhoseDocuments = { agent: Text, };
 
+export type WhoseOffers = { agent: Text, };
+
 export type WhoseProtection = { agent: Text, };
 
 /**
@@ -4853,9 +5106,16 @@ export type Commands = {
   "adoption.continue": { input: ContinueCommittee; reply: Adoption };
   "routine.list": { input: Nothing; reply: Array<Routine> };
   "routine.set": { input: SetRoutine; reply: Routine };
+  "routine.propose": { input: ProposeRoutine; reply: Routine };
   "routine.pause": { input: PauseRoutine; reply: Routine };
   "routine.start": { input: WhichRoutine; reply: Routine };
   "routine.remove": { input: WhichRoutine; reply: Nothing };
+  "routine.dismiss": { input: DismissRoutine; reply: Nothing };
+  "routine.offers": { input: WhoseOffers; reply: Array<JobOffer> };
+  "register.show": { input: WhichRoutine; reply: Register };
+  "register.fill": { input: FillRow; reply: RowFilled };
+  "register.correct": { input: CorrectCell; reply: RegisterCell };
+  "register.save": { input: SaveRegister; reply: ExportedDocument };
   "constitution.get": { input: Nothing; reply: Constitution };
   "constitution.set": { input: SetConstitution; reply: Constitution };
   "amendment.list": { input: ListAmendments; reply: Array<Amendment> };

@@ -7,6 +7,9 @@ export const isChat = (conversation: ConversationId) => conversation.startsWith(
 export const isWithOwner = (conversation: ConversationId) =>
   isChat(conversation) && conversation !== WITH_CHAIR;
 
+export const isOfRoutine = (conversation: ConversationId) =>
+  conversation.startsWith("chat:routine-");
+
 export function titleOf(conversation: ConversationId, name?: string | null): string {
   if (name) return name;
   if (isWithOwner(conversation)) return "New conversation";
@@ -33,5 +36,6 @@ const PURPOSES = new Map([
 /** Completes "The agent is working …". */
 export function purpose(conversation: ConversationId): string {
   if (conversation === WITH_CHAIR) return "for the chair";
+  if (isOfRoutine(conversation)) return "on a routine";
   return PURPOSES.get(conversation.split(":")[0] ?? "") ?? "on your message";
 }

@@ -18,6 +18,7 @@ const VIEW: Record<Matter["type"], View> = {
   notes: "handoffs",
   amendment: "constitution",
   routine: "routines",
+  register: "registers",
   adoption: "city",
   cage: "settings",
   records: "city",

@@ -56,6 +56,13 @@
   const concernsIt = (one: { agent: string }) => agent.slug === SEAT || one.agent === agent.slug;
   const permissions = $derived(city.overview.permissions.filter(concernsIt));
   const chains = $derived(city.overview.chains.filter(concernsIt));
+  const proposals = $derived(
+    city.overview.pending.flatMap(({ matter, key }) =>
+      agent.slug === SEAT && matter.type === "routine" && key.startsWith("proposal:")
+        ? [matter.id]
+        : [],
+    ),
+  );
   const awaitedCage = $derived(city.cageAwaitedBy(agent));
   const troubled = $derived(agent.trouble !== null && !agent.turn && agent.presence !== "limited");
   // The latest failure is shown once, with its "Try again".
@@ -148,7 +155,7 @@
           </div>
         {/each}{/if}
       {#if transcript.entries && shown.length === 0 && queued.length === 0}
-        <div class="nothing-yet">{@render children()}</div>
+        <div class="nothing-yet" data-placeholder>{@render children()}</div>
       {/if}
       {#if transcript.hasLater}
         <button class="button small more" onclick={() => transcript.readLater()}>
@@ -175,6 +182,7 @@
       {/each}
       <Problem error={withdrawing.error} />
       {#if parts}{#if awaitedCage}<parts.CageNeed cage={awaitedCage} />{/if}
+        {#each proposals as id (id)}<parts.Proposal {id} within={conversation} />{/each}
         {#each chains as chain (chain.envelopeId)}<parts.ChainCard {chain} />{/each}
         {#each permissions as permission (permission.id)}<parts.PermissionCard
             {permission}
@@ -219,6 +227,19 @@
 
   .nothing-yet {
     padding-top: max(0px, 30vh - 170px);
+  }
+
+  /* Offers of a first job need the room. */
+  .nothing-yet:has(:global(section)) {
+    padding-top: 0;
+
+    :global(.empty) {
+      padding-block: 0;
+    }
+
+    :global(.empty > .icon) {
+      display: none;
+    }
   }
 
   .passage {

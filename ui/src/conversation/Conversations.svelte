@@ -3,7 +3,7 @@
   import { untrack, type Snippet } from "svelte";
   import type { AgentStatus } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
-  import { isChat, isWithOwner, MAIN } from "../city/conversations";
+  import { isChat, isOfRoutine, isWithOwner, MAIN } from "../city/conversations";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
   import type { Ask } from "../live/live.svelte";
@@ -55,7 +55,8 @@
     if (!list.value || isSeeking) return undefined;
     const { conversation } = addressed();
     if (conversation && (!isChat(conversation) || isListed(conversation))) return conversation;
-    if (!latest || !isListed(latest)) latest = all.find((it) => isWithOwner(it.id))?.id ?? MAIN;
+    if (!latest || !isListed(latest))
+      latest = all.find((it) => isWithOwner(it.id) && !isOfRoutine(it.id))?.id ?? MAIN;
     return latest;
   });
   const current = $derived(all.find((it) => it.id === id));

@@ -6,4 +6,5 @@ export { default as PermissionCard } from "../permissions/PermissionCard.svelte"
 export { default as CageNeed } from "../machine/CageNeed.svelte";
 export { default as ChainCard } from "./ChainCard.svelte";
 export { default as Passage } from "./Passage.svelte";
+export { default as Proposal } from "./Proposal.svelte";
 export { default as Trouble } from "./Trouble.svelte";

@@ -15,6 +15,8 @@
   import type { Live } from "../live/live.svelte";
   import Motions from "../motions/Motions.svelte";
   import NeedsYou from "../needs/NeedsYou.svelte";
+  import RegisterPage from "../registers/RegisterPage.svelte";
+  import Registers from "../registers/Registers.svelte";
   import Reservations from "../reservations/Reservations.svelte";
   import Roads from "../roads/Roads.svelte";
   import { here } from "../route";
@@ -63,6 +65,10 @@
     <Constitution {id} />
   {:else if view === "routines"}
     <Routines {id} />
+  {:else if view === "registers" && id}
+    <RegisterPage {id} />
+  {:else if view === "registers"}
+    <Registers />
   {:else if view === "roads"}
     <Roads {id} />
   {:else if view === "knowledge"}

@@ -8,6 +8,7 @@
   import Settings from "@lucide/svelte/icons/settings";
   import Hammer from "@lucide/svelte/icons/hammer";
   import Signpost from "@lucide/svelte/icons/signpost";
+  import Table from "@lucide/svelte/icons/table-2";
   import Users from "@lucide/svelte/icons/users";
   import type { City } from "../bus/protocol.generated";
   import { presence } from "../city/agents";
@@ -50,6 +51,9 @@
         aria-current={current("decisions", "committee", "new-committee")}
       >
         <Scale size={17} /> Decisions
+      </a>
+      <a href={city.href("registers")} aria-current={current("registers")}>
+        <Table size={17} /> Registers
       </a>
       <a href={city.href("tasks")} aria-current={current(...viewsOf(WORK))}>
         <Hammer size={17} /> Work

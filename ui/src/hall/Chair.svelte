@@ -57,6 +57,11 @@
           {/if}
         </Empty>
       {/if}
+      {#if seat.mounts.length > 0}
+        <OnDemand load={() => import("../registers/FirstJobs.svelte")}>
+          {#snippet children(FirstJobs)}<FirstJobs agent={seat} />{/snippet}
+        </OnDemand>
+      {/if}
     </Conversations>
   {/if}
 </section>

@@ -10,7 +10,7 @@
 
   const { move, onclose }: { move: Move; onclose?: () => void } = $props();
 
-  const draft = untrack(() => new Draft(move.key, blankValues(move.questions)));
+  const draft = untrack(() => new Draft(move.key, move.blank ?? blankValues(move.questions)));
   const sending = new Attempt();
   const answers = $derived(new Answers(draft.value));
 

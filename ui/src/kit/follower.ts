@@ -43,7 +43,9 @@ export class Follower {
 
   toEnd() {
     this.#following = true;
-    this.#box?.scrollTo({ top: this.#box.scrollHeight });
+    // What stands in for the content is read from its top.
+    const isBlank = this.#box?.querySelector("[data-placeholder]:only-child");
+    this.#box?.scrollTo({ top: isBlank ? 0 : this.#box.scrollHeight });
   }
 
   toStart() {

@@ -34,6 +34,8 @@ export type Move = {
   about?: string;
   tone?: "primary" | "danger";
   questions: Question[];
+  /** The first answers, if not only those of its questions. */
+  blank?: Values;
   send: (answers: Answers) => Promise<unknown>;
 };
 

@@ -12,6 +12,7 @@
   import CommitteeNeed from "./CommitteeNeed.svelte";
   import { getInbox } from "./inbox";
   import MatterNeed from "./MatterNeed.svelte";
+  import RoutineNeed from "./RoutineNeed.svelte";
 
   const { need }: { need: Need } = $props();
   const city = getCity();
@@ -29,6 +30,8 @@
   <CommitteeNeed committee={about.committee} />
 {:else if about.type === "matter" && about.matter.type === "cage" && city.cage}
   <CageNeed cage={city.cage} />
+{:else if about.type === "matter" && (about.matter.type === "routine" || about.matter.type === "register")}
+  <RoutineNeed {need} id={about.matter.id} />
 {:else if about.type === "matter"}
   <MatterNeed {need} matter={about.matter} />
 {:else if about.type === "budget"}

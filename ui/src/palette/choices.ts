@@ -17,6 +17,7 @@ import Scale from "@lucide/svelte/icons/scale";
 import Settings from "@lucide/svelte/icons/settings";
 import Hammer from "@lucide/svelte/icons/hammer";
 import Signpost from "@lucide/svelte/icons/signpost";
+import Table from "@lucide/svelte/icons/table-2";
 import Users from "@lucide/svelte/icons/users";
 import type { City, FoundFiles, Highlight, SearchResults } from "../bus/protocol.generated";
 import type { OpenCity } from "../city/city";
@@ -65,6 +66,7 @@ function commands(city: OpenCity): Choice[] {
     to("Files", Folder, "files", "folders documents browse"),
     to("Made and changed", History, "changes", "changes undo redo files removed deleted restore"),
     to("Decisions", Scale, "decisions", "history committees"),
+    to("Registers", Table, "registers", "table invoices contracts deadlines totals"),
     ...WORK.tabs.map(({ label, view }) => to(label, Hammer, view, "work")),
     ...ASSEMBLY.tabs.map(({ label, view }) => to(label, Users, view, "assembly")),
     to("Roads", Signpost, "roads", "letters invitations relay"),

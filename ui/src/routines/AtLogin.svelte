@@ -4,6 +4,7 @@
   import Problem from "../kit/Problem.svelte";
   import { Live } from "../live/live.svelte";
 
+  const { what = "Routines run" }: { what?: string } = $props();
   const starts = new Live(async () => host.login?.get());
   const setting = new Attempt();
 
@@ -14,8 +15,8 @@
 
 <div class="stack tight">
   <p class="muted">
-    Routines run only while City Hall does, so they need it to start when you log in. A run that was
-    missed is made up once. Each counts against the city's budget.
+    {what} only while City Hall is running, so they need it to start when you log in. What was missed
+    meanwhile is made up once. Each run counts against the city's budget.
   </p>
   {#if host.login}
     <label class="row">

@@ -1,16 +1,22 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { AgentStatus, Routine, RoutineKind } from "../bus/protocol.generated";
+  import type { AgentStatus, Routine } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
-  import type { Move, Question } from "../kit/form";
+  import { days } from "../city/routines";
+  import { blankValues, type Move, type Question } from "../kit/form";
   import MoveForm from "../kit/MoveForm.svelte";
   import Choices from "../kit/Choices.svelte";
-  import { KINDS, days, USUAL_DAYS } from "./words";
+  import { firstWatched, give } from "./folder";
+  import FolderField from "./FolderField.svelte";
+  import { KINDS, TIMINGS, USUAL_DAYS, type Kind, type Timing } from "./words";
 
   const { routine, onclose }: { routine?: Routine; onclose: () => void } = $props();
   const city = getCity();
   const was = untrack(() => routine);
-  let kind = $state<RoutineKind>(was?.kind ?? "ask");
+  let kind = $state<Kind>(KINDS.find(({ value }) => value === was?.kind)?.value ?? "ask");
+  const timingBefore = TIMINGS.find(({ value }) => value === was?.every)?.value ?? "days";
+  let timing = $state<Timing>(timingBefore);
+  let watched = $state.raw(firstWatched(city, was));
 
   const named = (agents: AgentStatus[]) => () =>
     agents.map(({ slug, name }) => ({ value: slug, label: name }));
@@ -27,7 +33,7 @@
     initial: was?.done?.join("\n"),
   };
 
-  const particulars: Record<RoutineKind, Question[]> = $derived({
+  const particulars: Record<Kind, Question[]> = $derived({
     ask: [
       text("The question"),
       {
@@ -62,45 +68,61 @@
     ],
   });
 
+  const set = timingBefore === "days" ? was : undefined;
+  const onSetDays: Question[] = [
+    {
+      kind: "menu",
+      name: "every",
+      label: "Days",
+      initial: set?.every ?? "monday",
+      options: () =>
+        [...new Set([...USUAL_DAYS, set?.every ?? "day"])].map((value) => ({
+          value,
+          label: days(value),
+        })),
+    },
+    {
+      kind: "line",
+      name: "at",
+      label: "Time",
+      hint: "On this computer's clock, such as 9:00 or 5pm.",
+      initial: set?.at ?? "09:00",
+    },
+  ];
+
   const move: Move = $derived({
     key: `${city.id}:routine:${was?.id ?? "new"}:${kind}`,
     label: was ? "Save" : "Add the routine",
     questions: [
-      ...particulars[kind],
-      {
-        kind: "menu",
-        name: "every",
-        label: "Days",
-        initial: was?.every ?? "monday",
-        options: () =>
-          [...new Set([...USUAL_DAYS, was?.every ?? "day"])].map((value) => ({
-            value,
-            label: days(value),
-          })),
-      },
-      {
-        kind: "line",
-        name: "at",
-        label: "Time",
-        hint: "On this computer's clock, such as 9:00 or 5pm.",
-        initial: was?.at ?? "09:00",
-      },
+      ...particulars[kind].filter(
+        ({ name }) => timing !== "file" || kind !== "ask" || name !== "agents",
+      ),
+      ...(timing === "days" ? onSetDays : []),
     ],
-    send: (answers) =>
-      city.call("routine.set", {
+    // The form outlives a change of its questions, and so starts with the answers to all.
+    blank: blankValues([...particulars[kind], ...onSetDays]),
+    async send(answers) {
+      const byFiles = timing === "file";
+      if (byFiles) await give(city, watched);
+      const members = byFiles && kind !== "committee" ? [] : answers.list("agents");
+      await city.call("routine.set", {
         routineId: was?.id,
         plan: {
           kind,
-          every: answers.text("every"),
-          at: answers.text("at"),
+          every: timing === "days" ? answers.text("every") : timing,
+          at: timing === "days" ? answers.text("at") : was && timing === timingBefore ? was.at : "",
           text: answers.text("text"),
-          agents: answers.list("agents"),
+          agents: byFiles ? [watched.agent, ...members] : members,
+          folder: byFiles ? watched.folder : undefined,
           done: answers.list("done"),
           tags: answers.list("tags"),
         },
-      }),
+      });
+    },
   });
 </script>
 
 <Choices legend="What it does" options={KINDS} chosen={kind} onchoose={(it) => (kind = it)} />
+<Choices legend="When" options={TIMINGS} chosen={timing} onchoose={(it) => (timing = it)} />
+{#if timing === "file"}<FolderField bind:watched />{/if}
 {#key kind}<MoveForm {move} {onclose} />{/key}

@@ -12,6 +12,7 @@
   const { id }: { id?: string } = $props();
   const city = getCity();
   const routines = city.live((ask) => ask("routine.list", {}));
+  const all = $derived(routines.value?.filter(({ kind }) => kind !== "register"));
   let adding = $state(false);
 </script>
 
@@ -21,18 +22,18 @@
   {/if}
 {/snippet}
 
-<Wing action={routines.value?.length ? add : undefined}>
+<Wing action={all?.length ? add : undefined}>
   <Problem error={routines.error} retry={routines.refresh} />
-  {#if routines.value?.length === 0}
+  {#if all?.length === 0}
     <Empty
       icon={CalendarClock}
       title="No routines yet"
-      text="Have the city do something by the clock. Every Monday at nine, say, ask the chair what changed last week."
+      text="Have the city do something by itself. Every Monday at nine, say, ask the chair what changed last week. Or have an agent read each file that arrives in a folder."
       children={add}
     />
-  {:else if routines.value}
+  {:else if all}
     <ul class="plain stack">
-      {#each routines.value as routine (routine.id)}
+      {#each all as routine (routine.id)}
         <RoutineCard {routine} chosen={routine.id === id} />
       {/each}
     </ul>

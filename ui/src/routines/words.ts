@@ -1,39 +1,38 @@
-import type { RoutineKind, RoutinePlan, RoutineRun } from "../bus/protocol.generated";
-import type { OpenCity } from "../city/city";
-import { capitalised, listed, type Option } from "../kit/words";
+import type { Routine, RoutineKind, RunOutcome } from "../bus/protocol.generated";
+import { SEAT, type OpenCity } from "../city/city";
+import { hrefOfConversation } from "../conversation/address";
+import type { Option } from "../kit/words";
 
 const WEEK = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
 export const USUAL_DAYS = ["day", "weekday", ...WEEK, "1", "15", "31"];
 
-export const KINDS: Option<RoutineKind>[] = [
+export type Timing = "days" | "hour" | "file";
+export type Kind = Exclude<RoutineKind, "register">;
+
+export const TIMINGS: Option<Timing>[] = [
+  { value: "days", label: "On set days" },
+  { value: "hour", label: "Every hour" },
+  { value: "file", label: "When files arrive" },
+];
+
+export const KINDS: Option<Kind>[] = [
   { value: "ask", label: "Ask a question", hint: "The answer waits for you." },
   { value: "task", label: "Open a task", hint: "The best agent does it." },
   { value: "committee", label: "Open a committee", hint: "Several decide together." },
 ];
 
-export function days(every: string): string {
-  if (every === "day" || every === "weekday") return `Every ${every}`;
-  if (every === "31") return "The last day of each month";
-  if (Number(every)) return `Day ${every} of each month`;
-  return `Every ${listed(every.split(", ").map(capitalised))}`;
-}
-
-export function deed(city: OpenCity, { kind, agents = [] }: RoutinePlan): string {
-  const names = listed(agents.map((agent) => city.nameOf(agent)));
-  if (kind === "ask") return `ask ${names || "the chair"}`;
-  return kind === "task" ? "open a task" : `open a committee of ${names}`;
-}
-
 /** What came of a run, and where to see it. */
 export function result(
   city: OpenCity,
-  { agents: [agent] = [] }: RoutinePlan,
-  { outcome }: RoutineRun,
+  { agents: [agent = SEAT] = [], conversation }: Routine,
+  outcome: RunOutcome,
 ): { text: string; href?: string } {
   switch (outcome.type) {
     case "asked": {
-      const href = agent && agent !== "seat" ? city.href("agent", agent) : city.href("hall");
+      const href = conversation
+        ? hrefOfConversation(city, agent, conversation)
+        : city.href("agent", agent);
       return { text: "See the answer", href };
     }
     case "task":

@@ -1,6 +1,7 @@
 <script lang="ts">
   import RuntimeProblem from "../agents/RuntimeProblem.svelte";
   import { getCity } from "../city/city";
+  import FirstJobs from "../registers/FirstJobs.svelte";
   import ShortcutOffer from "../shortcuts/ShortcutOffer.svelte";
   import Stage from "../kit/Stage.svelte";
   import Steps from "../kit/Steps.svelte";
@@ -30,6 +31,7 @@
   {#snippet top()}<Steps label="Setting up" steps={STAGES} done={3} />{/snippet}
 
   {#each held as { runtime } (runtime)}<RuntimeProblem {runtime} />{/each}
+  {#each city.everyone as agent (agent.slug)}<FirstJobs {agent} />{/each}
   <ul class="plain stack" aria-label="In the city">
     {#each city.everyone as agent (agent.slug)}<Member {agent} />{/each}
   </ul>

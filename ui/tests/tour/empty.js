@@ -48,6 +48,7 @@ export async function walk(home, you) {
     ["handoffs", "Assembly"],
     ["constitution", "Assembly"],
     ["routines", "Assembly"],
+    ["registers", "No registers yet"],
     ["roads", "Roads"],
     ["knowledge", "Standing instructions"],
     ["city", "Archive this city"],

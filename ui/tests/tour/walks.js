@@ -13,6 +13,7 @@ import * as backups from "./backups.js";
 import * as ledger from "./ledger.js";
 import * as motions from "./motions.js";
 import * as receipts from "./receipts.js";
+import * as registers from "./registers.js";
 import * as roads from "./roads.js";
 import * as routines from "./routines.js";
 import * as routing from "./routing.js";
@@ -36,6 +37,7 @@ export const WALKS = {
   handoffs,
   amendments,
   routines,
+  registers,
   cage,
   receipts,
   documents,

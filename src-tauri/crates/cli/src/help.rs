@@ -9,7 +9,10 @@ const GROUPS: &[(&str, &str)] = &[
     ("Cities", "cities knowledge shortcut icon"),
     ("Agents", "seat agents skills documents changes terminal"),
     ("Deciding", "committee motion constitution amendment reflect"),
-    ("Tasks", "task review routine handoff note worktree repository reserve release reservations"),
+    (
+        "Tasks",
+        "task review routine register handoff note worktree repository reserve release reservations",
+    ),
     ("Choosing agents, and learning", "route routing card lesson guardrail bench"),
     ("The ledger", "ledger chronicle report reconcile migrate"),
     ("Between cities", "road bus relay"),

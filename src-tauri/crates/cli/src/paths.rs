@@ -2,7 +2,7 @@
 
 use std::path::{self, Path, PathBuf};
 
-use city_protocol::{Error, Result};
+use city_protocol::{Error, Result, Text};
 
 /// A shell leaves `~` alone in quotes, after `=` and in the wizard's answers.
 pub fn absolute(path: &Path) -> Result<PathBuf> {
@@ -10,6 +10,17 @@ pub fn absolute(path: &Path) -> Result<PathBuf> {
         Ok(below) => Ok(city_client::user_home()?.join(below)),
         Err(_) => path::absolute(path).map_err(|cause| Error::io("find", path, cause)),
     }
+}
+
+/// `mount/path` as it is, or what is spelt as a path on this computer as the core knows that.
+pub fn folder(written: Text) -> Result<Text> {
+    let path = Path::new(&*written);
+    if !path.is_absolute() && ![".", "..", "~"].iter().any(|start| path.starts_with(start)) {
+        return Ok(written);
+    }
+    let real =
+        dunce::canonicalize(absolute(path)?).map_err(|cause| Error::io("find", path, cause))?;
+    real.to_string_lossy().parse().map_err(Error::internal)
 }
 
 /// A city's name as it is, or its path made absolute. A name may hold a slash, and may be that of

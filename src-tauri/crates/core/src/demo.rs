@@ -26,6 +26,8 @@ const STORY: &str = include_str!("../../../../templates/demo/story.json");
 struct Story {
     city: CreateCity,
     question: String,
+    /// The plan of a register that is kept while the story plays.
+    register: Value,
     chair: Value,
     agents: Vec<Part>,
 }
@@ -72,17 +74,15 @@ pub fn remove(folder: &Path) {
 
 pub async fn start(hub: &Arc<Hub>, owner: &Slug, fast: bool) -> Result<City> {
     let story: Story = serde_json::from_str(STORY).map_err(Error::internal)?;
-    let question = json!({ "text": story.question });
+    let question = (commands::Ask::NAME, json!({ "text": story.question }));
+    let register = (commands::RoutineSet::NAME, json!({ "plan": story.register }));
     let (shared, owner) = (hub.clone(), owner.clone());
     let city = blocking(move || build(&shared, &owner, story, fast)).await?;
-    let ask = Request {
-        id: secret(),
-        command: commands::Ask::NAME.to_owned(),
-        city: None,
-        acting_as: None,
-        input: question,
-    };
-    hub.open(&city)?.request(Credential::Owner, ask).await?;
+    for (command, input) in [register, question] {
+        let (id, command) = (secret(), command.to_owned());
+        let request = Request { id, command, city: None, acting_as: None, input };
+        hub.open(&city)?.request(Credential::Owner, request).await?;
+    }
     Ok(city)
 }
 

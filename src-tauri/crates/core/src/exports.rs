@@ -30,11 +30,24 @@ pub fn export(title: &str, markdown: &str, input: &Export) -> Result<Exported> {
         let message = format!("It could not be made a Word file: {why}.");
         Error::new(Code::TooLarge, message, "Copy the part that you need instead.")
     })?;
+    hand_over(file_name(title, "Act", "docx"), &bytes, input.to.as_deref(), input.replace)
+}
+
+pub fn file_name(title: &str, otherwise: &str, ending: &str) -> String {
     let words = title.split(|letter: char| !letter.is_alphanumeric()).filter(|it| !it.is_empty());
     let name: String = words.collect::<Vec<_>>().join(" ").chars().take(MAX_NAME_CHARS).collect();
-    let name = format!("{}.docx", Some(name.trim()).filter(|it| !it.is_empty()).unwrap_or("Act"));
-    match &input.to {
-        Some(to) => write(to, &bytes, input.replace == Some(true))?,
+    format!("{}.{ending}", Some(name.trim()).filter(|it| !it.is_empty()).unwrap_or(otherwise))
+}
+
+/// Writes the file `to` a path, or else puts it in the reply.
+pub fn hand_over(
+    name: String,
+    bytes: &[u8],
+    to: Option<&Path>,
+    replace: Option<bool>,
+) -> Result<Exported> {
+    match to {
+        Some(to) => write(to, bytes, replace == Some(true))?,
         None => return Ok(Exported { name, base64: Some(BASE64_STANDARD.encode(bytes)) }),
     }
     Ok(Exported { name, base64: None })

@@ -34,7 +34,7 @@ mod words;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use citations::check_letters;
+pub use citations::{check_letters, read_typed};
 pub use editing::Author;
 pub use library::Library;
 pub use reader::Reader;

@@ -173,6 +173,11 @@ impl ConversationId {
         Self(format!("chat:{random:016x}"))
     }
 
+    /// Where a routine asks its questions.
+    pub fn of_routine(id: &RoutineId) -> Self {
+        Self(format!("chat:routine-{id}"))
+    }
+
     pub fn is_chat(&self) -> bool {
         self.0.starts_with("chat:")
     }

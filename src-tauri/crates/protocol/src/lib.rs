@@ -94,6 +94,7 @@ pub mod permission;
 mod program;
 pub mod provider;
 pub mod receipt;
+pub mod register;
 pub mod reservation;
 pub mod road;
 pub mod routine;

@@ -26,6 +26,8 @@ wire! {
         Notes,
         Amendment(AmendmentId),
         Routine(RoutineId),
+        /// The dates in a register.
+        Register(RoutineId),
         /// What was found in a city that was made elsewhere.
         Adoption,
         /// Work that waits because this computer has no cage.

@@ -78,6 +78,7 @@ fn showing(matter: &Matter) -> String {
         Matter::Notes => "note list".to_owned(),
         Matter::Amendment(id) => format!("amendment show {id}"),
         Matter::Routine(_) => "routine list".to_owned(),
+        Matter::Register(id) => format!("register show {id}"),
         Matter::Adoption => "adoption".to_owned(),
         Matter::Cage => "cage".to_owned(),
     }

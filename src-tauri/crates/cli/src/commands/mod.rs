@@ -34,6 +34,7 @@ mod permissions;
 mod powers;
 mod providers;
 mod receipts;
+mod registers;
 mod relay;
 mod reservations;
 mod review;
@@ -151,6 +152,8 @@ pub enum Action {
     #[command(flatten)]
     Routines(routines::Commands),
     #[command(flatten)]
+    Registers(registers::Commands),
+    #[command(flatten)]
     Backups(backups::Commands),
     #[command(flatten)]
     Adoption(adoption::Commands),
@@ -253,6 +256,7 @@ impl Action {
             Self::Handoffs(command) => command.run(context).await,
             Self::Amendments(command) => command.run(context).await,
             Self::Routines(command) => command.run(context).await,
+            Self::Registers(command) => command.run(context).await,
             Self::Backups(command) => command.run(context).await,
             Self::Adoption(command) => command.run(context).await,
             Self::Manual(command) => command.run(context).await,

@@ -192,6 +192,11 @@ impl Effects {
         self.0.turns.ask(&self.0.base, caller, input)
     }
 
+    /// Starts a conversation with this id and name, unless the agent has it.
+    pub fn keep_conversation(&self, agent: &Slug, id: &ConversationId, name: &str) -> Result<()> {
+        self.0.database.touch_conversation(agent, id, self.now(), Some(name))
+    }
+
     /// Says something in the conversation of the turn that an agent is taking.
     pub fn notice(&mut self, agent: &Slug, text: String) {
         self.0.turns.report(&self.0.base, agent, Report::Notice(text));

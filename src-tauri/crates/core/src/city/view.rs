@@ -3,7 +3,7 @@
 use city_library::Library;
 use city_protocol::{
     adoption::Finding,
-    conversation::{Entry, ReadConversation, Transcript},
+    conversation::{Entry, Outcome, ReadConversation, Transcript},
     permission::Approvals,
 };
 use city_rules::recorded::Recorded;
@@ -118,6 +118,11 @@ impl CityView {
     /// The reply to a request that has had its effect already.
     pub fn stored_reply(&self, request: &str) -> Result<Option<Value>> {
         self.0.database.reply(request)
+    }
+
+    /// How one of the owner's questions ended.
+    pub fn outcome(&self, id: &EnvelopeId) -> Result<Option<Outcome>> {
+        self.0.database.outcome(id)
     }
 
     /// All that has been said, for reading on another thread.

@@ -38,7 +38,7 @@ pub fn check(document: &Document, span: &Span, quotations: &[&str]) -> Result<St
 }
 
 /// A sentence that begins on the cited line, which comes first, may end on the next two.
-fn overflow(passages: &[Passage]) -> impl Iterator<Item = &str> + Clone {
+pub fn overflow(passages: &[Passage]) -> impl Iterator<Item = &str> + Clone {
     let line = |passage: &Passage| match passage.place.innermost() {
         Place::Line(number) => Some(*number),
         _ => None,

@@ -1,10 +1,12 @@
 //! Checks evidence against its author's mounts, so that an owner can tell it from invention.
 
+mod cells;
 mod checking;
 mod letters;
 mod quotations;
 mod references;
 mod span;
+mod values;
 
 use std::{collections::HashMap, path::Path};
 
@@ -18,6 +20,7 @@ pub use quotations::{Haystack, OMISSION};
 pub use references::splits_at_member;
 use references::{Mention, cites_documents};
 pub use span::Span;
+pub use values::read_typed;
 
 const MAX_CITATIONS: usize = 200;
 const MAX_LOOK_UPS: usize = 2_000;

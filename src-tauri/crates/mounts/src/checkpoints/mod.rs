@@ -25,6 +25,7 @@ mod rows;
 mod running;
 mod tidy;
 mod tree;
+mod writers;
 
 use std::{
     fmt::Display,
@@ -42,6 +43,7 @@ use records::Records;
 pub use review::{Page, Version};
 pub use rows::Choice;
 pub use running::{Running, Turn};
+pub use writers::{Hand, Written};
 
 /// Whatever uses the copies shares a lock on this file, and tidying needs it alone.
 const IN_USE: &str = "using.lock";

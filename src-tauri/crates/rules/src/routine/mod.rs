@@ -1,33 +1,70 @@
-//! What the city does by the clock.
+//! What the city does by itself: by the clock, or when files arrive.
 
+mod files;
+mod plan;
 mod schedule;
+mod standing;
 #[cfg(test)]
 mod tests;
 
 use city_protocol::{
     RoutineId,
-    routine::{Routine, RoutineKind, RoutinePlan, RoutineRun, RunOutcome, SetRoutine},
+    register::Cell,
+    routine::{RoutineKind, RoutinePlan, RunOutcome},
 };
-use jiff::{ZonedDateTime, tz::TimeZone};
 
-use crate::{limit::short, prelude::*, task::MAX_TITLE_CHARS};
-use schedule::Schedule;
+use crate::prelude::*;
+pub use files::{Cells, FileState, Files, KnownFile, Sighting};
+pub use standing::{Batch, Due, Standing};
 
-const RUNS_KEPT: usize = 10;
 const MAX_ROUTINES: usize = 100;
+const MAX_PROPOSALS: usize = 5;
+
+/// The routines whose runs led to a file.
+pub type Causes = BTreeSet<RoutineId>;
 
 /// These shapes are stored: add to them, and change nothing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", content = "payload", rename_all_fields = "camelCase")]
 pub enum Event {
     #[serde(rename = "routine.set")]
-    Set { id: RoutineId, plan: RoutinePlan },
+    Set {
+        id: RoutineId,
+        plan: RoutinePlan,
+        /// What was in its folder already, and so has not arrived.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        present: Vec<Sighting>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        proposed_in: Option<ConversationId>,
+    },
     #[serde(rename = "routine.pause")]
     Paused { id: RoutineId, paused: bool },
     #[serde(rename = "routine.run")]
-    Ran { id: RoutineId, due: Option<Due>, outcome: RunOutcome },
+    Ran {
+        id: RoutineId,
+        due: Option<Due>,
+        outcome: RunOutcome,
+        /// Whether the owner is told when it ends. The first release told them of none.
+        #[serde(default)]
+        tells: bool,
+    },
     #[serde(rename = "routine.remove")]
     Removed { id: RoutineId },
+    #[serde(rename = "routine.see")]
+    Saw { id: RoutineId, files: Vec<Sighting>, gone: Vec<String> },
+    /// The files of the next run. They are entered before it begins, so no crash changes them.
+    #[serde(rename = "routine.take")]
+    Took { id: RoutineId, files: Vec<String> },
+    /// The owner has these files wait for a run again.
+    #[serde(rename = "routine.again")]
+    Again { id: RoutineId, files: Vec<String> },
+    /// The owner has seen the result of the run of this number, and these dates.
+    #[serde(rename = "routine.dismiss")]
+    Dismissed { id: RoutineId, run: u32, dates: Vec<String> },
+    #[serde(rename = "routine.fill")]
+    Filled { id: RoutineId, file: String, cells: Cells, skip: Option<String> },
+    #[serde(rename = "routine.correct")]
+    Corrected { id: RoutineId, file: String, column: String, cell: Option<Cell> },
 }
 
 impl Event {
@@ -35,82 +72,23 @@ impl Event {
         let (Self::Set { id, .. }
         | Self::Paused { id, .. }
         | Self::Ran { id, .. }
-        | Self::Removed { id }) = self;
+        | Self::Removed { id }
+        | Self::Saw { id, .. }
+        | Self::Took { id, .. }
+        | Self::Again { id, .. }
+        | Self::Dismissed { id, .. }
+        | Self::Filled { id, .. }
+        | Self::Corrected { id, .. }) = self;
         id
     }
 }
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Due {
-    pub at: Time,
-    /// The local date, so that flying west does not bring the same morning twice.
-    pub date: String,
-}
-
-impl From<ZonedDateTime> for Due {
-    fn from(run: ZonedDateTime) -> Self {
-        Self { at: run.timestamp().into(), date: run.date().to_string() }
-    }
-}
-
-#[derive(Debug, Clone)]
-pub struct Standing {
-    pub id: RoutineId,
-    pub plan: RoutinePlan,
-    pub paused: bool,
-    /// No run up to this time is owed.
-    since: Time,
-    last_date: Option<String>,
-    /// Newest first.
-    pub runs: Vec<RoutineRun>,
-    /// How many runs there have ever been.
-    pub count: u32,
-    /// The last work that it began.
-    pub work: Option<RunOutcome>,
-    /// Why its last run could not begin, until the owner next changes it.
-    pub trouble: Option<Error>,
-}
-
-impl Standing {
-    fn owed(&self, now: Time, zone: &TimeZone) -> Vec<Due> {
-        let schedule = Schedule::read(&self.plan.every, &self.plan.at).ok();
-        let runs = schedule.iter().filter(|_| !self.paused);
-        let runs = runs.flat_map(|it| it.around(now.into(), zone)).map(Due::from);
-        // A clock that was once years ahead must not silence it for years.
-        let was_wrong =
-            jiff::Timestamp::from(self.since).duration_since(now.into()).as_hours() > 48;
-        let since =
-            if was_wrong { (jiff::Timestamp::from(now) - GRACE).into() } else { self.since };
-        runs.filter(|due| due.at > since && Some(&due.date) != self.last_date.as_ref()).collect()
-    }
-
-    /// The one run that is due. Any that were missed before it are not made up.
-    pub fn due(&self, now: Time, zone: &TimeZone) -> Option<Due> {
-        self.owed(now, zone).into_iter().rfind(|due| due.at <= now)
-    }
-
-    pub fn shown(&self, now: Time, zone: &TimeZone) -> Routine {
-        Routine {
-            id: self.id.clone(),
-            plan: self.plan.clone(),
-            paused: self.paused,
-            next_at: self.next(now, zone),
-            runs: self.runs.clone(),
-        }
-    }
-
-    pub fn next(&self, now: Time, zone: &TimeZone) -> Option<Time> {
-        self.owed(now, zone).into_iter().map(|due| due.at).find(|at| *at > now)
-    }
-}
-
-/// How late a run may be when the journal's own times cannot be trusted.
-const GRACE: jiff::SignedDuration = jiff::SignedDuration::from_mins(10);
 
 #[derive(Debug, Clone, Default)]
 pub struct Routines {
     all: Vec<Standing>,
     ever: usize,
+    /// For each conversation in which a run works, the routines that led to its latest run.
+    causes: BTreeMap<ConversationId, Causes>,
 }
 
 impl Routines {
@@ -125,81 +103,76 @@ impl Routines {
         })
     }
 
-    pub fn set(&self, SetRoutine { routine_id, mut plan }: SetRoutine) -> Result<Event> {
-        let Schedule { days, time } = Schedule::read(&plan.every, &plan.at)?;
-        (plan.every, plan.at) = (days.to_string(), time.strftime("%H:%M").to_string());
-        let fault = match plan.kind {
-            RoutineKind::Ask if plan.agents.len() > 1 => {
-                Some(("A question goes to one agent.", "Name one, or none to ask the chair."))
+    pub fn register(&self, id: &RoutineId) -> Result<&Standing> {
+        self.iter().find(|it| it.id == *id && it.is_register()).ok_or_else(|| {
+            let message = format!("There is no register {id}.");
+            Error::new(Code::NotFound, message, "List the registers to find its id.")
+        })
+    }
+
+    /// The register whose files are being read in this task.
+    pub fn filled_in(&self, task: &TaskId) -> Option<&Standing> {
+        self.iter().find(|it| it.is_register() && it.task() == Some(task))
+    }
+
+    pub fn causes_of(&self, conversation: &ConversationId) -> Option<&Causes> {
+        self.causes.get(conversation)
+    }
+
+    pub fn set(
+        &self,
+        id: Option<RoutineId>,
+        plan: RoutinePlan,
+        present: Vec<Sighting>,
+        proposed_in: Option<ConversationId>,
+    ) -> Result<Event> {
+        let plan = plan::checked(plan)?;
+        let before = id.map(|id| self.get(&id)).transpose()?;
+        let refused =
+            |message: &str, hint: &str| Err(Error::new(Code::InvalidInput, message, hint));
+        let proposals = self.iter().filter(|it| it.proposed_in.is_some());
+        let id = match before {
+            Some(it) if it.is_register() != (plan.kind == RoutineKind::Register) => {
+                return refused(
+                    "A register and another routine cannot be swapped.",
+                    "Add a new one.",
+                );
             }
-            RoutineKind::Task if !plan.agents.is_empty() => {
-                Some(("A routine's task goes to the agent with the best record.", "Name no agent."))
+            Some(it) => it.id.clone(),
+            None if self.all.len() >= MAX_ROUTINES => {
+                return refused("A city can have 100 routines.", "Remove one first.");
             }
-            RoutineKind::Committee if plan.agents.is_empty() || plan.done.is_empty() => Some((
-                "A committee needs members, and a way to tell that it is done.",
-                "Give both `agents` and `done`.",
-            )),
-            _ if routine_id.is_none() && self.all.len() >= MAX_ROUTINES => {
-                Some(("A city can have 100 routines.", "Remove one first."))
+            None if proposed_in.is_some() && proposals.count() >= MAX_PROPOSALS => {
+                let hint = "Ask the owner to answer those first.";
+                return refused("Five proposals already wait for the owner.", hint);
             }
-            _ => None,
-        };
-        if let Some((message, hint)) = fault {
-            return Err(Error::new(Code::InvalidInput, message, hint));
-        }
-        if plan.kind == RoutineKind::Task {
-            short("text", &plan.text, MAX_TITLE_CHARS)?;
-        }
-        let id = match routine_id {
-            Some(id) => self.get(&id)?.id.clone(),
             None => RoutineId::nth(self.ever + 1),
         };
-        Ok(Event::Set { id, plan })
+        Ok(Event::Set { id, plan, present, proposed_in })
     }
 }
 
 impl Projection for Routines {
     type Event = Event;
 
-    fn apply(&mut self, &Record { at, event, .. }: &Record<&Event>) {
-        let mut standing = self.all.iter_mut().find(|it| it.id == *event.id());
-        if let Some(it) = &mut standing {
-            it.trouble = match event {
-                Event::Ran { outcome: RunOutcome::Failed { error }, .. } => Some(error.clone()),
-                _ => None,
-            };
-        }
-        match (event.clone(), standing) {
-            (Event::Set { id, plan }, None) => {
+    fn apply(&mut self, &Record { seq, at, event, .. }: &Record<&Event>) {
+        match (event, self.all.iter().position(|it| it.id == *event.id())) {
+            (Event::Removed { id }, _) => self.all.retain(|it| it.id != *id),
+            (_, Some(index)) => {
+                let routine = &mut self.all[index];
+                routine.apply(seq, at, event);
+                if let Event::Ran { outcome, .. } = event
+                    && let Some(conversation) = routine.conversation_of(outcome)
+                {
+                    self.causes.insert(conversation, routine.causes());
+                }
+            }
+            (Event::Set { id, plan, .. }, None) => {
+                let mut routine = Standing::new(id.clone(), plan.clone(), at);
+                routine.apply(seq, at, event);
                 self.ever += 1;
-                self.all.push(Standing {
-                    id,
-                    plan,
-                    paused: false,
-                    since: at,
-                    last_date: None,
-                    runs: Vec::new(),
-                    count: 0,
-                    work: None,
-                    trouble: None,
-                });
+                self.all.push(routine);
             }
-            (Event::Set { plan, .. }, Some(it)) => {
-                (it.plan, it.since, it.last_date) = (plan, at, None)
-            }
-            (Event::Paused { paused, .. }, Some(it)) => (it.paused, it.since) = (paused, at),
-            (Event::Ran { due, outcome, .. }, Some(it)) => {
-                if let Some(due) = &due {
-                    (it.since, it.last_date) = (due.at, Some(due.date.clone()));
-                }
-                if !matches!(outcome, RunOutcome::Skipped | RunOutcome::Failed { .. }) {
-                    it.work = Some(outcome.clone());
-                }
-                it.count += 1;
-                it.runs.insert(0, RoutineRun { due_at: due.map(|due| due.at), at, outcome });
-                it.runs.truncate(RUNS_KEPT);
-            }
-            (Event::Removed { id }, _) => self.all.retain(|it| it.id != id),
             (_, None) => {}
         }
     }
@@ -207,6 +180,7 @@ impl Projection for Routines {
     /// It has no note, since what the owner asks one agent is not for all to read.
     fn deed(&self, event: &Event) -> Option<Deed> {
         let verb = match event {
+            Event::Set { proposed_in: Some(_), .. } => "proposed",
             Event::Set { .. } => "set",
             Event::Paused { paused: true, .. } => "paused",
             Event::Paused { paused: false, .. } => "resumed",
@@ -215,6 +189,7 @@ impl Projection for Routines {
             }
             Event::Ran { .. } => "ran",
             Event::Removed { .. } => "removed",
+            _ => return None,
         };
         Some(Deed::new(format!("{verb} routine"), Matter::Routine(event.id().clone()), ""))
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use jiff::{
-    Timestamp, ZonedDateTime,
+    SignedDuration, Timestamp, ZonedDateTime,
     civil::{Date, Time},
     tz::TimeZone,
 };
@@ -17,6 +17,8 @@ const LONGEST_GAP: usize = 33;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Days {
+    /// All day long, each hour.
+    Hourly,
     /// Counted from Monday.
     OfWeek(BTreeSet<usize>),
     /// A month that is too short for it has the run on its last day.
@@ -31,6 +33,9 @@ pub struct Schedule {
 
 fn days(text: &str) -> Option<Days> {
     let text = text.trim().to_lowercase();
+    if ["hour", "hourly", "every hour"].contains(&text.as_str()) {
+        return Some(Days::Hourly);
+    }
     if let Ok(day) = text.trim_end_matches(['s', 't', 'n', 'd', 'r', 'h']).parse() {
         return (1..=31).contains(&day).then_some(Days::OfMonth(day));
     }
@@ -55,6 +60,15 @@ fn time(text: &str) -> Option<Time> {
     formats.into_iter().find_map(|format| Time::strptime(format, &text).ok())
 }
 
+/// Reads `15`, `:15` or any time of day for its minutes. With nothing, it is on the hour.
+fn past_the_hour(text: &str) -> Option<Time> {
+    let minute = match text.trim().trim_start_matches(':') {
+        "" => 0,
+        minutes => minutes.parse().ok().or_else(|| Some(time(text)?.minute()))?,
+    };
+    Time::new(0, minute, 0, 0).ok()
+}
+
 fn refused(field: &str, text: &str, hint: &str) -> Error {
     let text: String = text.chars().take(80).collect();
     Error::new(
@@ -66,18 +80,26 @@ fn refused(field: &str, text: &str, hint: &str) -> Error {
 
 impl Schedule {
     pub fn read(every: &str, at: &str) -> Result<Self> {
-        let hint = "Give `day`, `weekday`, days such as `monday, thursday`, or a day of the month.";
-        Ok(Self {
-            days: days(every).ok_or_else(|| refused("every", every, hint))?,
-            time: time(at)
-                .ok_or_else(|| refused("at", at, "Give a time such as `09:00` or `5pm`."))?,
-        })
+        let hint = "Give `hour`, `day`, `weekday`, days such as `monday, thursday`, a day of the \
+                    month, or `file` with a folder.";
+        let days = days(every).ok_or_else(|| refused("every", every, hint))?;
+        let (time, hint) = match days {
+            Days::Hourly => (past_the_hour(at), "Give the minutes past the hour, such as `:15`."),
+            _ => (time(at), "Give a time such as `09:00` or `5pm`."),
+        };
+        Ok(Self { days, time: time.ok_or_else(|| refused("at", at, hint))? })
+    }
+
+    /// Its time, as a plan keeps that.
+    pub fn at(&self) -> String {
+        self.time.strftime(if self.days == Days::Hourly { ":%M" } else { "%H:%M" }).to_string()
     }
 
     /// A time that the clocks skip runs as much later as they moved, and one that they repeat runs
     /// the first time.
     fn on(&self, date: Date, zone: &TimeZone) -> Option<ZonedDateTime> {
         let runs = match &self.days {
+            Days::Hourly => true,
             Days::OfWeek(days) => {
                 days.contains(&date.weekday().to_monday_zero_offset().unsigned_abs().into())
             }
@@ -86,19 +108,31 @@ impl Schedule {
         zone.to_zoned_datetime(date.to_datetime(self.time)).ok().filter(|_| runs)
     }
 
-    /// The runs on the days around `now`, earliest first.
-    pub fn around(&self, now: Timestamp, zone: &TimeZone) -> impl Iterator<Item = ZonedDateTime> {
-        let today = zone.to_datetime(now).date();
+    /// The runs around `now`, earliest first.
+    pub fn around(&self, now: Timestamp, zone: &TimeZone) -> Vec<ZonedDateTime> {
+        let local = zone.to_datetime(now);
+        if self.days == Days::Hourly {
+            // Hours are counted as they pass, so a change of the clocks adds and drops none.
+            let minutes = i64::from(self.time.minute() - local.minute());
+            let this = now.as_second() - i64::from(local.second()) + 60 * minutes;
+            let runs = (-1..=3).filter_map(|hours| {
+                let this = Timestamp::from_second(this).ok()?;
+                this.checked_add(SignedDuration::from_hours(hours)).ok()
+            });
+            return runs.map(|run| run.to_zoned_datetime(zone.clone())).collect();
+        }
+        let today = local.date();
         let before = std::iter::successors(Some(today), |date| date.yesterday().ok());
         let first = before.take(LONGEST_GAP).last();
         let dates = std::iter::successors(first, |date| date.tomorrow().ok());
-        dates.take(3 * LONGEST_GAP).filter_map(move |date| self.on(date, zone))
+        dates.take(3 * LONGEST_GAP).filter_map(|date| self.on(date, zone)).collect()
     }
 }
 
 impl fmt::Display for Days {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Hourly => f.pad("hour"),
             Self::OfMonth(day) => day.fmt(f),
             Self::OfWeek(days) if days.len() == 7 => f.pad("day"),
             Self::OfWeek(days) if days.iter().copied().eq(0..5) => f.pad("weekday"),

@@ -1,8 +1,8 @@
 use city_protocol::Actor;
-use jiff::{SignedDuration, Timestamp};
+use jiff::{SignedDuration, Timestamp, tz::TimeZone};
 use serde_json::json;
 
-use super::*;
+use super::{schedule::Schedule, *};
 
 const BERLIN: &str = "CET-1CEST,M3.5.0,M10.5.0/3";
 const NEW_YORK: &str = "EST5EDT,M3.2.0,M11.1.0";
@@ -16,7 +16,7 @@ struct Clock {
 
 fn set(every: &str, at: &str) -> Result<Event> {
     let plan = json!({ "every": every, "at": at, "kind": "ask", "text": "What is new?" });
-    Routines::default().set(serde_json::from_value(json!({ "plan": plan })).unwrap())
+    Routines::default().set(None, serde_json::from_value(plan).unwrap(), Vec::new(), None)
 }
 
 impl Clock {
@@ -41,6 +41,7 @@ impl Clock {
                     id: RoutineId::nth(1),
                     due,
                     outcome: RunOutcome::Skipped,
+                    tells: true,
                 });
                 runs.push(
                     self.now
@@ -63,6 +64,9 @@ fn days_and_times_are_read_as_people_write_them() {
         ("mon,tue,wed,thu,fri", "12am", "weekday 00:00"),
         ("weekdays, weekend", "07.05", "day 07:05"),
         ("Every Friday", "17", "friday 17:00"),
+        ("hour", "", "hour :00"),
+        ("Hourly", "9:15", "hour :15"),
+        ("hour", "45", "hour :45"),
         ("31st", "23:59", "31 23:59"),
     ] {
         let Event::Set { plan, .. } = set(every, at).unwrap() else { panic!() };
@@ -96,7 +100,8 @@ fn any_schedule_is_refused_or_reads_back_the_same_and_has_a_next_run() {
 #[test]
 fn a_task_whose_title_could_never_be_opened_is_refused_at_once() {
     let plan = json!({ "every": "day", "at": "9", "kind": "task", "text": "a".repeat(1_001) });
-    let set = Routines::default().set(serde_json::from_value(json!({ "plan": plan })).unwrap());
+    let set =
+        Routines::default().set(None, serde_json::from_value(plan).unwrap(), Vec::new(), None);
     assert_eq!(set.unwrap_err().code, Code::TooLarge);
 }
 
@@ -135,6 +140,26 @@ fn travel_and_a_clock_set_back_repeat_no_run_and_end_none() {
     assert_eq!(clock.run_for(36), ["01-11 09:00"]);
     clock.now = "2020-06-01T00:00Z".parse().unwrap();
     assert_eq!(clock.run_for(48), ["06-01 09:00", "06-02 09:00"]);
+}
+
+#[test]
+fn an_hourly_routine_runs_once_in_each_hour_that_passes_and_makes_up_once() {
+    let mut autumn = Clock::new("hour", ":30", "2027-10-30T23:00Z");
+    assert_eq!(autumn.run_for(4), ["10-31 01:30", "10-31 02:30", "10-31 02:30", "10-31 03:30"]);
+    autumn.now += SignedDuration::from_hours(72);
+    assert_eq!(autumn.run_for(1), ["11-03 04:00", "11-03 04:30"]);
+    autumn.now -= SignedDuration::from_hours(24);
+    assert_eq!(autumn.run_for(2), ["11-02 05:30", "11-02 06:30"]);
+
+    let mut india = Clock::new("hour", "", "2027-01-10T07:00Z");
+    india.zone = TimeZone::posix("IST-5:30").unwrap();
+    assert_eq!(india.run_for(2), ["01-10 13:00", "01-10 14:00"]);
+}
+
+#[test]
+fn a_plan_of_the_first_release_reads_back_letter_for_letter() {
+    let stored = r#"{"every":"monday","at":"09:00","kind":"ask","text":"New?","agents":[],"done":[],"tags":[]}"#;
+    assert_eq!(json!(serde_json::from_str::<RoutinePlan>(stored).unwrap()).to_string(), stored);
 }
 
 #[test]

@@ -167,4 +167,4 @@ macro_rules! memories {
     };
 }
 
-memories!(changes, ledger, ledger_folder, readable, reservations, routing, worktrees);
+memories!(changes, ledger, ledger_folder, readable, reservations, routines, routing, worktrees);

@@ -1,13 +1,16 @@
 //! A city's changes, as the owner reads and undoes them. It is used away from the writer's thread.
 
 use std::{
-    collections::{BTreeSet, HashSet},
+    collections::{BTreeSet, HashMap, HashSet},
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use city_documents::Worker;
-use city_mounts::checkpoints::{Checkpoints, Choice, Limits, Page};
+use city_mounts::{
+    Stamp,
+    checkpoints::{Checkpoints, Choice, Limits, Page, Written},
+};
 use city_protocol::{
     ConversationId, Result, Slug,
     agent::Mount,
@@ -136,6 +139,16 @@ impl Archive {
         };
         ids.iter().filter_map(|id| logged(checkpoints.change(id))).for_each(&self.tell);
         Ok(report)
+    }
+
+    /// Those of the files that agents wrote, also in a turn that the last core died in.
+    pub fn written(&self, files: &HashMap<PathBuf, Stamp>) -> Result<HashMap<PathBuf, Written>> {
+        if files.is_empty() || !folder(&self.private_folder).exists() {
+            return Ok(HashMap::new());
+        }
+        let checkpoints = open(&self.private_folder)?;
+        logged(checkpoints.recover()).into_iter().flatten().for_each(&self.tell);
+        checkpoints.written(files)
     }
 
     /// Records the turns that the last core died in, and shows those that it had no time to.

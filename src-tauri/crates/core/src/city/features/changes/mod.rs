@@ -218,7 +218,7 @@ pub fn task_documents(city: &CityView, task: &TaskId) -> Result<(Archive, Subjec
     Ok((archive(city), Subject::Task(conversation)))
 }
 
-fn archive(city: &CityView) -> Archive {
+pub fn archive(city: &CityView) -> Archive {
     let remote = city.remote();
     let tell = move |it: Change| remote.blocking_report(it.agent.clone(), Report::Changed(it));
     let private_folder = city.private_folder().to_owned();

@@ -34,8 +34,23 @@ const SECONDS_TO_JUDGE: u32 = 30 * 60;
 const MAX_LESSON_CHARS: usize = 2000;
 
 pub fn open_task(city: &mut Effects, caller: &Caller, input: OpenTask) -> Result<TaskId> {
+    open(city, caller, input, None)
+}
+
+/// Opens one that changes no file, and whose work the core checks and settles itself.
+pub fn open_for_core(city: &mut Effects, caller: &Caller, input: OpenTask) -> Result<TaskId> {
+    open(city, caller, input, Some(Actor::Core))
+}
+
+fn open(
+    city: &mut Effects,
+    caller: &Caller,
+    input: OpenTask,
+    checker: Option<Actor>,
+) -> Result<TaskId> {
     let opened = city.enact(caller, |city, recorded| {
-        let opening = opening::read(city, recorded, caller, input)?;
+        let mut opening = opening::read(city, recorded, caller, input)?;
+        opening.intent.checker = checker.or(opening.intent.checker);
         let guardrails = lessons::guardrails_for(city, recorded, &opening.intent.tags);
         let owner = opening.owner.clone();
         recorded.tasks.open((&caller.actor, city.now()), opening, &guardrails, |task| {

@@ -18,7 +18,7 @@ use city_rules::task;
 
 use super::prelude::*;
 pub use hooks::TasksFeature;
-pub use life::{open_task, send_back};
+pub use life::{open_for_core, open_task, send_back};
 pub use needs::{hindrance, waiting};
 pub use results::result_mounts;
 

@@ -78,9 +78,10 @@ pub fn task_in<'a>(
 }
 
 /// Those that the task names, or else all that its agent can change. An external agent works
-/// where it likes, and so gets none.
+/// where it likes, and so gets none. Nor does a task that the core checks, since that only reads.
 fn repositories(city: &CityView, task: &Task) -> Vec<(Slug, PathBuf)> {
-    let agent = task.owner.as_ref().filter(|it| city.files().is_launched(it));
+    let writes = task.intent.checker != Some(Actor::Core);
+    let agent = task.owner.as_ref().filter(|it| writes && city.files().is_launched(it));
     let mounts = agent.and_then(|it| city.agent(it)).into_iter().flat_map(|it| &it.mounts);
     let named = &task.intent.mounts;
     let touched = mounts.filter(|it| named.is_empty() || named.contains(&it.name));
