@@ -26,6 +26,7 @@ export const VIEWS = [
   "registers",
   "roads",
   "knowledge",
+  "memory",
   "city",
   "cities",
   "usage",

@@ -75,7 +75,7 @@ test("the owner chairs from the brief to a reopened committee", async ({ home, p
   await shows(views, "Support has had three calls.");
   await shows(views, "Supports: 1 · Conditional: 1");
   await shows(field(views, "Quality"), "Gave no view");
-  await press(views, "handbook/policy.md:1");
+  await press(views, "policy.md, line 1");
   await shows(views, "Old saves open for two years.");
   await shows(views.getByRole("button", { name: "invented.md" }), "not found");
 

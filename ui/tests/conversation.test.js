@@ -188,7 +188,7 @@ test("files are chosen or dropped, queued, taken back, sent and cited", async ({
   await press(page, "Send");
   await home.write("shared/go-on", "");
 
-  await press(log, "attached/main/the lease.txt:2");
+  await press(log, "the lease.txt, line 2");
   await shows(page.getByRole("dialog").locator("mark"), "Rent is 900");
   await shows(page.getByRole("dialog"), "Open in its own app");
   await press(page, "Close");
@@ -210,6 +210,6 @@ test("a city of one answers from a folder that is added in the Hall", async ({ h
   await shows(field(page.getByRole("dialog"), "Folders"), "papers");
   await press(page, "Close");
   await ask("When is it due?");
-  await press(log, "papers/rent.md:2");
+  await press(log, "rent.md, line 2");
   await shows(page.getByRole("dialog").locator("mark"), "It is due on Monday.");
 });

@@ -31,8 +31,8 @@ test("a cited page opens in the file, and the act is saved for Word", async ({ h
   });
   await follow(page, "Decisions");
   await follow(page, "Can we leave the shop?");
-  await shows(page.getByRole("button", { name: "lease.pdf:page 1" }), "not found");
-  await page.getByRole("button", { name: "lease.pdf:page 2" }).click();
+  await shows(page.getByRole("button", { name: "lease.pdf, page 1" }), "not found");
+  await page.getByRole("button", { name: "lease.pdf, page 2" }).click();
   await press(page, "Show it in the file");
   const dialog = page.getByRole("dialog");
   await dialog.getByRole("img", { name: "Page 2" }).waitFor();

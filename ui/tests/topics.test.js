@@ -54,6 +54,7 @@ test("whenever a screen's reply changes, one of its topics is named", async ({ h
   const inputs = {
     "agents.receipts": { agent },
     "changes.show": { changeId: "none" },
+    "citations.list": { about: `motion:${motionId}` },
     "committee.act": { deliberationId: "delib_none" },
     "committee.get": { deliberationId: "delib_none" },
     "conversation.list": { agent },
@@ -131,7 +132,8 @@ test("whenever a screen's reply changes, one of its topics is named", async ({ h
 
   await step("motion.defaults.set", { roles: ["ben"] });
   await step("motion.raise", { question: "Open on Sundays?" });
-  await step("motion.speak", { motionId, stance: "support", text: "Yes" }, "ben");
+  await step("motion.speak", { motionId, stance: "support", text: "See a/b.md:1" }, "ben");
+  await step("memory.keep", { text: "We close on Mondays." });
   await step("constitution.set", { text: "Be kind." });
   await step("amendment.propose", { title: "Care", reason: "Why not", diff: "+Take care." }, "ben");
   const plan = { every: "31", at: "03:00", kind: "task", text: "Report" };

@@ -44,7 +44,7 @@ fn save(town: &Town, name: &str, markdown: &str) -> Result<Value> {
 }
 
 /// Mounts the folder `~/papers`, with these of the sample documents in it.
-fn mount_samples(town: &Town, agent: &str, names: &[&str]) -> PathBuf {
+pub fn mount_samples(town: &Town, agent: &str, names: &[&str]) -> PathBuf {
     let samples =
         concat!(env!("CARGO_MANIFEST_DIR"), "/../src-tauri/crates/formats/tests/fixtures");
     let folder = town.sandbox.folder("papers");

@@ -7,6 +7,7 @@ mod backups;
 mod bus;
 #[cfg(target_os = "linux")]
 mod cage;
+mod citations;
 mod cli;
 mod committee;
 mod conversations;
@@ -31,6 +32,7 @@ mod ledger;
 mod lessons;
 mod map;
 mod mcp;
+mod memory;
 mod mixed;
 mod motions;
 #[cfg(target_os = "linux")]

@@ -87,7 +87,8 @@ fn each_agent_is_offered_only_what_it_may_call() {
     let expected = "mailbox_read mailbox_finish committee_respond committee_floor_request \
                     committee_floor_pass committee_reply committee_verify committee_show \
                     committee_list documents_list documents_read documents_search \
-                    documents_query documents_save documents_edit documents_tidy register_fill \
+                    documents_query documents_save documents_edit documents_tidy memory_keep \
+                    register_fill \
                     constitution_read amendment_propose amendment_respond handoff_send \
                     handoff_answer handoff_show handoff_list note_send note_list motion_raise \
                     motion_speak motion_vote motion_close motion_show reserve release lesson_file \

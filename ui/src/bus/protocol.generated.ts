@@ -736,21 +736,62 @@ subject: string | null, note: string,
 imported: boolean, };
 
 /**
- * A `mount/path:line` in some evidence, checked by the core against its author's mounts.
+ * A place in a file, a letter or a figure that a text cites, checked by the core.
  */
 export type Citation = { 
 /**
- * Exactly as the evidence spells it.
+ * Exactly as the text spells it.
  */
 reference: string, found: boolean, 
 /**
- * The cited lines as they were then. Empty when not found.
+ * The cited lines as they were then, or how a figure was worked out. Empty when not found.
  */
 excerpt: string, 
 /**
- * Why it was not found, beginning "not found". Empty when found.
+ * Why not, beginning "not found", "wrong" or "not checked". Empty when found.
  */
-problem: string, };
+problem: string, 
+/**
+ * It could be neither found nor faulted.
+ */
+unchecked?: boolean, file?: CitedFile, figure?: Figure, };
+
+/**
+ * An amount in some arithmetic, and the found citation that holds it.
+ */
+export type CitedAmount = { written: string, 
+/**
+ * Empty if none does.
+ */
+reference: string, excerpt: string, file: CitedFile | null, };
+
+/**
+ * What a cited file is known by once it has been moved.
+ */
+export type CitedFile = { 
+/**
+ * In whose folders it was.
+ */
+agent: Slug, 
+/**
+ * `mount/path`
+ */
+path: string, 
+/**
+ * What follows the path in the citation, such as `:page 2`.
+ */
+place: string, 
+/**
+ * The first that was made of that place, if any.
+ */
+quotation: string, fingerprint: string, };
+
+export type CitedQuery = { number: number, agent: Slug, input: QueryDocuments, };
+
+/**
+ * The checked texts of one step in a committee, task, motion or handoff.
+ */
+export type CitedStep = { by: Actor, texts: Array<string>, citations: Array<Citation>, };
 
 export type City = { id: CityId, name: string, slug: Slug, owner: Slug, 
 /**
@@ -1288,6 +1329,20 @@ command?: Note | null, retired?: boolean | null, };
  */
 export type EditLesson = { lessonId: LessonId, title?: Text | null, text?: Text | null, tags?: Array<Tag> | null, impact?: number | null, effects?: Array<RoutingEffect> | null, retired?: boolean | null, };
 
+export type EditMemory = { memoryId: MemoryId, 
+/**
+ * Its new words.
+ */
+text?: Text | null, 
+/**
+ * The one agent that it is for.
+ */
+agent?: Text | null, 
+/**
+ * Make it the whole city's.
+ */
+everyone?: boolean | null, };
+
 /**
  * A field that is left out stays as it is.
  */
@@ -1326,7 +1381,15 @@ id: number,
  */
 revision: number, at: Time, body: EntryBody, };
 
-export type EntryBody = { "type": "received", from: Actor, kind: EnvelopeKind, text: string, attachments?: Array<Attachment>, } | { "type": "said", text: string, } | { "type": "tool", kind: ToolKind, title: string, status: ToolStatus, } | { "type": "committee", deliberationId: DeliberationId, } | { "type": "changed", changeId: ChangeId, files: number, undone: number, } | { "type": "receipt" } & Receipt | { "type": "notice", text: string, } | { "type": "failed", error: BusError, };
+export type EntryBody = { "type": "received", from: Actor, kind: EnvelopeKind, text: string, attachments?: Array<Attachment>, 
+/**
+ * Of another agent's question or answer, once they have been checked.
+ */
+citations?: Array<Citation>, } | { "type": "said", text: string, 
+/**
+ * Left out until they have been checked.
+ */
+citations?: Array<Citation>, } | { "type": "remembered", memoryId: MemoryId, } | { "type": "tool", kind: ToolKind, title: string, status: ToolStatus, } | { "type": "committee", deliberationId: DeliberationId, } | { "type": "changed", changeId: ChangeId, files: number, undone: number, } | { "type": "receipt" } & Receipt | { "type": "notice", text: string, } | { "type": "failed", error: BusError, };
 
 export type Envelope = { id: EnvelopeId, kind: EnvelopeKind, from: Actor, to: Slug, conversation: ConversationId, deliberationId: DeliberationId | null, 
 /**
@@ -1408,6 +1471,23 @@ problem: BusError | null, };
  * A file that cannot be trusted or read. It is left as it is.
  */
 export type Fault = { path: string, line: number | null, message: string, };
+
+/**
+ * A number that a text says it has worked out.
+ */
+export type Figure = { 
+/**
+ * The number as it is written.
+ */
+written: string, 
+/**
+ * The end of the reference: `[= 1,450 + 300]` or `[query 7]`.
+ */
+mark: string, 
+/**
+ * What the core makes it, as plain digits. Empty if it could not be worked out.
+ */
+value: string, amounts: Array<CitedAmount>, query: CitedQuery | null, };
 
 export type FileDiff = { differences: Array<DiffPassage>, 
 /**
@@ -1557,6 +1637,17 @@ complete: boolean,
  * Home, Documents, Desktop, cloud folders and drives, as far as this computer has them.
  */
 places: Array<NamedPath>, };
+
+export type FollowCitation = { file: CitedFile, 
+/**
+ * What the place read. A file that has been edited is known by it.
+ */
+excerpt?: Text | null, };
+
+/**
+ * A citation as it would be written today.
+ */
+export type Followed = { agent: Slug, reference: string, moved: boolean, };
 
 export type FoundDecision = { deliberationId: DeliberationId, question: Text, status: Status, updatedAt: Time, excerpt: Highlight, };
 
@@ -2081,6 +2172,24 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 
 export type KeepBranch = { taskId: TaskId, name?: Slug | null, };
 
+export type KeepMemory = { 
+/**
+ * One sentence, in the owner's exact words.
+ */
+text: Text, 
+/**
+ * True for all agents, false for you alone.
+ */
+everyone?: boolean | null, 
+/**
+ * The id of a memory that this corrects.
+ */
+replaces?: MemoryId | null, 
+/**
+ * For the owner: the one agent that it is for.
+ */
+agent?: Text | null, };
+
 /**
  * The sort of work that an agent does. It grants no authority.
  */
@@ -2235,6 +2344,12 @@ since?: Time | null,
  * How many to pass over, and the most to give after them.
  */
 skip?: number | null, limit?: number | null, };
+
+export type ListCitations = { 
+/**
+ * committee:ID, task:ID, motion:ID, handoff:ID, or handoff:notes for the casual notes.
+ */
+about: ConversationId, };
 
 export type ListCities = { 
 /**
@@ -2414,7 +2529,40 @@ redact?: boolean | null,
  */
 to?: string | null, };
 
-export type Matter = { "type": "task", "id": TaskId } | { "type": "worktree", "id": TaskId } | { "type": "card", "id": Slug } | { "type": "lesson", "id": LessonId } | { "type": "guardrail", "id": GuardrailId } | { "type": "ledger" } | { "type": "road", "id": string } | { "type": "letter", "id": LetterId } | { "type": "motion", "id": MotionId } | { "type": "handoff", "id": HandoffId } | { "type": "notes" } | { "type": "amendment", "id": AmendmentId } | { "type": "routine", "id": RoutineId } | { "type": "register", "id": RoutineId } | { "type": "adoption" } | { "type": "cage" } | { "type": "records" };
+export type Matter = { "type": "task", "id": TaskId } | { "type": "worktree", "id": TaskId } | { "type": "card", "id": Slug } | { "type": "lesson", "id": LessonId } | { "type": "guardrail", "id": GuardrailId } | { "type": "ledger" } | { "type": "road", "id": string } | { "type": "letter", "id": LetterId } | { "type": "motion", "id": MotionId } | { "type": "handoff", "id": HandoffId } | { "type": "notes" } | { "type": "amendment", "id": AmendmentId } | { "type": "routine", "id": RoutineId } | { "type": "register", "id": RoutineId } | { "type": "memory" } | { "type": "adoption" } | { "type": "cage" } | { "type": "records" };
+
+export type MemoryId = string;
+
+export type MemoryItem = { id: MemoryId, text: string, 
+/**
+ * The one agent that it is for. With none, it is for the whole city.
+ */
+agent: Slug | null, 
+/**
+ * It reaches nobody until the owner has accepted it.
+ */
+waiting: boolean, 
+/**
+ * The owner, or the agent that kept it or wants to.
+ */
+by: Actor, 
+/**
+ * That agent's conversation, and the entry which shows it there.
+ */
+conversation: ConversationId | null, entry: number | null, at: Time, editedAt: Time | null, 
+/**
+ * The memory that it corrects.
+ */
+replaces: MemoryId | null, 
+/**
+ * What that one says. It is filled in only on the bus.
+ */
+corrects: string | null, };
+
+/**
+ * It does not repeat the words, because replies are stored.
+ */
+export type MemoryKept = { id: MemoryId, waiting: boolean, next: string, };
 
 export type MergeBranch = { taskId: TaskId, name?: Slug | null, into?: Text | null, 
 /**
@@ -2972,7 +3120,11 @@ more?: boolean,
 /**
  * What could not be typed, was left out or was assumed, in the columns that were read.
  */
-notes?: Array<string>, };
+notes?: Array<string>, 
+/**
+ * For an agent: how to cite a figure from this result.
+ */
+cite?: string, };
 
 export type QueryDocuments = { agent?: Text | null, 
 /**
@@ -3640,6 +3792,19 @@ problems: Array<string>,
  * The files of its task that have no row yet.
  */
 left: Array<string>, next: string, };
+ * The rows of the sheets that went into a query's result.
+ */
+export type RowsBehind = { 
+/**
+ * The first few hundred.
+ */
+rows: Array<SourceRow>, count: number, };
+
+export type RowsOfFigure = { query: CitedQuery, 
+/**
+ * The query's file, which is followed if it has been moved.
+ */
+file?: CitedFile | null, };
 
 export type RuleOnAmendment = { amendmentId: AmendmentId, ruling: AmendmentRuling, };
 
@@ -4051,6 +4216,8 @@ mount: Slug | null, };
 export type Slug = string;
 
 export type SortedLetters = { letters: Array<LetterId>, };
+
+export type SourceRow = { path: string, place: string, columns: Array<string>, cells: Array<JsonValue>, };
 
 export type Speak = { 
 /**
@@ -4492,7 +4659,7 @@ export type ToolStatus = "running" | "done" | "failed";
 /**
  * A part of a city that can change. Where an event has an `id`, this says what that names.
  */
-export type Topic = "overview" | "agents" | "turns" | "conversations" | "usage" | "guides" | "approvals" | "settings" | "changes" | "committees" | "tasks" | "worktrees" | "cards" | "lessons" | "reservations" | "chronicle" | "ledger" | "roads" | "motions" | "handoffs" | "amendments" | "routines";
+export type Topic = "overview" | "agents" | "turns" | "conversations" | "usage" | "guides" | "memory" | "approvals" | "settings" | "changes" | "committees" | "tasks" | "worktrees" | "cards" | "lessons" | "reservations" | "chronicle" | "ledger" | "roads" | "motions" | "handoffs" | "amendments" | "routines";
 
 export type TrackRecord = { card: CapabilityCard, 
 /**
@@ -4807,6 +4974,8 @@ export type WhichLetters = {
  */
 which: Text, };
 
+export type WhichMemory = { memoryId: MemoryId, };
+
 export type WhichMotion = { motionId: MotionId, };
 
 export type WhichProvider = { 
@@ -5081,6 +5250,15 @@ export type Commands = {
   "documents.preview": { input: PreviewDocument; reply: DocumentPreview };
   "documents.open": { input: OpenDocument; reply: Nothing };
   "documents.export": { input: ExportDocument; reply: ExportedDocument };
+  "citations.list": { input: ListCitations; reply: Array<CitedStep> };
+  "citations.rows": { input: RowsOfFigure; reply: RowsBehind };
+  "citations.follow": { input: FollowCitation; reply: Followed };
+  "memory.list": { input: Nothing; reply: Array<MemoryItem> };
+  "memory.keep": { input: KeepMemory; reply: MemoryKept };
+  "memory.edit": { input: EditMemory; reply: Nothing };
+  "memory.accept": { input: WhichMemory; reply: Nothing };
+  "memory.undo": { input: WhichMemory; reply: Nothing };
+  "memory.delete": { input: WhichMemory; reply: Nothing };
   "changes.list": { input: ListChanges; reply: Array<Change> };
   "changes.show": { input: ShowChange; reply: ChangedFiles };
   "changes.diff": { input: DiffFile; reply: FileDiff };

@@ -1,7 +1,7 @@
-import type { AgentStatus, Kind, Presence, ToolKind, Turn } from "../bus/protocol.generated";
+import type { AgentStatus, Kind, Presence, Slug, ToolKind, Turn } from "../bus/protocol.generated";
 import { clock, fileName, type Badge, type Option } from "../kit/words";
 import { EXTERNAL } from "../machine/words";
-import { SEAT } from "./city";
+import { SEAT, type OpenCity } from "./city";
 
 export const KINDS: Option<Kind>[] = [
   { value: "knowledge", label: "Knowledge", hint: "Reads, researches and writes documents." },
@@ -65,3 +65,7 @@ export function holderOf(reference: string, author: AgentStatus, everyone: Agent
   const holds = ({ mounts }: AgentStatus) => mounts.some(({ name }) => name === mount);
   return ([author, ...everyone].find(holds) ?? author).slug;
 }
+
+/** Whom a memory is for. */
+export const reachOf = (city: OpenCity, agent: Slug | null) =>
+  agent ? `For ${city.nameOf(agent)} alone` : "For the whole city";

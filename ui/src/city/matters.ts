@@ -19,6 +19,7 @@ const VIEW: Record<Matter["type"], View> = {
   amendment: "constitution",
   routine: "routines",
   register: "registers",
+  memory: "memory",
   adoption: "city",
   cage: "settings",
   records: "city",

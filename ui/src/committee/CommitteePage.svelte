@@ -1,5 +1,6 @@
 <script lang="ts">
   import Scale from "@lucide/svelte/icons/scale";
+  import { provideCitations } from "../citations/steps";
   import { getCity } from "../city/city";
   import Empty from "../kit/Empty.svelte";
   import Problem from "../kit/Problem.svelte";
@@ -8,6 +9,7 @@
 
   const { id }: { id: string } = $props();
   const city = getCity();
+  provideCitations(() => `committee:${id}`);
   const committee = liveCommittee(city, () => id);
 </script>
 

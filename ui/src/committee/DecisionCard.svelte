@@ -1,8 +1,9 @@
 <script lang="ts">
   import type { Decision, Deliberation } from "../bus/protocol.generated";
+  import CitedMarkdown from "../citations/CitedMarkdown.svelte";
+  import Doubts from "../citations/Doubts.svelte";
   import Avatar from "../city/Avatar.svelte";
   import { getCity } from "../city/city";
-  import Markdown from "../kit/Markdown.svelte";
   import Pill from "../kit/Pill.svelte";
   import { listed } from "../kit/words";
   import Facts from "./Facts.svelte";
@@ -27,7 +28,8 @@
     {/if}
     <Pill {...STATUS[status]} />
   </header>
-  <Markdown text={decision.rationale} />
+  <Doubts citations={decision.citations.filter((it) => decision.outcome.includes(it.reference))} />
+  <CitedMarkdown text={decision.rationale} />
   <div class="columns">
     <Facts title="Carried out by" of={nameOf(decision.executor)} />
     <Facts title="Verified by" of={nameOf(decision.verifier)} />
@@ -56,7 +58,7 @@
         <Avatar actor={submission.submittedBy} />
         {nameOf(submission.submittedBy)} handed in the work
       </h3>
-      <Markdown text={submission.summary} />
+      <CitedMarkdown text={submission.summary} />
       <div class="columns">
         <Facts title="Files" of={submission.files} />
         <Facts

@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { Deliberation } from "../bus/protocol.generated";
+  import CitedMarkdown from "../citations/CitedMarkdown.svelte";
+  import Cited from "../citations/Cited.svelte";
   import { getCity } from "../city/city";
-  import Markdown from "../kit/Markdown.svelte";
   import Pill from "../kit/Pill.svelte";
   import { moment } from "../kit/words";
   import Facts from "./Facts.svelte";
@@ -24,7 +25,7 @@
   <section class={["card stack", { warn: !closure.verified }]} aria-label="Result">
     {@render heading(closure.closedBy, "closed it", closure.closedAt)}
     <h3>{committee.decisions.at(-1)?.outcome}</h3>
-    <Markdown text={closure.summary} />
+    <CitedMarkdown text={closure.summary} />
     {#if closure.learnings.length + closure.followups.length > 0}
       <div class="columns">
         <Facts title="Lessons" of={closure.learnings} />
@@ -35,7 +36,7 @@
 {:else if cancellation}
   <section class="card stack" aria-label="Result">
     {@render heading(cancellation.cancelledBy, "cancelled it", cancellation.cancelledAt)}
-    <p class="typed">{cancellation.reason}</p>
+    <Cited text={cancellation.reason} />
   </section>
 {/if}
 

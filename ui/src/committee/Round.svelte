@@ -1,8 +1,9 @@
 <script lang="ts">
   import type { Decision, Deliberation, Floor, Synthesis } from "../bus/protocol.generated";
+  import CitedMarkdown from "../citations/CitedMarkdown.svelte";
+  import Cited from "../citations/Cited.svelte";
   import Avatar from "../city/Avatar.svelte";
   import { getCity } from "../city/city";
-  import Markdown from "../kit/Markdown.svelte";
   import Pill from "../kit/Pill.svelte";
   import { listed } from "../kit/words";
   import DecisionCard from "./DecisionCard.svelte";
@@ -24,7 +25,7 @@
 {#if synthesis}
   <section class="card stack" aria-label="Synthesis">
     <h3 class="row"><Avatar actor={synthesis.publishedBy} /> Synthesis</h3>
-    <Markdown text={synthesis.summary} />
+    <CitedMarkdown text={synthesis.summary} />
     <div class="columns">
       <Facts title="Agreed" of={synthesis.agreements} />
       <Facts title="In conflict" of={synthesis.conflicts} />
@@ -49,7 +50,7 @@
       <span class="grow"></span>
       <Pill {...FLOOR_STATUS[request.status]} />
     </header>
-    <p class="typed">{reply?.claim ?? request.reason}</p>
+    <Cited text={reply?.claim ?? request.reason} by={request.actor} />
     <div class="columns">
       {#if reply}
         <Facts title="Asked to speak because" of={request.reason} />

@@ -1,5 +1,7 @@
 <script lang="ts">
   import type { Deliberation, Position } from "../bus/protocol.generated";
+  import Cited from "../citations/Cited.svelte";
+  import { ofEveryField } from "../citations/steps";
   import Avatar from "../city/Avatar.svelte";
   import { getCity } from "../city/city";
   import Facts from "./Facts.svelte";
@@ -56,14 +58,20 @@
         </header>
         {#if position}
           {const { citations } = $derived(position)}
-          <p class="typed">{position.recommendation || position.reason}</p>
+          {const others = $derived(ofEveryField(citations))}
+          <Cited text={position.recommendation || position.reason} citations={others} by={member} />
           <Facts title="Evidence" of={position.evidence} {citations} by={member} />
           <Facts title="Only I can see" of={position.onlyICanSee} {citations} by={member} />
           {#if reservations(position).length > 0}
             <details>
               <summary class="muted small">Risks and conditions</summary>
               <div class="stack more">
-                {#each reservations(position) as [title, of] (title)}<Facts {title} {of} />{/each}
+                {#each reservations(position) as [title, of] (title)}<Facts
+                    {title}
+                    {of}
+                    citations={others}
+                    by={member}
+                  />{/each}
               </div>
             </details>
           {/if}
@@ -73,7 +81,7 @@
   </div>
 
   {#if committee.reveal?.reason}
-    <p class="muted small typed">Revealed early: {committee.reveal.reason}</p>
+    <div class="muted small row wrap">Revealed early: <Cited text={committee.reveal.reason} /></div>
   {/if}
 </section>
 

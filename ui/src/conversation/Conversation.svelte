@@ -122,8 +122,8 @@
     });
 
   const mounts = $derived(city.everyone.flatMap((it) => it.mounts.map(({ name }) => name)));
-  const pattern = $derived(citationPattern(mounts));
-  const citation = $derived(new RegExp(pattern, "g"));
+  const source = $derived(citationPattern(mounts));
+  const pattern = $derived(new RegExp(source, "g"));
   let previewed = $state.raw({ agent: "", reference: "" });
   let previewing = $state(false);
 
@@ -144,11 +144,11 @@
       {/if}
       {#if parts}{#each shown as { entry, tools }, index (entry.id)}
           <div class={["stack passage", { sought: entry.id === sought }]} data-entry={entry.id}>
-            <parts.Passage agent={agent.slug} {entry} {tools} {citation} oncite={preview} />
+            <parts.Passage {entry} {tools} agent={agent.slug} {pattern} oncite={preview} />
             {#if entry.body.type === "said" && isAnswer(index)}
               <parts.Export
                 source={{ type: "answer", agent: agent.slug, conversation, id: entry.id }}
-                markdown={entry.body.text}
+                markdown={parts.forPrint(entry.body.text, entry.body.citations ?? [], pattern)}
                 quiet
               />
             {/if}

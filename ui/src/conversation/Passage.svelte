@@ -1,6 +1,7 @@
 <script lang="ts">
-  import type { Actor, Slug } from "../bus/protocol.generated";
+  import type { Actor, Citation, Slug } from "../bus/protocol.generated";
   import ChangeCard from "../changes/ChangeCard.svelte";
+  import CitedMarkdown from "../citations/CitedMarkdown.svelte";
   import { getCity, OWNER } from "../city/city";
   import CommitteeCard from "../committee/CommitteeCard.svelte";
   import Markdown from "../kit/Markdown.svelte";
@@ -9,23 +10,37 @@
   import TurnReceipt from "../receipts/TurnReceipt.svelte";
   import type { Passage } from "./entries";
   import Message from "./Message.svelte";
+  import Remembered from "./Remembered.svelte";
   import ToolActivity from "./ToolActivity.svelte";
 
   type Props = Passage & {
     /** Whose conversation it is. */
     agent: Slug;
-    citation: RegExp;
+    pattern: RegExp;
     /** `by` is the author of the words, if that is another agent. */
     oncite: (reference: string, by?: Actor) => void;
   };
-  const { agent, entry, tools, citation, oncite }: Props = $props();
+  const { entry, tools, agent, pattern, oncite }: Props = $props();
   const city = getCity();
 
   const body = $derived(entry.body);
 </script>
 
+{#snippet cited({ text, citations }: { text: string; citations?: Citation[] }, by: Actor)}
+  <CitedMarkdown
+    {text}
+    citations={citations ?? []}
+    {by}
+    {pattern}
+    lazy
+    onopen={(it) => oncite(it, by)}
+  />
+{/snippet}
+
 {#if body.type === "said"}
-  <Markdown text={body.text} lazy {citation} {oncite} />
+  {@render cited(body, agent)}
+{:else if body.type === "remembered"}
+  <Remembered id={body.memoryId} />
 {:else if body.type === "tool"}
   <ToolActivity {agent} {tools} />
 {:else if body.type === "committee"}
@@ -38,6 +53,11 @@
   <Problem error={body.error} />
 {:else if body.type === "notice"}
   <p class="notice muted small">{body.text}</p>
+{:else if body.kind === "question" && body.citations?.length}
+  <div class="card stack tight">
+    <p class="eyebrow">{city.nameOf(body.from)}</p>
+    {@render cited(body, body.from)}
+  </div>
 {:else if body.kind === "question"}
   <Message
     {agent}
@@ -56,8 +76,12 @@
         News from {body.kind.startsWith("committee.") ? "a committee" : "the city"}
       {/if}
     </summary>
-    <div class="card">
-      <Markdown text={body.text} lazy {citation} oncite={(it) => oncite(it, body.from)} />
+    <div class="card stack">
+      {#if body.kind === "answer"}
+        {@render cited(body, body.from)}
+      {:else}
+        <Markdown text={body.text} lazy />
+      {/if}
     </div>
   </details>
 {/if}

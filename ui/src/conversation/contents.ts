@@ -1,5 +1,6 @@
 // What a conversation can hold. The Hall is drawn, and takes a message, before this has been read.
 
+export { forPrint } from "../citations/marks";
 export { default as Export } from "../documents/Export.svelte";
 export { default as Preview } from "../documents/Preview.svelte";
 export { default as PermissionCard } from "../permissions/PermissionCard.svelte";

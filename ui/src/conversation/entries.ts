@@ -40,7 +40,7 @@ export function passages(entries: Entry[]): Passage[] {
 function receiptsLast(entries: Entry[]): Entry[] {
   const ordered: Entry[] = [];
   for (const entry of entries) {
-    const isWork = ["said", "tool", "committee"].includes(entry.body.type);
+    const isWork = ["said", "tool", "committee", "remembered"].includes(entry.body.type);
     ordered.splice(isWork && ordered.at(-1)?.body.type === "receipt" ? -1 : Infinity, 0, entry);
   }
   return ordered;

@@ -13,6 +13,7 @@
   import Chronicle from "../ledger/Chronicle.svelte";
   import Lessons from "../lessons/Lessons.svelte";
   import type { Live } from "../live/live.svelte";
+  import Memory from "../memory/Memory.svelte";
   import Motions from "../motions/Motions.svelte";
   import NeedsYou from "../needs/NeedsYou.svelte";
   import RegisterPage from "../registers/RegisterPage.svelte";
@@ -73,6 +74,8 @@
     <Roads {id} />
   {:else if view === "knowledge"}
     <Knowledge address={id} {guides} />
+  {:else if view === "memory"}
+    <Memory />
   {:else if view === "city"}
     <CitySettings />
   {:else if view === "cities"}

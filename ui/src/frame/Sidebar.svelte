@@ -2,6 +2,7 @@
   import Bell from "@lucide/svelte/icons/bell";
   import BookOpen from "@lucide/svelte/icons/book-open";
   import Folder from "@lucide/svelte/icons/folder";
+  import Brain from "@lucide/svelte/icons/brain";
   import Landmark from "@lucide/svelte/icons/landmark";
   import Plus from "@lucide/svelte/icons/plus";
   import Scale from "@lucide/svelte/icons/scale";
@@ -65,6 +66,7 @@
       <a href={city.href("knowledge")} aria-current={current("knowledge")}>
         <BookOpen size={17} /> Knowledge
       </a>
+      <a href={city.href("memory")} aria-current={current("memory")}><Brain size={17} /> Memory</a>
       <a href={city.href("settings")} aria-current={current("settings")}>
         <Settings size={17} /> Settings
       </a>

@@ -1,5 +1,7 @@
 <script lang="ts">
   import Handshake from "@lucide/svelte/icons/handshake";
+  import Cited from "../citations/Cited.svelte";
+  import { provideCitations } from "../citations/steps";
   import { getCity } from "../city/city";
   import Wing from "../city/Wing.svelte";
   import Empty from "../kit/Empty.svelte";
@@ -11,6 +13,7 @@
   import { handing, noting } from "./moves";
 
   const city = getCity();
+  provideCitations(() => "handoff:notes");
   const groups = [true, false].map((open) => ({
     title: open ? "Waiting for an answer" : "Answered",
     list: city.pages((ask, limit) => ask("handoff.list", { open, limit })),
@@ -59,7 +62,7 @@
               ? ""
               : " · not yet read"}
           </p>
-          <p class="typed">{text}</p>
+          <Cited {text} by={from} />
         </div>
       {/each}
       <More of={noted} />

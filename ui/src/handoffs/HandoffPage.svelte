@@ -1,6 +1,7 @@
 <script lang="ts">
   import FileText from "@lucide/svelte/icons/file-text";
   import type { WikiLink } from "../bus/protocol.generated";
+  import { provideCitations } from "../citations/steps";
   import { getCity } from "../city/city";
   import Preview from "../documents/Preview.svelte";
   import Modal from "../kit/Modal.svelte";
@@ -14,6 +15,7 @@
 
   const { id }: { id: string } = $props();
   const city = getCity();
+  provideCitations(() => `handoff:${id}`);
   const live = city.live((ask) => ask("handoff.get", { handoffId: id }));
 
   let shown = $state.raw<Pick<WikiLink, "agent" | "target" | "file">>();

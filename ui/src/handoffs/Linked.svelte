@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { WikiLink } from "../bus/protocol.generated";
+  import Cited from "../citations/Cited.svelte";
   import { getCity } from "../city/city";
   import { labelOf, pieces, VIEW } from "./words";
 
@@ -20,7 +21,9 @@
 {/snippet}
 
 <!-- prettier-ignore -->
-<p>{#each pieces(text, links) as piece, index (index)}{#if piece.link}{@render linked(piece.link)}{:else}<span class="typed">{piece.text}</span>{/if}{/each}</p>
+{#snippet between(text: string)}{#each pieces(text, links) as piece, index (index)}{#if piece.link}{@render linked(piece.link)}{:else}<span class="typed">{piece.text}</span>{/if}{/each}{/snippet}
+
+<div><Cited {text} {between} /></div>
 
 <style>
   button {

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Handoff } from "../bus/protocol.generated";
+  import Cited from "../citations/Cited.svelte";
   import { doing } from "../city/agents";
   import { getCity, OWNER } from "../city/city";
   import Stop from "../city/Stop.svelte";
@@ -26,7 +27,7 @@
     <h2>
       {STATUS[handoff.status].text} by {answeredBy === OWNER ? "you" : city.nameOf(answeredBy)}
     </h2>
-    {#if handoff.reason}<p class="typed">{handoff.reason}</p>{/if}
+    {#if handoff.reason}<Cited text={handoff.reason} />{/if}
     <p class="muted small">{moment(answeredAt)}</p>
     {#if handoff.taskId}
       <a class="button" href={city.href("tasks", handoff.taskId)}>See the task</a>

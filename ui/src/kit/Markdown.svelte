@@ -2,6 +2,7 @@
   import { on } from "svelte/events";
   import { host } from "../host";
   import { Attempt } from "./attempt.svelte";
+  import type { Marker } from "./markdown";
   import MarkdownPiece from "./MarkdownPiece.svelte";
   import { Cutter } from "./pieces";
   import Problem from "./Problem.svelte";
@@ -10,11 +11,11 @@
     text: string;
     /** Of a long text, draw only what is near the view. */
     lazy?: boolean;
-    /** A global pattern for the citations in it, which can then be pressed. */
-    citation?: RegExp;
-    oncite?: (reference: string) => void;
+    /** Finds the citations in it, which can then be pressed. */
+    marker?: Marker;
+    onmark?: (key: string) => void;
   };
-  const { text, lazy = false, citation, oncite }: Props = $props();
+  const { text, lazy = false, marker, onmark }: Props = $props();
 
   const SHORT_PIECES = 3;
 
@@ -30,13 +31,13 @@
     if (target instanceof HTMLAnchorElement) {
       event.preventDefault();
       void opening.run(() => host.openLink(target.href));
-    } else if (target) oncite?.(target.textContent);
+    } else if (target instanceof HTMLButtonElement) onmark?.(target.value);
   }
 </script>
 
 <div class="markdown" {@attach (element) => on(element, "click", follow)}>
   {#each pieces as piece, index (index)}
-    <MarkdownPiece text={piece.text} literal={piece.literal} {citation} lazy={index < lazyBefore} />
+    <MarkdownPiece text={piece.text} literal={piece.literal} {marker} lazy={index < lazyBefore} />
   {/each}
 </div>
 <Problem error={opening.error} />
@@ -50,19 +51,6 @@
   .markdown :global {
     > div + div {
       margin-top: 0.65em;
-    }
-
-    button {
-      max-width: 100%;
-      border-radius: 4px;
-      color: var(--accent);
-      text-align: start;
-      text-decoration: underline dotted;
-      text-underline-offset: 3px;
-    }
-
-    button:hover {
-      text-decoration-style: solid;
     }
 
     :is(p, ul, ol, pre, table, blockquote, hr):not(:first-child) {
@@ -93,6 +81,12 @@
       padding: 1px 5px;
       border-radius: 5px;
       background: var(--sunk);
+    }
+
+    code:has(> .citation:only-child) {
+      padding: 0;
+      background: none;
+      font: inherit;
     }
 
     pre {

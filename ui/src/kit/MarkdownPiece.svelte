@@ -1,14 +1,14 @@
 <script lang="ts">
   import { flushSync, untrack } from "svelte";
-  import { render } from "./markdown";
+  import { render, type Marker } from "./markdown";
   import type { Piece } from "./pieces";
 
   type Props = Piece & {
-    citation?: RegExp;
+    marker?: Marker;
     /** Whether to draw it only while it is near the view. */
     lazy: boolean;
   };
-  const { text, literal, citation, lazy }: Props = $props();
+  const { text, literal, marker, lazy }: Props = $props();
 
   const LINE_PX = 22;
   const LINE_CHARS = 80;
@@ -46,5 +46,5 @@
 
 <div style:height={drawn ? undefined : `${measured ?? guess()}px`} {@attach isLazy && watch}>
   <!-- eslint-disable-next-line svelte/no-at-html-tags -- `render` sanitises it -->
-  {#if drawn}{@html render({ text: source, literal: isLiteral }, citation)}{/if}
+  {#if drawn}{@html render({ text: source, literal: isLiteral }, marker)}{/if}
 </div>

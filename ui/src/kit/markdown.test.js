@@ -3,7 +3,13 @@ import { render } from "./markdown";
 
 function shown(text) {
   const element = document.createElement("div");
-  element.innerHTML = render({ text, literal: false }, /docs\/\S+:\d+/g);
+  element.innerHTML = render({ text, literal: false }, (text) =>
+    [...text.matchAll(/docs\/\S+:\d+/g)].map(({ 0: label, index: start }) => ({
+      start,
+      end: start + label.length,
+      label,
+    })),
+  );
   return element;
 }
 
@@ -55,4 +61,13 @@ test("a citation is a button in words and inline code, and text cannot make one"
   const buttons = [...page.querySelectorAll("button")].map((button) => button.textContent);
   expect(buttons).toEqual(["docs/<b>.md:1", "docs/b.md:2"]);
   expect(page.querySelector("b")).toBeNull();
+});
+
+test("Markdown neither splits a citation nor hides one, and text cannot stand in for one", () => {
+  const page = shown(
+    "docs/__init__.py:3, `docs/a.md`:4 and [the lease](docs/b.md:5) \ue0000\ue001",
+  );
+  const buttons = [...page.querySelectorAll("button")].map((button) => button.textContent);
+  expect(buttons).toEqual(["docs/__init__.py:3", "docs/a.md`:4", "docs/b.md:5"]);
+  expect(page.textContent).toContain("and the lease docs/b.md:5");
 });

@@ -2,6 +2,23 @@ import DOMPurify from "dompurify";
 import { Marked } from "marked";
 import type { Piece } from "./pieces";
 
+/** A stretch of a text that is drawn as a button, which no text can make itself. */
+export type Mark = {
+  start: number;
+  end: number;
+  label: string;
+  /** What is said of it, after the label. A tick needs no words. */
+  verdict?: { text: string; tone: "good" | "bad" | "plain" };
+  title: string;
+  /** What is given back when it is pressed. */
+  key: string;
+};
+export type Marker = (text: string) => Mark[];
+
+/** A mark's number stands between these while its text is parsed, so Markdown cannot split it. */
+const [OPEN, CLOSE] = ["\ue000", "\ue001"];
+const STAND_IN = /\ue000(\d+)\ue001/g;
+
 // With no tokens for HTML, it is shown as the text that was written.
 const marked = new Marked({
   breaks: true,
@@ -9,6 +26,11 @@ const marked = new Marked({
   renderer: {
     image({ tokens }) {
       return this.parser.parseInline(tokens);
+    },
+    // A link to a cited file leads nowhere, so the citation is shown after its words.
+    link({ href, tokens }) {
+      const cited = href.match(STAND_IN);
+      return cited ? `${this.parser.parseInline(tokens)} ${cited.join(" ")}` : false;
     },
     checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
   },
@@ -23,8 +45,11 @@ DOMPurify.addHook("afterSanitizeAttributes", (element) => {
   if (address) element.setAttribute("title", address);
 });
 
-/** Harmless HTML. Whatever matches `citation` becomes a button, which no text can make itself. */
-export function render({ text, literal }: Piece, citation?: RegExp): string {
+/** Harmless HTML. */
+export function render({ text: written, literal }: Piece, marker?: Marker): string {
+  const source = written.replace(/[\ue000\ue001]/g, "\ufffd");
+  const marks = marker?.(source) ?? [];
+  const text = withStandIns(source, marks);
   const holder = document.createElement("div");
   const html = literal ? undefined : parse(text);
   if (html === undefined) {
@@ -34,7 +59,7 @@ export function render({ text, literal }: Piece, citation?: RegExp): string {
   } else {
     holder.append(sanitise(html) ?? "");
   }
-  if (citation) markCitations(holder, citation);
+  if (marks.length > 0) drawMarks(holder, source, marks);
   return holder.innerHTML;
 }
 
@@ -47,20 +72,41 @@ function parse(text: string): string | undefined {
   }
 }
 
-function markCitations(holder: Element, citation: RegExp) {
+function withStandIns(source: string, marks: Mark[]): string {
+  let [text, from] = ["", 0];
+  marks.forEach(({ start, end }, index) => {
+    // A backtick within a citation closes the code that began before it.
+    const ticks = source.slice(start, end).replace(/[^`]/g, "");
+    text += `${source.slice(from, start)}${OPEN}${index}${CLOSE}${ticks.length % 2 ? "`" : ""}`;
+    from = end;
+  });
+  return text + source.slice(from);
+}
+
+function drawMarks(holder: Element, source: string, marks: Mark[]) {
   const walker = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT);
   const texts: Text[] = [];
   while (walker.nextNode()) texts.push(walker.currentNode as Text);
   for (const text of texts) {
-    const matches = [...text.data.matchAll(citation)];
-    if (matches.length === 0 || text.parentElement?.closest("a, pre")) continue;
-    for (const { 0: reference, index } of matches.reverse()) {
-      const cited = text.splitText(index);
-      cited.splitText(reference.length);
-      const button = { type: "button", textContent: reference, title: "Show it in the file" };
-      cited.replaceWith(Object.assign(document.createElement("button"), button));
+    const isInert = text.parentElement?.closest("a[href], pre");
+    for (const { 0: standIn, 1: number, index } of [...text.data.matchAll(STAND_IN)].reverse()) {
+      const [cited, mark] = [text.splitText(index), marks[Number(number)]];
+      cited.splitText(standIn.length);
+      if (mark) cited.replaceWith(isInert ? source.slice(mark.start, mark.end) : button(mark));
     }
   }
+}
+
+function button({ label, verdict, title, key }: Mark): HTMLElement {
+  const className = `citation ${verdict?.tone ?? ""}`;
+  const made = Object.assign(document.createElement("button"), { className, title, value: key });
+  made.type = "button";
+  made.append(label);
+  if (verdict?.text) {
+    const said = Object.assign(document.createElement("b"), { textContent: verdict.text });
+    made.append(label && " ", said);
+  }
+  return made;
 }
 
 /** Leaves nothing that runs or loads, and only links to web addresses. */

@@ -1,4 +1,6 @@
 <script lang="ts">
+  import Cited from "../citations/Cited.svelte";
+  import { provideCitations } from "../citations/steps";
   import { getCity } from "../city/city";
   import Backlinks from "../handoffs/Backlinks.svelte";
   import Pill from "../kit/Pill.svelte";
@@ -11,6 +13,7 @@
 
   const { id }: { id: string } = $props();
   const city = getCity();
+  provideCitations(() => `motion:${id}`);
   const live = city.live((ask) => ask("motion.get", { motionId: id }));
 </script>
 
@@ -30,7 +33,7 @@
           {listed(motion.participants.map(({ name }) => name))} · {moment(motion.raisedAt)}
         </p>
       </header>
-      {#if motion.context}<p class="typed">{motion.context}</p>{/if}
+      {#if motion.context}<Cited text={motion.context} />{/if}
       {#if motion.status === "open"}<Floor {motion} />{:else}<Result {motion} />{/if}
       <Transcript {motion} />
       <Backlinks target={motion.id} />

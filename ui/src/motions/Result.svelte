@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Motion, TaskStatus } from "../bus/protocol.generated";
+  import Cited from "../citations/Cited.svelte";
   import { getCity } from "../city/city";
   import Problem from "../kit/Problem.svelte";
   import { moment } from "../kit/words";
@@ -25,7 +26,7 @@
     <h2 class="grow">{STATUS[motion.status].text}</h2>
     <p class="label">{tallied(motion.tally)}</p>
   </div>
-  <p class="typed">{motion.rationale}</p>
+  <Cited text={motion.rationale ?? ""} />
   {#if motion.closedBy && motion.closedAt}
     <p class="muted small">{city.nameOf(motion.closedBy)} closed it · {moment(motion.closedAt)}</p>
   {/if}

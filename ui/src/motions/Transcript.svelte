@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Actor, Motion } from "../bus/protocol.generated";
+  import CitedMarkdown from "../citations/CitedMarkdown.svelte";
   import { getCity, OWNER } from "../city/city";
   import { LAPSE } from "../committee/words";
-  import Markdown from "../kit/Markdown.svelte";
   import Pill from "../kit/Pill.svelte";
   import Tile from "../kit/Tile.svelte";
   import type { Badge } from "../kit/words";
@@ -49,7 +49,7 @@
           </h3>
           <Pill {...badge} />
         </header>
-        <Markdown {text} />
+        <CitedMarkdown {text} {by} />
       </article>
     {/each}
     {#each silences as { role, why } (role)}

@@ -4,6 +4,7 @@ import type { LucideIcon } from "@lucide/svelte";
 import Archive from "@lucide/svelte/icons/archive";
 import Bell from "@lucide/svelte/icons/bell";
 import BookOpen from "@lucide/svelte/icons/book-open";
+import Brain from "@lucide/svelte/icons/brain";
 import Building from "@lucide/svelte/icons/building-2";
 import Folder from "@lucide/svelte/icons/folder";
 import Gauge from "@lucide/svelte/icons/gauge";
@@ -74,6 +75,7 @@ function commands(city: OpenCity): Choice[] {
     to("Goal", BookOpen, "knowledge", "knowledge edit", "goal"),
     to("Domains", BookOpen, "knowledge", "knowledge edit new", "domain"),
     to("Roles", BookOpen, "knowledge", "knowledge edit new", "role"),
+    to("Memory", Brain, "memory", "remember remembered forget"),
     to("Usage", Gauge, "usage", "budget cost tokens"),
     to("Settings", Settings, "settings", "runtimes sign in health"),
     to("City settings", Building, "city", "rename archive domain"),

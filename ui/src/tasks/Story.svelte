@@ -1,10 +1,11 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
   import type { Actor, Submission, Task, TaskSettlement } from "../bus/protocol.generated";
+  import CitedMarkdown from "../citations/CitedMarkdown.svelte";
+  import { ofEveryField } from "../citations/steps";
   import Avatar from "../city/Avatar.svelte";
   import { getCity, OWNER } from "../city/city";
   import Facts from "../committee/Facts.svelte";
-  import Markdown from "../kit/Markdown.svelte";
   import Pill from "../kit/Pill.svelte";
   import { clock, type Badge } from "../kit/words";
   import Criteria from "./Criteria.svelte";
@@ -38,7 +39,7 @@
 
 {#snippet handedIn(it: Submission)}
   {#snippet body()}
-    <Markdown text={it.summary} />
+    <CitedMarkdown text={it.summary} citations={ofEveryField(it.citations)} by={it.submittedBy} />
     <Facts title="Files" of={it.files} />
     <Facts title="Evidence" of={it.evidence} citations={it.citations} by={it.submittedBy} />
   {/snippet}
@@ -52,7 +53,7 @@
         Nobody else has checked this score. It is the agent’s own, or was read from a file.
       </p>
     {/if}
-    {#if outcome}<Markdown text={outcome} />{/if}
+    {#if outcome}<CitedMarkdown text={outcome} />{/if}
     {#if it.result === "fail" && it.criteria.length > 0}<Criteria of={it.criteria} />{/if}
     <Facts
       title="Evidence"
@@ -84,7 +85,7 @@
 {/each}
 
 {#if task.owner && task.assignment?.claimedAt && plan && plan !== task.reviews.at(-1)?.plan}
-  {#snippet body()}<Markdown text={plan} />{/snippet}
+  {#snippet body()}<CitedMarkdown text={plan} />{/snippet}
   {@render entry(task.owner, "made a plan", task.assignment.claimedAt, body)}
 {/if}
 

@@ -1,9 +1,10 @@
 <script lang="ts">
   import ListChecks from "@lucide/svelte/icons/list-checks";
+  import CitedMarkdown from "../citations/CitedMarkdown.svelte";
+  import { provideCitations } from "../citations/steps";
   import { getCity } from "../city/city";
   import Backlinks from "../handoffs/Backlinks.svelte";
   import Empty from "../kit/Empty.svelte";
-  import Markdown from "../kit/Markdown.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
   import Steps from "../kit/Steps.svelte";
@@ -17,6 +18,7 @@
 
   const { id }: { id: string } = $props();
   const city = getCity();
+  provideCitations(() => `task:${id}`);
 
   const live = city.live((ask) => ask("task.show", { taskId: id }));
 </script>
@@ -51,7 +53,7 @@
           <div class="stack">
             <section class="card stack" aria-label="What is wanted">
               <h2>What is wanted</h2>
-              {#if task.goal}<Markdown text={task.goal} />{/if}
+              {#if task.goal}<CitedMarkdown text={task.goal} />{/if}
               <Criteria
                 of={checked.length > 0
                   ? checked

@@ -147,7 +147,7 @@ export async function walk(home, you) {
 }
 
 async function lookAroundAnAgent(you) {
-  await you.dialog("preview", "handbook/policy.md:3", "two years");
+  await you.dialog("preview", "policy.md, line 3", "two years");
   await you.dialog("diff", "notes.md", "Friday");
   await you.dialog("conversations", "Conversations:");
   for (const verb of ["Rename", "Erase"]) {

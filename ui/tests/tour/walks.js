@@ -12,6 +12,7 @@ import * as handoffs from "./handoffs.js";
 import * as backups from "./backups.js";
 import * as ledger from "./ledger.js";
 import * as motions from "./motions.js";
+import * as proof from "./proof.js";
 import * as receipts from "./receipts.js";
 import * as registers from "./registers.js";
 import * as roads from "./roads.js";
@@ -42,6 +43,7 @@ export const WALKS = {
   receipts,
   documents,
   files,
+  proof,
   gate,
   choosing,
 };

@@ -5,9 +5,9 @@ use std::fmt::Write;
 use clap::{Command, builder::StyledStr};
 
 const GROUPS: &[(&str, &str)] = &[
-    ("Every day", "hall status inbox ask conversation permissions files search demo"),
+    ("Every day", "hall status inbox ask conversation memory permissions files search demo"),
     ("Cities", "cities knowledge shortcut icon"),
-    ("Agents", "seat agents skills documents changes terminal"),
+    ("Agents", "seat agents skills documents citations changes terminal"),
     ("Deciding", "committee motion constitution amendment reflect"),
     (
         "Tasks",

@@ -30,11 +30,11 @@ mod trouble;
 mod versions;
 mod view;
 mod watch;
-mod words;
+pub mod words;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use citations::{check_letters, read_typed};
+pub use citations::{Grounds, check_letters, may_cite, queries_cited, read_typed};
 pub use editing::Author;
 pub use library::Library;
 pub use reader::Reader;

@@ -31,7 +31,14 @@ impl Reader {
     /// Without SQL it describes the tables.
     pub fn query(&self, input: &QueryDocuments) -> Result<Answer> {
         let (Found { columns, rows, more, notes, .. }, paths) = self.ask_tables(input, false)?;
-        Ok(Answer { columns, rows: rows.into_iter().map(values).collect(), more, notes, paths })
+        Ok(Answer {
+            columns,
+            rows: rows.into_iter().map(values).collect(),
+            more,
+            notes,
+            cite: None,
+            paths,
+        })
     }
 
     pub fn rows_behind(&self, input: &QueryDocuments) -> Result<Behind> {

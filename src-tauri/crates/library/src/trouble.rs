@@ -49,6 +49,20 @@ impl Trouble {
     pub const NO_SCAN_MODEL: &str =
         "the model that recognises words is not installed; the owner can add it";
 
+    /// Whether it says nothing about the place, which may well be as it was cited.
+    pub fn leaves_it_open(&self) -> bool {
+        matches!(
+            self,
+            Self::NotChecked
+                | Self::NoScanModel
+                | Self::NotYetRecognised
+                | Self::RecognitionFailed(_)
+                | Self::Unrecognised
+                | Self::Unread(Unread::Unavailable)
+                | Self::File(Problem::OnlineOnly)
+        )
+    }
+
     /// `done` completes "… was not", as in `"read"`.
     pub fn error(&self, path: &str, done: &str) -> Error {
         let (code, hint) = match self {

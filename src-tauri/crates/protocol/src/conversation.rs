@@ -5,7 +5,7 @@ use std::path::PathBuf;
 pub use crate::ids::AttachmentId;
 use crate::{
     Actor, ConversationId, DeliberationId, EnvelopeId, Error, Note, Slug, Text, Time,
-    agent::ToolKind, change::ChangeId,
+    agent::ToolKind, change::ChangeId, citation::Citation, memory::MemoryId,
 };
 
 /// The largest file that can be attached to a message.
@@ -160,9 +160,21 @@ wire! {
             #[serde(default, skip_serializing_if = "Vec::is_empty")]
             #[ts(as = "Option<Vec<Attachment>>", optional)]
             attachments: Vec<Attachment>,
+            /// Of another agent's question or answer, once they have been checked.
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            #[ts(optional)]
+            citations: Option<Vec<Citation>>,
         },
         /// The agent's own words, as Markdown.
-        Said { text: String },
+        Said {
+            text: String,
+            /// Left out until they have been checked.
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            #[ts(optional)]
+            citations: Option<Vec<Citation>>,
+        },
+        /// The agent kept a memory, or asked to. Its words are not here, so that they can be deleted.
+        Remembered { memory_id: MemoryId },
         Tool { kind: ToolKind, title: String, status: ToolStatus },
         /// A committee that was opened from this conversation.
         Committee { deliberation_id: DeliberationId },
@@ -174,6 +186,48 @@ wire! {
         Notice { text: String },
         Failed { error: Error },
     }
+}
+
+impl EntryBody {
+    pub fn said(text: String) -> Self {
+        Self::Said { text, citations: None }
+    }
+
+    /// An agent's own words, and their citations if those have been checked.
+    pub fn cited(&self) -> Option<(&str, Option<&[Citation]>)> {
+        use EnvelopeKind::{Answer, Question};
+        match self {
+            Self::Said { text, citations }
+            | Self::Received {
+                from: Actor::Agent(_),
+                kind: Question | Answer,
+                text,
+                citations,
+                ..
+            } => Some((text.as_str(), citations.as_deref())),
+            _ => None,
+        }
+    }
+
+    pub fn set_citations(&mut self, checked: Vec<Citation>) {
+        if let Self::Said { citations, .. } | Self::Received { citations, .. } = self {
+            *citations = Some(checked);
+        }
+    }
+}
+
+/// The citations of the latest of these entries that make up an answer.
+pub fn citations_of(answer: &str, entries: &[Entry]) -> Vec<Citation> {
+    let (mut rest, mut all) = (answer.trim(), Vec::new());
+    for entry in entries.iter().rev() {
+        if let EntryBody::Said { text, citations } = &entry.body
+            && let Some(before) = rest.strip_suffix(text.trim())
+        {
+            all.splice(..0, citations.iter().flatten().cloned());
+            rest = before.trim_end();
+        }
+    }
+    all
 }
 
 input! {

@@ -61,6 +61,7 @@ words! {
         Usage = "usage",
         /// The instructions, the goal, the domains and the roles.
         Guides = "guides",
+        Memory = "memory",
         /// What the owner has seen or approved on this computer.
         Approvals = "approvals",
         /// What all cities share: the settings, the cage and the relay.

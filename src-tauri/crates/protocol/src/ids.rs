@@ -101,6 +101,7 @@ id!(AttachmentId, "an attachment id, which begins with `file_`", prefix "file_")
 id!(LetterId, "a letter id, which begins with `letter_`", prefix "letter_");
 id!(LessonId, "a lesson id", is_token);
 id!(GuardrailId, "a guardrail id", is_token);
+id!(MemoryId, "a memory id", is_token);
 id!(AmendmentId, "an amendment id", is_token);
 id!(MotionId, "a motion id, such as `m-1`", numbered "m-");
 id!(HandoffId, "a handoff id, such as `h-1`", numbered "h-");
@@ -196,6 +197,11 @@ impl ConversationId {
 
     pub fn of_handoff(id: &HandoffId) -> Self {
         Self(format!("handoff:{id}"))
+    }
+
+    /// What the casual notes between agents are filed under.
+    pub fn of_notes() -> Self {
+        Self("handoff:notes".to_owned())
     }
 
     pub fn of_amendment(id: &AmendmentId) -> Self {

@@ -28,6 +28,8 @@ wire! {
         Routine(RoutineId),
         /// The dates in a register.
         Register(RoutineId),
+        /// What an agent wants remembered.
+        Memory,
         /// What was found in a city that was made elsewhere.
         Adoption,
         /// Work that waits because this computer has no cage.

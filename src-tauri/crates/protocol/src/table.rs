@@ -32,6 +32,10 @@ wire! {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         #[ts(as = "Option<Vec<String>>", optional)]
         pub notes: Vec<String>,
+        /// For an agent: how to cite a figure from this result.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub cite: Option<String>,
         /// The files that were opened, for the receipt.
         #[serde(skip)]
         pub paths: Vec<String>,

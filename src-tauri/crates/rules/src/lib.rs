@@ -9,6 +9,7 @@ pub mod handoff;
 pub mod ledger;
 pub mod lesson;
 mod limit;
+pub mod memory;
 pub mod motion;
 pub mod obligation;
 mod prelude;

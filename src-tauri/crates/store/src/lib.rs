@@ -16,6 +16,7 @@ mod founding;
 mod grants;
 mod home;
 pub mod journal;
+pub mod memory;
 mod names;
 mod original;
 mod prelude;

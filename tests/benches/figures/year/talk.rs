@@ -51,11 +51,17 @@ fn converse(database: &Database, agent: &Slug, within: &ConversationId, at: Time
     let (from, kind) = (Actor::Owner, EnvelopeKind::Question);
     let documents = vec![format!("invoices/week-{week}.pdf")];
     let turn = [
-        EntryBody::Received { from, kind, text: prose(3), attachments: Vec::new() },
+        EntryBody::Received {
+            from,
+            kind,
+            text: prose(3),
+            attachments: Vec::new(),
+            citations: None,
+        },
         tool.clone(),
         tool.clone(),
         tool,
-        EntryBody::Said { text: prose(8) },
+        EntryBody::said(prose(8)),
         EntryBody::Receipt(Receipt { documents, ..Receipt::default() }),
     ];
     for (body, id) in turn.iter().cycle().take(TURNS_IN_EACH * turn.len()).cloned().zip(1..) {

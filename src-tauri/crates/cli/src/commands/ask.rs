@@ -6,15 +6,17 @@ use city_client::{Client, Events, News};
 use city_protocol::{
     Code, ConversationId, Error, Nothing, Result,
     agent::Presence,
-    commands::{self, AskOutcome, AttachmentsCopy, CitiesCurrent, CityStatus, read_input},
-    conversation::{self, CopyAttachment, Outcome, Sent, WhichEnvelope},
+    commands::{
+        self, AskOutcome, AttachmentsCopy, CitiesCurrent, CityStatus, ConversationRead, read_input,
+    },
+    conversation::{self, CopyAttachment, Outcome, Sent, WhichEnvelope, citations_of},
     frame::Event,
     matter::Matter,
 };
 use clap::Args;
 use serde_json::json;
 
-use super::{budget, cage, permissions};
+use super::{budget, cage, citations, permissions};
 use crate::{
     context::Context,
     layout::local,
@@ -66,8 +68,12 @@ impl Ask {
         let sent = send(&client, question, &self.attach).await?;
         let text = answer(&client, events, &sent).await?;
         let Sent { envelope_id, agent, conversation, .. } = sent;
+        let read = read_input(json!({ "agent": agent, "conversation": conversation }))?;
+        let cited = citations_of(&text, &client.call::<ConversationRead>(&read).await?.entries);
+        citations::doubts(&cited).for_each(|doubt| tell(&doubt));
         let json = json!({
             "text": text, "envelopeId": envelope_id, "agent": agent, "conversation": conversation,
+            "citations": cited,
         });
         Report::new(&json, text)
     }

@@ -10,7 +10,7 @@ use city_protocol::{
 };
 use clap::{Args, Subcommand};
 
-use super::receipts;
+use super::{citations, receipts};
 use crate::{
     context::Context,
     flags::{Flags, spelt},
@@ -122,12 +122,20 @@ impl Conversation {
 
 /// Words are indented under their speaker, so that no text can pass for another's.
 fn described(entry: &Entry, agent: &str) -> String {
+    let cited = entry.body.cited().map(|(text, checked)| citations::shown(text, checked));
     let (heading, text) = match &entry.body {
-        EntryBody::Received { from, kind, text, attachments } => {
+        EntryBody::Received { from, kind, text, attachments, .. } => {
             let files = attachments.iter().map(|file| format!("\nAttached: {}", file.path));
-            (format!("{from} ({kind})"), text.clone() + &files.collect::<String>())
+            (
+                format!("{from} ({kind})"),
+                cited.unwrap_or_else(|| text.clone()) + &files.collect::<String>(),
+            )
         }
-        EntryBody::Said { text } => (agent.to_owned(), text.clone()),
+        EntryBody::Said { .. } => (agent.to_owned(), cited.unwrap_or_default()),
+        EntryBody::Remembered { memory_id } => (
+            format!("{agent} remembers something"),
+            format!("{memory_id}, in `agents-city memory`"),
+        ),
         EntryBody::Tool { kind, title, status } => {
             (format!("{agent} uses a tool ({kind}, {status})"), title.clone())
         }

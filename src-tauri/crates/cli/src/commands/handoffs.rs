@@ -76,7 +76,9 @@ impl Handoffs {
             Self::Answer(it) => it.send(&client).await?,
             Self::Show(it) => {
                 let handoff = it.send(&client).await?;
-                return Report::new(&handoff, described(&handoff));
+                let about = city_protocol::ConversationId::of_handoff(&handoff.id);
+                let cited = super::citations::section(&client, about).await?;
+                return Report::new(&handoff, described(&handoff) + &cited);
             }
             Self::List(it) => {
                 let all = it.send(&client).await?;
@@ -109,7 +111,11 @@ impl Notes {
         };
         let text = match notes.as_slice() {
             [] => "There are none.".to_owned(),
-            all => all.iter().map(shown).collect::<Vec<_>>().join("\n"),
+            all => {
+                let about = city_protocol::ConversationId::of_notes();
+                let cited = super::citations::section(&client, about).await?;
+                all.iter().map(shown).collect::<Vec<_>>().join("\n") + &cited
+            }
         };
         Report::new(&notes, text)
     }

@@ -79,6 +79,7 @@ fn showing(matter: &Matter) -> String {
         Matter::Amendment(id) => format!("amendment show {id}"),
         Matter::Routine(_) => "routine list".to_owned(),
         Matter::Register(id) => format!("register show {id}"),
+        Matter::Memory => "memory".to_owned(),
         Matter::Adoption => "adoption".to_owned(),
         Matter::Cage => "cage".to_owned(),
     }

@@ -9,6 +9,7 @@ mod budget;
 mod cage;
 mod chains;
 mod changes;
+mod citations;
 mod cities;
 mod committee;
 mod conversation;
@@ -28,6 +29,7 @@ mod lessons;
 mod logs;
 mod mailbox;
 mod manual;
+mod memory;
 mod models;
 mod motions;
 mod permissions;
@@ -60,7 +62,7 @@ use std::path::PathBuf;
 
 use city_protocol::{
     Code, Error, Program, Result,
-    commands::{SettingsSet, UsageGet},
+    commands::{CitationsList, SettingsSet, UsageGet},
 };
 use clap::Subcommand;
 
@@ -117,6 +119,13 @@ pub enum Action {
     Ask(ask::Ask),
     /// Read, list, start, name or erase conversations
     Conversation(conversation::Conversation),
+    /// List, add, change and delete what the city remembers
+    Memory {
+        #[command(subcommand)]
+        verb: Option<memory::Memory>,
+    },
+    /// Show what was found of the citations in a committee, task, motion or handoff
+    Citations(Flags<CitationsList>),
     /// See and answer what agents ask leave to do
     #[command(subcommand)]
     Permissions(permissions::Permissions),
@@ -241,6 +250,8 @@ impl Action {
             Self::Inbox => inbox::inbox(context).await,
             Self::Ask(ask) => ask.run(context).await,
             Self::Conversation(conversation) => conversation.run(context).await,
+            Self::Memory { verb } => verb.unwrap_or_default().run(context).await,
+            Self::Citations(about) => citations::list(&about, context).await,
             Self::Permissions(permissions) => permissions.run(context).await,
             Self::Terminal(terminal) => terminal.run(context).await,
             Self::Committee(committee) => committee.run(context).await,

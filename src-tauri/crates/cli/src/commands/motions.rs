@@ -84,7 +84,9 @@ impl Commands {
             Motions::Skip(it) => it.send(&client).await?,
             Motions::Show(it) => {
                 let motion = it.send(&client).await?;
-                return Report::new(&motion, described(&motion));
+                let about = city_protocol::ConversationId::of_motion(&motion.id);
+                let cited = super::citations::section(&client, about).await?;
+                return Report::new(&motion, described(&motion) + &cited);
             }
             Motions::List(it) => {
                 let all = it.send(&client).await?;

@@ -65,7 +65,11 @@ impl Tasks {
                 }
             }
             Self::List(it) => return shown::list(&it.send(&client).await?),
-            Self::Show(it) => return shown::task(&it.send(&client).await?),
+            Self::Show(it) => {
+                let task = it.send(&client).await?;
+                let about = city_protocol::ConversationId::of_task(&task.id);
+                return shown::task(&task, &super::citations::section(&client, about).await?);
+            }
             Self::Context(it) => {
                 let packet = it.send(&client).await?;
                 return Report::new(&packet, &packet.text);

@@ -2,6 +2,7 @@
 
 use city_protocol::{
     agent::{Runtime, Token},
+    citation::{Citation, CitedStep},
     commands::{Declaration, Who},
     frame::Topic,
     task::Task,
@@ -33,11 +34,25 @@ pub struct Caller {
     pub depth: u32,
     /// What the present request may change outside the journals.
     pub topic: Option<Topic>,
+    /// What the present request cites, once that has been checked.
+    pub cited: Option<Arc<CitedStep>>,
 }
 
 impl Caller {
     pub fn new(actor: Actor, conversation: Option<ConversationId>) -> Self {
-        Self { actor, conversation, is_driven: false, request: None, depth: 0, topic: None }
+        Self {
+            actor,
+            conversation,
+            is_driven: false,
+            request: None,
+            depth: 0,
+            topic: None,
+            cited: None,
+        }
+    }
+
+    pub fn citations(&self) -> Vec<Citation> {
+        self.cited.as_ref().map(|step| step.citations.clone()).unwrap_or_default()
     }
 
     /// The agent whose mounts and mailbox the caller uses. The owner uses the seat's.

@@ -8,7 +8,7 @@ use city_store::{Attachments, CityFiles, database::Database};
 use tokio::{runtime::Handle, sync::mpsc};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use super::{Message, clock::Clock, journals::Journals, topics::Topics};
+use super::{Message, clock::Clock, journals::Journals, topics::Topics, unchecked::Unchecked};
 use crate::{
     demo,
     hub::{CityLocation, Hub},
@@ -29,6 +29,7 @@ pub struct Base {
     /// Whether the overview has changed since the owner's clients last heard so.
     pub changed: Cell<bool>,
     pub topics: Topics,
+    pub unchecked: Unchecked,
 }
 
 /// What a feature may use of this computer, on any thread.

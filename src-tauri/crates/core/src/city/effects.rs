@@ -2,8 +2,9 @@
 
 use city_protocol::{
     agent::ToolKind,
+    citation::Citation,
     city::Answer,
-    conversation::{Ask, Sent},
+    conversation::{Ask, Entry, EntryBody, Sent},
     frame::{self, Topic},
     permission::Allowance,
 };
@@ -12,7 +13,10 @@ use city_rules::{
     recorded::{Event, Recorded},
 };
 use city_runtimes::Progress;
-use city_store::CityFiles;
+use city_store::{
+    CityFiles,
+    database::{Annex, Mail},
+};
 use ref_cast::RefCast;
 use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
@@ -21,11 +25,11 @@ use super::{
     OpenCity,
     access::Caller,
     base::Base,
-    features::Remembered,
+    features::{self, Remembered},
     journals::Unannounced,
     programs::{self, Holder},
-    slow,
-    turns::{Announcement, Word},
+    slow::{self, Reply},
+    turns::{Announcement, Word, transcript},
     view::CityView,
 };
 use crate::{cutoff::Cutoff, prelude::*, session::Report};
@@ -68,7 +72,10 @@ impl Effects {
             return Ok(event);
         }
         let event = rule(self, self.0.journals.recorded()?)?;
-        self.append(&caller.actor, event.clone().into(), caller.request.clone())?;
+        let entered: Event = event.clone().into();
+        let about = features::citations::subject_of(&entered);
+        self.append(&caller.actor, entered, caller.request.clone())?;
+        self.keep_citations(caller, about);
         Ok(event)
     }
 
@@ -93,6 +100,18 @@ impl Effects {
         Ok(())
     }
 
+    /// Without them a step's citations show as plain text, so a failure here stops nothing.
+    fn keep_citations(&mut self, caller: &Caller, about: Option<ConversationId>) {
+        if let Some((step, about)) = caller.cited.as_deref().zip(about) {
+            logged(self.annex(caller.actor.as_str(), &about, step));
+        }
+    }
+
+    /// Keeps something beside an agent's conversation, until that is erased.
+    pub fn annex(&mut self, agent: &str, to: &ConversationId, annex: &impl Annex) -> Result<()> {
+        self.0.database.add_annex(agent, to, annex)
+    }
+
     /// An opening begins the committee's journal.
     pub fn append_to_committee(
         &mut self,
@@ -101,18 +120,17 @@ impl Effects {
         at: Time,
         Ruling { event, seal }: Ruling,
     ) -> Result<committee::Event> {
+        // A sealed position holds its own citations.
+        let about = seal.is_none().then(|| ConversationId::of_committee(id));
         if let Some(sealed) = seal {
             self.0.base.journals.seal(&self.0.base.database, id, sealed)?;
         }
         self.0.files.check_writable()?;
         self.take_up(id)?;
-        self.0.base.journals.append_to_committee(
-            id,
-            at,
-            &caller.actor,
-            event,
-            caller.request.as_deref(),
-        )
+        let (actor, request) = (&caller.actor, caller.request.as_deref());
+        let event = self.0.base.journals.append_to_committee(id, at, actor, event, request)?;
+        self.keep_citations(caller, about);
+        Ok(event)
     }
 
     /// Does what follows once from each of a committee's events that has not been announced.
@@ -195,6 +213,35 @@ impl Effects {
     /// Starts a conversation with this id and name, unless the agent has it.
     pub fn keep_conversation(&self, agent: &Slug, id: &ConversationId, name: &str) -> Result<()> {
         self.0.database.touch_conversation(agent, id, self.now(), Some(name))
+    }
+
+    /// Carries out a command whose caller no longer waits for the reply.
+    pub fn carry_out(
+        &mut self,
+        caller: &Caller,
+        command: impl FnOnce(&mut Self) -> Result<Reply>,
+    ) -> Result<()> {
+        let reply = slow::carry_out(&mut self.0, caller, |city| command(city.effects()))?;
+        slow::send_reply(&mut self.0, Ok(reply), oneshot::channel().0);
+        Ok(())
+    }
+
+    pub fn finish_by_hand(
+        &mut self,
+        mail: &Mail,
+        text: String,
+        cited: Vec<Citation>,
+    ) -> Result<()> {
+        self.0.turns.finish_by_hand(&self.0.base, mail, text, cited)
+    }
+
+    pub fn add_entry(
+        &mut self,
+        agent: &Slug,
+        to: &ConversationId,
+        body: EntryBody,
+    ) -> Result<Entry> {
+        transcript::add_entry(&self.0, agent, to, body)
     }
 
     /// Says something in the conversation of the turn that an agent is taking.

@@ -7,6 +7,7 @@ mod access;
 mod arrival;
 mod attending;
 mod base;
+mod checking;
 mod clock;
 mod effects;
 mod features;
@@ -21,6 +22,7 @@ mod setbacks;
 mod slow;
 mod topics;
 mod turns;
+mod unchecked;
 mod view;
 mod waking;
 mod writer;
@@ -139,6 +141,7 @@ impl OpenCity {
             journals: Journals::new(location.path.clone(), database.salt()?),
             changed: true.into(),
             topics: Default::default(),
+            unchecked: Default::default(),
             clock,
             files,
             database,

@@ -18,6 +18,19 @@ pub enum Reply {
     Slow(SlowWork),
 }
 
+impl Reply {
+    /// Changes the reply, whenever that comes.
+    pub fn map(self, change: impl FnOnce(Json) -> Result<Json> + Send + 'static) -> Result<Self> {
+        match self {
+            Self::Now(reply) => change(reply).map(Self::Now),
+            Self::Slow(SlowWork(work)) => then(work, |city, sequel| match sequel {
+                Sequel::Reply(reply) => change(reply?).map(Self::Now),
+                Sequel::InWriter(rest) => rest(city)?.map(change),
+            }),
+        }
+    }
+}
+
 pub struct SlowWork(Box<dyn FnOnce() -> Sequel + Send>);
 
 enum Sequel {

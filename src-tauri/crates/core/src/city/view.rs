@@ -7,7 +7,10 @@ use city_protocol::{
     permission::Approvals,
 };
 use city_rules::recorded::Recorded;
-use city_store::{CityFiles, Seen, database::Messages};
+use city_store::{
+    CityFiles, Seen,
+    database::{Annexes, Messages},
+};
 use ref_cast::RefCast;
 
 use super::{
@@ -128,6 +131,16 @@ impl CityView {
     /// All that has been said, for reading on another thread.
     pub fn messages(&self) -> Messages {
         self.0.database.messages()
+    }
+
+    pub fn annexes(&self) -> Annexes<'_> {
+        self.0.database.annexes()
+    }
+
+    /// The copies of the private folder that the city's backups hold.
+    pub fn private_copies(&self) -> Vec<PathBuf> {
+        let CityLocation { id, owner, .. } = self.location();
+        self.0.hub.home_of(id, owner).private_copies(id)
     }
 
     pub fn last_entries(

@@ -37,6 +37,12 @@ pub fn check(document: &Document, span: &Span, quotations: &[&str]) -> Result<St
     Ok(quoted.unwrap_or_else(|| beginning(&shown)))
 }
 
+/// All the text of a place that was found.
+pub fn texts<'d>(document: &'d Document, span: &'d Span) -> impl Iterator<Item = &'d str> {
+    let picked = span.pick(document).unwrap_or_default().into_iter();
+    picked.flat_map(move |index| span.cells(&document.passages[index])).map(|(_, text)| text)
+}
+
 /// A sentence that begins on the cited line, which comes first, may end on the next two.
 pub fn overflow(passages: &[Passage]) -> impl Iterator<Item = &str> + Clone {
     let line = |passage: &Passage| match passage.place.innermost() {

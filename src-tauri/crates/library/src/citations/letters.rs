@@ -44,6 +44,7 @@ pub fn check_letters<'t, 'l>(
                 .err()
                 .map_or(String::new(), |why| format!("not found: {why}")),
             excerpt: checked.unwrap_or_default(),
+            ..Citation::default()
         }
     };
     cited.into_iter().map(check).collect()

@@ -16,6 +16,9 @@ static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#""[^"]+"|[“„][^“”„]+[”“]|«[^«»]+»|「[^「」]+」"#).expect("the pattern is valid")
 });
 
+static BLOCK: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^(?: *>.*\n?)+").expect("the pattern is valid"));
+
 /// What a writer may put in a quotation for what they left out or changed.
 pub static OMISSION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"…|\.\.\.|\[[^\]]*\]").expect("the pattern is valid"));
@@ -55,14 +58,53 @@ pub fn attach<'t>(text: &'t str, anchors: &[Anchor]) -> Vec<Vec<&'t str>> {
             let is_apart = between.contains(['\n', ';', '"', '”', '。']) || between.contains(". ");
             // In a list, each comma parts one citation and its quotation from the next.
             let distance = (!is_tight, between.contains(','), between.len());
-            (!is_apart && (is_tight || (is_long && anchors[index].loosely)))
+            let is_reported = words(between).all(|it| is_link(&it.folded) || it.folded == "that");
+            (!is_apart && (is_tight || (is_long && (is_reported || anchors[index].loosely))))
                 .then_some((distance, index))
         });
         if let Some((_, index)) = distances.min() {
             attached[index].push(inner.as_str());
         }
     }
+    for block in BLOCK.find_iter(text).take(MAX_QUOTATIONS) {
+        if let Some((index, words)) = source_of(text, block.range(), anchors) {
+            let quoted: Vec<_> = QUOTED.find_iter(words).map(|it| it.as_str()).collect();
+            attached[index].extend(if quoted.is_empty() { vec![words] } else { quoted });
+        }
+    }
     attached
+}
+
+/// The citation of a block quotation, and the words that it quotes. That is one which signs it on
+/// a line of its own, or else one whose line leads into it with a colon.
+fn source_of<'t>(
+    text: &'t str,
+    block: Range<usize>,
+    anchors: &[Anchor],
+) -> Option<(usize, &'t str)> {
+    let next = anchors.partition_point(|anchor| anchor.at.start < block.start);
+    let has_no_words =
+        |range: Range<usize>| text.get(range).is_some_and(|it| words(it).next().is_none());
+    let signed = anchors.get(next).and_then(|anchor| {
+        let line = text.get(..anchor.at.start)?.rfind('\n')? + 1;
+        let is_signature = text.get(line..anchor.at.start)?.contains(['—', '–', '('])
+            && has_no_words(line.min(block.end)..anchor.at.start);
+        Some((next, text.get(block.start..line.min(block.end))?))
+            .filter(|_| is_signature && line > block.start)
+    });
+    let introduced = || {
+        let index = next.checked_sub(1)?;
+        let between = text.get(anchors[index].at.end..block.start)?.trim_end();
+        let leads_in = between.trim_end_matches(['*', '_']).ends_with(':')
+            && between.len() <= LOOSE.1
+            && !between.contains('\n')
+            && !between.contains(". ");
+        let is_alone = anchors.get(next).is_none_or(|other| other.at.start >= block.end);
+        Some((index, text.get(block.clone())?)).filter(|_| leads_in && is_alone)
+    };
+    signed
+        .or_else(introduced)
+        .map(|(index, words)| (index, words.trim_start_matches(['>', ' ']).trim()))
 }
 
 /// Some passages as one run of words, and apart from it what each mark in them says. So "Pets are

@@ -73,6 +73,16 @@ pub fn cites_documents(text: &str) -> bool {
     OFFICE_FILE.is_match(text)
 }
 
+/// A quick look, which is right whenever it says no.
+pub fn may_cite(text: &str) -> bool {
+    static HINT: LazyLock<Regex> = LazyLock::new(|| {
+        let colon = r"[^ \n0-9]:[^ \n/]|[^ \n0-9:][^ \n]*:[0-9]|[0-9]:[^ \n0-9]";
+        let pattern = format!(r"{colon}|{OFFICE_ENDING}|letter_|[\[(](?: ?=|(?i:query))");
+        Regex::new(&pattern.replace(r"\b", "")).expect("the pattern is valid")
+    });
+    text.contains(|it: char| it.is_ascii_digit()) && HINT.is_match(text)
+}
+
 /// The ways to part `papers/bundle.zip:lease.pdf` into a file and a name in it.
 pub fn splits_at_member(path: &str) -> impl Iterator<Item = (&str, &str)> {
     HOLDER.captures_iter(path).take(MAX_READINGS).filter_map(|found| {

@@ -1,6 +1,7 @@
 #![cfg(test)]
 
 mod citations;
+mod figures;
 mod names;
 mod quotations;
 mod ranking;
@@ -77,7 +78,7 @@ impl Desk {
     #[track_caller]
     fn finds(&self, text: &str, reference: &str, excerpt: &str) {
         let (reference, excerpt) = (reference.to_owned(), excerpt.to_owned());
-        let expected = Citation { reference, found: true, excerpt, problem: String::new() };
+        let expected = Citation { reference, found: true, excerpt, ..Citation::default() };
         assert_eq!(self.check(text), [expected], "{text}");
     }
 

@@ -20,6 +20,12 @@ fn a_quotation_beside_a_citation_must_be_there() {
         (r#"docs/t.md:2 says "the rent is €12.00""#, false),
         (r#""Pets are allowed", in docs/t.md:6"#, false),
         (r#"docs/t.md:1 "days … Notice""#, false),
+        (r#"docs/t.md:6 says that "pets are very welcome""#, false),
+        ("The terms (docs/t.md:6) put it so:\n\n> Pets are\n> not allowed.\n\nSo no.", true),
+        ("docs/t.md:6:\n> Pets are allowed", false),
+        ("> “Pets are not allowed”, it says\n> — docs/t.md:6", true),
+        ("> Pets are allowed\n\n(docs/t.md:6)", false),
+        ("See docs/t.md:6.\n> Note: ask first", true),
     ] {
         assert_eq!(verdicts(&desk, text), [holds], "{text}");
     }

@@ -209,6 +209,7 @@ mod agents;
 mod amendments;
 mod backups;
 mod changes;
+mod citations;
 mod city;
 mod committee;
 mod documents;
@@ -220,6 +221,7 @@ mod ledger;
 mod ledgers;
 mod lessons;
 mod map;
+mod memory;
 mod models;
 mod motions;
 mod overview;
@@ -241,6 +243,7 @@ pub use agents::*;
 pub use amendments::*;
 pub use backups::*;
 pub use changes::*;
+pub use citations::*;
 pub use city::*;
 pub use committee::*;
 pub use documents::*;
@@ -252,6 +255,7 @@ pub use ledger::*;
 pub use ledgers::*;
 pub use lessons::*;
 pub use map::*;
+pub use memory::*;
 pub use models::*;
 pub use motions::*;
 pub use overview::*;
@@ -291,6 +295,8 @@ scope! {
         Talk(TalkCall),
         Committee(CommitteeCall),
         Documents(DocumentsCall),
+        Citations(CitationsCall),
+        Memory(MemoryCall),
         Changes(ChangesCall),
         Files(FilesCall),
         Map(MapCall),

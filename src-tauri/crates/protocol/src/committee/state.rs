@@ -5,6 +5,7 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use super::{Authority, Basis, FloorStatus, Holder, Lapse, Stance, Status, Step, Verdict};
+pub use crate::citation::Citation;
 use crate::{
     Actor, CityId, ConversationId, DecisionId, DeliberationId, FloorId, List, NonEmpty, Note, Slug,
     TaskId, Text, Time,
@@ -98,17 +99,6 @@ wire! {
         pub risks: List,
         pub unknowns: List,
         pub submitted_at: Time,
-    }
-
-    /// A `mount/path:line` in some evidence, checked by the core against its author's mounts.
-    pub struct Citation {
-        /// Exactly as the evidence spells it.
-        pub reference: String,
-        pub found: bool,
-        /// The cited lines as they were then. Empty when not found.
-        pub excerpt: String,
-        /// Why it was not found, beginning "not found". Empty when found.
-        pub problem: String,
     }
 
     pub struct Synthesis {

@@ -43,7 +43,7 @@ impl Committee {
             executor,
             verifier,
             verification_question: input.verification_question,
-            citations: self.selected_citations(context, &input.selected_evidence),
+            citations: context.citations.to_vec(),
             selected_evidence: input.selected_evidence,
             decisive_contributors: self.contributors(context, &input.decisive_contributors)?,
             rejected_options: input.rejected_options,
@@ -80,28 +80,17 @@ impl Committee {
         Ok(contributors)
     }
 
-    /// The chair selects from what others cited, in mounts that it need not have. So a citation
-    /// that was found when they made it stays found.
-    fn selected_citations(&self, context: &Context, selected: &[Text]) -> Vec<Citation> {
+    /// All that its record says was cited. A sealed position is not in the record.
+    pub fn citations(&self) -> impl Iterator<Item = &Citation> {
         let record = &self.record;
         let floors = record.earlier_rounds.iter().map(|round| &round.floor).chain([&record.floor]);
-        let earlier = (record.positions.values().map(|position| &position.citations))
+        (record.positions.values().map(|position| &position.citations))
             .chain(floors.clone().flat_map(|floor| &floor.requests).map(|it| &it.citations))
             .chain(floors.flat_map(|floor| &floor.replies).map(|it| &it.citations))
+            .chain(record.decisions.iter().map(|it| &it.citations))
             .chain(record.decisions.iter().flat_map(|it| &it.submission).map(|it| &it.citations))
             .chain(record.decisions.iter().flat_map(|it| &it.verification).map(|it| &it.citations))
             .flatten()
-            .filter(|citation| citation.found);
-        let known = |own: &Citation| {
-            // Without the mount, a path that has spaces was only recognised from its last word.
-            earlier.clone().find(|known| {
-                let rest = known.reference.strip_suffix(&own.reference);
-                rest.is_some_and(|rest| !rest.ends_with(is_part_of_a_word))
-                    && selected.iter().any(|text| text.contains(&known.reference))
-            })
-        };
-        let checked = context.citations.iter();
-        checked.map(|own| known(own).filter(|_| !own.found).unwrap_or(own).clone()).collect()
     }
 
     pub(super) fn submit(
@@ -212,10 +201,6 @@ impl Committee {
             closed_at: context.at,
         })))
     }
-}
-
-fn is_part_of_a_word(letter: char) -> bool {
-    letter.is_alphanumeric() || "-_./".contains(letter)
 }
 
 /// The slug under which the record names an executor that is not an agent.

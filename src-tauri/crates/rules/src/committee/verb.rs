@@ -42,22 +42,6 @@ pub struct Ruling {
     pub seal: Option<(Slug, Sealed)>,
 }
 
-impl Verb {
-    /// The texts whose citations the core must check.
-    pub fn evidence(&self) -> Vec<&str> {
-        let (first, second): (&[_], &[_]) = match self {
-            Self::Respond(input) => (&input.evidence, &input.only_i_can_see),
-            Self::RequestFloor(input) => (&input.evidence, &[]),
-            Self::Reply(input) => (&input.evidence, &[]),
-            Self::Decide(input) => (&input.selected_evidence, &[]),
-            Self::Submit(input, _) => (&input.evidence, &[]),
-            Self::Verify(input) => (&input.evidence, &input.checks),
-            _ => (&[], &[]),
-        };
-        first.iter().chain(second).map(|text| &**text).collect()
-    }
-}
-
 impl Committee {
     pub fn rule(&self, context: &Context, verb: Verb) -> Result<Ruling> {
         if self.record.status.is_over() {

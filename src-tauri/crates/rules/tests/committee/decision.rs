@@ -1,6 +1,6 @@
 use city_protocol::{
     Code::*,
-    committee::{Citation, Lapse, Status, Step, Verdict},
+    committee::{Lapse, Status, Step, Verdict},
     task::TaskStatus,
 };
 use serde_json::{Value, json};
@@ -149,48 +149,4 @@ fn a_seat_that_fails_its_own_work_passes_the_wait_to_the_owner() {
     bench.lapse("seat", Lapse::Failed, "");
     assert_eq!(bench.waiting(), [("seat", Step::Execute), ("owner", Step::Unblock)]);
     bench.play(&[("owner", "task submit")]);
-}
-
-fn citation(reference: &str, found: bool) -> Citation {
-    let (excerpt, problem) = if found { ("A line", "") } else { ("", "not found") };
-    Citation {
-        reference: reference.into(),
-        found,
-        excerpt: excerpt.into(),
-        problem: problem.into(),
-    }
-}
-
-/// Whether each reference counts as found when a chair with no mount selects `evidence`.
-fn selects(bench: &mut Bench, evidence: &str, references: &[&str]) -> Vec<bool> {
-    bench.citations = references.iter().map(|it| citation(it, false)).collect();
-    bench.act("seat", "decide", json!({ "selectedEvidence": evidence })).unwrap();
-    bench.record().decisions.last().unwrap().citations.iter().map(|it| it.found).collect()
-}
-
-#[test]
-fn what_was_found_in_any_round_stays_found_when_the_chair_selects_it() {
-    let mut bench = Bench::deliberating(executes());
-    let references = ["app/asked.md:1", "app/said.md:2", "app/made.md:3", "app/seen.md:4"];
-    let cite = |bench: &mut Bench, n: usize| bench.citations = vec![citation(references[n], true)];
-    cite(&mut bench, 0);
-    bench.play(&[("ana", "floor-request"), ("seat", "floor-grant")]);
-    cite(&mut bench, 1);
-    bench.play(&[("ana", "reply"), ("seat", "decide")]);
-    cite(&mut bench, 2);
-    bench.play(&[("ana", "task submit")]);
-    cite(&mut bench, 3);
-    fail(&mut bench);
-    bench.play(&[("seat", "replan"), ("seat", "synthesize")]);
-    assert_eq!(selects(&mut bench, &references.join(" "), &references), [true; 4]);
-}
-
-#[test]
-fn an_invented_citation_cannot_hide_behind_the_end_of_a_real_one() {
-    let mut bench = Bench::deliberating(json!({}));
-    bench.citations = vec![citation("web-app/a.md:1", true), citation("app/my notes.md:2", true)];
-    bench.play(&[("ana", "floor-request"), ("seat", "floor-deny")]);
-    let evidence = "web-app/a.md:1, app/a.md:1 and app/my notes.md:2";
-    let found = selects(&mut bench, evidence, &["web-app/a.md:1", "app/a.md:1", "notes.md:2"]);
-    assert_eq!(found, [true, false, true]);
 }

@@ -18,7 +18,7 @@ fn story() -> Bench {
     bench.vault.clear();
     bench.follow_up();
     let (reference, excerpt) = ("app/a.md:1".into(), "Un été \"sûr\"".into());
-    bench.citations = vec![Citation { reference, found: true, excerpt, problem: String::new() }];
+    bench.citations = vec![Citation { reference, found: true, excerpt, ..Citation::default() }];
     bench.play(&[("ana", "respond")]);
     bench.lapse("bo", Lapse::Deadline, "");
     bench.play(&[("seat", "remind"), ("seat", "reveal"), ("seat", "synthesize")]);

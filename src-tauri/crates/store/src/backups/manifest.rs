@@ -20,7 +20,7 @@ pub const GUIDANCE: [&str; 6] =
     ["AGENTS.md", "units.yml", "parcels.yml", "domains", "roles", "skills"];
 pub const DATABASE: &str = "city.sqlite3";
 /// All else of a city's private folder that a whole city's export holds.
-pub const WITH_DATABASE: [&str; 2] = ["attachments", super::LEDGER_VERSIONS];
+pub const WITH_DATABASE: [&str; 3] = ["attachments", crate::memory::FILE, super::LEDGER_VERSIONS];
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

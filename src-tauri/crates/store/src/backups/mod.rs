@@ -43,7 +43,8 @@ const LEDGER_PLACE: &str = "ledger.json";
 
 /// What in a city's private folder goes with its records. The rest belongs to this computer.
 fn private_records(folder: &Path) -> Vec<OsString> {
-    let others = ["attachments", LEDGER_VERSIONS, LEDGER_PLACE, LAST_GOOD].map(OsString::from);
+    let others = ["attachments", crate::memory::FILE, LEDGER_VERSIONS, LEDGER_PLACE, LAST_GOOD]
+        .map(OsString::from);
     database::files_in(folder).into_iter().chain(others).collect()
 }
 

@@ -69,6 +69,10 @@ fn salt_in(folder: &Path) -> Option<String> {
 impl Erasure<'_> {
     fn delete_rows(self, database: &Database) -> Result<()> {
         let key = [self.agent.as_str(), self.conversation.as_str()];
+        // A backup that the first release took has no such table.
+        if database.has_table("annexes")? {
+            database.execute("DELETE FROM annexes WHERE agent = ?1 AND conversation = ?2", key)?;
+        }
         ERASURES.iter().try_for_each(|sql| database.execute(sql, key))
     }
 

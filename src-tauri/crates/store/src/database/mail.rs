@@ -4,6 +4,7 @@ mod stored;
 
 use city_protocol::{
     Actor, DeliberationId, EnvelopeId, Time,
+    citation::Citation,
     conversation::{Attachment, EnvelopeKind, Outcome},
     matter::Matter,
 };
@@ -29,6 +30,16 @@ pub struct Mail {
     pub reminded: bool,
     /// How many turns have led to it since the owner's last word.
     pub depth: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub correction: Option<Correction>,
+}
+
+/// An envelope's one further turn, in which the agent may put right what it cited.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Correction {
+    /// The first answer, which stands if no other comes.
+    pub said: String,
+    pub prompt: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -44,6 +55,8 @@ pub enum Purpose {
     },
     Answer {
         text: String,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        citations: Vec<Citation>,
     },
     /// Its words are written when its turn begins, from the journal as it is then.
     #[serde(rename = "errand")]

@@ -1,5 +1,6 @@
 //! A city's private database: what the core must remember and no agent may read.
 
+mod annexes;
 mod aside;
 mod backups;
 mod conversations;
@@ -29,12 +30,13 @@ use rusqlite::{Connection, Params, Row};
 use serde::de::DeserializeOwned;
 
 use crate::prelude::*;
+pub use annexes::{Annex, Annexes};
 pub use aside::Aside;
 use aside::Asides;
 pub(crate) use copies::{arrive, check_format, copy_to_travel, pause_if_busy};
 use layout::FILE;
 pub(crate) use layout::files_in;
-pub use mail::{Mail, Purpose};
+pub use mail::{Correction, Mail, Purpose};
 pub use recent::{Mark, Recent};
 pub use search::{Messages, Origin};
 use soundness::{Doubt, LastSeen};

@@ -83,7 +83,7 @@ impl Database {
         Ok(database)
     }
 
-    fn has_table(&self, name: &str) -> Result<bool> {
+    pub(super) fn has_table(&self, name: &str) -> Result<bool> {
         let names = soundness::table_names(&self.connection).map_err(self.failure())?;
         Ok(names.iter().any(|it| it == name))
     }

@@ -11,3 +11,14 @@ CREATE TABLE hashes (
 -- How many synced transactions there have been, which tells an older copy of this file.
 CREATE TABLE age (age INTEGER NOT NULL) STRICT;
 INSERT INTO age VALUES (0);
+
+-- What the core keeps beside a conversation, and erases with it.
+CREATE TABLE annexes (
+    kind TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    conversation TEXT NOT NULL,
+    id INTEGER NOT NULL,
+    annex TEXT NOT NULL,
+    PRIMARY KEY (kind, id)
+) STRICT;
+CREATE INDEX by_conversation ON annexes (conversation, kind, id);

@@ -74,8 +74,9 @@ pub fn is_whole(connection: &Connection) -> rusqlite::Result<bool> {
         return Ok(false);
     }
     let present = table_names(connection)?;
-    // Opening adds these two to a database of an earlier release.
-    let is_due = |name| !["hashes", "age"].contains(&name) || present.iter().any(|it| it == name);
+    // Opening adds these to a database of an earlier release.
+    let is_due =
+        |name| !["hashes", "age", "annexes"].contains(&name) || present.iter().any(|it| it == name);
     for table in TABLES.iter().filter(|table| is_due(table.name)) {
         let mut statement = connection.prepare(&format!("SELECT * FROM {}", table.name))?;
         let width = statement.column_count();

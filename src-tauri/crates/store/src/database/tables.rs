@@ -19,12 +19,13 @@ const fn state(name: &'static str, columns: &'static [fn(ValueRef) -> bool]) -> 
     Table { name, columns, is_replaced_whole: true }
 }
 
-pub const TABLES: [Table; 13] = [
+pub const TABLES: [Table; 14] = [
     rows("heads", &[text, integer, text]),
     rows("hashes", &[integer, text, text]),
     rows("envelopes", &[integer, text, text, json, json_or_null]),
     rows("conversations", &[text, text, text_or_null, text]),
     rows("entries", &[text, text, integer, json]),
+    rows("annexes", &[text, text, text, integer, json]),
     rows("bookmarks", &[agent, text, json]),
     rows("seals", &[committee, text, json]),
     rows("replies", &[text, json, integer]),

@@ -24,7 +24,7 @@ pub fn list(tasks: &[Task]) -> Result<Report> {
     Report::new(&tasks, table(headings, rows, "There are none."))
 }
 
-pub fn task(task: &Task) -> Result<Report> {
+pub fn task(task: &Task, citations: &str) -> Result<Report> {
     let (intent, assignment) = (&task.intent, task.assignment.as_ref());
     let some = |text: String| Some(text).filter(|text| !text.is_empty());
     let facts = labelled([
@@ -57,7 +57,7 @@ pub fn task(task: &Task) -> Result<Report> {
     ];
     let sections = sections.into_iter().filter(|(_, text)| !text.is_empty());
     let sections = sections.map(|(heading, text)| format!("\n{heading}\n{}", indented(&text)));
-    Report::new(task, facts + &sections.collect::<String>())
+    Report::new(task, facts + &sections.collect::<String>() + citations)
 }
 
 fn next(task: &Task) -> Option<String> {

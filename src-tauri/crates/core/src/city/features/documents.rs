@@ -4,22 +4,28 @@ use city_library::{Author, Reader};
 use city_protocol::{
     Actor, Code, Error, Nothing, Result, Slug, Text,
     agent::{Access, Mount},
+    citation::marked,
     commands::DocumentsCall,
     conversation::{EntryBody, ReadConversation},
     document::Source,
 };
 use city_rules::receipt::Item;
 
-use super::{committees, writing::write};
+use super::{
+    citations::{Checker, keep_query},
+    committees,
+    writing::write,
+};
 use crate::{
     city::{
         access::Caller,
         effects::Effects,
-        slow::{Reply, later},
+        slow::{Reply, later, staged},
         view::CityView,
     },
     exports,
     session::Report,
+    words::render,
 };
 
 pub fn answer_documents(city: &mut Effects, caller: &Caller, call: DocumentsCall) -> Result<Reply> {
@@ -51,10 +57,14 @@ pub fn answer_documents(city: &mut Effects, caller: &Caller, call: DocumentsCall
         DocumentsQuery(input, reply) => {
             let reader = self::reader(city, caller, input.agent.as_ref())?;
             let (note, by) = (reading_of(city, caller), reader_key(caller));
-            later(move || {
+            let work = move || {
                 let answer = reader.showing(&by, &input.path, || reader.query(&input))?;
                 note(answer.paths.clone());
-                reply.with(answer)
+                Ok((input, answer))
+            };
+            staged(caller, work, |city, caller, (input, mut answer)| {
+                answer.cite = keep_query(city, caller, input)?;
+                reply.with(answer).map(Reply::Now)
             })
         }
         DocumentsSave(input, reply) => {
@@ -99,7 +109,7 @@ pub fn answer_documents(city: &mut Effects, caller: &Caller, call: DocumentsCall
         }
         DocumentsExport(input, reply) => {
             let (title, markdown) = exported(city, caller, &input.source)?;
-            later(move || reply.with(exports::export(&title, &markdown, &input)?))
+            later(move || reply.with(exports::export(&title, &markdown()?, &input)?))
         }
     }
 }
@@ -157,26 +167,42 @@ pub fn all_mounts(city: &CityView) -> Vec<Mount> {
     all
 }
 
-/// A title, and the Markdown.
-fn exported(city: &CityView, caller: &Caller, source: &Source) -> Result<(String, String)> {
+/// It may have citations to check, and so is made off the writer.
+type Markdown = Box<dyn FnOnce() -> Result<String> + Send>;
+
+/// With its title.
+fn exported(city: &CityView, caller: &Caller, source: &Source) -> Result<(String, Markdown)> {
     let (agent, conversation, id) = match source.clone() {
         Source::Answer { agent, conversation, id } => (agent, conversation, id),
         Source::Act { deliberation_id } => {
             let committee = committees::visible(city, caller, Some(deliberation_id))?;
             let question = committee.record().brief.question.to_string();
-            return Ok((question, committees::act(city, committee)?.markdown));
+            let act = committees::act(city, committee)?.markdown;
+            return Ok((question, Box::new(move || Ok(act))));
         }
     };
-    let title = format!("Answer from {}", city.files().agent(&agent)?.name);
+    let author = city.files().agent(&agent)?;
+    let (title, within) = (format!("Answer from {}", author.name), conversation.clone());
     let (before, limit) = (id.map(|id| id.saturating_add(1)), id.and(Some(1)));
     let page = city.transcript(&ReadConversation { agent, conversation, before, limit })?;
     let said = page.entries.into_iter().rev().find_map(|entry| match entry.body {
-        EntryBody::Said { text } if id.is_none_or(|id| id == entry.id) => Some(text),
+        EntryBody::Said { text, citations } if id.is_none_or(|id| id == entry.id) => {
+            Some((text, citations))
+        }
         _ => None,
     });
     let hint = "Read the conversation to find the entry's id.";
     let none = || Error::new(Code::NotFound, "There is no such answer to export.", hint);
-    Ok((title, said.ok_or_else(none)?))
+    let (text, citations) = said.ok_or_else(none)?;
+    let within = within.unwrap_or_else(city_protocol::ConversationId::main);
+    let checker = Checker::new(city, &author.slug, Some(&within), &[&text])?;
+    let markdown = move || {
+        let citations = citations.unwrap_or_else(|| checker.check(vec![&text]));
+        let context =
+            serde_json::json!({ "text": marked(&text, &citations), "citations": citations });
+        render("export.md", context)
+    };
+    Ok((title, Box::new(markdown)))
 }
 
 /// For work off the writer's thread, which calls it with what it is about to show the caller.

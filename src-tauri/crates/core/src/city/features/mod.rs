@@ -6,7 +6,7 @@ pub mod adoption;
 pub mod amendments;
 mod cards;
 pub mod changes;
-mod citations;
+pub mod citations;
 pub mod committees;
 pub mod documents;
 mod feature;
@@ -17,6 +17,7 @@ pub mod ledger;
 pub mod ledger_folder;
 pub mod lessons;
 pub mod map;
+pub mod memory;
 pub mod motions;
 mod offers;
 mod page;
@@ -31,7 +32,7 @@ pub mod tasks;
 pub mod worktrees;
 mod writing;
 
-use city_protocol::commands::CityCall;
+use city_protocol::commands::{CityCall, TalkCall};
 use city_rules::{recorded::Event, worktree};
 
 use crate::hub::Hub;
@@ -53,15 +54,23 @@ pub const FEATURES: &[&dyn Feature] = &[
     &tasks::TasksFeature,
     &worktrees::WorktreesFeature,
     &offers::OffersFeature,
+    &citations::CitationsFeature,
+    &memory::MemoryFeature,
     &ledger::LedgerFeature,
 ];
 
 /// Takes a command to its feature. Where that needs one which depends on it, it is given that here.
 pub fn answer(city: &mut Effects, caller: &Caller, call: CityCall) -> Result<Reply> {
+    let writers_own = || Error::internal("the writer's own command was given to a feature");
     match call {
-        CityCall::Whole(_) | CityCall::Agents(_) | CityCall::Talk(_) => {
-            Err(Error::internal("the writer's own command was given to a feature"))
-        }
+        CityCall::Whole(_) | CityCall::Agents(_) => Err(writers_own()),
+        // The chair's question comes this way, so that what it cites is checked.
+        CityCall::Talk(call) => match *call {
+            TalkCall::Ask(input, reply) => reply.with(city.ask(caller, input)?).map(Reply::Now),
+            _ => Err(writers_own()),
+        },
+        CityCall::Citations(call) => citations::answer_citations(city, caller, *call),
+        CityCall::Memory(call) => memory::answer_memory(city, caller, *call),
         CityCall::Committee(call) => committees::answer_committee(city, caller, *call),
         CityCall::Documents(call) => documents::answer_documents(city, caller, *call),
         CityCall::Changes(call) => changes::answer_changes(city, caller, *call),
@@ -100,6 +109,8 @@ pub fn topic_of(call: &CityCall) -> Option<Topic> {
         Ledger(_) => Some(Topic::Ledger),
         Routing(_) => Some(Topic::Cards),
         Files(_) => None,
+        Memory(_) => Some(Topic::Memory),
+        Citations(_) => None,
         Committee(_) | Tasks(_) | Worktrees(_) | Lessons(_) | Reservations(_) | Motions(_)
         | Handoffs(_) | Amendments(_) | Routines(_) | Documents(_) | Map(_) | Search(_) => None,
     }
@@ -167,4 +178,15 @@ macro_rules! memories {
     };
 }
 
-memories!(changes, ledger, ledger_folder, readable, reservations, routines, routing, worktrees);
+memories!(
+    changes,
+    citations,
+    ledger,
+    ledger_folder,
+    memory,
+    readable,
+    reservations,
+    routines,
+    routing,
+    worktrees
+);

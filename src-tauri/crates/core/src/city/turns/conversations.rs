@@ -130,6 +130,13 @@ impl Turns {
         if let Some(saying) = turn.and_then(Turn::saying) {
             entries.iter_mut().filter(|it| it.id == saying.id).for_each(|it| *it = saying.clone());
         }
+        // What an earlier release stored, or a crash left, is checked when it is first read.
+        for entry in entries.iter_mut().filter(|it| !self.is_saying(slug, &conversation, it.id)) {
+            let is_bare = entry.body.cited().is_some_and(|(_, citations)| citations.is_none());
+            if is_bare && !city.unchecked.note(slug, &conversation, entry) {
+                entry.body.set_citations(Vec::new());
+            }
+        }
         let earlier = entries.first().is_some_and(|first| first.id > 1);
         let last = city.database.next_entry_id(slug, &conversation)? - 1;
         Ok(Transcript { entries, earlier, last })
@@ -192,13 +199,22 @@ impl Turns {
             .transaction(Durability::Synced, |it| it.rename_conversation(agent, &id, &name))
     }
 
-    pub fn erase_conversation(&mut self, city: &Base, input: &WhichConversation) -> Result<()> {
+    pub fn erasable(
+        &self,
+        city: &Base,
+        input: &WhichConversation,
+    ) -> Result<(Slug, ConversationId)> {
         let Agent { slug, name, .. } = city.files.agent(&input.agent)?;
-        let id = &self.conversation(city, slug, &input.conversation)?.id;
-        if self.slot(slug).is_working_in(id) {
+        let id = self.conversation(city, slug, &input.conversation)?.id;
+        if self.slots.get(slug).is_some_and(|slot| slot.is_working_in(&id)) {
             let message = format!("{name} is working in this conversation.");
             return Err(Error::new(Code::WrongState, message, "Stop it, or wait for its answer."));
         }
+        Ok((slug.clone(), id))
+    }
+
+    pub fn erase_conversation(&mut self, city: &Base, input: &WhichConversation) -> Result<()> {
+        let (slug, id) = &self.erasable(city, input)?;
         self.slot(slug).forget_conversation(id);
         self.finish_all(city, slug, &Outcome::Stopped, |mail| mail.conversation == *id)?;
         if slug.is_seat() {

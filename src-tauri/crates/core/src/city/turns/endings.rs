@@ -1,12 +1,13 @@
 //! What a runtime reports, and what becomes of an envelope when its turn ends.
 
-use city_protocol::committee::Lapse;
+use city_protocol::{citation::Citation, committee::Lapse};
 use city_rules::text::clipped;
 use city_runtimes::TurnEnd;
+use city_store::database::Correction;
 use jiff::Timestamp;
 
 use super::{obligations::lapsed, prelude::*, turn::PastTurn};
-use crate::session::Report;
+use crate::{session::Report, words::render};
 
 impl Turns {
     pub fn report(&mut self, city: &Base, agent: &Slug, report: Report) {
@@ -39,9 +40,37 @@ impl Turns {
             }
             Report::Ended { end, bookmark } => {
                 slot.process.keep_bookmark(city, agent, bookmark);
-                logged(self.end_turn(city, agent, end));
+                let finished = slot.turn_mut().filter(|_| matches!(end, Ok(TurnEnd::Finished)));
+                if !finished.is_some_and(|turn| turn.finish_saying(city)) {
+                    logged(self.end_turn(city, agent, end));
+                }
             }
         }
+    }
+
+    /// Ends the turns that waited only for their citations to be checked.
+    pub fn end_checked_turns(&mut self, city: &Base) {
+        let turns = self.slots.values().filter_map(AgentSlot::turn);
+        let over = turns.filter(|turn| turn.is_said() && !turn.awaits_check(city));
+        for agent in over.map(|turn| turn.mail().to.clone()).collect::<Vec<_>>() {
+            logged(self.end_turn(city, &agent, Ok(TurnEnd::Finished)));
+        }
+    }
+
+    /// An answer whose citations fail gets one more turn, if that can begin at once.
+    fn correction(&self, city: &Base, mail: &Mail, said: &str) -> Option<Correction> {
+        let is_answer = mail.conversation.is_chat()
+            && mail.obligation().is_none_or(|it| !it.owes_call)
+            && self.is_in_mailbox(mail)
+            && !self.is_spent(city, mail);
+        if !is_answer || mail.correction.is_some() || self.meter.paused(city).is_some() {
+            return None;
+        }
+        let mut failed = transcript::citations_in(city, mail, said);
+        failed.retain(Citation::fails);
+        let context = json!({ "failed": failed, "then": "answer" });
+        let prompt = (!failed.is_empty()).then(|| render("citations.md", context))?;
+        Some(Correction { said: said.to_owned(), prompt: logged(prompt)? })
     }
 
     fn end_turn(&mut self, city: &Base, agent: &Slug, end: Result<TurnEnd>) -> Result<()> {
@@ -85,6 +114,13 @@ impl Turns {
         let heard = self.mail_for(&mail.to).filter(|it| news.contains(&it.id)).cloned();
         for news in heard.collect::<Vec<_>>() {
             logged(self.done(city, &news, String::new()));
+        }
+
+        if let Some(correction) = self.correction(city, &mail, &said) {
+            let text = "Not all that it cited held, so it was asked to put that right.";
+            transcript::notice(city, &mail, text);
+            let again = |it: &mut Mail| (it.correction, it.begun) = (Some(correction), false);
+            return self.slot(&mail.to).queue.update(city, &mail.id, again);
         }
 
         let unpaid = self.obligation_of(&mail).is_some_and(|it| it.owes_call);
@@ -193,10 +229,16 @@ impl Turns {
     }
 
     /// An external agent's way to end its turn.
-    pub fn finish_by_hand(&mut self, city: &Base, mail: &Mail, text: String) -> Result<()> {
+    pub fn finish_by_hand(
+        &mut self,
+        city: &Base,
+        mail: &Mail,
+        text: String,
+        cited: Vec<Citation>,
+    ) -> Result<()> {
         self.slot(&mail.to).queue.admit(city, mail);
         if !text.is_empty() {
-            let body = EntryBody::Said { text: text.clone() };
+            let body = EntryBody::Said { text: text.clone(), citations: Some(cited) };
             logged(transcript::add_entry(city, &mail.to, &mail.conversation, body));
         } else if matches!(mail.purpose, Purpose::Question { .. }) {
             let message = "`text` is missing: this envelope is a question.";

@@ -39,7 +39,19 @@ impl Turns {
         let (id, from, sent_at) =
             (EnvelopeId::from_random(random()), Actor::Core, city.clock.now());
         let (begun, reminded, depth) = (false, false, self.depth);
-        Mail { id, kind, from, to, conversation, sent_at, purpose, begun, reminded, depth }
+        Mail {
+            id,
+            kind,
+            from,
+            to,
+            conversation,
+            sent_at,
+            purpose,
+            begun,
+            reminded,
+            depth,
+            correction: None,
+        }
     }
 
     /// Puts a stored envelope in its mailbox.
@@ -135,6 +147,11 @@ impl Turns {
     pub fn finish(&mut self, city: &Base, mail: &Mail, outcome: Outcome) -> Result<()> {
         // This copy knows whether the conversation that asked has been erased since.
         let Some(kept) = self.mail_for(&mail.to).find(|it| it.id == mail.id) else { return Ok(()) };
+        let outcome = match (&kept.correction, outcome) {
+            (_, Outcome::Done { text }) if !text.is_empty() => Outcome::Done { text },
+            (Some(first), _) => Outcome::Done { text: first.said.clone() },
+            (None, outcome) => outcome,
+        };
         let answer = self.answer_to(city, kept, &outcome);
         if self.owed.get(&mail.id).is_some_and(|owed| !owed.is_overdue) {
             self.slot(&mail.to).queue.hold(&mail.id);
@@ -183,8 +200,13 @@ impl Turns {
             }
             _ => (Actor::Core, format!("`{agent}` was stopped before it answered.")),
         };
+        let citations = match outcome {
+            Outcome::Done { text } => transcript::citations_in(city, question, text),
+            _ => Vec::new(),
+        };
         let to = (Slug::seat(), conversation.clone());
-        let answer = self.new_mail(city, EnvelopeKind::Answer, to, Purpose::Answer { text });
+        let answer =
+            self.new_mail(city, EnvelopeKind::Answer, to, Purpose::Answer { text, citations });
         Some(Mail { from, depth: question.depth.saturating_add(1), ..answer })
     }
 

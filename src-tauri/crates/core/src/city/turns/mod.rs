@@ -96,6 +96,17 @@ impl Turns {
         self.slots.values().filter_map(AgentSlot::turn).map(Turn::mail)
     }
 
+    /// The envelope of the turn in which an agent's runtime is still at work.
+    pub fn mail_in_hand(&self, agent: &Slug) -> Option<&Mail> {
+        self.turn_of(agent).filter(|turn| !turn.is_said()).map(Turn::mail)
+    }
+
+    /// Whether text is still streaming into this entry.
+    pub fn is_saying(&self, agent: &Slug, conversation: &ConversationId, entry: u32) -> bool {
+        let turn = self.turn_of(agent).filter(|turn| turn.mail().conversation == *conversation);
+        turn.and_then(Turn::saying).is_some_and(|saying| saying.id == entry)
+    }
+
     /// Why an agent's last turn failed.
     pub fn trouble(&self, agent: &Slug) -> Option<&Error> {
         self.slots.get(agent)?.trouble()

@@ -25,7 +25,7 @@ impl Output {
 
     pub fn say(&mut self, city: &Base, mail: &Mail, text: String) -> Result<()> {
         let (agent, conversation) = (mail.to.clone(), mail.conversation.clone());
-        if let Some(Entry { id, revision, body: EntryBody::Said { text: so_far }, .. }) =
+        if let Some(Entry { id, revision, body: EntryBody::Said { text: so_far, .. }, .. }) =
             &mut self.saying
         {
             self.said.push_str(&text);
@@ -38,7 +38,7 @@ impl Output {
         } else if !text.trim().is_empty() {
             self.said.push_str(if self.said.is_empty() { "" } else { "\n\n" });
             self.said.push_str(&text);
-            let body = EntryBody::Said { text };
+            let body = EntryBody::said(text);
             self.saying = Some(transcript::add_entry(city, &agent, &conversation, body)?);
         }
         Ok(())
@@ -60,8 +60,9 @@ impl Output {
         self.tools.drain().try_for_each(|(_, entry)| transcript::fail_if_running(city, mail, entry))
     }
 
-    fn stop_saying(&mut self, city: &Base, mail: &Mail) -> Result<()> {
+    pub fn stop_saying(&mut self, city: &Base, mail: &Mail) -> Result<()> {
         let Some(said) = self.saying.take() else { return Ok(()) };
+        city.unchecked.note(&mail.to, &mail.conversation, &said);
         city.database.put_entry(&mail.to, &mail.conversation, &said)
     }
 }

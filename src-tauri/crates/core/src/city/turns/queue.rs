@@ -99,17 +99,19 @@ impl Queue {
 /// Stores an envelope. A question or an answer gets its entry too, unless it is queued.
 pub fn store(city: &Base, mail: &Mail) -> Result<()> {
     let Mail { to, conversation, from, kind, .. } = mail;
-    let receive = |text: &str, attachments| {
+    let receive = |text: &str, attachments, citations| {
         let (from, text) = (from.clone(), text.to_owned());
-        let body = EntryBody::Received { from, kind: *kind, text, attachments };
+        let body = EntryBody::Received { from, kind: *kind, text, attachments, citations };
         transcript::add_entry(city, to, conversation, body).map(drop)
     };
     match &mail.purpose {
         Purpose::Question { queued: true, .. } => {
             city.database.touch_conversation(to, conversation, city.clock.now(), None)?;
         }
-        Purpose::Question { text, attachments, .. } => receive(text, attachments.clone())?,
-        Purpose::Answer { text } => receive(text, Vec::new())?,
+        Purpose::Question { text, attachments, .. } => receive(text, attachments.clone(), None)?,
+        Purpose::Answer { text, citations } => {
+            receive(text, Vec::new(), Some(citations.clone()).filter(|it| !it.is_empty()))?;
+        }
         Purpose::Obligation { .. } | Purpose::Word { .. } => {}
     }
     city.database.put_mail(mail)

@@ -1,6 +1,11 @@
 //! Writes down what happens in a turn, and shows it to the owner unless it is sealed.
 
-use city_protocol::{change::Change, conversation::ToolStatus, frame::Topic};
+use city_protocol::{
+    change::Change,
+    citation::Citation,
+    conversation::{ToolStatus, citations_of},
+    frame::Topic,
+};
 
 use super::prelude::*;
 
@@ -23,7 +28,17 @@ pub fn add_entry(
         };
         city.database.touch_conversation(agent, conversation, entry.at, name.as_deref())?;
     }
+    city.unchecked.note(agent, conversation, &entry);
     put_entry(city, agent, conversation, &entry).and(Ok(entry))
+}
+
+/// What was found of the citations in the answer that an envelope has just had.
+pub fn citations_in(city: &Base, mail: &Mail, answer: &str) -> Vec<Citation> {
+    if !city_library::may_cite(answer) {
+        return Vec::new();
+    }
+    let entries = city.database.entries(&mail.to, &mail.conversation, u32::MAX, PAGE);
+    citations_of(answer, &logged(entries).unwrap_or_default())
 }
 
 pub fn put_entry(

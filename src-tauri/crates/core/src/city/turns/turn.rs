@@ -42,6 +42,8 @@ pub struct Turn {
     /// When it last gave a sign of life.
     heard: Instant,
     stalled: bool,
+    /// Its runtime has finished, and it waits only for its citations to be checked.
+    is_said: bool,
     output: Output,
     doing: Option<ToolKind>,
     permissions: Vec<(Permission, oneshot::Sender<Answer>)>,
@@ -94,6 +96,7 @@ impl Turn {
             worked: false,
             heard: city.clock.instant(),
             stalled: false,
+            is_said: false,
             output: Output::default(),
             doing: None,
             permissions: Vec::new(),
@@ -108,6 +111,21 @@ impl Turn {
 
     pub fn saying(&self) -> Option<&Entry> {
         self.output.saying()
+    }
+
+    pub fn is_said(&self) -> bool {
+        self.is_said
+    }
+
+    /// Stores its last words, and says whether it must wait for a check of what it has said.
+    pub fn finish_saying(&mut self, city: &Base) -> bool {
+        logged(self.output.stop_saying(city, &self.mail));
+        self.is_said = true;
+        self.awaits_check(city)
+    }
+
+    pub fn awaits_check(&self, city: &Base) -> bool {
+        !self.is_halted() && city.unchecked.has(&self.mail.to, &self.mail.conversation)
     }
 
     pub fn is_halted(&self) -> bool {

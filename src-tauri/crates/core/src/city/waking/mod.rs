@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     GitGuard, OpenCity, Plan, Remote, access,
-    features::FEATURES,
+    features::{FEATURES, memory},
     programs::{self, Holder},
     turns::transcript,
 };
@@ -48,14 +48,17 @@ fn prepare(city: &mut OpenCity, mail: &Mail, news: &[Mail]) -> Result<()> {
     let agent = city.files.agent(mail.to.as_str())?.clone();
     let mut outfit = outfit(city, &agent, &mail.conversation)?;
     let checkpoint = outfit.checkpoint.take();
-    if !city.turns.is_awake_for(city, mail, &outfit.launch, &outfit.withheld) {
+    let is_fresh = !city.turns.is_awake_for(city, mail, &outfit.launch, &outfit.withheld);
+    if is_fresh {
         let session = session(city, outfit)?;
         city.turns.wake(&city.base, session)?;
     }
     let mut prompt = prompts::prompt(city, mail, news)?;
     prompt.extend(logged(transcript::word_of_undo(city, mail)).flatten());
+    let mut has_news = !news.is_empty();
     for feature in FEATURES {
         let postscript = logged(feature.postscript(city.effects(), mail)).flatten();
+        has_news |= postscript.is_some();
         prompt.extend(postscript.map(|text| format!("\n\n{text}")));
     }
     if mail.begun {
@@ -63,9 +66,13 @@ fn prepare(city: &mut OpenCity, mail: &Mail, news: &[Mail]) -> Result<()> {
     }
     if !mail.is_talk() {
         let (from, kind, text) = (mail.from.clone(), mail.kind, prompt.clone());
-        let body = EntryBody::Received { from, kind, text, attachments: Vec::new() };
+        let body =
+            EntryBody::Received { from, kind, text, attachments: Vec::new(), citations: None };
         transcript::add_entry(city, &mail.to, &mail.conversation, body)?;
     }
+    // After the entry, which would otherwise keep the words of a memory that is deleted.
+    let recalled = memory::for_turn(city.effects(), mail, &prompt, is_fresh, has_news);
+    let prompt = memory::before(logged(recalled).flatten(), prompt);
     city.turns.deliver(&city.base, &mail.to, TurnPlan { prompt, checkpoint })
 }
 

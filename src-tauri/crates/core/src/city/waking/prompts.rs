@@ -4,7 +4,11 @@ use city_protocol::conversation::{EntryBody, Envelope};
 use city_store::database::{Mail, Purpose};
 
 use crate::{
-    city::{OpenCity, features::feature_of, turns::attachments::within_mount},
+    city::{
+        OpenCity,
+        features::{feature_of, memory},
+        turns::attachments::within_mount,
+    },
     prelude::*,
     words::render,
 };
@@ -58,6 +62,9 @@ pub fn prompt(city: &OpenCity, mail: &Mail, news: &[Mail]) -> Result<String> {
 /// What an envelope says, to a launched agent and an external one alike.
 fn words_of(city: &OpenCity, mail: &Mail) -> Result<String> {
     let name = mail.from.agent().and_then(|slug| city.files.find(slug)).map(|agent| &agent.name);
+    if let Some(correction) = &mail.correction {
+        return Ok(correction.prompt.clone());
+    }
     match &mail.purpose {
         Purpose::Question { text, attachments, .. } => {
             let folder = city.attachments().folder(&mail.to).unwrap_or_default();
@@ -67,9 +74,10 @@ fn words_of(city: &OpenCity, mail: &Mail) -> Result<String> {
                 files.map(|(path, real)| (path, real.display().to_string())).collect();
             render("question.md", json!({ "from": mail.from, "text": text, "files": files }))
         }
-        Purpose::Answer { text } => {
-            render("answer.md", json!({ "from": mail.from, "name": name, "text": text }))
-        }
+        Purpose::Answer { text, citations } => render(
+            "answer.md",
+            json!({ "from": mail.from, "name": name, "text": text, "citations": citations }),
+        ),
         Purpose::Word { text, .. } => Ok(text.clone()),
         Purpose::Obligation { obligation } => {
             feature_of(&obligation.matter).words(city.view(), obligation)
@@ -89,7 +97,7 @@ pub fn recap(
     entries.truncate(last_said.map_or(0, |at| at + 1));
     let said = entries.into_iter().filter_map(|entry| match entry.body {
         EntryBody::Received { from, text, .. } => Some((Some(from), text)),
-        EntryBody::Said { text } => Some((None, text)),
+        EntryBody::Said { text, .. } => Some((None, text)),
         _ => None,
     });
     let said: Vec<(_, String)> =
@@ -103,6 +111,11 @@ pub fn recap(
 
 /// An envelope as an external agent reads it.
 pub fn envelope_of(city: &OpenCity, mail: &Mail) -> Result<Envelope> {
+    let mut text = words_of(city, mail)?;
+    if mail.wakes() {
+        text =
+            memory::before(logged(memory::recalled(city.view(), &mail.to, &text)).flatten(), text);
+    }
     Ok(Envelope {
         id: mail.id.clone(),
         kind: mail.kind,
@@ -115,6 +128,6 @@ pub fn envelope_of(city: &OpenCity, mail: &Mail) -> Result<Envelope> {
             .filter(|_| mail.committee().is_none())
             .map(|it| it.matter.clone()),
         sent_at: mail.sent_at,
-        text: words_of(city, mail)?,
+        text,
     })
 }

@@ -25,6 +25,7 @@ fn request(city: &mut OpenCity, credential: &Credential, request: Request) -> Re
     let command = Declaration::find(&request.command)?;
     let mut caller = access::authorise(city, credential, request.acting_as.as_deref(), command)?;
     let key = (!command.repeatable).then(|| city.journals.key_of(&caller.actor, &request));
+    let step = features::citations::Step::of(command, &caller, &request.input);
     let call = CityCall::read(command.name, request.input)?;
     let Some(key) = key else { return dispatch(city, &caller, call) };
 
@@ -36,7 +37,10 @@ fn request(city: &mut OpenCity, credential: &Credential, request: Request) -> Re
     if let Credential::Token(_) = credential {
         caller.depth = city.turns.depth_after(&caller.slug());
     }
-    slow::carry_out(city, &caller, |city| dispatch(city, &caller, call))
+    slow::carry_out(city, &caller, |city| match step {
+        Some(step) => step.take(city.effects(), &caller, call, features::answer),
+        None => dispatch(city, &caller, call),
+    })
 }
 
 fn dispatch(city: &mut OpenCity, caller: &Caller, call: CityCall) -> Result<Reply> {

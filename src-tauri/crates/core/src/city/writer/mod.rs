@@ -17,7 +17,7 @@ use notify::RecommendedWatcher;
 use tokio::{runtime::Handle, sync::mpsc};
 
 use super::{
-    Message, OpenCity,
+    Message, OpenCity, checking,
     clock::Clock,
     features::FEATURES,
     programs,
@@ -97,7 +97,7 @@ impl Writer {
                 dispatch::answer(city, &credential, request, reply);
             }
             Message::Visit(visit) => visit(Ok(city)),
-            Message::Report { agent, report } => city.turns.report(&city.base, &agent, report),
+            Message::Report { agent, report } => checking::report(city, &agent, report),
             Message::Refresh => _ = city.refresh(),
             Message::GuidesMoved => self.watch_guides(),
             Message::Changed(topic) => city.mark_changed(topic, None),
@@ -120,6 +120,7 @@ impl Writer {
     /// Does all that is due, and says when more will be.
     fn advance(&mut self) -> Instant {
         let city = &mut self.city;
+        checking::advance(city);
         let (mut deadline, wait) = (None, city.turns.end_waits(&city.base));
         if city.changed.get() || city.due.is_some_and(|due| due <= city.clock.now()) {
             city.attend(&Actor::Core);
@@ -136,6 +137,8 @@ impl Writer {
             city.tell_external_agents();
             deadline = city.turns.deadlines(city).map(|(due, _)| due).min();
         }
+        // A turn that has just begun may have given a message its entry.
+        checking::begin_checks(city);
         let bedtime = city.turns.make_way(&city.base);
         if self.next_backup <= city.clock.instant() {
             back_up_database(city);

@@ -11,7 +11,7 @@ use crate::{
     city::{
         OpenCity,
         access::Caller,
-        features::feature_of,
+        features::{citations, feature_of, memory},
         slow::{Reply, later},
         turns::attachments::upload,
         waking::envelope_of,
@@ -21,6 +21,11 @@ use crate::{
 
 pub fn answer_talk(city: &mut OpenCity, caller: &Caller, call: TalkCall) -> Result<Reply> {
     use TalkCall::*;
+    if let ConversationErase(input, _) = &call {
+        // Its memories go first, since it could not be erased again after a crash.
+        city.turns.erasable(&city.base, input)?;
+        memory::forget_conversation(city.effects(), input)?;
+    }
     let (done, attachments) = (Nothing {}, city.attachments());
     let OpenCity { base, turns, library, .. } = city;
     let now = match call {
@@ -56,7 +61,9 @@ pub fn answer_talk(city: &mut OpenCity, caller: &Caller, call: TalkCall) -> Resu
                 .filter(|it| city.turns.is_deliverable(city, it));
             reply.with(mails.map(|mail| envelope_of(city, mail)).collect::<Result<_>>()?)
         }
-        MailboxFinish(input, reply) => finish_by_hand(city, caller, input).and(reply.with(done)),
+        MailboxFinish(input, reply) => {
+            return finish_by_hand(city, caller, input, reply.with(done)?);
+        }
     };
     now.map(Reply::Now)
 }
@@ -83,7 +90,12 @@ fn answer_permission(city: &mut OpenCity, input: &AnswerPermission) -> Result<()
     Ok(())
 }
 
-fn finish_by_hand(city: &mut OpenCity, caller: &Caller, input: FinishEnvelope) -> Result<()> {
+fn finish_by_hand(
+    city: &mut OpenCity,
+    caller: &Caller,
+    input: FinishEnvelope,
+    done: Json,
+) -> Result<Reply> {
     let mail = city.turns.mail_for(&caller.slug()).find(|it| it.id == input.envelope_id).cloned();
     let Some(mail) = mail else {
         let message = format!("Envelope {} is not in your mailbox.", input.envelope_id);
@@ -94,5 +106,11 @@ fn finish_by_hand(city: &mut OpenCity, caller: &Caller, input: FinishEnvelope) -
         let message = "This envelope is finished by taking the step that it asks for.";
         return Err(Error::new(Code::WrongState, message, hint));
     }
-    city.turns.finish_by_hand(&city.base, &mail, input.text.unwrap_or_default().to_string())
+    citations::finish(
+        city.effects(),
+        caller,
+        mail,
+        input.text.unwrap_or_default().to_string(),
+        done,
+    )
 }

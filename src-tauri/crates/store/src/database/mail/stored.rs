@@ -5,7 +5,7 @@
 use city_protocol::{Actor, DeliberationId, EnvelopeId, Time, conversation::EnvelopeKind};
 use city_rules::{committee::Delivery, obligation::Haste};
 
-use super::{Mail, Purpose};
+use super::{Correction, Mail, Purpose};
 use crate::prelude::*;
 
 #[derive(Deserialize)]
@@ -21,6 +21,7 @@ pub struct StoredMail {
     begun: bool,
     reminded: bool,
     depth: u32,
+    correction: Option<Correction>,
 }
 
 #[derive(Deserialize)]
@@ -41,7 +42,17 @@ enum StoredPurpose {
 impl From<StoredMail> for Mail {
     fn from(stored: StoredMail) -> Self {
         let StoredMail {
-            id, kind, from, to, conversation, sent_at, begun, reminded, depth, ..
+            id,
+            kind,
+            from,
+            to,
+            conversation,
+            sent_at,
+            begun,
+            reminded,
+            depth,
+            correction,
+            ..
         } = stored;
         let purpose = match stored.purpose {
             StoredPurpose::Duty { committee, seq } => {
@@ -56,7 +67,19 @@ impl From<StoredMail> for Mail {
             }
             StoredPurpose::Current(purpose) => purpose,
         };
-        Self { id, kind, from, to, conversation, sent_at, purpose, begun, reminded, depth }
+        Self {
+            id,
+            kind,
+            from,
+            to,
+            conversation,
+            sent_at,
+            purpose,
+            begun,
+            reminded,
+            depth,
+            correction,
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use city_store::files;
 
 use super::{loans, task};
 use crate::city::{
-    features::{lessons, prelude::*, worktrees},
+    features::{citations, lessons, prelude::*, worktrees},
     journals::{LoadedCommittee, committee_folder},
 };
 
@@ -59,7 +59,7 @@ fn last_words(city: &CityView, committee: &Committee) -> BTreeMap<Slug, String> 
     let said_by = |member: &Slug| {
         let entries = city.last_entries(member, &conversation, LAST_ENTRIES).ok()?;
         entries.into_iter().rev().find_map(|entry| match entry.body {
-            EntryBody::Said { text } => Some((member.clone(), clipped(&text))),
+            EntryBody::Said { text, .. } => Some((member.clone(), clipped(&text))),
             _ => None,
         })
     };
@@ -70,8 +70,11 @@ pub fn act(city: &CityView, committee: &Committee) -> Result<Act> {
     let record = committee.record();
     let parent = record.parent.as_ref().and_then(|id| city.committees().get(id));
     let roles = city_store::catalogue().roles.iter().map(|role| (&role.id, &role.name));
+    let mut others = citations::of_record(city, &ConversationId::of_committee(&record.id))?;
+    others.retain(|other| committee.citations().all(|shown| shown != other));
     let context = json!({
         "c": record,
+        "otherCitations": others,
         "earlierQuestion": parent.map(|parent| &parent.committee.record().brief.question),
         "roleNames": roles.collect::<BTreeMap<_, _>>(),
         "maxFailures": MAX_FAILED_VERIFICATIONS,

@@ -85,7 +85,7 @@ impl Feature for CommitteesFeature {
         let owner = Caller::new(Actor::Owner, None);
         for summary in super::sitting(city).into_iter().filter(|it| it.waiting.iter().any(is_late))
         {
-            super::rule_on(city, &owner, &summary.id, Verb::Remind, Vec::new())?;
+            super::rule_on(city, &owner, &summary.id, Verb::Remind)?;
         }
         Ok(())
     }

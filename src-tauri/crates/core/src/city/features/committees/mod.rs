@@ -10,14 +10,14 @@ mod task;
 use city_protocol::{
     city::City,
     commands::CommitteeCall,
-    committee::{Citation, CityRef, Holder, Moved, Open, Reopen},
+    committee::{CityRef, Holder, Moved, Open, Reopen},
     frame,
 };
 use city_rules::committee::{
     self, Committee, Context, Event, Opening, Ruling, Vault, Verb, history,
 };
 
-use super::{citations, prelude::*, roads};
+use super::prelude::*;
 use crate::city::journals::{LoadedCommittee, vanished};
 pub use briefs::act;
 pub use hooks::CommitteesFeature;
@@ -126,13 +126,12 @@ fn found(
     take_step(city, caller, &id, at, Ruling { event: Event::Opened(Box::new(opening)), seal: None })
 }
 
-/// Takes the caller's step, once what it cites has been checked.
 fn verb(
     city: &mut Effects,
     caller: &Caller,
     id: Option<DeliberationId>,
     step: Verb,
-    reply: impl FnOnce(Moved) -> Result<Json> + Send + 'static,
+    reply: impl FnOnce(Moved) -> Result<Json>,
 ) -> Result<Reply> {
     let committee = visible(city, caller, id)?;
     let id = committee.record().id.clone();
@@ -144,30 +143,13 @@ fn verb(
         let hint = "End your turn: the brief will reach you.";
         return Err(Error::new(Code::Sealed, message, hint));
     }
-    // An executor's work is in its task's worktrees.
-    let task = committee.latest_decision().and_then(|it| it.task_id.as_ref());
-    let task = task.filter(|_| matches!(step, Verb::Submit(..)));
-    let within = task.map_or_else(|| ConversationId::of_committee(&id), ConversationId::of_task);
-    let evidence = step.evidence().into_iter().map(str::to_owned).collect();
-    citations::with_citations(
-        city,
-        caller,
-        (&caller.slug(), &within),
-        evidence,
-        move |city, caller, cited| reply(rule_on(city, caller, &id, step, cited)?).map(Reply::Now),
-    )
+    reply(rule_on(city, caller, &id, step)?).map(Reply::Now)
 }
 
-fn rule_on(
-    city: &mut Effects,
-    caller: &Caller,
-    id: &DeliberationId,
-    step: Verb,
-    mut citations: Vec<Citation>,
-) -> Result<Moved> {
+fn rule_on(city: &mut Effects, caller: &Caller, id: &DeliberationId, step: Verb) -> Result<Moved> {
     let loaded = city.committees().get(id).ok_or_else(vanished)?;
     task::check(city, caller, &loaded.committee, &step)?;
-    citations.extend(roads::cited_letters(city, &caller.actor, step.evidence())?);
+    let citations = caller.citations();
     let (roster, at, actor) = (city.files().roster(), city.now(), &caller.actor);
     let vault = loaded.vault();
     let context =

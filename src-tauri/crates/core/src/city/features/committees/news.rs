@@ -21,7 +21,7 @@ pub fn announcement(city: &CityView, event: &Unannounced) -> Announcement {
             Some(EntryBody::Committee { deliberation_id: opening.id.clone() })
         }
         Event::Closed(closure) if record.actor == Actor::seat() => {
-            Some(EntryBody::Said { text: closure.summary.to_string() })
+            Some(EntryBody::said(closure.summary.to_string()))
         }
         _ => None,
     };
@@ -51,6 +51,7 @@ fn news(committee: &Committee, record: &Record<Event>) -> Vec<Mail> {
             begun: false,
             reminded: false,
             depth: 0,
+            correction: None,
         }
     };
     committee.deliveries(&record.event).into_iter().filter(|it| !it.owed).map(mail).collect()

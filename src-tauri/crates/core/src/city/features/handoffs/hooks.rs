@@ -8,7 +8,7 @@ use city_rules::handoff::{Event, ending};
 use city_store::Attachments;
 
 use crate::city::{
-    features::{prelude::*, readable},
+    features::{citations, prelude::*, readable},
     turns::attachments::within_mount,
 };
 
@@ -184,6 +184,7 @@ fn record(city: &CityView, recorded: &Recorded, it: &Matter) -> Result<Option<(S
         "sender": super::name_of(city, &handoff.from),
         "recipient": city.files().name_of(&handoff.to),
         "ending": ending(handoff.status),
+        "citations": citations::of_record(city, &ConversationId::of_handoff(id))?,
     });
     Ok(Some((id.to_string(), render("handoffs/record.md", record)?)))
 }

@@ -3,7 +3,7 @@
 use city_protocol::{committee::Lapse, motion::Motion};
 use city_rules::motion::{self, Event, awaited};
 
-use crate::city::features::{prelude::*, readable};
+use crate::city::features::{citations, prelude::*, readable};
 
 pub struct MotionsFeature;
 
@@ -117,9 +117,15 @@ fn next_in(city: &CityView, motion: &Motion) -> Option<Event> {
     (is_settled || due <= city.now()).then(|| motion::count(motion))?
 }
 
-fn record(_: &CityView, recorded: &Recorded, matter: &Matter) -> Result<Option<(String, String)>> {
+fn record(
+    city: &CityView,
+    recorded: &Recorded,
+    matter: &Matter,
+) -> Result<Option<(String, String)>> {
     let Matter::Motion(id) = matter else { return Ok(None) };
     let motion = recorded.motions.get(id)?;
     let names: BTreeMap<_, _> = motion.participants.iter().map(|it| (&it.role, &it.name)).collect();
-    Ok(Some((id.to_string(), render("motions/record.md", json!({ "m": motion, "names": names }))?)))
+    let cited = citations::of_record(city, &ConversationId::of_motion(id))?;
+    let record = json!({ "m": motion, "names": names, "citations": cited });
+    Ok(Some((id.to_string(), render("motions/record.md", record)?)))
 }

@@ -22,7 +22,6 @@ use city_rules::{
 
 use super::{briefs, judges, needs, opening, results};
 use crate::city::features::{
-    citations::with_citations,
     lessons,
     prelude::*,
     routing,
@@ -163,35 +162,30 @@ pub fn review(city: &mut Effects, caller: &Caller, input: ReviewPlan) -> Result<
     })
 }
 
-/// Hands in its work, once what that cites has been checked.
+/// Hands in its work.
 pub fn submit(
     city: &mut Effects,
     caller: &Caller,
     id: TaskId,
     (input, reply): (Submit, Returns<Submitted>),
 ) -> Result<Reply> {
-    let agent = city.recorded()?.tasks.get(&id).and_then(|task| task.owner.clone());
-    let within = (&agent.unwrap_or_else(|| caller.slug()), &ConversationId::of_task(&id));
-    let evidence = input.evidence.iter().map(ToString::to_string).collect();
-    with_citations(city, caller, within, evidence, move |city, caller, citations| {
-        step(city, caller, &id, |city, recorded, context| {
-            let task = recorded.tasks.find(&id)?;
-            let guardrails = lessons::guardrails_for(city, recorded, &task.intent.tags);
-            let done = with_guardrails(&task.title, &task.done, &guardrails);
-            recorded.tasks.submit(context, &id, done, |agent| {
-                Ok(Submission {
-                    citations,
-                    mounts: results::result_mounts(city, agent, &input.files)?,
-                    summary: input.summary,
-                    files: input.files,
-                    evidence: input.evidence,
-                    submitted_by: caller.actor.clone(),
-                    submitted_at: context.at,
-                })
+    step(city, caller, &id, |city, recorded, context| {
+        let task = recorded.tasks.find(&id)?;
+        let guardrails = lessons::guardrails_for(city, recorded, &task.intent.tags);
+        let done = with_guardrails(&task.title, &task.done, &guardrails);
+        recorded.tasks.submit(context, &id, done, |agent| {
+            Ok(Submission {
+                citations: caller.citations(),
+                mounts: results::result_mounts(city, agent, &input.files)?,
+                summary: input.summary,
+                files: input.files,
+                evidence: input.evidence,
+                submitted_by: caller.actor.clone(),
+                submitted_at: context.at,
             })
-        })?;
-        reply.with(Submitted::Task(super::moved(city, caller, &id)?)).map(Reply::Now)
-    })
+        })
+    })?;
+    reply.with(Submitted::Task(super::moved(city, caller, &id)?)).map(Reply::Now)
 }
 
 pub fn check(
@@ -201,12 +195,10 @@ pub fn check(
     reply: Returns<TaskMoved>,
 ) -> Result<Reply> {
     let id = caller.task_id(input.task_id.as_ref())?;
-    let within = (&caller.slug(), &ConversationId::of_task(&id));
-    let evidence = input.evidence.iter().map(ToString::to_string).collect();
-    with_citations(city, caller, within, evidence, move |city, caller, cited| {
-        step(city, caller, &id, |_, it, context| it.tasks.check(context, &id, input, cited))?;
-        reply.with(super::moved(city, caller, &id)?).map(Reply::Now)
-    })
+    step(city, caller, &id, |_, it, context| {
+        it.tasks.check(context, &id, input, caller.citations())
+    })?;
+    reply.with(super::moved(city, caller, &id)?).map(Reply::Now)
 }
 
 /// The owner asks for another try.

@@ -1,0 +1,117 @@
+// Where the citations of a text are, and what is said of each.
+
+import type { Citation } from "../bus/protocol.generated";
+import type { Mark } from "../kit/markdown";
+
+const UNITS: [RegExp, string][] = [
+  [/^(?:pages?|pp?\.?)[ =]?(?=\d)/i, "page "],
+  [/^(?:paragraphs?|para\.?|¶)[ =]?(?=\d)/i, "paragraph "],
+];
+const OWN_UNITS: [RegExp, string][] = [
+  [/\.(?:pdf|jpe?g|png|tiff?|webp|heic)$/i, "page"],
+  [/\.(?:do[ct][xm]?|odt|rtf)$/i, "paragraph"],
+  [/\.(?:p(?:pt|ps|ot)[xm]?|odp)$/i, "slide"],
+];
+
+export const isLetter = (reference: string) => /^letter_[0-9a-f]{32}$/.test(reference);
+
+/** "lease.pdf, page 2" for `papers/lease.pdf:page 2`, however that is spelt. */
+export function labelOf(reference: string): string {
+  if (isLetter(reference)) return "a letter";
+  const parts = reference
+    .replaceAll("`", "")
+    .replace(/^[A-Za-z]:\\/, "")
+    .replace(
+      /(\.\w{2,4}),? \(?(?=(?:pages?|pp?\.?|para\S*|¶|slides?|lines?)[ =]?\d[\d–-]*$)/i,
+      "$1:",
+    )
+    .replace(/(\d):(\$?[A-Z]{1,3}\$?\d+)$/, "$1–$2")
+    .replace(/(:\d+):\d+$/, "$1")
+    .split(/:|(?<=\.\w{2,4})#/);
+  const named = parts.map((part, index) => {
+    const place = UNITS.reduce((it, [unit, word]) => it.replace(unit, word), part.trim());
+    if (index === 0 || !/^[\d–-]+$/.test(place)) {
+      return place.replace(/^.*[/\\]/, "").replace(/^'?(.*?)'?!/, "$1 ");
+    }
+    const unit = OWN_UNITS.find(([ending]) => ending.test(parts[index - 1] ?? ""));
+    return `${unit?.[1] ?? "line"} ${place}`;
+  });
+  return named.join(", ").replace(/(page|paragraph|slide|line) (\d+)[-–](\d+)$/, "$1s $2–$3");
+}
+
+export function verdictOf({ found, unchecked, figure }: Citation): string {
+  if (found) return "checked";
+  if (unchecked) return "not checked";
+  return figure?.value ? "wrong" : "not found";
+}
+
+/** What a citation or a figure is called. */
+export const titleOf = ({ reference, figure }: Citation) =>
+  figure ? figure.written || "A figure" : labelOf(reference);
+
+/** Why it does not hold, as a sentence. */
+export function reasonOf({ problem }: Citation): string {
+  const why = problem.replace(/^(?:not found|not checked|wrong): /, "").replace(/\.$/, "");
+  return `${why.charAt(0).toUpperCase()}${why.slice(1)}.`;
+}
+
+function markOf(citation: Citation, index: number, end: number): Mark {
+  const { reference, found, unchecked, figure } = citation;
+  const verdict = verdictOf(citation);
+  const right = verdict === "wrong" ? `wrong: ${figure?.value}` : verdict;
+  return {
+    start: end - (figure?.mark ?? reference).length,
+    end,
+    label: figure ? "" : labelOf(reference),
+    verdict: {
+      text: found && !figure ? "" : right,
+      tone: found ? "good" : unchecked ? "plain" : "bad",
+    },
+    title: found ? "Checked by City Hall. Show what is behind it." : reasonOf(citation),
+    key: String(index),
+  };
+}
+
+/**
+ * A checked one's key is its index. `pattern` finds what else looks like a file or a citation, whose
+ * key is its text.
+ */
+export function marksIn(text: string, citations: Citation[], pattern?: RegExp): Mark[] {
+  const all: { mark: Mark; rank: number }[] = [];
+  citations.forEach((citation, index) => {
+    const { reference, found, figure } = citation;
+    for (let at = text.indexOf(reference); at >= 0; at = text.indexOf(reference, at + 1)) {
+      const end = at + reference.length;
+      // `a.md:1` vouches for neither `a.md:12` nor `a.md:1-9`, nor for `other/a.md:1`.
+      const runsOn = !figure && /^[-–]?\d/.test(text.slice(end, end + 2));
+      if (runsOn || (found && !figure && /[A-Za-z0-9/]/.test(text.charAt(at - 1)))) continue;
+      all.push({ mark: markOf(citation, index, end), rank: 2 * reference.length + Number(!found) });
+    }
+  });
+  all.sort((a, b) => a.mark.start - b.mark.start || b.rank - a.rank);
+  const marks: Mark[] = [];
+  for (const { mark } of all) if (mark.start >= (marks.at(-1)?.end ?? 0)) marks.push(mark);
+
+  const others = [...(pattern ? text.matchAll(pattern) : [])].flatMap(({ 0: key, index }) => {
+    const [start, end] = [index, index + key.length];
+    if (marks.some((mark) => mark.start < end && start < mark.end)) return [];
+    const mark = { start, end, key, label: key, title: "Show it in the file" };
+    const verdict = { text: "not checked", tone: "plain" } as const;
+    return [key.includes(":") ? { ...mark, label: labelOf(key), verdict } : mark];
+  });
+  return [...marks, ...others].sort((a, b) => a.start - b.start);
+}
+
+/** For paper, where nothing can be pressed. */
+export function forPrint(text: string, citations: Citation[], pattern?: RegExp): string {
+  let [printed, from] = ["", 0];
+  for (const { end, key, verdict } of marksIn(text, citations, pattern)) {
+    const citation = citations[Number(key)];
+    printed += text.slice(from, end);
+    if (verdict) printed += ` [${citation ? verdictOf(citation) : verdict.text}]`;
+    from = end;
+  }
+  const doubts = citations.filter(({ found }) => !found);
+  const lines = doubts.map((it) => `- ${titleOf(it)}, ${verdictOf(it)}. ${reasonOf(it)}`);
+  return [printed + text.slice(from), lines.join("\n")].join("\n\n").trim();
+}
