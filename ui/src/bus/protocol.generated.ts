@@ -2174,15 +2174,15 @@ export type KeepBranch = { taskId: TaskId, name?: Slug | null, };
 
 export type KeepMemory = { 
 /**
- * One sentence, in the owner's exact words.
+ * A sentence, in their exact words.
  */
 text: Text, 
 /**
- * True for all agents, false for you alone.
+ * For all agents.
  */
 everyone?: boolean | null, 
 /**
- * The id of a memory that this corrects.
+ * The id of one that it corrects.
  */
 replaces?: MemoryId | null, 
 /**

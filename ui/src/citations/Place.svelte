@@ -23,7 +23,11 @@
   {#if now.value.moved}
     <p class="muted small">It has been moved since, and is now {now.value.reference}.</p>
   {/if}
-  <Preview agent={now.value.agent} reference={now.value.reference} quotation={file?.quotation || undefined} />
+  <Preview
+    agent={now.value.agent}
+    reference={now.value.reference}
+    quotation={file?.quotation || undefined}
+  />
 {:else if now.error && excerpt}
   <p class="muted small">When it was cited, it read:</p>
   <p class="excerpt" dir="auto">{excerpt}</p>

@@ -13,6 +13,7 @@ const SCALES: [(&str, u32); 3] = [
 ];
 const ROUGHLY: &str = "about around roughly approximately approx nearly almost some circa ca etwa \
     rund ungefähr environ unos aproximadamente cerca ongeveer około";
+const BEFORE_YEARS: &str = "in of for since during until year fy q h im für en de du nel em";
 const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec";
 
 pub static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
@@ -89,7 +90,12 @@ impl<'t> Written<'t> {
         let joins = |rest: Option<&str>| rest.is_some_and(|it| it.ends_with(char::is_numeric));
         let is_date = match number.parse::<u32>() {
             _ if is_money || is_percent || scale.is_some() => false,
-            Ok(1900..=2100) => true,
+            Ok(1900..=2100) => {
+                is_listed(BEFORE_YEARS, &last)
+                    || is_month(&last)
+                    || joins(before.strip_suffix(['-', '/']))
+                    || after.starts_with(['-', '/'])
+            }
             Ok(1..=31) => {
                 is_month(&small)
                     || is_month(&last)
