@@ -58,7 +58,7 @@ export function reasonOf({ problem }: Citation): string {
 function markOf(citation: Citation, index: number, end: number): Mark {
   const { reference, found, unchecked, figure } = citation;
   const verdict = verdictOf(citation);
-  const right = verdict === "wrong" ? `wrong: ${figure?.value}` : verdict;
+  const right = verdict === "wrong" ? `wrong, it is ${figure?.value}` : verdict;
   return {
     start: end - (figure?.mark ?? reference).length,
     end,

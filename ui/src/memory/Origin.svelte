@@ -17,7 +17,7 @@
     written by you
   {:else if conversation && city.agent(by)}
     from <a href={hrefOfConversation(city, by, conversation, entry ?? undefined)}>
-      a conversation of {city.nameOf(by)}
+      a conversation with {city.nameOf(by)}
     </a>
   {:else}
     from {city.nameOf(by)}

@@ -34,11 +34,11 @@ export async function prepare(home) {
 }
 
 export async function walk(home, you) {
-  await you.scene("answer", "wrong: 17400");
+  await you.scene("answer", "wrong, it is 17400");
   await you.press("Memory");
   await you.scene("memory", "What your agents carry");
   await you.press("Hall");
   await you.dialog("figure", "checked", "worked it out again");
-  await you.dialog("rows", "wrong: 1200.30", "2 rows go into this result");
+  await you.dialog("rows", "wrong, it is 1200.30", "2 rows go into this result");
   await you.dialog("not-found", "lease.md, line 2 not found", "is not in the file");
 }

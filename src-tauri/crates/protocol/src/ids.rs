@@ -179,6 +179,10 @@ impl ConversationId {
         Self(format!("chat:routine-{id}"))
     }
 
+    pub fn is_of_routine(&self) -> bool {
+        self.0.starts_with("chat:routine-")
+    }
+
     pub fn is_chat(&self) -> bool {
         self.0.starts_with("chat:")
     }

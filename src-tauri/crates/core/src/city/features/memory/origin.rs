@@ -24,9 +24,8 @@ pub fn is_the_owners(
     let agent = caller.slug();
     let mail = city.turns().mail_in_hand(&agent).filter(|mail| {
         // A routine asks in the owner's name, but with nobody there.
-        let is_routine = mail.conversation.as_str().starts_with("chat:routine-");
         mail.from == Actor::Owner
-            && !is_routine
+            && !mail.conversation.is_of_routine()
             && caller.conversation.as_ref() == Some(&mail.conversation)
     });
     let Some(mail) = mail else { return Ok(false) };
