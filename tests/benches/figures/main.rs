@@ -20,6 +20,7 @@ mod meanings;
 mod owner;
 mod scans;
 mod searching;
+mod sums;
 mod timing;
 #[cfg(target_os = "linux")]
 mod window;
@@ -44,6 +45,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("paraphrases", finding::paraphrases),
     ("scans", scans::run),
     ("searching", searching::run),
+    ("sums", sums::run),
     ("tenfold", searching::tenfold),
     #[cfg(target_os = "linux")]
     ("window", window::run),

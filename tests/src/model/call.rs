@@ -46,6 +46,13 @@ pub enum Call {
 }
 
 impl Call {
+    /// Why a model that follows the schema of one of the city's tools could not send it.
+    pub(super) fn forbidden(&self) -> Option<String> {
+        let Self::City { tool, input } = self else { return None };
+        let command = city_protocol::commands::ALL.iter().find(|it| it.tool == Some(tool))?;
+        city_scripted::forbidden(&command.schema().into(), input)
+    }
+
     /// The tool's name and input in the runtime that sent this request.
     pub(super) fn spelt(self, request: &Request) -> (String, Value) {
         use Dialect::{Anthropic, Chat, Gemini, Kimi, Responses};

@@ -160,10 +160,14 @@ impl Shared {
         Ok(match reply.map_err(|_| format!("its script panicked on: {}", request.prompt))? {
             Reply::Text(text) => events(stream::text(request.dialect, &text)),
             Reply::Call(call) => {
+                let forbidden = call.forbidden();
                 let (name, input) = call.spelt(request);
                 // Claude Code and Codex would run it all the same, though no real model could have called it.
                 if !request.tools.contains(&name) {
                     return Err(format!("`{name}` was not offered, only {:?}", request.tools));
+                }
+                if let Some(why) = forbidden {
+                    return Err(format!("the schema of `{name}` forbids that: {why}"));
                 }
                 events(stream::call(request.dialect, &name, &input))
             }
@@ -189,6 +193,16 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    #[should_panic(expected = "`input.rows[0][0]` must be of type string")]
+    fn sending_what_a_schema_forbids_fails_the_test() {
+        let input = json!({ "path": "a/b.xlsx", "rows": [[1]] });
+        let model = Model::start(move |_| Reply::city("documents_save", input.clone()));
+        let tools = json!([{ "function": { "name": "city_documents_save" } }]);
+        let body = json!({ "messages": [], "tools": tools });
+        model.shared.lock().unwrap().answer(Request::new(Dialect::Chat, body));
+    }
 
     #[test]
     #[should_panic(expected = "`city_close` was not offered")]

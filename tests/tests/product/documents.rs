@@ -17,6 +17,7 @@ mod reading;
 mod sums;
 mod tidying;
 mod viewing;
+mod workbooks;
 mod worker;
 mod writing;
 

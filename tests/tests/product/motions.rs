@@ -81,7 +81,7 @@ fn the_chair_raises_a_motion_and_the_core_runs_it_to_its_result() {
 fn an_agent_that_answers_each_result_with_a_motion_is_stopped_as_a_chain() {
     let town = Town::with(&[]);
     town.script("mute", always(json!([{ "say": "Hmm." }])));
-    let raise = json!({ "question": "Again", "roles": "mute", "rounds": 1 });
+    let raise = json!({ "question": "Again", "roles": ["mute"], "rounds": 1 });
     town.script("seat", always(json!([{ "call": "motion_raise", "input": raise }])));
     town.must("budget.set", json!({ "depth": 3 }));
     town.ask("seat", "Begin");
@@ -94,7 +94,7 @@ fn an_agent_that_answers_each_result_with_a_motion_is_stopped_as_a_chain() {
 #[test]
 fn a_motions_result_stays_in_its_chain_across_a_crash() {
     let mut town = Town::with(&["ed"]);
-    let raise = json!({ "question": "Again", "roles": "ed" });
+    let raise = json!({ "question": "Again", "roles": ["ed"] });
     town.script("seat", always(json!([{ "call": "motion_raise", "input": raise }])));
     town.must("budget.set", json!({ "depth": 1 }));
     town.outcome(&town.ask("seat", "Begin"));

@@ -19,7 +19,7 @@ fn submits() -> Value {
 }
 
 fn passes() -> Value {
-    calls("task_check", json!({ "met": [1], "evidence": "I read it", "quality": 4 }))
+    calls("task_check", json!({ "met": [1], "evidence": ["I read it"], "quality": 4 }))
 }
 
 #[track_caller]

@@ -30,16 +30,18 @@ pub struct Town {
 pub fn fields(verb: &str, changes: Value) -> Value {
     let mut fields = match verb {
         "open" => json!({ "question": "Ship on Monday?", "desiredOutcome": "A safe release",
-            "definitionOfDone": "No data is lost", "participants": ["ana", "bo"] }),
-        "respond" => json!({ "stance": "support", "recommendation": "Ship", "evidence": "A log" }),
+            "definitionOfDone": ["No data is lost"], "participants": ["ana", "bo"] }),
+        "respond" => {
+            json!({ "stance": "support", "recommendation": "Ship", "evidence": ["A log"] })
+        }
         "synthesize" | "close" | "submit" => json!({ "summary": "All is well" }),
-        "floor.request" => json!({ "basis": "risk", "reason": "A risk", "evidence": "A log" }),
-        "reply" => json!({ "claim": "It leaks", "evidence": "A log", "consequence": "Wait" }),
+        "floor.request" => json!({ "basis": "risk", "reason": "A risk", "evidence": ["A log"] }),
+        "reply" => json!({ "claim": "It leaks", "evidence": ["A log"], "consequence": "Wait" }),
         "decide" => json!({ "outcome": "Ship it", "rationale": "It is safe", "owner": "Support",
             "executor": "ana", "verifier": "bo", "verificationQuestion": "Is it safe?",
-            "selectedEvidence": "A log", "decisiveContributors": "ana",
-            "reopenIf": "Data is lost" }),
-        "verify" => json!({ "result": "pass", "evidence": "I saw it", "checks": "I looked" }),
+            "selectedEvidence": ["A log"], "decisiveContributors": ["ana"],
+            "reopenIf": ["Data is lost"] }),
+        "verify" => json!({ "result": "pass", "evidence": ["I saw it"], "checks": ["I looked"] }),
         "reveal" | "floor.deny" | "floor.revoke" | "reassign" | "replan" | "cancel" => {
             json!({ "reason": "We must go on" })
         }

@@ -88,8 +88,7 @@ fn a_turn_that_rewrites_and_deletes_files_is_undone_byte_for_byte() {
 #[test]
 fn office_files_differ_by_cell_and_by_paragraph() {
     let saves = |rent: u32| {
-        let sheet =
-            json!({ "path": "docs/costs.xlsx", "rows": [["Item", "Cost"], ["Rent", rent]] });
+        let sheet = json!({ "path": "docs/costs.xlsx", "rows": [["Item", "Cost"], ["Rent", rent.to_string()]] });
         let markdown = format!("# Lease\n\nRent is {rent}.");
         [sheet, json!({ "path": "docs/lease.docx", "markdown": markdown })].map(|mut input| {
             input["replace"] = true.into();

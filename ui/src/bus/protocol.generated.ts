@@ -675,6 +675,8 @@ export type ChangedFiles = { change: Change,
  */
 files: Array<ChangedFile>, };
 
+export type ChartKind = "column" | "bar" | "line" | "pie";
+
 export type CheckHealth = { 
 /**
  * Also run the runtimes that no agent of the city uses.
@@ -2735,6 +2737,12 @@ export type NewMount = {
  */
 src: string, name?: Text | null, access?: Access | null, };
 
+export type NewSheet = { name: Text, rows: Array<Array<JsonValue>>, 
+/**
+ * Excel's, by column.
+ */
+formats?: Array<string> | null, chart?: ChartKind | null, chartColumns?: Array<string> | null, };
+
 /**
  * A [`List`] with at least one item.
  */
@@ -3126,11 +3134,7 @@ notes?: Array<string>,
  */
 cite?: string, };
 
-export type QueryDocuments = { agent?: Text | null, 
-/**
- * mount/path
- */
-path: Text, 
+export type QueryDocuments = { agent?: Text | null, path: Text, 
 /**
  * Leave it out to see the tables.
  */
@@ -3856,9 +3860,9 @@ signIn: string, checkedAt: Time | null, };
 
 export type SaveDocument = { agent?: Text | null, path: Text, markdown?: Text | null, 
 /**
- * The header row first.
+ * The header first. 7.5 becomes a number.
  */
-rows?: Array<Array<JsonValue>> | null, 
+rows?: Array<Array<JsonValue>> | null, sheets?: Array<NewSheet> | null, 
 /**
  * Make cells that begin with = formulas.
  */

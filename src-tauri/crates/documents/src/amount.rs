@@ -89,6 +89,12 @@ impl Amount {
         start -= usize::from(lead.is_some_and(|it| !it.ends_with(char::is_alphabetic)));
         let (before, after) = (text.get(..start)?, text.get(end..)?);
         let mut value = digits(text.get(start..end)?, point)?;
+        // `PEN-001` is a part's number, and `FR123` a firm's.
+        if value.scale() == 0
+            && before.trim_end_matches('-').ends_with(|it: char| it.is_ascii_alphabetic())
+        {
+            return None;
+        }
         // `12,-` is twelve with no cents.
         let after = [",--", ".--", ",-", ".-", ",–", ".–"]
             .iter()
@@ -217,7 +223,8 @@ mod tests {
 
     #[test]
     fn what_only_has_digits_in_it_is_no_amount() {
-        let texts = "|n/a|INV-12|1.2.3|2025-01-02|12 kg|1,23,4|(5|--5|12E3|1 2|10.0.0.1|5+|1/2";
+        let texts =
+            "|n/a|INV-12|1.2.3|2025-01-02|12 kg|1,23,4|(5|--5|12E3|1 2|10.0.0.1|5+|PEN-1|FR12";
         for text in texts.split('|') {
             assert_eq!(Amount::read(text, Point::Dot), None, "{text}");
         }

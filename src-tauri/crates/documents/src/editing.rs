@@ -37,6 +37,16 @@ impl Refusal {
     pub fn new(cause: impl ToString, hint: impl ToString) -> Self {
         Self { cause: cause.to_string(), hint: hint.to_string() }
     }
+
+    /// As the refusal of a whole list of edits.
+    pub fn in_edit(self, number: usize, count: usize) -> Self {
+        let Self { cause, hint } = self;
+        if count == 1 {
+            return Self { cause, hint };
+        }
+        let hint = format!("{hint} None of the edits was made, so send them all again.");
+        Self::new(format!("in edit {number}, {cause}"), hint)
+    }
 }
 
 impl From<Unread> for Refusal {

@@ -13,6 +13,7 @@ pub struct Grid {
     /// A CSV has none, and its rows are its lines.
     pub name: Option<String>,
     pub is_hidden: bool,
+    pub has_stale_pivot: bool,
     pub hidden_rows: BTreeSet<u32>,
     /// The first and the last cell of each merged range.
     pub merged: Vec<[(u32, u32); 2]>,
@@ -38,8 +39,10 @@ pub enum Datum {
 
 impl Datum {
     pub fn text(text: &str) -> Self {
-        match text.trim() {
+        match text.trim_matches(|it: char| it.is_whitespace() || it == '\0') {
             "" => Self::Blank,
+            // Nobody could type it in a query.
+            text if text.contains('\u{a0}') => Self::Text(text.replace('\u{a0}', " ").into()),
             text => Self::Text(text.into()),
         }
     }

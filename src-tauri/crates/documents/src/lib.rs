@@ -40,4 +40,7 @@ pub use text::{decode, plain_text};
 pub use unread::Unread;
 pub use unwritten::Unwritten;
 pub use worker::{Work, Worker, serve};
-pub use write::{docx, markdown_options, package, safe_link, xlsx};
+pub use write::{
+    Entry, Manner, Tab, column_width, docx, is_sheet_name, markdown_options, package, safe_link,
+    workbook, xlsx,
+};

@@ -29,6 +29,11 @@ pub struct Paper {
 }
 
 impl Paper {
+    /// Its number among Excel's sizes.
+    pub fn number_in_excel(self) -> u8 {
+        if self.width == 12240 { 1 } else { 9 }
+    }
+
     /// Letter in the countries that use it, and A4 anywhere else. A child process cannot tell.
     pub fn of_region() -> Self {
         static PAPER: OnceLock<Paper> = OnceLock::new();

@@ -11,9 +11,15 @@ pub enum Unwritten {
     TableTooWide(usize),
     #[error(
         "Excel does not allow this name for a sheet; use 1 to 31 characters, without \
-         [ ] : * ? / \\, that do not begin or end with an apostrophe and are not `History`"
+         [ ] : * ? / \\, that do not begin or end with an apostrophe and are neither `History` nor another sheet's"
     )]
     SheetName,
+    #[error("Excel cannot read the format `{0}`; put words in quotes, as in #,##0.00\" EUR\"")]
+    Format(String),
+    #[error(
+        "the chart cannot be drawn, since {0}; `chartColumns` names its labels, then its values"
+    )]
+    Chart(String),
     #[error("it has {0} rows and Excel allows 1,048,576; split it into several files")]
     TooManyRows(usize),
     #[error("row {row} has {columns} cells and Excel allows 16,384; use fewer columns")]

@@ -31,6 +31,7 @@ mod versions;
 mod view;
 mod watch;
 pub mod words;
+mod workbooks;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

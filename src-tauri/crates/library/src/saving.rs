@@ -178,22 +178,20 @@ impl Reader {
     fn content(&self, input: &SaveDocument, file: &Within) -> Result<Written> {
         let plain = |bytes| Written { bytes, notes: Vec::new() };
         let worker = self.library.worker();
-        let written = match (ending(&file.real()).as_str(), &input.markdown, &input.rows) {
-            ("docx", Some(markdown), None) => {
+        let has_rows = input.rows.is_some() || input.sheets.is_some();
+        let written = match (ending(&file.real()).as_str(), &input.markdown, has_rows) {
+            ("docx", Some(markdown), false) => {
                 city_documents::docx(markdown).map(plain).map_err(Refusal::from)
             }
-            ("pdf", Some(markdown), None) => worker.compose(Format::Pdf, markdown),
-            ("pptx", Some(markdown), None) => worker.compose(Format::Pptx, markdown),
-            ("xlsx", None, Some(rows)) => {
-                let written = city_documents::xlsx("Sheet1", rows, input.formulas == Some(true));
-                written.map(plain).map_err(Refusal::from)
-            }
+            ("pdf", Some(markdown), false) => worker.compose(Format::Pdf, markdown),
+            ("pptx", Some(markdown), false) => worker.compose(Format::Pptx, markdown),
+            ("xlsx", None, true) => self.workbook(input),
             _ => {
                 return Err(Error::new(
                     Code::InvalidInput,
                     "The file's name does not go with its content.",
-                    "Give `markdown` with a path that ends in .docx, .pdf or .pptx, or `rows` with \
-                     one in .xlsx.",
+                    "Give `markdown` with a path that ends in .docx, .pdf or .pptx, or `rows` or \
+                     `sheets` with one in .xlsx.",
                 ));
             }
         };

@@ -22,19 +22,16 @@ pub use losses::losses;
 pub fn edit(bytes: &[u8], editing: &Editing) -> Result<Written, Refusal> {
     let edits: Vec<Edit> = serde_json::from_str(&editing.edits)
         .map_err(|why| Refusal::new(why, "Correct `edits`, and send them again."))?;
+    if editing.format == Format::Xlsx {
+        return city_workbooks::edit(bytes, &edits, editing.leaves_template);
+    }
     let mut file = file::File::open(bytes, editing.format)?;
     for (number, edit) in (1..).zip(&edits) {
         let made = match editing.format {
             Format::Pptx => powerpoint::edit(&mut file, edit),
             _ => word::edit(&mut file, edit, editing),
         };
-        made.map_err(|Refusal { cause, hint }| match edits.len() {
-            1 => Refusal { cause, hint },
-            _ => Refusal::new(
-                format!("in edit {number}, {cause}"),
-                format!("{hint} None of the edits was made, so send them all again."),
-            ),
-        })?;
+        made.map_err(|why| why.in_edit(number, edits.len()))?;
     }
     if editing.leaves_template {
         file.leave_template()?;

@@ -10,8 +10,8 @@ use std::{
 };
 
 use city_documents::{
-    Content, Customs, Document, Editing, Format, Found, Paper, Place, Query, Refusal, Unanswered,
-    Unread, Vector, Work, Written,
+    Content, Customs, Datum, Document, Editing, Format, Found, Grid, Paper, Place, Query, Refusal,
+    Unanswered, Unread, Vector, Work, Written,
     shown::{Showing, Shown},
 };
 use city_meanings::Embedder;
@@ -35,7 +35,21 @@ impl Work for Readers {
         customs: Customs,
         store: &Path,
     ) -> Result<Result<(), Unanswered>, Unread> {
-        Ok(city_tables::tabulate(city_formats::grids(format, file)?, customs, store))
+        let mut grids = city_formats::grids(format, file)?;
+        let lacks_results =
+            |grid: &Grid| grid.rows.values().any(|row| row.contains(&Datum::Uncalculated));
+        // If they cannot be worked out, the query names them.
+        if grids.iter().any(lacks_results)
+            && let Ok(calculated) = city_workbooks::calculate(file)
+        {
+            drop(grids);
+            grids = city_formats::grids(format, &calculated.bytes)?;
+        }
+        Ok(city_tables::tabulate(grids, customs, store))
+    }
+
+    fn calculate(&mut self, file: &[u8]) -> Result<Written, Refusal> {
+        city_workbooks::calculate(file)
     }
 
     fn query(&mut self, query: &Query) -> Result<Found, Unanswered> {

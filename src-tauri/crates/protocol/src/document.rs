@@ -181,12 +181,25 @@ input! {
         pub agent: Option<Text>,
         pub path: Text,
         pub markdown: Option<Text>,
-        /// The header row first.
+        /// The header first. 7.5 becomes a number.
         #[schemars(with = "Option<Vec<Vec<String>>>")]
         pub rows: Option<Vec<Vec<Value>>>,
+        pub sheets: Option<Vec<NewSheet>>,
         /// Make cells that begin with = formulas.
         pub formulas: Option<bool>,
         pub replace: Option<bool>,
+    }
+
+    pub struct NewSheet {
+        pub name: Text,
+        // Some models refuse a schema with a choice of types, so a string stands for any value.
+        #[schemars(with = "Vec<Vec<String>>")]
+        pub rows: Vec<Vec<Value>>,
+        /// Excel's, by column.
+        pub formats: Option<Vec<String>>,
+        pub chart: Option<ChartKind>,
+        // The headings of the chart's labels, and then of its values.
+        pub chart_columns: Option<Vec<String>>,
     }
 
     pub struct WhoseDocuments {
@@ -227,5 +240,14 @@ wire! {
         Act { deliberation_id: DeliberationId },
         /// What an agent said: the entry `id`, or else its last answer in the conversation.
         Answer { agent: Text, conversation: Option<ConversationId>, id: Option<u32> },
+    }
+}
+
+words! {
+    pub enum ChartKind {
+        Column = "column",
+        Bar = "bar",
+        Line = "line",
+        Pie = "pie",
     }
 }

@@ -8,7 +8,6 @@ input! {
     pub struct QueryDocuments {
         #[schemars(skip)]
         pub agent: Option<Text>,
-        /// mount/path
         pub path: Text,
         /// Leave it out to see the tables.
         pub sql: Option<Text>,

@@ -4,11 +4,13 @@
 //! tools, reads and writes files, and asks for permission. [`Script`] describes the format.
 
 mod agent;
+mod schema;
 mod script;
 mod steps;
 mod tools;
 
 pub use agent::serve;
+pub use schema::forbidden;
 pub use script::Script;
 
 #[derive(Debug, thiserror::Error)]

@@ -25,7 +25,7 @@ use crate::Error;
 /// | Step | Does |
 /// |---|---|
 /// | `{"say": TEXT}` | streams the text |
-/// | `{"call": TOOL, "input": {…}, "mayFail": false}` | calls a tool; a refusal fails the turn unless it may fail. With `"unlisted": true` it need not have been offered |
+/// | `{"call": TOOL, "input": {…}, "mayFail": false}` | calls a tool; a refusal fails the turn unless it may fail. With `"unlisted": true` it need not have been offered, or fit its schema |
 /// | `{"read": PATH}`, `{"write": PATH, "text": TEXT}` | reads or writes a file, without asking |
 /// | `{"tool": TITLE, "during": […]}` | shows a tool as running while it plays the list |
 /// | `{"permission": TITLE, "allowed": […], "denied": […], "kind": KIND}` | asks, then plays one of the lists |

@@ -40,8 +40,8 @@ impl Tools {
         Ok(tools)
     }
 
-    /// The text of the result, or of the refusal. Like a model, it cannot call an `unlisted` tool
-    /// unless it goes round its runtime, as one with a shell could.
+    /// The text of the result, or of the refusal. Like a model, it can call only a tool that is
+    /// listed, and as its schema allows. An `unlisted` call goes round that, as a shell could.
     pub async fn call(
         &mut self,
         tool: &str,
@@ -49,8 +49,14 @@ impl Tools {
         unlisted: bool,
     ) -> io::Result<Result<String, String>> {
         let list = self.request("tools/list", json!({})).await?.map_err(io::Error::other)?;
-        if !unlisted && !items(&list["tools"]).any(|listed| listed["name"] == tool) {
-            return Ok(Err(format!("`{tool}` is not among the tools that were offered")));
+        match items(&list["tools"]).find(|listed| listed["name"] == tool) {
+            _ if unlisted => {}
+            None => return Ok(Err(format!("`{tool}` is not among the tools that were offered"))),
+            Some(listed) => {
+                if let Some(why) = crate::forbidden(&listed["inputSchema"], &input) {
+                    return Ok(Err(format!("it was not sent, since its schema forbids it: {why}")));
+                }
+            }
         }
         let result =
             self.request("tools/call", json!({ "name": tool, "arguments": input })).await?;
@@ -82,6 +88,6 @@ impl Tools {
     }
 }
 
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
+pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }

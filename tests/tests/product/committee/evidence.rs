@@ -43,7 +43,7 @@ fn the_executor_is_asked_and_its_result_is_lent_to_the_verifier_until_the_verdic
                 "execute",
                 json!([
                     { "write": result, "text": "Open on Monday\n" },
-                    uses("submit", json!({ "files": "site/page.md", "evidence": "site/page.md:9" })),
+                    uses("submit", json!({ "files": ["site/page.md"], "evidence": ["site/page.md:9"] })),
                 ])
             ),
         ]),

@@ -21,7 +21,7 @@ struct Collecting {
 fn position(whose: &str) -> Value {
     let secret = format!("{CANARY}-{whose}");
     json!({ "recommendation": secret, "evidence": [secret, "notes/secret.md:1"],
-        "onlyICanSee": secret, "risks": secret })
+        "onlyICanSee": [secret], "risks": [secret] })
 }
 
 impl Collecting {

@@ -14,7 +14,7 @@ fn words_of(bytes: &[u8]) -> String {
 #[test]
 fn an_agent_saves_word_and_excel_files_and_a_formula_only_when_it_asks() {
     let town = Town::with(&[]);
-    let rows = json!([["Item", "Cost"], ["Roof", 12400], ["=1+1", "=SUM(B2:B2)"]]);
+    let rows = json!([["Item", "Cost"], ["Roof", "12400"], ["=1+1", "=SUM(B2:B2)"]]);
     let save = |input| json!({ "call": "documents_save", "input": input });
     let steps = json!([
         save(json!({ "path": "out/2026/Report.docx", "markdown": "# Roof\n\nIt **leaks**." })),
@@ -31,12 +31,7 @@ fn an_agent_saves_word_and_excel_files_and_a_formula_only_when_it_asks() {
     };
     assert_eq!(read("out/2026/Report.docx"), "[paragraph 1] Roof\n[paragraph 2] It leaks.");
     assert_has(&read("out/plain.xlsx"), "[Sheet1!A3] =1+1\t[Sheet1!B3] =SUM(B2:B2)");
-    // A formula has no result until a spreadsheet program has opened it, and reading says so.
-    let notes = |path| {
-        town.must("documents.read", json!({ "agent": "ana", "path": path }))["notes"].to_string()
-    };
-    assert_eq!(notes("out/plain.xlsx"), "[]");
-    assert_has(&notes("out/live.xlsx"), "formula");
+    assert_has(&read("out/live.xlsx"), "[Sheet1!A3] 2\t[Sheet1!B3] 12400");
 }
 
 #[test]

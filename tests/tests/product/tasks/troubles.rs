@@ -10,7 +10,7 @@ use crate::town::{Town, always, assert_has, assert_refused, items, on};
 #[test]
 fn work_that_fails_twice_waits_for_the_owner_across_a_crash() {
     let mut town = Town::with(&[]);
-    let fails = json!({ "unmet": [1], "evidence": "It is 12", "quality": 2 });
+    let fails = json!({ "unmet": [1], "evidence": ["It is 12"], "quality": 2 });
     let mended = json!([calls("task_submit", json!({ "summary": "Mended" }))]);
     town.script(
         "ana",
@@ -100,7 +100,7 @@ fn work_goes_back_until_its_guardrails_command_passes() {
     assert_has(&town.prompt("ana", "did not pass a guardrail's command"), "No such file");
     let task = until(&town, id, "/waiting/actor", "bo");
     assert_eq!(task["done"], json!(["Write the notice", "[guardrail] There is a date"]));
-    let check = json!({ "taskId": id, "met": [1, 2], "evidence": "Seen", "quality": 4 });
+    let check = json!({ "taskId": id, "met": [1, 2], "evidence": ["Seen"], "quality": 4 });
     town.call("bo", "task.check", check).unwrap();
     assert_eq!(super::show(&town, id)["result"], "pass");
 }

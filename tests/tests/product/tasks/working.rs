@@ -10,7 +10,7 @@ use crate::town::{Town, always, assert_has, assert_refused, items, on, text};
 fn the_chair_gives_a_task_and_hears_how_it_ended() {
     let town = Town::with(&["outsider"]);
     let task =
-        json!({ "title": "Write the notice", "tags": ["notices"], "done": "It has the date" });
+        json!({ "title": "Write the notice", "tags": ["notices"], "done": ["It has the date"] });
     town.script(
         "seat",
         json!([
@@ -19,8 +19,7 @@ fn the_chair_gives_a_task_and_hears_how_it_ended() {
         ]),
     );
     let site = town.sandbox.folder("site");
-    let handed_in =
-        json!({ "summary": "Written", "files": "site/notice.md", "evidence": "site/notice.md:1" });
+    let handed_in = json!({ "summary": "Written", "files": ["site/notice.md"], "evidence": ["site/notice.md:1"] });
     let work = json!([
         calls("task_claim", json!({ "plan": "One line" })),
         { "write": site.join("notice.md"), "text": "Open on Monday\n" },

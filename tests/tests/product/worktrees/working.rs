@@ -130,10 +130,10 @@ fn full_a_task_that_waited_for_several_has_the_work_of_all_or_is_told_of_their_c
 fn a_chair_that_answers_each_tasks_end_with_another_is_stopped_as_a_chain() {
     let shop = Shop::new();
     shop.job("true");
-    let check = json!({ "met": [1], "evidence": "I read it", "quality": 4 });
+    let check = json!({ "met": [1], "evidence": ["I read it"], "quality": 4 });
     shop.script("bo", always(json!([{ "call": "task_check", "input": check }])));
     let task = json!({ "title": "Again", "agent": "ana", "checker": "bo" });
-    shop.script("seat", always(json!([{ "call": "task_open", "input": task }])));
+    shop.script("seat", always(json!([{ "call": "task_open", "input": task, "unlisted": true }])));
     shop.must("budget.set", json!({ "depth": 2 }));
     shop.ask("seat", "Begin");
     let chain =

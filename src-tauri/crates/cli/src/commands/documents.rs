@@ -69,7 +69,7 @@ pub enum Documents {
     Save {
         /// MOUNT/PATH
         path: Text,
-        /// A JSON file with "markdown" or "rows", or - for standard input
+        /// A JSON file with "markdown", "rows" or "sheets", or - for standard input
         #[arg(long, value_name = "FILE")]
         input: PathBuf,
         #[arg(long, help = WHOSE)]

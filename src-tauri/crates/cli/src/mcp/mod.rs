@@ -240,6 +240,49 @@ fn contents(mut reply: Value) -> Vec<ContentBlock> {
 mod tests {
     use super::*;
 
+    /// What a model that follows the schema sends, with every field or only with those required.
+    fn sample(schema: &Value, name: &str, is_full: bool) -> Value {
+        let ids = [
+            ("deliberation", "delib_1"),
+            ("request", "floor_1"),
+            ("motion", "m-1"),
+            ("handoff", "h-1"),
+            ("envelope", "env_1"),
+            ("parent", "delib_1"),
+            ("replyTo", "letter_1"),
+            ("before", "letter_1"),
+        ];
+        match schema["type"].as_str().unwrap_or_else(|| panic!("`{name}` has no type")) {
+            _ if schema["enum"].is_array() => schema["enum"][0].clone(),
+            "string" => ids.iter().find(|it| name.starts_with(it.0)).map_or("a", |it| it.1).into(),
+            "integer" | "number" => 1.into(),
+            "boolean" => true.into(),
+            "array" => vec![sample(&schema["items"], name, is_full)].into(),
+            _ => {
+                let (required, fields) =
+                    (schema::texts(&schema["required"]), schema["properties"].as_object());
+                let wanted =
+                    fields.into_iter().flatten().filter(|it| is_full || required.contains(it.0));
+                Value::Object(
+                    wanted.map(|(name, it)| (name.clone(), sample(it, name, is_full))).collect(),
+                )
+            }
+        }
+    }
+
+    #[test]
+    fn what_a_schema_asks_for_is_what_its_command_takes() {
+        let mut faults = Vec::new();
+        for command in ALL.iter().filter(|command| command.tool.is_some()) {
+            for is_full in [false, true] {
+                let input = sample(&schema::compact(command.schema()).into(), "", is_full);
+                let read = city_protocol::commands::CityCall::read(command.name, input);
+                faults.extend(read.err().map(|why| format!("{}: {why}", command.name)));
+            }
+        }
+        assert_eq!(faults, [""; 0]);
+    }
+
     #[test]
     fn no_tool_has_a_union_which_some_models_refuse() {
         let member = Actor::Agent("writer".parse().unwrap());

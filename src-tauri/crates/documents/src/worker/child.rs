@@ -32,6 +32,7 @@ pub trait Work {
         store: &Path,
     ) -> Result<Result<(), Unanswered>, Unread>;
     fn query(&mut self, query: &Query) -> Result<Found, Unanswered>;
+    fn calculate(&mut self, file: &[u8]) -> Result<Written, Refusal>;
     fn recognise(&mut self, models: &Path, file: &[u8], place: &Place) -> Result<Document, Unread>;
     fn picture(&mut self, file: &[u8], place: &Place) -> Result<Vec<u8>, Unread>;
     fn show(&mut self, file: &[u8], what: &Showing) -> Result<Shown, Unread>;
@@ -82,6 +83,7 @@ fn answer(mut work: impl Work, requests: &Receiver<(Request, Vec<u8>)>) -> io::R
                 postcard::to_stdvec(&work.tabulate(format, &file, customs, &store))
             }
             Request::Query(query) => postcard::to_stdvec(&Ok::<_, Unread>(work.query(&query))),
+            Request::Calculate => postcard::to_stdvec(&Ok::<_, Unread>(work.calculate(&file))),
             Request::Recognise { models, place } => {
                 postcard::to_stdvec(&work.recognise(&models, &file, &place))
             }

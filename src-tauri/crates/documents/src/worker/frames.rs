@@ -25,6 +25,7 @@ pub enum Request {
     Parse(Format),
     Tabulate { format: Format, customs: Customs, store: PathBuf },
     Query(Query),
+    Calculate,
     Recognise { models: PathBuf, place: Place },
     Picture(Place),
     Show(Box<Showing>),

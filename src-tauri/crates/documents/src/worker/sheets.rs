@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Request, Worker, ask};
-use crate::{Customs, Format, Found, Query, Unanswered, Unread};
+use crate::{Customs, Format, Found, Query, Refusal, Unanswered, Unread, Written};
 
 impl Worker {
     /// Finds and types a file's tables, and keeps them at `store`.
@@ -16,6 +16,11 @@ impl Worker {
     ) -> Result<Result<(), Unanswered>, Unread> {
         let request = Request::Tabulate { format, customs, store: store.to_owned() };
         ask(&self.sheets, &request, file, self.time_limit)
+    }
+
+    /// A copy of a workbook in which each formula that had no result has one.
+    pub fn calculate(&self, file: &[u8]) -> Result<Written, Refusal> {
+        ask(&self.sheets, &Request::Calculate, file, self.time_limit)?
     }
 
     pub fn query(&self, query: Query) -> Result<Result<Found, Unanswered>, Unread> {

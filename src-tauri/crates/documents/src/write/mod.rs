@@ -1,6 +1,7 @@
 //! Makes Word and Excel files.
 
 mod docx;
+mod entry;
 pub mod package;
 mod xlsx;
 
@@ -8,7 +9,8 @@ use pulldown_cmark::Options;
 use url::Url;
 
 pub use docx::docx;
-pub use xlsx::xlsx;
+pub use entry::{Entry, Manner, column_width};
+pub use xlsx::{Tab, is_sheet_name, workbook, xlsx};
 
 /// What Markdown may hold, in every kind of file that is made from it.
 pub fn markdown_options() -> Options {

@@ -57,6 +57,18 @@ pub(super) fn add(
     Ok(())
 }
 
+/// Whether a pivot table on the sheet waits to be refreshed when the file is opened.
+pub fn has_stale_pivot(package: &mut Package, sheet: &str) -> Result<bool, Unread> {
+    for pivot in package.links(sheet)?.iter().filter(|link| link.kind == "pivotTable") {
+        for cache in package.links(&pivot.part)? {
+            if package.with(&cache.part, |root| xml::is_on(root.get("refreshOnLoad"))) == Ok(true) {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
 /// Whether it is the author of a note that only repeats a thread, for older programs.
 pub fn is_thread(author: &str) -> bool {
     author.starts_with("tc={")

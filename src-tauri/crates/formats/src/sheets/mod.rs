@@ -42,6 +42,7 @@ struct Style {
 struct Sheet {
     name: String,
     is_hidden: bool,
+    has_stale_pivot: bool,
     hidden_rows: BTreeSet<u32>,
     hidden_columns: BTreeSet<u32>,
     rows: BTreeMap<u32, Row>,
@@ -173,13 +174,18 @@ impl Sheet {
 
     fn finish(self, reading: &mut Reading) -> Result<(), Unread> {
         if let Some((grid, all)) = self.grid.zip(reading.grids.as_mut()) {
-            let Self { name, is_hidden, hidden_rows, .. } = self;
-            all.push(Grid { name: Some(name), is_hidden, hidden_rows, ..grid });
+            let Self { name, is_hidden, has_stale_pivot, hidden_rows, .. } = self;
+            all.push(Grid { name: Some(name), is_hidden, has_stale_pivot, hidden_rows, ..grid });
             return Ok(());
         }
         let name = &self.name;
         if self.is_hidden && !self.rows.is_empty() {
             reading.gap(&format!("The sheet “{name}” is hidden in Excel."));
+        }
+        if self.has_stale_pivot {
+            reading.gap(&format!(
+                "The pivot table on “{name}” may be stale until Excel refreshes it."
+            ));
         }
         if !self.hidden_columns.is_empty() {
             let used = self.rows.values().flat_map(Row::columns);

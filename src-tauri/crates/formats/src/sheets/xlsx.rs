@@ -13,7 +13,7 @@ use super::{
 use crate::{
     omitted::{Omissions, Omitted},
     package::Package,
-    xml::{self, Element, is_on},
+    xml::{self, Element, is_off, is_on},
 };
 
 #[derive(Default)]
@@ -63,7 +63,9 @@ pub fn read(
     let tree = xml::parse(&text)?;
     let root = tree.root_element();
     let switch = |element, name| root.child(element).is_some_and(|it| is_on(it.get(name)));
-    let never_calculated = switch("calcPr", "fullCalcOnLoad");
+    // One whose calculation was begun has no result at all where it has none.
+    let is_begun = root.child("calcPr").is_some_and(|it| is_off(it.get("calcCompleted")));
+    let never_calculated = switch("calcPr", "fullCalcOnLoad") && !is_begun;
     let mut book = Workbook { shows_formulas, never_calculated, ..Workbook::default() };
     for link in &links {
         match link.kind.as_str() {
@@ -85,6 +87,7 @@ pub fn read(
         if let Some(link) = links.iter().find(|link| Some(link.id.as_str()) == entry.get("id")) {
             book.read_cells(package, &link.part, &mut sheet)?;
             beside::add(package, &link.part, &people, &mut sheet, &mut book.omissions)?;
+            sheet.has_stale_pivot = beside::has_stale_pivot(package, &link.part)?;
             sheet.finish(reading)?;
         }
     }

@@ -22,6 +22,8 @@ pub struct Column {
     /// Where it is in the sheet.
     pub at: usize,
     pub kind: Kind,
+    /// Whether numbers in it were taken for dates.
+    pub counts_days: bool,
     pub values: Vec<Value>,
     /// Empty if no value has one.
     pub currencies: Vec<Option<&'static str>>,
@@ -50,10 +52,12 @@ impl Column {
                 sense
             }
         });
-        let senses: Vec<_> = senses.collect();
+        let mut senses: Vec<_> = senses.collect();
+        let counts_days = as_days(&name, &mut senses);
         let kind = kind_of(senses.iter().copied());
         let (values, currencies, votes, open, assumed) = Default::default();
-        let mut column = Self { name, at, kind, values, currencies, votes, open, assumed };
+        let mut column =
+            Self { name, at, kind, counts_days, values, currencies, votes, open, assumed };
         for (index, (row, sense)) in rows.iter().zip(senses).enumerate() {
             let value = match (kind, sense, row.cell(at)) {
                 (_, _, Datum::Blank | Datum::Error(_) | Datum::Uncalculated) => Value::Null,
@@ -104,6 +108,26 @@ impl Column {
             self.values[index] = value;
         }
     }
+}
+
+/// A date that has lost its format is Excel's count of days. Its heading or its neighbours tell.
+fn as_days(heading: &str, senses: &mut [Sense]) -> bool {
+    let serial = |sense: &Sense| match sense {
+        Sense::Number([Some(days @ 20_000.0..70_000.0), _], None) => Day::of_serial(*days, false),
+        _ => None,
+    };
+    let heading = heading.to_lowercase();
+    let last = heading.rsplit(|it: char| !it.is_alphabetic()).next().unwrap_or_default();
+    let is_named =
+        matches!(last, "date" | "fecha") && !heading.contains("to date") || last.ends_with("datum");
+    let mut numbers = senses.iter().filter(|it| matches!(it, Sense::Number(..))).peekable();
+    let are_days = numbers.peek().is_some()
+        && numbers.all(|it| serial(it).is_some())
+        && (is_named || kind_of(senses.iter().copied()) == Kind::Day);
+    for sense in senses.iter_mut().filter(|_| are_days) {
+        *sense = serial(sense).map_or(*sense, |day| Sense::Day([Some(day); 2]));
+    }
+    are_days
 }
 
 /// Whether more speaks for the second way than for the first.

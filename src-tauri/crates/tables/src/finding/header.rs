@@ -67,19 +67,13 @@ impl Shape {
 
     /// Whether the lower of two rows of labels belongs to the header, and is no row of data.
     fn goes_on(&self, upper: &Row, lower: &Row) -> bool {
-        let is_unit = |it: &Datum| match it {
-            Datum::Text(text) => {
-                text.starts_with(['(', '[', '%']) || Amount::currency(text).is_some()
-            }
-            other => other.is_blank(),
-        };
         let is_heading = |column| matches!(lower.sense(column), Sense::Words | Sense::Day(_));
         let typed = || self.typed.iter().map(|it| it.0);
         let headings = typed().filter(|it| is_heading(*it) || lower.sense(*it).is_year()).count();
         let has_gap = typed().any(|it| upper.cell(it).is_blank() && !lower.cell(it).is_blank());
         lower.number == upper.number + 1
             && self.is_labels(lower)
-            && (lower.cells.iter().all(is_unit)
+            && (is_units(lower)
                 || (headings > 0 && has_gap)
                 || (headings > 1 && headings == self.typed.len()))
     }
@@ -89,11 +83,13 @@ impl Shape {
 pub fn find(rows: &[Row], merged: &[Merged]) -> std::ops::Range<usize> {
     let shape = Shape::of(rows);
     let follows_blank = |at: usize| at > 0 && rows[at - 1].number + 1 < rows[at].number;
+    // Facts such as "Account", "12345" are narrower than the table below them.
+    let is_wide = |row: &Row| row.filled() * 4 > shape.usual.len() * 3;
     let (mut found, mut values) = (None, 0);
     for (at, row) in rows.iter().enumerate().take(MAX_ROWS_ABOVE) {
         if !shape.may_head(row) {
-            values += usize::from(shape.covers(row));
-            if found.is_some() && shape.covers(row) {
+            values += usize::from(is_wide(row));
+            if found.is_some_and(|it: usize| is_wide(&rows[it])) && shape.covers(row) {
                 break;
             }
             continue;
@@ -144,6 +140,18 @@ fn is_above_groups(upper: &Row, lower: &Row, merged: &[Merged]) -> bool {
     !is_title && (is_merged || fills_gap || has_repeats(lower))
 }
 
+/// As `(kg)` or `EUR` below a heading, which is no part of its name.
+fn is_units(row: &Row) -> bool {
+    row.cells.iter().all(|cell| match cell {
+        Datum::Text(text) => {
+            text.starts_with(['(', '[', '%'])
+                || Amount::currency(text).is_some()
+                || Sense::of(cell) == Sense::Gap
+        }
+        other => other.is_blank(),
+    })
+}
+
 fn has_repeats(row: &Row) -> bool {
     let mut cells = row.cells.iter().enumerate();
     cells.any(|(at, it)| !it.is_blank() && row.cells[..at].contains(it))
@@ -151,12 +159,22 @@ fn has_repeats(row: &Row) -> bool {
 
 /// A column's heading, from each of the header's lines in turn.
 pub fn name(header: &[Row], merged: &[Merged], column: usize) -> String {
+    let header = match header {
+        [above @ .., last] if !above.is_empty() && is_units(last) => above,
+        all => all,
+    };
     let mut words = Vec::new();
     for (at, row) in header.iter().enumerate() {
         let holds = |[first, last]: &&Merged| {
             first.0 == row.number && (first.1..=last.1).contains(&(column as u32))
         };
         let from = match (merged.iter().find(holds), header.get(at + 1)) {
+            // A group's name is needed only to tell headings apart.
+            (Some([first, last]), Some(lower))
+                if first.1 < last.1 && !has_repeats(lower) && !lower.cell(column).is_blank() =>
+            {
+                continue;
+            }
             (Some([first, _]), _) => first.1 as usize,
             // A CSV cannot merge, so there a group's name stands above its first column.
             (None, Some(lower)) if has_repeats(lower) && !lower.cell(column).is_blank() => {
@@ -169,6 +187,23 @@ pub fn name(header: &[Row], merged: &[Merged], column: usize) -> String {
     words.dedup();
     let words = words.iter().flat_map(|it| it.split(|it: char| it.is_whitespace() || it == '\0'));
     words.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// The first column of each table that stands beside another: after an empty column, and in other
+/// rows. Columns that are only spaced apart begin and end together.
+pub fn beside(rows: &[Row]) -> Vec<usize> {
+    let mut is_used = Vec::new();
+    rows.iter().for_each(|row| row.mark_used(&mut is_used));
+    let used: Vec<_> = (0..is_used.len()).filter(|at| is_used[*at]).collect();
+    let extent = |group: &[usize]| {
+        let is_wide = |row: &&Row| group.iter().filter(|it| !row.cell(**it).is_blank()).count() > 1;
+        Some((group[0], rows.iter().find(is_wide)?.number, rows.iter().rfind(is_wide)?.number))
+    };
+    let groups: Vec<_> = used.chunk_by(|one, next| one + 1 == *next).filter_map(extent).collect();
+    let are_apart = |pair: &&[(usize, u32, u32)]| {
+        pair[0].1.abs_diff(pair[1].1) > 2 || pair[0].2.abs_diff(pair[1].2) > 3
+    };
+    groups.windows(2).filter(are_apart).map(|pair| pair[1].0).collect()
 }
 
 /// Where further tables begin: after a blank row, with new headings above numbers or dates.

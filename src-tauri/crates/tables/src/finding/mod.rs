@@ -31,6 +31,17 @@ impl Row {
         Sense::of(self.cell(column))
     }
 
+    fn mark_used(&self, is_used: &mut Vec<bool>) {
+        is_used.resize(is_used.len().max(self.cells.len()), false);
+        is_used.iter_mut().zip(&self.cells).for_each(|(used, cell)| *used |= !cell.is_blank());
+    }
+
+    /// Takes its cells from that column on, which keep their columns.
+    fn split_off(&mut self, column: usize) -> Self {
+        let taken = self.cells.split_off(column.min(self.cells.len()));
+        Self { number: self.number, cells: [vec![Datum::Blank; column], taken].concat() }
+    }
+
     fn filled(&self) -> usize {
         self.cells.iter().filter(|it| !it.is_blank()).count()
     }
@@ -48,9 +59,19 @@ pub struct Table {
 pub fn tables(mut grid: Grid, customs: Customs) -> Result<Vec<Table>, Unanswered> {
     let rows = std::mem::take(&mut grid.rows).into_iter();
     let mut rows: Vec<_> = rows.map(|(number, cells)| Row { number, cells }).collect();
-    let starts = header::starts(&rows).into_iter().rev();
-    let mut parts: Vec<_> = starts.map(|start| rows.split_off(start)).collect();
-    parts.push(rows);
+    let beside = if grid.name.is_some() { header::beside(&rows) } else { Vec::new() };
+    let mut sides: Vec<Vec<_>> = beside
+        .iter()
+        .rev()
+        .map(|at| rows.iter_mut().map(|row| row.split_off(*at)).collect())
+        .collect();
+    sides.push(rows);
+    let mut parts = Vec::new();
+    for mut rows in sides {
+        rows.retain(|row| row.cells.iter().any(|it| !it.is_blank()));
+        parts.extend(header::starts(&rows).into_iter().rev().map(|start| rows.split_off(start)));
+        parts.push(rows);
+    }
     let parts = parts.into_iter().rev().filter(|rows| !rows.is_empty());
     let mut tables =
         parts.map(|rows| table(rows, &grid, customs)).collect::<Result<Vec<_>, _>>()?;
@@ -67,10 +88,7 @@ fn table(mut above: Vec<Row>, grid: &Grid, customs: Customs) -> Result<Table, Un
     fill_merged(&mut rows, &grid.merged);
 
     let mut is_used = Vec::new();
-    for row in header.iter().chain(&rows) {
-        is_used.resize(is_used.len().max(row.cells.len()), false);
-        is_used.iter_mut().zip(&row.cells).for_each(|(used, cell)| *used |= !cell.is_blank());
-    }
+    header.iter().chain(&rows).for_each(|row| row.mark_used(&mut is_used));
     if is_used.iter().filter(|it| **it).count() > MAX_COLUMNS {
         let why = format!("a table has more than {MAX_COLUMNS} columns");
         return Err(refused(why, "Read the file instead, or query a copy with fewer."));

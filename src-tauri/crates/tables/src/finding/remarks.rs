@@ -120,6 +120,9 @@ impl Draft<'_> {
             }),
             width.is_none().then(|| "It has no header, so its columns are named by letter.".into()),
             self.grid.is_hidden.then(|| "Its sheet is hidden in Excel.".into()),
+            self.grid
+                .has_stale_pivot
+                .then(|| "Its sheet's pivot table may be stale. Sum its source.".into()),
             hidden,
         ];
         notes.into_iter().flatten().collect()
@@ -151,6 +154,9 @@ impl Draft<'_> {
                 field.type_name(),
                 quoted(&beside),
             ));
+        }
+        if column.counts_days {
+            field.notes.push(format!("Numbers in {name} were read as Excel's count of days."));
         }
         if let Some(index) = column.assumed {
             let (read, option) = match &column.values[index] {

@@ -42,6 +42,16 @@ impl Sense {
     }
 
     fn of_text(text: &str) -> Self {
+        if !text.is_ascii() && text.contains(|it| ('０'..='９').contains(&it)) {
+            let narrow = |it: char| {
+                if ('！'..='～').contains(&it) {
+                    char::from_u32(it as u32 - 0xfee0)
+                } else {
+                    Some(it)
+                }
+            };
+            return Self::of_text(&text.chars().filter_map(narrow).collect::<String>());
+        }
         let is_error = text.starts_with('#') && (text.ends_with(['!', '?']) || text == "#N/A");
         if is_error || PLACEHOLDERS.iter().any(|it| text.eq_ignore_ascii_case(it)) {
             return Self::Gap;

@@ -45,6 +45,8 @@ pub fn roles(rows: &[Row], columns: &[Column]) -> Vec<Role> {
     let is_usual = |column: &&Column| {
         column.values.iter().filter(|it| **it != Value::Null).count() * 3 >= rows.len()
     };
+    // A label among the remarks beside a table says nothing about its row.
+    let width = columns.iter().rfind(is_usual).map_or(usize::MAX, |it| it.at + 1);
     let usual = columns.iter().filter(is_usual).count();
     let numbers: Vec<_> = columns.iter().filter(|it| it.kind == Kind::Number).collect();
     let names: Vec<_> =
@@ -66,7 +68,8 @@ pub fn roles(rows: &[Row], columns: &[Column]) -> Vec<Role> {
                 })
             })
         };
-        let label = (0..row.cells.len()).find_map(|at| Some((at, label(row.cell(at), &known)?)));
+        let label =
+            (0..row.cells.len().min(width)).find_map(|at| Some((at, label(row.cell(at), &known)?)));
         let others = names.iter().filter(|it| label.is_none_or(|(at, _)| at != it.at));
         let named = others.clone().filter(|it| it.values[index] != Value::Null).count();
         let is_misplaced = |at| columns.iter().any(|it| it.at == at && it.kind != Kind::Text);
@@ -105,7 +108,12 @@ fn leave_out_foot(rows: &[Row], columns: &[Column], usual: usize, roles: &mut [R
         let is_misplaced = typed.clone().any(|it| !rows[index].cell(it.at).is_blank());
         typed.all(|it| it.values[index] == Value::Null)
             && rows[index].filled() == 1
-            && (is_apart || is_misplaced)
+            && (is_apart
+                || is_misplaced
+                || rows[index]
+                    .cells
+                    .iter()
+                    .all(|it| !it.to_string().contains(char::is_alphanumeric)))
     };
     if let Some(first) = foot.filter(|it| roles[*it] == Role::LeftOut || is_note(*it)).last() {
         // A last part of the table may have short rows and a total of its own.

@@ -68,9 +68,14 @@ fn value(tokens: &[Token]) -> Step<'_> {
             Some(([&tokens[..=signs], &inner].concat(), after))
         }
         [case, ..] if case.is(&["case"]) => {
-            let mut depth = 0;
+            let (mut depth, mut before) = (0, case);
             let end = tokens.iter().position(|token| {
-                depth += i32::from(token.is(&["case"])) - i32::from(token.is(&["end"]));
+                // A column may be called End too, but never directly after a value.
+                let before = std::mem::replace(&mut before, token);
+                let is_after_value =
+                    before.name().is_some() || matches!(before, Number(_) | Text(_) | Brackets(_));
+                depth += i32::from(token.is(&["case"]))
+                    - i32::from(token.is(&["end"]) && is_after_value);
                 depth == 0
             })?;
             let all = [vec![case.clone()], rewritten(&tokens[1..end]), vec![tokens[end].clone()]];

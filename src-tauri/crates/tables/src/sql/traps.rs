@@ -17,6 +17,14 @@ pub fn refuse(query: &[Token], read: &[&Field]) -> Result<(), Unanswered> {
             refuse(inner, read)?;
         } else if let Some(field) = field(token) {
             compared_with(after).into_iter().try_for_each(|it| comparison(field, it))?;
+        } else if let Some(Token::Brackets(arguments)) = after.first()
+            && token.is(&["strftime", "date", "julianday"])
+            && let [.., before, last] = &[&[Token::word(",")][..], &arguments[..]].concat()[..]
+            && let Some(field) =
+                field(last).filter(|it| it.kind == Kind::Number && before.is(&[",", "."]))
+        {
+            let why = format!("{} holds numbers, and no dates", quoted(&field.name));
+            return Err(refused(why, "If they are Excel's count of days, add 2415018.5 to them."));
         } else if let Some(Token::Brackets(summed)) = after.first()
             && token.is(&["sum", "total", "avg"])
         {

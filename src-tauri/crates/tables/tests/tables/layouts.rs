@@ -18,6 +18,7 @@ fn every_form_of_the_same_table_gives_the_same_sum() {
         "Name, Date, Amount\nAna, 31/01/2025, \"1,200.50\"\nName,Date,Amount\nBo, 03/02/2025, -0.2",
         "Name|Date|Amount\nAna|2025-01-31|1200.5\nBo|2025-02-03|-0.2\nTotal||1200.3\nVAT||240\n\nBy Cy",
         "Name,Date,Amount\nAna,2025-01-31,1200.5\nBo,2025-02-03,-0.2\n,,1200.3",
+        "Name,Date,Amount\n,-,$\nAna,45688,１２００．５\nBo,45691,-0.2\n-----",
     ] {
         let found = Desk::csv(text).rows("SELECT SUM(Amount), COUNT(*), MAX(Date) FROM sheet");
         assert_eq!(found, json!([[1200.3, 2, "2025-02-03"]]), "{text}");
@@ -77,6 +78,10 @@ fn every_column_gets_a_name_of_its_own() {
         ("Name,Net,Gross\n,amount,amount\nAna,1,2\nBo,3,4", "Name|Net amount|Gross amount"),
         ("Sales\nRegion,2024,2025\nNorth,10,20\nSouth,30,40", "Region|2024|2025"),
         ("Staff\n\nName,Town\nAna,Rome\nBo,Oslo", "Name|Town"),
+        (
+            "Bank,Acme\nNo,1\nFrom,2\nTo,3\nWho,In,Out\nx,1,2\nx,1,2\nx,1,2\nx,1,2\nx,1,2",
+            "Who|In|Out",
+        ),
         ("Ana,5\nBo,6\nCy,7", "A|B"),
         ("Name,Amount", "Name|Amount"),
     ] {
@@ -105,7 +110,7 @@ fn a_workbook_gives_its_true_values_under_merged_headings_and_in_hidden_rows() {
     sheet.set_row_hidden(4).unwrap();
     let desk = Desk::of("a.xlsx", book.save_to_buffer().unwrap());
     let all = "SELECT * FROM \"Q1 costs\"";
-    let names = "Team|Invoice No|Invoice Date|Amount|Hours|Amount (currency)|(hidden)";
+    let names = "Team|No|Date|Amount|Hours|Amount (currency)|(hidden)";
     assert_eq!(desk.columns("\"Q1 costs\""), names);
     let rows = json!([
         ["North", "0003", "2025-03-04", 1.234, "25:30", "EUR", 0],
@@ -117,4 +122,16 @@ fn a_workbook_gives_its_true_values_under_merged_headings_and_in_hidden_rows() {
     desk.refuses("SELECT SUM(Amount) FROM \"Q1 costs\"", "mixes currencies (EUR, GBP)");
     let each = "SELECT SUM(Amount) FROM \"Q1 costs\" GROUP BY \"Amount (currency)\"";
     assert_eq!(desk.rows(each), json!([[1.234], [2]]));
+}
+
+#[test]
+fn a_summary_beside_a_table_is_a_table_of_its_own() {
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet().set_name("sheet").unwrap();
+    sheet.write_row(0, 0, ["Name", "Amount", "", "Team", "Sum"]).unwrap();
+    sheet.write_column(1, 0, ["Ana"; 9]).unwrap().write_column(1, 1, [2; 9]).unwrap();
+    sheet.write_column(1, 3, ["A", "B", "Total"]).unwrap().write_column(1, 4, [8, 10, 18]).unwrap();
+    let desk = Desk::of("a.xlsx", book.save_to_buffer().unwrap());
+    assert_eq!(desk.rows(SUM), json!([[18, 9]]));
+    assert_eq!(desk.rows("SELECT * FROM sheet_2"), json!([["A", 8], ["B", 10]]));
 }

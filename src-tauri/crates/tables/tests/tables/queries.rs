@@ -54,6 +54,7 @@ fn what_sqlite_would_quietly_get_wrong_is_refused() {
         ("SELECT * FROM sheet WHERE Day BETWEEN '2025-01-01' AND '2025-01-31'", "later hours"),
         ("SELECT * FROM sheet WHERE Paid = 'TRUE'", "without quotes"),
         ("SELECT * FROM sheet WHERE Price > '£1'", "plain number"),
+        ("SELECT strftime('%Y', Qty) FROM sheet", "no dates"),
         ("SELECT * FROM sales", "The tables are"),
     ] {
         desk.refuses(sql, why);

@@ -1,0 +1,101 @@
+//! Has IronCalc work some formulas out. Every other cell is given to it as the value that it has.
+
+use std::collections::HashMap;
+
+use city_documents::as_shown;
+use ironcalc_base::{
+    Model,
+    expressions::{
+        parser::{Node, static_analysis::add_implicit_intersection, stringify::to_rc_format},
+        token::{Error, get_error_by_english_name},
+    },
+    types::{ArrayKind, Cell, FormulaValue},
+};
+
+use super::Job;
+use crate::{book::Book, formula::resolving::Resolver, sheet::Value};
+
+/// For each job its result, or why there is none.
+pub fn results(
+    book: &Book,
+    resolver: &mut Resolver,
+    jobs: &[&Job],
+) -> Result<Vec<Result<Value, String>>, String> {
+    let mut workbook = Model::new_empty("", "en", "UTC", "en")?.workbook;
+    let blank = workbook.worksheets.pop().ok_or("it has no sheet")?;
+    workbook.shared_strings = book.strings.clone();
+    for (number, sheet) in book.sheets.iter().enumerate() {
+        let mut copy = blank.clone();
+        (copy.name, copy.sheet_id) = (sheet.name.clone(), number as u32 + 1);
+        let reads =
+            |job: &&Job| job.resolved.roams || job.resolved.reads.iter().any(|it| it.0 == number);
+        let is_read = jobs.iter().any(reads);
+        for cell in sheet.rows.keys().filter(|_| is_read).flat_map(|row| sheet.cells(*row)) {
+            let value = match cell.value {
+                Value::Blank => continue,
+                Value::Number(value) => Cell::new_number(value, 0),
+                Value::Truth(truth) => Cell::new_boolean(truth, 0),
+                Value::Shared(string) => Cell::new_string(string as i32, 0),
+                Value::Error(error) => {
+                    Cell::new_error(get_error_by_english_name(&error).unwrap_or(Error::VALUE), 0)
+                }
+                Value::Text(text) => {
+                    workbook.shared_strings.push(text);
+                    Cell::new_string(workbook.shared_strings.len() as i32 - 1, 0)
+                }
+            };
+            copy.sheet_data.set_cell(cell.at.0 as i32, cell.at.1 as i32, value);
+        }
+        let mut known = HashMap::new();
+        for job in jobs.iter().filter(|job| job.sheet == number) {
+            let (at, is_array) = (job.formula.cell.at, job.formula.fills.is_some());
+            let mut node = resolver.parse(&job.resolved.text, number, at);
+            let cell = if matches!(node, Node::ParseErrorKind { .. }) {
+                Cell::new_error(Error::ERROR, 0)
+            } else {
+                if !is_array {
+                    add_implicit_intersection(&mut node, true);
+                }
+                let f = *known.entry(to_rc_format(&node)).or_insert_with_key(|text: &String| {
+                    copy.shared_formulas.push(text.clone());
+                    copy.shared_formulas.len() as i32 - 1
+                });
+                let kind =
+                    if job.formula.cell.spills() { ArrayKind::Dynamic } else { ArrayKind::Cse };
+                let array =
+                    Cell::ArrayFormula { f, s: 0, r: (1, 1), kind, v: FormulaValue::Unevaluated };
+                if is_array { array } else { Cell::new_formula(f, 0) }
+            };
+            copy.sheet_data.set_cell(at.0 as i32, at.1 as i32, cell);
+        }
+        workbook.worksheets.push(copy);
+    }
+    let mut model = Model::from_workbook(workbook, "en")?;
+    model.evaluate();
+    let result = |job: &&Job| {
+        let (row, column) = job.formula.cell.at;
+        match model.workbook.worksheets[job.sheet].cell(row as i32, column as i32).as_deref() {
+            Some(Cell::CellFormula { v, .. } | Cell::ArrayFormula { v, r: (1, 1), .. }) => value(v),
+            Some(Cell::ArrayFormula { .. }) => Err("it fills several cells".to_owned()),
+            _ => Err("it could not be read here".to_owned()),
+        }
+    };
+    Ok(jobs.iter().map(result).collect())
+}
+
+fn value(result: &FormulaValue) -> Result<Value, String> {
+    match result {
+        FormulaValue::Number(number) if number.is_finite() => {
+            Ok(Value::Number(as_shown(*number) + 0.0))
+        }
+        FormulaValue::Boolean(truth) => Ok(Value::Truth(*truth)),
+        FormulaValue::Text(text) => Ok(Value::Text(text.clone())),
+        FormulaValue::Error { ei: Error::CIRC, .. } => Err("it depends on itself".to_owned()),
+        FormulaValue::Error {
+            ei: ei @ (Error::DIV | Error::NA | Error::NUM | Error::REF | Error::VALUE),
+            ..
+        } => Ok(Value::Error(ei.to_string())),
+        FormulaValue::Error { d, .. } => Err(d.m.trim_end_matches('.').to_lowercase()),
+        _ => Err("it could not be worked out here".to_owned()),
+    }
+}
