@@ -1,5 +1,7 @@
 //! Citations and figures, wherever an agent writes them.
 
+#![expect(clippy::unwrap_used, reason = "a harness fails its test by panicking")]
+
 mod answers;
 mod figures;
 mod steps;
