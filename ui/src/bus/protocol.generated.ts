@@ -3796,6 +3796,8 @@ problems: Array<string>,
  * The files of its task that have no row yet.
  */
 left: Array<string>, next: string, };
+
+/**
  * The rows of the sheets that went into a query's result.
  */
 export type RowsBehind = { 
