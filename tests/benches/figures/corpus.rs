@@ -42,7 +42,11 @@ impl Words {
 
     /// Those of one document.
     pub fn lines(&mut self) -> Vec<String> {
-        (0..LINES).map(|_| self.line(WORDS_IN_A_LINE)).collect()
+        self.so_many_lines(LINES)
+    }
+
+    pub fn so_many_lines(&mut self, count: usize) -> Vec<String> {
+        (0..count).map(|_| self.line(WORDS_IN_A_LINE)).collect()
     }
 }
 

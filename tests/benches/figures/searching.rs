@@ -51,7 +51,7 @@ fn meanings(documents: usize) -> f64 {
 
 fn write_texts(sandbox: &Sandbox, documents: usize, different: usize, lines: usize) {
     let mut words = Words::default();
-    let texts: Vec<_> = (0..different).map(|_| words.lines()[..lines].join("\n")).collect();
+    let texts: Vec<_> = (0..different).map(|_| words.so_many_lines(lines).join("\n")).collect();
     for (number, text) in (0..documents).zip(texts.iter().cycle()) {
         sandbox.write(format!("papers/{}/{number}.txt", number / 50), format!("{number} {text}"));
     }

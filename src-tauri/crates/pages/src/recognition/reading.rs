@@ -21,6 +21,8 @@ const WIDEST: usize = 4800;
 const NO_LETTER: usize = 0;
 /// A number is doubtful if any of its signs is less sure than this.
 const SURE: f32 = 0.9;
+/// The model is shy of spaces, so beside a letter these odds are enough for one.
+const FAINT_SPACE: f32 = 0.05;
 
 pub struct Word {
     pub text: String,
@@ -99,7 +101,11 @@ pub fn read(
     // A letter is named near its middle, and a digit is about a third as wide as its strip is high.
     let half = strip.height / 6.0;
     let apart = |this: &Sign, next: &Sign| {
+        let between = steps.get(this.last + 1..next.first).unwrap_or_default();
+        let space: f32 = between.iter().map(|step| step[alphabet.len() - 1]).sum();
+        let is_letter = |sign: &Sign| alphabet[sign.class].contains(char::is_alphabetic);
         next.first.saturating_sub(this.last) as f64 * step > 1.1 * strip.height
+            || (space > FAINT_SPACE && (is_letter(this) || is_letter(next)))
     };
     let words =
         signs.split(is_space).flat_map(|word| word.chunk_by(|this, next| !apart(this, next)));
