@@ -202,6 +202,8 @@ fn a_script_brings_a_node_of_its_own_where_the_owners_is_missing_or_old() {
             let ran_on = if owners == Some("v24.0.0") { "theirs" } else { "ours" };
             let said = status["problem"]["message"].as_str().unwrap();
             assert!(said.contains(&format!("it ran on {ran_on}")), "{status}");
+            let sign_in = status["signIn"].as_str().unwrap();
+            assert_eq!(sign_in.contains("node.js/bin/node"), ran_on == "ours", "{sign_in}");
         }
     });
 }

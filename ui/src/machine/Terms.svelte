@@ -17,8 +17,8 @@
   dl {
     display: grid;
     grid-template-columns: auto 1fr;
-    gap: 3px 14px;
-    padding: 10px 12px;
+    gap: 2px 14px;
+    padding: 7px 12px;
     border-radius: 10px;
     background: var(--sunk);
   }

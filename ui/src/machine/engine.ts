@@ -11,12 +11,12 @@ export type Terms = { maker: string; cost: string; documents: string };
 export const MAKERS: Record<Runtime, Terms> = {
   claude: {
     maker: "Anthropic",
-    cost: "Nothing beyond a Claude Pro or Max plan, from about $20 a month",
+    cost: "A Claude plan, from about $20 a month",
     documents: "To Anthropic",
   },
   codex: {
     maker: "OpenAI",
-    cost: "Nothing beyond a ChatGPT Plus or Pro plan, from about $20 a month",
+    cost: "A ChatGPT plan, from about $20 a month",
     documents: "To OpenAI",
   },
   opencode: {

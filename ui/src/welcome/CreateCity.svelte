@@ -114,9 +114,7 @@
       {:else}
         <div class="stack tight">
           <h2 tabindex="-1" {@attach focus}>Who chairs {answers.name}?</h2>
-          <p class="muted small">
-            The chair answers you and leads the others. It thinks with an AI program, its runtime.
-          </p>
+          <p class="muted small">It leads the others. Its runtime is the AI it thinks with.</p>
         </div>
         <RuntimeChoices
           chair

@@ -210,8 +210,11 @@ fn sign_in(runtime: &Runtime, program: Option<&Path>) -> String {
         Runtime::Gemini => &[],
         Runtime::Acp(_) | Runtime::Terminal(_) | Runtime::External => return String::new(),
     };
+    let node = program.and_then(places::our_node).map(|it| it.join("node").display().to_string());
     let program = program.map_or_else(|| runtime.to_string(), |path| path.display().to_string());
-    shell_words::join([program.as_str()].iter().chain(words))
+    shell_words::join(
+        node.iter().chain([&program]).map(String::as_str).chain(words.iter().copied()),
+    )
 }
 
 fn split(line: &str) -> Result<(String, Vec<String>)> {

@@ -106,6 +106,14 @@ pub fn could_not(runtime: &Runtime, doing: &str, cause: impl Display) -> Error {
     )
 }
 
+pub fn ran_on(runtime: &Runtime) -> Error {
+    Error::new(
+        Code::RuntimeFailed,
+        format!("{} cut its model's reply short, at the limit for one reply.", name(runtime)),
+        "Ask for less at a time. A model that repeats itself is too weak: choose a larger one.",
+    )
+}
+
 pub fn declined(runtime: &Runtime) -> Error {
     Error::new(
         Code::RuntimeFailed,

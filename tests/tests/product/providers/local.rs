@@ -158,3 +158,20 @@ fn full_opencode_works_in_a_private_city_with_no_account() {
 fn full_kimi_works_in_a_private_city_with_no_account() {
     with_internet(|| works_in_a_private_city_with_no_account("kimi"));
 }
+
+#[test]
+fn full_a_reply_that_runs_on_is_kept_and_said_to_be_cut() {
+    with_internet(|| {
+        let office = Office::with(&[]);
+        let (sandbox, ollama) = (&office.town.sandbox, Server::ollama(&office.model));
+        let choice = json!({ "delta": { "content": "And so on" }, "finish_reason": "length" });
+        ollama.pages.lock().unwrap()["stream"] = json!({ "choices": [choice] });
+        sandbox.json(["providers", "find"]);
+        sandbox.json(["agents", "add", "ana", "--provider", "ollama", "--model", "able"]);
+        assert_has(&office.failed("ana"), "cut its model's reply short");
+        assert_has(&sandbox.cli(["conversation", "--agent", "ana"]).text(), "And so on");
+
+        ollama.pages.lock().unwrap().as_object_mut().unwrap().remove("stream");
+        office.answered("ana");
+    });
+}

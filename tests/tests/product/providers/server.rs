@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 
 #[derive(Clone)]
 pub struct Server {
-    /// By path. Its `trials` has the reply to each model's trial.
+    /// By path. Its `trials` has the reply to each model's trial, and `stream` may have the one
+    /// event that answers a chat.
     pub pages: Arc<Mutex<Value>>,
     /// The first line of each request.
     pub asked: Arc<Mutex<Vec<String>>>,
@@ -72,6 +73,10 @@ impl Server {
 
         let (request, pages) =
             (body.parse::<Value>().unwrap_or_default(), self.pages.lock().unwrap().clone());
+        if let (true, Some(event)) = (request["stream"] == true, pages.get("stream")) {
+            let head = "HTTP/1.1 200 OK\r\nconnection: close\r\ncontent-type: text/event-stream";
+            return write!(client, "{head}\r\n\r\ndata: {event}\n\ndata: [DONE]\n\n");
+        }
         if request["stream"] == true {
             let mut model = TcpStream::connect(("127.0.0.1", model))?;
             model.write_all((head + &body).as_bytes())?;

@@ -20,6 +20,9 @@ pub struct Note {
     pub retry: Option<Retry>,
     /// The HTTP status that failed the turn.
     pub status: Option<i32>,
+    /// Whether the model's last reply was cut at the length that it is allowed.
+    #[serde(rename = "ranOn")]
+    pub ran_on: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -38,6 +41,7 @@ pub struct Signs {
     pub counted: bool,
     /// Whether it has said anything since its last tool call.
     pub replied: bool,
+    pub ran_on: bool,
 }
 
 impl Retry {
@@ -72,6 +76,7 @@ impl Signs {
         };
         match answer["stopReason"].as_str().unwrap_or_default() {
             "cancelled" => Ok(TurnEnd::Stopped),
+            _ if self.ran_on => Err(failure::ran_on(runtime)),
             "refusal" => Err(failure::declined(runtime)),
             "max_tokens" | "max_turn_requests" => {
                 Err(failure::could_not(runtime, "finish", "it reached its limit for one reply"))

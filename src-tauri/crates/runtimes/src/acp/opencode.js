@@ -45,6 +45,7 @@ export const cityHall = async () => ({
   event: async ({ event: { type, properties } }) => {
     const { sessionID, part, status, error } = properties ?? {};
     if (type === "message.part.updated" && part.type === "step-finish") {
+      tell(sessionID, { ranOn: part.reason === "length" });
       const { input, output, reasoning, cache } = part.tokens;
       const tokens = { input: input + cache.write, cached: cache.read, output: output + reasoning };
       tell(sessionID, { tokens });

@@ -169,7 +169,8 @@ impl Turn {
 
     fn note(&mut self, meta: Option<Map<String, Value>>) -> Event {
         let note = meta.and_then(|mut meta| serde_json::from_value(meta.remove("cityHall")?).ok());
-        let Note { tokens, retry, status } = note.unwrap_or_default();
+        let Note { tokens, retry, status, ran_on } = note.unwrap_or_default();
+        self.signs.ran_on = ran_on.unwrap_or(self.signs.ran_on);
         self.signs.limited = self.signs.limited.or(retry.and_then(|retry| retry.limit()));
         self.signs.status = status.or(self.signs.status);
         self.signs.counted |= tokens.is_some();

@@ -91,11 +91,14 @@ pub fn of_its_node(program: &Path) -> Option<PathBuf> {
     let modules = real.ancestors().find(|folder| folder.ends_with("lib/node_modules"));
     let installation = modules.and_then(|modules| Some(modules.parent()?.with_file_name("bin")));
     let node = format!("node{}", std::env::consts::EXE_SUFFIX);
-    let packages = real.ancestors().filter(|folder| folder.ends_with("node_modules")).last();
-    let ours = packages.map(|packages| packages.with_file_name("node.js").join("bin"));
     let own = program.parent().map(Path::to_owned);
-    let mut folders = own.into_iter().chain(installation).chain(ours);
+    let mut folders = own.into_iter().chain(installation).chain(our_node(&real));
     folders.find(|folder| folder.join(&node).is_file())
+}
+
+pub fn our_node(program: &Path) -> Option<PathBuf> {
+    let packages = program.ancestors().filter(|folder| folder.ends_with("node_modules")).last()?;
+    Some(packages.with_file_name("node.js").join("bin")).filter(|folder| folder.is_dir())
 }
 
 /// The newest version comes first.
