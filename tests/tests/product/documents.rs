@@ -10,8 +10,11 @@ mod editing;
 mod files;
 mod formats;
 mod guards;
+#[cfg(target_os = "linux")]
+mod jobs;
 mod making;
 mod models;
+mod patience;
 mod pictures;
 mod reading;
 mod sums;

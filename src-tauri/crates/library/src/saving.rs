@@ -79,8 +79,11 @@ impl Reader {
         let Written { bytes, notes } = self.content(input, &file)?;
         let before = match city_mounts::read_bytes(&file.mount.target, &file.path, MAX_FILE_BYTES) {
             Ok((old, stamp)) => {
-                self.refuse_loss(by, &file, &old, input.replace == Some(true))?;
-                self.refuse_unseen(by, &file, &old).and(Ok(Some(stamp)))?
+                let replace = input.replace == Some(true);
+                if replace {
+                    self.refuse_unseen(by, &file, &old)?;
+                }
+                self.refuse_loss(by, &file, &old, replace).and(Ok(Some(stamp)))?
             }
             Err(Problem::NoFile) => None,
             Err(why) => return Err(Trouble::from(why).error(&input.path, "saved")),

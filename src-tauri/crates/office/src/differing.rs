@@ -189,7 +189,7 @@ fn tidy(text: &[char]) -> String {
 /// With the kind of quotes that the document has there.
 pub fn with_own_quotes(tree: &Tree, span: &Span, text: &str) -> String {
     let mut letters: Vec<_> = text.chars().collect();
-    if has_curly_quotes(tree, span) {
+    if text.contains(['"', '\'']) && has_curly_quotes(tree, span) {
         curl(&mut letters);
     }
     letters.into_iter().collect()

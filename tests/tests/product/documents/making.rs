@@ -8,7 +8,7 @@ use city_tests::{
 use serde_json::json;
 
 use super::{mount_samples, save, town_with_samples};
-use crate::town::{Town, assert_has, assert_refused};
+use crate::town::{Town, assert_has, assert_refused, text};
 
 pub const FIVE_SLIDES: &str = "# The third quarter\nFor the partners\n\n\
     ## What went well\n- Sales rose by **12%**\n  - mostly in Łódź\n- Two new clients\n\n\
@@ -85,6 +85,10 @@ fn a_pdf_has_numbered_pages_repeats_a_tables_headings_and_loses_no_letter() {
             && pages[1].replace(' ', "").ends_with("Row6060.502/2"),
         "{pages:?}"
     );
+    let both_ways = ["שלום (עולם) שוב", "A loss of (300.00)"];
+    save(&town, "both.pdf", &both_ways.join("\n\n")).unwrap();
+    let read = town.call("bo", "documents.read", json!({ "path": "papers/both.pdf" })).unwrap();
+    both_ways.iter().for_each(|words| assert_has(text(&read["text"]), words));
     assert_refused(save(&town, "odd.pdf", "A \u{ee77a}"), Code::InvalidInput, "U+EE77A");
 }
 

@@ -31,6 +31,7 @@ pub struct Font<'a> {
     pub meanings: BTreeMap<u16, String>,
 }
 
+/// Each is there twice, since from right to left the glyph of `(` stands for `)`.
 pub struct Fonts<'a>(pub Vec<Font<'a>>);
 
 /// Enough fonts for these letters, or else the letters that none has.
@@ -110,14 +111,15 @@ impl<'a> Fonts<'a> {
             let face = Face::from_slice(&source.0, source.1)?;
             Some(Font { source, face, glyphs: GlyphRemapper::new(), meanings: BTreeMap::new() })
         };
-        Self(sources.iter().filter_map(font).collect())
+        Self(sources.iter().chain(sources).filter_map(font).collect())
     }
 
     /// The font of that look if it has the letter, and else the nearest that does.
-    pub fn choose(&self, letter: char, look: &Look) -> usize {
+    pub fn choose(&self, letter: char, look: &Look, is_right_to_left: bool) -> usize {
         let weight = usize::from(look.bold);
         let wanted = if look.code { CODE } else { weight + 2 * usize::from(look.italic) };
         let mut all = [wanted, weight].into_iter().chain(0..self.0.len());
-        all.find(|it| has(&self.0[*it].face, letter)).unwrap_or(wanted)
+        let first = if is_right_to_left { self.0.len() / 2 } else { 0 };
+        first + all.find(|it| has(&self.0[*it].face, letter)).unwrap_or(wanted)
     }
 }

@@ -43,8 +43,10 @@ impl Shaped {
         for (index, run) in text.iter().enumerate() {
             for letter in run.text.chars() {
                 let before = letters.last().filter(|_| is_unseen(letter)).map(|it| it.2.0);
-                let font = before.unwrap_or_else(|| fonts.choose(letter, &run.look));
-                letters.push((byte, letter, (font, index, order.levels[byte])));
+                let level = order.levels[byte];
+                let font =
+                    before.unwrap_or_else(|| fonts.choose(letter, &run.look, level.is_rtl()));
+                letters.push((byte, letter, (font, index, level)));
                 byte += letter.len_utf8();
             }
         }

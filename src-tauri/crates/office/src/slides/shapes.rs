@@ -169,7 +169,7 @@ impl Slide {
             for (text, alignment) in table.rows[index].iter().zip(&table.alignments) {
                 let (text, ink, ground) = match place {
                     0 => (emboldened(text), "bg1", "tx2"),
-                    _ => (text.clone(), "tx1", if place % 2 == 0 { "bg2" } else { "bg1" }),
+                    _ => (text.clone(), "tx1", if place.is_multiple_of(2) { "bg2" } else { "bg1" }),
                 };
                 let alignment = match alignment {
                     Alignment::Right => r#" algn="r""#,

@@ -268,7 +268,7 @@ fn attributes(tag: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
         let start = tag.len() - value.len();
         let end = start + value.find(quote)?;
         from = end + 1;
-        Some((before.split_ascii_whitespace().last()?, start..end))
+        Some((before.split_ascii_whitespace().next_back()?, start..end))
     })
 }
 

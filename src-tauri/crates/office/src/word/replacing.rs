@@ -192,8 +192,8 @@ impl Pen<'_> {
 
     /// Writes before `here`, and gives the places at which paragraphs are to end.
     pub fn write(&mut self, here: Id, text: &str, look: Option<Id>) -> Vec<Id> {
-        let holders = self.tree.outwards(here).take_while(|it| self.tree.name(*it) != "p");
-        let is_in_control = holders.into_iter().any(|it| self.tree.name(it) == "sdt");
+        let holder = self.tree.outwards(here).find(|it| matches!(self.tree.name(*it), "p" | "sdt"));
+        let is_in_control = holder.is_some_and(|it| self.tree.name(it) == "sdt");
         let mut ends = Vec::new();
         for (index, words) in text.split(|it| it == '\n' && !is_in_control).enumerate() {
             if index > 0 {
