@@ -10,6 +10,9 @@ use serde_json::{Value, json};
 use super::mount_samples;
 use crate::town::{Town, assert_has, assert_refused, items, text};
 
+const PAGES: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/../src-tauri/crates/pages/tests/fixtures");
+
 fn view(town: &Town, reference: &str, quotation: &str) -> Value {
     town.must("files.view", json!({ "reference": reference, "quotation": quotation }))
 }
@@ -57,11 +60,21 @@ fn a_citation_opens_its_page_with_a_box_where_the_quoted_words_are_drawn() {
 }
 
 #[test]
+fn words_that_run_leftwards_are_boxed_only_in_the_order_in_which_they_are_read() {
+    let town = Town::with(&["ana"]);
+    let folder = mount_samples(&town, "ana", &[]);
+    fs::copy(format!("{PAGES}/scripts.pdf"), folder.join("scripts.pdf")).unwrap();
+    // As Poppler places them, on a page of 612 by 792.
+    let words = [417.1 / 612.0, 145.9 / 792.0, 498.7 / 612.0, 160.2 / 792.0];
+    assert_near(&boxes(&town, "papers/scripts.pdf:1", "הדירה הוא 1450"), words, 0.005);
+    assert!(boxes(&town, "papers/scripts.pdf:1", "הוא הדירה").is_empty());
+}
+
+#[test]
 fn the_words_of_a_photo_are_boxed_once_they_can_be_recognised() {
     let town = Town::with(&["ana"]);
     let folder = mount_samples(&town, "ana", &[]);
-    let samples = concat!(env!("CARGO_MANIFEST_DIR"), "/../src-tauri/crates/pages/tests/fixtures");
-    fs::copy(format!("{samples}/receipt-on-its-side.jpg"), folder.join("till.jpg")).unwrap();
+    fs::copy(format!("{PAGES}/receipt-on-its-side.jpg"), folder.join("till.jpg")).unwrap();
     let shown = view(&town, "papers/till.jpg", "");
     assert_eq!([&shown["content"]["width"], &shown["content"]["height"]], [368, 120]);
     let input = json!({ "reference": "papers/till.jpg:page 1", "quotation": "£12.50" });
