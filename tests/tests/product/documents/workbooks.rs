@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use city_documents::package;
 use city_protocol::{Code, Result};
 use city_tests::office::{changed_parts, converted, pages, parts, python};
 use serde_json::{Value, json};
@@ -74,7 +75,7 @@ impl Desk {
             assert_has(&xml, old);
             *bytes = xml.replacen(old, new, 1).into_bytes();
         }
-        std::fs::write(&self.file, city_documents::package::pack(all).unwrap()).unwrap();
+        std::fs::write(&self.file, package::pack(all).unwrap()).unwrap();
     }
 
     fn edit(&self, edits: Value) -> Result<Value> {
@@ -293,4 +294,37 @@ fn an_edit_that_would_damage_the_workbook_is_refused_and_nothing_changes() {
         assert_refused(desk.edit(edits), Code::InvalidInput, why);
     }
     assert_eq!(changed_parts(&before, &desk.file), [""; 0]);
+}
+
+#[test]
+fn a_pivot_table_is_stale_only_once_its_source_has_changed() {
+    let desk = Desk::made(
+        "book = openpyxl.Workbook()\n\
+         for row in [['Item', 'Net', None, 'Note'], ['Tea', 1]]: book.active.append(row)\n\
+         pivot = book.create_sheet('Pivot')\n\
+         for row in [['Item', 'Net'], ['Tea', 1]]: pivot.append(row)",
+    );
+    let link = |kind, to| package::relationships(&package::relationship("a", kind, to));
+    let cache = "xl/pivotCache/pivotCacheDefinition1.xml";
+    let source = r#"<pivotCacheDefinition><worksheetSource sheet="Sheet" ref="A1:B2"/></pivotCacheDefinition>"#;
+    desk.patch(&[
+        ("xl/worksheets/_rels/sheet2.xml.rels", "", &link("pivotTable", "../pivot.xml")),
+        (
+            "xl/pivot.xml",
+            "",
+            r#"<pivotTableDefinition><location ref="A1:B2"/></pivotTableDefinition>"#,
+        ),
+        ("xl/_rels/pivot.xml.rels", "", &link("pivotCacheDefinition", &format!("/{cache}"))),
+        (cache, "", source),
+    ]);
+    let before = parts(&desk.file);
+    desk.edit(json!([{ "cell": "Sheet!D2", "value": "Paid" }])).unwrap();
+    assert_eq!(changed_parts(&before, &desk.file), ["xl/worksheets/sheet1.xml"]);
+
+    let edited = desk.edit(json!([{ "cell": "Sheet!B2", "value": 5 }])).unwrap();
+    assert_has(&edited["notes"].to_string(), "The pivot table on “Pivot” is stale");
+    assert_has(&String::from_utf8_lossy(&parts(&desk.file)[cache]), r#"refreshOnLoad="1""#);
+    assert_has(&desk.query("SELECT Net FROM Pivot")["notes"].to_string(), "may be stale");
+    let within = desk.edit(json!([{ "cell": "Pivot!B2", "value": 5 }]));
+    assert_refused(within, Code::InvalidInput, "part of a pivot table");
 }

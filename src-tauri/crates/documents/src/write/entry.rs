@@ -122,6 +122,12 @@ impl Entry {
         }
     }
 
+    /// How to give a text so that it stays one, though it may look like a number or a date.
+    pub fn as_text(text: &str) -> String {
+        let is_typed = Self::typed(text, Manner::default()).is_some();
+        if is_typed { format!("'{text}") } else { text.to_owned() }
+    }
+
     /// The text of a formula, which may come with its `=`.
     pub fn formula(text: &str) -> Result<String, Fault> {
         if text.encode_utf16().count() > MAX_FORMULA {

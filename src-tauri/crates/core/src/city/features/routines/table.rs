@@ -1,6 +1,6 @@
 //! A register as the owner sees it: its rows, its totals and the dates that are near.
 
-use city_documents::{Amount, Decimal, Point};
+use city_documents::{Amount, Decimal, Entry, Point};
 use city_protocol::register::{Cell, CellState, Column, ColumnKind, Row, Sum, Total, UnreadFile};
 use city_rules::routine::{FileState, KnownFile, Standing};
 use jiff::{ToSpan, civil::Date, tz::TimeZone};
@@ -201,6 +201,7 @@ pub fn sheet(city: &CityView, register: &Standing) -> Vec<Vec<Value>> {
             let shown = match number(value).filter(|_| column.holds == ColumnKind::Amount) {
                 Some(number) if counts => number,
                 Some(_) => json!(format!("{value}, not counted")),
+                None if column.holds == ColumnKind::Words => json!(Entry::as_text(value)),
                 None => json!(value),
             };
             [shown, json!(currency)]
