@@ -7,6 +7,9 @@ use tauri::{AppHandle, async_runtime};
 
 use crate::{notice::Notice, window::APP_NAME};
 
+#[cfg(not(target_os = "linux"))]
+const IDENTIFIER: &str = "app.agents-city.hall";
+
 type Posted = Result<(), Box<dyn Error + Send + Sync>>;
 
 #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux tells of a click"))]
@@ -20,7 +23,7 @@ impl Notifier {
     pub fn new(app: AppHandle) -> Self {
         // Without this, macOS asks the owner which app the notification is from.
         #[cfg(target_os = "macos")]
-        notify_rust::set_application("app.agents-city.hall").ok();
+        notify_rust::set_application(IDENTIFIER).ok();
         Self { app, last: None }
     }
 
@@ -54,8 +57,12 @@ impl Notifier {
     #[cfg(not(target_os = "linux"))]
     pub async fn post(&mut self, Notice { title, body, place: _place }: Notice) -> Posted {
         let show = move || {
-            let shown = Notification::new().appname(APP_NAME).summary(&title).body(&body).show();
-            shown.map(drop).map_err(|cause| cause.to_string())
+            let mut notification = Notification::new();
+            notification.appname(APP_NAME).summary(&title).body(&body);
+            // Without the id that the installer gave its shortcut, it would come from PowerShell.
+            #[cfg(windows)]
+            notification.app_id(IDENTIFIER);
+            notification.show().map(drop).map_err(|cause| cause.to_string())
         };
         Ok(async_runtime::spawn_blocking(show).await??)
     }

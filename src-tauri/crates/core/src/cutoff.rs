@@ -93,6 +93,10 @@ impl Session for Switched {
         self.conversation.as_deref()
     }
 
+    fn is_outdated(&self) -> bool {
+        self.session.try_lock().is_ok_and(|held| held.as_ref().is_some_and(|it| it.is_outdated()))
+    }
+
     async fn turn(
         &mut self,
         prompt: &str,

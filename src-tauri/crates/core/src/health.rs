@@ -31,6 +31,12 @@ pub async fn check(
     if cage.kind == CageKind::None {
         if cage.agreed { &mut warnings } else { &mut faults }.push(Concern::NoCage);
     }
+    let cage_needs = logged(hub.machine.cage_needs(&hub.config.runner).await).unwrap_or_default();
+    let unmet = cage_needs.iter().filter(|need| need.failure.is_some());
+    faults.extend(unmet.map(|need| Concern::CageLacks { need: need.clone() }));
+    if hub.config.program.iter().any(|folder| folder == "AppTranslocation") {
+        warnings.push(Concern::Translocated);
+    }
     warnings.extend(secrets.problem.clone().map(|problem| Concern::NoSecretStore { problem }));
 
     let opened = async {
@@ -46,8 +52,17 @@ pub async fn check(
     let runtimes = join_all(wanted.into_iter().map(|found| checked(hub, found))).await;
 
     let models = crate::models::status(hub).await?;
-    let mut health =
-        Health { cage, secrets, models, runtimes, city: None, events: 0, faults, warnings };
+    let mut health = Health {
+        cage,
+        cage_needs,
+        secrets,
+        models,
+        runtimes,
+        city: None,
+        events: 0,
+        faults,
+        warnings,
+    };
     let examined = match opened {
         Ok((overview, city)) => examine(&city, overview, &mut health).await,
         Err(problem) if problem.code == Code::NotFound && named.is_none() => Ok(()),
@@ -112,7 +127,7 @@ fn unready(runtime: &Runtime, checked: &[RuntimeStatus]) -> Option<Error> {
     match runtime {
         // A bare name is looked for when a turn starts, which then says that it is missing.
         Runtime::Acp(command) | Runtime::Terminal(command) => {
-            let program = shell_words::split(command).ok()?.into_iter().next()?;
+            let program = city_files::command::split(command)?.into_iter().next()?;
             let gone = Path::new(&program).is_absolute() && !Path::new(&program).is_file();
             let message = gone.then(|| format!("{program} is not there."))?;
             Some(Error::new(Code::RuntimeMissing, message, "Install it."))

@@ -314,6 +314,7 @@ impl Hub {
         if tokio::time::timeout(CLOSING_TIME, closed).await.is_err() {
             tracing::warn!("a city or a runtime did not close in time");
         }
+        self.machine.host.finish_renewals().await;
     }
 }
 

@@ -17,7 +17,8 @@ pub fn replace<E>(
     make: impl FnOnce() -> Result<(), E>,
     unmoved: impl FnOnce(io::Error) -> E,
 ) -> Result<(), E> {
-    let placed = make().and_then(|()| folder.rename(draft, folder, path).map_err(unmoved));
+    let rename = || folder.rename(draft, folder, path.as_ref());
+    let placed = make().and_then(|()| crate::patiently(rename).map_err(unmoved));
     placed.inspect_err(|_| drop(folder.remove_file(draft)))
 }
 

@@ -1,6 +1,8 @@
 //! Replaces a file in one step, so that no reader and no crash finds half of it.
 
+pub mod command;
 pub mod confined;
+mod systems;
 pub mod text;
 
 use std::{
@@ -11,6 +13,8 @@ use std::{
 
 use city_protocol::{Error, Result};
 use tempfile::NamedTempFile;
+
+pub use self::systems::{patiently, sync, sync_data};
 
 /// Who may use the new file.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,9 +60,16 @@ impl<'a> Draft<'a> {
     pub fn commit(self, durability: Durability) -> io::Result<()> {
         let is_synced = durability == Durability::Synced;
         if is_synced {
-            self.file().sync_all()?;
+            sync(self.file())?;
         }
-        self.file.persist(self.path)?;
+        let mut draft = Some(self.file);
+        patiently(|| match draft.take().map(|it| it.persist(self.path)) {
+            Some(Err(refused)) => {
+                draft = Some(refused.file);
+                Err(refused.error)
+            }
+            _ => Ok(()),
+        })?;
         if is_synced { sync_names(folder_of(self.path)) } else { Ok(()) }
     }
 }
@@ -99,7 +110,7 @@ pub fn sync_folder(path: &Path) -> Result<()> {
 
 /// Windows has no such call, nor have some network drives.
 fn sync_names(folder: &Path) -> io::Result<()> {
-    let synced = if cfg!(unix) { File::open(folder).and_then(|it| it.sync_all()) } else { Ok(()) };
+    let synced = if cfg!(unix) { File::open(folder).and_then(|it| sync(&it)) } else { Ok(()) };
     match synced {
         Err(cause) if matches!(cause.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => {
             Ok(())

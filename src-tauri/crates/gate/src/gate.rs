@@ -7,14 +7,16 @@ mod tests;
 use std::{
     net::SocketAddr,
     path::PathBuf,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
     time::Duration,
 };
 
 use city_protocol::network::{Address, Passage, Visit};
 use tokio::{net::TcpListener, task::JoinSet, time::sleep};
 
-use crate::{Key, Owner, Provider, Proxies, dial::Dialler, rules::Rules, tally::Tally, tls::Tls};
+use crate::{
+    Key, Owner, Provider, Proxies, Usher, dial::Dialler, rules::Rules, tally::Tally, tls::Tls,
+};
 
 /// On one port. More wait until one has ended, so a command cannot crowd out the bus.
 const MAX_CONNECTIONS: usize = 256;
@@ -64,6 +66,7 @@ struct Parts {
     dialler: Dialler,
     tally: Tally,
     owner: Mutex<Owner>,
+    usher: OnceLock<Arc<dyn Usher>>,
 }
 
 impl Gate {
@@ -74,7 +77,13 @@ impl Gate {
             owner: Mutex::new(owner),
             dialler,
             tally: Tally::default(),
+            usher: OnceLock::new(),
         }))
+    }
+
+    /// Only the first counts.
+    pub fn appoint(&self, usher: Arc<dyn Usher>) {
+        self.0.usher.get_or_init(|| usher);
     }
 
     /// Serves until it is dropped, which ends its connections.

@@ -18,6 +18,7 @@ mod rules;
 mod tally;
 mod tls;
 mod traffic;
+mod usher;
 
 pub use chat::Chat;
 pub use gate::{Caller, Entrance, Gate, Identify, Setup};
@@ -25,6 +26,7 @@ pub use key::Key;
 pub use owner::{Owner, Permits};
 pub use proxy::Proxies;
 pub use rules::Provider;
+pub use usher::{Ticket, Usher};
 
 /// The host and port of a web address.
 pub fn address_of(url: &url::Url) -> Option<city_protocol::network::Address> {

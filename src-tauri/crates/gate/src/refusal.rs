@@ -23,6 +23,8 @@ pub enum Refusal {
     /// Someone other than the runtime came for the key.
     NotTheRuntime,
     NoUpgrade,
+    /// The token that it would spend is spent already, or may be spent only outside the cage.
+    Renewed,
     Unreachable(Address, String),
 }
 
@@ -54,6 +56,7 @@ impl Refusal {
             Self::TooManyQuestions(_) => 429,
             Self::TooLarge => 431,
             Self::Unreachable(..) => 502,
+            Self::Renewed => 503,
             // "Network Authentication Required", which no client tries again by itself.
             Self::Unanswered(_) | Self::TurnIsOver(_) => 511,
         }
@@ -106,6 +109,7 @@ impl fmt::Display for Refusal {
                 address.label()
             ),
             Self::NotTheChat => f.write_str("a private city may only talk to its own model."),
+            Self::Renewed => f.write_str("the sign-in is renewed elsewhere."),
             Self::NoUpgrade => f.write_str("this address speaks only HTTP."),
             Self::Unreachable(address, cause) => {
                 write!(f, "{} could not be reached ({cause}).", address.label())

@@ -99,7 +99,7 @@ impl ModelHub {
         if hex::encode(hash.finalize()) != pinned.sha256 {
             return Err(other());
         }
-        file.sync_all().map_err(unwritten)
+        city_files::sync(&file).map_err(unwritten)
     }
 
     /// The file from byte `start` on.

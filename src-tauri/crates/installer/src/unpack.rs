@@ -48,7 +48,7 @@ pub fn unpack(
         if is_program {
             make_runnable(&path).map_err(unwritten)?;
         }
-        file.sync_data().map_err(unwritten)?;
+        city_files::sync_data(&file).map_err(unwritten)?;
     }
     Ok(())
 }

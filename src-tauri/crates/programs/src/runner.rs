@@ -13,6 +13,9 @@ fn main() -> ExitCode {
             return code;
         }
     }
+    if let Some(code) = city_runtimes::needs::serve(&words) {
+        return code;
+    }
     let script = match &words[..] {
         [_, word, script] if word == "scripted-agent" => Path::new(script),
         _ => {

@@ -20,6 +20,8 @@ input! {
 wire! {
     pub struct Health {
         pub cage: CageStatus,
+        /// What runtimes need from the cage, each as it was found inside one.
+        pub cage_needs: Vec<CageNeed>,
         pub secrets: SecretsStatus,
         pub models: Models,
         /// Those that were checked.
@@ -33,9 +35,21 @@ wire! {
         pub warnings: Vec<Concern>,
     }
 
+    pub struct CageNeed {
+        /// It completes "A runtime must be able to …".
+        pub need: String,
+        /// The rule of the cage that allows it.
+        pub rule: String,
+        /// What the try said, if it failed.
+        pub failure: Option<String>,
+    }
+
     #[serde(tag = "type", rename_all_fields = "camelCase")]
     pub enum Concern {
         NoCage,
+        CageLacks { need: CageNeed },
+        /// macOS runs the app from a copy that is gone when it quits.
+        Translocated,
         NoSecretStore { problem: Error },
         /// The city could not be examined.
         City { problem: Error },

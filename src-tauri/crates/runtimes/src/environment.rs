@@ -218,7 +218,7 @@ fn sign_in(runtime: &Runtime, program: Option<&Path>) -> String {
 }
 
 fn split(line: &str) -> Result<(String, Vec<String>)> {
-    let mut words = shell_words::split(line).unwrap_or_default().into_iter();
+    let mut words = city_files::command::split(line).unwrap_or_default().into_iter();
     let program = words.next().ok_or_else(|| {
         Error::new(
             Code::RuntimeFailed,

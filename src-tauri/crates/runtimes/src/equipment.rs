@@ -41,7 +41,7 @@ pub fn servers(launch: &Launch, tools: &ToolServer) -> Result<Vec<Server>> {
         if name.as_str().split(['-', '_']).next() == Some(ToolServer::NAME) {
             return Err(refuse("has a name that is kept for the city's own tools"));
         }
-        let mut words = shell_words::split(command).unwrap_or_default().into_iter();
+        let mut words = city_files::command::split(command).unwrap_or_default().into_iter();
         let program = words
             .next()
             .ok_or_else(|| refuse("names no program, or has a quote that is never closed"))?;

@@ -5,9 +5,14 @@ use std::{fmt::Display, sync::LazyLock};
 use city_protocol::{Code, Error, agent::Runtime};
 use regex::bytes::Regex;
 
-use crate::action::shorten;
+use crate::{
+    action::shorten,
+    cause::{Cause, gist},
+};
 
 const CAUSE_CHARS: usize = 1_000;
+/// How many of a dead runtime's last lines may name the cause. Earlier ones are mere warnings.
+const LAST_LINES: usize = 12;
 
 /// Its maker's name for a runtime.
 pub fn name(runtime: &Runtime) -> &'static str {
@@ -56,6 +61,33 @@ pub fn signed_out(runtime: &Runtime) -> Error {
     Error::new(Code::SignedOut, format!("{} is not signed in.", name(runtime)), hint)
 }
 
+/// For a sign-in that worked when the runtime started.
+pub fn expired(runtime: &Runtime) -> Error {
+    let message = format!("The sign-in of {} has expired, or was refused.", name(runtime));
+    Error { message, ..signed_out(runtime) }
+}
+
+pub fn key_refused(runtime: &Runtime) -> Error {
+    let message = format!("The API key that you gave for {} was refused.", name(runtime));
+    Error::new(Code::SignedOut, message, "Check it on its provider's website, or give another.")
+}
+
+pub fn account_refused(runtime: &Runtime, cause: &str) -> Error {
+    let cause = shorten(gist(cause), CAUSE_CHARS);
+    let message = format!("{} does not accept this account: {cause}.", name(runtime));
+    Error::new(Code::AccountRefused, message, "Give it an API key, or choose another runtime.")
+}
+
+/// A runtime has asked to change what it may only read. Its turn goes on.
+pub fn read_only(title: &str) -> Error {
+    let message = format!("“{title}” was refused, because the agent can only read there.");
+    Error::new(
+        Code::WriteRefused,
+        message,
+        "If it should make changes there, allow that on its page.",
+    )
+}
+
 /// The command line that signs in.
 pub fn sign_in(runtime: &Runtime) -> Option<&'static str> {
     match runtime {
@@ -69,6 +101,10 @@ pub fn sign_in(runtime: &Runtime) -> Option<&'static str> {
 }
 
 pub fn died(runtime: &Runtime, last_words: &str) -> Error {
+    let mut last_lines = last_words.lines().rev().take(LAST_LINES);
+    if runtime.is_named() && last_lines.any(|it| Cause::of(None, it) == Some(Cause::WriteRefused)) {
+        return Cause::WriteRefused.error(runtime, "");
+    }
     let mut message = format!("{} stopped unexpectedly.", name(runtime));
     if !last_words.is_empty() {
         message += &format!(" It last said: {last_words}");
@@ -97,12 +133,15 @@ pub fn too_slow(runtime: &Runtime) -> Error {
 
 /// `doing` completes "could not …", as in `"finish"`.
 pub fn could_not(runtime: &Runtime, doing: &str, cause: impl Display) -> Error {
-    let cause = shorten(cause.to_string().trim().trim_end_matches('.'), CAUSE_CHARS);
+    let words = cause.to_string();
+    if let Some(known) = Cause::of(None, &words) {
+        return known.error(runtime, &words);
+    }
+    let cause = shorten(gist(&words), CAUSE_CHARS);
     Error::new(
         Code::RuntimeFailed,
         format!("{} could not {doing}: {cause}.", name(runtime)),
-        "Check that it is signed in, that your plan has usage left and that the agent's model \
-         exists, then try again.",
+        "Try again. If it keeps failing, choose another model for the agent, or update its runtime.",
     )
 }
 

@@ -1,5 +1,7 @@
 //! This computer, as a place to run agents.
 
+mod outside;
+mod starting;
 mod tool;
 
 use std::{
@@ -12,19 +14,21 @@ use std::{
 use city_protocol::{
     Code, Error, Result,
     agent::Runtime,
-    machine::{Billing, CageStatus, Readiness, RuntimeStatus},
-    permission::{Approvals, Grant},
+    health::CageNeed,
+    machine::{CageStatus, Readiness, RuntimeStatus},
+    permission::Approvals,
 };
 use tokio::{process::Command, sync::Mutex, task::spawn_blocking};
 
 pub use self::tool::Tool;
 use crate::{
-    Inside, Launch, Program, Started, ToolServer, acp,
-    cage::{self, Cage, Computer, Enclosure, Needs, refusal},
+    Inside, Launch, Program, ToolServer,
+    cage::{self, Cage, Computer, Enclosure, Needs},
     drivers::{self, Inquiry},
     environment::Environment,
     failure, keeper,
-    network::{Gated, Joined, Network},
+    network::{Joined, Network},
+    renewal::Renewals,
     version,
 };
 
@@ -36,6 +40,7 @@ pub struct Host {
     keeper: Option<PathBuf>,
     /// The programs that were found to be new enough.
     new_enough: Mutex<HashSet<PathBuf>>,
+    renewals: Renewals,
 }
 
 /// A launch as this computer can grant it, ready to run.
@@ -96,6 +101,11 @@ impl Prepared {
         command
     }
 
+    async fn test(&self) -> Result<()> {
+        let Some(enclosure) = &self.enclosure else { return Ok(()) };
+        enclosure.test(&self.launch, self.keeper.as_deref()).await
+    }
+
     async fn inquire(&self) -> Result<Inquiry> {
         in_time(&self.launch, drivers::inquire(|| Ok(self.command()), &self.launch)).await
     }
@@ -108,6 +118,7 @@ impl Host {
             computer: Computer::default(),
             keeper: None,
             new_enough: Mutex::default(),
+            renewals: Renewals::default(),
         }
     }
 
@@ -161,48 +172,23 @@ impl Host {
         self.computer.do_without(agreed);
     }
 
-    /// Starts a runtime, in the conversation `resume` if that still exists and otherwise in a new
-    /// one. Dropping the future kills whatever it has started.
-    pub async fn start(
-        &self,
-        launch: &Launch,
-        tools: &ToolServer,
-        resume: Option<&str>,
-    ) -> Result<Started> {
-        let program = self.environment.program(launch).await?;
-        let ready = self.prepare(launch, program.clone(), Some(tools)).await?;
-        // After the cage has made sure that the agent did not choose this program.
-        if launch.runtime.is_named() && !self.new_enough.lock().await.contains(&program.path) {
-            self.version(&program, &launch.runtime).await?;
-        }
-        let start = drivers::start(|| Ok(ready.command()), &ready.launch, tools, resume);
-        let started = match in_time(launch, start).await {
-            Ok(started) => started,
-            Err(mut error) => {
-                for refusal in ready.network.iter().flat_map(Network::conclude) {
-                    error.message += &format!(" {refusal}");
-                }
-                return Err(self.explain(error, &ready.launch).await);
-            }
-        };
-        let Some(mut network) = ready.network else { return Ok(started) };
-        network.started().await;
-        Ok(Started { session: Box::new(Gated { session: started.session, network }), ..started })
+    /// Tries in the cage of `launch` each thing that a runtime needs. `runner` must pass its command
+    /// line to [`crate::needs::serve`]. With no cage there is nothing to try.
+    pub async fn cage_needs(&self, launch: Launch, runner: &Path) -> Result<Vec<CageNeed>> {
+        let keeper = self.keeper.as_deref();
+        let Ok(cage) = self.computer.cage(keeper).await else { return Ok(Vec::new()) };
+        let launch = Launch { program: Some("/bin/sh".into()), ..launch };
+        let shell = self.environment.program(&launch).await?;
+        let needs =
+            Needs { program: shell.clone(), tools: Some(runner.into()), runtimes: Vec::new() };
+        let enclosure = spawn_blocking(move || cage.enclose(&launch, &needs));
+        let enclosure = enclosure.await.map_err(Error::internal)??;
+        Ok(cage::needs::try_each(&enclosure, &shell, runner, keeper).await)
     }
 
-    /// Fills in `status` as far as it gets.
-    async fn examine(&self, launch: &Launch, status: &mut RuntimeStatus) -> Result<()> {
-        let program = self.environment.program(launch).await?;
-        status.version = Some(self.version(&program, &launch.runtime).await?);
-        let ready = self.prepare(launch, program, None).await?;
-        match ready.inquire().await {
-            Ok(found) => (status.account, status.models) = (Some(found.account), found.models),
-            Err(error) => return Err(self.explain(error, &ready.launch).await),
-        }
-        match status.account.take_if(|account| account.billing == Billing::Free) {
-            Some(_) => Err(acp::opencode::unchosen()),
-            None => Ok(()),
-        }
+    /// Waits for each sign-in that is being renewed, which ending now would lose.
+    pub async fn finish_renewals(&self) {
+        self.renewals.finish().await;
     }
 
     async fn version(&self, program: &Program, runtime: &Runtime) -> Result<String> {
@@ -211,8 +197,19 @@ impl Host {
         Ok(version)
     }
 
-    /// Only a computer with no cage lets a launch out. One whose own cage fails does not start.
+    /// A launch whose own cage fails its look does not start.
     async fn prepare(
+        &self,
+        launch: &Launch,
+        program: Program,
+        tools: Option<&ToolServer>,
+    ) -> Result<Prepared> {
+        let prepared = self.untested(launch, program, tools).await?;
+        prepared.test().await.and(Ok(prepared))
+    }
+
+    /// Only a computer with no cage lets a launch out.
+    async fn untested(
         &self,
         launch: &Launch,
         program: Program,
@@ -238,11 +235,7 @@ impl Host {
         let needs = Needs { program, tools: shown, runtimes };
         let (planned, tools, keeper) = (launch.clone(), tools.cloned(), self.keeper.clone());
         let prepared = spawn_blocking(move || Prepared::caged(cage, planned, needs, tools, keeper));
-        let prepared = prepared.await.map_err(Error::internal)??;
-        if let Some(enclosure) = &prepared.enclosure {
-            enclosure.test(launch, self.keeper.as_deref()).await?;
-        }
-        Ok(prepared)
+        prepared.await.map_err(Error::internal)?
     }
 
     fn uncaged(&self, launch: Launch, program: Program) -> Result<Prepared> {
@@ -254,33 +247,6 @@ impl Host {
             network: None,
             keeper: self.keeper.clone(),
         })
-    }
-
-    /// Signing in again does not help a runtime whose sign-in the cage hides.
-    async fn explain(&self, error: Error, launch: &Launch) -> Error {
-        let is_in_doubt = error.code == Code::SignedOut
-            && launch.caged
-            && launch.runtime.is_named()
-            && launch.key.is_none()
-            && error != acp::opencode::unchosen();
-        if is_in_doubt && self.inquire_outside(launch).await.is_ok() {
-            return refusal::signed_out_inside(&launch.runtime);
-        }
-        error
-    }
-
-    /// It runs in an empty folder, since a runtime obeys the files of the one that it starts in.
-    async fn inquire_outside(&self, launch: &Launch) -> Result<Inquiry> {
-        let empty = cage::private_folder(&launch.scratch.join("outside"))?;
-        let variables = launch.grants.iter().filter(|it| matches!(it, Grant::Variable { .. }));
-        let launch = Launch {
-            grants: variables.cloned().collect(),
-            values: launch.values.clone(),
-            program: launch.program.clone(),
-            ..Launch::new(launch.runtime.clone(), empty.clone(), empty)
-        };
-        let program = self.environment.program(&launch).await?;
-        self.uncaged(launch, program)?.inquire().await
     }
 }
 

@@ -63,5 +63,6 @@ fn unlisted<'a>(
         some => format!("Choose another in the agent's settings, such as: {some}."),
     };
     let name = failure::name(&launch.runtime);
-    Error::new(Code::InvalidInput, format!("{name} offers no {what} `{chosen}` here."), hint)
+    let code = if what == "model" { Code::ModelGone } else { Code::InvalidInput };
+    Error::new(code, format!("{name} offers no {what} `{chosen}` here."), hint)
 }

@@ -9,6 +9,7 @@ use city_protocol::{
     permission::{Approvals, Grant},
     provider::Dialect,
 };
+use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use crate::Inside;
@@ -68,6 +69,7 @@ pub struct Launch {
     pub owner: Option<Owner>,
     /// Filled in for a driver, whose `key` in a cage is only a stand-in.
     pub inside: Inside,
+    pub cue: Cue,
 }
 
 impl Launch {
@@ -101,6 +103,7 @@ impl Launch {
             program: None,
             owner: None,
             inside: Inside::default(),
+            cue: Cue::default(),
         }
     }
 
@@ -124,6 +127,25 @@ pub struct OwnProvider {
     pub is_local: bool,
     /// How many tokens that model keeps in mind, if it is known.
     pub context: Option<u32>,
+}
+
+/// Holds back the part of a start that would reach a model, until there is a message to send.
+#[derive(Debug, Clone, Default)]
+pub struct Cue(pub Option<CancellationToken>);
+
+impl Cue {
+    pub(crate) async fn given(&self) {
+        if let Some(cue) = &self.0 {
+            cue.cancelled().await;
+        }
+    }
+}
+
+/// It never tells two launches apart.
+impl PartialEq for Cue {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// A folder that the agent may use, or a single file, which grants nothing of its parent.

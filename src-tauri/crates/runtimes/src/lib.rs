@@ -9,6 +9,7 @@
 mod acp;
 mod action;
 mod cage;
+mod cause;
 mod claude;
 mod codex;
 mod deeds;
@@ -27,16 +28,18 @@ mod launch;
 mod limit;
 mod network;
 mod process;
+mod renewal;
 mod role;
 mod running;
 mod session;
 mod terminal;
 pub mod version;
 
+pub use cage::needs;
 pub use deeds::{Deed, Doing};
 pub use environment::{Environment, Program};
 pub use host::{Host, Tool};
-pub use launch::{Folder, GitAccess, GuardedRepository, Launch, OwnProvider, ToolServer};
+pub use launch::{Cue, Folder, GitAccess, GuardedRepository, Launch, OwnProvider, ToolServer};
 pub use network::{Inside, KeyPlaces, Noticed};
 pub use process::Ran;
 pub use session::{Progress, Session, Started, Tokens, TurnEnd};

@@ -146,6 +146,10 @@ impl Network {
         }
     }
 
+    pub fn appoint(&self, usher: Arc<dyn city_gate::Usher>) {
+        self.gate.appoint(usher);
+    }
+
     pub fn begin_turn(&self) -> Turn<'_> {
         self.gate.begin_turn();
         Turn(&self.gate)

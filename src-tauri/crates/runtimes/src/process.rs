@@ -1,12 +1,14 @@
 //! A runtime's process, with everything that it starts.
 
 mod family;
+mod patient;
 #[cfg(unix)]
 mod reaper;
 
 use std::{
     collections::VecDeque,
     io,
+    path::PathBuf,
     process::{ExitStatus, Stdio},
     sync::{Arc, LazyLock, Mutex, PoisonError, mpsc},
     thread,
@@ -27,7 +29,7 @@ use tokio_util::codec::{FramedRead, FramedWrite, LinesCodec};
 #[cfg(unix)]
 pub use self::reaper::Reaper;
 
-pub use self::family::Family;
+pub use self::{family::Family, patient::Patient};
 
 /// A runtime echoes a picture or a PDF that it has read as one line of base64.
 const MAX_LINE_BYTES: usize = 64 << 20;
@@ -48,6 +50,8 @@ pub struct Process {
     reaper: Reaper,
     child: Box<dyn ChildWrapper>,
     killed: bool,
+    /// The lock that it holds while it renews a sign-in, if it has one that we can see.
+    renewal_lock: Option<PathBuf>,
     stderr_tail: Arc<Mutex<VecDeque<u8>>>,
     stderr_reader: JoinHandle<()>,
 }
@@ -96,6 +100,7 @@ impl Process {
             reaper,
             child,
             killed: false,
+            renewal_lock: None,
             stderr_tail,
             stderr_reader,
         };
@@ -127,6 +132,7 @@ impl Process {
 
     /// Asks the runtime to exit, gives it `patience` to do so, and returns when it is gone.
     pub async fn end(&mut self, patience: Duration, ask: impl FnOnce()) {
+        self.finish_renewal().await;
         #[cfg(unix)]
         self.reaper.let_go();
         ask();

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use async_trait::async_trait;
 use city_protocol::{
-    Result,
+    Code, Result,
     agent::{Runtime, ToolKind},
     city::Answer,
     conversation::ToolStatus,
@@ -22,6 +22,7 @@ use crate::{
     action::Action,
     deeds::{Deed, Deeds, Doing},
     driver::{Driver, Event, Hangup, Order, Ruling},
+    failure,
     guard::{Guard, Verdict},
     process::{Family, Process},
 };
@@ -45,20 +46,33 @@ pub struct Running {
     /// Its processes before it ran any command.
     family: Family,
     has_run: bool,
+    has_key: bool,
 }
 
 impl Running {
     pub fn new(launch: &Launch, conversation: String, process: Process, driver: Driver) -> Self {
         let (runtime, guard) = (launch.runtime.clone(), Guard::new(launch));
         let (inside, family) = (launch.inside.clone(), process.family());
-        let (mid_turn, has_run) = (false, false);
-        Self { runtime, conversation, guard, inside, process, driver, mid_turn, family, has_run }
+        let (mid_turn, has_run, has_key) = (false, false, launch.key.is_some());
+        Self {
+            runtime,
+            conversation,
+            guard,
+            inside,
+            process,
+            driver,
+            mid_turn,
+            family,
+            has_run,
+            has_key,
+        }
     }
 
     /// Relays events until the turn ends. Questions that are open when it returns, or when it is
     /// dropped, are denied.
     async fn relay(&mut self, report: &mut Report) -> Result<Result<TurnEnd>, Hangup> {
         let (mut questions, mut deeds) = (JoinSet::new(), Deeds::new());
+        let mut was_refused = false;
         loop {
             match self.next_event().await? {
                 Event::Text(text) => report.send(Progress::Text(text)).await,
@@ -80,7 +94,13 @@ impl Running {
                     let (action, progress) = (self.guard.reach(action), report.progress.clone());
                     match self.guard.judge(&action) {
                         Verdict::Allow => _ = questions.spawn(allow(deed, progress, ruling)),
-                        Verdict::ReadOnly => _ = ruling.send(Ruling::ReadOnly),
+                        Verdict::ReadOnly => {
+                            if !std::mem::replace(&mut was_refused, true) {
+                                let error = failure::read_only(&action.title);
+                                report.send(Progress::Refused(error)).await;
+                            }
+                            let _ = ruling.send(Ruling::ReadOnly);
+                        }
                         Verdict::Hidden => _ = ruling.send(Ruling::Hidden),
                         Verdict::Ask => {
                             let open_gate = self.inside.opener(&action);
@@ -135,7 +155,10 @@ impl Running {
         };
         match tokio::time::timeout(STOP_LIMIT, ended).await {
             Ok(Ok(())) => self.mid_turn = false,
-            _ => self.process.kill(),
+            _ => {
+                self.process.finish_renewal().await;
+                self.process.kill();
+            }
         }
     }
 }
@@ -175,6 +198,9 @@ impl Session for Running {
             relayed = self.relay(&mut report) => Some(relayed),
         };
         let end = match relayed {
+            Some(Ok(Err(error))) if error.code == Code::SignedOut && self.has_key => {
+                Err(failure::key_refused(&self.runtime))
+            }
             Some(Ok(end)) => end,
             Some(Err(hangup)) => Err(hangup.explain(&self.runtime, &mut self.process).await),
             None => {

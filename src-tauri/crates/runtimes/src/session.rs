@@ -2,7 +2,8 @@
 
 use async_trait::async_trait;
 use city_protocol::{
-    Result, Time, agent::ToolKind, city::Answer, conversation::ToolStatus, permission::Allowance,
+    Error, Result, Time, agent::ToolKind, city::Answer, conversation::ToolStatus,
+    permission::Allowance,
 };
 use serde::Deserialize;
 use tokio::sync::{mpsc, oneshot};
@@ -23,6 +24,11 @@ pub struct Started {
 pub trait Session: Send {
     /// The id to resume this conversation with.
     fn conversation(&self) -> Option<&str>;
+
+    /// Whether its sign-in has changed since it started, so that it must be started again.
+    fn is_outdated(&self) -> bool {
+        false
+    }
 
     /// Sends a prompt and reports what follows until the agent has finished.
     ///
@@ -70,6 +76,8 @@ pub enum Progress {
         allowance: Option<Allowance>,
         answer: oneshot::Sender<Answer>,
     },
+    /// Something that it tried was refused, which the owner may want to allow.
+    Refused(Error),
     /// Tokens that no earlier report has counted.
     Tokens(Tokens),
     /// What the whole conversation has cost so far, in US dollars.

@@ -31,10 +31,11 @@ impl fmt::Display for Version {
     }
 }
 
-/// The start of the series that the tests drive.
+/// The start of the series that the tests drive. Claude Code gained our flags within its series.
 fn oldest(runtime: &Runtime) -> Option<Version> {
     match runtime {
-        Runtime::Claude | Runtime::Kimi => Some(Version(2, 1, 0)),
+        Runtime::Claude => Some(Version(2, 1, 358)),
+        Runtime::Kimi => Some(Version(2, 1, 0)),
         Runtime::Codex => Some(Version(0, 177, 0)),
         Runtime::OpenCode => Some(Version(1, 19, 0)),
         Runtime::Gemini => Some(Version(0, 72, 0)),

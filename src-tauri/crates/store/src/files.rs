@@ -20,7 +20,8 @@ pub(crate) fn create_real_folder(path: &Path) -> Result<()> {
 
 /// Renames a file or folder durably. A link is moved as a link.
 pub(crate) fn relocate(from: &Path, to: &Path) -> Result<()> {
-    fs::rename(from, to).map_err(|cause| Error::io("move", from, cause))?;
+    city_files::patiently(|| fs::rename(from, to))
+        .map_err(|cause| Error::io("move", from, cause))?;
     sync_folder(folder_of(to))?;
     sync_folder(folder_of(from))
 }

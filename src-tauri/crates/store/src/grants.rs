@@ -139,8 +139,8 @@ pub fn check(grant: &Grant, bounds: &Bounds) -> Result<()> {
             "The server called `city` is City Hall's own.".to_owned(),
             "Give yours another name.",
         )),
-        Grant::Server { command, .. } => match shell_words::split(command) {
-            Ok(words) if !words.is_empty() && !command.contains('\0') => Ok(()),
+        Grant::Server { command, .. } => match city_files::command::split(command) {
+            Some(words) if !words.is_empty() && !command.contains('\0') => Ok(()),
             _ => Err(invalid(
                 format!("{} is not a command line.", names::quoted(command)),
                 "Give the command that starts the server, and close each quote in it.",

@@ -174,7 +174,8 @@ impl Journal {
     pub fn sync(&mut self) -> Result<()> {
         self.deferred = false;
         let file = OpenOptions::new().write(true).open(&self.path);
-        file.and_then(|file| file.sync_data()).map_err(|error| Error::io("sync", &self.path, error))
+        file.and_then(|file| city_files::sync_data(&file))
+            .map_err(|error| Error::io("sync", &self.path, error))
     }
 
     /// Returns once the event is on disk.
@@ -229,7 +230,8 @@ impl Journal {
         };
         let text = [lead, line].concat();
         io::Seek::seek(&mut file, io::SeekFrom::Start(start))?;
-        let sync = |file: &fs::File| if self.deferred { Ok(()) } else { file.sync_data() };
+        let sync =
+            |file: &fs::File| if self.deferred { Ok(()) } else { city_files::sync_data(file) };
         if let Err(error) = file.write_all(text.as_bytes()).and_then(|()| sync(&file)) {
             // The command is about to be refused, so no part of it may stay.
             file.set_len(start)?;

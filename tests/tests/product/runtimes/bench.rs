@@ -172,7 +172,7 @@ pub async fn turn(session: &mut Box<dyn Session>, prompt: &str, owner: Owner<'_>
                 stop.cancel();
             }
             match timeout(Duration::from_millis(20), reports.recv()).await {
-                Err(_) | Ok(Some(Progress::Alive | Progress::Doing(_))) => {}
+                Err(_) | Ok(Some(Progress::Alive | Progress::Doing(_) | Progress::Refused(_))) => {}
                 Ok(Some(Progress::Tokens(more))) => tokens.get_or_insert_default().add(more),
                 Ok(Some(Progress::Cost(total))) => cost = Some(total),
                 Ok(None) => break,

@@ -135,7 +135,11 @@ async fn reasons_to_wait(client: &Client, sent: &Sent) -> Result<Vec<String>> {
             Some(format!("{agent} is external: this waits for it to read its mailbox."))
         }
         Presence::Limited => {
-            Some(format!("{agent} is rate limited until {}.", local(status.limited_until?)))
+            let until = local(status.limited_until?);
+            Some(match &status.trouble {
+                Some(outage) => format!("{} {agent} tries again at {until}.", outage.message),
+                None => format!("{agent} is rate limited until {until}."),
+            })
         }
         Presence::Stalled => Some(format!(
             "{agent} has gone silent. `agents-city agents stop --agent {agent}` stops it."

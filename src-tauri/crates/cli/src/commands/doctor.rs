@@ -8,7 +8,7 @@ use city_protocol::{
     backup::{Accepted, Setback, SetbackKind},
     city::{self, City, Fault},
     commands::{CityAccept, CityVerify, CoreStatus, HealthCheck, LedgerStamp, LedgerStatus},
-    health::{AgentTrouble, CheckHealth, Concern},
+    health::{AgentTrouble, CageNeed, CheckHealth, Concern},
     machine::{CageStatus, RuntimeStatus, SecretStore, SecretsStatus},
     models::Models,
     usage::Pause,
@@ -113,6 +113,8 @@ struct Findings {
     core: Option<city::CoreStatus>,
     runtimes: Vec<RuntimeStatus>,
     cage: Option<CageStatus>,
+    #[serde(rename = "cageNeeds")]
+    cage_needs: Vec<CageNeed>,
     secrets: Option<SecretsStatus>,
     models: Option<Models>,
     city: Option<City>,
@@ -141,7 +143,7 @@ impl Findings {
         self.warnings.extend(told(health.warnings));
         (self.runtimes, self.city) = (health.runtimes, health.city);
         (self.cage, self.secrets) = (Some(health.cage), Some(health.secrets));
-        self.models = Some(health.models);
+        (self.models, self.cage_needs) = (Some(health.models), health.cage_needs);
         Ok(())
     }
 
@@ -152,6 +154,12 @@ impl Findings {
         let city = self.city.as_ref().map(|city| format!("{} ({})", city.name, city.address));
         let cage = (self.cage.as_ref())
             .map(|it| cage::absence(it).map_or_else(|| it.kind.to_string(), str::to_owned));
+        let (tried, met) = (
+            self.cage_needs.len(),
+            self.cage_needs.iter().filter(|it| it.failure.is_none()).count(),
+        );
+        let needs =
+            (tried > 0).then(|| format!("{met} of the {tried} that runtimes have of it are met"));
         let secrets = self.secrets.as_ref().map(|it| match (it.store, &it.problem) {
             (SecretStore::Keychain, None) => "in the system's keychain",
             (SecretStore::Keychain, Some(_)) => "the keychain cannot be used",
@@ -163,6 +171,7 @@ impl Findings {
             ("Core", Some(core)),
             ("City", city.or(Some("none".to_owned()))),
             ("Cage", cage),
+            ("Needs", needs),
             ("Secrets", secrets.map(str::to_owned)),
             ("Models", self.models.as_ref().map(models::summary)),
         ]);
@@ -184,6 +193,16 @@ impl Findings {
 fn in_words(concern: Concern, cage: &CageStatus) -> Option<Error> {
     Some(match concern {
         Concern::NoCage => cage::problem(cage)?,
+        Concern::CageLacks { need: CageNeed { need, rule, failure } } => Error::new(
+            Code::CageFailed,
+            format!("In the cage, a runtime cannot {need} ({}).", failure.unwrap_or_default()),
+            format!("The rule that is missing or does not work: {rule}. Please report this."),
+        ),
+        Concern::Translocated => Error::new(
+            Code::WrongState,
+            "macOS runs City Hall from a copy that is gone when it quits.",
+            "Move City Hall to Applications, and open it from there.",
+        ),
         Concern::NoSecretStore { problem } | Concern::City { problem } => problem,
         Concern::Agent { slug, name, trouble } => of_agent(&slug, &name, trouble),
         Concern::UnstampedCard { citizen } => {

@@ -87,7 +87,8 @@ fn activity(status: &AgentStatus) -> String {
         (_, presence) => spaced(presence),
     };
     let limited = status.limited_until.filter(|_| status.presence == Presence::Limited);
-    let presence = limited.map_or(presence, |until| format!("rate limited until {}", local(until)));
+    let why = if status.trouble.is_some() { "waiting out an outage" } else { "rate limited" };
+    let presence = limited.map_or(presence, |until| format!("{why} until {}", local(until)));
     let queued = status.queued as usize;
     let queued = (queued > 0).then(|| format!("{} waiting", counted(queued, "envelope")));
     joined([presence].into_iter().chain(queued))

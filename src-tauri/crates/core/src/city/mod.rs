@@ -43,7 +43,7 @@ use base::Computer;
 use clock::Clock;
 use features::Memories;
 pub use features::{
-    changes::{Plan, Recorder, Watch, protection, watched},
+    changes::{Fence, Plan, Recorder, Watch, protection, watched},
     ledger::{check_ledger_move, level_ledger, move_ledger},
     ledger_folder::repository_of,
     roads::take_sealed,

@@ -2,7 +2,14 @@
 
 use std::fs;
 
-use city_protocol::machine::{CageKind, CageStatus};
+use city_protocol::{
+    agent::Runtime,
+    frame,
+    health::CageNeed,
+    machine::{CageKind, CageStatus},
+};
+use city_runtimes::Launch;
+use city_store::files;
 use sha2::{Digest, Sha256};
 
 use super::Machine;
@@ -26,6 +33,19 @@ impl Machine {
 
     pub async fn recheck_cage(self: &Arc<Self>) -> CageStatus {
         self.end_spent_agreement(self.host.recheck_cage().await).await
+    }
+
+    /// Tries each thing that a runtime needs, in the cage of Claude Code, which needs the most.
+    pub async fn cage_needs(&self, runner: &Path) -> Result<Vec<CageNeed>> {
+        let _alone = self.checking[super::position(&Runtime::Claude)?].lock().await;
+        let folder = frame::runtime_folder(&self.home).join("checks/cage");
+        let [workspace, scratch] = ["workspace", "scratch"].map(|name| folder.join(name));
+        let launch = Launch::new(Runtime::Claude, workspace.clone(), scratch.clone());
+        blocking(move || {
+            [workspace, scratch].iter().try_for_each(|it| files::create_private_folder(it))
+        })
+        .await?;
+        self.host.cage_needs(Launch { hidden: vec![self.home.clone()], ..launch }, runner).await
     }
 
     /// If a cage that worked breaks, the owner is asked again.

@@ -25,18 +25,20 @@ impl Awakening {
         orders.recv().await
     }
 
-    /// The launch with its private repositories, each as the owner's is now.
-    pub(super) async fn with_git(&self, mut launch: Launch) -> Result<Launch> {
+    /// The launch with its private repositories, each as the owner's is now, and what to say of that.
+    pub(super) async fn with_git(&self, mut launch: Launch) -> Result<(Vec<String>, Launch)> {
         let guard = self.git.clone();
-        let (said, launch) = blocking(move || Ok((guard.equip(&mut launch)?, launch))).await?;
-        self.say(said).await;
-        Ok(launch)
+        blocking(move || Ok((guard.equip(&mut launch)?, launch))).await
     }
 
     /// Brings the owner what the agent has done with git.
     pub(super) async fn collect_git(&self) {
+        self.say(self.collected_git().await).await;
+    }
+
+    pub(super) async fn collected_git(&self) -> Vec<String> {
         let guard = self.git.clone();
-        self.say(logged(blocking(move || Ok(guard.collect())).await).unwrap_or_default()).await;
+        logged(blocking(move || Ok(guard.collect())).await).unwrap_or_default()
     }
 
     /// The same for what its programs did after its last turn, when there is no turn to say it in.
@@ -49,7 +51,7 @@ impl Awakening {
         logged(blocking(recover).await);
     }
 
-    async fn say(&self, notices: Vec<String>) {
+    pub(super) async fn say(&self, notices: Vec<String>) {
         for notice in notices {
             self.report(Report::Notice(notice)).await;
         }

@@ -1,17 +1,19 @@
 //! A runtime that is awake for one conversation, and the task that tends it.
 
+mod ahead;
 mod git;
 mod streaming;
 mod watching;
 
 use city_protocol::change::Change;
 use city_rules::receipt::Item;
-use city_runtimes::{Keyboard, Launch, Progress, Session, Started, ToolServer, TurnEnd};
+use city_runtimes::{Keyboard, Launch, Progress, Session, Started, Terminal, ToolServer, TurnEnd};
 use tokio::{sync::mpsc, task::JoinHandle};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
+pub use self::ahead::Ahead;
 use crate::{
-    city::{GitGuard, Plan, Remote, Watch},
+    city::{Fence, GitGuard, Plan, Remote, Watch},
     cutoff::Cutoff,
     hub::blocking,
     machine::Machine,
@@ -72,6 +74,8 @@ pub struct Awakening {
     pub recap: Option<String>,
     pub writer: Remote,
     pub cutoff: Cutoff,
+    /// Set if it is to start before it has an order.
+    pub ahead: Option<Ahead>,
 }
 
 /// What ties a session to its agent's turns.
@@ -88,6 +92,20 @@ struct Awake {
     launch: Launch,
     /// Passes on what a terminal's program writes.
     showing: Option<AbortOnDropHandle<()>>,
+    /// Until its first turn.
+    fresh: Option<Fresh>,
+}
+
+struct Fresh {
+    resumed: bool,
+    terminal: Option<Terminal>,
+}
+
+impl Awake {
+    /// A conversation in which nothing has been said yet cannot be resumed.
+    fn bookmark(&self) -> Option<String> {
+        self.session.conversation().filter(|_| self.fresh.is_none()).map(str::to_owned)
+    }
 }
 
 impl Awakening {
@@ -97,7 +115,16 @@ impl Awakening {
             former.await.ok();
         }
         let (mut awake, mut afterwards) = (None::<Awake>, None);
-        while let Some(mut order) = self.next_order(&mut link.orders).await {
+        let (mut first, mut unsaid) = (None, Vec::new());
+        if let Some(ahead) = self.ahead.take() {
+            (awake, first) = self.start_ahead(ahead, &mut link.orders, &mut unsaid).await;
+        }
+        loop {
+            if first.is_none() {
+                first = self.next_order(&mut link.orders).await;
+            }
+            let Some(mut order) = first.take() else { break };
+            self.say(std::mem::take(&mut unsaid)).await;
             self.collect_git().await;
             // A terminal's program may write as soon as it starts.
             let watch = self.watch(order.plan.checkpoint.clone(), &order.stop).await;
@@ -126,8 +153,7 @@ impl Awakening {
             afterwards = self.watch_afterwards(order.plan.checkpoint.filter(|_| lingers)).await;
             self.stop_watching(watch).await;
             self.collect_git().await;
-            let bookmark =
-                awake.as_ref().and_then(|it| it.session.conversation()).map(str::to_owned);
+            let bookmark = awake.as_ref().and_then(Awake::bookmark);
             self.report(Report::Ended { end, bookmark }).await;
             if awake.is_none() {
                 break;
@@ -152,40 +178,52 @@ impl Awakening {
         prompt: &mut String,
     ) -> Result<()> {
         let fence = watch.map(|watch| watch.fence.clone()).unwrap_or_default();
+        let (said, launch) = self.fitted(&fence).await?;
+        self.say(said).await;
+        prompt.extend(self.git.word_to_agent());
+        if let Some(former) = awake.take_if(|it| it.launch != launch || it.session.is_outdated()) {
+            self.resume = former.bookmark().or(self.resume.take());
+            former.session.close().await;
+        }
+        let awake = match awake {
+            Some(awake) => awake,
+            none => none.insert(self.awaken(launch, watch).await?),
+        };
+        let Some(Fresh { resumed, terminal }) = awake.fresh.take() else { return Ok(()) };
+        let recap = self.recap.clone().filter(|_| !resumed);
+        let cage = self.machine.host.known_cage().filter(|_| self.launch.caged);
+        let (forgot, uncaged) = (recap.is_some(), cage.and_then(|cage| cage.problem));
+        let keyboard = terminal.as_ref().map(|terminal| terminal.keyboard.clone());
+        let bookmark = awake.bookmark();
+        self.report(Report::Awoke { bookmark, forgot, uncaged, keyboard }).await;
+        awake.showing = terminal.map(|terminal| self.show(terminal));
+        if let Some(recap) = recap {
+            *prompt = format!("{recap}\n\n{prompt}");
+        }
+        prompt.extend(fence.word_to_agent());
+        Ok(())
+    }
+
+    /// Its launch for what its mounts hold now, and what the owner is to be told of their git.
+    async fn fitted(&self, fence: &Fence) -> Result<(Vec<String>, Launch)> {
         let mut launch = self.machine.equip(self.launch.clone()).await?;
         if self.is_caged().await {
             launch = fence.around(&launch);
         } else {
             fence.refuse_uncaged()?;
         }
-        let launch = self.with_git(launch).await?;
-        prompt.extend(self.git.word_to_agent());
-        if let Some(former) = awake.take_if(|awake| awake.launch != launch) {
-            self.resume = former.session.conversation().map(str::to_owned);
-            former.session.close().await;
-        }
-        if awake.is_some() {
-            return Ok(());
-        }
+        self.with_git(launch).await
+    }
+
+    async fn awaken(&self, launch: Launch, watch: Option<&Watch>) -> Result<Awake> {
         let start = self.start(launch.clone());
-        let started = match watch.filter(|_| !launch.runtime.is_named()) {
-            Some(watch) => watch.recorder.starting(start).await?,
-            None => start.await?,
-        };
-        let session = self.cutoff.attach(started.session);
-        let recap = self.recap.clone().filter(|_| !started.resumed);
-        let bookmark = session.conversation().map(str::to_owned);
-        let cage = self.machine.host.known_cage().filter(|_| self.launch.caged);
-        let (forgot, uncaged) = (recap.is_some(), cage.and_then(|cage| cage.problem));
-        let keyboard = started.terminal.as_ref().map(|terminal| terminal.keyboard.clone());
-        self.report(Report::Awoke { bookmark, forgot, uncaged, keyboard }).await;
-        let showing = started.terminal.map(|terminal| self.show(terminal));
-        *awake = Some(Awake { session, launch, showing });
-        if let Some(recap) = recap {
-            *prompt = format!("{recap}\n\n{prompt}");
-        }
-        prompt.extend(fence.word_to_agent());
-        Ok(())
+        let Started { session, resumed, terminal } =
+            match watch.filter(|_| !launch.runtime.is_named()) {
+                Some(watch) => watch.recorder.starting(start).await?,
+                None => start.await?,
+            };
+        let (session, fresh) = (self.cutoff.attach(session), Some(Fresh { resumed, terminal }));
+        Ok(Awake { session, launch, showing: None, fresh })
     }
 
     /// The keychain is read here, since a locked one would hold up the city's writer.

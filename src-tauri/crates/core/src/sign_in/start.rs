@@ -17,6 +17,8 @@ const VARIABLES: &[(&str, &str)] = &[
     ("DISABLE_AUTOUPDATER", "1"),
     ("KIMI_CODE_NO_AUTO_UPDATE", "1"),
     ("OPENCODE_DISABLE_AUTOUPDATE", "1"),
+    // It would put a key in the system's keychain, which no cage reaches.
+    ("GEMINI_FORCE_FILE_STORAGE", "true"),
     ("GEMINI_CLI_TRUST_WORKSPACE", "true"),
 ];
 

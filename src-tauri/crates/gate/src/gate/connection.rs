@@ -64,6 +64,10 @@ impl Connection<'_> {
         match request.target()? {
             Target::Tunnel(address) => {
                 let (line, pass) = self.open(&address, Talk::Opaque).await?;
+                let _ticket = match gate.usher.get().filter(|_| pass == Pass::PROVIDER) {
+                    Some(usher) => Some(usher.admit(&address).await.ok_or(Refusal::Renewed)?),
+                    None => None,
+                };
                 self.to.write_all(TUNNEL_IS_OPEN).await.ok();
                 // A provider shares its address with other sites too.
                 let site = Some(&address).filter(|it| it.ip().is_none() && pass != Pass::LOCAL);
@@ -150,6 +154,9 @@ impl Connection<'_> {
         // Also if it did not answer, since its name has left with the look-up.
         if !matches!(line, Err(Refusal::Local(_))) {
             tally.add(&address.label(), pass.passage, 0);
+        }
+        if let (Err(_), Some(usher)) = (&line, self.gate.usher.get()) {
+            usher.missed(address);
         }
         Ok((line?, pass))
     }

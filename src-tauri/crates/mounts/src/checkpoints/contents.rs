@@ -249,7 +249,7 @@ impl Contents {
             io::copy(&mut (&old).take(size), &mut new)?;
             new.set_len(at + size)?;
         }
-        if is_finished { finish(&new) } else { new.sync_all() }?;
+        if is_finished { finish(&new) } else { city_files::sync(&new) }?;
         drop((old, new));
         fs::rename(temporary, path)
     }
@@ -382,7 +382,7 @@ impl Adding<'_> {
 }
 
 fn finish(file: &File) -> io::Result<()> {
-    file.set_modified(SystemTime::UNIX_EPOCH + FINISHED).and_then(|()| file.sync_all())
+    file.set_modified(SystemTime::UNIX_EPOCH + FINISHED).and_then(|()| city_files::sync(file))
 }
 
 fn random() -> u64 {

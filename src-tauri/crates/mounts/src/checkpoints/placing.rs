@@ -132,7 +132,7 @@ impl<'a> Present<'a> {
         };
         let finish = |file: File| {
             attributes::apply(&file, &item.facts, self.attributes_of(item).as_ref());
-            file.sync_all()
+            city_files::sync(&file)
         };
         let write_into = || {
             spot.change_mode(|mode| mode | 0o600)?;

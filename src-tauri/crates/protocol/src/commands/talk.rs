@@ -17,6 +17,8 @@ commands! {
         ConversationList "conversation.list" (conversation::WhoseConversations) -> Vec<ConversationSummary>, Owner (repeatable);
         /// Start a conversation in which the agent remembers none of the others.
         ConversationStart "conversation.start" (conversation::StartConversation) -> ConversationSummary, Owner;
+        /// Start an agent's runtime for a message that is being written. No model is called.
+        ConversationPrepare "conversation.prepare" (conversation::WhichConversation) -> Nothing, Owner (repeatable);
         /// Give a conversation a name.
         ConversationRename "conversation.rename" (conversation::RenameConversation) -> Nothing, Owner;
         /// Erase a conversation and its attachments for good.

@@ -1,17 +1,16 @@
 //! What an ACP turn cost, and how it really ended.
 
-use std::time::Duration;
-
 use agent_client_protocol as acp;
 use city_protocol::{Result, agent::Runtime};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{explain, kimi, turns::Conversation};
-use crate::{Tokens, TurnEnd, failure, limit};
-
-/// Kimi may answer before it has written its record.
-const RECORD_DELAY: Duration = Duration::from_millis(500);
+use super::{explain, kimi, turns::Conversation, words_of};
+use crate::{
+    Tokens, TurnEnd,
+    cause::{self, Cause},
+    failure, limit,
+};
 
 /// What an agent may add to an update, under `_meta.cityHall`. Our OpenCode plugin does.
 #[derive(Deserialize, Default)]
@@ -29,13 +28,16 @@ pub struct Note {
 pub struct Retry {
     attempt: u64,
     seconds: f64,
+    message: Option<String>,
 }
 
 /// What a turn has shown of how it will end.
 #[derive(Default)]
 pub struct Signs {
-    /// The limit at which we interrupted it.
-    pub limited: Option<TurnEnd>,
+    /// How it ends, if we have interrupted its retries.
+    pub given_up: Option<Result<TurnEnd>>,
+    /// When it began, in milliseconds of Unix time.
+    pub began: i64,
     pub status: Option<i32>,
     /// Whether its tokens have been reported as it went.
     pub counted: bool,
@@ -45,8 +47,14 @@ pub struct Signs {
 }
 
 impl Retry {
-    pub fn limit(&self) -> Option<TurnEnd> {
-        limit::on_retry(self.attempt, self.seconds)
+    /// With no words, or a long wait, it is a rate limit.
+    pub fn given_up(&self, runtime: &Runtime) -> Option<Result<TurnEnd>> {
+        let Self { attempt, seconds, ref message } = *self;
+        let is_limit = message.is_none() || limit::on_retry(0, seconds).is_some();
+        let words = message.as_deref().unwrap_or_default();
+        let unnamed = if is_limit { Cause::Limit } else { Cause::Overloaded };
+        let cause = Cause::of(None, words).unwrap_or(unnamed);
+        cause::Retry { attempt, seconds, cause, words }.given_up(runtime)
     }
 }
 
@@ -66,8 +74,8 @@ impl Signs {
     }
 
     pub async fn end(self, of: &Conversation, answer: acp::Result<Value>) -> Result<TurnEnd> {
-        if let Some(limited) = self.limited {
-            return Ok(limited);
+        if let Some(end) = self.given_up {
+            return end;
         }
         let runtime = &of.runtime;
         let answer = match answer {
@@ -78,25 +86,30 @@ impl Signs {
             "cancelled" => Ok(TurnEnd::Stopped),
             _ if self.ran_on => Err(failure::ran_on(runtime)),
             "refusal" => Err(failure::declined(runtime)),
+            "max_tokens" if *runtime == Runtime::Gemini => Cause::ContextFull.end(runtime, ""),
             "max_tokens" | "max_turn_requests" => {
                 Err(failure::could_not(runtime, "finish", "it reached its limit for one reply"))
             }
-            _ if *runtime == Runtime::Kimi && !self.replied => {
-                tokio::time::sleep(RECORD_DELAY).await;
-                kimi::silent_end(&of.records, &of.id.0)
+            _ if *runtime == Runtime::Kimi => {
+                kimi::true_end(&of.records, &of.id.0, self.began, self.replied).await
             }
             _ => Ok(TurnEnd::Finished),
         }
     }
 
     fn failure(&self, runtime: &Runtime, cause: &acp::Error) -> Result<TurnEnd> {
-        match self.status.unwrap_or(cause.code.value()) {
-            401 => Err(failure::signed_out(runtime)),
-            429 => {
-                let wait = cause.data.as_ref().and_then(|data| data["retryAfterSeconds"].as_f64());
-                Ok(wait.map_or_else(|| limit::stated_in(&cause.message), limit::after))
+        // Gemini gives 500 for any failure that has no status.
+        let code = Some(cause.code.value()).filter(|&it| it != 500 || *runtime != Runtime::Gemini);
+        let status = self.status.or(code).and_then(|it| it.try_into().ok());
+        let words = words_of(cause);
+        let wait = cause.data.as_ref().and_then(|data| data["retryAfterSeconds"].as_f64());
+        match (Cause::of(status, words), wait) {
+            (Some(Cause::Limit), Some(seconds)) => Ok(limit::after(seconds)),
+            (Some(known), _) => known.end(runtime, words),
+            (None, _) if cause.code == acp::ErrorCode::AUTH_REQUIRED => {
+                Err(failure::expired(runtime))
             }
-            _ => Err(explain(runtime, "finish", cause)),
+            (None, _) => Err(explain(runtime, "finish", cause)),
         }
     }
 }

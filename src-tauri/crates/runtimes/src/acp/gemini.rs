@@ -4,17 +4,18 @@ use std::path::{Path, PathBuf};
 
 use city_protocol::{
     Result,
+    agent::Runtime,
     machine::{Account, Billing},
 };
 use serde_json::json;
 use tokio::process::Command;
 
-use super::setup::{home, plant, subfolders};
+use super::setup::{folder_in, home, plant, subfolders};
 use crate::{
     Launch, TurnEnd,
+    cause::{Cause, Retry},
     equipment::{Server, names_of_skill, skill_names},
     inquiry::account,
-    limit,
 };
 
 const FOLDER: &str = ".gemini";
@@ -70,6 +71,11 @@ pub fn configure(mut command: Command, launch: &Launch, servers: &[Server]) -> R
     plant(launch, &[FOLDER], "role.md", &launch.instructions)?;
     plant(launch, &[FOLDER], "policy.toml", POLICY)?;
 
+    // No cage reaches the system's keychain, and signing in from City Hall leaves a key in this file.
+    let folder = folder_in(&command, "GEMINI_CLI_HOME").unwrap_or_else(|| home(&command));
+    if launch.caged || folder.join(FOLDER).join("gemini-credentials.json").exists() {
+        command.env("GEMINI_FORCE_FILE_STORAGE", "true");
+    }
     let names = servers.iter().map(|server| server.name.as_str());
     command
         .args(["--acp", "--approval-mode=default", "--extensions=none"])
@@ -115,10 +121,17 @@ pub fn payer(home: &Path) -> Account {
 }
 
 /// Gemini tells of a retry in a thought: `[Retry 1/10] CAUSE. Retrying in 30s...`.
-pub fn limit_in(thought: &str) -> Option<TurnEnd> {
+pub fn given_up(thought: &str) -> Option<Result<TurnEnd>> {
     let (attempt, rest) = thought.strip_prefix("[Retry ")?.split_once('/')?;
-    let (cause, wait) = rest.rsplit_once("Retrying in ")?;
-    let cause = cause.to_lowercase();
-    ["429", "quota", "rate_limit"].iter().find(|sign| cause.contains(**sign))?;
-    limit::on_retry(attempt.parse().ok()?, wait.strip_suffix("s...")?.parse().ok()?)
+    let (words, wait) = rest.split_once("] ")?.1.rsplit_once("Retrying in ")?;
+    let (attempt, seconds) = (attempt.parse().ok()?, wait.strip_suffix("s...")?.parse().ok()?);
+    let status = words.contains("429").then_some(429);
+    let cause = Cause::of(status, words).unwrap_or(Cause::Overloaded);
+    Retry { attempt, seconds, cause, words }.given_up(&Runtime::Gemini)
+}
+
+/// Whether signing in would mend what it gave as the reason for not starting.
+pub fn wants_sign_in(reason: &str) -> bool {
+    let signs = ["uthentication required", "uthorization is required", "API key", "API_KEY"];
+    signs.iter().any(|sign| reason.contains(sign))
 }

@@ -4,6 +4,7 @@ use std::{
     fs::{self, File},
     io::{Read, Seek, SeekFrom},
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use city_protocol::{
@@ -12,13 +13,13 @@ use city_protocol::{
     machine::{Account, Billing},
 };
 use serde_json::{Value, json};
-use tokio::process::Command;
+use tokio::{
+    process::Command,
+    time::{sleep, timeout},
+};
 
 use super::setup::{folder_in, home, plant, subfolders};
-use crate::{
-    Launch, TurnEnd, cage, equipment::Server, failure, inquiry::account, launch::TOOL_SECONDS,
-    limit,
-};
+use crate::{Launch, TurnEnd, cage, cause, equipment::Server, inquiry::account, launch::TOOL_SECONDS};
 
 const FOLDER: &str = ".kimi-code";
 /// The model that a given key is for, unless the agent names one.
@@ -26,6 +27,8 @@ const KEYED_MODEL: &str = "kimi-for-coding";
 const KEYED_ID: &str = "__kimi_env_model__";
 /// How much of the end of a conversation's record is searched for the end of its last turn.
 const TAIL_BYTES: u64 = 64 << 10;
+const RECORD_LIMIT: Duration = Duration::from_secs(5);
+const LOOK_EVERY: Duration = Duration::from_millis(5);
 
 pub fn configure(mut command: Command, launch: &Launch, servers: &[Server]) -> Result<Command> {
     let mut tools = Vec::from(["Write", "Edit", "Bash"].map(str::to_owned));
@@ -57,7 +60,7 @@ pub fn configure(mut command: Command, launch: &Launch, servers: &[Server]) -> R
     }
     command
         .arg("acp")
-        // It would sit out a rate limit of any length, and say nothing.
+        // It would sit out a limit or an outage of any length, and say nothing. The core retries.
         .env("KIMI_LOOP_MAX_ATTEMPTS_PER_STEP", "1")
         .env("KIMI_MCP_TOOL_TIMEOUT_MS", (TOOL_SECONDS * 1000).to_string())
         .env("KIMI_CODE_BUILTIN_PRODUCT_SKILLS", "0")
@@ -87,19 +90,38 @@ pub fn records(command: &Command, launch: &Launch) -> PathBuf {
     own.join("sessions")
 }
 
-/// Why a turn ended without a reply. Kimi reports a failed turn as finished, and puts the cause
-/// only in its record.
-pub fn silent_end(records: &Path, conversation: &str) -> Result<TurnEnd> {
+/// What Kimi says of its own housekeeping, as if the model had.
+pub fn is_own(text: &str) -> bool {
+    let starts =
+        ["Compacting conversation context", "Compaction is blocked", "Compaction cancelled."];
+    starts.iter().chain(&["Compaction completed."]).any(|start| text.starts_with(start))
+}
+
+/// How the turn that `began` then has ended. Kimi reports a failed turn as finished, even in the
+/// middle of an answer, and puts the cause only in its record, which it may write a moment later.
+pub async fn true_end(
+    records: &Path,
+    conversation: &str,
+    began: i64,
+    replied: bool,
+) -> Result<TurnEnd> {
     let file = |folder: PathBuf| folder.join(conversation).join("agents/main/wire.jsonl");
-    let ended = subfolders(records).find_map(|folder| last_end(&file(folder))).unwrap_or_default();
-    let cause = ended["error"]["message"].as_str().unwrap_or("its model gave no reply");
-    if ended["reason"] == "completed" {
-        Ok(TurnEnd::Finished)
-    } else if ended["error"]["details"]["statusCode"] == 429 {
-        Ok(limit::stated_in(cause))
-    } else {
-        Err(failure::could_not(&Runtime::Kimi, "finish", cause))
+    let recorded = async {
+        loop {
+            let ended = subfolders(records).find_map(|folder| last_end(&file(folder)));
+            match ended.filter(|it| it["time"].as_i64() >= Some(began)) {
+                Some(ended) => return ended,
+                None => sleep(LOOK_EVERY).await,
+            }
+        }
+    };
+    let ended = timeout(RECORD_LIMIT, recorded).await.unwrap_or_default();
+    if ended["reason"] == "completed" || (ended.is_null() && replied) {
+        return Ok(TurnEnd::Finished);
     }
+    let status = ended["error"]["details"]["statusCode"].as_u64().and_then(|it| it.try_into().ok());
+    let words = ended["error"]["message"].as_str().unwrap_or("its model gave no reply");
+    cause::failed(&Runtime::Kimi, status, words)
 }
 
 fn last_end(record: &Path) -> Option<Value> {

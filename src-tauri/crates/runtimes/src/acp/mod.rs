@@ -20,6 +20,7 @@ use tokio::process::Command;
 use self::{opening::Opening, turns::Conversation};
 use crate::{
     Launch, Started,
+    cause::Cause,
     driver::Driver,
     equipment::Server,
     failure,
@@ -128,14 +129,24 @@ async fn resume_kimi(opening: &mut Opening<'_>, id: &str, servers: &[Server]) ->
 }
 
 fn explain(runtime: &Runtime, doing: &str, cause: &acp::Error) -> Error {
-    // Some agents pass on the HTTP status as the code, and Google's for a wrong key is 400.
-    if cause.code == ErrorCode::AUTH_REQUIRED
-        || cause.code.value() == 401
-        || cause.message.contains("API_KEY_INVALID")
-    {
-        return failure::signed_out(runtime);
+    let words = words_of(cause);
+    if cause.code != ErrorCode::AUTH_REQUIRED {
+        // Some agents pass on the HTTP status as the code.
+        let is_refused = cause.code.value() == 401;
+        let other = || failure::could_not(runtime, doing, words);
+        return if is_refused { failure::signed_out(runtime) } else { other() };
     }
+    // Gemini gives this code for whatever goes wrong as it signs in.
+    match Cause::of(None, words) {
+        Some(known) => known.error(runtime, words),
+        None if *runtime == Runtime::Gemini && !gemini::wants_sign_in(words) => {
+            failure::account_refused(runtime, words)
+        }
+        None => failure::signed_out(runtime),
+    }
+}
+
+fn words_of(cause: &acp::Error) -> &str {
     let detail = cause.data.as_ref().and_then(|data| data.as_str().or(data["details"].as_str()));
-    let message = detail.unwrap_or(cause.message.trim_start_matches("Internal error: "));
-    failure::could_not(runtime, doing, message)
+    detail.unwrap_or(cause.message.trim_start_matches("Internal error: "))
 }

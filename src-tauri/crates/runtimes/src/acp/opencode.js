@@ -24,6 +24,9 @@ function tell(sessionId, cityHall) {
   process.stdout.write(`${JSON.stringify(notice)}\n`);
 }
 
+const CUT = "stream disconnected";
+let cuts = 0;
+
 export const cityHall = async () => ({
   // A given key goes to the provider of the model in use, or else to OpenCode's own.
   config: async (config) => {
@@ -49,12 +52,15 @@ export const cityHall = async () => ({
       const { input, output, reasoning, cache } = part.tokens;
       const tokens = { input: input + cache.write, cached: cache.read, output: output + reasoning };
       tell(sessionID, { tokens });
+      // After an answer that broke off it asks again at once, and for ever.
+      cuts = ["unknown", "other"].includes(part.reason) && output === 0 ? cuts + 1 : 0;
+      if (cuts > 0) tell(sessionID, { retry: { attempt: cuts, seconds: 0, message: CUT } });
     } else if (type === "session.status" && status.type === "retry") {
       const seconds = (status.next - Date.now()) / 1000;
-      tell(sessionID, { retry: { attempt: status.attempt, seconds } });
+      tell(sessionID, { retry: { attempt: status.attempt, seconds, message: status.message } });
     } else if (type === "session.error" && sessionID) {
-      const signedOut = error?.name === "ProviderAuthError";
-      tell(sessionID, { status: signedOut ? 401 : error?.data?.statusCode });
+      const named = { ProviderAuthError: 401, ContextOverflowError: 413 };
+      tell(sessionID, { status: named[error?.name] ?? error?.data?.statusCode });
     }
   },
 });

@@ -25,9 +25,12 @@ use super::{
     calls::Call,
     connection::{Connection, Incoming},
     ending::{Note, Signs},
-    gemini,
+    gemini, kimi,
 };
-use crate::driver::{Event, Hangup, Link, Order, Ruling};
+use crate::{
+    TurnEnd,
+    driver::{Event, Hangup, Link, Order, Ruling},
+};
 
 /// How long a request waits for its arguments before the owner is asked without them.
 const ARGUMENTS_LIMIT: Duration = Duration::from_secs(5);
@@ -64,11 +67,12 @@ pub async fn drive(
         };
         let blocks =
             conversation.preface.take().into_iter().chain([prompt]).map(ContentBlock::from);
+        let began = jiff::Timestamp::now().as_millisecond();
         connection.prompt(PromptRequest::new(id.clone(), blocks.collect()))?;
         let mut turn = Turn {
             runtime: conversation.runtime.clone(),
             workspace: conversation.workspace.clone(),
-            signs: Signs::default(),
+            signs: Signs { began, ..Signs::default() },
             events: link.events.clone(),
             calls: HashMap::new(),
             held: Vec::new(),
@@ -130,7 +134,7 @@ impl Turn {
                 },
                 () = sleep_until(due.unwrap_or_else(Instant::now)), if due.is_some() => {}
             }
-            if self.signs.limited.is_some() && !self.interrupted {
+            if self.signs.given_up.is_some() && !self.interrupted {
                 self.interrupt(connection, id)?;
             }
             self.pass_on_requests().await?;
@@ -140,6 +144,11 @@ impl Turn {
     async fn update(&mut self, update: SessionUpdate) -> Result<(), Hangup> {
         let event = match update {
             SessionUpdate::AgentMessageChunk(chunk) => match chunk.content {
+                ContentBlock::Text(it)
+                    if self.runtime == Runtime::Kimi && kimi::is_own(&it.text) =>
+                {
+                    Event::Alive
+                }
                 ContentBlock::Text(content) => {
                     self.signs.replied = true;
                     Event::Text(content.text)
@@ -148,7 +157,7 @@ impl Turn {
             },
             SessionUpdate::AgentThoughtChunk(chunk) => {
                 if let (Runtime::Gemini, ContentBlock::Text(it)) = (&self.runtime, chunk.content) {
-                    self.signs.limited = self.signs.limited.or(gemini::limit_in(&it.text));
+                    self.give_up(gemini::given_up(&it.text));
                 }
                 Event::Alive
             }
@@ -171,10 +180,14 @@ impl Turn {
         let note = meta.and_then(|mut meta| serde_json::from_value(meta.remove("cityHall")?).ok());
         let Note { tokens, retry, status, ran_on } = note.unwrap_or_default();
         self.signs.ran_on = ran_on.unwrap_or(self.signs.ran_on);
-        self.signs.limited = self.signs.limited.or(retry.and_then(|retry| retry.limit()));
+        self.give_up(retry.and_then(|retry| retry.given_up(&self.runtime)));
         self.signs.status = status.or(self.signs.status);
         self.signs.counted |= tokens.is_some();
         tokens.map_or(Event::Alive, Event::Tokens)
+    }
+
+    fn give_up(&mut self, end: Option<Result<TurnEnd>>) {
+        self.signs.given_up = self.signs.given_up.take().or(end);
     }
 
     fn interrupt(&mut self, connection: &Connection, id: &SessionId) -> Result<(), Hangup> {

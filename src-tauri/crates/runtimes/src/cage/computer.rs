@@ -162,7 +162,13 @@ fn empty_plan() -> Plan {
     let mut draft = Draft::default();
     system::show_system(&mut draft);
     let (variables, ports) = (BTreeMap::new(), Vec::new());
-    Plan { rules: draft.rules.settle(), workspace: "/".into(), variables, ports }
+    Plan {
+        rules: draft.rules.settle(),
+        workspace: "/".into(),
+        variables,
+        ports,
+        listed: Vec::new(),
+    }
 }
 
 fn kernel_setting(name: &str) -> Option<String> {

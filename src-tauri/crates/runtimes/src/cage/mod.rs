@@ -6,6 +6,7 @@ mod bubblewrap;
 mod computer;
 mod draft;
 mod git;
+pub mod needs;
 mod plan;
 mod planning;
 mod programs;
@@ -68,7 +69,7 @@ impl Cage {
         let plan = planning::plan(launch, needs, &own, matches!(self, Self::Bubblewrap(_)))?;
         let plan = match self {
             Self::Bubblewrap(_) => plan,
-            Self::Seatbelt(_) => seatbelt::stand_in(plan, &own)?,
+            Self::Seatbelt(_) => seatbelt::stand_in(plan, launch, &own)?,
         };
         Ok(Enclosure { cage: self, plan })
     }
@@ -76,7 +77,7 @@ impl Cage {
     fn command(&self, plan: &Plan, program: &Path, stdio: Stdio) -> Command {
         match self {
             Self::Bubblewrap(bwrap) => bubblewrap::command(bwrap, plan, program, stdio),
-            Self::Seatbelt(sandbox_exec) => seatbelt::command(sandbox_exec, plan, program),
+            Self::Seatbelt(sandbox_exec) => seatbelt::command(sandbox_exec, plan, program, stdio),
         }
     }
 }

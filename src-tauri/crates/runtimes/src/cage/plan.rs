@@ -84,6 +84,8 @@ pub struct Plan {
     pub variables: BTreeMap<OsString, OsString>,
     /// All that it can connect to, where it shares this computer's loopback.
     pub ports: Vec<u16>,
+    /// Folders whose names it may list though it sees nothing in them, where they are the real ones.
+    pub listed: Vec<PathBuf>,
 }
 
 #[cfg(test)]

@@ -45,6 +45,7 @@ pub fn plan(launch: &Launch, needs: &Needs, own: &Path, can_swap: bool) -> Resul
         workspace,
         variables: draft.variables,
         ports: Vec::new(),
+        listed: Vec::new(),
     })
 }
 

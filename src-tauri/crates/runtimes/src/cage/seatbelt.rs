@@ -11,25 +11,42 @@ use std::{
     process::Command,
 };
 
-use city_protocol::{Result, agent::Access};
+use city_protocol::{
+    Result,
+    agent::{Access, Runtime},
+};
 use uuid::Uuid;
 
 use super::{
+    Stdio,
     plan::{Plan, Rule, Rules},
     refusal, state,
     trail::real,
 };
+use crate::Launch;
 
 const BASE: &str = include_str!("seatbelt.sb");
 const FOLDER_VARIABLES: &[&str] =
-    &["HOME", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"];
+    &["HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"];
 
-pub fn command(sandbox_exec: &Path, plan: &Plan, program: &Path) -> Command {
-    let (mut profile, paths) = profile(&plan.rules);
+/// A terminal has its name only once the command has been given to it.
+const NAME_THE_TERMINAL: &str = r#"exec "$0" -D "TTY=$(/usr/bin/tty)" "$@""#;
+const OWN_TERMINAL: &str = "(allow file-read* file-write-data (literal (param \"TTY\")))\n";
+/// zsh's here-documents and Claude Code would otherwise use /tmp, whatever TMPDIR says.
+const TEMPORARY: [(&str, &str); 3] =
+    [("TMPDIR", ""), ("CLAUDE_CODE_TMPDIR", ""), ("TMPPREFIX", "/zsh")];
+
+pub fn command(sandbox_exec: &Path, plan: &Plan, program: &Path, stdio: Stdio) -> Command {
+    let (mut profile, paths) = profile(&plan.rules, &plan.listed);
     for port in &plan.ports {
         profile += &format!("(allow network-outbound (remote tcp \"localhost:{port}\"))\n");
     }
     let mut command = Command::new(sandbox_exec);
+    if stdio == Stdio::Terminal {
+        profile += OWN_TERMINAL;
+        command = Command::new("/bin/sh");
+        command.args(["-c", NAME_THE_TERMINAL]).arg(sandbox_exec);
+    }
     for (number, path) in paths.iter().enumerate() {
         let mut definition = OsString::from(format!("P{number}="));
         definition.push(path);
@@ -42,7 +59,7 @@ pub fn command(sandbox_exec: &Path, plan: &Plan, program: &Path) -> Command {
 
 /// The profile, and the paths that it knows only as `P0`, `P1` and so on. The last rule that
 /// matches decides.
-fn profile(rules: &Rules) -> (String, Vec<&Path>) {
+fn profile<'a>(rules: &'a Rules, listed: &'a [PathBuf]) -> (String, Vec<&'a Path>) {
     let mut lines = Vec::new();
     for (path, rule) in &rules.0 {
         let text = match rule {
@@ -62,6 +79,7 @@ fn profile(rules: &Rules) -> (String, Vec<&Path>) {
     // A path cannot be resolved unless the folders above it can be looked at, which lists nothing.
     let above: BTreeSet<_> = rules.0.keys().flat_map(|path| path.ancestors().skip(1)).collect();
     lines.extend(above.into_iter().map(|folder| ("(allow file-read-metadata =)", folder)));
+    lines.extend(listed.iter().map(|folder| ("(allow file-read-data =)", folder.as_path())));
 
     let mut profile = BASE.to_owned();
     for (number, (text, _)) in lines.iter().enumerate() {
@@ -73,7 +91,11 @@ fn profile(rules: &Rules) -> (String, Vec<&Path>) {
 }
 
 /// Makes the stand-in in `own`, and gives the plan that uses it.
-pub fn stand_in(plan: Plan, own: &Path) -> Result<Plan> {
+pub fn stand_in(mut plan: Plan, launch: &Launch, own: &Path) -> Result<Plan> {
+    // These are Bun programs, which open each folder above the one that they start in.
+    if matches!(launch.runtime, Runtime::Claude | Runtime::OpenCode) {
+        plan.listed = plan.workspace.ancestors().skip(1).map(Path::to_owned).collect();
+    }
     let root = own.join("stand-in");
     furnish(plan, &root, &own.join("used")).map_err(|cause| refusal::unprepared(&root, cause))
 }
@@ -117,7 +139,7 @@ fn furnish(plan: Plan, root: &Path, used: &Path) -> io::Result<Plan> {
     let mut variables = plan.variables;
     // Claude Code names its item in the Keychain after this folder.
     if let Some(folder) = variables.get(&OsString::from("CLAUDE_CONFIG_DIR")).cloned() {
-        variables.insert("CLAUDE_SECURESTORAGE_CONFIG_DIR".into(), folder);
+        variables.entry("CLAUDE_SECURESTORAGE_CONFIG_DIR".into()).or_insert(folder);
     }
     for name in FOLDER_VARIABLES.iter().chain(state::VARIABLES) {
         if let Some(value) = variables.get_mut(&OsString::from(name))
@@ -126,11 +148,28 @@ fn furnish(plan: Plan, root: &Path, used: &Path) -> io::Result<Plan> {
             *value = twin(&folder).into();
         }
     }
-    // It would otherwise use /tmp, whatever TMPDIR says.
-    if let Some(temporary) = variables.get(&OsString::from("TMPDIR")).cloned() {
-        variables.insert("CLAUDE_CODE_TMPDIR".into(), temporary);
+    let temporary = temporary(&root.with_file_name("temporary"))?;
+    for (name, rest) in TEMPORARY {
+        variables.insert(name.into(), format!("{}{rest}", temporary.display()).into());
     }
+    rules.set(temporary, Rule::Shown(Access::Write));
     Ok(Plan { rules: rules.settle(), variables, ..plan })
+}
+
+/// A new folder with a path short enough for a socket in it. `note` leads to the last one.
+fn temporary(note: &Path) -> io::Result<PathBuf> {
+    if let Ok(last) = fs::read_link(note) {
+        fs::remove_dir_all(last).ok();
+        fs::remove_file(note)?;
+    }
+    let folder =
+        fs::canonicalize("/tmp")?.join(format!("city-{:08x}", Uuid::new_v4().as_fields().0));
+    #[cfg_attr(not(unix), expect(unused_mut))]
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.create(&folder)?;
+    link(&folder, note).and(Ok(folder))
 }
 
 #[cfg(unix)]

@@ -19,8 +19,7 @@ use crate::Launch;
 
 #[derive(Clone, Copy)]
 enum Entry {
-    /// The owner's own, writable. A file can only be written in place, which each runtime does
-    /// when it cannot rename. Kimi Code does not, and keeps its sign-in in a folder.
+    /// The owner's own, writable. A file can only be written in place, so see `renewal`.
     SignIn(&'static str),
     /// The owner's own, read-only.
     Setting(&'static str),
@@ -99,7 +98,12 @@ struct StateFolder {
 fn places(draft: &Draft, runtime: &Runtime) -> Vec<StateFolder> {
     let blank = |folder, entries| StateFolder { folder, cover: Rule::Blank, entries };
     match runtime {
-        Runtime::Claude => vec![blank(draft.folder("CLAUDE_CONFIG_DIR", ".claude"), CLAUDE)],
+        Runtime::Claude => {
+            let own = draft.folder("CLAUDE_CONFIG_DIR", ".claude");
+            let apart = draft.variable("CLAUDE_SECURESTORAGE_CONFIG_DIR").filter(|it| *it != own);
+            let apart = apart.map(|folder| blank(folder, &[SignIn(".credentials.json")]));
+            apart.into_iter().chain([blank(own, CLAUDE)]).collect()
+        }
         Runtime::Codex => vec![blank(draft.folder("CODEX_HOME", ".codex"), CODEX)],
         Runtime::Kimi => vec![blank(draft.folder("KIMI_CODE_HOME", ".kimi-code"), KIMI)],
         Runtime::Gemini => vec![blank(draft.folder("GEMINI_CLI_HOME", "").join(".gemini"), GEMINI)],
@@ -154,6 +158,10 @@ pub fn show(draft: &mut Draft, launch: &Launch, own: &Path) -> Result<()> {
         }
         if draft.rules.access(&folder).is_some() {
             private_folder(&folder)?;
+        }
+        // Kimi makes the folder of its lock when it first renews, and must share it from then on.
+        if *runtime == Runtime::Kimi && folder.join("credentials").is_dir() {
+            private_folder(&folder.join("oauth"))?;
         }
         draft.rules.set(&folder, place.cover);
         for entry in place.entries.iter().filter(|it| signs_in || !matches!(it, SignIn(_))) {

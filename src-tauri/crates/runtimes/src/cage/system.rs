@@ -39,6 +39,7 @@ const SYSTEM: &[&str] = &[
     "/Library/Developer",
     "/Library/Frameworks",
     "/Library/Java",
+    "/Library/Managed Preferences",
     "/Library/Preferences",
     "/Library/Application Support/ClaudeCode",
     "/Applications/Xcode.app",

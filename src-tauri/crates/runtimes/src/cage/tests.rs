@@ -65,6 +65,39 @@ impl Mac {
     }
 }
 
+impl Drop for Mac {
+    fn drop(&mut self) {
+        fs::read_link(own_folder(&self.launch).join("temporary")).and_then(fs::remove_dir_all).ok();
+    }
+}
+
+fn variable<'a>(command: &'a Command, name: &str) -> &'a str {
+    let (_, value) = command.get_envs().find(|(it, _)| *it == name).unwrap();
+    value.unwrap().to_str().unwrap()
+}
+
+#[test]
+fn the_temporary_folder_is_short_its_own_and_made_afresh() {
+    let mac = Mac::new(Runtime::Claude);
+    let (first, second) = (mac.command().unwrap(), mac.command().unwrap());
+    let folder = variable(&second, "TMPDIR");
+    assert!(folder.len() < 30 && Path::new(folder).is_dir(), "{folder}");
+    assert!(!Path::new(variable(&first, "TMPDIR")).exists());
+    assert_eq!(variable(&second, "TMPPREFIX"), format!("{folder}/zsh"));
+    assert_eq!(mac.rights("/tmp/another"), "");
+}
+
+#[test]
+fn only_bun_programs_list_the_folders_above_their_workspace() {
+    let lists = |runtime| {
+        profile(&Mac::new(runtime).command().unwrap()).contains("(allow file-read-data (literal")
+    };
+    assert_eq!(
+        [Runtime::Claude, Runtime::OpenCode, Runtime::Codex].map(lists),
+        [true, true, false]
+    );
+}
+
 fn profile(command: &Command) -> &str {
     command.get_args().skip_while(|word| *word != "-p").nth(1).unwrap().to_str().unwrap()
 }

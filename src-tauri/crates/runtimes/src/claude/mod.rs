@@ -6,7 +6,7 @@ mod stream;
 mod tools;
 mod wire;
 
-use std::path::Path;
+use std::{path::Path, time::Duration};
 
 use city_protocol::{Error, Result, agent::Runtime};
 use serde_json::{Map, Value, json};
@@ -20,19 +20,25 @@ use crate::{
     equipment::{Server, skill_names},
     failure,
     inquiry::{self, Inquiry},
-    process::Process,
+    process::{Patient, Process},
+    renewal,
     running::Running,
 };
 
 const RUNTIME: &Runtime = &Runtime::Claude;
+const LEAVING_LIMIT: Duration = Duration::from_secs(3);
 
 pub async fn inquire(mut command: Command, launch: &Launch) -> Result<Inquiry> {
     command.args(["--no-session-persistence", "--settings", r#"{"disableAllHooks":true}"#]);
-    let (mut process, mut wire) = spawn(command)?;
-    match request(&mut wire, json!({ "subtype": "initialize" })).await {
+    let (mut process, mut wire) = spawn(command, launch)?;
+    let found = match request(&mut wire, json!({ "subtype": "initialize" })).await {
         Ok(hello) => describe(launch, &hello, None),
-        Err(setback) => Err(setback.explain(&mut process).await),
+        Err(setback) => Err(setback.explain(process.process()).await),
+    };
+    if !launch.caged {
+        process.process().end(LEAVING_LIMIT, || drop(wire)).await;
     }
+    found
 }
 
 pub async fn start(
@@ -47,20 +53,21 @@ pub async fn start(
         let mut command = command()?;
         configure(&mut command, launch, servers, &role);
         command.arg(format!("--{}={id}", if resume.is_some() { "resume" } else { "session-id" }));
-        let (mut process, mut wire) = spawn(command)?;
+        let (mut process, mut wire) = spawn(command, launch)?;
         match introduce(&mut wire, launch, servers).await {
             Ok(()) => {
                 let driver = Driver::spawn(|link| stream::drive(wire, link));
-                let session = Box::new(Running::new(launch, id, process, driver));
+                let session = Box::new(Running::new(launch, id, process.started(), driver));
                 return Ok(Started { session, resumed: resume.is_some(), terminal: None });
             }
             Err(Setback::GaveUp(_)) if resume.is_some() => resume = None,
-            Err(setback) => return Err(setback.explain(&mut process).await),
+            Err(setback) => return Err(setback.explain(process.process()).await),
         }
     }
 }
 
-fn spawn(mut command: Command) -> Result<(Process, Wire)> {
+fn spawn(mut command: Command, launch: &Launch) -> Result<(Patient, Wire)> {
+    let lock = (!launch.caged).then(|| renewal::claudes_lock(&command));
     command.args(["--print", "--verbose", "--strict-mcp-config"]).args([
         "--input-format",
         "stream-json",
@@ -69,7 +76,7 @@ fn spawn(mut command: Command) -> Result<(Process, Wire)> {
     ]);
     let (process, pipes) =
         Process::spawn(command).map_err(|cause| failure::could_not(RUNTIME, "start", cause))?;
-    Ok((process, Wire(pipes)))
+    Ok((Patient::new(process, lock), Wire(pipes)))
 }
 
 fn describe(launch: &Launch, hello: &Value, chosen: Option<&str>) -> Result<Inquiry> {

@@ -9,17 +9,15 @@ use tokio::sync::oneshot;
 
 use super::{
     RUNTIME, tools,
-    wire::{ApiError, Block, Delta, Line, Notice, Outcome, Request, Stream, Wire},
+    wire::{Block, Delta, Line, Notice, Outcome, Request, Stream, Wire},
 };
 use crate::{
     Tokens, TurnEnd,
     action::Action,
+    cause::{Cause, Retry},
     driver::{Event, Hangup, Link, Order, Ruling},
     failure, limit,
 };
-
-/// Claude Code retries a rejected sign-in for minutes. Two retries leave room to renew a token.
-const SIGN_IN_ATTEMPTS: u64 = 3;
 
 pub async fn drive(mut wire: Wire, mut link: Link) -> Result<(), Hangup> {
     let mut turn = Turn::default();
@@ -79,9 +77,10 @@ struct Turn {
     /// Whether the text block that is being written has come in pieces. After a broken stream
     /// Claude Code asks again without streaming, and the block comes only whole.
     streamed: bool,
-    signed_out: bool,
-    /// The limit at which we interrupted it.
-    limited: Option<TurnEnd>,
+    /// Claude Code's own word for what failed.
+    fault: String,
+    /// How it ends, if we have interrupted its retries.
+    given_up: Option<Result<TurnEnd>>,
     /// When the subscription's limit resets, if that has refused a request.
     reset: Option<i64>,
     /// What has been reported of the latest request, and of the whole turn.
@@ -90,16 +89,13 @@ struct Turn {
 }
 
 impl Turn {
-    fn gives_up(
-        &mut self,
-        &Notice::ApiRetry { attempt, retry_delay_ms, ref error }: &Notice,
-    ) -> bool {
-        match error {
-            ApiError::AuthenticationFailed => self.signed_out |= attempt >= SIGN_IN_ATTEMPTS,
-            ApiError::RateLimit => self.limited = limit::on_retry(attempt, retry_delay_ms / 1e3),
-            ApiError::Other => {}
-        }
-        self.signed_out || self.limited.is_some()
+    fn gives_up(&mut self, notice: &Notice) -> bool {
+        let &Notice::ApiRetry { attempt, retry_delay_ms, ref error, error_status } = notice;
+        let unnamed = if error_status.is_some() { Cause::Overloaded } else { Cause::Offline };
+        let cause = Cause::of(error_status, error).unwrap_or(unnamed);
+        let retry = Retry { attempt, seconds: retry_delay_ms / 1e3, cause, words: "" };
+        self.given_up = self.given_up.take().or_else(|| retry.given_up(RUNTIME));
+        self.given_up.is_some()
     }
 
     fn count(&mut self, request: Tokens) -> Vec<Event> {
@@ -128,7 +124,7 @@ impl Turn {
             }
             // Its text is Claude Code's, not the model's, and the outcome repeats it.
             Line::Assistant { error: Some(error), .. } => {
-                self.signed_out |= error == ApiError::AuthenticationFailed;
+                self.fault = error;
                 Vec::new()
             }
             Line::Assistant { message, .. } => {
@@ -166,19 +162,20 @@ impl Turn {
         Some(Event::Tool { action: self.calls.remove(&id)?, id, status })
     }
 
-    fn end(&self, outcome: Outcome) -> Result<TurnEnd> {
-        if self.signed_out || outcome.api_error_status == Some(401) {
-            Err(failure::signed_out(RUNTIME))
-        } else if outcome.is_error
-            && (self.limited.is_some() || outcome.api_error_status == Some(429))
-        {
-            Ok(self.reset.map(limit::at).or(self.limited).unwrap_or(limit::UNSTATED))
-        } else if outcome.stop_reason.as_deref() == Some("refusal") {
-            Err(failure::declined(RUNTIME))
-        } else if outcome.is_error {
-            Err(failure::could_not(RUNTIME, "finish", outcome.cause()))
-        } else {
-            Ok(TurnEnd::Finished)
+    fn end(&mut self, outcome: Outcome) -> Result<TurnEnd> {
+        if outcome.stop_reason.as_deref() == Some("refusal") {
+            return Err(failure::declined(RUNTIME));
         }
+        if !outcome.is_error {
+            return Ok(TurnEnd::Finished);
+        }
+        let (status, words) = (outcome.api_error_status, outcome.cause());
+        let end = self.given_up.take().unwrap_or_else(|| {
+            match Cause::of(status, &format!("{} {words}", self.fault)) {
+                Some(cause) => cause.end(RUNTIME, &words),
+                None => Err(failure::could_not(RUNTIME, "finish", words)),
+            }
+        });
+        end.map(|limited| self.reset.map_or(limited, limit::at))
     }
 }

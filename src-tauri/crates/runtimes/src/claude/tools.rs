@@ -15,6 +15,8 @@ pub const BUILT_IN: &[&str] = &[
     "Edit",
     "NotebookEdit",
     "Bash",
+    // Its shell on Windows, where Git Bash is not installed.
+    "PowerShell",
     "WebFetch",
     "WebSearch",
     "Skill",
@@ -37,7 +39,7 @@ pub fn describe(tool: &str, input: &Value) -> Action {
             Action::edit(path("file_path"), &replacement(text("old_string"), text("new_string")))
         }
         "NotebookEdit" => Action::edit(path("notebook_path"), &replacement("", text("new_source"))),
-        "Bash" => Action::run(text("command")),
+        "Bash" | "PowerShell" => Action::run(text("command")),
         "WebFetch" => Action::fetch(text("url")),
         "WebSearch" => Action::web_search(text("query")),
         "Skill" => Action::skill(text("skill")),

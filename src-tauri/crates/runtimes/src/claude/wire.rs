@@ -59,7 +59,7 @@ pub enum Line {
     },
     Assistant {
         message: Message,
-        error: Option<ApiError>,
+        error: Option<String>,
     },
     User {
         message: Message,
@@ -98,16 +98,7 @@ pub enum Reply {
 #[derive(Deserialize)]
 #[serde(tag = "subtype", rename_all = "snake_case")]
 pub enum Notice {
-    ApiRetry { attempt: u64, retry_delay_ms: f64, error: ApiError },
-}
-
-#[derive(Deserialize, PartialEq)]
-#[serde(rename_all = "snake_case")]
-pub enum ApiError {
-    AuthenticationFailed,
-    RateLimit,
-    #[serde(other)]
-    Other,
+    ApiRetry { attempt: u64, retry_delay_ms: f64, error: String, error_status: Option<u16> },
 }
 
 #[derive(Deserialize)]

@@ -32,6 +32,12 @@ pub async fn inquire(command: Command, launch: &Launch) -> Result<Inquiry> {
     Ok(Codex::greet(command, launch).await?.1)
 }
 
+/// Has it renew a sign-in that was refused before its time.
+pub async fn renew(command: Command, launch: &Launch) -> Result<()> {
+    let mut codex = Codex::open(command, launch).await?;
+    codex.request("account/read", json!({ "refreshToken": true })).await.map(drop)
+}
+
 pub async fn start(
     command: Command,
     launch: &Launch,
@@ -46,6 +52,8 @@ pub async fn start(
         .await?;
     let settings = thread::settings(launch, servers, &theirs, &skills, trusted);
 
+    // As a thread opens, Codex sends its role and tools ahead to the model.
+    launch.cue.given().await;
     let resumed = match resume {
         Some(id) => codex.resume(id, settings.clone()).await?.then_some(id),
         None => None,
@@ -73,8 +81,7 @@ struct Codex {
 }
 
 impl Codex {
-    /// Also returns the user's own settings.
-    async fn greet(mut command: Command, launch: &Launch) -> Result<(Self, Inquiry, Value)> {
+    async fn open(mut command: Command, launch: &Launch) -> Result<Self> {
         // It would fetch its maker's plugins with git as it starts.
         command.args(["app-server", "-c", "features.plugins=false"]);
         if launch.key.is_some() {
@@ -106,7 +113,12 @@ impl Codex {
             let key = json!({ "type": "apiKey", "apiKey": key.expose() });
             codex.request("account/login/start", key).await?;
         }
+        Ok(codex)
+    }
 
+    /// Also returns the user's own settings.
+    async fn greet(command: Command, launch: &Launch) -> Result<(Self, Inquiry, Value)> {
+        let mut codex = Self::open(command, launch).await?;
         let signed_in = codex.request("account/read", json!({})).await?;
         let theirs = codex.request("config/read", json!({})).await?["config"].take();
         let account = payer(launch, &signed_in, &theirs)?;

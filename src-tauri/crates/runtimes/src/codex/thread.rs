@@ -117,9 +117,13 @@ fn mcp_servers(servers: &[Server], theirs: &Value, unasked: bool) -> Map<String,
 }
 
 fn unpicked(launch: &Launch, skills: &Value) -> Vec<Value> {
+    // On Windows the workspace holds copies of the agent's skills, and elsewhere links to them.
+    let copies = cfg!(windows).then(|| launch.workspace.join(".agents/skills"));
+    let ours = launch.skills.iter().chain(&copies).filter_map(|it| it.canonicalize().ok());
+    let ours: Vec<_> = ours.collect();
     let picked = |file: &Path| {
         let file = file.canonicalize().unwrap_or_default();
-        launch.skills.iter().any(|folder| file.starts_with(folder))
+        ours.iter().any(|folder| file.starts_with(folder))
     };
     let found = items(&skills["data"]).flat_map(|place| items(&place["skills"]));
     let others = found.filter(|skill| !picked(Path::new(text(&skill["path"]))));

@@ -5,7 +5,7 @@ use std::{
     path::PathBuf,
 };
 
-use city_protocol::{Result, agent::ToolKind, conversation::ToolStatus};
+use city_protocol::{Code, Result, agent::ToolKind, conversation::ToolStatus};
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
@@ -17,6 +17,7 @@ use super::{
 use crate::{
     Launch, Tokens, TurnEnd,
     action::{Action, fields},
+    cause::Cause,
     driver::{Event, Hangup, Link, Order, Ruling},
     failure, limit,
 };
@@ -197,7 +198,8 @@ impl Turn {
     /// Codex does not say how long it will wait at a limit, so it is never left to.
     fn on_retry(&mut self, error: &Value) {
         match self.failure(error) {
-            Err(_) if status(error) != Some(401) => {}
+            // Its first retries are over a WebSocket, and it then falls back on plain requests.
+            Err(failed) if failed.code != Code::SignedOut => {}
             Err(_) if self.rejections + 1 < SIGN_IN_ATTEMPTS => self.rejections += 1,
             end => (self.given_up, self.to_interrupt) = (Some(end), true),
         }
@@ -212,20 +214,23 @@ impl Turn {
     }
 
     fn failure(&self, error: &Value) -> Result<TurnEnd> {
-        let cause = text(&error["message"]);
-        match (text(&error["codexErrorInfo"]), status(error)) {
-            ("usageLimitExceeded" | "rateLimitExceeded", _) | (_, Some(429)) => {
-                let words = format!("{cause} {}", text(&error["additionalDetails"]));
+        let [kind, message, details] =
+            ["codexErrorInfo", "message", "additionalDetails"].map(|key| text(&error[key]));
+        let status = if kind == "unauthorized" { Some(401) } else { status(error) };
+        match Cause::of(status, &format!("{kind} {message} {details}")) {
+            Some(Cause::Limit) => {
+                let words = format!("{message} {details}");
                 Ok(self.reset.map_or_else(|| limit::stated_in(&words), limit::at))
             }
-            ("unauthorized", _) | (_, Some(401)) => Err(failure::signed_out(RUNTIME)),
-            _ => Err(failure::could_not(RUNTIME, "finish", cause)),
+            Some(cause) => cause.end(RUNTIME, message),
+            None => Err(failure::could_not(RUNTIME, "finish", message)),
         }
     }
 }
 
-fn status(error: &Value) -> Option<u64> {
-    error["codexErrorInfo"].as_object()?.values().next()?["httpStatusCode"].as_u64()
+fn status(error: &Value) -> Option<u16> {
+    let status = &error["codexErrorInfo"].as_object()?.values().next()?["httpStatusCode"];
+    status.as_u64()?.try_into().ok()
 }
 
 /// It answers both kinds of question: an approval reads `decision`, and an elicitation `action`.

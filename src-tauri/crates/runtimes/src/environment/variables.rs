@@ -33,17 +33,22 @@ const INHERITED: &[&str] = &[
     "NODE_EXTRA_CA_CERTS",
     // Where the runtimes keep their own settings and sign-in.
     "CLAUDE_CONFIG_DIR",
+    "CLAUDE_SECURESTORAGE_CONFIG_DIR",
     "CODEX_HOME",
     "GEMINI_CLI_HOME",
     "KIMI_CODE_HOME",
     "OPENCODE_CONFIG",
     "OPENCODE_CONFIG_DIR",
+    // Without one, Gemini CLI refuses an account of an organisation.
+    "GOOGLE_CLOUD_PROJECT",
+    "GOOGLE_CLOUD_PROJECT_ID",
     // Where a version manager's shim finds the real program.
     "ASDF_DATA_DIR",
     "ASDF_DIR",
     "MISE_DATA_DIR",
     "VOLTA_HOME",
     // Windows.
+    "CLAUDE_CODE_GIT_BASH_PATH",
     "USERPROFILE",
     "USERNAME",
     "HOMEDRIVE",

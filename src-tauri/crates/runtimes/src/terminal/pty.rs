@@ -80,9 +80,9 @@ impl Pty {
             exit: Exit(exit),
             master: Arc::new(Mutex::new(master)),
             device,
-            keys,
             output: written.downgrade(),
-            screen: Screen::follow(reader, written)?,
+            screen: Screen::follow(reader, written, cfg!(windows).then(|| keys.downgrade()))?,
+            keys,
         };
         thread::Builder::new().spawn(move || type_keys(pressed, writer))?;
         let keyboard = pty.keyboard();

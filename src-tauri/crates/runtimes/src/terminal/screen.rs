@@ -24,6 +24,8 @@ const QUIET: Duration = Duration::from_millis(700);
 const SETTLE_LIMIT: Duration = Duration::from_secs(10);
 const DRAIN_LIMIT: Duration = Duration::from_secs(1);
 const RECENT_BYTES: usize = 1_000;
+const WHERE_IS_THE_CURSOR: &str = "\x1b[6n";
+const AT_THE_TOP: &str = "\x1b[1;1R";
 
 /// `None` until the program has written something.
 #[derive(Clone)]
@@ -31,15 +33,23 @@ pub struct Screen(watch::Receiver<Option<Decoder>>);
 
 impl Screen {
     /// Passes the program's output on. It is still read when nobody listens any longer.
+    ///
+    /// A terminal of Windows first asks where the cursor is, and shows nothing until it is told on
+    /// `asker`. The question is not passed on, or a screen that is watching would answer it again.
     pub fn follow(
         mut program: impl Read + Send + 'static,
         output: mpsc::Sender<String>,
+        mut asker: Option<mpsc::WeakSender<String>>,
     ) -> io::Result<Self> {
         let (seen, screen) = watch::channel(None);
         thread::Builder::new().spawn(move || {
             let (mut decoder, mut chunk) = (Decoder::default(), [0; 16 << 10]);
             while let Ok(count @ 1..) = program.read(&mut chunk) {
-                let text = decoder.decode(&chunk[..count]);
+                let mut text = decoder.decode(&chunk[..count]);
+                if let Some(keys) = asker.take_if(|_| text.contains(WHERE_IS_THE_CURSOR)) {
+                    text = text.replacen(WHERE_IS_THE_CURSOR, "", 1);
+                    keys.upgrade().map(|keys| keys.try_send(AT_THE_TOP.to_owned()));
+                }
                 seen.send_replace(Some(decoder.clone()));
                 if !text.is_empty() {
                     let _ = output.blocking_send(text);
@@ -122,6 +132,14 @@ mod tests {
             decoder.decode(b"\x1b[?2004l");
             assert_eq!(decoder.pasting, Pasting::Plain);
         }
+    }
+
+    #[tokio::test]
+    async fn the_first_question_about_the_cursor_is_answered_and_not_shown() {
+        let ((keys, mut pressed), (output, mut shown)) = (mpsc::channel(4), mpsc::channel(4));
+        Screen::follow(&b"\x1b[6nHello\x1b[6n"[..], output, Some(keys.downgrade())).unwrap();
+        assert_eq!(shown.recv().await.unwrap(), "Hello\x1b[6n");
+        assert_eq!(pressed.recv().await.unwrap(), AT_THE_TOP);
     }
 
     #[test]

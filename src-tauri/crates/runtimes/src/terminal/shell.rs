@@ -39,7 +39,7 @@ pub async fn waits_on(device: Option<&Path>) -> bool {
 
 /// Whether this command line is a shell that has been given no script.
 pub fn is_prompt(line: &str) -> bool {
-    let Ok(words) = shell_words::split(line) else { return false };
+    let Some(words) = city_files::command::split(line) else { return false };
     let Some((program, options)) = words.split_first() else { return false };
     // A login shell has a dash before its name.
     let name = Path::new(program.trim_start_matches('-')).file_stem().unwrap_or_default();

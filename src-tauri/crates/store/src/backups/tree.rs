@@ -121,7 +121,7 @@ pub fn put_file(path: &Path, runs: bool, mut content: impl Read) -> io::Result<u
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, if runs { 0o700 } else { 0o600 });
     let mut file = options.open(path)?;
     let size = io::copy(&mut content, &mut file)?;
-    file.sync_all().and(Ok(size))
+    city_files::sync(&file).and(Ok(size))
 }
 
 /// Makes links again in a copy. Windows lets only administrators do that.

@@ -82,7 +82,8 @@ impl Database {
     pub(super) fn copy(&self) -> Result<tempfile::TempPath> {
         let draft = layout::draft(self.folder())?;
         self.execute("VACUUM INTO ?", [draft.to_string_lossy()])?;
-        let synced = fs::File::options().write(true).open(&draft).and_then(|it| it.sync_all());
+        let synced =
+            fs::File::options().write(true).open(&draft).and_then(|it| city_files::sync(&it));
         synced.map_err(|cause| Error::io("sync", &draft, cause)).and(Ok(draft))
     }
 }

@@ -59,7 +59,8 @@ impl Database {
         let mut database = Self::unwitnessed(connection, path);
         // A freed page is wiped, so that it cannot pass for a sound one after damage.
         database.batch(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON",
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; \
+             PRAGMA fullfsync = ON",
         )?;
         if !database.has_table("age")? {
             database.transaction_of(|it| it.batch(SCHEMA_ADDITIONS))?;

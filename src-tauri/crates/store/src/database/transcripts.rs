@@ -74,6 +74,11 @@ impl Database {
         Ok(self.values(sql, [agent.as_str(), conversation.as_str()])?.pop())
     }
 
+    pub fn drop_bookmark(&self, agent: &Slug, conversation: &ConversationId) -> Result<()> {
+        let key = [agent.as_str(), conversation.as_str()];
+        self.execute("DELETE FROM bookmarks WHERE agent = ? AND conversation = ?", key)
+    }
+
     pub fn set_bookmark(
         &self,
         agent: &Slug,

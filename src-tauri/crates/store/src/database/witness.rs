@@ -36,7 +36,7 @@ impl Witness {
             let mut file = OpenOptions::new().write(true).open(&path)?;
             file.write_all(text.as_bytes())?;
             match durability {
-                Durability::Synced => file.sync_data(),
+                Durability::Synced => city_files::sync_data(&file),
                 Durability::Derived => Ok(()),
             }
         };

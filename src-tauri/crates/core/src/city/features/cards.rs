@@ -53,9 +53,15 @@ fn card_with(city: &CityView, recorded: &Recorded, agent: &Agent, busy: &Commitm
 /// Only what keeps an agent from starting now. A crash in the past does not.
 fn stoppage(city: &CityView, agent: &Slug) -> Option<Availability> {
     match city.turns().trouble(agent).map(|trouble| trouble.code) {
-        Some(Code::RuntimeMissing | Code::SignedOut | Code::TooOld | Code::CageFailed) => {
-            Some(Availability::Blocked)
-        }
+        Some(
+            Code::RuntimeMissing
+            | Code::SignedOut
+            | Code::TooOld
+            | Code::CageFailed
+            | Code::NoCredit
+            | Code::ModelGone
+            | Code::AccountRefused,
+        ) => Some(Availability::Blocked),
         _ => city.turns().is_rate_limited(agent).then_some(Availability::Hindered),
     }
 }

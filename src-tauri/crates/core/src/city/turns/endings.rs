@@ -6,7 +6,7 @@ use city_runtimes::TurnEnd;
 use city_store::database::Correction;
 use jiff::Timestamp;
 
-use super::{obligations::lapsed, prelude::*, turn::PastTurn};
+use super::{obligations::lapsed, prelude::*, slot::is_outage, turn::PastTurn};
 use crate::{session::Report, words::render};
 
 impl Turns {
@@ -17,13 +17,14 @@ impl Turns {
                 slot.process.keep_bookmark(city, agent, bookmark);
                 let is_news = slot.process.awoke(keyboard, uncaged.is_some());
                 city.overview_changed();
+                let is_told = slot.overflows() > 0;
                 let Some(turn) = slot.turn_mut() else { return };
                 turn.heard_from();
                 let notice = |text: &str| transcript::notice(city, turn.mail(), text);
                 if let Some(why) = uncaged.filter(|_| is_news && !city.plays_the_demo(agent)) {
                     notice(&format!("It runs with no cage. {}", why.message));
                 }
-                if forgot && !city.files.is_terminal(agent) {
+                if forgot && !is_told && !city.files.is_terminal(agent) {
                     notice("The conversation could not be resumed, so it goes on from a recap.");
                 }
             }
@@ -86,6 +87,10 @@ impl Turns {
                 self.finished(city, turn)
             }
             (None, Ok(TurnEnd::Limited { until })) => self.limited(city, turn, until),
+            (None, Err(error)) if is_outage(&error) => self.outage(city, turn, error),
+            (None, Err(error)) if error.code == Code::ContextFull => {
+                self.overflowed(city, turn, error)
+            }
             (None, Err(error)) => self.failed(city, &turn.mail, error),
             (halt, _) => self.stopped(city, &turn.mail, halt.unwrap_or(Halt::Owner)),
         }
@@ -98,13 +103,46 @@ impl Turns {
             let hint = "Check your plan's usage and try again, or choose another model for it.";
             return self.failed(city, &mail, Error::new(Code::RateLimited, message, hint));
         };
-        if self.is_spent(city, &mail) {
-            return self.finish(city, &mail, Outcome::Stopped);
+        let text =
+            format!("It met its provider's rate limit, and tries again at {}.", local(until));
+        self.try_again(city, &mail, worked, &text)
+    }
+
+    fn outage(&mut self, city: &Base, turn: PastTurn, error: Error) -> Result<()> {
+        let PastTurn { mail, worked, .. } = turn;
+        let Some(until) = self.slot(&mail.to).wait_out(city.clock.timestamp(), &error) else {
+            return self.failed(city, &mail, error);
+        };
+        let text = format!("{} It tries again at {}.", error.message, local(until));
+        self.try_again(city, &mail, worked, &text)
+    }
+
+    /// The runtime's conversation would fail every later message too, so it is given up.
+    fn overflowed(&mut self, city: &Base, turn: PastTurn, error: Error) -> Result<()> {
+        let PastTurn { mail, worked, .. } = turn;
+        logged(city.database.drop_bookmark(&mail.to, &mail.conversation));
+        let text = match self.slot(&mail.to).overflows() {
+            1 => "The conversation no longer fits its model, so it goes on from a recap.",
+            // Work that has filled a fresh context would only be paid for again.
+            2 if !worked => "That was still too long, so it goes on from a shorter recap.",
+            _ => {
+                self.slot(&mail.to).forget_overflows();
+                return self.failed(city, &mail, error);
+            }
+        };
+        self.try_again(city, &mail, worked, text)
+    }
+
+    /// Whether the agent's last recap was itself too long.
+    pub fn needs_short_recap(&self, agent: &Slug) -> bool {
+        self.slots.get(agent).is_some_and(|slot| slot.overflows() > 1)
+    }
+
+    fn try_again(&mut self, city: &Base, mail: &Mail, worked: bool, notice: &str) -> Result<()> {
+        if self.is_spent(city, mail) {
+            return self.finish(city, mail, Outcome::Stopped);
         }
-        let local = Timestamp::from(until).to_zoned_datetime(jiff::tz::TimeZone::system());
-        let at = local.strftime("%H:%M on %-d %B");
-        let text = format!("It met its provider's rate limit, and tries again at {at}.");
-        transcript::notice(city, &mail, &text);
+        transcript::notice(city, mail, notice);
         self.slot(&mail.to).queue.update(city, &mail.id, |it| it.begun = mail.begun || worked)
     }
 
@@ -246,4 +284,9 @@ impl Turns {
         }
         self.done(city, mail, text)
     }
+}
+
+fn local(time: Time) -> String {
+    let local = Timestamp::from(time).to_zoned_datetime(jiff::tz::TimeZone::system());
+    local.strftime("%H:%M on %-d %B").to_string()
 }

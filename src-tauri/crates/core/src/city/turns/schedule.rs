@@ -13,6 +13,7 @@ use city_runtimes::Launch;
 use super::{obligations::lapsed, prelude::*};
 use crate::{
     city::clock::GLANCE,
+    room::Urgency,
     session::{Awakening, TurnPlan},
 };
 
@@ -39,6 +40,40 @@ impl Turns {
             slot.process.is_awake_with(city, &mail.conversation, launch)
                 && slot.process.lacks_only(withheld)
         })
+    }
+
+    /// Whether a message sent to the agent now would begin its turn at once.
+    pub fn is_free(&self, city: &Base, agent: &Slug) -> bool {
+        let is_busy = |slot: &AgentSlot| {
+            slot.turn().is_some()
+                || slot.waiting().next().is_some()
+                || slot.limited_until().is_some()
+        };
+        !self.slots.get(agent).is_some_and(is_busy)
+            && city.files.is_launched(agent)
+            && city.may_start(agent)
+            && self.meter.paused(city).is_none()
+            && !city.hub.stopping.is_cancelled()
+    }
+
+    /// Keeps a runtime that is awake for a message to come. If there is none, says whether a place
+    /// was free to start one in, and takes it.
+    pub fn make_room(
+        &mut self,
+        city: &Base,
+        (agent, conversation): (&Slug, &ConversationId),
+        launch: &Launch,
+    ) -> bool {
+        let process = &mut self.slot(agent).process;
+        if process.is_awake_with(city, conversation, launch) {
+            process.used_at(city.clock.instant());
+            return false;
+        }
+        let has_place = process.claim(city, Urgency::Nobody);
+        if !has_place {
+            process.give_up_place();
+        }
+        has_place
     }
 
     pub fn wake(&mut self, city: &Base, session: Awakening) -> Result<()> {

@@ -20,6 +20,13 @@ const MAX_CRASHES: u32 = 2;
 const MAX_LIMITS: u32 = 6;
 /// The first wait after a limit with no stated reset. Each is twice the last.
 const FIRST_WAIT: Duration = Duration::from_secs(30);
+/// The same after an outage, of the provider or of the network.
+const FIRST_OUTAGE_WAIT: Duration = Duration::from_secs(10);
+
+/// Whether it is a failure that passes by itself.
+pub fn is_outage(error: &Error) -> bool {
+    matches!(error.code, Code::Overloaded | Code::Offline)
+}
 
 #[derive(Default)]
 pub struct AgentSlot {
@@ -31,8 +38,10 @@ pub struct AgentSlot {
     trouble: Option<Error>,
     /// How often in a row its runtime has died in mid-turn.
     crashes: u32,
-    /// How often in a row it has met a rate limit.
+    /// How often in a row it has met a rate limit or an outage.
     limits: u32,
+    /// How often in a row its conversation has been too long for its model.
+    overflows: u32,
     limited_until: Option<Time>,
     parked: Option<Parked>,
     /// What the owner answered while it was parked. Each is good for the same request, once.
@@ -191,22 +200,48 @@ impl AgentSlot {
         let died = matches!(end, Err(error) if error.code == Code::Unavailable);
         let again = died && turn.halt.is_none() && self.crashes < MAX_CRASHES;
         self.crashes = if again { self.crashes + 1 } else { 0 };
-        self.limits = if matches!(end, Ok(TurnEnd::Limited { .. })) { self.limits + 1 } else { 0 };
+        let waits =
+            matches!(end, Ok(TurnEnd::Limited { .. })) || end.as_ref().is_err_and(is_outage);
+        self.limits = if waits { self.limits + 1 } else { 0 };
+        match end {
+            Err(error) if error.code == Code::ContextFull => self.overflows += 1,
+            _ if !waits => self.overflows = 0,
+            _ => {}
+        }
         if turn.halt != Some(Halt::Parked) {
             (self.parked, self.answers) = (None, Vec::new());
         }
         Some((turn, again))
     }
 
+    pub fn overflows(&self) -> u32 {
+        self.overflows
+    }
+
+    pub fn forget_overflows(&mut self) {
+        self.overflows = 0;
+    }
+
     /// Gives the end of its wait after a rate limit, unless it has met too many in a row.
     pub fn wait_out_limit(&mut self, now: Timestamp, stated: Option<Time>) -> Option<Time> {
+        self.trouble = None;
+        self.wait(now, stated, FIRST_WAIT)
+    }
+
+    /// The same after an outage, which is its trouble meanwhile.
+    pub fn wait_out(&mut self, now: Timestamp, outage: &Error) -> Option<Time> {
+        self.trouble = Some(outage.clone());
+        self.wait(now, None, FIRST_OUTAGE_WAIT)
+    }
+
+    fn wait(&mut self, now: Timestamp, stated: Option<Time>, first: Duration) -> Option<Time> {
         if self.limits > MAX_LIMITS {
             self.limits = 0;
             return None;
         }
         // A reset that has already come is a reason to try again, but not to do so in a loop.
         let stated = stated.filter(|until| self.limits == 1 || *until > now.into());
-        self.limited_until = stated.or(Some((now + FIRST_WAIT * (1 << (self.limits - 1))).into()));
+        self.limited_until = stated.or(Some((now + first * (1 << (self.limits - 1))).into()));
         self.limited_until
     }
 
@@ -217,6 +252,10 @@ impl AgentSlot {
             city.overview_changed();
         }
         let until = self.limited_until.filter(|until| *until > city.clock.now());
+        // It is tried again, or nothing is left to try.
+        if self.limited_until.is_some() && (until.is_none() || self.waiting().next().is_none()) {
+            self.trouble.take_if(|it| is_outage(it)).inspect(|_| city.overview_changed());
+        }
         city.change(&mut self.limited_until, until);
     }
 

@@ -190,6 +190,10 @@ impl Turn {
                 let body = EntryBody::Tool { kind, title: clipped(&title), status };
                 self.output.tool(city, &self.mail, id, body)?;
             }
+            (Progress::Refused(error), _) => {
+                let Mail { to, conversation, .. } = &self.mail;
+                transcript::add_entry(city, to, conversation, EntryBody::Failed { error })?;
+            }
             (Progress::Tokens(used), Some(id)) => meter.count_tokens(city, &self.mail, id, used)?,
             (Progress::Cost(total), Some(id)) => meter.count_cost(city, &self.mail, id, total)?,
             // Dropping the answer of a turn that is stopping denies it.

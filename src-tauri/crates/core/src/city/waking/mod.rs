@@ -2,7 +2,11 @@
 
 mod prompts;
 
-use city_protocol::{conversation::EntryBody, frame::variable};
+use city_protocol::{
+    conversation::{EntryBody, WhichConversation},
+    frame::variable,
+    permission::Grant,
+};
 use city_runtimes::{Folder, Launch, ToolServer};
 use city_store::{database::Mail, files};
 use tokio_util::sync::CancellationToken;
@@ -15,7 +19,7 @@ use super::{
 };
 use crate::{
     prelude::*,
-    session::{Awakening, Report, TurnPlan},
+    session::{Ahead, Awakening, Report, TurnPlan},
 };
 pub use prompts::envelope_of;
 
@@ -41,6 +45,27 @@ pub fn begin_turns(city: &mut OpenCity) {
             city.hear_endings();
         }
     }
+}
+
+/// Starts a runtime for a message that the owner is writing. Whatever keeps it from starting is
+/// said when that message comes.
+pub fn wake_ahead(city: &mut OpenCity, input: &WhichConversation) -> Result<()> {
+    city.refresh();
+    let (agent, conversation) = (city.files.agent(&input.agent)?.clone(), &input.conversation);
+    // A program or a server of the owner's own may do anything as it starts.
+    let is_known = agent.runtime.is_named()
+        && !agent.grants.iter().any(|grant| matches!(grant, Grant::Server { .. }));
+    let is_wanted = is_known && conversation.is_with_owner() && city.files.city().writable;
+    if !is_wanted || !city.turns.is_free(city, &agent.slug) {
+        return Ok(());
+    }
+    let Ok(mut outfit) = outfit(city, &agent, conversation) else { return Ok(()) };
+    if city.turns.make_room(&city.base, (&agent.slug, conversation), &outfit.launch) {
+        let ahead = Some(Ahead { checkpoint: outfit.checkpoint.take() });
+        let session = Awakening { ahead, ..session(city, outfit)? };
+        city.turns.wake(&city.base, session)?;
+    }
+    Ok(())
 }
 
 fn prepare(city: &mut OpenCity, mail: &Mail, news: &[Mail]) -> Result<()> {
@@ -134,6 +159,7 @@ fn session(city: &mut OpenCity, outfit: Outfit) -> Result<Awakening> {
         recap: logged(prompts::recap(city, slug, conversation)).flatten(),
         writer: Remote::to(city),
         git: git.into(),
+        ahead: None,
         launch,
         withheld,
         token,

@@ -15,6 +15,8 @@ use crate::{
 
 const RECAP_ENTRIES: u32 = 20;
 const RECAP_CHARS_EACH: usize = 2000;
+/// For a model that the usual recap overflows: how many messages, and how much of each.
+const SHORT_RECAP: (usize, usize) = (2, 300);
 
 /// What an agent is told once, when its runtime starts.
 pub fn instructions(city: &OpenCity, agent: &Agent, sections: &[String]) -> Result<String> {
@@ -100,8 +102,11 @@ pub fn recap(
         EntryBody::Said { text, .. } => Some((None, text)),
         _ => None,
     });
-    let said: Vec<(_, String)> =
-        said.map(|(from, text)| (from, text.chars().take(RECAP_CHARS_EACH).collect())).collect();
+    let is_short = city.turns.needs_short_recap(agent);
+    let (most, chars) = if is_short { SHORT_RECAP } else { (usize::MAX, RECAP_CHARS_EACH) };
+    let mut said: Vec<(_, String)> =
+        said.map(|(from, text)| (from, text.chars().take(chars).collect())).collect();
+    said.drain(..said.len().saturating_sub(most));
     let committee = conversation.committee();
     if said.is_empty() && city.database.bookmark(agent, conversation)?.is_none() {
         return Ok(None);

@@ -14,7 +14,7 @@ use crate::{
         features::{citations, feature_of, memory},
         slow::{Reply, later},
         turns::attachments::upload,
-        waking::envelope_of,
+        waking::{envelope_of, wake_ahead},
     },
     prelude::*,
 };
@@ -37,6 +37,7 @@ pub fn answer_talk(city: &mut OpenCity, caller: &Caller, call: TalkCall) -> Resu
             reply.with(turns.conversations(base, &agent.slug, input.limit, &also)?)
         }
         ConversationStart(input, reply) => reply.with(turns.start_conversation(base, &input)?),
+        ConversationPrepare(input, reply) => wake_ahead(city, &input).and(reply.with(done)),
         ConversationRename(it, reply) => turns.rename_conversation(base, &it).and(reply.with(done)),
         ConversationErase(input, reply) => {
             turns.erase_conversation(base, &input)?;

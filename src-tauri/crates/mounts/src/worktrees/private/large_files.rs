@@ -29,7 +29,7 @@ pub fn collect(own: &GitFolder, store: &Path) -> io::Result<()> {
             hash.update(&piece[..count]);
             to.write_all(&piece[..count])?;
         }
-        to.sync_all()?;
+        city_files::sync(&to)?;
         drop(to);
         if hex::encode(hash.finalize()) == name {
             fs::create_dir_all(&folder)?;

@@ -19,7 +19,7 @@ use crate::session::Report;
 use agreements::Agreements;
 use archive::{Archive, Subject};
 pub use archive::{Direction, protection};
-use fence::Fence;
+pub use fence::Fence;
 use watch::Watcher;
 pub use watch::{Plan, Recorder, Watch};
 
