@@ -60,6 +60,11 @@ pub struct Internet {
 impl Internet {
     /// Its certificates go in `folder`. Over HTTPS, each name but the sites' leads to `model`.
     pub fn start(folder: &Path, model: Option<&Model>) -> Self {
+        Self::leading_to(folder, model.map(Model::port))
+    }
+
+    /// The same, where they lead to any server on loopback.
+    pub fn leading_to(folder: &Path, model: Option<u16>) -> Self {
         assert_isolated();
         let hosts = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/internet/hosts");
         let mut certify = Command::new("sh");
@@ -72,7 +77,7 @@ impl Internet {
             let log = log.clone();
             listen(place, move |stream| page(stream, log.clone()));
         }
-        let (tls, model, heard) = (acceptor(folder), model.map(Model::port), log.clone());
+        let (tls, heard) = (acceptor(folder), log.clone());
         listen((PUBLIC, 443), move |stream| secure(stream, tls.clone(), model, heard.clone()));
         let heard = log.clone();
         listen(("127.0.0.1", 3128), move |stream| proxy(stream, heard.clone()));

@@ -4,10 +4,12 @@
 pub mod internet;
 #[cfg(target_os = "linux")]
 mod isolation;
+#[cfg(target_os = "linux")]
+pub mod maker;
 pub mod model;
 pub mod office;
 pub mod sandbox;
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 pub mod vendors;
 #[cfg(target_os = "linux")]
 pub mod window;

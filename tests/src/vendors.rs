@@ -8,11 +8,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use city_protocol::agent::Runtime;
 use serde_json::json;
 
-use crate::{isolation::assert_isolated, model::Model};
+use crate::model::Model;
 
 /// The key that each runtime is signed in with.
 pub const OWN_KEY: &str = "the-users-own-key";
@@ -71,58 +70,38 @@ pub fn move_online(home: &Path, runtime: &Runtime) -> &'static str {
     host
 }
 
-/// Signs a runtime in with a made-up subscription whose token is due for renewal. Gives the host
-/// that renews it.
-pub fn let_subscription_run_out(home: &Path, runtime: &Runtime) -> &'static str {
-    let (host, files) = match runtime {
-        Runtime::Claude => {
-            let token = json!({ "accessToken": "old", "refreshToken": "renew", "expiresAt": 1,
-                "scopes": ["user:inference", "user:profile"], "subscriptionType": "max" });
-            let sign_in = (".claude/.credentials.json", json!({ "claudeAiOauth": token }));
-            ("platform.claude.com", vec![(".claude/settings.json", json!({})), sign_in])
-        }
-        Runtime::Codex => {
-            let account = json!({ "chatgpt_plan_type": "plus", "chatgpt_account_id": "a" });
-            let claims = json!({ "exp": 1, "email": "a@example.com", "https://api.openai.com/auth": account });
-            let token = format!("e30.{}.e30", BASE64_URL_SAFE_NO_PAD.encode(claims.to_string()));
-            let tokens = json!({ "id_token": token, "access_token": token, "refresh_token": "renew",
-                "account_id": "a" });
-            let sign_in = json!({ "auth_mode": "chatgpt", "tokens": tokens,
-                "last_refresh": "2020-01-01T00:00:00Z" });
-            ("auth.openai.com", vec![(".codex/auth.json", sign_in)])
-        }
-        Runtime::OpenCode => {
-            let token =
-                json!({ "type": "oauth", "access": "old", "refresh": "renew", "expires": 1 });
-            let sign_in = (".local/share/opencode/auth.json", json!({ "openai": token }));
-            let settings = json!({ "enabled_providers": ["openai"] });
-            ("auth.openai.com", vec![(".config/opencode/opencode.json", settings), sign_in])
-        }
+/// Has a runtime use a subscription's sign-in, at its maker's own addresses.
+pub fn choose_subscription(home: &Path, runtime: &Runtime) {
+    let file = match runtime {
+        Runtime::Claude => (".claude/settings.json", "{}".to_owned()),
+        Runtime::Codex => (".codex/config.toml", String::new()),
+        Runtime::OpenCode => (
+            ".config/opencode/opencode.json",
+            json!({ "enabled_providers": ["openai"] }).to_string(),
+        ),
         Runtime::Kimi => {
             let settings = kimi("", "").replace("'/kimi/v1'", "'https://api.kimi.com/coding/v1'");
             let token = "oauth = { storage = 'file', key = 'oauth/kimi-code' }";
-            write(home, vec![(".kimi-code/config.toml", settings.replace("api_key = ''", token))]);
-            let token = json!({ "access_token": "old", "refresh_token": "renew", "expires_at": 1,
-                "expires_in": 900, "scope": "kimi-code", "token_type": "Bearer" });
-            ("auth.kimi.com", vec![(".kimi-code/credentials/kimi-code.json", token)])
+            (".kimi-code/config.toml", settings.replace("api_key = ''", token))
         }
         _ => {
-            let settings = json!({ "security": { "auth": { "selectedType": "oauth-personal" } } });
-            let token =
-                json!({ "access_token": "old", "refresh_token": "renew", "expiry_date": 1 });
-            let files =
-                vec![(".gemini/settings.json", settings), (".gemini/oauth_creds.json", token)];
-            ("oauth2.googleapis.com", files)
+            let settings = json!({
+                "model": { "name": "gemini-2.5-pro" },
+                "security": { "auth": { "selectedType": "oauth-personal" } },
+            });
+            (".gemini/settings.json", settings.to_string())
         }
     };
-    write(home, files.into_iter().map(|(path, value)| (path, value.to_string())).collect());
-    host
+    write(home, vec![file]);
 }
 
 /// Puts the five programs and `node` in `runtimes`, with no settings and no sign-in.
 pub fn link(runtimes: &Path) {
-    assert_isolated();
-    assert!(Path::new("/usr/bin/rg").exists(), "The runtimes search with ripgrep: install it.");
+    #[cfg(target_os = "linux")]
+    {
+        crate::isolation::assert_isolated();
+        assert!(Path::new("/usr/bin/rg").exists(), "The runtimes search with ripgrep: install it.");
+    }
     fs::create_dir_all(runtimes).unwrap();
     symlink(pinned("node"), runtimes.join("node")).unwrap();
     for runtime in Runtime::NAMED {

@@ -23,6 +23,8 @@ mod searching;
 mod sums;
 mod timing;
 #[cfg(target_os = "linux")]
+mod waking;
+#[cfg(target_os = "linux")]
 mod window;
 mod workbooks;
 #[cfg(target_os = "linux")]
@@ -47,6 +49,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("searching", searching::run),
     ("sums", sums::run),
     ("tenfold", searching::tenfold),
+    #[cfg(target_os = "linux")]
+    ("waking", waking::run),
     #[cfg(target_os = "linux")]
     ("window", window::run),
     ("workbooks", workbooks::run),

@@ -5,7 +5,7 @@
 mod call;
 mod reply;
 mod request;
-mod stream;
+pub(crate) mod stream;
 
 use std::{
     convert::Infallible,
@@ -32,7 +32,7 @@ use tokio::sync::oneshot;
 
 pub use self::{
     call::Call,
-    reply::Reply,
+    reply::{Fault, Reply},
     request::{Dialect, Message, Request, Role},
     stream::USAGE,
 };
@@ -173,6 +173,7 @@ impl Shared {
             }
             Reply::Hang => events(Body::from_stream(pending::<Result<String, Infallible>>())),
             Reply::Limit(seconds) => stream::limit(request.dialect, seconds),
+            Reply::Fault(fault) => stream::fault(request.dialect, fault),
             Reply::Error(status) => stream::refusal(status),
         })
     }

@@ -17,6 +17,18 @@ pub enum Reply {
     Error(u16),
     /// A rate limit that resets after this many seconds.
     Limit(u64),
+    Fault(Fault),
+}
+
+/// A failure, in the words and with the status that each provider has for it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fault {
+    ContextFull,
+    Overloaded,
+    NoCredit,
+    ModelGone,
+    /// The connection drops in the middle of an answer.
+    Cut,
 }
 
 impl Reply {

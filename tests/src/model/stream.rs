@@ -7,13 +7,15 @@ use std::{
 
 use axum::{
     Json,
+    body::Body,
     http::StatusCode,
     response::{AppendHeaders, IntoResponse, Response},
 };
 use city_runtimes::Tokens;
+use futures_util::{StreamExt, stream::once};
 use serde_json::{Value, json};
 
-use super::Dialect;
+use super::{Dialect, Fault};
 
 /// What every answer says that it took.
 pub const USAGE: Tokens = Tokens { input: 100, cached: 30, output: 20 };
@@ -78,6 +80,63 @@ pub fn refusal(status: u16) -> Response {
         json!({ "type": kind, "code": status, "message": format!("scripted error {status}") });
     let body = Json(json!({ "type": "error", "error": error }));
     (StatusCode::from_u16(status).unwrap(), body).into_response()
+}
+
+pub fn fault(dialect: Dialect, fault: Fault) -> Response {
+    use Dialect::{Anthropic, Gemini, Kimi};
+    let (status, kind, message) = match (fault, dialect) {
+        (Fault::Cut, _) => return cut(dialect),
+        (Fault::ContextFull, Anthropic) => {
+            (400, "invalid_request_error", "prompt is too long: 250000 tokens > 200000 maximum")
+        }
+        (Fault::ContextFull, Gemini) => (
+            400,
+            "INVALID_ARGUMENT",
+            "The input token count (2000000) exceeds the maximum (1048576).",
+        ),
+        (Fault::ContextFull, Kimi) => {
+            (400, "invalid_request_error", "Your request exceeded model token limit: 262144")
+        }
+        (Fault::ContextFull, _) => {
+            (400, "context_length_exceeded", "Your input exceeds the context window.")
+        }
+        (Fault::Overloaded, Anthropic) => (529, "overloaded_error", "Overloaded"),
+        (Fault::Overloaded, _) => (503, "server_is_overloaded", "The model is overloaded."),
+        (Fault::NoCredit, Anthropic) => {
+            (400, "invalid_request_error", "Your credit balance is too low.")
+        }
+        (Fault::NoCredit, Gemini) => {
+            (429, "RESOURCE_EXHAUSTED", "Your prepayment credits are depleted.")
+        }
+        (Fault::NoCredit, Kimi) => {
+            (429, "exceeded_current_quota_error", "Suspended due to insufficient balance")
+        }
+        (Fault::NoCredit, _) => {
+            (429, "insufficient_quota", "Please check your plan and billing details.")
+        }
+        (Fault::ModelGone, Anthropic) => (404, "not_found_error", "model: old"),
+        (Fault::ModelGone, Gemini) => {
+            (404, "NOT_FOUND", "models/old is not found for API version v1beta")
+        }
+        (Fault::ModelGone, Kimi) => (404, "resource_not_found_error", "Not found the model old"),
+        (Fault::ModelGone, _) => (404, "model_not_found", "The model `old` does not exist."),
+    };
+    let code = if dialect == Gemini { json!(status) } else { json!(kind) };
+    let error = json!({ "type": kind, "code": code, "status": kind, "message": message });
+    let body = Json(json!({ "type": "error", "error": error }));
+    (StatusCode::from_u16(status).unwrap(), body).into_response()
+}
+
+fn cut(dialect: Dialect) -> Response {
+    let whole = text(dialect, "Half of an answer that never comes to its end");
+    let start: String = whole.split_inclusive("\n\n").take(4).collect();
+    let end = async {
+        // So that the start is sent by itself.
+        tokio::task::yield_now().await;
+        Err(std::io::Error::other("cut"))
+    };
+    let pieces = once(async { Ok(start) }).chain(once(end));
+    super::events(Body::from_stream(pieces))
 }
 
 /// A 429 that states its reset as each provider does.

@@ -117,3 +117,19 @@ fn a_conversation_that_its_runtime_has_lost_starts_afresh_with_a_recap_and_says_
     let transcript = town.transcript("ana", "chat:main").unwrap();
     assert!(items(&transcript["entries"]).iter().any(|it| it["body"]["type"] == "notice"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_runtime_that_cannot_write_its_own_files_says_so_and_nothing_of_signing_in() {
+    use std::{fs, os::unix::fs::PermissionsExt};
+
+    let town = Town::with(&[]);
+    let script =
+        "#!/bin/sh\n[ \"$1\" = --version ] && exec echo 99.0.0\nexec cp /bin/sh /usr/state";
+    let program = town.sandbox.write("runtimes/codex", script);
+    fs::set_permissions(program, fs::Permissions::from_mode(0o755)).unwrap();
+    town.must("agents.add", json!({ "name": "ana", "runtime": "codex" }));
+    let error = town.outcome(&town.ask("ana", "Hello"))["error"].take();
+    assert_eq!(error["code"], "write_refused", "{error}");
+    assert!(!error.to_string().contains("sign"), "{error}");
+}

@@ -41,6 +41,8 @@ mod orphans;
 mod oversize;
 #[cfg(target_os = "linux")]
 mod packages;
+#[cfg(unix)]
+mod platform;
 mod powers;
 #[cfg(target_os = "linux")]
 mod providers;
@@ -59,6 +61,8 @@ mod search;
 mod secrets;
 mod setup;
 mod shortcuts;
+#[cfg(target_os = "linux")]
+mod sign_ins;
 mod spending;
 mod tasks;
 #[cfg(unix)]
@@ -68,5 +72,7 @@ mod town;
 mod trial;
 mod turns;
 mod undo;
+#[cfg(target_os = "linux")]
+mod waking;
 mod window;
 mod worktrees;

@@ -7,6 +7,8 @@ mod paste;
 mod pty;
 mod screen;
 mod shell;
+#[cfg(test)]
+mod tests;
 
 use std::{env, ffi::OsString, path::Path, time::Duration};
 

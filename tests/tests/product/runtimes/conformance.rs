@@ -6,6 +6,7 @@
 #![expect(clippy::unwrap_used, reason = "a harness fails its test by panicking")]
 
 mod accounts;
+mod failures;
 mod folders;
 mod network;
 mod rig;
@@ -44,7 +45,6 @@ fn online(runtime: &str, journey: impl AsyncFnOnce(&mut rig::Rig)) {
 
 journeys! {
     online;
-    full_renews_through_the_gate: network::a_sign_in_that_has_run_out_is_taken_for_renewal,
     full_has_its_key_added_outside: network::a_given_key_is_added_outside_the_cage,
     full_uses_the_web_through_the_gate: network::its_web_tool_and_the_owners_servers_pass_the_gate,
 }
@@ -55,6 +55,8 @@ journeys! {
     full_resumes_with_changes: turns::resumes_with_changes,
     full_stops_and_leaves_nothing: turns::stops_and_leaves_nothing,
     full_fails_and_recovers: turns::fails_and_recovers,
+    full_names_each_refusal: failures::names_each_refusal,
+    full_names_an_outage: failures::names_an_outage,
     full_works_freely_in_its_mounts: folders::works_freely_in_its_mounts,
     full_asks_when_told_to: folders::asks_when_told_to,
     full_asks_whatever_its_settings_allow: settings::asks_whatever_its_settings_allow,

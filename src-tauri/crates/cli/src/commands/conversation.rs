@@ -149,6 +149,9 @@ fn described(entry: &Entry, agent: &str) -> String {
             ("The turn's receipt".to_owned(), receipts::described(receipt))
         }
         EntryBody::Notice { text } => ("City Hall".to_owned(), text.clone()),
+        EntryBody::Failed { error } if error.code == city_protocol::Code::WriteRefused => {
+            ("A write was refused".to_owned(), error.to_string())
+        }
         EntryBody::Failed { error } => ("The turn failed".to_owned(), error.to_string()),
     };
     format!("{}  {heading}\n{}", local(entry.at), indented(&text))

@@ -40,7 +40,7 @@ pub async fn runs_the_chosen_model(rig: &mut Rig) {
 
     rig.bench.launch.model = Some("retired".to_owned());
     let error = rig.bench.try_start(None).await.err().unwrap();
-    assert_eq!(error.code, Code::InvalidInput, "{error}");
+    assert_eq!(error.code, Code::ModelGone, "{error}");
     assert!(error.message.contains("`retired`") && error.hint.contains("such as"), "{error}");
 }
 

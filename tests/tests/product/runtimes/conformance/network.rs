@@ -118,19 +118,6 @@ fn full_a_runtime_may_fetch_the_search_tool_that_it_lacks() {
     });
 }
 
-/// Nothing answers a renewal here, so this shows only that each is let through to its maker.
-pub async fn a_sign_in_that_has_run_out_is_taken_for_renewal(rig: &mut Rig) {
-    let _internet = go_online(rig);
-    let host = vendors::let_subscription_run_out(&rig.bench.home, rig.runtime());
-    if let Ok(mut started) = rig.bench.try_start(None).await {
-        let has_tried = || rig.bench.hosts(Passage::Provider).contains_key(host);
-        rig.play(&mut started.session, [], Owner::StopsWhen(&has_tried)).await;
-    }
-    let reached = rig.bench.hosts(Passage::Provider);
-    assert!(reached.get(host) > Some(&0), "{reached:?} {:?}", rig.bench.hosts(Passage::Telemetry));
-    assert_eq!(refused(rig), [""; 0]);
-}
-
 fn refused(rig: &Rig) -> Vec<String> {
     rig.bench.hosts(Passage::Refused).into_keys().collect()
 }

@@ -55,6 +55,13 @@ impl Rig {
         self.own_key = None;
     }
 
+    /// Puts its settings back as they were at first.
+    pub fn sign_in(&self) {
+        for (path, text) in vendors::settings(self.runtime(), &self.model, self.own_key) {
+            self.bench.write(path, &text);
+        }
+    }
+
     pub fn mount(&mut self, path: &str, access: Access) -> PathBuf {
         let path = self.bench.home.join(path);
         if !path.exists() {

@@ -3,6 +3,7 @@
 
 mod budgets;
 mod deadlines;
+mod failures;
 mod mailboxes;
 mod mounts;
 mod scheduling;
