@@ -50,6 +50,19 @@ jobs:
       - name: The crates and the UI's logic, elsewhere
         if: runner.os != 'Linux'
         run: ./dev test --portable
+      # Each runs whatever became of the last, so that one run shows all that is wrong.
+      - name: A sign-in's terminal, on Windows
+        if: ${{ !cancelled() && runner.os == 'Windows' }}
+        run: cargo test --locked -p city-runtimes --lib a_sign_in_shows_its_question -- --nocapture
+      - name: The cage, the gate and a turn on each runtime, on macOS
+        if: ${{ !cancelled() && runner.os == 'macOS' }}
+        run: ./dev test --platform
+      - name: What the cage refused, on macOS
+        if: ${{ !cancelled() && runner.os == 'macOS' }}
+        run: |
+          mkdir -p test-results
+          log show --last 90m --style compact --predicate 'sender == "Sandbox"' > test-results/refusals.log
+          grep -o 'deny([0-9]*) .*' test-results/refusals.log | sort | uniq -c | sort -rn | sed -n 1,200p || true
       - uses: actions/upload-artifact@v4
         if: failure()
         with:

@@ -47,11 +47,15 @@ export function doing(agent: AgentStatus, turn: Turn): string {
 }
 
 /** Completes "The agent is …" for one that cannot start a turn now. */
-export function heldUp({ presence, limitedUntil }: AgentStatus): string | undefined {
+export function heldUp({ presence, limitedUntil, trouble }: AgentStatus): string | undefined {
   if (presence === "paused") return "paused with the city";
   if (presence === "queued") return "waiting for a place";
-  if (presence === "limited" && limitedUntil)
-    return `at its provider’s limit until ${clock(limitedUntil)}`;
+  if (presence !== "limited" || !limitedUntil) return;
+  const until = clock(limitedUntil);
+  if (trouble?.code === "offline")
+    return `out of reach of its provider, and tries again at ${until}`;
+  if (trouble?.code === "overloaded") return `waiting for a busy provider until ${until}`;
+  return `at its provider’s limit until ${until}`;
 }
 
 /** What the owner calls the folder that an agent knows as `mount`. */

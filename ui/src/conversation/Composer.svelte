@@ -39,6 +39,16 @@
   const writable = $derived(city.overview.city.writable);
   const isEmpty = $derived(!draft.value.text.trim() && draft.value.files.length === 0);
 
+  // A runtime takes seconds to start, and sleeps after a minute with nothing to do.
+  const PREPARE_EVERY_MS = 20_000;
+  let preparedAt = -Infinity;
+  function prepare() {
+    if (performance.now() - preparedAt < PREPARE_EVERY_MS) return;
+    preparedAt = performance.now();
+    // Whatever keeps it from starting is said when the message is sent.
+    city.call("conversation.prepare", { agent: agent.slug, conversation }).catch(() => {});
+  }
+
   export const focus = () => box?.focus();
 
   /** Puts a message that was taken back before whatever is being written. */
@@ -160,6 +170,7 @@
       disabled={!writable}
       bind:this={box}
       onpaste={pasted}
+      oninput={prepare}
       bind:value={draft.value.text}
       oncompositionend={(event) => enter.compositionEnded(event)}
       onkeydown={(event) => enter.sends(event) && submit(event)}></textarea>

@@ -7,11 +7,24 @@
   import { getMachine } from "../machine/machine.svelte";
   import SignIn from "../machine/SignIn.svelte";
   import { waitsForGateway } from "../machine/words";
+  import Mend from "./Mend.svelte";
 
   const RUNTIME_CURES: Partial<Record<Code, string>> = {
     signed_out: "Check its API key",
     runtime_missing: "Set up its runtime",
     too_old: "Update its runtime",
+    no_credit: "Change who pays",
+    account_refused: "Give it an API key",
+  };
+  /** These are mended in the agent's own settings. */
+  const AGENT_CURES: Partial<Record<Code, string>> = {
+    context_full: "Choose a larger model",
+    model_gone: "Choose another model",
+    overloaded: "Choose a less busy model",
+  };
+  const CAGE_CURES: Partial<Record<Code, string>> = {
+    cage_failed: "Check the cage",
+    write_refused: "Go to the health check",
   };
 
   const { agent, children }: { agent: AgentStatus; children?: Snippet } = $props();
@@ -25,6 +38,8 @@
   const runtimeCure = $derived(error && status && RUNTIME_CURES[error.code]);
   const cure = $derived(error?.code === "cage_failed" ? "Check the cage" : runtimeCure);
   const needsAModel = $derived(city.overview.city.private && error?.code === "forbidden");
+  const cure = $derived(error && (CAGE_CURES[error.code] ?? runtimeCure));
+  const agentCure = $derived(error && AGENT_CURES[error.code]);
 
   // What Settings last learnt may be older than this failure.
   const recheck = () => (runtimeCure ? machine.check(agent.runtime) : machine.checkCage());
@@ -38,9 +53,13 @@
     <a class="button primary" href={city.href("settings")}>See your gateway</a>
   {:else if error?.code === "signed_out" && status && !status.hasKey && !agent.provider}
     <SignIn {status} label="Sign in" primary onready={retry} />
+  {:else if agentCure}
+    <Mend {agent} label={agentCure} part="model" />
   {:else if cure}<a class="button primary" href={city.href("settings")} onclick={recheck}>
       {cure}
     </a>{/if}
-  <button class="button" onclick={retry}>Try again</button>
+  <button class="button" onclick={retry}>
+    {error?.code === "offline" ? "I am online again" : "Try again"}
+  </button>
   {@render children?.()}
 </Problem>

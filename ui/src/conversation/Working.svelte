@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { AgentStatus, ConversationId } from "../bus/protocol.generated";
   import { doing, heldUp } from "../city/agents";
+  import { getCity } from "../city/city";
   import { isWithOwner, purpose } from "../city/conversations";
   import Stop from "../city/Stop.svelte";
   import Elapsed from "../kit/Elapsed.svelte";
@@ -12,6 +13,9 @@
   const elsewhere = (id: ConversationId) =>
     here && isWithOwner(id) ? "in another conversation" : purpose(id);
   const held = $derived(heldUp(agent));
+  const city = getCity();
+  // If this fails, it still tries again by itself.
+  const tryNow = () => city.call("agents.retry", { agent: agent.slug }).catch(() => {});
 </script>
 
 {#if agent.turn}
@@ -31,6 +35,9 @@
     <p class="grow muted">
       <strong>{agent.name}</strong> is {held} · {counted(agent.queued, "message")} queued
     </p>
+    {#if agent.presence === "limited" && agent.trouble}
+      <button class="button small" onclick={tryNow}>Try now</button>
+    {/if}
     <Stop {agent} />
   </div>
 {:else if agent.queued > 0}

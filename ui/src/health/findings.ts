@@ -36,7 +36,9 @@ export function findings(health: Health): Finding[] {
     const detail = `Checked the list of agents, and ${counted(events, "recorded step")}.`;
     fine("The city’s records are whole", detail);
   }
-  if (cage.kind !== "none") fine("The cage works");
+  if (cage.kind !== "none" && !faults.some(({ type }) => type === "cageLacks")) {
+    fine("The cage works", `Tried ${counted(health.cageNeeds.length, "thing")} that agents need.`);
+  }
   if (secrets.store === "keychain" && !secrets.problem) {
     fine("Secrets go in your computer’s keychain");
   }
@@ -58,6 +60,18 @@ function inWords(concern: Concern, { cage }: Health): Words {
           ? "Agents have your power over this computer."
           : "No agent starts until you mend it or agree to do without, at the top of this page.",
         cause: cage.problem ? said(cage.problem) : undefined,
+      };
+    case "cageLacks":
+      return {
+        title: `In the cage, an agent cannot ${concern.need.need}`,
+        detail: "Some agents may fail. Please report this, with the details.",
+        cause: `${concern.need.failure}\nThe rule: ${concern.need.rule}`,
+      };
+    case "translocated":
+      return {
+        title: "City Hall runs from a temporary copy",
+        detail:
+          "Move it to Applications and open it from there, or its shortcuts will stop working.",
       };
     case "noSecretStore":
       return {
