@@ -53,7 +53,7 @@ export async function prepare(home) {
     ["Research", "knowledge", ["Documents/handbook"]],
     ["Quality", "code", ["Documents/reports"]],
     ["Writer", "knowledge", ["Documents/handbook", "Documents/releases"], writing],
-    ["Support", "coordinator", [], [{ fail: "The provider could not be reached." }]],
+    ["Support", "coordinator", [], [{ fail: "The request was not understood." }]],
   ]) {
     const runtime = steps ? await plays(name, "Please", steps) : "external";
     await home.call("agents.add", { name, kind, runtime });

@@ -108,7 +108,7 @@ impl Spot {
                 // Some drives have no modes, and the content matters more.
                 let _ = set_mode(&file, mode);
             }
-            file.write_all(bytes).and_then(|()| city_files::sync(&file.into_std()))
+            file.write_all(bytes).and_then(|()| city_files::sync(&file))
         };
         self.replace_with(write, check)
     }

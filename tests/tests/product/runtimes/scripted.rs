@@ -114,7 +114,7 @@ async fn waiting_ends_with_a_stop_or_the_file() {
 #[tokio::test]
 async fn a_failed_turn_is_told_apart_from_a_dead_process() {
     let bench = scripted(json!([
-        { "when": ["fail"], "steps": [{ "fail": "out of quota" }] },
+        { "when": ["fail"], "steps": [{ "fail": "out of ink" }] },
         { "when": ["unlisted"], "steps": [{ "call": "close" }] },
         { "when": ["refused"], "steps": [{ "call": "echo" }] },
         { "when": ["tolerated"], "steps": [{ "call": "echo", "mayFail": true }] },
@@ -123,7 +123,7 @@ async fn a_failed_turn_is_told_apart_from_a_dead_process() {
     let mut session = bench.start().await;
     turn(&mut session, "tolerated", DENIES).await.finished();
     for (prompt, code, cause) in [
-        ("fail", Code::RuntimeFailed, "out of quota"),
+        ("fail", Code::RuntimeFailed, "out of ink"),
         ("unlisted", Code::RuntimeFailed, "not among the tools"),
         ("refused", Code::RuntimeFailed, "no text"),
         ("exit", Code::Unavailable, "status 3"),
