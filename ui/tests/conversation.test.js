@@ -77,18 +77,19 @@ test("a failure says why, and Try again delivers the message again", async ({ ho
 
 test("each cause of a failure has its own sentence and button", async ({ home, page }) => {
   const { ask, log } = await openWithChair(home, page, [
-    { when: ["Rain"], steps: [{ fail: "connect ECONNREFUSED" }] },
-    { steps: [{ fail: "The model `old` does not exist" }] },
+    { when: ["Hello"], steps: [{ fail: "The model `old` does not exist" }] },
+    { steps: [{ fail: "connect ECONNREFUSED" }] },
   ]);
-  await ask("Hello");
-  await shows(log, "model is gone");
-  await press(page, "Choose another model");
-  await page.getByRole("dialog").waitFor();
-  await page.keyboard.press("Escape");
-
   await ask("Rain");
   await shows(log, "could not reach its provider. It tries again at");
   await page.getByRole("button", { name: "Try now" }).waitFor();
+  await page.getByRole("button", { name: "Stop" }).click();
+  await shows(log, "Stopped.");
+
+  await ask("Hello");
+  await shows(log, "model is gone");
+  await page.getByRole("link", { name: "Choose another model" }).click();
+  await page.getByRole("dialog").waitFor();
 });
 
 test("what the chair asked an agent is on that agent's page", async ({ home, page }) => {

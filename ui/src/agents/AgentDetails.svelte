@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { AgentStatus } from "../bus/protocol.generated";
   import { KINDS } from "../city/agents";
+  import { changing } from "../city/changing.svelte";
   import { getCity, SEAT } from "../city/city";
   import Backlinks from "../handoffs/Backlinks.svelte";
   import { Attempt } from "../kit/attempt.svelte";
@@ -23,6 +24,9 @@
 
   const removing = new Attempt();
   let editing = $state(false);
+  $effect(() => {
+    if (changing.agent === agent.slug) [editing, changing.agent] = [true, ""];
+  });
   let confirming = $state(false);
 
   const isChair = $derived(agent.slug === SEAT);

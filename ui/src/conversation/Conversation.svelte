@@ -145,9 +145,10 @@
       {#if parts}{#each shown as { entry, tools }, index (entry.id)}
           <div class={["stack passage", { sought: entry.id === sought }]} data-entry={entry.id}>
             <parts.Passage {entry} {tools} agent={agent.slug} {pattern} oncite={preview} />
-            <parts.Passage {entry} {tools} {citation} oncite={preview} />
             {#if entry.body.type === "failed" && entry.body.error.code === "write_refused"}
-              <div><parts.Mend {agent} label="Change its folders" part="folders" /></div>
+              <div>
+                <a class="button small" href={city.href("agent", agent.slug)}>See its folders</a>
+              </div>
             {/if}
             {#if entry.body.type === "said" && isAnswer(index)}
               <parts.Export

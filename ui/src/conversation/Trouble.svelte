@@ -1,13 +1,13 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
   import type { AgentStatus, Code } from "../bus/protocol.generated";
+  import { changing } from "../city/changing.svelte";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
   import { getMachine } from "../machine/machine.svelte";
   import SignIn from "../machine/SignIn.svelte";
   import { waitsForGateway } from "../machine/words";
-  import Mend from "./Mend.svelte";
 
   const RUNTIME_CURES: Partial<Record<Code, string>> = {
     signed_out: "Check its API key",
@@ -36,13 +36,13 @@
   const status = $derived(machine.named(agent.runtime));
   // Settings can do nothing for a program of the owner's own.
   const runtimeCure = $derived(error && status && RUNTIME_CURES[error.code]);
-  const cure = $derived(error?.code === "cage_failed" ? "Check the cage" : runtimeCure);
   const needsAModel = $derived(city.overview.city.private && error?.code === "forbidden");
   const cure = $derived(error && (CAGE_CURES[error.code] ?? runtimeCure));
   const agentCure = $derived(error && AGENT_CURES[error.code]);
 
   // What Settings last learnt may be older than this failure.
   const recheck = () => (runtimeCure ? machine.check(agent.runtime) : machine.checkCage());
+  const change = () => (changing.agent = agent.slug);
   const retry = () => retrying.run(() => city.call("agents.retry", { agent: agent.slug }));
 </script>
 
@@ -54,7 +54,7 @@
   {:else if error?.code === "signed_out" && status && !status.hasKey && !agent.provider}
     <SignIn {status} label="Sign in" primary onready={retry} />
   {:else if agentCure}
-    <Mend {agent} label={agentCure} part="model" />
+    <a class="button primary" href={city.href("agent", agent.slug)} onclick={change}>{agentCure}</a>
   {:else if cure}<a class="button primary" href={city.href("settings")} onclick={recheck}>
       {cure}
     </a>{/if}

@@ -9,4 +9,3 @@ export { default as ChainCard } from "./ChainCard.svelte";
 export { default as Passage } from "./Passage.svelte";
 export { default as Proposal } from "./Proposal.svelte";
 export { default as Trouble } from "./Trouble.svelte";
-export { default as Mend } from "./Mend.svelte";

@@ -185,7 +185,7 @@ fn carry(from: &Spot, to: &Spot) -> Result<(), Problem> {
         file.set_modified(source.metadata()?.modified()?)?;
         // Some drives have no modes, and the content matters more.
         let _ = set_mode(&file, stamp.mode);
-        file.sync_all()
+        city_files::sync(&file)
     };
     let check = || {
         from.refuse_disturbed(&Some(Found::File(stamp)))?;

@@ -19,7 +19,9 @@ use tokio::{
 };
 
 use super::setup::{folder_in, home, plant, subfolders};
-use crate::{Launch, TurnEnd, cage, cause, equipment::Server, inquiry::account, launch::TOOL_SECONDS};
+use crate::{
+    Launch, TurnEnd, cage, cause, equipment::Server, inquiry::account, launch::TOOL_SECONDS,
+};
 
 const FOLDER: &str = ".kimi-code";
 /// The model that a given key is for, unless the agent names one.

@@ -39,6 +39,8 @@ struct Awake {
     /// Cancelled when its runtime is killed for having more than it may now have.
     cut: CancellationToken,
     last_used: Instant,
+    /// Whether it was started ahead of a message, and has had none yet.
+    is_ahead: bool,
     /// The owner's programs and secrets as they were when it woke, and whether there was a cage.
     machine: (u32, bool),
     screen: Option<Screen>,
@@ -63,6 +65,11 @@ impl Process {
     /// Whether it has every tool but these.
     pub fn lacks_only(&self, withheld: &[&str]) -> bool {
         self.awake.iter().flat_map(|it| &it.withheld).all(|tool| withheld.contains(tool))
+    }
+
+    /// Whether the turn that begins is the first of a runtime that was started ahead of it.
+    pub fn take_ahead(&mut self) -> bool {
+        self.awake.as_mut().is_some_and(|awake| std::mem::take(&mut awake.is_ahead))
     }
 
     pub fn screen(&mut self) -> Option<&mut Screen> {
@@ -104,6 +111,7 @@ impl Process {
             orders: sender,
             cut: session.cutoff.token(),
             last_used: city.clock.instant(),
+            is_ahead: session.ahead.is_some(),
             machine: city.hub.machine.fingerprint(),
             screen: None,
         };

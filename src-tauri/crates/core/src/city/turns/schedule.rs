@@ -76,6 +76,10 @@ impl Turns {
         has_place
     }
 
+    pub fn take_ahead(&mut self, agent: &Slug) -> bool {
+        self.slot(agent).process.take_ahead()
+    }
+
     pub fn wake(&mut self, city: &Base, session: Awakening) -> Result<()> {
         let slot = self.slots.entry(session.agent.clone()).or_default();
         slot.process.wake(city, &self.launcher, session)

@@ -78,6 +78,7 @@ fn prepare(city: &mut OpenCity, mail: &Mail, news: &[Mail]) -> Result<()> {
         let session = session(city, outfit)?;
         city.turns.wake(&city.base, session)?;
     }
+    let is_fresh = is_fresh || city.turns.take_ahead(&mail.to);
     let mut prompt = prompts::prompt(city, mail, news)?;
     prompt.extend(logged(transcript::word_of_undo(city, mail)).flatten());
     let mut has_news = !news.is_empty();
