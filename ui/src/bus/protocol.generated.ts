@@ -533,6 +533,20 @@ as?: string | null, input: JsonValue, };
 
 export type CageKind = "bubblewrap" | "seatbelt" | "none";
 
+export type CageNeed = { 
+/**
+ * It completes "A runtime must be able to …".
+ */
+need: string, 
+/**
+ * The rule of the cage that allows it.
+ */
+rule: string, 
+/**
+ * What the try said, if it failed.
+ */
+failure: string | null, };
+
 /**
  * The cage that is in force.
  */
@@ -919,7 +933,7 @@ verified: boolean, closedBy: Actor, closedAt: Time, };
 /**
  * What kind of thing went wrong. Programs match on this, never on the message.
  */
-export type Code = "invalid_input" | "too_large" | "unknown_command" | "unauthenticated" | "forbidden" | "not_found" | "conflict" | "wrong_state" | "sealed" | "read_only" | "damaged" | "unread" | "runtime_missing" | "signed_out" | "too_old" | "rate_limited" | "cage_failed" | "no_keychain" | "runtime_failed" | "unavailable" | "io" | "internal";
+export type Code = "invalid_input" | "too_large" | "unknown_command" | "unauthenticated" | "forbidden" | "not_found" | "conflict" | "wrong_state" | "sealed" | "read_only" | "damaged" | "unread" | "runtime_missing" | "signed_out" | "too_old" | "rate_limited" | "context_full" | "overloaded" | "offline" | "no_credit" | "model_gone" | "account_refused" | "write_refused" | "cage_failed" | "no_keychain" | "runtime_failed" | "unavailable" | "io" | "internal";
 
 /**
  * A tool that reads its instructions from a file at a repository's root.
@@ -952,7 +966,7 @@ export type CompareDocument = { taskId: TaskId, path: string,
  */
 row?: number | null, };
 
-export type Concern = { "type": "noCage" } | { "type": "noSecretStore", problem: BusError, } | { "type": "city", problem: BusError, } | { "type": "agent", slug: Slug, name: string, trouble: AgentTrouble, } | { "type": "unstampedCard", citizen: string, } | { "type": "file", fault: Fault, setback: SetbackKind | null, };
+export type Concern = { "type": "noCage" } | { "type": "cageLacks", need: CageNeed, } | { "type": "translocated" } | { "type": "noSecretStore", problem: BusError, } | { "type": "city", problem: BusError, } | { "type": "agent", slug: Slug, name: string, trouble: AgentTrouble, } | { "type": "unstampedCard", citizen: string, } | { "type": "file", fault: Fault, setback: SetbackKind | null, };
 
 export type ConnectRoad = { 
 /**
@@ -1900,7 +1914,11 @@ export type HandoffSummary = { id: HandoffId, from: Actor, to: Slug, topic: Text
  */
 next: string, };
 
-export type Health = { cage: CageStatus, secrets: SecretsStatus, models: DocumentModels, 
+export type Health = { cage: CageStatus, 
+/**
+ * What runtimes need from the cage, each as it was found inside one.
+ */
+cageNeeds: Array<CageNeed>, secrets: SecretsStatus, models: DocumentModels, 
 /**
  * Those that were checked.
  */
@@ -5213,6 +5231,7 @@ export type Commands = {
   "ask.withdraw": { input: WhichEnvelope; reply: WithdrawnMessage };
   "conversation.list": { input: WhoseConversations; reply: Array<ConversationSummary> };
   "conversation.start": { input: StartConversation; reply: ConversationSummary };
+  "conversation.prepare": { input: WhichConversation; reply: Nothing };
   "conversation.rename": { input: RenameConversation; reply: Nothing };
   "conversation.erase": { input: WhichConversation; reply: Nothing };
   "attachments.copy": { input: CopyAttachment; reply: StagedAttachment };

@@ -45,7 +45,7 @@ const SIGNS: [(Cause, &str, &[u16]); 8] = [
     (
         Cause::SignedOut,
         "authentication_failed|api_key_invalid|invalid_grant|token refresh failed: 40|\
-         could not be refreshed|re-login required",
+         could not be refreshed|re-login required|unauthorized .401",
         &[401],
     ),
     (Cause::Limit, "rate.?limit|usage.?limit|too many requests|quota|resource_exhausted", &[429]),

@@ -25,7 +25,9 @@ function tell(sessionId, cityHall) {
 }
 
 const CUT = "stream disconnected";
+const MOST_OVERFLOWS = 3;
 let cuts = 0;
+let overflows = 0;
 
 export const cityHall = async () => ({
   // A given key goes to the provider of the model in use, or else to OpenCode's own.
@@ -58,9 +60,16 @@ export const cityHall = async () => ({
     } else if (type === "session.status" && status.type === "retry") {
       const seconds = (status.next - Date.now()) / 1000;
       tell(sessionID, { retry: { attempt: status.attempt, seconds, message: status.message } });
+    } else if (type === "session.idle") {
+      [cuts, overflows] = [0, 0];
+    } else if (type === "session.error" && error?.name === "ContextOverflowError") {
+      // It sums the conversation up and asks again, for ever if that does not help.
+      overflows += 1;
+      const retry = { attempt: overflows, seconds: 0, message: "context overflow" };
+      tell(sessionID, overflows < MOST_OVERFLOWS ? { status: 413 } : { retry });
     } else if (type === "session.error" && sessionID) {
-      const named = { ProviderAuthError: 401, ContextOverflowError: 413 };
-      tell(sessionID, { status: named[error?.name] ?? error?.data?.statusCode });
+      const signedOut = error?.name === "ProviderAuthError";
+      tell(sessionID, { status: signedOut ? 401 : error?.data?.statusCode });
     }
   },
 });
