@@ -1,4 +1,4 @@
-//! Writes `docs/cli.md` from the commands, and fails when it has drifted.
+//! Writes `docs/reference/cli.md` from the commands, and fails when it has drifted.
 
 use std::{env, fs, path::Path};
 
@@ -8,13 +8,13 @@ use crate::{layout::joined, line::Line};
 
 #[test]
 fn the_reference_is_current() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../docs/cli.md");
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../docs/reference/cli.md");
     if env::var_os("UPDATE_GENERATED").is_some() {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, page()).unwrap();
     }
     let stored = fs::read_to_string(path).unwrap();
-    assert!(stored == page(), "docs/cli.md has drifted: run `./dev generate`");
+    assert!(stored == page(), "docs/reference/cli.md has drifted: run `./dev generate`");
 }
 
 fn page() -> String {

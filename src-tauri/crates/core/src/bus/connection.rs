@@ -200,7 +200,7 @@ fn read(text: &str) -> Result<ClientFrame, Refused> {
 }
 
 fn unreadable(cause: impl std::fmt::Display) -> Error {
-    let hint = "Send one JSON object in each text frame, as docs/bus.md describes.";
+    let hint = "Send one JSON object in each text frame, as docs/developers/bus.md describes.";
     Error::new(Code::InvalidInput, format!("A frame was refused: {cause}."), hint)
 }
 
