@@ -47,6 +47,7 @@ mod powers;
 #[cfg(target_os = "linux")]
 mod providers;
 mod receipts;
+#[cfg(target_os = "linux")]
 mod registers;
 mod relay;
 mod reservations;

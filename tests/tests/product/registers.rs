@@ -1,5 +1,7 @@
 //! Registers, from their first row to their workbook.
 
+#![expect(clippy::unwrap_used, reason = "a harness fails its test by panicking")]
+
 use std::fs;
 
 use city_protocol::Code;

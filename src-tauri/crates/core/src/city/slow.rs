@@ -35,8 +35,10 @@ pub struct SlowWork(Box<dyn FnOnce() -> Sequel + Send>);
 
 enum Sequel {
     Reply(Result<Json>),
-    InWriter(Box<dyn FnOnce(&mut OpenCity) -> Result<Reply> + Send>),
+    InWriter(Rest),
 }
+
+type Rest = Box<dyn FnOnce(&mut OpenCity) -> Result<Reply> + Send>;
 
 /// Has a command go on in the writer after slow work. What it then enters in a journal for its
 /// caller is still entered once, however often the request is sent.

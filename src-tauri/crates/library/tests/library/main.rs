@@ -14,9 +14,11 @@ use std::{fs, path::PathBuf, sync::Arc};
 use city_documents::Worker;
 use city_library::{Library, Reader};
 use city_protocol::{
+    Result,
     agent::{Access, Mount, MountKind},
     commands::read_input,
     committee::Citation,
+    document::{SaveDocument, Saved},
 };
 use serde::de::DeserializeOwned;
 
@@ -69,6 +71,10 @@ impl Desk {
 
     fn reader(&self) -> Reader {
         self.library.reader(self.mounts.clone())
+    }
+
+    fn save(&self, document: SaveDocument) -> Result<Saved> {
+        (self.reader().save("clerk", &document)?.write)()
     }
 
     fn check(&self, text: &str) -> Vec<Citation> {

@@ -44,7 +44,7 @@ fn saving_neither_overwrites_a_look_alike_nor_makes_a_twin() {
     desk.mounts[0].access = Access::Write;
     desk.put("Ana’s/plan – 1.docx", "old");
     let save = |path: &str, replace| {
-        desk.reader().save(&input(json!({ "path": path, "markdown": "# Hi", "replace": replace })))
+        desk.save(input(json!({ "path": path, "markdown": "# Hi", "replace": replace })))
     };
     for replace in [false, true] {
         let refusal = save("docs/Ana's/plan - 1.docx", replace).unwrap_err();

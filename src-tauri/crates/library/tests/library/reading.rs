@@ -84,7 +84,7 @@ fn a_file_is_saved_only_where_the_innermost_mount_can_be_changed() {
     let mut desk = Desk::new();
     desk.put("signed/keep.txt", "");
     let save = |desk: &Desk, path: &str, replace| {
-        desk.reader().save(&input(json!({ "path": path, "markdown": "# Hi", "replace": replace })))
+        desk.save(input(json!({ "path": path, "markdown": "# Hi", "replace": replace })))
     };
     assert_eq!(save(&desk, "docs/new.docx", false).unwrap_err().code, Code::Forbidden);
     desk.mounts[0].access = Access::Write;

@@ -41,11 +41,11 @@ impl Token {
 
 /// Each token, and those within it.
 pub fn all(tokens: &[Token]) -> Vec<&Token> {
-    let within = |token| match token {
-        &Token::Brackets(ref inner) => [vec![token], all(inner)].concat(),
+    let within = tokens.iter().flat_map(|token| match token {
+        Token::Brackets(inner) => [vec![token], all(inner)].concat(),
         _ => vec![token],
-    };
-    tokens.iter().flat_map(within).collect()
+    });
+    within.collect()
 }
 
 pub fn written(tokens: &[Token]) -> String {
@@ -75,7 +75,7 @@ pub fn read(sql: &str) -> Option<Vec<Token>> {
         let is_letter =
             |it: char| it.is_ascii_alphanumeric() || "_$".contains(it) || !it.is_ascii();
         let is_number = rest.trim_start_matches('.').starts_with(|it: char| it.is_ascii_digit());
-        let (length, make): (usize, Option<fn(String) -> Token>) = match first {
+        let (length, make): (_, Option<fn(String) -> Token>) = match first {
             '-' if rest.starts_with("--") => (until("\n", 2), None),
             '/' if rest.starts_with("/*") => (until("*/", 2), None),
             ';' | '(' | ')' => (1, None),
