@@ -180,6 +180,10 @@ impl Handoffs {
 impl Projection for Handoffs {
     type Event = Event;
 
+    fn id_of(event: &Event) -> Option<&str> {
+        event.id().map(|id| id.as_str())
+    }
+
     fn apply(&mut self, &Record { seq, at, ref actor, event }: &Record<&Event>) {
         let known = event.id().and_then(|id| self.all.get_mut(id));
         match (event.clone(), known) {

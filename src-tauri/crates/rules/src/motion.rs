@@ -189,6 +189,10 @@ fn follow(motion: &mut Motion, by: Actor, at: Time, event: Event) {
 impl Projection for Motions {
     type Event = Event;
 
+    fn id_of(event: &Event) -> Option<&str> {
+        event.id().map(|id| id.as_str())
+    }
+
     fn apply(&mut self, &Record { seq, at, ref actor, event }: &Record<&Event>) {
         match event {
             Event::Defaults(defaults) => self.defaults = defaults.clone(),

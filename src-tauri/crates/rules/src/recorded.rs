@@ -1,5 +1,6 @@
 //! What a city's journal adds up to. Each feature has a projection, with its own events and state.
 
+use city_protocol::frame::Topic;
 use serde::{Deserializer, de::Error};
 use serde_json::Value;
 
@@ -16,6 +17,11 @@ pub trait Projection: Default {
     /// The chronicle's line for an event that has just been applied. Every agent may read it.
     /// Its words are in ledgers already, where other words would make it a second line.
     fn deed(&self, event: &Self::Event) -> Option<Deed>;
+
+    /// The id of what an event changes, if clients follow that by itself.
+    fn id_of(_event: &Self::Event) -> Option<&str> {
+        None
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -34,14 +40,23 @@ impl Deed {
     }
 }
 
-/// Each line gives a projection, and what the `type` of its events has before the first dot.
+/// Each line gives a projection, what the `type` of its events has before the first dot, and their topic.
 macro_rules! projections {
-    ($($variant:ident: $field:ident in $module:ident::$state:ident, $($prefix:literal)|+;)*) => {
+    ($($variant:ident: $field:ident in $module:ident::$state:ident, $($prefix:literal)|+ => $topic:ident;)*) => {
         #[derive(Debug, Clone, PartialEq, Serialize)]
         #[serde(untagged)]
         #[allow(clippy::large_enum_variant, reason = "few are held at once")]
         pub enum Event {
             $($variant($module::Event),)*
+        }
+
+        impl Event {
+            /// What it changes: a topic, and perhaps an id there.
+            pub fn subject(&self) -> (Topic, Option<&str>) {
+                match self {
+                    $(Self::$variant(event) => (Topic::$topic, $module::$state::id_of(event)),)*
+                }
+            }
         }
 
         #[derive(Debug, Clone, Default)]
@@ -97,15 +112,15 @@ macro_rules! projections {
 }
 
 projections! {
-    Task: tasks in task::Tasks, "task";
-    Card: cards in routing::Cards, "card" | "routing";
-    Lesson: lessons in lesson::Lessons, "lesson" | "guardrail";
-    Reservation: reservations in reservation::Reservations, "reservation";
-    Worktree: worktrees in worktree::Worktrees, "worktree";
-    Ledger: imports in ledger::Imports, "ledger";
-    Road: roads in road::Roads, "road" | "letter";
-    Motion: motions in motion::Motions, "motion";
-    Handoff: handoffs in handoff::Handoffs, "handoff" | "note";
-    Amendment: amendments in amendment::Amendments, "amendment" | "constitution";
-    Routine: routines in routine::Routines, "routine";
+    Task: tasks in task::Tasks, "task" => Tasks;
+    Card: cards in routing::Cards, "card" | "routing" => Cards;
+    Lesson: lessons in lesson::Lessons, "lesson" | "guardrail" => Lessons;
+    Reservation: reservations in reservation::Reservations, "reservation" => Reservations;
+    Worktree: worktrees in worktree::Worktrees, "worktree" => Worktrees;
+    Ledger: imports in ledger::Imports, "ledger" => Ledger;
+    Road: roads in road::Roads, "road" | "letter" => Roads;
+    Motion: motions in motion::Motions, "motion" => Motions;
+    Handoff: handoffs in handoff::Handoffs, "handoff" | "note" => Handoffs;
+    Amendment: amendments in amendment::Amendments, "amendment" | "constitution" => Amendments;
+    Routine: routines in routine::Routines, "routine" => Routines;
 }

@@ -167,6 +167,10 @@ impl Worktrees {
 impl Projection for Worktrees {
     type Event = Event;
 
+    fn id_of(event: &Event) -> Option<&str> {
+        if let Event::Site { task_id, .. } = event { Some(task_id.as_str()) } else { None }
+    }
+
     fn apply(&mut self, record: &Record<&Event>) {
         match record.event.clone() {
             Event::Settings { repository } => {

@@ -1,7 +1,7 @@
 //! Tells the owner's clients what has changed, by topic and id.
 //!
 //! A feature sends nothing itself. Each event that it enters and each command that it carries out
-//! has a topic in [`features`], and it must name one to say that anything else has changed.
+//! has a topic in its list, and it must name one to say that anything else has changed.
 
 use std::{
     cell::{Cell, RefCell},
@@ -14,10 +14,7 @@ use city_protocol::{
 };
 use city_rules::recorded::Event;
 
-use super::{
-    OpenCity,
-    features::{self, tasks},
-};
+use super::{OpenCity, features::tasks};
 use crate::prelude::*;
 
 /// When more of one topic have changed at once, a single event with no id stands for them.
@@ -45,7 +42,7 @@ impl Topics {
     }
 
     pub fn note_event(&self, event: &Event) {
-        let (topic, id) = features::subject_of(event);
+        let (topic, id) = event.subject();
         self.note(topic, id);
     }
 

@@ -12,6 +12,10 @@ use crate::prelude::*;
 impl Projection for Tasks {
     type Event = Event;
 
+    fn id_of(event: &Event) -> Option<&str> {
+        Some(event.task_id().as_str())
+    }
+
     fn deed(&self, event: &Event) -> Option<Deed> {
         event.deed(self.get(event.task_id())?)
     }

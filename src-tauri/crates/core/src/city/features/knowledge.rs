@@ -2,9 +2,9 @@
 
 use city_protocol::{Result, commands::KnowledgeCall};
 
-use crate::city::{effects::Effects, slow::Reply};
+use crate::city::{access::Caller, effects::Effects, slow::Reply};
 
-pub fn answer_knowledge(city: &mut Effects, call: KnowledgeCall) -> Result<Reply> {
+pub fn answer_knowledge(city: &mut Effects, _: &Caller, call: KnowledgeCall) -> Result<Reply> {
     use KnowledgeCall::*;
     let now = match call {
         KnowledgeList(_, reply) => reply.with(city.refresh().guides()),

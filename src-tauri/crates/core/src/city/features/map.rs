@@ -4,7 +4,7 @@ use city_protocol::{commands::MapCall, committee::Verdict, map::CityMap};
 
 use super::prelude::*;
 
-pub fn answer_map(city: &mut Effects, call: MapCall) -> Result<Reply> {
+pub fn answer_map(city: &mut Effects, _: &Caller, call: MapCall) -> Result<Reply> {
     match call {
         MapCall::MapGet(_, reply) => reply.with(map(city)).map(Reply::Now),
     }

@@ -16,6 +16,7 @@ pub mod knowledge;
 pub mod ledger;
 pub mod ledger_folder;
 pub mod lessons;
+mod list;
 pub mod map;
 pub mod memory;
 pub mod motions;
@@ -33,106 +34,48 @@ pub mod worktrees;
 mod writing;
 
 use city_protocol::commands::{CityCall, TalkCall};
-use city_rules::{recorded::Event, worktree};
 
 use crate::hub::Hub;
+pub use list::Remembered;
 use prelude::*;
 
-/// Committees come before all that changes mounts. The ledger comes last, since it writes out what
-/// the others have done.
-pub const FEATURES: &[&dyn Feature] = &[
-    &committees::CommitteesFeature,
-    &adoption::AdoptionFeature,
-    &changes::ChangesFeature,
-    &routines::RoutinesFeature,
-    &roads::RoadsFeature,
-    &motions::MotionsFeature,
-    &handoffs::HandoffsFeature,
-    &amendments::AmendmentsFeature,
-    &lessons::LessonsFeature,
-    &reservations::ReservationsFeature,
-    &tasks::TasksFeature,
-    &worktrees::WorktreesFeature,
-    &offers::OffersFeature,
-    &citations::CitationsFeature,
-    &memory::MemoryFeature,
-    &ledger::LedgerFeature,
-];
-
-/// Takes a command to its feature. Where that needs one which depends on it, it is given that here.
-pub fn answer(city: &mut Effects, caller: &Caller, call: CityCall) -> Result<Reply> {
-    let writers_own = || Error::internal("the writer's own command was given to a feature");
-    match call {
-        CityCall::Whole(_) | CityCall::Agents(_) => Err(writers_own()),
-        // The chair's question comes this way, so that what it cites is checked.
-        CityCall::Talk(call) => match *call {
-            TalkCall::Ask(input, reply) => reply.with(city.ask(caller, input)?).map(Reply::Now),
-            _ => Err(writers_own()),
-        },
-        CityCall::Citations(call) => citations::answer_citations(city, caller, *call),
-        CityCall::Memory(call) => memory::answer_memory(city, caller, *call),
-        CityCall::Committee(call) => committees::answer_committee(city, caller, *call),
-        CityCall::Documents(call) => documents::answer_documents(city, caller, *call),
-        CityCall::Changes(call) => changes::answer_changes(city, caller, *call),
-        CityCall::Files(call) => files::answer_files(city, caller, *call),
-        CityCall::Map(call) => map::answer_map(city, *call),
-        CityCall::Knowledge(call) => knowledge::answer_knowledge(city, *call),
-        CityCall::Tasks(call) => tasks::answer_tasks(city, caller, *call, committees::submit),
-        CityCall::Routing(call) => routing::answer_routing(city, caller, *call),
-        CityCall::Lessons(call) => lessons::answer_lessons(city, caller, *call),
-        CityCall::Reservations(call) => reservations::answer_reservations(city, caller, *call),
-        CityCall::Worktrees(call) => {
-            worktrees::answer_worktrees(city, caller, *call, tasks::send_back)
-        }
-        CityCall::Ledger(call) => ledger::answer_ledger(city, caller, *call),
-        CityCall::Roads(call) => roads::answer_roads(city, caller, *call),
-        CityCall::Motions(call) => motions::answer_motions(city, caller, *call),
-        CityCall::Handoffs(call) => handoffs::answer_handoffs(city, caller, *call),
-        CityCall::Amendments(call) => amendments::answer_amendments(city, caller, *call),
-        CityCall::Routines(call) => routines::answer_routines(city, caller, *call),
-        CityCall::Adoption(call) => adoption::answer_adoption(city, caller, *call),
-        CityCall::Search(call) => search::answer_search(city, caller, *call),
+// Features act in this order. Committees come before all that changes mounts, and the ledger comes
+// last, since it writes out what the others have done. A handler that needs a feature which depends
+// on its own is given that here.
+list::features! {
+    committees { answers Committee by answer_committee; acts CommitteesFeature; }
+    adoption { answers Adoption by answer_adoption; changes Approvals; acts AdoptionFeature; }
+    changes {
+        answers Changes by answer_changes; changes Changes; acts ChangesFeature; remembers Memory;
     }
-}
-
-/// What a command that is not repeatable may change outside the journals.
-pub fn topic_of(call: &CityCall) -> Option<Topic> {
-    use CityCall::*;
-    match call {
-        Whole(_) => Some(Topic::Usage),
-        Agents(_) => Some(Topic::Agents),
-        Talk(_) => Some(Topic::Conversations),
-        Knowledge(_) => Some(Topic::Guides),
-        Adoption(_) => Some(Topic::Approvals),
-        Changes(_) => Some(Topic::Changes),
-        Roads(_) => Some(Topic::Roads),
-        Ledger(_) => Some(Topic::Ledger),
-        Routing(_) => Some(Topic::Cards),
-        Files(_) => None,
-        Memory(_) => Some(Topic::Memory),
-        Citations(_) => None,
-        Committee(_) | Tasks(_) | Worktrees(_) | Lessons(_) | Reservations(_) | Motions(_)
-        | Handoffs(_) | Amendments(_) | Routines(_) | Documents(_) | Map(_) | Search(_) => None,
+    routines { answers Routines by answer_routines; acts RoutinesFeature; remembers Memory; }
+    roads { answers Roads by answer_roads; changes Roads; acts RoadsFeature; }
+    motions { answers Motions by answer_motions; acts MotionsFeature; }
+    handoffs { answers Handoffs by answer_handoffs; acts HandoffsFeature; }
+    amendments { answers Amendments by answer_amendments; acts AmendmentsFeature; }
+    lessons { answers Lessons by answer_lessons; acts LessonsFeature; }
+    reservations {
+        answers Reservations by answer_reservations; acts ReservationsFeature; remembers Memory;
     }
-}
-
-/// What an event changes: its topic, and the id of its matter if clients follow that by itself.
-pub fn subject_of(event: &Event) -> (Topic, Option<&str>) {
-    match event {
-        Event::Task(it) => (Topic::Tasks, Some(it.task_id().as_str())),
-        Event::Worktree(worktree::Event::Site { task_id, .. }) => {
-            (Topic::Worktrees, Some(task_id.as_str()))
-        }
-        Event::Worktree(_) => (Topic::Worktrees, None),
-        Event::Motion(it) => (Topic::Motions, it.id().map(|id| id.as_str())),
-        Event::Handoff(it) => (Topic::Handoffs, it.id().map(|id| id.as_str())),
-        Event::Card(_) => (Topic::Cards, None),
-        Event::Lesson(_) => (Topic::Lessons, None),
-        Event::Reservation(_) => (Topic::Reservations, None),
-        Event::Ledger(_) => (Topic::Ledger, None),
-        Event::Road(_) => (Topic::Roads, None),
-        Event::Amendment(_) => (Topic::Amendments, None),
-        Event::Routine(_) => (Topic::Routines, None),
+    tasks { answers Tasks by answer_tasks(committees::submit); acts TasksFeature; }
+    worktrees {
+        answers Worktrees by answer_worktrees(tasks::send_back); acts WorktreesFeature; remembers Memory;
+    }
+    offers { acts OffersFeature; }
+    citations { answers Citations by answer_citations; acts CitationsFeature; remembers Memory; }
+    memory {
+        answers Memory by answer_memory; changes Memory; acts MemoryFeature; remembers Memory;
+    }
+    documents { answers Documents by answer_documents; }
+    files { answers Files by answer_files; }
+    knowledge { answers Knowledge by answer_knowledge; changes Guides; }
+    map { answers Map by answer_map; }
+    readable { remembers Memory; }
+    routing { answers Routing by answer_routing; changes Cards; remembers Memory; }
+    search { answers Search by answer_search; }
+    ledger_folder { remembers Memory; }
+    ledger {
+        answers Ledger by answer_ledger; changes Ledger; acts LedgerFeature; remembers Memory;
     }
 }
 
@@ -142,51 +85,3 @@ pub fn feature_of(matter: &Matter) -> &'static dyn Feature {
     impl Feature for Nobody {}
     FEATURES.iter().copied().find(|feature| feature.asks_about(matter)).unwrap_or(&Nobody)
 }
-
-/// What a feature holds in memory alone.
-pub trait Remembered {
-    fn among(all: &Memories) -> &Self;
-    fn among_mut(all: &mut Memories) -> &mut Self;
-}
-
-macro_rules! memories {
-    ($($feature:ident),*) => {
-        pub struct Memories {
-            roads: roads::Memory,
-            $($feature: $feature::Memory,)*
-        }
-
-        impl Memories {
-            /// Only roads lead out of a city, so only they are given the hub.
-            pub fn new(hub: &Arc<Hub>) -> Self {
-                Self { roads: roads::Memory::new(hub.clone()), $($feature: Default::default()),* }
-            }
-        }
-
-        memories!(@each roads $(, $feature)*);
-    };
-    (@each $($feature:ident),*) => {
-        $(impl Remembered for $feature::Memory {
-            fn among(all: &Memories) -> &Self {
-                &all.$feature
-            }
-
-            fn among_mut(all: &mut Memories) -> &mut Self {
-                &mut all.$feature
-            }
-        })*
-    };
-}
-
-memories!(
-    changes,
-    citations,
-    ledger,
-    ledger_folder,
-    memory,
-    readable,
-    reservations,
-    routines,
-    routing,
-    worktrees
-);
