@@ -175,7 +175,7 @@ fn a_question_becomes_a_checked_decision_on_real_runtimes() {
         window.press("Next: the chair");
         // Each check that ends makes its card taller, and a click would miss what has just moved.
         wait_for("the runtimes' checks", || {
-            window.text("body").filter(|it| it.contains("Ready.") && !it.contains("Checking…"))
+            window.text("body").filter(|it| it.contains("· Ready") && !it.contains("Checking…"))
         });
         window.click("input[value=claude]");
         window.screenshot("window/chair");
