@@ -31,6 +31,7 @@ export const VIEWS = [
   "cities",
   "usage",
   "settings",
+  "help",
 ] as const;
 
 /** What the Hall puts first: the chair's composer, or the map alone. */

@@ -2,8 +2,14 @@
 
 use std::{env, error::Error, path::Path, process::Command};
 
-const SOURCES: [&str; 5] =
-    ["ui/src", "ui/index.html", "ui/vite.config.ts", "icons/icon.svg", "package-lock.json"];
+const SOURCES: [&str; 6] = [
+    "ui/src",
+    "docs/guide",
+    "ui/index.html",
+    "ui/vite.config.ts",
+    "icons/icon.svg",
+    "package-lock.json",
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../../..");

@@ -9,6 +9,7 @@
   import NewCommittee from "../committee/NewCommittee.svelte";
   import Files from "../files/Files.svelte";
   import Handoffs from "../handoffs/Handoffs.svelte";
+  import OnDemand from "../kit/OnDemand.svelte";
   import Knowledge from "../knowledge/Knowledge.svelte";
   import Chronicle from "../ledger/Chronicle.svelte";
   import Lessons from "../lessons/Lessons.svelte";
@@ -84,5 +85,9 @@
     <Usage />
   {:else if view === "settings"}
     <Settings />
+  {:else if view === "help"}
+    <OnDemand load={() => import("../help/Help.svelte")}>
+      {#snippet children(Help)}<Help {id} />{/snippet}
+    </OnDemand>
   {/if}
 {/key}

@@ -3,6 +3,7 @@
   import BookOpen from "@lucide/svelte/icons/book-open";
   import Folder from "@lucide/svelte/icons/folder";
   import Brain from "@lucide/svelte/icons/brain";
+  import CircleHelp from "@lucide/svelte/icons/circle-question-mark";
   import Landmark from "@lucide/svelte/icons/landmark";
   import Plus from "@lucide/svelte/icons/plus";
   import Scale from "@lucide/svelte/icons/scale";
@@ -70,6 +71,7 @@
       <a href={city.href("settings")} aria-current={current("settings")}>
         <Settings size={17} /> Settings
       </a>
+      <a href={city.href("help")} aria-current={current("help")}><CircleHelp size={17} /> Help</a>
     </div>
 
     <div class="links">

@@ -6,6 +6,7 @@ import Bell from "@lucide/svelte/icons/bell";
 import BookOpen from "@lucide/svelte/icons/book-open";
 import Brain from "@lucide/svelte/icons/brain";
 import Building from "@lucide/svelte/icons/building-2";
+import CircleHelp from "@lucide/svelte/icons/circle-question-mark";
 import Folder from "@lucide/svelte/icons/folder";
 import Gauge from "@lucide/svelte/icons/gauge";
 import History from "@lucide/svelte/icons/history";
@@ -81,6 +82,7 @@ function commands(city: OpenCity): Choice[] {
     to("City settings", Building, "city", "rename archive domain"),
     to("All cities", Archive, "cities", "switch restore archived"),
     to("New city", Plus, "new-city", "create add"),
+    to("Help", CircleHelp, "help", "guide manual"),
     { label: "Watch a demo", look: Play, run: watchDemo },
   ];
 }

@@ -56,6 +56,7 @@ export async function walk(home, you) {
     ["files", "No folders yet"],
     ["changes", "Nothing has been changed"],
     ["usage", "Change the budget"],
+    ["help", "Your first city", "getting-started"],
     ["new-city", "Another city"],
     ["settings", "Program and account"],
   ]) {
