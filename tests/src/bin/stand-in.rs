@@ -2,7 +2,7 @@
 //!
 //! `stand-in agent FILE` is the scripted agent. `stand-in tools` is an MCP server with one tool,
 //! `echo`, which answers with its `text` and the token in its environment, and refuses no text.
-//! Like `agents-city-runner`, it is also each runtime's keeper and fence.
+//! Like `agents-city-runner`, it is also each runtime's keeper, fence and seal.
 
 use std::{env, error::Error, fs, io, process::ExitCode};
 
@@ -11,9 +11,10 @@ use serde_json::{Value, json};
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     #[cfg(target_os = "linux")]
     {
-        use city_runtimes::{fence, keeper};
+        use city_runtimes::{fence, keeper, seal};
         let words: Vec<_> = env::args_os().collect();
-        if let Some(code) = keeper::serve(&words).or_else(|| fence::serve(&words)) {
+        let served = keeper::serve(&words).or_else(|| fence::serve(&words));
+        if let Some(code) = served.or_else(|| seal::serve(&words)) {
             return Ok(code);
         }
     }

@@ -10,4 +10,5 @@ mod probe;
 mod programs;
 pub mod revoking;
 mod sight;
+mod sockets;
 mod vendors;

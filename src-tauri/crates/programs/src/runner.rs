@@ -1,4 +1,4 @@
-//! `agents-city-runner`: the keeper above each runtime, the fence in its cage, and the scripted agent.
+//! `agents-city-runner`: each runtime's keeper, its cage's fence and seal, and the scripted agent.
 //!
 //! These run once for each awake agent, so they carry neither the core nor the command line.
 
@@ -8,8 +8,9 @@ fn main() -> ExitCode {
     let words: Vec<_> = env::args_os().collect();
     #[cfg(target_os = "linux")]
     {
-        use city_runtimes::{fence, keeper};
-        if let Some(code) = keeper::serve(&words).or_else(|| fence::serve(&words)) {
+        use city_runtimes::{fence, keeper, seal};
+        let served = keeper::serve(&words).or_else(|| fence::serve(&words));
+        if let Some(code) = served.or_else(|| seal::serve(&words)) {
             return code;
         }
     }

@@ -62,7 +62,12 @@ impl Prepared {
         tools: Option<ToolServer>,
         keeper: Option<PathBuf>,
     ) -> Result<Self> {
-        let (program, tools) = (&needs.program, tools.as_ref());
+        let sealed = match (&cage, &keeper) {
+            #[cfg(target_os = "linux")]
+            (Cage::Bubblewrap(_), Some(seal)) => crate::seal::sealed(&needs.program, seal, &launch),
+            _ => needs.program.clone(),
+        };
+        let (program, tools) = (&sealed, tools.as_ref());
         let joined = match (&cage, &keeper) {
             _ if !launch.runtime.is_named() && tools.is_none() && launch.owner.is_none() => None,
             #[cfg(target_os = "linux")]
@@ -74,7 +79,7 @@ impl Prepared {
         };
         let Some(Joined { network, launch, program, ports }) = joined else {
             let enclosure = Some(cage.enclose(&launch, &needs)?);
-            return Ok(Self { launch, program: needs.program, enclosure, network: None, keeper });
+            return Ok(Self { launch, program: sealed, enclosure, network: None, keeper });
         };
         let unfenced = Program { variables: program.variables.clone(), ..needs.program };
         let mut enclosure = cage.enclose(&launch, &Needs { program: unfenced, ..needs })?;
@@ -122,7 +127,7 @@ impl Host {
         }
     }
 
-    /// Names the program that is to keep each runtime on Linux, and fence each caged one.
+    /// Names the program that is to keep each runtime on Linux, and fence and seal each caged one.
     #[must_use]
     pub fn with_keeper(self, keeper: PathBuf) -> Self {
         Self { keeper: cfg!(target_os = "linux").then_some(keeper), ..self }

@@ -31,6 +31,8 @@ mod process;
 mod renewal;
 mod role;
 mod running;
+#[cfg(target_os = "linux")]
+pub mod seal;
 mod session;
 mod terminal;
 pub mod version;

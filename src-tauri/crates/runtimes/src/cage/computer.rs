@@ -168,6 +168,7 @@ fn empty_plan() -> Plan {
         variables,
         ports,
         listed: Vec::new(),
+        mounts: Vec::new(),
     }
 }
 

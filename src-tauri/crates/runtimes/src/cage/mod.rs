@@ -12,6 +12,8 @@ mod planning;
 mod programs;
 pub mod refusal;
 mod seatbelt;
+#[cfg(target_os = "linux")]
+mod sockets;
 mod state;
 mod system;
 #[cfg(test)]

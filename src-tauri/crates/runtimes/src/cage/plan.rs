@@ -86,6 +86,8 @@ pub struct Plan {
     pub ports: Vec<u16>,
     /// Folders whose names it may list though it sees nothing in them, where they are the real ones.
     pub listed: Vec<PathBuf>,
+    /// The owner's folders, in which a socket is not the agent's to use.
+    pub mounts: Vec<PathBuf>,
 }
 
 #[cfg(test)]

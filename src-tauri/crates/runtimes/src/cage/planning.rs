@@ -9,7 +9,9 @@ use super::{
     draft::Draft,
     git,
     plan::{Plan, Rule},
-    programs, state, system, workspace,
+    programs, state, system,
+    trail::real,
+    workspace,
 };
 use crate::Launch;
 
@@ -39,6 +41,8 @@ pub fn plan(launch: &Launch, needs: &Needs, own: &Path, can_swap: bool) -> Resul
     state::show(&mut draft, launch, own)?;
     workspace::guard(&mut draft, &workspace)?;
     git::stand_in(&mut draft, launch, own, can_swap)?;
+    #[cfg(target_os = "linux")]
+    super::sockets::hide_open(&mut draft, launch);
     system::set_variables(&mut draft, &launch.grants);
     Ok(Plan {
         rules: draft.rules.settle(),
@@ -46,6 +50,7 @@ pub fn plan(launch: &Launch, needs: &Needs, own: &Path, can_swap: bool) -> Resul
         variables: draft.variables,
         ports: Vec::new(),
         listed: Vec::new(),
+        mounts: launch.folders.iter().filter_map(|it| real(&it.path)).collect(),
     })
 }
 

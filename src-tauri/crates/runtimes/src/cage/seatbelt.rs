@@ -19,7 +19,7 @@ use uuid::Uuid;
 
 use super::{
     Stdio,
-    plan::{Plan, Rule, Rules},
+    plan::{Plan, Rule},
     refusal, state,
     trail::real,
 };
@@ -37,7 +37,7 @@ const TEMPORARY: [(&str, &str); 3] =
     [("TMPDIR", ""), ("CLAUDE_CODE_TMPDIR", ""), ("TMPPREFIX", "/zsh")];
 
 pub fn command(sandbox_exec: &Path, plan: &Plan, program: &Path, stdio: Stdio) -> Command {
-    let (mut profile, paths) = profile(&plan.rules, &plan.listed);
+    let (mut profile, paths) = profile(plan);
     for port in &plan.ports {
         profile += &format!("(allow network-outbound (remote tcp \"localhost:{port}\"))\n");
     }
@@ -59,11 +59,14 @@ pub fn command(sandbox_exec: &Path, plan: &Plan, program: &Path, stdio: Stdio) -
 
 /// The profile, and the paths that it knows only as `P0`, `P1` and so on. The last rule that
 /// matches decides.
-fn profile<'a>(rules: &'a Rules, listed: &'a [PathBuf]) -> (String, Vec<&'a Path>) {
+fn profile(Plan { rules, listed, mounts, .. }: &Plan) -> (String, Vec<&Path>) {
     let mut lines = Vec::new();
     for (path, rule) in &rules.0 {
         let text = match rule {
             Rule::Shown(Access::Read) => "(allow file-read* @)\n(deny file-write* @)",
+            Rule::Shown(Access::Write) if mounts.iter().any(|it| path.starts_with(it)) => {
+                "(allow file-read* file-write* network-bind @)\n(deny file-write-unlink =)"
+            }
             Rule::Shown(Access::Write) => {
                 "(allow file-read* file-write* network-bind network-outbound @)\n\
                  (deny file-write-unlink =)"

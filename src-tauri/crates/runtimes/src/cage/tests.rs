@@ -44,6 +44,10 @@ impl Mac {
 
     /// `r` and `w`, as the last line of the profile that matches has it.
     fn rights(&self, path: &str) -> String {
+        self.allowed(path, &[("file-read*", "r"), ("file-write*", "w")])
+    }
+
+    fn allowed(&self, path: &str, operations: &[(&str, &str)]) -> String {
         let (command, path) = (self.command().unwrap(), self.home.join(path));
         let parameters = command.get_args().filter_map(|word| word.to_str()?.split_once('='));
         let mut filters = Vec::new();
@@ -60,8 +64,12 @@ impl Mac {
                 lines.find(|it| it.contains(operation) && filters.iter().any(|f| it.contains(f)));
             last.is_some_and(|line| line.starts_with("(allow "))
         };
-        let operations = [("file-read*", "r"), ("file-write*", "w")].into_iter();
-        operations.filter(|(operation, _)| allows(*operation)).map(|(_, letter)| letter).collect()
+        operations
+            .iter()
+            .copied()
+            .filter(|(operation, _)| allows(*operation))
+            .map(|(_, letter)| letter)
+            .collect()
     }
 }
 
@@ -158,6 +166,17 @@ async fn the_profile_connects_only_to_the_gate_what_was_granted_and_the_agents_o
     let remote: Vec<_> = profile(&command).lines().filter(|it| it.contains("(remote ")).collect();
     assert_eq!(remote, ports.map(allowed).collect::<Vec<_>>());
     assert!(!profile(&command).contains("mDNSResponder"));
+}
+
+#[test]
+fn the_profile_connects_to_no_socket_in_a_mount_unless_it_was_granted() {
+    let mut mac = Mac::new(Runtime::Codex);
+    let path = mac.home.join("work/granted");
+    fs::write(&path, "").unwrap();
+    mac.launch.grants.push(city_protocol::permission::Grant::Socket { path });
+    let calls = ["work/server", "work/read/server", "work/granted"]
+        .map(|path| mac.allowed(path, &[("network-outbound", "open")]));
+    assert_eq!(calls, ["", "", "open"]);
 }
 
 #[test]
