@@ -46,6 +46,13 @@ jobs:
         run: |
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
           echo yes | ./dev test
+      - name: The pinned Node.js is the one that its maker lists
+        if: ${{ !cancelled() && runner.os == 'Linux' }}
+        run: |
+          pins=tools/runtimes/node-lock.json
+          curl -fsS -o "$RUNNER_TEMP/listed" "https://nodejs.org/dist/v$(jq -r .version $pins)/SHASUMS256.txt"
+          jq -r '.version as $v | .sha256 | to_entries[] | "\(.value)  node-v\($v)-\(.key).tar.gz"' $pins |
+            while IFS= read -r line; do grep -Fx "$line" "$RUNNER_TEMP/listed"; done
       # The journeys keep the real runtimes off the network with Linux's namespaces.
       - name: The crates and the UI's logic, elsewhere
         if: runner.os != 'Linux'

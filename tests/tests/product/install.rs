@@ -208,6 +208,21 @@ fn a_script_brings_a_node_of_its_own_where_the_owners_is_missing_or_old() {
     });
 }
 
+#[test]
+fn a_node_that_is_not_the_pinned_build_is_not_installed() {
+    isolated(|| {
+        let registry = Registry::of_script();
+        let sandbox = without_node(registry.sandbox());
+        let pins = fs::read(sandbox.user_home().join("pins.json")).unwrap();
+        let mut pins: Value = serde_json::from_slice(&pins).unwrap();
+        pins.as_object_mut().unwrap().remove("node");
+        sandbox.write("pins.json", pins.to_string());
+        let says = "Node.js was not installed, because it is not the file that its maker published";
+        assert_refusal(&sandbox.refusal(["install", "kimi"]), Code::Damaged, says);
+        assert_eq!(installs(&sandbox), 0);
+    });
+}
+
 /// The lines of a Node.js that tells its version and a script's. Asked anything else, which happens
 /// in the cage, it says whose it is.
 fn node_saying(version: &str, whose: &str) -> String {

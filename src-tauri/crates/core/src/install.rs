@@ -143,8 +143,7 @@ async fn run(
 /// On a thread that nothing waits for, so that a silent network holds up neither Cancel nor the
 /// core's end. The thread gives up once this future is dropped.
 async fn fetch(hub: &Hub, release: Release, report: watch::Sender<Installing>) -> Result<Unpacked> {
-    let (registry, parent) =
-        (Registry::new(hub.config.variable("npm_config_registry"))?, folder(hub));
+    let (registry, parent) = (Registry::new(|name| hub.config.variable(name))?, folder(hub));
     let (done, outcome) = oneshot::channel();
     let bytes = |count| u32::try_from(count).unwrap_or(u32::MAX);
     let work = move || {

@@ -75,7 +75,7 @@ pub fn install(
     progress.stage = InstallStage::Unpacking;
     for (package, archive) in release.packages.iter().zip(archives) {
         let place = folder.path().join(&package.place);
-        unpack::unpack(&package.name, archive, &place, || report(progress))?;
+        unpack::unpack(&package.name, archive, package.only, &place, || report(progress))?;
     }
 
     let program = folder.path().join(&release.program);

@@ -13,12 +13,29 @@ const TESTED: &str = include_str!("../../../../tools/runtimes/package-lock.json"
 const NODE: &str = include_str!("../../../../tools/runtimes/node-lock.json");
 /// Where an install keeps a Node.js of its own, beside `node_modules`.
 const NODE_PLACE: &str = "node.js";
+/// The rest of its archive is npm, headers and manuals.
+const NODE_FILES: &[&str] = &["bin/node", "LICENSE"];
 
 /// An npm lock file.
 #[derive(Debug, Deserialize)]
 pub struct Pins {
     /// By where each is installed, such as `node_modules/ws`.
     packages: BTreeMap<String, Pin>,
+    #[serde(default = "NodePin::built_in")]
+    node: NodePin,
+}
+
+/// One release on nodejs.org, with the hash of each platform's `.tar.gz`.
+#[derive(Debug, Deserialize)]
+struct NodePin {
+    version: String,
+    sha256: BTreeMap<String, String>,
+}
+
+impl NodePin {
+    fn built_in() -> Self {
+        serde_json::from_str(NODE).expect("it is a version with its hashes")
+    }
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -71,9 +88,17 @@ pub struct Release {
 pub struct Package {
     pub name: String,
     pub version: String,
-    pub integrity: String,
+    pub origin: Origin,
     /// Where it goes in the install's folder.
     pub place: String,
+    /// The only files to take from it, if not all.
+    pub only: Option<&'static [&'static str]>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Origin {
+    Npm { integrity: String },
+    NodeJs { platform: String, sha256: String },
 }
 
 impl Release {
@@ -91,8 +116,7 @@ impl Release {
 
 impl Pins {
     pub fn tested() -> Self {
-        let read = |text| serde_json::from_str::<Self>(text).expect("it is a lock file").packages;
-        Self { packages: read(TESTED).into_iter().chain(read(NODE)).collect() }
+        serde_json::from_str(TESTED).expect("it is a lock file")
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -123,8 +147,8 @@ impl Pins {
 
     /// Has a release bring its own Node.js.
     pub fn add_node(&self, release: &mut Release, Platform { os, cpu }: Platform) -> Result<()> {
-        let (mut found, place) = (Vec::new(), format!("node_modules/node-{os}-{cpu}"));
-        self.gather(&place, Platform { os, cpu }, &mut found).ok_or_else(|| {
+        let platform = format!("{os}-{cpu}");
+        let sha256 = self.node.sha256.get(&platform).cloned().ok_or_else(|| {
             Error::new(
                 Code::RuntimeMissing,
                 format!(
@@ -134,9 +158,13 @@ impl Pins {
                 "Install Node.js from nodejs.org, then try again.",
             )
         })?;
-        release
-            .packages
-            .extend(found.into_iter().map(|it| Package { place: NODE_PLACE.into(), ..it }));
+        release.packages.push(Package {
+            name: "Node.js".to_owned(),
+            version: self.node.version.clone(),
+            origin: Origin::NodeJs { platform, sha256 },
+            place: NODE_PLACE.to_owned(),
+            only: Some(NODE_FILES),
+        });
         Ok(())
     }
 
@@ -150,8 +178,9 @@ impl Pins {
         found.push(Package {
             name: pin.name.as_deref().unwrap_or(alias).to_owned(),
             version: pin.version.clone(),
-            integrity: pin.integrity.clone(),
+            origin: Origin::Npm { integrity: pin.integrity.clone() },
             place: place.to_owned(),
+            only: None,
         });
         for name in pin.dependencies.keys() {
             self.gather(self.nearest(place, name)?.0, platform, found)?;
@@ -229,13 +258,14 @@ mod tests {
         for (os, cpu) in
             [("linux", "x64"), ("linux", "arm64"), ("darwin", "x64"), (MAC.os, MAC.cpu)]
         {
-            // The lock file has no hashes for OpenCode's macOS builds.
-            let is_pinned = |it: &Runtime| os == "linux" || *it != Runtime::OpenCode;
-            for runtime in Runtime::NAMED.into_iter().filter(is_pinned) {
+            for runtime in Runtime::NAMED {
                 let mut release =
                     pins.release(&runtime, Platform { os, cpu }).expect("it is pinned");
                 pins.add_node(&mut release, Platform { os, cpu }).expect("Node.js is pinned");
-                assert!(release.packages.iter().all(|it| it.integrity.starts_with("sha512-")));
+                assert!(release.packages.iter().all(|it| match &it.origin {
+                    Origin::Npm { integrity } => integrity.starts_with("sha512-"),
+                    Origin::NodeJs { sha256, .. } => sha256.len() == 64,
+                }));
             }
         }
         let elsewhere = pins.release(&Runtime::Claude, Platform { os: "linux", cpu: "riscv64" });

@@ -19,6 +19,7 @@ const MAX_ENTRIES: usize = 50_000;
 pub fn unpack(
     package: &str,
     archive: impl Read,
+    only: Option<&[&str]>,
     folder: &Path,
     mut go_on: impl FnMut() -> Result<()>,
 ) -> Result<()> {
@@ -31,12 +32,17 @@ pub fn unpack(
         if count >= MAX_ENTRIES || bytes > MAX_BYTES {
             return Err(too_large(package));
         }
+        let below = below_top(&entry.path().map_err(unread)?);
+        let is_it = |name: &&str| below.as_deref() == Some(Path::new(name));
+        if only.is_some_and(|names| !names.iter().any(is_it)) {
+            continue;
+        }
         match entry.header().entry_type() {
             EntryType::Regular => {}
             EntryType::Directory | EntryType::XGlobalHeader => continue,
             _ => return Err(refused(package, "it holds a link or a device")),
         }
-        let path = below_top(&entry.path().map_err(unread)?)
+        let path = below
             .map(|path| folder.join(path))
             .ok_or_else(|| refused(package, "it names a file outside its own folder"))?;
         let is_program = entry.header().mode().map_err(unread)? & 0o111 != 0;
@@ -53,7 +59,7 @@ pub fn unpack(
     Ok(())
 }
 
-/// npm packs everything in one folder, whose name means nothing.
+/// An archive has everything in one folder, whose name means nothing.
 fn below_top(path: &Path) -> Option<PathBuf> {
     let is_plain = path.components().all(|part| matches!(part, Component::Normal(_)));
     let below: PathBuf = path.components().skip(1).collect();
@@ -105,11 +111,11 @@ mod tests {
             ("package/pipe", EntryType::Fifo, 0, Code::Damaged),
             ("package/huge", EntryType::Regular, MAX_BYTES + 1, Code::TooLarge),
         ] {
-            let unpacked = unpack("it", &*archive(path, kind, size)?, &folder, || Ok(()));
+            let unpacked = unpack("it", &*archive(path, kind, size)?, None, &folder, || Ok(()));
             assert_eq!(unpacked.map_err(|error| error.code), Err(code), "{path}");
             assert_eq!(fs::read_dir(&scratch)?.count(), 0, "{path}");
         }
-        let page = unpack("it", &b"<html>Welcome to our Wi-Fi"[..], &folder, || Ok(()));
+        let page = unpack("it", &b"<html>Welcome to our Wi-Fi"[..], None, &folder, || Ok(()));
         assert_eq!(page.map_err(|error| error.code), Err(Code::Damaged));
         Ok(())
     }
@@ -120,7 +126,7 @@ mod tests {
         use std::os::unix::fs::MetadataExt;
         let folder = tempfile::tempdir()?;
         let archive = archive("package/bin/it", EntryType::Regular, 0)?;
-        assert_eq!(unpack("it", &*archive, folder.path(), || Ok(())), Ok(()));
+        assert_eq!(unpack("it", &*archive, None, folder.path(), || Ok(())), Ok(()));
         assert_eq!(fs::metadata(folder.path().join("bin/it"))?.mode() & 0o7777, 0o755);
         Ok(())
     }

@@ -1,11 +1,11 @@
-//! An npm registry on loopback, with the lock file that pins what it serves.
+//! An npm registry and a nodejs.org on loopback, with the lock file that pins what they serve.
 
 use std::{
     collections::HashMap,
     fs,
     io::{self, BufRead, BufReader, Write},
     net::{TcpListener, TcpStream},
-    os::unix::fs::PermissionsExt,
+    os::unix::fs::{PermissionsExt, symlink},
     path::{Path, PathBuf},
     process::Command,
     sync::{Arc, Mutex},
@@ -16,7 +16,7 @@ use std::{
 use base64::{Engine, prelude::BASE64_STANDARD};
 use city_protocol::frame::variable;
 use city_tests::sandbox::Sandbox;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::tools;
@@ -37,9 +37,10 @@ pub struct Registry {
     pins: String,
 }
 
+const PLATFORM: &str = if cfg!(target_arch = "aarch64") { "linux-arm64" } else { "linux-x64" };
+
 pub fn claude_place() -> String {
-    let cpu = if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" };
-    format!("node_modules/@anthropic-ai/claude-code-linux-{cpu}")
+    format!("node_modules/@anthropic-ai/claude-code-{PLATFORM}")
 }
 
 impl Registry {
@@ -55,42 +56,32 @@ impl Registry {
         Self::of(|place| (place == claude_place()).then(|| folder.path().to_owned()))
     }
 
-    /// Serves a script as Kimi Code and each of its packages, and a stand-in for Node.js.
+    /// Serves a script as Kimi Code and each of its packages.
     pub fn of_script() -> Self {
         let folder = TempDir::with_prefix("package").unwrap();
-        let node = format!("#!/bin/sh\n{}", super::node_saying("v22.23.3", "ours"));
-        for (name, text) in [("dist/main.mjs", "#!/usr/bin/env node\n"), ("bin/node", &node)] {
-            let file = folder.path().join(name);
-            fs::create_dir(file.parent().unwrap()).unwrap();
-            fs::write(&file, text).unwrap();
-            fs::set_permissions(file, fs::Permissions::from_mode(0o755)).unwrap();
-        }
+        write_program(&folder.path().join("dist/main.mjs"), "#!/usr/bin/env node\n");
         Self::of(|_| Some(folder.path().to_owned()))
     }
 
     fn of(folder_of: impl Fn(&str) -> Option<PathBuf>) -> Self {
         let lock = fs::read(tools().join("package-lock.json")).unwrap();
         let mut lock: Value = serde_json::from_slice(&lock).unwrap();
-        let node: Value =
-            serde_json::from_str(include_str!("../../../../tools/runtimes/node-lock.json"))
-                .unwrap();
-        lock["packages"]
-            .as_object_mut()
-            .unwrap()
-            .extend(node["packages"].as_object().unwrap().clone());
-        let mut archives = HashMap::new();
+        let (node, sha256) = pack_node();
+        lock["node"] = json!({ "version": "22.23.3", "sha256": { PLATFORM: sha256 } });
+        let mut archives =
+            HashMap::from([(format!("/dist/v22.23.3/node-v22.23.3-{PLATFORM}.tar.gz"), node)]);
         for (place, pin) in lock["packages"].as_object_mut().unwrap() {
             let Some((_, alias)) = place.rsplit_once("node_modules/") else { continue };
             let Some(folder) = folder_of(place) else { continue };
             let (name, version) = (pin["name"].as_str().unwrap_or(alias), pin["version"].as_str());
             let short = name.rsplit('/').next().unwrap();
-            let (archive, integrity) = pack(&folder);
+            let (archive, hash) = pack(&folder, "sha512sum");
             archives.insert(format!("/npm/{name}/-/{short}-{}.tgz", version.unwrap()), archive);
-            pin["integrity"] = integrity.into();
+            pin["integrity"] = format!("sha512-{}", BASE64_STANDARD.encode(hash)).into();
         }
 
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let address = format!("http://{}/npm/", listener.local_addr().unwrap());
+        let address = format!("http://{}", listener.local_addr().unwrap());
         let fault = Arc::<Mutex<_>>::default();
         let shared = fault.clone();
         thread::spawn(move || {
@@ -104,21 +95,43 @@ impl Registry {
     }
 
     pub fn sandbox(&self) -> Sandbox {
-        let sandbox = Sandbox::new().with_env("npm_config_registry", &self.address);
+        let sandbox = Sandbox::new()
+            .with_env("npm_config_registry", format!("{}/npm/", self.address))
+            .with_env("NODEJS_ORG_MIRROR", format!("{}/dist", self.address));
         let pins = sandbox.write("pins.json", &self.pins);
         sandbox.with_env(variable::RUNTIME_PINS, pins)
     }
 }
 
+fn write_program(file: &Path, text: &str) {
+    fs::create_dir_all(file.parent().unwrap()).unwrap();
+    fs::write(file, text).unwrap();
+    fs::set_permissions(file, fs::Permissions::from_mode(0o755)).unwrap();
+}
+
+/// A stand-in for Node.js, with npm and a link beside it as in its maker's archive.
+fn pack_node() -> (Vec<u8>, String) {
+    let folder = TempDir::with_prefix("node").unwrap();
+    let node = format!("#!/bin/sh\n{}", super::node_saying("v22.23.3", "ours"));
+    write_program(&folder.path().join("bin/node"), &node);
+    write_program(&folder.path().join("lib/npm-cli.js"), "");
+    symlink("../lib/npm-cli.js", folder.path().join("bin/npm")).unwrap();
+    let (archive, hash) = pack(folder.path(), "sha256sum");
+    (archive, hex::encode(hash))
+}
+
 /// With the system's tools, which are many times faster than a debug build.
-fn pack(folder: &Path) -> (Vec<u8>, String) {
+fn pack(folder: &Path, summer: &str) -> (Vec<u8>, Vec<u8>) {
     let scratch = TempDir::new().unwrap();
-    let line = r#"tar -c --exclude=node_modules -C "$1" "$2" | gzip -1 | tee it | sha512sum"#;
+    let line = r#"tar -c --exclude=node_modules -C "$1" "$2" | gzip -1 | tee it | "$0""#;
     let mut command = Command::new("sh");
-    command.args(["-c", line, "sh"]).arg(folder.parent().unwrap()).arg(folder.file_name().unwrap());
-    let hash = hex::decode(&command.current_dir(&scratch).output().unwrap().stdout[..128]).unwrap();
-    let archive = fs::read(scratch.path().join("it")).unwrap();
-    (archive, format!("sha512-{}", BASE64_STANDARD.encode(hash)))
+    command
+        .args(["-c", line, summer])
+        .arg(folder.parent().unwrap())
+        .arg(folder.file_name().unwrap());
+    let printed = command.current_dir(&scratch).output().unwrap().stdout;
+    let hash = hex::decode(printed.split(|&byte| byte == b' ').next().unwrap()).unwrap();
+    (fs::read(scratch.path().join("it")).unwrap(), hash)
 }
 
 fn answer(
