@@ -112,7 +112,10 @@ pub fn fault(dialect: Dialect, fault: Fault) -> Response {
             (429, "exceeded_current_quota_error", "Suspended due to insufficient balance")
         }
         (Fault::NoCredit, _) => {
-            (429, "insufficient_quota", "Please check your plan and billing details.")
+            let message = "You exceeded your current quota, please check your plan and billing \
+                details. For more information on this error, read the docs: \
+                https://platform.openai.com/docs/guides/error-codes/api-errors.";
+            (429, "insufficient_quota", message)
         }
         (Fault::ModelGone, Anthropic) => (404, "not_found_error", "model: old"),
         (Fault::ModelGone, Gemini) => {

@@ -133,3 +133,34 @@ fn a_runtime_that_cannot_write_its_own_files_says_so_and_nothing_of_signing_in()
     assert_eq!(error["code"], "write_refused", "{error}");
     assert!(!error.to_string().contains("sign"), "{error}");
 }
+
+#[cfg(target_os = "linux")]
+fn names_a_server_that_does_not_start(runtime: &str) {
+    use city_tests::model::{Model, Reply};
+
+    let (town, model) = (Town::with(&[]), Model::start(|_| Reply::text("Hello.")));
+    city_tests::vendors::install(
+        town.sandbox.user_home(),
+        &town.sandbox.folder("runtimes"),
+        &model,
+    );
+    town.must("agents.add", json!({ "name": "ana", "runtime": runtime }));
+    let grant = json!({ "type": "server", "name": "notes", "command": "/bin/sh -c 'read _'" });
+    town.must("agents.grant", json!({ "agent": "ana", "grant": grant }));
+    let error = town.outcome(&town.ask("ana", "Hello"))["error"].take();
+    assert_eq!(error["code"], "runtime_failed", "{error}");
+    assert_has(text(&error["message"]), "notes");
+    assert_has(text(&error["hint"]), "server's command");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn claude_does_not_take_a_broken_mcp_server_for_a_lost_network() {
+    city_tests::isolated(|| names_a_server_that_does_not_start("claude"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn full_codex_does_not_take_a_broken_mcp_server_for_a_lost_network() {
+    city_tests::isolated(|| names_a_server_that_does_not_start("codex"));
+}

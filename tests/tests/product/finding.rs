@@ -208,6 +208,8 @@ async fn a_runtime_that_is_too_old_or_does_not_run_says_so() {
         assert_eq!(error.code, code);
         assert_has(&error.message, says);
     }
+    let untested = computer.install("claude", "#!/bin/sh\necho 2.1.257\n");
+    assert_eq!(computer.version(Runtime::Claude, &untested).await.unwrap_err().code, Code::TooOld);
 }
 
 #[tokio::test]
@@ -244,7 +246,9 @@ async fn a_runtime_gets_only_what_is_listed_or_granted() {
         (variable::TOKEN, &"ours"),
         ("ANTHROPIC_API_KEY", &"stray"),
         ("APPDIR", &"/tmp/.mount_a"),
+        ("CLAUDE_CODE_GIT_BASH_PATH", &"bash.exe"),
         ("GIVEN", &"outranked"),
+        ("GOOGLE_CLOUD_PROJECT", &"firm"),
         ("GRANTED", &"from us"),
         ("LC_ALL", &"C"),
         ("LD_LIBRARY_PATH", &"/tmp/.mount_a/lib:"),
@@ -262,7 +266,9 @@ async fn a_runtime_gets_only_what_is_listed_or_granted() {
     };
 
     let expected = [
+        ("CLAUDE_CODE_GIT_BASH_PATH", "bash.exe"),
         ("GIVEN", "given"),
+        ("GOOGLE_CLOUD_PROJECT", "firm"),
         ("GRANTED", "from us"),
         ("HOME", home.to_str().unwrap()),
         ("LC_ALL", "C"),

@@ -14,6 +14,7 @@ pub enum Cause {
     ContextFull,
     NoCredit,
     ModelGone,
+    ModelTooLarge,
     SignedOut,
     Limit,
     Offline,
@@ -22,26 +23,30 @@ pub enum Cause {
 }
 
 /// The first whose words or status match is the cause. Providers give 400 or 429 for several.
-const SIGNS: [(Cause, &str, &[u16]); 8] = [
+const SIGNS: [(Cause, &str, &[u16]); 9] = [
     (
         Cause::ContextFull,
-        "prompt.is.too.long|context.?(length|window|size|overflow)|model token limit|\
-         input token count.*exceeds|request_too_large",
+        "(prompt|input).is.too.long|context.?(length|window|size|overflow|limit)|model token limit|\
+         maximum prompt length|input token count.*exceeds|request_too_large",
         &[413],
     ),
     (
         Cause::NoCredit,
         "billing_error|credit balance|insufficient.(quota|balance|credits?|funds)|spend.?limit|\
-         credits are depleted|out of credits|payment required|plan and billing details.?$",
+         credits are depleted|out of credits|payment required|\
+         plan and billing details(.?$|.*platform.openai.com)",
         &[402],
     ),
     (
         Cause::ModelGone,
-        "model.?not.?found|not found the model|(unknown|no such) model|\
+        "model.?not.?found|not found the model|(unknown|no such) model|model not exist|\
+         not a valid model|(^|not_found_error.*)model: [^ ]+$|\
          models?[ /][^\n]{0,100}(not found|does not exist|is not supported|no longer available|\
          decommissioned|been (retired|deprecated))",
         &[],
     ),
+    // Ollama gives the status of an outage for this, which no waiting mends.
+    (Cause::ModelTooLarge, "requires more system memory|insufficient system resources", &[]),
     (
         Cause::SignedOut,
         "authentication_failed|api_key_invalid|invalid_grant|token refresh failed: 40|\
@@ -110,6 +115,11 @@ impl Cause {
                 format!("The agent's model is gone, or is not open to your account.{said}"),
                 "Choose another model in the agent's settings.",
             ),
+            Self::ModelTooLarge => (
+                Code::ModelGone,
+                format!("The agent's model needs more memory than its computer has free.{said}"),
+                "Choose a smaller model in the agent's settings, or close other programs.",
+            ),
             Self::Limit => (
                 Code::RateLimited,
                 format!("{name} met its provider's rate limit.{said}"),
@@ -158,7 +168,7 @@ impl Retry<'_> {
         let limited = limit::on_retry(self.attempt, self.seconds);
         match self.cause {
             Cause::Limit => limited.map(Ok),
-            Cause::NoCredit | Cause::ModelGone | Cause::ContextFull => {
+            Cause::NoCredit | Cause::ModelGone | Cause::ModelTooLarge | Cause::ContextFull => {
                 Some(self.cause.end(runtime, self.words))
             }
             // Two retries also leave room to renew a token.
@@ -195,6 +205,22 @@ mod tests {
             (429, "Request too large on tokens per min (TPM): Limit 30000", Some(Limit)),
             (429, quota, Some(NoCredit)),
             (429, &format!("{quota} Please retry in 31s."), Some(Limit)),
+            (
+                429,
+                &format!("{quota} Read the docs: https://platform.openai.com/docs"),
+                Some(NoCredit),
+            ),
+            (429, &format!("{quota} Head to: https://ai.google.dev/gemini-api/docs"), Some(Limit)),
+            (400, "Input is too long for requested model.", Some(ContextFull)),
+            (400, "input length and `max_tokens` exceed context limit", Some(ContextFull)),
+            (404, "model: claude-2.1", Some(ModelGone)),
+            (400, "model: field required", None),
+            (400, "acme/old is not a valid model ID", Some(ModelGone)),
+            (
+                500,
+                "model requires more system memory (19 GiB) than is available",
+                Some(ModelTooLarge),
+            ),
             (0, "You've hit your usage limit. Purchase more credits or wait.", Some(Limit)),
             (404, "model \"llama3\" not found, try pulling it first", Some(ModelGone)),
             (404, "Not Found", None),

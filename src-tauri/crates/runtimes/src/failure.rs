@@ -10,6 +10,7 @@ use crate::{
     cause::{Cause, gist},
 };
 
+pub const NO_REPLY: &str = "its model gave no reply";
 const CAUSE_CHARS: usize = 1_000;
 /// How many of a dead runtime's last lines may name the cause. Earlier ones are mere warnings.
 const LAST_LINES: usize = 12;
@@ -134,15 +135,16 @@ pub fn too_slow(runtime: &Runtime) -> Error {
 /// `doing` completes "could not …", as in `"finish"`.
 pub fn could_not(runtime: &Runtime, doing: &str, cause: impl Display) -> Error {
     let words = cause.to_string();
-    if let Some(known) = Cause::of(None, &words) {
+    // A server that closed its connection or timed out says nothing of the provider.
+    let hint = if words.contains("MCP server") {
+        "Check the server's command and its grants on the agent's page, or take it away."
+    } else if let Some(known) = Cause::of(None, &words) {
         return known.error(runtime, &words);
-    }
+    } else {
+        "Try again. If it keeps failing, choose another model for the agent, or update its runtime."
+    };
     let cause = shorten(gist(&words), CAUSE_CHARS);
-    Error::new(
-        Code::RuntimeFailed,
-        format!("{} could not {doing}: {cause}.", name(runtime)),
-        "Try again. If it keeps failing, choose another model for the agent, or update its runtime.",
-    )
+    Error::new(Code::RuntimeFailed, format!("{} could not {doing}: {cause}.", name(runtime)), hint)
 }
 
 pub fn ran_on(runtime: &Runtime) -> Error {
@@ -150,6 +152,14 @@ pub fn ran_on(runtime: &Runtime) -> Error {
         Code::RuntimeFailed,
         format!("{} cut its model's reply short, at the limit for one reply.", name(runtime)),
         "Ask for less at a time. A model that repeats itself is too weak: choose a larger one.",
+    )
+}
+
+pub fn in_circles(runtime: &Runtime) -> Error {
+    Error::new(
+        Code::RuntimeFailed,
+        format!("{} was stopped, because its model kept repeating the same steps.", name(runtime)),
+        "Put the request another way. If it happens again, choose a larger model for the agent.",
     )
 }
 

@@ -163,15 +163,73 @@ fn full_kimi_works_in_a_private_city_with_no_account() {
 fn full_a_reply_that_runs_on_is_kept_and_said_to_be_cut() {
     with_internet(|| {
         let office = Office::with(&[]);
-        let (sandbox, ollama) = (&office.town.sandbox, Server::ollama(&office.model));
-        let choice = json!({ "delta": { "content": "And so on" }, "finish_reason": "length" });
-        ollama.pages.lock().unwrap()["stream"] = json!({ "choices": [choice] });
-        sandbox.json(["providers", "find"]);
-        sandbox.json(["agents", "add", "ana", "--provider", "ollama", "--model", "able"]);
+        let sandbox = &office.town.sandbox;
+        let ollama =
+            always_giving(&office, "opencode", &json!({ "content": "And so on" }), "length");
         assert_has(&office.failed("ana"), "cut its model's reply short");
         assert_has(&sandbox.cli(["conversation", "--agent", "ana"]).text(), "And so on");
 
         ollama.pages.lock().unwrap().as_object_mut().unwrap().remove("stream");
         office.answered("ana");
+    });
+}
+
+/// Has ana's model give this to every request, until the pages' `stream` is removed.
+fn always_giving(office: &Office, runtime: &str, delta: &Value, finish: &str) -> Server {
+    let (sandbox, ollama) = (&office.town.sandbox, Server::ollama(&office.model));
+    let choice = json!({ "index": 0, "delta": delta, "finish_reason": finish });
+    ollama.pages.lock().unwrap()["stream"] = json!({ "choices": [choice] });
+    sandbox.json(["providers", "find"]);
+    let choice = ["--runtime", runtime, "--provider", "ollama", "--model", "able"];
+    sandbox.json([&["agents", "add", "ana"][..], &choice].concat());
+    ollama
+}
+
+fn a_model_that_goes_in_circles_is_stopped(runtime: &str, tool: &str) {
+    let office = Office::with(&[]);
+    let function =
+        json!({ "name": tool, "arguments": r#"{"command": "ls", "description": "Look"}"# });
+    let call = json!({ "index": 0, "id": "call", "type": "function", "function": function });
+    let ollama = always_giving(&office, runtime, &json!({ "tool_calls": [call] }), "tool_calls");
+    assert_has(&office.failed("ana"), "kept repeating the same steps");
+
+    ollama.pages.lock().unwrap().as_object_mut().unwrap().remove("stream");
+    office.answered("ana");
+}
+
+#[test]
+fn full_a_weak_model_that_repeats_a_command_is_stopped_on_opencode() {
+    with_internet(|| a_model_that_goes_in_circles_is_stopped("opencode", "bash"));
+}
+
+#[test]
+fn full_a_weak_model_that_keeps_calling_no_tool_is_stopped_on_opencode() {
+    with_internet(|| a_model_that_goes_in_circles_is_stopped("opencode", "imagined"));
+}
+
+#[test]
+fn full_a_weak_model_that_repeats_a_command_is_stopped_on_kimi() {
+    with_internet(|| a_model_that_goes_in_circles_is_stopped("kimi", "Bash"));
+}
+
+#[test]
+fn full_a_weak_model_that_says_nothing_has_not_answered() {
+    with_internet(|| {
+        let office = Office::with(&[]);
+        always_giving(&office, "opencode", &json!({ "content": "" }), "stop");
+        assert_has(&office.failed("ana"), "its model gave no reply");
+    });
+}
+
+#[test]
+fn a_weak_model_that_was_never_tried_is_measured_before_it_is_sent_anything() {
+    with_internet(|| {
+        let office = Office::with(&[]);
+        let (sandbox, ollama) = (&office.town.sandbox, Server::ollama(&office.model));
+        let running = ollama.pages.lock().unwrap()["/api/ps"].take();
+        ollama.pages.lock().unwrap()["loaded"] = running;
+        sandbox.json(["providers", "find"]);
+        sandbox.json(["agents", "add", "ana", "--provider", "ollama", "--model", "cramped"]);
+        assert_has(&office.failed("ana"), "keeps only 4096 tokens");
     });
 }

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 #[derive(Clone)]
 pub struct Server {
     /// By path. Its `trials` has the reply to each model's trial, and `stream` may have the one
-    /// event that answers a chat.
+    /// event that answers a chat. `loaded` is what runs once a model has been loaded.
     pub pages: Arc<Mutex<Value>>,
     /// The first line of each request.
     pub asked: Arc<Mutex<Vec<String>>>,
@@ -84,6 +84,9 @@ impl Server {
             thread::spawn(move || io::copy(&mut replies, &mut client));
             io::copy(&mut from, &mut model)?;
             return model.shutdown(Shutdown::Both);
+        }
+        if head.starts_with("POST /api/generate ") {
+            self.pages.lock().unwrap()["/api/ps"] = pages["loaded"].clone();
         }
         let page = match request["model"].as_str() {
             Some(name) => &pages["trials"][name],

@@ -74,8 +74,9 @@ pub fn equip(preferences: &Preferences, query: &str, launch: Launch) -> Result<L
         name.clone_from(&listed.id);
         own.is_local = listed.local;
         if own.is_local {
-            own.context =
-                server.context(kind, name).or(listed.trial.as_ref().and_then(|it| it.context));
+            let tried = listed.trial.as_ref().and_then(|it| it.context);
+            let known = server.context(kind, name).or(tried);
+            own.context = known.or_else(|| server.context_once_loaded(kind, name));
             trial::check_context(kind, name, own.context)?;
         }
     }

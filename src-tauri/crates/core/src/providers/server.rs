@@ -11,6 +11,7 @@ use super::address;
 use crate::prelude::*;
 
 const LOOK_LIMIT: Duration = Duration::from_secs(15);
+const LOAD_LIMIT: Duration = Duration::from_secs(300);
 const MAX_MODELS: usize = 1000;
 const MAX_MODEL_BYTES: usize = 256;
 
@@ -93,6 +94,19 @@ impl Server {
             }
         };
         tokens.filter(|&it| it > 0)?.try_into().ok()
+    }
+
+    /// Ollama cuts what does not fit and says nothing, so it is made to load the model, which it
+    /// does for a request with no prompt. The others refuse what is too long.
+    pub fn context_once_loaded(&self, server: LocalServer, model: &str) -> Option<u32> {
+        if server != LocalServer::Ollama {
+            return None;
+        }
+        let url = format!("{}/api/generate", self.address.origin().ascii_serialization());
+        let request =
+            self.keyed(self.client(LOAD_LIMIT).post(url)).content_type("application/json");
+        self.read(request.send(json!({ "model": model }).to_string())).ok()?;
+        self.context(server, model)
     }
 
     /// The status of the reply, and its JSON.

@@ -22,6 +22,9 @@ pub struct Note {
     /// Whether the model's last reply was cut at the length that it is allowed.
     #[serde(rename = "ranOn")]
     pub ran_on: Option<bool>,
+    /// Whether the model keeps making calls that it has made already.
+    #[serde(default)]
+    pub circles: bool,
 }
 
 #[derive(Deserialize)]
@@ -43,6 +46,7 @@ pub struct Signs {
     pub counted: bool,
     /// Whether it has said anything since its last tool call.
     pub replied: bool,
+    pub has_called: bool,
     pub ran_on: bool,
 }
 
@@ -92,6 +96,9 @@ impl Signs {
             }
             _ if *runtime == Runtime::Kimi => {
                 kimi::true_end(&of.records, &of.id.0, self.began, self.replied).await
+            }
+            _ if *runtime == Runtime::OpenCode && !self.replied && !self.has_called => {
+                Err(failure::could_not(runtime, "finish", failure::NO_REPLY))
             }
             _ => Ok(TurnEnd::Finished),
         }

@@ -20,7 +20,8 @@ use tokio::{
 
 use super::setup::{folder_in, home, plant, subfolders};
 use crate::{
-    Launch, TurnEnd, cage, cause, equipment::Server, inquiry::account, launch::TOOL_SECONDS,
+    Launch, TurnEnd, cage, cause, equipment::Server, failure, inquiry::account,
+    launch::TOOL_SECONDS,
 };
 
 const FOLDER: &str = ".kimi-code";
@@ -118,11 +119,14 @@ pub async fn true_end(
         }
     };
     let ended = timeout(RECORD_LIMIT, recorded).await.unwrap_or_default();
+    if ended["stopReason"] == "repeat_breaker" {
+        return Err(failure::in_circles(&Runtime::Kimi));
+    }
     if ended["reason"] == "completed" || (ended.is_null() && replied) {
         return Ok(TurnEnd::Finished);
     }
     let status = ended["error"]["details"]["statusCode"].as_u64().and_then(|it| it.try_into().ok());
-    let words = ended["error"]["message"].as_str().unwrap_or("its model gave no reply");
+    let words = ended["error"]["message"].as_str().unwrap_or(failure::NO_REPLY);
     cause::failed(&Runtime::Kimi, status, words)
 }
 

@@ -150,3 +150,25 @@ fn words_of(cause: &acp::Error) -> &str {
     let detail = cause.data.as_ref().and_then(|data| data.as_str().or(data["details"].as_str()));
     detail.unwrap_or(cause.message.trim_start_matches("Internal error: "))
 }
+
+#[cfg(test)]
+mod tests {
+    use city_protocol::Code;
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn gemini_asks_for_a_sign_in_only_when_one_would_help() {
+        let refused = "This account requires setting the GOOGLE_CLOUD_PROJECT env var";
+        for (message, code, says) in [
+            ("Authentication required", Code::SignedOut, "not signed in"),
+            (refused, Code::AccountRefused, refused),
+            ("getaddrinfo ENOTFOUND oauth2.googleapis.com", Code::Offline, "could not reach"),
+        ] {
+            let cause = serde_json::from_value(json!({ "code": -32000, "message": message }));
+            let error = explain(&Runtime::Gemini, "start", &cause.unwrap());
+            assert!(error.code == code && error.message.contains(says), "{error:?}");
+        }
+    }
+}

@@ -1,4 +1,5 @@
 // An OpenCode plugin, for what its settings and ACP leave out.
+import { createHash } from "node:crypto";
 import process from "node:process";
 
 // Taken out of the environment, so that the agent's commands do not inherit it.
@@ -29,6 +30,23 @@ const MOST_OVERFLOWS = 3;
 let cuts = 0;
 let overflows = 0;
 
+// As many as Kimi Code allows. OpenCode would let a model repeat itself for ever.
+const MOST_REPEATS = 12;
+/** The turn's finished calls, and what each did. */
+const calls = new Map();
+let repeats = 0;
+
+/** Counts the calls in a row that did what an earlier one did, with the same result. */
+function isCircling({ id, tool, state: { status, input, output, error } }) {
+  if (!["completed", "error"].includes(status) || calls.has(id)) return false;
+  const deed = createHash("sha256")
+    .update(JSON.stringify([tool, input, output, error]))
+    .digest("hex");
+  repeats = [...calls.values()].includes(deed) ? repeats + 1 : 0;
+  calls.set(id, deed);
+  return repeats >= MOST_REPEATS;
+}
+
 export const cityHall = async () => ({
   // A given key goes to the provider of the model in use, or else to OpenCode's own.
   config: async (config) => {
@@ -57,11 +75,14 @@ export const cityHall = async () => ({
       // After an answer that broke off it asks again at once, and for ever.
       cuts = ["unknown", "other"].includes(part.reason) && output === 0 ? cuts + 1 : 0;
       if (cuts > 0) tell(sessionID, { retry: { attempt: cuts, seconds: 0, message: CUT } });
+    } else if (type === "message.part.updated" && part.type === "tool") {
+      if (isCircling(part)) tell(sessionID, { circles: true });
     } else if (type === "session.status" && status.type === "retry") {
       const seconds = (status.next - Date.now()) / 1000;
       tell(sessionID, { retry: { attempt: status.attempt, seconds, message: status.message } });
     } else if (type === "session.idle") {
-      [cuts, overflows] = [0, 0];
+      [cuts, overflows, repeats] = [0, 0, 0];
+      calls.clear();
     } else if (type === "session.error" && error?.name === "ContextOverflowError") {
       // It sums the conversation up and asks again, for ever if that does not help.
       overflows += 1;

@@ -30,6 +30,7 @@ use super::{
 use crate::{
     TurnEnd,
     driver::{Event, Hangup, Link, Order, Ruling},
+    failure,
 };
 
 /// How long a request waits for its arguments before the owner is asked without them.
@@ -178,7 +179,8 @@ impl Turn {
 
     fn note(&mut self, meta: Option<Map<String, Value>>) -> Event {
         let note = meta.and_then(|mut meta| serde_json::from_value(meta.remove("cityHall")?).ok());
-        let Note { tokens, retry, status, ran_on } = note.unwrap_or_default();
+        let Note { tokens, retry, status, ran_on, circles } = note.unwrap_or_default();
+        self.give_up(circles.then(|| Err(failure::in_circles(&self.runtime))));
         self.signs.ran_on = ran_on.unwrap_or(self.signs.ran_on);
         self.give_up(retry.and_then(|retry| retry.given_up(&self.runtime)));
         self.signs.status = status.or(self.signs.status);
@@ -203,7 +205,7 @@ impl Turn {
 
     fn tool(&mut self, update: ToolCallUpdate) -> Event {
         let id = update.tool_call_id.clone();
-        self.signs.replied = false;
+        (self.signs.replied, self.signs.has_called) = (false, true);
         self.merge(update);
         let call = &self.calls[&id];
         Event::Tool {

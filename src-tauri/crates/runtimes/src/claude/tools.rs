@@ -46,3 +46,15 @@ pub fn describe(tool: &str, input: &Value) -> Action {
         _ => Action::other(tool, input),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn powershell_is_offered_and_asked_about_as_any_command() {
+        let input = serde_json::json!({ "command": "Remove-Item notes.txt" });
+        assert!(BUILT_IN.contains(&"PowerShell"));
+        assert_eq!(describe("PowerShell", &input), Action::run("Remove-Item notes.txt"));
+    }
+}
