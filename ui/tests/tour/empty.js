@@ -51,6 +51,7 @@ export async function walk(home, you) {
     ["registers", "No registers yet"],
     ["roads", "Roads"],
     ["knowledge", "Standing instructions"],
+    ["memory", "Nothing is remembered yet"],
     ["city", "Archive this city"],
     ["cities", "Bakery"],
     ["files", "No folders yet"],
