@@ -11,7 +11,7 @@ test("the demo plays to a closed committee and its act", async ({ home, page }) 
   await shows(page.getByRole("main"), "Failed its check");
   await shows(field(page, "Decision").last(), "passed");
   await field(page, "Separate views").getByTitle("Checked by City Hall").first().click();
-  expect(await field(page, "Separate views").locator("pre").innerText()).not.toBe("");
+  expect(await field(page, "Separate views").locator(".excerpt").innerText()).not.toBe("");
   expect(await page.getByRole("main").innerText()).not.toMatch(/delib_|floor_|task_|city_/);
 
   const question = await page.getByRole("heading", { level: 1 }).innerText();

@@ -136,7 +136,8 @@
 
 <div class="conversation" data-drop-zone>
   <div class="scroll" {@attach follower.attach}>
-    <div class="column stack log" role="log" aria-label="Conversation" bind:this={log}>
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
+    <div class="column stack log" role="log" aria-label="Conversation" tabindex="0" bind:this={log}>
       {#if transcript.hasEarlier}
         <button class="button small more" onclick={() => transcript.readEarlier()}>
           Show earlier messages
