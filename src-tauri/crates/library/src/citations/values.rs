@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, ops::Range, sync::LazyLock};
 
-use city_documents::{Amount, Day, Document, Order, Point};
+use city_documents::{Amount, Day, Decimal, Document, Order, Point};
 use city_protocol::register::{Cell, ColumnKind};
 use regex::Regex;
 
@@ -17,6 +17,10 @@ const DATE_PARTS: usize = 6;
 /// Of a document, for what it says of its currency and of the order of its dates.
 const SURVEYED_PASSAGES: usize = 2_000;
 const CURRENCY: &str = r"\b[A-Za-z]{1,2}\$|\p{Sc}|[円元]|\p{L}+\.?";
+const FACTORS: [u32; 7] =
+    [1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000];
+/// What fonts and keyboards put for a hyphen, and Japanese accounts for a minus.
+const MINUSES: [char; 6] = ['\u{2010}', '\u{2011}', '\u{2012}', '\u{ff0d}', '▲', '△'];
 /// The signs that several currencies share.
 const SHARED: [(&str, &str); 3] = [
     ("$", "USD CAD AUD NZD HKD SGD MXN ARS CLP COP TWD UYU"),
@@ -30,10 +34,29 @@ fn pattern(text: &str) -> Regex {
 
 static NUMBER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"[0-9]+(?:[.,'’\u{a0}\u{2009}\u{202f}][0-9]+)*"));
-static SPACED: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\b[0-9]{1,3}(?: [0-9]{3})+(?:[.,][0-9]+)?\b"));
+/// Its first group is not the end of another number, as `00` is in `19,00 119,00`.
+static SPACED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?:^|[^\w.,/:-]|(?:^|\D)[.,/:-])([0-9]{1,3}(?: [0-9]{3})+(?:[.,][0-9]+)?)\b")
+});
+/// Its groups are in the order of `FACTORS`.
+static SCALE: LazyLock<Regex> = LazyLock::new(|| {
+    let millions = "millions?|millionen|millones|millón|milion[ei]|miljoen|milhões|mio|mln";
+    let groups = [
+        r"k\b|\p{Zs}?(?:thousand|tausend|tsd)\b\.?|千",
+        r"\p{Zs}?万",
+        r"\p{Zs}?lakhs?\b",
+        &format!(r"mn?\b|\p{{Zs}}?(?:{millions})\b\.?"),
+        r"\p{Zs}?crores?\b",
+        r"\p{Zs}?[億亿]",
+        r"\p{Zs}?(?:billions?|bn|milliarden?|milliards?|mrd)\b\.?",
+    ];
+    pattern(&format!("(?i)^(?:({}))", groups.join(")|(")))
+});
+/// The day that a sheet's cell holds, however it shows it.
+static HELD_DAY: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^[^\n\[]*\[value: ([0-9]{4}-[0-9]{2}-[0-9]{2})"));
 static BEFORE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(&format!(r"(?<first>[-−–(] ?)?(?<currency>{CURRENCY})?\s?(?<second>[-−–(] ?)?$"))
+    pattern(&format!(r"(?<first>[-−–(]\s?)?(?:(?<currency>{CURRENCY})\s?)?(?<second>[-−–(] ?)?$"))
 });
 static AFTER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(
@@ -98,7 +121,7 @@ impl Source<'_> {
         match holds {
             ColumnKind::Words => occurrences(quoted, &cell.value).first().map(|_| cell.clone()),
             ColumnKind::Date | ColumnKind::Deadline => {
-                self.says_date(quoted, &cell.value).then(|| cell.clone())
+                self.says_date(at, &cell.value).then(|| cell.clone())
             }
             ColumnKind::Amount => {
                 let wanted = Amount::with_point(&cell.value, Point::Dot)?.value;
@@ -117,7 +140,8 @@ impl Source<'_> {
         self.document.passages.iter().take(SURVEYED_PASSAGES).map(|it| it.text.as_str())
     }
 
-    fn says_date(&self, quoted: &str, wanted: &str) -> bool {
+    fn says_date(&self, at: Range<usize>, wanted: &str) -> bool {
+        let quoted = self.text.get(at.clone()).unwrap_or_default();
         // `03/04/2027` may be either, unless another date in the file shows its custom.
         let others: Vec<_> = self.texts().flat_map(|text| SLASHED.find_iter(text)).collect();
         let is_shown = |order: Order| {
@@ -131,34 +155,48 @@ impl Source<'_> {
         let parts: Vec<_> = PARTS.find_iter(quoted).collect();
         let mut stretches = parts.iter().enumerate().flat_map(|(index, first)| {
             let ends = parts.iter().skip(index).take(DATE_PARTS);
-            ends.filter_map(|last| quoted.get(first.start()..last.end()))
+            ends.filter_map(|last| Some((quoted.get(first.start()..last.end())?, last.end())))
         });
-        stretches.any(|stretch| {
+        stretches.any(|(stretch, end)| {
             let mut days = orders.iter().filter_map(|order| Day::read(stretch, *order));
+            let held = || HELD_DAY.captures(self.text.get(at.start + end..)?);
             days.any(|day| day.0.date().to_string() == wanted)
+                && held().is_none_or(|held| held[1] == *wanted)
         })
     }
 
+    /// Numbers are told apart in their whole lines, so a quotation cannot crop one.
     fn amounts(&self, at: Range<usize>) -> Vec<Written> {
-        let quoted = self.text.get(at.clone()).unwrap_or_default();
-        let spaced: Vec<_> = SPACED.find_iter(quoted).collect();
+        let start = self.text.get(..at.start).and_then(|it| it.rfind('\n')).map_or(0, |it| it + 1);
+        let end = self.text.get(at.end..).and_then(|it| it.find('\n'));
+        let end = end.map_or(self.text.len(), |it| at.end + it);
+        let lines = self.text.get(start..end).unwrap_or_default();
+        let spaced: Vec<_> = SPACED.captures_iter(lines).filter_map(|it| it.get(1)).collect();
         // `1 200,50` is one number. `2 150.00` may as well be a count beside a price.
         let is_part = |number: &regex::Match| {
             let mut whole = spaced.iter().filter(|it| !it.as_str().contains('.'));
             whole.any(|it| it.range().contains(&number.start()))
         };
-        let numbers = NUMBER.find_iter(quoted).filter(|it| !is_part(it)).chain(spaced.clone());
-        numbers.filter_map(|it| self.written(at.start + it.start()..at.start + it.end())).collect()
+        let numbers = NUMBER.find_iter(lines).filter(|it| !is_part(it)).chain(spaced.clone());
+        let numbers = numbers.map(|it| start + it.start()..start + it.end());
+        let quoted = numbers.filter(|it| at.start <= it.start && it.end <= at.end);
+        quoted.filter_map(|it| self.written(it)).collect()
     }
 
     fn written(&self, at: Range<usize>) -> Option<Written> {
-        let before = self.text.get(..at.start)?.rsplit('\n').next()?;
-        let (number, after) = (self.text.get(at.clone())?, self.text.get(at.end..)?);
+        let before = self.text.get(..at.start)?.rsplit('\n').next()?.replace(MINUSES, "-");
+        let after = self.text.get(at.end..)?.split('\n').next()?.replace(MINUSES, "-");
+        let (before, number) = (before.as_str(), self.text.get(at)?);
+        let (factor, after) = scaled(&after);
         let joins = |mark: char| matches!(mark, '/' | '-' | ':');
         let is_digit = |it: char| it.is_ascii_digit();
         let is_of_a_date = before.strip_suffix(joins).is_some_and(|it| it.ends_with(is_digit))
             || after.strip_prefix(joins).is_some_and(|it| it.starts_with(is_digit));
-        if is_of_a_date || after.trim_start_matches([' ', '\u{a0}']).starts_with('%') {
+        // `5万3000` is one number in two parts.
+        let is_in_parts = (factor > 1 && after.starts_with(is_digit))
+            || before.ends_with(['千', '万', '億', '亿']);
+        if is_of_a_date || is_in_parts || after.trim_start_matches([' ', '\u{a0}']).starts_with('%')
+        {
             return None;
         }
         // Money has thousands far more often than it has three decimals.
@@ -182,7 +220,11 @@ impl Source<'_> {
         let is_minus = sign.is_some_and(|it| ["-", "−", "− ", "–"].contains(&it.as_str()));
         let is_credit = after.trim_start().starts_with("CR");
         Some(Written {
-            amount: Amount { currency, ..amount },
+            amount: Amount {
+                value: amount.value.checked_mul(Decimal::from(factor))?,
+                currency,
+                ..amount
+            },
             may_be_positive: (!is_minus || is_hyphen) && tail.name("minus").is_none(),
             may_be_negative: sign.is_some() || tail.name("minus").is_some() || is_credit,
         })
@@ -225,6 +267,15 @@ impl Source<'_> {
     }
 }
 
+/// What a word such as "million" at its start multiplies by, and the text after that.
+fn scaled(after: &str) -> (u32, &str) {
+    let found = SCALE.captures(after).and_then(|groups| {
+        let mut groups = groups.iter().skip(1).zip(FACTORS);
+        groups.find_map(|(word, factor)| Some((factor, after.get(word?.end()..)?)))
+    });
+    found.unwrap_or((1, after))
+}
+
 /// A code may end a sentence.
 fn currency_of(word: &str) -> Option<&'static str> {
     Amount::currency(word.trim_end_matches('.'))
@@ -256,6 +307,19 @@ mod tests {
             ("Total 1.234,50 €", "Total 1.234,50", "1234.5", Some("1234.5 EUR")),
             ("Total 1 234,50 €", "Total 1 234,50", "1234.50 EUR", Some("1234.50 EUR")),
             ("Total 1 234,50 €", "Total 1 234,50", "234.50 EUR", None),
+            ("Total 1 234,50 €", "234,50", "234.50 EUR", None),
+            ("Total 1 234,50 €", "Total 1", "1 EUR", None),
+            ("Total 19,00 119,00 €", "Total 19,00 119,00", "119", Some("119 EUR")),
+            ("Price: £1.5 million.", "£1.5 million", "1.5 GBP", None),
+            ("Price: £1.5 million.", "£1.5", "1500000", Some("1500000 GBP")),
+            ("Preis 2,4 Mio. €", "2,4 Mio.", "2400000", Some("2400000 EUR")),
+            ("Budget €40k", "€40k", "40", None),
+            ("Fee 40kr to Miller", "40kr", "40", Some("40 kr")),
+            ("合計 5万円", "5万円", "50000", Some("50000 JPY")),
+            ("合計 5万3000円", "5万3000円", "3000", None),
+            ("Refund \u{2010}45.10", "45.10", "45.10", None),
+            ("返金 ▲4,500円", "4,500", "-4500", Some("-4500 JPY")),
+            ("Total\t-\t45.10", "45.10", "45.10", Some("45.10")),
             ("Pens 2 150.00", "Pens 2 150.00", "150", Some("150")),
             ("Total 1.200 €", "1.200", "1.2", None),
             ("Total $190.00", "Total $190.00", "90", None),
@@ -289,6 +353,8 @@ mod tests {
             ("Due 03/04/2027", "03/04/2027", "2027-03-04", true),
             ("Due 03/04/2027", "03/04/2027", "2027-04-03", true),
             ("Sent 25/03/2027. Due 03/04/2027", "03/04/2027", "2027-03-04", false),
+            ("04/03/2025 [value: 2025-03-04]", "04/03/2025", "2025-04-03", false),
+            ("04/03/2025 [value: 2025-03-04]", "04/03/2025", "2025-03-04", true),
             ("Sent 2027-03-01, net 30", "2027-03-01, net 30", "2027-03-31", false),
         ] {
             let found = confirmed(ColumnKind::Deadline, text, quote, value);
