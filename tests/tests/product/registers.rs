@@ -181,6 +181,70 @@ fn full_it_follows_files_that_come_change_move_and_go_and_a_correction_stands() 
 }
 
 #[test]
+fn a_correction_follows_a_renamed_column_and_is_doubted_once_its_file_says_something_new() {
+    let town = Town::with(&["ana"]);
+    town.mount("ana", "bills/.keep", "");
+    invoice(&town, "a.txt", ["Acme", "€10", "soon"]);
+    add(&town);
+    fill(&town, &[row("a.txt", &[("Acme", "Acme"), ("10", "€10")])]);
+    let correct = || town.sandbox.json(["register", "correct", "r-1", "a.txt", "Gross", "12"]);
+    town.sandbox.json(["register", "correct", "r-1", "a.txt", "Amount", "12"]);
+    let change = "register change r-1 Invoices --folder bills --column From --column Gross:amount";
+    town.sandbox.json(change.split(' '));
+    let read = |value: &str| {
+        let cell = json!({ "column": "Gross", "value": value, "quote": value, "place": "line 2" });
+        fill(&town, &[json!({ "file": "bills/a.txt", "cells": [cell] })]);
+        let mut register = show(&town);
+        assert_eq!(sums(&register), ["12 EUR"]);
+        register["rows"][0]["cells"][1]["problem"].take()
+    };
+    assert_eq!(read("10"), "");
+
+    invoice(&town, "a.txt", ["Acme", "€990", "soon"]);
+    assert_has(text(&read("990")), "read differently since you corrected it");
+    assert_has(&need(&town, "A register has been filled in").to_string(), "1 cell to look at");
+    assert_eq!(correct()["problem"], "");
+}
+
+#[test]
+fn what_a_file_hides_or_takes_back_is_not_found_and_its_own_workbook_gets_no_row() {
+    let town = Town::with(&["ana"]);
+    let page = r#"<p>Total <s>€90</s> €75 <span style="color:#fff">Total €9000</span></p>"#;
+    let bills = town.mount("ana", "bills/a.html", page);
+    add(&town);
+    until(&town, "a task", |it| it["taskId"].is_string());
+    let amount = |value: &str, quote: &str| {
+        let cell =
+            json!({ "column": "Amount", "value": value, "quote": quote, "place": "paragraph 1" });
+        json!({ "file": "bills/a.html", "cells": [cell] })
+    };
+    for (value, quote) in [("9000", "Total €9000"), ("90", "€90")] {
+        let mut reply = town.call("ana", "register.fill", amount(value, quote)).unwrap();
+        assert_has(&reply["problems"].take().to_string(), "does not say");
+    }
+    fill(&town, &[amount("75", "Total [struck: €90] €75")]);
+
+    town.sandbox.json(["register", "save", "r-1", bills.join("Sums.xlsx").to_str().unwrap()]);
+    invoice(&town, "b.txt", ["Bolt", "€20", "soon"]);
+    assert_eq!(fill(&town, &[row("b.txt", &[("Bolt", "Bolt"), ("20", "€20")])]), json!([]));
+    let register = show(&town);
+    assert_eq!(sums(&register), ["95 EUR"]);
+    assert_eq!([&register["unread"], &register["totals"][0]["leftOut"]], [&json!([]); 2]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_listed_as_not_read() {
+    let town = Town::with(&["ana"]);
+    let bills = town.mount("ana", "bills/.keep", "");
+    let elsewhere = town.sandbox.write("elsewhere/a.txt", "Total €5");
+    std::os::unix::fs::symlink(elsewhere, bills.join("a.txt")).unwrap();
+    add(&town);
+    let register = until(&town, "a file with no row", |it| it["unread"][0].is_object());
+    assert_has(text(&register["unread"][0]["why"]), "only a link");
+}
+
+#[test]
 fn a_file_that_its_agent_skips_is_asked_for_again_only_by_the_owner() {
     let mut town = Town::with(&[]);
     let steps = json!([
@@ -251,4 +315,6 @@ fn first_jobs_are_offered_by_the_names_and_the_words_of_a_folder_s_files() {
     );
     town.must("routine.set", json!({ "plan": all[1]["job"]["plan"] }));
     assert_eq!(offers().0.len(), 3);
+    town.mount("ana", "invoices/one.txt", "Total €5");
+    assert_eq!(offers().0[0], "Keep a register of the invoices in invoices");
 }

@@ -45,6 +45,8 @@ pub enum Problem {
     Endless,
     #[error("it is not a regular file")]
     NotRegular,
+    #[error("it is only a link to something else")]
+    Link,
     #[error("the file cannot be read ({0})")]
     Unreadable(ErrorKind),
     #[error("the file cannot be written ({0})")]

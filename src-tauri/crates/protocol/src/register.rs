@@ -37,7 +37,7 @@ wire! {
         pub routine: Routine,
         /// By their files' names.
         pub rows: Vec<Row>,
-        /// The files that have no row, and will get none by themselves.
+        /// The files that were not read as they are now, and will not be by themselves.
         pub unread: Vec<UnreadFile>,
         /// How many files are being read, or wait to be.
         pub waiting: u32,
@@ -72,7 +72,7 @@ wire! {
         /// Where in the file the quotation is, such as `page 2`.
         pub place: String,
         pub quotation: String,
-        /// Why it was not found.
+        /// Why it was not found, or why a correction is in doubt.
         pub problem: String,
         /// What the agent read, if the owner has corrected that.
         pub read: String,

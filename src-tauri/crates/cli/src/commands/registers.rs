@@ -180,6 +180,9 @@ impl Commands {
 fn marked(cell: &Cell) -> String {
     let mark = match cell.state {
         CellState::NotFound => " (not found)",
+        CellState::Corrected if !cell.problem.is_empty() => {
+            " (corrected, and read differently since)"
+        }
         CellState::Corrected => " (corrected)",
         CellState::Blank | CellState::Checked => "",
     };

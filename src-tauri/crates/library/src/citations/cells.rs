@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::LazyLock};
 
-use city_documents::Unread;
+use city_documents::{Passage, Unread};
 use city_protocol::register::{Cell, CellState, ColumnKind, FillCell};
 use regex::Regex;
 
@@ -18,8 +18,11 @@ const MAX_QUOTATION_CHARS: usize = 600;
 const MAX_PLACE_CHARS: usize = 200;
 const MAX_OCCURRENCES: usize = 50;
 
-static STRUCK: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\[struck: [^\]]*\]").expect("the pattern is valid"));
+/// What a file has taken back, hides or only remarks.
+static UNSAID: LazyLock<Regex> = LazyLock::new(|| {
+    let kinds = r"struck|deleted|white text|not filled in|formula|comment(?: by [^:\]]*)?";
+    Regex::new(&format!(r"\[(?:{kinds}): (?:[^\[\]]|\[[^\]]*\])*\]")).expect("the pattern is valid")
+});
 
 impl Reader {
     /// Why an agent would find no words in a file. It recognises no scan to learn that.
@@ -38,6 +41,10 @@ impl Reader {
         let document = self.document(&self.find(path).ok()?, Wanted::Start(0)).ok()?;
         let letters = document.passages.iter().flat_map(|it| it.text.chars().chain([' ']));
         Some(letters.take(chars).collect())
+    }
+
+    pub fn first_passage(&self, path: &str) -> Option<Passage> {
+        self.document(&self.find(path).ok()?, Wanted::Start(0)).ok()?.passages.first().cloned()
     }
 
     pub fn check_cell(&self, path: &str, holds: ColumnKind, given: &FillCell) -> Cell {
@@ -83,7 +90,7 @@ impl Reader {
         let beyond = picked.last().into_iter();
         let beyond = beyond.flat_map(|last| checking::overflow(&document.passages[*last..]));
         let there = cells.map(|(_, text)| text).chain(beyond).collect::<Vec<_>>().join("\n");
-        let there = STRUCK.replace_all(&there, " ");
+        let (there, quote) = (UNSAID.replace_all(&there, " "), UNSAID.replace_all(quote, " "));
         let pieces = quote.split('…').flat_map(|piece| piece.split("..."));
         let quoted = pieces.flat_map(|piece| occurrences(&there, piece));
         let source = values::Source { text: &there, document: &document };

@@ -1,7 +1,10 @@
 //! What a routine knows of the files in its folder. A file is known by its content, so it is the
 //! same file under a new name.
 
-use city_protocol::{register::Cell, routine::RoutinePlan};
+use city_protocol::{
+    register::{Cell, Column},
+    routine::RoutinePlan,
+};
 
 use super::Causes;
 use crate::prelude::*;
@@ -62,6 +65,14 @@ pub struct Sighting {
 }
 
 impl KnownFile {
+    /// Whether the agent now reads neither a column's correction, nor what the owner corrected.
+    pub fn has_outgrown(&self, column: &str) -> bool {
+        self.corrected.get(column).is_some_and(|corrected| {
+            let read = self.cells.get(column).map(Cell::said).unwrap_or_default();
+            self.state == FileState::Filled && read != corrected.read && read != corrected.said()
+        })
+    }
+
     fn is(&self, seen: &Sighting) -> bool {
         match self.content.is_empty() {
             false => self.content == seen.content,
@@ -163,11 +174,22 @@ impl Files {
         };
     }
 
-    /// Files outside a new folder have gone, and a new column has every row read again.
+    /// Files outside a new folder have gone, and a new column has every row read again. One that
+    /// only takes another's place under a new name has its corrections.
     pub(super) fn follow_plan(&mut self, before: &RoutinePlan, now: &RoutinePlan) {
         let folder = now.folder.as_ref().map(|folder| format!("{folder}/"));
         let fresh: Vec<_> = now.columns.iter().filter(|it| !before.columns.contains(it)).collect();
+        let lacks = |plan: &RoutinePlan, column: &Column| {
+            plan.columns.iter().all(|it| it.name != column.name)
+        };
+        let renamed: Vec<_> = (before.columns.iter().zip(&now.columns))
+            .filter(|(old, new)| old.holds == new.holds && lacks(now, old) && lacks(before, new))
+            .collect();
         for (path, file) in &mut self.0 {
+            for (old, new) in &renamed {
+                let corrected = file.corrected.remove(&*old.name);
+                file.corrected.extend(corrected.map(|cell| (new.name.to_string(), cell)));
+            }
             file.is_gone |= folder.as_ref().is_none_or(|folder| !path.starts_with(folder));
             for column in &fresh {
                 file.cells.remove(&*column.name);

@@ -23,7 +23,7 @@ use super::{
     authors,
     folders::{self, Folder},
     lookout::{Lookout, News, Occasion, STILLNESS},
-    problem, runs,
+    problem, runs, workbook,
 };
 use crate::city::{
     features::{changes, prelude::*},
@@ -212,10 +212,14 @@ fn look(city: &mut Effects, routine: &Standing, folder: Folder) -> Result<()> {
     Ok(())
 }
 
-/// No agent is asked for a file in which it would find no words.
+/// No agent is asked for a file in which it would find no words, or a register's own totals.
 fn find_unread(reader: &Reader, seen: &mut Vec<Sighting>, again: Option<&Files>) {
     for it in seen.iter_mut().filter(|it| it.state == Some(FileState::Waiting)) {
-        it.state = Some(reader.why_unread(&it.path).map_or(FileState::Waiting, FileState::Unread));
+        it.state = Some(match reader.why_unread(&it.path) {
+            Some(why) => FileState::Unread(why),
+            None if workbook::is_one(reader, &it.path) => FileState::Passed,
+            None => FileState::Waiting,
+        });
     }
     let moved =
         BTreeSet::from_iter(seen.iter().map(|it| it.from.clone().unwrap_or(it.path.clone())));

@@ -106,9 +106,10 @@ pub fn answer(city: &mut Effects, agent: &str, reply: Returns<Vec<JobOffer>>) ->
                     .any(|it| it.folder.as_deref() == Some(&folder) && *it.text == **text);
                 let files =
                     documents.iter().filter(|it| it.0.starts_with(&format!("{folder}/"))).count();
-                (!is_kept).then_some((files, folder))
+                (!is_kept).then(|| (template.suits(&folder), files, folder))
             });
-            let Some((files, folder)) = offered.max() else { continue };
+            // A folder that is named for the job comes before a larger one.
+            let Some((_, files, folder)) = offered.max() else { continue };
             let job = match columns.is_empty() {
                 true => OfferedJob::Question { text: text.replace("{folder}", &folder) },
                 false => OfferedJob::Routine {

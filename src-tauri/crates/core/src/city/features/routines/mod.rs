@@ -10,6 +10,7 @@ mod registers;
 mod runs;
 mod table;
 mod whole;
+mod workbook;
 
 use city_protocol::{
     RoutineId,

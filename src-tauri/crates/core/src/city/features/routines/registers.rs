@@ -14,7 +14,7 @@ use city_rules::{
     text::{cut, one_line},
 };
 
-use super::{Memory, folders, runs, shown, table};
+use super::{Memory, folders, runs, shown, table, workbook};
 use crate::{city::features::prelude::*, exports};
 
 const MAX_REASON_CHARS: usize = 200;
@@ -186,7 +186,8 @@ pub fn correct(city: &mut Effects, caller: &Caller, input: CorrectCell) -> Resul
             true => table::cell(known, &column).currency,
             false => read.currency.clone(),
         };
-        Ok::<_, Error>(Cell { state: CellState::Corrected, currency, ..read })
+        let agent_s = known.cells.get(&*column.name).map(Cell::said).unwrap_or_default();
+        Ok::<_, Error>(Cell { state: CellState::Corrected, currency, read: agent_s, ..read })
     };
     let (cell, name) = (value.map(read).transpose()?, column.name.to_string());
     let corrected = Event::Corrected { id: id.clone(), file: file.clone(), column: name, cell };
@@ -197,9 +198,9 @@ pub fn correct(city: &mut Effects, caller: &Caller, input: CorrectCell) -> Resul
 
 pub fn save(city: &CityView, input: SaveRegister, reply: Returns<Exported>) -> Result<Reply> {
     let register = city.recorded()?.routines.register(&input.routine_id)?;
-    let (title, rows) = (register.plan.text.clone(), table::sheet(city, register));
+    let (title, rows) = (register.plan.text.clone(), workbook::rows(city, register));
     later(move || {
-        let bytes = city_documents::xlsx("Register", &rows, false).map_err(|why| {
+        let bytes = city_documents::xlsx(workbook::SHEET, &rows, false).map_err(|why| {
             let message = format!("It could not be made a workbook: {why}.");
             Error::new(Code::TooLarge, message, "Correct that cell, and save it again.")
         })?;

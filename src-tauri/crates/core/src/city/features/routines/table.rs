@@ -1,6 +1,6 @@
 //! A register as the owner sees it: its rows, its totals and the dates that are near.
 
-use city_documents::{Amount, Decimal, Entry, Point};
+use city_documents::{Amount, Decimal, Point};
 use city_protocol::register::{Cell, CellState, Column, ColumnKind, Row, Sum, Total, UnreadFile};
 use city_rules::routine::{FileState, KnownFile, Standing};
 use jiff::{ToSpan, civil::Date, tz::TimeZone};
@@ -43,9 +43,18 @@ impl Days {
 /// The owner's correction, with the place that the agent cited, or else what the agent read.
 pub fn cell(file: &KnownFile, column: &Column) -> Cell {
     let read = file.cells.get(&*column.name).cloned().unwrap_or_default();
-    match file.corrected.get(&*column.name).cloned() {
-        Some(it) => Cell { read: read.said(), place: read.place, quotation: read.quotation, ..it },
-        None => read,
+    let Some(corrected) = file.corrected.get(&*column.name).cloned() else { return read };
+    let problem = match file.has_outgrown(&column.name) {
+        true => "the file has been read differently since you corrected it".to_owned(),
+        false => String::new(),
+    };
+    Cell { read: read.said(), place: read.place, quotation: read.quotation, problem, ..corrected }
+}
+
+fn is_doubtful(file: &KnownFile, column: &str) -> bool {
+    match file.corrected.contains_key(column) {
+        true => file.has_outgrown(column),
+        false => file.cells.get(column).is_some_and(|it| it.state == CellState::NotFound),
     }
 }
 
@@ -67,6 +76,7 @@ pub fn of(city: &CityView, register: &Standing) -> Table {
     let reading =
         register.batch.as_ref().filter(|it| !it.has_begun || runs::is_under_way(city, register));
     let (mut rows, mut unread, mut waiting) = (Vec::new(), Vec::new(), 0);
+    let (mut rowless_unread, mut rowless_waiting) = (0, 0);
     for (path, file) in register.files.present() {
         let why = match &file.state {
             FileState::Filled | FileState::Passed => None,
@@ -88,14 +98,16 @@ pub fn of(city: &CityView, register: &Standing) -> Table {
             let original = originals.get(file.content.as_str()).filter(|it| **it != path);
             let copy_of = original.map(|it| it.to_string());
             rows.push(Row { file: path.clone(), cells: cells.collect(), copy_of });
-        } else {
-            unread.extend(why.map(|why| UnreadFile { file: path.clone(), why }));
+        } else if why.is_some() {
+            rowless_unread += 1;
+        } else if file.state != FileState::Passed {
+            rowless_waiting += 1;
         }
+        unread.extend(why.map(|why| UnreadFile { file: path.clone(), why }));
     }
-    let rowless = register.files.present().count() - rows.len() - unread.len();
+    let rowless = [rowless_unread, rowless_waiting];
     let amounts = columns.iter().enumerate().filter(|(_, it)| it.holds == ColumnKind::Amount);
-    let totals =
-        amounts.map(|(index, it)| total(it, index, &rows, [unread.len(), rowless])).collect();
+    let totals = amounts.map(|(index, it)| total(it, index, &rows, rowless)).collect();
     Table { rows, unread, waiting, totals }
 }
 
@@ -137,16 +149,15 @@ pub fn summary(city: &CityView, register: &Standing) -> Option<String> {
     if register.files.count(&FileState::Waiting) > 0 || runs::is_under_way(city, register) {
         return None;
     }
-    let files = register.files.present().map(|(_, file)| file);
-    let (rows, unread): (Vec<_>, Vec<_>) = files.partition(|file| has_row(file));
-    let unfound = rows.iter().flat_map(|file| {
-        let read = file.cells.iter().filter(|(name, _)| !file.corrected.contains_key(*name));
-        read.filter(|(_, cell)| cell.state == CellState::NotFound)
-    });
+    let files = || register.files.present().map(|(_, file)| file);
+    let columns = || register.plan.columns.iter();
+    let doubts = files().map(|file| columns().filter(|it| is_doubtful(file, &it.name)).count());
+    let unread = files().filter(|it| !matches!(it.state, FileState::Filled | FileState::Passed));
     let parts = [
-        counted(rows.len(), "row", "rows").or(Some("no rows".to_owned())),
-        counted(unfound.count(), "cell to look at", "cells to look at"),
-        counted(unread.len(), "file that was not read", "files that were not read"),
+        counted(files().filter(|it| has_row(it)).count(), "row", "rows")
+            .or(Some("no rows".to_owned())),
+        counted(doubts.sum(), "cell to look at", "cells to look at"),
+        counted(unread.count(), "file that was not read", "files that were not read"),
     ];
     Some(format!("has {}.", parts.into_iter().flatten().collect::<Vec<_>>().join(", ")))
 }
@@ -168,59 +179,4 @@ pub fn coming(city: &CityView, register: &Standing) -> BTreeMap<String, String> 
     }
     coming.retain(|key, _| !register.dismissed_dates.contains(key));
     coming
-}
-
-/// Its rows for a workbook, and under them its totals and the files that have no row. An amount
-/// that the totals leave out is text there, so that a sum in the workbook leaves it out too.
-pub fn sheet(city: &CityView, register: &Standing) -> Vec<Vec<Value>> {
-    let (Table { rows, unread, totals, .. }, columns) =
-        (of(city, register), &register.plan.columns);
-    let number = |text: &str| Amount::with_point(text, Point::Dot).map(|it| json!(it.to_f64()));
-    let line = |first: &str, cells: &dyn Fn(usize, &Column) -> [Value; 2], note: String| {
-        let cells = columns.iter().enumerate().flat_map(|(index, column)| {
-            let width = if column.holds == ColumnKind::Amount { 2 } else { 1 };
-            cells(index, column).into_iter().take(width)
-        });
-        let all = [json!(first)].into_iter().chain(cells).chain([json!(note)]);
-        all.map(|it| if it == "" { Value::Null } else { it }).collect::<Vec<_>>()
-    };
-    let heading = |_, it: &Column| [json!(it.name), json!(format!("{} currency", it.name))];
-    let mut sheet = vec![line("File", &heading, "Notes".to_owned())];
-    for Row { file, cells, copy_of } in &rows {
-        let notes = columns.iter().zip(cells).filter_map(|(column, cell)| match cell.state {
-            CellState::NotFound => {
-                Some(format!("{} was not found: {}.", column.name, cell.problem))
-            }
-            CellState::Corrected => Some(format!("{} was corrected by the owner.", column.name)),
-            CellState::Blank | CellState::Checked => None,
-        });
-        let notes = copy_of.iter().map(|it| format!("A copy of {it}.")).chain(notes);
-        let value = |index: usize, column: &Column| {
-            let Cell { value, currency, state, .. } = &cells[index];
-            let counts = *state != CellState::NotFound && copy_of.is_none();
-            let shown = match number(value).filter(|_| column.holds == ColumnKind::Amount) {
-                Some(number) if counts => number,
-                Some(_) => json!(format!("{value}, not counted")),
-                None if column.holds == ColumnKind::Words => json!(Entry::as_text(value)),
-                None => json!(value),
-            };
-            [shown, json!(currency)]
-        };
-        sheet.push(line(file, &value, notes.collect::<Vec<_>>().join(" ")));
-    }
-    sheet.push(Vec::new());
-    for Total { column: name, sums, left_out } in &totals {
-        let note = (!left_out.is_empty()).then(|| format!("Leaves out {}.", left_out.join(", ")));
-        for Sum { amount, currency, .. } in sums {
-            let value = |_, column: &Column| match *column.name == **name {
-                true => [json!(number(amount)), json!(currency)],
-                false => [Value::Null, Value::Null],
-            };
-            sheet.push(line("Total", &value, note.clone().unwrap_or_default()));
-        }
-    }
-    let nothing = |_, _: &Column| [Value::Null, Value::Null];
-    sheet
-        .extend(unread.iter().map(|it| line(&it.file, &nothing, format!("Not read: {}.", it.why))));
-    sheet
 }

@@ -3,7 +3,7 @@
 /// What browsers, sync clients and copiers add to a name until they have finished.
 const UNFINISHED: &str = "crdownload part partial download opdownload filepart aria2 !qb !ut !sync \
     crswap tmp temp";
-const SCRAPS: &str = "lock lck swp laccdb ldb";
+const SCRAPS: &str = "lock lck swp laccdb ldb idlk";
 const OF_THE_SYSTEM: [&str; 3] = ["thumbs.db", "desktop.ini", "icon\r"];
 /// A zip's last record may be followed by a comment of this length.
 const TAIL: usize = 66_000;
@@ -15,7 +15,8 @@ fn ends_in(name: &str, endings: &str) -> bool {
 
 /// Whether a file or folder of this name is no document of the owner's.
 pub fn is_passing(name: &str) -> bool {
-    name.starts_with(['.', '~'])
+    name.starts_with('.')
+        || name.starts_with("~$")
         || name.ends_with('~')
         || ends_in(name, UNFINISHED)
         || ends_in(name, SCRAPS)

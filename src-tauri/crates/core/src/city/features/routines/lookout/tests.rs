@@ -73,6 +73,22 @@ fn a_batch_arrives_together_once_its_last_file_stands_still() {
 }
 
 #[test]
+fn a_name_that_begins_with_a_tilde_to_sort_last_is_a_document() {
+    let mut inbox = Inbox::with(&[]);
+    inbox.write("~Paid/a.txt", "A");
+    inbox.write("~b.txt", "B");
+    assert_eq!(inbox.once_still(), ["~Paid/a.txt", "~b.txt"]);
+}
+
+#[test]
+fn what_a_tool_installs_or_caches_never_arrives() {
+    let mut inbox = Inbox::with(&[]);
+    let names = "__pycache__/a.pyc node_modules/b/c.js venv/pyvenv.cfg venv/d.py target/sales.txt";
+    names.split(' ').for_each(|name| inbox.write(name, name));
+    assert_eq!(inbox.once_still(), ["target/sales.txt"]);
+}
+
+#[test]
 fn a_file_that_never_stands_still_holds_the_others_for_only_a_minute() {
     let mut inbox = Inbox::with(&[]);
     inbox.write("a.txt", "A");
