@@ -91,6 +91,39 @@ test("a register is set up, its cell opened and corrected by keyboard, and saved
   await shows(main, "No registers yet");
 });
 
+test("a correction is doubted once its file is read differently, until it is confirmed", async ({
+  home,
+  page,
+}) => {
+  await home.run(["cities", "create", "Product"]);
+  await home.run(["agents", "add", "Ana", "--runtime", "external"]);
+  const src = dirname(await home.write("bills/a.txt", "Total €10"));
+  await home.call("agents.mount", { agent: "ana", src });
+  await home.run(["register", "add", "Bills", "--folder", "bills", "--column", "Amount:amount"]);
+  async function read(value) {
+    const task = async () => (await home.call("register.show", { routineId: "r-1" })).taskId;
+    await eventually(task).toBeTruthy();
+    const cells = [{ column: "Amount", value, quote: value, place: "line 1" }];
+    await home.run(["register", "fill", "--as", "ana"], { file: "bills/a.txt", cells });
+    await home.call("task.abandon", { taskId: await task(), reason: "It is read." });
+  }
+  await read("10");
+  await home.run(["register", "correct", "r-1", "a.txt", "Amount", "12"]);
+  await home.write("bills/a.txt", "Total €990");
+  await read("990");
+
+  await page.goto(await home.address());
+  await follow(page.getByRole("navigation"), "Registers");
+  await page.getByRole("link", { name: "1 cell to look at" }).click();
+  await page.getByRole("button", { name: "Read differently since: 12 EUR" }).click();
+  const dialog = page.getByRole("dialog");
+  await shows(dialog, "990 EUR");
+  await press(dialog, "This is right");
+  await shows(dialog, "also if the file is read again");
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Corrected: 12 EUR" }).waitFor();
+});
+
 test("an agent that is given a folder offers a question about it", async ({ home, page }) => {
   await home.run(["cities", "create", "Product"]);
   const rules = [{ when: ["What is in the folder `notes`?"], steps: [{ say: "One note." }] }];

@@ -3297,7 +3297,7 @@ export type Register = { routine: Routine,
  */
 rows: Array<RegisterRow>, 
 /**
- * The files that have no row, and will get none by themselves.
+ * The files that were not read as they are now, and will not be by themselves.
  */
 unread: Array<RegisterUnread>, 
 /**
@@ -3334,7 +3334,7 @@ currency: string,
  */
 place: string, quotation: string, 
 /**
- * Why it was not found.
+ * Why it was not found, or why a correction is in doubt.
  */
 problem: string, 
 /**

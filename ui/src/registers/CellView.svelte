@@ -8,7 +8,7 @@
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
   import { capitalised, type Badge } from "../kit/words";
-  import { typed } from "./words";
+  import { isDoubtful, typed } from "./words";
 
   type Props = { register: Register; file: string; column?: number };
   const { register, file, column: index = -1 }: Props = $props();
@@ -51,7 +51,7 @@
 </script>
 
 {#if cell && column}
-  <form class={["card stack", { warn: cell.state === "not_found" }]} onsubmit={submit}>
+  <form class={["card stack", { warn: isDoubtful(cell) }]} onsubmit={submit}>
     <div class="row wrap">
       <label class="label" for={id}>{column.name}</label>
       <input
@@ -62,17 +62,21 @@
         placeholder={column.holds === "date" || column.holds === "deadline" ? "2027-01-31" : ""}
         bind:value
       />
-      {#if isChanged || cell.state === "not_found"}
+      {#if isChanged || isDoubtful(cell)}
         <button class="button primary" aria-busy={saving.busy}>
           {isChanged ? "Correct it" : "This is right"}
         </button>
-      {:else if cell.state === "corrected"}
+      {/if}
+      {#if !isChanged && cell.state === "corrected"}
         <button type="button" class="button" onclick={() => correct()}>Undo my correction</button>
       {/if}
       <span role="status"><Pill {...STATE[cell.state]} /></span>
     </div>
     <p class="muted small">
-      {#if cell.state === "corrected"}
+      {#if cell.state === "corrected" && isDoubtful(cell)}
+        Since you corrected this, {city.nameOf(agent)} has read the file again, and now reads
+        {cell.read ? `“${cell.read}”` : "nothing"}. Your correction stands until you undo it.
+      {:else if cell.state === "corrected"}
         {city.nameOf(agent)} read {cell.read ? `“${cell.read}”` : "nothing"}. Your correction
         stands, also if the file is read again.
       {:else if cell.state === "blank"}

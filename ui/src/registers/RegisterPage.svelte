@@ -15,6 +15,7 @@
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
   import { capitalised, counted } from "../kit/words";
+  import ModelsOffer from "../machine/ModelsOffer.svelte";
   import CellView from "./CellView.svelte";
   import RegisterForm from "./RegisterForm.svelte";
   import Rows from "./Rows.svelte";
@@ -165,7 +166,7 @@
       {#if unread.length > 0}
         <section class="stack" aria-label="Not read">
           <div class="row">
-            <h2 class="grow">{counted(unread.length, "file")} with no row</h2>
+            <h2 class="grow">{counted(unread.length, "file")} not read</h2>
             {#if !taskId}
               <button {@attach meant} class="button small" onclick={retry}>Try these again</button>
             {/if}
@@ -180,6 +181,7 @@
               </li>
             {/each}
           </ul>
+          {#if unread.some(({ why }) => why.includes("model"))}<ModelsOffer />{/if}
         </section>
       {/if}
     {/if}

@@ -9,7 +9,7 @@
   import { counted } from "../kit/words";
   import AtLogin from "../routines/AtLogin.svelte";
   import RegisterForm from "./RegisterForm.svelte";
-  import { money, standing, unfound } from "./words";
+  import { doubtsIn, money, standing } from "./words";
 
   const city = getCity();
   const registers = city.live(async (ask) => {
@@ -48,7 +48,7 @@
       <ul class="plain cards">
         {#each registers.value as register (register.routine.id)}
           {const { routine, rows, unread, totals } = $derived(register)}
-          {const doubts = $derived(unfound(register))}
+          {const doubts = $derived(doubtsIn(register))}
           <li>
             <a class="card stack" href={city.href("registers", routine.id)}>
               <div class="row">

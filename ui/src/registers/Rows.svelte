@@ -6,7 +6,7 @@
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import type { Register, RegisterRow } from "../bus/protocol.generated";
   import { counted } from "../kit/words";
-  import { compare, said, unfound, within } from "./words";
+  import { byName, compare, doubtsIn, isDoubtful, said, within } from "./words";
 
   type Props = { register: Register; onopen: (file: string, column?: number) => void };
   const { register, onopen }: Props = $props();
@@ -28,19 +28,20 @@
   let body = $state<HTMLTableSectionElement>();
 
   const columns = $derived(register.routine.columns ?? []);
-  const doubts = $derived(unfound(register));
+  const named = $derived(byName(register.rows));
+  const doubts = $derived(doubtsIn(register));
 
   function isWanted({ file, cells }: RegisterRow): boolean {
     const shown = cells.map(
       (cell, at) => `${cell.value} ${said(cell, columns[at]?.holds ?? "words")}`,
     );
     const text = [within(register, file), ...shown].join(" ").toLowerCase();
-    const hasDoubt = cells.some(({ state }) => state === "not_found");
+    const hasDoubt = cells.some(isDoubtful);
     return text.includes(sought.trim().toLowerCase()) && (hasDoubt || !onlyDoubts || doubts === 0);
   }
 
   const rows = $derived.by(() => {
-    const wanted = sought || onlyDoubts ? register.rows.filter(isWanted) : register.rows;
+    const wanted = sought || onlyDoubts ? named.filter(isWanted) : named;
     const { column = -1, way = 1 } = order ?? {};
     const holds = columns[column]?.holds;
     if (!holds) return wanted;
@@ -79,7 +80,7 @@
     {#if doubts > 0}
       <label class="row small doubts">
         <input type="checkbox" bind:checked={onlyDoubts} />
-        Only the {counted(doubts, "cell")} not found
+        Only the {counted(doubts, "cell")} to look at
       </label>
     {/if}
     {#if register.rows.length > 8 || sought}
@@ -124,10 +125,12 @@
           </th>
           {#each cells as cell, index (index)}
             {const holds = $derived(columns[index]?.holds ?? "words")}
-            <td class={[holds, cell.state, { soon: cell.soon }]}>
+            <td class={[holds, cell.state, { soon: cell.soon, doubtful: isDoubtful(cell) }]}>
               <button {...stopping(row, index + 1)} onclick={() => onopen(file, index)}>
                 {#if cell.state === "not_found"}
                   <TriangleAlert size={14} role="img" aria-label="Not found:" />
+                {:else if isDoubtful(cell)}
+                  <TriangleAlert size={14} role="img" aria-label="Read differently since:" />
                 {:else if cell.state === "corrected"}
                   <Pencil size={13} role="img" aria-label="Corrected:" />
                 {/if}
@@ -216,7 +219,7 @@
     background: var(--sunk);
   }
 
-  td:not(.words, .not_found) {
+  td:not(.words, .doubtful) {
     white-space: nowrap;
   }
 
@@ -229,17 +232,16 @@
     text-align: end;
   }
 
-  .not_found {
+  .doubtful {
     background: var(--warn-soft);
     color: var(--warn);
   }
 
-  .not_found:not(.words) span {
+  .doubtful:not(.words) span {
     min-width: 11ch;
   }
 
-  .corrected,
-  .soon:not(.not_found) {
+  :is(.corrected, .soon):not(.doubtful) {
     color: var(--accent);
   }
 

@@ -1,5 +1,10 @@
 import { expect, test } from "vitest";
-import { money, said, typed } from "./words";
+import { byName, money, said, typed } from "./words";
+
+test("rows go by their files' names as a person reads them", () => {
+  const rows = ["Zed.pdf", "bill 10.pdf", "bill 2.pdf"].map((file) => ({ file }));
+  expect(byName(rows).map(({ file }) => file)).toEqual(["bill 2.pdf", "bill 10.pdf", "Zed.pdf"]);
+});
 
 test("an amount keeps every digit, and what is no amount or date stays as it is", () => {
   expect(money("-999999999999999.01", "EUR").replace(/[^−\dEUR]/g, "")).toBe(

@@ -1,4 +1,4 @@
-import type { ColumnKind, Register, RegisterCell } from "../bus/protocol.generated";
+import type { ColumnKind, Register, RegisterCell, RegisterRow } from "../bus/protocol.generated";
 import { lazy } from "../kit/lazy";
 import { counted, type Badge, type Option } from "../kit/words";
 
@@ -12,6 +12,7 @@ export const HOLDS: Option<ColumnKind>[] = [
 const DAY = lazy(
   () => new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" }),
 );
+const NAMES = lazy(() => new Intl.Collator(undefined, { numeric: true }));
 const WHOLE = lazy(() => new Intl.NumberFormat());
 const POINT = lazy(() => WHOLE().format(0.5).charAt(1));
 
@@ -35,14 +36,21 @@ export function typed({ value, currency }: RegisterCell, holds: ColumnKind): str
   return `${value}${isOpen ? "0" : ""} ${currency}`.trim();
 }
 
+/** As a file manager lists them: whatever their case, and `2` before `10`. */
+export const byName = (rows: RegisterRow[]) =>
+  rows.toSorted((one, other) => NAMES().compare(one.file, other.file));
+
 /** Amounts go by their currency, and then by their size. */
 export function compare(one: RegisterCell, other: RegisterCell, holds: ColumnKind): number {
   if (holds !== "amount") return one.value.localeCompare(other.value, undefined, { numeric: true });
   return one.currency.localeCompare(other.currency) || Number(one.value) - Number(other.value) || 0;
 }
 
-export const unfound = ({ rows }: Register) =>
-  rows.flatMap(({ cells }) => cells).filter(({ state }) => state === "not_found").length;
+/** It was not found, or its file has been read differently since the owner corrected it. */
+export const isDoubtful = ({ problem }: RegisterCell) => problem !== "";
+
+export const doubtsIn = ({ rows }: Register) =>
+  rows.flatMap(({ cells }) => cells).filter(isDoubtful).length;
 
 export function standing({ routine, waiting, looking }: Register): Badge {
   if (routine.proposedIn) return { text: "Proposed", tone: "warn" };

@@ -39,7 +39,7 @@ export async function walk(home, you) {
   await you.dialog("register-cell", "84.00 GBP", "does not say 84.00 GBP");
   await you.dialog("register-form", "Change…", "Who reads the files");
   await you.reach("Not read");
-  await you.scene("register-unread", "1 file with no row");
+  await you.scene("register-unread", "1 file not read");
   await you.press("Registers");
   await you.scene("registers", "4 rows from Invoices");
   const proposal = { kind: "ask", every: "file", folder: "invoices", text: "Is this one correct?" };
