@@ -697,6 +697,8 @@ export type CheckHealth = {
  */
 allRuntimes?: boolean | null, };
 
+export type CheckSkill = { src: string, };
+
 export type CheckTask = { taskId?: TaskId | null, 
 /**
  * The numbers of the criteria that are met.
@@ -1366,7 +1368,7 @@ export type EditTask = { taskId: TaskId,
 /**
  * Empty for none.
  */
-deadline?: Note | null, dependsOn?: Array<TaskId> | null, };
+deadline?: Note | null, dependsOn?: Array<TaskId> | null, costCeiling?: CostClass | null, };
 
 export type EditedDocument = { path: string, 
 /**
@@ -1908,7 +1910,7 @@ export type HandoffPriority = "routine" | "time-sensitive" | "blocking";
 
 export type HandoffStatus = "open" | "accepted" | "tasked" | "declined" | "withdrawn";
 
-export type HandoffSummary = { id: HandoffId, from: Actor, to: Slug, topic: Text, priority: HandoffPriority, status: HandoffStatus, needsOwner: boolean, warnings: Array<string>, taskId: TaskId | null, sentAt: Time, 
+export type HandoffSummary = { id: HandoffId, from: Actor, to: Slug, topic: Text, priority: HandoffPriority, status: HandoffStatus, needsOwner: boolean, warnings: Array<string>, taskId: TaskId | null, blocks: TaskId | null, sentAt: Time, 
 /**
  * What it waits for, or how it ended, as a sentence.
  */
@@ -2549,7 +2551,7 @@ redact?: boolean | null,
  */
 to?: string | null, };
 
-export type Matter = { "type": "task", "id": TaskId } | { "type": "worktree", "id": TaskId } | { "type": "card", "id": Slug } | { "type": "lesson", "id": LessonId } | { "type": "guardrail", "id": GuardrailId } | { "type": "ledger" } | { "type": "road", "id": string } | { "type": "letter", "id": LetterId } | { "type": "motion", "id": MotionId } | { "type": "handoff", "id": HandoffId } | { "type": "notes" } | { "type": "amendment", "id": AmendmentId } | { "type": "routine", "id": RoutineId } | { "type": "register", "id": RoutineId } | { "type": "memory" } | { "type": "adoption" } | { "type": "cage" } | { "type": "records" };
+export type Matter = { "type": "task", "id": TaskId } | { "type": "worktree", "id": TaskId } | { "type": "card", "id": Slug } | { "type": "lesson", "id": LessonId } | { "type": "guardrail", "id": GuardrailId } | { "type": "ledger" } | { "type": "road", "id": string } | { "type": "letter", "id": LetterId } | { "type": "motion", "id": MotionId } | { "type": "handoff", "id": HandoffId } | { "type": "notes" } | { "type": "amendment", "id": AmendmentId } | { "type": "routine", "id": RoutineId } | { "type": "register", "id": RoutineId } | { "type": "memory" } | { "type": "adoption" } | { "type": "cage" } | { "type": "records" } | { "type": "mounts", "id": Slug };
 
 export type MemoryId = string;
 
@@ -3551,6 +3553,16 @@ export type RestoreBackup = {
  * Its name or path. Without one, the newest of the request's city.
  */
 backup?: Text | null, };
+
+export type RetryAgent = { 
+/**
+ * A slug or a name.
+ */
+agent: Text, 
+/**
+ * Only what failed in this conversation, even if others were answered since.
+ */
+conversation?: ConversationId | null, };
 
 export type RetryJob = { taskId: TaskId, 
 /**
@@ -4946,6 +4958,10 @@ was: string, name: string,
  */
 agents: Array<string>, 
 /**
+ * The names of those among them that could change it.
+ */
+writers: Array<string>, 
+/**
  * The widest that any of them had.
  */
 access: Access, isFile: boolean, 
@@ -5159,6 +5175,7 @@ export type Commands = {
   "demo.start": { input: StartDemo; reply: City };
   "folders.browse": { input: BrowseFolder; reply: FolderView };
   "folders.inspect": { input: InspectFolder; reply: Inspection };
+  "skills.check": { input: CheckSkill; reply: Nothing };
   "drafts.get": { input: WhichDraft; reply: JsonValue };
   "drafts.set": { input: SetDraft; reply: Nothing };
   "inbox.get": { input: Nothing; reply: Inbox };
@@ -5219,7 +5236,7 @@ export type Commands = {
   "agents.forget": { input: RemoveAllowance; reply: Agent };
   "agents.receipts": { input: WhichAgent; reply: Receipts };
   "agents.stop": { input: WhichAgent; reply: Nothing };
-  "agents.retry": { input: WhichAgent; reply: Nothing };
+  "agents.retry": { input: RetryAgent; reply: Nothing };
   "skills.list": { input: ListSkills; reply: Array<Skill> };
   "skills.add": { input: AddSkill; reply: Skill };
   "skills.remove": { input: RemoveSkill; reply: Skill };

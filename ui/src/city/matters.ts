@@ -23,6 +23,7 @@ const VIEW: Record<Matter["type"], View> = {
   adoption: "city",
   cage: "settings",
   records: "city",
+  mounts: "agent",
 };
 
 export function hrefOf(city: OpenCity, matter: Matter): string {

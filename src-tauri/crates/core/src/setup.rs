@@ -38,6 +38,12 @@ pub async fn answer(
             };
             reply.with(blocking(inspect).await?)
         }
+        SetupCall::SkillsCheck(input, reply) => {
+            let place = hub.city(&owner, city).await?.location().clone();
+            let home = hub.home_of(&place.id, &owner);
+            blocking(move || home.open(&place.path)?.check_skill(&input.src)).await?;
+            reply.with(Nothing {})
+        }
         SetupCall::DraftsGet(input, reply) => {
             let folder = drafts_folder(&hub, &owner, city).await?;
             reply.with(blocking(move || Ok(drafts::read(&folder, &input.name))).await?)

@@ -16,7 +16,7 @@ mod yaml;
 
 pub use folder::Folder;
 pub use pointers::Pointers;
-pub use report::report;
+pub use report::{Score, report};
 pub use snapshot::Snapshot;
 
 pub use city_protocol::ledger::FOLDER;

@@ -3,12 +3,12 @@
 use std::{collections::HashMap, sync::LazyLock};
 
 use city_protocol::{Error, Result, Time, ledger::ReportFormat, task::TaskState};
-use city_rules::text::one_line;
+use city_rules::{task::Outcome, text::one_line};
 use minijinja::{Environment, Value, value::Serde};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::{snapshot::Snapshot, time};
+use crate::{format::stats::Stats, snapshot::Snapshot, time};
 
 static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut templates = Environment::new();
@@ -25,6 +25,12 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     });
     templates
 });
+
+/// One result on an agent's track record. A contract holds only its last.
+pub struct Score {
+    pub citizen: String,
+    pub outcome: Outcome,
+}
 
 #[derive(Serialize)]
 struct Table {
@@ -59,21 +65,25 @@ impl Veil {
     }
 }
 
-fn tables(all: &Snapshot, veil: &mut Veil) -> Vec<Table> {
+fn tables(all: &Snapshot, scores: &[Score], veil: &mut Veil) -> Vec<Table> {
     let mut tables = Vec::new();
     let mut add = |title, headings, rows| tables.push(Table { title, headings, rows });
 
     let rows = all.cards.iter().map(|card| {
-        let own = all.contracts.iter().filter(|it| it.owner.as_ref() == Some(&card.citizen));
-        let scores: Vec<_> = own.filter_map(|it| it.task.settlement.as_ref()?.quality).collect();
+        let own = scores.iter().filter(|it| it.citizen == card.citizen);
+        let scores: Vec<_> = own.map(|it| it.outcome.quality).collect();
         let mean = scores.iter().copied().map(f64::from).sum::<f64>() / scores.len() as f64;
         let mean = if scores.is_empty() { String::new() } else { format!("{mean:.1}") };
         let (name, tags) = (veil.name("agent", &card.citizen), veil.names("tag", card.tags.keys()));
         vec![name, tags, scores.len().to_string(), mean]
     });
-    add("Agents", &["Agent", "Good at", "Tasks scored", "Mean quality"], rows.collect());
+    add("Agents", &["Agent", "Good at", "Results", "Mean quality"], rows.collect());
 
-    let rows = all.stats.leaders().map(|(tag, leader, mean)| {
+    let mut stats = Stats::default();
+    for Score { citizen, outcome } in scores {
+        stats.add(citizen, &outcome.tags, outcome.quality, None, outcome.at);
+    }
+    let rows = stats.leaders().map(|(tag, leader, mean)| {
         vec![veil.name("tag", tag), veil.name("agent", leader), format!("{mean:.1}")]
     });
     add("Who leads", &["Sort of work", "Agent", "Mean quality"], rows.collect());
@@ -112,8 +122,14 @@ fn tables(all: &Snapshot, veil: &mut Veil) -> Vec<Table> {
     tables
 }
 
-pub fn report(all: &Snapshot, format: ReportFormat, redact: bool, at: Time) -> Result<String> {
-    let tables = tables(all, &mut Veil { redact, names: HashMap::new() });
+pub fn report(
+    all: &Snapshot,
+    scores: &[Score],
+    format: ReportFormat,
+    redact: bool,
+    at: Time,
+) -> Result<String> {
+    let tables = tables(all, scores, &mut Veil { redact, names: HashMap::new() });
     let title = if redact { "A city of agents" } else { &all.project };
     let page =
         json!({ "title": title, "day": time::day(at), "redacted": redact, "tables": tables });

@@ -281,6 +281,13 @@ input! {
         pub agent: Text,
     }
 
+    pub struct RetryAgent {
+        /// A slug or a name.
+        pub agent: Text,
+        /// Only what failed in this conversation, even if others were answered since.
+        pub conversation: Option<ConversationId>,
+    }
+
     /// Mounting a target again changes its access.
     pub struct AddMount {
         pub agent: Text,

@@ -106,6 +106,8 @@ wire! {
         pub name: String,
         /// The names of the agents that had it.
         pub agents: Vec<String>,
+        /// The names of those among them that could change it.
+        pub writers: Vec<String>,
         /// The widest that any of them had.
         pub access: Access,
         pub is_file: bool,

@@ -115,6 +115,7 @@ wire! {
         pub needs_owner: bool,
         pub warnings: Vec<String>,
         pub task_id: Option<TaskId>,
+        pub blocks: Option<TaskId>,
         pub sent_at: Time,
         /// What it waits for, or how it ended, as a sentence.
         pub next: String,

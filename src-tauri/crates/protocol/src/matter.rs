@@ -36,6 +36,8 @@ wire! {
         Cage,
         /// The city's own records, after a setback.
         Records,
+        /// The folders that an agent was given.
+        Mounts(Slug),
         /// For the core alone: the wire names a committee by its `deliberationId`.
         #[schemars(skip)]
         #[ts(skip)]

@@ -30,6 +30,10 @@ input! {
         pub src: PathBuf,
     }
 
+    pub struct CheckSkill {
+        pub src: PathBuf,
+    }
+
     pub struct RemoveSkill {
         pub agent: Text,
         pub name: Text,

@@ -328,6 +328,7 @@ input! {
         /// Empty for none.
         pub deadline: Option<Note>,
         pub depends_on: Option<Vec<TaskId>>,
+        pub cost_ceiling: Option<Cost>,
     }
 
     pub struct AssignTask {

@@ -4,6 +4,7 @@
 //! events, applied in order.
 
 pub mod amendment;
+pub mod answer;
 pub mod committee;
 pub mod handoff;
 pub mod ledger;

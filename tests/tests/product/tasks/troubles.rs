@@ -33,6 +33,7 @@ fn work_that_fails_twice_waits_for_the_owner_across_a_crash() {
     town.sandbox.json(["task", "retry", id, "--reason", "Add the tax"]);
     until(&town, id, "/status", "settled");
     assert_eq!(record(&town, "ana"), [2, 2, 4]);
+    assert_has(&town.sandbox.cli(["report"]).text(), "| 3 | 2.7 |");
 }
 
 #[test]
@@ -73,6 +74,8 @@ fn a_task_that_is_late_or_that_nobody_can_take_reaches_the_owner() {
     town.script("ana", always(json!([{ "hang": true }])));
     let id = &open(&town, json!({ "title": "Read the books", "mounts": ["books"] }));
     assert_eq!(needs(&town), ["No agent can take a task"]);
+    town.sandbox.json(["task", "edit", id, "--cost-ceiling", "high"]);
+    assert_eq!(town.must("task.show", json!({ "taskId": id }))["costCeiling"], "high");
     town.mount("ana", "books/costs.md", "");
     town.prompt("ana", "Task read-the-books. Your step: work.");
     town.must("task.abandon", json!({ "taskId": id }));

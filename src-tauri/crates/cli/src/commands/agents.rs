@@ -114,7 +114,7 @@ spelt! {
     AgentsReceipts() { agent }
     AgentsToken() { agent }
     AgentsStop() { agent }
-    AgentsRetry() { agent }
+    AgentsRetry() { agent, conversation.value_name("ID") }
 }
 
 pub fn rating(text: &str) -> Result<Value, String> {

@@ -82,6 +82,7 @@ fn showing(matter: &Matter) -> String {
         Matter::Memory => "memory".to_owned(),
         Matter::Adoption => "adoption".to_owned(),
         Matter::Cage => "cage".to_owned(),
+        Matter::Mounts(agent) => format!("agents mounts --agent {agent}"),
     }
 }
 

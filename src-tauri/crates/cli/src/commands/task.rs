@@ -28,7 +28,7 @@ pub enum Tasks {
     Show(Flags<TaskShow>),
     /// Print a task with the guardrails, lessons and reservations that bear on it
     Context(Flags<TaskContext>),
-    /// Change a task's deadline, or what it depends on
+    /// Change a task's deadline, its cost limit or what it depends on
     Edit(Flags<TaskEdit>),
     /// Give a task to this agent, whatever the router says
     Assign(Flags<TaskAssign>),

@@ -92,8 +92,8 @@ impl OpenCity {
     }
 
     /// Delivers again what an agent failed on, and asks again wherever it is overdue.
-    pub(super) fn retry(&mut self, agent: &Slug) -> Result<()> {
-        self.turns.retry(&self.base, agent)?;
+    pub(super) fn retry(&mut self, agent: &Slug, within: Option<&ConversationId>) -> Result<()> {
+        self.turns.retry(&self.base, agent, within)?;
         FEATURES.iter().try_for_each(|feature| feature.retry(self.effects(), agent))
     }
 }

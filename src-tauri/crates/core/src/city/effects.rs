@@ -199,7 +199,7 @@ impl Effects {
     }
 
     pub fn retry(&mut self, agent: &Slug) -> Result<()> {
-        self.0.retry(agent)
+        self.0.retry(agent, None)
     }
 
     pub fn tell(&mut self, word: Word) -> Result<()> {

@@ -53,10 +53,24 @@ impl Pending {
     }
 }
 
+/// Its key is its path, so one that several agents have is listed once.
+fn missing_mounts(city: &OpenCity) -> Vec<Pending> {
+    let mut all = Vec::new();
+    for agent in city.files.everyone() {
+        for path in agent.mounts.iter().filter(|it| it.missing).map(|it| it.target.display()) {
+            let (matter, key) = (Matter::Mounts(agent.slug.clone()), format!("mount/{path}"));
+            let detail = format!("{} cannot find {path}.", agent.name);
+            all.push(Pending::about(matter, key, "A folder or file is missing", detail));
+        }
+    }
+    all
+}
+
 /// What holds up work comes first.
 pub fn all(city: &OpenCity, setbacks: &[Setback], faults: &[Fault]) -> Vec<Pending> {
     let mut all = city.turns.pending(city);
     all.extend(setbacks::pending(setbacks, faults));
+    all.extend(missing_mounts(city));
     // A feature that cannot read its journal lists nothing. That journal is among the faults.
     all.extend(FEATURES.iter().flat_map(|feature| feature.pending(city.view())).flatten());
     let mut keys = HashSet::new();

@@ -39,7 +39,7 @@ commands! {
         /// Stop an agent's running turn.
         AgentsStop "agents.stop" (WhichAgent) -> Nothing, Owner;
         /// Deliver again what an agent's failed turns were sent.
-        AgentsRetry "agents.retry" (WhichAgent) -> Nothing, Owner;
+        AgentsRetry "agents.retry" (agent::RetryAgent) -> Nothing, Owner;
         /// List the skills that agents were given, and those that lie in their mounts.
         SkillsList "skills.list" (skill::ListSkills) -> Vec<Skill>, Owner (repeatable);
         /// Give an agent a copy of a skill.

@@ -12,7 +12,7 @@ commands! {
         TaskList "task.list" (task::ListTasks) -> Vec<Task>, Anyone (repeatable), tool "task_list" in "chat";
         /// Show a task.
         TaskShow "task.show" (task::WhichTask) -> Task, Anyone (repeatable), tool "task_show" in "task" "chat";
-        /// Change a task's deadline, or what it depends on.
+        /// Change a task's deadline, its cost limit or what it depends on.
         TaskEdit "task.edit" (task::EditTask) -> TaskMoved, Chair;
         /// Give a task to this agent, whatever the router says.
         TaskAssign "task.assign" (task::AssignTask) -> TaskMoved, Chair, tool "task_assign" in "chat";

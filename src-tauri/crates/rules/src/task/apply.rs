@@ -48,8 +48,8 @@ impl Projection for Tasks {
 
 impl Tasks {
     fn score(&mut self, task: &Task, settlement: &Settlement) {
-        self.outcomes.extend(outcome(task, settlement));
         let failed = settlement.result == Verdict::Fail;
+        self.outcomes.extend(outcome(task, settlement).filter(|_| failed || !has_passed(task)));
         if !failed && settlement.lesson.is_empty() {
             return;
         }
@@ -74,6 +74,12 @@ impl Tasks {
             bare,
         });
     }
+}
+
+/// A task that is opened again, as to resolve a merge, has had its credit.
+fn has_passed(task: &Task) -> bool {
+    let own = task.tries.iter().filter(|it| it.agent == task.owner);
+    own.filter_map(|it| it.check.as_ref()).any(|it| it.result == Verdict::Pass && it.verified)
 }
 
 fn outcome(task: &Task, settlement: &Settlement) -> Option<Outcome> {

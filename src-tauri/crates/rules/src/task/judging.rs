@@ -116,10 +116,15 @@ impl Tasks {
         unhindered(task, context)?;
         let criteria = each_criterion(task, &input)?;
         let result = if input.unmet.is_empty() { Verdict::Pass } else { Verdict::Fail };
+        let quality = quality(input.quality)?;
+        if result == Verdict::Fail && verdict_of(quality) == Verdict::Pass {
+            let why = format!("it is {quality}, but not every point is met");
+            return Err(invalid("quality", why, "Work that goes back scores 1 or 2."));
+        }
         let settlement = Box::new(Settlement {
             result,
             outcome: submission.summary.clone().into(),
-            quality: Some(quality(input.quality)?),
+            quality: Some(quality),
             minutes: minutes_taken(task),
             what_worked: input.what_worked.unwrap_or_default(),
             what_bit: input.what_bit.unwrap_or_default(),

@@ -1,8 +1,8 @@
-//! Opening a task, and changing when it is due or what it depends on.
+//! Opening a task, and changing when it is due, what it depends on or what it may cost.
 
 use city_protocol::{
     lesson::Guardrail,
-    routing::Routing,
+    routing::{Cost, Routing},
     task::{Intent, Task},
 };
 use sha2::{Digest, Sha256};
@@ -75,9 +75,11 @@ impl Tasks {
         id: &TaskId,
         deadline: Option<Option<Time>>,
         depends_on: Option<Vec<TaskId>>,
+        cost_ceiling: Option<Cost>,
     ) -> Result<Event> {
         let mut intent = self.live(id)?.intent.clone();
         intent.deadline = deadline.unwrap_or(intent.deadline);
+        intent.cost_ceiling = cost_ceiling.unwrap_or(intent.cost_ceiling);
         if let Some(depends_on) = depends_on {
             intent.depends_on = self.dependencies(id, depends_on)?;
         }

@@ -148,7 +148,7 @@ fn a_cycle_is_refused_when_it_is_written() {
     let mut bench = Bench::with(None, json!({}));
     bench.open("u", None, json!({ "dependsOn": ["t"] })).unwrap();
     bench.open("v", None, json!({ "dependsOn": ["u", "t"] })).unwrap();
-    let after = |earlier| bench.tasks.edit(&id("t"), None, Some(vec![id(earlier)]));
+    let after = |earlier| bench.tasks.edit(&id("t"), None, Some(vec![id(earlier)]), None);
     assert_refused(after("v"), InvalidInput, "v already waits for t");
     assert_refused(after("t"), InvalidInput, "itself");
     assert_refused(after("w"), NotFound, "no task w");
@@ -254,6 +254,7 @@ fn a_check_answers_every_criterion_once() {
         (verdict(&[1, 2], &[2], 4), "also in `unmet`"),
         (verdict(&[1, 2, 3], &[], 4), "no criterion 3"),
         (verdict(&[1, 2], &[], 99), "`quality`"),
+        (verdict(&[1], &[2], 3), "not every point is met"),
     ] {
         assert_refused(bench.act("bo", "check", input), InvalidInput, says);
     }
@@ -282,6 +283,9 @@ fn a_failed_check_counts_calls_for_a_lesson_and_earns_one_more_try() {
 
     bench.must("owner", "retry", json!("Shorter still"));
     assert_eq!((bench.task().status, bench.task().tries.len()), (TaskStatus::Claimed, 3));
+    bench.hand_in();
+    bench.must("bo", "check", verdict(&[1, 2], &[], 5));
+    assert_eq!((bench.task().status, bench.scores().len()), (TaskStatus::Settled, 3));
 }
 
 #[test]

@@ -89,6 +89,10 @@ impl Home {
             }
             return Ok(path);
         }
+        if input.to.to_string_lossy().ends_with(std::path::is_separator) {
+            let hint = "Choose a folder that exists, or make this one first.";
+            return refuse(Code::NotFound, &to, "is not a folder on this computer", hint);
+        }
         if files::is_taken(&to) && input.overwrite != Some(true) {
             let hint = "Choose another name, or allow it to be overwritten.";
             return refuse(Code::Conflict, &to, "is already there", hint);

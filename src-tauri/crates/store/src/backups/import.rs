@@ -96,9 +96,11 @@ impl Home {
         let mut mounts: Vec<WantedMount> = Vec::new();
         for member in &manifest.team {
             for held in &member.mounts {
+                let writer = (held.access == Access::Write).then(|| member.name.clone());
                 if let Some(known) = mounts.iter_mut().find(|known| known.was == held.was) {
                     known.agents.push(member.name.clone());
-                    if held.access == Access::Write {
+                    if let Some(writer) = writer {
+                        known.writers.push(writer);
                         known.access = Access::Write;
                     }
                     continue;
@@ -107,6 +109,7 @@ impl Home {
                     was: held.was.clone(),
                     name: held.was.rsplit(['/', '\\']).next().unwrap_or_default().to_owned(),
                     agents: vec![member.name.clone()],
+                    writers: Vec::from_iter(writer),
                     access: held.access,
                     is_file: held.is_file,
                     found: targets::resolve(self, Path::new(&held.was)).ok(),

@@ -21,7 +21,19 @@ impl CityFiles {
                 "Choose claude, codex, opencode, kimi or gemini as its runtime first.",
             ));
         }
-        let source = targets::resolve(&self.home, &input.src)?;
+        let source = self.skill_source(&input.src)?;
+        let skill = self.skill_folder(&agent.slug).add(&source)?;
+        self.refresh_workspace(&agent.slug);
+        Ok(skill)
+    }
+
+    /// Refuses what [`Self::add_skill`] would, for an agent that is yet to be made.
+    pub fn check_skill(&self, src: &Path) -> Result<()> {
+        crate::skills::check(&self.skill_source(src)?)
+    }
+
+    fn skill_source(&self, src: &Path) -> Result<PathBuf> {
+        let source = targets::resolve(&self.home, src)?;
         if self.bounds().holds_secrets(&source) {
             return Err(Error::new(
                 Code::Forbidden,
@@ -29,9 +41,7 @@ impl CityFiles {
                 "Choose the skill's own folder.",
             ));
         }
-        let skill = self.skill_folder(&agent.slug).add(&source)?;
-        self.refresh_workspace(&agent.slug);
-        Ok(skill)
+        Ok(source)
     }
 
     /// Moves the agent's copy to the city's `.backups/`.

@@ -146,15 +146,17 @@ impl Database {
         Ok(self.values(sql, [id.as_str()])?.pop())
     }
 
-    /// The questions and answers on which an agent has failed since it last finished one.
-    pub fn failed_mail(&self, agent: &Slug) -> Result<Vec<Mail>> {
+    /// The questions and answers on which an agent has failed since it last finished one:
+    /// in one conversation, or else in any.
+    pub fn failed_mail(&self, agent: &Slug, within: Option<&ConversationId>) -> Result<Vec<Mail>> {
         self.values(
             "WITH talk AS (SELECT place, mail, outcome ->> 'state' AS state FROM envelopes
-                           WHERE agent = ? AND mail ->> 'kind' IN ('question', 'answer'))
+                           WHERE agent = ?1 AND mail ->> 'kind' IN ('question', 'answer')
+                           AND ?2 IN ('', mail ->> 'conversation'))
              SELECT mail FROM talk WHERE state = 'failed'
              AND place > (SELECT ifnull(max(place), 0) FROM talk WHERE state = 'done')
              ORDER BY place",
-            [agent.as_str()],
+            [agent.as_str(), within.map_or("", |it| it.as_str())],
         )
     }
 

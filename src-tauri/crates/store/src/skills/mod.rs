@@ -77,6 +77,12 @@ impl SkillFolder<'_> {
     }
 }
 
+/// Unpacks it, and throws the copy away.
+pub fn check(source: &Path) -> Result<()> {
+    let site = tempfile::tempdir().map_err(|cause| Error::io("unpack", source, cause))?;
+    unpack(source, &site.path().join("skill")).map(drop).map_err(|unfit| unfit.refusal(source))
+}
+
 /// Copies an installed skill into a folder, for a system that lets us make no link.
 pub fn copy(skill: &Path, into: Dir) -> Result<()> {
     sources::folder(skill, &mut Parcel::new(into)).map_err(|unfit| unfit.refusal(skill))

@@ -195,3 +195,23 @@ fn the_folder_of_the_session_bus_cannot_be_mounted() {
     refused(s.mount(&session, None, Some("read")), Code::Forbidden);
     s.mount(s.folder("docs"), None, Some("read")).unwrap();
 }
+
+#[test]
+fn an_export_needs_its_folder_and_says_who_could_change_each_mount() {
+    let mut s = Scratch::new();
+    let docs = s.folder("docs");
+    for (name, access) in [("Reader", "read"), ("Writer", "write")] {
+        let agent = json!({ "name": name, "mounts": [{ "src": docs, "access": access }] });
+        s.files.add_agent(&input(agent)).unwrap();
+    }
+    let export = |folder: &Path| {
+        s.home.export(s.files.city(), &input(json!({ "to": format!("{}/", folder.display()) })))
+    };
+    let absent = docs.join("absent");
+    refused(export(&absent), Code::NotFound);
+    assert!(!absent.exists());
+
+    let wanted = s.home.preview(&export(&docs).unwrap().path).unwrap().mounts;
+    assert_eq!(wanted[0].agents, ["Reader", "Writer"]);
+    assert_eq!(wanted[0].writers, ["Writer"]);
+}

@@ -220,3 +220,11 @@ mod links {
         s.refuses(&source, Code::InvalidInput, "link");
     }
 }
+
+#[test]
+fn a_skill_is_checked_before_it_has_an_agent() {
+    let s = Scratch::new();
+    s.files.check_skill(&s.skill_folder("tone", TONE)).unwrap();
+    let error = refused(s.files.check_skill(&s.folder("notes")), Code::InvalidInput);
+    assert!(error.message.contains("has no SKILL.md"), "{error}");
+}

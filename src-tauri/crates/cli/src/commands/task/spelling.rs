@@ -31,6 +31,7 @@ spelt! {
         deadline.value_name("DATE").help(r#"A new deadline, or "" for none"#),
         depends_on.commas("ID").num_args(0..)
             .help("All the tasks that must pass first. With no value, none"),
+        cost_ceiling.help("The most that its agent may cost"),
     }
     TaskAssign(task_id) { agent.help("The agent's name") }
     TaskAppoint(task_id) { agent.help("An agent's name, or `owner`") }

@@ -6,10 +6,13 @@ use city_protocol::{
     agent::{Access, Mount},
     citation::marked,
     commands::DocumentsCall,
-    conversation::{EntryBody, ReadConversation},
+    conversation::ReadConversation,
     document::Source,
 };
-use city_rules::receipt::Item;
+use city_rules::{
+    answer::{self, Answer},
+    receipt::Item,
+};
 
 use super::{
     citations::{Checker, keep_query},
@@ -167,6 +170,9 @@ pub fn all_mounts(city: &CityView) -> Vec<Mount> {
     all
 }
 
+/// In entries.
+const LONGEST_TURN: u32 = 1000;
+
 /// It may have citations to check, and so is made off the writer.
 type Markdown = Box<dyn FnOnce() -> Result<String> + Send>;
 
@@ -183,17 +189,11 @@ fn exported(city: &CityView, caller: &Caller, source: &Source) -> Result<(String
     };
     let author = city.files().agent(&agent)?;
     let (title, within) = (format!("Answer from {}", author.name), conversation.clone());
-    let (before, limit) = (id.map(|id| id.saturating_add(1)), id.and(Some(1)));
+    let (before, limit) = (id.map(|id| id.saturating_add(1)), Some(LONGEST_TURN));
     let page = city.transcript(&ReadConversation { agent, conversation, before, limit })?;
-    let said = page.entries.into_iter().rev().find_map(|entry| match entry.body {
-        EntryBody::Said { text, citations } if id.is_none_or(|id| id == entry.id) => {
-            Some((text, citations))
-        }
-        _ => None,
-    });
     let hint = "Read the conversation to find the entry's id.";
     let none = || Error::new(Code::NotFound, "There is no such answer to export.", hint);
-    let (text, citations) = said.ok_or_else(none)?;
+    let Answer { text, citations } = answer::ending_at(&page.entries, id).ok_or_else(none)?;
     let within = within.unwrap_or_else(city_protocol::ConversationId::main);
     let checker = Checker::new(city, &author.slug, Some(&within), &[&text])?;
     let markdown = move || {

@@ -33,8 +33,10 @@ impl Turns {
         let ids = input.attachments.unwrap_or_default();
         let attachments = attachments::attach(&city.attachments(), agent, &conversation, &ids)?;
         let is_busy = |slot: &AgentSlot| slot.turn().is_some() || slot.waiting().next().is_some();
-        let queued =
-            by_owner && city.files.is_launched(&to) && self.slots.get(&to).is_some_and(is_busy);
+        let waits = self.slots.get(&to).is_some_and(is_busy)
+            || self.is_rate_limited(&to)
+            || self.meter.paused(city).is_some();
+        let queued = by_owner && city.files.is_launched(&to) && waits;
         let (reply_to, next) = match by_owner {
             true => (None, "The answer will be in its conversation."),
             false => (

@@ -211,9 +211,14 @@ impl Turns {
     }
 
     /// Delivers again what an agent failed on.
-    pub fn retry(&mut self, city: &Base, agent: &Slug) -> Result<()> {
+    pub fn retry(
+        &mut self,
+        city: &Base,
+        agent: &Slug,
+        within: Option<&ConversationId>,
+    ) -> Result<()> {
         self.slot(agent).retry(city.clock.instant());
-        for mail in city.database.failed_mail(agent)? {
+        for mail in city.database.failed_mail(agent, within)? {
             let mail = Mail { begun: false, depth: 0, ..mail };
             city.database.transaction(Durability::Synced, |database| database.put_mail(&mail))?;
             self.post(city, mail);

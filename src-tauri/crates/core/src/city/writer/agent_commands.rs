@@ -65,7 +65,7 @@ pub fn answer_agents(city: &mut OpenCity, caller: &Caller, call: AgentsCall) -> 
         }
         AgentsRetry(input, reply) => {
             let agent = city.files.agent(&input.agent)?.slug.clone();
-            city.retry(&agent).and(reply.with(done))
+            city.retry(&agent, input.conversation.as_ref()).and(reply.with(done))
         }
 
         SkillsList(input, reply) => {

@@ -165,7 +165,8 @@ fn handoff_after(city: &CityView, event: &Event) -> Result<HandoffSummary> {
 }
 
 fn handoff_summary(city: &CityView, handoff: &Handoff) -> Result<HandoffSummary> {
-    let Handoff { id, from, to, topic, priority, status, task_id, sent_at, .. } = handoff.clone();
+    let Handoff { id, from, to, topic, priority, status, task_id, blocks, sent_at, .. } =
+        handoff.clone();
     let (sender, recipient) = (name_of(city, &from), city.files().name_of(&to));
     let next = match (status, priority) {
         (HandoffStatus::Open, HandoffPriority::Blocking) => {
@@ -190,6 +191,7 @@ fn handoff_summary(city: &CityView, handoff: &Handoff) -> Result<HandoffSummary>
         needs_owner,
         warnings,
         task_id,
+        blocks,
         sent_at,
         next,
     })

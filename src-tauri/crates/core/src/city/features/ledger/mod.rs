@@ -97,9 +97,10 @@ pub fn answer_ledger(city: &mut Effects, caller: &Caller, call: LedgerCall) -> R
                 sheets::snapshot(city, is_owner && ledger_folder::repository(city).is_none())?,
                 input.format.unwrap_or_default(),
             );
-            let at = city.now();
+            let (at, scores) = (city.now(), sheets::scores(city.recorded()?));
             later(move || {
-                let text = city_polis::report(&all, format, input.redact == Some(true), at)?;
+                let text =
+                    city_polis::report(&all, &scores, format, input.redact == Some(true), at)?;
                 if let Some(to) = &input.to {
                     files::write(to, text.as_bytes())?;
                 }

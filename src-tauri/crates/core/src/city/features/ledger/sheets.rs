@@ -1,7 +1,7 @@
 //! What each of the ledger's files should say.
 
 use city_polis::{
-    Snapshot,
+    Score, Snapshot,
     format::{
         card::Card,
         contract::Contract,
@@ -111,6 +111,16 @@ pub fn card_sheet(city: &CityView, card: &routing::Card) -> Result<Card> {
         facts: CardFacts { stated_vendor, stated_availability: None, ..facts },
         ..Card::default()
     })
+}
+
+/// Every result, failed checks included, as on the agents' track records.
+pub fn scores(recorded: &Recorded) -> Vec<Score> {
+    let all = recorded.tasks.outcomes().iter().cloned();
+    all.map(|outcome| Score {
+        citizen: recorded.imports.citizen(&outcome.agent).to_owned(),
+        outcome,
+    })
+    .collect()
 }
 
 /// Counts the results that are new since it was last asked.

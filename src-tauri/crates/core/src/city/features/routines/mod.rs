@@ -127,8 +127,21 @@ fn is_approved(city: &CityView, routine: &Standing) -> bool {
     routine.proposed_in.is_none() && city.has_seen(&approval(&routine.plan))
 }
 
+/// Its work must not go to a later agent that has the name of one which has left.
+fn lost_agent(city: &CityView, routine: &Standing) -> Option<Error> {
+    let has_left = |slug: &str| city.files().everyone().all(|it| it.slug.as_str() != slug);
+    routine.plan.agents.iter().any(|slug| has_left(slug)).then(|| {
+        let message = "An agent that this routine needs was removed from the city.";
+        Error::new(Code::NotFound, message, "Change it to another agent, or remove it.")
+    })
+}
+
+fn is_on(city: &CityView, routine: &Standing) -> bool {
+    !routine.paused && is_approved(city, routine) && lost_agent(city, routine).is_none()
+}
+
 fn running(city: &CityView) -> Result<impl Iterator<Item = &Standing>> {
-    Ok(city.recorded()?.routines.iter().filter(|it| !it.paused && is_approved(city, it)))
+    Ok(city.recorded()?.routines.iter().filter(|it| is_on(city, it)))
 }
 
 fn approve(city: &mut Effects, id: &RoutineId) -> Result<Routine> {
@@ -140,7 +153,7 @@ fn approve(city: &mut Effects, id: &RoutineId) -> Result<Routine> {
 }
 
 fn shown(city: &CityView, routine: &Standing) -> Routine {
-    let paused = routine.paused || !is_approved(city, routine);
+    let paused = !is_on(city, routine);
     Routine {
         id: routine.id.clone(),
         plan: routine.plan.clone(),
@@ -159,5 +172,6 @@ fn shown(city: &CityView, routine: &Standing) -> Routine {
 /// What keeps it from going on, until the owner has seen to that.
 fn problem(city: &CityView, routine: &Standing) -> Option<Error> {
     let blind = || city.own::<Memory>().problem(&routine.id).cloned();
-    routine.trouble.clone().or_else(blind).or_else(|| runs::failure_with_files(city, routine))
+    let trouble = lost_agent(city, routine).or_else(|| routine.trouble.clone());
+    trouble.or_else(blind).or_else(|| runs::failure_with_files(city, routine))
 }

@@ -124,6 +124,7 @@ pub fn run_now(city: &mut Effects, caller: &Caller, id: &RoutineId) -> Result<()
     if routine.proposed_in.is_some() {
         return refused("This routine is only proposed.", "Accept it first.");
     }
+    super::lost_agent(city, &routine).map_or(Ok(()), Err)?;
     if is_under_way(city, &routine) {
         return refused("This routine's last run has not finished.", "Wait for it, or stop it.");
     }

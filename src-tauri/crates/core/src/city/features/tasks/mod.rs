@@ -51,7 +51,9 @@ pub fn answer_tasks(
         TaskEdit(input, reply) => {
             let read = |text: &str| (!text.is_empty()).then(|| opening::deadline(text)).transpose();
             let due = input.deadline.as_deref().map(read).transpose()?;
-            city.enact(caller, |_, it| it.tasks.edit(&input.task_id, due, input.depends_on))?;
+            city.enact(caller, |_, it| {
+                it.tasks.edit(&input.task_id, due, input.depends_on, input.cost_ceiling)
+            })?;
             (input.task_id, reply)
         }
         TaskAssign(input, reply) => {

@@ -98,3 +98,18 @@ fn typing_starts_a_known_runtime_once_and_it_sleeps_if_nothing_is_sent() {
     city.call("city.pause", json!({}));
     assert_eq!(types_to(&mut city, "ada"), 0);
 }
+
+#[test]
+fn a_failed_question_is_tried_again_after_one_in_another_conversation_was_answered() {
+    let mut city = TestCity::new();
+    city.ask("ada", "apples");
+    fail(&mut city, Code::SignedOut);
+    let other = city.call("conversation.start", json!({ "agent": "ada" }))["id"].take();
+    city.call("ask", json!({ "agent": "ada", "text": "pears", "conversation": other }));
+    city.take_turn("ada");
+
+    city.call("agents.retry", json!({ "agent": "ada", "conversation": other }));
+    assert!(city.next_turn("ada").is_none());
+    city.call("agents.retry", json!({ "agent": "ada", "conversation": "chat:main" }));
+    assert!(city.take_turn("ada").contains("apples"));
+}

@@ -40,3 +40,16 @@ fn the_chair_is_asked_to_go_on_when_a_member_leaves_by_an_edit_that_no_watcher_s
     city.settle();
     assert_eq!(for_chair(&city), 1);
 }
+
+#[test]
+fn the_first_message_in_a_paused_city_can_be_taken_back() {
+    let mut city = TestCity::new();
+    city.call("city.pause", json!({}));
+    let sent = city.call("ask", json!({ "agent": "ada", "text": "apples" }));
+    let listed = city.call("conversation.list", json!({ "agent": "ada" }));
+    assert_eq!(listed[0]["queued"][0]["text"], "apples");
+
+    city.call("ask.withdraw", json!({ "envelopeId": sent["envelopeId"] }));
+    city.call("city.resume", json!({}));
+    assert!(city.next_turn("ada").is_none());
+}

@@ -6,6 +6,7 @@ mod deadlines;
 mod failures;
 mod mailboxes;
 mod mounts;
+mod routines;
 mod scheduling;
 mod slow_work;
 
