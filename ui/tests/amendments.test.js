@@ -27,7 +27,8 @@ test("the owner is told of an amendment, keeps their own edit beside it, and rep
   await follow(page.getByRole("main"), "Open");
   await shows(page.getByRole("insertion"), "Ask <img src=x> twice.");
   expect(await page.getByRole("deletion").count()).toBe(0);
-  await press(page, "Repeal");
+  await press(page, "Repeal…");
+  await press(page.getByRole("dialog"), "Repeal");
   await shows(page.getByRole("main"), "The owner repealed it.");
   expect(await page.getByRole("main").locator("img").count()).toBe(0);
   expect((await home.call("constitution.get")).text).toBe("- Mine.");

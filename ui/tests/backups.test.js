@@ -43,6 +43,7 @@ test("a city is reset and restored, then exported and imported on another comput
   await home.run(["agents", "add", "Counsel", "--runtime", "external"]);
   const lease = await home.write("contracts/lease.md", "Ten years.");
   await home.run(["agents", "mount", "--agent", "counsel", "--src", dirname(lease)]);
+  await home.call("agents.mount", { agent: "seat", src: dirname(lease), access: "read" });
   await page.goto(await home.address());
   const sidebar = page.getByRole("navigation", { name: "City" });
   async function openSettings() {
@@ -53,6 +54,7 @@ test("a city is reset and restored, then exported and imported on another comput
   await openSettings();
   await press(page, "Reset this city…");
   await shows(page.getByRole("dialog"), dirname(lease));
+  await shows(page.getByRole("dialog"), "The goal, the roles");
   await press(page, "Reset");
   await page.getByRole("dialog").waitFor({ state: "detached" });
   await eventually(() => sidebar.innerText()).not.toContain("Counsel");
@@ -63,6 +65,8 @@ test("a city is reset and restored, then exported and imported on another comput
   await shows(sidebar, "Counsel");
 
   await openSettings();
+  await paste(page, "Folder to save in", join(home.path, "Nowhere"));
+  await shows(page.getByRole("alert"), "is not a folder");
   await paste(page, "Folder to save in", home.path);
   const file = await region(page, "Export").getByRole("status").locator("strong").innerText();
   expect(await readFile(lease, "utf8")).toBe("Ten years.");
@@ -74,6 +78,7 @@ test("a city is reset and restored, then exported and imported on another comput
     await press(page, "Import a city…");
     await paste(page, "Path of the file", file);
     await shows(page.getByRole("dialog"), "1 folder to go");
+    await shows(page.getByRole("dialog"), "Counsel can read and change it. Chair can read it.");
     await paste(page, "Path of contracts", join(other.path, "nowhere"));
     await press(page, "Import");
     await shows(page.getByRole("alert"), "does not exist");

@@ -28,6 +28,10 @@ test("a city is switched to, renamed and given another domain", async ({ home, p
 
   await pick(page, "Café <Sol>", "New city");
   await page.getByRole("heading", { name: "Another city" }).waitFor();
+  await field(page, "City name").fill("PRODUCT");
+  await press(page, "Next: the chair");
+  await shows(page.getByRole("alert"), "You already have a city called “Product”");
+  expect(await field(page, "City name").inputValue()).toBe("PRODUCT");
 });
 
 test("a city is archived with its folders untouched, and comes back whole", async ({
@@ -74,4 +78,20 @@ test("a city opens in a window of its own", async ({ home, page }) => {
   await press(page, "Open in its own tab: Bakery");
   await field(await opened, "Bakery: switch city").waitFor();
   await field(page, "Product: switch city").waitFor();
+});
+
+test("an archived city's shortcut offers to restore it, and a chair with no runtime says so", async ({
+  home,
+  page,
+}) => {
+  const { id } = await home.run(["cities", "create", "Product"]);
+  await home.run(["seat", "--runtime", "claude"]);
+  await home.run(["cities", "create", "Bakery"]);
+  await home.run(["cities", "archive", "Product"]);
+  await page.goto(await home.address());
+  await field(page, "Bakery: switch city").waitFor();
+  await page.evaluate((id) => (location.hash = `city=${id}&view=hall`), id);
+  await press(page, "Restore Product");
+  await shows(page.getByRole("log"), "It cannot answer yet");
+  await shows(page.getByRole("navigation", { name: "City" }), "not set up");
 });

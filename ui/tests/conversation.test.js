@@ -70,8 +70,15 @@ test("a failure says why, and Try again delivers the message again", async ({ ho
   ]);
   await ask("Read my note");
   await page.getByRole("link", { name: "Needs you 1" }).waitFor();
+  await press(page, "New conversation");
+  await shows(log, "Chair could not finish something else.");
+  expect(await log.getByRole("alert").count()).toBe(0);
+
+  await home.run(["core", "stop"]);
   await home.write("shared/note.txt", "Here.");
-  await press(page, "Try again");
+  await page.goto(await home.address());
+  await pick(page, "Read my note");
+  await press(log, "Try again");
   await shows(log, "Now I can.");
 });
 

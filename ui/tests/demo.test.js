@@ -22,5 +22,7 @@ test("the demo plays to a closed committee and its act", async ({ home, page }) 
   await follow(page, "Hall");
   await shows(field(page, `Committee: ${question}`), "Closed");
   await press(page, "Leave the demo");
+  await shows(page.getByRole("dialog"), "instructions and conversations that you made");
+  await press(page, "Delete the demo");
   await shows(page.getByRole("main"), "Welcome to City Hall");
 });

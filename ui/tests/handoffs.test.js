@@ -28,6 +28,9 @@ test("the owner follows a handoff's links, and frees the task that it blocks", a
   const hindrance = async () => (await home.call("task.list"))[0].waiting.hindrance;
   await shows(main, "the task of Quality is blocked");
   expect(await hindrance()).toBe("handoff");
+  await follow(page.getByRole("navigation"), "Work");
+  await follow(main, (await home.call("task.list"))[0].title);
+  await follow(field(page, "Next step"), "Two saves from 1.3");
   await press(main, "Decline it");
   await field(dialog, "Why").fill("We dropped 1.3.");
   await press(dialog, "Decline it");

@@ -13,7 +13,7 @@ async function open(home, page) {
 
 const holds = (box, text) => eventually(() => box.inputValue()).toBe(text);
 
-test("what was typed outlives leaving and reloading, and is previewed and saved", async ({
+test("what was typed outlives leaving, reloading and the core, and is previewed and saved", async ({
   home,
   page,
 }) => {
@@ -25,6 +25,22 @@ test("what was typed outlives leaving and reloading, and is previewed and saved"
   await shows(main, "Saved");
   await page.reload();
   await follow(main, "Instructions");
+  await shows(main, "Not saved yet");
+
+  const kept = () =>
+    home
+      .run(["cities", "current"])
+      .then(({ id }) =>
+        readFile(
+          join(home.path, ".agents-city/.runtime/cities", id, "drafts/instructions.json"),
+          "utf8",
+        ),
+      );
+  await eventually(kept).toContain("brief");
+  await page.evaluate(() => localStorage.clear());
+  await home.run(["core", "stop"]);
+  await page.goto(await home.address());
+  await follow(page, "Knowledge");
   await shows(main, "Not saved yet");
 
   await press(page, "Preview");

@@ -11,6 +11,11 @@ test("a pause stops the turn, and the message is answered on resuming", async ({
   await shows(field(page, "Paused"), "The city is paused.");
   await shows(page.getByRole("status"), "paused with the city");
 
+  await ask("Never mind");
+  await shows(log, "Queued");
+  expect(await page.getByRole("button", { name: "Stop" }).count()).toBe(0);
+  await press(log, "Take back");
+
   await home.write("shared/go-on", "");
   await press(page, "Resume");
   await shows(log, "Finished.");

@@ -18,6 +18,7 @@ test("the owner raises a motion, has a voice in it, and makes it a task", async 
   await field(dialog, "Bookkeeper").check();
   await field(dialog, "Baker").check();
   await field(dialog, "Other voices").fill("A customer");
+  await field(dialog, "Background").fill("The market is on Sundays.");
   await field(dialog, "How often each speaks").selectOption("1");
   await press(dialog, "Raise the motion");
 
@@ -47,10 +48,16 @@ test("the owner raises a motion, has a voice in it, and makes it a task", async 
   await press(dialog, "Close the motion");
   await press(main, "Make it a task");
   await field(dialog, "How you will know it is done").fill("The notice is up");
+  await field(dialog, "Sorts of work").fill("Notices, shop");
   await press(dialog, "Make it a task");
   await shows(main, "Task: Open on <b>Sundays</b>");
   expect(await home.call("task.list")).toMatchObject([
-    { motion: "m-1", done: ["The notice is up"] },
+    {
+      motion: "m-1",
+      done: ["The notice is up"],
+      tags: ["notices", "shop"],
+      goal: expect.stringContaining("The market is on Sundays."),
+    },
   ]);
 
   await follow(main, "All motions");

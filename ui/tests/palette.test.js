@@ -40,6 +40,10 @@ test("the keyboard finds commands, agents, cities, decisions and messages", asyn
   await find("knowledge", "Standing instructions");
   await page.keyboard.press("ArrowDown");
   await goes({ view: "knowledge", id: "goal" });
+  for (const word of ["export", "backup", "reset", "shortcut", "icon"]) {
+    await find(word, "");
+    await goes({ view: "city" });
+  }
   await find("couns", "Counsel");
   await goes({ view: "agent", id: "counsel" });
   await find("landlord", "The landlord wants more");

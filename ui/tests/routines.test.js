@@ -25,6 +25,11 @@ test("a routine is added, run, paused, changed and removed", async ({ home, page
   await press(page, "Pause");
   await shows(main, "Paused");
   await press(page, "Change…");
+  await field(page, "The question").fill("A second thought");
+  await page.mouse.click(2, 2);
+  await press(page, "Not now");
+  await press(page, "Change…");
+  expect(await field(page, "The question").inputValue()).toBe("What is new?");
   await field(page, "Days").selectOption({ label: "Every weekday" });
   await press(page, "Save");
   await shows(main, "Every weekday at 17:00");

@@ -72,3 +72,21 @@ test("an overdue task is found in Needs you, and leaves it when it is dropped", 
   await shows(field(page, "Next step"), "This task was dropped.");
   await page.getByRole("link", { name: "Needs you", exact: true }).waitFor();
 });
+
+test("a task that nobody can take says why, and its cost limit is raised", async ({
+  home,
+  page,
+}) => {
+  await home.run(["cities", "create", "Bakery"]);
+  const runtime = await home.scripted("writer", [{ steps: [{ hang: true }] }]);
+  await home.run(["agents", "add", "Writer", "--runtime", runtime]);
+  await home.run(["task", "open", "--title", "Write it", "--cost-ceiling", "low"]);
+  await page.goto(await home.address());
+  await follow(page, "Work");
+  await follow(page, "Write it");
+  await shows(field(page, "Next step"), "Writer has a medium cost, and the task allows low");
+  await press(page, "Change the cost limit…");
+  await field(page, "The most its agent may cost").selectOption("medium");
+  await press(page, "Change the cost limit");
+  await shows(field(page, "Next step"), "Waiting for Writer");
+});

@@ -92,6 +92,12 @@ test("folders are recognised, and a sentence says what they allow", async ({ hom
   await shows(folders, "This is your whole home folder");
   await shows(summary, "read your whole home folder and web");
   expect(await folders.getByRole("listitem").count()).toBe(4);
+
+  for (const step of ["runtime", "skills"]) await press(page, `Next: ${step}`);
+  await field(page, "Path of a skill’s folder or zip").fill("~/Documents/Notes");
+  await press(page, "Add the agent");
+  await shows(page.getByRole("alert"), "has no SKILL.md");
+  expect(await theAgent(home)()).toBeUndefined();
 });
 
 test("an agent's page changes it, and finds a folder that has moved", async ({ home, page }) => {
@@ -106,7 +112,12 @@ test("an agent's page changes it, and finds a folder that has moved", async ({ h
   await field(page, "Access to Handbook").selectOption({ label: "Can change" });
   await eventually(agent).toMatchObject({ mounts: [{ access: "write" }] });
 
+  await home.call("agents.mount", { agent: "seat", src: handbook, access: "read" });
+
   await press(page, "Change…");
+  await field(page, "Agent name").fill("Chair");
+  await press(page, "Save");
+  await shows(page.getByRole("alert"), "already has an agent “Chair”");
   await field(page, "Agent name").fill("Methods");
   await field(page, "Coordinator").check();
   await press(page, "Save");
@@ -116,14 +127,22 @@ test("an agent's page changes it, and finds a folder that has moved", async ({ h
   await rename(handbook, moved);
   await page.evaluate(() => dispatchEvent(new Event("focus")));
   await shows(field(page, "Folders"), "Missing");
+  await page.getByRole("link", { name: "Needs you 1" }).waitFor();
+  expect(await field(page, "About Methods").innerText()).not.toContain("can search");
   await press(page, "Find it…");
   for (const button of ["Rules", "Choose “Rules”"]) await press(page.getByRole("dialog"), button);
   await eventually(agent).toMatchObject({
     mounts: [{ name: "handbook", target: moved, access: "write", missing: false }],
   });
   await shows(field(page, "Folders"), "Documents/Rules");
+  expect(await home.call("agents.mounts", { agent: "seat" })).toMatchObject([
+    { name: "handbook", target: moved, access: "read" },
+  ]);
 
+  const plan = { kind: "ask", every: "day", at: "09:00", text: "Any news?", agents: ["clerk"] };
+  await home.call("routine.set", { plan });
   await press(page, "Remove this agent…");
+  await shows(page.getByRole("dialog"), "Any news?");
   await press(page, "Remove the agent");
   await eventually(agent).toBeUndefined();
 });

@@ -25,6 +25,7 @@ fn the_demo_says_that_it_is_scripted_and_the_window_outlives_its_core() {
         window.shows("main", "Open the act");
         window.screenshot("window/demo");
         window.press("Leave the demo");
+        window.press("Delete the demo");
 
         sandbox.json(["cities", "create", "Bakery"]);
         sandbox

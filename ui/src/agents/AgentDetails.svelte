@@ -17,6 +17,7 @@
   import Skills from "../skills/Skills.svelte";
   import AgentFolders from "./AgentFolders.svelte";
   import AgentSettings from "./AgentSettings.svelte";
+  import LeftBehind from "./LeftBehind.svelte";
 
   const { agent }: { agent: AgentStatus } = $props();
   const city = getCity();
@@ -95,7 +96,9 @@
   <p>
     It leaves the city, and its own notes move to the city’s backups. The folders that you gave it
     are not touched, and past decisions keep its name.
+    <strong>You cannot bring it back, or open its conversations again.</strong>
   </p>
+  <LeftBehind agent={agent.slug} />
   <Problem error={removing.error} />
   <div class="row">
     <button

@@ -38,6 +38,13 @@
       const hint = "Choose another folder, or remove the missing one.";
       throw new Refusal({ code: "conflict", message, hint });
     }
+    // It has moved for everyone who had it.
+    for (const { slug, mounts } of city.everyone.filter((it) => it.slug !== agent.slug)) {
+      const theirs = mounts.find((it) => it.target === target);
+      if (!theirs || mounts.some((it) => it.target === path)) continue;
+      const { name, access } = theirs;
+      await city.call("agents.mount", { agent: slug, src: path, access, name });
+    }
     await mount(path, access, name);
   }
 </script>

@@ -38,3 +38,12 @@ test("a folder whose files are out of reach is not called empty", () => {
   expect(recognised(away)).toEqual([]);
   expect(warnings(away).join(" ")).toMatch(/3 items are online only.*1 item is locked/);
 });
+
+test("two folders of one name are told apart", () => {
+  const folders = [
+    { path: "/home/ada/Work/Notes", access: "read" },
+    { path: "/home/ada/Home/Notes", access: "write" },
+  ];
+  const words = abilities("Ada", folders).map(({ text }) => text);
+  expect(words.join("")).toBe("Ada will be able to read Work/Notes, and change Home/Notes.");
+});

@@ -2,7 +2,7 @@
 
 import type { Access, FolderContents, Inspection } from "../bus/protocol.generated";
 import { lazy } from "../kit/lazy";
-import { fileName, listedInParts } from "../kit/words";
+import { listedInParts } from "../kit/words";
 
 const NUMBER = lazy(() => new Intl.NumberFormat("en-GB"));
 /** With more folders than this, a sentence counts the rest. */
@@ -51,9 +51,19 @@ export function warnings({ whole, contents, protection }: Inspection): string[] 
 export type Granted = { path: string; access: Access; whole?: Inspection["whole"] };
 export type Phrase = { text: string; strong?: boolean };
 
-function named(folders: Granted[]): Phrase[] {
+/** The shortest end of its path that none of the others has. */
+function shortName(path: string, all: Granted[]): string {
+  const end = (of: string, count: number) =>
+    of.split(/[\\/]/).filter(Boolean).slice(-count).join("/");
+  const others = all.filter((it) => it.path !== path);
+  const isOwn = (count: number) => others.every((it) => end(it.path, count) !== end(path, count));
+  const count = [1, 2, 3, 4].find(isOwn);
+  return count ? end(path, count) : path;
+}
+
+function named(folders: Granted[], all: Granted[]): Phrase[] {
   const name = ({ path, whole }: Granted) =>
-    whole === "home" ? "your whole home folder" : whole ? `all of ${path}` : fileName(path);
+    whole === "home" ? "your whole home folder" : whole ? `all of ${path}` : shortName(path, all);
   const names = folders.toSorted((a, b) => Number(!a.whole) - Number(!b.whole)).map(name);
   const rest = names.length > MOST_NAMED ? names.splice(MOST_NAMED - 1) : [];
   return listedInParts(rest.length > 0 ? [...names, `${rest.length} more`] : names).map(
@@ -63,7 +73,11 @@ function named(folders: Granted[]): Phrase[] {
 
 /** One sentence that says what an agent will be able to do with its folders. */
 export function abilities(agent: string, folders: Granted[]): Phrase[] {
-  const having = (access: Access) => named(folders.filter((one) => one.access === access));
+  const having = (access: Access) =>
+    named(
+      folders.filter((one) => one.access === access),
+      folders,
+    );
   const [reads, changes] = [having("read"), having("write")];
   const says = (text: string) => [{ text }];
   if (folders.length === 0)

@@ -9,6 +9,7 @@
   import Backlinks from "../handoffs/Backlinks.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import { meant } from "../kit/meant";
+  import Modal from "../kit/Modal.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
   import { reveal } from "../kit/reveal";
@@ -34,8 +35,12 @@
   const ruling = new Attempt();
   const { id, status, awaited, responses, needsOwner } = $derived(amendment);
 
-  const rule = (it: AmendmentRuling) => () =>
-    ruling.run(() => city.call("amendment.rule", { amendmentId: id, ruling: it }));
+  let repealing = $state(false);
+
+  const rule = (it: AmendmentRuling) => () => {
+    repealing = false;
+    void ruling.run(() => city.call("amendment.rule", { amendmentId: id, ruling: it }));
+  };
 </script>
 
 <li class={["card stack", { warn: needsOwner }]} {@attach chosen && reveal}>
@@ -68,7 +73,18 @@
       {#if needsOwner}<button {@attach meant} class="button small primary" onclick={rule("keep")}>
           Keep it
         </button>{/if}
-      <button {@attach meant} class="button small" onclick={rule("repeal")}>Repeal</button>
+      <button class="button small" onclick={() => (repealing = true)}>Repeal…</button>
     </div>
   {/if}
 </li>
+
+<Modal bind:open={repealing} title="Repeal this amendment?">
+  <p>
+    “{amendment.title}” leaves the constitution. To bring it back takes a new vote, or your own
+    edit.
+  </p>
+  <div class="row">
+    <button {@attach meant} class="button danger" onclick={rule("repeal")}>Repeal</button>
+    <button class="button quiet" onclick={() => (repealing = false)}>Leave it in force</button>
+  </div>
+</Modal>

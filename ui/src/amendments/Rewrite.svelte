@@ -4,6 +4,7 @@
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import { Draft } from "../kit/draft.svelte";
+  import { keepCopy } from "../kit/kept.svelte";
   import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import Clash from "../knowledge/Clash.svelte";
@@ -11,6 +12,7 @@
   const { constitution, onclose }: { constitution: Constitution; onclose: () => void } = $props();
   const city = getCity();
   const draft = untrack(() => new Draft(`${city.id}:constitution`, constitution));
+  keepCopy(draft, "constitution", city.id);
   const saving = new Attempt();
 
   function leave() {

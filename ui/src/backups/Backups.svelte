@@ -67,7 +67,8 @@
 <Modal bind:open={() => !!chosen, () => (chosen = undefined)} title="Restore this backup?">
   {#if chosen}
     <p>
-      {chosen.cityName} goes back to how it was on {moment(chosen.takenAt)}.
+      {chosen.cityName} goes back to how it was on {moment(chosen.takenAt)}, with the budget and the
+      settings that it had then.
       {#if city}Its agents stop, and what it holds now becomes another backup.{/if}
       <strong>The folders that you gave its agents are not touched.</strong>
     </p>

@@ -25,7 +25,8 @@
 
   async function save(to: string) {
     saved = undefined;
-    saved = await city.call("cities.export", { to, template: sort === "template" });
+    // The slash says that it is a folder, so one that is not there is not taken for a file's name.
+    saved = await city.call("cities.export", { to: `${to}/`, template: sort === "template" });
   }
 </script>
 

@@ -42,6 +42,7 @@
         {#if plan.agents.length > 0}<li>{listed(plan.agents)}</li>{/if}
         {#if plan.committees > 0}<li>{counted(plan.committees, "committee")}</li>{/if}
         <li>All conversations, tasks, letters, routines and instructions</li>
+        <li>The goal, the roles that you wrote or changed, and the chair’s role and folders</li>
       </ul>
     </div>
     {#if plan.untouched.length > 0}

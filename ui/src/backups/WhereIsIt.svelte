@@ -9,16 +9,17 @@
   type Props = { mount: WantedMount; place: Place; onanswer: (place: Place) => unknown };
   const { mount, place, onanswer }: Props = $props();
 
-  const { name, was, agents, access, isFile, found } = $derived(mount);
+  const { name, was, agents, writers, isFile, found } = $derived(mount);
+  const readers = $derived(agents.filter((agent) => !writers.includes(agent)));
 </script>
 
 <li class="card stack" aria-label={name}>
   <div>
     <p class="label typed">{name}</p>
     <p class="muted small typed">
-      {listed(agents)} can {access === "write" ? "read and change" : "read"} it.{was === name
-        ? ""
-        : ` It was at ${was}`}
+      {#if writers.length > 0}{listed(writers)} can read and change it.{/if}
+      {#if readers.length > 0}{listed(readers)} can read it.{/if}
+      {#if was !== name}It was at {was}{/if}
     </p>
   </div>
   {#if place === undefined}

@@ -31,7 +31,8 @@ const DOING: Record<ToolKind, string> = {
   other: "using a tool",
 };
 
-export function presence(agent: AgentStatus): Badge {
+export function presence(agent: AgentStatus, cannotStart = false): Badge {
+  if (cannotStart && agent.presence === "asleep") return { text: "not set up", tone: "plain" };
   const ownerChairs = agent.slug === SEAT && agent.runtime === EXTERNAL;
   return ownerChairs ? { text: "you", tone: "plain" } : PRESENCE[agent.presence];
 }

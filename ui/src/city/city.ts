@@ -12,9 +12,11 @@ import type {
   Slug,
   UpdateAgent,
 } from "../bus/protocol.generated";
+import { capitalised } from "../kit/words";
 import { bus } from "../live/core.svelte";
 import { Live, type Ask } from "../live/live.svelte";
 import { Pages } from "../live/pages.svelte";
+import { isHeld } from "../machine/engine";
 import type { Machine } from "../machine/machine.svelte";
 import { ACP, EXTERNAL, TERMINAL } from "../machine/words";
 import { go, href, type View } from "../route";
@@ -62,6 +64,12 @@ export class OpenCity {
   cageAwaitedBy({ presence }: AgentStatus): CageStatus | undefined {
     const isAsked = this.overview.pending.some(({ matter }) => matter.type === "cage");
     return isAsked && presence === "needs_you" ? this.cage : undefined;
+  }
+
+  /** Whether its runtime is known to be missing, too old or signed out. */
+  cannotStart(agent: AgentStatus): boolean {
+    const status = this.known.machine.named(agent.runtime);
+    return status !== undefined && isHeld(status, agent);
   }
 
   /** The chair, then the other agents. */
@@ -124,7 +132,11 @@ export class OpenCity {
   nameOf(actor: Actor, former: Record<Slug, string> = {}): string {
     if (actor === OWNER) return "You";
     if (actor === "core") return "City Hall";
-    return this.agent(actor)?.name ?? new Map(Object.entries(former)).get(actor) ?? actor;
+    return (
+      this.agent(actor)?.name ??
+      new Map(Object.entries(former)).get(actor) ??
+      capitalised(actor.replaceAll("-", " "))
+    );
   }
 
   colourOf(actor: Actor): string {

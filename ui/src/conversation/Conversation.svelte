@@ -2,6 +2,8 @@
   import { Later } from "../kit/later.svelte";
 
   const contents = new Later(() => import("./contents"));
+  /** In entries. */
+  const LONGEST_TURN = 1000;
 </script>
 
 <script lang="ts">
@@ -25,7 +27,7 @@
   import { addressed } from "./address";
   import { citationPattern } from "./cited";
   import Composer from "./Composer.svelte";
-  import { passages } from "./entries";
+  import { answerEndingAt, lastFailure, passages } from "./entries";
   import Message from "./Message.svelte";
   import { LiveTranscript } from "./transcript.svelte";
   import Working from "./Working.svelte";
@@ -64,16 +66,20 @@
     ),
   );
   const awaitedCage = $derived(city.cageAwaitedBy(agent));
-  const troubled = $derived(agent.trouble !== null && !agent.turn && agent.presence !== "limited");
-  // The latest failure is shown once, with its "Try again".
-  const entries = $derived.by(() => {
-    const all = transcript.entries ?? [];
-    return troubled && all.at(-1)?.body.type === "failed" ? all.slice(0, -1) : all;
+  const trouble = $derived(agent.turn || agent.presence === "limited" ? null : agent.trouble);
+  // An unmet question keeps its "Try again" through a restart, and through answers elsewhere.
+  const failure = $derived.by(() => {
+    const last = transcript.hasLater ? undefined : lastFailure(transcript.entries ?? []);
+    const isIdle = !agent.turn && agent.queued === 0;
+    const isOpen = trouble?.code === last?.error.code || (last?.isUnmet && isIdle);
+    return isOpen ? last : undefined;
   });
+  // That failure is shown once, with its buttons.
+  const entries = $derived((transcript.entries ?? []).filter(({ id }) => id !== failure?.id));
 
   const shown = $derived(passages(entries));
   const holdsAny = $derived(
-    troubled || Boolean(awaitedCage) || shown.length + chains.length + permissions.length > 0,
+    Boolean(failure ?? awaitedCage) || shown.length + chains.length + permissions.length > 0,
   );
   const parts = $derived(holdsAny ? contents.needed : contents.loaded);
 
@@ -124,6 +130,15 @@
   const mounts = $derived(city.everyone.flatMap((it) => it.mounts.map(({ name }) => name)));
   const source = $derived(citationPattern(mounts));
   const pattern = $derived(new RegExp(source, "g"));
+
+  /** A long turn begins before what is on the screen. */
+  async function forPrint(id: number) {
+    const around = { agent: agent.slug, conversation, before: id + 1, limit: LONGEST_TURN };
+    const said = answerEndingAt((await city.call("conversation.read", around)).entries, id);
+    const printed = said.map((it) => parts?.forPrint(it.text, it.citations ?? [], pattern));
+    return printed.join("\n\n");
+  }
+
   let previewed = $state.raw({ agent: "", reference: "" });
   let previewing = $state(false);
 
@@ -154,7 +169,7 @@
             {#if entry.body.type === "said" && isAnswer(index)}
               <parts.Export
                 source={{ type: "answer", agent: agent.slug, conversation, id: entry.id }}
-                markdown={parts.forPrint(entry.body.text, entry.body.citations ?? [], pattern)}
+                markdown={() => forPrint(entry.id)}
                 quiet
               />
             {/if}
@@ -170,7 +185,14 @@
       {/if}
       <Problem error={transcript.error} retry={transcript.refresh} />
       {#if holdsAny}<Problem error={contents.error} retry={() => location.reload()} />{/if}
-      {#if troubled && parts}<parts.Trouble {agent} />{/if}
+      {#if failure && parts}
+        <parts.Trouble {agent} {conversation} failure={failure.error} />
+      {:else if trouble && !failure && transcript.entries && !transcript.hasLater}
+        <p class="muted small">
+          {agent.name} could not finish something else.
+          <a href={city.href("needs-you")}>See what happened</a>
+        </p>
+      {/if}
       {#each queued as message (message.envelopeId)}
         <Message
           agent={agent.slug}
@@ -202,7 +224,7 @@
         <ArrowDown size={14} /> Go to the latest
       </button>
     {/if}
-    <Working {agent} here={conversation} />
+    <Working {agent} here={conversation} canTakeBack={queued.length > 0} />
     {#if isWithOwner(conversation)}
       <Composer bind:this={composer} {agent} {conversation} onsent={toEnd} />
     {/if}

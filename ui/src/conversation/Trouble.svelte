@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
-  import type { AgentStatus, Code } from "../bus/protocol.generated";
+  import type { AgentStatus, BusError, Code, ConversationId } from "../bus/protocol.generated";
   import { changing } from "../city/changing.svelte";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
@@ -27,12 +27,19 @@
     write_refused: "Go to the health check",
   };
 
-  const { agent, children }: { agent: AgentStatus; children?: Snippet } = $props();
+  type Props = {
+    agent: AgentStatus;
+    /** With its `failure`. Without them, it is about whatever the agent last failed on. */
+    conversation?: ConversationId;
+    failure?: BusError;
+    children?: Snippet;
+  };
+  const { agent, conversation, failure, children }: Props = $props();
   const city = getCity();
   const machine = getMachine();
   const retrying = new Attempt();
 
-  const error = $derived(retrying.error ?? agent.trouble);
+  const error = $derived(retrying.error ?? failure ?? agent.trouble);
   const status = $derived(machine.named(agent.runtime));
   // Settings can do nothing for a program of the owner's own.
   const runtimeCure = $derived(error && status && RUNTIME_CURES[error.code]);
@@ -43,7 +50,8 @@
   // What Settings last learnt may be older than this failure.
   const recheck = () => (runtimeCure ? machine.check(agent.runtime) : machine.checkCage());
   const change = () => (changing.agent = agent.slug);
-  const retry = () => retrying.run(() => city.call("agents.retry", { agent: agent.slug }));
+  const retry = () =>
+    retrying.run(() => city.call("agents.retry", { agent: agent.slug, conversation }));
 </script>
 
 <Problem {error}>

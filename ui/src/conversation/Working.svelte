@@ -7,7 +7,9 @@
   import Elapsed from "../kit/Elapsed.svelte";
   import { counted } from "../kit/words";
 
-  const { agent, here }: { agent: AgentStatus; here?: ConversationId } = $props();
+  /** Stop would drop a message that waits, so it gives way to that message's "Take back". */
+  type Props = { agent: AgentStatus; here?: ConversationId; canTakeBack?: boolean };
+  const { agent, here, canTakeBack }: Props = $props();
 
   const stalled = $derived(agent.presence === "stalled");
   const elsewhere = (id: ConversationId) =>
@@ -38,7 +40,7 @@
     {#if agent.presence === "limited" && agent.trouble}
       <button class="button small" onclick={tryNow}>Try now</button>
     {/if}
-    <Stop {agent} />
+    {#if !canTakeBack || agent.presence !== "paused"}<Stop {agent} />{/if}
   </div>
 {:else if agent.queued > 0}
   <p class="muted small" role="status">

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { grow, merge, passages } from "./entries";
+import { answerEndingAt, grow, lastFailure, merge, passages } from "./entries";
 
 const said = (id, revision, text) => ({ id, revision, body: { type: "said", text } });
 const tool = (id) => ({ id, revision: 0, body: { type: "tool" } });
@@ -38,4 +38,32 @@ test("a receipt is shown after the words and steps of its turn, and does not par
   const types = ["received", "tool", "receipt", "tool", "said", "received", "said"];
   const shown = passages(types.map((type, index) => ({ id: index + 1, body: { type } })));
   expect(shown.map(({ entry }) => entry.id)).toEqual([1, 2, 5, 3, 6, 7]);
+});
+
+const BODIES = {
+  asked: { type: "received", kind: "question" },
+  news: { type: "received", kind: "task.news" },
+  failed: { type: "failed", error: { code: "signed_out" } },
+  ...Object.fromEntries(["tool", "receipt", "notice"].map((type) => [type, { type }])),
+};
+const story = (words) =>
+  words
+    .split(" ")
+    .map((text, index) => ({ id: index + 1, body: BODIES[text] ?? { type: "said", text } }));
+
+test.each([
+  ["asked A receipt tool tool B tool C", 8, "ABC"],
+  ["asked A tool B asked C", 4, "AB"],
+  ["asked A tool asked tool B", 6, "B"],
+  ["asked A tool wrong notice tool right", 7, "right"],
+])("in “%s”, the answer that ends at %i is %s", (words, id, expected) => {
+  const parts = answerEndingAt(story(words), id);
+  expect(parts.map(({ text }) => text).join("")).toBe(expected);
+});
+
+test("only a failure that ends its conversation is still open", () => {
+  expect(lastFailure(story("asked tool failed receipt"))).toMatchObject({ id: 3, isUnmet: true });
+  expect(lastFailure(story("asked A news failed"))).toMatchObject({ isUnmet: false });
+  expect(lastFailure(story("asked failed A"))).toBeUndefined();
+  expect(lastFailure([])).toBeUndefined();
 });

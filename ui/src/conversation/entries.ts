@@ -22,6 +22,33 @@ export function grow(entries: Entry[], { id, revision, text }: Growth): Entry[] 
   return entries.with(index, { ...entry, revision, body });
 }
 
+export type Said = Extract<EntryBody, { type: "said" }>;
+
+/** The words of an entry, after all that was said on the way to them. The core exports the same. */
+export function answerEndingAt(entries: Entry[], id: number): Said[] {
+  const parts: Said[] = [];
+  let goesOn = true;
+  for (const { body } of entries.filter((it) => it.id <= id).reverse()) {
+    if (body.type === "receipt") continue;
+    if (body.type === "received" || body.type === "failed") break;
+    if (body.type === "said" && !goesOn) break;
+    if (body.type === "said") parts.unshift(body);
+    goesOn = body.type === "tool";
+  }
+  return parts;
+}
+
+/** The failure that ends a conversation, and whether it left a question or an answer unmet. */
+export function lastFailure(entries: Entry[]) {
+  const last = entries.findLast(({ body }) => !["receipt", "changed"].includes(body.type));
+  if (last?.body.type !== "failed") return undefined;
+  const sent = entries.findLast(({ body }) => body.type === "received")?.body;
+  const isTalk = sent?.type === "received" && ["question", "answer"].includes(sent.kind);
+  const { error } = last.body;
+  // A refused write need not have failed its turn.
+  return { id: last.id, error, isUnmet: isTalk && error.code !== "write_refused" };
+}
+
 /** An entry, with the run of tool uses that it begins. */
 export type Passage = { entry: Entry; tools: ToolUse[] };
 

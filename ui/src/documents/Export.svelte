@@ -8,12 +8,18 @@
   import Problem from "../kit/Problem.svelte";
   import { print } from "./print";
 
-  type Props = { source: ExportSource; markdown: string; quiet?: boolean };
+  type Props = {
+    source: ExportSource;
+    markdown: string | (() => Promise<string>);
+    quiet?: boolean;
+  };
   const { source, markdown, quiet = false }: Props = $props();
   const city = getCity();
 
   const saving = new Attempt();
   let savedAt = $state<string>();
+
+  const printIt = async () => print(typeof markdown === "string" ? markdown : await markdown());
 
   async function save() {
     const { name, base64 } = await city.call("documents.export", { source });
@@ -26,7 +32,7 @@
   <button class={["button", { quiet }]} disabled={saving.busy} onclick={() => saving.run(save)}>
     <FileDown size={15} /> Save for Word
   </button>
-  <button class={["button", { quiet }]} onclick={() => print(markdown)}>
+  <button class={["button", { quiet }]} onclick={() => saving.run(printIt)}>
     <Printer size={15} /> Print or PDF
   </button>
   {#if savedAt}<p class="muted small" role="status">Saved as {savedAt}</p>{/if}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import FileSearch from "@lucide/svelte/icons/file-search";
   import { untrack } from "svelte";
-  import type { Slug } from "../bus/protocol.generated";
+  import type { IndexProgress, Slug } from "../bus/protocol.generated";
   import { folderName } from "../city/agents";
   import { getCity } from "../city/city";
   import Meter from "../kit/Meter.svelte";
@@ -20,6 +20,8 @@
   const live = new Live(() => city.call("documents.status", { agent }));
 
   const folders = $derived(JSON.stringify([agent, city.agent(agent)?.mounts]));
+  const isThere = ({ mount }: IndexProgress) =>
+    !city.agent(agent)?.mounts.some(({ name, missing }) => name === mount && missing);
   const { models } = getMachine();
   const modelsThere = $derived(JSON.stringify([models.status?.scans, models.status?.meanings]));
   $effect(() => {
@@ -32,7 +34,7 @@
   });
 </script>
 
-{#each live.value ?? [] as progress (progress.mount)}
+{#each live.value?.filter(isThere) ?? [] as progress (progress.mount)}
   {const { mount, files, waiting, examples, problem } = $derived(progress)}
   {const text = $derived(standing({ ...progress, mount: folderName(city.agent(agent), mount) }))}
   <div class="index small muted">

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Catalogue, City, Overview } from "../bus/protocol.generated";
+  import OnDemand from "../kit/OnDemand.svelte";
   import Problem from "../kit/Problem.svelte";
   import { Live } from "../live/live.svelte";
   import { getMachine } from "../machine/machine.svelte";
@@ -26,7 +27,15 @@
 
 {#if overview.error}
   <Splash>
-    <Problem error={overview.error} retry={overview.refresh} />
+    {#if overview.error.code === "not_found"}
+      <h1>This city is not among your open ones</h1>
+      <p class="muted">It was archived, or its folder was moved or deleted.</p>
+      <OnDemand load={() => import("../cities/Archived.svelte")}>
+        {#snippet children(Archived)}<Archived />{/snippet}
+      </OnDemand>
+    {:else}
+      <Problem error={overview.error} retry={overview.refresh} />
+    {/if}
     <div class="row wrap">
       {#each cities.filter((city) => city.id !== id) as city (city.id)}
         <a class="button" href={href({ city: city.id, view: "hall" })}>Open {city.name}</a>

@@ -3,11 +3,13 @@
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import { meant } from "../kit/meant";
+  import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import { go, here } from "../route";
 
   const city = getCity();
   const leaving = new Attempt();
+  let asking = $state(false);
 
   // The demo leads its watcher to the committee once, and never away from another screen.
   $effect(() => {
@@ -28,13 +30,24 @@
   <p class="grow">
     <strong>This is a demo.</strong> Its agents are scripted and no model is involved.
   </p>
-  <button
-    {@attach meant}
-    class="button small"
-    disabled={leaving.busy}
-    onclick={() => leaving.run(leave)}
-  >
-    Leave the demo
-  </button>
+  <button class="button small" onclick={() => (asking = true)}>Leave the demo</button>
 </section>
-<Problem error={leaving.error} />
+
+<Modal bind:open={asking} title="End this demo?">
+  <p>
+    The demo is deleted, with any agents, instructions and conversations that you made in it.
+    <strong>Your own folders and cities are not touched.</strong>
+  </p>
+  <Problem error={leaving.error} />
+  <div class="row">
+    <button
+      {@attach meant}
+      class="button danger"
+      disabled={leaving.busy}
+      onclick={() => leaving.run(leave)}
+    >
+      Delete the demo
+    </button>
+    <button class="button quiet" onclick={() => (asking = false)}>Stay</button>
+  </div>
+</Modal>

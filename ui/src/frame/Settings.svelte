@@ -16,7 +16,11 @@
   <div class="page narrow stack loose">
     <header class="stack tight">
       <h1>Settings</h1>
-      <p class="muted">All but the budget hold for all your cities.</p>
+      <p class="muted">
+        All but the budget hold for all your cities. This city’s name, icon, backups and export are
+        in
+        <a href={city.href("city")}>City settings</a>.
+      </p>
     </header>
 
     <section class="stack" aria-label="The cage">

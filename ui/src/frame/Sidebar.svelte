@@ -77,7 +77,7 @@
     <div class="links">
       <h2 class="eyebrow">Agents</h2>
       {#each city.everyone as agent (agent.slug)}
-        {const { text, tone } = $derived(presence(agent))}
+        {const { text, tone } = $derived(presence(agent, city.cannotStart(agent)))}
         <a
           href={city.href("agent", agent.slug)}
           aria-current={here().id === agent.slug ? current("agent") : undefined}

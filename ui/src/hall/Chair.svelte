@@ -16,6 +16,7 @@
     !city.overview.city.demo &&
       city.everyone.some(({ mounts }) => mounts.some(({ kind }) => kind === "folder")),
   );
+  const cannotStart = $derived(city.cannotStart(seat));
   let choosing = $state(false);
 </script>
 
@@ -40,7 +41,7 @@
           {#if seat.mounts.length > 0}<span class="muted">{seat.mounts.length}</span>{/if}
         </button>
       {/snippet}
-      {#if agents.length > 0}
+      {#if agents.length > 0 && !cannotStart}
         <Empty
           icon={Landmark}
           title="What shall we decide?"
@@ -50,8 +51,13 @@
         <Empty
           icon={Landmark}
           title="Your city has a chair"
-          text="You can talk to it now, and it can answer from the folders that you give it. Add agents, each with its own folders, and it can put your questions to them."
+          text={cannotStart
+            ? `It cannot answer yet: ${city.runtimeName(seat.runtime)}, which it thinks with, is not ready on this computer.`
+            : "You can talk to it now, and it can answer from the folders that you give it. Add agents, each with its own folders, and it can put your questions to them."}
         >
+          {#if cannotStart}<a class="button primary" href={city.href("settings")}>
+              Get it ready
+            </a>{/if}
           {#if seat.mounts.length === 0}
             <button class="button" onclick={() => (choosing = true)}>Give it a folder</button>
           {/if}

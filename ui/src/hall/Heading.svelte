@@ -2,13 +2,13 @@
   import type { Snippet } from "svelte";
   import type { CityMap } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
-  import { counted, fileName } from "../kit/words";
+  import { counted, fileName, plain } from "../kit/words";
 
   const { map, children }: { map?: CityMap; children: Snippet } = $props();
   const city = getCity();
   const { agents, committees } = $derived(city.overview);
 
-  const title = $derived(map?.goal ?? city.overview.city.name);
+  const title = $derived(map?.goal ? plain(map.goal) : city.overview.city.name);
   const summary = $derived.by(() => {
     if (agents.length === 0) {
       return "No agents yet. Each one you add gets a building here, and a crate for each of its folders.";

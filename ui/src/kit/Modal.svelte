@@ -14,13 +14,23 @@
     if (first) event.preventDefault();
     first?.focus();
   }
+
+  /** A stray click does not close a dialog that asks for answers. */
+  function keepAnswers(event: Event) {
+    if (content?.querySelector("input, select, textarea")) event.preventDefault();
+  }
 </script>
 
 {#if open && popups.needed}
   {const { Dialog } = popups.needed}
   <Dialog.Root bind:open>
     <Dialog.Portal>
-      <Dialog.Content bind:ref={content} preventScroll={false} onOpenAutoFocus={focusFirst}>
+      <Dialog.Content
+        bind:ref={content}
+        preventScroll={false}
+        onOpenAutoFocus={focusFirst}
+        onInteractOutside={keepAnswers}
+      >
         {#snippet child({ props })}
           <div class="overlay">
             <div {...props} class={["modal", { wide }]}>

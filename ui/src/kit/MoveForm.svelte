@@ -12,11 +12,17 @@
 
   const draft = untrack(() => new Draft(move.key, move.blank ?? blankValues(move.questions)));
   const sending = new Attempt();
+  const isResumed = draft.started;
   const answers = $derived(new Answers(draft.value));
 
   function toggle(name: string, item: string): string[] {
     const items = answers.list(name);
     return items.includes(item) ? items.filter((other) => other !== item) : [...items, item];
+  }
+
+  function leave() {
+    if (move.edits) draft.clear();
+    onclose?.();
   }
 
   function send(event: SubmitEvent) {
@@ -87,12 +93,18 @@
     </div>
   {/each}
   <div class="stack">
+    {#if move.edits && isResumed && draft.started}
+      <div class="card warn row small" role="status">
+        <p class="grow">This has changes from before that you did not save.</p>
+        <button type="button" class="button small" onclick={() => draft.clear()}>Drop them</button>
+      </div>
+    {/if}
     <Problem error={sending.error} />
     <div class="row">
       <button {@attach meant} class="button {move.tone ?? 'primary'}" disabled={sending.busy}>
         {move.label}
       </button>
-      {#if onclose}<button type="button" class="button quiet" onclick={onclose}>
+      {#if onclose}<button type="button" class="button quiet" onclick={leave}>
           Not now
         </button>{/if}
     </div>

@@ -1,6 +1,16 @@
 import type { BusError } from "../bus/protocol.generated";
 import { asBusError } from "../bus/refusal";
 
+let latest: Event | undefined;
+for (const type of ["click", "submit"]) addEventListener(type, (it) => (latest = it), true);
+
+/** The button whose press is being handled just now. */
+function pressed(): Element | null {
+  if (!latest || latest.eventPhase === Event.NONE) return null;
+  if (latest instanceof SubmitEvent) return latest.submitter;
+  return latest.target instanceof Element ? latest.target.closest("button") : null;
+}
+
 /** Something that the owner asked for: whether it is under way, and why it was refused. */
 export class Attempt {
   busy = $state(false);
@@ -10,12 +20,16 @@ export class Attempt {
     if (this.busy) return;
     this.busy = true;
     this.error = undefined;
+    // It is not disabled, which would take the keyboard's focus from it.
+    const button = pressed()?.hasAttribute("aria-busy") ? null : pressed();
+    button?.setAttribute("aria-busy", "true");
     try {
       await work();
     } catch (thrown) {
       this.error = asBusError(thrown);
     } finally {
       this.busy = false;
+      button?.removeAttribute("aria-busy");
     }
   }
 }

@@ -1,6 +1,10 @@
+import { untrack } from "svelte";
+
 /** What is being typed into a form. It outlives leaving the screen and closing the window. */
 export class Draft<T extends object> {
   value: T;
+  /** Told of each change. It is given nothing once the draft is blank again. */
+  onkeep?: (typed?: T) => void;
   #key: string;
   #blank: string;
 
@@ -11,6 +15,10 @@ export class Draft<T extends object> {
     $effect(() => this.#keep());
   }
 
+  get started(): boolean {
+    return JSON.stringify(this.value) !== this.#blank;
+  }
+
   clear() {
     this.value = JSON.parse(this.#blank);
     // The form may be gone before its effect runs again.
@@ -19,6 +27,7 @@ export class Draft<T extends object> {
 
   #keep() {
     const typed = JSON.stringify(this.value);
+    untrack(() => this.onkeep?.(typed === this.#blank ? undefined : JSON.parse(typed)));
     try {
       if (typed === this.#blank) localStorage.removeItem(this.#key);
       else localStorage.setItem(this.#key, typed);

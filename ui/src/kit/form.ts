@@ -34,6 +34,8 @@ export type Move = {
   about?: string;
   tone?: "primary" | "danger";
   questions: Question[];
+  /** It changes what is stored, so "Not now" goes back to that. */
+  edits?: boolean;
   /** The first answers, if not only those of its questions. */
   blank?: Values;
   send: (answers: Answers) => Promise<unknown>;

@@ -1,6 +1,8 @@
+import { untrack } from "svelte";
 import type { BusError, CityId } from "../bus/protocol.generated";
 import { asBusError } from "../bus/refusal";
 import { bus } from "../live/core.svelte";
+import type { Draft } from "./draft.svelte";
 
 /** Drafts are read and written in turn, so that a form finds what the last one left. */
 let turn = Promise.resolve();
@@ -70,4 +72,18 @@ export class KeptDraft<T extends object> {
   #inTurn(work: () => Promise<void>) {
     turn = turn.then(work).catch((thrown) => void (this.error = asBusError(thrown)));
   }
+}
+
+/** Has the core keep a copy of a long text's draft: a browser's storage goes with the core's port. */
+export function keepCopy<T extends object>(draft: Draft<T>, name: string, city: CityId) {
+  const copy = new KeptDraft<{ typed?: T }>(name, {}, city);
+  $effect(() => {
+    if (!copy.loaded) return;
+    untrack(() => {
+      const { typed } = copy.value;
+      draft.onkeep = (typed) => copy.restart({ typed });
+      if (draft.started) draft.onkeep(draft.value);
+      else if (typed) draft.value = typed;
+    });
+  });
 }

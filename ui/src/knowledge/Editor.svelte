@@ -5,11 +5,12 @@
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import { Draft } from "../kit/draft.svelte";
+  import { keepCopy } from "../kit/kept.svelte";
   import Markdown from "../kit/Markdown.svelte";
   import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import Clash from "./Clash.svelte";
-  import { addressOf, PROMPTS } from "./guides";
+  import { addressOf, draftNameOf, PROMPTS } from "./guides";
 
   let { guide = $bindable(), reread }: { guide: Guide; reread: () => void } = $props();
   const city = getCity();
@@ -18,6 +19,7 @@
   /** Until something is typed there is no draft, and the text follows the file. */
   type Edit = { text?: string; version?: string };
   const draft = untrack(() => new Draft<Edit>(`${city.id}:guide:${addressOf(guide)}`, {}));
+  untrack(() => keepCopy(draft, draftNameOf(guide), city.id));
   const saving = new Attempt();
   let previewing = $state(false);
   let box = $state<HTMLTextAreaElement>();
@@ -97,7 +99,9 @@
     <p id={hint} class="muted small">{PROMPTS[guide.topic]}</p>
     <div class="row wrap">
       {#if !guide.locked}
-        <button class="button primary" disabled={!changed} onclick={() => save()}>Save</button>
+        <button class="button primary" disabled={!changed || saving.busy} onclick={() => save()}>
+          Save
+        </button>
       {/if}
       <button class="button" onclick={() => (previewing = !previewing)}>
         {previewing ? "Back to the text" : "Preview"}

@@ -37,3 +37,9 @@ export function withOwn(shipped: Catalogue, guides: GuideTitle[], domain: string
     ),
   };
 }
+
+const LONGEST_SLUG = 80;
+
+/** What the core calls its unsaved text. */
+export const draftNameOf = ({ topic, id }: WhichGuide) =>
+  [topic, id].filter(Boolean).join("-").slice(0, LONGEST_SLUG);

@@ -72,7 +72,7 @@ export function survey(city: OpenCity, map: CityMap): Town {
     const verified = verifiedWork.get(agent.slug) ?? 0;
     const shape = building(style, verified);
     const origin = project(moved(onGround(lot), SETBACK, style === "hall" ? 0 : 1));
-    const state = presence(agent);
+    const state = presence(agent, city.cannotStart(agent));
     const calls = state.tone === "warn" || state.tone === "bad";
     return {
       ...{ agent, lot, style, shape, origin, state, calls, verified },

@@ -1,20 +1,13 @@
 <script lang="ts">
-  import type { Motion, TaskStatus } from "../bus/protocol.generated";
+  import type { Motion } from "../bus/protocol.generated";
   import Cited from "../citations/Cited.svelte";
   import { getCity } from "../city/city";
   import Problem from "../kit/Problem.svelte";
   import { moment } from "../kit/words";
+  import { standing } from "../tasks/words";
   import { tasking } from "./moves";
   import Moves from "../kit/Moves.svelte";
   import { STATUS, tallied } from "./words";
-
-  const PROGRESS: Record<TaskStatus, string> = {
-    open: "not begun",
-    claimed: "under way",
-    submitted: "being checked",
-    settled: "finished",
-    abandoned: "given up",
-  };
 
   const { motion }: { motion: Motion } = $props();
   const city = getCity();
@@ -31,10 +24,10 @@
     <p class="muted small">{city.nameOf(motion.closedBy)} closed it · {moment(motion.closedAt)}</p>
   {/if}
   <Problem error={tasks.error} retry={tasks.refresh} />
-  {#each tasks.value ?? [] as { id, title, status } (id)}
+  {#each tasks.value ?? [] as task (task.id)}
     <p>
-      Task: <a href={city.href("tasks", id)}>{title}</a>
-      <span class="muted">· {PROGRESS[status]}</span>
+      Task: <a href={city.href("tasks", task.id)}>{task.title}</a>
+      <span class="muted">· {standing(task, city.overview).text}</span>
     </p>
   {/each}
   {#if tasks.value && motion.status === "adopted" && city.overview.city.writable}

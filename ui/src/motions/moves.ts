@@ -4,6 +4,7 @@ import type { Ballot, Motion, MotionDefaults, SpeechStance } from "../bus/protoc
 import type { OpenCity } from "../city/city";
 import type { Answers, Move, Question } from "../kit/form";
 import type { Option } from "../kit/words";
+import { tagsIn } from "../routing/words";
 import { awaited } from "./words";
 
 const ROUNDS: Option[] = ["Once", "Twice", "Three times", "Four times"].map((label, index) => ({
@@ -95,6 +96,7 @@ export const raising = (city: OpenCity, { roles }: MotionDefaults): Move => ({
 export const settingDefaults = (city: OpenCity, defaults: MotionDefaults): Move => ({
   key: `${city.id}:motion-defaults`,
   label: "Save",
+  edits: true,
   questions: [
     ...whoArgues(city, defaults.roles),
     {
@@ -190,13 +192,26 @@ export const tasking = (city: OpenCity, motion: Motion, isFirst: boolean): Move 
   questions: [
     { kind: "line", name: "title", label: "The task", initial: isFirst ? motion.question : "" },
     { kind: "lines", name: "done", label: "How you will know it is done" },
+    {
+      kind: "line",
+      name: "tags",
+      label: "Sorts of work",
+      hint: "Put commas between them. With none, every guardrail of the city applies.",
+      optional: true,
+    },
   ],
   send: (answers) =>
     city.call("task.open", {
       title: answers.text("title"),
-      goal: `The team adopted this motion: ${motion.question}\n\n${motion.rationale}`,
+      goal: [
+        `The team adopted this motion: ${motion.question}`,
+        motion.context && `Background: ${motion.context}`,
+        motion.rationale,
+      ]
+        .filter(Boolean)
+        .join("\n\n"),
       done: answers.list("done"),
-      tags: [],
+      tags: tagsIn(answers.text("tags")),
       dependsOn: [],
       mounts: [],
       motion: motion.id,

@@ -80,7 +80,10 @@ function commands(city: OpenCity): Choice[] {
     to("Usage", Gauge, "usage", "budget cost tokens"),
     to("Settings", Settings, "settings", "runtimes sign in health"),
     to("City settings", Building, "city", "rename archive domain"),
-    to("All cities", Archive, "cities", "switch restore archived"),
+    to("Export or back up this city", Archive, "city", "backups restore save share template"),
+    to("Reset this city", Building, "city", "start over empty"),
+    to("Icon and shortcuts", Building, "city", "desktop picture emblem"),
+    to("All cities", Archive, "cities", "switch restore archived import"),
     to("New city", Plus, "new-city", "create add"),
     to("Help", CircleHelp, "help", "guide manual"),
     { label: "Watch a demo", look: Play, run: watchDemo },
@@ -109,6 +112,7 @@ export function offer(
     label: name,
     look: city.colourOf(slug),
     aside: city.roleName(role),
+    also: "folders skills",
     run: () => city.go("agent", slug),
   }));
   const others = cities

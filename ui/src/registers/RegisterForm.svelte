@@ -39,6 +39,11 @@
     list?.querySelector<HTMLElement>("li:last-child input")?.focus();
   }
 
+  function leave() {
+    if (was) draft.clear();
+    onclose();
+  }
+
   async function save() {
     await give(city, watched);
     const { id } = await city.call("routine.set", {
@@ -127,7 +132,7 @@
     <button {@attach meant} class="button primary" disabled={saving.busy}>
       {was ? "Save" : "Start the register"}
     </button>
-    <button type="button" class="button quiet" onclick={onclose}>Not now</button>
+    <button type="button" class="button quiet" onclick={leave}>Not now</button>
     <p class="muted small grow">
       {was ? "A new column has every file read again." : "Reading counts against the budget."}
     </p>

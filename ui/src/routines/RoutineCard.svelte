@@ -65,9 +65,11 @@
         now.
       </p>
     {/if}
-    {#if last?.outcome.type !== "failed"}<Problem error={routine.problem} />{/if}
+    {#if last?.outcome.type !== "failed" || last.outcome.error.message !== routine.problem?.message}<Problem
+        error={routine.problem}
+      />{/if}
     <Problem error={doing.error} />
-    <div class="row wrap">
+    <fieldset class="row wrap" disabled={doing.busy}>
       <button {@attach meant} class="button small" onclick={() => doing.run(start)}>Run now</button>
       <button
         {@attach routine.paused && meant}
@@ -78,7 +80,7 @@
       </button>
       <button class="button small" onclick={() => (changing = true)}>Change…</button>
       <button class="button small quiet" onclick={() => (removing = true)}>Remove…</button>
-    </div>
+    </fieldset>
   </li>
 {/if}
 

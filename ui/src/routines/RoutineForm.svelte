@@ -18,8 +18,11 @@
   let timing = $state<Timing>(timingBefore);
   let watched = $state.raw(firstWatched(city, was));
 
-  const named = (agents: AgentStatus[]) => () =>
-    agents.map(({ slug, name }) => ({ value: slug, label: name }));
+  // One that was removed could not be unticked.
+  const agents = was?.agents?.filter((slug) => city.agent(slug));
+
+  const named = (all: AgentStatus[]) => () =>
+    all.map(({ slug, name }) => ({ value: slug, label: name }));
   const text = (label: string): Question => ({
     kind: "text",
     name: "text",
@@ -40,7 +43,7 @@
         kind: "menu",
         name: "agents",
         label: "Whom to ask",
-        initial: was?.agents?.[0] ?? city.others[0]?.slug,
+        initial: agents?.[0] ?? city.others[0]?.slug,
         options: named(city.others),
       },
     ],
@@ -62,7 +65,7 @@
         kind: "many",
         name: "agents",
         label: "Members",
-        initial: was?.agents,
+        initial: agents,
         options: named(city.overview.agents),
       },
     ],
@@ -93,6 +96,7 @@
   const move: Move = $derived({
     key: `${city.id}:routine:${was?.id ?? "new"}:${kind}`,
     label: was ? "Save" : "Add the routine",
+    edits: Boolean(was),
     questions: [
       ...particulars[kind].filter(
         ({ name }) => timing !== "file" || kind !== "ask" || name !== "agents",

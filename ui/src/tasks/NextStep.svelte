@@ -11,6 +11,7 @@
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
   import PermissionCard from "../permissions/PermissionCard.svelte";
+  import HeldUp from "./HeldUp.svelte";
   import { legalMoves } from "./moves";
   import { DEED, HINDRANCE } from "./words";
 
@@ -82,6 +83,7 @@
       </button>
     {/if}
   </div>
+  <HeldUp {task} />
   {#if waiting?.lapse && waiting.lastWords}<p class="excerpt small">{waiting.lastWords}</p>{/if}
   {#if form}
     {#key form.key}

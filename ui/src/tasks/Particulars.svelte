@@ -46,7 +46,7 @@
           {city.nameOf(task.owner)}
         </a>
       {:else}
-        {task.owner}
+        {city.nameOf(task.owner)}
       {/if}
       <p class="muted small">{chosen}</p>
     </dd>
@@ -65,7 +65,10 @@
   {/if}
   {#each earlier.value?.filter(({ id }) => task.dependsOn.includes(id)) ?? [] as it (it.id)}
     <dt>Comes after</dt>
-    <dd><a href={city.href("tasks", it.id)}>{it.title}</a> <Pill {...standing(it)} /></dd>
+    <dd>
+      <a href={city.href("tasks", it.id)}>{it.title}</a>
+      <Pill {...standing(it, city.overview)} />
+    </dd>
   {/each}
 </dl>
 

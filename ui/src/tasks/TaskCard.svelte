@@ -29,7 +29,7 @@
         <span class="small clip">{city.nameOf(task.owner)}</span>
       </span>
     {/if}
-    <Pill {...standing(task)} />
+    <Pill {...standing(task, city.overview)} />
   </div>
 </a>
 

@@ -44,7 +44,7 @@
               <a class="eyebrow" href={city.href("tasks")}>All tasks</a>
               <h1 dir="auto">{task.title}</h1>
             </div>
-            <Pill {...standing(task)} />
+            <Pill {...standing(task, city.overview)} />
           </div>
           <Steps label="Progress" {...progress(task)} ended={!task.waiting} />
         </header>

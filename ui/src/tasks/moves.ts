@@ -5,6 +5,7 @@ import { OWNER, type OpenCity } from "../city/city";
 import type { Answers, Move, Question } from "../kit/form";
 import type { Option } from "../kit/words";
 import { QUALITY } from "../routing/quality";
+import { COSTS } from "../routing/words";
 import { bare, criteriaOf, needsSignOff } from "./words";
 
 const DECISIONS: Option<ReviewDecision>[] = [
@@ -119,7 +120,7 @@ function allMoves(task: Task, city: OpenCity) {
           evidence: answers.list("evidence"),
           ...score(answers),
         }),
-      "It passes if every point is met. Otherwise it goes back to its agent. What was handed in is below.",
+      "It passes if every point is met. Otherwise it goes back to its agent, and scores 1 or 2. What was handed in is below.",
     ),
     settle: move(
       "Score it and finish",
@@ -144,6 +145,25 @@ function allMoves(task: Task, city: OpenCity) {
       [{ kind: "day", name: "day", label: "Due by", hint: "Empty for none.", optional: true }],
       (answers) => city.call("task.edit", { taskId, deadline: answers.text("day") }),
     ),
+    cost: {
+      ...move(
+        "Change the cost limit",
+        [
+          {
+            kind: "menu",
+            name: "cost",
+            label: "The most its agent may cost",
+            initial: task.costCeiling,
+            options: () => COSTS,
+          },
+        ],
+        (answers) => {
+          const costCeiling = COSTS.find(({ value }) => value === answers.text("cost"))?.value;
+          return city.call("task.edit", { taskId, costCeiling });
+        },
+      ),
+      edits: true,
+    },
     drop: {
       ...move(
         "Drop the task",
@@ -183,6 +203,7 @@ export function legalMoves(task: Task, city: OpenCity): { now: Move[]; more: Mov
     [it.appoint, (step === "review" || step === "check") && hasOthers, waiting.lapse !== null],
     [it.sendBack, step === "check", waiting.actor === OWNER],
     [it.settle, step !== "check" && !needsSignOff(task) && !hindrance, step === "decide"],
+    [it.cost, step === "assign", isStuck && task.costCeiling !== "high"],
     [it.deadline, true, waiting.overdue],
     [it.drop, true, false],
   ];

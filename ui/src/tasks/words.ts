@@ -1,4 +1,11 @@
-import type { Hindrance, ReviewDecision, Stakes, Task, TaskStep } from "../bus/protocol.generated";
+import type {
+  Hindrance,
+  Overview,
+  ReviewDecision,
+  Stakes,
+  Task,
+  TaskStep,
+} from "../bus/protocol.generated";
 import type { Badge, Option } from "../kit/words";
 
 const GUARDRAIL = "[guardrail] ";
@@ -43,7 +50,8 @@ const UNDER_WAY: Record<TaskStep, string> = {
   decide: "Needs you",
 };
 
-export function standing({ waiting, status, result, settlement }: Task): Badge {
+export function standing(task: Task, { pending }: Pick<Overview, "pending">): Badge {
+  const { id, waiting, status, result, settlement } = task;
   if (waiting?.overdue) return { text: "Overdue", tone: "warn" };
   if (waiting?.needsOwner) return { text: "Needs you", tone: "warn" };
   if (waiting?.hindrance === "handoff") return { text: "Blocked", tone: "plain" };
@@ -52,6 +60,8 @@ export function standing({ waiting, status, result, settlement }: Task): Badge {
   if (waiting) return { text: UNDER_WAY[waiting.step], tone: "accent" };
   if (status === "abandoned") return { text: "Dropped", tone: "plain" };
   if (result === "fail") return { text: "Failed", tone: "bad" };
+  if (pending.some(({ matter }) => matter.type === "worktree" && matter.id === id))
+    return { text: "Changes to review", tone: "warn" };
   if (settlement?.verified === false) return { text: "Done, unchecked", tone: "plain" };
   return { text: "Done", tone: "good" };
 }

@@ -4,7 +4,7 @@
   import { counted } from "../kit/words";
   import Bar from "./Bar.svelte";
   import BudgetForm from "./BudgetForm.svelte";
-  import { amount, figure, isExtended, leftOut, MEASURES, NAMES, percent } from "./words";
+  import { figure, isExtended, leftOut, limitOf, MEASURES, NAMES, percent } from "./words";
 
   const city = getCity();
   let editing = $state(false);
@@ -22,12 +22,11 @@
   </div>
   <dl>
     {#each MEASURES as measure (measure)}
-      {const limit = $derived(limits[measure])}
       {const missing = $derived(leftOut(today, measure))}
       <div>
         <dt class="muted small">{NAMES[measure]}</dt>
         <dd class={["figure", { muted: today[measure] === null }]}>{figure(today, measure)}</dd>
-        <dd class="muted small">{limit ? `of ${amount(measure, limit)} a day` : "No limit"}</dd>
+        <dd class="muted small">{limitOf(budget, measure)}</dd>
         {#if missing > 0}<dd class="muted small">{counted(missing, "turn")} not reported</dd>{/if}
       </div>
     {/each}

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { calendar, figure, isExtended, percent, tightest } from "./words";
+import { calendar, figure, isExtended, limitOf, percent, tightest } from "./words";
 
 const spend = { turns: 3, tokens: 184_000, cost: null, turnsWithoutTokens: 0, turnsWithoutCost: 3 };
 const limits = { turns: 300, tokens: 1_000_000, cost: 5 };
@@ -17,6 +17,8 @@ test("the tightest limit is the one shown, and a resumed day is told apart", () 
   expect(tightest({ today: spend, limits: { turns: null, tokens: null, cost: 5 } })).toBe("cost");
   expect(isExtended({ today: spend, limits, used: 0.184 })).toBe(false);
   expect(isExtended({ today: spend, limits, used: 0.01 })).toBe(true);
+  const turns = (used) => limitOf({ today: spend, limits: { turns: 2 }, used }, "turns");
+  expect([1.5, 0.5].map(turns)).toEqual(["of 2 a day", "2 a day, and the extra that you allowed"]);
   expect([0.29, 0.999, 1.4].map(percent)).toEqual(["29%", "99%", "100%"]);
 });
 

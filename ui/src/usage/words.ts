@@ -59,6 +59,14 @@ export function isExtended(budget: BudgetStatus): boolean {
   return share(budget, tightest(budget)) > budget.used + 1e-6;
 }
 
+/** What follows today's figure. */
+export function limitOf(budget: BudgetStatus, measure: Measure): string {
+  const limit = budget.limits[measure];
+  if (!limit) return "No limit";
+  const daily = `${amount(measure, limit)} a day`;
+  return isExtended(budget) ? `${daily}, and the extra that you allowed` : `of ${daily}`;
+}
+
 export const percent = (used: number) => `${Math.min(100, Math.floor(used * 100 + 1e-6))}%`;
 export const dayName = (day: string) => DAY().format(new Date(day));
 

@@ -1,7 +1,9 @@
 <script lang="ts">
+  import { MAX_NAME_CHARACTERS } from "../agents/names";
   import RoleSelect from "../agents/RoleSelect.svelte";
   import RuntimeChoices from "../agents/RuntimeChoices.svelte";
   import type { Catalogue } from "../bus/protocol.generated";
+  import { Refusal } from "../bus/refusal";
   import { BLANK_ROLE } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
@@ -43,8 +45,20 @@
 
   function advance(event: SubmitEvent) {
     event.preventDefault();
-    if (answers.at > 0) return void creating.run(create);
-    creating.error = undefined;
+    void creating.run(answers.at > 0 ? create : checkName);
+  }
+
+  /** A name is refused beside its field, and not a step later. */
+  async function checkName() {
+    const name = answers.name.trim();
+    const cities = await bus.call("cities.list", {});
+    const other = cities.find((it) => it.name.toLowerCase() === name.toLowerCase());
+    if (other || [...name].length > MAX_NAME_CHARACTERS) {
+      const message = other
+        ? `You already have a city called “${other.name}”.`
+        : `A name stops at ${MAX_NAME_CHARACTERS} characters.`;
+      throw new Refusal({ code: "invalid_input", message, hint: "Choose another name." });
+    }
     answers.at = 1;
   }
 

@@ -64,7 +64,7 @@
     </p>
   {/if}
   <Problem error={isExplained ? undefined : (deciding.error ?? pushed?.problem)} />
-  <div class="row wrap">
+  <fieldset class="row wrap" disabled={deciding.busy}>
     {#if pushed?.pullRequest}
       {const address = $derived(pushed.pullRequest)}
       <button
@@ -91,5 +91,5 @@
     {/if}
     {#if !fate}<button {@attach meant} class="button" onclick={keep}>Keep the branch</button>{/if}
     {#if deciding.busy && doing}<Busy text={doing} />{/if}
-  </div>
+  </fieldset>
 {/if}

@@ -1,18 +1,16 @@
 import { SvelteMap } from "svelte/reactivity";
 import type { Kind, MountKind, Protection, Starter } from "../../bus/protocol.generated";
-import { Refusal } from "../../bus/refusal";
 import { BLANK_ROLE, type OpenCity } from "../../city/city";
 import { KeptDraft } from "../../kit/kept.svelte";
 import type { Machine } from "../../machine/machine.svelte";
 import { engineToOffer, type Engine } from "../../machine/engine";
 import type { Granted } from "../folders";
+import { checkName } from "../names";
 
 export const STEPS = ["Name", "Kind of work", "Role", "Folders", "Runtime", "Skills"] as const;
 export type Step = (typeof STEPS)[number];
 
 export type NewFolder = Granted & { kind: MountKind };
-
-const MAX_NAME_CHARACTERS = 80;
 
 const BLANK = {
   step: "Name" as Step,
@@ -102,21 +100,22 @@ export class NewAgent {
     folders.splice(instead ? folders.indexOf(instead) : folders.length, instead ? 1 : 0, ...added);
   }
 
-  addSkill(path: string) {
+  async addSkill(path: string) {
+    await this.city.call("skills.check", { src: path });
     if (!this.answers.skills.includes(path)) this.answers.skills.push(path);
   }
 
   /** Takes in what is still only typed, and refuses now what the last step would refuse. */
   async confirm(step: Step) {
     const { answers } = this;
-    if (step === "Name") this.#checkName();
+    if (step === "Name") checkName(this.city, this.name);
     if (step === "Runtime") Object.assign(answers, this.engine);
     if (step === "Folders" && answers.typedPath.trim()) {
       await this.addFolder(answers.typedPath.trim());
       answers.typedPath = "";
     }
     if (step === "Skills" && answers.typedSkill.trim()) {
-      this.addSkill(answers.typedSkill.trim());
+      await this.addSkill(answers.typedSkill.trim());
       answers.typedSkill = "";
     }
   }
@@ -149,16 +148,5 @@ export class NewAgent {
     const asking = this.city.call("folders.inspect", { path, quick: true, access: "write" });
     // The folder's own row says what is wrong with it.
     this.#protections.set(path, (await asking.catch(() => null))?.protection ?? null);
-  }
-
-  #checkName() {
-    const wanted = this.name.toLowerCase();
-    const other = this.city.everyone.find(({ name }) => name.toLowerCase() === wanted);
-    const tooLong = [...this.name].length > MAX_NAME_CHARACTERS;
-    if (!other && !tooLong) return;
-    const message = other
-      ? `This city already has an agent “${other.name}”.`
-      : `A name stops at ${MAX_NAME_CHARACTERS} characters.`;
-    throw new Refusal({ code: "invalid_input", message, hint: "Choose another name." });
   }
 }
