@@ -17,6 +17,8 @@ pub struct Grid {
     pub hidden_rows: BTreeSet<u32>,
     /// The first and the last cell of each merged range.
     pub merged: Vec<[(u32, u32); 2]>,
+    /// The cells whose formula sums other rows of their own column.
+    pub summing: BTreeSet<(u32, u32)>,
     /// Those that hold anything, each from its first column to its last value.
     pub rows: BTreeMap<u32, Vec<Datum>>,
     /// What the file's form suggests before the decimals, as a CSV's separator does.

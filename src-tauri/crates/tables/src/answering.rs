@@ -5,7 +5,7 @@ use rusqlite::{Row, types::ValueRef};
 
 use crate::{
     quoted, refused, sources,
-    sql::{exact, tokens, traps},
+    sql::{blanks, exact, tokens, traps},
     store::Field,
     tables::{Known, Tables},
 };
@@ -31,11 +31,12 @@ pub fn answer(query: &Query) -> Result<Found, Unanswered> {
     }
     let columns = written.column_names().map(str::to_owned).collect();
     let read = tables.read();
-    traps::refuse(&asked, &Vec::from_iter(read.iter().flat_map(|(_, fields)| fields.clone())))?;
+    let fields = Vec::from_iter(read.iter().flat_map(|(_, fields)| fields.clone()));
+    traps::refuse(&asked, &fields)?;
     let notes = read.iter().flat_map(|(table, fields)| notes(table, fields.iter().copied()));
     let mut found = Found { columns, notes: notes.collect(), ..Found::default() };
 
-    let exact = exact::rewritten(&asked);
+    let exact = blanks::rewritten(&exact::rewritten(&asked), &fields);
     if query.wants_sources {
         found.sources = sources::of(&tables, &exact).map_err(refusal)?;
         return Ok(found);
@@ -47,6 +48,7 @@ pub fn answer(query: &Query) -> Result<Found, Unanswered> {
     {
         found.add(scalars(row, found.columns.len()).map_err(refusal)?, &mut bytes);
     }
+    found.notes.extend(tables.gaps.notes());
     Ok(found.finish("Sum or filter them, or page with LIMIT and OFFSET."))
 }
 

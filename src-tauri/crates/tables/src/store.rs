@@ -32,6 +32,8 @@ pub struct Field {
     pub name: String,
     pub kind: Kind,
     pub has_time: bool,
+    /// Whether it holds `9:00` and `10:30`, or `9` and `010`, which text puts in the wrong order.
+    pub is_misordered: bool,
     pub currencies: Vec<String>,
     /// The one that tells each row's currency, if there are several.
     pub currency_column: Option<String>,
@@ -41,8 +43,8 @@ pub struct Field {
 
 impl Field {
     pub fn new(name: String, kind: Kind) -> Self {
-        let (has_time, currencies, currency_column, notes) = Default::default();
-        Self { name, kind, has_time, currencies, currency_column, notes }
+        let (has_time, is_misordered, currencies, currency_column, notes) = Default::default();
+        Self { name, kind, has_time, is_misordered, currencies, currency_column, notes }
     }
 
     pub fn type_name(&self) -> &'static str {

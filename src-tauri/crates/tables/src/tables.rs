@@ -36,6 +36,7 @@ pub struct Known {
 pub struct Tables {
     pub connection: Connection,
     pub known: Vec<Known>,
+    pub gaps: Arc<functions::Gaps>,
     /// The names of each table and column that a statement has been allowed to read.
     read: Arc<Mutex<BTreeSet<(String, String)>>>,
 }
@@ -47,7 +48,8 @@ impl Tables {
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let path = main.map_or(Path::new(":memory:"), |it| &it.store);
         let connection = Connection::open_with_flags(path, flags).or(Err(Unanswered::Lost))?;
-        let mut tables = Self { connection, known: Vec::new(), read: Arc::default() };
+        let (known, gaps, read) = Default::default();
+        let mut tables = Self { connection, known, gaps, read };
         tables.run(&format!(
             "PRAGMA temp_store = MEMORY; PRAGMA hard_heap_limit = {MAX_MEMORY}; \
              PRAGMA mmap_size = {MAX_MEMORY}"
@@ -98,7 +100,7 @@ impl Tables {
 
     fn confine(&mut self) -> rusqlite::Result<()> {
         let connection = &mut self.connection;
-        functions::add(connection)?;
+        functions::add(connection, &self.gaps)?;
         // Otherwise a misspelt "name" is taken for a string.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
         connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;

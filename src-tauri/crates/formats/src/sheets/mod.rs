@@ -7,6 +7,7 @@ mod number;
 pub mod ods;
 mod ods_styles;
 mod styles;
+mod summing;
 mod value;
 pub mod xls;
 pub mod xlsb;
@@ -143,11 +144,18 @@ impl Sheet {
     }
 
     fn formula(&mut self, at: At, formula: &str) -> Result<(), Unread> {
+        self.note_sum(at, formula);
         // `calamine` gives its complaint in place of a formula that it cannot write out.
         if formula.is_empty() || formula.starts_with("Unrecognised formula") {
             return self.write(at, "[formula not read]");
         }
         self.write(at, &format!("[formula: ={formula}]"))
+    }
+
+    fn note_sum(&mut self, at: At, formula: &str) {
+        if let Some(grid) = &mut self.grid {
+            grid.summing.extend(summing::sums_own_column(formula, at).then_some(at));
+        }
     }
 
     fn comment(&mut self, at: At, author: &str, text: &str) -> Result<(), Unread> {

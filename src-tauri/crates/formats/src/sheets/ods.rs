@@ -226,6 +226,7 @@ impl Workbook {
         let datum = if self.as_grids { self.cell.datum() } else { Datum::Blank };
         let Cell { times, number, date, other, formula, paragraphs, asides, .. } =
             std::mem::take(&mut self.cell);
+        self.sheet.note_sum(self.at, formula.as_deref().unwrap_or_default());
         let shown = paragraphs.join("\n");
         let mut text = match (number, date, &formula) {
             // A library saved the value alone.

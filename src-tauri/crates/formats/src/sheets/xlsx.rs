@@ -181,6 +181,7 @@ impl Workbook {
                     calamine::expand_shared_formula(first, *from, cell.at).unwrap_or_default();
             }
         }
+        sheet.note_sum(cell.at, &cell.formula);
         if !has_result && !cell.formula.is_empty() {
             self.omissions.add(Omitted::Results);
             return sheet.put(cell.at, || Datum::Uncalculated, || format!("={}", cell.formula));

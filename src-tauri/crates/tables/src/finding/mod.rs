@@ -103,7 +103,7 @@ fn table(mut above: Vec<Row>, grid: &Grid, customs: Customs) -> Result<Table, Un
         columns.push(Column::new(name, at, &rows));
     }
     columns::settle(&mut columns, customs, grid.point);
-    let roles = totals::roles(&rows, &columns);
+    let roles = totals::roles(&rows, &columns, &grid.summing);
     let draft = remarks::Draft { grid, above: &above, header: &header, rows: &rows, roles: &roles };
     Ok(draft.finish(columns))
 }

@@ -1,13 +1,14 @@
 //! Says what was left out, assumed or not typed, and keeps it within a query's reach in further
 //! columns.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use city_documents::{Amount, Datum, Grid, column_letters};
 
-use super::{Column, Kind, Role, Row, Table, Value};
+use super::{Column, Kind, Role, Row, Sense, Table, Value};
 use crate::{
     quoted, some_of,
+    sql::numbers::hours,
     store::{About, Field},
     unique,
 };
@@ -103,7 +104,8 @@ impl Draft<'_> {
         let rows = || kept.iter().map(|index| &self.rows[*index]);
         let width = self.header.iter().map(|it| it.cells.len()).max();
         let is_long = |row: &&Row| self.grid.name.is_none() && Some(row.cells.len()) > width;
-        let has_number = |row: &&Row| row.cells.iter().any(|it| matches!(it, Datum::Number(..)));
+        let has_number =
+            |row: &&Row| row.cells.iter().any(|it| matches!(Sense::of(it), Sense::Number(..)));
         let is_hidden = |row: &Row| self.grid.hidden_rows.contains(&row.number);
         let hidden = self.listed(rows().filter(|row| is_hidden(row))).map(|list| {
             let marks = self.rows.iter().map(|row| Value::Number(f64::from(is_hidden(row))));
@@ -133,6 +135,7 @@ impl Draft<'_> {
             (Field::new(column.name.clone(), column.kind), quoted(&column.name));
         let values = || kept.iter().map(|index| &column.values[*index]);
         field.has_time = values().any(|it| matches!(it, Value::Day(day) if day.has_time()));
+        field.is_misordered = are_misordered(values());
         let cell = |index: usize| self.rows[index].cell(column.at);
         let is_untyped = |it: &usize| column.values[*it] == Value::Null && !cell(*it).is_blank();
         let untyped: Vec<_> = kept.iter().copied().filter(is_untyped).collect();
@@ -187,6 +190,15 @@ impl Draft<'_> {
         }
         field
     }
+}
+
+/// Whether they are all digits or hours, whose order as text is not that of their values.
+fn are_misordered<'v>(values: impl Iterator<Item = &'v Value>) -> bool {
+    let each = values.filter(|it| **it != Value::Null).map(|value| match value {
+        Value::Text(text) => Some((&**text, hours(text).or_else(|| text.parse().ok())?)),
+        _ => None,
+    });
+    each.collect::<Option<BTreeMap<_, _>>>().is_some_and(|all| !all.values().is_sorted())
 }
 
 /// Of a column that holds nothing but the names of several currencies.

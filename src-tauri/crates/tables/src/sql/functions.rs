@@ -1,5 +1,10 @@
 //! Our arithmetic, and our versions of those of SQLite's functions that would surprise.
 
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
+
 use city_documents::{Decimal, RoundingStrategy, as_shown};
 use rusqlite::{
     Connection, Error, Result,
@@ -22,16 +27,43 @@ const OPERATORS: [Operator; 5] = [
     ("exact_remainder", Decimal::checked_rem, |a, b| a % b),
 ];
 
-pub fn add(connection: &Connection) -> Result<()> {
+/// What `+` and `-` have made of an operand that was NULL.
+#[derive(Default)]
+pub struct Gaps {
+    as_zero: AtomicBool,
+    as_null: AtomicBool,
+}
+
+impl Gaps {
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let all = [
+            (&self.as_zero, "Empty cells counted as 0 beside a number, as in Excel."),
+            (&self.as_null, "A + or - met NULL and gave NULL, which no sum counts. Use ifnull()."),
+        ];
+        all.into_iter().filter(|it| it.0.load(Ordering::Relaxed)).map(|it| it.1.to_owned())
+    }
+}
+
+pub fn add(connection: &Connection, gaps: &Arc<Gaps>) -> Result<()> {
     let flags = || FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
     let scalar = |name: &str, count, function: fn(&Context) -> Result<Value>| {
         connection.create_scalar_function(name, count, flags(), move |it| function(it))
     };
     for (name, exact, near) in OPERATORS {
-        connection.create_scalar_function(name, 2, flags(), move |it| {
-            let both = number(it, 0)?.zip(number(it, 1)?);
-            Ok(both.map(|(left, right)| left.with(right, exact, near).value()))
-        })?;
+        let adds = matches!(name, "exact_add" | "exact_subtract");
+        let of_cells = adds.then(|| (format!("{name}_cells"), Some(Number::ZERO)));
+        for (name, blank) in [(name.to_owned(), None)].into_iter().chain(of_cells) {
+            let gaps = gaps.clone();
+            connection.create_scalar_function(name.as_str(), 2, flags(), move |it| {
+                let (mut left, mut right) = (number(it, 0)?, number(it, 1)?);
+                if adds && left.is_some() != right.is_some() {
+                    let gap = if blank.is_some() { &gaps.as_zero } else { &gaps.as_null };
+                    gap.store(true, Ordering::Relaxed);
+                    (left, right) = (left.or(blank), right.or(blank));
+                }
+                Ok(left.zip(right).map(|(left, right)| left.with(right, exact, near).value()))
+            })?;
+        }
     }
     for (name, sum) in [("sum", Sum::OrNull), ("total", Sum::OrZero), ("avg", Sum::Mean)] {
         connection.create_window_function(name, 1, flags(), sum)?;

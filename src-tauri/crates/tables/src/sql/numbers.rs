@@ -93,7 +93,7 @@ impl Number {
     }
 }
 
-fn hours(text: &str) -> Option<f64> {
+pub fn hours(text: &str) -> Option<f64> {
     let parts: Vec<u32> = text.split(':').map(|it| it.parse().ok()).collect::<Option<_>>()?;
     let seconds = parts.iter().zip([3_600.0, 60.0, 1.0]).map(|(it, each)| f64::from(*it) * each);
     (2..=3).contains(&parts.len()).then(|| seconds.sum::<f64>() / 3_600.0)

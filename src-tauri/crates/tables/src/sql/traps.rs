@@ -5,6 +5,10 @@ use city_documents::{Day, Order, Unanswered};
 use super::tokens::{self, Token};
 use crate::{finding::Kind, quoted, refused, store::Field};
 
+const ORDERS: [&str; 5] = ["<", "<=", ">", ">=", "between"];
+const WHOLE_DATE: &str =
+    "Write a whole date as '2025-03-14', or compare strftime('%Y-%m', …) with a month.";
+
 /// `read` are the columns that the query reads.
 pub fn refuse(query: &[Token], read: &[&Field]) -> Result<(), Unanswered> {
     let field = |token: &Token| {
@@ -16,6 +20,13 @@ pub fn refuse(query: &[Token], read: &[&Field]) -> Result<(), Unanswered> {
         if let Token::Brackets(inner) = token {
             refuse(inner, read)?;
         } else if let Some(field) = field(token) {
+            with_number(field, after)?;
+            let is_ordered = query[..at].iter().any(|it| it.is(&["order"]))
+                && after.first().is_none_or(|it| it.is(&["asc", "desc", ",", "limit"]));
+            if field.is_misordered && (is_ordered || after.first().is_some_and(|it| it.is(&ORDERS)))
+            {
+                return Err(in_wrong_order(field));
+            }
             compared_with(after).into_iter().try_for_each(|it| comparison(field, it))?;
         } else if let Some(Token::Brackets(arguments)) = after.first()
             && token.is(&["strftime", "date", "julianday"])
@@ -25,6 +36,13 @@ pub fn refuse(query: &[Token], read: &[&Field]) -> Result<(), Unanswered> {
         {
             let why = format!("{} holds numbers, and no dates", quoted(&field.name));
             return Err(refused(why, "If they are Excel's count of days, add 2415018.5 to them."));
+        } else if let Some(Token::Brackets(arguments)) = after.first()
+            && token.is(&["min", "max"])
+            && let [last] | [_, Token::Sign(_), last] = &arguments[..]
+            && arguments.get(1).is_none_or(|it| it.is(&["."]))
+            && let Some(field) = field(last).filter(|it| it.is_misordered)
+        {
+            return Err(in_wrong_order(field));
         } else if let Some(Token::Brackets(summed)) = after.first()
             && token.is(&["sum", "total", "avg"])
         {
@@ -42,6 +60,26 @@ pub fn refuse(query: &[Token], read: &[&Field]) -> Result<(), Unanswered> {
         }
     }
     Ok(())
+}
+
+fn in_wrong_order(field: &Field) -> Unanswered {
+    let name = quoted(&field.name);
+    let hint = format!("Write CAST({name} AS REAL), which also makes hours of 7:30.");
+    refused(format!("{name} is text, by whose order 9 comes after 10"), hint)
+}
+
+/// SQLite would compare the number's digits as text.
+fn with_number(field: &Field, after: &[Token]) -> Result<(), Unanswered> {
+    let [sign, Token::Number(number), ..] = after else { return Ok(()) };
+    let orders = sign.is(&ORDERS);
+    match field.kind {
+        Kind::Text if orders => Err(in_wrong_order(field)),
+        Kind::Day if orders || sign.is(&["=", "==", "<>", "!="]) => Err(refused(
+            format!("{} holds dates, and is compared with {number}", quoted(&field.name)),
+            WHOLE_DATE,
+        )),
+        _ => Ok(()),
+    }
 }
 
 /// The texts that what comes before is compared with, each with whether it is the last of a range.
@@ -77,6 +115,9 @@ fn comparison(field: &Field, (text, is_last): (&str, bool)) -> Result<(), Unansw
         }
         Kind::Day if field.has_time && is_last && day.is_some() && !text.contains(':') => {
             format!("Compare date({name}), or that day's later hours are missed.")
+        }
+        Kind::Day if text.len() < 10 && (is_last || !text.starts_with(char::is_numeric)) => {
+            WHOLE_DATE.to_owned()
         }
         Kind::Truth if text.parse::<u8>().is_err() => "Write TRUE or FALSE, without quotes.".into(),
         Kind::Number if text.parse::<f64>().is_err() => {

@@ -1,7 +1,7 @@
 //! Tables as people lay them out, and values as they write them.
 
 use city_documents::{Customs, Format, Unread};
-use rust_xlsxwriter::{Format as Look, Workbook};
+use rust_xlsxwriter::{Format as Look, Formula, Workbook};
 use serde_json::json;
 
 use crate::Desk;
@@ -44,7 +44,7 @@ fn totals_are_left_out_and_named_but_a_supplier_called_total_is_not() {
 
 #[test]
 fn what_cannot_be_typed_is_named_and_stays_within_reach() {
-    let desk = Desk::csv("Code,Amount\n00123,see note\n456,5\n789,7\n1,n/a");
+    let desk = Desk::csv("Code,Amount\n00123,see note\n456,5\n789,7\n999,n/a");
     assert_eq!(
         desk.rows("SELECT SUM(Amount), MAX(Amount), MIN(Code) FROM sheet"),
         json!([[12, 7, "00123"]])
@@ -134,4 +134,45 @@ fn a_summary_beside_a_table_is_a_table_of_its_own() {
     let desk = Desk::of("a.xlsx", book.save_to_buffer().unwrap());
     assert_eq!(desk.rows(SUM), json!([[18, 9]]));
     assert_eq!(desk.rows("SELECT * FROM sheet_2"), json!([["A", 8], ["B", 10]]));
+}
+
+#[test]
+fn a_total_that_no_known_word_names_is_not_counted_twice() {
+    let rows = "Name,Date,Amount\na,2025-01-02,100.33\nb,2025-01-03,100.33\nc,2025-01-04,100.33";
+    for total in ["All regions,,300.99", ",,301.00"] {
+        assert_eq!(Desk::csv(&format!("{rows}\n{total}")).rows(SUM), json!([[300.99, 3]]));
+    }
+    let above = rows.replacen('\n', "\nAll regions,,300.99\n", 1);
+    assert_eq!(Desk::csv(&above).rows(SUM), json!([[300.99, 3]]));
+    for (text, sum, count) in [
+        ("Text,Amount,In,Left\na,5,,95\nb,,2,97\nc,4,,93\nClosing balance,9,2,93", 9, 3),
+        ("Text,Amount\na,5\nb,6\nTotal income,11\nc,3\nTotal costs,3", 14, 3),
+        ("Text,Ref,Amount\na,x,10\nTotal Energies,,55\nb,y,20", 85, 3),
+    ] {
+        assert_eq!(Desk::csv(text).rows(SUM), json!([[sum, count]]), "{text}");
+    }
+    for doubtful in ["Payment,2025-01-05,300.99", ",,280"] {
+        let desk = Desk::csv(&format!("{rows}\n{doubtful}"));
+        assert_eq!(desk.rows("SELECT COUNT(*) FROM sheet"), json!([[4]]));
+        desk.notes(SUM, "Counted, though it may be a total: line 5");
+    }
+
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet().set_name("sheet").unwrap();
+    sheet.write_row(0, 0, ["Month", "Amount", "So far"]).unwrap();
+    sheet.write_column(1, 0, ["Jan", "Feb", "Q1", "Apr"]).unwrap();
+    sheet.write_column(1, 1, [1, 2, 0, 5]).unwrap();
+    sheet.write_formula(3, 1, Formula::new("SUM(B2:B3)").set_result("3")).unwrap();
+    sheet.write_formula(2, 2, Formula::new("SUM($B$2:B3)").set_result("3")).unwrap();
+    sheet.write_column(2, 4, [7, 9]).unwrap();
+    sheet.write_formula(4, 4, Formula::new("SUM(E3:E4)").set_result("16")).unwrap();
+    let desk = Desk::of("a.xlsx", book.save_to_buffer().unwrap());
+    assert_eq!(desk.rows(SUM), json!([[8, 3]]));
+    desk.notes(SUM, "Left out as totals or notes: row 4 “Q1 3”");
+}
+
+#[test]
+fn an_amount_above_the_header_of_a_csv_is_named() {
+    let desk = Desk::csv("Opening balance,500.00\n\nName,Date,Amount\nAna,2025-01-31,1\nBo,,2");
+    desk.notes(SUM, "Left out, above the header: line 1 “Opening balance 500.00”");
 }

@@ -121,3 +121,56 @@ fn a_dozen_files_are_joined_and_the_rows_behind_a_result_are_found() {
         assert_eq!(count as usize, rows.len());
     }
 }
+
+const INVOICES: &str = "Client,Net,VAT,Paid,Status,Due,Settled\n\
+    Acme,100,20,100,Paid,2025-01-01,2025-01-11\nBolt,50,,,,2025-02-01,\n\
+    Cole,10,2,4,Open,2025-03-01,2025-03-21\n,7,1,7,Paid,2025-03-05,2025-03-05";
+
+#[test]
+fn an_empty_cell_loses_no_row() {
+    let desk = Desk::csv(INVOICES);
+    for (sql, expected) in [
+        ("SELECT SUM(Net + VAT) FROM sheet", 190),
+        ("SELECT SUM(s.Net - s.Paid) FROM sheet s", 56),
+        ("SELECT SUM(Net * (1 + VAT / 1) - Net * VAT) FROM sheet", 167),
+        ("SELECT SUM(Net) - SUM(Paid) FROM sheet WHERE Client = 'Bolt'", 50),
+        ("SELECT SUM(Net) FROM sheet WHERE Status <> 'Paid'", 60),
+        ("SELECT SUM(Net) FROM sheet WHERE lower(Status) NOT IN ('paid') AND Net > 20", 50),
+        ("SELECT SUM(Net) FROM sheet WHERE Status NOT LIKE 'p%'", 60),
+        ("SELECT SUM(Net) FROM sheet WHERE Status = ''", 50),
+        ("SELECT SUM(Net) FROM sheet WHERE Status <> '' AND VAT != 0", 117),
+        ("SELECT SUM(Net) FROM sheet WHERE Status NOT IN ('', 'Paid')", 10),
+        ("SELECT SUM(Net) FROM sheet WHERE Paid < Net", 60),
+        ("SELECT SUM(Net) FROM sheet s WHERE s.Paid <> s.Net", 60),
+        ("SELECT COUNT(*) FROM sheet WHERE -Paid < Net", 3),
+        ("SELECT COUNT(*) FROM sheet WHERE 'Dean' NOT IN (SELECT Client FROM sheet)", 4),
+        // A date that is missing is not the first of all days, nor is there a row before the first.
+        ("SELECT AVG(julianday(Settled) - julianday(Due)) FROM sheet", 10),
+        ("SELECT SUM(d) FROM (SELECT Net - LAG(Net) OVER (ORDER BY Due) d FROM sheet)", -93),
+    ] {
+        assert_eq!(desk.rows(sql), json!([[expected]]), "{sql}");
+    }
+    desk.notes("SELECT SUM(Net + VAT) FROM sheet", "Empty cells counted as 0");
+    desk.notes("SELECT SUM(a + b) FROM (SELECT Net a, VAT b FROM sheet)", "met NULL");
+    let open = "SELECT SUM(Net - Paid) FROM sheet WHERE Status <> 'Paid'";
+    assert_eq!(desk.ask(open, true).unwrap().sources.1, 2);
+}
+
+#[test]
+fn numbers_dates_and_hours_are_never_ordered_as_text() {
+    let desk = Desk::csv("Code,Day,Hours\n007,2025-03-14,9:00\n10,2025-04-01,10:30");
+    for (sql, why) in [
+        ("SELECT * FROM sheet WHERE Code > 8", "CAST"),
+        ("SELECT * FROM sheet WHERE Hours > '8:00'", "CAST"),
+        ("SELECT MAX(Hours) FROM sheet", "CAST"),
+        ("SELECT * FROM sheet ORDER BY Hours DESC", "CAST"),
+        ("SELECT * FROM sheet WHERE Day > 2025-03-20", "whole date"),
+        ("SELECT * FROM sheet WHERE Day BETWEEN '2025-01' AND '2025-03'", "whole date"),
+        ("SELECT * FROM sheet WHERE Day < 'now'", "whole date"),
+    ] {
+        desk.refuses(sql, why);
+    }
+    let sql = "SELECT MAX(CAST(Hours AS REAL)) FROM sheet \
+        WHERE CAST(Code AS REAL) > 8 AND Day >= '2025-04'";
+    assert_eq!(desk.rows(sql), json!([[10.5]]));
+}

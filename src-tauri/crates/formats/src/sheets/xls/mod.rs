@@ -62,7 +62,7 @@ pub fn read(
             )?;
         }
         own.merged.iter().try_for_each(|(first, last)| sheet.merge(*first, *last))?;
-        if shows_formulas {
+        if shows_formulas || sheet.grid.is_some() {
             let formulas = workbook.worksheet_formula(&about.name).or(Err(Unread::Damaged))?;
             for at in &own.formulas {
                 sheet.formula(*at, formulas.get_value(*at).map_or("", String::as_str))?;
