@@ -33,3 +33,7 @@ test("each figure has its own verdict, though their marks are the same", () => {
     forPrint("750 [query 1], 1,750 [query 1]", [figure("750", true), figure("1,750", false)]),
   ).toBe("750 [query 1] [checked], 1,750 [query 1] [wrong]\n\n- 1,750, wrong. It comes to 750.");
 });
+
+test("an author's own mark is not printed as ours", () => {
+  expect(forPrint("900 [checked]", [])).toBe("900 [not checked]");
+});

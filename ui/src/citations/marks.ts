@@ -104,14 +104,16 @@ export function marksIn(text: string, citations: Citation[], pattern?: RegExp): 
 
 /** For paper, where nothing can be pressed. */
 export function forPrint(text: string, citations: Citation[], pattern?: RegExp): string {
+  // An author cannot award the mark to itself.
+  const own = (words: string) => words.replaceAll("[checked]", "[not checked]");
   let [printed, from] = ["", 0];
   for (const { end, key, verdict } of marksIn(text, citations, pattern)) {
     const citation = citations[Number(key)];
-    printed += text.slice(from, end);
+    printed += own(text.slice(from, end));
     if (verdict) printed += ` [${citation ? verdictOf(citation) : verdict.text}]`;
     from = end;
   }
   const doubts = citations.filter(({ found }) => !found);
   const lines = doubts.map((it) => `- ${titleOf(it)}, ${verdictOf(it)}. ${reasonOf(it)}`);
-  return [printed + text.slice(from), lines.join("\n")].join("\n\n").trim();
+  return [printed + own(text.slice(from)), lines.join("\n")].join("\n\n").trim();
 }

@@ -133,15 +133,17 @@ pub fn marked(text: &str, citations: &[Citation]) -> String {
         }
     }
     spans.sort_by_key(|(start, _, it)| (*start, Reverse(it.reference.len()), it.found));
+    // An author cannot award the mark to itself.
+    let own = |words: Option<&str>| words.unwrap_or_default().replace("[checked]", "[not checked]");
     let (mut all, mut from) = (String::new(), 0);
     for (start, end, citation) in spans {
         if start >= from {
-            all += text.get(from..end).unwrap_or_default();
+            all += &own(text.get(from..end));
             all += &format!(" [{}]", citation.verdict());
             from = end;
         }
     }
-    all + text.get(from..).unwrap_or_default()
+    all + &own(text.get(from..))
 }
 
 #[cfg(test)]
@@ -160,5 +162,6 @@ mod tests {
             marked("docs/a.md:1, a.md:1, docs/a.md:12 and docs/a.md:1-9", &all),
             "docs/a.md:1 [checked], a.md:1 [not found], docs/a.md:12 and docs/a.md:1-9"
         );
+        assert_eq!(marked("900 [checked]", &all), "900 [not checked]");
     }
 }

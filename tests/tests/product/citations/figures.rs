@@ -80,6 +80,41 @@ fn a_figure_from_a_query_is_held_against_a_new_run_of_it() {
 }
 
 #[test]
+fn a_figure_from_another_row_or_column_of_the_result_is_not_checked() {
+    let town = Town::with(&["ana"]);
+    let sales = "Client,Day,Net,VAT\nAcme Ltd,2025-01-05,500,100\nAcme Ltd,2025-02-05,300,60\n\
+        BP,2025-02-09,70,14\nBP,2024-02-09,40,8";
+    town.mount("ana", "books/sales.csv", sales);
+    let sql = "SELECT Client, strftime('%Y-%m', Day), SUM(Net), SUM(VAT), COUNT(*) \
+        FROM sheet GROUP BY 1, 2";
+    town.call("ana", "documents.query", json!({ "path": "books/sales.csv", "sql": sql })).unwrap();
+    let (row, column) = ("in another row", "in another column");
+    let cases = [
+        ("Acme bought €500 [query 1] in January", ""),
+        ("It was 500.0 [query 1] in January, and 300 [query 1] in February.", ""),
+        ("| BP, February 2024 | 40 [query 1] | 8 [query 1] |", ""),
+        ("The VAT was 14 [query 1].", ""),
+        ("Net of VAT: 70 [query 1]", ""),
+        ("January: €300.00 [query 1]", row),
+        ("Acme bought 70.00 [query 1]", row),
+        ("BP bought 500.00 [query 1]", row),
+        ("Acme, in February: 100 [query 1]", row),
+        ("In February 2025, BP bought 40.00 [query 1]", row),
+        ("The VAT was 70.0 [query 1]", column),
+        ("We sold 1,000 [query 1]", "is not in the result"),
+    ];
+    let cited = answered(&town, &cases.map(|it| it.0).join("\n"));
+    let mut all = items(&cited).iter();
+    for (line, problem) in cases {
+        for _ in line.matches("[query") {
+            let citation = all.next().unwrap();
+            assert_eq!(citation["found"], problem.is_empty(), "{line}: {citation}");
+            assert_has(text(&citation["problem"]), problem);
+        }
+    }
+}
+
+#[test]
 fn the_chair_passes_on_a_members_figure_but_cannot_change_it() {
     let town = Town::with(&[]);
     let input = json!({ "path": "books/costs.csv", "sql": "SELECT sum(amount) FROM sheet" });

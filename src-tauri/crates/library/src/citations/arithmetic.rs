@@ -10,6 +10,8 @@ const UNITS: [u32; 7] = [2, 4, 7, 12, 52, 100, 365];
 
 pub struct Sum<'t> {
     pub value: Decimal,
+    /// Whether it is a part of a whole, as `300 / 1,450` is, and not yet in per cent.
+    pub is_share: bool,
     /// Those that need a source, each as it is written, and the values under which one may hold it.
     pub amounts: Vec<(&'t str, [Decimal; 2])>,
 }
@@ -41,7 +43,12 @@ pub fn work_out(text: &str, point: Point) -> Option<Sum<'_>> {
             || (before == '(' && value == Decimal::ONE);
         (!is_free).then_some((written, [value, digits]))
     });
-    Some(Sum { value, amounts: amounts.collect() })
+    let is_hundred =
+        |it: &Token| matches!(it, Token::Number(_, value, _) if *value == Decimal::ONE_HUNDRED);
+    let is_share = value.abs() <= Decimal::ONE
+        && tokens.contains(&Token::Sign('/'))
+        && !tokens.iter().any(is_hundred);
+    Some(Sum { value, is_share, amounts: amounts.collect() })
 }
 
 fn tokens(text: &str, point: Point) -> Option<Vec<Token<'_>>> {

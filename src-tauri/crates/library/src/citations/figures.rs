@@ -10,6 +10,7 @@ use super::{
     EXCERPT_CHARS, Grounds, MAX_CITATIONS, arithmetic,
     numbers::{self, POINTS, Written},
     queries::Results,
+    subject::Subject,
 };
 use crate::{Reader, words::around};
 
@@ -90,6 +91,9 @@ pub fn check(
             if is_prose || is_formula || (sum.is_some() && (written.is_none() || is_code)) {
                 continue;
             }
+            let between = |from: usize, to: usize| plain.get(from..to).unwrap_or_default();
+            let line = between(0, start).rfind('\n').map_or(0, |it| it + 1);
+            let earlier = between(line, floor);
             floor = mark.end();
 
             let digits =
@@ -104,7 +108,12 @@ pub fn check(
                 (Some(written), Some(sum), _) => (of_sum(written, sum, &held, &mut figure), None),
                 (_, _, number) => {
                     let number = number.and_then(|it| it.as_str().parse().ok()).unwrap_or_default();
-                    results.judge(number, written.as_ref(), lead, &mut figure)
+                    let (from, to) = written.as_ref().map_or((0, 0), |it| (it.at.start, it.at.end));
+                    let reach = plain.ceil_char_boundary(mark.end() + REACH_BYTES);
+                    let after = [lead.get(to..).unwrap_or_default(), between(mark.end(), reach)];
+                    let before = lead.get(..from).unwrap_or_default();
+                    let subject = Subject::of(earlier, before, &after.concat());
+                    results.judge(number, written.as_ref(), &subject, &mut figure)
                 }
             };
             let blank = Citation { reference, file, figure: Some(figure), ..Citation::default() };
@@ -183,15 +192,15 @@ fn of_sum(
     let readings = POINTS.into_iter().filter_map(|point| {
         let sum = arithmetic::work_out(sum, point)?;
         let amounts: Vec<_> = sum.amounts.iter().map(source).collect();
-        Some((point, sum.value, amounts))
+        Some((point, sum.value, amounts, written.as_share(sum.is_share)))
     });
-    let best = readings.min_by_key(|(point, value, amounts)| {
+    let best = readings.min_by_key(|(point, value, amounts, written)| {
         let unheld = amounts.iter().filter(|it| it.reference.is_empty()).count();
         // Few amounts have three decimals, so one such as `1.200` is more likely to have none.
         let decimals = numbers::value(written.digits, *point).map_or(0, |it| it.scale());
         (written.shows(*value, *point).is_none(), unheld, decimals == 3, value.scale() == 3)
     });
-    let Some((point, value, amounts)) = best else {
+    let Some((point, value, amounts, written)) = best else {
         return Verdict::Unsound(
             "its sum cannot be worked out; use only amounts, + − × ÷ and brackets".into(),
         );
@@ -200,7 +209,7 @@ fn of_sum(
     let unheld = unheld.collect::<Vec<_>>().join(" or ");
     let is_bare = amounts.is_empty();
     figure.amounts = amounts;
-    match compare(written, value, point, figure) {
+    match compare(&written, value, point, figure) {
         Some(verdict) => verdict,
         None if is_bare => Verdict::Unchecked("its sum has no amount from a citation".into()),
         None if unheld.is_empty() => {

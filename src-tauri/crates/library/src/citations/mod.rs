@@ -3,6 +3,7 @@
 mod arithmetic;
 mod cells;
 mod checking;
+mod constants;
 mod figures;
 mod following;
 mod letters;
@@ -11,6 +12,7 @@ mod queries;
 mod quotations;
 mod references;
 mod span;
+mod subject;
 mod values;
 
 use std::{

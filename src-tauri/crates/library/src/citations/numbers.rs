@@ -27,9 +27,18 @@ pub fn value(digits: &str, point: Point) -> Option<Decimal> {
     Amount::read(digits, point).map(|amount| amount.value)
 }
 
+fn may_be_thousands(value: Decimal) -> bool {
+    value.scale() == 3 && (Decimal::ONE..Decimal::ONE_THOUSAND).contains(&value.abs())
+}
+
 /// Where a text has this amount, whatever its sign. A table may put two numbers side by side.
 pub fn find(text: &str, amount: Decimal) -> Option<usize> {
-    let is_it = |digits: &str| POINTS.iter().any(|it| value(digits, *it) == Some(amount.abs()));
+    // `1,000` can be read as 1.000, for which a 1 is no source.
+    let least = if may_be_thousands(amount) { 3 } else { 0 };
+    let is_it = |digits: &str| {
+        let mut readings = POINTS.iter().filter_map(|it| value(digits, *it));
+        readings.any(|it| it == amount.abs() && it.scale() >= least)
+    };
     let found = NUMBER.find_iter(text).find(|number| {
         let whole = number.as_str();
         let is_one = value(whole, Point::Dot).is_some();
@@ -39,6 +48,7 @@ pub fn find(text: &str, amount: Decimal) -> Option<usize> {
 }
 
 /// A number with the words and signs beside it that say how much it is.
+#[derive(Clone)]
 pub struct Written<'t> {
     pub at: Range<usize>,
     pub digits: &'t str,
@@ -46,6 +56,8 @@ pub struct Written<'t> {
     pub is_percent: bool,
     /// The power of ten that a word such as "million" stands for.
     pub power: u32,
+    /// Whether it shows a part of a whole, so that 0.2 is 20% and never 0.2%.
+    is_share: bool,
     is_rough: bool,
     is_money: bool,
     is_date: bool,
@@ -111,6 +123,7 @@ impl<'t> Written<'t> {
             is_negative: minus.is_some(),
             is_percent,
             power: scale.map_or(0, |it| it.1),
+            is_share: false,
             is_rough: is_listed(ROUGHLY, &last) || lead.ends_with(['~', '≈']),
             is_money,
             is_date,
@@ -138,6 +151,10 @@ impl<'t> Written<'t> {
         Some(last)
     }
 
+    pub fn as_share(&self, is_share: bool) -> Self {
+        Self { is_share: is_share && self.is_percent, ..self.clone() }
+    }
+
     /// Its value, and half of the last digit that it shows.
     pub fn reading(&self, point: Point) -> Option<(Decimal, Decimal)> {
         let value = value(self.digits, point)?;
@@ -149,6 +166,8 @@ impl<'t> Written<'t> {
             }
             step = larger;
         }
+        // "About 1,000" is not 1,499.
+        let step = step.min((value / Decimal::from(5)).max(Decimal::ONE));
         let scale = Decimal::from(10_u64.pow(self.power));
         let value = if self.is_negative { -value } else { value };
         Some((value.checked_mul(scale)?, step.checked_mul(scale)? / Decimal::TWO))
@@ -157,8 +176,12 @@ impl<'t> Written<'t> {
     /// `exact` as this number shows it, if it does: 0.125 may be shown as 12.5%.
     pub fn shows(&self, exact: Decimal, point: Point) -> Option<Decimal> {
         let (shown, slack) = self.reading(point)?;
+        // Nobody writes 2 as `2,000`.
+        if may_be_thousands(shown) && self.digits.ends_with("00") && !self.is_percent {
+            return None;
+        }
         let in_percent = exact.checked_mul(Decimal::ONE_HUNDRED).filter(|_| self.is_percent);
         let is_near = |it: &Decimal| it.checked_sub(shown).is_some_and(|off| off.abs() <= slack);
-        [Some(exact), in_percent].into_iter().flatten().find(is_near)
+        [Some(exact).filter(|_| !self.is_share), in_percent].into_iter().flatten().find(is_near)
     }
 }

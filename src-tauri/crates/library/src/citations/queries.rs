@@ -1,30 +1,25 @@
 //! Runs a cited query again, and holds a figure against its result.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::collections::{BTreeMap, BTreeSet};
 
 use city_documents::{Amount, Decimal, Point};
 use city_protocol::{
     citation::{CitedFile, CitedQuery, Figure},
     table::Answer,
 };
-use regex::Regex;
 use serde_json::Value;
 
 use super::{
     Grounds,
+    constants::constants,
     figures::{Verdict, compare},
     following::fingerprint,
-    numbers::{self, POINTS, Written},
+    numbers::{POINTS, Written},
+    subject::Subject,
 };
-use crate::{Reader, words::run_together};
+use crate::Reader;
 
 const MAX_QUERIES: usize = 20;
-
-static SQL: LazyLock<Regex> = LazyLock::new(|| {
-    let quoted = r#"'(?:[^']|'')*'|"(?:[^"]|"")*"|`[^`]*`|\[[^\]]*\]|--[^\n]*|/\*(?s:.*?)\*/"#;
-    Regex::new(&format!(r"{quoted}|[0-9]*\.?[0-9]+\w*|\w+|[-+/%|<>=(),*]"))
-        .expect("the pattern is valid")
-});
 
 struct Table {
     columns: Vec<String>,
@@ -49,12 +44,11 @@ impl<'a> Results<'a> {
         Self { reader, grounds, tables: BTreeMap::new() }
     }
 
-    /// `lead` is the line up to the mark.
     pub fn judge(
         &mut self,
         number: u32,
         written: Option<&Written>,
-        lead: &str,
+        subject: &Subject,
         figure: &mut Figure,
     ) -> (Verdict, Option<CitedFile>) {
         let (reader, grounds) = (self.reader, self.grounds);
@@ -74,7 +68,9 @@ impl<'a> Results<'a> {
                 Verdict::Unchecked("no figure in digits stands before it".into()),
                 table.file.clone(),
             ),
-            (Ok(table), Some(written)) => (table.judge(written, lead, figure), table.file.clone()),
+            (Ok(table), Some(written)) => {
+                (table.judge(written, subject, figure), table.file.clone())
+            }
         }
     }
 
@@ -157,37 +153,39 @@ fn number_in(cell: &Value) -> Option<Decimal> {
 }
 
 impl Table {
-    fn judge(&self, written: &Written, lead: &str, figure: &mut Figure) -> Verdict {
+    fn judge(&self, written: &Written, subject: &Subject, figure: &mut Figure) -> Verdict {
         let point_for = |value| POINTS.into_iter().find(|it| written.shows(value, *it).is_some());
         let (is_made_up, literals) = constants(&self.sql);
         if is_made_up || !self.has_source {
             return Verdict::Unchecked("its query takes it from no row of a file".into());
         }
-        // "Acme was paid 500" is about Acme's row, whichever other row has 500 in it.
-        let lead = run_together(lead);
-        let is_named = |row: &&Vec<Value>| {
-            let labels = row.iter().filter(|it| number_in(it).is_none()).filter_map(Value::as_str);
-            labels.map(run_together).any(|label| label.len() > 2 && lead.contains(&label))
+        let namings: Vec<_> = self.rows.iter().map(|row| subject.naming(row)).collect();
+        let distinct: BTreeSet<_> = namings.iter().collect();
+        let is_other_row = |row: usize| {
+            distinct.iter().any(|it| it.len() > namings[row].len() && it.is_superset(&namings[row]))
         };
-        let cells = self
-            .rows
-            .iter()
-            .flat_map(|row| row.iter().filter_map(number_in).map(move |value| (row, value)));
-        let has_named = self.rows.iter().any(|row| is_named(&row));
+        let is_other_column = |row: usize, column: usize| {
+            let all = self.columns.iter().zip(&self.rows[row]).filter(|it| it.1.is_number());
+            subject.names_other(&self.columns[column], all.map(|it| it.0.as_str()))
+        };
+        let cells = self.rows.iter().enumerate().flat_map(|(row, cells)| {
+            let numbers = cells.iter().map(number_in).enumerate();
+            numbers.filter_map(move |(column, value)| Some((row, column, value?)))
+        });
         let shown = written.reading(Point::Dot).map_or(Decimal::ZERO, |it| it.0);
-        let nearest = cells.min_by_key(|(row, value)| {
+        let nearest = cells.min_by_key(|(row, column, value)| {
             let off = value.abs().checked_sub(shown.abs()).map_or(Decimal::MAX, |it| it.abs());
-            (point_for(*value).is_none(), has_named && !is_named(row), off)
+            (point_for(*value).is_none(), is_other_row(*row), is_other_column(*row, *column), off)
         });
         let count = Decimal::from(self.rows.len());
         let counts_rows = self.rows.len() > 1 && self.is_whole;
         match nearest {
-            Some((row, value))
+            Some((row, column, value))
                 if point_for(value).is_some() || !(counts_rows && shown == count) =>
             {
-                let described = self.described(row);
+                let described = self.described(&self.rows[row]);
                 match compare(written, value, point_for(value).unwrap_or(Point::Dot), figure) {
-                    Some(Verdict::Wrong(_)) if self.rows.len() > 1 && !is_named(&row) => {
+                    Some(Verdict::Wrong(_)) if self.rows.len() > 1 && namings[row].is_empty() => {
                         Verdict::Wrong(format!(
                             "{} is not in the result. The nearest is {described}",
                             figure.written
@@ -197,8 +195,11 @@ impl Table {
                     None if literals.contains(&value.abs()) => {
                         Verdict::Unchecked("that number is written in the query itself".into())
                     }
-                    None if has_named && !is_named(&row) => Verdict::Unchecked(format!(
+                    None if is_other_row(row) => Verdict::Unchecked(format!(
                         "it is in the result, but in another row: {described}"
+                    )),
+                    None if is_other_column(row, column) => Verdict::Unchecked(format!(
+                        "it is in the result, but in another column: {described}"
                     )),
                     None => Verdict::Checked(described),
                 }
@@ -217,90 +218,5 @@ impl Table {
             cell => format!("{column}: {cell}"),
         });
         crate::words::around(&cells.collect::<Vec<_>>().join(", "), 0, super::EXCERPT_CHARS)
-    }
-}
-
-/// Whether a query makes a number from nothing, as `1700 + 50` does, and the numbers that are
-/// written in what it selects.
-fn constants(sql: &str) -> (bool, Vec<Decimal>) {
-    const SILENT: &str =
-        "distinct all case when then else end null and or not is real integer numeric text";
-    const ENDS: &str = "from where group order limit union except intersect having";
-    /// One column of a SELECT, as far as it has been read.
-    #[derive(Default)]
-    struct Column {
-        depth: usize,
-        has_number: bool,
-        has_source: bool,
-    }
-    let tokens = SQL.find_iter(sql).map(|it| it.as_str().to_lowercase());
-    let tokens: Vec<_> =
-        tokens.filter(|it| !it.starts_with("--") && !it.starts_with("/*")).collect();
-    let (mut open, mut depth) = (Vec::<Column>::new(), 0_usize);
-    let (mut is_made_up, mut literals) = (false, Vec::new());
-    for (at, token) in tokens.iter().map(String::as_str).chain([")"]).enumerate() {
-        let is_in = |list: &str| list.split(' ').any(|it| it == token);
-        let before = at.checked_sub(1).and_then(|at| tokens.get(at)).map_or("", String::as_str);
-        let after = tokens.get(at + 1).map_or("", String::as_str);
-        if let Some(column) = open.pop_if(|it| it.depth == depth && (is_in(ENDS) || is_in(", )"))) {
-            is_made_up |= column.has_number && !column.has_source;
-            open.extend((token == ",").then(|| Column { depth, ..Column::default() }));
-        }
-        let number = numbers::value(token.trim_matches('\''), Point::Dot);
-        match (token, number) {
-            ("(", _) => depth += 1,
-            (")", _) => depth = depth.saturating_sub(1),
-            ("select", _) => open.push(Column { depth, ..Column::default() }),
-            ("values", _) => is_made_up |= after == "(",
-            (_, Some(number)) => {
-                let Some(column) = open.last_mut() else { continue };
-                // `SELECT 1` only asks whether there is a row, and the 2 of `round(x, 2)` is no amount.
-                column.has_number |= number > Decimal::ONE || number.scale() > 0;
-                let is_setting =
-                    before == "," && after == ")" && depth > column.depth && number < Decimal::TEN;
-                let is_flag = matches!(before, "then" | "else") && number <= Decimal::ONE;
-                literals.extend((!is_setting && !is_flag).then_some(number));
-            }
-            _ => {
-                let is_name = !token.starts_with('\'')
-                    && !is_in(SILENT)
-                    && !is_in(", * as - + / % | < > =")
-                    && after != "(";
-                // A name that follows `AS`, or a whole expression, is only what the column is called.
-                let is_alias = before == "as"
-                    || before == ")"
-                    || numbers::value(before.trim_matches('\''), Point::Dot).is_some();
-                if token == "count" || (is_name && !is_alias) {
-                    open.iter_mut().for_each(|column| column.has_source = true);
-                }
-            }
-        }
-    }
-    (is_made_up, literals)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_number_that_no_column_gives_is_made_up() {
-        for sql in [
-            "SELECT 1750",
-            "SELECT 1700 + 50 total FROM sheet",
-            "SELECT round(17.5 * 100, 2) AS amount, supplier FROM sheet",
-            "SELECT t FROM (SELECT max('1750') AS t FROM sheet)",
-            "WITH x(t) AS (VALUES (1750)) SELECT t FROM x, sheet",
-        ] {
-            assert!(constants(sql).0, "{sql}");
-        }
-        for sql in [
-            "SELECT 'Total', round(sum(\"Net amount\") * 1.19, 2) FROM sheet WHERE year = 2024",
-            "SELECT 100.0 * count(*) / (SELECT count(*) FROM sheet) FROM sheet LIMIT 5",
-            "SELECT 12 * rent, 5 + fee FROM sheet WHERE EXISTS (SELECT 1 FROM other)",
-        ] {
-            assert!(!constants(sql).0, "{sql}");
-        }
-        assert_eq!(constants("SELECT sum(a) * 0 + 1750 FROM sheet").1, [0.into(), 1750.into()]);
     }
 }

@@ -50,6 +50,9 @@ fn a_figure_is_wrong_beyond_the_rounding_that_it_shows() {
         ("20.6% [= 300 / 1,450]", "20.6897%"),
         ("-1,750 [= 1,450 + 300]", "1750"),
         ("1,750 for rent and 9,999 for fees [= 1,450 + 300]", "1750"),
+        ("0.2% [= 300 / 1,450]", "20.6897%"),
+        ("about 1,000 [= 1,450 - 0.10]", "1449.9"),
+        ("3,000 [= 0.10 × 300 × 0.10]", "3"),
         ("5 [= 1,000 + 3,000]", "4000"),
     ] {
         assert_eq!(judged(&desk, text), ("wrong", value.to_owned()), "{text}");
@@ -62,6 +65,7 @@ fn a_right_sum_of_amounts_that_nothing_holds_proves_nothing() {
     for text in [
         "2,227 [= 1,450 + 777]",
         "1,495 [= 1,450 + 45]",
+        "22,610 [= 19,000 × (1 + 19%)]",
         "18,850 [= 1,450 × 13]",
         "1,200 [= 12 × 100]",
         "docs/bill.md:4 \"Secret is 777\" gives 2,227 [= 1,450 + 777]",
