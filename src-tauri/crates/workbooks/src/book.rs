@@ -23,6 +23,8 @@ pub struct Book<'a> {
     pub sheets: Vec<Sheet>,
     pub strings: Vec<String>,
     pub from_1904: bool,
+    /// Excel's "precision as displayed".
+    pub rounds_as_shown: bool,
     /// Whether a library saved it, with a zero or nothing in place of each result.
     pub has_stand_ins: bool,
     /// The cells that edits have written, each with the number of its sheet.
@@ -63,7 +65,7 @@ impl<'a> Book<'a> {
         let main = package.main()?.filter(is_workbook).ok_or_else(misnamed)?;
         let links = package.links(&main)?;
         let (changes, sheets, strings, touched, notes) = Default::default();
-        let (from_1904, has_stand_ins) = (false, false);
+        let (from_1904, rounds_as_shown, has_stand_ins) = (false, false, false);
         let mut book = Self {
             bytes,
             package,
@@ -72,12 +74,15 @@ impl<'a> Book<'a> {
             sheets,
             strings,
             from_1904,
+            rounds_as_shown,
             has_stand_ins,
             touched,
             notes,
         };
         let workbook = book.workbook()?;
         book.from_1904 = xml::first(&workbook, "workbookPr").is_some_and(|it| it.is_on("date1904"));
+        let precision = xml::first(&workbook, "calcPr").and_then(|it| it.get("fullPrecision"));
+        book.rounds_as_shown = matches!(precision.as_deref(), Some("0" | "false"));
         book.has_stand_ins = xml::first(&workbook, "calcPr").is_some_and(|it| {
             it.is_on("fullCalcOnLoad") && it.get("calcCompleted").as_deref() != Some("0")
         });

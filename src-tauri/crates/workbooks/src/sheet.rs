@@ -223,6 +223,15 @@ impl Sheet {
         self.put(&Cell { formula: new, ..formula.cell.clone() }, &formula.cell.value);
     }
 
+    /// Makes the cell's formula an array formula of that one cell.
+    pub fn brace(&mut self, at: At) {
+        let Some(cell) = self.cell(at) else { return };
+        let formula = xml::replace(&cell.formula, "f", |it| {
+            Some(it.with(&[("t", Some("array")), ("ref", Some(&address(at)))]))
+        });
+        self.put(&Cell { formula, ..cell.clone() }, &cell.value);
+    }
+
     /// To at least so many letters, since a date that does not fit is shown as `###`.
     pub fn widen(&mut self, column: u32, letters: u32) {
         let (own, wide) = (column.to_string(), letters.to_string());

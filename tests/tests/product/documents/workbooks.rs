@@ -328,3 +328,130 @@ fn a_pivot_table_is_stale_only_once_its_source_has_changed() {
     let within = desk.edit(json!([{ "cell": "Pivot!B2", "value": 5 }]));
     assert_refused(within, Code::InvalidInput, "part of a pivot table");
 }
+
+#[test]
+fn new_rows_join_the_end_of_a_list_and_its_sums_however_it_is_laid_out() {
+    let (head, tea, ink) =
+        (json!(["Item", "Qty", "Net"]), json!(["Tea", 1, 10]), json!(["Ink", 2, 20]));
+    let sum = |label, formula| json!([label, null, formula]);
+    let total = sum("Total", "=SUM(C2:C3)");
+    // Each with the row that the new one becomes, and a cell with its result then.
+    let layouts = [
+        (
+            json!([head, tea, ink, total, sum("VAT", "=C4/5"), sum("Due", "=SUM(C4:C5)")]),
+            4,
+            "C7",
+            156,
+        ),
+        (json!([head, tea, ink, total, sum("Most", "=MAX(C2:C3)")]), 4, "C5", 130),
+        (json!([head, tea, ink, total, tea, ink, sum("Total", "=SUM(C5:C6)")]), 7, "C8", 130),
+        (json!([head, tea, ink, total, tea, ink]), 7, "C4", 30),
+        (
+            json!([
+                ["Client", "Acme"],
+                ["Year", 2025],
+                head,
+                tea,
+                ink,
+                sum("Total", "=SUM(C4:C5)")
+            ]),
+            6,
+            "C7",
+            130,
+        ),
+        (json!([head, ["Tea", 1, 10, null, "All", "=SUM(C2:C3)"], ink]), 4, "F2", 130),
+        (
+            json!([sum("All", "=SUM(C4:C5)"), [], head, tea, ink, [], ["Prices are net"]]),
+            6,
+            "C1",
+            130,
+        ),
+        (json!([head, tea, ink, sum("Total", "=C2+C3")]), 4, "C5", 30),
+    ];
+    let all = json!(layouts.iter().map(|it| &it.0).collect::<Vec<_>>());
+    let desk = Desk::made(&format!(
+        "book = openpyxl.Workbook()\nfor at, rows in enumerate(json.loads(r'''{all}''')):\n \
+         sheet = book.create_sheet(f'L{{at}}')\n for row in rows: sheet.append(row)"
+    ));
+    let append = |at| json!({ "sheet": format!("L{at}"), "append": [["Desk", 1, 100]] });
+    let notes = desk.edit((0..layouts.len()).map(append).collect()).unwrap()["notes"].to_string();
+    assert_has(&notes, "no new one, so check them: L7!C5 (=C2+C3).");
+    assert_eq!(notes.matches("check them").count(), 1, "{notes}");
+    let found =
+        desk.found("[{c.coordinate: c.value for row in it for c in row} for it in values][1:]");
+    for (at, (_, row, cell, result)) in layouts.iter().enumerate() {
+        let own = json!([found[at][format!("A{row}")], found[at][cell]]);
+        assert_eq!(own, json!(["Desk", result]), "{at}: {}", found[at]);
+    }
+}
+
+#[test]
+fn money_that_is_grouped_with_a_dot_is_saved_as_thousands() {
+    let desk = Desk::new();
+    let rows = json!([
+        ["Rent", "Fees", "Fuel"],
+        ["1.200 €", "1.234 €", "1.759 €"],
+        ["2.350 €", "350 €", "1.689 €"]
+    ]);
+    let saved = desk.town.call("ana", "documents.save", json!({ "path": PATH, "rows": rows }));
+    assert_has(&saved.unwrap()["notes"].to_string(), "1.759 in Sheet1!C2 has three decimals");
+    desk.edit(json!([{ "cell": "A3", "value": "2.400 €" }])).unwrap();
+    let sums = desk.query("SELECT SUM(Rent), SUM(Fees), SUM(Fuel) FROM Sheet1");
+    assert_eq!(sums["rows"], json!([[3600, 1584, 3.448]]));
+}
+
+#[test]
+fn a_workbook_that_rounds_as_it_shows_gets_no_unrounded_result() {
+    let desk = Desk::made(
+        "book = openpyxl.Workbook()\nbook.calculation.fullPrecision = False\n\
+         book.active.append([1, '=A1/3'])",
+    );
+    let notes = desk.edit(json!([{ "cell": "A1", "value": 2 }])).unwrap()["notes"].to_string();
+    assert_has(&notes, "Sheet!B1 (the workbook rounds each result as it is shown)");
+    assert_eq!(desk.found("values.active['B1'].value"), Value::Null);
+}
+
+#[test]
+fn a_formula_over_many_values_has_the_result_that_libreoffice_gives_or_none() {
+    let desk = Desk::new();
+    let data = json!([
+        ["Client", "Day", "Net", "Qty"],
+        ["Acme", "2025-01-31", 0.1, 3],
+        ["Bolt", "2025-02-28", 0.2, 2],
+        ["Acme Ltd", "2025-02-01", 40, 1],
+    ]);
+    // Each with whether it is calculated here, and its result.
+    let cases = [
+        ("=SUMPRODUCT((MONTH(D!B2:B4)=2)*D!C2:C4)", true, json!(40.2)),
+        ("=IFERROR(SUMPRODUCT(ABS(D!C2:C4),D!D2:D4),0)", true, json!(40.7)),
+        ("=SUM(D!C2:C4*D!D2:D4)", true, json!(40.7)),
+        ("=MAX(IF(D!D2:D4>1,D!C2:C4))", true, json!(0.2)),
+        ("=INDEX(D!C2:C4,MATCH(1,INDEX((D!D2:D4<3)*1,0),0))", true, json!(0.2)),
+        (
+            "=SUMIFS(D!C2:C4,D!A2:A4,\"Bolt\")+VLOOKUP(\"Acme Ltd\",D!A2:C4,3,FALSE)",
+            true,
+            json!(40.2),
+        ),
+        ("=CEILING(D!C4,25)+DAYS(D!B3,D!B2)", true, json!(78)),
+        ("=\"Due: \"&(D!C2+D!C3)&\".\"", true, json!("Due: 0.3.")),
+        ("=SUMPRODUCT(ISNUMBER(SEARCH(\"Ltd\",D!A2:A4))*D!C2:C4)", false, json!(40)),
+        ("=SUMPRODUCT(SUMIFS(D!D2:D4,D!A2:A4,{\"Bolt\",\"Acme Ltd\"}))", false, json!(3)),
+        ("=IFERROR(SUMPRODUCT(ROUND(D!C2:C4*2,0)),0)", false, json!(80)),
+    ];
+    let rows: Vec<_> = [["Result"]].into_iter().chain(cases.iter().map(|it| [it.0])).collect();
+    let sheets = json!([{ "name": "F", "rows": rows }, { "name": "D", "rows": data }]);
+    let input = json!({ "path": PATH, "sheets": sheets, "formulas": true });
+    desk.town.call("ana", "documents.save", input).unwrap();
+    let results = "[values['F'].cell(row, 1).value for row in range(2, book['F'].max_row + 1)]";
+    let ours = desk.found(results);
+    assert_has(text(&desk.found("book['F']['A8'].value")), "=CEILING(D!C4,25)+_xlfn.DAYS(");
+
+    // Without its results, so that LibreOffice works each out itself.
+    python(&desk.file, "openpyxl.load_workbook(path).save(path)\nresult = 0");
+    std::fs::write(&desk.file, converted(&desk.file, "xlsx")).unwrap();
+    let theirs = desk.found(results);
+    for (at, (formula, is_calculated, result)) in cases.iter().enumerate() {
+        assert_eq!(&theirs[at], result, "{formula}");
+        assert_eq!(ours[at], json!(is_calculated.then_some(result)), "{formula}");
+    }
+}

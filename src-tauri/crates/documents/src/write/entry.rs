@@ -79,10 +79,19 @@ impl Manner {
                 Day::in_order(it, *order).is_some() && Day::in_order(it, order.other()).is_none()
             })
         };
+        // `1.200 €`, or `1.234 €` beside `350 €`. Only a price by the litre has three decimals.
+        let money = texts().filter_map(|it| Amount::with_point(it, Point::Dot));
+        let money = money.filter(|it| !matches!(it.currency, None | Some("$" | "USD" | "GBP")));
+        let (open, others): (Vec<_>, Vec<_>) =
+            money.map(|it| it.value).partition(|it| it.scale() == 3);
+        let groups_with_dot = !open.is_empty()
+            && (open.iter().all(|it| it.mantissa() % 10 == 0)
+                || others.iter().any(|it| it.scale() == 0));
         let mut orders = [Order::DayFirst, Order::MonthFirst].into_iter().filter(needs_order);
         Self {
             has_codes: texts().any(is_code),
-            has_decimal_comma: needs_point(Point::Comma) && !needs_point(Point::Dot),
+            has_decimal_comma: (groups_with_dot || needs_point(Point::Comma))
+                && !needs_point(Point::Dot),
             order: orders.next().filter(|_| orders.next().is_none()),
             ..Self::default()
         }
@@ -188,8 +197,18 @@ impl Entry {
         Some(Self::Number((f64::from(hours) * 60.0 + f64::from(minutes)) / 1_440.0, look))
     }
 
-    /// A sentence on a date that has stayed text.
+    /// A sentence on a date that has stayed text, or on money that may have been meant as thousands.
     pub fn doubt(&self, place: &Place) -> Option<String> {
+        if let Self::Number(
+            number,
+            Look { decimals: 3, unit: Unit::Before(_) | Unit::After(_), .. },
+        ) = self
+            && (1.0..1000.0).contains(&number.abs())
+        {
+            return Some(format!(
+                "{number} in {place} has three decimals. If thousands were meant, write no dot."
+            ));
+        }
         let Self::Text(text) = self else { return None };
         (Day::read(text, Order::DayFirst).is_some() && Day::certain(text).is_none()).then(|| {
             format!("“{text}” in {place} is text, since either number may be the month. Write a date as 2025-03-14.")

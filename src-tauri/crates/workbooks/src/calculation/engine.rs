@@ -13,7 +13,11 @@ use ironcalc_base::{
 };
 
 use super::Job;
-use crate::{book::Book, formula::resolving::Resolver, sheet::Value};
+use crate::{
+    book::Book,
+    formula::{arrays::Arrays, resolving::Resolver},
+    sheet::Value,
+};
 
 /// For each job its result, or why there is none.
 pub fn results(
@@ -24,6 +28,7 @@ pub fn results(
     let mut workbook = Model::new_empty("", "en", "UTC", "en")?.workbook;
     let blank = workbook.worksheets.pop().ok_or("it has no sheet")?;
     workbook.shared_strings = book.strings.clone();
+    let mut obstacles = HashMap::new();
     for (number, sheet) in book.sheets.iter().enumerate() {
         let mut copy = blank.clone();
         (copy.name, copy.sheet_id) = (sheet.name.clone(), number as u32 + 1);
@@ -50,7 +55,11 @@ pub fn results(
         for job in jobs.iter().filter(|job| job.sheet == number) {
             let (at, is_array) = (job.formula.cell.at, job.formula.fills.is_some());
             let mut node = resolver.parse(&job.resolved.text, number, at);
-            let cell = if matches!(node, Node::ParseErrorKind { .. }) {
+            let arrays = Arrays::of(&node);
+            let obstacle = arrays.obstacle(is_array);
+            let is_array = is_array || arrays.are_implied;
+            let cell = if obstacle.is_some() || matches!(node, Node::ParseErrorKind { .. }) {
+                obstacles.extend(obstacle.map(|why| (job.key(), why)));
                 Cell::new_error(Error::ERROR, 0)
             } else {
                 if !is_array {
@@ -77,7 +86,10 @@ pub fn results(
         match model.workbook.worksheets[job.sheet].cell(row as i32, column as i32).as_deref() {
             Some(Cell::CellFormula { v, .. } | Cell::ArrayFormula { v, r: (1, 1), .. }) => value(v),
             Some(Cell::ArrayFormula { .. }) => Err("it fills several cells".to_owned()),
-            _ => Err("it could not be read here".to_owned()),
+            _ => Err(obstacles
+                .get(&job.key())
+                .map_or("it could not be read here", String::as_str)
+                .to_owned()),
         }
     };
     Ok(jobs.iter().map(result).collect())
@@ -89,7 +101,7 @@ fn value(result: &FormulaValue) -> Result<Value, String> {
             Ok(Value::Number(as_shown(*number) + 0.0))
         }
         FormulaValue::Boolean(truth) => Ok(Value::Truth(*truth)),
-        FormulaValue::Text(text) => Ok(Value::Text(text.clone())),
+        FormulaValue::Text(text) => Ok(Value::Text(as_excel_joins(text))),
         FormulaValue::Error { ei: Error::CIRC, .. } => Err("it depends on itself".to_owned()),
         FormulaValue::Error {
             ei: ei @ (Error::DIV | Error::NA | Error::NUM | Error::REF | Error::VALUE),
@@ -98,4 +110,18 @@ fn value(result: &FormulaValue) -> Result<Value, String> {
         FormulaValue::Error { d, .. } => Err(d.m.trim_end_matches('.').to_lowercase()),
         _ => Err("it could not be worked out here".to_owned()),
     }
+}
+
+/// Excel joins a number to text with 15 digits, and IronCalc with all 17.
+fn as_excel_joins(text: &str) -> String {
+    let is_part = |it: char| it.is_ascii_digit() || it == '.';
+    let each = text.split_inclusive(|it| !is_part(it)).map(|piece| {
+        let digits = piece.trim_end_matches(|it: char| !it.is_ascii_digit());
+        let number = digits.parse::<f64>().ok().filter(|it| it.to_string() == digits);
+        match number.filter(|it| it.fract() != 0.0) {
+            Some(number) => piece.replacen(digits, &as_shown(number).to_string(), 1),
+            None => piece.to_owned(),
+        }
+    });
+    each.collect()
 }

@@ -74,6 +74,10 @@ fn jobs(book: &Book, resolver: &mut Resolver) -> Vec<Job> {
             } else if formula.fills.is_some_and(|area| !area.is_cell()) {
                 resolved.obstacle = Some("it fills several cells".to_owned());
             }
+            if book.rounds_as_shown {
+                resolved.obstacle =
+                    Some("the workbook rounds each result as it is shown".to_owned());
+            }
             resolved.roams |= formula.text.is_empty();
             jobs.push(Job {
                 sheet: number,

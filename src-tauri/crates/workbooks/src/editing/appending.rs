@@ -16,7 +16,7 @@ use crate::{
 /// `name` is a sheet's or a table's.
 pub fn append(book: &mut Book, name: Option<&str>, rows: &[Vec<Json>]) -> Result<(), Refusal> {
     let (sheet, list, is_table) = find(book, name)?;
-    let Some(List { area, last, has_foot }) = list else {
+    let Some(List { area, last, has_foot, has_typed_total }) = list else {
         return super::adding::fill(book, sheet, rows);
     };
     let width = rows.iter().map(Vec::len).max().unwrap_or(0) as u32;
@@ -57,7 +57,7 @@ pub fn append(book: &mut Book, name: Option<&str>, rows: &[Vec<Json>]) -> Result
                 .ok()
                 .map(|it| &formulas[it])
         };
-        let above = own(model).filter(|it| it.fills.is_none());
+        let above = own(model).filter(|it| it.fills.is_none_or(|area| area.is_cell()));
         let usual = book.sheets[sheet].style((model, column));
         let manner = Manner::of_column(rows.iter().filter_map(|row| row.get(index)));
         for (row, values) in (new.top..).zip(rows) {
@@ -75,6 +75,9 @@ pub fn append(book: &mut Book, name: Option<&str>, rows: &[Vec<Json>]) -> Result
                 (None, above) => {
                     let text = above.map(|it| formula::copied(&it.text, it.cell.at, at));
                     book.sheets[sheet].enter(at, style, text.as_deref(), &Value::Blank);
+                    if above.is_some_and(|it| it.fills.is_some()) {
+                        book.sheets[sheet].brace(at);
+                    }
                 }
             }
         }
@@ -84,6 +87,9 @@ pub fn append(book: &mut Book, name: Option<&str>, rows: &[Vec<Json>]) -> Result
     let moved =
         if has_foot && new.bottom > area.bottom { " What was below has moved down." } else { "" };
     book.note(format!("The new rows are {new} of “{}”.{moved}", book.sheets[sheet].name));
+    if has_typed_total {
+        book.note("The total below them is no formula, and is as it was. Set it too.".to_owned());
+    }
     Ok(styles.keep(book)?)
 }
 

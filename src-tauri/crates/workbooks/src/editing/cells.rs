@@ -60,10 +60,18 @@ pub fn set(book: &mut Book, sheet: usize, at: At, content: Content) -> Result<()
         (None, Content::Formula(text)) => {
             let text = entering::stored(book, &mut resolver, text, sheet, at)?;
             book.sheets[sheet].enter(at, style, Some(&text), &Value::Blank);
+            if entering::is_array(&mut resolver, &text, sheet, at) {
+                book.sheets[sheet].brace(at);
+            }
         }
-        (None, Content::Value(value)) => {
-            enter(book, &mut styles, (sheet, at), style, value, Manner::default())?
-        }
+        (None, Content::Value(value)) => enter(
+            book,
+            &mut styles,
+            (sheet, at),
+            style,
+            value,
+            Manner::of_column([value].into_iter()),
+        )?,
     }
     book.sheets[sheet].reach(at);
     book.touched.push((sheet, Area::cell(at)));

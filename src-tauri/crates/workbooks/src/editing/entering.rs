@@ -8,7 +8,7 @@ use crate::{
     area::At,
     book::Book,
     calculation::has_result,
-    formula::{Piece, pieces, resolving::Resolver},
+    formula::{Piece, arrays::Arrays, pieces, resolving::Resolver},
 };
 
 const HINT: &str =
@@ -80,6 +80,12 @@ pub fn stored(
     }
 }
 
+/// Today's Excel takes `SUM(A2:A9*B2:B9)` as it is typed, but from a file only as an array formula.
+pub fn is_array(resolver: &mut Resolver, formula: &str, sheet: usize, at: At) -> bool {
+    let plain = resolver.resolve(formula, sheet, at).text;
+    Arrays::of(&resolver.parse(&plain, sheet, at)).are_meant()
+}
+
 /// Takes each formula that has no result as one that has just been typed.
 pub fn enter_uncalculated(book: &mut Book) -> Result<(), Refusal> {
     let mut resolver = Resolver::of(book)?;
@@ -92,6 +98,12 @@ pub fn enter_uncalculated(book: &mut Book) -> Result<(), Refusal> {
             let text = stored(book, &mut resolver, &formula.text, sheet, formula.cell.at)?;
             if text != formula.text && formula.shared.is_none() {
                 book.sheets[sheet].rewrite(&formula, &text);
+            }
+            // Older workbooks name whole columns, and mean the cell in the formula's own row.
+            let has_names = pieces(&text).iter().any(|it| matches!(it, Piece::Name(..)));
+            let is_plain = formula.shared.is_none() && formula.fills.is_none() && !has_names;
+            if is_plain && is_array(&mut resolver, &text, sheet, formula.cell.at) {
+                book.sheets[sheet].brace(formula.cell.at);
             }
         }
     }

@@ -1,7 +1,9 @@
 //! Makes room for new rows. What covered a whole list then covers them too, and all that points below
 //! it follows what has moved.
 
-use city_documents::{MAX_ROWS, Refusal, Unread};
+use std::cell::RefCell;
+
+use city_documents::{MAX_ROWS, Place, Refusal, Unread};
 
 use crate::{
     area::{Area, At},
@@ -10,6 +12,7 @@ use crate::{
     xml,
 };
 
+const EXAMPLES: usize = 8;
 /// The elements whose text is a formula, in a sheet's settings, a table or a chart.
 const FORMULAS: [&str; 6] =
     ["f", "formula", "formula1", "formula2", "calculatedColumnFormula", "totalsRowFormula"];
@@ -46,8 +49,7 @@ impl Growth {
     }
 
     fn follow(&self, reference: &mut Reference, may_grow: bool) {
-        let area = reference.area();
-        let grows = may_grow && area.bottom == self.list.bottom && area.shares_columns(&self.list);
+        let grows = may_grow && self.ends(&reference.area());
         for (row, _) in reference.corners().filter_map(|corner| corner.row.as_mut()) {
             *row = self.row(*row);
         }
@@ -63,22 +65,58 @@ impl Growth {
         })
     }
 
-    /// `home` is the name of the formula's own sheet, and `at` its cell if it has one.
-    fn formula(&self, name: &str, text: &str, home: Option<&str>, at: Option<At>) -> String {
-        let is_in_list = home == Some(name)
-            && at.is_some_and(|at| {
-                at.0 <= self.list.bottom && at.0 >= self.list.top && self.list.holds(at)
-            });
-        formula::with_references(text, |it| {
+    /// `home` is the name of the formula's own sheet, and `at` its cell if it has one. With whether it
+    /// reads the list's last row, and none of the new ones.
+    fn formula(
+        &self,
+        name: &str,
+        text: &str,
+        home: Option<&str>,
+        at: Option<At>,
+    ) -> (String, bool) {
+        let own = at.filter(|at| home == Some(name) && self.list.holds(*at));
+        let mut falls_short = false;
+        let text = formula::with_references(text, |it| {
             if sheet_name(it.sheet).as_deref().or(home).is_some_and(|sheet| same(sheet, name)) {
                 // A range of some of the rows, or a running sum's, ends where it does for a reason.
+                let area = it.area();
                 let is_fixed = it.last.and_then(|last| last.row).is_some_and(|row| row.1);
-                let is_whole = it.last.is_some() && it.area().top <= self.list.top;
-                let is_a_row =
-                    it.area().top == it.area().bottom && it.area().left != it.area().right;
-                self.follow(it, is_whole && !is_a_row && (is_fixed || !is_in_list));
+                let is_running = !is_fixed && own.is_some_and(|at| at.0 == area.bottom);
+                // The first row may be an opening balance, or a line of units.
+                let top = self.list.top + u32::from(area.bottom - area.top > 1);
+                let is_whole = it.last.is_some() && area.top <= top;
+                let is_a_row = area.top == area.bottom && area.left != area.right;
+                let may_grow = is_whole && !is_a_row && !is_running;
+                falls_short |= !may_grow && own.is_none() && self.ends(&area);
+                self.follow(it, may_grow);
             }
-        })
+        });
+        (text, falls_short)
+    }
+
+    fn ends(&self, area: &Area) -> bool {
+        area.bottom == self.list.bottom && area.shares_columns(&self.list)
+    }
+
+    fn change_formulas(&self, book: &mut Book, name: &str) -> Result<(), Unread> {
+        let short = RefCell::new(Vec::new());
+        change_formulas(book, |text, home, at| {
+            let (text, falls_short) = self.formula(name, text, home, at);
+            if let Some((home, (row, column))) = home.zip(at).filter(|_| falls_short) {
+                let row = if home == name { self.row(row) } else { row };
+                let place = Place::Cell { sheet: home.to_owned(), row, column };
+                short.borrow_mut().push(format!("{place} (={text})"));
+            }
+            text
+        })?;
+        let short = short.into_inner();
+        if !short.is_empty() {
+            let some = short[..short.len().min(EXAMPLES)].join(", ");
+            book.note(format!(
+                "These formulas read the old last row and no new one, so check them: {some}."
+            ));
+        }
+        Ok(())
     }
 
     fn places(&self, text: &str) -> String {
@@ -125,7 +163,7 @@ impl Growth {
             let cause = "the new rows would cut through cells that a single formula fills";
             return Err(Refusal::new(cause, "Ask the owner to insert the rows in Excel."));
         }
-        change_formulas(book, |text, home, at| self.formula(&name, text, home, at))?;
+        self.change_formulas(book, &name)?;
         let sheet = &mut book.sheets[self.sheet];
         (sheet.head, sheet.tail, sheet.is_changed) =
             (self.places(&sheet.head), self.places(&sheet.tail), true);

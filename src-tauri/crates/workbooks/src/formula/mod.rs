@@ -1,5 +1,6 @@
 //! A formula as the pieces that point elsewhere, and the text between them.
 
+pub mod arrays;
 pub mod resolving;
 
 use std::fmt;

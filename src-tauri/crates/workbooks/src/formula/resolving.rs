@@ -19,6 +19,9 @@ const FOREIGN: [&str; 6] =
     ["CELL", "INFO", "GETPIVOTDATA", "ANCHORARRAY", "FORMULATEXT", "ISFORMULA"];
 /// Parts of the names of those that count days from 1900.
 const CALENDAR: [&str; 8] = ["DATE", "DAY", "WEEK", "MONTH", "YEAR", "NOW", "TEXT", "VALUE"];
+/// IronCalc writes the first without the prefix that Excel needs, and the second with one.
+const NEWER: [&str; 6] = ["DAYS", "FORECAST.LINEAR", "GAMMA.DIST", "GAUSS", "IMSECH", "PERCENTOF"];
+const OLDER: [&str; 2] = ["CEILING", "GAMMALN"];
 const MAX_NAMES: usize = 200;
 
 pub struct Resolver {
@@ -65,10 +68,13 @@ impl Resolver {
 
     /// A function's name as a file has it, such as `_xlfn.XLOOKUP`, if it is known.
     pub fn stored_name(&mut self, name: &str) -> Option<String> {
-        if let Some(special) = ["LAMBDA", "SINGLE", "LET"].iter().find(|it| **it == bare(name)) {
-            return Some(format!("_xlfn.{special}"));
+        let name = bare(name);
+        if ["LAMBDA", "SINGLE", "LET"].iter().chain(&NEWER).any(|it| *it == name) {
+            return Some(format!("_xlfn.{name}"));
+        } else if OLDER.contains(&name.as_str()) {
+            return Some(name);
         }
-        let call = self.parse(&format!("{}()", bare(name)), 0, (1, 1));
+        let call = self.parse(&format!("{name}()"), 0, (1, 1));
         let stored = to_excel_array_formula_string(&call, &self.context(0, (1, 1)));
         matches!(call, Node::FunctionKind { .. } | Node::BooleanKind(_))
             .then(|| stored.replace("()", ""))
@@ -183,7 +189,7 @@ impl Resolver {
     }
 }
 
-fn bare(function: &str) -> String {
+pub fn bare(function: &str) -> String {
     function.trim_start_matches("_xlfn.").trim_start_matches("_xlws.").to_uppercase()
 }
 
