@@ -39,6 +39,8 @@ impl Token {
     }
 }
 
+type Make = fn(String) -> Token;
+
 /// Each token, and those within it.
 pub fn all(tokens: &[Token]) -> Vec<&Token> {
     let within = tokens.iter().flat_map(|token| match token {
@@ -75,7 +77,7 @@ pub fn read(sql: &str) -> Option<Vec<Token>> {
         let is_letter =
             |it: char| it.is_ascii_alphanumeric() || "_$".contains(it) || !it.is_ascii();
         let is_number = rest.trim_start_matches('.').starts_with(|it: char| it.is_ascii_digit());
-        let (length, make): (_, Option<fn(String) -> Token>) = match first {
+        let (length, make): (usize, Option<Make>) = match first {
             '-' if rest.starts_with("--") => (until("\n", 2), None),
             '/' if rest.starts_with("/*") => (until("*/", 2), None),
             ';' | '(' | ')' => (1, None),
