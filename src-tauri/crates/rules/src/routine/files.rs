@@ -143,6 +143,15 @@ impl Files {
         }
     }
 
+    /// These were in a new folder already. One that waited in the old folder still does.
+    pub(super) fn pass(&mut self, present: &[Sighting]) {
+        let waits = |file: &&KnownFile| matches!(file.state, FileState::Waiting | FileState::Held);
+        let waiting: BTreeSet<_> = self.0.values().filter(waits).map(|it| &it.content).collect();
+        let others = present.iter().filter(|it| !waiting.contains(&it.content));
+        let others: Vec<_> = others.cloned().collect();
+        self.see(&others, &[]);
+    }
+
     fn change(&mut self, paths: &[String], change: impl Fn(&mut KnownFile)) {
         for path in paths {
             if let Some(file) = self.0.get_mut(path) {

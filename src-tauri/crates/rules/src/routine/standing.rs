@@ -145,7 +145,7 @@ impl Standing {
         match event {
             Event::Set { plan, present, proposed_in, .. } => {
                 files.follow_plan(&self.plan, plan);
-                files.see(present, &[]);
+                files.pass(present);
                 // A proposal that the owner changes is theirs, and so is accepted.
                 self.paused = proposed_in.is_some() || (self.paused && self.proposed_in.is_none());
                 (self.plan, self.proposed_in) = (plan.clone(), proposed_in.clone());

@@ -163,6 +163,27 @@ fn a_plan_of_the_first_release_reads_back_letter_for_letter() {
 }
 
 #[test]
+fn a_file_that_waits_still_does_when_the_routine_is_given_a_smaller_folder() {
+    let mut clock = Clock::new("day", "09:00", "2027-01-10T07:00Z");
+    let seen = |path: &str, state| {
+        let (path, content) = (path.to_owned(), path.to_owned());
+        Sighting { path, content, state: Some(state), ..Sighting::default() }
+    };
+    let watch = |folder: &str, present| {
+        let plan = json!({ "every": "file", "kind": "ask", "text": "File it", "folder": folder });
+        let plan = serde_json::from_value(plan).unwrap();
+        Event::Set { id: RoutineId::nth(1), plan, present, proposed_in: None }
+    };
+    clock.enter(&watch("post", Vec::new()));
+    let files = vec![seen("post/new/a.txt", FileState::Waiting)];
+    clock.enter(&Event::Saw { id: RoutineId::nth(1), files, gone: Vec::new() });
+    let present = ["post/new/a.txt", "post/new/old.txt"].map(|it| seen(it, FileState::Passed));
+    clock.enter(&watch("post/new", present.to_vec()));
+    let states = clock.routines.all[0].files.present().map(|(_, file)| file.state.clone());
+    assert_eq!(states.collect::<Vec<_>>(), [FileState::Waiting, FileState::Passed]);
+}
+
+#[test]
 fn a_short_month_has_its_run_on_the_last_day() {
     let mut clock = Clock::new("31", "09:00", "2027-02-26T00:00Z");
     assert_eq!(clock.run_for(24 * 4), ["02-28 09:00"]);
