@@ -12,7 +12,8 @@ const SAMPLE: usize = 16 << 10;
 
 /// Text that does not say how it is encoded, unless by a byte order mark.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if let (text, _, false) = UTF_8.decode(bytes) {
+    let (text, _, is_broken) = UTF_8.decode(bytes);
+    if !is_broken || is_mostly_utf_8(bytes) {
         return text;
     }
     let (mut detector, sample) = (EncodingDetector::new(Iso2022JpDetection::Deny), sample(bytes));
@@ -20,6 +21,16 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     // An empty sample would pass for UTF-8.
     let utf8 = if sample.is_empty() { Utf8Detection::Deny } else { Utf8Detection::Allow };
     detector.guess(Some(region().as_bytes()), utf8).decode(bytes).0
+}
+
+/// The detector rules UTF-8 out at one broken byte. In an older encoding, few letters pass for UTF-8.
+fn is_mostly_utf_8(bytes: &[u8]) -> bool {
+    let (mut sound, mut broken) = (0, 0);
+    for chunk in bytes.utf8_chunks() {
+        sound += chunk.valid().chars().filter(|letter| !letter.is_ascii()).count();
+        broken += usize::from(!chunk.invalid().is_empty());
+    }
+    2 * broken <= sound + 1
 }
 
 /// Each word that is not ASCII, once. Signs such as `£` or `–` tell nothing of a language, and

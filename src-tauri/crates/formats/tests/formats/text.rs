@@ -1,6 +1,6 @@
 use city_documents::{Document, Format};
 use city_formats::extract;
-use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+use encoding_rs::{EUC_KR, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 
 use crate::{placed, texts};
 
@@ -30,6 +30,8 @@ fn older_encodings_of_other_scripts_are_recognised() {
     for (encoding, text) in [
         (WINDOWS_1251, "Арендная плата вносится каждый месяц."),
         (SHIFT_JIS, "家賃は毎月お支払いください。"),
+        (GBK, "租金应当在每个月的第一天支付。"),
+        (EUC_KR, "임대료는 매월 첫째 날에 지급합니다."),
     ] {
         assert_eq!(texts(&extract(Format::Text, &encoding.encode(text).0).unwrap()), [text]);
     }
@@ -60,4 +62,20 @@ fn signs_among_numbers_are_no_other_alphabet() {
 fn a_stray_sign_costs_a_text_in_utf_8_no_accent() {
     let bytes = ["José;Málaga;1".as_bytes(), b"\xa0200"].concat();
     assert_eq!(texts(&extract(Format::Csv, &bytes).unwrap()), ["José;Málaga;1\u{fffd}200"]);
+}
+
+#[test]
+fn a_broken_byte_inside_a_word_costs_only_its_own_letter() {
+    for (before, after) in [
+        ("José;M", "laga"),
+        ("Zażółć gęś", "lą, 5 €"),
+        ("Арендная пла", "та"),
+        ("家賃は毎月", "お支払いください。"),
+    ] {
+        for broken in [&b"\xe1"[..], b"\x80", b"\xe2\x82"] {
+            let bytes = [before.as_bytes(), broken, after.as_bytes()].concat();
+            let read = extract(Format::Csv, &bytes).unwrap();
+            assert_eq!(texts(&read), [format!("{before}\u{fffd}{after}")]);
+        }
+    }
 }
