@@ -36,6 +36,8 @@ struct Story<'a> {
     styles: Styles<'a>,
     lists: Vec<List>,
     counts: Counts,
+    /// Where the text boxes begin, whose colours are not known.
+    boxes: usize,
     editors: Vec<String>,
     /// By the position of their marks.
     notes: HashMap<usize, (Aside, String, Range<usize>)>,
@@ -67,6 +69,7 @@ pub fn read(compound: &mut Compound, reading: &mut Reading) -> Result<(), Unread
         lists: lists::read(file, &styles).unwrap_or_default(),
         styles,
         counts: Counts::default(),
+        boxes: file.part(Part::TextBoxes).start,
         editors: strings(file.table(Table::Editors)),
         notes: notes(file),
     };
@@ -118,9 +121,8 @@ impl Story<'_> {
         let (text, mut position) = (self.text, range.start);
         let units =
             text.units.get(range.start..range.end.min(text.units.len())).unwrap_or_default();
-        for units in units.split_inclusive(|unit| matches!(*unit, END_OF_CELL | END_OF_PARAGRAPH)) {
-            let end = text.settings_at(position + units.len() - 1, &self.paragraphs);
-            let paragraph = self.styles.paragraph(end);
+        for (units, paragraph) in self.paragraphs_of(units, position) {
+            let may_be_on_colour = paragraph.is_shaded || position >= self.boxes;
             let mut known: Option<([*const [u8]; 2], Run)> = None;
             for letter in char::decode_utf16(units.iter().copied()) {
                 let letter = letter.unwrap_or(char::REPLACEMENT_CHARACTER);
@@ -132,10 +134,29 @@ impl Story<'_> {
                 if let Some((kind, author, note)) = self.notes.remove(&position) {
                     self.aside(kind, &author, &self.prose.anchor(), note);
                 }
-                self.letter(letter, run, &paragraph);
+                let look = run.look.on_page(|| may_be_on_colour);
+                self.letter(letter, Run { look, ..run }, &paragraph);
                 position += letter.len_utf16();
             }
         }
+    }
+
+    /// A row's colours come at its end, and are given to the paragraphs in it.
+    fn paragraphs_of<'u>(&self, units: &'u [u16], mut end: usize) -> Vec<(&'u [u16], Paragraph)> {
+        let mut all = Vec::new();
+        for units in units.split_inclusive(|unit| matches!(*unit, END_OF_CELL | END_OF_PARAGRAPH)) {
+            end += units.len();
+            let settings = self.text.settings_at(end - 1, &self.paragraphs);
+            all.push((units, self.styles.paragraph(settings)));
+        }
+        let mut is_row_shaded = false;
+        for (_, it) in all.iter_mut().rev().filter(|(_, it)| it.in_table) {
+            if it.ends_row {
+                is_row_shaded = it.is_shaded;
+            }
+            it.is_shaded |= is_row_shaded;
+        }
+        all
     }
 
     fn letter(&mut self, letter: char, run: Run, paragraph: &Paragraph) {

@@ -38,6 +38,8 @@ pub struct Paragraph {
     pub style: usize,
     pub in_table: bool,
     pub ends_row: bool,
+    /// Whether it has a colour, or ends a row in which a cell has.
+    pub is_shaded: bool,
     /// From 1.
     pub list: usize,
     pub depth: usize,
@@ -79,6 +81,10 @@ impl<'a> Styles<'a> {
             match code {
                 0x2416 => it.in_table = byte != 0,
                 0x2417 => it.ends_row = byte != 0,
+                0xc64d | 0xd60c | 0xd612 | 0xd616 | 0xd660 | 0xd670 => {
+                    it.is_shaded |= value.0.chunks(10).any(|it| shade(Bytes(it)).shows_on_white());
+                }
+                0x442d | 0xd609 => it.is_shaded |= value.0.chunks(2).any(is_old_shade),
                 0x260a => it.depth = byte.into(),
                 0x460b => it.list = value.at(0).short().unwrap_or(0),
                 _ => {}
@@ -104,13 +110,13 @@ impl<'a> Styles<'a> {
                 0x0837 => run.look.struck = switch(run.look.struck),
                 0x2a53 => run.look.struck |= switch(false),
                 0x083c => run.look.hidden = switch(run.look.hidden),
-                0x2a0c => run.look.has_black_highlight = byte == 1,
-                0x2a42 => {
-                    run.look.ink =
-                        [Ink::Automatic, Ink::Black, Ink::Other][usize::from(byte.min(2))]
-                }
+                0x2a0c => run.look.highlight = numbered_ink(byte.into()),
+                0x2a42 => run.look.ink = numbered_ink(byte.into()),
                 0x6870 => run.look.ink = ink(value),
-                0xca71 => run.look.has_black_shade = ink(value.at(4)) == Ink::Black,
+                0xca71 => run.look.shade = shade(value),
+                0x4866 if is_old_shade(value.0) => run.look.shade = Ink::Other,
+                // In half points.
+                0x4a43 => run.look.has_no_size = matches!(number, 1 | 2),
                 0x2a48 => run.look.script = Script::numbered(byte),
                 0x4a4f => run.look.font = font(),
                 0x4804 | 0x4863 => run.editor = number,
@@ -131,9 +137,32 @@ impl<'a> Styles<'a> {
 fn ink(mut colour: Bytes) -> Ink {
     match colour.u32() {
         Some(0) => Ink::Black,
+        Some(0x00ff_ffff) => Ink::White,
         Some(0xff00_0000..) | None => Ink::Automatic,
         Some(_) => Ink::Other,
     }
+}
+
+/// Of the sixteen that Word 97 has.
+fn numbered_ink(number: usize) -> Ink {
+    match number {
+        0 => Ink::Automatic,
+        1 => Ink::Black,
+        8 => Ink::White,
+        _ => Ink::Other,
+    }
+}
+
+/// It has the colour of a pattern, the colour behind that, and the pattern.
+fn shade(bytes: Bytes) -> Ink {
+    let (behind, has_pattern) = (ink(bytes.at(4)), matches!(bytes.at(8).u16(), Some(1..=0xfffe)));
+    if has_pattern && !behind.shows_on_white() { Ink::Other } else { behind }
+}
+
+/// Whether the same three, as Word 97 packs them into two bytes, show.
+fn is_old_shade(bytes: &[u8]) -> bool {
+    let packed = Bytes(bytes).short().filter(|it| *it != 0xffff).unwrap_or(0);
+    packed >> 10 != 0 || numbered_ink(packed >> 5 & 0x1f).shows_on_white()
 }
 
 fn style(bytes: Bytes<'_>, name_at: usize) -> Option<Style<'_>> {

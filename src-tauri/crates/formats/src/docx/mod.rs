@@ -30,25 +30,25 @@ pub fn read(
     let links = package.links(main)?;
     let mut texts = Vec::new();
     for link in links.iter().filter(|link| PARTS.contains(&link.kind.as_str())) {
-        texts.push((link.kind.as_str(), package.text(&link.part)?));
+        texts.push((link, package.text(&link.part)?));
     }
-    let trees = texts.iter().map(|(kind, text)| Ok((*kind, xml::parse(text)?)));
+    let trees = texts.iter().map(|(link, text)| Ok((*link, xml::parse(text)?)));
     let trees = trees.collect::<Result<Vec<_>, Unread>>()?;
     let body = package.text(main)?;
     let body = xml::parse(&body)?;
 
     let (mut story, mut margins) = (Story::default(), Vec::new());
-    for (kind, tree) in &trees {
+    for (link, tree) in &trees {
         let root = tree.root_element();
         let notes = |kind| root.content().filter_map(move |it| Some(((kind, it.get("id")?), it)));
-        match *kind {
+        match link.kind.as_str() {
             "styles" => story.styles = Styles::new(root),
             "numbering" => story.numbering = Numbering::new(root),
             "footnotes" => story.notes.extend(notes(Aside::Footnote)),
             "endnotes" => story.notes.extend(notes(Aside::Endnote)),
             "comments" => story.notes.extend(notes(Aside::Comment)),
-            "header" => margins.push((Aside::Header, root)),
-            _ => margins.push((Aside::Footer, root)),
+            "header" => margins.push((Aside::Header, link.id.as_str(), root)),
+            _ => margins.push((Aside::Footer, link.id.as_str(), root)),
         }
     }
     for link in links.iter().filter(|link| link.kind == "aFChunk") {
@@ -69,11 +69,38 @@ pub fn read(
     story.children(body.root_element(), Look::default());
     let figures = drawing::figures(package, &links, &mut story.prose.omissions)?;
     story.prose.add_box(figures.into_iter().flat_map(|(_, lines)| lines).collect());
-    for (kind, root) in margins {
-        story.aside(kind, root);
+    let has_even_pages = links.iter().filter(|link| link.kind == "settings").any(|link| {
+        package.with(&link.part, |root| root.each("evenAndOddHeaders").any(is_switched_on))
+            == Ok(true)
+    });
+    let unused = unused_margins(body.root_element(), has_even_pages);
+    for (kind, id, root) in margins {
+        if !unused.contains(&id) {
+            story.aside(kind, root);
+        } else if root.within("t").any(|it| !it.words().trim().is_empty()) {
+            story.prose.omissions.add(Omitted::HiddenText);
+        }
     }
     package.pictures().tell(reading, &mut story.prose.omissions);
     story.prose.finish(reading)
+}
+
+/// Word keeps the headers and footers of first and of even pages after they are switched off.
+fn unused_margins<'a>(body: Node<'a, 'a>, has_even_pages: bool) -> Vec<&'a str> {
+    let settings: Vec<_> = body.within("sectPr").flat_map(|it| it.content()).collect();
+    let has_first_page = settings.iter().any(|it| it.name() == "titlePg" && is_switched_on(*it));
+    let is_used = |it: &Node| match it.get("type") {
+        Some("first") => has_first_page,
+        Some("even") => has_even_pages,
+        _ => true,
+    };
+    let ids =
+        |used| settings.iter().filter(move |it| is_used(it) == used).filter_map(|it| it.get("id"));
+    ids(false).filter(|id| ids(true).all(|it| it != *id)).collect()
+}
+
+fn is_switched_on(switch: Node) -> bool {
+    !xml::is_off(switch.get("val"))
 }
 
 /// Word 2003's XML, which has the same markup in one file.

@@ -112,10 +112,8 @@ impl<'a> Story<'a> {
 
     fn run(&mut self, node: Node<'a, 'a>, look: Look) {
         let own = node.child("rPr");
-        let mut look = self.styles.look(look, own.and_then(|it| it.setting("rStyle")), own);
-        if self.styles.is_white_on_the_page(node) {
-            look.remark = Some(Remark::White);
-        }
+        let look = self.styles.look(look, own.and_then(|it| it.setting("rStyle")), own);
+        let mut look = look.on_page(|| self.styles.may_be_on_colour(node));
         let height = own.and_then(|it| it.setting("position")?.parse().ok()).unwrap_or(0_i32);
         let touches = self.prose.last().is_some_and(char::is_alphanumeric) && height != 0;
         match height.saturating_sub(self.baseline) {

@@ -31,7 +31,6 @@ impl<'a> Styles<'a> {
         let switch = |name| find(name).map(|it| !is_off(it.get("val")));
         let font = all.iter().find_map(|settings| settings.child("rFonts")?.get("ascii"));
         let ink = |name, attribute| find(name).and_then(|it| it.get(attribute)).map(Ink::named);
-        let is_black = |name, attribute| ink(name, attribute).map(|ink| ink == Ink::Black);
         Look {
             struck: switch("strike").max(switch("dstrike")).unwrap_or(around.struck),
             hidden: switch("vanish").unwrap_or(around.hidden),
@@ -40,8 +39,8 @@ impl<'a> Styles<'a> {
                 .map_or(around.script, Script::at),
             font: font.map_or(around.font, Font::named),
             ink: ink("color", "val").unwrap_or(around.ink),
-            has_black_highlight: is_black("highlight", "val").unwrap_or(around.has_black_highlight),
-            has_black_shade: is_black("shd", "fill").unwrap_or(around.has_black_shade),
+            highlight: ink("highlight", "val").unwrap_or(around.highlight),
+            shade: ink("shd", "fill").unwrap_or(around.shade),
             // In half points.
             has_no_size: find("sz")
                 .map_or(around.has_no_size, |it| matches!(it.get("val"), Some("1" | "2"))),
@@ -49,23 +48,20 @@ impl<'a> Styles<'a> {
         }
     }
 
-    /// Whether a run was made white by hand, outside all that could give it a background.
-    pub fn is_white_on_the_page(&self, run: Node<'a, 'a>) -> bool {
-        let is_white = |colour: &str| colour.eq_ignore_ascii_case("ffffff");
-        if !run.child("rPr").and_then(|own| own.setting("color")).is_some_and(is_white) {
-            return false;
-        }
-        let paragraph = run.ancestors().find(|it| it.name() == "p");
-        let own = run.child("rPr").into_iter().chain(paragraph.and_then(|it| it.child("pPr")));
-        let styles =
-            own.clone().flat_map(|it| self.lineage(it.setting("pStyle").or(it.setting("rStyle"))));
-        let is_shade = |it: Node| match it.name() {
-            "shd" => it.get("fill").is_some_and(|fill| fill != "auto" && !is_white(fill)),
-            name => name == "highlight",
+    /// Whether a paragraph, a cell, a box or the page may put a colour behind a run.
+    pub fn may_be_on_colour(&self, run: Node<'a, 'a>) -> bool {
+        let is_shade = |it: Node| {
+            it.name() == "shd"
+                && (it.get("fill").map(Ink::named).is_some_and(Ink::shows_on_white)
+                    || !matches!(it.get("val"), None | Some("clear" | "nil")))
         };
-        let mut around = run.ancestors();
-        !around.any(|it| matches!(it.name(), "tc" | "txbxContent"))
-            && run.document().root_element().child("background").is_none()
-            && !own.chain(styles).flat_map(|it| it.descendants()).any(is_shade)
+        let holders = run.ancestors().filter_map(|it| it.first_element_child());
+        let own = holders.filter(|it| matches!(it.name(), "pPr" | "tcPr" | "tblPrEx" | "tblPr"));
+        let styles = own
+            .clone()
+            .flat_map(|it| self.lineage(it.setting("pStyle").or(it.setting("tblStyle"))));
+        run.ancestors().any(|it| it.name() == "txbxContent")
+            || run.document().root_element().child("background").is_some()
+            || own.chain(styles).flat_map(|it| it.descendants()).any(is_shade)
     }
 }

@@ -69,7 +69,7 @@ impl Rules {
         if look.has_no_size {
             look.has_no_size = self.has_no_size(node, name, around);
         }
-        if look.has_black_highlight || look.remark == Some(Remark::White) {
+        if look.highlight == Ink::Black || look.remark == Some(Remark::White) {
             self.paint(node, name, &mut look, around);
         }
         // A script shows such a page once it has loaded.
@@ -110,8 +110,9 @@ impl Rules {
         let unsaid = if self.has_others { Ink::Other } else { Ink::Automatic };
         look.ink = ink.as_deref().map_or(unsaid, Ink::named);
         // A black block is a page's design, and what lies on it may get its colour in many ways.
-        look.has_black_highlight = paper.as_deref().is_some_and(|it| Ink::named(it) == Ink::Black)
-            && (around.has_black_highlight || matches!(name, "span" | "mark" | "font"));
+        let is_covered = paper.as_deref().is_some_and(|it| Ink::named(it) == Ink::Black)
+            && (around.highlight == Ink::Black || matches!(name, "span" | "mark" | "font"));
+        look.highlight = if is_covered { Ink::Black } else { Ink::Automatic };
         let is_white = |colour: String| WHITE.contains(&colour.as_str());
         let is_unseen = ink.is_some_and(is_white) && paper.is_none_or(is_white) && !self.has_others;
         look.remark = is_unseen.then_some(Remark::White);
@@ -166,8 +167,8 @@ fn apply(declarations: &str, look: &mut Look, around: Look) {
             }
             "vertical-align" if value.starts_with("su") => look.script = Script::at(value),
             "font-size" => look.has_no_size |= is_no_size(value),
-            "background" | "background-color" => {
-                look.has_black_highlight |= Ink::named(value) == Ink::Black;
+            "background" | "background-color" if Ink::named(value) == Ink::Black => {
+                look.highlight = Ink::Black;
             }
             "color" if WHITE.contains(&value.replace(' ', "").as_str()) => {
                 look.remark = Some(Remark::White);

@@ -35,6 +35,7 @@ impl<'a> Story<'a> {
                 self.element(node, look);
             } else if let Some(text) = node.text().filter(|_| node.is_text() && holds_text(parent))
             {
+                let look = look.on_page(|| self.styles.may_be_on_colour(parent));
                 self.prose.write(&text.replace(['\n', '\t'], " "), look);
             }
         }
@@ -44,7 +45,11 @@ impl<'a> Story<'a> {
         let look = self.styles.look(around, node.get("style-name"));
         match node.name() {
             "p" | "h" => {
-                self.children(node, look);
+                let mut fields =
+                    node.children().chain(node.each("span").flat_map(|it| it.children()));
+                let hides =
+                    |it: Node| it.name() == "hidden-paragraph" && is_on(it.get("is-hidden"));
+                self.children(node, Look { hidden: look.hidden || fields.any(hides), ..look });
                 if !self.prose.is_deleting() {
                     let label = self.lists.next_label(node, &self.styles);
                     let level = || node.get("outline-level").map_or(Some(1), |it| it.parse().ok());
@@ -100,8 +105,9 @@ impl<'a> Story<'a> {
         }
     }
 
+    /// A box is often anchored in a paragraph that is made tiny to take no room.
     fn boxed(&mut self, node: Node<'a, 'a>, look: Look) {
-        let paragraphs = self.paragraphs(node, look);
+        let paragraphs = self.paragraphs(node, Look { has_no_size: false, ..look });
         self.prose.add_box(paragraphs);
     }
 

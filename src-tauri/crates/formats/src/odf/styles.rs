@@ -12,12 +12,23 @@ use crate::{
     xml::{Element, MAX_ANCESTORS},
 };
 
+/// The properties that can give a paragraph, a table or a section a background.
+const BACKED: [&str; 6] = [
+    "paragraph-properties",
+    "graphic-properties",
+    "table-cell-properties",
+    "table-row-properties",
+    "table-properties",
+    "section-properties",
+];
+
 #[derive(Default)]
 pub struct Styles<'a> {
     styles: HashMap<&'a str, Node<'a, 'a>>,
     lists: HashMap<&'a str, Node<'a, 'a>>,
     /// How headings are numbered.
     pub outline: Option<List>,
+    has_coloured_page: bool,
 }
 
 impl<'a> Styles<'a> {
@@ -30,6 +41,10 @@ impl<'a> Styles<'a> {
                 "style" => _ = self.styles.insert(name, style),
                 "list-style" => _ = self.lists.insert(name, style),
                 "outline-style" => self.outline = Some(list(style)),
+                "page-layout" => {
+                    let mut all = style.descendants();
+                    self.has_coloured_page |= all.any(|it| is_filled(|key| it.get(key)));
+                }
                 _ => {}
             }
         }
@@ -47,22 +62,38 @@ impl<'a> Styles<'a> {
         look(around, |key| self.get(name, "text-properties", key))
     }
 
+    /// Whether a paragraph, a cell, a shape, a slide or the page may put a colour behind some text.
+    pub fn may_be_on_colour(&self, holder: Node<'a, 'a>) -> bool {
+        let has_colour = |it: Node<'a, 'a>| {
+            let is_drawn = it.tag_name().namespace().is_some_and(|it| it.contains(":drawing:"));
+            let style = it.get("style-name");
+            is_drawn || BACKED.into_iter().any(|kind| is_filled(|key| self.get(style, kind, key)))
+        };
+        self.has_coloured_page || holder.ancestors().any(has_colour)
+    }
+
     pub fn list(&self, name: Option<&str>) -> Option<List> {
         Some(list(*self.lists.get(name?)?))
     }
 }
 
+fn is_filled<'a>(get: impl Fn(&str) -> Option<&'a str>) -> bool {
+    get("background-color").map(Ink::named).is_some_and(Ink::shows_on_white)
+        || matches!(get("fill"), Some("bitmap" | "gradient" | "hatch"))
+}
+
 /// `get` gives a property of a style's text.
 pub fn look<'a>(around: Look, get: impl Fn(&str) -> Option<&'a str>) -> Look {
     let line = get("text-line-through-style").or_else(|| get("text-line-through-type"));
-    let is_black = |colour| Ink::named(colour) == Ink::Black;
+    let points = get("font-size").and_then(|it| it.strip_suffix("pt")?.parse::<f32>().ok());
     Look {
         struck: line.map_or(around.struck, |line| line != "none"),
         hidden: get("display").map_or(around.hidden, |display| display == "none"),
         script: get("text-position").map_or(around.script, Script::at),
         font: get("font-name").or_else(|| get("font-family")).map_or(around.font, Font::named),
         ink: get("color").map_or(around.ink, Ink::named),
-        has_black_shade: get("background-color").map_or(around.has_black_shade, is_black),
+        shade: get("background-color").map_or(around.shade, Ink::named),
+        has_no_size: points.map_or(around.has_no_size, |it| it <= 1.0),
         ..around
     }
 }

@@ -58,13 +58,14 @@ impl Remark {
     }
 }
 
-/// The colour of letters.
+/// The colour of letters, or of what is behind them.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Ink {
-    /// Black, but white where the paper is shaded dark.
+    /// Black, but white where the paper is shaded dark. Behind letters, it is no colour at all.
     #[default]
     Automatic,
     Black,
+    White,
     Other,
 }
 
@@ -72,10 +73,15 @@ impl Ink {
     /// By its name, or as in `#000000`.
     pub fn named(colour: &str) -> Self {
         match colour.to_ascii_lowercase().replace([' ', '#'], "").as_str() {
-            "auto" => Self::Automatic,
+            "auto" | "none" | "transparent" => Self::Automatic,
             "black" | "000" | "000000" | "rgb(0,0,0)" | "windowtext" => Self::Black,
+            "ffffff" => Self::White,
             _ => Self::Other,
         }
+    }
+
+    pub fn shows_on_white(self) -> bool {
+        matches!(self, Self::Black | Self::Other)
     }
 }
 
@@ -87,8 +93,8 @@ pub struct Look {
     pub script: Script,
     pub font: Font,
     pub ink: Ink,
-    pub has_black_highlight: bool,
-    pub has_black_shade: bool,
+    pub highlight: Ink,
+    pub shade: Ink,
     /// Unlike hidden text, it may hold text that is shown.
     pub has_no_size: bool,
 }
@@ -96,10 +102,18 @@ pub struct Look {
 impl Look {
     pub fn is_blacked_out(self) -> bool {
         match self.ink {
-            Ink::Automatic => self.has_black_highlight,
-            Ink::Black => self.has_black_highlight || self.has_black_shade,
-            Ink::Other => false,
+            Ink::Automatic => self.highlight == Ink::Black,
+            Ink::Black => self.highlight == Ink::Black || self.shade == Ink::Black,
+            Ink::White | Ink::Other => false,
         }
+    }
+
+    /// Marks white letters, unless their paragraph, cell, box or page may have a colour.
+    pub fn on_page(self, may_be_on_colour: impl FnOnce() -> bool) -> Self {
+        let is_unseen = self.ink == Ink::White
+            && !(self.highlight.shows_on_white() || self.shade.shows_on_white())
+            && !may_be_on_colour();
+        Self { remark: is_unseen.then_some(Remark::White).or(self.remark), ..self }
     }
 }
 

@@ -42,6 +42,10 @@ struct Story<'a> {
     author: String,
     /// The number or bullet of the paragraph being written.
     label: String,
+    /// Whether a cell of the row being written has a colour.
+    is_row_shaded: bool,
+    /// Whether the page has a background, or this is a text box.
+    may_be_on_colour: bool,
 }
 
 /// What a group inherits.
@@ -51,6 +55,8 @@ struct State {
     face: Face,
     stand_ins: usize,
     in_table: bool,
+    /// Whether the paragraph has a colour, or is in an inner table, whose colours come after it.
+    may_be_shaded: bool,
     deleted: bool,
     inserted: bool,
     editor: usize,
@@ -66,7 +72,16 @@ pub fn write(bytes: &[u8], prose: &mut Prose) -> Result<Pictures<Vec<u8>>, Unrea
     let editors = document.within("revtbl").into_iter().flat_map(Group::groups);
     let editors = editors.map(|it| faces.text(it).trim_end_matches(';').to_owned()).collect();
     let (author, label) = Default::default();
-    let mut story = Story { prose, faces: &faces, editors, inks: inks(&document), author, label };
+    let mut story = Story {
+        prose,
+        faces: &faces,
+        editors,
+        inks: inks(&document),
+        author,
+        label,
+        is_row_shaded: false,
+        may_be_on_colour: document.groups().any(|it| it.name() == "background"),
+    };
     story.content(&document, State::plain(faces.usual));
     story.prose.end_paragraph(&story.label);
     let mut pictures = Pictures::default();
@@ -79,8 +94,13 @@ fn inks(document: &Group) -> Vec<Ink> {
     let (mut inks, mut ink) = (Vec::new(), Ink::Automatic);
     for item in document.groups().filter(|it| it.name() == "colortbl").flat_map(|it| &it.0) {
         match item {
-            Item::Word("red" | "green" | "blue", Some(0)) if ink != Ink::Other => ink = Ink::Black,
-            Item::Word("red" | "green" | "blue", _) => ink = Ink::Other,
+            Item::Word("red" | "green" | "blue", amount) => {
+                ink = match (ink, amount) {
+                    (Ink::Automatic | Ink::Black, Some(0)) => Ink::Black,
+                    (Ink::Automatic | Ink::White, Some(255)) => Ink::White,
+                    _ => Ink::Other,
+                };
+            }
             Item::Text(text) => {
                 inks.extend(
                     text.iter().filter(|it| **it == b';').map(|_| std::mem::take(&mut ink)),
@@ -116,8 +136,8 @@ fn add_pictures(group: &Group, pictures: &mut Pictures<Vec<u8>>) {
 
 impl State {
     fn plain(face: Face) -> Self {
-        let (look, in_table) = (Look::default(), false);
-        Self { look, face, stand_ins: 1, in_table, deleted: false, inserted: false, editor: 0 }
+        let (look, in_table, may_be_shaded, deleted, inserted) = Default::default();
+        Self { look, face, stand_ins: 1, in_table, may_be_shaded, deleted, inserted, editor: 0 }
     }
 }
 
@@ -144,7 +164,11 @@ impl Story<'_> {
                 deletes: state.deleted,
                 author: self.editors.get(state.editor).cloned().unwrap_or_default(),
             });
-            self.prose.write(text, Look { font: state.face.font, ..state.look });
+            let in_shaded_row = state.in_table && self.is_row_shaded;
+            let look = state
+                .look
+                .on_page(|| self.may_be_on_colour || state.may_be_shaded || in_shaded_row);
+            self.prose.write(text, Look { font: state.face.font, ..look });
             self.prose.change = None;
         }
     }
@@ -164,19 +188,30 @@ impl Story<'_> {
                 }
             }
             "row" => self.prose.end_row(),
-            "pard" => state.in_table = false,
+            "pard" => (state.in_table, state.may_be_shaded) = (false, false),
+            "cbpat" | "cfpat" => state.may_be_shaded |= ink.shows_on_white(),
+            "shading" => state.may_be_shaded |= on,
+            "itap" => state.may_be_shaded |= count > 1,
+            "trowd" => self.is_row_shaded = false,
+            "clcbpat" | "clcfpat" | "trcbpat" => self.is_row_shaded |= ink.shows_on_white(),
+            "clshdng" => self.is_row_shaded |= on,
             "outlinelevel" => crate::shapes::heading(|| u8::try_from(count + 1).ok()),
             "intbl" => state.in_table = true,
             "plain" => {
-                let State { in_table, stand_ins, .. } = *state;
-                *state = State { in_table, stand_ins, ..State::plain(self.faces.usual) };
+                let State { in_table, may_be_shaded, stand_ins, .. } = *state;
+                *state =
+                    State { in_table, may_be_shaded, stand_ins, ..State::plain(self.faces.usual) };
             }
             "f" => state.face = self.faces.get(number.unwrap_or(0)),
             "uc" => state.stand_ins = count,
             "strike" | "striked" => state.look.struck = on,
             "cf" => state.look.ink = ink,
-            "highlight" => state.look.has_black_highlight = ink == Ink::Black,
-            "chcbpat" => state.look.has_black_shade = ink == Ink::Black,
+            "highlight" => state.look.highlight = ink,
+            "chcbpat" => state.look.shade = ink,
+            // Word ignores it, and so it blacks nothing out.
+            "cb" if ink.shows_on_white() => state.look.shade = Ink::Other,
+            // In half points.
+            "fs" => state.look.has_no_size = matches!(count, 1 | 2),
             "v" => state.look.hidden = on,
             "super" | "up" => state.look.script = script(Script::Raised),
             "sub" | "dn" => state.look.script = script(Script::Lowered),
@@ -219,7 +254,9 @@ impl Story<'_> {
             "header" | "headerl" | "headerr" | "headerf" => self.aside(Aside::Header, group, plain),
             "footer" | "footerl" | "footerr" | "footerf" => self.aside(Aside::Footer, group, plain),
             "shptxt" | "dptxbxtext" => {
+                let outside = std::mem::replace(&mut self.may_be_on_colour, true);
                 let paragraphs = self.paragraphs(group, plain);
+                self.may_be_on_colour = outside;
                 self.prose.add_box(paragraphs);
             }
             "shpinst" | "do" | "ud" => self.content(group, state),

@@ -145,3 +145,15 @@ fn text_that_has_no_size_or_the_colour_of_its_ground_does_not_pass_for_shown() {
         assert_eq!(texts(&read("a.html", page)), [shown], "{page}");
     }
 }
+
+#[test]
+fn a_paragraph_that_a_field_hides_is_not_read() {
+    let field = |state| format!(r#"<t:hidden-paragraph t:is-hidden="{state}"/>"#);
+    let body = format!("<t:p>Pay twice{}</t:p><t:p>Pay once{}</t:p>", field(true), field(false));
+    let text = format!(
+        r#"<office:document xmlns:office="o" xmlns:t="t"><office:body><office:text>{body}</office:text></office:body></office:document>"#
+    );
+    let document = read("a.fodt", text);
+    assert_eq!(texts(&document), ["Pay once"]);
+    assert_eq!(document.gaps, ["It has hidden text, which is not read."]);
+}

@@ -103,3 +103,33 @@ fn what_is_blacked_out_is_not_given_away() {
         assert_eq!(document.gaps, ["It has hidden text, which is not read."], "{name}");
     }
 }
+
+#[test]
+fn white_text_is_marked_unless_a_colour_is_behind_it_and_tiny_text_is_left_out() {
+    for name in ["white.docx", "white.doc", "white.odt", "white.rtf"] {
+        let document = read(name).unwrap();
+        assert_eq!(
+            texts(&document),
+            [
+                "Pay [white text: twice]",
+                "Pay [white text: thrice]",
+                "Sign",
+                "Banner",
+                "Label",
+                "Heading",
+                "[white text: Secret]",
+            ],
+            "{name}"
+        );
+        assert_eq!(document.gaps, ["It has hidden text, which is not read."], "{name}");
+    }
+}
+
+#[test]
+fn a_chart_that_is_not_read_is_named() {
+    for name in ["charted.xls", "charted.ods"] {
+        let document = read(name).unwrap();
+        assert_eq!(texts(&document), ["Roof", "900"], "{name}");
+        assert!(document.gaps.iter().any(|it| it == "Its charts are not read."), "{name}");
+    }
+}

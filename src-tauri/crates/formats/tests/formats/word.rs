@@ -156,3 +156,22 @@ fn entities_are_never_expanded() {
     let header = r#"<!DOCTYPE hdr [<!ENTITY a "aaaa">]><hdr><p><t>&a;</t></p></hdr>"#;
     assert_eq!(word("<p/>", &[("header", header)]), Err(Unread::Damaged));
 }
+
+#[test]
+fn a_header_that_no_page_shows_is_not_read() {
+    let header = ("header", "<hdr><p><r><t>Old firm</t></r></p></hdr>");
+    for (kind, section, settings, is_shown) in [
+        ("default", "", "", true),
+        ("first", "<titlePg/>", "", true),
+        ("first", "", "<evenAndOddHeaders/>", false),
+        ("even", "", "<evenAndOddHeaders/>", true),
+        ("even", "<titlePg/>", "<evenAndOddHeaders val='0'/>", false),
+    ] {
+        let body =
+            format!("<sectPr><headerReference type='{kind}' id='header'/>{section}</sectPr>");
+        let settings = format!("<settings>{settings}</settings>");
+        let document = word(&body, &[header, ("settings", &settings)]).unwrap();
+        assert_eq!(texts(&document).contains(&"Header: Old firm"), is_shown, "{body}");
+        assert_eq!(document.gaps.is_empty(), is_shown, "{body}");
+    }
+}
