@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use city_documents::{Format, MAX_FILE_BYTES, Refusal, Written};
+use city_documents::{Format, MAX_FILE_BYTES, Refusal, Written, overlong_row};
 use city_mounts::{Problem, Stamp, locate, resolve};
 use city_protocol::{
     Code, Error, Result,
@@ -104,12 +104,13 @@ impl Reader {
         if replace && weighed.is(old) {
             return Ok(());
         }
-        let losses = self.library.worker().losses(old).unwrap_or_default();
-        if replace && losses.is_empty() {
+        // What could not be looked into may hold anything.
+        let losses = self.library.worker().losses(old);
+        if replace && (old.is_empty() || losses.as_ref().is_ok_and(Vec::is_empty)) {
             return Ok(());
         }
         weighed.set(content_key(old));
-        let with = match losses.as_slice() {
+        let with = match losses.unwrap_or_default().as_slice() {
             [] => String::new(),
             some => format!(", with its {}", some.join(", ")),
         };
@@ -179,6 +180,11 @@ impl Reader {
     }
 
     fn content(&self, input: &SaveDocument, file: &Within) -> Result<Written> {
+        if let Some(row) = input.markdown.as_deref().and_then(overlong_row) {
+            let cause = format!("the row `{row}` has more cells than its table has headings");
+            let hint = "Give each column a heading, and write a | inside a cell as \\|.";
+            return Err(refused(&file.name(), "saved", Refusal::new(cause, hint)));
+        }
         let plain = |bytes| Written { bytes, notes: Vec::new() };
         let worker = self.library.worker();
         let has_rows = input.rows.is_some() || input.sheets.is_some();

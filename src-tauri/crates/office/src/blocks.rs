@@ -1,6 +1,6 @@
 //! Markdown as the blocks of which slides and PDFs are laid out.
 
-use city_documents::{Amount, Point, markdown_options, safe_link};
+use city_documents::{Amount, Point, is_line_break, markdown_options, safe_link};
 use pulldown_cmark::{Alignment, Event, LinkType, Parser, Tag, TagEnd};
 use unicode_normalization::UnicodeNormalization;
 
@@ -101,9 +101,7 @@ impl Reader {
         match event {
             Event::Start(tag) => self.start(tag),
             Event::End(tag) => self.end(tag),
-            Event::InlineHtml(tag) if tag.trim_end_matches([' ', '/', '>']) == "<br" => {
-                self.write("\n")
-            }
+            Event::InlineHtml(tag) if is_line_break(&tag) => self.write("\n"),
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => self.write(&text),
             Event::InlineMath(text) | Event::DisplayMath(text) => self.write(&text),
             Event::Code(code) => {
@@ -113,8 +111,7 @@ impl Reader {
             }
             Event::FootnoteReference(label) => self.write(&format!("[{label}]")),
             Event::TaskListMarker(done) => self.write(if done { "☒ " } else { "☐ " }),
-            Event::SoftBreak => self.write(" "),
-            Event::HardBreak => self.write("\n"),
+            Event::SoftBreak | Event::HardBreak => self.write("\n"),
             Event::Rule => {
                 self.end_paragraph();
                 self.blocks.push(Block::Rule);
@@ -233,8 +230,10 @@ impl Reader {
             Some(Block::Paragraph(it)) => plain(&it.text).to_lowercase(),
             _ => String::new(),
         };
-        let chart =
-            chart.strip_prefix("chart:").map(str::trim).filter(|it| it.split(' ').count() == 1);
+        let chart = chart
+            .strip_prefix("chart:")
+            .map(str::trim)
+            .filter(|it| it.split_whitespace().count() == 1);
         self.blocks.pop_if(|_| chart.is_some());
         self.blocks.push(Block::Table(Table { alignments, rows, chart: chart.map(str::to_owned) }));
     }

@@ -70,6 +70,9 @@ fn writing_over_a_file_first_says_what_would_be_lost() {
     overwrite(&town, "minutes.docx").unwrap();
     assert_refused(save(&town, "minutes.docx", "Again"), Code::Conflict, "`documents_edit`");
 
+    fs::write(papers.join("letter.docx"), r"{\rtf1 Saved under another kind's name}").unwrap();
+    assert_refused(overwrite(&town, "letter.docx"), Code::Conflict, "would lose all");
+
     // Nobody need be told of what they made themselves.
     save(&town, "deck.pptx", "# Plan").unwrap();
     overwrite(&town, "deck.pptx").unwrap();

@@ -92,6 +92,18 @@ fn a_pdf_has_numbered_pages_repeats_a_tables_headings_and_loses_no_letter() {
     assert_refused(save(&town, "odd.pdf", "A \u{ee77a}"), Code::InvalidInput, "U+EE77A");
 }
 
+#[test]
+fn a_new_file_keeps_the_lines_of_an_address_and_drops_no_cell() {
+    let (town, _) = town_with_samples(&[]);
+    for name in ["a.docx", "a.pdf", "a.pptx"] {
+        let table = "| Item | Cost |\n|---|---|\n| Roof | 12 | 900 |";
+        assert_refused(save(&town, name, table), Code::InvalidInput, "`| Roof | 12 | 900 |`");
+        save(&town, name, "Acme Ltd\nQuay Road").unwrap();
+        let read = town.call("bo", "documents.read", json!({ "path": format!("papers/{name}") }));
+        assert_has(text(&read.unwrap()["text"]), "Acme Ltd\n");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn the_size_of_paper_follows_the_region() {

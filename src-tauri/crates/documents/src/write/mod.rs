@@ -5,7 +5,7 @@ mod entry;
 pub mod package;
 mod xlsx;
 
-use pulldown_cmark::Options;
+use pulldown_cmark::{Event, Options, Parser, TagEnd};
 use url::Url;
 
 pub use docx::docx;
@@ -18,6 +18,29 @@ pub fn markdown_options() -> Options {
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_FOOTNOTES
+}
+
+/// The one tag of HTML that is heeded, since a table's cell has no other way to begin a line.
+pub fn is_line_break(tag: &str) -> bool {
+    tag.trim_end_matches([' ', '/', '>']).eq_ignore_ascii_case("<br")
+}
+
+/// The first row of a table with text past the last heading, which Markdown would drop.
+pub fn overlong_row(markdown: &str) -> Option<&str> {
+    let mut end_of_cell = 0;
+    let mut events = Parser::new_ext(markdown, markdown_options()).into_offset_iter();
+    events.find_map(|(event, range)| match event {
+        Event::End(TagEnd::TableCell) => {
+            end_of_cell = range.end;
+            None
+        }
+        Event::End(TagEnd::TableRow) => {
+            let rest = markdown.get(end_of_cell..range.end)?;
+            let has_text = rest.contains(|it: char| it != '|' && !it.is_whitespace());
+            markdown.get(range).filter(|_| has_text).map(str::trim)
+        }
+        _ => None,
+    })
 }
 
 /// Other kinds of address could start a program or open a network share.

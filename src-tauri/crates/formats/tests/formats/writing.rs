@@ -1,7 +1,7 @@
 use std::io::{Cursor, read_to_string};
 
 use calamine::{Data, Reader, Xlsx};
-use city_documents::{Format, Place, Unwritten, docx, xlsx};
+use city_documents::{Format, Place, Unwritten, docx, overlong_row, xlsx};
 use city_formats::extract;
 use serde_json::{Value, json};
 use zip::ZipArchive;
@@ -27,7 +27,7 @@ fn markdown_becomes_word_s_own_headings_lists_and_tables() {
         read_back(markdown),
         [
             "Plan",
-            "Some bold, slanted and coded words.",
+            "Some bold, slanted and coded\nwords.",
             "3. Ask",
             "• the bank",
             "1. twice",
@@ -53,6 +53,33 @@ fn markdown_becomes_word_s_own_headings_lists_and_tables() {
     }
     for look in ["<w:b/>", "<w:i/>", r#"<w:ilvl w:val="2"/>"#, r#""right""#, "<w:tblHeader/>"] {
         assert!(body.contains(look), "{look}");
+    }
+}
+
+#[test]
+fn an_address_keeps_its_lines_in_a_cell_too() {
+    let markdown = "Acme Ltd\n12 Quay Road\n\n| To |\n|---|\n| Acme Ltd<br>12 Quay Road |";
+    let body = part(&docx(markdown).unwrap(), "word/document.xml");
+    assert_eq!((body.matches("<w:br/>").count(), body.contains("&lt;br")), (2, false));
+    assert_eq!(read_back(markdown)[0], "Acme Ltd\n12 Quay Road");
+}
+
+#[test]
+fn a_row_is_overlong_only_if_text_would_be_dropped() {
+    for (row, is_overlong) in [
+        ("| Roof | 12 | 900 |", true),
+        ("Roof | 12 | 900", true),
+        ("| Roof | | 900", true),
+        ("| Roof | **12** |", false),
+        ("| Roof | 12 | |  ", false),
+        ("| Roof \\| tiles | 12", false),
+        ("| Roof |", false),
+    ] {
+        for indent in ["", "> "] {
+            let lines = ["| Item | Cost |", "|---|---|", row, "| Last | 1 |", "", "More"];
+            let markdown = lines.map(|line| format!("{indent}{line}\n")).concat();
+            assert_eq!(overlong_row(&markdown), is_overlong.then_some(row), "{markdown}");
+        }
     }
 }
 

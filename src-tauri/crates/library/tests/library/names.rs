@@ -52,6 +52,8 @@ fn saving_neither_overwrites_a_look_alike_nor_makes_a_twin() {
     }
     assert_eq!(fs::read(desk.docs().join("Ana’s/plan – 1.docx")).unwrap(), b"old");
     assert_eq!(save("docs/Ana's/new/b.docx", false).unwrap().path, "docs/Ana’s/new/b.docx");
+    let warning = save("docs/Ana’s/plan – 1.docx", true).unwrap_err();
+    assert!(warning.message.contains("would lose all"), "{warning}");
     save("docs/Ana’s/plan – 1.docx", true).unwrap();
 }
 

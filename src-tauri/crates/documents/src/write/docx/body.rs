@@ -7,7 +7,7 @@ use super::{
     numbering::{INDENT, LEVELS, Numbering},
     table::Table,
 };
-use crate::{Unwritten, markdown_options, package::escaped, safe_link};
+use crate::{Unwritten, is_line_break, markdown_options, package::escaped, safe_link};
 
 #[derive(Default)]
 pub struct Body {
@@ -56,6 +56,7 @@ impl Body {
 
     fn take(&mut self, event: Event) -> Result<(), Unwritten> {
         match event {
+            Event::InlineHtml(tag) if is_line_break(&tag) => self.text("\n"),
             Event::Start(tag) => self.start(tag)?,
             Event::End(tag) => self.end(tag),
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => self.text(&text),
@@ -63,8 +64,7 @@ impl Body {
             Event::Code(code) => self.run(&code, Some("CodeChar")),
             Event::FootnoteReference(label) => self.text(&format!("[{label}]")),
             Event::TaskListMarker(done) => self.text(if done { "☒ " } else { "☐ " }),
-            Event::SoftBreak => self.text(" "),
-            Event::HardBreak => self.text("\n"),
+            Event::SoftBreak | Event::HardBreak => self.text("\n"),
             Event::Rule => {
                 self.close();
                 self.xml += r#"<w:p><w:pPr><w:pStyle w:val="Rule"/></w:pPr></w:p>"#;
