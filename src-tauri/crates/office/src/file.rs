@@ -18,6 +18,13 @@ const WORD: Dialect = Dialect { prefix: "w", family: "wordprocessingml" };
 const DRAWING: Dialect = Dialect { prefix: "a", family: "drawingml" };
 /// The parts beside a document's body in which text is looked for, in the order of reading.
 const STORIES: [&str; 4] = ["footnotes", "endnotes", "header", "footer"];
+/// By a piece of a part's name.
+const FIXED: [(&str, &str); 4] = [
+    ("/charts/", "a chart"),
+    ("/diagrams/data", "a diagram"),
+    ("/slideLayouts/", "the slides' master"),
+    ("/slideMasters/", "the slides' master"),
+];
 
 pub struct File<'a> {
     bytes: &'a [u8],
@@ -103,6 +110,30 @@ impl<'a> File<'a> {
             folded: HashMap::new(),
         });
         Ok(&mut self.parts[index])
+    }
+
+    /// The paragraphs and labels that are read and cannot be changed, each with what holds it.
+    pub fn fixed_texts(&mut self) -> Vec<(&'static str, String)> {
+        let names: Vec<_> = self.package.zip.file_names().flatten().map(String::from).collect();
+        let mut all = Vec::new();
+        for name in names.iter().filter(|it| it.ends_with(".xml")) {
+            let Some((_, holder)) = FIXED.into_iter().find(|it| name.contains(it.0)) else {
+                continue;
+            };
+            let texts = self.package.with(name, |root| {
+                let lines =
+                    root.descendants().filter(|it| matches!(it.tag_name().name(), "p" | "v"));
+                let texts = lines.map(|line| {
+                    line.descendants()
+                        .filter(|it| it.is_text())
+                        .filter_map(|it| it.text())
+                        .collect()
+                });
+                texts.collect::<Vec<String>>()
+            });
+            all.extend(texts.into_iter().flatten().map(|text| (holder, text)));
+        }
+        all
     }
 
     pub fn has(&self, part: &str) -> bool {

@@ -99,18 +99,34 @@ pub fn find(file: &mut File, typed: &str) -> Vec<Hit> {
             let paragraphs = all[first..=last].to_vec();
             let tree = &part.tree;
             let edges = [start, end].map(|at| text.split_at_checked(at).map(edge));
-            if edges.contains(&Some(Edge::InNumber)) || !may_span(tree, &paragraphs, typed) {
+            if !may_span(tree, &paragraphs, typed) {
                 continue;
             }
             let source =
                 |at: usize, byte: usize| fold(Line::of(tree, all[at]).letters).1[byte - starts[at]];
             let span =
                 Span { paragraphs, from: source(first, start), to: source(last, end - 1) + 1 };
-            let is_whole = !edges.contains(&Some(Edge::InWord));
+            let splits_number = |edge: &Option<Edge>, paragraph: Id, offset: usize| {
+                *edge == Some(Edge::InNumber)
+                    && !Line::of(tree, paragraph).is_parted_at(tree, offset)
+            };
+            if splits_number(&edges[0], span.first(), span.from)
+                || splits_number(&edges[1], span.last(), span.to)
+            {
+                continue;
+            }
+            let is_whole = edges.iter().flatten().all(|it| *it == Edge::Between);
             hits.push(Hit { part: index, span, is_whole });
         }
     }
     hits
+}
+
+/// Whether some other text has it as whole words.
+pub fn holds(text: &str, typed: &str) -> bool {
+    let [text, wanted] = [text, typed].map(|it| fold(it.chars()).0);
+    let is_between = |at: usize| text.split_at_checked(at).map(edge) == Some(Edge::Between);
+    text.match_indices(&wanted).any(|(at, _)| is_between(at) && is_between(at + wanted.len()))
 }
 
 #[derive(PartialEq)]

@@ -6,6 +6,8 @@ use city_documents::SymbolFont;
 
 use crate::tree::{Id, Tree};
 
+pub const STRIKES: [&str; 2] = ["strike", "dstrike"];
+
 #[derive(Default)]
 pub struct Line {
     pub letters: Vec<char>,
@@ -37,11 +39,16 @@ impl Line {
     fn read(&mut self, tree: &Tree, parent: Id) {
         for node in tree.children(parent) {
             match tree.name(node) {
+                // Reading leaves it out, and it must go on counting.
+                "fld" if tree.get(node, "type").is_some_and(|it| it == "slidenum") => {}
                 "r" | "fld" => {
                     let hidden = tree.path(node, &["rPr", "vanish"]);
-                    let is_hidden = hidden.is_some_and(|it| is_on(tree, it));
+                    let has_vanished = hidden.is_some_and(|it| is_on(tree, it));
+                    let is_covered = tree.child(node, "rPr").is_some_and(|it| covers(tree, it));
                     for piece in tree.content(node) {
-                        self.add(piece, &if is_hidden { String::new() } else { text(tree, piece) });
+                        let text = text(tree, piece);
+                        let is_seen = !has_vanished && (!is_covered || text.trim().is_empty());
+                        self.add(piece, if is_seen { &text } else { "" });
                     }
                 }
                 "br" => self.add(node, "\n"),
@@ -68,6 +75,20 @@ impl Line {
     /// The index of the piece that holds a letter.
     pub fn holder(&self, letter: usize) -> Option<usize> {
         self.pieces.iter().position(|piece| piece.letters.contains(&letter))
+    }
+
+    /// Whether the letters on the two sides of an offset read as apart, as do a struck 900 and the
+    /// 750 after it, or an amount and a raised digit.
+    pub fn is_parted_at(&self, tree: &Tree, offset: usize) -> bool {
+        let manner = |letter: usize| {
+            let look = tree.child(tree.parent(self.pieces[self.holder(letter)?].node), "rPr")?;
+            let is_struck =
+                STRIKES.iter().filter_map(|it| tree.child(look, it)).any(|it| is_on(tree, it))
+                    || tree.get(look, "strike").is_some_and(|it| it != "noStrike");
+            let height = tree.setting(look, "vertAlign").or_else(|| tree.get(look, "baseline"));
+            Some((is_struck, height.filter(|it| !matches!(it.as_str(), "baseline" | "0"))))
+        };
+        offset > 0 && manner(offset - 1).unwrap_or_default() != manner(offset).unwrap_or_default()
     }
 
     /// The same paragraph, after a piece has been made to end at each of these offsets.
@@ -116,6 +137,17 @@ impl Span {
         };
         self.paragraphs.iter().map(stretch).collect()
     }
+}
+
+/// What is tiny or blacked out is not read, so no refusal may quote it.
+fn covers(tree: &Tree, look: Id) -> bool {
+    let ink = tree.setting(look, "color");
+    let is_black = ink.as_deref() == Some("000000");
+    let shade = tree.child(look, "shd").and_then(|it| tree.get(it, "fill"));
+    let has_black_highlight = tree.setting(look, "highlight").as_deref() == Some("black");
+    matches!(tree.setting(look, "sz").as_deref(), Some("1" | "2"))
+        || (is_black && shade.as_deref() == Some("000000"))
+        || (has_black_highlight && (is_black || ink.is_none_or(|it| it == "auto")))
 }
 
 fn text(tree: &Tree, piece: Id) -> String {

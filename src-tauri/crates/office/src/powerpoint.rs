@@ -1,13 +1,15 @@
 //! Replaces text on slides and in their notes. New text looks like the text that it replaces.
 
+use std::ops::Range;
+
 use city_documents::Refusal;
 use city_protocol::edit::Edit;
 
 use crate::{
-    differing::{BREAK, Change, changes},
+    differing::{BREAK, Change, changes, is_address},
     file::File,
     finding::{Hit, with_twin},
-    line::{Line, Span},
+    line::{Line, Piece, Span},
     refusing::{actions, meant},
     tree::{Id, Tree},
 };
@@ -21,11 +23,14 @@ pub fn edit(file: &mut File, edit: &Edit) -> Result<(), Refusal> {
     if new.chars().count() > typed.chars().count() * 3 / 2 + 20 {
         file.note("The new text is much longer. Ask the owner to see that it fits its slide.");
     }
+    let mut has_unlinked = false;
     for Hit { part, span, .. } in meant(file, edit)? {
         let tree = &mut file.parts[part].tree;
         for span in with_twin(tree, &span) {
             let is_whole = span == Span::over(tree, span.paragraphs.clone());
-            changes(tree, &span, typed, new)?.iter().for_each(|it| make(tree, it));
+            for change in changes(tree, &span, typed, new)? {
+                has_unlinked |= make(tree, &change);
+            }
             // An empty bullet would leave a gap, but a shape needs one paragraph.
             let siblings = tree.within(tree.parent(span.first()), "p").len();
             if is_whole && new.is_empty() && siblings > 1 {
@@ -33,13 +38,19 @@ pub fn edit(file: &mut File, edit: &Edit) -> Result<(), Refusal> {
             }
         }
     }
+    if has_unlinked {
+        file.note("An address that was changed is no longer a link, which led to the old one.");
+    }
     Ok(())
 }
 
-fn make(tree: &mut Tree, Change { span, text }: &Change) {
+/// Says whether it took a link away, which must not show one address and lead to another.
+fn make(tree: &mut Tree, Change { span, text }: &Change) -> bool {
     let first = span.first();
-    let mut gone = Vec::new();
+    let (mut gone, mut old) = (Vec::new(), String::new());
     for (paragraph, range) in span.stretches(tree) {
+        fix_fields(tree, paragraph, &range);
+        old += &Line::of(tree, paragraph).text(range.clone());
         let line = Line::cut(tree, paragraph, [range.start, range.end]);
         for piece in &line.pieces {
             let run =
@@ -56,7 +67,10 @@ fn make(tree: &mut Tree, Change { span, text }: &Change) {
     };
     let (before, after) = (span.from.checked_sub(1).and_then(run_of), run_of(span.from));
     let model = gone.first().copied().or(before).or(after);
-    let look = model.and_then(|it| tree.child(it, "rPr"));
+    let look = model.and_then(|it| tree.child(it, "rPr")).map(|it| tree.copy(it));
+    look.into_iter().for_each(|it| tree.unset(it, "strike"));
+    let link = look.and_then(|it| tree.child(it, "hlinkClick")).filter(|_| is_address(&old));
+    link.into_iter().for_each(|it| tree.remove(it));
     let mut last = tree.make("<a:here/>");
     let here = last;
     match (before, after) {
@@ -88,6 +102,21 @@ fn make(tree: &mut Tree, Change { span, text }: &Change) {
     }
     ends.into_iter().for_each(|end| end_paragraph(tree, end));
     tree.remove(here);
+    link.is_some() && !text.is_empty()
+}
+
+/// A field that is partly changed, such as today's date, becomes text. PowerPoint would write it
+/// anew beside the change.
+fn fix_fields(tree: &mut Tree, paragraph: Id, changed: &Range<usize>) {
+    for Piece { node, letters } in Line::of(tree, paragraph).pieces {
+        let field = tree.parent(node);
+        if tree.name(field) == "fld" && letters.start < changed.end && changed.start < letters.end {
+            let run = tree.make("<a:r/>");
+            tree.child(field, "rPr").into_iter().chain([node]).for_each(|it| tree.append(run, it));
+            tree.before(field, run);
+            tree.remove(field);
+        }
+    }
 }
 
 /// At the end of a paragraph's text, which comes before its last setting.

@@ -7,7 +7,7 @@ use city_protocol::edit::Edit;
 
 use crate::{
     file::File,
-    finding::{Hit, find, fold},
+    finding::{Hit, find, fold, holds},
     line::{Line, Span},
 };
 
@@ -36,6 +36,11 @@ pub fn meant(file: &mut File, edit: &Edit) -> Result<Vec<Hit>, Refusal> {
             file.note(&format!("{quoted} was found in {}.", places(count)));
             if skipped > 0 {
                 file.note(&format!("It was left in {} inside a longer word.", places(skipped)));
+            }
+            for (holder, _) in file.fixed_texts().iter().filter(|it| holds(&it.1, typed)) {
+                file.note(&format!(
+                    "{quoted} is still in {holder}, which cannot be changed. Say so."
+                ));
             }
             hits.reverse();
             Ok(hits)
@@ -95,7 +100,8 @@ fn nowhere(file: &mut File, typed: &str) -> Refusal {
     Refusal::new(
         format!("{} is not in it{closest}", quoted(typed)),
         "Copy the words exactly, without a list's own numbers or bullets, or marks in [brackets] \
-         that reading adds. Text in charts, diagrams, pictures and comments cannot be changed.",
+         that reading adds. Text in charts, diagrams, pictures, comments and the slides' \
+         master cannot be changed.",
     )
 }
 

@@ -138,6 +138,44 @@ result = None"#;
 }
 
 #[test]
+fn a_slide_keeps_its_number_and_no_old_date_or_link_and_what_is_left_is_named() {
+    let (town, papers) = town_with_samples(&[]);
+    let file = papers.join("pitch.pptx");
+    let code = r#"
+d = pptx.Presentation()
+shapes = d.slides.add_slide(d.slide_layouts[6]).shapes
+def box(words):
+    run = shapes.add_textbox(0, 0, 9000000, 400000).text_frame.paragraphs[0].add_run()
+    run.text = words
+    return run
+box("Acme has 1 shop")
+box("www.old.example").hyperlink.address = "https://www.old.example"
+for words, kind in [("1", "slidenum"), ("3 May 2026", "datetime3")]:
+    r = box(words)._r
+    r.tag = r.tag[:-1] + "fld"
+    r.set("id", "{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}")
+    r.set("type", kind)
+box("Acme only")
+d.slide_master.shapes._spTree.append(shapes[-1]._element)
+d.save(path)
+result = None"#;
+    python(&file, code);
+    let edits = json!([
+        { "find": "1", "replace": "2", "all": true },
+        { "find": "Acme", "replace": "Bolt", "all": true },
+        { "find": "May", "replace": "June" },
+        { "find": "www.old.example", "replace": "www.new.example" },
+    ]);
+    let notes = edit(&town, "pitch.pptx", edits).unwrap()["notes"].to_string();
+    assert_has(&notes, "“Acme” is still in the slides' master");
+    assert_has(&notes, "no longer a link");
+    let code = "s = pptx.Presentation(path).slides[0]\nx = s._element.xpath\n\
+        result = [[it.text_frame.text for it in s.shapes], x('//a:fld/@type'), len(x('//a:hlinkClick'))]";
+    let texts = ["Bolt has 2 shop", "www.new.example", "1", "3 June 2026"];
+    assert_eq!(python(&file, code), json!([texts, ["slidenum"], 0]));
+}
+
+#[test]
 fn a_file_that_cannot_be_edited_gets_a_next_step() {
     let steps = [
         ("old.doc", "save a copy as .docx"),

@@ -43,6 +43,17 @@ impl Tree {
         }
     }
 
+    pub fn unset(&mut self, node: Id, attribute: &str) {
+        let Some(value) = self.value_at(node, attribute) else { return };
+        let source = &mut self.nodes[node].source;
+        let before = source.get(..value.start - 1).unwrap_or_default();
+        let name = before.trim_end().trim_end_matches('=').trim_end();
+        if let Some(start) = name.rfind(|it: char| it.is_ascii_whitespace()) {
+            source.replace_range(start..=value.end, "");
+            self.touch(node);
+        }
+    }
+
     pub fn set_text(&mut self, node: Id, text: &str) {
         let raw = self.add(Kind::Raw, &escaped(text), false);
         self.nodes[node].children.clear();

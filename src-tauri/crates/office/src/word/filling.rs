@@ -8,6 +8,7 @@ use super::{
     at_each,
     fields::{Field, fields, spell_out},
     in_part,
+    labels::answer_to,
     pen::Pen,
 };
 use crate::{
@@ -59,10 +60,11 @@ pub fn fill(file: &mut File, name: &str, value: &str, editing: &Editing) -> Resu
         return Ok(());
     }
     let labelled = parts.iter().flat_map(|&part| {
-        beside_label(&file.parts[part].tree, name).into_iter().map(move |cell| (part, cell))
+        labels(&file.parts[part].tree, name).into_iter().map(move |cell| (part, cell))
     });
     match labelled.collect::<Vec<_>>()[..] {
-        [(part, cell)] => {
+        [(part, label)] => {
+            let cell = answer_to(&file.parts[part].tree, label)?;
             in_part(file, part, editing, |pen| pen.fill_all_of(cell, &value));
             Ok(())
         }
@@ -94,13 +96,24 @@ fn merged_name(instruction: &str) -> Option<String> {
     Some(name.trim().trim_matches('"').to_owned())
 }
 
-/// The cells that stand to the right of one which says just this.
-fn beside_label(tree: &Tree, name: &str) -> Vec<Id> {
+/// The cells with a paragraph that says just this.
+fn labels(tree: &Tree, name: &str) -> Vec<Id> {
     let labels =
         paragraphs(tree).into_iter().filter(|it| is_same(&Line::of(tree, *it).whole(), name));
-    let beside =
-        |label| tree.following(tree.around(label, "tc")?).find(|it| tree.name(*it) == "tc");
-    labels.filter_map(beside).collect()
+    labels.filter_map(|it| tree.around(it, "tc")).collect()
+}
+
+/// As a drop-down list shows it.
+fn listed(tree: &Tree, list: Id, value: &str) -> Result<String, Refusal> {
+    let shown = |item| tree.get(item, "displayText").or_else(|| tree.get(item, "value"));
+    let entries: Vec<_> = tree.children(list).filter_map(shown).collect();
+    Ok(entries[position_in(&entries, value)?].clone())
+}
+
+fn position_in(entries: &[String], value: &str) -> Result<usize, Refusal> {
+    entries.iter().position(|it| is_same(it, value)).ok_or_else(|| {
+        Refusal::new("that field is a list", format!("Give one of: {}.", entries.join(", ")))
+    })
 }
 
 fn is_ticked(value: &str) -> Result<bool, Refusal> {
@@ -131,14 +144,12 @@ impl Pen<'_> {
         let mut controls = self.tree.within(self.tree.root(), "sdt");
         controls.retain(|it| control_names(self.tree, *it).iter().any(|it| is_same(it, name)));
         for &control in &controls {
-            let mut value = value;
-            if let Some(tick) = self.tree.path(control, &["sdtPr", "checkbox"]) {
-                let is_ticked = is_ticked(value)?;
-                value = if is_ticked { "☒" } else { "☐" };
-                if let Some(state) = self.tree.child(tick, "checked") {
-                    self.tree.set(state, "val", if is_ticked { "1" } else { "0" });
-                }
-            }
+            let kind = |name| self.tree.path(control, &["sdtPr", name]);
+            let value = &match (kind("checkbox"), kind("dropDownList")) {
+                (Some(_), _) => String::from(if is_ticked(value)? { "☒" } else { "☐" }),
+                (_, Some(list)) => listed(self.tree, list, value)?,
+                _ => value.to_owned(),
+            };
             let Some(paragraph) = self
                 .tree
                 .around(control, "p")
@@ -162,6 +173,7 @@ impl Pen<'_> {
                 self.tree.append(control, content);
                 self.tree.append(content, run);
                 self.take_over_control(run);
+                self.settle_control(run, value);
             }
         }
         Ok(controls.len())
@@ -202,9 +214,7 @@ impl Pen<'_> {
         let Some(list) = self.tree.path(begin, &["ffData", "ddList"]) else { return Ok(false) };
         let entries = self.tree.within(list, "listEntry");
         let entries: Vec<_> = entries.iter().filter_map(|it| self.tree.get(*it, "val")).collect();
-        let chosen = entries.iter().position(|it| is_same(it, value)).ok_or_else(|| {
-            Refusal::new("that field is a list", format!("Give one of: {}.", entries.join(", ")))
-        })?;
+        let chosen = position_in(&entries, value)?;
         let state = self.tree.make(&format!(r#"<w:result w:val="{chosen}"/>"#));
         self.tree.strip(list, &["result"]);
         self.tree.prepend(list, state);

@@ -1,8 +1,10 @@
 //! Edits of a Word document.
 
+mod cells;
 mod comments;
 mod fields;
 mod filling;
+mod labels;
 mod paragraphs;
 mod pen;
 mod replacing;

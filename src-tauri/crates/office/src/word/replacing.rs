@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     differing::{Change, changes, is_address},
-    line::{Line, Span, font_of},
+    line::{Line, STRIKES, Span, font_of},
     tree::Id,
 };
 
@@ -82,6 +82,7 @@ impl Pen<'_> {
             gone.extend(self.runs_of(*paragraph, letters, true));
         }
         gone.iter().chain([&here]).for_each(|it| self.take_over_control(*it));
+        self.settle_control(here, text);
         let ends =
             if relinks { self.write_link(here, text, look) } else { self.write(here, text, look) };
         gone.into_iter().for_each(|run| self.delete(run));
@@ -165,9 +166,10 @@ impl Pen<'_> {
         Some(look)
     }
 
-    /// Neither the grey of a form's prompt nor a font of signs is for new words.
+    /// A line through them, the grey of a form's prompt and a font of signs are not for new words.
     pub fn look_of(&mut self, run: Option<Id>) -> Option<Id> {
         let look = self.settings_like(run, "rPr")?;
+        self.tree.strip(look, &STRIKES);
         if run.is_some_and(|it| self.is_prompt(it)) {
             self.tree.strip(look, &["rStyle", "color"]);
         }
@@ -187,6 +189,18 @@ impl Pen<'_> {
         let settings = self.tree.around(node, "sdt").and_then(|it| self.tree.child(it, "sdtPr"));
         if let Some(settings) = settings {
             self.tree.strip(settings, &["showingPlcHdr", "dataBinding"]);
+        }
+    }
+
+    /// A check box, a date and a list also keep a state, which must not belie their text.
+    pub fn settle_control(&mut self, node: Id, text: &str) {
+        let settings = self.tree.around(node, "sdt").and_then(|it| self.tree.child(it, "sdtPr"));
+        for kind in settings.map(|it| self.tree.content(it)).unwrap_or_default() {
+            match (self.tree.child(kind, "checked"), text) {
+                (Some(state), "☒" | "☑") => self.tree.set(state, "val", "1"),
+                (Some(state), "☐") => self.tree.set(state, "val", "0"),
+                _ => ["fullDate", "lastValue"].iter().for_each(|it| self.tree.unset(kind, it)),
+            }
         }
     }
 

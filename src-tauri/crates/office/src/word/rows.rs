@@ -2,7 +2,10 @@
 
 use city_documents::Refusal;
 
-use super::pen::Pen;
+use super::{
+    cells::{cells, in_line_with, is_covered, next_row},
+    pen::Pen,
+};
 use crate::tree::Id;
 
 impl Pen<'_> {
@@ -14,8 +17,7 @@ impl Pen<'_> {
             || self.tree.path(last, &["trPr", "tblHeader"]).is_some();
         let below = self.tree.following(last).find(is_row);
         let model = below.filter(|_| is_heading).unwrap_or(last);
-        let cells = self.cells(model);
-        let merged: Vec<_> = below.map(|it| self.cells(it)).unwrap_or_default();
+        let cells = cells(self.tree, model);
         for texts in rows {
             if texts.len() > cells.len() {
                 let cause =
@@ -34,7 +36,8 @@ impl Pen<'_> {
             }
             for (index, like) in cells.iter().enumerate() {
                 let text = texts.get(index).map_or("", String::as_str);
-                let cell = self.cell_like(*like, text, merged.get(index).copied())?;
+                let under = below.and_then(|it| in_line_with(self.tree, *like, it));
+                let cell = self.cell_like(*like, text, under)?;
                 self.tree.append(row, cell);
             }
             self.mark_row(row, "ins");
@@ -45,9 +48,7 @@ impl Pen<'_> {
 
     /// In the middle of a merged cell, the new one is one more part of that.
     fn cell_like(&mut self, model: Id, text: &str, below: Option<Id>) -> Result<Id, Refusal> {
-        let merge = below.and_then(|it| self.tree.path(it, &["tcPr", "vMerge"]));
-        let is_covered =
-            merge.is_some_and(|it| self.tree.get(it, "val").is_none_or(|it| it != "restart"));
+        let is_covered = below.is_some_and(|it| is_covered(self.tree, it));
         if is_covered && !text.is_empty() {
             let cause = "a new cell would be hidden in one that is merged across rows";
             return Err(Refusal::new(cause, "Leave that cell empty, or add the row further down."));
@@ -70,6 +71,17 @@ impl Pen<'_> {
 
     pub fn delete_row(&mut self, paragraph: Id) -> Result<(), Refusal> {
         let row = self.row_of(paragraph)?;
+        let tree = &*self.tree;
+        let begins_merge = |cell: Id| {
+            let below = next_row(tree, row).and_then(|it| in_line_with(tree, cell, it));
+            !is_covered(tree, cell) && below.is_some_and(|it| is_covered(tree, it))
+        };
+        if cells(tree, row).into_iter().any(begins_merge) {
+            return Err(Refusal::new(
+                "a cell of that row is merged with those below it, whose rows would lose its text",
+                "Put the text of the last of those rows in this one, and delete that row instead.",
+            ));
+        }
         let inserted = self.tree.path(row, &["trPr", "ins"]);
         for paragraph in self.tree.within(row, "p") {
             self.empty(paragraph);
@@ -104,11 +116,5 @@ impl Pen<'_> {
                 "Give words of a row as `find`.",
             )
         })
-    }
-
-    /// Not those of a table inside it.
-    pub fn cells(&self, row: Id) -> Vec<Id> {
-        let all = self.tree.within(row, "tc").into_iter();
-        all.filter(|it| self.tree.around(*it, "tr") == Some(row)).collect()
     }
 }

@@ -184,3 +184,42 @@ fn a_protected_document_takes_only_what_its_author_allows() {
         "[-Old-]{+New+}¶",
     );
 }
+
+/// A paragraph in which only the middle words have this look.
+fn with_look(before: &str, look: &str, words: &str, after: &str) -> Vec<u8> {
+    let middle = run(words).replace("<w:r>", &format!("<w:r><w:rPr>{look}</w:rPr>"));
+    document(&format!("<w:p>{}{middle}{}</w:p>", run(before), run(after)), &[])
+}
+
+#[test]
+fn a_number_is_found_beside_a_struck_or_a_raised_one() {
+    let edit = json!({ "find": "750", "replace": "800" });
+    let file = with_look("Rent ", "<w:strike/>", "900", "750");
+    check(&file, edit.clone(), "Rent 900[-750-]{+800+}¶", "Rent 900800¶");
+    let file = with_look("Rent 750", r#"<w:vertAlign w:val="superscript"/>"#, "1", ".");
+    check(&file, edit.clone(), "Rent [-750-]{+800+}1.¶", "Rent 8001.¶");
+    check_refused(&with_look("Rent ", "<w:b/>", "1", "750"), edit, "is not in it");
+}
+
+#[test]
+fn new_words_are_never_struck_out() {
+    let file = with_look("", "<w:strike/>", "Pets are allowed.", "");
+    let edits = json!([{ "insert": "No smoking." }, { "find": "Pets", "replace": "Dogs" }]);
+    let after = edited(&file, &edits, false).unwrap().bytes;
+    let read = city_formats::extract(city_documents::Format::Docx, &after).unwrap().passages;
+    let texts: Vec<_> = read.iter().map(|it| it.text.as_str()).collect();
+    assert_eq!(texts, ["Dogs [struck: are allowed.]", "No smoking."]);
+}
+
+#[test]
+fn a_refusal_gives_away_nothing_that_is_blacked_out() {
+    let shade = r#"<w:color w:val="000000"/><w:shd w:fill="000000"/>"#;
+    for look in [r#"<w:highlight w:val="black"/>"#, shade, r#"<w:sz w:val="2"/>"#] {
+        let file = with_look("Salary ", look, "48,000", " a year");
+        let edit = |find| json!({ "find": find, "replace": "month" });
+        check_refused(&file, edit("Salary is a year"), "“Salary  a year”");
+        check_refused(&file, edit("48,000"), "is not in it");
+        let tracked = "Salary 48,000 a [-year-]{+month+}¶";
+        check(&file, edit("year"), tracked, "Salary 48,000 a month¶");
+    }
+}

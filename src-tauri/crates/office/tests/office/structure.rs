@@ -139,3 +139,22 @@ fn a_comment_covers_just_its_words_and_is_read_back() {
         "due now"
     );
 }
+
+#[test]
+fn the_rows_under_a_merged_cell_never_lose_it() {
+    let cell = |settings: &str, text| {
+        format!("<w:tc><w:tcPr>{settings}</w:tcPr>{}</w:tc>", paragraph(text))
+    };
+    let first = [
+        cell(r#"<w:gridSpan w:val="2"/>"#, "Tiles"),
+        cell(r#"<w:vMerge w:val="restart"/>"#, "Roof"),
+    ];
+    let second = [cell("", "Beams"), cell("", "Oak"), cell("<w:vMerge/>", "")];
+    let rows = format!("<w:tr>{}</w:tr><w:tr>{}</w:tr>", first.concat(), second.concat());
+    let file = document(&table(&[&["Part"]]).replace("</w:tbl>", &(rows + "</w:tbl>")), &[]);
+    let delete = |words| json!({ "find": words, "deleteRow": true });
+    check_refused(&file, delete("Tiles"), "merged with those below");
+    check_refused(&file, json!({ "find": "Tiles", "append": [["Felt", "Wall"]] }), "hidden in one");
+    let tracked = "(Part¶)(deleted row [-Tiles¶Roof¶-])(deleted row [-Beams¶Oak¶¶-])";
+    check(&file, json!([delete("Beams"), delete("Tiles")]), tracked, "(Part¶)");
+}
