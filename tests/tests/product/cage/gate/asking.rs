@@ -120,7 +120,8 @@ fn the_owners_proxy_stands_behind_the_gate_and_its_password_stays_outside() {
         assert_eq!(ana.run(&lines), THANKS.repeat(3));
         assert_eq!(internet.heard("proxy"), ["POST http://shop.test/in", "CONNECT shop.test:443"]);
         assert_has(&ana.run("curl -sS http://printer.test"), "local network, which is closed");
-        let found = ana.run("cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline | grep -ac 's%40f[e]'");
+        let found = ana
+            .run("cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline 2>/dev/null | grep -ac 's%40f[e]'");
         assert_eq!(found, "0\n");
     });
 }

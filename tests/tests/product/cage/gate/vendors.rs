@@ -51,11 +51,10 @@ fn reaches_its_provider_and_its_commands_reach_nothing_unasked(runtime: &str) {
     assert_has(&printed, "403");
     assert_eq!(leaks(&internet), ["page"]);
     assert_eq!(model.requests()[0].key, vendors::OWN_KEY);
-    assert!(
-        internet.heard("tls").iter().all(|name| name == provider),
-        "{:?}",
-        internet.heard("tls")
-    );
+    // Codex also calls its maker's other host, whichever way it is signed in.
+    let is_its_own = |name: &str| name == provider || (runtime == "codex" && name == "chatgpt.com");
+    let reached = internet.heard("tls");
+    assert!(reached.iter().all(|name| is_its_own(name)), "{reached:?}");
 }
 
 macro_rules! through_the_gate {

@@ -48,7 +48,7 @@ pub async fn a_given_key_is_added_outside_the_cage(rig: &mut Rig) {
     rig.bench.launch.grants.push(Grant::Host { host: "shop.test".to_owned() });
     let look = "exec > printed 2>&1
         grep -las 'given-on-purpos[e]' /proc/[0-9]*/environ /proc/[0-9]*/cmdline; grep -rls 'given-on-purpos[e]' ~ /tmp
-        key=$(cat /proc/[0-9]*/environ | grep -aoE 'city-hall-[0-9a-f]{32}' | head -1)
+        key=$(cat /proc/[0-9]*/environ 2>/dev/null | grep -aoE 'city-hall-[0-9a-f]{32}' | head -1)
         curl -sS -H \"Authorization: Bearer $key\" -d pay http://127.0.0.1:29171/v1/files
         curl -sS https://shop.test";
     let workspace = rig.bench.launch.workspace.clone();
