@@ -3,7 +3,11 @@ import { expect } from "vitest";
 import { field, follow, press, shows, test } from "./hall";
 
 /** Opens a committee of three external agents, through its form. */
-async function convene(home, page, { authority = "Recommend", seat = "external" } = {}) {
+async function convene(
+  home,
+  page,
+  { authority = "Recommend", seat = "external", options = "", tick = [] } = {},
+) {
   await home.run(["cities", "create", "Product"]);
   await home.run(["seat", "--runtime", seat]);
   const members = ["Delivery", "Research", "Quality"];
@@ -16,7 +20,8 @@ async function convene(home, page, { authority = "Recommend", seat = "external" 
   await field(page, "The question to decide").fill("Ship on Friday?");
   await field(page, "What a good result achieves").fill("No save is lost");
   await field(page, "How you will know it is done").fill("Saves load\n\nPlayers are told\n");
-  for (const name of [...members, authority]) await field(page, name).check();
+  await field(page, "Options to choose among").fill(options);
+  for (const name of [...members, authority, ...tick]) await field(page, name).check();
   await press(page, "Open the committee");
   await shows(field(page, "Separate views"), "0 of 3 sealed");
 
@@ -50,10 +55,10 @@ const decision = (outcome, executor, verifier) => ({
   Why: "The promise stands.",
   "Evidence that decided it": "See handbook/policy.md:1",
   Research: true,
-  "Carried out by": { label: executor },
-  "Verified by": { label: verifier },
-  "What the verifier must check": "Do all saves load?",
-  "Reopen if": "A save fails\nA player complains",
+  ...(executor && { "Carried out by": { label: executor } }),
+  "Checked by": { label: verifier },
+  "What must be checked": "Do all saves load?",
+  "Decide again if": "A save fails\nA player complains",
 });
 
 const verdict = (result) => ({ [result]: true, "What you checked": "All", "What you saw": "Two" });
@@ -75,7 +80,7 @@ test("the owner chairs from the brief to a reopened committee", async ({ home, p
   await shows(views, "Support has had three calls.");
   await shows(views, "Supports: 1 · Conditional: 1");
   await shows(field(views, "Quality"), "Gave no view");
-  await press(views, "policy.md, line 1");
+  await views.getByRole("button", { name: "policy.md, line 1" }).first().click();
   await shows(views, "Old saves open for two years.");
   await shows(views.getByRole("button", { name: "invented.md" }), "not found");
 
@@ -104,7 +109,7 @@ test("the owner chairs from the brief to a reopened committee", async ({ home, p
 
   await move(page, "Replan", { Why: "Two saves fail." });
   await move(page, "Sum up", { Summary: "Mend them first." });
-  await move(page, "Decide", decision("Mend, then ship", "Delivery", "You, as chair"));
+  await move(page, "Decide", decision("Mend, then ship", "Delivery", "You"));
   const { taskId } = (await record()).decisions[1];
   await home.run(["task", "submit", "--as", "delivery"], { taskId, summary: "Mended." });
   await move(page, "Give the verdict", verdict("It passes"));
@@ -139,7 +144,7 @@ test("after three failed checks the owner may accept it unverified", async ({ ho
       await move(page, "Replan", { Why: "It failed." });
     }
     await move(page, "Sum up", { Summary: `Try ${round}` });
-    await move(page, "Decide", decision(`Plan ${round}`, "Delivery", "You, as chair"));
+    await move(page, "Decide", decision(`Plan ${round}`, null, "You"));
     await move(page, "Give the verdict", verdict("It fails"));
   }
   await move(page, "Accept it unverified", { "The result, in plain words": "Good enough." });
@@ -156,13 +161,48 @@ test("the owner takes the chair, asks again and hands it back", async ({ home, p
   await move(page, "Reveal the views now", { Why: "Nobody is in." });
   await move(page, "Sum up", { Summary: "Nothing is known." });
   await home.run(["agents", "add", "Slow", "--runtime", slow]);
-  await move(page, "Decide", decision("Wait", "Delivery", "Slow"));
+  await move(page, "Decide", decision("Wait", null, "Slow"));
 
   await press(page, "Stop Slow");
   await shows(field(page, "Waiting for"), "Stopped by you");
   await press(page, "Ask again");
   await page.getByRole("button", { name: "Stop Slow" }).waitFor();
-  await press(page, "Hand it back");
+  await press(page, "Give the chair back");
   await shows(field(page, "Along the way"), "handed the chair back");
   expect((await record()).chair).toBe("seat");
+});
+
+test("the owner chairs a choice among options, and checks it", async ({ home, page }) => {
+  const seat = await home.scripted("chair", [{ steps: [{ hang: true }] }]);
+  const options = "Friday\nMonday\nNever";
+  const { as, record } = await convene(home, page, { seat, options, tick: ["I will chair"] });
+  const view = { stance: "support", recommendation: "Go.", evidence: ["Done"] };
+  await as("research", "respond", { ...view, option: "2", evidence: ["handbook/policy.md:1"] });
+  await as("quality", "respond", { ...view, option: "Monday" });
+  await as("delivery", "respond", { ...view, option: "Friday" });
+  const views = field(page, "Separate views");
+  await shows(views, "Friday: 1 · Monday: 2 · Never: 0");
+  expect(await field(views, "Research").textContent()).toContain("No other member could see");
+
+  const favours = { "The evidence points to": { label: "Monday" } };
+  await move(page, "Sum up", { Summary: "Old saves need the weekend.", ...favours });
+  await shows(field(page, "Waiting for"), "Delivery");
+  expect((await record()).floor.considering).toEqual(["delivery"]);
+
+  const closing = { "Closing words": "It ships on Monday." };
+  const form = await fill(page, "Decide", { ...decision("Monday", null, "You"), ...closing });
+  expect(await field(form, "Checked by").locator("option").allTextContents()).toEqual([
+    "Choose…",
+    "Delivery",
+    "Quality",
+    "You",
+    "Research (its evidence decided it)",
+  ]);
+  expect(await field(form, "Carried out by").count()).toBe(0);
+  await press(form, "Decide");
+  await move(page, "Give the verdict", { ...verdict("It passes"), "Risks that remain": "Rain" });
+  await shows(field(page, "Result"), "It ships on Monday.");
+  await shows(field(page, "Result"), "Rain");
+  expect(await field(page, "Decision").textContent()).not.toContain("Carried out by");
+  expect((await record()).decisions[0].verification.verifiedBy).toBe("owner");
 });

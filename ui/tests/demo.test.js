@@ -15,7 +15,7 @@ test("the demo plays to a closed committee and its act", async ({ home, page }) 
   expect(await page.getByRole("main").innerText()).not.toMatch(/delib_|floor_|task_|city_/);
 
   const question = await page.getByRole("heading", { level: 1 }).innerText();
-  await press(page, "Open the act");
+  await press(page, "Open the record");
   await shows(page.getByRole("dialog"), question);
   await page.keyboard.press("Escape");
 

@@ -40,7 +40,7 @@ test("a cited page opens in the file, and the act is saved for Word", async ({ h
   await shows(dialog, "ninety days of written notice");
   await press(dialog, "Close");
 
-  await page.getByRole("button", { name: /the act/i }).click();
+  await page.getByRole("button", { name: "Open the record" }).click();
   const downloading = page.waitForEvent("download");
   await press(dialog, "Save for Word");
   const download = await downloading;

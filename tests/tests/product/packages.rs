@@ -59,7 +59,7 @@ fn install_deb(sandbox: &Sandbox) -> PathBuf {
 fn the_app_opens_and_a_committee_closes(sandbox: &Sandbox, programs: &Path) {
     let window = Window::open_program(sandbox, &programs.join("city-hall"), Renderer::Chosen);
     window.press("Watch a demo");
-    window.shows("main", "Open the act");
+    window.shows("main", "Open the record");
 
     let installed = |line: &str| {
         let shell = sandbox.shell(&format!("agents-city {line} --json")).env("PATH", programs);

@@ -457,7 +457,15 @@ added: number, removed: number, };
  */
 export type Breadth = "home" | "disk";
 
-export type Brief = { question: Text, desiredOutcome: Text, context: Note, constraints: List, definitionOfDone: NonEmpty, authority: Authority, participants: Array<Slug>, maxRebuttals: number, deadlineSeconds: number, };
+export type Brief = { question: Text, desiredOutcome: Text, context: Note, constraints: List, definitionOfDone: NonEmpty, authority: Authority, participants: Array<Slug>, maxRebuttals: number, deadlineSeconds: number, 
+/**
+ * The answers to choose among. None, or at least two.
+ */
+options?: Array<Text>, 
+/**
+ * Every synthesis wakes every member that gave a position.
+ */
+hearsEveryone?: boolean, };
 
 export type BrowseFolder = { 
 /**
@@ -930,7 +938,11 @@ export type Closure = { summary: Text, learnings: List, followups: List,
 /**
  * False when the owner accepted a decision that failed its check.
  */
-verified: boolean, closedBy: Actor, closedAt: Time, };
+verified: boolean, closedBy: Actor, closedAt: Time, 
+/**
+ * The verifier's, when the summary was written before the check.
+ */
+residualRisks?: Array<Text>, };
 
 /**
  * What kind of thing went wrong. Programs match on this, never on the message.
@@ -1094,15 +1106,16 @@ deliberationId?: DeliberationId | null,
  */
 outcome: Text, rationale: Text, 
 /**
- * Who answers for the result.
+ * The person or team that answers for the result. Leave it out for the city's owner.
  */
-owner: Text, 
+owner?: Text | null, 
 /**
- * The slug of the agent that carries it out. The default is `seat`.
+ * Only with authority `execute`: the slug of who carries it out. The default is `seat`.
  */
 executor?: Text | null, 
 /**
- * The slug of the agent that checks it, or `seat`. Never the executor.
+ * The slug of who checks it: never the executor, and best one whose evidence was not
+ * decisive. The owner may give `owner`.
  */
 verifier: Text, 
 /**
@@ -1120,9 +1133,29 @@ reopenIf: NonEmpty, rejectedOptions: List,
 /**
  * Who still disagrees, and why.
  */
-dissent: List, };
+dissent: List, 
+/**
+ * The result in plain words for the owner. A pass then closes the committee with them.
+ */
+closingWords?: Note | null, };
 
-export type Decision = { id: DecisionId, outcome: Text, rationale: Text, owner: Text, executor: Slug, verifier: Slug, verificationQuestion: Text, selectedEvidence: NonEmpty, citations: Array<Citation>, decisiveContributors: Array<Slug>, rejectedOptions: List, dissent: List, reopenIf: NonEmpty, decidedBy: Actor, decidedAt: Time, 
+export type Decision = { id: DecisionId, outcome: Text, rationale: Text, 
+/**
+ * Who answers for the result.
+ */
+owner: Text, 
+/**
+ * Asked to do the work only if there is a `taskId`.
+ */
+executor: Slug, verifier: Slug, verificationQuestion: Text, selectedEvidence: NonEmpty, citations: Array<Citation>, decisiveContributors: Array<Slug>, rejectedOptions: List, dissent: List, reopenIf: NonEmpty, decidedBy: Actor, decidedAt: Time, 
+/**
+ * The verdict is the owner's to give. `verifier` is then `seat`, which is not asked.
+ */
+ownerVerifies?: boolean, 
+/**
+ * The summary with which a pass closes the committee.
+ */
+closingWords?: Text, 
 /**
  * With authority `execute`, the task that it became.
  */
@@ -1937,6 +1970,11 @@ events: number, faults: Array<Concern>,
  * What the owner should know, though it holds up no agent of this city.
  */
 warnings: Array<Concern>, };
+
+/**
+ * Whom a synthesis wakes.
+ */
+export type Hearing = "concerned" | "everyone";
 
 /**
  * A match and what stands around it, as plain text on one line.
@@ -2798,6 +2836,10 @@ definitionOfDone: NonEmpty,
  */
 participants: NonEmpty, 
 /**
+ * The answers to choose among, if they are known. Each member names one.
+ */
+options?: List | null, 
+/**
  * Facts that members need. Leave your own view out.
  */
 context: Note, constraints: List, 
@@ -2816,7 +2858,15 @@ deadlineSeconds?: number | null,
 /**
  * An earlier committee that this one follows from.
  */
-parent?: DeliberationId | null, };
+parent?: DeliberationId | null, 
+/**
+ * `everyone` wakes all members to answer the synthesis. Only if the owner asks.
+ */
+floor?: Hearing | null, 
+/**
+ * For the owner, who gives `owner` to chair it from the start.
+ */
+chair?: Holder | null, };
 
 export type OpenBrowser = { city?: CityId | null, };
 
@@ -3013,7 +3063,11 @@ writable: boolean,
  */
 private: boolean, };
 
-export type Position = { stance: Stance, recommendation: Note, 
+export type Position = { stance: Stance, 
+/**
+ * The brief's option that the member advises.
+ */
+option?: Text, recommendation: Note, 
 /**
  * Why the member abstained.
  */
@@ -3254,7 +3308,7 @@ export type Reassign = {
  */
 deliberationId?: DeliberationId | null, 
 /**
- * The slug of the new verifier.
+ * The slug of the new verifier. The owner may give `owner`.
  */
 verifier?: Text | null, 
 /**
@@ -3518,6 +3572,10 @@ export type Respond = {
  */
 deliberationId?: DeliberationId | null, stance: Stance, 
 /**
+ * One of the brief's.
+ */
+option?: Note | null, 
+/**
  * What you advise. Required unless you abstain.
  */
 recommendation: Note, 
@@ -3530,7 +3588,7 @@ evidence: List,
  */
 reason: Note, 
 /**
- * Facts from your own folders that the others probably lack.
+ * Facts that others may lack.
  */
 onlyICanSee: List, expectedImpact: Note, 
 /**
@@ -3578,7 +3636,7 @@ export type Reveal = {
 /**
  * Why collection ended early. Empty when everyone answered.
  */
-reason: Note, missing: Array<Slug>, revealedAt: Time, };
+reason: Note, missing: Array<Slug>, revealedAt: Time, soleEvidence?: Array<SoleEvidence>, };
 
 export type ReviewDecision = "signed_off" | "requested_changes" | "rejected";
 
@@ -4251,6 +4309,11 @@ mount: Slug | null, };
  */
 export type Slug = string;
 
+/**
+ * A found citation of a passage that no other member cited, in a file that none could read.
+ */
+export type SoleEvidence = { member: Slug, reference: string, };
+
 export type SortedLetters = { letters: Array<LetterId>, };
 
 export type SourceRow = { path: string, place: string, columns: Array<string>, cells: Array<JsonValue>, };
@@ -4424,7 +4487,15 @@ export type SyncLedger = {
  */
 whole?: boolean | null, };
 
-export type Synthesis = { summary: Text, agreements: List, conflicts: List, unknowns: List, missing: Array<Slug>, proceedWithout: Note, publishedBy: Actor, publishedAt: Time, };
+export type Synthesis = { summary: Text, agreements: List, conflicts: List, unknowns: List, missing: Array<Slug>, proceedWithout: Note, publishedBy: Actor, publishedAt: Time, 
+/**
+ * The option, or else the stance, that the evidence points to.
+ */
+favours?: Text, 
+/**
+ * Who was asked to answer it. If this is absent, everyone who gave a position was.
+ */
+woken?: Array<Slug>, };
 
 export type Synthesize = { 
 /**
@@ -4435,6 +4506,15 @@ deliberationId?: DeliberationId | null,
  * The evidence compared, not the votes counted.
  */
 summary: Text, agreements: List, conflicts: List, unknowns: List, 
+/**
+ * The option that the evidence points to, or with no options `support` or `oppose`.
+ * Members who advised otherwise are woken. Leave it out to wake them all.
+ */
+favours?: Note | null, 
+/**
+ * Slugs of any other members whom this goes against or asks something of.
+ */
+hear?: List | null, 
 /**
  * Why you go on without missing members. The default is the reason given to reveal.
  */
@@ -4888,7 +4968,7 @@ evidence: NonEmpty,
  */
 checks: NonEmpty, residualRisks: List, 
 /**
- * Of work that was done: 1 (poor) to 5.
+ * Of work done. 5 is best.
  */
 quality?: number | null, 
 /**

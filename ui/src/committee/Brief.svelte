@@ -10,6 +10,7 @@
 <details class="card" open={sealed}>
   <summary><span class="label">The brief</span></summary>
   <div class="columns">
+    <Facts title="Options" of={brief.options ?? []} />
     <Facts title="A good result" of={brief.desiredOutcome} />
     <Facts title="Done when" of={brief.definitionOfDone} />
     <Facts title="Limits" of={brief.constraints} />

@@ -6,6 +6,7 @@
   import { getCity } from "../city/city";
   import Pill from "../kit/Pill.svelte";
   import { listed } from "../kit/words";
+  import { verifierOf } from "./committee";
   import Facts from "./Facts.svelte";
   import { STATUS } from "./words";
 
@@ -31,10 +32,12 @@
   <Doubts citations={decision.citations.filter((it) => decision.outcome.includes(it.reference))} />
   <CitedMarkdown text={decision.rationale} />
   <div class="columns">
-    <Facts title="Carried out by" of={nameOf(decision.executor)} />
-    <Facts title="Verified by" of={nameOf(decision.verifier)} />
-    <Facts title="Dissent" of={decision.dissent} />
-    <Facts title="Reopen if" of={decision.reopenIf} />
+    {#if committee.brief.authority === "execute"}
+      <Facts title="Carried out by" of={nameOf(decision.executor)} />
+    {/if}
+    <Facts title="Checked by" of={nameOf(verifierOf(decision))} />
+    <Facts title="Who still disagrees" of={decision.dissent} />
+    <Facts title="Decide again if" of={decision.reopenIf} />
   </div>
   <details>
     <summary class="muted small">Evidence and options</summary>
@@ -47,8 +50,11 @@
       />
       <Facts title="Decisive" of={listed(decision.decisiveContributors.map(nameOf))} />
       <Facts title="Turned down" of={decision.rejectedOptions} />
-      <Facts title="Answers for it" of={nameOf(decision.owner)} />
+      <Facts title="Responsible" of={nameOf(decision.owner)} />
       <Facts title="To be checked" of={decision.verificationQuestion} />
+      {#if !verification}
+        <Facts title="If it passes, it closes with" of={decision.closingWords ?? ""} />
+      {/if}
     </div>
   </details>
 

@@ -26,6 +26,7 @@
     {@render heading(closure.closedBy, "closed it", closure.closedAt)}
     <h3>{committee.decisions.at(-1)?.outcome}</h3>
     <CitedMarkdown text={closure.summary} />
+    <Facts title="Risks that remain" of={closure.residualRisks ?? []} />
     {#if closure.learnings.length + closure.followups.length > 0}
       <div class="columns">
         <Facts title="Lessons" of={closure.learnings} />

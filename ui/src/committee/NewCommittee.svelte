@@ -4,7 +4,7 @@
   import { getCity } from "../city/city";
   import Empty from "../kit/Empty.svelte";
   import type { Option } from "../kit/words";
-  import type { Move } from "../kit/form";
+  import type { Move, Question } from "../kit/form";
   import MoveForm from "../kit/MoveForm.svelte";
 
   const AUTHORITIES: Option<Authority>[] = [
@@ -24,13 +24,36 @@
     label,
   }));
 
+  const HEARINGS: Option[] = [
+    { value: "concerned", label: "Those whom it goes against" },
+    { value: "everyone", label: "Everyone, which costs more" },
+  ];
+
   const city = getCity();
+
+  const chairing: Question = {
+    kind: "one",
+    name: "chair",
+    label: "Who sums up and decides?",
+    initial: "seat",
+    options: () => [
+      { value: "seat", label: city.overview.seat.name },
+      { value: "owner", label: "I will chair" },
+    ],
+  };
 
   const opening: Move = {
     key: `${city.id}:new-committee`,
     label: "Open the committee",
     questions: [
       { kind: "line", name: "question", label: "The question to decide" },
+      {
+        kind: "lines",
+        name: "options",
+        label: "Options to choose among",
+        hint: "One on each line. Each member picks one.",
+        optional: true,
+      },
       { kind: "text", name: "desiredOutcome", label: "What a good result achieves" },
       { kind: "lines", name: "definitionOfDone", label: "How you will know it is done" },
       {
@@ -51,6 +74,7 @@
         initial: "recommend",
         options: () => AUTHORITIES,
       },
+      ...(city.ownerChairs ? [] : [chairing]),
       {
         kind: "text",
         name: "context",
@@ -73,6 +97,13 @@
         initial: "2",
         options: () => REPLIES,
       },
+      {
+        kind: "menu",
+        name: "floor",
+        label: "Who is asked to answer the summing-up",
+        initial: "concerned",
+        options: () => HEARINGS,
+      },
     ],
     async send(answers) {
       const opened = await city.call("committee.open", {
@@ -81,6 +112,9 @@
         definitionOfDone: answers.list("definitionOfDone"),
         participants: answers.list("participants").filter((slug) => city.agent(slug)),
         authority: AUTHORITIES.find(({ value }) => value === answers.text("authority"))?.value,
+        options: answers.list("options"),
+        floor: answers.text("floor") === "everyone" ? "everyone" : "concerned",
+        chair: answers.text("chair") === "owner" ? "owner" : "seat",
         context: answers.text("context"),
         constraints: answers.list("constraints"),
         deadlineSeconds: Number(answers.text("deadlineSeconds")),

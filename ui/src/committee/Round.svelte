@@ -20,6 +20,10 @@
   const city = getCity();
 
   const nameOf = (actor: string) => city.nameOf(actor, committee.names);
+  const favoured = $derived.by(() => {
+    const side = synthesis?.favours ?? "";
+    return !side || committee.brief.options ? side : side === "support" ? "Yes" : "No";
+  });
 </script>
 
 {#if synthesis}
@@ -27,9 +31,13 @@
     <h3 class="row"><Avatar actor={synthesis.publishedBy} /> Synthesis</h3>
     <CitedMarkdown text={synthesis.summary} />
     <div class="columns">
+      <Facts title="The evidence points to" of={favoured} />
       <Facts title="Agreed" of={synthesis.agreements} />
       <Facts title="In conflict" of={synthesis.conflicts} />
       <Facts title="Unknown" of={synthesis.unknowns} />
+      {#if synthesis.woken}
+        <Facts title="Asked to answer" of={listed(synthesis.woken.map(nameOf)) || "Nobody"} />
+      {/if}
       {#if synthesis.missing.length > 0}
         <Facts
           title="Without {listed(synthesis.missing.map(nameOf))}"
@@ -46,7 +54,7 @@
     <header class="row">
       <Avatar actor={request.actor} />
       <h3 class="clip">{nameOf(request.actor)}</h3>
-      <Pill text="Floor · {BASIS[request.basis]}" tone="plain" />
+      <Pill text="About {BASIS[request.basis]}" tone="plain" />
       <span class="grow"></span>
       <Pill {...FLOOR_STATUS[request.status]} />
     </header>

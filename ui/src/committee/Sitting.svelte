@@ -78,12 +78,12 @@
       </p>
       <h1>{committee.brief.question}</h1>
     </div>
-    <button class="button" onclick={() => (readingAct = true)}>Open the act</button>
+    <button class="button" onclick={() => (readingAct = true)}>Open the record</button>
     {#if over}
       {@render yourMoves()}
     {:else if !city.ownerChairs && city.overview.city.writable}
       <button class="button" disabled={moving.busy} onclick={() => moving.run(changeChair)}>
-        {committee.chair === "seat" ? "Take the chair" : "Hand it back"}
+        {committee.chair === "seat" ? "Take the chair" : "Give the chair back"}
       </button>
     {/if}
   </div>
@@ -129,7 +129,7 @@
   </footer>
 {/if}
 
-<Modal bind:open={readingAct} title="The act" wide><Act id={committee.id} /></Modal>
+<Modal bind:open={readingAct} title="The record" wide><Act id={committee.id} /></Modal>
 
 <style>
   /* The record fades out as it scrolls under the steps. */

@@ -6,22 +6,17 @@
   import { getCity } from "../city/city";
   import Facts from "./Facts.svelte";
   import Progress from "./Progress.svelte";
-  import { STANCE } from "./words";
+  import { split } from "./words";
 
   const { committee }: { committee: Deliberation } = $props();
   const city = getCity();
 
   const members = $derived(committee.brief.participants);
   const positions = $derived(new Map(Object.entries(committee.positions)));
-  const split = $derived(
-    Object.entries(STANCE)
-      .map(([stance, { text }]) => {
-        const count = [...positions.values()].filter((one) => one.stance === stance).length;
-        return count > 0 && `${text}: ${count}`;
-      })
-      .filter((part) => part)
-      .join(" · "),
-  );
+  const soleEvidence = (member: string) =>
+    (committee.reveal?.soleEvidence ?? [])
+      .filter((it) => it.member === member)
+      .map(({ reference }) => reference);
 
   const reservations = (position: Position) =>
     Object.entries({
@@ -40,8 +35,8 @@
       {#if !committee.reveal}
         {Object.keys(committee.sealed).length} of {members.length} sealed. Nobody, not even you, can read
         one before the reveal.
-      {:else if split}
-        First round · {split}
+      {:else if positions.size > 0}
+        First round · {split(committee)}
       {/if}
     </p>
   </header>
@@ -59,9 +54,21 @@
         {#if position}
           {const { citations } = $derived(position)}
           {const others = $derived(ofEveryField(citations))}
+          <Facts title="Option" of={position.option ?? ""} />
           <Cited text={position.recommendation || position.reason} citations={others} by={member} />
           <Facts title="Evidence" of={position.evidence} {citations} by={member} />
-          <Facts title="Only I can see" of={position.onlyICanSee} {citations} by={member} />
+          <Facts
+            title="The others may not know"
+            of={position.onlyICanSee}
+            {citations}
+            by={member}
+          />
+          <Facts
+            title="No other member could see"
+            of={soleEvidence(member)}
+            {citations}
+            by={member}
+          />
           {#if reservations(position).length > 0}
             <details>
               <summary class="muted small">Risks and conditions</summary>

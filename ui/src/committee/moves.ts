@@ -1,6 +1,6 @@
 // Which moves are open to the owner. The core has the last word: this only spares them refusals.
 
-import type { Deliberation } from "../bus/protocol.generated";
+import type { Deliberation, Step } from "../bus/protocol.generated";
 import { OWNER, SEAT, type OpenCity } from "../city/city";
 import type { Move } from "../kit/form";
 import { verbs } from "./verbs";
@@ -13,6 +13,14 @@ function ownerPresides(committee: Deliberation, city: OpenCity): boolean {
     committee.chair === OWNER ||
     city.ownerChairs ||
     committee.waiting.some(({ actor, overdue }) => actor === OWNER || (actor === SEAT && overdue))
+  );
+}
+
+/** While a chair with a runtime is at work on a step, the owner does not race it. */
+function ownerOwes({ waiting }: Deliberation, city: OpenCity, owed: Step): boolean {
+  return waiting.some(
+    ({ actor, step, overdue }) =>
+      step === owed && (city.fallsToOwner(actor) || (actor === SEAT && overdue)),
   );
 }
 
@@ -40,11 +48,11 @@ export function legalMoves(committee: Deliberation, city: OpenCity): Move[] {
       break;
     }
     case "executing":
-      if (decision?.executor === SEAT) moves.push(verb.submit(decision));
+      if (decision && ownerOwes(committee, city, "execute")) moves.push(verb.submit(decision));
       if (decision) moves.push(verb.reassign(decision));
       break;
     case "verifying":
-      if (decision?.verifier === SEAT) moves.push(verb.verify(decision));
+      if (decision && ownerOwes(committee, city, "verify")) moves.push(verb.verify(decision));
       if (decision) moves.push(verb.reassign(decision));
       break;
     case "verification_failed":

@@ -7,17 +7,25 @@ import type {
   FloorRequest,
   Slug,
 } from "../bus/protocol.generated";
-import { SEAT, type OpenCity } from "../city/city";
+import { OWNER, SEAT, type OpenCity } from "../city/city";
 import type { Option } from "../kit/words";
 import { QUALITY } from "../routing/quality";
 import type { Answers, Move, Question } from "../kit/form";
+import { verifierOf } from "./committee";
 
 const text = (name: string, label: string): Question => ({ kind: "text", name, label });
 const lines = (name: string, label: string): Question => ({ kind: "lines", name, label });
 const optional = (question: Question): Question => ({ ...question, optional: true });
 
-const WHY: Question = { ...text("reason", "Why"), hint: "It goes in the act." };
+const WHY: Question = { ...text("reason", "Why"), hint: "It goes in the record." };
 const CITING = "One on each line. Cite a file as folder/file:line.";
+
+/** Blank once trimmed, so no option can be the same. */
+const NO_SIDE = " ";
+const SIDES: Option[] = [
+  { value: "support", label: "Yes, as those in favour say" },
+  { value: "oppose", label: "No, as those against say" },
+];
 
 export function verbs(committee: Deliberation, city: OpenCity) {
   const deliberationId = committee.id;
@@ -31,6 +39,10 @@ export function verbs(committee: Deliberation, city: OpenCity) {
   });
   const everyone = city.everyone.map(({ slug }) => option(slug));
 
+  const executes = committee.brief.authority === "execute";
+  const members = committee.brief.participants;
+  const { options: choices = [], hearsEveryone } = committee.brief;
+
   const executor = (initial: Slug): Question => ({
     kind: "menu",
     name: "executor",
@@ -38,17 +50,42 @@ export function verbs(committee: Deliberation, city: OpenCity) {
     initial,
     options: () => everyone,
   });
-  const verifier = (initial: Slug, standingExecutor?: Slug): Question => ({
+  const verifier = (initial: Slug, standing?: Decision): Question => ({
     kind: "menu",
     name: "verifier",
-    label: "Verified by",
-    hint: "Nobody checks their own work.",
+    label: "Checked by",
+    hint: "Best is someone whose own evidence did not decide it.",
     initial,
     options: (answers) => {
-      const doer = standingExecutor ?? answers.text("executor");
-      return everyone.filter(({ value }) => value !== doer || everyone.length === 1);
+      const doer = answers.text("executor") || (standing?.executor ?? SEAT);
+      const decisive = standing?.decisiveContributors ?? answers.list("decisiveContributors");
+      const agents = everyone.filter(({ value }) => value !== doer && !city.fallsToOwner(value));
+      const isOwnWork = executes && city.fallsToOwner(doer) && agents.length > 0;
+      return [
+        ...agents.filter(({ value }) => !decisive.includes(value)),
+        ...(isOwnWork ? [] : [{ value: OWNER, label: "You" }]),
+        ...agents
+          .filter(({ value }) => decisive.includes(value))
+          .map(({ value, label }) => ({ value, label: `${label} (its evidence decided it)` })),
+      ];
     },
   });
+
+  const whomToHear: Question[] = [
+    {
+      kind: "menu",
+      name: "favours",
+      label: "The evidence points to",
+      hint: "Members who advised otherwise are asked if they want to speak.",
+      initial: NO_SIDE,
+      options: () => [
+        { value: NO_SIDE, label: "No answer yet: ask everyone" },
+        ...choices.map((label) => ({ value: label, label })),
+        ...(choices.length > 0 ? [] : SIDES),
+      ],
+    },
+    optional({ kind: "many", name: "hear", label: "Also ask", options: () => members.map(option) }),
+  ];
 
   const close = (): Move => ({
     key: key("close"),
@@ -89,6 +126,7 @@ export function verbs(committee: Deliberation, city: OpenCity) {
         optional(lines("agreements", "Agreed")),
         optional(lines("conflicts", "In conflict")),
         optional(lines("unknowns", "Unknown")),
+        ...(hearsEveryone ? [] : whomToHear),
       ],
       send: (answers) =>
         city.call("committee.synthesize", {
@@ -97,6 +135,8 @@ export function verbs(committee: Deliberation, city: OpenCity) {
           agreements: answers.list("agreements"),
           conflicts: answers.list("conflicts"),
           unknowns: answers.list("unknowns"),
+          favours: answers.text("favours"),
+          hear: answers.list("hear"),
           proceedWithout: "",
         }),
     }),
@@ -141,23 +181,27 @@ export function verbs(committee: Deliberation, city: OpenCity) {
           kind: "many",
           name: "decisiveContributors",
           label: "Whose evidence decided it",
-          options: () => [...committee.brief.participants, SEAT].map(option),
+          options: () => [...members, SEAT].map(option),
         },
-        executor(SEAT),
+        ...(executes ? [executor(SEAT)] : []),
         verifier(""),
-        { kind: "line", name: "verificationQuestion", label: "What the verifier must check" },
-        lines("reopenIf", "Reopen if"),
-        { kind: "line", name: "owner", label: "Who answers for it", initial: "The owner" },
+        { kind: "line", name: "verificationQuestion", label: "What must be checked" },
+        lines("reopenIf", "Decide again if"),
+        optional({ kind: "line", name: "owner", label: "Who is responsible, if not you" }),
         optional(lines("rejectedOptions", "Options turned down")),
-        optional(lines("dissent", "Dissent")),
+        optional(lines("dissent", "Who still disagrees, and why")),
+        optional({
+          ...text("closingWords", "Closing words"),
+          hint: "If the check passes, the committee closes with these.",
+        }),
       ],
       send: (answers) =>
         city.call("committee.decide", {
           deliberationId,
           outcome: answers.text("outcome"),
           rationale: answers.text("rationale"),
-          owner: answers.text("owner"),
-          executor: answers.text("executor"),
+          owner: answers.text("owner") || null,
+          executor: executes ? answers.text("executor") : null,
           verifier: answers.text("verifier"),
           verificationQuestion: answers.text("verificationQuestion"),
           selectedEvidence: answers.list("selectedEvidence"),
@@ -165,6 +209,7 @@ export function verbs(committee: Deliberation, city: OpenCity) {
           reopenIf: answers.list("reopenIf"),
           rejectedOptions: answers.list("rejectedOptions"),
           dissent: answers.list("dissent"),
+          closingWords: answers.text("closingWords"),
         }),
     }),
 
@@ -224,8 +269,8 @@ export function verbs(committee: Deliberation, city: OpenCity) {
       label: "Name someone else",
       questions:
         committee.status === "executing"
-          ? [executor(decision.executor), verifier(decision.verifier), WHY]
-          : [verifier("", decision.executor), WHY],
+          ? [executor(decision.executor), verifier(verifierOf(decision), decision), WHY]
+          : [verifier("", decision), WHY],
       send: (answers) =>
         city.call("committee.reassign", {
           ...because(answers),
@@ -253,7 +298,7 @@ export function verbs(committee: Deliberation, city: OpenCity) {
     acceptUnverified: (): Move => ({
       ...close(),
       label: "Accept it unverified",
-      about: "The act will say that the decision failed its check, and that you accepted it.",
+      about: "The record will say that the decision failed its check, and that you accepted it.",
       tone: undefined,
     }),
 

@@ -43,7 +43,7 @@ export const BASIS: Record<Basis, string> = {
   contradiction: "a contradiction",
   risk: "a risk",
   dependency: "a dependency",
-  misrepresented: "misrepresented",
+  misrepresented: "being misquoted",
 };
 
 export const FLOOR_STATUS: Record<FloorStatus, Badge> = {
@@ -93,4 +93,19 @@ export function standing({ status, closure }: Deliberation): Badge {
   return closure.verified
     ? { text: "Closed and verified", tone: "good" }
     : { text: "Closed unverified", tone: "warn" };
+}
+
+/** How the views divide: among the brief's options, or else by stance. */
+export function split({ brief, positions }: Deliberation): string {
+  const sides = Object.values(positions).map(({ stance, option }) => {
+    if (!brief.options || stance === "abstain") return STANCE[stance].text;
+    if (!option) return "No option named";
+    return stance === "oppose" ? `${option}, opposing` : option;
+  });
+  const stances = Object.values(STANCE).map(({ text }) => text);
+  return [...new Set([...(brief.options ?? []), ...stances, ...sides])]
+    .map((side) => ({ side, count: sides.filter((it) => it === side).length }))
+    .filter(({ side, count }) => count > 0 || brief.options?.includes(side))
+    .map(({ side, count }) => `${side}: ${count}`)
+    .join(" · ");
 }

@@ -43,7 +43,7 @@ export async function sitThrough(home, you, go) {
   await you.scene("new-committee", "The question to decide");
   await you.press("Open the committee");
   await you.press("Take the chair");
-  await you.see("Hand it back");
+  await you.see("Give the chair back");
 
   const [{ id: deliberationId }] = await home.call("committee.list");
   const chair = (verb, input) => home.call(`committee.${verb}`, { deliberationId, ...input });
@@ -89,9 +89,9 @@ export async function sitThrough(home, you, go) {
   await you.scene("committee-verified", "All load");
   await chair("close", { summary: "It shipped on Friday, and every save loads." });
   await you.see("It shipped on Friday");
-  await you.reach("Open the act");
+  await you.reach("Open the record");
   await you.scene("committee-closed", "It shipped on Friday");
-  await you.dialog("act", "Open the act", "No player loses a save");
+  await you.dialog("act", "Open the record", "No player loses a save");
 
   const second = await home.call("committee.open", {
     question: "Stop supporting version 1.3 in May?",

@@ -22,7 +22,7 @@ const INPUT: &str = "input";
 /// The field that the `ID` argument fills.
 const IDS: [&str; 2] = ["deliberationId", "taskId"];
 /// Lists of slugs, which hold no comma of their own.
-const COMMA_SEPARATED: [&str; 2] = ["participants", "decisiveContributors"];
+const COMMA_SEPARATED: [&str; 3] = ["participants", "decisiveContributors", "hear"];
 
 /// What was typed for one command.
 #[derive(Debug, Clone)]

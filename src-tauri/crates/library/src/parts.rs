@@ -55,6 +55,11 @@ impl Reader {
     }
 }
 
+/// As many of these passages as one part holds.
+pub fn first_part(passages: &[Passage]) -> String {
+    text(passages, (0, 0), starts(passages).get(1).copied())
+}
+
 fn notes(document: &Document) -> Vec<String> {
     match document {
         _ if *document == Document::default() => vec!["The file holds no text.".to_owned()],

@@ -63,3 +63,18 @@ fn a_reopen_condition_starts_a_linked_committee() {
     );
     assert_has(text(&town.mailbox("ana").last().unwrap()["text"]), "decided: Ship it");
 }
+
+#[test]
+fn an_owner_who_chairs_from_the_start_and_verifies_never_wakes_the_seat() {
+    let town = Town::with(&["ana", "bo"]);
+    town.script("seat", json!([]));
+    let id = town.deliberating(json!({ "chair": "owner" }));
+    let decision = json!({ "executor": null, "verifier": "owner", "closingWords": "Go ahead." });
+    town.verb(&id, "owner", "decide", decision).unwrap();
+    assert!(town.needs_owner());
+    town.play(&id, &[("owner", "verify")]);
+    assert_eq!(town.show(&id)["closure"]["closedBy"], "owner");
+    assert_has(&town.read(&id, "ACT.md"), "**Verifier:** the owner");
+    town.until_idle("seat");
+    assert!(town.prompts("seat").is_empty());
+}

@@ -207,7 +207,7 @@ fn a_question_becomes_a_checked_decision_on_real_runtimes() {
         window.shows("section[aria-label=Decision]", OUTCOME);
         window.shows("section[aria-label=Result]", TOLD);
         window.screenshot("window/closed");
-        window.press("Open the act");
+        window.press("Open the record");
         let shown = window.shows("[role=dialog]", OUTCOME);
         window.screenshot("window/act");
         window.click("[role=dialog] [aria-label=Close]");

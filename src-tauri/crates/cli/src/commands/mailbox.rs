@@ -18,7 +18,7 @@ use crate::{
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
 pub enum Mailbox {
-    /// Read the unfinished envelopes, oldest first. Reading removes nothing
+    /// Read the unfinished envelopes, oldest first. Reading removes nothing, but a committee's news is shown once
     Read,
     /// Finish an envelope. One that asks for a committee step is finished by taking that step
     Finish {

@@ -13,6 +13,7 @@ mod quotations;
 mod references;
 mod span;
 mod subject;
+mod surroundings;
 mod values;
 
 use std::{
@@ -51,6 +52,8 @@ pub struct Grounds {
     pub author: Option<Slug>,
     /// The found citations that it has made or been shown. It may repeat another agent's.
     pub known: Vec<Citation>,
+    /// The passages of others that it may read around, and so cite the neighbours of.
+    pub around: Vec<CitedFile>,
     /// The mounts of the other agents.
     pub others: BTreeMap<Slug, Vec<Mount>>,
     /// Those of its own queries that the texts cite.
@@ -101,15 +104,37 @@ impl Grounds {
     /// An earlier citation of a file that is now out of reach, if it holds all that is quoted. The
     /// author's own counts only if its file has been moved within the author's mounts.
     fn repeated(&self, cited: &Cited, reader: &Reader) -> Option<&Citation> {
-        let is_same = |known: &&Citation| {
-            let holds = |quotation: &&str| Haystack::of([&*known.excerpt]).holds(quotation);
-            known.reference == cited.reference && cited.quotations.iter().all(holds)
-        };
+        let is_same = |known: &&Citation| cited.repeats(known);
         self.by_others().find(is_same).or_else(|| {
             let own = self.known.iter().find(is_same)?;
             let readers = [(self.author.clone()?, reader.library.reader(reader.mounts.clone()))];
             Reader::follow(&readers, own.file.as_ref()?, &own.excerpt).ok().and(Some(own))
         })
+    }
+
+    /// Another agent's citation that reads the same, of another folder that has the same name as
+    /// the one in which this was looked for.
+    fn namesake(&self, cited: &Cited) -> Option<&Citation> {
+        let tried = &cited.file.as_ref().ok()?.mount.target;
+        let is_elsewhere = |file: &CitedFile| {
+            let theirs =
+                self.others.get(&file.agent).and_then(|it| locate::mount_of(it, &file.path));
+            theirs.is_some_and(|mount| mount.target != *tried)
+        };
+        self.by_others().find(|it| cited.repeats(it) && it.file.as_ref().is_some_and(is_elsewhere))
+    }
+}
+
+impl Cited<'_, '_> {
+    /// Whether it is written as `known` was, and quotes only what was found there.
+    fn repeats(&self, known: &Citation) -> bool {
+        let quoted = known.file.as_ref().map_or("", |file| file.quotation.as_str());
+        let holds = |quotation: &&str| {
+            [known.excerpt.as_str(), quoted]
+                .into_iter()
+                .any(|it| Haystack::of([it]).holds(quotation))
+        };
+        known.reference == self.reference && self.quotations.iter().all(holds)
     }
 }
 
@@ -130,49 +155,46 @@ impl Reader {
         let (mut citations, mut held) = (Vec::new(), Vec::new());
         for ((cited, lender), seen) in cited.iter().zip(lenders).zip(seen) {
             let blank = Citation { reference: cited.reference.to_owned(), ..Citation::default() };
-            let is_out_of_reach =
-                matches!(seen, Err(Trouble::File(Problem::NoMount | Problem::NoFile)));
-            let citation =
-                match (seen, is_out_of_reach.then(|| grounds.repeated(cited, self)).flatten()) {
-                    (Ok(Seen { excerpt, whole, fingerprint }), _) => {
-                        let agent = lender.or(grounds.author.as_ref()).cloned();
-                        let file =
-                            agent.zip(cited.file.as_ref().ok()).map(|(agent, file)| CitedFile {
-                                agent,
-                                path: file.name(),
-                                place: cited.place.to_owned(),
-                                quotation: cited
-                                    .quotations
-                                    .first()
-                                    .copied()
-                                    .unwrap_or_default()
-                                    .to_owned(),
-                                fingerprint,
-                            });
-                        let citation = Citation { found: true, excerpt, file, ..blank };
-                        // Of another agent's file, the author knows only what it was shown.
-                        held.extend(lender.is_none().then(|| (citation.clone(), whole)));
-                        citation
+            let earlier = match &seen {
+                Ok(_) => None,
+                Err(Trouble::File(Problem::NoMount | Problem::NoFile)) => {
+                    grounds.repeated(cited, self)
+                }
+                Err(_) => grounds.namesake(cited),
+            };
+            let citation = match (seen, earlier) {
+                (Ok(Seen { excerpt, whole, fingerprint }), _) => {
+                    let agent = lender.or(grounds.author.as_ref()).cloned();
+                    let file = agent.zip(cited.file.as_ref().ok()).map(|(agent, file)| CitedFile {
+                        agent,
+                        path: file.name(),
+                        place: cited.place.to_owned(),
+                        quotation: cited.quotations.first().copied().unwrap_or_default().to_owned(),
+                        fingerprint,
+                    });
+                    let citation = Citation { found: true, excerpt, file, ..blank };
+                    // Of another agent's file, the author knows only what it was shown.
+                    held.extend(lender.is_none().then(|| (citation.clone(), whole)));
+                    citation
+                }
+                (_, Some(known)) => known.clone(),
+                (Err(Trouble::File(Problem::NoMount)), _) if grounds.is_request => {
+                    let problem = "not checked: it is not in its author's own folders".to_owned();
+                    Citation { unchecked: true, problem, ..blank }
+                }
+                (Err(Trouble::Elsewhere(quotation, _) | Trouble::Unquoted(quotation)), _)
+                    if lender.is_some() =>
+                {
+                    Citation {
+                        problem: format!("not found: {}", Trouble::NotThere(quotation)),
+                        ..blank
                     }
-                    (_, Some(known)) => known.clone(),
-                    (Err(Trouble::File(Problem::NoMount)), _) if grounds.is_request => {
-                        let problem =
-                            "not checked: it is not in its author's own folders".to_owned();
-                        Citation { unchecked: true, problem, ..blank }
-                    }
-                    (Err(Trouble::Elsewhere(quotation, _) | Trouble::Unquoted(quotation)), _)
-                        if lender.is_some() =>
-                    {
-                        Citation {
-                            problem: format!("not found: {}", Trouble::NotThere(quotation)),
-                            ..blank
-                        }
-                    }
-                    (Err(why), _) => {
-                        let problem = format!("not found: {why}");
-                        Citation { unchecked: why.leaves_it_open(), problem, ..blank }
-                    }
-                };
+                }
+                (Err(why), _) => {
+                    let problem = format!("not found: {why}");
+                    Citation { unchecked: why.leaves_it_open(), problem, ..blank }
+                }
+            };
             citations.push(citation);
         }
         let figures = figures::check(self, texts, &citations, held, grounds);
@@ -180,7 +202,7 @@ impl Reader {
     }
 
     /// Keeps a citation outside the author's mounts only if another agent has cited that very
-    /// place, and says which agent.
+    /// place, or one that the author may read around, and says which agent.
     fn lender<'g>(&self, wide: &Self, cited: &mut Cited, grounds: &'g Grounds) -> Option<&'g Slug> {
         let is_own = |mount: &Mount| self.mounts.iter().any(|own| own.name == mount.name);
         if locate::locate(&wide.mounts, cited.reference).is_some_and(|it| !is_own(it.mount))
@@ -191,6 +213,10 @@ impl Reader {
             let same = files.find(|file| {
                 let place = || wide.first_citation(&format!("{}{}", file.path, file.place));
                 Some(&file.path) == path.as_ref() && place().is_some_and(|it| it.1 == cited.span)
+            });
+            let same = same.or_else(|| {
+                let mut files = grounds.around.iter().filter(|it| Some(&it.path) == path.as_ref());
+                files.find(|file| wide.is_around(file, &cited.span))
             });
             if same.is_none() {
                 cited.file = Err(Problem::NoMount.into());

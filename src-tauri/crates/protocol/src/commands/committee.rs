@@ -27,7 +27,7 @@ commands! {
         CommitteeFloorRevoke "committee.floor.revoke" (Because) -> Moved, Chair, tool "committee_floor_revoke";
         /// Speak your one reply, while you hold the floor.
         CommitteeReply "committee.reply" (committee::Speak) -> Moved, Member, tool "committee_reply" in "committee";
-        /// Record the decision, with who carries it out and who checks it.
+        /// Record the decision, with who checks it.
         CommitteeDecide "committee.decide" (committee::Decide) -> Moved, Chair, tool "committee_decide";
         /// Give your one verdict, as the verifier.
         CommitteeVerify "committee.verify" (committee::Verify) -> Moved, Anyone, tool "committee_verify" in "committee";

@@ -83,6 +83,14 @@ words! {
 }
 
 words! {
+    /// Whom a synthesis wakes.
+    pub enum Hearing {
+        Concerned = "concerned",
+        Everyone = "everyone",
+    }
+}
+
+words! {
     /// Something that a committee waits for.
     pub enum Step {
         Respond = "respond",

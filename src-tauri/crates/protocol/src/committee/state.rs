@@ -69,6 +69,14 @@ wire! {
         pub participants: Vec<Slug>,
         pub max_rebuttals: u32,
         pub deadline_seconds: u32,
+        /// The answers to choose among. None, or at least two.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[ts(as = "Option<Vec<Text>>", optional)]
+        pub options: Vec<Text>,
+        /// Every synthesis wakes every member that gave a position.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        #[ts(as = "Option<bool>", optional)]
+        pub hears_everyone: bool,
     }
 
     pub struct Seal {
@@ -82,10 +90,23 @@ wire! {
         pub reason: Note,
         pub missing: Vec<Slug>,
         pub revealed_at: Time,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[ts(as = "Option<Vec<SoleEvidence>>", optional)]
+        pub sole_evidence: Vec<SoleEvidence>,
+    }
+
+    /// A found citation of a passage that no other member cited, in a file that none could read.
+    pub struct SoleEvidence {
+        pub member: Slug,
+        pub reference: String,
     }
 
     pub struct Position {
         pub stance: Stance,
+        /// The brief's option that the member advises.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub option: Option<Text>,
         pub recommendation: Note,
         /// Why the member abstained.
         pub reason: Note,
@@ -110,6 +131,14 @@ wire! {
         pub proceed_without: Note,
         pub published_by: Actor,
         pub published_at: Time,
+        /// The option, or else the stance, that the evidence points to.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub favours: Option<Text>,
+        /// Who was asked to answer it. If this is absent, everyone who gave a position was.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub woken: Option<Vec<Slug>>,
     }
 
     #[derive(Default)]
@@ -167,7 +196,9 @@ wire! {
         pub id: DecisionId,
         pub outcome: Text,
         pub rationale: Text,
+        /// Who answers for the result.
         pub owner: Text,
+        /// Asked to do the work only if there is a `taskId`.
         pub executor: Slug,
         pub verifier: Slug,
         pub verification_question: Text,
@@ -179,6 +210,14 @@ wire! {
         pub reopen_if: NonEmpty,
         pub decided_by: Actor,
         pub decided_at: Time,
+        /// The verdict is the owner's to give. `verifier` is then `seat`, which is not asked.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        #[ts(as = "Option<bool>", optional)]
+        pub owner_verifies: bool,
+        /// The summary with which a pass closes the committee.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub closing_words: Option<Text>,
         /// With authority `execute`, the task that it became.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub task_id: Option<TaskId>,
@@ -221,6 +260,10 @@ wire! {
         pub verified: bool,
         pub closed_by: Actor,
         pub closed_at: Time,
+        /// The verifier's, when the summary was written before the check.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[ts(as = "Option<Vec<Text>>", optional)]
+        pub residual_risks: Vec<Text>,
     }
 
     pub struct Cancellation {

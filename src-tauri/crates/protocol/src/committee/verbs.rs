@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer};
 
-use super::{Authority, Basis, Holder, Stance, Status, Verdict};
+use super::{Authority, Basis, Hearing, Holder, Stance, Status, Verdict};
 use crate::{DeliberationId, FloorId, List, NonEmpty, Note, Text};
 
 /// An input that acts on one committee.
@@ -28,6 +28,8 @@ input! {
         pub definition_of_done: NonEmpty,
         /// Slugs of the agents whose evidence could change the decision.
         pub participants: NonEmpty,
+        /// The answers to choose among, if they are known. Each member names one.
+        pub options: Option<List>,
         /// Facts that members need. Leave your own view out.
         #[serde(default)]
         pub context: Note,
@@ -42,6 +44,10 @@ input! {
         pub deadline_seconds: Option<u32>,
         /// An earlier committee that this one follows from.
         pub parent: Option<DeliberationId>,
+        /// `everyone` wakes all members to answer the synthesis. Only if the owner asks.
+        pub floor: Option<Hearing>,
+        /// For the owner, who gives `owner` to chair it from the start.
+        pub chair: Option<Holder>,
     }
 }
 
@@ -60,6 +66,8 @@ verb! {
 
     pub struct Respond {
         pub stance: Stance,
+        /// One of the brief's.
+        pub option: Option<Note>,
         /// What you advise. Required unless you abstain.
         #[serde(default)]
         pub recommendation: Note,
@@ -69,7 +77,7 @@ verb! {
         /// Why you abstain. An abstention needs nothing else.
         #[serde(default)]
         pub reason: Note,
-        /// Facts from your own folders that the others probably lack.
+        /// Facts that others may lack.
         #[serde(default, rename = "onlyICanSee")]
         pub only_i_can_see: List,
         #[serde(default)]
@@ -100,6 +108,11 @@ verb! {
         pub conflicts: List,
         #[serde(default)]
         pub unknowns: List,
+        /// The option that the evidence points to, or with no options `support` or `oppose`.
+        /// Members who advised otherwise are woken. Leave it out to wake them all.
+        pub favours: Option<Note>,
+        /// Slugs of any other members whom this goes against or asks something of.
+        pub hear: Option<List>,
         /// Why you go on without missing members. The default is the reason given to reveal.
         #[serde(default)]
         pub proceed_without: Note,
@@ -135,11 +148,12 @@ verb! {
         /// What is decided, in one sentence.
         pub outcome: Text,
         pub rationale: Text,
-        /// Who answers for the result.
-        pub owner: Text,
-        /// The slug of the agent that carries it out. The default is `seat`.
+        /// The person or team that answers for the result. Leave it out for the city's owner.
+        pub owner: Option<Text>,
+        /// Only with authority `execute`: the slug of who carries it out. The default is `seat`.
         pub executor: Option<Text>,
-        /// The slug of the agent that checks it, or `seat`. Never the executor.
+        /// The slug of who checks it: never the executor, and best one whose evidence was not
+        /// decisive. The owner may give `owner`.
         pub verifier: Text,
         /// The question that the verifier must answer with pass or fail.
         pub verification_question: Text,
@@ -153,6 +167,8 @@ verb! {
         /// Who still disagrees, and why.
         #[serde(default)]
         pub dissent: List,
+        /// The result in plain words for the owner. A pass then closes the committee with them.
+        pub closing_words: Option<Note>,
     }
 
     pub struct Verify {
@@ -163,14 +179,15 @@ verb! {
         pub checks: NonEmpty,
         #[serde(default)]
         pub residual_risks: List,
-        /// Of work that was done: 1 (poor) to 5.
+        /// Of work done. 5 is best.
+        #[schemars(range(min = 1, max = 5))]
         pub quality: Option<u8>,
         /// What later tasks should do differently.
         pub lesson: Option<Text>,
     }
 
     pub struct Reassign {
-        /// The slug of the new verifier.
+        /// The slug of the new verifier. The owner may give `owner`.
         pub verifier: Option<Text>,
         /// The slug of the new executor, while the work is not yet submitted.
         pub executor: Option<Text>,

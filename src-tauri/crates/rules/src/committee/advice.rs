@@ -11,8 +11,12 @@ use crate::prelude::*;
 impl Committee {
     /// What `actor` should do now, as a sentence.
     pub fn advice(&self, actor: &Actor, roster: &[Agent]) -> String {
-        let moves = self.moves(actor, roster);
+        let mut moves = self.moves(actor, roster);
         let owes = self.record.waiting.iter().any(|duty| duty.actor == *actor);
+        if !owes && *actor != Actor::Owner {
+            // Both are accepted, but whoever is told to wait is not also invited to them.
+            moves.retain(|verb| !["decide", "floor-pass"].contains(verb));
+        }
         match (actor, moves.as_slice()) {
             (_, []) if self.record.status.is_over() => "It is over.".to_owned(),
             (_, []) => "You have no move now. End your turn.".to_owned(),
@@ -47,7 +51,7 @@ impl Committee {
             ("reveal", chairs && status == Collecting),
             ("synthesize", chairs && (status == Review || nothing_to_reveal)),
             ("floor-request", member.is_some_and(|member| self.may_ask_for_floor(member))),
-            ("floor-pass", owes(Step::Consider)),
+            ("floor-pass", member.is_some_and(|member| self.may_pass(member))),
             ("floor-grant", open_floor && pending && floor.active.is_none()),
             ("floor-deny", open_floor && pending),
             ("floor-revoke", open_floor && floor.active.is_some()),

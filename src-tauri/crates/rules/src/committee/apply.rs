@@ -4,7 +4,7 @@ use city_protocol::{
     FloorId,
     committee::{
         ActiveFloor, Cancellation, Deliberation, Floor, FloorStatus, Holder, Incident, Lapse,
-        Progress, Reveal, Round, SCHEMA, Seal, Status, Step, Verdict,
+        Progress, Reveal, Round, SCHEMA, Seal, SoleEvidence, Status, Step, Verdict,
     },
 };
 
@@ -27,7 +27,7 @@ impl Committee {
             reopened_by: opening.reopened_by,
             opened_by: first.actor.clone(),
             origin: opening.origin,
-            chair: Holder::Seat,
+            chair: opening.chair.unwrap_or(Holder::Seat),
             brief: opening.brief,
             participant_repos: members.map(|(slug, name)| (slug.clone(), name.clone())).collect(),
             participant_roles: opening.roles,
@@ -74,18 +74,20 @@ impl Committee {
             Event::SealLost { member } => {
                 record.sealed.remove(&member);
             }
-            Event::Revealed { reason, positions } => {
+            Event::Revealed { reason, positions, sole_evidence } => {
                 record.sealed.retain(|member, _| positions.contains_key(member));
                 record.positions = positions.into_iter().map(|(m, it)| (m, it.position)).collect();
-                self.end_collection(reason, at);
+                self.end_collection(reason, sole_evidence, at);
             }
             Event::Synthesized(synthesis) => {
                 if record.reveal.is_none() {
-                    self.end_collection(synthesis.proceed_without.clone(), at);
+                    self.end_collection(synthesis.proceed_without.clone(), Vec::new(), at);
                 }
+                let everyone = || self.record.positions.keys().cloned().collect();
+                let woken: Vec<Slug> = synthesis.woken.clone().unwrap_or_else(everyone);
                 self.record.synthesis = Some(*synthesis);
                 self.record.status = Status::Deliberating;
-                self.record.floor.considering = self.record.positions.keys().cloned().collect();
+                self.record.floor.considering = woken;
             }
             Event::FloorRequested(request) => {
                 record.floor.considering.retain(|member| *member != request.actor);
@@ -135,11 +137,12 @@ impl Committee {
                     decision.verification = Some(*verification);
                 }
             }
-            Event::Reassigned { executor, verifier, names, .. } => {
+            Event::Reassigned { executor, verifier, names, owner_verifies, .. } => {
                 record.progress.retries += u32::from(actor != Actor::Owner);
                 record.names.extend(names);
                 if let Some(decision) = record.decisions.last_mut() {
                     (decision.executor, decision.verifier) = (executor, verifier);
+                    decision.owner_verifies = owner_verifies;
                 }
             }
             Event::Lapsed { agent, step: Step::Consider, .. } => {
@@ -181,8 +184,9 @@ impl Committee {
         }
     }
 
-    fn end_collection(&mut self, reason: Note, at: Time) {
-        self.record.reveal = Some(Reveal { reason, missing: self.missing(), revealed_at: at });
+    fn end_collection(&mut self, reason: Note, sole_evidence: Vec<SoleEvidence>, at: Time) {
+        let missing = self.missing();
+        self.record.reveal = Some(Reveal { reason, missing, revealed_at: at, sole_evidence });
         self.record.status = Status::Review;
     }
 
@@ -202,13 +206,11 @@ impl Committee {
     /// After a reply, the committee waits for each other member who could still answer it.
     fn invite_rebuttals(&mut self, speaker: &Slug) {
         let could_answer = |member: &&Slug| {
-            self.record.floor.considering.contains(member)
-                || (*member != speaker
-                    && self.rebuttals_left(member) > 0
-                    && !self.has_open_request(member))
+            *member != speaker && self.rebuttals_left(member) > 0 && !self.has_open_request(member)
         };
-        self.record.floor.considering =
-            self.record.positions.keys().filter(could_answer).cloned().collect();
+        let invited = self.record.positions.keys().filter(could_answer);
+        let all: BTreeSet<_> = invited.chain(&self.record.floor.considering).cloned().collect();
+        self.record.floor.considering = all.into_iter().collect();
     }
 
     /// What the act says of an event that leaves no other trace in the record.
@@ -226,12 +228,19 @@ impl Committee {
                 (text, detail.clone())
             }
             Event::Reminded {} => (format!("{who} asked the overdue again."), String::new()),
-            Event::Reassigned { executor, verifier, reason, names } => {
-                let name = |slug| names.get(slug).cloned().unwrap_or_else(|| name(slug));
+            Event::Reassigned { executor, verifier, reason, names, owner_verifies } => {
+                let name = |party: Option<&Slug>| match party {
+                    Some(slug) => names.get(slug).cloned().unwrap_or_else(|| name(slug)),
+                    None => "the owner".to_owned(),
+                };
                 let before = self.latest_decision()?;
                 let changes: Vec<_> = [
-                    ("executor", &before.executor, executor),
-                    ("verifier", &before.verifier, verifier),
+                    ("executor", Some(&before.executor), Some(executor)),
+                    (
+                        "verifier",
+                        (!before.owner_verifies).then_some(&before.verifier),
+                        (!owner_verifies).then_some(verifier),
+                    ),
                 ]
                 .into_iter()
                 .filter(|(_, old, new)| old != new)

@@ -2,10 +2,10 @@
 
 use city_protocol::{
     DecisionId,
-    agent::Agent,
+    agent::{Agent, Runtime},
     committee::{
-        Authority, Because, Citation, Close, Closure, Decide, Decision, Reassign, Status, Step,
-        Submission, Verification, Verify,
+        Authority, Because, Citation, Close, Closure, Decide, Decision, Holder, Reassign, Status,
+        Step, Submission, Verification, Verify,
     },
     task::Submit,
 };
@@ -30,8 +30,9 @@ impl Committee {
             (Err(refusal), Some(name)) if !executes => outsider(name).ok_or(refusal)?,
             (named, _) => named?,
         };
-        let verifier = context.agent("verifier", &input.verifier)?.slug.clone();
-        let mut names = context.independent(&executor, &verifier)?;
+        let checker = context.checker(&input.verifier)?;
+        let mut names = context.independent(&executor, &checker, executes)?;
+        let owner = input.owner.map_or_else(|| "The owner".parse(), Ok).map_err(Error::internal)?;
         if let Some(name) = input.executor.filter(|_| !self.record.names.contains_key(&executor)) {
             names.entry(executor.clone()).or_insert_with(|| name.to_string());
         }
@@ -39,9 +40,9 @@ impl Committee {
             id: DecisionId::from_random(context.random),
             outcome: input.outcome,
             rationale: input.rationale,
-            owner: input.owner,
+            owner,
             executor,
-            verifier,
+            verifier: slug_of(&checker),
             verification_question: input.verification_question,
             citations: context.citations.to_vec(),
             selected_evidence: input.selected_evidence,
@@ -51,6 +52,8 @@ impl Committee {
             reopen_if: input.reopen_if,
             decided_by: actor.clone(),
             decided_at: context.at,
+            owner_verifies: checker == Actor::Owner,
+            closing_words: input.closing_words.and_then(|it| it.parse().ok()),
             task_id: executes.then(|| TaskId::from_random(context.random)),
             submission: None,
             verification: None,
@@ -59,19 +62,21 @@ impl Committee {
     }
 
     /// Looks in the record and not the roster, since a member may have left the city.
+    pub(super) fn known_as<'a>(&self, among: &'a [Slug], query: &str) -> Option<&'a Slug> {
+        let named = |slug: &&Slug| {
+            self.record.names.get(*slug).is_some_and(|it| it.to_lowercase() == query.to_lowercase())
+        };
+        among.iter().find(|slug| slug.as_str() == query).or(among.iter().find(named))
+    }
+
     fn contributors(&self, context: &Context, queries: &[Text]) -> Result<Vec<Slug>> {
-        let record = &self.record;
-        let seat = Slug::seat();
-        let known = || record.brief.participants.iter().chain([&seat]);
+        let mut known = self.record.brief.participants.clone();
+        known.push(Slug::seat());
         let mut contributors = Vec::new();
         for query in queries {
-            let named = |slug: &&Slug| {
-                record.names.get(slug).is_some_and(|it| it.to_lowercase() == query.to_lowercase())
-            };
-            let found = known().find(|slug| slug.as_str() == &**query).or(known().find(named));
-            let slug = found.ok_or_else(|| {
+            let slug = self.known_as(&known, query).ok_or_else(|| {
                 let message = "Decisive evidence must come from a member or the chair.";
-                context.invalid("decisiveContributors", message, context.choose_from(known()))
+                context.invalid("decisiveContributors", message, context.choose_from(known.iter()))
             })?;
             if !contributors.contains(slug) {
                 contributors.push(slug.clone());
@@ -149,17 +154,19 @@ impl Committee {
             return Err(self.refuse(context, Code::WrongState, message));
         }
         let executor = context.named("executor", input.executor.as_ref(), &decision.executor)?;
-        let verifier = context.named("verifier", input.verifier.as_ref(), &decision.verifier)?;
+        let checker = input.verifier.map(|query| context.checker(&query)).transpose()?;
+        let checker = checker.unwrap_or_else(|| verifier_of(decision));
         if executor != decision.executor && status != Status::Executing {
             let message = "The executor cannot change once the check has begun.";
             return Err(context.invalid("executor", message, "Name only a verifier."));
         }
-        if executor == decision.executor && verifier == decision.verifier {
+        if executor == decision.executor && checker == verifier_of(decision) {
             let hint = "Name someone else, or remind the same agent.";
             return Err(context.invalid("verifier", "Nobody new is named.", hint));
         }
-        let names = context.independent(&executor, &verifier)?;
-        Ok(Event::Reassigned { executor, verifier, reason: input.reason, names })
+        let names = context.independent(&executor, &checker, decision.task_id.is_some())?;
+        let (verifier, owner_verifies) = (slug_of(&checker), checker == Actor::Owner);
+        Ok(Event::Reassigned { executor, verifier, reason: input.reason, names, owner_verifies })
     }
 
     /// Whether `reassign` has anyone to name.
@@ -199,8 +206,37 @@ impl Committee {
             verified: self.record.status == Status::Verified,
             closed_by: actor.clone(),
             closed_at: context.at,
+            residual_risks: Vec::new(),
         })))
     }
+
+    /// A pass closes the committee with the words that were left with its decision, unless the
+    /// owner has since taken the chair from the seat that wrote them.
+    pub(super) fn close_as_left(&self) -> Option<Event> {
+        let decision = self.latest_decision().filter(|_| self.record.status == Status::Verified)?;
+        let (words, check) = (decision.closing_words.as_ref()?, decision.verification.as_ref()?);
+        let stands = decision.decided_by == Actor::Owner || self.record.chair == Holder::Seat;
+        stands.then(|| {
+            Event::Closed(Box::new(Closure {
+                summary: words.clone(),
+                learnings: List::default(),
+                followups: List::default(),
+                verified: true,
+                closed_by: decision.decided_by.clone(),
+                closed_at: check.verified_at,
+                residual_risks: check.residual_risks.to_vec(),
+            }))
+        })
+    }
+}
+
+pub(super) fn verifier_of(decision: &Decision) -> Actor {
+    if decision.owner_verifies { Actor::Owner } else { Actor::Agent(decision.verifier.clone()) }
+}
+
+/// The record names the owner's part by the seat.
+fn slug_of(actor: &Actor) -> Slug {
+    actor.agent().cloned().unwrap_or_else(Slug::seat)
 }
 
 /// The slug under which the record names an executor that is not an agent.
@@ -217,12 +253,34 @@ impl Context<'_> {
         query.map_or(Ok(default), |query| Ok(&self.agent(field, query)?.slug)).cloned()
     }
 
+    /// The verifier that a field names. Only the owner can volunteer the owner.
+    fn checker(&self, query: &str) -> Result<Actor> {
+        if *self.actor == Actor::Owner && query == Actor::Owner.as_str() {
+            return Ok(Actor::Owner);
+        }
+        Ok(Actor::Agent(self.agent("verifier", query)?.slug.clone()))
+    }
+
     /// Refuses a verifier who would check their own work, and gives the names of the two.
-    fn independent(&self, executor: &Slug, verifier: &Slug) -> Result<BTreeMap<Slug, String>> {
+    fn independent(
+        &self,
+        executor: &Slug,
+        checker: &Actor,
+        executes: bool,
+    ) -> Result<BTreeMap<Slug, String>> {
         let others = || self.roster.iter().map(|agent| &agent.slug).filter(|it| *it != executor);
-        if executor == verifier && others().next().is_some() {
-            let message =
-                format!("{} is the executor, and so cannot be the verifier.", self.call(executor));
+        let verifier = &slug_of(checker);
+        // With no runtime in the seat, its work is the owner's.
+        let is_owners = |it: &Agent| it.slug.is_seat() && it.runtime == Runtime::External;
+        let is_apart = *checker == Actor::Owner && !(executes && self.roster.iter().any(is_owners));
+        if executor == verifier && !is_apart && others().next().is_some() {
+            let message = match executes || !executor.is_seat() {
+                true => format!(
+                    "{} is the executor, and so cannot be the verifier.",
+                    self.call(executor)
+                ),
+                false => "The chair cannot check its own decision.".to_owned(),
+            };
             return Err(self.invalid("verifier", &message, self.choose_from(others())));
         }
         let both = self.roster.iter().filter(|one| [executor, verifier].contains(&&one.slug));

@@ -6,7 +6,7 @@ use city_protocol::{
     committee::{Duty, Holder, Lapse, Status, Step},
 };
 
-use super::{Committee, Event, Vault};
+use super::{Committee, Event, Vault, decision::verifier_of};
 use crate::prelude::*;
 
 impl Committee {
@@ -29,7 +29,7 @@ impl Committee {
     /// The next event that follows with no command. The core asks after every change and at
     /// start-up, until there is none, so a crash between two events repairs itself.
     pub fn follow_up(&self, vault: &Vault, roster: &[Agent]) -> Option<Event> {
-        self.follow_vault(vault).or_else(|| {
+        self.follow_vault(vault, roster).or_else(|| self.close_as_left()).or_else(|| {
             self.record.waiting.iter().find_map(|duty| {
                 let agent = duty.actor.agent()?;
                 let gone = roster.iter().all(|known| known.slug != *agent);
@@ -64,9 +64,7 @@ impl Committee {
             Status::Executing => {
                 decision.map(|it| it.executor.clone()).map(owes(Step::Execute)).collect()
             }
-            Status::Verifying => {
-                decision.map(|it| it.verifier.clone()).map(owes(Step::Verify)).collect()
-            }
+            Status::Verifying => decision.map(|it| (verifier_of(it), Step::Verify)).collect(),
             _ => Vec::new(),
         }
     }

@@ -3,8 +3,8 @@
 use city_protocol::{
     DeliberationId, FloorId,
     committee::{
-        Brief, CityRef, Closure, Decision, FloorReply, FloorRequest, Holder, Lapse, Step,
-        Submission, Synthesis, Verification,
+        Brief, CityRef, Closure, Decision, FloorReply, FloorRequest, Holder, Lapse, SoleEvidence,
+        Step, Submission, Synthesis, Verification,
     },
 };
 
@@ -22,7 +22,12 @@ pub enum Event {
     #[serde(rename = "committee.seal.lost")]
     SealLost { member: Slug },
     #[serde(rename = "committee.reveal")]
-    Revealed { reason: Note, positions: Vault },
+    Revealed {
+        reason: Note,
+        positions: Vault,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        sole_evidence: Vec<SoleEvidence>,
+    },
     #[serde(rename = "committee.synthesize")]
     Synthesized(Box<Synthesis>),
     #[serde(rename = "committee.floor.request")]
@@ -44,7 +49,14 @@ pub enum Event {
     #[serde(rename = "committee.verify")]
     Verified(Box<Verification>),
     #[serde(rename = "committee.reassign")]
-    Reassigned { executor: Slug, verifier: Slug, reason: Text, names: BTreeMap<Slug, String> },
+    Reassigned {
+        executor: Slug,
+        verifier: Slug,
+        reason: Text,
+        names: BTreeMap<Slug, String>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        owner_verifies: bool,
+    },
     #[serde(rename = "committee.overdue")]
     Lapsed { agent: Slug, step: Step, lapse: Lapse, detail: String },
     #[serde(rename = "committee.remind")]
@@ -71,4 +83,7 @@ pub struct Opening {
     /// Of the participants and the seat.
     pub names: BTreeMap<Slug, String>,
     pub roles: BTreeMap<Slug, Slug>,
+    /// The seat, unless given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chair: Option<Holder>,
 }

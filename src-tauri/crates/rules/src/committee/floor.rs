@@ -52,7 +52,7 @@ impl Committee {
     pub(super) fn pass(&self, context: &Context) -> Result<Event> {
         let member = self.member(context)?;
         self.only_in(context, "floor-pass", &[Status::Deliberating])?;
-        if !self.record.floor.considering.contains(member) {
+        if !self.may_pass(member) {
             return Err(self.refuse(
                 context,
                 Code::WrongState,
@@ -118,6 +118,15 @@ impl Committee {
             pending => format!("Pending: {}.", pending.join(", ")),
         };
         Err(context.invalid("requestId", "That request for the floor is not pending.", hint))
+    }
+
+    /// A member that had the synthesis only as news may answer it as if it had been asked.
+    pub(super) fn may_pass(&self, member: &Slug) -> bool {
+        let record = &self.record;
+        let woken = record.synthesis.as_ref().and_then(|it| it.woken.as_ref());
+        let was_spared = woken.is_some_and(|woken| !woken.contains(member));
+        record.status == Status::Deliberating
+            && (record.floor.considering.contains(member) || was_spared)
     }
 
     pub(super) fn may_ask_for_floor(&self, member: &Slug) -> bool {

@@ -8,8 +8,10 @@ mod duties;
 mod event;
 mod floor;
 mod opening;
+mod options;
 mod positions;
 mod refusal;
+mod sole_evidence;
 mod verb;
 
 use city_protocol::{

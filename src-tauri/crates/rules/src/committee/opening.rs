@@ -2,10 +2,14 @@
 
 use city_protocol::{
     DeliberationId, MAX_TEXT_CHARS,
-    committee::{Brief, CityRef, Open, Reopen},
+    committee::{Brief, CityRef, Hearing, Holder, Open, Reopen},
 };
 
-use super::{Committee, Context, Opening, refusal::only_the_chair};
+use super::{
+    Committee, Context, Opening,
+    options::{how_to_pick, pick},
+    refusal::only_the_chair,
+};
 use crate::{limit::MAX_DEADLINE_SECONDS, prelude::*};
 
 const DEFAULT_REBUTTALS: u32 = 2;
@@ -30,6 +34,19 @@ pub fn open(
     if !(1..=MAX_DEADLINE_SECONDS).contains(&deadline_seconds) {
         let hint = "Give a number from 1 to 604800, which is a week.";
         return Err(context.invalid("deadlineSeconds", "`deadlineSeconds` is out of range.", hint));
+    }
+    let options = input.options.unwrap_or_default().to_vec();
+    if options.len() == 1 {
+        let hint = "List at least two, or none.";
+        return Err(context.invalid("options", "One option is no choice.", hint));
+    }
+    let chair = input.chair.filter(|holder| *holder == Holder::Owner);
+    if chair.is_some() && *context.actor != Actor::Owner {
+        return Err(context.invalid(
+            "chair",
+            "Only the owner can move the chair.",
+            "Leave it out.",
+        ));
     }
 
     let mut members = Vec::new();
@@ -64,7 +81,10 @@ pub fn open(
             participants: members.iter().map(|agent| agent.slug.clone()).collect(),
             max_rebuttals,
             deadline_seconds,
+            options,
+            hears_everyone: input.floor == Some(Hearing::Everyone),
         },
+        chair,
     })
 }
 
@@ -79,7 +99,10 @@ pub fn reopen(
         let message = "Only a committee that ended with a decision can be reopened.";
         return Err(parent.refuse(context, Code::WrongState, message));
     };
-    let condition = find_condition(context, &decision.reopen_if, &input.condition)?;
+    let condition = pick(&decision.reopen_if, &input.condition).ok_or_else(|| {
+        let message = "That is not one of the decision's reopen conditions.";
+        context.invalid("condition", message, how_to_pick(&decision.reopen_if))
+    })?;
 
     let brief = parent.record.brief.clone();
     let participants = if input.participants.is_empty() {
@@ -99,6 +122,10 @@ pub fn reopen(
     let story: String = story.chars().take(MAX_TEXT_CHARS).collect();
 
     let again = Open {
+        // The old answers may not fit a new question.
+        options: input.question.is_none().then(|| brief.options.into_iter().collect()),
+        floor: brief.hears_everyone.then_some(Hearing::Everyone),
+        chair: None,
         question: input.question.unwrap_or(brief.question),
         desired_outcome: brief.desired_outcome,
         definition_of_done: brief.definition_of_done,
@@ -111,17 +138,6 @@ pub fn reopen(
         parent: Some(parent.record.id.clone()),
     };
     Ok(Opening { reopened_by: Some(condition.clone()), ..open(context, city, origin, again)? })
-}
-
-fn find_condition<'a>(context: &Context, conditions: &'a List, query: &str) -> Result<&'a Text> {
-    let by_text = conditions.iter().find(|known| known.to_lowercase() == query.to_lowercase());
-    let by_number = || conditions.get(query.parse::<usize>().ok()?.checked_sub(1)?);
-    by_text.or_else(by_number).ok_or_else(|| {
-        let known: Vec<_> =
-            conditions.iter().zip(1..).map(|(known, n)| format!("{n}. {known}")).collect();
-        let hint = format!("Give one of these, or its number: {}", known.join(" "));
-        context.invalid("condition", "That is not one of the decision's reopen conditions.", hint)
-    })
 }
 
 #[cfg(test)]

@@ -1,9 +1,12 @@
 //! Sealed positions, their reveal and the synthesis.
 
-use city_protocol::committee::{Because, Position, Respond, Stance, Status, Synthesis, Synthesize};
+use city_protocol::{
+    agent::Agent,
+    committee::{Because, Position, Respond, Stance, Status, Synthesis, Synthesize},
+};
 use sha2::{Digest, Sha256};
 
-use super::{Committee, Context, Event, Ruling, Vault};
+use super::{Committee, Context, Event, Ruling, Vault, sole_evidence};
 use crate::prelude::*;
 
 /// A position with the salt of its hash. The reveal publishes both, so anyone can check that the
@@ -43,9 +46,12 @@ impl Committee {
             let hint = "Give what you found, or abstain with a reason.";
             return Err(context.invalid("evidence", "No evidence is given.", hint));
         }
+        let option = input.option.filter(|it| !it.is_empty() && input.stance != Stance::Abstain);
+        let option = option.map(|it| self.option(context, "option", &it)).transpose()?;
 
         let position = Position {
             stance: input.stance,
+            option,
             recommendation: input.recommendation,
             reason: input.reason,
             evidence: input.evidence,
@@ -66,11 +72,11 @@ impl Committee {
     pub(super) fn reveal(&self, context: &Context, input: Because) -> Result<Event> {
         self.chair(context.actor)?;
         self.only_in(context, "reveal", &[Status::Collecting])?;
-        Ok(self.revelation(context.vault, input.reason.into()))
+        Ok(self.revelation(context.vault, context.roster, input.reason.into()))
     }
 
     /// The next event that follows from the vault alone, while positions are being collected.
-    pub(super) fn follow_vault(&self, vault: &Vault) -> Option<Event> {
+    pub(super) fn follow_vault(&self, vault: &Vault, roster: &[Agent]) -> Option<Event> {
         if self.record.status != Status::Collecting {
             return None;
         }
@@ -84,7 +90,7 @@ impl Committee {
         // Hashing waits until now, so that each response costs the same however many came before.
         match self.record.sealed.keys().find(|member| self.unseal(vault, member).is_none()) {
             Some(member) => Some(Event::SealLost { member: member.clone() }),
-            None => Some(self.revelation(vault, Note::default())),
+            None => Some(self.revelation(vault, roster, Note::default())),
         }
     }
 
@@ -93,12 +99,14 @@ impl Committee {
         vault.get(member).filter(|sealed| sealed.digest() == seal.digest)
     }
 
-    fn revelation(&self, vault: &Vault, reason: Note) -> Event {
+    fn revelation(&self, vault: &Vault, roster: &[Agent], reason: Note) -> Event {
         let members = self.record.sealed.keys();
-        let positions = members
+        let positions: Vault = members
             .filter_map(|member| Some((member.clone(), self.unseal(vault, member)?.clone())))
             .collect();
-        Event::Revealed { reason, positions }
+        let sole_evidence =
+            sole_evidence::find(&positions, &self.record.brief.participants, roster);
+        Event::Revealed { reason, positions, sole_evidence }
     }
 
     /// The participants who have sealed no position.
@@ -128,6 +136,11 @@ impl Committee {
                 return Err(self.refuse(context, Code::WrongState, message));
             }
         };
+        let favours = input.favours.filter(|it| !it.is_empty());
+        let favours = favours.map(|it| self.side(context, &it)).transpose()?;
+        let named = input.hear.unwrap_or_default();
+        let concerned = self.concerned(context, favours.as_ref(), &named)?;
+        let is_everyone = concerned.iter().eq(record.positions.keys());
         Ok(Event::Synthesized(Box::new(Synthesis {
             summary: input.summary,
             agreements: input.agreements,
@@ -137,6 +150,8 @@ impl Committee {
             proceed_without,
             published_by: actor.clone(),
             published_at: context.at,
+            favours,
+            woken: (!is_everyone).then_some(concerned),
         })))
     }
 }

@@ -26,7 +26,7 @@ fn a_bad_decision_names_its_field() {
         ("decisiveContributors", json!("dee")),
         ("selectedEvidence", json!([])),
         ("reopenIf", json!([])),
-        ("owner", json!(null)),
+        ("verifier", json!("owner")),
     ] {
         assert_refused(bench.rule("seat", "decide", json!({ field: value })), InvalidInput, field);
     }
@@ -149,4 +149,44 @@ fn a_seat_that_fails_its_own_work_passes_the_wait_to_the_owner() {
     bench.lapse("seat", Lapse::Failed, "");
     assert_eq!(bench.waiting(), [("seat", Step::Execute), ("owner", Step::Unblock)]);
     bench.play(&[("owner", "task submit")]);
+}
+
+#[test]
+fn a_pass_closes_with_the_words_that_were_left_and_a_failure_does_not() {
+    let mut bench = Bench::deliberating(json!({}));
+    bench.act("seat", "decide", json!({ "closingWords": "Ship now", "owner": null })).unwrap();
+    assert_eq!(&*bench.record().decisions[0].owner, "The owner");
+    fail(&mut bench);
+    assert_eq!(bench.waiting(), [("seat", Step::Replan)]);
+
+    bench.play(&[("seat", "replan"), ("seat", "synthesize")]);
+    bench.act("seat", "decide", json!({ "closingWords": "Ship later" })).unwrap();
+    let mut taken = bench.clone();
+    bench.act("bo", "verify", json!({ "residualRisks": "Peak load" })).unwrap();
+    let closure = json!(bench.record().closure);
+    assert_eq!([&closure["summary"], &closure["closedBy"]], ["Ship later", "seat"]);
+    assert_eq!(closure["residualRisks"], json!(["Peak load"]));
+    assert_eq!(bench.delivered(), ["ana closed", "bo closed", "cy closed"]);
+    assert_eq!(crate::bench::replay(&bench.stored()), bench.committee);
+
+    taken.play(&[("owner", "chair"), ("bo", "verify")]);
+    assert_eq!(taken.waiting(), [("owner", Step::Close)]);
+}
+
+#[test]
+fn a_verdict_that_the_owner_takes_on_is_not_asked_of_the_seat() {
+    let mut bench = Bench::deliberating(json!({}));
+    bench.act("owner", "decide", json!({ "executor": null, "verifier": "owner" })).unwrap();
+    assert_eq!((bench.waiting(), bench.delivered()), (vec![("owner", Step::Verify)], vec![]));
+    assert_refused(bench.rule("seat", "verify", json!({})), Forbidden, "verifier");
+    bench.act("owner", "reassign", json!({ "verifier": "bo" })).unwrap();
+    assert_eq!(bench.waiting(), [("bo", Step::Verify)]);
+    assert!(bench.record().incidents[0].text.ends_with("as verifier in place of the owner."));
+    bench.act("owner", "reassign", json!({ "verifier": "owner" })).unwrap();
+    bench.play(&[("owner", "verify")]);
+    assert_eq!(bench.status(), Status::Verified);
+
+    let own_work = json!({ "executor": "seat", "verifier": "owner" });
+    let refused = Bench::deliberating(executes()).rule("owner", "decide", own_work);
+    assert_refused(refused, InvalidInput, "is the executor");
 }

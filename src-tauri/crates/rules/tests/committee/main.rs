@@ -7,6 +7,7 @@ mod bench;
 mod decision;
 mod floor;
 mod opening;
+mod options;
 mod positions;
 mod property;
 mod stored;

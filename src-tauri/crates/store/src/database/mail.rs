@@ -68,7 +68,7 @@ pub enum Purpose {
     Word {
         text: String,
         haste: Haste,
-        /// A committee's news is read out in its own conversation, and in no other.
+        /// A committee's news is read out in its own conversation, and its outcome in any.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         committee: Option<DeliberationId>,
     },
@@ -106,11 +106,16 @@ impl Mail {
         self.haste() != Haste::Rides
     }
 
+    /// Whether it tells a member how a committee ended, after which that has no further turn.
+    pub fn is_outcome(&self) -> bool {
+        matches!(self.kind, EnvelopeKind::Closed | EnvelopeKind::Cancelled) && !self.to.is_seat()
+    }
+
     /// Whether it is read out at the start of a turn in this conversation.
     pub fn rides_into(&self, conversation: &ConversationId) -> bool {
         match self.committee() {
             _ if self.wakes() => false,
-            Some(_) => self.conversation == *conversation,
+            Some(_) => self.is_outcome() || self.conversation == *conversation,
             None => conversation.committee().is_none(),
         }
     }

@@ -41,9 +41,13 @@ pub fn answer_documents(city: &mut Effects, caller: &Caller, call: DocumentsCall
         DocumentsRead(input, reply) => {
             let reader = self::reader(city, caller, input.agent.as_ref())?;
             let (note, by) = (reading_of(city, caller), reader_key(caller));
+            let around = committees::read_around(city, caller, &input)?;
             later(move || {
                 let read = if input.picture == Some(true) { Reader::picture } else { Reader::read };
-                let part = reader.showing(&by, &input.path, || read(&reader, &input))?;
+                let part = match around {
+                    Some(read_around) => read_around()?,
+                    None => reader.showing(&by, &input.path, || read(&reader, &input))?,
+                };
                 note(vec![part.path.clone()]);
                 reply.with(part)
             })

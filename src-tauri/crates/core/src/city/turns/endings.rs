@@ -194,7 +194,7 @@ impl Turns {
             if error.code == Code::Unavailable && city.journals.is_sealed(to, conversation) {
                 trouble.message = "It stopped unexpectedly. What it last said is sealed.".into();
             }
-            self.slot(to).set_trouble(Some(trouble));
+            self.slot(to).fail_on(mail, trouble);
         }
         self.end(city, mail, lapsed(Lapse::Failed, &error.message), Outcome::Failed { error })
     }

@@ -72,6 +72,19 @@ impl Turns {
         std::mem::take(&mut self.untold)
     }
 
+    /// What an external agent is given when it reads its mailbox.
+    pub fn to_read(&self, city: &Base, agent: &Slug) -> Vec<Mail> {
+        let mails = self.slots.get(agent).into_iter().flat_map(|slot| slot.queue.unshown());
+        mails.filter(|mail| self.is_deliverable(city, mail)).cloned().collect()
+    }
+
+    /// A committee's news is given once. It stays in the mailbox, so it can still be finished.
+    pub fn note_read(&mut self, mails: &[Mail]) {
+        for news in mails.iter().filter(|mail| mail.committee().is_some() && !mail.wakes()) {
+            self.slot(&news.to).queue.mark_shown(&news.id);
+        }
+    }
+
     pub fn is_in_mailbox(&self, mail: &Mail) -> bool {
         self.mail_for(&mail.to).any(|other| other.id == mail.id)
     }
@@ -98,15 +111,24 @@ impl Turns {
     /// Stores what follows from a committee's events in one transaction with its journal's new head.
     /// So after a crash, exactly the events past the head are announced again.
     pub fn announce(&mut self, city: &Base, id: &DeliberationId, mut all: Vec<Announcement>) {
-        // A committee that is over will have no further turn, in which to read news out.
+        // A committee that is over will have no further turn, in which to read news out. Only
+        // its outcome is kept, for each member's next turn elsewhere.
         let is_over = city.journals.committees().get(id).is_some_and(LoadedCommittee::is_over);
         let ended = is_over.then(|| ConversationId::of_committee(id));
         let is_unread = |mail: &Mail| {
-            ended.as_ref() == Some(&mail.conversation)
-                && !mail.wakes()
-                && !city.files.is_external(&mail.to)
+            let is_kept = city.files.is_external(&mail.to)
+                || (mail.is_outcome() && city.files.is_launched(&mail.to));
+            ended.as_ref() == Some(&mail.conversation) && !mail.wakes() && !is_kept
         };
-        for Announcement { news, .. } in &mut all {
+        let opens = |it: &Announcement| matches!(it.entry, Some((_, EntryBody::Committee { .. })));
+        let ends = is_over && !all.is_empty();
+        let erased = (ends && !all.iter().any(opens)).then(|| erased_origin(city, id)).flatten();
+        if ends {
+            self.slots.values_mut().for_each(|slot| slot.forget_trouble_in(city, id));
+        }
+        for Announcement { news, entry, .. } in &mut all {
+            entry.take_if(|_| erased.is_some());
+            news.retain(|mail| Some(&mail.conversation) != erased.as_ref());
             news.iter_mut().for_each(|mail| mail.depth = self.depth);
             news.retain(|mail| !is_unread(mail) && !self.is_in_mailbox(mail));
         }
@@ -233,4 +255,14 @@ impl Turns {
         }
         self.all_mail().try_for_each(|mail| database.put_mail(mail))
     }
+}
+
+/// The chat from which a committee was opened, if the owner has erased that since. Its id may be in
+/// use again, so it is known by the entry that the opening left in it.
+fn erased_origin(city: &Base, id: &DeliberationId) -> Option<ConversationId> {
+    let origin = city.journals.committees().get(id)?.committee.record().origin.clone();
+    let origin = origin.filter(ConversationId::is_chat)?;
+    let entries = logged(city.database.entries(&Slug::seat(), &origin, u32::MAX, u32::MAX))?;
+    let opening = EntryBody::Committee { deliberation_id: id.clone() };
+    entries.iter().all(|entry| entry.body != opening).then_some(origin)
 }

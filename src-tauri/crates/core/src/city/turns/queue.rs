@@ -13,6 +13,8 @@ struct Queued {
     since: Instant,
     /// Its turn is over, but it is still owed. It stays for its deadline, or a retry.
     held: bool,
+    /// It is a committee's news, which an external agent has read since the core started.
+    shown: bool,
 }
 
 impl Queue {
@@ -22,6 +24,16 @@ impl Queue {
 
     pub fn unheld(&self) -> impl Iterator<Item = &Mail> {
         self.0.iter().filter(|queued| !queued.held).map(|queued| &queued.mail)
+    }
+
+    pub fn unshown(&self) -> impl Iterator<Item = &Mail> {
+        self.0.iter().filter(|queued| !queued.shown).map(|queued| &queued.mail)
+    }
+
+    pub fn mark_shown(&mut self, id: &EnvelopeId) {
+        if let Some(queued) = self.find(id) {
+            queued.shown = true;
+        }
     }
 
     /// Each envelope, with the earliest moment from which its deadline is counted.
@@ -38,7 +50,7 @@ impl Queue {
     }
 
     pub fn push(&mut self, mail: Mail, since: Instant) {
-        self.0.push_back(Queued { mail, since, held: false });
+        self.0.push_back(Queued { mail, since, held: false, shown: false });
     }
 
     pub fn remove(&mut self, id: &EnvelopeId) {

@@ -36,6 +36,8 @@ pub struct AgentSlot {
     /// That of its latest turn. What its runtime does after that turn goes on it too.
     receipt: Option<OpenReceipt>,
     trouble: Option<Error>,
+    /// The committee on whose step it met that trouble.
+    trouble_in: Option<DeliberationId>,
     /// How often in a row its runtime has died in mid-turn.
     crashes: u32,
     /// How often in a row it has met a rate limit or an outage.
@@ -230,7 +232,7 @@ impl AgentSlot {
 
     /// The same after an outage, which is its trouble meanwhile.
     pub fn wait_out(&mut self, now: Timestamp, outage: &Error) -> Option<Time> {
-        self.trouble = Some(outage.clone());
+        self.set_trouble(Some(outage.clone()));
         self.wait(now, None, FIRST_OUTAGE_WAIT)
     }
 
@@ -260,7 +262,19 @@ impl AgentSlot {
     }
 
     pub fn set_trouble(&mut self, trouble: Option<Error>) {
-        self.trouble = trouble;
+        (self.trouble, self.trouble_in) = (trouble, None);
+    }
+
+    pub fn fail_on(&mut self, mail: &Mail, trouble: Error) {
+        (self.trouble, self.trouble_in) = (Some(trouble), mail.committee().cloned());
+    }
+
+    /// Once a committee is over, there is nothing in it to try again.
+    pub fn forget_trouble_in(&mut self, city: &Base, committee: &DeliberationId) {
+        if self.trouble_in.as_ref() == Some(committee) {
+            self.set_trouble(None);
+            city.overview_changed();
+        }
     }
 
     pub fn retry(&mut self, now: Instant) {

@@ -56,11 +56,11 @@ pub fn answer_talk(city: &mut OpenCity, caller: &Caller, call: TalkCall) -> Resu
         AttachmentsDiscard(input, reply) => attachments.discard(&input.id).and(reply.with(done)),
         PermissionAnswer(input, reply) => answer_permission(city, &input).and(reply.with(done)),
         MailboxRead(_, reply) => {
-            let mails = city
-                .turns
-                .mail_for(&caller.slug())
-                .filter(|it| city.turns.is_deliverable(city, it));
-            reply.with(mails.map(|mail| envelope_of(city, mail)).collect::<Result<_>>()?)
+            let mails = turns.to_read(base, &caller.slug());
+            let envelopes =
+                mails.iter().map(|mail| envelope_of(city, mail)).collect::<Result<_>>()?;
+            city.turns.note_read(&mails);
+            reply.with(envelopes)
         }
         MailboxFinish(input, reply) => {
             return finish_by_hand(city, caller, input, reply.with(done)?);

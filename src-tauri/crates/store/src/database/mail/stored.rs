@@ -121,9 +121,9 @@ mod tests {
 
     #[test]
     fn released_news_stays_in_its_committees_conversation() {
-        let news = json!({ "type": "news", "committee": committee(), "text": "Closed." });
-        let mail = read(EnvelopeKind::Closed, news);
-        assert!(matches!(&mail.purpose, Purpose::Word { text, .. } if text == "Closed."));
+        let news = json!({ "type": "news", "committee": committee(), "text": "Denied." });
+        let mail = read(EnvelopeKind::FloorDenied, news);
+        assert!(matches!(&mail.purpose, Purpose::Word { text, .. } if text == "Denied."));
         assert!(mail.rides_into(&mail.conversation) && !mail.rides_into(&ConversationId::main()));
     }
 

@@ -11,7 +11,7 @@ use city_rules::{
 };
 use city_store::files;
 
-use super::{loans, task};
+use super::{dossier::Dossier, loans, passages, task};
 use crate::city::{
     features::{citations, lessons, prelude::*, worktrees},
     journals::{LoadedCommittee, committee_folder},
@@ -36,7 +36,11 @@ pub fn duty_words(
     };
     let within =
         task.filter(|_| duty.step == Step::Execute).map(|it| ConversationId::of_task(&it.id));
+    let here = ConversationId::of_committee(&record.id);
     let context = json!({
+        "dossier": (duty.step == Step::Synthesize).then(|| Dossier::of(record)),
+        "readsAround": duty.step == Step::Verify
+            && !passages::cited_to_verifier(city, agent, Some(&here))?.is_empty(),
         "packet": packet.map(|packet| packet.text),
         "failedRuns": failed_runs,
         "c": record,
@@ -50,6 +54,11 @@ pub fn duty_words(
         "lastWords": (duty.step == Step::Synthesize).then(|| last_words(city, committee)),
     });
     render("duty.md", context)
+}
+
+/// For a chair whose synthesis has woken nobody.
+pub fn decide_now(committee: &Committee) -> Result<String> {
+    render("decide-now.md", json!({ "c": committee.record() }))
 }
 
 /// What each member that gave no position said instead. It was sealed until the reveal.

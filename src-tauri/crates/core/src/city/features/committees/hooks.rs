@@ -108,7 +108,9 @@ impl Feature for CommitteesFeature {
             return Ok(());
         };
         let decisions = city.committees().get(&id).map(|it| &it.committee.record().decisions);
-        let mut named = decisions.into_iter().flatten().flat_map(|it| [&it.executor, &it.verifier]);
+        let mut named = decisions.into_iter().flatten().flat_map(|it| {
+            it.task_id.as_ref().map(|_| &it.executor).into_iter().chain([&it.verifier])
+        });
         if !reach.agent.is_seat() && !named.any(|named| named == reach.agent) {
             reach.make_read_only();
         }

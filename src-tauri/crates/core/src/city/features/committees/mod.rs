@@ -1,10 +1,12 @@
 //! A committee's commands: find the committee, check the evidence, ask the rules, store the event.
 
 mod briefs;
+mod dossier;
 mod hooks;
 mod listing;
 mod loans;
 mod news;
+mod passages;
 mod task;
 
 use city_protocol::{
@@ -23,6 +25,7 @@ pub use briefs::act;
 pub use hooks::CommitteesFeature;
 pub use listing::sitting;
 pub use loans::lent;
+pub use passages::{cited_to_verifier, read_around};
 pub use task::submit;
 
 pub fn answer_committee(city: &mut Effects, caller: &Caller, call: CommitteeCall) -> Result<Reply> {
@@ -200,6 +203,11 @@ pub fn follow_through(city: &mut Effects, id: &DeliberationId) {
 
 /// The reply to the verb that caused `event`.
 fn reply_to_verb(city: &CityView, committee: &Committee, actor: &Actor, event: &Event) -> Moved {
+    let advice = committee.advice(actor, &city.files().roster());
+    let decides_now = *actor == Actor::seat()
+        && matches!(event, Event::Synthesized(_))
+        && committee.record().floor.considering.is_empty();
+    let how = decides_now.then(|| logged(briefs::decide_now(committee))).flatten();
     Moved {
         deliberation_id: committee.record().id.clone(),
         status: committee.record().status,
@@ -207,6 +215,6 @@ fn reply_to_verb(city: &CityView, committee: &Committee, actor: &Actor, event: &
             Event::FloorRequested(request) => Some(request.id.clone()),
             _ => None,
         },
-        next: committee.advice(actor, &city.files().roster()),
+        next: how.map(|how| format!("{how}\n{advice}")).unwrap_or(advice),
     }
 }

@@ -20,8 +20,8 @@ pub fn announcement(city: &CityView, event: &Unannounced) -> Announcement {
         Event::Opened(opening) => {
             Some(EntryBody::Committee { deliberation_id: opening.id.clone() })
         }
-        Event::Closed(closure) if record.actor == Actor::seat() => {
-            Some(EntryBody::said(closure.summary.to_string()))
+        Event::Closed(closure) if closure.closed_by == Actor::seat() => {
+            logged(render("closing.md", closure)).map(EntryBody::said)
         }
         _ => None,
     };
