@@ -9,7 +9,7 @@ use city_protocol::{
     edit::{Move, Tidied, TidyDocuments},
 };
 
-use crate::{Prepared, Reader, reader::Within, trouble::Trouble};
+use crate::{Prepared, Reader, reader::Within, saving::ending, trouble::Trouble};
 
 const MAX_STEPS: usize = 2000;
 
@@ -31,7 +31,7 @@ impl Reader {
             made.push(folder);
         }
         for one in moves {
-            let (from, to) = self.ends(one, &made, &moved)?;
+            let (from, to) = self.ends(one, moves, &made, &moved)?;
             let line = format!("Move {} to {}", from.name(), to.name());
             let name = format!("{}` to `{}", from.name(), to.name());
             if from != to {
@@ -57,10 +57,11 @@ impl Reader {
         })
     }
 
-    /// `made` and `moved` are the steps before it, which have yet to be taken.
+    /// `made` and `moved` are the steps before it among `moves`, which have yet to be taken.
     fn ends<'r>(
         &'r self,
         Move { from, to }: &Move,
+        moves: &[Move],
         made: &[Within<'r>],
         moved: &[(Within<'r>, Within<'r>)],
     ) -> Result<(Within<'r>, Within<'r>)> {
@@ -95,9 +96,21 @@ impl Reader {
             let message = format!("`{name}` would put a folder inside itself.");
             return Err(Error::new(Code::InvalidInput, message, "Choose a place outside it."));
         }
+        let is_file = matches!(at(&source).look(), Ok(Some(Found::File(_))));
         let is_taken = matches!(at(&place).look(), Ok(Some(_))) && !is_left(&place);
         if is_taken && !is_renamed && place != source {
             return Err(stopped(&name, Problem::Exists));
+        }
+        let comes_back = moves.iter().any(|it| it.from == *to);
+        let loses_ending = is_file && has_ending(&source.path) && !has_ending(&place.path);
+        let hidden = self.library.hidden();
+        // A place that is forbidden is refused as that, when the step is taken.
+        let is_allowed =
+            || city_mounts::refuse_unsavable(&place.mount.target, &place.path, hidden).is_ok();
+        if loses_ending && !comes_back && is_allowed() {
+            let message = format!("`{name}` would leave the file with no ending to open it by.");
+            let hint = "End the new name as the old one ends. If a folder is meant, end it in /.";
+            return Err(Error::new(Code::InvalidInput, message, hint));
         }
         Ok((source, place))
     }
@@ -125,6 +138,12 @@ impl Reader {
         self.use_alike_folders(&mut place).map_err(|why| why.error(written, "used"))?;
         self.check_writable(&place).and(Ok(place))
     }
+}
+
+/// What follows the dot in `Acme Ltd. invoice` or `May 2026.03` is none.
+fn has_ending(path: &Path) -> bool {
+    let ending = ending(path);
+    ending.chars().all(char::is_alphanumeric) && ending.contains(char::is_alphabetic)
 }
 
 fn at(place: &Within) -> At {

@@ -28,9 +28,9 @@ fn files_are_moved_renamed_and_swapped_as_one_change_that_can_be_undone() {
     let moves = [
         ["papers/scan 1.txt", "papers/2026/May/"],
         ["papers/old", "papers/Old"],
-        ["papers/a.txt", "papers/x.txt"],
+        ["papers/a.txt", "papers/x"],
         ["papers/b.txt", "papers/a.txt"],
-        ["papers/x.txt", "papers/b.txt"],
+        ["papers/x", "papers/b.txt"],
     ];
     assert_eq!(tidy(&town, &moves).unwrap()["moved"][0], "papers/2026/May/Scan 1.txt");
     let read = |name| fs::read_to_string(papers.join(name)).unwrap();
@@ -63,6 +63,8 @@ fn one_step_that_cannot_be_taken_leaves_everything_where_it_was() {
         (["papers/kept", "papers/gone"], Code::Forbidden, "were given"),
         (["papers/b.txt", "papers/code/.git/config"], Code::Forbidden, ".git"),
         (["papers/code", "papers/moved"], Code::Io, "repository"),
+        (["papers/b.txt", "papers/Invoices"], Code::InvalidInput, "no ending"),
+        (["papers/b.txt", "papers/Acme Ltd. invoice"], Code::InvalidInput, "no ending"),
         (["papers/old", "papers/old/older"], Code::InvalidInput, "inside itself"),
     ] {
         assert_refused(tidy(&town, &[["papers/a.txt", "papers/new/a.txt"], last]), code, says);
