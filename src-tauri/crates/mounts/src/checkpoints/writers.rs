@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, path::PathBuf};
 
-use city_protocol::{ConversationId, Result, Slug, change::Author};
+use city_protocol::{ConversationId, Result, Slug, Time, change::Author};
 
 use super::{Checkpoints, authors::Cause};
 use crate::Stamp;
@@ -24,6 +24,8 @@ pub struct Written {
     pub agent: Slug,
     pub conversation: ConversationId,
     pub by: Hand,
+    /// When its turn ended.
+    pub at: Time,
 }
 
 impl Checkpoints {
@@ -45,7 +47,8 @@ impl Checkpoints {
                     });
                 if is_as_left && all.get(edit.path()).is_none_or(|other| other.by < by) {
                     let (agent, conversation) = (change.agent.clone(), change.conversation.clone());
-                    all.insert(edit.path().to_owned(), Written { agent, conversation, by });
+                    let written = Written { agent, conversation, by, at: change.ended_at };
+                    all.insert(edit.path().to_owned(), written);
                 }
             }
         }

@@ -87,8 +87,8 @@ impl Event {
 pub struct Routines {
     all: Vec<Standing>,
     ever: usize,
-    /// For each conversation in which a run works, the routines that led to its latest run.
-    causes: BTreeMap<ConversationId, Causes>,
+    /// For each conversation in which a run works, the routines that led to its runs from each time on.
+    causes: BTreeMap<ConversationId, Vec<(Time, Causes)>>,
 }
 
 impl Routines {
@@ -115,8 +115,10 @@ impl Routines {
         self.iter().find(|it| it.is_register() && it.task() == Some(task))
     }
 
-    pub fn causes_of(&self, conversation: &ConversationId) -> Option<&Causes> {
-        self.causes.get(conversation)
+    /// Of the run that worked there at that time, since the next may have begun by now.
+    pub fn causes_of(&self, conversation: &ConversationId, at: Time) -> Option<&Causes> {
+        let runs = self.causes.get(conversation)?;
+        runs.iter().rfind(|(since, _)| *since <= at).or(runs.last()).map(|(_, causes)| causes)
     }
 
     pub fn set(
@@ -164,7 +166,11 @@ impl Projection for Routines {
                 if let Event::Ran { outcome, .. } = event
                     && let Some(conversation) = routine.conversation_of(outcome)
                 {
-                    self.causes.insert(conversation, routine.causes());
+                    let (runs, causes) =
+                        (self.causes.entry(conversation).or_default(), routine.causes());
+                    if runs.last().is_none_or(|(_, last)| *last != causes) {
+                        runs.push((at, causes));
+                    }
                 }
             }
             (Event::Set { id, plan, .. }, None) => {

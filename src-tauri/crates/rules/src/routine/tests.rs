@@ -184,6 +184,30 @@ fn a_file_that_waits_still_does_when_the_routine_is_given_a_smaller_folder() {
 }
 
 #[test]
+fn what_led_to_a_run_is_still_known_once_the_next_has_begun() {
+    let mut clock = Clock::new("day", "09:00", "2027-01-10T07:00Z");
+    let [id, other] = [1, 2].map(RoutineId::nth);
+    let mut run = |seq, path: &str, causes| {
+        let (path, state) = (path.to_owned(), Some(FileState::Waiting));
+        let files = vec![Sighting { path: path.clone(), state, causes, ..Sighting::default() }];
+        let outcome = RunOutcome::Asked { envelope_id: city_protocol::EnvelopeId::from_random(1) };
+        for event in &[
+            Event::Saw { id: id.clone(), files, gone: Vec::new() },
+            Event::Took { id: id.clone(), files: vec![path] },
+            Event::Ran { id: id.clone(), due: None, outcome, tells: true },
+        ] {
+            clock.routines.apply(&Record { seq, at: clock.now.into(), actor: Actor::Core, event });
+        }
+        clock.now += SignedDuration::from_mins(2);
+        Time::from(clock.now - SignedDuration::from_mins(1))
+    };
+    let ends = [run(2, "post/made.txt", [other.clone()].into()), run(3, "post/new.txt", [].into())];
+    let causes =
+        ends.map(|at| clock.routines.causes_of(&ConversationId::of_routine(&id), at).cloned());
+    assert_eq!(causes, [Some([id.clone(), other].into()), Some([id].into())]);
+}
+
+#[test]
 fn a_short_month_has_its_run_on_the_last_day() {
     let mut clock = Clock::new("31", "09:00", "2027-02-26T00:00Z");
     assert_eq!(clock.run_for(24 * 4), ["02-28 09:00"]);

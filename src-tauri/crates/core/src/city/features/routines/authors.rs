@@ -18,7 +18,8 @@ pub fn judge(city: &CityView, routine: &Standing, file: &mut Sighting, written: 
     if let Some(before) = before {
         file.causes = before.causes.clone();
     } else if !is_owner_s {
-        match causes(city, &written.conversation).filter(|it| !it.contains(&routine.id)) {
+        match causes(city, &written.conversation, written.at).filter(|it| !it.contains(&routine.id))
+        {
             Some(causes) => file.causes = causes,
             None if written.by == Hand::Sure => file.state = Some(FileState::Passed),
             None => file.state = Some(FileState::Held),
@@ -26,10 +27,10 @@ pub fn judge(city: &CityView, routine: &Standing, file: &mut Sighting, written: 
     }
 }
 
-/// The routines that led to the work in a conversation. Nothing, if any of them may have.
-fn causes(city: &CityView, conversation: &ConversationId) -> Option<Causes> {
+/// The routines that led to the work in a conversation at a time. Nothing, if any of them may have.
+fn causes(city: &CityView, conversation: &ConversationId, at: Time) -> Option<Causes> {
     let recorded = city.recorded().ok()?;
-    if let Some(causes) = recorded.routines.causes_of(conversation) {
+    if let Some(causes) = recorded.routines.causes_of(conversation, at) {
         return Some(causes.clone());
     }
     let Some(task) = conversation.task() else {
@@ -38,7 +39,7 @@ fn causes(city: &CityView, conversation: &ConversationId) -> Option<Causes> {
     let task = recorded.tasks.get(&task)?;
     let origin = task.deliberation_id.as_ref().map(ConversationId::of_committee);
     match origin.or(task.origin.clone()).filter(|it| it.task().is_none()) {
-        Some(origin) => causes(city, &origin),
+        Some(origin) => causes(city, &origin, at),
         None => (task.opened_by == Actor::Owner).then(Causes::new),
     }
 }
