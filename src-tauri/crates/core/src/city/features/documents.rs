@@ -16,7 +16,7 @@ use city_rules::{
 
 use super::{
     citations::{Checker, keep_query},
-    committees,
+    committees, verifiers,
     writing::write,
 };
 use crate::{
@@ -41,7 +41,7 @@ pub fn answer_documents(city: &mut Effects, caller: &Caller, call: DocumentsCall
         DocumentsRead(input, reply) => {
             let reader = self::reader(city, caller, input.agent.as_ref())?;
             let (note, by) = (reading_of(city, caller), reader_key(caller));
-            let around = committees::read_around(city, caller, &input)?;
+            let around = verifiers::read_around(city, caller, &input)?;
             later(move || {
                 let read = if input.picture == Some(true) { Reader::picture } else { Reader::read };
                 let part = match around {
@@ -138,7 +138,7 @@ fn reader(city: &mut Effects, caller: &Caller, named: Option<&Text>) -> Result<R
     let mut mounts = city.reach(&agent, caller.conversation.as_ref());
     // An agent that is in no conversation is lent every result that it verifies.
     for committee in city.committees().keys().filter(|_| caller.conversation.is_none()) {
-        mounts.extend(committees::lent(city, &agent, committee)?);
+        mounts.extend(verifiers::lent(city, &agent, committee)?);
     }
     Ok(city.library().reader(mounts))
 }

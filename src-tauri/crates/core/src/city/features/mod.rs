@@ -30,6 +30,7 @@ pub mod routines;
 pub mod routing;
 pub mod search;
 pub mod tasks;
+mod verifiers;
 pub mod worktrees;
 mod writing;
 

@@ -3,7 +3,7 @@
 use city_library::{Grounds, Reader, queries_cited};
 use city_protocol::citation::{Citation, CitedQuery, CitedStep};
 
-use crate::city::features::{committees, prelude::*, roads};
+use crate::city::features::{prelude::*, roads, verifiers};
 
 /// How far back an agent may repeat a citation that it was shown.
 const ENTRIES: u32 = 200;
@@ -49,7 +49,7 @@ impl Checker {
         let grounds = Grounds {
             author: Some(author.clone()),
             known: known(city, caller, about)?,
-            around: committees::cited_to_verifier(city, author, about)?,
+            around: verifiers::cited_to_verifier(city, author, about)?,
             others: others.map(|it| (it.slug.clone(), it.mounts.clone())).collect(),
             queries: queries.filter(|query| query.agent == *author).collect(),
             is_request: false,

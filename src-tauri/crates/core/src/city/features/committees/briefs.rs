@@ -11,9 +11,9 @@ use city_rules::{
 };
 use city_store::files;
 
-use super::{dossier::Dossier, loans, passages, task};
+use super::{dossier::Dossier, task};
 use crate::city::{
-    features::{citations, lessons, prelude::*, worktrees},
+    features::{citations, lessons, prelude::*, verifiers, worktrees},
     journals::{LoadedCommittee, committee_folder},
 };
 
@@ -40,7 +40,7 @@ pub fn duty_words(
     let context = json!({
         "dossier": (duty.step == Step::Synthesize).then(|| Dossier::of(record)),
         "readsAround": duty.step == Step::Verify
-            && !passages::cited_to_verifier(city, agent, Some(&here))?.is_empty(),
+            && !verifiers::cited_to_verifier(city, agent, Some(&here))?.is_empty(),
         "packet": packet.map(|packet| packet.text),
         "failedRuns": failed_runs,
         "c": record,
@@ -48,7 +48,7 @@ pub fn duty_words(
         "me": agent,
         "decision": committee.latest_decision(),
         "mounts": city.reach(agent, within.as_ref()),
-        "lent": loans::lent(city, agent, &record.id)?,
+        "lent": verifiers::lent(city, agent, &record.id)?,
         "rebuttals": committee.rebuttals_left(agent),
         "moves": committee.moves(&Actor::Agent(agent.clone()), &city.files().roster()),
         "lastWords": (duty.step == Step::Synthesize).then(|| last_words(city, committee)),

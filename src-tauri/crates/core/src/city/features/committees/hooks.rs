@@ -6,8 +6,12 @@ use city_protocol::{
 };
 use city_rules::committee::{Committee, Verb, step_asked_by};
 
-use super::{briefs, loans, task};
-use crate::city::{features::prelude::*, journals::LoadedCommittee, programs::Folders};
+use super::{briefs, task};
+use crate::city::{
+    features::{prelude::*, verifiers},
+    journals::LoadedCommittee,
+    programs::Folders,
+};
 
 pub struct CommitteesFeature;
 
@@ -114,7 +118,7 @@ impl Feature for CommitteesFeature {
         if !reach.agent.is_seat() && !named.any(|named| named == reach.agent) {
             reach.make_read_only();
         }
-        reach.mounts.extend(loans::lent(city, reach.agent, &id)?);
+        reach.mounts.extend(verifiers::lent(city, reach.agent, &id)?);
         Ok(())
     }
 
@@ -125,7 +129,7 @@ impl Feature for CommitteesFeature {
         to: &mut Powers,
     ) -> Result<()> {
         if let Some(id) = of.1.committee() {
-            to.lent = Folders::of(&loans::lent(city, &of.0.slug, &id)?);
+            to.lent = Folders::of(&verifiers::lent(city, &of.0.slug, &id)?);
         }
         Ok(())
     }

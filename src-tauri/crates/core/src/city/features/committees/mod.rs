@@ -4,9 +4,7 @@ mod briefs;
 mod dossier;
 mod hooks;
 mod listing;
-mod loans;
 mod news;
-mod passages;
 mod task;
 
 use city_protocol::{
@@ -24,8 +22,6 @@ use crate::city::journals::{LoadedCommittee, vanished};
 pub use briefs::act;
 pub use hooks::CommitteesFeature;
 pub use listing::sitting;
-pub use loans::lent;
-pub use passages::{cited_to_verifier, read_around};
 pub use task::submit;
 
 pub fn answer_committee(city: &mut Effects, caller: &Caller, call: CommitteeCall) -> Result<Reply> {
