@@ -84,11 +84,10 @@ test("skills are given with a new agent, and a bad one loses nothing", async ({ 
     await press(page, "Add this skill");
   };
   await add("~/nowhere.zip");
-  await add(minutes);
-  await press(page, "Add the agent");
   await shows(page.getByRole("alert"), "nowhere.zip");
-  await press(page, "Remove nowhere.zip");
-  await press(page, "Finish");
+  await add(minutes);
+  await page.getByRole("button", { name: "Remove minutes" }).waitFor();
+  await press(page, "Add the agent");
 
   const skills = field(field(page, "About Clerk"), "Skills");
   await shows(skills, "How to do minutes.");
