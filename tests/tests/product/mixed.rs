@@ -138,6 +138,8 @@ fn chairs(runtime: &str) {
         _ => Reply::text("I have asked Ana and Bo."),
     });
     town.must("seat.set", json!({ "runtime": runtime }));
+    let papers = town.sandbox.folder("papers");
+    town.must("agents.mount", json!({ "agent": "seat", "src": papers, "access": "write" }));
     let outcome = town.outcome(&town.ask("seat", "Shall we ship?"));
     assert_eq!(outcome, json!({ "state": "done", "text": "I have asked Ana and Bo." }));
     let id = town.must("committee.list", json!({}))[0]["id"].take();
@@ -148,7 +150,9 @@ fn chairs(runtime: &str) {
     for command in ALL.iter() {
         let Some(tool) = command.tool else { continue };
         let offered = first.city_tools().contains(&tool);
-        let is_for_now = command.is_offered_in(Some(&ConversationId::main()));
+        // It holds no reservation, and has no handoff.
+        let is_for_now = command.is_offered_in(Some(&ConversationId::main()))
+            && !["release", "handoff_answer"].contains(&tool);
         assert_eq!(offered, is_for_now && command.who.admits(&Actor::seat(), true), "{tool}");
         if offered {
             assert_whole(&command.schema().into(), schema_sent(&first.body, tool).unwrap());
