@@ -1,6 +1,7 @@
 //! A stand-in for the makers' OAuth servers, and for the model that a subscription reaches.
 //!
 //! It is as strict as any could be: a refresh token works once, and so ends the access token too.
+//! Google's alone works again, since Gemini CLI keeps its first whatever it is sent.
 
 #![expect(clippy::unwrap_used, reason = "a harness fails its test by panicking")]
 
@@ -45,6 +46,7 @@ struct Account {
     /// The number of the tokens that work.
     latest: u32,
     access: String,
+    refresh: String,
     /// How often a spent refresh token was sent.
     reused: u32,
     delay: Duration,
@@ -68,6 +70,7 @@ impl Maker {
             file,
             latest: 0,
             access: String::new(),
+            refresh: String::new(),
             reused: 0,
             delay: Duration::ZERO,
             is_overtaken: false,
@@ -115,22 +118,20 @@ impl Maker {
         self.account.lock().unwrap().reused
     }
 
-    /// Whether the owner's own file holds the refresh token that works.
+    /// Whether the owner's own file holds the tokens that work.
     pub fn is_signed_in(&self) -> bool {
         let account = self.account.lock().unwrap();
-        fs::read_to_string(&account.file).is_ok_and(|text| text.contains(&account.refresh()))
+        let text = fs::read_to_string(&account.file).unwrap_or_default();
+        text.contains(&account.refresh) && text.contains(&account.access)
     }
 }
 
 impl Account {
-    fn refresh(&self) -> String {
-        format!("refresh-{}-once", self.latest)
-    }
-
     /// Gives the time at which the new access token runs out.
     fn issue(&mut self, seconds: i64) -> i64 {
         let expiry = Timestamp::now().as_second() + seconds;
         self.latest += 1;
+        self.refresh = format!("refresh-{}-once", self.latest);
         let plan = json!({ "chatgpt_plan_type": "plus", "chatgpt_account_id": "a" });
         let claims = json!({ "exp": expiry, "jti": self.latest, "email": "a@example.com",
             "https://api.openai.com/auth": plan });
@@ -140,7 +141,7 @@ impl Account {
 
     fn sign_in(&mut self, seconds: i64) {
         let expiry = self.issue(seconds);
-        let (access, refresh, millis) = (&self.access, self.refresh(), expiry * 1_000);
+        let (access, refresh, millis) = (&self.access, &self.refresh, expiry * 1_000);
         let sign_in = match self.runtime {
             Runtime::Claude => json!({ "claudeAiOauth": { "accessToken": access,
                 "refreshToken": refresh, "expiresAt": millis, "subscriptionType": "max",
@@ -163,7 +164,7 @@ impl Account {
     }
 
     fn renew(&mut self, request: &str) -> Response {
-        if !request.contains(&self.refresh()) {
+        if !request.contains(&self.refresh) {
             self.reused += 1;
             let is_codex = self.runtime == Runtime::Codex;
             let error = if is_codex {
@@ -174,9 +175,13 @@ impl Account {
             let status = if is_codex { StatusCode::UNAUTHORIZED } else { StatusCode::BAD_REQUEST };
             return (status, Json(json!({ "error": error }))).into_response();
         }
+        let spent = self.refresh.clone();
         self.issue(LIFE_SECONDS);
+        if self.runtime == Runtime::Gemini {
+            self.refresh = spent;
+        }
         let tokens = json!({ "access_token": self.access, "id_token": self.access,
-            "refresh_token": self.refresh(), "expires_in": LIFE_SECONDS, "token_type": "Bearer",
+            "refresh_token": self.refresh, "expires_in": LIFE_SECONDS, "token_type": "Bearer",
             "scope": "user:inference user:profile" });
         ([(CONNECTION, "close")], Json(tokens)).into_response()
     }

@@ -32,10 +32,13 @@ pub fn text(dialect: Dialect, text: &str) -> String {
         Dialect::Chat | Dialect::Kimi => chat(words.map(|word| json!({ "content": word })), "stop"),
         Dialect::Responses => {
             let mut item = json!({ "type": "message", "id": fresh_id("msg"), "role": "assistant", "content": [] });
-            let added = event("response.output_item.added", json!({ "item": item }));
-            let deltas =
-                words.map(|it| event("response.output_text.delta", json!({ "delta": it })));
-            item["content"] = json!([{ "type": "output_text", "text": text }]);
+            let added =
+                event("response.output_item.added", json!({ "output_index": 0, "item": item }));
+            let id = item["id"].clone();
+            let delta =
+                |it| json!({ "item_id": id, "output_index": 0, "content_index": 0, "delta": it });
+            let deltas = words.map(|it| event("response.output_text.delta", delta(it)));
+            item["content"] = json!([{ "type": "output_text", "text": text, "annotations": [] }]);
             responses(&(added + &deltas.collect::<String>()), &item)
         }
         Dialect::Gemini => gemini(words.map(|word| json!({ "text": word }))),
@@ -218,9 +221,12 @@ fn responses(deltas: &str, item: &Value) -> String {
         "total_tokens": TOTAL,
     });
     [
-        &event("response.created", json!({ "response": { "id": id } })),
+        &event(
+            "response.created",
+            json!({ "response": { "id": id, "created_at": 1, "model": "scripted" } }),
+        ),
         deltas,
-        &event("response.output_item.done", json!({ "item": item })),
+        &event("response.output_item.done", json!({ "output_index": 0, "item": item })),
         &event("response.completed", json!({ "response": { "id": id, "usage": usage } })),
     ]
     .concat()

@@ -14,6 +14,7 @@ mod guards;
 mod jobs;
 mod making;
 mod models;
+#[cfg(target_os = "linux")]
 mod patience;
 mod pictures;
 mod reading;

@@ -27,7 +27,7 @@ const SIGNS: [(Cause, &str, &[u16]); 9] = [
     (
         Cause::ContextFull,
         "(prompt|input).is.too.long|context.?(length|window|size|overflow|limit)|model token limit|\
-         maximum prompt length|input token count.*exceeds|request_too_large",
+         maximum prompt length|input token count.*exceeds|request_too_large|under the model window",
         &[413],
     ),
     (
@@ -212,6 +212,7 @@ mod tests {
             ),
             (429, &format!("{quota} Head to: https://ai.google.dev/gemini-api/docs"), Some(Limit)),
             (400, "Input is too long for requested model.", Some(ContextFull)),
+            (0, "Compaction failed to bring the context under the model window", Some(ContextFull)),
             (400, "input length and `max_tokens` exceed context limit", Some(ContextFull)),
             (404, "model: claude-2.1", Some(ModelGone)),
             (400, "model: field required", None),

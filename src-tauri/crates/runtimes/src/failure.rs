@@ -106,6 +106,10 @@ pub fn died(runtime: &Runtime, last_words: &str) -> Error {
     if runtime.is_named() && last_lines.any(|it| Cause::of(None, it) == Some(Cause::WriteRefused)) {
         return Cause::WriteRefused.error(runtime, "");
     }
+    // With a sign-in that has ended, it asks for a code on the input that carries its protocol.
+    if *runtime == Runtime::Gemini && last_words.contains("Failed to authenticate with user code") {
+        return expired(runtime);
+    }
     let mut message = format!("{} stopped unexpectedly.", name(runtime));
     if !last_words.is_empty() {
         message += &format!(" It last said: {last_words}");

@@ -1,14 +1,11 @@
 //! New slides and PDFs, as other programs read them.
 
 use city_protocol::Code;
-use city_tests::{
-    office::{pages, python},
-    sandbox::Sandbox,
-};
+use city_tests::office::{pages, python};
 use serde_json::json;
 
-use super::{mount_samples, save, town_with_samples};
-use crate::town::{Town, assert_has, assert_refused, text};
+use super::{save, town_with_samples};
+use crate::town::{assert_has, assert_refused, text};
 
 pub const FIVE_SLIDES: &str = "# The third quarter\nFor the partners\n\n\
     ## What went well\n- Sales rose by **12%**\n  - mostly in Łódź\n- Two new clients\n\n\
@@ -107,6 +104,10 @@ fn a_new_file_keeps_the_lines_of_an_address_and_drops_no_cell() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_size_of_paper_follows_the_region() {
+    use super::mount_samples;
+    use crate::town::Town;
+    use city_tests::sandbox::Sandbox;
+
     for (locale, width, height) in
         [("en_US.UTF-8", 612, 792), ("de_DE.UTF-8", 595, 841), ("C", 595, 841)]
     {
