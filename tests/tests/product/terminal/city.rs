@@ -62,7 +62,9 @@ fn its_screen_is_sealed_with_its_position() {
     assert!(!heard.lock().unwrap().contains("42 ships"));
 
     town.play(&id, &[("bo", "respond")]);
-    assert_has(text(&screen(&town).unwrap()["text"]), "I favour 42 ships");
+    // What the program prints and what it sends to the city arrive by different ways.
+    let shows = || text(&screen(&town).unwrap()["text"]).contains("I favour 42 ships");
+    wait_for("what it printed", || shows().then_some(()));
 }
 
 #[test]
