@@ -4,10 +4,8 @@
   import { changing } from "../city/changing.svelte";
   import { getCity, SEAT } from "../city/city";
   import Backlinks from "../handoffs/Backlinks.svelte";
-  import { Attempt } from "../kit/attempt.svelte";
-  import { meant } from "../kit/meant";
+  import Confirm from "../kit/Confirm.svelte";
   import Modal from "../kit/Modal.svelte";
-  import Problem from "../kit/Problem.svelte";
   import { capitalised } from "../kit/words";
   import Advanced from "../permissions/Advanced.svelte";
   import Approvals from "../permissions/Approvals.svelte";
@@ -23,7 +21,6 @@
   const city = getCity();
   const machine = getMachine();
 
-  const removing = new Attempt();
   let editing = $state(false);
   $effect(() => {
     if (changing.agent === agent.slug) [editing, changing.agent] = [true, ""];
@@ -92,26 +89,19 @@
   <AgentSettings {agent} ondone={() => (editing = false)} />
 </Modal>
 
-<Modal bind:open={confirming} title="Remove {agent.name}?">
+<Confirm
+  bind:open={confirming}
+  title="Remove {agent.name}?"
+  yes="Remove the agent"
+  onconfirm={remove}
+>
   <p>
     It leaves the city, and its own notes move to the city’s backups. The folders that you gave it
     are not touched, and past decisions keep its name.
     <strong>You cannot bring it back, or open its conversations again.</strong>
   </p>
   <LeftBehind agent={agent.slug} />
-  <Problem error={removing.error} />
-  <div class="row">
-    <button
-      {@attach meant}
-      class="button danger"
-      disabled={removing.busy}
-      onclick={() => removing.run(remove)}
-    >
-      Remove the agent
-    </button>
-    <button class="button quiet" onclick={() => (confirming = false)}>Keep it</button>
-  </div>
-</Modal>
+</Confirm>
 
 <style>
   dl {

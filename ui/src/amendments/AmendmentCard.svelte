@@ -8,8 +8,8 @@
   import { getCity } from "../city/city";
   import Backlinks from "../handoffs/Backlinks.svelte";
   import { Attempt } from "../kit/attempt.svelte";
+  import Confirm from "../kit/Confirm.svelte";
   import { meant } from "../kit/meant";
-  import Modal from "../kit/Modal.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
   import { reveal } from "../kit/reveal";
@@ -37,10 +37,9 @@
 
   let repealing = $state(false);
 
-  const rule = (it: AmendmentRuling) => () => {
-    repealing = false;
-    void ruling.run(() => city.call("amendment.rule", { amendmentId: id, ruling: it }));
-  };
+  const send = (it: AmendmentRuling) =>
+    city.call("amendment.rule", { amendmentId: id, ruling: it });
+  const rule = (it: AmendmentRuling) => () => ruling.run(() => send(it));
 </script>
 
 <li class={["card stack", { warn: needsOwner }]} {@attach chosen && reveal}>
@@ -78,13 +77,15 @@
   {/if}
 </li>
 
-<Modal bind:open={repealing} title="Repeal this amendment?">
+<Confirm
+  bind:open={repealing}
+  title="Repeal this amendment?"
+  yes="Repeal"
+  no="Leave it in force"
+  onconfirm={() => send("repeal")}
+>
   <p>
     “{amendment.title}” leaves the constitution. To bring it back takes a new vote, or your own
     edit.
   </p>
-  <div class="row">
-    <button {@attach meant} class="button danger" onclick={rule("repeal")}>Repeal</button>
-    <button class="button quiet" onclick={() => (repealing = false)}>Leave it in force</button>
-  </div>
-</Modal>
+</Confirm>

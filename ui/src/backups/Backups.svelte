@@ -1,11 +1,8 @@
 <!-- It needs no open city, and shows nothing while there is no backup. -->
 <script lang="ts">
   import type { Backup, BackupReason } from "../bus/protocol.generated";
-  import { Attempt } from "../kit/attempt.svelte";
-  import Busy from "../kit/Busy.svelte";
+  import Confirm from "../kit/Confirm.svelte";
   import Item from "../kit/Item.svelte";
-  import { meant } from "../kit/meant";
-  import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import { moment } from "../kit/words";
   import { bus } from "../live/core.svelte";
@@ -32,14 +29,12 @@
   }
 
   const backups = new Live(read);
-  const restoring = new Attempt();
   let chosen = $state.raw<Backup>();
 
   const title = ({ cityName, reason }: Backup) => `${cityName}, ${BEFORE[reason]}`;
 
   async function restore() {
     const { id } = await bus.call("backups.restore", { backup: chosen?.path });
-    chosen = undefined;
     go({ city: id, view: "hall" });
   }
 </script>
@@ -64,7 +59,15 @@
   </section>
 {/if}
 
-<Modal bind:open={() => !!chosen, () => (chosen = undefined)} title="Restore this backup?">
+<Confirm
+  bind:open={() => !!chosen, () => (chosen = undefined)}
+  title="Restore this backup?"
+  yes="Restore"
+  no="Leave it"
+  tone="primary"
+  doing="Restoring…"
+  onconfirm={restore}
+>
   {#if chosen}
     <p>
       {chosen.cityName} goes back to how it was on {moment(chosen.takenAt)}, with the budget and the
@@ -73,17 +76,4 @@
       <strong>The folders that you gave its agents are not touched.</strong>
     </p>
   {/if}
-  <Problem error={restoring.error} />
-  <div class="row">
-    <button
-      {@attach meant}
-      class="button primary"
-      disabled={restoring.busy}
-      onclick={() => restoring.run(restore)}
-    >
-      Restore
-    </button>
-    <button class="button quiet" onclick={() => (chosen = undefined)}>Leave it</button>
-    {#if restoring.busy}<Busy text="Restoring…" />{/if}
-  </div>
-</Modal>
+</Confirm>

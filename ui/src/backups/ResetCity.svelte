@@ -2,15 +2,12 @@
   import type { CityReset } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
-  import Busy from "../kit/Busy.svelte";
-  import { meant } from "../kit/meant";
-  import Modal from "../kit/Modal.svelte";
+  import Confirm from "../kit/Confirm.svelte";
   import Problem from "../kit/Problem.svelte";
   import { counted, listed } from "../kit/words";
 
   const city = getCity();
   const planning = new Attempt();
-  const resetting = new Attempt();
   let plan = $state.raw<CityReset>();
 
   const working = $derived(city.everyone.filter(({ turn }) => turn).map((agent) => agent.name));
@@ -34,7 +31,15 @@
   <Problem error={planning.error} />
 </section>
 
-<Modal bind:open={() => !!plan, () => (plan = undefined)} title="Reset {city.overview.city.name}?">
+<Confirm
+  bind:open={() => !!plan, () => (plan = undefined)}
+  title="Reset {city.overview.city.name}?"
+  yes="Reset"
+  no="Keep it as it is"
+  tone="primary"
+  doing="Taking a backup…"
+  onconfirm={reset}
+>
   {#if plan}
     <div class="stack tight">
       <p class="label">These go to a backup, which you can restore here</p>
@@ -56,20 +61,7 @@
     <p>The city keeps its name, icon, budget and roads.</p>
   {/if}
   {#if working.length > 0}<p class="card warn">This stops the work of {listed(working)}.</p>{/if}
-  <Problem error={resetting.error} />
-  <div class="row">
-    <button
-      {@attach meant}
-      class="button primary"
-      disabled={resetting.busy}
-      onclick={() => resetting.run(reset)}
-    >
-      Reset
-    </button>
-    <button class="button quiet" onclick={() => (plan = undefined)}>Keep it as it is</button>
-    {#if resetting.busy}<Busy text="Taking a backup…" />{/if}
-  </div>
-</Modal>
+</Confirm>
 
 <style>
   ul {

@@ -1,14 +1,10 @@
 <script lang="ts">
   import { getCity } from "../city/city";
-  import { Attempt } from "../kit/attempt.svelte";
-  import { meant } from "../kit/meant";
-  import Modal from "../kit/Modal.svelte";
-  import Problem from "../kit/Problem.svelte";
+  import Confirm from "../kit/Confirm.svelte";
   import { listed } from "../kit/words";
   import { go } from "../route";
 
   const city = getCity();
-  const archiving = new Attempt();
   let asking = $state(false);
 
   const { name, demo, writable } = $derived(city.overview.city);
@@ -30,7 +26,13 @@
   </section>
 {/if}
 
-<Modal bind:open={asking} title="Archive {name}?">
+<Confirm
+  bind:open={asking}
+  title="Archive {name}?"
+  yes="Archive"
+  tone="primary"
+  onconfirm={archive}
+>
   <p>
     <strong>The folders that you gave its agents are not touched.</strong>
     Its agents, decisions and conversations are kept, and you can restore it from “All cities”.
@@ -38,16 +40,4 @@
   {#if working.length > 0}
     <p class="card warn">This stops the work of {listed(working)}.</p>
   {/if}
-  <Problem error={archiving.error} />
-  <div class="row">
-    <button
-      {@attach meant}
-      class="button primary"
-      disabled={archiving.busy}
-      onclick={() => archiving.run(archive)}
-    >
-      Archive
-    </button>
-    <button class="button quiet" onclick={() => (asking = false)}>Keep it</button>
-  </div>
-</Modal>
+</Confirm>

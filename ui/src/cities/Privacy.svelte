@@ -1,16 +1,12 @@
 <script lang="ts">
   import Lock from "@lucide/svelte/icons/lock";
   import { getCity, SEAT } from "../city/city";
-  import { Attempt } from "../kit/attempt.svelte";
-  import { meant } from "../kit/meant";
-  import Modal from "../kit/Modal.svelte";
-  import Problem from "../kit/Problem.svelte";
+  import Confirm from "../kit/Confirm.svelte";
   import { getMachine } from "../machine/machine.svelte";
   import { EXTERNAL } from "../machine/words";
 
   const city = getCity();
   const machine = getMachine();
-  const changing = new Attempt();
   let confirming = $state(false);
 
   const { name, private: isPrivate, writable } = $derived(city.overview.city);
@@ -24,11 +20,7 @@
     }),
   );
 
-  const change = () =>
-    changing.run(async () => {
-      await city.call("cities.private", { private: !isPrivate });
-      confirming = false;
-    });
+  const change = () => city.call("cities.private", { private: !isPrivate });
 </script>
 
 {#snippet promises()}
@@ -69,9 +61,13 @@
   </button>
 </section>
 
-<Modal
+<Confirm
   bind:open={confirming}
   title={isPrivate ? `Let ${name} reach out again?` : `Make ${name} private?`}
+  yes={isPrivate ? "Turn it off" : "Make it private"}
+  no="Not now"
+  tone={isPrivate ? "danger" : "primary"}
+  onconfirm={change}
 >
   {#if isPrivate}
     <p class="card warn">
@@ -87,19 +83,7 @@
       it.
     </p>
   {/if}
-  <Problem error={changing.error} />
-  <div class="row">
-    <button
-      {@attach meant}
-      class={["button", isPrivate ? "danger" : "primary"]}
-      aria-busy={changing.busy}
-      onclick={change}
-    >
-      {isPrivate ? "Turn it off" : "Make it private"}
-    </button>
-    <button class="button quiet" onclick={() => (confirming = false)}>Not now</button>
-  </div>
-</Modal>
+</Confirm>
 
 <style>
   ul {

@@ -3,10 +3,7 @@
   import { SEAT } from "../city/city";
   import { titleOf } from "../city/conversations";
   import Stop from "../city/Stop.svelte";
-  import { Attempt } from "../kit/attempt.svelte";
-  import { meant } from "../kit/meant";
-  import Modal from "../kit/Modal.svelte";
-  import Problem from "../kit/Problem.svelte";
+  import Confirm from "../kit/Confirm.svelte";
 
   type Props = {
     agent: AgentStatus;
@@ -16,12 +13,16 @@
   };
   const { agent, conversation, onerase, onclose }: Props = $props();
 
-  const erasing = new Attempt();
   const working = $derived(agent.turn?.conversation === conversation.id);
-  const erase = () => erasing.run(() => onerase(conversation.id).then(onclose));
 </script>
 
-<Modal bind:open={() => true, onclose} title="Erase this conversation for good?">
+<Confirm
+  bind:open={() => true, onclose}
+  title="Erase this conversation for good?"
+  yes="Erase for good"
+  disabled={working}
+  onconfirm={() => onerase(conversation.id)}
+>
   <p>
     <strong>“{titleOf(conversation.id, conversation.name)}”</strong> goes from City Hall and all its backups,
     with the copies of the files that you attached. This cannot be undone.
@@ -45,19 +46,7 @@
       <Stop {agent} />
     </div>
   {/if}
-  <Problem error={erasing.error} />
-  <div class="row">
-    <button
-      {@attach meant}
-      class="button danger"
-      disabled={working || erasing.busy}
-      onclick={erase}
-    >
-      Erase for good
-    </button>
-    <button class="button quiet" onclick={onclose}>Keep it</button>
-  </div>
-</Modal>
+</Confirm>
 
 <style>
   ul {

@@ -1,14 +1,10 @@
 <script lang="ts">
   import Clapperboard from "@lucide/svelte/icons/clapperboard";
   import { getCity } from "../city/city";
-  import { Attempt } from "../kit/attempt.svelte";
-  import { meant } from "../kit/meant";
-  import Modal from "../kit/Modal.svelte";
-  import Problem from "../kit/Problem.svelte";
+  import Confirm from "../kit/Confirm.svelte";
   import { go, here } from "../route";
 
   const city = getCity();
-  const leaving = new Attempt();
   let asking = $state(false);
 
   // The demo leads its watcher to the committee once, and never away from another screen.
@@ -33,21 +29,15 @@
   <button class="button small" onclick={() => (asking = true)}>Leave the demo</button>
 </section>
 
-<Modal bind:open={asking} title="End this demo?">
+<Confirm
+  bind:open={asking}
+  title="End this demo?"
+  yes="Delete the demo"
+  no="Stay"
+  onconfirm={leave}
+>
   <p>
     The demo is deleted, with any agents, instructions and conversations that you made in it.
     <strong>Your own folders and cities are not touched.</strong>
   </p>
-  <Problem error={leaving.error} />
-  <div class="row">
-    <button
-      {@attach meant}
-      class="button danger"
-      disabled={leaving.busy}
-      onclick={() => leaving.run(leave)}
-    >
-      Delete the demo
-    </button>
-    <button class="button quiet" onclick={() => (asking = false)}>Stay</button>
-  </div>
-</Modal>
+</Confirm>

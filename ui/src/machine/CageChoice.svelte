@@ -3,8 +3,8 @@
   import { Attempt } from "../kit/attempt.svelte";
   import Busy from "../kit/Busy.svelte";
   import Copyable from "../kit/Copyable.svelte";
+  import Confirm from "../kit/Confirm.svelte";
   import { meant } from "../kit/meant";
-  import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import { getMachine } from "./machine.svelte";
 
@@ -15,11 +15,7 @@
   let asking = $state(false);
   let checked = $state(false);
 
-  const agree = (agreed: boolean) =>
-    choosing.run(async () => {
-      await machine.agreeToNoCage(agreed);
-      asking = false;
-    });
+  const withdraw = () => choosing.run(() => machine.agreeToNoCage(false));
 
   async function check() {
     checked = false;
@@ -37,13 +33,11 @@
     <Copyable text={cage.fix} />
   {/if}
 </div>
-<Problem error={machine.cageCheck.error ?? (asking ? undefined : choosing.error)} />
+<Problem error={machine.cageCheck.error ?? choosing.error} />
 <div class="row wrap">
   <button class="button primary" onclick={check}>Check again</button>
   {#if cage.agreed}
-    <button {@attach meant} class="button" onclick={() => agree(false)}>
-      Take back my agreement
-    </button>
+    <button {@attach meant} class="button" onclick={withdraw}>Take back my agreement</button>
   {:else}
     <button class="button" onclick={() => (asking = true)}>Work without a cage…</button>
   {/if}
@@ -52,7 +46,13 @@
   </span>
 </div>
 
-<Modal bind:open={asking} title="Let agents work without a cage?">
+<Confirm
+  bind:open={asking}
+  title="Let agents work without a cage?"
+  yes="I agree: work without a cage"
+  no="Not now"
+  onconfirm={() => machine.agreeToNoCage(true)}
+>
   <p class="card warn">
     <strong>Every agent will have all your power on this computer.</strong> It can read, change or delete
     any of your files, reach your passwords, and send them anywhere. A document that it reads can talk
@@ -64,16 +64,4 @@
     stopped or recorded.
   </p>
   <p>This holds for all your cities, on this computer only. You can take it back in Settings.</p>
-  <Problem error={choosing.error} />
-  <div class="row">
-    <button
-      {@attach meant}
-      class="button danger"
-      disabled={choosing.busy}
-      onclick={() => agree(true)}
-    >
-      I agree: work without a cage
-    </button>
-    <button class="button quiet" onclick={() => (asking = false)}>Not now</button>
-  </div>
-</Modal>
+</Confirm>

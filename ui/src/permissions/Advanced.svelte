@@ -2,6 +2,7 @@
   import type { AgentStatus, Grant } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import Confirm from "../kit/Confirm.svelte";
   import Item from "../kit/Item.svelte";
   import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
@@ -21,11 +22,7 @@
   const revoke = (grant: Grant) =>
     changing.run(() => city.call("agents.revoke", { agent: agent.slug, grant }));
 
-  const setCaged = (caged: boolean) =>
-    changing.run(async () => {
-      await city.change(agent.slug, { caged });
-      confirming = false;
-    });
+  const setCaged = (caged: boolean) => city.change(agent.slug, { caged });
 </script>
 
 <details>
@@ -46,11 +43,11 @@
     <button class="button small" onclick={() => (granting = true)}>Grant something…</button>
     {#if city.cage?.kind !== "none" && !city.overview.city.private}<button
         class={["button small", { danger: agent.caged }]}
-        onclick={() => (agent.caged ? (confirming = true) : setCaged(true))}
+        onclick={() => (agent.caged ? (confirming = true) : changing.run(() => setCaged(true)))}
       >
         {agent.caged ? "Let it out of the cage…" : "Put it back in the cage"}
       </button>{/if}
-    {#if !confirming}<Problem error={changing.error} />{/if}
+    <Problem error={changing.error} />
   </div>
 </details>
 
@@ -58,22 +55,16 @@
   <GrantForm {agent} options={GRANTS} ondone={() => (granting = false)} />
 </Modal>
 
-<Modal bind:open={confirming} title="Let {agent.name} out of the cage?">
+<Confirm
+  bind:open={confirming}
+  title="Let {agent.name} out of the cage?"
+  yes="Let it out"
+  no="Keep it caged"
+  onconfirm={() => setCaged(false)}
+>
   <p class="card warn">
     <strong>It will have all your power on this computer.</strong> A command that it runs can read, change
     or delete any of your files, send them anywhere, reach your passwords, and act as you in City Hall.
   </p>
   <div class="stack tight"><Reach leave={{ ...agent, caged: false }} /></div>
-  <Problem error={changing.error} />
-  <div class="row">
-    <button
-      {@attach meant}
-      class="button danger"
-      disabled={changing.busy}
-      onclick={() => setCaged(false)}
-    >
-      Let it out
-    </button>
-    <button class="button quiet" onclick={() => (confirming = false)}>Keep it caged</button>
-  </div>
-</Modal>
+</Confirm>

@@ -9,6 +9,7 @@
   import Working from "../conversation/Working.svelte";
   import { host } from "../host";
   import { Attempt } from "../kit/attempt.svelte";
+  import Confirm from "../kit/Confirm.svelte";
   import { meant } from "../kit/meant";
   import Meter from "../kit/Meter.svelte";
   import Modal from "../kit/Modal.svelte";
@@ -55,7 +56,7 @@
   }
 
   async function remove() {
-    await city.call("routine.remove", which).finally(() => (removing = false));
+    await city.call("routine.remove", which);
     city.go("registers");
   }
 </script>
@@ -197,15 +198,9 @@
     <RegisterForm routine={register.routine} onclose={() => (changing = false)} />
   </Modal>
 
-  <Modal bind:open={removing} title="Remove this register?">
+  <Confirm bind:open={removing} title="Remove this register?" yes="Remove" onconfirm={remove}>
     <p>Its rows and your corrections go with it. The files stay as they are.</p>
-    <div class="row">
-      <button {@attach meant} class="button danger" onclick={() => doing.run(remove)}>
-        Remove
-      </button>
-      <button class="button quiet" onclick={() => (removing = false)}>Keep it</button>
-    </div>
-  </Modal>
+  </Confirm>
 {/if}
 
 <style>

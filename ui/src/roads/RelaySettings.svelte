@@ -2,7 +2,7 @@
   import type { RelayStatus } from "../bus/protocol.generated";
   import { Attempt } from "../kit/attempt.svelte";
   import Busy from "../kit/Busy.svelte";
-  import { meant } from "../kit/meant";
+  import Confirm from "../kit/Confirm.svelte";
   import Modal from "../kit/Modal.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
@@ -12,7 +12,7 @@
   import JoinRelay from "./JoinRelay.svelte";
 
   const relay = new Live((ask) => ask("relay.get", {}));
-  const [checking, leaving] = [new Attempt(), new Attempt()];
+  const checking = new Attempt();
   let checked = $state.raw<RelayStatus>();
   let joining = $state(false);
   let asking = $state(false);
@@ -84,23 +84,17 @@
   <Modal bind:open={joining} title={joined ? "Replace the credential" : "Join a relay"}>
     <JoinRelay ondone={changed} />
   </Modal>
-  <Modal bind:open={asking} title="Leave the relay?">
+  <Confirm
+    bind:open={asking}
+    title="Leave the relay?"
+    yes="Leave the relay"
+    no="Cancel"
+    onconfirm={leave}
+  >
     <p>No letter goes to or comes from another computer until you join again. None is lost.</p>
     <label class="row">
       <input type="checkbox" bind:checked={keys} />
       <span>Delete my private keys too. Everyone will need a new invitation from me.</span>
     </label>
-    <Problem error={leaving.error} />
-    <div class="row">
-      <button
-        {@attach meant}
-        class="button danger"
-        disabled={leaving.busy}
-        onclick={() => leaving.run(leave)}
-      >
-        Leave the relay
-      </button>
-      <button class="button" onclick={() => (asking = false)}>Cancel</button>
-    </div>
-  </Modal>
+  </Confirm>
 {/if}

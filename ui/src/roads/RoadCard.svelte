@@ -2,8 +2,8 @@
   import type { Road } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import Confirm from "../kit/Confirm.svelte";
   import { meant } from "../kit/meant";
-  import Modal from "../kit/Modal.svelte";
   import Problem from "../kit/Problem.svelte";
   import { counted } from "../kit/words";
   import { lastHeard } from "./words";
@@ -11,7 +11,7 @@
   const { road, onclosed }: { road: Road; onclosed: () => void } = $props();
   const city = getCity();
 
-  const [changing, closing] = [new Attempt(), new Attempt()];
+  const changing = new Attempt();
   let asking = $state(false);
   const { address } = $derived(road);
   const isRelays = $derived(road.safetyCode !== null && road.problem?.code !== "too_large");
@@ -23,7 +23,6 @@
 
   async function disconnect() {
     await city.call("road.disconnect", { address });
-    asking = false;
     onclosed();
   }
 </script>
@@ -69,25 +68,18 @@
   {/if}
 </section>
 
-<Modal bind:open={asking} title="Disconnect from {road.name}?">
+<Confirm
+  bind:open={asking}
+  title="Disconnect from {road.name}?"
+  yes="Disconnect the road"
+  onconfirm={disconnect}
+>
   <p>
     No more letters will come or go. Those that you have are kept.
     {#if road.queued > 0}This withdraws {counted(road.queued, "queued letter")}; one that is at the
       relay already may still arrive.{/if}
   </p>
-  <Problem error={closing.error} />
-  <div class="row">
-    <button
-      {@attach meant}
-      class="button danger"
-      disabled={closing.busy}
-      onclick={() => closing.run(disconnect)}
-    >
-      Disconnect the road
-    </button>
-    <button class="button" onclick={() => (asking = false)}>Keep it</button>
-  </div>
-</Modal>
+</Confirm>
 
 <style>
   h2 {

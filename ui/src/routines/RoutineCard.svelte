@@ -4,6 +4,7 @@
   import { planned } from "../city/routines";
   import Proposal from "../conversation/Proposal.svelte";
   import { Attempt } from "../kit/attempt.svelte";
+  import Confirm from "../kit/Confirm.svelte";
   import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Pill from "../kit/Pill.svelte";
@@ -29,7 +30,7 @@
     return routine.waiting > 0 ? `${counted(routine.waiting, "file")} waiting` : "Watching";
   });
   const start = () => city.call("routine.start", which);
-  const remove = () => city.call("routine.remove", which).finally(() => (removing = false));
+  const remove = () => city.call("routine.remove", which);
 </script>
 
 {#snippet ran(run: RoutineRun)}
@@ -88,10 +89,6 @@
   <RoutineForm {routine} onclose={() => (changing = false)} />
 </Modal>
 
-<Modal bind:open={removing} title="Remove this routine?">
+<Confirm bind:open={removing} title="Remove this routine?" yes="Remove" onconfirm={remove}>
   <p>It will not run again. Work that it has begun goes on.</p>
-  <div class="row">
-    <button {@attach meant} class="button danger" onclick={() => doing.run(remove)}>Remove</button>
-    <button class="button quiet" onclick={() => (removing = false)}>Keep it</button>
-  </div>
-</Modal>
+</Confirm>
