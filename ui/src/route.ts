@@ -24,6 +24,7 @@ export const VIEWS = [
   "constitution",
   "routines",
   "registers",
+  "more",
   "roads",
   "knowledge",
   "memory",

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { field, follow, press, shows, test } from "./hall";
+import { field, follow, followMore, press, shows, test } from "./hall";
 
 test("the owner is told of an amendment, keeps their own edit beside it, and repeals it", async ({
   home,
@@ -8,8 +8,7 @@ test("the owner is told of an amendment, keeps their own edit beside it, and rep
   await home.run(["cities", "create", "Product"]);
   await home.run(["agents", "add", "Buyer", "--runtime", "external"]);
   await page.goto(await home.address());
-  await follow(page, "Assembly");
-  await follow(page, "Constitution");
+  await followMore(page, "City rules");
   await press(page, "Edit");
   await field(page, "The constitution").fill("- Mine.");
 
@@ -45,8 +44,7 @@ test("a suggestion from the record is put to the vote, and rejected", async ({ h
   }
   await page.goto(await home.address());
   const [main, dialog] = [page.getByRole("main"), page.getByRole("dialog")];
-  await follow(page, "Assembly");
-  await follow(page, "Constitution");
+  await followMore(page, "City rules");
   await press(page, "Suggest changes");
   await shows(dialog, "Work on orders has a mean quality of 1.0, over 3 results.");
   await press(dialog.locator(".card", { hasText: "Take more care" }), "Put it to the vote");

@@ -48,7 +48,7 @@ test("a city is reset and restored, then exported and imported on another comput
   const sidebar = page.getByRole("navigation", { name: "City" });
   async function openSettings() {
     await field(page, "Bakery: switch city").click();
-    await page.getByRole("menuitem", { name: "City settings" }).click();
+    await page.getByRole("menuitem", { name: "Settings" }).click();
   }
 
   await openSettings();

@@ -1,7 +1,7 @@
 import { rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
-import { field, follow, openWithChair, press, shows, test } from "./hall.js";
+import { field, follow, followMore, openWithChair, press, shows, test } from "./hall.js";
 
 const LEASE = "The rent is 1,450 euros.\nParking costs 300 euros.\n";
 
@@ -46,7 +46,7 @@ test("a speech's citations are marked", async ({ home, page }) => {
   await home.call("motion.raise", { question: "Move out?", roles: ["ana"] });
   const text = 'It is dear: papers/lease.md:1, and papers/lease.md:2 "free"';
   await home.run(["motion", "speak", "m-1", "--as", "ana", "--stance", "support", text]);
-  await follow(page, "Assembly");
+  await followMore(page, "Debates");
   await follow(page, "Move out?");
   const speech = field(page, "Round 1");
   await shows(speech.getByRole("button", { name: "line 2" }), "not found");

@@ -13,7 +13,7 @@ test("a city is switched to, renamed and given another domain", async ({ home, p
   await home.run(["cities", "create", "Bakery"]);
   await page.goto(await home.address());
   await pick(page, "Product", "Bakery");
-  await pick(page, "Bakery", "City settings");
+  await pick(page, "Bakery", "Settings");
 
   await field(page, "Name").fill("product");
   await field(page, "Domain").selectOption("Finance");
@@ -45,7 +45,7 @@ test("a city is archived with its folders untouched, and comes back whole", asyn
   await home.run(["agents", "mount", "--agent", "counsel", "--src", dirname(lease)]);
   await page.goto(await home.address());
 
-  await pick(page, "Product", "City settings");
+  await pick(page, "Product", "Settings");
   await press(page, "Archive this city…");
   await shows(page.getByRole("dialog"), "The folders that you gave its agents are not touched.");
   await press(page, "Keep it");

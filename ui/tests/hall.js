@@ -83,6 +83,13 @@ export const press = (within, name) => within.getByRole("button", { name, exact:
 export const follow = (within, name) => within.getByRole("link", { name }).first().click();
 export const field = (within, label) => within.getByLabel(label, { exact: true });
 
+/** Goes to a screen that is under More. */
+export async function followMore(page, name) {
+  await page.getByRole("navigation", { name: "City" }).getByRole("link", { name: "More" }).click();
+  await page.getByRole("heading", { name: "More", level: 1 }).waitFor();
+  await page.getByRole("main").getByRole("link", { name, exact: true }).click();
+}
+
 export function shows(locator, text) {
   return eventually(() => locator.innerText()).toContain(text);
 }

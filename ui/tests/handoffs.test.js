@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { field, follow, press, shows, test } from "./hall";
+import { field, follow, followMore, press, shows, test } from "./hall";
 import { prepare } from "./tour/handoffs";
 
 test("the owner follows a handoff's links, and frees the task that it blocks", async ({
@@ -9,8 +9,7 @@ test("the owner follows a handoff's links, and frees the task that it blocks", a
   await prepare(home);
   await page.goto(await home.address());
   const [main, dialog] = [page.getByRole("main"), page.getByRole("dialog")];
-  await follow(page, "Assembly");
-  await follow(main, "Handoffs");
+  await followMore(page, "Handovers");
   await shows(main, "Thanks for the saves!");
   await follow(main, "Two saves from 1.3 do not load");
   await shows(main, "release plan broken link");
@@ -28,7 +27,7 @@ test("the owner follows a handoff's links, and frees the task that it blocks", a
   const hindrance = async () => (await home.call("task.list"))[0].waiting.hindrance;
   await shows(main, "the task of Quality is blocked");
   expect(await hindrance()).toBe("handoff");
-  await follow(page.getByRole("navigation"), "Work");
+  await follow(page.getByRole("navigation"), "Tasks");
   await follow(main, (await home.call("task.list"))[0].title);
   await follow(field(page, "Next step"), "Two saves from 1.3");
   await press(main, "Decline it");

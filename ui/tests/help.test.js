@@ -1,7 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { eventually, follow, press, test } from "./hall";
+import { eventually, follow, followMore, press, test } from "./hall";
 import { ROOT } from "./home";
 
 const GUIDE = join(ROOT, "docs/guide");
@@ -12,7 +12,7 @@ test("Help shows every page of the guide, with its links and pictures", async ({
   page.on("request", (request) => requests.push(new URL(request.url())));
   await page.goto(address);
   const sidebar = page.getByRole("navigation", { name: "City" });
-  await follow(sidebar, "Memory");
+  await followMore(page, "Memory");
   await page.getByRole("heading", { name: "Memory", exact: true }).waitFor();
   const isHelp = ({ pathname }) => pathname.includes("/Help-");
   expect(requests.filter(isHelp)).toEqual([]);
@@ -45,7 +45,7 @@ test("Help shows every page of the guide, with its links and pictures", async ({
   expect(requests.some(isHelp)).toBe(true);
   expect(requests.filter(({ origin }) => origin !== new URL(address).origin)).toEqual([]);
 
-  await follow(sidebar, "Memory");
+  await followMore(page, "Memory");
   await article.waitFor({ state: "detached" });
   await press(page, "Search");
   await page.getByRole("option", { name: "Help" }).click();

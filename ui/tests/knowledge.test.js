@@ -1,13 +1,13 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { eventually, field, follow, press, shows, test } from "./hall";
+import { eventually, field, follow, followMore, press, shows, test } from "./hall";
 
 async function open(home, page) {
   const { path } = await home.run(["cities", "create", "Product"]);
   await home.run(["agents", "add", "Buyer", "--runtime", "external"]);
   await page.goto(await home.address());
-  await follow(page, "Knowledge");
+  await followMore(page, "Instructions");
   return { path, main: page.getByRole("main"), text: field(page, "Standing instructions") };
 }
 
@@ -40,7 +40,7 @@ test("what was typed outlives leaving, reloading and the core, and is previewed 
   await page.evaluate(() => localStorage.clear());
   await home.run(["core", "stop"]);
   await page.goto(await home.address());
-  await follow(page, "Knowledge");
+  await followMore(page, "Instructions");
   await shows(main, "Not saved yet");
 
   await press(page, "Preview");

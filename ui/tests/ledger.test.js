@@ -1,7 +1,7 @@
 import { appendFile, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
-import { eventually, field, follow, press, shows, test } from "./hall";
+import { eventually, field, followMore, press, shows, test } from "./hall";
 
 test("the chronicle is read, searched, reported on and moved to a project", async ({
   home,
@@ -11,8 +11,7 @@ test("the chronicle is read, searched, reported on and moved to a project", asyn
   await home.run(["agents", "add", "Research", "--runtime", "external"]);
   await page.goto(await home.address());
   const main = page.getByRole("main");
-  await follow(page, "Work");
-  await follow(page, "Chronicle");
+  await followMore(page, "History");
   await shows(main, "Nothing has happened yet");
 
   const { id } = await home.run(["task", "open", "--title", "Compare <b>couriers</b>"]);

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { eventually, field, follow, openWithChair, press, shows, test } from "./hall.js";
+import { eventually, field, followMore, openWithChair, press, shows, test } from "./hall.js";
 
 const keeps = (text) => [{ call: "memory_keep", input: { text } }, { say: "Noted." }];
 
@@ -17,7 +17,7 @@ test("a memory is shown, undone, accepted, edited and deleted", async ({ home, p
 
   await ask("Hello");
   await shows(log, "would like to remember this");
-  await follow(page, "Memory");
+  await followMore(page, "Memory");
   const main = page.getByRole("main");
   await shows(main.getByRole("heading", { level: 1 }), "Memory");
   await press(main, "Remember it");

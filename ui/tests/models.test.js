@@ -37,7 +37,7 @@ test("scans are read once the models' folder is chosen in Settings", async ({ ho
   await addCounsel(home, 1);
   await follow(page, "Counsel");
   await follow(page, "the models");
-  const settings = page.getByRole("region", { name: "Documents" });
+  const settings = page.getByRole("region", { name: "Reading documents" });
   await shows(settings, "No model");
   await press(settings, "Take them from a folder…");
   const dialog = page.getByRole("dialog");

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { field, follow, press, shows, test } from "./hall";
+import { field, follow, followMore, press, shows, test } from "./hall";
 import { prepare } from "./tour/motions";
 
 test("the owner raises a motion, has a voice in it, and makes it a task", async ({
@@ -8,7 +8,7 @@ test("the owner raises a motion, has a voice in it, and makes it a task", async 
 }) => {
   await prepare(home);
   await page.goto(await home.address());
-  await follow(page, "Assembly");
+  await followMore(page, "Debates");
   const [main, dialog] = [page.getByRole("main"), page.getByRole("dialog")];
 
   await press(main, "Raise a motion");

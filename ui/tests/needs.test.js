@@ -145,7 +145,9 @@ test("Settings has the budget, and a health check that says what to mend", async
   await home.run(["agents", "add", "Legal", "--runtime", await home.scripted("legal", [])]);
   await home.call("agents.mount", { agent: "legal", src: docs });
   await follow(page, "Settings");
-  await shows(field(page, "Daily budget"), "of 300 a day");
+  await follow(page, "This city");
+  await shows(field(page, "Today"), "of 300 a day");
+  await follow(page, "This computer");
 
   const health = field(page, "Health");
   await press(health, "Run a health check");

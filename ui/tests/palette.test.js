@@ -37,7 +37,7 @@ test("the keyboard finds commands, agents, cities, decisions and messages", asyn
     await eventually(() => spot(page)).toMatchObject(place);
   }
 
-  await find("knowledge", "Standing instructions");
+  await find("knowledge", "Instructions");
   await page.keyboard.press("ArrowDown");
   await goes({ view: "knowledge", id: "goal" });
   for (const word of ["export", "backup", "reset", "shortcut", "icon"]) {

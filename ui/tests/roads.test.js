@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { eventually, field, follow, openWithChair, press, shows, test } from "./hall";
+import { eventually, field, follow, followMore, openWithChair, press, shows, test } from "./hall";
 import { Relay } from "./relay";
 
 test("two of the owner's cities are joined, and a letter is answered", async ({ home, page }) => {
@@ -8,7 +8,7 @@ test("two of the owner's cities are joined, and a letter is answered", async ({ 
   await home.run(["cities", "create", "Product"]);
   await home.run(["cities", "use", "product"]);
   await page.goto(await home.address());
-  await follow(page.getByRole("navigation"), "Roads");
+  await followMore(page, "Roads");
   await press(page, "Add a road");
   await press(page, "Connect Research");
 
@@ -38,7 +38,7 @@ test("two of the owner's cities are joined, and a letter is answered", async ({ 
   await page.reload();
   await shows(letters, "<i>Yes</i>");
 
-  await follow(page.getByRole("navigation"), "Roads");
+  await followMore(page, "Roads");
   const list = field(page, "This city’s roads");
   await shows(letters, "word word");
   await shows(list, "Look for older roads");
@@ -57,7 +57,7 @@ test("a relay is joined, invitations are exchanged, and a letter waits for the o
   const { far } = relay;
   home.env.DBUS_SESSION_BUS_ADDRESS = `unix:path=${join(home.path, "no-bus")}`;
   await openWithChair(home, page, [{ steps: [{ say: "They want an answer by Friday." }] }]);
-  await follow(page.getByRole("navigation"), "Roads");
+  await followMore(page, "Roads");
   await press(page, "Add a road");
   const dialog = page.getByRole("dialog");
   await field(page, "Your credential for the relay").fill(await relay.credential("me"));

@@ -5,7 +5,6 @@ import { field, follow, openWithChair, press, shows, test } from "./hall";
 test("a routine is added, run, paused, changed and removed", async ({ home, page }) => {
   const { log } = await openWithChair(home, page, [{ steps: [{ say: "All is quiet." }] }]);
   const main = page.getByRole("main");
-  await follow(page, "Assembly");
   await follow(page, "Routines");
   await press(page, "New routine");
   await field(page, "The question").fill("What is new?");
@@ -56,7 +55,6 @@ test("a routine waits for files, and its answer is in Needs you", async ({ home,
   const src = dirname(await home.write("Post/old.txt", "Old"));
   await home.call("agents.mount", { agent: "seat", src });
   const main = page.getByRole("main");
-  await follow(page, "Assembly");
   await follow(page, "Routines");
   await press(page, "New routine");
   await field(page, "The question").fill("What is this?");

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { expect } from "vitest";
-import { eventually, field, follow, press, shows, test } from "./hall";
+import { eventually, field, follow, followMore, press, shows, test } from "./hall";
 
 async function openWork(home, page, tab) {
   await home.run(["cities", "create", "Product"]);
@@ -8,8 +8,7 @@ async function openWork(home, page, tab) {
     await home.call("agents.add", { name, role: "dev", runtime: "external" });
   }
   await page.goto(await home.address());
-  await follow(page.getByRole("navigation"), "Work");
-  await follow(page.getByRole("navigation", { name: "Work" }), tab);
+  await followMore(page, tab);
   return page.getByRole("dialog");
 }
 

@@ -15,7 +15,7 @@ test("the owner gives a task, reviews its plan, sends the work back and accepts 
   ]);
   await home.run(["agents", "add", "Writer", "--runtime", runtime]);
   await page.goto(await home.address());
-  await follow(page, "Work");
+  await follow(page, "Tasks");
 
   await press(page, "Give a task");
   await field(page, "What should be done?").fill("Announce the prices");
@@ -82,7 +82,7 @@ test("a task that nobody can take says why, and its cost limit is raised", async
   await home.run(["agents", "add", "Writer", "--runtime", runtime]);
   await home.run(["task", "open", "--title", "Write it", "--cost-ceiling", "low"]);
   await page.goto(await home.address());
-  await follow(page, "Work");
+  await follow(page, "Tasks");
   await follow(page, "Write it");
   await shows(field(page, "Next step"), "Writer has a medium cost, and the task allows low");
   await press(page, "Change the cost limit…");

@@ -174,7 +174,7 @@ test("a panel is read again for its own changes, and for no others", async ({ ho
   await openWithChair(home, page, [{ steps }]);
   await home.call("task.open", { title: "Bake", hold: true });
   const main = page.getByRole("main");
-  await follow(page, "Work");
+  await follow(page, "Tasks");
   await shows(main, "Bake");
 
   /** What the page asks for from now until it shows a renamed city, which it hears of last. */

@@ -8,7 +8,7 @@ test("a task's work is set up, read, sent back, merged and undone", async ({ hom
   await prepare(home);
   await page.goto(await home.address());
   await field(page, "Tea shop: switch city").click();
-  await page.getByRole("menuitem", { name: "City settings" }).click();
+  await page.getByRole("menuitem", { name: "Settings" }).click();
   const settings = page.getByRole("form", { name: "shop" });
   await field(settings, "Set-up command").fill("echo Installed > set-up.txt");
   // Saving approves the command, so the second half of a double click does not.
@@ -22,7 +22,7 @@ test("a task's work is set up, read, sent back, merged and undone", async ({ hom
 
   const id = await open(home);
   await accept(home, id);
-  await follow(page.getByRole("navigation"), "Work");
+  await follow(page.getByRole("navigation"), "Tasks");
   await follow(page.getByRole("main"), "Count every item");
   const branch = page.getByRole("region", { name: "Changes in shop" });
   await shows(branch, "4 files in shop");

@@ -1,30 +1,91 @@
-// The parts of the Hall that hold several screens, each a tab.
+// What each part of the Hall is called, and a line that says what it is for.
 
 import type { View } from "../route";
 
-export type Wing = { title: string; about: string; tabs: { view: View; label: string }[] };
+/** `also` holds other words that find it in the search. */
+export type Wing = { title: string; about: string; also: string };
 
-export const WORK: Wing = {
-  title: "Work",
-  about: "Each task goes to the agent with the best record, and another checks it.",
-  tabs: [
-    { view: "tasks", label: "Tasks" },
-    { view: "records", label: "Track records" },
-    { view: "lessons", label: "Lessons" },
-    { view: "reservations", label: "Reservations" },
-    { view: "chronicle", label: "Chronicle" },
-  ],
-};
+export const WINGS = {
+  tasks: {
+    title: "Tasks",
+    about: "Each task goes to the agent with the best record, and another checks it.",
+    also: "work jobs board to do",
+  },
+  routines: {
+    title: "Routines",
+    about: "What the city does by itself, at set times or when a file arrives.",
+    also: "schedule scheduled jobs repeat daily weekly assembly",
+  },
+  knowledge: {
+    title: "Instructions",
+    about: "The city’s goal, and what agents are told about their work and their roles.",
+    also: "knowledge standing edit",
+  },
+  memory: {
+    title: "Memory",
+    about: "What agents remember from one conversation to the next.",
+    also: "remembered forget",
+  },
+  constitution: {
+    title: "City rules",
+    about: "The rules that every agent follows, and the changes that they suggest.",
+    also: "constitution amendments assembly",
+  },
+  motions: {
+    title: "Debates",
+    about: "Agents argue a question in the open, and what they settle on becomes tasks.",
+    also: "motions assembly",
+  },
+  handoffs: {
+    title: "Handovers",
+    about: "What one agent found or needs, passed on to another.",
+    also: "handoffs notes assembly",
+  },
+  roads: {
+    title: "Roads",
+    about: "A road lets this city trade letters with another, yours or someone else’s.",
+    also: "letters invitations relay",
+  },
+  records: {
+    title: "Track records",
+    about: "How tasks are given out: what each agent takes on, and how well it has done.",
+    also: "router routing scores kinds of work tags",
+  },
+  lessons: {
+    title: "Lessons",
+    about: "What agents learnt from past tasks, and the standing checks that came of it.",
+    also: "guardrails work",
+  },
+  reservations: {
+    title: "Reservations",
+    about: "Files that one agent holds for a while, so that no other changes them.",
+    also: "locks work",
+  },
+  chronicle: {
+    title: "History",
+    about: "What happened in the city, day by day. You can save it as a report.",
+    also: "ledger chronicle log",
+  },
+  usage: {
+    title: "Usage",
+    about: "How much your agents have used, and the limit for each day.",
+    also: "budget cost spending tokens",
+  },
+  cities: {
+    title: "All cities",
+    about: "Open another city, import one, or bring one back from the archive.",
+    also: "switch restore archived",
+  },
+} satisfies Partial<Record<View, Wing>>;
 
-export const ASSEMBLY: Wing = {
-  title: "Assembly",
-  about: "How your agents argue, pass on what they find, and keep their rules and hours.",
-  tabs: [
-    { view: "motions", label: "Motions" },
-    { view: "handoffs", label: "Handoffs" },
-    { view: "constitution", label: "Constitution" },
-    { view: "routines", label: "Routines" },
-  ],
-};
+export type WingView = keyof typeof WINGS;
 
-export const viewsOf = ({ tabs }: Wing) => tabs.map(({ view }) => view);
+export const isWing = (view: View): view is WingView => view in WINGS;
+
+/** The wings that are one level down, under More. */
+export const MORE: { title: string; views: WingView[] }[] = [
+  { title: "What agents go by", views: ["knowledge", "memory", "constitution"] },
+  { title: "How they work together", views: ["motions", "handoffs", "roads"] },
+  { title: "How tasks are given out", views: ["records", "lessons", "reservations"] },
+  { title: "Keeping track", views: ["chronicle", "usage", "cities"] },
+];

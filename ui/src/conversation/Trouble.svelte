@@ -58,7 +58,7 @@
   {#if needsAModel}
     <a class="button primary" href={city.href("agent", agent.slug)}>Choose its model</a>
   {:else if error?.code === "signed_out" && status && !agent.provider && waitsForGateway(status)}
-    <a class="button primary" href={city.href("settings")}>See your gateway</a>
+    <a class="button primary" href={city.href("settings", "providers")}>See your gateway</a>
   {:else if error?.code === "signed_out" && status && !status.hasKey && !agent.provider}
     <SignIn {status} label="Sign in" primary onready={retry} />
   {:else if agentCure}

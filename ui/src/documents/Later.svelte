@@ -28,7 +28,7 @@
 {#if scans.left > 0 && models.status?.scans === false}
   <p>
     {counted(scans.left, "page")} with scans or pictures cannot be read without
-    <a href={city.href("settings")}>the models</a>.
+    <a href={city.href("settings", "documents")}>the models</a>.
   </p>
 {:else if scans.done > 0 && scans.left === 0}
   <p>It has read the scans or pictures on {counted(scans.done, "page")}.</p>

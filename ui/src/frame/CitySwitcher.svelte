@@ -1,12 +1,12 @@
 <script lang="ts">
   import AppWindow from "@lucide/svelte/icons/app-window";
   import Archive from "@lucide/svelte/icons/archive";
-  import Building from "@lucide/svelte/icons/building-2";
   import Check from "@lucide/svelte/icons/check";
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import Play from "@lucide/svelte/icons/play";
   import Plus from "@lucide/svelte/icons/plus";
+  import Settings from "@lucide/svelte/icons/settings";
   import type { City } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import CityIcon from "../shortcuts/CityIcon.svelte";
@@ -80,7 +80,7 @@
             </DropdownMenu.Sub>
           {/if}
           <DropdownMenu.Item class="row" onSelect={() => city.go("city")}>
-            <Building size={16} /> City settings
+            <Settings size={16} /> Settings
           </DropdownMenu.Item>
           <DropdownMenu.Item class="row" onSelect={() => city.go("cities")}>
             <Archive size={16} /> All cities

@@ -21,8 +21,8 @@
   const spent = $derived(paused === "budget");
 </script>
 
-{#snippet leadTo(view: "usage" | "settings" | "city" | "needs-you", label: string)}
-  {#if here().view !== view}<a class="button small" href={city.href(view)}>{label}</a>{/if}
+{#snippet leadTo(view: "usage" | "settings" | "city" | "needs-you", label: string, id?: string)}
+  {#if here().view !== view}<a class="button small" href={city.href(view, id)}>{label}</a>{/if}
 {/snippet}
 
 <div aria-live="polite">
@@ -93,7 +93,7 @@
           without.
         {/if}
       </p>
-      {@render leadTo("settings", city.cage.agreed ? "See why" : "See how")}
+      {@render leadTo("settings", city.cage.agreed ? "See why" : "See how", "cage")}
     </section>
   {/if}
 

@@ -3,7 +3,6 @@
   import Constitution from "../amendments/Constitution.svelte";
   import type { City, GuideTitle } from "../bus/protocol.generated";
   import Cities from "../cities/Cities.svelte";
-  import CitySettings from "../cities/CitySettings.svelte";
   import CommitteePage from "../committee/CommitteePage.svelte";
   import Decisions from "../committee/Decisions.svelte";
   import NewCommittee from "../committee/NewCommittee.svelte";
@@ -24,10 +23,11 @@
   import { here } from "../route";
   import Routines from "../routines/Routines.svelte";
   import Records from "../routing/Records.svelte";
+  import Settings from "../settings/Settings.svelte";
   import Tasks from "../tasks/Tasks.svelte";
   import Usage from "../usage/Usage.svelte";
   import AddAgent from "./AddAgent.svelte";
-  import Settings from "./Settings.svelte";
+  import More from "./More.svelte";
 
   type Props = { cities: City[]; guides: Live<GuideTitle[]> };
   const { cities, guides }: Props = $props();
@@ -77,13 +77,13 @@
     <Knowledge address={id} {guides} />
   {:else if view === "memory"}
     <Memory />
-  {:else if view === "city"}
-    <CitySettings />
+  {:else if view === "more"}
+    <More />
   {:else if view === "cities"}
     <Cities {cities} />
   {:else if view === "usage"}
     <Usage />
-  {:else if view === "settings"}
+  {:else if view === "settings" || view === "city"}
     <Settings />
   {:else if view === "help"}
     <OnDemand load={() => import("../help/Help.svelte")}>

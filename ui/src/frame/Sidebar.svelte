@@ -1,22 +1,20 @@
 <script lang="ts">
   import Bell from "@lucide/svelte/icons/bell";
-  import BookOpen from "@lucide/svelte/icons/book-open";
-  import Folder from "@lucide/svelte/icons/folder";
-  import Brain from "@lucide/svelte/icons/brain";
+  import CalendarClock from "@lucide/svelte/icons/calendar-clock";
   import CircleHelp from "@lucide/svelte/icons/circle-question-mark";
+  import Ellipsis from "@lucide/svelte/icons/ellipsis";
+  import Folder from "@lucide/svelte/icons/folder";
+  import Hammer from "@lucide/svelte/icons/hammer";
   import Landmark from "@lucide/svelte/icons/landmark";
   import Plus from "@lucide/svelte/icons/plus";
   import Scale from "@lucide/svelte/icons/scale";
   import Settings from "@lucide/svelte/icons/settings";
-  import Hammer from "@lucide/svelte/icons/hammer";
-  import Signpost from "@lucide/svelte/icons/signpost";
   import Table from "@lucide/svelte/icons/table-2";
-  import Users from "@lucide/svelte/icons/users";
   import type { City } from "../bus/protocol.generated";
   import { presence } from "../city/agents";
   import Avatar from "../city/Avatar.svelte";
   import { getCity } from "../city/city";
-  import { ASSEMBLY, viewsOf, WORK } from "../city/wings";
+  import { MORE } from "../city/wings";
   import { reveal } from "../kit/reveal";
   import NeedsCount from "../needs/NeedsCount.svelte";
   import Palette from "../palette/Palette.svelte";
@@ -28,6 +26,7 @@
   const { cities }: { cities: City[] } = $props();
   const city = getCity();
 
+  const underMore = MORE.flatMap(({ views }) => views);
   const current = (...views: View[]) => (views.includes(here().view) ? "page" : undefined);
 </script>
 
@@ -48,6 +47,10 @@
       <a href={city.href("files")} aria-current={current("files", "changes")}>
         <Folder size={17} /> Files
       </a>
+      <a href={city.href("tasks")} aria-current={current("tasks")}><Hammer size={17} /> Tasks</a>
+      <a href={city.href("routines")} aria-current={current("routines")}>
+        <CalendarClock size={17} /> Routines
+      </a>
       <a
         href={city.href("decisions")}
         aria-current={current("decisions", "committee", "new-committee")}
@@ -57,25 +60,20 @@
       <a href={city.href("registers")} aria-current={current("registers")}>
         <Table size={17} /> Registers
       </a>
-      <a href={city.href("tasks")} aria-current={current(...viewsOf(WORK))}>
-        <Hammer size={17} /> Work
+      <a href={city.href("more")} aria-current={current("more", ...underMore)}>
+        <Ellipsis size={17} /> More
       </a>
-      <a href={city.href("motions")} aria-current={current(...viewsOf(ASSEMBLY))}>
-        <Users size={17} /> Assembly
-      </a>
-      <a href={city.href("roads")} aria-current={current("roads")}><Signpost size={17} /> Roads</a>
-      <a href={city.href("knowledge")} aria-current={current("knowledge")}>
-        <BookOpen size={17} /> Knowledge
-      </a>
-      <a href={city.href("memory")} aria-current={current("memory")}><Brain size={17} /> Memory</a>
-      <a href={city.href("settings")} aria-current={current("settings")}>
-        <Settings size={17} /> Settings
-      </a>
-      <a href={city.href("help")} aria-current={current("help")}><CircleHelp size={17} /> Help</a>
     </div>
 
-    <div class="links">
-      <h2 class="eyebrow">Agents</h2>
+    <div class="row heading">
+      <h2 class="eyebrow grow">Agents</h2>
+      {#if city.overview.city.writable}
+        <a class="add small" href={city.href("new-agent")} aria-current={current("new-agent")}>
+          <Plus size={14} /> Add an agent
+        </a>
+      {/if}
+    </div>
+    <div class="links agents">
       {#each city.everyone as agent (agent.slug)}
         {const { text, tone } = $derived(presence(agent, city.cannotStart(agent)))}
         <a
@@ -88,11 +86,13 @@
           <span class="presence {tone}">{text}</span>
         </a>
       {/each}
-      {#if city.overview.city.writable}
-        <a class="add" href={city.href("new-agent")} aria-current={current("new-agent")}>
-          <Plus size={17} /> Add an agent
-        </a>
-      {/if}
+    </div>
+
+    <div class="pair">
+      <a href={city.href("settings")} aria-current={current("settings", "city")}>
+        <Settings size={17} /> Settings
+      </a>
+      <a href={city.href("help")} aria-current={current("help")}><CircleHelp size={17} /> Help</a>
     </div>
   </nav>
   <footer class="stack"><TodayLink /><PauseButton /></footer>
@@ -112,24 +112,42 @@
   }
 
   nav {
-    display: grid;
-    align-content: start;
-    gap: 16px;
+    display: flex;
+    flex-direction: column;
     overflow-y: auto;
-    padding: 14px 12px;
+    padding: 14px 12px 6px;
   }
 
   .top {
     gap: 8px;
+    margin-bottom: 12px;
   }
 
   .links {
     display: grid;
+    align-content: start;
     gap: 2px;
   }
 
-  h2 {
-    padding: 6px 10px;
+  .heading {
+    gap: 0;
+    margin-top: 12px;
+    padding-left: 10px;
+  }
+
+  /* Only the agents scroll. The padding leaves room for the ring of the focus. */
+  .agents {
+    flex: 1;
+    min-height: 64px;
+    overflow-y: auto;
+    margin-inline: -4px;
+    padding: 2px 4px;
+  }
+
+  .pair {
+    display: flex;
+    justify-content: space-between;
+    padding-top: 4px;
   }
 
   a {
@@ -145,8 +163,20 @@
 
   @media (max-height: 700px) {
     nav {
-      gap: 8px;
-      padding-top: 8px;
+      padding-block: 4px;
+    }
+
+    .top {
+      gap: 2px;
+      margin-bottom: 6px;
+    }
+
+    .links {
+      gap: 0;
+    }
+
+    .heading {
+      margin-top: 4px;
     }
 
     a {
@@ -176,6 +206,16 @@
   .add {
     color: var(--accent);
     font-weight: 600;
+  }
+
+  .add {
+    gap: 4px;
+    height: 27px;
+    padding-inline: 6px;
+  }
+
+  a:focus-visible {
+    outline-offset: -2px;
   }
 
   .presence {

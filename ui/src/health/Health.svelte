@@ -64,7 +64,7 @@
           {#if agent}
             <a class="button small" href={city.href("agent", agent.slug)}>Go to {agent.name}</a>
           {:else if isSetback}
-            <a class="button small" href={city.href("city")}>Go to City settings</a>
+            <a class="button small" href={city.href("city")}>Go to this city’s settings</a>
           {/if}
         </li>
       {/each}

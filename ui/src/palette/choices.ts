@@ -4,11 +4,8 @@ import type { LucideIcon } from "@lucide/svelte";
 import Archive from "@lucide/svelte/icons/archive";
 import Bell from "@lucide/svelte/icons/bell";
 import BookOpen from "@lucide/svelte/icons/book-open";
-import Brain from "@lucide/svelte/icons/brain";
-import Building from "@lucide/svelte/icons/building-2";
 import CircleHelp from "@lucide/svelte/icons/circle-question-mark";
 import Folder from "@lucide/svelte/icons/folder";
-import Gauge from "@lucide/svelte/icons/gauge";
 import History from "@lucide/svelte/icons/history";
 import Landmark from "@lucide/svelte/icons/landmark";
 import MessageCircle from "@lucide/svelte/icons/message-circle";
@@ -17,19 +14,18 @@ import Play from "@lucide/svelte/icons/play";
 import Plus from "@lucide/svelte/icons/plus";
 import Scale from "@lucide/svelte/icons/scale";
 import Settings from "@lucide/svelte/icons/settings";
-import Hammer from "@lucide/svelte/icons/hammer";
-import Signpost from "@lucide/svelte/icons/signpost";
 import Table from "@lucide/svelte/icons/table-2";
-import Users from "@lucide/svelte/icons/users";
 import type { City, FoundFiles, Highlight, SearchResults } from "../bus/protocol.generated";
 import type { OpenCity } from "../city/city";
-import { ASSEMBLY, WORK } from "../city/wings";
+import { WING_ICONS } from "../city/wing-icons";
+import { WINGS } from "../city/wings";
 import { STATUS } from "../committee/words";
 import { hrefOfConversation } from "../conversation/address";
 import { hrefOfFound, parentOf } from "../files/address";
 import { iconOf } from "../files/words";
 import { clock, fileName } from "../kit/words";
 import { go, type View } from "../route";
+import { SECTIONS } from "../settings/sections";
 import { watchDemo } from "../welcome/demo";
 
 export type Choice = {
@@ -44,6 +40,9 @@ export type Choice = {
   run: () => unknown;
 };
 export type Group = { title: string; choices: Choice[] };
+
+const entries = <Key extends string, Value>(table: Record<Key, Value>) =>
+  Object.entries(table) as [Key, Value][];
 
 function commands(city: OpenCity): Choice[] {
   const to = (label: string, look: LucideIcon, view: View, also = "", id?: string): Choice => ({
@@ -67,23 +66,19 @@ function commands(city: OpenCity): Choice[] {
     to("Needs you", Bell, "needs-you", "inbox approvals"),
     to("Files", Folder, "files", "folders documents browse"),
     to("Made and changed", History, "changes", "changes undo redo files removed deleted restore"),
-    to("Decisions", Scale, "decisions", "history committees"),
+    to("Decisions", Scale, "decisions", "committees records acts"),
     to("Registers", Table, "registers", "table invoices contracts deadlines totals"),
-    ...WORK.tabs.map(({ label, view }) => to(label, Hammer, view, "work")),
-    ...ASSEMBLY.tabs.map(({ label, view }) => to(label, Users, view, "assembly")),
-    to("Roads", Signpost, "roads", "letters invitations relay"),
-    to("Standing instructions", BookOpen, "knowledge", "knowledge edit", "instructions"),
-    to("Goal", BookOpen, "knowledge", "knowledge edit", "goal"),
-    to("Domains", BookOpen, "knowledge", "knowledge edit new", "domain"),
-    to("Roles", BookOpen, "knowledge", "knowledge edit new", "role"),
-    to("Memory", Brain, "memory", "remember remembered forget"),
-    to("Usage", Gauge, "usage", "budget cost tokens"),
-    to("Settings", Settings, "settings", "runtimes sign in health"),
-    to("City settings", Building, "city", "rename archive domain"),
-    to("Export or back up this city", Archive, "city", "backups restore save share template"),
-    to("Reset this city", Building, "city", "start over empty"),
-    to("Icon and shortcuts", Building, "city", "desktop picture emblem"),
-    to("All cities", Archive, "cities", "switch restore archived import"),
+    ...entries(WINGS).map(([view, { title, also }]) => to(title, WING_ICONS[view], view, also)),
+    to("Goal", BookOpen, "knowledge", "instructions knowledge edit", "goal"),
+    to("Lines of work", BookOpen, "knowledge", "instructions knowledge domains edit new", "domain"),
+    to("Roles", BookOpen, "knowledge", "instructions knowledge edit new", "role"),
+    to("Settings", Settings, "settings", "preferences options computer"),
+    to("Settings of this city", Settings, "city", "city settings"),
+    ...entries(SECTIONS).map(([id, { view, title, also }]) => ({
+      ...to(title, Settings, view, also, id),
+      aside: "Settings",
+    })),
+    to("Import a city", Archive, "cities", "bring file"),
     to("New city", Plus, "new-city", "create add"),
     to("Help", CircleHelp, "help", "guide manual"),
     { label: "Watch a demo", look: Play, run: watchDemo },

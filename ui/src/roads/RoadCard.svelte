@@ -61,7 +61,7 @@
 
   {#if isRelays}
     <Problem error={road.problem} retry={() => changing.run(() => city.call("relay.check", {}))}>
-      <a class="button" href={city.href("settings")}>Relay settings</a>
+      <a class="button" href={city.href("settings", "relay")}>Relay settings</a>
     </Problem>
   {:else}
     <Problem error={road.problem} />

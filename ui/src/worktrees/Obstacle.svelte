@@ -37,7 +37,7 @@
         </button>
       {/if}
       {#if hitch.chore === "set_up" || hitch.chore === "open"}
-        <a class="button" href={city.href("city")}>Repository settings</a>
+        <a class="button" href={city.href("city", "code")}>Repository settings</a>
       {/if}
     </div>
   </div>

@@ -11,8 +11,8 @@ export async function walk(home, you) {
   const as = (agent, ...words) => home.run(["amendment", ...words, "--as", agent]);
   const propose = (title, reason, diff) =>
     as("quality", "propose", title, "--reason", reason, "--diff", diff);
-  await you.press("Assembly");
-  await you.press("Constitution");
+  await you.press("More");
+  await you.press("City rules");
   await you.scene("constitution-founded", "None yet.");
 
   const rule = "+- Try every change on an old save before it is submitted.";

@@ -9,8 +9,8 @@ export async function prepare(home) {
 }
 
 export async function walk(home, you) {
-  await you.press("Work");
-  await you.press("Chronicle");
+  await you.press("More");
+  await you.press("History");
   await you.scene("chronicle-empty", "Nothing has happened yet");
 
   const { id } = await home.run(["task", "open", "--title", "Compare three couriers"]);

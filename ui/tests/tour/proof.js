@@ -35,6 +35,7 @@ export async function prepare(home) {
 
 export async function walk(home, you) {
   await you.scene("answer", "wrong, it is 17400");
+  await you.press("More");
   await you.press("Memory");
   await you.scene("memory", "What your agents carry");
   await you.press("Hall");

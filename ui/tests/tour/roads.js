@@ -58,6 +58,7 @@ export async function walk(home, you) {
   } finally {
     await relay.stop();
   }
+  await you.press("More");
   await you.press("Roads");
   await you.press("Print Shop");
   await you.scene("relay-away", "Letters wait on this computer");

@@ -6,7 +6,6 @@ export async function prepare(home) {
 }
 
 export async function walk(home, you) {
-  await you.press("Assembly");
   await you.press("Routines");
   await you.scene("routines-empty", "No routines yet");
   await you.press("New routine");

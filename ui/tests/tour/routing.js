@@ -46,11 +46,13 @@ export async function walk(home, you) {
   await you.dialog("lesson-form", "New lesson", "What to do next time");
   await you.dialog("guardrail-form", "New guardrail", "What must be true");
 
+  await you.press("More");
   await you.press("Track records");
   await you.scene("records", "4 scores");
   await you.dialog("card-form", "Edit card of Delivery", "What it is good at");
   await you.dialog("policy", "How agents are chosen", "By expected quality");
 
+  await you.press("More");
   await you.press("Reservations");
   await you.scene("reservations", "handbook/policy.md");
   await you.dialog("reserve-form", "Reserve for yourself", "For how long");

@@ -1,0 +1,35 @@
+<script lang="ts">
+  import Arrival from "../backups/Arrival.svelte";
+  import Backups from "../backups/Backups.svelte";
+  import ExportCity from "../backups/ExportCity.svelte";
+  import ResetCity from "../backups/ResetCity.svelte";
+  import Setbacks from "../backups/Setbacks.svelte";
+  import ArchiveCity from "../cities/ArchiveCity.svelte";
+  import Identity from "../cities/Identity.svelte";
+  import Privacy from "../cities/Privacy.svelte";
+  import { getCity } from "../city/city";
+  import IconSettings from "../shortcuts/IconSettings.svelte";
+  import Shortcuts from "../shortcuts/Shortcuts.svelte";
+  import Today from "../usage/Today.svelte";
+  import Repositories from "../worktrees/Repositories.svelte";
+  import Section from "./Section.svelte";
+
+  const city = getCity();
+
+  const { demo, writable } = $derived(city.overview.city);
+</script>
+
+<Setbacks />
+<Arrival />
+<Section id="name"><Identity /></Section>
+<Section id="limit"><Today /></Section>
+{#if !demo}<Section id="privacy"><Privacy /></Section>{/if}
+<Section id="icon"><IconSettings /><Shortcuts /></Section>
+<Section id="code"><Repositories /></Section>
+{#if !demo}
+  <Section id="export"><ExportCity /><Backups city={city.id} /></Section>
+  <Section id="ending">
+    {#if writable}<ResetCity />{/if}
+    <ArchiveCity />
+  </Section>
+{/if}
