@@ -44,7 +44,7 @@ fn a_ratified_amendment_is_in_the_next_prompt_until_it_is_repealed() {
     town.until_idle("bo");
     assert!(is_told(&town, "After?"));
     assert_eq!(powers(&town), before);
-    assert_has(&town.sandbox.cli(["inbox"]).text(), "changed their constitution");
+    assert_has(&town.sandbox.cli(["inbox"]).text(), "changed the city rules");
 
     town.kill();
     let repealed = town.sandbox.json(["amendment", "repeal", text(&ratified["id"])]);

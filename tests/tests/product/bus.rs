@@ -205,7 +205,7 @@ fn the_demo_closes_after_a_failed_check_and_leaves_nothing_behind() {
         (list[0]["status"] == "closed").then(|| list[0]["id"].clone())
     });
     let act = call("committee.act", json!({ "deliberationId": id }))["markdown"].take();
-    for part in ["no model was involved", "round 1: failed", "## Replan", "round 2: passed"] {
+    for part in ["no model was involved", "round 1: failed", "## Another try", "round 2: passed"] {
         assert_has(text(&act), part);
     }
 

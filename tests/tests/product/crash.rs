@@ -156,6 +156,6 @@ fn a_damaged_database_is_set_aside_and_a_member_whose_position_was_lost_is_asked
         }
         town.play(&id, &[("bo", "respond")]);
         assert_eq!(town.show(&id)["status"], "review");
-        assert_eq!(town.read(&id, "ACT.md").contains("ana's sealed position was lost"), backup_too);
+        assert_eq!(town.read(&id, "ACT.md").contains("ana's sealed view was lost"), backup_too);
     }
 }

@@ -117,16 +117,16 @@ fn the_owner_hears_of_a_long_wait_a_circle_and_a_silence() {
     assert!(needs(&town).is_empty());
     let back = send(&town, "bo", "ana", json!({ "priority": "blocking", "deadlineSeconds": 1 }));
     assert_has(&back.unwrap()["warnings"].to_string(), "blocking each other");
-    assert_eq!(needs(&town), ["Agents are blocking each other"; 2]);
+    assert_eq!(needs(&town), ["Agents are waiting for each other"; 2]);
     town.must("handoff.answer", answer("h-1", "decline", "Sort it out"));
     wait_for("the deadline", || {
-        (needs(&town) == ["A blocking handoff has waited too long"]).then_some(())
+        (needs(&town) == ["An urgent handover has waited too long"]).then_some(())
     });
     town.call("bo", "handoff.answer", answer("h-2", "withdraw", "")).unwrap();
 
     town.script("mute", always(json!([{ "say": "Hmm." }])));
     send(&town, "ana", "mute", json!({ "priority": "time-sensitive" })).unwrap();
-    wait_for("the silence", || (needs(&town) == ["A handoff got no answer"]).then_some(()));
+    wait_for("the silence", || (needs(&town) == ["A handover got no answer"]).then_some(()));
     assert_eq!(town.prompts("mute").len(), 2);
     town.must("agents.retry", json!({ "agent": "mute" }));
     wait_for("another turn", || town.prompts("mute").get(2).cloned());

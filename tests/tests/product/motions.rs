@@ -148,7 +148,7 @@ fn a_motion_goes_on_where_it_was_after_a_crash() {
     let needs = wait_for("the votes", || {
         items(&town.must("inbox.get", json!({}))["needs"]).first().cloned()
     });
-    assert_eq!(needs["title"], "The votes on your motion are in");
+    assert_eq!(needs["title"], "The votes in your debate are in");
     assert_eq!(each(&show(&town)["speeches"], "by"), ["ed", "ana"]);
     assert_has(
         &fs::read_to_string(town.folder.join("motions/m-1.md")).unwrap(),

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
+use jiff::{Timestamp, tz::TimeZone};
 use minijinja::{AutoEscape, Environment, Value, syntax::SyntaxConfig, value::Serde};
 use serde::Serialize;
 
@@ -24,6 +25,9 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     templates.add_filter("quote", |text: &str| quote(text));
     templates.add_filter("line", |text: &str| lines(text).collect::<Vec<_>>().join(" "));
     templates.add_filter("md", |text: &str| markdown_text(text));
+    templates.add_filter("local", |time: &str| {
+        time.parse().map_or_else(|_| time.to_owned(), |time| local(time, "%F %R %Z"))
+    });
     templates
 });
 
@@ -31,6 +35,11 @@ pub fn render(template: &str, context: impl Serialize) -> Result<String> {
     let template = TEMPLATES.get_template(template).map_err(Error::internal)?;
     let text = template.render(Value::from(Serde(context))).map_err(Error::internal)?;
     Ok(text.trim().to_owned())
+}
+
+/// As the owner's clock shows it.
+pub fn local(time: Timestamp, form: &str) -> String {
+    time.to_zoned_datetime(TimeZone::system()).strftime(form).to_string()
 }
 
 /// Splits at everything that a reader might take for the end of a line.

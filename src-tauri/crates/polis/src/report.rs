@@ -74,51 +74,52 @@ fn tables(all: &Snapshot, scores: &[Score], veil: &mut Veil) -> Vec<Table> {
         let scores: Vec<_> = own.map(|it| it.outcome.quality).collect();
         let mean = scores.iter().copied().map(f64::from).sum::<f64>() / scores.len() as f64;
         let mean = if scores.is_empty() { String::new() } else { format!("{mean:.1}") };
-        let (name, tags) = (veil.name("agent", &card.citizen), veil.names("tag", card.tags.keys()));
+        let (name, tags) =
+            (veil.name("agent", &card.citizen), veil.names("kind", card.tags.keys()));
         vec![name, tags, scores.len().to_string(), mean]
     });
-    add("Agents", &["Agent", "Good at", "Results", "Mean quality"], rows.collect());
+    add("Agents", &["Agent", "Good at", "Results", "Average score"], rows.collect());
 
     let mut stats = Stats::default();
     for Score { citizen, outcome } in scores {
         stats.add(citizen, &outcome.tags, outcome.quality, None, outcome.at);
     }
     let rows = stats.leaders().map(|(tag, leader, mean)| {
-        vec![veil.name("tag", tag), veil.name("agent", leader), format!("{mean:.1}")]
+        vec![veil.name("kind", tag), veil.name("agent", leader), format!("{mean:.1}")]
     });
-    add("Who leads", &["Sort of work", "Agent", "Mean quality"], rows.collect());
+    add("Who leads", &["Kind of work", "Agent", "Average score"], rows.collect());
 
-    let titles = ["Open tasks", "Settled tasks", "Abandoned tasks"];
+    let titles = ["Open tasks", "Finished tasks", "Dropped tasks"];
     for (title, state) in titles.into_iter().zip(TaskState::ALL) {
         let rows = all.contracts.iter().filter(|it| it.state() == *state).map(|it| {
             let score = it.task.settlement.as_ref().and_then(|it| Some((it.quality?, it.verified)));
             let score =
-                score.map(|(n, seen)| format!("{n}{}", if seen { "" } else { ", unverified" }));
+                score.map(|(n, seen)| format!("{n}{}", if seen { "" } else { ", not checked" }));
             vec![
                 veil.name("task", if veil.redact { it.task.id.as_str() } else { &it.task.title }),
                 veil.names("agent", &it.owner),
-                veil.names("tag", &it.task.intent.tags),
+                veil.names("kind", &it.task.intent.tags),
                 score.unwrap_or_default(),
             ]
         });
-        add(title, &["Task", "Agent", "Sort of work", "Quality"], rows.collect());
+        add(title, &["Task", "Agent", "Kind of work", "Score"], rows.collect());
     }
 
     let rows = all
         .lessons
         .iter()
-        .map(|it| vec![veil.name("lesson", &it.title), veil.names("tag", &it.tags)]);
-    add("Lessons", &["Lesson", "Sort of work"], rows.collect());
+        .map(|it| vec![veil.name("lesson", &it.title), veil.names("kind", &it.tags)]);
+    add("Lessons", &["Lesson", "Kind of work"], rows.collect());
     let rows = all
         .guardrails
         .iter()
-        .map(|it| vec![veil.name("guardrail", &it.text), veil.names("tag", &it.tags)]);
-    add("Guardrails", &["Rule", "Sort of work"], rows.collect());
+        .map(|it| vec![veil.name("check", &it.text), veil.names("kind", &it.tags)]);
+    add("Standing checks", &["Check", "Kind of work"], rows.collect());
     let rows = all
         .reservations
         .iter()
         .map(|it| vec![veil.name("agent", &it.citizen), veil.names("path", &it.paths)]);
-    add("Reservations", &["Agent", "Paths"], rows.collect());
+    add("Reservations", &["Agent", "Files"], rows.collect());
     tables
 }
 

@@ -41,7 +41,7 @@ fn after_three_failed_verifications_the_owner_decides() {
 
     town.play(&id, &[("owner", "close")]);
     let act = town.read(&id, "ACT.md");
-    assert_has(&act, "## Verification, round 3: failed");
+    assert_has(&act, "## Check, round 3: failed");
     assert_has(&act, "Accepted without passing its check by the owner");
 }
 
@@ -74,7 +74,7 @@ fn an_owner_who_chairs_from_the_start_and_verifies_never_wakes_the_seat() {
     assert!(town.needs_owner());
     town.play(&id, &[("owner", "verify")]);
     assert_eq!(town.show(&id)["closure"]["closedBy"], "owner");
-    assert_has(&town.read(&id, "ACT.md"), "**Verifier:** the owner");
+    assert_has(&town.read(&id, "ACT.md"), "**Checked by:** the owner");
     town.until_idle("seat");
     assert!(town.prompts("seat").is_empty());
 }

@@ -25,7 +25,7 @@ fn steps_taken(advised: [&str; 4], at_once: bool) -> (Town, Value) {
     let closure = town.until_status(&id, "closed")["closure"].take();
     assert_eq!([&closure["summary"], &closure["residualRisks"][0]], ["Take North.", "Rain"]);
     let act = town.read(&id, "ACT.md");
-    assert!(!act.contains("Executor"), "{act}");
+    assert!(!act.contains("Carried out by"), "{act}");
     let split = if at_once { "dee\n- South: nobody\n" } else { "- North: ana, bo\n- South: cy\n" };
     assert_has(&act, split);
 

@@ -19,7 +19,7 @@ fn a_silent_member_is_left_behind_by_a_reveal_and_its_turn_is_stopped() {
     let id = town.open(json!({ "deadlineSeconds": 1 }));
     town.play(&id, &[("ana", "respond")]);
     let told = town.prompt("seat", "Your step: unblock.");
-    assert_has(&told, "bo did not give a position: the deadline passed.");
+    assert_has(&told, "bo did not give a view: the deadline passed.");
     town.release("seat");
 
     assert_eq!(town.until_status(&id, "review")["reveal"]["missing"], json!(["bo"]));
@@ -36,7 +36,7 @@ fn the_floor_is_taken_back_from_a_silent_holder_and_a_silent_verifier_is_replace
     let reassign = uses("reassign", json!({ "verifier": "cy" }));
     town.script("seat", json!([
         { "when": ["ana did not speak", "`committee_floor_revoke`"], "steps": [uses("floor.revoke", json!({}))] },
-        { "when": ["bo did not give a verdict", "`committee_reassign`"], "steps": [reassign] },
+        { "when": ["bo did not check the decision", "`committee_reassign`"], "steps": [reassign] },
         takes("decide", "decide"),
         takes("close", "close"),
     ]));
@@ -45,7 +45,7 @@ fn the_floor_is_taken_back_from_a_silent_holder_and_a_silent_verifier_is_replace
     town.play(&id, &[("cy", "verify")]);
 
     assert_eq!(town.until_status(&id, "closed")["floor"]["requests"][0]["status"], "revoked");
-    assert_has(&town.read(&id, "ACT.md"), "named cy as verifier in place of bo");
+    assert_has(&town.read(&id, "ACT.md"), "named cy to check it in place of bo");
 }
 
 #[test]

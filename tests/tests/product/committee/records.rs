@@ -1,6 +1,8 @@
 use std::fs;
 
 use city_protocol::Code;
+use city_tests::sandbox::Sandbox;
+use jiff::Timestamp;
 use regex::Regex;
 use serde_json::{Value, json};
 
@@ -8,7 +10,10 @@ use crate::town::{Town, assert_has, assert_refused, items, text};
 
 #[test]
 fn the_act_tells_all_of_it() {
-    let town = Town::with(&["Ana", "Bo", "Cy", "Dee"]);
+    let town = Town::in_sandbox(Sandbox::new().with_env("TZ", "IST-5:30"));
+    for name in ["Ana", "Bo", "Cy", "Dee"] {
+        town.must("agents.add", json!({ "name": name, "runtime": "external" }));
+    }
     town.mount("ana", "api/retry.md", "Retries are off\n");
     town.must("agents.update", json!({ "agent": "ana", "role": "data-engineer" }));
     let id = town.open(json!({ "authority": "execute", "context": "Sales promised it.",
@@ -47,7 +52,10 @@ fn the_act_tells_all_of_it() {
     }
     let act = town.read(&id, "ACT.md");
     assert_eq!(town.must("committee.act", json!({ "deliberationId": id }))["markdown"], act);
-    let times = Regex::new(r"\d{4}-\d\d-\d\d \d\d:\d\d UTC").unwrap();
+    let opened: Timestamp = text(&town.show(&id)["createdAt"]).parse().unwrap();
+    let on_the_clock = Timestamp::from_second(opened.as_second() + 330 * 60).unwrap();
+    assert_has(&act, &on_the_clock.strftime("**Opened by:** the owner, %F %R IST").to_string());
+    let times = Regex::new(r"\d{4}-\d\d-\d\d \d\d:\d\d IST").unwrap();
     insta::assert_snapshot!("act", times.replace_all(&act, "TIME"));
 }
 

@@ -88,7 +88,7 @@ fn a_polis_client_changes_one_line() {
         read(&mut editors[1], "polis://constitution"),
         read(&mut editors[0], "polis://constitution").trim()
     );
-    assert_has(&read(&mut editors[1], "polis://replay"), "5, unverified");
+    assert_has(&read(&mut editors[1], "polis://replay"), "5, not checked");
     assert!(!read(&mut editors[1], "polis://replay/redacted").to_lowercase().contains("login"));
     editors.into_iter().for_each(Editor::close);
 }

@@ -219,7 +219,7 @@ fn a_question_becomes_a_checked_decision_on_real_runtimes() {
         let act = call(&sandbox, "committee.act", json!({ "deliberationId": act }));
         let on_disk = fs::read_to_string(text(&act["path"])).unwrap();
         assert_has(&on_disk, "**Status:** closed\n");
-        assert_has(&on_disk, "## Verification: passed");
+        assert_has(&on_disk, "## Check: passed");
         assert!(!on_disk.contains("not found"), "{on_disk}");
         for member in [EARLY, LATE] {
             assert_has(&on_disk, &format!("{} reads:\n\n> {}\n", member.citation(), member.fact));

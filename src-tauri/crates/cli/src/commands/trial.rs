@@ -62,7 +62,8 @@ impl Doctor {
         tell(&cost);
 
         let selected = context.city_if_any(&client).await?;
-        let name = format!("Live check {}", jiff::Timestamp::now().strftime("%Y-%m-%d %H.%M.%S"));
+        let now = jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::system());
+        let name = format!("Live check {}", now.strftime("%Y-%m-%d %H.%M.%S"));
         let city = json!({ "name": name, "runtime": chair.runtime });
         let city = client.call::<CitiesCreate>(&read_input(city)?).await?;
         let there = |city: &City| client.in_city(city.id.as_str());

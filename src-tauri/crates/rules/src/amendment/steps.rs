@@ -204,7 +204,7 @@ impl Amendments {
             match self.amended(&amendment.diff) {
                 Ok(text) => (AmendmentStatus::Ratified, figures, Some(text)),
                 Err(_) => {
-                    let outcome = "It was agreed, but no longer fits the constitution.";
+                    let outcome = "It was agreed, but no longer fits the city rules.";
                     (AmendmentStatus::Rejected, outcome.to_owned(), None)
                 }
             }

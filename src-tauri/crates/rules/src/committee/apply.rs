@@ -219,15 +219,16 @@ impl Committee {
         let name = |slug: &Slug| self.name_of(&Actor::Agent(slug.clone())).to_owned();
         Some(match event {
             Event::SealLost { member } => {
-                let text =
-                    format!("{}'s sealed position was lost, and asked for again.", name(member));
+                let text = format!("{}'s sealed view was lost, and asked for again.", name(member));
                 (text, String::new())
             }
             Event::Lapsed { agent, step, lapse, detail } => {
                 let text = format!("{} did not {}: {}.", name(agent), deed(*step), cause(*lapse));
                 (text, detail.clone())
             }
-            Event::Reminded {} => (format!("{who} asked the overdue again."), String::new()),
+            Event::Reminded {} => {
+                (format!("{who} asked again those who were late."), String::new())
+            }
             Event::Reassigned { executor, verifier, reason, names, owner_verifies } => {
                 let name = |party: Option<&Slug>| match party {
                     Some(slug) => names.get(slug).cloned().unwrap_or_else(|| name(slug)),
@@ -235,9 +236,9 @@ impl Committee {
                 };
                 let before = self.latest_decision()?;
                 let changes: Vec<_> = [
-                    ("executor", Some(&before.executor), Some(executor)),
+                    ("do the work", Some(&before.executor), Some(executor)),
                     (
-                        "verifier",
+                        "check it",
                         (!before.owner_verifies).then_some(&before.verifier),
                         (!owner_verifies).then_some(verifier),
                     ),
@@ -245,7 +246,7 @@ impl Committee {
                 .into_iter()
                 .filter(|(_, old, new)| old != new)
                 .map(|(part, old, new)| {
-                    format!("{} as {part} in place of {}", name(new), name(old))
+                    format!("{} to {part} in place of {}", name(new), name(old))
                 })
                 .collect();
                 (format!("{who} named {}.", changes.join(", and ")), reason.to_string())
@@ -254,7 +255,7 @@ impl Committee {
                 ("The owner took the chair.".to_owned(), String::new())
             }
             Event::ChairTaken { holder: Holder::Seat } => {
-                ("The owner handed the chair back.".to_owned(), String::new())
+                ("The owner gave the chair back.".to_owned(), String::new())
             }
             _ => return None,
         })
@@ -263,15 +264,15 @@ impl Committee {
 
 fn deed(step: Step) -> &'static str {
     match step {
-        Step::Respond => "give a position",
-        Step::Synthesize => "sum up",
-        Step::Consider => "answer the synthesis",
-        Step::RuleOnFloor => "rule on a request for the floor",
+        Step::Respond => "give a view",
+        Step::Synthesize => "write the summary",
+        Step::Consider => "answer the summary",
+        Step::RuleOnFloor => "answer a request to speak",
         Step::Reply => "speak",
         Step::Decide => "decide",
         Step::Execute => "hand in the work",
-        Step::Verify => "give a verdict",
-        Step::Replan => "replan",
+        Step::Verify => "check the decision",
+        Step::Replan => "say what happens next",
         Step::Close => "close the committee",
         Step::Unblock => "move the committee on",
     }
@@ -281,7 +282,7 @@ fn cause(lapse: Lapse) -> &'static str {
     match lapse {
         Lapse::Deadline => "the deadline passed",
         Lapse::NoCall => "it ended its turn twice without doing so",
-        Lapse::Failed => "its runtime failed",
+        Lapse::Failed => "its AI app failed",
         Lapse::Stopped => "the owner stopped it",
         Lapse::Removed => "it is no longer in the city",
     }

@@ -181,7 +181,7 @@ fn a_verdict_that_the_owner_takes_on_is_not_asked_of_the_seat() {
     assert_refused(bench.rule("seat", "verify", json!({})), Forbidden, "verifier");
     bench.act("owner", "reassign", json!({ "verifier": "bo" })).unwrap();
     assert_eq!(bench.waiting(), [("bo", Step::Verify)]);
-    assert!(bench.record().incidents[0].text.ends_with("as verifier in place of the owner."));
+    assert!(bench.record().incidents[0].text.ends_with("to check it in place of the owner."));
     bench.act("owner", "reassign", json!({ "verifier": "owner" })).unwrap();
     bench.play(&[("owner", "verify")]);
     assert_eq!(bench.status(), Status::Verified);

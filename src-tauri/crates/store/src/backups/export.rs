@@ -77,7 +77,7 @@ impl Home {
             return refuse(Code::InvalidInput, &to, "is among City Hall's own files", hint);
         }
         if to.is_dir() {
-            let today = jiff::Timestamp::now().strftime("%Y-%m-%d");
+            let today = jiff::tz::TimeZone::system().to_datetime(jiff::Timestamp::now()).date();
             let sort = if input.template == Some(true) { "team" } else { "backup" };
             let name = format!("{}-{sort}-{today}", city.slug);
             let mut path = to.join(format!("{name}.zip"));

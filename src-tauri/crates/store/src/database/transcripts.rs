@@ -1,6 +1,9 @@
 //! What was said in each conversation, and how to resume it.
 
-use city_protocol::{agent::Runtime, conversation::Entry};
+use city_protocol::{
+    agent::Runtime,
+    conversation::{Entry, EntryBody},
+};
 use rusqlite::params;
 
 use super::{Database, json};
@@ -50,6 +53,22 @@ impl Database {
         )?;
         entries.reverse();
         Ok(entries)
+    }
+
+    /// It looks from the newest entry back, and reads nothing before the one that it finds.
+    pub fn has_entry(
+        &self,
+        agent: &Slug,
+        conversation: &ConversationId,
+        body: &EntryBody,
+    ) -> Result<bool> {
+        let found: Vec<u32> = self.rows(
+            "SELECT id FROM entries WHERE agent = ? AND conversation = ?
+             AND entry -> '$.body' = json(?) ORDER BY id DESC LIMIT 1",
+            params![agent.as_str(), conversation.as_str(), json(body)?],
+            |row| row.get(0),
+        )?;
+        Ok(!found.is_empty())
     }
 
     /// Every conversation that has an entry, with any agent.

@@ -61,8 +61,8 @@ impl Feature for AmendmentsFeature {
         let amendments = city.recorded()?.amendments.iter();
         let unseen = amendments.filter(|it| it.needs_owner).map(|it| {
             let (matter, key) = (Matter::Amendment(it.id.clone()), format!("amendment:{}", it.id));
-            let detail = format!("“{}”. Keep it, or repeal it.", it.title);
-            Pending::about(matter, key, "Your agents changed their constitution", detail)
+            let detail = format!("“{}”. Keep the change, or undo it.", it.title);
+            Pending::about(matter, key, "Your agents changed the city rules", detail)
         });
         Ok(unseen.collect())
     }

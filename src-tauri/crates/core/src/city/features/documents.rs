@@ -84,7 +84,8 @@ pub fn answer_documents(city: &mut Effects, caller: &Caller, call: DocumentsCall
             let reader = self::reader(city, caller, input.agent.as_ref())?;
             let agent = whose(city, caller, input.agent.as_ref())?;
             let (key, name) = (reader_key(caller), city.files().name_of(&agent));
-            let time = jiff::Timestamp::from(city.now()).strftime("%FT%TZ").to_string();
+            // Word shows the time of a change as it is written, in spite of the Z.
+            let time = crate::words::local(city.now().into(), "%FT%TZ");
             write(caller, agent, reply, move || {
                 reader.edit(Author { key: &key, name: &name, time }, &input)
             })

@@ -287,6 +287,5 @@ impl Turns {
 }
 
 fn local(time: Time) -> String {
-    let local = Timestamp::from(time).to_zoned_datetime(jiff::tz::TimeZone::system());
-    local.strftime("%H:%M on %-d %B").to_string()
+    crate::words::local(Timestamp::from(time), "%H:%M on %-d %B")
 }

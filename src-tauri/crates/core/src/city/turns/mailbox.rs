@@ -262,7 +262,7 @@ impl Turns {
 fn erased_origin(city: &Base, id: &DeliberationId) -> Option<ConversationId> {
     let origin = city.journals.committees().get(id)?.committee.record().origin.clone();
     let origin = origin.filter(ConversationId::is_chat)?;
-    let entries = logged(city.database.entries(&Slug::seat(), &origin, u32::MAX, u32::MAX))?;
     let opening = EntryBody::Committee { deliberation_id: id.clone() };
-    entries.iter().all(|entry| entry.body != opening).then_some(origin)
+    let is_kept = logged(city.database.has_entry(&Slug::seat(), &origin, &opening))?;
+    (!is_kept).then_some(origin)
 }

@@ -203,12 +203,12 @@ fn call_for_owner(city: &CityView, recorded: &Recorded, handoff: &Handoff) -> Op
     let is_blocking = handoff.priority == HandoffPriority::Blocking;
     Some(match city.agent(&handoff.to) {
         _ if handoff.status != HandoffStatus::Open => return None,
-        None => "A handoff is for an agent that has left",
-        _ if is_deadlocked => "Agents are blocking each other",
-        _ if handoff.overdue && is_blocking => "A blocking handoff has waited too long",
-        _ if handoff.overdue => "A handoff got no answer",
+        None => "A handover is for an agent that has left",
+        _ if is_deadlocked => "Agents are waiting for each other",
+        _ if handoff.overdue && is_blocking => "An urgent handover has waited too long",
+        _ if handoff.overdue => "A handover got no answer",
         Some(_) if city.files().falls_to_owner(&Actor::Agent(handoff.to.clone())) => {
-            "A handoff waits for you"
+            "A handover waits for you"
         }
         Some(_) => return None,
     })

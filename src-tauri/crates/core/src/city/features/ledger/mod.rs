@@ -47,7 +47,7 @@ impl Feature for LedgerFeature {
     }
 
     fn pending(&self, city: &CityView) -> Result<Vec<Pending>> {
-        let title = "A file of the ledger needs a look";
+        let title = "One of the history's files needs a look";
         let pending = |it: &Fault| Pending::about(Matter::Ledger, "ledger", title, &it.message);
         Ok(ledger_faults(city).first().map(pending).into_iter().collect())
     }

@@ -66,13 +66,13 @@ impl Feature for MotionsFeature {
         let open = city.recorded()?.motions.open();
         let pending = open.filter_map(|(motion, seq)| {
             let title = match awaited(motion).any(|(_, by)| city.files().falls_to_owner(by)) {
-                true if motion.voting => "A motion waits for your vote",
-                true => "It is your turn to speak on a motion",
+                true if motion.voting => "A debate waits for your vote",
+                true => "It is your turn to speak in a debate",
                 false
                     if may_yet_change(city, motion)
                         && city.files().falls_to_owner(&motion.raised_by) =>
                 {
-                    "The votes on your motion are in"
+                    "The votes in your debate are in"
                 }
                 false => return None,
             };

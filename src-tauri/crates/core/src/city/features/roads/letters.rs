@@ -116,7 +116,7 @@ pub fn cited_letters(city: &CityView, author: &Actor, texts: Vec<&str>) -> Resul
     let roads = &city.recorded()?.roads;
     Ok(city_library::check_letters(texts, |id| {
         let letter = roads.get(id).map(|kept| &kept.letter).filter(|it| may_read(author, it))?;
-        let day = jiff::Timestamp::from(letter.sent_at).strftime("%Y-%m-%d").to_string();
+        let day = crate::words::local(letter.sent_at.into(), "%F");
         Some((format!("From {} to {}, {day}", letter.from, letter.to), &*letter.text))
     }))
 }
