@@ -10,7 +10,7 @@ test("the owner is told of an amendment, keeps their own edit beside it, and rep
   await page.goto(await home.address());
   await followMore(page, "City rules");
   await press(page, "Edit");
-  await field(page, "The constitution").fill("- Mine.");
+  await field(page, "The city rules").fill("- Mine.");
 
   const as = (...words) => home.run(["amendment", ...words, "--as", "buyer"]);
   const diff = "diff --git a/C b/C\n--- a/C\n+++ b/C\n+- Ask <img src=x> twice.";
@@ -19,16 +19,16 @@ test("the owner is told of an amendment, keeps their own edit beside it, and rep
   await shows(field(page, "The other version"), "Ask <img src=x> twice.");
   await field(page, "Your version").fill("- Mine.\n- Ask <img src=x> twice.");
   await press(page, "Save mine");
-  await shows(page.getByRole("document", { name: "The text in force" }), "Mine.");
+  await shows(page.getByRole("document", { name: "The rules in force" }), "Mine.");
 
   await follow(page, "Needs you");
-  await shows(page.getByRole("main"), "Your agents changed their constitution");
+  await shows(page.getByRole("main"), "Your agents changed the city rules");
   await follow(page.getByRole("main"), "Open");
   await shows(page.getByRole("insertion"), "Ask <img src=x> twice.");
   expect(await page.getByRole("deletion").count()).toBe(0);
-  await press(page, "Repeal…");
-  await press(page.getByRole("dialog"), "Repeal");
-  await shows(page.getByRole("main"), "The owner repealed it.");
+  await press(page, "Undo it…");
+  await press(page.getByRole("dialog"), "Undo the change");
+  await shows(page.getByRole("main"), "The owner undid it.");
   expect(await page.getByRole("main").locator("img").count()).toBe(0);
   expect((await home.call("constitution.get")).text).toBe("- Mine.");
 });
@@ -46,7 +46,7 @@ test("a suggestion from the record is put to the vote, and rejected", async ({ h
   const [main, dialog] = [page.getByRole("main"), page.getByRole("dialog")];
   await followMore(page, "City rules");
   await press(page, "Suggest changes");
-  await shows(dialog, "Work on orders has a mean quality of 1.0, over 3 results.");
+  await shows(dialog, "Work on orders has an average score of 1.0, over 3 results.");
   await press(dialog.locator(".card", { hasText: "Take more care" }), "Put it to the vote");
   await press(dialog, "Close");
   await shows(main, "Waiting for Buyer.");

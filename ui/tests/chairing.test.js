@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { expect } from "vitest";
-import { field, follow, press, shows, test } from "./hall";
+import { eventually, field, follow, press, shows, test } from "./hall";
 
 /** Opens a committee of three external agents, through its form. */
 async function convene(
@@ -84,18 +84,21 @@ test("the owner chairs from the brief to a reopened committee", async ({ home, p
   await shows(views, "Old saves open for two years.");
   await shows(views.getByRole("button", { name: "invented.md" }), "not found");
 
-  await move(page, "Sum up", { Summary: "It turns on old saves.", Agreed: "The format is ready" });
+  await move(page, "Write the summary", {
+    Summary: "It turns on old saves.",
+    Agreed: "The format is ready",
+  });
   const request = { basis: "risk", reason: "One more thing.", evidence: ["A report"] };
   for (const agent of ["delivery", "research", "quality"])
     await as(agent, "floor-request", request);
-  await move(page, "Deny Quality the floor", { Why: "Nothing new." });
+  await move(page, "Turn Quality down", { Why: "Nothing new." });
   expect(await page.getByRole("button", { name: "Decide…" }).count()).toBe(0);
   await press(page, "Let Research speak");
-  await move(page, "Take back the floor", { Why: "No word." });
+  await move(page, "Go on without Research", { Why: "No word." });
   await press(page, "Let Delivery speak");
-  await shows(field(page, "Floor: Delivery"), "Has the floor");
+  await shows(field(page, "Discussion: Delivery"), "May speak");
   await as("delivery", "reply", { claim: "The fix is small.", evidence: "A", consequence: "B" });
-  await shows(field(page, "Floor: Delivery"), "The fix is small.");
+  await shows(field(page, "Discussion: Delivery"), "The fix is small.");
 
   await move(page, "Decide", decision("Ship as it is", "Delivery", "Quality"));
   const unchanged = await fill(page, "Name someone else", { Why: "Delivery is away." });
@@ -107,12 +110,12 @@ test("the owner chairs from the brief to a reopened committee", async ({ home, p
   await shows(field(page, "Waiting for"), "Quality");
   await as("quality", "verify", { result: "fail", evidence: "Two fail", checks: "Loaded 40" });
 
-  await move(page, "Replan", { Why: "Two saves fail." });
-  await move(page, "Sum up", { Summary: "Mend them first." });
+  await move(page, "Try again", { Why: "Two saves fail." });
+  await move(page, "Write the summary", { Summary: "Mend them first." });
   await move(page, "Decide", decision("Mend, then ship", "Delivery", "You"));
   const { taskId } = (await record()).decisions[1];
   await home.run(["task", "submit", "--as", "delivery"], { taskId, summary: "Mended." });
-  await move(page, "Give the verdict", verdict("It passes"));
+  await move(page, "Check the decision", verdict("It passes"));
   await move(page, "Close the committee", { "The result, in plain words": "It shipped." });
   await shows(field(page, "Result"), "It shipped.");
   await shows(page.getByRole("main"), "Round 1: Ship as it is");
@@ -126,7 +129,7 @@ test("the owner chairs from the brief to a reopened committee", async ({ home, p
     closure: { verified: true },
   });
 
-  await move(page, "Reopen", { "A player complains": true });
+  await move(page, "Decide again", { "A player complains": true });
   await shows(page.getByRole("main"), "reopened because: A player complains");
   await move(page, "Cancel the committee", { Why: "A false alarm." });
   await shows(field(page, "Result"), "A false alarm.");
@@ -134,21 +137,21 @@ test("the owner chairs from the brief to a reopened committee", async ({ home, p
   await shows(field(page, "Result"), "It shipped.");
 });
 
-test("after three failed checks the owner may accept it unverified", async ({ home, page }) => {
+test("after three failed checks the owner may accept it anyway", async ({ home, page }) => {
   const { record } = await convene(home, page);
   await move(page, "Reveal the views now", { Why: "Nobody is in." });
   for (const round of [1, 2, 3]) {
     if (round > 1) {
-      await page.getByRole("button", { name: "Replan…" }).waitFor();
+      await page.getByRole("button", { name: "Try again…" }).waitFor();
       expect(await page.getByRole("button", { name: "Accept it" }).count()).toBe(0);
-      await move(page, "Replan", { Why: "It failed." });
+      await move(page, "Try again", { Why: "It failed." });
     }
-    await move(page, "Sum up", { Summary: `Try ${round}` });
+    await move(page, "Write the summary", { Summary: `Try ${round}` });
     await move(page, "Decide", decision(`Plan ${round}`, null, "You"));
-    await move(page, "Give the verdict", verdict("It fails"));
+    await move(page, "Check the decision", verdict("It fails"));
   }
-  await move(page, "Accept it unverified", { "The result, in plain words": "Good enough." });
-  await shows(field(page, "Result"), "Closed unverified");
+  await move(page, "Accept it anyway", { "The result, in plain words": "Good enough." });
+  await shows(field(page, "Result"), "Closed, failed its check");
   expect((await record()).closure.verified).toBe(false);
 });
 
@@ -159,7 +162,7 @@ test("the owner takes the chair, asks again and hands it back", async ({ home, p
   expect(await page.getByRole("button", { name: "Reveal" }).count()).toBe(0);
   await press(page, "Take the chair");
   await move(page, "Reveal the views now", { Why: "Nobody is in." });
-  await move(page, "Sum up", { Summary: "Nothing is known." });
+  await move(page, "Write the summary", { Summary: "Nothing is known." });
   await home.run(["agents", "add", "Slow", "--runtime", slow]);
   await move(page, "Decide", decision("Wait", null, "Slow"));
 
@@ -168,7 +171,7 @@ test("the owner takes the chair, asks again and hands it back", async ({ home, p
   await press(page, "Ask again");
   await page.getByRole("button", { name: "Stop Slow" }).waitFor();
   await press(page, "Give the chair back");
-  await shows(field(page, "Along the way"), "handed the chair back");
+  await shows(field(page, "Along the way"), "gave the chair back");
   expect((await record()).chair).toBe("seat");
 });
 
@@ -185,7 +188,7 @@ test("the owner chairs a choice among options, and checks it", async ({ home, pa
   expect(await field(views, "Research").textContent()).toContain("No other member could see");
 
   const favours = { "The evidence points to": { label: "Monday" } };
-  await move(page, "Sum up", { Summary: "Old saves need the weekend.", ...favours });
+  await move(page, "Write the summary", { Summary: "Old saves need the weekend.", ...favours });
   await shows(field(page, "Waiting for"), "Delivery");
   expect((await record()).floor.considering).toEqual(["delivery"]);
 
@@ -200,9 +203,40 @@ test("the owner chairs a choice among options, and checks it", async ({ home, pa
   ]);
   expect(await field(form, "Carried out by").count()).toBe(0);
   await press(form, "Decide");
-  await move(page, "Give the verdict", { ...verdict("It passes"), "Risks that remain": "Rain" });
+  await move(page, "Check the decision", { ...verdict("It passes"), "Risks that remain": "Rain" });
   await shows(field(page, "Result"), "It ships on Monday.");
   await shows(field(page, "Result"), "Rain");
   expect(await field(page, "Decision").textContent()).not.toContain("Carried out by");
   expect((await record()).decisions[0].verification.verifiedBy).toBe("owner");
+});
+
+test("a long question and three requests fit a small window", async ({ home, page }) => {
+  await page.setViewportSize({ width: 900, height: 600 });
+  await home.run(["cities", "create", "Product"]);
+  const asks = await home.scripted("asks", [
+    { steps: [{ permission: "make check", allowed: [{ hang: true }] }] },
+  ]);
+  const participants = ["ana", "bo", "cy"];
+  for (const name of participants) {
+    await home.run(["agents", "add", name, "--runtime", asks, "--approvals", "ask"]);
+  }
+  const question = `${"Given all that we know of the old saves, ".repeat(6)}do we ship?`;
+  const brief = { question, desiredOutcome: "No loss", definitionOfDone: "It ships", participants };
+  await home.run(["committee", "open"], brief);
+  await page.goto(await home.address());
+  await follow(page.getByRole("navigation"), "Decisions");
+  await follow(page.getByRole("main"), "Given all");
+
+  await shows(field(page, "The whole question"), question);
+  await page.getByText("The first of 3 requests").waitFor();
+  const allow = page.getByRole("button", { name: "Allow", exact: true });
+  const isInSight = (it) => {
+    const { x, y, width, height } = it.getBoundingClientRect();
+    return it.contains(document.elementFromPoint(x + width / 2, y + height - 4));
+  };
+  for (const part of [field(page, "Waiting for"), allow]) {
+    await eventually(() => part.evaluate(isInSight)).toBe(true);
+  }
+  await allow.click();
+  await page.getByText("The first of 2 requests").waitFor();
 });

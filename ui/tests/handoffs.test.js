@@ -22,7 +22,10 @@ test("the owner follows a handoff's links, and frees the task that it blocks", a
   await shows(dialog, "38 of 40 saves load.");
   await press(dialog, "Close");
   await follow(main, "the sample saves");
-  await follow(main.getByRole("region", { name: "Handoffs that link here" }), "Two saves from 1.3");
+  await follow(
+    main.getByRole("region", { name: "Handovers that link here" }),
+    "Two saves from 1.3",
+  );
 
   const hindrance = async () => (await home.call("task.list"))[0].waiting.hindrance;
   await shows(main, "the task of Quality is blocked");
@@ -36,7 +39,7 @@ test("the owner follows a handoff's links, and frees the task that it blocks", a
   await shows(main, "Declined by you");
   expect(await hindrance()).toBe(null);
 
-  await follow(main, "All handoffs");
+  await follow(main, "All handovers");
   await press(main, "Hand over a finding");
   await field(dialog, "To").selectOption("delivery");
   await field(dialog, "Topic").fill("A <i>new</i> date");
@@ -48,5 +51,5 @@ test("the owner follows a handoff's links, and frees the task that it blocks", a
   await press(main, "Withdraw it");
   await shows(main, "Withdrawn by you");
   await follow(main.getByRole("article"), "Quality");
-  await shows(main.getByRole("region", { name: "Handoffs that link here" }), "A <i>new</i> date");
+  await shows(main.getByRole("region", { name: "Handovers that link here" }), "A <i>new</i> date");
 });

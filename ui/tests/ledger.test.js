@@ -16,10 +16,10 @@ test("the chronicle is read, searched, reported on and moved to a project", asyn
 
   const { id } = await home.run(["task", "open", "--title", "Compare <b>couriers</b>"]);
   await home.run(["task", "claim", id, "--as", "research"]);
-  await shows(main, "Research claimed Compare <b>couriers</b>");
+  await shows(main, "Research took on Compare <b>couriers</b>");
   await field(page, "Done by").selectOption({ label: "You" });
   await eventually(() => main.getByRole("listitem").count()).toBe(1);
-  await field(page, "Find in the chronicle").fill("parcels");
+  await field(page, "Find in the history").fill("parcels");
   await shows(main, "No line matches");
 
   await press(page, "Save a report…");
@@ -31,7 +31,7 @@ test("the chronicle is read, searched, reported on and moved to a project", asyn
   await press(page, "Close");
 
   const notes = await home.write("shop/CLAUDE.md", "Use tabs.\n");
-  await press(page, "The ledger…");
+  await press(page, "Where it is kept…");
   await field(page, "The project's folder").fill(dirname(notes));
   await press(page, "Use it");
   await press(page, "Keep it there");

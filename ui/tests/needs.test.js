@@ -58,10 +58,10 @@ test("a committee in another city is moved on from the inbox", async ({ home, pa
     await inBakery(["committee", "respond", "--as", name], position);
 
   await follow(page, "Needs you 1");
-  await press(field(page, "Open on Sundays?"), "Sum up…");
+  await press(field(page, "Open on Sundays?"), "Write the summary…");
   const form = page.getByRole("dialog");
   await form.getByRole("textbox").first().fill("Both are for it.");
-  await press(form, "Sum up");
+  await press(form, "Write the summary");
   await eventually(async () => (await inBakery(["status"])).committees[0].status).toBe(
     "deliberating",
   );

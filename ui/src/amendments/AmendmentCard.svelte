@@ -21,7 +21,7 @@
     ratified: { text: "In force", tone: "good" },
     rejected: { text: "Rejected", tone: "plain" },
     expired: { text: "Expired", tone: "plain" },
-    repealed: { text: "Repealed", tone: "plain" },
+    repealed: { text: "Undone", tone: "plain" },
   };
   const ASSENT: Record<Assent, string> = {
     agree: "agrees",
@@ -72,20 +72,19 @@
       {#if needsOwner}<button {@attach meant} class="button small primary" onclick={rule("keep")}>
           Keep it
         </button>{/if}
-      <button class="button small" onclick={() => (repealing = true)}>Repeal…</button>
+      <button class="button small" onclick={() => (repealing = true)}>Undo it…</button>
     </div>
   {/if}
 </li>
 
 <Confirm
   bind:open={repealing}
-  title="Repeal this amendment?"
-  yes="Repeal"
+  title="Undo this change to the rules?"
+  yes="Undo the change"
   no="Leave it in force"
   onconfirm={() => send("repeal")}
 >
   <p>
-    “{amendment.title}” leaves the constitution. To bring it back takes a new vote, or your own
-    edit.
+    “{amendment.title}” leaves the city rules. To bring it back takes a new vote, or your own edit.
   </p>
 </Confirm>

@@ -10,6 +10,8 @@
   import Rewrite from "./Rewrite.svelte";
   import Suggestions from "./Suggestions.svelte";
 
+  const STANDARD_TITLE = /^# Constitution\n/;
+
   const { id }: { id?: string } = $props();
   const city = getCity();
   const live = city.live((ask) => ask("constitution.get", {}));
@@ -33,11 +35,11 @@
     {const constitution = $derived(live.value)}
     <div class="sides">
       <section class="stack">
-        <h2 class="eyebrow">Amendments</h2>
+        <h2 class="eyebrow">Changes to the rules</h2>
         {#if amendments.length === 0}
           <p class="muted">
             None yet. Any agent can propose a change to these rules, and the others vote on it. You
-            are told of each one that passes, and can repeal it.
+            are told of each one that passes, and can undo it.
           </p>
         {:else}
           <ul class="plain stack">
@@ -49,19 +51,19 @@
         {/if}
       </section>
       <section class="stack">
-        <h2 class="eyebrow">The text in force</h2>
-        <div class="card" role="document" aria-label="The text in force">
-          <Markdown text={constitution.text} />
+        <h2 class="eyebrow">The rules in force</h2>
+        <div class="card" role="document" aria-label="The rules in force">
+          <Markdown text={constitution.text.replace(STANDARD_TITLE, "")} />
         </div>
       </section>
     </div>
-    <Modal bind:open={editing} title="Edit the constitution" wide>
+    <Modal bind:open={editing} title="Edit the city rules" wide>
       <Rewrite {constitution} onclose={() => (editing = false)} />
     </Modal>
   {/if}
 </Wing>
 
-<Modal bind:open={reflecting} title="What the record suggests" wide><Suggestions /></Modal>
+<Modal bind:open={reflecting} title="What past tasks suggest" wide><Suggestions /></Modal>
 
 <style>
   .sides {

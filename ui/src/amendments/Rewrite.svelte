@@ -34,7 +34,7 @@
     takeTheirs={leave}
   />
 {:else}
-  <textarea class="input" rows="16" aria-label="The constitution" bind:value={draft.value.text}
+  <textarea class="input" rows="16" aria-label="The city rules" bind:value={draft.value.text}
   ></textarea>
   <div class="row">
     <button class="button primary" onclick={() => save(draft.value.version)}>Save</button>

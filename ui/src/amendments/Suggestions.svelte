@@ -30,7 +30,7 @@
 {/each}
 {#if drafts.value?.length === 0}
   <p>
-    The record of tasks suggests no change. A suggestion appears when one kind of work keeps going
-    badly, or keeps going to the wrong agent.
+    Past tasks suggest no change. A suggestion appears when one kind of work keeps going badly, or
+    keeps going to the wrong agent.
   </p>
 {/if}

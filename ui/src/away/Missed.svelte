@@ -83,7 +83,7 @@
     {/each}
     {#if changes.length > shownChanges}
       <button class="button small" onclick={() => (shownChanges = changes.length)}>
-        Show {counted(changes.length - shownChanges, "earlier turn")}
+        Show {counted(changes.length - shownChanges, "earlier change")}
       </button>
     {/if}
   </section>

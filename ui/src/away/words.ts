@@ -15,10 +15,9 @@ export function headline({ answers, decisions, changes, failures }: Away): strin
   return listed(counts.filter(([count]) => count > 0).map((one) => counted(...one)));
 }
 
-/** Only what the runtimes reported. */
+/** The token figures are on the Usage screen. */
 export function used(spend: Spend): string {
-  const parts = [counted(spend.turns, "turn")];
-  if (spend.tokens !== null) parts.push(`${figure(spend, "tokens")} tokens`);
+  const parts = [`Agents worked ${spend.turns === 1 ? "once" : `${spend.turns} times`}`];
   if (spend.cost !== null) parts.push(`${figure(spend, "cost")} estimated`);
   return parts.join(" · ");
 }

@@ -51,9 +51,9 @@ export function result({ undone, notUndone }: UndoReport, way: "undo" | "redo" =
 const OCCASIONS: Record<string, string> = {
   committee: "for a committee",
   task: "for a task",
-  motion: "for a motion",
-  handoff: "for a handoff",
-  amendment: "for an amendment",
+  motion: "for a debate",
+  handoff: "for a handover",
+  amendment: "for a change to the rules",
   road: "for a letter",
 };
 

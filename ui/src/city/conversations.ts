@@ -27,9 +27,9 @@ export function belongsTo(conversation: ConversationId, committee: Deliberation)
 const PURPOSES = new Map([
   ["committee", "for a committee"],
   ["task", "on a task"],
-  ["motion", "on a motion"],
-  ["handoff", "on a handoff"],
-  ["amendment", "on an amendment"],
+  ["motion", "on a debate"],
+  ["handoff", "on a handover"],
+  ["amendment", "on a change to the rules"],
   ["road", "on a letter"],
 ]);
 

@@ -8,7 +8,7 @@
 </script>
 
 <details class="card" open={sealed}>
-  <summary><span class="label">The brief</span></summary>
+  <summary><span class="label">What was asked</span></summary>
   <div class="columns">
     <Facts title="Options" of={brief.options ?? []} />
     <Facts title="A good result" of={brief.desiredOutcome} />

@@ -6,7 +6,7 @@
   import Steps from "../kit/Steps.svelte";
   import { liveCommittee } from "./committee";
   import Progress from "./Progress.svelte";
-  import { isOver, SHORT_STEPS, standing, stepsDone } from "./words";
+  import { isOver, standing, STEPS, stepsDone, WHAT_IT_IS } from "./words";
 
   const { id }: { id: string } = $props();
   const city = getCity();
@@ -21,9 +21,10 @@
       <h3 class="grow">{question}</h3>
       <Pill {...standing(committee)} />
     </div>
+    {#if !committee.reveal && !isOver(committee.status)}<p class="muted small">{WHAT_IT_IS}</p>{/if}
     <Steps
       label="Progress"
-      steps={SHORT_STEPS}
+      steps={STEPS}
       done={stepsDone(committee)}
       ended={isOver(committee.status)}
     />

@@ -48,7 +48,10 @@
         citations={decision.citations}
         by={decision.decidedBy}
       />
-      <Facts title="Decisive" of={listed(decision.decisiveContributors.map(nameOf))} />
+      <Facts
+        title="Whose evidence decided it"
+        of={listed(decision.decisiveContributors.map(nameOf))}
+      />
       <Facts title="Turned down" of={decision.rejectedOptions} />
       <Facts title="Responsible" of={nameOf(decision.owner)} />
       <Facts title="To be checked" of={decision.verificationQuestion} />
@@ -86,7 +89,7 @@
       <p class="muted typed">{decision.verificationQuestion}</p>
       <div class="columns">
         <Facts
-          title="Checks"
+          title="What was checked"
           of={verification.checks}
           citations={verification.citations}
           by={verification.verifiedBy}

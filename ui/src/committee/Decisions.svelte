@@ -10,11 +10,12 @@
   import { recordFindings, repeats } from "../search/findings.svelte";
   import Found from "../search/Found.svelte";
   import CommitteeLink from "./CommitteeLink.svelte";
+  import { WHAT_IT_IS } from "./words";
 
   type Filter = { sitting?: (committee: Summary) => boolean; finished?: ListCommittees };
   const FILTERS: Record<string, Filter> = {
     All: { sitting: () => true, finished: { open: false } },
-    "Sitting now": { sitting: () => true },
+    "Under way": { sitting: () => true },
     "Needs you": { sitting: ({ needsOwner }) => needsOwner },
     Closed: { finished: { status: "closed" } },
     Cancelled: { finished: { status: "cancelled" } },
@@ -43,7 +44,7 @@
     ),
   );
   const groups = $derived([
-    { title: "Sitting now", list: sitting },
+    { title: "Under way", list: sitting },
     { title: "Finished", list: finished.items ?? [] },
   ]);
   const shown = $derived(groups.flatMap(({ list }) => list));
@@ -63,7 +64,10 @@
 <div class="scroll">
   <div class="page narrow stack loose">
     <header class="row">
-      <h1 class="grow">Decisions</h1>
+      <div class="stack tight grow">
+        <h1>Decisions</h1>
+        <p class="muted">{WHAT_IT_IS}</p>
+      </div>
       {#if newest.value?.length}{@render open()}{/if}
     </header>
     <Problem error={newest.error} retry={newest.refresh} />

@@ -6,6 +6,7 @@
   import type { Option } from "../kit/words";
   import type { Move, Question } from "../kit/form";
   import MoveForm from "../kit/MoveForm.svelte";
+  import { WHAT_IT_IS } from "./words";
 
   const AUTHORITIES: Option<Authority>[] = [
     { value: "recommend", label: "Recommend", hint: "It advises you." },
@@ -34,7 +35,7 @@
   const chairing: Question = {
     kind: "one",
     name: "chair",
-    label: "Who sums up and decides?",
+    label: "Who writes the summary and decides?",
     initial: "seat",
     options: () => [
       { value: "seat", label: city.overview.seat.name },
@@ -100,7 +101,7 @@
       {
         kind: "menu",
         name: "floor",
-        label: "Who is asked to answer the summing-up",
+        label: "Who is asked to answer the summary",
         initial: "concerned",
         options: () => HEARINGS,
       },
@@ -130,7 +131,7 @@
     <header class="stack tight">
       <h1>Open a committee</h1>
       <p class="muted">
-        Each member answers alone. Nobody sees a view until they are all revealed.
+        {WHAT_IT_IS}
       </p>
     </header>
     {#if city.overview.agents.length > 0}

@@ -22,7 +22,7 @@
     <summary>
       <span class="label">Round {index + 1}: {decision?.outcome}</span>
       <Pill {...STATUS.verification_failed} />
-      <span class="muted why">Replanned: {round.replanReason}</span>
+      <span class="muted why">Tried again because: {round.replanReason}</span>
     </summary>
     <div class="stack">
       <Round {committee} synthesis={round.synthesis} floor={round.floor} {decision} />

@@ -27,8 +27,8 @@
 </script>
 
 {#if synthesis}
-  <section class="card stack" aria-label="Synthesis">
-    <h3 class="row"><Avatar actor={synthesis.publishedBy} /> Synthesis</h3>
+  <section class="card stack" aria-label="Summary">
+    <h3 class="row"><Avatar actor={synthesis.publishedBy} /> Summary</h3>
     <CitedMarkdown text={synthesis.summary} />
     <div class="columns">
       <Facts title="The evidence points to" of={favoured} />
@@ -50,7 +50,7 @@
 
 {#each floor.requests as request (request.id)}
   {const reply = $derived(floor.replies.find(({ requestId }) => requestId === request.id))}
-  <section class="card stack" aria-label="Floor: {nameOf(request.actor)}">
+  <section class="card stack" aria-label="Discussion: {nameOf(request.actor)}">
     <header class="row">
       <Avatar actor={request.actor} />
       <h3 class="clip">{nameOf(request.actor)}</h3>

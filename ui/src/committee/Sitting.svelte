@@ -24,6 +24,7 @@
 
   const moving = new Moving();
   let readingAct = $state(false);
+  let isCut = $state(false);
   const { form } = $derived(moving);
 
   const over = $derived(isOver(committee.status));
@@ -46,6 +47,15 @@
   function changeChair() {
     const holder = committee.chair === "seat" ? "owner" : "seat";
     return city.call("committee.chair", { deliberationId: committee.id, holder });
+  }
+
+  /** The heading stays in view, and so has room for two lines only. */
+  function noteCut(heading: HTMLElement) {
+    const observer = new ResizeObserver(() => {
+      isCut = heading.scrollHeight > heading.clientHeight * 1.25;
+    });
+    observer.observe(heading);
+    return () => observer.disconnect();
   }
 
   function bringIntoView(panel: HTMLElement) {
@@ -71,13 +81,10 @@
 
 <header class="page stack">
   <div class="row">
-    <div class="grow">
-      <p class="eyebrow">
-        Committee · {AUTHORITY[committee.brief.authority]}
-        {#if !over && (committee.chair === "owner" || city.ownerChairs)}· you chair{/if}
-      </p>
-      <h1>{committee.brief.question}</h1>
-    </div>
+    <p class="eyebrow grow">
+      Committee · {AUTHORITY[committee.brief.authority]}
+      {#if !over && (committee.chair === "owner" || city.ownerChairs)}· you chair{/if}
+    </p>
     <button class="button" onclick={() => (readingAct = true)}>Open the record</button>
     {#if over}
       {@render yourMoves()}
@@ -87,11 +94,18 @@
       </button>
     {/if}
   </div>
+  <h1 {@attach noteCut}>{committee.brief.question}</h1>
   <Steps label="Progress" steps={STEPS} done={stepsDone(committee)} ended={over} />
 </header>
 
 <div class="scroll" {@attach follower.attach}>
   <div class="page stack record">
+    {#if isCut}
+      <section class="card stack tight" aria-label="The whole question">
+        <h2 class="eyebrow">The whole question</h2>
+        <p class="typed">{committee.brief.question}</p>
+      </section>
+    {/if}
     {#if committee.parent}
       <p>
         Follows from <a href={city.href("committee", committee.parent)}>
@@ -118,8 +132,16 @@
 
 {#if !over}
   <footer>
-    <div class="page stack">
-      {#each permissions as permission (permission.id)}<PermissionCard {permission} />{/each}
+    <!-- One at a time, so that the record and who is awaited keep their room. -->
+    {#each permissions.slice(0, 1) as permission (permission.id)}
+      <div class="page stack tight request">
+        {#if permissions.length > 1}
+          <p class="eyebrow" role="status">The first of {permissions.length} requests</p>
+        {/if}
+        <PermissionCard {permission} />
+      </div>
+    {/each}
+    <div class="page stack awaited">
       <Problem error={moving.error} />
       <div class="row wrap">
         <Waiting {committee} />
@@ -136,14 +158,18 @@
   header.page {
     z-index: 1;
     box-shadow: 0 4px 4px var(--paper);
-    gap: 16px;
+    gap: 4px;
     width: 100%;
-    padding-block: clamp(14px, 3vh, 28px) 10px;
+    padding-block: clamp(10px, 2vh, 28px) 10px;
   }
 
   h1 {
-    max-height: 2.6em;
-    overflow-y: auto;
+    display: -webkit-box;
+    margin-bottom: 8px;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
     font-size: clamp(19px, 1.8vw, 24px);
     line-height: 1.3;
   }
@@ -161,14 +187,26 @@
 
   footer {
     position: relative;
+    display: flex;
     flex: none;
-    max-height: 45vh;
-    overflow-y: auto;
+    flex-direction: column;
+    max-height: 60vh;
     border-top: 1px solid var(--line);
     background: var(--card);
   }
 
   footer .page {
+    width: 100%;
     padding-block: 10px;
+    overflow-y: auto;
+  }
+
+  footer .request {
+    padding-bottom: 0;
+  }
+
+  .awaited {
+    flex: none;
+    max-height: 30vh;
   }
 </style>

@@ -34,9 +34,9 @@
     <p class="muted small">
       {#if !committee.reveal}
         {Object.keys(committee.sealed).length} of {members.length} sealed. Nobody, not even you, can read
-        one before the reveal.
+        one until all are in.
       {:else if positions.size > 0}
-        First round · {split(committee)}
+        {split(committee)}
       {/if}
     </p>
   </header>

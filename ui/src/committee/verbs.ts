@@ -18,7 +18,6 @@ const lines = (name: string, label: string): Question => ({ kind: "lines", name,
 const optional = (question: Question): Question => ({ ...question, optional: true });
 
 const WHY: Question = { ...text("reason", "Why"), hint: "It goes in the record." };
-const CITING = "One on each line. Cite a file as folder/file:line.";
 
 /** Blank once trimmed, so no option can be the same. */
 const NO_SIDE = " ";
@@ -118,7 +117,7 @@ export function verbs(committee: Deliberation, city: OpenCity) {
 
     synthesize: (): Move => ({
       key: key("synthesize"),
-      label: "Sum up",
+      label: "Write the summary",
       about: "Compare the evidence, rather than counting votes. Members may then ask to speak.",
       tone: "primary",
       questions: [
@@ -151,14 +150,14 @@ export function verbs(committee: Deliberation, city: OpenCity) {
 
     deny: ({ id, actor }: FloorRequest): Move => ({
       key: key(`deny:${id}`),
-      label: `Deny ${nameOf(actor)} the floor`,
+      label: `Turn ${nameOf(actor)} down`,
       questions: [WHY],
       send: (answers) => city.call("committee.floor.deny", { ...because(answers), requestId: id }),
     }),
 
     revoke: ({ actor }: ActiveFloor): Move => ({
       key: key("revoke"),
-      label: "Take back the floor",
+      label: `Go on without ${nameOf(actor)}`,
       about: `${nameOf(actor)} loses this turn to speak.`,
       questions: [WHY],
       send: (answers) => city.call("committee.floor.revoke", because(answers)),
@@ -217,10 +216,7 @@ export function verbs(committee: Deliberation, city: OpenCity) {
       key: key("submit"),
       label: "Hand in the work",
       tone: "primary",
-      questions: [
-        text("summary", "What you did"),
-        optional({ ...lines("evidence", "Why it is done"), hint: CITING }),
-      ],
+      questions: [text("summary", "What you did"), optional(lines("evidence", "Why it is done"))],
       send: (answers) =>
         city.call("task.submit", {
           taskId,
@@ -232,14 +228,14 @@ export function verbs(committee: Deliberation, city: OpenCity) {
 
     verify: ({ verificationQuestion, submission }: Decision): Move => ({
       key: key("verify"),
-      label: "Give the verdict",
+      label: "Check the decision",
       about: verificationQuestion,
       tone: "primary",
       questions: [
         {
           kind: "one",
           name: "result",
-          label: "Verdict",
+          label: "Does it pass?",
           options: () => [
             { value: "pass", label: "It passes" },
             { value: "fail", label: "It fails" },
@@ -288,8 +284,8 @@ export function verbs(committee: Deliberation, city: OpenCity) {
 
     replan: (): Move => ({
       key: key("replan"),
-      label: "Replan",
-      about: "The views stand. You sum up again, and a new decision follows.",
+      label: "Try again",
+      about: "The views stand. You write a new summary, and a new decision follows.",
       tone: "primary",
       questions: [WHY],
       send: (answers) => city.call("committee.replan", because(answers)),
@@ -297,7 +293,7 @@ export function verbs(committee: Deliberation, city: OpenCity) {
 
     acceptUnverified: (): Move => ({
       ...close(),
-      label: "Accept it unverified",
+      label: "Accept it anyway",
       about: "The record will say that the decision failed its check, and that you accepted it.",
       tone: undefined,
     }),
@@ -313,7 +309,7 @@ export function verbs(committee: Deliberation, city: OpenCity) {
 
     reopen: ({ reopenIf }: Decision): Move => ({
       key: key("reopen"),
-      label: "Reopen",
+      label: "Decide again",
       about: "A new committee takes the question up again, linked to this one.",
       questions: [
         {

@@ -10,16 +10,18 @@ import type {
 } from "../bus/protocol.generated";
 import type { Badge } from "../kit/words";
 
-export const STEPS = ["Brief", "Separate views", "Synthesis", "Floor", "Decision", "Verification"];
-export const SHORT_STEPS = ["Brief", "Views", "Sum up", "Floor", "Decide", "Verify"];
+export const STEPS = ["Question", "Views", "Summary", "Discussion", "Decision", "Check"];
+
+export const WHAT_IT_IS =
+  "A committee is a few agents who each give their own view of one question. The chair decides, and someone else checks the decision.";
 
 export const STATUS: Record<Status, Badge> = {
   collecting: { text: "Gathering views", tone: "accent" },
-  review: { text: "Summing up", tone: "accent" },
-  deliberating: { text: "Floor open", tone: "accent" },
+  review: { text: "Awaiting the summary", tone: "accent" },
+  deliberating: { text: "In discussion", tone: "accent" },
   executing: { text: "Being carried out", tone: "warn" },
-  verifying: { text: "Being verified", tone: "warn" },
-  verified: { text: "Verified", tone: "good" },
+  verifying: { text: "Being checked", tone: "warn" },
+  verified: { text: "Passed its check", tone: "good" },
   verification_failed: { text: "Failed its check", tone: "bad" },
   closed: { text: "Closed", tone: "good" },
   cancelled: { text: "Cancelled", tone: "plain" },
@@ -33,7 +35,7 @@ export const STANCE: Record<Stance, Badge> = {
 };
 
 export const AUTHORITY: Record<Authority, string> = {
-  recommend: "recommends",
+  recommend: "advises you",
   decide: "may decide",
   execute: "may carry it out",
 };
@@ -42,28 +44,28 @@ export const BASIS: Record<Basis, string> = {
   new_evidence: "new evidence",
   contradiction: "a contradiction",
   risk: "a risk",
-  dependency: "a dependency",
+  dependency: "something it depends on",
   misrepresented: "being misquoted",
 };
 
 export const FLOOR_STATUS: Record<FloorStatus, Badge> = {
   pending: { text: "Asks to speak", tone: "warn" },
-  granted: { text: "Has the floor", tone: "accent" },
+  granted: { text: "May speak", tone: "accent" },
   used: { text: "Spoke", tone: "plain" },
-  denied: { text: "Denied", tone: "plain" },
-  revoked: { text: "Taken back", tone: "plain" },
+  denied: { text: "Turned down", tone: "plain" },
+  revoked: { text: "Lost its turn", tone: "plain" },
 };
 
 /** Completes "Waiting for someone to …". */
 export const DEED: Record<Step, string> = {
   respond: "give a view",
-  synthesize: "sum up",
-  consider: "ask for the floor or pass",
-  rule_on_floor: "rule on a request to speak",
+  synthesize: "write the summary",
+  consider: "answer the summary",
+  rule_on_floor: "answer a request to speak",
   reply: "speak",
   decide: "decide",
   execute: "carry it out",
-  verify: "verify it",
+  verify: "check the decision",
   replan: "say what happens next",
   close: "close the committee",
   unblock: "move things on",
@@ -91,8 +93,8 @@ export function stepsDone(committee: Deliberation): number {
 export function standing({ status, closure }: Deliberation): Badge {
   if (!closure) return STATUS[status];
   return closure.verified
-    ? { text: "Closed and verified", tone: "good" }
-    : { text: "Closed unverified", tone: "warn" };
+    ? { text: "Closed and checked", tone: "good" }
+    : { text: "Closed, failed its check", tone: "warn" };
 }
 
 /** How the views divide: among the brief's options, or else by stance. */

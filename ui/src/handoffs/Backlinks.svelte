@@ -12,8 +12,8 @@
 </script>
 
 {#if handoffs.length > 0}
-  <section class="stack" aria-label="Handoffs that link here">
-    <h2 class="eyebrow">Handoffs that link here</h2>
+  <section class="stack" aria-label="Handovers that link here">
+    <h2 class="eyebrow">Handovers that link here</h2>
     {#each handoffs as handoff (handoff.id)}<HandoffLink {handoff} />{/each}
   </section>
 {/if}

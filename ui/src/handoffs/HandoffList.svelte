@@ -53,8 +53,8 @@
     </section>
   {/each}
   {#if notes.length > 0}
-    <section class="stack" aria-label="Casual notes">
-      <h2 class="eyebrow">Casual notes</h2>
+    <section class="stack" aria-label="Notes">
+      <h2 class="eyebrow">Notes</h2>
       {#each notes as { from, to, text, read, sentAt }, index (index)}
         <div class="card stack tight">
           <p class="muted small">

@@ -23,7 +23,7 @@
 
 <div class="scroll">
   <div class="page narrow stack loose">
-    <a class="small label back" href={city.href("handoffs")}>All handoffs</a>
+    <a class="small label back" href={city.href("handoffs")}>All handovers</a>
     <Problem error={live.error} retry={live.refresh} />
     {#if live.value}
       {const handoff = $derived(live.value)}
@@ -31,7 +31,7 @@
       {const parts = $derived([
         { title: "What was found", text: handoff.found },
         { title: `What it means for ${recipient}`, text: handoff.meaning },
-        { title: "Recommended action", text: handoff.action },
+        { title: "What to do", text: handoff.action },
       ])}
       <header class="stack tight">
         <div class="row">
@@ -40,7 +40,7 @@
         </div>
         <p class="muted">{city.nameOf(handoff.from)} to {recipient} · {moment(handoff.sentAt)}</p>
       </header>
-      <article class="card stack" aria-label="The handoff">
+      <article class="card stack" aria-label="The handover">
         {#each parts as { title, text } (title)}
           <div class="stack tight">
             <h2 class="eyebrow">{title}</h2>

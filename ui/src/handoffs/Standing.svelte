@@ -40,7 +40,7 @@
         {#if agent && turn}
           {doing(agent, turn)}
         {:else if rides}
-          It wakes nobody, and goes with the next turn of {city.nameOf(to)}
+          {city.nameOf(to)} will read it when it next has work
         {:else}
           {city.nameOf(to)} has not answered
         {/if}
@@ -57,7 +57,7 @@
     {#each handoff.deadlock.slice(0, 1) as other (other)}
       <p>
         {city.nameOf(to)} is itself waiting on
-        <a href={city.href("handoffs", other)}>another handoff</a>, which leads back to
+        <a href={city.href("handoffs", other)}>another handover</a>, which leads back to
         {city.nameOf(from)}. Answering either one breaks the circle.
       </p>
     {/each}

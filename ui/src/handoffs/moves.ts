@@ -7,16 +7,9 @@ import type { Option } from "../kit/words";
 import { EXTERNAL } from "../machine/words";
 
 const PRIORITIES: Option<HandoffPriority>[] = [
-  { value: "routine", label: "Routine", hint: "It waits for their next turn." },
-  { value: "time-sensitive", label: "Time-sensitive", hint: "It wakes them." },
-  { value: "blocking", label: "Blocking", hint: "It goes before all else." },
-];
-const ACTIONS = [
-  "extract claim",
-  "enrich existing claim",
-  "review dependency",
-  "flag tension",
-  "build on artifact",
+  { value: "routine", label: "No hurry", hint: "They read it when they next have work." },
+  { value: "time-sensitive", label: "Soon", hint: "They start on it when they are free." },
+  { value: "blocking", label: "Urgent", hint: "It goes before all else." },
 ];
 
 const whom = (city: OpenCity): Question => ({
@@ -37,15 +30,10 @@ export const handing = (city: OpenCity): Move => ({
       kind: "text",
       name: "found",
       label: "What you found",
-      hint: "Link a task, a motion or a file by putting its name in [[double brackets]].",
+      hint: "Link a task, a debate or a file by putting its name in [[double brackets]].",
     },
     { kind: "text", name: "meaning", label: "What it means for them" },
-    {
-      kind: "line",
-      name: "action",
-      label: "What they should do",
-      hint: `In your own words, or one of: ${ACTIONS.join(", ")}.`,
-    },
+    { kind: "line", name: "action", label: "What they should do" },
     {
       kind: "one",
       name: "priority",
@@ -70,7 +58,7 @@ export const handing = (city: OpenCity): Move => ({
 export const noting = (city: OpenCity): Move => ({
   key: `${city.id}:new-note`,
   label: "Leave a note",
-  about: "A note wakes nobody. It is read out in the agent’s next turn.",
+  about: "The agent reads it when it next has work, and need not answer.",
   questions: [whom(city), { kind: "text", name: "text", label: "The note" }],
   send: (answers) => city.call("note.send", { to: answers.text("to"), text: answers.text("text") }),
 });

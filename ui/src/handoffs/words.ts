@@ -8,9 +8,9 @@ import type { Badge } from "../kit/words";
 import type { View } from "../route";
 
 export const PRIORITY: Record<HandoffPriority, Badge> = {
-  routine: { text: "Routine", tone: "plain" },
-  "time-sensitive": { text: "Time-sensitive", tone: "accent" },
-  blocking: { text: "Blocking", tone: "warn" },
+  routine: { text: "No hurry", tone: "plain" },
+  "time-sensitive": { text: "Soon", tone: "accent" },
+  blocking: { text: "Urgent", tone: "warn" },
 };
 
 export const STATUS: Record<HandoffStatus, Badge> = {

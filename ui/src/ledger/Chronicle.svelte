@@ -33,7 +33,7 @@
 </script>
 
 {#snippet actions()}
-  <button class="button quiet" onclick={() => (placing = true)}>The ledger…</button>
+  <button class="button quiet" onclick={() => (placing = true)}>Where it is kept…</button>
   {#if lines?.length || isNarrowed}
     <button class="button primary" onclick={() => (reporting = true)}>Save a report…</button>
   {/if}
@@ -46,7 +46,7 @@
     <Empty
       icon={ScrollText}
       title="Nothing has happened yet"
-      text="Every task, lesson and vote gets a line here. An agent that wakes is told what it missed."
+      text="Every task, lesson and vote gets a line here."
     >
       <a class="button primary" href={city.href("tasks")}>Go to the tasks</a>
     </Empty>
@@ -55,8 +55,8 @@
       <input
         class="input grow"
         type="search"
-        aria-label="Find in the chronicle"
-        placeholder="Find in the chronicle"
+        aria-label="Find in the history"
+        placeholder="Find in the history"
         oninput={({ currentTarget }) => want({ words: currentTarget.value })}
       />
       <select
@@ -90,7 +90,7 @@
 
 <Modal bind:open={reporting} title="Save a report"><ReportForm /></Modal>
 
-<Modal bind:open={placing} title="The ledger" wide>
+<Modal bind:open={placing} title="Where the history is kept" wide>
   {#if ledger.value}<LedgerPlace ledger={ledger.value} />{/if}
 </Modal>
 

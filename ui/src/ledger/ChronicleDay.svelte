@@ -5,7 +5,7 @@
   import Pill from "../kit/Pill.svelte";
   import Tile from "../kit/Tile.svelte";
   import { hour } from "../kit/words";
-  import { phrase } from "./words";
+  import { noteOf, phrase } from "./words";
 
   const { day, lines }: { day: string; lines: ChronicleLine[] } = $props();
   const city = getCity();
@@ -16,6 +16,7 @@
   <ol class="plain card">
     {#each lines as line (line.seq)}
       {const { words, name } = $derived(phrase(line))}
+      {const note = $derived(noteOf(line, (slug) => city.agent(slug)?.name))}
       {const who = $derived(
         line.imported && line.actor === "core" ? "Someone" : city.nameOf(line.actor),
       )}
@@ -27,11 +28,11 @@
             {words}
             {#if name && line.matter}<a href={hrefOf(city, line.matter)}>{name}</a>{/if}
           </p>
-          {#if line.note && line.note !== name}
-            <p class="muted small typed">{line.note}</p>
+          {#if note && note !== name}
+            <p class="muted small typed">{note}</p>
           {/if}
         </div>
-        {#if line.imported}<Pill text="Unverified" tone="warn" />{/if}
+        {#if line.imported}<Pill text="Added outside City Hall" tone="warn" />{/if}
         <time class="muted small" datetime={line.at}>{hour(line.at)}</time>
       </li>
     {/each}

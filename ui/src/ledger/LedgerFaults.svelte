@@ -31,7 +31,7 @@
 {#each ledger.faults as { path, line, message } (path)}
   <div class="card warn row">
     <div class="grow">
-      <p class="label">A file of the ledger is left as it is, until it is mended</p>
+      <p class="label">One of the history’s files is left as it is, until it is mended</p>
       <p class="small typed">{message}</p>
       <p class="muted small typed">{path}{line ? `, line ${line}` : ""}</p>
     </div>

@@ -31,9 +31,9 @@
 </script>
 
 <p>
-  The ledger is this city's tasks, lessons and chronicle as plain files, which other people and AI
-  tools can read. What they add is taken in and marked unverified. They can approve nothing, and
-  erase nothing.
+  This city's tasks, lessons and history are also kept as plain files, which other people and AI
+  apps can read. What they add is taken in, and marked as added outside City Hall. They can approve
+  nothing, and erase nothing.
 </p>
 <div>
   <p class="label">
@@ -47,8 +47,8 @@
     <p class="label typed">Keep it in {folder}?</p>
     <p>
       {plan.adopted
-        ? "A ledger is there already. Its tasks, lessons, agents and constitution join this city."
-        : "Whoever can read that folder will see the tasks, lessons and chronicle."}
+        ? "A history is there already. Its tasks, lessons, agents and rules join this city."
+        : "Whoever can read that folder will see the tasks, lessons and history."}
       {#if notes.length > 0}
         A short note is added to {listed(notes)}, so that coding tools find it. What those files say
         now is kept.

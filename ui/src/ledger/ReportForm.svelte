@@ -14,7 +14,7 @@
   ];
   const FORMATS: Option<ReportFormat>[] = [
     { value: "html", label: "A web page", hint: "Opens in any browser." },
-    { value: "md", label: "Markdown", hint: "For a wiki or a repository." },
+    { value: "md", label: "Plain text", hint: "In Markdown, for a wiki or a notes app." },
   ];
 
   const city = getCity();

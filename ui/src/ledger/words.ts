@@ -1,15 +1,16 @@
 import type { ChronicleLine } from "../bus/protocol.generated";
+import { PRIORITY } from "../handoffs/words";
 
 /** The ledger's verbs are those of Polis Protocol, where a task is a contract. */
 const PHRASES = new Map([
-  ["founded polis", "started the ledger"],
-  ["adopted polis", "adopted a project's ledger"],
-  ["migrated polis", "brought the ledger up to date"],
+  ["founded polis", "started the history"],
+  ["adopted polis", "took in a project's history"],
+  ["migrated polis", "brought the history's files up to date"],
   ["registered citizen", "welcomed"],
   ["removed citizen", "saw off"],
   ["updated card", "changed the card of"],
   ["routed contract", "gave out"],
-  ["imported contract", "found in the ledger's files"],
+  ["imported contract", "found in the history's files"],
   ["failed contract", "found fault with"],
   ["returned contract", "sent back"],
   ["stalled contract", "saw no progress on"],
@@ -22,17 +23,65 @@ const PHRASES = new Map([
   ["overrode routing", "chose another agent for"],
   ["reserved paths", "reserved files"],
   ["released paths", "released files"],
-  ["declined edit", "undid an edit to the ledger"],
+  ["declined edit", "undid an edit to the history's files"],
+  ["changed routing", "changed how tasks are given out"],
+  ["rewrote constitution", "edited the city rules"],
+  ["proposed amendment", "proposed a change to the rules:"],
+  ["voted on amendment", "voted on"],
+  ["ratified amendment", "put in force"],
+  ["rejected amendment", "rejected"],
+  ["expired amendment", "ran out of time for"],
+  ["repealed amendment", "undid"],
+  ["raised motion", "started a debate"],
+  ["spoke on motion", "spoke in a debate"],
+  ["voted on motion", "voted in a debate"],
+  ["went on with motion", "went on with a debate"],
+  ["adopted motion", "adopted a proposal"],
+  ["rejected motion", "rejected a proposal"],
+  ["sent handoff", "sent a handover"],
+  ["closed handoff", "answered a handover"],
+  ["left note", "left a note"],
+  ["claimed contract", "took on"],
+  ["submitted contract", "handed in"],
+  ["settled contract", "finished"],
+  ["abandoned contract", "dropped"],
+  ["ran guardrails", "ran the standing checks for"],
+  ["opened worktree", "made a copy to work in for"],
+  ["merged branch", "accepted the changes of"],
+  ["kept branch", "kept apart the changes of"],
+  ["pushed branch", "sent off the changes of"],
+  ["removed worktree", "cleared away the copy for"],
 ]);
 
 /** `name` is what the line is about, which ends the sentence. */
 export function phrase({ verb, subject, matter, imported }: ChronicleLine) {
   const known = imported ? undefined : PHRASES.get(verb);
-  const words = known ?? verb.replace(/ contract$/, subject ? "" : " a task");
+  const said = known ?? verb.replace(/ contract$/, "").replace(/ guardrail$/, " a standing check");
+  const words = !subject && verb.endsWith(" contract") ? `${said} a task` : said;
   if (subject) return { words, name: subject };
   const [, start, thing] = /^(.*) (\S+)$/.exec(words) ?? [];
   const leadsOn = matter && matter.type !== "ledger" && start && thing;
   return leadsOn ? { words: start, name: thing } : { words };
+}
+
+/** Their notes name git's branches. */
+const OF_GIT = / (worktree|branch)$/;
+/** Their notes are the core's own, and name agents by their ids. */
+const OF_AGENTS =
+  /^((routed|assigned|failed|settled) contract|overrode routing|requested (review|check)|left note|sent handoff|(spoke on|voted on|went on with) motion)$/;
+const TERMS = new Map([
+  ...Object.entries(PRIORITY).map(([term, { text }]) => [term, text.toLowerCase()] as const),
+  ["unverified", "not checked"],
+]);
+
+export function noteOf(
+  { verb, note, imported }: ChronicleLine,
+  nameOf: (slug: string) => string | undefined,
+): string {
+  if (imported) return note;
+  if (OF_GIT.test(verb)) return "";
+  if (!OF_AGENTS.test(verb)) return note;
+  return note.replace(/[\p{L}\p{N}_-]+/gu, (word) => nameOf(word) ?? TERMS.get(word) ?? word);
 }
 
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "full" });

@@ -30,7 +30,7 @@
 
 {#snippet raise()}
   {#if writable}
-    <button class="button primary" onclick={() => (isRaising = true)}>Raise a motion</button>
+    <button class="button primary" onclick={() => (isRaising = true)}>Start a debate</button>
   {/if}
 {/snippet}
 
@@ -39,7 +39,7 @@
   {#if groups.every(({ list }) => list.items?.length === 0)}
     <Empty
       icon={Vote}
-      title="No motion has been raised"
+      title="No debate has been held"
       text="Put a proposal to your agents. They argue it in turn, hear each other out, and vote. What they adopt can become a task."
       children={raise}
     />
@@ -51,7 +51,7 @@
         <a class="card row" href={city.href("motions", id)}>
           <div class="stack tight grow">
             <h3>{question}</h3>
-            <p class="muted small">{next} Raised {moment(raisedAt)}.</p>
+            <p class="muted small">{next} Started {moment(raisedAt)}.</p>
           </div>
           {#if needsOwner(id)}
             <Pill text="Needs you" tone="warn" />
@@ -67,12 +67,12 @@
     <footer class="row">
       <p class="muted small grow">
         {#if defaults.roles.length > 0}
-          A motion that names nobody is argued by
+          A debate that names nobody is argued by
           {listed(defaults.roles.map((role) => city.agent(role)?.name ?? role))}.
         {:else}
-          Each motion has to name who argues it.
+          Each debate has to name who argues it.
         {/if}
-        One can hold {defaults.maxSpeeches} speeches.
+        A debate can hold {defaults.maxSpeeches} speeches.
       </p>
       <button class="button small" onclick={() => (isSetting = true)}>Change the defaults</button>
     </footer>
@@ -80,10 +80,10 @@
 </Wing>
 
 {#if defaults}
-  <Modal bind:open={isRaising} title="Raise a motion" wide>
+  <Modal bind:open={isRaising} title="Start a debate" wide>
     <MoveForm move={raising(city, defaults)} onclose={() => (isRaising = false)} />
   </Modal>
-  <Modal bind:open={isSetting} title="Defaults for motions" wide>
+  <Modal bind:open={isSetting} title="Defaults for debates" wide>
     <MoveForm move={settingDefaults(city, defaults)} onclose={() => (isSetting = false)} />
   </Modal>
 {/if}

@@ -19,7 +19,7 @@
 
 <div class="scroll">
   <div class="page narrow stack loose">
-    <a class="small label" href={city.href("motions")}>All motions</a>
+    <a class="small label" href={city.href("motions")}>All debates</a>
     <Problem error={live.error} retry={live.refresh} />
     {#if live.value}
       {const motion = $derived(live.value)}

@@ -44,7 +44,7 @@
           <h3 class="grow">
             {nameOf(role)}
             {#if by !== role}
-              <span class="muted small">voiced by {by === OWNER ? "you" : city.nameOf(by)}</span>
+              <span class="muted small">spoken by {by === OWNER ? "you" : city.nameOf(by)}</span>
             {/if}
           </h3>
           <Pill {...badge} />

@@ -64,12 +64,12 @@ const rolesIn = (city: OpenCity, answers: Answers) => [
 
 export const raising = (city: OpenCity, { roles }: MotionDefaults): Move => ({
   key: `${city.id}:new-motion`,
-  label: "Raise the motion",
+  label: "Start the debate",
   questions: [
     {
       kind: "line",
       name: "question",
-      label: "The motion",
+      label: "The proposal",
       hint: "Something that can be voted for or against, such as “Open on Sundays from May”.",
     },
     ...whoArgues(city, roles),
@@ -102,7 +102,7 @@ export const settingDefaults = (city: OpenCity, defaults: MotionDefaults): Move 
     {
       kind: "menu",
       name: "maxSpeeches",
-      label: "The most speeches in one motion",
+      label: "The most speeches in one debate",
       initial: String(defaults.maxSpeeches),
       options: () =>
         [...new Set([10, 20, 40, 80, 160, defaults.maxSpeeches])]
@@ -168,7 +168,7 @@ export function chairing(city: OpenCity, motion: Motion): Move[] {
   const isComplete = motion.waiting.length === 0;
   const closing: Move = {
     key: `${city.id}:${motionId}:close`,
-    label: isComplete ? "Close the motion" : "Close it now",
+    label: isComplete ? "Close the debate" : "Close it now",
     about: `As the votes stand, it will be ${isCarried ? "adopted" : "rejected"}.`,
     tone: isComplete ? "primary" : undefined,
     questions: [{ kind: "text", name: "rationale", label: "Why it ends this way" }],
@@ -195,8 +195,8 @@ export const tasking = (city: OpenCity, motion: Motion, isFirst: boolean): Move 
     {
       kind: "line",
       name: "tags",
-      label: "Sorts of work",
-      hint: "Put commas between them. With none, every guardrail of the city applies.",
+      label: "Kinds of work",
+      hint: "Put commas between them. With none, every standing check of the city applies.",
       optional: true,
     },
   ],
@@ -204,7 +204,7 @@ export const tasking = (city: OpenCity, motion: Motion, isFirst: boolean): Move 
     city.call("task.open", {
       title: answers.text("title"),
       goal: [
-        `The team adopted this motion: ${motion.question}`,
+        `The team adopted this proposal: ${motion.question}`,
         motion.context && `Background: ${motion.context}`,
         motion.rationale,
       ]

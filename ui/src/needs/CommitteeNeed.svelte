@@ -33,7 +33,7 @@
         {move.label}{move.questions.length > 0 ? "…" : ""}
       </button>
     {/each}
-    <a class="button" href={city.href("committee", committee.id)}>Open the committee</a>
+    <a class="button" href={city.href("committee", committee.id)}>Go to the committee</a>
   </fieldset>
 </section>
 
@@ -50,7 +50,10 @@
 
 <style>
   h3 {
-    max-height: 4.5em;
+    display: -webkit-box;
     overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 3;
+    line-clamp: 3;
   }
 </style>

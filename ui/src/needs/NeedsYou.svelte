@@ -21,7 +21,10 @@
 
 <div class="scroll">
   <div class="page narrow stack loose">
-    <h1>Needs you</h1>
+    <header class="stack tight">
+      <h1>Needs you</h1>
+      <p class="muted">What cannot go on without you, in all your cities.</p>
+    </header>
     <Problem error={inbox.error} retry={inbox.refresh} />
 
     {#each cities as { key, id, name, needs } (key)}
@@ -46,7 +49,7 @@
         <Empty
           icon={CircleCheck}
           title="Nothing is waiting for you"
-          text="Requests for permission, committees that need your word, and anything that goes wrong appear here, from all your cities."
+          text="Requests for permission, committees that need your word, and anything that goes wrong appear here."
         >
           <a class="button" href={city.href("hall")}>Go to the Hall</a>
         </Empty>

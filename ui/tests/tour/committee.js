@@ -53,7 +53,7 @@ export async function sitThrough(home, you, go) {
   await as("research", "respond", VIEWS.research);
   await you.scene("committee-collecting", "1 of 3 sealed");
   for (const agent of ["delivery", "quality"]) await as(agent, "respond", VIEWS[agent]);
-  await you.scene("committee-revealed", "Sum up…");
+  await you.scene("committee-revealed", "Write the summary…");
   await chair("synthesize", {
     summary: "It turns on the saves of version 1.3.",
     agreements: ["The format itself is ready."],
@@ -65,7 +65,7 @@ export async function sitThrough(home, you, go) {
   await you.reach("Let Delivery speak");
   await you.scene("committee-floor", "I know the cause.");
   await you.press("Let Delivery speak");
-  await you.see("Has the floor");
+  await you.see("May speak");
   const claim = "Both failures share one missing field.";
   await as("delivery", "reply", { claim, evidence, consequence: "The fix takes a day." });
   for (const agent of ["research", "quality"]) await as(agent, "floor-pass", {});
@@ -81,7 +81,7 @@ export async function sitThrough(home, you, go) {
   await go("decisions");
   await you.press("Ship the save format");
   await you.scene("committee-verifying", "Added the field.");
-  await you.reach("The brief");
+  await you.reach("What was asked");
   await you.scene("committee-views", "Supports: 1");
   await you.reach("Carried out by");
   await as("quality", "verify", { result: "pass", checks: "Loaded all 40", evidence: "All load" });

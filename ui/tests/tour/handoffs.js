@@ -50,7 +50,7 @@ export async function walk(home, you) {
   });
   await you.go({ city, view: "handoffs", id: "h-2" });
   await you.scene("blocking", "Agents are waiting for each other");
-  await you.dialog("note", "old saves load", "Handoffs that link here");
+  await you.dialog("note", "old saves load", "Handovers that link here");
   await you.press("Accept it");
   await you.fill("Your answer", "It is supported until May.");
   await you.scene("answer", "Quality will read your answer");

@@ -23,7 +23,7 @@ export async function walk(home, you) {
   await appendFile(join(root, "chronicle.md"), line);
   await you.scene("chronicle", "drafted an outline");
   await you.dialog("chronicle-report", "Save a report…", "Who it is for");
-  await you.dialog("chronicle-ledger", "The ledger…", "It is kept with the city");
+  await you.dialog("chronicle-ledger", "Where it is kept…", "It is kept with the city");
   await appendFile(join(root, "citizens/research/capability_card.yml"), "tool: an editor\n");
   await you.scene("chronicle-edited-card", "was changed outside City Hall");
 }

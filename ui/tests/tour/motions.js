@@ -22,13 +22,13 @@ export async function prepare(home) {
 export async function walk(home, you) {
   const { id: city } = await home.run(["cities", "current"]);
   await you.go({ city, view: "motions" });
-  await you.press("Raise a motion");
-  await you.fill("The motion", "Open on Sundays from May");
+  await you.press("Start a debate");
+  await you.fill("The proposal", "Open on Sundays from May");
   for (const name of Object.keys(SAYS)) await you.press(name);
   await you.fill("Other voices", "A customer");
   await you.fill("How often each speaks", "1");
   await you.scene("raise", "Which agents argue it?");
-  await you.press("Raise the motion");
+  await you.press("Start the debate");
 
   await you.scene("your-turn", "Waiting for you to speak as A customer");
   await you.press("Speak as A customer");
@@ -41,14 +41,14 @@ export async function walk(home, you) {
   await you.fill("Why", "I would come.");
   await you.press("Vote as A customer");
   await you.scene("votes", "The votes are in");
-  await you.press("Close the motion");
+  await you.press("Close the debate");
   await you.fill("Why it ends this way", "We try it for a month, and count the customers.");
-  await you.press("Close the motion");
+  await you.press("Close the debate");
   await you.scene("adopted", "You closed it");
   await you.dialog("task", "Make it a task", "How you will know it is done");
 
   await home.call("motion.raise", { question: "Stop selling rye", roles: ["A customer"] });
-  await you.press("All motions");
+  await you.press("All debates");
   await you.scene("list", "Stop selling rye");
   await you.dialog("defaults", "Change the defaults", "The most speeches");
 }

@@ -115,7 +115,7 @@ fn a_report_keeps_text_as_text_and_a_redacted_one_keeps_none() {
     assert_has(&shop.read("../page.html"), "Buy &lt;script&gt;Walrus");
     for format in ["md", "html"] {
         let page = report(&format!("--redact --format {format}")).to_lowercase();
-        assert_has(&page, "settled tasks (1)");
+        assert_has(&page, "finished tasks (1)");
         for secret in ["walrus", "zebra", "narwhal", "ocelot", "gecko", "lemur", "product", "shop"]
         {
             assert!(!page.contains(secret), "{secret} is in:\n{page}");

@@ -69,7 +69,7 @@ fn misrouting(tag: &Tag, marks: &[&Mark]) -> Option<Reflection> {
         kind: "chronic-misroute".to_owned(),
         title: format!("Prefer {best} for {tag}"),
         reason: format!(
-            "Work on {tag} was most often routed to {favourite}, whose mean quality is \
+            "Work on {tag} was most often given to {favourite}, whose average score is \
              {behind:.1}. That of {best} is {ahead:.1}, over {} results.",
             results.len()
         ),
@@ -84,7 +84,7 @@ fn low_quality(tag: &Tag, marks: &[&Mark]) -> Option<Reflection> {
         finding: format!("low-quality-{tag}"),
         kind: "recurring-low-quality".to_owned(),
         title: format!("Take more care over {tag}"),
-        reason: format!("Work on {tag} has a mean quality of {mean:.1}, over {count} results."),
+        reason: format!("Work on {tag} has an average score of {mean:.1}, over {count} results."),
         diff: appending(&format!(
             "- Before an agent submits work on {tag}, it tries each criterion itself, and gives the evidence."
         )),

@@ -157,8 +157,8 @@ impl Amendments {
             AmendmentRuling::Repeal => {
                 let text = self.without(&id)?;
                 let outcome = match text {
-                    Some(_) => "The owner repealed it.",
-                    None => "The owner repealed it. Its lines had been changed, so the text stays.",
+                    Some(_) => "The owner undid it.",
+                    None => "The owner undid it. Its lines had been changed, so the text stays.",
                 };
                 (AmendmentStatus::Repealed, outcome, text)
             }

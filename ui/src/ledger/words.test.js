@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { noteOf, phrase } from "./words";
+
+const line = (verb, more) => ({ verb, note: "", matter: { type: "motion" }, ...more });
+const nameOf = (slug) => ({ "front-desk": "Front desk" })[slug];
+
+test("a line is said in everyday words, and ends with what it leads to", () => {
+  expect(phrase(line("raised motion"))).toEqual({ words: "started a", name: "debate" });
+  expect(phrase(line("settled contract"))).toEqual({ words: "finished a", name: "task" });
+  expect(phrase(line("filed guardrail"))).toEqual({ words: "filed a standing", name: "check" });
+  expect(phrase(line("merged branch", { subject: "Fix it" }))).toEqual({
+    words: "accepted the changes of",
+    name: "Fix it",
+  });
+});
+
+test("the core's notes name agents and no branch, and other notes stay as written", () => {
+  const note = "to front-desk, blocking";
+  expect(noteOf(line("sent handoff", { note }), nameOf)).toBe("to Front desk, urgent");
+  expect(noteOf(line("raised motion", { note }), nameOf)).toBe(note);
+  expect(noteOf(line("sent handoff", { note, imported: true }), nameOf)).toBe(note);
+  expect(noteOf(line("kept branch", { note: "task/t-1 in shop" }), nameOf)).toBe("");
+});
