@@ -140,9 +140,9 @@ test("a committee plays out in the square, and verified work builds", async ({ h
   expect(await page.content()).not.toMatch(/Wait a week|oppose/i);
 
   await as("bo", "respond", view);
-  await phase("summing up · needs you");
+  await phase("awaiting the summary · needs you");
   await home.call("committee.synthesize", { deliberationId, summary: "Both would wait." });
-  await phase("floor open");
+  await phase("in discussion");
   await home.call("committee.decide", {
     deliberationId,
     outcome: "Wait",
