@@ -46,7 +46,7 @@
 
 <style>
   ul {
-    flex: 1 1 auto;
+    flex: 1 1 340px;
   }
 
   li {
