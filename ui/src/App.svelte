@@ -61,6 +61,12 @@
     {#key cityId}
       <CityFrame id={cityId} cities={cities.value} catalogue={catalogue.value} />
     {/key}
+  {:else if place.view === "help"}
+    <OnDemand load={() => import("./help/Help.svelte")}>
+      {#snippet children(Help)}<main>
+          {#key place.id}<Help id={place.id} />{/key}
+        </main>{/snippet}
+    </OnDemand>
   {:else}
     {const known = $derived(catalogue.value)}
     <OnDemand load={() => import("./welcome/Welcome.svelte")}>
@@ -81,3 +87,11 @@
     {/if}
   </Splash>
 {/if}
+
+<style>
+  main {
+    display: flex;
+    flex: 1;
+    min-height: 0;
+  }
+</style>

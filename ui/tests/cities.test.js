@@ -16,7 +16,7 @@ test("a city is switched to, renamed and given another domain", async ({ home, p
   await pick(page, "Bakery", "Settings");
 
   await field(page, "Name").fill("product");
-  await field(page, "Domain").selectOption("Finance");
+  await field(page, "Line of work").selectOption("Finance");
   await press(page, "Save");
   await shows(page.getByRole("alert"), "You already have a city called");
   await page.reload();

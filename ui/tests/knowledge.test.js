@@ -98,7 +98,7 @@ test("a new role can be given to an agent, and the city takes another domain", a
   await press(page, "Save");
   await shows(main, "Saved");
 
-  await follow(main, "Domains");
+  await follow(main, "Lines of work");
   await follow(main, /^Legal/);
   await press(page, "Use for this city");
   await shows(main, "Every agent is told this.");

@@ -40,7 +40,7 @@ test("a budget warns, pauses and allows as much again, with honest figures", asy
   await field(page, "Turns a day").fill("");
   await field(page, "Tokens a day").fill("1000");
   await press(page, "Save");
-  await shows(field(page, "Today"), "of 1K a day");
+  await shows(field(page, "Today"), "Up to 1K a day");
   expect((await home.call("usage.get")).budget.limits).toMatchObject({ turns: null, tokens: 1000 });
 
   await follow(page, "Hall");

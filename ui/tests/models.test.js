@@ -38,7 +38,7 @@ test("scans are read once the models' folder is chosen in Settings", async ({ ho
   await follow(page, "Counsel");
   await follow(page, "the models");
   const settings = page.getByRole("region", { name: "Reading documents" });
-  await shows(settings, "No model");
+  await shows(settings, "Not downloaded");
   await press(settings, "Take them from a folder…");
   const dialog = page.getByRole("dialog");
   await field(dialog, "Go to a path").fill(MODELS);

@@ -146,7 +146,7 @@ test("Settings has the budget, and a health check that says what to mend", async
   await home.call("agents.mount", { agent: "legal", src: docs });
   await follow(page, "Settings");
   await follow(page, "This city");
-  await shows(field(page, "Today"), "of 300 a day");
+  await shows(field(page, "Today"), "Up to 300 a day");
   await follow(page, "This computer");
 
   const health = field(page, "Health");

@@ -78,15 +78,15 @@ test("a terminal program is an explicit choice, and its terminal is real", async
 }) => {
   await home.run(["cities", "create", "Product"]);
   await page.goto(await home.address());
-  await press(page, "Choose a runtime for the chair");
+  await press(page, "Choose an AI app for the chair");
   await press(page, "Show advanced choices");
-  expect(await field(page, "An ACP program").count()).toBe(1);
+  expect(await field(page, "Another AI app").count()).toBe(1);
   expect(await field(page, "A terminal program").count()).toBe(0);
   await page.keyboard.press("Escape");
 
   await follow(page, "Add an agent");
   await field(page, "Agent name").fill("Shell");
-  for (const step of ["kind of work", "role", "folders", "runtime"])
+  for (const step of ["what it does", "role", "folders", "AI app"])
     await press(page, `Next: ${step}`);
   await press(page, "Show advanced choices");
   await field(page, "A terminal program").check();

@@ -22,10 +22,10 @@ test("from an empty home and a ready runtime, a first job starts within 12 press
   await field(page, "City name").click();
   await page.keyboard.type("Home");
   for (const name of ["Next: the chair", "Create the city"]) await press(page, name);
-  await press(page, "Set up Developer");
+  await press(page, "Set up Specialist");
   await press(page, "Choose a folder…");
   await press(page.getByRole("dialog"), "Invoices");
-  for (const name of ["Choose “Invoices”", "Next: runtime", "Next: skills", "Add the agent"]) {
+  for (const name of ["Choose “Invoices”", "Next: AI app", "Next: skills", "Add the agent"]) {
     await press(page, name);
   }
   await follow(page, "That is everyone for now");

@@ -11,7 +11,7 @@ test("a runtime is picked, given a key, and its own models are offered", async (
   await page.goto(await home.address());
   await follow(page, "Settings");
   await shows(field(page, "The cage"), "In force");
-  expect(await field(page, "Runtimes").getByText("Not installed").count()).toBe(5);
+  expect(await field(page, "Known AI apps").getByText("Not installed").count()).toBe(5);
 
   const card = page.getByRole("listitem", { name: "Claude Code" });
   await card.getByText("I have it already").click();
@@ -30,7 +30,7 @@ test("a runtime is picked, given a key, and its own models are offered", async (
   await shows(card, "Billed for each use");
 
   await follow(page, "Hall");
-  await press(page, "Choose a runtime for the chair");
+  await press(page, "Choose an AI app for the chair");
   await field(page, "Claude Code").check();
   const { id, efforts } = (await claude()).models.findLast(({ efforts }) => efforts.length > 0);
   await field(page, "Model").selectOption(id);
@@ -60,7 +60,7 @@ test("an agent whose runtime is missing leads to Settings", async ({ home, page 
   await home.run(["seat", "--runtime", "codex"]);
   await home.run(["ask", "Hello"]);
   await page.goto(await home.address());
-  await follow(page, "Set up its runtime");
+  await follow(page, "Set up its AI app");
   await shows(page.getByRole("listitem", { name: "Codex" }), "How to install Codex");
 });
 
@@ -74,9 +74,9 @@ test("skills are given with a new agent, and a bad one loses nothing", async ({ 
 
   await follow(page, "Add an agent");
   await field(page, "Agent name").fill("Clerk");
-  for (const step of ["kind of work", "role", "folders"]) await press(page, `Next: ${step}`);
+  for (const step of ["what it does", "role", "folders"]) await press(page, `Next: ${step}`);
   await field(page, "Path of a folder or file").fill("~/handbook");
-  await press(page, "Next: runtime");
+  await press(page, "Next: AI app");
   await shows(page.getByRole("main"), "Claude Code cannot work yet");
   await press(page, "Next: skills");
   const add = async (path) => {

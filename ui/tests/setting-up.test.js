@@ -9,7 +9,7 @@ test("first run leads from a starter team to an agent with a folder", async ({ h
   const main = page.getByRole("main");
   await page.goto(await home.address());
   await field(page, "City name").fill("Produit <b>été</b>");
-  await field(page, "Domain").selectOption({ label: "Legal" });
+  await field(page, "Line of work").selectOption({ label: "Legal" });
   await field(page, "Goal").fill("Miss no deadline");
   await press(page, "Next: the chair");
   await field(page, "Chair’s role").selectOption("compliance");
@@ -23,8 +23,7 @@ test("first run leads from a starter team to an agent with a folder", async ({ h
   await press(page.getByRole("dialog"), "Contracts");
   await press(page, "Choose “Contracts”");
   await shows(field(page, "Folders"), "Documents/Contracts · 1 document");
-  for (const button of ["Next: runtime", "Next: skills", "Add the agent"])
-    await press(page, button);
+  for (const button of ["Next: AI app", "Next: skills", "Add the agent"]) await press(page, button);
   await shows(field(page, "In the city"), "Contracts");
   expect(await field(page, "Suggested").getByRole("listitem").count()).toBe(2);
   await follow(page, "That is everyone for now");

@@ -20,11 +20,11 @@ test("no answer is lost to Back, or to a restart of the core", async ({ home, pa
   const city = await home.run(["cities", "create", "Product"]);
   await openWizard(home, page);
   await field(page, "Agent name").fill("chair");
-  await press(page, "Next: kind of work");
+  await press(page, "Next: what it does");
   await shows(page.getByRole("alert"), "already has an agent “Chair”");
   await field(page, "Agent name").fill("研究");
-  await press(page, "Next: kind of work");
-  await field(page, "Coordinator").check();
+  await press(page, "Next: what it does");
+  await field(page, "Keeps track of plans").check();
   await press(page, "Next: role");
   await field(page, "Show roles from").selectOption({ label: "Research" });
   await field(page, "Methodologist").check();
@@ -36,7 +36,7 @@ test("no answer is lost to Back, or to a restart of the core", async ({ home, pa
   expect(await field(page, "Methodologist").isChecked()).toBe(true);
   await press(page, "Back to Name");
   expect(await field(page, "Agent name").inputValue()).toBe("研究");
-  for (const step of ["kind of work", "role", "folders", "runtime"])
+  for (const step of ["what it does", "role", "folders", "AI app"])
     await press(page, `Next: ${step}`);
   await field(page, "I will connect it myself").check();
   const draft = join(home.path, ".agents-city/.runtime/cities", city.id, "drafts/new-agent.json");
@@ -46,7 +46,7 @@ test("no answer is lost to Back, or to a restart of the core", async ({ home, pa
   await home.run(["core", "stop"]);
   await openWizard(home, page);
   await press(page, "Add the agent");
-  await shows(field(page, "About 研究"), "Coordinator");
+  await shows(field(page, "About 研究"), "Keeps track of plans");
   expect(await theAgent(home)()).toMatchObject({
     name: "研究",
     role: "methods",
@@ -63,7 +63,7 @@ test("folders are recognised, and a sentence says what they allow", async ({ hom
   await home.write("code/web/.git/HEAD", "ref: refs/heads/main\n");
   await home.run(["cities", "create", "Product"]);
   await openWizard(home, page);
-  await press(page, "Set up Developer");
+  await press(page, "Set up Specialist");
   const [folders, summary] = [field(page, "Folders"), field(page, "Summary")];
 
   await press(page, "Choose a folder…");
@@ -73,7 +73,7 @@ test("folders are recognised, and a sentence says what they allow", async ({ hom
   await shows(picker.getByRole("alert"), "There is no folder at");
   await press(field(picker, "Places"), "Home");
   for (const button of ["code", "web", "Choose “web”"]) await press(picker, button);
-  await shows(folders, "code/web · git repository, branch main");
+  await shows(folders, "code/web · a code project (main)");
   await shows(summary, "Developer will be able to read web, but not change it.");
 
   await paste(page, "~/nowhere");
@@ -93,7 +93,7 @@ test("folders are recognised, and a sentence says what they allow", async ({ hom
   await shows(summary, "read your whole home folder and web");
   expect(await folders.getByRole("listitem").count()).toBe(4);
 
-  for (const step of ["runtime", "skills"]) await press(page, `Next: ${step}`);
+  for (const step of ["AI app", "skills"]) await press(page, `Next: ${step}`);
   await field(page, "Path of a skill’s folder or zip").fill("~/Documents/Notes");
   await press(page, "Add the agent");
   await shows(page.getByRole("alert"), "has no SKILL.md");
@@ -119,7 +119,7 @@ test("an agent's page changes it, and finds a folder that has moved", async ({ h
   await press(page, "Save");
   await shows(page.getByRole("alert"), "already has an agent “Chair”");
   await field(page, "Agent name").fill("Methods");
-  await field(page, "Coordinator").check();
+  await field(page, "Keeps track of plans").check();
   await press(page, "Save");
   await eventually(agent).toMatchObject({ name: "Methods", kind: "coordinator" });
 

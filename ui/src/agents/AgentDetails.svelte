@@ -37,13 +37,13 @@
       .map(([tag]) => tag),
   );
   const facts = $derived([
-    ...(isChair ? [] : [["Work", KINDS.find(({ value }) => value === agent.kind)?.label]]),
+    ...(isChair ? [] : [["Job", KINDS.find(({ value }) => value === agent.kind)?.label]]),
     ["Role", city.roleName(agent.role)],
-    ["Runtime", isChair && city.ownerChairs ? "None: you chair" : city.runtimeName(agent.runtime)],
+    ["AI app", isChair && city.ownerChairs ? "None: you chair" : city.runtimeName(agent.runtime)],
     ...(agent.provider
       ? [["Provider", machine.providers.named(agent.provider)?.name ?? agent.provider]]
       : []),
-    ...(hasModel(agent.runtime) ? [["Model", model ?? "The runtime’s choice"]] : []),
+    ...(hasModel(agent.runtime) ? [["Model", model ?? "The app’s choice"]] : []),
     ...(tags.length > 0 ? [["Good at", tags.slice(0, 5).join(", ")]] : []),
     ...(agent.effort ? [["Effort", capitalised(agent.effort)]] : []),
   ]);
@@ -67,7 +67,7 @@
           <dd>{value}</dd>
         {/each}
       </dl>
-      {#if !isChair}<a href={city.href("records", agent.slug)}>Its card and track record</a>{/if}
+      {#if !isChair}<a href={city.href("records", agent.slug)}>Its track record</a>{/if}
     </section>
 
     {#if !(isChair && city.ownerChairs)}

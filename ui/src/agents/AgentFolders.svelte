@@ -60,6 +60,7 @@
         {#each agent.mounts as one (`${one.missing} ${one.target}`)}
           <Folder
             path={one.target}
+            among={agent.mounts.map(({ target }) => target)}
             kind={one.kind}
             missing={one.missing}
             quick

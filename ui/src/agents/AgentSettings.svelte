@@ -50,7 +50,7 @@
     <Field label="Agent name">
       {#snippet children(control)}<input {...control} required bind:value={name} />{/snippet}
     </Field>
-    <Choices legend="Kind of work" options={KINDS} chosen={kind} onchoose={(one) => (kind = one)} />
+    <Choices legend="What it does" options={KINDS} chosen={kind} onchoose={(one) => (kind = one)} />
   {/if}
   <RuntimeChoices chair={isChair} {isPrivate} bind:engine={() => engine, choose} />
   {#if hasModel(engine.runtime) && !engine.provider && !isPrivate}

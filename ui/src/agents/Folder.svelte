@@ -11,12 +11,14 @@
   import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import { reveal } from "../kit/reveal";
-  import { fileName } from "../kit/words";
+  import { nameAmong } from "../kit/words";
   import { Live } from "../live/live.svelte";
   import { recognised, warnings } from "./folders";
 
   type Props = {
     path: string;
+    /** The paths that it is listed with. */
+    among: string[];
     kind: MountKind;
     access: Access;
     missing?: boolean;
@@ -29,6 +31,7 @@
   };
   let {
     path,
+    among,
     kind,
     access = $bindable(),
     missing,
@@ -45,7 +48,7 @@
   const looked = new Live(() => city.call("folders.inspect", { path, quick }));
   const gone = $derived(missing || looked.error?.code === "not_found");
   const found = $derived(gone || looked.error ? undefined : looked.value);
-  const name = $derived(fileName(path));
+  const name = $derived(nameAmong(path, among));
   const Icon = $derived(ICONS[found?.kind ?? kind]);
   const cautions = $derived(found ? warnings({ ...found, protection: protection ?? null }) : []);
   const facts = $derived(

@@ -8,7 +8,7 @@
   let { runtime, model = $bindable(), effort = $bindable() }: Props = $props();
   const machine = getMachine();
 
-  const UNSET = "The runtime’s choice";
+  const UNSET = "The app’s choice";
 
   const models = $derived(machine.named(runtime)?.models ?? []);
   const usual = $derived(models.find((one) => one.default && !isFree(one.id)));

@@ -22,18 +22,18 @@
     <Empty
       icon={Gavel}
       title="You chair this city"
-      text="Put a question to a committee of your agents, read their separate views, and decide. Or give the chair a runtime, and it does that for you."
+      text="Put a question to a committee of your agents, read their separate views, and decide. Or give the chair an AI app, and it does that for you."
     >
       {#if city.overview.city.writable}
         <button class="button" onclick={() => (choosing = true)}>
-          Choose a runtime for the chair
+          Choose an AI app for the chair
         </button>
       {/if}
     </Empty>
   </div>
 </div>
 
-<Modal bind:open={choosing} title="Choose a runtime for the chair">
+<Modal bind:open={choosing} title="Choose an AI app for the chair">
   <OnDemand load={() => import("./AgentSettings.svelte")}>
     {#snippet children(AgentSettings)}<AgentSettings
         agent={city.overview.seat}

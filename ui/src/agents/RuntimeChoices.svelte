@@ -82,7 +82,7 @@
 <div class={["runtimes stack", { asking, have }]} {@attach holdForm}>
   {#if asking !== undefined}
     <Choices
-      legend={asking && !isPrivate ? "What do you have?" : "Runtime"}
+      legend={asking && !isPrivate ? "What do you have?" : "AI app"}
       hideLegend={hideLegend && !asking}
       {options}
       {chosen}
@@ -100,8 +100,8 @@
     <Field
       label="Its command"
       hint={program === TERMINAL
-        ? "City Hall cannot make it ask you first, or count its tokens."
-        : "The line that starts it, with its arguments."}
+        ? "City Hall cannot make it ask you first, or count what it uses."
+        : "The line that starts it. It must speak the Agent Client Protocol (ACP)."}
     >
       {#snippet children(control)}
         <input
@@ -118,9 +118,9 @@
     </Field>
   {:else if status && !lack}
     {#if provider && !provider.server}<ProviderFields {provider} bind:engine />{/if}
+    <RuntimeProblem {...engine} />
     <Terms {...termsOf(status, engine.model, provider)} />
     {#if !engine.provider && !isHeld(status, engine)}<GatewayOffer {status} />{/if}
-    <RuntimeProblem {...engine} />
   {/if}
 
   <div class="row wrap more">
@@ -130,7 +130,7 @@
       </button>
     {/if}
     <button type="button" class="button small quiet" onclick={() => (settingUp = true)}>
-      Set up a runtime…
+      Set up an AI app…
     </button>
     {#if !advanced}
       <button type="button" class="button small quiet" onclick={() => (advanced = true)}>
@@ -140,17 +140,11 @@
   </div>
 </div>
 
-<Modal bind:open={settingUp} title="Set up a runtime"><Runtimes /></Modal>
+<Modal bind:open={settingUp} title="Set up an AI app"><Runtimes /></Modal>
 
 <style>
   .runtimes :global(fieldset .choices) {
     grid-template-columns: repeat(auto-fit, minmax(max(170px, 30%), 1fr));
-  }
-
-  /* In a small window, the way to mend a runtime stays in view. */
-  .runtimes:not(.have) > :global(.card) {
-    position: sticky;
-    bottom: 0;
   }
 
   /* Room for what each answer means. */
@@ -161,6 +155,17 @@
 
   .asking :global(fieldset .choices label) {
     padding: 5px 10px;
+  }
+
+  @media (max-height: 700px) {
+    .runtimes,
+    .runtimes :global(fieldset .choices) {
+      gap: 6px;
+    }
+
+    .runtimes :global(fieldset .choices label) {
+      padding: 4px 10px;
+    }
   }
 
   .more {

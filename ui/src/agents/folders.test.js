@@ -30,7 +30,9 @@ test("a folder is described by what it holds", () => {
   expect(recognised(folder({ files: 200_000, documents: 2, complete: false }))).toEqual([
     "at least 2 documents and 199,998 other files",
   ]);
-  expect(recognised({ kind: "worktree", branch: "fix" })).toEqual(["git worktree, branch fix"]);
+  expect(recognised({ kind: "worktree", branch: "fix" })).toEqual([
+    "a copy of a code project (fix)",
+  ]);
 });
 
 test("a folder whose files are out of reach is not called empty", () => {

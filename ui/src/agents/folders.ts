@@ -2,7 +2,7 @@
 
 import type { Access, FolderContents, Inspection } from "../bus/protocol.generated";
 import { lazy } from "../kit/lazy";
-import { listedInParts } from "../kit/words";
+import { listedInParts, nameAmong } from "../kit/words";
 
 const NUMBER = lazy(() => new Intl.NumberFormat("en-GB"));
 /** With more folders than this, a sentence counts the rest. */
@@ -25,7 +25,9 @@ function holds({ files, documents, complete, onlineOnly, denied }: FolderContent
 export function recognised({ kind, branch, contents }: Inspection): string[] {
   if (kind === "file") return ["a single file"];
   if (kind === "folder") return contents ? holds(contents) : [];
-  return [`git ${kind}${branch ? `, branch ${branch}` : ""}`];
+  return [
+    `${kind === "worktree" ? "a copy of " : ""}a code project${branch ? ` (${branch})` : ""}`,
+  ];
 }
 
 /** What the owner should know before an agent gets this folder. */
@@ -51,19 +53,10 @@ export function warnings({ whole, contents, protection }: Inspection): string[] 
 export type Granted = { path: string; access: Access; whole?: Inspection["whole"] };
 export type Phrase = { text: string; strong?: boolean };
 
-/** The shortest end of its path that none of the others has. */
-function shortName(path: string, all: Granted[]): string {
-  const end = (of: string, count: number) =>
-    of.split(/[\\/]/).filter(Boolean).slice(-count).join("/");
-  const others = all.filter((it) => it.path !== path);
-  const isOwn = (count: number) => others.every((it) => end(it.path, count) !== end(path, count));
-  const count = [1, 2, 3, 4].find(isOwn);
-  return count ? end(path, count) : path;
-}
-
 function named(folders: Granted[], all: Granted[]): Phrase[] {
+  const paths = all.map(({ path }) => path);
   const name = ({ path, whole }: Granted) =>
-    whole === "home" ? "your whole home folder" : whole ? `all of ${path}` : shortName(path, all);
+    whole === "home" ? "your whole home folder" : whole ? `all of ${path}` : nameAmong(path, paths);
   const names = folders.toSorted((a, b) => Number(!a.whole) - Number(!b.whole)).map(name);
   const rest = names.length > MOST_NAMED ? names.splice(MOST_NAMED - 1) : [];
   return listedInParts(rest.length > 0 ? [...names, `${rest.length} more`] : names).map(

@@ -21,7 +21,7 @@ export const HAVES: Option[] = [
 ];
 
 export const PROGRAMS: Option[] = [
-  { value: ACP, label: "An ACP program", hint: "One that speaks the Agent Client Protocol." },
+  { value: ACP, label: "Another AI app", hint: "You give the command that starts it." },
   { value: TERMINAL, label: "A terminal program", hint: "You watch it, and can type into it." },
 ];
 

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
   import type { Actor, Citation } from "../bus/protocol.generated";
+  import { closingOf, openingOf } from "../kit/brackets";
   import Modal from "../kit/Modal.svelte";
   import Evidence from "./Evidence.svelte";
   import { isLetter, marksIn, reasonOf, titleOf } from "./marks";
@@ -20,6 +21,15 @@
 
   const citations = $derived(given ?? lookUp(text, by));
   const marks = $derived(marksIn(text, citations));
+  const hugged = $derived.by(() => {
+    let to = 0;
+    return marks.map((mark, index) => {
+      const from = to;
+      const closing = closingOf(text.slice(mark.end, marks[index + 1]?.start));
+      to = mark.end + closing.length;
+      return { ...mark, from, to, closing, opening: openingOf(text.slice(from, mark.start)) };
+    });
+  });
   let opened = $state<string>();
   let previewing = $state(false);
   const shown = $derived(citations[Number(opened)]);
@@ -28,13 +38,13 @@
 {#snippet plain(text: string)}<span class="typed">{text}</span>{/snippet}
 
 <!-- prettier-ignore -->
-<p dir="auto">{#each marks as { start, label, verdict, title, key }, index (start)}{@render between(text.slice(marks[index - 1]?.end ?? 0, start))}<button
+<p dir="auto">{#each hugged as { start, from, opening, closing, label, verdict, title, key } (start)}{@render between(text.slice(from, start - opening.length))}<span class="hugged">{opening}<button
       class={["citation", verdict?.tone]}
       aria-expanded={opened === key}
       {title}
       onclick={() => (opened = opened === key ? undefined : key)}
     >{label} {#if verdict?.text}<b>{verdict.text}</b>{/if}</button
-    >{/each}{@render between(text.slice(marks.at(-1)?.end ?? 0))}</p>
+    >{closing}</span>{/each}{@render between(text.slice(hugged.at(-1)?.to ?? 0))}</p>
 {#if shown}
   <p class="excerpt" dir="auto">{shown.found ? shown.excerpt : reasonOf(shown)}</p>
   {#if shown.figure || (shown.found && !isLetter(shown.reference))}

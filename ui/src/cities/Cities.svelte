@@ -17,7 +17,7 @@
   const severalOwners = $derived(new Set(cities.map(({ owner }) => owner)).size > 1);
 
   const domainName = (domain: string) =>
-    city.catalogue.domains.find(({ id }) => id === domain)?.name ?? "Its own domain";
+    city.catalogue.domains.find(({ id }) => id === domain)?.name ?? "Its own line of work";
 </script>
 
 <div class="scroll">

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { getCity } from "../city/city";
+  import { generalFirst } from "../city/domains";
   import { Attempt } from "../kit/attempt.svelte";
   import { Draft } from "../kit/draft.svelte";
   import Field from "../kit/Field.svelte";
@@ -12,7 +13,7 @@
   const now = $derived(city.overview.city);
   const { name, domain } = $derived({ ...now, ...draft.value });
   const changed = $derived(name.trim() !== now.name || domain !== now.domain);
-  const { domains } = $derived(city.catalogue);
+  const domains = $derived(generalFirst(city.catalogue.domains));
 
   function save(event: SubmitEvent) {
     event.preventDefault();
@@ -24,8 +25,8 @@
   }
 </script>
 
-<form class="card stack" aria-label="Name and domain" onsubmit={save}>
-  <h2>Name and domain</h2>
+<form class="card stack" aria-label="Name and line of work" onsubmit={save}>
+  <h2>Name and line of work</h2>
   <fieldset class="columns" disabled={!now.writable}>
     <Field label="Name">
       {#snippet children(control)}
@@ -37,7 +38,7 @@
         />
       {/snippet}
     </Field>
-    <Field label="Domain" hint={domains.find(({ id }) => id === domain)?.summary}>
+    <Field label="Line of work" hint={domains.find(({ id }) => id === domain)?.summary}>
       {#snippet children(control)}
         <select {...control} bind:value={() => domain, (chosen) => (draft.value.domain = chosen)}>
           {#each domains as { id, name } (id)}<option value={id}>{name}</option>{/each}

@@ -5,4 +5,6 @@
   const { agent }: { agent: AgentStatus } = $props();
 </script>
 
-{#if isUncaged(agent)}<span class="pill warn">Not caged</span>{/if}
+{#if isUncaged(agent)}<span class="pill warn" title="Nothing keeps it to its own folders.">
+    Not caged
+  </span>{/if}

@@ -1,12 +1,12 @@
 import type { AgentStatus, Kind, Presence, Slug, ToolKind, Turn } from "../bus/protocol.generated";
-import { clock, fileName, type Badge, type Option } from "../kit/words";
+import { clock, nameAmong, type Badge, type Option } from "../kit/words";
 import { EXTERNAL } from "../machine/words";
 import { SEAT, type OpenCity } from "./city";
 
 export const KINDS: Option<Kind>[] = [
-  { value: "knowledge", label: "Knowledge", hint: "Reads, researches and writes documents." },
-  { value: "code", label: "Code", hint: "Works on software, and runs its tests." },
-  { value: "coordinator", label: "Coordinator", hint: "Keeps track of plans and loose ends." },
+  { value: "knowledge", label: "Works with documents", hint: "Reads, researches and writes." },
+  { value: "code", label: "Works on software", hint: "Changes code, and runs its tests." },
+  { value: "coordinator", label: "Keeps track of plans", hint: "Follows up dates and loose ends." },
 ];
 
 const PRESENCE: Record<Presence, Badge> = {
@@ -61,7 +61,12 @@ export function heldUp({ presence, limitedUntil, trouble }: AgentStatus): string
 
 /** What the owner calls the folder that an agent knows as `mount`. */
 export function folderName(agent: AgentStatus | undefined, mount: string): string {
-  return fileName(agent?.mounts.find(({ name }) => name === mount)?.target ?? mount);
+  const mounts = agent?.mounts ?? [];
+  const target = mounts.find(({ name }) => name === mount)?.target ?? mount;
+  return nameAmong(
+    target,
+    mounts.map((it) => it.target),
+  );
 }
 
 /** The chair may cite what an agent found, so a file need not be in its author's folders. */

@@ -158,7 +158,7 @@ export class OpenCity {
     if (this.overview.city.demo) return "Scripted";
     if (runtime === EXTERNAL) return "Joins from outside";
     if (runtime.startsWith(TERMINAL)) return "A terminal program";
-    if (runtime.startsWith(ACP)) return "An ACP program";
+    if (runtime.startsWith(ACP)) return "Another AI app";
     return this.known.machine.named(runtime)?.name ?? "…";
   }
 }

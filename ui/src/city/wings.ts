@@ -68,7 +68,7 @@ export const WINGS = {
   },
   usage: {
     title: "Usage",
-    about: "How much your agents have used, and the limit for each day.",
+    about: "How much your agents have used, and the budget for each day.",
     also: "budget cost spending tokens",
   },
   cities: {

@@ -11,8 +11,8 @@
 
   const RUNTIME_CURES: Partial<Record<Code, string>> = {
     signed_out: "Check its API key",
-    runtime_missing: "Set up its runtime",
-    too_old: "Update its runtime",
+    runtime_missing: "Set up its AI app",
+    too_old: "Update its AI app",
     no_credit: "Change who pays",
     account_refused: "Give it an API key",
   };

@@ -5,7 +5,7 @@
   import Empty from "../kit/Empty.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
-  import { fileName } from "../kit/words";
+  import { nameAmong } from "../kit/words";
   import { hrefOfFile } from "./address";
   import Holders from "./Holders.svelte";
   import Unread from "./Unread.svelte";
@@ -14,6 +14,7 @@
 
   const city = getCity();
   const live = watching(() => city.call("files.folders", {}), 1500);
+  const targets = $derived(live.value?.map(({ target }) => target) ?? []);
   const first = $derived(city.overview.agents[0]?.slug ?? SEAT);
 </script>
 
@@ -40,7 +41,7 @@
             <a
               href={isFile ? hrefOfFile(city, undefined, { path: name }) : city.href("files", name)}
             >
-              {fileName(target)}
+              {nameAmong(target, targets)}
             </a>
           </h2>
           <p class="muted small clip">{target}</p>

@@ -87,10 +87,10 @@
       <ShieldOff size={16} />
       <p class="grow">
         {#if city.cage.agreed}
-          <strong>Agents are not caged.</strong> They have your power over this computer.
+          <strong>Agents are not caged.</strong> Nothing keeps them to their own folders.
         {:else}
-          <strong>This computer has no cage.</strong> No agent starts until you mend it, or agree to do
-          without.
+          <strong>This computer has no cage</strong> to keep agents to their own folders. No agent starts
+          until you mend it, or agree to do without.
         {/if}
       </p>
       {@render leadTo("settings", city.cage.agreed ? "See why" : "See how", "cage")}

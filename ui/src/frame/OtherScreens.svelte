@@ -3,6 +3,7 @@
   import Constitution from "../amendments/Constitution.svelte";
   import type { City, GuideTitle } from "../bus/protocol.generated";
   import Cities from "../cities/Cities.svelte";
+  import { getCity } from "../city/city";
   import CommitteePage from "../committee/CommitteePage.svelte";
   import Decisions from "../committee/Decisions.svelte";
   import NewCommittee from "../committee/NewCommittee.svelte";
@@ -31,6 +32,7 @@
 
   type Props = { cities: City[]; guides: Live<GuideTitle[]> };
   const { cities, guides }: Props = $props();
+  const city = getCity();
   const { view, id } = $derived(here());
 </script>
 
@@ -87,7 +89,7 @@
     <Settings />
   {:else if view === "help"}
     <OnDemand load={() => import("../help/Help.svelte")}>
-      {#snippet children(Help)}<Help {id} />{/snippet}
+      {#snippet children(Help)}<Help {id} city={city.id} />{/snippet}
     </OnDemand>
   {/if}
 {/key}

@@ -45,7 +45,7 @@
         <Empty
           icon={Landmark}
           title="What shall we decide?"
-          text="The chair answers, asks one agent, or opens a committee when their evidence could change the answer."
+          text="The chair is the agent that leads. It answers you, asks another agent, or opens a committee, in which several answer separately."
         />
       {:else}
         <Empty

@@ -45,7 +45,7 @@ export function findings(health: Health): Finding[] {
   if (models.scans && models.meanings) fine("Scans are read, and searches heed meaning");
   else {
     const title = models.scans ? "Searches go by words alone" : "Scans and photos are not read";
-    const detail = "A model is missing. Documents, above, says how to get it.";
+    const detail = "A model is missing. “Reading documents”, above, says how to get it.";
     found.push({ verdict: "warning", title, detail });
   }
   return found;
@@ -58,7 +58,7 @@ function inWords(concern: Concern, { cage }: Health): Words {
         title: "There is no cage",
         detail: cage.agreed
           ? "Agents have your power over this computer."
-          : "No agent starts until you mend it or agree to do without, at the top of this page.",
+          : "No agent starts until you mend it or agree to do without, under “The cage”, above.",
         cause: cage.problem ? said(cage.problem) : undefined,
       };
     case "cageLacks":
@@ -85,7 +85,7 @@ function inWords(concern: Concern, { cage }: Health): Words {
       return { ...ofAgent(concern.name, concern.trouble), agent: concern };
     case "unstampedCard":
       return {
-        title: `The ledger’s card for ${concern.citizen} has no stamp`,
+        title: `In History, the card of ${concern.citizen} has no stamp`,
         detail: "An edit that is made to it elsewhere will not be pointed out to you.",
       };
     case "file": {

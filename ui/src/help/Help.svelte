@@ -1,19 +1,24 @@
 <script lang="ts">
   import ArrowLeft from "@lucide/svelte/icons/arrow-left";
-  import { getCity } from "../city/city";
+  import { href } from "../route";
   import { CONTENTS, isPage, render } from "./guide";
 
-  const { id }: { id?: string } = $props();
-  const city = getCity();
+  /** It has no `city` before the first one is made. */
+  const { id, city }: { id?: string; city?: string } = $props();
 
+  const hrefOf = (id?: string) => href({ city, view: "help", id });
   const name = $derived(id && isPage(id) ? id : CONTENTS);
-  const html = $derived(render(name, (page) => city.href("help", page)));
+  const html = $derived(render(name, hrefOf));
 </script>
 
 <div class="scroll">
   <div class="page narrow stack">
     {#if name !== CONTENTS}
-      <a class="button quiet small" href={city.href("help")}><ArrowLeft size={14} /> All topics</a>
+      <a class="button quiet small" href={hrefOf()}><ArrowLeft size={14} /> All topics</a>
+    {:else if !city}
+      <a class="button quiet small" href={href({ view: "new-city" })}>
+        <ArrowLeft size={14} /> Back to setting up
+      </a>
     {/if}
     <!-- eslint-disable-next-line svelte/no-at-html-tags -- the app's own text, from its bundle -->
     <article>{@html html}</article>

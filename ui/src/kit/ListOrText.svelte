@@ -12,7 +12,7 @@
 
   const unlisted = $derived(value !== "" && options.every((option) => option.value !== value));
   const hint = $derived(
-    options.length > 0 && unlisted ? "The runtime does not list this one." : undefined,
+    options.length > 0 && unlisted ? "The AI app does not list this one." : undefined,
   );
 
   function choose(chosen: string) {

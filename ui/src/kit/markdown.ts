@@ -1,5 +1,6 @@
 import DOMPurify from "dompurify";
 import { Marked } from "marked";
+import { closingOf, openingOf } from "./brackets";
 import type { Piece } from "./pieces";
 
 /** A stretch of a text that is drawn as a button, which no text can make itself. */
@@ -95,6 +96,23 @@ function drawMarks(holder: Element, source: string, marks: Mark[]) {
       if (mark) cited.replaceWith(isInert ? source.slice(mark.start, mark.end) : button(mark));
     }
   }
+  holder.querySelectorAll("button").forEach(hug);
+}
+
+/** Keeps a mark on one line with the brackets and stops that touch it. */
+function hug(mark: Element) {
+  const code = mark.closest("code");
+  const whole = code?.textContent === mark.textContent ? code : mark;
+  const [before, after] = [whole.previousSibling, whole.nextSibling].map((it) =>
+    it instanceof Text ? it : new Text(),
+  ) as [Text, Text];
+  const [opening, closing] = [openingOf(before.data), closingOf(after.data)];
+  if (!opening && !closing) return;
+  before.deleteData(before.length - opening.length, opening.length);
+  after.deleteData(0, closing.length);
+  const span = Object.assign(document.createElement("span"), { className: "hugged" });
+  whole.replaceWith(span);
+  span.append(opening, whole, closing);
 }
 
 function button({ label, verdict, title, key }: Mark): HTMLElement {

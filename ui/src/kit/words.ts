@@ -56,3 +56,13 @@ export function size(bytes: number): string {
   const [unit, name] = bytes < 2 ** 30 ? [2 ** 20, "MB"] : [2 ** 30, "GB"];
   return `${(bytes / unit).toFixed(1)} ${name}`;
 }
+
+/** The shortest end of a path that none of the others has: "Work/Notes" beside "Home/Notes". */
+export function nameAmong(path: string, all: string[]): string {
+  const end = (of: string, count: number) =>
+    of.split(/[\\/]/).filter(Boolean).slice(-count).join("/");
+  const others = all.filter((it) => it !== path);
+  const isOwn = (count: number) => others.every((it) => end(it, count) !== end(path, count));
+  const count = [1, 2, 3, 4].find(isOwn);
+  return (count && end(path, count)) || path;
+}

@@ -11,6 +11,7 @@
   const { topic, guides }: { topic: "domain" | "role"; guides: GuideTitle[] } = $props();
   const city = getCity();
 
+  const noun = $derived(topic === "role" ? "role" : "line of work");
   let adding = $state(false);
 
   const { domain, writable } = $derived(city.overview.city);
@@ -18,11 +19,13 @@
 
   function groupOf({ id, readers }: GuideTitle) {
     if (readers.length > 0) return "In use";
-    return topic === "role" && id && suggested.includes(id) ? "For this city’s domain" : "Others";
+    return topic === "role" && id && suggested.includes(id)
+      ? "For this city’s line of work"
+      : "Others";
   }
 
   const groups = $derived(
-    ["In use", "For this city’s domain", "Others"]
+    ["In use", "For this city’s line of work", "Others"]
       .map((title) => ({
         title,
         list: guides.filter((guide) => guide.topic === topic && groupOf(guide) === title),
@@ -32,7 +35,7 @@
 
   const add: Move = $derived({
     key: `${city.id}:new-${topic}`,
-    label: `Make the ${topic}`,
+    label: `Make the ${noun}`,
     questions: [
       { kind: "line", name: "name", label: "Name" },
       { kind: "line", name: "summary", label: "What it is for, in a line", optional: true },
@@ -48,10 +51,10 @@
   <p class="muted grow">
     {topic === "role"
       ? "A role is one agent’s trade. You choose it on that agent’s page."
-      : "A domain is the city’s field of work. Every agent is told the one in use."}
+      : "A line of work says what matters in a field. Every agent is told the one in use."}
   </p>
   {#if writable}
-    <button class="button" onclick={() => (adding = true)}><Plus size={16} /> New {topic}</button>
+    <button class="button" onclick={() => (adding = true)}><Plus size={16} /> New {noun}</button>
   {/if}
 </div>
 
@@ -72,7 +75,7 @@
   </section>
 {/each}
 
-<Modal bind:open={adding} title="New {topic}">
+<Modal bind:open={adding} title="New {noun}">
   <MoveForm move={add} onclose={() => (adding = false)} />
 </Modal>
 

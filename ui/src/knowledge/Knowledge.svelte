@@ -24,12 +24,12 @@
 <div class="scroll">
   <div class="page narrow stack loose">
     <header class="stack tight">
-      <h1>Knowledge</h1>
+      <h1>Instructions</h1>
       <p class="muted">
         What agents are told before they work. Changes count from their next turn.
       </p>
     </header>
-    <Tabs name="Knowledge" {tabs} />
+    <Tabs name="Instructions" {tabs} />
     {#key addressOf(which)}
       {#if (which.topic === "domain" || which.topic === "role") && !which.id}
         <Problem error={guides.error} retry={guides.refresh} />

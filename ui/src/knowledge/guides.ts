@@ -1,9 +1,9 @@
 import type { Catalogue, GuideTitle, GuideTopic, WhichGuide } from "../bus/protocol.generated";
 
 export const TABS: { topic: GuideTopic; label: string }[] = [
-  { topic: "instructions", label: "Instructions" },
+  { topic: "instructions", label: "For every agent" },
   { topic: "goal", label: "Goal" },
-  { topic: "domain", label: "Domains" },
+  { topic: "domain", label: "Lines of work" },
   { topic: "role", label: "Roles" },
 ];
 

@@ -6,10 +6,9 @@
   import CageChoice from "./CageChoice.svelte";
   import { getMachine } from "./machine.svelte";
 
-  const NAMES: Record<CageKind, string> = {
-    bubblewrap: "Your system’s cage, Bubblewrap",
-    seatbelt: "Your Mac’s cage, Seatbelt",
-    none: "No cage",
+  const MAKERS: Partial<Record<CageKind, string>> = {
+    bubblewrap: "It is made by Bubblewrap, a part of your system.",
+    seatbelt: "It is made by Seatbelt, a part of macOS.",
   };
 
   const { cage }: { cage?: CageStatus } = $props();
@@ -18,7 +17,7 @@
 
 <div class={["card stack", { warn: cage?.kind === "none" }]}>
   <div class="row">
-    <h3>{cage ? NAMES[cage.kind] : "Not checked"}</h3>
+    <h3>{!cage ? "Not checked" : cage.kind === "none" ? "No cage" : "Agents are caged"}</h3>
     {#if cage?.kind !== "none"}
       {#if machine.cageCheck.busy}
         <Busy text="Checking…" />
@@ -34,7 +33,8 @@
   {:else}
     {#if cage}<p class="small">
         An agent asks you before it sends anything, except to its own provider.
-      </p>{/if}
+      </p>
+      <details class="muted small"><summary>Details</summary>{MAKERS[cage.kind]}</details>{/if}
     <Problem error={machine.cageCheck.error} />
   {/if}
 </div>

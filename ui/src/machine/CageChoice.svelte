@@ -24,13 +24,22 @@
   }
 </script>
 
-{#if cage.problem}<p class="typed">{cage.problem.message}</p>{/if}
 <div class="stack tight small">
   <p class="label">To mend it</p>
-  {#if cage.problem}<p class="typed">{cage.problem.hint}</p>{/if}
   {#if cage.fix}
-    <p>Open your computer’s Terminal app, paste this and press Enter.</p>
+    <p>
+      The cage needs a part of your system that is missing or switched off. Open your computer’s
+      Terminal app, paste this and press Enter.
+    </p>
     <Copyable text={cage.fix} />
+  {:else}
+    <p>Ask whoever looks after this computer, and show them the details.</p>
+  {/if}
+  {#if cage.problem}
+    <details class="muted">
+      <summary>Details</summary>
+      <p class="typed">{cage.problem.message} {cage.problem.hint}</p>
+    </details>
   {/if}
 </div>
 <Problem error={machine.cageCheck.error ?? choosing.error} />
@@ -60,8 +69,8 @@
   </p>
   <p>
     Most agents then ask before each command. One that runs in a terminal does not, nor does a
-    set-up command or a guardrail. “Can read” no longer holds them, and nothing that they send is
-    stopped or recorded.
+    set-up command or a standing check. “Can read” no longer holds them, and nothing that they send
+    is stopped or recorded.
   </p>
   <p>This holds for all your cities, on this computer only. You can take it back in Settings.</p>
 </Confirm>

@@ -38,7 +38,7 @@
             <p class="muted small">{use}</p>
           </div>
           <Pill
-            text={status[model] ? "Ready" : "No model"}
+            text={status[model] ? "Ready" : "Not downloaded"}
             tone={status[model] ? "good" : "plain"}
           />
         </li>

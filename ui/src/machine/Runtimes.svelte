@@ -6,7 +6,7 @@
   machine.checkWhileShown();
 </script>
 
-<ul class="plain stack" aria-label="Runtimes">
+<ul class="plain stack" aria-label="Known AI apps">
   {#each machine.runtimes as status (status.runtime)}<RuntimeCard {status} />{/each}
 </ul>
 

@@ -5,7 +5,7 @@
 </script>
 
 <dl class="small" aria-label="What this means">
-  <dt class="muted">The program</dt>
+  <dt class="muted">The AI app</dt>
   <dd>{maker}</dd>
   <dt class="muted">It costs you</dt>
   <dd>{cost}</dd>

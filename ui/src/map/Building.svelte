@@ -1,7 +1,7 @@
 <svelte:options namespace="svg" />
 
 <script lang="ts">
-  import { fileName } from "../kit/words";
+  import { folderName } from "../city/agents";
   import Faces from "./Faces.svelte";
   import { FLAT, project, translate } from "./iso";
   import { onGround } from "./layout";
@@ -31,7 +31,7 @@
   <g transform={centre}>
     {#each crates as { thing: mount, block } (mount.name)}
       <g data-crate={sortOf(mount)}>
-        <title>{fileName(mount.target)}: {CRATE_WORDS[sortOf(mount)]}</title>
+        <title>{folderName(agent, mount.name)}: {CRATE_WORDS[sortOf(mount)]}</title>
         <Faces faces={crate(sortOf(mount), block)} />
       </g>
     {/each}

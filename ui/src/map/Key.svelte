@@ -48,7 +48,7 @@
         <Popover.Content class="menu" side="top" align="end" sideOffset={10}>
           <div class="key stack small">
             <p>
-              Each agent has a building. It grows with verified work, and lights up while it works.
+              Each agent has a building. It grows with checked work, and lights up while it works.
             </p>
             <ul class="plain">
               {#each KINDS as { value, label } (value)}

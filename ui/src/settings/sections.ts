@@ -20,7 +20,7 @@ export const SECTIONS = {
   relay: { view: "settings", title: "Relay", also: "roads letters server" },
   health: { view: "settings", title: "Health", also: "doctor problems log version" },
   name: { view: "city", title: "Name and line of work", also: "rename domain" },
-  limit: { view: "city", title: "Daily limit", also: "budget cost spending tokens" },
+  limit: { view: "city", title: "Daily budget", also: "limit cost spending tokens" },
   privacy: { view: "city", title: "Privacy", also: "private confidential offline" },
   icon: { view: "city", title: "Icon and shortcuts", also: "desktop picture emblem colour" },
   code: { view: "city", title: "Code projects", also: "repositories repository git worktrees" },

@@ -38,7 +38,9 @@
       {/each}
     </ul>
   {:else}
-    <p class="muted small">A skill teaches it one job. Add only those that you trust.</p>
+    <p class="muted small">
+      A skill is a folder of instructions for one job. Add only those that you trust.
+    </p>
   {/if}
   <Problem error={removing.error ?? skills.error} />
   <SkillPicker onpick={add} />

@@ -4,7 +4,7 @@
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
   import Problem from "../kit/Problem.svelte";
-  import { amount, type Measure } from "./words";
+  import { amount, MEANINGS, type Measure } from "./words";
 
   const { ondone }: { ondone: () => void } = $props();
   const city = getCity();
@@ -13,9 +13,9 @@
   const limits = $state({ ...before });
 
   const FIELDS: [Measure, string, string][] = [
-    ["turns", "Turns a day", "Counts every agent."],
-    ["tokens", "Tokens a day", "Counts what runtimes report."],
-    ["cost", "US dollars a day", "Counts what runtimes estimate."],
+    ["turns", "Turns a day", MEANINGS.turns],
+    ["tokens", "Tokens a day", MEANINGS.tokens],
+    ["cost", "US dollars a day", MEANINGS.cost],
   ];
 
   function save(event: SubmitEvent) {

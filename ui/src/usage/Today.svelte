@@ -4,42 +4,54 @@
   import { counted } from "../kit/words";
   import Bar from "./Bar.svelte";
   import BudgetForm from "./BudgetForm.svelte";
-  import { figure, isExtended, leftOut, limitOf, MEASURES, NAMES, percent } from "./words";
+  import {
+    figure,
+    isExtended,
+    isLimited,
+    leftOut,
+    limitOf,
+    MEANINGS,
+    MEASURES,
+    NAMES,
+    percent,
+  } from "./words";
 
   const city = getCity();
   let editing = $state(false);
 
   const { budget } = $derived(city.overview);
-  const { today, limits, used, level } = $derived(budget);
+  const { today, used, level } = $derived(budget);
 </script>
 
 <section class="card stack" aria-label="Today">
   <div class="row">
-    <h2 class="grow">Today</h2>
+    <h2 class="grow">Today’s budget</h2>
     {#if city.overview.city.writable}
       <button class="button small" onclick={() => (editing = true)}>Change the budget…</button>
     {/if}
   </div>
+  {#if isLimited(budget)}
+    <p>
+      <span class="figure">{percent(used)}</span>
+      of {isExtended(budget) ? "the extra that you allowed" : "today’s budget"} is used. When it is spent,
+      the city pauses.
+    </p>
+    <Bar share={used} {level} />
+  {:else}
+    <p>There is no daily budget, so nothing limits what this city uses.</p>
+  {/if}
   <dl>
     {#each MEASURES as measure (measure)}
       {const missing = $derived(leftOut(today, measure))}
-      <div>
-        <dt class="muted small">{NAMES[measure]}</dt>
-        <dd class={["figure", { muted: today[measure] === null }]}>{figure(today, measure)}</dd>
-        <dd class="muted small">{limitOf(budget, measure)}</dd>
-        {#if missing > 0}<dd class="muted small">{counted(missing, "turn")} not reported</dd>{/if}
+      <div class="small">
+        <dt class="label">{NAMES[measure]}</dt>
+        <dd>{figure(today, measure)} so far</dd>
+        <dd>{limitOf(budget, measure)}</dd>
+        {#if missing > 0}<dd class="muted">{counted(missing, "turn")} not reported</dd>{/if}
+        <dd class="muted">{MEANINGS[measure]}</dd>
       </div>
     {/each}
   </dl>
-  {#if MEASURES.some((measure) => limits[measure])}
-    <Bar share={used} {level} />
-    <p class="muted small">
-      {percent(used)} of {isExtended(budget) ? "the extra that you allowed" : "today’s budget"} is used.
-      When it is spent, the city pauses.
-    </p>
-  {:else}
-    <p class="muted small">There is no daily budget, so nothing limits what this city uses.</p>
-  {/if}
 </section>
 
 <Modal bind:open={editing} title="The daily budget">

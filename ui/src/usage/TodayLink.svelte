@@ -1,13 +1,12 @@
 <script lang="ts">
   import { getCity } from "../city/city";
+  import { counted } from "../kit/words";
   import { here } from "../route";
   import Bar from "./Bar.svelte";
-  import { amount, brief, figure, isExtended, tightest } from "./words";
+  import { isExtended, isLimited, percent } from "./words";
 
   const city = getCity();
   const { budget } = $derived(city.overview);
-  const measure = $derived(tightest(budget));
-  const limit = $derived(budget.limits[measure]);
 </script>
 
 <a
@@ -17,11 +16,13 @@
 >
   <span class="muted small">Usage today</span>
   <span class="muted small">
-    <strong title={figure(budget.today, measure)}>{brief(budget.today, measure)}</strong>
-    {#if limit && !isExtended(budget)}of {amount(measure, limit)}{/if}
-    {measure === "cost" ? "estimated" : measure}
+    {#if isLimited(budget)}
+      <strong>{percent(budget.used)}</strong> of the {isExtended(budget) ? "extra" : "budget"}
+    {:else}
+      <strong>{counted(budget.today.turns, "turn")}</strong>, no limit
+    {/if}
   </span>
-  {#if limit}<Bar share={budget.used} level={budget.level} />{/if}
+  {#if isLimited(budget)}<Bar share={budget.used} level={budget.level} />{/if}
 </a>
 
 <style>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { getCity } from "../city/city";
+  import { WINGS } from "../city/wings";
   import Problem from "../kit/Problem.svelte";
   import DayChart from "./DayChart.svelte";
   import SpendTable from "./SpendTable.svelte";
@@ -22,7 +23,7 @@
   <div class="page narrow stack loose">
     <header class="stack tight">
       <h1>Usage</h1>
-      <p class="muted">A turn is one agent’s go at one message. Tokens measure a model’s work.</p>
+      <p class="muted">{WINGS.usage.about}</p>
     </header>
 
     <Today />
@@ -91,9 +92,9 @@
     {/if}
 
     <p class="muted small">
-      Cost is each runtime’s own estimate, in US dollars. It is not a bill, and a subscription is
-      not charged it. “Unknown” means that the runtime reported nothing, and “At least” that some
-      turns are left out.
+      Cost is each AI app’s own estimate, in US dollars. It is not a bill, and a subscription is not
+      charged it. “Unknown” means that the app reported nothing, and “At least” that some turns are
+      left out.
     </p>
   </div>
 </div>

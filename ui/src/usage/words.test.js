@@ -18,7 +18,10 @@ test("the tightest limit is the one shown, and a resumed day is told apart", () 
   expect(isExtended({ today: spend, limits, used: 0.184 })).toBe(false);
   expect(isExtended({ today: spend, limits, used: 0.01 })).toBe(true);
   const turns = (used) => limitOf({ today: spend, limits: { turns: 2 }, used }, "turns");
-  expect([1.5, 0.5].map(turns)).toEqual(["of 2 a day", "2 a day, and the extra that you allowed"]);
+  expect([1.5, 0.5].map(turns)).toEqual([
+    "Up to 2 a day",
+    "Up to 2 a day, and the extra that you allowed",
+  ]);
   expect([0.29, 0.999, 1.4].map(percent)).toEqual(["29%", "99%", "100%"]);
 });
 

@@ -10,6 +10,12 @@ export const NAMES: Record<Measure, string> = {
   cost: "Estimated cost",
 };
 
+export const MEANINGS: Record<Measure, string> = {
+  turns: "A turn is one agent’s go at one message.",
+  tokens: "Tokens count what is read and written: about 700 to a page.",
+  cost: "The AI app’s own estimate. It is not a bill.",
+};
+
 const WHOLE = lazy(() => new Intl.NumberFormat("en-US"));
 const ROUGH = lazy(
   () => new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 }),
@@ -37,12 +43,7 @@ export function figure(spend: Spend, measure: Measure): string {
   return `${leftOut(spend, measure) > 0 ? "At least " : ""}${amount(measure, value)}`;
 }
 
-/** The same, where there is little room. */
-export function brief(spend: Spend, measure: Measure): string {
-  const value = spend[measure];
-  const partial = value !== null && leftOut(spend, measure) > 0;
-  return partial ? `${amount(measure, value)}+` : figure(spend, measure);
-}
+export const isLimited = ({ limits }: BudgetStatus) => MEASURES.some((measure) => limits[measure]);
 
 function share({ today, limits }: BudgetStatus, measure: Measure): number {
   const limit = limits[measure];
@@ -59,12 +60,12 @@ export function isExtended(budget: BudgetStatus): boolean {
   return share(budget, tightest(budget)) > budget.used + 1e-6;
 }
 
-/** What follows today's figure. */
+/** The limit of one measure, in words. */
 export function limitOf(budget: BudgetStatus, measure: Measure): string {
   const limit = budget.limits[measure];
   if (!limit) return "No limit";
-  const daily = `${amount(measure, limit)} a day`;
-  return isExtended(budget) ? `${daily}, and the extra that you allowed` : `of ${daily}`;
+  const daily = `Up to ${amount(measure, limit)} a day`;
+  return isExtended(budget) ? `${daily}, and the extra that you allowed` : daily;
 }
 
 export const percent = (used: number) => `${Math.min(100, Math.floor(used * 100 + 1e-6))}%`;

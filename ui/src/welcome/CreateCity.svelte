@@ -5,6 +5,7 @@
   import type { Catalogue } from "../bus/protocol.generated";
   import { Refusal } from "../bus/refusal";
   import { BLANK_ROLE } from "../city/city";
+  import { GENERAL, generalFirst } from "../city/domains";
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
   import { KeptDraft } from "../kit/kept.svelte";
@@ -34,9 +35,7 @@
   const creating = new Attempt();
 
   const answers = $derived(draft.value);
-  const domain = $derived(
-    catalogue.domains.find(({ id }) => id === answers.domain) ?? catalogue.domains[0],
-  );
+  const domain = $derived(catalogue.domains.find(({ id }) => id === (answers.domain || GENERAL)));
   const role = $derived(answers.role || (domain?.roles[0] ?? BLANK_ROLE));
   const engine = $derived(answers.runtime ? engineOf(answers) : engineToOffer(machine.runtimes));
   const isLocal = $derived(Boolean(machine.providers.named(engine.provider)?.server));
@@ -95,20 +94,20 @@
               required
               pattern=".*\S.*"
               autocomplete="off"
-              placeholder="Product, Legal, Home…"
+              placeholder="Home, Office, Bakery…"
               bind:value={answers.name}
               {@attach focus}
             />
           {/snippet}
         </Field>
-        <Field label="Domain" hint={domain?.summary}>
+        <Field label="Line of work" hint={domain?.summary}>
           {#snippet children(control)}
             <select
               {...control}
               name="domain"
               bind:value={() => domain?.id, (id) => (answers.domain = id ?? "")}
             >
-              {#each catalogue.domains as { id, name } (id)}<option value={id}>
+              {#each generalFirst(catalogue.domains) as { id, name } (id)}<option value={id}>
                   {name}
                 </option>{/each}
             </select>
@@ -128,7 +127,9 @@
       {:else}
         <div class="stack tight">
           <h2 tabindex="-1" {@attach focus}>Who chairs {answers.name}?</h2>
-          <p class="muted small">It leads the others. Its runtime is the AI it thinks with.</p>
+          <p class="muted small">
+            The chair is the agent that you talk to first. Choose the AI app that it thinks with.
+          </p>
         </div>
         <RuntimeChoices
           chair

@@ -1,9 +1,10 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
   import type { AgentStatus } from "../bus/protocol.generated";
+  import { folderName } from "../city/agents";
   import Avatar from "../city/Avatar.svelte";
   import { getCity, SEAT } from "../city/city";
-  import { fileName, listed } from "../kit/words";
+  import { listed } from "../kit/words";
 
   const { agent, children }: { agent: AgentStatus; children?: Snippet } = $props();
   const city = getCity();
@@ -11,7 +12,7 @@
   const facts = $derived([
     city.roleName(agent.role),
     agent.slug === SEAT && city.ownerChairs ? "You" : city.runtimeName(agent.runtime),
-    listed(agent.mounts.map(({ target }) => fileName(target))),
+    listed(agent.mounts.map(({ name }) => folderName(agent, name))),
   ]);
 </script>
 

@@ -25,7 +25,7 @@
 <Stage
   question="{city.overview.city.name} is {held.length > 0 ? 'nearly ready' : 'ready'}"
   help={held.length > 0
-    ? "Its agents need their runtime before they can answer. See to that now, or later in Settings."
+    ? "Its agents need their AI app before they can answer. See to that now, or later in Settings."
     : "Talk to an agent about its folders, or take a question to the Hall. You can change anything on an agent’s page."}
 >
   {#snippet top()}<Steps label="Setting up" steps={STAGES} done={3} />{/snippet}

@@ -21,7 +21,7 @@
 
 <Stage
   question="Who works in {city.overview.city.name}?"
-  help="Each agent looks after its own folders. One is enough to begin with, and you can add more at any time."
+  help="An agent is an AI assistant that looks after its own folders. One is enough to begin with, and you can add more at any time."
 >
   {#snippet top()}<Steps label="Setting up" steps={STAGES} done={2} />{/snippet}
 
@@ -43,7 +43,7 @@
   {/if}
   {#if suggested.length > 0}
     <section class="stack">
-      <h2 class="eyebrow">Suggested for this domain</h2>
+      <h2 class="eyebrow">Suggested for this line of work</h2>
       <ul class="plain stack" aria-label="Suggested">
         {#each suggested as { starter }, index (starter.role)}
           <Starter

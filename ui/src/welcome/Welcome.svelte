@@ -1,5 +1,6 @@
 <script lang="ts">
   import ArrowLeft from "@lucide/svelte/icons/arrow-left";
+  import CircleHelp from "@lucide/svelte/icons/circle-question-mark";
   import Play from "@lucide/svelte/icons/play";
   import icon from "../../../icons/icon.svg";
   import type { Catalogue } from "../bus/protocol.generated";
@@ -20,10 +21,10 @@
   const HOW = [
     [
       "Give each agent its own folders",
-      "Contracts for one, code for another, figures for a third.",
+      "An agent is an AI assistant. It works with what you give it.",
     ],
-    ["Ask the chair a question", "When it matters, agents answer separately, with evidence."],
-    ["Get a checked decision", "Another agent verifies it, and you keep a readable record."],
+    ["Ask the chair", "The chair is the agent that leads. It answers, or asks the others."],
+    ["Get a checked decision", "In a committee, agents answer separately, with evidence."],
   ];
 </script>
 
@@ -38,7 +39,9 @@
       <img src={icon} alt="" width="52" height="52" />
       <div class="stack tight">
         <h1>{cameFrom ? "Another city" : "Welcome to City Hall"}</h1>
-        <p class="muted">A city is a team of AI agents that thinks a question through with you.</p>
+        <p class="muted">
+          A city is your own team of AI agents, for one part of your work or life.
+        </p>
       </div>
       <ol class="plain stack">
         {#each HOW as [title, text], index (title)}
@@ -57,7 +60,12 @@
         </p>
       </div>
       <Problem error={starting.error} />
-      <div class="row"><ImportCity /></div>
+      <div class="row wrap">
+        <ImportCity />
+        <a class="button quiet" href={href({ city: cameFrom, view: "help" })}>
+          <CircleHelp size={16} /> Help
+        </a>
+      </div>
       {#if !cameFrom}<Archived /><Backups />{/if}
     </section>
     <CreateCity {catalogue} />

@@ -13,10 +13,10 @@ export async function prepare(home) {
 export async function walk(home, you) {
   await you.scene("first-run", "Create a city");
   await you.fill("City name", "Bakery");
-  await you.fill("Domain", "legal");
+  await you.fill("Line of work", "legal");
   await you.press("Next: the chair");
   await you.scene("first-run-chair", "Who chairs Bakery?");
-  await you.dialog("runtimes", "Set up a runtime…", "Claude Code");
+  await you.dialog("runtimes", "Set up an AI app…", "Claude Code");
   await you.press("Create the city");
   await you.see("Who works in Bakery?");
   await home.paint("#2f6690");
@@ -73,15 +73,15 @@ export async function walk(home, you) {
   await home.call("seat.set", { runtime: "external" });
   await you.press("Hall");
   await you.scene("hall-owner-chairs", "You chair this city");
-  await you.dialog("chair-runtime", "Choose a runtime for the chair");
+  await you.dialog("chair-runtime", "Choose an AI app for the chair");
 }
 
 async function addAnAgent(you) {
   await you.press("Add an agent");
   await you.scene("wizard-name", "What is this agent called?");
   await you.fill("Agent name", "Contracts");
-  await you.press("Next: kind of work");
-  await you.scene("wizard-kind", "What kind of work");
+  await you.press("Next: what it does");
+  await you.scene("wizard-kind", "mostly do?");
   await you.press("Next: role");
   await you.scene("wizard-role", "Which role");
   await you.press("Next: folders");
@@ -91,7 +91,7 @@ async function addAnAgent(you) {
   for (const [path, found] of [
     ["~/Documents/Contracts", "3 documents"],
     ["~/Documents/Letters", "1 document"],
-    ["~/code/website", "branch main"],
+    ["~/code/website", "a code project"],
   ]) {
     if (inWindow) await you.drop(path);
     else await you.fill("Path of a folder or file", path).then(() => you.press("Add this path"));
@@ -99,8 +99,8 @@ async function addAnAgent(you) {
   }
   await you.fill("Access to Letters", "write");
   await you.scene("wizard-folders", "review and undo");
-  await you.press("Next: runtime");
-  await you.scene("wizard-runtime", "run on?");
+  await you.press("Next: AI app");
+  await you.scene("wizard-runtime", "think with?");
   await you.press("Next: skills");
   await you.scene("wizard-skills", "any skills?");
   await you.press("Add the agent");

@@ -44,7 +44,7 @@ const EARLY: Member = Member {
     name: "Accounts",
     slug: "accounts",
     runtime: "claude",
-    role: "data",
+    role: "specialist",
     folder: "books",
     file: "margins.md",
     fact: "An order above 40 euros earns 11 euros.",
@@ -57,7 +57,7 @@ const LATE: Member = Member {
     name: "Contracts",
     slug: "contracts",
     runtime: "opencode",
-    role: "po",
+    role: "quality",
     folder: "courier",
     file: "agreement.md",
     fact: "A ride beyond the ring road costs 14 euros.",
@@ -137,7 +137,7 @@ fn script(home: &Path, request: &Request) -> Reply {
 fn add(window: &Window, member: &Member) {
     window.press("Make your own");
     window.type_into("input[name=name]", member.name);
-    window.press("Next: kind of work");
+    window.press("Next: what it does");
     window.press("Next: role");
     window.click(&format!("input[value={}]", member.role));
     window.press("Next: folders");
@@ -145,7 +145,7 @@ fn add(window: &Window, member: &Member) {
     window.choose_folder(&format!("~/Documents/{}", member.folder));
     window.shows("ul[aria-label=Folders]", &format!("Documents/{} · 1 document", member.folder));
     window.screenshot("window/folders");
-    window.press("Next: runtime");
+    window.press("Next: AI app");
     window.click(&format!("input[value={}]", member.runtime));
     window.screenshot("window/runtime");
     window.press("Next: skills");

@@ -12,6 +12,7 @@
     {#each answers.folders as folder, index (folder.path)}
       <Folder
         path={folder.path}
+        among={answers.folders.map(({ path }) => path)}
         kind={folder.kind}
         protection={agent.protectionOf(folder)}
         bind:access={folder.access}

@@ -11,7 +11,7 @@
   import RuntimeChoices from "../RuntimeChoices.svelte";
   import FoldersStep from "./FoldersStep.svelte";
   import NameStep from "./NameStep.svelte";
-  import { STEPS, type NewAgent, type Step } from "./new-agent.svelte";
+  import { labelOf, STEPS, type NewAgent, type Step } from "./new-agent.svelte";
   import RoleChoices from "./RoleChoices.svelte";
   import SkillsStep from "./SkillsStep.svelte";
   import Summary from "./Summary.svelte";
@@ -30,23 +30,25 @@
   const asks: Record<Step, [question: string, help: string]> = $derived({
     Name: ["What is this agent called?", "Name it after what it looks after."],
     "Kind of work": [
-      `What kind of work does ${name} do?`,
+      `What does ${name} mostly do?`,
       "This shapes its building on the map. It gives no extra powers.",
     ],
     Role: [`Which role does ${name} have?`, "A role tells it what to look out for."],
     Folders: [
       `What should ${name} work with?`,
-      "Add any mix of folders, repositories and files. They stay where they are.",
+      "Add any folders or single files. They stay where they are.",
     ],
     Runtime: [
-      `What does ${name} run on?`,
-      "A runtime is the AI program that does its thinking. You can change it later.",
+      `Which AI app does ${name} think with?`,
+      "It works through your own account. You can change it later.",
     ],
     Skills: [
       `Should ${name} have any skills?`,
       "A skill is a folder or zip of instructions for one job. Most agents need none. Add only those that you trust.",
     ],
   });
+
+  const midSentence = (label: string) => label.replace(/^.[a-z]/, (start) => start.toLowerCase());
 
   function advance(event: SubmitEvent) {
     event.preventDefault();
@@ -73,7 +75,12 @@
   <form aria-label="Add an agent" onsubmit={advance}>
     <Stage question={asks[step][0]} help={asks[step][1]}>
       {#snippet top()}
-        <Steps label="Steps" {steps} done={at} onback={answers.added ? undefined : back} />
+        <Steps
+          label="Steps"
+          steps={steps.map(labelOf)}
+          done={at}
+          onback={answers.added ? undefined : back}
+        />
       {/snippet}
 
       {#if error}<div {@attach reveal}><Problem {error} /></div>{/if}
@@ -84,7 +91,7 @@
         <NameStep {agent} />
       {:else if step === "Kind of work"}
         <Choices
-          legend="Kind of work"
+          legend="What it does"
           hideLegend
           stacked
           options={KINDS}
@@ -120,7 +127,11 @@
         </button>
         <span class="grow"></span>
         <button {@attach !next && meant} class="button primary" aria-busy={going.busy}>
-          {next ? `Next: ${next.toLowerCase()}` : answers.added ? "Finish" : "Add the agent"}
+          {next
+            ? `Next: ${midSentence(labelOf(next))}`
+            : answers.added
+              ? "Finish"
+              : "Add the agent"}
         </button>
       {/snippet}
     </Stage>

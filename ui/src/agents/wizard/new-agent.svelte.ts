@@ -10,6 +10,9 @@ import { checkName } from "../names";
 export const STEPS = ["Name", "Kind of work", "Role", "Folders", "Runtime", "Skills"] as const;
 export type Step = (typeof STEPS)[number];
 
+const LABELS: Partial<Record<Step, string>> = { "Kind of work": "What it does", Runtime: "AI app" };
+/** A draft holds a step by its own name, and the owner sees this. */
+export const labelOf = (step: Step) => LABELS[step] ?? step;
 export type NewFolder = Granted & { kind: MountKind };
 
 const BLANK = {
