@@ -90,6 +90,13 @@ export async function followMore(page, name) {
   await page.getByRole("main").getByRole("link", { name, exact: true }).click();
 }
 
+/** Whether it can be seen with no scrolling, and nothing lies over its middle. */
+export const isInView = (locator) =>
+  locator.evaluate((it) => {
+    const { x, y, width, height } = it.getBoundingClientRect();
+    return it.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  });
+
 export function shows(locator, text) {
   return eventually(() => locator.innerText()).toContain(text);
 }

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { eventually, field, follow, openWithChair, press, shows, test } from "./hall";
+import { eventually, field, follow, isInView, openWithChair, press, shows, test } from "./hall";
 
 async function openCommittee(home, question, context) {
   const brief = { desiredOutcome: "A calm year", definitionOfDone: "It is signed" };
@@ -40,10 +40,10 @@ test("the keyboard finds commands, agents, cities, decisions and messages", asyn
   await find("knowledge", "Instructions");
   await page.keyboard.press("ArrowDown");
   await goes({ view: "knowledge", id: "goal" });
-  for (const word of ["export", "backup", "reset", "shortcut", "icon"]) {
-    await find(word, "");
-    await goes({ view: "city" });
-  }
+  await find("doctor", "Health");
+  await goes({ view: "settings", id: "health" });
+  await field(page, "Health").and(page.locator(":focus")).waitFor();
+  await eventually(() => isInView(field(page, "Health"))).toBe(true);
   await find("couns", "Counsel");
   await goes({ view: "agent", id: "counsel" });
   await find("landlord", "The landlord wants more");

@@ -69,7 +69,7 @@ test("an agent is granted more, let out of the cage and put back", async ({ home
   await shows(field(page, "What it may do"), "It is out of the cage");
   await shows(field(page, "What it may do"), "Ask before every change or command");
   await press(page, "Put it back in the cage");
-  await shows(field(page, "What it may do"), "The cage hides");
+  await shows(field(page, "What it may do"), "in a cage, which hides");
 });
 
 test("a terminal program is an explicit choice, and its terminal is real", async ({

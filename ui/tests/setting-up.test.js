@@ -1,7 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
-import { field, follow, press, shows, test } from "./hall";
+import { eventually, field, follow, isInView, press, shows, test } from "./hall";
 
 test("first run leads from a starter team to an agent with a folder", async ({ home, page }) => {
   await home.install("claude");
@@ -42,11 +42,26 @@ test("first run leads from a starter team to an agent with a folder", async ({ h
 });
 
 test("a city may begin with no agent and no runtime", async ({ home, page }) => {
+  await page.setViewportSize({ width: 900, height: 600 });
   await page.goto(await home.address());
+  await follow(page, "Help");
+  await follow(page, "Getting started");
+  await follow(page, "All topics");
+  await follow(page, "Back to setting up");
+  expect(await field(page, "Line of work").inputValue()).toBe("custom");
   await field(page, "City name").fill("Home");
   await page.keyboard.press("Enter");
   await field(page, "A ChatGPT plan").check();
   await shows(page.getByRole("main"), "Codex cannot work yet");
+  await press(page, "Choose by name");
+  const install = page.getByRole("button", { name: "Install Codex" });
+  for (const control of [
+    field(page, "Claude Code"),
+    field(page, "I will chair it myself"),
+    install,
+  ]) {
+    await eventually(() => isInView(control)).toBe(true);
+  }
   await field(page, "I will chair it myself").check();
   await press(page, "Create the city");
   await follow(page, "Go on with only the chair");
@@ -54,6 +69,15 @@ test("a city may begin with no agent and no runtime", async ({ home, page }) => 
   await follow(page, "Go to the Hall");
   await shows(page.getByRole("main"), "You chair this city");
   expect(await home.run(["agents", "list"])).toEqual([]);
+
+  for (const name of ["Ana", "Ben", "Cy", "Di", "Ed", "Flo"]) {
+    await home.run(["agents", "add", name, "--runtime", "external"]);
+  }
+  const sidebar = page.getByRole("navigation", { name: "City" });
+  await shows(sidebar, "Flo");
+  for (const name of ["Hall", "More", "Add an agent", "Chair", "Cy", "Settings", "Help"]) {
+    expect(await isInView(sidebar.getByRole("link", { name })), name).toBe(true);
+  }
 });
 
 test("a link signs in one tab, once, and leaves no code behind", async ({ home, page }) => {

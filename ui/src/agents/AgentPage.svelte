@@ -1,6 +1,7 @@
 <script lang="ts">
   import MessageCircle from "@lucide/svelte/icons/message-circle";
   import UserX from "@lucide/svelte/icons/user-x";
+  import { notReady } from "../city/agents";
   import { getCity, SEAT } from "../city/city";
   import { addressed } from "../conversation/address";
   import Conversations from "../conversation/Conversations.svelte";
@@ -57,10 +58,15 @@
             title="Talk to {agent.name}"
             text={agent.runtime === EXTERNAL
               ? "It joins from outside, so your message waits until it next looks."
-              : agent.mounts.length > 0
-                ? "Ask about anything in its folders."
-                : "It has no folders yet. Give it one, and it can answer from your own files."}
+              : city.cannotStart(agent)
+                ? notReady(city, agent)
+                : agent.mounts.length > 0
+                  ? "Ask about anything in its folders."
+                  : "It has no folders yet. Give it one, and it can answer from your own files."}
           >
+            {#if city.cannotStart(agent)}
+              <a class="button primary" href={city.href("settings")}>Get it ready</a>
+            {/if}
             <FirstJobs {agent} />
           </Empty>
         </Conversations>

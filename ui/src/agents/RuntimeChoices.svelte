@@ -166,6 +166,25 @@
     .runtimes :global(fieldset .choices label) {
       padding: 4px 10px;
     }
+
+    /* A line for each leaves room below for the way to mend the chosen one. */
+    .runtimes:not(.asking) :global(fieldset .choices) {
+      grid-template-columns: 1fr;
+      gap: 3px;
+    }
+
+    .runtimes:not(.asking) :global(fieldset .choices label) {
+      padding-block: 2px;
+    }
+
+    .runtimes:not(.asking) :global(fieldset .choices .stack) {
+      display: flex;
+      flex: 1;
+      flex-wrap: wrap;
+      align-items: baseline;
+      justify-content: space-between;
+      column-gap: 8px;
+    }
   }
 
   .more {

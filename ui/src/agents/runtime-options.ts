@@ -8,7 +8,7 @@ export const PROVIDER = "provider:";
 export const LOCAL: Option = {
   value: "local",
   label: "A model on this computer",
-  hint: "Free. Your documents stay here.",
+  hint: "Free and private.",
 };
 
 /** The answers to "What do you have?". */
@@ -31,7 +31,7 @@ export const programOf = (runtime: string) =>
 export const outside = (chair: boolean): Option => ({
   value: EXTERNAL,
   label: chair ? "I will chair it myself" : "I will connect it myself",
-  hint: chair ? "You open committees and decide." : "It joins from another program.",
+  hint: chair ? "You decide." : "It joins from outside.",
 });
 
 export function byName(machine: Machine): Option[] {

@@ -37,6 +37,9 @@ export function presence(agent: AgentStatus, cannotStart = false): Badge {
   return ownerChairs ? { text: "you", tone: "plain" } : PRESENCE[agent.presence];
 }
 
+export const notReady = (city: OpenCity, { runtime }: AgentStatus) =>
+  `It cannot answer yet: ${city.runtimeName(runtime)}, which it thinks with, is not ready on this computer.`;
+
 /** Of an agent that joins from outside, City Hall says nothing either way. */
 export const isUncaged = ({ caged, runtime }: AgentStatus) => !caged && runtime !== EXTERNAL;
 

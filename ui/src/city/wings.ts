@@ -48,13 +48,13 @@ export const WINGS = {
   },
   records: {
     title: "Track records",
-    about: "How tasks are given out: what each agent takes on, and how well it has done.",
-    also: "router routing scores kinds of work tags",
+    about: "What each agent takes on, how well it has done, and how the city chooses one.",
+    also: "how tasks are given out router routing scores kinds of work tags",
   },
   lessons: {
     title: "Lessons",
     about: "What agents learnt from past tasks, and the standing checks that came of it.",
-    also: "guardrails work",
+    also: "guardrails standing checks",
   },
   reservations: {
     title: "Reservations",
@@ -64,7 +64,7 @@ export const WINGS = {
   chronicle: {
     title: "History",
     about: "What happened in the city, day by day. You can save it as a report.",
-    also: "ledger chronicle log",
+    also: "ledger chronicle report log",
   },
   usage: {
     title: "Usage",

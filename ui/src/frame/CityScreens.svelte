@@ -40,6 +40,14 @@
     if (!city.cage) void known.machine.checkCage();
   });
 
+  let main: HTMLElement;
+  // Were it always able to take the focus, a click would keep the keys from scrolling what is in it.
+  function skipSidebar() {
+    main.tabIndex = -1;
+    main.focus();
+    main.addEventListener("blur", () => main.removeAttribute("tabindex"), { once: true });
+  }
+
   // Menus and dialogs are drawn outside this component, so the colour goes on the document.
   $effect(() => {
     const { style } = document.documentElement;
@@ -51,8 +59,9 @@
 <svelte:head><title>{name} · City Hall</title></svelte:head>
 
 <div class="city">
+  <button class="button skip" onclick={skipSidebar}>Skip the sidebar</button>
   <Sidebar {cities} />
-  <main>
+  <main bind:this={main}>
     {#if demo}<DemoBanner />{/if}
     <Notices />
     {#if view === "hall" || (!id && (view === "committee" || view === "agent"))}
@@ -78,5 +87,16 @@
   main {
     display: flex;
     flex-direction: column;
+    outline: none;
+  }
+
+  .skip {
+    position: fixed;
+    z-index: 1;
+    inset: 8px auto auto 8px;
+  }
+
+  .skip:not(:focus) {
+    translate: 0 -100px;
   }
 </style>

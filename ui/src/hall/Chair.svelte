@@ -3,6 +3,7 @@
   import Landmark from "@lucide/svelte/icons/landmark";
   import OnDemand from "../kit/OnDemand.svelte";
   import AgentHeader from "../agents/AgentHeader.svelte";
+  import { notReady } from "../city/agents";
   import { getCity } from "../city/city";
   import Conversations from "../conversation/Conversations.svelte";
   import Empty from "../kit/Empty.svelte";
@@ -52,7 +53,7 @@
           icon={Landmark}
           title="Your city has a chair"
           text={cannotStart
-            ? `It cannot answer yet: ${city.runtimeName(seat.runtime)}, which it thinks with, is not ready on this computer.`
+            ? notReady(city, seat)
             : "You can talk to it now, and it can answer from the folders that you give it. Add agents, each with its own folders, and it can put your questions to them."}
         >
           {#if cannotStart}<a class="button primary" href={city.href("settings")}>

@@ -71,3 +71,12 @@ test("Markdown neither splits a citation nor hides one, and text cannot stand in
   expect(buttons).toEqual(["docs/__init__.py:3", "docs/a.md`:4", "docs/b.md:5"]);
   expect(page.textContent).toContain("and the lease docs/b.md:5");
 });
+
+test("a citation keeps the brackets and stops that touch it, and no more", () => {
+  const page = shown("Due (docs/a.md:1). See [`docs/b.md:2`], (docs/c.md:3) (docs/d.md:4) now");
+  const kept = [...page.querySelectorAll(".hugged")].map((span) => span.textContent);
+  expect(kept).toEqual(["(docs/a.md:1).", "[docs/b.md:2],", "(docs/c.md:3)", "(docs/d.md:4)"]);
+  expect(page.textContent.trim()).toBe(
+    "Due (docs/a.md:1). See [docs/b.md:2], (docs/c.md:3) (docs/d.md:4) now",
+  );
+});

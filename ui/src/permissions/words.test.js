@@ -16,10 +16,10 @@ test("an agent is free by default only while a cage really holds it", () => {
 test.each([null, "ask", "free", "never"])(
   "with approvals %s, no cage is promised falsely",
   (approvals) => {
-    expect(told({ approvals }, CAGE)).toContain("The cage hides");
+    expect(told({ approvals }, CAGE)).toContain("in a cage, which hides");
     for (const text of [told({ approvals }, NO_CAGE), told({ approvals, caged: false }, CAGE)]) {
       expect(text).toContain("it has your power");
-      expect(text).not.toContain("The cage hides");
+      expect(text).not.toContain("in a cage, which hides");
     }
   },
 );

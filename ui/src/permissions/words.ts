@@ -78,7 +78,7 @@ function confinement(leave: Leave, cage: CageStatus): string {
       ? "It reaches any website without asking you."
       : "It asks you before it reaches a website.";
   const granted = !leave.grants.every(isAddress) ? ", apart from what you granted" : "";
-  return `The cage hides the rest of your home folder from it${granted}. ${internet}`;
+  return `It works in a cage, which hides the rest of your home folder from it${granted}. ${internet}`;
 }
 
 /** What an agent can do, as paragraphs. */

@@ -8,10 +8,17 @@
   import Runtimes from "../machine/Runtimes.svelte";
   import RelaySettings from "../roads/RelaySettings.svelte";
   import Section from "./Section.svelte";
+  import { SECTIONS, showSection } from "./sections";
 
   const city = getCity();
+  const sections = Object.entries(SECTIONS).filter(([, { view }]) => view === "settings");
 </script>
 
+<div class="row wrap" role="group" aria-label="On this page">
+  {#each sections as [id, { title }] (id)}
+    <button class="button small" onclick={() => showSection(id)}>{title}</button>
+  {/each}
+</div>
 <Section id="apps" about="An agent thinks with an AI app, through your account. One is enough.">
   <Runtimes />
 </Section>
@@ -42,3 +49,10 @@
 <Section id="health" about="Whether all is well with City Hall, and what to do if it is not.">
   <Health />
 </Section>
+
+<style>
+  .row {
+    gap: 6px;
+    margin-top: -8px;
+  }
+</style>

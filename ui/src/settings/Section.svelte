@@ -24,6 +24,7 @@
 </script>
 
 <section
+  id="settings-{id}"
   class="stack"
   aria-label={about && title}
   tabindex="-1"

@@ -25,7 +25,7 @@
 
 <section class="card stack" aria-label="Today">
   <div class="row">
-    <h2 class="grow">Today’s budget</h2>
+    <h2 class="grow">Daily budget</h2>
     {#if city.overview.city.writable}
       <button class="button small" onclick={() => (editing = true)}>Change the budget…</button>
     {/if}

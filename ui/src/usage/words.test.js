@@ -22,7 +22,7 @@ test("the tightest limit is the one shown, and a resumed day is told apart", () 
     "Up to 2 a day",
     "Up to 2 a day, and the extra that you allowed",
   ]);
-  expect([0.29, 0.999, 1.4].map(percent)).toEqual(["29%", "99%", "100%"]);
+  expect([0, 0.003, 0.29, 0.999, 1.4].map(percent)).toEqual(["0%", "<1%", "29%", "99%", "100%"]);
 });
 
 test("the calendar has every day, across the end of a month", () => {

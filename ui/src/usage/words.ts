@@ -68,7 +68,11 @@ export function limitOf(budget: BudgetStatus, measure: Measure): string {
   return isExtended(budget) ? `${daily}, and the extra that you allowed` : daily;
 }
 
-export const percent = (used: number) => `${Math.min(100, Math.floor(used * 100 + 1e-6))}%`;
+export function percent(used: number): string {
+  const whole = Math.min(100, Math.floor(used * 100 + 1e-6));
+  return whole === 0 && used > 0 ? "<1%" : `${whole}%`;
+}
+
 export const dayName = (day: string) => DAY().format(new Date(day));
 
 /** Each of the last `count` days, oldest first, with its use if it had any. */

@@ -127,9 +127,7 @@
       {:else}
         <div class="stack tight">
           <h2 tabindex="-1" {@attach focus}>Who chairs {answers.name}?</h2>
-          <p class="muted small">
-            The chair is the agent that you talk to first. Choose the AI app that it thinks with.
-          </p>
+          <p class="muted small">The chair leads the other agents. An AI app does its thinking.</p>
         </div>
         <RuntimeChoices
           chair

@@ -100,7 +100,7 @@ async function addAnAgent(you) {
   await you.fill("Access to Letters", "write");
   await you.scene("wizard-folders", "review and undo");
   await you.press("Next: AI app");
-  await you.scene("wizard-runtime", "think with?");
+  await you.scene("wizard-runtime", "Which AI app");
   await you.press("Next: skills");
   await you.scene("wizard-skills", "any skills?");
   await you.press("Add the agent");

@@ -39,8 +39,8 @@
       "Add any folders or single files. They stay where they are.",
     ],
     Runtime: [
-      `Which AI app does ${name} think with?`,
-      "It works through your own account. You can change it later.",
+      `Which AI app does ${name} use?`,
+      "The app does its thinking. You can change it later.",
     ],
     Skills: [
       `Should ${name} have any skills?`,
