@@ -24,7 +24,7 @@ test("what was typed outlives leaving, reloading and the core, and is previewed 
   await field(page, "Goal").press("Control+s");
   await shows(main, "Saved");
   await page.reload();
-  await follow(main, "Instructions");
+  await follow(main, "For every agent");
   await shows(main, "Not saved yet");
 
   const kept = () =>

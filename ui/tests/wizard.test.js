@@ -63,7 +63,7 @@ test("folders are recognised, and a sentence says what they allow", async ({ hom
   await home.write("code/web/.git/HEAD", "ref: refs/heads/main\n");
   await home.run(["cities", "create", "Product"]);
   await openWizard(home, page);
-  await press(page, "Set up Specialist");
+  await press(page, "Set up Developer");
   const [folders, summary] = [field(page, "Folders"), field(page, "Summary")];
 
   await press(page, "Choose a folder…");
