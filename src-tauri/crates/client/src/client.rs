@@ -177,7 +177,9 @@ impl Client {
             Code::Unavailable,
             "The core dropped the connection each time, so the command may or may not be done.",
             "Look at `agents-city status` and `agents-city logs` before you try again.",
-        ))
+        )
+        .owner_message("City Hall lost its connection, so that may or may not have been done.")
+        .owner_hint("Look whether it was, before you try again."))
     }
 
     /// The events from now on, for a client that said `watch`. Ask for them before reading the

@@ -97,6 +97,8 @@ pub(crate) fn unreachable(cause: impl Display) -> Error {
         format!("The core could not be reached: {cause}."),
         "The owner can start it by opening City Hall, or with `agents-city serve`.",
     )
+    .owner_message("City Hall's background program could not be reached.")
+    .owner_hint("Close City Hall and open it again.")
 }
 
 async fn greet(url: &str, Hello { token, owner, watch }: Hello) -> Result<(Socket, Welcome)> {

@@ -81,7 +81,9 @@ pub async fn stop(home: &Path, core: &Endpoint, how: &StopCore) -> Result<()> {
                 Code::Unavailable,
                 format!("The core, process {}, was asked to stop and is still running.", core.pid),
                 "See `agents-city logs`. Ending that process loses nothing that was acknowledged.",
-            ));
+            )
+            .owner_message("City Hall's background program did not stop when asked.")
+            .owner_hint("Restart the computer. Nothing that was saved is lost."));
         }
         tokio::time::sleep(POLL).await;
     }
@@ -157,6 +159,8 @@ fn did_not_start(home: &Path, what_happened: &str) -> Error {
     }
     let hint = format!("The whole log is in {}.", frame::log_path(home).display());
     Error::new(Code::Unavailable, message, hint)
+        .owner_message("City Hall's background program did not start.")
+        .owner_hint("Try again. If it still does not, restart the computer.")
 }
 
 fn is_older(version: &str, than: &str) -> bool {

@@ -22,6 +22,7 @@ pub fn open(shown: &Path) -> Result<()> {
     open::that_detached(shown).map_err(|cause| {
         let message = format!("No app opened {}: {cause}.", shown.display());
         Error::new(Code::Io, message, "Open it from your file manager.")
+            .owner_message("No app on this computer opened that file.")
     })
 }
 
@@ -56,7 +57,9 @@ pub fn hand_over(
 fn write(to: &Path, bytes: &[u8], replace: bool) -> Result<()> {
     let (Some(folder), Some(name), true) = (to.parent(), to.file_name(), to.is_absolute()) else {
         let message = "`to` was refused: it is not the whole path of a file.";
-        return Err(Error::new(Code::InvalidInput, message, "Give an absolute path."));
+        return Err(Error::new(Code::InvalidInput, message, "Give an absolute path.")
+            .at("to", "It is not the whole path of a file.")
+            .owner_hint("Choose a folder, and a name for the file."));
     };
     if !replace && to.symlink_metadata().is_ok() {
         let hint = "Choose another name, or ask to replace it.";

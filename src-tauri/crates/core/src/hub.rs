@@ -325,6 +325,8 @@ fn twins(open: &CityLocation, other: &CityLocation) -> Error {
         format!("{other} has the same id as {open}, so one is a copy of the other."),
         "Move the copy away, or give it another `id` in its city.yml.",
     )
+    .owner_message(format!("{other} and {open} are copies of one city."))
+    .owner_hint("Move the copy out of your cities' folder.")
 }
 
 /// Runs file work off the threads that serve the bus.

@@ -122,10 +122,9 @@ async fn run(
     let pick = PickRuntime { runtime: runtime.clone(), path: Some(unpacked.program.clone()) };
     let checked = hub.machine.pick(pick).await.and_then(|status| match status {
         // It does not even run, so the program that the runtime had is no worse.
-        RuntimeStatus { version: None, problem: Some(problem), .. } => Err(Error {
-            hint: "It was removed again. Install it by its maker's own guide.".to_owned(),
-            ..problem
-        }),
+        RuntimeStatus { version: None, problem: Some(problem), .. } => {
+            Err(problem.with_hint("It was removed again. Install it by its maker's own guide."))
+        }
         _ if cancel.is_cancelled() => Err(city_installer::cancelled()),
         status => Ok(status),
     });

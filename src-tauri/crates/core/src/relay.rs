@@ -95,7 +95,7 @@ impl Visit {
                 "This relay is on another computer, and has no TLS. Letters stay sealed, but the \
                  network can see who writes to whom, and can hold them up.",
                 "Ask whoever runs it to turn TLS on, or choose to join without.",
-            ));
+            ).owner_message("The connection to this relay is not encrypted. Letters stay sealed, but the network can see who writes to whom, and can hold them up.").owner_hint("Ask whoever runs it to encrypt it, or choose to join anyway."));
         }
         let problem = match Connection::open(&credential).await {
             Err(error) if error.code != Code::Unavailable => return Err(error),

@@ -140,4 +140,6 @@ fn not_a_place(place: &str) -> Error {
         "Write it as `line 7`, `page 3`, `paragraph 12`, `slide 2` or `Costs!B4`, \
          and as `lease.pdf:page 3` in a zip or a message.",
     )
+    .owner_message(format!("“{place}” is not a place in a document."))
+    .owner_hint("Open the document, and look for it there.")
 }

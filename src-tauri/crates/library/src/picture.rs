@@ -45,5 +45,7 @@ fn page(written: &str) -> Result<Place> {
             "`place` was refused: it is not one page or picture.",
             "Write it as `page 3`, `picture 1`, or `lease.pdf:page 3` for an attachment.",
         )
+        .owner_message("That is not one page or picture.")
+        .owner_hint("Open the document, and look for it there.")
     })
 }

@@ -88,7 +88,8 @@ impl Reader {
                 if is_folder { self.sheets_in(&found).map_err(unread)? } else { vec![found] };
             if files.is_empty() {
                 let message = format!("The folder `{written}` has no workbook or CSV.");
-                return Err(Error::new(Code::NotFound, message, "List the documents to see them."));
+                return Err(Error::new(Code::NotFound, message, "List the documents to see them.")
+                    .owner_hint("Choose a folder that has one."));
             }
             for file in files {
                 if sheets.iter().all(|(known, _)| *known != file) {

@@ -95,5 +95,19 @@ impl Trouble {
         };
         let path: String = path.chars().take(300).collect();
         Error::new(code, format!("`{path}` was not {done}: {self}."), hint)
+            .owner_hint(self.for_owner(code, hint))
+    }
+
+    /// An agent is told how to write a path. The owner chose the file from a list or a citation.
+    fn for_owner(&self, code: Code, hint: &'static str) -> &'static str {
+        match self {
+            Self::File(Problem::NoMount | Problem::NoFile | Problem::MountGone) => {
+                "It may have been moved, renamed or deleted. Look for it in Files."
+            }
+            Self::Unread(Unread::NoPicture) | Self::LookAlikes(_) => "Look for it in Files.",
+            _ if code == Code::Unread => "Until then, agents cannot search or quote it.",
+            _ if code == Code::Forbidden => "Choose a file in one of the agents' folders.",
+            _ => hint,
+        }
     }
 }

@@ -86,6 +86,8 @@ impl Reader {
             Code::Conflict,
             format!("`{}` has changed since you read it, so it was left as it is.", file.name()),
             "Read it again with `documents_read`, and make your change to what it says now.",
-        ))
+        )
+        .owner_message(format!("`{}` has changed meanwhile, so it was left as it is.", file.name()))
+        .owner_hint("Look at it again, then try again."))
     }
 }

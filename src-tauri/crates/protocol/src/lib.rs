@@ -117,7 +117,7 @@ pub mod view;
 pub mod worktree;
 
 pub use commands::Command;
-pub use error::{Code, Error, Result};
+pub use error::{Code, Error, OwnerWording, Result};
 pub use frame::Json;
 pub use ids::{
     Actor, AmendmentId, CityId, ConversationId, DecisionId, DeliberationId, EnvelopeId, FloorId,

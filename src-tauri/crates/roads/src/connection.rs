@@ -144,6 +144,7 @@ pub(crate) async fn connect(credential: &Credential, options: ConnectOptions) ->
         let cause: String = cause.chars().filter(|c| !c.is_control()).take(160).collect();
         let message = format!("The relay at {place} cannot be reached: {cause}.");
         Error::new(Code::Unavailable, message, LETTERS_WAIT)
+            .owner_message(format!("The relay at {place} cannot be reached."))
     })
 }
 

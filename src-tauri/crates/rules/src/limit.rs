@@ -9,7 +9,8 @@ pub fn within(field: &str, value: u32, most: u32) -> Result<u32> {
         return Ok(value);
     }
     let hint = format!("Give a number from 1 to {most}.");
-    Err(Error::new(Code::InvalidInput, format!("`{field}` is out of range."), hint))
+    Err(Error::new(Code::InvalidInput, format!("`{field}` is out of range."), hint)
+        .at(field, "That number is out of range."))
 }
 
 pub fn short(field: &str, text: &str, most: usize) -> Result<()> {
@@ -18,5 +19,6 @@ pub fn short(field: &str, text: &str, most: usize) -> Result<()> {
         return Ok(());
     }
     let message = format!("`{field}` stops at {most} characters, and this has {count}.");
-    Err(Error::new(Code::TooLarge, message, "Shorten it, and send it again."))
+    Err(Error::new(Code::TooLarge, message, "Shorten it, and send it again.")
+        .at(field, format!("It stops at {most} characters, and this has {count}.")))
 }

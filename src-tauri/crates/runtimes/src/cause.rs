@@ -23,7 +23,9 @@ pub enum Cause {
 }
 
 /// The first whose words or status match is the cause. Providers give 400 or 429 for several.
-const SIGNS: [(Cause, &str, &[u16]); 9] = [
+const SIGNS: [(Cause, &str, &[u16]); 10] = [
+    // Signing in again does not mend a sign-in that could not be saved.
+    (Cause::WriteRefused, "(no space left on device|read-only file system) .os error", &[]),
     (
         Cause::ContextFull,
         "(prompt|input).is.too.long|context.?(length|window|size|overflow|limit)|model token limit|\
@@ -204,6 +206,11 @@ mod tests {
             (400, "the request exceeds the available context size", Some(ContextFull)),
             (429, "Request too large on tokens per min (TPM): Limit 30000", Some(Limit)),
             (429, quota, Some(NoCredit)),
+            (
+                400,
+                "could not be refreshed: Read-only file system (os error 30)",
+                Some(WriteRefused),
+            ),
             (429, &format!("{quota} Please retry in 31s."), Some(Limit)),
             (
                 429,

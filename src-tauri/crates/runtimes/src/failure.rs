@@ -60,12 +60,13 @@ pub fn signed_out(runtime: &Runtime) -> Error {
         None => "Open it and sign in to your account, then try again.".to_owned(),
     };
     Error::new(Code::SignedOut, format!("{} is not signed in.", name(runtime)), hint)
+        .owner_hint("Sign in, then try again.")
 }
 
 /// For a sign-in that worked when the runtime started.
 pub fn expired(runtime: &Runtime) -> Error {
     let message = format!("The sign-in of {} has expired, or was refused.", name(runtime));
-    Error { message, ..signed_out(runtime) }
+    signed_out(runtime).with_message(message)
 }
 
 pub fn key_refused(runtime: &Runtime) -> Error {
@@ -115,6 +116,7 @@ pub fn died(runtime: &Runtime, last_words: &str) -> Error {
         message += &format!(" It last said: {last_words}");
     }
     Error::new(Code::Unavailable, message, "Try again. If it keeps stopping, update it.")
+        .owner_message(format!("{} stopped unexpectedly.", name(runtime)))
 }
 
 /// What a program wrote, without its colours and other orders to a terminal.
@@ -148,7 +150,16 @@ pub fn could_not(runtime: &Runtime, doing: &str, cause: impl Display) -> Error {
         "Try again. If it keeps failing, choose another model for the agent, or update its runtime."
     };
     let cause = shorten(gist(&words), CAUSE_CHARS);
-    Error::new(Code::RuntimeFailed, format!("{} could not {doing}: {cause}.", name(runtime)), hint)
+    let error = Error::new(
+        Code::RuntimeFailed,
+        format!("{} could not {doing}: {cause}.", name(runtime)),
+        hint,
+    );
+    // Our own causes are clauses. Any other is in the program's words.
+    if words == NO_REPLY || words.starts_with("it ") {
+        return error;
+    }
+    error.owner_message(format!("{} could not {doing}.", name(runtime)))
 }
 
 pub fn ran_on(runtime: &Runtime) -> Error {

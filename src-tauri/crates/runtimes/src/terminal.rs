@@ -47,6 +47,7 @@ pub async fn start(command: Command, launch: &Launch, tools: &ToolServer) -> Res
             format!("The agent's program could not be started in a terminal: {cause}."),
             "Check its command in the agent's settings.",
         )
+        .owner_message("The agent's program could not be started.")
     })?;
     let role = Some(launch.instructions.clone()).filter(|role| !role.is_empty());
     let is_shell = matches!(&launch.runtime, Runtime::Terminal(line) if shell::is_prompt(line));

@@ -84,6 +84,7 @@ async fn ask(program: &Program, name: &str) -> Result<Version> {
             format!("{name}, at {}, {what}", program.path.display()),
             "Install it again, or pick another copy of it.",
         )
+        .owner_message(format!("The copy of {name} on this computer does not work."))
     };
     let mut command = program.command();
     command.arg("--version").current_dir("/");

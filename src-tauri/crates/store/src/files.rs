@@ -13,6 +13,9 @@ pub(crate) fn create_real_folder(path: &Path) -> Result<()> {
             Code::Damaged,
             format!("{} is a link, where a folder should be.", path.display()),
             "Remove the link. To let an agent use what it leads to, mount that instead.",
+        )
+        .owner_hint(
+            "Remove the link. To let an agent use what it leads to, add that folder instead.",
         ));
     }
     create_private_folder(path)

@@ -16,6 +16,10 @@ pub fn read(folder: &Path) -> Result<Memories> {
         Ok(bytes) => serde_json::from_slice(&bytes).map_err(|cause| {
             let message = format!("{} is damaged: {cause}.", path.display());
             Error::new(Code::Damaged, message, "Put it back from a backup, or delete it.")
+                .owner_message(format!(
+                    "{}, which holds this city's memories, is damaged.",
+                    path.display()
+                ))
         }),
     }
 }

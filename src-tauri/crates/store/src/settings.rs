@@ -163,7 +163,8 @@ impl Settings {
                 names::quoted(&self.city.name)
             ),
             "If it is a city of the original tool, `agents-city adoption` says why not.",
-        ))
+        )
+        .owner_hint("The health check in Settings says why."))
     }
 }
 

@@ -57,7 +57,7 @@ impl Cage {
 
 /// Why there is no cage, then the mend, and only then the way to do without.
 pub fn problem(cage: &CageStatus) -> Option<Error> {
-    let Error { code, message, hint } = cage.problem.clone()?;
+    let Error { code, message, hint, .. } = cage.problem.clone()?;
     let fix = cage.fix.as_ref().map(|fix| format!("\nThe fix: {fix}")).unwrap_or_default();
     let choice = match cage.agreed {
         true => "`agents-city cage withdraw` takes your agreement back.",

@@ -222,12 +222,12 @@ fn of_agent(slug: &Slug, name: &str, trouble: AgentTrouble) -> Error {
         false => format!("agents-city agents update --agent {slug}"),
     };
     match trouble {
-        AgentTrouble::CannotStart { problem: Error { code, message, hint } } => Error::new(
+        AgentTrouble::CannotStart { problem: Error { code, message, hint, .. } } => Error::new(
             code,
             format!("{name} cannot start. {message}"),
             format!("{hint} Or choose another with `{change} --runtime RUNTIME`."),
         ),
-        AgentTrouble::LastTurnFailed { problem: Error { code, message, hint } } => {
+        AgentTrouble::LastTurnFailed { problem: Error { code, message, hint, .. } } => {
             Error::new(code, format!("The last turn of {name} failed. {message}"), hint)
         }
         AgentTrouble::MissingMount { mount, target } => Error::new(

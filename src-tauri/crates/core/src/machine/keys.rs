@@ -183,7 +183,7 @@ fn unused(name: &str, gateway: &Noticed) -> Error {
             "You have set {name} up for {host}, in {settings}. City Hall uses that only if you say so."
         ),
         "Choose “Use my gateway” in Settings, or run `agents-city runtimes gateway` with its name.",
-    )
+    ).owner_hint("Choose “Use my gateway” in Settings.")
 }
 
 /// A pasted key often brings a line break with it.

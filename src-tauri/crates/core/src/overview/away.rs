@@ -89,7 +89,7 @@ fn failures(ended: &[(Mail, Outcome)]) -> Vec<AwayFailure> {
         let deliberation_id = mail.conversation.committee();
         // The error may quote a runtime's last output, and so a sealed position.
         if deliberation_id.is_some() {
-            error.message = "It was working for a committee.".to_owned();
+            error = error.with_message("It was working for a committee.");
         }
         told.insert(&mail.to).then(|| AwayFailure {
             agent: mail.to.clone(),

@@ -83,7 +83,8 @@ pub fn equip(preferences: &Preferences, query: &str, launch: Launch) -> Result<L
     if launch.private && !own.is_local {
         let Error { message, .. } = not_local(&provider, model.as_deref().unwrap_or_default());
         let refusal = refuse_in_private();
-        return Err(Error { message: format!("{} {message}", refusal.message), ..refusal });
+        let message = format!("{} {message}", refusal.message);
+        return Err(refusal.with_message(message));
     }
     let key = server.key.or(Some(NO_KEY.to_owned().into()));
     Ok(Launch { model, key, key_for: Some(server.address), provider: Some(own), ..launch })

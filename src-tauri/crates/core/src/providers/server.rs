@@ -172,6 +172,7 @@ impl Server {
                 cause => format!("{host} could not be reached ({cause})."),
             };
             Error::new(Code::Io, message, hint)
+                .owner_message(format!("{host} could not be reached, or did not answer in time."))
         })?;
         if [401, 403].contains(&status) {
             let what = if self.key.is_some() { "did not accept the key" } else { "wants a key" };

@@ -33,6 +33,7 @@ impl Account {
             Ok(json) => serde_json::from_slice(&json).map_err(|cause| {
                 let message = format!("{} cannot be read: {cause}.", path.display());
                 Error::new(Code::Damaged, message, "Move it away, and join the relay again.")
+                    .owner_message(format!("{} cannot be read.", path.display()))
             }),
         }
     }
@@ -132,7 +133,7 @@ fn offering_a_file(error: Error) -> Error {
 }
 
 fn with_hint(error: Error, hint: &str) -> Error {
-    if error.code == Code::NoKeychain { Error { hint: hint.to_owned(), ..error } } else { error }
+    if error.code == Code::NoKeychain { error.with_hint(hint) } else { error }
 }
 
 pub fn not_joined() -> Error {

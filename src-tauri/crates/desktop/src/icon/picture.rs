@@ -142,6 +142,7 @@ fn refusal(path: &Path, unfit: Unfit) -> Error {
                 cause.trim().trim_end_matches('.')
             ),
             "Open it in a picture viewer, save a new copy, and choose that.",
-        ),
+        )
+        .owner_message(format!("{path} could not be read as a picture.")),
     }
 }

@@ -82,6 +82,8 @@ fn absent(cause: impl Display) -> Error {
         format!("This computer has no keychain that City Hall can reach ({cause})."),
         format!("Install one, such as GNOME Keyring, and restart City Hall. {}", or_use_a_file()),
     )
+    .owner_message("This computer has no keychain that City Hall can reach.")
+    .owner_hint("Install one, such as GNOME Keyring, and restart City Hall.")
 }
 
 fn refused(cause: impl Display) -> Error {
@@ -90,6 +92,8 @@ fn refused(cause: impl Display) -> Error {
         format!("The keychain could not be used ({cause})."),
         format!("Unlock it, or create a default keyring in it, and try again. {}", or_use_a_file()),
     )
+    .owner_message("The keychain could not be used.")
+    .owner_hint("Unlock it, or create a default keyring in it, and try again.")
 }
 
 fn or_use_a_file() -> String {

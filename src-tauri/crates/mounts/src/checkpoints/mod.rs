@@ -106,6 +106,7 @@ impl Checkpoints {
 fn fault(cause: impl Display) -> Error {
     let message = format!("The copies that Undo needs could not be read or saved: {cause}.");
     Error::new(Code::Io, message, "Check that the disk has room, then try again.")
+        .owner_message("The copies that Undo needs could not be read or saved.")
 }
 
 fn unsaved(Error { message, .. }: Error) -> Error {

@@ -319,4 +319,5 @@ impl Review<'_> {
 fn not_listed() -> Error {
     let hint = "Write the path as the change lists it, beginning with the mount's name.";
     Error::new(Code::NotFound, "The change holds no such file.", hint)
+        .owner_hint("Choose one from the list of changes.")
 }

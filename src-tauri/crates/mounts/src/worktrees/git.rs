@@ -182,7 +182,11 @@ impl Output {
     pub(super) fn checked(mut self, doing: &str) -> Result<String> {
         if self.code != 0 {
             let message = format!("Git could not {doing}. It said: {}", self.stderr);
-            return Err(Error::new(Code::Io, message, "Mend that, then try again."));
+            return Err(Error::new(Code::Io, message, "Mend that, then try again.")
+                .owner_message(format!("City Hall could not {doing}."))
+                .owner_hint(
+                    "Try again. Details has the reason, for whoever looks after this repository.",
+                ));
         }
         self.stdout.truncate(self.stdout.trim_end_matches(['\r', '\n']).len());
         Ok(self.stdout)

@@ -9,7 +9,7 @@ use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-use crate::{Actor, Code, ConversationId, Error, Json, Result, text::TOO_LONG};
+use crate::{Actor, Code, ConversationId, Error, Json, Result};
 
 /// A command, as a type: `client.call::<CitiesList>(&input)`.
 pub trait Command {
@@ -99,24 +99,6 @@ fn unknown(name: &str) -> Error {
         format!("There is no command `{name}`."),
         "Check its spelling. If it is new, update City Hall.",
     )
-}
-
-/// Reads a command's input. A refusal names the field at fault.
-pub fn read_input<T: DeserializeOwned>(input: Value) -> Result<T> {
-    let input = if input.is_null() { Map::new().into() } else { input };
-    serde_path_to_error::deserialize(input).map_err(|error| {
-        let cause: String = error.inner().to_string().chars().take(600).collect();
-        let field = match error.path().to_string().as_str() {
-            "." => "The input".to_owned(),
-            path => format!("`{}`", path.chars().take(80).collect::<String>()),
-        };
-        let (code, hint) = if cause.starts_with(TOO_LONG) {
-            (Code::TooLarge, "Shorten it, or put the long part in a file and name that file.")
-        } else {
-            (Code::InvalidInput, "Correct that field and send it again.")
-        };
-        Error::new(code, format!("{field} was refused: {cause}."), hint)
-    })
 }
 
 /// Holds a handler to the reply that its command declares.
@@ -216,6 +198,7 @@ mod documents;
 mod files;
 mod handoffs;
 mod home;
+mod input;
 mod knowledge;
 mod ledger;
 mod ledgers;
@@ -250,6 +233,7 @@ pub use documents::*;
 pub use files::*;
 pub use handoffs::*;
 pub use home::*;
+pub use input::read_input;
 pub use knowledge::*;
 pub use ledger::*;
 pub use ledgers::*;

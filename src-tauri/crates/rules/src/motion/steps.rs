@@ -106,7 +106,9 @@ impl Motions {
                 Code::InvalidInput,
                 "This motion names nobody, and the city has no default roles.",
                 "Name the roles that take part, or have the owner choose the city's defaults.",
-            ));
+            )
+            .owner_message("Nobody has been chosen to take part.")
+            .owner_hint("Choose who takes part."));
         }
         check_roles(&named)?;
         short("question", &input.question, MAX_QUESTION_CHARS)?;

@@ -54,7 +54,8 @@ impl Roads {
                 Code::RateLimited,
                 format!("You have written to {} {LETTERS_AN_HOUR} times this hour.", road.address),
                 "Tell the owner what is left to say.",
-            ));
+            )
+            .owner_hint("Write again in an hour."));
         } else if pen.conversation.is_some_and(ConversationId::is_with_owner) {
             (Author::Seat, 1)
         } else {

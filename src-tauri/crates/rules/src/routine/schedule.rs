@@ -76,6 +76,7 @@ fn refused(field: &str, text: &str, hint: &str) -> Error {
         format!("`{field}` was refused: “{text}” is not understood."),
         hint,
     )
+    .at(field, format!("“{text}” is not understood."))
 }
 
 impl Schedule {

@@ -138,5 +138,6 @@ fn within(field: &str, count: usize, most: usize, unit: &str) -> Result<()> {
         return Ok(());
     }
     let message = format!("`{field}` stops at {most} {unit}, and this has {count}.");
-    Err(Error::new(Code::TooLarge, message, "Put the rest in the goal, or in a second task."))
+    Err(Error::new(Code::TooLarge, message, "Put the rest in the goal, or in a second task.")
+        .at(field, format!("It stops at {most} {unit}, and this has {count}.")))
 }

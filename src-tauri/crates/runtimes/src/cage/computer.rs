@@ -77,7 +77,8 @@ impl Computer {
             Code::CageFailed,
             "Nothing was started, because this computer has no cage.",
             "Mend it or agree to do without, in Settings or with `agents-city cage`.",
-        ))
+        )
+        .owner_hint("Mend it in Settings, or agree there to do without."))
     }
 
     pub fn status(&self, found: &Found) -> CageStatus {

@@ -53,6 +53,7 @@ pub fn did_not_start(cause: impl Display) -> Error {
         "Check that the agent's folders can be opened, then try again. The health check in \
          Settings, or `agents-city doctor`, tests the cage without them.",
     )
+    .owner_message("The agent's cage, which keeps it to its own folders, did not start.")
 }
 
 pub fn unusable(path: &Path, verb: &str) -> Error {

@@ -58,7 +58,9 @@ impl Host {
             Err(error) => {
                 let mut error = self.explained(error, &ready, renewal.as_deref()).await;
                 for refusal in ready.network.iter().flat_map(Network::conclude) {
+                    let for_owner = format!("{} {refusal}", error.message_for_owner());
                     error.message += &format!(" {refusal}");
+                    error = error.owner_message(for_owner);
                 }
                 return Err(error);
             }

@@ -282,6 +282,7 @@ fn unfit(path: &Path, cause: impl std::fmt::Display) -> Error {
         format!("{} is not a city that City Hall exported ({cause}).", path.display()),
         "Choose the zip that Export made. If this is it, copy it again or export it again.",
     )
+    .owner_message(format!("{} is not a city that City Hall exported.", path.display()))
 }
 
 fn too_large(path: &Path) -> Error {

@@ -109,6 +109,7 @@ impl Home {
         found.ok_or_else(|| {
             let message = format!("There is no backup {}.", names::quoted(query));
             Error::new(Code::NotFound, message, "`agents-city backups` lists them.")
+                .owner_hint("Choose one from the list of backups.")
         })
     }
 
@@ -120,6 +121,7 @@ impl Home {
                 "An archived city comes back with `agents-city cities restore`, and an exported \
                  one with `agents-city import`.",
             )
+            .owner_hint("An archived city can be restored, and an exported one imported.")
         })
     }
 

@@ -103,9 +103,11 @@ impl Site {
             }
             copy_private(&self.private(), &private)
         };
-        swap().map_err(|error| Error {
-            hint: format!("The city is whole in its backup, {}: restore that.", backup.display()),
-            ..error
+        swap().map_err(|error| {
+            let at = backup.display();
+            error
+                .with_hint(format!("The city is whole in its backup, {at}: restore that."))
+                .owner_hint("The city is whole in its latest backup: restore that.")
         })?;
         Ok(PlacedCity { city: home.open(&city.path)?.city().clone(), backup: Some(backup), paused })
     }

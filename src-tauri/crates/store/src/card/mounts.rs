@@ -144,7 +144,8 @@ impl Card {
                 Code::Conflict,
                 format!("The name `{name}` already stands for {}.", other.target.display()),
                 "Choose another name, or unmount that one first.",
-            ));
+            )
+            .owner_hint("Choose another name, or take that folder away first."));
         }
         let mount = targets::inspect(name, target, access);
         self.regrant(agent, &mount.target, Some(&mount), bounds).map_err(|f| damaged(&f))?;

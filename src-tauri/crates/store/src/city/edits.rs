@@ -130,7 +130,8 @@ impl CityFiles {
                 Code::InvalidInput,
                 "A city cannot be without its chair.",
                 "To chair it yourself, set the chair's runtime to `external`.",
-            ));
+            )
+            .owner_hint("You can chair it yourself, from the chair's page."));
         }
         let lines = card.retire(self.agents(), &agent.slug)?;
         let backup = files::backup_path(&self.city().path, &format!("agent-{}", agent.slug))?;

@@ -19,6 +19,9 @@ impl CityFiles {
                 Code::InvalidInput,
                 format!("{} runs on a program that is not known to read skills.", agent.name),
                 "Choose claude, codex, opencode, kimi or gemini as its runtime first.",
+            )
+            .owner_hint(
+                "Choose Claude Code, Codex, OpenCode, Kimi Code or Gemini CLI for it first.",
             ));
         }
         let source = self.skill_source(&input.src)?;

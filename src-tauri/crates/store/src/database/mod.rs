@@ -190,6 +190,7 @@ fn damage(doubt: &Doubt, path: &Path, cause: impl std::fmt::Display) -> Error {
     doubt.raise();
     let message = format!("{} is damaged: {cause}.", path.display());
     Error::new(Code::Damaged, message, "Try again. City Hall saves what is sound in it first.")
+        .owner_message("The file that holds this city's conversations is damaged.")
 }
 
 fn too_new(path: &Path) -> Error {

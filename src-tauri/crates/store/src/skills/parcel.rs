@@ -67,7 +67,16 @@ impl Unfit {
                 (Code::Io, "Check that it is whole and readable, and that the disk has room.")
             }
         };
-        Error::new(code, format!("{} was not added: {self}.", source.display()), hint)
+        let source = source.display();
+        let error = Error::new(code, format!("{source} was not added: {self}."), hint);
+        match self {
+            Self::NotZip(_) => error.owner_message(format!(
+                "{source} was not added: it is neither a folder nor a zip that can be read."
+            )),
+            Self::TooLarge | Self::TooMany => error
+                .owner_hint("Keep large files out of the skill, and give the agent their folder."),
+            _ => error,
+        }
     }
 }
 

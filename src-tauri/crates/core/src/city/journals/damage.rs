@@ -41,7 +41,8 @@ impl Damage {
             "Put the file back as it was, from a backup. Then run the health check in Settings, or \
              `agents-city verify`."
         };
-        Err(Error::new(Code::Damaged, format!("{}{line}: {message}", path.display()), hint))
+        Err(Error::new(Code::Damaged, format!("{}{line}: {message}", path.display()), hint)
+            .owner_message("Part of this city's history is not as City Hall left it."))
     }
 
     pub fn faults(&self) -> impl Iterator<Item = &Fault> {

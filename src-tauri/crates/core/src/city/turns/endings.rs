@@ -192,7 +192,8 @@ impl Turns {
             let mut trouble = error.clone();
             // The error quotes the dead runtime's last output, which may hold its position.
             if error.code == Code::Unavailable && city.journals.is_sealed(to, conversation) {
-                trouble.message = "It stopped unexpectedly. What it last said is sealed.".into();
+                trouble =
+                    trouble.with_message("It stopped unexpectedly. What it last said is sealed.");
             }
             self.slot(to).fail_on(mail, trouble);
         }

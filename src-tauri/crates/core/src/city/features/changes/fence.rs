@@ -58,7 +58,9 @@ impl Fence {
             format!("It has no cage to keep it from what Undo cannot cover. {}", self.reasons());
         let hint = "Agree to that for the folder, on the agent's page or with `agents-city changes \
                     agree`, or let the agent only read the folder.";
-        Err(Error::new(Code::Forbidden, message, hint))
+        Err(Error::new(Code::Forbidden, message, hint).owner_hint(
+            "Agree to that for the folder on the agent's page, or let the agent only read it.",
+        ))
     }
 
     pub fn refuse(&self, path: &Path) -> Result<()> {

@@ -116,7 +116,8 @@ fn sentence(text: &str) -> Result<String> {
             format!("`text` was refused: a memory has 1 to {MAX_MEMORY_CHARS} characters.");
         let hint =
             "Keep one sentence at a time. Longer guidance belongs in the standing instructions.";
-        return Err(Error::new(Code::InvalidInput, message, hint));
+        return Err(Error::new(Code::InvalidInput, message, hint)
+            .at("text", format!("It must have 1 to {MAX_MEMORY_CHARS} characters.")));
     }
     Ok(text)
 }
@@ -181,7 +182,8 @@ fn keep(city: &mut Effects, caller: &Caller, input: KeepMemory) -> Result<Memory
     {
         let message =
             format!("The city has {most} such memories, which is the most that it holds.");
-        return Err(Error::new(Code::TooLarge, message, "The owner can delete some under Memory."));
+        return Err(Error::new(Code::TooLarge, message, "The owner can delete some under Memory.")
+            .owner_hint("Delete some under Memory."));
     }
 
     let replaces = earlier.map(|it| it.id.clone());

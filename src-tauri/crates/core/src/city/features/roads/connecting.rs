@@ -33,7 +33,8 @@ pub fn invite(city: &mut Effects, input: &Invite) -> Result<InvitationText> {
         Some(to) if to.is_absolute() => files::write(to, invitation.file().as_bytes())?,
         Some(_) => {
             let message = "`to` must be an absolute path.";
-            return Err(Error::new(Code::InvalidInput, message, "Give the whole path."));
+            return Err(Error::new(Code::InvalidInput, message, "Give the whole path.")
+                .at("to", "It must be a whole path, from the top of the disk."));
         }
         None => {}
     }
@@ -186,8 +187,8 @@ fn check_relay(hub: &Hub, owner: &Slug, invitation: &Invitation, road: &Neighbou
     let hint = format!("Ask whoever runs their relay ({place}) for a credential, and join it.");
     match ours {
         Some(ours) if ours.relay == theirs.relay => Ok(()),
-        Some(_) => Err(Error { hint, ..on_another_relay(road) }),
-        None => Err(Error { hint, ..not_joined() }),
+        Some(_) => Err(on_another_relay(road).with_hint(hint)),
+        None => Err(not_joined().with_hint(hint)),
     }
 }
 

@@ -299,5 +299,6 @@ fn letters_stuck(city: &CityView, recorded: &Recorded, road: &Neighbour) -> Opti
     let (matter, key) =
         (Matter::Road(road.address.clone()), format!("road/{}/{}", road.id, problem.code));
     let is_stuck = if stops_incoming { is_first() } else { has_letters };
-    is_stuck.then(|| Pending::about(matter, key, "Letters cannot travel", problem.message))
+    is_stuck
+        .then(|| Pending::about(matter, key, "Letters cannot travel", problem.message_for_owner()))
 }

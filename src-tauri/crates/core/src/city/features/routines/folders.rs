@@ -139,7 +139,8 @@ pub fn settle(city: &CityView, plan: &mut RoutinePlan) -> Result<Option<Folder>>
         let who = if plan.agents.is_empty() { "No agent" } else { "No agent that is named" };
         let message = format!("{who} has the folder `{}`.", city_rules::text::cut(&written, 200));
         let hint = "Give it to an agent first, or write it as mount/path.";
-        return Err(Error::new(Code::NotFound, message, hint));
+        return Err(Error::new(Code::NotFound, message, hint)
+            .owner_hint("Give it to an agent first, or choose another folder."));
     };
     plan.agents = [text_of(&agent.slug)?].into_iter().chain(plan.agents.to_vec()).collect();
     plan.folder = Some(text_of(folder.name())?);

@@ -94,7 +94,11 @@ fn hold_up(city: &CityView, routine: &Standing) -> Option<Pending> {
         () if !is_approved(city, routine) => {
             ("routine", "A routine from elsewhere waits to be resumed", text)
         }
-        () => ("routine", "A routine could not run", problem(city, routine)?.message),
+        () => (
+            "routine",
+            "A routine could not run",
+            problem(city, routine)?.message_for_owner().to_owned(),
+        ),
     };
     let key = format!("{kind}:{id}:{}", routine.count);
     Some(Pending::about(Matter::Routine(id.clone()), key, title, detail))

@@ -81,7 +81,11 @@ pub fn failure_with_files(city: &CityView, routine: &Standing) -> Option<Error> 
     routine.taken().next().filter(|_| !goes_on(city, work))?;
     let Outcome::Failed { error } = city.outcome(envelope_id).ok()?? else { return None };
     let message = format!("Its last files were not handled. {}", error.message);
-    Some(Error::new(error.code, message, "Mend that, then run the routine now."))
+    Some(
+        Error::new(error.code, message, "Mend that, then run the routine now.").owner_message(
+            format!("Its last files were not handled. {}", error.message_for_owner()),
+        ),
+    )
 }
 
 pub fn run_when_due(city: &mut Effects, routine: &Standing, due: Due) -> Result<()> {

@@ -58,5 +58,6 @@ pub fn deadline(text: &str) -> Result<Time> {
         let text: String = text.chars().take(80).collect();
         let message = format!("`deadline` was refused: `{text}` is not a date.");
         Error::new(Code::InvalidInput, message, "Write it as 2027-01-31, or 2027-01-31 17:00.")
+            .at("deadline", format!("“{text}” is not a date."))
     })
 }

@@ -74,7 +74,8 @@ impl GitSession {
         let said = self.private.collect(&self.runner.git_between(&self.private, &self.common)?)?;
         match said.is_empty() {
             true => Ok(()),
-            false => Err(Error::new(Code::Conflict, said.join(" "), "Try again.")),
+            false => Err(Error::new(Code::Conflict, said.join(" "), "Try again.")
+                .owner_message("The changes could not be saved in your repository.")),
         }
     }
 }

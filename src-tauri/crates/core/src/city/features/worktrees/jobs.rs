@@ -197,7 +197,8 @@ fn set_up(tools: &TaskTools, worktree: Worktree, command: Option<&str>) -> Resul
             let message = format!("The set-up command of {name} {ending}.\n{}", ran.stderr);
             let hint =
                 "Correct it in the repository's settings and try again, or go on without it.";
-            return Err(Error::new(Code::RuntimeFailed, message.trim_end(), hint));
+            return Err(Error::new(Code::RuntimeFailed, message.trim_end(), hint)
+                .owner_message(format!("The set-up command of {name} did not succeed.")));
         }
     }
     Ok(Change::SetUp { name: worktree.name })

@@ -88,7 +88,11 @@ impl Feature for WorktreesFeature {
                         WorkplaceJob::Guardrails => "A task's guardrails could not be run",
                         _ => "A task's worktree needs you",
                     };
-                    (chore.to_string(), title, error.message.lines().next().unwrap_or_default())
+                    (
+                        chore.to_string(),
+                        title,
+                        error.message_for_owner().lines().next().unwrap_or_default(),
+                    )
                 } else {
                     let mut changed = recorded.worktrees.site(&task.id).changed();
                     let work =

@@ -86,7 +86,9 @@ impl Runner {
                 runner.wait(tool.run(args, variables, GIT_LIMIT))?;
             let status = status.ok_or_else(|| {
                 let message = "A git command was stopped, since it took more than ten minutes.";
-                Error::new(Code::Unavailable, message, "Try again.")
+                Error::new(Code::Unavailable, message, "Try again.").owner_message(
+                    "Work on the repository was stopped, since it took more than ten minutes.",
+                )
             })?;
             Ok(Output { code: status.code().unwrap_or(-1), stdout, stderr })
         })
