@@ -4,6 +4,7 @@
   import { host } from "./host";
   import OnDemand from "./kit/OnDemand.svelte";
   import Problem from "./kit/Problem.svelte";
+  import { inOneLine } from "./kit/told";
   import { bus, connection } from "./live/core.svelte";
   import { Live } from "./live/live.svelte";
   import { Machine, setMachine } from "./machine/machine.svelte";
@@ -53,7 +54,7 @@
     <p class="banner warn" role="status">
       <span>
         <strong>Reconnecting…</strong>
-        {link.error ? `${link.error.message} ${link.error.hint}` : host.whileAway}
+        {link.error ? inOneLine(link.error) : host.whileAway}
       </span>
     </p>
   {/if}

@@ -47,7 +47,7 @@
 
 <form class="stack loose" onsubmit={save}>
   {#if !isChair}
-    <Field label="Agent name">
+    <Field name="name" label="Agent name">
       {#snippet children(control)}<input {...control} required bind:value={name} />{/snippet}
     </Field>
     <Choices legend="What it does" options={KINDS} chosen={kind} onchoose={(one) => (kind = one)} />

@@ -12,6 +12,7 @@
   import Problem from "../kit/Problem.svelte";
   import { reveal } from "../kit/reveal";
   import { nameAmong } from "../kit/words";
+  import { told } from "../kit/told";
   import { Live } from "../live/live.svelte";
   import { recognised, warnings } from "./folders";
 
@@ -118,7 +119,7 @@
     </p>
   {/each}
   {#if found?.readOnly}
-    <p class="muted small">It can only be read: {found.readOnly.message}</p>
+    <p class="muted small">It can only be read: {told(found.readOnly).message}</p>
   {/if}
 </li>
 

@@ -13,7 +13,7 @@
 </script>
 
 <div class="columns">
-  <Field label="Model at {provider.name}" optional={!needsModel}>
+  <Field name="model" label="Model at {provider.name}" optional={!needsModel}>
     {#snippet children(control)}
       <input
         {...control}

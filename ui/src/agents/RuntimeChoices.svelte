@@ -98,6 +98,7 @@
 
   {#if program && !have}
     <Field
+      name="runtime"
       label="Its command"
       hint={program === TERMINAL
         ? "City Hall cannot make it ask you first, or count what it uses."

@@ -4,9 +4,11 @@
   import Avatar from "../city/Avatar.svelte";
   import { getCity } from "../city/city";
   import { isChat } from "../city/conversations";
+  import { namesIn } from "../city/paths";
   import { STATUS } from "../committee/words";
   import { hrefOfConversation } from "../conversation/address";
   import Pill from "../kit/Pill.svelte";
+  import { told as toldOf } from "../kit/told";
   import { clock, counted, plain } from "../kit/words";
   import { used } from "./words";
 
@@ -45,7 +47,7 @@
       {const to = $derived(
         deliberationId ? city.href("committee", deliberationId) : talk(agent, conversation),
       )}
-      {@render told(agent, "could not finish", error.message, to)}
+      {@render told(agent, "could not finish", toldOf(error, namesIn(city)).message, to)}
     {/each}
   </section>
 {/if}

@@ -52,7 +52,7 @@
   />
 {/if}
 {#if where === "beside"}
-  <Field label="Name">
+  <Field name="name" label="Name">
     {#snippet children(control)}<input
         {...control}
         autocomplete="off"

@@ -5,6 +5,7 @@
   import { Attempt } from "../kit/attempt.svelte";
   import Busy from "../kit/Busy.svelte";
   import { meant } from "../kit/meant";
+  import { plainly } from "../kit/plainly";
   import Problem from "../kit/Problem.svelte";
 
   const WORDS: Record<SetbackKind, { title: string; text?: string; action: string }> = {
@@ -40,13 +41,13 @@
     <div class="stack tight">
       <h2>{title}</h2>
       {#each text ? [text] : faults.map(({ message }) => message) as paragraph, index (index)}
-        <p>{paragraph}</p>
+        <p>{plainly(paragraph)}</p>
       {/each}
     </div>
     <details class="small">
       <summary>Details</summary>
       {#each faults as { path, message }, index (index)}
-        <p class="typed"><code>{path}</code>{text ? `: ${message}` : ""}</p>
+        <p class="typed"><code>{path}</code>: {message}</p>
       {/each}
     </details>
     <div class="row">

@@ -1,14 +1,16 @@
-import type { BusError, Code } from "./protocol.generated";
+import type { BusError, Code, OwnerWording } from "./protocol.generated";
 
 /** A `BusError` that can be thrown. */
 export class Refusal extends Error implements BusError {
   readonly code: Code;
   readonly hint: string;
+  readonly owner?: OwnerWording;
 
-  constructor({ code, message, hint }: BusError) {
+  constructor({ code, message, hint, owner }: BusError) {
     super(message);
     this.code = code;
     this.hint = hint;
+    this.owner = owner;
   }
 }
 

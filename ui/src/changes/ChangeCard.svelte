@@ -2,6 +2,7 @@
   import type { Change, ChangedFile, ChangeId } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import Problem from "../kit/Problem.svelte";
+  import { told } from "../kit/told";
   import type { Ask, Live } from "../live/live.svelte";
   import UndoCard from "./UndoCard.svelte";
   import { heading } from "./words";
@@ -92,7 +93,7 @@
   {/snippet}
 
   {#if isGone}
-    <p class="muted small">{live.error?.message}</p>
+    <p class="muted small">{live.error && told(live.error).message}</p>
   {:else}
     {@render more("own", change?.files ?? 0)}
     <Problem error={live.error} retry={live.refresh} />

@@ -1,8 +1,11 @@
 <script lang="ts">
   import type { ChangedFile, Slug } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import { namesIn, shownPath } from "../city/paths";
   import Open from "../documents/Open.svelte";
   import { meant } from "../kit/meant";
   import Pill from "../kit/Pill.svelte";
+  import { plainly } from "../kit/plainly";
   import { isThere, KINDS, mayUndo, STATES } from "./words";
 
   type Props = {
@@ -16,13 +19,16 @@
     tick?: { ticked: boolean; set: (ticked: boolean) => void };
   };
   const { file, agent, onview, onundo, onredo, tick }: Props = $props();
+  const city = getCity();
 
   const badge = $derived(STATES[file.undo]);
-  const names = $derived(file.path.split("/"));
+  const path = $derived(shownPath(city, file.path, agent));
+  const from = $derived(file.from && shownPath(city, file.from, agent));
+  const names = $derived(path.split("/"));
   const name = $derived(file.item === "history" ? "Git history" : names.at(-1));
   const folder = $derived(names.slice(0, -1).join(" / "));
   const origin = $derived.by(() => {
-    const parts = file.from?.split("/");
+    const parts = from?.split("/");
     return parts?.slice(0, -1).join(" / ") === folder ? parts.at(-1) : parts?.join(" / ");
   });
   const note = $derived(file.note ?? (file.by === "other" ? file.evidence : null));
@@ -39,11 +45,7 @@
       />
     {/if}
     <span class="kind small {file.kind}">{KINDS[file.kind]}</span>
-    <button
-      class="path grow clip"
-      title={file.from ? `${file.from} → ${file.path}` : file.path}
-      onclick={onview}
-    >
+    <button class="path grow clip" title={from ? `${from} → ${path}` : path} onclick={onview}>
       <span class="name">{name}</span>
       <span class="muted small">
         {#if file.item === "folder" || file.item === "link"}{file.item}{/if}
@@ -77,7 +79,7 @@
       </button>
     {/if}
   </div>
-  {#if note}<p class="note muted small">{note}</p>{/if}
+  {#if note}<p class="note muted small">{plainly(note, namesIn(city))}</p>{/if}
 </li>
 
 <style>

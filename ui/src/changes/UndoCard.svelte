@@ -5,6 +5,8 @@
   import type { Snippet } from "svelte";
   import { SvelteSet } from "svelte/reactivity";
   import type { Change, ChangedFile, FileDiff, Slug, UndoReport } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import { shownPath } from "../city/paths";
   import { Attempt } from "../kit/attempt.svelte";
   import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
@@ -35,6 +37,7 @@
     last?: Snippet;
   };
   const { agent, label, heading, counts, shown, action, ...rest }: Props = $props();
+  const city = getCity();
   const sending = new Attempt();
   const ticked = new SvelteSet<number>();
 
@@ -158,7 +161,7 @@
 
 <Modal
   bind:open={() => viewed !== undefined, () => (viewed = undefined)}
-  title={viewed?.path ?? ""}
+  title={shownPath(city, viewed?.path ?? "", agent)}
   wide
 >
   {#if viewed}

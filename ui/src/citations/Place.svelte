@@ -3,6 +3,7 @@
   import type { Actor, CitedFile } from "../bus/protocol.generated";
   import { holderOf } from "../city/agents";
   import { getCity } from "../city/city";
+  import { shownPath } from "../city/paths";
   import Preview from "../documents/Preview.svelte";
   import Problem from "../kit/Problem.svelte";
   import { Live } from "../live/live.svelte";
@@ -21,7 +22,13 @@
 <Problem error={now.error} retry={now.refresh} />
 {#if now.value}
   {#if now.value.moved}
-    <p class="muted small">It has been moved since, and is now {now.value.reference}.</p>
+    <p class="muted small">
+      It has been moved since, and is now {shownPath(
+        city,
+        now.value.reference,
+        now.value.agent,
+      ).replace(/:.*/, "")}.
+    </p>
   {/if}
   <Preview
     agent={now.value.agent}

@@ -28,7 +28,7 @@
 <form class="card stack" aria-label="Name and line of work" onsubmit={save}>
   <h2>Name and line of work</h2>
   <fieldset class="columns" disabled={!now.writable}>
-    <Field label="Name">
+    <Field name="name" label="Name">
       {#snippet children(control)}
         <input
           {...control}

@@ -12,6 +12,7 @@ import type {
   Slug,
   UpdateAgent,
 } from "../bus/protocol.generated";
+import { setNames } from "../kit/names";
 import { capitalised } from "../kit/words";
 import { bus } from "../live/core.svelte";
 import { Live, type Ask } from "../live/live.svelte";
@@ -20,6 +21,7 @@ import { isHeld } from "../machine/engine";
 import type { Machine } from "../machine/machine.svelte";
 import { ACP, EXTERNAL, TERMINAL } from "../machine/words";
 import { go, href, type View } from "../route";
+import { namesIn } from "./paths";
 
 export const SEAT = "seat";
 export const OWNER = "owner";
@@ -163,4 +165,10 @@ export class OpenCity {
   }
 }
 
-export const [getCity, setCity] = createContext<OpenCity>();
+const [getCity, set] = createContext<OpenCity>();
+export { getCity };
+
+export function setCity(city: OpenCity): OpenCity {
+  setNames(namesIn(city));
+  return set(city);
+}

@@ -1,4 +1,5 @@
 <script lang="ts" module>
+  import { placeName } from "../city/paths";
   import { Later } from "../kit/later.svelte";
 
   const contents = new Later(() => import("./contents"));
@@ -231,7 +232,7 @@
   </footer>
 </div>
 
-<Modal bind:open={previewing} title={previewed.reference} wide>
+<Modal bind:open={previewing} title={placeName(city, previewed.reference, previewed.agent)} wide>
   {#if contents.needed}{#key previewed}<contents.needed.Preview {...previewed} />{/key}{/if}
 </Modal>
 

@@ -3,8 +3,10 @@
   import ChangeCard from "../changes/ChangeCard.svelte";
   import CitedMarkdown from "../citations/CitedMarkdown.svelte";
   import { getCity, OWNER } from "../city/city";
+  import { namesIn } from "../city/paths";
   import CommitteeCard from "../committee/CommitteeCard.svelte";
   import Markdown from "../kit/Markdown.svelte";
+  import { plainly } from "../kit/plainly";
   import Problem from "../kit/Problem.svelte";
   import { moment } from "../kit/words";
   import TurnReceipt from "../receipts/TurnReceipt.svelte";
@@ -48,11 +50,11 @@
 {:else if body.type === "changed"}
   <ChangeCard changeId={body.changeId} files={body.files} />
 {:else if body.type === "receipt"}
-  <TurnReceipt receipt={body} onopen={oncite} />
+  <TurnReceipt {agent} receipt={body} onopen={oncite} />
 {:else if body.type === "failed"}
   <Problem error={body.error} />
 {:else if body.type === "notice"}
-  <p class="notice muted small">{body.text}</p>
+  <p class="notice muted small">{plainly(body.text, namesIn(city))}</p>
 {:else if body.kind === "question" && body.citations?.length}
   <div class="card stack tight">
     <p class="eyebrow">{city.nameOf(body.from)}</p>

@@ -91,7 +91,7 @@
 
 <Modal bind:open={renaming} title="Rename this conversation">
   <form class="stack" onsubmit={rename}>
-    <Field label="Name">
+    <Field name="name" label="Name">
       {#snippet children(control)}
         <input {...control} required maxlength="100" bind:value={name} />
       {/snippet}

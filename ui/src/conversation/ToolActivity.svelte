@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Slug, ToolKind } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
+  import { withShownPaths } from "../city/paths";
   import Open from "../documents/Open.svelte";
   import { counted } from "../kit/words";
   import type { ToolUse } from "./entries";
@@ -38,7 +39,12 @@
       {const reference = $derived(changedBy(body))}
       <li class="row">
         <span class="kind">{NAMES[body.kind]}</span>
-        <code class="clip" title={body.title}>{body.title}</code>
+        {#if body.kind === "run"}
+          <code class="clip" title={body.title}>{body.title}</code>
+        {:else}
+          {const title = $derived(withShownPaths(city, body.title, agent))}
+          <span class="clip" {title}>{title}</span>
+        {/if}
         {#if reference}<Open {agent} {reference} />{/if}
         {#if body.status === "running"}<span class="pill">Under way</span>{/if}
         {#if body.status === "failed"}<span class="pill bad">Not completed</span>{/if}

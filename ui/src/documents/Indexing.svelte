@@ -4,7 +4,9 @@
   import type { IndexProgress, Slug } from "../bus/protocol.generated";
   import { folderName } from "../city/agents";
   import { getCity } from "../city/city";
+  import { shownPath } from "../city/paths";
   import Meter from "../kit/Meter.svelte";
+  import { plainly } from "../kit/plainly";
   import Problem from "../kit/Problem.svelte";
   import { capitalised } from "../kit/words";
   import { Live } from "../live/live.svelte";
@@ -46,13 +48,17 @@
         <p>{text}</p>
       {/if}
       <Later {progress} />
-      {#if problem}<p>Not all of it can be searched: {problem}.</p>{/if}
+      {#if problem}<p>Not all of it can be searched: {plainly(problem)}.</p>{/if}
       {#if examples.length > 0}
         <details>
           <summary>{leftOut(progress)}</summary>
           <ul class="plain stack">
             {#each examples as { path, unread } (path)}
-              <li><span class="label">{path}</span><br />{capitalised(unread ?? "")}.</li>
+              <li>
+                <span class="label">{shownPath(city, path, agent)}</span><br />{capitalised(
+                  plainly(unread ?? ""),
+                )}.
+              </li>
             {/each}
           </ul>
         </details>

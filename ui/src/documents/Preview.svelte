@@ -10,6 +10,7 @@
   import { Attempt } from "../kit/attempt.svelte";
   import Busy from "../kit/Busy.svelte";
   import Empty from "../kit/Empty.svelte";
+  import { plainly } from "../kit/plainly";
   import Problem from "../kit/Problem.svelte";
   import { capitalised, fileName } from "../kit/words";
   import { Live } from "../live/live.svelte";
@@ -150,7 +151,11 @@
         </div>
       {/key}
     {:else if whyUnread}
-      <Empty icon={FileQuestion} title="It cannot be shown here" text={capitalised(whyUnread)} />
+      <Empty
+        icon={FileQuestion}
+        title="It cannot be shown here"
+        text={capitalised(plainly(whyUnread))}
+      />
     {:else if live.error}
       <div class="alone"><Problem error={live.error} retry={live.refresh} /></div>
     {:else}

@@ -1,5 +1,7 @@
 import type { DocumentView, QuotationBoxes } from "../bus/protocol.generated";
 import { asBusError } from "../bus/refusal";
+import { plainly } from "../kit/plainly";
+import { told } from "../kit/told";
 
 const keyOf = ({ within, page }: DocumentView) => JSON.stringify([within, page]);
 
@@ -20,9 +22,9 @@ export class Quotation {
       .then(({ boxes, problem }) => {
         this.boxes = boxes;
         if (boxes.length > 0) return "";
-        return `The quoted words are not marked: ${problem ?? "they were not found on this page"}.`;
+        return `The quoted words are not marked: ${plainly(problem ?? "they were not found on this page")}.`;
       })
-      .catch((thrown) => asBusError(thrown).message)
+      .catch((thrown) => told(asBusError(thrown)).message)
       .then((standing) => {
         clearTimeout(slow);
         this.standing = standing;

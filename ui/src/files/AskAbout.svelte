@@ -52,7 +52,7 @@
     <p>No agent can read it. Add its folder on an agent’s page, and then ask.</p>
   {:else}
     <form class="stack" onsubmit={send}>
-      <Field label="Your question">
+      <Field name="text" label="Your question">
         {#snippet children(tie)}
           <textarea
             {...tie}

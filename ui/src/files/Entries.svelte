@@ -3,6 +3,7 @@
   import { untrack } from "svelte";
   import type { Access, FolderEntry, FolderListing } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
+  import { plainly } from "../kit/plainly";
   import { clock, listed, size } from "../kit/words";
   import { cause, iconOf } from "./words";
 
@@ -118,7 +119,7 @@
           {const why = $derived(entry.unread ?? unread.get(entry.name))}
           <Icon size={17} color={entry.isFolder ? "var(--accent)" : "var(--muted)"} />
           <span class="clip name" title={entry.name}>{entry.name}</span>
-          <span class={["clip small grow", why ? "why" : "muted"]} title={why}>
+          <span class={["clip small grow", why ? "why" : "muted"]} title={why && plainly(why)}>
             {why ? cause(why) : whoHolds(entry)}
           </span>
           <span class="muted small when">{entry.modified && clock(entry.modified)}</span>

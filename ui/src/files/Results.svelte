@@ -2,7 +2,9 @@
   import SearchX from "@lucide/svelte/icons/search-x";
   import type { FoundFiles } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
+  import { namesIn, shownPath } from "../city/paths";
   import Empty from "../kit/Empty.svelte";
+  import { plainly } from "../kit/plainly";
   import Problem from "../kit/Problem.svelte";
   import { fileName } from "../kit/words";
   import type { Findings } from "../search/findings.svelte";
@@ -45,7 +47,7 @@
                 </span>{/if}
             </span>
             <span class="clip muted small where">
-              {parentOf(file.path)?.replaceAll("/", " / ")}
+              {parentOf(shownPath(city, file.path))?.replaceAll("/", " / ")}
             </span>
           </a>
         </li>
@@ -62,7 +64,7 @@
     <details class="muted small">
       <summary>What was not searched</summary>
       <div class="stack tight">
-        {#each found.notes as note, index (index)}<p>{note.replaceAll("`", "")}</p>{/each}
+        {#each found.notes as note, index (index)}<p>{plainly(note, namesIn(city))}</p>{/each}
       </div>
     </details>
   {/if}

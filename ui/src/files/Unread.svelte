@@ -5,6 +5,7 @@
   import { getCity } from "../city/city";
   import Busy from "../kit/Busy.svelte";
   import Modal from "../kit/Modal.svelte";
+  import { plainly } from "../kit/plainly";
   import { capitalised } from "../kit/words";
   import ModelsOffer from "../machine/ModelsOffer.svelte";
   import { watching } from "./watching.svelte";
@@ -57,10 +58,10 @@
   </div>
   <Modal bind:open={isOpen} title="What could not be read">
     <p class="muted">Agents cannot search or quote these, and are told so when they try.</p>
-    {#if problem}<p class="card warn">Not all of it was looked through: {problem}.</p>{/if}
+    {#if problem}<p class="card warn">Not all of it was looked through: {plainly(problem)}.</p>{/if}
     {#each causes as [why, paths] (why)}
       <section class="stack tight">
-        <h3>{capitalised(why)}.</h3>
+        <h3>{capitalised(plainly(why))}.</h3>
         <ul class="muted">
           {#each paths as name, index (index)}<li>{name}</li>{/each}
         </ul>

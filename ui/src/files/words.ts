@@ -7,6 +7,7 @@ import FileText from "@lucide/svelte/icons/file-text";
 import Folder from "@lucide/svelte/icons/folder";
 import Mail from "@lucide/svelte/icons/mail";
 import Presentation from "@lucide/svelte/icons/presentation";
+import { plainly } from "../kit/plainly";
 import { capitalised } from "../kit/words";
 
 const ICONS: [RegExp, LucideIcon][] = [
@@ -22,7 +23,7 @@ export const iconOf = (name: string, isFolder: boolean) =>
   isFolder ? Folder : (ICONS.find(([ending]) => ending.test(name))?.[1] ?? File);
 
 /** The cause alone, without what to do about it. */
-export const cause = (why: string) => capitalised(why.split(";")[0] ?? why);
+export const cause = (why: string) => capitalised(plainly(why.split(";")[0] ?? why));
 
 export const many = (count: number, noun: string) =>
   `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;

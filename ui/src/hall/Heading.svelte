@@ -2,6 +2,7 @@
   import type { Snippet } from "svelte";
   import type { CityMap } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
+  import { plainly } from "../kit/plainly";
   import { counted, fileName, plain } from "../kit/words";
 
   const { map, children }: { map?: CityMap; children: Snippet } = $props();
@@ -39,7 +40,7 @@
         {#each map.faults as { path, line, message }, index (index)}
           <li>
             <strong title={path}>{fileName(path)}{line ? `, line ${line}` : ""}:</strong>
-            {message}
+            {plainly(message)}
           </li>
         {/each}
         <li class="muted">The files are in {city.overview.city.path}. The city works as usual.</li>

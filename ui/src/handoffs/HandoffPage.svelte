@@ -3,6 +3,7 @@
   import type { WikiLink } from "../bus/protocol.generated";
   import { provideCitations } from "../citations/steps";
   import { getCity } from "../city/city";
+  import { shownPath } from "../city/paths";
   import Preview from "../documents/Preview.svelte";
   import Modal from "../kit/Modal.svelte";
   import Pill from "../kit/Pill.svelte";
@@ -54,7 +55,7 @@
               {#each handoff.artifacts as { path, copy } (copy)}
                 <button
                   class="button small file"
-                  title={path}
+                  title={shownPath(city, path, handoff.from)}
                   onclick={() => (shown = { agent: handoff.to, target: copy, file: null })}
                 >
                   <FileText size={14} /> <span class="clip">{copy.split("/").at(-1)}</span>

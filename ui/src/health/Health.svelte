@@ -57,7 +57,7 @@
             <p class="label"><span class="unseen">{word}:</span> {title}</p>
             {#if detail}<p class="muted small typed">{detail}</p>{/if}
             {#if cause}<details class="muted small">
-                <summary>Why</summary>
+                <summary>Details</summary>
                 <p class="typed">{cause}</p>
               </details>{/if}
           </div>

@@ -1,4 +1,6 @@
 import type { AgentTrouble, BusError, Concern, Health } from "../bus/protocol.generated";
+import { folded, plainly } from "../kit/plainly";
+import { inOneLine, told } from "../kit/told";
 import { counted } from "../kit/words";
 
 type Words = {
@@ -16,13 +18,14 @@ type Words = {
 export type Finding = Words & { verdict: "fine" | "warning" | "fault" };
 
 const said = ({ message, hint }: BusError) => `${message} ${hint}`;
+const explained = (error: BusError) => ({ detail: inOneLine(error), cause: told(error).details });
 
 /** The core's health check in the window's words: what is wrong, and then what is fine. */
 export function findings(health: Health): Finding[] {
   const { faults, warnings, cage, secrets, models, events } = health;
-  const told = (verdict: Finding["verdict"], all: Concern[]) =>
+  const judged = (verdict: Finding["verdict"], all: Concern[]) =>
     all.map((concern) => ({ verdict, ...inWords(concern, health) }));
-  const found = [...told("fault", faults), ...told("warning", warnings)];
+  const found = [...judged("fault", faults), ...judged("warning", warnings)];
   const lacks = (...types: Concern["type"][]) =>
     !faults.some(({ type }) => type === "city" || types.includes(type));
   const fine = (title: string, detail?: string) => found.push({ verdict: "fine", title, detail });
@@ -80,7 +83,7 @@ function inWords(concern: Concern, { cage }: Health): Words {
         cause: said(concern.problem),
       };
     case "city":
-      return { title: "The city could not be checked", detail: said(concern.problem) };
+      return { title: "The city could not be checked", ...explained(concern.problem) };
     case "agent":
       return { ...ofAgent(concern.name, concern.trouble), agent: concern };
     case "unstampedCard":
@@ -90,12 +93,14 @@ function inWords(concern: Concern, { cage }: Health): Words {
       };
     case "file": {
       const { path, line, message } = concern.fault;
-      const fault = `${path}${line === null ? "" : `, line ${line}`}: ${message}`;
+      const fault = `${path}${line === null ? "" : `, line ${line}`}: ${plainly(message)}`;
+      const cause = folded(message) === message ? undefined : message;
       return concern.setback
-        ? { title: "The city’s records need you", detail: fault, isSetback: true }
+        ? { title: "The city’s records need you", detail: fault, cause, isSetback: true }
         : {
             title: "A file cannot be trusted",
             detail: `${fault}\nIt is left as it is. Mend it, or put back a copy from a backup.`,
+            cause,
           };
     }
   }
@@ -104,9 +109,9 @@ function inWords(concern: Concern, { cage }: Health): Words {
 function ofAgent(name: string, trouble: AgentTrouble): Words {
   switch (trouble.type) {
     case "cannotStart":
-      return { title: `${name} cannot start`, detail: said(trouble.problem) };
+      return { title: `${name} cannot start`, ...explained(trouble.problem) };
     case "lastTurnFailed":
-      return { title: `${name} could not finish`, detail: said(trouble.problem) };
+      return { title: `${name} could not finish`, ...explained(trouble.problem) };
     case "missingMount":
       return { title: `A folder of ${name} is missing`, detail: `${trouble.target} is not there.` };
     case "uncaged":

@@ -3,6 +3,8 @@
 
   type Props = {
     legend: string;
+    /** As a `Field`'s `name`. */
+    field?: string;
     /** For a screen whose heading already asks the question. */
     hideLegend?: boolean;
     /** One under another, for options that form a scale. */
@@ -15,6 +17,7 @@
   };
   const {
     legend,
+    field,
     hideLegend = false,
     stacked = false,
     optional = false,
@@ -30,7 +33,7 @@
 </script>
 
 <fieldset>
-  <legend class={hideLegend ? "unseen" : "label"}>{legend}</legend>
+  <legend class={hideLegend ? "unseen" : "label"} data-field={field}>{legend}</legend>
   <div class={["choices", { stacked }]}>
     {#each options as { value, label, hint, disabled }, index (value)}
       <label class={{ chosen: isChosen(value), disabled }}>

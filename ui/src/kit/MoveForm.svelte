@@ -41,6 +41,7 @@
     {const many = $derived(question.kind === "many")}
     <Choices
       legend={label}
+      field={name}
       {optional}
       options={question.options(answers)}
       chosen={many ? answers.list(name) : answers.text(name)}
@@ -48,7 +49,7 @@
     />
   {:else}
     {const hint = $derived(question.kind === "lines" ? "One on each line." : undefined)}
-    <Field {label} {optional} hint={question.hint ?? hint}>
+    <Field {label} {name} {optional} hint={question.hint ?? hint}>
       {#snippet children(tied)}
         {const control = $derived({ ...tied, name, required: !optional })}
         {#if question.kind === "menu"}

@@ -2,27 +2,34 @@
   import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import type { Snippet } from "svelte";
   import type { BusError } from "../bus/protocol.generated";
+  import Details from "./Details.svelte";
+  import { labelFor } from "./labels";
+  import { getNames } from "./names";
+  import { faultOf, told } from "./told";
 
   type Props = { error?: BusError | null; retry?: () => void; children?: Snippet };
   const { error, retry, children }: Props = $props();
+  const names = getNames();
 
-  /** The core's own hint for a fault of its own names a command, and the owner has no terminal. */
-  const REPORT =
-    "Try again. If it happens again, the health check in Settings has the details to report.";
+  let box = $state<HTMLElement>();
+  const field = $derived(error && faultOf(error)?.field);
+  const label = $derived(box && field ? labelFor(field, box) : undefined);
 </script>
 
 {#if error}
-  <div class="problem" role="alert">
+  {const { message, hint, details } = $derived(told(error, names, label))}
+  <div class="problem" role="alert" bind:this={box}>
     <CircleAlert size={18} color="var(--bad)" />
     <div class="stack tight grow">
-      <p class="label typed">{error.message}</p>
-      <p class="typed">{error.code === "internal" ? REPORT : error.hint}</p>
+      <p class="label typed">{message}</p>
+      {#if hint}<p class="typed">{hint}</p>{/if}
       {#if retry || children}
         <div class="row wrap actions">
           {#if retry}<button type="button" class="button" onclick={retry}>Try again</button>{/if}
           {@render children?.()}
         </div>
       {/if}
+      <Details text={details} />
     </div>
   </div>
 {/if}

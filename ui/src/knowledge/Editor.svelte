@@ -5,6 +5,7 @@
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
   import { Draft } from "../kit/draft.svelte";
+  import Explained from "../kit/Explained.svelte";
   import { keepCopy } from "../kit/kept.svelte";
   import Markdown from "../kit/Markdown.svelte";
   import { meant } from "../kit/meant";
@@ -66,10 +67,10 @@
 </script>
 
 {#if guide.locked}
-  <p class="card warn row" role="status">
+  <div class="card warn row" role="status">
     <Lock size={16} />
-    <span class="grow"><strong>{guide.locked.message}</strong> {guide.locked.hint}</span>
-  </p>
+    <div class="grow"><Explained what={guide.locked} /></div>
+  </div>
 {/if}
 
 {#if clashes && !guide.locked}

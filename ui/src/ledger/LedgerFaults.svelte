@@ -2,6 +2,7 @@
   import type { LedgerStatus } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { Attempt } from "../kit/attempt.svelte";
+  import Explained from "../kit/Explained.svelte";
   import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
 
@@ -32,7 +33,7 @@
   <div class="card warn row">
     <div class="grow">
       <p class="label">One of the history’s files is left as it is, until it is mended</p>
-      <p class="small typed">{message}</p>
+      <div class="small"><Explained what={message} /></div>
       <p class="muted small typed">{path}{line ? `, line ${line}` : ""}</p>
     </div>
     <button

@@ -35,7 +35,7 @@
 </script>
 
 <form class="stack loose" onsubmit={save}>
-  <Field label="What must be true before a task is accepted">
+  <Field name="text" label="What must be true before a task is accepted">
     {#snippet children(control)}
       <textarea
         {...control}
@@ -50,6 +50,7 @@
     <summary>Check it automatically</summary>
     <div class="stack">
       <Field
+        name="command"
         label="Command"
         hint="It runs {city.whereCommandsRun} when a task is handed in, and must pass."
         optional

@@ -49,13 +49,14 @@
 </script>
 
 <form class="stack loose" onsubmit={save}>
-  <Field label="What to do next time, and why">
+  <Field name="text" label="What to do next time, and why">
     {#snippet children(control)}
       <textarea {...control} required rows="4" bind:value={draft.value.text}></textarea>
     {/snippet}
   </Field>
   <TagsField hint="With none, every task is told it." bind:tags={draft.value.tags} />
   <Field
+    name="impact"
     label="How much it matters"
     hint="When there are too many to tell, the least are left out."
   >

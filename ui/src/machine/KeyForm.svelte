@@ -25,12 +25,16 @@
     <strong>A key is billed for each use</strong>, apart from any subscription. Every agent on
     {status.name}, in all your cities, will use it in place of your sign-in.
   </p>
-  <Field label="API key">
+  <Field name="key" label="API key">
     {#snippet children(control)}
       <input {...control} type="password" required autocomplete="off" bind:value={key} />
     {/snippet}
   </Field>
-  <Field label="The address that it is for" hint="The key is sent there, and nowhere else.">
+  <Field
+    name="address"
+    label="The address that it is for"
+    hint="The key is sent there, and nowhere else."
+  >
     {#snippet children(control)}
       <input {...control} required autocomplete="off" spellcheck="false" bind:value={address} />
     {/snippet}

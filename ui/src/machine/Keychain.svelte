@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Explained from "../kit/Explained.svelte";
   import Problem from "../kit/Problem.svelte";
   import { bus } from "../live/core.svelte";
   import { Live } from "../live/live.svelte";
@@ -11,7 +12,7 @@
   <div class="card warn stack tight small">
     <p class="label">There is nowhere safe to keep it</p>
     <p>City Hall keeps secrets in the keychain, where your computer stores passwords.</p>
-    <p class="typed">{secrets.value.problem.message} {secrets.value.problem.hint}</p>
+    <Explained what={secrets.value.problem} />
     <button type="button" class="button small" onclick={secrets.refresh}>Check again</button>
   </div>
 {:else if secrets.value}

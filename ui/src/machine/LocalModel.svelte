@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Provider, ProviderModel } from "../bus/protocol.generated";
   import Busy from "../kit/Busy.svelte";
+  import Explained from "../kit/Explained.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
   import { getMachine } from "./machine.svelte";
@@ -51,7 +52,7 @@
   {:else if !local}
     <p class="muted small">{provider.name} passes what it is sent on to its cloud.</p>
   {:else if trial?.weakness}
-    <p class="small typed">{trial.weakness.message} {trial.weakness.hint}</p>
+    <div class="small"><Explained what={trial.weakness} /></div>
   {:else if trial}
     <p class="muted small">
       It used its tool{trial.context

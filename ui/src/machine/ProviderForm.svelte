@@ -62,6 +62,7 @@
   </Field>
   {#if chosen === OTHER}
     <Field
+      name="address"
       label="Address"
       hint="The key and the agents’ documents are sent there, and nowhere else."
     >
@@ -77,7 +78,7 @@
       {/snippet}
     </Field>
     <div class="columns">
-      <Field label="Call it">
+      <Field name="name" label="Call it">
         {#snippet children(control)}
           <input {...control} required pattern=".*\S.*" autocomplete="off" bind:value={own.name} />
         {/snippet}
@@ -93,7 +94,12 @@
       </Field>
     </div>
   {/if}
-  <Field label="API key" optional={chosen === OTHER} hint="Its provider bills you for each use.">
+  <Field
+    name="key"
+    label="API key"
+    optional={chosen === OTHER}
+    hint="Its provider bills you for each use."
+  >
     {#snippet children(control)}
       <input
         {...control}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { RuntimeStatus } from "../bus/protocol.generated";
+  import Explained from "../kit/Explained.svelte";
   import GatewayOffer from "./GatewayOffer.svelte";
   import Install from "./Install.svelte";
   import { getMachine } from "./machine.svelte";
@@ -28,9 +29,6 @@
   {#if SIGN_IN_NOTES[runtime]}<p class="small">{SIGN_IN_NOTES[runtime]}</p>{/if}
   <SignIn {status} label="Sign in to {name}" primary={!waitsForGateway(status)} />
 {:else if !installing && problem && (readiness !== "missing" || picked)}
-  <p class="small typed">
-    {problem.message}
-    {#if !needsCopy}{problem.hint}{/if}
-  </p>
+  <div class="small"><Explained what={problem} advise={!needsCopy} /></div>
 {/if}
 {#if installing || needsCopy}<Install {status} />{/if}

@@ -27,7 +27,7 @@
 </script>
 
 <form class="stack" onsubmit={save}>
-  <Field label="What to remember">
+  <Field name="text" label="What to remember">
     {#snippet children(control)}<textarea
         {...control}
         bind:value={text}

@@ -5,6 +5,7 @@
   import ChainCard from "../conversation/ChainCard.svelte";
   import Trouble from "../conversation/Trouble.svelte";
   import Working from "../conversation/Working.svelte";
+  import Explained from "../kit/Explained.svelte";
   import Problem from "../kit/Problem.svelte";
   import PermissionCard from "../permissions/PermissionCard.svelte";
   import CageNeed from "../machine/CageNeed.svelte";
@@ -49,7 +50,7 @@
   {const { path, line, message } = $derived(about.fault)}
   <div class="card stack tight">
     <h3>{title}</h3>
-    <p class="typed">{message}</p>
+    <Explained what={message} />
     <p>
       <code>{path}</code>{#if line !== null}, line {line}{/if}
     </p>

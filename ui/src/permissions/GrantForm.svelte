@@ -41,7 +41,7 @@
 </script>
 
 {#snippet line(key: keyof typeof typed, label: string, placeholder: string)}
-  <Field {label}>
+  <Field name={key} {label}>
     {#snippet children(control)}
       <input {...control} required spellcheck="false" {placeholder} bind:value={typed[key]} />
     {/snippet}

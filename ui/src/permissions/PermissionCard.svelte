@@ -3,6 +3,7 @@
   import Avatar from "../city/Avatar.svelte";
   import { getCity } from "../city/city";
   import { purpose } from "../city/conversations";
+  import { withShownPaths } from "../city/paths";
   import { Attempt } from "../kit/attempt.svelte";
   import Elapsed from "../kit/Elapsed.svelte";
   import { meant } from "../kit/meant";
@@ -27,6 +28,12 @@
   const { host } = $derived(permission);
   const name = $derived(city.nameOf(permission.agent));
   const heading = $derived(`${name} wants to ${host ? `reach ${host}` : WANTS[permission.kind]}`);
+  // A command is allowed as it is written.
+  const subject = $derived(
+    permission.kind === "edit"
+      ? withShownPaths(city, permission.title, permission.agent)
+      : permission.title,
+  );
   const answer = (answer: Answer, always = false) =>
     answering.run(() => city.call("permission.answer", { id: permission.id, answer, always }));
 </script>
@@ -39,7 +46,7 @@
   {#if host}
     <p>It could send there whatever it can read.</p>
   {:else}
-    <pre class="excerpt">{permission.title}</pre>
+    <pre class="excerpt">{subject}</pre>
   {/if}
   {#if permission.detail}
     <details open={permission.kind === "edit"}>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { AgentStatus, Grant } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
+  import { shownPath } from "../city/paths";
   import { Attempt } from "../kit/attempt.svelte";
   import Item from "../kit/Item.svelte";
   import { meant } from "../kit/meant";
@@ -69,8 +70,9 @@
       <summary class="small">It has read {counted(documents.length, "document")}</summary>
       <ul class="plain stack tight small" aria-label="Documents read">
         {#each documents.slice(0, most.documents) as { path, turns, lastAt } (path)}
+          {const name = $derived(shownPath(city, path, agent.slug))}
           <li>
-            <p class="clip" title={path}>{path}</p>
+            <p class="clip" title={name}>{name}</p>
             <p class="muted">{counted(turns, "turn")}, last {clock(lastAt)}</p>
           </li>
         {/each}

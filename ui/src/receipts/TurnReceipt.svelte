@@ -1,18 +1,23 @@
 <script lang="ts">
-  import type { Receipt } from "../bus/protocol.generated";
+  import type { Receipt, Slug } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
+  import { shownPath } from "../city/paths";
   import Pill from "../kit/Pill.svelte";
   import { byConcern, gist, PASSAGES, sent } from "./words";
 
-  const { receipt, onopen }: { receipt: Receipt; onopen: (path: string) => void } = $props();
+  type Props = { agent: Slug; receipt: Receipt; onopen: (path: string) => void };
+  const { agent, receipt, onopen }: Props = $props();
+  const city = getCity();
 </script>
 
 <details class="muted small">
   <summary>{gist(receipt)}</summary>
   <ul class="plain stack tight" aria-label="Receipt">
     {#each receipt.documents as path (path)}
+      {const name = $derived(shownPath(city, path, agent))}
       <li class="row">
         <Pill text="Read" tone="plain" />
-        <button class="clip" title={path} onclick={() => onopen(path)}>{path}</button>
+        <button class="clip" title={name} onclick={() => onopen(path)}>{name}</button>
       </li>
     {/each}
     {#each byConcern(receipt.hosts) as visit (visit.host + visit.passage)}

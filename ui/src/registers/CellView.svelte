@@ -6,6 +6,7 @@
   import Preview from "../documents/Preview.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Pill from "../kit/Pill.svelte";
+  import { plainly } from "../kit/plainly";
   import Problem from "../kit/Problem.svelte";
   import { capitalised, type Badge } from "../kit/words";
   import { isDoubtful, typed } from "./words";
@@ -84,7 +85,7 @@
       {:else if cell.state === "checked"}
         The file says “{cell.quotation}”, at {cell.place}.
       {:else}
-        {capitalised(cell.problem)}.
+        {capitalised(plainly(cell.problem))}.
         {#if cell.quotation}{city.nameOf(agent)} quoted “{cell.quotation}”.{/if}
       {/if}
     </p>

@@ -72,7 +72,7 @@
 </script>
 
 <form class="stack loose" aria-label="The register" onsubmit={submit}>
-  <Field label="Name">
+  <Field name="text" label="Name">
     {#snippet children(control)}
       <input
         {...control}

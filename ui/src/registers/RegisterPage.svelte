@@ -14,6 +14,7 @@
   import Meter from "../kit/Meter.svelte";
   import Modal from "../kit/Modal.svelte";
   import Pill from "../kit/Pill.svelte";
+  import { plainly } from "../kit/plainly";
   import Problem from "../kit/Problem.svelte";
   import { capitalised, counted } from "../kit/words";
   import ModelsOffer from "../machine/ModelsOffer.svelte";
@@ -178,7 +179,7 @@
                 <button class="label file" onclick={() => view(file)}>
                   {within(register, file)}
                 </button>
-                <p class="muted small">{capitalised(why)}.</p>
+                <p class="muted small">{capitalised(plainly(why))}.</p>
               </li>
             {/each}
           </ul>

@@ -2,6 +2,7 @@
   import Bookmark from "@lucide/svelte/icons/bookmark";
   import Avatar from "../city/Avatar.svelte";
   import { getCity, OWNER } from "../city/city";
+  import { shownPath } from "../city/paths";
   import Wing from "../city/Wing.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Empty from "../kit/Empty.svelte";
@@ -46,7 +47,7 @@
         <li class="card row" {@attach spotlight(agent === id)}>
           <Avatar actor={agent} size={32} />
           <div class="stack tight grow">
-            <p class="label typed">{paths.join("\n")}</p>
+            <p class="label typed">{paths.map((it) => shownPath(city, it, agent)).join("\n")}</p>
             {#if note}<p class="typed">{note}</p>{/if}
             <p class="muted small">
               {city.nameOf(agent)}, until {expiresAt ? clock(expiresAt) : "it is released"}
@@ -56,7 +57,7 @@
           <button
             {@attach meant}
             class="button small"
-            aria-label="Release {paths[0]}"
+            aria-label="Release {shownPath(city, paths[0] ?? '', agent)}"
             disabled={!writable || releasing.busy}
             onclick={() => release(agent, paths)}
           >

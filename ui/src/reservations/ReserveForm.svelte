@@ -42,7 +42,7 @@
           </select>
         {/snippet}
       </Field>
-      <Field label="For how long">
+      <Field name="ttlMinutes" label="For how long">
         {#snippet children(control)}
           <select {...control} bind:value={ttlMinutes}>
             {#each Object.entries(SPANS) as [label, value] (value)}<option {value}>
@@ -52,10 +52,15 @@
         {/snippet}
       </Field>
     </div>
-    <Field label="A file or folder inside it" hint="Leave this empty for all of it." optional>
+    <Field
+      name="paths"
+      label="A file or folder inside it"
+      hint="Leave this empty for all of it."
+      optional
+    >
       {#snippet children(control)}<input {...control} bind:value={draft.value.within} />{/snippet}
     </Field>
-    <Field label="What for" optional>
+    <Field name="note" label="What for" optional>
       {#snippet children(control)}<input {...control} bind:value={draft.value.note} />{/snippet}
     </Field>
     <Problem error={saving.error} />

@@ -21,7 +21,7 @@
   };
   const error = $derived(
     accepting.error?.code === "not_found"
-      ? { ...accepting.error, ...NO_INVITATION }
+      ? { code: accepting.error.code, ...NO_INVITATION }
       : accepting.error,
   );
 

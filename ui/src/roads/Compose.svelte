@@ -32,7 +32,7 @@
 </script>
 
 <form class="stack" onsubmit={send}>
-  <Field {label}>
+  <Field name="text" {label}>
     {#snippet children(control)}
       <textarea
         {...control}

@@ -45,7 +45,7 @@
       </select>
     {/snippet}
   </Field>
-  <Field label="Folder" {hint}>
+  <Field name="folder" label="Folder" {hint}>
     {#snippet children(control)}
       <div class="row">
         {#if folders.length > 0}

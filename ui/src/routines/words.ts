@@ -1,6 +1,8 @@
 import type { Routine, RoutineKind, RunOutcome } from "../bus/protocol.generated";
 import { SEAT, type OpenCity } from "../city/city";
+import { namesIn } from "../city/paths";
 import { hrefOfConversation } from "../conversation/address";
+import { inOneLine } from "../kit/told";
 import type { Option } from "../kit/words";
 
 const WEEK = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
@@ -42,6 +44,6 @@ export function result(
     case "skipped":
       return { text: "Skipped, since the run before it had not finished." };
     case "failed":
-      return { text: `${outcome.error.message} ${outcome.error.hint}` };
+      return { text: inOneLine(outcome.error, namesIn(city)) };
   }
 }

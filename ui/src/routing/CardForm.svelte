@@ -7,6 +7,7 @@
   import { Draft } from "../kit/draft.svelte";
   import Field from "../kit/Field.svelte";
   import SaveBar from "../kit/SaveBar.svelte";
+  import { told } from "../kit/told";
   import { asTag, COSTS, RATINGS } from "./words";
 
   const { card, ondone }: { card: CapabilityCard; ondone: () => void } = $props();
@@ -109,7 +110,12 @@
         </select>
       {/snippet}
     </Field>
-    <Field label="Who makes its model" hint="Plans are best reviewed on another maker’s." optional>
+    <Field
+      name="vendor"
+      label="Who makes its model"
+      hint="Plans are best reviewed on another maker’s."
+      optional
+    >
       {#snippet children(control)}
         <input
           {...control}
@@ -118,14 +124,14 @@
         />
       {/snippet}
     </Field>
-    <Field label="Languages" hint="Put commas between them." optional>
+    <Field name="languages" label="Languages" hint="Put commas between them." optional>
       {#snippet children(control)}<input
           {...control}
           bind:value={draft.value.languages}
         />{/snippet}
     </Field>
   </div>
-  <Field label="What it is told with every task" optional>
+  <Field name="standingInstructions" label="What it is told with every task" optional>
     {#snippet children(control)}
       <textarea {...control} rows="2" bind:value={draft.value.standingInstructions}></textarea>
     {/snippet}
@@ -136,7 +142,7 @@
   <details>
     <summary class="muted small">The card’s fingerprint</summary>
     <div class="stack tight">
-      <code>{stamped.value?.contentHash ?? stamped.error?.message}</code>
+      <code>{stamped.value?.contentHash ?? (stamped.error && told(stamped.error).message)}</code>
       <p class="muted small">
         It changes with the card, so a copy that was altered can be told apart.
       </p>

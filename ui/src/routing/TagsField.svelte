@@ -26,7 +26,7 @@
 </script>
 
 <div class="stack tight">
-  <Field {label} {hint} optional>
+  <Field name="tags" {label} {hint} optional>
     {#snippet children(control)}<input {...control} bind:value={() => text, type} />{/snippet}
   </Field>
   {#if offered.length > 0}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
   import { getCity } from "../city/city";
+  import { shownPath } from "../city/paths";
   import { Attempt } from "../kit/attempt.svelte";
   import Item from "../kit/Item.svelte";
   import { meant } from "../kit/meant";
@@ -48,7 +49,7 @@
     <h3 class="muted small">Found in its folders</h3>
     <ul class="plain stack">
       {#each found as { name, description, mount }, index (index)}
-        <Item title={name} detail="In {mount}. {description}" />
+        <Item title={name} detail="In {shownPath(city, mount ?? '', agent)}. {description}" />
       {/each}
     </ul>
   {/if}

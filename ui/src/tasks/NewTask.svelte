@@ -70,7 +70,7 @@
 </script>
 
 {#snippet menu(name: "agent" | "checker" | "costCeiling", label: string, options: Option[])}
-  <Field {label}>
+  <Field {name} {label}>
     {#snippet children(control)}
       <select {...control} bind:value={draft.value[name]}>
         {#each options as { value, label } (value)}<option {value}>{label}</option>{/each}
@@ -94,17 +94,22 @@
 {/snippet}
 
 <form class="stack" aria-label="Give a task" onsubmit={send}>
-  <Field label="What should be done?">
+  <Field name="title" label="What should be done?">
     {#snippet children(control)}
       <input {...control} required autocomplete="off" bind:value={draft.value.title} />
     {/snippet}
   </Field>
-  <Field label="What the agent needs to know" optional>
+  <Field name="goal" label="What the agent needs to know" optional>
     {#snippet children(control)}
       <textarea {...control} rows="2" bind:value={draft.value.goal}></textarea>
     {/snippet}
   </Field>
-  <Field label="How you will know it is done" hint="One on each line. Each is checked." optional>
+  <Field
+    name="done"
+    label="How you will know it is done"
+    hint="One on each line. Each is checked."
+    optional
+  >
     {#snippet children(control)}
       <textarea {...control} rows="2" bind:value={draft.value.done}></textarea>
     {/snippet}
@@ -126,7 +131,7 @@
           { value: OWNER, label: "You" },
           ...agents,
         ])}
-        <Field label="Due by" optional>
+        <Field name="deadline" label="Due by" optional>
           {#snippet children(control)}
             <input {...control} type="date" bind:value={draft.value.deadline} />
           {/snippet}
@@ -134,7 +139,12 @@
         {@render menu("costCeiling", "The most its agent may cost", COSTS)}
       </div>
       {#if mounts.some(({ kind }) => kind === "repository" || kind === "worktree")}
-        <Field label="Branch to start from" hint="Otherwise, the one that you are on." optional>
+        <Field
+          name="base"
+          label="Branch to start from"
+          hint="Otherwise, the one that you are on."
+          optional
+        >
           {#snippet children(control)}<input {...control} bind:value={draft.value.base} />{/snippet}
         </Field>
       {/if}

@@ -38,7 +38,11 @@
   <div class="columns">
     {#each FIELDS as [measure, label, hint] (measure)}
       {const tokens = $derived(measure === "tokens" && limits.tokens)}
-      <Field {label} hint={tokens ? `That is ${amount(measure, tokens)}. ${hint}` : hint}>
+      <Field
+        name={measure}
+        {label}
+        hint={tokens ? `That is ${amount(measure, tokens)}. ${hint}` : hint}
+      >
         {#snippet children(control)}
           <input
             {...control}
@@ -51,7 +55,7 @@
         {/snippet}
       </Field>
     {/each}
-    <Field label="Turns in a row without you" hint="After that, agents ask to go on.">
+    <Field name="depth" label="Turns in a row without you" hint="After that, agents ask to go on.">
       {#snippet children(control)}
         <input {...control} type="number" required min="1" bind:value={limits.depth} />
       {/snippet}

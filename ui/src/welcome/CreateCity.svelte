@@ -86,7 +86,7 @@
     <div class="scroll stack">
       {#if answers.at === 0}
         <h2>Create a city</h2>
-        <Field label="City name">
+        <Field name="name" label="City name">
           {#snippet children(control)}
             <input
               {...control}
@@ -113,7 +113,7 @@
             </select>
           {/snippet}
         </Field>
-        <Field label="Goal" optional hint="Every agent keeps it in mind.">
+        <Field name="goal" label="Goal" optional hint="Every agent keeps it in mind.">
           {#snippet children(control)}
             <input
               {...control}

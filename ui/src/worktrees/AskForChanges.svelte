@@ -29,6 +29,7 @@
 <Modal bind:open title="Ask for changes">
   <form class="stack loose" onsubmit={send}>
     <Field
+      name="text"
       label="What should change?"
       hint="{city.nameOf(task.owner ?? '')} goes on from this work, which is then checked again."
     >

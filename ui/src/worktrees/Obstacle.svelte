@@ -19,7 +19,7 @@
   <div class="stack grow">
     {#if hitch.unapproved}<code class="typed">{hitch.unapproved}</code>{/if}
     {#if hitch.chore === "open"}
-      <Field label="Start from another branch" optional>
+      <Field name="base" label="Start from another branch" optional>
         {#snippet children(control)}<input {...control} bind:value={base} />{/snippet}
       </Field>
     {/if}

@@ -43,6 +43,7 @@
     <span class="muted small grow clip" title={repository.path}>{repository.path}</span>
   </div>
   <Field
+    name="base"
     label="Tasks start from"
     hint="A branch. If it is empty, the one that you are on."
     optional
@@ -50,6 +51,7 @@
     {#snippet children(control)}<input {...control} bind:value={form.base} />{/snippet}
   </Field>
   <Field
+    name="setup"
     label="Set-up command"
     hint="It runs in each new copy, {city.whereCommandsRun}, before the agent begins. Saving approves it."
     optional
@@ -59,6 +61,7 @@
     {/snippet}
   </Field>
   <Field
+    name="copy"
     label="Ignored files to copy"
     hint="One on each line, such as .env. Agents can read them, and they are never committed."
     optional

@@ -8,7 +8,7 @@
   const suggested = $derived(agent.team.filter((place) => !place.agent));
 </script>
 
-<Field label="Agent name">
+<Field name="name" label="Agent name">
   {#snippet children(control)}
     <input
       {...control}

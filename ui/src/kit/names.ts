@@ -1,0 +1,14 @@
+import { getContext, setContext } from "svelte";
+
+/** What the owner calls the things that the core's sentences name as agents do. */
+export type Names = {
+  /** For an agent's slug, a folder's name or a path in one. */
+  of: (written: string) => string | undefined;
+};
+
+export const NO_NAMES: Names = { of: () => undefined };
+const KEY = Symbol("names");
+
+export const setNames = (names: Names) => setContext(KEY, names);
+/** Outside a city, nothing has another name. */
+export const getNames = () => getContext<Names | undefined>(KEY) ?? NO_NAMES;
