@@ -35,7 +35,7 @@ test("an answer's citations and figures are marked, and open what is behind them
 
   await rename(file, join(dirname(file), "shop.md"));
   await press(log, "lease.md, line 1");
-  await shows(dialog, "is now papers/shop.md:1");
+  await shows(dialog, "is now papers/shop.md");
   await shows(dialog, "The rent is 1,450 euros.");
 });
 

@@ -37,6 +37,10 @@ test("a budget warns, pauses and allows as much again, with honest figures", asy
   await follow(page, "Usage today");
   await shows(field(page, "By agent"), "1\tUnknown\tUnknown");
   await press(page, "Change the budget…");
+  await field(page, "Turns a day").fill("99999999999");
+  await press(page, "Save");
+  await shows(page.getByRole("alert"), "Check “Turns a day”. That number is too large.");
+  expect(await page.getByRole("alert").innerText()).not.toContain("u32");
   await field(page, "Turns a day").fill("");
   await field(page, "Tokens a day").fill("1000");
   await press(page, "Save");

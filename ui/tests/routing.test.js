@@ -75,7 +75,7 @@ test("the owner is refused a held file, releases it, and reserves it", async ({ 
   await press(page, "Reserve for yourself…");
   await field(dialog, "What for").fill("Signing");
   await press(dialog, "Reserve");
-  await shows(dialog.getByRole("alert"), "ana holds");
+  await shows(dialog.getByRole("alert"), "Ana holds");
   await page.keyboard.press("Escape");
 
   await press(page, "Release contracts/lease.md");

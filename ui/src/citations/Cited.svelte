@@ -4,6 +4,7 @@
   import type { Actor, Citation } from "../bus/protocol.generated";
   import { closingOf, openingOf } from "../kit/brackets";
   import Modal from "../kit/Modal.svelte";
+  import { getNames } from "../kit/names";
   import Evidence from "./Evidence.svelte";
   import { isLetter, marksIn, reasonOf, titleOf } from "./marks";
   import { getCitations } from "./steps";
@@ -17,10 +18,11 @@
     between?: Snippet<[string]>;
   };
   const { text, citations: given, by, between = plain }: Props = $props();
+  const names = getNames();
   const lookUp = getCitations();
 
   const citations = $derived(given ?? lookUp(text, by));
-  const marks = $derived(marksIn(text, citations));
+  const marks = $derived(marksIn(text, citations, undefined, names));
   const hugged = $derived.by(() => {
     let to = 0;
     return marks.map((mark, index) => {
@@ -51,7 +53,7 @@
     <button class="small label show" onclick={() => (previewing = true)}>
       {shown.figure ? "Show what is behind it" : "Show it in the file"}
     </button>
-    <Modal bind:open={previewing} title={titleOf(shown)} wide>
+    <Modal bind:open={previewing} title={titleOf(shown, names)} wide>
       <Evidence citation={shown} {by} />
     </Modal>
   {/if}

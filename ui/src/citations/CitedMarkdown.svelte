@@ -3,6 +3,7 @@
   import type { Actor, Citation } from "../bus/protocol.generated";
   import Markdown from "../kit/Markdown.svelte";
   import Modal from "../kit/Modal.svelte";
+  import { getNames } from "../kit/names";
   import Doubts from "./Doubts.svelte";
   import Evidence from "./Evidence.svelte";
   import { marksIn, titleOf } from "./marks";
@@ -19,6 +20,7 @@
     onopen?: (reference: string) => void;
   };
   const { text, citations: given, by, lazy, pattern, onopen }: Props = $props();
+  const names = getNames();
   const lookUp = getCitations();
 
   const NONE: Citation[] = [];
@@ -28,7 +30,7 @@
     return own.length > 0 ? own : NONE;
   });
   const marker = $derived.by(() => {
-    const known = [citations, pattern] as const;
+    const known = [citations, pattern, names] as const;
     return (text: string) => marksIn(text, ...known);
   });
   let opened = $state.raw<Citation>();
@@ -42,7 +44,7 @@
 <Markdown {text} {lazy} {marker} onmark={open} />
 <Doubts {citations} />
 {#if opened}
-  <Modal bind:open={() => true, () => (opened = undefined)} title={titleOf(opened)} wide>
+  <Modal bind:open={() => true, () => (opened = undefined)} title={titleOf(opened, names)} wide>
     {#if opened}<Evidence citation={opened} {by} />{/if}
   </Modal>
 {/if}

@@ -15,10 +15,10 @@ test.each([
 test("one citation never vouches for another, and one that nobody checked says so", () => {
   const citations = [{ reference: "a/b.md:1", found: true }];
   expect(forPrint("a/b.md:1 a/b.md:12 a/b.md:1-9 c/a/b.md:1", citations)).toBe(
-    "a/b.md:1 [checked] a/b.md:12 a/b.md:1-9 c/a/b.md:1",
+    "b.md, line 1 [checked] a/b.md:12 a/b.md:1-9 c/a/b.md:1",
   );
   expect(forPrint("a/b.md:1 a/b.md:12 a/b.md", citations, /a\/b\.md(?::\d+)?/g)).toBe(
-    "a/b.md:1 [checked] a/b.md:12 [not checked] a/b.md",
+    "b.md, line 1 [checked] b.md, line 12 [not checked] a/b.md",
   );
 });
 

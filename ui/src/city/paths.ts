@@ -42,6 +42,7 @@ export function withShownPaths(city: City, line: string, agent?: Slug): string {
 
 export function namesIn(city: City): Names {
   return {
+    path: (written) => shownPath(city, written),
     of(written) {
       const agent = city.agent(written);
       if (agent) return agent.name;

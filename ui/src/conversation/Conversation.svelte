@@ -1,5 +1,5 @@
 <script lang="ts" module>
-  import { placeName } from "../city/paths";
+  import { namesIn, placeName } from "../city/paths";
   import { Later } from "../kit/later.svelte";
 
   const contents = new Later(() => import("./contents"));
@@ -136,7 +136,9 @@
   async function forPrint(id: number) {
     const around = { agent: agent.slug, conversation, before: id + 1, limit: LONGEST_TURN };
     const said = answerEndingAt((await city.call("conversation.read", around)).entries, id);
-    const printed = said.map((it) => parts?.forPrint(it.text, it.citations ?? [], pattern));
+    const printed = said.map((it) =>
+      parts?.forPrint(it.text, it.citations ?? [], pattern, namesIn(city)),
+    );
     return printed.join("\n\n");
   }
 

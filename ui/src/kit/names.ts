@@ -4,9 +4,11 @@ import { getContext, setContext } from "svelte";
 export type Names = {
   /** For an agent's slug, a folder's name or a path in one. */
   of: (written: string) => string | undefined;
+  /** A path, with its folder's own name. */
+  path: (written: string) => string;
 };
 
-export const NO_NAMES: Names = { of: () => undefined };
+export const NO_NAMES: Names = { of: () => undefined, path: (written) => written };
 const KEY = Symbol("names");
 
 export const setNames = (names: Names) => setContext(KEY, names);
