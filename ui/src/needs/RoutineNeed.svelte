@@ -3,6 +3,7 @@
   import { getCity } from "../city/city";
   import Proposal from "../conversation/Proposal.svelte";
   import { Attempt } from "../kit/attempt.svelte";
+  import Explained from "../kit/Explained.svelte";
   import Problem from "../kit/Problem.svelte";
   import { plain } from "../kit/words";
   import { result } from "../routines/words";
@@ -29,7 +30,11 @@
   <div class="card row">
     <div class="stack tight grow">
       <h3>{need.title}</h3>
-      <p class="typed">{plain(need.detail)}</p>
+      {#if kind === "routine" && routine?.problem}<Explained what={routine.problem} />{:else}<p
+          class="typed"
+        >
+          {plain(need.detail)}
+        </p>{/if}
       <Problem error={dismissing.error} />
     </div>
     {#if kind === "result" || kind === "dates"}

@@ -5,11 +5,13 @@
   import Proposal from "../conversation/Proposal.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Confirm from "../kit/Confirm.svelte";
+  import Details from "../kit/Details.svelte";
   import { meant } from "../kit/meant";
   import Modal from "../kit/Modal.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
   import { reveal } from "../kit/reveal";
+  import { told } from "../kit/told";
   import { counted, moment } from "../kit/words";
   import RoutineForm from "./RoutineForm.svelte";
   import { result } from "./words";
@@ -39,6 +41,7 @@
     <span class="muted">{moment(run.at)}{run.files ? `, ${counted(run.files, "file")}` : ""}</span>
     {#if href}<a {href} onclick={seen}>{text}</a>{:else}{text}{/if}
   </p>
+  {#if run.outcome.type === "failed"}<Details text={told(run.outcome.error).details} />{/if}
 {/snippet}
 
 {#if routine.proposedIn}
