@@ -518,7 +518,11 @@ message: string,
 /**
  * What to do next, as a sentence.
  */
-hint: string, };
+hint: string, 
+/**
+ * How the app says it, where that differs.
+ */
+owner?: OwnerWording, };
 
 /**
  * News for a client that watches. One that falls behind is disconnected, and reads afresh.
@@ -2959,6 +2963,15 @@ setbacks: Array<Setback>, paused: Pause | null, budget: BudgetStatus, chains: Ar
  * Null only while the cage is first being tried.
  */
 cage: CageStatus | null, };
+
+/**
+ * An error for someone with no terminal. A part that is absent is the error's own.
+ */
+export type OwnerWording = { 
+/**
+ * The input's field at fault, which `message` calls "it".
+ */
+field?: string, message?: string, hint?: string, };
 
 /**
  * What the gate did with the connections to a host.
