@@ -16,7 +16,11 @@ pub fn read_input<T: DeserializeOwned>(input: Value) -> Result<T> {
             let hint = "Shorten it, or put the long part in a file and name that file.";
             (Code::TooLarge, hint, "Shorten it, or put the long part in a file.")
         } else {
-            (Code::InvalidInput, "Correct that field and send it again.", "Then try again.")
+            (
+                Code::InvalidInput,
+                "Correct that field and send it again.",
+                "Correct it and try again.",
+            )
         };
         let missing = cause.strip_prefix("missing field `").and_then(|it| it.split('`').next());
         let field = match missing {
