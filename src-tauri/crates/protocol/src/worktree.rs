@@ -89,6 +89,7 @@ wire! {
     pub enum Fate {
         Merged { into: String },
         Kept,
+        Discarded,
         Pushed {
             remote: String,
             /// Its address.
@@ -157,6 +158,8 @@ wire! {
         pub kept_in: Option<PathBuf>,
         /// The files that would stop a merge now.
         pub conflicts: Vec<String>,
+        /// Whether a merge is refused until its base is brought in, as git may make no merge commit.
+        pub is_behind: bool,
         /// Where a push would go.
         pub remote: Option<String>,
         /// Why it could not be read.
@@ -237,6 +240,8 @@ input! {
         pub task_id: TaskId,
         pub name: Option<Slug>,
         pub into: Option<Text>,
+        /// Rename each uncommitted file of the owner's that is in the way, and keep it beside the new one.
+        pub set_aside: Option<bool>,
         /// The version that was reviewed. Any other is refused.
         pub version: Option<String>,
     }
@@ -244,6 +249,13 @@ input! {
     pub struct KeepBranch {
         pub task_id: TaskId,
         pub name: Option<Slug>,
+    }
+
+    pub struct DiscardBranch {
+        pub task_id: TaskId,
+        pub name: Option<Slug>,
+        /// The version that was reviewed. Any other is refused.
+        pub version: Option<String>,
     }
 
     pub struct PushBranch {

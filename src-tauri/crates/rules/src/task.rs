@@ -22,7 +22,7 @@ use city_protocol::{
 use crate::prelude::*;
 pub use event::Event;
 pub use import::Outside;
-pub use judging::{Candidate, choose_judge, quality};
+pub use judging::{Candidate, checked_quality, choose_judge};
 pub use opening::{GUARDRAIL, MAX_TITLE_CHARS, Opening, with_guardrails};
 
 /// After this many failed checks, or plans sent back, the owner decides what follows.

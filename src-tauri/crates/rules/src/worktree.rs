@@ -81,9 +81,10 @@ impl Site {
         self.worktrees.iter().filter(|it| it.state != WorktreeState::Removed)
     }
 
-    /// Those that are known to hold changes.
+    /// Those that are known to hold changes, which were not discarded.
     pub fn changed(&self) -> impl Iterator<Item = &Worktree> {
-        self.worktrees.iter().filter(|it| it.saved.as_ref().is_some_and(|work| !work.is_empty()))
+        let wanted = self.worktrees.iter().filter(|it| it.fate != Some(Fate::Discarded));
+        wanted.filter(|it| it.saved.as_ref().is_some_and(|work| !work.is_empty()))
     }
 
     pub fn latest_runs(&self) -> &[GuardrailRun] {
@@ -202,6 +203,7 @@ impl Projection for Worktrees {
                     ("merged branch", format!("{}, into {into}", branch(name)?))
                 }
                 Fate::Kept => ("kept branch", branch(name)?),
+                Fate::Discarded => ("discarded branch", branch(name)?),
                 Fate::Pushed { .. } => ("pushed branch", branch(name)?),
             },
             Change::Removed { name } => ("removed worktree", branch(name)?),

@@ -5,7 +5,7 @@ use std::fs;
 use city_protocol::Code;
 use serde_json::json;
 
-use super::shop::Shop;
+use super::shop::{Shop, until_submitted};
 use crate::town::{assert_has, assert_refused};
 
 #[test]
@@ -28,9 +28,15 @@ fn a_merge_takes_only_what_was_read_and_spares_the_owners_uncommitted_work() {
     );
     let refusal = shop.sandbox.refusal(["worktree", "merge", &id]);
     assert_has(&refusal.message, "overwrite your uncommitted work in prices.txt.");
-    assert_eq!(shop.owner_runs("cat prices.txt; git restore prices.txt"), "Tea 9");
+    // What is staged stays in the way, and the file then has its name again.
+    shop.owner_runs("git add prices.txt; echo Older > 'prices (your version).txt'");
+    shop.sandbox.refusal(["worktree", "merge", &id, "--set-aside"]);
+    assert_eq!(shop.owner_runs("cat prices*; git restore --staged prices.txt"), "Older\nTea 9");
 
-    assert_eq!(shop.says(&["merge", &id]).trim(), "Merged into main.");
+    assert_eq!(shop.says(&["merge", &id, "--set-aside"]).trim(), "Merged into main.");
+    let mine = shop.owner_runs("cat *'version).txt' *'version 2).txt' && rm *version*");
+    assert_eq!(mine, "Older\nTea 9");
+    assert_has(&shop.sandbox.refusal(["worktree", "discard", &id]).message, "already accepted");
     let after = shop.owner_runs("cat prices.txt news.txt; git status -s; git log -1 --format=%s");
     assert_eq!(after, "Tea 4\nCake 5\nLater\n M hours.txt\nMerge: Raise the prices");
     shop.at_rest(&id);
@@ -93,6 +99,41 @@ fn a_branch_is_pushed_and_its_pull_request_opened_by_the_owners_own_programs() {
         "shop\npr\ncreate\n--head={branch}\n--title=--web $(touch run)\n--body=All is well"
     );
     assert!(asked.starts_with(&start) && asked.ends_with("--base=main\n"), "{asked}");
+    assert_eq!(shop.owner_runs("git status -s; cat prices.txt"), "Tea 3");
+}
+
+#[test]
+fn discarded_work_leaves_no_branch_and_the_owners_files_as_they_were() {
+    let shop = Shop::new();
+    let branches = || shop.owner_runs("git branch --format='%(refname:short)'");
+    let id = shop.give("echo 'Tea 4' > prices.txt", json!({}));
+    until_submitted(&shop, &id);
+    assert_has(&shop.sandbox.refusal(["worktree", "discard", &id]).message, "not over");
+    shop.must("task.abandon", json!({ "taskId": id }));
+    shop.at_rest(&id);
+    let (folder, _) = shop.worktree(&id);
+    let stale = json!({ "taskId": id, "version": "another" });
+    assert_refused(shop.call("owner", "worktree.discard", stale), Code::Conflict, "since you read");
+    assert_eq!(shop.says(&["discard", &id]).trim(), "The work is discarded.");
+    shop.at_rest(&id);
+    assert!(!folder.exists() && shop.needs().is_empty());
+    assert_eq!(branches(), "main");
+    assert_has(&shop.sandbox.refusal(["worktree", "merge", &id]).message, "were discarded");
+    shop.owner_runs("git reflog expire --expire=now --all && git gc -q --prune=now");
+    let found = shop.must("worktree.changes", json!({ "taskId": id }))["branches"][0].take();
+    assert_eq!((&found["files"], &found["problem"]), (&json!([]), &json!(null)));
+
+    let kept = shop.done("echo 'Tea 5' > prices.txt");
+    shop.says(&["keep", &kept]);
+    shop.at_rest(&kept);
+    shop.owner_runs("git config merge.ff only && git commit -q --allow-empty -m Later");
+    let changes = shop.must("worktree.changes", json!({ "taskId": kept }));
+    assert_eq!(changes["branches"][0]["isBehind"], true);
+    shop.owner_runs(&format!("git switch -q {}", shop.worktree(&kept).1));
+    assert_has(&shop.sandbox.refusal(["worktree", "discard", &kept]).message, "your own folder");
+    shop.owner_runs("git switch -q main");
+    shop.says(&["discard", &kept]);
+    assert_eq!(branches(), "main");
     assert_eq!(shop.owner_runs("git status -s; cat prices.txt"), "Tea 3");
 }
 

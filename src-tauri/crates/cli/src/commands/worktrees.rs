@@ -5,9 +5,9 @@ mod words;
 use city_protocol::{
     Nothing, Result, Slug, TaskId, Text,
     commands::{
-        RepositoryList, RepositorySet, WorktreeChanges, WorktreeCompare, WorktreeGet, WorktreeKeep,
-        WorktreeList, WorktreeMerge, WorktreePatch, WorktreePush, WorktreeRedo, WorktreeRetry,
-        WorktreeRevise, WorktreeUndo,
+        RepositoryList, RepositorySet, WorktreeChanges, WorktreeCompare, WorktreeDiscard,
+        WorktreeGet, WorktreeKeep, WorktreeList, WorktreeMerge, WorktreePatch, WorktreePush,
+        WorktreeRedo, WorktreeRetry, WorktreeRevise, WorktreeUndo,
     },
     task::WhichTask,
     worktree::{CompareDocument, Fate, GetPatch, PushBranch},
@@ -25,7 +25,7 @@ use crate::{
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
 pub enum Commands {
-    /// Review what a task changed: merge, keep or push its branch, or undo its documents
+    /// Review what a task changed: merge, keep, push or discard its branch, or undo its documents
     #[command(subcommand)]
     Worktree(Worktree),
     /// Say how a repository's worktrees are made
@@ -60,6 +60,8 @@ pub enum Worktree {
     Merge(Flags<WorktreeMerge>),
     /// Leave a task's work on its branch, and remove its worktree
     Keep(Flags<WorktreeKeep>),
+    /// Delete a task's branch and its worktree, with work that is neither merged nor pushed
+    Discard(Flags<WorktreeDiscard>),
     /// Push a task's branch and open a pull request, with your own git and gh
     Push {
         /// The task's id
@@ -93,6 +95,7 @@ spelt! {
         name.long("in").help(WHICH_WORKTREE),
         into.value_name("BRANCH")
             .help("The branch to merge into, if not the one that the task started from"),
+        set_aside.help("Rename your uncommitted files that are in the way, as `NAME (your version)`"),
     }
     RepositorySet(path.path("PATH").help("Your checkout")) {
         base.value_name("REF").help("Where tasks start, if not at the branch that your checkout is on"),
@@ -102,6 +105,7 @@ spelt! {
             .help("An ignored file to copy into each, such as .env. Repeat it for each; they replace the list"),
     }
     WorktreeKeep(task_id.value_name("TASK")) { name.long("in").help(WHICH_WORKTREE) }
+    WorktreeDiscard(task_id.value_name("TASK")) { name.long("in").help(WHICH_WORKTREE) }
     WorktreeRetry(task_id.value_name("TASK")) {
         base.value_name("REF").help("Start from this branch, tag or commit"),
         without_setup.help("Go on without the set-up command"),
@@ -150,6 +154,7 @@ impl Worktree {
             }
             Self::Merge(it) => decided(&it.send(&client).await?),
             Self::Keep(it) => decided(&it.send(&client).await?),
+            Self::Discard(it) => decided(&it.send(&client).await?),
             Self::Push { task, name, remote, no_pull_request } => {
                 let pull_request = Some(!no_pull_request);
                 let input = PushBranch { task_id: task, name, remote, pull_request, version: None };

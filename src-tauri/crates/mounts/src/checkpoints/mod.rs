@@ -40,6 +40,7 @@ use contents::Contents;
 use presence::Presence;
 pub use protection::Unkept;
 use records::Records;
+pub(crate) use restore::name_of_copy;
 pub use review::{Page, Version};
 pub use rows::Choice;
 pub use running::{Running, Turn};

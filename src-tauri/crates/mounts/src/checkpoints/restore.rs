@@ -345,7 +345,7 @@ fn is_in_git(path: &Path) -> bool {
 }
 
 /// It keeps the ending, so that it opens in the same app.
-fn name_of_copy(path: &Path, version: &str, number: u32) -> String {
+pub(crate) fn name_of_copy(path: &Path, version: &str, number: u32) -> String {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let fitting = stem.char_indices().take_while(|(at, _)| *at < MAX_STEM_BYTES);
     let stem: String = fitting.map(|(_, letter)| letter).collect();

@@ -1,11 +1,12 @@
 //! Merging and pushing, which only the owner asks for. Git is in their checkout.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use city_protocol::{Code, Error, Result};
 
 use super::{
     Git, Output, Run, Settings,
+    aside::with_aside,
     git::{fields, full},
 };
 
@@ -44,14 +45,8 @@ impl Git {
         if self.holds(&tip, work.commit)? {
             return Ok(None);
         }
-        let options = settings.and_then(|it| it.get(&format!("branch.{into}.mergeoptions")));
-        let option = options.unwrap_or_default().split(' ').rfind(|it| it.contains("-ff"));
-        let usual = match settings.map(|it| (it.get("merge.ff"), it.is_on("merge.ff"))) {
-            Some((Some("only"), _)) => "--ff-only",
-            Some((_, Some(false))) => "--no-ff",
-            _ => "--ff",
-        };
-        let commit = match (option.unwrap_or(usual), self.holds(work.commit, &tip)?) {
+        let option = settings.map_or("--ff", |it| merge_option(it, into));
+        let commit = match (option, self.holds(work.commit, &tip)?) {
             ("--ff" | "--ff-only", true) => work.commit.to_owned(),
             ("--ff-only", false) => {
                 let message = format!(
@@ -68,6 +63,19 @@ impl Git {
             }
         };
         Ok(Some(Merge { tip, commit }))
+    }
+
+    /// Whether `commit` must take in `tip` before the settings let it be merged there.
+    pub fn is_behind(
+        &self,
+        commit: &str,
+        tip: &str,
+        into: &str,
+        settings: &Settings,
+    ) -> Result<bool> {
+        Ok(merge_option(settings, into) == "--ff-only"
+            && !self.holds(commit, tip)?
+            && !self.holds(tip, commit)?)
     }
 
     /// The folder in which a branch is checked out.
@@ -87,33 +95,31 @@ impl Git {
         self.commit_of("HEAD")
     }
 
-    /// Moves what is checked out where git is, with its files.
-    pub fn advance(&self, Merge { tip, commit }: &Merge) -> Result<()> {
+    /// Moves what is checked out where git is, with its files. Given that folder as `aside`, it
+    /// renames the uncommitted files that are in the way.
+    pub fn advance(&self, merge: &Merge, aside: Option<&Path>) -> Result<()> {
+        let Merge { tip, commit } = merge;
         let whole = ["merge", "--ff-only", "--no-squash", "--commit", "--no-verify-signatures"];
         let careful = ["--no-autostash", "--no-overwrite-ignore", "--quiet", commit];
         let output = self.run(&[whole.as_slice(), &careful].concat(), &[])?;
-        if output.code != 0 {
-            self.refuse_unsaved(&self.names(tip, commit)?)?;
+        if output.code == 0 {
+            return Ok(());
         }
-        output.checked("merge").map(drop)
+        let unsaved = self.unsaved(&self.names(tip, commit)?)?;
+        match aside {
+            _ if unsaved.is_empty() => output.checked("merge").map(drop),
+            Some(checkout) => with_aside(checkout, &unsaved, || self.advance(merge, None)),
+            None => Err(in_the_way(&unsaved)),
+        }
     }
 
-    fn refuse_unsaved(&self, changed: &[String]) -> Result<()> {
+    fn unsaved(&self, changed: &[String]) -> Result<Vec<String>> {
         let mut status = vec!["--literal-pathspecs", "status", "--porcelain", "-z"];
         status.push("--ignore-submodules=all");
         status.extend(["--no-renames", "--ignored", "--untracked-files=all", "--"]);
         status.extend(changed.iter().take(NAMES_LOOKED_AT).map(String::as_str));
         let status = self.must("merge", &status)?;
-        let unsaved: Vec<_> = fields(&status).filter_map(|line| line.get(3..)).collect();
-        if unsaved.is_empty() {
-            return Ok(());
-        }
-        let message = format!(
-            "Nothing was merged, since that would overwrite your uncommitted work in {}.",
-            listed(&unsaved)
-        );
-        let hint = "Commit that work or set it aside, then merge again.";
-        Err(Error::new(Code::Conflict, message, hint))
+        Ok(fields(&status).filter_map(|line| line.get(3..)).map(str::to_owned).collect())
     }
 
     /// Never by force. Without the owner's hooks, the large files that one of them would send are
@@ -165,6 +171,26 @@ impl Landing<'_> {
             Error::new(Code::Unavailable, message, hint)
         })
     }
+}
+
+/// As `git merge` would be told it.
+fn merge_option<'a>(settings: &'a Settings, into: &str) -> &'a str {
+    let options = settings.get(&format!("branch.{into}.mergeoptions")).unwrap_or_default();
+    let usual = match (settings.get("merge.ff"), settings.is_on("merge.ff")) {
+        (Some("only"), _) => "--ff-only",
+        (_, Some(false)) => "--no-ff",
+        _ => "--ff",
+    };
+    options.split(' ').rfind(|it| it.contains("-ff")).unwrap_or(usual)
+}
+
+fn in_the_way(unsaved: &[String]) -> Error {
+    let message = format!(
+        "Nothing was merged, since that would overwrite your uncommitted work in {}.",
+        listed(unsaved)
+    );
+    let hint = "Commit that work, or merge with `--set-aside` to keep it under another name.";
+    Error::new(Code::Conflict, message, hint)
 }
 
 pub fn refuse_conflicts(into: &str, conflicts: &[String]) -> Result<()> {

@@ -2,6 +2,7 @@
 //! owner's. Nothing here starts a program: the caller gives a [`Git`], and with it the cage that git
 //! runs in.
 
+mod aside;
 mod comparing;
 mod files;
 mod git;

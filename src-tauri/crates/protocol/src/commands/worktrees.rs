@@ -33,6 +33,8 @@ commands! {
         WorktreeMerge "worktree.merge" (worktree::MergeBranch) -> worktree::Fate, Owner;
         /// Leave a task's work on its branch, and remove its worktree.
         WorktreeKeep "worktree.keep" (worktree::KeepBranch) -> worktree::Fate, Owner;
+        /// Delete a task's branch and its worktree, with work that is neither merged nor pushed.
+        WorktreeDiscard "worktree.discard" (worktree::DiscardBranch) -> worktree::Fate, Owner;
         /// Push a task's branch and open a pull request, with the owner's own git and gh.
         WorktreePush "worktree.push" (worktree::PushBranch) -> worktree::Fate, Owner;
         /// Try again what failed in a task's workplace.

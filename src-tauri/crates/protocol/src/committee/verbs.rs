@@ -179,7 +179,7 @@ verb! {
         pub checks: NonEmpty,
         #[serde(default)]
         pub residual_risks: List,
-        /// Of work done. 5 is best.
+        /// Of work done. 5 is best, and a failure is 1 or 2.
         #[schemars(range(min = 1, max = 5))]
         pub quality: Option<u8>,
         /// What later tasks should do differently.

@@ -127,7 +127,9 @@ impl Committee {
             let message = "Only the verifier that the decision names can give the verdict.";
             return Err(self.refuse(context, Code::Forbidden, message));
         }
-        input.quality.map(|given| crate::task::quality(given.into())).transpose()?;
+        if let Some(given) = input.quality {
+            crate::task::checked_quality(given.into(), input.result)?;
+        }
         Ok(Event::Verified(Box::new(Verification {
             result: input.result,
             evidence: input.evidence,

@@ -116,11 +116,7 @@ impl Tasks {
         unhindered(task, context)?;
         let criteria = each_criterion(task, &input)?;
         let result = if input.unmet.is_empty() { Verdict::Pass } else { Verdict::Fail };
-        let quality = quality(input.quality)?;
-        if result == Verdict::Fail && verdict_of(quality) == Verdict::Pass {
-            let why = format!("it is {quality}, but not every point is met");
-            return Err(invalid("quality", why, "Work that goes back scores 1 or 2."));
-        }
+        let quality = checked_quality(input.quality, result)?;
         let settlement = Box::new(Settlement {
             result,
             outcome: submission.summary.clone().into(),
@@ -227,9 +223,19 @@ fn each_criterion(task: &Task, input: &CheckTask) -> Result<Vec<Checked>> {
     checked.collect()
 }
 
-pub fn quality(given: u32) -> Result<u8> {
+fn quality(given: u32) -> Result<u8> {
     let quality = u8::try_from(given).ok().filter(|quality| (1..=5).contains(quality));
     quality.ok_or_else(|| invalid("quality", format!("it is {given}"), "Give 1, 2, 3, 4 or 5."))
+}
+
+/// The score that goes with a check. A failure cannot have one that would raise its agent's record.
+pub fn checked_quality(given: u32, result: Verdict) -> Result<u8> {
+    let quality = quality(given)?;
+    if result == Verdict::Fail && verdict_of(quality) == Verdict::Pass {
+        let why = format!("it is {quality}, but the work did not pass");
+        return Err(invalid("quality", why, "Work that goes back scores 1 or 2."));
+    }
+    Ok(quality)
 }
 
 pub(super) fn verdict_of(quality: u8) -> Verdict {

@@ -16,6 +16,21 @@ fn fail(bench: &mut Bench) {
 }
 
 #[test]
+fn a_failure_cannot_score_as_a_pass_but_one_that_was_stored_so_still_reads() {
+    let mut bench = Bench::deliberating(executes());
+    bench.play(&[("seat", "decide"), ("ana", "task submit")]);
+    let failure = |quality| json!({ "result": "fail", "quality": quality });
+    for quality in 3..=5 {
+        assert_refused(bench.rule("bo", "verify", failure(quality)), InvalidInput, "`quality`");
+    }
+    bench.act("bo", "verify", failure(2)).unwrap();
+
+    let stored = crate::bench::replay(&bench.stored().replace(r#""quality":2"#, r#""quality":5"#));
+    let check = stored.record().decisions[0].verification.as_ref().unwrap();
+    assert_eq!((check.result, check.quality), (Verdict::Fail, Some(5)));
+}
+
+#[test]
 fn a_bad_decision_names_its_field() {
     let bench = Bench::deliberating(executes());
     for (field, value) in [

@@ -101,6 +101,7 @@ pub fn fate(fate: &Fate) -> String {
     match fate {
         Fate::Merged { into } => format!("Merged into {into}."),
         Fate::Kept => "The work is kept on its branch.".to_owned(),
+        Fate::Discarded => "The work is discarded.".to_owned(),
         Fate::Pushed { remote, pull_request, problem } => {
             let request = pull_request.iter().map(|address| format!("\nPull request: {address}"));
             let rest: String = request.chain(problem.iter().map(|it| format!("\n{it}"))).collect();

@@ -69,11 +69,16 @@ pub fn answer_worktrees(
             reply.with(workplace(city, &input.task_id)?)
         }
         WorktreeMerge(it, reply) => {
-            let decision = Decision::Merge { into: it.into };
+            let decision =
+                Decision::Merge { into: it.into, set_aside: it.set_aside.unwrap_or(false) };
             return decide_on(city, caller, (it.task_id, it.name), decision, it.version, reply);
         }
         WorktreeKeep(it, reply) => {
             return decide_on(city, caller, (it.task_id, it.name), Decision::Keep, None, reply);
+        }
+        WorktreeDiscard(it, reply) => {
+            let which = (it.task_id, it.name);
+            return decide_on(city, caller, which, Decision::Discard, it.version, reply);
         }
         WorktreePush(it, reply) => {
             city.files().refuse_if_private("its work is pushed nowhere")?;

@@ -1,6 +1,6 @@
 //! What the core does in a workplace unasked. Each job ends in one event, and is harmless to repeat.
 
-use city_mounts::worktrees::branch_name;
+use city_mounts::worktrees::{branch_name, common_folder};
 use city_protocol::{
     agent::MountKind,
     worktree::{Fate, GuardrailRun, SavedWork, Worktree, WorktreeState},
@@ -252,9 +252,16 @@ fn measure(tools: &TaskTools, worktree: &Worktree, contents: &Contents) -> Resul
 fn remove(tools: &TaskTools, worktree: Worktree, title: &str, round: Time) -> Result<Change> {
     let (_alone, folder, checkout) =
         (tools.alone(), tools.folder_of(&worktree), &worktree.repository);
+    let clear = || {
+        parts::remove(tools, &worktree)?;
+        let discarded = worktree.saved.as_ref().filter(|_| worktree.fate == Some(Fate::Discarded));
+        // A repository that is gone for good has no branch left to delete.
+        let discarded = discarded.filter(|_| common_folder(checkout).is_some());
+        discarded.map_or(Ok(()), |work| parts::discard(tools, &worktree, work))
+    };
     if !folder.exists() {
         tools.recover(&worktree.branch);
-        parts::remove(tools, &worktree)?;
+        clear()?;
         return Ok(Change::Removed { name: worktree.name });
     }
     let contents = parts::take(tools, &worktree, Some(title))?;
@@ -267,7 +274,7 @@ fn remove(tools: &TaskTools, worktree: Worktree, title: &str, round: Time) -> Re
     };
     tools.git_of(checkout)?.refuse_nested(&worktree, &folder, &saved.commit)?;
     tools.outside(&worktree).keep(&contents.outside)?;
-    parts::remove(tools, &worktree)?;
+    clear()?;
     if saved.from == saved.commit || matches!(worktree.fate, Some(Fate::Merged { .. })) {
         tools.git_of(checkout)?.delete_branch(&worktree.branch, &saved.commit)?;
     }

@@ -64,7 +64,13 @@ impl Lander<'_> {
         Ok(SavedWork { commit, ..work })
     }
 
-    pub fn merge(&self, landing: &Landing, work: &SavedWork, into: &str) -> Result<()> {
+    pub fn merge(
+        &self,
+        landing: &Landing,
+        work: &SavedWork,
+        into: &str,
+        set_aside: bool,
+    ) -> Result<()> {
         let (tools, checkout) = (self.tools, &self.worktree.repository);
         let settings = tools.settings(checkout)?;
         let combine = |ours: &str, theirs: &str| tools.combine(checkout, into, ours, theirs);
@@ -80,7 +86,7 @@ impl Lander<'_> {
         }
         let place = if place.join(".git").exists() { place } else { checkout.clone() };
         if let Some(merge) = merge {
-            self.advance(&place, &merge)?;
+            self.advance(&place, &merge, set_aside)?;
         }
         // A submodule that the owner has moved or is busy in stays, and git shows it as changed.
         for (part, _, work) in self.changed_submodules(work)? {
@@ -89,7 +95,7 @@ impl Lander<'_> {
             let is_idle = common_folder(&folder)
                 .is_some_and(|common| refuse_unfinished(&common, self.all_worktrees).is_ok());
             if is_idle && tools.git_of(&folder)?.head()?.as_ref() == Some(&merge.tip) {
-                crate::logged(self.advance(&folder, &merge));
+                crate::logged(self.advance(&folder, &merge, false));
             }
         }
         if work.outside > 0 {
@@ -103,10 +109,11 @@ impl Lander<'_> {
     }
 
     /// Moves what is checked out in `place`, with its files.
-    fn advance(&self, place: &Path, merge: &Merge) -> Result<()> {
+    fn advance(&self, place: &Path, merge: &Merge, set_aside: bool) -> Result<()> {
+        let aside = set_aside.then_some(place);
         let settings = self.tools.settings(place)?;
         if settings.checks_out_plainly() {
-            return self.owners_git(place)?.advance(merge);
+            return self.owners_git(place)?.advance(merge, aside);
         }
         let changed = self.tools.git_of(place)?.names(&merge.tip, &merge.commit)?;
         let is_changed = &|file: &str, _: &Path| changed.iter().any(|it| it == file);
@@ -120,7 +127,7 @@ impl Lander<'_> {
             is_changed,
         };
         let session = GitSession::open(&self.tools.runner, place)?;
-        session.git.advance(merge)?;
+        session.git.advance(merge, aside)?;
         session.finish()
     }
 

@@ -231,6 +231,20 @@ pub fn changed(
     Ok(found)
 }
 
+/// Deletes the branches that hold `work`, in the submodules too. Its worktree must have gone.
+pub fn discard(tools: &TaskTools, whole: &Worktree, work: &SavedWork) -> Result<()> {
+    let (top, branch) = (tools.git_of(&whole.repository)?, &whole.branch);
+    for (part, git, work) in changed(tools, whole, &top, work)? {
+        if git.place_of(branch)?.is_some() && part.path.is_empty() {
+            let message = "Nothing was discarded, since these changes are open in your own folder.";
+            let hint = format!("Switch it from {branch} to another branch, then try again.");
+            return Err(Error::new(Code::Conflict, message, hint));
+        }
+        git.delete_branch(branch, &work.commit)?;
+    }
+    Ok(())
+}
+
 /// Removes the folders, and the branches of submodules in which nothing was done.
 pub fn remove(tools: &TaskTools, whole: &Worktree) -> Result<()> {
     // The top goes first and in one step, so that no half of it is ever taken for the agent's work.

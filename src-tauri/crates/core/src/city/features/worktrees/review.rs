@@ -16,8 +16,9 @@ const MAX_TITLE_CHARS: usize = 120;
 const MAX_DESCRIPTION_CHARS: usize = 6_000;
 
 pub enum Decision {
-    Merge { into: Option<Text> },
+    Merge { into: Option<Text>, set_aside: bool },
     Keep,
+    Discard,
     Push { remote: Option<Text>, pull_request: bool },
 }
 
@@ -96,6 +97,11 @@ fn no_changes() -> Error {
 }
 
 impl Branch {
+    /// Git forgets the commits of discarded work in its own time, so they are never read again.
+    fn is_gone(&self) -> bool {
+        self.worktree.fate == Some(Fate::Discarded) && self.worktree.state == WorktreeState::Removed
+    }
+
     /// The work as it is now, its version, and its files that no commit holds. With a `title`, it is
     /// put on its branch.
     fn work(&self, git: &Git, title: Option<&str>) -> Result<(SavedWork, String, Vec<PathBuf>)> {
@@ -126,6 +132,7 @@ impl Branch {
             outside: Vec::new(),
             kept_in: None,
             conflicts: Vec::new(),
+            is_behind: false,
             remote: None,
             problem: None,
         };
@@ -137,6 +144,9 @@ impl Branch {
         let (_alone, git) = (self.tools.alone(), self.tools.git_of(&self.worktree.repository)?);
         let kept_in = self.tools.outside(&self.worktree).kept_in();
         changes.kept_in = kept_in.is_dir().then_some(kept_in);
+        if self.is_gone() {
+            return Ok(());
+        }
         let (work, version, outside) = self.work(&git, None)?;
         changes.outside = outside.iter().take(PAGE).map(|it| it.display().to_string()).collect();
         for (part, git, work) in parts::changed(&self.tools, &self.worktree, &git, &work)? {
@@ -153,9 +163,12 @@ impl Branch {
         changes.remote = git.remote(into)?;
         let tip = into.map(|into| git.tip(into)).transpose()?.flatten();
         let is_merged = matches!(self.worktree.fate, Some(Fate::Merged { .. }));
-        if let Some(tip) = tip.filter(|tip| *tip != work.from && work.files > 0 && !is_merged) {
-            changes.conflicts =
-                self.tools.try_merge(&self.worktree.repository, &tip, &work.commit)?.1;
+        let tip = tip.filter(|tip| *tip != work.from && work.files > 0 && !is_merged);
+        if let Some((into, tip)) = into.zip(tip) {
+            let checkout = &self.worktree.repository;
+            changes.is_behind =
+                git.is_behind(&work.commit, &tip, into, &self.tools.settings(checkout)?)?;
+            changes.conflicts = self.tools.try_merge(checkout, &tip, &work.commit)?.1;
             changes.conflicts.truncate(PAGE);
         }
         Ok(())
@@ -164,6 +177,7 @@ impl Branch {
     pub fn patch(&self, listed: Option<SavedWork>, path: Option<&str>) -> Result<Patch> {
         let (_alone, git) = (self.tools.alone(), self.tools.git_of(&self.worktree.repository)?);
         let work = match listed {
+            _ if self.is_gone() => return Ok(Patch { text: String::new(), cut: false }),
             Some(work) => work,
             None => self.work(&git, None)?.0,
         };
@@ -187,6 +201,7 @@ impl Branch {
 
     pub fn decide(&self, decision: Decision, reviewed: Option<&str>) -> Result<Change> {
         let Self { tools, worktree, title, description, all_worktrees, open } = self;
+        refuse_decided(&decision, worktree.fate.as_ref())?;
         let (alone, caged) = (tools.alone(), tools.git_of(&worktree.repository)?);
         let lander = Lander { tools, worktree, git: &caged, all_worktrees, open };
         if matches!(decision, Decision::Merge { .. }) {
@@ -203,7 +218,7 @@ impl Branch {
         // What has been pushed must stay as others have it.
         if !matches!(
             (&decision, &worktree.fate),
-            (Decision::Keep, _) | (_, Some(Fate::Pushed { .. }))
+            (Decision::Keep | Decision::Discard, _) | (_, Some(Fate::Pushed { .. }))
         ) {
             work = lander.signed(work)?;
         }
@@ -214,9 +229,16 @@ impl Branch {
             Decision::Keep => {
                 caged.keep_branch(&worktree.branch, &work.commit).map(|()| Fate::Kept)?
             }
-            Decision::Merge { into } => {
+            Decision::Discard => {
+                // The branch of a worktree that is still there goes when that is removed.
+                if worktree.state == WorktreeState::Removed {
+                    parts::discard(tools, worktree, &work)?;
+                }
+                Fate::Discarded
+            }
+            Decision::Merge { into, set_aside } => {
                 let into = into.as_deref().or(worktree.into.as_deref()).ok_or_else(no_target)?;
-                lander.merge(&landing, &work, into)?;
+                lander.merge(&landing, &work, into, set_aside)?;
                 Fate::Merged { into: into.to_owned() }
             }
             Decision::Push { remote, pull_request } => {
@@ -234,6 +256,20 @@ impl Branch {
         };
         Ok(Change::Decided { name: worktree.name.clone(), work, fate })
     }
+}
+
+fn refuse_decided(decision: &Decision, fate: Option<&Fate>) -> Result<()> {
+    let (message, hint) = match (decision, fate) {
+        (_, Some(Fate::Discarded)) => {
+            ("These changes were discarded.", "Give a new task to have them made again.")
+        }
+        (Decision::Discard, Some(Fate::Merged { .. } | Fate::Pushed { .. })) => (
+            "These changes were already accepted or sent, so they cannot be discarded.",
+            "Give a new task to take them back.",
+        ),
+        _ => return Ok(()),
+    };
+    Err(Error::new(Code::WrongState, message, hint))
 }
 
 fn no_target() -> Error {
