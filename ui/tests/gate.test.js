@@ -12,10 +12,10 @@ test("a host is allowed from Needs you, and addresses are given and revoked", as
   const request = page.getByRole("region", { name: "Accounts wants to reach rates.example.com" });
   await eventually(() => request.getByRole("button").allInnerTexts()).toEqual([
     "Allow this once",
-    "Always for this agent",
+    "Always allow this website",
     "Deny",
   ]);
-  await press(request, "Always for this agent");
+  await press(request, "Always allow this website");
   await request.waitFor({ state: "detached" });
 
   await follow(page.getByRole("navigation"), "Accounts");
@@ -31,7 +31,7 @@ test("a host is allowed from Needs you, and addresses are given and revoked", as
   await press(page, "Grant it");
   await shows(allowed, "192.168.1.20:8080");
 
-  await press(allowed.getByRole("listitem").filter({ hasText: "rates.example.com" }), "Revoke");
+  await press(allowed.getByRole("listitem").filter({ hasText: "rates.example.com" }), "Take back");
   await eventually(async () => (await home.call("city.status")).agents[0].grants).toEqual([
     { type: "local", address: "localhost:5432" },
     { type: "registries" },

@@ -2,10 +2,7 @@ import { dirname } from "node:path";
 import { expect } from "vitest";
 import { eventually, field, follow, openWithChair, press, shows, test } from "./hall";
 
-test("approvals are chosen, and an Always here holds until it is revoked", async ({
-  home,
-  page,
-}) => {
+test("approvals are chosen, and an Always holds until it is taken back", async ({ home, page }) => {
   const { ask, log } = await openWithChair(
     home,
     page,
@@ -26,13 +23,13 @@ test("approvals are chosen, and an Always here holds until it is revoked", async
   await shows(may, "asks you before it changes a file or runs a command");
   await ask("Try Two");
   const request = page.getByRole("region", { name: "wants to" });
-  await shows(request, "stops it asking before running exactly make check");
-  await press(page, "Always here");
+  await shows(request, "no longer asks before running exactly make check");
+  await press(page, "Always allow this command");
   await ask("Try Three");
   await shows(log, "Ran Three.");
 
   await shows(field(page, "Always allowed"), "make check");
-  await press(page, "Revoke");
+  await press(page, "Take back");
   await field(page, "Always allowed").waitFor({ state: "detached" });
   await ask("Try Four");
   await shows(request, "make check");
@@ -59,7 +56,7 @@ test("an agent is granted more, let out of the cage and put back", async ({ home
   await press(page, "Grant it");
   await shows(field(page, "Grants"), cache);
   expect(await page.content()).not.toContain("not-for-the-screen");
-  await field(page, "Grants").getByRole("button", { name: "Revoke" }).first().click();
+  await field(page, "Grants").getByRole("button", { name: "Take back" }).first().click();
   await eventually(async () => (await seat()).grants).toEqual([{ type: "folder", path: cache }]);
 
   await press(page, "Let it out of the cage…");

@@ -14,14 +14,14 @@ async function openWork(home, page, tab) {
 
 test("an edited card decides who is chosen, and the result is drawn", async ({ home, page }) => {
   const dialog = await openWork(home, page, "Track records");
-  await press(page, "Edit card of Bo");
+  await press(page, "Edit the strengths of Bo");
   await press(dialog, "Remove debugging");
-  await press(dialog, "Add a sort of work");
+  await press(dialog, "Add a kind of work");
   await page.keyboard.type("<b>Saves</b>");
   await dialog.getByLabel("How good at <b>Saves</b>").selectOption("5: Expert");
   await page.reload();
-  await press(page, "Edit card of Bo");
-  await press(dialog, "Save the card");
+  await press(page, "Edit the strengths of Bo");
+  await press(dialog, "Save");
   const record = page.getByRole("region", { name: "Bo" });
   await shows(record, "<b>saves</b>");
   expect((await home.call("card.list"))[1].tags).toEqual({
@@ -37,14 +37,18 @@ test("an edited card decides who is chosen, and the result is drawn", async ({ h
   await record.getByRole("img", { name: "Bo’s scores, in order: 4" }).waitFor();
   await record.getByText("Its latest tasks").click();
   await follow(record, "Migrate");
-  await shows(page.getByRole("region", { name: "Why this agent?" }), "rated 5 of 5; no task yet");
+  const why = page.getByRole("region", { name: "Why this agent?" });
+  await shows(why, "Bo looked best suited to this kind of work.");
+  expect(await why.innerText()).not.toMatch(/\d/);
+  await why.getByText("The figures").click();
+  await shows(why, "rated 5 of 5; no task yet");
 });
 
 test("a lesson is written, edited and retired, and a command allowed", async ({ home, page }) => {
   const dialog = await openWork(home, page, "Lessons");
   await press(page, "New lesson");
   await field(dialog, "What to do next time, and why").fill("Test with <i>old</i> saves.");
-  await field(dialog, "Sorts of work").pressSequentially("Old saves, ");
+  await field(dialog, "Kinds of work").pressSequentially("Old saves, ");
   await press(dialog, "+ code");
   await press(dialog, "Save the lesson");
   const lesson = page.getByRole("article", { name: "Test with <i>old</i> saves." });

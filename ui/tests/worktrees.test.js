@@ -26,7 +26,7 @@ test("a task's work is set up, read, sent back, merged and undone", async ({ hom
   await follow(page.getByRole("main"), "Count every item");
   const branch = page.getByRole("region", { name: "Changes in shop" });
   await shows(branch, "4 files in shop");
-  const ignored = branch.getByRole("group", { name: "Files that git ignores" });
+  const ignored = branch.getByRole("group", { name: "Extra files" });
   await shows(ignored, "totals.csv");
   await branch.getByText("basket.js").click();
   await shows(branch.getByRole("table"), "item.count; // <b>each</b>");
@@ -34,11 +34,16 @@ test("a task's work is set up, read, sent back, merged and undone", async ({ hom
   await press(page, "Ask for changes");
   await field(page, "What should change?").fill("Look again");
   await press(page, "Send it back");
-  await shows(branch, "You can merge it once the task is over.");
+  await shows(branch, "You can accept the changes once the task is over.");
   await accept(home, id);
   expect(await inShop(home, "ls")).toBe("basket.js");
-  await press(branch, "Merge into main");
-  await shows(branch, "Merged into main");
+  await inShop(home, "echo Mine > basket.js");
+  await press(branch, "Accept the changes");
+  await shows(branch.getByRole("alert"), "your own edits to basket.js");
+  expect(await branch.innerText()).not.toMatch(/merge|commit|branch/i);
+  await press(branch, "Keep both versions");
+  await shows(branch, "Accepted");
+  expect(await inShop(home, "cat 'basket (your version).js'")).toBe("Mine");
   await shows(ignored, "Kept for you in");
   expect(await inShop(home, "cat set-up.txt")).toBe("Installed");
 

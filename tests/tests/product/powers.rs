@@ -1,4 +1,4 @@
-//! "Always here", and the values of granted variables.
+//! "Always allow", and the values of granted variables.
 
 use city_protocol::Code;
 use serde_json::json;

@@ -9,7 +9,7 @@ import type {
 } from "../bus/protocol.generated";
 import { OWNER, SEAT, type OpenCity } from "../city/city";
 import type { Option } from "../kit/words";
-import { QUALITY } from "../routing/quality";
+import { qualityOf } from "../routing/quality";
 import type { Answers, Move, Question } from "../kit/form";
 import { verifierOf } from "./committee";
 
@@ -245,7 +245,10 @@ export function verbs(committee: Deliberation, city: OpenCity) {
         lines("evidence", "What you saw"),
         optional(lines("residualRisks", "Risks that remain")),
         ...(submission
-          ? [optional(QUALITY), optional(text("lesson", "A lesson for next time"))]
+          ? [
+              optional(qualityOf((answers) => answers.text("result") === "fail")),
+              optional(text("lesson", "A lesson for next time")),
+            ]
           : []),
       ],
       send: (answers) =>

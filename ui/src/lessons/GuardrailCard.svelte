@@ -56,7 +56,7 @@
   {/if}
 </Learnt>
 
-<Modal bind:open={editing} title="Edit the guardrail">
+<Modal bind:open={editing} title="Edit the standing check">
   <GuardrailForm {guardrail} ondone={() => (editing = false)} />
 </Modal>
 

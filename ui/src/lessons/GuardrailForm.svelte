@@ -61,5 +61,5 @@
       </Field>
     </div>
   </details>
-  <SaveBar {saving} label="Save the guardrail" />
+  <SaveBar {saving} label="Save the check" />
 </form>

@@ -38,7 +38,7 @@
 
   const groups = [
     {
-      title: "Guardrails",
+      title: "Standing checks",
       about: "A task is accepted only if it meets these.",
       list: group("guardrail.list", false),
     },
@@ -83,7 +83,7 @@
 <Wing>
   {#snippet action()}
     <fieldset class="row" disabled={!city.overview.city.writable}>
-      <button class="button" onclick={() => (adding = true)}>New guardrail</button>
+      <button class="button" onclick={() => (adding = true)}>New standing check</button>
       <button class="button primary" onclick={() => (filing = true)}>New lesson</button>
     </fieldset>
   {/snippet}
@@ -102,8 +102,8 @@
     <input
       class="input"
       type="search"
-      aria-label="Find a lesson or guardrail"
-      placeholder="Find a lesson or guardrail"
+      aria-label="Find a lesson or standing check"
+      placeholder="Find a lesson or standing check"
       bind:value={() => words, find}
     />
     {#if found.length === 0}<p class="muted">None of them has those words.</p>{/if}
@@ -130,7 +130,7 @@
 </Wing>
 
 <Modal bind:open={filing} title="New lesson"><LessonForm ondone={() => (filing = false)} /></Modal>
-<Modal bind:open={adding} title="New guardrail">
+<Modal bind:open={adding} title="New standing check">
   <GuardrailForm ondone={() => (adding = false)} />
 </Modal>
 

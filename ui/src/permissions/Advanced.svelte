@@ -34,7 +34,7 @@
         {#each granted as grant, index (index)}
           <Item {...described(grant)}>
             <button {@attach meant} class="button small" onclick={() => revoke(grant)}>
-              Revoke
+              Take back
             </button>
           </Item>
         {/each}

@@ -50,7 +50,7 @@
       {#each agent.always as allowance, index (index)}
         <Item title={COVERS[allowance.kind]} detail={allowance.place}>
           <button {@attach meant} class="button small" onclick={() => revoke(allowance)}>
-            Revoke
+            Take back
           </button>
         </Item>
       {/each}

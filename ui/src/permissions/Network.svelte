@@ -32,7 +32,7 @@
             class="button small"
             onclick={() => change("agents.revoke", grant)}
           >
-            Revoke
+            Take back
           </button>
         </Item>
       {/each}

@@ -8,7 +8,7 @@
   import Elapsed from "../kit/Elapsed.svelte";
   import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
-  import { COVERS } from "./words";
+  import { ALWAYS, COVERS } from "./words";
 
   const WANTS: Record<ToolKind, string> = {
     read: "read outside its folders",
@@ -38,6 +38,10 @@
     answering.run(() => city.call("permission.answer", { id: permission.id, answer, always }));
 </script>
 
+{#snippet takeBack()}
+  You can take “Always” back on {name}’s page.
+{/snippet}
+
 <section class="card warn stack" aria-label={heading}>
   <div class="row">
     <Avatar actor={permission.agent} />
@@ -66,7 +70,7 @@
         aria-describedby={covers}
         onclick={() => answer("allow", true)}
       >
-        {host ? "Always for this agent" : "Always here"}
+        {ALWAYS[host ? "host" : permission.allowance.kind]}
       </button>
     {/if}
     <button {@attach meant} class="button" onclick={() => answer("deny")}>Deny</button>
@@ -76,14 +80,13 @@
   </fieldset>
   {#if host}
     <p id={covers} class="covers muted small">
-      “This once” lasts until it has finished this piece of work. You can revoke “Always” on its
-      page.
+      “This once” lasts until {name} has finished this piece of work. {@render takeBack()}
     </p>
   {:else if permission.allowance}
     {const { kind, place } = $derived(permission.allowance)}
     <p id={covers} class="covers muted small">
-      “Always here” stops it asking before {COVERS[kind].toLowerCase()}
-      <code>{place}</code>. You can revoke that on its page.
+      With “Always”, {name} no longer asks before {COVERS[kind].toLowerCase()}
+      <code>{place}</code>. {@render takeBack()}
     </p>
   {/if}
 </section>

@@ -59,7 +59,7 @@ function asking(leave: Leave, cage: CageStatus): string {
       ? free
       : "It reads its folders freely, and asks you before it changes a file or runs a command.",
     leave.always.length > 0 && "It does not ask for what you always allow.",
-    leave.runtime.startsWith(ACP) && "City Hall relies on its program to ask.",
+    leave.runtime.startsWith(ACP) && "City Hall relies on its AI app to ask.",
   ]
     .filter(Boolean)
     .join(" ");
@@ -68,9 +68,12 @@ function asking(leave: Leave, cage: CageStatus): string {
 function confinement(leave: Leave, cage: CageStatus): string {
   if (!isCaged(leave, cage)) {
     if (cage.kind === "none" && !cage.agreed) {
-      return "This computer has no cage, so it does not start until you mend that or agree to do without. It would then have your power over all your files.";
+      return "This computer has no cage to keep it to its folders, so it does not start until you mend that or agree to do without. It would then have your power over all your files.";
     }
-    const why = cage.kind === "none" ? "This computer has no cage" : "It is out of the cage";
+    const why =
+      cage.kind === "none"
+        ? "This computer has no cage to keep it to its folders"
+        : "It is out of the cage that keeps agents to their folders";
     return `${why}, so it has your power: a command that it runs can reach any of your files, and send them anywhere.`;
   }
   const internet =
@@ -86,10 +89,12 @@ export function reach(leave: Leave, cage: CageStatus, isPrivate = false): string
   if (isPrivate) {
     if (leave.runtime === EXTERNAL) return ["This city is private, so it cannot join."];
     if (cage.kind === "none")
-      return ["This city is private and this computer has no cage, so it does not start."];
+      return [
+        "This city is private and this computer has no cage to keep it to its folders, so it does not start.",
+      ];
     return [
       asking(leave, cage),
-      "This city is private: it works in the cage, reaches no website, and uses only a model on this computer.",
+      "This city is private: a cage keeps it to its folders, and it reaches no website and uses only a model on this computer.",
     ];
   }
   if (leave.runtime === EXTERNAL) {
@@ -111,6 +116,18 @@ export const COVERS: Record<Allowance["kind"], string> = {
   fetch: "Looking at",
   city: "Using",
   other: "Using",
+};
+
+/** The button that stops an agent asking. It names what it covers. */
+export const ALWAYS: Record<Allowance["kind"] | "host", string> = {
+  read: "Always allow this folder",
+  search: "Always allow this folder",
+  edit: "Always allow this folder",
+  run: "Always allow this command",
+  fetch: "Always allow this address",
+  host: "Always allow this website",
+  city: "Always allow this tool",
+  other: "Always allow this tool",
 };
 
 export function described(grant: Grant): { title: string; detail: string } {

@@ -54,10 +54,10 @@
             <button
               {@attach meant}
               class="button small"
-              aria-label="Revoke {grant.type === 'host' ? grant.host : host}"
+              aria-label="Take back {grant.type === 'host' ? grant.host : host}"
               onclick={() => revoke(grant)}
             >
-              Revoke
+              Take back
             </button>
           {/if}
         </Item>

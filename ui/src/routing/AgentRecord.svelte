@@ -28,11 +28,11 @@
     {#if card.availability === "away"}<span class="pill warn">Away</span>{/if}
     <button
       class="button small"
-      aria-label="Edit card of {card.name}"
+      aria-label="Edit the strengths of {card.name}"
       disabled={!city.overview.city.writable}
       onclick={() => (editing = true)}
     >
-      Edit card…
+      Edit…
     </button>
   </header>
 
@@ -44,7 +44,7 @@
   {#if tags.length > 0}
     <TagTable {tags} />
   {:else}
-    <p class="muted">Edit its card to say what it is good at.</p>
+    <p class="muted">Press Edit to say what it is good at.</p>
   {/if}
   {#if results.length > 0}
     <details>
@@ -63,7 +63,7 @@
   {/if}
 </section>
 
-<Modal bind:open={editing} title="{card.name}’s card" wide>
+<Modal bind:open={editing} title="{card.name}’s strengths" wide>
   <CardForm {card} ondone={() => (editing = false)} />
 </Modal>
 

@@ -72,7 +72,7 @@
         <li class="row">
           <input
             class="input tag"
-            aria-label="Sort of work {index + 1}"
+            aria-label="Kind of work {index + 1}"
             placeholder="Such as contracts"
             maxlength="80"
             bind:value={row.tag}
@@ -99,11 +99,11 @@
         </li>
       {/each}
     </ul>
-    <button type="button" class="button small" onclick={add}>Add a sort of work</button>
+    <button type="button" class="button small" onclick={add}>Add a kind of work</button>
   </fieldset>
 
   <div class="columns">
-    <Field label="Cost" hint="Beside your other agents. A task can set a limit.">
+    <Field label="Cost" hint="Compared with your other agents. A task can set a limit.">
       {#snippet children(control)}
         <select {...control} bind:value={draft.value.cost}>
           {#each COSTS as { value, label } (value)}<option {value}>{label}</option>{/each}
@@ -140,15 +140,15 @@
     <input type="checkbox" bind:checked={draft.value.away} /> Away: choose others for now
   </label>
   <details>
-    <summary class="muted small">The card’s fingerprint</summary>
+    <summary class="muted small">Details</summary>
     <div class="stack tight">
       <code>{stamped.value?.contentHash ?? (stamped.error && told(stamped.error).message)}</code>
       <p class="muted small">
-        It changes with the card, so a copy that was altered can be told apart.
+        This fingerprint changes with every edit, so a copy that was altered can be told apart.
       </p>
     </div>
   </details>
-  <SaveBar {saving} label="Save the card" />
+  <SaveBar {saving} label="Save" />
 </form>
 
 <style>

@@ -22,7 +22,7 @@
       disabled={!records.value || !city.overview.city.writable}
       onclick={() => (choosing = true)}
     >
-      How agents are chosen…
+      How tasks are given out…
     </button>
   {/snippet}
   <Problem error={records.error} retry={records.refresh} />
@@ -30,7 +30,7 @@
     <Empty
       icon={Users}
       title="Nobody to give work to yet"
-      text="Each agent gets a card that says what it is good at, and a record of how its tasks went."
+      text="Here you will see what each agent is good at, and how its tasks went."
     >
       <a class="button primary" href={city.href("new-agent")}>Add an agent</a>
     </Empty>
@@ -43,7 +43,7 @@
   {/if}
 </Wing>
 
-<Modal bind:open={choosing} title="How agents are chosen">
+<Modal bind:open={choosing} title="How tasks are given out">
   {#if records.value}
     <RoutingForm settings={records.value.settings} ondone={() => (choosing = false)} />
   {/if}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { TagRecord } from "../bus/protocol.generated";
-  import { BEST } from "./words";
+  import { counted } from "../kit/words";
+  import { BEST, RATINGS } from "./words";
 
   const { tags }: { tags: TagRecord[] } = $props();
 
@@ -14,7 +15,7 @@
 
 <table class="small">
   <thead>
-    <tr class="muted"><th>Sort of work</th><th>Its card says</th><th>Its results say</th></tr>
+    <tr class="muted"><th>Kind of work</th><th>Rated as</th><th>Its tasks scored</th></tr>
   </thead>
   <tbody>
     {#each all ? sorted : sorted.slice(0, SHOWN) as { tag, rating, tasks, quality } (tag)}
@@ -25,7 +26,7 @@
             <span class="muted">Not rated</span>
           {:else}
             <span class="bar" style:--share={rating / BEST}></span>
-            {rating}
+            {RATINGS[rating - 1]}
           {/if}
         </td>
         <td>
@@ -33,7 +34,8 @@
             <span class="muted">None yet</span>
           {:else}
             <span class="bar earned" style:--share={quality / BEST}></span>
-            {quality.toFixed(1)} <span class="muted">from {tasks}</span>
+            {Number(quality.toFixed(1))} of {BEST}
+            <span class="muted">({counted(tasks, "task")})</span>
           {/if}
         </td>
       </tr>

@@ -6,7 +6,7 @@
   type Props = { tags: string[]; label?: string; hint?: string };
   let {
     tags = $bindable(),
-    label = "Sorts of work",
+    label = "Kinds of work",
     hint = "Put commas between them. They decide who is chosen, and which lessons apply.",
   }: Props = $props();
   const city = getCity();
@@ -30,7 +30,7 @@
     {#snippet children(control)}<input {...control} bind:value={() => text, type} />{/snippet}
   </Field>
   {#if offered.length > 0}
-    <div class="row wrap" role="group" aria-label="On your agents’ cards">
+    <div class="row wrap" role="group" aria-label="What your agents are good at">
       {#each offered as tag (tag)}
         <button type="button" class="pill" onclick={() => (tags = [...tags, tag])}>+ {tag}</button>
       {/each}

@@ -14,23 +14,23 @@ export const COSTS: Option<CostClass>[] = [
 export const POLICIES: Option<RoutingPolicy>[] = [
   {
     value: "bayes",
-    label: "By expected quality (recommended)",
-    hint: "Starts from the cards, and learns from results how far to believe them.",
+    label: "Whoever should do it best (recommended)",
+    hint: "It starts from what you say each is good at, and learns from their results.",
   },
   {
     value: "epsilon",
-    label: "Mostly the leader",
-    hint: "The highest score wins, but now and then another is drawn by lot. Polis calls it epsilon.",
+    label: "Mostly the favourite",
+    hint: "Now and then another is drawn by lot.",
   },
   {
     value: "ucb",
     label: "The least tried first",
-    hint: "An agent with few results gets a large head start. Polis calls it UCB.",
+    hint: "An agent with few results gets a large head start.",
   },
   {
     value: "thompson",
-    label: "By a weighted draw",
-    hint: "Chance counts for less as results come in. Polis calls it Thompson.",
+    label: "By lot, leaning to the best",
+    hint: "Chance counts for less as results come in.",
   },
 ];
 

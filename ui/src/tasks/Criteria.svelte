@@ -7,7 +7,7 @@
   const { of }: { of: { criterion: string; met?: boolean }[] } = $props();
 </script>
 
-<ul class="plain stack tight" aria-label="Criteria">
+<ul class="plain stack tight" aria-label="Points to check">
   {#each of as { criterion, met } (criterion)}
     <li class="row">
       {#if met === undefined}
@@ -18,7 +18,7 @@
         <CircleX size={16} color="var(--bad)" /><span class="unseen">Not met:</span>
       {/if}
       <span class="typed" dir="auto">{bare(criterion)}</span>
-      {#if isGuardrail(criterion)}<span class="pill">Guardrail</span>{/if}
+      {#if isGuardrail(criterion)}<span class="pill">Standing check</span>{/if}
     </li>
   {/each}
 </ul>

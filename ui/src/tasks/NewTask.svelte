@@ -10,6 +10,7 @@
   import type { Option } from "../kit/words";
   import TagsField from "../routing/TagsField.svelte";
   import { COSTS } from "../routing/words";
+  import { VERSION_HINT } from "../worktrees/words";
   import { STAKES } from "./words";
 
   /** `others` are the tasks that it could wait for. */
@@ -139,12 +140,7 @@
         {@render menu("costCeiling", "The most its agent may cost", COSTS)}
       </div>
       {#if mounts.some(({ kind }) => kind === "repository" || kind === "worktree")}
-        <Field
-          name="base"
-          label="Branch to start from"
-          hint="Otherwise, the one that you are on."
-          optional
-        >
+        <Field name="base" label="Version to start from" hint={VERSION_HINT} optional>
           {#snippet children(control)}<input {...control} bind:value={draft.value.base} />{/snippet}
         </Field>
       {/if}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Task } from "../bus/protocol.generated";
+  import { folderName } from "../city/agents";
   import { getCity } from "../city/city";
   import { hrefOfConversation } from "../conversation/address";
   import Pill from "../kit/Pill.svelte";
@@ -15,24 +16,19 @@
   );
   whenChanged(() => task.dependsOn, earlier.refresh);
 
-  const chosen = $derived.by(() => {
-    const { assignment, owner } = task;
-    if (!assignment || task.deliberationId) return "Named by the committee.";
-    if (!assignment.named) return "Chosen by the router.";
-    const advice = assignment.routing?.recommendation;
-    const how =
-      assignment.by === owner ? "It took the task" : `${city.nameOf(assignment.by)} chose it`;
-    return advice && advice !== owner ? `${how}, over the router’s choice.` : `${how}.`;
-  });
+  function folderCalled(name: string): string {
+    const holder = city.everyone.find(({ mounts }) => mounts.some((it) => it.name === name));
+    return holder ? folderName(holder, name) : name;
+  }
 
   const facts = $derived(
     [
       ["Given by", `${city.nameOf(task.openedBy)}, ${moment(task.openedAt)}`],
       ["Due", task.deadline && moment(task.deadline)],
       ["Stakes", capitalised(task.stakes)],
-      ["Sort of work", listed(task.tags)],
+      ["Kind of work", listed(task.tags)],
       ["Cost limit", capitalised(task.costCeiling)],
-      ["Needs", listed(task.mounts)],
+      ["Folders", listed(task.mounts.map(folderCalled))],
     ].filter(([, value]) => value),
   );
 </script>
@@ -48,7 +44,6 @@
       {:else}
         {city.nameOf(task.owner)}
       {/if}
-      <p class="muted small">{chosen}</p>
     </dd>
   {/if}
   {#each facts as [label, value] (label)}
@@ -57,11 +52,11 @@
   {/each}
   {#if task.motion}
     <dt>Carries out</dt>
-    <dd><a href={city.href("motions", task.motion)}>An adopted motion</a></dd>
+    <dd><a href={city.href("motions", task.motion)}>What a debate settled on</a></dd>
   {/if}
   {#if task.handoff}
     <dt>Made from</dt>
-    <dd><a href={city.href("handoffs", task.handoff)}>A handoff</a></dd>
+    <dd><a href={city.href("handoffs", task.handoff)}>A handover</a></dd>
   {/if}
   {#each earlier.value?.filter(({ id }) => task.dependsOn.includes(id)) ?? [] as it (it.id)}
     <dt>Comes after</dt>

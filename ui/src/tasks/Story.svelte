@@ -97,9 +97,9 @@
       {#if returnedBy === OWNER}
         <p class="typed">{reason}</p>
       {:else}
-        <p>A guardrail’s command did not pass.</p>
+        <p>A standing check did not pass.</p>
         <details>
-          <summary class="small">What it printed</summary>
+          <summary class="small">Details</summary>
           <pre class="excerpt">{reason}</pre>
         </details>
       {/if}

@@ -65,7 +65,7 @@
           </div>
           <div class="stack">
             <Particulars {task} />
-            {#if task.assignment?.routing}<WhyThisAgent routing={task.assignment.routing} />{/if}
+            <WhyThisAgent {task} />
             <Backlinks target={task.id} />
           </div>
         </div>

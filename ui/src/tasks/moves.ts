@@ -4,7 +4,7 @@ import type { ReviewDecision, Task } from "../bus/protocol.generated";
 import { OWNER, type OpenCity } from "../city/city";
 import type { Answers, Move, Question } from "../kit/form";
 import type { Option } from "../kit/words";
-import { QUALITY } from "../routing/quality";
+import { qualityOf } from "../routing/quality";
 import { COSTS } from "../routing/words";
 import { bare, criteriaOf, needsSignOff } from "./words";
 
@@ -26,11 +26,10 @@ const optional = (name: string, label: string, hint?: string): Question => ({
   optional: true,
 });
 
-const SCORE: Question[] = [
-  QUALITY,
+const REMARKS: Question[] = [
   optional("whatWorked", "What worked"),
   optional("whatBit", "What went wrong"),
-  optional("lesson", "A lesson for next time", "Later tasks of this sort are told it."),
+  optional("lesson", "A lesson for next time", "Later tasks of this kind are told it."),
 ];
 
 const score = (answers: Answers) => ({
@@ -70,7 +69,7 @@ function allMoves(task: Task, city: OpenCity) {
     city.call("task.retry", { taskId, reason: answers.text("reason") });
 
   return {
-    route: move("Let the router choose", [], () =>
+    route: move("Let the city choose", [], () =>
       city.call("routing.apply", { taskId, options: { except: [] } }),
     ),
     assign: move(
@@ -110,7 +109,8 @@ function allMoves(task: Task, city: OpenCity) {
           options: () => MET,
         })),
         { kind: "lines", name: "evidence", label: "What you saw" },
-        ...SCORE,
+        qualityOf((answers) => found(answers, "unmet").length > 0),
+        ...REMARKS,
       ],
       (answers) =>
         city.call("task.check", {
@@ -124,7 +124,7 @@ function allMoves(task: Task, city: OpenCity) {
     ),
     settle: move(
       "Score it and finish",
-      SCORE,
+      [qualityOf(() => false), ...REMARKS],
       (answers) => city.call("task.settle", { taskId, ...score(answers) }),
       "With 3 or more it has passed. The score goes on its agent’s record.",
     ),
@@ -169,7 +169,7 @@ function allMoves(task: Task, city: OpenCity) {
         "Drop the task",
         [optional("reason", "Why")],
         (answers) => city.call("task.abandon", { taskId, reason: answers.text("reason") }),
-        "Its agent stops, and nothing goes on its record. What it has changed stays as it is.",
+        "Its agent stops, and nothing goes on its record. You can then undo or discard what it has changed, under Changes.",
       ),
       tone: "danger",
     } satisfies Move,

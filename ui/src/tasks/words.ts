@@ -29,9 +29,9 @@ export const DEED: Record<TaskStep, string> = {
 export const HINDRANCE: Record<Hindrance, string> = {
   dependency: "Waiting for an earlier task",
   failed_dependency: "An earlier task did not pass",
-  handoff: "Blocked until a handoff is answered",
+  handoff: "Blocked until a handover is answered",
   workplace: "Getting its folders ready",
-  guardrails: "Running its guardrails",
+  guardrails: "Running its standing checks",
   hitch: "A step has failed. See what to do under Changes, below.",
 };
 

@@ -1,11 +1,12 @@
 <script lang="ts">
-  import GitBranch from "@lucide/svelte/icons/git-branch";
+  import FileDiff from "@lucide/svelte/icons/file-diff";
   import type { BranchChanges, Task, Worktree } from "../bus/protocol.generated";
   import { KINDS } from "../changes/words";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
   import { counted, fileName } from "../kit/words";
   import Decide from "./Decide.svelte";
+  import GitDetails from "./GitDetails.svelte";
   import Outside from "./Outside.svelte";
   import Patch from "./Patch.svelte";
   import { badgeOf } from "./words";
@@ -25,24 +26,33 @@
   const count = $derived(found.files.length + found.more);
   const total = $derived(count + (found.work?.outside ?? 0));
 
+  const { fate } = $derived(worktree);
+  const isDiscarded = $derived(fate?.type === "discarded");
+  const isApart = $derived(!isDiscarded && fate?.type !== "merged");
+  const heading = $derived(
+    isDiscarded ? "Changes" : total > 0 ? counted(total, "file") : "No changes yet",
+  );
+
   let all = $state(false);
   let opened = $state<Record<number, boolean>>({});
 </script>
 
 <section class="card stack" aria-label="Changes in {name}">
   <div class="row wrap">
-    <GitBranch size={18} color="var(--muted)" />
-    <h3 class="grow">{total > 0 ? counted(total, "file") : "No changes yet"} in {name}</h3>
-    {#if isOver && worktree.fate}<Pill {...badgeOf(worktree.fate)} />{/if}
+    <FileDiff size={18} color="var(--muted)" />
+    <h3 class="grow">{heading} in {name}</h3>
+    {#if isOver && fate}<Pill {...badgeOf(fate)} />{/if}
     {#if !isOver}<button class="button small quiet" onclick={onstale}>Look again</button>{/if}
   </div>
-  {#if worktree.fate?.type !== "merged"}
-    <p class="muted small typed">
-      On the branch {worktree.branch}, made from {worktree.base}. Your own copy is untouched.
+  {#if isApart}
+    <p class="muted small">
+      The task has a copy of its own. Your folder changes only if you accept.
     </p>
+  {:else if isDiscarded}
+    <p class="muted small">Your folder is as it was.</p>
   {/if}
 
-  {#if count > 0}
+  {#if count > 0 && !isDiscarded}
     <ul class="plain">
       {#each all ? found.files : found.files.slice(0, FEW) as file, at (at)}
         <li>
@@ -73,11 +83,12 @@
 
   <Outside {found} isRemoved={worktree.state === "removed"} />
   <Problem error={found.problem} retry={onstale} />
-  {#if total > 0 && isOver}
+  {#if total > 0 && !isOver}
+    <p class="muted small">You can accept the changes once the task is over.</p>
+  {:else if total > 0 && isApart}
     <Decide {task} {worktree} {found} {mayAsk} {onstale} />
-  {:else if total > 0}
-    <p class="muted small">You can merge it once the task is over.</p>
   {/if}
+  {#if !isDiscarded}<GitDetails {task} {worktree} {found} {onstale} />{/if}
 </section>
 
 <style>

@@ -1,36 +1,43 @@
 <script lang="ts">
   import ShieldCheck from "@lucide/svelte/icons/shield-check";
   import type { GuardrailRun } from "../bus/protocol.generated";
+  import { getCity } from "../city/city";
   import Pill from "../kit/Pill.svelte";
 
   const { runs }: { runs: GuardrailRun[] } = $props();
+  const city = getCity();
+
+  const checks = city.live((ask) => ask("guardrail.list", { retired: false }));
+  const textOf = (command: string) =>
+    checks.value?.find((it) => it.command === command)?.text ?? "An automatic check";
 </script>
 
-<section class="card stack" aria-label="Guardrails' commands">
+<section class="card stack" aria-label="Standing checks">
   <div class="row">
     <ShieldCheck size={18} color="var(--muted)" />
-    <h3>Guardrails' commands</h3>
+    <h3>Standing checks</h3>
   </div>
   {#each runs as { command, mount, passed, ending, output }, at (at)}
-    <details open={!passed}>
-      <summary class="row">
-        <code class="grow clip small" title={command}>{command}</code>
+    <div class="stack tight">
+      <div class="row">
+        <p class="grow typed">{textOf(command)}</p>
         <Pill text={passed ? "Passed" : "Failed"} tone={passed ? "good" : "bad"} />
-      </summary>
-      <div class="stack tight">
-        <p class="muted small">It {ending}{mount ? ` in ${mount}` : ""}.</p>
-        {#if output}<p class="typed output">{output}</p>{/if}
       </div>
-    </details>
+      <details>
+        <summary class="muted small">Details</summary>
+        <div class="stack tight">
+          <p class="muted small">
+            <code class="typed">{command}</code>
+            {ending}{mount ? ` in ${mount}` : ""}.
+          </p>
+          {#if output}<p class="typed output">{output}</p>{/if}
+        </div>
+      </details>
+    </div>
   {/each}
 </section>
 
 <style>
-  summary::before {
-    flex: none;
-    margin-right: 0;
-  }
-
   .output {
     padding: 8px 10px;
     border-radius: 8px;

@@ -5,6 +5,7 @@
   import Field from "../kit/Field.svelte";
   import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
+  import { VERSION_HINT } from "./words";
 
   const { hitch, place }: { hitch: FailedJob; place: Workplace } = $props();
   const city = getCity();
@@ -19,7 +20,7 @@
   <div class="stack grow">
     {#if hitch.unapproved}<code class="typed">{hitch.unapproved}</code>{/if}
     {#if hitch.chore === "open"}
-      <Field name="base" label="Start from another branch" optional>
+      <Field name="base" label="Version to start from" hint={VERSION_HINT} optional>
         {#snippet children(control)}<input {...control} bind:value={base} />{/snippet}
       </Field>
     {/if}
@@ -37,7 +38,7 @@
         </button>
       {/if}
       {#if hitch.chore === "set_up" || hitch.chore === "open"}
-        <a class="button" href={city.href("city", "code")}>Repository settings</a>
+        <a class="button" href={city.href("city", "code")}>Change the settings</a>
       {/if}
     </div>
   </div>

@@ -13,9 +13,9 @@
 </script>
 
 {#if count > 0 || keptIn}
-  <div class="stack" role="group" aria-label="Files that git ignores">
+  <div class="stack" role="group" aria-label="Extra files">
     {#if count > 0}
-      <h4>{counted(count, "file")} that git ignores</h4>
+      <h4>{counted(count, "extra file")}</h4>
       <ul class="plain">
         {#each shown as path (path)}<li class="clip" title={path}>{path}</li>{/each}
       </ul>
@@ -29,8 +29,8 @@
     {/if}
     {#if count > 0 && !isRemoved}
       <p class="muted small">
-        These are on no branch, and are kept for you whatever you decide. A merge also puts those
-        that were handed in as the result in your own copy.
+        Your folder keeps no history of files like these, so they are saved for you whatever you
+        decide. If you accept, those that were handed in as the result also go into your folder.
       </p>
     {/if}
     {#if keptIn}<p class="muted small typed">Kept for you in {keptIn}</p>{/if}

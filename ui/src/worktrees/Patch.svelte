@@ -34,7 +34,7 @@
     {/if}
   {:else if live.value}
     <p class="muted small">
-      No text has changed. It is empty or not text, or only its mode differs.
+      No text has changed. It is empty or not text, or only who may use it has changed.
     </p>
   {:else if live.error}
     <Problem error={live.error} retry={live.refresh} />

@@ -12,8 +12,8 @@
     <div class="stack tight">
       <h2 class="eyebrow">Repositories</h2>
       <p class="muted small">
-        Each task works on a copy and a branch of its own, so yours stays as you left it until you
-        merge.
+        These folders keep their history with git. Each task works on a copy of its own, so yours
+        stays as you left it until you accept the changes.
       </p>
     </div>
     {#each live.value ?? [] as repository (repository.path)}

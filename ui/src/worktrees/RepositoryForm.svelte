@@ -8,6 +8,7 @@
   import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import { fileName } from "../kit/words";
+  import { VERSION_HINT } from "./words";
 
   const { repository }: { repository: Repository } = $props();
   const city = getCity();
@@ -42,12 +43,7 @@
     <h3>{fileName(repository.path)}</h3>
     <span class="muted small grow clip" title={repository.path}>{repository.path}</span>
   </div>
-  <Field
-    name="base"
-    label="Tasks start from"
-    hint="A branch. If it is empty, the one that you are on."
-    optional
-  >
+  <Field name="base" label="Tasks start from" hint={VERSION_HINT} optional>
     {#snippet children(control)}<input {...control} bind:value={form.base} />{/snippet}
   </Field>
   <Field
@@ -61,9 +57,8 @@
     {/snippet}
   </Field>
   <Field
-    name="copy"
-    label="Ignored files to copy"
-    hint="One on each line, such as .env. Agents can read them, and they are never committed."
+    name="copy" label="Extra files to copy"
+    hint="Files that git ignores, such as .env, one on each line. Agents can read them, and they never enter the history."
     optional
   >
     {#snippet children(control)}

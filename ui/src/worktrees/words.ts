@@ -2,19 +2,22 @@ import type { Fate, WorkplaceJob } from "../bus/protocol.generated";
 import type { Badge } from "../kit/words";
 
 export const JOBS: Record<WorkplaceJob, string> = {
-  open: "Making the task's own copy of the repository",
+  open: "Making the task’s own copy of your folder",
   set_up: "Running the set-up command",
   bring_in: "Bringing in the latest changes",
-  save: "Saving the work on its branch",
-  guardrails: "Running the guardrails' commands",
+  save: "Saving the work",
+  guardrails: "Running the standing checks",
   remove: "Tidying up",
 };
 
+export const VERSION_HINT = "The name of a git branch. Leave it empty for the one that you are on.";
+
 export function badgeOf(fate: Fate): Badge {
-  if (fate.type === "merged") return { text: `Merged into ${fate.into}`, tone: "good" };
-  if (fate.type === "kept") return { text: "Kept on its branch", tone: "plain" };
-  if (fate.pullRequest) return { text: "Pull request opened", tone: "good" };
-  return { text: `Pushed to ${fate.remote}`, tone: "accent" };
+  if (fate.type === "merged") return { text: "Accepted", tone: "good" };
+  if (fate.type === "kept") return { text: "Kept apart", tone: "plain" };
+  if (fate.type === "discarded") return { text: "Discarded", tone: "plain" };
+  if (fate.pullRequest) return { text: "Sent for review", tone: "good" };
+  return { text: "Sent", tone: "accent" };
 }
 
 export type Line = {

@@ -18,7 +18,7 @@ export async function walk(home, you) {
   await home.call("ask", { agent: "accounts", text: "What is the euro worth today?" });
   await you.press("Needs you");
   await you.scene("gate-request", "Accounts wants to reach rates.example.com");
-  await you.press("Always for this agent");
+  await you.press("Always allow this website");
   await you.press("Accounts");
   await you.reach("Allow an address…");
   await you.scene("gate-addresses", "rates.example.com");

@@ -44,13 +44,13 @@ export async function walk(home, you) {
   await work(home);
   await you.scene("lessons", "make test-saves");
   await you.dialog("lesson-form", "New lesson", "What to do next time");
-  await you.dialog("guardrail-form", "New guardrail", "What must be true");
+  await you.dialog("guardrail-form", "New standing check", "What must be true");
 
   await you.press("More");
   await you.press("Track records");
   await you.scene("records", "4 scores");
-  await you.dialog("card-form", "Edit card of Delivery", "What it is good at");
-  await you.dialog("policy", "How agents are chosen", "By expected quality");
+  await you.dialog("card-form", "Edit the strengths of Delivery", "What it is good at");
+  await you.dialog("policy", "How tasks are given out", "Whoever should do it best");
 
   await you.press("More");
   await you.press("Reservations");
@@ -59,5 +59,7 @@ export async function walk(home, you) {
 
   await you.go({ city, view: "tasks", id: "repair-the-backups" });
   await you.reach("Why this agent?");
-  await you.scene("why", "is expected to earn");
+  await you.scene("why", "looked best suited");
+  await you.press("The figures");
+  await you.scene("figures", "is expected to earn");
 }

@@ -43,7 +43,7 @@ export async function walk(home, you) {
   await you.reach("Give the task");
   await you.scene("new-task-more", "Who checks it");
   await you.press("Give the task");
-  await you.press("Let the router choose");
+  await you.press("Let the city choose");
   await you.see("Why this agent?");
 
   const id = "announce-the-new-prices";

@@ -68,17 +68,22 @@ export async function walk(home, { go, press, reach, scene, see, dialog }) {
   await press("Go on without it");
   await see("Passed");
   await accept(home, id);
-  await see("Merge into main");
+  await see("Accept the changes");
   await press("basket.js");
   await see("item.count");
   await reach("Changes to basket.js");
-  await scene("review", "Keep the branch");
+  await scene("review", "Keep them apart");
   await dialog("ask", "Ask for changes", "What should change?");
+  await dialog("discard", "Discard…", "cannot be undone");
 
-  await inShop(home, "sed -i.old s/item.price/item.cost/ basket.js && git commit -qam Cost");
-  await press("Merge into main");
-  await reach("Ask Till to resolve it");
-  await scene("conflict", "It cannot be merged as it is");
+  await inShop(home, "sed -i.old s/item.price/item.cost/ basket.js");
+  await press("Accept the changes");
+  await reach("Keep both versions");
+  await scene("in-the-way", "basket.js");
+  await inShop(home, "git commit -qam Cost");
+  await press("Keep both versions");
+  await reach("Ask Till to combine the two");
+  await scene("conflict", "cannot be accepted as they are");
 
   await go({ city, view: "city" });
   await reach("Repositories");

@@ -6,7 +6,7 @@ words! {
     pub enum FindingKind {
         /// The command line that an agent runs on, or that starts one of its servers.
         Command = "command",
-        /// A grant, an "Always here", or a cage that is off.
+        /// A grant, an "Always allow", or a cage that is off.
         Permission = "leave",
         /// A mount that the card did not list: it was known from a link or a repository's name.
         Adopted = "adopted",

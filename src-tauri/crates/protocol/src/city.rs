@@ -71,7 +71,7 @@ wire! {
         pub title: String,
         /// The rest of what the runtime said, such as the text to be written.
         pub detail: String,
-        /// What "Always here" would allow from now on, where it is offered.
+        /// What "Always allow" would allow from now on, where it is offered.
         pub allowance: Option<Allowance>,
         /// The host, if it is the cage's gate that asks. "Always" then grants that host.
         pub host: Option<String>,

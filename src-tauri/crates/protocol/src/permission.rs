@@ -34,7 +34,7 @@ wire! {
         Registries,
     }
 
-    /// An "Always here": one sort of request that is allowed without asking.
+    /// An "Always allow": one sort of request that is allowed without asking.
     #[serde(deny_unknown_fields)]
     pub struct Allowance {
         pub kind: ToolKind,

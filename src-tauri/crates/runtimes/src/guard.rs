@@ -138,7 +138,7 @@ impl Guard {
         }
     }
 
-    /// What an "Always here" would cover.
+    /// What an "Always allow" would cover.
     pub fn allowance(&self, action: &Action) -> Option<Allowance> {
         let place = match action.kind {
             ToolKind::Read | ToolKind::Search | ToolKind::Edit => {

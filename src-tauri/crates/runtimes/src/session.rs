@@ -68,7 +68,7 @@ pub enum Progress {
     /// For whoever watches the agent's folders.
     Doing(Doing),
     /// A question for the owner. Several may be open at once, and dropping `answer` denies.
-    /// Requests that one "Always here" should cover have equal allowances.
+    /// Requests that one "Always allow" should cover have equal allowances.
     Permission {
         kind: ToolKind,
         title: String,

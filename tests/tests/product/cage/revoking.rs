@@ -109,7 +109,7 @@ fn each_narrowing_ends_the_turn_before_it_is_acknowledged_and_the_turn_is_taken_
         ("agents.unmount", json!({ "name": "books" }), "folder was taken away"),
         ("agents.revoke", json!({ "grant": cache }), "grant was revoked"),
         ("agents.grant", json!({ "grant": token, "value": "second" }), "secret was"),
-        ("agents.forget", json!({ "allowance": request["allowance"] }), "Always here"),
+        ("agents.forget", json!({ "allowance": request["allowance"] }), "Always allow"),
         ("agents.update", json!({ "approvals": "ask" }), "ask more often"),
     ];
     for (start, (command, mut input, why)) in narrowings.into_iter().enumerate() {

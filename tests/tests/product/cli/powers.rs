@@ -1,4 +1,4 @@
-//! Effort, approvals, the cage, grants and "Always here".
+//! Effort, approvals, the cage, grants and "Always allow".
 
 use city_protocol::{Code, frame::variable};
 use city_tests::sandbox::Sandbox;

@@ -21,7 +21,7 @@ fn a_base_or_set_up_that_fails_waits_for_the_owner_and_wakes_nobody() {
 
     let id = shop.give("true", json!({ "base": "--output=x" }));
     assert_has(text(&shop.until_hitch(&id)["error"]["message"]), "no branch, tag or commit");
-    assert_eq!(shop.needs(), ["A task's worktree needs you"]);
+    assert_eq!(shop.needs(), ["A task's own copy needs you"]);
     let waiting = shop.must("task.show", json!({ "taskId": id }))["waiting"].take();
     assert_eq!(json!([waiting["hindrance"], waiting["needsOwner"]]), json!(["hitch", true]));
     shop.says(&["retry", &id, "--base", "main"]);

@@ -49,5 +49,5 @@ fn work_does_not_pass_while_the_approval_of_its_guardrail_cannot_be_read() {
     shop.at_rest(&id);
     let settled = shop.call("owner", "task.settle", json!({ "taskId": id, "quality": 5 }));
     assert_refused(settled, Code::WrongState, "guardrail");
-    assert_eq!(shop.needs(), ["A guardrail’s command waits for your approval"]);
+    assert_eq!(shop.needs(), ["A standing check’s command waits for your approval"]);
 }

@@ -201,7 +201,7 @@ fn a_worktree_is_removed_only_when_all_its_work_is_on_a_branch_and_through_no_li
 
     shop.says(&["keep", &id]);
     assert_has(text(&shop.until_hitch(&id)["error"]["message"]), "“inner” in it is a repository");
-    assert_eq!(shop.needs(), ["A task's worktree needs you"]);
+    assert_eq!(shop.needs(), ["A task's own copy needs you"]);
     fs::rename(folder.join("inner"), shop.sandbox.user_home().join("inner")).unwrap();
     fs::write(folder.join("late.txt"), "Added by hand").unwrap();
     shop.says(&["retry", &id]);

@@ -53,7 +53,7 @@ pub enum Agents {
     Grant(powers::Give),
     /// Take a grant away
     Revoke(powers::Revoke),
-    /// Take an "Always here" away, so that the agent asks again
+    /// Take an "Always allow" away, so that the agent asks again
     Forget(powers::Forget),
     /// Sum up the documents that an agent has read, and the hosts that it reached or was refused
     Receipts(Flags<AgentsReceipts>),

@@ -23,7 +23,7 @@ pub enum Permissions {
     Allow {
         /// The request's id
         id: PermissionId,
-        /// "Always here": do not ask about the like again, until `agents forget`. For a host, until `agents revoke`
+        /// "Always allow": do not ask about the like again, until `agents forget`. For a host, until `agents revoke`
         #[arg(long)]
         always: bool,
     },

@@ -1,4 +1,4 @@
-//! What an agent may do: its approvals, its cage, its grants and its "Always here".
+//! What an agent may do: its approvals, its cage, its grants and its "Always allow".
 
 use std::path::PathBuf;
 
@@ -134,7 +134,7 @@ impl Forget {
 fn report(agent: &Agent) -> Result<Report> {
     let lists = lists(agent);
     let text = match lists.is_empty() {
-        true => format!("{} has no grant, and no “Always here”.", agent.name),
+        true => format!("{} has no grant, and no “Always allow”.", agent.name),
         false => lists,
     };
     Report::new(agent, text)
@@ -175,7 +175,7 @@ fn lists(agent: &Agent) -> String {
         Grant::Local { address } => format!("local {address}"),
         Grant::Registries => "registries".to_owned(),
     });
-    list("Grants", grants) + &list("Always here", agent.always.iter().map(spelt))
+    list("Grants", grants) + &list("Always allow", agent.always.iter().map(spelt))
 }
 
 /// An allowance as `agents forget` takes it.

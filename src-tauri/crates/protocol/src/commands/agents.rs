@@ -32,7 +32,7 @@ commands! {
         AgentsGrant "agents.grant" (permission::AddGrant) -> Agent, Owner;
         /// Take a grant away.
         AgentsRevoke "agents.revoke" (permission::RemoveGrant) -> Agent, Owner;
-        /// Take an "Always here" away.
+        /// Take an "Always allow" away.
         AgentsForget "agents.forget" (permission::RemoveAllowance) -> Agent, Owner;
         /// Sum up the documents that an agent has read, and the hosts that it reached or was refused.
         AgentsReceipts "agents.receipts" (WhichAgent) -> crate::receipt::Receipts, Owner (repeatable);

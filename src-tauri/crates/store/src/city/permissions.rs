@@ -1,4 +1,4 @@
-//! Grants and "Always here", given and taken back.
+//! Grants and "Always allow", given and taken back.
 
 use city_protocol::permission::{Allowance, Grant};
 
@@ -47,7 +47,7 @@ impl CityFiles {
         let agent = self.agent(agent)?.clone();
         if !card.forget(&agent.slug, allowance)? {
             let held = agent.always.iter().map(|allowance| allowance.place.clone());
-            return Err(not_held(&agent, "“Always here” for", &allowance.place, held));
+            return Err(not_held(&agent, "“Always allow” for", &allowance.place, held));
         }
         self.save_agent(card, &agent.slug, None)
     }

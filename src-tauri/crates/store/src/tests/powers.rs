@@ -1,4 +1,4 @@
-//! Effort, approvals, the cage, grants, "Always here" and the budget.
+//! Effort, approvals, the cage, grants, "Always allow" and the budget.
 
 use city_protocol::{
     permission::{Allowance, Approvals, Grant},

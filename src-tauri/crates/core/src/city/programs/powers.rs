@@ -61,7 +61,7 @@ impl Powers {
             (self.lent.exceed(&now.lent), "a folder that it was lent was taken away"),
             (lacks(&now.agreed_to_loss, &self.agreed_to_loss), "a folder is now protected again"),
             (lacks(&now.grants, &self.grants), "a grant was revoked"),
-            (lacks(&now.always, &self.always), "an “Always here” was revoked"),
+            (lacks(&now.always, &self.always), "an “Always allow” was revoked"),
             (freedom(now.approvals) < freedom(self.approvals), "it must now ask more often"),
             (lacks(&now.skills, &self.skills), "a skill was taken away"),
             (self.secrets.iter().any(is_stale), "a key or a secret was removed or replaced"),

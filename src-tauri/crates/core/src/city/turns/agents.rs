@@ -108,7 +108,7 @@ impl Turns {
         self.slot(&asked.agent).answer(&asked.id, answer);
     }
 
-    /// Answers the requests that an "Always here" has come to cover.
+    /// Answers the requests that an "Always allow" has come to cover.
     pub fn answer_covered(&mut self, city: &Base) {
         for asked in self.permissions() {
             if let Some(answer) = permissions::standing_answer(city, &asked) {

@@ -25,7 +25,7 @@ impl Feature for LessonsFeature {
         let waits = |Guardrail { id, text, proposed_command, .. }| {
             let (key, title) = (
                 format!("guardrail:{id}:{}", proposed_command?),
-                "A guardrail’s command waits for your approval",
+                "A standing check’s command waits for your approval",
             );
             Some(Pending::about(Matter::Guardrail(id), key, title, cut(&text, 200)))
         };

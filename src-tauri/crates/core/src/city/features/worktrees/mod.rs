@@ -85,8 +85,8 @@ impl Feature for WorktreesFeature {
             let (key, title, more) =
                 if let Some(FailedJob { chore, error, .. }) = failed_job(city, recorded, task) {
                     let title = match chore {
-                        WorkplaceJob::Guardrails => "A task's guardrails could not be run",
-                        _ => "A task's worktree needs you",
+                        WorkplaceJob::Guardrails => "A task's standing checks could not be run",
+                        _ => "A task's own copy needs you",
                     };
                     (
                         chore.to_string(),
