@@ -24,6 +24,8 @@ test("a task's work is set up, read, sent back, merged and undone", async ({ hom
   await accept(home, id);
   await follow(page.getByRole("navigation"), "Tasks");
   await follow(page.getByRole("main"), "Count every item");
+  await press(field(page, "Next step"), "See the changes");
+  expect(await field(page, "Changes").evaluate((it) => it.matches(":focus"))).toBe(true);
   const branch = page.getByRole("region", { name: "Changes in shop" });
   await shows(branch, "4 files in shop");
   const ignored = branch.getByRole("group", { name: "Extra files" });

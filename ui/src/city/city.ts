@@ -59,7 +59,9 @@ export class OpenCity {
 
   /** Where a set-up command or a guardrail runs, to follow "It runs". */
   get whereCommandsRun(): string {
-    return this.cage?.kind === "none" ? "with no cage" : "in the cage";
+    return this.cage?.kind === "none"
+      ? "with all your power on this computer"
+      : "in a cage that keeps it to the agent’s folders";
   }
 
   /** The missing cage, if this agent's work waits for the owner's word on it. */

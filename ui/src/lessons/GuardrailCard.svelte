@@ -36,8 +36,8 @@
   {#if proposed && !guardrail.retired}
     <div class="card warn stack">
       <p>
-        This command was proposed to check it. If you allow it, it runs {city.whereCommandsRun} each time
-        such a task is handed in, and the task is accepted only if it passes.
+        This command was proposed to check it. If you allow it, it runs each time such a task is
+        handed in, {city.whereCommandsRun}. The task is accepted only if it passes.
       </p>
       <code class="command typed">{proposed}</code>
       {#key proposed}<fieldset

@@ -52,7 +52,7 @@
       <Field
         name="command"
         label="Command"
-        hint="It runs {city.whereCommandsRun} when a task is handed in, and must pass."
+        hint="It must pass when a task is handed in. It runs {city.whereCommandsRun}."
         optional
       >
         {#snippet children(control)}

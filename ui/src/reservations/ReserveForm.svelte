@@ -4,6 +4,7 @@
   import { Draft } from "../kit/draft.svelte";
   import Field from "../kit/Field.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { fileName } from "../kit/words";
 
   const { ondone }: { ondone: () => void } = $props();
   const city = getCity();
@@ -11,9 +12,14 @@
 
   const SPANS = { "An hour": 60, "A day": 24 * 60, "A week": 7 * 24 * 60 };
   const mounts = city.everyone.flatMap((agent) => agent.mounts);
-  const folders = [...new Map(mounts.map(({ target, name }) => [target, name]))];
+  const folders = [...new Set(mounts.map(({ target }) => target))];
 
-  let folder = $state(folders[0]?.[0]);
+  const nameOf = (target: string) =>
+    folders.filter((it) => fileName(it) === fileName(target)).length > 1
+      ? target
+      : fileName(target);
+
+  let folder = $state(folders[0]);
   const draft = new Draft(`${city.id}:reservation`, { within: "", note: "" });
   let ttlMinutes = $state(SPANS["A day"]);
 
@@ -38,7 +44,9 @@
       <Field label="Folder">
         {#snippet children(control)}
           <select {...control} bind:value={folder}>
-            {#each folders as [target, name] (target)}<option value={target}>{name}</option>{/each}
+            {#each folders as target (target)}<option value={target}>
+                {nameOf(target)}
+              </option>{/each}
           </select>
         {/snippet}
       </Field>

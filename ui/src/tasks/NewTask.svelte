@@ -6,7 +6,7 @@
   import Choices from "../kit/Choices.svelte";
   import { Draft } from "../kit/draft.svelte";
   import Field from "../kit/Field.svelte";
-  import Problem from "../kit/Problem.svelte";
+  import SaveBar from "../kit/SaveBar.svelte";
   import type { Option } from "../kit/words";
   import TagsField from "../routing/TagsField.svelte";
   import { COSTS } from "../routing/words";
@@ -148,8 +148,7 @@
       {@render ticks("dependsOn", "Tasks that must pass first", earlier)}
     </div>
   </details>
-  <Problem error={sending.error} />
-  <button class="button primary" disabled={sending.busy}>Give the task</button>
+  <SaveBar saving={sending} label="Give the task" />
 </form>
 
 <style>

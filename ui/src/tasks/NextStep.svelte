@@ -13,9 +13,9 @@
   import PermissionCard from "../permissions/PermissionCard.svelte";
   import HeldUp from "./HeldUp.svelte";
   import { legalMoves } from "./moves";
-  import { DEED, HINDRANCE } from "./words";
+  import { changesWait, DEED, HINDRANCE } from "./words";
 
-  const { task }: { task: Task } = $props();
+  const { task, onchanges }: { task: Task; onchanges: () => void } = $props();
   const city = getCity();
 
   const moving = new Moving();
@@ -24,6 +24,7 @@
 
   const { waiting } = $derived(task);
   const { now, more } = $derived(legalMoves(task, city));
+  const hasChanges = $derived(changesWait(task, city.overview));
   const conversation = $derived(`task:${task.id}`);
   const agent = $derived(waiting?.actor ? city.agent(waiting.actor) : undefined);
   const turn = $derived(agent?.turn?.conversation === conversation ? agent.turn : null);
@@ -36,11 +37,14 @@
   }
 </script>
 
-<section class={["card stack", { warn: waiting?.needsOwner }]} aria-label="Next step">
+<section class={["card stack", { warn: waiting?.needsOwner || hasChanges }]} aria-label="Next step">
   <div class="row wrap">
     <div class="row wrap grow now" aria-live="polite">
       {#if !waiting}
-        <p>{task.status === "settled" ? "This task is finished." : "This task was dropped."}</p>
+        <p>
+          {task.status === "settled" ? "This task is finished." : "This task was dropped."}
+          {#if hasChanges}<strong>Its changes wait for you.</strong>{/if}
+        </p>
       {:else if waiting.hindrance}
         <p class="label">{HINDRANCE[waiting.hindrance]}</p>
       {:else if waiting.step === "assign"}
@@ -70,6 +74,11 @@
     {#if agent && turn}<Stop {agent} />{/if}
     {#if waiting?.step === "assign" && city.overview.agents.length === 0}
       <a class="button primary" href={city.href("new-agent")}>Add an agent</a>
+    {/if}
+    {#if hasChanges}
+      <button class="button primary" onclick={onchanges}>
+        {waiting ? "See what to do" : "See the changes"}
+      </button>
     {/if}
     {#if task.deliberationId}
       <a class="button" href={city.href("committee", task.deliberationId)}>Open its committee</a>

@@ -12,7 +12,9 @@
   const notes = $derived(
     [
       task.waiting && task.stakes === "high" && "High stakes",
-      task.waiting && task.tries.length > 0 && `Sent back ${task.tries.length}×`,
+      task.waiting &&
+        task.tries.length > 0 &&
+        `Sent back ${task.tries.length === 1 ? "once" : `${task.tries.length} times`}`,
       task.waiting && task.deadline && `Due ${moment(task.deadline)}`,
       task.settlement?.quality && `Quality ${task.settlement.quality} of 5`,
     ].filter(Boolean),

@@ -20,6 +20,7 @@
   const city = getCity();
   provideCitations(() => `task:${id}`);
 
+  let changes = $state<TaskChanges>();
   const live = city.live((ask) => ask("task.show", { taskId: id }));
 </script>
 
@@ -48,7 +49,7 @@
           </div>
           <Steps label="Progress" {...progress(task)} ended={!task.waiting} />
         </header>
-        <NextStep {task} />
+        <NextStep {task} onchanges={() => changes?.show()} />
         <div class="sheet">
           <div class="stack">
             <section class="card stack" aria-label="What is wanted">
@@ -61,7 +62,7 @@
               />
             </section>
             <Story {task} />
-            <TaskChanges {task} />
+            <TaskChanges {task} bind:this={changes} />
           </div>
           <div class="stack">
             <Particulars {task} />

@@ -32,7 +32,7 @@ export const HINDRANCE: Record<Hindrance, string> = {
   handoff: "Blocked until a handover is answered",
   workplace: "Getting its folders ready",
   guardrails: "Running its standing checks",
-  hitch: "A step has failed. See what to do under Changes, below.",
+  hitch: "A step has failed",
 };
 
 export const REVIEWED: Record<ReviewDecision, Badge> = {
@@ -50,8 +50,11 @@ const UNDER_WAY: Record<TaskStep, string> = {
   decide: "Needs you",
 };
 
-export function standing(task: Task, { pending }: Pick<Overview, "pending">): Badge {
-  const { id, waiting, status, result, settlement } = task;
+export const changesWait = ({ id }: Task, { pending }: Pick<Overview, "pending">) =>
+  pending.some(({ matter }) => matter.type === "worktree" && matter.id === id);
+
+export function standing(task: Task, overview: Pick<Overview, "pending">): Badge {
+  const { waiting, status, result, settlement } = task;
   if (waiting?.overdue) return { text: "Overdue", tone: "warn" };
   if (waiting?.needsOwner) return { text: "Needs you", tone: "warn" };
   if (waiting?.hindrance === "handoff") return { text: "Blocked", tone: "plain" };
@@ -60,8 +63,7 @@ export function standing(task: Task, { pending }: Pick<Overview, "pending">): Ba
   if (waiting) return { text: UNDER_WAY[waiting.step], tone: "accent" };
   if (status === "abandoned") return { text: "Dropped", tone: "plain" };
   if (result === "fail") return { text: "Failed", tone: "bad" };
-  if (pending.some(({ matter }) => matter.type === "worktree" && matter.id === id))
-    return { text: "Changes to review", tone: "warn" };
+  if (changesWait(task, overview)) return { text: "Changes to review", tone: "warn" };
   if (settlement?.verified === false) return { text: "Done, unchecked", tone: "plain" };
   return { text: "Done", tone: "good" };
 }

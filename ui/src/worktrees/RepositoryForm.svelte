@@ -49,7 +49,7 @@
   <Field
     name="setup"
     label="Set-up command"
-    hint="It runs in each new copy, {city.whereCommandsRun}, before the agent begins. Saving approves it."
+    hint="It prepares each new copy, and runs {city.whereCommandsRun}. Saving approves it."
     optional
   >
     {#snippet children(control)}

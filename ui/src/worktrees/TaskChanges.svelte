@@ -44,6 +44,14 @@
   const error = $derived(place.error ?? changes.error);
   const mayAsk = $derived(task.status === "settled" && !task.deliberationId);
 
+  let section = $state<HTMLElement>();
+
+  /** Brings them into view, and the keyboard with them. */
+  export function show() {
+    section?.scrollIntoView();
+    section?.focus({ preventScroll: true });
+  }
+
   function refresh() {
     place.refresh();
     changes.refresh();
@@ -51,7 +59,7 @@
 </script>
 
 {#if branches.length > 0 || hasDocuments || doing || hitch || runs.length > 0 || error}
-  <section class="stack" aria-label="Changes">
+  <section class="stack" aria-label="Changes" tabindex="-1" bind:this={section}>
     <div class="row">
       <h2 class="eyebrow grow">Changes</h2>
       {#if mayAsk}<AskForChanges {task} />{/if}
@@ -73,3 +81,10 @@
     {#if runs.length > 0}<GuardrailRuns {runs} />{/if}
   </section>
 {/if}
+
+<style>
+  section {
+    outline: none;
+    scroll-margin-top: 16px;
+  }
+</style>

@@ -69,6 +69,8 @@ export async function walk(home, { go, press, reach, scene, see, dialog }) {
   await see("Passed");
   await accept(home, id);
   await see("Accept the changes");
+  await reach("Next step");
+  await scene("waiting", "Its changes wait for you.");
   await press("basket.js");
   await see("item.count");
   await reach("Changes to basket.js");
