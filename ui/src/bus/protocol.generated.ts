@@ -218,7 +218,7 @@ export type AgreeToNoCage = {
 agreed: boolean, };
 
 /**
- * An "Always here": one sort of request that is allowed without asking.
+ * An "Always allow": one sort of request that is allowed without asking.
  */
 export type Allowance = { kind: ToolKind, 
 /**
@@ -437,6 +437,10 @@ keptIn: string | null,
  * The files that would stop a merge now.
  */
 conflicts: Array<string>, 
+/**
+ * Whether a merge is refused until its base is brought in, as git may make no merge commit.
+ */
+isBehind: boolean, 
 /**
  * Where a push would go.
  */
@@ -1230,6 +1234,12 @@ export type DiffPassage = {
  */
 place: string, before: string | null, after: string | null, };
 
+export type DiscardBranch = { taskId: TaskId, name?: Slug | null, 
+/**
+ * The version that was reviewed. Any other is refused.
+ */
+version?: string | null, };
+
 export type DismissRoutine = { routineId: RoutineId, 
 /**
  * A register's dates that are coming up, instead of the last result.
@@ -1512,7 +1522,7 @@ unapproved: string | null, };
  */
 export type Failure = { error: BusError, };
 
-export type Fate = { "type": "merged", into: string, } | { "type": "kept" } | { "type": "pushed", remote: string, 
+export type Fate = { "type": "merged", into: string, } | { "type": "kept" } | { "type": "discarded" } | { "type": "pushed", remote: string, 
 /**
  * Its address.
  */
@@ -2630,6 +2640,10 @@ export type MemoryKept = { id: MemoryId, waiting: boolean, next: string, };
 
 export type MergeBranch = { taskId: TaskId, name?: Slug | null, into?: Text | null, 
 /**
+ * Rename each uncommitted file of the owner's that is in the way, and keep it beside the new one.
+ */
+setAside?: boolean | null, 
+/**
  * The version that was reviewed. Any other is refused.
  */
 version?: string | null, };
@@ -3027,7 +3041,7 @@ title: string,
  */
 detail: string, 
 /**
- * What "Always here" would allow from now on, where it is offered.
+ * What "Always allow" would allow from now on, where it is offered.
  */
 allowance: Allowance | null, 
 /**
@@ -4981,7 +4995,7 @@ evidence: NonEmpty,
  */
 checks: NonEmpty, residualRisks: List, 
 /**
- * Of work done. 5 is best.
+ * Of work done. 5 is best, and a failure is 1 or 2.
  */
 quality?: number | null, 
 /**
@@ -5479,6 +5493,7 @@ export type Commands = {
   "worktree.revise": { input: AskForChanges; reply: Workplace };
   "worktree.merge": { input: MergeBranch; reply: Fate };
   "worktree.keep": { input: KeepBranch; reply: Fate };
+  "worktree.discard": { input: DiscardBranch; reply: Fate };
   "worktree.push": { input: PushBranch; reply: Fate };
   "worktree.retry": { input: RetryJob; reply: Workplace };
   "reservation.list": { input: Nothing; reply: Array<Reservation> };

@@ -254,7 +254,7 @@ fn a_check_answers_every_criterion_once() {
         (verdict(&[1, 2], &[2], 4), "also in `unmet`"),
         (verdict(&[1, 2, 3], &[], 4), "no criterion 3"),
         (verdict(&[1, 2], &[], 99), "`quality`"),
-        (verdict(&[1], &[2], 3), "not every point is met"),
+        (verdict(&[1], &[2], 3), "the work did not pass"),
     ] {
         assert_refused(bench.act("bo", "check", input), InvalidInput, says);
     }
