@@ -79,7 +79,7 @@ test("the owner is refused a held file, releases it, and reserves it", async ({ 
   await press(page, "Reserve for yourself…");
   await field(dialog, "What for").fill("Signing");
   await press(dialog, "Reserve");
-  await shows(dialog.getByRole("alert"), "Ana holds");
+  await shows(dialog.getByRole("alert"), "already reserved by Ana");
   await page.keyboard.press("Escape");
 
   await press(page, "Release contracts/lease.md");

@@ -49,6 +49,7 @@ const PHRASES = new Map([
   ["opened worktree", "made a copy to work in for"],
   ["merged branch", "accepted the changes of"],
   ["kept branch", "kept apart the changes of"],
+  ["discarded branch", "discarded the changes of"],
   ["pushed branch", "sent off the changes of"],
   ["removed worktree", "cleared away the copy for"],
 ]);

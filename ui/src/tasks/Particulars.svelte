@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Task } from "../bus/protocol.generated";
-  import { folderName } from "../city/agents";
   import { getCity } from "../city/city";
+  import { shownPath } from "../city/paths";
   import { hrefOfConversation } from "../conversation/address";
   import Pill from "../kit/Pill.svelte";
   import { capitalised, listed, moment } from "../kit/words";
@@ -16,11 +16,6 @@
   );
   whenChanged(() => task.dependsOn, earlier.refresh);
 
-  function folderCalled(name: string): string {
-    const holder = city.everyone.find(({ mounts }) => mounts.some((it) => it.name === name));
-    return holder ? folderName(holder, name) : name;
-  }
-
   const facts = $derived(
     [
       ["Given by", `${city.nameOf(task.openedBy)}, ${moment(task.openedAt)}`],
@@ -28,7 +23,10 @@
       ["Stakes", capitalised(task.stakes)],
       ["Kind of work", listed(task.tags)],
       ["Cost limit", capitalised(task.costCeiling)],
-      ["Folders", listed(task.mounts.map(folderCalled))],
+      [
+        "Folders",
+        listed(task.mounts.map((name) => shownPath(city, name, task.owner ?? undefined))),
+      ],
     ].filter(([, value]) => value),
   );
 </script>

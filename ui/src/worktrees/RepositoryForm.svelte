@@ -57,7 +57,8 @@
     {/snippet}
   </Field>
   <Field
-    name="copy" label="Extra files to copy"
+    name="copy"
+    label="Extra files to copy"
     hint="Files that git ignores, such as .env, one on each line. Agents can read them, and they never enter the history."
     optional
   >

@@ -174,6 +174,8 @@ fn clash(other: &Hold, held: &Spot, wanted: &Spot, done: &str) -> Error {
     let message =
         format!("`{}` was not {done}: {} holds `{}`{until}.", wanted.path, other.agent, held.path);
     Error::new(Code::Conflict, message, "Work on something else, or ask them to release it.")
+        .owner_message(format!("`{}` is already reserved by `{}`.", held.path, other.agent))
+        .owner_hint("Release that reservation first, or wait until it ends.")
 }
 
 impl Projection for Reservations {

@@ -78,7 +78,11 @@ impl Git {
             129 => {
                 let message = "This git is too old to try a merge without touching your files.";
                 let hint = "Update git to 2.38 or later, or keep the branch and merge it yourself.";
-                return Err(Error::new(Code::TooOld, message, hint));
+                return Err(Error::new(Code::TooOld, message, hint)
+                    .owner_message("This computer's git is too old to combine the changes safely.")
+                    .owner_hint(
+                        "Update git to 2.38 or later. Until then you can keep the changes apart.",
+                    ));
             }
             _ => {}
         }

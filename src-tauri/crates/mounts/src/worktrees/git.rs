@@ -183,7 +183,7 @@ impl Output {
         if self.code != 0 {
             let message = format!("Git could not {doing}. It said: {}", self.stderr);
             return Err(Error::new(Code::Io, message, "Mend that, then try again.")
-                .owner_message(format!("City Hall could not {doing}."))
+                .owner_message("Git, which keeps this folder's history, refused a step.")
                 .owner_hint(
                     "Try again. Details has the reason, for whoever looks after this repository.",
                 ));

@@ -41,6 +41,8 @@ impl Git {
         let tip = self.tip(into)?.ok_or_else(|| {
             let message = format!("The repository has no branch “{into}” to merge into.");
             Error::new(Code::NotFound, message, "Name another, or keep the branch.")
+                .owner_message("The version of your folder that the task started from is gone.")
+                .owner_hint("Keep the changes apart, or discard them and give the task again.")
         })?;
         if self.holds(&tip, work.commit)? {
             return Ok(None);
@@ -149,7 +151,9 @@ impl Git {
                 Code::Unavailable,
                 format!("The branch was not pushed to {remote}. Git said: {stderr}"),
                 "Check that you are online and that git is signed in there, then try again.",
-            )),
+            )
+            .owner_message("The changes could not be sent.")
+            .owner_hint("Check that you are online and signed in where they go, then try again.")),
         }
     }
 }
@@ -169,6 +173,8 @@ impl Landing<'_> {
             let message = format!("No pull request was opened. gh said: {}", output.stderr);
             let hint = "Sign in to gh and try again, or open it on the repository's website.";
             Error::new(Code::Unavailable, message, hint)
+                .owner_message("The changes were sent, but no pull request was opened.")
+                .owner_hint("Open it on the repository's website, or try again.")
         })
     }
 }
@@ -190,7 +196,10 @@ fn in_the_way(unsaved: &[String]) -> Error {
         listed(unsaved)
     );
     let hint = "Commit that work, or merge with `--set-aside` to keep it under another name.";
-    Error::new(Code::Conflict, message, hint)
+    let plainly = format!("Accepting would overwrite your own edits to {}.", listed(unsaved));
+    Error::new(Code::Conflict, message, hint).at("setAside", plainly).owner_hint(
+        "Nothing has changed yet. If you keep both, yours gets “(your version)” in its name.",
+    )
 }
 
 pub fn refuse_conflicts(into: &str, conflicts: &[String]) -> Result<()> {

@@ -50,7 +50,9 @@ pub fn refuse_unfinished(common: &Path, ours: &Path) -> Result<()> {
                 Code::WrongState,
                 format!("Nothing was merged, since {operation} is unfinished in {folder}."),
                 format!("Finish it, or give it up with `{command}`. Then merge again."),
-            ));
+            )
+            .owner_message(format!("Other work on {folder} was left half done."))
+            .owner_hint("Finish or cancel it in the program that began it, then accept again."));
         }
     }
     Ok(())

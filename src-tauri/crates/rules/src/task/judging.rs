@@ -165,7 +165,11 @@ impl Tasks {
         if result == Verdict::Pass && !guarded {
             let message = "A guardrail's command must pass before this task can.";
             let hint = "Submit the work, which runs it. The owner can also retire the guardrail.";
-            return Err(Error::new(Code::WrongState, message, hint));
+            return Err(Error::new(Code::WrongState, message, hint)
+                .owner_message("This task cannot pass until its standing checks have.")
+                .owner_hint(
+                    "Have its agent hand the work in, or retire the check under Lessons.",
+                ));
         }
         let summary = task.submission.as_ref().map(|it| it.summary.clone().into());
         let settlement = Settlement {

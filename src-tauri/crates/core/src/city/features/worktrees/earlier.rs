@@ -58,4 +58,8 @@ fn clash(branch: &str) -> Error {
         format!("The work on {branch} conflicts with other work that this task waited for."),
         "Merge those tasks' changes and try again, or choose one branch to start from.",
     )
+    .owner_message(
+        "The tasks that this one waited for have changed the same things in different ways.",
+    )
+    .owner_hint("Accept or discard their changes, then try again.")
 }

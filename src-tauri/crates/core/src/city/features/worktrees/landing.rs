@@ -82,7 +82,9 @@ impl Lander<'_> {
         };
         if place.starts_with(self.all_worktrees) {
             let message = format!("Nothing was merged, since a task's worktree is on “{into}”.");
-            return Err(Error::new(Code::Conflict, message, "Let that task end, then try again."));
+            return Err(Error::new(Code::Conflict, message, "Let that task end, then try again.")
+                .owner_message("These changes build on those of another task.")
+                .owner_hint("Decide about those first, then accept these."));
         }
         let place = if place.join(".git").exists() { place } else { checkout.clone() };
         if let Some(merge) = merge {
@@ -191,4 +193,8 @@ fn doubtful(key: &str, verb: &str) -> Error {
         ),
         format!("Keep the branch, read that setting, and {verb} it yourself."),
     )
+    .owner_message(
+        "Nothing was done, since it would run a program that an agent could have chosen.",
+    )
+    .owner_hint("Keep the changes apart, and show Details to whoever looks after this repository.")
 }

@@ -276,6 +276,8 @@ fn no_target() -> Error {
     let message =
         "Your checkout was on no branch when the task began, so it has none to merge into.";
     Error::new(Code::InvalidInput, message, "Name one, or keep the branch.")
+        .owner_message("Your folder was on an old version when the task began.")
+        .owner_hint("Keep the changes apart, or discard them.")
 }
 
 fn no_remote() -> Error {
