@@ -3,7 +3,6 @@
   import Avatar from "../city/Avatar.svelte";
   import { getCity, OWNER } from "../city/city";
   import { shownPath } from "../city/paths";
-  import { shownPath } from "../city/paths";
   import Wing from "../city/Wing.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Empty from "../kit/Empty.svelte";

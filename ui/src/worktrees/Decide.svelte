@@ -60,6 +60,11 @@
 {/if}
 {#if into && worktree.base !== into}
   <p class="small">The task began from other work, which is accepted along with it.</p>
+{:else if !into}
+  <p class="small">
+    Your folder was on an old version when the task began, so these changes cannot be accepted into
+    it here.
+  </p>
 {/if}
 {#if isOutdated}
   <p class="card warn small" role="status">

@@ -38,6 +38,11 @@
     }),
   );
   const hasDocuments = $derived(!!changes.value?.documents.length);
+  const isAllDiscarded = $derived(
+    !hasDocuments &&
+      branches.length > 0 &&
+      branches.every(({ worktree }) => worktree.fate?.type === "discarded"),
+  );
   const doing = $derived(place.value?.doing);
   const hitch = $derived(place.value?.hitch);
   const runs = $derived(place.value?.runs ?? []);
@@ -62,7 +67,7 @@
   <section class="stack" aria-label="Changes" tabindex="-1" bind:this={section}>
     <div class="row">
       <h2 class="eyebrow grow">Changes</h2>
-      {#if mayAsk}<AskForChanges {task} />{/if}
+      {#if mayAsk && !isAllDiscarded}<AskForChanges {task} />{/if}
     </div>
     {#if doing}<Busy text={JOBS[doing]} />{/if}
     {#if hitch && place.value}<Obstacle {hitch} place={place.value} />{/if}

@@ -87,6 +87,10 @@ export async function walk(home, { go, press, reach, scene, see, dialog }) {
   await reach("Ask Till to combine the two");
   await scene("conflict", "cannot be accepted as they are");
 
+  await press("Discard…");
+  await press("Discard them");
+  await scene("discarded", "Your folder is as it was.");
+
   await go({ city, view: "city" });
   await reach("Repositories");
   await scene("settings", "Set-up command");
