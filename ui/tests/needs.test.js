@@ -23,6 +23,9 @@ test("another city's request and budget are answered without leaving this one", 
   await inBakery(["ask", "Bake"]);
   await ask("Print");
   await follow(page, "Needs you 2");
+  await shows(field(page, "In Product"), "could not finish");
+  expect(await field(page, "In Product").innerText()).not.toContain("Out of ink");
+  await field(page, "In Product").getByText("Details").click();
   await shows(field(page, "In Product"), "Out of ink");
   const bakery = field(page, "In Bakery");
   await shows(bakery, "knead <b>dough</b>");

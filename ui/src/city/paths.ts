@@ -44,6 +44,7 @@ export function namesIn(city: City): Names {
   return {
     path: (written) => shownPath(city, written),
     of(written) {
+      if (written === "owner") return "you";
       const agent = city.agent(written);
       if (agent) return agent.name;
       const path = shownPath(city, written);

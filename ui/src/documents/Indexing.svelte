@@ -43,7 +43,11 @@
     <FileSearch size={16} />
     <div class="stack tight grow">
       {#if waiting > 0 && !problem}
-        <Meter label="Reading {mount}" {text} share={1 - waiting / files} />
+        <Meter
+          label="Reading {folderName(city.agent(agent), mount)}"
+          {text}
+          share={1 - waiting / files}
+        />
       {:else}
         <p>{text}</p>
       {/if}

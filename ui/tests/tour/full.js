@@ -94,7 +94,7 @@ export async function walk(home, you) {
   await ask("Delivery", "Please run the tests.");
   await you.scene("permission", "cargo test -p saves");
   await ask("Support", "Please sum up this week’s tickets.");
-  await you.scene("failure", "was not understood");
+  await you.scene("failure", "could not finish");
   await go("needs-you");
   await you.scene("needs-you", "cargo test -p saves");
   await go("hall");
