@@ -39,7 +39,10 @@
   <p class="label">
     {ledger.repository ? "It is kept in a project's folder" : "It is kept with the city"}
   </p>
-  <p class="muted small typed">{ledger.root}</p>
+  <details class="muted small" open={!!ledger.repository}>
+    <summary>The folder</summary>
+    <p class="typed">{ledger.root}</p>
+  </details>
 </div>
 {#if offer}
   {const { folder, plan } = $derived(offer)}

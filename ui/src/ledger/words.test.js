@@ -19,5 +19,7 @@ test("the core's notes name agents and no branch, and other notes stay as writte
   expect(noteOf(line("sent handoff", { note }), nameOf)).toBe("to Front desk, urgent");
   expect(noteOf(line("raised motion", { note }), nameOf)).toBe(note);
   expect(noteOf(line("sent handoff", { note, imported: true }), nameOf)).toBe(note);
+  const scored = line("settled contract", { note: "pass, quality 4, unverified" });
+  expect(noteOf(scored, () => "Quality")).toBe("passed, scored 4 of 5, not checked");
   expect(noteOf(line("kept branch", { note: "task/t-1 in shop" }), nameOf)).toBe("");
 });

@@ -41,6 +41,7 @@ const PHRASES = new Map([
   ["sent handoff", "sent a handover"],
   ["closed handoff", "answered a handover"],
   ["left note", "left a note"],
+  ["filed lesson", "noted the lesson"],
   ["claimed contract", "took on"],
   ["submitted contract", "handed in"],
   ["settled contract", "finished"],
@@ -69,11 +70,11 @@ export function phrase({ verb, subject, matter, imported }: ChronicleLine) {
 const OF_GIT = / (worktree|branch)$/;
 /** Their notes are the core's own, and name agents by their ids. */
 const OF_AGENTS =
-  /^((routed|assigned|failed|settled) contract|overrode routing|requested (review|check)|left note|sent handoff|(spoke on|voted on|went on with) motion)$/;
-const TERMS = new Map([
-  ...Object.entries(PRIORITY).map(([term, { text }]) => [term, text.toLowerCase()] as const),
-  ["unverified", "not checked"],
-]);
+  /^((routed|assigned) contract|overrode routing|requested (review|check)|left note|sent handoff|(spoke on|voted on|went on with) motion)$/;
+const PRIORITIES = new Map(
+  Object.entries(PRIORITY).map(([term, { text }]) => [term, text.toLowerCase()]),
+);
+const OF_SCORES = /^(failed|settled) contract$/;
 
 export function noteOf(
   { verb, note, imported }: ChronicleLine,
@@ -81,8 +82,14 @@ export function noteOf(
 ): string {
   if (imported) return note;
   if (OF_GIT.test(verb)) return "";
+  if (OF_SCORES.test(verb)) {
+    return note
+      .replace(/^(pass|fail)\b/, "$1ed")
+      .replace(/quality (\d)/, "scored $1 of 5")
+      .replace("unverified", "not checked");
+  }
   if (!OF_AGENTS.test(verb)) return note;
-  return note.replace(/[\p{L}\p{N}_-]+/gu, (word) => nameOf(word) ?? TERMS.get(word) ?? word);
+  return note.replace(/[\p{L}\p{N}_-]+/gu, (word) => nameOf(word) ?? PRIORITIES.get(word) ?? word);
 }
 
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "full" });

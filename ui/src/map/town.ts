@@ -130,7 +130,7 @@ export function folders({ mounts }: AgentStatus): string {
 }
 
 export const record = ({ verified }: House) =>
-  verified > 0 ? counted(verified, "verified result") : "no verified work yet";
+  verified > 0 ? counted(verified, "checked result") : "no checked work yet";
 
 /** Such as "asleep, not caged". */
 export const standing = ({ agent, state }: House) =>

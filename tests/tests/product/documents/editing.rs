@@ -3,11 +3,15 @@
 use std::{fs, path::Path};
 
 use city_protocol::Code;
-use city_tests::office::{changed_parts, pages, parts, python};
+use city_tests::{
+    office::{changed_parts, pages, parts, python},
+    sandbox::Sandbox,
+};
+use jiff::Timestamp;
 use serde_json::json;
 
-use super::{edit, town_with_samples};
-use crate::town::{assert_has, assert_refused, files};
+use super::{edit, mount_samples, town_with_samples};
+use crate::town::{Town, assert_has, assert_refused, files, text};
 
 fn make_contract(file: &Path) {
     let code = r#"
@@ -29,7 +33,9 @@ result = None"#;
 
 #[test]
 fn word_is_edited_from_the_command_line_with_tracked_changes_and_all_else_kept() {
-    let (town, papers) = town_with_samples(&[]);
+    let town = Town::in_sandbox(Sandbox::new().with_env("TZ", "IST-5:30"));
+    town.must("agents.add", json!({ "name": "bo", "runtime": "external" }));
+    let papers = mount_samples(&town, "bo", &[]);
     let file = papers.join("lease.docx");
     make_contract(&file);
     let before = parts(&file);
@@ -66,6 +72,10 @@ result = [x("//w:del//w:delText/text()"), x("//w:ins//w:t/text()"), sorted(set(x
         3
     ]);
     assert_eq!(python(&file, code), expected);
+    let dated = python(&file, "result = docx.Document(path).element.xpath('//@w:date')[0]");
+    let dated: Timestamp = text(&dated).parse().unwrap();
+    let hours_ahead = (dated.as_second() - Timestamp::now().as_second()) / 3600;
+    assert_eq!(hours_ahead, 5, "Word shows {dated} as the time on the owner's clock");
     let page = &pages(&file)[0];
     ["sixty", "Water 40", "9 May"].iter().for_each(|words| assert_has(page, words));
 

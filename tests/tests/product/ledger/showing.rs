@@ -41,6 +41,8 @@ fn a_citys_own_ledger_follows_its_journal_unasked() {
 
     let proposal = json!({ "title": "Tabs", "reason": "Taste", "diff": "+- Use tabs." });
     let id = shop.town.call("ana", "amendment.propose", proposal).unwrap()["id"].take();
+    let found = shop.town.must("ledger.chronicle", json!({ "words": "rules" }));
+    assert_eq!(found["lines"][0]["subject"], "Tabs");
     let [proposed, ratified] =
         ["proposed", "ratified"].map(|it| format!("amendments/{it}/{}.md", text(&id)));
     until(&proposed, "+- Use tabs.");

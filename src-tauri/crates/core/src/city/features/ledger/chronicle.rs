@@ -86,11 +86,25 @@ pub fn chronicle(city: &CityView, reader: &Actor, input: &ReadChronicle) -> Resu
     });
     let mut lines = lines.filter(|line| {
         let subject = line.subject.as_deref().unwrap_or_default();
-        let all = format!("{} {} {subject} {}", line.actor, line.verb, line.note).to_lowercase();
+        let kind = line.matter.as_ref().map_or("", called);
+        let all = format!("{} {} {kind} {subject} {}", line.actor, line.verb, line.note);
+        let all = all.to_lowercase();
         words.split_whitespace().all(|word| all.contains(word))
     });
     let page = lines.by_ref().take(input.limit.unwrap_or(PAGE).min(MAX_PAGE) as usize).collect();
     Ok(Chronicle { lines: page, more: lines.next().is_some() })
+}
+
+/// The app's words for what a verb calls otherwise, so that a search for them finds it.
+fn called(matter: &Matter) -> &'static str {
+    match matter {
+        Matter::Task(_) | Matter::Worktree(_) => "task",
+        Matter::Guardrail(_) => "standing check",
+        Matter::Motion(_) => "debate proposal",
+        Matter::Handoff(_) => "handover",
+        Matter::Amendment(_) => "rules",
+        _ => "",
+    }
 }
 
 fn subject(
