@@ -38,6 +38,7 @@ test("a task's work is set up, read, sent back, merged and undone", async ({ hom
   await press(page, "Send it back");
   await shows(branch, "You can accept the changes once the task is over.");
   await accept(home, id);
+  await shows(field(page, "Next step"), "Its changes wait for you.");
   expect(await inShop(home, "ls")).toBe("basket.js");
   await inShop(home, "echo Mine > basket.js");
   await press(branch, "Accept the changes");
@@ -46,7 +47,7 @@ test("a task's work is set up, read, sent back, merged and undone", async ({ hom
   await press(branch, "Keep both versions");
   await shows(branch, "Accepted");
   expect(await inShop(home, "cat 'basket (your version).js'")).toBe("Mine");
-  await shows(ignored, "Kept for you in");
+  await shows(ignored, "are kept for you");
   expect(await inShop(home, "cat set-up.txt")).toBe("Installed");
 
   const documents = page.getByRole("region", { name: "Changes in your folders" });

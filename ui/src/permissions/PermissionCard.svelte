@@ -39,7 +39,7 @@
 </script>
 
 {#snippet takeBack()}
-  You can take “Always” back on {name}’s page.
+  “Always” is for this agent alone, and you can take it back on {name}’s page.
 {/snippet}
 
 <section class="card warn stack" aria-label={heading}>

@@ -32,12 +32,25 @@
     city.overview.permissions.filter((it) => it.conversation === conversation),
   );
 
+  let card = $state<HTMLElement>();
+
+  /** The keyboard's place would otherwise go with the form. */
+  function close() {
+    moving.close();
+    card?.focus();
+  }
+
   function focusFirst(panel: HTMLElement) {
     panel.querySelector<HTMLElement>("input, select, textarea")?.focus({ preventScroll: true });
   }
 </script>
 
-<section class={["card stack", { warn: waiting?.needsOwner || hasChanges }]} aria-label="Next step">
+<section
+  class={["card stack", { warn: waiting?.needsOwner || hasChanges }]}
+  aria-label="Next step"
+  tabindex="-1"
+  bind:this={card}
+>
   <div class="row wrap">
     <div class="row wrap grow now" aria-live="polite">
       {#if !waiting}
@@ -101,7 +114,7 @@
           <h2>{form.label}</h2>
           {#if form.about}<p class="muted typed">{form.about}</p>{/if}
         </div>
-        <MoveForm move={form} onclose={moving.close} />
+        <MoveForm move={form} onclose={close} />
       </div>
     {/key}
   {:else if now.length > 0 || (showingMore && more.length > 0)}

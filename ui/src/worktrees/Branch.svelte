@@ -5,6 +5,7 @@
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
   import { counted, fileName } from "../kit/words";
+  import { whenChanged } from "../live/live.svelte";
   import Decide from "./Decide.svelte";
   import GitDetails from "./GitDetails.svelte";
   import Outside from "./Outside.svelte";
@@ -33,11 +34,18 @@
     isDiscarded ? "Changes" : total > 0 ? counted(total, "file") : "No changes yet",
   );
 
+  let card = $state<HTMLElement>();
+  // A decision takes its button away, and the keyboard's place with it.
+  whenChanged(
+    () => fate?.type,
+    () => document.activeElement === document.body && card?.focus({ preventScroll: true }),
+  );
+
   let all = $state(false);
   let opened = $state<Record<number, boolean>>({});
 </script>
 
-<section class="card stack" aria-label="Changes in {name}">
+<section class="card stack" aria-label="Changes in {name}" tabindex="-1" bind:this={card}>
   <div class="row wrap">
     <FileDiff size={18} color="var(--muted)" />
     <h3 class="grow">{heading} in {name}</h3>

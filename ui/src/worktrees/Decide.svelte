@@ -96,7 +96,7 @@
   {/if}
   {#if !fate}<button {@attach meant} class="button" onclick={keep}>Keep them apart</button>{/if}
   {#if fate?.type !== "pushed"}
-    <button class="button quiet" onclick={() => (discarding = true)}>Discard…</button>
+    <button class="button" onclick={() => (discarding = true)}>Discard…</button>
   {/if}
   {#if deciding.busy && doing}<Busy text={doing} />{/if}
 </fieldset>

@@ -33,7 +33,12 @@
         decide. If you accept, those that were handed in as the result also go into your folder.
       </p>
     {/if}
-    {#if keptIn}<p class="muted small typed">Kept for you in {keptIn}</p>{/if}
+    {#if keptIn}
+      <details>
+        <summary class="muted small">Where the extra files are kept for you</summary>
+        <p class="muted small typed">{keptIn}</p>
+      </details>
+    {/if}
   </div>
 {/if}
 
