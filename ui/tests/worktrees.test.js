@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { field, follow, press, shows, test } from "./hall";
+import { eventually, field, follow, press, shows, test } from "./hall";
 import { accept, inShop, open, prepare } from "./tour/worktrees.js";
 
 test("a task's work is set up, read, sent back, merged and undone", async ({ home, page }) => {
@@ -39,12 +39,15 @@ test("a task's work is set up, read, sent back, merged and undone", async ({ hom
   await shows(branch, "You can accept the changes once the task is over.");
   await accept(home, id);
   await shows(field(page, "Next step"), "Its changes wait for you.");
+  // The line that says what is under way moves the buttons when it goes.
+  await eventually(async () => (await home.call("worktree.get", { taskId: id })).doing).toBe(null);
+  await page.getByText("Saving the work").waitFor({ state: "detached" });
   expect(await inShop(home, "ls")).toBe("basket.js");
   await inShop(home, "echo Mine > basket.js");
   await press(branch, "Accept the changes");
   await shows(branch.getByRole("alert"), "your own edits to basket.js");
   expect(await branch.innerText()).not.toMatch(/merge|commit|branch/i);
-  await press(branch, "Keep both versions");
+  await press(branch, "Accept, and keep mine too");
   await shows(branch, "Accepted");
   expect(await inShop(home, "cat 'basket (your version).js'")).toBe("Mine");
   await shows(ignored, "are kept for you");

@@ -87,7 +87,7 @@
     </button>
   {:else if isInTheWay}
     <button {@attach meant} class="button primary" onclick={() => accept(true)}>
-      Keep both versions
+      Accept, and keep mine too
     </button>
   {:else if !isOutdated && into}
     <button {@attach meant} class={["button", { primary: leads }]} onclick={() => accept(false)}>

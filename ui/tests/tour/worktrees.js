@@ -80,10 +80,10 @@ export async function walk(home, { go, press, reach, scene, see, dialog }) {
 
   await inShop(home, "sed -i.old s/item.price/item.cost/ basket.js");
   await press("Accept the changes");
-  await reach("Keep both versions");
+  await reach("Accept, and keep mine too");
   await scene("in-the-way", "basket.js");
   await inShop(home, "git commit -qam Cost");
-  await press("Keep both versions");
+  await press("Accept, and keep mine too");
   await reach("Ask Till to combine the two");
   await scene("conflict", "cannot be accepted as they are");
 

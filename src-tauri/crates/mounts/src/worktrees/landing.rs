@@ -198,7 +198,7 @@ fn in_the_way(unsaved: &[String]) -> Error {
     let hint = "Commit that work, or merge with `--set-aside` to keep it under another name.";
     let plainly = format!("Accepting would overwrite your own edits to {}.", listed(unsaved));
     Error::new(Code::Conflict, message, hint).at("setAside", plainly).owner_hint(
-        "Nothing has changed yet. If you keep both, yours gets “(your version)” in its name.",
+        "Nothing has changed yet. Yours can stay too, with “(your version)” in its name.",
     )
 }
 
