@@ -1,13 +1,21 @@
 import { expect } from "vitest";
 import { field, follow, press, shows, test } from "./hall";
 
-test("the demo plays to a closed committee and its act", async ({ home, page }) => {
+test("the demo tells its story, and ends at making a city", async ({ home, page }) => {
   await page.goto(await home.address());
+  const banner = field(page, "Demo");
   await press(page, "Watch a demo");
-  await shows(field(page, "Demo"), "scripted and no model is involved");
-  await shows(field(page, "Separate views"), "sealed");
+  await shows(banner, "scripted: no AI is involved");
+  await press(banner, "Leave the demo");
+  await shows(page.getByRole("dialog"), "instructions and conversations that you made");
+  await press(page, "Delete the demo");
+  await shows(page.getByRole("main"), "Welcome to City Hall");
 
+  // The rest is played without the pauses for reading.
+  const { id } = await home.call("demo.start", { fast: true });
+  await page.evaluate((city) => (location.hash = `city=${city}&view=hall`), id);
   await field(page, "Result").waitFor({ timeout: 150_000 });
+  await shows(banner, "Decided, done and checked");
   await shows(page.getByRole("main"), "Failed its check");
   await shows(field(page, "Decision").last(), "passed");
   await field(page, "Separate views").getByTitle("Checked by City Hall").first().click();
@@ -21,8 +29,6 @@ test("the demo plays to a closed committee and its act", async ({ home, page }) 
 
   await follow(page, "Hall");
   await shows(field(page, `Committee: ${question}`), "Closed");
-  await press(page, "Leave the demo");
-  await shows(page.getByRole("dialog"), "instructions and conversations that you made");
-  await press(page, "Delete the demo");
+  await follow(banner, "Make your own city");
   await shows(page.getByRole("main"), "Welcome to City Hall");
 });

@@ -208,6 +208,9 @@ fn the_demo_closes_after_a_failed_check_and_leaves_nothing_behind() {
     for part in ["no model was involved", "round 1: failed", "## Another try", "round 2: passed"] {
         assert_has(text(&act), part);
     }
+    let committee = call("committee.get", json!({ "deliberationId": id }));
+    assert_eq!(committee["earlierRounds"][0]["synthesis"]["woken"], json!(["website"]));
+    assert_eq!(committee["closure"]["summary"], committee["decisions"][1]["closingWords"]);
 
     let register = wait_for("the demo's register", || {
         let register = call("register.show", json!({ "routineId": "r-1" }));

@@ -21,7 +21,7 @@ fn the_demo_says_that_it_is_scripted_and_the_window_outlives_its_core() {
         let sandbox = Sandbox::new();
         let window = Window::open(&sandbox);
         window.press("Watch a demo");
-        window.shows("section[aria-label=Demo]", "scripted and no model is involved");
+        window.shows("section[aria-label=Demo]", "scripted: no AI is involved");
         window.shows("main", "Open the record");
         window.screenshot("window/demo");
         window.press("Leave the demo");

@@ -52,9 +52,10 @@
   const name = $derived(nameAmong(path, among));
   const Icon = $derived(ICONS[found?.kind ?? kind]);
   const cautions = $derived(found ? warnings({ ...found, protection: protection ?? null }) : []);
+  const isSample = $derived(city.overview.city.demo && path.includes(city.id));
   const facts = $derived(
     found
-      ? [found.shown, ...recognised(found)]
+      ? [isSample ? "Made up for the demo" : found.shown, ...recognised(found)]
       : gone || looked.error
         ? [path]
         : ["Looking inside…"],

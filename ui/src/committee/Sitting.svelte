@@ -39,6 +39,11 @@
 
   // Once there is a decision, its fate is the news, and that ends the record.
   const follower = new Follower(untrack(() => (committee.decisions.length > 0 ? "end" : "start")));
+  // The demo tells of each new step, which must then be in view.
+  const isNarrated = $derived(city.overview.city.demo && !over && committee.synthesis !== null);
+  $effect(() => {
+    if (isNarrated) follower.toEnd();
+  });
   // The result heads the record.
   $effect(() => {
     if (over) follower.toStart();

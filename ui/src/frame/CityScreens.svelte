@@ -6,7 +6,6 @@
   import OnDemand from "../kit/OnDemand.svelte";
   import { withOwn } from "../knowledge/guides";
   import { here } from "../route";
-  import DemoBanner from "./DemoBanner.svelte";
   import Notices from "./Notices.svelte";
   import Sidebar from "./Sidebar.svelte";
 
@@ -62,7 +61,11 @@
   <button class="button skip" onclick={skipSidebar}>Skip the sidebar</button>
   <Sidebar {cities} />
   <main bind:this={main}>
-    {#if demo}<DemoBanner />{/if}
+    {#if demo}
+      <OnDemand load={() => import("../demo/DemoBanner.svelte")}>
+        {#snippet children(DemoBanner)}<DemoBanner />{/snippet}
+      </OnDemand>
+    {/if}
     <Notices />
     {#if view === "hall" || (!id && (view === "committee" || view === "agent"))}
       <Hall />

@@ -38,8 +38,8 @@
   <SetbackNotice />
   <ArrivalNotice />
 
-  {#if spent && here().view === "needs-you"}
-    <!-- It has a card there. -->
+  {#if (spent && here().view === "needs-you") || (demo && paused === "owner")}
+    <!-- It has a card there, and the demo has a button of its own. -->
   {:else if paused === "settings"}
     <section class="banner warn" aria-label="Paused">
       <Pause size={16} />
