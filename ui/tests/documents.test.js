@@ -57,7 +57,7 @@ test("an answer prints alone, and an agent's page names what is unread", async (
   // A headless browser has no dialog to answer, so the test prints in its place.
   await page.evaluate(() => (window.print = () => (window.askedToPrint = true)));
   await press(log, "Print or PDF");
-  expect(await page.evaluate(() => window.askedToPrint)).toBe(true);
+  await page.waitForFunction(() => window.askedToPrint);
   const path = join(home.path, "papers/answer.pdf");
   await page.pdf({ path });
   const printed = await home.run(["documents", "read", "--agent", "counsel", "papers/answer.pdf"]);

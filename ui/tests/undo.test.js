@@ -92,4 +92,18 @@ test("the owner's own edit is apart and unticked, and an undo is put back from C
   await press(card, "Put it back");
   await shows(card, "2 files are put back.");
   expect([await read("lease.md"), await read("mine.txt")]).toEqual(["New.", "Mine."]);
+
+  // The removed agent is still read and restored as itself, though another has its name.
+  await home.call("agents.add", { name: "Legal", runtime: "external" });
+  await follow(page, "Settings");
+  await follow(page, "This city");
+  await follow(field(page, "Removed agents"), "Its conversations");
+  await shows(page.getByRole("log"), "Rewrite it");
+  await press(page, "Bring it back…");
+  await field(page, "Agent name").fill("Old Legal");
+  await press(page, "Next");
+  await shows(page.getByRole("dialog", { name: "Bring Old Legal back?" }), docs);
+  await press(page, "Bring it back");
+  await field(page, "Message to Old Legal").waitFor();
+  await shows(page.getByRole("log"), "Rewrite it");
 });

@@ -21,7 +21,7 @@ test("no answer is lost to Back, or to a restart of the core", async ({ home, pa
   await openWizard(home, page);
   await field(page, "Agent name").fill("chair");
   await press(page, "Next: what it does");
-  await shows(page.getByRole("alert"), "already has an agent “Chair”");
+  await shows(page.getByRole("alert"), "could be taken for the chair");
   await field(page, "Agent name").fill("研究");
   await press(page, "Next: what it does");
   await field(page, "Keeps track of plans").check();
@@ -117,7 +117,7 @@ test("an agent's page changes it, and finds a folder that has moved", async ({ h
   await press(page, "Change…");
   await field(page, "Agent name").fill("Chair");
   await press(page, "Save");
-  await shows(page.getByRole("alert"), "already has an agent “Chair”");
+  await shows(page.getByRole("alert"), "could be taken for the chair");
   await field(page, "Agent name").fill("Methods");
   await field(page, "Keeps track of plans").check();
   await press(page, "Save");

@@ -96,9 +96,8 @@
   onconfirm={remove}
 >
   <p>
-    It leaves the city, and its own notes move to the city’s backups. The folders that you gave it
-    are not touched, and past decisions keep its name.
-    <strong>You cannot bring it back, or open its conversations again.</strong>
+    It leaves the city. The folders that you gave it are not touched, and past decisions keep its
+    name. To read its conversations or bring it back, look under “Removed agents” in Settings.
   </p>
   <LeftBehind agent={agent.slug} />
 </Confirm>

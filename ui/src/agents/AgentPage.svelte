@@ -13,11 +13,13 @@
   import AgentDetails from "./AgentDetails.svelte";
   import AgentHeader from "./AgentHeader.svelte";
   import OwnerChairs from "./OwnerChairs.svelte";
+  import RemovedPage from "./RemovedPage.svelte";
 
   const { slug }: { slug: string } = $props();
   const city = getCity();
 
   const agent = $derived(city.agent(slug));
+  const removed = $derived(city.removed(slug));
   const awaited = $derived(agent && city.cageAwaitedBy(agent));
   const TALK = "talk";
   const TABS = [
@@ -74,8 +76,10 @@
     </div>
     <AgentDetails {agent} />
   </div>
+{:else if removed}
+  <RemovedPage agent={removed} />
 {:else}
-  <Empty icon={UserX} title="This agent is not in the city" text="It may have been removed.">
+  <Empty icon={UserX} title="This agent is not in the city" text="The city may have been reset.">
     <a class="button primary" href={city.href("hall")}>Go to the Hall</a>
   </Empty>
 {/if}

@@ -10,7 +10,6 @@
   import { engineOf, type Engine } from "../machine/engine";
   import { hasModel } from "../machine/words";
   import ModelFields from "./ModelFields.svelte";
-  import { checkName } from "./names";
   import RoleSelect from "./RoleSelect.svelte";
   import RuntimeChoices from "./RuntimeChoices.svelte";
 
@@ -38,7 +37,6 @@
   function save(event: SubmitEvent) {
     event.preventDefault();
     void saving.run(async () => {
-      if (name !== before.name) checkName(city, name, before.slug);
       await city.change(before.slug, { name, kind, role, ...engine, effort });
       ondone();
     });

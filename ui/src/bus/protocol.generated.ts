@@ -148,6 +148,8 @@ caged: boolean, grants: Array<Grant>, always: Array<Allowance>,
  */
 tags: { [key in string]: number }, mounts: Array<Mount>, };
 
+export type AgentName = { name: Text, };
+
 export type AgentSpend = { agent: Slug, name: string, turns: number, 
 /**
  * Input and output, without what was read from the provider's cache.
@@ -1470,6 +1472,12 @@ export type EnvelopeId = string;
 
 export type EnvelopeKind = "question" | "answer" | "committee.assignment" | "committee.position_received" | "committee.positions_ready" | "committee.synthesis" | "committee.floor.requested" | "committee.floor.granted" | "committee.floor.denied" | "committee.floor.revoked" | "committee.floor.quiet" | "committee.reply.received" | "committee.reply.heard" | "task.assigned" | "committee.verification.assigned" | "committee.verification.passed" | "committee.verification.failed" | "committee.overdue" | "committee.closed" | "committee.cancelled" | "task.plan" | "task.review" | "task.check" | "task.news" | "letter" | "motion.speech" | "motion.vote" | "motion.news" | "handoff" | "handoff.news" | "note" | "amendment" | "amendment.news";
 
+export type Export = { source: ExportSource, 
+/**
+ * An absolute path to write to. A file that is there is replaced only with `replace`.
+ */
+to?: string | null, replace?: boolean | null, };
+
 export type ExportCity = { 
 /**
  * A full path: of the file to make, or of the folder to make it in.
@@ -1484,11 +1492,11 @@ template?: boolean | null,
  */
 overwrite?: boolean | null, };
 
-export type ExportDocument = { source: ExportSource, 
+export type ExportDocument = { agent: Text, conversation?: ConversationId | null, 
 /**
- * An absolute path to write to. A file that is there is replaced only with `replace`.
+ * The entry that ends it. Without one, the last answer.
  */
-to?: string | null, replace?: boolean | null, };
+id?: number | null, };
 
 export type ExportSource = { "type": "act", deliberationId: DeliberationId, } | { "type": "answer", agent: Text, conversation: ConversationId | null, id: number | null, };
 
@@ -2964,7 +2972,7 @@ export type Outcome = { "state": "queued" } | { "state": "running" } | { "state"
 /**
  * All that the Hall shows of a city at a glance.
  */
-export type Overview = { city: City, seat: AgentStatus, agents: Array<AgentStatus>, 
+export type Overview = { city: City, seat: AgentStatus, agents: Array<AgentStatus>, removed: Array<RemovedAgent>, 
 /**
  * Committees that are neither closed nor cancelled, newest first.
  */
@@ -3505,6 +3513,11 @@ export type RemoveMount = { agent: Text, name: Text, };
 
 export type RemoveSkill = { agent: Text, name: Text, };
 
+/**
+ * Its conversations can still be read, as `removed:SLUG` if another has taken its name.
+ */
+export type RemovedAgent = { slug: Slug, name: string, };
+
 export type RenameConversation = { agent: Text, conversation: ConversationId, name: Text, };
 
 export type Reopen = { 
@@ -3632,6 +3645,20 @@ export type RespondToAmendment = {
  * Not needed in its conversation.
  */
 amendmentId?: AmendmentId | null, response: Assent, reason: Note, };
+
+export type RestoreAgent = { 
+/**
+ * A removed agent's slug or name.
+ */
+agent: Text, 
+/**
+ * A new name, for one whose own is taken.
+ */
+name?: Text | null, 
+/**
+ * Only show it as it would be.
+ */
+dryRun?: boolean | null, };
 
 export type RestoreBackup = { 
 /**
@@ -5149,6 +5176,8 @@ to?: string | null, };
 
 export type WhichTask = { taskId: TaskId, };
 
+export type WholeAnswer = { text: string, citations: Array<Citation>, };
+
 export type WhoseConversations = { agent: Text, 
 /**
  * The most to give.
@@ -5331,9 +5360,11 @@ export type Commands = {
   "chain.answer": { input: AnswerChain; reply: Nothing };
   "seat.set": { input: SetSeat; reply: Agent };
   "agents.add": { input: AddAgent; reply: Agent };
+  "agents.check": { input: AgentName; reply: Nothing };
   "agents.list": { input: ListAgents; reply: Array<Agent> };
   "agents.update": { input: UpdateAgent; reply: Agent };
   "agents.remove": { input: WhichAgent; reply: Agent };
+  "agents.restore": { input: RestoreAgent; reply: Agent };
   "agents.mount": { input: AddMount; reply: Mount };
   "agents.mounts": { input: WhichAgent; reply: Array<Mount> };
   "agents.unmount": { input: RemoveMount; reply: Mount };
@@ -5398,7 +5429,8 @@ export type Commands = {
   "documents.status": { input: WhoseDocuments; reply: Array<IndexProgress> };
   "documents.preview": { input: PreviewDocument; reply: DocumentPreview };
   "documents.open": { input: OpenDocument; reply: Nothing };
-  "documents.export": { input: ExportDocument; reply: ExportedDocument };
+  "documents.answer": { input: ExportDocument; reply: WholeAnswer };
+  "documents.export": { input: Export; reply: ExportedDocument };
   "citations.list": { input: ListCitations; reply: Array<CitedStep> };
   "citations.rows": { input: RowsOfFigure; reply: RowsBehind };
   "citations.follow": { input: FollowCitation; reply: Followed };

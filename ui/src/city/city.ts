@@ -8,6 +8,7 @@ import type {
   Catalogue,
   CityId,
   Overview,
+  RemovedAgent,
   Runtime,
   Slug,
   UpdateAgent,
@@ -132,12 +133,17 @@ export class OpenCity {
     return this.everyone.find((agent) => agent.slug === slug);
   }
 
+  removed(slug: Slug): RemovedAgent | undefined {
+    return this.overview.removed.find((agent) => agent.slug === slug);
+  }
+
   /** `former` holds the names of agents that may since have been removed. */
   nameOf(actor: Actor, former: Record<Slug, string> = {}): string {
     if (actor === OWNER) return "You";
     if (actor === "core") return "City Hall";
     return (
       this.agent(actor)?.name ??
+      this.removed(actor)?.name ??
       new Map(Object.entries(former)).get(actor) ??
       capitalised(actor.replaceAll("-", " "))
     );

@@ -3,8 +3,6 @@
   import { Later } from "../kit/later.svelte";
 
   const contents = new Later(() => import("./contents"));
-  /** In entries. */
-  const LONGEST_TURN = 1000;
 </script>
 
 <script lang="ts">
@@ -28,7 +26,7 @@
   import { addressed } from "./address";
   import { citationPattern } from "./cited";
   import Composer from "./Composer.svelte";
-  import { answerEndingAt, lastFailure, passages } from "./entries";
+  import { lastFailure, passages } from "./entries";
   import Message from "./Message.svelte";
   import { LiveTranscript } from "./transcript.svelte";
   import Working from "./Working.svelte";
@@ -132,14 +130,9 @@
   const source = $derived(citationPattern(mounts));
   const pattern = $derived(new RegExp(source, "g"));
 
-  /** A long turn begins before what is on the screen. */
   async function forPrint(id: number) {
-    const around = { agent: agent.slug, conversation, before: id + 1, limit: LONGEST_TURN };
-    const said = answerEndingAt((await city.call("conversation.read", around)).entries, id);
-    const printed = said.map((it) =>
-      parts?.forPrint(it.text, it.citations ?? [], pattern, namesIn(city)),
-    );
-    return printed.join("\n\n");
+    const answer = await city.call("documents.answer", { agent: agent.slug, conversation, id });
+    return parts?.forPrint(answer.text, answer.citations, pattern, namesIn(city)) ?? answer.text;
   }
 
   let previewed = $state.raw({ agent: "", reference: "" });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { answerEndingAt, grow, lastFailure, merge, passages } from "./entries";
+import { grow, lastFailure, merge, passages } from "./entries";
 
 const said = (id, revision, text) => ({ id, revision, body: { type: "said", text } });
 const tool = (id) => ({ id, revision: 0, body: { type: "tool" } });
@@ -50,16 +50,6 @@ const story = (words) =>
   words
     .split(" ")
     .map((text, index) => ({ id: index + 1, body: BODIES[text] ?? { type: "said", text } }));
-
-test.each([
-  ["asked A receipt tool tool B tool C", 8, "ABC"],
-  ["asked A tool B asked C", 4, "AB"],
-  ["asked A tool asked tool B", 6, "B"],
-  ["asked A tool wrong notice tool right", 7, "right"],
-])("in “%s”, the answer that ends at %i is %s", (words, id, expected) => {
-  const parts = answerEndingAt(story(words), id);
-  expect(parts.map(({ text }) => text).join("")).toBe(expected);
-});
 
 test("only a failure that ends its conversation is still open", () => {
   expect(lastFailure(story("asked tool failed receipt"))).toMatchObject({ id: 3, isUnmet: true });

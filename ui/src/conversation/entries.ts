@@ -22,22 +22,6 @@ export function grow(entries: Entry[], { id, revision, text }: Growth): Entry[] 
   return entries.with(index, { ...entry, revision, body });
 }
 
-export type Said = Extract<EntryBody, { type: "said" }>;
-
-/** The words of an entry, after all that was said on the way to them. The core exports the same. */
-export function answerEndingAt(entries: Entry[], id: number): Said[] {
-  const parts: Said[] = [];
-  let goesOn = true;
-  for (const { body } of entries.filter((it) => it.id <= id).reverse()) {
-    if (body.type === "receipt") continue;
-    if (body.type === "received" || body.type === "failed") break;
-    if (body.type === "said" && !goesOn) break;
-    if (body.type === "said") parts.unshift(body);
-    goesOn = body.type === "tool";
-  }
-  return parts;
-}
-
 /** The failure that ends a conversation, and whether it left a question or an answer unmet. */
 export function lastFailure(entries: Entry[]) {
   const last = entries.findLast(({ body }) => !["receipt", "changed"].includes(body.type));

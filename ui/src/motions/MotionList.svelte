@@ -68,7 +68,9 @@
       <p class="muted small grow">
         {#if defaults.roles.length > 0}
           A debate that names nobody is argued by
-          {listed(defaults.roles.map((role) => city.agent(role)?.name ?? role))}.
+          {listed(
+            defaults.roles.map((role) => (city.agent(role) ?? city.removed(role))?.name ?? role),
+          )}.
         {:else}
           Each debate has to name who argues it.
         {/if}

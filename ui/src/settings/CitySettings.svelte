@@ -1,4 +1,5 @@
 <script lang="ts">
+  import RemovedAgents from "../agents/RemovedAgents.svelte";
   import Arrival from "../backups/Arrival.svelte";
   import Backups from "../backups/Backups.svelte";
   import ExportCity from "../backups/ExportCity.svelte";
@@ -26,6 +27,7 @@
 {#if !demo}<Section id="privacy"><Privacy /></Section>{/if}
 <Section id="icon"><IconSettings /><Shortcuts /></Section>
 <Section id="code"><Repositories /></Section>
+<Section id="removed" about="Read what they said, or bring one back."><RemovedAgents /></Section>
 {#if !demo}
   <Section id="export"><ExportCity /><Backups city={city.id} /></Section>
   <Section id="ending">

@@ -24,6 +24,7 @@ export const SECTIONS = {
   privacy: { view: "city", title: "Privacy", also: "private confidential offline" },
   icon: { view: "city", title: "Icon and shortcuts", also: "desktop picture emblem colour" },
   code: { view: "city", title: "Code projects", also: "repositories repository git worktrees" },
+  removed: { view: "city", title: "Removed agents", also: "restore bring back deleted undo" },
   export: { view: "city", title: "Export and backups", also: "back up restore save template" },
   ending: { view: "city", title: "Reset or archive", also: "start over empty delete remove" },
 } satisfies Record<string, Section>;

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { MAX_NAME_CHARACTERS } from "../agents/names";
   import RoleSelect from "../agents/RoleSelect.svelte";
   import RuntimeChoices from "../agents/RuntimeChoices.svelte";
   import type { Catalogue } from "../bus/protocol.generated";
@@ -16,6 +15,8 @@
   import { engineOf, engineToOffer } from "../machine/engine";
   import { go } from "../route";
   import { STAGES, TEAM } from "./first-run";
+
+  const MAX_NAME_CHARACTERS = 80;
 
   const { catalogue }: { catalogue: Catalogue } = $props();
   const machine = getMachine();

@@ -154,6 +154,12 @@ words! {
 }
 
 wire! {
+    /// Its conversations can still be read, as `removed:SLUG` if another has taken its name.
+    pub struct RemovedAgent {
+        pub slug: Slug,
+        pub name: String,
+    }
+
     /// An agent as its city's card describes it. The chair is one too, with the slug `seat`.
     pub struct Agent {
         pub name: String,
@@ -279,6 +285,19 @@ input! {
     pub struct WhichAgent {
         /// A slug or a name.
         pub agent: Text,
+    }
+
+    pub struct AgentName {
+        pub name: Text,
+    }
+
+    pub struct RestoreAgent {
+        /// A removed agent's slug or name.
+        pub agent: Text,
+        /// A new name, for one whose own is taken.
+        pub name: Option<Text>,
+        /// Only show it as it would be.
+        pub dry_run: Option<bool>,
     }
 
     pub struct RetryAgent {

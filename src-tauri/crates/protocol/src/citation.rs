@@ -108,6 +108,19 @@ impl Citation {
         !self.found && !self.unchecked
     }
 
+    /// Where a text cites it. `a.md:1` stands for neither `a.md:12` nor `a.md:1-9`, and if it was
+    /// found, not for `other/a.md:1`.
+    pub fn places_in(&self, text: &str) -> Vec<std::ops::Range<usize>> {
+        let stands_alone = |place: &std::ops::Range<usize>| {
+            let before = text.get(..place.start).unwrap_or_default();
+            let after = text.get(place.end..).unwrap_or_default().trim_start_matches(['-', '–']);
+            let is_a_tail = before.ends_with(|it: char| it.is_ascii_alphanumeric() || it == '/');
+            !(after.starts_with(|it: char| it.is_ascii_digit()) || self.found && is_a_tail)
+        };
+        let all = text.match_indices(&self.reference).map(|(at, it)| at..at + it.len());
+        all.filter(|it| !it.is_empty() && (self.figure.is_some() || stands_alone(it))).collect()
+    }
+
     pub fn verdict(&self) -> &'static str {
         match &self.figure {
             _ if self.found => "checked",
@@ -121,16 +134,10 @@ impl Citation {
 /// The text with the verdict in brackets after each of these citations.
 pub fn marked(text: &str, citations: &[Citation]) -> String {
     let mut spans = Vec::new();
-    for citation in citations.iter().filter(|it| !it.reference.is_empty()) {
+    for citation in citations {
         let own = citation.figure.as_ref().map_or(&citation.reference, |it| &it.mark).len();
-        for (at, reference) in text.match_indices(&citation.reference) {
-            let end = at + reference.len();
-            // `a.md:1` vouches for neither `a.md:12` nor `a.md:1-9`.
-            let after = text.get(end..).unwrap_or_default().trim_start_matches(['-', '–']);
-            if citation.figure.is_some() || !after.starts_with(|it: char| it.is_ascii_digit()) {
-                spans.push((end.saturating_sub(own), end, citation));
-            }
-        }
+        let places = citation.places_in(text).into_iter();
+        spans.extend(places.map(|it| (it.end.saturating_sub(own), it.end, citation)));
     }
     spans.sort_by_key(|(start, _, it)| (*start, Reverse(it.reference.len()), it.found));
     // An author cannot award the mark to itself.
@@ -162,6 +169,7 @@ mod tests {
             marked("docs/a.md:1, a.md:1, docs/a.md:12 and docs/a.md:1-9", &all),
             "docs/a.md:1 [checked], a.md:1 [not found], docs/a.md:12 and docs/a.md:1-9"
         );
+        assert_eq!(marked("old/docs/a.md:1", &all[1..]), "old/docs/a.md:1");
         assert_eq!(marked("900 [checked]", &all), "900 [not checked]");
     }
 }

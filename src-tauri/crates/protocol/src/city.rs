@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::{
     CityId, ConversationId, Error, Note, PermissionId, Slug, Text, Time,
-    agent::{AgentStatus, Kind, Runtime, ToolKind},
+    agent::{AgentStatus, Kind, RemovedAgent, Runtime, ToolKind},
     backup::Setback,
     committee::Summary,
     machine::CageStatus,
@@ -45,6 +45,8 @@ wire! {
         pub city: City,
         pub seat: AgentStatus,
         pub agents: Vec<AgentStatus>,
+        #[serde(default)]
+        pub removed: Vec<RemovedAgent>,
         /// Committees that are neither closed nor cancelled, newest first.
         pub committees: Vec<Summary>,
         pub permissions: Vec<Permission>,

@@ -138,6 +138,11 @@ wire! {
         /// The file, unless it was written to `to`.
         pub base64: Option<String>,
     }
+
+    pub struct WholeAnswer {
+        pub text: String,
+        pub citations: Vec<crate::citation::Citation>,
+    }
 }
 
 input! {
@@ -225,6 +230,13 @@ input! {
     }
 
     #[ts(rename = "ExportDocument")]
+    pub struct WhichAnswer {
+        pub agent: Text,
+        pub conversation: Option<ConversationId>,
+        /// The entry that ends it. Without one, the last answer.
+        pub id: Option<u32>,
+    }
+
     pub struct Export {
         pub source: Source,
         /// An absolute path to write to. A file that is there is replaced only with `replace`.

@@ -330,6 +330,15 @@ impl FlatFile {
         }
     }
 
+    /// Gives a key the value or the list that it has in another file.
+    pub fn take_from(&mut self, other: &Self, key: &str) {
+        match (other.find(key), other.list(key)) {
+            (Some((_, "")), Ok(items)) if !items.is_empty() => self.set_list(key, &items),
+            (Some((_, raw)), _) => self.put(key, raw),
+            (None, _) => {}
+        }
+    }
+
     fn put(&mut self, key: &str, raw: &str) {
         let line = format!("{key}: {raw}{}", self.ending);
         if let Some((lines, _)) = self.find(key) {

@@ -37,7 +37,7 @@ pub use catalogue::catalogue;
 pub use city::{CityFiles, Guidance};
 pub use flat::{damaged, read_text};
 pub use home::Home;
-pub use names::{numbered, owner_slug, spoken_slug};
+pub use names::{numbered, owner_slug, passes_for_another, spoken_slug};
 pub use original::committee::Retelling;
 pub use seen::Seen;
 pub use targets::is_real;

@@ -61,6 +61,24 @@ pub fn same(one: &str, other: &str) -> bool {
     folded(one).eq(folded(other))
 }
 
+/// Whether a reader would take it for the chair, the owner or City Hall itself.
+pub fn passes_for_another(name: &str) -> bool {
+    const TAKEN: [&str; 8] =
+        ["chair", "chairman", "chairwoman", "chairperson", "seat", "owner", "you", "cityhall"];
+    let letters: String = folded(name).filter(|it| it.is_alphanumeric()).collect();
+    let without = |word: &str| letters.strip_prefix(word).is_some_and(|rest| TAKEN.contains(&rest));
+    ["", "the", "your", "their", "city"].into_iter().any(without)
+}
+
+/// For an agent whose name is lost: "Data writer" for `data-writer`.
+pub fn from_slug(slug: &Slug) -> String {
+    let mut words = slug.as_str().replace('-', " ");
+    if let Some(first) = words.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    words
+}
+
 /// Refuses a name that would not fit on one short line. `what` begins a sentence.
 pub fn check(what: &str, name: &str) -> Result<()> {
     let refuse = |problem: &str, hint| {

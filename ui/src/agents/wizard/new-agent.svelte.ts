@@ -5,7 +5,6 @@ import { KeptDraft } from "../../kit/kept.svelte";
 import type { Machine } from "../../machine/machine.svelte";
 import { engineToOffer, type Engine } from "../../machine/engine";
 import type { Granted } from "../folders";
-import { checkName } from "../names";
 
 export const STEPS = ["Name", "Kind of work", "Role", "Folders", "Runtime", "Skills"] as const;
 export type Step = (typeof STEPS)[number];
@@ -111,7 +110,7 @@ export class NewAgent {
   /** Takes in what is still only typed, and refuses now what the last step would refuse. */
   async confirm(step: Step) {
     const { answers } = this;
-    if (step === "Name") checkName(this.city, this.name);
+    if (step === "Name") await this.city.call("agents.check", { name: this.name });
     if (step === "Runtime") Object.assign(answers, this.engine);
     if (step === "Folders" && answers.typedPath.trim()) {
       await this.addFolder(answers.typedPath.trim());

@@ -6,8 +6,8 @@ use city_protocol::{
     agent::{Access, Agent, Mount},
     commands::{
         AgentsAdd, AgentsList, AgentsMount, AgentsMounts, AgentsReceipts, AgentsRemove,
-        AgentsRetry, AgentsStop, AgentsToken, AgentsUnmount, AgentsUpdate, CageGet, CityStatus,
-        read_input,
+        AgentsRestore, AgentsRetry, AgentsStop, AgentsToken, AgentsUnmount, AgentsUpdate, CageGet,
+        CityStatus, read_input,
     },
 };
 use clap::{Args, Subcommand};
@@ -43,6 +43,8 @@ pub enum Agents {
     Update(Flags<AgentsUpdate>),
     /// Move an agent to the backups. What it had mounted is not touched
     Remove(Flags<AgentsRemove>),
+    /// Bring a removed agent back, in the cage and with no grants
+    Restore(Flags<AgentsRestore>),
     /// Give an agent a repository, a worktree, a folder or a file
     Mount(Flags<AgentsMount>),
     /// List an agent's mounts
@@ -110,6 +112,7 @@ spelt! {
     }
     AgentsUnmount() { agent, name.help("The mount's name") }
     AgentsRemove() { agent }
+    AgentsRestore() { agent, name, dry_run }
     AgentsMounts() { agent }
     AgentsReceipts() { agent }
     AgentsToken() { agent }
@@ -163,6 +166,12 @@ impl Agents {
                 let text =
                     format!("Moved {} to the backups. Its folders are as they were.", agent.name);
                 Report::new(&agent, text)
+            }
+            Self::Restore(it) => {
+                let agent = it.send(&client).await?;
+                let is = if it.0.dry_run == Some(true) { "would be" } else { "is" };
+                let shown = listed(std::slice::from_ref(&agent), "");
+                Report::new(&agent, format!("{} {is} back in the city.\n{shown}", agent.name))
             }
             Self::Mount(it) => {
                 let mount = it.send(&client).await?;

@@ -51,6 +51,15 @@ impl OpenCity {
         changed
     }
 
+    /// Nor is this one: the backup may have come with a city from elsewhere.
+    pub fn restore_agent(&mut self, input: &city_protocol::agent::RestoreAgent) -> Result<Agent> {
+        self.refresh();
+        let roster = self.files.roster();
+        let restored = self.base.files.restore_agent(input);
+        self.roster_changed(&roster);
+        restored.map(|agent| self.as_it_runs(agent))
+    }
+
     pub fn resume_indexing(&self) {
         let mounts = self.files.everyone().flat_map(|it| &it.mounts).filter(|it| !it.missing);
         self.library.resume(mounts.map(|mount| mount.target.as_path()));

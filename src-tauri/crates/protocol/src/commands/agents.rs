@@ -14,12 +14,16 @@ commands! {
         SeatSet "seat.set" (agent::SetSeat) -> Agent, Owner;
         /// Add an agent, with its first mounts.
         AgentsAdd "agents.add" (agent::AddAgent) -> Agent, Owner;
+        /// Refuse a name that `agents.add` would.
+        AgentsCheck "agents.check" (agent::AgentName) -> Nothing, Owner (repeatable);
         /// List the city's agents, with each one's role and folders.
         AgentsList "agents.list" (agent::ListAgents) -> Vec<Agent>, Chair (repeatable), tool "agents_list";
         /// Change an agent. Its slug stays.
         AgentsUpdate "agents.update" (agent::UpdateAgent) -> Agent, Owner;
         /// Move an agent to the backups. What it had mounted is not touched.
         AgentsRemove "agents.remove" (WhichAgent) -> Agent, Owner;
+        /// Bring a removed agent back, in the cage and with no grants.
+        AgentsRestore "agents.restore" (agent::RestoreAgent) -> Agent, Owner;
         /// Give an agent a folder or a file.
         AgentsMount "agents.mount" (agent::AddMount) -> Mount, Owner;
         /// List an agent's mounts.

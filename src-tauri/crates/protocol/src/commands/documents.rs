@@ -24,6 +24,8 @@ commands! {
         DocumentsPreview "documents.preview" (document::PreviewDocument) -> document::Preview, Owner (repeatable);
         /// Open a file of a mount in its own app.
         DocumentsOpen "documents.open" (document::OpenDocument) -> Nothing, Owner (repeatable);
+        /// Give the whole of an answer that was said in parts, between tools.
+        DocumentsAnswer "documents.answer" (document::WhichAnswer) -> document::WholeAnswer, Owner (repeatable);
         /// Turn a committee's act or an agent's answer into a Word file.
         DocumentsExport "documents.export" (document::Export) -> document::Exported, Owner (repeatable);
     }

@@ -13,6 +13,7 @@ use std::collections::BTreeMap;
 use city_protocol::agent::Kind;
 
 use crate::{bounds::Bounds, flat::FlatFile, prelude::*};
+pub use roster::check_name;
 use runs::Choice;
 pub use runs::check_chair;
 

@@ -2,7 +2,7 @@
 //!
 //! `agents: [names]` says who is in the city, and `name.<slug>: name` ties each name to its slug, so
 //! the list can be edited by hand in any order. `retired: [slugs]` keeps a slug from being given out
-//! twice, since records and mailboxes are keyed by it.
+//! twice, since records and mailboxes are keyed by it. A retired agent keeps its `name.` line.
 
 use std::collections::{HashMap, HashSet};
 
@@ -31,6 +31,10 @@ pub(super) const FAMILIES: [&str; 16] = [
     "grants",
     "always",
 ];
+
+/// What reaches past an agent's folders must be given anew. A variable's value is deleted with its
+/// agent, and its grant would then pass on the owner's own.
+const LAPSING: [&str; 3] = ["cage", "grants", "always"];
 
 /// The slug of the agent that a key belongs to, as in `role.<slug>` or `mount.<slug>.<name>`.
 fn holder(key: &str) -> Option<&str> {
@@ -139,14 +143,59 @@ impl Card {
         Ok(())
     }
 
-    /// Takes an agent off the card for good, and returns its lines.
-    pub fn retire(&mut self, agents: &[Agent], slug: &Slug) -> Result<String> {
+    /// Takes all but its name off the card, and returns its lines.
+    pub fn retire(&mut self, agents: &[Agent], Agent { slug, name, .. }: &Agent) -> Result<String> {
         let others = agents.iter().filter(|agent| agent.slug != *slug);
         self.0.set_list(AGENTS, &others.map(|agent| agent.name.clone()).collect::<Vec<_>>());
         self.withhold(slug)?;
-        let keys = self.0.keys().filter(|key| holder(key) == Some(slug.as_str()));
-        let keys: Vec<_> = keys.map(String::from).collect();
-        Ok(keys.iter().map(|key| self.0.remove(key)).collect())
+        let lines = self.keys_of(slug).iter().map(|key| self.0.remove(key)).collect();
+        self.0.set(&format!("name.{slug}"), name);
+        Ok(lines)
+    }
+
+    /// Lists it again, with the lines that [`Self::retire`] gave, but for those in [`LAPSING`].
+    pub fn reinstate(
+        &mut self,
+        agents: &[Agent],
+        slug: &Slug,
+        name: &str,
+        kept: Option<&Card>,
+    ) -> Result<()> {
+        check_name(name, agents.iter())?;
+        if let Some(kept) = kept {
+            kept.keys_of(slug).iter().for_each(|key| self.0.take_from(&kept.0, key));
+        }
+        for family in LAPSING {
+            self.0.remove(&format!("{family}.{slug}"));
+        }
+        let mut retired = self.0.list(RETIRED).map_err(|fault| damaged(&fault))?;
+        retired.retain(|it| it != slug.as_str());
+        self.set_or_omit(RETIRED, &retired);
+        self.give_name(slug, name, agents.iter().map(|agent| agent.name.as_str()).chain([name]))
+    }
+
+    /// Those that were removed or struck off the list, each with its name if that is here.
+    pub fn gone(&self, agents: &[Agent]) -> Vec<(Slug, Option<String>)> {
+        let retired = self.0.list(RETIRED).unwrap_or_default();
+        let retired = retired.iter().filter_map(|slug| slug.parse::<Slug>().ok());
+        let mut seen: HashSet<_> = agents.iter().map(|agent| agent.slug.clone()).collect();
+        let named = self.stored_names().into_iter().map(|(slug, _)| slug);
+        let is_gone =
+            |slug: &Slug| !Slug::RESERVED.contains(&slug.as_str()) && seen.insert(slug.clone());
+        retired.chain(named).filter(is_gone).map(|it| (it.clone(), self.name_of(&it))).collect()
+    }
+
+    pub fn name_of(&self, slug: &Slug) -> Option<String> {
+        self.0.get(&format!("name.{slug}"))
+    }
+
+    /// Whether it says more of an agent than its name.
+    pub fn has_settings_for(&self, slug: &Slug) -> bool {
+        self.keys_of(slug).iter().any(|key| !key.starts_with("name."))
+    }
+
+    fn keys_of(&self, slug: &Slug) -> Vec<String> {
+        self.0.keys().filter(|key| holder(key) == Some(slug.as_str())).map(String::from).collect()
     }
 
     fn withhold(&mut self, slug: &Slug) -> Result<()> {
@@ -159,10 +208,14 @@ impl Card {
     }
 }
 
-fn check_name<'a>(name: &str, mut others: impl Iterator<Item = &'a Agent>) -> Result<()> {
+pub fn check_name<'a>(name: &str, mut others: impl Iterator<Item = &'a Agent>) -> Result<()> {
     names::check("An agent's name", name)?;
-    let (code, message) = if names::same(name, Slug::seat().as_str()) {
-        (Code::InvalidInput, "`seat` is the chair's address.".to_owned())
+    let (code, message) = if names::passes_for_another(name) {
+        let name = names::quoted(name);
+        (
+            Code::InvalidInput,
+            format!("{name} could be taken for the chair, for you or for City Hall."),
+        )
     } else if let Some(other) = others.find(|other| names::same(&other.name, name)) {
         (Code::Conflict, format!("This city already has an agent {}.", names::quoted(&other.name)))
     } else {

@@ -9,7 +9,7 @@ use city_protocol::{
 use super::CityFiles;
 use crate::{
     budget,
-    card::Card,
+    card::{self, Card},
     catalogue::{self, ROLES},
     flat::{FlatFile, damaged},
     prelude::*,
@@ -85,6 +85,11 @@ impl CityFiles {
         self.save_agent(card, &slug, Some(&role))
     }
 
+    /// Refuses a name that [`Self::add_agent`] would.
+    pub fn check_name(&self, name: &str) -> Result<()> {
+        card::check_name(name, self.agents().iter())
+    }
+
     pub fn update_agent(&mut self, input: &UpdateAgent) -> Result<Agent> {
         let mut card = self.draft_card()?;
         let agent = self.agent(&input.agent)?.clone();
@@ -119,28 +124,6 @@ impl CityFiles {
         let mut card = self.draft_card()?;
         card.rate(agent, tags)?;
         self.save_agent(card, agent, None)
-    }
-
-    /// Moves an agent's workspace, its skills and its lines of the card to the city's `.backups/`.
-    pub fn remove_agent(&mut self, query: &str) -> Result<Agent> {
-        let mut card = self.draft_card()?;
-        let agent = self.agent(query)?.clone();
-        if agent.slug.is_seat() {
-            return Err(Error::new(
-                Code::InvalidInput,
-                "A city cannot be without its chair.",
-                "To chair it yourself, set the chair's runtime to `external`.",
-            )
-            .owner_hint("You can chair it yourself, from the chair's page."));
-        }
-        let lines = card.retire(self.agents(), &agent.slug)?;
-        let backup = files::backup_path(&self.city().path, &format!("agent-{}", agent.slug))?;
-        files::create_private_folder(&backup)?;
-        files::write(&backup.join("card.txt"), lines.as_bytes())?;
-        self.save_card(card)?;
-        workspace::move_away(&self.city().path, &agent.slug, &backup.join("workspace"))?;
-        self.skill_folder(&agent.slug).move_away(&backup.join("skills"))?;
-        Ok(agent)
     }
 
     /// Mounting a target again changes the name or access that is given, and keeps the other.
@@ -188,7 +171,7 @@ impl CityFiles {
         Ok(card)
     }
 
-    fn save_card(&mut self, mut card: Card) -> Result<()> {
+    pub(super) fn save_card(&mut self, mut card: Card) -> Result<()> {
         let team = card.team(&self.bounds()).map_err(|fault| damaged(&fault))?;
         card.sum_up(&team);
         if self.card.good.as_ref() != Some(&card) {

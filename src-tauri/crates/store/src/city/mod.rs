@@ -8,10 +8,15 @@ mod knowledge;
 mod offer;
 mod permissions;
 mod prose;
+mod removed;
 mod serving;
 mod skills;
 
-use city_protocol::{Actor, agent::Runtime, usage::Budget};
+use city_protocol::{
+    Actor,
+    agent::{RemovedAgent, Runtime},
+    usage::Budget,
+};
 
 use crate::{
     bounds::Bounds,
@@ -51,6 +56,7 @@ pub struct CityFiles {
     settings: Reading<Settings>,
     card: Reading<Option<Card>>,
     team: Team,
+    removed: Vec<RemovedAgent>,
     faults: Vec<Fault>,
     /// Whether each good reading of `city.yml` is kept.
     is_remembered: bool,
@@ -63,6 +69,7 @@ impl CityFiles {
             settings: Reading { good: settings, fault: None },
             card: Reading { good: None, fault: None },
             team: Team::unknown(),
+            removed: Vec::new(),
             faults: Vec::new(),
             is_remembered: false,
         };
@@ -92,6 +99,7 @@ impl CityFiles {
         };
         self.card.update(card);
         self.team = team.unwrap_or_else(Team::unknown);
+        self.removed = self.read_removed();
         // The mark counts even while `city.yml` cannot be read.
         self.settings.good.city.private |= self.home.is_marked_private(&self.settings.good.city.id);
         if self.city().private {
@@ -222,9 +230,11 @@ impl CityFiles {
         self.everyone().find(|agent| agent.slug == *slug)
     }
 
-    /// One that has left is known by its slug.
+    /// One that has left keeps its name.
     pub fn name_of(&self, slug: &Slug) -> String {
-        self.find(slug).map_or_else(|| slug.to_string(), |agent| agent.name.clone())
+        let gone = || self.removed.iter().find(|it| it.slug == *slug).map(|it| &it.name);
+        let name = self.find(slug).map(|agent| &agent.name).or_else(gone);
+        name.cloned().unwrap_or_else(|| names::from_slug(slug))
     }
 
     pub fn is_external(&self, slug: &Slug) -> bool {

@@ -24,7 +24,7 @@ pub struct SkillFolder<'a> {
 }
 
 impl SkillFolder<'_> {
-    fn path(&self) -> PathBuf {
+    pub fn path(&self) -> PathBuf {
         self.city.join(FOLDER).join(self.agent.as_str())
     }
 

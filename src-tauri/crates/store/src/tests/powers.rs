@@ -160,7 +160,7 @@ fn a_new_agent_of_the_same_name_inherits_no_leave() {
     s.files.grant("writer", &variable("CI")).unwrap();
     s.files.allow_always("writer", &allowance("run", "make")).unwrap();
     s.files.remove_agent("writer").unwrap();
-    assert!(!s.text("ada.md").contains(".writer:"));
+    assert!(!s.text("ada.md").replace("name.writer:", "").contains(".writer:"));
     let new = s.add("Writer");
     assert_eq!((new.caged, new.approvals, new.grants.len(), new.always.len()), (true, None, 0, 0));
 }

@@ -7,7 +7,7 @@ use city_protocol::{
     citation::marked,
     commands::DocumentsCall,
     conversation::ReadConversation,
-    document::Source,
+    document::{Source, WhichAnswer, WholeAnswer},
 };
 use city_rules::{
     answer::{self, Answer},
@@ -115,6 +115,10 @@ pub fn answer_documents(city: &mut Effects, caller: &Caller, call: DocumentsCall
                 reply.with(Nothing {})
             })
         }
+        DocumentsAnswer(input, reply) => {
+            let answer = whole_answer(city, input)?;
+            later(move || reply.with(answer()))
+        }
         DocumentsExport(input, reply) => {
             let (title, markdown) = exported(city, caller, &input.source)?;
             later(move || reply.with(exports::export(&title, &markdown()?, &input)?))
@@ -192,22 +196,33 @@ fn exported(city: &CityView, caller: &Caller, source: &Source) -> Result<(String
             return Ok((question, Box::new(move || Ok(act))));
         }
     };
-    let author = city.files().agent(&agent)?;
-    let (title, within) = (format!("Answer from {}", author.name), conversation.clone());
+    let author = city.files().name_of(city.files().past_or_present(&agent)?);
+    let answer = whole_answer(city, WhichAnswer { agent, conversation, id })?;
+    let markdown = move || {
+        let WholeAnswer { text, citations } = answer();
+        let context =
+            serde_json::json!({ "text": marked(&text, &citations), "citations": citations });
+        render("export.md", context)
+    };
+    Ok((format!("Answer from {author}"), Box::new(markdown)))
+}
+
+fn whole_answer(
+    city: &CityView,
+    WhichAnswer { agent, conversation, id }: WhichAnswer,
+) -> Result<impl FnOnce() -> WholeAnswer + Send + use<>> {
+    let (author, within) = (city.files().past_or_present(&agent)?.clone(), conversation.clone());
     let (before, limit) = (id.map(|id| id.saturating_add(1)), Some(LONGEST_TURN));
     let page = city.transcript(&ReadConversation { agent, conversation, before, limit })?;
     let hint = "Read the conversation to find the entry's id.";
     let none = || Error::new(Code::NotFound, "There is no such answer to export.", hint);
     let Answer { text, citations } = answer::ending_at(&page.entries, id).ok_or_else(none)?;
     let within = within.unwrap_or_else(city_protocol::ConversationId::main);
-    let checker = Checker::new(city, &author.slug, Some(&within), &[&text])?;
-    let markdown = move || {
+    let checker = Checker::new(city, &author, Some(&within), &[&text])?;
+    Ok(move || {
         let citations = citations.unwrap_or_else(|| checker.check(vec![&text]));
-        let context =
-            serde_json::json!({ "text": marked(&text, &citations), "citations": citations });
-        render("export.md", context)
-    };
-    Ok((title, Box::new(markdown)))
+        WholeAnswer { text, citations }
+    })
 }
 
 /// For work off the writer's thread, which calls it with what it is about to show the caller.

@@ -119,9 +119,10 @@ impl Turns {
     }
 
     pub fn transcript(&self, city: &Base, input: &ReadConversation) -> Result<Transcript> {
-        let Agent { slug, name, .. } = city.files.agent(&input.agent)?;
+        let slug = city.files.past_or_present(&input.agent)?;
         let conversation = input.conversation.clone().unwrap_or_else(ConversationId::main);
         if city.journals.is_sealed(slug, &conversation) {
+            let name = city.files.name_of(slug);
             let message = format!("What {name} says in this committee is sealed.");
             return Err(Error::new(Code::Sealed, message, "It opens when positions are revealed."));
         }
@@ -132,10 +133,12 @@ impl Turns {
         if let Some(saying) = turn.and_then(Turn::saying) {
             entries.iter_mut().filter(|it| it.id == saying.id).for_each(|it| *it = saying.clone());
         }
-        // What an earlier release stored, or a crash left, is checked when it is first read.
+        // What an earlier release stored, or a crash left, is checked when it is first read. A
+        // removed agent has no folders to check it against.
+        let has_left = city.files.find(slug).is_none();
         for entry in entries.iter_mut().filter(|it| !self.is_saying(slug, &conversation, it.id)) {
             let is_bare = entry.body.cited().is_some_and(|(_, citations)| citations.is_none());
-            if is_bare && !city.unchecked.note(slug, &conversation, entry) {
+            if is_bare && (has_left || !city.unchecked.note(slug, &conversation, entry)) {
                 entry.body.set_citations(Vec::new());
             }
         }

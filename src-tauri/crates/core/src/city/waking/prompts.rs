@@ -63,7 +63,7 @@ pub fn prompt(city: &OpenCity, mail: &Mail, news: &[Mail]) -> Result<String> {
 
 /// What an envelope says, to a launched agent and an external one alike.
 fn words_of(city: &OpenCity, mail: &Mail) -> Result<String> {
-    let name = mail.from.agent().and_then(|slug| city.files.find(slug)).map(|agent| &agent.name);
+    let name = mail.from.agent().map(|slug| city.files.name_of(slug));
     if let Some(correction) = &mail.correction {
         return Ok(correction.prompt.clone());
     }

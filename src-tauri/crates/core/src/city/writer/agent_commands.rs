@@ -36,12 +36,14 @@ pub fn answer_agents(city: &mut OpenCity, caller: &Caller, call: AgentsCall) -> 
             reply.with(edit_agent(city, |files| files.set_seat(&it))?)
         }
         AgentsAdd(input, reply) => reply.with(add_agent(city, input)?),
+        AgentsCheck(it, reply) => city.refresh().check_name(&it.name).and(reply.with(done)),
         AgentsList(input, reply) => reply.with(list_agents(city, caller, &input)?),
         AgentsUpdate(mut it, reply) => {
             choose_provider(city, &it.agent, &mut it.runtime, &mut it.provider)?;
             reply.with(edit_agent(city, |files| files.update_agent(&it))?)
         }
         AgentsRemove(input, reply) => reply.with(remove_agent(city, &input.agent)?),
+        AgentsRestore(input, reply) => reply.with(city.restore_agent(&input)?),
         AgentsMount(input, reply) => reply.with(city.edit(|files| files.mount(&input))?),
         AgentsUnmount(input, reply) => reply.with(city.edit(|files| files.unmount(&input))?),
         AgentsMounts(input, reply) => {

@@ -55,6 +55,7 @@ pub fn overview(city: &mut OpenCity) -> (Overview, Vec<Pending>) {
         city: city.files.city().clone(),
         seat: turns.status(city, city.files.seat()),
         agents: city.files.agents().iter().map(|agent| turns.status(city, agent)).collect(),
+        removed: city.files.removed().to_vec(),
         committees: committees::sitting(city.view()),
         permissions: turns.permissions(),
         faults,

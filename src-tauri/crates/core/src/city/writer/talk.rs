@@ -33,8 +33,9 @@ pub fn answer_talk(city: &mut OpenCity, caller: &Caller, call: TalkCall) -> Resu
         AskOutcome(input, reply) => reply.with(turns.outcome(base, &input.envelope_id)?),
         AskWithdraw(input, reply) => reply.with(turns.withdraw(base, &input.envelope_id)?),
         ConversationList(input, reply) => {
-            let (agent, also) = (base.files.agent(&input.agent)?, input.also.unwrap_or_default());
-            reply.with(turns.conversations(base, &agent.slug, input.limit, &also)?)
+            let agent = base.files.past_or_present(&input.agent)?;
+            let also = input.also.unwrap_or_default();
+            reply.with(turns.conversations(base, agent, input.limit, &also)?)
         }
         ConversationStart(input, reply) => reply.with(turns.start_conversation(base, &input)?),
         ConversationPrepare(input, reply) => wake_ahead(city, &input).and(reply.with(done)),

@@ -119,14 +119,8 @@ fn shortened(text: &str, numbered: &Numbered) -> (String, bool) {
     let mut spans = Vec::new();
     for (citation, number) in numbered.iter().filter(|it| it.0.figure.is_none()) {
         let before = spans.len();
-        for (at, reference) in text.match_indices(&citation.reference) {
-            let end = at + reference.len();
-            // `a.md:1` stands for neither `a.md:12` nor `a.md:1-9`.
-            let after = text.get(end..).unwrap_or_default().trim_start_matches(['-', '–']);
-            if !after.starts_with(|it: char| it.is_ascii_digit()) {
-                spans.push((at, end, number.map(|number| format!("[{number}]"))));
-            }
-        }
+        let mark = number.map(|number| format!("[{number}]"));
+        spans.extend(citation.places_in(text).iter().map(|it| (it.start, it.end, mark.clone())));
         let is_cited_here = number.is_some() && spans.len() > before;
         let Some(words) = quotation(citation).filter(|_| is_cited_here) else { continue };
         for (open, close) in QUOTATION_MARKS {

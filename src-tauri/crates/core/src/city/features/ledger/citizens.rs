@@ -75,8 +75,9 @@ fn enrol(city: &mut Effects, name: &Slug, citizen: &str) -> Result<Slug> {
     if Slug::RESERVED.contains(&name.as_str()) {
         return Err(refusal(format!("No agent can be called `{name}`. Rename its folder.")));
     }
+    let suffix = if city_store::passes_for_another(citizen) { " (agent)" } else { "" };
     let new = AddAgent {
-        name: citizen.parse().map_err(refusal)?,
+        name: format!("{citizen}{suffix}").parse().map_err(refusal)?,
         runtime: Some(Runtime::External),
         kind: None,
         role: None,

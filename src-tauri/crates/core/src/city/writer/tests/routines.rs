@@ -21,3 +21,16 @@ fn a_removed_agents_routine_stops_and_never_goes_to_its_namesake() {
     city.wait(24 * 60 * 60);
     assert!(city.take_turn("bo").contains("apples"));
 }
+
+#[test]
+fn an_agent_that_is_brought_back_takes_up_its_routine() {
+    let mut city = TestCity::new();
+    let plan = json!({ "kind": "ask", "every": "day", "at": "13:00", "text": "apples", "agents": ["ada"] });
+    city.call("routine.set", json!({ "plan": plan }));
+    city.call("agents.remove", json!({ "agent": "ada" }));
+    assert_eq!(city.status().removed[0].slug.as_str(), "ada");
+    city.call("agents.restore", json!({ "agent": "ada" }));
+    assert!(city.status().removed.is_empty() && city.status().pending.is_empty());
+    city.wait(2 * 60 * 60);
+    assert!(city.take_turn("ada").contains("apples"));
+}
