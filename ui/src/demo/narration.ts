@@ -34,7 +34,7 @@ const SCENES: Record<Step, Teller> = {
     isFirstTry(committee)
       ? {
           title: "The views are open, and they differ",
-          text: "Each agent knew something that the others did not. The chair is writing a summary.",
+          text: "Each knew something that the others did not. City Hall looks up every source, and marks one of Website’s as not found.",
           tip: "Press a file’s name to see the words behind a claim.",
         }
       : {
