@@ -143,7 +143,7 @@ export async function walk(home, you) {
   await go("new-city");
   await you.scene("new-city", "Another city");
   await you.press("Watch a demo");
-  await you.scene("demo", "sealed");
+  await you.scene("demo", "has called a committee");
 }
 
 async function lookAroundAnAgent(you) {
