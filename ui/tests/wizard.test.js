@@ -96,7 +96,7 @@ test("folders are recognised, and a sentence says what they allow", async ({ hom
   for (const step of ["AI app", "skills"]) await press(page, `Next: ${step}`);
   await field(page, "Path of a skill’s folder or zip").fill("~/Documents/Notes");
   await press(page, "Add the agent");
-  await shows(page.getByRole("alert"), "has no SKILL.md");
+  await shows(page.getByRole("alert"), "it is not a skill");
   expect(await theAgent(home)()).toBeUndefined();
 });
 

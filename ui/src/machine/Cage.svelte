@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { CageKind, CageStatus } from "../bus/protocol.generated";
   import Busy from "../kit/Busy.svelte";
+  import Details from "../kit/Details.svelte";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
   import CageChoice from "./CageChoice.svelte";
@@ -34,7 +35,7 @@
     {#if cage}<p class="small">
         An agent asks you before it sends anything, except to its own provider.
       </p>
-      <details class="muted small"><summary>Details</summary>{MAKERS[cage.kind]}</details>{/if}
+      <Details text={MAKERS[cage.kind]} />{/if}
     <Problem error={machine.cageCheck.error} />
   {/if}
 </div>

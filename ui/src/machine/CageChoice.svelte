@@ -4,6 +4,7 @@
   import Busy from "../kit/Busy.svelte";
   import Copyable from "../kit/Copyable.svelte";
   import Confirm from "../kit/Confirm.svelte";
+  import Details from "../kit/Details.svelte";
   import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
   import { getMachine } from "./machine.svelte";
@@ -36,10 +37,7 @@
     <p>Ask whoever looks after this computer, and show them the details.</p>
   {/if}
   {#if cage.problem}
-    <details class="muted">
-      <summary>Details</summary>
-      <p class="typed">{cage.problem.message} {cage.problem.hint}</p>
-    </details>
+    <Details text="{cage.problem.message} {cage.problem.hint}" />
   {/if}
 </div>
 <Problem error={machine.cageCheck.error ?? choosing.error} />

@@ -143,7 +143,7 @@ impl Preferences {
     }
 
     pub fn change(&self, change: &ChangeSettings) -> Result<Settings> {
-        within("The number of runtimes awake", change.max_awake, &MAX_AWAKE)?;
+        within("The number of agents that work at once", change.max_awake, &MAX_AWAKE)?;
         within("The seconds of silence", change.stalled_after_seconds, &STALLED_AFTER_SECONDS)?;
         self.edit(|stored| {
             stored.max_awake = change.max_awake.or(stored.max_awake);

@@ -97,7 +97,7 @@ impl Card {
         let Some(line) = self.0.get(&key) else { return Runtime::Claude };
         let problem = match parse(&line) {
             Some(runs) if !cannot_chair(agent, &runs.runtime) => return runs.runtime,
-            Some(_) => format!("{CANNOT_CHAIR} You chair until you choose another runtime."),
+            Some(_) => format!("{CANNOT_CHAIR} You chair until you choose another AI app."),
             None => format!(
                 "{} is not a runtime, so `{agent}` will not be started. Use claude, codex, \
                  opencode, kimi, gemini, acp:COMMAND, terminal:COMMAND or external.",

@@ -113,7 +113,7 @@ impl CityFiles {
     /// What in an agent's workspace its runtime would obey. No caged agent can change these files.
     /// An external agent's count too, or giving it a runtime would pass for having seen them.
     fn planted(&self, agent: &Agent) -> Vec<Finding> {
-        let what = "Its runtime may run what this file says. To refuse it, delete the file.";
+        let what = "Its AI app may run what this file says. To refuse it, delete the file.";
         let found = workspace::runtime_settings(&self.city().path, &agent.slug).into_iter();
         let shown = found.map(|(file, text)| format!("{}\n{text}", file.display()));
         shown.map(|text| finding(agent, FindingKind::Command, what, text)).collect()

@@ -43,6 +43,8 @@ pub enum Unfit {
     Io(#[from] io::Error),
 }
 
+const AS_IT_CAME: &str = "Choose the skill's own folder, or a zip of it with no password.";
+
 impl Unfit {
     pub fn refusal(self, source: &Path) -> Error {
         let (code, hint) = match &self {
@@ -70,9 +72,17 @@ impl Unfit {
         let source = source.display();
         let error = Error::new(code, format!("{source} was not added: {self}."), hint);
         match self {
-            Self::NotZip(_) => error.owner_message(format!(
-                "{source} was not added: it is neither a folder nor a zip that can be read."
-            )),
+            Self::NotZip(_) => error
+                .owner_message(format!(
+                    "{source} was not added: it is neither a folder nor a zip that can be read."
+                ))
+                .owner_hint(AS_IT_CAME),
+            Self::NoManifest => error
+                .owner_message(format!("{source} was not added: it is not a skill."))
+                .owner_hint(AS_IT_CAME),
+            Self::Manifest(_) | Self::Undescribed => error
+                .owner_message(format!("{source} was not added: its instructions have a fault."))
+                .owner_hint("Ask its author for a mended copy, and pass on the details."),
             Self::TooLarge | Self::TooMany => error
                 .owner_hint("Keep large files out of the skill, and give the agent their folder."),
             _ => error,

@@ -36,7 +36,7 @@ impl Damage {
         let Some(Fault { path, line, message }) = self.faults.get(journal) else { return Ok(()) };
         let line = line.map(|line| format!(", line {line}")).unwrap_or_default();
         let hint = if self.older.contains(journal) {
-            "To go on from it, accept it in City settings, or with `agents-city verify --accept`."
+            "To go on from it, accept it in this city's Settings, or with `agents-city verify --accept`."
         } else {
             "Put the file back as it was, from a backup. Then run the health check in Settings, or \
              `agents-city verify`."
