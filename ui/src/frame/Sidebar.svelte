@@ -114,7 +114,7 @@
   nav {
     display: flex;
     flex-direction: column;
-    overflow-y: auto;
+    overflow: hidden auto;
     padding: 14px 12px 6px;
   }
 
@@ -139,7 +139,7 @@
   .agents {
     flex: 1;
     min-height: 64px;
-    overflow-y: auto;
+    overflow: hidden auto;
     margin-inline: -4px;
     padding: 2px 4px;
   }

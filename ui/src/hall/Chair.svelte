@@ -25,7 +25,10 @@
   <AgentHeader agent={seat}>
     <span class="pill">{city.ownerChairs ? "You chair" : city.runtimeName(seat.runtime)}</span>
   </AgentHeader>
-  {#if hasDocuments && !choosing}<div class="offer"><ModelsOffer /></div>{/if}
+  <!-- In a small window the offer would leave no room for a request. -->
+  {#if hasDocuments && !choosing && city.overview.permissions.length === 0}<div class="offer">
+      <ModelsOffer />
+    </div>{/if}
   {#if city.ownerChairs}
     <OnDemand load={() => import("../agents/OwnerChairs.svelte")}>
       {#snippet children(OwnerChairs)}<OwnerChairs />{/snippet}

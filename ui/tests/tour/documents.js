@@ -20,12 +20,12 @@ export async function walk(home, you) {
   await you.scene("folders", "cannot be read without");
   await you.press("the models");
   await you.press("Download");
-  await you.reach("Reading documents");
+  await you.press("Reading documents");
   await you.scene("failed", "not the file that its maker published");
   await home.call("models.choose", { folder: MODELS });
   await you.press("Counsel");
   await you.scene("reading", "Reading scans:");
   await you.press("Settings");
-  await you.reach("Reading documents");
+  await you.press("Reading documents");
   await you.scene("settings", "They are taken from");
 }

@@ -130,7 +130,7 @@ export async function walk(home, you) {
   await go("settings");
   await you.press("Run a health check");
   await you.see("Details, for reporting a problem");
-  await you.reach("Health");
+  await you.press("Health");
   await you.scene("health", "Health");
   await go("city");
   await you.dialog("archive", "Archive this city…");

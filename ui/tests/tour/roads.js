@@ -52,7 +52,7 @@ export async function walk(home, you) {
     await you.dialog("disconnect", "Disconnect", "No more letters");
 
     await you.press("Settings");
-    await you.reach("Relay");
+    await you.press("Relay");
     await you.scene("settings", "Connected");
     await you.dialog("leave", "Remove the credential", "Delete my private keys");
   } finally {
