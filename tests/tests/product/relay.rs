@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 
 mod faults;
+mod hosting;
 mod journey;
 mod refusals;
 mod rig;

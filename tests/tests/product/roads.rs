@@ -59,6 +59,10 @@ fn invitations_join_two_local_cities_and_doing_it_twice_is_harmless() {
     assert_eq!(sandbox.json(["road", "list", "research"])[0]["address"], "tester/product");
     assert_eq!(town.must("map.get", json!({}))["gates"][0]["name"], "Research");
     assert!(!sandbox.home().join(".runtime/relays").exists());
+
+    town.must("cities.rename", json!({ "name": "Shop" }));
+    let name = || sandbox.json(["road", "list", "research"])[0]["name"].take();
+    wait_for("the new name", || (name() == "Shop").then_some(()));
 }
 
 #[test]

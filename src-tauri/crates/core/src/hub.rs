@@ -2,7 +2,7 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    sync::Mutex,
+    sync::{Mutex, atomic::AtomicU64},
 };
 
 use axum::extract::ws::Utf8Bytes;
@@ -34,6 +34,7 @@ pub struct Hub {
     pub downloads: crate::models::Downloads,
     pub sign_ins: crate::sign_in::SignIns,
     pub lines: crate::relay::Lines,
+    pub hosting: crate::relay::Hosting,
     pub worker: Arc<Worker>,
     pub room: Room,
     pub replies: Replies,
@@ -42,7 +43,7 @@ pub struct Hub {
     pub busy: Gauge,
     pub turns: Gauge,
     pub stopping: CancellationToken,
-    /// Every runtime that is awake.
+    /// Every runtime that is awake, and the relay's server.
     pub sessions: TaskTracker,
     /// Held while a city is made, moved or selected.
     pub rearranging: tokio::sync::Mutex<()>,
@@ -50,6 +51,8 @@ pub struct Hub {
     pub joining: tokio::sync::Mutex<()>,
     /// Rung when a city's name, place or icon may have changed.
     pub cities_changed: Notify,
+    /// How often an open city has been renamed.
+    pub renamings: AtomicU64,
     cities: Mutex<HashMap<CityId, CityHandle>>,
     /// The city that the last selection led to. The command line names none, and asks many times.
     selected: Mutex<Option<((PathBuf, String), CityId)>>,
@@ -91,6 +94,8 @@ impl Hub {
             downloads: Default::default(),
             sign_ins: Default::default(),
             lines: Default::default(),
+            hosting: Default::default(),
+            renamings: Default::default(),
             joining: Default::default(),
             replies: Replies::new(frame::runtime_folder(&config.home).join("replies.json")),
             config,

@@ -72,6 +72,11 @@ pub fn sweep(hub: &Hub) {
     }
 }
 
+pub fn pins(hub: &Hub) -> Result<Pins> {
+    let pins = hub.config.variable(variable::RUNTIME_PINS).map(|path| Pins::read(Path::new(path)));
+    pins.unwrap_or_else(|| Ok(Pins::tested()))
+}
+
 fn folder(hub: &Hub) -> PathBuf {
     frame::runtime_folder(&hub.config.home).join("programs")
 }
@@ -100,8 +105,7 @@ async fn run(
     report: watch::Sender<Installing>,
     cancel: CancellationToken,
 ) -> Result<RuntimeStatus> {
-    let pins = hub.config.variable(variable::RUNTIME_PINS).map(|path| Pins::read(Path::new(path)));
-    let pins = pins.unwrap_or_else(|| Ok(Pins::tested()))?;
+    let pins = pins(hub)?;
     let mut release = pins.release(runtime, Platform::here())?;
     let former = hub.machine.preferences.program(runtime);
     if former.as_ref().is_some_and(|program| release.is_at(program, &folder(hub))) {
@@ -115,7 +119,14 @@ async fn run(
     {
         pins.add_node(&mut release, Platform::here())?;
     }
-    let fetched = cancel.run_until_cancelled(fetch(hub, release, report.clone())).await;
+    let (reporter, bytes) = (report.clone(), |count| u32::try_from(count).unwrap_or(u32::MAX));
+    let watch = move |Progress { stage, received, expected }| {
+        reporter.send_modify(|it| {
+            (it.stage, it.received_bytes) = (stage, bytes(received));
+            it.expected_bytes = expected.map(bytes);
+        });
+    };
+    let fetched = cancel.run_until_cancelled(fetch(hub, release, folder(hub), watch)).await;
     let unpacked = fetched.ok_or_else(city_installer::cancelled)??;
 
     report.send_modify(|progress| progress.stage = InstallStage::Checking);
@@ -141,16 +152,17 @@ async fn run(
 
 /// On a thread that nothing waits for, so that a silent network holds up neither Cancel nor the
 /// core's end. The thread gives up once this future is dropped.
-async fn fetch(hub: &Hub, release: Release, report: watch::Sender<Installing>) -> Result<Unpacked> {
-    let (registry, parent) = (Registry::new(|name| hub.config.variable(name))?, folder(hub));
+pub async fn fetch(
+    hub: &Hub,
+    release: Release,
+    parent: PathBuf,
+    report: impl Fn(Progress) + Send + 'static,
+) -> Result<Unpacked> {
+    let registry = Registry::new(|name| hub.config.variable(name))?;
     let (done, outcome) = oneshot::channel();
-    let bytes = |count| u32::try_from(count).unwrap_or(u32::MAX);
     let work = move || {
-        let watch = |Progress { stage, received, expected }| {
-            report.send_modify(|it| {
-                (it.stage, it.received_bytes) = (stage, bytes(received));
-                it.expected_bytes = expected.map(bytes);
-            });
+        let watch = |progress| {
+            report(progress);
             if done.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let unpacked = city_installer::install(&release, &registry, &parent, watch);

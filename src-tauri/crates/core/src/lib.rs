@@ -105,6 +105,7 @@ pub async fn serve(mut config: Config) -> Result<()> {
     demo::clear(&hub.config.home);
     install::sweep(&hub);
     models::take_up(&hub);
+    relay::resume(&hub);
     hub.reopen_cities();
     tokio::spawn(shortcuts::keep_up(hub.clone()));
 

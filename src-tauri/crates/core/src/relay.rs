@@ -1,7 +1,9 @@
-//! The owner's place on a relay.
+//! The owner's place on a relay, and the relay that this computer runs.
 
 mod account;
+mod hosting;
 mod line;
+mod server;
 
 use city_protocol::{
     commands::RelayCall,
@@ -15,6 +17,7 @@ use crate::{
     prelude::*,
 };
 pub use account::{Account, not_joined};
+pub use hosting::{Hosting, public_servers, resume};
 pub use line::{Line, Lines, State};
 
 pub async fn answer(
@@ -28,6 +31,11 @@ pub async fn answer(
         RelayCall::RelayGet(_, reply) => reply.with(visit.status().await?),
         RelayCall::RelayCheck(_, reply) => reply.with(visit.check().await?),
         RelayCall::RelayJoin(input, reply) => reply.with(visit.join(input).await?),
+        RelayCall::RelayHosted(_, reply) => reply.with(visit.hosted().await?),
+        RelayCall::RelayStart(input, reply) => reply.with(visit.start(input).await?),
+        RelayCall::RelayStop(_, reply) => reply.with(visit.stop().await?),
+        RelayCall::RelayAdmit(input, reply) => reply.with(visit.admit(input).await?),
+        RelayCall::RelayRevoke(input, reply) => reply.with(visit.revoke(input.name).await?),
         RelayCall::RelayLeave(input, reply) => {
             let leave = move |hub: &Hub, owner: &Slug| {
                 let account = Account::read(hub, owner)?;

@@ -11,6 +11,8 @@ use serde::Deserialize;
 
 const TESTED: &str = include_str!("../../../../tools/runtimes/package-lock.json");
 const NODE: &str = include_str!("../../../../tools/runtimes/node-lock.json");
+const NATS: &str = include_str!("../../../../tools/nats/lock.json");
+const NATS_FILES: &[&str] = &["nats-server", "LICENSE"];
 /// Where an install keeps a Node.js of its own, beside `node_modules`.
 const NODE_PLACE: &str = "node.js";
 /// The rest of its archive is npm, headers and manuals.
@@ -21,20 +23,26 @@ const NODE_FILES: &[&str] = &["bin/node", "LICENSE"];
 pub struct Pins {
     /// By where each is installed, such as `node_modules/ws`.
     packages: BTreeMap<String, Pin>,
-    #[serde(default = "NodePin::built_in")]
-    node: NodePin,
+    #[serde(default = "ArchivePin::node")]
+    node: ArchivePin,
+    #[serde(default = "ArchivePin::nats")]
+    nats: ArchivePin,
 }
 
-/// One release on nodejs.org, with the hash of each platform's `.tar.gz`.
+/// One release on its maker's own site, with the hash of each platform's `.tar.gz`.
 #[derive(Debug, Deserialize)]
-struct NodePin {
+struct ArchivePin {
     version: String,
     sha256: BTreeMap<String, String>,
 }
 
-impl NodePin {
-    fn built_in() -> Self {
+impl ArchivePin {
+    fn node() -> Self {
         serde_json::from_str(NODE).expect("it is a version with its hashes")
+    }
+
+    fn nats() -> Self {
+        serde_json::from_str(NATS).expect("it is a version with its hashes")
     }
 }
 
@@ -73,10 +81,10 @@ impl Platform {
     }
 }
 
-/// All that one runtime needs on one platform.
+/// All that one program needs on one platform.
 #[derive(Debug, Clone)]
 pub struct Release {
-    runtime: Runtime,
+    name: String,
     /// The maker's own package comes first.
     pub(crate) packages: Vec<Package>,
     pub(crate) program: PathBuf,
@@ -99,12 +107,17 @@ pub struct Package {
 pub enum Origin {
     Npm { integrity: String },
     NodeJs { platform: String, sha256: String },
+    Nats { platform: String, sha256: String },
 }
 
 impl Release {
+    pub fn version(&self) -> &str {
+        &self.packages[0].version
+    }
+
     /// How the name of an install's folder begins.
     pub(crate) fn prefix(&self) -> String {
-        format!("{}-{}-", self.runtime, self.packages[0].version)
+        format!("{}-{}-", self.name, self.version())
     }
 
     /// Whether a program is that of an install of this release in `parent`.
@@ -133,7 +146,7 @@ impl Pins {
             let place = format!("node_modules/{name}");
             let (program, mut packages) = (Path::new(&place).join(program), Vec::new());
             self.gather(&place, platform, &mut packages)?;
-            Some(Release { runtime: runtime.clone(), packages, program, node })
+            Some(Release { name: runtime.to_string(), packages, program, node })
         };
         release().ok_or_else(|| {
             let Platform { os, cpu } = platform;
@@ -145,6 +158,27 @@ impl Pins {
         })
     }
 
+    /// The server of a relay.
+    pub fn nats_server(&self, Platform { os, cpu }: Platform) -> Result<Release> {
+        let sha256 = self.nats.sha256.get(&format!("{os}-{cpu}")).cloned().ok_or_else(|| {
+            Error::new(
+                Code::RuntimeMissing,
+                "City Hall cannot download the relay's program for this kind of computer.",
+                "Install nats-server from nats.io, or run the relay on another computer.",
+            )
+        })?;
+        let name = NATS_FILES[0].to_owned();
+        let platform = format!("{os}-{}", cpu.replace("x64", "amd64"));
+        let package = Package {
+            name: name.clone(),
+            version: self.nats.version.clone(),
+            origin: Origin::Nats { platform, sha256 },
+            place: String::new(),
+            only: Some(NATS_FILES),
+        };
+        Ok(Release { program: PathBuf::from(&name), name, packages: vec![package], node: None })
+    }
+
     /// Has a release bring its own Node.js.
     pub fn add_node(&self, release: &mut Release, Platform { os, cpu }: Platform) -> Result<()> {
         let platform = format!("{os}-{cpu}");
@@ -153,7 +187,7 @@ impl Pins {
                 Code::RuntimeMissing,
                 format!(
                     "`{}` needs a newer Node.js, and none is pinned for {os}-{cpu}.",
-                    release.runtime
+                    release.name
                 ),
                 "Install Node.js from nodejs.org, then try again.",
             )

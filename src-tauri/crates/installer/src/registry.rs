@@ -1,4 +1,4 @@
-//! Downloads from an npm registry and from nodejs.org, which are trusted for nothing: every hash is pinned.
+//! Downloads from an npm registry, nodejs.org and GitHub, which are trusted for nothing: every hash is pinned.
 
 use std::{fs::File, io::Seek, path::Path};
 
@@ -16,11 +16,13 @@ use crate::{
 
 const PUBLIC: &str = "https://registry.npmjs.org";
 const NODE_JS: &str = "https://nodejs.org/dist";
+const NATS: &str = "https://github.com/nats-io/nats-server/releases/download";
 const MAX_BYTES: u64 = 1 << 30;
 
 pub struct Registry {
     npm: Site,
     node: Site,
+    nats: Site,
 }
 
 pub struct Download<'a> {
@@ -37,6 +39,7 @@ impl Registry {
         Ok(Self {
             npm: site("npm_config_registry", PUBLIC)?,
             node: site("NODEJS_ORG_MIRROR", NODE_JS)?,
+            nats: site("NATS_SERVER_MIRROR", NATS)?,
         })
     }
 
@@ -47,6 +50,9 @@ impl Registry {
             Origin::Npm { .. } => (&self.npm, format!("{name}/-/{short}-{version}.tgz")),
             Origin::NodeJs { platform, .. } => {
                 (&self.node, format!("v{version}/node-v{version}-{platform}.tar.gz"))
+            }
+            Origin::Nats { platform, .. } => {
+                (&self.nats, format!("v{version}/nats-server-v{version}-{platform}.tar.gz"))
             }
         };
         let instead = "install it by its maker's own guide";
@@ -68,7 +74,7 @@ impl Download<'_> {
             Origin::Npm { integrity } => self.save_if::<Sha512>(folder, count, |hash| {
                 *integrity == format!("sha512-{}", BASE64_STANDARD.encode(hash))
             }),
-            Origin::NodeJs { sha256, .. } => {
+            Origin::NodeJs { sha256, .. } | Origin::Nats { sha256, .. } => {
                 self.save_if::<Sha256>(folder, count, |hash| *sha256 == hex::encode(hash))
             }
         }

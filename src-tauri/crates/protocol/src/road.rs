@@ -41,6 +41,17 @@ words! {
     }
 }
 
+words! {
+    pub enum HostingState {
+        Off = "off",
+        Downloading = "downloading",
+        Starting = "starting",
+        Running = "running",
+        /// It is tried again unasked.
+        Failed = "failed",
+    }
+}
+
 wire! {
     pub struct Road {
         /// The id of the city at its far end.
@@ -68,6 +79,8 @@ wire! {
         /// The first letter of its thread.
         pub thread: LetterId,
         pub reply_to: Option<LetterId>,
+        /// The id of the other city.
+        pub road: String,
         pub from: String,
         pub to: String,
         pub incoming: bool,
@@ -98,11 +111,13 @@ wire! {
         pub letters: Vec<LetterId>,
     }
 
-    /// One invitation, written both ways. It is public.
+    /// One invitation, written each way. It is public.
     pub struct InvitationText {
         /// JSON.
         pub file: String,
         pub line: String,
+        /// The line, after the steps that the other person must take.
+        pub message: String,
         /// Whether it has keys, without which only the owner's own cities can accept it.
         pub remote: bool,
     }
@@ -120,6 +135,29 @@ wire! {
         /// There is a connection only while some city has a remote road.
         pub connected: bool,
         pub problem: Option<Error>,
+    }
+
+    /// The relay that this computer runs.
+    pub struct HostedRelay {
+        pub state: HostingState,
+        pub problem: Option<Error>,
+        /// Whether its server is on this computer, so that starting it downloads nothing.
+        pub installed: bool,
+        /// Whether other computers can reach it.
+        pub network: bool,
+        /// Each as `HOST:PORT`. There is none until it has been started once.
+        pub addresses: Vec<String>,
+        /// Who has a credential, besides the owner.
+        pub people: Vec<Slug>,
+        /// Whether it is the relay that the owner has joined.
+        pub joined: bool,
+    }
+
+    pub struct Admission {
+        /// Their name on the relay.
+        pub name: Slug,
+        /// Their credential, after the steps that they must take.
+        pub message: Secret,
     }
 }
 
@@ -176,6 +214,25 @@ input! {
         pub in_file: Option<bool>,
         /// Accept a relay on another computer that has no TLS.
         pub no_tls: Option<bool>,
+    }
+
+    pub struct StartRelay {
+        /// Let other computers reach it. Unless given it stays as it was, and at first they cannot.
+        pub network: Option<bool>,
+        /// Have the owner join it, in place of any other.
+        pub join: Option<bool>,
+        /// Keep the owner's credential in a file that only they can read.
+        pub in_file: Option<bool>,
+    }
+
+    pub struct AdmitToRelay {
+        pub name: Text,
+        /// End the credential that this person has, and give a new one. Their mailbox is kept.
+        pub replace: Option<bool>,
+    }
+
+    pub struct RevokeFromRelay {
+        pub name: Slug,
     }
 
     pub struct LeaveRelay {

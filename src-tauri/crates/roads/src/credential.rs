@@ -49,13 +49,10 @@ impl Credential {
                 && !servers.is_empty()
                 && servers.iter().all(|server| host_of(server).is_some())
         };
-        line::read(line::CREDENTIAL, text.expose()).filter(is_whole).ok_or_else(|| {
+        line::read(line::CREDENTIAL, text.expose()).into_iter().find(is_whole).ok_or_else(|| {
             Error::new(
                 Code::InvalidInput,
-                format!(
-                    "That is not a relay's credential, which is one long word that begins with {}",
-                    line::CREDENTIAL
-                ),
+                format!("That is not a relay's credential, which begins with {}", line::CREDENTIAL),
                 "Copy all of it again from whoever runs the relay.",
             )
         })

@@ -7,6 +7,7 @@ mod credential;
 mod invitation;
 mod keys;
 mod line;
+mod mail;
 mod names;
 pub mod relay;
 mod seal;

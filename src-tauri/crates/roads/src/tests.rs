@@ -25,6 +25,10 @@ fn mangled(text: &str) -> impl Iterator<Item = String> {
     })
 }
 
+pub fn read(text: &str) -> Result<Invitation> {
+    Invitation::theirs(text, &"ours".parse().unwrap())
+}
+
 fn credential() -> Credential {
     let membership = Membership {
         relay: "relay-1".parse().unwrap(),
@@ -43,13 +47,13 @@ fn a_mangled_invitation_is_refused_or_makes_a_road_that_reads_back() {
         "version": 2, "id": "city_1", "name": "Law ".repeat(21), "owner": "bo", "address": "bo/legal",
         "remote": { "relay": "relay-1", "mailbox": "bo", "keys": keys },
     });
-    let clean = Invitation::read(&file.to_string()).unwrap();
+    let clean = read(&file.to_string()).unwrap();
     for whole in [clean.file(), clean.line()] {
-        let read: Vec<_> = mangled(&whole).filter_map(|it| Invitation::read(&it).ok()).collect();
-        assert!((1..1000).contains(&read.len()));
-        for invitation in read {
-            assert_eq!(Invitation::read(&invitation.file()).unwrap(), invitation);
-            assert_eq!(Invitation::read(&invitation.line()).unwrap(), invitation);
+        let taken: Vec<_> = mangled(&whole).filter_map(|it| read(&it).ok()).collect();
+        assert!((1..1000).contains(&taken.len()));
+        for invitation in taken {
+            assert_eq!(read(&invitation.file()).unwrap(), invitation);
+            assert_eq!(read(&invitation.line()).unwrap(), invitation);
             let road = invitation.neighbour().unwrap();
             assert_eq!(road.clone().tidied(), Some(road));
         }
@@ -75,7 +79,8 @@ fn a_credential_reads_the_same_however_it_was_saved_or_sent() {
     let clean = credential().line().expose().to_owned();
     let mut mailed = clean.replacen("city", "City", 1);
     mailed.insert_str(60, "\r\n");
-    for text in [format!("\u{feff}\r\n{clean}\r\n\r\n"), mailed] {
+    let message = format!("Hi!\n{}Bye", credential().message().expose().replace('\n', "\n> "));
+    for text in [format!("\u{feff}\r\n{clean}\r\n\r\n"), mailed, message] {
         assert_eq!(Credential::read(&text.into()).unwrap().line().expose(), clean);
     }
 }

@@ -38,6 +38,9 @@ pub enum Event {
     /// `at` is by their clock.
     #[serde(rename = "road.greeted")]
     Greeted { road: String, at: Time },
+    /// The relay has taken a greeting that gives our city this name.
+    #[serde(rename = "road.introduced")]
+    Introduced { road: String, name: String },
     #[serde(rename = "letter.sent")]
     Sent { road: String, from: String, to: String, sheet: Sheet },
     /// The relay has taken this letter, and all before it.
@@ -61,7 +64,6 @@ pub enum Event {
 #[derive(Debug, Clone)]
 pub struct Kept {
     pub letter: Letter,
-    pub road: String,
     /// The owner's passing a letter sets this back to none.
     hops: u32,
 }
@@ -73,6 +75,8 @@ type Number = usize;
 #[derive(Debug, Clone, Default)]
 pub struct Way {
     pub last_heard: Option<Time>,
+    /// What we last told its far end that our city is called.
+    pub introduced: Option<String>,
     greeted: Option<Time>,
     letters: Vec<Number>,
     /// Ours with no receipt, of which the relay has taken the first `posted`.
@@ -88,6 +92,7 @@ pub struct Way {
 
 static UNTRAVELLED: Way = Way {
     last_heard: None,
+    introduced: None,
     greeted: None,
     letters: Vec::new(),
     queued: VecDeque::new(),
@@ -127,7 +132,7 @@ impl Roads {
     }
 
     fn on_road(&self, road: &str, id: &LetterId) -> Option<&Kept> {
-        self.get(id).filter(|it| it.road == road)
+        self.get(id).filter(|it| it.letter.road == road)
     }
 
     fn letters_on(&self, road: &str) -> impl DoubleEndedIterator<Item = &Kept> + use<'_> {
@@ -194,7 +199,7 @@ impl Roads {
     fn edit(&mut self, id: &LetterId, change: impl FnOnce(&mut Kept, &mut Way, Number)) {
         let Some(&number) = self.numbers.get(id) else { return };
         let kept = &mut self.letters[number];
-        let way = self.ways.entry(kept.road.clone()).or_default();
+        let way = self.ways.entry(kept.letter.road.clone()).or_default();
         change(kept, way, number);
     }
 
@@ -211,6 +216,7 @@ impl Roads {
             id: sheet.id.clone(),
             thread: answered.map_or(&sheet.id, |it| &it.thread).clone(),
             reply_to: answered.map(|it| it.id.clone()),
+            road: road.to_owned(),
             from: from.clone(),
             to: to.clone(),
             incoming,
@@ -238,14 +244,14 @@ impl Roads {
         }
         let number = self.letters.len();
         self.numbers.insert(sheet.id.clone(), number);
-        self.letters.push(Kept { letter, road: road.to_owned(), hops: sheet.hops });
+        self.letters.push(Kept { letter, hops: sheet.hops });
         self.way_mut(road).letters.push(number);
         number
     }
 
     fn deliver(&mut self, through: &LetterId) {
         let Some(&last) = self.numbers.get(through) else { return };
-        let way = self.ways.entry(self.letters[last].road.clone()).or_default();
+        let way = self.ways.entry(self.letters[last].letter.road.clone()).or_default();
         let count = way.queued.partition_point(|number| *number <= last);
         way.posted = way.posted.saturating_sub(count);
         for number in way.queued.drain(..count) {
@@ -301,6 +307,7 @@ impl Projection for Roads {
                 self.closed.extend(remote.is_some().then(|| Neighbour {
                     id: road.clone(),
                     address: address.clone(),
+                    own_address: None,
                     name: String::new(),
                     local: false,
                     trusted: None,
@@ -311,6 +318,7 @@ impl Projection for Roads {
                 let way = self.way_mut(road);
                 (way.greeted, way.last_heard) = (Some(*said), Some(at));
             }
+            Event::Introduced { road, name } => self.way_mut(road).introduced = Some(name.clone()),
             Event::Sent { road, from, to, sheet } => {
                 let number = self.file(road, [from, to], sheet, false);
                 let way = self.way_mut(road);
@@ -321,7 +329,7 @@ impl Projection for Roads {
             }
             Event::Posted { through } => {
                 let Some(&last) = self.numbers.get(through) else { return };
-                let road = self.letters[last].road.clone();
+                let road = self.letters[last].letter.road.clone();
                 let way = self.way(&road);
                 self.post(&road, way.posted.max(way.queued.partition_point(|it| *it <= last)));
             }

@@ -43,6 +43,6 @@ pub use environment::{Environment, Program};
 pub use host::{Host, Tool};
 pub use launch::{Cue, Folder, GitAccess, GuardedRepository, Launch, OwnProvider, ToolServer};
 pub use network::{Inside, KeyPlaces, Noticed};
-pub use process::Ran;
+pub use process::{Process, Ran};
 pub use session::{Progress, Session, Started, Tokens, TurnEnd};
 pub use terminal::{Keyboard, Terminal};

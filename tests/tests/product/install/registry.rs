@@ -1,4 +1,4 @@
-//! An npm registry and a nodejs.org on loopback, with the lock file that pins what they serve.
+//! An npm registry and makers' own sites on loopback, with the lock file that pins what they serve.
 
 use std::{
     collections::HashMap,
@@ -63,6 +63,15 @@ impl Registry {
         Self::of(|_| Some(folder.path().to_owned()))
     }
 
+    /// Serves the real `nats-server` as its maker's release.
+    pub fn of_nats() -> Self {
+        let (archive, hash) = pack(&tools().join("../nats/bin"), "sha256sum");
+        let pin = json!({ "version": "2.9.10", "sha256": { PLATFORM: hex::encode(hash) } });
+        let platform = PLATFORM.replace("x64", "amd64");
+        let path = format!("/nats/v2.9.10/nats-server-v2.9.10-{platform}.tar.gz");
+        Self::serving([(path, archive)].into(), &json!({ "packages": {}, "nats": pin }))
+    }
+
     fn of(folder_of: impl Fn(&str) -> Option<PathBuf>) -> Self {
         let lock = fs::read(tools().join("package-lock.json")).unwrap();
         let mut lock: Value = serde_json::from_slice(&lock).unwrap();
@@ -79,7 +88,10 @@ impl Registry {
             archives.insert(format!("/npm/{name}/-/{short}-{}.tgz", version.unwrap()), archive);
             pin["integrity"] = format!("sha512-{}", BASE64_STANDARD.encode(hash)).into();
         }
+        Self::serving(archives, &lock)
+    }
 
+    fn serving(archives: HashMap<String, Vec<u8>>, lock: &Value) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = format!("http://{}", listener.local_addr().unwrap());
         let fault = Arc::<Mutex<_>>::default();
@@ -97,6 +109,7 @@ impl Registry {
     pub fn sandbox(&self) -> Sandbox {
         let sandbox = Sandbox::new()
             .with_env("npm_config_registry", format!("{}/npm/", self.address))
+            .with_env("NATS_SERVER_MIRROR", format!("{}/nats", self.address))
             .with_env("NODEJS_ORG_MIRROR", format!("{}/dist", self.address));
         let pins = sandbox.write("pins.json", &self.pins);
         sandbox.with_env(variable::RUNTIME_PINS, pins)

@@ -208,7 +208,7 @@ impl Bus {
     }
 }
 
-/// An invitation as its line, or else a city's name.
+/// The invitations in a text as their lines, or else a city's name.
 fn far_end(other: &str) -> Result<Text> {
     let path = paths::absolute(Path::new(other)).unwrap_or_default();
     let text = if Invitation::is_meant_by(other) {
@@ -222,7 +222,8 @@ fn far_end(other: &str) -> Result<Text> {
         let unnamed = |_| Error::new(Code::InvalidInput, "No other city was named.", hint);
         return paths::city(other)?.parse().map_err(unnamed);
     };
-    Invitation::read(&text)?.line().parse().map_err(Error::internal)
+    let lines: Vec<_> = Invitation::all(&text)?.iter().map(Invitation::line).collect();
+    lines.join("\n").parse().map_err(Error::internal)
 }
 
 fn saved_text(name: &Path, source: impl Read) -> Result<String> {

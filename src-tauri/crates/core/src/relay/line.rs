@@ -7,7 +7,11 @@ use std::{
 
 use city_roads::{Connection, Keys, Opened};
 use city_rules::road::{Parcel, Remote};
-use tokio::{runtime::Handle, sync::watch, time::sleep};
+use tokio::{
+    runtime::Handle,
+    sync::{Notify, watch},
+    time::timeout,
+};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Account;
@@ -24,6 +28,7 @@ pub struct Lines(Mutex<HashMap<Slug, Weak<Line>>>);
 
 pub struct Line {
     state: watch::Sender<State>,
+    hurry: Arc<Notify>,
     task: Mutex<Option<AbortOnDropHandle<()>>>,
 }
 
@@ -51,7 +56,11 @@ impl Lines {
     pub fn hold(&self, hub: &Arc<Hub>, owner: &Slug, runtime: &Handle) -> Arc<Line> {
         let mut all = self.all();
         all.get(owner).and_then(Weak::upgrade).unwrap_or_else(|| {
-            let line = Line { state: watch::Sender::new(State::Opening), task: Mutex::default() };
+            let line = Line {
+                state: watch::Sender::new(State::Opening),
+                hurry: Arc::default(),
+                task: Mutex::default(),
+            };
             let line = Arc::new(line);
             line.restart(hub, owner, runtime);
             all.insert(owner.clone(), Arc::downgrade(&line));
@@ -70,8 +79,18 @@ impl Line {
         let mut task = locked(&self.task);
         task.take();
         self.state.send_replace(State::Opening);
-        let tending = Tending { hub: hub.clone(), owner: owner.clone(), state: self.state.clone() };
+        let tending = Tending {
+            hub: hub.clone(),
+            owner: owner.clone(),
+            state: self.state.clone(),
+            hurry: self.hurry.clone(),
+        };
         *task = Some(AbortOnDropHandle::new(runtime.spawn(tending.run())));
+    }
+
+    /// Ends the pause before its next try.
+    pub fn hurry(&self) {
+        self.hurry.notify_one();
     }
 
     /// Waits for the first try to succeed or fail.
@@ -96,6 +115,7 @@ struct Tending {
     hub: Arc<Hub>,
     owner: Slug,
     state: watch::Sender<State>,
+    hurry: Arc<Notify>,
 }
 
 impl Tending {
@@ -119,7 +139,7 @@ impl Tending {
                 Err(error) => error,
             };
             self.set(State::Closed(error));
-            sleep(pause).await;
+            timeout(pause, self.hurry.notified()).await.ok();
             pause = LONGEST_PAUSE.min(pause * 2);
         }
     }

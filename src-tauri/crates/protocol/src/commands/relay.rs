@@ -1,8 +1,8 @@
-//! The owner's place on a relay.
+//! The owner's place on a relay, and the relay that this computer runs.
 
 use crate::{
     Nothing,
-    road::{self, RelayStatus},
+    road::{self, HostedRelay, RelayStatus},
 };
 
 commands! {
@@ -15,5 +15,15 @@ commands! {
         RelayJoin "relay.join" (road::JoinRelay) -> RelayStatus, Owner (repeatable);
         /// Remove the credential.
         RelayLeave "relay.leave" (road::LeaveRelay) -> RelayStatus, Owner (repeatable);
+        /// Say whether this computer runs a relay, where, and for whom.
+        RelayHosted "relay.hosted" (Nothing) -> HostedRelay, Owner (repeatable);
+        /// Run a relay on this computer, now and whenever the core starts. Its server is downloaded if need be.
+        RelayStart "relay.start" (road::StartRelay) -> HostedRelay, Owner (repeatable);
+        /// Stop it. Its people and their letters are kept.
+        RelayStop "relay.stop" (Nothing) -> HostedRelay, Owner (repeatable);
+        /// Let a person in to it. Their credential is given once, and kept nowhere.
+        RelayAdmit "relay.admit" (road::AdmitToRelay) -> road::Admission, Owner (repeatable);
+        /// End a person's credential for it, and cut their connection.
+        RelayRevoke "relay.revoke" (road::RevokeFromRelay) -> HostedRelay, Owner (repeatable);
     }
 }

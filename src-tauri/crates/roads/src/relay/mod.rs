@@ -1,6 +1,7 @@
 //! Running a relay: a folder from which a stock `nats-server` is configured and started.
 
 mod config;
+mod household;
 mod mailboxes;
 mod node;
 mod plan;
@@ -14,6 +15,7 @@ use std::{
 
 use city_files::{create_private_folder, write_private};
 use city_protocol::{Code, Error, Result, Slug};
+pub use node::program;
 pub use plan::{Address, Founding, Tls};
 use tokio::{
     net::TcpStream,
@@ -23,6 +25,8 @@ use tokio::{
 use self::{node::NodeFolder, plan::Plan};
 use crate::Credential;
 
+/// How many letters may wait in a mailbox from each sender, unless another number is chosen.
+pub const MAILBOX_LETTERS: u32 = 5000;
 const PLAN: &str = "relay.json";
 /// Long enough for a server to read its configuration, which it does not acknowledge.
 const PAUSE: Duration = Duration::from_millis(250);
@@ -40,7 +44,7 @@ impl Relay {
         let plan = Plan::new(founding)?;
         create_private_folder(folder)?;
         let relay = Self { folder: folder.to_owned(), plan, _alone: alone(folder)? };
-        if folder.join(PLAN).exists() {
+        if Self::is_in(folder) {
             let message = format!("{} holds a relay already.", folder.display());
             return Err(Error::new(Code::Conflict, message, "Choose another folder."));
         }
@@ -122,8 +126,10 @@ impl Relay {
     pub async fn make_mailboxes(folder: &Path) -> Result<()> {
         let deadline = Instant::now() + PATIENCE;
         loop {
-            let Self { plan, _alone: alone, .. } = Self::open(folder)?;
-            drop(alone);
+            // Whoever holds the folder may need this very thread to let go of it.
+            let folder = folder.to_owned();
+            let read = tokio::task::spawn_blocking(move || Self::open(&folder).map(|it| it.plan));
+            let plan = read.await.map_err(Error::internal)??;
             match mailboxes::make(&plan).await {
                 Err(_) if Instant::now() < deadline => sleep(PAUSE).await,
                 made => return made,

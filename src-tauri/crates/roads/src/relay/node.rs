@@ -73,7 +73,7 @@ fn hang_up(_: i32) -> bool {
 }
 
 /// Debian puts it in a folder that is on no ordinary user's path.
-fn program() -> Result<PathBuf> {
+pub fn program() -> Result<PathBuf> {
     let paths =
         [env::var_os("PATH"), env::var_os(variable::RUNTIME_PATH), Some("/usr/sbin".into())];
     let mut found =

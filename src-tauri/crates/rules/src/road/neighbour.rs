@@ -8,7 +8,11 @@ const MAX_NAME_CHARS: usize = 80;
 pub struct Neighbour {
     #[serde(default)]
     pub id: String,
+    /// No other road has it.
     pub address: String,
+    /// What the city calls itself, where that was taken and we gave it another `address`.
+    #[serde(default, rename = "ownAddress", skip_serializing_if = "Option::is_none")]
+    pub own_address: Option<String>,
     #[serde(default)]
     pub name: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -48,12 +52,63 @@ impl Neighbour {
         Some(self)
     }
 
+    /// The address as its owner sees it.
+    pub fn own_address(&self) -> &str {
+        self.own_address.as_ref().unwrap_or(&self.address)
+    }
+
     pub fn owner(&self) -> &str {
-        self.address.split('/').next().unwrap_or_default()
+        self.own_address().split('/').next().unwrap_or_default()
     }
 
     fn keys(&self) -> Option<&str> {
         self.remote.as_ref().map(|remote| remote.keys.as_str())
+    }
+
+    fn mailbox(&self) -> Option<&Slug> {
+        self.remote.as_ref().map(|remote| &remote.mailbox)
+    }
+
+    /// Two people may have one login and one name for a city, but not one name on a relay.
+    fn is_namesake_of(&self, other: &Self) -> bool {
+        let is_finished = |it: &Self| it.local || it.remote.is_some();
+        self.id != other.id
+            && self.mailbox() != other.mailbox()
+            && is_finished(self)
+            && is_finished(other)
+    }
+
+    /// With an address that tells it from its namesakes, and from our own city at `here`. A road
+    /// that is known keeps the one that it has.
+    pub fn told_apart(self, known: &[Self], here: &str, replace: bool) -> Self {
+        let is_ours = self.remote.is_some() && self.address == here;
+        let has_namesake =
+            known.iter().any(|it| it.address == self.address && self.is_namesake_of(it));
+        let is_its_place = |it: &&Self| {
+            it.own_address.as_ref() == Some(&self.address) && it.mailbox() == self.mailbox()
+        };
+        let former =
+            known.iter().find(|it| it.id == self.id).or_else(|| known.iter().find(is_its_place));
+        let address = match former {
+            Some(former) if !replace || is_ours || has_namesake || is_its_place(&former) => {
+                former.address.clone()
+            }
+            None if is_ours || (has_namesake && !replace) => self.spare_address(known, here),
+            _ => return self,
+        };
+        let own_address = (address != self.address).then(|| self.address.clone());
+        Self { address, own_address, ..self }
+    }
+
+    /// Under its owner's name on the relay, with a number if that is taken too.
+    fn spare_address(&self, known: &[Self], here: &str) -> String {
+        let city = self.address.rsplit('/').next().unwrap_or_default();
+        let owner = self.mailbox().map_or(self.owner(), Slug::as_str);
+        let owner: String = owner.chars().take(70).collect();
+        let numbered = (2..).map(|number: usize| format!("{owner}-{number}/{city}"));
+        let mut addresses = [format!("{owner}/{city}")].into_iter().chain(numbered);
+        let is_free = |it: &String| it != here && known.iter().all(|road| road.address != *it);
+        addresses.find(is_free).unwrap_or_default()
     }
 
     /// The road as it is to be kept beside those that are `known`. Trust does not pass to new keys.

@@ -38,8 +38,11 @@ pub enum Parcel {
     Lack {
         letter: LetterId,
     },
-    /// I have accepted your invitation, so anything that I turned away can come now.
+    /// I have accepted your invitation, so anything that I turned away can come now. It is said
+    /// again when my city is renamed.
     Greeting {
         at: Time,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        name: Option<String>,
     },
 }

@@ -45,7 +45,7 @@ impl Roads {
                 ));
             }
             Some(id) => Some(id),
-            None => cause.filter(|it| it.road == road.id).map(|it| it.letter.id.clone()),
+            None => cause.filter(|it| it.letter.road == road.id).map(|it| it.letter.id.clone()),
         };
         let (author, hops) = if *pen.actor == Actor::Owner {
             (Author::Owner, 0)
@@ -72,7 +72,7 @@ impl Roads {
     }
 
     fn last_heard_in(&self, thread: &LetterId) -> Option<&Kept> {
-        let letters = self.letters_on(&self.get(thread)?.road).rev();
+        let letters = self.letters_on(&self.get(thread)?.letter.road).rev();
         letters.filter(|it| it.letter.incoming).find(|it| it.letter.thread == *thread)
     }
 
@@ -119,13 +119,13 @@ impl Roads {
             Parcel::Knock { last } if has(&last) => answer(Parcel::Receipt { through: last }),
             Parcel::Knock { last } => answer(Parcel::Lack { letter: last }),
             Parcel::Lack { letter } => Arrival { resend: is_queued(&letter), ..Arrival::default() },
-            Parcel::Greeting { at: said } if way.greeted.is_some_and(|it| said <= it) => {
+            Parcel::Greeting { at: said, .. } if way.greeted.is_some_and(|it| said <= it) => {
                 Arrival::default()
             }
-            Parcel::Greeting { at: said } => Arrival {
+            Parcel::Greeting { at: said, .. } => Arrival {
                 event: Some(Event::Greeted { road: road.id.clone(), at: said }),
                 // Ours was turned away if it came before they had accepted us.
-                answer: way.greeted.is_none().then_some(Parcel::Greeting { at }),
+                answer: way.greeted.is_none().then_some(Parcel::Greeting { at, name: None }),
                 resend: true,
             },
         }

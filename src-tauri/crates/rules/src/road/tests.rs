@@ -197,7 +197,7 @@ fn one_road_cannot_touch_the_letters_of_another() {
 #[test]
 fn greetings_end_and_an_old_one_proves_nothing() {
     let (mut ana, mut bo) = ends();
-    let greeting = vec![Parcel::Greeting { at: bo.now() }];
+    let greeting = vec![Parcel::Greeting { at: bo.now(), name: None }];
     let answer = bo.take(ana.take(greeting.clone()));
     assert_eq!(ana.take(answer), []);
     let heard = ana.roads.way(&ana.road.id).last_heard.unwrap();
@@ -219,6 +219,42 @@ fn new_keys_are_never_taken_in_silence_and_do_not_inherit_trust() {
     assert_eq!(renamed.admit(&known, false).unwrap_err().code, Code::Conflict);
     assert_eq!(with("new").admit(&known, true).unwrap(), with("new"));
     assert_eq!(with("new").admit(&[neighbour("bo/legal")], false).unwrap(), with("new"));
+}
+
+#[test]
+fn namesakes_each_have_a_road_and_keep_its_address() {
+    let of = |mailbox: &str, id: &str| Neighbour {
+        id: id.into(),
+        remote: Some(Remote {
+            relay: Slug::blank(),
+            mailbox: mailbox.parse().unwrap(),
+            keys: id.into(),
+        }),
+        ..neighbour("user/home")
+    };
+    let accept = |road: Neighbour, known: &[Neighbour], replace| {
+        road.told_apart(known, "cy/shop", replace).admit(known, replace)
+    };
+    let mut known = vec![Neighbour { trusted: Some(true), ..of("ana", "1") }];
+    for (mailbox, id, address) in [("bo", "2", "bo/home"), ("user", "3", "user-2/home")] {
+        let road = accept(of(mailbox, id), &known, false).unwrap();
+        assert_eq!(
+            (&*road.address, road.own_address(), road.trusted),
+            (address, "user/home", None)
+        );
+        known.push(road.clone());
+        for replace in [false, true] {
+            assert_eq!(accept(of(mailbox, id), &known, replace).unwrap(), road);
+        }
+    }
+    for (mailbox, address) in [("ana", "user/home"), ("bo", "bo/home")] {
+        assert_eq!(accept(of(mailbox, "4"), &known, false).unwrap_err().code, Code::Conflict);
+        assert_eq!(accept(of(mailbox, "4"), &known, true).unwrap().address, address);
+    }
+    assert_eq!(of("bo", "2").told_apart(&[], "user/home", false).address, "bo/home");
+    let own = Neighbour { local: true, ..neighbour("user/home") };
+    let own = accept(own, &known[..1], false).unwrap();
+    assert_eq!((&*own.address, own.owner()), ("user-2/home", "user"));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::{
 };
 
 use city_protocol::{Error, Program, Result, Slug};
-use city_roads::relay::{Address, Founding, Relay, Tls};
+use city_roads::relay::{Address, Founding, MAILBOX_LETTERS, Relay, Tls};
 use clap::{Args, Subcommand};
 use serde_json::json;
 
@@ -65,7 +65,7 @@ pub struct Init {
     #[arg(long, conflicts_with = "tls_cert")]
     no_tls: bool,
     /// How many letters may wait in a mailbox from each sender
-    #[arg(long, value_name = "N", default_value_t = 5000, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = MAILBOX_LETTERS, value_parser = clap::value_parser!(u32).range(1..))]
     mailbox_letters: u32,
 }
 

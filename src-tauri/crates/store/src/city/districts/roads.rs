@@ -9,7 +9,7 @@ use super::{CityFiles, Source};
 use crate::prelude::*;
 
 /// The keys of an entry that may be absent, and so must go when it is written again.
-const OPTIONAL: [&str; 3] = ["local", "trusted", "remote"];
+const OPTIONAL: [&str; 4] = ["ownAddress", "local", "trusted", "remote"];
 
 #[derive(Default, Serialize, Deserialize)]
 struct File {

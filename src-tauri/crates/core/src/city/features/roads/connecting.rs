@@ -13,7 +13,7 @@ use super::{Memory, trust_mark};
 use crate::{
     city::{features::prelude::*, writer::CityHandle},
     hub::Hub,
-    relay::{Account, not_joined},
+    relay::{Account, not_joined, public_servers},
 };
 
 /// The far end of a road that is to be made, with its writer if it is in this home folder.
@@ -27,7 +27,7 @@ pub fn invite(city: &mut Effects, input: &Invite) -> Result<InvitationText> {
         account.filter(|_| !files.city().private).and_then(|it| it.remote().zip(it.membership));
     let remote = joined.is_some();
     if let Some((remote, membership)) = joined {
-        invitation = invitation.through(remote, membership.servers);
+        invitation = invitation.through(remote, public_servers(super::hub(city), membership));
     }
     match &input.to {
         Some(to) if to.is_absolute() => files::write(to, invitation.file().as_bytes())?,
@@ -38,7 +38,12 @@ pub fn invite(city: &mut Effects, input: &Invite) -> Result<InvitationText> {
         }
         None => {}
     }
-    Ok(InvitationText { file: invitation.file(), line: invitation.line(), remote })
+    Ok(InvitationText {
+        file: invitation.file(),
+        line: invitation.line(),
+        message: invitation.message(),
+        remote,
+    })
 }
 
 pub fn connect(
@@ -72,7 +77,7 @@ fn admit_road(city: &CityView, road: Neighbour, replace: bool) -> Result<Neighbo
     }
     let mut known = super::neighbours(city);
     known.extend_from_slice(city.recorded()?.roads.closed());
-    road.admit(&known, replace)
+    road.told_apart(&known, &city.files().city().address, replace).admit(&known, replace)
 }
 
 /// Laying one that is there already changes nothing, and greets its far end again.
@@ -89,7 +94,7 @@ fn lay_road(city: &mut Effects, road: Neighbour) -> Result<Neighbour> {
     let courier = city.own_mut::<Memory>().courier(&road.id);
     courier.stop_backing_off();
     if road.remote.is_some() {
-        courier.owe(Parcel::Greeting { at });
+        courier.owe(Parcel::Greeting { at, name: None });
     }
     city.attend(&Actor::Owner);
     Ok(road)
@@ -163,7 +168,7 @@ fn local_road(city: &City) -> Result<Neighbour> {
 
 fn find(hub: &Arc<Hub>, ours: &City, other: &str) -> Result<Found> {
     let city = if Invitation::is_meant_by(other) {
-        let invitation = Invitation::read(other)?;
+        let invitation = Invitation::theirs(other, &ours.id)?;
         let road = invitation.neighbour()?;
         match at_home(hub, &owner_slug(road.owner()), &road.id) {
             Some(city) => city,

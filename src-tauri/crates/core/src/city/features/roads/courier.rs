@@ -119,6 +119,8 @@ impl Courier {
 /// How a trip ended: the last letter that was taken, and what could not be.
 struct Trip {
     through: Option<LetterId>,
+    /// The name in a greeting that was taken.
+    introduced: Option<String>,
     failure: Option<(Error, Vec<Parcel>)>,
 }
 
@@ -126,16 +128,18 @@ async fn carry<F: Future<Output = Result<()>>>(
     load: Vec<Parcel>,
     hand: impl Fn(Parcel) -> F,
 ) -> Trip {
-    let mut through = None;
+    let (mut through, mut introduced) = (None, None);
     for (index, parcel) in load.iter().enumerate() {
         if let Err(error) = hand(parcel.clone()).await {
-            return Trip { through, failure: Some((error, load[index..].to_vec())) };
+            return Trip { through, introduced, failure: Some((error, load[index..].to_vec())) };
         }
-        if let Parcel::Letter { sheet, .. } = parcel {
-            through = Some(sheet.id.clone());
+        match parcel {
+            Parcel::Letter { sheet, .. } => through = Some(sheet.id.clone()),
+            Parcel::Greeting { name, .. } => introduced.clone_from(name),
+            _ => {}
         }
     }
-    Trip { through, failure: None }
+    Trip { through, introduced, failure: None }
 }
 
 /// Sends off what is due on a road, and says when more will be.
@@ -159,13 +163,23 @@ pub fn send_courier(city: &mut Effects, road: &Neighbour) -> Result<Option<Insta
     if (is_asked || session.is_none()) && city.recorded()?.roads.last_posted(&road.id).is_some() {
         city.enter(&Actor::Core, Event::Missed { road: road.id.clone() })?;
     }
+    let (name, at) = (Some(city.files().city().name.clone()), city.now());
+    if session.is_some() && city.recorded()?.roads.way(&road.id).introduced != name {
+        city.own_mut::<Memory>().courier(&road.id).owe(Parcel::Greeting { at, name: None });
+    }
     let roads = &city.recorded()?.roads;
     let letters = roads.unposted(&road.id).take(LOAD).collect();
     let unanswered = roads.last_posted(&road.id).cloned();
-    let load = match city.own_mut::<Memory>().courier(&road.id).pack(letters, unanswered) {
+    let mut load = match city.own_mut::<Memory>().courier(&road.id).pack(letters, unanswered) {
         Ok(load) => load,
         Err(due) => return Ok(due),
     };
+    // A greeting gives the name that the city has as it leaves.
+    for parcel in &mut load {
+        if let Parcel::Greeting { name: said, .. } = parcel {
+            said.clone_from(&name);
+        }
+    }
 
     let (hub, writer, from) = (super::hub(city).clone(), city.remote(), city.location().id.clone());
     let (to, busy) = (road.clone(), super::hub(city).busy.hold());
@@ -200,7 +214,8 @@ fn end_trip(city: &mut Effects, road: &Neighbour, trip: Trip) -> Result<()> {
         Some(_) => Event::Posted { through },
         None => Event::Delivered { through },
     });
-    let noted = taken.map_or(Ok(()), |event| city.enter(&Actor::Core, event));
+    let introduced = trip.introduced.map(|name| Event::Introduced { road: road.id.clone(), name });
+    let noted = taken.into_iter().chain(introduced).try_for_each(|it| city.enter(&Actor::Core, it));
     let Some(courier) = city.own_mut::<Memory>().couriers.get_mut(&road.id) else { return noted };
     let failure = trip.failure.or(noted.clone().err().map(|error| (error, Vec::new())));
     (courier.trip, courier.problem) = (None, None);
@@ -254,9 +269,14 @@ fn take_parcel(
     held: Option<Hold>,
 ) -> Result<(Option<Parcel>, bool)> {
     let (trusted, to) = (super::is_trusted(city, road), &city.files().city().address);
+    let name = if let Parcel::Greeting { name, .. } = &parcel { name.clone() } else { None };
     let mut arrival = city.recorded()?.roads.arrive(road, trusted, to, parcel, city.now());
     if let Some(Event::Received { hold, .. }) = &mut arrival.event {
         *hold = held.or(*hold);
+    }
+    // A greeting that comes again, or late, has no event.
+    if let Some(name) = name.filter(|_| arrival.event.is_some()) {
+        logged(super::renaming::rename_road(city, road, name));
     }
     arrival.event.map_or(Ok(()), |event| city.enter(&Actor::Core, event))?;
     Ok((arrival.answer, arrival.resend))

@@ -3,6 +3,7 @@
 mod connecting;
 mod courier;
 mod letters;
+mod renaming;
 
 use std::{collections::HashMap, sync::mpsc};
 
@@ -39,6 +40,9 @@ pub struct Memory {
     account: Option<Account>,
     line: Option<Arc<Line>>,
     was_open: bool,
+    /// The city's name, and the hub's count of renamings, when the feature last attended.
+    name: Option<String>,
+    renamings: Option<u64>,
     couriers: HashMap<String, Courier>,
     /// Letters whose writers wait to hear whether they could leave. Dropping one releases them.
     leaving: Vec<(LetterId, mpsc::Sender<()>)>,
@@ -46,8 +50,9 @@ pub struct Memory {
 
 impl Memory {
     pub fn new(hub: Arc<Hub>) -> Self {
-        let (known, account, line, was_open, couriers, leaving) = Default::default();
-        Self { hub, known, account, line, was_open, couriers, leaving }
+        let (known, account, line, was_open, name, renamings, couriers, leaving) =
+            Default::default();
+        Self { hub, known, account, line, was_open, name, renamings, couriers, leaving }
     }
 
     fn courier(&mut self, road: &str) -> &mut Courier {
@@ -59,6 +64,7 @@ pub struct RoadsFeature;
 
 impl Feature for RoadsFeature {
     fn attend(&self, city: &mut Effects) -> Result<Option<Time>> {
+        logged(renaming::follow_local_names(city));
         survey_roads(city);
         let roads = city.own::<Memory>().known.clone();
         let due = roads.iter().filter_map(|road| logged(courier::send_courier(city, road))?).min();
@@ -244,7 +250,7 @@ fn problem(city: &CityView, road: &Neighbour) -> Option<Error> {
 
 fn may_soon_leave(city: &CityView, recorded: &Recorded, id: &LetterId) -> bool {
     recorded.roads.get(id).is_some_and(|kept| {
-        let road = city.own::<Memory>().known.iter().find(|road| road.id == kept.road);
+        let road = city.own::<Memory>().known.iter().find(|road| road.id == kept.letter.road);
         let is_here = kept.letter.state == LetterState::Queued && !kept.letter.posted;
         is_here && road.is_some_and(|road| problem(city, road).is_none())
     })
@@ -255,7 +261,7 @@ fn shown(city: &CityView, road: &Neighbour) -> Result<Road> {
     let code =
         road.remote.as_ref().zip(city.own::<Memory>().account.as_ref()).map(|(theirs, ours)| {
             let ours = [here.id.as_str(), here.address.as_str(), ours.keys.as_str()];
-            safety_code([ours, [&road.id, &road.address, &theirs.keys]])
+            safety_code([ours, [&road.id, road.own_address(), &theirs.keys]])
         });
     let count = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
     Ok(Road {
