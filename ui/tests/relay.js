@@ -6,6 +6,8 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { Home, PROGRAM, ROOT } from "./home.js";
 
+export const NATS = join(ROOT, ".tools/nats/bin");
+
 async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
@@ -19,7 +21,7 @@ export class Relay {
   static async start() {
     const far = await Home.make();
     far.env.AGENTS_CITY_USER = "imprenta";
-    far.env.PATH += `:${join(ROOT, ".tools/nats/bin")}`;
+    far.env.PATH += `:${NATS}`;
     await far.run(["cities", "create", "Print Shop"]);
     await far.run(["relay", "init", "relay", "--listen", `127.0.0.1:${await freePort()}`]);
     const options = { env: far.env, cwd: far.path, stdio: "ignore" };

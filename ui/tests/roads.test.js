@@ -21,6 +21,7 @@ test("two of the owner's cities are joined, and a letter is answered", async ({ 
   await home.run(["bus", "send", "product", "<i>Yes</i>", "--reply-to", id, "--city", "research"]);
   await shows(letters, "<i>Yes</i>");
   await shows(letters, "Answered");
+  await shows(letters, "You, from Research");
   expect(await letters.getByRole("list").count()).toBe(1);
 
   await follow(page.getByRole("navigation"), "Hall");
@@ -65,11 +66,11 @@ test("a relay is joined, invitations are exchanged, and a letter waits for the o
   await shows(dialog.getByRole("alert"), "no keychain");
   await press(page, "Keep it in a file instead");
 
-  const line = await dialog.locator("code").innerText();
-  await field(page, "Their invitation").fill(line.split(":")[1]);
+  const message = await field(page, "The text of your invitation").innerText();
+  await field(page, "Their invitation").fill(message.split(":").at(-1));
   await press(page, "Accept the invitation");
-  await shows(dialog.getByRole("alert"), "Paste the whole line");
-  const { address, safetyCode } = await far.call("road.connect", { other: line });
+  await shows(dialog.getByRole("alert"), "Paste the whole message");
+  const { address, safetyCode } = await far.call("road.connect", { other: message });
   const theirs = await home.write("theirs.json", (await far.call("road.invite")).file);
   await dialog.locator("[type=file]").setInputFiles(theirs);
   await shows(field(page, "The road"), "Last heard");

@@ -131,7 +131,14 @@ test("whenever a screen's reply changes, one of its topics is named", async ({ h
   await step("cities.rename", { name: "Bakery" });
 
   // These change only with an import, a backup, a picture, a relay or a repository.
-  const elsewhere = ["adoption.get", "backups.list", "icon.get", "relay.get", "repository.list"];
+  const elsewhere = [
+    "adoption.get",
+    "backups.list",
+    "icon.get",
+    "relay.get",
+    "relay.hosted",
+    "repository.list",
+  ];
   const unmoved = commands.filter((it) => !everChanged.has(it) && !elsewhere.includes(it));
   expect(unmoved).toEqual([]);
 });

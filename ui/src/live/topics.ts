@@ -41,6 +41,7 @@ export const INTERESTS = {
   "note.list": () => ["handoffs"],
   "register.show": () => ["routines", "approvals", "tasks"],
   "relay.get": () => ["settings"],
+  "relay.hosted": () => ["settings"],
   "repository.list": () => ["worktrees", "agents"],
   "reservation.list": () => ["reservations"],
   "road.list": () => ["roads", "settings", "agents"],

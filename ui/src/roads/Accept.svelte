@@ -17,7 +17,7 @@
   /** The core takes any other text for the name of a city, which is not what was asked for here. */
   const NO_INVITATION = {
     message: "That is not an invitation.",
-    hint: "Paste the whole line, from “city-invitation:” on, or open the file that they sent.",
+    hint: "Paste the whole message, or open the file that they sent.",
   };
   const error = $derived(
     accepting.error?.code === "not_found"
@@ -52,7 +52,7 @@
     required
     spellcheck="false"
     aria-label="Their invitation"
-    placeholder="Paste their invitation here"
+    placeholder="Paste their whole message here"
     bind:value={text}
     oninput={() => (accepting.error = undefined)}></textarea>
   {#if error?.code === "conflict"}

@@ -10,8 +10,10 @@
   import { bus } from "../live/core.svelte";
   import { Live } from "../live/live.svelte";
   import Accept from "./Accept.svelte";
+  import HostedRelay from "./HostedRelay.svelte";
   import Invitation from "./Invitation.svelte";
   import JoinRelay from "./JoinRelay.svelte";
+  import { RELAY } from "./words";
 
   const { known, ondone }: { known: Road[]; ondone: (road: Road) => void } = $props();
   const city = getCity();
@@ -22,15 +24,29 @@
     { value: "theirs", label: "Someone else’s city", hint: "You exchange invitations." },
   ];
 
+  type Way = "join" | "run";
+  const WAYS: Option<Way>[] = [
+    { value: "join", label: "Join someone’s relay", hint: "They send you a credential." },
+    { value: "run", label: "Run one on this computer", hint: "For people on your network." },
+  ];
+
   const cities = new Live(() => bus.call("cities.list", {}));
-  const relay = new Live(() => bus.call("relay.get", {}));
+  // They are read together, so that the owner's own relay does not blink away as they join it.
+  const relay = new Live(async (ask) => {
+    const { joined } = await ask("relay.get", {});
+    return { joined, hosted: await ask("relay.hosted", {}) };
+  });
   const connecting = new Attempt();
   let chosen = $state<Whose>();
+  let chosenWay = $state<Way>();
 
   const others = $derived(
     cities.value?.filter(({ id }) => id !== city.id && !known.some((road) => road.id === id)),
   );
   const whose = $derived(chosen ?? (others?.length === 0 ? "theirs" : "mine"));
+  const way = $derived(chosenWay ?? (relay.value?.hosted.state === "running" ? "run" : "join"));
+  const joined = $derived(relay.value?.joined ?? false);
+  const hosts = $derived(joined ? relay.value?.hosted.joined : way === "run");
 
   const connect = (other: string) =>
     connecting.run(() => city.call("road.connect", { other }).then(ondone));
@@ -60,14 +76,24 @@
       {/each}
     </ul>
     <Problem error={connecting.error} />
-  {:else if relay.value.joined}
-    <Invitation />
-    <Accept {ondone} />
   {:else}
-    <p>
-      Letters to another computer wait at a relay, a server that you both use. It cannot read them.
-      Join one first.
-    </p>
-    <JoinRelay ondone={relay.refresh} />
+    {#if !joined}
+      <p>{RELAY}</p>
+      <Choices
+        legend="How will you get a relay?"
+        options={WAYS}
+        chosen={way}
+        onchoose={(it) => (chosenWay = it)}
+      />
+    {/if}
+    {#if hosts}
+      <HostedRelay member={joined} onjoined={relay.refresh} />
+    {:else if !joined}
+      <JoinRelay ondone={relay.refresh} />
+    {/if}
+    {#if joined}
+      <Invitation />
+      <Accept {ondone} />
+    {/if}
   {/if}
 {/if}

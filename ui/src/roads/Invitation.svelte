@@ -23,23 +23,19 @@
 <section class="stack" aria-label="Your invitation">
   <div>
     <h3>1. Send them your invitation</h3>
-    <p class="muted small">It holds no secret, so email or chat will do.</p>
+    <p class="muted small">
+      It tells them what to do, and holds no secret, so email or chat will do.
+    </p>
   </div>
   {#if invitation.value}
-    {const { line, file } = $derived(invitation.value)}
-    <div class="row line">
-      <div class="grow"><Copyable text={line} /></div>
-      <button class="button" onclick={() => saving.run(() => save(file))}>Save as a file</button>
+    {const { message, file } = $derived(invitation.value)}
+    <Copyable text={message} long="The text of your invitation" />
+    <div class="row">
+      <button class="button quiet small" onclick={() => saving.run(() => save(file))}>
+        Save as a file
+      </button>
     </div>
   {/if}
   {#if savedAt}<p class="muted small" role="status">Saved as {savedAt}</p>{/if}
   <Problem error={invitation.error ?? saving.error} />
 </section>
-
-<style>
-  .line :global(code) {
-    overflow: hidden;
-    text-overflow: ellipsis;
-    white-space: nowrap;
-  }
-</style>

@@ -40,7 +40,7 @@
 <form class="stack" onsubmit={submit}>
   <Field
     label="Your credential for the relay"
-    hint="Whoever runs the relay gives you one. It goes in your computer’s keychain, and is never shown again."
+    hint="Whoever runs the relay sends you one: paste their whole message. It goes in your computer’s keychain, and is never shown again."
   >
     {#snippet children(control)}
       <input

@@ -5,6 +5,7 @@
   import { Attempt } from "../kit/attempt.svelte";
   import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
+  import { Live } from "../live/live.svelte";
   import Compose from "./Compose.svelte";
   import Thread from "./Thread.svelte";
   import { threads } from "./words";
@@ -24,6 +25,10 @@
     const earlier = first ? await ask("letter.list", { address, before: first, limit: 1 }) : [];
     return { letters, next: earlier.length > 0 ? first : undefined };
   });
+
+  const cities = new Live((ask) => ask("cities.list", {}));
+  const ownName = (id?: string) =>
+    cities.value?.find((it) => it.id === id && it.owner === city.overview.city.owner)?.name;
 
   function turnTo(id?: LetterId) {
     before = id;
@@ -51,10 +56,10 @@
     </div>
   {/if}
   <Problem error={sorting.error ?? page.error} />
-  {#if page.value}
+  {#if page.value && (cities.value || cities.error)}
     {const { letters, next } = $derived(page.value)}
     {#each threads(letters) as thread (thread[0]?.thread)}
-      <Thread letters={thread} address={road?.address} />
+      <Thread letters={thread} address={road?.address} own={ownName(thread[0]?.road)} />
     {:else}
       <p class="muted">
         No letters yet. Write the first{city.ownerChairs ? "" : ", or ask your chair to"}.

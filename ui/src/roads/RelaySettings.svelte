@@ -9,9 +9,11 @@
   import { listed } from "../kit/words";
   import { bus } from "../live/core.svelte";
   import { Live } from "../live/live.svelte";
+  import HostedRelay from "./HostedRelay.svelte";
   import JoinRelay from "./JoinRelay.svelte";
 
   const relay = new Live((ask) => ask("relay.get", {}));
+  const hosted = new Live((ask) => ask("relay.hosted", {}));
   const checking = new Attempt();
   let checked = $state.raw<RelayStatus>();
   let joining = $state(false);
@@ -44,7 +46,10 @@
       <div class="row">
         <div class="grow">
           <p class="label">
-            You are {mailbox} at {listed(servers.map((it) => it.replace(/^\w+:\/\//, "")))}
+            You are {mailbox}
+            {hosted.value?.joined
+              ? "on your own relay"
+              : `at ${listed(servers.map((it) => it.replace(/^\w+:\/\//, "")))}`}
           </p>
           <p class="muted small">
             {store === "keychain"
@@ -64,7 +69,9 @@
         <button class="button" disabled={checking.busy} onclick={() => checking.run(check)}>
           Try the relay
         </button>
-        <button class="button" onclick={() => (joining = true)}>Replace the credential</button>
+        {#if !hosted.value?.joined}
+          <button class="button" onclick={() => (joining = true)}>Replace the credential</button>
+        {/if}
         <button class="button danger" onclick={() => (asking = true)}>Remove the credential</button>
         {#if checking.busy}<Busy text="Trying it…" />{/if}
       </div>
@@ -80,6 +87,7 @@
       </div>
     {/if}
   </div>
+  <HostedRelay member={joined} onjoined={changed} />
 
   <Modal bind:open={joining} title={joined ? "Replace the credential" : "Join a relay"}>
     <JoinRelay ondone={changed} />

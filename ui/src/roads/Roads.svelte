@@ -9,7 +9,7 @@
   import AddRoad from "./AddRoad.svelte";
   import Letters from "./Letters.svelte";
   import RoadCard from "./RoadCard.svelte";
-  import { farEnd, lastHeard } from "./words";
+  import { farEnd, lastHeard, RELAY } from "./words";
 
   /** The address of the road that is open. */
   const { id }: { id?: string } = $props();
@@ -127,6 +127,12 @@
       >
         {@render add(true)}
       </Empty>
+    {/if}
+    {#if roads.value && !city.overview.city.demo}
+      <p class="muted small">
+        {RELAY} Join one, or run your own, in
+        <a href={city.href("settings", "relay")}>Relay settings</a>.
+      </p>
     {/if}
   </div>
 </div>

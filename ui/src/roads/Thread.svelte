@@ -13,7 +13,8 @@
   import { badge, citation, HOLDS, writer } from "./words";
 
   /** With no `address`, the road is disconnected and nothing can be sent. */
-  const { letters, address }: { letters: Letter[]; address?: string } = $props();
+  type Props = { letters: Letter[]; address?: string; own?: string };
+  const { letters, address, own }: Props = $props();
   const city = getCity();
 
   const sorting = new Attempt();
@@ -31,7 +32,7 @@
     {const waits = $derived(state === "held" || (state === "passed" && city.ownerChairs))}
     <li class={["stack tight", { incoming, waits }]}>
       <div class="row">
-        <span class="label">{writer(letter)}</span>
+        <span class="label">{writer(letter, own)}</span>
         <span class="muted small grow">{clock(letter.sentAt)}</span>
         <Pill {...badge(letter, city.ownerChairs)} />
       </div>

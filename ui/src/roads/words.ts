@@ -3,6 +3,9 @@ import { clock, type Badge } from "../kit/words";
 
 const CITED_WORDS = 80;
 
+export const RELAY =
+  "A road to someone else’s computer needs a relay: a letterbox that you both use, where sealed letters wait. It cannot read them.";
+
 const STATES: Record<LetterState, Badge> = {
   queued: { text: "Queued", tone: "warn" },
   delivered: { text: "Delivered", tone: "good" },
@@ -27,7 +30,9 @@ export function badge({ state, posted }: Letter, ownerChairs: boolean): Badge {
   return STATES[state === "passed" && ownerChairs ? "held" : state];
 }
 
-export function writer({ incoming, author }: Letter): string {
+/** `own` is the name of the other city, if that is the owner's too. */
+export function writer({ incoming, author }: Letter, own?: string): string {
+  if (incoming && own) return author === "owner" ? `You, from ${own}` : `The chair of ${own}`;
   if (incoming) return author === "owner" ? "Their owner" : "Their chair";
   return author === "owner" ? "You" : "Your chair";
 }

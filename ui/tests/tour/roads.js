@@ -1,11 +1,14 @@
 // A city with a road to another of the owner's, and one to another owner.
 
-import { Relay } from "../relay.js";
+import { symlink } from "node:fs/promises";
+import { join } from "node:path";
+import { NATS, Relay } from "../relay.js";
 import { until } from "./visitor.js";
 
 let relay;
 
 export async function prepare(home) {
+  await symlink(join(NATS, "nats-server"), join(home.path, "runtimes/nats-server"));
   await home.run(["cities", "create", "Bakery"]);
   await home.paint("#b8622c");
   const said = "They can print **500 menus** by Friday, if you approve the proofs today.";
@@ -24,7 +27,7 @@ export async function walk(home, you) {
     await you.press("Add a road");
     await you.scene("add-mine", "Accounts");
     await you.press("Someone else’s city");
-    await you.scene("add-join", "Join one first");
+    await you.scene("add-join", "How will you get a relay?");
     await you.close();
 
     await relay.admit(home, "bakery");
@@ -62,4 +65,18 @@ export async function walk(home, you) {
   await you.press("Roads");
   await you.press("Print Shop");
   await you.scene("relay-away", "Letters wait on this computer");
+
+  await you.press("Relay settings");
+  await you.press("Start the relay");
+  await you.reach("Your own relay");
+  await you.scene("own-relay", "Only this computer can reach it");
+  await you.press("Let other computers");
+  await you.fill("Let someone in", "Print Shop");
+  await you.press("Let them in");
+  await you.scene("own-relay-people", "shown only now");
+  await you.dialog("own-relay-take-out", "Take out print-shop", "stops working at once");
+  await you.press("Stop the relay");
+  await you.scene("own-relay-stop", "until you start it again");
+  await you.press("Stop it");
+  await you.see("Start the relay");
 }
