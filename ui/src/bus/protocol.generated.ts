@@ -95,6 +95,22 @@ export type AddSkill = { agent: Text,
  */
 src: string, };
 
+export type Admission = { 
+/**
+ * Their name on the relay.
+ */
+name: Slug, 
+/**
+ * Their credential, after the steps that they must take.
+ */
+message: Secret, };
+
+export type AdmitToRelay = { name: Text, 
+/**
+ * End the credential that this person has, and give a new one. Their mailbox is kept.
+ */
+replace?: boolean | null, };
+
 export type Adoption = { 
 /**
  * What the owner has not yet seen on this computer.
@@ -2037,6 +2053,33 @@ host: string, passage: Passage,
  */
 sent: number, };
 
+/**
+ * The relay that this computer runs.
+ */
+export type HostedRelay = { state: HostingState, problem: BusError | null, 
+/**
+ * Whether its server is on this computer, so that starting it downloads nothing.
+ */
+installed: boolean, 
+/**
+ * Whether other computers can reach it.
+ */
+network: boolean, 
+/**
+ * Each as `HOST:PORT`. There is none until it has been started once.
+ */
+addresses: Array<string>, 
+/**
+ * Who has a credential, besides the owner.
+ */
+people: Array<Slug>, 
+/**
+ * Whether it is the relay that the owner has joined.
+ */
+joined: boolean, };
+
+export type HostingState = "off" | "downloading" | "starting" | "running" | "failed";
+
 export type ImportCity = { 
 /**
  * A full path.
@@ -2207,13 +2250,17 @@ export type Installing = { runtime: Runtime, stage: InstallStage, receivedBytes:
 expectedBytes: number | null, };
 
 /**
- * One invitation, written both ways. It is public.
+ * One invitation, written each way. It is public.
  */
 export type InvitationText = { 
 /**
  * JSON.
  */
 file: string, line: string, 
+/**
+ * The line, after the steps that the other person must take.
+ */
+message: string, 
 /**
  * Whether it has keys, without which only the owner's own cities can accept it.
  */
@@ -2363,7 +2410,11 @@ export type Letter = { id: LetterId,
 /**
  * The first letter of its thread.
  */
-thread: LetterId, replyTo: LetterId | null, from: string, to: string, incoming: boolean, author: LetterAuthor, text: Text, sentAt: Time, state: LetterState, hold: LetterHold | null, 
+thread: LetterId, replyTo: LetterId | null, 
+/**
+ * The id of the other city.
+ */
+road: string, from: string, to: string, incoming: boolean, author: LetterAuthor, text: Text, sentAt: Time, state: LetterState, hold: LetterHold | null, 
 /**
  * Theirs, and the chair may read it: it was never held, or the owner passed it.
  */
@@ -3704,6 +3755,8 @@ strengths?: Note | null,
  */
 gaps?: Note | null, };
 
+export type RevokeFromRelay = { name: Slug, };
+
 export type Road = { 
 /**
  * The id of the city at its far end.
@@ -4463,6 +4516,20 @@ export type StartDemo = {
  * Play without the pauses that let a person follow.
  */
 fast?: boolean | null, };
+
+export type StartRelay = { 
+/**
+ * Let other computers reach it. Unless given it stays as it was, and at first they cannot.
+ */
+network?: boolean | null, 
+/**
+ * Have the owner join it, in place of any other.
+ */
+join?: boolean | null, 
+/**
+ * Keep the owner's credential in a file that only they can read.
+ */
+inFile?: boolean | null, };
 
 export type Starter = { name: string, kind: Kind, role: Slug, 
 /**
@@ -5337,6 +5404,11 @@ export type Commands = {
   "relay.check": { input: Nothing; reply: RelayStatus };
   "relay.join": { input: JoinRelay; reply: RelayStatus };
   "relay.leave": { input: LeaveRelay; reply: RelayStatus };
+  "relay.hosted": { input: Nothing; reply: HostedRelay };
+  "relay.start": { input: StartRelay; reply: HostedRelay };
+  "relay.stop": { input: Nothing; reply: HostedRelay };
+  "relay.admit": { input: AdmitToRelay; reply: Admission };
+  "relay.revoke": { input: RevokeFromRelay; reply: HostedRelay };
   "models.status": { input: Nothing; reply: DocumentModels };
   "models.download": { input: Nothing; reply: DocumentModels };
   "models.cancel": { input: Nothing; reply: DocumentModels };
