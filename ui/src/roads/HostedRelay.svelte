@@ -6,6 +6,7 @@
   import { meant } from "../kit/meant";
   import Pill from "../kit/Pill.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { reveal } from "../kit/reveal";
   import { listed, type Badge } from "../kit/words";
   import { bus } from "../live/core.svelte";
   import { Live } from "../live/live.svelte";
@@ -32,11 +33,14 @@
   const isOff = $derived(hosted.value?.state === "off");
   const network = $derived(ticked ?? hosted.value?.network ?? false);
 
+  let underWay: Promise<void> | undefined;
+
   function start(input: StartRelay) {
+    if (starting.busy) return;
     asked = input;
-    return starting.run(async () => {
+    underWay = starting.run(async () => {
       try {
-        await bus.call("relay.start", input);
+        hosted.value = await bus.call("relay.start", input);
         if (input.join) onjoined();
       } finally {
         hosted.refresh();
@@ -44,15 +48,14 @@
     });
   }
 
-  /** The box shows what holds, since a tick that did nothing would mislead. */
-  async function reach(box: HTMLInputElement) {
-    if (starting.busy) return void (box.checked = network);
-    ticked = box.checked;
-    if (!isOff) await start({ network: ticked });
+  async function reach(wanted: boolean) {
+    ticked = wanted;
+    await underWay;
+    if (!isOff) start({ network });
   }
 
   $effect(() => {
-    if (!isOff && !starting.busy && hosted.value) ticked = undefined;
+    if (!isOff && !starting.busy && hosted.value?.network === ticked) ticked = undefined;
   });
 
   const stop = () => bus.call("relay.stop", {}).finally(hosted.refresh);
@@ -60,7 +63,7 @@
 
 <Problem error={hosted.error} retry={hosted.refresh} />
 {#if hosted.value}
-  {const { state, problem, installed, addresses, people, joined } = $derived(hosted.value)}
+  {const { state, problem, installed, addresses, joined } = $derived(hosted.value)}
   <section class="card stack" aria-label="Your own relay">
     <div class="row">
       <div class="grow">
@@ -82,7 +85,7 @@
 
     <div>
       <label {@attach meant} class="row">
-        <input type="checkbox" checked={network} onchange={(it) => reach(it.currentTarget)} />
+        <input type="checkbox" checked={network} onchange={(it) => reach(it.currentTarget.checked)} />
         <span>Let other computers on my network reach it</span>
       </label>
       <p class="muted small">Only people whom you let in can use it, and all of it is encrypted.</p>
@@ -90,7 +93,7 @@
 
     {#if starting.error?.code === "no_keychain" && !asked.inFile}
       <Problem error={starting.error}>
-        <button {@attach meant} class="button" onclick={() => start({ join: true, inFile: true })}>
+        <button {@attach meant} {@attach reveal} class="button" onclick={() => start({ join: true, inFile: true })}>
           Keep it in a file instead
         </button>
       </Problem>
@@ -116,9 +119,7 @@
       {/if}
     </div>
 
-    {#if state === "running" || people.length > 0}
-      <People hosted={hosted.value} onchanged={hosted.refresh} />
-    {/if}
+    <People hosted={hosted.value} onchanged={hosted.refresh} />
   </section>
 {/if}
 
@@ -136,7 +137,7 @@
   title="Move to your own relay?"
   yes="Move to it"
   no="Cancel"
-  onconfirm={async () => void start({ join: true })}
+  onconfirm={async () => start({ join: true })}
 >
   <p>You can be on one relay only. Roads through the other one stop carrying letters.</p>
 </Confirm>

@@ -7,6 +7,7 @@
   import Field from "../kit/Field.svelte";
   import { meant } from "../kit/meant";
   import Problem from "../kit/Problem.svelte";
+  import { reveal } from "../kit/reveal";
   import { bus } from "../live/core.svelte";
 
   const { hosted, onchanged }: { hosted: HostedRelay; onchanged: () => void } = $props();
@@ -82,7 +83,7 @@
 
 {#if admitted}
   {#key admitted}
-    <div class="stack tight" {@attach (it) => it.scrollIntoView({ block: "nearest" })}>
+    <div class="stack tight secret" {@attach reveal}>
       <p role="status">
         <span class="label">Send this to {admitted.name} alone, by a private way.</span>
         It is secret, and is shown only now.
@@ -114,3 +115,13 @@
 >
   <p>Their credential stops working at once, and no letter goes to or comes from them.</p>
 </Confirm>
+
+<style>
+  /* An invitation may stand right below it, and the two must not be taken for each other. */
+  .secret {
+    padding: 10px 12px;
+    border: 1px solid var(--warn);
+    border-radius: 10px;
+    background: var(--warn-soft);
+  }
+</style>

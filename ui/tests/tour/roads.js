@@ -66,7 +66,7 @@ export async function walk(home, you) {
   await you.press("Print Shop");
   await you.scene("relay-away", "Letters wait on this computer");
 
-  await you.press("Relay settings");
+  await you.press("Settings");
   await you.press("Start the relay");
   await you.reach("Your own relay");
   await you.scene("own-relay", "Only this computer can reach it");

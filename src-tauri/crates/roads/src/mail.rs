@@ -3,8 +3,7 @@
 use crate::{Credential, Invitation};
 
 const WIDTH: usize = 64;
-const OPEN_THE_FORM: &str =
-    "In City Hall, open Roads, press \"Add a road\" and choose \"Someone else’s city\".";
+const OPEN_THE_FORM: &str = "In City Hall, open More and then Roads, press \"Add a road\" and choose \"Someone else’s city\".";
 
 impl Invitation {
     pub fn message(&self) -> String {
