@@ -85,7 +85,11 @@
 
     <div>
       <label {@attach meant} class="row">
-        <input type="checkbox" checked={network} onchange={(it) => reach(it.currentTarget.checked)} />
+        <input
+          type="checkbox"
+          checked={network}
+          onchange={(it) => reach(it.currentTarget.checked)}
+        />
         <span>Let other computers on my network reach it</span>
       </label>
       <p class="muted small">Only people whom you let in can use it, and all of it is encrypted.</p>
@@ -93,7 +97,12 @@
 
     {#if starting.error?.code === "no_keychain" && !asked.inFile}
       <Problem error={starting.error}>
-        <button {@attach meant} {@attach reveal} class="button" onclick={() => start({ join: true, inFile: true })}>
+        <button
+          {@attach meant}
+          {@attach reveal}
+          class="button"
+          onclick={() => start({ join: true, inFile: true })}
+        >
           Keep it in a file instead
         </button>
       </Problem>

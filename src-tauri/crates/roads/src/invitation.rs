@@ -145,6 +145,7 @@ fn refused(cause: impl std::fmt::Display) -> Error {
         format!("That is not an invitation: {cause}."),
         "Ask for it again, and give the whole message or the whole file.",
     )
+    .owner_message("That is not a whole invitation.")
 }
 
 #[cfg(test)]

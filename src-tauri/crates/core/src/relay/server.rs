@@ -17,6 +17,7 @@ use crate::{
 
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+const CHECK_THE_DISK: &str = "Check that the disk has room, then try again. No letter is lost.";
 
 pub type Condition = (HostingState, Option<Error>);
 
@@ -89,7 +90,7 @@ impl Keeper {
         tokio::select! {
             made = Relay::make_mailboxes(&folder) => {
                 // `unavailable` would tell a client that it is the core that is away.
-                made.map_err(|error| Error { code: Code::Io, ..error })?;
+                made.map_err(|error| Error { code: Code::Io, ..error }.owner_message("The relay did not start.").with_hint(CHECK_THE_DISK))?;
                 self.report.send_replace((HostingState::Running, None));
                 hub.nudge_cities();
                 process.exited().await;
@@ -154,6 +155,5 @@ fn ended(last_words: &str) -> Error {
             "Close that program, or restart this computer.",
         );
     }
-    let hint = "Check that the disk has room, then try again. Letters wait with their senders.";
-    Error::new(Code::Io, "The relay stopped unexpectedly.", hint)
+    Error::new(Code::Io, "The relay stopped unexpectedly.", CHECK_THE_DISK)
 }
