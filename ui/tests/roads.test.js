@@ -64,6 +64,7 @@ test("a relay is joined, invitations are exchanged, and a letter waits for the o
   await field(page, "Your credential for the relay").fill(await relay.credential("me"));
   await press(page, "Join the relay");
   await shows(dialog.getByRole("alert"), "no keychain");
+  await shows(dialog.getByRole("alert"), "keep the credential unencrypted");
   await press(page, "Keep it in a file instead");
 
   const message = await field(page, "The text of your invitation").innerText();

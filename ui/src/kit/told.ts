@@ -45,7 +45,8 @@ export function told(error: BusError, names: Names = NO_NAMES, label?: string): 
   const { code, message, hint } = error;
   const owner = code === "internal" ? INTERNAL : error.owner;
   const fault = faultOf(error);
-  const system = systemsMeaning(message);
+  // What a keychain lacks is no file of the owner's.
+  const system = code === "no_keychain" ? undefined : systemsMeaning(message);
 
   const own = fault?.said ?? owner?.message ?? message;
   let happened = plainly(own, names);
