@@ -73,6 +73,8 @@ test("a conversation offers the sign-in, whose link waits for a click", async ({
   await press(card, "Open the sign-in page");
   expect(await opened()).toEqual([expect.stringMatching(/^https:\/\/claude\.ai\/oauth\//)]);
   await press(card, "Continue");
+  await shows(card.getByRole("alert"), "Check that this computer is online");
+  await card.getByRole("alert").getByText("Details").click();
   await shows(card.getByRole("alert"), "internet connection");
 
   await press(card, "Try again");

@@ -37,7 +37,13 @@
     const { status: found, lastWords } = signing.state ?? {};
     if (found && found.readiness !== "signed_out") return found.problem ?? undefined;
     const hint = lastWords ? `It last said:\n${lastWords}` : "The sign-in was stopped.";
-    return { code: "signed_out", message: `${name} is still signed out.`, hint };
+    const owner = { hint: "Check that this computer is online, then try again." };
+    return {
+      code: "signed_out",
+      message: `${name} is still signed out.`,
+      hint,
+      owner: lastWords ? owner : undefined,
+    };
   });
 </script>
 
