@@ -296,9 +296,12 @@ mod tests {
                 let mut release =
                     pins.release(&runtime, Platform { os, cpu }).expect("it is pinned");
                 pins.add_node(&mut release, Platform { os, cpu }).expect("Node.js is pinned");
+                let nats = pins.nats_server(Platform { os, cpu }).expect("nats-server is pinned");
+                release.packages.extend(nats.packages);
                 assert!(release.packages.iter().all(|it| match &it.origin {
                     Origin::Npm { integrity } => integrity.starts_with("sha512-"),
-                    Origin::NodeJs { sha256, .. } => sha256.len() == 64,
+                    Origin::NodeJs { sha256, .. } | Origin::Nats { sha256, .. } =>
+                        sha256.len() == 64,
                 }));
             }
         }

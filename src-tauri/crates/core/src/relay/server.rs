@@ -90,7 +90,10 @@ impl Keeper {
         tokio::select! {
             made = Relay::make_mailboxes(&folder) => {
                 // `unavailable` would tell a client that it is the core that is away.
-                made.map_err(|error| Error { code: Code::Io, ..error }.owner_message("The relay did not start.").with_hint(CHECK_THE_DISK))?;
+                made.map_err(|error| {
+                    Error::new(Code::Io, error.message, CHECK_THE_DISK)
+                        .owner_message("The relay did not start.")
+                })?;
                 self.report.send_replace((HostingState::Running, None));
                 hub.nudge_cities();
                 process.exited().await;
