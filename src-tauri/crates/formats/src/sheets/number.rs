@@ -5,12 +5,14 @@ use std::{
     collections::HashMap,
 };
 
-use city_documents::{Amount, Datum, Day, Point};
+use city_documents::{Amount, Datum, Day, Point, as_shown};
 use ssfmt::{DateSystem, FormatOptions, NumberFormat, ast::FormatPart};
 
 use super::value::{plain, valued, with_date, with_value};
 
 const LAST_DAY: f64 = 2_958_466.0;
+/// The most that the format General shows.
+const GENERAL_CHARS: usize = 11;
 const MAX_KNOWN_DATES: usize = 4_000;
 
 #[derive(Default)]
@@ -59,6 +61,24 @@ impl Numbers {
         }
     }
 
+    /// The format that a formula gives to `TEXT`, unless it is in another language or is not known.
+    pub fn of_formula(code: &str) -> Option<Self> {
+        let (numbers, mut end) = (Self::new(0, Some(code), false), None);
+        let is_english = code.chars().all(|letter| {
+            match (end, letter) {
+                (Some('\\'), _) => end = None,
+                (Some(it), _) => end = (it != letter).then_some(it),
+                (None, '"') => end = Some('"'),
+                (None, '[') => end = Some(']'),
+                (None, '\\' | '_' | '*') => end = Some('\\'),
+                _ => return !letter.is_alphabetic() || "ymdhsapeYMDHSAPE".contains(letter),
+            }
+            true
+        });
+        let is_general = code == "@" || code.eq_ignore_ascii_case("general");
+        (is_general || (is_english && numbers.format.is_some())).then_some(numbers)
+    }
+
     pub fn is_date(&self) -> bool {
         self.is_date
     }
@@ -85,19 +105,44 @@ impl Numbers {
     }
 
     pub fn number(&self, value: f64) -> String {
+        let Some(format) = self.format_for(value) else { return plain(value) };
+        if !self.is_date {
+            return with_value(self.shown(format, value).trim(), value, &['.']);
+        }
+        let (value, mut known) = (self.in_steps(value), self.dates.borrow_mut());
+        if known.len() == MAX_KNOWN_DATES {
+            known.clear();
+        }
+        let shown = || self.date(self.shown(format, value).trim(), value);
+        known.entry(value.to_bits()).or_insert_with(shown).clone()
+    }
+
+    /// As `TEXT` gives it, if that is sure.
+    pub fn written(&self, value: f64) -> Option<String> {
+        match self.format {
+            Some(_) => Some(self.shown(self.format_for(value)?, value)),
+            None => Some(plain(value)).filter(|it| it.len() <= GENERAL_CHARS),
+        }
+    }
+
+    pub fn written_text(&self, text: &str) -> String {
+        let format = self.format.as_ref();
+        format.map_or_else(|| text.to_owned(), |it| it.format_text(text, &self.options))
+    }
+
+    fn format_for(&self, value: f64) -> Option<&NumberFormat> {
         let fits = if self.is_date { 0.0..LAST_DAY } else { -1e15..1e15 };
-        let Some(format) = self.format.as_ref().filter(|_| fits.contains(&value)) else {
-            return plain(value);
-        };
+        self.format.as_ref().filter(|_| fits.contains(&value))
+    }
+
+    /// The library rounds 23:59:59.9 to midnight, and stays on the same day.
+    fn in_steps(&self, value: f64) -> f64 {
+        (value * self.steps_a_day).round() / self.steps_a_day
+    }
+
+    fn shown(&self, format: &NumberFormat, value: f64) -> String {
         if self.is_date {
-            // The library rounds 23:59:59.9 to midnight, and stays on the same day.
-            let value = (value * self.steps_a_day).round() / self.steps_a_day;
-            let mut known = self.dates.borrow_mut();
-            if known.len() == MAX_KNOWN_DATES {
-                known.clear();
-            }
-            let shown = || self.date(format.format(value, &self.options).trim(), value);
-            return known.entry(value.to_bits()).or_insert_with(shown).clone();
+            return format.format(self.in_steps(value), &self.options);
         }
         // The library rounds 1.005 down, and cuts off a whole number that it scales.
         let nudge =
@@ -107,9 +152,15 @@ impl Numbers {
         let is_blank = !format.has_condition()
             && format.sections().len() > 1
             && own.is_some_and(|section| section.parts.is_empty() && section.color.is_none());
-        let shown =
-            if is_blank { String::new() } else { format.format(value * nudge, &self.options) };
-        with_value(shown.trim(), value, &['.'])
+        if is_blank {
+            return String::new();
+        }
+        let shown = format.format(as_shown(value) * nudge, &self.options);
+        // What is rounded to nothing has no minus.
+        let is_nothing = value < 0.0
+            && format.sections().len() == 1
+            && !shown.contains(|it| matches!(it, '1'..='9'));
+        shown.strip_prefix('-').filter(|_| is_nothing).map(str::to_owned).unwrap_or(shown)
     }
 
     /// A format can put words around text too, or hide it.

@@ -57,6 +57,8 @@ fn numbers_follow_their_format() {
     let cases = [
         (1234.567, "#,##0", "1,235 [value: 1234.567]"),
         (2.675, "0.00", "2.68 [value: 2.675]"),
+        (2.674_999_999_999_997_6, "0.00", "2.68 [value: 2.675]"),
+        (0.285, "0%", "29% [value: 0.285]"),
         (1.005, "0.00", "1.01 [value: 1.005]"),
         (-5.0, "0 \"CR\";0 \"DR\"", "5 DR [value: -5]"),
         (-12.0, "\"A-\"0;\"A-\"0", "A-12 [value: -12]"),
@@ -172,4 +174,17 @@ fn a_chart_gives_its_titles_and_the_cells_that_it_draws() {
         ["Sheet1!D2: [chart: Visitors; 2024: Sheet1!B1:B2 by Sheet1!A1:A2]"]
     );
     assert!(document.gaps.is_empty());
+}
+
+#[test]
+fn a_half_is_always_rounded_away_from_zero() {
+    for (code, scale, sign) in [("0.00", 1e3, ""), ("0.00%", 1e5, "%")] {
+        let format = city_formats::Numbers::of_formula(code).unwrap();
+        for cents in (1..3_000_000).step_by(97) {
+            let expected = format!("{}.{:02}{sign}", cents / 100, cents % 100);
+            let value = f64::from(cents * 10 - 5) / scale;
+            assert_eq!(format.written(value).unwrap(), expected);
+            assert_eq!(format.written(-value).unwrap(), format!("-{expected}"));
+        }
+    }
 }

@@ -9,15 +9,49 @@ use ironcalc_base::{
         parser::{Node, static_analysis::add_implicit_intersection, stringify::to_rc_format},
         token::{Error, get_error_by_english_name},
     },
-    types::{ArrayKind, Cell, FormulaValue},
+    types::{ArrayKind, Cell, FormulaValue, Worksheet},
 };
 
-use super::Job;
+use super::{Job, texts::Texts};
 use crate::{
+    area::At,
     book::Book,
     formula::{arrays::Arrays, resolving::Resolver},
     sheet::Value,
 };
+
+/// A sheet that is being filled.
+pub struct Placing {
+    pub sheet: Worksheet,
+    /// The number of each of its formulas.
+    known: HashMap<String, i32>,
+}
+
+impl Placing {
+    pub fn new(blank: &Worksheet, name: String, number: usize) -> Self {
+        let mut sheet = blank.clone();
+        (sheet.name, sheet.sheet_id) = (name, number as u32 + 1);
+        Self { sheet, known: HashMap::new() }
+    }
+
+    pub fn value(&mut self, at: At, cell: Cell) {
+        self.sheet.sheet_data.set_cell(at.0 as i32, at.1 as i32, cell);
+    }
+
+    pub fn formula(&mut self, at: At, node: &Node, is_array: bool, spills: bool) {
+        let mut node = node.clone();
+        if !is_array {
+            add_implicit_intersection(&mut node, true);
+        }
+        let f = *self.known.entry(to_rc_format(&node)).or_insert_with_key(|text| {
+            self.sheet.shared_formulas.push(text.clone());
+            self.sheet.shared_formulas.len() as i32 - 1
+        });
+        let kind = if spills { ArrayKind::Dynamic } else { ArrayKind::Cse };
+        let array = Cell::ArrayFormula { f, s: 0, r: (1, 1), kind, v: FormulaValue::Unevaluated };
+        self.value(at, if is_array { array } else { Cell::new_formula(f, 0) });
+    }
+}
 
 /// For each job its result, or why there is none.
 pub fn results(
@@ -29,9 +63,9 @@ pub fn results(
     let blank = workbook.worksheets.pop().ok_or("it has no sheet")?;
     workbook.shared_strings = book.strings.clone();
     let mut obstacles = HashMap::new();
+    let mut texts = Texts::new(blank.clone(), book.sheets.len());
     for (number, sheet) in book.sheets.iter().enumerate() {
-        let mut copy = blank.clone();
-        (copy.name, copy.sheet_id) = (sheet.name.clone(), number as u32 + 1);
+        let mut copy = Placing::new(&blank, sheet.name.clone(), number);
         let reads =
             |job: &&Job| job.resolved.roams || job.resolved.reads.iter().any(|it| it.0 == number);
         let is_read = jobs.iter().any(reads);
@@ -49,50 +83,43 @@ pub fn results(
                     Cell::new_string(workbook.shared_strings.len() as i32 - 1, 0)
                 }
             };
-            copy.sheet_data.set_cell(cell.at.0 as i32, cell.at.1 as i32, value);
+            copy.value(cell.at, value);
         }
-        let mut known = HashMap::new();
         for job in jobs.iter().filter(|job| job.sheet == number) {
             let (at, is_array) = (job.formula.cell.at, job.formula.fills.is_some());
             let mut node = resolver.parse(&job.resolved.text, number, at);
             let arrays = Arrays::of(&node);
-            let obstacle = arrays.obstacle(is_array);
+            let obstacle = job.resolved.obstacle.clone().or(arrays.obstacle(is_array));
             let is_array = is_array || arrays.are_implied;
-            let cell = if obstacle.is_some() || matches!(node, Node::ParseErrorKind { .. }) {
+            let obstacle =
+                obstacle.or_else(|| texts.take_out(&mut node, job.key(), is_array).err());
+            if obstacle.is_some() || matches!(node, Node::ParseErrorKind { .. }) {
                 obstacles.extend(obstacle.map(|why| (job.key(), why)));
-                Cell::new_error(Error::ERROR, 0)
+                copy.value(at, Cell::new_error(Error::ERROR, 0));
             } else {
-                if !is_array {
-                    add_implicit_intersection(&mut node, true);
-                }
-                let f = *known.entry(to_rc_format(&node)).or_insert_with_key(|text: &String| {
-                    copy.shared_formulas.push(text.clone());
-                    copy.shared_formulas.len() as i32 - 1
-                });
-                let kind =
-                    if job.formula.cell.spills() { ArrayKind::Dynamic } else { ArrayKind::Cse };
-                let array =
-                    Cell::ArrayFormula { f, s: 0, r: (1, 1), kind, v: FormulaValue::Unevaluated };
-                if is_array { array } else { Cell::new_formula(f, 0) }
-            };
-            copy.sheet_data.set_cell(at.0 as i32, at.1 as i32, cell);
+                copy.formula(at, &node, is_array, job.formula.cell.spills());
+            }
         }
-        workbook.worksheets.push(copy);
+        workbook.worksheets.push(copy.sheet);
     }
+    workbook.worksheets.extend(texts.sheets());
     let mut model = Model::from_workbook(workbook, "en")?;
-    model.evaluate();
-    let result = |job: &&Job| {
-        let (row, column) = job.formula.cell.at;
-        match model.workbook.worksheets[job.sheet].cell(row as i32, column as i32).as_deref() {
-            Some(Cell::CellFormula { v, .. } | Cell::ArrayFormula { v, r: (1, 1), .. }) => value(v),
-            Some(Cell::ArrayFormula { .. }) => Err("it fills several cells".to_owned()),
-            _ => Err(obstacles
-                .get(&job.key())
-                .map_or("it could not be read here", String::as_str)
-                .to_owned()),
-        }
+    obstacles.extend(texts.calculate(&mut model, jobs.len()));
+    let result = |job: &&Job| match obstacles.remove(&job.key()) {
+        Some(why) => Err(why),
+        None => value(&result_of(&model, job.sheet, job.formula.cell.at)?),
     };
     Ok(jobs.iter().map(result).collect())
+}
+
+pub fn result_of(model: &Model, sheet: usize, (row, column): At) -> Result<FormulaValue, String> {
+    match model.workbook.worksheets[sheet].cell(row as i32, column as i32).as_deref() {
+        Some(Cell::CellFormula { v, .. } | Cell::ArrayFormula { v, r: (1, 1), .. }) => {
+            Ok(v.clone())
+        }
+        Some(Cell::ArrayFormula { .. }) => Err("it fills several cells".to_owned()),
+        _ => Err("it could not be read here".to_owned()),
+    }
 }
 
 fn value(result: &FormulaValue) -> Result<Value, String> {

@@ -15,6 +15,8 @@ pub struct Arrays {
     /// Whether it does so only as an array formula. Otherwise Excel takes one cell of each range.
     need_braces: bool,
     gives_many: bool,
+    /// As `gives_many`, but constants count too.
+    pub may_give_many: bool,
     /// A function that cannot be worked out for each value here.
     unknown: Option<String>,
 }
@@ -36,7 +38,8 @@ enum Within {
 impl Arrays {
     pub fn of(formula: &Node) -> Self {
         let mut arrays = Self::default();
-        arrays.gives_many = arrays.size(formula, Within::Nothing) == Size::Cells;
+        let size = arrays.size(formula, Within::Nothing);
+        (arrays.gives_many, arrays.may_give_many) = (size == Size::Cells, size > Size::One);
         arrays
     }
 
@@ -74,10 +77,12 @@ impl Arrays {
                         largest = largest.max(size);
                     }
                 }
+                let is_one = |it: &Node| *it == Node::NumberKind(1.0);
+                let is_range = name == "OFFSET" && !args.iter().skip(3).all(is_one);
                 if largest > Size::One && FOR_EACH.split(' ').all(|it| it != name) {
                     self.unknown.get_or_insert(name);
                 }
-                return largest;
+                return if is_range { Size::Cells } else { largest };
             }
             Node::UnaryKind { right, .. } => self.size(right, within),
             Node::OpConcatenateKind { left, right }

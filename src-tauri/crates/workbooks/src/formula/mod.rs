@@ -1,6 +1,7 @@
 //! A formula as the pieces that point elsewhere, and the text between them.
 
 pub mod arrays;
+mod mending;
 pub mod resolving;
 
 use std::fmt;

@@ -6,7 +6,7 @@ use ironcalc_base::expressions::{
     types::CellReferenceRC,
 };
 
-use super::{Piece, pieces, sheet_name};
+use super::{Piece, mending::mend, pieces, sheet_name};
 use crate::{
     area::{Area, At},
     book::{Book, Name, Table, same},
@@ -106,6 +106,9 @@ impl Resolver {
     pub fn resolve(&mut self, formula: &str, sheet: usize, at: At) -> Resolved {
         let mut resolved = Resolved::default();
         self.write(formula, sheet, at, &mut resolved);
+        for (prefix, area) in mend(&mut resolved) {
+            resolved.reads.extend(self.sheets(&prefix, sheet).map(|it| (*it.start(), area)));
+        }
         resolved.obstacle =
             resolved.obstacle.or(formula.is_empty().then(|| "it is a data table".into()));
         resolved
