@@ -76,6 +76,24 @@ impl Day {
         Some(Self(day(text, order)?.to_datetime(time)))
     }
 
+    /// As in `25/03/14` for 14 March 2025.
+    pub fn with_year_first(text: &str) -> Option<Self> {
+        let (text, is_mark) = (text.trim(), |it| matches!(it, '/' | '-' | '.'));
+        let (year, rest) = text.split_once(is_mark)?;
+        let day = rest.split(' ').next()?;
+        // `10.2.1` is a version or a clause.
+        let is_date = year.len() == 2
+            && !day.contains(char::is_alphabetic)
+            && (!day.contains('.') || day.len() >= 5);
+        let century = if year < "50" { 20 } else { 19 };
+        is_date.then(|| Self::in_order(&format!("{century}{text}"), Order::DayFirst))?
+    }
+
+    /// Whether that is the custom of the computer's region.
+    pub fn is_year_first_usual() -> bool {
+        matches!(crate::region(), "jp" | "cn" | "tw" | "kr" | "mn" | "hu" | "lt" | "se")
+    }
+
     pub fn has_time(self) -> bool {
         self.0.time() != Time::midnight()
     }

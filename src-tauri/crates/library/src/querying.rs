@@ -22,7 +22,7 @@ use crate::{Reader, indexer::MAX_ENTRIES, reader::Within, trouble::Trouble};
 const ENDINGS: [&str; 8] = ["xlsx", "xlsm", "xlsb", "xls", "ods", "fods", "csv", "tsv"];
 const MAX_FILES: usize = 100;
 /// It must rise when tables are to be typed again.
-const TYPING: u32 = 2;
+const TYPING: u32 = 3;
 const KEEP_FOR: Duration = Duration::from_secs(30 * 24 * 3_600);
 /// Of the stores of one mount.
 const KEEP_BYTES: u64 = 2 << 30;

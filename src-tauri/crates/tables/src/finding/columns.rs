@@ -7,6 +7,7 @@ use city_documents::{Customs, Datum, Day, Order, Point};
 use super::{
     Row,
     sense::{Kind, Sense, kind_of},
+    years,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,11 +34,13 @@ pub struct Column {
     open: Vec<(usize, Value)>,
     /// A row whose reading had to be assumed.
     pub assumed: Option<usize>,
+    /// Its dates with the year at the other end, if it may be there.
+    pub other_years: Option<years::Other>,
 }
 
 impl Column {
     /// What can be read both ways is read with a dot, or with the day first, until it is settled.
-    pub fn new(name: String, at: usize, rows: &[Row]) -> Self {
+    pub fn new(name: String, at: usize, rows: &[Row], customs: Customs) -> Self {
         // Dates are slow to read, and a long table repeats them.
         let mut days = HashMap::new();
         let senses = rows.iter().map(|row| match row.cell(at) {
@@ -53,11 +56,22 @@ impl Column {
             }
         });
         let mut senses: Vec<_> = senses.collect();
+        let other_years = years::settle(&name, (rows, at), &mut senses, customs);
         let counts_days = as_days(&name, &mut senses);
         let kind = kind_of(senses.iter().copied());
         let (values, currencies, votes, open, assumed) = Default::default();
-        let mut column =
-            Self { name, at, kind, counts_days, values, currencies, votes, open, assumed };
+        let mut column = Self {
+            name,
+            at,
+            kind,
+            counts_days,
+            values,
+            currencies,
+            votes,
+            open,
+            assumed,
+            other_years,
+        };
         for (index, (row, sense)) in rows.iter().zip(senses).enumerate() {
             let value = match (kind, sense, row.cell(at)) {
                 (_, _, Datum::Blank | Datum::Error(_) | Datum::Uncalculated) => Value::Null,

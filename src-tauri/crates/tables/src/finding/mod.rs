@@ -1,10 +1,12 @@
 //! From a sheet's cells to its tables: the header, the types, and the rows that are no data.
 
+mod balances;
 mod columns;
 mod header;
 mod remarks;
 mod sense;
 mod totals;
+mod years;
 
 use city_documents::{Customs, Datum, Grid, Unanswered, column_letters};
 
@@ -100,7 +102,7 @@ fn table(mut above: Vec<Row>, grid: &Grid, customs: Customs) -> Result<Table, Un
             name => name,
         };
         let name = unique(&name, ' ', columns.iter().map(|it| it.name.as_str()));
-        columns.push(Column::new(name, at, &rows));
+        columns.push(Column::new(name, at, &rows, customs));
     }
     columns::settle(&mut columns, customs, grid.point);
     let roles = totals::roles(&rows, &columns, &grid.summing);

@@ -173,6 +173,7 @@ impl Draft<'_> {
                 self.cell(index, column)
             ));
         }
+        field.notes.extend(self.other_years(column, kept, further));
         let currencies: BTreeSet<_> =
             kept.iter().filter_map(|it| *column.currencies.get(*it)?).collect();
         field.currencies = currencies.into_iter().map(str::to_owned).collect();
@@ -189,6 +190,30 @@ impl Draft<'_> {
             field.currency_column = Some(beside);
         }
         field
+    }
+
+    fn other_years(
+        &self,
+        column: &Column,
+        kept: &[usize],
+        further: &mut Further,
+    ) -> Option<String> {
+        let other = column.other_years.as_ref()?;
+        let (index, read, else_) = kept.iter().find_map(|it| match column.values[*it] {
+            Value::Day(read) => Some((*it, read, other.days[*it].filter(|it| *it != read)?)),
+            _ => None,
+        })?;
+        let end = if other.has_year_first { "first" } else { "last" };
+        let days = other.days.iter().zip(&column.values);
+        let days = days.map(|(day, read)| day.map_or_else(|| read.clone(), Value::Day));
+        let beside = further.add(&format!("{} (year {end})", column.name), Kind::Day, days);
+        Some(format!(
+            "{} does not prove where its year is: {} was read as {read}, and the rest alike. If \
+             that means {else_}, use {}.",
+            quoted(&column.name),
+            self.cell(index, column),
+            quoted(&beside),
+        ))
     }
 }
 

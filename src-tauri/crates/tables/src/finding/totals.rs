@@ -8,6 +8,7 @@ use city_documents::Datum;
 
 use super::{
     Row,
+    balances::{self, Statement},
     columns::{Column, Value},
     sense::Kind,
 };
@@ -21,7 +22,7 @@ const QUALIFIERS: [&str; 6] = ["grand", "sub", "sous", "general", "général", "
 /// How many totals back a total may begin.
 const MAX_PARTS: usize = 400;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Data,
     /// Data, though it looks like a total.
@@ -71,6 +72,11 @@ impl Running {
 /// `summing` are the cells whose formula sums their own column.
 pub fn roles(rows: &[Row], columns: &[Column], summing: &BTreeSet<(u32, u32)>) -> Vec<Role> {
     let known: Vec<_> = WORDS.split_whitespace().collect();
+    let results: Vec<_> = balances::WORDS.split_whitespace().collect();
+    let qualified: Vec<_> =
+        results.iter().copied().chain(balances::QUALIFIERS.split(' ')).collect();
+    let result = |cell: &Datum| label(cell, &results).and(label(cell, &qualified));
+    let mut statement = Statement::default();
     let is_usual = |column: &&Column| {
         column.values.iter().filter(|it| **it != Value::Null).count() * 3 >= rows.len()
     };
@@ -142,11 +148,22 @@ pub fn roles(rows: &[Row], columns: &[Column], summing: &BTreeSet<(u32, u32)>) -
             _ if sure > 0 => Role::Doubtful,
             _ => Role::Data,
         };
+        // A row of data has more than a label, unless none has.
+        let has_only_label =
+            statement.is_short() && (names.len() == 1 || is_bare(index) || (has_gap && named == 1));
+        let role = match role {
+            Role::Data | Role::Doubtful if has_only_label => {
+                let label = row.cells.iter().take(width).find_map(result);
+                role.max(statement.role(&amounts, label, is_last))
+            }
+            role => role,
+        };
         if role == Role::LeftOut {
             parts.push(sums.clone());
         } else {
             sums.add(&amounts);
         }
+        statement.add(amounts, role);
         roles.push(role);
     }
     // A total may also stand above its rows.

@@ -176,3 +176,54 @@ fn an_amount_above_the_header_of_a_csv_is_named() {
     let desk = Desk::csv("Opening balance,500.00\n\nName,Date,Amount\nAna,2025-01-31,1\nBo,,2");
     desk.notes(SUM, "Left out, above the header: line 1 “Opening balance 500.00”");
 }
+
+#[test]
+fn the_year_comes_first_where_the_column_shows_it_and_a_doubt_is_said() {
+    for (heading, days, first, other) in [
+        ("Day", "25/03/14 25/03/20 25/04/02", "2025-03-14", "last"),
+        ("Day", "25/11/02 24/12/30 25/03/14 25/01/09", "2025-11-02", "last"),
+        ("Day", "25/03/14 25/03/15 25/3/4", "2025-03-14", ""),
+        ("Day", "25.03.14 99.12.31 25.03.15", "2025-03-14", ""),
+        ("Day (YY/MM/DD)", "25/03/14", "2025-03-14", ""),
+        ("Day", "14/03/25 20/03/25 02/04/25", "2025-03-14", ""),
+        ("Day", "25/03/14 26/03/2014", "2014-03-25", ""),
+        ("Day", "25/03/14", "2014-03-25", "first"),
+        ("Day", "31/12/19 31/12/21 31/12/22", "2019-12-31", "first"),
+        ("Day", "15/03/16 15/07/22 15/01/19", "2016-03-15", "first"),
+    ] {
+        let rows: Vec<_> = days.split(' ').map(|day| format!("{day},1")).collect();
+        let desk = Desk::csv(&format!("{heading},Amount\n{}", rows.join("\n")));
+        assert_eq!(desk.rows("SELECT * FROM sheet")[0][0], first, "{days}");
+        let further = if other.is_empty() { String::new() } else { format!("|Day (year {other})") };
+        assert_eq!(desk.columns("sheet"), format!("{heading}|Amount{further}"), "{days}");
+    }
+    let open = Desk::csv("Day,Amount\n25/03/14,1");
+    open.notes("SELECT Day FROM sheet", "If that means 2025-03-14, use \"Day (year first)\"");
+    assert_eq!(open.rows("SELECT \"Day (year first)\" FROM sheet"), json!([["2025-03-14"]]));
+}
+
+#[test]
+fn what_is_left_of_other_rows_is_no_data() {
+    for (rows, sum, count) in [
+        ("Sales,100|Rent,35|Wages,20|Net profit,45", 155, 3),
+        ("Sales,100|Rent,-35|Net income,65", 65, 2),
+        ("Sales,100|Goods,30|Gross profit,70|Rent,25|Profit before tax,45", 155, 3),
+        ("a,50|b,60|Total in,110|c,30|d,5|Total out,35|Left over,75", 145, 4),
+        ("Sales,100|Refunds,50|Other income,50", 200, 3),
+        ("Rope,10|Float,4|Fishing net,7|Hook,2", 23, 4),
+    ] {
+        let desk = Desk::csv(&format!("Item,Amount\n{}", rows.replace('|', "\n")));
+        assert_eq!(desk.rows(SUM), json!([[sum, count]]), "{rows}");
+    }
+    let unproved = Desk::csv("Item,Amount\nSales,100\nRent,35\nNet profit,41");
+    unproved.notes(SUM, "Counted, though it may be a total: line 4");
+
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet().set_name("sheet").unwrap();
+    sheet.write_row(0, 0, ["Item", "Amount"]).unwrap();
+    sheet.write_column(1, 0, ["Sales", "Rent", "Ours to keep", "Next year"]).unwrap();
+    sheet.write_column(1, 1, [100, 35]).unwrap();
+    sheet.write_formula(3, 1, Formula::new("B2-B3").set_result("65")).unwrap();
+    sheet.write_formula(4, 1, Formula::new("B2*1.1").set_result("110")).unwrap();
+    assert_eq!(Desk::of("a.xlsx", book.save_to_buffer().unwrap()).rows(SUM), json!([[245, 3]]));
+}

@@ -1,0 +1,75 @@
+//! Finds the rows that are what is left of others, such as a profit, in a table with no formulas.
+
+use super::totals::Role;
+
+pub const WORDS: &str = "profit loss net gross margin ebit ebitda surplus deficit result balance \
+    gewinn verlust überschuss Überschuss jahresüberschuss rohertrag betriebsergebnis saldo \
+    bénéfice résultat marge solde beneficio resultado utile risultato winst resultaat lucro zysk";
+/// These stand in such a label, and do not make one.
+pub const QUALIFIERS: &str = "before after tax the for year period income earnings operating";
+/// A statement has no more rows than this.
+const MAX_ROWS: usize = 300;
+const MAX_TOTALS: usize = 8;
+
+/// The rows so far, each with its amounts and whether it is a total.
+#[derive(Default)]
+pub struct Statement(Vec<(Vec<f64>, bool)>);
+
+impl Statement {
+    pub fn add(&mut self, amounts: Vec<f64>, role: Role) {
+        if self.is_short() {
+            self.0.push((amounts, role == Role::LeftOut));
+        }
+    }
+
+    pub fn is_short(&self) -> bool {
+        self.0.len() < MAX_ROWS
+    }
+
+    /// `label` is there if a word speaks of a result, and says whether that is all that it does.
+    pub fn role(&self, amounts: &[f64], label: Option<bool>, is_last: bool) -> Role {
+        let filled = amounts.iter().filter(|it| **it != 0.0).count();
+        let matches = |candidates: fn(&Self, usize) -> Vec<f64>| {
+            let is_one = |(at, amount): &(usize, &f64)| {
+                let is_same = |it: &f64| (it.abs() - amount.abs()).abs() < 0.005;
+                **amount != 0.0 && candidates(self, *at).iter().any(is_same)
+            };
+            Some(amounts.iter().enumerate().filter(is_one).count()).filter(|it| it * 2 >= filled)
+        };
+        let of_totals = matches(Self::of_totals).unwrap_or(0);
+        match label {
+            _ if filled == 0 => Role::Data,
+            Some(_) if of_totals > 0 || matches(Self::of_rows).is_some() => Role::LeftOut,
+            None if of_totals > 1 => Role::LeftOut,
+            None if of_totals > 0 && is_last && self.0.last().is_some_and(|it| it.1) => {
+                Role::LeftOut
+            }
+            None if of_totals > 0 => Role::Doubtful,
+            Some(true) if self.0.len() > 1 => Role::Doubtful,
+            _ => Role::Data,
+        }
+    }
+
+    /// The last total with the rows since, or else with an earlier total.
+    fn of_totals(&self, column: usize) -> Vec<f64> {
+        let since = self.0.iter().rev().take_while(|it| !it.1);
+        let mut totals = self.0.iter().rev().filter(|it| it.1).map(|it| it.0[column]);
+        let Some(last) = totals.next() else { return Vec::new() };
+        let others: Vec<f64> = match since.clone().next() {
+            Some(_) => vec![since.map(|it| it.0[column]).sum()],
+            None => totals.take(MAX_TOTALS).collect(),
+        };
+        others.into_iter().filter(|it| *it != 0.0).flat_map(|it| [last - it, last + it]).collect()
+    }
+
+    /// The rows of data up to some point, less all those after it.
+    fn of_rows(&self, column: usize) -> Vec<f64> {
+        let data: Vec<_> = self.0.iter().filter(|it| !it.1).map(|it| it.0[column]).collect();
+        let all: f64 = data.iter().sum();
+        let each = data.iter().filter(|_| data.len() > 1).scan(0.0, |before, amount| {
+            *before += amount;
+            Some(2.0 * *before - all)
+        });
+        each.collect()
+    }
+}
