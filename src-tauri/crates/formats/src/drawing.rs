@@ -6,8 +6,10 @@ use city_documents::Unread;
 use roxmltree::Node;
 
 use crate::{
+    arrangement::{self, Bounds},
     omitted::{Omissions, Omitted},
     package::{Link, Package},
+    paint::scene::Spot,
     prose::{Font, Line, Look, Script, cell_text, equation, lists::Numeral},
     sheets::Numbers,
     xml::{Element, is_on},
@@ -15,6 +17,11 @@ use crate::{
 
 /// A line for each paragraph and each row of a table.
 pub fn lines(node: Node, omissions: &mut Omissions) -> Vec<String> {
+    lines_at(node, None, omissions)
+}
+
+/// The same, with a mark on what cannot be seen at that spot.
+pub fn lines_at(node: Node, spot: Option<Spot>, omissions: &mut Omissions) -> Vec<String> {
     if is_hidden(node) {
         if node.within("t").next().is_some() {
             omissions.add(Omitted::HiddenText);
@@ -22,9 +29,9 @@ pub fn lines(node: Node, omissions: &mut Omissions) -> Vec<String> {
         return Vec::new();
     }
     let mut found = match node.name() {
-        "p" => vec![paragraph(node)],
+        "p" => vec![paragraph(node, spot)],
         "tr" => {
-            let cells = node.each("tc").map(|cell| cell_text(&lines(cell, omissions)));
+            let cells = node.each("tc").map(|cell| cell_text(&lines_at(cell, spot, omissions)));
             vec![cells.collect::<Vec<_>>().join("\t")]
         }
         "ser" => vec![series(node)],
@@ -32,7 +39,7 @@ pub fn lines(node: Node, omissions: &mut Omissions) -> Vec<String> {
             omissions.add(Omitted::Objects);
             Vec::new()
         }
-        _ => node.content().flat_map(|child| lines(child, omissions)).collect(),
+        _ => node.content().flat_map(|child| lines_at(child, spot, omissions)).collect(),
     };
     found.retain(|line| !line.trim().is_empty());
     found
@@ -41,6 +48,38 @@ pub fn lines(node: Node, omissions: &mut Omissions) -> Vec<String> {
 pub fn is_hidden(shape: Node) -> bool {
     let about = shape.content().next().and_then(|first| first.child("cNvPr"));
     about.is_some_and(|about| is_on(about.get("hidden")))
+}
+
+pub fn bounds(shape: Node) -> Option<Bounds> {
+    measures(frame(shape)?, ["off", "ext"])
+}
+
+fn frame<'a>(shape: Node<'a, 'a>) -> Option<Node<'a, 'a>> {
+    shape.child("spPr").or(shape.child("grpSpPr")).unwrap_or(shape).child("xfrm")
+}
+
+fn measures(frame: Node, [corner, size]: [&'static str; 2]) -> Option<Bounds> {
+    let number = |name, attribute| frame.child(name)?.get(attribute)?.parse().ok();
+    let all =
+        [number(corner, "x")?, number(corner, "y")?, number(size, "cx")?, number(size, "cy")?];
+    Some(arrangement::bounds(all))
+}
+
+/// Where some bounds of a shape are on the slide, outside its groups. Nothing if it is turned.
+pub fn on_slide(shape: Node, mut bounds: Bounds) -> Option<Bounds> {
+    let groups = shape.ancestors().skip(1).filter(|it| it.name() == "grpSp").filter_map(frame);
+    if groups.clone().chain(frame(shape)).any(|it| it.get("rot").is_some_and(|it| it != "0")) {
+        return None;
+    }
+    for group in groups {
+        let (outer, inner) =
+            (measures(group, ["off", "ext"])?, measures(group, ["chOff", "chExt"])?);
+        bounds = [0, 1].map(|axis| {
+            let ([start, end], [from, to]) = (outer[axis], inner[axis]);
+            bounds[axis].map(|it| start + (it - from) * (end - start) / (to - from).max(1.0))
+        });
+    }
+    Some(bounds)
 }
 
 /// The lines of the charts and diagrams among `links`, which are parts of their own. Each
@@ -65,23 +104,24 @@ pub fn figures(
     Ok(found)
 }
 
-fn paragraph(node: Node) -> String {
+fn paragraph(node: Node, spot: Option<Spot>) -> String {
     let mut line = Line::default();
-    write(node, &mut line);
+    write(node, spot, &mut line);
     let text = line.take();
     if text.trim().is_empty() { text } else { number(node).unwrap_or_default() + &text }
 }
 
-fn write(parent: Node, line: &mut Line) {
+fn write(parent: Node, spot: Option<Spot>, line: &mut Line) {
     for node in parent.content() {
         match node.name() {
             "t" => {
                 let text = node.text().unwrap_or_default();
-                line.push(text, parent.child("rPr").map(|it| look(it, text)).unwrap_or_default());
+                let look = parent.child("rPr").map(|it| look(it, text)).unwrap_or_default();
+                line.push(text, Look { remark: spot.and_then(|it| it.remark(parent)), ..look });
             }
             "br" => line.push("\n", Look::default()),
             "oMath" | "oMathPara" => line.push(&format!(" {}", equation(node)), Look::default()),
-            _ => write(node, line),
+            _ => write(node, spot, line),
         }
     }
 }

@@ -15,6 +15,7 @@ mod members;
 mod odf;
 mod omitted;
 mod package;
+mod paint;
 mod pictures;
 mod ppt;
 mod pptx;
@@ -48,6 +49,7 @@ use self::{
 };
 
 pub use package::Package;
+pub use sheets::Numbers;
 
 /// A file, opened far enough to tell what it is.
 enum File<'a> {

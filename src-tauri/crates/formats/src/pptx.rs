@@ -7,10 +7,12 @@ use roxmltree::Node;
 
 use crate::{
     arrangement::{self, Bounds, Shape},
-    drawing, embedded,
+    drawing::{self, bounds},
+    embedded,
     members::Nesting,
     omitted::Omissions,
     package::{Link, Package},
+    paint::{Ground, Paint, scene::Scene},
     slides::{self, Slide},
     xml::{Element, is_off},
 };
@@ -25,6 +27,9 @@ struct Deck {
     /// The lines of the charts, diagrams and objects of the slide being read, with their links' ids.
     figures: Vec<(String, Vec<String>)>,
     omissions: Omissions,
+    /// What has been drawn on the slide being read.
+    scene: Scene,
+    edges: Option<Bounds>,
 }
 
 /// What a layout and its master give their slides.
@@ -34,6 +39,7 @@ struct Layout {
     lines: Vec<String>,
     /// The index, the role and the place of each placeholder.
     frames: Vec<(Option<String>, String, Bounds)>,
+    scene: Scene,
 }
 
 pub fn read(
@@ -53,6 +59,10 @@ pub fn read(
     let (mut deck, pictures) = (Deck::default(), package.pictures());
     pictures.tell(reading, &mut deck.omissions);
     deck.pictures = pictures.found;
+    deck.edges = package.with(main, |root| {
+        let size = |name| root.child("sldSz")?.get(name)?.parse().ok();
+        Some(arrangement::bounds([0.0, 0.0, size("cx")?, size("cy")?]))
+    })?;
     for link in links.iter().filter(|it| matches!(it.kind.as_str(), "commentAuthors" | "authors")) {
         let author = |it: Node| Some((it.get("id")?.to_owned(), it.get("name")?.to_owned()));
         package.with(&link.part, |root| deck.authors.extend(root.content().filter_map(author)))?;
@@ -109,8 +119,11 @@ impl Deck {
             return Ok(known.clone());
         }
         let masters = package.links(part)?.into_iter().filter(|link| link.kind == "slideMaster");
-        let (mut layout, mut shows_text) = (Layout::default(), true);
-        for part in [part.to_owned()].into_iter().chain(masters.map(|link| link.part)) {
+        let parts: Vec<_> =
+            [part.to_owned()].into_iter().chain(masters.map(|it| it.part)).collect();
+        let scene = scene(package, &parts)?;
+        let (mut layout, mut shows_text) = (Layout { scene, ..Layout::default() }, true);
+        for part in parts {
             package.with(&part, |root| {
                 if shows_text {
                     let lines = self.shapes(root, &layout, |role| role.is_none());
@@ -130,6 +143,11 @@ impl Deck {
     }
 
     fn shapes(&mut self, slide: Node, layout: &Layout, is_wanted: Wish) -> Vec<String> {
+        self.scene.clone_from(&layout.scene);
+        self.scene.edges = self.edges.filter(|_| slide.name() != "notes");
+        if slide.name() == "sld" {
+            self.scene.learn(slide);
+        }
         slide.within("spTree").flat_map(|tree| self.group(tree, layout, is_wanted)).collect()
     }
 
@@ -147,14 +165,22 @@ impl Deck {
                 continue;
             }
             let mut ids = shape.descendants().filter_map(|it| it.get("dm").or(it.get("id")));
+            let bounds = bounds(shape).or_else(|| layout.frame(mark?));
+            let place = bounds.and_then(|it| drawing::on_slide(shape, it));
             let lines = match ids.find_map(|id| self.figures.iter().position(|it| it.0 == id)) {
                 _ if drawing::is_hidden(shape) => drawing::lines(shape, &mut self.omissions),
                 _ if shape.name() == "grpSp" => self.group(shape, layout, is_wanted),
-                Some(figure) => self.figures.remove(figure).1,
-                None => drawing::lines(shape, &mut self.omissions),
+                Some(figure) => {
+                    self.scene.draw(shape, place);
+                    self.figures.remove(figure).1
+                }
+                None => {
+                    let spot = self.scene.draw(shape, place);
+                    drawing::lines_at(shape, Some(spot), &mut self.omissions)
+                }
             };
             shapes.push(Shape {
-                bounds: bounds(shape).or_else(|| layout.frame(mark?)),
+                bounds,
                 is_title: matches!(mark.map(role), Some("title" | "ctrTitle")),
                 lines,
             });
@@ -184,6 +210,32 @@ impl Layout {
     }
 }
 
+/// What a layout and its master, in this order, put behind a slide.
+fn scene(package: &mut Package, parts: &[String]) -> Result<Scene, Unread> {
+    let mut scene = Scene { page: Paint::WHITE, ..Scene::default() };
+    for part in parts.iter().rev() {
+        for theme in package.links(part)?.iter().filter(|link| link.kind == "theme") {
+            if package.with(&theme.part, |root| scene.theme.learn(root)).is_err() {
+                scene.page = Paint::Unknown;
+            }
+        }
+        package.with(part, |root| {
+            scene.learn(root);
+            let shapes = root.descendants().filter(|it| it.name() != "grpSp");
+            for shape in shapes {
+                let paint = scene.theme.of_shape(shape);
+                if paint != Paint::Clear {
+                    // A slide may move a placeholder, and its fill with it.
+                    let bounds = bounds(shape).filter(|_| placeholder(shape).is_none());
+                    let bounds = bounds.and_then(|it| drawing::on_slide(shape, it));
+                    scene.grounds.push(Ground { paint, bounds, is_opaque: false });
+                }
+            }
+        })?;
+    }
+    Ok(scene)
+}
+
 /// Whether to read a shape, by its role if it is a placeholder.
 type Wish = fn(Option<&str>) -> bool;
 
@@ -198,12 +250,4 @@ fn placeholder<'a>(shape: Node<'a, 'a>) -> Option<Node<'a, 'a>> {
 
 fn role<'a>(placeholder: Node<'a, 'a>) -> &'a str {
     placeholder.get("type").unwrap_or("body")
-}
-
-fn bounds<'a>(shape: Node<'a, 'a>) -> Option<Bounds> {
-    let frame = shape.child("spPr").or(shape.child("grpSpPr")).unwrap_or(shape).child("xfrm")?;
-    let number = |name, attribute| frame.child(name)?.get(attribute)?.parse().ok();
-    let all =
-        [number("off", "x")?, number("off", "y")?, number("ext", "cx")?, number("ext", "cy")?];
-    Some(arrangement::bounds(all))
 }

@@ -2,6 +2,7 @@
 
 mod file;
 mod lists;
+mod page;
 mod styles;
 
 use std::{collections::HashMap, ops::Range};
@@ -15,6 +16,7 @@ use self::{
 use crate::{
     bytes::Bytes,
     compound::Compound,
+    omitted::Omitted,
     pictures::Pictures,
     prose::{
         Aside, Change, Look, Prose, check_box,
@@ -36,8 +38,8 @@ struct Story<'a> {
     styles: Styles<'a>,
     lists: Vec<List>,
     counts: Counts,
-    /// Where the text boxes begin, whose colours are not known.
-    boxes: usize,
+    /// Where the text boxes begin, if a colour may be behind any.
+    boxes: Option<usize>,
     editors: Vec<String>,
     /// By the position of their marks.
     notes: HashMap<usize, (Aside, String, Range<usize>)>,
@@ -69,17 +71,25 @@ pub fn read(compound: &mut Compound, reading: &mut Reading) -> Result<(), Unread
         lists: lists::read(file, &styles).unwrap_or_default(),
         styles,
         counts: Counts::default(),
-        boxes: file.part(Part::TextBoxes).start,
+        boxes: page::has_coloured_shape(file).then(|| file.part(Part::TextBoxes).start),
         editors: strings(file.table(Table::Editors)),
         notes: notes(file),
     };
     story.write(file.part(Part::Body));
     story.write(file.part(Part::TextBoxes));
     // Six separators come first, and then six headers and footers for each section.
-    let margins = stories(file, Table::Headers, Part::Headers).enumerate().skip(6);
-    for (index, range) in margins.chain([(0, file.part(Part::TextBoxesOfHeaders))]) {
-        let kind = if matches!(index % 6, 0 | 1 | 4) { Aside::Header } else { Aside::Footer };
-        story.aside(kind, "", "", range);
+    let margins: Vec<_> = stories(file, Table::Headers, Part::Headers).skip(6).collect();
+    let used = page::used_margins(file, &Vec::from_iter(margins.iter().map(|it| !it.is_empty())));
+    let margins = margins.into_iter().zip(used).enumerate();
+    for (index, (range, is_used)) in
+        margins.chain([(0, (file.part(Part::TextBoxesOfHeaders), true))])
+    {
+        let is_header = matches!(index % page::MARGINS, 0 | 1 | 4);
+        if is_used {
+            story.aside(if is_header { Aside::Header } else { Aside::Footer }, "", "", range);
+        } else if text.units.get(range).into_iter().flatten().any(|it| *it > 0x20) {
+            story.prose.omissions.add(Omitted::HiddenText);
+        }
     }
     pictures(compound).tell(reading, &mut story.prose.omissions);
     story.prose.finish(reading)
@@ -122,7 +132,8 @@ impl Story<'_> {
         let units =
             text.units.get(range.start..range.end.min(text.units.len())).unwrap_or_default();
         for (units, paragraph) in self.paragraphs_of(units, position) {
-            let may_be_on_colour = paragraph.is_shaded || position >= self.boxes;
+            let may_be_on_colour =
+                paragraph.is_shaded || self.boxes.is_some_and(|it| position >= it);
             let mut known: Option<([*const [u8]; 2], Run)> = None;
             for letter in char::decode_utf16(units.iter().copied()) {
                 let letter = letter.unwrap_or(char::REPLACEMENT_CHARACTER);

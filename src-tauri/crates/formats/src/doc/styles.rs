@@ -137,7 +137,7 @@ impl<'a> Styles<'a> {
 fn ink(mut colour: Bytes) -> Ink {
     match colour.u32() {
         Some(0) => Ink::Black,
-        Some(0x00ff_ffff) => Ink::White,
+        Some(colour) if colour & 0xfff8_f8f8 == 0x00f8_f8f8 => Ink::White,
         Some(0xff00_0000..) | None => Ink::Automatic,
         Some(_) => Ink::Other,
     }

@@ -1,5 +1,6 @@
 //! Word: a passage for each paragraph and each row of a table.
 
+mod boxes;
 mod numbering;
 mod shapes;
 mod story;
@@ -14,7 +15,7 @@ use crate::{
     members::{self, Nesting},
     omitted::Omitted,
     package::Package,
-    prose::{Aside, Look},
+    prose::{Aside, Look, margins::shows_on_a_first_page},
     xml::{self, Element},
 };
 
@@ -85,18 +86,28 @@ pub fn read(
     story.prose.finish(reading)
 }
 
-/// Word keeps the headers and footers of first and of even pages after they are switched off.
+/// The links of the headers and footers that are switched off.
 fn unused_margins<'a>(body: Node<'a, 'a>, has_even_pages: bool) -> Vec<&'a str> {
-    let settings: Vec<_> = body.within("sectPr").flat_map(|it| it.content()).collect();
-    let has_first_page = settings.iter().any(|it| it.name() == "titlePg" && is_switched_on(*it));
-    let is_used = |it: &Node| match it.get("type") {
-        Some("first") => has_first_page,
-        Some("even") => has_even_pages,
-        _ => true,
-    };
-    let ids =
-        |used| settings.iter().filter(move |it| is_used(it) == used).filter_map(|it| it.get("id"));
-    ids(false).filter(|id| ids(true).all(|it| it != *id)).collect()
+    let is_current = |it: &Node| it.parent().is_some_and(|it| it.name() != "sectPrChange");
+    let sections: Vec<_> = body.within("sectPr").filter(is_current).collect();
+    let (mut used, mut unused) = (Vec::new(), Vec::new());
+    for (at, section) in sections.iter().enumerate() {
+        for link in section.content() {
+            let is_alike =
+                |it: Node| (it.name(), it.get("type")) == (link.name(), link.get("type"));
+            let later = sections[at..]
+                .iter()
+                .map(|it| (it.each("titlePg").any(is_switched_on), it.content().any(is_alike)));
+            let is_used = match link.get("type") {
+                Some("first") => shows_on_a_first_page(later),
+                Some("even") => has_even_pages,
+                _ => true,
+            };
+            if is_used { &mut used } else { &mut unused }.extend(link.get("id"));
+        }
+    }
+    unused.retain(|id| !used.contains(id));
+    unused
 }
 
 fn is_switched_on(switch: Node) -> bool {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use roxmltree::Node;
 
+use super::boxes;
 use crate::{
     prose::{Font, Ink, Look, Script},
     xml::{Element, MAX_ANCESTORS, is_off},
@@ -60,7 +61,7 @@ impl<'a> Styles<'a> {
         let styles = own
             .clone()
             .flat_map(|it| self.lineage(it.setting("pStyle").or(it.setting("tblStyle"))));
-        run.ancestors().any(|it| it.name() == "txbxContent")
+        run.ancestors().filter(|it| it.name() == "txbxContent").any(boxes::may_be_on_colour)
             || run.document().root_element().child("background").is_some()
             || own.chain(styles).flat_map(|it| it.descendants()).any(is_shade)
     }

@@ -1,6 +1,7 @@
 //! OpenDocument, as a zip or as one XML file.
 
 mod forms;
+mod grounds;
 mod lists;
 mod slides;
 mod story;

@@ -70,7 +70,7 @@ fn lines<'a>(story: &mut Story<'a>, shapes: Vec<Node<'a, 'a>>) -> Vec<String> {
     arrangement::lines(shapes.into_iter().map(shape).collect())
 }
 
-fn bounds(shape: Node) -> Option<Bounds> {
+pub fn bounds(shape: Node) -> Option<Bounds> {
     if shape.name() == "g" {
         return shape.content().filter_map(bounds).reduce(|all, one| {
             [0, 1].map(|axis| [all[axis][0].min(one[axis][0]), all[axis][1].max(one[axis][1])])

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use roxmltree::Node;
 
+use super::grounds::is_shape;
 use crate::{
+    paint::{Ground, Paint},
     prose::{
         Font, Ink, Look, Script,
         lists::{Level, List, Numeral},
@@ -29,6 +31,8 @@ pub struct Styles<'a> {
     /// How headings are numbered.
     pub outline: Option<List>,
     has_coloured_page: bool,
+    /// The background and the shapes of each master, by its name.
+    pub masters: HashMap<&'a str, (Paint, Vec<Ground>)>,
 }
 
 impl<'a> Styles<'a> {
@@ -48,6 +52,13 @@ impl<'a> Styles<'a> {
                 _ => {}
             }
         }
+        for master in root.each("master-styles").flat_map(|all| all.each("master-page")) {
+            let fixed =
+                master.content().filter(|it| it.name() != "notes" && it.get("class").is_none());
+            let grounds = self.grounds(fixed.flat_map(|it| it.descendants()));
+            let page = self.page(master).unwrap_or(Paint::Clear);
+            self.masters.insert(master.get("name").unwrap_or_default(), (page, grounds));
+        }
     }
 
     /// An attribute of the style itself, or of its `properties`.
@@ -65,9 +76,15 @@ impl<'a> Styles<'a> {
     /// Whether a paragraph, a cell, a shape, a slide or the page may put a colour behind some text.
     pub fn may_be_on_colour(&self, holder: Node<'a, 'a>) -> bool {
         let has_colour = |it: Node<'a, 'a>| {
-            let is_drawn = it.tag_name().namespace().is_some_and(|it| it.contains(":drawing:"));
             let style = it.get("style-name");
-            is_drawn || BACKED.into_iter().any(|kind| is_filled(|key| self.get(style, kind, key)))
+            if is_shape(it) {
+                return self.behind(it).shows_on_white();
+            }
+            // A table on a slide takes its colours from a template, and a chart has its own styles.
+            let is_table = it.name() == "frame" && it.child("text-box").is_none();
+            is_table
+                || it.name() == "chart"
+                || BACKED.into_iter().any(|kind| is_filled(|key| self.get(style, kind, key)))
         };
         self.has_coloured_page || holder.ancestors().any(has_colour)
     }

@@ -1,18 +1,23 @@
 //! PowerPoint 97 to 2003, as [MS-PPT] describes it.
 
-mod records;
+mod grounds;
+pub mod records;
 mod text;
 
 use std::collections::BTreeMap;
 
 use city_documents::{Reading, Unread};
 
-use self::records::{Directory, Record};
+use self::{
+    grounds::Grounds,
+    records::{Directory, Record},
+};
 use crate::{
     arrangement::{self, Bounds, Shape},
     bytes::Bytes,
     compound::Compound,
     omitted::{Omissions, Omitted},
+    paint::{Paint, art::SHAPE},
     pictures::Pictures,
     prose::{Font, cell_text},
     slides::{self, Slide},
@@ -33,7 +38,6 @@ const STRING: u16 = 0x0fba;
 const LIST_OF_SLIDES: u16 = 0x0ff0;
 const COMMENT: u16 = 0x2ee0;
 const GROUP: u16 = 0xf003;
-const SHAPE: u16 = 0xf004;
 const TEXT_BOX: u16 = 0xf00d;
 const BOUNDS_IN_GROUP: u16 = 0xf00f;
 const BOUNDS: u16 = 0xf010;
@@ -47,8 +51,9 @@ struct Page<'a> {
     id: u32,
     record: Record<'a>,
     /// The text of its placeholders, which is kept in the list of slides.
-    outline: Vec<Vec<String>>,
+    outline: Vec<Vec<Record<'a>>>,
     fonts: &'a [Font],
+    grounds: Grounds<'a>,
 }
 
 pub fn pictures(file: &mut Compound) -> Pictures<Vec<u8>> {
@@ -68,7 +73,12 @@ pub fn read(file: &mut Compound, reading: &mut Reading) -> Result<(), Unread> {
     let font = |record: &Record| Font::named(&record.body.utf16());
     let fonts: Vec<_> = document.within(FONT).iter().map(font).collect();
     let pages = |list| pages(document, list, &directory, &fonts).ok_or(Unread::Damaged);
-    let (pages, masters, notes) = (pages(0)?, pages(1).unwrap_or_default(), pages(2)?);
+    let (mut pages, masters, notes) = (pages(0)?, pages(1).unwrap_or_default(), pages(2)?);
+    for page in &mut pages {
+        if let Some(master) = masters.iter().find(|it| Some(it.id) == page.setting(12)) {
+            page.grounds = Grounds::of(page.record, master.record);
+        }
+    }
 
     let mut omissions = Omissions::default();
     if pages.iter().any(|page| !page.record.within(OBJECT).is_empty()) {
@@ -93,16 +103,21 @@ fn pages<'a>(
         Some(Page {
             id: records[0].body.at(12).u32()?,
             record: directory.get(records[0].body.at(0).u32()?)?,
-            outline: texts.map(|text| text::lines(text, fonts)).collect(),
+            outline: texts.map(<[_]>::to_vec).collect(),
             fonts,
+            grounds: Grounds::default(),
         })
     });
     pages.collect()
 }
 
 impl Page<'_> {
+    fn setting(&self, at: usize) -> Option<u32> {
+        self.record.child(SLIDE_ATOM)?.body.at(at).u32()
+    }
+
     fn slide(&self, masters: &[Page], notes: &[Page]) -> Slide {
-        let setting = |at| self.record.child(SLIDE_ATOM).and_then(|atom| atom.body.at(at).u32());
+        let setting = |at| self.setting(at);
         let notes = notes.iter().find(|page| Some(page.id) == setting(16));
         let shows_master = setting(20).is_some_and(|flags| flags & 1 != 0);
         let master = masters.iter().find(|page| Some(page.id) == setting(12) && shows_master);
@@ -131,14 +146,22 @@ impl Page<'_> {
 
     fn lines(&self, record: Record) -> Vec<String> {
         match record.kind {
-            TEXT_BOX => match record.child(OUTLINE_REFERENCE).and_then(|it| it.body.at(0).long()) {
-                Some(index) => self.outline.get(index).cloned().unwrap_or_default(),
-                None => text::lines(&record.children().collect::<Vec<_>>(), self.fonts),
-            },
+            SHAPE => {
+                let ground = self.grounds.behind(record);
+                record.within(TEXT_BOX).into_iter().flat_map(|it| self.text(it, ground)).collect()
+            }
             GROUP if is_table(record) => self.rows(record),
             GROUP => arrangement::lines(record.children().map(|it| self.shape(it)).collect()),
             _ => record.children().flat_map(|child| self.lines(child)).collect(),
         }
+    }
+
+    fn text(&self, text_box: Record, ground: Paint) -> Vec<String> {
+        let records = match text_box.child(OUTLINE_REFERENCE).and_then(|it| it.body.at(0).long()) {
+            Some(index) => self.outline.get(index).cloned().unwrap_or_default(),
+            None => text_box.children().collect(),
+        };
+        text::lines(&records, self.fonts, (self.grounds.scheme, ground))
     }
 
     fn shape(&self, record: Record) -> Shape {

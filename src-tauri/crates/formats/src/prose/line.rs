@@ -1,6 +1,7 @@
 //! Runs of text, written so that what their look means is not lost.
 
 use super::Font;
+use crate::paint::Paint;
 
 const PLAIN: &str = "0123456789+-−=()ni";
 const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿⁱ";
@@ -47,6 +48,8 @@ pub enum Remark {
     Unfilled,
     /// With nothing behind it, as far as can be told.
     White,
+    /// In the colour of what is behind it, in none, too small or off the slide.
+    Invisible,
 }
 
 impl Remark {
@@ -54,6 +57,7 @@ impl Remark {
         match self {
             Self::Unfilled => "not filled in",
             Self::White => "white text",
+            Self::Invisible => "invisible text",
         }
     }
 }
@@ -75,7 +79,7 @@ impl Ink {
         match colour.to_ascii_lowercase().replace([' ', '#'], "").as_str() {
             "auto" | "none" | "transparent" => Self::Automatic,
             "black" | "000" | "000000" | "rgb(0,0,0)" | "windowtext" => Self::Black,
-            "ffffff" => Self::White,
+            digits if Paint::hex(digits).is_like(Paint::WHITE) => Self::White,
             _ => Self::Other,
         }
     }

@@ -5,6 +5,7 @@ mod asides;
 mod fields;
 mod line;
 pub mod lists;
+pub mod margins;
 mod math;
 
 use city_documents::{Place, Reading, Unread};

@@ -3,6 +3,7 @@
 mod groups;
 mod letters;
 mod markup;
+mod page;
 
 use city_documents::Unread;
 
@@ -12,6 +13,8 @@ use self::{
 };
 use crate::{
     html,
+    omitted::Omitted,
+    paint::Paint,
     pictures::Pictures,
     prose::{Aside, Change, Ink, Look, Prose, Script, check_box, equation, lists},
     xml,
@@ -44,8 +47,10 @@ struct Story<'a> {
     label: String,
     /// Whether a cell of the row being written has a colour.
     is_row_shaded: bool,
-    /// Whether the page has a background, or this is a text box.
+    /// Whether the page has a background, or this is a text box that may have one.
     may_be_on_colour: bool,
+    has_coloured_shape: bool,
+    unused_margins: Vec<&'a Group<'a>>,
 }
 
 /// What a group inherits.
@@ -81,6 +86,8 @@ pub fn write(bytes: &[u8], prose: &mut Prose) -> Result<Pictures<Vec<u8>>, Unrea
         label,
         is_row_shaded: false,
         may_be_on_colour: document.groups().any(|it| it.name() == "background"),
+        has_coloured_shape: page::has_coloured_shape(&document),
+        unused_margins: page::unused_margins(&document),
     };
     story.content(&document, State::plain(faces.usual));
     story.prose.end_paragraph(&story.label);
@@ -97,7 +104,7 @@ fn inks(document: &Group) -> Vec<Ink> {
             Item::Word("red" | "green" | "blue", amount) => {
                 ink = match (ink, amount) {
                     (Ink::Automatic | Ink::Black, Some(0)) => Ink::Black,
-                    (Ink::Automatic | Ink::White, Some(255)) => Ink::White,
+                    (Ink::Automatic | Ink::White, Some(248..)) => Ink::White,
                     _ => Ink::Other,
                 };
             }
@@ -251,15 +258,28 @@ impl Story<'_> {
             "footnote" => self.aside(Aside::Footnote, group, plain),
             "annotation" => self.aside(Aside::Comment, group, plain),
             "atnauthor" => self.author = self.faces.text(group),
+            _ if self.unused_margins.iter().any(|it| std::ptr::addr_eq(*it, group)) => {
+                if self.paragraphs(group, plain).iter().any(|it| !it.trim().is_empty()) {
+                    self.prose.omissions.add(Omitted::HiddenText);
+                }
+            }
             "header" | "headerl" | "headerr" | "headerf" => self.aside(Aside::Header, group, plain),
             "footer" | "footerl" | "footerr" | "footerf" => self.aside(Aside::Footer, group, plain),
             "shptxt" | "dptxbxtext" => {
-                let outside = std::mem::replace(&mut self.may_be_on_colour, true);
                 let paragraphs = self.paragraphs(group, plain);
-                self.may_be_on_colour = outside;
                 self.prose.add_box(paragraphs);
             }
-            "shpinst" | "do" | "ud" => self.content(group, state),
+            name @ ("shpinst" | "do") => {
+                let outside = self.may_be_on_colour;
+                self.may_be_on_colour = match page::fill(group) {
+                    _ if name == "do" => true,
+                    Paint::Clear => outside || state.in_table || self.has_coloured_shape,
+                    fill => fill.shows_on_white(),
+                };
+                self.content(group, state);
+                self.may_be_on_colour = outside;
+            }
+            "ud" => self.content(group, state),
             // The same text twice: for old programs, and in Unicode.
             "upr" => group.within("ud").into_iter().for_each(|it| self.content(it, state)),
             "mmath" => {

@@ -6,11 +6,12 @@ use std::collections::HashMap;
 use city_documents::Unread;
 use roxmltree::Node;
 
-use super::{At, Sheet, at, styles::unescaped};
+use super::{At, EVERYWHERE, Sheet, area, at, styles::unescaped};
 use crate::{
     drawing,
     omitted::{Omissions, Omitted},
     package::{Link, Package},
+    paint::{scene::Scene, theme::Theme},
     prose::check_box,
     xml::{self, Element},
 };
@@ -27,10 +28,33 @@ pub fn people(package: &mut Package, links: &[Link]) -> Result<People, Unread> {
     Ok(people)
 }
 
+pub fn theme(package: &mut Package, links: &[Link]) -> Theme {
+    let mut theme = Theme::default();
+    for link in links.iter().filter(|link| link.kind == "theme") {
+        // The cells can be read without it.
+        let _ = package.with(&link.part, |root| theme.learn(root));
+    }
+    theme
+}
+
+/// The ranges that the style of a table or a pivot table colours, or a picture behind the sheet.
+pub fn recoloured(package: &mut Package, sheet: &str) -> Result<Vec<[At; 2]>, Unread> {
+    let range = |root: Node| root.child("location").unwrap_or(root).get("ref").map(area);
+    let links = package.links(sheet)?;
+    let each = links.iter().filter_map(|link| match link.kind.as_str() {
+        "image" => Some(EVERYWHERE),
+        "table" | "pivotTable" => {
+            Some(package.with(&link.part, range).ok().flatten().unwrap_or(EVERYWHERE))
+        }
+        _ => None,
+    });
+    Ok(each.collect())
+}
+
 pub(super) fn add(
     package: &mut Package,
     part: &str,
-    people: &People,
+    (people, theme): (&People, &Theme),
     sheet: &mut Sheet,
     omissions: &mut Omissions,
 ) -> Result<(), Unread> {
@@ -43,7 +67,7 @@ pub(super) fn add(
             "threadedComment" => package.with(&part, |root| threads(root, people, sheet))??,
             "drawing" => {
                 let charts = charts(package, &part, omissions)?;
-                package.with(&part, |root| shapes(root, &charts, sheet))??
+                package.with(&part, |root| shapes(root, &charts, theme, sheet))??
             }
             // Excel leaves this one tag open.
             "vmlDrawing" => match xml::parse(&package.text(&part)?.replace("<br>", " ")) {
@@ -137,7 +161,13 @@ fn chart(root: Node) -> String {
     root.within("title").filter_map(name).chain(series).collect::<Vec<_>>().join("; ")
 }
 
-fn shapes(root: Node, charts: &HashMap<String, String>, sheet: &mut Sheet) -> Result<(), Unread> {
+fn shapes(
+    root: Node,
+    charts: &HashMap<String, String>,
+    theme: &Theme,
+    sheet: &mut Sheet,
+) -> Result<(), Unread> {
+    let mut scene = Scene { theme: theme.clone(), ..Scene::default() };
     for anchor in root.content() {
         let from = anchor.within("from").next();
         let index = |name| from.and_then(|it| it.child(name)?.text()?.parse().ok()).unwrap_or(0);
@@ -146,7 +176,12 @@ fn shapes(root: Node, charts: &HashMap<String, String>, sheet: &mut Sheet) -> Re
             sheet.write(cell, &format!("[chart: {chart}]"))?;
         }
         // A control's label is hidden here, and read with the control.
-        let lines = drawing::lines(anchor, &mut Omissions::default());
+        let bottom = anchor.child("to").and_then(|it| it.child("row")?.text()?.parse().ok());
+        scene.page = sheet.ground(cell.0, bottom.unwrap_or(u32::MAX));
+        let is_shape = |it: &Node| matches!(it.name(), "sp" | "pic" | "grpSp" | "graphicFrame");
+        let spot =
+            anchor.descendants().find(is_shape).map(|it| scene.draw(it, drawing::bounds(it)));
+        let lines = drawing::lines_at(anchor, spot, &mut Omissions::default());
         if !lines.is_empty() {
             sheet.write(cell, &format!("[text box: {}]", lines.join("\n")))?;
         }

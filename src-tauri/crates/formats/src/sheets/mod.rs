@@ -1,6 +1,7 @@
 //! Workbooks of every format: a passage for each row, as it is displayed.
 
 mod beside;
+mod colours;
 mod events;
 pub mod grids;
 mod number;
@@ -14,7 +15,11 @@ pub mod xlsb;
 pub mod xlsx;
 pub mod xml;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 use calamine::Data;
 use city_documents::{
@@ -22,7 +27,10 @@ use city_documents::{
 };
 
 pub use self::number::Numbers;
-use crate::prose::{Line, Look, by};
+use crate::{
+    paint::Paint,
+    prose::{Line, Look, by},
+};
 
 const UNDER_A_MERGE: &str = "[hidden under a merged cell]";
 
@@ -33,11 +41,15 @@ type At = (u32, u32);
 type Runs = Vec<(usize, Look)>;
 
 /// How a cell is displayed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Style {
-    numbers: Numbers,
+    numbers: Rc<Numbers>,
     look: Look,
+    /// What is behind its text.
+    ground: Paint,
 }
+
+const EVERYWHERE: [At; 2] = [(0, 0), (MAX_ROWS, MAX_COLUMNS)];
 
 #[derive(Default)]
 struct Sheet {
@@ -46,6 +58,11 @@ struct Sheet {
     has_stale_pivot: bool,
     hidden_rows: BTreeSet<u32>,
     hidden_columns: BTreeSet<u32>,
+    /// The first and last cells of what a table, a rule or a picture may give other colours.
+    recoloured: Vec<[At; 2]>,
+    /// The rows in which a cell is known to have a colour.
+    coloured_rows: BTreeSet<u32>,
+    has_coloured_column: bool,
     rows: BTreeMap<u32, Row>,
     bytes: usize,
     /// Its values, if they are wanted. Then no text is kept.
@@ -60,6 +77,27 @@ struct Row {
 }
 
 impl Style {
+    fn new(numbers: Numbers, (look, ink): (Look, Paint), fill: Paint) -> Self {
+        let ground = fill.or(|| Paint::WHITE);
+        Self {
+            numbers: Rc::new(numbers),
+            look: Look { remark: ink.remark_on(ground), ..look },
+            ground,
+        }
+    }
+
+    /// As it is in one cell.
+    fn at(&self, (row, column): At, sheet: &Sheet) -> Cow<'_, Self> {
+        let holds = |[first, last]: &[At; 2]| {
+            (first.0..=last.0).contains(&row) && (first.1..=last.1).contains(&column)
+        };
+        if !sheet.recoloured.iter().any(holds) {
+            return Cow::Borrowed(self);
+        }
+        let look = Look { remark: None, ..self.look };
+        Cow::Owned(Self { look, ground: Paint::Unknown, ..self.clone() })
+    }
+
     fn number(&self, value: f64) -> String {
         self.marked(self.numbers.number(value))
     }
@@ -68,7 +106,10 @@ impl Style {
         if runs.is_empty() {
             return self.marked(self.numbers.text(text.to_owned()));
         }
-        Line::of_runs(&text.encode_utf16().collect::<Vec<_>>(), self.look, runs)
+        let on_ground =
+            |(at, it): &(usize, Look)| (*at, it.on_page(|| self.ground.shows_on_white()));
+        let runs: Vec<_> = runs.iter().map(on_ground).collect();
+        Line::of_runs(&text.encode_utf16().collect::<Vec<_>>(), self.look, &runs)
     }
 
     fn value(&self, value: &Data, runs: &[(usize, Look)]) -> String {
@@ -164,6 +205,14 @@ impl Sheet {
         self.write(at, &format!("[comment{}: {}]", by(author), own.unwrap_or(text).trim()))
     }
 
+    /// What lies behind a box over these rows.
+    fn ground(&self, top: u32, bottom: u32) -> Paint {
+        let has_colour = self.has_coloured_column
+            || self.coloured_rows.range(top..=bottom.max(top)).next().is_some()
+            || self.recoloured.iter().any(|[first, last]| first.0 <= bottom && top <= last.0);
+        if has_colour { Paint::Unknown } else { Paint::WHITE }
+    }
+
     fn hide_columns(&mut self, first: u32, last: u32) {
         self.hidden_columns.extend(first..=last.min(MAX_COLUMNS));
     }
@@ -245,6 +294,12 @@ impl Row {
 
 fn iso_date(text: &str) -> Datum {
     Day::certain(text).map_or_else(|| Datum::text(text), Datum::Day)
+}
+
+/// Reads `B4:C9` or `B4`. Anything else may be anywhere.
+fn area(range: &str) -> [At; 2] {
+    let (first, last) = range.split_once(':').unwrap_or((range, range));
+    at(first).zip(at(last)).map_or(EVERYWHERE, Into::into)
 }
 
 /// Reads `B4`.

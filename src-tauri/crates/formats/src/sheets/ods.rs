@@ -39,6 +39,7 @@ struct Workbook {
     line: Line,
     /// The author of the comment or shape that is open, and its paragraphs.
     aside: Option<(String, Vec<String>)>,
+    in_shape: Look,
     /// How deep in something that is not read, such as the table of a chart.
     skipped: usize,
 }
@@ -93,7 +94,7 @@ pub fn read(
 impl Workbook {
     fn write(&mut self, text: &str) {
         if let Some(look) = self.looks.last() {
-            self.line.push(text, *look);
+            self.line.push(text, look.on_page(|| false));
         }
     }
 
@@ -103,11 +104,7 @@ impl Workbook {
         match name {
             "table-cell" | "covered-table-cell" => self.begin_cell(tag),
             "p" | "h" | "creator" => {
-                self.looks.push(if self.aside.is_some() {
-                    Look::default()
-                } else {
-                    self.cell.look
-                });
+                self.looks.push(if self.aside.is_some() { self.in_shape } else { self.cell.look });
             }
             "span" => {
                 let around = self.looks.last().copied().unwrap_or_default();
@@ -152,7 +149,10 @@ impl Workbook {
                     self.omissions.add(Omitted::ConditionalFormats);
                 }
             }
-            _ if SHAPES.contains(&name) => self.aside = Some(Default::default()),
+            _ if SHAPES.contains(&name) => {
+                self.aside = Some(Default::default());
+                self.in_shape = self.styles.of_shape(&tag.get("style-name").unwrap_or_default());
+            }
             _ => self.styles.learn(name, tag),
         }
         if name == "table-row" && is_hidden() {

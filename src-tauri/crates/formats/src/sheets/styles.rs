@@ -4,13 +4,16 @@ use std::collections::HashMap;
 
 use roxmltree::Node;
 
-use super::{Runs, Style, events::Step, number::Numbers};
+use super::{Runs, Style, colours::Colours, events::Step, number::Numbers};
 use crate::{
+    paint::Paint,
     prose::{Font, Look, Script},
     xml::{Element, is_off},
 };
 
-pub(super) fn read(root: Node, from_1904: bool) -> Vec<Style> {
+pub(super) fn read(root: Node, from_1904: bool, colours: &mut Colours) -> Vec<Style> {
+    let listed = root.each("colors").flat_map(|it| it.within("rgbColor"));
+    colours.listed = listed.map(|it| Paint::hex(it.get("rgb").unwrap_or_default())).collect();
     let all = |list, name| root.each(list).flat_map(move |list| list.within(name));
     let number = |node: Node, name| node.get(name).and_then(|it| it.parse().ok()).unwrap_or(0_u32);
     let codes = all("numFmts", "numFmt");
@@ -19,17 +22,33 @@ pub(super) fn read(root: Node, from_1904: bool) -> Vec<Style> {
     let fonts = root.each("fonts").flat_map(|list| list.content()).map(|font| {
         let mut look = Look::default();
         font.descendants().for_each(|it| apply(it.name(), it.get("val"), &mut look));
-        look
+        let colour = font.within("color").next();
+        (look, colour.map_or(Paint::Unknown, |it| colours.of(|name| it.get(name))))
     });
+    let fills: Vec<_> = all("fills", "fill").map(|it| colours.of_fill(it)).collect();
     let fonts: Vec<_> = fonts.collect();
     let styles = all("cellXfs", "xf").map(|style| {
         let id = number(style, "numFmtId");
-        Style {
-            numbers: Numbers::new(id, codes.get(&id).copied(), from_1904),
-            look: fonts.get(number(style, "fontId") as usize).copied().unwrap_or_default(),
-        }
+        let code = codes.get(&id).copied();
+        let (look, ink) = fonts.get(number(style, "fontId") as usize).copied().unwrap_or_default();
+        // A format such as `[Red]0` has its own colours.
+        let ink = if code.is_some_and(has_colour) { Paint::Unknown } else { ink };
+        let fill = fills.get(number(style, "fillId") as usize).copied().unwrap_or(Paint::Clear);
+        Style::new(Numbers::new(id, code, from_1904), (look, ink), fill)
     });
     styles.collect()
+}
+
+fn has_colour(code: &str) -> bool {
+    let code = code.to_ascii_lowercase();
+    let names = ["[black", "[blue", "[cyan", "[green", "[magenta", "[red", "[yellow", "[color"];
+    names.iter().any(|it| code.contains(it))
+}
+
+/// Whether a condition can give a cell another colour.
+pub fn may_recolour(root: Node) -> bool {
+    let mut all = root.each("dxfs").flat_map(|list| list.descendants());
+    all.any(|it| matches!(it.name(), "color" | "fill"))
 }
 
 /// For each style that a condition can give a cell, whether it changes what the cell says.
@@ -61,7 +80,7 @@ pub struct RichText {
 }
 
 impl RichText {
-    pub fn step(&mut self, step: &Step) {
+    pub fn step(&mut self, step: &Step, colours: &Colours) {
         match step {
             Step::Open("rPh", _) => self.in_aid = true,
             Step::Close("rPh") => self.in_aid = false,
@@ -75,6 +94,9 @@ impl RichText {
             Step::Open(name, tag) => {
                 if let Some((_, look)) = self.runs.last_mut() {
                     apply(name, tag.get("val").as_deref(), look);
+                    if *name == "color" {
+                        look.ink = colours.of(|name| tag.get(name)).ink();
+                    }
                 }
             }
             _ => {}

@@ -6,17 +6,24 @@ use std::{collections::HashMap, io::Cursor};
 use calamine::{Data, Reader, SheetType, Xlsb};
 use city_documents::{Reading, Unread};
 
-use super::{At, Runs, Sheet, Style, beside, number::Numbers};
+use super::{
+    At, EVERYWHERE, Runs, Sheet, Style, beside,
+    colours::{Colours, patterned},
+    number::Numbers,
+};
 use crate::{
     bytes::Bytes,
     omitted::{Omissions, Omitted},
     package::Package,
+    paint::Paint,
     prose::{Font, Look, Script},
 };
 
 #[derive(Default)]
 struct Looks {
-    fonts: Vec<Look>,
+    fonts: Vec<(Look, Paint)>,
+    fills: Vec<Paint>,
+    colours: Colours,
     styles: Vec<Style>,
     /// Of each shared string.
     runs: Vec<Runs>,
@@ -34,6 +41,7 @@ pub fn read(
 ) -> Result<(), Unread> {
     let mut workbook = Xlsb::new(Cursor::new(bytes)).or(Err(Unread::Damaged))?;
     let (links, mut looks) = (package.links(main)?, Looks::default());
+    looks.colours.theme = beside::theme(package, &links);
     for link in links.iter().filter(|link| link.kind == "styles") {
         looks.learn_styles(&package.bytes(&link.part)?, workbook.has_1904_epoch());
     }
@@ -54,14 +62,17 @@ pub fn read(
             omissions.add(Omitted::Charts);
             continue;
         }
+        sheet.recoloured = beside::recoloured(package, part)?;
         let (styled, merged) = layout(&package.large(part)?, &mut sheet);
+        // Its empty cells are not looked at, so any colour may lie behind a box.
+        sheet.has_coloured_column = looks.styles.iter().any(|it| it.ground.shows_on_white());
         let mut cells = workbook.worksheet_cells_reader(&name).or(Err(Unread::Damaged))?;
         while let Some(cell) = cells.next_cell().or(Err(Unread::Damaged))? {
             let at = cell.get_position();
             let found = styled.binary_search_by_key(&at, |it| it.0).ok();
             let (_, style, string) = found.map(|index| styled[index]).unwrap_or_default();
             let runs = string.and_then(|number| looks.runs.get(number as usize));
-            let style = looks.styles.get(style as usize).unwrap_or(&usual);
+            let style = looks.styles.get(style as usize).unwrap_or(&usual).at(at, &sheet);
             let value = Data::from(cell.get_value().clone());
             sheet.put(
                 at,
@@ -82,7 +93,7 @@ pub fn read(
         for link in package.links(part)?.iter().filter(|link| link.kind == "comments") {
             notes(&package.bytes(&link.part)?, &mut sheet)?;
         }
-        beside::add(package, part, &people, &mut sheet, &mut omissions)?;
+        beside::add(package, part, (&people, &looks.colours.theme), &mut sheet, &mut omissions)?;
         sheet.finish(reading)?;
     }
     package.pictures().tell(reading, &mut omissions);
@@ -117,32 +128,52 @@ impl Looks {
         for (kind, body) in records(part) {
             let number = |at| body.at(at).u16().unwrap_or(0);
             match kind {
-                43 => self.fonts.push(Look {
-                    struck: number(2) & 8 != 0,
-                    script: Script::numbered(number(6) as u8),
-                    font: Font::named(&string(&mut body.at(21)).unwrap_or_default()),
-                    ..Look::default()
-                }),
+                43 => self.fonts.push((
+                    Look {
+                        struck: number(2) & 8 != 0,
+                        script: Script::numbered(number(6) as u8),
+                        font: Font::named(&string(&mut body.at(21)).unwrap_or_default()),
+                        ink: self.colour(body.at(12)).ink(),
+                        ..Look::default()
+                    },
+                    self.colour(body.at(12)),
+                )),
+                45 => self.fills.push(patterned(number(0).into(), self.colour(body.at(4)))),
                 44 => codes.extend(string(&mut body.at(2)).map(|code| (number(0), code))),
                 617 | 618 => of_cells = kind == 617,
                 47 if of_cells => {
                     let code = codes.get(&number(2)).map(String::as_str);
                     let numbers = Numbers::new(number(2).into(), code, from_1904);
-                    self.styles.push(Style { numbers, look: self.font(number(4).into()) });
+                    let fill =
+                        self.fills.get(usize::from(number(6))).copied().unwrap_or(Paint::Clear);
+                    self.styles.push(Style::new(numbers, self.font(number(4).into()), fill));
                 }
                 _ => {}
             }
         }
     }
 
-    fn font(&self, number: usize) -> Look {
+    fn colour(&self, colour: Bytes) -> Paint {
+        let Some([kind, number, 0, 0, red, green, blue]) = colour.0.first_chunk::<7>().copied()
+        else {
+            return Paint::Unknown;
+        };
+        match kind >> 1 {
+            1 => self.colours.numbered(number.into()),
+            2 => Paint::Solid([red, green, blue]),
+            3 => self.colours.themed(number.into()),
+            _ => Paint::Unknown,
+        }
+    }
+
+    fn font(&self, number: usize) -> (Look, Paint) {
         self.fonts.get(number).copied().unwrap_or_default()
     }
 
     fn runs(&self, mut rest: Bytes) -> Option<Runs> {
         rest.u8().filter(|flags| flags & 1 == 1)?;
         string(&mut rest)?;
-        (0..rest.long()?).map(|_| Some((rest.short()?, self.font(rest.short()?)))).collect()
+        (0..rest.long()?).map(|_| Some((rest.short()?, self.font(rest.short()?).0))).collect()
     }
 }
 
@@ -165,6 +196,10 @@ fn layout(part: &[u8], sheet: &mut Sheet) -> (Vec<Styled>, Vec<(At, At)>) {
             }
             60 if body.at(16).u8().is_some_and(|flags| flags & 1 == 1) => {
                 sheet.hide_columns(number(0), number(4));
+            }
+            // Conditional formats.
+            461 if sheet.recoloured.last() != Some(&EVERYWHERE) => {
+                sheet.recoloured.push(EVERYWHERE)
             }
             176 => merged.push(((number(0), number(8)), (number(4), number(12)))),
             _ => {}

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use city_documents::{Datum, Reading, Unread};
 
 use super::{
-    At, Runs, Sheet, Style, at, beside,
+    At, Runs, Sheet, Style, area, at, beside,
+    colours::Colours,
     events::{self, Step, Tag},
     iso_date,
     styles::{self, RichText},
@@ -13,6 +14,7 @@ use super::{
 use crate::{
     omitted::{Omissions, Omitted},
     package::Package,
+    prose::Ink,
     xml::{self, Element, is_off, is_on},
 };
 
@@ -21,6 +23,8 @@ struct Workbook {
     styles: Vec<Style>,
     usual: Style,
     conditional: Vec<bool>,
+    colours: Colours,
+    may_recolour: bool,
     strings: Vec<(String, Runs)>,
     /// The formulas that cells of this sheet share, each with the cell that it was written for.
     shared: HashMap<u32, (String, At)>,
@@ -67,11 +71,14 @@ pub fn read(
     let is_begun = root.child("calcPr").is_some_and(|it| is_off(it.get("calcCompleted")));
     let never_calculated = switch("calcPr", "fullCalcOnLoad") && !is_begun;
     let mut book = Workbook { shows_formulas, never_calculated, ..Workbook::default() };
+    book.colours.theme = beside::theme(package, &links);
     for link in &links {
         match link.kind.as_str() {
             _ if !package.has(&link.part) => {}
             "styles" => package.with(&link.part, |root| {
-                book.styles = styles::read(root, switch("workbookPr", "date1904"));
+                book.styles =
+                    styles::read(root, switch("workbookPr", "date1904"), &mut book.colours);
+                book.may_recolour = styles::may_recolour(root);
                 book.conditional = styles::conditional(root);
             })?,
             "sharedStrings" => book.read_strings(package, &link.part)?,
@@ -79,14 +86,27 @@ pub fn read(
         }
     }
     let people = beside::people(package, &links)?;
+    let has_unseen = reading.grids.is_none()
+        && (book.styles.iter().any(|it| it.look.remark.is_some())
+            || book.strings.iter().flat_map(|it| &it.1).any(|it| it.1.ink == Ink::White));
     for entry in root.each("sheets").flat_map(|list| list.each("sheet")) {
         let is_hidden = entry.get("state").is_some_and(|state| state != "visible");
         let mut sheet =
             Sheet::new(entry.get("name").unwrap_or_default(), is_hidden, reading.grids.is_some());
         // A sheet of old macros has no part.
         if let Some(link) = links.iter().find(|link| Some(link.id.as_str()) == entry.get("id")) {
+            sheet.recoloured = beside::recoloured(package, &link.part)?;
+            if has_unseen && book.may_recolour {
+                sheet.recoloured.extend(ruled(package, &link.part)?);
+            }
             book.read_cells(package, &link.part, &mut sheet)?;
-            beside::add(package, &link.part, &people, &mut sheet, &mut book.omissions)?;
+            beside::add(
+                package,
+                &link.part,
+                (&people, &book.colours.theme),
+                &mut sheet,
+                &mut book.omissions,
+            )?;
             sheet.has_stale_pivot = beside::has_stale_pivot(package, &link.part)?;
             sheet.finish(reading)?;
         }
@@ -102,7 +122,7 @@ impl Workbook {
         events::each(package.stream(part)?, |step| {
             match step {
                 Step::Close("si") => self.strings.push(string.take()),
-                _ => string.step(&step),
+                _ => string.step(&step, &self.colours),
             }
             Ok(())
         })
@@ -120,7 +140,7 @@ impl Workbook {
         events::each(package.stream(part)?, |step| {
             match step {
                 Step::Close("v" | "f" | "is") => inside = Inside::Nothing,
-                _ if inside == Inside::Text => cell.text.step(&step),
+                _ if inside == Inside::Text => cell.text.step(&step, &self.colours),
                 Step::Open("c", tag) => cell.begin(tag, next),
                 Step::Open("v", _) => inside = Inside::Value,
                 Step::Open("is", _) => inside = Inside::Text,
@@ -135,6 +155,7 @@ impl Workbook {
                     let row = tag.number("r").map_or(next_row, |row: u32| row.saturating_sub(1));
                     (next_row, next) = (row.saturating_add(1), (row, 0));
                     sheet.hidden_rows.extend(is_hidden(tag, "ht").then_some(row));
+                    sheet.coloured_rows.extend(self.has_colour(tag.number("s")).then_some(row));
                 }
                 Step::Open(name, tag) => self.setting(name, tag, sheet)?,
                 _ => {}
@@ -143,9 +164,14 @@ impl Workbook {
         })
     }
 
+    fn has_colour(&self, style: Option<usize>) -> bool {
+        style.and_then(|it| self.styles.get(it)).is_some_and(|it| it.ground.shows_on_white())
+    }
+
     fn setting(&mut self, name: &str, tag: Tag, sheet: &mut Sheet) -> Result<(), Unread> {
         let column = |name| tag.number(name).unwrap_or(1_u32).saturating_sub(1);
         let matters = |id: usize| self.conditional.get(id) == Some(&true);
+        sheet.has_coloured_column |= name == "col" && self.has_colour(tag.number("style"));
         match name {
             "col" if is_hidden(tag, "width") => sheet.hide_columns(column("min"), column("max")),
             "mergeCell" => {
@@ -189,7 +215,9 @@ impl Workbook {
             let datum = self.datum(cell)?;
             return sheet.put(cell.at, || datum, String::new);
         }
-        sheet.write(cell.at, &self.shown(cell)?)?;
+        sheet.coloured_rows.extend(self.has_colour(Some(cell.style)).then_some(cell.at.0));
+        let shown = self.shown(cell, sheet)?;
+        sheet.write(cell.at, &shown)?;
         if self.shows_formulas && !cell.formula.is_empty() {
             sheet.formula(cell.at, &cell.formula)?;
         }
@@ -215,9 +243,9 @@ impl Workbook {
         })
     }
 
-    fn shown(&self, cell: &mut Cell) -> Result<String, Unread> {
-        let (style, value) =
-            (self.styles.get(cell.style).unwrap_or(&self.usual), cell.value.trim());
+    fn shown(&self, cell: &mut Cell, sheet: &Sheet) -> Result<String, Unread> {
+        let style = self.styles.get(cell.style).unwrap_or(&self.usual).at(cell.at, sheet);
+        let value = cell.value.trim();
         Ok(match cell.kind.as_str() {
             _ if value.is_empty() => {
                 let (text, runs) = cell.text.take();
@@ -253,6 +281,23 @@ impl Cell {
             }
         }
     }
+}
+
+/// The ranges that have conditional formats, which come after the cells.
+fn ruled(package: &mut Package, part: &str) -> Result<Vec<[At; 2]>, Unread> {
+    let (mut all, mut in_range) = (Vec::new(), false);
+    events::each(package.stream(part)?, |step| {
+        match &step {
+            Step::Open("conditionalFormatting", tag) => {
+                all.extend(tag.get("sqref").unwrap_or_default().split_whitespace().map(area));
+            }
+            Step::Text(text) if in_range => all.extend(text.split_whitespace().map(area)),
+            _ => {}
+        }
+        in_range = matches!(step, Step::Open("sqref", _));
+        Ok(())
+    })?;
+    Ok(all)
 }
 
 /// A row or a column can also be hidden by having no `size`.

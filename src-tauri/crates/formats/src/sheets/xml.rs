@@ -8,6 +8,7 @@ use ssfmt::{DateSystem, date_serial::date_to_serial};
 
 use super::{Sheet, Style, iso_date, number::Numbers};
 use crate::{
+    paint::Paint,
     prose::{Font, Line, Look, Script},
     xml::{Element, is_on},
 };
@@ -93,7 +94,11 @@ fn style(node: Node) -> Style {
         font: Font::named(font("FontName").unwrap_or_default()),
         ..Look::default()
     };
-    Style { numbers: Numbers::new(0, code, false), look }
+    let colour = |name| Some(Paint::hex(node.child(name)?.get("Color")?));
+    // A style that has a parent may have its fill.
+    let usual = if node.get("Parent").is_some() { Paint::Unknown } else { Paint::Clear };
+    let fill = colour("Interior").unwrap_or(usual);
+    Style::new(Numbers::new(0, code, false), (look, colour("Font").unwrap_or_default()), fill)
 }
 
 fn datum(data: Node, style: &Style) -> Datum {

@@ -13,6 +13,7 @@ mod slides;
 mod text;
 mod traits;
 mod unread;
+mod unseen;
 mod word;
 mod writing;
 

@@ -25,8 +25,7 @@ pub static OMISSION: LazyLock<Regex> =
 
 /// What the readers of documents put in a text to say how it looks, or what goes with it.
 static MARK: LazyLock<Regex> = LazyLock::new(|| {
-    let kinds =
-        "struck|value|formula|not filled in|white text|text box|chart|comment(?: by [^:\\]]*)?";
+    let kinds = "struck|value|formula|not filled in|white text|invisible text|text box|chart|comment(?: by [^:\\]]*)?";
     Regex::new(&format!(r"\[(?:(?:{kinds}): (?:[^\[\]]|\[[^\]]*\])*|hidden row)\]"))
         .expect("the pattern is valid")
 });

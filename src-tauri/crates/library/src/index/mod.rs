@@ -31,7 +31,7 @@ pub use meanings::{Piece, Signs};
 pub use postings::Posting;
 
 /// An index of any other format is thrown away. It must rise whenever reading or folding changes.
-const FORMAT: u32 = 4;
+const FORMAT: u32 = 5;
 const CHUNK_BITS: u32 = 20;
 
 /// Whether `path` is `?1` or below it.

@@ -6,8 +6,13 @@ use super::records::{Pieces, Record, records, string};
 use crate::{
     bytes::Bytes,
     omitted::{Omissions, Omitted},
+    paint::{Paint, art},
     prose::{Font, Look, Script},
-    sheets::{At, Runs, Sheet, Style, number::Numbers},
+    sheets::{
+        At, EVERYWHERE, Runs, Sheet, Style,
+        colours::{Colours, patterned},
+        number::Numbers,
+    },
 };
 
 const BEGIN: u16 = 0x809;
@@ -23,7 +28,8 @@ pub(super) struct Looks {
     pub offsets: Vec<usize>,
     pub drawings: Vec<u8>,
     pub is_locked: bool,
-    fonts: Vec<Look>,
+    fonts: Vec<(Look, Paint)>,
+    colours: Colours,
     codes: HashMap<u16, String>,
     from_1904: bool,
     before_97: bool,
@@ -46,6 +52,13 @@ pub(super) struct SheetLooks {
 impl Looks {
     pub fn read(stream: &[u8]) -> Self {
         let mut looks = Self::default();
+        // The workbook's own colours, from the ninth on, come after the styles that use them.
+        let mut all = records(stream).take_while(|record| record.kind != END);
+        if let Some(list) = all.find(|record| record.kind == 0x92) {
+            let fixed = (0..8).map(|it| looks.colours.numbered(it));
+            looks.colours.listed =
+                fixed.chain((0..56).map(|it| art::numbered(list.body.at(2), it))).collect();
+        }
         for record in records(stream).take_while(|record| record.kind != END) {
             looks.learn(&record);
         }
@@ -64,8 +77,10 @@ impl Looks {
                     (body.at(2).u8()? & 8 != 0, Script::numbered(body.at(8).u8()?));
                 // There is no font number 4.
                 let times = if self.fonts.len() == 3 { 2 } else { 1 };
-                let look = Look { struck, script, font: Font::named(&name), ..Look::default() };
-                self.fonts.extend(vec![look; times]);
+                let (font, ink) =
+                    (Font::named(&name), self.colours.numbered(body.at(4).u16()?.into()));
+                let look = Look { struck, script, font, ink: ink.ink(), ..Look::default() };
+                self.fonts.extend(vec![(look, ink); times]);
             }
             0x41e => {
                 let code = match self.before_97 {
@@ -78,7 +93,11 @@ impl Looks {
                 let id = body.at(2).u16()?;
                 let code = self.codes.get(&id).map(String::as_str);
                 let numbers = Numbers::new(id.into(), code, self.from_1904);
-                self.styles.push(Style { numbers, look: self.font(body.at(0).short()?) });
+                let fill = body.at(14).u32().zip(body.at(18).u16()).filter(|_| !self.before_97);
+                let fill = fill.map_or(Paint::Unknown, |(pattern, colour)| {
+                    patterned(pattern >> 26, self.colours.numbered((colour & 0x7f).into()))
+                });
+                self.styles.push(Style::new(numbers, self.font(body.at(0).short()?), fill));
             }
             0xeb => self.drawings.extend([body].into_iter().chain(more).flat_map(|it| it.0)),
             0xfc => self.learn_runs(Pieces::new(body.at(8), more))?,
@@ -87,7 +106,7 @@ impl Looks {
         Some(())
     }
 
-    fn font(&self, number: usize) -> Look {
+    fn font(&self, number: usize) -> (Look, Paint) {
         self.fonts.get(number).copied().unwrap_or_default()
     }
 
@@ -99,7 +118,7 @@ impl Looks {
             let aids = if flags & 4 == 0 { 0 } else { heading.long()? };
             strings.letters(length, flags & 1 == 1)?;
             for _ in 0..runs {
-                let run = (strings.bytes()?.short()?, self.font(strings.bytes()?.short()?));
+                let run = (strings.bytes()?.short()?, self.font(strings.bytes()?.short()?).0);
                 self.runs.entry(number).or_default().push(run);
             }
             strings.skip(aids)?;
@@ -153,6 +172,9 @@ impl SheetLooks {
                     self.merged.push(((top?, left?), (bottom?, right?)));
                 }
             }
+            // The range of some conditional formats, and a picture behind the sheet.
+            0x1b0 => sheet.recoloured.push([(number(4)?, number(8)?), (number(6)?, number(10)?)]),
+            0xe9 => sheet.recoloured.push(EVERYWHERE),
             // A rule whose format has a font or a format for numbers.
             0x1b1 if body.at(6).u32()? & 0x0600_0000 != 0 && changes_meaning(body)? => {
                 omissions.add(Omitted::ConditionalFormats);

@@ -54,7 +54,7 @@ pub fn read(
         for (at, value) in cells(&workbook.worksheet_range(&about.name).or(Err(Unread::Damaged))?) {
             let (style, string) = own.cells.get(&at).copied().unwrap_or_default();
             let runs = string.and_then(|number| looks.runs.get(&number));
-            let style = looks.styles.get(style).unwrap_or(&usual);
+            let style = looks.styles.get(style).unwrap_or(&usual).at(at, &sheet);
             sheet.put(
                 at,
                 || style.datum(value),
