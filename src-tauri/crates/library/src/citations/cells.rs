@@ -20,7 +20,8 @@ const MAX_OCCURRENCES: usize = 50;
 
 /// What a file has taken back, hides or only remarks.
 static UNSAID: LazyLock<Regex> = LazyLock::new(|| {
-    let kinds = r"struck|deleted|white text|not filled in|formula|comment(?: by [^:\]]*)?";
+    let kinds =
+        r"struck|deleted|white text|invisible text|not filled in|formula|comment(?: by [^:\]]*)?";
     Regex::new(&format!(r"\[(?:{kinds}): (?:[^\[\]]|\[[^\]]*\])*\]")).expect("the pattern is valid")
 });
 
@@ -95,9 +96,17 @@ impl Reader {
         let quoted = pieces.flat_map(|piece| occurrences(&there, piece));
         let source = values::Source { text: &there, document: &document };
         let said = cell.said();
-        let mut quoted = quoted.take(MAX_OCCURRENCES);
-        let confirmed = quoted.find_map(|at| source.confirm(at, holds, &cell));
-        confirmed.ok_or_else(|| format!("the quotation does not say {said}"))
+        let quoted: Vec<_> = quoted.take(MAX_OCCURRENCES).collect();
+        let confirmed = quoted.iter().find_map(|at| source.confirm(at.clone(), holds, &cell));
+        confirmed.ok_or_else(|| {
+            match quoted.into_iter().find_map(|at| source.might_say_date(at, &said)) {
+                Some(date) => format!(
+                    "{date} can be read in another order, and the file does not show that it means \
+                     {said}"
+                ),
+                None => format!("the quotation does not say {said}"),
+            }
+        })
     }
 }
 

@@ -164,6 +164,7 @@ impl Table {
         let is_other_row = |row: usize| {
             distinct.iter().any(|it| it.len() > namings[row].len() && it.is_superset(&namings[row]))
         };
+        let is_unclear = |row: usize| distinct.iter().any(|it| subject.may_mean(it, &namings[row]));
         let is_other_column = |row: usize, column: usize| {
             let all = self.columns.iter().zip(&self.rows[row]).filter(|it| it.1.is_number());
             subject.names_other(&self.columns[column], all.map(|it| it.0.as_str()))
@@ -175,7 +176,8 @@ impl Table {
         let shown = written.reading(Point::Dot).map_or(Decimal::ZERO, |it| it.0);
         let nearest = cells.min_by_key(|(row, column, value)| {
             let off = value.abs().checked_sub(shown.abs()).map_or(Decimal::MAX, |it| it.abs());
-            (point_for(*value).is_none(), is_other_row(*row), is_other_column(*row, *column), off)
+            let elsewhere = (is_other_row(*row), is_unclear(*row), is_other_column(*row, *column));
+            (point_for(*value).is_none(), elsewhere, off)
         });
         let count = Decimal::from(self.rows.len());
         let counts_rows = self.rows.len() > 1 && self.is_whole;
@@ -197,6 +199,9 @@ impl Table {
                     }
                     None if is_other_row(row) => Verdict::Unchecked(format!(
                         "it is in the result, but in another row: {described}"
+                    )),
+                    None if is_unclear(row) => Verdict::Unchecked(format!(
+                        "the words around it name another row too. It is in this one: {described}"
                     )),
                     None if is_other_column(row, column) => Verdict::Unchecked(format!(
                         "it is in the result, but in another column: {described}"

@@ -15,6 +15,11 @@ const LINKS: &str = "is was were are of at total totals sum amount eur usd gbp";
 static BREAK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[,;.] |[|\n\[]| and ").expect("the pattern is valid"));
 
+/// What ends the part of a sentence that is about something else. "Acme and BP" is one part.
+static CLAUSE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"[,;.] |[0-9][^,;]*? and | (?:but|while|whereas) ").expect("the pattern is valid")
+});
+
 /// The words that name a row, each by its position.
 pub type Naming = BTreeSet<usize>;
 
@@ -28,6 +33,8 @@ pub struct Subject {
     terms: Vec<Term>,
     /// How many of them stand before the figure.
     leading: usize,
+    /// How many of those stand in earlier parts of the sentence.
+    distant: usize,
 }
 
 impl Subject {
@@ -39,8 +46,11 @@ impl Subject {
         let first_cell = earlier.trim_start().strip_prefix('|').and_then(|it| it.split('|').next());
         let mut all: Vec<_> = [first_cell, own].into_iter().flatten().flat_map(terms).collect();
         let leading = all.len();
+        let own = own.unwrap_or_default();
+        let near = CLAUSE.split(own).last().filter(|it| it.len() < own.len());
+        let distant = near.map_or(0, |it| leading.saturating_sub(terms(it).len()));
         all.extend(BREAK.split(after).take(1).flat_map(terms));
-        Self { terms: all, leading }
+        Self { terms: all, leading, distant }
     }
 
     pub fn naming(&self, row: &[Value]) -> Naming {
@@ -56,6 +66,15 @@ impl Subject {
             _ => None,
         });
         labels.flat_map(|label| [self.by_words(&label), self.by_month(&label)].concat()).collect()
+    }
+
+    /// Whether the words may as well be about the `other` row. They are not if it is named only in
+    /// an earlier part of the sentence, and the figure's `own` beside it.
+    pub fn may_mean(&self, other: &Naming, own: &Naming) -> bool {
+        let is_name = |at: &&usize| LINKS.split(' ').all(|it| it != self.terms[**at].folded);
+        let is_near = |at: &usize| *at >= self.distant;
+        let last = other.difference(own).filter(is_name).max();
+        last.is_some_and(|it| is_near(it) || !own.difference(other).any(is_near))
     }
 
     /// Whether the figure directly follows the name of one of these columns, and not its own.
@@ -128,4 +147,30 @@ fn terms(text: &str) -> Vec<Term> {
 
 fn is_digits(text: &str) -> bool {
     text.bytes().all(|it| it.is_ascii_digit())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn of_two_rows_in_a_sentence_only_the_one_in_the_figure_s_own_part_is_meant() {
+        for (sentence, expected) in [
+            ("Unlike BP, Acme bought #", "Acme"),
+            ("Acme bought #, more than BP", "Acme"),
+            ("Acme bought 500 and BP bought #", "BP"),
+            ("Acme grew while BP fell to #", "BP"),
+            ("Acme bought # more than BP", ""),
+            ("Acme and BP bought #", ""),
+            ("Acme, unlike BP, bought #", ""),
+        ] {
+            let (before, after) = sentence.split_once('#').unwrap();
+            let subject = Subject::of("", before, after);
+            let [acme, bp] = ["Acme", "BP"].map(|it| subject.naming(&[json!(it), json!(5)]));
+            let meant = [!subject.may_mean(&bp, &acme), !subject.may_mean(&acme, &bp)];
+            assert_eq!(meant, ["Acme", "BP"].map(|it| it == expected), "{sentence}");
+        }
+    }
 }

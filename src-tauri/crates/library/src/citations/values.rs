@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, ops::Range, sync::LazyLock};
 
-use city_documents::{Amount, Day, Decimal, Document, Order, Point};
+use city_documents::{Amount, Day, Decimal, Document, Order, Point, region};
 use city_protocol::register::{Cell, ColumnKind};
 use regex::Regex;
 
@@ -27,6 +27,9 @@ const SHARED: [(&str, &str); 3] = [
     ("¥", "JPY CNY"),
     ("kr", "SEK NOK DKK ISK"),
 ];
+
+/// Where the day comes first, and `$` is no sign of a file from the United States.
+const OWN_DOLLAR: &str = "au nz sg hk mx ar cl co uy";
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
@@ -140,9 +143,9 @@ impl Source<'_> {
         self.document.passages.iter().take(SURVEYED_PASSAGES).map(|it| it.text.as_str())
     }
 
-    fn says_date(&self, at: Range<usize>, wanted: &str) -> bool {
-        let quoted = self.text.get(at.clone()).unwrap_or_default();
-        // `03/04/2027` may be either, unless another date in the file shows its custom.
+    /// Which comes first in `03/04/2027`. The file's other dates say, or else its currency and the
+    /// owner's region. Nothing if they disagree.
+    fn order(&self, region: &str, usual: Order) -> Option<Order> {
         let others: Vec<_> = self.texts().flat_map(|text| SLASHED.find_iter(text)).collect();
         let is_shown = |order: Order| {
             let mut others = others.iter().map(|it| it.as_str());
@@ -150,19 +153,52 @@ impl Source<'_> {
                 Day::in_order(it, order).is_some() && Day::in_order(it, order.other()).is_none()
             })
         };
-        let orders = [Order::DayFirst, Order::MonthFirst].into_iter();
-        let orders: Vec<_> = orders.filter(|it| is_shown(*it) || !is_shown(it.other())).collect();
-        let parts: Vec<_> = PARTS.find_iter(quoted).collect();
-        let mut stretches = parts.iter().enumerate().flat_map(|(index, first)| {
-            let ends = parts.iter().skip(index).take(DATE_PARTS);
-            ends.filter_map(|last| Some((quoted.get(first.start()..last.end())?, last.end())))
-        });
-        stretches.any(|(stretch, end)| {
-            let mut days = orders.iter().filter_map(|order| Day::read(stretch, *order));
-            let held = || HELD_DAY.captures(self.text.get(at.start + end..)?);
-            days.any(|day| day.0.date().to_string() == wanted)
-                && held().is_none_or(|held| held[1] == *wanted)
+        match [Order::DayFirst, Order::MonthFirst].map(is_shown) {
+            [true, true] => return None,
+            [true, false] => return Some(Order::DayFirst),
+            [false, true] => return Some(Order::MonthFirst),
+            [false, false] => {}
+        }
+        let named = self.currencies(true);
+        let has = |codes: [&str; 2]| codes.iter().any(|it| named.contains(it));
+        let has_own_dollar = OWN_DOLLAR.split(' ').any(|it| it == region) && !named.contains("USD");
+        match (has(["EUR", "GBP"]), has(["$", "USD"]) && !has_own_dollar) {
+            (true, false) => Some(Order::DayFirst),
+            (false, true) => Some(usual).filter(|it| *it == Order::MonthFirst),
+            (true, true) => None,
+            (false, false) => Some(usual),
+        }
+    }
+
+    fn says_date(&self, at: Range<usize>, wanted: &str) -> bool {
+        let order = self.order(region(), Order::of_region());
+        let is_wanted = |day: Day| day.0.date().to_string() == wanted;
+        self.stretches(at).into_iter().any(|(stretch, after)| match HELD_DAY.captures(after) {
+            Some(held) => held[1] == *wanted && readings(stretch).any(is_wanted),
+            None => Day::is_year_first_usual()
+                .then(|| Day::with_year_first(stretch))
+                .flatten()
+                .or_else(|| order.map_or(Day::certain(stretch), |it| Day::read(stretch, it)))
+                .is_some_and(is_wanted),
         })
+    }
+
+    /// The words `at` that could be that date, if they were read in another order.
+    pub fn might_say_date(&self, at: Range<usize>, wanted: &str) -> Option<&str> {
+        let mut stretches = self.stretches(at).into_iter().map(|it| it.0);
+        stretches.find(|it| readings(it).any(|day| day.0.date().to_string() == wanted))
+    }
+
+    /// Each run of words that is short enough for a date, with the text after it.
+    fn stretches(&self, at: Range<usize>) -> Vec<(&str, &str)> {
+        let quoted = self.text.get(at.clone()).unwrap_or_default();
+        let parts: Vec<_> = PARTS.find_iter(quoted).collect();
+        let all = parts.iter().enumerate().flat_map(|(index, first)| {
+            parts.iter().skip(index).take(DATE_PARTS).filter_map(|last| {
+                quoted.get(first.start()..last.end()).zip(self.text.get(at.start + last.end()..))
+            })
+        });
+        all.collect()
     }
 
     /// Numbers are told apart in their whole lines, so a quotation cannot crop one.
@@ -230,15 +266,17 @@ impl Source<'_> {
         })
     }
 
+    /// Those that the file names. `Fr` and `Rs` are not plain, since they mean other things too.
+    fn currencies(&self, only_plain: bool) -> BTreeSet<&'static str> {
+        let words = self.texts().flat_map(|it| ANY_CURRENCY.find_iter(it)).map(|it| it.as_str());
+        let is_plain = |word: &&str| word.trim_end_matches('.').len() > 2 || !word.is_ascii();
+        let words = words.filter(|it| !only_plain || is_plain(it) || it.ends_with('$'));
+        words.filter_map(currency_of).collect()
+    }
+
     /// The currency of an amount that has this one `beside` it, unless the cell claims another.
     fn currency(&self, beside: Option<&'static str>, cell: &Cell) -> Option<String> {
-        let words = || self.texts().flat_map(|it| ANY_CURRENCY.find_iter(it)).map(|it| it.as_str());
-        // `Fr` and `Rs` mean other things too, away from a number.
-        let is_plain = |word: &&str| word.trim_end_matches('.').len() > 2 || !word.is_ascii();
-        let named = |only_plain: bool| -> BTreeSet<_> {
-            let words = words().filter(|it| !only_plain || is_plain(it) || it.ends_with('$'));
-            words.filter_map(currency_of).collect()
-        };
+        let named = |only_plain| self.currencies(only_plain);
         let claimed = cell.currency.as_str();
         let settled = match beside {
             Some(beside)
@@ -265,6 +303,11 @@ impl Source<'_> {
         };
         Some(settled.to_owned())
     }
+}
+
+fn readings(text: &str) -> impl Iterator<Item = Day> {
+    let days = [Order::DayFirst, Order::MonthFirst].map(|order| Day::in_order(text, order));
+    days.into_iter().chain([Day::with_year_first(text)]).flatten()
 }
 
 /// What a word such as "million" at its start multiplies by, and the text after that.
@@ -350,8 +393,10 @@ mod tests {
         for (text, quote, value, is_said) in [
             ("Fällig am 14. März 2027.", "am 14. März 2027", "2027-03-14", true),
             ("Due March 14th, 2027 at noon", "Due March 14th, 2027", "2027-03-14", true),
-            ("Due 03/04/2027", "03/04/2027", "2027-03-04", true),
-            ("Due 03/04/2027", "03/04/2027", "2027-04-03", true),
+            ("£5, due 03/04/2027", "03/04/2027", "2027-03-04", false),
+            ("£5, due 03/04/2027", "03/04/2027", "2027-04-03", true),
+            ("£5 or $6, due 03/04/2027", "03/04/2027", "2027-04-03", false),
+            ("£5 or $6, due 03/04/2027", "03/04/2027", "2027-03-04", false),
             ("Sent 25/03/2027. Due 03/04/2027", "03/04/2027", "2027-03-04", false),
             ("04/03/2025 [value: 2025-03-04]", "04/03/2025", "2025-04-03", false),
             ("04/03/2025 [value: 2025-03-04]", "04/03/2025", "2025-03-04", true),
@@ -359,6 +404,26 @@ mod tests {
         ] {
             let found = confirmed(ColumnKind::Deadline, text, quote, value);
             assert_eq!(found.is_some(), is_said, "{value} in {text}");
+        }
+    }
+
+    #[test]
+    fn a_file_that_shows_no_order_has_that_of_the_region_unless_it_seems_foreign() {
+        let (day, month) = (Order::DayFirst, Order::MonthFirst);
+        for (text, region, usual, expected) in [
+            ("Due", "gb", day, Some(day)),
+            ("Due", "us", month, Some(month)),
+            ("$5", "us", month, Some(month)),
+            ("$5", "au", day, Some(day)),
+            ("$5", "gb", day, None),
+            ("5 USD", "au", day, None),
+            ("€5", "us", month, Some(day)),
+            ("€5 on 03/25/2027", "de", day, Some(month)),
+            ("25/03/2027 and 03/25/2027", "gb", day, None),
+        ] {
+            let passages = vec![Passage { place: Place::Page(1), text: text.to_owned() }];
+            let source = Source { text, document: &Document { passages, ..Document::default() } };
+            assert_eq!(source.order(region, usual), expected, "{text} in {region}");
         }
     }
 
