@@ -12,7 +12,10 @@ use city_documents::{
 };
 use city_formats::Package;
 
-use crate::tree::{Dialect, Id, Numbers, Tree};
+use crate::{
+    covering,
+    tree::{Dialect, Id, Numbers, Tree},
+};
 
 const WORD: Dialect = Dialect { prefix: "w", family: "wordprocessingml" };
 const DRAWING: Dialect = Dialect { prefix: "a", family: "drawingml" };
@@ -86,6 +89,9 @@ impl<'a> File<'a> {
                 file.load(&link.part, kind)?;
             }
         }
+        let covers =
+            Rc::new(file.tree("styles").map(|it| covering::of_styles(it)).unwrap_or_default());
+        file.parts.iter_mut().for_each(|part| part.tree.covers = Rc::clone(&covers));
         Ok(file)
     }
 

@@ -1,6 +1,7 @@
 //! Edits Word and PowerPoint files, and makes slides and PDFs.
 
 mod blocks;
+mod covering;
 mod differing;
 mod file;
 mod finding;

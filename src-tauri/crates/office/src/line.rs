@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use city_documents::SymbolFont;
 
-use crate::tree::{Id, Tree};
+use crate::{
+    covering::Cover,
+    tree::{Id, Tree},
+};
 
 pub const STRIKES: [&str; 2] = ["strike", "dstrike"];
 
@@ -42,13 +45,10 @@ impl Line {
                 // Reading leaves it out, and it must go on counting.
                 "fld" if tree.get(node, "type").is_some_and(|it| it == "slidenum") => {}
                 "r" | "fld" => {
-                    let hidden = tree.path(node, &["rPr", "vanish"]);
-                    let has_vanished = hidden.is_some_and(|it| is_on(tree, it));
-                    let is_covered = tree.child(node, "rPr").is_some_and(|it| covers(tree, it));
+                    let cover = Cover::of_run(tree, node);
                     for piece in tree.content(node) {
                         let text = text(tree, piece);
-                        let is_seen = !has_vanished && (!is_covered || text.trim().is_empty());
-                        self.add(piece, if is_seen { &text } else { "" });
+                        self.add(piece, if cover.hides(&text) { "" } else { &text });
                     }
                 }
                 "br" => self.add(node, "\n"),
@@ -137,17 +137,6 @@ impl Span {
         };
         self.paragraphs.iter().map(stretch).collect()
     }
-}
-
-/// What is tiny or blacked out is not read, so no refusal may quote it.
-fn covers(tree: &Tree, look: Id) -> bool {
-    let ink = tree.setting(look, "color");
-    let is_black = ink.as_deref() == Some("000000");
-    let shade = tree.child(look, "shd").and_then(|it| tree.get(it, "fill"));
-    let has_black_highlight = tree.setting(look, "highlight").as_deref() == Some("black");
-    matches!(tree.setting(look, "sz").as_deref(), Some("1" | "2"))
-        || (is_black && shade.as_deref() == Some("000000"))
-        || (has_black_highlight && (is_black || ink.is_none_or(|it| it == "auto")))
 }
 
 fn text(tree: &Tree, piece: Id) -> String {

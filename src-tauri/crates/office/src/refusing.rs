@@ -133,7 +133,8 @@ fn located(file: &mut File, hits: &[Hit]) -> Vec<String> {
         let mark = format!("{MARK}{index}{MARK}");
         let place =
             passages.iter().find(|it| it.text.contains(&mark)).map(|it| it.place.to_string());
-        let place = place.unwrap_or_else(|| "hidden text".to_owned());
+        // Such as a hidden shape, or a header that is switched off.
+        let Some(place) = place else { return "hidden text".to_owned() };
         match file.parts[hit.part].kind.as_str() {
             kind @ ("header" | "footer") => format!("a {kind}, {excerpt}"),
             "footnotes" | "endnotes" | "notesSlide" => format!("a note at {place}, {excerpt}"),

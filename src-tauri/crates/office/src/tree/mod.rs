@@ -7,6 +7,8 @@ use std::{cell::RefCell, collections::HashSet, ops::Range, rc::Rc};
 use city_documents::{Unread, package::DECLARATION};
 use quick_xml::{Reader, escape::unescape, events::Event};
 
+use crate::covering::Covers;
+
 pub type Id = usize;
 
 /// The numbers of a file's tracked changes, comments and bookmarks, which all of its parts share.
@@ -50,6 +52,8 @@ pub struct Tree {
     /// Each with its namespace.
     own_prefixes: Vec<(String, String)>,
     numbers: Rc<RefCell<Numbers>>,
+    /// What the styles of its file hide.
+    pub covers: Rc<Covers>,
     pub is_changed: bool,
     /// The elements whose content has changed since this was last emptied.
     pub touched: Vec<Id>,
@@ -61,8 +65,9 @@ impl Tree {
         dialect: Dialect,
         numbers: Rc<RefCell<Numbers>>,
     ) -> Result<Self, Unread> {
-        let (nodes, own_prefixes, touched) = Default::default();
-        let mut tree = Self { nodes, dialect, own_prefixes, numbers, is_changed: false, touched };
+        let (nodes, own_prefixes, covers, touched) = Default::default();
+        let mut tree =
+            Self { nodes, dialect, own_prefixes, numbers, covers, is_changed: false, touched };
         let top = tree.add(Kind::Raw, "", false);
         tree.read(xml, top).filter(|()| tree.root() != top).ok_or(Unread::Damaged)?;
         Ok(tree)

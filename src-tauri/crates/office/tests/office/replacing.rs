@@ -223,3 +223,34 @@ fn a_refusal_gives_away_nothing_that_is_blacked_out() {
         check(&file, edit("year"), tracked, "Salary 48,000 a month¶");
     }
 }
+
+#[test]
+fn a_refusal_gives_away_nothing_that_a_style_hides() {
+    for look in ["<w:vanish/>", r#"<w:highlight w:val="black"/>"#, r#"<w:sz w:val="2"/>"#] {
+        let styles = format!(
+            r#"<w:style w:styleId="Base"><w:rPr>{look}</w:rPr></w:style>
+            <w:style w:styleId="Secret"><w:basedOn w:val="Base"/></w:style>"#
+        );
+        let body = format!(
+            r#"<w:p>{}<w:r><w:rPr><w:rStyle w:val="Secret"/></w:rPr><w:t>48,000</w:t></w:r>{}</w:p>
+            <w:p><w:pPr><w:pStyle w:val="Secret"/></w:pPr>{}</w:p>"#,
+            crate::run("Salary "),
+            crate::run(" a year"),
+            crate::run("Salary is 52,000 a year"),
+        );
+        let file = crate::document(&body, &[("styles", &styles)]);
+        let edit = json!({ "find": "Salary is a year", "replace": "month" });
+        let cause = edited(&file, &edit, true).unwrap_err().cause;
+        assert!(cause.ends_with("The closest: paragraph 1, “Salary  a year”"), "{cause}");
+        check_refused(&file, json!({ "find": "52,000", "replace": "1" }), "is not in it");
+    }
+}
+
+#[test]
+fn a_refusal_quotes_no_header_that_is_switched_off() {
+    let body = r#"<w:sectPr><w:headerReference w:type="first" x:id="header"/></w:sectPr>"#;
+    let file = crate::document(body, &[("header", &crate::paragraph("Old firm of Acme"))]);
+    let edit = json!({ "find": "Our old firm", "replace": "New" });
+    let cause = edited(&file, &edit, true).unwrap_err().cause;
+    assert!(!cause.contains("Acme"), "{cause}");
+}
