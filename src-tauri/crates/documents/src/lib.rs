@@ -41,6 +41,6 @@ pub use unread::Unread;
 pub use unwritten::Unwritten;
 pub use worker::{Work, Worker, serve};
 pub use write::{
-    Entry, Manner, Tab, column_width, docx, is_line_break, is_sheet_name, markdown_options,
-    overlong_row, package, safe_link, workbook, xlsx,
+    Entry, Manner, Tab, blocks, column_width, docx, is_sheet_name, overlong_row, package,
+    safe_link, workbook, xlsx,
 };

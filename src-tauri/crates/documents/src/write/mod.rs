@@ -1,5 +1,6 @@
-//! Makes Word and Excel files.
+//! Reads Markdown, and makes Word and Excel files.
 
+pub mod blocks;
 mod docx;
 mod entry;
 pub mod package;
@@ -13,7 +14,7 @@ pub use entry::{Entry, Manner, column_width};
 pub use xlsx::{Tab, is_sheet_name, workbook, xlsx};
 
 /// What Markdown may hold, in every kind of file that is made from it.
-pub fn markdown_options() -> Options {
+fn markdown_options() -> Options {
     Options::ENABLE_TABLES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
@@ -21,7 +22,7 @@ pub fn markdown_options() -> Options {
 }
 
 /// The one tag of HTML that is heeded, since a table's cell has no other way to begin a line.
-pub fn is_line_break(tag: &str) -> bool {
+fn is_line_break(tag: &str) -> bool {
     tag.trim_end_matches([' ', '/', '>']).eq_ignore_ascii_case("<br")
 }
 

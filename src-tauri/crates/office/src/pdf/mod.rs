@@ -143,7 +143,7 @@ impl Layout<'_> {
         self.y -= ink.size * 0.35;
     }
 
-    fn paragraph(&mut self, Paragraph { text, depth, mark, is_quoted }: &Paragraph) {
+    fn paragraph(&mut self, Paragraph { text, depth, mark, is_quoted, .. }: &Paragraph) {
         let is_code = !text.is_empty() && text.iter().all(|run| run.look.code) && mark.is_none();
         let ink = Ink {
             size: if is_code { 9.0 } else { BODY.size },

@@ -2,14 +2,12 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::Alignment;
-
 use super::{
     BASELINE, GAP, LEADING, Layout, MARGIN, NAVY, RULE, SHADE,
     page::{INK, Ink},
     shaping::Shaped,
 };
-use crate::blocks::{Table, emboldened, share};
+use crate::blocks::{Alignment, Table, emboldened, share};
 
 /// The first at which no word has to be broken is taken.
 const SIZES: [f32; 4] = [9.5, 8.5, 7.5, 6.5];

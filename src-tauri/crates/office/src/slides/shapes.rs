@@ -1,10 +1,9 @@
 //! The markup of what stands on one slide.
 
 use city_documents::package::{SCHEMAS, escaped, relationship};
-use pulldown_cmark::Alignment;
 
 use super::fitting::{Area, INDENT, PADDING, SPACING, indent, size_at};
-use crate::blocks::{Look, Mark, Paragraph, Run, Table, Text, emboldened};
+use crate::blocks::{Alignment, Look, Mark, Paragraph, Run, Table, Text, emboldened};
 
 /// PowerPoint's own Medium Style 2. Each cell also has its look, since not every program knows that.
 const TABLE_STYLE: &str = "{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}";
@@ -87,7 +86,7 @@ impl Slide {
 
     pub fn paragraphs(&mut self, paragraphs: &[Paragraph], size: f32) -> String {
         let (mut xml, mut starts) = (String::new(), Vec::new());
-        for paragraph @ Paragraph { text, depth, mark, is_quoted } in paragraphs {
+        for paragraph @ Paragraph { text, depth, mark, is_quoted, .. } in paragraphs {
             // A list counts on for as long as its items name the same start.
             starts.resize(*depth, None);
             let bullet = match (mark, starts.last_mut()) {

@@ -22,7 +22,7 @@ pub fn docx(markdown: &str) -> Result<Vec<u8>, Unwritten> {
     if markdown.len() > MAX_MARKDOWN_BYTES {
         return Err(Unwritten::TooLong);
     }
-    let body = Body::of(markdown.trim_start_matches('\u{feff}'))?;
+    let body = Body::of(markdown)?;
     let Paper { width, height } = Paper::of_region();
     let page = format!(
         r#"<w:sectPr><w:pgSz w:w="{width}" w:h="{height}"/><w:pgMar w:top="{MARGIN}" w:right="{MARGIN}" w:bottom="{MARGIN}" w:left="{MARGIN}" w:header="720" w:footer="720" w:gutter="0"/></w:sectPr>"#
