@@ -64,7 +64,7 @@
     {/if}
     {#if routine.held > 0}
       <p class="muted small">
-        {counted(routine.held, "file")} appeared while an agent was working, and may be its own output.
+        {counted(routine.held, "file")} may be the agent’s own output, or left from a run that was stopped.
         That starts no run: the next one takes {routine.held === 1 ? "it" : "them"} too, or press Run
         now.
       </p>

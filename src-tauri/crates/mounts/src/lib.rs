@@ -21,4 +21,4 @@ pub use locate::mount_of;
 pub use rearranging::{At, Step, rearrange, refuse_unmovable};
 pub use remade::is_remade;
 pub use skills::skills_in;
-pub use walk::{Entry, Found, Stamp, Walk, walk};
+pub use walk::{Entry, Found, Stamp, Walk, walk, walk_with_ignored};

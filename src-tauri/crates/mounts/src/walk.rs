@@ -16,6 +16,7 @@ use crate::{
     confined::{self, Problem},
     files,
     ignored::Ignored,
+    is_remade,
 };
 
 pub(crate) const MAX_DEPTH: usize = 100;
@@ -112,9 +113,23 @@ pub struct Walk {
 /// Up to `limit` entries of a mount. It leaves out `.git`, what a repository ignores, `hidden`
 /// paths, the lock files of office programs, and whatever is not a file, a folder or a link.
 pub fn walk(target: &Path, hidden: &[PathBuf], limit: usize) -> Result<Walk, Problem> {
+    walk_by(target, hidden, limit, true)
+}
+
+/// As [`walk`], but with what a repository ignores, and without the folders that a tool makes again.
+pub fn walk_with_ignored(target: &Path, hidden: &[PathBuf], limit: usize) -> Result<Walk, Problem> {
+    walk_by(target, hidden, limit, false)
+}
+
+fn walk_by(
+    target: &Path,
+    hidden: &[PathBuf],
+    limit: usize,
+    heeds_git: bool,
+) -> Result<Walk, Problem> {
     let hidden = hidden.iter().filter_map(|path| path.strip_prefix(target).ok()).collect();
     let walk = Walk { entries: Vec::new(), complete: true };
-    let mut walker = Walker { hidden, limit, walk };
+    let mut walker = Walker { hidden, limit, heeds_git, walk };
     let (folder, file) = match confined::enter(target) {
         Err(Problem::MountGone) if files::has_stub(target) => {
             let path = target.file_name().unwrap_or_default().into();
@@ -136,6 +151,7 @@ pub fn walk(target: &Path, hidden: &[PathBuf], limit: usize) -> Result<Walk, Pro
 struct Walker<'a> {
     hidden: Vec<&'a Path>,
     limit: usize,
+    heeds_git: bool,
     walk: Walk,
 }
 
@@ -159,7 +175,13 @@ impl Walker<'_> {
             }
             let found = match entry.metadata() {
                 Ok(metadata) => {
-                    if !rules.is_empty() && rules.covers(&real.join(&name), metadata.is_dir()) {
+                    let is_left_out = match self.heeds_git {
+                        true => {
+                            !rules.is_empty() && rules.covers(&real.join(&name), metadata.is_dir())
+                        }
+                        false => metadata.is_dir() && is_remade(&real.join(&name)),
+                    };
+                    if is_left_out {
                         continue;
                     }
                     if name.as_encoded_bytes().len() < entry.file_name().len() {

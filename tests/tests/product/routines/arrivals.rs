@@ -86,6 +86,22 @@ fn its_own_output_starts_no_run_but_a_file_that_comes_meanwhile_does() {
 }
 
 #[test]
+fn full_its_own_output_through_a_granted_folder_starts_no_run() {
+    let town = Town::with(&[]);
+    let post = town.sandbox.write("post/out/old.txt", "Old").with_file_name("");
+    let (post, out) = (post.parent().unwrap(), &post);
+    let steps = json!([{ "write": out.join("summary.txt"), "text": "Of a" }]);
+    town.script("ana", json!([{ "when": ["a.txt"], "steps": steps }]));
+    town.must("agents.mount", json!({ "agent": "ana", "src": post, "access": "read" }));
+    let grant = json!({ "type": "folder", "path": out });
+    town.must("agents.grant", json!({ "agent": "ana", "grant": grant }));
+    town.sandbox.json(["routine", "add", "ask", "File these.", "--folder", "~/post"]);
+    town.sandbox.write(post.join("a.txt"), "A");
+    wait_for("its output", || (town.must("routine.list", json!({}))[0]["held"] == 1).then_some(()));
+    assert_eq!(runs_until(&town, "ana", "a.txt"), ["a.txt"]);
+}
+
+#[test]
 fn full_one_routine_s_output_starts_another_whose_output_does_not_come_back() {
     let town = Town::with(&[]);
     let writes = |when: &str, file: &str| json!([{ "when": [when], "steps": [{ "write": format!("mounts/post/{file}"), "text": file }] }]);
@@ -136,6 +152,13 @@ fn a_task_is_told_its_files_and_a_folder_that_is_not_there_is_refused_or_reporte
     let task = wait_for("a task", || items(&town.must("task.list", json!({}))).first().cloned());
     assert_eq!(task["owner"], "ana");
     assert_has(task["goal"].as_str().unwrap(), "> - `post/new/a.txt`");
+    town.must("task.abandon", json!({ "taskId": task["id"] }));
+    assert_eq!(town.must("routine.list", json!({}))[0]["held"], 1);
+    town.sandbox.write(post.join("new/b.txt"), "B");
+    let task = wait_for("another task", || {
+        items(&town.must("task.list", json!({}))).iter().find(|it| it["id"] != task["id"]).cloned()
+    });
+    assert_has(task["goal"].as_str().unwrap(), "> - `post/new/a.txt`\n> - `post/new/b.txt`");
     town.must("task.settle", json!({ "taskId": task["id"], "quality": 4 }));
     need(&town, "A routine’s task has ended");
 

@@ -11,7 +11,7 @@ use std::{
 use city_documents::Model;
 use city_library::Reader;
 use city_mounts::checkpoints::Written;
-use city_protocol::RoutineId;
+use city_protocol::{RoutineId, permission::Grant};
 use city_rules::routine::{Event, FileState, Files, Sighting, Standing};
 use jiff::{SignedDuration, Timestamp, civil::Date};
 use notify::{
@@ -125,7 +125,12 @@ pub fn tend(city: &mut Effects, routine: &Standing) -> Result<Option<Time>> {
     // Who wrote a file is known only once that turn has ended. A register writes nothing.
     let can_write = |agent: &Slug| !routine.is_register() && can_change(city, agent, &folder);
     let holder = &folders::holder(city, &routine.plan)?.slug;
-    let is_unrecorded = is_under_way && !city.files().is_launched(holder) && can_write(holder);
+    let is_granted = !routine.is_register()
+        && city.turns().all_mail().any(|it| {
+            is_granted(city, &it.to, &folder) && authors::may_be_routine(city, &it.conversation)
+        });
+    let is_unrecorded =
+        is_granted || (is_under_way && !city.files().is_launched(holder) && can_write(holder));
     let is_written = is_unrecorded || city.turns().running_mail().any(|it| can_write(&it.to));
 
     let Some(watch) = city.own_mut::<Memory>().watches.get_mut(id) else { return Ok(None) };
@@ -158,6 +163,20 @@ fn can_change(city: &CityView, agent: &Slug, folder: &Folder) -> bool {
     let mut mounts = city.agent(agent).into_iter().flat_map(|agent| &agent.mounts);
     mounts.any(|it| {
         it.access == Access::Write && (real.starts_with(&it.target) || it.target.starts_with(&real))
+    })
+}
+
+/// Whether it can write there through a grant, of which undo keeps no record.
+fn is_granted(city: &CityView, agent: &Slug, folder: &Folder) -> bool {
+    let (real, Some(agent)) = (folder.real(), city.agent(agent)) else { return false };
+    let is_recorded = |path: &Path| {
+        agent.mounts.iter().any(|it| it.access == Access::Write && path.starts_with(&it.target))
+    };
+    agent.grants.iter().any(|grant| {
+        let Grant::Folder { path } = grant else { return false };
+        let path = dunce::canonicalize(path).unwrap_or_else(|_| path.clone());
+        (real.starts_with(&path) && !is_recorded(&real))
+            || (path.starts_with(&real) && !is_recorded(&path))
     })
 }
 

@@ -27,6 +27,11 @@ pub fn judge(city: &CityView, routine: &Standing, file: &mut Sighting, written: 
     }
 }
 
+/// Whether the work that goes on in a conversation may follow from any routine.
+pub fn may_be_routine(city: &CityView, conversation: &ConversationId) -> bool {
+    causes(city, conversation, city.now()).is_none_or(|it| !it.is_empty())
+}
+
 /// The routines that led to the work in a conversation at a time. Nothing, if any of them may have.
 fn causes(city: &CityView, conversation: &ConversationId, at: Time) -> Option<Causes> {
     let recorded = city.recorded().ok()?;

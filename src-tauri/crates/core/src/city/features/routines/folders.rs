@@ -1,6 +1,6 @@
 //! Which folder a routine means, and what is in it.
 
-use city_mounts::{Found, Problem, Stamp, is_remade, locate::locate};
+use city_mounts::{Found, Problem, Stamp, locate::locate};
 use city_protocol::{agent::MountKind, routine::RoutinePlan};
 
 use super::{text_of, whole};
@@ -62,17 +62,10 @@ impl Folder {
         if !real.is_dir() {
             return Err(self.unseen("it is not a folder"));
         }
-        let walk = city_mounts::walk(&real, &self.hidden, MAX_ENTRIES);
-        let walk = walk.map_err(|why| self.unseen(why))?;
-        let (mut listing, mut remade) = (Listing::default(), None::<PathBuf>);
+        // Undo keeps no record of what tools make again, so a run's caches would pass for arrivals.
+        let walk = city_mounts::walk_with_ignored(&real, &self.hidden, MAX_ENTRIES);
+        let (walk, mut listing) = (walk.map_err(|why| self.unseen(why))?, Listing::default());
         for entry in walk.entries {
-            // Undo keeps no record of these, so a run's own caches would pass for arrivals.
-            if remade.as_ref().is_some_and(|it| entry.path.starts_with(it)) {
-                continue;
-            } else if entry.found == Found::Folder && is_remade(&real.join(&entry.path)) {
-                remade = Some(entry.path);
-                continue;
-            }
             let parts: Vec<_> = entry.path.iter().map(|it| it.to_string_lossy()).collect();
             let named = format!("{name}/{}", parts.join("/"));
             listing.claimed.extend(whole::claimed_by(&named).map(str::to_owned));

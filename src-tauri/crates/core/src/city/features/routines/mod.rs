@@ -164,7 +164,7 @@ fn shown(city: &CityView, routine: &Standing) -> Routine {
         proposed_in: routine.proposed_in.clone(),
         result: runs::result(city, routine).map(|it| it.outcome),
         waiting: routine.files.count(&FileState::Waiting),
-        held: routine.files.count(&FileState::Held),
+        held: routine.files.count(&FileState::Held) + runs::unhandled(city, routine).len() as u32,
         problem: problem(city, routine),
     }
 }

@@ -5,7 +5,7 @@ use city_protocol::{
     commands::read_input,
     conversation::{Ask, MAX_CONVERSATION_NAME_CHARS, Outcome},
     routine::{RoutineKind, RoutinePlan, RunOutcome},
-    task::OpenTask,
+    task::{OpenTask, TaskStatus},
 };
 use city_rules::{
     routine::{Due, Event, FileState, Standing},
@@ -88,6 +88,30 @@ pub fn failure_with_files(city: &CityView, routine: &Standing) -> Option<Error> 
     )
 }
 
+/// Whether its last run was stopped, given up or failed.
+fn was_cut_short(city: &CityView, routine: &Standing) -> bool {
+    match &routine.work {
+        Some(RunOutcome::Asked { envelope_id }) => {
+            matches!(city.outcome(envelope_id), Ok(Some(Outcome::Failed { .. } | Outcome::Stopped)))
+        }
+        Some(RunOutcome::Task { task_id }) => city.recorded().is_ok_and(|recorded| {
+            recorded.tasks.get(task_id).is_some_and(|it| it.status == TaskStatus::Abandoned)
+        }),
+        Some(RunOutcome::Committee { deliberation_id }) => (city.committees().get(deliberation_id))
+            .is_some_and(|it| it.is_over() && it.committee.latest_decision().is_none()),
+        _ => false,
+    }
+}
+
+/// The files of a run that was cut short. They start no run, and go with the next. A register lists
+/// its own as not read.
+pub fn unhandled<'a>(city: &CityView, routine: &'a Standing) -> BTreeSet<&'a String> {
+    match !routine.is_register() && was_cut_short(city, routine) {
+        true => routine.taken().map(|(path, _)| path).collect(),
+        false => BTreeSet::new(),
+    }
+}
+
 pub fn run_when_due(city: &mut Effects, routine: &Standing, due: Due) -> Result<()> {
     let outcome = match is_under_way(city, routine) {
         true => RunOutcome::Skipped,
@@ -103,8 +127,9 @@ pub fn run_with_files(city: &mut Effects, id: &RoutineId) -> Result<()> {
     if routine.batch.as_ref().is_none_or(|batch| batch.has_begun) {
         let waits = |state: &FileState| matches!(state, FileState::Waiting | FileState::Held);
         let waiting = routine.files.present().filter(|(_, file)| waits(&file.state));
+        let waiting = unhandled(city, routine).into_iter().chain(waiting.map(|(path, _)| path));
         let mut room = BATCH_CHARS;
-        let fitting = waiting.map_while(|(path, _)| {
+        let fitting = waiting.map_while(|path| {
             room = room.checked_sub(path.len() + 6)?;
             Some(path.clone())
         });
@@ -137,12 +162,7 @@ pub fn run_now(city: &mut Effects, caller: &Caller, id: &RoutineId) -> Result<()
         return city.enact(caller, |_, _| Ok(ran(&routine, None, outcome))).map(drop);
     }
     folders::of(city, &routine.plan)?;
-    let was_cut_short = match &routine.work {
-        Some(RunOutcome::Asked { envelope_id }) => {
-            matches!(city.outcome(envelope_id)?, Some(Outcome::Failed { .. } | Outcome::Stopped))
-        }
-        _ => false,
-    };
+    let was_cut_short = was_cut_short(city, &routine);
     let again = routine.files.present().filter(|(_, file)| match file.state {
         FileState::Waiting | FileState::Held | FileState::Skipped(_) => true,
         FileState::Taken => routine.is_register() || (was_cut_short && routine.took_last(file)),

@@ -142,3 +142,12 @@ fn a_file_is_the_same_under_another_name_and_after_a_restart_but_not_with_other_
     inbox.write("older.txt", "This month's");
     assert_eq!(inbox.once_still(), ["older.txt"]);
 }
+
+#[test]
+fn what_git_ignores_arrives_like_any_other_file() {
+    let mut inbox = Inbox::with(&[(".gitignore", "*.csv\nscans/\nnode_modules/")]);
+    for name in [".git/HEAD", "a.csv", "scans/b.txt", "node_modules/c/index.js"] {
+        inbox.write(name, name);
+    }
+    assert_eq!(inbox.once_still(), ["a.csv", "scans/b.txt"]);
+}
