@@ -101,7 +101,7 @@ fn a_figure_from_another_row_or_column_of_the_result_is_not_checked() {
         ("Acme, in February: 100 [query 1]", row),
         ("In February 2025, BP bought 40.00 [query 1]", row),
         ("Unlike BP, Acme bought 300.0 [query 1]", ""),
-        ("Unlike BP, Acme bought 70.000 [query 1]", "name another row too"),
+        ("Unlike BP, Acme bought 14.0 [query 1]", "name another row too"),
         ("The VAT was 70.0 [query 1]", column),
         ("We sold 1,000 [query 1]", "is not in the result"),
     ];

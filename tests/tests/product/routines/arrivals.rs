@@ -136,7 +136,8 @@ fn files_wait_for_the_budget_and_those_of_a_failed_turn_are_not_lost() {
 #[test]
 fn a_task_is_told_its_files_and_a_folder_that_is_not_there_is_refused_or_reported() {
     let town = Town::with(&["ana"]);
-    let post = town.mount("ana", "post/old.txt", "Old");
+    let post = town.sandbox.write("post/old.txt", "Old").with_file_name("");
+    town.must("agents.mount", json!({ "agent": "ana", "src": post, "access": "read" }));
     let set = |folder: &str| {
         let plan =
             json!({ "kind": "task", "text": "File them", "every": "file", "folder": folder });

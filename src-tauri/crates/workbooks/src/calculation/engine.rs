@@ -89,7 +89,7 @@ pub fn results(
             let (at, is_array) = (job.formula.cell.at, job.formula.fills.is_some());
             let mut node = resolver.parse(&job.resolved.text, number, at);
             let arrays = Arrays::of(&node);
-            let obstacle = job.resolved.obstacle.clone().or(arrays.obstacle(is_array));
+            let obstacle = arrays.obstacle(is_array);
             let is_array = is_array || arrays.are_implied;
             let obstacle =
                 obstacle.or_else(|| texts.take_out(&mut node, job.key(), is_array).err());

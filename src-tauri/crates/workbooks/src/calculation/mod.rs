@@ -124,7 +124,11 @@ pub fn run(book: &mut Book) -> Result<(), Refusal> {
         Refusal::new(format!("its formulas could not be calculated ({why})"), "Tell the owner.")
     };
     let results = engine::results(book, &mut resolver, &wanted).map_err(failed)?;
-    let results: HashMap<_, _> = wanted.iter().map(|job| job.key()).zip(results).collect();
+    let results = wanted
+        .iter()
+        .zip(results)
+        .map(|(job, result)| (job.key(), job.resolved.obstacle.clone().map_or(result, Err)));
+    let results: HashMap<_, _> = results.collect();
 
     let mut stale = Readers::new(&jobs);
     stale.add(|job| results.get(&job.key()).is_some_and(Result::is_err));
