@@ -46,6 +46,7 @@ use city_protocol::{
 };
 use city_store::files;
 use tokio::net::TcpListener;
+use tokio_util::task::AbortOnDropHandle;
 
 use crate::hub::Hub;
 
@@ -119,8 +120,10 @@ pub async fn serve(mut config: Config) -> Result<()> {
     files::write_private(&listing, &serde_json::to_vec(&endpoint).map_err(Error::internal)?)?;
     tracing::info!(pid = endpoint.pid, url = endpoint.url, "the core is running");
 
+    // On a worker, a new connection is served without waking another thread.
+    let bus = AbortOnDropHandle::new(tokio::spawn(bus::serve(listener, hub.clone())));
     let cause = tokio::select! {
-        () = bus::serve(listener, hub.clone()) => "the bus closed",
+        _ = bus => "the bus closed",
         () = hub.stopping.cancelled() => "the owner stopped it",
         () = hub.busy.empty_for(hub.config.idle_exit) => "it was idle",
         () = signalled() => "it was signalled",

@@ -12,7 +12,7 @@ use std::{
     time::Duration,
 };
 
-use notify::{Config, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 /// The system allows each user only so many, and other programs need them too.
 const MAX_WATCHES: usize = 16;
@@ -40,7 +40,6 @@ impl Watch {
         let hear = move |event: notify::Result<notify::Event>| {
             let is_hidden = |path: &PathBuf| hidden.iter().any(|hidden| path.starts_with(hidden));
             match event {
-                Ok(event) if event.kind.is_access() => {}
                 Ok(event) if event.paths.iter().any(|path| path.starts_with(&ours)) => {
                     event.paths.into_iter().for_each(|path| _ = echo.send(path));
                 }
@@ -48,7 +47,8 @@ impl Watch {
                 _ => stir.store(true, SeqCst),
             }
         };
-        let config = Config::default().with_follow_symlinks(false);
+        let config =
+            Config::default().with_follow_symlinks(false).with_event_kinds(EventKindMask::CORE);
         let mut watcher = RecommendedWatcher::new(hear, config).ok()?;
         watcher.watch(&bell, RecursiveMode::NonRecursive).ok()?;
         WATCHES.fetch_add(1, SeqCst);

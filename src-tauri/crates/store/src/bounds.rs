@@ -1,5 +1,7 @@
 //! What the owner may let an agent reach, and what stays hidden whatever they mount.
 
+use std::cell::LazyCell;
+
 use city_protocol::agent::Access;
 
 use crate::{
@@ -20,13 +22,15 @@ pub struct Bounds<'a> {
     city: PathBuf,
     /// The owner's other cities that are kept elsewhere, and linked or registered.
     linked: Vec<PathBuf>,
-    records: Vec<PathBuf>,
+    /// Resolved when a write mount or a grant is checked, since that takes over 100 system calls.
+    records: LazyCell<Vec<PathBuf>, Box<dyn FnOnce() -> Vec<PathBuf>>>,
 }
 
 impl<'a> Bounds<'a> {
     pub fn new(home: &'a Home, city: &City) -> Self {
         let records = RECORDS.iter().chain([&files::BACKUPS]);
         let records = records.map(|name| city.path.join(name)).chain([card::path(city)]);
+        let records: Vec<_> = records.collect();
         let outer = home.root().ancestors().find(|folder| folder.ends_with(RUNTIME));
         let app = outer.map_or(home.root(), files::folder_of);
         let links = entries(&home.folder()).filter(|path| path.is_symlink() && is_city(path));
@@ -40,7 +44,7 @@ impl<'a> Bounds<'a> {
             cities: real(&home.folder()),
             city: city.path.clone(),
             linked: links.map(|link| real(&link)).collect(),
-            records: records.map(|path| real(&path)).collect(),
+            records: LazyCell::new(Box::new(move || records.iter().map(|it| real(it)).collect())),
         }
     }
 
@@ -81,7 +85,7 @@ impl<'a> Bounds<'a> {
     /// A granted folder is opened whole, so it may neither hold nor lie in what is hidden.
     pub fn check_grant(&self, path: &Path) -> Result<()> {
         let overlaps = |place: &PathBuf| place.starts_with(path) || path.starts_with(place);
-        if self.hidden().iter().chain(&self.records).any(overlaps) {
+        if self.hidden().iter().chain(&*self.records).any(overlaps) {
             let hint = "Grant only what the tool needs, such as its own cache folder.";
             return Err(forbidden(path, "would show City Hall's own files", hint));
         }

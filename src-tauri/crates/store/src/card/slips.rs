@@ -115,7 +115,6 @@ impl Card {
 
     fn problem(&self, line: &KeyLine, team: &Team) -> Option<String> {
         let (key, rest) = slips::parts(line)?;
-        let protection = Protection::named_in(key);
         if self.is_known(line, team) {
             let is_guard =
                 matches!(family_and_holder(key), Some(("approvals" | "cage" | "mount", _)));
@@ -127,7 +126,7 @@ impl Card {
         }
         // The original tool leaves the lines of an agent that has gone.
         let is_leftover = matches!(family_and_holder(key), Some(("mounts", _)));
-        if let Some(protection) = protection.filter(|_| !is_leftover) {
+        if let Some(protection) = Protection::named_in(key).filter(|_| !is_leftover) {
             return Some(format!(
                 "This line has no effect. Write it like `{}`, with an agent's short name, or begin \
                  a key of your own with `x-`.",

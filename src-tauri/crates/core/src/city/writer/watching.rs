@@ -2,7 +2,7 @@
 
 use city_protocol::frame::Topic;
 use city_store::CityFiles;
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use tokio::sync::mpsc;
 
 use crate::{city::Message, prelude::*};
@@ -19,9 +19,8 @@ pub fn watch_guides(watcher: &mut RecommendedWatcher, files: &CityFiles) {
 /// Without a watcher, an edit by hand still shows at the next look or turn.
 pub fn watch(files: &CityFiles, inbox: mpsc::Sender<Message>) -> Option<RecommendedWatcher> {
     let (folder, guides) = (&files.city().path, files.guide_folders());
-    let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        // Reading a file is an event too, and answering it would never end.
-        let Some(event) = event.ok().filter(|event| !event.kind.is_access()) else { return };
+    let hear = move |event: notify::Result<notify::Event>| {
+        let Ok(event) = event else { return };
         let is_prose = |path: &Path| path.extension().is_some_and(|it| it == "md");
         inbox.try_send(Message::Refresh).ok();
         if event.paths.iter().any(|path| guides.contains(path)) {
@@ -31,7 +30,10 @@ pub fn watch(files: &CityFiles, inbox: mpsc::Sender<Message>) -> Option<Recommen
         } else if event.paths.iter().any(|path| path.ends_with("roads.json")) {
             inbox.try_send(Message::Changed(Topic::Roads)).ok();
         }
-    });
+    };
+    // Reading a file is an event too unless it is left out, and answering it would never end.
+    let changes = Config::default().with_event_kinds(EventKindMask::CORE);
+    let watcher = RecommendedWatcher::new(hear, changes);
     let watching = watcher.and_then(|mut watcher| {
         watcher.watch(folder, RecursiveMode::NonRecursive).and(Ok(watcher))
     });

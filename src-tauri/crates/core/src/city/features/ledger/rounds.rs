@@ -11,7 +11,7 @@ use city_polis::{
 };
 use city_store::files;
 use jiff::{SignedDuration, Timestamp};
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{
     Memory, chronicle, citizens, import,
@@ -212,13 +212,12 @@ fn end_round(city: &mut Effects, standing: Result<Standing>) {
 
 fn watch_ledger(city: &CityView, scribe: &Arc<Scribe>) -> Option<RecommendedWatcher> {
     let (root, remote, scribe) = (scribe.root().to_owned(), city.remote(), scribe.clone());
-    let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+    let hear = move |event: notify::Result<notify::Event>| {
         let within = |path: &Path| {
             let below = path.strip_prefix(scribe.root()).ok().and_then(Path::to_str);
             below.unwrap_or_default().replace('\\', "/")
         };
         let mut paths = match event {
-            Ok(event) if event.kind.is_access() => return,
             Ok(event) if !event.need_rescan() => event.paths.iter().map(|it| within(it)).collect(),
             _ => vec![String::new()],
         };
@@ -228,7 +227,9 @@ fn watch_ledger(city: &CityView, scribe: &Arc<Scribe>) -> Option<RecommendedWatc
             remote.try_send(|city| city.attend(&Actor::Core));
         }
         tray.touched.extend(paths);
-    });
+    };
+    let changes = Config::default().with_event_kinds(EventKindMask::CORE);
+    let watcher = RecommendedWatcher::new(hear, changes);
     let watching = watcher.and_then(|mut it| it.watch(&root, RecursiveMode::Recursive).and(Ok(it)));
     logged(watching.map_err(|cause| city_protocol::Error::io("watch", &root, cause)))
 }
