@@ -2,7 +2,7 @@
 
 use std::{ffi::OsString, path::PathBuf};
 
-use clap::{Args, Command, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
+use clap::{Args, Command, CommandFactory, FromArgMatches, Parser, error::ErrorKind};
 
 use crate::{commands::Action, help, report::Format};
 
@@ -55,16 +55,14 @@ impl Line {
         Ok(line)
     }
 
-    /// A sound line that begins with its command. Giving the flags that go anywhere to every other
-    /// command too would take as long as starting the program does.
+    /// A sound line that begins with its command, read with no look at any other.
     fn read_one(words: &[OsString]) -> Option<Result<Self, clap::Error>> {
         let (first, root) = (words.get(1)?, Everywhere::augment_args(Command::new("agents-city")));
         if first == "--version" {
             return root.try_get_matches_from(words).err().map(Err);
         }
-        let command =
-            Action::augment_subcommands(Command::default()).find_subcommand(first)?.clone();
-        let mut matches = root.subcommand(command).try_get_matches_from(words).ok()?;
+        let root = Action::add_only(first.to_str()?, root)?;
+        let mut matches = root.try_get_matches_from(words).ok()?;
         Self::from_arg_matches_mut(&mut matches).ok().map(Ok)
     }
 

@@ -64,14 +64,42 @@ use city_protocol::{
     Code, Error, Program, Result,
     commands::{CitationsList, SettingsSet, UsageGet},
 };
-use clap::Subcommand;
+use clap::{Command, Subcommand};
 
 pub use self::serve::Serving;
 use crate::{context::Context, flags::Flags, mcp, programs::hand_over, report::Report};
 
-#[derive(Debug, Subcommand)]
-#[command(defer = true)]
-pub enum Action {
+/// Declares [`Action`], and a way to describe one of its commands without the others.
+macro_rules! actions {
+    ($($(#[$note:meta])* $name:ident $(($($held:tt)*))? $({ $($fields:tt)* })?,)*) => {
+        #[derive(Debug, Subcommand)]
+        #[command(defer = true)]
+        pub enum Action {
+            $($(#[$note])* $name $(($($held)*))? $({ $($fields)* })?,)*
+        }
+
+        impl Action {
+            /// Gives `root` the command of this name. Giving it all of them would take as long as
+            /// starting the program does.
+            pub fn add_only(name: &str, root: Command) -> Option<Command> {
+                $({
+                    #[derive(Subcommand)]
+                    #[command(defer = true)]
+                    #[allow(dead_code, reason = "it is described, and read as an `Action`")]
+                    enum One {
+                        $(#[$note])* $name $(($($held)*))? $({ $($fields)* })?
+                    }
+                    if One::has_subcommand(name) {
+                        return Some(One::augment_subcommands(root));
+                    }
+                })*
+                None
+            }
+        }
+    };
+}
+
+actions! {
     /// Open the Hall, in its window or else in a browser
     Hall(hall::Visit),
     /// Watch scripted agents hold a committee in a throw-away city
