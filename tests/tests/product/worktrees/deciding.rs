@@ -131,7 +131,11 @@ fn discarded_work_leaves_no_branch_and_the_owners_files_as_they_were() {
     assert_eq!(changes["branches"][0]["isBehind"], true);
     shop.owner_runs(&format!("git switch -q {}", shop.worktree(&kept).1));
     assert_has(&shop.sandbox.refusal(["worktree", "discard", &kept]).message, "your own folder");
+    shop.owner_runs("echo Mine > mine.txt && git add mine.txt && git commit -q -m Mine");
     shop.owner_runs("git switch -q main");
+    assert_has(&shop.sandbox.refusal(["worktree", "discard", &kept]).message, "not the task's");
+    let branch = shop.worktree(&kept).1;
+    shop.owner_runs(&format!("git branch -q -f {branch} {branch}~1"));
     shop.says(&["discard", &kept]);
     assert_eq!(branches(), "main");
     assert_eq!(shop.owner_runs("git status -s; cat prices.txt"), "Tea 3");

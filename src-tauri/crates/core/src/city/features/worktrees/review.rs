@@ -232,6 +232,12 @@ impl Branch {
             Decision::Discard => {
                 // The branch of a worktree that is still there goes when that is removed.
                 if worktree.state == WorktreeState::Removed {
+                    // Signing gives the same work another commit, so its files are compared.
+                    let left =
+                        worktree.saved.as_ref().and_then(|it| caged.tree_of(&it.commit).ok());
+                    if left.as_ref() != Some(&version) {
+                        return Err(added_to(&worktree.branch));
+                    }
                     parts::discard(tools, worktree, &work)?;
                 }
                 Fate::Discarded
@@ -270,6 +276,16 @@ fn refuse_decided(decision: &Decision, fate: Option<&Fate>) -> Result<()> {
         _ => return Ok(()),
     };
     Err(Error::new(Code::WrongState, message, hint))
+}
+
+fn added_to(branch: &str) -> Error {
+    let message =
+        format!("Nothing was discarded, since {branch} has commits that are not the task's.");
+    Error::new(Code::Conflict, message, "Merge it, or delete the branch yourself.")
+        .owner_message(
+            "Nothing was discarded, since someone has added their own work to these changes.",
+        )
+        .owner_hint("Accept them, or go on keeping them apart.")
 }
 
 fn no_target() -> Error {
