@@ -13,6 +13,9 @@ use super::{
 const CLOSER: i64 = 3;
 /// Payments and contracts keep to these days, which must not pass for a year.
 const ROUND_DAYS: [i16; 4] = [1, 15, 30, 31];
+/// The days of whole months, taken for years, would make a series twice as long as this.
+const SERIES_HOURS: i64 = 15 * 365 * 24;
+const QUARTER_HOURS: i64 = 93 * 24;
 
 /// The reading that was not taken, where the column does not prove either.
 pub struct Other {
@@ -68,7 +71,9 @@ pub fn settle(
         () if span(&first) * CLOSER < last_span => {
             let days: BTreeSet<_> = first.iter().map(|it| (it.0.month(), it.0.day())).collect();
             let is_round = years().all(|it| ROUND_DAYS.contains(&it));
-            let is_open = is_round || days.len() < 3 || (is_last_sorted && is_yearly(&first));
+            let is_in_order = is_last_sorted && (is_yearly(&first) || !is_sorted(&first));
+            let is_payday = last_span < SERIES_HOURS && lasts.iter().any(|it| is_series(it));
+            let is_open = is_round || days.len() < 3 || is_in_order || is_payday;
             (is_sorted(&first) && !is_last_sorted) || !is_open || Day::is_year_first_usual()
         }
         () => Day::is_year_first_usual(),
@@ -99,6 +104,13 @@ fn span(days: &[Day]) -> i64 {
 
 fn is_sorted(days: &[Day]) -> bool {
     days.is_sorted() || days.iter().rev().is_sorted()
+}
+
+/// Whether no quarter is without one, as with a rent or a wage.
+fn is_series(days: &[Day]) -> bool {
+    let mut days = days.to_vec();
+    days.sort_unstable();
+    days.windows(2).all(|pair| span(pair) <= QUARTER_HOURS)
 }
 
 /// Days in a row of one month are, read the other way, the same day in each of several years.

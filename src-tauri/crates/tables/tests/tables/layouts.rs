@@ -179,7 +179,11 @@ fn an_amount_above_the_header_of_a_csv_is_named() {
 
 #[test]
 fn the_year_comes_first_where_the_column_shows_it_and_a_doubt_is_said() {
+    let quarters = |year: u8| [1, 4, 7, 10].map(|month| format!("25/{month:02}/{year}"));
+    let paydays = (21..25).chain(21..25).flat_map(quarters).collect::<Vec<String>>().join(" ");
     for (heading, days, first, other) in [
+        ("Day", paydays.as_str(), "2021-01-25", "first"),
+        ("Day", "25/03/15 25/06/19 25/01/22 25/02/24", "2015-03-25", "first"),
         ("Day", "25/03/14 25/03/20 25/04/02", "2025-03-14", "last"),
         ("Day", "25/11/02 24/12/30 25/03/14 25/01/09", "2025-11-02", "last"),
         ("Day", "25/03/14 25/03/15 25/3/4", "2025-03-14", ""),
