@@ -40,7 +40,7 @@ impl Statement {
         match label {
             _ if filled == 0 => Role::Data,
             Some(_) if of_totals > 0 || matches(Self::of_rows).is_some() => Role::LeftOut,
-            None if of_totals > 1 => Role::LeftOut,
+            None if of_totals > 1 && !self.is_one_figure(amounts) => Role::LeftOut,
             None if of_totals > 0 && is_last && self.0.last().is_some_and(|it| it.1) => {
                 Role::LeftOut
             }
@@ -48,6 +48,15 @@ impl Statement {
             Some(true) if self.0.len() > 1 => Role::Doubtful,
             _ => Role::Data,
         }
+    }
+
+    /// Columns in proportion, such as a month's and a year's, all match by the same chance.
+    fn is_one_figure(&self, amounts: &[f64]) -> bool {
+        let Some((totals, _)) = self.0.iter().rfind(|it| it.1) else { return true };
+        let filled = amounts.iter().zip(totals).filter(|(amount, _)| **amount != 0.0);
+        let mut shares = filled.map(|(amount, total)| total / amount);
+        let first = shares.next().unwrap_or_default();
+        shares.all(|it| (it - first).abs() < 1e-9)
     }
 
     /// The last total with the rows since, or else with an earlier total.

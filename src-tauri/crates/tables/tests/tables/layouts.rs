@@ -219,6 +219,9 @@ fn what_is_left_of_other_rows_is_no_data() {
         let desk = Desk::csv(&format!("Item,Amount\n{}", rows.replace('|', "\n")));
         assert_eq!(desk.rows(SUM), json!([[sum, count]]), "{rows}");
     }
+    let budget = "Item,Amount,Yearly\nRent,800,9600\nPower,200,2400\nTotal home,1000,12000\n\
+        Food,600,7200\nCar,400,4800\nFun,70,840\nTotal living,1070,12840";
+    assert_eq!(Desk::csv(budget).rows(SUM), json!([[2070, 5]]));
     let unproved = Desk::csv("Item,Amount\nSales,100\nRent,35\nNet profit,41");
     unproved.notes(SUM, "Counted, though it may be a total: line 4");
 
