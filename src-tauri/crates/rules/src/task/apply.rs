@@ -6,7 +6,7 @@ use city_protocol::{
     task::{Assignment, Intent, ReviewDecision, Settlement, Task, TaskStatus, TaskStep, Try, Wait},
 };
 
-use super::{Event, MAX_SETBACKS, Outcome, Tasks, Unlearnt, note};
+use super::{Event, MAX_SETBACKS, Outcome, PASS_MARK, Tasks, Unlearnt, note};
 use crate::prelude::*;
 
 impl Projection for Tasks {
@@ -83,11 +83,13 @@ fn has_passed(task: &Task) -> bool {
 }
 
 fn outcome(task: &Task, settlement: &Settlement) -> Option<Outcome> {
+    // A journal may hold a failure with the score of a pass.
+    let most = if settlement.result == Verdict::Fail { PASS_MARK - 1 } else { u8::MAX };
     Some(Outcome {
         task_id: task.id.clone(),
         agent: task.owner.clone()?,
         tags: task.intent.tags.clone(),
-        quality: settlement.quality?,
+        quality: settlement.quality?.min(most),
         verified: settlement.verified,
         settles: task.is_over(),
         at: settlement.at,

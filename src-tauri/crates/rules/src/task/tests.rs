@@ -144,6 +144,20 @@ fn any_title_gets_an_id_of_its_own_that_is_a_safe_file_name() {
 }
 
 #[test]
+fn a_failure_that_was_stored_with_a_high_score_counts_as_a_low_one() {
+    let mut bench = Bench::with(Some("ana"), json!({}));
+    let mut passed = Bench::with(Some("ana"), json!({}));
+    bench.hand_in();
+    passed.hand_in();
+    passed.must("bo", "check", verdict(&[1, 2], &[], 5));
+    let mut check = passed.task().settlement.clone().unwrap();
+    check.result = Verdict::Fail;
+    let (check, reason) = (Some(Box::new(check)), Note::default());
+    bench.enter("bo", Event::Returned { task_id: id("t"), check, reason });
+    assert_eq!([bench.scores(), passed.scores()], [[(2, true)], [(5, true)]]);
+}
+
+#[test]
 fn a_cycle_is_refused_when_it_is_written() {
     let mut bench = Bench::with(None, json!({}));
     bench.open("u", None, json!({ "dependsOn": ["t"] })).unwrap();
