@@ -126,7 +126,7 @@ impl Reservations {
         crate::lesson::check_length("A reservation's note", &hold.note, MAX_NOTE_CHARS)?;
         for other in self.live(now).filter(|other| other.agent != hold.agent) {
             if let Some((held, wanted)) = other.overlap(&hold.spots) {
-                return Err(clash(other, held, wanted, "reserved"));
+                return Err(clash(other, held, wanted, "reserved", now));
             }
         }
         Ok(Event::Reserved(hold))
@@ -136,7 +136,7 @@ impl Reservations {
     pub fn refuse_held(&self, free: &[Actor], spots: &[Spot], now: Time) -> Result<()> {
         let mut others = self.live(now).filter(|other| !free.contains(&other.agent));
         others.try_for_each(|other| match other.overlap(spots) {
-            Some((held, wanted)) => Err(clash(other, held, wanted, "changed")),
+            Some((held, wanted)) => Err(clash(other, held, wanted, "changed", now)),
             None => Ok(()),
         })
     }
@@ -168,14 +168,24 @@ impl Reservations {
     }
 }
 
-fn clash(other: &Hold, held: &Spot, wanted: &Spot, done: &str) -> Error {
-    let until = other.expires_at.map(|at| jiff::Timestamp::from(at).strftime(" until %F %R UTC"));
-    let until = until.map(|until| until.to_string()).unwrap_or_default();
+fn clash(other: &Hold, held: &Spot, wanted: &Spot, done: &str, now: Time) -> Error {
+    let until = other.expires_at.map(|at| time_left(now, at)).unwrap_or_default();
     let message =
         format!("`{}` was not {done}: {} holds `{}`{until}.", wanted.path, other.agent, held.path);
     Error::new(Code::Conflict, message, "Work on something else, or ask them to release it.")
         .owner_message(format!("`{}` is already reserved by `{}`.", held.path, other.agent))
         .owner_hint("Release that reservation first, or wait until it ends.")
+}
+
+/// It reads the same in every time zone, and to an agent that has no clock.
+fn time_left(now: Time, end: Time) -> String {
+    let seconds = jiff::Timestamp::from(end).as_second() - jiff::Timestamp::from(now).as_second();
+    match seconds.unsigned_abs().div_ceil(60) {
+        0 | 1 => " for another minute".to_owned(),
+        minutes @ 2..=120 => format!(" for another {minutes} minutes"),
+        minutes @ 121..=2880 => format!(" for another {} hours", minutes.div_ceil(60)),
+        minutes => format!(" for another {} days", minutes.div_ceil(24 * 60)),
+    }
 }
 
 impl Projection for Reservations {

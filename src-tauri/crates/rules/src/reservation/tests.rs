@@ -55,6 +55,17 @@ fn no_other_spelling_of_a_held_folder_is_granted() {
 }
 
 #[test]
+fn a_clash_says_how_long_it_lasts() {
+    let mut all = Reservations::default();
+    all.ask("ana", &["src"], 0).unwrap();
+    let refusal = all.ask("bo", &["src"], 0).unwrap_err();
+    assert!(refusal.message.ends_with("`src` for another minute."), "{refusal}");
+    for (seconds, left) in [(61, "2 minutes"), (86_399, "24 hours"), (259_200, "3 days")] {
+        assert_eq!(time_left(at(0), at(seconds)), format!(" for another {left}"));
+    }
+}
+
+#[test]
 fn names_that_only_look_alike_do_not_clash() {
     let mut all = Reservations::default();
     all.ask("ana", &[".env", "src/auth"], 0).unwrap();
