@@ -40,15 +40,18 @@ struct Table {
 }
 
 /// All that anyone wrote or named passes through here. An id is made from a title, so it does too.
-struct Veil {
+struct Veil<'a> {
     redact: bool,
+    /// What each citizen is called.
+    called: &'a HashMap<String, String>,
     names: HashMap<&'static str, HashMap<String, usize>>,
 }
 
-impl Veil {
+impl Veil<'_> {
     fn name(&mut self, sort: &'static str, name: &str) -> String {
         if !self.redact || name.is_empty() {
-            return name.to_owned();
+            let called = self.called.get(name).filter(|_| sort == "agent");
+            return called.map_or(name, String::as_str).to_owned();
         }
         let known = self.names.entry(sort).or_default();
         let next = known.len() + 1;
@@ -126,11 +129,12 @@ fn tables(all: &Snapshot, scores: &[Score], veil: &mut Veil) -> Vec<Table> {
 pub fn report(
     all: &Snapshot,
     scores: &[Score],
+    called: &HashMap<String, String>,
     format: ReportFormat,
     redact: bool,
     at: Time,
 ) -> Result<String> {
-    let tables = tables(all, scores, &mut Veil { redact, names: HashMap::new() });
+    let tables = tables(all, scores, &mut Veil { redact, called, names: HashMap::new() });
     let title = if redact { "A city of agents" } else { &all.project };
     let page =
         json!({ "title": title, "day": time::day(at), "redacted": redact, "tables": tables });

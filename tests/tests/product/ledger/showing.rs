@@ -110,14 +110,16 @@ fn a_report_keeps_text_as_text_and_a_redacted_one_keeps_none() {
     shop.town.must("lesson.file", json!({ "text": "Mind the ocelot", "tags": ["narwhal"] }));
     shop.town.must("guardrail.add", json!({ "text": "No gecko" }));
     shop.city("reserve src/lemur --as zebra");
+    shop.town.must("agents.update", json!({ "agent": "zebra", "name": "Okapi" }));
     let report = |flags: &str| shop.line(&format!("agents-city report {flags}")).text();
 
-    assert_has(&report(""), r"| Buy \<script\>Walrus\</script\> \| now | zebra | narwhal | 4 |");
+    assert_has(&report(""), r"| Buy \<script\>Walrus\</script\> \| now | Okapi | narwhal | 4 |");
     report("--format html --out page.html");
     assert_has(&shop.read("../page.html"), "Buy &lt;script&gt;Walrus");
     for format in ["md", "html"] {
         let page = report(&format!("--redact --format {format}")).to_lowercase();
         assert_has(&page, "finished tasks (1)");
+        assert!(!page.contains("okapi"), "{page}");
         for secret in ["walrus", "zebra", "narwhal", "ocelot", "gecko", "lemur", "product", "shop"]
         {
             assert!(!page.contains(secret), "{secret} is in:\n{page}");

@@ -98,9 +98,16 @@ pub fn answer_ledger(city: &mut Effects, caller: &Caller, call: LedgerCall) -> R
                 input.format.unwrap_or_default(),
             );
             let (at, scores) = (city.now(), sheets::scores(city.recorded()?));
+            let called = sheets::called(city)?;
             later(move || {
-                let text =
-                    city_polis::report(&all, &scores, format, input.redact == Some(true), at)?;
+                let text = city_polis::report(
+                    &all,
+                    &scores,
+                    &called,
+                    format,
+                    input.redact == Some(true),
+                    at,
+                )?;
                 if let Some(to) = &input.to {
                     files::write(to, text.as_bytes())?;
                 }

@@ -1,5 +1,7 @@
 //! What each of the ledger's files should say.
 
+use std::collections::HashMap;
+
 use city_polis::{
     Score, Snapshot,
     format::{
@@ -111,6 +113,14 @@ pub fn card_sheet(city: &CityView, card: &routing::Card) -> Result<Card> {
         facts: CardFacts { stated_vendor, stated_availability: None, ..facts },
         ..Card::default()
     })
+}
+
+/// The name of each agent, present or past, by what the ledger calls it.
+pub fn called(city: &CityView) -> Result<HashMap<String, String>> {
+    let (imports, files) = (&city.recorded()?.imports, city.files());
+    let present = files.everyone().map(|it| &it.slug);
+    let all = files.removed().iter().map(|it| &it.slug).chain(present);
+    Ok(all.map(|slug| (imports.citizen(slug).to_owned(), files.name_of(slug))).collect())
 }
 
 /// Every result, failed checks included, as on the agents' track records.
