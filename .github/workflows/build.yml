@@ -53,6 +53,12 @@ jobs:
           curl -fsS -o "$RUNNER_TEMP/listed" "https://nodejs.org/dist/v$(jq -r .version $pins)/SHASUMS256.txt"
           jq -r '.version as $v | .sha256 | to_entries[] | "\(.value)  node-v\($v)-\(.key).tar.gz"' $pins |
             while IFS= read -r line; do grep -Fx "$line" "$RUNNER_TEMP/listed"; done
+      - name: The pinned hashes of nats-server are its maker's
+        if: ${{ !cancelled() && runner.os == 'Linux' }}
+        run: |
+          pins=tools/nats/lock.json
+          curl -fsSL -o "$RUNNER_TEMP/listed" "https://github.com/nats-io/nats-server/releases/download/v$(jq -r .version $pins)/SHA256SUMS"
+          jq -r '.sha256[]' $pins | while IFS= read -r hash; do grep -F "$hash" "$RUNNER_TEMP/listed"; done
       # The journeys keep the real runtimes off the network with Linux's namespaces.
       - name: The crates and the UI's logic, elsewhere
         if: runner.os != 'Linux'
