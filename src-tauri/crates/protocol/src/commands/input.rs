@@ -48,7 +48,7 @@ fn needed(cause: &str) -> String {
         "f32" | "f64" => "It must be a number.",
         _ if cause.starts_with("unknown variant") => "It must be one of the choices.",
         // The checks of our own types are written as clauses.
-        _ if cause.starts_with("it ") => return format!("I{}.", &cause[1..]),
+        _ if cause.starts_with("it ") => return cause.replacen("it", "It", 1) + ".",
         _ if cause.starts_with("a tag is") => return cause.replace("a tag is", "Each is") + ".",
         _ if cause.starts_with("`` is not") => "It must be filled in.",
         _ => "It was not understood.",
