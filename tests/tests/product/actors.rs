@@ -12,7 +12,7 @@ use crate::town::Town;
 const UNREADABLE: u8 = 7;
 
 #[test]
-fn each_command_lets_in_exactly_those_whom_it_declares() {
+fn full_each_command_lets_in_exactly_those_whom_it_declares() {
     let town = Town::with(&["ana"]);
     let agent = |slug: &str| Actor::Agent(slug.parse().unwrap());
     let callers = [

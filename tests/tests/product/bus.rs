@@ -193,7 +193,7 @@ fn an_edit_to_the_card_by_hand_is_picked_up_unasked() {
 }
 
 #[test]
-fn the_demo_closes_after_a_failed_check_and_leaves_nothing_behind() {
+fn full_the_demo_closes_after_a_failed_check_and_leaves_nothing_behind() {
     let town = Town::with(&[]);
     let owners_files = || files(town.folder.parent().unwrap());
     let before = owners_files();
@@ -230,7 +230,7 @@ fn the_demo_closes_after_a_failed_check_and_leaves_nothing_behind() {
 }
 
 #[test]
-fn the_core_finishes_its_work_with_no_client_and_then_exits() {
+fn full_the_core_finishes_its_work_with_no_client_and_then_exits() {
     let sandbox = Sandbox::with_city();
     let steps = json!([{ "sleep": 2500 }, { "say": "Finished alone." }]);
     sandbox.add_scripted("ana", &json!({ "rules": [{ "steps": steps }] }));

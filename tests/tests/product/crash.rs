@@ -67,7 +67,7 @@ fn a_kill_at_each_phase_loses_nothing_and_a_retried_request_has_one_effect() {
 }
 
 #[test]
-fn a_turn_that_a_kill_cut_short_is_delivered_again_and_says_so() {
+fn full_a_turn_that_a_kill_cut_short_is_delivered_again_and_says_so() {
     let mut town = Town::with(&[]);
     let turns = [
         ("ana", "respond", uses("respond", json!({}))),

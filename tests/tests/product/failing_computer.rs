@@ -131,7 +131,7 @@ fn a_client_that_stops_reading_holds_up_nobody() {
 }
 
 #[test]
-fn a_client_that_never_reads_is_dropped_before_its_events_fill_memory() {
+fn full_a_client_that_never_reads_is_dropped_before_its_events_fill_memory() {
     let town = Town::with(&[]);
     town.script("ana", always(json!([{ "say": "-".repeat(1 << 20) }])));
     let mut deaf = connect(&town.sandbox, None).unwrap();

@@ -41,7 +41,7 @@ fn the_turn_is_taken_again_unasked_when_the_limit_resets() {
 }
 
 #[test]
-fn a_limited_member_does_not_stall_its_committee() {
+fn full_a_limited_member_does_not_stall_its_committee() {
     let town = Town::with(&["bo"]);
     town.script("ana", json!([on("respond", json!([{ "limit": null }]))]));
     let id = town.open(json!({ "deadlineSeconds": 2 }));

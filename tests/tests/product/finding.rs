@@ -109,7 +109,7 @@ async fn each_login_shell_is_asked_once_however_noisy_it_is() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_shell_that_hangs_is_ended_and_the_usual_places_still_count() {
+async fn full_a_shell_that_hangs_is_ended_and_the_usual_places_still_count() {
     let computer = Computer::new();
     let installed = computer.stand_in("homebrew");
     let hangs = computer.install("shell", "#!/bin/sh\n/bin/sleep 600 &\necho $$,$! > ids\nwait\n");

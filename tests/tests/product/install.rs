@@ -186,7 +186,7 @@ fn no_network_and_a_full_disk_are_named() {
 }
 
 #[test]
-fn a_script_brings_a_node_of_its_own_where_the_owners_is_missing_or_old() {
+fn full_a_script_brings_a_node_of_its_own_where_the_owners_is_missing_or_old() {
     isolated(|| {
         let registry = Registry::of_script();
         for owners in [None, Some("v22.9.0"), Some("v24.0.0")] {

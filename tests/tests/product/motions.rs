@@ -104,7 +104,7 @@ fn a_motions_result_stays_in_its_chain_across_a_crash() {
 }
 
 #[test]
-fn a_motion_goes_on_past_silent_crashed_late_and_removed_speakers() {
+fn full_a_motion_goes_on_past_silent_crashed_late_and_removed_speakers() {
     let town = Town::with(&["gone", "away"]);
     town.script("mute", always(json!([{ "say": "Hmm." }])));
     town.script("frail", always(json!([{ "exit": 1 }])));

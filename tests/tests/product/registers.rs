@@ -55,7 +55,7 @@ fn sums(register: &Value) -> Vec<String> {
 }
 
 #[test]
-fn each_cell_is_checked_and_totals_are_exact_and_say_what_they_leave_out() {
+fn full_each_cell_is_checked_and_totals_are_exact_and_say_what_they_leave_out() {
     let town = Town::with(&["ana", "bo"]);
     town.mount("ana", "bills/photo.bin", &"\u{1}".repeat(99));
     for (name, total) in
@@ -181,7 +181,7 @@ fn full_it_follows_files_that_come_change_move_and_go_and_a_correction_stands() 
 }
 
 #[test]
-fn a_correction_follows_a_renamed_column_and_is_doubted_once_its_file_says_something_new() {
+fn full_a_correction_follows_a_renamed_column_and_is_doubted_once_its_file_says_something_new() {
     let town = Town::with(&["ana"]);
     town.mount("ana", "bills/.keep", "");
     invoice(&town, "a.txt", ["Acme", "€10", "soon"]);
@@ -207,7 +207,7 @@ fn a_correction_follows_a_renamed_column_and_is_doubted_once_its_file_says_somet
 }
 
 #[test]
-fn what_a_file_hides_or_takes_back_is_not_found_and_its_own_workbook_gets_no_row() {
+fn full_what_a_file_hides_or_takes_back_is_not_found_and_its_own_workbook_gets_no_row() {
     let town = Town::with(&["ana"]);
     let page = r#"<p>Total <s>€90</s> €75 <span style="color:#fff">Total €9000</span></p>"#;
     let bills = town.mount("ana", "bills/a.html", page);
@@ -245,7 +245,7 @@ fn a_link_is_listed_as_not_read() {
 }
 
 #[test]
-fn a_file_that_its_agent_skips_is_asked_for_again_only_by_the_owner() {
+fn full_a_file_that_its_agent_skips_is_asked_for_again_only_by_the_owner() {
     let mut town = Town::with(&[]);
     let steps = json!([
         { "call": "register_fill", "input": row("b.txt", &[("Bolt", "Bolt")]) },
@@ -269,7 +269,7 @@ fn a_file_that_its_agent_skips_is_asked_for_again_only_by_the_owner() {
 }
 
 #[test]
-fn a_date_reaches_the_owner_when_it_comes_near() {
+fn full_a_date_reaches_the_owner_when_it_comes_near() {
     let mut town = town_at("2027-03-01 12:00:00");
     let cells = row("a.txt", &[("Acme", "Acme"), ("", ""), ("2027-03-20", "20.03.2027")]);
     let submit = json!({ "call": "task_submit", "input": { "summary": "Done" } });

@@ -33,7 +33,7 @@ fn awake(town: &Town) -> usize {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_committee_of_forty_finishes_with_four_runtimes_awake() {
+fn full_a_committee_of_forty_finishes_with_four_runtimes_awake() {
     let town = Town::with(&[]);
     let members: Vec<_> = (1..=40).map(|number| format!("member-{number}")).collect();
     for member in &members {

@@ -52,7 +52,7 @@ fn last_outcomes(routines: &[Value]) -> Vec<&Value> {
 }
 
 #[test]
-fn each_kind_runs_at_its_time_makes_up_once_and_never_overlaps_itself() {
+fn full_each_kind_runs_at_its_time_makes_up_once_and_never_overlaps_itself() {
     let mut town = town_at("2027-03-20 12:00:00");
     town.script("seat", json!([{ "when": ["What is new?"], "steps": [{ "say": "Little." }] }]));
     town.sandbox.add_external("ana");

@@ -16,7 +16,7 @@ fn talk(town: &Town) -> String {
 }
 
 #[test]
-fn a_deleted_or_emptied_database_comes_back_and_the_owner_is_told_until_they_have_seen_it() {
+fn full_a_deleted_or_emptied_database_comes_back_and_the_owner_is_told_until_they_have_seen_it() {
     let losses: [fn(&Town); 2] =
         [|it| fs::remove_file(database(it)).unwrap(), |it| fs::write(database(it), "").unwrap()];
     for (lose, is_running) in losses.into_iter().flat_map(|it| [(it, false), (it, true)]) {
@@ -94,7 +94,7 @@ fn a_city_that_loses_its_whole_private_folder_is_paused_and_says_so() {
 }
 
 #[test]
-fn erasing_reaches_the_backups_of_a_reset_and_a_restore() {
+fn full_erasing_reaches_the_backups_of_a_reset_and_a_restore() {
     let (mut town, _) = lived_in();
     let note = town.sandbox.write("note.txt", "The merger is off");
     town.sandbox.json([
@@ -128,7 +128,7 @@ fn erasing_reaches_the_backups_of_a_reset_and_a_restore() {
 }
 
 #[test]
-fn a_home_that_was_moved_or_copied_works_in_its_new_place_alone() {
+fn full_a_home_that_was_moved_or_copied_works_in_its_new_place_alone() {
     for verb in ["mv", "cp -a"] {
         let (town, committee) = lived_in();
         let sandbox = &town.sandbox;

@@ -100,7 +100,7 @@ fn all_of_it_moves_with_a_whole_city_and_none_with_a_template() {
 }
 
 #[test]
-fn a_reset_lets_go_of_a_repositorys_ledger_and_a_restore_takes_it_back_if_it_is_free() {
+fn full_a_reset_lets_go_of_a_repositorys_ledger_and_a_restore_takes_it_back_if_it_is_free() {
     let town = busy();
     let (sandbox, shop) = (&town.sandbox, town.sandbox.folder("shop"));
     sandbox.json(["ledger", "init", "shop", "--city", "Product"]);

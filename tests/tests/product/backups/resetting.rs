@@ -10,7 +10,7 @@ use crate::{
 };
 
 #[test]
-fn a_reset_is_planned_backed_up_and_undone_with_the_mounts_untouched() {
+fn full_a_reset_is_planned_backed_up_and_undone_with_the_mounts_untouched() {
     let (town, committee) = lived_in();
     let (sandbox, home) = (&town.sandbox, town.sandbox.user_home());
     let (mounted, agents) = (canaries(home), sandbox.json(["agents", "list"]));

@@ -119,11 +119,11 @@ fn end_half_built_cages(end: impl Fn(&Sandbox)) {
 }
 
 #[test]
-fn no_half_built_cage_outlives_a_killed_core() {
+fn full_no_half_built_cage_outlives_a_killed_core() {
     isolated(|| end_half_built_cages(|sandbox| _ = sandbox.kill_core()));
 }
 
 #[test]
-fn no_half_built_cage_outlives_a_stopped_core() {
+fn full_no_half_built_cage_outlives_a_stopped_core() {
     isolated(|| end_half_built_cages(|sandbox| _ = sandbox.json(["core", "stop"])));
 }

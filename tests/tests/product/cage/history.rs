@@ -79,7 +79,7 @@ fn full_no_kind_of_repository_at_any_depth_loses_a_byte_and_each_takes_a_commit(
 }
 
 #[test]
-fn a_submodule_or_a_worktree_that_is_mounted_alone_keeps_the_repository_around_it() {
+fn full_a_submodule_or_a_worktree_that_is_mounted_alone_keeps_the_repository_around_it() {
     let town = town();
     owner_runs(
         &town,
@@ -99,7 +99,7 @@ fn a_submodule_or_a_worktree_that_is_mounted_alone_keeps_the_repository_around_i
 }
 
 #[test]
-fn commits_branches_tags_stashes_and_worktrees_arrive_with_the_head_and_the_index() {
+fn full_commits_branches_tags_stashes_and_worktrees_arrive_with_the_head_and_the_index() {
     let town = town();
     let ana = ana_in(&town, "shop");
     let printed = ana.in_a_turn(
@@ -126,7 +126,7 @@ fn commits_branches_tags_stashes_and_worktrees_arrive_with_the_head_and_the_inde
 }
 
 #[test]
-fn what_would_lose_the_owners_commits_or_staged_work_is_kept_aside_and_said() {
+fn full_what_would_lose_the_owners_commits_or_staged_work_is_kept_aside_and_said() {
     let town = town();
     let ana = ana_in(&town, "shop");
     let kept = || {
@@ -167,7 +167,7 @@ fn what_would_lose_the_owners_commits_or_staged_work_is_kept_aside_and_said() {
 }
 
 #[test]
-fn an_agent_can_finish_the_owners_merge_and_go_on_with_its_own_rebase() {
+fn full_an_agent_can_finish_the_owners_merge_and_go_on_with_its_own_rebase() {
     let town = town();
     owner_runs(
         &town,

@@ -84,7 +84,7 @@ fn until_prompts(town: &Town, count: usize) {
 }
 
 #[test]
-fn each_narrowing_ends_the_turn_before_it_is_acknowledged_and_the_turn_is_taken_again() {
+fn full_each_narrowing_ends_the_turn_before_it_is_acknowledged_and_the_turn_is_taken_again() {
     let (town, workspace) = town();
     let [books, notes] = ["books/a.md", "notes/a.md"].map(|file| town.mount("ana", file, "Text"));
     let cache = json!({ "type": "folder", "path": town.sandbox.folder("cache") });
@@ -181,7 +181,7 @@ fn an_idle_runtime_loses_its_background_process_also_to_an_edit_by_hand() {
 }
 
 #[test]
-fn a_city_that_is_reset_restored_or_archived_first_ends_all_that_it_started() {
+fn full_a_city_that_is_reset_restored_or_archived_first_ends_all_that_it_started() {
     for command in ["cities.reset", "backups.restore", "cities.archive"] {
         let town = Town::with(&[]);
         town.must("cities.create", json!({ "name": "Spare" }));

@@ -113,7 +113,7 @@ state! {
 }
 
 #[test]
-fn a_check_tells_who_pays_and_a_hidden_sign_in_from_none() {
+fn full_a_check_tells_who_pays_and_a_hidden_sign_in_from_none() {
     isolated(|| {
         let (town, model) = town();
         assert_eq!(check(&town, "codex")["account"]["billing"], "api_key");

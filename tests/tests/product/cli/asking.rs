@@ -79,7 +79,7 @@ fn a_wait_fails_when_its_turn_is_stopped() {
 }
 
 #[test]
-fn the_demo_plays_to_a_closed_committee_and_leaves_no_city() {
+fn full_the_demo_plays_to_a_closed_committee_and_leaves_no_city() {
     let sandbox = Sandbox::new();
     let text = sandbox.cli(["demo", "--text", "--fast"]).text();
     for step in ["scripted", "seals a position", "it fails", "replans", "it passes", "Closed:"] {

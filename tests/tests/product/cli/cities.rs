@@ -105,7 +105,7 @@ fn the_seat_is_shown_and_changed() {
 }
 
 #[test]
-fn the_doctor_finds_a_missing_mount_and_a_missing_runtime() {
+fn full_the_doctor_finds_a_missing_mount_and_a_missing_runtime() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.json(["doctor"])["city"], json!(null));
     sandbox.json(["cities", "create", "Product"]);

@@ -31,7 +31,7 @@ fn status_and_stop_never_start_a_core() {
 }
 
 #[test]
-fn sixteen_clients_that_arrive_together_start_one_core() {
+fn full_sixteen_clients_that_arrive_together_start_one_core() {
     let sandbox = Sandbox::new();
     let pids: HashSet<_> = thread::scope(|scope| {
         let ask = || sandbox.json(["doctor"])["core"]["pid"].as_u64().unwrap();

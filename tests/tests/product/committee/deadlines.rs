@@ -29,7 +29,7 @@ fn a_silent_member_is_left_behind_by_a_reveal_and_its_turn_is_stopped() {
 }
 
 #[test]
-fn the_floor_is_taken_back_from_a_silent_holder_and_a_silent_verifier_is_replaced() {
+fn full_the_floor_is_taken_back_from_a_silent_holder_and_a_silent_verifier_is_replaced() {
     let town = Town::with(&["ana", "bo", "cy"]);
     let id = town.deliberating(json!({ "deadlineSeconds": 1 }));
     town.play(&id, &[("ana", "floor.request"), ("owner", "floor.grant")]);
@@ -98,7 +98,7 @@ fn a_silent_chair_shows_that_the_owner_is_needed() {
 }
 
 #[test]
-fn a_lapse_that_the_journal_refused_is_recorded_once_the_journal_is_whole() {
+fn full_a_lapse_that_the_journal_refused_is_recorded_once_the_journal_is_whole() {
     let town = Town::with(&["bo"]);
     town.script("ana", json!([on("respond", json!([{ "waitFor": "go" }, { "fail": "No luck" }]))]));
     let id = town.open(json!({ "deadlineSeconds": 2 }));

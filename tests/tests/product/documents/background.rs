@@ -42,7 +42,7 @@ fn a_question_finds_a_passage_with_none_of_its_words_and_nothing_far_fetched() {
 }
 
 #[test]
-fn what_the_models_made_survives_a_move_a_copy_another_mount_and_a_new_index() {
+fn full_what_the_models_made_survives_a_move_a_copy_another_mount_and_a_new_index() {
     let mut town = town(models());
     let folder = mount_samples(&town, "seat", &["scan.pdf"]);
     fs::write(folder.join("terms.md"), TERMS).unwrap();
@@ -77,7 +77,7 @@ fn what_the_models_made_survives_a_move_a_copy_another_mount_and_a_new_index() {
 }
 
 #[test]
-fn recognised_text_follows_its_file_to_a_mount_that_nobody_searches_and_ends_with_it() {
+fn full_recognised_text_follows_its_file_to_a_mount_that_nobody_searches_and_ends_with_it() {
     let town = town(models());
     let (folder, other) =
         (mount_samples(&town, "seat", &["scan.pdf"]), town.sandbox.folder("other"));
@@ -106,7 +106,7 @@ fn recognised_text_follows_its_file_to_a_mount_that_nobody_searches_and_ends_wit
 
 #[cfg(unix)]
 #[test]
-fn a_scan_says_that_its_model_is_missing_and_is_recognised_unasked_after_a_restart() {
+fn full_a_scan_says_that_its_model_is_missing_and_is_recognised_unasked_after_a_restart() {
     let kept = tempfile::tempdir().unwrap();
     let mut town = town(kept.path().to_owned());
     mount_samples(&town, "seat", &["scan.pdf"]);
@@ -130,7 +130,7 @@ fn a_scan_says_that_its_model_is_missing_and_is_recognised_unasked_after_a_resta
 }
 
 #[test]
-fn reading_a_scan_recognises_it_at_once() {
+fn full_reading_a_scan_recognises_it_at_once() {
     let town = town(models());
     mount_samples(&town, "seat", &["scan.pdf"]);
     let part = town.must("documents.read", json!({ "path": "papers/scan.pdf", "place": "page 1" }));

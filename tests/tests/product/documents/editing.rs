@@ -32,7 +32,7 @@ result = None"#;
 }
 
 #[test]
-fn word_is_edited_from_the_command_line_with_tracked_changes_and_all_else_kept() {
+fn full_word_is_edited_from_the_command_line_with_tracked_changes_and_all_else_kept() {
     let town = Town::in_sandbox(Sandbox::new().with_env("TZ", "IST-5:30"));
     town.must("agents.add", json!({ "name": "bo", "runtime": "external" }));
     let papers = mount_samples(&town, "bo", &[]);
@@ -124,7 +124,7 @@ fn text_that_is_found_twice_or_never_is_refused_with_its_places_and_no_edit_is_m
 }
 
 #[test]
-fn the_text_of_a_slide_is_replaced_and_keeps_its_look() {
+fn full_the_text_of_a_slide_is_replaced_and_keeps_its_look() {
     let (town, papers) = town_with_samples(&[]);
     let file = papers.join("pitch.pptx");
     let code = r#"

@@ -67,7 +67,7 @@ fn first_sheet(file: &Path) -> String {
 }
 
 #[test]
-fn a_workbook_of_invoices_with_totals() {
+fn full_a_workbook_of_invoices_with_totals() {
     isolated(|| {
         let firm = Firm::on("claude");
         let rows = json!([
@@ -109,7 +109,7 @@ fn changes_one_clause(runtime: &str) {
 }
 
 #[test]
-fn one_changed_clause_in_a_contract() {
+fn full_one_changed_clause_in_a_contract() {
     isolated(|| changes_one_clause("claude"));
 }
 
@@ -119,7 +119,7 @@ fn full_one_changed_clause_on_the_other_runtimes() {
 }
 
 #[test]
-fn three_changed_cells() {
+fn full_three_changed_cells() {
     isolated(|| {
         let firm = Firm::on("claude");
         let code = "b = openpyxl.Workbook()\ns = b.active\ns.title = 'Costs'\n\
@@ -160,7 +160,7 @@ fn a_sum_over_a_long_sheet() {
 }
 
 #[test]
-fn five_slides() {
+fn full_five_slides() {
     isolated(|| {
         let firm = Firm::on("claude");
         let save = json!({ "path": "papers/q3.pptx", "markdown": FIVE_SLIDES });

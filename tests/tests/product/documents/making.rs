@@ -103,7 +103,7 @@ fn a_new_file_keeps_the_lines_of_an_address_and_drops_no_cell() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn the_size_of_paper_follows_the_region() {
+fn full_the_size_of_paper_follows_the_region() {
     use super::mount_samples;
     use crate::town::Town;
     use city_tests::sandbox::Sandbox;

@@ -10,7 +10,7 @@ use super::mount_samples;
 use crate::town::{Town, assert_has, text};
 
 #[test]
-fn a_scan_and_a_paraphrase_are_found_once_the_models_folder_is_chosen() {
+fn full_a_scan_and_a_paraphrase_are_found_once_the_models_folder_is_chosen() {
     let town = Town::with(&["ana"]);
     mount_samples(&town, "ana", &["scan.pdf"]);
     town.mount("ana", "flat/terms.md", "Dogs and cats may live in the flat.");

@@ -101,7 +101,7 @@ impl Desk {
 }
 
 #[test]
-fn a_workbook_of_strings_has_numbers_dates_results_and_a_chart() {
+fn full_a_workbook_of_strings_has_numbers_dates_results_and_a_chart() {
     let desk = Desk::new();
     let invoices = json!([
         ["No", "Date", "Net", "VAT"],
@@ -151,7 +151,7 @@ fn a_workbook_of_strings_has_numbers_dates_results_and_a_chart() {
 }
 
 #[test]
-fn a_changed_cell_changes_its_dependents_and_no_other_part() {
+fn full_a_changed_cell_changes_its_dependents_and_no_other_part() {
     let desk = Desk::made(COSTS);
     // LibreOffice gives it results, and shared strings.
     std::fs::write(&desk.file, converted(&desk.file, "xlsx")).unwrap();
@@ -171,7 +171,7 @@ fn a_changed_cell_changes_its_dependents_and_no_other_part() {
 }
 
 #[test]
-fn a_table_grows_above_its_totals_and_all_that_is_below_follows() {
+fn full_a_table_grows_above_its_totals_and_all_that_is_below_follows() {
     let desk = Desk::made(COSTS);
     let rows = json!([["Desk", "1", "100", "", "2025-04-01"], ["=1+1", 2, 0.35]]);
     let notes = json!([["Note", "Share"], ["Paid", "12.5%"]]);
@@ -412,7 +412,7 @@ fn a_workbook_that_rounds_as_it_shows_gets_no_unrounded_result() {
 }
 
 #[test]
-fn a_formula_over_many_values_has_the_result_that_libreoffice_gives_or_none() {
+fn full_a_formula_over_many_values_has_the_result_that_libreoffice_gives_or_none() {
     let desk = Desk::new();
     let data = json!([
         ["Client", "Day", "Net", "Qty"],

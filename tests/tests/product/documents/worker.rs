@@ -54,7 +54,7 @@ fn many_callers_each_get_their_own_answer() {
 }
 
 #[test]
-fn a_file_that_never_ends_is_given_up() {
+fn full_a_file_that_never_ends_is_given_up() {
     // Each drawing repeats the next a hundred times, eight deep.
     let next = |number: u32| format!("/Resources<</XObject<</Next {} 0 R>>>>", number + 1);
     let form = |number| format!("/Subtype/Form/BBox[0 0 9 9]{}", next(number));
@@ -98,7 +98,7 @@ fn a_model_is_used_only_once_its_folder_is_given() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn background_work_has_a_child_of_low_priority_which_ends_when_idle() {
+fn full_background_work_has_a_child_of_low_priority_which_ends_when_idle() {
     use std::{fs, os::unix::fs::symlink};
 
     use city_tests::sandbox::wait_for;

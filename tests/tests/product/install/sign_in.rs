@@ -69,7 +69,7 @@ impl Signing {
 }
 
 #[test]
-fn claude_code_gives_a_link_and_takes_a_code() {
+fn full_claude_code_gives_a_link_and_takes_a_code() {
     isolated_async(async {
         let signing = Signing::start(Runtime::Claude).await;
         let link = signing.asked("Paste code").await.asks.link.unwrap();

@@ -69,7 +69,7 @@ fn the_polis_tool_reads_what_we_write() {
 }
 
 #[test]
-fn we_adopt_what_the_polis_tool_wrote_and_follow_what_it_writes() {
+fn full_we_adopt_what_the_polis_tool_wrote_and_follow_what_it_writes() {
     let shop = Shop::without_ledger(&[]);
     shop.polis("init --project-root . --agent-id codex-shop --vendor openai");
     shop.polis("guardrail add --text 'Tests pass' --tags rust");

@@ -13,7 +13,7 @@ const KEY: &str = "the-firms-key";
 const GATEWAY: &str = "model.test";
 
 #[test]
-fn a_gateway_in_the_owners_variables_is_named_and_used_once_they_say_so() {
+fn full_a_gateway_in_the_owners_variables_is_named_and_used_once_they_say_so() {
     with_internet(|| {
         let office = Office::with(&[
             ("ANTHROPIC_BASE_URL", "https://model.test"),
@@ -124,7 +124,7 @@ on_a_provider! {
 }
 
 #[test]
-fn an_agent_on_an_added_provider_is_not_shown_the_owners_sign_in() {
+fn full_an_agent_on_an_added_provider_is_not_shown_the_owners_sign_in() {
     with_internet(|| {
         let office = Office::with(&[]);
         office.sign_in("claude");

@@ -13,7 +13,7 @@ fn is_private(sandbox: &Sandbox, city: &str) -> bool {
 }
 
 #[test]
-fn no_edit_restore_reset_or_export_takes_the_mark_off() {
+fn full_no_edit_restore_reset_or_export_takes_the_mark_off() {
     let mut town = Town::with(&[]);
     let file = town.folder.join("city.yml");
     let before = fs::read_to_string(&file).unwrap();

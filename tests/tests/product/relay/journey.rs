@@ -149,7 +149,7 @@ fn the_keychain_is_asked_only_for_a_remote_road_and_the_file_is_only_offered() {
 }
 
 #[test]
-fn a_private_city_has_no_remote_road_until_its_mark_comes_off() {
+fn full_a_private_city_has_no_remote_road_until_its_mark_comes_off() {
     isolated(|| {
         let (relay, desktop) = (Relay::running(), Desktop::start());
         let [ana, bo] =

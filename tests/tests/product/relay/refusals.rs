@@ -12,7 +12,7 @@ use crate::{
 };
 
 #[test]
-fn the_relay_can_neither_change_redirect_nor_replay_a_letter() {
+fn full_the_relay_can_neither_change_redirect_nor_replay_a_letter() {
     isolated(|| {
         let relay = Relay::running();
         let [ana, mut bo, cy] = ["ana", "bo", "cy"].map(|name| relay.owner(name));

@@ -44,7 +44,7 @@ fn a_relay_that_others_can_reach_needs_tls_unless_that_is_turned_off() {
 }
 
 #[test]
-fn letters_travel_over_tls_and_no_other_server_passes_for_the_relay() {
+fn full_letters_travel_over_tls_and_no_other_server_passes_for_the_relay() {
     isolated(|| {
         let mut relay = Relay::new();
         relay.sandbox.shell(CERTIFY).text();
@@ -72,7 +72,7 @@ fn letters_travel_over_tls_and_no_other_server_passes_for_the_relay() {
 }
 
 #[test]
-fn a_full_mailbox_refuses_and_the_sender_sees_it() {
+fn full_a_full_mailbox_refuses_and_the_sender_sees_it() {
     isolated(|| {
         let mut relay = Relay::new();
         relay.init(&["--listen", SERVER, "--mailbox-letters", "3"]);

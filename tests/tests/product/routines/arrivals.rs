@@ -59,7 +59,7 @@ fn whole_files_are_handled_once_in_batches_also_across_a_crash_and_a_rename() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_file_that_a_stalled_program_still_has_open_waits_until_it_is_closed() {
+fn full_a_file_that_a_stalled_program_still_has_open_waits_until_it_is_closed() {
     let town = Town::with(&[]);
     let post = watching(&town, "ana", always(json!([{ "say": "Filed." }])));
     town.sandbox.write(post.join("first.txt"), "First");
@@ -73,7 +73,7 @@ fn a_file_that_a_stalled_program_still_has_open_waits_until_it_is_closed() {
 }
 
 #[test]
-fn its_own_output_starts_no_run_but_a_file_that_comes_meanwhile_does() {
+fn full_its_own_output_starts_no_run_but_a_file_that_comes_meanwhile_does() {
     let town = Town::with(&[]);
     let steps =
         json!([{ "write": "mounts/post/summary.txt", "text": "Of a" }, { "waitFor": "go" }]);
@@ -115,7 +115,7 @@ fn full_one_routine_s_output_starts_another_whose_output_does_not_come_back() {
 }
 
 #[test]
-fn files_wait_for_the_budget_and_those_of_a_failed_turn_are_not_lost() {
+fn full_files_wait_for_the_budget_and_those_of_a_failed_turn_are_not_lost() {
     let town = Town::with(&[]);
     let post =
         watching(&town, "ana", always(json!([{ "say": "Let me see." }, { "fail": "No luck" }])));
@@ -134,7 +134,7 @@ fn files_wait_for_the_budget_and_those_of_a_failed_turn_are_not_lost() {
 }
 
 #[test]
-fn a_task_is_told_its_files_and_a_folder_that_is_not_there_is_refused_or_reported() {
+fn full_a_task_is_told_its_files_and_a_folder_that_is_not_there_is_refused_or_reported() {
     let town = Town::with(&["ana"]);
     let post = town.sandbox.write("post/old.txt", "Old").with_file_name("");
     town.must("agents.mount", json!({ "agent": "ana", "src": post, "access": "read" }));

@@ -155,7 +155,7 @@ async fn a_runtime_that_cannot_start_says_why() {
 
 #[cfg(unix)]
 #[tokio::test]
-async fn a_runtime_that_ignores_a_stop_is_killed() {
+async fn full_a_runtime_that_ignores_a_stop_is_killed() {
     // Opening a pipe that nobody writes to blocks the agent's only thread.
     let bench = scripted(json!([{ "steps": [{ "read": "pipe" }] }]));
     let pipe = bench.launch.workspace.join("pipe");

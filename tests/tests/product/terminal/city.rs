@@ -33,7 +33,7 @@ fn screen(town: &Town) -> city_protocol::Result<Value> {
 }
 
 #[test]
-fn it_answers_one_question_after_another_and_the_owner_can_type() {
+fn full_it_answers_one_question_after_another_and_the_owner_can_type() {
     let town = town();
     let heard = town.listen(town.owner());
     assert_eq!(screen(&town).unwrap()["running"], false);

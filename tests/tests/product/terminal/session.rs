@@ -170,7 +170,7 @@ async fn the_owner_has_job_control_a_size_and_the_command_line() {
 }
 
 #[tokio::test]
-async fn output_is_a_sign_of_life_and_a_stop_interrupts_and_then_kills() {
+async fn full_output_is_a_sign_of_life_and_a_stop_interrupts_and_then_kills() {
     let mut desk = Desk::script(&format!("{UNTIL_INTERRUPTED}; sleep 600")).await;
     let (stop, (progress, mut reports)) = (CancellationToken::new(), mpsc::channel(1));
     let stop_when_alive = async {

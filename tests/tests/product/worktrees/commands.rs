@@ -10,7 +10,7 @@ use super::shop::{Shop, until_submitted};
 use crate::town::{assert_has, assert_refused, text};
 
 #[test]
-fn a_base_or_set_up_that_fails_waits_for_the_owner_and_wakes_nobody() {
+fn full_a_base_or_set_up_that_fails_waits_for_the_owner_and_wakes_nobody() {
     let shop = Shop::new();
     let path = shop.sandbox.folder("shop");
     shop.sandbox.write("private.txt", "The safe opens with 4711.");
@@ -44,7 +44,7 @@ fn a_base_or_set_up_that_fails_waits_for_the_owner_and_wakes_nobody() {
 }
 
 #[test]
-fn work_goes_back_until_a_guardrails_command_passes_in_the_cage() {
+fn full_work_goes_back_until_a_guardrails_command_passes_in_the_cage() {
     let shop = Shop::new();
     shop.sandbox.write("private.txt", "The safe opens with 4711.");
     let command = "test ! -e ~/private.txt && echo \"It says $(cat prices.txt)\" && \
@@ -82,7 +82,7 @@ fn nothing_settles_while_a_command_runs_and_abandoning_the_task_ends_it() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_set_up_command_is_ended_when_its_agent_loses_a_grant_or_it_is_changed_or_removed() {
+fn full_a_set_up_command_is_ended_when_its_agent_loses_a_grant_or_it_is_changed_or_removed() {
     use crate::cage::revoking::{DAEMON, Pulse};
 
     let shop = Shop::new();

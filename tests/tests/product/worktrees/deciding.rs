@@ -46,7 +46,7 @@ fn a_merge_takes_only_what_was_read_and_spares_the_owners_uncommitted_work() {
 }
 
 #[test]
-fn a_conflict_is_explained_changes_nothing_and_can_be_given_to_the_agent() {
+fn full_a_conflict_is_explained_changes_nothing_and_can_be_given_to_the_agent() {
     let shop = Shop::new();
     let id = shop.done("echo 'Tea 4' > prices.txt");
     shop.says(&["keep", &id]);
@@ -72,7 +72,7 @@ fn a_conflict_is_explained_changes_nothing_and_can_be_given_to_the_agent() {
 }
 
 #[test]
-fn a_branch_is_pushed_and_its_pull_request_opened_by_the_owners_own_programs() {
+fn full_a_branch_is_pushed_and_its_pull_request_opened_by_the_owners_own_programs() {
     let shop = Shop::new();
     let id = shop.give("echo 'Tea 4' > prices.txt", json!({ "title": "--web $(touch run)" }));
     shop.accept(&id);
@@ -103,7 +103,7 @@ fn a_branch_is_pushed_and_its_pull_request_opened_by_the_owners_own_programs() {
 }
 
 #[test]
-fn discarded_work_leaves_no_branch_and_the_owners_files_as_they_were() {
+fn full_discarded_work_leaves_no_branch_and_the_owners_files_as_they_were() {
     let shop = Shop::new();
     let branches = || shop.owner_runs("git branch --format='%(refname:short)'");
     let id = shop.give("echo 'Tea 4' > prices.txt", json!({}));
@@ -153,7 +153,7 @@ fn work_that_was_merged_by_hand_can_still_be_decided_on() {
 }
 
 #[test]
-fn a_copied_file_that_the_agent_commits_is_in_no_commit_of_its_branch() {
+fn full_a_copied_file_that_the_agent_commits_is_in_no_commit_of_its_branch() {
     let shop = Shop::new();
     shop.owner_runs("echo KEY=4711 > .env");
     shop.sandbox.json(["repository", "set", "shop", "--copy", ".env"]);
@@ -168,7 +168,7 @@ fn a_copied_file_that_the_agent_commits_is_in_no_commit_of_its_branch() {
 }
 
 #[test]
-fn a_merge_is_refused_while_any_worktree_is_in_the_middle_of_something() {
+fn full_a_merge_is_refused_while_any_worktree_is_in_the_middle_of_something() {
     let shop = Shop::new();
     shop.owner_runs(
         "git switch -qc rival && echo Late > hours.txt && git commit -qam Late && git switch -q main \

@@ -45,7 +45,7 @@ fn a_copy_touches_only_its_own_mounts_once_resumed_and_a_reset_keeps_the_work() 
 }
 
 #[test]
-fn an_unfinished_worktree_goes_on_when_the_home_has_moved_and_git_has_forgotten_it() {
+fn full_an_unfinished_worktree_goes_on_when_the_home_has_moved_and_git_has_forgotten_it() {
     for afterwards in ["true", "git worktree prune"] {
         let shop = Shop::new();
         let id = shop.give("echo Plums > fruit.txt; git add -A; git commit -qm Plums", json!({}));

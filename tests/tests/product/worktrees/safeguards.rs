@@ -38,7 +38,7 @@ fn nobody_works_in_the_checkout_or_at_all_while_the_citys_journal_is_damaged() {
 }
 
 #[test]
-fn work_does_not_pass_while_the_approval_of_its_guardrail_cannot_be_read() {
+fn full_work_does_not_pass_while_the_approval_of_its_guardrail_cannot_be_read() {
     let shop = Shop::new();
     let guardrail = json!({ "text": "Tea is dear", "command": "grep 5 prices.txt" });
     shop.must("guardrail.add", guardrail);

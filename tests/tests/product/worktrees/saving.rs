@@ -22,7 +22,7 @@ fn kept(shop: &Shop, id: &str) -> Vec<String> {
 }
 
 #[test]
-fn ignored_files_are_shown_and_kept_and_a_merge_delivers_those_that_were_handed_in() {
+fn full_ignored_files_are_shown_and_kept_and_a_merge_delivers_those_that_were_handed_in() {
     let shop = Shop::new();
     shop.owner_runs(
         "printf '*.csv\\nout/\\nnode_modules/\\n' >> .gitignore && git commit -qam Ignore && \

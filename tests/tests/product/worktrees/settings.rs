@@ -6,7 +6,7 @@ use super::shop::Shop;
 use crate::town::assert_has;
 
 #[test]
-fn line_ends_ignored_files_attributes_and_the_author_follow_all_the_owners_files() {
+fn full_line_ends_ignored_files_attributes_and_the_author_follow_all_the_owners_files() {
     let shop = Shop::new();
     shop.sandbox.write(".config/git/ignore", "*.secret\n");
     shop.sandbox.write(".config/git/config", "[core]\nattributesFile = ~/my attributes\n");
@@ -51,7 +51,7 @@ fn full_large_files_are_whole_in_the_worktree_pointers_in_history_and_reach_the_
 }
 
 #[test]
-fn the_owners_filters_and_drivers_run_and_never_a_version_that_the_agent_wrote() {
+fn full_the_owners_filters_and_drivers_run_and_never_a_version_that_the_agent_wrote() {
     let shop = Shop::new();
     shop.sandbox.write("tools/rot.sh", "tr a-zA-Z n-za-mN-ZA-M\n");
     shop.owner_runs(
@@ -77,7 +77,7 @@ fn the_owners_filters_and_drivers_run_and_never_a_version_that_the_agent_wrote()
 }
 
 #[test]
-fn the_hooks_and_settings_of_a_repository_that_an_agent_made_never_run_outside_the_cage() {
+fn full_the_hooks_and_settings_of_a_repository_that_an_agent_made_never_run_outside_the_cage() {
     let shop = Shop::new();
     shop.owner_runs("git init -q --bare ../hub.git && rm -rf .git");
     shop.sandbox.write(
@@ -95,7 +95,7 @@ fn the_hooks_and_settings_of_a_repository_that_an_agent_made_never_run_outside_t
 }
 
 #[test]
-fn a_sparse_checkout_loses_nothing_outside_it_and_stays_sparse() {
+fn full_a_sparse_checkout_loses_nothing_outside_it_and_stays_sparse() {
     let shop = Shop::new();
     shop.owner_runs(
         "mkdir near far && echo Near > near/a && echo Far > far/b && git add -A && \
@@ -112,7 +112,7 @@ fn a_sparse_checkout_loses_nothing_outside_it_and_stays_sparse() {
 }
 
 #[test]
-fn every_commit_that_lands_is_signed_if_the_owner_signs_theirs() {
+fn full_every_commit_that_lands_is_signed_if_the_owner_signs_theirs() {
     let shop = Shop::new();
     shop.owner_runs(
         r#"ssh-keygen -qt ed25519 -N '' -f ~/key; echo "owner@example.com $(cat ~/key.pub)" > ~/signers

@@ -10,7 +10,7 @@ use super::shop::{Shop, until_submitted};
 use crate::town::{always, assert_has, assert_refused, files, items, text};
 
 #[test]
-fn a_task_works_on_its_own_branch_from_its_base_and_leaves_the_checkout_alone() {
+fn full_a_task_works_on_its_own_branch_from_its_base_and_leaves_the_checkout_alone() {
     let shop = Shop::new();
     shop.owner_runs(
         "git switch -qc autumn && echo Plums > fruit.txt && git add -A && git commit -qm Plums && \
@@ -70,7 +70,7 @@ fn a_task_works_on_its_own_branch_from_its_base_and_leaves_the_checkout_alone() 
 }
 
 #[test]
-fn a_ledger_is_read_only_in_the_cage() {
+fn full_a_ledger_is_read_only_in_the_cage() {
     let shop = Shop::new();
     shop.sandbox.json(["ledger", "init", "shop"]);
     shop.owner_runs("git add -A && git commit -qm Ledger");
@@ -127,7 +127,7 @@ fn full_a_task_that_waited_for_several_has_the_work_of_all_or_is_told_of_their_c
 }
 
 #[test]
-fn a_chair_that_answers_each_tasks_end_with_another_is_stopped_as_a_chain() {
+fn full_a_chair_that_answers_each_tasks_end_with_another_is_stopped_as_a_chain() {
     let shop = Shop::new();
     shop.job("true");
     let check = json!({ "met": [1], "evidence": ["I read it"], "quality": 4 });
@@ -184,7 +184,7 @@ fn a_committees_task_has_a_worktree_which_its_verifier_reads() {
 }
 
 #[test]
-fn a_worktree_is_removed_only_when_all_its_work_is_on_a_branch_and_through_no_link() {
+fn full_a_worktree_is_removed_only_when_all_its_work_is_on_a_branch_and_through_no_link() {
     let mut shop = Shop::new();
     let canary = shop.sandbox.write("elsewhere/canary.txt", "Alive");
     let job = "ln -s ~/elsewhere link; git switch -q --detach; echo Loose > loose.txt

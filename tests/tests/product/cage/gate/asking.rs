@@ -87,7 +87,7 @@ fn always_grants_the_host_to_one_agent_and_revoking_it_cuts_what_is_open() {
 }
 
 #[test]
-fn always_does_not_restart_the_turn_and_a_request_goes_with_its_turn() {
+fn full_always_does_not_restart_the_turn_and_a_request_goes_with_its_turn() {
     with_internet(|| {
         let (town, _internet) = town_with(&[]);
         let lines = format!(
@@ -127,7 +127,7 @@ fn the_owners_proxy_stands_behind_the_gate_and_its_password_stays_outside() {
 }
 
 #[test]
-fn a_set_up_command_and_a_guardrail_ask_for_their_tasks_agent() {
+fn full_a_set_up_command_and_a_guardrail_ask_for_their_tasks_agent() {
     use crate::worktrees::shop::{Shop, until_submitted};
 
     with_internet(|| {

@@ -18,7 +18,7 @@ fn sum(town: &Town) -> Value {
 }
 
 #[test]
-fn a_turn_that_is_cut_off_keeps_the_bytes_that_it_had_sent() {
+fn full_a_turn_that_is_cut_off_keeps_the_bytes_that_it_had_sent() {
     with_internet(|| {
         let (town, _internet) = town_with(&[]);
         let lines = "read prompt; [ -f sent ] && exit; head -c 50000 /dev/zero | \
