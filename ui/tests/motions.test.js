@@ -14,7 +14,7 @@ test("the owner raises a motion, has a voice in it, and makes it a task", async 
   await press(main, "Start a debate");
   await field(dialog, "The proposal").fill("Open on <b>Sundays</b>");
   await press(dialog, "Start the debate");
-  await shows(dialog, "names nobody");
+  await shows(dialog, "Nobody has been chosen to take part.");
   await field(dialog, "Bookkeeper").check();
   await field(dialog, "Baker").check();
   await field(dialog, "Other voices").fill("A customer");
