@@ -35,7 +35,7 @@ test("the owner looks over a city of the original tool, and continues its commit
   expect(await home.run(["adoption"])).toMatchObject({ findings: [], unfinished: [] });
 });
 
-test("a city is reset and restored, then exported and imported on another computer", async ({
+test("full_ a city is reset and restored, then exported and imported on another computer", async ({
   home,
   page,
 }) => {

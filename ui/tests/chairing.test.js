@@ -63,7 +63,7 @@ const decision = (outcome, executor, verifier) => ({
 
 const verdict = (result) => ({ [result]: true, "What you checked": "All", "What you saw": "Two" });
 
-test("the owner chairs from the brief to a reopened committee", async ({ home, page }) => {
+test("full_ the owner chairs from the brief to a reopened committee", async ({ home, page }) => {
   const { as, record } = await convene(home, page, { authority: "Decide and do it" });
   const views = field(page, "Separate views");
   await as("research", "respond", {
@@ -137,7 +137,7 @@ test("the owner chairs from the brief to a reopened committee", async ({ home, p
   await shows(field(page, "Result"), "It shipped.");
 });
 
-test("after three failed checks the owner may accept it anyway", async ({ home, page }) => {
+test("full_ after three failed checks the owner may accept it anyway", async ({ home, page }) => {
   const { record } = await convene(home, page);
   await move(page, "Reveal the views now", { Why: "Nobody is in." });
   for (const round of [1, 2, 3]) {
@@ -155,7 +155,7 @@ test("after three failed checks the owner may accept it anyway", async ({ home, 
   expect((await record()).closure.verified).toBe(false);
 });
 
-test("the owner takes the chair, asks again and hands it back", async ({ home, page }) => {
+test("full_ the owner takes the chair, asks again and hands it back", async ({ home, page }) => {
   const seat = await home.scripted("chair", [{ steps: [{ hang: true }] }]);
   const slow = await home.scripted("slow", [{ steps: [{ hang: true }] }]);
   const { record } = await convene(home, page, { seat });
@@ -175,7 +175,7 @@ test("the owner takes the chair, asks again and hands it back", async ({ home, p
   expect((await record()).chair).toBe("seat");
 });
 
-test("the owner chairs a choice among options, and checks it", async ({ home, page }) => {
+test("full_ the owner chairs a choice among options, and checks it", async ({ home, page }) => {
   const seat = await home.scripted("chair", [{ steps: [{ hang: true }] }]);
   const options = "Friday\nMonday\nNever";
   const { as, record } = await convene(home, page, { seat, options, tick: ["I will chair"] });

@@ -40,7 +40,7 @@ const isInView = (locator) =>
     return it.bottom > box.top && it.top < box.bottom;
   });
 
-test("50,000 messages open at the end or at an entry, and scroll both ways", async ({
+test("full_ 50,000 messages open at the end or at an entry, and scroll both ways", async ({
   home,
   page,
 }) => {

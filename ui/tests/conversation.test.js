@@ -82,7 +82,7 @@ test("a failure says why, and Try again delivers the message again", async ({ ho
   await shows(log, "Now I can.");
 });
 
-test("each cause of a failure has its own sentence and button", async ({ home, page }) => {
+test("full_ each cause of a failure has its own sentence and button", async ({ home, page }) => {
   const { ask, log } = await openWithChair(home, page, [
     { when: ["Hello"], steps: [{ fail: "The model `old` does not exist" }] },
     { steps: [{ fail: "connect ECONNREFUSED" }] },

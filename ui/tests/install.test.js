@@ -54,7 +54,10 @@ test("a runtime is installed, after a cancel and a bad download", async ({ home,
   await shows(page.getByRole("dialog"), "It opens claude.ai");
 });
 
-test("a conversation offers the sign-in, whose link waits for a click", async ({ home, page }) => {
+test("full_ a conversation offers the sign-in, whose link waits for a click", async ({
+  home,
+  page,
+}) => {
   await home.install("claude");
   await home.run(["cities", "create", "Product"]);
   await home.run(["seat", "--runtime", "claude"]);
@@ -85,7 +88,7 @@ test("a conversation offers the sign-in, whose link waits for a click", async ({
   });
 });
 
-test("a sign-in is finished by its buttons and in its terminal", async ({ home, page }) => {
+test("full_ a sign-in is finished by its buttons and in its terminal", async ({ home, page }) => {
   await home.install("opencode");
   const runtime = await openSettings(home, page, "OpenCode");
   page.setDefaultTimeout(120_000);

@@ -53,7 +53,7 @@ test("what was typed outlives leaving, reloading and the core, and is previewed 
   await shows(main, "Open by May");
 });
 
-test("an outside edit appears live, and the owner chooses when both have changed", async ({
+test("full_ an outside edit appears live, and the owner chooses when both have changed", async ({
   home,
   page,
 }) => {
@@ -85,7 +85,7 @@ test("an outside edit appears live, and the owner chooses when both have changed
   expect(await readFile(file, "utf8")).toBe("---\nname: Developer\n---\nBoth, merged\n");
 });
 
-test("a new role can be given to an agent, and the city takes another domain", async ({
+test("full_ a new role can be given to an agent, and the city takes another domain", async ({
   home,
   page,
 }) => {

@@ -35,7 +35,7 @@ test("approvals are chosen, and an Always holds until it is taken back", async (
   await shows(request, "make check");
 });
 
-test("an agent is granted more, let out of the cage and put back", async ({ home, page }) => {
+test("full_ an agent is granted more, let out of the cage and put back", async ({ home, page }) => {
   home.env.AGENTS_CITY_SECRETS = "file";
   const cache = dirname(await home.write("cache/index", ""));
   await home.run(["cities", "create", "Product"]);
@@ -69,7 +69,7 @@ test("an agent is granted more, let out of the cage and put back", async ({ home
   await shows(field(page, "What it may do"), "in a cage, which hides");
 });
 
-test("a terminal program is an explicit choice, and its terminal is real", async ({
+test("full_ a terminal program is an explicit choice, and its terminal is real", async ({
   home,
   page,
 }) => {

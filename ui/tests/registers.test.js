@@ -4,7 +4,7 @@ import { expect } from "vitest";
 import { eventually, field, follow, press, shows, test } from "./hall";
 import { prepare } from "./tour/registers";
 
-test("from an empty home and a ready runtime, a first job starts within 12 presses", async ({
+test("full_ from an empty home and a ready runtime, a first job starts within 12 presses", async ({
   home,
   page,
 }) => {
@@ -39,7 +39,7 @@ test("from an empty home and a ready runtime, a first job starts within 12 press
   expect(presses).toBeLessThanOrEqual(12);
 });
 
-test("a register is set up, its cell opened and corrected by keyboard, and saved", async ({
+test("full_ a register is set up, its cell opened and corrected by keyboard, and saved", async ({
   home,
   page,
 }) => {
@@ -91,7 +91,7 @@ test("a register is set up, its cell opened and corrected by keyboard, and saved
   await shows(main, "No registers yet");
 });
 
-test("a correction is doubted once its file is read differently, until it is confirmed", async ({
+test("full_ a correction is doubted once its file is read differently, until it is confirmed", async ({
   home,
   page,
 }) => {

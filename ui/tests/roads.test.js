@@ -49,7 +49,7 @@ test("two of the owner's cities are joined, and a letter is answered", async ({ 
   await shows(letters, "<i>Yes</i>");
 });
 
-test("a relay is joined, invitations are exchanged, and a letter waits for the owner", async ({
+test("full_ a relay is joined, invitations are exchanged, and a letter waits for the owner", async ({
   home,
   page,
 }) => {

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { expect } from "vitest";
 import { field, follow, openWithChair, press, shows, test } from "./hall";
 
-test("a routine is added, run, paused, changed and removed", async ({ home, page }) => {
+test("full_ a routine is added, run, paused, changed and removed", async ({ home, page }) => {
   const { log } = await openWithChair(home, page, [{ steps: [{ say: "All is quiet." }] }]);
   const main = page.getByRole("main");
   await follow(page, "Routines");
@@ -50,7 +50,7 @@ test("the chair's proposal is accepted with one press", async ({ home, page }) =
   expect(await home.call("routine.list")).toMatchObject([{ paused: false, proposedIn: null }]);
 });
 
-test("a routine waits for files, and its answer is in Needs you", async ({ home, page }) => {
+test("full_ a routine waits for files, and its answer is in Needs you", async ({ home, page }) => {
   const { log } = await openWithChair(home, page, [{ steps: [{ say: "It is a bill." }] }]);
   const src = dirname(await home.write("Post/old.txt", "Old"));
   await home.call("agents.mount", { agent: "seat", src });

@@ -45,7 +45,7 @@ test("a turn's changes are read and undone, and a later edit is kept", async ({ 
   expect(await read("notes (earlier version).txt")).toBe("Mine.");
 });
 
-test("the owner's own edit is apart and unticked, and an undo is put back from Changes", async ({
+test("full_ the owner's own edit is apart and unticked, and an undo is put back from Changes", async ({
   home,
   page,
 }) => {

@@ -100,7 +100,10 @@ test("folders are recognised, and a sentence says what they allow", async ({ hom
   expect(await theAgent(home)()).toBeUndefined();
 });
 
-test("an agent's page changes it, and finds a folder that has moved", async ({ home, page }) => {
+test("full_ an agent's page changes it, and finds a folder that has moved", async ({
+  home,
+  page,
+}) => {
   const handbook = dirname(await home.write("Documents/Handbook/policy.md", "Two years.\n"));
   await home.run(["cities", "create", "Product"]);
   await home.run(["agents", "add", "Clerk", "--runtime", "external"]);
