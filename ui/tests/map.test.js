@@ -42,39 +42,39 @@ function measureLabels(page) {
   });
 }
 
-test.for([5, 100])(
-  "no labels overlap with %i agents, at any zoom",
-  async (count, { home, page }) => {
-    const names = Array.from({ length: count }, (_, index) => `${NAMES[index % 5]} ${index}`);
-    const file = await found(home, names);
-    const units = ["product", "platform", "data"];
-    const parcels = names.map((name, at) => `  ${name}:\n    - unidad: ${units[at % 3]}\n`);
-    await writeFile(file("parcels.yml"), `repos:\n${parcels.join("")}`);
-    await writeFile(file("roads.json"), '{ "roads": [{ "address": "acme/legal" }] }');
-    await page.goto(await home.address());
-    await eventually(() => page.locator("[data-agent]").count()).toBe(count + 1);
-    expect(await attributes(page.locator("[data-district]"), "data-district")).toEqual(units);
+test.for([
+  ["", 5],
+  ["full_ ", 100],
+])("%sno labels overlap with %i agents, at any zoom", async ([, count], { home, page }) => {
+  const names = Array.from({ length: count }, (_, index) => `${NAMES[index % 5]} ${index}`);
+  const file = await found(home, names);
+  const units = ["product", "platform", "data"];
+  const parcels = names.map((name, at) => `  ${name}:\n    - unidad: ${units[at % 3]}\n`);
+  await writeFile(file("parcels.yml"), `repos:\n${parcels.join("")}`);
+  await writeFile(file("roads.json"), '{ "roads": [{ "address": "acme/legal" }] }');
+  await page.goto(await home.address());
+  await eventually(() => page.locator("[data-agent]").count()).toBe(count + 1);
+  expect(await attributes(page.locator("[data-district]"), "data-district")).toEqual(units);
 
-    for (const [width, height] of [
-      [900, 600],
-      [1440, 900],
-    ]) {
-      await page.setViewportSize({ width, height });
-      await press(page, "Fit the city");
-      const whole = await measureLabels(page);
-      expect(whole.count).toBeGreaterThanOrEqual(count === 5 && width === 1440 ? 10 : 4);
-      for (let step = 0; step < 7; step += 1) {
-        expect((await measureLabels(page)).wrong).toEqual([]);
-        await press(page, "Zoom in");
-      }
+  for (const [width, height] of [
+    [900, 600],
+    [1440, 900],
+  ]) {
+    await page.setViewportSize({ width, height });
+    await press(page, "Fit the city");
+    const whole = await measureLabels(page);
+    expect(whole.count).toBeGreaterThanOrEqual(count === 5 && width === 1440 ? 10 : 4);
+    for (let step = 0; step < 7; step += 1) {
+      expect((await measureLabels(page)).wrong).toEqual([]);
+      await press(page, "Zoom in");
     }
+  }
 
-    // The keyboard reaches an agent that is out of view, and it is named.
-    await field(page, "Map").focus();
-    await page.keyboard.press("Tab");
-    await sign(page, `agent ${await page.locator(":focus").getAttribute("data-agent")}`).waitFor();
-  },
-);
+  // The keyboard reaches an agent that is out of view, and it is named.
+  await field(page, "Map").focus();
+  await page.keyboard.press("Tab");
+  await sign(page, `agent ${await page.locator(":focus").getAttribute("data-agent")}`).waitFor();
+});
 
 test("the map and its list follow the city's files", async ({ home, page }) => {
   const file = await found(home, []);

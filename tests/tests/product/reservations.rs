@@ -133,7 +133,7 @@ fn what_an_agent_held_is_freed_when_its_task_ends_or_it_leaves() {
 fn full_a_reservation_expires_with_a_line_in_the_chronicle() {
     let town = twins();
     town.call("ana", "reservation.add", json!({ "paths": ["src"], "ttlMinutes": 1 })).unwrap();
-    assert_refused(reserve(&town, "bo", "src"), Code::Conflict, "until");
+    assert_refused(reserve(&town, "bo", "src"), Code::Conflict, "for another minute");
     let chronicle = || std::fs::read_to_string(town.folder.join("_polis/chronicle.md")).ok();
     city_tests::sandbox::wait_for("its end", || chronicle().filter(|it| it.contains("expired")));
     reserve(&town, "bo", "src").unwrap();
