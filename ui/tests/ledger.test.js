@@ -41,7 +41,7 @@ test("the chronicle is read, searched, reported on and moved to a project", asyn
 
   const card = join(dirname(notes), "_polis/citizens/research/capability_card.yml");
   await appendFile(card, "tool: an editor\n");
-  await press(page, "Accept the card");
+  await press(page, "Accept the ratings");
   await eventually(() => main.getByText("changed outside").count()).toBe(0);
   expect((await home.run(["verify"])).ok).toBe(true);
 });

@@ -28,7 +28,7 @@ function deed(city: OpenCity, { kind, agents = [] }: RoutinePlan): string {
   const names = listed(agents.map((agent) => city.nameOf(agent)));
   if (kind === "ask") return `ask ${names || "the chair"}`;
   if (kind === "register") return `have ${names} add them to a register`;
-  if (kind === "task") return names ? `give ${names} a task` : "open a task";
+  if (kind === "task") return names ? `give ${names} a task` : "give out a task";
   return `open a committee of ${names}`;
 }
 

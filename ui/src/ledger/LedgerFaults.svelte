@@ -14,10 +14,10 @@
 {#each ledger.editedCards as citizen (citizen)}
   <div class="card warn row">
     <div class="grow">
-      <p class="label">The card of {city.nameOf(citizen)} was changed outside City Hall</p>
+      <p class="label">The strengths of {city.nameOf(citizen)} were changed outside City Hall</p>
       <p class="small">
-        Its new ratings are in use. <a href={city.href("records", citizen)}>Look at the card</a>,
-        and accept it if it is right.
+        Its new ratings are in use. <a href={city.href("records", citizen)}>Look at them</a>,
+        and accept them if they are right.
       </p>
     </div>
     <button
@@ -25,7 +25,7 @@
       class="button"
       onclick={() => doing.run(() => city.call("ledger.stamp", { citizen }))}
     >
-      Accept the card
+      Accept the ratings
     </button>
   </div>
 {/each}

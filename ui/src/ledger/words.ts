@@ -8,7 +8,7 @@ const PHRASES = new Map([
   ["migrated polis", "brought the history's files up to date"],
   ["registered citizen", "welcomed"],
   ["removed citizen", "saw off"],
-  ["updated card", "changed the card of"],
+  ["updated card", "changed the strengths of"],
   ["routed contract", "gave out"],
   ["imported contract", "found in the history's files"],
   ["failed contract", "found fault with"],

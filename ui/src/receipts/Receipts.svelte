@@ -44,7 +44,7 @@
     <p class="muted small">With no cage, what it sends is neither stopped nor recorded.</p>
   {/if}
   {#if hosts.length > 0}
-    <ul class="plain stack" aria-label="Hosts">
+    <ul class="plain stack" aria-label="Websites">
       {#each hosts.slice(0, most.hosts) as { host, passage, turns, grant, ...total } (host + passage)}
         <Item
           title={host}
@@ -80,7 +80,7 @@
       {@render more("documents", documents.length)}
     </details>
   {:else if sum.value && hosts.length === 0}
-    <p class="muted small">The documents that it reads and the hosts that it tries will be here.</p>
+    <p class="muted small">The documents that it reads and the websites that it tries will be here.</p>
   {/if}
 </section>
 

@@ -21,5 +21,5 @@ test("a receipt's gist leaves out the provider, unless that is all", () => {
   );
   expect(
     gist({ documents: ["a/b"], hosts: hosts("provider", "refused", "reached", "refused") }),
-  ).toBe("Read 1 document, reached 1 host, was refused 2 hosts");
+  ).toBe("Read 1 document, reached 1 website, was refused 2 websites");
 });

@@ -5,7 +5,7 @@ export const PASSAGES: Record<Passage, Badge> = {
   provider: { text: "Its provider", tone: "plain" },
   reached: { text: "Reached", tone: "accent" },
   refused: { text: "Refused", tone: "bad" },
-  telemetry: { text: "Telemetry, refused", tone: "plain" },
+  telemetry: { text: "Its app’s own reports, refused", tone: "plain" },
 };
 
 /** What the owner may not have expected comes first. */
@@ -21,14 +21,14 @@ export function sent(bytes: number): string {
   return `${Number((bytes / size).toFixed(1))} ${unit} sent`;
 }
 
-/** Such as "Read 2 documents, reached 1 host". */
+/** Such as "Read 2 documents, reached 1 website". */
 export function gist({ documents, hosts, private: isPrivate }: Receipt): string {
   const count = (passage: Passage) => hosts.filter((it) => it.passage === passage).length;
   const [reached, refused] = [count("reached"), count("refused")];
   const parts = [
     documents.length > 0 && `read ${counted(documents.length, "document")}`,
-    reached > 0 && `reached ${counted(reached, "host")}`,
-    refused > 0 && `was refused ${counted(refused, "host")}`,
+    reached > 0 && `reached ${counted(reached, "website")}`,
+    refused > 0 && `was refused ${counted(refused, "website")}`,
   ].filter(Boolean);
   if (isPrivate) return capitalised([...parts, "nothing left this computer"].join(", "));
   if (parts.length > 0) return capitalised(parts.join(", "));

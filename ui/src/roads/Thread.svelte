@@ -88,7 +88,7 @@
 >
   {#if citing}
     <p>
-      Paste this into a committee’s brief or evidence. Members cannot open the letter, so quote what
+      Paste this into a committee’s background or evidence. Members cannot open the letter, so quote what
       they need. In evidence, City Hall checks those words and keeps an excerpt.
     </p>
     <Copyable text={citation(citing)} />

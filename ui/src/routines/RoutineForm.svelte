@@ -48,12 +48,12 @@
       },
     ],
     task: [
-      text("What is to be done"),
+      text("What should be done?"),
       done,
       {
         kind: "lines",
         name: "tags",
-        label: "Skills that it needs",
+        label: "Kinds of work",
         optional: true,
         initial: was?.tags?.join("\n"),
       },

@@ -20,7 +20,7 @@ export const TIMINGS: Option<Timing>[] = [
 
 export const KINDS: Option<Kind>[] = [
   { value: "ask", label: "Ask a question", hint: "The answer waits for you." },
-  { value: "task", label: "Open a task", hint: "The best agent does it." },
+  { value: "task", label: "Give a task", hint: "The best agent does it." },
   { value: "committee", label: "Open a committee", hint: "Several decide together." },
 ];
 

@@ -8,9 +8,9 @@
 </script>
 
 {#if live.value?.length || live.error}
-  <section class="stack" aria-label="Repositories">
+  <section class="stack" aria-label="Code projects">
     <div class="stack tight">
-      <h2 class="eyebrow">Repositories</h2>
+      <h2 class="eyebrow">Code projects</h2>
       <p class="muted small">
         These folders keep their history with git. Each task works on a copy of its own, so yours
         stays as you left it until you accept the changes.

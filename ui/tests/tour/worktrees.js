@@ -92,6 +92,6 @@ export async function walk(home, { go, press, reach, scene, see, dialog }) {
   await scene("discarded", "Your folder is as it was.");
 
   await go({ city, view: "city" });
-  await reach("Repositories");
+  await reach("Code projects");
   await scene("settings", "Set-up command");
 }
