@@ -185,7 +185,9 @@ test("full_ the owner chairs a choice among options, and checks it", async ({ ho
   await as("delivery", "respond", { ...view, option: "Friday" });
   const views = field(page, "Separate views");
   await shows(views, "Friday: 1 · Monday: 2 · Never: 0");
-  expect(await field(views, "Research").textContent()).toContain("No other member could see");
+  const research = await field(views, "Research").textContent();
+  expect(research).toContain("Evidence only it had");
+  expect(research.match(/policy\.md/g)).toHaveLength(1);
 
   const favours = { "The evidence points to": { label: "Monday" } };
   await move(page, "Write the summary", { Summary: "Old saves need the weekend.", ...favours });

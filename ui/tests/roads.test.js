@@ -90,7 +90,7 @@ test("full_ a relay is joined, invitations are exchanged, and a letter waits for
 
   await follow(page.getByRole("navigation"), "Settings");
   await shows(field(page, "Relay"), "Connected");
-  await press(page, "Remove the credential");
+  await press(page, "Leave the relay…");
   await press(page, "Leave the relay");
   await shows(field(page, "Relay"), "You have joined none");
 });

@@ -1,12 +1,16 @@
 import { dirname } from "node:path";
 import { expect } from "vitest";
-import { field, follow, openWithChair, press, shows, test } from "./hall";
+import { eventually, field, follow, isInView, openWithChair, press, shows, test } from "./hall";
 
 test("full_ a routine is added, run, paused, changed and removed", async ({ home, page }) => {
   const { log } = await openWithChair(home, page, [{ steps: [{ say: "All is quiet." }] }]);
   const main = page.getByRole("main");
   await follow(page, "Routines");
+  await page.setViewportSize({ width: 900, height: 600 });
   await press(page, "New routine");
+  await eventually(() => isInView(page.getByRole("button", { name: "Add the routine" }))).toBe(
+    true,
+  );
   await field(page, "The question").fill("What is new?");
   await field(page, "Time").fill("teatime");
   await press(page, "Add the routine");

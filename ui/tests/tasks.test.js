@@ -18,7 +18,7 @@ test("the owner gives a task, reviews its plan, sends the work back and accepts 
   await follow(page, "Tasks");
 
   await press(page, "Give a task");
-  await field(page, "What should be done?").fill("Announce the prices");
+  await field(page, "What should be done?").and(page.locator(":focus")).fill("Announce the prices");
   await field(page, "How you will know it is done").fill("The prices are right");
   await page.keyboard.press("Escape");
   await press(page, "Give a task");

@@ -9,7 +9,7 @@
   const machine = getMachine();
 
   const ADVICE =
-    "**We recommend a Claude plan.** Its price is fixed, and City Hall is tested most with it. " +
+    "**We recommend a Claude plan.** Its price is fixed, and City Hall is tested most with its AI app.  " +
     "[Get one from Anthropic](https://claude.com/pricing), then sign in below.";
   const opencode = $derived(machine.named("opencode"));
   const free = $derived(opencode?.models.find(({ id }) => isFree(id)));

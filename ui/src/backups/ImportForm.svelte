@@ -78,7 +78,7 @@
 {/if}
 
 {#if importing.error}<div {@attach reveal}><Problem error={importing.error} /></div>{/if}
-<div class="row">
+<div class="row dialog-foot">
   <button
     {@attach meant}
     class="button primary"

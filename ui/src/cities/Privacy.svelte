@@ -2,6 +2,7 @@
   import Lock from "@lucide/svelte/icons/lock";
   import { getCity, SEAT } from "../city/city";
   import Confirm from "../kit/Confirm.svelte";
+  import { counted } from "../kit/words";
   import { getMachine } from "../machine/machine.svelte";
   import { EXTERNAL } from "../machine/words";
 
@@ -26,7 +27,7 @@
 {#snippet promises()}
   <ul class="small">
     <li>Its agents use only a model on this computer, and always work in the cage.</li>
-    <li>They reach no website, whatever you allowed before, and no work is pushed.</li>
+    <li>They reach no website, whatever you allowed before, and no work is uploaded.</li>
     <li>It has no roads to other computers, and no agent joins from outside.</li>
     <li>A letter to another of your cities waits for you.</li>
   </ul>
@@ -78,7 +79,7 @@
     {@render promises()}
     <p class="small">
       Agents that are at work are stopped at once{barred.length > 0
-        ? `, and ${barred.length} will need a model on this computer`
+        ? `, and ${counted(barred.length, "agent")} will need a model on this computer`
         : ""}. A folder that you sync, or share with another city, still carries what is written in
       it.
     </p>

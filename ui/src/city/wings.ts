@@ -58,7 +58,7 @@ export const WINGS = {
   },
   reservations: {
     title: "Reservations",
-    about: "Files that one agent holds for a while, so that no other changes them.",
+    about: "Files that one agent is working on, which the others are asked to leave.",
     also: "locks work",
   },
   chronicle: {

@@ -10,6 +10,8 @@
 
   const { committee }: { committee: Deliberation } = $props();
   const { earlierRounds, decisions, incidents, synthesis, floor } = $derived(committee);
+
+  const toTheOwner = (text: string) => text.replace(/^The owner (?=took|gave)/, "You ");
 </script>
 
 <Ending {committee} />
@@ -39,7 +41,7 @@
   <section class="stack tight small" aria-label="Along the way">
     <h2 class="eyebrow">Along the way</h2>
     {#each incidents as { at, text, detail }, index (index)}
-      <p><span class="muted">{moment(at)}</span> · {text}</p>
+      <p><span class="muted">{moment(at)}</span> · {toTheOwner(text)}</p>
       {#if detail}<p class="excerpt">{detail}</p>{/if}
     {/each}
   </section>

@@ -56,16 +56,13 @@
           {const others = $derived(ofEveryField(citations))}
           <Facts title="Option" of={position.option ?? ""} />
           <Cited text={position.recommendation || position.reason} citations={others} by={member} />
-          <Facts title="Evidence" of={position.evidence} {citations} by={member} />
+          {const sole = $derived(soleEvidence(member))}
+          {const shared = $derived(position.evidence.filter((it) => !sole.includes(it)))}
+          <Facts title="Evidence" of={shared} {citations} by={member} />
+          <Facts title="Evidence only it had" of={sole} {citations} by={member} />
           <Facts
             title="The others may not know"
             of={position.onlyICanSee}
-            {citations}
-            by={member}
-          />
-          <Facts
-            title="No other member could see"
-            of={soleEvidence(member)}
             {citations}
             by={member}
           />

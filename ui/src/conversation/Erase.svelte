@@ -31,8 +31,8 @@
     <p class="label">What is not erased</p>
     <ul>
       <li>
-        The copy that the maker of {agent.name}’s AI app keeps, and that app’s own history on
-        this computer. City Hall will not open it again.
+        The copy that the maker of {agent.name}’s AI app keeps, and that app’s own history on this
+        computer. City Hall will not open it again.
       </li>
       <li>Your own files, and any changes that were made to them.</li>
       {#if agent.slug === SEAT}

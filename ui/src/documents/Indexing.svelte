@@ -24,6 +24,11 @@
   const folders = $derived(JSON.stringify([agent, city.agent(agent)?.mounts]));
   const isThere = ({ mount }: IndexProgress) =>
     !city.agent(agent)?.mounts.some(({ name, missing }) => name === mount && missing);
+  const isAttachments = (mount: string) =>
+    /^attached(?:-\d+)?$/.test(mount) &&
+    !city.agent(agent)?.mounts.some(({ name }) => name === mount);
+  const nameOf = (mount: string) =>
+    isAttachments(mount) ? "Attached files" : folderName(city.agent(agent), mount);
   const { models } = getMachine();
   const modelsThere = $derived(JSON.stringify([models.status?.scans, models.status?.meanings]));
   $effect(() => {
@@ -38,16 +43,12 @@
 
 {#each live.value?.filter(isThere) ?? [] as progress (progress.mount)}
   {const { mount, files, waiting, examples, problem } = $derived(progress)}
-  {const text = $derived(standing({ ...progress, mount: folderName(city.agent(agent), mount) }))}
+  {const text = $derived(standing({ ...progress, mount: nameOf(mount) }))}
   <div class="index small muted">
     <FileSearch size={16} />
     <div class="stack tight grow">
       {#if waiting > 0 && !problem}
-        <Meter
-          label="Reading {folderName(city.agent(agent), mount)}"
-          {text}
-          share={1 - waiting / files}
-        />
+        <Meter label="Reading {nameOf(mount)}" {text} share={1 - waiting / files} />
       {:else}
         <p>{text}</p>
       {/if}

@@ -147,7 +147,9 @@
   .pair {
     display: flex;
     justify-content: space-between;
-    padding-top: 4px;
+    margin-inline: -12px;
+    padding: 3px 12px 0;
+    border-top: 1px solid var(--line);
   }
 
   a {

@@ -88,7 +88,7 @@ function inWords(concern: Concern, { cage }: Health): Words {
       return { ...ofAgent(concern.name, concern.trouble), agent: concern };
     case "unstampedCard":
       return {
-        title: `In History, the card of ${concern.citizen} has no stamp`,
+        title: `The file that holds the strengths of ${concern.citizen} has no fingerprint`,
         detail: "An edit that is made to it elsewhere will not be pointed out to you.",
       };
     case "file": {

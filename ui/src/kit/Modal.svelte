@@ -8,9 +8,15 @@
   let { open = $bindable(), title, wide = false, children }: Props = $props();
   let content = $state<HTMLElement | null>(null);
 
-  /** What is marked `data-first` has the focus, in place of the first button. */
+  const CONTROLS = ".body :is(a, button, summary, input, select, textarea)";
+  const TYPED_INTO = "textarea:read-write, input:read-write";
+
+  /** The focus goes to what is marked `data-first`, or to a text field that comes before all else. */
   function focusFirst(event: Event) {
-    const first = content?.querySelector<HTMLElement>("[data-first]");
+    const leading = content?.querySelector<HTMLElement>(CONTROLS);
+    const first =
+      content?.querySelector<HTMLElement>("[data-first]") ??
+      (leading?.matches(TYPED_INTO) ? leading : null);
     if (first) event.preventDefault();
     first?.focus();
   }
@@ -89,5 +95,15 @@
     padding: 20px 24px 24px;
     border-radius: 0 0 15px 15px;
     scroll-padding-block: 72px;
+  }
+
+  /* A form may be taller than a small window, so its buttons stay in view. */
+  .body :global(.dialog-foot) {
+    position: sticky;
+    bottom: -24px;
+    margin: 0 -24px -24px;
+    padding: 12px 24px;
+    border-top: 1px solid var(--line);
+    background: var(--card);
   }
 </style>

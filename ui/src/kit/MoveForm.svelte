@@ -62,7 +62,12 @@
         {:else if question.kind === "line"}
           <input {...control} autocomplete="off" bind:value={draft.value[name]} />
         {:else if question.kind === "day"}
-          <input {...control} type="date" bind:value={draft.value[name]} />
+          <input
+            {...control}
+            type="date"
+            class:blank={!draft.value[name]}
+            bind:value={draft.value[name]}
+          />
         {:else}
           <textarea {...control} rows="2" bind:value={draft.value[name]}></textarea>
         {/if}
@@ -93,7 +98,7 @@
       {@render ask(question)}
     </div>
   {/each}
-  <div class="stack">
+  <div class="stack dialog-foot">
     {#if move.edits && isResumed && draft.started}
       <div class="card warn row small" role="status">
         <p class="grow">This has changes from before that you did not save.</p>

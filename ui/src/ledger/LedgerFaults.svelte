@@ -16,8 +16,8 @@
     <div class="grow">
       <p class="label">The strengths of {city.nameOf(citizen)} were changed outside City Hall</p>
       <p class="small">
-        Its new ratings are in use. <a href={city.href("records", citizen)}>Look at them</a>,
-        and accept them if they are right.
+        Its new ratings are in use. <a href={city.href("records", citizen)}>Look at them</a>, and
+        accept them if they are right.
       </p>
     </div>
     <button

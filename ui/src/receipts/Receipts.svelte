@@ -80,7 +80,9 @@
       {@render more("documents", documents.length)}
     </details>
   {:else if sum.value && hosts.length === 0}
-    <p class="muted small">The documents that it reads and the websites that it tries will be here.</p>
+    <p class="muted small">
+      The documents that it reads and the websites that it tries will be here.
+    </p>
   {/if}
 </section>
 

@@ -72,7 +72,7 @@
         {#if !hosted.value?.joined}
           <button class="button" onclick={() => (joining = true)}>Replace the credential</button>
         {/if}
-        <button class="button danger" onclick={() => (asking = true)}>Remove the credential</button>
+        <button class="button danger" onclick={() => (asking = true)}>Leave the relay…</button>
         {#if checking.busy}<Busy text="Trying it…" />{/if}
       </div>
     {:else}

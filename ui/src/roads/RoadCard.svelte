@@ -32,7 +32,7 @@
     <div class="grow">
       <h2 dir="auto">{road.name}</h2>
       <p class="muted small">
-        {address} · {road.local ? "On this computer" : "On another computer"} · {lastHeard(road)}
+        {road.local ? "On this computer" : `On another computer, as ${address}`} · {lastHeard(road)}
       </p>
     </div>
     <button class="button quiet small" onclick={() => (asking = true)}>Disconnect</button>

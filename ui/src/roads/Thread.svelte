@@ -88,8 +88,8 @@
 >
   {#if citing}
     <p>
-      Paste this into a committee’s background or evidence. Members cannot open the letter, so quote what
-      they need. In evidence, City Hall checks those words and keeps an excerpt.
+      Paste this into a committee’s background or evidence. Members cannot open the letter, so quote
+      what they need. In evidence, City Hall checks those words and keeps an excerpt.
     </p>
     <Copyable text={citation(citing)} />
     {#if !citing.cleared}

@@ -13,6 +13,7 @@
   import Shortcuts from "../shortcuts/Shortcuts.svelte";
   import Today from "../usage/Today.svelte";
   import Repositories from "../worktrees/Repositories.svelte";
+  import Contents from "./Contents.svelte";
   import Section from "./Section.svelte";
 
   const city = getCity();
@@ -20,6 +21,7 @@
   const { demo, writable } = $derived(city.overview.city);
 </script>
 
+{#if !demo}<Contents ids={["limit", "privacy", "icon", "removed", "export", "ending"]} />{/if}
 <Setbacks />
 <Arrival />
 <Section id="name"><Identity /></Section>

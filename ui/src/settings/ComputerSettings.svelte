@@ -7,18 +7,13 @@
   import Providers from "../machine/Providers.svelte";
   import Runtimes from "../machine/Runtimes.svelte";
   import RelaySettings from "../roads/RelaySettings.svelte";
+  import Contents from "./Contents.svelte";
   import Section from "./Section.svelte";
-  import { SECTIONS, showSection } from "./sections";
 
   const city = getCity();
-  const sections = Object.entries(SECTIONS).filter(([, { view }]) => view === "settings");
 </script>
 
-<div class="row wrap" role="group" aria-label="On this page">
-  {#each sections as [id, { title }] (id)}
-    <button class="button small" onclick={() => showSection(id)}>{title}</button>
-  {/each}
-</div>
+<Contents ids={["apps", "providers", "cage", "documents", "pace", "relay", "health"]} />
 <Section id="apps" about="An agent thinks with an AI app, through your account. One is enough.">
   <Runtimes />
 </Section>
@@ -36,7 +31,7 @@
 </Section>
 <Section
   id="documents"
-  about="Two downloads help agents with your files. They work on this computer, and cost nothing."
+  about="One download gives agents two aids with your files. Both work on this computer, and cost nothing."
 >
   <Models />
 </Section>
@@ -49,10 +44,3 @@
 <Section id="health" about="Whether all is well with City Hall, and what to do if it is not.">
   <Health />
 </Section>
-
-<style>
-  .row {
-    gap: 6px;
-    margin-top: -8px;
-  }
-</style>

@@ -134,7 +134,12 @@
         ])}
         <Field name="deadline" label="Due by" optional>
           {#snippet children(control)}
-            <input {...control} type="date" bind:value={draft.value.deadline} />
+            <input
+              {...control}
+              type="date"
+              class:blank={!draft.value.deadline}
+              bind:value={draft.value.deadline}
+            />
           {/snippet}
         </Field>
         {@render menu("costCeiling", "The most its agent may cost", COSTS)}

@@ -57,7 +57,7 @@ export async function walk(home, you) {
     await you.press("Settings");
     await you.press("Relay");
     await you.scene("settings", "Connected");
-    await you.dialog("leave", "Remove the credential", "Delete my private keys");
+    await you.dialog("leave", "Leave the relay…", "Delete my private keys");
   } finally {
     await relay.stop();
   }
