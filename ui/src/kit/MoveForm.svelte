@@ -65,7 +65,7 @@
           <input
             {...control}
             type="date"
-            class:blank={!draft.value[name]}
+            class={{ blank: !draft.value[name] }}
             bind:value={draft.value[name]}
           />
         {:else}

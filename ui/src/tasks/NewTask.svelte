@@ -137,7 +137,7 @@
             <input
               {...control}
               type="date"
-              class:blank={!draft.value.deadline}
+              class={{ blank: !draft.value.deadline }}
               bind:value={draft.value.deadline}
             />
           {/snippet}
