@@ -17,7 +17,10 @@ test("full_ a routine is added, run, paused, changed and removed", async ({ home
   await shows(page.getByRole("alert"), "Give a time such as");
   await field(page, "Time").fill("5pm");
   await press(page, "Add the routine");
-  await shows(main, "Every Monday at 17:00, ask");
+  const five = await page.evaluate(() =>
+    new Date(2027, 0, 4, 17).toLocaleTimeString(undefined, { timeStyle: "short" }),
+  );
+  await shows(main, `Every Monday at ${five}, ask`);
   await shows(main, "start when you log in");
 
   await press(page, "Run now");
@@ -35,7 +38,7 @@ test("full_ a routine is added, run, paused, changed and removed", async ({ home
   expect(await field(page, "The question").inputValue()).toBe("What is new?");
   await field(page, "Days").selectOption({ label: "Every weekday" });
   await press(page, "Save");
-  await shows(main, "Every weekday at 17:00");
+  await shows(main, `Every weekday at ${five}`);
   await press(page, "Remove…");
   await press(page, "Remove");
   await shows(main, "No routines yet");

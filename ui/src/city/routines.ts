@@ -1,7 +1,7 @@
 // A routine's plan, in words.
 
 import type { RoutinePlan } from "../bus/protocol.generated";
-import { capitalised, listed } from "../kit/words";
+import { capitalised, hour, listed } from "../kit/words";
 import { folderName } from "./agents";
 import { SEAT, type OpenCity } from "./city";
 
@@ -20,7 +20,7 @@ export function folderOf(city: OpenCity, agent: string | undefined, folder: stri
 
 function when(city: OpenCity, { every, at = "", folder, agents }: RoutinePlan): string {
   if (folder) return `When files arrive in ${folderOf(city, agents?.[0], folder)}`;
-  if (every !== "hour") return `${days(every)} at ${at}`;
+  if (every !== "hour") return `${days(every)} at ${hour(`2000-01-01T${at}`)}`;
   return at === ":00" ? "Every hour" : `Every hour at ${Number(at.slice(1))} past`;
 }
 

@@ -1,3 +1,4 @@
+import { tick } from "svelte";
 import type { BusError } from "../bus/protocol.generated";
 import { asBusError } from "../bus/refusal";
 
@@ -9,6 +10,14 @@ function pressed(): Element | null {
   if (!latest || latest.eventPhase === Event.NONE) return null;
   if (latest instanceof SubmitEvent) return latest.submitter;
   return latest.target instanceof Element ? latest.target.closest("button") : null;
+}
+
+/** A screen may disable its buttons while one of them works, and the focus is then nowhere. */
+async function refocus(button: Element | null) {
+  await tick();
+  if (button instanceof HTMLElement && document.activeElement === document.body) {
+    button.focus({ preventScroll: true });
+  }
 }
 
 /** Something that the owner asked for: whether it is under way, and why it was refused. */
@@ -23,6 +32,7 @@ export class Attempt {
     // It is not disabled, which would take the keyboard's focus from it.
     const button = pressed()?.hasAttribute("aria-busy") ? null : pressed();
     button?.setAttribute("aria-busy", "true");
+    const focused = document.activeElement;
     try {
       await work();
     } catch (thrown) {
@@ -30,6 +40,7 @@ export class Attempt {
     } finally {
       this.busy = false;
       button?.removeAttribute("aria-busy");
+      if (focused === button) void refocus(focused);
     }
   }
 }

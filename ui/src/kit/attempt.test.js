@@ -16,3 +16,12 @@ test("a button is busy while its command runs, and a second press does nothing",
   await Promise.all(runs);
   expect(button.hasAttribute("aria-busy")).toBe(false);
 });
+
+test("a button that lost the focus while its command ran has it again", async () => {
+  const button = document.body.appendChild(document.createElement("button"));
+  button.onclick = () => new Attempt().run(async () => button.blur());
+  button.focus();
+  button.click();
+  expect(document.activeElement).toBe(document.body);
+  await expect.poll(() => document.activeElement).toBe(button);
+});

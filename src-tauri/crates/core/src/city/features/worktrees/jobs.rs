@@ -198,7 +198,8 @@ fn set_up(tools: &TaskTools, worktree: Worktree, command: Option<&str>) -> Resul
             let hint =
                 "Correct it in the repository's settings and try again, or go on without it.";
             return Err(Error::new(Code::RuntimeFailed, message.trim_end(), hint)
-                .owner_message(format!("The set-up command of {name} did not succeed.")));
+                .owner_message(format!("The set-up command of {name} did not succeed."))
+                .owner_hint("Correct it in Settings, under Code projects, or go on without it."));
         }
     }
     Ok(Change::SetUp { name: worktree.name })
