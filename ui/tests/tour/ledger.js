@@ -25,5 +25,5 @@ export async function walk(home, you) {
   await you.dialog("chronicle-report", "Save a report…", "Who it is for");
   await you.dialog("chronicle-ledger", "Where it is kept…", "It is kept with the city");
   await appendFile(join(root, "citizens/research/capability_card.yml"), "tool: an editor\n");
-  await you.scene("chronicle-edited-card", "was changed outside City Hall");
+  await you.scene("chronicle-edited-card", "were changed outside City Hall");
 }
