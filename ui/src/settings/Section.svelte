@@ -2,25 +2,12 @@
   import type { Snippet } from "svelte";
   import { here } from "../route";
   import { SECTIONS, type SectionId } from "./sections";
+  import { show } from "./show";
 
   /** One with no `about` holds cards that say for themselves what they are. */
   type Props = { id: SectionId; about?: string; children: Snippet };
   const { id, about, children }: Props = $props();
   const { title } = $derived(SECTIONS[id]);
-
-  /** What is above it grows as it is read, so it is kept in view until the owner takes over. */
-  function arrive(section: HTMLElement) {
-    const growing = new ResizeObserver(() => section.scrollIntoView({ block: "start" }));
-    const leaving = new AbortController();
-    leaving.signal.onabort = () => growing.disconnect();
-    for (const type of ["wheel", "pointerdown", "keydown"]) {
-      const options = { signal: leaving.signal, capture: true, passive: true };
-      addEventListener(type, () => leaving.abort(), options);
-    }
-    growing.observe(section.parentElement ?? section);
-    section.focus({ preventScroll: true });
-    return () => leaving.abort();
-  }
 </script>
 
 <section
@@ -28,7 +15,7 @@
   class="stack"
   aria-label={about && title}
   tabindex="-1"
-  {@attach here().id === id && arrive}
+  {@attach here().id === id && show}
 >
   {#if about}
     <div class="stack tight">

@@ -30,9 +30,3 @@ export const SECTIONS = {
 } satisfies Record<string, Section>;
 
 export type SectionId = keyof typeof SECTIONS;
-
-export function showSection(id: string) {
-  const section = document.getElementById(`settings-${id}`);
-  section?.scrollIntoView({ block: "start" });
-  section?.focus({ preventScroll: true });
-}
