@@ -1,7 +1,5 @@
 //! The demo: a throw-away city whose agents follow scripts, over the real bus and rules.
 
-use std::{fs, io};
-
 use city_protocol::{
     agent::{AddAgent, Runtime},
     city::{City, CreateCity},
@@ -64,12 +62,7 @@ pub fn clear(home: &Path) {
 
 /// Links are removed as links, so a folder that the owner mounted in a demo is safe.
 pub fn remove(folder: &Path) {
-    match fs::remove_dir_all(folder) {
-        Err(error) if error.kind() != io::ErrorKind::NotFound => {
-            tracing::warn!("could not remove {}: {error}", folder.display());
-        }
-        _ => {}
-    }
+    crate::logged(city_files::remove_folder(folder));
 }
 
 pub async fn start(hub: &Arc<Hub>, owner: &Slug, fast: bool) -> Result<City> {

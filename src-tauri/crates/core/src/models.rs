@@ -1,11 +1,10 @@
 //! Where the worker's models are taken from, and downloading them when the owner asks.
 
 use std::{
-    fs, io,
     ops::ControlFlow,
     path::{Path, PathBuf},
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex, MutexGuard,
         atomic::{AtomicU64, Ordering},
     },
     thread,
@@ -48,7 +47,7 @@ struct Download {
 
 impl Downloads {
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::locked(&self.0)
     }
 }
 
@@ -166,13 +165,8 @@ fn choose(hub: &Hub, chosen: Option<PathBuf>) -> Result<()> {
 }
 
 fn remove(hub: &Hub) -> Result<()> {
-    let folder = own_folder(hub);
-    match fs::remove_dir_all(&folder) {
-        Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-            Err(Error::io("remove", &folder, cause))
-        }
-        _ => hub.machine.preferences.decline_models(),
-    }
+    city_files::remove_folder(&own_folder(hub))?;
+    hub.machine.preferences.decline_models()
 }
 
 async fn cancel(hub: &Hub) {

@@ -103,6 +103,23 @@ pub fn create_private_folder(path: &Path) -> Result<()> {
     missing.into_iter().try_for_each(|made| sync_folder(folder_of(made)))
 }
 
+/// Removes a file, if it is there.
+pub fn remove_file(path: &Path) -> Result<()> {
+    removed(path, fs::remove_file(path))
+}
+
+/// Removes a folder with all in it, if it is there. It follows no link.
+pub fn remove_folder(path: &Path) -> Result<()> {
+    removed(path, fs::remove_dir_all(path))
+}
+
+fn removed(path: &Path, outcome: io::Result<()>) -> Result<()> {
+    match outcome {
+        Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::io("remove", path, cause)),
+        _ => Ok(()),
+    }
+}
+
 /// Makes a folder's list of names durable.
 pub fn sync_folder(path: &Path) -> Result<()> {
     sync_names(path).map_err(|cause| Error::io("sync", path, cause))

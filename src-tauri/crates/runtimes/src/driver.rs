@@ -67,6 +67,16 @@ pub struct Link {
     pub events: mpsc::Sender<Event>,
 }
 
+/// Puts a tool call to the session. One that is never ruled on is denied.
+pub async fn ask(
+    events: &mpsc::Sender<Event>,
+    action: Action,
+) -> Result<impl Future<Output = Ruling> + use<>, Hangup> {
+    let (ruling, ruled) = oneshot::channel();
+    events.send(Event::Request { action, ruling }).await?;
+    Ok(async { ruled.await.unwrap_or(Ruling::Denied) })
+}
+
 impl Driver {
     pub fn spawn<F>(drive: impl FnOnce(Link) -> F) -> Self
     where

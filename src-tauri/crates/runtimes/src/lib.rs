@@ -37,6 +37,10 @@ mod session;
 mod terminal;
 pub mod version;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use serde_json::Value;
+
 pub use cage::needs;
 pub use deeds::{Deed, Doing};
 pub use environment::{Environment, Program};
@@ -46,3 +50,12 @@ pub use network::{Inside, KeyPlaces, Noticed};
 pub use process::{Process, Ran};
 pub use session::{Progress, Session, Started, Tokens, TurnEnd};
 pub use terminal::{Keyboard, Terminal};
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Nothing, for what is no list.
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}

@@ -10,7 +10,7 @@ use std::{
     io,
     path::PathBuf,
     process::{ExitStatus, Stdio},
-    sync::{Arc, LazyLock, Mutex, PoisonError, mpsc},
+    sync::{Arc, LazyLock, Mutex, mpsc},
     thread,
     time::Duration,
 };
@@ -30,6 +30,7 @@ use tokio_util::codec::{FramedRead, FramedWrite, LinesCodec};
 pub use self::reaper::Reaper;
 
 pub use self::{family::Family, patient::Patient};
+use crate::locked;
 
 /// A runtime echoes a picture or a PDF that it has read as one line of base64.
 const MAX_LINE_BYTES: usize = 64 << 20;
@@ -149,7 +150,7 @@ impl Process {
         if !self.stderr_reader.is_finished() {
             let _ = timeout(EXIT_LIMIT, &mut self.stderr_reader).await;
         }
-        let mut tail = self.stderr_tail.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tail = locked(&self.stderr_tail);
         crate::failure::plain(tail.make_contiguous())
     }
 }
@@ -228,7 +229,7 @@ pub async fn run_keeper(mut command: Command, limit: Duration) -> io::Result<Ran
         tokio::join!(child.wait(), keep_start(stdout, &mut printed), tail).0
     };
     let status = timeout(limit, all).await.ok().transpose()?;
-    let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut tail = locked(&tail);
     let stderr = crate::failure::plain(tail.make_contiguous());
     Ok(Ran { status, stdout: String::from_utf8_lossy(&printed).into_owned(), stderr })
 }
@@ -260,7 +261,7 @@ async fn keep_start(stdout: ChildStdout, printed: &mut Vec<u8>) -> io::Result<u6
 async fn keep_tail(mut stderr: ChildStderr, tail: Arc<Mutex<VecDeque<u8>>>) {
     let mut chunk = [0; 4096];
     while let Ok(count @ 1..) = stderr.read(&mut chunk).await {
-        let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tail = locked(&tail);
         tail.extend(&chunk[..count]);
         let excess = tail.len().saturating_sub(TAIL_BYTES);
         tail.drain(..excess);

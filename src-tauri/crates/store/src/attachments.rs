@@ -5,7 +5,7 @@
 
 use std::{
     fs::File,
-    io::{self, ErrorKind, Read, Seek, SeekFrom, Write},
+    io::{self, Read, Seek, SeekFrom, Write},
     time::Duration,
 };
 
@@ -103,7 +103,7 @@ impl Attachments {
     }
 
     pub fn discard(&self, id: &AttachmentId) -> Result<()> {
-        remove_folder(&self.staged.join(id.as_str()))
+        files::remove_folder(&self.staged.join(id.as_str()))
     }
 
     /// Gives a staged file to an agent, and says where it is in the agent's [`Self::folder`].
@@ -134,7 +134,7 @@ impl Attachments {
 
     pub fn erase(&self, agent: &Slug, conversation: &ConversationId) -> Result<()> {
         let folder = self.sent.join(agent.as_str());
-        remove_folder(&folder.join(subfolder_of(conversation)))?;
+        files::remove_folder(&folder.join(subfolder_of(conversation)))?;
         // This fails, as it should, while another conversation has files.
         fs::remove_dir(folder).ok();
         Ok(())
@@ -149,7 +149,7 @@ impl Attachments {
         for old in fs::read_dir(&self.staged).into_iter().flatten().flatten() {
             let age = old.metadata().and_then(|it| it.modified()).map(|at| at.elapsed());
             if matches!(age, Ok(Ok(age)) if age > STAGED_FOR) {
-                remove_folder(&old.path()).ok();
+                files::remove_folder(&old.path()).ok();
             }
         }
         let id = AttachmentId::from_random(uuid::Uuid::new_v4().as_u128());
@@ -174,15 +174,6 @@ fn checked_size(name: &str, bytes: u64) -> Result<()> {
 
 fn move_file(from: &Path, to: &Path) -> Result<()> {
     fs::rename(from, to).map_err(|error| Error::io("move", from, error))
-}
-
-fn remove_folder(folder: &Path) -> Result<()> {
-    match fs::remove_dir_all(folder) {
-        Err(error) if error.kind() != ErrorKind::NotFound => {
-            Err(Error::io("remove", folder, error))
-        }
-        _ => Ok(()),
-    }
 }
 
 /// The extension keeps its dot.

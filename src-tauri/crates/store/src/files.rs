@@ -4,7 +4,9 @@ use city_files::{Durability, Mode};
 
 use crate::prelude::*;
 pub(crate) use city_files::folder_of;
-pub use city_files::{create_private_folder, sync_folder, write, write_private};
+pub use city_files::{
+    create_private_folder, remove_file, remove_folder, sync_folder, write, write_private,
+};
 
 /// Makes one of a city's own folders, and refuses a link in its place.
 pub(crate) fn create_real_folder(path: &Path) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Half-finished forms. A page cannot keep them: a browser's storage goes with the core's port.
 
-use std::{fs, io::ErrorKind};
+use std::fs;
 
 use city_protocol::setup::SetDraft;
 use city_store::files;
@@ -22,8 +22,5 @@ pub fn write(folder: &Path, draft: &SetDraft) -> Result<()> {
         files::create_private_folder(folder)?;
         return files::write_private(&path, draft.value.to_string().as_bytes());
     }
-    match fs::remove_file(&path) {
-        Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::io("remove", &path, cause)),
-        _ => Ok(()),
-    }
+    files::remove_file(&path)
 }

@@ -1,6 +1,6 @@
 //! Which icon a city has: the picture in its folder, or else its emblem.
 
-use std::{collections::HashMap, fs, io::ErrorKind, sync::Mutex};
+use std::{collections::HashMap, sync::Mutex};
 
 use city_desktop::icon::{Colour, Emblem, Icon, Picture};
 use city_protocol::city::City;
@@ -32,12 +32,7 @@ pub fn set(city: &City, picture: Option<&Path>) -> Result<()> {
         Some(picture) => {
             files::write(&path, &Picture::read(picture, Colour::of(&city.colour))?.to_png()?)
         }
-        None => match fs::remove_file(&path) {
-            Err(cause) if cause.kind() != ErrorKind::NotFound => {
-                Err(Error::io("remove", &path, cause))
-            }
-            _ => Ok(()),
-        },
+        None => files::remove_file(&path),
     }
 }
 

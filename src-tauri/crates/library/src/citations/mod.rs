@@ -140,12 +140,7 @@ impl Cited<'_, '_> {
 
 impl Reader {
     /// Checks each citation in the texts, with every quotation of it, once, in the order in which
-    /// they first appear.
-    pub fn check_citations<'a>(&self, texts: impl IntoIterator<Item = &'a str>) -> Vec<Citation> {
-        self.check(&Vec::from_iter(texts), &Grounds::default())
-    }
-
-    /// The citations of files, and then the figures.
+    /// they first appear: those of files, and then the figures.
     pub fn check(&self, texts: &[&str], grounds: &Grounds) -> Vec<Citation> {
         let wide = self.library.reader(grounds.widened(&self.mounts));
         let mut cited = wide.citations_in(texts.iter().copied());

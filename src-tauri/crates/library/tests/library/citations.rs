@@ -67,7 +67,7 @@ fn a_single_file_goes_by_its_mount_or_its_own_name() {
 fn citations_keep_their_order_and_are_not_repeated() {
     let desk = Desk::new();
     let texts = ["docs/a.md:3,docs/a.md:1 and src/x.rs:4", "docs/a.md:3, then docs/a.md, y.rs:1"];
-    let citations = desk.reader().check_citations(texts);
+    let citations = desk.reader().check(&texts, &Default::default());
     let seen: Vec<_> = citations.iter().map(|c| (c.reference.as_str(), c.found)).collect();
     let expected =
         [("docs/a.md:3", true), ("docs/a.md:1", true), ("src/x.rs:4", false), ("y.rs:1", false)];

@@ -78,7 +78,7 @@ impl Desk {
     }
 
     fn check(&self, text: &str) -> Vec<Citation> {
-        self.reader().check_citations([text])
+        self.reader().check(&[text], &Default::default())
     }
 
     #[track_caller]

@@ -60,7 +60,7 @@ fn a_true_quotation_does_not_vouch_for_an_invented_one() {
     let desk = Desk::new();
     desk.put("t.md", TERMS);
     let texts = [r#"docs/t.md:1 "190 days""#, r#"docs/t.md:1 "no deposit""#];
-    let [citation] = &desk.reader().check_citations(texts)[..] else { panic!() };
+    let [citation] = &desk.reader().check(&texts, &Default::default())[..] else { panic!() };
     assert_eq!(citation.problem, "not found: the quotation “no deposit” is not in the file");
     let misplaced = desk.check(r#"docs/t.md:1 "not allowed""#);
     assert!(misplaced[0].problem.ends_with("is not there, but at line 6"), "{misplaced:?}");

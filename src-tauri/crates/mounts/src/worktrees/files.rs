@@ -2,11 +2,11 @@
 
 use std::{
     collections::BTreeSet,
-    fs,
-    io::{self, ErrorKind},
+    fs, io,
     path::{Path, PathBuf},
 };
 
+use city_files::remove_folder;
 use city_protocol::{Code, Error, Result};
 
 use super::{
@@ -19,7 +19,7 @@ use crate::{
 };
 
 pub const CHANGE_THE_LIST: &str =
-    "Change the list of files to copy in the repository's settings, then try again.";
+    "Change “Extra files to copy” in Settings, under Code projects, then try again.";
 const MAX_COPIED_BYTES: u64 = 100 << 20;
 
 /// Makes git's note of a task's worktree name it again, after the home folder has been moved. A
@@ -73,24 +73,15 @@ pub fn remove(checkout: &Path, worktree: &Path) -> Result<()> {
     let notes: Vec<_> = notes.filter(|own| belongs(own, worktree)).collect();
     // An empty folder is a submodule's place, beside which the name below could be taken.
     if fs::remove_dir(worktree).is_ok() || !worktree.exists() {
-        notes.iter().try_for_each(|note| clear(note))?;
+        notes.iter().try_for_each(|note| remove_folder(note))?;
         return Ok(());
     }
     // Out of the way first: half a worktree would look like work that deletes the other half.
     let aside = worktree.with_extension("removed");
-    clear(&aside)?;
+    remove_folder(&aside)?;
     fs::rename(worktree, &aside).map_err(|cause| Error::io("remove", worktree, cause))?;
-    notes.iter().try_for_each(|note| clear(note))?;
-    clear(&aside)
-}
-
-pub fn clear(folder: &Path) -> Result<()> {
-    match fs::remove_dir_all(folder) {
-        Err(cause) if cause.kind() != ErrorKind::NotFound => {
-            Err(Error::io("remove", folder, cause))
-        }
-        _ => Ok(()),
-    }
+    notes.iter().try_for_each(|note| remove_folder(note))?;
+    remove_folder(&aside)
 }
 
 /// Copies those of `paths` that are ordinary files, and replaces nothing.

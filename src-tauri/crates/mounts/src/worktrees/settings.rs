@@ -294,11 +294,14 @@ impl Settings {
 
     /// A setting that an agent could have written, by which git runs a program to reach a remote.
     pub fn doubtful_transport(&self) -> Option<&str> {
+        self.first_doubtful(|key| {
+            !key.starts_with("include") && TRANSPORT.iter().any(|end| key.ends_with(end))
+        })
+    }
+
+    fn first_doubtful(&self, runs: impl Fn(&str) -> bool) -> Option<&str> {
         let is_open = |path: &Path| self.is_in_checkout(path);
-        let runs = |it: &&Entry| {
-            !it.key.starts_with("include") && TRANSPORT.iter().any(|end| it.key.ends_with(end))
-        };
-        let mut entries = self.entries.iter().filter(runs);
+        let mut entries = self.entries.iter().filter(|it| runs(&it.key));
         entries.find(|it| self.is_doubtful(it, &is_open)).map(|it| it.key.as_str())
     }
 
@@ -323,13 +326,9 @@ impl Settings {
 
     /// The first setting by which signing would run a program that an agent could have written.
     pub fn doubtful_signer(&self) -> Option<&str> {
-        let is_open = |path: &Path| self.is_in_checkout(path);
-        let runs = |it: &&Entry| {
-            it.key.starts_with("gpg.")
-                && (it.key.ends_with("program") || it.key.ends_with("command"))
-        };
-        let mut entries = self.entries.iter().filter(runs);
-        entries.find(|it| self.is_doubtful(it, &is_open)).map(|it| it.key.as_str())
+        self.first_doubtful(|key| {
+            key.starts_with("gpg.") && (key.ends_with("program") || key.ends_with("command"))
+        })
     }
 
     /// Where Git LFS keeps its files.

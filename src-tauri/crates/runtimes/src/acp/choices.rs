@@ -3,6 +3,8 @@
 use city_protocol::machine::Model;
 use serde_json::Value;
 
+use crate::items;
+
 /// A conversation's settings, as the agent last listed them.
 #[derive(Default)]
 pub struct Choices {
@@ -66,8 +68,4 @@ fn named(entry: &Value, key: &str) -> Option<(String, String)> {
 
 fn text(value: &Value) -> Option<String> {
     value.as_str().map(str::to_owned)
-}
-
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
 }

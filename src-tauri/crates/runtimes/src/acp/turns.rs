@@ -17,7 +17,7 @@ use city_protocol::{Result, agent::Runtime};
 use futures_util::{FutureExt, StreamExt, future::BoxFuture, stream::FuturesUnordered};
 use serde_json::{Map, Value};
 use tokio::{
-    sync::{mpsc, oneshot},
+    sync::mpsc,
     time::{Instant, sleep_until},
 };
 
@@ -29,7 +29,7 @@ use super::{
 };
 use crate::{
     TurnEnd,
-    driver::{Event, Hangup, Link, Order, Ruling},
+    driver::{Event, Hangup, Link, Order, Ruling, ask},
     failure,
 };
 
@@ -222,11 +222,8 @@ impl Turn {
                 self.held.push((id, due, question));
                 continue;
             }
-            let (ruling, ruled) = oneshot::channel();
-            self.events
-                .send(Event::Request { action: call.action(&self.workspace), ruling })
-                .await?;
-            self.asked.push(ruled.map(|it| (question, it.unwrap_or(Ruling::Denied))).boxed());
+            let ruled = ask(&self.events, call.action(&self.workspace)).await?;
+            self.asked.push(ruled.map(|it| (question, it)).boxed());
         }
         Ok(())
     }

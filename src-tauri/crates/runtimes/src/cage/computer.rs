@@ -6,7 +6,7 @@ use std::{
     fs,
     path::{Path, PathBuf},
     sync::{
-        Mutex, PoisonError,
+        Mutex,
         atomic::{AtomicBool, Ordering},
     },
 };
@@ -23,7 +23,7 @@ use super::{
     system,
     trial::{self, Setback},
 };
-use crate::Launch;
+use crate::{Launch, locked};
 
 /// Only folders that belong to the system. One on the PATH could be one that an agent can write.
 const BUBBLEWRAP: &[&str] =
@@ -99,7 +99,7 @@ impl Computer {
     }
 
     pub fn known(&self) -> Option<Found> {
-        self.found.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        locked(&self.found).clone()
     }
 
     pub async fn cage(&self, keeper: Option<&Path>) -> Found {
@@ -116,7 +116,7 @@ impl Computer {
     }
 
     fn remember(&self, found: Found) -> Found {
-        *self.found.lock().unwrap_or_else(PoisonError::into_inner) = Some(found.clone());
+        *locked(&self.found) = Some(found.clone());
         found
     }
 }

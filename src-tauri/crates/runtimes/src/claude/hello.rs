@@ -3,7 +3,7 @@
 use city_protocol::machine::{Account, Billing, Model};
 use serde_json::Value;
 
-use crate::inquiry::account;
+use crate::{inquiry::account, items};
 
 /// `None` when it is signed out.
 pub fn payer(hello: &Value) -> Option<Account> {
@@ -36,7 +36,7 @@ pub fn models(hello: &Value, chosen: Option<&str>) -> Vec<Model> {
             efforts: efforts.unwrap_or_default(),
         })
     };
-    hello["models"].as_array().into_iter().flatten().filter_map(model).collect()
+    items(&hello["models"]).filter_map(model).collect()
 }
 
 #[cfg(test)]

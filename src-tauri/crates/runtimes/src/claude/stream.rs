@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use city_protocol::{Result, conversation::ToolStatus};
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use serde_json::{Value, json};
-use tokio::sync::oneshot;
 
 use super::{
     RUNTIME, tools,
@@ -15,7 +14,7 @@ use crate::{
     Tokens, TurnEnd,
     action::Action,
     cause::{Cause, Retry},
-    driver::{Event, Hangup, Link, Order, Ruling},
+    driver::{Event, Hangup, Link, Order, Ruling, ask},
     failure, limit,
 };
 
@@ -40,11 +39,8 @@ pub async fn drive(mut wire: Wire, mut link: Link) -> Result<(), Hangup> {
                 Line::ControlRequest { request_id, request } => match request {
                     Request::CanUseTool { tool_name, input } => {
                         let action = tools::describe(&tool_name, &input);
-                        let (ruling, ruled) = oneshot::channel();
-                        link.events.send(Event::Request { action, ruling }).await?;
-                        requests.push(async {
-                            (request_id, input, ruled.await.unwrap_or(Ruling::Denied))
-                        });
+                        let ruled = ask(&link.events, action).await?;
+                        requests.push(async { (request_id, input, ruled.await) });
                     }
                     Request::Other => wire.reply(&request_id, Err("Not supported.")).await?,
                 },

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use city_protocol::conversation::ToolStatus;
 use serde_json::Value;
 
-use super::wire::{items, text};
-use crate::{ToolServer, action::Action};
+use super::wire::text;
+use crate::{ToolServer, action::Action, items};
 
 /// The model may name its own shell, so only one from these is left out of what the owner sees.
 const SHELL_FOLDERS: &[&str] = &["/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin"];

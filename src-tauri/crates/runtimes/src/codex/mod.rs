@@ -14,13 +14,14 @@ use city_protocol::{
 use serde_json::{Value, json};
 use tokio::process::Command;
 
-use self::wire::{Wire, items, text};
+use self::wire::{Wire, text};
 use crate::{
     Launch, Started,
     driver::{Driver, Hangup},
     equipment::Server,
     failure,
     inquiry::{self, Inquiry, account},
+    items,
     process::Process,
     role,
     running::Running,

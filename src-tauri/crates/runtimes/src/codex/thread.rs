@@ -8,8 +8,8 @@ use city_protocol::{
 };
 use serde_json::{Map, Value, json};
 
-use super::wire::{items, text};
-use crate::{Launch, equipment::Server, guard, launch::TOOL_SECONDS};
+use super::wire::text;
+use crate::{Launch, equipment::Server, guard, items, launch::TOOL_SECONDS};
 
 /// These act outside the city, start turns of their own, carry one conversation into another or
 /// could answer in the owner's place. `view_image` opens any file unasked.

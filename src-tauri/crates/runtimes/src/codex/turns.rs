@@ -8,7 +8,6 @@ use std::{
 use city_protocol::{Code, Result, agent::ToolKind, conversation::ToolStatus};
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use serde_json::{Value, json};
-use tokio::sync::oneshot;
 
 use super::{
     RUNTIME, items,
@@ -18,7 +17,7 @@ use crate::{
     Launch, Tokens, TurnEnd,
     action::{Action, fields},
     cause::Cause,
-    driver::{Event, Hangup, Link, Order, Ruling},
+    driver::{Event, Hangup, Link, Order, Ruling, ask},
     failure, limit,
 };
 
@@ -72,9 +71,8 @@ impl Thread {
                             wire.refuse(id).await?;
                             continue;
                         };
-                        let (ruling, ruled) = oneshot::channel();
-                        link.events.send(Event::Request { action, ruling }).await?;
-                        requests.push(async { (id, ruled.await.unwrap_or(Ruling::Denied)) });
+                        let ruled = ask(&link.events, action).await?;
+                        requests.push(async { (id, ruled.await) });
                     }
                     message => {
                         if let Some(event) = self.read(message) {

@@ -79,10 +79,6 @@ impl Wire {
     }
 }
 
-pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
 pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }

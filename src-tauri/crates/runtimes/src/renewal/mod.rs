@@ -12,7 +12,7 @@ mod store;
 use std::{
     collections::HashMap,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex,
         atomic::{AtomicBool, AtomicU32, Ordering::SeqCst},
     },
     time::Duration,
@@ -29,7 +29,7 @@ use tokio_util::sync::CancellationToken;
 
 use self::store::{Look, Store};
 pub use self::{session::Renewing, store::claudes_lock};
-use crate::{Launch, Program, cause::Cause};
+use crate::{Launch, Program, cause::Cause, locked};
 
 /// The runtimes themselves give up on a renewal after this long.
 pub const RENEWAL_LIMIT: Duration = Duration::from_secs(30);
@@ -210,8 +210,4 @@ impl Usher for Renewal {
 
 fn has_changed(store: &Store, before: &Look) -> bool {
     store.look().mark.is_some_and(|now| Some(now) != before.mark)
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,7 +3,7 @@
 use std::{
     io::{self, Write},
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError, Weak},
+    sync::{Arc, Mutex, Weak},
     thread,
     time::Duration,
 };
@@ -17,7 +17,7 @@ use tokio::{
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::{Terminal, screen::Screen};
-use crate::process::on_lasting_thread;
+use crate::{locked, process::on_lasting_thread};
 
 const FIRST_SIZE: PtySize = PtySize { cols: 100, rows: 30, pixel_width: 0, pixel_height: 0 };
 const OUTPUT_QUEUE: usize = 64;
@@ -155,7 +155,7 @@ impl Keyboard {
     pub fn resize(&self, columns: u16, rows: u16) {
         if let Some(master) = self.master.upgrade() {
             let size = PtySize { cols: columns.max(1), rows: rows.max(1), ..FIRST_SIZE };
-            let _ = master.lock().unwrap_or_else(PoisonError::into_inner).resize(size);
+            let _ = locked(&master).resize(size);
         }
     }
 }

@@ -1,7 +1,5 @@
 //! Where a city is built before it takes its place.
 
-use std::io::ErrorKind;
-
 use city_protocol::backup::{BackupReason, PlacedCity};
 use tempfile::TempDir;
 
@@ -139,12 +137,7 @@ impl Home {
 
 fn clear(private: &Path) -> Result<()> {
     for path in private_records(private).iter().map(|name| private.join(name)) {
-        match if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) } {
-            Err(cause) if cause.kind() != ErrorKind::NotFound => {
-                return Err(Error::io("remove", &path, cause));
-            }
-            _ => {}
-        }
+        if path.is_dir() { files::remove_folder(&path) } else { files::remove_file(&path) }?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The database's files in a city's private folder.
 
-use std::{ffi::OsString, io::ErrorKind};
+use std::ffi::OsString;
 
 use tempfile::TempPath;
 
@@ -56,7 +56,7 @@ pub fn draft(folder: &Path) -> Result<TempPath> {
 pub fn sweep(folder: &Path) -> Result<()> {
     let mut names = files_in(folder);
     names.retain(|name| name.to_string_lossy().contains(".draft"));
-    names.iter().try_for_each(|name| remove(&folder.join(name)))
+    names.iter().try_for_each(|name| files::remove_file(&folder.join(name)))
 }
 
 /// Moves a database and its log. Where only the log is left, an empty file goes with it.
@@ -73,12 +73,7 @@ pub fn set_aside(from: &Path, to: &Path) -> Result<()> {
 }
 
 pub fn remove_side_files(path: &Path) -> Result<()> {
-    ["-wal", "-shm", "-journal"].iter().try_for_each(|it| remove(&with_suffix(path, it)))
-}
-
-pub fn remove(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
-        Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::io("remove", path, cause)),
-        _ => Ok(()),
-    }
+    ["-wal", "-shm", "-journal"]
+        .iter()
+        .try_for_each(|it| files::remove_file(&with_suffix(path, it)))
 }

@@ -31,7 +31,7 @@ impl Database {
     }
 
     pub fn dismiss_notices(&self) -> Result<()> {
-        layout::remove(&self.folder().join(NOTICES))
+        files::remove_file(&self.folder().join(NOTICES))
     }
 }
 

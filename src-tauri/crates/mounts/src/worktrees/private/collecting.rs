@@ -10,6 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use city_files::remove_folder;
 use city_protocol::{Error, Result};
 
 use super::{
@@ -21,7 +22,7 @@ use super::{
     refs::{Keeper, Refs},
     state::{Files, GitFolder, reopen},
 };
-use crate::worktrees::{Git, files::clear};
+use crate::worktrees::Git;
 
 const FETCH: [&str; 12] = [
     "-c",
@@ -96,8 +97,8 @@ impl PrivateRepository {
         let unwritten = |cause| Error::io("write", &self.folder, cause);
         if whole {
             self.keep_record(&record)?;
-            clear(&sides.before)?;
-            clear(&sides.after.join("objects"))?;
+            remove_folder(&sides.before)?;
+            remove_folder(&sides.after.join("objects"))?;
             fs::rename(&sides.after, &sides.before).map_err(unwritten)?;
         } else {
             let aside = self.folder.join(format!("unread-{}", uuid::Uuid::new_v4().simple()));
@@ -129,8 +130,8 @@ impl PrivateRepository {
     fn sides(&self, git: &Git, record: &Record) -> Result<(Sides, Files)> {
         let [before, after, scratch] =
             ["before", "after", "scratch"].map(|it| self.folder.join(it));
-        clear(&after)?;
-        clear(&scratch)?;
+        remove_folder(&after)?;
+        remove_folder(&scratch)?;
         reopen(&self.repository());
         let owners = record.scope.common.clone();
         let state = self.take(record, &before, &after, &scratch);

@@ -12,7 +12,7 @@ use super::{
     PrivateRepository, Record, Scope, User, digest,
     state::{Files, GitFolder, REFS, SEQUENCE, SETTINGS, STEP, is_among, is_index, reopen},
 };
-use crate::worktrees::{Settings, files::clear, layout::line, settings::as_text, unfinished};
+use crate::worktrees::{Settings, layout::line, settings::as_text, unfinished};
 
 /// What the private repository has of its own, or is given by the cage. Any other folder of the
 /// owner's, such as one with a filter's keys, is reached by a link.
@@ -53,7 +53,7 @@ impl PrivateRepository {
         };
         let added = format!("\n{}", as_text(&settings.for_cage(&self.folder)?));
         fs::remove_file(self.folder.join("record")).ok();
-        clear(&self.folder.join("before"))?;
+        city_files::remove_folder(&self.folder.join("before"))?;
         reopen(&self.repository());
         files.remove(Path::new("config"));
         let fill = || {
