@@ -5,7 +5,7 @@
 use std::{
     fs,
     io::{BufRead, BufReader},
-    net::TcpStream,
+    net::{TcpListener, TcpStream},
 };
 
 use city_protocol::{Code, frame::variable};
@@ -48,6 +48,14 @@ fn a_relay_is_downloaded_run_for_namesakes_and_stopped() {
         assert_eq!(started["addresses"], json!(["127.0.0.1:24222"]));
         assert!(TcpStream::connect(ON_THE_NETWORK).is_err());
         registry.fail(Some(Fault::Absent));
+        // A relay that is in use outlasts a passing failure, and so does the wish for it.
+        let in_the_way = TcpListener::bind(ON_THE_NETWORK).unwrap();
+        let taken = host.call("owner", "relay.start", json!({ "network": true }));
+        assert_refused(taken, Code::Conflict, "has taken its port");
+        assert_eq!(hosted(&host)["state"], "failed");
+        host.kill();
+        drop(in_the_way);
+        wait_for("the relay", || (hosted(&host)["state"] == "running").then_some(()));
         let opened = host.must("relay.start", json!({ "network": true }));
         assert_eq!(opened["addresses"][0], ON_THE_NETWORK);
         let hello = BufReader::new(TcpStream::connect(ON_THE_NETWORK).unwrap()).lines().next();

@@ -1,6 +1,6 @@
 //! The relay that this computer runs for a household or an office, and who is let in to it.
 
-use std::{fs, io, sync::Mutex};
+use std::sync::Mutex;
 
 use city_protocol::{
     frame,
@@ -29,9 +29,13 @@ pub fn folder(hub: &Hub) -> PathBuf {
     frame::runtime_folder(&hub.config.home).join("relay")
 }
 
+fn is_wanted(hub: &Hub) -> bool {
+    folder(hub).join(WANTED).exists()
+}
+
 pub fn resume(hub: &Arc<Hub>) {
-    if folder(hub).join(WANTED).exists() {
-        *locked(&hub.hosting.server) = Some(Server::start(hub));
+    if is_wanted(hub) {
+        launch(hub);
     }
 }
 
@@ -39,6 +43,10 @@ pub fn resume(hub: &Arc<Hub>) {
 pub fn public_servers(hub: &Hub, membership: Membership) -> Vec<String> {
     let ours = Relay::open(&folder(hub)).ok().filter(|it| *it.id() == membership.relay);
     ours.map_or(membership.servers, |relay| relay.servers_for_guests())
+}
+
+fn launch(hub: &Arc<Hub>) {
+    *locked(&hub.hosting.server) = Some(Server::start(hub));
 }
 
 async fn halt(hub: &Hub) {
@@ -50,7 +58,7 @@ async fn halt(hub: &Hub) {
 
 async fn restart(hub: &Arc<Hub>) {
     halt(hub).await;
-    *locked(&hub.hosting.server) = Some(Server::start(hub));
+    launch(hub);
     hub.nudge_cities();
 }
 
@@ -67,6 +75,11 @@ async fn comes_up(hub: &Hub) -> Result<bool> {
     settled.map_or(Ok(false), |it| it.1.clone().map_or(Ok(true), Err))
 }
 
+/// Nothing, if this computer has never run one.
+fn existing(hub: &Hub) -> Result<Option<Relay>> {
+    Relay::is_in(&folder(hub)).then(|| Relay::open(&folder(hub))).transpose()
+}
+
 fn open(hub: &Hub) -> Result<Relay> {
     if !Relay::is_in(&folder(hub)) {
         let message = "This computer runs no relay.";
@@ -79,8 +92,7 @@ impl Visit {
     pub(super) async fn hosted(&self) -> Result<HostedRelay> {
         self.blocking(|hub, owner| {
             let (state, problem) = condition(hub);
-            let relay =
-                Relay::is_in(&folder(hub)).then(|| Relay::open(&folder(hub))).transpose()?;
+            let relay = existing(hub)?;
             let membership = Account::read(hub, owner)?.and_then(|account| account.membership);
             let people = relay.iter().flat_map(Relay::owners).filter(|name| name != owner);
             Ok(HostedRelay {
@@ -96,47 +108,49 @@ impl Visit {
         .await
     }
 
-    /// One that does not come up is left stopped.
+    /// One that was off and does not come up is left off. One that was in use goes on trying.
     pub(super) async fn start(&self, input: StartRelay) -> Result<HostedRelay> {
         let StartRelay { network, join, in_file } = input;
-        {
-            let _alone = self.hub.hosting.changing.lock().await;
-            let was = self.hosted().await?;
-            let found = move |hub: &Hub, _: &Slug| {
-                Relay::household(&folder(hub), network)?;
-                files::write_private(&folder(hub).join(WANTED), b"")
-            };
-            self.blocking(found).await?;
-            let is_down = matches!(was.state, HostingState::Off | HostingState::Failed);
-            if is_down || network.is_some_and(|network| network != was.network) {
-                restart(&self.hub).await;
-            }
+        let alone = self.hub.hosting.changing.lock().await;
+        let found = move |hub: &Hub, _: &Slug| {
+            let was_wanted = is_wanted(hub);
+            let was_on_network = existing(hub)?.is_some_and(|it| it.is_on_network());
+            let relay = Relay::household(&folder(hub), network)?;
+            files::write_private(&folder(hub).join(WANTED), b"")?;
+            Ok((was_wanted, relay.is_on_network() != was_on_network))
+        };
+        let (was_wanted, has_moved) = self.blocking(found).await?;
+        if has_moved || matches!(condition(&self.hub).0, HostingState::Off | HostingState::Failed) {
+            restart(&self.hub).await;
         }
+        drop(alone);
+
         let is_up = comes_up(&self.hub).await;
-        if is_up.is_err() {
-            self.stop().await?;
+        if is_up.is_err() && !was_wanted {
+            self.turn_off().await?;
         }
-        if is_up? && join == Some(true) && !self.hosted().await?.joined {
+        let (is_up, mut hosted) = (is_up?, self.hosted().await?);
+        if is_up && join == Some(true) && !hosted.joined {
             let credential = self.let_in(self.owner.clone(), true).await?.line();
             self.join(JoinRelay { credential, in_file, no_tls: None }).await?;
+            hosted.joined = true;
         } else if let Some(line) = self.hub.lines.find(&self.owner) {
             // It need not sit out the pause between its tries.
             line.hurry();
         }
-        self.hosted().await
+        Ok(hosted)
     }
 
     pub(super) async fn stop(&self) -> Result<HostedRelay> {
+        self.turn_off().await?;
+        self.hosted().await
+    }
+
+    async fn turn_off(&self) -> Result<()> {
         let _alone = self.hub.hosting.changing.lock().await;
         halt(&self.hub).await;
         self.hub.nudge_cities();
-        let path = folder(&self.hub).join(WANTED);
-        match fs::remove_file(&path) {
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-                Err(Error::io("remove", &path, cause))
-            }
-            _ => self.hosted().await,
-        }
+        files::remove_file(&folder(&self.hub).join(WANTED))
     }
 
     pub(super) async fn admit(&self, input: AdmitToRelay) -> Result<Admission> {

@@ -32,12 +32,12 @@ impl Server {
     pub fn start(hub: &Arc<Hub>) -> Self {
         let (report, condition) = watch::channel((HostingState::Starting, None));
         let cancel = hub.stopping.child_token();
-        let keeper = Keeper { hub: hub.clone(), report, process: None };
+        let keeper = Keeper { hub: hub.clone(), report };
         let (busy, cancelled) = (hub.busy.hold(), cancel.clone());
         let task = hub.sessions.spawn(async move {
-            let (mut keeper, _busy) = (keeper, busy);
-            cancelled.run_until_cancelled(keeper.keep()).await;
-            keeper.end().await;
+            let (mut running, _busy) = (None, busy);
+            cancelled.run_until_cancelled(keeper.keep(&mut running)).await;
+            end(&mut running).await;
         });
         Self { condition, cancel, task }
     }
@@ -52,16 +52,16 @@ impl Server {
 struct Keeper {
     hub: Arc<Hub>,
     report: watch::Sender<Condition>,
-    process: Option<Process>,
 }
 
 impl Keeper {
-    async fn keep(&mut self) {
+    /// `running` is the caller's, who ends it once this is cancelled.
+    async fn keep(&self, running: &mut Option<Process>) {
         let mut pause = FIRST_PAUSE;
         loop {
             let began = Instant::now();
-            let Err(error) = self.serve().await;
-            self.end().await;
+            let Err(error) = self.serve(running).await;
+            end(running).await;
             tracing::warn!("{}", error.message);
             self.tell(HostingState::Failed, Some(error));
             if began.elapsed() > LONGEST_PAUSE {
@@ -72,9 +72,9 @@ impl Keeper {
         }
     }
 
-    async fn serve(&mut self) -> Result<std::convert::Infallible> {
-        let (hub, folder) = (self.hub.clone(), super::hosting::folder(&self.hub));
-        let program = match find(&hub) {
+    async fn serve(&self, running: &mut Option<Process>) -> Result<std::convert::Infallible> {
+        let (hub, folder) = (&self.hub, super::hosting::folder(&self.hub));
+        let program = match find(hub) {
             Some(program) => program,
             None => self.download().await?,
         };
@@ -86,7 +86,7 @@ impl Keeper {
         command.env("PATH", city_files::folder_of(&program));
         let (process, _pipes) = Process::spawn(command)
             .map_err(|cause| Error::io("start", &hub.config.program, cause))?;
-        let process = self.process.insert(process);
+        let process = running.insert(process);
         tokio::select! {
             made = Relay::make_mailboxes(&folder) => {
                 // `unavailable` would tell a client that it is the core that is away.
@@ -94,8 +94,7 @@ impl Keeper {
                     Error::new(Code::Io, error.message, CHECK_THE_DISK)
                         .owner_message("The relay did not start.")
                 })?;
-                self.report.send_replace((HostingState::Running, None));
-                hub.nudge_cities();
+                self.tell(HostingState::Running, None);
                 process.exited().await;
             }
             () = process.exited() => {}
@@ -116,17 +115,17 @@ impl Keeper {
         Ok(program)
     }
 
-    async fn end(&mut self) {
-        if let Some(process) = &mut self.process {
-            process.end(Duration::ZERO, || ()).await;
-        }
-        self.process = None;
-    }
-
     fn tell(&self, state: HostingState, problem: Option<Error>) {
         self.report.send_replace((state, problem));
         self.hub.nudge_cities();
     }
+}
+
+async fn end(running: &mut Option<Process>) {
+    if let Some(process) = running {
+        process.end(Duration::ZERO, || ()).await;
+    }
+    *running = None;
 }
 
 /// The pinned `nats-server` if it was downloaded, or else this computer's own.
