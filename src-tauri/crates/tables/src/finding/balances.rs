@@ -6,7 +6,12 @@ pub const WORDS: &str = "profit loss net gross margin ebit ebitda surplus defici
     gewinn verlust überschuss Überschuss jahresüberschuss rohertrag betriebsergebnis saldo \
     bénéfice résultat marge solde beneficio resultado utile risultato winst resultaat lucro zysk";
 /// These stand in such a label, and do not make one.
-pub const QUALIFIERS: &str = "before after tax the for year period income earnings operating";
+pub const QUALIFIERS: &str = "before after tax the for year period income earnings operating \
+    and of from in on taxes taxation interest pre financial month quarter retained closing ending \
+    final remaining due total amount value worth assets position change cash flow pay sales revenue \
+    revenues turnover contribution ordinary operations investing financing activities \
+    vor nach steuern avant après impôt impôts de l d exercice exploitation nette brut brute \
+    neto bruto netto brutto lordo";
 /// A statement has no more rows than this.
 const MAX_ROWS: usize = 300;
 const MAX_TOTALS: usize = 8;
@@ -37,13 +42,14 @@ impl Statement {
             Some(amounts.iter().enumerate().filter(is_one).count()).filter(|it| it * 2 >= filled)
         };
         let of_totals = matches(Self::of_totals).unwrap_or(0);
+        let is_left_over = || of_totals > 0 || matches(Self::of_rows).is_some();
         match label {
             _ if filled == 0 => Role::Data,
-            Some(_) if of_totals > 0 || matches(Self::of_rows).is_some() => Role::LeftOut,
-            None if of_totals > 1 && !self.is_one_figure(amounts) => Role::LeftOut,
-            None if of_totals > 0 && is_last && self.0.last().is_some_and(|it| it.1) => {
-                Role::LeftOut
-            }
+            Some(true) if is_left_over() => Role::LeftOut,
+            _ if of_totals > 1 && !self.is_one_figure(amounts) => Role::LeftOut,
+            _ if of_totals > 0 && is_last && self.0.last().is_some_and(|it| it.1) => Role::LeftOut,
+            // A "Fishing net" may cost what is left of other rows.
+            Some(false) if is_left_over() => Role::Doubtful,
             None if of_totals > 0 => Role::Doubtful,
             Some(true) if self.0.len() > 1 => Role::Doubtful,
             _ => Role::Data,

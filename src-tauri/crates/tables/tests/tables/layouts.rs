@@ -215,6 +215,14 @@ fn what_is_left_of_other_rows_is_no_data() {
         ("a,50|b,60|Total in,110|c,30|d,5|Total out,35|Left over,75", 145, 4),
         ("Sales,100|Refunds,50|Other income,50", 200, 3),
         ("Rope,10|Float,4|Fishing net,7|Hook,2", 23, 4),
+        ("Rope,10|Float,4|Fishing net,6|Hook,2", 22, 4),
+        ("Rope,10|Float,4|Fishing net,6", 20, 3),
+        ("Helmet,30|Bell,5|Balance bike,35", 70, 3),
+        ("a,50|b,60|Total,110|Rod,10|Net curtains,100|Hook,2", 222, 5),
+        ("Sales,100|Rent,35|Net,65", 135, 2),
+        ("Wages,100|Tax,35|Net pay,65", 135, 2),
+        ("Receipts,100|Payments,35|Net cash flow from operating activities,65", 135, 2),
+        ("Umsatz,100|Miete,35|Gewinn vor Steuern,65", 135, 2),
     ] {
         let desk = Desk::csv(&format!("Item,Amount\n{}", rows.replace('|', "\n")));
         assert_eq!(desk.rows(SUM), json!([[sum, count]]), "{rows}");
@@ -222,6 +230,9 @@ fn what_is_left_of_other_rows_is_no_data() {
     let budget = "Item,Amount,Yearly\nRent,800,9600\nPower,200,2400\nTotal home,1000,12000\n\
         Food,600,7200\nCar,400,4800\nFun,70,840\nTotal living,1070,12840";
     assert_eq!(Desk::csv(budget).rows(SUM), json!([[2070, 5]]));
+    let tackle = Desk::csv("Item,Pieces,Amount\nRope,1,10\nFloat,1,4\nFishing net,2,7");
+    assert_eq!(tackle.rows(SUM), json!([[21, 3]]));
+    tackle.notes(SUM, "Counted, though it may be a total: line 4");
     let unproved = Desk::csv("Item,Amount\nSales,100\nRent,35\nNet profit,41");
     unproved.notes(SUM, "Counted, though it may be a total: line 4");
 
