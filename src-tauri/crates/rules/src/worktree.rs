@@ -87,6 +87,10 @@ impl Site {
         wanted.filter(|it| it.saved.as_ref().is_some_and(|work| !work.is_empty()))
     }
 
+    pub fn is_saved_in(&self, name: &Slug, round: Time) -> bool {
+        self.saved_in.get(name) == Some(&round)
+    }
+
     pub fn latest_runs(&self) -> &[GuardrailRun] {
         &self.runs
     }

@@ -142,6 +142,50 @@ fn full_discarded_work_leaves_no_branch_and_the_owners_files_as_they_were() {
 }
 
 #[test]
+fn what_the_owner_adds_in_a_finished_tasks_worktree_is_not_discarded() {
+    let shop = Shop::new();
+    let id = shop.done("echo 'Tea 4' > prices.txt");
+    let (folder, _) = shop.worktree(&id);
+    let there = |lines: &str| shop.owner_runs(&format!("cd '{}' && {lines}", folder.display()));
+    let state = || there("git status -s; git rev-parse HEAD; cat *.txt");
+    for (added, taken_back) in [
+        ("echo Shut > hours.txt", "git checkout -q hours.txt"),
+        ("echo Mine > mine.txt", "rm mine.txt"),
+        ("echo Shut > hours.txt && git commit -qam Mine", "git reset -q --hard HEAD~1"),
+    ] {
+        there(added);
+        let before = state();
+        assert_has(&shop.sandbox.refusal(["worktree", "discard", &id]).message, "not the task's");
+        assert_eq!(state(), before, "{added}");
+        there(taken_back);
+    }
+    assert_eq!(shop.says(&["discard", &id]).trim(), "The work is discarded.");
+}
+
+#[test]
+fn what_the_owner_adds_before_a_task_ends_outlasts_its_discarding() {
+    let shop = Shop::new();
+    let id = shop.give("echo 'Tea 4' > prices.txt", json!({}));
+    until_submitted(&shop, &id);
+    shop.at_rest(&id);
+    let (folder, _) = shop.worktree(&id);
+    let mine = "echo Shut > hours.txt && git commit -qam Mine && echo Draft > mine.txt";
+    shop.owner_runs(&format!("cd '{}' && {mine}", folder.display()));
+    shop.must("task.abandon", json!({ "taskId": id }));
+    shop.at_rest(&id);
+    shop.says(&["discard", &id]);
+    shop.at_rest(&id);
+    assert!(!folder.exists());
+    assert_eq!(shop.owner_runs("git branch --format='%(refname:short)'"), "main");
+
+    shop.owner_runs("git reflog expire --expire=now --all && git gc -q --prune=now");
+    let kept = shop.owner_runs("git for-each-ref --format='%(refname)' refs/city-hall/discarded");
+    assert_has(&kept, "/raise-the-prices-");
+    let found = shop.owner_runs(&format!("git show {kept}~1:hours.txt {kept}:mine.txt"));
+    assert_eq!(found, "Shut\nDraft");
+}
+
+#[test]
 fn work_that_was_merged_by_hand_can_still_be_decided_on() {
     let shop = Shop::new();
     let id = shop.done("echo 'Tea 4' > prices.txt");

@@ -109,6 +109,17 @@ impl Git {
         Ok(links.map(|(commit, path)| (path.to_owned(), commit.to_owned())).collect())
     }
 
+    /// Deletes a branch, and keeps its commits under a name that no list of branches shows. An agent
+    /// commits as the owner does, so nothing says that none of them is the owner's.
+    pub fn discard_branch(&self, branch: &str, commit: &str) -> Result<()> {
+        let Some(name) = branch.strip_prefix(PREFIX) else { return Ok(()) };
+        if self.tip(branch)?.as_deref() == Some(commit) {
+            let kept = format!("refs/{PREFIX}discarded/{name}-{commit:.8}");
+            self.must("put the discarded work aside", &["update-ref", &kept, commit])?;
+        }
+        self.delete_branch(branch, commit)
+    }
+
     /// Only one of ours, which is at `commit` and checked out nowhere.
     pub fn delete_branch(&self, branch: &str, commit: &str) -> Result<()> {
         if branch.starts_with(PREFIX) && self.tip(branch)?.as_deref() == Some(commit) {

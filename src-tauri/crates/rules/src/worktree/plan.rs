@@ -85,7 +85,7 @@ impl Site {
 
     fn saving(&self, now: &Situation, round: Time) -> Option<Step> {
         let mut there = self.present().filter(|it| !now.lost.contains(&it.name));
-        let unsaved = there.find(|it| self.saved_in.get(&it.name) != Some(&round))?;
+        let unsaved = there.find(|it| !self.is_saved_in(&it.name, round))?;
         Some(Step::Save(unsaved.name.clone(), round))
     }
 

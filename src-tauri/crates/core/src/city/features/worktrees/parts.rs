@@ -240,7 +240,7 @@ pub fn discard(tools: &TaskTools, whole: &Worktree, work: &SavedWork) -> Result<
             let hint = format!("Switch it from {branch} to another branch, then try again.");
             return Err(Error::new(Code::Conflict, message, hint));
         }
-        git.delete_branch(branch, &work.commit)?;
+        git.discard_branch(branch, &work.commit)?;
     }
     Ok(())
 }

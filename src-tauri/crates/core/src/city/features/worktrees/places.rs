@@ -97,15 +97,19 @@ pub fn guardrail_commands(city: &CityView, recorded: &Recorded, task: &Task) -> 
     commands.filter(|command| seen.insert(command.clone())).collect()
 }
 
-pub fn situation(city: &CityView, recorded: &Recorded, task: &Task) -> Situation {
-    let phase = match &task.submission {
+pub fn phase(recorded: &Recorded, task: &Task) -> Phase {
+    match &task.submission {
         _ if task.is_over() => {
             Phase::Over(task.settlement.as_ref().map_or(task.updated_at, |it| it.at))
         }
         Some(submission) => Phase::HandedIn(submission.submitted_at),
         None if recorded.tasks.is_ready(task) => Phase::Working,
         None => Phase::Waiting,
-    };
+    }
+}
+
+pub fn situation(city: &CityView, recorded: &Recorded, task: &Task) -> Situation {
+    let phase = phase(recorded, task);
     let there = worktrees_of(city, recorded, &task.id);
     let present = recorded.worktrees.site(&task.id).present();
     let lost = present.filter(|it| there.iter().all(|(found, _)| found.name != it.name));

@@ -4,7 +4,7 @@ use city_mounts::worktrees::{Git, Landing};
 use city_protocol::worktree::{
     BranchChanges, BranchFile, Fate, Patch, SavedWork, Worktree, WorktreeState,
 };
-use city_rules::worktree::Change;
+use city_rules::worktree::{Change, Phase};
 
 use super::{landing::Lander, parts, places, tools::TaskTools};
 use crate::city::features::prelude::*;
@@ -26,6 +26,8 @@ pub enum Decision {
 pub struct Branch {
     tools: TaskTools,
     pub worktree: Worktree,
+    /// Whether all that its agent did has been saved, so that anything more is another's.
+    is_final: bool,
     title: String,
     description: String,
     all_worktrees: PathBuf,
@@ -50,21 +52,25 @@ fn description_of(task: &Task) -> String {
 pub fn branches(city: &CityView, id: &TaskId) -> Result<Vec<Branch>> {
     let recorded = city.recorded()?;
     let task = recorded.tasks.find(id)?;
-    let worktrees = recorded.worktrees.site(id).worktrees.iter();
+    let (site, phase) = (recorded.worktrees.site(id), places::phase(recorded, task));
     let mounts = city.files().roster().into_iter().flat_map(|agent| agent.mounts);
     let open: Vec<_> = mounts.filter(|it| it.access == Access::Write).map(|it| it.target).collect();
     let branch = |worktree: &Worktree| Branch {
         open: open.clone(),
         tools: places::tools(city, recorded, task),
         worktree: worktree.clone(),
+        is_final: worktree.state == WorktreeState::Removed
+            || matches!(phase, Phase::Over(round) if site.is_saved_in(&worktree.name, round)),
         title: title_of(task),
         description: description_of(task),
         all_worktrees: places::all_worktrees(city),
     };
     // An earlier round may have left files that are kept.
     let has_kept = |it| places::tools(city, recorded, task).outside(it).kept_in().exists();
-    let worktrees =
-        worktrees.filter(|it| it.state != WorktreeState::Removed || !is_empty(it) || has_kept(it));
+    let worktrees = site
+        .worktrees
+        .iter()
+        .filter(|it| it.state != WorktreeState::Removed || !is_empty(it) || has_kept(it));
     Ok(worktrees.map(branch).collect())
 }
 
@@ -97,7 +103,7 @@ fn no_changes() -> Error {
 }
 
 impl Branch {
-    /// Git forgets the commits of discarded work in its own time, so they are never read again.
+    /// The owner may have deleted what was left of discarded work, so it is never read again.
     fn is_gone(&self) -> bool {
         self.worktree.fate == Some(Fate::Discarded) && self.worktree.state == WorktreeState::Removed
     }
@@ -199,13 +205,23 @@ impl Branch {
         Ok(whole)
     }
 
+    /// It commits nothing, so that the owner finds their edits as they left them.
+    fn refuse_added(&self, git: &Git) -> Result<()> {
+        let (_, version, _) = self.work(git, None)?;
+        // Signing gives the same work another commit, so its files are compared.
+        let left = self.worktree.saved.as_ref().and_then(|it| git.tree_of(&it.commit).ok());
+        if left == Some(version) { Ok(()) } else { Err(added_to(&self.worktree.branch)) }
+    }
+
     pub fn decide(&self, decision: Decision, reviewed: Option<&str>) -> Result<Change> {
-        let Self { tools, worktree, title, description, all_worktrees, open } = self;
+        let Self { tools, worktree, title, description, all_worktrees, open, .. } = self;
         refuse_decided(&decision, worktree.fate.as_ref())?;
         let (alone, caged) = (tools.alone(), tools.git_of(&worktree.repository)?);
         let lander = Lander { tools, worktree, git: &caged, all_worktrees, open };
-        if matches!(decision, Decision::Merge { .. }) {
-            lander.refuse_unfinished()?;
+        match decision {
+            Decision::Merge { .. } => lander.refuse_unfinished()?,
+            Decision::Discard if self.is_final => self.refuse_added(&caged)?,
+            _ => {}
         }
         let (mut work, version, _) = self.work(&caged, Some(title))?;
         if work.is_empty() {
@@ -232,12 +248,6 @@ impl Branch {
             Decision::Discard => {
                 // The branch of a worktree that is still there goes when that is removed.
                 if worktree.state == WorktreeState::Removed {
-                    // Signing gives the same work another commit, so its files are compared.
-                    let left =
-                        worktree.saved.as_ref().and_then(|it| caged.tree_of(&it.commit).ok());
-                    if left.as_ref() != Some(&version) {
-                        return Err(added_to(&worktree.branch));
-                    }
                     parts::discard(tools, worktree, &work)?;
                 }
                 Fate::Discarded
@@ -280,12 +290,12 @@ fn refuse_decided(decision: &Decision, fate: Option<&Fate>) -> Result<()> {
 
 fn added_to(branch: &str) -> Error {
     let message =
-        format!("Nothing was discarded, since {branch} has commits that are not the task's.");
-    Error::new(Code::Conflict, message, "Merge it, or delete the branch yourself.")
+        format!("Nothing was discarded, since {branch} has changes that are not the task's.");
+    Error::new(Code::Conflict, message, "Merge or keep it, or take those changes out first.")
         .owner_message(
             "Nothing was discarded, since someone has added their own work to these changes.",
         )
-        .owner_hint("Accept them, or go on keeping them apart.")
+        .owner_hint("Accept them, or keep them apart.")
 }
 
 fn no_target() -> Error {
