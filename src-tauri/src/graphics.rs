@@ -1,4 +1,4 @@
-//! When to do without WebKitGTK's DMA-BUF renderer.
+//! How WebKitGTK draws: what it paints with, and when it does without its DMA-BUF renderer.
 
 use std::{env, ffi::OsString, path::Path};
 
@@ -8,6 +8,9 @@ const NO_DMA_BUF: (&str, &str) = ("WEBKIT_DISABLE_DMABUF_RENDERER", "1");
 const NO_COMPOSITING: (&str, &str) = ("WEBKIT_DISABLE_COMPOSITING_MODE", "1");
 /// Without the DMA-BUF renderer, scrollbars that float over the page float over its dialogs too.
 const FIXED_SCROLLBARS: (&str, &str) = ("GTK_OVERLAY_SCROLLING", "0");
+/// Text and small shapes gain little from the card, and a second context on it takes memory and a
+/// slow first frame. The card still puts the painted layers together, and scrolls them.
+const PAINT_ON_PROCESSOR: &str = "WEBKIT_SKIA_ENABLE_CPU_RENDERING";
 
 /// Call it before any thread starts. Unless `safe` is asked for, a renderer that the owner has
 /// chosen stands.
@@ -18,6 +21,9 @@ pub fn choose_renderer(safe: bool) {
     let has_no_card = !Path::new("/dev/dri").exists();
     for (name, value) in settings(safe, stays_blank || has_no_card, env::var_os(NO_DMA_BUF.0)) {
         environment::set(name, value);
+    }
+    if env::var_os(PAINT_ON_PROCESSOR).is_none() {
+        environment::set(PAINT_ON_PROCESSOR, "1");
     }
 }
 
