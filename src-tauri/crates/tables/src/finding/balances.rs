@@ -2,16 +2,6 @@
 
 use super::totals::Role;
 
-pub const WORDS: &str = "profit loss net gross margin ebit ebitda surplus deficit result balance \
-    gewinn verlust überschuss Überschuss jahresüberschuss rohertrag betriebsergebnis saldo \
-    bénéfice résultat marge solde beneficio resultado utile risultato winst resultaat lucro zysk";
-/// These stand in such a label, and do not make one.
-pub const QUALIFIERS: &str = "before after tax the for year period income earnings operating \
-    and of from in on taxes taxation interest pre financial month quarter retained closing ending \
-    final remaining due total amount value worth assets position change cash flow pay sales revenue \
-    revenues turnover contribution ordinary operations investing financing activities \
-    vor nach steuern avant après impôt impôts de l d exercice exploitation nette brut brute \
-    neto bruto netto brutto lordo";
 /// A statement has no more rows than this.
 const MAX_ROWS: usize = 300;
 const MAX_TOTALS: usize = 8;
@@ -31,7 +21,7 @@ impl Statement {
         self.0.len() < MAX_ROWS
     }
 
-    /// `label` is there if a word speaks of a result, and says whether that is all that it does.
+    /// `label` is there if a word speaks of a result, and says whether the label is a result's.
     pub fn role(&self, amounts: &[f64], label: Option<bool>, is_last: bool) -> Role {
         let filled = amounts.iter().filter(|it| **it != 0.0).count();
         let matches = |candidates: fn(&Self, usize) -> Vec<f64>| {

@@ -4,6 +4,7 @@ mod balances;
 mod columns;
 mod header;
 mod remarks;
+mod results;
 mod sense;
 mod totals;
 mod years;

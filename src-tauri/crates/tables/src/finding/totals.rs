@@ -8,8 +8,9 @@ use city_documents::Datum;
 
 use super::{
     Row,
-    balances::{self, Statement},
+    balances::Statement,
     columns::{Column, Value},
+    results,
     sense::Kind,
 };
 
@@ -38,6 +39,15 @@ fn label(cell: &Datum, known: &[&str]) -> Option<bool> {
     let ends = [words.clone().next()?, words.clone().next_back()?];
     (text.len() < 80 && ends.iter().any(|word| is(known, word)))
         .then(|| words.all(|word| is(known, word) || is(&QUALIFIERS, word)))
+}
+
+/// The same for a result, in the cell `at` of a row. One that `is_sum` of a list is no part of it.
+fn result(rows: &[Row], index: usize, at: usize, is_sum: bool) -> Option<bool> {
+    let text = |back: usize| match rows.get(index.checked_sub(back)?)?.cell(at) {
+        Datum::Text(text) => Some(&**text),
+        _ => None,
+    };
+    results::label(text(0)?, text(2).zip(text(1)).filter(|_| !is_sum).map(Into::into))
 }
 
 /// The sums of some rows of data, for each column of numbers, and how many rows those are.
@@ -72,10 +82,6 @@ impl Running {
 /// `summing` are the cells whose formula sums their own column.
 pub fn roles(rows: &[Row], columns: &[Column], summing: &BTreeSet<(u32, u32)>) -> Vec<Role> {
     let known: Vec<_> = WORDS.split_whitespace().collect();
-    let results: Vec<_> = balances::WORDS.split_whitespace().collect();
-    let qualified: Vec<_> =
-        results.iter().copied().chain(balances::QUALIFIERS.split(' ')).collect();
-    let result = |cell: &Datum| label(cell, &results).and(label(cell, &qualified));
     let mut statement = Statement::default();
     let is_usual = |column: &&Column| {
         column.values.iter().filter(|it| **it != Value::Null).count() * 3 >= rows.len()
@@ -153,7 +159,8 @@ pub fn roles(rows: &[Row], columns: &[Column], summing: &BTreeSet<(u32, u32)>) -
             statement.is_short() && (names.len() == 1 || is_bare(index) || (has_gap && named == 1));
         let role = match role {
             Role::Data | Role::Doubtful if has_only_label => {
-                let label = row.cells.iter().take(width).find_map(result);
+                let (mut cells, is_sum) = (0..row.cells.len().min(width), adds_up(2));
+                let label = cells.find_map(|at| result(rows, index, at, is_sum));
                 role.max(statement.role(&amounts, label, is_last))
             }
             role => role,

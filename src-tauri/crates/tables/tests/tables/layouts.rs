@@ -207,6 +207,38 @@ fn the_year_comes_first_where_the_column_shows_it_and_a_doubt_is_said() {
 }
 
 #[test]
+fn a_result_is_told_from_an_item_that_costs_as_much() {
+    let results = "Profit attributable to shareholders|Net profit 2024|Gross profit (EUR)|\
+        Gross margin Q1|Loss carried forward|Operating profit (EUR)|Adjusted EBITDA FY24|\
+        Profit Acme Ltd|Profit on ordinary activities|Net income Northern branch|Net (GBP)|\
+        Loss attributable to owners of the parent|Surplus transferred to reserves|Balance c/f|\
+        Surplus of income over expenditure|Balance at 31 March|Closing balance savings|\
+        After-tax loss|Deficit for the season|Gross margin bicycles|Balance due|Net 2024|New balance|\
+        Gewinn lt. Bilanz|JAHRESÜBERSCHUSS 2023|Bilanzverlust|Verlust nach Abschreibungen|\
+        Saldo per 31.12.|Résultat courant|Bénéfice distribuable|Marge brute globale|\
+        Solde au 31 décembre|Perte de l'exercice|Beneficio antes de impuestos|\
+        Resultado del ejercicio|Utile netto consolidato|Utile d'esercizio|Nettowinst 2024|\
+        Winst uit onderneming|Lucro líquido do período|Zysk ze sprzedaży";
+    let items = "Fishing net|Net curtains|Mosquito net 2m|Net 5m|Net for pond|Balance bike|\
+        New Balance 574|Wheel balance|Margin trowel|Hair loss shampoo|Loss adjuster|Loss of keys|\
+        Army surplus boots|Surplus timber|Blood test result|Gross & Sons|Rent (net)|Gross pay Ana|\
+        Profit share|Donation to non-profit|Tax on profit|Profit on sale of van|Profiteroles|\
+        Balance de cuisine|Cadeau utile|Cahier avec marge|Impôt sur le bénéfice|Verlust Schlüssel|\
+        Gewinnspiel|Saldo fattura 12|Beneficio social|Netzteil";
+    let sum = |rows: &str| Desk::csv(&format!("Item,Amount\n{rows}")).rows(SUM)[0][0].clone();
+    let mut wrong = Vec::new();
+    for (labels, expected) in [(results, 135), (items, 200)] {
+        let is_wrong = |label: &&str| sum(&format!("One,100\nTwo,35\n{label},65")) != expected;
+        wrong.extend(labels.split('|').filter(is_wrong));
+    }
+    assert_eq!(wrong, [""; 0]);
+    assert_eq!(sum("Profit North,100\nProfit South,35\nProfit East,65"), 200);
+    assert_eq!(sum("Net profit H1,100\nNet profit H2,35\nNet profit 2024,135"), 135);
+    assert_eq!(sum("Net sales,100\nNet costs,35\nNet income,65"), 135);
+    assert_eq!(sum("Profit before tax,100\nTax on profit,35\nProfit for the year,65"), 135);
+}
+
+#[test]
 fn what_is_left_of_other_rows_is_no_data() {
     for (rows, sum, count) in [
         ("Sales,100|Rent,35|Wages,20|Net profit,45", 155, 3),
