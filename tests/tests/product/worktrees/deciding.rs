@@ -186,6 +186,47 @@ fn what_the_owner_adds_before_a_task_ends_outlasts_its_discarding() {
 }
 
 #[test]
+fn what_the_owner_only_staged_or_left_on_a_detached_head_outlasts_the_worktree() {
+    let shop = Shop::new();
+    let id = shop.done("echo 'Tea 4' > prices.txt");
+    let (folder, branch) = shop.worktree(&id);
+    let aside = |text: &str| {
+        format!(
+            "git checkout -q --detach && echo {text} > hours.txt && git commit -qam Mine && \
+             git checkout -q {branch}"
+        )
+    };
+    let staged = "echo Staged > hours.txt && git add hours.txt && git restore -s HEAD hours.txt";
+    let (first, second) = (aside("Early"), aside("Late"));
+    shop.owner_runs(&format!("cd '{}' && {first} && {second} && {staged}", folder.display()));
+    shop.says(&["discard", &id]);
+    shop.at_rest(&id);
+    assert!(!folder.exists());
+
+    shop.owner_runs("git reflog expire --expire=now --all && git gc -q --prune=now");
+    let kept = "git for-each-ref --format='%(refname):hours.txt' refs/city-hall/kept";
+    assert_eq!(shop.owner_runs(&format!("{kept} | xargs git show | sort")), "Early\nLate\nStaged");
+}
+
+#[test]
+fn what_the_owner_has_staged_in_other_files_stays_staged_through_a_merge() {
+    // With a filter of the owner's, the files are written by git in a cage.
+    for setting in ["true", "git config filter.same.clean cat"] {
+        let shop = Shop::new();
+        let id = shop.done("echo 'Tea 4' > prices.txt");
+        shop.owner_runs(&format!(
+            "{setting} && echo Later > news.txt && git add -A && git commit -qm News && \
+             echo Shut > hours.txt && echo Mine > mine.txt && git add -A && echo Ajar > hours.txt"
+        ));
+        assert_eq!(shop.says(&["merge", &id]).trim(), "Merged into main.");
+        let after = shop.owner_runs("git status -s; git show :hours.txt; cat hours.txt prices.txt");
+        assert_eq!(after, "MM hours.txt\nA  mine.txt\nShut\nAjar\nTea 4", "{setting}");
+        shop.at_rest(&id);
+        assert_eq!(shop.owner_runs("git for-each-ref refs/city-hall"), "", "{setting}");
+    }
+}
+
+#[test]
 fn work_that_was_merged_by_hand_can_still_be_decided_on() {
     let shop = Shop::new();
     let id = shop.done("echo 'Tea 4' > prices.txt");

@@ -65,12 +65,17 @@ pub fn make_note(common: &Path, note: &Path, head: &str) -> io::Result<()> {
     fs::write(note.join("HEAD"), format!("{head}\n"))
 }
 
+/// The folders in which git has a worktree's head and index.
+pub fn notes_of(checkout: &Path, worktree: &Path) -> Vec<PathBuf> {
+    let notes = common_folder(checkout).and_then(|it| fs::read_dir(it.join("worktrees")).ok());
+    let notes = notes.into_iter().flatten().flatten().map(|entry| entry.path());
+    notes.filter(|own| belongs(own, worktree)).collect()
+}
+
 /// Removes a worktree and git's note of it, through no link. `git worktree remove` would go through
 /// a junction, and `git worktree prune` would also forget the owner's own on an unplugged drive.
 pub fn remove(checkout: &Path, worktree: &Path) -> Result<()> {
-    let notes = common_folder(checkout).and_then(|it| fs::read_dir(it.join("worktrees")).ok());
-    let notes = notes.into_iter().flatten().flatten().map(|entry| entry.path());
-    let notes: Vec<_> = notes.filter(|own| belongs(own, worktree)).collect();
+    let notes = notes_of(checkout, worktree);
     // An empty folder is a submodule's place, beside which the name below could be taken.
     if fs::remove_dir(worktree).is_ok() || !worktree.exists() {
         notes.iter().try_for_each(|note| remove_folder(note))?;

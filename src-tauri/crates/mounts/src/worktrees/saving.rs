@@ -8,7 +8,7 @@ use std::{
 
 use city_protocol::{Code, Error, Result, worktree::Worktree};
 
-use super::{Git, git::full};
+use super::{Git, files::notes_of, git::full, opening::PREFIX};
 
 const SAVE: &str = "save the task's work";
 
@@ -19,6 +19,8 @@ pub struct Snapshot {
     pub tree: String,
     /// The files and folders that it does not hold.
     pub untracked: Vec<PathBuf>,
+    /// A commit of what was staged, if some of that was in no file and no commit.
+    pub staged: Option<String>,
 }
 
 impl Git {
@@ -43,6 +45,8 @@ impl Git {
         if !self.has_index()? {
             self.must(SAVE, &["reset", "--quiet"])?;
         }
+        // An index with conflicts has no tree.
+        let index = self.run(&["write-tree"], &[])?.checked(SAVE).ok();
         let apart = submodules.iter().map(|(path, _)| path.clone());
         let apart = apart.chain(self.unborn_repositories()?);
         let apart: Vec<_> = apart.map(|path| format!(":(exclude,literal){path}")).collect();
@@ -75,7 +79,60 @@ impl Git {
             [only] if self.tree_of(only)? == tree => only.to_owned(),
             _ => self.commit(&tree, &parents, message)?,
         };
-        Ok(Snapshot { commit, tree, untracked: self.untracked(folder)? })
+        let staged = match index.filter(|it| *it != tree) {
+            Some(index) => self.only_staged(worktree, &index, &tree, &parents)?,
+            None => None,
+        };
+        Ok(Snapshot { commit, tree, untracked: self.untracked(folder)?, staged })
+    }
+
+    /// A commit of `index`, if it has a version of a file that neither the head nor `files` has.
+    fn only_staged(
+        &self,
+        worktree: &Worktree,
+        index: &str,
+        files: &str,
+        parents: &[&str],
+    ) -> Result<Option<String>> {
+        let Some(head) = self.head()? else { return Ok(None) };
+        let mut staged: HashSet<_> = self.names(&head, index)?.into_iter().collect();
+        staged.retain(|it| !worktree.copied.contains(it));
+        if staged.is_empty() || !self.names(index, files)?.iter().any(|it| staged.contains(it)) {
+            return Ok(None);
+        }
+        self.commit(index, parents, "What was staged").map(Some)
+    }
+
+    /// Keeps an object under a name that no list of branches shows.
+    pub fn hide(&self, object: &str) -> Result<String> {
+        let name = format!("refs/{PREFIX}kept/{}", object.get(..12).unwrap_or(object));
+        self.must("keep a commit", &["update-ref", &name, object]).and(Ok(name))
+    }
+
+    /// Keeps the commits that were left on a detached head of the worktree in `folder`. Only its own
+    /// log names them, which goes with it. Git is in the owner's `checkout`.
+    pub fn keep_detached(&self, checkout: &Path, folder: &Path) -> Result<()> {
+        for note in notes_of(checkout, folder) {
+            let name = note.file_name().unwrap_or_default().to_string_lossy();
+            let head = format!("worktrees/{name}/HEAD");
+            // It fails where there is no log.
+            let log = ["log", "-g", "--no-show-signature", "--format=%gs", &head, "--"];
+            let log = self.run(&log, &[])?.stdout;
+            let left = log.lines().filter_map(|it| it.strip_prefix("checkout: moving from "));
+            let left = left.filter_map(|it| it.split(' ').next());
+            let is_commit = |it: &&str| it.len() >= 40 && it.bytes().all(|b| b.is_ascii_hexdigit());
+            let ends: HashSet<_> = left.filter(is_commit).chain([head.as_str()]).collect();
+
+            let mut newest = vec!["rev-list", "--ignore-missing", "--topo-order", "--max-count=1"];
+            newest.extend(ends.iter().chain(&["--not", "--glob=refs/*", "--"]));
+            for _ in 0..ends.len() {
+                match self.must(SAVE, &newest)?.as_str() {
+                    "" => break,
+                    loose => self.hide(loose)?,
+                };
+            }
+        }
+        Ok(())
     }
 
     /// The newest commits behind `heads` whose history holds no copied file. An agent may commit one

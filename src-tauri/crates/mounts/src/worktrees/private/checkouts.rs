@@ -228,7 +228,7 @@ impl Visit {
             && !commit.as_ref().is_some_and(|it| git.holds(it, left).unwrap_or(false))
         {
             match task_branch {
-                Some(_) => _ = keeper.hide(left)?,
+                Some(_) => _ = keeper.git.hide(left)?,
                 None => {
                     if let Some(kept) = keeper.keep("head", left)? {
                         keeper.say(format!("The commit that was checked out is kept as “{kept}”."));
@@ -347,7 +347,8 @@ impl Visit {
         let from = if owners.conflicts.is_empty() { &old.tree } else { &owners.tree };
         if git.names(from, &new.tree)?.iter().any(|name| staged.contains(name)) {
             let commit = git.commit(&owners.tree, head.as_slice(), "What was staged")?;
-            keeper.say(format!("What was staged before is kept as “{}”.", keeper.hide(&commit)?));
+            keeper
+                .say(format!("What was staged before is kept as “{}”.", keeper.git.hide(&commit)?));
         }
         Ok(())
     }

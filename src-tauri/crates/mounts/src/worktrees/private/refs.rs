@@ -132,7 +132,9 @@ impl Refs {
             return Ok(match current.filter(|it| !gains(it)) {
                 Some(_) if current != old => Some("it was moved meanwhile"),
                 // The owner may have committed there too.
-                Some(current) if scope.user == User::Agent => keeper.hide(current).map(|_| None)?,
+                Some(current) if scope.user == User::Agent => {
+                    keeper.git.hide(current).map(|_| None)?
+                }
                 _ => None,
             });
         }
@@ -211,7 +213,7 @@ impl<'a> Keeper<'a> {
     /// The name of the branch that now holds an object, unless one did already.
     pub fn keep(&self, label: &str, object: &str) -> Result<Option<String>> {
         if self.git.commit_of(object).ok().flatten().as_deref() != Some(object) {
-            return self.hide(object).map(Some);
+            return self.git.hide(object).map(Some);
         }
         let holder = ["for-each-ref", "--count=1", "--contains", object, HEADS];
         if !self.git.must(TAKE, &holder)?.is_empty() {
@@ -222,14 +224,8 @@ impl<'a> Keeper<'a> {
         let branch = format!("{PREFIX}kept/{label}-{}", object.get(..8).unwrap_or(object));
         match self.git.run(&["update-ref", "-m", REASON, &full(&branch), object, ""], &[])?.code {
             0 => Ok(Some(branch)),
-            _ => self.hide(object).map(Some),
+            _ => self.git.hide(object).map(Some),
         }
-    }
-
-    /// Keeps an object under a name that no list of branches shows.
-    pub fn hide(&self, object: &str) -> Result<String> {
-        let name = format!("refs/{PREFIX}kept/{}", object.get(..12).unwrap_or(object));
-        self.git.must(TAKE, &["update-ref", &name, object]).and(Ok(name))
     }
 
     pub fn said(mut self) -> Vec<String> {

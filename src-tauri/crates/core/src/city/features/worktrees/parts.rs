@@ -182,6 +182,10 @@ pub fn take(tools: &TaskTools, whole: &Worktree, title: Option<&str>) -> Result<
         let git = if title.is_some() { session.git.clone() } else { session.git.timeless() };
         let snapshot = git.snapshot(&part.worktree, &part.folder, &submodules, message)?;
         if title.is_some() {
+            if let Some(staged) = &snapshot.staged {
+                session.share(staged)?;
+                tools.git_of(&part.worktree.repository)?.hide(staged)?;
+            }
             session.git.put_on_branch(&part.worktree, &snapshot)?;
             session.finish()?;
         } else {
@@ -247,6 +251,11 @@ pub fn discard(tools: &TaskTools, whole: &Worktree, work: &SavedWork) -> Result<
 
 /// Removes the folders, and the branches of submodules in which nothing was done.
 pub fn remove(tools: &TaskTools, whole: &Worktree) -> Result<()> {
+    for Part { folder, worktree: Worktree { repository, .. }, .. } in parts(tools, whole) {
+        if common_folder(&repository).is_some() {
+            tools.git_of(&repository)?.keep_detached(&repository, &folder)?;
+        }
+    }
     // The top goes first and in one step, so that no half of it is ever taken for the agent's work.
     for Part { path, folder, worktree } in parts(tools, whole) {
         worktrees::remove(&worktree.repository, &folder)?;
