@@ -28,8 +28,9 @@ fn a_merge_takes_only_what_was_read_and_spares_the_owners_uncommitted_work() {
     );
     let refusal = shop.sandbox.refusal(["worktree", "merge", &id]);
     assert_has(&refusal.message, "overwrite your uncommitted work in prices.txt.");
-    // What is staged stays in the way, and the file then has its name again.
-    shop.owner_runs("git add prices.txt; echo Older > 'prices (your version).txt'");
+    // A staged version that no file has stays in the way, and the file then has its name again.
+    shop.owner_runs("echo 'Tea 8' > prices.txt; git add prices.txt; echo 'Tea 9' > prices.txt");
+    shop.owner_runs("echo Older > 'prices (your version).txt'");
     shop.sandbox.refusal(["worktree", "merge", &id, "--set-aside"]);
     assert_eq!(shop.owner_runs("cat prices*; git restore --staged prices.txt"), "Older\nTea 9");
 
@@ -223,6 +224,22 @@ fn what_the_owner_has_staged_in_other_files_stays_staged_through_a_merge() {
         assert_eq!(after, "MM hours.txt\nA  mine.txt\nShut\nAjar\nTea 4", "{setting}");
         shop.at_rest(&id);
         assert_eq!(shop.owner_runs("git for-each-ref refs/city-hall"), "", "{setting}");
+    }
+}
+
+#[test]
+fn a_staged_file_is_set_aside_like_any_other() {
+    for setting in ["true", "git config filter.same.clean cat"] {
+        let shop = Shop::new();
+        let id = shop.done("echo 'Tea 4' > prices.txt; echo Hers > new.txt");
+        let mine = "echo 'Tea 9' > prices.txt && echo Mine > new.txt && git add -A";
+        shop.owner_runs(&format!("{setting} && {mine} && echo More >> new.txt"));
+        shop.sandbox.refusal(["worktree", "merge", &id, "--set-aside"]);
+        assert_eq!(shop.owner_runs("git status -s; git add -A"), "AM new.txt\nM  prices.txt");
+
+        assert_eq!(shop.says(&["merge", &id, "--set-aside"]).trim(), "Merged into main.");
+        let after = shop.owner_runs("cat *version* new.txt prices.txt; git status -s -uno");
+        assert_eq!(after, "Mine\nMore\nTea 9\nHers\nTea 4", "{setting}");
     }
 }
 

@@ -107,21 +107,40 @@ impl Git {
         if output.code == 0 {
             return Ok(());
         }
-        let unsaved = self.unsaved(&self.names(tip, commit)?)?;
+        let (unsaved, staged) = self.unsaved(&self.names(tip, commit)?)?;
         match aside {
             _ if unsaved.is_empty() => output.checked("merge").map(drop),
-            Some(checkout) => with_aside(checkout, &unsaved, || self.advance(merge, None)),
+            Some(checkout) => {
+                let without = || {
+                    self.with_files(&["reset", "--quiet"], &staged)?;
+                    self.advance(merge, None)
+                };
+                with_aside(checkout, &unsaved, without)
+                    .inspect_err(|_| drop(self.with_files(&["add", "--force"], &staged)))
+            }
             None => Err(in_the_way(&unsaved)),
         }
     }
 
-    fn unsaved(&self, changed: &[String]) -> Result<Vec<String>> {
+    fn with_files(&self, command: &[&str], files: &[String]) -> Result<()> {
+        if files.is_empty() {
+            return Ok(());
+        }
+        let files: Vec<_> = files.iter().map(String::as_str).collect();
+        self.must("merge", &[&["--literal-pathspecs"], command, &["--"], &files].concat()).map(drop)
+    }
+
+    /// The uncommitted ones, and those of them that are staged just as they are, so that unstaging
+    /// them loses nothing.
+    fn unsaved(&self, changed: &[String]) -> Result<(Vec<String>, Vec<String>)> {
         let mut status = vec!["--literal-pathspecs", "status", "--porcelain", "-z"];
         status.push("--ignore-submodules=all");
         status.extend(["--no-renames", "--ignored", "--untracked-files=all", "--"]);
         status.extend(changed.iter().take(NAMES_LOOKED_AT).map(String::as_str));
         let status = self.must("merge", &status)?;
-        Ok(fields(&status).filter_map(|line| line.get(3..)).map(str::to_owned).collect())
+        let name = |line: &str| line.get(3..).map(str::to_owned);
+        let staged = fields(&status).filter(|it| it.starts_with("M  ") || it.starts_with("A  "));
+        Ok((fields(&status).filter_map(name).collect(), staged.filter_map(name).collect()))
     }
 
     /// Never by force. Without the owner's hooks, the large files that one of them would send are
