@@ -49,6 +49,19 @@ fn every_form_is_checked_in_an_answer_and_marked_in_what_is_exported() {
 }
 
 #[test]
+fn a_word_file_calls_a_folder_by_its_own_name() {
+    let town = Town::with(&["ana"]);
+    let folder = town.mount("ana", "Tax Papers/due.md", "In May\n");
+    answered(&town, "See tax-papers/due.md:1 and tax-papers/due.md:9.");
+    let source = json!({ "type": "answer", "agent": "ana" });
+    town.must("documents.export", json!({ "source": source, "to": folder.join("a.docx") }));
+    let saved = town.must("documents.read", json!({ "agent": "ana", "path": "tax-papers/a.docx" }));
+    let saved = text(&saved["text"]);
+    assert_has(saved, "Tax Papers/due.md:1 [checked] and Tax Papers/due.md:9 [not found]");
+    assert!(!saved.contains("tax-papers/due"), "{saved}");
+}
+
+#[test]
 fn an_answer_that_cites_amiss_gets_one_chance_and_no_more() {
     let town = Town::with(&[]);
     let mends = json!({ "when": [TOLD], "steps": [{ "say": SOUND }] });

@@ -2,7 +2,7 @@
 
 use city_library::{Author, Reader};
 use city_protocol::{
-    Actor, Code, Error, Nothing, Result, Slug, Text,
+    Actor, Code, ConversationId, Error, Nothing, Result, Slug, Text,
     agent::{Access, Mount},
     citation::marked,
     commands::DocumentsCall,
@@ -15,7 +15,7 @@ use city_rules::{
 };
 
 use super::{
-    citations::{Checker, keep_query},
+    citations::{Checker, keep_query, of_record},
     committees, verifiers,
     writing::write,
 };
@@ -193,16 +193,25 @@ fn exported(city: &CityView, caller: &Caller, source: &Source) -> Result<(String
             let committee = committees::visible(city, caller, Some(deliberation_id))?;
             let question = committee.record().brief.question.to_string();
             let act = committees::act(city, committee)?.markdown;
-            return Ok((question, Box::new(move || Ok(act))));
+            let about = ConversationId::of_committee(&committee.record().id);
+            let mut cited = of_record(city, &about)?;
+            cited.extend(committee.citations().cloned());
+            let mounts: Vec<_> = city.files().everyone().flat_map(|it| it.mounts.clone()).collect();
+            return Ok((
+                question,
+                Box::new(move || Ok(exports::with_names(&act, &cited, &mounts))),
+            ));
         }
     };
-    let author = city.files().name_of(city.files().past_or_present(&agent)?);
+    let slug = city.files().past_or_present(&agent)?;
+    let author = city.files().name_of(slug);
+    let mounts = city.files().find(slug).map(|it| it.mounts.clone()).unwrap_or_default();
     let answer = whole_answer(city, WhichAnswer { agent, conversation, id })?;
     let markdown = move || {
         let WholeAnswer { text, citations } = answer();
         let context =
             serde_json::json!({ "text": marked(&text, &citations), "citations": citations });
-        render("export.md", context)
+        Ok(exports::with_names(&render("export.md", context)?, &citations, &mounts))
     };
     Ok((format!("Answer from {author}"), Box::new(markdown)))
 }
@@ -217,7 +226,7 @@ fn whole_answer(
     let hint = "Read the conversation to find the entry's id.";
     let none = || Error::new(Code::NotFound, "There is no such answer to export.", hint);
     let Answer { text, citations } = answer::ending_at(&page.entries, id).ok_or_else(none)?;
-    let within = within.unwrap_or_else(city_protocol::ConversationId::main);
+    let within = within.unwrap_or_else(ConversationId::main);
     let checker = Checker::new(city, &author, Some(&within), &[&text])?;
     Ok(move || {
         let citations = citations.unwrap_or_else(|| checker.check(vec![&text]));
