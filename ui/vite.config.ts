@@ -1,8 +1,20 @@
 import { svelte } from "@sveltejs/vite-plugin-svelte";
-import { defineConfig } from "vitest/config";
+import { defineConfig, type Plugin } from "vitest/config";
+
+/** Lucide's own component takes a millisecond for each icon while the app opens. */
+const ownIcon: Plugin = {
+  name: "own-icon",
+  enforce: "pre",
+  resolveId: {
+    filter: { id: /^\.\.\/Icon\.svelte$/ },
+    handler(_, importer) {
+      if (importer?.includes("@lucide/svelte")) return this.resolve("/src/kit/Icon.svelte");
+    },
+  },
+};
 
 export default defineConfig({
-  plugins: [svelte()],
+  plugins: [ownIcon, svelte()],
   // The content security policy allows no `data:` fonts.
   build: { assetsInlineLimit: 0 },
   test: {

@@ -1,10 +1,11 @@
 <svelte:options namespace="svg" />
 
 <script lang="ts">
+  import { shapes } from "../kit/shapes";
   import type { Face } from "./iso";
   import "./paints.css";
 
   const { faces }: { faces: Face[] } = $props();
 </script>
 
-{#each faces as { d, paint }, index (index)}<path {d} class="face {paint}" />{/each}
+<g {@attach shapes(faces.map(({ d, paint }) => ["path", { d, class: `face ${paint}` }]))} />
