@@ -2,6 +2,7 @@ import type { ConversationId, Deliberation } from "../bus/protocol.generated";
 
 export const MAIN = "chat:main";
 const WITH_CHAIR = "chat:chair";
+export const LISTED_AT_A_TIME = 20;
 
 export const isChat = (conversation: ConversationId) => conversation.startsWith("chat:");
 export const isWithOwner = (conversation: ConversationId) =>

@@ -3,7 +3,7 @@
   import { untrack, type Snippet } from "svelte";
   import type { AgentStatus } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
-  import { isChat, isOfRoutine, isWithOwner, MAIN } from "../city/conversations";
+  import { isChat, isOfRoutine, isWithOwner, LISTED_AT_A_TIME, MAIN } from "../city/conversations";
   import { Attempt } from "../kit/attempt.svelte";
   import Problem from "../kit/Problem.svelte";
   import type { Ask } from "../live/live.svelte";
@@ -22,8 +22,7 @@
   const city = getCity();
   const starting = new Attempt();
 
-  const PAGE = 20;
-  let limit = PAGE;
+  let limit = LISTED_AT_A_TIME;
   // The latest is chosen once, so that news in another conversation never moves the reader.
   let latest: string | undefined;
 
@@ -47,7 +46,7 @@
   });
 
   function showMore() {
-    limit += PAGE;
+    limit += LISTED_AT_A_TIME;
     list.refresh();
   }
 

@@ -1,5 +1,7 @@
 <script lang="ts">
+  import { untrack } from "svelte";
   import type { Catalogue, City, Overview } from "../bus/protocol.generated";
+  import { readHallAhead } from "../hall/first-readings";
   import OnDemand from "../kit/OnDemand.svelte";
   import Problem from "../kit/Problem.svelte";
   import { Live } from "../live/live.svelte";
@@ -11,6 +13,8 @@
   type Props = { id: string; cities: City[]; catalogue: Catalogue };
   const { id, cities, catalogue }: Props = $props();
   const machine = getMachine();
+
+  readHallAhead(untrack(() => id));
 
   // The address may call the city by its name, which events do not.
   const overview: Live<Overview> = new Live(

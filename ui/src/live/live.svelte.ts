@@ -3,7 +3,7 @@ import type { Input, Reply } from "../bus/bus";
 import type { BusError, BusEvent, CityId } from "../bus/protocol.generated";
 import { asBusError } from "../bus/refusal";
 import { coalesce } from "./coalesce";
-import { bus } from "./core.svelte";
+import { ahead, bus } from "./core.svelte";
 import { concerns, interestsOf, type Followed, type Interest } from "./topics";
 
 /** Sends a command, and has all of the reading done again when that command's topics change. */
@@ -27,7 +27,7 @@ export class Live<T> {
   ) {
     const ask: Ask = (command, input, of) => {
       this.#followed.push(...interestsOf(command, input).map((interest) => ({ interest, of })));
-      return bus.call(command, input, of);
+      return ahead.call(command, input, of);
     };
     const isFollowed = (event: BusEvent, city: CityId) =>
       this.#followed.some(({ interest, of = city }) => of === city && concerns(event, interest));
