@@ -6,17 +6,24 @@ use std::{
         Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU32, Ordering},
     },
+    time::Duration,
 };
 
 use tauri::{
     AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window, WindowEvent,
-    webview::NewWindowResponse,
+    webview::{NewWindowResponse, PageLoadEvent},
 };
+use tokio::{sync::mpsc, time::timeout};
 
 pub const APP_NAME: &str = "City Hall";
 
 /// Where Tauri serves the embedded UI.
 const PAGE: &str = if cfg!(windows) { "http://tauri.localhost/" } else { "tauri://localhost/" };
+
+/// WebKitGTK draws empty frames until then, and without its DMA-BUF renderer one of them can hold
+/// the page up for half a second.
+const HIDDEN_UNTIL_LOADED: bool = cfg!(target_os = "linux");
+const LONGEST_HIDDEN: Duration = Duration::from_secs(1);
 
 /// The city in each window, by the window's label. A window is listed before it is built, so that
 /// a double click opens one.
@@ -84,13 +91,29 @@ pub fn show_soon(app: &AppHandle, place: Place) {
 }
 
 fn build(app: &AppHandle, label: &str, place: &Place) -> tauri::Result<()> {
-    WebviewWindowBuilder::new(app, label, WebviewUrl::CustomProtocol(page(place.city(), place)?))
+    let url = WebviewUrl::CustomProtocol(page(place.city(), place)?);
+    let (tell, mut loaded) = mpsc::unbounded_channel();
+    let window = WebviewWindowBuilder::new(app, label, url)
         .title(APP_NAME)
         .inner_size(1280.0, 820.0)
         .min_inner_size(900.0, 600.0)
+        .visible(!HIDDEN_UNTIL_LOADED)
+        .on_page_load(move |_, load| {
+            if load.event() == PageLoadEvent::Finished {
+                tell.send(()).ok();
+            }
+        })
         .on_navigation(is_page)
         .on_new_window(|_, _| NewWindowResponse::Deny)
         .build()?;
+    if HIDDEN_UNTIL_LOADED {
+        tauri::async_runtime::spawn(async move {
+            timeout(LONGEST_HIDDEN, loaded.recv()).await.ok();
+            if let Err(cause) = window.show() {
+                eprintln!("City Hall could not show its window: {cause}");
+            }
+        });
+    }
     Ok(())
 }
 
