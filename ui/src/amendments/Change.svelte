@@ -1,19 +1,23 @@
 <script lang="ts">
+  import { linesOf, type Line } from "./lines";
+
   const { diff }: { diff: string } = $props();
-  // Only a pair of file names before the first change is left out, so that no added line can hide.
-  const FILE_NAMES = /^(?:(?:```|diff |index ).*\r?\n|\r?\n)*--- .*\r?\n\+\+\+ .*/;
-  const body = $derived(diff.replace(FILE_NAMES, ""));
-  const lines = $derived(body.split("\n").filter((line) => /^[-+ ]\s*\S/.test(line)));
 </script>
 
+{#snippet words({ stretches }: Line)}
+  {#each stretches as { text, style }, at (at)}
+    <svelte:element this={style ?? "span"}>{text}</svelte:element>
+  {/each}
+{/snippet}
+
 <div class="stack tight">
-  {#each lines as line, at (at)}
-    {#if line.startsWith("+")}
-      <ins class="typed"><span class="eyebrow">Adds</span> {line.slice(1)}</ins>
-    {:else if line.startsWith("-")}
-      <del class="typed"><span class="eyebrow">Removes</span> {line.slice(1)}</del>
+  {#each linesOf(diff) as line, at (at)}
+    {#if line.sign === "+"}
+      <ins class="typed"><span class="eyebrow">Adds</span> {@render words(line)}</ins>
+    {:else if line.sign === "-"}
+      <del class="typed"><span class="eyebrow">Removes</span> {@render words(line)}</del>
     {:else}
-      <p class="typed muted">{line.slice(1)}</p>
+      <p class="typed muted">{@render words(line)}</p>
     {/if}
   {/each}
 </div>
