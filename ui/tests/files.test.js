@@ -81,7 +81,7 @@ test("a mail's words stay words, its attachment opens, and one can ask", async (
   await press(dialog, "Ask about it");
   await field(page, "Your question").fill("When must we sign?");
   await field(page, "Your question").press("Enter");
-  await shows(log, "This is about “papers/offer.eml”.");
+  await shows(log, `This is about “${join(home.path, "Papers/offer.eml")}”.`);
   await shows(log, "By Friday.");
 });
 

@@ -16,13 +16,16 @@
   const [finding, asking, enter] = [new Attempt(), new Attempt(), new EnterKey()];
   let isOpen = $state(false);
   let holders = $state.raw<FolderHolder[]>([]);
+  // The one spelling that both the owner and every agent know it by.
+  let realPath = "";
   let chosen = $state<string>();
   let question = $state("");
 
   async function begin() {
     await finding.run(async () => {
-      const all = (await city.call("files.list", { path, limit: 0 })).holders;
-      holders = all.filter(({ agent }) => !city.fallsToOwner(agent));
+      const listing = await city.call("files.list", { path, limit: 0 });
+      realPath = listing.file;
+      holders = listing.holders.filter(({ agent }) => !city.fallsToOwner(agent));
       chosen = holders[0]?.agent;
     });
     isOpen = true;
@@ -35,7 +38,7 @@
     void asking.run(async () => {
       const { agent } = holder;
       const { id: conversation } = await city.call("conversation.start", { agent });
-      const text = `${question.trim()}\n\nThis is about “${holder.path}”.`;
+      const text = `${question.trim()}\n\nThis is about “${realPath}”.`;
       await city.call("ask", { agent, conversation, text });
       location.hash = hrefOfConversation(city, agent, conversation);
     });

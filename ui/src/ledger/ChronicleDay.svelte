@@ -2,6 +2,7 @@
   import type { ChronicleLine } from "../bus/protocol.generated";
   import { getCity } from "../city/city";
   import { hrefOf } from "../city/matters";
+  import { shownPath } from "../city/paths";
   import Pill from "../kit/Pill.svelte";
   import Tile from "../kit/Tile.svelte";
   import { hour } from "../kit/words";
@@ -9,6 +10,11 @@
 
   const { day, lines }: { day: string; lines: ChronicleLine[] } = $props();
   const city = getCity();
+  const names = {
+    agent: (word: string) => (city.agent(word) ?? city.removed(word))?.name,
+    holder: (slug: string) => city.nameOf(slug),
+    path: (written: string) => shownPath(city, written),
+  };
 </script>
 
 <section class="stack" aria-label={day}>
@@ -16,7 +22,7 @@
   <ol class="plain card">
     {#each lines as line (line.seq)}
       {const { words, name } = $derived(phrase(line))}
-      {const note = $derived(noteOf(line, (slug) => city.agent(slug)?.name))}
+      {const note = $derived(noteOf(line, names))}
       {const who = $derived(
         line.imported && line.actor === "core" ? "Someone" : city.nameOf(line.actor),
       )}

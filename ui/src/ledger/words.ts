@@ -74,14 +74,27 @@ const OF_AGENTS =
 const PRIORITIES = new Map(
   Object.entries(PRIORITY).map(([term, { text }]) => [term, text.toLowerCase()]),
 );
+const OF_PATHS = /^(reserved|released) paths$/;
+const HOLDER = / \(held by ([^\s()]+)( until [a-z ]+)?\)$/;
 const OF_SCORES = /^(failed|settled) contract$/;
 
-export function noteOf(
-  { verb, note, imported }: ChronicleLine,
-  nameOf: (slug: string) => string | undefined,
-): string {
+type NoteNames = {
+  /** Nothing, for a word that is no agent's id. */
+  agent: (word: string) => string | undefined;
+  /** Whether or not it is still in the city. */
+  holder: (slug: string) => string;
+  path: (written: string) => string;
+};
+
+export function noteOf({ verb, note, imported }: ChronicleLine, names: NoteNames): string {
   if (imported) return note;
   if (OF_GIT.test(verb)) return "";
+  if (OF_PATHS.test(verb)) {
+    const [, holder, until = ""] = HOLDER.exec(note) ?? [];
+    const paths = note.replace(HOLDER, "").split(", ").map(names.path).join(", ");
+    if (!holder) return paths;
+    return `${paths} (held by ${holder === "owner" ? "you" : names.holder(holder)}${until})`;
+  }
   if (OF_SCORES.test(verb)) {
     return note
       .replace(/^(pass|fail)\b/, "$1ed")
@@ -89,7 +102,10 @@ export function noteOf(
       .replace("unverified", "not checked");
   }
   if (!OF_AGENTS.test(verb)) return note;
-  return note.replace(/[\p{L}\p{N}_-]+/gu, (word) => nameOf(word) ?? PRIORITIES.get(word) ?? word);
+  return note.replace(
+    /[\p{L}\p{N}_-]+/gu,
+    (word) => names.agent(word) ?? PRIORITIES.get(word) ?? word,
+  );
 }
 
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "full" });

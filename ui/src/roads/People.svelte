@@ -9,6 +9,7 @@
   import Problem from "../kit/Problem.svelte";
   import { reveal } from "../kit/reveal";
   import { bus } from "../live/core.svelte";
+  import { personName } from "./words";
 
   const { hosted, onchanged }: { hosted: HostedRelay; onchanged: () => void } = $props();
 
@@ -43,11 +44,11 @@
   <ul class="plain stack tight" aria-label="People on your relay">
     {#each hosted.people as person (person)}
       <li class="row">
-        <span class="label clip grow">{person}</span>
+        <span class="label clip grow">{personName(person)}</span>
         {#if canAdmit}
           <button
             class="button quiet small"
-            aria-label="New credential for {person}"
+            aria-label="New credential for {personName(person)}"
             onclick={() => ([chosen, renewing] = [person, true])}
           >
             New credential
@@ -55,7 +56,7 @@
         {/if}
         <button
           class="button quiet small"
-          aria-label="Take out {person}"
+          aria-label="Take out {personName(person)}"
           onclick={() => ([chosen, removing] = [person, true])}
         >
           Take out
@@ -85,17 +86,17 @@
   {#key admitted}
     <div class="stack tight secret" {@attach reveal}>
       <p role="status">
-        <span class="label">Send this to {admitted.name} alone, by a private way.</span>
+        <span class="label">Send this to {personName(admitted.name)} alone, by a private way.</span>
         It is secret, and is shown only now.
       </p>
-      <Copyable text={admitted.message} long="The credential for {admitted.name}" />
+      <Copyable text={admitted.message} long="The credential for {personName(admitted.name)}" />
     </div>
   {/key}
 {/if}
 
 <Confirm
   bind:open={renewing}
-  title="Give {chosen} a new credential?"
+  title="Give {personName(chosen)} a new credential?"
   yes="Make a new one"
   no="Cancel"
   tone="primary"
@@ -108,7 +109,7 @@
 </Confirm>
 <Confirm
   bind:open={removing}
-  title="Take {chosen} out of your relay?"
+  title="Take {personName(chosen)} out of your relay?"
   yes="Take them out"
   no="Cancel"
   onconfirm={remove}

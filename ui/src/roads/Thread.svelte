@@ -10,7 +10,7 @@
   import Problem from "../kit/Problem.svelte";
   import { clock } from "../kit/words";
   import Compose from "./Compose.svelte";
-  import { badge, citation, HOLDS, writer } from "./words";
+  import { badge, citation, HOLDS, quotation, writer } from "./words";
 
   /** With no `address`, the road is disconnected and nothing can be sent. */
   type Props = { letters: Letter[]; address?: string; own?: string };
@@ -88,10 +88,11 @@
 >
   {#if citing}
     <p>
-      Paste this into a committee’s background or evidence. Members cannot open the letter, so quote
-      what they need. In evidence, City Hall checks those words and keeps an excerpt.
+      Press Copy, and paste into a committee’s background or evidence. The words come with a
+      reference to this letter. Members cannot open the letter, so quote what they need. In
+      evidence, City Hall checks those words and keeps an excerpt.
     </p>
-    <Copyable text={citation(citing)} />
+    <Copyable text={citation(citing)} shown={quotation(citing)} />
     {#if !citing.cleared}
       <p class="muted small">Until you pass the letter to the chair, only you can cite it.</p>
     {/if}

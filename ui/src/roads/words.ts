@@ -1,5 +1,5 @@
 import type { Letter, LetterHold, LetterState, Road } from "../bus/protocol.generated";
-import { clock, type Badge } from "../kit/words";
+import { capitalised, clock, type Badge } from "../kit/words";
 
 const CITED_WORDS = 80;
 
@@ -43,11 +43,17 @@ export const farEnd = ({ incoming, from, to }: Letter) => (incoming ? from : to)
 export const lastHeard = ({ lastHeard }: Road) =>
   lastHeard ? `Last heard ${clock(lastHeard)}` : "Not heard from yet";
 
-/** A letter's id and its first words, as a committee's evidence cites them. */
-export function citation({ id, text }: Letter): string {
+/** A letter's first words, in quotation marks. */
+export function quotation({ text }: Letter): string {
   const words = text.replace(/["“”]/g, "").split(/\s+/);
-  return `${id} "${words.slice(0, CITED_WORDS).join(" ")}${words.length > CITED_WORDS ? " …" : ""}"`;
+  return `"${words.slice(0, CITED_WORDS).join(" ")}${words.length > CITED_WORDS ? " …" : ""}"`;
 }
+
+/** As a committee's evidence cites it. */
+export const citation = (letter: Letter) => `${letter.id} ${quotation(letter)}`;
+
+/** The relay knows "Ana Ruiz" only as `ana-ruiz`. */
+export const personName = (slug: string) => slug.split("-").map(capitalised).join(" ");
 
 /** Letters come oldest first. The thread that was added to last comes first. */
 export function threads(letters: Letter[]): Letter[][] {

@@ -51,7 +51,7 @@ export async function walk(home, you) {
     await you.see("recycled paper");
     await you.reach("Letters");
     await you.scene("letters", "Needs you");
-    await you.dialog("evidence", "Use as evidence", "Paste this");
+    await you.dialog("evidence", "Use as evidence", "Press Copy");
     await you.dialog("disconnect", "Disconnect", "No more letters");
 
     await you.press("Settings");
@@ -74,7 +74,7 @@ export async function walk(home, you) {
   await you.fill("Let someone in", "Print Shop");
   await you.press("Let them in");
   await you.scene("own-relay-people", "shown only now");
-  await you.dialog("own-relay-take-out", "Take out print-shop", "stops working at once");
+  await you.dialog("own-relay-take-out", "Take out Print Shop", "stops working at once");
   await you.press("Stop the relay");
   await you.scene("own-relay-stop", "until you start it again");
   await you.press("Stop it");

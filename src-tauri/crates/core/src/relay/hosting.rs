@@ -158,7 +158,7 @@ impl Visit {
         if name == self.owner || (!replace && self.hosted().await?.people.contains(&name)) {
             return Err(Error::new(
                 Code::Conflict,
-                format!("Someone on this relay is called {name} already."),
+                format!("Someone on this relay is called {} already.", input.name.trim()),
                 "Use another name, such as their first and last.",
             ));
         }
