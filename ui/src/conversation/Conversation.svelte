@@ -78,7 +78,8 @@
 
   const shown = $derived(passages(entries));
   const holdsAny = $derived(
-    Boolean(failure ?? awaitedCage) || shown.length + chains.length + permissions.length > 0,
+    Boolean(failure ?? awaitedCage) ||
+      [shown, proposals, chains, permissions].some(({ length }) => length > 0),
   );
   const parts = $derived(holdsAny ? contents.needed : contents.loaded);
 

@@ -14,24 +14,34 @@
   let { open = $bindable(), button, children }: Props = $props();
   const id = $props.id();
   let wasPressed = $state(false);
+  let isHeld = $state(false);
+  // A press would be lost if its button were replaced before it is let go.
+  const bits = $derived(isHeld && !open ? undefined : popups.loaded);
+  const holding = {
+    onpointerdown: () => (isHeld = true),
+    onkeydown: ({ key }: KeyboardEvent) => (isHeld = key === " "),
+    onpointerleave: ({ pointerType }: PointerEvent) => (isHeld &&= pointerType === "touch"),
+  };
 
   async function onclick() {
-    wasPressed = true;
+    [wasPressed, isHeld] = [true, false];
     await popups.load();
     await tick();
     open = true;
   }
 
   $effect.pre(() => {
-    if (popups.loaded && document.activeElement?.id === id) {
+    if (bits && document.activeElement?.id === id) {
       void tick().then(() => document.getElementById(id)?.focus());
     }
   });
 </script>
 
-{#if popups.loaded}
-  {@render children(popups.loaded, id)}
+{#if bits}
+  {@render children(bits, id)}
 {:else}
-  {@render button({ props: { id, onclick, "aria-haspopup": true, "aria-expanded": false } })}
+  {@render button({
+    props: { id, onclick, ...holding, "aria-haspopup": true, "aria-expanded": false },
+  })}
   {#if wasPressed}<Problem error={popups.error} retry={() => location.reload()} />{/if}
 {/if}
