@@ -76,17 +76,6 @@ pub fn later(work: impl FnOnce() -> Result<Json> + Send + 'static) -> Result<Rep
     Ok(Reply::Slow(SlowWork(Box::new(|| Sequel::Reply(work())))))
 }
 
-/// Work on its way back to the writer. If the city closes first, a reply that is ready is still sent.
-struct Returning(Option<(Sequel, ReplyTo)>);
-
-impl Drop for Returning {
-    fn drop(&mut self) {
-        if let Some((Sequel::Reply(answered), reply)) = self.0.take() {
-            reply.send(answered).ok();
-        }
-    }
-}
-
 /// Reaches a city's writer from another thread or task.
 #[derive(Clone)]
 pub struct Remote(mpsc::Sender<Message>);
@@ -132,14 +121,19 @@ pub fn send_reply(city: &mut OpenCity, answered: Result<Reply>, reply: ReplyTo) 
     match answered {
         Ok(Reply::Slow(SlowWork(work))) => spawn(
             city,
-            || Returning(Some((work(), reply))),
-            |city, mut returning| {
-                let Some((sequel, reply)) = returning.0.take() else { return };
-                let answered = match sequel {
-                    Sequel::Reply(answered) => answered.map(Reply::Now),
-                    Sequel::InWriter(then) => then(city),
-                };
-                send_reply(city, answered, reply);
+            || match work() {
+                // In the writer's queue it would hold its memory behind every other request.
+                Sequel::Reply(answered) => {
+                    reply.send(answered).ok();
+                    None
+                }
+                Sequel::InWriter(rest) => Some((rest, reply)),
+            },
+            |city, sequel| {
+                if let Some((rest, reply)) = sequel {
+                    let answered = rest(city);
+                    send_reply(city, answered, reply);
+                }
             },
         ),
         Ok(Reply::Now(value)) => {

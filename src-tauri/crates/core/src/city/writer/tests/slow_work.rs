@@ -40,6 +40,13 @@ fn a_city_works_while_it_is_verified_and_only_what_it_did_not_write_is_a_fault()
 }
 
 #[test]
+fn a_reply_that_is_ready_does_not_wait_in_the_writers_queue() {
+    let mut city = TestCity::new();
+    let listed = city.request("list", None, "documents.list", json!({ "agent": "ada" }));
+    assert!(listed.blocking_recv().unwrap().is_ok());
+}
+
+#[test]
 fn work_that_ends_after_its_city_has_closed_still_replies() {
     let mut city = TestCity::new();
     let mut listed = city.request("list", None, "documents.list", json!({ "agent": "ada" }));
