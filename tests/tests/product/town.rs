@@ -150,8 +150,14 @@ impl Town {
     /// Sends a request with this id, as the owner or for an external agent.
     pub fn send(&self, id: &str, who: &str, command: &str, input: Value) -> Result<Value> {
         let acting_as = (who != "owner").then(|| who.to_owned());
-        let request =
-            Request { id: id.into(), command: command.into(), city: None, acting_as, input };
+        let request = Request {
+            id: id.into(),
+            command: command.into(),
+            city: None,
+            acting_as,
+            sync: None,
+            input,
+        };
         self.runtime.block_on(self.client.send(request))
     }
 

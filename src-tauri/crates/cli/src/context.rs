@@ -97,7 +97,8 @@ impl Context {
 
     pub async fn client(&self) -> Result<Client> {
         let connect = async || self.placed(self.connect(false).await?).await;
-        self.client.get_or_try_init(connect).await.cloned()
+        // Unboxed, this would be part of every command's future.
+        Box::pin(self.client.get_or_try_init(connect)).await.cloned()
     }
 
     /// A client for no city in particular, and for no other agent.
@@ -177,8 +178,10 @@ impl Context {
                 _ => {}
             }
         }
-        if self.ledger_use.is_some() {
-            level_ledger(&client).await;
+        match self.ledger_use {
+            Some(LedgerUse::Reads) => client = client.syncing(),
+            Some(LedgerUse::Changes) => level_ledger(&client).await,
+            None => {}
         }
         if let Some(agent) = &self.acting_as {
             client = client.acting_as(agent);

@@ -4,6 +4,7 @@ use std::{
     ffi::OsString,
     io::{self, Write},
     process::ExitCode,
+    sync::OnceLock,
 };
 
 use city_protocol::{Code, Error, Result, VERSION, city::Failure};
@@ -15,6 +16,9 @@ use crate::layout::harmless;
 
 const WRONG_USAGE: u8 = 2;
 
+/// Set once the line is read, so that no long list is encoded only to be thrown away.
+pub static FORMAT: OnceLock<Format> = OnceLock::new();
+
 /// What a command has to say, both ways.
 pub struct Report {
     json: Option<String>,
@@ -24,8 +28,13 @@ pub struct Report {
 
 impl Report {
     pub fn new(json: &impl Serialize, text: impl Into<String>) -> Result<Self> {
-        let json = serde_json::to_string_pretty(json).map_err(Error::internal)?;
-        Ok(Self { json: Some(json), text: text.into(), exit: ExitCode::SUCCESS })
+        let is_wanted = FORMAT.get() != Some(&Format::People);
+        let json = is_wanted.then(|| serde_json::to_string_pretty(json));
+        Ok(Self {
+            json: json.transpose().map_err(Error::internal)?,
+            text: text.into(),
+            exit: ExitCode::SUCCESS,
+        })
     }
 
     /// For a command whose standard output belongs to another protocol.
@@ -58,7 +67,7 @@ impl Format {
             Err(error) => return self.print_error(error, ExitCode::FAILURE),
         };
         let printed = match (self, &report.json) {
-            (Self::Json, Some(json)) => print_json(json),
+            (Self::Json, Some(json)) => print_lines(json),
             (Self::People, _) if !report.text.is_empty() => say(report.text.trim_end()),
             _ => Ok(()),
         };
@@ -103,20 +112,20 @@ impl Format {
     fn print_error(self, error: Error, exit: ExitCode) -> ExitCode {
         match self {
             Self::People => tell_error(&error),
-            Self::Json => drop(print_json(&format!("{:#}", json!(Failure { error })))),
+            Self::Json => drop(print_lines(&format!("{:#}", json!(Failure { error })))),
         }
         exit
     }
 }
 
-fn print_json(json: &str) -> io::Result<()> {
+fn print_lines(text: &str) -> io::Result<()> {
     // Standard output is flushed at every line unless it is given them all at once.
-    io::stdout().write_all(format!("{json}\n").as_bytes())
+    io::stdout().write_all(format!("{text}\n").as_bytes())
 }
 
 /// Prints a result for people, on standard output.
 pub fn say(text: &str) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", harmless(text))
+    print_lines(&harmless(text))
 }
 
 /// Prints something beside the result, on standard error.

@@ -80,6 +80,7 @@ pub struct Client {
     line: Arc<Line>,
     city: Option<String>,
     acting_as: Option<String>,
+    sync: Option<bool>,
 }
 
 impl Client {
@@ -108,7 +109,7 @@ impl Client {
         let connection = route.open(&hello).await?;
         let welcome = connection.welcome.clone();
         let line = Line { route, hello, welcome, connection: Mutex::new(connection) };
-        Ok(Self { line: Arc::new(line), city: None, acting_as: None })
+        Ok(Self { line: Arc::new(line), city: None, acting_as: None, sync: None })
     }
 
     /// Who the core took this client to be.
@@ -134,6 +135,12 @@ impl Client {
         Self { acting_as: None, ..self.clone() }
     }
 
+    /// The same client, each of whose requests sees all edits to the ledger's files.
+    #[must_use]
+    pub fn syncing(&self) -> Self {
+        Self { sync: Some(true), ..self.clone() }
+    }
+
     pub async fn call<C: Command>(&self, input: &C::Input) -> Result<C::Reply> {
         let input = serde_json::to_value(input).map_err(|cause| {
             Error::new(
@@ -157,7 +164,7 @@ impl Client {
 
     fn request(&self, command: &str, input: Value) -> Request {
         let (city, acting_as) = (self.city.clone(), self.acting_as.clone());
-        Request { city, acting_as, ..request(command, input) }
+        Request { city, acting_as, sync: self.sync, ..request(command, input) }
     }
 
     async fn exchange(&self, request: Request) -> Result<Json> {
@@ -192,7 +199,8 @@ impl Client {
         let Line { route, hello, connection, .. } = &*self.line;
         let mut connection = connection.lock().await;
         if !connection.is_open() {
-            *connection = route.reopen(hello).await?;
+            // Unboxed, this would be part of every call's future.
+            *connection = Box::pin(route.reopen(hello)).await?;
         }
         Ok(connection.clone())
     }

@@ -83,7 +83,7 @@ impl Connection {
 
 pub(crate) fn request(command: &str, input: Value) -> Request {
     let id = uuid::Uuid::new_v4().simple().to_string();
-    Request { id, command: command.to_owned(), city: None, acting_as: None, input }
+    Request { id, command: command.to_owned(), city: None, acting_as: None, sync: None, input }
 }
 
 pub(crate) fn encode(frame: &ClientFrame) -> Result<Utf8Bytes> {

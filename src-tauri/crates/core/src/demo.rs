@@ -73,7 +73,7 @@ pub async fn start(hub: &Arc<Hub>, owner: &Slug, fast: bool) -> Result<City> {
     let city = blocking(move || build(&shared, &owner, story, fast)).await?;
     for (command, input) in [register, question] {
         let (id, command) = (secret(), command.to_owned());
-        let request = Request { id, command, city: None, acting_as: None, input };
+        let request = Request { id, command, city: None, acting_as: None, sync: None, input };
         hub.open(&city)?.request(Credential::Owner, request).await?;
     }
     Ok(city)

@@ -12,7 +12,11 @@ pub struct Hold(watch::Sender<u32>);
 
 impl Gauge {
     pub fn hold(&self) -> Hold {
-        self.0.send_modify(|count| *count += 1);
+        // Only its end can matter to whoever waits, so nobody is woken.
+        self.0.send_if_modified(|count| {
+            *count += 1;
+            false
+        });
         Hold(self.0.clone())
     }
 
@@ -25,7 +29,7 @@ impl Gauge {
         let mut count = self.0.subscribe();
         loop {
             count.wait_for(|count| *count == 0).await.ok();
-            if tokio::time::timeout(span, count.changed()).await.is_err() {
+            if tokio::time::timeout(span, count.changed()).await.is_err() && self.count() == 0 {
                 return;
             }
         }

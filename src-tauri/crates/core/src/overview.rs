@@ -61,7 +61,8 @@ pub async fn answer(
 pub async fn ask<C: Command>(city: &CityHandle, input: C::Input) -> Result<C::Reply> {
     let input = serde_json::to_value(input).map_err(Error::internal)?;
     let command = C::NAME.to_owned();
-    let request = Request { id: String::new(), command, city: None, acting_as: None, input };
+    let request =
+        Request { id: String::new(), command, city: None, acting_as: None, sync: None, input };
     serde_json::from_str(city.request(Credential::Owner, request).await?.get())
         .map_err(Error::internal)
 }

@@ -1,4 +1,4 @@
-//! `agents-city-core`: the core, and the commands of whoever runs a relay.
+//! `agents-city-core`: the core, the router's simulation, and the commands of whoever runs a relay.
 
 use std::{env, io, process::ExitCode};
 

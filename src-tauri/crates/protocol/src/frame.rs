@@ -126,6 +126,8 @@ wire! {
         /// The `external` agent for which the owner acts.
         #[serde(rename = "as")]
         pub acting_as: Option<String>,
+        /// Whether the city first does what `ledger.sync` does. If that fails, it goes on.
+        pub sync: Option<bool>,
         #[serde(default)]
         pub input: Value,
     }

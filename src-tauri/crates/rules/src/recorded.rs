@@ -2,7 +2,7 @@
 
 use city_protocol::frame::Topic;
 use serde::{Deserializer, de::Error};
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::{
     amendment, handoff, ledger, lesson, motion, prelude::*, reservation, road, routine, routing,
@@ -38,6 +38,12 @@ impl Deed {
     pub fn new(verb: impl Into<String>, matter: Matter, note: impl Into<String>) -> Self {
         Self { verb: verb.into(), matter: Some(matter), note: note.into(), earlier: None }
     }
+}
+
+#[derive(Deserialize)]
+struct Typed {
+    #[serde(rename = "type")]
+    name: String,
 }
 
 /// Each line gives a projection, what the `type` of its events has before the first dot, and their topic.
@@ -83,10 +89,11 @@ macro_rules! projections {
 
         impl<'de> Deserialize<'de> for Event {
             fn deserialize<D: Deserializer<'de>>(stored: D) -> Result<Self, D::Error> {
-                let stored = Value::deserialize(stored)?;
-                let name = stored["type"].as_str().unwrap_or_default();
+                // As a tree of values it would take most of the time in which a city opens.
+                let stored = <&RawValue>::deserialize(stored)?.get();
+                let Typed { name } = serde_json::from_str(stored).map_err(D::Error::custom)?;
                 match name.split('.').next().unwrap_or_default() {
-                    $($($prefix)|+ => Deserialize::deserialize(stored).map(Self::$variant),)*
+                    $($($prefix)|+ => serde_json::from_str(stored).map(Self::$variant),)*
                     _ => return Err(D::Error::custom(format!("unknown event `{name}`"))),
                 }
                 .map_err(D::Error::custom)

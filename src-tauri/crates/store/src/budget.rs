@@ -7,7 +7,7 @@ use city_protocol::usage::{Budget, SetBudget};
 use crate::{
     flat::{FlatFile, KeyLine},
     prelude::*,
-    slips::{self, resembles, squashed},
+    slips::{self, letters, resembles, squashed},
     value,
 };
 
@@ -55,18 +55,21 @@ pub fn read(file: &FlatFile) -> (Budget, Vec<Fault>) {
 }
 
 fn spells(line: &KeyLine, key: &str) -> bool {
-    line.entry.as_ref().is_some_and(|(written, _)| squashed(written) == squashed(key))
+    line.entry.as_ref().is_some_and(|(written, _)| letters(written).eq(letters(key)))
 }
 
 pub fn is_meant_as_limit(line: &KeyLine) -> bool {
     let Some((key, rest)) = slips::parts(line) else { return false };
     let is_guess = |word: &str| GUESSES.iter().any(|guess| resembles(word, guess));
-    let is_about_spending = squashed(key).contains("budget")
-        || slips::words(key).any(|word| resembles(word, "budget"))
-        || slips::words(key).next().is_some() && slips::words(key).all(is_guess)
-        || GUESSES.iter().any(|first| squashed(key).strip_prefix(first).is_some_and(is_guess));
+    let is_about_spending = || {
+        let whole = squashed(key);
+        whole.contains("budget")
+            || slips::words(key).any(|word| resembles(word, "budget"))
+            || slips::words(key).next().is_some() && slips::words(key).all(is_guess)
+            || GUESSES.iter().any(|first| whole.strip_prefix(first).is_some_and(is_guess))
+    };
     KEYS.iter().any(|known| resembles(key, known) || rest.contains(known))
-        || is_about_spending && (rest.is_empty() || rest.contains(|c: char| c.is_ascii_digit()))
+        || (rest.is_empty() || rest.contains(|c: char| c.is_ascii_digit())) && is_about_spending()
 }
 
 fn setting<T: PartialEq>(

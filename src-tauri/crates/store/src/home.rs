@@ -135,7 +135,8 @@ impl Home {
 
     /// All that decides [`Self::selected`] while a city is selected, and is far quicker to read.
     pub fn selection(&self) -> Option<(PathBuf, String)> {
-        let path = self.current()?;
+        let path = self.last_selected()?;
+        let path = if path.starts_with(self.root()) { path } else { self.follow(path) };
         let settings = flat::read_text(&path.join(settings::FILE)).ok()?;
         Some((path, settings))
     }
@@ -319,9 +320,13 @@ impl Home {
     }
 
     fn current(&self) -> Option<PathBuf> {
+        self.last_selected().map(|path| self.follow(path))
+    }
+
+    /// Where that city was when it was selected.
+    fn last_selected(&self) -> Option<PathBuf> {
         let text = flat::read_text(&self.folder().join(CURRENT)).ok()?;
-        let path = Path::new(text.lines().next()?);
-        path.is_absolute().then(|| self.follow(path.to_owned()))
+        text.lines().next().map(PathBuf::from).filter(|path| path.is_absolute())
     }
 
     pub(crate) fn read(&self, path: &Path) -> Result<Settings> {

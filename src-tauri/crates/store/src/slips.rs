@@ -8,16 +8,22 @@ pub(crate) const NOT_A_KEY: &str =
 
 /// A key without its case and punctuation: `budget-cost` and `budgetCost` are one.
 pub(crate) fn squashed(key: &str) -> String {
-    key.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    letters(key).collect()
+}
+
+pub(crate) fn letters(key: &str) -> impl Iterator<Item = char> {
+    key.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
 }
 
 /// Whether `written` is `meant`, or a slip of the hand away from it.
 pub fn resembles(written: &str, meant: &str) -> bool {
+    // `amount` is a word of its own, and no slip for `mount`.
+    if letters(written).next() != letters(meant).next() && letters(meant).nth(7).is_none() {
+        return false;
+    }
     let (written, meant) = (squashed(written), squashed(meant));
     let allowed = (meant.len() / 4).min(2);
-    // `amount` is a word of its own, and no slip for `mount`.
-    (meant.len() >= 8 || written.chars().next() == meant.chars().next())
-        && written.len().abs_diff(meant.len()) <= allowed
+    written.len().abs_diff(meant.len()) <= allowed
         && strsim::osa_distance(&written, &meant) <= allowed
 }
 

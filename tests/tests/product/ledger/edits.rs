@@ -71,6 +71,20 @@ fn an_edit_approves_nothing() {
 }
 
 #[test]
+fn status_and_route_see_the_files_as_they_are() {
+    let shop = Shop::with(&["ana"]);
+    shop.city("task open --title First --hold");
+    let add_unseen = |name: &str| {
+        shop.city("core stop");
+        shop.write(&format!("contracts/open/{name}.md"), "---\ntitle: By hand\n---\n");
+    };
+    add_unseen("second");
+    assert_eq!(shop.city("status")["ledger"]["open"], 2);
+    add_unseen("third");
+    assert_eq!(shop.city("route third")["recommendation"], "ana");
+}
+
+#[test]
 fn git_erases_nothing_and_brings_in_what_is_new() {
     let shop = Shop::with(&["ana"]);
     let git = |words: &str| {

@@ -329,6 +329,7 @@ impl Action {
     ) -> Result<Report> {
         match self {
             Self::Serve(serve) => serve.run(context, core).await,
+            Self::Routing(routing::Commands::Bench(bench)) => bench.run(),
             Self::Relay(relay::Commands::Relay(relay::Verb::Hosting(verb))) => {
                 verb.run(context).await
             }

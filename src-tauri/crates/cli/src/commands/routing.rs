@@ -6,7 +6,7 @@ mod card;
 use std::path::PathBuf;
 
 use city_protocol::{
-    Code, Error, Nothing, Result, Slug, TaskId,
+    Code, Error, Nothing, Program, Result, Slug, TaskId,
     commands::{RoutingApply, RoutingExplain, RoutingRecords, RoutingSet},
     routing::{Policy, RouteOptions, RouteTask, Routing, Score},
 };
@@ -16,6 +16,7 @@ use crate::{
     context::Context,
     flags::{Flags, Spellings, TRUTH, spelt},
     layout::{columns, indented, joined},
+    programs::hand_over,
     report::Report,
 };
 
@@ -89,7 +90,7 @@ impl Commands {
                 let text = format!("The policy is {}. Self-scores are {trust}.", settings.policy);
                 Report::new(&settings, text)
             }
-            Self::Bench(bench) => bench.run(),
+            Self::Bench(_) => hand_over(Program::Core),
         }
     }
 }

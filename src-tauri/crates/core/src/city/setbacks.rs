@@ -21,7 +21,7 @@ use crate::prelude::*;
 
 /// All that is wrong with the city's files, its journals, its database and the settings.
 pub fn faults(city: &OpenCity) -> Vec<Fault> {
-    let own = city.files.faults().iter().chain(city.journals.faults()).cloned();
+    let own = city.files.faults().into_iter().chain(city.journals.faults().cloned());
     own.chain(city.database.notices()).chain(city.hub.settings_faults()).collect()
 }
 

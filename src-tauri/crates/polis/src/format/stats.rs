@@ -7,7 +7,7 @@ use city_protocol::{
     routing::{Tag, Tags},
 };
 use city_rules::routing::{Tally, confidence};
-use serde_json::{Map, Value, json};
+use serde::{Serialize, Serializer};
 
 use crate::time;
 
@@ -68,29 +68,53 @@ impl Stats {
         leaders.map(|(tag, cell)| (tag, cell.citizen.as_str(), cell.mean()))
     }
 
-    pub fn fields(&self) -> Value {
-        let cell = |cell: &Cell| {
-            let fields = json!({
-                "contracts_completed": cell.count,
-                "avg_quality_score": rounded(cell.mean()),
-                "avg_actual_minutes": rounded(cell.minutes / f64::from(cell.count)),
-                "last_completed": time::local(cell.last),
-            });
-            (cell.citizen.clone(), fields)
-        };
+    pub fn fields(&self) -> impl Serialize {
         let tags = self.tags.iter().filter_map(|(tag, cells)| {
             let tallies = cells.iter().map(|it| Tally { count: it.count, sum: it.quality });
-            let fields = json!({
-                "citizens": cells.iter().map(cell).collect::<Map<_, _>>(),
-                "leader": leader(cells)?.citizen,
-                "leader_confidence": rounded(confidence(tallies.collect())),
-            });
-            Some((tag.to_string(), fields))
+            let fields = TagFields {
+                citizens: cells,
+                leader: &leader(cells)?.citizen,
+                leader_confidence: rounded(confidence(tallies.collect())),
+            };
+            Some((tag, fields))
         });
-        json!({
-            "last_updated": self.updated.map(|at| time::utc(at, "%Y-%m-%d %H:%M:%S")),
-            "explore_rate": self.explore_rate,
-            "tags": tags.collect::<Map<_, _>>(),
-        })
+        Fields {
+            last_updated: self.updated.map(|at| time::utc(at, "%Y-%m-%d %H:%M:%S")),
+            explore_rate: self.explore_rate,
+            tags: tags.collect(),
+        }
     }
+}
+
+#[derive(Serialize)]
+struct Fields<'a> {
+    last_updated: Option<String>,
+    explore_rate: f64,
+    tags: BTreeMap<&'a Tag, TagFields<'a>>,
+}
+
+#[derive(Serialize)]
+struct TagFields<'a> {
+    #[serde(serialize_with = "by_citizen")]
+    citizens: &'a [Cell],
+    leader: &'a str,
+    leader_confidence: f64,
+}
+
+#[derive(Serialize)]
+struct CellFields {
+    contracts_completed: u32,
+    avg_quality_score: f64,
+    avg_actual_minutes: f64,
+    last_completed: String,
+}
+
+fn by_citizen<S: Serializer>(cells: &[Cell], to: S) -> Result<S::Ok, S::Error> {
+    let fields = |cell: &Cell| CellFields {
+        contracts_completed: cell.count,
+        avg_quality_score: rounded(cell.mean()),
+        avg_actual_minutes: rounded(cell.minutes / f64::from(cell.count)),
+        last_completed: time::local(cell.last),
+    };
+    to.collect_map(cells.iter().map(|cell| (&cell.citizen, fields(cell))))
 }

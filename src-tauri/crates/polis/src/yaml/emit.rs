@@ -104,6 +104,10 @@ impl Page {
     }
 
     fn string(&mut self, text: &str, indent: usize) {
+        if is_a_name(text) {
+            self.column += text.len();
+            return self.text.push_str(text);
+        }
         let is_odd = |c: char| c != '\n' && !is_printable(c);
         let breaks_badly = !self.folds || text.contains(" \n") || text.contains("\n ");
         if text.contains(is_odd) || (text.contains('\n') && breaks_badly) {
@@ -159,6 +163,13 @@ impl Page {
         }
         self.push('"');
     }
+}
+
+/// Most keys are like this, and neither version of YAML takes one for anything but text.
+fn is_a_name(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.contains(['_', '-'])
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
 }
 
 fn is_printable(c: char) -> bool {

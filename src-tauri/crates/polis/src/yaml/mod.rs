@@ -61,7 +61,7 @@ impl Yaml {
         Ok(Self(value))
     }
 
-    pub fn of(fields: serde_json::Value) -> Self {
+    pub fn of(fields: impl serde::Serialize) -> Self {
         Self(yaml::to_value(fields).unwrap_or_default())
     }
 

@@ -39,10 +39,8 @@ impl Hall {
     }
 
     fn enter(&mut self, actor: Actor, event: Event) {
-        let record =
-            Record { seq: 1, at: self.now(), actor, event: crate::recorded::Event::from(event) };
-        let stored = serde_json::to_string(&record).unwrap();
-        self.recorded.apply(&serde_json::from_str(&stored).unwrap());
+        let event = serde_json::from_str(&serde_json::to_string(&event).unwrap()).unwrap();
+        self.recorded.apply(&Record { seq: 1, at: self.now(), actor, event });
         if let Some(event) = self.it().tally(&self.electorate(), self.now()) {
             self.enter(Actor::Core, event);
         }

@@ -102,6 +102,12 @@ impl Card {
         Ok(team)
     }
 
+    /// Whether [`Self::team`] has anything to look for on the disk.
+    pub fn names_paths(&self) -> bool {
+        let mut keys = ["mounts.", "grants."].into_iter().flat_map(|it| self.0.keys_under(it));
+        keys.any(|key| self.0.list(&key) != Ok(Vec::new()))
+    }
+
     fn agent(
         &self,
         name: String,

@@ -12,6 +12,8 @@ mod removed;
 mod serving;
 mod skills;
 
+use std::mem::replace;
+
 use city_protocol::{
     Actor,
     agent::{RemovedAgent, Runtime},
@@ -79,7 +81,7 @@ impl CityFiles {
 
     /// Reads `city.yml` and the card again, and looks at the mounts. True if anything changed.
     pub fn reload(&mut self) -> bool {
-        let before = self.snapshot();
+        let (city, budget) = (self.city().clone(), self.budget());
         let settings = self.read_settings();
         if let Ok(settings) = &settings
             && self.is_remembered
@@ -89,32 +91,39 @@ impl CityFiles {
             tracing::warn!("{error}");
         }
         self.settings.update(settings);
+        // The mark counts even while `city.yml` cannot be read.
+        self.settings.good.city.private |= self.home.is_marked_private(&self.settings.good.city.id);
 
+        let card = self.read_card();
+        let is_same_card = self.card.fault.is_none() && card.as_ref() == Ok(&self.card.good);
+        // While its text stays as it is, only a path on the card can come to mean something else.
+        let team_stands =
+            is_same_card && *self.city() == city && !self.card.good.iter().any(Card::names_paths);
+        let team_changed = !team_stands && self.read_team(card);
+
+        let unreadable = self.settings.fault.iter().chain(&self.card.fault);
+        let set_aside = self.settings.good.faults.iter().chain(&self.team.faults);
+        let faults = unreadable.chain(self.budget_faults()).chain(set_aside).cloned().collect();
+        let faults_changed = replace(&mut self.faults, faults) != self.faults;
+        team_changed || faults_changed || *self.city() != city || self.budget() != budget
+    }
+
+    /// True if the team has changed.
+    fn read_team(&mut self, card: Result<Option<Card>, Fault>) -> bool {
         let bounds = Bounds::new(&self.home, &self.settings.good.city);
         let team_of = |card: &Option<Card>| card.as_ref().map(|c| c.team(&bounds)).transpose();
-        let (card, team) = match self.read_card().and_then(|card| Ok((team_of(&card)?, card))) {
+        let (card, team) = match card.and_then(|card| Ok((team_of(&card)?, card))) {
             Ok((team, card)) => (Ok(card), team),
             // The mounts of the last good card may still have come or gone.
             Err(fault) => (Err(fault), team_of(&self.card.good).unwrap_or_default()),
         };
         self.card.update(card);
-        self.team = team.unwrap_or_else(Team::unknown);
+        let before = replace(&mut self.team, team.unwrap_or_else(Team::unknown));
         self.removed = self.read_removed();
-        // The mark counts even while `city.yml` cannot be read.
-        self.settings.good.city.private |= self.home.is_marked_private(&self.settings.good.city.id);
         if self.city().private {
             self.team.agents.iter_mut().chain([&mut self.team.seat]).for_each(privacy::confine);
         }
-
-        let unreadable = self.settings.fault.iter().chain(&self.card.fault);
-        let set_aside = self.settings.good.faults.iter().chain(&self.team.faults);
-        let faults = unreadable.chain(self.budget_faults()).chain(set_aside).cloned();
-        self.faults = faults.chain(self.guidance_faults()).collect();
-        before != self.snapshot()
-    }
-
-    fn snapshot(&self) -> (City, Budget, Team, Vec<Fault>) {
-        (self.city().clone(), self.budget(), self.team.clone(), self.faults.clone())
+        before != self.team
     }
 
     fn read_settings(&self) -> Result<Settings, Fault> {
@@ -166,8 +175,9 @@ impl CityFiles {
         Bounds::new(&self.home, self.city())
     }
 
-    pub fn faults(&self) -> &[Fault] {
-        &self.faults
+    /// Those of the last [`Self::reload`], and of the guides as they are now.
+    pub fn faults(&self) -> Vec<Fault> {
+        self.faults.iter().cloned().chain(self.guidance_faults()).collect()
     }
 
     pub fn card_path(&self) -> PathBuf {

@@ -96,8 +96,10 @@ impl Turns {
         if held_up || slot.limited_until().is_some() || city.hub.stopping.is_cancelled() {
             return None;
         }
-        let may_start = || city.files.is_launched(agent) && city.may_start(agent);
-        self.first_mail(city, agent).filter(|_| may_start() && self.meter.paused(city).is_none())
+        // An external agent's mail can pile up, and is not looked through.
+        slot.waiting().next().filter(|_| city.files.is_launched(agent))?;
+        let may_start = || city.may_start(agent) && self.meter.paused(city).is_none();
+        self.first_mail(city, agent).filter(|_| may_start())
     }
 
     pub(super) fn first_mail(&self, city: &Base, agent: &Slug) -> Option<&Mail> {

@@ -10,20 +10,26 @@ use crate::{
     city::{
         OpenCity,
         access::{self, Caller, Credential},
-        features,
+        features::{self, ledger},
         slow::{self, Reply, ReplyTo},
     },
     prelude::*,
 };
 
-pub fn answer(city: &mut OpenCity, credential: &Credential, request: Request, reply: ReplyTo) {
+pub fn answer(city: &mut OpenCity, credential: Credential, request: Request, reply: ReplyTo) {
     let answered = self::request(city, credential, request);
     slow::send_reply(city, answered, reply);
 }
 
-fn request(city: &mut OpenCity, credential: &Credential, request: Request) -> Result<Reply> {
+fn request(city: &mut OpenCity, credential: Credential, mut request: Request) -> Result<Reply> {
     let command = Declaration::find(&request.command)?;
-    let mut caller = access::authorise(city, credential, request.acting_as.as_deref(), command)?;
+    let mut caller = access::authorise(city, &credential, request.acting_as.as_deref(), command)?;
+    if request.sync.take() == Some(true)
+        && let Ok(level) = ledger::level_ledger(city.effects(), false)
+        && ledger::is_under_way(city.view())
+    {
+        return slow::then(level, move |city, _| self::request(city, credential, request));
+    }
     let key = (!command.repeatable).then(|| city.journals.key_of(&caller.actor, &request));
     let step = features::citations::Step::of(command, &caller, &request.input);
     let call = CityCall::read(command.name, request.input)?;

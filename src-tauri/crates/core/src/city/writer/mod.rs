@@ -94,7 +94,7 @@ impl Writer {
         let city = &mut self.city;
         match message {
             Message::Request { credential, request, reply } => {
-                dispatch::answer(city, &credential, request, reply);
+                dispatch::answer(city, credential, request, reply);
             }
             Message::Visit(visit) => visit(Ok(city)),
             Message::Report { agent, report } => checking::report(city, &agent, report),

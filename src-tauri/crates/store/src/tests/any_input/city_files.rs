@@ -31,7 +31,7 @@ fn furnished() -> Scratch {
 /// All that the files say.
 fn reading(scratch: &Scratch) -> Result<(Value, Vec<Fault>)> {
     let files = scratch.home.open(&scratch.files.city().path)?;
-    let mut faults = files.faults().to_vec();
+    let mut faults = files.faults();
     let map = json!([files.districts(&mut faults), files.roads(&mut faults), files.goal_title()]);
     Ok((json!([files.city(), files.budget(), files.seat(), files.agents(), map]), faults))
 }

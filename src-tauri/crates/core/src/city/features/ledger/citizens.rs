@@ -16,7 +16,7 @@ pub fn call_the_roll(city: &mut Effects) -> Result<()> {
     let agents = cards::all(city, recorded).into_iter().map(|card| card.agent).collect();
     let mut events = recorded.imports.comings_and_goings(&agents);
     // A card that cannot be read lists nobody.
-    events.retain(|it| city.files().faults().is_empty() || !matches!(it, Event::Left { .. }));
+    events.retain(|it| !matches!(it, Event::Left { .. }) || city.files().faults().is_empty());
     if events.is_empty() {
         return Ok(());
     }

@@ -28,7 +28,7 @@ use city_store::{database::Mail, files};
 
 use super::{cards, ledger_folder, prelude::*};
 pub use moving::{check_ledger_move, move_ledger};
-pub use rounds::level_ledger;
+pub use rounds::{is_under_way, level_ledger};
 
 /// What the writer holds of this in memory alone.
 #[derive(Default)]
@@ -81,7 +81,7 @@ pub fn answer_ledger(city: &mut Effects, caller: &Caller, call: LedgerCall) -> R
         LedgerSync(input, reply) => {
             let level = rounds::level_ledger(city, is_owner && input.whole == Some(true))?;
             let synced = move || level().and(reply.with(Nothing {}));
-            if rounds::is_under_way(city) { later(synced) } else { synced().map(Reply::Now) }
+            if is_under_way(city) { later(synced) } else { synced().map(Reply::Now) }
         }
         LedgerState(_, reply) => {
             let all = sheets::snapshot(city, false)?;

@@ -134,7 +134,7 @@ impl TestCity {
     ) -> oneshot::Receiver<Result<Json>> {
         let (id, command, acting_as) =
             (id.to_owned(), command.to_owned(), acting_as.map(str::to_owned));
-        let request = Request { id, command, city: None, acting_as, input };
+        let request = Request { id, command, city: None, acting_as, sync: None, input };
         let (reply, replied) = oneshot::channel();
         let message = Message::Request { credential: Credential::Owner, request, reply };
         assert!(self.writer.take(message).is_continue());
