@@ -563,7 +563,11 @@ city?: string | null,
 /**
  * The `external` agent for which the owner acts.
  */
-as?: string | null, input: JsonValue, };
+as?: string | null, 
+/**
+ * Whether the city first does what `ledger.sync` does. If that fails, it goes on.
+ */
+sync?: boolean | null, input: JsonValue, };
 
 export type CageKind = "bubblewrap" | "seatbelt" | "none";
 

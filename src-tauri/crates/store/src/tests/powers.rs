@@ -94,7 +94,7 @@ fn awkward_grants_and_allowances_survive_a_restart_and_can_be_taken_back() {
     let files = s.reopened();
     let agent = &files.agents()[0];
     assert_eq!((&agent.grants, &agent.always[..]), (&grants, &always[..]));
-    assert_eq!((agent.caged, agent.approvals, files.faults()), (true, None, &[][..]));
+    assert_eq!((agent.caged, agent.approvals, files.faults()), (true, None, vec![]));
 
     grants.iter().for_each(|grant| _ = s.files.revoke("writer", grant).unwrap());
     always.iter().for_each(|entry| _ = s.files.forget("writer", entry).unwrap());

@@ -36,7 +36,7 @@ fn a_limit_that_can_mean_one_thing_is_read() {
     ] {
         with_settings(&mut s, &clean, line);
         assert_eq!(s.files.budget(), Budget { cost: Some(2.5), ..Budget::default() }, "{line}");
-        assert_eq!((s.files.faults(), &*s.files.city().name), (&[][..], "Product"), "{line}");
+        assert_eq!((s.files.faults(), &*s.files.city().name), (vec![], "Product"), "{line}");
     }
 }
 
@@ -166,7 +166,7 @@ fn a_value_of_one_word_may_have_a_comment() {
         s.text("city.yml").replace('\n', " # mine\n").replace("Product # mine", "Product");
     fs::write(s.path("city.yml"), commented).unwrap();
     let files = s.reopened();
-    assert_eq!((files.city(), files.faults()), (s.files.city(), &[][..]));
+    assert_eq!((files.city(), files.faults()), (s.files.city(), vec![]));
 }
 
 #[test]
@@ -200,7 +200,7 @@ fn an_emptied_or_missing_city_yml_has_its_last_good_text_and_can_be_put_back() {
         assert_eq!((files.city(), files.budget().cost), (s.files.city(), Some(2.0)));
         assert_eq!(files.faults(), [files.lost_settings().unwrap()]);
         files.put_back_settings().unwrap();
-        assert_eq!((s.text("city.yml"), files.faults()), (clean.clone(), &[][..]));
+        assert_eq!((s.text("city.yml"), files.faults()), (clean.clone(), vec![]));
     }
 }
 
