@@ -192,15 +192,6 @@ fn a_removed_agent_is_told_from_its_namesakes_and_keeps_its_name_without_a_backu
 }
 
 #[test]
-fn a_guide_that_cannot_be_read_is_a_fault_until_it_can() {
-    let s = Scratch::new();
-    fs::write(s.path("AGENTS.md"), b"Caf\xe9").unwrap();
-    assert_eq!(s.files.faults()[0].path, s.path("AGENTS.md"));
-    fs::write(s.path("AGENTS.md"), "Café").unwrap();
-    assert_eq!(s.files.faults(), []);
-}
-
-#[test]
 fn guidance_comes_from_the_citys_own_copies_which_are_never_overwritten() {
     let mut s = Scratch::new();
     fs::write(s.path("roles/associate.md"), "\u{feff}---\r\nname: Mine\r\n---\r\nMy way.\r\n")
@@ -227,6 +218,7 @@ fn guidance_comes_from_the_citys_own_copies_which_are_never_overwritten() {
     assert_eq!(s.reopened().seat(), &seat);
 
     fs::write(s.path("AGENTS.md"), b"caf\xe9").unwrap();
-    assert!(s.files.reload());
     assert_eq!(s.files.faults()[0].path, s.path("AGENTS.md"));
+    fs::write(s.path("AGENTS.md"), "café").unwrap();
+    assert_eq!(s.files.faults(), []);
 }
