@@ -7,9 +7,11 @@ const soon = new Promise((then) => setTimeout(then, SOON_MS));
 
 /** A window that is only left open needs less. */
 const onceInUse = new Promise((then) => {
-  for (const sign of ["pointermove", "pointerdown", "keydown"]) {
-    addEventListener(sign, () => then(soon), { capture: true, once: true });
-  }
+  const begin = () => then(soon);
+  addEventListener("keydown", begin, true);
+  addEventListener("pointerdown", begin, true);
+  // A window that opens under a resting pointer is told of a move of no length.
+  addEventListener("pointermove", (it) => (it.movementX || it.movementY) && begin(), true);
 });
 
 export const UNREAD: BusError = {
