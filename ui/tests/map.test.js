@@ -196,7 +196,6 @@ test("the map pans and zooms, and is still when left alone", async ({ home, page
   const drawing = () => field(page, "The city").innerHTML();
   await page.evaluate(() => document.fonts.ready.then(() => {}));
   // The key's button is drawn again when the code of menus has been read.
-  await page.keyboard.press("Shift");
   await page.locator("[data-popover-trigger]").waitFor();
   const before = await drawing();
   await page.clock.runFor("01:00");

@@ -3,24 +3,13 @@ import type { BusError } from "../bus/protocol.generated";
 /** By then the first screen has been drawn. */
 const SOON_MS = 1000;
 
-const soon = new Promise((then) => setTimeout(then, SOON_MS));
-
-/** A window that is only left open needs less. */
-const onceInUse = new Promise((then) => {
-  const begin = () => then(soon);
-  addEventListener("keydown", begin, true);
-  addEventListener("pointerdown", begin, true);
-  // A window that opens under a resting pointer is told of a move of no length.
-  addEventListener("pointermove", (it) => (it.movementX || it.movementY) && begin(), true);
-});
-
 export const UNREAD: BusError = {
   code: "unavailable",
   message: "This part of City Hall could not be opened.",
   hint: "Try again. If it happens again, close City Hall and open it again.",
 };
 
-/** Code that the app opens without, and reads once the window is in use, so that nobody waits for it. */
+/** Code that the app opens without, and reads soon after so that nobody waits for it. */
 export class Later<T> {
   /** Undefined until it has been read. */
   loaded = $state.raw<T>();
@@ -28,7 +17,7 @@ export class Later<T> {
   #loading?: Promise<unknown>;
 
   constructor(private source: () => Promise<T>) {
-    void onceInUse.then(() => this.load());
+    setTimeout(() => this.load(), SOON_MS);
   }
 
   load(): Promise<unknown> {
