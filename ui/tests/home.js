@@ -130,6 +130,7 @@ export class Home {
 
   async remove() {
     await this.run(["core", "stop"]);
-    await rm(this.path, { recursive: true });
+    // A runtime that is being ended may still write a last file.
+    await rm(this.path, { recursive: true, maxRetries: 5 });
   }
 }
