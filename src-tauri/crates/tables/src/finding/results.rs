@@ -23,7 +23,7 @@ const OF_ACCOUNTS: &str = "the for of and or from in on to tax taxes taxation in
 const SEQUELS: &str = "before after attributable carried brought transferred available excluding \
     including per as at see vor nach lt laut zum avant après au reporté reportée antes después \
     ante prima dopo voor na przed";
-/// "Profit share" and "Profit on sale of van" are items of a statement.
+/// "Profit share" and "Profit on sale of van" are items of a statement. A gross profit never is.
 const OF_ITEMS: &str = "share sharing non sale disposal";
 /// So is "Tax on profit".
 const UPON: &str = "on sur sobre sul sull vom auf over od";
@@ -67,7 +67,9 @@ fn terms(text: &str) -> Vec<String> {
 pub fn label(text: &str, above: Option<[&str; 2]>) -> Option<bool> {
     let own = (text.len() <= MAX_BYTES).then(|| words(text))?;
     let first = own.iter().position(|it| speaks_of_result(it))?;
-    let is_item = own.iter().any(|it| is_in(OF_ITEMS, it))
+    let head = own.iter().enumerate().take_while(|(at, it)| *at < first || !is_in(SEQUELS, it));
+    let mut head = head.map(|(_, it)| it);
+    let is_item = own[first] != "gross" && head.clone().any(|it| is_in(OF_ITEMS, it))
         || own.iter().take(first).any(|it| is_in(UPON, it));
     // In a list of "Profit North", "Profit South" and "Profit East", each is data.
     let is_listed = above.is_some_and(|above| above.iter().all(|it| terms(it) == terms(text)));
@@ -76,9 +78,8 @@ pub fn label(text: &str, above: Option<[&str; 2]>) -> Option<bool> {
     let is_term = |pair: &[String]| {
         pair.iter().any(|it| is_in(KINDS, it)) && pair.iter().any(|it| is_noun(it))
     };
-    let mut head = own.iter().enumerate().take_while(|(at, it)| *at < first || !is_in(SEQUELS, it));
     let is_result = own.iter().any(|it| is_sure(it))
         || own.windows(2).any(is_term)
-        || head.all(|(_, it)| is_of_accounts(it) || is_in(SEQUELS, it));
+        || head.all(|it| is_of_accounts(it) || is_in(SEQUELS, it));
     Some(is_result && !is_item && !is_listed)
 }

@@ -214,6 +214,8 @@ fn a_result_is_told_from_an_item_that_costs_as_much() {
         Loss attributable to owners of the parent|Surplus transferred to reserves|Balance c/f|\
         Surplus of income over expenditure|Balance at 31 March|Closing balance savings|\
         After-tax loss|Deficit for the season|Gross margin bicycles|Balance due|Net 2024|New balance|\
+        Profit before non-recurring items|Profit after share of associates|\
+        Gross profit on sale of goods|\
         Gewinn lt. Bilanz|JAHRESÜBERSCHUSS 2023|Bilanzverlust|Verlust nach Abschreibungen|\
         Saldo per 31.12.|Résultat courant|Bénéfice distribuable|Marge brute globale|\
         Solde au 31 décembre|Perte de l'exercice|Beneficio antes de impuestos|\
