@@ -2,7 +2,6 @@
 
 use city_protocol::{Result, commands::Returns};
 use serde::Serialize;
-use tokio::sync::Semaphore;
 
 use crate::city::{
     access::Caller,
@@ -24,15 +23,14 @@ pub fn limit_for(caller: &Caller, asked: Option<u32>) -> Option<u32> {
     asked.or(caller.is_driven.then_some(50))
 }
 
-/// A long list is written out off the writer. While two are, the writer does the next itself, so
-/// that copies cannot pile up in memory.
+/// A long list is written out off the writer.
 pub fn listed<T: Serialize + Send + 'static>(
     reply: Returns<Vec<T>>,
     list: Vec<T>,
 ) -> Result<Reply> {
-    static AT_ONCE: Semaphore = Semaphore::const_new(2);
-    match (list.len() > 200).then(|| AT_ONCE.try_acquire()) {
-        Some(Ok(place)) => later(move || reply.with(list).inspect(|_| drop(place))),
-        _ => reply.with(list).map(Reply::Now),
+    if list.len() > 200 {
+        later(move || reply.with(list))
+    } else {
+        reply.with(list).map(Reply::Now)
     }
 }
