@@ -3,13 +3,14 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { on, once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as pause } from "node:timers/promises";
 
 const [CLIENT, CORE] = ["agents-city", "agents-city-core"];
+const PATIENCE_MS = 300_000;
 const folder = process.argv[2];
 const [home, work] = [join(folder, "home"), join(folder, "work")];
 const listing = join(home, ".agents-city/.runtime/core.json");
@@ -64,7 +65,10 @@ const run = (line) => execFileSync(program(CLIENT), line.split(" "), options);
 
 function withCore(rank, use) {
   return traced(CORE, rank, "serve", async (core) => {
-    while (!existsSync(listing) && core.exitCode === null) await pause(50);
+    while (!existsSync(listing)) {
+      assert.equal(core.exitCode ?? core.signalCode, null, "the core did not start");
+      await pause(50);
+    }
     await use();
     run("core stop");
   });
@@ -74,10 +78,11 @@ async function openWindow() {
   const { url, token } = JSON.parse(readFileSync(listing, "utf8"));
   const bus = new WebSocket(url);
   await once(bus, "open");
+  const messages = on(bus, "message", { signal: AbortSignal.timeout(PATIENCE_MS) });
   const ask = async (frame) => {
     bus.send(JSON.stringify(frame));
     for (;;) {
-      const answer = JSON.parse((await once(bus, "message"))[0].data);
+      const answer = JSON.parse((await messages.next()).value[0].data);
       assert.ifError(answer.error);
       if (answer.type !== "event") return;
     }
@@ -129,5 +134,10 @@ await withCore(1, async () => {
 await withCore(0, openWindow);
 
 for (const [name, ranks] of Object.entries(ran)) {
-  writeFileSync(join(folder, `${name}.order`), [...new Set(ranks.flat())].join("\n"));
+  const functions = [...new Set(ranks.flat())].join("\n");
+  assert.ok(
+    functions.includes("city_protocol"),
+    `Valgrind could not name the functions of ${name}`,
+  );
+  writeFileSync(join(folder, `${name}.order`), functions);
 }

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Ahead } from "./ahead";
 
 /** Its core answers each request with that request's number. */
@@ -23,4 +23,12 @@ test.each(["event", "reconnected"])("it is stale after “%s”", async (news) =
   ahead.ask("map.get", {}, "city_1");
   watcher[news]();
   expect(await ahead.call("map.get", {}, "city_1")).toBe(2);
+});
+
+test("a refusal is not kept", async () => {
+  const call = vi.fn().mockRejectedValueOnce("refused").mockResolvedValue("map");
+  const ahead = new Ahead({ call, watch() {} });
+  ahead.ask("map.get", {}, "city_1");
+  await new Promise((then) => setTimeout(then));
+  expect(await ahead.call("map.get", {}, "city_1")).toBe("map");
 });

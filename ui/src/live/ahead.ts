@@ -16,9 +16,9 @@ export class Ahead {
 
   ask<C extends Command>(command: C, input: Input<C>, city?: CityId) {
     const reply = this.bus.call(command, input, city);
-    // A refusal is for the screen to show, if it comes.
-    reply.catch(() => undefined);
-    this.#replies.set(keyOf(command, input, city), reply);
+    const key = keyOf(command, input, city);
+    this.#replies.set(key, reply);
+    reply.catch(() => this.#replies.delete(key));
   }
 
   /** The reply that was asked for ahead, or else a fresh one. */
