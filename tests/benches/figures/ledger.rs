@@ -11,6 +11,7 @@ use crate::{
 };
 
 const POLIS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../.tools/polis/bin/polis");
+const THEIR_ROUTE: &str = "route --polis-root _polis --contract _polis/contracts/open/next.md";
 const RUNS: usize = 11;
 /// For commands so short that one busy moment could cover all of `RUNS`.
 const MANY_RUNS: usize = 201;
@@ -25,8 +26,8 @@ const FIGURES: [(&str, f64); 4] = [
 ];
 
 pub fn run() {
-    let small = ours(&ledger(1_000));
-    let sandbox = ledger(10_000);
+    let small = ours(&ledger(1_000, false));
+    let sandbox = ledger(10_000, false);
     let (theirs, large) = (theirs(&sandbox), ours(&sandbox));
     for (at, (what, faster)) in FIGURES.into_iter().enumerate() {
         report(what, "ms", large[at], ("polis", theirs[at]), 1.0 / faster);
@@ -36,10 +37,16 @@ pub fn run() {
         let time = median(MANY_RUNS, |_| run_ours(&sandbox, floor));
         println!("  {:<42} {time:>8.2} ms", format!("`{floor}`, for comparison"));
     }
+
+    let sandbox = ledger(10_000, true);
+    let (polis, ours) = (polis_on_copy(&sandbox), |_| run_ours(&sandbox, "route next"));
+    let theirs = ("polis", median(RUNS, |_| polis(THEIR_ROUTE)));
+    report("route, with 476 lessons", "ms", median(MANY_RUNS, ours), theirs, 1.0 / FIGURES[1].1);
 }
 
 /// Twenty agents have settled this many tasks, with 20 tags. `next` is open, and `last-N` claimed.
-fn ledger(tasks: usize) -> Sandbox {
+/// With `lessons`, one task in 21 went badly and left one.
+fn ledger(tasks: usize, lessons: bool) -> Sandbox {
     let sandbox = Sandbox::with_city();
     let owner = Owner::of(&sandbox);
     let agents = owner.hire(&owner.client, 20, "external");
@@ -53,8 +60,12 @@ fn ledger(tasks: usize) -> Sandbox {
     };
     for number in 0..tasks {
         let id = claimed(format!("Task {number}"), number);
-        owner
-            .call("task.settle", json!({ "taskId": id, "quality": 3 + number % 3, "minutes": 30 }));
+        let mut settlement = json!({ "taskId": id, "quality": 3 + number % 3, "minutes": 30 });
+        if lessons && number % 21 == 20 {
+            settlement["quality"] = 2.into();
+            settlement["lesson"] = format!("Check part {number} against the brief first.").into();
+        }
+        owner.call("task.settle", settlement);
     }
     (0..RUNS).for_each(|number| _ = claimed(format!("Last {number}"), number));
     owner.call("task.open", json!({ "title": "Next", "tags": ["tag-0"], "hold": true }));
@@ -90,14 +101,19 @@ fn ours(sandbox: &Sandbox) -> [f64; 4] {
     ]
 }
 
-fn theirs(sandbox: &Sandbox) -> [f64; 4] {
+/// Runs the tool's command lines on a copy of the city's ledger.
+fn polis_on_copy(sandbox: &Sandbox) -> impl Fn(&str) -> Duration {
     let city = sandbox.json(["cities", "current"])["path"].take();
     let ledger = Path::new(city.as_str().unwrap()).join("_polis");
     // Not in the folder that ours runs in, which would then look for the city that keeps it.
     let copy = sandbox.folder("theirs");
     assert!(sandbox.command("cp").arg("-R").arg(ledger).arg(&copy).status().unwrap().success());
-    let run = |line: &str| run_line(sandbox.command(POLIS).current_dir(&copy), line);
-    let route = |_| run("route --polis-root _polis --contract _polis/contracts/open/next.md");
+    move |line| run_line(sandbox.command(POLIS).current_dir(&copy), line)
+}
+
+fn theirs(sandbox: &Sandbox) -> [f64; 4] {
+    let run = polis_on_copy(sandbox);
+    let route = |_| run(THEIR_ROUTE);
     let settle = |it| run(&format!("contract settle last-{it} --quality 5"));
     let learnt = median(THEIR_SETTLEMENTS, |it| {
         settle(it) + run("reconcile --polis-root _polis") + route(it)

@@ -94,12 +94,7 @@ impl CityFiles {
         // The mark counts even while `city.yml` cannot be read.
         self.settings.good.city.private |= self.home.is_marked_private(&self.settings.good.city.id);
 
-        let card = self.read_card();
-        let is_same_card = self.card.fault.is_none() && card.as_ref() == Ok(&self.card.good);
-        // While its text stays as it is, only a path on the card can come to mean something else.
-        let team_stands =
-            is_same_card && *self.city() == city && !self.card.good.iter().any(Card::names_paths);
-        let team_changed = !team_stands && self.read_team(card);
+        let team_changed = (*self.city() != city || !self.team_stands()) && self.read_team();
 
         let unreadable = self.settings.fault.iter().chain(&self.card.fault);
         let set_aside = self.settings.good.faults.iter().chain(&self.team.faults);
@@ -108,11 +103,19 @@ impl CityFiles {
         team_changed || faults_changed || *self.city() != city || self.budget() != budget
     }
 
+    /// While the card's text stays as it is, only a path on it can come to mean something else.
+    fn team_stands(&self) -> bool {
+        let is_same = |card: &Card| flat::read_to_edit(&self.card_path()) == Ok(card.0.text());
+        self.card.fault.is_none()
+            && !self.awaits_adoption()
+            && self.card.good.as_ref().is_some_and(|card| !card.names_paths() && is_same(card))
+    }
+
     /// True if the team has changed.
-    fn read_team(&mut self, card: Result<Option<Card>, Fault>) -> bool {
+    fn read_team(&mut self) -> bool {
         let bounds = Bounds::new(&self.home, &self.settings.good.city);
         let team_of = |card: &Option<Card>| card.as_ref().map(|c| c.team(&bounds)).transpose();
-        let (card, team) = match card.and_then(|card| Ok((team_of(&card)?, card))) {
+        let (card, team) = match self.read_card().and_then(|card| Ok((team_of(&card)?, card))) {
             Ok((team, card)) => (Ok(card), team),
             // The mounts of the last good card may still have come or gone.
             Err(fault) => (Err(fault), team_of(&self.card.good).unwrap_or_default()),
