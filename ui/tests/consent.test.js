@@ -115,6 +115,8 @@ test("with no cage a message waits for the agreement, which can be taken back", 
   await shows(field(page, "No cage"), "No agent starts");
   await home.run(["ask", "Second"]);
   await follow(page, "Needs you 1");
+  // Settings has buttons of the same name, and stays until the next screen is read.
+  await page.getByRole("region", { name: "The cage" }).waitFor({ state: "detached" });
   await rm(fault);
   await press(page, "Check again");
   await page.getByText("Nothing is waiting for you").waitFor();
