@@ -83,7 +83,9 @@ export async function walk(home, { go, press, reach, scene, see, dialog }) {
   await reach("Accept, and keep mine too");
   await scene("in-the-way", "basket.js");
   await inShop(home, "git commit -qam Cost");
-  await press("Accept, and keep mine too");
+  await go({ city, view: "city" });
+  await reach("Code projects");
+  await go({ city, view: "tasks", id });
   await reach("Ask Till to combine the two");
   await scene("conflict", "cannot be accepted as they are");
 
